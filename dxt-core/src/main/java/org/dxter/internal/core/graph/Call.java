@@ -1,0 +1,122 @@
+package org.dxter.internal.core.graph;
+
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Interner;
+import com.google.common.collect.Interners;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.OptionalInt;
+import org.dxter.internal.core.syntax.Operation;
+
+/**
+ * An operation applied to inputs. One input more than the operation has operands is a destination:
+ * existing storage that takes what would have been a fresh result.
+ */
+public final class Call implements Node {
+  /** The layer of everything but interfaces. */
+  public static final String NO_LAYER = "";
+
+  private static final Interner<Call> INTERNER = Interners.newWeakInterner();
+
+  private final Operation operation;
+  private final String layer;
+  private final List<Node> inputs;
+  private final Type type;
+  private final int hash;
+
+  private Call(Operation operation, String layer, List<Node> inputs, Type type) {
+    this.operation = operation;
+    this.layer = layer;
+    this.inputs = List.copyOf(inputs);
+    this.type = type;
+    this.hash = Objects.hash(operation, layer, inputs);
+  }
+
+  public static Call of(Operation operation, String layer, List<Node> inputs, Type type) {
+    return INTERNER.intern(new Call(operation, layer, inputs, type));
+  }
+
+  public Operation operation() {
+    return operation;
+  }
+
+  public String layer() {
+    return layer;
+  }
+
+  @Override
+  public Type type() {
+    return type;
+  }
+
+  @Override
+  public List<Node> inputs() {
+    return inputs;
+  }
+
+  public List<Node> operands() {
+    return inputs.subList(0, operation.operands().size());
+  }
+
+  public List<Type> operandTypes() {
+    return operands().stream().map(Node::type).toList();
+  }
+
+  public Optional<Node> destination() {
+    return inputs.stream().skip(operation.operands().size()).findFirst();
+  }
+
+  public Call into(Node destination) {
+    return on(ImmutableList.<Node>builder().addAll(operands()).add(destination).build());
+  }
+
+  public boolean isView() {
+    return operation.role() == Operation.Role.VIEW;
+  }
+
+  public boolean isInterface() {
+    return operation.role() == Operation.Role.INTERFACE;
+  }
+
+  /** Whether the result needs storage of its own. */
+  public boolean isFresh() {
+    return !isView() && overwritten().isEmpty();
+  }
+
+  @Override
+  public List<Node> overwritten() {
+    OptionalInt position = operation.overwrites();
+    return position.isPresent()
+        ? List.of(inputs.get(position.getAsInt()))
+        : inputs.subList(operation.operands().size(), inputs.size());
+  }
+
+  @Override
+  public Call on(List<Node> newInputs) {
+    return newInputs.equals(inputs) ? this : of(operation, layer, newInputs, type);
+  }
+
+  @Override
+  public boolean equals(Object other) {
+    return this == other
+        || (other instanceof Call call
+            && hash == call.hash
+            && operation.equals(call.operation)
+            && layer.equals(call.layer)
+            && inputs.equals(call.inputs));
+  }
+
+  @Override
+  public int hashCode() {
+    return hash;
+  }
+
+  @Override
+  public String toString() {
+    String types = operandTypes().stream().map(Type::toString).collect(joining(", ", "(", ")"));
+    return operation + types + (layer.isEmpty() ? "" : " @" + layer);
+  }
+}

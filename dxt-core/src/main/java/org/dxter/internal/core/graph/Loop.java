@@ -1,0 +1,135 @@
+package org.dxter.internal.core.graph;
+
+import com.google.common.collect.Interner;
+import com.google.common.collect.Interners;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import org.dxter.internal.core.syntax.Declaration;
+
+/**
+ * A node that holds a graph. Input i enters through tunnel i, which splits it or passes it through;
+ * the first tunnel that splits is the control. A {@link Node.Combine} yields each written input.
+ */
+public final class Loop implements Node {
+  private static final Interner<Loop> INTERNER = Interners.newWeakInterner();
+  private static final Type TYPE = Type.SCALAR.ofKind("loop");
+
+  /**
+   * All of a loop but its inputs and body.
+   *
+   * @param rule the rule that made the loop
+   * @param range absent if nothing is split, in which case the body runs once
+   * @param axes for each tunnel, the axes that it splits
+   * @param summary the interface that the loop alone implements, on parameters for its tunnels
+   */
+  public record Header(
+      String rule,
+      Optional<Declaration.Mode> mode,
+      Optional<Size.Range> range,
+      boolean backward,
+      List<List<Integer>> axes,
+      Optional<Graph> summary) {}
+
+  private final Header header;
+  private final List<Node> inputs;
+  private final Graph body;
+  private final int hash;
+
+  private Loop(Header header, List<Node> inputs, Graph body) {
+    this.header = header;
+    this.inputs = List.copyOf(inputs);
+    this.body = body;
+    this.hash = Objects.hash(header.rule(), header.range(), inputs, body);
+  }
+
+  public static Loop of(Header header, List<Node> inputs, Graph body) {
+    return INTERNER.intern(new Loop(header, inputs, body));
+  }
+
+  public Header header() {
+    return header;
+  }
+
+  public Graph body() {
+    return body;
+  }
+
+  public Loop with(Graph newBody) {
+    return of(header, inputs, newBody);
+  }
+
+  /** This loop, as the implementation of a call on its inputs. */
+  public Loop implementing(Call call) {
+    Graph summary =
+        new Graph(List.of(call))
+            .rebuild(
+                (node, rebuilt) ->
+                    inputs.contains(node)
+                        ? new Parameter(inputs.indexOf(node), "", node.type())
+                        : node.on(rebuilt));
+    return of(
+        new Header(
+            header.rule(),
+            header.mode(),
+            header.range(),
+            header.backward(),
+            header.axes(),
+            Optional.of(summary)),
+        inputs,
+        body);
+  }
+
+  /** The call that this loop implements, if one does. */
+  public Optional<Call> summary() {
+    BiFunction<Node, List<Node>, Node> onInputs =
+        (node, rebuilt) -> node instanceof Parameter p ? inputs.get(p.index()) : node.on(rebuilt);
+    return header.summary().map(graph -> (Call) graph.rebuild(onInputs).results().get(0));
+  }
+
+  /** The blocks and whole values that the body writes. */
+  public List<Parameter> written() {
+    return body.results().stream().map(result -> (Parameter) result.home()).toList();
+  }
+
+  @Override
+  public List<Node> overwritten() {
+    return written().stream().map(Parameter::index).distinct().map(inputs::get).toList();
+  }
+
+  @Override
+  public Type type() {
+    return TYPE;
+  }
+
+  @Override
+  public List<Node> inputs() {
+    return inputs;
+  }
+
+  @Override
+  public Loop on(List<Node> newInputs) {
+    return newInputs.equals(inputs) ? this : of(header, newInputs, body);
+  }
+
+  @Override
+  public boolean equals(Object other) {
+    return this == other
+        || (other instanceof Loop loop
+            && hash == loop.hash
+            && header.equals(loop.header)
+            && inputs.equals(loop.inputs)
+            && body.equals(loop.body));
+  }
+
+  @Override
+  public int hashCode() {
+    return hash;
+  }
+
+  @Override
+  public String toString() {
+    return "the loop of " + header.rule();
+  }
+}

@@ -1,0 +1,77 @@
+package org.dxter.internal.core.graph;
+
+import java.util.List;
+
+/**
+ * A node of a dataflow graph, which is also the value that it yields. Nodes are immutable and
+ * hash-consed, so equal computations are one node.
+ */
+public sealed interface Node permits Node.Parameter, Node.Literal, Node.Combine, Call, Loop {
+  Type type();
+
+  default List<Node> inputs() {
+    return List.of();
+  }
+
+  /** This node on other inputs of the same types. */
+  default Node on(List<Node> inputs) {
+    return this;
+  }
+
+  /** The inputs that this node overwrites. */
+  default List<Node> overwritten() {
+    return List.of();
+  }
+
+  /** Whether this value depends on no parameter. */
+  default boolean isConstant() {
+    return !(this instanceof Parameter) && inputs().stream().allMatch(Node::isConstant);
+  }
+
+  /** The value beneath any views. */
+  default Node version() {
+    return this instanceof Call call && call.isView() ? inputs().get(0).version() : this;
+  }
+
+  /** The parameter or fresh result whose storage holds this value. */
+  default Node home() {
+    Node version = version();
+    if (version instanceof Combine combine) {
+      return combine.loop().inputs().get(combine.tunnel()).home();
+    }
+    return version.overwritten().isEmpty() ? version : version.overwritten().get(0).home();
+  }
+
+  /**
+   * An operand of a seed, or what a tunnel hands to a loop's body.
+   *
+   * @param part a digit for each axis that the tunnel splits; empty for a whole value
+   */
+  record Parameter(int index, String part, Type type) implements Node {}
+
+  /** A number. */
+  record Literal(double value) implements Node {
+    @Override
+    public Type type() {
+      return Type.SCALAR;
+    }
+  }
+
+  /** What a loop leaves in the value that entered one of its tunnels. */
+  record Combine(Loop loop, int tunnel) implements Node {
+    @Override
+    public Type type() {
+      return loop.inputs().get(tunnel).type();
+    }
+
+    @Override
+    public List<Node> inputs() {
+      return List.of(loop);
+    }
+
+    @Override
+    public Node on(List<Node> inputs) {
+      return new Combine((Loop) inputs.get(0), tunnel);
+    }
+  }
+}

@@ -1,0 +1,91 @@
+package org.dxter.internal.core.graph;
+
+import com.google.common.collect.LinkedHashMultimap;
+import com.google.common.collect.Multimap;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.dxter.internal.core.syntax.Refusal;
+
+/**
+ * Orders a graph's steps so that whatever reads a value runs before the step that overwrites it.
+ */
+public final class Schedule {
+  private final Map<Node, Node> overwriter = new HashMap<>();
+  private final Multimap<Node, Node> readers = LinkedHashMultimap.create();
+  private final Set<Node> started = new HashSet<>();
+  private final Set<Node> finished = new LinkedHashSet<>();
+
+  private Schedule() {}
+
+  /**
+   * The loops and the calls that run, each as late as its consumers allow.
+   *
+   * @throws Refusal if no order gives the graph's functional meaning
+   */
+  public static List<Node> of(Graph graph) {
+    Schedule schedule = new Schedule();
+    graph.nodes().stream().filter(Schedule::runs).forEach(schedule::register);
+    Set<Node> outputs = graph.results().stream().map(Node::home).collect(Collectors.toSet());
+    schedule.overwriter.forEach(
+        (value, step) -> {
+          if (value instanceof Node.Parameter && !outputs.contains(value)) {
+            throw new Refusal(name(step) + " overwrites an operand that must stay unchanged");
+          }
+          if (graph.results().stream().anyMatch(result -> result.version().equals(value))) {
+            throw new Refusal(name(step) + " overwrites a result");
+          }
+        });
+    graph.results().forEach(schedule::visit);
+    return schedule.finished.stream().filter(Schedule::runs).toList();
+  }
+
+  private static boolean runs(Node node) {
+    return node instanceof Loop || (node instanceof Call call && !call.isView());
+  }
+
+  private void register(Node step) {
+    List<Node> read = new ArrayList<>(step.inputs());
+    for (Node value : step.overwritten()) {
+      read.remove(value);
+      Node rival = overwriter.put(value.version(), step);
+      if (rival != null) {
+        throw new Refusal(name(rival) + " and " + name(step) + " overwrite the same value");
+      }
+    }
+    for (Node value : read) {
+      if (step.equals(overwriter.get(value.version()))) {
+        throw new Refusal(name(step) + " reads the value that it overwrites");
+      }
+      readers.put(value.version(), step);
+    }
+  }
+
+  private void visit(Node node) {
+    if (finished.contains(node)) {
+      return;
+    }
+    if (!started.add(node)) {
+      throw new Refusal("a value is needed after " + name(node) + " has overwritten it");
+    }
+    for (Node input : node.inputs()) {
+      visit(input);
+    }
+    for (Node value : node.overwritten()) {
+      readers.get(value.version()).forEach(this::visit);
+    }
+    finished.add(node);
+  }
+
+  private static String name(Node node) {
+    if (node instanceof Node.Combine combine) {
+      return name(combine.loop());
+    }
+    return node instanceof Call call ? call.operation().name() : node.toString();
+  }
+}

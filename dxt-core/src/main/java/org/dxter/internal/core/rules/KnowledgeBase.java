@@ -1,0 +1,153 @@
+package org.dxter.internal.core.rules;
+
+import com.google.common.collect.Lists;
+import com.google.common.collect.Multimaps;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.dxter.internal.core.syntax.Declaration;
+import org.dxter.internal.core.syntax.Glob;
+import org.dxter.internal.core.syntax.Place;
+import org.dxter.internal.core.syntax.Refusal;
+import org.dxter.internal.core.syntax.Statement;
+
+/** Declarations put together: a vocabulary, seeds, and rule instances in their phases. */
+public final class KnowledgeBase {
+  private final Typing typing;
+  private final List<Declaration.Seed> seeds;
+  private final List<Rule> written = new ArrayList<>();
+  private final List<Phase> phases = new ArrayList<>();
+
+  public KnowledgeBase(List<Declaration> declarations, Domain domain) {
+    typing = new Typing(new Vocabulary(declarations), domain);
+    seeds = all(declarations, Declaration.Seed.class);
+    Resolver resolver = new Resolver(typing);
+    Map<String, Place> places = new HashMap<>();
+    for (Declaration.Rewrite rewrite : all(declarations, Declaration.Rewrite.class)) {
+      Place first = places.computeIfAbsent(rewrite.name(), name -> rewrite.place());
+      if (!first.equals(rewrite.place())) {
+        throw new Refusal(rewrite.place(), "rule " + rewrite.name() + " also stands at " + first);
+      }
+      written.add(rule(rewrite, resolver));
+    }
+    Multimaps.index(all(declarations, Declaration.Phase.class), Declaration.Phase::name)
+        .asMap()
+        .forEach((name, parts) -> phases.add(phase(name, parts)));
+  }
+
+  private static <T> List<T> all(List<Declaration> declarations, Class<T> sort) {
+    return declarations.stream().filter(sort::isInstance).map(sort::cast).toList();
+  }
+
+  private Rule rule(Declaration.Rewrite rewrite, Resolver resolver) {
+    Statement.Assign left = resolver.pattern(rewrite.left());
+    List<Statement> right = resolver.body(rewrite.right(), resolver.variables(left.value()));
+    boolean bare = right.get(0) instanceof Statement.Assign line && line.target().isEmpty();
+    if (!bare && left.target().filter(resolver.variables(left.value())::contains).isEmpty()) {
+      throw new Refusal(
+          rewrite.place(),
+          "the left side of %s updates none of its operands, so the right must be one expression"
+              .formatted(rewrite.name()));
+    }
+    Rule.Placement own =
+        new Rule.Placement(
+            left.layer(), Optional.empty(), Optional.empty(), Optional.empty(), Optional.empty());
+    return new Rule(typing, rewrite, left, right, own);
+  }
+
+  private Phase phase(String name, Collection<Declaration.Phase> parts) {
+    Set<String> culls = new LinkedHashSet<>();
+    List<String> planners = new ArrayList<>();
+    List<Rule> rules = new ArrayList<>();
+    for (Declaration.Phase part : parts) {
+      part.culls().forEach(l -> culls.add(Refusal.at(part.place(), () -> vocabulary().layer(l))));
+      for (String planner : part.planners()) {
+        Set<String> known = typing.domain().planners().keySet();
+        if (!known.contains(planner)) {
+          throw new Refusal(part.place(), Refusal.unknown("planner", planner, known).getMessage());
+        }
+        planners.add(planner);
+      }
+      part.uses().forEach(use -> rules.addAll(Refusal.at(use.place(), () -> instances(use))));
+    }
+    // A rule that names its own layer belongs to the phase that is done with that layer.
+    written.stream()
+        .filter(rule -> !isSimplifier(rule) && rule.layer().filter(culls::contains).isPresent())
+        .forEach(rules::add);
+    return new Phase(name, List.copyOf(rules), List.copyOf(planners), Set.copyOf(culls));
+  }
+
+  private List<Rule> instances(Declaration.Use use) {
+    Rule.Placement placement =
+        new Rule.Placement(
+            use.from().map(vocabulary()::layer),
+            use.to().map(vocabulary()::layer),
+            use.block().map(vocabulary()::block),
+            use.mode().map(vocabulary()::mode),
+            use.condition());
+    return written.stream()
+        .filter(rule -> !isSimplifier(rule) && rule.layer().isEmpty())
+        .filter(rule -> Glob.any(use.names(), rule.name()))
+        .map(rule -> rule.placed(placement))
+        .toList();
+  }
+
+  private static boolean isSimplifier(Rule rule) {
+    return rule.genre() == Declaration.Genre.SIMPLIFIER;
+  }
+
+  public Typing typing() {
+    return typing;
+  }
+
+  public Vocabulary vocabulary() {
+    return typing.vocabulary();
+  }
+
+  public List<Phase> phases() {
+    return List.copyOf(phases);
+  }
+
+  public List<Rule> simplifiers() {
+    return written.stream().filter(KnowledgeBase::isSimplifier).toList();
+  }
+
+  /** Every instance that a search can apply. */
+  public List<Rule> rules() {
+    return Stream.concat(phases.stream().flatMap(p -> p.rules().stream()), simplifiers().stream())
+        .toList();
+  }
+
+  /** The rules that no phase uses. */
+  public List<Rule> unused() {
+    Set<String> used = rules().stream().map(Rule::name).collect(Collectors.toSet());
+    return written.stream().filter(rule -> !used.contains(rule.name())).toList();
+  }
+
+  public List<Declaration.Seed> seeds() {
+    return seeds;
+  }
+
+  /** The seed with this name or alias, in any letter case. Of two, the later. */
+  public Declaration.Seed seed(String name) {
+    return Lists.reverse(seeds).stream()
+        .filter(
+            seed ->
+                seed.name().equalsIgnoreCase(name)
+                    || seed.aliases().stream().anyMatch(name::equalsIgnoreCase))
+        .findFirst()
+        .orElseThrow(
+            () -> Refusal.unknown("seed", name, Lists.transform(seeds, Declaration.Seed::name)));
+  }
+
+  public Program program(Declaration.Seed seed) {
+    return Program.of(seed, typing);
+  }
+}

@@ -1,0 +1,166 @@
+package org.dxter.internal.core.rules;
+
+import com.google.common.collect.LinkedHashMultimap;
+import com.google.common.collect.Multimap;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.dxter.internal.core.graph.Block;
+import org.dxter.internal.core.graph.Call;
+import org.dxter.internal.core.syntax.Declaration;
+import org.dxter.internal.core.syntax.Expr;
+import org.dxter.internal.core.syntax.Operand;
+import org.dxter.internal.core.syntax.Operation;
+import org.dxter.internal.core.syntax.Refusal;
+import org.dxter.internal.core.syntax.Statement;
+
+/** The kinds, traits, operations and constants that rules speak of. */
+public final class Vocabulary {
+  private final Map<String, Declaration.Kind> kinds = new LinkedHashMap<>();
+  private final Map<String, Declaration.Trait> traits = new LinkedHashMap<>();
+  private final Map<String, Declaration.Definition> definitions = new LinkedHashMap<>();
+  private final Map<String, Block> blocks = new LinkedHashMap<>();
+  private final Map<String, Declaration.Mode> modes = new LinkedHashMap<>();
+  private final Multimap<String, Operation> operations = LinkedHashMultimap.create();
+  private final List<String> layers = new ArrayList<>();
+  private final Set<Expr> words = new HashSet<>();
+
+  /** Of two declarations of a constant or a trait, the later holds. */
+  Vocabulary(List<Declaration> declarations) {
+    for (Declaration each : declarations) {
+      if (each instanceof Declaration.Kind kind) {
+        kinds.put(kind.name(), kind);
+        words.add(new Expr.Name(kind.name()));
+      } else if (each instanceof Declaration.Trait trait) {
+        traits.put(trait.name(), trait);
+        trait.values().stream().flatMap(Expr::parts).forEach(words::add);
+      } else if (each instanceof Declaration.Definition definition) {
+        definitions.put(definition.name(), definition);
+      } else if (each instanceof Declaration.BlockSize block) {
+        add(block);
+      } else if (each instanceof Declaration.Mode mode) {
+        modes.put(mode.name(), mode);
+      } else if (each instanceof Declaration.Layers more) {
+        layers.addAll(more.names());
+      } else if (each instanceof Operation operation) {
+        operations.put(operation.name(), operation);
+      }
+    }
+    operations.values().forEach(each -> Refusal.at(each.place(), () -> validate(each)));
+  }
+
+  private void add(Declaration.BlockSize size) {
+    if (size.value() < 1) {
+      throw new Refusal(size.place(), "a block size must be at least 1");
+    }
+    Optional<Block> within = Refusal.at(size.place(), () -> size.within().map(this::block));
+    blocks.put(size.name(), new Block(size.name(), size.value(), within));
+  }
+
+  private Operation validate(Operation operation) {
+    for (Operand operand : operation.operands()) {
+      if (!operand.type().kind().equals(Operand.Spec.ANY)) {
+        requireSizes(operand.type());
+      }
+    }
+    Operation.Role role = operation.role();
+    Stream.concat(
+            operation.meaning().flatMap(Statement.Assign::target).stream(),
+            operation.aligned().stream().filter(name -> !name.equals("result")))
+        .filter(name -> operation.position(name) < 0)
+        .forEach(
+            name -> {
+              throw new Refusal(operation.name() + " has no operand " + name);
+            });
+    if (operation.operands().isEmpty()
+        || (role == Operation.Role.CONVERSION && operation.operands().size() > 1)) {
+      throw new Refusal(operation.name() + " has the wrong number of operands");
+    }
+    if (role == Operation.Role.VIEW) {
+      return operation;
+    }
+    if (operation.meaning().isEmpty()) {
+      throw new Refusal(operation.name() + " has no meaning; add a 'means' clause");
+    }
+    if (operation.overwrites().isEmpty() && operation.result().isEmpty()) {
+      throw new Refusal(operation.name() + " overwrites nothing; give its result a type after ->");
+    }
+    if (role != Operation.Role.INTERFACE
+        && (operation.cost().isEmpty() || operation.code().isEmpty())) {
+      throw new Refusal(operation.name() + " is a primitive, so it needs 'cost' and 'code'");
+    }
+    return operation;
+  }
+
+  /** The kind of a written type, which must have as many sizes as the kind has. */
+  Declaration.Kind requireSizes(Operand.Spec spec) {
+    Declaration.Kind kind = find("kind", spec.kind(), kinds);
+    if (kind.sizes().size() != spec.sizes().size()) {
+      throw new Refusal(spec + " should have " + kind.sizes().size() + " sizes");
+    }
+    return kind;
+  }
+
+  private static <T> T find(String what, String name, Map<String, T> known) {
+    T found = known.get(name);
+    if (found == null) {
+      throw Refusal.unknown(what, name, known.keySet());
+    }
+    return found;
+  }
+
+  public Map<String, Declaration.Kind> kinds() {
+    return Collections.unmodifiableMap(kinds);
+  }
+
+  public List<Declaration.Trait> traits(String kind) {
+    return traits.values().stream().filter(trait -> trait.kinds().contains(kind)).toList();
+  }
+
+  /** Whether this is a kind, the value of a trait, or a part of such a value. */
+  boolean isWord(Expr word) {
+    return words.contains(word);
+  }
+
+  Optional<Declaration.Definition> definition(String name) {
+    return Optional.ofNullable(definitions.get(name));
+  }
+
+  public Map<String, Block> blocks() {
+    return Collections.unmodifiableMap(blocks);
+  }
+
+  Block block(String name) {
+    return find("block size", name, blocks);
+  }
+
+  Declaration.Mode mode(String name) {
+    return find("loop mode", name, modes);
+  }
+
+  String layer(String name) {
+    if (!layers.contains(name)) {
+      throw Refusal.unknown("layer", name, layers);
+    }
+    return name;
+  }
+
+  public String topLayer() {
+    return layers.isEmpty() ? Call.NO_LAYER : layers.get(0);
+  }
+
+  /** The operations with this name: overloads and template instances. */
+  public List<Operation> operations(String name) {
+    return List.copyOf(operations.get(name));
+  }
+
+  public List<Operation> operations(Operation.Role role) {
+    return operations.values().stream().filter(each -> each.role() == role).toList();
+  }
+}

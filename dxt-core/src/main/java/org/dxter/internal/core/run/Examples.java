@@ -1,0 +1,132 @@
+package org.dxter.internal.core.run;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Random;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import org.dxter.internal.core.graph.Block;
+import org.dxter.internal.core.graph.Call;
+import org.dxter.internal.core.graph.Node;
+import org.dxter.internal.core.graph.Size;
+import org.dxter.internal.core.graph.Type;
+import org.dxter.internal.core.rules.Rule;
+import org.dxter.internal.core.rules.Typing;
+import org.dxter.internal.core.syntax.Declaration;
+import org.dxter.internal.core.syntax.Expr;
+import org.dxter.internal.core.syntax.Operand;
+import org.dxter.internal.core.syntax.Operation;
+import org.dxter.internal.core.syntax.Refusal;
+
+/**
+ * Draws operand types on which a rule applies. A rule leaves traits open, so checking it means
+ * trying many. Sizes are as distinct as the left side allows, so that a mix-up shows.
+ */
+public final class Examples {
+  private static final int DRAWS_PER_EXAMPLE = 200;
+
+  private final Typing typing;
+  private final Random random;
+
+  public Examples(Typing typing, Random random) {
+    this.typing = typing;
+    this.random = random;
+  }
+
+  /** Up to {@code count} matches of the rule on bare parameters. */
+  public List<Rule.Match> of(Rule rule, int count) {
+    Map<String, Operand.Spec> variables = new LinkedHashMap<>();
+    collect(rule.pattern(), variables);
+    return draw(variables, count, values -> rule.match(rule.left(values)));
+  }
+
+  /** Up to {@code count} calls of the operation on bare parameters. */
+  public List<Call> of(Operation operation, int count) {
+    Map<String, Operand.Spec> operands = new LinkedHashMap<>();
+    operation.operands().forEach(operand -> operands.put(operand.name(), operand.type()));
+    return draw(
+        operands,
+        count,
+        values -> Optional.of(typing.call(operation, Call.NO_LAYER, List.copyOf(values.values()))));
+  }
+
+  /** Each variable, with the type that its first use asks for. */
+  private void collect(Expr.Apply call, Map<String, Operand.Spec> variables) {
+    List<Operand> operands = typing.candidates(call).get(0).operands();
+    for (int i = 0; i < operands.size(); i++) {
+      if (call.argument(i) instanceof Expr.Apply inner) {
+        collect(inner, variables);
+      } else if (call.argument(i) instanceof Expr.Name name) {
+        variables.putIfAbsent(name.text(), operands.get(i).type());
+      }
+    }
+  }
+
+  private <T> List<T> draw(
+      Map<String, Operand.Spec> specs, int count, Function<Map<String, Node>, Optional<T>> use) {
+    List<T> found = new ArrayList<>();
+    for (int draw = 0; found.size() < count && draw < count * DRAWS_PER_EXAMPLE; draw++) {
+      Map<String, Type> types = new LinkedHashMap<>();
+      specs.forEach((name, spec) -> types.put(name, type(name, spec)));
+      conform(types, use).ifPresent(found::add);
+    }
+    return found;
+  }
+
+  /** Merges sizes until the operands conform. */
+  private <T> Optional<T> conform(
+      Map<String, Type> types, Function<Map<String, Node>, Optional<T>> use) {
+    while (true) {
+      Map<String, Node> values = new LinkedHashMap<>();
+      types.forEach((name, type) -> values.put(name, new Node.Parameter(values.size(), "", type)));
+      try {
+        return use.apply(values);
+      } catch (Typing.Nonconforming clash) {
+        UnaryOperator<Size> merge = s -> clash.sizes().contains(s) ? clash.sizes().get(0) : s;
+        types.replaceAll((name, type) -> type.resized(type.sizes().stream().map(merge).toList()));
+      } catch (Typing.Mismatch unfit) {
+        return Optional.empty();
+      }
+    }
+  }
+
+  private Type type(String variable, Operand.Spec spec) {
+    Declaration.Kind kind =
+        pick(
+            typing.vocabulary().kinds().values().stream()
+                .filter(k -> k.sizes().size() == spec.sizes().size())
+                .filter(k -> spec.kind().equals(Operand.Spec.ANY) || spec.kind().equals(k.name()))
+                .toList());
+    Map<String, Size> sizes = new HashMap<>();
+    kind.sizes().forEach(name -> sizes.computeIfAbsent(name, n -> size(variable + "_" + n)));
+    Type type =
+        Type.SCALAR.ofKind(kind.name()).resized(kind.sizes().stream().map(sizes::get).toList());
+    for (Declaration.Trait trait : typing.vocabulary().traits(kind.name())) {
+      List<Expr> asked = trait.values().stream().filter(spec.traits()::contains).toList();
+      // Rules mostly ask for defaults, so half of all draws are.
+      List<Expr> choice = random.nextBoolean() ? trait.values() : trait.values().subList(0, 1);
+      type = type.with(trait.name(), pick(asked.isEmpty() ? choice : asked));
+    }
+    return type;
+  }
+
+  /** A free size, or one that a loop has cut to a block size. */
+  private Size size(String name) {
+    List<Block> blocks = List.copyOf(typing.vocabulary().blocks().values());
+    Size symbol = new Size.Symbol(name);
+    return blocks.isEmpty() || random.nextInt(3) == 0
+        ? symbol
+        : new Size.Part(new Size.Range(symbol, pick(blocks), 0), 1);
+  }
+
+  private <T> T pick(List<T> choices) {
+    if (choices.isEmpty()) {
+      throw new Refusal("no kind of value has the sizes that this operand asks for");
+    }
+    return choices.get(random.nextInt(choices.size()));
+  }
+}

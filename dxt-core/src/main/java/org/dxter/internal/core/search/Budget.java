@@ -1,0 +1,54 @@
+package org.dxter.internal.core.search;
+
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.collect.LinkedHashMultiset;
+import com.google.common.collect.Multiset;
+import com.google.common.collect.Multisets;
+import org.dxter.internal.core.rules.Rule;
+import org.dxter.internal.core.syntax.Refusal;
+
+/** Counts a search's work, so that rules which never end are refused soon, and by name. */
+final class Budget {
+  static final int MAX_NODES = 2_000;
+  static final int MAX_DEPTH = 64;
+
+  private final long limit;
+  private final Multiset<Rule> fired = LinkedHashMultiset.create();
+  private long spent;
+
+  Budget(long limit) {
+    this.limit = limit;
+  }
+
+  void fired(Rule rule) {
+    fired.add(rule);
+  }
+
+  /** One unit is a node visited or a cost evaluated. Unlike time, it is the same on every run. */
+  void spend(long work) {
+    spent += work;
+    if (spent > limit) {
+      throw exceeded("used up its budget of " + limit + " steps", ", or raise --budget");
+    }
+  }
+
+  void require(boolean withinLimit, String otherwise) {
+    if (!withinLimit) {
+      throw exceeded(otherwise, "");
+    }
+  }
+
+  private Refusal exceeded(String what, String mend) {
+    return new Refusal(
+        "the search "
+            + what
+            + ". If these rules loop for ever, give them a condition or a lower layer"
+            + mend
+            + ":"
+            + Multisets.copyHighestCountFirst(fired).entrySet().stream()
+                .limit(3)
+                .map(entry -> "\n  " + entry.getElement() + " fired " + entry.getCount() + " times")
+                .collect(joining()));
+  }
+}

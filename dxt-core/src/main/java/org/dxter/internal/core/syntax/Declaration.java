@@ -1,0 +1,94 @@
+package org.dxter.internal.core.syntax;
+
+import java.util.List;
+import java.util.Optional;
+
+/** What a file may declare, with its templates expanded. */
+public sealed interface Declaration
+    permits Operation,
+        Declaration.Kind,
+        Declaration.Trait,
+        Declaration.Definition,
+        Declaration.BlockSize,
+        Declaration.Layers,
+        Declaration.Mode,
+        Declaration.Seed,
+        Declaration.Rewrite,
+        Declaration.Phase {
+
+  String name();
+
+  Place place();
+
+  /** A kind of value. Sizes with one name are equal, as in {@code square[n, n]}. */
+  record Kind(String name, List<String> sizes, Place place) implements Declaration {}
+
+  /** A property that values of some kinds have. Its first value is the default. */
+  record Trait(String name, List<String> kinds, List<Expr> values, Place place)
+      implements Declaration {}
+
+  /** A parameter of the machine, or a function for costs and conditions. */
+  record Definition(String name, List<String> parameters, Expr body, Place place)
+      implements Declaration {}
+
+  /** A block size, and the one that it never exceeds. */
+  record BlockSize(String name, double value, Optional<String> within, Place place)
+      implements Declaration {}
+
+  /** A target's layers. Seeds start at the first. */
+  record Layers(List<String> names, Place place) implements Declaration {
+    @Override
+    public String name() {
+      return "layers";
+    }
+  }
+
+  /**
+   * A way to run a loop other than in order.
+   *
+   * @param share the fraction of the iterations' cost that counts
+   * @param cost what the loop adds each time that it is entered
+   */
+  record Mode(String name, boolean independent, Expr share, Expr cost, Place place)
+      implements Declaration {}
+
+  /** An operation to implement. */
+  record Seed(
+      String name, List<String> aliases, List<Operand> operands, List<Statement> body, Place place)
+      implements Declaration {}
+
+  /** When the search applies a rule. */
+  enum Genre {
+    /** Replaces an interface. Its rivals are ranked, and only the locally best are kept. */
+    REFINEMENT,
+    /** Offers an alternative: the search keeps the graph with it and without it. */
+    OPTIMIZATION,
+    /** Always pays, so it is applied wherever it matches. */
+    SIMPLIFIER
+  }
+
+  /** A rule as written. */
+  record Rewrite(
+      Genre genre,
+      String name,
+      List<Expr> attributes,
+      List<Statement> left,
+      Optional<Expr> condition,
+      List<Statement> right,
+      Place place)
+      implements Declaration {}
+
+  /** A stage of the search. Declaring its name again adds to it. */
+  record Phase(String name, List<Use> uses, List<String> planners, List<String> culls, Place place)
+      implements Declaration {}
+
+  /** Instantiates the rules with these names at some layers, block size and loop mode. */
+  record Use(
+      List<String> names,
+      Optional<String> from,
+      Optional<String> to,
+      Optional<String> block,
+      Optional<String> mode,
+      Optional<Expr> condition,
+      Place place) {}
+}

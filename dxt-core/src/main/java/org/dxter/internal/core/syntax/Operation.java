@@ -1,0 +1,89 @@
+package org.dxter.internal.core.syntax;
+
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.collect.Iterables;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+
+/**
+ * What a node computes. Each instance of a template is an operation of its own, told from its
+ * namesakes by its attributes.
+ *
+ * @param aligned operands that the target must lay out alike; {@code result} names the result
+ * @param meaning the formula that checks execute; its target is the operand that is overwritten
+ */
+public record Operation(
+    Role role,
+    String name,
+    List<Expr> attributes,
+    List<Operand> operands,
+    Optional<Operand.Spec> result,
+    Optional<Expr> condition,
+    List<String> aligned,
+    Optional<Statement.Assign> meaning,
+    Optional<Expr> cost,
+    List<Code> code,
+    Place place)
+    implements Declaration {
+
+  /** How a node takes part in a program. */
+  public enum Role {
+    /** Has no code yet, so it must be refined. */
+    INTERFACE,
+    /** Has a cost and code. */
+    PRIMITIVE,
+    /** A primitive that yields its operand in another form. Planners chain these. */
+    CONVERSION,
+    /** Another way to look at its first operand. It is free, and shares the operand's storage. */
+    VIEW
+  }
+
+  /** A code template, and the condition under which it is the one to print. */
+  public record Code(Optional<Expr> condition, List<String> lines) {}
+
+  /** The position of the operand that is overwritten, if the result is not a fresh value. */
+  public OptionalInt overwrites() {
+    Optional<String> target = meaning.flatMap(Statement.Assign::target);
+    return target.isEmpty() ? OptionalInt.empty() : OptionalInt.of(position(target.get()));
+  }
+
+  /** The position of the operand with this name, or -1. */
+  public int position(String operand) {
+    return Iterables.indexOf(operands, each -> each.name().equals(operand));
+  }
+
+  /** Whether a call has this name, and after its operands either nothing or these attributes. */
+  public boolean isCalledBy(Expr.Apply call) {
+    List<Expr> arguments = call.arguments();
+    int arity = operands.size();
+    return name.equals(call.function())
+        && arguments.size() >= arity
+        && (arguments.size() == arity
+            || arguments.subList(arity, arguments.size()).equals(attributes));
+  }
+
+  /** Whether this is {@code X[D]}, which asks a planner for conversions and has no layer. */
+  public boolean isRequest() {
+    return name.equals(Expr.CONVERT);
+  }
+
+  // Each declaration is read once, so identity is equality, and far cheaper.
+  @Override
+  public boolean equals(Object other) {
+    return this == other;
+  }
+
+  @Override
+  public int hashCode() {
+    return System.identityHashCode(this);
+  }
+
+  @Override
+  public String toString() {
+    return attributes.isEmpty()
+        ? name
+        : attributes.stream().map(Expr::toString).collect(joining(" ", name + " ", ""));
+  }
+}

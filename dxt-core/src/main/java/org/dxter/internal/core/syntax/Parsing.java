@@ -1,0 +1,119 @@
+package org.dxter.internal.core.syntax;
+
+import static java.util.stream.Collectors.joining;
+
+import org.antlr.v4.runtime.BaseErrorListener;
+import org.antlr.v4.runtime.CharStreams;
+import org.antlr.v4.runtime.CommonTokenStream;
+import org.antlr.v4.runtime.Parser;
+import org.antlr.v4.runtime.ParserRuleContext;
+import org.antlr.v4.runtime.RecognitionException;
+import org.antlr.v4.runtime.Recognizer;
+import org.antlr.v4.runtime.Token;
+import org.antlr.v4.runtime.atn.PredictionMode;
+import org.antlr.v4.runtime.misc.IntervalSet;
+import org.dxter.internal.core.grammar.DxtLexer;
+import org.dxter.internal.core.grammar.DxtParser;
+
+/** Turns text into a parse tree, or into one short message. */
+final class Parsing {
+  static final int MAX_NESTING = 100;
+  private static final String FORMAT = "1";
+
+  private Parsing() {}
+
+  static DxtParser.FileContext parse(Source source) {
+    Errors errors = new Errors(source.name());
+    DxtLexer lexer = new DxtLexer(CharStreams.fromString(source.text(), source.name()));
+    lexer.removeErrorListeners();
+    lexer.addErrorListener(errors);
+    DxtParser parser = new ShallowParser(new CommonTokenStream(lexer));
+    parser.removeErrorListeners();
+    parser.addErrorListener(errors);
+    parser.getInterpreter().setPredictionMode(PredictionMode.SLL);
+    DxtParser.FileContext file = parser.file();
+    if (file.version != null && !file.version.getText().equals(FORMAT)) {
+      throw new Refusal(
+          place(file.version),
+          "format " + file.version.getText() + " needs a newer dxter; this one reads " + FORMAT);
+    }
+    return file;
+  }
+
+  static Place place(Token token) {
+    return new Place(token.getInputStream().getSourceName(), token.getLine());
+  }
+
+  static Refusal tooDeep(Token token) {
+    return new Refusal(place(token), "nested deeper than the limit of " + MAX_NESTING);
+  }
+
+  /** Refuses deep nesting before the stack does. */
+  private static final class ShallowParser extends DxtParser {
+    ShallowParser(CommonTokenStream tokens) {
+      super(tokens);
+      // Prediction looks ahead through brackets before any rule is entered.
+      tokens.fill();
+      int depth = 0;
+      for (Token token : tokens.getTokens()) {
+        depth += "([{".contains(token.getText()) ? 1 : ")]}".contains(token.getText()) ? -1 : 0;
+        if (depth > MAX_NESTING) {
+          throw tooDeep(token);
+        }
+      }
+    }
+
+    @Override
+    public void enterRecursionRule(ParserRuleContext rule, int state, int index, int precedence) {
+      if (_precedenceStack.size() > MAX_NESTING) {
+        throw tooDeep(getCurrentToken());
+      }
+      super.enterRecursionRule(rule, state, index, precedence);
+    }
+  }
+
+  private static final class Errors extends BaseErrorListener {
+    private final String file;
+
+    Errors(String file) {
+      this.file = file;
+    }
+
+    @Override
+    public void syntaxError(
+        Recognizer<?, ?> recognizer,
+        Object symbol,
+        int line,
+        int column,
+        String message,
+        RecognitionException cause) {
+      String problem =
+          recognizer instanceof Parser parser && symbol instanceof Token token
+              ? unexpected(parser, token)
+              : unreadable(message.substring(message.indexOf('\'') + 1).codePointAt(0));
+      throw new Refusal(
+          new Place(file, line), "syntax error at column " + (column + 1) + ": " + problem);
+    }
+
+    private static String unexpected(Parser parser, Token token) {
+      String found = token.getType() == Token.EOF ? "end of file" : "'" + token.getText() + "'";
+      IntervalSet expected = parser.getExpectedTokens();
+      if (expected.size() > 4 || !token.equals(parser.getCurrentToken())) {
+        return "unexpected " + found;
+      }
+      return expected.toList().stream()
+          .map(type -> parser.getVocabulary().getDisplayName(type).replace("ID", "a name"))
+          .collect(joining(" or ", "unexpected " + found + "; expected ", ""));
+    }
+
+    private static String unreadable(int character) {
+      if (character == '"') {
+        return "a string must end on the line where it starts";
+      } else if (character == 0 || character == 0xFFFD) {
+        return "this is not UTF-8 text; save the file as UTF-8";
+      }
+      return "unexpected character '%s' (U+%04X)"
+          .formatted(Character.toString(character), character);
+    }
+  }
+}

@@ -1,0 +1,148 @@
+package org.dxter.internal.core.syntax;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.antlr.v4.runtime.Token;
+import org.antlr.v4.runtime.tree.TerminalNode;
+import org.dxter.internal.core.grammar.DxtParser;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the expressions, types and statements of one template instance. */
+final class Phrases {
+  private final Map<String, Expr> bindings;
+  private int depth;
+
+  Phrases(Map<String, Expr> bindings) {
+    this.bindings = bindings;
+  }
+
+  List<Expr> attributes() {
+    return List.copyOf(bindings.values());
+  }
+
+  static List<String> ids(DxtParser.@Nullable IdsContext ids) {
+    return ids == null ? List.of() : ids.ID().stream().map(TerminalNode::getText).toList();
+  }
+
+  static Expr.Num number(TerminalNode token) {
+    double value = Double.parseDouble(token.getText().replace("_", ""));
+    if (Double.isInfinite(value)) {
+      throw new Refusal(Parsing.place(token.getSymbol()), "this number is too large");
+    }
+    return new Expr.Num(value);
+  }
+
+  Optional<String> word(@Nullable Token token) {
+    return Optional.ofNullable(token).map(each -> name(each.getText()).toString());
+  }
+
+  private Expr name(String text) {
+    return bindings.getOrDefault(text, new Expr.Name(text));
+  }
+
+  List<Operand> operands(DxtParser.OperandsContext c) {
+    return c.operand().stream()
+        .map(each -> new Operand(each.ID().getText(), type(each.type())))
+        .toList();
+  }
+
+  Operand.Spec type(DxtParser.TypeContext c) {
+    Expr base = c.ID() != null ? name(c.ID().getText()) : expr(c.expr());
+    return new Operand.Spec(base, ids(c.ids()), c.atom().stream().map(this::atom).toList());
+  }
+
+  Operation.Code code(DxtParser.CodeContext c) {
+    List<String> lines = new ArrayList<>();
+    for (TerminalNode string : c.STRING()) {
+      String quoted = string.getText();
+      lines.add(
+          Pattern.compile("\\$(\\w+)")
+              .matcher(quoted.substring(1, quoted.length() - 1))
+              .replaceAll(m -> bindings.containsKey(m.group(1)) ? "" + name(m.group(1)) : "$0"));
+    }
+    return new Operation.Code(optional(c.expr()), lines);
+  }
+
+  List<Statement> side(DxtParser.SideContext c) {
+    return c.assignment() != null ? List.of(assignment(c.assignment())) : statements(c.statement());
+  }
+
+  Statement.Assign assignment(DxtParser.AssignmentContext c) {
+    return new Statement.Assign(
+        word(c.target), expr(c.expr()), word(c.layer), Parsing.place(c.start));
+  }
+
+  List<Statement> statements(List<DxtParser.StatementContext> list) {
+    return list.stream().map(this::statement).toList();
+  }
+
+  private Statement statement(DxtParser.StatementContext tree) {
+    Place place = Parsing.place(tree.start);
+    if (tree instanceof DxtParser.AssignContext c) {
+      return new Statement.Assign(word(c.target), expr(c.expr()), word(c.layer), place);
+    }
+    var c = (DxtParser.SweepContext) tree;
+    List<Statement.Split> splits =
+        c.split().stream()
+            .map(s -> new Statement.Split(s.ID(0).getText(), name(s.ID(1).getText()).toString()))
+            .toList();
+    return new Statement.Sweep(word(c.style), splits, statements(c.statement()), place);
+  }
+
+  Optional<Expr> optional(DxtParser.@Nullable ExprContext tree) {
+    return Optional.ofNullable(tree).map(this::expr);
+  }
+
+  Expr expr(DxtParser.ExprContext tree) {
+    if (++depth > Parsing.MAX_NESTING) {
+      throw Parsing.tooDeep(tree.start);
+    }
+    Expr expr = translate(tree);
+    depth--;
+    return expr;
+  }
+
+  private Expr translate(DxtParser.ExprContext tree) {
+    if (tree instanceof DxtParser.GroupContext c) {
+      return expr(c.expr());
+    } else if (tree instanceof DxtParser.NumberContext c) {
+      return number(c.NUMBER());
+    } else if (tree instanceof DxtParser.CallContext c) {
+      return new Expr.Apply(name(c.function.getText()).toString(), items(c.items()));
+    } else if (tree instanceof DxtParser.ConstantContext c) {
+      return atom(c.atom());
+    } else if (tree instanceof DxtParser.AdjointContext c) {
+      return new Expr.Apply(Expr.ADJOINT, expr(c.expr()));
+    } else if (tree instanceof DxtParser.ConvertContext c) {
+      List<Expr> form = items(c.items());
+      return new Expr.Apply(
+          Expr.CONVERT, expr(c.expr()), form.size() == 1 ? form.get(0) : new Expr.Tuple(form));
+    } else if (tree instanceof DxtParser.NegateContext c) {
+      return new Expr.Apply(Expr.NEGATE, expr(c.expr()));
+    } else if (tree instanceof DxtParser.NotContext c) {
+      return new Expr.Apply("not", expr(c.expr()));
+    }
+    var c = (DxtParser.BinaryContext) tree;
+    return new Expr.Apply(c.op.getText(), expr(c.expr(0)), expr(c.expr(1)));
+  }
+
+  private Expr atom(DxtParser.AtomContext c) {
+    return c.ID() != null ? name(c.ID().getText()) : new Expr.Tuple(items(c.items()));
+  }
+
+  List<Expr> items(DxtParser.@Nullable ItemsContext c) {
+    return c == null ? List.of() : c.item().stream().map(this::item).toList();
+  }
+
+  private Expr item(DxtParser.ItemContext c) {
+    if (c.expr() != null) {
+      return expr(c.expr());
+    }
+    return c.item().isEmpty()
+        ? new Expr.Name("*")
+        : new Expr.Tuple(c.item().stream().map(this::item).toList());
+  }
+}

@@ -1,0 +1,169 @@
+package org.dxter.internal.core.syntax;
+
+import com.google.common.base.Ascii;
+import com.google.common.collect.Lists;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.dxter.internal.core.grammar.DxtParser;
+
+/** Reads files into declarations, one for each instance of a template. */
+public final class Reader {
+  private static final int MAX_INSTANCES = 10_000;
+
+  private final Map<String, List<Expr>> sets = new HashMap<>();
+
+  private Reader() {}
+
+  /** The files share their sets, in whatever order they come. */
+  public static List<Declaration> read(List<Source> sources) {
+    List<DxtParser.DeclarationContext> trees =
+        sources.stream().flatMap(each -> Parsing.parse(each).declaration().stream()).toList();
+    Reader reader = new Reader();
+    for (DxtParser.DeclarationContext tree : trees) {
+      if (tree instanceof DxtParser.SetContext set) {
+        reader.sets.put(set.ID().getText(), reader.members(set.items()));
+      }
+    }
+    List<Declaration> declarations = new ArrayList<>();
+    for (DxtParser.DeclarationContext tree : trees) {
+      if (!(tree instanceof DxtParser.SetContext)) {
+        for (Map<String, Expr> bindings : reader.instances(tree)) {
+          declarations.add(reader.declaration(tree, new Phrases(bindings)));
+        }
+      }
+    }
+    return declarations;
+  }
+
+  private List<Expr> members(DxtParser.ItemsContext items) {
+    List<Expr> members = new ArrayList<>();
+    for (Expr item : new Phrases(Map.of()).items(items)) {
+      members.addAll(sets.getOrDefault(item.toString(), List.of(item)));
+      requireFew(members.size(), Parsing.place(items.start));
+    }
+    return members;
+  }
+
+  private static void requireFew(long instances, Place place) {
+    if (instances > MAX_INSTANCES) {
+      throw new Refusal(place, "more instances than the limit of " + MAX_INSTANCES);
+    }
+  }
+
+  /** Every binding of a declaration's template variables. */
+  private List<Map<String, Expr>> instances(DxtParser.DeclarationContext tree) {
+    List<Map<String, Expr>> instances = List.of(Map.of());
+    for (var template : tree.getRuleContexts(DxtParser.TemplateContext.class)) {
+      Place place = Parsing.place(template.start);
+      List<String> names = Phrases.ids(template.ids());
+      boolean table = template.getChild(1).getText().equals("(");
+      List<Expr> members = members(template.items());
+      for (List<String> row : table ? List.of(names) : Lists.partition(names, 1)) {
+        requireFew((long) instances.size() * members.size(), place);
+        instances =
+            instances.stream()
+                .flatMap(known -> members.stream().map(each -> bind(known, row, each, place)))
+                .toList();
+      }
+    }
+    return instances;
+  }
+
+  private static Map<String, Expr> bind(
+      Map<String, Expr> known, List<String> names, Expr member, Place place) {
+    List<Expr> values =
+        names.size() > 1 && member instanceof Expr.Tuple row ? row.items() : List.of(member);
+    if (values.size() != names.size()) {
+      throw new Refusal(place, member + " does not give one value to each of " + names);
+    }
+    Map<String, Expr> bindings = new LinkedHashMap<>(known);
+    for (int i = 0; i < names.size(); i++) {
+      bindings.put(names.get(i), values.get(i));
+    }
+    return bindings;
+  }
+
+  private Declaration declaration(DxtParser.DeclarationContext tree, Phrases read) {
+    Place place = Parsing.place(tree.start);
+    if (tree instanceof DxtParser.KindContext c) {
+      return new Declaration.Kind(c.ID().getText(), Phrases.ids(c.ids()), place);
+    } else if (tree instanceof DxtParser.TraitContext c) {
+      return new Declaration.Trait(
+          c.ID().getText(), Phrases.ids(c.ids()), members(c.items()), place);
+    } else if (tree instanceof DxtParser.ParameterContext c) {
+      return new Declaration.Definition(
+          c.ID().getText(), List.of(), Phrases.number(c.NUMBER()), place);
+    } else if (tree instanceof DxtParser.DefineContext c) {
+      return new Declaration.Definition(
+          c.ID().getText(), Phrases.ids(c.ids()), read.expr(c.expr()), place);
+    } else if (tree instanceof DxtParser.BlockContext c) {
+      return new Declaration.BlockSize(
+          c.id.getText(), Phrases.number(c.NUMBER()).value(), read.word(c.outer), place);
+    } else if (tree instanceof DxtParser.LayersContext c) {
+      return new Declaration.Layers(Phrases.ids(c.ids()), place);
+    } else if (tree instanceof DxtParser.LoopModeContext c) {
+      return new Declaration.Mode(
+          c.ID().getText(), c.independent != null, read.expr(c.share), read.expr(c.cost), place);
+    } else if (tree instanceof DxtParser.OperationContext c) {
+      return operation(c, read, place);
+    } else if (tree instanceof DxtParser.SeedContext c) {
+      List<String> names = c.name().stream().map(name -> name.getText()).toList();
+      return new Declaration.Seed(
+          names.get(0),
+          names.subList(1, names.size()),
+          read.operands(c.operands()),
+          read.statements(c.statement()),
+          place);
+    } else if (tree instanceof DxtParser.RewriteContext c) {
+      return new Declaration.Rewrite(
+          Declaration.Genre.valueOf(Ascii.toUpperCase(c.genre.getText())),
+          c.name().getText(),
+          read.attributes(),
+          read.side(c.left),
+          read.optional(c.condition),
+          read.side(c.right),
+          place);
+    }
+    return phase((DxtParser.PhaseContext) tree, read, place);
+  }
+
+  private static Operation operation(DxtParser.OperationContext c, Phrases read, Place place) {
+    return new Operation(
+        Operation.Role.valueOf(Ascii.toUpperCase(c.role.getText())),
+        c.name().getText(),
+        read.attributes(),
+        read.operands(c.operands()),
+        Optional.ofNullable(c.type()).map(read::type),
+        read.optional(c.condition),
+        Phrases.ids(c.ids()),
+        Optional.ofNullable(c.meaning).map(read::assignment),
+        read.optional(c.cost),
+        c.code().stream().map(read::code).toList(),
+        place);
+  }
+
+  private static Declaration phase(DxtParser.PhaseContext c, Phrases read, Place place) {
+    List<Declaration.Use> uses = new ArrayList<>();
+    for (DxtParser.UseContext use : c.use()) {
+      uses.add(
+          new Declaration.Use(
+              use.name().stream().map(name -> name.getText()).toList(),
+              read.word(use.from),
+              read.word(use.to),
+              read.word(use.block),
+              read.word(use.style),
+              read.optional(use.expr()),
+              Parsing.place(use.start)));
+    }
+    return new Declaration.Phase(
+        c.name().getText(),
+        uses,
+        c.plan().stream().map(plan -> plan.ID().getText()).toList(),
+        c.cull().stream().flatMap(cull -> Phrases.ids(cull.ids()).stream()).toList(),
+        place);
+  }
+}
