@@ -1,0 +1,25 @@
+package org.dxter;
+
+import java.util.function.Supplier;
+import org.dxter.internal.core.syntax.Refusal;
+import org.dxter.internal.dla.generate.Workshop;
+
+/** Bad input. The message gives the place, the cause and, where there is one, the mend. */
+public class DxterException extends RuntimeException {
+  private static final long serialVersionUID = 1L;
+
+  DxterException(Refusal refusal) {
+    super(refusal.getMessage(), refusal);
+  }
+
+  /** Runs internal code, and turns what it refuses into the public exceptions. */
+  static <T> T guard(Supplier<T> action) {
+    try {
+      return action.get();
+    } catch (Workshop.Missing missing) {
+      throw new MissingToolException(missing);
+    } catch (Refusal refusal) {
+      throw new DxterException(refusal);
+    }
+  }
+}

@@ -1,0 +1,26 @@
+package org.dxter;
+
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Generated code timed beside its peers, in one interleaved run.
+ *
+ * @param type the element type: s, d, c or z
+ * @param entries dxter first, then each peer
+ * @param absent the usual peers that could not take part, with the reason
+ */
+public record Race(
+    String seed, char type, Map<String, Long> sizes, List<Entry> entries, List<String> absent) {
+
+  /**
+   * One contender at its best setting.
+   *
+   * @param setting its threads, or its grid and block size
+   * @param seconds the median over the rounds
+   * @param ratio this contender's time over dxter's; above 1, dxter is faster
+   * @param right whether its result agrees with the system's LAPACK
+   */
+  public record Entry(
+      String name, String setting, double seconds, double gflops, double ratio, boolean right) {}
+}

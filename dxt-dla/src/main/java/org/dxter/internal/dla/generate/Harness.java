@@ -1,0 +1,122 @@
+package org.dxter.internal.dla.generate;
+
+import com.google.common.base.Splitter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.dxter.Race;
+import org.dxter.Verdict;
+import org.dxter.internal.core.syntax.Refusal;
+
+/**
+ * The Java half of the native drivers: the files that they share, and the lines of tab-separated
+ * fields that they print. {@code harness.hpp} is the other half.
+ */
+public final class Harness {
+  private static final int MISSING = 3;
+
+  private Harness() {}
+
+  /** Lays out all but the target's own driver, which calls the generated function by this name. */
+  public static void prepare(Generated generated, String file, String function, Workshop workshop) {
+    workshop.write(Library.files("harness", "harness.hpp", "library.hpp", "race.hpp"));
+    workshop.write(generated.target().runtime());
+    workshop.write(
+        Map.of(
+            file,
+            generated.target().print(generated),
+            "seed.hpp",
+            ReferencePrinter.print(generated, function)));
+  }
+
+  private static List<List<String>> lines(String output, String tag) {
+    return output
+        .lines()
+        .map(Splitter.on('\t')::splitToList)
+        .filter(fields -> fields.get(0).equals(tag))
+        .toList();
+  }
+
+  /** What a driver printed, unless it found a library missing or its task refused. */
+  private static String output(Workshop.Run run) {
+    Optional<String> problem = lines(run.output(), "stop").stream().map(f -> f.get(1)).findFirst();
+    if (problem.isPresent()) {
+      throw run.status() == MISSING
+          ? new Workshop.Missing(problem.get())
+          : new Refusal(problem.get());
+    }
+    return run.output();
+  }
+
+  /** The verdicts of a verify driver, and one more if it did not end well. */
+  public static List<Verdict> verdicts(String launch, Workshop.Run run) {
+    List<Verdict> verdicts = new ArrayList<>();
+    for (List<String> fields : lines(output(run), "verdict")) {
+      verdicts.add(new Verdict(fields.get(1), fields.get(2).equals("pass"), fields.get(3)));
+    }
+    if (run.status() != 0 || verdicts.isEmpty()) {
+      verdicts.add(
+          new Verdict(launch, false, "exit status " + run.status() + ": " + run.complaint()));
+    }
+    return verdicts;
+  }
+
+  /** What every bench driver takes first: the element type, the block size or 0, and the sizes. */
+  public static List<String> benchArguments(Generated generated) {
+    Settings settings = generated.settings();
+    List<String> arguments =
+        new ArrayList<>(List.of("" + settings.type(), "" + settings.block().orElse(0)));
+    generated.sizes().values().forEach(size -> arguments.add(size.toString()));
+    return arguments;
+  }
+
+  /** A peer's name for the driver, which runs in another folder. */
+  public static String peer(String library) {
+    Path path = Path.of(library);
+    return Files.exists(path) || library.contains("/") ? path.toAbsolutePath().toString() : library;
+  }
+
+  /** The output of a bench driver that ended well. */
+  public static String finished(Workshop.Run run) {
+    String output = output(run);
+    if (run.status() != 0) {
+      throw new Refusal("the race ended with status " + run.status() + ":\n" + run.complaint());
+    }
+    return output;
+  }
+
+  /** Each contender at the setting with its best median, dxter first. */
+  public static Race race(Generated generated, String output) {
+    Map<String, Lap> best = new LinkedHashMap<>();
+    for (List<String> fields : lines(output, "times")) {
+      double[] times = fields.stream().skip(4).mapToDouble(Double::parseDouble).sorted().toArray();
+      Lap lap = new Lap(fields.get(2), times[times.length / 2], fields.get(3).equals("right"));
+      // A wrong result at any setting is what the user must see.
+      best.merge(
+          fields.get(1),
+          lap,
+          (a, b) -> !a.right() || (b.right() && a.seconds() <= b.seconds()) ? a : b);
+    }
+    double ours = best.values().iterator().next().seconds();
+    List<Race.Entry> entries = new ArrayList<>();
+    best.forEach(
+        (name, lap) ->
+            entries.add(
+                new Race.Entry(
+                    name,
+                    lap.setting(),
+                    lap.seconds(),
+                    generated.flops() / lap.seconds() / 1e9,
+                    lap.seconds() / ours,
+                    lap.right())));
+    List<String> absent = lines(output, "absent").stream().map(fields -> fields.get(1)).toList();
+    return new Race(
+        generated.seed().name(), generated.settings().type(), generated.sizes(), entries, absent);
+  }
+
+  private record Lap(String setting, double seconds, boolean right) {}
+}

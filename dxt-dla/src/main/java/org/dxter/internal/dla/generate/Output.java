@@ -1,0 +1,55 @@
+package org.dxter.internal.dla.generate;
+
+import com.google.common.io.MoreFiles;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.Map;
+import org.dxter.internal.core.syntax.Refusal;
+
+/** Writes files whole or not at all. */
+public final class Output {
+  private Output() {}
+
+  public static void write(Path file, String text) {
+    try {
+      if (Files.isDirectory(file)) {
+        throw new Refusal(file + ": is a folder; name a file in it");
+      } else if (Files.exists(file) && !Files.isRegularFile(file)) {
+        // A device or a pipe can only be written in place.
+        Files.writeString(file, text);
+      } else {
+        replace(Files.exists(file) ? file.toRealPath() : file, text);
+      }
+    } catch (NoSuchFileException e) {
+      throw new Refusal(file + ": its folder does not exist; create it first");
+    } catch (IOException e) {
+      throw new Refusal(file + ": cannot be written: " + e);
+    }
+  }
+
+  private static void replace(Path file, String text) throws IOException {
+    Path draft = file.resolveSibling(".dxter-" + java.util.UUID.randomUUID());
+    try {
+      Files.writeString(draft, text);
+      Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+    } finally {
+      Files.deleteIfExists(draft);
+    }
+  }
+
+  /** Writes texts under a folder, by their relative paths. */
+  public static void writeAll(Path folder, Map<String, String> files) {
+    files.forEach(
+        (name, text) -> {
+          try {
+            MoreFiles.createParentDirectories(folder.resolve(name));
+          } catch (IOException e) {
+            throw new Refusal(folder + ": cannot be created: " + e);
+          }
+          write(folder.resolve(name), text);
+        });
+  }
+}

@@ -1,0 +1,92 @@
+package org.dxter.internal.dla.generate;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableMap;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalInt;
+import org.dxter.internal.core.search.Search;
+
+/**
+ * What the user asks of a search.
+ *
+ * @param parameters overrides for the knowledge base's parameters, such as {@code threads}
+ * @param type the element type: s, d, c or z
+ */
+public record Settings(
+    ImmutableMap<String, Long> sizes,
+    ImmutableMap<String, Long> parameters,
+    char type,
+    OptionalInt block,
+    ImmutableList<Path> knowledge,
+    ImmutableList<String> without,
+    Search.Limits limits) {
+
+  /** The parameter that gives a value to the sizes that have none of their own. */
+  public static final String SIZE = "size";
+
+  public static final Settings DEFAULT =
+      new Settings(
+          ImmutableMap.of(),
+          ImmutableMap.of(),
+          'd',
+          OptionalInt.empty(),
+          ImmutableList.of(),
+          ImmutableList.of(),
+          Search.Limits.DEFAULT);
+
+  public boolean isComplex() {
+    return type == 'c' || type == 'z';
+  }
+
+  public Settings size(String name, long value) {
+    return new Settings(
+        put(sizes, name, value), parameters, type, block, knowledge, without, limits);
+  }
+
+  public Settings parameter(String name, long value) {
+    return new Settings(
+        sizes, put(parameters, name, value), type, block, knowledge, without, limits);
+  }
+
+  /** Sets a parameter that the user has not. */
+  public Settings fallback(String name, long value) {
+    return parameters.containsKey(name) ? this : parameter(name, value);
+  }
+
+  public long parameter(String name) {
+    return requireNonNull(parameters.get(name));
+  }
+
+  public Settings type(char letter) {
+    return new Settings(sizes, parameters, letter, block, knowledge, without, limits);
+  }
+
+  public Settings block(int size) {
+    return new Settings(sizes, parameters, type, OptionalInt.of(size), knowledge, without, limits);
+  }
+
+  public Settings knowledge(Path path) {
+    return new Settings(sizes, parameters, type, block, add(knowledge, path), without, limits);
+  }
+
+  public Settings without(String rule) {
+    return new Settings(sizes, parameters, type, block, knowledge, add(without, rule), limits);
+  }
+
+  public Settings limits(int locallyBest, long budget) {
+    return new Settings(
+        sizes, parameters, type, block, knowledge, without, new Search.Limits(locallyBest, budget));
+  }
+
+  private static ImmutableMap<String, Long> put(Map<String, Long> map, String key, long value) {
+    return ImmutableMap.<String, Long>builder().putAll(map).put(key, value).buildKeepingLast();
+  }
+
+  private static <T> ImmutableList<T> add(List<T> list, T item) {
+    return ImmutableList.<T>builder().addAll(list).add(item).build();
+  }
+}

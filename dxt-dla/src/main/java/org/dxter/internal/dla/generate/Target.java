@@ -1,0 +1,37 @@
+package org.dxter.internal.dla.generate;
+
+import java.util.List;
+import java.util.Map;
+import org.dxter.Verdict;
+import org.dxter.internal.core.rules.Domain;
+import org.dxter.internal.dla.numeric.Simulator;
+
+/**
+ * A kind of machine and the code that runs on it. A module provides one as a service, beside a
+ * folder of rules named {@code knowledge-bases/NAME}.
+ */
+public interface Target {
+  String name();
+
+  Domain domain();
+
+  /** The block size that {@code --block} sets. */
+  String mainBlock();
+
+  Simulator.Factory simulator();
+
+  /** The source file of an implementation. */
+  String print(Generated generated);
+
+  /** The files that printed code needs beside it, by relative path. */
+  Map<String, String> runtime();
+
+  /** Compiles the printed code and runs it against the system's LAPACK. */
+  List<Verdict> verifyNative(Generated generated, Workshop workshop);
+
+  /** The settings with a size and parallelism that suit this machine, where they name none. */
+  Settings forBench(Settings settings);
+
+  /** Runs the bench driver, and returns its output for {@link Harness#race}. */
+  String bench(Generated generated, List<String> peers, Workshop workshop);
+}

@@ -1,0 +1,161 @@
+package org.dxter.internal.dla.generate;
+
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.base.Splitter;
+import com.google.common.collect.Lists;
+import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import org.dxter.internal.core.syntax.Refusal;
+
+/** A temporary folder in which printed code is compiled and run. */
+public final class Workshop implements AutoCloseable {
+  private static final Duration PATIENCE = Duration.ofMinutes(30);
+
+  /** A compiler or library that is not installed. */
+  public static final class Missing extends Refusal {
+    private static final long serialVersionUID = 1L;
+
+    public Missing(String message) {
+      super(message);
+    }
+  }
+
+  /** How a program ended, and what it printed. */
+  public record Run(int status, String output, String errors) {
+    /** The start of what it complained of. */
+    public String complaint() {
+      return errors.lines().limit(12).collect(joining("\n")).strip();
+    }
+  }
+
+  /**
+   * A program, which an environment variable may replace.
+   *
+   * @param install the Debian package that has it
+   */
+  public record Tool(String variable, String fallback, String install) {
+    public static final Tool CC = new Tool("CC", "cc", "gcc");
+    public static final Tool CXX = new Tool("CXX", "c++", "g++");
+  }
+
+  private final Path folder;
+  private final Map<String, String> environment;
+
+  public Workshop(Map<String, String> environment) {
+    this.environment = environment;
+    try {
+      folder = Files.createTempDirectory("dxter-");
+    } catch (IOException e) {
+      throw new Refusal("cannot create a temporary folder: " + e);
+    }
+  }
+
+  public void write(Map<String, String> files) {
+    Output.writeAll(folder, files);
+  }
+
+  /** The words of an environment variable such as CFLAGS. */
+  private List<String> words(String variable) {
+    return Splitter.on(' ').omitEmptyStrings().splitToList(environment.getOrDefault(variable, ""));
+  }
+
+  private Run compiler(Tool tool, String arguments) {
+    List<String> command = new ArrayList<>(List.of("-Wall", "-Wextra", "-I."));
+    command.addAll(Splitter.on(' ').splitToList(arguments));
+    command.addAll(words(tool.equals(Tool.CC) ? "CFLAGS" : "CXXFLAGS"));
+    command.addAll(arguments.startsWith("-c ") ? List.of() : words("LDFLAGS"));
+    return run(tool, command, Map.of());
+  }
+
+  /** Compiles or links, with the user's CFLAGS, CXXFLAGS and LDFLAGS last. */
+  public void compile(Tool tool, String arguments) {
+    Run run = compiler(tool, arguments);
+    if (run.status() != 0) {
+      throw new Refusal("the printed code does not compile:\n" + run.complaint());
+    }
+  }
+
+  /** Makes sure that a C header and a library can be found. */
+  public void requireLibrary(Tool tool, String header, String library, String install) {
+    String probe = tool.equals(Tool.CC) ? "probe.c" : "probe.cpp";
+    write(Map.of(probe, "#include <" + header + ">\nint main(void) { return 0; }\n"));
+    Run run = compiler(tool, probe + " -o probe -w -l" + library + " -lm");
+    if (run.status() != 0) {
+      throw new Missing(
+          "cannot build with lib%s; install it (Debian: %s), or point CFLAGS, CXXFLAGS and LDFLAGS at it:\n%s"
+              .formatted(library, install, run.complaint()));
+    }
+  }
+
+  public Run run(Tool tool, List<String> arguments, Map<String, String> variables) {
+    List<String> named = words(tool.variable());
+    List<String> command = new ArrayList<>(named.isEmpty() ? List.of(tool.fallback()) : named);
+    command.addAll(arguments);
+    try {
+      return run(command, variables);
+    } catch (IOException e) {
+      throw new Missing(
+          "cannot run '%s'; install it (Debian: %s), or name another in the variable %s"
+              .formatted(command.get(0), tool.install(), tool.variable()));
+    }
+  }
+
+  /** Runs a program that was built here. */
+  public Run run(String program, List<String> arguments, Map<String, String> variables) {
+    try {
+      return run(
+          Lists.asList(folder.resolve(program).toString(), arguments.toArray(String[]::new)),
+          variables);
+    } catch (IOException e) {
+      throw new Refusal("cannot run the program that was built: " + e.getMessage());
+    }
+  }
+
+  private Run run(List<String> command, Map<String, String> variables) throws IOException {
+    Path output = folder.resolve("stdout");
+    Path errors = folder.resolve("stderr");
+    ProcessBuilder builder =
+        new ProcessBuilder(command)
+            .directory(folder.toFile())
+            .redirectOutput(output.toFile())
+            .redirectError(errors.toFile());
+    builder.environment().putAll(variables);
+    Process process = builder.start();
+    try {
+      process.getOutputStream().close();
+      if (!process.waitFor(PATIENCE.toSeconds(), TimeUnit.SECONDS)) {
+        return new Run(-1, "", "stopped after the limit of " + PATIENCE.toMinutes() + " minutes");
+      }
+      return new Run(process.exitValue(), text(output), text(errors));
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new Refusal("interrupted");
+    } finally {
+      process.destroy();
+    }
+  }
+
+  private static String text(Path file) throws IOException {
+    return new String(Files.readAllBytes(file), StandardCharsets.UTF_8);
+  }
+
+  @Override
+  public void close() {
+    try {
+      MoreFiles.deleteRecursively(folder, RecursiveDeleteOption.ALLOW_INSECURE);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

@@ -1,0 +1,104 @@
+package org.dxter.internal.dla.matrix;
+
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Lists;
+import java.util.List;
+import java.util.Map;
+import org.dxter.internal.core.graph.Loop;
+import org.dxter.internal.core.graph.Size;
+import org.dxter.internal.core.graph.Type;
+import org.dxter.internal.core.rules.Domain;
+import org.dxter.internal.core.syntax.Expr;
+import org.dxter.internal.core.syntax.Operation;
+import org.dxter.internal.core.syntax.Refusal;
+import org.dxter.internal.core.syntax.Statement;
+
+/** What the engine needs to know of matrices beyond rule text. Targets add to it. */
+public class Matrices implements Domain {
+  private static final List<Integer> ROWS = List.of(0);
+  private static final List<Integer> COLUMNS = List.of(1);
+  private static final List<Integer> BOTH = List.of(0, 1);
+  private static final ImmutableMap<String, Partition> PARTITIONS =
+      ImmutableMap.of(
+          "down", new Partition(ROWS, false),
+          "right", new Partition(COLUMNS, false),
+          "diagonal", new Partition(BOTH, false),
+          "up", new Partition(ROWS, true),
+          "left", new Partition(COLUMNS, true),
+          "diagonal_up", new Partition(BOTH, true));
+
+  public static boolean isScalar(Type type) {
+    return type.sizes().isEmpty();
+  }
+
+  /** Whether the storage beneath any transposing view holds a lower triangle. */
+  public static boolean storesLower(Type type) {
+    return type.is("lower") != Order.of(type).transposes();
+  }
+
+  @Override
+  public Map<String, Partition> partitions() {
+    return PARTITIONS;
+  }
+
+  @Override
+  public Type block(Type whole, List<Integer> axes, String part, List<Size> sizes) {
+    Type block = whole.resized(sizes);
+    if (whole.is("matrix")) {
+      return block;
+    }
+    if (!axes.equals(BOTH)) {
+      throw new Refusal("a " + whole.kind() + " matrix can only be swept along its diagonal");
+    }
+    int below = part.charAt(0) - part.charAt(1);
+    if (below != 0 && (below > 0) != whole.is("lower")) {
+      throw new Refusal("this block lies in the triangle that is not stored");
+    }
+    return below == 0 ? block : block.ofKind("matrix").without("triangle").without("diagonal");
+  }
+
+  @Override
+  public boolean independent(Loop loop) {
+    return Dependences.independent(loop);
+  }
+
+  @Override
+  public Type view(String name, Type operand) {
+    return switch (name) {
+      case Expr.ADJOINT, "transpose" -> transposed(operand, Order.ofView(name));
+      case "tril" -> triangle(operand, "lower");
+      case "triu" -> triangle(operand, "upper");
+      case Expr.NEGATE, "times" -> operand;
+      default -> throw new Refusal("there is no view '" + name + "' of a matrix");
+    };
+  }
+
+  private static Type triangle(Type type, String triangle) {
+    if (!type.is("matrix") && !type.is(triangle)) {
+      throw new Refusal("the " + triangle + " triangle of " + type + " is not stored");
+    }
+    return type.is("triangular")
+        ? type
+        : type.ofKind("triangular").with("triangle", triangle).with("diagonal", "non_unit");
+  }
+
+  private static Type transposed(Type type, Order flip) {
+    Type result =
+        type.resized(Lists.reverse(type.sizes())).with("order", Order.of(type).then(flip).word());
+    if (!type.is("matrix")) {
+      result = result.with("triangle", type.is("lower") ? "upper" : "lower");
+    }
+    // A trait with a value for each axis, such as a distribution, turns with the matrix.
+    for (Map.Entry<String, Expr> trait : type.traits().entrySet()) {
+      if (trait.getValue() instanceof Expr.Tuple axes) {
+        result = result.with(trait.getKey(), new Expr.Tuple(Lists.reverse(axes.items())));
+      }
+    }
+    return result;
+  }
+
+  @Override
+  public Expr notation(Statement.Assign statement, List<Operation> interfaces) {
+    return Notation.read(statement, interfaces);
+  }
+}

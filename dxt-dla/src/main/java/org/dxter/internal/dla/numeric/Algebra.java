@@ -1,0 +1,77 @@
+package org.dxter.internal.dla.numeric;
+
+import org.apache.commons.math3.complex.Complex;
+import org.dxter.internal.core.syntax.Expr;
+import org.dxter.internal.core.syntax.Refusal;
+
+/** Arithmetic by its plain definitions: what all generated code is measured against. */
+final class Algebra {
+  private Algebra() {}
+
+  static void requireAlike(Dense.Axis first, Dense.Axis second) {
+    if (!first.equals(second)) {
+      throw new Refusal("a process combines entries that do not belong together");
+    }
+  }
+
+  static Dense sum(Dense a, Dense b) {
+    requireAlike(a.rows(), b.rows());
+    requireAlike(a.columns(), b.columns());
+    return a.map((i, j) -> a.get(i, j).add(b.get(i, j)));
+  }
+
+  static Dense scaled(Complex factor, Dense a) {
+    return a.map((i, j) -> factor.multiply(a.get(i, j)));
+  }
+
+  static Dense product(Dense a, Dense b) {
+    requireAlike(a.columns(), b.rows());
+    return Dense.of(a.rows(), b.columns(), (i, j) -> dot(a, i, b, j, a.columns().length()));
+  }
+
+  private static Complex dot(Dense a, int row, Dense b, int column, int length) {
+    Complex sum = Complex.ZERO;
+    for (int k = 0; k < length; k++) {
+      sum = sum.add(a.get(row, k).multiply(b.get(k, column)));
+    }
+    return sum;
+  }
+
+  private static int order(Dense a) {
+    requireAlike(a.rows(), a.columns());
+    requireAlike(a.rows(), Dense.Axis.whole(a.rows().length()));
+    return a.rows().length();
+  }
+
+  /** Gauss-Jordan in place. The operands of checks have large diagonals, so need no pivoting. */
+  static Dense inverse(Dense a) {
+    Dense result = a;
+    for (int pivot = 0; pivot < order(a); pivot++) {
+      Dense x = result;
+      int k = pivot;
+      Complex scale = x.get(k, k).reciprocal();
+      result =
+          x.map(
+              (i, j) -> {
+                Complex row = j == k ? scale : x.get(k, j).multiply(scale);
+                Complex kept = j == k ? Complex.ZERO : x.get(i, j);
+                return i == k ? row : kept.subtract(x.get(i, k).multiply(row));
+              });
+    }
+    return result;
+  }
+
+  /** The lower Cholesky factor, from the lower triangle. */
+  static Dense cholesky(Dense a) {
+    Dense factor = a.map((i, j) -> Complex.ZERO);
+    Dense adjoint = factor.view(Expr.ADJOINT);
+    for (int j = 0; j < order(a); j++) {
+      double pivot = Math.sqrt(a.get(j, j).subtract(dot(factor, j, adjoint, j, j)).getReal());
+      factor.set(j, j, new Complex(pivot));
+      for (int i = j + 1; i < order(a); i++) {
+        factor.set(i, j, a.get(i, j).subtract(dot(factor, i, adjoint, j, j)).divide(pivot));
+      }
+    }
+    return factor;
+  }
+}

@@ -1,0 +1,114 @@
+package org.dxter.internal.dla.numeric;
+
+import com.google.common.collect.Maps;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Random;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import org.dxter.Verdict;
+import org.dxter.internal.core.graph.Call;
+import org.dxter.internal.core.graph.Graph;
+import org.dxter.internal.core.graph.Node;
+import org.dxter.internal.core.rules.KnowledgeBase;
+import org.dxter.internal.core.rules.Rule;
+import org.dxter.internal.core.run.Examples;
+import org.dxter.internal.core.syntax.Operation;
+import org.dxter.internal.core.syntax.Place;
+import org.dxter.internal.core.syntax.Refusal;
+import org.dxter.internal.dla.matrix.Order;
+
+/** Executes both sides of rule instances and compares them. */
+public record Checker(KnowledgeBase knowledge, Simulator.Factory machine) {
+  private static final int EXAMPLES = 3 * Trial.KINDS;
+
+  /** Coprime to the simulated grid, so that blocks start on every process in turn. */
+  private static final int BLOCK = 5;
+
+  private record Sides(Map<String, Node> variables, Node left, Supplier<Optional<Node>> right) {}
+
+  /** Checks every instance of the rules and conversions whose names pass the filter. */
+  public List<Verdict> check(Predicate<String> wanted) {
+    List<Verdict> verdicts = new ArrayList<>();
+    for (Rule rule : knowledge.rules()) {
+      if (wanted.test(rule.name())) {
+        String instance = (rule.name() + " " + rule.detail()).strip();
+        String layer = rule.layer().map(name -> " @" + name).orElse("");
+        verdicts.add(verdict(instance + layer, rule.place(), () -> sides(rule)));
+      }
+    }
+    for (Operation conversion : knowledge.vocabulary().operations(Operation.Role.CONVERSION)) {
+      if (wanted.test(conversion.name())) {
+        verdicts.add(verdict(conversion.toString(), conversion.place(), () -> sides(conversion)));
+      }
+    }
+    return verdicts;
+  }
+
+  private Verdict verdict(String instance, Place place, Supplier<List<Sides>> examples) {
+    Optional<String> failure = failure(examples);
+    String prefix = place + ": ";
+    String detail =
+        failure.map(why -> why.startsWith(prefix) ? why : prefix + why).orElse("" + place);
+    return new Verdict(instance, failure.isEmpty(), detail);
+  }
+
+  private Examples examples() {
+    return new Examples(knowledge.typing(), new Random(0));
+  }
+
+  private List<Sides> sides(Rule rule) {
+    return examples().of(rule, EXAMPLES).stream()
+        .map(match -> new Sides(match.variables(), match.root(), () -> rule.right(match)))
+        .toList();
+  }
+
+  /** A conversion claims to yield the view of its operand that its result type names. */
+  private List<Sides> sides(Operation conversion) {
+    String name = conversion.operands().get(0).name();
+    Order order = Order.ofViews(conversion.result().orElseThrow().base());
+    List<Sides> sides = new ArrayList<>();
+    for (Call call : examples().of(conversion, EXAMPLES)) {
+      Node operand = call.inputs().get(0);
+      Node claimed = order.view(operand, knowledge.typing());
+      sides.add(new Sides(Map.of(name, operand), claimed, () -> Optional.of(call)));
+    }
+    return sides;
+  }
+
+  private Optional<String> failure(Supplier<List<Sides>> examples) {
+    try {
+      int trials = 0;
+      for (Sides sides : examples.get()) {
+        Optional<Node> right = sides.right().get();
+        if (right.isPresent()) {
+          Optional<String> difference =
+              trial(trials++, sides).compare(side(sides.left()), side(right.get()));
+          if (difference.isPresent()) {
+            return difference;
+          }
+        }
+      }
+      return trials > 0 ? Optional.empty() : Optional.of("it applies to no operands");
+    } catch (Refusal refusal) {
+      return Optional.of(refusal.getMessage());
+    }
+  }
+
+  private Trial.Side side(Node result) {
+    return new Trial.Side(new Graph(List.of(result)), machine);
+  }
+
+  /** The first trials span several ragged blocks; later ones are small or empty as well. */
+  private static Trial trial(int number, Sides sides) {
+    Random random = new Random(31L * number);
+    int least = number < Trial.KINDS ? 2 * BLOCK + 1 : 0;
+    return new Trial(
+        number,
+        Maps.transformValues(sides.variables(), value -> (Node.Parameter) value),
+        size -> random.nextInt(least, 3 * BLOCK),
+        block -> BLOCK);
+  }
+}

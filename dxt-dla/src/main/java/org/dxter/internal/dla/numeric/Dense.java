@@ -1,0 +1,122 @@
+package org.dxter.internal.dla.numeric;
+
+import java.util.Arrays;
+import java.util.Objects;
+import org.apache.commons.math3.complex.Complex;
+import org.dxter.internal.dla.matrix.Order;
+
+/** A small complex matrix for checks: a mutable window on storage that views of it share. */
+public final class Dense {
+  /** The global indices that one axis holds: {@code first}, then every {@code stride}-th. */
+  public record Axis(int length, int first, int stride) {
+    public static Axis whole(int length) {
+      return new Axis(length, 0, 1);
+    }
+
+    public int global(int local) {
+      return first + local * stride;
+    }
+
+    /** How many of the indices are below this one. */
+    public int below(int global) {
+      return global <= first ? 0 : (global - first - 1) / stride + 1;
+    }
+
+    public boolean holds(int global) {
+      return global % stride == first;
+    }
+  }
+
+  /** A function of a row and a column. */
+  public interface Entries {
+    Complex at(int row, int column);
+  }
+
+  private record Layout(int offset, int rowStep, int columnStep, boolean conjugated) {}
+
+  private final Complex[] storage;
+  private final Layout layout;
+  private final Axis rows;
+  private final Axis columns;
+
+  private Dense(Complex[] storage, Layout layout, Axis rows, Axis columns) {
+    this.storage = storage;
+    this.layout = layout;
+    this.rows = rows;
+    this.columns = columns;
+  }
+
+  /** A new matrix, from a function of local indices. */
+  public static Dense of(Axis rows, Axis columns, Entries entries) {
+    Complex[] storage = new Complex[rows.length() * columns.length()];
+    Arrays.setAll(storage, at -> entries.at(at % rows.length(), at / rows.length()));
+    return new Dense(storage, new Layout(0, 1, rows.length(), false), rows, columns);
+  }
+
+  public static Dense scalar(Complex value) {
+    return of(Axis.whole(1), Axis.whole(1), (i, j) -> value);
+  }
+
+  public Dense map(Entries entries) {
+    return of(rows, columns, entries);
+  }
+
+  public Axis rows() {
+    return rows;
+  }
+
+  public Axis columns() {
+    return columns;
+  }
+
+  private int index(int i, int j) {
+    return layout.offset()
+        + Objects.checkIndex(i, rows.length()) * layout.rowStep()
+        + Objects.checkIndex(j, columns.length()) * layout.columnStep();
+  }
+
+  public Complex get(int i, int j) {
+    Complex stored = storage[index(i, j)];
+    return layout.conjugated() ? stored.conjugate() : stored;
+  }
+
+  public void set(int i, int j, Complex value) {
+    storage[index(i, j)] = layout.conjugated() ? value.conjugate() : value;
+  }
+
+  /** Positive below the diagonal of the global matrix, zero on it, negative above. */
+  int depth(int i, int j) {
+    return rows.global(i) - columns.global(j);
+  }
+
+  /** The view with this name. Those that only change a type leave the data alone. */
+  public Dense view(String name) {
+    Order order = Order.ofView(name);
+    if (order == Order.PLAIN) {
+      return this;
+    }
+    Layout turned =
+        new Layout(
+            layout.offset(),
+            /* rowStep= */ layout.columnStep(),
+            /* columnStep= */ layout.rowStep(),
+            layout.conjugated() != order.conjugates());
+    return new Dense(storage, turned, /* rows= */ columns, /* columns= */ rows);
+  }
+
+  /** The entries with a global index in a range, numbered from the start of the range. */
+  public Dense slice(int axis, int from, int to) {
+    if (axis == 1) {
+      return view("transpose").slice(0, from, to).view("transpose");
+    }
+    int skipped = rows.below(from);
+    Layout moved =
+        new Layout(
+            layout.offset() + skipped * layout.rowStep(),
+            layout.rowStep(),
+            layout.columnStep(),
+            layout.conjugated());
+    Axis kept = new Axis(rows.below(to) - skipped, rows.global(skipped) - from, rows.stride());
+    return new Dense(storage, moved, kept, columns);
+  }
+}

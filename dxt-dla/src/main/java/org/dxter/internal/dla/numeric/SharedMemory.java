@@ -1,0 +1,50 @@
+package org.dxter.internal.dla.numeric;
+
+import java.util.List;
+import org.apache.commons.math3.complex.Complex;
+import org.dxter.internal.core.graph.Call;
+import org.dxter.internal.core.graph.Type;
+
+/** The machine on which every matrix is held whole, in one place. */
+public record SharedMemory(boolean givenUnit) implements Simulator<Dense> {
+  public static final Simulator.Factory FACTORY = (random, unit) -> new SharedMemory(unit);
+
+  @Override
+  public Dense load(Type type, Dense matrix) {
+    return matrix.map(matrix::get);
+  }
+
+  @Override
+  public Dense fetch(Dense value) {
+    return value;
+  }
+
+  @Override
+  public Dense number(double value) {
+    return Dense.scalar(new Complex(value));
+  }
+
+  @Override
+  public Dense apply(Call call, List<Dense> inputs, Frame<Dense> frame) {
+    if (call.isView()) {
+      return Meaning.view(call, inputs);
+    }
+    Meaning meaning = new Meaning(call, inputs, givenUnit);
+    if (call.isFresh()) {
+      return meaning.value();
+    }
+    Dense target = inputs.get(call.inputs().indexOf(call.overwritten().get(0)));
+    meaning.into(target);
+    return target;
+  }
+
+  @Override
+  public int extent(Dense value, int axis) {
+    return (axis == 0 ? value.rows() : value.columns()).length();
+  }
+
+  @Override
+  public Dense slice(Dense value, int axis, int from, int to) {
+    return value.slice(axis, from, to);
+  }
+}

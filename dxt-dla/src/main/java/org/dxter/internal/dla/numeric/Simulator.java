@@ -1,0 +1,19 @@
+package org.dxter.internal.dla.numeric;
+
+import java.util.Random;
+import org.dxter.internal.core.graph.Type;
+import org.dxter.internal.core.run.Machine;
+
+/** A target's machine in the JVM, with a way in and out for whole matrices. */
+public interface Simulator<D> extends Machine<D> {
+  /** A copy of a matrix, held as the target holds values of this type. */
+  D load(Type type, Dense matrix);
+
+  /** The whole matrix. An entry whose copies disagree is NaN. */
+  Dense fetch(D value);
+
+  /** Makes a simulator for one run. */
+  interface Factory {
+    Simulator<?> create(Random random, boolean givenUnit);
+  }
+}

@@ -1,0 +1,53 @@
+package org.dxter.internal.dla.numeric;
+
+import org.apache.commons.math3.complex.Complex;
+import org.dxter.internal.core.graph.Type;
+
+/** Which entries of a matrix are stored, and what the others stand for. */
+public record Structure(Shape shape, boolean lower, boolean unit) {
+  public static final Structure GENERAL = new Structure(Shape.GENERAL, false, false);
+
+  /** What lies in the triangle that is not stored. */
+  public enum Shape {
+    SCALAR,
+    GENERAL,
+    TRIANGULAR,
+    HERMITIAN
+  }
+
+  /** The structure of a type, given what the caller says of a diagonal that is left to it. */
+  public static Structure of(Type type, boolean givenUnit) {
+    Shape shape =
+        switch (type.kind()) {
+          case "scalar" -> Shape.SCALAR;
+          case "triangular" -> Shape.TRIANGULAR;
+          case "hermitian" -> Shape.HERMITIAN;
+          default -> Shape.GENERAL;
+        };
+    return new Structure(
+        shape, type.is("lower"), type.is("unit") || (givenUnit && type.is("given")));
+  }
+
+  /** Whether an entry is stored, by how far below the diagonal it lies. */
+  boolean stores(int depth) {
+    if (shape == Shape.SCALAR || shape == Shape.GENERAL) {
+      return true;
+    }
+    return depth == 0 ? !unit : (depth > 0) == lower;
+  }
+
+  Structure transposed() {
+    return new Structure(shape, !lower, unit);
+  }
+
+  /** The matrix with every entry spelled out. */
+  Dense expand(Dense a) {
+    if (shape == Shape.HERMITIAN) {
+      Algebra.requireAlike(a.rows(), a.columns());
+      return a.map((i, j) -> stores(a.depth(i, j)) ? a.get(i, j) : a.get(j, i).conjugate());
+    }
+    return a.map(
+        (i, j) ->
+            stores(a.depth(i, j)) ? a.get(i, j) : a.depth(i, j) == 0 ? Complex.ONE : Complex.ZERO);
+  }
+}

@@ -1,0 +1,172 @@
+package org.dxter.internal.dla.numeric;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Random;
+import java.util.function.Supplier;
+import java.util.function.ToIntFunction;
+import java.util.stream.Stream;
+import org.apache.commons.math3.complex.Complex;
+import org.dxter.internal.core.graph.Block;
+import org.dxter.internal.core.graph.Graph;
+import org.dxter.internal.core.graph.Node;
+import org.dxter.internal.core.graph.Size;
+import org.dxter.internal.core.graph.Type;
+import org.dxter.internal.core.run.Interpreter;
+import org.dxter.internal.dla.matrix.Matrices;
+
+/**
+ * Runs two graphs on the same random operands and compares all that they leave behind.
+ *
+ * <p>Entries that are not stored hold NaN, which shows a read, or a marker, which shows a write.
+ * The trial's number picks which, and also real or complex data and a unit diagonal or not.
+ */
+public final class Trial {
+  /** The number of trials that covers every combination of those choices. */
+  public static final int KINDS = 8;
+
+  private static final Complex MARKER = new Complex(-7777);
+  private static final double TOLERANCE = 1e-9;
+
+  /** A graph, and the machine that is to run it. */
+  public record Side(Graph graph, Simulator.Factory machine) {}
+
+  private final int number;
+  private final Map<String, Node.Parameter> operands;
+  private final Map<Size, Integer> sizes;
+  private final ToIntFunction<Block> blockSize;
+  private final Map<Node.Parameter, Dense> data = new LinkedHashMap<>();
+
+  public Trial(
+      int number,
+      Map<String, Node.Parameter> operands,
+      ToIntFunction<Size> extent,
+      ToIntFunction<Block> blockSize) {
+    this.number = number;
+    this.operands = operands;
+    this.blockSize = blockSize;
+    this.sizes =
+        Maps.toMap(
+            operands.values().stream().flatMap(p -> p.type().sizes().stream()).distinct().toList(),
+            extent::applyAsInt);
+    Random random = new Random(number);
+    operands.values().forEach(operand -> data.put(operand, sample(operand.type(), random)));
+  }
+
+  private boolean isComplex() {
+    return number % 2 == 1;
+  }
+
+  private Complex poison() {
+    return number / 2 % 2 == 0 ? Complex.NaN : MARKER;
+  }
+
+  private boolean givenUnit() {
+    return number / 4 % 2 == 1;
+  }
+
+  /** A large diagonal keeps inverses well conditioned and Hermitian matrices positive definite. */
+  private Dense sample(Type type, Random random) {
+    Supplier<Complex> entry =
+        () -> new Complex(random.nextDouble(-1, 1), isComplex() ? random.nextDouble(-1, 1) : 0);
+    if (Matrices.isScalar(type)) {
+      return Dense.scalar(entry.get().add(2));
+    }
+    Structure structure = Structure.of(type, givenUnit());
+    int rows = requireNonNull(sizes.get(type.sizes().get(0)));
+    int columns = requireNonNull(sizes.get(type.sizes().get(1)));
+    return Dense.of(
+        Dense.Axis.whole(rows),
+        Dense.Axis.whole(columns),
+        (i, j) -> {
+          if (!structure.stores(i - j)) {
+            return poison();
+          } else if (i != j) {
+            return entry.get().divide(Math.max(1, rows / 2));
+          }
+          return (type.is("hermitian") ? new Complex(random.nextDouble()) : entry.get()).add(4);
+        });
+  }
+
+  /** The first difference between what two sides leave in the operands and the results. */
+  public Optional<String> compare(Side expected, Side actual) {
+    List<Dense> wanted = run(expected);
+    List<Dense> found = run(actual);
+    List<String> names = new ArrayList<>(operands.keySet());
+    List<Node> values = new ArrayList<>(operands.values());
+    for (Node result : expected.graph().results()) {
+      names.add("the result");
+      values.add(result);
+    }
+    for (int k = 0; k < values.size(); k++) {
+      Structure structure = Structure.of(values.get(k).type(), givenUnit());
+      Optional<String> difference = difference(structure, wanted.get(k), found.get(k));
+      if (difference.isPresent()) {
+        return Optional.of(names.get(k) + " " + difference.get() + ", " + this);
+      }
+    }
+    return Optional.empty();
+  }
+
+  private List<Dense> run(Side side) {
+    Random random = new Random(number);
+    return run(side.graph(), side.machine().create(random, givenUnit()), random);
+  }
+
+  private <D> List<Dense> run(Graph graph, Simulator<D> machine, Random random) {
+    Map<Node.Parameter, D> loaded = new LinkedHashMap<>();
+    data.forEach((operand, matrix) -> loaded.put(operand, machine.load(operand.type(), matrix)));
+    List<D> results = new Interpreter<>(machine, blockSize, random).run(graph, loaded::get);
+    return Stream.concat(loaded.values().stream(), results.stream()).map(machine::fetch).toList();
+  }
+
+  private static Optional<String> difference(Structure structure, Dense wanted, Dense found) {
+    if (!wanted.rows().equals(found.rows()) || !wanted.columns().equals(found.columns())) {
+      return Optional.of("has the wrong shape");
+    }
+    for (int j = 0; j < wanted.columns().length(); j++) {
+      for (int i = 0; i < wanted.rows().length(); i++) {
+        Complex a = wanted.get(i, j);
+        Complex b = found.get(i, j);
+        boolean stored = structure.stores(i - j);
+        if (stored ? !close(a, b) : !a.equals(b) && !close(a, b)) {
+          String cause = stored ? "should be " + show(a) : "must not be written";
+          return Optional.of("has %s at (%d, %d), which %s".formatted(show(b), i, j, cause));
+        }
+      }
+    }
+    return Optional.empty();
+  }
+
+  /** False if either is NaN. */
+  public static boolean close(Complex a, Complex b) {
+    return a.subtract(b).abs() <= TOLERANCE * (1 + a.abs());
+  }
+
+  private static String show(Complex z) {
+    return z.getImaginary() == 0 || z.isNaN()
+        ? String.format(Locale.ROOT, "%.4g", z.getReal())
+        : String.format(Locale.ROOT, "%.4g%+.4gi", z.getReal(), z.getImaginary());
+  }
+
+  @Override
+  public String toString() {
+    List<String> shapes = new ArrayList<>();
+    operands.forEach(
+        (name, operand) -> {
+          List<String> extents = Lists.transform(operand.type().sizes(), s -> "" + sizes.get(s));
+          if (!extents.isEmpty()) {
+            shapes.add(name + " " + String.join("x", extents));
+          }
+        });
+    return "with " + (isComplex() ? "complex " : "real ") + String.join(", ", shapes);
+  }
+}

@@ -1,0 +1,98 @@
+package org.dxter.internal.dla.print;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.dxter.internal.core.graph.Call;
+import org.dxter.internal.core.graph.Graph;
+import org.dxter.internal.core.graph.Node;
+import org.dxter.internal.core.syntax.Expr;
+import org.dxter.internal.core.syntax.Operand;
+import org.dxter.internal.dla.matrix.Order;
+import org.dxter.internal.dla.matrix.Sum;
+
+/** What the values of one graph are called, in code and in formulas. */
+public final class Scope {
+  private final Graph graph;
+  private final Names names;
+  private final boolean oneThread;
+  private final Map<Node, String> variables = new HashMap<>();
+  private final Map<Node, Expr> formulas = new HashMap<>();
+
+  Scope(Graph graph, Names names, boolean oneThread) {
+    this.graph = graph;
+    this.names = names;
+    this.oneThread = oneThread;
+  }
+
+  public Graph graph() {
+    return graph;
+  }
+
+  public Names names() {
+    return names;
+  }
+
+  /** Whether some enclosing loop has a mode, which gives each iteration to one thread. */
+  public boolean oneThread() {
+    return oneThread;
+  }
+
+  void define(Node home, String variable, Expr formula) {
+    variables.put(home, variable);
+    formulas.put(home, formula);
+  }
+
+  /** The variable that stores a value. */
+  public String variable(Node value) {
+    return requireNonNull(variables.get(value.home()));
+  }
+
+  /** A value as a formula over blocks, with its views but without its conversions. */
+  Expr formula(Node value) {
+    if (value instanceof Node.Literal literal) {
+      return new Expr.Num(literal.value());
+    } else if (value instanceof Node.Combine combine) {
+      return formula(combine.loop().inputs().get(combine.tunnel()));
+    } else if (value instanceof Call view && view.isView()) {
+      List<Expr> operands = view.inputs().stream().map(this::formula).toList();
+      return tidy(new Expr.Apply(view.operation().name(), operands));
+    }
+    return value.overwritten().isEmpty()
+        ? requireNonNull(formulas.get(value))
+        : formula(value.overwritten().get(0));
+  }
+
+  /** An expression over a call's operands, as a formula over blocks. */
+  Expr formula(Expr expr, Call call) {
+    Map<String, Expr> operands = new HashMap<>();
+    for (Operand operand : call.operation().operands()) {
+      operands.put(operand.name(), formula(call.inputs().get(operands.size())));
+    }
+    return tidy(expr.substitute(operands));
+  }
+
+  /** What a call does, as an assignment. */
+  String update(Call call) {
+    Expr value = formula(call.operation().meaning().orElseThrow().value(), call);
+    return formula(call) + " := " + Sum.of(value, Sum::isScalarName);
+  }
+
+  /** Drops transpositions that cancel, and says what is fetched rather than from where. */
+  private static Expr tidy(Expr expr) {
+    if (!(expr instanceof Expr.Apply raw)) {
+      return expr;
+    }
+    Expr.Apply outer = raw.map(Scope::tidy);
+    if (outer.function().equals("fetch")) {
+      return outer.argument(1);
+    }
+    return Order.ofView(outer.function()) != Order.PLAIN
+            && outer.argument(0) instanceof Expr.Apply inner
+            && inner.function().equals(outer.function())
+        ? inner.argument(0)
+        : outer;
+  }
+}

@@ -1,0 +1,101 @@
+// Times contenders in turn, so that the machine's noise falls on all of them alike.
+#pragma once
+
+#include <unistd.h>
+
+#include <chrono>
+#include <functional>
+#include <thread>
+
+#include "library.hpp"
+
+namespace harness {
+
+// The command line of a bench driver: type, block size or 0, the seed's sizes, then more peers.
+struct Request {
+  char type;
+  int block;
+  Case shape;
+  std::vector<std::string> peers;
+
+  Request(const Seed& seed, int argc, char** argv)
+      : type(argv[1][0]),
+        block(std::atoi(argv[2])),
+        peers(argv + 3 + seed.size_count, argv + argc) {
+    for (int i = 0; i < seed.size_count; i++) shape.sizes.push_back(std::atoi(argv[3 + i]));
+    shape.plain = true;
+  }
+
+  // Refuses sizes at which this many copies of the operands would not fit in memory.
+  template <class T>
+  void require_room(const Seed& seed, double copies) const {
+    double bytes = 0;
+    for (const Spec& spec : seed.operands) {
+      if (spec.kind != Kind::scalar)
+        bytes += copies * sizeof(T) * shape.sizes[spec.rows] * shape.sizes[spec.columns];
+    }
+    if (bytes > 0.8 * sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE)) {
+      stop(refused, "this race needs " + std::to_string(long(bytes / 1e9)) +
+                        " GB, more than the machine can spare; use a smaller --size");
+    }
+  }
+};
+
+// Names, each with the files that may hold the library.
+using Peers = std::vector<std::pair<std::string, std::vector<std::string>>>;
+
+// The peers on which a trial run succeeds. A usual one may be absent, one that the user named not.
+inline std::vector<Library> load_peers(Peers peers, const Request& request, int flags,
+                                       const std::function<void(const Library&)>& trial) {
+  const std::size_t usual = peers.size();
+  for (const std::string& file : request.peers) peers.push_back({file, {file}});
+  std::vector<Library> loaded;
+  for (std::size_t i = 0; i < peers.size(); i++) {
+    try {
+      const Library library(peers[i].first, peers[i].second, flags);
+      trial(library);
+      loaded.push_back(library);
+    } catch (const Absent& absent) {
+      if (i >= usual) stop(refused, std::string("--peer ") + absent.what());
+      say(std::string("absent\t") + absent.what());
+    }
+  }
+  return loaded;
+}
+
+struct Contender {
+  std::string name, setting;
+  std::function<void()> reset, run;
+  std::function<bool()> right;
+};
+
+// One round warms up and has its results compared. Each later one starts with another contender.
+inline void race(const std::vector<Contender>& contenders, int rounds,
+                 const std::function<void()>& synchronize) {
+  std::vector<std::string> lines;
+  for (const Contender& contender : contenders) {
+    contender.reset();
+    contender.run();
+    lines.push_back("times\t" + contender.name + "\t" + contender.setting +
+                    (contender.right() ? "\tright" : "\twrong"));
+  }
+  for (int round = 0; round < rounds; round++) {
+    for (std::size_t turn = 0; turn < contenders.size(); turn++) {
+      const std::size_t i = (round + turn) % contenders.size();
+      // OpenMP's threads spin for a while after a call, and would slow whoever runs next.
+      std::this_thread::sleep_for(std::chrono::milliseconds(20));
+      contenders[i].reset();
+      synchronize();
+      const auto start = std::chrono::steady_clock::now();
+      contenders[i].run();
+      synchronize();
+      const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
+      char field[32];
+      std::snprintf(field, sizeof field, "\t%.6e", elapsed.count());
+      lines[i] += field;
+    }
+  }
+  for (const std::string& line : lines) say(line);
+}
+
+}  // namespace harness
