@@ -1,0 +1,39 @@
+package org.dxter.internal.elemental;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.List;
+import org.dxter.internal.core.graph.Type;
+import org.dxter.internal.core.syntax.Expr;
+
+/** How one axis of a matrix is dealt out over an r x c grid of processes. */
+enum Dist {
+  MC,
+  MR,
+  VC,
+  VR,
+  STAR;
+
+  /** The distributions of a matrix's rows and of its columns. */
+  static List<Dist> of(Type type) {
+    Expr.Tuple pair = (Expr.Tuple) requireNonNull(type.traits().get("distribution"));
+    return pair.items().stream()
+        .map(Expr::toString)
+        .map(d -> d.equals("*") ? STAR : valueOf(d))
+        .toList();
+  }
+
+  /** MC or MR, whichever this can be aligned with. */
+  Dist family() {
+    return switch (this) {
+      case MC, VC -> MC;
+      case MR, VR -> MR;
+      case STAR -> STAR;
+    };
+  }
+
+  /** The families in which a matrix has an alignment. */
+  static List<Dist> families(Type type) {
+    return of(type).stream().map(Dist::family).filter(family -> family != STAR).toList();
+  }
+}

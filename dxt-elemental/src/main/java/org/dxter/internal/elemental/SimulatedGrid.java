@@ -1,0 +1,171 @@
+package org.dxter.internal.elemental;
+
+import com.google.common.collect.Lists;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.Set;
+import java.util.function.ToIntFunction;
+import org.apache.commons.math3.complex.Complex;
+import org.dxter.internal.core.graph.Call;
+import org.dxter.internal.core.graph.Graph;
+import org.dxter.internal.core.graph.Size;
+import org.dxter.internal.core.graph.Type;
+import org.dxter.internal.core.syntax.Expr;
+import org.dxter.internal.core.syntax.Operation;
+import org.dxter.internal.core.syntax.Refusal;
+import org.dxter.internal.dla.matrix.Matrices;
+import org.dxter.internal.dla.matrix.Order;
+import org.dxter.internal.dla.numeric.Dense;
+import org.dxter.internal.dla.numeric.Meaning;
+import org.dxter.internal.dla.numeric.Simulator;
+
+/**
+ * Runs a graph on six simulated processes, with operands at random alignments and temporaries
+ * aligned as the printed code aligns them. A primitive sees only local entries, and what its
+ * meaning brings in by {@code fetch(group, X)} or {@code sum(group, X)}.
+ */
+final class SimulatedGrid implements Simulator<Spread> {
+  private record Axis(Size size, Dist family) {}
+
+  private final Random random;
+  private final boolean givenUnit;
+  private final Map<Graph, Alignments> alignments = new HashMap<>();
+  private final Map<Axis, Integer> drawn = new HashMap<>();
+  private final Set<Axis> tied = new HashSet<>();
+
+  SimulatedGrid(Random random, boolean givenUnit) {
+    this.random = random;
+    this.givenUnit = givenUnit;
+  }
+
+  @Override
+  public Spread load(Type type, Dense matrix) {
+    if (Matrices.isScalar(type)) {
+      return Spread.everywhere(matrix);
+    }
+    List<Dist> dists = Dist.of(type);
+    List<Integer> sizes = List.of(matrix.rows().length(), matrix.columns().length());
+    return Spread.blank(dists, sizes, family -> draw(type, family)).fill(matrix);
+  }
+
+  /** Callers align operands as they like, but a panel in a rule was aligned with its partners. */
+  private int draw(Type type, Dist family) {
+    List<Dist> families = Lists.transform(Dist.of(type), Dist::family);
+    Axis axis = new Axis(type.sizes().get(families.indexOf(family)), family);
+    if (families.contains(Dist.STAR)) {
+      tied.add(axis);
+    }
+    if (!tied.contains(axis)) {
+      drawn.remove(axis);
+    }
+    return drawn.computeIfAbsent(axis, key -> random.nextInt(Spread.PROCESSES));
+  }
+
+  @Override
+  public Dense fetch(Spread value) {
+    return value.whole();
+  }
+
+  @Override
+  public Spread number(double value) {
+    return Spread.everywhere(Dense.scalar(new Complex(value)));
+  }
+
+  @Override
+  public int extent(Spread value, int axis) {
+    return value.sizes().get(axis);
+  }
+
+  @Override
+  public Spread slice(Spread value, int axis, int from, int to) {
+    return value.slice(axis, from, to);
+  }
+
+  @Override
+  public Spread apply(Call call, List<Spread> inputs, Frame<Spread> frame) {
+    if (call.isView()) {
+      return Matrices.isScalar(call.type())
+          ? Spread.everywhere(Meaning.view(call, Lists.transform(inputs, Spread::whole)))
+          : inputs.get(0).view(call.operation().name());
+    }
+    Spread target =
+        call.isFresh()
+            ? blank(call, inputs, family -> alignment(call, family, frame))
+            : inputs.get(call.inputs().indexOf(call.overwritten().get(0)));
+    if (call.isInterface()) {
+      Dense whole = target.whole();
+      new Meaning(call, inputs.stream().map(Spread::whole).toList(), givenUnit).into(whole);
+      return target.fill(whole);
+    }
+    if (call.operation().role() == Operation.Role.CONVERSION) {
+      // A conversion's claim holds for aligned ends. Others cost an exchange, but are as right.
+      Spread aligned = blank(call, inputs, inputs.get(0)::alignment);
+      return target.fill(runLocally(call, inputs, aligned).whole());
+    }
+    return runLocally(call, inputs, target);
+  }
+
+  private int alignment(Call temporary, Dist family, Frame<Spread> frame) {
+    return alignments
+        .computeIfAbsent(frame.graph(), Alignments::new)
+        .anchor(temporary, family)
+        .map(operand -> frame.parameters().apply(operand).alignment(family))
+        .orElse(0);
+  }
+
+  /** Storage for a call's result, whose sizes are among those of its operands. */
+  private static Spread blank(Call call, List<Spread> inputs, ToIntFunction<Dist> alignment) {
+    Map<Size, Integer> known = new HashMap<>();
+    for (int i = 0; i < inputs.size(); i++) {
+      List<Size> sizes = call.inputs().get(i).type().sizes();
+      for (int axis = 0; axis < sizes.size(); axis++) {
+        known.put(sizes.get(axis), inputs.get(i).sizes().get(axis));
+      }
+    }
+    return Spread.blank(
+        Dist.of(call.type()), call.type().sizes().stream().map(known::get).toList(), alignment);
+  }
+
+  private Spread runLocally(Call call, List<Spread> inputs, Spread target) {
+    for (int each = 0; each < Spread.PROCESSES; each++) {
+      int process = each;
+      Dense local = target.locals().get(process);
+      List<Dense> operands = inputs.stream().map(input -> input.locals().get(process)).toList();
+      new Meaning(call, operands, givenUnit, e -> collective(e, call, inputs, process, local))
+          .into(local);
+    }
+    return target;
+  }
+
+  /** The entries of a matrix that a process needs for its part of the result. */
+  private static Dense collective(
+      Expr.Apply e, Call call, List<Spread> inputs, int process, Dense shape) {
+    if (!Set.of("fetch", "sum").contains(e.function()) || e.arguments().size() != 2) {
+      throw new Refusal("nothing gives a meaning to " + e);
+    }
+    List<Integer> group = Spread.group(e.argument(0).toString(), process);
+    Spread source = operand(e.argument(1), call, inputs);
+    return shape.map(
+        (i, j) -> {
+          int row = shape.rows().global(i);
+          int column = shape.columns().global(j);
+          return e.function().equals("fetch")
+              ? source.entry(group, row, column)
+              : source.copies(group, row, column).stream().reduce(Complex::add).orElse(Complex.NaN);
+        });
+  }
+
+  private static Spread operand(Expr expr, Call call, List<Spread> inputs) {
+    if (expr instanceof Expr.Apply view && Order.ofView(view.function()) != Order.PLAIN) {
+      return operand(view.argument(0), call, inputs).view(view.function());
+    }
+    int position = call.operation().position(expr.toString());
+    if (position < 0) {
+      throw new Refusal("only an operand can be fetched or summed, not " + expr);
+    }
+    return inputs.get(position);
+  }
+}

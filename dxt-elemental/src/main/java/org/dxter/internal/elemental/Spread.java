@@ -1,0 +1,145 @@
+package org.dxter.internal.elemental;
+
+import com.google.common.collect.Lists;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.function.IntFunction;
+import java.util.function.Predicate;
+import java.util.function.ToIntFunction;
+import java.util.stream.IntStream;
+import org.apache.commons.math3.complex.Complex;
+import org.dxter.internal.core.syntax.Refusal;
+import org.dxter.internal.dla.matrix.Order;
+import org.dxter.internal.dla.numeric.Dense;
+import org.dxter.internal.dla.numeric.Trial;
+
+/**
+ * A matrix on the simulated 2 x 3 grid. Each process holds only its own entries; a scalar is held
+ * by all.
+ *
+ * @param locals the entries of process (s, t), at position {@code s + ROWS * t}
+ */
+record Spread(List<Dist> dists, List<Integer> sizes, List<Dense> locals) {
+  static final int ROWS = 2;
+  static final int COLUMNS = 3;
+  static final int PROCESSES = ROWS * COLUMNS;
+
+  static int stride(Dist dist) {
+    return switch (dist) {
+      case MC -> ROWS;
+      case MR -> COLUMNS;
+      case VC, VR -> PROCESSES;
+      case STAR -> 1;
+    };
+  }
+
+  private static int rank(Dist dist, int process) {
+    return switch (dist) {
+      case MC -> process % ROWS;
+      case MR -> process / ROWS;
+      case VC -> process;
+      case VR -> process / ROWS + COLUMNS * (process % ROWS);
+      case STAR -> 0;
+    };
+  }
+
+  /** The processes that a process may hear from in a collective, by its name in the cost model. */
+  static List<Integer> group(String name, int process) {
+    Predicate<Integer> member =
+        switch (name) {
+          case "nobody" -> other -> other == process;
+          case "row" -> other -> rank(Dist.MC, other) == rank(Dist.MC, process);
+          case "column" -> other -> rank(Dist.MR, other) == rank(Dist.MR, process);
+          case "grid" -> other -> true;
+          default ->
+              throw Refusal.unknown("group", name, List.of("nobody", "row", "column", "grid"));
+        };
+    return IntStream.range(0, PROCESSES).boxed().filter(member).toList();
+  }
+
+  /** A matrix of NaN, given the rank that owns index 0 in each family. */
+  static Spread blank(List<Dist> dists, List<Integer> sizes, ToIntFunction<Dist> alignment) {
+    List<Integer> aligns =
+        dists.stream().map(d -> d == Dist.STAR ? 0 : alignment.applyAsInt(d.family())).toList();
+    IntFunction<Dense> local =
+        process ->
+            Dense.of(
+                axis(dists.get(0), sizes.get(0), aligns.get(0), process),
+                axis(dists.get(1), sizes.get(1), aligns.get(1), process),
+                (i, j) -> Complex.NaN);
+    return new Spread(dists, sizes, IntStream.range(0, PROCESSES).mapToObj(local).toList());
+  }
+
+  private static Dense.Axis axis(Dist dist, int size, int alignment, int process) {
+    int first = Math.floorMod(rank(dist, process) - alignment, stride(dist));
+    return new Dense.Axis(new Dense.Axis(0, first, stride(dist)).below(size), first, stride(dist));
+  }
+
+  static Spread everywhere(Dense matrix) {
+    List<Integer> sizes = List.of(matrix.rows().length(), matrix.columns().length());
+    return new Spread(List.of(Dist.STAR, Dist.STAR), sizes, Collections.nCopies(PROCESSES, matrix));
+  }
+
+  /** The rank that owns index 0 in a family, or 0 if no axis is in it. */
+  int alignment(Dist family) {
+    int axis = Lists.transform(dists, Dist::family).indexOf(family);
+    if (axis < 0) {
+      return 0;
+    }
+    Dense corner = locals.get(0);
+    return Math.floorMod(
+        -(axis == 0 ? corner.rows() : corner.columns()).first(), stride(dists.get(axis)));
+  }
+
+  Spread view(String name) {
+    List<Dense> views = locals.stream().map(local -> local.view(name)).toList();
+    return Order.ofView(name).transposes()
+        ? new Spread(Lists.reverse(dists), Lists.reverse(sizes), views)
+        : this;
+  }
+
+  Spread slice(int axis, int from, int to) {
+    List<Integer> cut = new ArrayList<>(sizes);
+    cut.set(axis, to - from);
+    return new Spread(dists, cut, locals.stream().map(each -> each.slice(axis, from, to)).toList());
+  }
+
+  /** The copies of an entry that some processes hold. */
+  List<Complex> copies(List<Integer> processes, int row, int column) {
+    List<Complex> copies = new ArrayList<>();
+    for (int process : processes) {
+      Dense local = locals.get(process);
+      if (local.rows().holds(row) && local.columns().holds(column)) {
+        copies.add(local.get(local.rows().below(row), local.columns().below(column)));
+      }
+    }
+    return copies;
+  }
+
+  /** An entry as some processes know it: NaN if none has it, or if they disagree. */
+  Complex entry(List<Integer> processes, int row, int column) {
+    List<Complex> copies = copies(processes, row, column);
+    return copies.isEmpty() || !copies.stream().allMatch(c -> Trial.close(copies.get(0), c))
+        ? Complex.NaN
+        : copies.get(0);
+  }
+
+  Dense whole() {
+    List<Integer> all = group("grid", 0);
+    return Dense.of(
+        Dense.Axis.whole(sizes.get(0)), Dense.Axis.whole(sizes.get(1)), (i, j) -> entry(all, i, j));
+  }
+
+  /** Gives each process its entries of a whole matrix. */
+  Spread fill(Dense matrix) {
+    for (Dense local : locals) {
+      for (int i = 0; i < local.rows().length(); i++) {
+        for (int j = 0; j < local.columns().length(); j++) {
+          local.set(i, j, matrix.get(local.rows().global(i), local.columns().global(j)));
+        }
+      }
+    }
+    return this;
+  }
+}

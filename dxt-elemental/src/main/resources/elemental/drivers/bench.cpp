@@ -1,0 +1,63 @@
+// Races the generated function against ScaLAPACK, each on every grid and at several block sizes.
+#include <optional>
+
+#include "operands.hpp"
+#include "race.hpp"
+#include "scalapack.hpp"
+
+namespace {
+
+constexpr int rounds = 7;
+
+template <class T>
+void race(const harness::Request& request, int ranks) {
+  request.require_room<T>(describe(), 2 * ranks + 2);
+  const harness::Problem<T> start(describe(), request.shape);
+  harness::Problem<T> expected = start;
+  harness::solve(harness::system_lapack(), expected);
+
+  const harness::Problem<T> tiny(describe(), {std::vector<int>(describe().size_count, 8), 0, true});
+  const auto trial = [&](const harness::Library& library) {
+    BlockCyclic<T>(library, 1, ranks, 2, tiny).solve();
+  };
+  const harness::Peers usual{
+      {"ScaLAPACK", {"libscalapack.so", "libscalapack-openmpi.so", "libscalapack-openmpi.so.2.2"}}};
+  const std::vector<harness::Library> peers = harness::load_peers(usual, request, 0, trial);
+
+  std::deque<El::Grid> grids;
+  std::optional<Operands<T>> ours;
+  std::optional<BlockCyclic<T>> theirs;
+  std::vector<harness::Contender> contenders;
+  for (int height = 1; height <= ranks; height++) {
+    if (ranks % height != 0) continue;
+    const El::Grid* grid = &grids.emplace_back(El::mpi::COMM_WORLD, height);
+    for (int block :
+         request.block > 0 ? std::vector<int>{request.block} : std::vector<int>{64, 128, 256}) {
+      const std::string setting = "grid=" + std::to_string(height) + "x" +
+                                  std::to_string(ranks / height) +
+                                  " block=" + std::to_string(block);
+      const auto reset = [&, grid, block] {
+        El::SetBlocksize(block);
+        ours.emplace(start, *grid);
+      };
+      contenders.push_back({"dxter", setting, reset, [&] { generated(*ours); },
+                            [&] { return on_all_ranks(ours->difference(expected).empty()); }});
+      for (const harness::Library& peer : peers) {
+        contenders.push_back(
+            {peer.name(), setting,
+             [&, height, block] { theirs.emplace(peer, height, ranks / height, block, start); },
+             [&] { theirs->solve(); }, [&] { return on_all_ranks(theirs->agrees(expected)); }});
+      }
+    }
+  }
+  harness::race(contenders, rounds, [] { MPI_Barrier(MPI_COMM_WORLD); });
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  const harness::Request request(describe(), argc, argv);
+  return run_ranks(argc, argv, [&](int ranks) {
+    harness::for_type(request.type, [&](auto zero) { race<decltype(zero)>(request, ranks); });
+  });
+}

@@ -1,0 +1,13 @@
+// The part of Elemental's API that dxter's code uses, on MPI and the system's BLAS and LAPACK.
+//
+// It needs C++17 and -lopenblas, or -llapack -lblas. Unless NDEBUG is defined, it checks ranges,
+// distributions and alignments.
+#ifndef DXTER_EL_HPP
+#define DXTER_EL_HPP
+
+#include "El/core.hpp"
+#include "El/local.hpp"
+#include "El/matrix.hpp"
+#include "El/redistribute.hpp"
+
+#endif

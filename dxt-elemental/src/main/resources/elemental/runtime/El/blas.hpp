@@ -1,0 +1,41 @@
+// The Fortran BLAS and LAPACK routines that local computation calls, overloaded on the element
+// type.
+#ifndef DXTER_EL_BLAS_HPP
+#define DXTER_EL_BLAS_HPP
+
+#include "core.hpp"
+
+namespace El::detail {
+
+// The assembler names let these stand beside any other declaration of the same routines. Fortran
+// passes the length of each character argument after all the others.
+#define DXTER_EL_TRIANGULAR(T, Name, symbol)                                                       \
+  void Name(const char* side, const char* uplo, const char* trans, const char* diag, const int* m, \
+            const int* n, const T* alpha, const T* a, const int* lda, T* b, const int* ldb,        \
+            std::size_t = 1, std::size_t = 1, std::size_t = 1, std::size_t = 1) __asm__(symbol);
+
+#define DXTER_EL_ROUTINES(T, letter)                                                               \
+  void Gemm(const char* transa, const char* transb, const int* m, const int* n, const int* k,      \
+            const T* alpha, const T* a, const int* lda, const T* b, const int* ldb, const T* beta, \
+            T* c, const int* ldc, std::size_t = 1, std::size_t = 1) __asm__(letter "gemm_");       \
+  void Potrf(const char* uplo, const int* n, T* a, const int* lda, int* info,                      \
+             std::size_t = 1) __asm__(letter "potrf_");                                            \
+  DXTER_EL_TRIANGULAR(T, Trmm, letter "trmm_")                                                     \
+  DXTER_EL_TRIANGULAR(T, Trsm, letter "trsm_")
+
+DXTER_EL_ROUTINES(float, "s")
+DXTER_EL_ROUTINES(double, "d")
+DXTER_EL_ROUTINES(Complex<float>, "c")
+DXTER_EL_ROUTINES(Complex<double>, "z")
+
+#undef DXTER_EL_ROUTINES
+#undef DXTER_EL_TRIANGULAR
+
+inline const char* Flag(Orientation orientation) { return &"NTC"[orientation]; }
+inline const char* Flag(LeftOrRight side) { return &"LR"[side]; }
+inline const char* Flag(UpperOrLower uplo) { return &"LU"[uplo]; }
+inline const char* Flag(UnitOrNonUnit diag) { return &"NU"[diag]; }
+
+}  // namespace El::detail
+
+#endif
