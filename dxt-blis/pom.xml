@@ -1,0 +1,34 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>org.dxter</groupId>
+    <artifactId>dxter-parent</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+  </parent>
+  <artifactId>dxt-blis</artifactId>
+  <description>The threaded target: BLIS-style C on vector microkernels.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>org.dxter</groupId>
+      <artifactId>dxt-dla</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+      </resource>
+      <resource>
+        <directory>${project.basedir}/..</directory>
+        <includes>
+          <include>knowledge-bases/blis/*.dxt</include>
+        </includes>
+      </resource>
+    </resources>
+  </build>
+</project>
