@@ -1,0 +1,92 @@
+package org.dxter.internal.cli;
+
+import java.io.PrintWriter;
+import java.nio.charset.StandardCharsets;
+import java.util.Objects;
+import org.dxter.DxterException;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/** The {@code dxter} command. */
+@Command(
+    name = "dxter",
+    description = "Generates dense linear algebra code from rules.",
+    scope = CommandLine.ScopeType.INHERIT,
+    mixinStandardHelpOptions = true,
+    versionProvider = Main.Version.class,
+    subcommands = {
+      ListCommand.class,
+      GenCommand.class,
+      CheckCommand.class,
+      VerifyCommand.class,
+      BenchCommand.class
+    })
+public final class Main {
+  static final int OK = 0;
+  static final int CHECK_FAILED = 1;
+  static final int BAD_INPUT = 2;
+  static final int BUG = 70;
+
+  @Option(
+      names = "--debug",
+      scope = CommandLine.ScopeType.INHERIT,
+      description = "Show stack traces.")
+  boolean debug;
+
+  private Main() {}
+
+  public static void main(String[] arguments) {
+    System.exit(
+        run(
+            new PrintWriter(System.out, false, StandardCharsets.UTF_8),
+            new PrintWriter(System.err, true, StandardCharsets.UTF_8),
+            arguments));
+  }
+
+  static int run(PrintWriter out, PrintWriter err, String... arguments) {
+    Main main = new Main();
+    int status =
+        new CommandLine(main)
+            .setOut(out)
+            .setErr(err)
+            .setExpandAtFiles(false)
+            .setParameterExceptionHandler(Main::badUsage)
+            .setExecutionExceptionHandler((e, command, parsed) -> main.report(e, err))
+            .execute(arguments);
+    if (out.checkError()) {
+      err.println("dxter: cannot write to standard output");
+      return BAD_INPUT;
+    }
+    return status;
+  }
+
+  private static int badUsage(CommandLine.ParameterException problem, String[] arguments) {
+    CommandLine command = problem.getCommandLine();
+    command.getErr().println("dxter: " + problem.getMessage());
+    command.getErr().println("Try '" + command.getCommandSpec().qualifiedName() + " --help'.");
+    return BAD_INPUT;
+  }
+
+  private int report(Exception problem, PrintWriter err) {
+    boolean expected = problem instanceof DxterException;
+    err.println(
+        "dxter: "
+            + (expected
+                ? problem.getMessage()
+                : "internal error: " + problem + "; --debug shows where"));
+    if (debug) {
+      problem.printStackTrace(err);
+    }
+    return expected ? BAD_INPUT : BUG;
+  }
+
+  /** The version in the jar's manifest. */
+  static final class Version implements CommandLine.IVersionProvider {
+    @Override
+    public String[] getVersion() {
+      String version = Main.class.getPackage().getImplementationVersion();
+      return new String[] {"dxter " + Objects.requireNonNullElse(version, "(unpackaged)")};
+    }
+  }
+}

@@ -1,0 +1,85 @@
+package org.dxter.internal.cli;
+
+import com.google.common.base.Splitter;
+import java.util.ArrayList;
+import java.util.List;
+import org.dxter.Dxter;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** A command that searches for an implementation of a seed. */
+abstract class SeedCommand extends Subcommand {
+  @Parameters(paramLabel = "SEED", description = "A name from 'dxter list', or a .dxt file.")
+  String seed = "";
+
+  @Option(
+      names = "--target",
+      required = true,
+      paramLabel = "TARGET",
+      description = "elemental or blis.")
+  String target = "";
+
+  @Option(
+      names = "--size",
+      split = ",",
+      paramLabel = "[NAME=]N",
+      description = "The sizes to choose for: 2000, or m=80000,n=500.")
+  List<String> sizes = new ArrayList<>();
+
+  @Option(names = "--grid", paramLabel = "RxC", description = "The process grid (elemental).")
+  @Nullable String grid;
+
+  @Option(names = "--threads", paramLabel = "N", description = "The number of threads (blis).")
+  @Nullable Integer threads;
+
+  @Option(names = "--type", paramLabel = "s|d|c|z", description = "The element type. Default: d.")
+  char type = 'd';
+
+  @Option(names = "--block", paramLabel = "B", description = "The algorithmic block size.")
+  @Nullable Integer block;
+
+  @Option(
+      names = "--locally-best",
+      paramLabel = "N|all",
+      description = "How many refinements of each operation to keep. Default: 3.")
+  @Nullable String locallyBest;
+
+  @Option(
+      names = "--budget",
+      paramLabel = "STEPS",
+      description = "The most work that the search may do. Default: 1000000.")
+  @Nullable Long budget;
+
+  Dxter dxter() {
+    Dxter dxter = dxter(target).type(type);
+    for (String size : sizes) {
+      int equals = size.indexOf('=');
+      int value = number("--size", size.substring(equals + 1));
+      dxter = equals < 0 ? dxter.size(value) : dxter.size(size.substring(0, equals).strip(), value);
+    }
+    if (grid != null) {
+      List<String> sides = Splitter.onPattern("[xX\u00d7]").splitToList(grid);
+      if (sides.size() != 2) {
+        throw badUsage("--grid takes rows and columns, as in 40x40, not '" + grid + "'");
+      }
+      dxter = dxter.grid(number("--grid", sides.get(0)), number("--grid", sides.get(1)));
+    }
+    if (locallyBest != null) {
+      boolean all = locallyBest.equals("all");
+      dxter = dxter.locallyBest(all ? Integer.MAX_VALUE : number("--locally-best", locallyBest));
+    }
+    dxter = threads == null ? dxter : dxter.threads(threads);
+    dxter = block == null ? dxter : dxter.block(block);
+    return budget == null ? dxter : dxter.budget(budget);
+  }
+
+  private int number(String option, String text) {
+    try {
+      return Integer.parseInt(text.strip().replace("_", ""));
+    } catch (NumberFormatException e) {
+      throw badUsage(
+          option + " needs a whole number up to " + Integer.MAX_VALUE + ", not '" + text + "'");
+    }
+  }
+}

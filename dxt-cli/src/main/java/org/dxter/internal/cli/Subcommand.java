@@ -1,0 +1,111 @@
+package org.dxter.internal.cli;
+
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.PrintWriter;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import org.dxter.Dxter;
+import org.dxter.Verdict;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Option;
+
+/** What all commands share: the rules in force, and where to print. */
+abstract class Subcommand implements Callable<Integer> {
+  @CommandLine.Spec CommandLine.Model.CommandSpec spec;
+
+  @Option(
+      names = "--kb",
+      paramLabel = "PATH",
+      description = "Add the rules and seeds of a .dxt file or folder.")
+  List<Path> knowledge = new ArrayList<>();
+
+  @Option(
+      names = "--without",
+      paramLabel = "RULE",
+      split = ",",
+      description = "Switch a rule off. A * stands for any text.")
+  List<String> without = new ArrayList<>();
+
+  @Option(names = "--json", description = "Report in JSON.")
+  boolean json;
+
+  Dxter dxter(String target) {
+    Dxter dxter = Dxter.forTarget(target);
+    for (Path path : knowledge) {
+      dxter = dxter.knowledge(path);
+    }
+    for (String rule : without) {
+      dxter = dxter.without(rule);
+    }
+    return dxter;
+  }
+
+  /** The target that was named, or else all. The user's rules are written for one. */
+  List<String> targets(@Nullable String named) {
+    if (named == null && !(knowledge.isEmpty() && without.isEmpty())) {
+      throw badUsage("--kb and --without need a --target: " + String.join(" or ", Dxter.targets()));
+    }
+    return named == null ? Dxter.targets() : List.of(named);
+  }
+
+  CommandLine.ParameterException badUsage(String message) {
+    return new CommandLine.ParameterException(spec.commandLine(), message);
+  }
+
+  PrintWriter out() {
+    return spec.commandLine().getOut();
+  }
+
+  void tell(String message) {
+    spec.commandLine().getErr().println(message);
+  }
+
+  /** Prints the data under {@code --json}, and otherwise the lines. */
+  void report(Object data, List<String> lines) {
+    if (!json) {
+      lines.forEach(out()::println);
+    } else {
+      out().println(Json.of(data));
+    }
+  }
+
+  /** Rows of cells as lines, with the columns lined up. */
+  static List<String> table(List<List<String>> rows) {
+    IntFunction<Integer> width =
+        column -> rows.stream().mapToInt(row -> row.get(column).length()).max().orElse(0);
+    return rows.stream()
+        .map(
+            row ->
+                IntStream.range(0, row.size())
+                    .mapToObj(
+                        i -> com.google.common.base.Strings.padEnd(row.get(i), width.apply(i), ' '))
+                    .collect(joining("  "))
+                    .stripTrailing())
+        .toList();
+  }
+
+  static int status(Collection<Verdict> verdicts) {
+    return verdicts.stream().allMatch(Verdict::passed) ? Main.OK : Main.CHECK_FAILED;
+  }
+
+  /** A class of its own, so that Jackson is loaded only when it is needed. */
+  private static final class Json {
+    static String of(Object data) {
+      try {
+        return new ObjectMapper().writerWithDefaultPrettyPrinter().writeValueAsString(data);
+      } catch (JsonProcessingException e) {
+        throw new UncheckedIOException(e);
+      }
+    }
+  }
+}
