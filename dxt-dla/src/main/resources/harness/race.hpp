@@ -11,18 +11,20 @@
 
 namespace harness {
 
-// The command line of a bench driver: type, block size or 0, the seed's sizes, then more peers.
+// The command line of a bench driver: type, block size or 0, rounds, the seed's sizes, then more
+// peers.
 struct Request {
   char type;
-  int block;
+  int block, rounds;
   Case shape;
   std::vector<std::string> peers;
 
   Request(const Seed& seed, int argc, char** argv)
       : type(argv[1][0]),
         block(std::atoi(argv[2])),
-        peers(argv + 3 + seed.size_count, argv + argc) {
-    for (int i = 0; i < seed.size_count; i++) shape.sizes.push_back(std::atoi(argv[3 + i]));
+        rounds(std::atoi(argv[3])),
+        peers(argv + 4 + seed.size_count, argv + argc) {
+    for (int i = 0; i < seed.size_count; i++) shape.sizes.push_back(std::atoi(argv[4 + i]));
     shape.plain = true;
   }
 

@@ -4,8 +4,6 @@
 
 namespace {
 
-constexpr int rounds = 31;
-
 template <class T>
 void race(const harness::Request& request) {
   request.require_room<T>(describe(), 3);
@@ -27,7 +25,7 @@ void race(const harness::Request& request) {
   for (const harness::Library& peer : peers) {
     contenders.push_back({peer.name(), setting, reset, [&] { trial(peer); }, right});
   }
-  harness::race(contenders, rounds, [] {});
+  harness::race(contenders, request.rounds, [] {});
 }
 
 }  // namespace

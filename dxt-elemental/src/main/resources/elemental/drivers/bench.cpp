@@ -7,8 +7,6 @@
 
 namespace {
 
-constexpr int rounds = 7;
-
 template <class T>
 void race(const harness::Request& request, int ranks) {
   request.require_room<T>(describe(), 2 * ranks + 2);
@@ -50,7 +48,7 @@ void race(const harness::Request& request, int ranks) {
       }
     }
   }
-  harness::race(contenders, rounds, [] { MPI_Barrier(MPI_COMM_WORLD); });
+  harness::race(contenders, request.rounds, [] { MPI_Barrier(MPI_COMM_WORLD); });
 }
 
 }  // namespace

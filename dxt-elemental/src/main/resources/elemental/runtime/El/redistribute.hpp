@@ -119,6 +119,10 @@ struct Piece {
   void Copy(Strided<const T> from, Strided<T> to, bool conjugate = false) const {
     if (conjugate) {
       ForEachEntry(rows.count, cols.count, from, to, [](T& y, T x) { y = Conj(x); });
+    } else if (from.rowStep == 1 && to.rowStep == 1) {
+      for (Int j = 0; j < cols.count; j++) {
+        std::copy_n(from.data + j * from.colStep, rows.count, to.data + j * to.colStep);
+      }
     } else {
       ForEachEntry(rows.count, cols.count, from, to, [](T& y, T x) { y = x; });
     }

@@ -1,7 +1,6 @@
 package org.dxter.internal.blis;
 
 import com.google.common.collect.Maps;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -19,6 +18,8 @@ import org.dxter.internal.dla.numeric.Simulator;
 
 /** The threaded target: C on BLIS's microkernels. */
 public final class Blis implements Target {
+  private static final double RACE_FLOPS = 5e11;
+
   @Override
   public String name() {
     return "blis";
@@ -71,8 +72,7 @@ public final class Blis implements Target {
   @Override
   public String bench(Generated generated, List<String> peers, Workshop workshop) {
     build(generated, workshop, "bench.cpp");
-    List<String> arguments = new ArrayList<>(Harness.benchArguments(generated));
-    arguments.addAll(peers);
+    List<String> arguments = Harness.benchArguments(generated, RACE_FLOPS, peers);
     return Harness.finished(
         workshop.run("driver", arguments, threads(generated.parameter("threads"))));
   }

@@ -14,10 +14,14 @@ enum Dist {
   VR,
   STAR;
 
+  /** A matrix's distribution as rules write it. */
+  static Expr.Tuple pair(Type type) {
+    return (Expr.Tuple) requireNonNull(type.traits().get("distribution"));
+  }
+
   /** The distributions of a matrix's rows and of its columns. */
   static List<Dist> of(Type type) {
-    Expr.Tuple pair = (Expr.Tuple) requireNonNull(type.traits().get("distribution"));
-    return pair.items().stream()
+    return pair(type).items().stream()
         .map(Expr::toString)
         .map(d -> d.equals("*") ? STAR : valueOf(d))
         .toList();

@@ -25,6 +25,7 @@ public final class Elemental implements Target {
   private static final Workshop.Tool MPICXX =
       new Workshop.Tool("MPICXX", "mpicxx", "libopenmpi-dev");
   private static final Workshop.Tool MPIRUN = new Workshop.Tool("MPIRUN", "mpirun", "openmpi-bin");
+  private static final double RACE_FLOPS = 2e11;
   private static final int[][] GRIDS = {{1, 1}, {1, 2}, {2, 2}, {2, 3}};
 
   /**
@@ -122,8 +123,7 @@ public final class Elemental implements Target {
               + "; use a smaller --grid");
     }
     build(generated, workshop, "bench.cpp", "-O3 -DNDEBUG");
-    List<String> arguments = new ArrayList<>(Harness.benchArguments(generated));
-    arguments.addAll(peers);
+    List<String> arguments = Harness.benchArguments(generated, RACE_FLOPS, peers);
     return Harness.finished(launch(workshop, ranks, arguments));
   }
 

@@ -1,16 +1,17 @@
 package org.dxter.internal.elemental;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 import org.dxter.internal.core.graph.Call;
-import org.dxter.internal.core.graph.Node;
 import org.dxter.internal.core.graph.Type;
-import org.dxter.internal.core.rules.Typing;
 import org.dxter.internal.core.syntax.Operation;
 import org.dxter.internal.dla.matrix.Order;
 
@@ -36,33 +37,29 @@ final class Routes {
   private record Question(List<Set<Integer>> demands, Set<Integer> destination) {}
 
   private final List<Form> forms = new ArrayList<>();
+  private final Map<Form, Integer> vertices = new HashMap<>();
   private final List<Move> moves = new ArrayList<>();
   private final List<SteinerTree.Edge> edges = new ArrayList<>();
   private final Map<Question, Optional<Tree>> answers = new HashMap<>();
 
-  Routes(Type source, Typing typing, ToDoubleFunction<Call> cost) {
-    forms.add(new Form(source, Order.PLAIN));
-    List<Operation> conversions = typing.vocabulary().operations(Operation.Role.CONVERSION);
+  Routes(Type source, Function<Type, List<Call>> conversions, ToDoubleFunction<Call> cost) {
+    vertex(new Form(source, Order.PLAIN));
     for (int from = 0; from < forms.size(); from++) {
       Form form = forms.get(from);
-      List<Node> operand = List.of(new Node.Parameter(0, "", form.type()));
-      for (Operation conversion : conversions) {
-        Optional<Call> call = typing.tryCall(conversion, Call.NO_LAYER, operand);
-        if (call.isPresent()) {
-          Order flip = Order.ofViews(conversion.result().orElseThrow().base());
-          int to = vertex(new Form(call.get().type(), form.order().then(flip)));
-          edges.add(new SteinerTree.Edge(moves.size(), from, to, cost.applyAsDouble(call.get())));
-          moves.add(new Move(conversion, from, to));
-        }
+      for (Call call : conversions.apply(form.type())) {
+        Order flip = Order.ofViews(call.operation().result().orElseThrow().base());
+        int to = vertex(new Form(call.type(), form.order().then(flip)));
+        edges.add(new SteinerTree.Edge(moves.size(), from, to, cost.applyAsDouble(call)));
+        moves.add(new Move(call.operation(), from, to));
       }
     }
   }
 
   private int vertex(Form form) {
-    if (!forms.contains(form)) {
+    if (vertices.putIfAbsent(form, forms.size()) == null) {
       forms.add(form);
     }
-    return forms.indexOf(form);
+    return requireNonNull(vertices.get(form));
   }
 
   List<Form> forms() {

@@ -143,19 +143,24 @@ final class SimulatedGrid implements Simulator<Spread> {
   /** The entries of a matrix that a process needs for its part of the result. */
   private static Dense collective(
       Expr.Apply e, Call call, List<Spread> inputs, int process, Dense shape) {
-    if (!Set.of("fetch", "sum").contains(e.function()) || e.arguments().size() != 2) {
-      throw new Refusal("nothing gives a meaning to " + e);
-    }
-    List<Integer> group = Spread.group(e.argument(0).toString(), process);
-    Spread source = operand(e.argument(1), call, inputs);
+    Holdings holdings = holdings(e, call, inputs);
     return shape.map(
-        (i, j) -> {
-          int row = shape.rows().global(i);
-          int column = shape.columns().global(j);
-          return e.function().equals("fetch")
-              ? source.entry(group, row, column)
-              : source.copies(group, row, column).stream().reduce(Complex::add).orElse(Complex.NaN);
-        });
+        (i, j) ->
+            holdings
+                .at(process, shape.rows().global(i), shape.columns().global(j))
+                .orElse(Complex.NaN));
+  }
+
+  private static Holdings holdings(Expr expr, Call call, List<Spread> inputs) {
+    if (expr instanceof Expr.Apply e && e.arguments().size() == 2) {
+      String group = e.argument(0).toString();
+      if (e.function().equals("fetch")) {
+        return holdings(e.argument(1), call, inputs).fetched(group);
+      } else if (e.function().equals("sum")) {
+        return holdings(e.argument(1), call, inputs).summed(group);
+      }
+    }
+    return operand(expr, call, inputs)::held;
   }
 
   private static Spread operand(Expr expr, Call call, List<Spread> inputs) {
@@ -164,7 +169,7 @@ final class SimulatedGrid implements Simulator<Spread> {
     }
     int position = call.operation().position(expr.toString());
     if (position < 0) {
-      throw new Refusal("only an operand can be fetched or summed, not " + expr);
+      throw new Refusal("nothing gives a meaning to " + expr);
     }
     return inputs.get(position);
   }

@@ -4,15 +4,13 @@ import com.google.common.collect.Lists;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.IntFunction;
-import java.util.function.Predicate;
 import java.util.function.ToIntFunction;
 import java.util.stream.IntStream;
 import org.apache.commons.math3.complex.Complex;
-import org.dxter.internal.core.syntax.Refusal;
 import org.dxter.internal.dla.matrix.Order;
 import org.dxter.internal.dla.numeric.Dense;
-import org.dxter.internal.dla.numeric.Trial;
 
 /**
  * A matrix on the simulated 2 x 3 grid. Each process holds only its own entries; a scalar is held
@@ -34,7 +32,7 @@ record Spread(List<Dist> dists, List<Integer> sizes, List<Dense> locals) {
     };
   }
 
-  private static int rank(Dist dist, int process) {
+  static int rank(Dist dist, int process) {
     return switch (dist) {
       case MC -> process % ROWS;
       case MR -> process / ROWS;
@@ -42,20 +40,6 @@ record Spread(List<Dist> dists, List<Integer> sizes, List<Dense> locals) {
       case VR -> process / ROWS + COLUMNS * (process % ROWS);
       case STAR -> 0;
     };
-  }
-
-  /** The processes that a process may hear from in a collective, by its name in the cost model. */
-  static List<Integer> group(String name, int process) {
-    Predicate<Integer> member =
-        switch (name) {
-          case "nobody" -> other -> other == process;
-          case "row" -> other -> rank(Dist.MC, other) == rank(Dist.MC, process);
-          case "column" -> other -> rank(Dist.MR, other) == rank(Dist.MR, process);
-          case "grid" -> other -> true;
-          default ->
-              throw Refusal.unknown("group", name, List.of("nobody", "row", "column", "grid"));
-        };
-    return IntStream.range(0, PROCESSES).boxed().filter(member).toList();
   }
 
   /** A matrix of NaN, given the rank that owns index 0 in each family. */
@@ -105,30 +89,20 @@ record Spread(List<Dist> dists, List<Integer> sizes, List<Dense> locals) {
     return new Spread(dists, cut, locals.stream().map(each -> each.slice(axis, from, to)).toList());
   }
 
-  /** The copies of an entry that some processes hold. */
-  List<Complex> copies(List<Integer> processes, int row, int column) {
-    List<Complex> copies = new ArrayList<>();
-    for (int process : processes) {
-      Dense local = locals.get(process);
-      if (local.rows().holds(row) && local.columns().holds(column)) {
-        copies.add(local.get(local.rows().below(row), local.columns().below(column)));
-      }
-    }
-    return copies;
-  }
-
-  /** An entry as some processes know it: NaN if none has it, or if they disagree. */
-  Complex entry(List<Integer> processes, int row, int column) {
-    List<Complex> copies = copies(processes, row, column);
-    return copies.isEmpty() || !copies.stream().allMatch(c -> Trial.close(copies.get(0), c))
-        ? Complex.NaN
-        : copies.get(0);
+  /** An entry, if this process holds it. */
+  Optional<Complex> held(int process, int row, int column) {
+    Dense local = locals.get(process);
+    return local.rows().holds(row) && local.columns().holds(column)
+        ? Optional.of(local.get(local.rows().below(row), local.columns().below(column)))
+        : Optional.empty();
   }
 
   Dense whole() {
-    List<Integer> all = group("grid", 0);
+    Holdings everyone = ((Holdings) this::held).fetched("grid");
     return Dense.of(
-        Dense.Axis.whole(sizes.get(0)), Dense.Axis.whole(sizes.get(1)), (i, j) -> entry(all, i, j));
+        Dense.Axis.whole(sizes.get(0)),
+        Dense.Axis.whole(sizes.get(1)),
+        (i, j) -> everyone.at(0, i, j).orElseThrow());
   }
 
   /** Gives each process its entries of a whole matrix. */

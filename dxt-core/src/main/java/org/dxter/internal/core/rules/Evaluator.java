@@ -9,7 +9,6 @@ import org.dxter.internal.core.graph.Size;
 import org.dxter.internal.core.graph.Type;
 import org.dxter.internal.core.syntax.Declaration;
 import org.dxter.internal.core.syntax.Expr;
-import org.dxter.internal.core.syntax.Operation;
 import org.dxter.internal.core.syntax.Refusal;
 
 /**
@@ -84,27 +83,46 @@ public final class Evaluator {
   }
 
   private Object apply(Expr.Apply e, Map<String, Object> scope) {
-    return switch (e.function() + "/" + e.arguments().size()) {
-      case "+/2" -> number(e.argument(0), scope) + number(e.argument(1), scope);
-      case "-/2" -> number(e.argument(0), scope) - number(e.argument(1), scope);
-      case "*/2" -> number(e.argument(0), scope) * number(e.argument(1), scope);
-      case "//2" -> number(e.argument(0), scope) / number(e.argument(1), scope);
-      case "negate/1" -> -number(e.argument(0), scope);
-      case "min/2" -> Math.min(number(e.argument(0), scope), number(e.argument(1), scope));
-      case "max/2" -> Math.max(number(e.argument(0), scope), number(e.argument(1), scope));
-      case "ceil/1" -> Math.ceil(number(e.argument(0), scope) - 1e-9);
-      case "log2/1" -> Math.log(number(e.argument(0), scope)) / Math.log(2);
-      case "</2" -> number(e.argument(0), scope) < number(e.argument(1), scope);
-      case ">/2" -> number(e.argument(0), scope) > number(e.argument(1), scope);
-      case ">=/2" -> number(e.argument(0), scope) >= number(e.argument(1), scope);
-      case "<=/2" -> atMost(value(e.argument(0), scope), value(e.argument(1), scope), e);
-      case "==/2" -> value(e.argument(0), scope).equals(value(e.argument(1), scope));
-      case "is/2" -> type(e.argument(0), scope).is(constant(e.argument(1), scope));
-      case "not/1" -> !holds(e.argument(0), scope);
-      case "and/2" -> holds(e.argument(0), scope) && holds(e.argument(1), scope);
-      case "or/2" -> holds(e.argument(0), scope) || holds(e.argument(1), scope);
-      case "item/2" -> item(e, scope);
-      case "if/3" -> value(e.argument(holds(e.argument(0), scope) ? 1 : 2), scope);
+    return switch (e.arguments().size()) {
+      case 1 -> unary(e, e.argument(0), scope);
+      case 2 -> binary(e, e.argument(0), e.argument(1), scope);
+      default ->
+          e.function().equals("if") && e.arguments().size() == 3
+              ? value(e.argument(holds(e.argument(0), scope) ? 1 : 2), scope)
+              : call(e, scope);
+    };
+  }
+
+  private Object unary(Expr.Apply e, Expr x, Map<String, Object> scope) {
+    return switch (e.function()) {
+      case Expr.NEGATE -> -number(x, scope);
+      case "ceil" -> Math.ceil(number(x, scope) - 1e-9);
+      case "log2" -> Math.log(number(x, scope)) / Math.log(2);
+      case "not" -> !holds(x, scope);
+      default ->
+          vocabulary.isView(e.function())
+              ? domain.view(e.function(), type(x, scope))
+              : call(e, scope);
+    };
+  }
+
+  private Object binary(Expr.Apply e, Expr x, Expr y, Map<String, Object> scope) {
+    return switch (e.function()) {
+      case "+" -> number(x, scope) + number(y, scope);
+      case "-" -> number(x, scope) - number(y, scope);
+      case "*" -> number(x, scope) * number(y, scope);
+      case "/" -> number(x, scope) / number(y, scope);
+      case "min" -> Math.min(number(x, scope), number(y, scope));
+      case "max" -> Math.max(number(x, scope), number(y, scope));
+      case "<" -> number(x, scope) < number(y, scope);
+      case ">" -> number(x, scope) > number(y, scope);
+      case ">=" -> number(x, scope) >= number(y, scope);
+      case "<=" -> atMost(value(x, scope), value(y, scope), e);
+      case "==" -> value(x, scope).equals(value(y, scope));
+      case "is" -> type(x, scope).is(constant(y, scope));
+      case "and" -> holds(x, scope) && holds(y, scope);
+      case "or" -> holds(x, scope) || holds(y, scope);
+      case "item" -> item(e, scope);
       default -> call(e, scope);
     };
   }
@@ -128,10 +146,6 @@ public final class Evaluator {
 
   private Object call(Expr.Apply call, Map<String, Object> scope) {
     String name = call.function();
-    if (call.arguments().size() == 1
-        && vocabulary.operations(name).stream().anyMatch(o -> o.role() == Operation.Role.VIEW)) {
-      return domain.view(name, type(call.argument(0), scope));
-    }
     Declaration.Definition definition =
         vocabulary.definition(name).orElseThrow(() -> new Refusal("unknown name '" + name + "'"));
     if (definition.parameters().size() != call.arguments().size()) {

@@ -95,6 +95,10 @@ public record Typing(Vocabulary vocabulary, Domain domain) {
   }
 
   public Optional<Call> tryCall(Operation operation, String layer, List<Node> operands) {
+    // Planners try many operations that fail at once, so spare them the message.
+    if (!matches(operation.operands().get(0).type(), operands.get(0).type(), new HashMap<>())) {
+      return Optional.empty();
+    }
     try {
       return Optional.of(call(operation, layer, operands));
     } catch (Mismatch mismatch) {

@@ -1,7 +1,8 @@
 package org.dxter.internal.core.rules;
 
-import com.google.common.collect.LinkedHashMultimap;
-import com.google.common.collect.Multimap;
+import com.google.common.collect.ImmutableListMultimap;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Multimaps;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
@@ -27,7 +28,7 @@ public final class Vocabulary {
   private final Map<String, Declaration.Definition> definitions = new LinkedHashMap<>();
   private final Map<String, Block> blocks = new LinkedHashMap<>();
   private final Map<String, Declaration.Mode> modes = new LinkedHashMap<>();
-  private final Multimap<String, Operation> operations = LinkedHashMultimap.create();
+  private final ImmutableListMultimap<String, Operation> operations;
   private final List<String> layers = new ArrayList<>();
   private final Set<Expr> words = new HashSet<>();
 
@@ -48,10 +49,9 @@ public final class Vocabulary {
         modes.put(mode.name(), mode);
       } else if (each instanceof Declaration.Layers more) {
         layers.addAll(more.names());
-      } else if (each instanceof Operation operation) {
-        operations.put(operation.name(), operation);
       }
     }
+    operations = Multimaps.index(Iterables.filter(declarations, Operation.class), Operation::name);
     operations.values().forEach(each -> Refusal.at(each.place(), () -> validate(each)));
   }
 
@@ -155,9 +155,13 @@ public final class Vocabulary {
     return layers.isEmpty() ? Call.NO_LAYER : layers.get(0);
   }
 
+  boolean isView(String name) {
+    return operations.containsKey(name) && operations(name).get(0).role() == Operation.Role.VIEW;
+  }
+
   /** The operations with this name: overloads and template instances. */
   public List<Operation> operations(String name) {
-    return List.copyOf(operations.get(name));
+    return operations.get(name);
   }
 
   public List<Operation> operations(Operation.Role role) {

@@ -2,6 +2,7 @@ package org.dxter.internal.core.search;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.Functions;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -62,7 +63,9 @@ final class Costs {
         key ->
             operation
                 .cost()
-                .map(cost -> sum(cost, sample -> typing.scope(call), operation.place()))
+                .map(
+                    cost ->
+                        sum(cost, Functions.constant(typing.scope(call))::apply, operation.place()))
                 .orElse(0.0));
   }
 

@@ -18,6 +18,8 @@ import org.dxter.internal.core.syntax.Refusal;
  */
 public final class Harness {
   private static final int MISSING = 3;
+  private static final int MIN_ROUNDS = 7;
+  private static final int MAX_ROUNDS = 61;
 
   private Harness() {}
 
@@ -65,12 +67,19 @@ public final class Harness {
     return verdicts;
   }
 
-  /** What every bench driver takes first: the element type, the block size or 0, and the sizes. */
-  public static List<String> benchArguments(Generated generated) {
+  /**
+   * The command line of a bench driver. Short runs are the noisiest, so they get the most rounds.
+   *
+   * @param work how many flops each contender should do in all
+   */
+  public static List<String> benchArguments(Generated generated, double work, List<String> peers) {
+    long rounds = Math.max(MIN_ROUNDS, Math.min(MAX_ROUNDS, (long) (work / generated.flops()))) | 1;
     Settings settings = generated.settings();
     List<String> arguments =
-        new ArrayList<>(List.of("" + settings.type(), "" + settings.block().orElse(0)));
+        new ArrayList<>(
+            List.of("" + settings.type(), "" + settings.block().orElse(0), "" + rounds));
     generated.sizes().values().forEach(size -> arguments.add(size.toString()));
+    arguments.addAll(peers);
     return arguments;
   }
 

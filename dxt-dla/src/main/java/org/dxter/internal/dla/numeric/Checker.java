@@ -31,20 +31,21 @@ public record Checker(KnowledgeBase knowledge, Simulator.Factory machine) {
 
   /** Checks every instance of the rules and conversions whose names pass the filter. */
   public List<Verdict> check(Predicate<String> wanted) {
-    List<Verdict> verdicts = new ArrayList<>();
+    List<Supplier<Verdict>> checks = new ArrayList<>();
     for (Rule rule : knowledge.rules()) {
       if (wanted.test(rule.name())) {
         String instance = (rule.name() + " " + rule.detail()).strip();
         String layer = rule.layer().map(name -> " @" + name).orElse("");
-        verdicts.add(verdict(instance + layer, rule.place(), () -> sides(rule)));
+        checks.add(() -> verdict(instance + layer, rule.place(), () -> sides(rule)));
       }
     }
     for (Operation conversion : knowledge.vocabulary().operations(Operation.Role.CONVERSION)) {
       if (wanted.test(conversion.name())) {
-        verdicts.add(verdict(conversion.toString(), conversion.place(), () -> sides(conversion)));
+        checks.add(
+            () -> verdict(conversion.toString(), conversion.place(), () -> sides(conversion)));
       }
     }
-    return verdicts;
+    return checks.parallelStream().map(Supplier::get).toList();
   }
 
   private Verdict verdict(String instance, Place place, Supplier<List<Sides>> examples) {

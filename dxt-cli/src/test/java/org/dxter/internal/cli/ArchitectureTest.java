@@ -1,0 +1,54 @@
+package org.dxter.internal.cli;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class ArchitectureTest {
+  private static final JavaClasses CLASSES =
+      new ClassFileImporter()
+          .withImportOption(new ImportOption.DoNotIncludeTests())
+          .importPackages("org.dxter");
+
+  @ParameterizedTest
+  @CsvSource({
+    "core, org.dxter ..dla.. ..elemental.. ..blis.. ..cli..",
+    "dla, ..elemental.. ..blis.. ..cli..",
+    "elemental, ..blis.. ..cli..",
+    "blis, ..elemental.. ..cli..",
+    "cli, ..internal.core.. ..dla.. ..elemental.. ..blis.."
+  })
+  void dependenciesPointOneWay(String module, String forbidden) {
+    noClasses()
+        .that()
+        .resideInAPackage("org.dxter.internal." + module + "..")
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage(forbidden.split(" "))
+        .check(CLASSES);
+  }
+
+  @Test
+  void packagesWithinAModuleFormNoCycle() {
+    slices().matching("org.dxter.internal.(*).(*)..").should().beFreeOfCycles().check(CLASSES);
+  }
+
+  @Test
+  void publicApiShowsNothingInternal() {
+    assertThat(
+            CLASSES.stream()
+                .filter(type -> type.getPackageName().equals("org.dxter"))
+                .flatMap(type -> Stream.of(type.reflect().getMethods()))
+                .map(method -> method.toGenericString()))
+        .isNotEmpty()
+        .noneMatch(signature -> signature.contains("internal") || signature.contains("com.google"));
+  }
+}

@@ -1,0 +1,88 @@
+package org.dxter.internal.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import org.dxter.Dxter;
+import org.dxter.RuleInfo;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class CheckTest {
+  @TempDir Path folder;
+
+  @Test
+  void everyInstanceOfEveryRuleHolds() {
+    Cli run = Cli.run("check");
+    assertThat(run.status()).as(run.out()).isZero();
+    for (String target : Dxter.targets()) {
+      int count = Dxter.forTarget(target).rules().stream().mapToInt(RuleInfo::instances).sum();
+      assertThat(run.out())
+          .contains(target + ": " + count + " of " + count + " rule instances hold");
+    }
+  }
+
+  @ParameterizedTest(name = "{0}")
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          chol-wrong-sign    | blis      | dla/chol.dxt | refinement chol-var3 | A22 - tril | A22 + tril | should be
+          chol-wrong-block   | elemental | dla/chol.dxt | refinement chol-var3 | A21 * A21' | A20 * A20' | should be
+          trmm-var-order     | blis      | dla/triangular.dxt | refinement trmm-var1 | B0 + alpha * B1 | B0 + B1 | should be
+          wrong-distribution | elemental | elemental/parallelizations.dxt | refinement gemm-stationary-c | A[MC,*] | A[MR,*] | LocalGemm needs
+          missing-sum        | elemental | elemental/parallelizations.dxt | refinement gemm-stationary-a | Contract(LocalProduct(alpha, A, B[V,*])) | LocalProduct(alpha, A, B[V,*]) | NaN
+          sum-of-copies      | elemental | elemental/parallelizations.dxt | refinement gemmt-inner-product | P in VC, VR | P in MC | should be
+          wrong-group        | elemental | elemental/redistributions.dxt | conversion permute | fetch(grid | fetch(row | NaN
+          unpacked           | blis      | blis/packing.dxt | refinement gemm-macrokernel | PackRows(A) | A | row_panels
+          """)
+  void plantedMistakeIsCaughtByName(
+      String name, String target, String file, String rule, String from, String to, String cause)
+      throws IOException {
+    Path sound = Cli.write(folder, "sound.dxt", Cli.mutant(file, rule, name, from, from));
+    assertThat(Cli.run("check " + name + " --target=" + target + " --kb", sound).status()).isZero();
+
+    Path planted = Cli.write(folder, "planted.dxt", Cli.mutant(file, rule, name, from, to));
+    Cli run = Cli.run("check " + name + " --target=" + target + " --kb", planted);
+    assertThat(run.status()).isEqualTo(1);
+    assertThat(run.out()).contains("FAIL " + name, planted + ":1", cause);
+  }
+
+  @Test
+  void verifyCatchesAWrongRuleThatWins() throws IOException {
+    Path rule =
+        Cli.write(
+            folder,
+            "r.dxt",
+            Cli.mutant(
+                "dla/chol.dxt", "refinement chol-var3", "chol-bad", "A22 - tril", "A22 + tril"));
+    for (String target : Dxter.targets()) {
+      Cli run = Cli.run("verify chol-l --without chol-var* --target=" + target + " --kb", rule);
+      assertThat(run.status()).isEqualTo(1);
+      assertThat(run.out()).contains("FAIL", "should be");
+    }
+  }
+
+  @Test
+  void verifyCatchesAMissingAlignment() throws IOException {
+    String text =
+        Cli.mutant(
+                "elemental/primitives.dxt", "primitive LocalGemm", "Loose", "aligned A, B, C", "")
+            + Cli.mutant(
+                "elemental/parallelizations.dxt",
+                "refinement gemm-stationary-c",
+                "loose",
+                "LocalGemm",
+                "Loose");
+    Cli run =
+        Cli.run(
+            "verify gemm-nn --target=elemental --without gemm-stationary-* --kb",
+            Cli.write(folder, "r.dxt", text));
+    assertThat(run.status()).isEqualTo(1);
+    assertThat(run.out()).contains("do not belong together");
+  }
+}

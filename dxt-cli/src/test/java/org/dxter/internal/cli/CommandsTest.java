@@ -1,0 +1,190 @@
+package org.dxter.internal.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.function.Function;
+import org.dxter.Dxter;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class CommandsTest {
+  private static final String GEMM =
+      "operation f(A: matrix[m, k], B: matrix[k, n], C: matrix[m, n]) {\n  %s\n}\n";
+
+  @TempDir Path folder;
+
+  private static void assertRefused(Cli run, String... fragments) {
+    assertThat(run.status()).as(run.err()).isEqualTo(2);
+    assertThat(run.out()).isEmpty();
+    assertThat(run.err())
+        .contains(fragments)
+        .doesNotContain("\tat ", "Exception")
+        .hasSizeLessThan(900);
+  }
+
+  @Test
+  void codeGoesToStandardOutputAndMessagesDoNot() {
+    Cli run = Cli.run("gen POTRF-L --target=elemental --size n=80_000 --grid 40x40");
+    assertThat(run.out()).isEqualTo(Dxter.forTarget("elemental").generate("chol-l").code());
+    assertThat(run.err()).contains("the search finished");
+  }
+
+  @Test
+  void listsSeedsAndRules() {
+    assertThat(Cli.run("list").out()).contains("trmm-rln  B := alpha * B * L", "also potrf-l");
+    assertThat(Cli.run("list rules --target=blis").out())
+        .contains("chol-var3", "knowledge-bases/dla/chol.dxt:")
+        .doesNotContain("gather");
+  }
+
+  @Test
+  void reportsInJson() throws IOException {
+    Function<String, String> json = line -> Cli.run(line + " --json").out();
+    JsonNode gen = new ObjectMapper().readTree(json.apply("gen chol-l --target=blis"));
+    assertThat(gen.at("/derivation/0/rule").asText()).isEqualTo("chol-var3");
+    assertThat(gen.get("cost").asDouble()).isPositive();
+    assertThat(
+            new ObjectMapper()
+                .readTree(json.apply("verify chol-l --target=blis"))
+                .at("/0/passed")
+                .asBoolean())
+        .isTrue();
+    assertThat(
+            new ObjectMapper()
+                .readTree(json.apply("check chol-var1"))
+                .at("/elemental/0/subject")
+                .asText())
+        .startsWith("chol-var1");
+    assertThat(new ObjectMapper().readTree(json.apply("list")).findValuesAsText("name"))
+        .contains("gemm-nn");
+  }
+
+  @Test
+  void addedAlgorithmJoinsBothTargets() throws IOException {
+    Path rule =
+        Cli.write(
+            folder,
+            "my rule.dxt",
+            Cli.mutant("dla/chol.dxt", "refinement chol-var3", "chol-mine", "A11", "A11"));
+    for (String target : Dxter.targets()) {
+      assertThat(Cli.run("gen chol-l --without chol-var3 --target=" + target + " --kb", rule).out())
+          .contains("//   chol-mine by");
+    }
+  }
+
+  @Test
+  void parameterInAnAddedFileOverridesTheMachine() {
+    Path slow = Cli.write(folder, "slow.dxt", "parameter latency = 1e9");
+    Dxter dxter = Dxter.forTarget("elemental");
+    assertThat(dxter.knowledge(slow).generate("chol-l").cost())
+        .isGreaterThan(10 * dxter.generate("chol-l").cost());
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          gen trmm-xyz --target=blis                  | unknown seed 'trmm-xyz'; choose from chol-l
+          gen chol-l --target=cuda                    | unknown target 'cuda'; choose from blis, elemental
+          gen chol-l                                  | --target
+          gen lost.dxt --target=blis                  | lost.dxt: no such file
+          gen chol-l --target=blis --kb lost          | lost: no such file
+          gen chol-l --target=blis --size q=3         | unknown size 'q'; choose from n
+          gen chol-l --target=blis --size 0           | must be from 1
+          gen chol-l --target=blis --size big         | whole number
+          gen chol-l --target=blis --grid 2x2         | target blis does not take --grid
+          gen chol-l --target=elemental --threads 2   | target elemental does not take --threads
+          gen chol-l --target=elemental --grid 4      | as in 40x40
+          gen chol-l --target=blis --type q           | choose from s, d, c, z
+          gen chol-l --target=blis --without nothing  | no rule is named 'nothing'
+          gen chol-l --target=blis --budget 10        | raise --budget
+          gen chol-l --target=blis --without chol-un* | seeds/chol.dxt:3: no rule can finish chol-l: nothing refines chol(
+          check nothing                               | no rule is named 'nothing'
+          list things                                 | choose from seeds, rules
+          frobnicate                                  | dxter --help
+          """)
+  void badCommandLine(String line, String message) {
+    assertRefused(Cli.run(line), message);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          C := C + * B      | :2: syntax error at column 12: unexpected '*'
+          C := C + B * A    | :2: shapes do not conform
+          C := C + A * D    | :2: unbound name D; the names here are A, B, C
+          C := A * B * A    | :2: no operation has the form
+          C := chol(C)      | :2: chol needs A: hermitian[n, n] lower
+          C := A            | :2: C is matrix[m, n]
+          D := A            | :1: f changes none of its operands
+          """)
+  void badSeed(String statement, String message) {
+    Path seed = Cli.write(folder, "f.dxt", GEMM.formatted(statement));
+    assertRefused(Cli.run("gen --target=elemental", seed), seed + message);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          refinement r: A := chol(A) @distributed => A := Cholesky(X[*,*])[MC,MR] | :1: unbound name X
+          refinement r: A := chol(A) @distributed => A := Cholesky(A)             | :1: rule r
+          refinement r: A := chol(A) @distributed => A := Cholesky(A[MC,MC])      | form that does not exist
+          refinement r: A := chol(A) @distributed when A is flat => A             | unknown name 'flat'
+          refinement r: A := chol(A) => A                                         | :1: rule r is in no phase
+          simplifier r: A := chol(A) => A := chol(A)                              | :1: rule r fired
+          refinement r: A := chol(A) @distributed => A := chol(A) A := chol(A)    | :1: rule r fired
+          """)
+  void badRule(String rule, String message) {
+    assertRefused(
+        Cli.run("gen chol-l --target=elemental --kb", Cli.write(folder, "r.dxt", rule)), message);
+  }
+
+  @Test
+  void outputIsWrittenWholeOrNotAtAll() throws IOException {
+    Path output = Cli.write(folder, "out.c", "precious");
+    assertRefused(
+        Cli.run("gen chol-l --target=blis --without chol-var* -o", output), "no rule can finish");
+    assertThat(output).hasContent("precious");
+    assertRefused(
+        Cli.run("gen chol-l --target=blis -o", folder.resolve("lost/out.c")),
+        "folder does not exist");
+    assertRefused(Cli.run("gen chol-l --target=blis -o", folder), "is a folder");
+
+    Cli run = Cli.run("gen chol-l --target=blis -o", output);
+    assertThat(run.out()).isEmpty();
+    assertThat(output).hasContent(Dxter.forTarget("blis").generate("chol-l").code());
+    assertThat(folder.toFile().list()).containsExactly("out.c");
+  }
+
+  @Test
+  void missingCompiler() throws Exception {
+    assertRefused(
+        Cli.spawn(Map.of("CC", "no-such-cc"), "verify chol-l --target=blis --native"),
+        "cannot run 'no-such-cc'",
+        "Debian: gcc",
+        "CC");
+    assertRefused(
+        Cli.spawn(Map.of("MPICXX", "no-such-mpi"), "bench chol-l --target=elemental"),
+        "Debian: libopenmpi-dev");
+  }
+
+  @Test
+  void debugShowsTheStack() {
+    assertThat(Cli.run("gen nothing --target=blis --debug").err()).contains("\tat org.dxter");
+  }
+}

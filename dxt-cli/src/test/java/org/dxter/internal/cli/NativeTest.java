@@ -1,0 +1,152 @@
+package org.dxter.internal.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.dxter.internal.cli.Toolchain.orSkip;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.dxter.Dxter;
+import org.dxter.Implementation;
+import org.dxter.Race;
+import org.dxter.Verdict;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Compiles printed code, with warnings as errors, and runs it on real threads and MPI ranks. */
+class NativeTest {
+  @TempDir Path folder;
+
+  private static void assertVerifies(Implementation implementation, String target) {
+    List<String> machines =
+        target.equals("blis")
+            ? List.of("1 thread", "2 threads", "3 threads", "5 threads")
+            : List.of("grid 1x1", "grid 1x2", "grid 2x2", "grid 2x3");
+    assertThat(orSkip(implementation::verifyNative))
+        .allMatch(Verdict::passed)
+        .extracting(Verdict::subject)
+        .isEqualTo(machines);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "blis, gemm-nn",
+    "blis, trmm-rln",
+    "blis, chol-l",
+    "elemental, gemm-nn",
+    "elemental, trmm-rln",
+    "elemental, chol-l"
+  })
+  void winnerIsRight(String target, String seed) {
+    assertVerifies(Dxter.forTarget(target).generate(seed), target);
+  }
+
+  /** Between them and the winners, these use every primitive. */
+  @ParameterizedTest
+  @CsvSource({
+    "blis, chol-l, chol-var2 chol-var3 trsm-var2",
+    "elemental, chol-l, chol-var1 chol-var3 gemmt-stationary-c gemm-stationary-a gemm-stationary-c",
+    "elemental, trmm-rln, trmm-var1 trmm-by-rows gemm-stationary-b gemm-stationary-c"
+  })
+  void loserIsRightToo(String target, String seed, String rivals) {
+    Dxter dxter = Dxter.forTarget(target);
+    for (String rival : rivals.split(" ")) {
+      dxter = dxter.without(rival);
+    }
+    assertVerifies(dxter.generate(seed), target);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"blis", "elemental"})
+  void ownSeedWithAwkwardNamesIsRight(String target) {
+    assertVerifies(
+        Dxter.forTarget(target).generate(Cli.CHECKOUT + "/dxt-cli/src/test/resources/mixed.dxt"),
+        target);
+  }
+
+  /** The JVM executes a primitive's meaning, so only the native run can see a slip in its code. */
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          blis      | TrmmKernel | $team, $alpha | $team, -$alpha | blis/packing.dxt | trmm-macrokernel
+          elemental | LocalTrmm  | $diag(T)      | NON_UNIT       | elemental/parallelizations.dxt | trmm-on-rows
+          """)
+  void wrongCodeTemplateIsCaught(
+      String target, String primitive, String from, String to, String file, String rule)
+      throws IOException {
+    String text =
+        Cli.mutant(target + "/primitives.dxt", "primitive " + primitive, "Slip", from, to)
+            + Cli.mutant(file, "refinement " + rule, "slip", primitive, "Slip");
+    Implementation wrong =
+        Dxter.forTarget(target)
+            .without(rule)
+            .knowledge(Cli.write(folder, "slip.dxt", text))
+            .generate("trmm-rln");
+    assertThat(wrong.verify().passed()).isTrue();
+    assertThat(orSkip(wrong::verifyNative))
+        .hasSize(4)
+        .allMatch(v -> !v.passed() && v.detail().contains("is wrong"));
+  }
+
+  @Test
+  void benchRacesThreadedPeers() {
+    Dxter dxter = Dxter.forTarget("blis").size(150).threads(2).type('z');
+    Race race = orSkip(() -> dxter.bench("chol-l", "liblapack.so.3"));
+    assertThat(race.entries())
+        .allMatch(Race.Entry::right)
+        .extracting(Race.Entry::name)
+        .startsWith("dxter")
+        .contains("liblapack.so.3");
+    assertThat(race.absent()).anyMatch(reason -> reason.startsWith("BLIS"));
+    assertThatThrownBy(() -> dxter.bench("chol-l", "libnothing.so"))
+        .hasMessageContaining("--peer libnothing.so cannot be loaded");
+  }
+
+  @Test
+  void benchRacesScalapack() {
+    Race race =
+        orSkip(() -> Dxter.forTarget("elemental").size(150).grid(1, 1).block(32).bench("trmm-rln"));
+    assertThat(race.entries()).allMatch(Race.Entry::right);
+    if (Toolchain.REQUIRED) {
+      assertThat(race.entries()).extracting(Race.Entry::name).containsExactly("dxter", "ScaLAPACK");
+    }
+  }
+
+  @Test
+  void missingLibraryIsNamed() throws Exception {
+    Cli.write(folder, "blis.h", "#error not installed\n");
+    Cli run = Cli.spawn(Map.of("CFLAGS", "-I" + folder), "verify chol-l --target=blis --native");
+    assertThat(run.status()).isEqualTo(2);
+    if (run.err().contains("cannot run")) {
+      Toolchain.missing("no C compiler");
+    }
+    assertThat(run.err()).contains("cannot build with libblis", "libblis-openmp-dev");
+  }
+
+  /** BLIS's kernels for older processors prefer columns, which takes other paths in the runtime. */
+  @Test
+  @EnabledIfSystemProperty(named = "os.arch", matches = "amd64")
+  void otherMicrokernelsAreRightToo() throws Exception {
+    String sandyBridge = "4";
+    Cli run =
+        Cli.spawn(Map.of("BLIS_ARCH_TYPE", sandyBridge), "verify chol-l --target=blis --native");
+    if (run.status() == 2) {
+      Toolchain.missing(
+          run.err()
+              .strip()
+              .lines()
+              .filter(line -> line.startsWith("dxter:"))
+              .findFirst()
+              .orElseThrow());
+    }
+    assertThat(run.status()).as(run.out()).isZero();
+  }
+}

@@ -1,0 +1,66 @@
+package org.dxter.internal.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import org.dxter.Dxter;
+import org.dxter.Implementation;
+import org.dxter.Step;
+import org.dxter.Verdict;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Every algorithm and scheme gives right code, also those that lose at the default sizes. */
+class VariantsTest {
+  /** Each row names a rule that must fire, and the rivals that are switched off to make it. */
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          elemental | gemm-nn  | gemm-by-rows        | gemm-by-columns gemm-by-depth
+          elemental | gemm-nn  | gemm-by-columns     | gemm-by-rows gemm-by-depth
+          elemental | gemm-nn  | gemm-by-depth       | gemm-by-rows gemm-by-columns
+          elemental | gemm-nn  | gemm-stationary-a   | gemm-stationary-b gemm-stationary-c sum-in-place
+          elemental | trmm-rln | trmm-var1           | trmm-var2 trmm-by-rows
+          elemental | trmm-rln | trmm-var2           | trmm-var1 trmm-by-rows
+          elemental | trmm-rln | trmm-by-rows        | trmm-var*
+          elemental | chol-l   | chol-var1           | chol-var2 chol-var3
+          elemental | chol-l   | gemmt-inner-product | chol-var1 chol-var3 gemmt-stationary-c
+          elemental | chol-l   | gemm-stationary-b   | chol-var1 chol-var3 gemm-stationary-a gemm-stationary-c
+          elemental | chol-l   | chol-var3           | transposing-*
+          elemental | chol-l   | transposing-gather  | chol-var1
+          blis      | gemm-nn  | gemm-by-depth       | chol-var1
+          blis      | trmm-rln | trmm-var1           | trmm-var2
+          blis      | trmm-rln | trmm-var2           | trmm-var1
+          blis      | chol-l   | trsm-var1           | chol-var2 chol-var3 trsm-var2
+          blis      | chol-l   | trsm-var2           | chol-var2 chol-var3 trsm-var1
+          blis      | chol-l   | chol-var2           | chol-var1 chol-var3
+          blis      | chol-l   | chol-var3           | chol-var1 chol-var2
+          """)
+  void verifies(String target, String seed, String fires, String rivals) {
+    Dxter dxter = Dxter.forTarget(target);
+    for (String rival : rivals.split(" ")) {
+      dxter = dxter.without(rival);
+    }
+    Implementation best = dxter.generate(seed);
+    assertThat(best.derivation()).extracting(Step::rule).contains(fires);
+    assertThat(best.verify()).matches(Verdict::passed);
+    assertThat(best.code()).contains(fires);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"elemental", "blis"})
+  void ownSeedVerifies(String target) {
+    String seed = Cli.CHECKOUT.resolve("dxt-cli/src/test/resources/mixed.dxt").toString();
+    assertThat(Dxter.forTarget(target).generate(seed).verify()).matches(Verdict::passed);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"gemm-nn", "trmm-rln", "chol-l"})
+  void pruningLosesNothingOnThreads(String seed) {
+    Dxter dxter = Dxter.forTarget("blis");
+    assertThat(dxter.generate(seed).cost())
+        .isEqualTo(dxter.locallyBest(Integer.MAX_VALUE).generate(seed).cost());
+  }
+}

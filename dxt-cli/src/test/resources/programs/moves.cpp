@@ -1,0 +1,95 @@
+// Moves a matrix between all pairs of distributions on a 2 x 3 grid, and misuses the runtime.
+#include <cstdio>
+
+#include "chol.hpp"
+
+using namespace El;
+using T = Complex<double>;
+
+#define CHECK(condition) \
+  ((condition) ? 0 : (std::puts("failed: " #condition), MPI_Abort(MPI_COMM_WORLD, 1)))
+
+template <typename Action>
+void forEachDistribution(const Grid& g, Action action) {
+  DistMatrix<T, MC, MR> a(g);
+  DistMatrix<T, MR, MC> b(g);
+  DistMatrix<T, STAR, STAR> c(g);
+  DistMatrix<T, MC, STAR> d(g);
+  DistMatrix<T, MR, STAR> e(g);
+  DistMatrix<T, VC, STAR> f(g);
+  DistMatrix<T, VR, STAR> h(g);
+  DistMatrix<T, STAR, MC> i(g);
+  DistMatrix<T, STAR, MR> j(g);
+  DistMatrix<T, STAR, VC> k(g);
+  DistMatrix<T, STAR, VR> l(g);
+  for (ElementalMatrix<T>* matrix :
+       std::initializer_list<ElementalMatrix<T>*>{&a, &b, &c, &d, &e, &f, &h, &i, &j, &k, &l}) {
+    action(*matrix);
+  }
+}
+
+void align(ElementalMatrix<T>& A, int cols, int rows) {
+  A.AlignCols(cols % A.ColStride());
+  A.AlignRows(rows % A.RowStride());
+}
+
+void fill(ElementalMatrix<T>& A, int height, int width) {
+  A.Resize(height, width);
+  for (int j = 0; j < A.LocalWidth(); j++) {
+    for (int i = 0; i < A.LocalHeight(); i++) A.SetLocal(i, j, T(A.GlobalRow(i), A.GlobalCol(j)));
+  }
+}
+
+template <typename Entry>
+bool holds(const ElementalMatrix<T>& A, int height, int width, Entry entry) {
+  bool right = A.Height() == height && A.Width() == width;
+  for (int j = 0; j < A.LocalWidth(); j++) {
+    for (int i = 0; i < A.LocalHeight(); i++)
+      right &= A.GetLocal(i, j) == entry(A.GlobalRow(i), A.GlobalCol(j));
+  }
+  return right;
+}
+
+template <typename Action>
+bool refuses(Action action) {
+  try {
+    action();
+  } catch (const std::logic_error&) {
+    return true;
+  }
+  return false;
+}
+
+int main(int argc, char** argv) {
+  Environment environment(argc, argv);
+  const Grid g(mpi::COMM_WORLD, 2);
+  for (int trial = 0; trial < 7; trial++) {
+    const int m = 3 * trial, n = 14 - 2 * trial;
+    forEachDistribution(g, [&](ElementalMatrix<T>& A) {
+      align(A, trial, trial / 2);
+      fill(A, m, n);
+      forEachDistribution(g, [&](ElementalMatrix<T>& B) {
+        if (trial % 3 != 0) align(B, trial + 1, 2 * trial);
+        Copy(A, B);
+        CHECK(holds(B, m, n, [](int i, int j) { return T(i, j); }));
+        Adjoint(A, B);
+        CHECK(holds(B, n, m, [](int i, int j) { return T(j, -i); }));
+      });
+    });
+  }
+
+  DistMatrix<T, STAR, MR> terms(g);
+  DistMatrix<T> C(g);
+  align(C, 1, 2);
+  fill(terms, 7, 7);
+  Contract(terms, C);
+  CHECK(holds(C, 7, 7, [](int i, int j) { return T(2 * i, 2 * j); }));
+
+  DistMatrix<T, MC, STAR> panel(7, 7, g);
+  CHECK(refuses([&] { LocalGemm(NORMAL, NORMAL, T(1), panel, terms, T(1), C); }));
+  CHECK(refuses([&] { C(IR(0, 8), ALL); }));
+  DistMatrix<T> oblong(3, 4, g);
+  CHECK(refuses([&] { dxter::chol_l(oblong); }));
+  MPI_Barrier(MPI_COMM_WORLD);
+  if (g.Rank() == 0) std::puts("passed");
+}

@@ -1,0 +1,156 @@
+package org.dxter.internal.dla;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import org.apache.commons.math3.complex.Complex;
+import org.dxter.Verdict;
+import org.dxter.internal.core.rules.KnowledgeBase;
+import org.dxter.internal.core.run.Interpreter;
+import org.dxter.internal.core.syntax.Glob;
+import org.dxter.internal.core.syntax.Reader;
+import org.dxter.internal.core.syntax.Source;
+import org.dxter.internal.dla.matrix.Matrices;
+import org.dxter.internal.dla.numeric.Checker;
+import org.dxter.internal.dla.numeric.Dense;
+import org.dxter.internal.dla.numeric.SharedMemory;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** The shared knowledge base on its own, with no target. */
+class AlgorithmsTest {
+  private static final String PHASES =
+      """
+      layers top, bottom
+      block b = 8
+      loop parallel requires independent share 1 cost 0
+      phase all { use * from top to bottom by b %s }
+      """;
+
+  private static KnowledgeBase knowledge(String mode, String more) {
+    Path folder = Path.of(System.getProperty("dxter.checkout"), "knowledge-bases/dla");
+    List<Source> sources = new ArrayList<>(Source.readAll(folder, "dla"));
+    sources.add(new Source("more.dxt", more + PHASES.formatted(mode)));
+    return new KnowledgeBase(Reader.read(sources), new Matrices());
+  }
+
+  private static List<Verdict> check(String mode, String more, String rules) {
+    return new Checker(knowledge(mode, more), SharedMemory.FACTORY).check(new Glob(rules)::matches);
+  }
+
+  @Test
+  void everyAlgorithmHolds() {
+    assertThat(check("", "", "*")).hasSizeGreaterThan(15).allMatch(Verdict::passed);
+  }
+
+  @Test
+  void independenceIsDerivedFromTheBody() {
+    assertThat(
+            check("in parallel", "", "*").stream()
+                .filter(Verdict::passed)
+                .map(v -> v.subject().split(" ")[0]))
+        .containsExactlyInAnyOrder(
+            "gemm-by-rows",
+            "gemm-by-columns",
+            "gemmt-by-rows",
+            "gemmt-by-columns",
+            "trmm-by-rows",
+            "trsm-by-rows",
+            "scale-by-one");
+  }
+
+  @Test
+  void backwardSweepStartsFromTheEnd() {
+    String rule =
+        "refinement mine: B := alpha * B * U when U is upper => sweep U %s, B %s { B2 := B2 + alpha"
+            + " * B1 * U12  B1 := alpha * B1 * U11 }";
+    assertThat(check("", rule.formatted("diagonal_up", "left"), "mine"))
+        .singleElement()
+        .matches(Verdict::passed);
+    assertThat(check("", rule.formatted("diagonal", "right"), "mine"))
+        .singleElement()
+        .matches(v -> !v.passed());
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          A11 := chol(A11)  A21 := A21 * inv(tril(A11))'  A22 := A22 + tril(A21 * A21')           | should be
+          A11 := chol(A11)  A21 := A21 * inv(tril(A11))'  A22 := A22 - tril(A20 * A20')           | should be
+          A11 := chol(A11)  A21 := A21 * inv(transpose(tril(A11)))  A22 := A22 - tril(A21 * A21') | complex
+          A11 := chol(A11)  A21 := A21 * inv(tril(A00))'                                          | do not conform
+          A11 := chol(A11)  A21 := A21 * inv(triu(A11))                                           | is not stored
+          A11 := chol(A11)  A12 := 2 * A12                                                        | is not stored
+          """)
+  void mistakeInAnAlgorithmIsCaught(String body, String cause) {
+    Verdict verdict =
+        check("", "refinement mine: A := chol(A) => sweep A diagonal { " + body + " }\n", "mine")
+            .get(0);
+    assertThat(verdict.passed()).isFalse();
+    assertThat(verdict.detail()).contains("more.dxt:1", cause);
+  }
+
+  @Test
+  void unitDiagonalIsNeverRead() {
+    // The meaning of chol reads the diagonal as it is stored.
+    String text =
+        """
+        primitive Peek(L: triangular[n, n] lower unit, B: matrix[m, n]) means B := B * L + 0 * B * chol(L) cost 0 code ""
+        refinement mine: B := B * L when L is lower and L is unit => B := Peek(L, B)
+        """;
+    assertThat(check("", text, "mine").get(0).detail()).contains("NaN");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          C := C + A * B                   | gemm(1, A, B, 1, C)
+          C := A * B * alpha - C           | gemm(alpha, A, B, -1, C)
+          C := beta * C - 2 * alpha * A' * B | gemm(-times(2, alpha), A', B, beta, C)
+          C := -C * inv(L)'                | trsm_right(-1, L', C)
+          C := (-alpha) * C                | scale(-alpha, C)
+          """)
+  void formulaIsReadAsACall(String formula, String call) {
+    String pattern =
+        knowledge("", "simplifier mine: " + formula + " => C\n")
+            .simplifiers()
+            .get(1)
+            .pattern()
+            .toString();
+    assertThat(pattern).isEqualTo(call);
+  }
+
+  @Test
+  void plainDefinitionsGiveKnownAnswers() {
+    KnowledgeBase knowledge =
+        knowledge(
+            "",
+            "operation f(A: hermitian[n, n], B: matrix[m, n]) { A := chol(A)  B := 2 * B *"
+                + " inv(tril(A))' }\n");
+    // A = L * L' for L = [2 0; i 3], and B = [1 1] * L'.
+    Complex[][] entries = {{new Complex(4), Complex.NaN}, {new Complex(0, 2), new Complex(10)}};
+    Dense a = Dense.of(Dense.Axis.whole(2), Dense.Axis.whole(2), (i, j) -> entries[i][j]);
+    Dense b =
+        Dense.of(
+            Dense.Axis.whole(1),
+            Dense.Axis.whole(2),
+            (i, j) -> j == 0 ? new Complex(2) : new Complex(3, -1));
+    new Interpreter<>(new SharedMemory(false), block -> 1, new Random(0))
+        .run(knowledge.program(knowledge.seed("f")).graph(), p -> p.index() == 0 ? a : b);
+    List<Complex> found = List.of(a.get(0, 0), a.get(1, 0), a.get(1, 1), b.get(0, 0), b.get(0, 1));
+    List<Complex> wanted =
+        List.of(new Complex(2), Complex.I, new Complex(3), new Complex(2), new Complex(2));
+    assertThat(found)
+        .zipSatisfy(wanted, (x, y) -> assertThat(x.subtract(y).abs()).isLessThan(1e-14));
+  }
+}
