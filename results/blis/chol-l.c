@@ -40,10 +40,10 @@ struct operands {
 static void run(dxt_team *team, const void *arguments) {
   const struct operands *operands = arguments;
   const dxt_matrix A = operands->A;
-  const dxt_int KC = dxt_block_size(team, DXT_KC);
-  const dxt_int IB = dxt_min(dxt_whole_tiles(team, 24), dxt_block_size(team, DXT_KC));
-  const dxt_int MC = dxt_block_size(team, DXT_MC);
   const dxt_int NC = dxt_block_size(team, DXT_NC);
+  const dxt_int KC = dxt_min(dxt_block_size(team, DXT_KC), NC);
+  const dxt_int IB = dxt_min(dxt_whole_tiles(team, 24), KC);
+  const dxt_int MC = dxt_block_size(team, DXT_MC);
   dxt_team *const self = dxt_self(team);
 
   // A := chol(A)  (chol-var3)
@@ -64,7 +64,8 @@ static void run(dxt_team *team, const void *arguments) {
         dxt_chol_unblocked(self, A11_11);
 
         // A11_21 := A11_21 * inv(tril(A11_11)')  (trsm-by-rows)
-        const dxt_matrix A11_11Adj_packed = dxt_pack_solver(self, dxt_adjoint(A11_11), DXT_NON_UNIT, dxt_workspace(team, 0));
+        const dxt_matrix A11_11Adj_packed =
+            dxt_pack_solver(self, dxt_adjoint(A11_11), DXT_NON_UNIT, dxt_workspace(team, 0));
         for (dxt_sweep i = dxt_sweep_over(A11_21.rows, MC); dxt_next(&i);) {
           const dxt_matrix A11_21_1 = dxt_rows(A11_21, i.current);
 
@@ -75,7 +76,8 @@ static void run(dxt_team *team, const void *arguments) {
         }
 
         // A11_22 := A11_22 - tril(A11_21 * A11_21')  (gemmt-by-rows)
-        const dxt_matrix A11_21Adj_packed = dxt_pack_columns(self, dxt_adjoint(A11_21), dxt_workspace(team, 2));
+        const dxt_matrix A11_21Adj_packed =
+            dxt_pack_columns(self, dxt_adjoint(A11_21), dxt_workspace(team, 2));
         for (dxt_sweep i = dxt_sweep_over(A11_22.rows, MC); dxt_next(&i);) {
           const dxt_matrix A11_22_10 = dxt_block(A11_22, i.current, i.before);
           const dxt_matrix A11_22_11 = dxt_block(A11_22, i.current, i.current);
@@ -95,7 +97,8 @@ static void run(dxt_team *team, const void *arguments) {
     dxt_barrier(team);
 
     // A21 := A21 * inv(tril(A11)')  (trsm-by-rows)
-    const dxt_matrix A11Adj_packed = dxt_pack_solver(team, dxt_adjoint(A11), DXT_NON_UNIT, dxt_workspace(team, 4));
+    const dxt_matrix A11Adj_packed =
+        dxt_pack_solver(team, dxt_adjoint(A11), DXT_NON_UNIT, dxt_workspace(team, 4));
     dxt_barrier(team);
     for (dxt_sweep i = dxt_sweep_over(A21.rows, MC); dxt_claim(team, &i);) {
       const dxt_matrix A21_1 = dxt_rows(A21, i.current);
@@ -115,7 +118,8 @@ static void run(dxt_team *team, const void *arguments) {
       const dxt_matrix A21_2 = dxt_rows(A21, j.after);
 
       // A22_11 := A22_11 - tril(A21_1 * A21_1')  (gemmt-by-rows)
-      const dxt_matrix A21_1Adj_packed = dxt_pack_columns(team, dxt_adjoint(A21_1), dxt_workspace(team, 6));
+      const dxt_matrix A21_1Adj_packed =
+          dxt_pack_columns(team, dxt_adjoint(A21_1), dxt_workspace(team, 6));
       dxt_barrier(team);
       for (dxt_sweep i = dxt_sweep_over(A22_11.rows, MC); dxt_claim(team, &i);) {
         const dxt_matrix A22_11_10 = dxt_block(A22_11, i.current, i.before);

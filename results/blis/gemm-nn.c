@@ -33,7 +33,7 @@ static void run(dxt_team *team, const void *arguments) {
   const dxt_scalar beta = operands->beta;
   const dxt_matrix C = operands->C;
   const dxt_int NC = dxt_block_size(team, DXT_NC);
-  const dxt_int KC = dxt_block_size(team, DXT_KC);
+  const dxt_int KC = dxt_min(dxt_block_size(team, DXT_KC), NC);
   const dxt_int MC = dxt_block_size(team, DXT_MC);
   dxt_team *const self = dxt_self(team);
 

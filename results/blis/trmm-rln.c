@@ -32,8 +32,8 @@ static void run(dxt_team *team, const void *arguments) {
   const dxt_scalar alpha = operands->alpha;
   const dxt_matrix L = operands->L;
   const dxt_matrix B = operands->B;
-  const dxt_int KC = dxt_block_size(team, DXT_KC);
   const dxt_int NC = dxt_block_size(team, DXT_NC);
+  const dxt_int KC = dxt_min(dxt_block_size(team, DXT_KC), NC);
   const dxt_int MC = dxt_block_size(team, DXT_MC);
   dxt_team *const self = dxt_self(team);
 

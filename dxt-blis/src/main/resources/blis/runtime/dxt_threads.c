@@ -200,8 +200,6 @@ static dxt_geometry chosen_geometry(dxt_type type) {
     const dxt_int chosen = chosen_blocks[i];
     g.blocks[i] = whole_tiles(chosen > 0 ? chosen : g.blocks[i], g.tile);
   }
-  // The rules count on KC being within NC.
-  if (g.blocks[DXT_NC] < g.blocks[DXT_KC]) g.blocks[DXT_NC] = g.blocks[DXT_KC];
   return g;
 }
 

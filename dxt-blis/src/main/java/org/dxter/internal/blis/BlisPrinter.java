@@ -2,16 +2,13 @@ package org.dxter.internal.blis;
 
 import static java.util.stream.Collectors.joining;
 
-import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableList;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
-import java.util.Set;
 import java.util.stream.Stream;
 import org.dxter.internal.core.graph.Block;
 import org.dxter.internal.core.graph.Call;
@@ -37,7 +34,6 @@ final class BlisPrinter extends Printer {
 
   private final Generated generated;
   private final Map<Graph, Barriers> barriers = new HashMap<>();
-  private final Map<Block, String> blocks = new LinkedHashMap<>();
   private final List<String> buffers = new ArrayList<>();
 
   BlisPrinter(Generated generated) {
@@ -71,10 +67,6 @@ final class BlisPrinter extends Printer {
     return parameters;
   }
 
-  private static String nameOf(String parameter) {
-    return parameter.substring(parameter.indexOf(' ') + 1);
-  }
-
   String file() {
     print(top);
     Listing out = generated.header(generated.parameter("threads") + " threads");
@@ -87,15 +79,15 @@ final class BlisPrinter extends Printer {
     out.line("// Every thread of the team runs this function.");
     out.open("static void run(dxt_team *team, const void *arguments)");
     out.line("const struct operands *operands = arguments;");
-    Set<String> words = Set.copyOf(Splitter.onPattern("\\W+").splitToList(body.code()));
     for (String parameter : parameters()) {
-      if (words.contains(nameOf(parameter))) {
+      if (body.mentions(nameOf(parameter))) {
         out.line("const " + parameter + " = operands->" + nameOf(parameter) + ";");
       }
     }
-    blocks.forEach(
-        (block, name) -> out.line("const dxt_int " + name + " = " + blockSize(block) + ";"));
-    if (words.contains("self")) {
+    blocks()
+        .forEach(
+            (block, name) -> out.line("const dxt_int " + name + " = " + blockSize(block) + ";"));
+    if (body.mentions("self")) {
       out.line("dxt_team *const self = dxt_self(team);");
     }
     out.paragraph(body);
@@ -115,7 +107,7 @@ final class BlisPrinter extends Printer {
     out.open("if (" + wrap(clashes, " ||", 6) + ")");
     out.line("return DXT_BAD_OPERANDS;");
     out.close();
-    String values = parameters().stream().map(BlisPrinter::nameOf).collect(joining(", "));
+    String values = parameters().stream().map(Printer::nameOf).collect(joining(", "));
     out.line("const struct operands operands = {" + values + "};");
     if (!buffers.isEmpty()) {
       out.open("static const dxt_buffer buffers[] =");
@@ -129,14 +121,14 @@ final class BlisPrinter extends Printer {
   }
 
   /** Every block size is a whole number of tiles, so that loops can split packed operands. */
-  private static String blockSize(Block block) {
-    if (CACHE_BLOCKS.contains(block.name())) {
-      return "dxt_block_size(team, DXT_" + block.name() + ")";
-    }
-    String own = "dxt_whole_tiles(team, " + (long) block.value() + ")";
+  private String blockSize(Block block) {
+    String own =
+        CACHE_BLOCKS.contains(block.name())
+            ? "dxt_block_size(team, DXT_" + block.name() + ")"
+            : "dxt_whole_tiles(team, " + (long) block.value() + ")";
     return block
         .within()
-        .map(outer -> "dxt_min(" + own + ", " + blockSize(outer) + ")")
+        .map(outer -> "dxt_min(" + own + ", " + blockName(outer) + ")")
         .orElse(own);
   }
 
@@ -176,9 +168,7 @@ final class BlisPrinter extends Printer {
       return;
     }
     String i = sweep.index();
-    String block =
-        blocks.computeIfAbsent(
-            header.range().orElseThrow().block(), b -> top.names().global(b.name()));
+    String block = blockName(header.range().orElseThrow().block());
     String advance =
         header.mode().isPresent()
             ? "dxt_claim(" + team(outer) + ", &" + i + ")"

@@ -33,7 +33,6 @@ final class ElementalPrinter extends Printer {
 
   private final Listing temporaries = new Listing(1);
   private final Map<Graph, Alignments> alignments = new HashMap<>();
-  private final Map<Block, String> blocks = new LinkedHashMap<>();
   private final Generated generated;
   private final String function;
 
@@ -58,10 +57,13 @@ final class ElementalPrinter extends Printer {
       sizes.line("LogicError(\"" + program.name() + ": the operands do not conform\");");
       sizes.close();
     }
-    unusedOperands().forEach(operand -> sizes.line("(void)" + top.variable(operand) + ";"));
     print(top);
-    blocks.forEach(
-        (block, name) -> sizes.line("const Int " + name + " = " + blockSize(block) + ";"));
+    signature().stream()
+        .map(Printer::nameOf)
+        .filter(name -> !body.mentions(name) && !sizes.mentions(name))
+        .forEach(name -> sizes.line("(void)" + name + ";"));
+    blocks()
+        .forEach((block, name) -> sizes.line("const Int " + name + " = " + blockSize(block) + ";"));
 
     String machine = "a %s x %s grid".formatted(generated.parameter("r"), generated.parameter("c"));
     Listing out = generated.header(machine + ", with nb = " + generated.parameter(Elemental.BLOCK));
@@ -74,7 +76,7 @@ final class ElementalPrinter extends Printer {
     out.gap();
     out.line("template <typename T>");
     out.open("void " + function + "(" + wrap(signature(), ",", function.length() + 6) + ")");
-    if (!temporaries.code().isEmpty() || matrices.size() > 1) {
+    if (temporaries.mentions("g") || sizes.mentions("g")) {
       out.line("const Grid& g = " + matrices.get(0) + ".Grid();");
     }
     List.of(sizes, temporaries, body).forEach(out::paragraph);
@@ -97,10 +99,10 @@ final class ElementalPrinter extends Printer {
   }
 
   /** The main block size is the caller's to set; any other is as the knowledge base declares it. */
-  private static String blockSize(Block block) {
+  private String blockSize(Block block) {
     String own =
         block.name().equals(Elemental.BLOCK) ? "Blocksize()" : "Int(" + (long) block.value() + ")";
-    return block.within().map(outer -> "Min(" + own + ", " + blockSize(outer) + ")").orElse(own);
+    return block.within().map(outer -> "Min(" + own + ", " + blockName(outer) + ")").orElse(own);
   }
 
   @Override
@@ -129,9 +131,7 @@ final class ElementalPrinter extends Printer {
     }
     String k = sweep.index();
     String n = sweep.extent().get();
-    String nb =
-        blocks.computeIfAbsent(
-            sweep.header().range().orElseThrow().block(), b -> top.names().global(b.name()));
+    String nb = blockName(sweep.header().range().orElseThrow().block());
     body.open(
         sweep.header().backward()
             ? "for (Int %1$s = %2$s > 0 ? LastOffset(%2$s, %3$s) : -1; %1$s >= 0; %1$s -= %3$s)"

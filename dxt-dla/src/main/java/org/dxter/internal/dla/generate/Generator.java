@@ -123,10 +123,12 @@ public final class Generator {
         new Generator(target, settings, List.of(Source.read(Path.of(seed), seed)));
     List<Declaration.Seed> seeds =
         generator.knowledge.seeds().stream().filter(s -> s.place().file().equals(seed)).toList();
-    if (seeds.size() != 1) {
+    if (seeds.isEmpty()) {
+      throw new Refusal(seed + ": holds no operation; pass a file of rules with --kb");
+    } else if (seeds.size() > 1) {
       throw new Refusal(
-          "%s: a seed file needs exactly one operation, not %d; to pick one of several, give its name and pass the file with --kb"
-              .formatted(seed, seeds.size()));
+          seeds.get(1).place(),
+          "a second operation; name the one you want as SEED, and pass the file with --kb");
     }
     return generator.generate(seeds.get(0));
   }

@@ -33,9 +33,11 @@ public final class Workshop implements AutoCloseable {
 
   /** How a program ended, and what it printed. */
   public record Run(int status, String output, String errors) {
-    /** The start of what it complained of. */
+    /** What it complained of, from a compiler's first error on. */
     public String complaint() {
-      return errors.lines().limit(12).collect(joining("\n")).strip();
+      int error = errors.indexOf("error: ");
+      String from = errors.substring(errors.lastIndexOf('\n', error) + 1);
+      return from.lines().limit(8).collect(joining("\n")).strip();
     }
   }
 

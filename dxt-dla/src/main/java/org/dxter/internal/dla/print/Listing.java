@@ -4,9 +4,12 @@ import static java.util.stream.Collectors.joining;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Pattern;
 
 /** Lines of C or C++, indented by their braces. */
 public final class Listing {
+  static final int WIDTH = 100;
+
   private final List<String> lines = new ArrayList<>();
   private int depth;
 
@@ -14,8 +17,16 @@ public final class Listing {
     this.depth = depth;
   }
 
+  /** A long assignment goes on after its equals sign. */
   public void line(String text) {
-    lines.add("  ".repeat(depth) + text);
+    String indent = "  ".repeat(depth);
+    int split = text.indexOf(" = ") + 2;
+    if (indent.length() + text.length() > WIDTH && split > 2 && text.endsWith(";")) {
+      lines.add(indent + text.substring(0, split));
+      lines.add(indent + "   " + text.substring(split));
+    } else {
+      lines.add(indent + text);
+    }
   }
 
   /** A blank line, unless it would follow another or open a block. */
@@ -40,9 +51,11 @@ public final class Listing {
     line("}" + after);
   }
 
-  /** The text without its comments. */
-  public String code() {
-    return lines.stream().filter(line -> !line.strip().startsWith("//")).collect(joining("\n"));
+  /** Whether a name occurs outside the comments. */
+  public boolean mentions(String name) {
+    Pattern word = Pattern.compile("\\b" + name + "\\b");
+    return lines.stream()
+        .anyMatch(line -> !line.strip().startsWith("//") && word.matcher(line).find());
   }
 
   /** Adds a listing as it is, after a gap. */

@@ -2,12 +2,14 @@ package org.dxter.internal.dla.print;
 
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.LinkedHashMultimap;
 import com.google.common.collect.Multimap;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -16,6 +18,7 @@ import java.util.function.BiConsumer;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.dxter.internal.core.graph.Block;
 import org.dxter.internal.core.graph.Call;
 import org.dxter.internal.core.graph.Loop;
 import org.dxter.internal.core.graph.Node;
@@ -35,7 +38,6 @@ import org.jspecify.annotations.Nullable;
  * under its formula. A target says how its language spells them.
  */
 public abstract class Printer {
-  private static final int WIDTH = 96;
   private static final Pattern PLACEHOLDER = Pattern.compile("\\$(\\w+)(?:\\((\\w+)\\))?");
 
   /**
@@ -58,6 +60,7 @@ public abstract class Printer {
   protected final Program program;
   protected final Scope top;
   private final Typing typing;
+  private final Map<Block, String> blocks = new LinkedHashMap<>();
   private final Map<Size, String> sizes = new HashMap<>();
 
   /** The reserved words are those that the target prints, apart by spaces. */
@@ -140,7 +143,7 @@ public abstract class Printer {
     StringBuilder text = new StringBuilder();
     int column = indent;
     for (String item : items) {
-      boolean full = column + item.length() > WIDTH;
+      boolean full = column + item.length() + ") {".length() > Listing.WIDTH;
       if (!text.isEmpty()) {
         text.append(separator).append(full ? "\n" + " ".repeat(indent) : " ");
       }
@@ -158,10 +161,20 @@ public abstract class Printer {
         .toList();
   }
 
-  /** The operands that the code never mentions. */
-  protected final List<Node.Parameter> unusedOperands() {
-    List<Node> used = program.graph().nodes();
-    return program.operands().values().stream().filter(each -> !used.contains(each)).toList();
+  /** The variable that holds a block size. */
+  protected final String blockName(Block block) {
+    block.within().ifPresent(this::blockName);
+    return blocks.computeIfAbsent(block, key -> top.names().global(block.name()));
+  }
+
+  /** The block sizes that have been named, each after the one that it is within. */
+  protected final Map<Block, String> blocks() {
+    return ImmutableMap.copyOf(blocks);
+  }
+
+  /** The name in a parameter's declaration. */
+  protected static String nameOf(String parameter) {
+    return parameter.substring(parameter.lastIndexOf(' ') + 1);
   }
 
   /** Whether the caller says if a diagonal is all ones. */
