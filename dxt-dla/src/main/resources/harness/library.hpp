@@ -71,6 +71,26 @@ struct Calls {
                  &A.ld, B.corner(), &B.ld, &beta, C.corner(), &C.ld, one_character, one_character);
   }
 
+  // Few libraries have gemmt, so this goes by panels, each formed whole and added in part.
+  void gemmt(T alpha, Use a, Use b, Use c) {
+    Host<T>&A = problem.operands[a.operand], &B = problem.operands[b.operand],
+    &C = problem.operands[c.operand];
+    const int k = a.trans == 'N' ? A.columns : A.rows, panel = 128;
+    const T zero = 0;
+    std::vector<T> product(std::size_t(C.rows) * panel);
+    for (int first = 0; first < C.rows; first += panel) {
+      const int m = C.rows - first, n = std::min(m, panel);
+      library.call(name("gemm"), &a.trans, &b.trans, &m, &n, &k, &alpha,
+                   A.corner() + first * std::size_t(a.trans == 'N' ? 1 : A.ld), &A.ld,
+                   B.corner() + first * std::size_t(b.trans == 'N' ? B.ld : 1), &B.ld, &zero,
+                   product.data(), &m, one_character, one_character);
+      for (int j = 0; j < n; j++) {
+        for (int i = j; i < m; i++)
+          C.at(C.top + first + i, C.left + first + j) += product[i + std::size_t(j) * m];
+      }
+    }
+  }
+
   void trmm(char side, T alpha, Use t, Use b) { triangular("trmm", side, alpha, t, b); }
   void trsm(char side, T alpha, Use t, Use b) { triangular("trsm", side, alpha, t, b); }
 

@@ -77,6 +77,10 @@ class BlockCyclic {
          C.data.data(), &first, &first, C.descriptor.data());
   }
 
+  void gemmt(T, harness::Use, harness::Use, harness::Use) {
+    throw harness::Absent(context_.library.name() + " has no product for one triangle");
+  }
+
   void trmm(char side, T alpha, harness::Use t, harness::Use b) {
     triangular("trmm", side, alpha, t, b);
   }

@@ -22,7 +22,7 @@ void verify(const harness::Library& lapack, const El::Grid& grid, int b, int lar
     }
     const bool right = on_all_ranks(difference.empty());
     tally.add(start,
-              right || !difference.empty() ? difference : "another rank's entries are wrong");
+              right || !difference.empty() ? difference : "an entry on another rank is wrong");
   }
 }
 

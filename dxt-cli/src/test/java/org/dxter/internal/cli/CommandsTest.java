@@ -108,6 +108,7 @@ class CommandsTest {
           gen chol-l --target=blis --without nothing  | no rule is named 'nothing'
           gen chol-l --target=blis --budget 10        | raise --budget
           gen chol-l --target=blis --without chol-un* | seeds/chol.dxt:3: no rule can finish chol-l: nothing refines chol(
+          gen chol-l --target=blis --without PackRows | no rule can finish chol-l
           check nothing                               | no rule is named 'nothing'
           list things                                 | choose from seeds, rules
           frobnicate                                  | dxter --help
@@ -126,6 +127,7 @@ class CommandsTest {
           C := C + B * A    | :2: shapes do not conform
           C := C + A * D    | :2: unbound name D; the names here are A, B, C
           C := A * B * A    | :2: no operation has the form
+          T := A * B        | :2: unbound name T, which this statement updates in place; make it an operand
           C := chol(C)      | :2: chol needs A: hermitian[n, n] lower
           C := A            | :2: C is matrix[m, n]
           D := A            | :1: f changes none of its operands
@@ -145,6 +147,9 @@ class CommandsTest {
           refinement r: A := chol(A) @distributed => A := Cholesky(A)             | :1: rule r
           refinement r: A := chol(A) @distributed => A := Cholesky(A[MC,MC])      | form that does not exist
           refinement r: A := chol(A) @distributed when A is flat => A             | unknown name 'flat'
+          conversion c(X: any[m, n] plian) -> X with [*,*] means X cost 1 code "x" | :1: c: unknown name 'plian'
+          conversion c(A: any[m, n]) -> X with [*,*] means A cost 1 code "x"      | :1: c: unknown kind 'X'
+          parameter latancy = 5                                                   | :1: nothing uses latancy
           refinement r: A := chol(A) => A                                         | :1: rule r is in no phase
           simplifier r: A := chol(A) => A := chol(A)                              | :1: rule r fired
           refinement r: A := chol(A) @distributed => A := chol(A) A := chol(A)    | :1: rule r fired
@@ -152,6 +157,19 @@ class CommandsTest {
   void badRule(String rule, String message) {
     assertRefused(
         Cli.run("gen chol-l --target=elemental --kb", Cli.write(folder, "r.dxt", rule)), message);
+  }
+
+  @Test
+  void operandsOfTheCallerCannotBeAssumedAligned() {
+    String text =
+        """
+        primitive Add(A: matrix[m, n], C: matrix[m, n]) aligned A, C means C := C + A cost 0 code ""
+        operation f(A: matrix[m, n], C: matrix[m, n]) { C := Add(A, C) }
+        """;
+    assertRefused(
+        Cli.run("gen --target=elemental", Cli.write(folder, "f.dxt", text)),
+        "Add (",
+        "f.dxt:1) needs two operands aligned");
   }
 
   @Test

@@ -70,6 +70,20 @@ class NativeTest {
         target);
   }
 
+  @Test
+  void panelsMadeOutsideALoopAreAlignedWithItsOperands() {
+    Dxter dxter =
+        Dxter.forTarget("elemental")
+            .without("gemm-by-*")
+            .knowledge(Cli.CHECKOUT.resolve("dxt-cli/src/test/resources/hoist.dxt"));
+    assertThat(dxter.check("gemm-hoist*")).hasSize(2).allMatch(Verdict::passed);
+    for (String other : List.of("gemm-hoist-gather", "gemm-hoist-vector")) {
+      Implementation hoisted = dxter.without(other).generate("gemm-nn");
+      assertThat(hoisted.verify()).matches(Verdict::passed);
+      assertVerifies(hoisted, "elemental");
+    }
+  }
+
   /** The JVM executes a primitive's meaning, so only the native run can see a slip in its code. */
   @ParameterizedTest
   @CsvSource(

@@ -27,7 +27,7 @@ class AlgorithmsTest {
       """
       layers top, bottom
       block b = 8
-      loop parallel requires independent share 1 cost 0
+      loop parallel share 1 cost 0
       phase all { use * from top to bottom by b %s }
       """;
 
@@ -61,6 +61,24 @@ class AlgorithmsTest {
             "trmm-by-rows",
             "trsm-by-rows",
             "scale-by-one");
+  }
+
+  @Test
+  void dependentLoopIsRefusedAModeAtAnyDepth() {
+    String rule =
+        """
+        refinement mine: C := C + A * B
+         => sweep C down, A down { %s sweep A1 right, B down { C1 := C1 + A11 * B1 } }
+        """;
+    assertThat(check("", rule.formatted(""), "mine").get(0).passed()).isTrue();
+    assertThat(check("", rule.formatted("parallel"), "mine").get(0).detail())
+        .contains("applies to no operands");
+  }
+
+  @Test
+  void patternMayHoldAViewThatSomeOperandsLack() {
+    String rule = "refinement mine: B := B * tril(A) => sweep B down { B1 := B1 * tril(A) }\n";
+    assertThat(check("", rule, "mine").get(0).passed()).isTrue();
   }
 
   @Test
@@ -115,6 +133,7 @@ class AlgorithmsTest {
       textBlock =
           """
           C := C + A * B                   | gemm(1, A, B, 1, C)
+          C := A * B                       | gemm(1, A, B, 0, C)
           C := A * B * alpha - C           | gemm(alpha, A, B, -1, C)
           C := beta * C - 2 * alpha * A' * B | gemm(-times(2, alpha), A', B, beta, C)
           C := -C * inv(L)'                | trsm_right(-1, L', C)

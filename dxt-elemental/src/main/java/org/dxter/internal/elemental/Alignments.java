@@ -1,13 +1,18 @@
 package org.dxter.internal.elemental;
 
 import com.google.common.collect.Lists;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.dxter.internal.core.graph.Call;
 import org.dxter.internal.core.graph.Graph;
+import org.dxter.internal.core.graph.Loop;
 import org.dxter.internal.core.graph.Node;
+import org.dxter.internal.core.graph.Size;
 import org.dxter.internal.core.syntax.Operation;
 
 /**
@@ -20,8 +25,13 @@ final class Alignments {
   /** The alignment of some storage in the MC or the MR family. */
   private record Slot(Node home, Dist family) {}
 
+  /** Two values that must agree in a family, and the primitive that needs them to. */
+  private record Tie(Node first, Node second, Dist family, Operation reason) {}
+
   private final Map<Slot, Slot> parent = new HashMap<>();
-  private boolean consistent = true;
+  // Ties between parameters, which the graph around this loop body must arrange.
+  private final List<Tie> inherited = new ArrayList<>();
+  private final List<Tie> broken = new ArrayList<>();
 
   Alignments(Graph graph) {
     List<Call> calls = graph.nodes(Call.class);
@@ -33,49 +43,84 @@ final class Alignments {
                   name ->
                       name.equals("result") ? call : call.inputs().get(operation.position(name)))
               .toList();
-      for (Node member : group) {
-        group.forEach(other -> consistent &= link(member, other));
+      group.forEach(a -> group.forEach(b -> ties(a, b, operation).forEach(this::require)));
+    }
+    for (Loop loop : graph.nodes(Loop.class)) {
+      UnaryOperator<Node> outside = block -> loop.inputs().get(((Node.Parameter) block).index());
+      for (Tie tie : new Alignments(loop.body()).inherited) {
+        require(
+            new Tie(
+                outside.apply(tie.first()),
+                outside.apply(tie.second()),
+                tie.family(),
+                tie.reason()));
       }
     }
     // Consumers first: what a conversion feeds matters more than what it reads.
     for (Call call : Lists.reverse(calls)) {
       if (call.operation().role() == Operation.Role.CONVERSION || call.operation().isRequest()) {
-        link(call, call.inputs().get(0));
+        ties(call, call.inputs().get(0), call.operation()).forEach(this::join);
       }
     }
   }
 
-  /** False if operands that the caller aligns as it likes would have to agree. */
-  boolean isConsistent() {
-    return consistent;
+  /** Present if operands that the caller aligns as it likes would have to agree. */
+  Optional<String> conflict() {
+    String message =
+        "%s (%s) needs two operands aligned that may lie differently on the grid; redistribute one"
+            + " of them";
+    return broken.stream()
+        .map(Tie::reason)
+        .findFirst()
+        .map(op -> message.formatted(op.name(), op.place()));
   }
 
-  /** Ties two values in every family that they share, unless both are already fixed apart. */
-  private boolean link(Node a, Node b) {
-    boolean linked = true;
-    for (Dist family : Dist.families(a.type())) {
-      if (Dist.families(b.type()).contains(family)) {
-        linked &= union(find(new Slot(a.home(), family)), find(new Slot(b.home(), family)));
-      }
-    }
-    return linked;
+  private static Stream<Tie> ties(Node a, Node b, Operation reason) {
+    return Dist.families(a.type()).stream()
+        .filter(Dist.families(b.type())::contains)
+        .map(family -> new Tie(a, b, family, reason));
   }
 
-  private boolean union(Slot a, Slot b) {
-    if (a.home() instanceof Node.Parameter x && b.home() instanceof Node.Parameter y) {
-      return startTogether(x, y, a.family());
+  private Slot root(Node value, Dist family) {
+    return find(new Slot(value.home(), family));
+  }
+
+  /** Makes a tie hold, unless both of its ends are already fixed by parameters. */
+  private boolean join(Tie tie) {
+    Slot a = root(tie.first(), tie.family());
+    Slot b = root(tie.second(), tie.family());
+    boolean fixed = a.home() instanceof Node.Parameter;
+    if (fixed && b.home() instanceof Node.Parameter) {
+      return false;
     }
     if (!a.equals(b)) {
-      boolean fixed = a.home() instanceof Node.Parameter;
       parent.put(fixed ? b : a, fixed ? a : b);
     }
     return true;
   }
 
-  /** Blocks of one matrix are aligned along an axis where they cover the same part of it. */
-  private static boolean startTogether(Node.Parameter x, Node.Parameter y, Dist family) {
-    int axis = Lists.transform(Dist.of(x.type()), Dist::family).indexOf(family);
-    return x.index() == y.index() && x.type().sizes().get(axis).equals(y.type().sizes().get(axis));
+  private void require(Tie tie) {
+    if (join(tie)) {
+      return;
+    }
+    Node.Parameter x = (Node.Parameter) root(tie.first(), tie.family()).home();
+    Node.Parameter y = (Node.Parameter) root(tie.second(), tie.family()).home();
+    // Blocks that cover the same part of aligned matrices are aligned.
+    boolean samePart = size(x, tie.family()).equals(size(y, tie.family()));
+    if (!samePart || (x.index() != y.index() && !isPanel(x) && !isPanel(y))) {
+      broken.add(tie);
+    } else if (x.index() != y.index()) {
+      inherited.add(new Tie(x, y, tie.family(), tie.reason()));
+    }
+  }
+
+  private static Size size(Node value, Dist family) {
+    return value.type().sizes().get(Dist.axis(value.type(), family));
+  }
+
+  /** Callers pass no such operand, so it is a temporary that the graph outside is free to align. */
+  private static boolean isPanel(Node value) {
+    return Dist.of(value.type()).contains(Dist.STAR);
   }
 
   private Slot find(Slot slot) {
@@ -88,7 +133,7 @@ final class Alignments {
    * only have to agree with each other, so they all take alignment 0.
    */
   Optional<Node.Parameter> anchor(Call temporary, Dist family) {
-    return find(new Slot(temporary, family)).home() instanceof Node.Parameter operand
+    return root(temporary, family).home() instanceof Node.Parameter operand
         ? Optional.of(operand)
         : Optional.empty();
   }

@@ -2,6 +2,7 @@ package org.dxter.internal.elemental;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Lists;
 import java.util.List;
 import org.dxter.internal.core.graph.Type;
 import org.dxter.internal.core.syntax.Expr;
@@ -34,6 +35,11 @@ enum Dist {
       case MR, VR -> MR;
       case STAR -> STAR;
     };
+  }
+
+  /** The axis of a matrix that is dealt out in this family. */
+  static int axis(Type type, Dist family) {
+    return Lists.transform(of(type), Dist::family).indexOf(family);
   }
 
   /** The families in which a matrix has an alignment. */

@@ -4,6 +4,7 @@ import com.google.common.collect.ImmutableMap;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.dxter.Verdict;
 import org.dxter.internal.core.graph.Graph;
 import org.dxter.internal.core.rules.Domain;
@@ -58,8 +59,8 @@ public final class Elemental implements Target {
       }
 
       @Override
-      public boolean accepts(Graph graph) {
-        return new Alignments(graph).isConsistent();
+      public Optional<String> objection(Graph graph) {
+        return new Alignments(graph).conflict();
       }
     };
   }

@@ -3,6 +3,7 @@ package org.dxter.internal.elemental;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Ascii;
+import com.google.common.collect.ImmutableList;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -30,6 +31,9 @@ final class ElementalPrinter extends Printer {
       "T g diag El dxter Int Grid DistMatrix Range Min Blocksize LastOffset LogicError ALL"
           + " UnitOrNonUnit MC MR VC VR STAR NORMAL TRANSPOSE ADJOINT LEFT RIGHT LOWER UPPER UNIT"
           + " NON_UNIT";
+
+  /** What Elemental calls the row indices and the column indices. */
+  private static final ImmutableList<String> AXES = ImmutableList.of("Col", "Row");
 
   private final Listing temporaries = new Listing(1);
   private final Map<Graph, Alignments> alignments = new HashMap<>();
@@ -169,23 +173,40 @@ final class ElementalPrinter extends Printer {
     String name = scope.variable(call);
     List<Dist> dists = Dist.of(call.type());
     Alignments plan = alignments.computeIfAbsent(scope.graph(), Alignments::new);
-    Map<String, Optional<String>> anchors = new LinkedHashMap<>();
+    Map<String, String> calls = new LinkedHashMap<>();
     for (int axis = 0; axis < 2; axis++) {
-      if (dists.get(axis) != Dist.STAR) {
-        anchors.put(
-            axis == 0 ? "Cols" : "Rows",
-            plan.anchor(call, dists.get(axis).family()).map(scope::variable));
+      Dist dist = dists.get(axis);
+      if (dist != Dist.STAR) {
+        String stride = name + "." + AXES.get(axis) + "Stride()";
+        calls.put(
+            AXES.get(axis) + "s",
+            plan.anchor(call, dist.family())
+                .map(anchor -> follow(anchor, dist, stride, scope))
+                .orElse("(0)"));
       }
     }
-    List<Optional<String>> distinct = anchors.values().stream().distinct().toList();
-    if (distinct.size() == 1 && distinct.get(0).isPresent()) {
-      body.line(name + ".AlignWith(" + distinct.get(0).get() + ");");
+    List<String> distinct = calls.values().stream().distinct().toList();
+    if (distinct.size() == 1 && distinct.get(0).startsWith("With")) {
+      body.line(name + ".Align" + distinct.get(0) + ";");
     } else {
-      anchors.forEach(
-          (axis, anchor) ->
-              body.line(
-                  name + ".Align" + axis + anchor.map(a -> "With(" + a + ");").orElse("(0);")));
+      calls.forEach((axis, rest) -> body.line(name + ".Align" + axis + rest + ";"));
     }
+  }
+
+  /** The end of a call that aligns an axis. AlignWith takes VC from MC, but not MC from VC. */
+  private static String follow(Node anchor, Dist dist, String stride, Scope scope) {
+    int axis = Dist.axis(anchor.type(), dist.family());
+    Dist model = Dist.of(anchor.type()).get(axis);
+    if (model == dist || model == dist.family()) {
+      return "With(" + scope.variable(anchor) + ")";
+    }
+    return "("
+        + scope.variable(anchor)
+        + "."
+        + AXES.get(storageAxis(anchor, axis))
+        + "Align() % "
+        + stride
+        + ")";
   }
 
   @Override

@@ -53,9 +53,8 @@ final class SimulatedGrid implements Simulator<Spread> {
 
   /** Callers align operands as they like, but a panel in a rule was aligned with its partners. */
   private int draw(Type type, Dist family) {
-    List<Dist> families = Lists.transform(Dist.of(type), Dist::family);
-    Axis axis = new Axis(type.sizes().get(families.indexOf(family)), family);
-    if (families.contains(Dist.STAR)) {
+    Axis axis = new Axis(type.sizes().get(Dist.axis(type, family)), family);
+    if (Dist.of(type).contains(Dist.STAR)) {
       tied.add(axis);
     }
     if (!tied.contains(axis)) {

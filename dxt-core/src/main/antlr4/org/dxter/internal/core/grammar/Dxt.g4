@@ -11,8 +11,7 @@ declaration
   | 'define' ID ('(' ids ')')? '=' expr                                          # define
   | 'block' id=ID '=' NUMBER ('within' outer=ID)?                                # block
   | 'layers' ids                                                                 # layers
-  | 'loop' ID ('requires' independent='independent')?
-      'share' share=expr 'cost' cost=expr                                        # loopMode
+  | 'loop' ID 'share' share=expr 'cost' cost=expr                                # loopMode
   | role=('interface' | 'primitive' | 'view' | 'conversion')
       name operands ('->' type)? template*
       ('requires' condition=expr)? ('aligned' ids)? ('means' meaning=assignment)?

@@ -2,6 +2,7 @@ package org.dxter.internal.core.rules;
 
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.dxter.internal.core.graph.Graph;
 import org.dxter.internal.core.graph.Loop;
 import org.dxter.internal.core.graph.Size;
@@ -45,8 +46,8 @@ public interface Domain {
     return Map.of();
   }
 
-  /** Whether the target can run a finished graph, the bodies of its loops aside. */
-  default boolean accepts(Graph graph) {
-    return true;
+  /** Why the target cannot run a finished graph, if it cannot. */
+  default Optional<String> objection(Graph graph) {
+    return Optional.empty();
   }
 }

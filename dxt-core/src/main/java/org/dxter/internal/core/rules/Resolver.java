@@ -7,6 +7,7 @@ import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.dxter.internal.core.syntax.Expr;
 import org.dxter.internal.core.syntax.Operation;
@@ -57,7 +58,17 @@ final class Resolver {
     for (Statement statement : statements) {
       if (statement instanceof Statement.Assign written) {
         Statement.Assign assign = resolve(written);
-        variables(assign.value()).forEach(name -> require(name, bound, assign.place()));
+        Set<String> read = variables(assign.value());
+        Optional<String> unborn =
+            assign.target().filter(name -> read.contains(name) && !bound.contains(name));
+        if (unborn.isPresent()) {
+          throw new Refusal(
+              assign.place(),
+              "unbound name "
+                  + unborn.get()
+                  + ", which this statement updates in place; make it an operand");
+        }
+        read.forEach(name -> require(name, bound, assign.place()));
         assign.target().ifPresent(bound::add);
         resolved.add(assign);
       } else {

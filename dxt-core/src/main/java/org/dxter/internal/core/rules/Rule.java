@@ -134,7 +134,7 @@ public final class Rule {
     Node result = Refusal.at(this, () -> build(match));
     Call root = match.root();
     for (Loop loop : loopsMade(match, result)) {
-      if (!worthwhile(loop, root.layer())) {
+      if (!legal(loop) || !progresses(loop, root.layer())) {
         return Optional.empty();
       }
     }
@@ -194,15 +194,16 @@ public final class Rule {
     return loops;
   }
 
-  private boolean worthwhile(Loop loop, String layer) {
-    Loop.Header header = loop.header();
-    if (header.mode().filter(Declaration.Mode::independent).isPresent()
-        && !typing.domain().independent(loop)) {
-      return false;
-    }
-    // Within one layer, only a sweep that makes something smaller is progress.
+  /** Whether every loop of a nest that has a mode is independent. */
+  private boolean legal(Loop loop) {
+    return (loop.header().mode().isEmpty() || typing.domain().independent(loop))
+        && loop.body().nodes(Loop.class).stream().allMatch(this::legal);
+  }
+
+  /** Within one layer, only a sweep that makes something smaller is progress. */
+  private boolean progresses(Loop loop, String layer) {
     return !placement.to().orElse(layer).equals(layer)
-        || header.range().filter(range -> range.extent().fits(range.block())).isEmpty();
+        || loop.header().range().filter(range -> range.extent().fits(range.block())).isEmpty();
   }
 
   @Override

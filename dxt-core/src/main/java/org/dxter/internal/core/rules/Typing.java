@@ -5,6 +5,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 import org.dxter.internal.core.graph.Call;
@@ -23,7 +24,7 @@ public record Typing(Vocabulary vocabulary, Domain domain) {
   public static class Mismatch extends Refusal {
     private static final long serialVersionUID = 1L;
 
-    Mismatch(String message) {
+    public Mismatch(String message) {
       super(message);
     }
   }
@@ -89,20 +90,32 @@ public record Typing(Vocabulary vocabulary, Domain domain) {
 
   public Call call(Operation operation, String layer, List<Node> operands) {
     List<Type> types = operands.stream().map(Node::type).toList();
-    Type type = result(operation, types, bind(operation, types));
+    Type type = within(operation, () -> result(operation, types, bind(operation, types)));
     boolean layered = operation.role() == Operation.Role.INTERFACE && !operation.isRequest();
     return Call.of(operation, layered ? layer : Call.NO_LAYER, operands, type);
   }
 
   public Optional<Call> tryCall(Operation operation, String layer, List<Node> operands) {
     // Planners try many operations that fail at once, so spare them the message.
-    if (!matches(operation.operands().get(0).type(), operands.get(0).type(), new HashMap<>())) {
+    Operand.Spec first = operation.operands().get(0).type();
+    if (!within(operation, () -> matches(first, operands.get(0).type(), new HashMap<>()))) {
       return Optional.empty();
     }
     try {
       return Optional.of(call(operation, layer, operands));
     } catch (Mismatch mismatch) {
       return Optional.empty();
+    }
+  }
+
+  /** Whatever goes wrong here, other than the operands, is a mistake in the signature. */
+  private static <T> T within(Operation operation, Supplier<T> action) {
+    try {
+      return action.get();
+    } catch (Mismatch mismatch) {
+      throw mismatch;
+    } catch (Refusal refusal) {
+      throw new Refusal(operation.place(), operation.name() + ": " + refusal.getMessage());
     }
   }
 
@@ -125,9 +138,11 @@ public record Typing(Vocabulary vocabulary, Domain domain) {
         String name = spec.sizes().get(axis);
         Size size = type.sizes().get(axis);
         if (scope.putIfAbsent(name, size) instanceof Size known && !known.equals(size)) {
-          String message = "%s needs %s: %s with %s = %s, but gets %s";
+          List<Size> wanted = new ArrayList<>(type.sizes());
+          wanted.set(axis, known);
+          String message = "%s needs its operand %s to be %s, but it is %s";
           throw new Nonconforming(
-              message.formatted(operation.name(), operand.name(), spec, name, known, type.sizes()),
+              message.formatted(operation.name(), operand.name(), wanted, type.sizes()),
               known,
               size);
         }

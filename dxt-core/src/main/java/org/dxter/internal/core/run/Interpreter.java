@@ -17,11 +17,10 @@ import org.dxter.internal.core.graph.Graph;
 import org.dxter.internal.core.graph.Loop;
 import org.dxter.internal.core.graph.Node;
 import org.dxter.internal.core.graph.Schedule;
-import org.dxter.internal.core.syntax.Declaration;
 
 /**
  * Runs a graph in the order that its code is printed in, except that the iterations of a loop that
- * claims independence are shuffled.
+ * has a mode are shuffled.
  */
 public record Interpreter<D>(Machine<D> machine, ToIntFunction<Block> blockSize, Random random) {
   /** The data of the graph's results. */
@@ -68,7 +67,7 @@ public record Interpreter<D>(Machine<D> machine, ToIntFunction<Block> blockSize,
     for (int start = 0; start < extent; start += block) {
       starts.add(start);
     }
-    if (header.mode().filter(Declaration.Mode::independent).isPresent()) {
+    if (header.mode().isPresent()) {
       Collections.shuffle(starts, random);
     }
     for (int start : header.backward() ? Lists.reverse(starts) : starts) {

@@ -203,7 +203,12 @@ public final class Search {
             .plan(candidate.graph())
             .map(candidate::then)
             .ifPresentOrElse(
-                planned::add, () -> obstacles.add("no conversions complete the " + name));
+                planned::add,
+                () ->
+                    obstacles.add(
+                        "the planner "
+                            + name
+                            + " finds no conversions that give what the rules ask for"));
       }
       space = planned;
     }
@@ -232,7 +237,11 @@ public final class Search {
                 node instanceof Loop loop
                     ? loop.with(requireNonNull(bodies.get(new Body(loop))).graph()).on(inputs)
                     : node.on(inputs));
-    return Optional.of(new Solution(whole, cost, derivation(candidate.steps(), bodies)));
+    Optional<String> objection = knowledge.typing().domain().objection(whole);
+    objection.ifPresent(obstacles::add);
+    return objection.isPresent()
+        ? Optional.empty()
+        : Optional.of(new Solution(whole, cost, derivation(candidate.steps(), bodies)));
   }
 
   private boolean runnable(Graph graph) {
@@ -245,10 +254,6 @@ public final class Search {
       Schedule.of(graph);
     } catch (Refusal conflict) {
       obstacles.add(conflict.getMessage());
-      return false;
-    }
-    if (!knowledge.typing().domain().accepts(graph)) {
-      obstacles.add("the target cannot run what the rules give");
       return false;
     }
     return true;

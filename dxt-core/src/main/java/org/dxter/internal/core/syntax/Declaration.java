@@ -2,6 +2,7 @@ package org.dxter.internal.core.syntax;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** What a file may declare, with its templates expanded. */
 public sealed interface Declaration
@@ -44,13 +45,12 @@ public sealed interface Declaration
   }
 
   /**
-   * A way to run a loop other than in order.
+   * A way to hand a loop's iterations to different workers. They must be independent.
    *
    * @param share the fraction of the iterations' cost that counts
    * @param cost what the loop adds each time that it is entered
    */
-  record Mode(String name, boolean independent, Expr share, Expr cost, Place place)
-      implements Declaration {}
+  record Mode(String name, Expr share, Expr cost, Place place) implements Declaration {}
 
   /** An operation to implement. */
   record Seed(
@@ -76,7 +76,12 @@ public sealed interface Declaration
       Optional<Expr> condition,
       List<Statement> right,
       Place place)
-      implements Declaration {}
+      implements Declaration {
+    /** The names of the functions and operations on both sides. */
+    public Stream<String> calls() {
+      return Stream.concat(left.stream(), right.stream()).flatMap(Statement::calls);
+    }
+  }
 
   /** A stage of the search. Declaring its name again adds to it. */
   record Phase(String name, List<Use> uses, List<String> planners, List<String> culls, Place place)

@@ -9,6 +9,8 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.dxter.internal.core.rules.KnowledgeBase;
 import org.dxter.internal.core.rules.Phase;
 import org.dxter.internal.core.rules.Program;
@@ -47,9 +49,16 @@ public final class Generator {
       sources.addAll(Library.folder(folder));
     }
     sources.addAll(own.stream().distinct().toList());
-    this.knowledge = new KnowledgeBase(apply(Reader.read(sources)), target.domain());
+    List<Declaration> declarations = Reader.read(sources);
+    Set<String> ownFiles = own.stream().map(Source::name).collect(Collectors.toSet());
+    declarations.stream()
+        .filter(
+            each ->
+                each instanceof Declaration.Definition && ownFiles.contains(each.place().file()))
+        .forEach(definition -> requireUse(definition, sources));
+    this.knowledge = new KnowledgeBase(apply(declarations), target.domain());
     for (Rule rule : knowledge.unused()) {
-      if (own.stream().anyMatch(source -> source.name().equals(rule.place().file()))) {
+      if (ownFiles.contains(rule.place().file())) {
         throw new Refusal(
             rule
                 + " is in no phase of target "
@@ -59,6 +68,15 @@ public final class Generator {
                 + "' to one of the phases "
                 + Lists.transform(knowledge.phases(), Phase::name));
       }
+    }
+  }
+
+  /** A misspelt parameter would otherwise change nothing, silently. */
+  private static void requireUse(Declaration definition, List<Source> sources) {
+    Pattern word = Pattern.compile("\\b" + definition.name() + "\\b");
+    if (sources.stream().flatMap(source -> word.matcher(source.text()).results()).count() == 1) {
+      throw new Refusal(
+          definition.place(), "nothing uses " + definition.name() + "; check its spelling");
     }
   }
 
@@ -78,7 +96,15 @@ public final class Generator {
         throw new Refusal("no rule is named '" + name + "'; 'dxter list rules' shows them");
       }
     }
-    declarations.removeIf(each -> isRule(each) && Glob.any(settings.without(), each.name()));
+    Set<String> off =
+        read.stream()
+            .filter(Generator::isRule)
+            .map(Declaration::name)
+            .filter(name -> Glob.any(settings.without(), name))
+            .collect(Collectors.toSet());
+    declarations.removeIf(each -> isRule(each) && off.contains(each.name()));
+    declarations.removeIf(
+        each -> each instanceof Declaration.Rewrite rule && rule.calls().anyMatch(off::contains));
     Place place = new Place("options", 1);
     settings
         .parameter("complex", settings.isComplex() ? 1 : 0)

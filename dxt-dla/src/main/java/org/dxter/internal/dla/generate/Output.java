@@ -34,6 +34,10 @@ public final class Output {
     Path draft = file.resolveSibling(".dxter-" + java.util.UUID.randomUUID());
     try {
       Files.writeString(draft, text);
+      if (Files.exists(file)
+          && file.getFileSystem().supportedFileAttributeViews().contains("posix")) {
+        Files.setPosixFilePermissions(draft, Files.getPosixFilePermissions(file));
+      }
       Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
     } finally {
       Files.deleteIfExists(draft);
@@ -42,6 +46,9 @@ public final class Output {
 
   /** Writes texts under a folder, by their relative paths. */
   public static void writeAll(Path folder, Map<String, String> files) {
+    if (Files.exists(folder) && !Files.isDirectory(folder)) {
+      throw new Refusal(folder + ": is a file; name a folder");
+    }
     files.forEach(
         (name, text) -> {
           try {

@@ -51,13 +51,7 @@ final class ReferencePrinter extends Printer {
         out.line("[[maybe_unused]] const T " + top.variable(operand) + " = " + access + ";");
       }
     }
-    for (Call call : program.graph().nodes(Call.class)) {
-      if (!call.isView() && (!call.isInterface() || call.operation().code().isEmpty())) {
-        throw new Refusal(
-            call.operation().place(),
-            call.operation().name() + " has no library call to compare with; verify it in the JVM");
-      }
-    }
+    program.graph().nodes(Call.class).forEach(this::requireLibraryCall);
     print(top);
     out.paragraph(body);
     out.close();
@@ -67,6 +61,20 @@ final class ReferencePrinter extends Printer {
     out.line("return " + function + "(" + String.join(", ", arguments) + ");");
     out.close();
     return out.toString();
+  }
+
+  private void requireLibraryCall(Call call) {
+    boolean callable =
+        call.isInterface()
+            && !call.isFresh()
+            && !call.operation().code().isEmpty()
+            && Order.of(call.type()) == Order.PLAIN
+            && call.operandTypes().stream().noneMatch(type -> Order.of(type) == Order.CONJUGATED);
+    if (!call.isView() && !callable) {
+      throw new Refusal(
+          program.seed().place(),
+          "no BLAS or LAPACK call computes " + call + " to compare with; verify without --native");
+    }
   }
 
   private String spec(String name, Node.Parameter operand) {
@@ -96,9 +104,7 @@ final class ReferencePrinter extends Printer {
   protected String matrix(Node value, Scope scope) {
     Type type = value.type();
     Order order = Order.of(type);
-    if (order == Order.CONJUGATED || !(value.home() instanceof Node.Parameter operand)) {
-      throw new Refusal("the BLAS cannot take an operand of this form; verify it in the JVM");
-    }
+    Node.Parameter operand = (Node.Parameter) value.home();
     return "x.use(%s, '%s', '%s', '%s')"
         .formatted(operand.index(), order.choose('N', 'T', 'C', '?'), uplo(type), diag(type));
   }

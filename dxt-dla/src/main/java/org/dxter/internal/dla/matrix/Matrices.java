@@ -8,6 +8,7 @@ import org.dxter.internal.core.graph.Loop;
 import org.dxter.internal.core.graph.Size;
 import org.dxter.internal.core.graph.Type;
 import org.dxter.internal.core.rules.Domain;
+import org.dxter.internal.core.rules.Typing;
 import org.dxter.internal.core.syntax.Expr;
 import org.dxter.internal.core.syntax.Operation;
 import org.dxter.internal.core.syntax.Refusal;
@@ -75,7 +76,7 @@ public class Matrices implements Domain {
 
   private static Type triangle(Type type, String triangle) {
     if (!type.is("matrix") && !type.is(triangle)) {
-      throw new Refusal("the " + triangle + " triangle of " + type + " is not stored");
+      throw new Typing.Mismatch("the " + triangle + " triangle of " + type + " is not stored");
     }
     return type.is("triangular")
         ? type

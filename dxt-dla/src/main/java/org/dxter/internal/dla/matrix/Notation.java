@@ -35,8 +35,17 @@ final class Notation {
     throw new Refusal(
         "no operation has the form "
             + statement
-            + ". Scalars start in lower case, matrices in upper case, and the forms are:\n  "
+            + "; with scalars in lower case and matrices in upper case, the formulas are:\n  "
             + String.join("\n  ", forms));
+  }
+
+  /** A formula that does not read its target adds to none of it. */
+  private static List<Sum.Term> terms(Expr value, Expr target) {
+    List<Sum.Term> terms = new ArrayList<>(sum(value).terms());
+    if (value.parts().noneMatch(target::equals)) {
+      terms.add(new Sum.Term(new Expr.Num(0), List.of(target)));
+    }
+    return terms;
   }
 
   private static Sum sum(Expr expr) {
@@ -58,14 +67,15 @@ final class Notation {
 
   private static Optional<Expr> match(
       Operation operation, Statement.Assign meaning, Statement.Assign statement) {
-    List<Sum.Term> form = sum(meaning.value()).terms();
-    List<Sum.Term> written = sum(statement.value()).terms();
+    Expr target = new Expr.Name(statement.target().orElse(""));
+    List<Sum.Term> form = terms(meaning.value(), new Expr.Name(meaning.target().orElseThrow()));
+    List<Sum.Term> written = terms(statement.value(), target);
     if (form.size() != written.size() || statement.target().isEmpty()) {
       return Optional.empty();
     }
     for (List<Sum.Term> terms : Collections2.permutations(written)) {
       Map<String, Expr> operands = new HashMap<>();
-      operands.put(meaning.target().orElseThrow(), new Expr.Name(statement.target().get()));
+      operands.put(meaning.target().orElseThrow(), target);
       if (IntStream.range(0, form.size()).allMatch(i -> unify(form.get(i), terms.get(i), operands))
           && operation.operands().stream().allMatch(each -> operands.containsKey(each.name()))) {
         return Optional.of(

@@ -8,6 +8,7 @@ import java.util.Optional;
 import java.util.Random;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import org.dxter.Verdict;
 import org.dxter.internal.core.graph.Call;
 import org.dxter.internal.core.graph.Graph;
@@ -50,6 +51,10 @@ public record Checker(KnowledgeBase knowledge, Simulator.Factory machine) {
 
   private Verdict verdict(String instance, Place place, Supplier<List<Sides>> examples) {
     Optional<String> failure = failure(examples);
+    // A refusal from the rule starts with its place and name, which the verdict has already.
+    failure =
+        failure.map(
+            why -> why.replaceFirst("^" + Pattern.quote(place + ": rule ") + "[^:]*: ", ""));
     String prefix = place + ": ";
     String detail =
         failure.map(why -> why.startsWith(prefix) ? why : prefix + why).orElse("" + place);

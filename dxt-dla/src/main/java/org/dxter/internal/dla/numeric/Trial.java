@@ -92,7 +92,9 @@ public final class Trial {
           } else if (i != j) {
             return entry.get().divide(Math.max(1, rows / 2));
           }
-          return (type.is("hermitian") ? new Complex(random.nextDouble()) : entry.get()).add(4);
+          return type.is("hermitian")
+              ? new Complex(random.nextDouble(100, 200))
+              : entry.get().add(4);
         });
   }
 
@@ -137,6 +139,9 @@ public final class Trial {
         Complex a = wanted.get(i, j);
         Complex b = found.get(i, j);
         boolean stored = structure.stores(i - j);
+        if (stored && a.isNaN()) {
+          return Optional.of("is not defined at (%d, %d) on the sample data".formatted(i, j));
+        }
         if (stored ? !close(a, b) : !a.equals(b) && !close(a, b)) {
           String cause = stored ? "should be " + show(a) : "must not be written";
           return Optional.of("has %s at (%d, %d), which %s".formatted(show(b), i, j, cause));

@@ -327,7 +327,7 @@ public abstract class Printer {
     return sizes.getOrDefault(range.extent(), extent(outer.variable(control), axis));
   }
 
-  private static int storageAxis(Node value, int axis) {
+  protected static int storageAxis(Node value, int axis) {
     return Order.of(value.type()).transposes() ? 1 - axis : axis;
   }
 
