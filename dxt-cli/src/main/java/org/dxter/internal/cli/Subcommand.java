@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.google.common.base.Strings;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
@@ -87,8 +88,7 @@ abstract class Subcommand implements Callable<Integer> {
         .map(
             row ->
                 IntStream.range(0, row.size())
-                    .mapToObj(
-                        i -> com.google.common.base.Strings.padEnd(row.get(i), width.apply(i), ' '))
+                    .mapToObj(i -> Strings.padEnd(row.get(i), width.apply(i), ' '))
                     .collect(joining("  "))
                     .stripTrailing())
         .toList();

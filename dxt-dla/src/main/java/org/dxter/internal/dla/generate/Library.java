@@ -4,6 +4,7 @@ import com.google.common.collect.Maps;
 import com.google.common.io.Resources;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.JarURLConnection;
 import java.net.URISyntaxException;
 import java.net.URL;
 import java.nio.charset.StandardCharsets;
@@ -28,7 +29,7 @@ public final class Library {
     }
     try {
       URL url = Resources.getResource(name);
-      if (!(url.openConnection() instanceof java.net.JarURLConnection entry)) {
+      if (!(url.openConnection() instanceof JarURLConnection entry)) {
         return Source.readAll(Path.of(url.toURI()), name);
       }
       try (FileSystem jar = FileSystems.newFileSystem(Path.of(entry.getJarFileURL().toURI()))) {

@@ -7,6 +7,7 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.Map;
+import java.util.UUID;
 import org.dxter.internal.core.syntax.Refusal;
 
 /** Writes files whole or not at all. */
@@ -31,7 +32,7 @@ public final class Output {
   }
 
   private static void replace(Path file, String text) throws IOException {
-    Path draft = file.resolveSibling(".dxter-" + java.util.UUID.randomUUID());
+    Path draft = file.resolveSibling(".dxter-" + UUID.randomUUID());
     try {
       Files.writeString(draft, text);
       if (Files.exists(file)

@@ -1,0 +1,130 @@
+package org.dxter.internal.dla.generate;
+
+import com.google.common.collect.Lists;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.dxter.internal.core.rules.KnowledgeBase;
+import org.dxter.internal.core.rules.Phase;
+import org.dxter.internal.core.rules.Rule;
+import org.dxter.internal.core.syntax.Declaration;
+import org.dxter.internal.core.syntax.Expr;
+import org.dxter.internal.core.syntax.Glob;
+import org.dxter.internal.core.syntax.Operation;
+import org.dxter.internal.core.syntax.Place;
+import org.dxter.internal.core.syntax.Reader;
+import org.dxter.internal.core.syntax.Refusal;
+import org.dxter.internal.core.syntax.Source;
+
+/** Puts a target's knowledge together with the user's files and options. */
+public record Loader(Target target, Settings settings) {
+  public KnowledgeBase load(List<Source> seedFiles) {
+    Set<Source> own = new LinkedHashSet<>();
+    settings.knowledge().forEach(path -> own.addAll(userFiles(path)));
+    own.addAll(seedFiles);
+    Predicate<Place> isOwn =
+        place -> own.stream().anyMatch(file -> file.name().equals(place.file()));
+    List<Source> sources = new ArrayList<>();
+    for (String folder :
+        List.of("knowledge-bases/dla", "knowledge-bases/" + target.name(), "seeds")) {
+      sources.addAll(Library.folder(folder));
+    }
+    sources.addAll(own);
+
+    List<Declaration> declarations = new ArrayList<>(Reader.read(sources));
+    for (Declaration each : declarations) {
+      if (each instanceof Declaration.Definition && isOwn.test(each.place())) {
+        requireUse(each, sources);
+      }
+    }
+    settings.without().forEach(name -> requireRule(name, declarations));
+    switchOff(declarations);
+    override(declarations);
+    KnowledgeBase knowledge = new KnowledgeBase(declarations, target.domain());
+    for (Rule rule : knowledge.unused()) {
+      if (isOwn.test(rule.place())) {
+        String message =
+            "%s is in no phase of target %s; name a layer with @ on its left side, or add 'use %s'"
+                + " to one of the phases %s";
+        throw new Refusal(
+            message.formatted(
+                rule,
+                target.name(),
+                rule.name(),
+                Lists.transform(knowledge.phases(), Phase::name)));
+      }
+    }
+    return knowledge;
+  }
+
+  /** A misspelt parameter would otherwise change nothing, silently. */
+  private static void requireUse(Declaration definition, List<Source> sources) {
+    Pattern word = Pattern.compile("\\b" + definition.name() + "\\b");
+    if (sources.stream().flatMap(source -> word.matcher(source.text()).results()).count() == 1) {
+      throw new Refusal(
+          definition.place(), "nothing uses " + definition.name() + "; check its spelling");
+    }
+  }
+
+  private static List<Source> userFiles(Path path) {
+    List<Source> sources = Source.readAll(path, path.toString());
+    if (sources.isEmpty()) {
+      throw new Refusal(path + ": this folder holds no .dxt file");
+    }
+    return sources;
+  }
+
+  private static boolean isRule(Declaration declaration) {
+    return declaration instanceof Declaration.Rewrite
+        || (declaration instanceof Operation o && o.role() == Operation.Role.CONVERSION);
+  }
+
+  private static void requireRule(String name, List<Declaration> declarations) {
+    if (declarations.stream().noneMatch(d -> isRule(d) && new Glob(name).matches(d.name()))) {
+      throw new Refusal("no rule is named '" + name + "'; 'dxter list rules' shows them");
+    }
+  }
+
+  /** A conversion that is switched off takes the rules that call it along. */
+  private void switchOff(List<Declaration> declarations) {
+    Predicate<Declaration> off = each -> isRule(each) && Glob.any(settings.without(), each.name());
+    Set<String> names =
+        declarations.stream().filter(off).map(Declaration::name).collect(Collectors.toSet());
+    declarations.removeIf(off);
+    declarations.removeIf(
+        each -> each instanceof Declaration.Rewrite rule && rule.calls().anyMatch(names::contains));
+  }
+
+  /** Sets parameters and the main block size from the options. */
+  private void override(List<Declaration> declarations) {
+    Map<String, Long> parameters =
+        settings.parameter("complex", settings.isComplex() ? 1 : 0).parameters();
+    for (String name : parameters.keySet()) {
+      if (declarations.stream()
+          .noneMatch(d -> d instanceof Declaration.Definition && d.name().equals(name))) {
+        String option = Set.of("r", "c").contains(name) ? "grid" : name;
+        throw new Refusal("target " + target.name() + " does not take --" + option);
+      }
+    }
+    declarations.replaceAll(
+        each -> {
+          if (each instanceof Declaration.Definition && parameters.containsKey(each.name())) {
+            Expr value = new Expr.Num(parameters.get(each.name()));
+            return new Declaration.Definition(each.name(), List.of(), value, each.place());
+          }
+          if (each instanceof Declaration.BlockSize size
+              && size.name().equals(target.mainBlock())
+              && settings.block().isPresent()) {
+            return new Declaration.BlockSize(
+                size.name(), settings.block().getAsInt(), size.within(), size.place());
+          }
+          return each;
+        });
+  }
+}
