@@ -13,6 +13,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.dxter.internal.core.syntax.Declaration;
+import org.dxter.internal.core.syntax.Expr;
 import org.dxter.internal.core.syntax.Glob;
 import org.dxter.internal.core.syntax.Place;
 import org.dxter.internal.core.syntax.Refusal;
@@ -109,6 +110,11 @@ public final class KnowledgeBase {
 
   public Vocabulary vocabulary() {
     return typing.vocabulary();
+  }
+
+  /** The value of a parameter or a block size, as a whole number. */
+  public long parameter(String name) {
+    return (long) typing.evaluator().number(new Expr.Name(name), Map.of());
   }
 
   public List<Phase> phases() {

@@ -12,6 +12,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads the expressions, types and statements of one template instance. */
 final class Phrases {
+  private static final Pattern PLACEHOLDER = Pattern.compile("\\$(\\w+)");
+
   private final Map<String, Expr> bindings;
   private int depth;
 
@@ -59,7 +61,7 @@ final class Phrases {
     for (TerminalNode string : c.STRING()) {
       String quoted = string.getText();
       lines.add(
-          Pattern.compile("\\$(\\w+)")
+          PLACEHOLDER
               .matcher(quoted.substring(1, quoted.length() - 1))
               .replaceAll(m -> bindings.containsKey(m.group(1)) ? "" + name(m.group(1)) : "$0"));
     }

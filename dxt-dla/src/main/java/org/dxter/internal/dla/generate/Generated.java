@@ -11,7 +11,6 @@ import org.dxter.internal.core.rules.KnowledgeBase;
 import org.dxter.internal.core.rules.Program;
 import org.dxter.internal.core.rules.Typing;
 import org.dxter.internal.core.search.Search;
-import org.dxter.internal.core.syntax.Expr;
 import org.dxter.internal.dla.print.Listing;
 
 /** A finished search, with all that went into it. */
@@ -29,7 +28,7 @@ public record Generated(
 
   /** The value of a parameter of the knowledge base. */
   public long parameter(String name) {
-    return (long) knowledge.typing().evaluator().number(new Expr.Name(name), Map.of());
+    return knowledge.parameter(name);
   }
 
   /** The real flops of the seed, by the costs that its interfaces state. */

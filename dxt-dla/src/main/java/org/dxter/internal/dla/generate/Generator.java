@@ -58,8 +58,7 @@ public final class Generator {
         throw Refusal.unknown("size", name, seed.sizes());
       }
     }
-    long fallback =
-        (long) knowledge.typing().evaluator().number(new Expr.Name(Settings.SIZE), Map.of());
+    long fallback = knowledge.parameter(Settings.SIZE);
     Map<String, Long> sizes =
         Maps.toMap(seed.sizes(), name -> settings.sizes().getOrDefault(name, fallback));
     Search.Result result =

@@ -38,6 +38,7 @@ import org.jspecify.annotations.Nullable;
  * under its formula. A target says how its language spells them.
  */
 public abstract class Printer {
+  private static final Pattern FUNCTION = Pattern.compile("(?<![$\\w])(\\w+)\\(");
   private static final Pattern PLACEHOLDER = Pattern.compile("\\$(\\w+)(?:\\((\\w+)\\))?");
 
   /**
@@ -79,7 +80,7 @@ public abstract class Printer {
     return Stream.of(Operation.Role.values())
         .flatMap(role -> typing.vocabulary().operations(role).stream())
         .flatMap(operation -> operation.code().stream().flatMap(code -> code.lines().stream()))
-        .flatMap(line -> Pattern.compile("(?<![$\\w])(\\w+)\\(").matcher(line).results())
+        .flatMap(line -> FUNCTION.matcher(line).results())
         .map(call -> call.group(1))
         .collect(joining(" "));
   }
