@@ -74,6 +74,8 @@ int main(int argc, char** argv) {
         CHECK(holds(B, m, n, [](int i, int j) { return T(i, j); }));
         Adjoint(A, B);
         CHECK(holds(B, n, m, [](int i, int j) { return T(j, -i); }));
+        AdjointAxpy(T(0, 1), A, B);
+        CHECK(holds(B, n, m, [](int i, int j) { return T(j + i, j - i); }));
       });
     });
   }
@@ -84,6 +86,11 @@ int main(int argc, char** argv) {
   fill(terms, 7, 7);
   Contract(terms, C);
   CHECK(holds(C, 7, 7, [](int i, int j) { return T(2 * i, 2 * j); }));
+  DistMatrix<T, STAR, STAR> everywhere(g);
+  fill(everywhere, 7, 7);
+  AxpyContract(T(2), everywhere, C);
+  AxpyContract(T(-1), terms, C);
+  CHECK(holds(C, 7, 7, [](int i, int j) { return T(12 * i, 12 * j); }));
 
   DistMatrix<T, MC, STAR> panel(7, 7, g);
   CHECK(refuses([&] { LocalGemm(NORMAL, NORMAL, T(1), panel, terms, T(1), C); }));

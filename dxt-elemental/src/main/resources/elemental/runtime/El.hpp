@@ -6,8 +6,15 @@
 #define DXTER_EL_HPP
 
 #include "El/core.hpp"
+#include "El/entrywise.hpp"
 #include "El/local.hpp"
+#include "El/lu.hpp"
 #include "El/matrix.hpp"
+#include "El/permutation.hpp"
 #include "El/redistribute.hpp"
+#include "El/redundant.hpp"
+#include "El/scatter.hpp"
+#include "El/sums.hpp"
+#include "El/workspace.hpp"
 
 #endif

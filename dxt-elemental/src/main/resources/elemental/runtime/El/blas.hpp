@@ -5,7 +5,7 @@
 
 #include "core.hpp"
 
-namespace El::detail {
+namespace El::detail::blas {
 
 // The assembler names let these stand beside any other declaration of the same routines. Fortran
 // passes the length of each character argument after all the others.
@@ -14,21 +14,35 @@ namespace El::detail {
             const int* n, const T* alpha, const T* a, const int* lda, T* b, const int* ldb,        \
             std::size_t = 1, std::size_t = 1, std::size_t = 1, std::size_t = 1) __asm__(symbol);
 
-#define DXTER_EL_ROUTINES(T, letter)                                                               \
+#define DXTER_EL_SYMMETRIC(T, Name, symbol)                                                 \
+  void Name(const char* side, const char* uplo, const int* m, const int* n, const T* alpha, \
+            const T* a, const int* lda, const T* b, const int* ldb, const T* beta, T* c,    \
+            const int* ldc, std::size_t = 1, std::size_t = 1) __asm__(symbol);
+
+#define DXTER_EL_ROUTINES(T, letter, hemm)                                                         \
   void Gemm(const char* transa, const char* transb, const int* m, const int* n, const int* k,      \
             const T* alpha, const T* a, const int* lda, const T* b, const int* ldb, const T* beta, \
             T* c, const int* ldc, std::size_t = 1, std::size_t = 1) __asm__(letter "gemm_");       \
+  void Gemv(const char* trans, const int* m, const int* n, const T* alpha, const T* a,             \
+            const int* lda, const T* x, const int* incx, const T* beta, T* y, const int* incy,     \
+            std::size_t = 1) __asm__(letter "gemv_");                                              \
+  int Iamax(const int* n, const T* x, const int* incx) __asm__("i" letter "amax_");                \
+  void Trtri(const char* uplo, const char* diag, const int* n, T* a, const int* lda, int* info,    \
+             std::size_t = 1, std::size_t = 1) __asm__(letter "trtri_");                           \
   void Potrf(const char* uplo, const int* n, T* a, const int* lda, int* info,                      \
              std::size_t = 1) __asm__(letter "potrf_");                                            \
+  DXTER_EL_SYMMETRIC(T, Symm, letter "symm_")                                                      \
+  DXTER_EL_SYMMETRIC(T, Hemm, letter hemm)                                                         \
   DXTER_EL_TRIANGULAR(T, Trmm, letter "trmm_")                                                     \
   DXTER_EL_TRIANGULAR(T, Trsm, letter "trsm_")
 
-DXTER_EL_ROUTINES(float, "s")
-DXTER_EL_ROUTINES(double, "d")
-DXTER_EL_ROUTINES(Complex<float>, "c")
-DXTER_EL_ROUTINES(Complex<double>, "z")
+DXTER_EL_ROUTINES(float, "s", "symm_")
+DXTER_EL_ROUTINES(double, "d", "symm_")
+DXTER_EL_ROUTINES(Complex<float>, "c", "hemm_")
+DXTER_EL_ROUTINES(Complex<double>, "z", "hemm_")
 
 #undef DXTER_EL_ROUTINES
+#undef DXTER_EL_SYMMETRIC
 #undef DXTER_EL_TRIANGULAR
 
 inline const char* Flag(Orientation orientation) { return &"NTC"[orientation]; }
@@ -36,6 +50,6 @@ inline const char* Flag(LeftOrRight side) { return &"LR"[side]; }
 inline const char* Flag(UpperOrLower uplo) { return &"LU"[uplo]; }
 inline const char* Flag(UnitOrNonUnit diag) { return &"NU"[diag]; }
 
-}  // namespace El::detail
+}  // namespace El::detail::blas
 
 #endif

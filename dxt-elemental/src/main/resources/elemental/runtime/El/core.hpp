@@ -12,6 +12,7 @@
 #include <complex>
 #include <stdexcept>
 #include <string>
+#include <type_traits>
 
 namespace El {
 
@@ -19,6 +20,19 @@ using Int = int;
 
 template <typename Real>
 using Complex = std::complex<Real>;
+
+template <typename T>
+using Base = decltype(std::abs(T()));
+
+template <typename T>
+T Conj(const T& value) {
+  return value;
+}
+
+template <typename Real>
+Complex<Real> Conj(const Complex<Real>& value) {
+  return std::conj(value);
+}
 
 enum Orientation { NORMAL, TRANSPOSE, ADJOINT };
 enum LeftOrRight { LEFT, RIGHT };
@@ -28,8 +42,30 @@ enum Dist { MC, MR, VC, VR, STAR };
 
 [[noreturn]] inline void LogicError(const std::string& message) { throw std::logic_error(message); }
 
-struct NonHPDMatrixException : std::runtime_error {
-  NonHPDMatrixException() : std::runtime_error("the matrix is not Hermitian positive definite") {}
+namespace detail {
+
+class Breakdown : public std::runtime_error {
+ public:
+  Breakdown(const std::string& message, Int position)
+      : std::runtime_error(message + " (at row " + std::to_string(position) + ", counting from 0)"),
+        position_(position) {}
+
+  // The row of the first bad pivot, from 0.
+  Int Position() const { return position_; }
+
+ private:
+  Int position_;
+};
+
+}  // namespace detail
+
+struct NonHPDMatrixException : detail::Breakdown {
+  explicit NonHPDMatrixException(Int position)
+      : Breakdown("the matrix is not Hermitian positive definite", position) {}
+};
+
+struct SingularMatrixException : detail::Breakdown {
+  explicit SingularMatrixException(Int position) : Breakdown("the matrix is singular", position) {}
 };
 
 template <typename T>
@@ -60,6 +96,9 @@ inline constexpr bool debug = false;
 #else
 inline constexpr bool debug = true;
 #endif
+
+template <typename T>
+inline constexpr bool isComplex = !std::is_same_v<T, Base<T>>;
 
 inline void Require(bool condition, const char* message) {
   if (!condition) LogicError(message);
@@ -117,6 +156,7 @@ class Environment {
 // The processes of a communicator, filled into a grid column by column.
 class Grid {
  public:
+  explicit Grid(mpi::Comm comm = mpi::COMM_WORLD) : Grid(comm, SquarestHeight(comm)) {}
   Grid(mpi::Comm comm, int height) : height_(height) {
     MPI_Comm_size(comm.comm, &size_);
     MPI_Comm_rank(comm.comm, &rank_);
@@ -149,6 +189,16 @@ class Grid {
   bool operator!=(const Grid& other) const { return this != &other; }
 
  private:
+  // Of the two shapes nearest to a square, the taller.
+  static int SquarestHeight(mpi::Comm comm) {
+    int size, width = 1;
+    MPI_Comm_size(comm.comm, &size);
+    for (int divisor = 2; divisor * divisor <= size; divisor++) {
+      if (size % divisor == 0) width = divisor;
+    }
+    return size / width;
+  }
+
   int height_, size_, rank_;
   MPI_Comm all_, col_, row_;
 };

@@ -2,28 +2,10 @@
 #ifndef DXTER_EL_LOCAL_HPP
 #define DXTER_EL_LOCAL_HPP
 
-#include "blas.hpp"
-#include "matrix.hpp"
+#include "kernels.hpp"
 
 namespace El {
 namespace detail {
-
-// op(A), as a factor of a product.
-template <typename T>
-struct Factor {
-  Orientation orientation;
-  const ElementalMatrix<T>& matrix;
-
-  const Axis& Rows() const { return orientation == NORMAL ? matrix.Rows() : matrix.Cols(); }
-  const Axis& Cols() const { return orientation == NORMAL ? matrix.Cols() : matrix.Rows(); }
-  Int LocalWidth() const {
-    return orientation == NORMAL ? matrix.LocalWidth() : matrix.LocalHeight();
-  }
-  const T* At(Int i, Int j) const {
-    return orientation == NORMAL ? matrix.LockedMatrix().LockedBuffer(i, j)
-                                 : matrix.LockedMatrix().LockedBuffer(j, i);
-  }
-};
 
 inline void RequireAlike(const Axis& a, const Axis& b) {
   Require(a.length == b.length, "the operands of a local operation do not conform");
@@ -33,53 +15,23 @@ inline void RequireAlike(const Axis& a, const Axis& b) {
   }
 }
 
+// Checks that the product lies where C does.
 template <typename T>
-void RequireProduct(Factor<T> A, Factor<T> B, const ElementalMatrix<T>& C) {
-  RequireAlike(A.Rows(), C.Rows());
-  RequireAlike(A.Cols(), B.Rows());
-  RequireAlike(B.Cols(), C.Cols());
+Product<T> LocalProduct(Orientation oA, Orientation oB, T alpha, const ElementalMatrix<T>& A,
+                        const ElementalMatrix<T>& B, const ElementalMatrix<T>& C) {
+  RequireAlike(oA == NORMAL ? A.Rows() : A.Cols(), C.Rows());
+  RequireAlike(oA == NORMAL ? A.Cols() : A.Rows(), oB == NORMAL ? B.Rows() : B.Cols());
+  RequireAlike(oB == NORMAL ? B.Cols() : B.Rows(), C.Cols());
+  return {alpha, {oA, Block(A.LockedMatrix())}, {oB, Block(B.LockedMatrix())}};
 }
 
-// c := alpha * A(rows, :) * B(:, cols) + beta * c, in local indices.
 template <typename T>
-void Multiply(T alpha, Factor<T> A, IR rows, Factor<T> B, IR cols, T beta, T* c, Int ldc) {
-  const Int m = rows.end - rows.beg, n = cols.end - cols.beg, k = A.LocalWidth();
-  const Int lda = A.matrix.LockedMatrix().LDim(), ldb = B.matrix.LockedMatrix().LDim();
-  if (m == 0 || n == 0) return;
-  Gemm(Flag(A.orientation), Flag(B.orientation), &m, &n, &k, &alpha, A.At(rows.beg, 0), &lda,
-       B.At(0, cols.beg), &ldb, &beta, c, &ldc);
-}
-
-// Updates the triangle over the global indices [begin, end). Halving leaves nearly all the work in
-// large products; a small triangle is formed whole and then masked.
-template <typename T>
-void Trrk(UpperOrLower uplo, T alpha, Factor<T> A, Factor<T> B, T beta, ElementalMatrix<T>& C,
-          Int begin, Int end) {
-  constexpr Int small = 48;
-  const Progression myRows = C.Rows().Mine(C.Grid()), myCols = C.Cols().Mine(C.Grid());
-  const IR rows(myRows.Below(begin), myRows.Below(end)),
-      cols(myCols.Below(begin), myCols.Below(end));
-  Matrix<T>& c = C.Matrix();
-  if (rows.end - rows.beg > small || cols.end - cols.beg > small) {
-    const Int middle = begin + (end - begin) / 2, i = myRows.Below(middle),
-              j = myCols.Below(middle);
-    const IR offRows = uplo == LOWER ? IR(i, rows.end) : IR(rows.beg, i);
-    const IR offCols = uplo == LOWER ? IR(cols.beg, j) : IR(j, cols.end);
-    Trrk(uplo, alpha, A, B, beta, C, begin, middle);
-    Multiply(alpha, A, offRows, B, offCols, beta, c.Buffer(offRows.beg, offCols.beg), c.LDim());
-    Trrk(uplo, alpha, A, B, beta, C, middle, end);
-    return;
-  }
-  thread_local Buffer<T> memory;
-  T* const product = memory.Reserve(small * small);
-  Multiply(alpha, A, rows, B, cols, T(0), product, small);
-  for (Int j = cols.beg; j < cols.end; j++) {
-    const Int edge = myRows.Below(myCols.shift + j * myCols.stride + (uplo == UPPER));
-    for (Int i = uplo == LOWER ? edge : rows.beg; i < (uplo == LOWER ? rows.end : edge); i++) {
-      T& entry = *c.Buffer(i, j);
-      entry = product[i - rows.beg + (j - cols.beg) * small] + (beta == T(0) ? T(0) : beta * entry);
-    }
-  }
+void UpdateTriangle(UpperOrLower uplo, std::initializer_list<Product<T>> products, T beta,
+                    ElementalMatrix<T>& C) {
+  Require(C.Height() == C.Width(), "an update of one triangle needs a square matrix");
+  const Grid& g = C.Grid();
+  TriangleUpdate<T>{uplo, products, beta, Block(C.Matrix()), C.Rows().Mine(g), C.Cols().Mine(g)}
+      .Run(0, C.Height());
 }
 
 template <typename T>
@@ -89,27 +41,22 @@ void RequireSide(LeftOrRight side, const DistMatrix<T, STAR, STAR>& A,
   RequireAlike(A.Rows(), side == LEFT ? B.Rows() : B.Cols());
 }
 
-}  // namespace detail
-
-// A factor of zero clears the matrix, whatever it held.
+// Every process holds the whole matrix, so all of them throw or none does.
 template <typename T>
-void Scale(T alpha, ElementalMatrix<T>& A) {
-  if (alpha == T(1)) return;
-  for (Int j = 0; j < A.LocalWidth(); j++) {
-    T* const column = A.Matrix().Buffer(0, j);
-    for (Int i = 0, height = A.LocalHeight(); i < height; i++)
-      column[i] = alpha == T(0) ? T(0) : alpha * column[i];
+void RequireInvertible(UnitOrNonUnit diag, const DistMatrix<T, STAR, STAR>& A) {
+  for (Int i = 0; diag == NON_UNIT && i < A.Height(); i++) {
+    if (A.GetLocal(i, i) == T(0)) throw SingularMatrixException(A.Rows().origin + i);
   }
 }
 
+}  // namespace detail
+
+// If the inner dimension is distributed, C receives partial sums.
 template <typename T>
 void LocalGemm(Orientation oA, Orientation oB, T alpha, const ElementalMatrix<T>& A,
                const ElementalMatrix<T>& B, T beta, ElementalMatrix<T>& C) {
-  const detail::Factor<T> a{oA, A}, b{oB, B};
-  detail::RequireProduct(a, b, C);
-  if (a.LocalWidth() == 0) return Scale(beta, C);
-  detail::Multiply(alpha, a, IR(0, C.LocalHeight()), b, IR(0, C.LocalWidth()), beta,
-                   C.Matrix().Buffer(), C.Matrix().LDim());
+  const detail::Product<T> product = detail::LocalProduct(oA, oB, alpha, A, B, C);
+  detail::Gemm(alpha, product.A, product.B, beta, detail::Block(C.Matrix()));
 }
 
 // C is resized, but keeps its alignment.
@@ -120,16 +67,12 @@ void LocalGemm(Orientation oA, Orientation oB, T alpha, const ElementalMatrix<T>
   LocalGemm(oA, oB, alpha, A, B, T(0), C);
 }
 
-// One triangle of C := alpha * op(A) * op(B) + beta * C. As in Elemental, an operand's type says
-// whether it is transposed, and only then is its orientation named.
-template <typename T, Dist UA, Dist VA, Dist UB, Dist VB>
+// One triangle of C := alpha * op(A) * op(B) + beta * C. As in Elemental, the shorter forms name
+// only the orientations of the operands whose types say that they are transposed.
+template <typename T>
 void LocalTrrk(UpperOrLower uplo, Orientation oA, Orientation oB, T alpha,
-               const DistMatrix<T, UA, VA>& A, const DistMatrix<T, UB, VB>& B, T beta,
-               DistMatrix<T>& C) {
-  const detail::Factor<T> a{oA, A}, b{oB, B};
-  detail::RequireProduct(a, b, C);
-  detail::Require(C.Height() == C.Width(), "LocalTrrk needs a square matrix");
-  if (a.LocalWidth() > 0 || beta != T(1)) detail::Trrk(uplo, alpha, a, b, beta, C, 0, C.Height());
+               const ElementalMatrix<T>& A, const ElementalMatrix<T>& B, T beta, DistMatrix<T>& C) {
+  detail::UpdateTriangle(uplo, {detail::LocalProduct(oA, oB, alpha, A, B, C)}, beta, C);
 }
 
 template <typename T>
@@ -150,36 +93,58 @@ void LocalTrrk(UpperOrLower uplo, Orientation oA, T alpha, const DistMatrix<T, S
   LocalTrrk(uplo, oA, NORMAL, alpha, A, B, beta, C);
 }
 
+// One triangle of E := alpha * op(A) * op(B) + beta * op(C) * op(D) + gamma * E.
+template <typename T>
+void LocalTrr2k(UpperOrLower uplo, Orientation oA, Orientation oB, Orientation oC, Orientation oD,
+                T alpha, const ElementalMatrix<T>& A, const ElementalMatrix<T>& B, T beta,
+                const ElementalMatrix<T>& C, const ElementalMatrix<T>& D, T gamma,
+                ElementalMatrix<T>& E) {
+  detail::UpdateTriangle(
+      uplo,
+      {detail::LocalProduct(oA, oB, alpha, A, B, E), detail::LocalProduct(oC, oD, beta, C, D, E)},
+      gamma, E);
+}
+
 template <typename T>
 void LocalTrmm(LeftOrRight side, UpperOrLower uplo, Orientation orientation, UnitOrNonUnit diag,
                T alpha, const DistMatrix<T, STAR, STAR>& A, ElementalMatrix<T>& B) {
-  using detail::Flag;
   detail::RequireSide(side, A, B);
-  const Int m = B.LocalHeight(), n = B.LocalWidth(), lda = A.LockedMatrix().LDim(),
-            ldb = B.Matrix().LDim();
-  detail::Trmm(Flag(side), Flag(uplo), Flag(orientation), Flag(diag), &m, &n, &alpha,
-               A.LockedMatrix().LockedBuffer(), &lda, B.Matrix().Buffer(), &ldb);
+  detail::Trmm(side, uplo, orientation, diag, alpha, detail::Block(A.LockedMatrix()),
+               detail::Block(B.Matrix()));
 }
 
 template <typename T>
 void LocalTrsm(LeftOrRight side, UpperOrLower uplo, Orientation orientation, UnitOrNonUnit diag,
-               T alpha, const DistMatrix<T, STAR, STAR>& A, ElementalMatrix<T>& B) {
-  using detail::Flag;
+               T alpha, const DistMatrix<T, STAR, STAR>& A, ElementalMatrix<T>& B,
+               bool checkIfSingular = false) {
   detail::RequireSide(side, A, B);
-  const Int m = B.LocalHeight(), n = B.LocalWidth(), lda = A.LockedMatrix().LDim(),
-            ldb = B.Matrix().LDim();
-  detail::Trsm(Flag(side), Flag(uplo), Flag(orientation), Flag(diag), &m, &n, &alpha,
-               A.LockedMatrix().LockedBuffer(), &lda, B.Matrix().Buffer(), &ldb);
+  if (checkIfSingular) detail::RequireInvertible(diag, A);
+  detail::Trsm(side, uplo, orientation, diag, alpha, detail::Block(A.LockedMatrix()),
+               detail::Block(B.Matrix()));
 }
 
-// Every process holds the whole matrix, so all of them throw or none does.
 template <typename T>
-void Cholesky(UpperOrLower uplo, DistMatrix<T, STAR, STAR>& A) {
-  detail::RequireAlike(A.Rows(), A.Cols());
-  const Int n = A.Height(), lda = A.Matrix().LDim();
-  int info = 0;
-  detail::Potrf(detail::Flag(uplo), &n, A.Matrix().Buffer(), &lda, &info);
-  if (info != 0) throw NonHPDMatrixException();
+void Symm(LeftOrRight side, UpperOrLower uplo, T alpha, const Matrix<T>& A, const Matrix<T>& B,
+          T beta, Matrix<T>& C, bool conjugate = false) {
+  namespace blas = detail::blas;
+  const detail::Block<T> a(A), b(B), c(C);
+  detail::Require(a.height == a.width && a.height == (side == LEFT ? c.height : c.width) &&
+                      b.height == c.height && b.width == c.width,
+                  "the operands of a local operation do not conform");
+  if (c.Empty()) return;
+  if (conjugate) {
+    blas::Hemm(blas::Flag(side), blas::Flag(uplo), &c.height, &c.width, &alpha, a.data, &a.ldim,
+               b.data, &b.ldim, &beta, c.data, &c.ldim);
+  } else {
+    blas::Symm(blas::Flag(side), blas::Flag(uplo), &c.height, &c.width, &alpha, a.data, &a.ldim,
+               b.data, &b.ldim, &beta, c.data, &c.ldim);
+  }
+}
+
+template <typename T>
+void Hemm(LeftOrRight side, UpperOrLower uplo, T alpha, const Matrix<T>& A, const Matrix<T>& B,
+          T beta, Matrix<T>& C) {
+  Symm(side, uplo, alpha, A, B, beta, C, true);
 }
 
 }  // namespace El

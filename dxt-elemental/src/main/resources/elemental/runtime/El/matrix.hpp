@@ -2,65 +2,12 @@
 #ifndef DXTER_EL_MATRIX_HPP
 #define DXTER_EL_MATRIX_HPP
 
-#include <cstdlib>
-#include <memory>
-#include <new>
+#include <vector>
 
-#include "core.hpp"
+#include "layout.hpp"
+#include "workspace.hpp"
 
 namespace El {
-namespace detail {
-
-// Memory that only grows, so that a loop's temporaries are allocated once.
-template <typename T>
-class Buffer {
- public:
-  T* Reserve(std::size_t count) {
-    if (count > capacity_) {
-      // Panels that grow in every iteration would otherwise move in every iteration.
-      const std::size_t capacity = std::max(count, 2 * capacity_);
-      data_.reset(static_cast<T*>(std::malloc(capacity * sizeof(T))));
-      capacity_ = data_ ? capacity : 0;
-      if (!data_) throw std::bad_alloc();
-    }
-    return data_.get();
-  }
-
- private:
-  struct Free {
-    void operator()(T* data) const { std::free(data); }
-  };
-  std::unique_ptr<T, Free> data_;
-  std::size_t capacity_ = 0;
-};
-
-// The indices shift, shift + stride, and so on.
-struct Progression {
-  Int shift, stride;
-  Int Below(Int index) const { return index <= shift ? 0 : (index - shift - 1) / stride + 1; }
-};
-
-// How one axis of a matrix is dealt out. The process of rank `align` owns index 0.
-struct Axis {
-  Dist dist;
-  Int length = 0;
-  Int align = 0;
-  bool constrained = false;
-
-  Int Stride(const Grid& g) const {
-    return (UsesRow(dist) ? g.Height() : 1) * (UsesCol(dist) ? g.Width() : 1);
-  }
-
-  // What the process in a grid row and column owns.
-  Progression Of(const Grid& g, int row, int col) const {
-    const Int ranks[] = {row, col, row + g.Height() * col, col + g.Width() * row, 0};
-    const Int stride = Stride(g);
-    return {(ranks[dist] - align + stride) % stride, stride};
-  }
-  Progression Mine(const Grid& g) const { return Of(g, g.Row(), g.Col()); }
-};
-
-}  // namespace detail
 
 // A process's own entries, by columns.
 template <typename T>
@@ -77,18 +24,23 @@ class Matrix {
   // The entries are undefined afterwards, unless the size stays.
   void Resize(Int height, Int width) {
     if (height == height_ && width == width_) return;
-    Attach(height, width, memory_.Reserve(std::size_t(std::max(height, 1)) * width),
-           std::max(height, 1));
+    Point(height, width, memory_.Reserve(std::size_t(std::max(height, 1)) * width),
+          std::max(height, 1));
   }
 
   void Attach(Int height, Int width, T* data, Int ldim) {
+    memory_.Release();
+    Point(height, width, data, ldim);
+  }
+
+ private:
+  void Point(Int height, Int width, T* data, Int ldim) {
     height_ = height;
     width_ = width;
     data_ = data;
     ldim_ = ldim;
   }
 
- private:
   Int height_ = 0, width_ = 0, ldim_ = 1;
   T* data_ = nullptr;
   detail::Buffer<T> memory_;
@@ -115,6 +67,24 @@ class ElementalMatrix {
   Int GlobalRow(Int i) const { return ColShift() + i * ColStride(); }
   Int GlobalCol(Int j) const { return RowShift() + j * RowStride(); }
 
+  // Every process must call these, with the same global indices.
+  T Get(Int i, Int j) const {
+    RequireEntry(i, j);
+    const detail::Group group(*grid_, UsesRow(rows_, cols_), UsesCol(rows_, cols_));
+    int owner = 0;
+    while (!Owns(group.members[owner], i, j)) owner++;
+    const bool mine = group.members[owner] == grid_->Rank();
+    T value = mine ? GetLocal(i / ColStride(), j / RowStride()) : T(0);
+    MPI_Bcast(&value, 1, detail::MpiType(value), owner, group.comm);
+    detail::CountSent<T>(!mine);
+    return value;
+  }
+  void Set(Int i, Int j, T value) {
+    RequireEntry(i, j);
+    El::Matrix<T>& local = Matrix();
+    if (Owns(grid_->Rank(), i, j)) *local.Buffer(i / ColStride(), j / RowStride()) = value;
+  }
+
   T GetLocal(Int i, Int j) const { return *local_.LockedBuffer(i, j); }
   void SetLocal(Int i, Int j, T value) { *Matrix().Buffer(i, j) = value; }
   const El::Matrix<T>& LockedMatrix() const { return local_; }
@@ -132,6 +102,32 @@ class ElementalMatrix {
     local_.Resize(rows_.Mine(*grid_).Below(height), cols_.Mine(*grid_).Below(width));
   }
 
+  // Makes this a view of the caller's memory, which holds this process's entries by columns.
+  void Attach(Int height, Int width, const El::Grid& grid, int colAlign, int rowAlign, T* buffer,
+              Int ldim) {
+    const detail::Axis rows{rows_.dist, height, colAlign, true},
+        cols{cols_.dist, width, rowAlign, true};
+    for (const detail::Axis& axis : {rows, cols}) {
+      detail::Require(axis.length >= 0, "a size cannot be negative");
+      detail::Require(0 <= axis.align && axis.align < axis.Stride(grid),
+                      "an alignment is out of range");
+    }
+    const Int m = rows.Mine(grid).Below(height), n = cols.Mine(grid).Below(width);
+    detail::Require(ldim >= m, "the leading dimension is less than the local height");
+    detail::Require(buffer || m == 0 || n == 0, "the buffer is null");
+    grid_ = &grid;
+    rows_ = rows;
+    cols_ = cols;
+    viewing_ = true;
+    locked_ = false;
+    local_.Attach(m, n, buffer, std::max(ldim, 1));
+  }
+  void LockedAttach(Int height, Int width, const El::Grid& grid, int colAlign, int rowAlign,
+                    const T* buffer, Int ldim) {
+    Attach(height, width, grid, colAlign, rowAlign, const_cast<T*>(buffer), ldim);
+    locked_ = true;
+  }
+
   // A change of alignment empties the matrix.
   void AlignCols(Int align, bool constrain = true) { Align(rows_, align, constrain); }
   void AlignRows(Int align, bool constrain = true) { Align(cols_, align, constrain); }
@@ -141,6 +137,8 @@ class ElementalMatrix {
     AlignColsWith(other);
     AlignRowsWith(other);
   }
+
+  bool Viewing() const { return viewing_; }
 
   // For the runtime's own use.
   const detail::Axis& Rows() const { return rows_; }
@@ -167,13 +165,21 @@ class ElementalMatrix {
   ElementalMatrix(ElementalMatrix&&) = default;
 
  private:
+  void RequireEntry(Int i, Int j) const {
+    detail::Require(0 <= i && i < Height() && 0 <= j && j < Width(), "an index is out of range");
+  }
+  bool Owns(int rank, Int i, Int j) const {
+    return rows_.Of(*grid_, rank).Has(i) && cols_.Of(*grid_, rank).Has(j);
+  }
+
   detail::Axis Cut(const detail::Axis& axis, IR range) const {
     const Int end = range.end == END ? axis.length : range.end;
     if (detail::debug) {
       detail::Require(0 <= range.beg && range.beg <= end && end <= axis.length,
                       "a view is out of range");
     }
-    return {axis.dist, end - range.beg, (axis.align + range.beg) % axis.Stride(*grid_), true};
+    return {axis.dist, end - range.beg, (axis.align + range.beg) % axis.Stride(*grid_), true,
+            axis.origin + range.beg};
   }
 
   void Align(detail::Axis& axis, Int align, bool constrain) {
@@ -232,6 +238,30 @@ class DistMatrix : public ElementalMatrix<T> {
  private:
   DistMatrix(const DistMatrix& parent, IR rows, IR cols, bool locked)
       : ElementalMatrix<T>(parent, rows, cols, locked) {}
+};
+
+// While this lives, errors count their positions from the corners of these operands, even if they
+// are views of larger matrices.
+class Origins {
+ public:
+  template <typename... Matrices>
+  explicit Origins(const Matrices*... operands)
+      : saved_{{&operands->Rows(), operands->Rows().origin}...,
+               {&operands->Cols(), operands->Cols().origin}...} {
+    for (const Saved& saved : saved_) saved.axis->origin = 0;
+  }
+  ~Origins() {
+    for (const Saved& saved : saved_) saved.axis->origin = saved.origin;
+  }
+  Origins(const Origins&) = delete;
+  Origins& operator=(const Origins&) = delete;
+
+ private:
+  struct Saved {
+    const detail::Axis* axis;
+    Int origin;
+  };
+  std::vector<Saved> saved_;
 };
 
 }  // namespace El

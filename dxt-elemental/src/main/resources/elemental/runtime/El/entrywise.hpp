@@ -1,0 +1,64 @@
+// Scaling and filling a matrix or a part of it.
+#ifndef DXTER_EL_ENTRYWISE_HPP
+#define DXTER_EL_ENTRYWISE_HPP
+
+#include "matrix.hpp"
+
+namespace El {
+namespace detail {
+
+// Calls action(i, j) on local indices. The offset counts diagonals upwards from the main one.
+template <typename T, typename Action>
+void ForEachInTrapezoid(UpperOrLower uplo, const ElementalMatrix<T>& A, Int offset, Action action) {
+  const Progression rows = A.Rows().Mine(A.Grid()), cols = A.Cols().Mine(A.Grid());
+  for (Int j = 0; j < A.LocalWidth(); j++) {
+    const IR inside =
+        InTriangle(uplo, rows, A.LocalHeight(), cols.shift + j * cols.stride - offset);
+    for (Int i = inside.beg; i < inside.end; i++) action(i, j);
+  }
+}
+
+}  // namespace detail
+
+// A factor of zero clears the entries, whatever they held.
+template <typename T>
+void ScaleTrapezoid(T alpha, UpperOrLower uplo, ElementalMatrix<T>& A, Int offset = 0) {
+  Matrix<T>& a = A.Matrix();
+  if (alpha == T(0)) {
+    detail::ForEachInTrapezoid(uplo, A, offset, [&a](Int i, Int j) { *a.Buffer(i, j) = T(0); });
+  } else if (alpha != T(1)) {
+    detail::ForEachInTrapezoid(uplo, A, offset,
+                               [&a, alpha](Int i, Int j) { *a.Buffer(i, j) *= alpha; });
+  }
+}
+
+template <typename T>
+void Scale(T alpha, ElementalMatrix<T>& A) {
+  ScaleTrapezoid(alpha, LOWER, A, A.Width());
+}
+
+template <typename T>
+void Zeros(ElementalMatrix<T>& A, Int height, Int width) {
+  A.Resize(height, width);
+  Scale(T(0), A);
+}
+
+// Clears what lies outside the trapezoid.
+template <typename T>
+void MakeTrapezoidal(UpperOrLower uplo, ElementalMatrix<T>& A, Int offset = 0) {
+  ScaleTrapezoid(T(0), uplo == LOWER ? UPPER : LOWER, A, uplo == LOWER ? offset + 1 : offset - 1);
+}
+
+template <typename T>
+void FillDiagonal(ElementalMatrix<T>& A, T alpha) {
+  const detail::Progression rows = A.Rows().Mine(A.Grid());
+  Matrix<T>& a = A.Matrix();
+  for (Int j = 0; j < A.LocalWidth(); j++) {
+    const Int i = A.GlobalCol(j);
+    if (i < A.Height() && rows.Has(i)) *a.Buffer(i / rows.stride, j) = alpha;
+  }
+}
+
+}  // namespace El
+
+#endif

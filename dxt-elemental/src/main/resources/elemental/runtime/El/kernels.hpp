@@ -1,0 +1,147 @@
+// Products and solves on blocks of one process's memory.
+#ifndef DXTER_EL_KERNELS_HPP
+#define DXTER_EL_KERNELS_HPP
+
+#include <initializer_list>
+
+#include "blas.hpp"
+#include "matrix.hpp"
+
+namespace El::detail {
+
+// Part of a local matrix. It does not keep track of constness: kernels write only their last block.
+template <typename T>
+struct Block {
+  T* data;
+  Int height, width, ldim;
+
+  Block(T* corner, Int m, Int n, Int ld) : data(corner), height(m), width(n), ldim(ld) {}
+  explicit Block(const Matrix<T>& A)
+      : Block(const_cast<T*>(A.LockedBuffer()), A.Height(), A.Width(), A.LDim()) {}
+  Block(Buffer<T>& memory, Int m, Int n)
+      : Block(memory.Reserve(std::size_t(m) * n), m, n, std::max(m, 1)) {}
+
+  bool Empty() const { return height == 0 || width == 0; }
+  T& operator()(Int i, Int j) const { return data[i + std::ptrdiff_t(j) * ldim]; }
+  Block operator()(IR rows, IR cols) const {
+    Block part(data, (rows.end == END ? height : rows.end) - rows.beg,
+               (cols.end == END ? width : cols.end) - cols.beg, ldim);
+    if (!part.Empty()) part.data = &(*this)(rows.beg, cols.beg);
+    return part;
+  }
+};
+
+// Where a recursion cuts n > 8 indices. BLAS kernels are fastest on multiples of 8.
+inline Int Half(Int n) { return (n + 8) / 16 * 8; }
+
+// A triangle cut into two triangles and the block between them.
+template <typename T>
+struct Halves {
+  IR one, two;
+  Block<T> first, between, second;
+
+  Halves(UpperOrLower uplo, Block<T> A)
+      : one(0, Half(A.height)),
+        two(one.end, A.height),
+        first(A(one, one)),
+        between(uplo == LOWER ? A(two, one) : A(one, two)),
+        second(A(two, two)) {}
+};
+
+// op(A), as a factor of a product.
+template <typename T>
+struct Factor {
+  Orientation orientation;
+  Block<T> block;
+
+  Int Width() const { return orientation == NORMAL ? block.width : block.height; }
+  Factor operator()(IR rows, IR cols) const {
+    return {orientation, orientation == NORMAL ? block(rows, cols) : block(cols, rows)};
+  }
+};
+
+template <typename T>
+void Gemm(T alpha, Factor<T> A, Factor<T> B, T beta, Block<T> C) {
+  if (C.Empty()) return;
+  const Int k = A.Width();
+  if (k > 0) {
+    blas::Gemm(blas::Flag(A.orientation), blas::Flag(B.orientation), &C.height, &C.width, &k,
+               &alpha, A.block.data, &A.block.ldim, B.block.data, &B.block.ldim, &beta, C.data,
+               &C.ldim);
+  } else if (beta != T(1)) {
+    for (Int j = 0; j < C.width; j++) {
+      for (Int i = 0; i < C.height; i++) C(i, j) = beta == T(0) ? T(0) : beta * C(i, j);
+    }
+  }
+}
+
+template <typename T>
+void Trmm(LeftOrRight side, UpperOrLower uplo, Orientation orientation, UnitOrNonUnit diag, T alpha,
+          Block<T> A, Block<T> B) {
+  using blas::Flag;
+  if (B.Empty()) return;
+  blas::Trmm(Flag(side), Flag(uplo), Flag(orientation), Flag(diag), &B.height, &B.width, &alpha,
+             A.data, &A.ldim, B.data, &B.ldim);
+}
+
+template <typename T>
+void Trsm(LeftOrRight side, UpperOrLower uplo, Orientation orientation, UnitOrNonUnit diag, T alpha,
+          Block<T> A, Block<T> B) {
+  using blas::Flag;
+  if (B.Empty()) return;
+  blas::Trsm(Flag(side), Flag(uplo), Flag(orientation), Flag(diag), &B.height, &B.width, &alpha,
+             A.data, &A.ldim, B.data, &B.ldim);
+}
+
+template <typename T>
+struct Product {
+  T alpha;
+  Factor<T> A, B;
+};
+
+// One triangle of C := the sum of some products + beta * C, where C holds some of the rows and
+// columns of a square matrix.
+template <typename T>
+struct TriangleUpdate {
+  UpperOrLower uplo;
+  std::initializer_list<Product<T>> products;
+  T beta;
+  Block<T> C;
+  Progression myRows{0, 1}, myCols{0, 1};
+
+  // Covers the global indices [begin, end). Halving leaves nearly all the work in large products; a
+  // small triangle is formed whole and then masked.
+  void Run(Int begin, Int end) const {
+    constexpr Int small = 48;
+    const IR rows(myRows.Below(begin), myRows.Below(end)),
+        cols(myCols.Below(begin), myCols.Below(end));
+    if (rows.end - rows.beg <= small && cols.end - cols.beg <= small) return Mask(rows, cols);
+    const Int middle = begin + (end - begin) / 2, i = myRows.Below(middle),
+              j = myCols.Below(middle);
+    const IR offRows = uplo == LOWER ? IR(i, rows.end) : IR(rows.beg, i);
+    const IR offCols = uplo == LOWER ? IR(cols.beg, j) : IR(j, cols.end);
+    Run(begin, middle);
+    Multiply(offRows, offCols, beta, C(offRows, offCols));
+    Run(middle, end);
+  }
+
+  void Multiply(IR rows, IR cols, T scale, Block<T> target) const {
+    for (const Product<T>& p : products)
+      Gemm(p.alpha, p.A(rows, ALL), p.B(ALL, cols), std::exchange(scale, T(1)), target);
+  }
+
+  void Mask(IR rows, IR cols) const {
+    Buffer<T> memory;
+    const Block<T> sum(memory, rows.end - rows.beg, cols.end - cols.beg);
+    Multiply(rows, cols, T(0), sum);
+    for (Int j = cols.beg; j < cols.end; j++) {
+      const IR inside = InTriangle(uplo, myRows, rows.end, myCols.shift + j * myCols.stride);
+      for (Int i = std::max(inside.beg, rows.beg); i < inside.end; i++)
+        C(i, j) = sum(i - rows.beg, j - cols.beg) + (beta == T(0) ? T(0) : beta * C(i, j));
+    }
+  }
+};
+
+}  // namespace El::detail
+
+#endif

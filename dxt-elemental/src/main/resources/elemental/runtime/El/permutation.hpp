@@ -1,0 +1,153 @@
+// Row permutations.
+#ifndef DXTER_EL_PERMUTATION_HPP
+#define DXTER_EL_PERMUTATION_HPP
+
+#include <numeric>
+#include <vector>
+
+#include "exchange.hpp"
+
+namespace El {
+namespace detail {
+
+// Row offset + i of A becomes what row offset + source[i] was.
+template <typename T>
+void MoveRows(const std::vector<Int>& source, ElementalMatrix<T>& A, Int offset) {
+  // Both ends list the rows of a message in the order of their destinations.
+  struct Peer {
+    std::vector<Int> leaving, arriving;
+    T *out = nullptr, *in = nullptr;
+  };
+  Matrix<T>& a = A.Matrix();
+  const Int width = a.Width();
+  if (a.Height() == 0 || width == 0) return;
+  const Grid& g = A.Grid();
+  const Progression mine = A.Rows().Mine(g);
+  const Int stride = mine.stride;
+
+  // Indexed by the first row that a process owns.
+  std::vector<Peer> peers(stride);
+  std::size_t rows = 0;
+  for (Int i = 0; i < Int(source.size()); i++) {
+    if (source[i] == i) continue;
+    const Int from = offset + source[i], to = offset + i;
+    if (mine.Has(from)) peers[to % stride].leaving.push_back(from / stride);
+    if (mine.Has(to)) peers[from % stride].arriving.push_back(to / stride);
+    rows += mine.Has(from) != mine.Has(to);
+  }
+  const Peer self = std::exchange(peers[mine.shift], {});
+  Buffer<T> memory;
+  T* const staying = memory.Reserve(self.leaving.size() + rows * width);
+  T* next = staying + self.leaving.size();
+  for (Peer& peer : peers) {
+    peer.out = std::exchange(next, next + peer.leaving.size() * width);
+    peer.in = std::exchange(next, next + peer.arriving.size() * width);
+  }
+
+  const auto read = [&](Int j, const std::vector<Int>& indices, T* packed) {
+    const T* const column = a.Buffer(0, j);
+    for (Int i : indices) *packed++ = column[i];
+  };
+  const auto write = [&](Int j, const std::vector<Int>& indices, const T* packed) {
+    T* const column = a.Buffer(0, j);
+    for (Int i : indices) column[i] = *packed++;
+  };
+  for (Int j = 0; j < width; j++) {
+    for (const Peer& peer : peers) read(j, peer.leaving, peer.out + j * peer.leaving.size());
+    read(j, self.leaving, staying);
+    write(j, self.arriving, staying);
+  }
+  if (rows == 0) return;
+
+  const Group group(g, UsesRow(A.ColDist()), UsesCol(A.ColDist()));
+  std::vector<MPI_Request> requests;
+  for (int i = 0; i < group.Size(); i++) {
+    const Peer& peer = peers[A.Rows().Of(g, group.members[i]).shift];
+    const int in = MessageLength(peer.arriving.size() * width),
+              out = MessageLength(peer.leaving.size() * width);
+    if (in > 0) MPI_Irecv(peer.in, in, MpiType(T()), i, 0, group.comm, &requests.emplace_back());
+    if (out > 0) MPI_Isend(peer.out, out, MpiType(T()), i, 0, group.comm, &requests.emplace_back());
+    CountSent<T>(out);
+  }
+  MPI_Waitall(int(requests.size()), requests.data(), MPI_STATUSES_IGNORE);
+  // Backwards, since the last columns are still in the cache.
+  for (Int j = width; j-- > 0;) {
+    for (const Peer& peer : peers) write(j, peer.arriving, peer.in + j * peer.arriving.size());
+  }
+}
+
+}  // namespace detail
+
+// Every process holds the whole permutation, and must make the same changes to it.
+class DistPermutation {
+ public:
+  explicit DistPermutation(const Grid& grid) : grid_(&grid) {}
+
+  Int Height() const { return Int(image_.size()); }
+
+  // Row i of A is row Image(i) of P * A, and row i of P * A is row Preimage(i) of A.
+  Int Image(Int origin) const { return image_[Checked(origin)]; }
+  Int Preimage(Int destination) const { return preimage_[Checked(destination)]; }
+
+  void MakeIdentity(Int size) {
+    detail::Require(size >= 0, "a size cannot be negative");
+    image_.resize(size);
+    std::iota(image_.begin(), image_.end(), 0);
+    preimage_ = image_;
+  }
+
+  // Swaps are composed as they come, so they need no room.
+  void ReserveSwaps(Int) {}
+
+  // Follows this permutation with a swap of two rows.
+  void Swap(Int i, Int j) {
+    std::swap(preimage_[Checked(i)], preimage_[Checked(j)]);
+    image_[preimage_[i]] = i;
+    image_[preimage_[j]] = j;
+  }
+
+  // Follows this permutation with Q, on the rows from `offset` on.
+  void SwapSequence(const DistPermutation& Q, Int offset = 0) {
+    Q.RequireFit(offset, Height());
+    std::vector<Int> rows = Q.preimage_;
+    for (Int& row : rows) row = preimage_[offset + row];
+    for (Int i = 0; i < Q.Height(); i++) {
+      preimage_[offset + i] = rows[i];
+      image_[rows[i]] = offset + i;
+    }
+  }
+
+  template <typename T>
+  void PermuteRows(ElementalMatrix<T>& A, Int offset = 0) const {
+    Apply(preimage_, A, offset);
+  }
+
+  template <typename T>
+  void InversePermuteRows(ElementalMatrix<T>& A, Int offset = 0) const {
+    Apply(image_, A, offset);
+  }
+
+ private:
+  Int Checked(Int index) const {
+    detail::Require(0 <= index && index < Height(), "an index is out of range");
+    return index;
+  }
+
+  void RequireFit(Int offset, Int height) const {
+    detail::Require(0 <= offset && offset <= height - Height(), "a permutation is out of range");
+  }
+
+  template <typename T>
+  void Apply(const std::vector<Int>& source, ElementalMatrix<T>& A, Int offset) const {
+    detail::Require(A.Grid() == *grid_, "the permutation and the matrix are on different grids");
+    RequireFit(offset, A.Height());
+    detail::MoveRows(source, A, offset);
+  }
+
+  const Grid* grid_;
+  std::vector<Int> image_, preimage_;
+};
+
+}  // namespace El
+
+#endif

@@ -1,0 +1,129 @@
+// Operations on a diagonal block, which every process repeats. They all hold the whole block, so
+// all of them throw or none does.
+#ifndef DXTER_EL_REDUNDANT_HPP
+#define DXTER_EL_REDUNDANT_HPP
+
+#include <cmath>
+
+#include "local.hpp"
+
+namespace El {
+namespace detail {
+
+template <typename T>
+Block<T> Square(const Matrix<T>& A) {
+  Require(A.Height() == A.Width(), "the matrix must be square");
+  return Block(A);
+}
+
+template <typename Action>
+void ForEachInTriangle(UpperOrLower uplo, Int n, Action action) {
+  for (Int j = 0; j < n; j++) {
+    for (Int i = uplo == LOWER ? j : 0, end = uplo == LOWER ? n : j + 1; i < end; i++) action(i, j);
+  }
+}
+
+template <typename T>
+void MakeDiagonalReal(Block<T> A) {
+  for (Int i = 0; i < A.height; i++) A(i, i) = std::real(A(i, i));
+}
+
+// LAPACK's lauum would take the diagonal to be real, and always conjugates.
+template <typename T>
+void Trtrmm(UpperOrLower uplo, Orientation flip, Block<T> A) {
+  const LeftOrRight side = uplo == LOWER ? LEFT : RIGHT;
+  const Int n = A.height;
+  if (n <= 64) {
+    Buffer<T> memory;
+    const Block<T> full(memory, n, n);
+    std::fill_n(full.data, n * n, T(0));
+    ForEachInTriangle(uplo, n, [&](Int i, Int j) { full(i, j) = A(i, j); });
+    Trmm(side, uplo, flip, NON_UNIT, T(1), A, full);
+    return ForEachInTriangle(uplo, n, [&](Int i, Int j) { A(i, j) = full(i, j); });
+  }
+  const Halves<T> a(uplo, A);
+  const Factor<T> plain{NORMAL, a.between}, flipped{flip, a.between};
+  const Product<T> square =
+      uplo == LOWER ? Product<T>{T(1), flipped, plain} : Product<T>{T(1), plain, flipped};
+  Trtrmm(uplo, flip, a.first);
+  TriangleUpdate<T>{uplo, {square}, T(1), a.first}.Run(0, a.first.height);
+  Trmm(side, uplo, flip, NON_UNIT, T(1), a.second, a.between);
+  Trtrmm(uplo, flip, a.second);
+}
+
+// Applies B or its inverse to both sides of a full copy of A. LAPACK's hegst would need a real
+// diagonal in B, and write to B.
+template <typename T>
+void TwoSided(bool solve, UpperOrLower uplo, UnitOrNonUnit diag, Block<T> B, Block<T> A) {
+  Require(A.height == B.height, "the operands of a local operation do not conform");
+  const Int n = A.height;
+  Buffer<T> memory;
+  const Block<T> full(memory, n, n);
+  ForEachInTriangle(uplo, n, [&](Int i, Int j) {
+    full(j, i) = Conj(A(i, j));
+    full(i, j) = A(i, j);
+  });
+  MakeDiagonalReal(full);
+  const auto apply = solve ? Trsm<T> : Trmm<T>;
+  const bool plainOnLeft = solve == (uplo == LOWER);
+  apply(LEFT, uplo, plainOnLeft ? NORMAL : ADJOINT, diag, T(1), B, full);
+  apply(RIGHT, uplo, plainOnLeft ? ADJOINT : NORMAL, diag, T(1), B, full);
+  MakeDiagonalReal(full);
+  ForEachInTriangle(uplo, n, [&](Int i, Int j) { A(i, j) = full(i, j); });
+}
+
+}  // namespace detail
+
+template <typename T>
+void Cholesky(UpperOrLower uplo, DistMatrix<T, STAR, STAR>& A) {
+  const detail::Block<T> a = detail::Square(A.Matrix());
+  if (a.Empty()) return;
+  int info = 0;
+  detail::blas::Potrf(detail::blas::Flag(uplo), &a.height, a.data, &a.ldim, &info);
+  // OpenBLAS takes NaN for a positive pivot.
+  for (Int i = 0; i < a.height; i++) {
+    if (i + 1 == info || std::isnan(std::real(a(i, i))))
+      throw NonHPDMatrixException(A.Rows().origin + i);
+  }
+}
+
+template <typename T>
+void LocalTriangularInverse(UpperOrLower uplo, UnitOrNonUnit diag, DistMatrix<T, STAR, STAR>& A) {
+  using detail::blas::Flag;
+  const detail::Block<T> a = detail::Square(A.Matrix());
+  detail::RequireInvertible(diag, A);
+  int info = 0;
+  if (!a.Empty()) detail::blas::Trtri(Flag(uplo), Flag(diag), &a.height, a.data, &a.ldim, &info);
+}
+
+// One triangle of L' * L, or of U * U'.
+template <typename T>
+void Trtrmm(UpperOrLower uplo, DistMatrix<T, STAR, STAR>& A, bool conjugate = false) {
+  const detail::Block<T> a = detail::Square(A.Matrix());
+  detail::Trtrmm(uplo, conjugate ? ADJOINT : TRANSPOSE, a);
+  if (conjugate) detail::MakeDiagonalReal(a);
+}
+
+// One triangle of A := L' * A * L, or of U * A * U', where A is Hermitian and B holds L or U.
+template <typename T>
+void TwoSidedTrmm(UpperOrLower uplo, UnitOrNonUnit diag, Matrix<T>& A, const Matrix<T>& B) {
+  detail::TwoSided(false, uplo, diag, detail::Square(B), detail::Square(A));
+}
+
+// Likewise A := inv(L) * A * inv(L)', or inv(U)' * A * inv(U).
+template <typename T>
+void TwoSidedTrsm(UpperOrLower uplo, UnitOrNonUnit diag, Matrix<T>& A, const Matrix<T>& B) {
+  detail::TwoSided(true, uplo, diag, detail::Square(B), detail::Square(A));
+}
+
+template <typename T>
+void TwoSidedTrsm(UpperOrLower uplo, UnitOrNonUnit diag, DistMatrix<T, STAR, STAR>& A,
+                  const DistMatrix<T, STAR, STAR>& B) {
+  detail::RequireSide(LEFT, B, A);
+  detail::RequireInvertible(diag, B);
+  TwoSidedTrsm(uplo, diag, A.Matrix(), B.LockedMatrix());
+}
+
+}  // namespace El
+
+#endif
