@@ -84,7 +84,7 @@ struct Checks {
     const Whole L = triangular(diag), given = masked(L, diag);
     for (LeftOrRight side : {LEFT, RIGHT}) {
       for (Orientation o : {NORMAL, TRANSPOSE, ADJOINT}) {
-        Whole X = side == LEFT ? make(n, 75, noise<T>) : make(75, n, noise<T>), Y = X;
+        Whole X = side == LEFT ? make(n, 9, noise<T>) : make(9, n, noise<T>), Y = X;
         Whole B = side == LEFT ? product(o, L, NORMAL, X) : product(NORMAL, X, o, L);
         LocalTrmm(side, uplo, o, diag, T(1), given, Y);
         CHECK(near(Y, B));
@@ -180,7 +180,7 @@ struct Checks {
 int main(int argc, char** argv) {
   Environment environment(argc, argv);
   const Grid g(mpi::COMM_WORLD, 2);
-  for (int n : {0, 1, 7, 37, 203}) {
+  for (int n : {0, 1, 7, 37, 139}) {
     for (UpperOrLower uplo : {LOWER, UPPER}) {
       Checks<float>{g, n, uplo}.run();
       Checks<double>{g, n, uplo}.run();

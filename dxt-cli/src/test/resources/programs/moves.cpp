@@ -92,6 +92,13 @@ int main(int argc, char** argv) {
   AxpyContract(T(-1), terms, C);
   CHECK(holds(C, 7, 7, [](int i, int j) { return T(12 * i, 12 * j); }));
 
+  DistMatrix<T> itself(g);
+  fill(itself, 9, 8);
+  Transpose(itself, itself);
+  itself = itself(IR(1, 8), IR(2, 9));
+  TransposeAxpy(T(1), itself, itself);
+  CHECK(holds(itself, 7, 7, [](int i, int j) { return T(i + j + 4, i + j + 2); }));
+
   DistMatrix<T, MC, STAR> panel(7, 7, g);
   CHECK(refuses([&] { LocalGemm(NORMAL, NORMAL, T(1), panel, terms, T(1), C); }));
   CHECK(refuses([&] { C(IR(0, 8), ALL); }));

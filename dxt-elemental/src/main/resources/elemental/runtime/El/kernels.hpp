@@ -112,11 +112,12 @@ struct TriangleUpdate {
   // Covers the global indices [begin, end). Halving leaves nearly all the work in large products; a
   // small triangle is formed whole and then masked.
   void Run(Int begin, Int end) const {
-    constexpr Int small = 48;
+    // Cuts at multiples of this leave few ragged edges in the local products.
+    const Int unit = 16 * std::max({myRows.stride, myCols.stride, 2});
     const IR rows(myRows.Below(begin), myRows.Below(end)),
         cols(myCols.Below(begin), myCols.Below(end));
-    if (rows.end - rows.beg <= small && cols.end - cols.beg <= small) return Mask(rows, cols);
-    const Int middle = begin + (end - begin) / 2, i = myRows.Below(middle),
+    if (end - begin <= 2 * unit) return Mask(rows, cols);
+    const Int middle = begin + ((end - begin) / unit + 1) / 2 * unit, i = myRows.Below(middle),
               j = myCols.Below(middle);
     const IR offRows = uplo == LOWER ? IR(i, rows.end) : IR(rows.beg, i);
     const IR offCols = uplo == LOWER ? IR(cols.beg, j) : IR(j, cols.end);
@@ -133,11 +134,19 @@ struct TriangleUpdate {
   void Mask(IR rows, IR cols) const {
     Buffer<T> memory;
     const Block<T> sum(memory, rows.end - rows.beg, cols.end - cols.beg);
-    Multiply(rows, cols, T(0), sum);
+    const auto inside = [&](Int j) {
+      const IR all = InTriangle(uplo, myRows, rows.end, myCols.shift + j * myCols.stride);
+      return IR(std::max(all.beg, rows.beg), all.end);
+    };
+    // These columns are too short for the hardware to fetch them ahead.
     for (Int j = cols.beg; j < cols.end; j++) {
-      const IR inside = InTriangle(uplo, myRows, rows.end, myCols.shift + j * myCols.stride);
-      for (Int i = std::max(inside.beg, rows.beg); i < inside.end; i++)
-        C(i, j) = sum(i - rows.beg, j - cols.beg) + (beta == T(0) ? T(0) : beta * C(i, j));
+      for (auto [i, end] = inside(j); i < end; i += 64 / sizeof(T)) __builtin_prefetch(&C(i, j), 1);
+    }
+    Multiply(rows, cols, T(0), sum);
+    const T scale = beta;
+    for (Int j = cols.beg; j < cols.end; j++) {
+      for (auto [i, end] = inside(j); i < end; i++)
+        C(i, j) = sum(i - rows.beg, j - cols.beg) + (scale == T(0) ? T(0) : scale * C(i, j));
     }
   }
 };

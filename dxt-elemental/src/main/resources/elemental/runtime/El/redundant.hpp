@@ -58,7 +58,8 @@ void TwoSided(bool solve, UpperOrLower uplo, UnitOrNonUnit diag, Block<T> B, Blo
   Require(A.height == B.height, "the operands of a local operation do not conform");
   const Int n = A.height;
   Buffer<T> memory;
-  const Block<T> full(memory, n, n);
+  // The spare rows keep the entries of a row out of a single cache set.
+  const Block<T> full = Block<T>(memory, n + 8, n)(IR(0, n), ALL);
   ForEachInTriangle(uplo, n, [&](Int i, Int j) {
     full(j, i) = Conj(A(i, j));
     full(i, j) = A(i, j);
@@ -67,9 +68,28 @@ void TwoSided(bool solve, UpperOrLower uplo, UnitOrNonUnit diag, Block<T> B, Blo
   const auto apply = solve ? Trsm<T> : Trmm<T>;
   const bool plainOnLeft = solve == (uplo == LOWER);
   apply(LEFT, uplo, plainOnLeft ? NORMAL : ADJOINT, diag, T(1), B, full);
-  apply(RIGHT, uplo, plainOnLeft ? ADJOINT : NORMAL, diag, T(1), B, full);
+  // One triangle of the result depends on only that triangle so far: the lower one in a solve.
+  for (Int top = 0; top < n; top += 64) {
+    const IR rows(top, std::min(top + 64, n)), cols = solve ? IR(0, rows.end) : IR(top, n);
+    apply(RIGHT, uplo, plainOnLeft ? ADJOINT : NORMAL, diag, T(1), B(cols, cols), full(rows, cols));
+  }
   MakeDiagonalReal(full);
-  ForEachInTriangle(uplo, n, [&](Int i, Int j) { A(i, j) = full(i, j); });
+  ForEachInTriangle(uplo, n,
+                    [&](Int i, Int j) { A(i, j) = plainOnLeft ? full(i, j) : Conj(full(j, i)); });
+}
+
+// OpenBLAS's trtri is slow on all but small blocks.
+template <typename T>
+void Invert(UpperOrLower uplo, UnitOrNonUnit diag, Block<T> A) {
+  if (A.height <= 16) {
+    int info;
+    return blas::Trtri(blas::Flag(uplo), blas::Flag(diag), &A.height, A.data, &A.ldim, &info);
+  }
+  const Halves<T> a(uplo, A);
+  Invert(uplo, diag, a.second);
+  Trmm(uplo == LOWER ? LEFT : RIGHT, uplo, NORMAL, diag, T(-1), a.second, a.between);
+  Trsm(uplo == LOWER ? RIGHT : LEFT, uplo, NORMAL, diag, T(1), a.first, a.between);
+  Invert(uplo, diag, a.first);
 }
 
 }  // namespace detail
@@ -89,11 +109,9 @@ void Cholesky(UpperOrLower uplo, DistMatrix<T, STAR, STAR>& A) {
 
 template <typename T>
 void LocalTriangularInverse(UpperOrLower uplo, UnitOrNonUnit diag, DistMatrix<T, STAR, STAR>& A) {
-  using detail::blas::Flag;
   const detail::Block<T> a = detail::Square(A.Matrix());
   detail::RequireInvertible(diag, A);
-  int info = 0;
-  if (!a.Empty()) detail::blas::Trtri(Flag(uplo), Flag(diag), &a.height, a.data, &a.ldim, &info);
+  if (!a.Empty()) detail::Invert(uplo, diag, a);
 }
 
 // One triangle of L' * L, or of U * U'.

@@ -37,17 +37,26 @@ void ByColumns(Int height, Int width, Strided<const T> from, Strided<T> to, Assi
   }
 }
 
-// Calls assign(to, from) on each entry. Transposing copies go by bands, to stay in the cache.
+// Transposes bands of a few rows, so that each cache line is used whole before it is evicted.
+template <int band, int toStep, typename T, typename Assign>
+void ByBands(Int height, Int width, Strided<const T> from, Strided<T> to, Assign assign) {
+  for (Int top = 0; top < height; top += band) {
+    const Strided<const T> source = from.Select({top, 1}, {0, 1});
+    const Strided<T> target = to.Select({top, 1}, {0, 1});
+    if (height - top < band) return ByColumns<0, 0>(height - top, width, source, target, assign);
+    ByColumns<0, toStep>(band, width, source, target, assign);
+  }
+}
+
+// Calls assign(to, from) on each entry.
 template <typename T, typename Assign>
 void ForEachEntry(Int height, Int width, Strided<const T> from, Strided<T> to, Assign assign) {
   if (from.rowStep == 1 && to.rowStep == 1) return ByColumns<1, 1>(height, width, from, to, assign);
   if (from.rowStep == 2 && to.rowStep == 1) return ByColumns<2, 1>(height, width, from, to, assign);
   if (from.rowStep == 1 && to.rowStep == 2) return ByColumns<1, 2>(height, width, from, to, assign);
-  const Int band = from.rowStep > from.colStep ? 8 : height;
-  for (Int top = 0; top < height; top += band) {
-    ByColumns<0, 0>(std::min(band, height - top), width, from.Select({top, 1}, {0, 1}),
-                    to.Select({top, 1}, {0, 1}), assign);
-  }
+  if (from.rowStep <= from.colStep) return ByColumns<0, 0>(height, width, from, to, assign);
+  if (to.rowStep == 1) return ByBands<8, 1>(height, width, from, to, assign);
+  ByBands<4, 0>(height, width, from, to, assign);
 }
 
 // What becomes of a target's entry y when an entry x arrives: y := x, or else y += alpha * x.

@@ -30,21 +30,20 @@ void RequireTerm(const Source<T>& X, const ElementalMatrix<T>& Y) {
 template <typename T>
 void Add(T alpha, const Source<T>& X, ElementalMatrix<T>& Y) {
   RequireTerm(X, Y);
-  Deliver(X, Y, {true, alpha});
+  Buffer<T> memory;
+  Deliver(Apart(X, Y, memory), Y, {true, alpha});
 }
 
 }  // namespace detail
 
 template <typename T>
 void Axpy(T alpha, const ElementalMatrix<T>& X, ElementalMatrix<T>& Y) {
-  if (&X == &Y) return Scale(T(1) + alpha, Y);
   detail::Add(alpha, detail::Source<T>(X), Y);
 }
 
 template <typename T>
 void TransposeAxpy(T alpha, const ElementalMatrix<T>& X, ElementalMatrix<T>& Y,
                    bool conjugate = false) {
-  detail::Require(&X != &Y, "a matrix cannot be transposed into itself");
   detail::Add(alpha, detail::Source<T>(X).Transposed(conjugate), Y);
 }
 
