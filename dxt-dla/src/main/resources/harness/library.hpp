@@ -5,7 +5,8 @@
 
 #include <stdexcept>
 
-#include "seed.hpp"
+#include "calls.hpp"
+#include "routines.hpp"
 
 namespace harness {
 
@@ -46,76 +47,72 @@ inline Library system_lapack() {
   }
 }
 
-// Fortran passes the length of each character argument after all the others.
-constexpr std::size_t one_character = 1;
-
-// What the `code` of the interfaces in matrices.dxt calls, on matrices in one memory.
+// The library calls of the interfaces, on matrices in one memory.
 template <class T>
-struct Calls {
-  const Library& library;
-  Problem<T>& problem;
-  int info = 0;
+class Lapack : public Calls<T, Lapack<T>> {
+ public:
+  Lapack(const Library& library, Problem<T>& problem)
+      : Calls<T, Lapack<T>>{problem}, library_(library), hosts_(problem.operands) {}
 
-  void scale(T beta, Use c) {
-    Host<T>& C = problem.operands[c.operand];
-    for (int j = 0; j < C.columns; j++) {
-      for (int i = 0; i < C.rows; i++) C.at(C.top + i, C.left + j) *= beta;
+  template <class Action>
+  void for_each_entry(int operand, Action action) {
+    Host<T>& host = hosts_[operand];
+    for (int j = 0; j < host.columns; j++) {
+      for (int i = 0; i < host.rows; i++) action(i, j, host.at(host.top + i, host.left + j));
     }
   }
 
-  void gemm(T alpha, Use a, Use b, T beta, Use c) {
-    Host<T>&A = problem.operands[a.operand], &B = problem.operands[b.operand],
-    &C = problem.operands[c.operand];
-    const int k = a.trans == 'N' ? A.columns : A.rows;
-    library.call(name("gemm"), &a.trans, &b.trans, &C.rows, &C.columns, &k, &alpha, A.corner(),
-                 &A.ld, B.corner(), &B.ld, &beta, C.corner(), &C.ld, one_character, one_character);
+  auto arguments(Use use) { return std::tuple(hosts_[use.operand].corner(), &hosts_[use.operand].ld); }
+
+  template <class... Arguments>
+  void invoke(const std::string& routine, Arguments... arguments) {
+    library_.call(routine, arguments...);
   }
 
-  // Few libraries have gemmt, so this goes by panels, each formed whole and added in part.
-  void gemmt(T alpha, Use a, Use b, Use c) {
-    Host<T>&A = problem.operands[a.operand], &B = problem.operands[b.operand],
-    &C = problem.operands[c.operand];
-    const int k = a.trans == 'N' ? A.columns : A.rows, panel = 128;
+  void axpy(T alpha, Use x, Use y) {
+    const Host<T>& X = hosts_[x.operand];
+    for_each_entry(y.operand, [&](int i, int j, T& entry) {
+      const T term = x.trans == 'N' ? X.at(X.top + i, X.left + j) : X.at(X.top + j, X.left + i);
+      entry += alpha * (x.trans == 'C' ? conjugate(term) : term);
+    });
+  }
+
+  // Few libraries have gemmt, so the product is formed whole and added in part.
+  void any_gemmt(T alpha, Use a, Use b, T beta, Use c) {
+    const int n = *this->rows(c), ld = std::max(n, 1);
     const T zero = 0;
-    std::vector<T> product(std::size_t(C.rows) * panel);
-    for (int first = 0; first < C.rows; first += panel) {
-      const int m = C.rows - first, n = std::min(m, panel);
-      library.call(name("gemm"), &a.trans, &b.trans, &m, &n, &k, &alpha,
-                   A.corner() + first * std::size_t(a.trans == 'N' ? 1 : A.ld), &A.ld,
-                   B.corner() + first * std::size_t(b.trans == 'N' ? B.ld : 1), &B.ld, &zero,
-                   product.data(), &m, one_character, one_character);
-      for (int j = 0; j < n; j++) {
-        for (int i = j; i < m; i++)
-          C.at(C.top + first + i, C.left + first + j) += product[i + std::size_t(j) * m];
-      }
-    }
+    std::vector<T> product(std::size_t(n) * n);
+    this->call("gemm", &a.trans, &b.trans, &n, &n, this->columns(a), &alpha, a, b, &zero,
+               product.data(), &ld);
+    for_each_entry(c.operand, [&](int i, int j, T& entry) {
+      if (c.uplo == 'L' ? i >= j : i <= j) entry = beta * entry + product[i + std::size_t(j) * n];
+    });
   }
 
-  void trmm(char side, T alpha, Use t, Use b) { triangular("trmm", side, alpha, t, b); }
-  void trsm(char side, T alpha, Use t, Use b) { triangular("trsm", side, alpha, t, b); }
+  void reduce(int type, Use l, Use a) {
+    this->call(is_complex<T> ? "hegst" : "sygst", &type, &a.uplo, this->rows(a), a, l, &this->info);
+  }
 
-  void potrf(Use a) {
-    Host<T>& A = problem.operands[a.operand];
-    if (info == 0)
-      library.call(name("potrf"), &a.uplo, &A.rows, A.corner(), &A.ld, &info, one_character);
+  void factor(Use a, const Use* p) {
+    const int n = *this->rows(a);
+    std::vector<int> swaps(n, 1);
+    this->call("getrf", &n, &n, a, swaps.data(), &this->info);
+    if (p == nullptr) return;
+    std::vector<T>& origins = hosts_[p->operand].data;
+    for (int i = 0; i < n; i++) origins[i] = T(i);
+    for (int i = 0; i < n; i++) std::swap(origins[i], origins[swaps[i] - 1]);
   }
 
  private:
-  static std::string name(const std::string& routine) { return letter<T> + routine + "_"; }
-
-  void triangular(const char* routine, char side, T alpha, Use t, Use b) {
-    Host<T>&A = problem.operands[t.operand], &B = problem.operands[b.operand];
-    library.call(name(routine), &side, &t.uplo, &t.trans, &t.diag, &B.rows, &B.columns, &alpha,
-                 A.corner(), &A.ld, B.corner(), &B.ld, one_character, one_character, one_character,
-                 one_character);
-  }
+  const Library& library_;
+  std::vector<Host<T>>& hosts_;
 };
 
-// Computes the seed by one library call for each statement. Returns LAPACK's info.
-template <class T>
-int solve(const Library& library, Problem<T>& problem) {
-  Calls<T> calls{library, problem};
-  reference<T>(calls, problem);
+// Computes a routine's seed by one library call for each statement. Returns LAPACK's info.
+template <class T, class Operands>
+int solve(const Routine<T, Lapack<T>, Operands>& routine, const Library& library, Problem<T>& problem) {
+  Lapack<T> calls(library, problem);
+  routine.reference(calls, problem);
   return calls.info;
 }
 

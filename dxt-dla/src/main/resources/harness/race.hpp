@@ -33,7 +33,7 @@ struct Request {
   void require_room(const Seed& seed, double copies) const {
     double bytes = 0;
     for (const Spec& spec : seed.operands) {
-      if (spec.kind != Kind::scalar)
+      if (spec.columns >= 0)
         bytes += copies * sizeof(T) * shape.sizes[spec.rows] * shape.sizes[spec.columns];
     }
     if (bytes > 0.8 * sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE)) {

@@ -12,6 +12,8 @@ constexpr dxt_type type_of = dxt_type(std::string_view("sdcz").find(harness::let
 
 template <class T>
 struct Operands {
+  using Status = int;
+
   harness::Problem<T>& problem;
 
   dxt_diag diag() const { return problem.unit ? DXT_UNIT : DXT_NON_UNIT; }
@@ -23,6 +25,8 @@ struct Operands {
     return value;
   }
 
+  dxt_scalar real(int index) const { return scalar(index); }
+
   dxt_matrix matrix(int index) const {
     harness::Host<T>& host = problem.operands[index];
     return dxt_view(type_of<T>, host.corner(), host.rows, host.columns, host.ld);
@@ -30,7 +34,13 @@ struct Operands {
 };
 
 template <class T>
+auto routine() {
+  return routines<T, harness::Lapack<T>, Operands<T>>().front();
+}
+
+template <class T>
 int run_generated(harness::Problem<T>& problem) {
   Operands<T> operands{problem};
+  static const auto generated = routine<T>().generated;
   return generated(operands);
 }

@@ -26,10 +26,10 @@ template <class T>
 void verify(const harness::Library& lapack, int large, std::size_t most_cases) {
   const int b = block_size<T>(DXT_KC);
   for (const harness::Case& c :
-       harness::cases(describe(), {0, 1, b - 1, b, b + 1, large}, most_cases)) {
-    const harness::Problem<T> start(describe(), c);
+       harness::cases(routine<T>().seed, {large, 0, 1, b - 1, b, b + 1}, most_cases, 1, false)) {
+    const harness::Problem<T> start(routine<T>().seed, c);
     harness::Problem<T> expected = start;
-    const int info = harness::solve(lapack, expected);
+    const int info = harness::solve(routine<T>(), lapack, expected);
     for (std::size_t i = 0; i < std::size(thread_counts); i++) {
       dxt_set_threads(thread_counts[i]);
       harness::Problem<T> actual = start;
@@ -58,6 +58,6 @@ int main() {
     verify<T>(lapack, 7 * tile + 5, 216);
   });
   for (std::size_t i = 0; i < std::size(thread_counts); i++) {
-    tallies[i].report(std::to_string(thread_counts[i]) + (i == 0 ? " thread" : " threads"));
+    tallies[i].report(routine<double>().name, std::to_string(thread_counts[i]) + (i == 0 ? " thread" : " threads"));
   }
 }

@@ -1,5 +1,9 @@
 package org.dxter;
 
+import java.util.function.BiConsumer;
+import org.dxter.internal.core.search.Search;
+import org.dxter.internal.dla.generate.Routine;
+
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Ascii;
@@ -45,7 +49,10 @@ public final class Dxter {
   private final Target target;
   private final Settings settings;
 
-  private Dxter(Target target, Settings settings) {
+  private final Search.Progress progress;
+
+  private Dxter(Target target, Settings settings, Search.Progress progress) {
+    this.progress = progress;
     this.target = target;
     this.settings = settings;
   }
@@ -67,11 +74,11 @@ public final class Dxter {
     if (target == null) {
       throw new DxterException(Refusal.unknown("target", name, targets()));
     }
-    return new Dxter(target, Settings.DEFAULT);
+    return new Dxter(target, Settings.DEFAULT, Search.Progress.SILENT);
   }
 
   private Dxter with(Settings changed) {
-    return new Dxter(target, changed);
+    return new Dxter(target, changed, progress);
   }
 
   private static long within(String what, long value, long most) {
@@ -139,6 +146,14 @@ public final class Dxter {
     return with(settings.limits(settings.limits().locallyBest(), steps));
   }
 
+  /**
+   * Tells a listener, from any thread, how many jobs are done and how many there are. The jobs are
+   * the seeds or, with only one seed, the loop bodies to search.
+   */
+  public Dxter onProgress(BiConsumer<Integer, Integer> listener) {
+    return new Dxter(target, settings, listener::accept);
+  }
+
   private KnowledgeBase knowledgeBase() {
     return DxterException.guard(() -> new Loader(target, settings).load(List.of()));
   }
@@ -181,7 +196,7 @@ public final class Dxter {
    * @return a verdict for each instance of this target's rules that a name matches
    */
   public List<Verdict> check(String... rules) {
-    List<String> names = rules.length == 0 ? List.of("*") : List.of(rules);
+    List<String> names = orAll(rules);
     return new Checker(knowledgeBase(), target.simulator()).check(name -> Glob.any(names, name));
   }
 
@@ -191,8 +206,41 @@ public final class Dxter {
    * @param seed a seed's name, or the path of a {@code .dxt} file that holds one operation
    */
   public Implementation generate(String seed) {
-    return new Implementation(
-        DxterException.guard(() -> Generator.generate(target, settings, seed)));
+    return new Implementation(DxterException.guard(() -> one(settings, seed)));
+  }
+
+  private Generated one(Settings chosen, String seed) {
+    Generator generator = new Generator(target, chosen, List.of(seed));
+    if (generator.seeds().size() > 1) {
+      throw new Refusal("'" + seed + "' fits " + generator.seeds().size() + " seeds; name one");
+    }
+    return generator.generateAll(progress).get(0);
+  }
+
+  /**
+   * Searches for several seeds at once.
+   *
+   * @param seeds names, in which {@code *} stands for any text, or files; none means all
+   */
+  public List<Implementation> generateAll(String... seeds) {
+    return DxterException.guard(() -> new Generator(target, settings, orAll(seeds)).generateAll(progress))
+        .stream()
+        .map(Implementation::new)
+        .toList();
+  }
+
+  /**
+   * Searches for the winners of several seeds at several shapes.
+   *
+   * @param seeds as for {@link #generateAll}
+   */
+  public Library library(String... seeds) {
+    return new Library(
+        target, DxterException.guard(() -> Routine.all(target, settings, orAll(seeds), progress)));
+  }
+
+  private static List<String> orAll(String... names) {
+    return names.length == 0 ? List.of("*") : List.of(names);
   }
 
   /**
@@ -204,7 +252,7 @@ public final class Dxter {
   public Race bench(String seed, String... peers) {
     return DxterException.guard(
         () -> {
-          Generated generated = Generator.generate(target, target.forBench(settings), seed);
+          Generated generated = one(target.forBench(settings), seed);
           try (Workshop workshop = new Workshop(System.getenv())) {
             List<String> libraries = Stream.of(peers).map(Harness::peer).toList();
             return Harness.race(generated, target.bench(generated, libraries, workshop));

@@ -12,6 +12,14 @@ public class DxterException extends RuntimeException {
     super(refusal.getMessage(), refusal);
   }
 
+  static void run(Runnable action) {
+    guard(
+        () -> {
+          action.run();
+          return action;
+        });
+  }
+
   /** Runs internal code, and turns what it refuses into the public exceptions. */
   static <T> T guard(Supplier<T> action) {
     try {

@@ -1,5 +1,11 @@
 package org.dxter;
 
+import com.google.common.collect.ImmutableListMultimap;
+import com.google.common.collect.Multimaps;
+import java.util.Map;
+import org.dxter.internal.core.syntax.Refusal;
+import static java.util.Objects.requireNonNull;
+
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -46,20 +52,12 @@ public final class Implementation {
   /** Writes the code to a file, whole or not at all. */
   public void writeCode(Path file) {
     String code = code();
-    write(() -> Output.write(file, code));
+    DxterException.run(() -> Output.write(file, code));
   }
 
   /** Writes the runtime that the code compiles against into a folder, which is created. */
   public void writeRuntime(Path folder) {
-    write(() -> Output.writeAll(folder, generated.target().runtime()));
-  }
-
-  private static void write(Runnable action) {
-    DxterException.guard(
-        () -> {
-          action.run();
-          return action;
-        });
+    DxterException.run(() -> Output.writeAll(folder, generated.target().runtime()));
   }
 
   /** Runs the implementation on a simulated machine against the seed's plain definition. */
@@ -76,10 +74,29 @@ public final class Implementation {
    * @throws MissingToolException if a compiler or library is not installed
    */
   public List<Verdict> verifyNative() {
+    return requireNonNull(verifyNative(List.of(this), "").get(name()));
+  }
+
+  /**
+   * Does what {@link #verifyNative()} does for several seeds of one target. They share one build and
+   * one launch on each grid, and each gets fewer cases.
+   *
+   * @param installation the compiler and linker flags of an installed Elemental to build on, or
+   *     nothing for dxter's runtime
+   * @return the verdicts by seed
+   */
+  public static Map<String, List<Verdict>> verifyNative(
+      List<Implementation> implementations, String installation) {
+    List<Generated> all = implementations.stream().map(each -> each.generated).toList();
+    if (all.stream().map(each -> each.target().name()).distinct().count() != 1
+        || implementations.stream().map(Implementation::name).distinct().count() != all.size()) {
+      throw new DxterException(new Refusal("verify different seeds of one target together"));
+    }
+    Optional<String> flags = Optional.of(installation).filter(text -> !text.isBlank());
     return DxterException.guard(
         () -> {
           try (Workshop workshop = new Workshop(System.getenv())) {
-            return generated.target().verifyNative(generated, workshop);
+            return Multimaps.asMap(ImmutableListMultimap.copyOf(all.get(0).target().verifyNative(all, flags, workshop)));
           }
         });
   }

@@ -9,14 +9,17 @@ namespace {
 
 template <class T>
 void race(const harness::Request& request, int ranks) {
-  request.require_room<T>(describe(), 2 * ranks + 2);
-  const harness::Problem<T> start(describe(), request.shape);
+  const auto routine = routines<T, harness::Lapack<T>, Operands<T>>().front();
+  const auto reference = routines<T, BlockCyclic<T>, Operands<T>>().front().reference;
+  request.require_room<T>(routine.seed, 2 * ranks + 2);
+  const harness::Problem<T> start(routine.seed, request.shape);
   harness::Problem<T> expected = start;
-  harness::solve(harness::system_lapack(), expected);
+  harness::solve(routine, harness::system_lapack(), expected);
 
-  const harness::Problem<T> tiny(describe(), {std::vector<int>(describe().size_count, 8), 0, true});
+  const harness::Problem<T> tiny(routine.seed, harness::plain(routine.seed, 8));
   const auto trial = [&](const harness::Library& library) {
-    BlockCyclic<T>(library, 1, ranks, 2, tiny).solve();
+    BlockCyclic<T> calls(library, 1, ranks, 2, tiny);
+ reference(calls, tiny);
   };
   const harness::Peers usual{
       {"ScaLAPACK", {"libscalapack.so", "libscalapack-openmpi.so", "libscalapack-openmpi.so.2.2"}}};
@@ -38,13 +41,13 @@ void race(const harness::Request& request, int ranks) {
         El::SetBlocksize(block);
         ours.emplace(start, *grid);
       };
-      contenders.push_back({"dxter", setting, reset, [&] { generated(*ours); },
+      contenders.push_back({"dxter", setting, reset, [&] { routine.generated(*ours); },
                             [&] { return on_all_ranks(ours->difference(expected).empty()); }});
       for (const harness::Library& peer : peers) {
         contenders.push_back(
             {peer.name(), setting,
              [&, height, block] { theirs.emplace(peer, height, ranks / height, block, start); },
-             [&] { theirs->solve(); }, [&] { return on_all_ranks(theirs->agrees(expected)); }});
+             [&] { reference(*theirs, start); }, [&] { return on_all_ranks(theirs->agrees(expected)); }});
       }
     }
   }
@@ -54,7 +57,7 @@ void race(const harness::Request& request, int ranks) {
 }  // namespace
 
 int main(int argc, char** argv) {
-  const harness::Request request(describe(), argc, argv);
+  const harness::Request request(routines<double, harness::Lapack<double>, Operands<double>>().front().seed, argc, argv);
   return run_ranks(argc, argv, [&](int ranks) {
     harness::for_type(request.type, [&](auto zero) { race<decltype(zero)>(request, ranks); });
   });

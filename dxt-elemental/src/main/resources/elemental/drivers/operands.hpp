@@ -15,12 +15,19 @@ inline bool on_all_ranks(bool condition) {
   return all;
 }
 
+inline std::string name_of(const El::Grid& grid) {
+  return "grid " + std::to_string(grid.Height()) + "x" + std::to_string(grid.Width());
+}
+
 // Each operand is a view into its larger matrix, so its alignment follows from its offset.
 template <class T>
 class Operands {
  public:
+  using Status = void;
+
   Operands(const harness::Problem<T>& problem, const El::Grid& grid) : problem_(problem) {
     for (const harness::Host<T>& host : problem.operands) {
+      permutations_.emplace_back(grid);
       El::DistMatrix<Element<T>>& whole = wholes_.emplace_back(host.ld, host.width, grid);
       for_each_entry(whole, [&](int i, int j, int row, int column) {
         whole.SetLocal(i, j, host.at(row, column));
@@ -32,12 +39,21 @@ class Operands {
 
   El::UnitOrNonUnit diag() const { return problem_.unit ? El::UNIT : El::NON_UNIT; }
   Element<T> scalar(int index) const { return problem_.scalar(index); }
+  harness::Real<T> real(int index) const { return std::real(problem_.scalar(index)); }
+  El::DistPermutation& pivots(int index) { return permutations_[index]; }
   El::DistMatrix<Element<T>>& matrix(int index) { return views_[index]; }
 
   // Empty if this rank's entries are those expected.
   std::string difference(const harness::Problem<T>& expected) const {
     std::string found;
     for (int index = 0; index < int(wholes_.size()); index++) {
+      if (expected.seed.operands[index].kind == harness::Kind::pivots) {
+        for (int i = 0; i < expected.operands[index].rows; i++) {
+          const T origin = T(permutations_[index].Preimage(i));
+          if (origin != expected.operands[index].data[i]) found = expected.wrong_entry(index, i, 0);
+        }
+        continue;
+      }
       const auto tolerance = expected.tolerance(index);
       for_each_entry(wholes_[index], [&](int i, int j, int row, int column) {
         if (found.empty() &&
@@ -61,6 +77,7 @@ class Operands {
 
   const harness::Problem<T>& problem_;
   std::deque<El::DistMatrix<Element<T>>> wholes_, views_;
+  std::deque<El::DistPermutation> permutations_;
 };
 
 // Runs a driver on every rank. An error on some ranks ends all, since the rest would wait for ever.

@@ -21,26 +21,23 @@ struct Context {
   Context& operator=(const Context&) = delete;
 };
 
-// What the `code` of the interfaces in matrices.dxt calls, on block-cyclic matrices.
+// The library calls of the interfaces, on block-cyclic matrices.
 template <class T>
-class BlockCyclic {
+class BlockCyclic : public harness::Calls<T, BlockCyclic<T>> {
+  using Use = harness::Use;
+
   struct Local {
     std::vector<int> rows, columns;  // the global indices held here
     std::vector<T> data;
     std::array<int, 9> descriptor;
-    int height() const { return descriptor[2]; }
-    int width() const { return descriptor[3]; }
   };
 
  public:
   BlockCyclic(const harness::Library& library, int height, int width, int block,
               const harness::Problem<T>& problem)
-      : context_(library, height, width), problem_(problem) {
+      : harness::Calls<T, BlockCyclic<T>>{problem}, context_(library, height, width), block_(block) {
     for (const harness::Host<T>& host : problem.operands) {
-      Local local{owned(host.rows, block, height, context_.row),
-                  owned(host.columns, block, width, context_.column),
-                  {},
-                  {}};
+      Local local{owned(host.rows, height, context_.row), owned(host.columns, width, context_.column), {}, {}};
       const int ld = std::max(1, int(local.rows.size()));
       local.descriptor = {1, context_.handle, host.rows, host.columns, block, block, 0, 0, ld};
       for (int j : local.columns) {
@@ -50,75 +47,73 @@ class BlockCyclic {
     }
   }
 
-  void solve() { reference<T>(*this, problem_); }
-
-  bool agrees(const harness::Problem<T>& expected) const {
+  // Factors that agree come of the same pivots, so those need no comparing.
+  bool agrees(const harness::Problem<T>& expected) {
     bool right = true;
     for (int index = 0; index < int(locals_.size()); index++) {
+      if (expected.seed.operands[index].kind == harness::Kind::pivots) continue;
       const auto tolerance = expected.tolerance(index);
-      const T* entry = locals_[index].data.data();
-      for (int j : locals_[index].columns) {
-        for (int i : locals_[index].rows)
-          right &= expected.agrees(index, i, j, *entry++, tolerance);
-      }
+      for_each_entry(index, [&](int i, int j, T& entry) {
+        right &= expected.agrees(index, i, j, entry, tolerance);
+      });
     }
     return right;
   }
 
-  void scale(T beta, harness::Use c) {
-    for (T& entry : locals_[c.operand].data) entry *= beta;
+  template <class Action>
+  void for_each_entry(int operand, Action action) {
+    T* entry = locals_[operand].data.data();
+    for (int j : locals_[operand].columns) {
+      for (int i : locals_[operand].rows) action(i, j, *entry++);
+    }
   }
 
-  void gemm(T alpha, harness::Use a, harness::Use b, T beta, harness::Use c) {
-    Local &A = locals_[a.operand], &B = locals_[b.operand], &C = locals_[c.operand];
-    const int m = C.height(), n = C.width(), k = a.trans == 'N' ? A.width() : A.height();
-    call("gemm", &a.trans, &b.trans, &m, &n, &k, &alpha, A.data.data(), &first, &first,
-         A.descriptor.data(), B.data.data(), &first, &first, B.descriptor.data(), &beta,
-         C.data.data(), &first, &first, C.descriptor.data());
+  auto arguments(Use use) {
+    Local& local = locals_[use.operand];
+    return std::tuple(local.data.data(), &first, &first, local.descriptor.data());
   }
 
-  void gemmt(T, harness::Use, harness::Use, harness::Use) {
-    throw harness::Absent(context_.library.name() + " has no product for one triangle");
+  template <class... Arguments>
+  void invoke(const std::string& routine, Arguments... arguments) {
+    context_.library.call("p" + routine, arguments...);
   }
 
-  void trmm(char side, T alpha, harness::Use t, harness::Use b) {
-    triangular("trmm", side, alpha, t, b);
-  }
-  void trsm(char side, T alpha, harness::Use t, harness::Use b) {
-    triangular("trsm", side, alpha, t, b);
+  void axpy(T alpha, Use x, Use y) {
+    const T one = 1;
+    this->call("geadd", &x.trans, this->rows(y), this->columns(y), &alpha, x, &one, y);
   }
 
-  void potrf(harness::Use a) {
-    Local& A = locals_[a.operand];
-    int n = A.height(), info = 0;
-    call("potrf", &a.uplo, &n, A.data.data(), &first, &first, A.descriptor.data(), &info,
-         harness::one_character);
+  void any_gemmt(T, Use, Use, T, Use) {
+    throw harness::Absent(context_.library.name() + " has no general product for one triangle");
+  }
+
+  // Given workspace, this routine has a faster way for the lower solve, and otherwise calls the
+  // plain one.
+  void reduce(int type, Use l, Use a) {
+    const std::string routine = harness::is_complex<T> ? "hengst" : "syngst";
+    const int n = *this->rows(a), length = block_ * (3 * (n + block_) + block_);
+    std::vector<T> work(length);
+    harness::Real<T> scale;
+    this->call(routine, &type, &a.uplo, &n, a, l, &scale, work.data(), &length, &this->info);
+  }
+
+  void factor(Use a, const Use*) {
+    std::vector<int> pivots(*this->rows(a) + block_);
+    this->call("getrf", this->rows(a), this->rows(a), a, pivots.data(), &this->info);
   }
 
  private:
   static constexpr int first = 1;
 
-  static std::vector<int> owned(int length, int block, int processes, int me) {
+  std::vector<int> owned(int length, int processes, int me) const {
     std::vector<int> indices;
     for (int i = 0; i < length; i++) {
-      if (i / block % processes == me) indices.push_back(i);
+      if (i / block_ % processes == me) indices.push_back(i);
     }
     return indices;
   }
 
-  template <class... Arguments>
-  void call(const std::string& routine, Arguments... arguments) {
-    context_.library.call(std::string("p") + harness::letter<T> + routine + "_", arguments...);
-  }
-
-  void triangular(const char* routine, char side, T alpha, harness::Use t, harness::Use b) {
-    Local &A = locals_[t.operand], &B = locals_[b.operand];
-    const int m = B.height(), n = B.width();
-    call(routine, &side, &t.uplo, &t.trans, &t.diag, &m, &n, &alpha, A.data.data(), &first, &first,
-         A.descriptor.data(), B.data.data(), &first, &first, B.descriptor.data());
-  }
-
   Context context_;
-  const harness::Problem<T>& problem_;
+  int block_;
   std::vector<Local> locals_;
 };

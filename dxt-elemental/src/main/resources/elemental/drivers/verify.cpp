@@ -1,28 +1,58 @@
-// Runs the generated function against LAPACK, on the grid whose height is the argument.
+// Runs each generated function against LAPACK, on the grid whose height is the argument.
 #include "operands.hpp"
 
 namespace {
 
+#ifdef DXTER_EL_HPP
+constexpr bool positions = true;
+const std::string implementation = "";
+
+template <class Error>
+int position(const Error& error) {
+  return error.Position() + 1;
+}
+#else
+// Elemental's errors carry no position, and only some of its routines look for a zero.
+constexpr bool positions = false;
+const std::string implementation = " on Elemental " EL_VERSION_MAJOR "." EL_VERSION_MINOR;
+
+int position(const std::exception&) { return -1; }
+#endif
+
 template <class T>
-void verify(const harness::Library& lapack, const El::Grid& grid, int b, int large,
-            std::size_t most_cases, harness::Tally& tally) {
+using Routine = harness::Routine<T, harness::Lapack<T>, Operands<T>>;
+
+// Empty if this rank ends as LAPACK does: with the same entries, or failing at the same position.
+template <class T>
+std::string run(const Routine<T>& routine, const harness::Library& lapack, const El::Grid& grid,
+                const harness::Problem<T>& start) {
+  harness::Problem<T> expected = start;
+  const int wanted = harness::solve(routine, lapack, expected);
+  Operands<T> operands(start, grid);
+  int info = 0;
+  try {
+    routine.generated(operands);
+  } catch (const El::NonHPDMatrixException& error) {
+    info = position(error);
+  } catch (const El::SingularMatrixException& error) {
+    info = position(error);
+  }
+  if (positions ? info != wanted : (info == 0) != (wanted == 0)) {
+    return "it fails at pivot " + std::to_string(info) + ", and LAPACK at " + std::to_string(wanted);
+  }
+  return info == 0 ? operands.difference(expected) : "";
+}
+
+template <class T>
+void verify(const Routine<T>& routine, const harness::Library& lapack, const El::Grid& grid, int b,
+            int large, std::size_t most_cases, harness::Tally& tally) {
   El::SetBlocksize(b);
-  for (const harness::Case& c :
-       harness::cases(describe(), {0, 1, b - 1, b, b + 1, large}, most_cases)) {
-    const harness::Problem<T> start(describe(), c);
-    harness::Problem<T> expected = start;
-    const bool definite = harness::solve(lapack, expected) == 0;
-    Operands<T> operands(start, grid);
-    std::string difference;
-    try {
-      generated(operands);
-      difference = definite ? operands.difference(expected) : "an indefinite matrix is accepted";
-    } catch (const El::NonHPDMatrixException&) {
-      difference = definite ? "a definite matrix is refused" : "";
-    }
+  for (const harness::Case& c : harness::cases(routine.seed, {large, 0, 1, b - 1, b, b + 1},
+                                               most_cases, tally.count, positions)) {
+    const harness::Problem<T> start(routine.seed, c);
+    const std::string difference = run(routine, lapack, grid, start);
     const bool right = on_all_ranks(difference.empty());
-    tally.add(start,
-              right || !difference.empty() ? difference : "an entry on another rank is wrong");
+    tally.add(start, right || !difference.empty() ? difference : "another rank is wrong");
   }
 }
 
@@ -31,13 +61,21 @@ void verify(const harness::Library& lapack, const El::Grid& grid, int b, int lar
 int main(int argc, char** argv) {
   return run_ranks(argc, argv, [&](int) {
     const harness::Library lapack = harness::system_lapack();
-    const El::Grid grid(El::mpi::COMM_WORLD, std::atoi(argv[1]));
-    harness::Tally tally;
+    const El::Grid grid(El::mpi::COMM_WORLD, argc > 1 ? std::atoi(argv[1]) : 1);
+    const auto named = routines<double, harness::Lapack<double>, Operands<double>>();
+    std::vector<harness::Tally> tallies(named.size());
     harness::for_each_type([&](auto zero) {
-      // A block size coprime to the grid's sides starts the blocks on every process in turn.
-      verify<decltype(zero)>(lapack, grid, 5, 38, 216, tally);
-      verify<decltype(zero)>(lapack, grid, 128, 301, 24, tally);
+      using T = decltype(zero);
+      const auto all = routines<T, harness::Lapack<T>, Operands<T>>();
+      for (std::size_t i = 0; i < all.size(); i++) {
+        // A block size coprime to the grid's sides starts the blocks on every process in turn. The
+        // more routines there are, the fewer cases each gets.
+        verify(all[i], lapack, grid, 5, 38, std::max<std::size_t>(6, 216 / all.size()), tallies[i]);
+        verify(all[i], lapack, grid, 128, 301, 24 / all.size(), tallies[i]);
+      }
     });
-    tally.report("grid " + std::to_string(grid.Height()) + "x" + std::to_string(grid.Width()));
+    for (std::size_t i = 0; i < named.size(); i++) {
+      tallies[i].report(named[i].name, name_of(grid) + implementation);
+    }
   });
 }

@@ -1,5 +1,7 @@
 package org.dxter.internal.blis;
 
+import org.dxter.internal.core.graph.Call;
+
 import com.google.common.collect.Sets;
 import java.util.Collections;
 import java.util.HashSet;
@@ -25,7 +27,7 @@ record Barriers(Set<Node> before, boolean atEnd) {
     Set<Node> touched = new HashSet<>();
     Set<Node> written = new HashSet<>();
     for (Node step : Schedule.of(graph)) {
-      Set<Node> writes = homes(step instanceof Loop ? step.overwritten() : List.of(step));
+      Set<Node> writes = homes(step instanceof Call call ? call.results() : step.overwritten());
       Set<Node> touches = Sets.union(writes, homes(step.inputs()));
       if (!Collections.disjoint(touches, written) || !Collections.disjoint(writes, touched)) {
         before.add(step);

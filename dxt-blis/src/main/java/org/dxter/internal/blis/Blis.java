@@ -1,5 +1,13 @@
 package org.dxter.internal.blis;
 
+import com.google.common.collect.LinkedListMultimap;
+import com.google.common.collect.ListMultimap;
+import java.util.Optional;
+import org.dxter.internal.core.rules.Program;
+import org.dxter.internal.core.syntax.Refusal;
+import org.dxter.internal.dla.generate.Bundle;
+import org.dxter.internal.dla.generate.Subject;
+
 import com.google.common.collect.Maps;
 import java.util.List;
 import java.util.Map;
@@ -8,7 +16,6 @@ import org.dxter.Verdict;
 import org.dxter.internal.core.rules.Domain;
 import org.dxter.internal.dla.generate.Generated;
 import org.dxter.internal.dla.generate.Harness;
-import org.dxter.internal.dla.generate.Library;
 import org.dxter.internal.dla.generate.Settings;
 import org.dxter.internal.dla.generate.Target;
 import org.dxter.internal.dla.generate.Workshop;
@@ -47,7 +54,7 @@ public final class Blis implements Target {
 
   @Override
   public Map<String, String> runtime() {
-    return Library.files(
+    return Bundle.files(
         "blis/runtime",
         "dxt_blis.h",
         "dxt_internal.h",
@@ -57,9 +64,23 @@ public final class Blis implements Target {
   }
 
   @Override
-  public List<Verdict> verifyNative(Generated generated, Workshop workshop) {
-    build(generated, workshop, "verify.cpp");
-    return Harness.verdicts("threads", workshop.run("driver", List.of(), threads(1)));
+  public ListMultimap<String, Verdict> verifyNative(
+      List<Generated> generated, Optional<String> installation, Workshop workshop) {
+    if (installation.isPresent()) {
+      throw new Refusal("target blis has only its own runtime to build on");
+    }
+    ListMultimap<String, Verdict> verdicts = LinkedListMultimap.create();
+    for (Generated each : generated) {
+      build(each, workshop, "verify.cpp");
+      Workshop.Run run = workshop.run("driver", List.of(), threads(1));
+      verdicts.putAll(Harness.verdicts(subject(each), "threads", run));
+    }
+    return verdicts;
+  }
+
+  private static List<Subject> subject(Generated generated) {
+    Program seed = generated.seed();
+    return List.of(new Subject(seed.name(), BlisPrinter.function(seed), generated));
   }
 
   @Override
@@ -86,10 +107,12 @@ public final class Blis implements Target {
         variable -> "" + count);
   }
 
-  private static void build(Generated generated, Workshop workshop, String driver) {
+  private void build(Generated generated, Workshop workshop, String driver) {
     workshop.requireLibrary(Workshop.Tool.CC, "blis.h", "blis", "libblis-openmp-dev");
-    Harness.prepare(generated, "generated.c", BlisPrinter.function(generated.seed()), workshop);
-    workshop.write(Library.files("blis/drivers", driver, "operands.hpp"));
+    Harness.prepare(subject(generated), workshop);
+    workshop.write(runtime());
+    workshop.write(Map.of("generated.c", print(generated)));
+    workshop.write(Bundle.files("blis/drivers", driver, "operands.hpp"));
     workshop.write(Map.of("generated.h", new BlisPrinter(generated).prototype() + ";\n"));
     workshop.compile(Workshop.Tool.CC, "-c -O3 generated.c dxt_threads.c dxt_kernels.c");
     workshop.compile(

@@ -69,7 +69,10 @@ final class BlisPrinter extends Printer {
 
   String file() {
     print(top);
-    Listing out = generated.header(generated.parameter("threads") + " threads");
+    Listing out = generated.title();
+    out.line("//");
+    out.append(generated.derivation(generated.parameter("threads") + " threads"));
+    out.gap();
     out.line("#include \"dxt_blis.h\"");
     out.gap();
     out.open("struct operands");
@@ -142,6 +145,11 @@ final class BlisPrinter extends Printer {
   }
 
   @Override
+  protected String conjugate(String scalar) {
+    return "__builtin_conj(" + scalar + ")";
+  }
+
+  @Override
   protected String extent(String variable, int axis) {
     return variable + (axis == 0 ? ".rows" : ".columns");
   }
@@ -206,7 +214,7 @@ final class BlisPrinter extends Printer {
   }
 
   @Override
-  protected void finish(Scope inner) {
+  protected void finish(Sweep sweep, Scope inner) {
     if (barriers(inner).filter(Barriers::atEnd).isPresent()) {
       body.line("dxt_barrier(team);");
     }

@@ -1,5 +1,7 @@
 package org.dxter.internal.cli;
 
+import picocli.CommandLine.Parameters;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -11,7 +13,10 @@ import picocli.CommandLine.Option;
 @Command(
     name = "bench",
     description = "Compile a seed and race it against the installed libraries.")
-final class BenchCommand extends SeedCommand {
+final class BenchCommand extends SearchCommand {
+  @Parameters(paramLabel = "SEED", description = SEED)
+  String seed = "";
+
   @Option(
       names = "--peer",
       paramLabel = "LIBRARY",

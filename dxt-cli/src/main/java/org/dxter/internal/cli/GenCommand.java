@@ -1,5 +1,7 @@
 package org.dxter.internal.cli;
 
+import picocli.CommandLine.Parameters;
+
 import com.google.common.collect.ImmutableMap;
 import java.nio.file.Path;
 import java.util.List;
@@ -9,7 +11,10 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
 @Command(name = "gen", description = "Print the cheapest implementation of a seed.")
-final class GenCommand extends SeedCommand {
+final class GenCommand extends SearchCommand {
+  @Parameters(paramLabel = "SEED", description = SEED)
+  String seed = "";
+
   @Option(
       names = {"-o", "--output"},
       paramLabel = "FILE",
@@ -24,7 +29,7 @@ final class GenCommand extends SeedCommand {
 
   @Override
   public Integer call() {
-    Implementation best = dxter().generate(seed);
+    Implementation best = search(dxter -> dxter.generate(seed));
     String code = best.code();
     if (runtime != null) {
       best.writeRuntime(runtime);

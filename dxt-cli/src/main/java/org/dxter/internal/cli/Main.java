@@ -20,7 +20,8 @@ import picocli.CommandLine.Option;
       GenCommand.class,
       CheckCommand.class,
       VerifyCommand.class,
-      BenchCommand.class
+      BenchCommand.class,
+      LibCommand.class
     })
 public final class Main {
   static final int OK = 0;

@@ -1,5 +1,7 @@
 package org.dxter.internal.cli;
 
+import org.dxter.internal.dla.generate.Bundle;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.dxter.internal.cli.Toolchain.orSkip;
 
@@ -9,7 +11,6 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-import org.dxter.internal.dla.generate.Library;
 import org.dxter.internal.dla.generate.Workshop;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -38,7 +39,7 @@ class RuntimeTest {
         workshop.write(Map.of(folder.relativize(path).toString(), Files.readString(path)));
       }
     }
-    workshop.write(Library.files("programs", program));
+    workshop.write(Bundle.files("programs", program));
     return workshop;
   }
 

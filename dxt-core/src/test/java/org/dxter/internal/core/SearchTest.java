@@ -106,7 +106,7 @@ class SearchTest {
                 refinement slowly: L := negated(L) @abstract when n <= run => L := Slow(L)
                 """);
     Search.Result result =
-        Search.run(knowledge, knowledge.program(knowledge.seed("f")), Map.of("n", 100.0), ALL);
+        Search.run(knowledge, knowledge.program(knowledge.seed("f")), Map.of("n", 100.0), ALL, Search.Progress.SILENT);
     assertThat(result.best().cost()).isCloseTo(2000, within(1e-9));
     assertThat(result.graphs()).isEqualTo(22);
   }

@@ -32,7 +32,7 @@ final class Sorting implements Domain, Machine<List<Integer>> {
   static Solution search(String text, double n, Search.Limits limits) {
     KnowledgeBase knowledge = knowledge(text);
     Program seed = knowledge.program(knowledge.seed("f"));
-    return Search.run(knowledge, seed, Map.of("n", n), limits).best();
+    return Search.run(knowledge, seed, Map.of("n", n), limits, Search.Progress.SILENT).best();
   }
 
   static Solution search(String text, double n) {
@@ -61,7 +61,7 @@ final class Sorting implements Domain, Machine<List<Integer>> {
 
   @Override
   public List<Integer> apply(Call call, List<List<Integer>> inputs, Frame<List<Integer>> frame) {
-    List<Integer> list = inputs.get(call.operation().overwrites().orElseThrow());
+    List<Integer> list = inputs.get(call.operation().overwrites().get(0));
     switch (((Expr.Apply) call.operation().meaning().orElseThrow().value()).function()) {
       case "sort" -> Collections.sort(list);
       case "shuffle" -> Collections.shuffle(list, new Random(1));

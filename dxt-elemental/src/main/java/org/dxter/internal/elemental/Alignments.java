@@ -19,7 +19,8 @@ import org.dxter.internal.core.syntax.Operation;
  * Says which operand each temporary must be aligned with.
  *
  * <p>The operands in a primitive's {@code aligned} clause must agree, or its result is wrong. A
- * conversion works at any alignment but costs an extra exchange, so its two ends agree if they can.
+ * conversion or a sum works at any alignment but costs an extra exchange, so its operands and its
+ * result agree if they can.
  */
 final class Alignments {
   /** The alignment of some storage in the MC or the MR family. */
@@ -58,8 +59,8 @@ final class Alignments {
     }
     // Consumers first: what a conversion feeds matters more than what it reads.
     for (Call call : Lists.reverse(calls)) {
-      if (call.operation().role() == Operation.Role.CONVERSION || call.operation().isRequest()) {
-        ties(call, call.inputs().get(0), call.operation()).forEach(this::join);
+      if (!call.isView()) {
+        call.operands().forEach(each -> ties(call, each, call.operation()).forEach(this::join));
       }
     }
   }

@@ -1,5 +1,8 @@
 package org.dxter.internal.elemental;
 
+import org.dxter.internal.dla.matrix.Matrices;
+import org.dxter.internal.dla.matrix.Order;
+
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Lists;
@@ -28,6 +31,11 @@ enum Dist {
         .toList();
   }
 
+  /** The same for the storage beneath any transposing view. */
+  static List<Dist> stored(Type type) {
+    return Order.of(type).transposes() ? Lists.reverse(of(type)) : of(type);
+  }
+
   /** MC or MR, whichever this can be aligned with. */
   Dist family() {
     return switch (this) {
@@ -44,6 +52,8 @@ enum Dist {
 
   /** The families in which a matrix has an alignment. */
   static List<Dist> families(Type type) {
-    return of(type).stream().map(Dist::family).filter(family -> family != STAR).toList();
+    return Matrices.isMatrix(type)
+        ? of(type).stream().map(Dist::family).filter(family -> family != STAR).toList()
+        : List.of();
   }
 }

@@ -1,5 +1,13 @@
 package org.dxter.internal.elemental;
 
+import com.google.common.base.Splitter;
+import com.google.common.collect.LinkedListMultimap;
+import com.google.common.collect.ListMultimap;
+import java.util.stream.Stream;
+import org.dxter.internal.dla.generate.Bundle;
+import org.dxter.internal.dla.generate.Routine;
+import org.dxter.internal.dla.generate.Subject;
+
 import com.google.common.collect.ImmutableMap;
 import java.util.ArrayList;
 import java.util.List;
@@ -12,7 +20,6 @@ import org.dxter.internal.core.rules.Planner;
 import org.dxter.internal.core.syntax.Refusal;
 import org.dxter.internal.dla.generate.Generated;
 import org.dxter.internal.dla.generate.Harness;
-import org.dxter.internal.dla.generate.Library;
 import org.dxter.internal.dla.generate.Settings;
 import org.dxter.internal.dla.generate.Target;
 import org.dxter.internal.dla.generate.Workshop;
@@ -27,6 +34,7 @@ public final class Elemental implements Target {
       new Workshop.Tool("MPICXX", "mpicxx", "libopenmpi-dev");
   private static final Workshop.Tool MPIRUN = new Workshop.Tool("MPIRUN", "mpirun", "openmpi-bin");
   private static final double RACE_FLOPS = 2e11;
+  private static final long SMALL_MACHINE_SIZE = 4000;
   private static final int[][] GRIDS = {{1, 1}, {1, 2}, {2, 2}, {2, 3}};
 
   /**
@@ -55,7 +63,9 @@ public final class Elemental implements Target {
     return new Matrices() {
       @Override
       public Map<String, Planner.Factory> planners() {
-        return Map.of("redistributions", Redistributions::new);
+        return ImmutableMap.of(
+            "sharing", (typing, cost) -> new Redistributions(typing, cost, true),
+            "moves", (typing, cost) -> new Redistributions(typing, cost, false));
       }
 
       @Override
@@ -77,28 +87,45 @@ public final class Elemental implements Target {
 
   @Override
   public String print(Generated generated) {
-    return new ElementalPrinter(generated).file();
+    return Headers.single(generated);
   }
 
   @Override
   public Map<String, String> runtime() {
-    return Library.files(
-        "elemental/runtime",
-        "El.hpp",
-        "El/core.hpp",
-        "El/matrix.hpp",
-        "El/redistribute.hpp",
-        "El/blas.hpp",
-        "El/local.hpp");
+    String parts =
+        "core layout workspace matrix strided exchange redistribute entrywise sums blas kernels"
+            + " local redundant permutation lu scatter";
+    Stream<String> headers = Splitter.on(' ').splitToStream(parts).map(p -> "El/" + p + ".hpp");
+    return Bundle.files(
+        "elemental/runtime", Stream.concat(Stream.of("El.hpp"), headers).toArray(String[]::new));
+  }
+
+  /** Without a grid of the user's, the default cluster and two small grids. */
+  @Override
+  public List<Settings> libraryMachines(Settings settings) {
+    if (settings.parameters().containsKey("r")) {
+      return List.of(settings);
+    }
+    Settings small = settings.fallback(Settings.SIZE, SMALL_MACHINE_SIZE);
+    return List.of(
+        settings, small.parameter("r", 1).parameter("c", 2), small.parameter("r", 2).parameter("c", 2));
   }
 
   @Override
-  public List<Verdict> verifyNative(Generated generated, Workshop workshop) {
-    build(generated, workshop, "verify.cpp", "-O1");
-    List<Verdict> verdicts = new ArrayList<>();
+  public Map<String, String> library(List<Routine> routines) {
+    return Project.of(routines, runtime());
+  }
+
+  @Override
+  public ListMultimap<String, Verdict> verifyNative(
+      List<Generated> generated, Optional<String> installation, Workshop workshop) {
+    // With many routines, optimizing them takes longer than it saves.
+    String flags = generated.size() > 1 ? "-O0" : "-O1";
+    List<Subject> subjects = build(generated, installation, workshop, "verify.cpp " + flags);
+    ListMultimap<String, Verdict> verdicts = LinkedListMultimap.create();
     for (int[] grid : GRIDS) {
       Workshop.Run run = launch(workshop, (long) grid[0] * grid[1], List.of("" + grid[0]));
-      verdicts.addAll(Harness.verdicts("grid " + grid[0] + "x" + grid[1], run));
+      verdicts.putAll(Harness.verdicts(subjects, "grid " + grid[0] + "x" + grid[1], run));
     }
     return verdicts;
   }
@@ -123,17 +150,30 @@ public final class Elemental implements Target {
               + cores
               + "; use a smaller --grid");
     }
-    build(generated, workshop, "bench.cpp", "-O3 -DNDEBUG");
+    build(List.of(generated), Optional.empty(), workshop, "bench.cpp -O3 -DNDEBUG");
     List<String> arguments = Harness.benchArguments(generated, RACE_FLOPS, peers);
     return Harness.finished(launch(workshop, ranks, arguments));
   }
 
-  private static void build(Generated generated, Workshop workshop, String driver, String flags) {
+  private List<Subject> build(
+      List<Generated> generated, Optional<String> installation, Workshop workshop, String driver) {
     workshop.requireLibrary(MPICXX, "mpi.h", "openblas", "libopenblas-openmp-dev");
-    Harness.prepare(
-        generated, "generated.hpp", new ElementalPrinter(generated).function(), workshop);
-    workshop.write(Library.files("elemental/drivers", driver, "operands.hpp", "scalapack.hpp"));
-    workshop.compile(MPICXX, driver + " -std=c++17 " + flags + " -o driver -lopenblas -ldl");
+    List<Subject> subjects = new ArrayList<>();
+    StringBuilder includes = new StringBuilder();
+    for (Generated each : generated) {
+      String function = new ElementalPrinter(each, "").function();
+      subjects.add(new Subject(each.seed().name(), "dxter::" + function, each));
+      workshop.write(Map.of("dxter/" + function + ".hpp", print(each)));
+      includes.append("#include \"dxter/").append(function).append(".hpp\"\n");
+    }
+    Harness.prepare(subjects, workshop);
+    workshop.write(Map.of("generated.hpp", includes.toString()));
+    workshop.write(installation.isEmpty() ? runtime() : Map.of());
+    workshop.write(
+        Bundle.files("elemental/drivers", "verify.cpp", "bench.cpp", "operands.hpp", "scalapack.hpp"));
+    workshop.compile(
+        MPICXX, driver + " -std=c++17 -o driver " + installation.orElse("") + " -lopenblas -ldl");
+    return subjects;
   }
 
   private static Workshop.Run launch(Workshop workshop, long ranks, List<String> arguments) {

@@ -1,5 +1,11 @@
 package org.dxter.internal.elemental;
 
+import java.util.Set;
+
+import java.util.stream.Stream;
+import org.dxter.internal.core.syntax.Refusal;
+import static java.util.Objects.requireNonNull;
+
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Ascii;
@@ -30,27 +36,32 @@ final class ElementalPrinter extends Printer {
   private static final String RESERVED =
       "T g diag El dxter Int Grid DistMatrix Range Min Blocksize LastOffset LogicError ALL"
           + " UnitOrNonUnit MC MR VC VR STAR NORMAL TRANSPOSE ADJOINT LEFT RIGHT LOWER UPPER UNIT"
-          + " NON_UNIT";
+          + " NON_UNIT END Base Conj DistPermutation Origins origins Model Machine model shapes ceiling cheapest";
 
   /** What Elemental calls the row indices and the column indices. */
   private static final ImmutableList<String> AXES = ImmutableList.of("Col", "Row");
 
+  /** A loop that is being printed, and the name of the range of each of its parts. */
+  private record Opened(Sweep sweep, Map<Integer, String> ranges) {}
+
+  private final Map<Scope, Opened> sweeps = new HashMap<>();
   private final Listing temporaries = new Listing(1);
   private final Map<Graph, Alignments> alignments = new HashMap<>();
   private final Generated generated;
   private final String function;
 
-  ElementalPrinter(Generated generated) {
+  /** The suffix follows the seed's name in the function's. */
+  ElementalPrinter(Generated generated, String suffix) {
     super(generated.best(), generated.knowledge().typing(), RESERVED);
     this.generated = generated;
-    this.function = top.names().global(program.name());
+    this.function = top.names().global(program.name() + suffix);
   }
 
   String function() {
-    return "dxter::" + function;
+    return function;
   }
 
-  String file() {
+  Listing definition() {
     Listing sizes = new Listing(1);
     List<String> clashes =
         declareSizes((name, value) -> sizes.line("const Int " + name + " = " + value + ";"));
@@ -68,36 +79,64 @@ final class ElementalPrinter extends Printer {
         .forEach(name -> sizes.line("(void)" + name + ";"));
     blocks()
         .forEach((block, name) -> sizes.line("const Int " + name + " = " + blockSize(block) + ";"));
-
-    String machine = "a %s x %s grid".formatted(generated.parameter("r"), generated.parameter("c"));
-    Listing out = generated.header(machine + ", with nb = " + generated.parameter(Elemental.BLOCK));
-    String guard = "DXTER_" + Ascii.toUpperCase(function) + "_HPP";
-    List.of("#ifndef " + guard, "#define " + guard).forEach(out::line);
-    for (String line : List.of("#include <El.hpp>", "namespace dxter {", "using namespace El;")) {
-      out.gap();
-      out.line(line);
-    }
-    out.gap();
-    out.line("template <typename T>");
-    out.open("void " + function + "(" + wrap(signature(), ",", function.length() + 6) + ")");
-    if (temporaries.mentions("g") || sizes.mentions("g")) {
+    Listing out = opening();
+    if (Stream.of(temporaries, sizes, body).anyMatch(part -> part.mentions("g"))) {
       out.line("const Grid& g = " + matrices.get(0) + ".Grid();");
     }
-    List.of(sizes, temporaries, body).forEach(out::paragraph);
+    List.of(sizes, origins(), temporaries, body).forEach(out::paragraph);
     out.close();
-    for (String line : List.of("}  // namespace dxter", "#endif")) {
-      out.gap();
-      out.line(line);
+    return out;
+  }
+
+  /** The function that calls whichever of some winners costs least. */
+  Listing choice(List<String> winners) {
+    Listing out = opening();
+    String arguments = signature().stream().map(Printer::nameOf).collect(joining(", ", "(", ");"));
+    if (winners.size() > 1) {
+      String sizes = extents().values().stream().map(each -> ", " + each.iterator().next()).collect(joining());
+      out.line("const Model model = shapes::ModelFor<T>(" + matrices().get(0) + ".Grid());");
+      out.line("const int cheapest = shapes::Cheapest({");
+      winners.forEach(name -> out.line("    shapes::" + name + "_cost(model" + sizes + "),"));
+      out.line("});");
     }
-    return out.toString();
+    for (int i = 1; i < winners.size(); i++) {
+      out.line("if (cheapest == " + (i + 1) + ") return shapes::" + winners.get(i) + arguments);
+    }
+    out.line("shapes::" + winners.get(0) + arguments);
+    out.close();
+    return out;
+  }
+
+  private Listing opening() {
+    Listing out = new Listing(0);
+    out.line("template <typename T>");
+    out.open("void " + function + "(" + wrap(signature(), ",", function.length() + 6) + ")");
+    return out;
+  }
+
+  /** Where a pivot can fail, tells our runtime what its position is to count from. */
+  private Listing origins() {
+    Listing out = new Listing(0);
+    if (generated.seed().graph().nodes(Call.class).stream()
+        .flatMap(call -> call.operation().meaning().stream())
+        .flatMap(meaning -> meaning.value().functions())
+        .anyMatch(Set.of("inv", "chol", "lu")::contains)) {
+      out.line("#ifdef DXTER_EL_HPP");
+      out.line(
+          matrices().stream().collect(joining(", &", "  const Origins origins{&", "};  // errors count positions from here")));
+      out.line("#endif");
+    }
+    return out;
   }
 
   private List<String> signature() {
     List<String> parameters =
         new ArrayList<>(takesDiagonal(program) ? List.of("UnitOrNonUnit diag") : List.of());
     for (Node.Parameter operand : program.operands().values()) {
-      String matrix = program.writes(operand) ? "DistMatrix<T>& " : "const DistMatrix<T>& ";
-      parameters.add((Matrices.isScalar(operand.type()) ? "T " : matrix) + top.variable(operand));
+      Type type = operand.type();
+      String scalar = type.is("real") ? "Base<T> " : "T ";
+      String object = (program.writes(operand) ? "" : "const ") + (type.is("pivots") ? "DistPermutation& " : "DistMatrix<T>& ");
+      parameters.add((Matrices.isScalar(type) ? scalar : object) + top.variable(operand));
     }
     return parameters;
   }
@@ -115,13 +154,24 @@ final class ElementalPrinter extends Printer {
   }
 
   @Override
+  protected String conjugate(String scalar) {
+    return "Conj(" + scalar + ")";
+  }
+
+  @Override
+  protected String widened(Node operand) {
+    String variable = top.variable(operand);
+    return operand.type().is("real") ? "T(" + variable + ")" : variable;
+  }
+
+  @Override
   protected String extent(String variable, int axis) {
     return variable + (axis == 0 ? ".Height()" : ".Width()");
   }
 
   @Override
   protected String temporary(String stem, Call call, Scope scope) {
-    List<Dist> dists = Dist.of(call.type());
+    List<Dist> dists = Dist.stored(call.type());
     String name = top.names().global(stem + "_" + dists.get(0) + "_" + dists.get(1));
     temporaries.line("DistMatrix<T, %s, %s> %s(g);".formatted(dists.get(0), dists.get(1), name));
     return name;
@@ -135,6 +185,13 @@ final class ElementalPrinter extends Printer {
     }
     String k = sweep.index();
     String n = sweep.extent().get();
+    for (View view : pivots(sweep)) {
+      if (sweep.header().backward() || view.parts().get(0).getAsInt() != 1 || outer != top) {
+        throw new Refusal(sweep.header().rule() + ": pivots can only be set, block by block, in an outermost forward sweep");
+      }
+      body.line("%s.MakeIdentity(%s);".formatted(view.whole(), n));
+      body.line("%s.ReserveSwaps(%s);".formatted(view.whole(), n));
+    }
     String nb = blockName(sweep.header().range().orElseThrow().block());
     body.open(
         sweep.header().backward()
@@ -145,6 +202,7 @@ final class ElementalPrinter extends Printer {
     body.line("const Int %s = Min(%s, %s - %s);".formatted(b, nb, n, k));
     List<String> edges = List.of("0", k, k + " + " + b, n);
     Map<Integer, String> ranges = new TreeMap<>();
+    sweeps.put(inner, new Opened(sweep, ranges));
     for (View view : sweep.views()) {
       for (OptionalInt part : view.parts()) {
         part.ifPresent(p -> ranges.computeIfAbsent(p, key -> inner.names().local("ind" + p)));
@@ -160,8 +218,38 @@ final class ElementalPrinter extends Printer {
           view.parts().stream()
               .map(p -> p.isPresent() ? ranges.get(p.getAsInt()) : "ALL")
               .collect(joining(", "));
-      body.line("auto " + view.name() + " = " + view.whole() + "(" + indices + ");");
+      body.line(
+          view.type().is("pivots")
+              ? "DistPermutation " + view.name() + "(g);"
+              : "auto " + view.name() + " = " + view.whole() + "(" + indices + ");");
     }
+  }
+
+  /** A permutation has no views. The swaps of each block are made apart, and then appended. */
+  @Override
+  protected void finish(Sweep sweep, Scope inner) {
+    for (View view : pivots(sweep)) {
+      body.gap();
+      body.line("%s.SwapSequence(%s, %s);".formatted(view.whole(), view.name(), sweep.index()));
+    }
+  }
+
+  private static List<View> pivots(Sweep sweep) {
+    return sweep.views().stream().filter(view -> view.type().is("pivots")).toList();
+  }
+
+  /** A view of a block together with all that lies below it. */
+  private String stack(Node block, Scope scope) {
+    Opened loop = requireNonNull(sweeps.get(scope));
+    String name = scope.variable(block);
+    View view =
+        loop.sweep().views().stream().filter(v -> v.name().equals(name)).findFirst().orElseThrow();
+    String stack = scope.names().local(name + "_stack");
+    String columns = loop.ranges().get(view.parts().get(1).getAsInt());
+    body.line(
+        "auto %s = %s(Range<Int>(%s, END), %s);"
+            .formatted(stack, view.whole(), loop.sweep().index(), columns));
+    return stack;
   }
 
   /** Views move in every iteration, so a temporary is aligned anew each time. */
@@ -171,7 +259,7 @@ final class ElementalPrinter extends Printer {
       return;
     }
     String name = scope.variable(call);
-    List<Dist> dists = Dist.of(call.type());
+    List<Dist> dists = Dist.stored(call.type());
     Alignments plan = alignments.computeIfAbsent(scope.graph(), Alignments::new);
     Map<String, String> calls = new LinkedHashMap<>();
     for (int axis = 0; axis < 2; axis++) {
@@ -218,6 +306,7 @@ final class ElementalPrinter extends Printer {
               .filter(op -> !op.isEmpty());
       case "uplo" -> Optional.of(Matrices.storesLower(type) ? "LOWER" : "UPPER");
       case "diag" -> Optional.of(type.is("given") ? "diag" : type.is("unit") ? "UNIT" : "NON_UNIT");
+      case "stack" -> Optional.of(stack(subject, scope));
       default -> Optional.empty();
     };
   }

@@ -1,13 +1,15 @@
 package org.dxter.internal.elemental;
 
-import static java.util.Objects.requireNonNull;
-
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.IntFunction;
 import java.util.function.ToDoubleFunction;
 import org.dxter.internal.core.graph.Call;
 import org.dxter.internal.core.graph.Graph;
@@ -16,7 +18,10 @@ import org.dxter.internal.core.graph.Type;
 import org.dxter.internal.core.rules.Derived;
 import org.dxter.internal.core.rules.Planner;
 import org.dxter.internal.core.rules.Typing;
+import org.dxter.internal.core.syntax.Expr;
 import org.dxter.internal.core.syntax.Operation;
+import org.dxter.internal.dla.matrix.Order;
+import static java.util.Objects.requireNonNull;
 
 /**
  * Replaces the requests {@code X[D]} of a graph by conversions. All requests for one value, through
@@ -25,97 +30,171 @@ import org.dxter.internal.core.syntax.Operation;
  */
 final class Redistributions implements Planner {
   /** The exact solution is exponential in this; there are only 11 distributions. */
-  private static final int MAX_READS = 11;
+  private static final int MAX_DEMANDS = 11;
 
   private final Typing typing;
-  private final ToDoubleFunction<Call> cost;
-  private final Map<Type, List<Call>> conversions = new HashMap<>();
-  private final Map<Type, Routes> routes = new HashMap<>();
+  private final ToDoubleFunction<Typing.Signature> cost;
+  private final boolean shared;
+  private final Map<Type, List<Operation>> admitting = new ConcurrentHashMap<>();
+  private final Map<Type, List<Routes.Conversion>> conversions = new ConcurrentHashMap<>();
+  private final Map<Type, Routes> routes = new ConcurrentHashMap<>();
 
-  Redistributions(Typing typing, ToDoubleFunction<Call> cost) {
+  /** Without sharing, each request is served alone, as a library of separate routines would. */
+  Redistributions(Typing typing, ToDoubleFunction<Typing.Signature> cost, boolean shared) {
     this.typing = typing;
     this.cost = cost;
+    this.shared = shared;
+  }
+
+  @Override
+  public double bound(Graph graph) {
+    Requests requests = new Requests(graph, typing, shared);
+    double sum = 0;
+    for (Requests.Group group : requests.groups()) {
+      sum += tree(requests, group).map(Routes.Tree::cost).orElse(0.0);
+    }
+    return sum;
   }
 
   @Override
   public Optional<Derived> plan(Graph graph) {
-    Optional<Derived> plan = Optional.of(new Derived(graph, List.of()));
-    while (plan.isPresent()) {
-      Derived current = plan.get();
-      Optional<Requests> next = Requests.first(current.graph(), typing);
-      if (next.isEmpty()) {
-        break;
+    Requests requests = new Requests(graph, typing, shared);
+    Map<Requests.Group, Routes.Tree> trees = new LinkedHashMap<>();
+    for (Requests.Group group : requests.groups()) {
+      Optional<Routes.Tree> tree = tree(requests, group);
+      if (tree.isEmpty()) {
+        return Optional.empty();
       }
-      plan = serve(current.graph(), next.get()).map(current::then);
-    }
-    return plan;
-  }
-
-  /** The conversions that take a value of this type. */
-  private List<Call> conversions(Type type) {
-    List<Node> operand = List.of(new Node.Parameter(0, "", type));
-    return conversions.computeIfAbsent(
-        type,
-        key ->
-            typing.vocabulary().operations(Operation.Role.CONVERSION).stream()
-                .flatMap(each -> typing.tryCall(each, Call.NO_LAYER, operand).stream())
-                .toList());
-  }
-
-  private Optional<Derived> serve(Graph graph, Requests requests) {
-    Routes map =
-        routes.computeIfAbsent(
-            requests.stored().type(), type -> new Routes(type, this::conversions, cost));
-    List<Set<Integer>> reads =
-        requests.reads().stream().map(read -> requests.fitting(read, map.forms())).toList();
-    List<Set<Integer>> stores =
-        requests.stores().stream().map(store -> requests.fitting(store, map.forms())).toList();
-    if (stores.size() > 1 || stores.contains(Set.of()) || reads.size() > MAX_READS) {
-      return Optional.empty();
-    }
-    return map.serve(reads, stores.isEmpty() ? Set.of() : stores.get(0))
-        .flatMap(tree -> build(graph, requests, map, tree));
-  }
-
-  private Optional<Derived> build(Graph graph, Requests requests, Routes map, Routes.Tree tree) {
-    Map<Integer, Node> copies = new HashMap<>(Map.of(0, requests.stored()));
-    Map<Node, Node> served = new HashMap<>();
-    List<Derived.Step> steps = new ArrayList<>();
-    for (Routes.Move move : tree.moves()) {
-      Node from = requireNonNull(copies.get(move.from()));
-      Call call = typing.call(move.operation(), Call.NO_LAYER, List.of(from));
-      if (tree.stored().equals(Optional.of(move))) {
-        Call store = requests.stores().get(0);
-        call = call.into(store.destination().orElseThrow());
-        served.put(store, call);
-      }
-      copies.putIfAbsent(move.to(), call);
-      String detail = Dist.pair(from.type()) + " -> " + Dist.pair(call.type());
-      steps.add(new Derived.Step(move.operation().name(), detail, List.of()));
-    }
-    for (int i = 0; i < requests.reads().size(); i++) {
-      Call read = requests.reads().get(i);
-      int form = tree.reached().get(i);
-      served.put(
-          read,
-          requests.result(read, requireNonNull(copies.get(form)), map.forms().get(form).order()));
+      trees.put(group, tree.get());
     }
     try {
-      Graph planned =
-          graph.rebuild(
-              (node, inputs) -> served.containsKey(node) ? served.get(node) : retype(node, inputs));
-      return Optional.of(new Derived(planned, steps));
+      Graph planned = trees.isEmpty() ? graph : new Build(requests, trees).on(graph);
+      return Optional.of(new Derived(planned, steps(trees)));
     } catch (Typing.Mismatch together) {
       // A consumer takes each of two operands transposed, but not both.
       return Optional.empty();
     }
   }
 
-  private Node retype(Node node, List<Node> inputs) {
-    if (node instanceof Call call && !inputs.equals(call.inputs())) {
-      List<Node> operands = inputs.subList(0, call.operands().size());
-      return typing.call(call.operation(), call.layer(), operands).on(inputs);
+  private Optional<Routes.Tree> tree(Requests requests, Requests.Group group) {
+    Set<Routes.Demand> demands = new LinkedHashSet<>();
+    group.reads().forEach(read -> demands.add(requests.demand(read)));
+    List<Call> stores = group.stores();
+    if (stores.size() > 1 || demands.size() > MAX_DEMANDS) {
+      return Optional.empty();
     }
-    return node.on(inputs);
+    return routes(group)
+        .serve(
+            List.copyOf(demands),
+            stores.isEmpty() ? Optional.empty() : Optional.of(requests.demand(stores.get(0))));
+  }
+
+  private Routes routes(Requests.Group group) {
+    return routes.computeIfAbsent(
+        group.stored(typing),
+        type -> new Routes(type, from -> conversions.computeIfAbsent(from, this::conversions)));
+  }
+
+  /** The conversions that take a value of this type. */
+  private List<Routes.Conversion> conversions(Type type) {
+    List<Routes.Conversion> found = new ArrayList<>();
+    for (Operation each : admitting.computeIfAbsent(type.shapeless(), this::admitting)) {
+      Typing.Signature call = new Typing.Signature(each, List.of(type));
+      Order flip = Order.ofViews(each.result().orElseThrow().base());
+      typing
+          .result(call)
+          .ifPresent(to -> found.add(new Routes.Conversion(each, to, flip, cost.applyAsDouble(call))));
+    }
+    return found;
+  }
+
+  private List<Operation> admitting(Type type) {
+    return typing.vocabulary().operations(Operation.Role.CONVERSION).stream()
+        .filter(each -> typing.admits(new Typing.Signature(each, List.of(type))))
+        .toList();
+  }
+
+  private List<Derived.Step> steps(Map<Requests.Group, Routes.Tree> trees) {
+    List<Derived.Step> steps = new ArrayList<>();
+    trees.forEach(
+        (group, tree) -> {
+          IntFunction<Expr> at = vertex -> Dist.pair(routes(group).form(vertex).type());
+          for (Routes.Move move : tree.moves()) {
+            String detail = at.apply(move.from()) + " -> " + at.apply(move.to());
+            steps.add(new Derived.Step(move.operation().name(), detail, List.of()));
+          }
+        });
+    return steps;
+  }
+
+  /** Puts the trees in the place of the requests. */
+  private final class Build {
+    private final Requests requests;
+    private final Map<Requests.Group, Routes.Tree> trees;
+    private final Map<Node, Node> built = new HashMap<>();
+
+    Build(Requests requests, Map<Requests.Group, Routes.Tree> trees) {
+      this.requests = requests;
+      this.trees = trees;
+    }
+
+    Graph on(Graph graph) {
+      return new Graph(graph.results().stream().map(this::node).toList());
+    }
+
+    private Node node(Node old) {
+      Node node = built.get(old);
+      if (node == null) {
+        node = old instanceof Call call && call.isRequest() ? request(call) : retyped(old);
+        built.put(old, node);
+      }
+      return node;
+    }
+
+    private Node retyped(Node old) {
+      List<Node> inputs = new ArrayList<>();
+      old.inputs().forEach(input -> inputs.add(node(input)));
+      if (old instanceof Call call && !inputs.equals(call.inputs())) {
+        List<Node> operands = inputs.subList(0, call.operands().size());
+        return typing.call(call.operation(), call.layer(), operands).on(inputs);
+      }
+      return old.on(inputs);
+    }
+
+    private Node request(Call request) {
+      Optional<Requests.Group> needed = requests.group(request);
+      if (needed.isEmpty()) {
+        // Only a later store comes here, for the storage that this one would have filled.
+        return node(request.destination().orElseThrow());
+      }
+      Requests.Group group = needed.get();
+      Routes.Tree tree = requireNonNull(trees.get(group));
+      if (request.destination().isPresent()) {
+        return move(group, tree, tree.stored().orElseThrow());
+      }
+      int vertex = requireNonNull(tree.reached().get(requests.demand(request)));
+      Order order = routes(group).form(vertex).order().then(Order.of(group.source().type()));
+      Node value = order.view(copy(group, tree, vertex), typing);
+      for (Operation view : requests.views(request)) {
+        value = typing.call(view, Call.NO_LAYER, List.of(value));
+      }
+      return value;
+    }
+
+    private Node copy(Requests.Group group, Routes.Tree tree, int vertex) {
+      if (vertex == 0) {
+        return Order.of(group.source().type()).view(node(group.source()), typing);
+      }
+      Routes.Move into = tree.moves().stream().filter(m -> m.to() == vertex).findFirst().orElseThrow();
+      return move(group, tree, into);
+    }
+
+    private Node move(Requests.Group group, Routes.Tree tree, Routes.Move move) {
+      Node from = copy(group, tree, move.from());
+      Call call = typing.call(move.operation(), Call.NO_LAYER, List.of(from));
+      return tree.stored().equals(Optional.of(move))
+          ? call.into(node(group.stores().get(0).destination().orElseThrow()))
+          : call;
+    }
   }
 }

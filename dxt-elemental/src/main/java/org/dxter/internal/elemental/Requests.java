@@ -1,137 +1,165 @@
 package org.dxter.internal.elemental;
 
-import com.google.common.collect.LinkedHashMultimap;
-import com.google.common.collect.Multimap;
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.ListMultimap;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.EnumSet;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.dxter.internal.core.graph.Call;
 import org.dxter.internal.core.graph.Graph;
 import org.dxter.internal.core.graph.Node;
+import org.dxter.internal.core.graph.Type;
 import org.dxter.internal.core.rules.Typing;
+import org.dxter.internal.core.syntax.Operation;
 import org.dxter.internal.dla.matrix.Order;
 
-/** All that a graph asks of one value: the requests {@code X[D]} that lead back to it. */
+/**
+ * All that a graph asks of each value: the requests {@code X[D]} that lead back to it.
+ *
+ * <p>A request counts only once something is known to need it. So a store that a later store
+ * overwrites unread is dropped, and what an interface may yet ask for is not guessed at.
+ */
 final class Requests {
-  private final Typing typing;
-  private final Graph graph;
-  private final Node source;
-  private final Multimap<Node, Node> consumers = LinkedHashMultimap.create();
-  private final List<Call> reads = new ArrayList<>();
-  private final List<Call> stores = new ArrayList<>();
+  /**
+   * The requests for one value.
+   *
+   * @param reads those for a temporary
+   * @param stores those that leave the value in existing storage
+   */
+  record Group(Node source, List<Call> reads, List<Call> stores) {
+    /** The value as it is stored, which is how conversions take it. */
+    Type stored(Typing typing) {
+      return Order.of(source.type()).view(source.type(), typing.domain());
+    }
+  }
 
-  private Requests(Graph graph, Typing typing, List<Call> open) {
+  private final Typing typing;
+  private final boolean shared;
+  private final Set<Node> results;
+  private final ListMultimap<Node, Node> consumers = ArrayListMultimap.create(64, 2);
+  private final Map<Node, Group> groups = new LinkedHashMap<>();
+
+  /** Unless requests are shared, each is a group of its own, served from its operand. */
+  Requests(Graph graph, Typing typing, boolean shared) {
     this.typing = typing;
-    this.graph = graph;
-    this.source = source(open.get(0));
-    graph.nodes().forEach(node -> node.inputs().forEach(input -> consumers.put(input, node)));
-    for (Call request : open) {
-      if (source(request).equals(source)) {
-        if (request.destination().isPresent()) {
-          stores.add(request);
-        } else if (isRead(request)) {
-          reads.add(request);
+    this.shared = shared;
+    this.results = new HashSet<>(graph.results());
+    List<Call> open = new ArrayList<>();
+    for (Node node : graph.nodes()) {
+      for (Node input : node.inputs()) {
+        if (keepsValue(input)) {
+          consumers.put(input, node);
         }
+      }
+      if (isRequest(node)) {
+        open.add((Call) node);
+      }
+    }
+    for (Call request : open) {
+      if (isNeeded(request)) {
+        Group group =
+            groups.computeIfAbsent(
+                key(request),
+                key -> new Group(source(request), new ArrayList<>(), new ArrayList<>()));
+        (request.destination().isPresent() ? group.stores() : group.reads()).add(request);
       }
     }
   }
 
-  /** The requests for the earliest value that has any. */
-  static Optional<Requests> first(Graph graph, Typing typing) {
-    List<Call> open = graph.nodes(Call.class).stream().filter(Requests::isRequest).toList();
-    return open.isEmpty() ? Optional.empty() : Optional.of(new Requests(graph, typing, open));
+  Collection<Group> groups() {
+    return groups.values();
+  }
+
+  /** The group that serves a request, unless nothing needs it. */
+  Optional<Group> group(Call request) {
+    return isNeeded(request) ? Optional.ofNullable(groups.get(key(request))) : Optional.empty();
+  }
+
+  private Node key(Call request) {
+    return shared ? source(request) : request;
   }
 
   private static boolean isRequest(Node node) {
-    return node instanceof Call call && call.operation().isRequest();
+    return node instanceof Call call && call.isRequest();
   }
 
   private static boolean keepsValue(Node node) {
-    return isRequest(node) || (node instanceof Call call && call.isView());
+    return node instanceof Call call && (call.isRequest() || call.isView());
   }
 
-  private static Node source(Node node) {
-    return keepsValue(node) ? source(node.inputs().get(0)) : node;
+  private Node source(Call request) {
+    Node operand = request.inputs().get(0).version();
+    return shared && isRequest(operand) ? source((Call) operand) : operand;
   }
 
-  /** Whether more than a later request needs this value. */
-  private boolean isRead(Node value) {
-    return graph.results().contains(value)
-        || consumers.get(value).stream()
-            .anyMatch(node -> !isRequest(node) && (!keepsValue(node) || isRead(node)));
-  }
-
-  /** The value as it is stored, which is how conversions take it. */
-  Node stored() {
-    return Order.of(source.type()).view(source, typing);
-  }
-
-  /** The requests for a temporary. */
-  List<Call> reads() {
-    return reads;
-  }
-
-  /** The requests that leave the value in existing storage. */
-  List<Call> stores() {
-    return stores;
-  }
-
-  /** What a request yields, from a copy that equals the stored value when seen in some order. */
-  Node result(Call request, Node copy, Order order) {
-    return reapplyViews(request, order.then(Order.of(source.type())).view(copy, typing));
-  }
-
-  private Node reapplyViews(Node node, Node copy) {
-    if (!keepsValue(node)) {
-      return copy;
+  /** The views between a request and its source, innermost first. */
+  List<Operation> views(Call request) {
+    List<Operation> views = new ArrayList<>();
+    Node source = source(request);
+    for (Node node = request; !node.equals(source); node = node.inputs().get(0)) {
+      if (!isRequest(node)) {
+        views.add(0, ((Call) node).operation());
+      }
     }
-    Node inner = reapplyViews(node.inputs().get(0), copy);
-    return isRequest(node)
-        ? inner
-        : typing.call(((Call) node).operation(), Call.NO_LAYER, List.of(inner));
+    return views;
   }
 
-  /** The positions of the forms that can serve a request. */
-  Set<Integer> fitting(Call request, List<Routes.Form> forms) {
-    return IntStream.range(0, forms.size())
-        .filter(i -> fits(request, forms.get(i)))
-        .boxed()
-        .collect(Collectors.toSet());
-  }
-
-  private boolean fits(Call request, Routes.Form form) {
-    if (!Dist.pair(form.type()).items().containsAll(Dist.pair(request.type()).items())) {
-      return false;
+  private boolean isNeeded(Node value) {
+    boolean needed = !shared || results.contains(value);
+    for (Node node : consumers.get(value)) {
+      if (node instanceof Call call && call.isView()) {
+        needed |= isNeeded(call);
+      } else {
+        needed |= !(node instanceof Call call && call.isInterface());
+      }
     }
-    Node copy = new Node.Parameter(0, "", form.type());
-    Node candidate = result(request, copy, form.order());
-    if (request.destination().isPresent()) {
-      return candidate.equals(copy) && candidate.type().equals(request.type());
-    }
-    return Dist.pair(candidate.type()).equals(Dist.pair(request.type()))
-        && accepted(request, candidate);
+    return needed;
   }
 
-  /** Whether all consumers of a value take another in its place. */
-  private boolean accepted(Node value, Node candidate) {
-    if (candidate.type().equals(value.type())) {
+  /** What a request asks of its source's storage. */
+  Routes.Demand demand(Call request) {
+    Order views = Order.of(source(request).type());
+    for (Operation view : views(request)) {
+      views = views.then(Order.ofView(view.name()));
+    }
+    Set<Order> orders = EnumSet.of(Order.PLAIN);
+    if (request.destination().isEmpty()) {
+      for (Order order : Order.values()) {
+        if (accepted(request, order.stamp(request.type()))) {
+          orders.add(order);
+        }
+      }
+    }
+    return new Routes.Demand(Dist.pair(request.type()), views, orders);
+  }
+
+  /** Whether all consumers of a value take one of another type in its place. */
+  private boolean accepted(Node value, Type other) {
+    if (other.equals(value.type())) {
       return true;
     }
-    return !graph.results().contains(value)
-        && consumers.get(value).stream()
-            .allMatch(node -> node instanceof Call call && takes(call, value, candidate));
+    boolean accepted = !results.contains(value);
+    for (Node node : consumers.get(value)) {
+      accepted = accepted && node instanceof Call call && takes(call, value, other);
+    }
+    return accepted;
   }
 
-  private boolean takes(Call call, Node value, Node candidate) {
-    List<Node> operands =
-        call.operands().stream().map(each -> each.equals(value) ? candidate : each).toList();
-    return !call.overwritten().contains(value)
-        && typing
-            .tryCall(call.operation(), call.layer(), operands)
-            .filter(retyped -> accepted(call, retyped))
-            .isPresent();
+  private boolean takes(Call call, Node value, Type other) {
+    if (call.isInterface()) {
+      return shared;
+    }
+    List<Type> operands = new ArrayList<>();
+    call.operands().forEach(each -> operands.add(each.equals(value) ? other : each.type()));
+    Optional<Type> result = typing.result(new Typing.Signature(call.operation(), operands));
+    return result.isPresent()
+        && !call.overwritten().contains(value)
+        && (call.isView() ? accepted(call, result.get()) : result.get().equals(call.type()));
   }
 }

@@ -1,5 +1,7 @@
 package org.dxter.internal.elemental;
 
+import com.google.common.collect.Streams;
+
 import com.google.common.collect.Lists;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -43,8 +45,8 @@ final class SimulatedGrid implements Simulator<Spread> {
 
   @Override
   public Spread load(Type type, Dense matrix) {
-    if (Matrices.isScalar(type)) {
-      return Spread.everywhere(matrix);
+    if (!Matrices.isMatrix(type)) {
+      return Spread.everywhere(matrix.map(matrix::get));
     }
     List<Dist> dists = Dist.of(type);
     List<Integer> sizes = List.of(matrix.rows().length(), matrix.columns().length());
@@ -90,14 +92,17 @@ final class SimulatedGrid implements Simulator<Spread> {
           ? Spread.everywhere(Meaning.view(call, Lists.transform(inputs, Spread::whole)))
           : inputs.get(0).view(call.operation().name());
     }
-    Spread target =
+    List<Spread> targets =
         call.isFresh()
-            ? blank(call, inputs, family -> alignment(call, family, frame))
-            : inputs.get(call.inputs().indexOf(call.overwritten().get(0)));
-    if (call.isInterface()) {
-      Dense whole = target.whole();
-      new Meaning(call, inputs.stream().map(Spread::whole).toList(), givenUnit).into(whole);
-      return target.fill(whole);
+            ? List.of(blank(call, inputs, family -> alignment(call, family, frame)))
+            : Simulator.overwritten(call, inputs);
+    Spread target = targets.get(0);
+    // A step on several blocks at once is a parallel routine, which communicates as it needs.
+    if (call.isInterface() || targets.size() > 1) {
+      List<Dense> wholes = targets.stream().map(Spread::whole).toList();
+      new Meaning(call, inputs.stream().map(Spread::whole).toList(), givenUnit).into(wholes);
+      Streams.forEachPair(targets.stream(), wholes.stream(), Spread::fill);
+      return target;
     }
     if (call.operation().role() == Operation.Role.CONVERSION) {
       // A conversion's claim holds for aligned ends. Others cost an exchange, but are as right.
@@ -134,7 +139,7 @@ final class SimulatedGrid implements Simulator<Spread> {
       Dense local = target.locals().get(process);
       List<Dense> operands = inputs.stream().map(input -> input.locals().get(process)).toList();
       new Meaning(call, operands, givenUnit, e -> collective(e, call, inputs, process, local))
-          .into(local);
+          .into(List.of(local));
     }
     return target;
   }

@@ -1,5 +1,6 @@
 package org.dxter.internal.elemental;
 
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -18,31 +19,53 @@ record SteinerTree(List<Edge> edges, List<Integer> reached) {
   /** An edge, which the caller knows by its position in the list. */
   record Edge(int id, int from, int to, double cost) {}
 
-  /** The cheapest way known to serve a set of groups from one vertex. */
-  private record Way(double cost, @Nullable Edge first, int split) {}
+  /** For each vertex, the cheapest way known to serve one set of groups: an edge or a split. */
+  private static final class Ways {
+    final double[] cost;
+    final @Nullable Edge[] first;
+    final int[] split;
 
-  private static final Way NONE = new Way(Double.POSITIVE_INFINITY, null, 0);
+    Ways(int vertices) {
+      cost = new double[vertices];
+      first = new Edge[vertices];
+      split = new int[vertices];
+      Arrays.fill(cost, Double.POSITIVE_INFINITY);
+    }
+
+    /** Differences below rounding do not count, so that ties go to the earlier edge. */
+    boolean improve(int vertex, double newCost, @Nullable Edge edge, int part) {
+      boolean better = newCost < cost[vertex] * (1 - 1e-12);
+      if (better) {
+        cost[vertex] = newCost;
+        first[vertex] = edge;
+        split[vertex] = part;
+      }
+      return better;
+    }
+  }
 
   static Optional<SteinerTree> solve(int vertices, List<Edge> edges, List<Set<Integer>> groups) {
-    Way[][] best = new Way[1 << groups.size()][vertices];
+    Edge[] all = edges.toArray(Edge[]::new);
+    Ways[] best = new Ways[1 << groups.size()];
     for (int set = 1; set < best.length; set++) {
-      for (int v = 0; v < vertices; v++) {
-        boolean single = Integer.bitCount(set) == 1;
-        boolean here = single && groups.get(Integer.numberOfTrailingZeros(set)).contains(v);
-        best[set][v] = here ? new Way(0, null, 0) : NONE;
-        for (int part = (set - 1) & set; part > 0; part = (part - 1) & set) {
-          improve(best[set], v, new Way(best[part][v].cost + best[set ^ part][v].cost, null, part));
+      Ways ways = new Ways(vertices);
+      best[set] = ways;
+      if (Integer.bitCount(set) == 1) {
+        groups.get(Integer.numberOfTrailingZeros(set)).forEach(v -> ways.improve(v, 0, null, 0));
+      }
+      for (int part = (set - 1) & set; part > (set ^ part); part = (part - 1) & set) {
+        for (int v = 0; v < vertices; v++) {
+          ways.improve(v, best[part].cost[v] + best[set ^ part].cost[v], null, part);
         }
       }
       for (boolean changed = true; changed; ) {
         changed = false;
-        for (Edge edge : edges) {
-          changed |=
-              improve(best[set], edge.from, new Way(edge.cost + best[set][edge.to].cost, edge, 0));
+        for (Edge edge : all) {
+          changed |= ways.improve(edge.from, edge.cost + ways.cost[edge.to], edge, 0);
         }
       }
     }
-    if (best[best.length - 1][0].equals(NONE)) {
+    if (Double.isInfinite(best[best.length - 1].cost[0])) {
       return Optional.empty();
     }
     Map<Integer, Edge> into = new LinkedHashMap<>();
@@ -51,26 +74,18 @@ record SteinerTree(List<Edge> edges, List<Integer> reached) {
     return Optional.of(new SteinerTree(List.copyOf(into.values()), List.of(reached)));
   }
 
-  /** Differences below rounding do not count, so that ties go to the earlier edge. */
-  private static boolean improve(Way[] ways, int vertex, Way way) {
-    if (way.cost < ways[vertex].cost * (1 - 1e-12)) {
-      ways[vertex] = way;
-      return true;
-    }
-    return false;
-  }
-
   private static void collect(
-      Way[][] best, int set, int v, Map<Integer, Edge> into, Integer[] reached) {
-    Way way = best[set][v];
-    if (way.first != null) {
-      if (way.first.to != 0) {
-        into.putIfAbsent(way.first.to, way.first);
+      Ways[] best, int set, int v, Map<Integer, Edge> into, Integer[] reached) {
+    Edge first = best[set].first[v];
+    int split = best[set].split[v];
+    if (first != null) {
+      if (first.to != 0) {
+        into.putIfAbsent(first.to, first);
       }
-      collect(best, set, way.first.to, into, reached);
-    } else if (way.split != 0) {
-      collect(best, way.split, v, into, reached);
-      collect(best, set ^ way.split, v, into, reached);
+      collect(best, set, first.to, into, reached);
+    } else if (split != 0) {
+      collect(best, split, v, into, reached);
+      collect(best, set ^ split, v, into, reached);
     } else {
       reached[Integer.numberOfTrailingZeros(set)] = v;
     }

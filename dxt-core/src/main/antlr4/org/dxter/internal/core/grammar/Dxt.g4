@@ -16,10 +16,11 @@ declaration
       name operands ('->' type)? template*
       ('requires' condition=expr)? ('aligned' ids)? ('means' meaning=assignment)?
       ('cost' cost=expr)? code*                                                  # operation
-  | 'operation' name ('or' name)* operands '{' statement* '}'                    # seed
-  | genre=('refinement' | 'optimization' | 'simplifier') name template* ':'
-      left=side ('when' condition=expr)? '=>' right=side                         # rewrite
-  | 'phase' name '{' (use | plan | cull)* '}'                                    # phase
+  | 'operation' name ('or' name)* operands template* '{' statement* '}'          # seed
+  | genre=('refinement' | 'optimization' | 'simplifier') name template* ('also' ids)? ':'
+      left=side ('when' condition=expr)? ('heuristic' heuristic=expr)?
+      '=>' right=side                                                            # rewrite
+  | 'phase' name '{' (use | plan | fuse | cull)* '}'                             # phase
   ;
 
 operands : '(' (operand (',' operand)*)? ')' ;
@@ -31,12 +32,13 @@ code     : 'code' ('when' expr)? STRING+ ;
 use  : 'use' name (',' name)* ('from' from=ID)? ('to' to=ID)? ('by' block=ID)? ('in' style=ID)?
          ('when' expr)? ;
 plan : 'plan' ID ;
+fuse : 'fuse' ;
 cull : 'cull' ids ;
 
 side       : statement+ | assignment ;
-assignment : (target=ID ':=')? expr ('@' layer=ID)? ;
+assignment : (ids ':=')? expr ('@' layer=ID)? ;
 statement
-  : target=ID ':=' expr ('@' layer=ID)? ';'?                                     # assign
+  : ids ':=' expr ('@' layer=ID)? ';'?                                           # assign
   | (style=ID | style=ID? 'sweep' split (',' split)*) '{' statement* '}'           # sweep
   ;
 split : ID ID ;
@@ -62,11 +64,14 @@ item  : '*' | '(' item (',' item)+ ')' | expr ;
 items : item (',' item)* ;
 ids   : ID (',' ID)* ;
 
-// Names may hold hyphens, and keywords between them: there-and-back. A star is a wildcard.
+// Names may hold hyphens, and keywords between them: there-and-back. A star is a wildcard, and
+// $x is the value of a template variable.
 name : word ('-' word)* '*'? ;
 word
-  : ID | NUMBER | '*' | 'and' | 'or' | 'not' | 'by' | 'in' | 'to' | 'from' | 'of' | 'for' | 'with'
+  : '$'? ID ('$' ID)*
+  | NUMBER | '*' | 'and' | 'or' | 'not' | 'by' | 'in' | 'to' | 'from' | 'of' | 'for' | 'with'
   | 'block' | 'loop' | 'sweep' | 'view' | 'set' | 'is' | 'cost' | 'share' | 'use' | 'aligned'
+  | 'also' | 'fuse' | 'heuristic'
   ;
 
 ID      : [A-Za-z_] [A-Za-z0-9_]* ;

@@ -1,5 +1,8 @@
 package org.dxter.internal.core.graph;
 
+import com.google.common.collect.Lists;
+import java.util.ArrayList;
+
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.ImmutableList;
@@ -14,6 +17,8 @@ import org.dxter.internal.core.syntax.Operation;
 /**
  * An operation applied to inputs. One input more than the operation has operands is a destination:
  * existing storage that takes what would have been a fresh result.
+ *
+ * <p>The call is its own first result. A {@link Node.Combine} yields each further one.
  */
 public final class Call implements Node {
   /** The layer of everything but interfaces. */
@@ -62,11 +67,12 @@ public final class Call implements Node {
   }
 
   public List<Type> operandTypes() {
-    return operands().stream().map(Node::type).toList();
+    return List.copyOf(Lists.transform(operands(), Node::type));
   }
 
   public Optional<Node> destination() {
-    return inputs.stream().skip(operation.operands().size()).findFirst();
+    int arity = operation.operands().size();
+    return inputs.size() > arity ? Optional.of(inputs.get(arity)) : Optional.empty();
   }
 
   public Call into(Node destination) {
@@ -88,10 +94,21 @@ public final class Call implements Node {
 
   @Override
   public List<Node> overwritten() {
-    OptionalInt position = operation.overwrites();
-    return position.isPresent()
-        ? List.of(inputs.get(position.getAsInt()))
-        : inputs.subList(operation.operands().size(), inputs.size());
+    List<Integer> positions = operation.overwrites();
+    return positions.isEmpty()
+        ? inputs.subList(operation.operands().size(), inputs.size())
+        : Lists.transform(positions, inputs::get);
+  }
+
+  /** The values that this call yields. */
+  public List<Node> results() {
+    List<Node> results = new ArrayList<>(List.of(this));
+    operation.overwrites().stream().skip(1).forEach(at -> results.add(new Combine(this, at)));
+    return results;
+  }
+
+  public boolean isRequest() {
+    return operation.isRequest();
   }
 
   @Override

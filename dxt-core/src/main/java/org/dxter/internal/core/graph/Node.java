@@ -37,7 +37,7 @@ public sealed interface Node permits Node.Parameter, Node.Literal, Node.Combine,
   default Node home() {
     Node version = version();
     if (version instanceof Combine combine) {
-      return combine.loop().inputs().get(combine.tunnel()).home();
+      return combine.before().home();
     }
     return version.overwritten().isEmpty() ? version : version.overwritten().get(0).home();
   }
@@ -57,21 +57,26 @@ public sealed interface Node permits Node.Parameter, Node.Literal, Node.Combine,
     }
   }
 
-  /** What a loop leaves in the value that entered one of its tunnels. */
-  record Combine(Loop loop, int tunnel) implements Node {
+  /** What a loop, or a call with several results, leaves in one of its inputs. */
+  record Combine(Node step, int input) implements Node {
+    /** The value that went in. */
+    public Node before() {
+      return step.inputs().get(input);
+    }
+
     @Override
     public Type type() {
-      return loop.inputs().get(tunnel).type();
+      return before().type();
     }
 
     @Override
     public List<Node> inputs() {
-      return List.of(loop);
+      return List.of(step);
     }
 
     @Override
     public Node on(List<Node> inputs) {
-      return new Combine((Loop) inputs.get(0), tunnel);
+      return new Combine(inputs.get(0), input);
     }
   }
 }

@@ -1,5 +1,7 @@
 package org.dxter.internal.core.graph;
 
+import java.util.Optional;
+
 import com.google.common.collect.LinkedHashMultimap;
 import com.google.common.collect.Multimap;
 import java.util.ArrayList;
@@ -45,6 +47,16 @@ public final class Schedule {
     return schedule.finished.stream().filter(Schedule::runs).toList();
   }
 
+  /** Why a graph has no schedule, if it has none. */
+  public static Optional<String> conflict(Graph graph) {
+    try {
+      of(graph);
+      return Optional.empty();
+    } catch (Refusal conflict) {
+      return Optional.of(conflict.getMessage());
+    }
+  }
+
   private static boolean runs(Node node) {
     return node instanceof Loop || (node instanceof Call call && !call.isView());
   }
@@ -84,7 +96,7 @@ public final class Schedule {
 
   private static String name(Node node) {
     if (node instanceof Node.Combine combine) {
-      return name(combine.loop());
+      return name(combine.step());
     }
     return node instanceof Call call ? call.operation().name() : node.toString();
   }

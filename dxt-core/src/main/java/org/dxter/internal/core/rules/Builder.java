@@ -81,7 +81,7 @@ final class Builder {
     if (expr instanceof Expr.Apply call) {
       List<Node> operands =
           typing.operands(call).stream().map(operand -> build(operand, layer)).toList();
-      return typing.call(typing.candidates(call), layer, operands);
+      return typing.domain().fold(typing.call(typing.candidates(call), layer, operands));
     }
     return expr instanceof Expr.Num number
         ? new Node.Literal(number.value())
@@ -115,13 +115,19 @@ final class Builder {
   }
 
   private Node assign(Statement.Assign assign) {
-    String target = assign.target().orElseThrow();
     Node value = build(assign.value(), assign.layer().orElse(site.layer()));
-    if (knows(target)) {
-      value = store(target, value);
-      assigned.add(target);
+    List<Node> results = value instanceof Call call && assign.value() instanceof Expr.Apply ? call.results() : List.of(value);
+    if (results.size() != assign.targets().size()) {
+      throw new Refusal(assign.value() + " gives " + results.size() + " results");
     }
-    values.put(target, value);
+    for (int i = 0; i < results.size(); i++) {
+      String target = assign.targets().get(i);
+      boolean exists = knows(target);
+      values.put(target, exists ? store(target, results.get(i)) : results.get(i));
+      if (exists) {
+        assigned.add(target);
+      }
+    }
     return value;
   }
 

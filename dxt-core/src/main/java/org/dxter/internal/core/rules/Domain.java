@@ -1,5 +1,10 @@
 package org.dxter.internal.core.rules;
 
+import java.util.function.UnaryOperator;
+import org.dxter.internal.core.graph.Call;
+import org.dxter.internal.core.graph.Node;
+import org.dxter.internal.core.syntax.Declaration;
+
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -36,9 +41,29 @@ public interface Domain {
     return operand;
   }
 
-  /** Reads a formula in the domain's notation as a call of one of the interfaces. */
-  default Expr notation(Statement.Assign statement, List<Operation> interfaces) {
-    return statement.value();
+  /** A call, or the plainer node that it equals. */
+  default Node fold(Call call) {
+    return call;
+  }
+
+  /** Reads formulas in the domain's notation as calls of interfaces. */
+  interface Formulas {
+    /** A new target may take a fresh result, where an existing one is updated. */
+    Expr read(Statement.Assign statement, boolean newTarget);
+  }
+
+  default Formulas notation(List<Operation> interfaces) {
+    return (statement, newTarget) -> statement.value();
+  }
+
+  /** The ways to derive one rule from another, by the names that follow {@code also}. */
+  default Map<String, UnaryOperator<Declaration.Rewrite>> symmetries() {
+    return Map.of();
+  }
+
+  /** Every graph that comes of fusing two loops of this one. */
+  default List<Derived> fusions(Graph graph, Typing typing) {
+    return List.of();
   }
 
   /** The planners that a phase may name. */

@@ -1,10 +1,12 @@
 package org.dxter.internal.core.rules;
 
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.ToDoubleFunction;
 import org.dxter.internal.core.graph.Block;
+import org.dxter.internal.core.graph.Call;
+import org.dxter.internal.core.graph.Node;
 import org.dxter.internal.core.graph.Size;
 import org.dxter.internal.core.graph.Type;
 import org.dxter.internal.core.syntax.Declaration;
@@ -12,54 +14,65 @@ import org.dxter.internal.core.syntax.Expr;
 import org.dxter.internal.core.syntax.Refusal;
 
 /**
- * Evaluates conditions, costs and result types. A value is a Double, a Boolean, a {@link Type}, a
- * {@link Size}, a {@link Block} or a constant {@link Expr}.
+ * Evaluates conditions, costs and result types as far as the types decide them. A value is a {@link
+ * Formula}, a Boolean, a {@link Type}, a {@link Node}, a {@link Size}, a {@link Block} or a
+ * constant {@link Expr}.
  */
 public final class Evaluator {
   private static final int MAX_DEPTH = 64;
-  private static final int MAX_CALLS = 100_000;
+  private static final int MAX_TERMS = 100_000;
 
   private final Vocabulary vocabulary;
   private final Domain domain;
-  private final ToDoubleFunction<Size> sizes;
+  private final Map<String, Object> definitions;
   private int depth;
   private int calls;
 
-  Evaluator(Vocabulary vocabulary, Domain domain, ToDoubleFunction<Size> sizes) {
+  /** The map remembers what each definition comes to on numbers. */
+  Evaluator(Vocabulary vocabulary, Domain domain, Map<String, Object> definitions) {
     this.vocabulary = vocabulary;
     this.domain = domain;
-    this.sizes = sizes;
+    this.definitions = definitions;
   }
 
   public boolean holds(Expr condition, Map<String, Object> scope) {
-    return as(Boolean.class, "a condition", condition, scope);
+    Object truth = truth(condition, scope);
+    return truth instanceof Formula formula ? formula.at() != 0 : truth.equals(true);
+  }
+
+  /** A Boolean or, if it depends on numbers, a formula. */
+  private Object truth(Expr condition, Map<String, Object> scope) {
+    Object value = value(condition, scope);
+    if (!(value instanceof Boolean || value instanceof Formula)) {
+      throw new Refusal(condition + " is not a condition");
+    }
+    return value;
   }
 
   public Type type(Expr expr, Map<String, Object> scope) {
-    return as(Type.class, "an operand", expr, scope);
+    Object value = value(expr, scope);
+    return value instanceof Node node ? node.type() : as(Type.class, "an operand", expr, value);
   }
 
   public Expr constant(Expr expr, Map<String, Object> scope) {
-    return as(Expr.class, "a kind or trait", expr, scope);
+    return as(Expr.class, "a kind or trait", expr, value(expr, scope));
   }
 
-  public double number(Expr expr, Map<String, Object> scope) {
-    return number(value(expr, scope), expr);
+  public Formula formula(Expr expr, Map<String, Object> scope) {
+    return formula(value(expr, scope), expr);
   }
 
-  private double number(Object value, Expr source) {
-    if (value instanceof Double number) {
-      return number;
-    } else if (value instanceof Size size) {
-      return sizes.applyAsDouble(size);
+  private static Formula formula(Object value, Expr source) {
+    if (value instanceof Size) {
+      throw new Refusal("a condition can only ask whether a size is <= a block size");
     } else if (value instanceof Block block) {
-      return block.value();
+      Formula size = new Formula.Constant(block.value());
+      return new Formula.Use(new Formula.Function(block.name(), List.of(), size, 1), List.of());
     }
-    throw new Refusal(source + " is not a number");
+    return as(Formula.class, "a number", source, value);
   }
 
-  private <T> T as(Class<T> sort, String what, Expr expr, Map<String, Object> scope) {
-    Object value = value(expr, scope);
+  private static <T> T as(Class<T> sort, String what, Expr expr, Object value) {
     if (!sort.isInstance(value)) {
       throw new Refusal(expr + " is not " + what);
     }
@@ -68,11 +81,17 @@ public final class Evaluator {
 
   private Object value(Expr expr, Map<String, Object> scope) {
     if (expr instanceof Expr.Num number) {
-      return number.value();
+      return new Formula.Constant(number.value());
     } else if (expr instanceof Expr.Tuple tuple) {
-      return new Expr.Tuple(tuple.items().stream().map(item -> constant(item, scope)).toList());
+      return vocabulary.isWord(tuple)
+          ? tuple
+          : new Expr.Tuple(tuple.items().stream().map(item -> constant(item, scope)).toList());
     } else if (expr instanceof Expr.Apply apply) {
-      return apply(apply, scope);
+      return switch (apply.arguments().size()) {
+        case 1 -> unary(apply, apply.argument(0), scope);
+        case 2 -> binary(apply, apply.argument(0), apply.argument(1), scope);
+        default -> apply.function().equals("if") ? choice(apply, scope) : call(apply, scope);
+      };
     }
     String name = expr.toString();
     Object known = scope.containsKey(name) ? scope.get(name) : vocabulary.blocks().get(name);
@@ -82,23 +101,17 @@ public final class Evaluator {
     return vocabulary.isWord(expr) ? expr : call(new Expr.Apply(name), scope);
   }
 
-  private Object apply(Expr.Apply e, Map<String, Object> scope) {
-    return switch (e.arguments().size()) {
-      case 1 -> unary(e, e.argument(0), scope);
-      case 2 -> binary(e, e.argument(0), e.argument(1), scope);
-      default ->
-          e.function().equals("if") && e.arguments().size() == 3
-              ? value(e.argument(holds(e.argument(0), scope) ? 1 : 2), scope)
-              : call(e, scope);
-    };
+  private Formula builtIn(Expr.Apply e, Map<String, Object> scope) {
+    List<Formula> arguments = new ArrayList<>();
+    e.arguments().forEach(each -> arguments.add(formula(each, scope)));
+    return new Formula.BuiltIn(e.function(), arguments);
   }
 
   private Object unary(Expr.Apply e, Expr x, Map<String, Object> scope) {
     return switch (e.function()) {
-      case Expr.NEGATE -> -number(x, scope);
-      case "ceil" -> Math.ceil(number(x, scope) - 1e-9);
-      case "log2" -> Math.log(number(x, scope)) / Math.log(2);
-      case "not" -> !holds(x, scope);
+      case Expr.NEGATE, "ceil", "log2" -> builtIn(e, scope);
+      case "not" -> negation(truth(x, scope));
+      case "source" -> source(as(Node.class, "a variable of a heuristic", x, value(x, scope)));
       default ->
           vocabulary.isView(e.function())
               ? domain.view(e.function(), type(x, scope))
@@ -106,44 +119,69 @@ public final class Evaluator {
     };
   }
 
+  private static Object negation(Object truth) {
+    if (truth instanceof Formula formula) {
+      return new Formula.BuiltIn("not", List.of(formula));
+    }
+    return truth.equals(false);
+  }
+
+  /** A value as it was made, before it was asked for in other forms. */
+  private static Node source(Node node) {
+    return node instanceof Call call && call.isRequest() ? source(call.inputs().get(0)) : node;
+  }
+
   private Object binary(Expr.Apply e, Expr x, Expr y, Map<String, Object> scope) {
     return switch (e.function()) {
-      case "+" -> number(x, scope) + number(y, scope);
-      case "-" -> number(x, scope) - number(y, scope);
-      case "*" -> number(x, scope) * number(y, scope);
-      case "/" -> number(x, scope) / number(y, scope);
-      case "min" -> Math.min(number(x, scope), number(y, scope));
-      case "max" -> Math.max(number(x, scope), number(y, scope));
-      case "<" -> number(x, scope) < number(y, scope);
-      case ">" -> number(x, scope) > number(y, scope);
-      case ">=" -> number(x, scope) >= number(y, scope);
-      case "<=" -> atMost(value(x, scope), value(y, scope), e);
-      case "==" -> value(x, scope).equals(value(y, scope));
+      case "+", "-", "*", "/", "min", "max", "<", ">", ">=" -> builtIn(e, scope);
+      case "<=", "==" -> comparison(e, value(x, scope), value(y, scope));
       case "is" -> type(x, scope).is(constant(y, scope));
-      case "and" -> holds(x, scope) && holds(y, scope);
-      case "or" -> holds(x, scope) || holds(y, scope);
+      case "and", "or" -> connective(e, scope);
       case "item" -> item(e, scope);
       default -> call(e, scope);
     };
   }
 
-  private Expr item(Expr.Apply e, Map<String, Object> scope) {
-    List<Expr> items = as(Expr.Tuple.class, "a tuple", e.argument(0), scope).items();
-    int index = (int) number(e.argument(1), scope);
-    if (index < 0 || index >= items.size()) {
-      throw new Refusal(e + " asks for an item that is not there");
-    }
-    return items.get(index);
-  }
-
   /** Printed code takes any size, so a size is within a block size only if loops make it so. */
-  private boolean atMost(Object left, Object right, Expr source) {
-    if (left instanceof Size size && right instanceof Block block) {
+  private static Object comparison(Expr.Apply e, Object x, Object y) {
+    if (e.function().equals("==") && !(x instanceof Formula) && !(y instanceof Formula)) {
+      return x.equals(y);
+    } else if (x instanceof Size size && y instanceof Block block) {
       return size.fits(block);
     }
-    return number(left, source) <= number(right, source);
+    return new Formula.BuiltIn(e.function(), List.of(formula(x, e), formula(y, e)));
   }
 
+  private Object connective(Expr.Apply e, Map<String, Object> scope) {
+    Boolean decisive = e.function().equals("or");
+    Object first = truth(e.argument(0), scope);
+    Object second = first.equals(decisive) ? first : truth(e.argument(1), scope);
+    if (first instanceof Formula x && second instanceof Formula y) {
+      return new Formula.BuiltIn(e.function(), List.of(x, y));
+    }
+    return first instanceof Formula && !second.equals(decisive) ? first : second;
+  }
+
+  private Object choice(Expr.Apply e, Map<String, Object> scope) {
+    if (e.arguments().size() != 3) {
+      throw new Refusal("if takes 3 arguments");
+    }
+    Object truth = truth(e.argument(0), scope);
+    return truth instanceof Formula
+        ? builtIn(e, scope)
+        : value(e.argument(truth.equals(true) ? 1 : 2), scope);
+  }
+
+  private Expr item(Expr.Apply e, Map<String, Object> scope) {
+    Expr tuple = e.argument(0);
+    List<Expr> items = as(Expr.Tuple.class, "a tuple", tuple, value(tuple, scope)).items();
+    if (!(e.argument(1) instanceof Expr.Num index) || index.value() >= items.size()) {
+      throw new Refusal(e + " asks for an item that is not there");
+    }
+    return items.get((int) index.value());
+  }
+
+  /** A definition on numbers stays a function. Any other is replaced by its body. */
   private Object call(Expr.Apply call, Map<String, Object> scope) {
     String name = call.function();
     Declaration.Definition definition =
@@ -152,13 +190,35 @@ public final class Evaluator {
       throw new Refusal(name + " takes " + definition.parameters().size() + " arguments");
     }
     Map<String, Object> inner = new HashMap<>();
+    List<Formula> numbers = new ArrayList<>();
     for (int i = 0; i < call.arguments().size(); i++) {
-      inner.put(definition.parameters().get(i), value(call.argument(i), scope));
+      Object argument = value(call.argument(i), scope);
+      inner.put(definition.parameters().get(i), argument);
+      if (argument instanceof Formula number) {
+        numbers.add(number);
+      }
     }
-    if (++depth > MAX_DEPTH || ++calls > MAX_CALLS) {
-      throw new Refusal("the definition of " + name + " at " + definition.place() + " never ends");
+    if (numbers.size() < call.arguments().size()) {
+      return body(definition, inner);
     }
-    Object value = value(definition.body(), inner);
+    Object known = definitions.get(name);
+    if (known == null) {
+      known = body(definition, Formula.variables(definition.parameters()));
+      if (known instanceof Formula body) {
+        known = new Formula.Function(name, definition.parameters(), body, body.weight());
+      }
+      definitions.put(name, known);
+    }
+    return known instanceof Formula.Function function ? new Formula.Use(function, numbers) : known;
+  }
+
+  private Object body(Declaration.Definition definition, Map<String, Object> scope) {
+    boolean endless = ++depth > MAX_DEPTH || ++calls > MAX_TERMS;
+    Object value = endless ? false : value(definition.body(), scope);
+    if (endless || (value instanceof Formula formula && formula.weight() > MAX_TERMS)) {
+      throw new Refusal(
+          "the definition of " + definition.name() + " at " + definition.place() + " never ends");
+    }
     depth--;
     return value;
   }

@@ -1,5 +1,8 @@
 package org.dxter.internal.core.rules;
 
+import com.google.common.base.Ascii;
+import java.util.function.UnaryOperator;
+
 import com.google.common.collect.Lists;
 import com.google.common.collect.Multimaps;
 import java.util.ArrayList;
@@ -36,7 +39,7 @@ public final class KnowledgeBase {
       if (!first.equals(rewrite.place())) {
         throw new Refusal(rewrite.place(), "rule " + rewrite.name() + " also stands at " + first);
       }
-      written.add(rule(rewrite, resolver));
+      forms(rewrite).forEach(form -> written.add(rule(form, resolver)));
     }
     Multimaps.index(all(declarations, Declaration.Phase.class), Declaration.Phase::name)
         .asMap()
@@ -47,14 +50,34 @@ public final class KnowledgeBase {
     return declarations.stream().filter(sort::isInstance).map(sort::cast).toList();
   }
 
+  /** A rule as written, and under every combination of its symmetries. */
+  private List<Declaration.Rewrite> forms(Declaration.Rewrite rewrite) {
+    Map<String, UnaryOperator<Declaration.Rewrite>> known = typing.domain().symmetries();
+    List<Declaration.Rewrite> forms = new ArrayList<>(List.of(rewrite));
+    for (String name : new LinkedHashSet<>(rewrite.symmetries())) {
+      UnaryOperator<Declaration.Rewrite> symmetry = known.get(name);
+      if (symmetry == null) {
+        throw new Refusal(rewrite.place(), Refusal.unknown("symmetry", name, known.keySet()).getMessage());
+      }
+      forms.addAll(forms.stream().map(symmetry).toList());
+    }
+    return forms;
+  }
+
   private Rule rule(Declaration.Rewrite rewrite, Resolver resolver) {
     Statement.Assign left = resolver.pattern(rewrite.left());
     List<Statement> right = resolver.body(rewrite.right(), resolver.variables(left.value()));
     boolean bare = right.get(0) instanceof Statement.Assign line && line.target().isEmpty();
-    if (!bare && left.target().filter(resolver.variables(left.value())::contains).isEmpty()) {
+    Set<String> named = resolver.variables(left.value());
+    for (Statement statement : right) {
+      if (statement instanceof Statement.Assign assign) {
+        named.addAll(assign.targets());
+      }
+    }
+    if (!bare && (left.targets().isEmpty() || !named.containsAll(left.targets()))) {
       throw new Refusal(
           rewrite.place(),
-          "the left side of %s updates none of its operands, so the right must be one expression"
+          "the left side of %s updates none of its operands, so the right must be one expression, or assign the same name"
               .formatted(rewrite.name()));
     }
     Rule.Placement own =
@@ -82,7 +105,7 @@ public final class KnowledgeBase {
     written.stream()
         .filter(rule -> !isSimplifier(rule) && rule.layer().filter(culls::contains).isPresent())
         .forEach(rules::add);
-    return new Phase(name, List.copyOf(rules), List.copyOf(planners), Set.copyOf(culls));
+    return new Phase(name, Multimaps.index(rules, rule -> rule.pattern().function()), parts.stream().anyMatch(Declaration.Phase::fuses), List.copyOf(planners), Set.copyOf(culls));
   }
 
   private List<Rule> instances(Declaration.Use use) {
@@ -114,7 +137,7 @@ public final class KnowledgeBase {
 
   /** The value of a parameter or a block size, as a whole number. */
   public long parameter(String name) {
-    return (long) typing.evaluator().number(new Expr.Name(name), Map.of());
+    return (long) typing.evaluator().formula(new Expr.Name(name), Map.of()).at();
   }
 
   public List<Phase> phases() {
@@ -127,7 +150,7 @@ public final class KnowledgeBase {
 
   /** Every instance that a search can apply. */
   public List<Rule> rules() {
-    return Stream.concat(phases.stream().flatMap(p -> p.rules().stream()), simplifiers().stream())
+    return Stream.concat(phases.stream().flatMap(p -> p.rules().values().stream()), simplifiers().stream())
         .toList();
   }
 
@@ -149,8 +172,34 @@ public final class KnowledgeBase {
                 seed.name().equalsIgnoreCase(name)
                     || seed.aliases().stream().anyMatch(name::equalsIgnoreCase))
         .findFirst()
-        .orElseThrow(
-            () -> Refusal.unknown("seed", name, Lists.transform(seeds, Declaration.Seed::name)));
+        .orElseThrow(() -> unknownSeed(name));
+  }
+
+  /** The seeds that a name or a pattern with stars stands for. */
+  public List<Declaration.Seed> seeds(String pattern) {
+    if (!pattern.contains("*")) {
+      return List.of(seed(pattern));
+    }
+    Glob glob = new Glob(Ascii.toLowerCase(pattern));
+    List<Declaration.Seed> found =
+        seeds.stream()
+            .filter(seed -> glob.matches(Ascii.toLowerCase(seed.name())))
+            .map(seed -> seed(seed.name()))
+            .distinct()
+            .toList();
+    if (found.isEmpty()) {
+      throw unknownSeed(pattern);
+    }
+    return found;
+  }
+
+  private Refusal unknownSeed(String name) {
+    String family = Ascii.toLowerCase(name).replaceFirst("-[^-]*$", "") + "-";
+    List<String> similar =
+        seeds.stream().map(Declaration.Seed::name).filter(each -> each.startsWith(family)).toList();
+    return similar.isEmpty()
+        ? new Refusal("unknown seed '" + name + "'; 'dxter list' shows them")
+        : Refusal.unknown("seed", name, similar);
   }
 
   public Program program(Declaration.Seed seed) {

@@ -1,15 +1,46 @@
 package org.dxter.internal.core.rules;
 
+import com.google.common.collect.ListMultimap;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import org.dxter.internal.core.graph.Call;
+import org.dxter.internal.core.syntax.Declaration;
 
 /**
  * A stage of the search. Its rules run until they find nothing new, its planners finish each graph,
  * and graphs that still have an interface at a culled layer are dropped.
+ *
+ * @param rules by the operation at the root of their left side
+ * @param fuses whether graphs that survive the cull also have their loops fused
  */
-public record Phase(String name, List<Rule> rules, List<String> planners, Set<String> culls) {
+public record Phase(
+    String name,
+    ListMultimap<String, Rule> rules,
+    boolean fuses,
+    List<String> planners,
+    Set<String> culls) {
+
   public boolean culls(Call call) {
     return call.isInterface() && culls.contains(call.layer());
+  }
+
+  /** The places at a call where this phase's rules fit. */
+  public List<Rule.Match> matches(Call call) {
+    List<Rule.Match> matches = new ArrayList<>();
+    for (Rule rule : rules.get(call.operation().name())) {
+      rule.match(call).ifPresent(matches::add);
+    }
+    return matches;
+  }
+
+  public boolean optimizes() {
+    return !optimizations().isEmpty();
+  }
+
+  public List<Rule> optimizations() {
+    return rules.values().stream()
+        .filter(rule -> rule.genre() == Declaration.Genre.OPTIMIZATION)
+        .toList();
   }
 }

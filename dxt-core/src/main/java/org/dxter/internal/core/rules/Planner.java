@@ -2,7 +2,6 @@ package org.dxter.internal.core.rules;
 
 import java.util.Optional;
 import java.util.function.ToDoubleFunction;
-import org.dxter.internal.core.graph.Call;
 import org.dxter.internal.core.graph.Graph;
 
 /** Solves exactly a subproblem that rewriting would only solve by enumeration. */
@@ -10,8 +9,11 @@ public interface Planner {
   /** Empty if the graph has no solution. */
   Optional<Derived> plan(Graph graph);
 
-  /** A planner serves one set of sizes, so it may remember its solutions. */
+  /** The least that planning will add to the cost, however the graph's interfaces are refined. */
+  double bound(Graph graph);
+
+  /** A planner serves one set of sizes, so it may remember its solutions. Threads share it. */
   interface Factory {
-    Planner create(Typing typing, ToDoubleFunction<Call> cost);
+    Planner create(Typing typing, ToDoubleFunction<Typing.Signature> cost);
   }
 }

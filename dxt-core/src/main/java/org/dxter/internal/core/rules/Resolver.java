@@ -23,13 +23,13 @@ final class Resolver {
   private final Typing typing;
   private final Vocabulary vocabulary;
   private final Domain domain;
-  private final List<Operation> interfaces;
+  private final Domain.Formulas notation;
 
   Resolver(Typing typing) {
     this.typing = typing;
     this.vocabulary = typing.vocabulary();
     this.domain = typing.domain();
-    this.interfaces = vocabulary.operations(Operation.Role.INTERFACE);
+    this.notation = domain.notation(vocabulary.operations(Operation.Role.INTERFACE));
   }
 
   /** A left side as one expression, in which each later statement has absorbed the earlier. */
@@ -40,7 +40,10 @@ final class Resolver {
       if (!(statement instanceof Statement.Assign assign)) {
         throw new Refusal(statement.place(), "the left side of a rule cannot hold a loop");
       }
-      Expr value = resolve(assign).value().substitute(values);
+      if (assign.targets().size() > 1 && left.size() > 1) {
+        throw new Refusal(assign.place(), "a statement with several results must stand alone here");
+      }
+      Expr value = resolve(assign, values.keySet()).value().substitute(values);
       assign.target().ifPresent(target -> values.put(target, value));
       lines.add(assign.with(value));
     }
@@ -57,10 +60,10 @@ final class Resolver {
     List<Statement> resolved = new ArrayList<>();
     for (Statement statement : statements) {
       if (statement instanceof Statement.Assign written) {
-        Statement.Assign assign = resolve(written);
+        Statement.Assign assign = resolve(written, bound);
         Set<String> read = variables(assign.value());
         Optional<String> unborn =
-            assign.target().filter(name -> read.contains(name) && !bound.contains(name));
+            assign.targets().stream().filter(name -> read.contains(name) && !bound.contains(name)).findFirst();
         if (unborn.isPresent()) {
           throw new Refusal(
               assign.place(),
@@ -69,7 +72,7 @@ final class Resolver {
                   + ", which this statement updates in place; make it an operand");
         }
         read.forEach(name -> require(name, bound, assign.place()));
-        assign.target().ifPresent(bound::add);
+        bound.addAll(assign.targets());
         resolved.add(assign);
       } else {
         resolved.add(sweep((Statement.Sweep) statement, bound));
@@ -118,12 +121,12 @@ final class Resolver {
     }
   }
 
-  private Statement.Assign resolve(Statement.Assign assign) {
+  private Statement.Assign resolve(Statement.Assign assign, Set<String> bound) {
     return Refusal.at(
         assign.place(),
         () -> {
           assign.layer().ifPresent(vocabulary::layer);
-          Expr value = domain.notation(assign, interfaces);
+          Expr value = notation.read(assign, !bound.containsAll(assign.targets()));
           validate(value);
           return assign.with(value);
         });

@@ -1,5 +1,13 @@
 package org.dxter.internal.core.rules;
 
+import com.google.common.base.Joiner;
+import com.google.common.collect.Lists;
+import java.util.HashMap;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import org.dxter.internal.core.graph.Type;
+
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Streams;
@@ -31,13 +39,34 @@ public final class Rule {
       Optional<Expr> condition) {}
 
   /** A place where the left side fits, and what its variables stand for there. */
-  public record Match(Rule rule, Call root, Map<String, Node> variables) {}
+  public record Match(Rule rule, Call root, Map<String, Node> variables) {
+    /** The same match, cut out of its graph: each variable but a constant becomes a parameter. */
+    public Match alone() {
+      Map<Node, Node> parameters = new HashMap<>();
+      Map<String, Node> bare = new LinkedHashMap<>();
+      variables.forEach(
+          (name, node) -> {
+            Node parameter = node.isConstant() ? node : new Node.Parameter(bare.size(), "", node.type());
+            bare.put(name, parameters.computeIfAbsent(node, first -> parameter));
+          });
+      return new Match(rule, (Call) cut(root, parameters), bare);
+    }
+
+    private static Node cut(Node node, Map<Node, Node> parameters) {
+      Node parameter = parameters.get(node);
+      if (parameter != null || !(node instanceof Call call)) {
+        return parameter != null ? parameter : node;
+      }
+      return call.on(List.copyOf(Lists.transform(call.operands(), each -> cut(each, parameters))));
+    }
+  }
 
   private final Typing typing;
   private final Declaration.Rewrite text;
   private final Statement.Assign left;
   private final List<Statement> right;
   private final Placement placement;
+  private final Map<Typing.Signature, Boolean> verdicts = new ConcurrentHashMap<>();
 
   Rule(
       Typing typing,
@@ -88,7 +117,10 @@ public final class Rule {
   /** The left side on these variables. */
   public Call left(Map<String, Node> variables) {
     String layer = placement.from().orElse(typing.vocabulary().topLayer());
-    return (Call) builder(layer, variables).build(pattern(), layer);
+    if (builder(layer, variables).build(pattern(), layer) instanceof Call call) {
+      return call;
+    }
+    throw new Refusal("the left side is a constant");
   }
 
   public Optional<Match> match(Call root) {
@@ -96,14 +128,34 @@ public final class Rule {
     if (!match(pattern(), root, variables)) {
       return Optional.empty();
     }
-    Map<String, Object> scope = typing.scope(root);
-    if (!holds(placement.condition(), scope)) {
-      return Optional.empty();
-    }
-    variables.forEach((name, node) -> scope.put(name, node.type()));
-    return holds(text.condition(), scope)
-        ? Optional.of(new Match(this, root, variables))
-        : Optional.empty();
+    Match match = new Match(this, root, variables);
+    List<Type> types = new ArrayList<>(root.operandTypes());
+    variables.values().forEach(node -> types.add(node.type()));
+    boolean holds =
+        verdicts.computeIfAbsent(
+            new Typing.Signature(root.operation(), types),
+            key -> holds(placement.condition(), typing.scope(root)) && holds(text.condition(), scope(match, Node::type)));
+    return holds ? Optional.of(match) : Optional.empty();
+  }
+
+  /** Whether the rule's heuristic, which sees where each variable comes from, favours a match. */
+  public boolean isWorthTrying(Match match) {
+    return text.heuristic().isEmpty() || holds(text.heuristic(), scope(match, node -> node));
+  }
+
+  /** Whether more than the types of a call's operands decides if this rule fits it. */
+  public boolean looksPastOperands(Call call) {
+    List<Expr> operands = pattern().arguments().stream().limit(call.operands().size()).toList();
+    List<Expr> names = operands.stream().filter(Expr.Name.class::isInstance).toList();
+    return placement.from().orElse(call.layer()).equals(call.layer())
+        && (Set.copyOf(names).size() < names.size()
+            || operands.stream().anyMatch(Expr.Apply.class::isInstance));
+  }
+
+  private Map<String, Object> scope(Match match, Function<Node, Object> value) {
+    Map<String, Object> scope = typing.scope(match.root());
+    match.variables().forEach((name, node) -> scope.put(name, value.apply(node)));
+    return scope;
   }
 
   private boolean holds(Optional<Expr> condition, Map<String, Object> scope) {
@@ -118,20 +170,26 @@ public final class Rule {
       return node.equals(new Node.Literal(number.value()));
     }
     Expr.Apply apply = (Expr.Apply) pattern;
-    return node instanceof Call call
-        && call.operation().isCalledBy(apply)
-        && (call.layer().isEmpty() || placement.from().map(call.layer()::equals).orElse(true))
-        && IntStream.range(0, call.operands().size())
-            .allMatch(i -> match(apply.argument(i), call.operands().get(i), variables));
+    if (!(node instanceof Call call)
+        || !(call.layer().isEmpty() || placement.from().orElse(call.layer()).equals(call.layer()))
+        || !call.operation().isCalledBy(apply)) {
+      return false;
+    }
+    for (int i = 0; i < call.operands().size(); i++) {
+      if (!match(apply.argument(i), call.inputs().get(i), variables)) {
+        return false;
+      }
+    }
+    return true;
   }
 
   /**
-   * What replaces the root of a match; empty if the rule declines.
+   * What replaces the results of a match's root; empty if the rule declines.
    *
    * @throws Refusal naming this rule, if its right side is ill typed
    */
-  public Optional<Node> right(Match match) {
-    Node result = Refusal.at(this, () -> build(match));
+  public Optional<Graph> right(Match match) {
+    Graph result = Refusal.at(this, () -> build(match));
     Call root = match.root();
     for (Loop loop : loopsMade(match, result)) {
       if (!legal(loop) || !progresses(loop, root.layer())) {
@@ -142,41 +200,48 @@ public final class Rule {
       return Optional.of(result);
     }
     // Only a step that the rule itself made can be pointed at the destination.
-    return result instanceof Call call && call.isFresh() && !match.variables().containsValue(call)
-        ? Optional.of(call.into(root.destination().get()))
+    return result.results().get(0) instanceof Call call && call.isFresh() && !match.variables().containsValue(call)
+        ? Optional.of(new Graph(List.of(call.into(root.destination().get()))))
         : Optional.empty();
   }
 
-  private Node build(Match match) {
+  private Graph build(Match match) {
     Call root = match.root();
     String layer =
         placement
             .to()
             .orElse(root.layer().isEmpty() ? typing.vocabulary().topLayer() : root.layer());
     Builder builder = builder(layer, match.variables());
-    Node result;
+    List<Node> results;
     if (right.get(0) instanceof Statement.Assign bare && bare.target().isEmpty()) {
-      result = builder.build(bare.value(), bare.layer().orElse(layer));
+      Node value = builder.build(bare.value(), bare.layer().orElse(layer));
+      results = value instanceof Call call && root.results().size() > 1 ? call.results() : List.of(value);
     } else {
       builder.run(right);
-      String target = left.target().orElseThrow();
       for (String name : builder.assigned()) {
-        if (!name.equals(target) && match.variables().containsKey(name)) {
+        if (!left.targets().contains(name) && match.variables().containsKey(name)) {
           throw new Refusal("the right side changes " + name + ", which the left side only reads");
         }
       }
-      result = builder.get(target);
+      results = left.targets().stream().map(builder::get).toList();
     }
-    if (!result.type().equals(root.type())) {
-      throw new Refusal("the left side gives " + root.type() + ", the right " + result.type());
+    if (!types(results).equals(types(root.results()))) {
+      Joiner and = Joiner.on(" and ");
+      throw new Refusal("the left side gives " + and.join(types(root.results())) + ", the right " + and.join(types(results)));
     }
     // A loop that does all the work, on all the variables, can be printed under the call's formula.
+    Graph graph = new Graph(results);
     return right.size() == 1
-            && result instanceof Node.Combine combine
+            && results.get(0) instanceof Node.Combine combine
+            && combine.step() instanceof Loop loop
             && match.variables().values().stream()
-                .allMatch(each -> each.isConstant() || combine.loop().inputs().contains(each))
-        ? new Node.Combine(combine.loop().implementing(root), combine.tunnel())
-        : result;
+                .allMatch(each -> each.isConstant() || loop.inputs().contains(each))
+        ? graph.replace(Map.of(loop, loop.implementing(root)))
+        : graph;
+  }
+
+  private static List<Type> types(List<Node> values) {
+    return Lists.transform(values, Node::type);
   }
 
   private Builder builder(String layer, Map<String, Node> variables) {
@@ -185,11 +250,11 @@ public final class Rule {
   }
 
   /** The loops of a right side, outside other loops. */
-  public List<Loop> loopsMade(Match match, Node result) {
+  public List<Loop> loopsMade(Match match, Graph result) {
     if (right.stream().noneMatch(Statement.Sweep.class::isInstance)) {
       return List.of();
     }
-    List<Loop> loops = new ArrayList<>(new Graph(List.of(result)).nodes(Loop.class));
+    List<Loop> loops = new ArrayList<>(result.nodes(Loop.class));
     loops.removeAll(new Graph(match.root().inputs()).nodes(Loop.class));
     return loops;
   }

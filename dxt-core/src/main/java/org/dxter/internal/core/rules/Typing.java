@@ -1,5 +1,9 @@
 package org.dxter.internal.core.rules;
 
+import com.google.common.collect.Lists;
+import java.util.LinkedHashMap;
+import java.util.concurrent.ConcurrentHashMap;
+
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -19,7 +23,10 @@ import org.dxter.internal.core.syntax.Operation;
 import org.dxter.internal.core.syntax.Refusal;
 
 /** Checks operands against an operation's signature, and so builds well-typed nodes. */
-public record Typing(Vocabulary vocabulary, Domain domain) {
+public final class Typing {
+  /** An operation, and the types that it is given. */
+  public record Signature(Operation operation, List<Type> operands) {}
+
   /** Operands that a signature does not take. */
   public static class Mismatch extends Refusal {
     private static final long serialVersionUID = 1L;
@@ -44,21 +51,64 @@ public record Typing(Vocabulary vocabulary, Domain domain) {
     }
   }
 
-  /** An evaluator for costs, in which sizes have values. */
-  public Evaluator evaluator(ToDoubleFunction<Size> sizes) {
-    return new Evaluator(vocabulary, domain, sizes);
+  private final Vocabulary vocabulary;
+  private final Domain domain;
+
+  // A search asks the same few questions again and again, on several threads.
+  private final Map<Signature, Optional<Type>> results = new ConcurrentHashMap<>();
+  private final Map<Signature, Formula> costs = new ConcurrentHashMap<>();
+  private final Map<String, Object> definitions = new ConcurrentHashMap<>();
+
+  Typing(Vocabulary vocabulary, Domain domain) {
+    this.vocabulary = vocabulary;
+    this.domain = domain;
   }
 
-  /** An evaluator for conditions, which must hold for every size. */
+  public Vocabulary vocabulary() {
+    return vocabulary;
+  }
+
+  public Domain domain() {
+    return domain;
+  }
+
   public Evaluator evaluator() {
-    return evaluator(
-        size -> {
-          throw new Refusal("a condition can only ask whether a size is <= a block size");
+    return new Evaluator(vocabulary, domain, definitions);
+  }
+
+  /** An operation's cost on some operands, as a function of {@link #sizes}. */
+  public Formula cost(Signature call) {
+    Operation operation = call.operation();
+    List<Type> shapeless = call.operands().stream().map(Type::shapeless).toList();
+    return costs.computeIfAbsent(
+        new Signature(operation, shapeless),
+        key -> {
+          Map<String, Object> scope = bind(operation, call.operands());
+          scope.putAll(Formula.variables(operation.sizes()));
+          Expr cost = operation.cost().orElse(new Expr.Num(0));
+          return Refusal.at(operation.place(), () -> evaluator().formula(cost, scope));
         });
+  }
+
+  /** What an operation's size names stand for, in order of first use. */
+  public static List<Size> sizes(Signature call) {
+    Map<String, Size> sizes = new LinkedHashMap<>();
+    for (int i = 0; i < call.operands().size(); i++) {
+      List<String> names = call.operation().operands().get(i).type().sizes();
+      for (int axis = 0; axis < names.size(); axis++) {
+        sizes.putIfAbsent(names.get(axis), call.operands().get(i).sizes().get(axis));
+      }
+    }
+    return List.copyOf(sizes.values());
   }
 
   /** The operations that a call may mean. Arguments beyond the operands name an instance. */
   public List<Operation> candidates(Expr.Apply call) {
+    List<Operation> named = vocabulary.operations(call.function());
+    return named.size() == 1 && named.get(0).isCalledBy(call) ? named : fitting(call);
+  }
+
+  private List<Operation> fitting(Expr.Apply call) {
     List<Operation> named = vocabulary.operations(call.function());
     if (named.isEmpty()) {
       throw new Refusal("unknown operation '" + call.function() + "' in " + call);
@@ -79,33 +129,61 @@ public record Typing(Vocabulary vocabulary, Domain domain) {
 
   /** Calls the first of the candidates that takes these operands. */
   public Call call(List<Operation> candidates, String layer, List<Node> operands) {
-    for (Operation candidate : candidates.subList(0, candidates.size() - 1)) {
-      Optional<Call> call = tryCall(candidate, layer, operands);
-      if (call.isPresent()) {
-        return call.get();
+    List<Type> types = List.copyOf(Lists.transform(operands, Node::type));
+    for (Operation candidate : candidates) {
+      if (result(new Signature(candidate, types)).isPresent()) {
+        return call(candidate, layer, operands);
       }
     }
-    return call(candidates.get(candidates.size() - 1), layer, operands);
+    // The candidate that comes closest says what is wrong.
+    Operation closest =
+        candidates.stream()
+            .filter(candidate -> admits(new Signature(candidate, types)))
+            .findFirst()
+            .orElse(candidates.get(0));
+    return call(closest, layer, operands);
   }
 
   public Call call(Operation operation, String layer, List<Node> operands) {
-    List<Type> types = operands.stream().map(Node::type).toList();
-    Type type = within(operation, () -> result(operation, types, bind(operation, types)));
+    Signature signature = new Signature(operation, List.copyOf(Lists.transform(operands, Node::type)));
+    // Only a failure is worked out twice, for its message.
+    Type type = result(signature).orElseGet(() -> check(signature));
     boolean layered = operation.role() == Operation.Role.INTERFACE && !operation.isRequest();
     return Call.of(operation, layered ? layer : Call.NO_LAYER, operands, type);
   }
 
-  public Optional<Call> tryCall(Operation operation, String layer, List<Node> operands) {
-    // Planners try many operations that fail at once, so spare them the message.
-    Operand.Spec first = operation.operands().get(0).type();
-    if (!within(operation, () -> matches(first, operands.get(0).type(), new HashMap<>()))) {
-      return Optional.empty();
-    }
+
+  /** The type of the result, if the operation takes these operands. */
+  public Optional<Type> result(Signature signature) {
+    return results.computeIfAbsent(signature, this::tryResult);
+  }
+
+  private Optional<Type> tryResult(Signature signature) {
+    // Most operations that are tried fail on an operand's traits, so spare them the message.
     try {
-      return Optional.of(call(operation, layer, operands));
+      return admits(signature) ? Optional.of(check(signature)) : Optional.empty();
     } catch (Mismatch mismatch) {
       return Optional.empty();
     }
+  }
+
+  /** Whether each operand has the kind and traits that it should, whatever its sizes. */
+  public boolean admits(Signature call) {
+    Map<String, Object> scope = new HashMap<>();
+    for (int i = 0; i < call.operands().size(); i++) {
+      Operand.Spec spec = call.operation().operands().get(i).type();
+      Type type = call.operands().get(i);
+      if (!within(call.operation(), () -> matches(spec, type, scope))) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private Type check(Signature signature) {
+    Operation operation = signature.operation();
+    List<Type> types = signature.operands();
+    return within(operation, () -> result(operation, types, bind(operation, types)));
   }
 
   /** Whatever goes wrong here, other than the operands, is a mistake in the signature. */
@@ -190,7 +268,7 @@ public record Typing(Vocabulary vocabulary, Domain domain) {
     return operation
         .result()
         .map(spec -> type(spec, scope))
-        .orElseGet(() -> types.get(operation.overwrites().orElseThrow()));
+        .orElseGet(() -> types.get(operation.overwrites().get(0)));
   }
 
   /** The type that is written, with a default for each trait that is not. */

@@ -71,7 +71,7 @@ public final class Vocabulary {
     }
     Operation.Role role = operation.role();
     Stream.concat(
-            operation.meaning().flatMap(Statement.Assign::target).stream(),
+            operation.meaning().stream().flatMap(meaning -> meaning.targets().stream()),
             operation.aligned().stream().filter(name -> !name.equals("result")))
         .filter(name -> operation.position(name) < 0)
         .forEach(

@@ -1,5 +1,7 @@
 package org.dxter.internal.core.run;
 
+import java.util.function.Supplier;
+
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -39,9 +41,7 @@ public final class Examples {
 
   /** Up to {@code count} matches of the rule on bare parameters. */
   public List<Rule.Match> of(Rule rule, int count) {
-    Map<String, Operand.Spec> variables = new LinkedHashMap<>();
-    collect(rule.pattern(), variables);
-    return draw(variables, count, values -> rule.match(rule.left(values)));
+    return draw(() -> collect(rule.pattern(), new LinkedHashMap<>()), count, values -> rule.match(rule.left(values)));
   }
 
   /** Up to {@code count} calls of the operation on bare parameters. */
@@ -49,14 +49,14 @@ public final class Examples {
     Map<String, Operand.Spec> operands = new LinkedHashMap<>();
     operation.operands().forEach(operand -> operands.put(operand.name(), operand.type()));
     return draw(
-        operands,
+        () -> operands,
         count,
         values -> Optional.of(typing.call(operation, Call.NO_LAYER, List.copyOf(values.values()))));
   }
 
   /** Each variable, with the type that its first use asks for. */
-  private void collect(Expr.Apply call, Map<String, Operand.Spec> variables) {
-    List<Operand> operands = typing.candidates(call).get(0).operands();
+  private Map<String, Operand.Spec> collect(Expr.Apply call, Map<String, Operand.Spec> variables) {
+    List<Operand> operands = pick(typing.candidates(call)).operands();
     for (int i = 0; i < operands.size(); i++) {
       if (call.argument(i) instanceof Expr.Apply inner) {
         collect(inner, variables);
@@ -64,14 +64,15 @@ public final class Examples {
         variables.putIfAbsent(name.text(), operands.get(i).type());
       }
     }
+    return variables;
   }
 
   private <T> List<T> draw(
-      Map<String, Operand.Spec> specs, int count, Function<Map<String, Node>, Optional<T>> use) {
+      Supplier<Map<String, Operand.Spec>> specs, int count, Function<Map<String, Node>, Optional<T>> use) {
     List<T> found = new ArrayList<>();
     for (int draw = 0; found.size() < count && draw < count * DRAWS_PER_EXAMPLE; draw++) {
       Map<String, Type> types = new LinkedHashMap<>();
-      specs.forEach((name, spec) -> types.put(name, type(name, spec)));
+      specs.get().forEach((name, spec) -> types.put(name, type(name, spec)));
       conform(types, use).ifPresent(found::add);
     }
     return found;

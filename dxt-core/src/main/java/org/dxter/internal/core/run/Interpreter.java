@@ -48,7 +48,7 @@ public record Interpreter<D>(Machine<D> machine, ToIntFunction<Block> blockSize,
     } else if (node instanceof Node.Literal literal) {
       return machine.number(literal.value());
     } else if (node instanceof Node.Combine combine) {
-      return value(combine.loop().inputs().get(combine.tunnel()), done, frame);
+      return value(combine.before(), done, frame);
     } else if (node instanceof Call view && view.isView()) {
       return machine.apply(view, values(view.inputs(), done, frame), frame);
     }

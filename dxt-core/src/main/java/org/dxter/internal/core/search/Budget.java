@@ -1,12 +1,12 @@
 package org.dxter.internal.core.search;
 
-import static java.util.stream.Collectors.joining;
-
-import com.google.common.collect.LinkedHashMultiset;
+import com.google.common.collect.ConcurrentHashMultiset;
 import com.google.common.collect.Multiset;
 import com.google.common.collect.Multisets;
+import java.util.concurrent.atomic.AtomicLong;
 import org.dxter.internal.core.rules.Rule;
 import org.dxter.internal.core.syntax.Refusal;
+import static java.util.stream.Collectors.joining;
 
 /** Counts a search's work, so that rules which never end are refused soon, and by name. */
 final class Budget {
@@ -14,8 +14,8 @@ final class Budget {
   static final int MAX_DEPTH = 64;
 
   private final long limit;
-  private final Multiset<Rule> fired = LinkedHashMultiset.create();
-  private long spent;
+  private final Multiset<Rule> fired = ConcurrentHashMultiset.create();
+  private final AtomicLong spent = new AtomicLong();
 
   Budget(long limit) {
     this.limit = limit;
@@ -25,12 +25,15 @@ final class Budget {
     fired.add(rule);
   }
 
-  /** One unit is a node visited or a cost evaluated. Unlike time, it is the same on every run. */
+  /** One unit is a node visited. Work that turns out to repeat another thread's is given back. */
   void spend(long work) {
-    spent += work;
-    if (spent > limit) {
+    if (spent.addAndGet(work) > limit) {
       throw exceeded("used up its budget of " + limit + " steps", ", or raise --budget");
     }
+  }
+
+  void requireDepth(int depth) {
+    require(depth <= MAX_DEPTH, "nested past " + MAX_DEPTH + " levels");
   }
 
   void require(boolean withinLimit, String otherwise) {

@@ -1,24 +1,27 @@
 package org.dxter.internal.core.search;
 
-import static java.util.Objects.requireNonNull;
+import org.dxter.internal.core.graph.Graph;
 
-import com.google.common.base.Functions;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.dxter.internal.core.graph.Call;
 import org.dxter.internal.core.graph.Loop;
 import org.dxter.internal.core.graph.Size;
-import org.dxter.internal.core.graph.Type;
+import org.dxter.internal.core.rules.Formula;
+import org.dxter.internal.core.rules.Planner;
 import org.dxter.internal.core.rules.Typing;
 import org.dxter.internal.core.syntax.Declaration;
 import org.dxter.internal.core.syntax.Expr;
-import org.dxter.internal.core.syntax.Operation;
 import org.dxter.internal.core.syntax.Place;
 import org.dxter.internal.core.syntax.Refusal;
+import static java.util.Objects.requireNonNull;
 
 /**
  * Prices nodes at one depth of a loop nest, summed over all iterations of the loops around them.
@@ -36,13 +39,13 @@ final class Costs {
 
   private record Nest(Optional<Declaration.Mode> mode, Optional<Size.Range> range) {}
 
-  private record Priced(Operation operation, List<Type> operands) {}
-
   private final Typing typing;
   private final Budget budget;
   private final List<Sample> samples;
-  private final Map<Nest, Costs> inner = new HashMap<>();
-  private final Map<Priced, Double> known = new HashMap<>();
+  private final Map<Nest, Costs> inner = new ConcurrentHashMap<>();
+  private final Map<Nest, Double> overheads = new ConcurrentHashMap<>();
+  private final Map<Typing.Signature, Double> known = new ConcurrentHashMap<>();
+  private final Map<String, Planner> planners = new ConcurrentHashMap<>();
 
   private Costs(Typing typing, Budget budget, List<Sample> samples) {
     this.typing = typing;
@@ -57,43 +60,66 @@ final class Costs {
   }
 
   double of(Call call) {
-    Operation operation = call.operation();
-    return known.computeIfAbsent(
-        new Priced(operation, call.operandTypes()),
-        key ->
-            operation
-                .cost()
-                .map(
-                    cost ->
-                        sum(cost, Functions.constant(typing.scope(call))::apply, operation.place()))
-                .orElse(0.0));
+    return call.isView() ? 0 : of(new Typing.Signature(call.operation(), call.operandTypes()));
+  }
+
+  private double of(Typing.Signature call) {
+    return known.computeIfAbsent(call, this::sum);
+  }
+
+  private double sum(Typing.Signature call) {
+    Formula cost = typing.cost(call);
+    List<Size> sizes = Typing.sizes(call);
+    double sum = 0;
+    for (Sample sample : samples) {
+      double[] values = new double[sizes.size()];
+      Arrays.setAll(values, i -> sample.of(sizes.get(i)));
+      sum += sample.weight() * checked(cost.at(values), call.operation().place());
+    }
+    return sum;
+  }
+
+  /** The cost of a graph with all its loops. */
+  double total(Graph graph) {
+    return graph.nodes(Call.class).stream().mapToDouble(this::of).sum()
+        + graph.nodes(Loop.class).stream()
+            .mapToDouble(loop -> overhead(loop) + inside(loop).total(loop.body()))
+            .sum();
+  }
+
+  /** A planner that works at these costs. */
+  Planner planner(String name) {
+    return planners.computeIfAbsent(
+        name, key -> requireNonNull(typing.domain().planners().get(key)).create(typing, this::of));
   }
 
   /** What a loop costs beyond its body. */
   double overhead(Loop loop) {
-    Nest nest = nest(loop);
+    return overheads.computeIfAbsent(
+        nest(loop),
+        nest ->
+            samples.stream()
+                .mapToDouble(s -> s.weight() * ofMode(nest, Declaration.Mode::cost, s).orElse(0.0))
+                .sum());
+  }
+
+  private Optional<Double> ofMode(
+      Nest nest, Function<Declaration.Mode, Expr> clause, Sample sample) {
+    double extent = nest.range().map(range -> sample.of(range.extent())).orElse(1.0);
+    Map<String, Object> scope = Formula.variables(List.of("extent"));
     return nest.mode()
-        .map(m -> sum(m.cost(), sample -> scope(nest, sample), m.place()))
-        .orElse(0.0);
+        .map(
+            mode -> {
+              Supplier<Formula> read = () -> typing.evaluator().formula(clause.apply(mode), scope);
+              return checked(Refusal.at(mode.place(), read).at(extent), mode.place());
+            });
   }
 
-  private double sum(Expr cost, Function<Sample, Map<String, Object>> scope, Place place) {
-    budget.spend(samples.size());
-    return samples.stream()
-        .mapToDouble(sample -> sample.weight() * evaluate(cost, scope.apply(sample), sample, place))
-        .sum();
-  }
-
-  private double evaluate(Expr cost, Map<String, Object> scope, Sample sample, Place place) {
-    double value = Refusal.at(place, () -> typing.evaluator(sample::of).number(cost, scope));
-    if (!Double.isFinite(value) || value < 0) {
-      throw new Refusal(place, "a cost must be finite and not negative, but this one is " + value);
+  private static double checked(double cost, Place place) {
+    if (!Double.isFinite(cost) || cost < 0) {
+      throw new Refusal(place, "a cost must be finite and not negative, but this one is " + cost);
     }
-    return value;
-  }
-
-  private static Map<String, Object> scope(Nest nest, Sample sample) {
-    return Map.of("extent", nest.range().map(range -> sample.of(range.extent())).orElse(1.0));
+    return cost;
   }
 
   private static Nest nest(Loop loop) {
@@ -109,10 +135,7 @@ final class Costs {
     List<Sample> nested = new ArrayList<>();
     for (Sample outer : samples) {
       budget.spend(outer.sizes().size());
-      double share =
-          nest.mode()
-              .map(m -> evaluate(m.share(), scope(nest, outer), outer, m.place()))
-              .orElse(1.0);
+      double share = ofMode(nest, Declaration.Mode::share, outer).orElse(1.0);
       Sample shared = new Sample(outer.weight() * share, outer.sizes());
       nested.addAll(nest.range().map(range -> iterations(shared, range)).orElse(List.of(shared)));
     }

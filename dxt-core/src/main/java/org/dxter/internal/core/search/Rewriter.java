@@ -2,8 +2,9 @@ package org.dxter.internal.core.search;
 
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Multimaps;
-import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.dxter.internal.core.graph.Call;
 import org.dxter.internal.core.graph.Graph;
@@ -15,13 +16,6 @@ import org.dxter.internal.core.rules.Rule;
 final class Rewriter {
   private static final int MAX_SIMPLIFICATIONS = 1_000;
 
-  /** A rule at a place where it applies, and what it puts there. */
-  record Rewrite(Rule.Match match, Node replacement) {
-    Rule rule() {
-      return match.rule();
-    }
-  }
-
   private final ListMultimap<String, Rule> simplifiers;
   private final Budget budget;
 
@@ -30,55 +24,60 @@ final class Rewriter {
     this.budget = budget;
   }
 
-  static List<Rewrite> at(Call call, List<Rule> rules) {
-    List<Rewrite> rewrites = new ArrayList<>();
-    for (Rule rule : rules) {
-      rule.match(call)
-          .flatMap(match -> rule.right(match).map(node -> new Rewrite(match, node)))
-          .ifPresent(rewrites::add);
-    }
-    return rewrites;
+  /** Empty if the rule declines. */
+  Optional<Derived> apply(Derived from, Rule.Match match) {
+    return replace(from, match).map(this::simplify);
   }
 
-  Derived apply(Derived from, Rewrite rewrite) {
-    return simplify(replace(from, rewrite));
+  /** The right side of a match that has been cut out of its graph, simplified. */
+  Optional<Graph> right(Rule.Match alone) {
+    return apply(new Derived(new Graph(alone.root().results()), List.of()), alone)
+        .map(Derived::graph);
   }
 
   Derived simplify(Derived start) {
     Derived current = start;
     for (int count = 0; ; count++) {
       List<Node> nodes = current.graph().nodes();
-      budget.spend(nodes.size());
       budget.require(
           nodes.size() <= Budget.MAX_NODES, "grew a graph past " + Budget.MAX_NODES + " nodes");
       budget.require(count <= MAX_SIMPLIFICATIONS, "could not finish simplifying a graph");
-      Optional<Rewrite> next = firstSimplification(nodes);
+      Optional<Derived> next = simplifyOnce(current, nodes);
       if (next.isEmpty()) {
         return current;
       }
-      current = replace(current, next.get());
+      current = next.get();
     }
   }
 
-  private Optional<Rewrite> firstSimplification(List<Node> nodes) {
+  private Optional<Derived> simplifyOnce(Derived from, List<Node> nodes) {
     for (Node node : nodes) {
       if (node instanceof Call call) {
-        List<Rewrite> rewrites = at(call, simplifiers.get(call.operation().name()));
-        if (!rewrites.isEmpty()) {
-          return Optional.of(rewrites.get(0));
+        for (Rule rule : simplifiers.get(call.operation().name())) {
+          Optional<Derived> next =
+              rule.match(call).filter(rule::isWorthTrying).flatMap(match -> replace(from, match));
+          if (next.isPresent()) {
+            return next;
+          }
         }
       }
     }
     return Optional.empty();
   }
 
-  private Derived replace(Derived from, Rewrite rewrite) {
-    Rule rule = rewrite.rule();
-    budget.fired(rule);
-    Derived.Step step =
-        new Derived.Step(
-            rule.name(), rule.detail(), rule.loopsMade(rewrite.match(), rewrite.replacement()));
-    Graph graph = from.graph().replace(rewrite.match().root(), rewrite.replacement());
-    return from.then(new Derived(graph, List.of(step)));
+  private Optional<Derived> replace(Derived from, Rule.Match match) {
+    Rule rule = match.rule();
+    return rule.right(match)
+        .map(
+            right -> {
+              budget.fired(rule);
+              Map<Node, Node> replacements = new HashMap<>();
+              for (Node result : match.root().results()) {
+                replacements.put(result, right.results().get(replacements.size()));
+              }
+              Derived.Step step =
+                  new Derived.Step(rule.name(), rule.detail(), rule.loopsMade(match, right));
+              return from.then(new Derived(from.graph().replace(replacements), List.of(step)));
+            });
   }
 }

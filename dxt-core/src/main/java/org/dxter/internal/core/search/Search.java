@@ -1,42 +1,31 @@
 package org.dxter.internal.core.search;
 
-import static java.util.Objects.requireNonNull;
+import org.dxter.internal.core.graph.Graph;
+import org.dxter.internal.core.rules.Typing;
 
-import com.google.common.collect.Iterables;
-import com.google.common.collect.Maps;
-import java.util.ArrayDeque;
+import com.google.common.collect.ImmutableList;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
-import java.util.Deque;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.Set;
-import java.util.stream.Collectors;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
 import org.dxter.internal.core.graph.Call;
-import org.dxter.internal.core.graph.Graph;
-import org.dxter.internal.core.graph.Loop;
-import org.dxter.internal.core.graph.Node;
-import org.dxter.internal.core.graph.Schedule;
-import org.dxter.internal.core.rules.Derived;
 import org.dxter.internal.core.rules.KnowledgeBase;
-import org.dxter.internal.core.rules.Phase;
-import org.dxter.internal.core.rules.Planner;
 import org.dxter.internal.core.rules.Program;
-import org.dxter.internal.core.syntax.Declaration;
+import org.dxter.internal.core.rules.Rule;
 import org.dxter.internal.core.syntax.Refusal;
 
 /**
  * Finds the cheapest implementation of a graph.
  *
  * <p>The phases see loops as closed boxes. Each body is then a problem of its own, solved once and
- * remembered, so the alternatives of separate loops add and never multiply.
+ * remembered, so the alternatives of separate loops add and never multiply. A problem's outcome does
+ * not depend on who asks, so threads can solve different ones at once.
  */
 public final class Search {
-  /** Differences below this are rounding, and the earlier graph wins. */
-  private static final double TIE = 1e-9;
-
   /**
    * How far to search.
    *
@@ -44,40 +33,44 @@ public final class Search {
    * @param budget the most nodes to visit
    */
   public record Limits(int locallyBest, long budget) {
-    public static final Limits DEFAULT = new Limits(3, 1_000_000);
+    public static final Limits DEFAULT = new Limits(3, 5_000_000);
+
+    /** Whether to keep every refinement and to drop no graph for its bound. */
+    boolean plain() {
+      return locallyBest == Integer.MAX_VALUE;
+    }
   }
 
   /** The winner, and how many distinct graphs the finished search saw. */
   public record Result(Solution best, long graphs) {}
 
-  private record Problem(Graph graph, Costs costs) {}
+  /** Hears, from any thread, how many of some jobs are done. */
+  public interface Progress {
+    Progress SILENT = (done, total) -> {};
 
-  /** A loop apart from its inputs, which later rewrites may change. */
-  private record Body(Loop.Header header, Graph graph) {
-    Body(Loop loop) {
-      this(loop.header(), loop.body());
-    }
+    void advance(int done, int total);
   }
 
-  private record Planning(String planner, Costs costs) {}
+  private record Rank(Rule rule, Call call, Costs costs) {}
 
-  private final KnowledgeBase knowledge;
-  private final Limits limits;
-  private final Budget budget;
-  private final Rewriter rewriter;
-  private final Map<Problem, Optional<Solution>> solved = new HashMap<>();
-  private final Map<Planning, Planner> planners = new HashMap<>();
-  // Why candidates of the problems being solved have failed, and why each unsolved problem is.
-  private final List<String> obstacles = new ArrayList<>();
-  private final Map<Problem, String> failures = new HashMap<>();
-  private long graphs;
-  private int depth;
+  final KnowledgeBase knowledge;
+  final Limits limits;
+  final Budget budget;
+  final Rewriter rewriter;
+  final Bounds bounds;
 
-  private Search(KnowledgeBase knowledge, Limits limits) {
+  private final Progress progress;
+  private final Map<Problem, Outcome> solved = new ConcurrentHashMap<>();
+  private final Map<Rank, Double> ranks = new ConcurrentHashMap<>();
+  private final AtomicLong graphs = new AtomicLong();
+
+  private Search(KnowledgeBase knowledge, Limits limits, Progress progress) {
     this.knowledge = knowledge;
     this.limits = limits;
+    this.progress = progress;
     this.budget = new Budget(limits.budget());
     this.rewriter = new Rewriter(knowledge.simplifiers(), budget);
+    this.bounds = new Bounds(knowledge.phases(), rewriter, budget);
   }
 
   /**
@@ -86,193 +79,65 @@ public final class Search {
    * @throws Refusal if no rules finish the seed, or a limit ends the search
    */
   public static Result run(
-      KnowledgeBase knowledge, Program seed, Map<String, Double> sizes, Limits limits) {
-    Search search = new Search(knowledge, limits);
-    Solution best =
-        search
-            .solve(seed.graph(), Costs.outermost(knowledge.typing(), search.budget, sizes))
-            .orElseThrow(() -> search.unfinished(seed));
-    return new Result(best, search.graphs);
+      KnowledgeBase knowledge,
+      Program seed,
+      Map<String, Double> sizes,
+      Limits limits,
+      Progress progress) {
+    Search search = new Search(knowledge, limits, progress);
+    Costs costs = Costs.outermost(knowledge.typing(), search.budget, sizes);
+    Outcome outcome = search.solve(new Problem(seed.graph(), costs), List.of());
+    if (outcome.best().isEmpty()) {
+      String cause = outcome.obstacle().orElse("its refinements only lead back to each other");
+      throw new Refusal(seed.seed().place(), "no rule can finish " + seed.name() + ": " + cause);
+    }
+    return new Result(outcome.best().get(), search.graphs.get());
   }
 
-  private Refusal unfinished(Program seed) {
-    String cause = Iterables.getFirst(obstacles, "its refinements only lead back to each other");
-    return new Refusal(seed.seed().place(), "no rule can finish " + seed.name() + ": " + cause);
+  /** What a finished graph costs on this machine and at these sizes, whichever it was found for. */
+  public static double cost(Typing typing, Graph graph, Map<String, Double> sizes) {
+    return Costs.outermost(typing, new Budget(Long.MAX_VALUE), sizes).total(graph);
   }
 
-  private Optional<Solution> solve(Graph graph, Costs costs) {
-    Problem problem = new Problem(graph, costs);
-    // A problem met again while it is being solved counts as unsolved, which ends the cycle.
-    Optional<Solution> known = solved.putIfAbsent(problem, Optional.empty());
-    if (known != null) {
-      Optional.ofNullable(failures.get(problem)).ifPresent(obstacles::add);
-      return known;
+  /** Solves a problem, which those on the path wait for. Meeting one of them again ends a cycle. */
+  Outcome solve(Problem problem, List<Problem> path) {
+    Outcome known = solved.get(problem);
+    if (known != null || path.contains(problem)) {
+      return known != null ? known : Outcome.UNSOLVED;
     }
-    int earlierObstacles = obstacles.size();
-    budget.require(++depth <= Budget.MAX_DEPTH, "nested past " + Budget.MAX_DEPTH + " levels");
-    List<Derived> space = List.of(rewriter.simplify(new Derived(graph, List.of())));
-    for (Phase phase : knowledge.phases()) {
-      space = plan(phase, explore(phase, space, costs), costs);
+    budget.requireDepth(path.size() + 1);
+    Exploration exploration =
+        new Exploration(this, ImmutableList.<Problem>builder().addAll(path).add(problem).build());
+    Outcome outcome = exploration.run();
+    // No thread waits for another. If two solve the same problem, only the first one's work counts.
+    if (solved.putIfAbsent(problem, outcome) == null) {
+      graphs.addAndGet(exploration.graphs());
+    } else {
+      budget.spend(-exploration.work());
     }
-    Optional<Solution> best =
-        space.stream()
-            .flatMap(candidate -> finish(candidate, costs).stream())
-            .reduce((first, next) -> next.cost() < first.cost() * (1 - TIE) ? next : first);
-    depth--;
-    List<String> met = obstacles.subList(earlierObstacles, obstacles.size());
-    if (best.isPresent()) {
-      met.clear();
-    } else if (!met.isEmpty()) {
-      failures.put(problem, met.get(0));
-    }
-    solved.put(problem, best);
-    return best;
+    return outcome;
   }
 
-  /** All that a phase's rules make of the graphs, less what it culls. */
-  private List<Derived> explore(Phase phase, List<Derived> start, Costs costs) {
-    boolean optimizes =
-        phase.rules().stream().anyMatch(rule -> rule.genre() == Declaration.Genre.OPTIMIZATION);
-    Set<Graph> seen = start.stream().map(Derived::graph).collect(Collectors.toSet());
-    Deque<Derived> queue = new ArrayDeque<>(start);
-    List<Derived> kept = new ArrayList<>();
-    while (!queue.isEmpty()) {
-      Derived current = queue.remove();
-      List<Call> calls = current.graph().nodes(Call.class);
-      Optional<Call> due = calls.stream().filter(phase::culls).findFirst();
-      if (due.isEmpty()) {
-        kept.add(current);
-      }
-      // Refinements commute, so one order of them reaches every graph that survives the cull.
-      for (Call call : due.isPresent() && !optimizes ? List.of(due.get()) : calls) {
-        for (Rewriter.Rewrite rewrite : alternatives(phase, call, costs)) {
-          Derived next = rewriter.apply(current, rewrite);
-          if (seen.add(next.graph())) {
-            graphs++;
-            queue.add(next);
-          }
-        }
-      }
-    }
-    return kept;
-  }
-
-  /** The optimizations of a call, and its locally best refinements. */
-  private List<Rewriter.Rewrite> alternatives(Phase phase, Call call, Costs costs) {
-    List<Rewriter.Rewrite> rewrites = Rewriter.at(call, phase.rules());
-    if (rewrites.isEmpty() && phase.culls(call)) {
-      obstacles.add(unrefined(call));
-    }
-    List<Rewriter.Rewrite> refinements =
-        rewrites.stream().filter(r -> r.rule().genre() == Declaration.Genre.REFINEMENT).toList();
-    if (refinements.size() > limits.locallyBest()) {
-      Map<Rewriter.Rewrite, Double> alone = Maps.toMap(refinements, r -> costAlone(r, costs));
-      refinements.stream()
-          .sorted(Comparator.comparing(alone::get))
-          .skip(limits.locallyBest())
-          .forEach(rewrites::remove);
-    }
-    return rewrites;
+  /** Solves problems on all cores. The largest go first, so that the cores finish together. */
+  void solveAll(Collection<Problem> problems, List<Problem> path) {
+    List<Problem> order = new ArrayList<>(problems);
+    order.sort(Comparator.comparing(problem -> -problem.graph().nodes().size()));
+    Parallel.map(order, problem -> solve(problem, path), progress);
   }
 
   /** The cost of the best implementation of a right side, cut out of its graph. */
-  private double costAlone(Rewriter.Rewrite rewrite, Costs costs) {
-    List<Node> variables = List.copyOf(rewrite.match().variables().values());
-    Graph alone =
-        new Graph(List.of(rewrite.replacement()))
-            .rebuild(
-                (node, inputs) ->
-                    variables.contains(node) && !node.isConstant()
-                        ? new Node.Parameter(variables.indexOf(node), "", node.type())
-                        : node.on(inputs));
-    budget.fired(rewrite.rule());
-    return solve(alone, costs).map(Solution::cost).orElse(Double.POSITIVE_INFINITY);
-  }
-
-  private List<Derived> plan(Phase phase, List<Derived> start, Costs costs) {
-    List<Derived> space = start;
-    for (String name : phase.planners()) {
-      Planner.Factory factory = requireNonNull(knowledge.typing().domain().planners().get(name));
-      Planner planner =
-          planners.computeIfAbsent(
-              new Planning(name, costs), key -> factory.create(knowledge.typing(), costs::of));
-      List<Derived> planned = new ArrayList<>();
-      for (Derived candidate : space) {
-        budget.spend(candidate.graph().nodes().size());
-        planner
-            .plan(candidate.graph())
-            .map(candidate::then)
-            .ifPresentOrElse(
-                planned::add,
-                () ->
-                    obstacles.add(
-                        "the planner "
-                            + name
-                            + " finds no conversions that give what the rules ask for"));
-      }
-      space = planned;
+  double costAlone(Rule.Match match, Costs costs, List<Problem> path) {
+    Rule.Match alone = match.alone();
+    Rank key = new Rank(match.rule(), alone.root(), costs);
+    Double cost = ranks.get(key);
+    if (cost == null) {
+      cost =
+          rewriter
+              .right(alone)
+              .map(right -> solve(new Problem(right, costs), path).cost())
+              .orElse(Double.POSITIVE_INFINITY);
+      ranks.put(key, cost);
     }
-    return space;
-  }
-
-  /** Solves a candidate's loops and adds up its cost, if it can run at all. */
-  private Optional<Solution> finish(Derived candidate, Costs costs) {
-    Graph graph = candidate.graph();
-    if (!runnable(graph)) {
-      return Optional.empty();
-    }
-    double cost = graph.nodes(Call.class).stream().mapToDouble(costs::of).sum();
-    Map<Body, Solution> bodies = new HashMap<>();
-    for (Loop loop : graph.nodes(Loop.class)) {
-      Optional<Solution> body = solve(loop.body(), costs.inside(loop));
-      if (body.isEmpty()) {
-        return Optional.empty();
-      }
-      bodies.put(new Body(loop), body.get());
-      cost += costs.overhead(loop) + body.get().cost();
-    }
-    Graph whole =
-        graph.rebuild(
-            (node, inputs) ->
-                node instanceof Loop loop
-                    ? loop.with(requireNonNull(bodies.get(new Body(loop))).graph()).on(inputs)
-                    : node.on(inputs));
-    Optional<String> objection = knowledge.typing().domain().objection(whole);
-    objection.ifPresent(obstacles::add);
-    return objection.isPresent()
-        ? Optional.empty()
-        : Optional.of(new Solution(whole, cost, derivation(candidate.steps(), bodies)));
-  }
-
-  private boolean runnable(Graph graph) {
-    Optional<Call> open = graph.nodes(Call.class).stream().filter(Call::isInterface).findFirst();
-    if (open.isPresent()) {
-      obstacles.add(unrefined(open.get()));
-      return false;
-    }
-    try {
-      Schedule.of(graph);
-    } catch (Refusal conflict) {
-      obstacles.add(conflict.getMessage());
-      return false;
-    }
-    return true;
-  }
-
-  private static String unrefined(Call call) {
-    return "nothing refines " + call + "; add a rule for it with --kb";
-  }
-
-  private static List<Solution.Line> derivation(
-      List<Derived.Step> steps, Map<Body, Solution> bodies) {
-    List<Solution.Line> lines = new ArrayList<>();
-    for (Derived.Step step : steps) {
-      lines.add(new Solution.Line(0, step.rule(), step.detail()));
-      for (Loop loop : step.loops()) {
-        Optional.ofNullable(bodies.get(new Body(loop)))
-            .ifPresent(body -> body.derivation().forEach(line -> lines.add(line.deeper())));
-      }
-    }
-    return lines;
+    return cost;
   }
 }

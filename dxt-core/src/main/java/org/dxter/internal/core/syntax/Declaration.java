@@ -67,13 +67,21 @@ public sealed interface Declaration
     SIMPLIFIER
   }
 
-  /** A rule as written. */
+  /**
+   * A rule as written.
+   *
+   * @param symmetries the domain's symmetries, each of which gives another form of this rule
+   * @param heuristic whether the rule is worth trying; unlike the condition, it is not needed for
+   *     the rule to be right
+   */
   record Rewrite(
       Genre genre,
       String name,
       List<Expr> attributes,
+      List<String> symmetries,
       List<Statement> left,
       Optional<Expr> condition,
+      Optional<Expr> heuristic,
       List<Statement> right,
       Place place)
       implements Declaration {
@@ -84,7 +92,7 @@ public sealed interface Declaration
   }
 
   /** A stage of the search. Declaring its name again adds to it. */
-  record Phase(String name, List<Use> uses, List<String> planners, List<String> culls, Place place)
+  record Phase(String name, List<Use> uses, List<String> planners, boolean fuses, List<String> culls, Place place)
       implements Declaration {}
 
   /** Instantiates the rules with these names at some layers, block size and loop mode. */

@@ -92,6 +92,11 @@ public sealed interface Expr {
     return Stream.concat(Stream.of(this), inner.stream().flatMap(Expr::parts));
   }
 
+  /** The names of the functions and operators in this expression. */
+  default Stream<String> functions() {
+    return parts().filter(Apply.class::isInstance).map(part -> ((Apply) part).function());
+  }
+
   private static String bracket(Expr expr, int level) {
     return precedence(expr) < level ? "(" + expr + ")" : expr.toString();
   }

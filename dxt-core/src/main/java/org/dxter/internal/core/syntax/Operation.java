@@ -1,5 +1,7 @@
 package org.dxter.internal.core.syntax;
 
+import com.google.common.collect.Lists;
+
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Iterables;
@@ -12,7 +14,7 @@ import java.util.OptionalInt;
  * namesakes by its attributes.
  *
  * @param aligned operands that the target must lay out alike; {@code result} names the result
- * @param meaning the formula that checks execute; its target is the operand that is overwritten
+ * @param meaning the formula that checks execute; its targets are the operands that are overwritten
  */
 public record Operation(
     Role role,
@@ -43,15 +45,19 @@ public record Operation(
   /** A code template, and the condition under which it is the one to print. */
   public record Code(Optional<Expr> condition, List<String> lines) {}
 
-  /** The position of the operand that is overwritten, if the result is not a fresh value. */
-  public OptionalInt overwrites() {
-    Optional<String> target = meaning.flatMap(Statement.Assign::target);
-    return target.isEmpty() ? OptionalInt.empty() : OptionalInt.of(position(target.get()));
+  /** The positions of the operands that are overwritten; none if the result is a fresh value. */
+  public List<Integer> overwrites() {
+    return Lists.transform(meaning.isEmpty() ? List.of() : meaning.get().targets(), this::position);
   }
 
   /** The position of the operand with this name, or -1. */
   public int position(String operand) {
-    return Iterables.indexOf(operands, each -> each.name().equals(operand));
+    for (int i = 0; i < operands.size(); i++) {
+      if (operands.get(i).name().equals(operand)) {
+        return i;
+      }
+    }
+    return -1;
   }
 
   /** Whether a call has this name, and after its operands either nothing or these attributes. */
@@ -62,6 +68,11 @@ public record Operation(
         && arguments.size() >= arity
         && (arguments.size() == arity
             || arguments.subList(arity, arguments.size()).equals(attributes));
+  }
+
+  /** The names of the sizes, in order of first use. */
+  public List<String> sizes() {
+    return operands.stream().flatMap(each -> each.type().sizes().stream()).distinct().toList();
   }
 
   /** Whether this is {@code X[D]}, which asks a planner for conversions and has no layer. */

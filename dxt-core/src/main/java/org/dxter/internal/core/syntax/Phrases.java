@@ -14,6 +14,9 @@ import org.jspecify.annotations.Nullable;
 final class Phrases {
   private static final Pattern PLACEHOLDER = Pattern.compile("\\$(\\w+)");
 
+  /** Lets a template choose between a view and none. */
+  private static final String IDENTITY = "id";
+
   private final Map<String, Expr> bindings;
   private int depth;
 
@@ -27,6 +30,21 @@ final class Phrases {
 
   static List<String> ids(DxtParser.@Nullable IdsContext ids) {
     return ids == null ? List.of() : ids.ID().stream().map(TerminalNode::getText).toList();
+  }
+
+  /** A name, with the values of the template variables in it. */
+  String name(DxtParser.NameContext name) {
+    return interpolate(name.getText());
+  }
+
+  private String interpolate(String text) {
+    return PLACEHOLDER
+        .matcher(text)
+        .replaceAll(m -> bindings.containsKey(m.group(1)) ? "" + name(m.group(1)) : "$0");
+  }
+
+  private List<String> words(DxtParser.@Nullable IdsContext ids) {
+    return ids(ids).stream().map(id -> name(id).toString()).toList();
   }
 
   static Expr.Num number(TerminalNode token) {
@@ -47,23 +65,20 @@ final class Phrases {
 
   List<Operand> operands(DxtParser.OperandsContext c) {
     return c.operand().stream()
-        .map(each -> new Operand(each.ID().getText(), type(each.type())))
+        .map(each -> new Operand(name(each.ID().getText()).toString(), type(each.type())))
         .toList();
   }
 
   Operand.Spec type(DxtParser.TypeContext c) {
     Expr base = c.ID() != null ? name(c.ID().getText()) : expr(c.expr());
-    return new Operand.Spec(base, ids(c.ids()), c.atom().stream().map(this::atom).toList());
+    return new Operand.Spec(base, words(c.ids()), c.atom().stream().map(this::atom).toList());
   }
 
   Operation.Code code(DxtParser.CodeContext c) {
     List<String> lines = new ArrayList<>();
     for (TerminalNode string : c.STRING()) {
       String quoted = string.getText();
-      lines.add(
-          PLACEHOLDER
-              .matcher(quoted.substring(1, quoted.length() - 1))
-              .replaceAll(m -> bindings.containsKey(m.group(1)) ? "" + name(m.group(1)) : "$0"));
+      lines.add(interpolate(quoted.substring(1, quoted.length() - 1)));
     }
     return new Operation.Code(optional(c.expr()), lines);
   }
@@ -74,7 +89,7 @@ final class Phrases {
 
   Statement.Assign assignment(DxtParser.AssignmentContext c) {
     return new Statement.Assign(
-        word(c.target), expr(c.expr()), word(c.layer), Parsing.place(c.start));
+        words(c.ids()), expr(c.expr()), word(c.layer), Parsing.place(c.start));
   }
 
   List<Statement> statements(List<DxtParser.StatementContext> list) {
@@ -84,12 +99,12 @@ final class Phrases {
   private Statement statement(DxtParser.StatementContext tree) {
     Place place = Parsing.place(tree.start);
     if (tree instanceof DxtParser.AssignContext c) {
-      return new Statement.Assign(word(c.target), expr(c.expr()), word(c.layer), place);
+      return new Statement.Assign(words(c.ids()), expr(c.expr()), word(c.layer), place);
     }
     var c = (DxtParser.SweepContext) tree;
     List<Statement.Split> splits =
         c.split().stream()
-            .map(s -> new Statement.Split(s.ID(0).getText(), name(s.ID(1).getText()).toString()))
+            .map(s -> new Statement.Split(name(s.ID(0).getText()).toString(), name(s.ID(1).getText()).toString()))
             .toList();
     return new Statement.Sweep(word(c.style), splits, statements(c.statement()), place);
   }
@@ -113,7 +128,9 @@ final class Phrases {
     } else if (tree instanceof DxtParser.NumberContext c) {
       return number(c.NUMBER());
     } else if (tree instanceof DxtParser.CallContext c) {
-      return new Expr.Apply(name(c.function.getText()).toString(), items(c.items()));
+      Expr.Apply call = new Expr.Apply(name(c.function.getText()).toString(), items(c.items()));
+      boolean identity = call.function().equals(IDENTITY) && call.arguments().size() == 1;
+      return identity ? call.argument(0) : call;
     } else if (tree instanceof DxtParser.ConstantContext c) {
       return atom(c.atom());
     } else if (tree instanceof DxtParser.AdjointContext c) {

@@ -110,7 +110,7 @@ public final class Reader {
     } else if (tree instanceof DxtParser.OperationContext c) {
       return operation(c, read, place);
     } else if (tree instanceof DxtParser.SeedContext c) {
-      List<String> names = c.name().stream().map(name -> name.getText()).toList();
+      List<String> names = c.name().stream().map(read::name).toList();
       return new Declaration.Seed(
           names.get(0),
           names.subList(1, names.size()),
@@ -122,8 +122,10 @@ public final class Reader {
           Declaration.Genre.valueOf(Ascii.toUpperCase(c.genre.getText())),
           c.name().getText(),
           read.attributes(),
+          Phrases.ids(c.ids()),
           read.side(c.left),
           read.optional(c.condition),
+          read.optional(c.heuristic),
           read.side(c.right),
           place);
     }
@@ -162,6 +164,7 @@ public final class Reader {
         c.name().getText(),
         uses,
         c.plan().stream().map(plan -> plan.ID().getText()).toList(),
+        !c.fuse().isEmpty(),
         c.cull().stream().flatMap(cull -> Phrases.ids(cull.ids()).stream()).toList(),
         place);
   }

@@ -10,25 +10,30 @@ public sealed interface Statement {
 
   default Stream<String> calls() {
     if (this instanceof Assign assign) {
-      return assign
-          .value()
-          .parts()
-          .filter(Expr.Apply.class::isInstance)
-          .map(e -> ((Expr.Apply) e).function());
+      return assign.value().functions();
     }
     return ((Sweep) this).body().stream().flatMap(Statement::calls);
   }
 
-  /** {@code target := value @layer}. Without a target it is a bare expression. */
-  record Assign(Optional<String> target, Expr value, Optional<String> layer, Place place)
+  /** {@code targets := value @layer}. Without a target it is a bare expression. */
+  record Assign(List<String> targets, Expr value, Optional<String> layer, Place place)
       implements Statement {
+    /** The first target. */
+    public Optional<String> target() {
+      return targets.stream().findFirst();
+    }
+
+    public Assign bare() {
+      return new Assign(List.of(), value, layer, place);
+    }
+
     public Assign with(Expr newValue) {
-      return new Assign(target, newValue, layer, place);
+      return new Assign(targets, newValue, layer, place);
     }
 
     @Override
     public String toString() {
-      return target.map(name -> name + " := ").orElse("") + value;
+      return (targets.isEmpty() ? "" : String.join(", ", targets) + " := ") + value;
     }
   }
 

@@ -1,5 +1,8 @@
 package org.dxter.internal.dla.generate;
 
+import com.google.common.collect.LinkedListMultimap;
+import com.google.common.collect.ListMultimap;
+
 import com.google.common.base.Splitter;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -23,16 +26,10 @@ public final class Harness {
 
   private Harness() {}
 
-  /** Lays out all but the target's own driver, which calls the generated function by this name. */
-  public static void prepare(Generated generated, String file, String function, Workshop workshop) {
-    workshop.write(Library.files("harness", "harness.hpp", "library.hpp", "race.hpp"));
-    workshop.write(generated.target().runtime());
-    workshop.write(
-        Map.of(
-            file,
-            generated.target().print(generated),
-            "seed.hpp",
-            ReferencePrinter.print(generated, function)));
+  /** Lays out what every driver includes. */
+  public static void prepare(List<Subject> subjects, Workshop workshop) {
+    workshop.write(Subject.files(subjects));
+    workshop.write(Bundle.files("harness", "race.hpp"));
   }
 
   private static List<List<String>> lines(String output, String tag) {
@@ -54,15 +51,19 @@ public final class Harness {
     return run.output();
   }
 
-  /** The verdicts of a verify driver, and one more if it did not end well. */
-  public static List<Verdict> verdicts(String launch, Workshop.Run run) {
-    List<Verdict> verdicts = new ArrayList<>();
+  /** The verdicts of a verify driver by subject, and one more for each if it did not end well. */
+  public static ListMultimap<String, Verdict> verdicts(
+      List<Subject> subjects, String launch, Workshop.Run run) {
+    ListMultimap<String, Verdict> verdicts = LinkedListMultimap.create();
     for (List<String> fields : lines(output(run), "verdict")) {
-      verdicts.add(new Verdict(fields.get(1), fields.get(2).equals("pass"), fields.get(3)));
+      verdicts.put(
+          fields.get(1), new Verdict(fields.get(2), fields.get(3).equals("pass"), fields.get(4)));
     }
-    if (run.status() != 0 || verdicts.isEmpty()) {
-      verdicts.add(
-          new Verdict(launch, false, "exit status " + run.status() + ": " + run.complaint()));
+    String complaint = "exit status " + run.status() + ": " + run.complaint();
+    for (Subject subject : subjects) {
+      if (run.status() != 0 || !verdicts.containsKey(subject.name())) {
+        verdicts.put(subject.name(), new Verdict(launch, false, complaint));
+      }
     }
     return verdicts;
   }

@@ -1,5 +1,7 @@
 package org.dxter.internal.dla.generate;
 
+import java.util.stream.Stream;
+
 import com.google.common.collect.Lists;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -24,6 +26,8 @@ import org.dxter.internal.core.syntax.Source;
 
 /** Puts a target's knowledge together with the user's files and options. */
 public record Loader(Target target, Settings settings) {
+  private static final String FUSE = "fuse";
+
   public KnowledgeBase load(List<Source> seedFiles) {
     Set<Source> own = new LinkedHashSet<>();
     settings.knowledge().forEach(path -> own.addAll(userFiles(path)));
@@ -33,7 +37,7 @@ public record Loader(Target target, Settings settings) {
     List<Source> sources = new ArrayList<>();
     for (String folder :
         List.of("knowledge-bases/dla", "knowledge-bases/" + target.name(), "seeds")) {
-      sources.addAll(Library.folder(folder));
+      sources.addAll(Bundle.folder(folder));
     }
     sources.addAll(own);
 
@@ -85,8 +89,16 @@ public record Loader(Target target, Settings settings) {
         || (declaration instanceof Operation o && o.role() == Operation.Role.CONVERSION);
   }
 
+  /** The names by which {@code --without} knows the parts of a declaration. */
+  private static Stream<String> switches(Declaration declaration) {
+    if (declaration instanceof Declaration.Phase phase) {
+      return Stream.concat(phase.planners().stream(), Stream.of(FUSE).filter(f -> phase.fuses()));
+    }
+    return isRule(declaration) ? Stream.of(declaration.name()) : Stream.empty();
+  }
+
   private static void requireRule(String name, List<Declaration> declarations) {
-    if (declarations.stream().noneMatch(d -> isRule(d) && new Glob(name).matches(d.name()))) {
+    if (declarations.stream().flatMap(Loader::switches).noneMatch(new Glob(name)::matches)) {
       throw new Refusal("no rule is named '" + name + "'; 'dxter list rules' shows them");
     }
   }
@@ -98,7 +110,19 @@ public record Loader(Target target, Settings settings) {
         declarations.stream().filter(off).map(Declaration::name).collect(Collectors.toSet());
     declarations.removeIf(off);
     declarations.removeIf(
-        each -> each instanceof Declaration.Rewrite rule && rule.calls().anyMatch(names::contains));
+        each -> !names.isEmpty() && each instanceof Declaration.Rewrite rule && rule.calls().anyMatch(names::contains));
+    Predicate<String> on = name -> !Glob.any(settings.without(), name);
+    declarations.replaceAll(
+        each ->
+            each instanceof Declaration.Phase p
+                ? new Declaration.Phase(
+                    p.name(),
+                    p.uses(),
+                    p.planners().stream().filter(on).toList(),
+                    p.fuses() && on.test(FUSE),
+                    p.culls(),
+                    p.place())
+                : each);
   }
 
   /** Sets parameters and the main block size from the options. */

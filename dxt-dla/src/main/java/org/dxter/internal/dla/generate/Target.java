@@ -1,5 +1,9 @@
 package org.dxter.internal.dla.generate;
 
+import com.google.common.collect.ListMultimap;
+import java.util.Optional;
+import org.dxter.internal.core.syntax.Refusal;
+
 import java.util.List;
 import java.util.Map;
 import org.dxter.Verdict;
@@ -26,8 +30,24 @@ public interface Target {
   /** The files that printed code needs beside it, by relative path. */
   Map<String, String> runtime();
 
-  /** Compiles the printed code and runs it against the system's LAPACK. */
-  List<Verdict> verifyNative(Generated generated, Workshop workshop);
+  /**
+   * Compiles the printed code and runs it against the system's LAPACK.
+   *
+   * @param installation the flags of a library to build on, in place of the runtime
+   * @return the verdicts by seed
+   */
+  ListMultimap<String, Verdict> verifyNative(
+      List<Generated> generated, Optional<String> installation, Workshop workshop);
+
+  /** The settings that a library's routines have winners for. */
+  default List<Settings> libraryMachines(Settings settings) {
+    throw new Refusal("target " + name() + " has no library project; use gen with --runtime");
+  }
+
+  /** The files of a library's project, by relative path. */
+  default Map<String, String> library(List<Routine> routines) {
+    throw new UnsupportedOperationException(name());
+  }
 
   /** The settings with a size and parallelism that suit this machine, where they name none. */
   Settings forBench(Settings settings);

@@ -1,5 +1,7 @@
 package org.dxter.internal.dla.generate;
 
+import com.google.common.base.CharMatcher;
+
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Splitter;
@@ -74,7 +76,7 @@ public final class Workshop implements AutoCloseable {
 
   private Run compiler(Tool tool, String arguments) {
     List<String> command = new ArrayList<>(List.of("-Wall", "-Wextra", "-I."));
-    command.addAll(Splitter.on(' ').splitToList(arguments));
+    command.addAll(Splitter.on(CharMatcher.whitespace()).omitEmptyStrings().splitToList(arguments));
     command.addAll(words(tool.equals(Tool.CC) ? "CFLAGS" : "CXXFLAGS"));
     command.addAll(arguments.startsWith("-c ") ? List.of() : words("LDFLAGS"));
     return run(tool, command, Map.of());

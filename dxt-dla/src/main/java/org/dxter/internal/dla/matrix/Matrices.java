@@ -1,5 +1,14 @@
 package org.dxter.internal.dla.matrix;
 
+import com.google.common.collect.Maps;
+import java.util.ArrayList;
+import java.util.function.UnaryOperator;
+import org.dxter.internal.core.graph.Call;
+import org.dxter.internal.core.graph.Graph;
+import org.dxter.internal.core.graph.Node;
+import org.dxter.internal.core.rules.Derived;
+import org.dxter.internal.core.syntax.Declaration;
+
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Lists;
 import java.util.List;
@@ -32,6 +41,10 @@ public class Matrices implements Domain {
     return type.sizes().isEmpty();
   }
 
+  public static boolean isMatrix(Type type) {
+    return type.sizes().size() == 2;
+  }
+
   /** Whether the storage beneath any transposing view holds a lower triangle. */
   public static boolean storesLower(Type type) {
     return type.is("lower") != Order.of(type).transposes();
@@ -45,7 +58,7 @@ public class Matrices implements Domain {
   @Override
   public Type block(Type whole, List<Integer> axes, String part, List<Size> sizes) {
     Type block = whole.resized(sizes);
-    if (whole.is("matrix")) {
+    if (whole.is("matrix") || !isMatrix(whole)) {
       return block;
     }
     if (!axes.equals(BOTH)) {
@@ -69,7 +82,9 @@ public class Matrices implements Domain {
       case Expr.ADJOINT, "transpose" -> transposed(operand, Order.ofView(name));
       case "tril" -> triangle(operand, "lower");
       case "triu" -> triangle(operand, "upper");
-      case Expr.NEGATE, "times" -> operand;
+      case "trilu" -> triangle(operand, "lower").with("diagonal", "unit");
+      case Expr.NEGATE, "conj" -> operand;
+      case "times" -> Type.SCALAR;
       default -> throw new Refusal("there is no view '" + name + "' of a matrix");
     };
   }
@@ -85,7 +100,7 @@ public class Matrices implements Domain {
 
   private static Type transposed(Type type, Order flip) {
     Type result =
-        type.resized(Lists.reverse(type.sizes())).with("order", Order.of(type).then(flip).word());
+        Order.of(type).then(flip).stamp(type.resized(Lists.reverse(type.sizes())));
     if (!type.is("matrix")) {
       result = result.with("triangle", type.is("lower") ? "upper" : "lower");
     }
@@ -99,7 +114,38 @@ public class Matrices implements Domain {
   }
 
   @Override
-  public Expr notation(Statement.Assign statement, List<Operation> interfaces) {
-    return Notation.read(statement, interfaces);
+  public Formulas notation(List<Operation> interfaces) {
+    return new Notation(interfaces);
+  }
+
+  /** Works out arithmetic on numbers, so that equal updates are one node however they are spelled. */
+  @Override
+  public Node fold(Call call) {
+    if (!call.isView() || !isScalar(call.type())) {
+      return call;
+    }
+    List<Node> factors = new ArrayList<>();
+    double number = call.operation().name().equals(Expr.NEGATE) ? -1 : 1;
+    for (Node input : call.inputs()) {
+      if (input instanceof Node.Literal literal) {
+        number *= literal.value();
+      } else {
+        factors.add(input);
+      }
+    }
+    if (factors.isEmpty()) {
+      return new Node.Literal(number);
+    }
+    return number == 1 && factors.size() < call.inputs().size() ? factors.get(0) : call;
+  }
+
+  @Override
+  public Map<String, UnaryOperator<Declaration.Rewrite>> symmetries() {
+    return ImmutableMap.copyOf(Maps.uniqueIndex(List.of(Symmetry.values()), Symmetry::word));
+  }
+
+  @Override
+  public List<Derived> fusions(Graph graph, Typing typing) {
+    return Fusion.all(graph, typing);
   }
 }

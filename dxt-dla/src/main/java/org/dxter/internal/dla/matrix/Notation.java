@@ -1,49 +1,70 @@
 package org.dxter.internal.dla.matrix;
 
 import com.google.common.collect.Collections2;
+import com.google.common.collect.ImmutableSet;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.stream.IntStream;
+import org.dxter.internal.core.rules.Domain;
 import org.dxter.internal.core.syntax.Expr;
+import org.dxter.internal.core.syntax.Operand;
 import org.dxter.internal.core.syntax.Operation;
 import org.dxter.internal.core.syntax.Refusal;
 import org.dxter.internal.core.syntax.Statement;
+import static java.util.stream.Collectors.joining;
 
 /** Finds the interface whose meaning has the form of a statement, and reads off its operands. */
-final class Notation {
-  private Notation() {}
+final class Notation implements Domain.Formulas {
+  /** Work that only a formula can express, and that therefore cannot be a mere operand. */
+  private static final ImmutableSet<String> COMPUTING = ImmutableSet.of("+", "-", "*", "inv", "full");
 
-  static Expr read(Statement.Assign statement, List<Operation> interfaces) {
-    if (!Sum.isArithmetic(statement.value()) || isScalar(statement.value())) {
-      return foldScalars(statement.value());
-    }
-    List<String> forms = new ArrayList<>();
+  /** An interface's meaning, as terms. */
+  private record Form(Operation operation, Statement.Assign meaning, List<Sum.Term> terms) {}
+
+  private final List<Form> forms = new ArrayList<>();
+
+  Notation(List<Operation> interfaces) {
     for (Operation operation : interfaces) {
       Statement.Assign meaning = operation.meaning().orElseThrow();
-      if (Sum.isArithmetic(meaning.value()) && meaning.target().isPresent()) {
-        Optional<Expr> call = match(operation, meaning, statement);
-        if (call.isPresent()) {
-          return call.get();
-        }
-        forms.add(meaning.toString());
+      if (isFormula(meaning.value())) {
+        forms.add(new Form(operation, meaning, terms(meaning)));
       }
     }
-    throw new Refusal(
+  }
+
+  private static boolean isFormula(Expr expr) {
+    return Sum.isArithmetic(expr) || (expr instanceof Expr.Apply e && e.function().equals("inv"));
+  }
+
+  @Override
+  public Expr read(Statement.Assign statement, boolean newTarget) {
+    if (!isFormula(statement.value()) || isScalar(statement.value())) {
+      return foldScalars(statement.value());
+    }
+    Optional<Expr> fresh =
+        newTarget && !readsTarget(statement) ? match(statement.bare()) : Optional.empty();
+    return fresh.or(() -> match(statement)).orElseThrow(() -> unknown(statement));
+  }
+
+  private Refusal unknown(Statement.Assign statement) {
+    return new Refusal(
         "no operation has the form "
             + statement
-            + "; with scalars in lower case and matrices in upper case, the formulas are:\n  "
-            + String.join("\n  ", forms));
+            + "; with scalars in lower case and matrices in upper case, the formulas are:"
+            + forms.stream().map(form -> "\n  " + form.meaning()).distinct().collect(joining()));
+  }
+
+  private static boolean readsTarget(Statement.Assign statement) {
+    return statement.value().parts().anyMatch(e -> e instanceof Expr.Name name && statement.targets().contains(name.text()));
   }
 
   /** A formula that does not read its target adds to none of it. */
-  private static List<Sum.Term> terms(Expr value, Expr target) {
-    List<Sum.Term> terms = new ArrayList<>(sum(value).terms());
-    if (value.parts().noneMatch(target::equals)) {
-      terms.add(new Sum.Term(new Expr.Num(0), List.of(target)));
+  private static List<Sum.Term> terms(Statement.Assign statement) {
+    List<Sum.Term> terms = new ArrayList<>(sum(statement.value()).terms());
+    if (statement.target().isPresent() && !readsTarget(statement)) {
+      terms.add(new Sum.Term(new Expr.Num(0), List.of(new Expr.Name(statement.target().get()))));
     }
     return terms;
   }
@@ -65,43 +86,55 @@ final class Notation {
     return expr instanceof Expr.Apply call ? call.map(Notation::foldScalars) : expr;
   }
 
-  private static Optional<Expr> match(
-      Operation operation, Statement.Assign meaning, Statement.Assign statement) {
-    Expr target = new Expr.Name(statement.target().orElse(""));
-    List<Sum.Term> form = terms(meaning.value(), new Expr.Name(meaning.target().orElseThrow()));
-    List<Sum.Term> written = terms(statement.value(), target);
-    if (form.size() != written.size() || statement.target().isEmpty()) {
-      return Optional.empty();
-    }
-    for (List<Sum.Term> terms : Collections2.permutations(written)) {
-      Map<String, Expr> operands = new HashMap<>();
-      operands.put(meaning.target().orElseThrow(), target);
-      if (IntStream.range(0, form.size()).allMatch(i -> unify(form.get(i), terms.get(i), operands))
-          && operation.operands().stream().allMatch(each -> operands.containsKey(each.name()))) {
-        return Optional.of(
-            new Expr.Apply(
-                operation.name(),
-                operation.operands().stream().map(each -> operands.get(each.name())).toList()));
+  private Optional<Expr> match(Statement.Assign statement) {
+    List<Sum.Term> written = terms(statement);
+    for (Form form : forms) {
+      if (form.terms().size() == written.size()
+          && form.meaning().targets().size() == statement.targets().size()) {
+        for (List<Sum.Term> terms : Collections2.permutations(written)) {
+          Optional<Expr> call = call(form, terms, statement);
+          if (call.isPresent()) {
+            return call;
+          }
+        }
       }
     }
     return Optional.empty();
   }
 
-  private static boolean unify(Sum.Term form, Sum.Term term, Map<String, Expr> operands) {
-    return unify(form.coefficient(), term.coefficient(), operands)
-        && unify(form.factors(), term.factors(), operands);
+  /** The call names the instance, since {@code tril} and {@code triu} make different ones. */
+  private static Optional<Expr> call(Form form, List<Sum.Term> terms, Statement.Assign statement) {
+    Map<String, Expr> operands = new HashMap<>();
+    statement.target().ifPresent(name -> operands.put(form.meaning().targets().get(0), new Expr.Name(name)));
+    for (int i = 0; i < terms.size(); i++) {
+      Sum.Term pattern = form.terms().get(i);
+      if (!unify(pattern.factors(), terms.get(i).factors(), operands)
+          || !unify(pattern.coefficient(), terms.get(i).coefficient(), operands)) {
+        return Optional.empty();
+      }
+    }
+    List<Expr> arguments = new ArrayList<>();
+    for (Operand operand : form.operation().operands()) {
+      if (!operands.containsKey(operand.name())) {
+        return Optional.empty();
+      }
+      arguments.add(operands.get(operand.name()));
+    }
+    arguments.addAll(form.operation().attributes());
+    return Optional.of(new Expr.Apply(form.operation().name(), List.copyOf(arguments)));
   }
 
   private static boolean unify(List<Expr> forms, List<Expr> exprs, Map<String, Expr> operands) {
-    return forms.size() == exprs.size()
-        && IntStream.range(0, forms.size())
-            .allMatch(i -> unify(forms.get(i), exprs.get(i), operands));
+    boolean alike = forms.size() == exprs.size();
+    for (int i = 0; alike && i < forms.size(); i++) {
+      alike = unify(forms.get(i), exprs.get(i), operands);
+    }
+    return alike;
   }
 
   private static boolean unify(Expr form, Expr expr, Map<String, Expr> operands) {
     if (form instanceof Expr.Name name) {
-      return expr.parts().noneMatch(Notation::computes)
-          && operands.computeIfAbsent(name.text(), unbound -> expr).equals(expr);
+      return !computes(expr) && operands.computeIfAbsent(name.text(), unbound -> expr).equals(expr);
     }
     if (form instanceof Expr.Apply pattern && expr instanceof Expr.Apply call) {
       return pattern.function().equals(call.function())
@@ -110,8 +143,7 @@ final class Notation {
     return form.equals(expr);
   }
 
-  /** Whether this is work that only a formula can express, and so cannot be a mere operand. */
   private static boolean computes(Expr expr) {
-    return expr instanceof Expr.Apply e && Set.of("+", "-", "*", "inv").contains(e.function());
+    return expr instanceof Expr.Apply && expr.functions().anyMatch(COMPUTING::contains);
   }
 }

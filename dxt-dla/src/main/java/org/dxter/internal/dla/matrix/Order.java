@@ -1,5 +1,7 @@
 package org.dxter.internal.dla.matrix;
 
+import org.dxter.internal.core.rules.Domain;
+
 import com.google.common.base.Ascii;
 import java.util.List;
 import java.util.stream.Stream;
@@ -16,6 +18,7 @@ public enum Order {
   ADJOINT(true, true),
   CONJUGATED(false, true);
 
+  private final Expr.Name word = new Expr.Name(Ascii.toLowerCase(name()));
   private final boolean transposes;
   private final boolean conjugates;
 
@@ -25,7 +28,12 @@ public enum Order {
   }
 
   public static Order of(Type type) {
-    return Stream.of(values()).filter(order -> type.is(order.word())).findFirst().orElse(PLAIN);
+    for (Order order : values()) {
+      if (order.word.equals(type.traits().get("order"))) {
+        return order;
+      }
+    }
+    return PLAIN;
   }
 
   /** What the view of this name does to an order. */
@@ -63,6 +71,20 @@ public enum Order {
     return result;
   }
 
+  /** The type of a value seen in this order. */
+  public Type view(Type type, Domain domain) {
+    Type result = type;
+    for (String view : views()) {
+      result = domain.view(view, result);
+    }
+    return result;
+  }
+
+  /** The type of the same value, if it were stored so that this is its order. */
+  public Type stamp(Type type) {
+    return type.with("order", word);
+  }
+
   public Order then(Order next) {
     if (transposes != next.transposes) {
       return conjugates != next.conjugates ? ADJOINT : TRANSPOSED;
@@ -81,9 +103,5 @@ public enum Order {
 
   public boolean conjugates() {
     return conjugates;
-  }
-
-  String word() {
-    return Ascii.toLowerCase(name());
   }
 }

@@ -40,6 +40,9 @@ public record Sum(List<Term> terms) {
     if (!(expr instanceof Expr.Apply e)) {
       return single(ONE, List.of(expr));
     }
+    if (e.function().equals("conj")) {
+      return single(e, List.of());
+    }
     List<Sum> parts =
         isArithmetic(e) ? e.arguments().stream().map(a -> of(a, scalar)).toList() : List.of();
     return switch (e.function() + "/" + parts.size()) {

@@ -1,5 +1,11 @@
 package org.dxter.internal.dla.numeric;
 
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Iterables;
+import java.util.LinkedHashMap;
+import java.util.function.UnaryOperator;
+import org.dxter.internal.core.syntax.Declaration;
+
 import com.google.common.collect.Maps;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,7 +34,7 @@ public record Checker(KnowledgeBase knowledge, Simulator.Factory machine) {
   /** Coprime to the simulated grid, so that blocks start on every process in turn. */
   private static final int BLOCK = 5;
 
-  private record Sides(Map<String, Node> variables, Node left, Supplier<Optional<Node>> right) {}
+  private record Sides(Map<String, Node> variables, Graph left, Optional<Graph> right) {}
 
   /** Checks every instance of the rules and conversions whose names pass the filter. */
   public List<Verdict> check(Predicate<String> wanted) {
@@ -67,8 +73,31 @@ public record Checker(KnowledgeBase knowledge, Simulator.Factory machine) {
 
   private List<Sides> sides(Rule rule) {
     return examples().of(rule, EXAMPLES).stream()
-        .map(match -> new Sides(match.variables(), match.root(), () -> rule.right(match)))
+        .map(Checker::sides)
         .toList();
+  }
+
+  /**
+   * A left side may update other operands on the way to its result, and an optimization may count on
+   * such an update nearby. Both sides then make those updates.
+   */
+  private static Sides sides(Rule.Match match) {
+    Graph left = new Graph(match.root().results());
+    Optional<Graph> right = match.rule().right(match);
+    List<Node> steps = new ArrayList<>(left.nodes());
+    if (match.rule().genre() == Declaration.Genre.OPTIMIZATION) {
+      right.ifPresent(graph -> steps.addAll(graph.nodes()));
+    }
+    Map<Node, Node> others = new LinkedHashMap<>();
+    for (Node step : steps) {
+      if (step instanceof Call && !step.overwritten().isEmpty() && step.home() instanceof Node.Parameter) {
+        others.put(step.home(), step);
+      }
+    }
+    left.results().forEach(result -> others.remove(result.home()));
+    UnaryOperator<Graph> whole =
+        side -> new Graph(ImmutableList.copyOf(Iterables.concat(side.results(), others.values())));
+    return new Sides(match.variables(), whole.apply(left), right.map(whole));
   }
 
   /** A conversion claims to yield the view of its operand that its result type names. */
@@ -79,7 +108,7 @@ public record Checker(KnowledgeBase knowledge, Simulator.Factory machine) {
     for (Call call : examples().of(conversion, EXAMPLES)) {
       Node operand = call.inputs().get(0);
       Node claimed = order.view(operand, knowledge.typing());
-      sides.add(new Sides(Map.of(name, operand), claimed, () -> Optional.of(call)));
+      sides.add(new Sides(Map.of(name, operand), new Graph(List.of(claimed)), Optional.of(new Graph(List.of(call)))));
     }
     return sides;
   }
@@ -88,7 +117,7 @@ public record Checker(KnowledgeBase knowledge, Simulator.Factory machine) {
     try {
       int trials = 0;
       for (Sides sides : examples.get()) {
-        Optional<Node> right = sides.right().get();
+        Optional<Graph> right = sides.right();
         if (right.isPresent()) {
           Optional<String> difference =
               trial(trials++, sides).compare(side(sides.left()), side(right.get()));
@@ -103,8 +132,8 @@ public record Checker(KnowledgeBase knowledge, Simulator.Factory machine) {
     }
   }
 
-  private Trial.Side side(Node result) {
-    return new Trial.Side(new Graph(List.of(result)), machine);
+  private Trial.Side side(Graph graph) {
+    return new Trial.Side(graph, machine);
   }
 
   /** The first trials span several ragged blocks; later ones are small or empty as well. */

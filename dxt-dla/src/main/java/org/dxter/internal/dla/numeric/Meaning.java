@@ -1,5 +1,7 @@
 package org.dxter.internal.dla.numeric;
 
+import com.google.common.collect.Lists;
+
 import java.util.List;
 import java.util.OptionalInt;
 import java.util.function.Function;
@@ -45,18 +47,28 @@ public record Meaning(
     Dense first = inputs.get(0);
     return switch (view.operation().name()) {
       case Expr.NEGATE -> Algebra.scaled(Complex.ONE.negate(), first);
+      case "conj" -> first.view(Expr.ADJOINT);
       case "times" -> Algebra.product(first, inputs.get(1));
       default -> first.view(view.operation().name());
     };
   }
 
-  /** Leaves the result in some storage. An update touches only the entries that are stored. */
-  public void into(Dense target) {
-    Dense value = value();
+  /** Leaves the results in their storage. An update touches only the entries that are stored. */
+  public void into(List<Dense> targets) {
+    List<Dense> values = values();
+    if (values.size() < targets.size()) {
+      throw new Refusal("the meaning of " + call.operation().name() + " gives too few results");
+    }
+    boolean updates = !call.operation().overwrites().isEmpty();
+    for (int k = 0; k < targets.size(); k++) {
+      Type type = call.results().get(k).type();
+      write(values.get(k), updates ? Structure.of(type, givenUnit) : Structure.GENERAL, targets.get(k));
+    }
+  }
+
+  private static void write(Dense value, Structure written, Dense target) {
     Algebra.requireAlike(value.rows(), target.rows());
     Algebra.requireAlike(value.columns(), target.columns());
-    boolean updates = call.operation().overwrites().isPresent();
-    Structure written = updates ? Structure.of(call.type(), givenUnit) : Structure.GENERAL;
     for (int i = 0; i < target.rows().length(); i++) {
       for (int j = 0; j < target.columns().length(); j++) {
         if (written.stores(target.depth(i, j))) {
@@ -66,11 +78,25 @@ public record Meaning(
     }
   }
 
-  /** The result, in storage of its own. */
-  public Dense value() {
+  /** The results, in storage of their own. */
+  public List<Dense> values() {
     Statement.Assign meaning = call.operation().meaning().orElseThrow();
-    Dense value = Refusal.at(meaning.place(), () -> evaluate(meaning.value()).data());
-    return value.map(value::get);
+    return Refusal.at(meaning.place(), () -> values(meaning.value())).stream()
+        .map(value -> value.map(value::get))
+        .toList();
+  }
+
+  private List<Dense> values(Expr expr) {
+    if (!(expr instanceof Expr.Apply e) || e.arguments().size() < 2) {
+      return List.of(evaluate(expr).data());
+    }
+    List<Dense> arguments = Lists.transform(e.arguments(), each -> evaluate(each).data());
+    return switch (e.function()) {
+      case "lu" -> Pivoting.factor(List.copyOf(arguments.subList(0, arguments.size() - 1)), true);
+      case "swap_rows" ->
+          Pivoting.swapRows(arguments.get(0), List.copyOf(arguments.subList(1, arguments.size())));
+      default -> List.of(evaluate(expr).data());
+    };
   }
 
   private Value evaluate(Expr expr) {
@@ -79,16 +105,19 @@ public record Meaning(
     } else if (expr instanceof Expr.Apply apply) {
       return apply(apply);
     }
-    int position = call.operation().position(expr.toString());
+    // A process holds only some of a Hermitian matrix, and its stored triangle is all that an
+    // update needs. Only full(X) fills in the other.
+    Value operand = operand(expr);
+    return operand.structure().isMirrored() ? general(operand.data()) : operand;
+  }
+
+  private Value operand(Expr name) {
+    int position = call.operation().position(name.toString());
     if (position < 0) {
-      throw new Refusal(call.operation().name() + " has no operand " + expr);
+      throw new Refusal(call.operation().name() + " has no operand " + name);
     }
     Structure structure = Structure.of(call.inputs().get(position).type(), givenUnit);
-    // A process holds only some of a Hermitian matrix, and an update needs none of the mirror
-    // image.
-    boolean updated = call.operation().overwrites().equals(OptionalInt.of(position));
-    boolean asStored = updated && structure.shape() == Structure.Shape.HERMITIAN;
-    return new Value(asStored ? Structure.GENERAL : structure, operands.get(position));
+    return new Value(structure, operands.get(position));
   }
 
   private Value apply(Expr.Apply e) {
@@ -102,13 +131,27 @@ public record Meaning(
       case "tril/1" -> triangle(argument.apply(0), true);
       case "triu/1" -> triangle(argument.apply(0), false);
       case "inv/1" -> general(Algebra.inverse(argument.apply(0).expanded()));
-      case "chol/1" -> general(Algebra.cholesky(argument.apply(0).data()));
+      case "full/1" -> general(operand(e.argument(0)).expanded());
+      case "strict/1" -> strict(argument.apply(0).expanded());
+      case "chol/1" -> cholesky(operand(e.argument(0)));
+      case "lu/1" -> general(Pivoting.factor(List.of(argument.apply(0).data()), false).get(0));
       default -> general(builtIns.apply(e));
     };
   }
 
   private static Value general(Dense data) {
     return new Value(Structure.GENERAL, data);
+  }
+
+  private static Value strict(Dense a) {
+    return general(a.map((i, j) -> a.depth(i, j) == 0 ? Complex.ZERO : a.get(i, j)));
+  }
+
+  private static Value cholesky(Value a) {
+    return general(
+        a.structure().lower()
+            ? Algebra.cholesky(a.data())
+            : Algebra.cholesky(a.data().view("transpose")).view("transpose"));
   }
 
   private static Value like(Value operand, Dense data) {

@@ -31,11 +31,11 @@ public record SharedMemory(boolean givenUnit) implements Simulator<Dense> {
     }
     Meaning meaning = new Meaning(call, inputs, givenUnit);
     if (call.isFresh()) {
-      return meaning.value();
+      return meaning.values().get(0);
     }
-    Dense target = inputs.get(call.inputs().indexOf(call.overwritten().get(0)));
-    meaning.into(target);
-    return target;
+    List<Dense> targets = Simulator.overwritten(call, inputs);
+    meaning.into(targets);
+    return targets.get(0);
   }
 
   @Override

@@ -1,5 +1,8 @@
 package org.dxter.internal.dla.numeric;
 
+import java.util.List;
+import org.dxter.internal.core.graph.Call;
+
 import java.util.Random;
 import org.dxter.internal.core.graph.Type;
 import org.dxter.internal.core.run.Machine;
@@ -11,6 +14,11 @@ public interface Simulator<D> extends Machine<D> {
 
   /** The whole matrix. An entry whose copies disagree is NaN. */
   Dense fetch(D value);
+
+  /** The data that a call overwrites. */
+  static <D> List<D> overwritten(Call call, List<D> inputs) {
+    return call.overwritten().stream().map(v -> inputs.get(call.inputs().indexOf(v))).toList();
+  }
 
   /** Makes a simulator for one run. */
   interface Factory {

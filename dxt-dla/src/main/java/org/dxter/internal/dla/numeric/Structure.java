@@ -1,5 +1,7 @@
 package org.dxter.internal.dla.numeric;
 
+import org.dxter.internal.core.syntax.Expr;
+
 import org.apache.commons.math3.complex.Complex;
 import org.dxter.internal.core.graph.Type;
 
@@ -12,7 +14,8 @@ public record Structure(Shape shape, boolean lower, boolean unit) {
     SCALAR,
     GENERAL,
     TRIANGULAR,
-    HERMITIAN
+    HERMITIAN,
+    SYMMETRIC
   }
 
   /** The structure of a type, given what the caller says of a diagonal that is left to it. */
@@ -22,6 +25,7 @@ public record Structure(Shape shape, boolean lower, boolean unit) {
           case "scalar" -> Shape.SCALAR;
           case "triangular" -> Shape.TRIANGULAR;
           case "hermitian" -> Shape.HERMITIAN;
+          case "symmetric" -> Shape.SYMMETRIC;
           default -> Shape.GENERAL;
         };
     return new Structure(
@@ -36,15 +40,21 @@ public record Structure(Shape shape, boolean lower, boolean unit) {
     return depth == 0 ? !unit : (depth > 0) == lower;
   }
 
+  /** Whether the triangle that is not stored is an image of the other. */
+  boolean isMirrored() {
+    return shape == Shape.HERMITIAN || shape == Shape.SYMMETRIC;
+  }
+
   Structure transposed() {
     return new Structure(shape, !lower, unit);
   }
 
   /** The matrix with every entry spelled out. */
   Dense expand(Dense a) {
-    if (shape == Shape.HERMITIAN) {
+    if (isMirrored()) {
       Algebra.requireAlike(a.rows(), a.columns());
-      return a.map((i, j) -> stores(a.depth(i, j)) ? a.get(i, j) : a.get(j, i).conjugate());
+      Dense image = a.view(shape == Shape.HERMITIAN ? Expr.ADJOINT : "transpose");
+      return a.map((i, j) -> (stores(a.depth(i, j)) ? a : image).get(i, j));
     }
     return a.map(
         (i, j) ->

@@ -34,7 +34,7 @@ public final class Trial {
   public static final int KINDS = 8;
 
   private static final Complex MARKER = new Complex(-7777);
-  private static final double TOLERANCE = 1e-9;
+  private static final double TOLERANCE = 1e-11;
 
   /** A graph, and the machine that is to run it. */
   public record Side(Graph graph, Simulator.Factory machine) {}
@@ -73,15 +73,24 @@ public final class Trial {
     return number / 4 % 2 == 1;
   }
 
-  /** A large diagonal keeps inverses well conditioned and Hermitian matrices positive definite. */
+  /**
+   * A large diagonal keeps inverses well conditioned and Hermitian matrices positive definite. It
+   * would leave pivoting nothing to do.
+   */
   private Dense sample(Type type, Random random) {
     Supplier<Complex> entry =
         () -> new Complex(random.nextDouble(-1, 1), isComplex() ? random.nextDouble(-1, 1) : 0);
     if (Matrices.isScalar(type)) {
-      return Dense.scalar(entry.get().add(2));
+      Complex value = entry.get().add(2);
+      return Dense.scalar(type.is("real") ? new Complex(value.getReal()) : value);
     }
     Structure structure = Structure.of(type, givenUnit());
     int rows = requireNonNull(sizes.get(type.sizes().get(0)));
+    if (type.is("pivots")) {
+      return Dense.of(
+          Dense.Axis.whole(rows), Dense.Axis.whole(1), (i, j) -> new Complex(random.nextInt(rows - i)));
+    }
+    boolean pivoted = operands.values().stream().anyMatch(each -> each.type().is("pivots"));
     int columns = requireNonNull(sizes.get(type.sizes().get(1)));
     return Dense.of(
         Dense.Axis.whole(rows),
@@ -89,7 +98,7 @@ public final class Trial {
         (i, j) -> {
           if (!structure.stores(i - j)) {
             return poison();
-          } else if (i != j) {
+          } else if (i != j || (pivoted && type.is("matrix"))) {
             return entry.get().divide(Math.max(1, rows / 2));
           }
           return type.is("hermitian")

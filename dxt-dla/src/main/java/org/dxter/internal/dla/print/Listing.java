@@ -58,6 +58,11 @@ public final class Listing {
         .anyMatch(line -> !line.strip().startsWith("//") && word.matcher(line).find());
   }
 
+  /** Adds a listing as it is. */
+  public void append(Listing other) {
+    lines.addAll(other.lines);
+  }
+
   /** Adds a listing as it is, after a gap. */
   public void paragraph(Listing other) {
     if (!other.lines.isEmpty()) {

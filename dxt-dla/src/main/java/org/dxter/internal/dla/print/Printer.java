@@ -1,5 +1,9 @@
 package org.dxter.internal.dla.print;
 
+import java.util.Collection;
+
+import org.dxter.internal.core.graph.Type;
+
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.ImmutableMap;
@@ -38,15 +42,12 @@ import org.jspecify.annotations.Nullable;
  * under its formula. A target says how its language spells them.
  */
 public abstract class Printer {
-  private static final Pattern FUNCTION = Pattern.compile("(?<![$\\w])(\\w+)\\(");
-  private static final Pattern PLACEHOLDER = Pattern.compile("\\$(\\w+)(?:\\((\\w+)\\))?");
-
   /**
    * A block of a loop, in terms of its storage.
    *
    * @param parts for rows and for columns: 0, 1 or 2, or empty if that axis is not split
    */
-  public record View(String name, String whole, List<OptionalInt> parts) {}
+  public record View(String name, String whole, Type type, List<OptionalInt> parts) {}
 
   /**
    * A loop about to be printed.
@@ -60,33 +61,31 @@ public abstract class Printer {
   protected final Listing body = new Listing(1);
   protected final Program program;
   protected final Scope top;
-  private final Typing typing;
+  private final Templates templates;
   private final Map<Block, String> blocks = new LinkedHashMap<>();
   private final Map<Size, String> sizes = new HashMap<>();
 
   /** The reserved words are those that the target prints, apart by spaces. */
   protected Printer(Program program, Typing typing, String reserved) {
     this.program = program;
-    this.typing = typing;
-    this.top = new Scope(program.graph(), new Names(reserved + " " + called(typing)), false);
+    this.templates = new Templates(this, typing);
+    this.top = new Scope(program.graph(), new Names(reserved + " " + Templates.called(typing)), false);
     program
         .operands()
         .forEach(
             (name, operand) -> top.define(operand, top.names().local(name), new Expr.Name(name)));
   }
 
-  /** The functions that code templates call, which no variable may hide. */
-  private static String called(Typing typing) {
-    return Stream.of(Operation.Role.values())
-        .flatMap(role -> typing.vocabulary().operations(role).stream())
-        .flatMap(operation -> operation.code().stream().flatMap(code -> code.lines().stream()))
-        .flatMap(line -> FUNCTION.matcher(line).results())
-        .map(call -> call.group(1))
-        .collect(joining(" "));
-  }
-
   /** A number of the element type. */
   protected abstract String number(Expr.Num value);
+
+  /** The conjugate of a scalar. */
+  protected abstract String conjugate(String scalar);
+
+  /** A scalar operand of the seed, in the element type. */
+  protected String widened(Node operand) {
+    return top.variable(operand);
+  }
 
   /** The number of rows (axis 0) or columns of a variable. */
   protected abstract String extent(String variable, int axis);
@@ -112,7 +111,23 @@ public abstract class Printer {
   protected void separate(Node step, Scope scope) {}
 
   /** Prints what must end a loop's body. */
-  protected void finish(Scope inner) {}
+  protected void finish(Sweep sweep, Scope inner) {}
+
+  /** For each of the seed's sizes, in order, the extents of the matrices that have it. */
+  protected final Map<Size, Collection<String>> extents() {
+    Multimap<Size, String> uses = LinkedHashMultimap.create();
+    for (String size : program.sizes()) {
+      for (Node.Parameter operand : program.operands().values()) {
+        List<Size> own = Matrices.isMatrix(operand.type()) ? operand.type().sizes() : List.of();
+        for (int axis = 0; axis < own.size(); axis++) {
+          if (own.get(axis).toString().equals(size)) {
+            uses.put(own.get(axis), extent(top.variable(operand), axis));
+          }
+        }
+      }
+    }
+    return uses.asMap();
+  }
 
   /**
    * Names the sizes that operands share.
@@ -120,15 +135,10 @@ public abstract class Printer {
    * @return conditions under which the operands do not conform
    */
   protected final List<String> declareSizes(BiConsumer<String, String> declare) {
-    Multimap<Size, String> uses = LinkedHashMultimap.create();
-    for (Node.Parameter operand : program.operands().values()) {
-      for (int axis = 0; axis < operand.type().sizes().size(); axis++) {
-        uses.put(operand.type().sizes().get(axis), extent(top.variable(operand), axis));
-      }
-    }
     List<String> clashes = new ArrayList<>();
-    for (Size size : uses.keySet()) {
-      List<String> extents = List.copyOf(uses.get(size));
+    for (Map.Entry<Size, Collection<String>> uses : extents().entrySet()) {
+      Size size = uses.getKey();
+      List<String> extents = List.copyOf(uses.getValue());
       if (extents.size() > 1) {
         String name = top.names().local(size.toString());
         sizes.put(size, name);
@@ -157,7 +167,7 @@ public abstract class Printer {
   /** The variables of the operands that are matrices. */
   protected final List<String> matrices() {
     return program.operands().values().stream()
-        .filter(operand -> !Matrices.isScalar(operand.type()))
+        .filter(operand -> Matrices.isMatrix(operand.type()))
         .map(top::variable)
         .toList();
   }
@@ -207,7 +217,7 @@ public abstract class Printer {
       if (step instanceof Loop loop) {
         print(loop, scope);
       } else {
-        Refusal.at(((Call) step).operation().place(), () -> code((Call) step, scope))
+        Refusal.at(((Call) step).operation().place(), () -> templates.code((Call) step, scope))
             .forEach(body::line);
       }
     }
@@ -240,49 +250,6 @@ public abstract class Printer {
     }
   }
 
-  private List<String> code(Call call, Scope scope) {
-    Map<String, Object> types = typing.scope(call);
-    return call.operation().code().stream()
-        .filter(c -> c.condition().map(when -> typing.evaluator().holds(when, types)).orElse(true))
-        .findFirst()
-        .orElseThrow(() -> new Refusal("no 'code' clause fits " + call))
-        .lines()
-        .stream()
-        .map(
-            line ->
-                PLACEHOLDER
-                    .matcher(line)
-                    .replaceAll(
-                        m -> fill(m.group(1), m.group(2), call, scope).replace("\\", "\\\\")))
-        .toList();
-  }
-
-  private String fill(String name, @Nullable String argument, Call call, Scope scope) {
-    String subject = argument == null ? name : argument;
-    int position = call.operation().position(subject);
-    Node value = position < 0 ? call : call.inputs().get(position);
-    boolean known = position >= 0 || subject.equals("result");
-    if (argument == null && known) {
-      return Matrices.isScalar(value.type()) ? scalar(value, scope) : matrix(value, scope);
-    }
-    return placeholder(name, value, scope)
-        .filter(text -> known || argument == null)
-        .orElseThrow(() -> new Refusal("unknown placeholder $" + name + " in the code of " + call));
-  }
-
-  private String scalar(Node value, Scope scope) {
-    if (value instanceof Node.Literal literal) {
-      return number(new Expr.Num(literal.value()));
-    } else if (value instanceof Call view && view.isView()) {
-      List<String> operands = view.inputs().stream().map(each -> scalar(each, scope)).toList();
-      String product = String.join(" * ", operands);
-      return operands.size() > 1
-          ? product
-          : product.startsWith("-") ? product.substring(1) : "-" + product;
-    }
-    return scope.variable(value);
-  }
-
   private void print(Loop loop, Scope outer) {
     Loop.Header header = loop.header();
     Scope inner =
@@ -298,16 +265,17 @@ public abstract class Printer {
         boolean isScalar = Matrices.isScalar(whole.type());
         inner.define(
             parameter,
-            isScalar ? scalar(whole, outer) : outer.variable(whole),
+            isScalar ? templates.scalar(whole, outer) : outer.variable(whole),
             outer.formula(whole));
       } else {
         view(loop, parameter, outer, inner, views);
       }
     }
     Optional<String> extent = header.range().map(range -> extent(loop, range, outer));
-    open(new Sweep(header, inner.names().index(index(loop)), extent, views), outer, inner);
+    Sweep sweep = new Sweep(header, inner.names().index(index(loop)), extent, views);
+    open(sweep, outer, inner);
     print(inner);
-    finish(inner);
+    finish(sweep, inner);
     body.close();
   }
 
@@ -350,7 +318,7 @@ public abstract class Printer {
           variable
               + (Character.isDigit(variable.charAt(variable.length() - 1)) ? "_" : "")
               + digits;
-      views.add(new View(inner.names().local(wish), variable, parts));
+      views.add(new View(inner.names().local(wish), variable, block.type(), parts));
     }
     String name = views.stream().filter(same).findFirst().orElseThrow().name();
     Expr formula = new Expr.Name(name);

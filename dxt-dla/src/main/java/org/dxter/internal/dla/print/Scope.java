@@ -1,5 +1,7 @@
 package org.dxter.internal.dla.print;
 
+import static java.util.stream.Collectors.joining;
+
 import static java.util.Objects.requireNonNull;
 
 import java.util.HashMap;
@@ -55,7 +57,7 @@ public final class Scope {
     if (value instanceof Node.Literal literal) {
       return new Expr.Num(literal.value());
     } else if (value instanceof Node.Combine combine) {
-      return formula(combine.loop().inputs().get(combine.tunnel()));
+      return formula(combine.before());
     } else if (value instanceof Call view && view.isView()) {
       List<Expr> operands = view.inputs().stream().map(this::formula).toList();
       return tidy(new Expr.Apply(view.operation().name(), operands));
@@ -77,10 +79,10 @@ public final class Scope {
   /** What a call does, as an assignment. */
   String update(Call call) {
     Expr value = formula(call.operation().meaning().orElseThrow().value(), call);
-    return formula(call) + " := " + Sum.of(value, Sum::isScalarName);
+    return call.results().stream().map(each -> "" + formula(each)).collect(joining(", ")) + " := " + Sum.of(value, Sum::isScalarName);
   }
 
-  /** Drops transpositions that cancel, and says what is fetched rather than from where. */
+  /** Drops views that cancel or repeat, and says what is fetched rather than from where. */
   private static Expr tidy(Expr expr) {
     if (!(expr instanceof Expr.Apply raw)) {
       return expr;
@@ -88,6 +90,10 @@ public final class Scope {
     Expr.Apply outer = raw.map(Scope::tidy);
     if (outer.function().equals("fetch")) {
       return outer.argument(1);
+    } else if (outer.function().matches("tri[lu]")
+        && outer.argument(0) instanceof Expr.Apply inner
+        && inner.function().equals(outer.function())) {
+      return inner;
     }
     return Order.ofView(outer.function()) != Order.PLAIN
             && outer.argument(0) instanceof Expr.Apply inner

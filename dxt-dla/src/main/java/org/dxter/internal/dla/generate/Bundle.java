@@ -16,11 +16,11 @@ import java.util.Map;
 import org.dxter.internal.core.syntax.Source;
 
 /** The rule, seed and runtime files that come with dxter. */
-public final class Library {
+public final class Bundle {
   /** Names a checkout whose rules and seeds are read in place, so that edits need no rebuild. */
   private static final String HOME = "dxter.home";
 
-  private Library() {}
+  private Bundle() {}
 
   static List<Source> folder(String name) {
     String home = System.getProperty(HOME);

@@ -1,5 +1,7 @@
 package org.dxter.internal.cli;
 
+import java.util.function.Function;
+
 import com.google.common.base.Splitter;
 import java.util.ArrayList;
 import java.util.List;
@@ -8,11 +10,8 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** A command that searches for an implementation of a seed. */
-abstract class SeedCommand extends Subcommand {
-  @Parameters(paramLabel = "SEED", description = "A name from 'dxter list', or a .dxt file.")
-  String seed = "";
-
+/** A command that searches for implementations. */
+abstract class SearchCommand extends Subcommand {
   @Option(
       names = "--target",
       required = true,
@@ -48,8 +47,19 @@ abstract class SeedCommand extends Subcommand {
   @Option(
       names = "--budget",
       paramLabel = "STEPS",
-      description = "The most work that the search may do. Default: 1000000.")
+      description = "The most work that the search may do. Default: 5000000.")
   @Nullable Long budget;
+
+  static final String SEED = "A name from 'dxter list', or a .dxt file.";
+  static final String SEEDS = "Names from 'dxter list', in which * stands for any text, or .dxt files.";
+
+  /** Runs a search under a progress bar. */
+  <T> T search(Function<Dxter, T> action) {
+    Dxter dxter = dxter();
+    try (Progress progress = new Progress(spec.commandLine().getErr())) {
+      return action.apply(dxter.onProgress(progress::advance));
+    }
+  }
 
   Dxter dxter() {
     Dxter dxter = dxter(target).type(type);

@@ -1,0 +1,68 @@
+package org.dxter.internal.cli;
+
+import java.io.PrintWriter;
+import java.time.Duration;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+import me.tongfei.progressbar.DelegatingProgressBarConsumer;
+import me.tongfei.progressbar.ProgressBar;
+import me.tongfei.progressbar.ProgressBarBuilder;
+import me.tongfei.progressbar.ProgressBarStyle;
+
+/** A progress bar that appears on a terminal once a search has run for a while. */
+final class Progress implements AutoCloseable {
+  private static final Duration PATIENCE = Duration.ofMillis(1500);
+  private static final int WIDTH = 79;
+
+  private final PrintWriter terminal;
+  private final Optional<Duration> patience;
+  private final long start = System.nanoTime();
+  private @Nullable ProgressBar bar;
+
+  Progress(PrintWriter err) {
+    this(err, Optional.of(PATIENCE).filter(wait -> isTerminal()));
+  }
+
+  /** Without patience to run out of, the bar never appears. */
+  Progress(PrintWriter terminal, Optional<Duration> patience) {
+    this.terminal = terminal;
+    this.patience = patience;
+  }
+
+  /** The launcher knows about standard error, and Java only about standard input and output. */
+  private static boolean isTerminal() {
+    return Boolean.parseBoolean(System.getProperty("dxter.terminal", "" + (System.console() != null)));
+  }
+
+  synchronized void advance(int done, int total) {
+    Duration elapsed = Duration.ofNanos(System.nanoTime() - start);
+    if (bar == null && done < total && patience.filter(wait -> elapsed.compareTo(wait) >= 0).isPresent()) {
+      bar =
+          new ProgressBarBuilder()
+              .setTaskName("searching")
+              .setInitialMax(total)
+              .startsFrom(done, elapsed)
+              .setStyle(ProgressBarStyle.ASCII)
+              .setUpdateIntervalMillis(200)
+              .setConsumer(new DelegatingProgressBarConsumer(this::draw, WIDTH))
+              .build();
+    }
+    if (bar != null) {
+      bar.stepTo(Math.max(done, bar.getCurrent()));
+    }
+  }
+
+  private void draw(String line) {
+    terminal.print("\r" + line);
+    terminal.flush();
+  }
+
+  @Override
+  public synchronized void close() {
+    if (bar != null) {
+      bar.close();
+      terminal.println();
+    }
+  }
+}

@@ -1,0 +1,105 @@
+package org.dxter.internal.dla.matrix;
+
+import com.google.common.base.Ascii;
+import com.google.common.base.Splitter;
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Lists;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+import org.dxter.internal.core.syntax.Declaration;
+import org.dxter.internal.core.syntax.Expr;
+import org.dxter.internal.core.syntax.Statement;
+
+/** A symmetry of matrix algebra, which turns a rule that is right into another that is. */
+enum Symmetry implements UnaryOperator<Declaration.Rewrite> {
+  /** Transposes every matrix: rows become columns, and products run the other way. */
+  MIRRORED("down right", "up left"),
+
+  /** Numbers all rows and columns from the other end: forward sweeps become backward ones. */
+  REVERSED("down up", "right left", "diagonal diagonal_up");
+
+  private final ImmutableMap<String, String> opposites;
+
+  Symmetry(String... directions) {
+    ImmutableMap.Builder<String, String> pairs = ImmutableMap.builder();
+    for (String pair : Lists.asList("lower upper", "tril triu", directions)) {
+      List<String> words = Splitter.on(' ').splitToList(pair);
+      pairs.put(words.get(0), words.get(1)).put(words.get(1), words.get(0));
+    }
+    opposites = pairs.buildOrThrow();
+  }
+
+  String word() {
+    return Ascii.toLowerCase(name());
+  }
+
+  private String opposite(String word) {
+    return opposites.getOrDefault(word, word);
+  }
+
+  @Override
+  public Declaration.Rewrite apply(Declaration.Rewrite rule) {
+    return new Declaration.Rewrite(
+        rule.genre(),
+        rule.name(),
+        ImmutableList.<Expr>builder().addAll(rule.attributes()).add(new Expr.Name(word())).build(),
+        List.of(),
+        image(rule.left(), Map.of()),
+        rule.condition().map(condition -> image(condition, Map.of())),
+        rule.heuristic().map(heuristic -> image(heuristic, Map.of())),
+        image(rule.right(), Map.of()),
+        rule.place());
+  }
+
+  /** The statements, given the new name of each block of the sweeps around them. */
+  private List<Statement> image(List<Statement> statements, Map<String, String> blocks) {
+    List<Statement> images = new ArrayList<>();
+    for (Statement statement : statements) {
+      if (statement instanceof Statement.Assign assign) {
+        List<String> targets =
+            assign.targets().stream().map(name -> blocks.getOrDefault(name, name)).toList();
+        Expr value = image(assign.value(), blocks);
+        images.add(new Statement.Assign(targets, value, assign.layer(), assign.place()));
+      } else {
+        images.add(image((Statement.Sweep) statement, blocks));
+      }
+    }
+    return images;
+  }
+
+  private Statement image(Statement.Sweep sweep, Map<String, String> outer) {
+    Map<String, String> blocks = new HashMap<>(outer);
+    List<Statement.Split> splits = new ArrayList<>();
+    for (Statement.Split split : sweep.splits()) {
+      String whole = outer.getOrDefault(split.variable(), split.variable());
+      splits.add(new Statement.Split(whole, opposite(split.direction())));
+      for (int i = 0; i < 3; i++) {
+        if (!split.direction().startsWith("diagonal")) {
+          blocks.put(split.variable() + i, whole + (this == REVERSED ? 2 - i : i));
+          continue;
+        }
+        for (int j = 0; j < 3; j++) {
+          String part = this == REVERSED ? (2 - i) + "" + (2 - j) : j + "" + i;
+          blocks.put(split.variable() + i + j, whole + part);
+        }
+      }
+    }
+    return new Statement.Sweep(sweep.mode(), splits, image(sweep.body(), blocks), sweep.place());
+  }
+
+  private Expr image(Expr expr, Map<String, String> blocks) {
+    if (expr instanceof Expr.Name name) {
+      return new Expr.Name(blocks.getOrDefault(name.text(), opposite(name.text())));
+    } else if (expr instanceof Expr.Apply apply) {
+      List<Expr> arguments = apply.map(each -> image(each, blocks)).arguments();
+      boolean turns = this == MIRRORED && apply.function().equals("*");
+      return new Expr.Apply(
+          opposite(apply.function()), turns ? Lists.reverse(arguments) : arguments);
+    }
+    return expr;
+  }
+}

@@ -1,0 +1,244 @@
+// Random problems for a seed, and the comparison of their results.
+#pragma once
+
+#include <numeric>
+
+#include "harness.hpp"
+
+namespace harness {
+
+enum class Kind { scalar, real, matrix, triangular, hermitian, symmetric, pivots };
+
+struct Spec {
+  const char* name;
+  Kind kind;
+  char uplo, diag;    // diag is N, U, or G if the caller gives it
+  int rows, columns;  // positions among the seed's sizes, or -1
+  bool written;
+};
+
+struct Seed {
+  int size_count;
+  std::vector<Spec> operands;
+
+  bool has(Kind kind) const {
+    return std::any_of(operands.begin(), operands.end(), [&](const Spec& s) { return s.kind == kind; });
+  }
+};
+
+// Whether an operand is one that a routine may divide by.
+inline bool has_diagonal(const Spec& spec) {
+  return spec.kind == Kind::triangular || (spec.kind == Kind::matrix && spec.rows == spec.columns);
+}
+
+// An operand as a library call reads it, with the BLAS's flags.
+struct Use {
+  int operand;
+  char trans, uplo, diag;
+};
+
+struct Case {
+  std::vector<int> sizes;
+  unsigned number = 0;      // seeds the data, and picks offsets, poison, scalars and diagonal
+  bool plain = false;       // for races: no offsets, and no special scalars
+  bool indefinite = false;  // Hermitian operands get a negative diagonal entry
+  bool singular = false;  // triangular and square ones get a column of zeros
+};
+
+inline Case plain(const Seed& seed, int size) {
+  return {std::vector<int>(seed.size_count, size), 0, true};
+}
+
+// Each size at each edge, in every combination or in a sample that starts with the first edge. Every
+// case comes in several variants where there are few. Then come the operands that must be refused.
+inline std::vector<Case> cases(const Seed& seed, const std::vector<int>& edges, std::size_t most,
+                               unsigned salt, bool singular) {
+  const std::size_t count = edges.size();
+  const double combinations = std::pow(count, seed.size_count);
+  const bool all = combinations <= most;
+  std::mt19937 random(salt);
+  std::vector<Case> result;
+  for (std::size_t i = 0; i < most && i < std::max(combinations, 4.0 * count); i++) {
+    Case c{{}, unsigned(random())};
+    for (std::size_t size = 0, rest = i; int(size) < seed.size_count; size++, rest /= count) {
+      c.sizes.push_back(edges[all || i == 0 ? rest % count : random() % count]);
+    }
+    result.push_back(c);
+  }
+  const std::vector<int> large(seed.size_count, edges.front());
+  if (most > 0 && seed.has(Kind::hermitian)) result.push_back({large, 1, false, true});
+  if (most > 0 && singular && std::any_of(seed.operands.begin(), seed.operands.end(), has_diagonal)) {
+    result.push_back({large, 2, false, false, true});
+  }
+  return result;
+}
+
+// A column-major matrix inside a larger one, whose other entries must stay as they are.
+template <class T>
+struct Host {
+  int rows, columns, top, left, ld, width;
+  std::vector<T> data;
+
+  T* corner() { return data.data() + top + std::size_t(left) * ld; }
+  // These indices count from the corner of the larger matrix.
+  T& at(int i, int j) { return data[i + std::size_t(j) * ld]; }
+  const T& at(int i, int j) const { return data[i + std::size_t(j) * ld]; }
+};
+
+template <class T>
+struct Problem {
+  Seed seed;
+  Case shape;
+  bool unit;
+  std::vector<Host<T>> operands;
+
+  // What must not be read holds NaN or, to show a write, a marker.
+  Problem(const Seed& of, const Case& c) : seed(of), shape(c), unit(!c.plain && c.number % 2 == 1) {
+    std::minstd_rand random(c.number + 1);
+    const T poison = c.number / 2 % 2 == 0 && !c.plain ? T(NAN) : T(-7777);
+    for (const Spec& spec : seed.operands) {
+      operands.push_back(spec.rows < 0 ? sample_scalar(spec, random) : spec.columns < 0 ? no_pivots(spec) : sample(spec, poison, random));
+    }
+  }
+
+  T scalar(int index) const { return operands[index].data[0]; }
+  char diagonal(char diag) const { return diag != 'G' ? diag : unit ? 'U' : 'N'; }
+  Use use(int index, char trans, char uplo, char diag) const {
+    return {index, trans, uplo, diagonal(diag)};
+  }
+
+  bool stores(const Spec& spec, int i, int j) const {
+    if (spec.kind == Kind::matrix || spec.columns < 0) return true;
+    return i == j ? diagonal(spec.diag) == 'N' : (i > j) == (spec.uplo == 'L');
+  }
+
+  // The most by which a result may differ from this problem's.
+  Real<T> tolerance(int index) const {
+    Real<T> largest = 0;
+    const Host<T>& host = operands[index];
+    for (int j = 0; j < host.columns; j++) {
+      for (int i = 0; i < host.rows; i++) {
+        if (stores(seed.operands[index], i, j)) {
+          largest = std::max(largest, magnitude(host.at(host.top + i, host.left + j)));
+        }
+      }
+    }
+    const int length = *std::max_element(shape.sizes.begin(), shape.sizes.end());
+    return (length + 64) * std::numeric_limits<Real<T>>::epsilon() * std::max(largest, Real<T>(1));
+  }
+
+  // Whether an entry of the larger matrix is right: close if it is a result, else the same bits.
+  bool agrees(int index, int i, int j, T found, Real<T> tolerance) const {
+    const Host<T>& host = operands[index];
+    const int row = i - host.top, column = j - host.left;
+    const bool result = seed.operands[index].written && row >= 0 && row < host.rows &&
+                        column >= 0 && column < host.columns &&
+                        stores(seed.operands[index], row, column);
+    return result ? magnitude(found - host.at(i, j)) <= tolerance
+                  : std::memcmp(&found, &host.at(i, j), sizeof found) == 0;
+  }
+
+  std::string wrong_entry(int index, int i, int j) const {
+    return std::string(seed.operands[index].name) + "(" + std::to_string(i - operands[index].top) +
+           ", " + std::to_string(j - operands[index].left) + ") is wrong";
+  }
+
+  // Empty if the other problem holds the same results as this one.
+  std::string difference(const Problem& other) const {
+    for (int index = 0; index < int(operands.size()); index++) {
+      const Real<T> allowed = tolerance(index);
+      for (int j = 0; j < operands[index].width; j++) {
+        for (int i = 0; i < operands[index].ld; i++) {
+          if (!agrees(index, i, j, other.operands[index].at(i, j), allowed))
+            return wrong_entry(index, i, j);
+        }
+      }
+    }
+    return "";
+  }
+
+ private:
+  static Real<T> magnitude(T value) {
+    return std::abs(std::real(value)) + std::abs(std::imag(value));
+  }
+
+  static T entry(std::minstd_rand& random) {
+    const auto uniform = [&] { return Real<T>(random() * (2.0 / random.max()) - 1); };
+    if constexpr (is_complex<T>) {
+      return T{uniform(), uniform()};
+    } else {
+      return uniform();
+    }
+  }
+
+  // Entry i is to be the row of the original matrix that ends in row i.
+  Host<T> no_pivots(const Spec& spec) const {
+    const int rows = shape.sizes[spec.rows];
+    return {rows, 1, 0, 0, rows, 1, std::vector<T>(rows, T(-1))};
+  }
+
+  Host<T> sample_scalar(const Spec& spec, std::minstd_rand& random) const {
+    const unsigned choice = shape.plain ? 2 : random() / 7 % 8;
+    const T value = choice < 2 ? T(choice) : entry(random) + T(2);
+    return {1, 1, 0, 0, 1, 1, {spec.kind == Kind::real ? T(std::real(value)) : value}};
+  }
+
+  // A large diagonal keeps matrices well conditioned and Hermitian ones positive definite. Shuffled
+  // rows then give pivoting plenty to do, and no close calls.
+  Host<T> sample(const Spec& spec, T poison, std::minstd_rand& random) const {
+    const int rows = shape.sizes[spec.rows], columns = shape.sizes[spec.columns];
+    const auto margin = [&] { return shape.plain ? 0 : int(random() / 7 % 6); };
+    const int top = margin(), left = margin();
+    const int ld = std::max(1, top + rows + margin()), width = left + columns + !shape.plain;
+    Host<T> host{
+        rows, columns, top, left, ld, width, std::vector<T>(std::size_t(ld) * width, poison)};
+    const Real<T> scale = spec.rows == spec.columns ? 1 / std::sqrt(Real<T>(rows)) : 1;
+    std::vector<int> row(rows);
+    std::iota(row.begin(), row.end(), top);
+    if (seed.has(Kind::pivots) && spec.kind == Kind::matrix) std::shuffle(row.begin(), row.end(), random);
+    for (int j = 0; j < columns; j++) {
+      const bool spoiled = j == 2 * rows / 3;
+      for (int i = 0; i < rows; i++) {
+        if (!stores(spec, i, j)) continue;
+        T& value = host.at(row[i], left + j) = entry(random) * scale;
+        if (i == j && spec.rows == spec.columns) {
+          // The Cholesky factor that comes with a Hermitian matrix has a real diagonal too.
+          if (seed.has(Kind::hermitian)) value = std::real(value);
+          value += T(shape.indefinite && spoiled && spec.kind == Kind::hermitian ? -4 : 4);
+        }
+        if (shape.singular && spoiled && has_diagonal(spec)) value = 0;
+      }
+    }
+    return host;
+  }
+};
+
+// Counts cases, and keeps the first failure.
+struct Tally {
+  int count = 0;
+  std::string failure;
+
+  template <class T>
+  void add(const Problem<T>& problem, const std::string& difference) {
+    count++;
+    if (difference.empty() || !failure.empty()) return;
+    failure = difference + " in type " + letter<T> + " with sizes";
+    for (int size : problem.shape.sizes) failure += " " + std::to_string(size);
+  }
+
+  void report(const std::string& routine, const std::string& machine) const {
+    harness::report(routine, machine, failure.empty(),
+                    failure.empty() ? std::to_string(count) + " cases in s, d, c and z" : failure);
+  }
+};
+
+// A generated function, and the library calls that it must agree with.
+template <class T, class Library, class Operands>
+struct Routine {
+  const char* name;
+  Seed seed;
+  void (*reference)(Library&, const Problem<T>&);
+  typename Operands::Status (*generated)(Operands&);
+};
+
+}  // namespace harness

@@ -1,0 +1,104 @@
+package org.dxter.internal.elemental;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.dxter.internal.core.graph.Node;
+import org.dxter.internal.core.rules.Program;
+import org.dxter.internal.dla.generate.Bundle;
+import org.dxter.internal.dla.generate.Generated;
+import org.dxter.internal.dla.generate.Routine;
+import org.dxter.internal.dla.generate.Subject;
+import org.dxter.internal.dla.matrix.Matrices;
+import org.dxter.internal.dla.print.Listing;
+import org.dxter.internal.dla.print.Printer;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+/** The files of a library's CMake project. */
+final class Project {
+  private final Map<String, String> files = new LinkedHashMap<>();
+  private final List<Subject> subjects = new ArrayList<>();
+  private final Listing includes = new Listing(0);
+  private final Listing predictions = new Listing(1);
+
+  private Project() {}
+
+  static Map<String, String> of(List<Routine> routines, Map<String, String> runtime) {
+    Project project = new Project();
+    ModelPrinter model = new ModelPrinter(routines.get(0).first().knowledge());
+    routines.forEach(routine -> project.add(routine, model));
+    project.put("runtime/", runtime);
+    project.put("test/", Subject.files(project.subjects));
+    project.put("test/", Bundle.files("elemental/drivers", "verify.cpp", "words.cpp", "operands.hpp"));
+    project.fill("CMakeLists.txt", "");
+    project.fill("README.md", "");
+    project.fill("include/dxter.hpp", project.includes.toString());
+    project.fill("include/dxter_model.hpp", model.members());
+    project.fill("test/generated.hpp", project.predictions.toString());
+    project.fill("example.cpp", example(routines));
+    return project.files;
+  }
+
+  private void put(String folder, Map<String, String> more) {
+    more.forEach((name, text) -> files.put(folder + name, text));
+  }
+
+  /** Adds a file that comes with dxter, with generated lines in the place that it marks. */
+  private void fill(String name, String lines) {
+    String text = requireNonNull(Bundle.files("elemental/project", name).get(name));
+    files.put(name, Pattern.compile(" *// GENERATED\n").matcher(text).replaceFirst(java.util.regex.Matcher.quoteReplacement(lines)));
+  }
+
+  private void add(Routine routine, ModelPrinter model) {
+    Program seed = routine.first().seed();
+    String function = new ElementalPrinter(routine.first(), "").function();
+    files.put("include/dxter/" + function + ".hpp", Headers.routine(routine, model));
+    includes.line("#include \"dxter/" + function + ".hpp\"");
+    subjects.add(new Subject(seed.name(), "dxter::" + function, routine.first()));
+
+    String sizes =
+        IntStream.range(0, seed.sizes().size()).mapToObj(i -> ", size").collect(joining());
+    List<ElementalPrinter> winners = Headers.winners(routine);
+    for (int i = 0; i < winners.size(); i++) {
+      String name = seed.name() + " shape " + (i + 1);
+      String winner = "dxter::shapes::" + winners.get(i).function();
+      subjects.add(new Subject(name, winner, routine.first()));
+      predictions.line("costs[\"%s\"] = %s_cost(model%s);".formatted(name, winner, sizes));
+    }
+  }
+
+  /** Operands for one routine, and the call. */
+  private static String example(List<Routine> routines) {
+    Generated generated =
+        routines.stream()
+            .map(Routine::first)
+            .filter(each -> each.seed().name().equals("chol-l"))
+            .findFirst()
+            .orElse(routines.get(0).first());
+    Program seed = generated.seed();
+    Listing out = new Listing(1);
+    List<String> arguments = new ArrayList<>(Printer.takesDiagonal(seed) ? List.of("El::NON_UNIT") : List.of());
+    String result = "";
+    for (Node.Parameter operand : seed.operands().values()) {
+      String name = "X" + operand.index();
+      if (Matrices.isScalar(operand.type())) {
+        arguments.add("1.0");
+      } else if (operand.type().is("pivots")) {
+        out.line("El::DistPermutation " + name + "(grid);");
+        arguments.add(name);
+      } else {
+        out.line("Sample " + name + "(n, grid);");
+        arguments.add(name + ".matrix");
+        result = seed.writes(operand) ? name : result;
+      }
+    }
+    String function = new ElementalPrinter(generated, "").function();
+    out.line("dxter::" + function + "(" + String.join(", ", arguments) + ");");
+    out.line("report(\"" + seed.name() + "\", " + result + ".matrix);");
+    return out.toString();
+  }
+}
