@@ -5,7 +5,7 @@
 int main(int argc, char** argv) {
   return run_ranks(argc, argv, [&](int) {
     const El::Grid grid(El::mpi::COMM_WORLD, argc > 1 ? std::atoi(argv[1]) : 1);
-    const int size = 500;
+    const int size = 330;
     El::SetBlocksize(36);
 
     // What a word's price adds to a cost is the number of words.

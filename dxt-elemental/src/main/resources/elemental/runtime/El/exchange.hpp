@@ -90,11 +90,11 @@ class Piece {
     if (Size() > 0)
       Transfer<T>(rows_.count, cols_.count, From(), {message, 1, rows_.count}, {}, A_.conjugate);
   }
-  void Unpack(const T* message, Update<T> update) const {
+  void Unpack(const T* message, const Update<T>& update) const {
     if (Size() > 0) Transfer<T>(rows_.count, cols_.count, {message, 1, rows_.count}, To(), update);
   }
   // For the piece that stays with its process.
-  void Keep(Update<T> update) const {
+  void Keep(const Update<T>& update) const {
     if (Size() > 0) Transfer(rows_.count, cols_.count, From(), To(), update, A_.conjugate);
   }
 
@@ -161,7 +161,7 @@ void Exchange(const Source<T>& A, ElementalMatrix<T>& B, const Group& group, Upd
 }
 
 template <typename T>
-void AllGather(const Source<T>& A, ElementalMatrix<T>& B, const Group& group, Update<T> update) {
+void AllGather(const Source<T>& A, ElementalMatrix<T>& B, const Group& group, const Update<T>& update) {
   if (group.Size() <= smallGroup) return Exchange(A, B, group, update, update, true);
   const int me = A.grid.Rank();
   std::vector<int> counts, starts;
@@ -186,7 +186,7 @@ void AllGather(const Source<T>& A, ElementalMatrix<T>& B, const Group& group, Up
 
 // Updates B with A, which has B's size.
 template <typename T>
-void Deliver(const Source<T>& A, ElementalMatrix<T>& B, Update<T> update) {
+void Deliver(const Source<T>& A, ElementalMatrix<T>& B, const Update<T>& update) {
   // Together the members of this group hold one copy of the source.
   const bool anyRow = UsesRow(A.rows, A.cols), anyCol = UsesCol(A.rows, A.cols);
   if (Covers(B.Rows(), A.rows, A.grid) && Covers(B.Cols(), A.cols, A.grid)) {
@@ -199,7 +199,7 @@ void Deliver(const Source<T>& A, ElementalMatrix<T>& B, Update<T> update) {
 
 // Updates B with the sum of A's copies. B must be aligned with A.
 template <typename T>
-void ReduceScatter(const Source<T>& A, ElementalMatrix<T>& B, Update<T> update) {
+void ReduceScatter(const Source<T>& A, ElementalMatrix<T>& B, const Update<T>& update) {
   const Group group(A.grid, UsesRow(B.Rows(), B.Cols()) && !UsesRow(A.rows, A.cols),
                     UsesCol(B.Rows(), B.Cols()) && !UsesCol(A.rows, A.cols));
   if (group.Size() <= smallGroup) return Exchange(A, B, group, update, {true, update.alpha});

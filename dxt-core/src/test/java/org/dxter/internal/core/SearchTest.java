@@ -1,5 +1,7 @@
 package org.dxter.internal.core;
 
+import org.dxter.internal.core.search.Costs;
+
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
@@ -106,7 +108,7 @@ class SearchTest {
                 refinement slowly: L := negated(L) @abstract when n <= run => L := Slow(L)
                 """);
     Search.Result result =
-        Search.run(knowledge, knowledge.program(knowledge.seed("f")), Map.of("n", 100.0), ALL, Search.Progress.SILENT);
+        Search.run(knowledge, knowledge.program(knowledge.seed("f")), Costs.outermost(knowledge.typing(), Map.of("n", 100.0)), ALL, Search.Progress.SILENT);
     assertThat(result.best().cost()).isCloseTo(2000, within(1e-9));
     assertThat(result.graphs()).isEqualTo(22);
   }

@@ -1,5 +1,7 @@
 package org.dxter.internal.core;
 
+import org.dxter.internal.core.search.Costs;
+
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.List;
@@ -32,7 +34,7 @@ final class Sorting implements Domain, Machine<List<Integer>> {
   static Solution search(String text, double n, Search.Limits limits) {
     KnowledgeBase knowledge = knowledge(text);
     Program seed = knowledge.program(knowledge.seed("f"));
-    return Search.run(knowledge, seed, Map.of("n", n), limits, Search.Progress.SILENT).best();
+    return Search.run(knowledge, seed, Costs.outermost(knowledge.typing(), Map.of("n", n)), limits, Search.Progress.SILENT).best();
   }
 
   static Solution search(String text, double n) {

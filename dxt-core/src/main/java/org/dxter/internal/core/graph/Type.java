@@ -1,5 +1,8 @@
 package org.dxter.internal.core.graph;
 
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+
 import com.google.common.collect.ImmutableSortedMap;
 import com.google.common.collect.Interner;
 import com.google.common.collect.Interners;
@@ -24,6 +27,9 @@ public final class Type {
   private final List<Size> sizes;
   private final ImmutableSortedMap<String, Expr> traits;
   private final int hash;
+
+  // Planners ask for the same few variants of a type at every step.
+  private final Map<Expr, Type> variants = new ConcurrentHashMap<>(4);
 
   private Type(String kind, List<Size> sizes, ImmutableSortedMap<String, Expr> traits) {
     this.kind = kind;
@@ -58,12 +64,14 @@ public final class Type {
   }
 
   public Type with(String trait, Expr value) {
-    if (value.equals(traits.get(trait))) {
-      return this;
+    Type known = variants.get(value);
+    if (known == null || !value.equals(known.traits.get(trait))) {
+      SortedMap<String, Expr> changed = new TreeMap<>(traits);
+      changed.put(trait, value);
+      known = of(kind, sizes, ImmutableSortedMap.copyOfSorted(changed));
+      variants.put(value, known);
     }
-    SortedMap<String, Expr> changed = new TreeMap<>(traits);
-    changed.put(trait, value);
-    return of(kind, sizes, ImmutableSortedMap.copyOfSorted(changed));
+    return known;
   }
 
   public Type with(String trait, String value) {

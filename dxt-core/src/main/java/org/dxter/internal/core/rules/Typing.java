@@ -57,6 +57,7 @@ public final class Typing {
   // A search asks the same few questions again and again, on several threads.
   private final Map<Signature, Optional<Type>> results = new ConcurrentHashMap<>();
   private final Map<Signature, Formula> costs = new ConcurrentHashMap<>();
+  private final Map<Expr.Apply, List<Operation>> candidates = new ConcurrentHashMap<>();
   private final Map<String, Object> definitions = new ConcurrentHashMap<>();
 
   Typing(Vocabulary vocabulary, Domain domain) {
@@ -105,7 +106,7 @@ public final class Typing {
   /** The operations that a call may mean. Arguments beyond the operands name an instance. */
   public List<Operation> candidates(Expr.Apply call) {
     List<Operation> named = vocabulary.operations(call.function());
-    return named.size() == 1 && named.get(0).isCalledBy(call) ? named : fitting(call);
+    return named.size() == 1 && named.get(0).isCalledBy(call) ? named : candidates.computeIfAbsent(call, this::fitting);
   }
 
   private List<Operation> fitting(Expr.Apply call) {

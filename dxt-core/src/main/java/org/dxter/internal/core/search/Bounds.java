@@ -103,6 +103,7 @@ final class Bounds {
     }
     List<Question> longer = ImmutableList.<Question>builder().addAll(path).add(question).build();
     budget.requireDepth(longer.size());
+    budget.spend(question.costs().work());
     List<Double> works = new ArrayList<>();
     for (Phase phase : phases.subList(question.phase(), phases.size())) {
       for (Rule rule : phase.rules().get(question.call().operation().name())) {
@@ -117,8 +118,8 @@ final class Bounds {
       }
     }
     double floor = works.stream().min(Comparator.naturalOrder()).orElse(0.0);
-    if (floors.putIfAbsent(question, floor) == null) {
-      budget.spend(works.size());
+    if (floors.putIfAbsent(question, floor) != null) {
+      budget.spend(-question.costs().work());
     }
     return floor;
   }

@@ -29,7 +29,7 @@ import static java.util.Objects.requireNonNull;
  * <p>A few weighted samples stand for the iterations, so the work does not grow with the sizes. The
  * two-point Gauss rule for sums is exact for costs that are cubic in the loop index.
  */
-final class Costs {
+public final class Costs {
   /** One iteration of each enclosing loop: the value of each part, and how often it counts. */
   private record Sample(double weight, Map<Size, Double> sizes) {
     double of(Size size) {
@@ -40,23 +40,27 @@ final class Costs {
   private record Nest(Optional<Declaration.Mode> mode, Optional<Size.Range> range) {}
 
   private final Typing typing;
-  private final Budget budget;
   private final List<Sample> samples;
   private final Map<Nest, Costs> inner = new ConcurrentHashMap<>();
   private final Map<Nest, Double> overheads = new ConcurrentHashMap<>();
   private final Map<Typing.Signature, Double> known = new ConcurrentHashMap<>();
   private final Map<String, Planner> planners = new ConcurrentHashMap<>();
 
-  private Costs(Typing typing, Budget budget, List<Sample> samples) {
+  private Costs(Typing typing, List<Sample> samples) {
     this.typing = typing;
-    this.budget = budget;
     this.samples = samples;
   }
 
-  static Costs outermost(Typing typing, Budget budget, Map<String, Double> sizes) {
+  /** The costs outside all loops. Searches at the same sizes may share them. */
+  public static Costs outermost(Typing typing, Map<String, Double> sizes) {
     Map<Size, Double> symbols = new HashMap<>();
     sizes.forEach((name, value) -> symbols.put(new Size.Symbol(name), value));
-    return new Costs(typing, budget, List.of(new Sample(1, symbols)));
+    return new Costs(typing, List.of(new Sample(1, symbols)));
+  }
+
+  /** What the samples take to set up, which triples with each level of loops. */
+  long work() {
+    return samples.isEmpty() ? 0 : (long) samples.size() * samples.get(0).sizes().size();
   }
 
   double of(Call call) {
@@ -80,7 +84,7 @@ final class Costs {
   }
 
   /** The cost of a graph with all its loops. */
-  double total(Graph graph) {
+  public double total(Graph graph) {
     return graph.nodes(Call.class).stream().mapToDouble(this::of).sum()
         + graph.nodes(Loop.class).stream()
             .mapToDouble(loop -> overhead(loop) + inside(loop).total(loop.body()))
@@ -134,12 +138,11 @@ final class Costs {
   private Costs enter(Nest nest) {
     List<Sample> nested = new ArrayList<>();
     for (Sample outer : samples) {
-      budget.spend(outer.sizes().size());
       double share = ofMode(nest, Declaration.Mode::share, outer).orElse(1.0);
       Sample shared = new Sample(outer.weight() * share, outer.sizes());
       nested.addAll(nest.range().map(range -> iterations(shared, range)).orElse(List.of(shared)));
     }
-    return new Costs(typing, budget, nested);
+    return new Costs(typing, nested);
   }
 
   private static List<Sample> iterations(Sample outer, Size.Range range) {

@@ -74,7 +74,9 @@ final class Exploration {
 
   Outcome run() {
     Derived start = search.rewriter.simplify(new Derived(problem.graph(), List.of()));
-    offer(start, 0, "");
+    spend(problem.costs().work());
+    open.add(new State(start, 0, 0, ""));
+    seen.add(new Visit(start.graph(), 0));
     List<State> waiting = new ArrayList<>();
     while (!open.isEmpty()) {
       State state = open.remove();
@@ -106,13 +108,16 @@ final class Exploration {
     obstacle = obstacle.or(() -> Optional.of(why));
   }
 
+  private void spend(long steps) {
+    work += steps;
+    search.budget.spend(steps);
+  }
+
   private void offer(Derived next, int phase, String choices) {
     if (!seen.add(new Visit(next.graph(), phase))) {
       return;
     }
-    int size = next.graph().nodes().size();
-    work += size;
-    search.budget.spend(size);
+    spend(next.graph().nodes().size());
     double bound =
         search.limits.plain() ? 0 : search.bounds.of(problem.beside(next.graph()), phase);
     if (beatsBest(bound, choices)) {
@@ -146,7 +151,9 @@ final class Exploration {
     }
     if (due.isEmpty()) {
       String choices = state.choices() + (char) successors.size();
-      plan(phase, state.derived()).ifPresent(next -> offer(next, state.phase() + 1, choices));
+      plan(phase, state.derived())
+          .filter(next -> seen.add(new Visit(next.graph(), state.phase() + 1)))
+          .ifPresent(next -> open.add(new State(next, state.phase() + 1, state.bound(), choices)));
     }
   }
 

@@ -81,22 +81,16 @@ public final class Search {
   public static Result run(
       KnowledgeBase knowledge,
       Program seed,
-      Map<String, Double> sizes,
+      Costs costs,
       Limits limits,
       Progress progress) {
     Search search = new Search(knowledge, limits, progress);
-    Costs costs = Costs.outermost(knowledge.typing(), search.budget, sizes);
     Outcome outcome = search.solve(new Problem(seed.graph(), costs), List.of());
     if (outcome.best().isEmpty()) {
       String cause = outcome.obstacle().orElse("its refinements only lead back to each other");
       throw new Refusal(seed.seed().place(), "no rule can finish " + seed.name() + ": " + cause);
     }
     return new Result(outcome.best().get(), search.graphs.get());
-  }
-
-  /** What a finished graph costs on this machine and at these sizes, whichever it was found for. */
-  public static double cost(Typing typing, Graph graph, Map<String, Double> sizes) {
-    return Costs.outermost(typing, new Budget(Long.MAX_VALUE), sizes).total(graph);
   }
 
   /** Solves a problem, which those on the path wait for. Meeting one of them again ends a cycle. */

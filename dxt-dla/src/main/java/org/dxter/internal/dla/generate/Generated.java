@@ -45,11 +45,6 @@ public record Generated(
     return settings.isComplex() ? 4 * flops : flops;
   }
 
-  /** What another search's winner would cost here. */
-  double costOf(Generated other) {
-    return Search.cost(knowledge.typing(), other.best().graph(), Maps.transformValues(sizes, Long::doubleValue));
-  }
-
   /** The comment that heads a printed file. */
   public Listing title() {
     Listing header = new Listing(0);

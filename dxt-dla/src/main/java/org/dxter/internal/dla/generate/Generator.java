@@ -1,5 +1,8 @@
 package org.dxter.internal.dla.generate;
 
+import java.util.concurrent.ConcurrentHashMap;
+import org.dxter.internal.core.search.Costs;
+
 import com.google.common.base.Ascii;
 import com.google.common.collect.Maps;
 import java.nio.file.Path;
@@ -28,6 +31,7 @@ public final class Generator {
   private final Settings settings;
   private final KnowledgeBase knowledge;
   private final List<Program> seeds;
+  private final Map<Map<String, Long>, Costs> costs = new ConcurrentHashMap<>();
 
   /** Each name is a seed's, a pattern with stars, or a {@code .dxt} file with one operation. */
   public Generator(Target target, Settings settings, List<String> names) {
@@ -107,9 +111,13 @@ public final class Generator {
     return Maps.toMap(seed.sizes(), name -> settings.sizes().getOrDefault(name, fallback));
   }
 
+  Costs costs(Map<String, Long> sizes) {
+    return costs.computeIfAbsent(
+        sizes, key -> Costs.outermost(knowledge.typing(), Maps.transformValues(key, Long::doubleValue)));
+  }
+
   public Generated generate(Program seed, Map<String, Long> sizes, Search.Progress progress) {
-    Map<String, Double> values = Maps.transformValues(sizes, Long::doubleValue);
-    Search.Result result = Search.run(knowledge, seed, values, settings.limits(), progress);
+    Search.Result result = Search.run(knowledge, seed, costs(sizes), settings.limits(), progress);
     return new Generated(target, settings, knowledge, seed, sizes, result);
   }
 

@@ -28,8 +28,9 @@ public enum Order {
   }
 
   public static Order of(Type type) {
+    Expr word = type.traits().get("order");
     for (Order order : values()) {
-      if (order.word.equals(type.traits().get("order"))) {
+      if (order.word.equals(word)) {
         return order;
       }
     }
