@@ -8,10 +8,9 @@
 //
 // Derivation:
 //   chol-var3 by nb
-//     chol-everywhere
+//     block-everywhere chol Cholesky
 //     trsm-on-rows VC
 //     gemmt-stationary-c
-//     skip-a-stop [MC,MR] [MC,*]
 //     gather [MC,MR] -> [*,MR]
 //     gather [*,MR] -> [*,*]
 //     filter [*,*] -> [MC,MR]
@@ -40,6 +39,10 @@ void chol_l(DistMatrix<T>& A) {
   }
   const Int nb = Blocksize();
 
+#ifdef DXTER_EL_HPP
+  const Origins origins{&A};  // errors count positions from here
+#endif
+
   DistMatrix<T, STAR, MR> A11_STAR_MR(g);
   DistMatrix<T, STAR, STAR> A11_STAR_STAR(g);
   DistMatrix<T, VC, STAR> A21_VC_STAR(g);
@@ -67,7 +70,7 @@ void chol_l(DistMatrix<T>& A) {
     // A21 := A21 * inv(tril(A11)')
     A21_VC_STAR.AlignWith(A22);
     A21_VC_STAR = A21;
-    LocalTrsm(RIGHT, LOWER, ADJOINT, NON_UNIT, T(1), A11_STAR_STAR, A21_VC_STAR);
+    LocalTrsm(RIGHT, LOWER, ADJOINT, NON_UNIT, T(1), A11_STAR_STAR, A21_VC_STAR, true);
 
     // A22 := A22 - tril(A21 * A21')
     A21Adj_STAR_MC.AlignWith(A22);

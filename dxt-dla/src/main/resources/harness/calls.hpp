@@ -43,8 +43,8 @@ struct Calls {
   void gemmt2(T alpha, Use a, Use b, T gamma, Use x, Use y, T beta, Use c) {
     const bool crossed = a.operand == y.operand && b.operand == x.operand && a.trans == x.trans &&
                          b.trans == y.trans && opposed(a, b);
-    if (!crossed || (conjugates(a, b) ? gamma != conjugate(alpha) || std::imag(beta) != 0
-                                      : gamma != alpha)) {
+    if (!crossed ||
+        (conjugates(a, b) ? gamma != conjugate(alpha) || std::imag(beta) != 0 : gamma != alpha)) {
       gemmt(alpha, a, b, beta, c);
       return gemmt(gamma, x, y, T(1), c);
     }
@@ -103,7 +103,9 @@ struct Calls {
   }
 
   static bool opposed(Use a, Use b) { return (a.trans == 'N') != (b.trans == 'N'); }
-  static bool conjugates(Use a, Use b) { return is_complex<T> && (a.trans == 'C' || b.trans == 'C'); }
+  static bool conjugates(Use a, Use b) {
+    return is_complex<T> && (a.trans == 'C' || b.trans == 'C');
+  }
 
   static void require(bool possible, const std::string& what) {
     if (!possible) stop(refused, "no library call computes " + what + "; verify without --native");

@@ -62,7 +62,9 @@ class Lapack : public Calls<T, Lapack<T>> {
     }
   }
 
-  auto arguments(Use use) { return std::tuple(hosts_[use.operand].corner(), &hosts_[use.operand].ld); }
+  auto arguments(Use use) {
+    return std::tuple(hosts_[use.operand].corner(), &hosts_[use.operand].ld);
+  }
 
   template <class... Arguments>
   void invoke(const std::string& routine, Arguments... arguments) {
@@ -110,7 +112,8 @@ class Lapack : public Calls<T, Lapack<T>> {
 
 // Computes a routine's seed by one library call for each statement. Returns LAPACK's info.
 template <class T, class Operands>
-int solve(const Routine<T, Lapack<T>, Operands>& routine, const Library& library, Problem<T>& problem) {
+int solve(const Routine<T, Lapack<T>, Operands>& routine, const Library& library,
+          Problem<T>& problem) {
   Lapack<T> calls(library, problem);
   routine.reference(calls, problem);
   return calls.info;

@@ -22,7 +22,8 @@ struct Seed {
   std::vector<Spec> operands;
 
   bool has(Kind kind) const {
-    return std::any_of(operands.begin(), operands.end(), [&](const Spec& s) { return s.kind == kind; });
+    return std::any_of(operands.begin(), operands.end(),
+                       [&](const Spec& s) { return s.kind == kind; });
   }
 };
 
@@ -42,15 +43,16 @@ struct Case {
   unsigned number = 0;      // seeds the data, and picks offsets, poison, scalars and diagonal
   bool plain = false;       // for races: no offsets, and no special scalars
   bool indefinite = false;  // Hermitian operands get a negative diagonal entry
-  bool singular = false;  // triangular and square ones get a column of zeros
+  bool singular = false;    // triangular and square ones get a column of zeros
 };
 
 inline Case plain(const Seed& seed, int size) {
   return {std::vector<int>(seed.size_count, size), 0, true};
 }
 
-// Each size at each edge, in every combination or in a sample that starts with the first edge. Every
-// case comes in several variants where there are few. Then come the operands that must be refused.
+// Each size at each edge, in every combination or in a sample that starts with the first edge.
+// Every case comes in several variants where there are few. Then come the operands that must be
+// refused.
 inline std::vector<Case> cases(const Seed& seed, const std::vector<int>& edges, std::size_t most,
                                unsigned salt, bool singular) {
   const std::size_t count = edges.size();
@@ -67,7 +69,8 @@ inline std::vector<Case> cases(const Seed& seed, const std::vector<int>& edges, 
   }
   const std::vector<int> large(seed.size_count, edges.front());
   if (most > 0 && seed.has(Kind::hermitian)) result.push_back({large, 1, false, true});
-  if (most > 0 && singular && std::any_of(seed.operands.begin(), seed.operands.end(), has_diagonal)) {
+  if (most > 0 && singular &&
+      std::any_of(seed.operands.begin(), seed.operands.end(), has_diagonal)) {
     result.push_back({large, 2, false, false, true});
   }
   return result;
@@ -97,7 +100,9 @@ struct Problem {
     std::minstd_rand random(c.number + 1);
     const T poison = c.number / 2 % 2 == 0 && !c.plain ? T(NAN) : T(-7777);
     for (const Spec& spec : seed.operands) {
-      operands.push_back(spec.rows < 0 ? sample_scalar(spec, random) : spec.columns < 0 ? no_pivots(spec) : sample(spec, poison, random));
+      operands.push_back(spec.rows < 0      ? sample_scalar(spec, random)
+                         : spec.columns < 0 ? no_pivots(spec)
+                                            : sample(spec, poison, random));
     }
   }
 
@@ -195,7 +200,8 @@ struct Problem {
     const Real<T> scale = spec.rows == spec.columns ? 1 / std::sqrt(Real<T>(rows)) : 1;
     std::vector<int> row(rows);
     std::iota(row.begin(), row.end(), top);
-    if (seed.has(Kind::pivots) && spec.kind == Kind::matrix) std::shuffle(row.begin(), row.end(), random);
+    if (seed.has(Kind::pivots) && spec.kind == Kind::matrix)
+      std::shuffle(row.begin(), row.end(), random);
     for (int j = 0; j < columns; j++) {
       const bool spoiled = j == 2 * rows / 3;
       for (int i = 0; i < rows; i++) {

@@ -19,7 +19,9 @@ void race(const harness::Request& request) {
 
   // This program holds BLIS, so a peer must be made to call its own BLAS and not that one.
   const harness::Peers usual{{"OpenBLAS", {"libopenblas.so.0"}}, {"BLIS", {"libblis.so.4"}}};
-  const auto trial = [&](const harness::Library& library) { harness::solve(routine<T>(), library, work); };
+  const auto trial = [&](const harness::Library& library) {
+    harness::solve(routine<T>(), library, work);
+  };
   const std::vector<harness::Library> peers =
       harness::load_peers(usual, request, RTLD_DEEPBIND, trial);
   for (const harness::Library& peer : peers) {

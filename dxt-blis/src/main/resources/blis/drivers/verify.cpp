@@ -58,6 +58,7 @@ int main() {
     verify<T>(lapack, 7 * tile + 5, 216);
   });
   for (std::size_t i = 0; i < std::size(thread_counts); i++) {
-    tallies[i].report(routine<double>().name, std::to_string(thread_counts[i]) + (i == 0 ? " thread" : " threads"));
+    tallies[i].report(routine<double>().name,
+                      std::to_string(thread_counts[i]) + (i == 0 ? " thread" : " threads"));
   }
 }

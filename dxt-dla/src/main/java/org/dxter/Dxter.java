@@ -1,9 +1,5 @@
 package org.dxter;
 
-import java.util.function.BiConsumer;
-import org.dxter.internal.core.search.Search;
-import org.dxter.internal.dla.generate.Routine;
-
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Ascii;
@@ -14,9 +10,11 @@ import java.util.List;
 import java.util.ServiceLoader;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 import org.dxter.internal.core.rules.KnowledgeBase;
 import org.dxter.internal.core.rules.Rule;
+import org.dxter.internal.core.search.Search;
 import org.dxter.internal.core.syntax.Glob;
 import org.dxter.internal.core.syntax.Operation;
 import org.dxter.internal.core.syntax.Refusal;
@@ -24,6 +22,7 @@ import org.dxter.internal.dla.generate.Generated;
 import org.dxter.internal.dla.generate.Generator;
 import org.dxter.internal.dla.generate.Harness;
 import org.dxter.internal.dla.generate.Loader;
+import org.dxter.internal.dla.generate.Routine;
 import org.dxter.internal.dla.generate.Settings;
 import org.dxter.internal.dla.generate.Target;
 import org.dxter.internal.dla.generate.Workshop;
@@ -223,7 +222,8 @@ public final class Dxter {
    * @param seeds names, in which {@code *} stands for any text, or files; none means all
    */
   public List<Implementation> generateAll(String... seeds) {
-    return DxterException.guard(() -> new Generator(target, settings, orAll(seeds)).generateAll(progress))
+    return DxterException.guard(
+            () -> new Generator(target, settings, orAll(seeds)).generateAll(progress))
         .stream()
         .map(Implementation::new)
         .toList();

@@ -1,14 +1,14 @@
 package org.dxter;
 
-import com.google.common.collect.ImmutableListMultimap;
-import com.google.common.collect.Multimaps;
-import java.util.Map;
-import org.dxter.internal.core.syntax.Refusal;
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.ImmutableListMultimap;
+import com.google.common.collect.Multimaps;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import org.dxter.internal.core.syntax.Refusal;
 import org.dxter.internal.dla.generate.Generated;
 import org.dxter.internal.dla.generate.Output;
 import org.dxter.internal.dla.generate.Workshop;
@@ -74,18 +74,18 @@ public final class Implementation {
    * @throws MissingToolException if a compiler or library is not installed
    */
   public List<Verdict> verifyNative() {
-    return requireNonNull(verifyNative(List.of(this), "").get(name()));
+    return requireNonNull(verifyTogether(List.of(this), "").get(name()));
   }
 
   /**
-   * Does what {@link #verifyNative()} does for several seeds of one target. They share one build and
-   * one launch on each grid, and each gets fewer cases.
+   * Does what {@link #verifyNative()} does for several seeds of one target. They share one build
+   * and one launch on each grid, and each gets fewer cases.
    *
    * @param installation the compiler and linker flags of an installed Elemental to build on, or
    *     nothing for dxter's runtime
    * @return the verdicts by seed
    */
-  public static Map<String, List<Verdict>> verifyNative(
+  public static Map<String, List<Verdict>> verifyTogether(
       List<Implementation> implementations, String installation) {
     List<Generated> all = implementations.stream().map(each -> each.generated).toList();
     if (all.stream().map(each -> each.target().name()).distinct().count() != 1
@@ -96,7 +96,9 @@ public final class Implementation {
     return DxterException.guard(
         () -> {
           try (Workshop workshop = new Workshop(System.getenv())) {
-            return Multimaps.asMap(ImmutableListMultimap.copyOf(all.get(0).target().verifyNative(all, flags, workshop)));
+            return Multimaps.asMap(
+                ImmutableListMultimap.copyOf(
+                    all.get(0).target().verifyNative(all, flags, workshop)));
           }
         });
   }

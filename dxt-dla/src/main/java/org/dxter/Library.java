@@ -10,8 +10,8 @@ import org.dxter.internal.dla.generate.Routine;
 import org.dxter.internal.dla.generate.Target;
 
 /**
- * Routines for several seeds, as a CMake project. Each routine holds the winners for several shapes,
- * and picks among them at run time.
+ * Routines for several seeds, as a CMake project. Each routine holds the winners for several
+ * shapes, and picks among them at run time.
  */
 public final class Library {
   private final Target target;
@@ -27,7 +27,8 @@ public final class Library {
     Map<String, List<Implementation>> winners = new LinkedHashMap<>();
     for (Routine routine : routines) {
       winners.put(
-          routine.first().seed().name(), routine.winners().stream().map(Implementation::new).toList());
+          routine.first().seed().name(),
+          routine.winners().stream().map(Implementation::new).toList());
     }
     return Collections.unmodifiableMap(winners);
   }

@@ -19,7 +19,7 @@ void race(const harness::Request& request, int ranks) {
   const harness::Problem<T> tiny(routine.seed, harness::plain(routine.seed, 8));
   const auto trial = [&](const harness::Library& library) {
     BlockCyclic<T> calls(library, 1, ranks, 2, tiny);
- reference(calls, tiny);
+    reference(calls, tiny);
   };
   const harness::Peers usual{
       {"ScaLAPACK", {"libscalapack.so", "libscalapack-openmpi.so", "libscalapack-openmpi.so.2.2"}}};
@@ -33,7 +33,7 @@ void race(const harness::Request& request, int ranks) {
     if (ranks % height != 0) continue;
     const El::Grid* grid = &grids.emplace_back(El::mpi::COMM_WORLD, height);
     for (int block :
-         request.block > 0 ? std::vector<int>{request.block} : std::vector<int>{64, 128, 256}) {
+         request.block > 0 ? std::vector<int>{request.block} : std::vector<int>{32, 64, 128, 256}) {
       const std::string setting = "grid=" + std::to_string(height) + "x" +
                                   std::to_string(ranks / height) +
                                   " block=" + std::to_string(block);
@@ -47,7 +47,8 @@ void race(const harness::Request& request, int ranks) {
         contenders.push_back(
             {peer.name(), setting,
              [&, height, block] { theirs.emplace(peer, height, ranks / height, block, start); },
-             [&] { reference(*theirs, start); }, [&] { return on_all_ranks(theirs->agrees(expected)); }});
+             [&] { reference(*theirs, start); },
+             [&] { return on_all_ranks(theirs->agrees(expected)); }});
       }
     }
   }
@@ -57,7 +58,8 @@ void race(const harness::Request& request, int ranks) {
 }  // namespace
 
 int main(int argc, char** argv) {
-  const harness::Request request(routines<double, harness::Lapack<double>, Operands<double>>().front().seed, argc, argv);
+  const harness::Request request(
+      routines<double, harness::Lapack<double>, Operands<double>>().front().seed, argc, argv);
   return run_ranks(argc, argv, [&](int ranks) {
     harness::for_type(request.type, [&](auto zero) { race<decltype(zero)>(request, ranks); });
   });

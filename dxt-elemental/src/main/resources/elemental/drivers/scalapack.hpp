@@ -35,9 +35,14 @@ class BlockCyclic : public harness::Calls<T, BlockCyclic<T>> {
  public:
   BlockCyclic(const harness::Library& library, int height, int width, int block,
               const harness::Problem<T>& problem)
-      : harness::Calls<T, BlockCyclic<T>>{problem}, context_(library, height, width), block_(block) {
+      : harness::Calls<T, BlockCyclic<T>>{problem},
+        context_(library, height, width),
+        block_(block) {
     for (const harness::Host<T>& host : problem.operands) {
-      Local local{owned(host.rows, height, context_.row), owned(host.columns, width, context_.column), {}, {}};
+      Local local{owned(host.rows, height, context_.row),
+                  owned(host.columns, width, context_.column),
+                  {},
+                  {}};
       const int ld = std::max(1, int(local.rows.size()));
       local.descriptor = {1, context_.handle, host.rows, host.columns, block, block, 0, 0, ld};
       for (int j : local.columns) {

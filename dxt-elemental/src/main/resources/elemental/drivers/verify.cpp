@@ -38,7 +38,8 @@ std::string run(const Routine<T>& routine, const harness::Library& lapack, const
     info = position(error);
   }
   if (positions ? info != wanted : (info == 0) != (wanted == 0)) {
-    return "it fails at pivot " + std::to_string(info) + ", and LAPACK at " + std::to_string(wanted);
+    return "it fails at pivot " + std::to_string(info) + ", and LAPACK at " +
+           std::to_string(wanted);
   }
   return info == 0 ? operands.difference(expected) : "";
 }

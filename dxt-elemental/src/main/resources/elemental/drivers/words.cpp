@@ -25,7 +25,8 @@ int main(int argc, char** argv) {
       double counted = double(El::Statistics().wordsSent - before);
       MPI_Allreduce(MPI_IN_PLACE, &counted, 1, MPI_DOUBLE, MPI_MAX, MPI_COMM_WORLD);
       const double predicted = with.at(routine.name) - without.at(routine.name);
-      harness::report(routine.name, name_of(grid), std::abs(counted - predicted) <= 0.05 * predicted,
+      harness::report(routine.name, name_of(grid),
+                      std::abs(counted - predicted) <= 0.05 * predicted,
                       std::to_string(long(counted)) + " words sent, " +
                           std::to_string(long(predicted)) + " predicted");
     }

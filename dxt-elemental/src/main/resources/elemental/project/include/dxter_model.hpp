@@ -29,7 +29,8 @@ struct Model {
     double cost = rest > 0 ? at(full * block, rest) : 0;
     if (full > 0) {
       const double middle = (full - 1) / 2, spread = std::sqrt((full * full - 1) / 12);
-      cost += full / 2 * (at((middle - spread) * block, block) + at((middle + spread) * block, block));
+      cost +=
+          full / 2 * (at((middle - spread) * block, block) + at((middle + spread) * block, block));
     }
     return cost;
   }

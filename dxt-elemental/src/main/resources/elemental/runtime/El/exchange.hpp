@@ -161,7 +161,8 @@ void Exchange(const Source<T>& A, ElementalMatrix<T>& B, const Group& group, Upd
 }
 
 template <typename T>
-void AllGather(const Source<T>& A, ElementalMatrix<T>& B, const Group& group, const Update<T>& update) {
+void AllGather(const Source<T>& A, ElementalMatrix<T>& B, const Group& group,
+               const Update<T>& update) {
   if (group.Size() <= smallGroup) return Exchange(A, B, group, update, update, true);
   const int me = A.grid.Rank();
   std::vector<int> counts, starts;

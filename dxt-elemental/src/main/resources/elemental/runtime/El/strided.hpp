@@ -67,8 +67,8 @@ struct Update {
 };
 
 template <typename T>
-void Transfer(Int height, Int width, Strided<const T> from, Strided<T> to, const Update<T>& update = {},
-              bool conjugate = false) {
+void Transfer(Int height, Int width, Strided<const T> from, Strided<T> to,
+              const Update<T>& update = {}, bool conjugate = false) {
   if (height == 0 || width == 0) return;
   const T alpha = update.alpha;
   if constexpr (isComplex<T>) {

@@ -1,13 +1,12 @@
 package org.dxter.internal.blis;
 
-import org.dxter.internal.core.graph.Call;
-
 import com.google.common.collect.Sets;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.dxter.internal.core.graph.Call;
 import org.dxter.internal.core.graph.Graph;
 import org.dxter.internal.core.graph.Loop;
 import org.dxter.internal.core.graph.Node;

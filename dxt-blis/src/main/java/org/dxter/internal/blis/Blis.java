@@ -2,21 +2,20 @@ package org.dxter.internal.blis;
 
 import com.google.common.collect.LinkedListMultimap;
 import com.google.common.collect.ListMultimap;
-import java.util.Optional;
-import org.dxter.internal.core.rules.Program;
-import org.dxter.internal.core.syntax.Refusal;
-import org.dxter.internal.dla.generate.Bundle;
-import org.dxter.internal.dla.generate.Subject;
-
 import com.google.common.collect.Maps;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.dxter.Verdict;
 import org.dxter.internal.core.rules.Domain;
+import org.dxter.internal.core.rules.Program;
+import org.dxter.internal.core.syntax.Refusal;
+import org.dxter.internal.dla.generate.Bundle;
 import org.dxter.internal.dla.generate.Generated;
 import org.dxter.internal.dla.generate.Harness;
 import org.dxter.internal.dla.generate.Settings;
+import org.dxter.internal.dla.generate.Subject;
 import org.dxter.internal.dla.generate.Target;
 import org.dxter.internal.dla.generate.Workshop;
 import org.dxter.internal.dla.matrix.Matrices;

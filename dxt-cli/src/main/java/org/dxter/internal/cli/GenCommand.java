@@ -1,7 +1,5 @@
 package org.dxter.internal.cli;
 
-import picocli.CommandLine.Parameters;
-
 import com.google.common.collect.ImmutableMap;
 import java.nio.file.Path;
 import java.util.List;
@@ -9,6 +7,7 @@ import org.dxter.Implementation;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
 
 @Command(name = "gen", description = "Print the cheapest implementation of a seed.")
 final class GenCommand extends SearchCommand {

@@ -3,12 +3,11 @@ package org.dxter.internal.cli;
 import java.io.PrintWriter;
 import java.time.Duration;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
-
 import me.tongfei.progressbar.DelegatingProgressBarConsumer;
 import me.tongfei.progressbar.ProgressBar;
 import me.tongfei.progressbar.ProgressBarBuilder;
 import me.tongfei.progressbar.ProgressBarStyle;
+import org.jspecify.annotations.Nullable;
 
 /** A progress bar that appears on a terminal once a search has run for a while. */
 final class Progress implements AutoCloseable {
@@ -32,12 +31,15 @@ final class Progress implements AutoCloseable {
 
   /** The launcher knows about standard error, and Java only about standard input and output. */
   private static boolean isTerminal() {
-    return Boolean.parseBoolean(System.getProperty("dxter.terminal", "" + (System.console() != null)));
+    return Boolean.parseBoolean(
+        System.getProperty("dxter.terminal", "" + (System.console() != null)));
   }
 
   synchronized void advance(int done, int total) {
     Duration elapsed = Duration.ofNanos(System.nanoTime() - start);
-    if (bar == null && done < total && patience.filter(wait -> elapsed.compareTo(wait) >= 0).isPresent()) {
+    if (bar == null
+        && done < total
+        && patience.filter(wait -> elapsed.compareTo(wait) >= 0).isPresent()) {
       bar =
           new ProgressBarBuilder()
               .setTaskName("searching")

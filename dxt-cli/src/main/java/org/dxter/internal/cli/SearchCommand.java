@@ -1,14 +1,12 @@
 package org.dxter.internal.cli;
 
-import java.util.function.Function;
-
 import com.google.common.base.Splitter;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import org.dxter.Dxter;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
 /** A command that searches for implementations. */
 abstract class SearchCommand extends Subcommand {
@@ -51,7 +49,8 @@ abstract class SearchCommand extends Subcommand {
   @Nullable Long budget;
 
   static final String SEED = "A name from 'dxter list', or a .dxt file.";
-  static final String SEEDS = "Names from 'dxter list', in which * stands for any text, or .dxt files.";
+  static final String SEEDS =
+      "Names from 'dxter list', in which * stands for any text, or .dxt files.";
 
   /** Runs a search under a progress bar. */
   <T> T search(Function<Dxter, T> action) {

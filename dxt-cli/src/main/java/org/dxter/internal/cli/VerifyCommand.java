@@ -10,7 +10,9 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "verify", description = "Run the implementations of seeds against their definitions.")
+@Command(
+    name = "verify",
+    description = "Run the implementations of seeds against their definitions.")
 final class VerifyCommand extends SearchCommand {
   @Parameters(arity = "1..*", paramLabel = "SEED", description = SEEDS)
   List<String> seeds = new ArrayList<>();
@@ -23,7 +25,9 @@ final class VerifyCommand extends SearchCommand {
   @Option(
       names = "--elemental",
       paramLabel = "FLAGS",
-      description = "With --native: the compiler and linker flags of an installed Elemental, to build on in place of the runtime.")
+      description =
+          "With --native: the compiler and linker flags of an installed Elemental, to build on in"
+              + " place of the runtime.")
   String installation = "";
 
   /** A verdict, and the seed that it is on. */
@@ -38,13 +42,16 @@ final class VerifyCommand extends SearchCommand {
     List<Verdict> simulated = winners.parallelStream().map(Implementation::verify).toList();
     Map<String, List<Verdict>> real = Map.of();
     if (compiled) {
-      tell((winners.size() > 1 ? winners.size() + " seeds" : winners.get(0).name()) + ": compiling and running");
-      real = Implementation.verifyNative(winners, installation);
+      tell(
+          (winners.size() > 1 ? winners.size() + " seeds" : winners.get(0).name())
+              + ": compiling and running");
+      real = Implementation.verifyTogether(winners, installation);
     }
     List<Row> rows = new ArrayList<>();
     for (int i = 0; i < winners.size(); i++) {
       String seed = winners.get(i).name();
-      for (Verdict v : Iterables.concat(List.of(simulated.get(i)), real.getOrDefault(seed, List.of()))) {
+      for (Verdict v :
+          Iterables.concat(List.of(simulated.get(i)), real.getOrDefault(seed, List.of()))) {
         rows.add(new Row(seed, v.subject(), v.passed(), v.detail()));
       }
     }

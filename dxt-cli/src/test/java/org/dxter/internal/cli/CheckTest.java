@@ -36,7 +36,7 @@ class CheckTest {
           trmm-var-order     | blis      | dla/triangular.dxt | refinement trmm-var1 | B0 + alpha * B1 | B0 + B1 | should be
           wrong-distribution | elemental | elemental/parallelizations.dxt | refinement gemm-stationary-c | A[MC,*] | A[MR,*] | LocalGemm needs
           missing-sum        | elemental | elemental/parallelizations.dxt | refinement gemm-stationary-a | Contract(LocalProduct(alpha, A, B[V,*])) | LocalProduct(alpha, A, B[V,*]) | NaN
-          sum-of-copies      | elemental | elemental/parallelizations.dxt | refinement gemmt-inner-product | P in VC, VR | P in MC | should be
+          sum-of-copies      | elemental | elemental/parallelizations.dxt | refinement gemmt-inner-product | inner_deals | (MC, grid, [MC,MR]) | should be
           wrong-group        | elemental | elemental/redistributions.dxt | conversion permute | fetch(grid | fetch(row | NaN
           unpacked           | blis      | blis/packing.dxt | refinement gemm-macrokernel | PackRows(A) | A | row_panels
           """)

@@ -38,7 +38,8 @@ class CommandsTest {
 
   @Test
   void listsSeedsAndRules() {
-    assertThat(Cli.run("list").out()).contains("trmm-rln  B := alpha * B * L", "also potrf-l");
+    assertThat(Cli.run("list").out())
+        .contains("trmm-rln          B := alpha * B * L", "also potrf-l");
     assertThat(Cli.run("list rules --target=blis").out())
         .contains("chol-var3", "knowledge-bases/dla/chol.dxt:")
         .doesNotContain("gather");
@@ -93,7 +94,13 @@ class CommandsTest {
       quoteCharacter = '`',
       textBlock =
           """
-          gen trmm-xyz --target=blis                  | unknown seed 'trmm-xyz'; choose from chol-l
+          gen trmm-xyz --target=blis                  | unknown seed 'trmm-xyz'; choose from trmm-lln, trmm-llt
+          gen nothing --target=blis                   | unknown seed 'nothing'; 'dxter list' shows them
+          gen chol-* --target=elemental               | 'chol-*' fits 2 seeds; name one
+          verify q* --target=elemental                | unknown seed 'q*'
+          verify lu --target=elemental --elemental x  | --elemental needs --native
+          lib --target=elemental                      | --output
+          lib --target=blis -o nowhere                | target blis has no library project
           gen chol-l --target=cuda                    | unknown target 'cuda'; choose from blis, elemental
           gen chol-l                                  | --target
           gen lost.dxt --target=blis                  | lost.dxt: no such file
@@ -107,7 +114,7 @@ class CommandsTest {
           gen chol-l --target=blis --type q           | choose from s, d, c, z
           gen chol-l --target=blis --without nothing  | no rule is named 'nothing'
           gen chol-l --target=blis --budget 10        | raise --budget
-          gen chol-l --target=blis --without chol-un* | seeds/chol.dxt:3: no rule can finish chol-l: nothing refines chol(
+          gen chol-l --target=blis --without chol-un* | seeds/chol.dxt:6: no rule can finish chol-l: nothing refines chol(
           gen chol-l --target=blis --without PackRows | no rule can finish chol-l
           check nothing                               | no rule is named 'nothing'
           list things                                 | choose from seeds, rules
@@ -128,7 +135,7 @@ class CommandsTest {
           C := C + A * D    | :2: unbound name D; the names here are A, B, C
           C := A * B * A    | :2: no operation has the form
           T := A * B        | :2: unbound name T, which this statement updates in place; make it an operand
-          C := chol(C)      | :2: chol needs A: hermitian[n, n] lower
+          C := chol(C)      | :2: chol needs A: hermitian[n, n], but gets matrix
           C := A            | :2: C is matrix[m, n]
           D := A            | :1: f changes none of its operands
           """)

@@ -39,27 +39,26 @@ class NativeTest {
     "blis, gemm-nn",
     "blis, trmm-rln",
     "blis, chol-l",
-    "elemental, gemm-nn",
-    "elemental, trmm-rln",
-    "elemental, chol-l"
+    "elemental, spd-inv-u",
+    "elemental, lu"
   })
   void winnerIsRight(String target, String seed) {
     assertVerifies(Dxter.forTarget(target).generate(seed), target);
   }
 
-  /** Between them and the winners, these use every primitive. */
-  @ParameterizedTest
-  @CsvSource({
-    "blis, chol-l, chol-var2 chol-var3 trsm-var2",
-    "elemental, chol-l, chol-var1 chol-var3 gemmt-stationary-c gemm-stationary-a gemm-stationary-c",
-    "elemental, trmm-rln, trmm-var1 trmm-by-rows gemm-stationary-b gemm-stationary-c"
-  })
-  void loserIsRightToo(String target, String seed, String rivals) {
-    Dxter dxter = Dxter.forTarget(target);
-    for (String rival : rivals.split(" ")) {
-      dxter = dxter.without(rival);
-    }
-    assertVerifies(dxter.generate(seed), target);
+  @Test
+  void loserIsRightOnThreads() {
+    Dxter dxter = Dxter.forTarget("blis").without("chol-var2").without("chol-var3");
+    assertVerifies(dxter.without("trsm-var2").generate("chol-l"), "blis");
+  }
+
+  @Test
+  void everySchemeIsRightOnRanks() {
+    List<Implementation> losers = Losers.oneEach();
+    assertThat(orSkip(() -> Implementation.verifyTogether(losers, "")))
+        .hasSameSizeAs(losers)
+        .allSatisfy(
+            (seed, verdicts) -> assertThat(verdicts).as(seed).hasSize(4).allMatch(Verdict::passed));
   }
 
   @ParameterizedTest
@@ -91,7 +90,7 @@ class NativeTest {
       textBlock =
           """
           blis      | TrmmKernel | $team, $alpha | $team, -$alpha | blis/packing.dxt | trmm-macrokernel
-          elemental | LocalTrmm  | $diag(T)      | NON_UNIT       | elemental/parallelizations.dxt | trmm-on-rows
+          elemental | RightTrmm  | $diag(T)      | NON_UNIT       | elemental/parallelizations.dxt | trmm-on-rows
           """)
   void wrongCodeTemplateIsCaught(
       String target, String primitive, String from, String to, String file, String rule)

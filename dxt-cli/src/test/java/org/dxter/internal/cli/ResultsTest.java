@@ -2,24 +2,24 @@ package org.dxter.internal.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.util.stream.Stream;
+import java.nio.file.Path;
+import java.util.List;
 import org.dxter.Dxter;
+import org.dxter.Implementation;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class ResultsTest {
-  static Stream<String> files() {
-    return Dxter.forTarget("blis").seeds().stream()
-        .flatMap(
-            seed -> Stream.of("elemental/" + seed.name() + ".hpp", "blis/" + seed.name() + ".c"));
-  }
-
   @ParameterizedTest
-  @MethodSource("files")
-  void isWhatTheSearchFindsToday(String file) {
-    String[] parts = file.split("[/.]");
-    assertThat(Cli.CHECKOUT.resolve("results/" + file))
-        .as("stale; run ./dxter gen %s --target=%s -o results/%s", parts[1], parts[0], file)
-        .hasContent(Dxter.forTarget(parts[0]).generate(parts[1]).code());
+  @CsvSource({"elemental, hpp, *", "blis, c, gemm-nn trmm-rln chol-l"})
+  void filesAreWhatTheSearchFindsToday(String target, String extension, String seeds) {
+    Path folder = Cli.CHECKOUT.resolve("results/" + target);
+    List<Implementation> winners = Dxter.forTarget(target).generateAll(seeds.split(" "));
+    for (Implementation winner : winners) {
+      assertThat(folder.resolve(winner.name() + "." + extension))
+          .as("stale; run results/refresh")
+          .hasContent(winner.code());
+    }
+    assertThat(folder.toFile().list()).hasSameSizeAs(winners);
   }
 }

@@ -1,7 +1,5 @@
 package org.dxter.internal.cli;
 
-import org.dxter.internal.dla.generate.Bundle;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.dxter.internal.cli.Toolchain.orSkip;
 
@@ -11,16 +9,15 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.dxter.internal.dla.generate.Bundle;
 import org.dxter.internal.dla.generate.Workshop;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Programs that use the runtimes as a caller would, on the files that {@code gen} writes. */
 class RuntimeTest {
-  private static final Workshop.Tool MPICXX =
-      new Workshop.Tool("MPICXX", "mpicxx", "libopenmpi-dev");
-  private static final Workshop.Tool MPIRUN = new Workshop.Tool("MPIRUN", "mpirun", "openmpi-bin");
-
   @TempDir Path folder;
 
   /** Generates Cholesky with its runtime, and lays them out beside a test program. */
@@ -59,18 +56,18 @@ class RuntimeTest {
     }
   }
 
-  @Test
-  void everyPairOfDistributionsMovesAtEveryAlignment() throws IOException {
-    try (Workshop workshop = workshop("elemental", "chol.hpp", "moves.cpp")) {
+  @ParameterizedTest
+  @ValueSource(strings = {"moves.cpp", "buffers.cpp", "pivots.cpp", "kernels.cpp"})
+  void programPassesOnSixRanks(String program) throws IOException {
+    try (Workshop workshop = workshop("elemental", "chol.hpp", program)) {
       Workshop.Run run =
           orSkip(
               () -> {
-                workshop.requireLibrary(MPICXX, "mpi.h", "openblas", "libopenblas-openmp-dev");
-                workshop.compile(MPICXX, "moves.cpp -std=c++17 -o test -lopenblas");
-                String launch =
-                    "--allow-run-as-root --oversubscribe --mca mpi_yield_when_idle 1 -n 6 ./test";
+                workshop.requireLibrary(
+                    Toolchain.MPICXX, "mpi.h", "openblas", "libopenblas-openmp-dev");
+                workshop.compile(Toolchain.MPICXX, program + " -std=c++17 -o test -lopenblas");
                 return workshop.run(
-                    MPIRUN, List.of(launch.split(" ")), Map.of("OMP_NUM_THREADS", "1"));
+                    Toolchain.MPIRUN, List.of("-n", "6", "./test"), Toolchain.LAUNCH);
               });
       assertThat(run.output()).as(run.errors()).isEqualTo("passed\n");
       assertThat(run.status()).isZero();

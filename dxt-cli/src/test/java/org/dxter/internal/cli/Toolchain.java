@@ -2,6 +2,7 @@ package org.dxter.internal.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.Map;
 import java.util.function.Supplier;
 import org.dxter.MissingToolException;
 import org.dxter.internal.dla.generate.Workshop;
@@ -10,6 +11,16 @@ import org.junit.jupiter.api.Assumptions;
 /** A missing compiler or library skips a native test, except in CI, which installs them. */
 final class Toolchain {
   static final boolean REQUIRED = "true".equals(System.getenv("CI"));
+
+  static final Workshop.Tool MPICXX = new Workshop.Tool("MPICXX", "mpicxx", "libopenmpi-dev");
+  static final Workshop.Tool MPIRUN = new Workshop.Tool("MPIRUN", "mpirun", "openmpi-bin");
+  static final Map<String, String> LAUNCH =
+      Map.of(
+          "OMP_NUM_THREADS", "1",
+          "OMPI_ALLOW_RUN_AS_ROOT", "1",
+          "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM", "1",
+          "OMPI_MCA_rmaps_base_oversubscribe", "1",
+          "OMPI_MCA_mpi_yield_when_idle", "1");
 
   private Toolchain() {}
 

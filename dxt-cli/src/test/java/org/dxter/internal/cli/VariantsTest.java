@@ -2,10 +2,14 @@ package org.dxter.internal.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.ArrayList;
+import java.util.List;
 import org.dxter.Dxter;
 import org.dxter.Implementation;
+import org.dxter.RuleInfo;
 import org.dxter.Step;
 import org.dxter.Verdict;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -47,6 +51,22 @@ class VariantsTest {
     assertThat(best.derivation()).extracting(Step::rule).contains(fires);
     assertThat(best.verify()).matches(Verdict::passed);
     assertThat(best.code()).contains(fires);
+  }
+
+  @Test
+  void everyDistributedRuleTakesPartAndGivesRightCode() {
+    Dxter dxter = Dxter.forTarget("elemental");
+    List<Implementation> all = new ArrayList<>(Losers.all());
+    assertThat(all.parallelStream().map(Implementation::verify)).allMatch(Verdict::passed);
+    all.addAll(dxter.generateAll());
+    assertThat(all.stream().flatMap(each -> each.derivation().stream()).map(Step::rule))
+        .containsAll(dxter.rules().stream().map(RuleInfo::name).toList());
+  }
+
+  @Test
+  void everySeedVerifiesOnTheSimulatedGrid() {
+    Cli run = Cli.run("verify * --target=elemental");
+    assertThat(run.out().lines()).hasSize(71).allMatch(line -> line.startsWith("ok"));
   }
 
   @ParameterizedTest

@@ -76,7 +76,7 @@ class RefusalTest {
             + "optimization grow: MergeSort(L) => MergeSort(Shuffle(L))\n"
             + "phase optimize { use grow }",
         "more.dxt:2: rule grow",
-        "budget");
+        "loop for ever");
   }
 
   @Test

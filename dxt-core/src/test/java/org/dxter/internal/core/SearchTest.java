@@ -1,7 +1,5 @@
 package org.dxter.internal.core;
 
-import org.dxter.internal.core.search.Costs;
-
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
@@ -20,6 +18,7 @@ import net.jqwik.api.constraints.IntRange;
 import org.dxter.internal.core.graph.Node;
 import org.dxter.internal.core.rules.KnowledgeBase;
 import org.dxter.internal.core.rules.Rule;
+import org.dxter.internal.core.search.Costs;
 import org.dxter.internal.core.search.Search;
 import org.dxter.internal.core.search.Solution;
 import org.junit.jupiter.api.Test;
@@ -108,7 +107,12 @@ class SearchTest {
                 refinement slowly: L := negated(L) @abstract when n <= run => L := Slow(L)
                 """);
     Search.Result result =
-        Search.run(knowledge, knowledge.program(knowledge.seed("f")), Costs.outermost(knowledge.typing(), Map.of("n", 100.0)), ALL, Search.Progress.SILENT);
+        Search.run(
+            knowledge,
+            knowledge.program(knowledge.seed("f")),
+            Costs.outermost(knowledge.typing(), Map.of("n", 100.0)),
+            ALL,
+            Search.Progress.SILENT);
     assertThat(result.best().cost()).isCloseTo(2000, within(1e-9));
     assertThat(result.graphs()).isEqualTo(22);
   }

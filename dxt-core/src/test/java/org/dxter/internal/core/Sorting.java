@@ -1,7 +1,5 @@
 package org.dxter.internal.core;
 
-import org.dxter.internal.core.search.Costs;
-
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.List;
@@ -15,6 +13,7 @@ import org.dxter.internal.core.rules.KnowledgeBase;
 import org.dxter.internal.core.rules.Program;
 import org.dxter.internal.core.run.Interpreter;
 import org.dxter.internal.core.run.Machine;
+import org.dxter.internal.core.search.Costs;
 import org.dxter.internal.core.search.Search;
 import org.dxter.internal.core.search.Solution;
 import org.dxter.internal.core.syntax.Expr;
@@ -34,7 +33,13 @@ final class Sorting implements Domain, Machine<List<Integer>> {
   static Solution search(String text, double n, Search.Limits limits) {
     KnowledgeBase knowledge = knowledge(text);
     Program seed = knowledge.program(knowledge.seed("f"));
-    return Search.run(knowledge, seed, Costs.outermost(knowledge.typing(), Map.of("n", n)), limits, Search.Progress.SILENT).best();
+    return Search.run(
+            knowledge,
+            seed,
+            Costs.outermost(knowledge.typing(), Map.of("n", n)),
+            limits,
+            Search.Progress.SILENT)
+        .best();
   }
 
   static Solution search(String text, double n) {

@@ -1,7 +1,10 @@
 package org.dxter.internal.dla;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -31,7 +34,7 @@ class AlgorithmsTest {
       phase all { use * from top to bottom by b %s }
       """;
 
-  private static KnowledgeBase knowledge(String mode, String more) {
+  static KnowledgeBase knowledge(String mode, String more) {
     Path folder = Path.of(System.getProperty("dxter.checkout"), "knowledge-bases/dla");
     List<Source> sources = new ArrayList<>(Source.readAll(folder, "dla"));
     sources.add(new Source("more.dxt", more + PHASES.formatted(mode)));
@@ -53,11 +56,20 @@ class AlgorithmsTest {
             check("in parallel", "", "*").stream()
                 .filter(Verdict::passed)
                 .map(v -> v.subject().split(" ")[0]))
-        .containsExactlyInAnyOrder(
+        .containsOnly(
             "gemm-by-rows",
             "gemm-by-columns",
             "gemmt-by-rows",
             "gemmt-by-columns",
+            "gemmt2-by-rows",
+            "gemmt2-by-columns",
+            "symm-var2",
+            "symm-by-panels",
+            "trmm-by-columns",
+            "trsm-by-columns",
+            "reassociate-left",
+            "reassociate-right",
+            "solve-before-inverting",
             "trmm-by-rows",
             "trsm-by-rows",
             "scale-by-one");
@@ -105,7 +117,7 @@ class AlgorithmsTest {
           A11 := chol(A11)  A21 := A21 * inv(transpose(tril(A11)))  A22 := A22 - tril(A21 * A21') | complex
           A11 := chol(A11)  A21 := A21 * inv(tril(A00))'                                          | do not conform
           A11 := chol(A11)  A21 := A21 * inv(triu(A11))                                           | is not stored
-          A11 := chol(A11)  A12 := 2 * A12                                                        | is not stored
+          A11 := chol(A11)  A12 := 2 * A12  A21 := 2 * A21                                        | is not stored
           """)
   void mistakeInAnAlgorithmIsCaught(String body, String cause) {
     Verdict verdict =
@@ -113,6 +125,42 @@ class AlgorithmsTest {
             .get(0);
     assertThat(verdict.passed()).isFalse();
     assertThat(verdict.detail()).contains("more.dxt:1", cause);
+  }
+
+  @Test
+  void symmetriesDeriveTheOtherFormsAndTheirMistakes() {
+    String rule =
+        """
+        refinement mine also mirrored, reversed: B := B * L when L is lower
+         => sweep L diagonal, B right { B0 := B0 %s B1 * L10  B1 := B1 * L11 }
+        """;
+    assertThat(check("", rule.formatted("+"), "mine")).hasSize(4).allMatch(Verdict::passed);
+    assertThat(check("", rule.formatted("-"), "mine")).hasSize(4).noneMatch(Verdict::passed);
+    assertThatThrownBy(() -> knowledge("", rule.formatted("+").replace("reversed", "turned")))
+        .hasMessageContaining(
+            "more.dxt:1: unknown symmetry 'turned'; choose from mirrored, reversed");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          lu.dxt | refinement lu-var5 | A10, A20 := swap_rows(P1, A10, A20) | A10 := 1 * A10
+          two-sided.dxt | refinement two-sided-trsm-var4 | A21 - 0.5 * Y | A21 + 0.5 * Y
+          inverse.dxt | optimization reassociate-left | alpha * gamma | alpha
+          inverse.dxt | optimization solve-before-inverting | inv(op(tril(A))) | op(tril(A))
+          symm.dxt | refinement symm-var1 | flip(H10) | transpose(H10)
+          """)
+  void mistakeInABuiltInRuleIsCaught(String file, String start, String from, String to)
+      throws IOException {
+    String text =
+        Files.readString(
+            Path.of(System.getProperty("dxter.checkout"), "knowledge-bases/dla", file));
+    String rule = text.substring(text.indexOf(start)).split("\n\n")[0];
+    assertThat(rule).contains(from);
+    String mutant = rule.replace(start, start.split(" ")[0] + " mine").replace(from, to) + "\n";
+    assertThat(check("", mutant, "mine").get(0).detail()).contains("should be");
   }
 
   @Test

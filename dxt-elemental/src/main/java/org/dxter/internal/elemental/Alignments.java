@@ -59,10 +59,18 @@ final class Alignments {
     }
     // Consumers first: what a conversion feeds matters more than what it reads.
     for (Call call : Lists.reverse(calls)) {
-      if (!call.isView()) {
+      if (moves(call)) {
         call.operands().forEach(each -> ties(call, each, call.operation()).forEach(this::join));
       }
     }
+  }
+
+  private static boolean moves(Call call) {
+    return call.isRequest()
+        || call.operation().role() == Operation.Role.CONVERSION
+        || call.operation().meaning().stream()
+            .flatMap(m -> m.value().functions())
+            .anyMatch("fetch"::equals);
   }
 
   /** Present if operands that the caller aligns as it likes would have to agree. */

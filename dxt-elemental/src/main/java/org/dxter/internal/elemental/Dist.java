@@ -1,14 +1,13 @@
 package org.dxter.internal.elemental;
 
-import org.dxter.internal.dla.matrix.Matrices;
-import org.dxter.internal.dla.matrix.Order;
-
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Lists;
 import java.util.List;
 import org.dxter.internal.core.graph.Type;
 import org.dxter.internal.core.syntax.Expr;
+import org.dxter.internal.dla.matrix.Matrices;
+import org.dxter.internal.dla.matrix.Order;
 
 /** How one axis of a matrix is dealt out over an r x c grid of processes. */
 enum Dist {

@@ -1,26 +1,25 @@
 package org.dxter.internal.elemental;
 
 import com.google.common.base.Splitter;
+import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.LinkedListMultimap;
 import com.google.common.collect.ListMultimap;
-import java.util.stream.Stream;
-import org.dxter.internal.dla.generate.Bundle;
-import org.dxter.internal.dla.generate.Routine;
-import org.dxter.internal.dla.generate.Subject;
-
-import com.google.common.collect.ImmutableMap;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.dxter.Verdict;
 import org.dxter.internal.core.graph.Graph;
 import org.dxter.internal.core.rules.Domain;
 import org.dxter.internal.core.rules.Planner;
 import org.dxter.internal.core.syntax.Refusal;
+import org.dxter.internal.dla.generate.Bundle;
 import org.dxter.internal.dla.generate.Generated;
 import org.dxter.internal.dla.generate.Harness;
+import org.dxter.internal.dla.generate.Routine;
 import org.dxter.internal.dla.generate.Settings;
+import org.dxter.internal.dla.generate.Subject;
 import org.dxter.internal.dla.generate.Target;
 import org.dxter.internal.dla.generate.Workshop;
 import org.dxter.internal.dla.matrix.Matrices;
@@ -108,7 +107,9 @@ public final class Elemental implements Target {
     }
     Settings small = settings.fallback(Settings.SIZE, SMALL_MACHINE_SIZE);
     return List.of(
-        settings, small.parameter("r", 1).parameter("c", 2), small.parameter("r", 2).parameter("c", 2));
+        settings,
+        small.parameter("r", 1).parameter("c", 2),
+        small.parameter("r", 2).parameter("c", 2));
   }
 
   @Override
@@ -170,7 +171,8 @@ public final class Elemental implements Target {
     workshop.write(Map.of("generated.hpp", includes.toString()));
     workshop.write(installation.isEmpty() ? runtime() : Map.of());
     workshop.write(
-        Bundle.files("elemental/drivers", "verify.cpp", "bench.cpp", "operands.hpp", "scalapack.hpp"));
+        Bundle.files(
+            "elemental/drivers", "verify.cpp", "bench.cpp", "operands.hpp", "scalapack.hpp"));
     workshop.compile(
         MPICXX, driver + " -std=c++17 -o driver " + installation.orElse("") + " -lopenblas -ldl");
     return subjects;

@@ -1,14 +1,8 @@
 package org.dxter.internal.elemental;
 
-import java.util.Set;
-
-import java.util.stream.Stream;
-import org.dxter.internal.core.syntax.Refusal;
 import static java.util.Objects.requireNonNull;
-
 import static java.util.stream.Collectors.joining;
 
-import com.google.common.base.Ascii;
 import com.google.common.collect.ImmutableList;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -17,13 +11,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.dxter.internal.core.graph.Block;
 import org.dxter.internal.core.graph.Call;
 import org.dxter.internal.core.graph.Graph;
 import org.dxter.internal.core.graph.Node;
 import org.dxter.internal.core.graph.Type;
 import org.dxter.internal.core.syntax.Expr;
+import org.dxter.internal.core.syntax.Refusal;
 import org.dxter.internal.dla.generate.Generated;
 import org.dxter.internal.dla.matrix.Matrices;
 import org.dxter.internal.dla.matrix.Order;
@@ -36,7 +33,8 @@ final class ElementalPrinter extends Printer {
   private static final String RESERVED =
       "T g diag El dxter Int Grid DistMatrix Range Min Blocksize LastOffset LogicError ALL"
           + " UnitOrNonUnit MC MR VC VR STAR NORMAL TRANSPOSE ADJOINT LEFT RIGHT LOWER UPPER UNIT"
-          + " NON_UNIT END Base Conj DistPermutation Origins origins Model Machine model shapes ceiling cheapest";
+          + " NON_UNIT END Base Conj DistPermutation Origins origins Model Machine model shapes"
+          + " ceiling cheapest";
 
   /** What Elemental calls the row indices and the column indices. */
   private static final ImmutableList<String> AXES = ImmutableList.of("Col", "Row");
@@ -93,7 +91,8 @@ final class ElementalPrinter extends Printer {
     Listing out = opening();
     String arguments = signature().stream().map(Printer::nameOf).collect(joining(", ", "(", ");"));
     if (winners.size() > 1) {
-      String sizes = extents().values().stream().map(each -> ", " + each.iterator().next()).collect(joining());
+      String sizes =
+          extents().values().stream().map(each -> ", " + each.iterator().next()).collect(joining());
       out.line("const Model model = shapes::ModelFor<T>(" + matrices().get(0) + ".Grid());");
       out.line("const int cheapest = shapes::Cheapest({");
       winners.forEach(name -> out.line("    shapes::" + name + "_cost(model" + sizes + "),"));
@@ -123,7 +122,12 @@ final class ElementalPrinter extends Printer {
         .anyMatch(Set.of("inv", "chol", "lu")::contains)) {
       out.line("#ifdef DXTER_EL_HPP");
       out.line(
-          matrices().stream().collect(joining(", &", "  const Origins origins{&", "};  // errors count positions from here")));
+          matrices().stream()
+              .collect(
+                  joining(
+                      ", &",
+                      "  const Origins origins{&",
+                      "};  // errors count positions from here")));
       out.line("#endif");
     }
     return out;
@@ -135,7 +139,9 @@ final class ElementalPrinter extends Printer {
     for (Node.Parameter operand : program.operands().values()) {
       Type type = operand.type();
       String scalar = type.is("real") ? "Base<T> " : "T ";
-      String object = (program.writes(operand) ? "" : "const ") + (type.is("pivots") ? "DistPermutation& " : "DistMatrix<T>& ");
+      String object =
+          (program.writes(operand) ? "" : "const ")
+              + (type.is("pivots") ? "DistPermutation& " : "DistMatrix<T>& ");
       parameters.add((Matrices.isScalar(type) ? scalar : object) + top.variable(operand));
     }
     return parameters;
@@ -187,7 +193,9 @@ final class ElementalPrinter extends Printer {
     String n = sweep.extent().get();
     for (View view : pivots(sweep)) {
       if (sweep.header().backward() || view.parts().get(0).getAsInt() != 1 || outer != top) {
-        throw new Refusal(sweep.header().rule() + ": pivots can only be set, block by block, in an outermost forward sweep");
+        throw new Refusal(
+            sweep.header().rule()
+                + ": pivots can only be set, block by block, in an outermost forward sweep");
       }
       body.line("%s.MakeIdentity(%s);".formatted(view.whole(), n));
       body.line("%s.ReserveSwaps(%s);".formatted(view.whole(), n));

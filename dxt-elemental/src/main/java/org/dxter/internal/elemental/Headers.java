@@ -24,7 +24,9 @@ final class Headers {
   private static String machine(Generated generated) {
     return "a %s x %s grid, with nb = %s"
         .formatted(
-            generated.parameter("r"), generated.parameter("c"), generated.parameter(Elemental.BLOCK));
+            generated.parameter("r"),
+            generated.parameter("c"),
+            generated.parameter(Elemental.BLOCK));
   }
 
   /** The printer for each winner of a routine, whose function is in namespace {@code shapes}. */
@@ -44,7 +46,9 @@ final class Headers {
       code.line("");
       code.append(winner.derivation(machine(winner)));
       code.append(winners.get(i).definition());
-      code.paragraph(model.cost(winner.best(), winner.knowledge().typing(), winners.get(i).function() + "_cost"));
+      code.paragraph(
+          model.cost(
+              winner.best(), winner.knowledge().typing(), winners.get(i).function() + "_cost"));
     }
     code.gap();
     code.line("}  // namespace shapes");
@@ -56,7 +60,8 @@ final class Headers {
   private static String enclose(Listing out, String function, String include, Listing code) {
     String guard = "DXTER_" + Ascii.toUpperCase(function) + "_HPP";
     out.gap();
-    List.of("#ifndef " + guard, "#define " + guard, "", "#include " + include, "").forEach(out::line);
+    List.of("#ifndef " + guard, "#define " + guard, "", "#include " + include, "")
+        .forEach(out::line);
     List.of("namespace dxter {", "using namespace El;").forEach(out::line);
     out.paragraph(code);
     List.of("", "}  // namespace dxter", "", "#endif").forEach(out::line);

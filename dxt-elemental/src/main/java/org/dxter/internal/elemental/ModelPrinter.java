@@ -1,5 +1,7 @@
 package org.dxter.internal.elemental;
 
+import static java.util.stream.Collectors.joining;
+
 import com.google.common.collect.ImmutableList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -22,7 +24,6 @@ import org.dxter.internal.core.rules.Typing;
 import org.dxter.internal.core.syntax.Expr;
 import org.dxter.internal.dla.print.Listing;
 import org.dxter.internal.dla.print.Names;
-import static java.util.stream.Collectors.joining;
 
 /**
  * Prints the cost model as C++, so that a library can compare its winners at the sizes and on the
@@ -106,7 +107,8 @@ final class ModelPrinter {
       Formula block = typing.evaluator().formula(new Expr.Name(range.block().name()), Map.of());
       over = outer.get(range.extent()) + ", " + code(block, List.of(), "model.");
     }
-    out.open("cost += model.sweep(%s, [&]([[maybe_unused]] const double* %s)".formatted(over, parts));
+    out.open(
+        "cost += model.sweep(%s, [&]([[maybe_unused]] const double* %s)".formatted(over, parts));
     sum(loop.body(), typing, sizes, names, out);
     out.close(");");
   }

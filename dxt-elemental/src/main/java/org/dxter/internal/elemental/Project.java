@@ -1,5 +1,8 @@
 package org.dxter.internal.elemental;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -15,8 +18,6 @@ import org.dxter.internal.dla.generate.Subject;
 import org.dxter.internal.dla.matrix.Matrices;
 import org.dxter.internal.dla.print.Listing;
 import org.dxter.internal.dla.print.Printer;
-import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
 
 /** The files of a library's CMake project. */
 final class Project {
@@ -33,7 +34,8 @@ final class Project {
     routines.forEach(routine -> project.add(routine, model));
     project.put("runtime/", runtime);
     project.put("test/", Subject.files(project.subjects));
-    project.put("test/", Bundle.files("elemental/drivers", "verify.cpp", "words.cpp", "operands.hpp"));
+    project.put(
+        "test/", Bundle.files("elemental/drivers", "verify.cpp", "words.cpp", "operands.hpp"));
     project.fill("CMakeLists.txt", "");
     project.fill("README.md", "");
     project.fill("include/dxter.hpp", project.includes.toString());
@@ -50,7 +52,11 @@ final class Project {
   /** Adds a file that comes with dxter, with generated lines in the place that it marks. */
   private void fill(String name, String lines) {
     String text = requireNonNull(Bundle.files("elemental/project", name).get(name));
-    files.put(name, Pattern.compile(" *// GENERATED\n").matcher(text).replaceFirst(java.util.regex.Matcher.quoteReplacement(lines)));
+    files.put(
+        name,
+        Pattern.compile(" *// GENERATED\n")
+            .matcher(text)
+            .replaceFirst(java.util.regex.Matcher.quoteReplacement(lines)));
   }
 
   private void add(Routine routine, ModelPrinter model) {
@@ -81,7 +87,8 @@ final class Project {
             .orElse(routines.get(0).first());
     Program seed = generated.seed();
     Listing out = new Listing(1);
-    List<String> arguments = new ArrayList<>(Printer.takesDiagonal(seed) ? List.of("El::NON_UNIT") : List.of());
+    List<String> arguments =
+        new ArrayList<>(Printer.takesDiagonal(seed) ? List.of("El::NON_UNIT") : List.of());
     String result = "";
     for (Node.Parameter operand : seed.operands().values()) {
       String name = "X" + operand.index();

@@ -1,5 +1,7 @@
 package org.dxter.internal.elemental;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -21,7 +23,6 @@ import org.dxter.internal.core.rules.Typing;
 import org.dxter.internal.core.syntax.Expr;
 import org.dxter.internal.core.syntax.Operation;
 import org.dxter.internal.dla.matrix.Order;
-import static java.util.Objects.requireNonNull;
 
 /**
  * Replaces the requests {@code X[D]} of a graph by conversions. All requests for one value, through
@@ -103,7 +104,8 @@ final class Redistributions implements Planner {
       Order flip = Order.ofViews(each.result().orElseThrow().base());
       typing
           .result(call)
-          .ifPresent(to -> found.add(new Routes.Conversion(each, to, flip, cost.applyAsDouble(call))));
+          .ifPresent(
+              to -> found.add(new Routes.Conversion(each, to, flip, cost.applyAsDouble(call))));
     }
     return found;
   }
@@ -185,7 +187,8 @@ final class Redistributions implements Planner {
       if (vertex == 0) {
         return Order.of(group.source().type()).view(node(group.source()), typing);
       }
-      Routes.Move into = tree.moves().stream().filter(m -> m.to() == vertex).findFirst().orElseThrow();
+      Routes.Move into =
+          tree.moves().stream().filter(m -> m.to() == vertex).findFirst().orElseThrow();
       return move(group, tree, into);
     }
 

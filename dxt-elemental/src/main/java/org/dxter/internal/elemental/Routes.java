@@ -1,5 +1,7 @@
 package org.dxter.internal.elemental;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.Lists;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -14,7 +16,6 @@ import org.dxter.internal.core.graph.Type;
 import org.dxter.internal.core.syntax.Expr;
 import org.dxter.internal.core.syntax.Operation;
 import org.dxter.internal.dla.matrix.Order;
-import static java.util.Objects.requireNonNull;
 
 /**
  * Every form that the knowledge base's conversions can give a value of one type, and the cheapest

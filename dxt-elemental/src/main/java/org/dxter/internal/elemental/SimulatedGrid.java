@@ -1,8 +1,7 @@
 package org.dxter.internal.elemental;
 
-import com.google.common.collect.Streams;
-
 import com.google.common.collect.Lists;
+import com.google.common.collect.Streams;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;

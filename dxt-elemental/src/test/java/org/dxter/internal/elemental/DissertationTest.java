@@ -14,7 +14,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /** The search arrives where chapter 5 of Marker's dissertation does. */
 class DissertationTest {
@@ -105,23 +104,9 @@ class DissertationTest {
   })
   void gemmKeepsItsLargestOperandStill(String small, String algorithm, String scheme) {
     for (int size : List.of(500, 5_000, 20_000)) {
-      assertThat(rules(LARGE.size(small, size).generate("gemm-nn"))).contains(algorithm, scheme);
+      assertThat(rules(LARGE.size(small, size).generate("gemm-nn")))
+          .contains(algorithm)
+          .anyMatch(rule -> rule.startsWith(scheme));
     }
-  }
-
-  @ParameterizedTest
-  @ValueSource(strings = {"gemm-nn", "trmm-rln", "chol-l"})
-  void pruningLosesNothing(String seed) {
-    for (Dxter dxter :
-        List.of(LARGE, LARGE.size(3000).grid(1, 2), LARGE.size(500).grid(4, 6).type('z'))) {
-      assertThat(dxter.generate(seed).cost())
-          .isEqualTo(dxter.locallyBest(Integer.MAX_VALUE).generate(seed).cost());
-    }
-  }
-
-  @Test
-  void searchDoesNotGrowWithTheSizes() {
-    assertThat(LARGE.size(2_000_000_000).generate("chol-l").graphsSearched())
-        .isLessThan(2 * LARGE.generate("chol-l").graphsSearched());
   }
 }

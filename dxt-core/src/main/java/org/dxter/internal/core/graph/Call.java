@@ -1,17 +1,15 @@
 package org.dxter.internal.core.graph;
 
-import com.google.common.collect.Lists;
-import java.util.ArrayList;
-
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Interner;
 import com.google.common.collect.Interners;
+import com.google.common.collect.Lists;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.OptionalInt;
 import org.dxter.internal.core.syntax.Operation;
 
 /**

@@ -23,9 +23,12 @@ public sealed interface Node permits Node.Parameter, Node.Literal, Node.Combine,
     return List.of();
   }
 
-  /** Whether this value depends on no parameter. */
+  /** Whether this is a number, or a view of numbers. */
   default boolean isConstant() {
-    return !(this instanceof Parameter) && inputs().stream().allMatch(Node::isConstant);
+    return this instanceof Literal
+        || (this instanceof Call call
+            && call.isView()
+            && inputs().stream().allMatch(Node::isConstant));
   }
 
   /** The value beneath any views. */

@@ -1,7 +1,6 @@
 package org.dxter.internal.core.graph;
 
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
+import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.ImmutableSortedMap;
 import com.google.common.collect.Interner;
@@ -9,11 +8,12 @@ import com.google.common.collect.Interners;
 import com.google.common.collect.Maps;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
 import org.dxter.internal.core.syntax.Expr;
-import static java.util.stream.Collectors.joining;
 
 /** A kind of value, its sizes, and a value for each trait that the kind has. Types are interned. */
 public final class Type {
@@ -56,7 +56,8 @@ public final class Type {
 
   /** Whether the word is this type's kind or the value of one of its traits. */
   public boolean is(Expr word) {
-    return traits.containsValue(word) || (word instanceof Expr.Name name && name.text().equals(kind));
+    return traits.containsValue(word)
+        || (word instanceof Expr.Name name && name.text().equals(kind));
   }
 
   public boolean is(String word) {
@@ -79,7 +80,8 @@ public final class Type {
   }
 
   public Type without(String trait) {
-    return of(kind, sizes, ImmutableSortedMap.copyOf(Maps.filterKeys(traits, t -> !t.equals(trait))));
+    return of(
+        kind, sizes, ImmutableSortedMap.copyOf(Maps.filterKeys(traits, t -> !t.equals(trait))));
   }
 
   public Type resized(List<Size> newSizes) {

@@ -116,7 +116,10 @@ final class Builder {
 
   private Node assign(Statement.Assign assign) {
     Node value = build(assign.value(), assign.layer().orElse(site.layer()));
-    List<Node> results = value instanceof Call call && assign.value() instanceof Expr.Apply ? call.results() : List.of(value);
+    List<Node> results =
+        value instanceof Call call && assign.value() instanceof Expr.Apply
+            ? call.results()
+            : List.of(value);
     if (results.size() != assign.targets().size()) {
       throw new Refusal(assign.value() + " gives " + results.size() + " results");
     }

@@ -1,17 +1,16 @@
 package org.dxter.internal.core.rules;
 
-import java.util.function.UnaryOperator;
-import org.dxter.internal.core.graph.Call;
-import org.dxter.internal.core.graph.Node;
-import org.dxter.internal.core.syntax.Declaration;
-
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
+import org.dxter.internal.core.graph.Call;
 import org.dxter.internal.core.graph.Graph;
 import org.dxter.internal.core.graph.Loop;
+import org.dxter.internal.core.graph.Node;
 import org.dxter.internal.core.graph.Size;
 import org.dxter.internal.core.graph.Type;
+import org.dxter.internal.core.syntax.Declaration;
 import org.dxter.internal.core.syntax.Expr;
 import org.dxter.internal.core.syntax.Operation;
 import org.dxter.internal.core.syntax.Statement;

@@ -1,8 +1,6 @@
 package org.dxter.internal.core.rules;
 
 import com.google.common.base.Ascii;
-import java.util.function.UnaryOperator;
-
 import com.google.common.collect.Lists;
 import com.google.common.collect.Multimaps;
 import java.util.ArrayList;
@@ -13,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.dxter.internal.core.syntax.Declaration;
@@ -57,7 +56,8 @@ public final class KnowledgeBase {
     for (String name : new LinkedHashSet<>(rewrite.symmetries())) {
       UnaryOperator<Declaration.Rewrite> symmetry = known.get(name);
       if (symmetry == null) {
-        throw new Refusal(rewrite.place(), Refusal.unknown("symmetry", name, known.keySet()).getMessage());
+        throw new Refusal(
+            rewrite.place(), Refusal.unknown("symmetry", name, known.keySet()).getMessage());
       }
       forms.addAll(forms.stream().map(symmetry).toList());
     }
@@ -105,7 +105,12 @@ public final class KnowledgeBase {
     written.stream()
         .filter(rule -> !isSimplifier(rule) && rule.layer().filter(culls::contains).isPresent())
         .forEach(rules::add);
-    return new Phase(name, Multimaps.index(rules, rule -> rule.pattern().function()), parts.stream().anyMatch(Declaration.Phase::fuses), List.copyOf(planners), Set.copyOf(culls));
+    return new Phase(
+        name,
+        Multimaps.index(rules, rule -> rule.pattern().function()),
+        parts.stream().anyMatch(Declaration.Phase::fuses),
+        List.copyOf(planners),
+        Set.copyOf(culls));
   }
 
   private List<Rule> instances(Declaration.Use use) {
@@ -150,7 +155,8 @@ public final class KnowledgeBase {
 
   /** Every instance that a search can apply. */
   public List<Rule> rules() {
-    return Stream.concat(phases.stream().flatMap(p -> p.rules().values().stream()), simplifiers().stream())
+    return Stream.concat(
+            phases.stream().flatMap(p -> p.rules().values().stream()), simplifiers().stream())
         .toList();
   }
 

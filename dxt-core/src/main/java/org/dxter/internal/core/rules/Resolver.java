@@ -63,7 +63,9 @@ final class Resolver {
         Statement.Assign assign = resolve(written, bound);
         Set<String> read = variables(assign.value());
         Optional<String> unborn =
-            assign.targets().stream().filter(name -> read.contains(name) && !bound.contains(name)).findFirst();
+            assign.targets().stream()
+                .filter(name -> read.contains(name) && !bound.contains(name))
+                .findFirst();
         if (unborn.isPresent()) {
           throw new Refusal(
               assign.place(),

@@ -1,27 +1,25 @@
 package org.dxter.internal.core.rules;
 
-import com.google.common.base.Joiner;
-import com.google.common.collect.Lists;
-import java.util.HashMap;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Function;
-import org.dxter.internal.core.graph.Type;
-
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.base.Joiner;
+import com.google.common.collect.Lists;
 import com.google.common.collect.Streams;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.IntStream;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import org.dxter.internal.core.graph.Block;
 import org.dxter.internal.core.graph.Call;
 import org.dxter.internal.core.graph.Graph;
 import org.dxter.internal.core.graph.Loop;
 import org.dxter.internal.core.graph.Node;
+import org.dxter.internal.core.graph.Type;
 import org.dxter.internal.core.syntax.Declaration;
 import org.dxter.internal.core.syntax.Expr;
 import org.dxter.internal.core.syntax.Place;
@@ -46,7 +44,8 @@ public final class Rule {
       Map<String, Node> bare = new LinkedHashMap<>();
       variables.forEach(
           (name, node) -> {
-            Node parameter = node.isConstant() ? node : new Node.Parameter(bare.size(), "", node.type());
+            Node parameter =
+                node.isConstant() ? node : new Node.Parameter(bare.size(), "", node.type());
             bare.put(name, parameters.computeIfAbsent(node, first -> parameter));
           });
       return new Match(rule, (Call) cut(root, parameters), bare);
@@ -134,7 +133,9 @@ public final class Rule {
     boolean holds =
         verdicts.computeIfAbsent(
             new Typing.Signature(root.operation(), types),
-            key -> holds(placement.condition(), typing.scope(root)) && holds(text.condition(), scope(match, Node::type)));
+            key ->
+                holds(placement.condition(), typing.scope(root))
+                    && holds(text.condition(), scope(match, Node::type)));
     return holds ? Optional.of(match) : Optional.empty();
   }
 
@@ -189,6 +190,15 @@ public final class Rule {
    * @throws Refusal naming this rule, if its right side is ill typed
    */
   public Optional<Graph> right(Match match) {
+    try {
+      return insist(match);
+    } catch (Typing.Unstored otherTriangle) {
+      return Optional.empty();
+    }
+  }
+
+  /** The same, but it is an error if the right side asks for a part that is not stored. */
+  public Optional<Graph> insist(Match match) {
     Graph result = Refusal.at(this, () -> build(match));
     Call root = match.root();
     for (Loop loop : loopsMade(match, result)) {
@@ -200,7 +210,9 @@ public final class Rule {
       return Optional.of(result);
     }
     // Only a step that the rule itself made can be pointed at the destination.
-    return result.results().get(0) instanceof Call call && call.isFresh() && !match.variables().containsValue(call)
+    return result.results().get(0) instanceof Call call
+            && call.isFresh()
+            && !match.variables().containsValue(call)
         ? Optional.of(new Graph(List.of(call.into(root.destination().get()))))
         : Optional.empty();
   }
@@ -215,7 +227,8 @@ public final class Rule {
     List<Node> results;
     if (right.get(0) instanceof Statement.Assign bare && bare.target().isEmpty()) {
       Node value = builder.build(bare.value(), bare.layer().orElse(layer));
-      results = value instanceof Call call && root.results().size() > 1 ? call.results() : List.of(value);
+      results =
+          value instanceof Call call && root.results().size() > 1 ? call.results() : List.of(value);
     } else {
       builder.run(right);
       for (String name : builder.assigned()) {
@@ -227,7 +240,11 @@ public final class Rule {
     }
     if (!types(results).equals(types(root.results()))) {
       Joiner and = Joiner.on(" and ");
-      throw new Refusal("the left side gives " + and.join(types(root.results())) + ", the right " + and.join(types(results)));
+      throw new Refusal(
+          "the left side gives "
+              + and.join(types(root.results()))
+              + ", the right "
+              + and.join(types(results)));
     }
     // A loop that does all the work, on all the variables, can be printed under the call's formula.
     Graph graph = new Graph(results);

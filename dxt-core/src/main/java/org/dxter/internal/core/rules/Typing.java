@@ -1,16 +1,14 @@
 package org.dxter.internal.core.rules;
 
 import com.google.common.collect.Lists;
-import java.util.LinkedHashMap;
-import java.util.concurrent.ConcurrentHashMap;
-
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
-import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 import org.dxter.internal.core.graph.Call;
 import org.dxter.internal.core.graph.Node;
@@ -33,6 +31,22 @@ public final class Typing {
 
     public Mismatch(String message) {
       super(message);
+    }
+  }
+
+  /**
+   * A part of a value that its type does not have. A rule that asks for one is not for that type.
+   */
+  public static final class Unstored extends Mismatch {
+    private static final long serialVersionUID = 1L;
+
+    public Unstored(String message) {
+      super(message);
+    }
+
+    @Override
+    protected Refusal saying(String message) {
+      return new Unstored(message);
     }
   }
 
@@ -106,7 +120,9 @@ public final class Typing {
   /** The operations that a call may mean. Arguments beyond the operands name an instance. */
   public List<Operation> candidates(Expr.Apply call) {
     List<Operation> named = vocabulary.operations(call.function());
-    return named.size() == 1 && named.get(0).isCalledBy(call) ? named : candidates.computeIfAbsent(call, this::fitting);
+    return named.size() == 1 && named.get(0).isCalledBy(call)
+        ? named
+        : candidates.computeIfAbsent(call, this::fitting);
   }
 
   private List<Operation> fitting(Expr.Apply call) {
@@ -146,13 +162,13 @@ public final class Typing {
   }
 
   public Call call(Operation operation, String layer, List<Node> operands) {
-    Signature signature = new Signature(operation, List.copyOf(Lists.transform(operands, Node::type)));
+    Signature signature =
+        new Signature(operation, List.copyOf(Lists.transform(operands, Node::type)));
     // Only a failure is worked out twice, for its message.
     Type type = result(signature).orElseGet(() -> check(signature));
     boolean layered = operation.role() == Operation.Role.INTERFACE && !operation.isRequest();
     return Call.of(operation, layered ? layer : Call.NO_LAYER, operands, type);
   }
-
 
   /** The type of the result, if the operation takes these operands. */
   public Optional<Type> result(Signature signature) {

@@ -19,7 +19,6 @@ import org.dxter.internal.core.syntax.Expr;
 import org.dxter.internal.core.syntax.Operand;
 import org.dxter.internal.core.syntax.Operation;
 import org.dxter.internal.core.syntax.Refusal;
-import org.dxter.internal.core.syntax.Statement;
 
 /** The kinds, traits, operations and constants that rules speak of. */
 public final class Vocabulary {

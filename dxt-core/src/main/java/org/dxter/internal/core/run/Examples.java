@@ -1,7 +1,5 @@
 package org.dxter.internal.core.run;
 
-import java.util.function.Supplier;
-
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -10,6 +8,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.dxter.internal.core.graph.Block;
 import org.dxter.internal.core.graph.Call;
@@ -41,7 +40,10 @@ public final class Examples {
 
   /** Up to {@code count} matches of the rule on bare parameters. */
   public List<Rule.Match> of(Rule rule, int count) {
-    return draw(() -> collect(rule.pattern(), new LinkedHashMap<>()), count, values -> rule.match(rule.left(values)));
+    return draw(
+        () -> collect(rule.pattern(), new LinkedHashMap<>()),
+        count,
+        values -> rule.match(rule.left(values)));
   }
 
   /** Up to {@code count} calls of the operation on bare parameters. */
@@ -68,7 +70,9 @@ public final class Examples {
   }
 
   private <T> List<T> draw(
-      Supplier<Map<String, Operand.Spec>> specs, int count, Function<Map<String, Node>, Optional<T>> use) {
+      Supplier<Map<String, Operand.Spec>> specs,
+      int count,
+      Function<Map<String, Node>, Optional<T>> use) {
     List<T> found = new ArrayList<>();
     for (int draw = 0; found.size() < count && draw < count * DRAWS_PER_EXAMPLE; draw++) {
       Map<String, Type> types = new LinkedHashMap<>();

@@ -1,5 +1,7 @@
 package org.dxter.internal.core.search;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -13,7 +15,6 @@ import org.dxter.internal.core.graph.Loop;
 import org.dxter.internal.core.graph.Schedule;
 import org.dxter.internal.core.rules.Derived;
 import org.dxter.internal.core.rules.Domain;
-import static java.util.Objects.requireNonNull;
 
 /** Puts a graph that has been through all phases together with the best body for each loop. */
 record Assembly(Derived candidate, Costs costs, Function<Loop, Outcome> bodies) {

@@ -20,8 +20,8 @@ import org.dxter.internal.core.syntax.Operation;
 /**
  * Lower bounds on the cost of whatever a graph can still become.
  *
- * <p>A primitive counts in full, and an interface as the least work among its refinements, unless an
- * optimization may yet rewrite them. What requests will cost is left to the planner, which knows
+ * <p>A primitive counts in full, and an interface as the least work among its refinements, unless
+ * an optimization may yet rewrite them. What requests will cost is left to the planner, which knows
  * what they can share.
  */
 final class Bounds {

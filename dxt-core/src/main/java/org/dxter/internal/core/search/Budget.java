@@ -1,16 +1,17 @@
 package org.dxter.internal.core.search;
 
+import static java.util.stream.Collectors.joining;
+
 import com.google.common.collect.ConcurrentHashMultiset;
 import com.google.common.collect.Multiset;
 import com.google.common.collect.Multisets;
 import java.util.concurrent.atomic.AtomicLong;
 import org.dxter.internal.core.rules.Rule;
 import org.dxter.internal.core.syntax.Refusal;
-import static java.util.stream.Collectors.joining;
 
 /** Counts a search's work, so that rules which never end are refused soon, and by name. */
 final class Budget {
-  static final int MAX_NODES = 2_000;
+  static final int MAX_NODES = 1_000;
   static final int MAX_DEPTH = 64;
 
   private final long limit;

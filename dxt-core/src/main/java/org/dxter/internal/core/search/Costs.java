@@ -1,6 +1,6 @@
 package org.dxter.internal.core.search;
 
-import org.dxter.internal.core.graph.Graph;
+import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -12,6 +12,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.dxter.internal.core.graph.Call;
+import org.dxter.internal.core.graph.Graph;
 import org.dxter.internal.core.graph.Loop;
 import org.dxter.internal.core.graph.Size;
 import org.dxter.internal.core.rules.Formula;
@@ -21,7 +22,6 @@ import org.dxter.internal.core.syntax.Declaration;
 import org.dxter.internal.core.syntax.Expr;
 import org.dxter.internal.core.syntax.Place;
 import org.dxter.internal.core.syntax.Refusal;
-import static java.util.Objects.requireNonNull;
 
 /**
  * Prices nodes at one depth of a loop nest, summed over all iterations of the loops around them.

@@ -1,5 +1,7 @@
 package org.dxter.internal.core.search;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -19,7 +21,6 @@ import org.dxter.internal.core.rules.Phase;
 import org.dxter.internal.core.rules.Rule;
 import org.dxter.internal.core.rules.Typing;
 import org.dxter.internal.core.syntax.Declaration;
-import static java.util.Objects.requireNonNull;
 
 /**
  * Takes one problem through the phases, always going on with the graph whose lower bound is least,

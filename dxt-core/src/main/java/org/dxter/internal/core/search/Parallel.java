@@ -12,7 +12,9 @@ import org.dxter.internal.core.syntax.Refusal;
 public final class Parallel {
   private Parallel() {}
 
-  /** Jobs start in order. So that every run ends alike, it is the earliest refusal that is thrown. */
+  /**
+   * Jobs start in order. So that every run ends alike, it is the earliest refusal that is thrown.
+   */
   public static <T, R> List<R> map(List<T> jobs, Function<T, R> work, Search.Progress progress) {
     Map<Integer, R> results = new ConcurrentSkipListMap<>();
     SortedMap<Integer, Refusal> refusals = new ConcurrentSkipListMap<>();

@@ -1,8 +1,5 @@
 package org.dxter.internal.core.search;
 
-import org.dxter.internal.core.graph.Graph;
-import org.dxter.internal.core.rules.Typing;
-
 import com.google.common.collect.ImmutableList;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -10,7 +7,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import org.dxter.internal.core.graph.Call;
 import org.dxter.internal.core.rules.KnowledgeBase;
@@ -22,8 +18,8 @@ import org.dxter.internal.core.syntax.Refusal;
  * Finds the cheapest implementation of a graph.
  *
  * <p>The phases see loops as closed boxes. Each body is then a problem of its own, solved once and
- * remembered, so the alternatives of separate loops add and never multiply. A problem's outcome does
- * not depend on who asks, so threads can solve different ones at once.
+ * remembered, so the alternatives of separate loops add and never multiply. A problem's outcome
+ * does not depend on who asks, so threads can solve different ones at once.
  */
 public final class Search {
   /**
@@ -79,11 +75,7 @@ public final class Search {
    * @throws Refusal if no rules finish the seed, or a limit ends the search
    */
   public static Result run(
-      KnowledgeBase knowledge,
-      Program seed,
-      Costs costs,
-      Limits limits,
-      Progress progress) {
+      KnowledgeBase knowledge, Program seed, Costs costs, Limits limits, Progress progress) {
     Search search = new Search(knowledge, limits, progress);
     Outcome outcome = search.solve(new Problem(seed.graph(), costs), List.of());
     if (outcome.best().isEmpty()) {

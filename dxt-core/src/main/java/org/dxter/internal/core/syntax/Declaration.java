@@ -92,7 +92,13 @@ public sealed interface Declaration
   }
 
   /** A stage of the search. Declaring its name again adds to it. */
-  record Phase(String name, List<Use> uses, List<String> planners, boolean fuses, List<String> culls, Place place)
+  record Phase(
+      String name,
+      List<Use> uses,
+      List<String> planners,
+      boolean fuses,
+      List<String> culls,
+      Place place)
       implements Declaration {}
 
   /** Instantiates the rules with these names at some layers, block size and loop mode. */

@@ -20,7 +20,8 @@ public sealed interface Expr {
 
   /** A variable, or a constant word such as {@code lower}. */
   record Name(String text) implements Expr {
-    // Spelled out because searches compare names all the time, and a record's own are slow at first.
+    // Spelled out because searches compare names all the time, and a record's own are slow at
+    // first.
     @Override
     public boolean equals(Object other) {
       return other instanceof Name name && text.equals(name.text);

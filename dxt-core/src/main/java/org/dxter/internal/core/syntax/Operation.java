@@ -1,13 +1,10 @@
 package org.dxter.internal.core.syntax;
 
-import com.google.common.collect.Lists;
-
 import static java.util.stream.Collectors.joining;
 
-import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
 import java.util.List;
 import java.util.Optional;
-import java.util.OptionalInt;
 
 /**
  * What a node computes. Each instance of a template is an operation of its own, told from its

@@ -104,7 +104,10 @@ final class Phrases {
     var c = (DxtParser.SweepContext) tree;
     List<Statement.Split> splits =
         c.split().stream()
-            .map(s -> new Statement.Split(name(s.ID(0).getText()).toString(), name(s.ID(1).getText()).toString()))
+            .map(
+                s ->
+                    new Statement.Split(
+                        name(s.ID(0).getText()).toString(), name(s.ID(1).getText()).toString()))
             .toList();
     return new Statement.Sweep(word(c.style), splits, statements(c.statement()), place);
   }

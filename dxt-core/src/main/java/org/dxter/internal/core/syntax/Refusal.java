@@ -26,8 +26,13 @@ public class Refusal extends RuntimeException {
     try {
       return action.get();
     } catch (Refusal refusal) {
-      throw new Refusal(prefix + ": " + refusal.getMessage());
+      throw refusal.saying(prefix + ": " + refusal.getMessage());
     }
+  }
+
+  /** This refusal as it is passed outward. */
+  protected Refusal saying(String message) {
+    return new Refusal(message);
   }
 
   public static Refusal unknown(String what, String name, Collection<String> known) {

@@ -1,14 +1,11 @@
 package org.dxter.internal.dla.generate;
 
-import com.google.common.collect.Maps;
-
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import java.util.Locale;
 import java.util.Map;
 import org.dxter.internal.core.graph.Call;
-import org.dxter.internal.core.rules.Evaluator;
 import org.dxter.internal.core.rules.KnowledgeBase;
 import org.dxter.internal.core.rules.Program;
 import org.dxter.internal.core.rules.Typing;
@@ -39,8 +36,13 @@ public record Generated(
     double flops = 0;
     for (Call call : seed.graph().nodes(Call.class)) {
       Typing.Signature signature = new Typing.Signature(call.operation(), call.operandTypes());
-      flops += typing.cost(signature).at(
-          Typing.sizes(signature).stream().mapToDouble(size -> requireNonNull(sizes.get(size.toString()))).toArray());
+      flops +=
+          typing
+              .cost(signature)
+              .at(
+                  Typing.sizes(signature).stream()
+                      .mapToDouble(size -> requireNonNull(sizes.get(size.toString())))
+                      .toArray());
     }
     return settings.isComplex() ? 4 * flops : flops;
   }

@@ -1,8 +1,5 @@
 package org.dxter.internal.dla.generate;
 
-import java.util.concurrent.ConcurrentHashMap;
-import org.dxter.internal.core.search.Costs;
-
 import com.google.common.base.Ascii;
 import com.google.common.collect.Maps;
 import java.nio.file.Path;
@@ -12,9 +9,11 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.dxter.internal.core.rules.KnowledgeBase;
 import org.dxter.internal.core.rules.Program;
+import org.dxter.internal.core.search.Costs;
 import org.dxter.internal.core.search.Parallel;
 import org.dxter.internal.core.search.Search;
 import org.dxter.internal.core.syntax.Declaration;
@@ -48,7 +47,8 @@ public final class Generator {
       Program twin = functions.put(Ascii.toLowerCase(seed.name()).replace('-', '_'), seed);
       if (twin != null) {
         throw new Refusal(
-            seed.seed().place(), seed.name() + " would have the same function as the seed at " + twin.seed().place());
+            seed.seed().place(),
+            seed.name() + " would have the same function as the seed at " + twin.seed().place());
       }
     }
     for (String name : settings.sizes().keySet()) {
@@ -113,7 +113,8 @@ public final class Generator {
 
   Costs costs(Map<String, Long> sizes) {
     return costs.computeIfAbsent(
-        sizes, key -> Costs.outermost(knowledge.typing(), Maps.transformValues(key, Long::doubleValue)));
+        sizes,
+        key -> Costs.outermost(knowledge.typing(), Maps.transformValues(key, Long::doubleValue)));
   }
 
   public Generated generate(Program seed, Map<String, Long> sizes, Search.Progress progress) {
@@ -121,11 +122,14 @@ public final class Generator {
     return new Generated(target, settings, knowledge, seed, sizes, result);
   }
 
-  /** Implements every seed. One seed reports the progress of its search, and several their count. */
+  /**
+   * Implements every seed. One seed reports the progress of its search, and several their count.
+   */
   public List<Generated> generateAll(Search.Progress progress) {
     if (seeds.size() == 1) {
       return List.of(generate(seeds.get(0), sizes(seeds.get(0)), progress));
     }
-    return Parallel.map(seeds, seed -> generate(seed, sizes(seed), Search.Progress.SILENT), progress);
+    return Parallel.map(
+        seeds, seed -> generate(seed, sizes(seed), Search.Progress.SILENT), progress);
   }
 }

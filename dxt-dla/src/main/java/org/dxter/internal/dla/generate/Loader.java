@@ -1,7 +1,5 @@
 package org.dxter.internal.dla.generate;
 
-import java.util.stream.Stream;
-
 import com.google.common.collect.Lists;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -12,6 +10,7 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.dxter.internal.core.rules.KnowledgeBase;
 import org.dxter.internal.core.rules.Phase;
 import org.dxter.internal.core.rules.Rule;
@@ -110,7 +109,10 @@ public record Loader(Target target, Settings settings) {
         declarations.stream().filter(off).map(Declaration::name).collect(Collectors.toSet());
     declarations.removeIf(off);
     declarations.removeIf(
-        each -> !names.isEmpty() && each instanceof Declaration.Rewrite rule && rule.calls().anyMatch(names::contains));
+        each ->
+            !names.isEmpty()
+                && each instanceof Declaration.Rewrite rule
+                && rule.calls().anyMatch(names::contains));
     Predicate<String> on = name -> !Glob.any(settings.without(), name);
     declarations.replaceAll(
         each ->

@@ -40,7 +40,8 @@ public record Routine(List<Generated> winners) {
       for (Map<String, Long> shape : shapes(machine.sizes(seed))) {
         Generated next = machine.generate(seed, shape, Search.Progress.SILENT);
         double cost = next.result().best().cost();
-        if (winners.stream().allMatch(kept -> machine.costs(shape).total(kept.best().graph()) > GAIN * cost)) {
+        if (winners.stream()
+            .allMatch(kept -> machine.costs(shape).total(kept.best().graph()) > GAIN * cost)) {
           winners.add(next);
         }
       }

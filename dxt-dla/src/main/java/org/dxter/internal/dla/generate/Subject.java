@@ -46,8 +46,11 @@ public record Subject(String name, String function, Generated generated) {
     out.line("std::vector<harness::Routine<T, Library, Operands>> all;");
     for (Subject subject : subjects) {
       Program seed = subject.generated.seed();
-      out.line("all.push_back({\"%s\", seed_of_%s(), %2$s<T, Library>,".formatted(subject.name, references.get(seed.name())));
-      out.line("    [](Operands& x) { return %s(%s); }});".formatted(subject.function, arguments(seed)));
+      out.line(
+          "all.push_back({\"%s\", seed_of_%s(), %2$s<T, Library>,"
+              .formatted(subject.name, references.get(seed.name())));
+      out.line(
+          "    [](Operands& x) { return %s(%s); }});".formatted(subject.function, arguments(seed)));
     }
     out.line("return all;");
     out.close();
@@ -84,7 +87,8 @@ public record Subject(String name, String function, Generated generated) {
   }
 
   private static String arguments(Program seed) {
-    List<String> arguments = new ArrayList<>(Printer.takesDiagonal(seed) ? List.of("x.diag()") : List.of());
+    List<String> arguments =
+        new ArrayList<>(Printer.takesDiagonal(seed) ? List.of("x.diag()") : List.of());
     for (Node.Parameter operand : seed.operands().values()) {
       String accessor = Matrices.isMatrix(operand.type()) ? "matrix" : kind(operand.type());
       arguments.add("x." + accessor + "(" + operand.index() + ")");

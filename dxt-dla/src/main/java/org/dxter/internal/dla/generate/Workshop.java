@@ -1,9 +1,8 @@
 package org.dxter.internal.dla.generate;
 
-import com.google.common.base.CharMatcher;
-
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import com.google.common.collect.Lists;
 import com.google.common.io.MoreFiles;

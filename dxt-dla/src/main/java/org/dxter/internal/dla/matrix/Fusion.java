@@ -19,9 +19,9 @@ import org.dxter.internal.core.rules.Derived;
 import org.dxter.internal.core.rules.Typing;
 
 /**
- * Fuses two loops into one whose iteration runs the first body and then the second. That moves early
- * iterations of the second ahead of late ones of the first, so it is legal if those share no block
- * that either writes.
+ * Fuses two loops into one whose iteration runs the first body and then the second. That moves
+ * early iterations of the second ahead of late ones of the first, so it is legal if those share no
+ * block that either writes.
  */
 final class Fusion {
   private final Loop first;
@@ -38,7 +38,8 @@ final class Fusion {
     if (graph.nodes(Loop.class).size() < 2 || Schedule.conflict(graph).isPresent()) {
       return List.of();
     }
-    List<Loop> loops = List.copyOf(Lists.newArrayList(Iterables.filter(Schedule.of(graph), Loop.class)));
+    List<Loop> loops =
+        List.copyOf(Lists.newArrayList(Iterables.filter(Schedule.of(graph), Loop.class)));
     List<Derived> fused = new ArrayList<>();
     for (int i = 0; i < loops.size(); i++) {
       for (Loop later : loops.subList(i + 1, loops.size())) {

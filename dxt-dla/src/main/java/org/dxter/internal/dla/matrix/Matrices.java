@@ -1,27 +1,25 @@
 package org.dxter.internal.dla.matrix;
 
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
 import java.util.function.UnaryOperator;
 import org.dxter.internal.core.graph.Call;
 import org.dxter.internal.core.graph.Graph;
-import org.dxter.internal.core.graph.Node;
-import org.dxter.internal.core.rules.Derived;
-import org.dxter.internal.core.syntax.Declaration;
-
-import com.google.common.collect.ImmutableMap;
-import com.google.common.collect.Lists;
-import java.util.List;
-import java.util.Map;
 import org.dxter.internal.core.graph.Loop;
+import org.dxter.internal.core.graph.Node;
 import org.dxter.internal.core.graph.Size;
 import org.dxter.internal.core.graph.Type;
+import org.dxter.internal.core.rules.Derived;
 import org.dxter.internal.core.rules.Domain;
 import org.dxter.internal.core.rules.Typing;
+import org.dxter.internal.core.syntax.Declaration;
 import org.dxter.internal.core.syntax.Expr;
 import org.dxter.internal.core.syntax.Operation;
 import org.dxter.internal.core.syntax.Refusal;
-import org.dxter.internal.core.syntax.Statement;
 
 /** What the engine needs to know of matrices beyond rule text. Targets add to it. */
 public class Matrices implements Domain {
@@ -66,7 +64,7 @@ public class Matrices implements Domain {
     }
     int below = part.charAt(0) - part.charAt(1);
     if (below != 0 && (below > 0) != whole.is("lower")) {
-      throw new Refusal("this block lies in the triangle that is not stored");
+      throw new Typing.Unstored("this block lies in the triangle that is not stored");
     }
     return below == 0 ? block : block.ofKind("matrix").without("triangle").without("diagonal");
   }
@@ -91,7 +89,7 @@ public class Matrices implements Domain {
 
   private static Type triangle(Type type, String triangle) {
     if (!type.is("matrix") && !type.is(triangle)) {
-      throw new Typing.Mismatch("the " + triangle + " triangle of " + type + " is not stored");
+      throw new Typing.Unstored("the " + triangle + " triangle of " + type + " is not stored");
     }
     return type.is("triangular")
         ? type
@@ -99,8 +97,7 @@ public class Matrices implements Domain {
   }
 
   private static Type transposed(Type type, Order flip) {
-    Type result =
-        Order.of(type).then(flip).stamp(type.resized(Lists.reverse(type.sizes())));
+    Type result = Order.of(type).then(flip).stamp(type.resized(Lists.reverse(type.sizes())));
     if (!type.is("matrix")) {
       result = result.with("triangle", type.is("lower") ? "upper" : "lower");
     }
@@ -118,7 +115,9 @@ public class Matrices implements Domain {
     return new Notation(interfaces);
   }
 
-  /** Works out arithmetic on numbers, so that equal updates are one node however they are spelled. */
+  /**
+   * Works out arithmetic on numbers, so that equal updates are one node however they are spelled.
+   */
   @Override
   public Node fold(Call call) {
     if (!call.isView() || !isScalar(call.type())) {

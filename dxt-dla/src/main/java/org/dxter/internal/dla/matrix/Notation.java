@@ -1,5 +1,7 @@
 package org.dxter.internal.dla.matrix;
 
+import static java.util.stream.Collectors.joining;
+
 import com.google.common.collect.Collections2;
 import com.google.common.collect.ImmutableSet;
 import java.util.ArrayList;
@@ -13,12 +15,12 @@ import org.dxter.internal.core.syntax.Operand;
 import org.dxter.internal.core.syntax.Operation;
 import org.dxter.internal.core.syntax.Refusal;
 import org.dxter.internal.core.syntax.Statement;
-import static java.util.stream.Collectors.joining;
 
 /** Finds the interface whose meaning has the form of a statement, and reads off its operands. */
 final class Notation implements Domain.Formulas {
   /** Work that only a formula can express, and that therefore cannot be a mere operand. */
-  private static final ImmutableSet<String> COMPUTING = ImmutableSet.of("+", "-", "*", "inv", "full");
+  private static final ImmutableSet<String> COMPUTING =
+      ImmutableSet.of("+", "-", "*", "inv", "full");
 
   /** An interface's meaning, as terms. */
   private record Form(Operation operation, Statement.Assign meaning, List<Sum.Term> terms) {}
@@ -57,7 +59,10 @@ final class Notation implements Domain.Formulas {
   }
 
   private static boolean readsTarget(Statement.Assign statement) {
-    return statement.value().parts().anyMatch(e -> e instanceof Expr.Name name && statement.targets().contains(name.text()));
+    return statement
+        .value()
+        .parts()
+        .anyMatch(e -> e instanceof Expr.Name name && statement.targets().contains(name.text()));
   }
 
   /** A formula that does not read its target adds to none of it. */
@@ -105,7 +110,9 @@ final class Notation implements Domain.Formulas {
   /** The call names the instance, since {@code tril} and {@code triu} make different ones. */
   private static Optional<Expr> call(Form form, List<Sum.Term> terms, Statement.Assign statement) {
     Map<String, Expr> operands = new HashMap<>();
-    statement.target().ifPresent(name -> operands.put(form.meaning().targets().get(0), new Expr.Name(name)));
+    statement
+        .target()
+        .ifPresent(name -> operands.put(form.meaning().targets().get(0), new Expr.Name(name)));
     for (int i = 0; i < terms.size(); i++) {
       Sum.Term pattern = form.terms().get(i);
       if (!unify(pattern.factors(), terms.get(i).factors(), operands)

@@ -1,13 +1,11 @@
 package org.dxter.internal.dla.matrix;
 
-import org.dxter.internal.core.rules.Domain;
-
 import com.google.common.base.Ascii;
 import java.util.List;
-import java.util.stream.Stream;
 import org.dxter.internal.core.graph.Call;
 import org.dxter.internal.core.graph.Node;
 import org.dxter.internal.core.graph.Type;
+import org.dxter.internal.core.rules.Domain;
 import org.dxter.internal.core.rules.Typing;
 import org.dxter.internal.core.syntax.Expr;
 

@@ -2,18 +2,16 @@ package org.dxter.internal.dla.numeric;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
-import java.util.LinkedHashMap;
-import java.util.function.UnaryOperator;
-import org.dxter.internal.core.syntax.Declaration;
-
 import com.google.common.collect.Maps;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import org.dxter.Verdict;
 import org.dxter.internal.core.graph.Call;
@@ -22,6 +20,7 @@ import org.dxter.internal.core.graph.Node;
 import org.dxter.internal.core.rules.KnowledgeBase;
 import org.dxter.internal.core.rules.Rule;
 import org.dxter.internal.core.run.Examples;
+import org.dxter.internal.core.syntax.Declaration;
 import org.dxter.internal.core.syntax.Operation;
 import org.dxter.internal.core.syntax.Place;
 import org.dxter.internal.core.syntax.Refusal;
@@ -72,14 +71,18 @@ public record Checker(KnowledgeBase knowledge, Simulator.Factory machine) {
   }
 
   private List<Sides> sides(Rule rule) {
-    return examples().of(rule, EXAMPLES).stream()
-        .map(Checker::sides)
-        .toList();
+    List<Rule.Match> matches = examples().of(rule, EXAMPLES);
+    List<Sides> sides = matches.stream().map(Checker::sides).toList();
+    if (sides.stream().allMatch(each -> each.right().isEmpty())) {
+      // Say why, if it is for a block that is not there.
+      matches.forEach(rule::insist);
+    }
+    return sides;
   }
 
   /**
-   * A left side may update other operands on the way to its result, and an optimization may count on
-   * such an update nearby. Both sides then make those updates.
+   * A left side may update other operands on the way to its result, and an optimization may count
+   * on such an update nearby. Both sides then make those updates.
    */
   private static Sides sides(Rule.Match match) {
     Graph left = new Graph(match.root().results());
@@ -90,7 +93,9 @@ public record Checker(KnowledgeBase knowledge, Simulator.Factory machine) {
     }
     Map<Node, Node> others = new LinkedHashMap<>();
     for (Node step : steps) {
-      if (step instanceof Call && !step.overwritten().isEmpty() && step.home() instanceof Node.Parameter) {
+      if (step instanceof Call
+          && !step.overwritten().isEmpty()
+          && step.home() instanceof Node.Parameter) {
         others.put(step.home(), step);
       }
     }
@@ -108,7 +113,11 @@ public record Checker(KnowledgeBase knowledge, Simulator.Factory machine) {
     for (Call call : examples().of(conversion, EXAMPLES)) {
       Node operand = call.inputs().get(0);
       Node claimed = order.view(operand, knowledge.typing());
-      sides.add(new Sides(Map.of(name, operand), new Graph(List.of(claimed)), Optional.of(new Graph(List.of(call)))));
+      sides.add(
+          new Sides(
+              Map.of(name, operand),
+              new Graph(List.of(claimed)),
+              Optional.of(new Graph(List.of(call)))));
     }
     return sides;
   }

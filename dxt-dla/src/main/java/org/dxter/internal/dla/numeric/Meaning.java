@@ -1,9 +1,7 @@
 package org.dxter.internal.dla.numeric;
 
 import com.google.common.collect.Lists;
-
 import java.util.List;
-import java.util.OptionalInt;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 import org.apache.commons.math3.complex.Complex;
@@ -62,7 +60,10 @@ public record Meaning(
     boolean updates = !call.operation().overwrites().isEmpty();
     for (int k = 0; k < targets.size(); k++) {
       Type type = call.results().get(k).type();
-      write(values.get(k), updates ? Structure.of(type, givenUnit) : Structure.GENERAL, targets.get(k));
+      write(
+          values.get(k),
+          updates ? Structure.of(type, givenUnit) : Structure.GENERAL,
+          targets.get(k));
     }
   }
 

@@ -11,10 +11,11 @@ import org.apache.commons.math3.complex.Complex;
 import org.dxter.internal.core.syntax.Refusal;
 
 /**
- * LU factorization and row swaps by their plain definitions, on blocks that lie one below the other.
+ * LU factorization and row swaps by their plain definitions, on blocks that lie one below the
+ * other.
  *
- * <p>Pivots are a column whose entry i says how far below row i the row lies that it is swapped with,
- * so a block of them means the same for a block of the matrix.
+ * <p>Pivots are a column whose entry i says how far below row i the row lies that it is swapped
+ * with, so a block of them means the same for a block of the matrix.
  */
 final class Pivoting {
   private Pivoting() {}

@@ -1,9 +1,8 @@
 package org.dxter.internal.dla.numeric;
 
 import java.util.List;
-import org.dxter.internal.core.graph.Call;
-
 import java.util.Random;
+import org.dxter.internal.core.graph.Call;
 import org.dxter.internal.core.graph.Type;
 import org.dxter.internal.core.run.Machine;
 

@@ -1,9 +1,8 @@
 package org.dxter.internal.dla.numeric;
 
-import org.dxter.internal.core.syntax.Expr;
-
 import org.apache.commons.math3.complex.Complex;
 import org.dxter.internal.core.graph.Type;
+import org.dxter.internal.core.syntax.Expr;
 
 /** Which entries of a matrix are stored, and what the others stand for. */
 public record Structure(Shape shape, boolean lower, boolean unit) {

@@ -88,7 +88,9 @@ public final class Trial {
     int rows = requireNonNull(sizes.get(type.sizes().get(0)));
     if (type.is("pivots")) {
       return Dense.of(
-          Dense.Axis.whole(rows), Dense.Axis.whole(1), (i, j) -> new Complex(random.nextInt(rows - i)));
+          Dense.Axis.whole(rows),
+          Dense.Axis.whole(1),
+          (i, j) -> new Complex(random.nextInt(rows - i)));
     }
     boolean pivoted = operands.values().stream().anyMatch(each -> each.type().is("pivots"));
     int columns = requireNonNull(sizes.get(type.sizes().get(1)));

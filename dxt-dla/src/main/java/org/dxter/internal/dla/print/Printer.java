@@ -1,9 +1,5 @@
 package org.dxter.internal.dla.print;
 
-import java.util.Collection;
-
-import org.dxter.internal.core.graph.Type;
-
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.ImmutableMap;
@@ -11,6 +7,7 @@ import com.google.common.collect.LinkedHashMultimap;
 import com.google.common.collect.Multimap;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -20,14 +17,13 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.BiConsumer;
 import java.util.function.Predicate;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.dxter.internal.core.graph.Block;
 import org.dxter.internal.core.graph.Call;
 import org.dxter.internal.core.graph.Loop;
 import org.dxter.internal.core.graph.Node;
 import org.dxter.internal.core.graph.Schedule;
 import org.dxter.internal.core.graph.Size;
+import org.dxter.internal.core.graph.Type;
 import org.dxter.internal.core.rules.Program;
 import org.dxter.internal.core.rules.Typing;
 import org.dxter.internal.core.syntax.Expr;
@@ -35,7 +31,6 @@ import org.dxter.internal.core.syntax.Operation;
 import org.dxter.internal.core.syntax.Refusal;
 import org.dxter.internal.dla.matrix.Matrices;
 import org.dxter.internal.dla.matrix.Order;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Prints the statements of a graph: its loops, its named blocks, and each step's code template
@@ -69,7 +64,8 @@ public abstract class Printer {
   protected Printer(Program program, Typing typing, String reserved) {
     this.program = program;
     this.templates = new Templates(this, typing);
-    this.top = new Scope(program.graph(), new Names(reserved + " " + Templates.called(typing)), false);
+    this.top =
+        new Scope(program.graph(), new Names(reserved + " " + Templates.called(typing)), false);
     program
         .operands()
         .forEach(

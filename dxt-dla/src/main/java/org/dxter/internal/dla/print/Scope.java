@@ -1,8 +1,7 @@
 package org.dxter.internal.dla.print;
 
-import static java.util.stream.Collectors.joining;
-
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
 import java.util.HashMap;
 import java.util.List;
@@ -79,7 +78,9 @@ public final class Scope {
   /** What a call does, as an assignment. */
   String update(Call call) {
     Expr value = formula(call.operation().meaning().orElseThrow().value(), call);
-    return call.results().stream().map(each -> "" + formula(each)).collect(joining(", ")) + " := " + Sum.of(value, Sum::isScalarName);
+    return call.results().stream().map(each -> "" + formula(each)).collect(joining(", "))
+        + " := "
+        + Sum.of(value, Sum::isScalarName);
   }
 
   /** Drops views that cancel or repeat, and says what is fetched rather than from where. */

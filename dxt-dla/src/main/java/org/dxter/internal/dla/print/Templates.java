@@ -1,5 +1,7 @@
 package org.dxter.internal.dla.print;
 
+import static java.util.stream.Collectors.joining;
+
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -13,7 +15,6 @@ import org.dxter.internal.core.syntax.Operation;
 import org.dxter.internal.core.syntax.Refusal;
 import org.dxter.internal.dla.matrix.Matrices;
 import org.jspecify.annotations.Nullable;
-import static java.util.stream.Collectors.joining;
 
 /** Fills in the code template of a call. */
 record Templates(Printer printer, Typing typing) {

@@ -1,0 +1,140 @@
+package org.dxter.internal.elemental;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ForkJoinPool;
+import java.util.stream.Collectors;
+import org.dxter.Dxter;
+import org.dxter.Implementation;
+import org.dxter.RuleInfo;
+import org.dxter.Step;
+import org.dxter.internal.core.search.Costs;
+import org.dxter.internal.core.search.Search;
+import org.dxter.internal.dla.generate.Generated;
+import org.dxter.internal.dla.generate.Generator;
+import org.dxter.internal.dla.generate.Settings;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Sections 5.3 and 5.4 of Marker's dissertation, at n = 80,000 on 40 x 40 with blocks of 128. */
+class LapackLevelTest {
+  private static final Dxter LARGE = Dxter.forTarget("elemental");
+  private static final Set<String> MOVES =
+      LARGE.rules().stream()
+          .filter(rule -> rule.kind().equals("conversion"))
+          .map(RuleInfo::name)
+          .collect(Collectors.toSet());
+
+  private static List<String> rules(Implementation implementation) {
+    return implementation.derivation().stream().map(Step::rule).toList();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"spd-inv-l", "spd-inv-u"})
+  void spdInverseIsOneLoopWithBothIdentities(String seed) {
+    Implementation best = LARGE.generate(seed);
+    assertThat(best.code()).containsOnlyOnce("for (").doesNotContain("LocalTrmm");
+    assertThat(rules(best))
+        .startsWith("chol-var3", "triinv-var3", "trtrmm-var1", "fuse", "fuse")
+        .contains("solve-before-inverting")
+        .anyMatch(rule -> rule.startsWith("reassociate-"));
+    for (String optimization : List.of("fuse", "reassociate-*", "sharing", "transposing-*")) {
+      assertThat(LARGE.without(optimization).generate(seed).cost()).isGreaterThan(best.cost());
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"two-sided-trmm, l", "two-sided-trmm, u", "two-sided-trsm, l", "two-sided-trsm, u"})
+  void twoSidedOperationsAreVariant4AndAddWhereTheirNeighboursWork(String name, String triangle) {
+    assertThat(rules(LARGE.generate(name + "-" + triangle)))
+        .startsWith(name + "-var4")
+        .contains("axpy-in");
+  }
+
+  /** A surcharge on every move finds a body as short as the original DxTer's. It costs more. */
+  @ParameterizedTest
+  @CsvSource({
+    "trmm-rln, 5",
+    "chol-l, 7",
+    "triinv-l, 8",
+    "spd-inv-l, 11",
+    "two-sided-trmm-l, 14",
+    "two-sided-trsm-l, 16"
+  })
+  void movesBeyondTheOriginalsLowerTheCost(String seed, int original, @TempDir Path folder)
+      throws IOException {
+    Path surcharge =
+        Files.writeString(
+            folder.resolve("surcharge.dxt"),
+            """
+            define scatter(w) = 1e9 + (per_copy + per_miss) * width * w
+            define copy(w, step) = if(step < 16, 1e9 + per_copy * width * w, scatter(w))
+            """);
+    Generated best = generate(Settings.DEFAULT, seed);
+    Generated brief = generate(Settings.DEFAULT.knowledge(surcharge), seed);
+    assertThat(moves(brief)).isLessThanOrEqualTo(original);
+    if (moves(best) > original) {
+      Costs costs = Costs.outermost(best.knowledge().typing(), Map.of("m", 8e4, "n", 8e4));
+      assertThat(costs.total(best.best().graph())).isLessThan(costs.total(brief.best().graph()));
+    }
+  }
+
+  private static Generated generate(Settings settings, String seed) {
+    return new Generator(new Elemental(), settings, List.of(seed))
+        .generateAll(Search.Progress.SILENT)
+        .get(0);
+  }
+
+  private static long moves(Generated generated) {
+    return generated.result().best().derivation().stream()
+        .filter(line -> MOVES.contains(line.rule()))
+        .count();
+  }
+
+  @Test
+  void boundsAndLocallyBestLoseNothing() {
+    String[] seeds = {
+      "gemm-n*", "hemm-*l", "her*-l*", "tr*m-*ln", "chol-*", "triinv-l", "trtrmm-l", "lu*"
+    };
+    for (Dxter dxter :
+        List.of(LARGE, LARGE.size(3000).grid(1, 2), LARGE.size(500).grid(4, 6).type('z'))) {
+      assertThat(dxter.generateAll(seeds))
+          .zipSatisfy(
+              dxter.locallyBest(Integer.MAX_VALUE).generateAll(seeds),
+              (fast, plain) ->
+                  assertThat(fast.cost())
+                      .as(fast.name())
+                      .isCloseTo(plain.cost(), within(1e-8 * plain.cost())));
+    }
+  }
+
+  @Test
+  void resultIsTheSameOnAnyNumberOfThreads() throws Exception {
+    Set<String> results = new HashSet<>();
+    for (int threads : List.of(1, 2, 7)) {
+      ForkJoinPool pool = new ForkJoinPool(threads);
+      Implementation best = pool.submit(() -> LARGE.generate("spd-inv-l")).get();
+      results.add(best.graphsSearched() + best.code());
+      pool.shutdown();
+    }
+    assertThat(results).hasSize(1);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"chol-l", "spd-inv-l", "two-sided-trsm-l"})
+  void searchDoesNotGrowWithTheSizes(String seed) {
+    long usual = LARGE.generate(seed).graphsSearched();
+    assertThat(LARGE.size(2_000_000_000).generate(seed).graphsSearched()).isLessThan(2 * usual);
+  }
+}
