@@ -1,45 +1,7 @@
 // Hands a caller's memory to the runtime and back, and watches what the runtime holds and sends.
-#include <El.hpp>
-#include <cstdio>
-#include <limits>
-#include <vector>
-
-using namespace El;
-
-#define CHECK(condition)                                                                          \
-  ((condition) ? 0                                                                                \
-               : (std::printf("line %d failed: %s\n", __LINE__, #condition), std::fflush(stdout), \
-                  MPI_Abort(MPI_COMM_WORLD, 1)))
+#include "checks.hpp"
 
 using T = Complex<double>;
-
-template <typename Action>
-bool refuses(Action action) {
-  try {
-    action();
-  } catch (const std::logic_error&) {
-    return true;
-  }
-  return false;
-}
-
-template <typename T, typename Entry>
-void fill(ElementalMatrix<T>& A, Entry entry) {
-  for (int j = 0; j < A.LocalWidth(); j++) {
-    for (int i = 0; i < A.LocalHeight(); i++)
-      A.SetLocal(i, j, entry(A.GlobalRow(i), A.GlobalCol(j)));
-  }
-}
-
-template <typename T, typename Entry>
-bool holds(const ElementalMatrix<T>& A, Entry entry) {
-  bool right = true;
-  for (int j = 0; j < A.LocalWidth(); j++) {
-    for (int i = 0; i < A.LocalHeight(); i++)
-      right &= A.GetLocal(i, j) == entry(A.GlobalRow(i), A.GlobalCol(j));
-  }
-  return right;
-}
 
 T label(int i, int j) { return T(i, j); }
 

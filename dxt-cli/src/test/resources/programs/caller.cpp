@@ -1,12 +1,7 @@
 // Calls a generated library on a prime number of ranks: which winner runs, and in what workspace.
-#include <cstdio>
+#include "checks.hpp"
 
 #include "dxter.hpp"
-
-using namespace El;
-
-#define CHECK(condition) \
-  ((condition) ? 0 : (std::puts("failed: " #condition), MPI_Abort(MPI_COMM_WORLD, 1)))
 
 DistMatrix<double> sample(int m, int n, const Grid& g) {
   DistMatrix<double> A(m, n, g);

@@ -1,13 +1,9 @@
 // Moves a matrix between all pairs of distributions on a 2 x 3 grid, and misuses the runtime.
-#include <cstdio>
+#include "checks.hpp"
 
 #include "chol.hpp"
 
-using namespace El;
 using T = Complex<double>;
-
-#define CHECK(condition) \
-  ((condition) ? 0 : (std::puts("failed: " #condition), MPI_Abort(MPI_COMM_WORLD, 1)))
 
 template <typename Action>
 void forEachDistribution(const Grid& g, Action action) {
@@ -48,16 +44,6 @@ bool holds(const ElementalMatrix<T>& A, int height, int width, Entry entry) {
       right &= A.GetLocal(i, j) == entry(A.GlobalRow(i), A.GlobalCol(j));
   }
   return right;
-}
-
-template <typename Action>
-bool refuses(Action action) {
-  try {
-    action();
-  } catch (const std::logic_error&) {
-    return true;
-  }
-  return false;
 }
 
 int main(int argc, char** argv) {

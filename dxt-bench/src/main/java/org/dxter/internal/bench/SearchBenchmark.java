@@ -17,18 +17,21 @@ import org.openjdk.jmh.annotations.Warmup;
 @State(Scope.Benchmark)
 @BenchmarkMode(Mode.AverageTime)
 @OutputTimeUnit(TimeUnit.MILLISECONDS)
-@Fork(1)
-@Warmup(iterations = 5, time = 2)
+@Fork(value = 1, jvmArgs = "-Xmx512m")
+@Warmup(iterations = 6, time = 2)
 @Measurement(iterations = 5, time = 1)
 public class SearchBenchmark {
-  @Param({"elemental", "blis"})
-  public String target = "";
-
-  @Param({"gemm-nn", "trmm-rln", "chol-l"})
-  public String seed = "";
+  @Param({
+    "elemental gemm-nn", "elemental trmm-rln", "elemental chol-l", "elemental lu",
+        "elemental spd-inv-l",
+    "elemental two-sided-trmm-l", "elemental two-sided-trsm-l", "blis gemm-nn", "blis trmm-rln",
+        "blis chol-l"
+  })
+  public String task = "";
 
   @Benchmark
   public String generate() {
-    return Dxter.forTarget(target).generate(seed).code();
+    int space = task.indexOf(' ');
+    return Dxter.forTarget(task.substring(0, space)).generate(task.substring(space + 1)).code();
   }
 }

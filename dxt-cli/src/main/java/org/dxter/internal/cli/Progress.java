@@ -19,20 +19,15 @@ final class Progress implements AutoCloseable {
   private final long start = System.nanoTime();
   private @Nullable ProgressBar bar;
 
+  /** Java cannot tell whether standard error is a terminal, so the launcher says. */
   Progress(PrintWriter err) {
-    this(err, Optional.of(PATIENCE).filter(wait -> isTerminal()));
+    this(err, Optional.of(PATIENCE).filter(wait -> Boolean.getBoolean("dxter.terminal")));
   }
 
   /** Without patience to run out of, the bar never appears. */
   Progress(PrintWriter terminal, Optional<Duration> patience) {
     this.terminal = terminal;
     this.patience = patience;
-  }
-
-  /** The launcher knows about standard error, and Java only about standard input and output. */
-  private static boolean isTerminal() {
-    return Boolean.parseBoolean(
-        System.getProperty("dxter.terminal", "" + (System.console() != null)));
   }
 
   synchronized void advance(int done, int total) {

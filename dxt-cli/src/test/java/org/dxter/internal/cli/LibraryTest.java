@@ -10,6 +10,7 @@ import java.util.Map;
 import org.dxter.Dxter;
 import org.dxter.SeedInfo;
 import org.dxter.internal.dla.generate.Bundle;
+import org.dxter.internal.dla.generate.Output;
 import org.dxter.internal.dla.generate.Workshop;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -62,15 +63,14 @@ class LibraryTest {
         Cli.run(
             "lib gemm-nn tr*m-lln spd-inv-l lu --target=elemental -o", project.resolve("dxter"));
     assertThat(lib.err()).contains("5 routines");
-    Files.writeString(
-        project.resolve("main.cpp"), Bundle.files("programs", "caller.cpp").get("caller.cpp"));
+    Output.writeAll(project, Bundle.files("programs", "caller.cpp", "checks.hpp"));
     Files.writeString(
         project.resolve("CMakeLists.txt"),
         """
         cmake_minimum_required(VERSION 3.16)
         project(caller CXX)
         add_subdirectory(dxter)
-        add_executable(main main.cpp)
+        add_executable(main caller.cpp)
         target_link_libraries(main dxter::dxter)
         enable_testing()
         add_test(NAME main COMMAND ${MPIEXEC_EXECUTABLE} -n 5 $<TARGET_FILE:main>)

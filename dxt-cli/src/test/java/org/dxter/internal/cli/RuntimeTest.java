@@ -36,7 +36,7 @@ class RuntimeTest {
         workshop.write(Map.of(folder.relativize(path).toString(), Files.readString(path)));
       }
     }
-    workshop.write(Bundle.files("programs", program));
+    workshop.write(Bundle.files("programs", program, "checks.hpp"));
     return workshop;
   }
 

@@ -131,7 +131,7 @@ final class Requests {
     Set<Order> orders = EnumSet.of(Order.PLAIN);
     if (request.destination().isEmpty()) {
       for (Order order : Order.values()) {
-        if (accepted(request, order.stamp(request.type()))) {
+        if (order != Order.PLAIN && accepted(request, order.stamp(request.type()))) {
           orders.add(order);
         }
       }
@@ -152,14 +152,13 @@ final class Requests {
   }
 
   private boolean takes(Call call, Node value, Type other) {
-    if (call.isInterface()) {
-      return shared;
+    if (call.isInterface() || call.overwritten().contains(value)) {
+      return shared && call.isInterface();
     }
     List<Type> operands = new ArrayList<>();
     call.operands().forEach(each -> operands.add(each.equals(value) ? other : each.type()));
     Optional<Type> result = typing.result(new Typing.Signature(call.operation(), operands));
     return result.isPresent()
-        && !call.overwritten().contains(value)
         && (call.isView() ? accepted(call, result.get()) : result.get().equals(call.type()));
   }
 }

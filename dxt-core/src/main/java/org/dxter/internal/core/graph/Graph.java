@@ -7,29 +7,44 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
 
 /** A dataflow graph: its results and all that they need. Equal graphs are duplicates. */
-public record Graph(List<Node> results) {
-  public Graph {
-    results = List.copyOf(results);
+public final class Graph {
+  private final List<Node> results;
+
+  // Found on first use. Threads that race to find it find the same.
+  private @Nullable List<Node> nodes;
+
+  public Graph(List<Node> results) {
+    this.results = List.copyOf(results);
+  }
+
+  public List<Node> results() {
+    return results;
   }
 
   /** The nodes outside loop bodies, each after its inputs. */
   public List<Node> nodes() {
-    Set<Node> seen = new HashSet<>(128);
-    List<Node> nodes = new ArrayList<>();
-    results.forEach(result -> visit(result, seen, nodes));
-    return nodes;
+    List<Node> known = nodes;
+    if (known == null) {
+      Set<Node> seen = new HashSet<>(128);
+      List<Node> found = new ArrayList<>();
+      results.forEach(result -> visit(result, seen, found));
+      known = List.copyOf(found);
+      nodes = known;
+    }
+    return known;
   }
 
   public <T extends Node> List<T> nodes(Class<T> sort) {
-    List<T> nodes = new ArrayList<>();
+    List<T> found = new ArrayList<>();
     for (Node node : nodes()) {
       if (sort.isInstance(node)) {
-        nodes.add(sort.cast(node));
+        found.add(sort.cast(node));
       }
     }
-    return nodes;
+    return found;
   }
 
   private static void visit(Node node, Set<Node> seen, List<Node> nodes) {
@@ -68,5 +83,15 @@ public record Graph(List<Node> results) {
           Node replacement = replacements.get(node);
           return replacement != null ? replacement : node.on(inputs);
         });
+  }
+
+  @Override
+  public boolean equals(Object other) {
+    return other instanceof Graph graph && results.equals(graph.results);
+  }
+
+  @Override
+  public int hashCode() {
+    return results.hashCode();
   }
 }

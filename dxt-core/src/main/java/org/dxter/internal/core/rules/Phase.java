@@ -1,5 +1,6 @@
 package org.dxter.internal.core.rules;
 
+import com.google.common.collect.Iterables;
 import com.google.common.collect.ListMultimap;
 import java.util.ArrayList;
 import java.util.List;
@@ -35,12 +36,14 @@ public record Phase(
   }
 
   public boolean optimizes() {
-    return !optimizations().isEmpty();
+    return Iterables.any(rules.values(), Phase::isOptimization);
   }
 
   public List<Rule> optimizations() {
-    return rules.values().stream()
-        .filter(rule -> rule.genre() == Declaration.Genre.OPTIMIZATION)
-        .toList();
+    return rules.values().stream().filter(Phase::isOptimization).toList();
+  }
+
+  private static boolean isOptimization(Rule rule) {
+    return rule.genre() == Declaration.Genre.OPTIMIZATION;
   }
 }

@@ -16,7 +16,7 @@ public enum Order {
   ADJOINT(true, true),
   CONJUGATED(false, true);
 
-  private final Expr.Name word = new Expr.Name(Ascii.toLowerCase(name()));
+  private final String word = Ascii.toLowerCase(name());
   private final boolean transposes;
   private final boolean conjugates;
 
@@ -26,7 +26,7 @@ public enum Order {
   }
 
   public static Order of(Type type) {
-    Expr word = type.traits().get("order");
+    String word = String.valueOf(type.traits().get("order"));
     for (Order order : values()) {
       if (order.word.equals(word)) {
         return order;
