@@ -15,7 +15,9 @@
 //   fuse chol-var3 + triinv-var3
 //   fuse chol-var3 + triinv-var3 + trtrmm-var1
 //     reassociate-right
+//     reassociate-left
 //     solve-before-inverting adjoint mirrored
+//     reassociate-right
 //     block-everywhere chol Cholesky
 //     block-everywhere triinv TriangularInverse
 //     block-everywhere trtrmm Trtrmm

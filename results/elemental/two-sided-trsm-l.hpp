@@ -112,15 +112,15 @@ void two_sided_trsm_l(DistMatrix<T>& A, const DistMatrix<T>& L) {
     A11 = A11_STAR_STAR;
 
     // Z_VC_STAR := L21 * full(A11)
-    L21_VC_STAR.AlignWith(A20);
+    L21_VC_STAR.AlignWith(A22);
     L21_VC_STAR = L21_MC_STAR;
-    Z_VC_STAR.AlignWith(A20);
+    Z_VC_STAR.AlignWith(A22);
     Z_VC_STAR.Resize(L21_VC_STAR.Height(), L21_VC_STAR.Width());
     Hemm(RIGHT, LOWER, T(1), A11_STAR_STAR.LockedMatrix(), L21_VC_STAR.LockedMatrix(),
          T(0), Z_VC_STAR.Matrix());
 
     // A21 := A21 * inv(tril(L11)')
-    A21_VC_STAR.AlignWith(A20);
+    A21_VC_STAR.AlignWith(A22);
     A21_VC_STAR = A21;
     LocalTrsm(RIGHT, LOWER, ADJOINT, NON_UNIT, T(1), L11_STAR_STAR, A21_VC_STAR, true);
 
@@ -128,7 +128,7 @@ void two_sided_trsm_l(DistMatrix<T>& A, const DistMatrix<T>& L) {
     Axpy(T(-0.5), Z_VC_STAR, A21_VC_STAR);
 
     // A21 := A21 - 0.5 * Z_VC_STAR
-    A21Adj_STAR_MC.AlignWith(A20);
+    A21Adj_STAR_MC.AlignWith(A22);
     Adjoint(A21_VC_STAR, A21Adj_STAR_MC);
     Axpy(T(-0.5), Z_VC_STAR, A21_VC_STAR);
     A21 = A21_VC_STAR;
@@ -138,7 +138,7 @@ void two_sided_trsm_l(DistMatrix<T>& A, const DistMatrix<T>& L) {
     L21_VR_STAR = L21_VC_STAR;
     L21Adj_STAR_MR.AlignWith(A22);
     Adjoint(L21_VR_STAR, L21Adj_STAR_MR);
-    A21Adj_STAR_VC.AlignWith(A20);
+    A21Adj_STAR_VC.AlignWith(A22);
     A21Adj_STAR_VC = A21Adj_STAR_MC;
     A21Adj_STAR_VR.AlignWith(A22);
     A21Adj_STAR_VR = A21Adj_STAR_VC;

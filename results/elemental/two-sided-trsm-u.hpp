@@ -128,9 +128,9 @@ void two_sided_trsm_u(DistMatrix<T>& A, const DistMatrix<T>& U) {
          T(0), Z_STAR_VC.Matrix());
 
     // A12 := inv(triu(U11)') * A12
-    Z_STAR_VC_STAR_VR.AlignWith(A02);
+    Z_STAR_VC_STAR_VR.AlignWith(A22);
     Z_STAR_VC_STAR_VR = Z_STAR_VC;
-    A12_STAR_VR.AlignWith(A02);
+    A12_STAR_VR.AlignWith(A22);
     A12_STAR_VR = A12;
     LocalTrsm(LEFT, UPPER, ADJOINT, NON_UNIT, T(1), U11_STAR_STAR, A12_STAR_VR, true);
 
@@ -138,7 +138,7 @@ void two_sided_trsm_u(DistMatrix<T>& A, const DistMatrix<T>& U) {
     Axpy(T(-0.5), Z_STAR_VC_STAR_VR, A12_STAR_VR);
 
     // A12 := A12 - 0.5 * Z_STAR_VC
-    A12_STAR_MR.AlignWith(A02);
+    A12_STAR_MR.AlignWith(A22);
     A12_STAR_MR = A12_STAR_VR;
     A12_STAR_VC.AlignWith(A22);
     A12_STAR_VC = A12_STAR_VR;

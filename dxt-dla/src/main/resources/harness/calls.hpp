@@ -24,16 +24,14 @@ struct Calls {
   }
 
   void symm(char side, T alpha, Use h, Use b, T beta, Use c) {
-    require(h.trans == 'N' && b.trans == 'N', "symm of a transposed operand");
-    const bool hermitian = problem.seed.operands[h.operand].kind == Kind::hermitian;
-    call(is_complex<T> && hermitian ? "hemm" : "symm", &side, &h.uplo, rows(c), columns(c), &alpha,
-         h, b, &beta, c);
+    call(hermitian(h) ? "hemm" : "symm", &side, &h.uplo, rows(c), columns(c), &alpha, h, b, &beta,
+         c);
   }
 
   // Herk reads the real parts of its scalars, which come first.
   void gemmt(T alpha, Use a, Use b, T beta, Use c) {
     const bool real = std::imag(alpha) == 0 && std::imag(beta) == 0;
-    if (a.operand != b.operand || !opposed(a, b) || (conjugates(a, b) && !real)) {
+    if (a.operand != b.operand || !opposed(a, b) || (conjugates(a, b) && !(real && hermitian(c)))) {
       return storage().any_gemmt(alpha, a, b, beta, c);
     }
     call(conjugates(a, b) ? "herk" : "syrk", &c.uplo, &a.trans, rows(c), columns(a), &alpha, a,
@@ -44,7 +42,8 @@ struct Calls {
     const bool crossed = a.operand == y.operand && b.operand == x.operand && a.trans == x.trans &&
                          b.trans == y.trans && opposed(a, b);
     if (!crossed ||
-        (conjugates(a, b) ? gamma != conjugate(alpha) || std::imag(beta) != 0 : gamma != alpha)) {
+        (conjugates(a, b) ? gamma != conjugate(alpha) || std::imag(beta) != 0 || !hermitian(c)
+                          : gamma != alpha)) {
       gemmt(alpha, a, b, beta, c);
       return gemmt(gamma, x, y, T(1), c);
     }
@@ -66,7 +65,6 @@ struct Calls {
   void lauum(Use a) { call("lauum", &a.uplo, rows(a), a, &info); }
 
   void hegst(int type, Use l, Use a) {
-    require(l.trans == 'N' && l.diag == 'N', "hegst with a transposed or unit triangle");
     if (type == 1) find_zero(l);
     storage().reduce(type, l, a);
   }
@@ -102,13 +100,12 @@ struct Calls {
     return std::tuple(pointer);
   }
 
+  bool hermitian(Use x) const {
+    return is_complex<T> && problem.seed.operands[x.operand].kind == Kind::hermitian;
+  }
   static bool opposed(Use a, Use b) { return (a.trans == 'N') != (b.trans == 'N'); }
   static bool conjugates(Use a, Use b) {
     return is_complex<T> && (a.trans == 'C' || b.trans == 'C');
-  }
-
-  static void require(bool possible, const std::string& what) {
-    if (!possible) stop(refused, "no library call computes " + what + "; verify without --native");
   }
 
   // Solves do not look for a zero on the diagonal, so the harness does where it has planted one.

@@ -133,7 +133,10 @@ public final class Dxter {
     return with(settings.without(rule));
   }
 
-  /** Keeps this many refinements of each operation; {@link Integer#MAX_VALUE} keeps all. */
+  /**
+   * Keeps only this many refinements of each operation, which is faster and may miss the best code.
+   * {@link Integer#MAX_VALUE} asks for the plain search, which rules nothing out by its bound.
+   */
   public Dxter locallyBest(int count) {
     within("the number of refinements to keep", count, Integer.MAX_VALUE);
     return with(settings.limits(count, settings.limits().budget()));
@@ -147,7 +150,7 @@ public final class Dxter {
 
   /**
    * Tells a listener, from any thread, how many jobs are done and how many there are. The jobs are
-   * the seeds or, with only one seed, the loop bodies to search.
+   * the seeds or, with only one seed, a batch of loop bodies to search.
    */
   public Dxter onProgress(BiConsumer<Integer, Integer> listener) {
     return new Dxter(target, settings, listener::accept);

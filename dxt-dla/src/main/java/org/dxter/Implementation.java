@@ -62,6 +62,8 @@ public final class Implementation {
 
   /** Runs the implementation on a simulated machine against the seed's plain definition. */
   public Verdict verify() {
+    // What cannot be printed must not pass.
+    code();
     Optional<String> failure =
         new Verifier(generated.knowledge().vocabulary(), generated.target().simulator())
             .verify(generated.seed(), generated.best().graph());

@@ -33,8 +33,11 @@ public final class Library {
     return Collections.unmodifiableMap(winners);
   }
 
-  /** Writes the project into a folder, which is created. Other files in it are left alone. */
+  /**
+   * Writes the project into a folder, which is created. It replaces an earlier project there, but
+   * no other file.
+   */
   public void write(Path folder) {
-    DxterException.run(() -> Output.writeAll(folder, target.library(routines)));
+    DxterException.run(() -> Output.writeProject(folder, target.library(routines)));
   }
 }

@@ -7,7 +7,8 @@
 #include "dxter.hpp"
 
 // The cost of each winner when all its sizes are equal.
-inline std::map<std::string, double> predictions(const dxter::Model& model, double size) {
+inline std::map<std::string, double> predictions([[maybe_unused]] const dxter::Model& model,
+                                                 [[maybe_unused]] double size) {
   std::map<std::string, double> costs;
   // GENERATED
   return costs;

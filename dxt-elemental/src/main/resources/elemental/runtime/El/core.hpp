@@ -50,7 +50,7 @@ class Breakdown : public std::runtime_error {
       : std::runtime_error(message + " (at row " + std::to_string(position) + ", counting from 0)"),
         position_(position) {}
 
-  // The row of the first bad pivot, from 0.
+  // The row of the bad pivot that was met first, from 0. A backward solve starts from the end.
   Int Position() const { return position_; }
 
  private:

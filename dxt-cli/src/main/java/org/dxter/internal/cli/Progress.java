@@ -46,7 +46,8 @@ final class Progress implements AutoCloseable {
               .build();
     }
     if (bar != null) {
-      bar.stepTo(Math.max(done, bar.getCurrent()));
+      // A search may go on to a further batch of jobs.
+      bar.maxHint(total).stepTo(done);
     }
   }
 

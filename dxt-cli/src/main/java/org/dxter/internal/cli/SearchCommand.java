@@ -39,7 +39,8 @@ abstract class SearchCommand extends Subcommand {
   @Option(
       names = "--locally-best",
       paramLabel = "N|all",
-      description = "How many refinements of each operation to keep. Default: 3.")
+      description =
+          "Keep only the N best refinements of each operation; all also switches bounding off.")
   @Nullable String locallyBest;
 
   @Option(

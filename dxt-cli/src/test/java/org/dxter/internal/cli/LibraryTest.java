@@ -81,6 +81,21 @@ class LibraryTest {
   }
 
   @Test
+  void replacesItsOwnProjectAndNoOther() {
+    Path own = folder.resolve("own");
+    assertThat(Cli.run("lib chol-l --target=elemental -o", own).status()).isZero();
+    assertThat(Cli.run("lib chol-u --target=elemental -o", own).status()).isZero();
+    assertThat(own.resolve("include/dxter.hpp")).content().contains("chol_u");
+
+    Path mine = Cli.write(folder, "README.md", "precious");
+    Cli run = Cli.run("lib chol-l --target=elemental -o", folder);
+    assertThat(run.status()).isEqualTo(2);
+    assertThat(run.err()).contains(mine + ": exists");
+    assertThat(folder.toFile().list()).containsOnly("own", "README.md");
+    assertThat(mine).hasContent("precious");
+  }
+
+  @Test
   void nothingIsWrittenIfOneSeedFails() {
     Cli run = Cli.run("lib chol-l lu --target=elemental --without panel-in-place -o", folder);
     assertThat(run.status()).isEqualTo(2);

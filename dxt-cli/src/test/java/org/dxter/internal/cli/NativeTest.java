@@ -53,7 +53,7 @@ class NativeTest {
   }
 
   @Test
-  void everySchemeIsRightOnRanks() {
+  void losingSchemesAreRightOnRanks() {
     List<Implementation> losers = Losers.oneEach();
     assertThat(orSkip(() -> Implementation.verifyTogether(losers, "")))
         .hasSameSizeAs(losers)

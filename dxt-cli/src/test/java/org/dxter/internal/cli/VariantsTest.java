@@ -59,6 +59,7 @@ class VariantsTest {
     List<Implementation> all = new ArrayList<>(Losers.all());
     assertThat(all.parallelStream().map(Implementation::verify)).allMatch(Verdict::passed);
     all.addAll(dxter.generateAll());
+    all.add(dxter.generate(Cli.CHECKOUT + "/dxt-cli/src/test/resources/mixed.dxt"));
     assertThat(all.stream().flatMap(each -> each.derivation().stream()).map(Step::rule))
         .containsAll(dxter.rules().stream().map(RuleInfo::name).toList());
   }

@@ -26,8 +26,8 @@ final class Alignments {
   /** The alignment of some storage in the MC or the MR family. */
   private record Slot(Node home, Dist family) {}
 
-  /** Two values that must agree in a family, and the primitive that needs them to. */
-  private record Tie(Node first, Node second, Dist family, Operation reason) {}
+  /** Two values that must agree in a family, the step that takes them, and what needs them to. */
+  record Tie(Node first, Node second, Dist family, Node step, Operation reason) {}
 
   private final Map<Slot, Slot> parent = new HashMap<>();
   // Ties between parameters, which the graph around this loop body must arrange.
@@ -38,13 +38,14 @@ final class Alignments {
     List<Call> calls = graph.nodes(Call.class);
     for (Call call : calls) {
       Operation operation = call.operation();
+      // The last is the one that is written, and the others should follow it.
       List<Node> group =
-          operation.aligned().stream()
+          Lists.reverse(operation.aligned()).stream()
               .map(
                   name ->
                       name.equals("result") ? call : call.inputs().get(operation.position(name)))
               .toList();
-      group.forEach(a -> group.forEach(b -> ties(a, b, operation).forEach(this::require)));
+      group.forEach(a -> group.forEach(b -> ties(a, b, call).forEach(this::require)));
     }
     for (Loop loop : graph.nodes(Loop.class)) {
       UnaryOperator<Node> outside = block -> loop.inputs().get(((Node.Parameter) block).index());
@@ -54,13 +55,14 @@ final class Alignments {
                 outside.apply(tie.first()),
                 outside.apply(tie.second()),
                 tie.family(),
+                loop,
                 tie.reason()));
       }
     }
     // Consumers first: what a conversion feeds matters more than what it reads.
     for (Call call : Lists.reverse(calls)) {
       if (moves(call)) {
-        call.operands().forEach(each -> ties(call, each, call.operation()).forEach(this::join));
+        call.operands().forEach(each -> ties(call, each, call).forEach(this::join));
       }
     }
   }
@@ -71,6 +73,11 @@ final class Alignments {
         || call.operation().meaning().stream()
             .flatMap(m -> m.value().functions())
             .anyMatch("fetch"::equals);
+  }
+
+  /** The ties between values that lie where different operands of the caller do. */
+  List<Tie> broken() {
+    return broken;
   }
 
   /** Present if operands that the caller aligns as it likes would have to agree. */
@@ -84,10 +91,10 @@ final class Alignments {
         .map(op -> message.formatted(op.name(), op.place()));
   }
 
-  private static Stream<Tie> ties(Node a, Node b, Operation reason) {
+  private static Stream<Tie> ties(Node a, Node b, Call call) {
     return Dist.families(a.type()).stream()
         .filter(Dist.families(b.type())::contains)
-        .map(family -> new Tie(a, b, family, reason));
+        .map(family -> new Tie(a, b, family, call, call.operation()));
   }
 
   private Slot root(Node value, Dist family) {
@@ -119,7 +126,7 @@ final class Alignments {
     if (!samePart || (x.index() != y.index() && !isPanel(x) && !isPanel(y))) {
       broken.add(tie);
     } else if (x.index() != y.index()) {
-      inherited.add(new Tie(x, y, tie.family(), tie.reason()));
+      inherited.add(new Tie(x, y, tie.family(), tie.step(), tie.reason()));
     }
   }
 

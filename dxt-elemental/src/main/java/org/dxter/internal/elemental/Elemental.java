@@ -63,8 +63,12 @@ public final class Elemental implements Target {
       @Override
       public Map<String, Planner.Factory> planners() {
         return ImmutableMap.of(
-            "sharing", (typing, cost) -> new Redistributions(typing, cost, true),
-            "moves", (typing, cost) -> new Redistributions(typing, cost, false));
+            "sharing",
+            (typing, cost) -> new Redistributions(typing, cost, true),
+            "moves",
+            (typing, cost) -> new Redistributions(typing, cost, false),
+            "realignments",
+            (typing, cost) -> new Realignments(typing));
       }
 
       @Override

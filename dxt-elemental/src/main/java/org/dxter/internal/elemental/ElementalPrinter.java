@@ -192,7 +192,10 @@ final class ElementalPrinter extends Printer {
     String k = sweep.index();
     String n = sweep.extent().get();
     for (View view : pivots(sweep)) {
-      if (sweep.header().backward() || view.parts().get(0).getAsInt() != 1 || outer != top) {
+      if (sweep.header().backward()
+          || view.parts().get(0).getAsInt() != 1
+          || outer != top
+          || readsUnset(inner.graph())) {
         throw new Refusal(
             sweep.header().rule()
                 + ": pivots can only be set, block by block, in an outermost forward sweep");
@@ -240,6 +243,18 @@ final class ElementalPrinter extends Printer {
       body.gap();
       body.line("%s.SwapSequence(%s, %s);".formatted(view.whole(), view.name(), sweep.index()));
     }
+  }
+
+  /** Whether a body reads the pivots that came into it. */
+  private static boolean readsUnset(Graph body) {
+    return body.nodes().stream()
+        .anyMatch(
+            step ->
+                step.inputs().stream()
+                    .filter(
+                        input -> input instanceof Node.Parameter block && !block.part().isEmpty())
+                    .anyMatch(
+                        input -> input.type().is("pivots") && !step.overwritten().contains(input)));
   }
 
   private static List<View> pivots(Sweep sweep) {

@@ -31,12 +31,13 @@ final class Project {
   static Map<String, String> of(List<Routine> routines, Map<String, String> runtime) {
     Project project = new Project();
     ModelPrinter model = new ModelPrinter(routines.get(0).first().knowledge());
+    // First, so that a folder left half written is still known as dxter's.
+    project.fill("CMakeLists.txt", "");
     routines.forEach(routine -> project.add(routine, model));
     project.put("runtime/", runtime);
     project.put("test/", Subject.files(project.subjects));
     project.put(
         "test/", Bundle.files("elemental/drivers", "verify.cpp", "words.cpp", "operands.hpp"));
-    project.fill("CMakeLists.txt", "");
     project.fill("README.md", "");
     project.fill("include/dxter.hpp", project.includes.toString());
     project.fill("include/dxter_model.hpp", model.members());
@@ -64,6 +65,9 @@ final class Project {
     String function = new ElementalPrinter(routine.first(), "").function();
     files.put("include/dxter/" + function + ".hpp", Headers.routine(routine, model));
     includes.line("#include \"dxter/" + function + ".hpp\"");
+    if (!Subject.hasReference(seed)) {
+      return;
+    }
     subjects.add(new Subject(seed.name(), "dxter::" + function, routine.first()));
 
     String sizes =

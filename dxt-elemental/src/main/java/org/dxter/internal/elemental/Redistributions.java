@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -48,13 +47,13 @@ final class Redistributions implements Planner {
   }
 
   @Override
-  public double bound(Graph graph) {
+  public Estimate estimate(Graph graph) {
     Requests requests = new Requests(graph, typing, shared);
     double sum = 0;
     for (Requests.Group group : requests.groups()) {
       sum += tree(requests, group).map(Routes.Tree::cost).orElse(0.0);
     }
-    return sum;
+    return new Estimate(sum, shared ? requests.outlook(graph) : Optional.empty());
   }
 
   @Override
@@ -78,8 +77,7 @@ final class Redistributions implements Planner {
   }
 
   private Optional<Routes.Tree> tree(Requests requests, Requests.Group group) {
-    Set<Routes.Demand> demands = new LinkedHashSet<>();
-    group.reads().forEach(read -> demands.add(requests.demand(read)));
+    Set<Routes.Demand> demands = requests.demands(group);
     List<Call> stores = group.stores();
     if (stores.size() > 1 || demands.size() > MAX_DEMANDS) {
       return Optional.empty();

@@ -5,8 +5,10 @@ import com.google.common.collect.ListMultimap;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.EnumSet;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -44,6 +46,7 @@ final class Requests {
   private final Set<Node> results;
   private final ListMultimap<Node, Node> consumers = ArrayListMultimap.create(64, 2);
   private final Map<Node, Group> groups = new LinkedHashMap<>();
+  private final Map<Call, Routes.Demand> demands = new HashMap<>();
 
   /** Unless requests are shared, each is a group of its own, served from its operand. */
   Requests(Graph graph, Typing typing, boolean shared) {
@@ -110,6 +113,46 @@ final class Requests {
     return views;
   }
 
+  /**
+   * The interfaces that are left, and for each value that they take, where it is made and what is
+   * asked of it so far. Nothing else bears on what refining them will cost.
+   */
+  Optional<List<Object>> outlook(Graph graph) {
+    List<Object> outlook = new ArrayList<>();
+    Map<Node, Integer> numbers = new HashMap<>();
+    for (Node node : graph.nodes()) {
+      if (node instanceof Call call && call.isInterface() && !call.isRequest()) {
+        outlook.add(call.operation());
+        for (Node operand : call.operands()) {
+          outlook.add(operand.isConstant() ? operand : operand.type());
+          describe(operand.version(), numbers, outlook);
+        }
+        describe(call, numbers, outlook);
+      }
+    }
+    return outlook.isEmpty() ? Optional.empty() : Optional.of(outlook);
+  }
+
+  private void describe(Node value, Map<Node, Integer> numbers, List<Object> outlook) {
+    Node source = isRequest(value) ? source((Call) value) : value;
+    boolean first = numbers.putIfAbsent(source, numbers.size()) == null;
+    outlook.add(numbers.get(source));
+    outlook.add(isRequest(value));
+    Group group = groups.get(source);
+    if (first) {
+      outlook.add(source.type());
+      outlook.add(group == null ? Set.of() : demands(group));
+      outlook.add(group != null && !group.stores().isEmpty());
+    }
+  }
+
+  /** What the reads of a group ask for. */
+  Set<Routes.Demand> demands(Group group) {
+    Set<Routes.Demand> all = new LinkedHashSet<>();
+    group.reads().forEach(read -> all.add(demand(read)));
+    return all;
+  }
+
   private boolean isNeeded(Node value) {
     boolean needed = !shared || results.contains(value);
     for (Node node : consumers.get(value)) {
@@ -124,6 +167,10 @@ final class Requests {
 
   /** What a request asks of its source's storage. */
   Routes.Demand demand(Call request) {
+    return demands.computeIfAbsent(request, this::findDemand);
+  }
+
+  private Routes.Demand findDemand(Call request) {
     Order views = Order.of(source(request).type());
     for (Operation view : views(request)) {
       views = views.then(Order.ofView(view.name()));

@@ -111,7 +111,13 @@ public final class Evaluator {
     return switch (e.function()) {
       case Expr.NEGATE, "ceil", "log2" -> builtIn(e, scope);
       case "not" -> negation(truth(x, scope));
-      case "source" -> source(as(Node.class, "a variable of a heuristic", x, value(x, scope)));
+      case "source" ->
+          source(
+              as(
+                  Node.class,
+                  "known with its source here; source belongs in a 'heuristic' clause",
+                  x,
+                  value(x, scope)));
       default ->
           vocabulary.isView(e.function())
               ? domain.view(e.function(), type(x, scope))

@@ -1,5 +1,6 @@
 package org.dxter.internal.core.rules;
 
+import java.util.List;
 import java.util.Optional;
 import java.util.function.ToDoubleFunction;
 import org.dxter.internal.core.graph.Graph;
@@ -9,8 +10,19 @@ public interface Planner {
   /** Empty if the graph has no solution. */
   Optional<Derived> plan(Graph graph);
 
-  /** The least that planning will add to the cost, however the graph's interfaces are refined. */
-  double bound(Graph graph);
+  /**
+   * What a planner can say of a graph that still has interfaces.
+   *
+   * @param bound the least that planning will add to the cost, however they are refined
+   * @param outlook equal for graphs to whose bounds the same further choices add the same
+   */
+  record Estimate(double bound, Optional<List<Object>> outlook) {
+    public static final Estimate NOTHING = new Estimate(0, Optional.empty());
+  }
+
+  default Estimate estimate(Graph graph) {
+    return Estimate.NOTHING;
+  }
 
   /** A planner serves one set of sizes, so it may remember its solutions. Threads share it. */
   interface Factory {

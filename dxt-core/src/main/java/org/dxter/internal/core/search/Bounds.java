@@ -34,11 +34,14 @@ final class Bounds {
 
   private record Question(Call call, Costs costs, int phase) {}
 
+  private record Choice(Rule rule, Question question) {}
+
   private final List<Phase> phases;
   private final List<Future> futures = new ArrayList<>();
   private final Rewriter rewriter;
   private final Budget budget;
   private final Map<Question, Double> floors = new ConcurrentHashMap<>();
+  private final Map<Choice, Double> increases = new ConcurrentHashMap<>();
 
   Bounds(List<Phase> phases, Rewriter rewriter, Budget budget) {
     this.phases = phases;
@@ -59,10 +62,44 @@ final class Bounds {
         ahead.stream().flatMap(phase -> phase.planners().stream()).findFirst());
   }
 
-  double of(Problem problem, int phase) {
-    Optional<Planner> planner = futures.get(phase).planner().map(problem.costs()::planner);
-    return work(problem, phase, List.of())
-        + planner.map(each -> each.bound(problem.graph())).orElse(0.0);
+  Planner.Estimate of(Problem problem, int phase) {
+    Future future = futures.get(phase);
+    Planner.Estimate planned =
+        future
+            .planner()
+            .map(name -> problem.costs().planner(name).estimate(problem.graph()))
+            .orElse(Planner.Estimate.NOTHING);
+    // Bounds can only be compared where all that they leave out is in the outlook.
+    boolean comparable =
+        future.unsettled().isEmpty()
+            && !future.fuses()
+            && problem.graph().nodes(Loop.class).stream().allMatch(Bounds::isFinished);
+    return new Planner.Estimate(
+        work(problem, phase, List.of()) + planned.bound(),
+        planned.outlook().filter(outlook -> comparable));
+  }
+
+  private static boolean isFinished(Loop loop) {
+    return loop.body().nodes(Call.class).stream().noneMatch(Call::isInterface)
+        && loop.body().nodes(Loop.class).stream().allMatch(Bounds::isFinished);
+  }
+
+  /** The least that a refinement adds to its graph's bound. It is infinite if the rule declines. */
+  double increase(Rule.Match match, Costs costs, int phase) {
+    Rule.Match alone = match.alone();
+    Choice choice = new Choice(match.rule(), new Question(alone.root(), costs, phase));
+    Double increase = increases.get(choice);
+    if (increase == null) {
+      double floor = floor(new Question(isolated(match.root()), costs, phase), List.of());
+      increase =
+          rewriter
+              .right(alone)
+              .map(right -> work(new Problem(right, costs), phase, List.of(choice.question())))
+              .map(work -> Math.max(0, work - floor))
+              .orElse(Double.POSITIVE_INFINITY);
+      increases.put(choice, increase);
+    }
+    return increase;
   }
 
   /** The path holds the interfaces whose refinements led here. */

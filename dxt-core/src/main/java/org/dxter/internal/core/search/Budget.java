@@ -29,7 +29,9 @@ final class Budget {
   /** One unit is a node visited. Work that turns out to repeat another thread's is given back. */
   void spend(long work) {
     if (spent.addAndGet(work) > limit) {
-      throw exceeded("used up its budget of " + limit + " steps", ", or raise --budget");
+      throw exceeded(
+          "used up its budget of " + limit + " steps",
+          ". If the seed is just large, raise --budget, or try --locally-best 2 or --without fuse");
     }
   }
 

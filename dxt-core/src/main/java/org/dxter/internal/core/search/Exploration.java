@@ -2,22 +2,25 @@ package org.dxter.internal.core.search;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.ListMultimap;
+import com.google.common.collect.MultimapBuilder;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.PriorityQueue;
-import java.util.Queue;
 import java.util.Set;
+import java.util.function.Function;
 import org.dxter.internal.core.graph.Call;
 import org.dxter.internal.core.graph.Graph;
 import org.dxter.internal.core.graph.Loop;
 import org.dxter.internal.core.rules.Derived;
 import org.dxter.internal.core.rules.Phase;
+import org.dxter.internal.core.rules.Planner;
 import org.dxter.internal.core.rules.Rule;
 import org.dxter.internal.core.rules.Typing;
 import org.dxter.internal.core.syntax.Declaration;
@@ -27,29 +30,15 @@ import org.dxter.internal.core.syntax.Declaration;
  * until no bound is below the best cost.
  */
 final class Exploration {
-  /** Differences below this are rounding. */
-  private static final double TIE = 1e-9;
-
-  /**
-   * A graph in a phase.
-   *
-   * @param choices a character for each alternative taken; of equal costs, the least string wins
-   */
-  private record State(Derived derived, int phase, double bound, String choices) {
-    Graph graph() {
-      return derived.graph();
-    }
-  }
-
   private record Visit(Graph graph, int phase) {}
 
   private final Search search;
   private final List<Problem> path;
   private final Problem problem;
+  private final double limit;
   private final List<Phase> phases;
   private final Set<Visit> seen = new HashSet<>();
-  private final Queue<State> open =
-      new PriorityQueue<>(Comparator.comparingDouble(State::bound).thenComparing(State::choices));
+  private final Frontier open = new Frontier();
 
   private Optional<Solution> best = Optional.empty();
   private String bestChoices = "";
@@ -57,8 +46,9 @@ final class Exploration {
   private long graphs;
   private long work;
 
-  /** The path ends in the problem to solve. */
-  Exploration(Search search, List<Problem> path) {
+  /** The path ends in the problem to solve. Only a cost within the limit is of interest. */
+  Exploration(Search search, List<Problem> path, double limit) {
+    this.limit = limit;
     this.search = search;
     this.path = path;
     this.problem = path.get(path.size() - 1);
@@ -78,34 +68,68 @@ final class Exploration {
     spend(problem.costs().work());
     open.add(new State(start, 0, 0, ""));
     seen.add(new Visit(start.graph(), 0));
-    List<State> waiting = new ArrayList<>();
+    ListMultimap<Integer, State> waves = MultimapBuilder.treeKeys().arrayListValues().build();
     while (!open.isEmpty()) {
       State state = open.remove();
       if (!beatsBest(state.bound(), state.choices())) {
         continue;
       }
-      if (state.phase() < phases.size()) {
+      if (state.pending().isPresent()) {
+        search
+            .rewriter
+            .apply(state.derived(), state.pending().get())
+            .ifPresent(next -> offer(next, state.phase(), state.choices()));
+      } else if (state.phase() < phases.size()) {
         expand(state);
       } else if (path.size() == 1 && !state.graph().nodes(Loop.class).isEmpty()) {
-        waiting.add(state);
+        waves.put(-state.graph().nodes(Loop.class).size(), state);
       } else {
-        finish(state);
+        finish(state, body -> search.solve(body, path));
       }
     }
-    // The outermost loops hold nearly all the work, so their bodies are solved side by side.
-    Set<Problem> bodies = new LinkedHashSet<>();
-    waiting.forEach(s -> s.graph().nodes(Loop.class).forEach(l -> bodies.add(problem.inside(l))));
-    search.solveAll(bodies, path);
-    waiting.forEach(this::finish);
+    Map<Problem, Outcome> bodies = new HashMap<>();
+    waves.asMap().values().forEach(wave -> finishAll(wave, bodies));
     return new Outcome(best, obstacle.filter(why -> best.isEmpty()));
   }
 
+  /**
+   * The outermost loops hold nearly all the work, so their bodies are solved side by side. Graphs
+   * with fewer loops come in later waves, and their larger bodies get only what the best leaves
+   * over.
+   */
+  private void finishAll(Collection<State> wave, Map<Problem, Outcome> bodies) {
+    bodies.values().removeIf(outcome -> outcome.best().isEmpty());
+    Map<Problem, Double> limits = new LinkedHashMap<>();
+    for (State state : wave) {
+      double left =
+          best.filter(found -> !search.limits.plain())
+              .map(found -> found.cost() * (1 + State.TIE))
+              .orElse(Double.POSITIVE_INFINITY);
+      List<Problem> unsolved = new ArrayList<>();
+      for (Loop loop : state.graph().nodes(Loop.class)) {
+        Outcome known = bodies.get(problem.inside(loop));
+        if (known == null) {
+          unsolved.add(problem.inside(loop));
+        } else {
+          left -= known.cost();
+        }
+      }
+      for (Problem body : unsolved) {
+        limits.merge(body, left, Math::max);
+      }
+    }
+    bodies.putAll(search.solveAll(limits, path));
+    wave.forEach(state -> finish(state, bodies::get));
+  }
+
   private boolean beatsBest(double cost, String choices) {
-    double margin = choices.compareTo(bestChoices) < 0 ? TIE : -TIE;
-    return best.isEmpty() || cost < best.get().cost() * (1 + margin);
+    return best.isEmpty()
+        ? cost <= limit
+        : State.beats(cost, choices, best.get().cost(), bestChoices);
   }
 
   private void fail(String why) {
+    open.distrustOutlooks();
     obstacle = obstacle.or(() -> Optional.of(why));
   }
 
@@ -118,11 +142,15 @@ final class Exploration {
     if (!seen.add(new Visit(next.graph(), phase))) {
       return;
     }
+    graphs++;
     spend(next.graph().nodes().size());
-    double bound =
-        search.limits.plain() ? 0 : search.bounds.of(problem.beside(next.graph()), phase);
-    if (beatsBest(bound, choices)) {
-      open.add(new State(next, phase, bound, choices));
+    Planner.Estimate estimate =
+        search.limits.plain()
+            ? Planner.Estimate.NOTHING
+            : search.bounds.of(problem.beside(next.graph()), phase);
+    State state = new State(next, phase, estimate.bound(), choices);
+    if (beatsBest(state.bound(), choices)) {
+      open.add(state, estimate.outlook());
     }
   }
 
@@ -131,31 +159,41 @@ final class Exploration {
     Phase phase = phases.get(state.phase());
     List<Call> calls = state.graph().nodes(Call.class);
     Optional<Call> due = calls.stream().filter(phase::culls).findFirst();
-    List<Derived> successors = new ArrayList<>();
+    int made = 0;
     // Refinements commute, so one order of them reaches every graph that survives the cull.
     for (Call call : due.isPresent() && !phase.optimizes() ? List.of(due.get()) : calls) {
       for (Rule.Match match : alternatives(phase, call)) {
-        search.rewriter.apply(state.derived(), match).ifPresent(successors::add);
+        double bound = state.bound() + increase(match, state.phase());
+        if (Double.isFinite(bound)) {
+          String choices = state.choices() + (char) made++;
+          open.add(new State(state.derived(), state.phase(), bound, choices, Optional.of(match)));
+        }
       }
     }
-    if (due.isPresent() && successors.isEmpty()) {
-      fail(Assembly.unrefined(due.get()));
-    } else if (due.isEmpty() && phase.fuses()) {
-      Typing typing = search.knowledge.typing();
-      typing.domain().fusions(state.graph(), typing).stream()
-          .map(state.derived()::then)
-          .forEach(successors::add);
+    if (due.isPresent()) {
+      if (made == 0) {
+        fail(Assembly.unrefined(due.get()));
+      }
+      return;
     }
-    graphs += successors.size();
-    for (int i = 0; i < successors.size(); i++) {
-      offer(successors.get(i), state.phase(), state.choices() + (char) i);
+    Typing typing = search.knowledge.typing();
+    if (phase.fuses()) {
+      for (Derived fused : typing.domain().fusions(state.graph(), typing)) {
+        offer(state.derived().then(fused), state.phase(), state.choices() + (char) made++);
+      }
     }
-    if (due.isEmpty()) {
-      String choices = state.choices() + (char) successors.size();
-      plan(phase, state.derived())
-          .filter(next -> seen.add(new Visit(next.graph(), state.phase() + 1)))
-          .ifPresent(next -> open.add(new State(next, state.phase() + 1, state.bound(), choices)));
+    String choices = state.choices() + (char) made;
+    plan(phase, state.derived())
+        .filter(next -> seen.add(new Visit(next.graph(), state.phase() + 1)))
+        .ifPresent(next -> open.add(new State(next, state.phase() + 1, state.bound(), choices)));
+  }
+
+  private double increase(Rule.Match match, int phase) {
+    if (match.rule().genre() != Declaration.Genre.REFINEMENT) {
+      return 0;
     }
+    double increase = search.bounds.increase(match, problem.costs(), phase);
+    return search.limits.plain() && Double.isFinite(increase) ? 0 : increase;
   }
 
   /** The optimizations of a call, and its locally best refinements. */
@@ -187,9 +225,9 @@ final class Exploration {
     return Optional.of(current);
   }
 
-  private void finish(State state) {
+  private void finish(State state, Function<Problem, Outcome> bodies) {
     Outcome outcome =
-        new Assembly(state.derived(), problem.costs(), l -> search.solve(problem.inside(l), path))
+        new Assembly(state.derived(), problem.costs(), loop -> bodies.apply(problem.inside(loop)))
             .run(search.knowledge.typing().domain(), cost -> beatsBest(cost, state.choices()));
     if (outcome.best().isPresent()) {
       best = outcome.best();

@@ -1,9 +1,11 @@
 package org.dxter.internal.core.search;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.ImmutableList;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -29,7 +31,8 @@ public final class Search {
    * @param budget the most nodes to visit
    */
   public record Limits(int locallyBest, long budget) {
-    public static final Limits DEFAULT = new Limits(3, 5_000_000);
+    /** Keeps every refinement that the bounds do not rule out, and so loses nothing. */
+    public static final Limits DEFAULT = new Limits(Integer.MAX_VALUE - 1, 5_000_000);
 
     /** Whether to keep every refinement and to drop no graph for its bound. */
     boolean plain() {
@@ -87,16 +90,22 @@ public final class Search {
 
   /** Solves a problem, which those on the path wait for. Meeting one of them again ends a cycle. */
   Outcome solve(Problem problem, List<Problem> path) {
+    return solve(problem, path, Double.POSITIVE_INFINITY);
+  }
+
+  /** The same, but it may give up once every implementation is known to cost more than a limit. */
+  private Outcome solve(Problem problem, List<Problem> path, double limit) {
     Outcome known = solved.get(problem);
     if (known != null || path.contains(problem)) {
       return known != null ? known : Outcome.UNSOLVED;
     }
     budget.requireDepth(path.size() + 1);
-    Exploration exploration =
-        new Exploration(this, ImmutableList.<Problem>builder().addAll(path).add(problem).build());
+    List<Problem> longer = ImmutableList.<Problem>builder().addAll(path).add(problem).build();
+    Exploration exploration = new Exploration(this, longer, limit);
     Outcome outcome = exploration.run();
+    boolean gaveUp = outcome.best().isEmpty() && Double.isFinite(limit);
     // No thread waits for another. If two solve the same problem, only the first one's work counts.
-    if (solved.putIfAbsent(problem, outcome) == null) {
+    if (gaveUp || solved.putIfAbsent(problem, outcome) == null) {
       graphs.addAndGet(exploration.graphs());
     } else {
       budget.spend(-exploration.work());
@@ -105,10 +114,14 @@ public final class Search {
   }
 
   /** Solves problems on all cores. The largest go first, so that the cores finish together. */
-  void solveAll(Collection<Problem> problems, List<Problem> path) {
-    List<Problem> order = new ArrayList<>(problems);
+  Map<Problem, Outcome> solveAll(Map<Problem, Double> limits, List<Problem> path) {
+    List<Problem> order = new ArrayList<>(limits.keySet());
     order.sort(Comparator.comparing(problem -> -problem.graph().nodes().size()));
-    Parallel.map(order, problem -> solve(problem, path), progress);
+    List<Outcome> outcomes =
+        Parallel.map(order, each -> solve(each, path, requireNonNull(limits.get(each))), progress);
+    Map<Problem, Outcome> all = new HashMap<>();
+    order.forEach(problem -> all.put(problem, outcomes.get(all.size())));
+    return all;
   }
 
   /** The cost of the best implementation of a right side, cut out of its graph. */

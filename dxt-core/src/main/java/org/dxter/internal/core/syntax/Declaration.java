@@ -59,7 +59,7 @@ public sealed interface Declaration
 
   /** When the search applies a rule. */
   enum Genre {
-    /** Replaces an interface. Its rivals are ranked, and only the locally best are kept. */
+    /** Replaces an interface. Its rivals may be ranked, to keep only the locally best. */
     REFINEMENT,
     /** Offers an alternative: the search keeps the graph with it and without it. */
     OPTIMIZATION,

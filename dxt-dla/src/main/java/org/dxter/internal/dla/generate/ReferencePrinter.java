@@ -1,9 +1,11 @@
 package org.dxter.internal.dla.generate;
 
+import java.util.List;
 import java.util.Optional;
 import org.dxter.internal.core.graph.Call;
 import org.dxter.internal.core.graph.Node;
 import org.dxter.internal.core.graph.Type;
+import org.dxter.internal.core.rules.Program;
 import org.dxter.internal.core.syntax.Expr;
 import org.dxter.internal.core.syntax.Refusal;
 import org.dxter.internal.dla.matrix.Matrices;
@@ -29,25 +31,40 @@ final class ReferencePrinter extends Printer {
                 .formatted(top.variable(operand), operand.index()));
       }
     }
-    program.graph().nodes(Call.class).forEach(this::requireLibraryCall);
+    Optional<Call> odd = uncallable(program);
+    if (odd.isPresent()) {
+      throw new Refusal(
+          program.seed().place(),
+          "no BLAS or LAPACK call computes %s to compare %s with; verify it without --native"
+              .formatted(odd.get(), program.name()));
+    }
     print(top);
     out.paragraph(body);
     out.close();
     return out;
   }
 
-  private void requireLibraryCall(Call call) {
-    boolean callable =
-        call.isInterface()
-            && !call.isFresh()
-            && !call.operation().code().isEmpty()
-            && Order.of(call.type()) == Order.PLAIN
-            && call.operandTypes().stream().noneMatch(type -> Order.of(type) == Order.CONJUGATED);
-    if (!call.isView() && !callable) {
-      throw new Refusal(
-          program.seed().place(),
-          "no BLAS or LAPACK call computes " + call + " to compare with; verify without --native");
-    }
+  /** A call of a seed that no library has. */
+  static Optional<Call> uncallable(Program seed) {
+    return seed.graph().nodes(Call.class).stream()
+        .filter(c -> !c.isView() && !callable(c))
+        .findFirst();
+  }
+
+  private static boolean callable(Call call) {
+    List<Type> operands = call.operandTypes();
+    // Of the routines that fill in a Hermitian matrix, none transposes or takes a unit diagonal.
+    boolean strict =
+        call.operation().meaning().stream()
+            .flatMap(m -> m.value().functions())
+            .anyMatch("full"::equals);
+    return call.isInterface()
+        && !call.isFresh()
+        && !call.operation().code().isEmpty()
+        && Order.of(call.type()) == Order.PLAIN
+        && operands.stream().noneMatch(type -> Order.of(type) == Order.CONJUGATED)
+        && (!strict
+            || operands.stream().allMatch(t -> Order.of(t) == Order.PLAIN && diag(t) == 'N'));
   }
 
   static char uplo(Type type) {

@@ -72,6 +72,8 @@ public record Checker(KnowledgeBase knowledge, Simulator.Factory machine) {
 
   private List<Sides> sides(Rule rule) {
     List<Rule.Match> matches = examples().of(rule, EXAMPLES);
+    // A heuristic cannot make a rule wrong, but it must be one that can be asked.
+    matches.forEach(rule::isWorthTrying);
     List<Sides> sides = matches.stream().map(Checker::sides).toList();
     if (sides.stream().allMatch(each -> each.right().isEmpty())) {
       // Say why, if it is for a block that is not there.

@@ -154,8 +154,10 @@ public final class Trial {
           return Optional.of("is not defined at (%d, %d) on the sample data".formatted(i, j));
         }
         if (stored ? !close(a, b) : !a.equals(b) && !close(a, b)) {
-          String cause = stored ? "should be " + show(a) : "must not be written";
-          return Optional.of("has %s at (%d, %d), which %s".formatted(show(b), i, j, cause));
+          int digits = show(a, 4).equals(show(b, 4)) ? 13 : 4;
+          String cause = stored ? "should be " + show(a, digits) : "must not be written";
+          return Optional.of(
+              "has %s at (%d, %d), which %s".formatted(show(b, digits), i, j, cause));
         }
       }
     }
@@ -167,10 +169,10 @@ public final class Trial {
     return a.subtract(b).abs() <= TOLERANCE * (1 + a.abs());
   }
 
-  private static String show(Complex z) {
-    return z.getImaginary() == 0 || z.isNaN()
-        ? String.format(Locale.ROOT, "%.4g", z.getReal())
-        : String.format(Locale.ROOT, "%.4g%+.4gi", z.getReal(), z.getImaginary());
+  private static String show(Complex z, int digits) {
+    String imaginary = z.getImaginary() == 0 || z.isNaN() ? "" : "%+." + digits + "gi";
+    return String.format(
+        Locale.ROOT, "%." + digits + "g" + imaginary, z.getReal(), z.getImaginary());
   }
 
   @Override

@@ -1,0 +1,60 @@
+package org.dxter.internal.core.search;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.PriorityQueue;
+import java.util.Queue;
+
+/**
+ * The graphs that wait to be explored, least bound first. Of those with the same outlook only the
+ * cheapest so far is, so the choices for updates that no longer matter add and do not multiply.
+ */
+final class Frontier {
+  private record Outlook(int phase, List<Object> details) {}
+
+  private final Queue<State> open =
+      new PriorityQueue<>(Comparator.comparingDouble(State::bound).thenComparing(State::choices));
+  private final Map<Outlook, State> leaders = new HashMap<>();
+  private final List<State> setAside = new ArrayList<>();
+  private boolean trusting = true;
+
+  boolean isEmpty() {
+    return open.isEmpty();
+  }
+
+  State remove() {
+    return open.remove();
+  }
+
+  void add(State state) {
+    open.add(state);
+  }
+
+  void add(State state, Optional<List<Object>> details) {
+    if (trusting && details.isPresent()) {
+      Outlook outlook = new Outlook(state.phase(), details.get());
+      State leader = leaders.get(outlook);
+      if (leader != null
+          && !State.beats(state.bound(), state.choices(), leader.bound(), leader.choices())) {
+        setAside.add(state);
+        return;
+      }
+      leaders.put(outlook, state);
+      if (leader != null && open.removeIf(each -> each.choices().equals(leader.choices()))) {
+        setAside.add(leader);
+      }
+    }
+    open.add(state);
+  }
+
+  /** A leader may fail for a reason that its outlook does not show, and then the others count. */
+  void distrustOutlooks() {
+    trusting = false;
+    open.addAll(setAside);
+    setAside.clear();
+  }
+}
