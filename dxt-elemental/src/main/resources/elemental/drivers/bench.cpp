@@ -32,8 +32,8 @@ void race(const harness::Request& request, int ranks) {
   for (int height = 1; height <= ranks; height++) {
     if (ranks % height != 0) continue;
     const El::Grid* grid = &grids.emplace_back(El::mpi::COMM_WORLD, height);
-    for (int block :
-         request.block > 0 ? std::vector<int>{request.block} : std::vector<int>{32, 64, 128, 256}) {
+    for (int block : request.block > 0 ? std::vector<int>{request.block}
+                                       : std::vector<int>{32, 64, 128, 192, 256}) {
       const std::string setting = "grid=" + std::to_string(height) + "x" +
                                   std::to_string(ranks / height) +
                                   " block=" + std::to_string(block);
