@@ -49,8 +49,9 @@ bool holds(const ElementalMatrix<T>& A, int height, int width, Entry entry) {
 int main(int argc, char** argv) {
   Environment environment(argc, argv);
   const Grid g(mpi::COMM_WORLD, 2);
-  for (int trial = 0; trial < 7; trial++) {
-    const int m = 3 * trial, n = 14 - 2 * trial;
+  for (int trial = 0; trial < 8; trial++) {
+    // The last one has columns so long that they are sent unpacked.
+    const int m = trial < 7 ? 3 * trial : 401, n = trial < 7 ? 14 - 2 * trial : 11;
     forEachDistribution(g, [&](ElementalMatrix<T>& A) {
       align(A, trial, trial / 2);
       fill(A, m, n);

@@ -30,7 +30,7 @@ struct Source {
   const Grid& grid;
   Axis rows, cols;
   Strided<const T> local;
-  bool conjugate = false;
+  bool transposed = false, conjugate = false;
 
   explicit Source(const ElementalMatrix<T>& A)
       : grid(A.Grid()),
@@ -42,6 +42,7 @@ struct Source {
     Source result = *this;
     std::swap(result.rows, result.cols);
     std::swap(result.local.rowStep, result.local.colStep);
+    result.transposed = true;
     result.conjugate = andConjugated && isComplex<T>;
     return result;
   }
@@ -86,6 +87,19 @@ class Piece {
     return Size() > 0 && To().Contiguous(rows_.count, cols_.count) ? To().data : nullptr;
   }
 
+  // Whether the piece is long columns at both ends. MPI moves those in one pass, where packing,
+  // sending and unpacking take three.
+  bool InColumns() const {
+    return Size() > 0 && !A_.transposed && rows_.count >= longColumn && rows_.from.stride == 1 &&
+           rows_.to.stride == 1;
+  }
+  void SendColumns(int peer, MPI_Comm comm, MPI_Request* request) const {
+    PostColumns(MPI_Isend, From(), peer, comm, request);
+  }
+  void ReceiveColumns(int peer, MPI_Comm comm, MPI_Request* request) const {
+    PostColumns(MPI_Irecv, To(), peer, comm, request);
+  }
+
   void Pack(T* message) const {
     if (Size() > 0)
       Transfer<T>(rows_.count, cols_.count, From(), {message, 1, rows_.count}, {}, A_.conjugate);
@@ -99,6 +113,19 @@ class Piece {
   }
 
  private:
+  static constexpr Int longColumn = 64;
+
+  template <typename Post, typename Entry>
+  void PostColumns(Post post, Strided<Entry> block, int peer, MPI_Comm comm,
+                   MPI_Request* request) const {
+    MPI_Datatype columns;
+    MPI_Type_create_hvector(cols_.count, rows_.count, block.colStep * sizeof(T), MpiType(T()),
+                            &columns);
+    MPI_Type_commit(&columns);
+    post(block.data, 1, columns, peer, 0, comm, request);
+    MPI_Type_free(&columns);
+  }
+
   Strided<const T> From() const { return A_.local.Select(rows_.from, cols_.from); }
   Strided<T> To() const { return Strided<T>{B_.Buffer(), 1, B_.LDim()}.Select(rows_.to, cols_.to); }
 
@@ -121,12 +148,14 @@ void Exchange(const Source<T>& A, ElementalMatrix<T>& B, const Group& group, Upd
   const auto landing = [&](const Piece<T>& in) {
     return others.add ? nullptr : in.ReceiveInPlace();
   };
-  std::size_t total = gather && !mine.SendInPlace() ? mine.Size() : 0;
+  const auto direct = [&](const Piece<T>& piece) { return !others.add && piece.InColumns(); };
+  const bool packOnce = gather && !direct(mine);
+  std::size_t total = packOnce && !mine.SendInPlace() ? mine.Size() : 0;
   for (int peer : group.members) {
     if (peer == me) continue;
     const Piece<T> in(A, peer, B, me), out(A, me, B, peer);
-    if (!landing(in)) total += MessageLength(in.Size());
-    if (!gather && !out.SendInPlace()) total += MessageLength(out.Size());
+    if (!direct(in) && !landing(in)) total += MessageLength(in.Size());
+    if (!packOnce && !direct(out) && !out.SendInPlace()) total += MessageLength(out.Size());
     CountSent<T>((gather ? in : out).Size());
   }
   Buffer<T> memory;
@@ -137,25 +166,29 @@ void Exchange(const Source<T>& A, ElementalMatrix<T>& B, const Group& group, Upd
     out.Pack(next);
     return static_cast<const T*>(take(out));
   };
-  const T* const shared = gather ? pack(mine) : nullptr;
+  const T* const shared = packOnce ? pack(mine) : nullptr;
 
   std::vector<MPI_Request> requests;
   std::vector<Arrival> arrivals;
   for (int i = 0; i < group.Size(); i++) {
     if (group.members[i] == me) continue;
     const Piece<T> in(A, group.members[i], B, me), out(A, me, B, group.members[i]);
-    if (in.Size() > 0) {
+    if (direct(in)) {
+      in.ReceiveColumns(i, group.comm, &requests.emplace_back());
+    } else if (in.Size() > 0) {
       if (!landing(in)) arrivals.push_back({in, next});
       MPI_Irecv(landing(in) ? landing(in) : take(in), MessageLength(in.Size()), MpiType(T()), i, 0,
                 group.comm, &requests.emplace_back());
     }
-    if (out.Size() > 0) {
-      MPI_Isend(gather ? shared : pack(out), MessageLength(out.Size()), MpiType(T()), i, 0,
+    if (direct(out)) {
+      out.SendColumns(i, group.comm, &requests.emplace_back());
+    } else if (out.Size() > 0) {
+      MPI_Isend(packOnce ? shared : pack(out), MessageLength(out.Size()), MpiType(T()), i, 0,
                 group.comm, &requests.emplace_back());
     }
   }
   // A message is faster to read than the source, which may be transposed.
-  gather ? mine.Unpack(shared, own) : mine.Keep(own);
+  packOnce ? mine.Unpack(shared, own) : mine.Keep(own);
   MPI_Waitall(int(requests.size()), requests.data(), MPI_STATUSES_IGNORE);
   for (const Arrival& arrival : arrivals) arrival.piece.Unpack(arrival.message, others);
 }
