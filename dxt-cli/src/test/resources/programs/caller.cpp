@@ -43,6 +43,7 @@ void needsFewPanels(const Grid& g) {
   CHECK(workspace([&] { dxter::trsm_lln(NON_UNIT, 1.0, L, B); }) < 3 * panel);
   CHECK(workspace([&] { dxter::trmm_lln(NON_UNIT, 1.0, L, B); }) < 3 * panel);
   CHECK(workspace([&] { dxter::spd_inv_l(A); }) < 6 * nb * n);
+  CHECK(workspace([&] { DistMatrix<double, STAR, STAR> whole(B); }) > 3 * panel);
   DistPermutation P(g);
   CHECK(workspace([&] { dxter::lu(A, P); }) < 6 * nb * n);
 }

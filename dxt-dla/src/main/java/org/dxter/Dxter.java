@@ -139,13 +139,13 @@ public final class Dxter {
    */
   public Dxter locallyBest(int count) {
     within("the number of refinements to keep", count, Integer.MAX_VALUE);
-    return with(settings.limits(count, settings.limits().budget()));
+    return with(settings.limits(settings.limits().keeping(count)));
   }
 
   /** Sets how many steps a search may take before it is refused. */
   public Dxter budget(long steps) {
     within("the budget", steps, Long.MAX_VALUE);
-    return with(settings.limits(settings.limits().locallyBest(), steps));
+    return with(settings.limits(settings.limits().within(steps)));
   }
 
   /**

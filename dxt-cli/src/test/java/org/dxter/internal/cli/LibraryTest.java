@@ -57,6 +57,17 @@ class LibraryTest {
   }
 
   @Test
+  void modelThatMiscountsWordsFailsTheProjectsTest() {
+    Path wrong = Cli.write(folder, "wrong.dxt", "define send(w) = 1.1 * per_word * width * w");
+    Path project = folder.resolve("project");
+    assertThat(Cli.run("lib chol-l --target=elemental -o", project, "--kb", wrong).status())
+        .isZero();
+    Workshop.Run run = Toolchain.orSkip(() -> buildAndTest(project));
+    assertThat(run.output()).containsPattern("chol-l shape 1\tgrid 2x3\tfail\t\\d+ words");
+    assertThat(run.status()).isNotZero();
+  }
+
+  @Test
   void callerGetsTheCheapestWinnerInAFewPanelsOfWorkspace() throws IOException {
     Path project = folder.resolve("my project");
     Cli lib =

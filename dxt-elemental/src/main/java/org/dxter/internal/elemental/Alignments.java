@@ -70,9 +70,7 @@ final class Alignments {
   private static boolean moves(Call call) {
     return call.isRequest()
         || call.operation().role() == Operation.Role.CONVERSION
-        || call.operation().meaning().stream()
-            .flatMap(m -> m.value().functions())
-            .anyMatch("fetch"::equals);
+        || call.operation().applies("fetch");
   }
 
   /** The ties between values that lie where different operands of the caller do. */

@@ -11,7 +11,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.dxter.internal.core.graph.Block;
@@ -117,9 +116,7 @@ final class ElementalPrinter extends Printer {
   private Listing origins() {
     Listing out = new Listing(0);
     if (generated.seed().graph().nodes(Call.class).stream()
-        .flatMap(call -> call.operation().meaning().stream())
-        .flatMap(meaning -> meaning.value().functions())
-        .anyMatch(Set.of("inv", "chol", "lu")::contains)) {
+        .anyMatch(call -> call.operation().applies("inv", "chol", "lu"))) {
       out.line("#ifdef DXTER_EL_HPP");
       out.line(
           matrices().stream()

@@ -30,17 +30,11 @@ record Realignments(Typing typing) implements Planner {
 
   private Stream<Derived> mend(Graph graph, Alignments.Tie tie) {
     Node step = tie.step();
+    // A copy cannot help the only step that reads a panel.
     return Stream.of(tie.first(), tie.second())
         .filter(end -> step.inputs().contains(end) && !step.overwritten().contains(end))
-        .filter(end -> end.home() instanceof Call && isShared(graph, end.version(), step))
+        .filter(end -> end.home() instanceof Call && graph.hasOtherReader(end.version(), step))
         .flatMap(end -> duplicate(end.version()).map(copy -> withCopy(graph, step, end, copy)));
-  }
-
-  /** A copy cannot help the only step that reads a panel. */
-  private static boolean isShared(Graph graph, Node panel, Node step) {
-    return graph.nodes().stream()
-        .filter(other -> !other.equals(step) && other.equals(other.version()))
-        .anyMatch(other -> other.inputs().stream().map(Node::version).anyMatch(panel::equals));
   }
 
   /** A conversion that leaves the type as it is. */

@@ -123,6 +123,27 @@ class LapackLevelTest {
     }
   }
 
+  /** The plain search finishes these only with fewer rules. Long bodies are where outlooks work. */
+  @ParameterizedTest
+  @CsvSource({
+    "spd-inv-l, chol-var1 chol-var2 triinv-var1 triinv-var2 triinv-var4 triinv-backward"
+        + " trtrmm-var2 trtrmm-var3 reassociate-right gemm-stationary-a",
+    "two-sided-trmm-l, two-sided-*-var1 two-sided-*-var2 two-sided-*-var5",
+    "two-sided-trsm-l, two-sided-*-var1 two-sided-*-var2 two-sided-*-var5 gemm-stationary-a"
+  })
+  void outlooksLoseNothing(String seed, String leftOut) {
+    Dxter fewer = LARGE.budget(1_000_000_000);
+    for (String rule : (leftOut + " keep-* *-inner-product gemm-stationary-b*").split(" ")) {
+      fewer = fewer.without(rule);
+    }
+    for (Dxter dxter : List.of(fewer, fewer.size(500).grid(2, 3))) {
+      Implementation fast = dxter.generate(seed);
+      Implementation plain = dxter.locallyBest(Integer.MAX_VALUE).generate(seed);
+      assertThat(fast.cost()).isCloseTo(plain.cost(), within(1e-8 * plain.cost()));
+      assertThat(fast.graphsSearched()).isLessThan(plain.graphsSearched() / 4);
+    }
+  }
+
   @Test
   void resultIsTheSameOnAnyNumberOfThreads() throws Exception {
     Set<String> results = new HashSet<>();

@@ -56,6 +56,14 @@ public final class Graph {
     }
   }
 
+  /** Whether any step but this one reads a value, directly or through a view. */
+  public boolean hasOtherReader(Node value, Node step) {
+    return nodes().stream()
+        .filter(other -> !other.equals(step) && other.equals(other.version()))
+        .flatMap(other -> other.inputs().stream())
+        .anyMatch(input -> input.version().equals(value));
+  }
+
   /** The graph in which each node, given its new inputs, has been replaced. */
   public Graph rebuild(BiFunction<Node, List<Node>, Node> change) {
     Map<Node, Node> changed = new HashMap<>(128);

@@ -191,9 +191,10 @@ final class Exploration {
   private double increase(Rule.Match match, int phase) {
     if (match.rule().genre() != Declaration.Genre.REFINEMENT) {
       return 0;
+    } else if (search.limits.plain()) {
+      return match.rule().right(match).isPresent() ? 0 : Double.POSITIVE_INFINITY;
     }
-    double increase = search.bounds.increase(match, problem.costs(), phase);
-    return search.limits.plain() && Double.isFinite(increase) ? 0 : increase;
+    return search.bounds.increase(match, problem.costs(), phase);
   }
 
   /** The optimizations of a call, and its locally best refinements. */

@@ -28,15 +28,20 @@ public final class Search {
    * How far to search.
    *
    * @param locallyBest how many refinements of each interface to keep
+   * @param plain whether to drop no graph for its bound or its outlook
    * @param budget the most nodes to visit
    */
-  public record Limits(int locallyBest, long budget) {
+  public record Limits(int locallyBest, boolean plain, long budget) {
     /** Keeps every refinement that the bounds do not rule out, and so loses nothing. */
-    public static final Limits DEFAULT = new Limits(Integer.MAX_VALUE - 1, 5_000_000);
+    public static final Limits DEFAULT = new Limits(Integer.MAX_VALUE, false, 5_000_000);
 
-    /** Whether to keep every refinement and to drop no graph for its bound. */
-    boolean plain() {
-      return locallyBest == Integer.MAX_VALUE;
+    /** Keeping all of them asks for the plain search. */
+    public Limits keeping(int refinements) {
+      return new Limits(refinements, refinements == Integer.MAX_VALUE, budget);
+    }
+
+    public Limits within(long steps) {
+      return new Limits(locallyBest, plain, steps);
     }
   }
 

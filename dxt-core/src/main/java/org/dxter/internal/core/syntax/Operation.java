@@ -47,6 +47,13 @@ public record Operation(
     return Lists.transform(meaning.isEmpty() ? List.of() : meaning.get().targets(), this::position);
   }
 
+  /** Whether the meaning calls any of these functions. */
+  public boolean applies(String... functions) {
+    return meaning.stream()
+        .flatMap(formula -> formula.value().functions())
+        .anyMatch(List.of(functions)::contains);
+  }
+
   /** The position of the operand with this name, or -1. */
   public int position(String operand) {
     for (int i = 0; i < operands.size(); i++) {

@@ -54,10 +54,7 @@ final class ReferencePrinter extends Printer {
   private static boolean callable(Call call) {
     List<Type> operands = call.operandTypes();
     // Of the routines that fill in a Hermitian matrix, none transposes or takes a unit diagonal.
-    boolean strict =
-        call.operation().meaning().stream()
-            .flatMap(m -> m.value().functions())
-            .anyMatch("full"::equals);
+    boolean strict = call.operation().applies("full");
     return call.isInterface()
         && !call.isFresh()
         && !call.operation().code().isEmpty()

@@ -77,9 +77,8 @@ public record Settings(
     return new Settings(sizes, parameters, type, block, knowledge, add(without, rule), limits);
   }
 
-  public Settings limits(int locallyBest, long budget) {
-    return new Settings(
-        sizes, parameters, type, block, knowledge, without, new Search.Limits(locallyBest, budget));
+  public Settings limits(Search.Limits others) {
+    return new Settings(sizes, parameters, type, block, knowledge, without, others);
   }
 
   private static ImmutableMap<String, Long> put(Map<String, Long> map, String key, long value) {

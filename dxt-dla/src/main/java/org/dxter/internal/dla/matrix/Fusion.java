@@ -134,10 +134,7 @@ final class Fusion {
   private boolean loses(Graph graph) {
     List<Node> between = new ArrayList<>(second.overwritten());
     between.removeIf(value -> !(value instanceof Node.Combine left && left.step().equals(first)));
-    return graph.nodes().stream()
-        .filter(node -> !node.equals(second) && node.equals(node.version()))
-        .flatMap(node -> node.inputs().stream())
-        .anyMatch(input -> between.contains(input.version()));
+    return between.stream().anyMatch(value -> graph.hasOtherReader(value, second));
   }
 
   /** Appends a loop's body to what has been computed for each block so far. */
