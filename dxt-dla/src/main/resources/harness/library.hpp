@@ -47,6 +47,16 @@ inline Library system_lapack() {
   }
 }
 
+// Gives each row the row that it came from, by LAPACK's swaps.
+template <class T>
+void set_origins(Host<T>& pivots, const std::vector<int>& swaps) {
+  std::vector<int> rows(std::accumulate(swaps.begin(), swaps.end(), pivots.rows,
+                                        [](int a, int b) { return std::max(a, b); }));
+  std::iota(rows.begin(), rows.end(), 0);
+  for (int i = 0; i < pivots.rows; i++) std::swap(rows[i], rows[swaps[i] - 1]);
+  for (int i = 0; i < pivots.rows; i++) pivots.data[i] = T(rows[i]);
+}
+
 // The library calls of the interfaces, on matrices in one memory.
 template <class T>
 class Lapack : public Calls<T, Lapack<T>> {
@@ -99,10 +109,21 @@ class Lapack : public Calls<T, Lapack<T>> {
     const int n = *this->rows(a);
     std::vector<int> swaps(n, 1);
     this->call("getrf", &n, &n, a, swaps.data(), &this->info);
-    if (p == nullptr) return;
-    std::vector<T>& origins = hosts_[p->operand].data;
-    for (int i = 0; i < n; i++) origins[i] = T(i);
-    for (int i = 0; i < n; i++) std::swap(origins[i], origins[swaps[i] - 1]);
+    if (p != nullptr) set_origins(hosts_[p->operand], swaps);
+  }
+
+  void factor_stack(Use a, Use b, Use p) {
+    const int n = *this->rows(a), m = n + *this->rows(b), ld = std::max(m, 1);
+    std::vector<T> stack(std::size_t(m) * n);
+    const auto each = [&](auto action) {
+      for_each_entry(a.operand, [&](int i, int j, T& x) { action(x, stack[i + j * ld]); });
+      for_each_entry(b.operand, [&](int i, int j, T& x) { action(x, stack[n + i + j * ld]); });
+    };
+    std::vector<int> swaps(n, 1);
+    each([](T& entry, T& stacked) { stacked = entry; });
+    this->call("getrf", &m, &n, stack.data(), &ld, swaps.data(), &this->info);
+    each([](T& entry, T& stacked) { entry = stacked; });
+    set_origins(hosts_[p.operand], swaps);
   }
 
  private:

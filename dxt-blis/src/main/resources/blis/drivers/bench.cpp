@@ -6,21 +6,22 @@ namespace {
 
 template <class T>
 void race(const harness::Request& request) {
-  request.require_room<T>(routine<T>().seed, 3);
-  const harness::Problem<T> start(routine<T>().seed, request.shape);
+  const Routine<T>& routine = all_routines<T>().front();
+  request.require_room<T>(routine.seed, 3);
+  const harness::Problem<T> start(routine.seed, request.shape);
   harness::Problem<T> expected = start, work = start;
-  harness::solve(routine<T>(), harness::system_lapack(), expected);
+  harness::solve(routine, harness::system_lapack(), expected);
 
   const std::string setting = std::string("threads=") + std::getenv("DXT_NUM_THREADS");
   const auto reset = [&] { work.operands = start.operands; };
   const auto right = [&] { return expected.difference(work).empty(); };
   std::vector<harness::Contender> contenders{
-      {"dxter", setting, reset, [&] { run_generated(work); }, right}};
+      {"dxter", setting, reset, [&] { run_generated(routine, work); }, right}};
 
   // This program holds BLIS, so a peer must be made to call its own BLAS and not that one.
   const harness::Peers usual{{"OpenBLAS", {"libopenblas.so.0"}}, {"BLIS", {"libblis.so.4"}}};
   const auto trial = [&](const harness::Library& library) {
-    harness::solve(routine<T>(), library, work);
+    harness::solve(routine, library, work);
   };
   const std::vector<harness::Library> peers =
       harness::load_peers(usual, request, RTLD_DEEPBIND, trial);
@@ -33,7 +34,7 @@ void race(const harness::Request& request) {
 }  // namespace
 
 int main(int argc, char** argv) {
-  const harness::Request request(routine<double>().seed, argc, argv);
+  const harness::Request request(all_routines<double>().front().seed, argc, argv);
   dxt_set_block_sizes(0, request.block, 0);
   harness::for_type(request.type, [&](auto zero) { race<decltype(zero)>(request); });
 }

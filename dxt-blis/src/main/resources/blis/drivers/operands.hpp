@@ -1,6 +1,9 @@
 // Calls the generated C function on a problem of the harness.
 #pragma once
 
+#include <array>
+#include <map>
+
 #include "dxt_blis.h"
 extern "C" {
 #include "generated.h"
@@ -15,6 +18,7 @@ struct Operands {
   using Status = int;
 
   harness::Problem<T>& problem;
+  std::map<int, std::vector<int>> swaps{};
 
   dxt_diag diag() const { return problem.unit ? DXT_UNIT : DXT_NON_UNIT; }
 
@@ -31,16 +35,26 @@ struct Operands {
     harness::Host<T>& host = problem.operands[index];
     return dxt_view(type_of<T>, host.corner(), host.rows, host.columns, host.ld);
   }
+
+  dxt_matrix pivots(int index) {
+    swaps[index].assign(problem.operands[index].rows, 1);
+    return dxt_pivots(swaps[index].data(), problem.operands[index].rows);
+  }
 };
 
 template <class T>
-auto routine() {
-  return routines<T, harness::Lapack<T>, Operands<T>>().front();
+using Routine = harness::Routine<T, harness::Lapack<T>, Operands<T>>;
+
+template <class T>
+const std::vector<Routine<T>>& all_routines() {
+  static const std::vector<Routine<T>> all = routines<T, harness::Lapack<T>, Operands<T>>();
+  return all;
 }
 
 template <class T>
-int run_generated(harness::Problem<T>& problem) {
+int run_generated(const Routine<T>& routine, harness::Problem<T>& problem) {
   Operands<T> operands{problem};
-  static const auto generated = routine<T>().generated;
-  return generated(operands);
+  const int status = routine.generated(operands);
+  for (const auto& [index, swaps] : operands.swaps) harness::set_origins(problem.operands[index], swaps);
+  return status;
 }

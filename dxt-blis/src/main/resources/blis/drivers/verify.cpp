@@ -1,15 +1,21 @@
-// Runs the generated function against LAPACK on several thread counts.
+// Runs the generated functions against LAPACK on 1 to 7 threads. The argument `thorough` tries every
+// case on several thread counts, where `brief` takes them in turn and `glance` has fewer cases too.
 #include "operands.hpp"
 
 namespace {
 
-const int thread_counts[] = {1, 2, 3, 5};
-harness::Tally tallies[std::size(thread_counts)];
+struct Effort {
+  bool every_count;
+  std::size_t usual_cases, small_cases;
+};
+
+// By routine, for one thread and for more.
+std::vector<std::array<harness::Tally, 2>> tallies;
 
 template <class T>
-int block_size(dxt_cache_block which) {
+int block_size(dxt_bound which) {
   struct Question {
-    dxt_cache_block which;
+    dxt_bound which;
     dxt_int* answer;
   };
   dxt_int size = 0;
@@ -18,47 +24,69 @@ int block_size(dxt_cache_block which) {
     const Question* asked = static_cast<const Question*>(arguments);
     if (dxt_elected(team)) *asked->answer = dxt_block_size(team, asked->which);
   };
-  dxt_run(type_of<T>, ask, &question, nullptr, 0);
+  dxt_run(type_of<T>, 1, ask, &question, nullptr, 0);
   return int(size);
 }
 
 template <class T>
-void verify(const harness::Library& lapack, int large, std::size_t most_cases) {
-  const int b = block_size<T>(DXT_KC);
-  for (const harness::Case& c :
-       harness::cases(routine<T>().seed, {large, 0, 1, b - 1, b, b + 1}, most_cases, 1, false)) {
-    const harness::Problem<T> start(routine<T>().seed, c);
-    harness::Problem<T> expected = start;
-    const int info = harness::solve(routine<T>(), lapack, expected);
-    for (std::size_t i = 0; i < std::size(thread_counts); i++) {
-      dxt_set_threads(thread_counts[i]);
-      harness::Problem<T> actual = start;
-      const int status = run_generated(actual);
-      const std::string returned =
-          "returns " + std::to_string(status) + ", not " + std::to_string(info);
-      tallies[i].add(start, status != info ? returned
-                            : info != 0    ? ""
-                                           : expected.difference(actual));
+std::string run(const Routine<T>& routine, harness::Problem<T> actual,
+                const harness::Problem<T>& expected, int info) {
+  const int status = run_generated(routine, actual);
+  // A solve does not look for zeros, as in the BLAS.
+  if (actual.shape.singular && status == 0 && !actual.seed.has(harness::Kind::pivots)) return "";
+  if (status != info) return "returns " + std::to_string(status) + ", not " + std::to_string(info);
+  return info != 0 ? "" : expected.difference(actual);
+}
+
+// The routines for one seed stand together, and share the work of the reference.
+template <class T>
+void verify(const harness::Library& lapack, const Effort& effort, const std::vector<int>& edges,
+            std::size_t most_cases) {
+  const std::vector<Routine<T>>& all = all_routines<T>();
+  static int turn = 0;
+  for (std::size_t first = 0, end = 0; first < all.size(); first = end) {
+    while (end < all.size() && all[end].reference == all[first].reference) end++;
+    for (const harness::Case& c : harness::cases(all[first].seed, edges, most_cases, first, true)) {
+      const harness::Problem<T> start(all[first].seed, c);
+      harness::Problem<T> expected = start;
+      const int info = harness::solve(all[first], lapack, expected);
+      for (std::size_t i = first; i < end; i++) {
+        for (int repeat = 0; repeat < (effort.every_count ? 4 : 1); repeat++) {
+          const int threads = 1 + turn++ % 7;
+          dxt_set_threads(threads);
+          tallies[i][threads > 1].add(start, run(all[i], start, expected, info));
+        }
+      }
     }
   }
 }
 
 }  // namespace
 
-int main() {
+int main(int argc, char** argv) {
+  const std::string wish = argc > 1 ? argv[1] : "thorough";
+  const Effort effort = wish == "glance"  ? Effort{false, 0, 2}
+                        : wish == "brief" ? Effort{false, 2, 8}
+                                          : Effort{true, 36, 216};
   const harness::Library lapack = harness::system_lapack();
+  tallies.resize(all_routines<double>().size());
+  dxt_force_threads(true);
   harness::for_each_type([&](auto zero) {
     using T = decltype(zero);
     dxt_set_block_sizes(0, 0, 0);
-    verify<T>(lapack, 555, 36);
+    const int b = block_size<T>(DXT_KC);
+    verify<T>(lapack, effort, {effort.every_count ? 555 : b + 29, 0, 1, b - 1, b, b + 1}, effort.usual_cases);
     // With blocks of one or two tiles, every loop runs several times, that over NC too.
-    dxt_set_block_sizes(1, 1, 1);
-    const int tile = block_size<T>(DXT_KC);
-    dxt_set_block_sizes(tile, 2 * tile, 3 * tile);
-    verify<T>(lapack, 7 * tile + 5, 216);
+    dxt_set_block_sizes(1, 48, 72);
+    const int small = block_size<T>(DXT_KC);
+    verify<T>(lapack, effort, {2 * small + 29, 0, 1, 23, 25, small - 1, small, small + 1}, effort.small_cases);
   });
-  for (std::size_t i = 0; i < std::size(thread_counts); i++) {
-    tallies[i].report(routine<double>().name,
-                      std::to_string(thread_counts[i]) + (i == 0 ? " thread" : " threads"));
+  for (std::size_t i = 0; i < tallies.size(); i++) {
+    if (tallies[i][0].count > 0) tallies[i][0].report(all_routines<double>()[i].name, "1 thread");
+    tallies[i][1].report(all_routines<double>()[i].name, "2 to 7 threads");
   }
+  // A report is enough for dxter, but ctest needs a status.
+  return argc > 2 && std::any_of(tallies.begin(), tallies.end(), [](const auto& both) {
+    return !both[0].failure.empty() || !both[1].failure.empty();
+  });
 }

@@ -1,7 +1,6 @@
 // The runtime of code that dxter prints for target blis.
 //
-// Compile dxt_threads.c and dxt_kernels.c with the printed files, and link with -lblis -lm
-// -pthread.
+// Compile its dxt_*.c with the printed files, and link with -lblis -lm -pthread.
 #ifndef DXT_BLIS_H
 #define DXT_BLIS_H
 
@@ -19,11 +18,12 @@ typedef ptrdiff_t dxt_int;
 // Converted to the matrices' type. For a real type the imaginary part is ignored.
 typedef double _Complex dxt_scalar;
 
-typedef enum { DXT_FLOAT, DXT_DOUBLE, DXT_COMPLEX_FLOAT, DXT_COMPLEX_DOUBLE } dxt_type;
+typedef enum { DXT_FLOAT, DXT_DOUBLE, DXT_COMPLEX_FLOAT, DXT_COMPLEX_DOUBLE, DXT_PIVOTS } dxt_type;
 typedef enum { DXT_NON_UNIT, DXT_UNIT } dxt_diag;
 
 // A printed function returns 0, one of these with its operands untouched, or as LAPACK does the
-// position, from 1, of the first pivot that is not positive.
+// position, from 1, of the first bad pivot: not positive in a Cholesky factorization, zero in LU or
+// in an inverse.
 enum { DXT_BAD_OPERANDS = -1, DXT_NO_MEMORY = -2 };
 
 // A view of a matrix. Make one with dxt_view.
@@ -43,6 +43,11 @@ static inline dxt_matrix dxt_view(dxt_type type, const void *data, dxt_int rows,
   return view;
 }
 
+// Room for row swaps as LAPACK gives them: row i was swapped with row data[i], counting from 1.
+static inline dxt_matrix dxt_pivots(int *data, dxt_int rows) {
+  return dxt_view(DXT_PIVOTS, data, rows, 1, rows);
+}
+
 // Sets the number of threads. The default, which 0 restores, is DXT_NUM_THREADS, or else
 // OMP_NUM_THREADS, or else the number of CPUs that the process may use.
 void dxt_set_threads(int count);
@@ -59,19 +64,20 @@ typedef struct {
 typedef struct {
   dxt_int block;
   dxt_range before, current, after;
+  dxt_int part, part_end;  // for dxt_claim_part
 } dxt_sweep;
+
+// How to read a matrix: a sum of these and a dxt_diag. One triangle alone is a triangular matrix.
+typedef unsigned dxt_shape;
+enum { DXT_GENERAL = 0, DXT_LOWER = 2, DXT_UPPER = 4, DXT_SYMMETRIC = 8, DXT_HERMITIAN = 16 };
 
 static inline dxt_int dxt_min(dxt_int a, dxt_int b) { return a < b ? a : b; }
 
 static inline dxt_int dxt_sizeof(dxt_type type) {
-  return type == DXT_FLOAT ? 4 : type == DXT_COMPLEX_DOUBLE ? 16 : 8;
+  return type == DXT_FLOAT || type == DXT_PIVOTS ? 4 : type == DXT_COMPLEX_DOUBLE ? 16 : 8;
 }
 
-static inline bool dxt_valid(dxt_matrix A, dxt_type type) {
-  const bool empty = A.rows == 0 || A.columns == 0;
-  return A.type == type && (unsigned)type <= DXT_COMPLEX_DOUBLE && A.rows >= 0 && A.columns >= 0 &&
-         A.row_step == 1 && A.column_step >= A.rows && !A.conjugated && (empty || A.data != NULL);
-}
+bool dxt_valid(dxt_matrix A, dxt_type type);
 
 static inline char *dxt_at(dxt_matrix A, dxt_int row, dxt_int column) {
   return A.data + (row * A.row_step + column * A.column_step) * dxt_sizeof(A.type);
@@ -110,7 +116,7 @@ static inline dxt_matrix dxt_adjoint(dxt_matrix A) {
 }
 
 static inline dxt_sweep dxt_sweep_over(dxt_int extent, dxt_int block) {
-  const dxt_sweep sweep = {block, {0, 0}, {0, 0}, {0, extent}};
+  const dxt_sweep sweep = {block, {0, 0}, {0, 0}, {0, extent}, -1, 0};
   return sweep;
 }
 
@@ -124,6 +130,13 @@ static inline bool dxt_next(dxt_sweep *sweep) {
   return dxt_move(sweep, sweep->current.end, sweep->block);
 }
 
+// A sweep that stands at its first block, which may be empty.
+static inline dxt_sweep dxt_peel(dxt_int extent, dxt_int block) {
+  dxt_sweep sweep = dxt_sweep_over(extent, block);
+  dxt_next(&sweep);
+  return sweep;
+}
+
 // Visits the blocks of dxt_next, last first.
 static inline bool dxt_previous(dxt_sweep *sweep) {
   const dxt_int end = sweep->current.end == 0 ? sweep->after.end : sweep->current.begin;
@@ -132,50 +145,102 @@ static inline bool dxt_previous(dxt_sweep *sweep) {
 
 // ---- For printed code: threads ----
 
-// One thread's handle on the threads that it works with. All of them must make the same calls.
+// One thread's handle on the threads that it works with. All of them make the same calls, and each
+// piece of work goes to the first that asks. So none depends on another's being there.
 typedef struct dxt_team dxt_team;
 
-typedef enum { DXT_MC, DXT_KC, DXT_NC } dxt_cache_block;
+// The block sizes that the runtime decides.
+typedef enum { DXT_MC, DXT_KC, DXT_NC, DXT_IB, DXT_WHOLE } dxt_bound;
 
-// Room for a packed block: one for the team, or one for each thread.
+// A size of the seed, cut to a block size.
 typedef struct {
-  enum { DXT_SHARED, DXT_PRIVATE } owner;
-  dxt_cache_block rows, columns;
+  dxt_int size;
+  dxt_bound bound;
+} dxt_extent;
+
+// Room for a temporary: one for the team, one for each thread, or one for each partial sum.
+// Temporaries that are never needed together have the same slot.
+typedef struct {
+  int slot;
+  enum { DXT_SHARED, DXT_PRIVATE, DXT_SUMS } owner;
+  dxt_extent rows, columns;
 } dxt_buffer;
 
 typedef void dxt_task(dxt_team *team, const void *arguments);
 
-// Runs a task on a team, and returns when all of its threads have.
-int dxt_run(dxt_type type, dxt_task *task, const void *arguments, const dxt_buffer *buffers,
-            int buffer_count);
+// Runs a task on as many threads as it is worth on real data, and returns when it is done.
+int dxt_run(dxt_type type, double worth, dxt_task *task, const void *arguments,
+            const dxt_buffer *buffers, int buffer_count);
+
+// Whether this processor has kernels for operands of this type that are not packed.
+bool dxt_has_unpacked_kernels(dxt_type type);
+
+// A library picks a routine's code by these.
+static inline int dxt_size_class(dxt_int size) {
+  return (size > 48) + (size > 160) + (size > 440) + (size > 1500);
+}
+
+// For tests: lets even the smallest call have all the threads.
+void dxt_force_threads(bool force);
 
 // The team that holds only the calling thread.
 dxt_team *dxt_self(dxt_team *team);
-void *dxt_workspace(const dxt_team *team, int buffer);
-dxt_int dxt_block_size(const dxt_team *team, dxt_cache_block which);
+void *dxt_workspace(const dxt_team *team, int slot);
+dxt_int dxt_block_size(const dxt_team *team, dxt_bound which);
 dxt_int dxt_whole_tiles(const dxt_team *team, dxt_int size);
 
 // Takes a part of a sweep that no other thread has: whole tiles, and at most one block.
 bool dxt_claim(dxt_team *team, dxt_sweep *sweep);
 // True for the first thread to ask.
 bool dxt_elected(dxt_team *team);
-void dxt_barrier(dxt_team *team);
+// Waits until all the work that has been handed out so far is done, but for that set aside.
+void dxt_wait(dxt_team *team);
+
+// Like dxt_elected, for work that goes on beside the team's until dxt_join.
+bool dxt_step_aside(dxt_team *team);
+void dxt_join(dxt_team *team);
+
+// A sum over a sweep, in one part for each thread. The parts and the order in which they are added
+// are fixed, so the result repeats bit for bit.
+dxt_matrix dxt_partial_sums(dxt_team *team, dxt_matrix C, void *buffer);
+bool dxt_claim_part(dxt_team *team, dxt_sweep *sweep);
+dxt_matrix dxt_partial_sum(const dxt_team *team, dxt_matrix sums, dxt_int part);
+void dxt_add_sums(dxt_team *team, dxt_matrix sums, dxt_matrix C, dxt_shape shape);
 
 // ---- For printed code: primitives. The team shares each, and none waits for the others. ----
 
-dxt_matrix dxt_pack_rows(dxt_team *team, dxt_matrix A, void *buffer);
-dxt_matrix dxt_pack_columns(dxt_team *team, dxt_matrix B, void *buffer);
-dxt_matrix dxt_pack_lower(dxt_team *team, dxt_matrix L, dxt_diag diag, void *buffer);
-dxt_matrix dxt_pack_solver(dxt_team *team, dxt_matrix U, dxt_diag diag, void *buffer);
-void dxt_unpack_rows(dxt_team *team, dxt_matrix P, dxt_matrix A);
+dxt_matrix dxt_pack_rows(dxt_team *team, dxt_matrix A, dxt_shape shape, void *buffer);
+dxt_matrix dxt_pack_columns(dxt_team *team, dxt_matrix B, dxt_shape shape, void *buffer);
+dxt_matrix dxt_pack_solver(dxt_team *team, dxt_matrix T, dxt_shape shape, void *buffer);
+dxt_matrix dxt_blank(dxt_matrix like, void *buffer);
 
-void dxt_scale(dxt_team *team, dxt_scalar beta, dxt_matrix C);
+void dxt_scale(dxt_team *team, dxt_scalar beta, dxt_matrix C, dxt_shape shape);
+void dxt_axpy(dxt_team *team, dxt_scalar alpha, dxt_matrix X, dxt_matrix Y);
+
 void dxt_gemm_kernel(dxt_team *team, dxt_scalar alpha, dxt_matrix A, dxt_matrix B, dxt_scalar beta,
-                     dxt_matrix C);
-void dxt_gemmt_kernel(dxt_team *team, dxt_scalar alpha, dxt_matrix A, dxt_matrix B, dxt_matrix C);
-void dxt_trmm_kernel(dxt_team *team, dxt_scalar alpha, dxt_matrix A, dxt_matrix L, dxt_matrix C);
-void dxt_trsm_kernel(dxt_team *team, dxt_scalar alpha, dxt_matrix U, dxt_matrix P);
-void dxt_chol_unblocked(dxt_team *team, dxt_matrix A);
+                     dxt_matrix C, dxt_shape c_shape);
+void dxt_unpacked_kernel(dxt_team *team, dxt_scalar alpha, dxt_matrix A, dxt_matrix B,
+                         dxt_scalar beta, dxt_matrix C, dxt_shape c_shape);
+void dxt_trmm_kernel(dxt_team *team, dxt_scalar alpha, dxt_matrix A, dxt_shape a_shape,
+                     dxt_matrix B, dxt_shape b_shape, dxt_matrix C);
+void dxt_trsm_kernel(dxt_team *team, dxt_scalar alpha, dxt_matrix T, dxt_shape shape, dxt_matrix P,
+                     dxt_matrix X);
+
+// Diagonal blocks, of at most IB columns.
+void dxt_chol(dxt_team *team, dxt_matrix A, dxt_shape shape);
+void dxt_triinv(dxt_team *team, dxt_matrix A, dxt_shape shape);
+void dxt_trtrmm(dxt_team *team, dxt_matrix A, dxt_shape shape);
+void dxt_two_sided_trmm(dxt_team *team, dxt_matrix L, dxt_shape shape, dxt_matrix A);
+void dxt_two_sided_trsm(dxt_team *team, dxt_matrix L, dxt_shape shape, dxt_matrix A);
+void dxt_lu_nopiv(dxt_team *team, dxt_matrix A);
+
+// Blocks that lie one below the other, as one tall matrix. The first is as high as the pivots.
+typedef struct {
+  dxt_matrix blocks[4];
+} dxt_stack;
+
+void dxt_lu(dxt_team *team, const dxt_stack *A, dxt_matrix P);
+void dxt_swap_rows(dxt_team *team, dxt_matrix P, const dxt_stack *A);
 
 #ifdef __cplusplus
 }

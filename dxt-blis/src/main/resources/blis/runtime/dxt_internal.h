@@ -1,26 +1,92 @@
-// What the two halves of the runtime share.
+// What the parts of the runtime share.
 #ifndef DXT_INTERNAL_H
 #define DXT_INTERNAL_H
 
+#include <stdatomic.h>
+
 #include "dxt_blis.h"
+
+// The order of the largest block that is factored without kernels.
+enum { DXT_LEAF = 24 };
 
 // How this processor's kernels want one type laid out.
 typedef struct {
-  dxt_int tile;       // a multiple of the widths of row and column panels
-  dxt_int padding;    // how much larger than its entries a packed block may be
-  dxt_int blocks[3];  // by dxt_cache_block
+  dxt_int tile;               // a multiple of the widths of row and column panels
+  dxt_int padding;            // how much larger than its entries a packed block may be
+  dxt_int blocks[DXT_WHOLE];  // by dxt_bound
 } dxt_geometry;
 
 dxt_geometry dxt_geometry_of(dxt_type type);
 
-// Like dxt_claim, in multiples of any grain. Once a step has failed, it hands out nothing.
+// Grains of work, counted over all loops. The counts never reset, so loops need no wait between.
+typedef struct {
+  _Alignas(64) atomic_ptrdiff_t claimed;
+  _Alignas(64) atomic_ptrdiff_t done;
+} dxt_ledger;
+
+// Where a slot starts in the workspace, and how far apart the threads' copies of it lie.
+typedef struct {
+  size_t offset, step;
+} dxt_slot;
+
+// One call of dxt_run.
+typedef struct {
+  dxt_ledger shared, aside;
+  _Alignas(64) dxt_task *task;
+  const void *arguments;
+  dxt_geometry geometry;
+  int size;   // the most threads that can take part
+  int parts;  // of a sum: the threads that were asked for, however many there are
+  char *workspace;
+  const dxt_slot *slots;
+  atomic_int bad_pivot;
+  atomic_bool stopped;
+} dxt_job;
+
+// Runs a job as its thread of this number, until all of its work is done.
+void dxt_take_part(dxt_job *job, int id);
+int dxt_parts(const dxt_team *team);
+
+// Like dxt_claim, in multiples of any grain.
 bool dxt_share(dxt_team *team, dxt_sweep *sweep, dxt_int grain);
 
-// Makes dxt_run return this position.
-void dxt_fail(dxt_team *team, dxt_int position);
+// Makes dxt_run return this position, unless it has one. If `stop`, no more work is handed out.
+void dxt_report(dxt_team *team, dxt_int position, bool stop);
+
+// One step of waiting for another thread. The count starts at 0.
+void dxt_pause(unsigned *spins);
+
+// The pool of threads, which one caller at a time can own.
+bool dxt_own_pool(void);
+void dxt_release_pool(void);
+// The size of the largest team, up to the one wanted, that the system grants.
+int dxt_hire(int wanted);
+// The pool's workspace, or null. It is kept between calls, since fresh pages are slow.
+char *dxt_pool_room(size_t bytes);
+void dxt_run_together(dxt_job *job);
+
+// A loop over grains, shared by a team.
+#define DXT_FOR_SHARES(share, team, extent, most, grain) \
+  for (dxt_sweep share = dxt_sweep_over(extent, most); dxt_share(team, &share, grain);)
+
+static inline dxt_int dxt_max(dxt_int a, dxt_int b) { return a > b ? a : b; }
 
 static inline dxt_int dxt_round_up(dxt_int size, dxt_int grain) {
   return (size + grain - 1) / grain * grain;
+}
+
+static inline dxt_range dxt_span(dxt_int begin, dxt_int size, dxt_int extent) {
+  return (dxt_range){begin, dxt_min(begin + size, extent)};
+}
+
+static inline dxt_shape dxt_transposed_shape(dxt_shape shape) {
+  return shape == DXT_GENERAL ? shape : shape ^ (DXT_LOWER | DXT_UPPER);
+}
+
+// The rows that are stored in a column whose diagonal entry is in this row, which may lie outside.
+static inline dxt_range dxt_stored(dxt_shape shape, dxt_int diagonal, dxt_int rows) {
+  return (dxt_range){shape & DXT_LOWER ? dxt_max(diagonal, 0) : 0,
+                     shape & DXT_UPPER ? dxt_min(diagonal + 1, rows) : rows};
 }
 
 #endif

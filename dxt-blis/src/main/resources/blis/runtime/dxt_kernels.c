@@ -1,135 +1,25 @@
-// Packing and macrokernels, on the microkernels that BLIS picks for this processor.
-//
-// A packed matrix is a dxt_matrix whose step across panels is valid at multiples of the panel
-// width, so dxt_block splits it at whole tiles like any other.
+// Macrokernels: loops over the tiles of a result, around BLIS's microkernels.
+#include "dxt_context.h"
 
-// BLIS's header is not written for -Wextra, and must come first.
-#pragma GCC diagnostic push
-#pragma GCC diagnostic ignored "-Wunused-function"
-#pragma GCC diagnostic ignored "-Wunused-parameter"
-#include <blis.h>
-#pragma GCC diagnostic pop
+#define STACK_BUFFER(name, bytes) _Alignas(BLIS_STACK_BUF_ALIGN_SIZE) char name[bytes]
 
-#include <complex.h>
-#include <math.h>
-#include <pthread.h>
-
-#include "dxt_internal.h"
-
-#if defined(BLIS_VERSION_MAJOR) && BLIS_VERSION_MAJOR > 0
-#error "this runtime is written for the kernel interface of BLIS 0.9"
-#endif
-
+// C := beta * C + alpha * A * B, of which the shapes say what is zero or not stored.
 typedef struct {
-  void (*convert)(dxt_scalar, void *);
-  void (*scale)(dxt_scalar, dxt_matrix);
-  void (*pack)(dxt_matrix, dxt_int, dxt_int, void *, dxt_int);
-  void (*unpack)(const void *, dxt_int, dxt_matrix);
-  void (*pack_corner)(dxt_matrix, bool, dxt_diag, dxt_int, void *, dxt_int);
-  void (*add_lower)(const void *, dxt_int, dxt_int, dxt_matrix);
-  void (*solve_tile)(void *, dxt_int, dxt_int, const void *, dxt_int, dxt_int);
-  dxt_int (*chol)(dxt_matrix);
-} typed;
+  dxt_kernels *k;
+  dxt_number alpha, beta;
+  dxt_matrix A, B, C;
+  dxt_shape a_shape, b_shape, c_shape;
+} product;
 
-#define T float
-#define NAME(x) s_##x
-#define CONJ(x) (x)
-#define REAL(x) (x)
-#include "dxt_typed.h"
-
-#define T double
-#define NAME(x) d_##x
-#define CONJ(x) (x)
-#define REAL(x) (x)
-#include "dxt_typed.h"
-
-#define T float _Complex
-#define NAME(x) c_##x
-#define CONJ(x) conjf(x)
-#define REAL(x) crealf(x)
-#include "dxt_typed.h"
-
-#define T double _Complex
-#define NAME(x) z_##x
-#define CONJ(x) conj(x)
-#define REAL(x) creal(x)
-#include "dxt_typed.h"
-
-// ---- What BLIS has for this processor ----
-
-typedef struct {
-  dxt_int width, ld;
-  packm_cxk_ker_vft pack;
-} panel_form;
-
-typedef struct {
-  const typed *typed;
-  cntx_t *context;
-  // Our matrices are stored by columns. A microkernel that prefers rows gets the transposed
-  // product, so that its A is our B and its MR our nr.
-  bool transposed;
-  panel_form a, b;
-  gemm_ukr_vft gemm;
-  gemmtrsm_ukr_vft solve;  // null where it does not fit our panels
-  dxt_geometry geometry;
-  dcomplex zero, one, minus_one;
-} kernels;
-
-static kernels by_type[4];
-
-static panel_form form(num_t dt, bszid_t size, cntx_t *context) {
-  const dim_t width = bli_cntx_get_blksz_def_dt(dt, size, context);
-  return (panel_form){width, bli_cntx_get_blksz_max_dt(dt, size, context),
-                      (packm_cxk_ker_vft)bli_cntx_get_packm_ker_dt(dt, (l1mkr_t)width, context)};
-}
-
-static void find_kernels(void) {
-  static const num_t types[] = {BLIS_FLOAT, BLIS_DOUBLE, BLIS_SCOMPLEX, BLIS_DCOMPLEX};
-  static const typed *const loops[] = {&s_typed, &d_typed, &c_typed, &z_typed};
-  bli_init();
-  cntx_t *const context = bli_gks_query_cntx();
-  for (int i = 0; i < 4; i++) {
-    const num_t dt = types[i];
-    kernels *const k = &by_type[i];
-    k->typed = loops[i];
-    k->context = context;
-    k->transposed = bli_cntx_l3_nat_ukr_prefers_rows_dt(dt, BLIS_GEMM_UKR, context);
-    k->a = form(dt, k->transposed ? BLIS_NR : BLIS_MR, context);
-    k->b = form(dt, k->transposed ? BLIS_MR : BLIS_NR, context);
-    k->gemm = (gemm_ukr_vft)bli_cntx_get_l3_nat_ukr_dt(dt, BLIS_GEMM_UKR, context);
-#ifdef BLIS_ENABLE_TRSM_PREINVERSION
-    if (k->transposed) {
-      k->solve = (gemmtrsm_ukr_vft)bli_cntx_get_l3_nat_ukr_dt(dt, BLIS_GEMMTRSM_L_UKR, context);
-    }
-#endif
-    dxt_int tile = k->a.width;
-    while (tile % k->b.width != 0) tile += k->a.width;
-    const bool padded = k->a.ld > k->a.width || k->b.ld > k->b.width;
-    k->geometry = (dxt_geometry){tile,
-                                 padded ? 2 : 1,
-                                 {bli_cntx_get_blksz_def_dt(dt, BLIS_MC, context),
-                                  bli_cntx_get_blksz_def_dt(dt, BLIS_KC, context),
-                                  bli_cntx_get_blksz_def_dt(dt, BLIS_NC, context)}};
-    k->typed->convert(1, &k->one);
-    k->typed->convert(-1, &k->minus_one);
-  }
-}
-
-dxt_geometry dxt_geometry_of(dxt_type type) {
-  static pthread_once_t once = PTHREAD_ONCE_INIT;
-  pthread_once(&once, find_kernels);
-  return by_type[type].geometry;
-}
-
-static dcomplex scalar(const kernels *k, dxt_scalar value) {
-  dcomplex converted;
-  k->typed->convert(value, &converted);
-  return converted;
+static product product_of(dxt_scalar alpha, dxt_matrix A, dxt_matrix B, dxt_scalar beta,
+                          dxt_matrix C, dxt_shape c_shape) {
+  dxt_kernels *const k = &dxt_kernels_for[C.type];
+  return (product){k, k->entries->number(alpha), k->entries->number(beta), A, B, C, 0, 0, c_shape};
 }
 
 // C := beta * C + alpha * a * b on one tile of m x n entries, whose columns lie ld apart.
-static inline void multiply(kernels *k, dxt_int m, dxt_int n, dxt_int depth, void *alpha, char *a,
-                            char *b, void *beta, char *c, dxt_int ld) {
+static inline void multiply(dxt_kernels *k, dxt_int m, dxt_int n, dxt_int depth, void *alpha,
+                            char *a, char *b, void *beta, char *c, dxt_int ld) {
   auxinfo_t next = {.a_next = k->transposed ? b : a, .b_next = k->transposed ? a : b};
   if (k->transposed) {
     k->gemm(n, m, depth, alpha, b, a, beta, c, ld, 1, &next, k->context);
@@ -138,166 +28,171 @@ static inline void multiply(kernels *k, dxt_int m, dxt_int n, dxt_int depth, voi
   }
 }
 
-// A loop over panels, shared by a team. `first` is the index of the current panel's first row.
-#define FOR_PANELS(first, team, extent, width)                                \
-  for (dxt_sweep share = dxt_sweep_over(extent, dxt_round_up(extent, width)); \
-       dxt_share(team, &share, width);)                                       \
-    for (dxt_int first = share.current.begin; first < share.current.end; first += width)
-
-static dxt_range span(dxt_int begin, dxt_int size, dxt_int extent) {
-  return (dxt_range){begin, dxt_min(begin + size, extent)};
+// The size of the blocks into which an extent is cut evenly.
+static dxt_int even_block(dxt_int extent, dxt_int most, dxt_int grain) {
+  if (extent <= most) return most;
+  const dxt_int count = (extent + most - 1) / most;
+  return dxt_round_up((extent + count - 1) / count, grain);
 }
 
-// ---- Packing ----
+// ---- Packed operands ----
 
-// Where the rows of A go, in panels of this form.
-static dxt_matrix row_panels(dxt_matrix A, panel_form form, void *buffer) {
-  const dxt_int length = dxt_round_up(A.columns, by_type[A.type].geometry.tile);
-  return (dxt_matrix){A.type,  false, buffer, A.rows, A.columns, length / form.width * form.ld,
-                      form.ld, A.top, A.left};
-}
-
-// One panel from the rows of A, filled up with zeros to its width and to this length.
-static void pack_panel(dxt_matrix A, panel_form form, dxt_int length, char *panel) {
-  kernels *const k = &by_type[A.type];
-  if (form.pack == NULL) {
-    k->typed->pack(A, form.width, length, panel, form.ld);
-  } else if (A.columns > 0) {
-    form.pack(A.conjugated ? BLIS_CONJUGATE : BLIS_NO_CONJUGATE, BLIS_PACKED_ROW_PANELS, A.rows,
-              A.columns, length, &k->one, A.data, A.row_step, A.column_step, panel, form.ld,
-              k->context);
+// The panel of B at column j stays in the first-level cache while those of A stream by.
+static void multiply_panel(product *p, dxt_range rows, dxt_int j) {
+  dxt_kernels *const k = p->k;
+  const dxt_int mr = k->a.width, n = dxt_min(k->b.width, p->C.columns - j), all = p->A.columns;
+  STACK_BUFFER(tile, BLIS_STACK_BUF_MAX_SIZE);
+  if (p->c_shape & DXT_LOWER) rows.begin = dxt_max(rows.begin, j / mr * mr);
+  if (p->c_shape & DXT_UPPER) rows.end = dxt_min(rows.end, j + n);
+  for (dxt_int i = rows.begin; i < rows.end; i += mr) {
+    const dxt_int m = dxt_min(mr, p->C.rows - i);
+    const dxt_int from = p->a_shape & DXT_UPPER ? i : p->b_shape & DXT_LOWER ? j : 0;
+    const dxt_int to = p->a_shape & DXT_LOWER ? i + m : p->b_shape & DXT_UPPER ? j + n : all;
+    char *const a = dxt_at(p->A, i, from), *const b = dxt_at(p->B, from, j);
+    char *const c = dxt_at(p->C, i, j);
+    const bool diagonal = p->c_shape != DXT_GENERAL && i < j + n && j < i + m;
+    if (diagonal) {
+      multiply(k, mr, k->b.width, to - from, &p->alpha, a, b, &k->zero, tile, mr);
+      k->entries->merge(tile, mr, p->beta, c, m, n, p->C.column_step, p->c_shape, j - i);
+    } else {
+      multiply(k, m, n, to - from, &p->alpha, a, b, &p->beta, c, p->C.column_step);
+    }
   }
 }
 
-static dxt_matrix pack(dxt_team *team, dxt_matrix A, panel_form form, dxt_int length,
-                       void *buffer) {
-  const dxt_matrix P = row_panels(A, form, buffer);
-  FOR_PANELS(i, team, A.rows, form.width) {
-    pack_panel(dxt_rows(A, span(i, form.width, A.rows)), form, length, dxt_at(P, i, 0));
-  }
-  return P;
-}
-
-// A solve works on whole tiles, so row panels end in zeros up to the next.
-dxt_matrix dxt_pack_rows(dxt_team *team, dxt_matrix A, void *buffer) {
-  const kernels *k = &by_type[A.type];
-  return pack(team, A, k->a, dxt_round_up(A.columns, k->b.width), buffer);
-}
-
-dxt_matrix dxt_pack_columns(dxt_team *team, dxt_matrix B, void *buffer) {
-  return dxt_transpose(pack(team, dxt_transpose(B), by_type[B.type].b, B.rows, buffer));
-}
-
-// Of each column panel, only the corner and the side that is not zero are written.
-static dxt_matrix pack_triangle(dxt_team *team, dxt_matrix A, bool lower, dxt_diag diag,
-                                void *buffer) {
-  const kernels *k = &by_type[A.type];
-  const dxt_matrix P = dxt_transpose(row_panels(A, k->b, buffer));
-  FOR_PANELS(j, team, A.columns, k->b.width) {
-    const dxt_range corner = span(j, k->b.width, A.columns);
-    const dxt_range side = lower ? (dxt_range){corner.end, A.rows} : (dxt_range){0, j};
-    k->typed->pack_corner(dxt_block(A, corner, corner), lower, diag, k->b.width, dxt_at(P, j, j),
-                          k->b.ld);
-    pack_panel(dxt_transpose(dxt_block(A, side, corner)), k->b, side.end - side.begin,
-               dxt_at(P, side.begin, j));
-  }
-  return P;
-}
-
-dxt_matrix dxt_pack_lower(dxt_team *team, dxt_matrix L, dxt_diag diag, void *buffer) {
-  return pack_triangle(team, L, true, diag, buffer);
-}
-
-dxt_matrix dxt_pack_solver(dxt_team *team, dxt_matrix U, dxt_diag diag, void *buffer) {
-  return pack_triangle(team, U, false, diag, buffer);
-}
-
-void dxt_unpack_rows(dxt_team *team, dxt_matrix P, dxt_matrix A) {
-  const kernels *k = &by_type[A.type];
-  FOR_PANELS(i, team, A.rows, k->a.width) {
-    k->typed->unpack(dxt_at(P, i, 0), k->a.ld, dxt_rows(A, span(i, k->a.width, A.rows)));
+// A grain is one panel of B against one block of A, which stays in the second-level cache.
+static void multiply_packed(dxt_team *team, product *p) {
+  const dxt_int m = p->C.rows, nr = p->k->b.width, panels = (p->C.columns + nr - 1) / nr;
+  const dxt_int block = even_block(m, dxt_block_size(team, DXT_MC), p->k->a.width);
+  DXT_FOR_SHARES(share, team, (m + block - 1) / block * panels, panels, 1) {
+    for (dxt_int at = share.current.begin; at < share.current.end; at++)
+      multiply_panel(p, dxt_span(at / panels * block, block, m), at % panels * nr);
   }
 }
 
-// ---- Computation ----
-
-void dxt_scale(dxt_team *team, dxt_scalar beta, dxt_matrix C) {
-  if (beta == 1 || C.rows == 0) return;
-  for (dxt_sweep j = dxt_sweep_over(C.columns, C.columns); dxt_share(team, &j, 1);) {
-    by_type[C.type].typed->scale(beta, dxt_columns(C, j.current));
-  }
-}
-
-// In each macrokernel, one panel of B stays in the first-level cache while those of A stream by.
 void dxt_gemm_kernel(dxt_team *team, dxt_scalar alpha, dxt_matrix A, dxt_matrix B, dxt_scalar beta,
-                     dxt_matrix C) {
-  kernels *const k = &by_type[C.type];
-  const dxt_int mr = k->a.width, nr = k->b.width;
-  dcomplex a = scalar(k, alpha), b = scalar(k, beta);
-  FOR_PANELS(j, team, C.columns, nr) {
-    for (dxt_int i = 0; i < C.rows; i += mr) {
-      multiply(k, dxt_min(mr, C.rows - i), dxt_min(nr, C.columns - j), A.columns, &a,
-               dxt_at(A, i, 0), dxt_at(B, 0, j), &b, dxt_at(C, i, j), C.column_step);
+                     dxt_matrix C, dxt_shape c_shape) {
+  product p = product_of(alpha, A, B, beta, C, c_shape);
+  multiply_packed(team, &p);
+}
+
+void dxt_trmm_kernel(dxt_team *team, dxt_scalar alpha, dxt_matrix A, dxt_shape a_shape,
+                     dxt_matrix B, dxt_shape b_shape, dxt_matrix C) {
+  product p = product_of(alpha, A, B, 0, C, DXT_GENERAL);
+  p.a_shape = a_shape;
+  p.b_shape = b_shape;
+  multiply_packed(team, &p);
+}
+
+// ---- Unpacked operands ----
+
+// Without a kernel for it, a strip is packed on the stack, a little at a time.
+static void pack_strip(product *p, dxt_range rows, dxt_range columns, dxt_number *beta, char *c,
+                       dxt_int ld) {
+  enum { BYTES = 8192 };
+  STACK_BUFFER(a, BYTES + 512);
+  STACK_BUFFER(b, BYTES + 512);
+  dxt_kernels *const k = p->k;
+  const dxt_int size = dxt_sizeof(p->C.type), step = BYTES / size / dxt_max(k->a.ld, k->b.ld);
+  dxt_matrix strip = dxt_rows(p->A, rows);
+  strip.row_step = 1;  // as it is within one panel, too
+  for (dxt_int at = 0; at < strip.columns; at += step, beta = &k->one) {
+    const dxt_range depth = dxt_span(at, step, strip.columns);
+    dxt_pack_panel(dxt_columns(strip, depth), k->a, depth.end - at, a);
+    for (dxt_int j = columns.begin; j < columns.end; j += k->b.width) {
+      const dxt_matrix B = dxt_block(p->B, depth, dxt_span(j, k->b.width, columns.end));
+      dxt_pack_panel(dxt_transpose(B), k->b, B.rows, b);
+      multiply(k, strip.rows, B.columns, B.rows, &p->alpha, a, b, beta,
+               c + (j - columns.begin) * ld * size, ld);
     }
   }
 }
 
-void dxt_gemmt_kernel(dxt_team *team, dxt_scalar alpha, dxt_matrix A, dxt_matrix B, dxt_matrix C) {
-  kernels *const k = &by_type[C.type];
-  const dxt_int mr = k->a.width, nr = k->b.width;
-  dcomplex a = scalar(k, alpha);
-  _Alignas(BLIS_STACK_BUF_ALIGN_SIZE) char tile[BLIS_STACK_BUF_MAX_SIZE];
-  FOR_PANELS(j, team, C.columns, nr) {
-    for (dxt_int i = j / mr * mr; i < C.rows; i += mr) {
-      const dxt_matrix part = dxt_block(C, span(i, mr, C.rows), span(j, nr, C.columns));
-      char *const left = dxt_at(A, i, 0), *const right = dxt_at(B, 0, j);
-      if (i >= j + nr - 1) {
-        multiply(k, part.rows, part.columns, A.columns, &a, left, right, &k->one, part.data,
-                 C.column_step);
-      } else {
-        multiply(k, mr, nr, A.columns, &a, left, right, &k->zero, tile, mr);
-        k->typed->add_lower(tile, mr, i - j, part);
-      }
+// A strip of at most one panel's rows, into the matrix at c.
+static void multiply_strip(product *p, dxt_range rows, dxt_range columns, dxt_number *beta, char *c,
+                           dxt_int ld) {
+  dxt_kernels *const k = p->k;
+  const dxt_int m = rows.end - rows.begin;
+  const dxt_strip_kernel kernel = k->strip[p->B.row_step == 1];
+  if (kernel == NULL || (m < k->a.width && !k->ragged_strips)) {
+    pack_strip(p, rows, columns, beta, c, ld);
+    return;
+  }
+  auxinfo_t steps = {.ps_a = k->strip_tile * p->B.column_step};
+  kernel(BLIS_NO_CONJUGATE, BLIS_NO_CONJUGATE, columns.end - columns.begin, m, p->A.columns,
+         &p->alpha, dxt_at(p->B, 0, columns.begin), p->B.column_step, p->B.row_step,
+         dxt_at(p->A, rows.begin, 0), p->A.column_step, 1, beta, c, ld, 1, &steps, k->context);
+}
+
+// The stored part of a strip. Whole tiles around the diagonal are formed apart.
+static void update_strip(product *p, dxt_range rows, dxt_range columns) {
+  const dxt_int mr = p->k->a.width, nr = p->k->b.width, ld = p->C.column_step;
+  const dxt_range near = {dxt_max(columns.begin, rows.begin / nr * nr),
+                          dxt_min(columns.end, dxt_round_up(rows.end, nr))};
+  if (p->c_shape & DXT_LOWER) columns.end = dxt_min(columns.end, near.begin);
+  if (p->c_shape & DXT_UPPER) columns.begin = dxt_max(columns.begin, near.end);
+  if (columns.begin < columns.end)
+    multiply_strip(p, rows, columns, &p->beta, dxt_at(p->C, rows.begin, columns.begin), ld);
+  STACK_BUFFER(tile, BLIS_STACK_BUF_MAX_SIZE);
+  for (dxt_int j = near.begin; p->c_shape != DXT_GENERAL && j < near.end; j += nr) {
+    const dxt_range part = dxt_span(j, nr, near.end);
+    multiply_strip(p, rows, part, &p->k->zero, tile, mr);
+    p->k->entries->merge(tile, mr, p->beta, dxt_at(p->C, rows.begin, j), rows.end - rows.begin,
+                         part.end - j, ld, p->c_shape, j - rows.begin);
+  }
+}
+
+// Here a strip of A stays in the first-level cache, and a block of B in the second.
+void dxt_unpacked_kernel(dxt_team *team, dxt_scalar alpha, dxt_matrix A, dxt_matrix B,
+                         dxt_scalar beta, dxt_matrix C, dxt_shape c_shape) {
+  if (A.columns == 0) {
+    dxt_scale(team, beta, C, c_shape);
+    return;
+  }
+  product p = product_of(alpha, A, B, beta, C, c_shape);
+  const dxt_int n = C.columns, mr = p.k->a.width, strips = (C.rows + mr - 1) / mr;
+  const dxt_int block = even_block(n, 2 * dxt_block_size(team, DXT_MC), p.k->b.width);
+  DXT_FOR_SHARES(share, team, (n + block - 1) / block * strips, strips, 1) {
+    for (dxt_int at = share.current.begin; at < share.current.end; at++) {
+      update_strip(&p, dxt_span(at % strips * mr, mr, C.rows),
+                   dxt_span(at / strips * block, block, n));
     }
   }
 }
 
-void dxt_trmm_kernel(dxt_team *team, dxt_scalar alpha, dxt_matrix A, dxt_matrix L, dxt_matrix C) {
-  kernels *const k = &by_type[C.type];
-  const dxt_int mr = k->a.width, nr = k->b.width;
-  dcomplex a = scalar(k, alpha);
-  FOR_PANELS(j, team, C.columns, nr) {
-    for (dxt_int i = 0; i < C.rows; i += mr) {
-      multiply(k, dxt_min(mr, C.rows - i), dxt_min(nr, C.columns - j), L.rows - j, &a,
-               dxt_at(A, i, j), dxt_at(L, j, j), &k->zero, dxt_at(C, i, j), C.column_step);
-    }
+// ---- Solves ----
+
+// One tile of P := alpha * P * inv(T), which goes to X as well.
+static void solve_tile(dxt_kernels *k, dxt_number *alpha, const dxt_matrix *T, bool forward,
+                       const dxt_matrix *P, const dxt_matrix *X, dxt_int i, dxt_int j) {
+  const dxt_int mr = k->a.width, nr = k->b.width, from = forward ? 0 : j + nr;
+  const dxt_int depth = forward ? j : dxt_max(P->columns - from, 0);
+  const dxt_int m = dxt_min(mr, X->rows - i), n = dxt_min(nr, X->columns - j);
+  char *const solved = dxt_at(*P, i, from), *const tile = dxt_at(*P, i, j);
+  char *const side = dxt_at(*T, from, j), *const corner = dxt_at(*T, j, j);
+  const dxt_solve_microkernel solve = forward ? k->solve_forward : k->solve_backward;
+  if (solve != NULL) {
+    auxinfo_t next = {.a_next = side, .b_next = solved};
+    solve(n, m, depth, alpha, side, corner, solved, tile, dxt_at(*X, i, j), X->column_step,
+          X->row_step, &next, k->context);
+  } else {
+    multiply(k, mr, nr, depth, &k->minus_one, solved, side, alpha, tile, k->a.ld);
+    k->entries->solve(tile, k->a.ld, corner, k->b.ld, forward,
+                      dxt_block(*X, (dxt_range){i, i + m}, (dxt_range){j, j + n}));
   }
 }
 
-// The rows are independent, so here a panel of P stays while those of U stream by.
-void dxt_trsm_kernel(dxt_team *team, dxt_scalar alpha, dxt_matrix U, dxt_matrix P) {
-  kernels *const k = &by_type[P.type];
-  const dxt_int mr = k->a.width, nr = k->b.width;
-  dcomplex a = scalar(k, alpha);
-  _Alignas(BLIS_STACK_BUF_ALIGN_SIZE) char copy[BLIS_STACK_BUF_MAX_SIZE];
-  FOR_PANELS(i, team, P.rows, mr) {
-    for (dxt_int j = 0; j < P.columns; j += nr) {
-      char *const solved = dxt_at(P, i, 0), *const tile = dxt_at(P, i, j);
-      char *const side = dxt_at(U, 0, j), *const corner = dxt_at(U, j, j);
-      if (k->solve != NULL) {
-        auxinfo_t next = {.a_next = side, .b_next = solved};
-        k->solve(nr, mr, j, &a, side, corner, solved, tile, copy, mr, 1, &next, k->context);
-      } else {
-        multiply(k, mr, nr, j, &k->minus_one, solved, side, &a, tile, k->a.ld);
-        k->typed->solve_tile(tile, mr, k->a.ld, corner, nr, k->b.ld);
-      }
+// The rows are independent. Each panel of T meets a few of P, whose solves can then overlap.
+void dxt_trsm_kernel(dxt_team *team, dxt_scalar alpha, dxt_matrix T, dxt_shape shape, dxt_matrix P,
+                     dxt_matrix X) {
+  dxt_kernels *const k = &dxt_kernels_for[P.type];
+  const dxt_int mr = k->a.width, nr = k->b.width, last = dxt_round_up(P.columns, nr) - nr;
+  const bool forward = shape & DXT_UPPER;
+  dxt_number a = k->entries->number(alpha);
+  DXT_FOR_SHARES(share, team, P.rows, dxt_block_size(team, DXT_MC), mr) {
+    for (dxt_int j = 0; j <= last; j += nr) {
+      for (dxt_int i = share.current.begin; i < share.current.end; i += mr)
+        solve_tile(k, &a, &T, forward, &P, &X, i, forward ? j : last - j);
     }
-  }
-}
-
-void dxt_chol_unblocked(dxt_team *team, dxt_matrix A) {
-  if (dxt_elected(team)) {
-    const dxt_int pivot = by_type[A.type].typed->chol(A);
-    if (pivot != 0) dxt_fail(team, A.top + pivot);
   }
 }

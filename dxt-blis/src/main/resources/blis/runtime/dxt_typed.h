@@ -1,98 +1,136 @@
-// The few loops that touch entries themselves. dxt_kernels.c includes this once for each type, with
-// T the element type, NAME(x) a name for it, CONJ(x) the conjugate and REAL(x) the real part.
+// dxt_entries.c includes this once for each type, with T the element type, R its real type, NAME(x)
+// a name for it, and COMPLEX defined if it is.
 
-static void NAME(convert)(dxt_scalar value, void *to) { *(T *)to = (T)value; }
+#ifdef COMPLEX
+// C's own product checks for NaN in a call, which keeps a loop from being vectorized.
+static inline T NAME(times)(T x, T y) {
+  return __builtin_complex(__real__ x * __real__ y - __imag__ x * __imag__ y,
+                           __real__ x * __imag__ y + __imag__ x * __real__ y);
+}
+#define CONJ(x) (~(x))
+#else
+static inline T NAME(times)(T x, T y) { return x * y; }
+#define CONJ(x) (x)
+#endif
+#define TIMES NAME(times)
 
-static void NAME(scale)(dxt_scalar factor, dxt_matrix C) {
+static dxt_number NAME(number)(dxt_scalar value) {
+  const T converted = (T)value;
+  dxt_number number = {0};
+  memcpy(&number, &converted, sizeof converted);
+  return number;
+}
+
+static inline T *NAME(at)(const dxt_matrix *A, dxt_int i, dxt_int j) {
+  return (T *)A->data + i * A->row_step + j * A->column_step;
+}
+
+static inline T NAME(stored)(const dxt_matrix *A, dxt_int i, dxt_int j) {
+  return A->conjugated ? CONJ(*NAME(at)(A, i, j)) : *NAME(at)(A, i, j);
+}
+
+// Any entry of a matrix of some shape.
+static inline T NAME(entry)(const dxt_matrix *A, dxt_shape shape, dxt_int i, dxt_int j) {
+  if (i == j) {
+    if (shape & DXT_UNIT) return 1;
+    return shape & DXT_HERMITIAN ? (R)NAME(stored)(A, i, i) : NAME(stored)(A, i, i);
+  }
+  if (!(shape & (i > j ? DXT_UPPER : DXT_LOWER))) return NAME(stored)(A, i, j);
+  if (shape & DXT_HERMITIAN) return CONJ(NAME(stored)(A, j, i));
+  return shape & DXT_SYMMETRIC ? NAME(stored)(A, j, i) : 0;
+}
+
+VECTORIZED static void NAME(scale)(dxt_scalar factor, dxt_matrix C, dxt_shape shape,
+                                   dxt_range columns) {
   const T beta = (T)factor;
-  for (dxt_int j = 0; j < C.columns; j++) {
-    T *const c = (T *)dxt_at(C, 0, j);
-    for (dxt_int i = 0; i < C.rows; i++) c[i] = beta == 0 ? 0 : beta * c[i];
+  for (dxt_int j = columns.begin; j < columns.end; j++) {
+    T *const c = NAME(at)(&C, 0, j);
+    const dxt_range rows = dxt_stored(shape, j, C.rows);
+    if (shape & DXT_HERMITIAN) c[j] = (R)c[j];
+    if (beta == 0) {
+      for (dxt_int i = rows.begin; i < rows.end; i++) c[i] = 0;
+    } else {
+      for (dxt_int i = rows.begin; i < rows.end; i++) c[i] = TIMES(beta, c[i]);
+    }
   }
 }
 
-static inline T NAME(entry)(dxt_matrix A, dxt_int i, dxt_int j) {
-  const T stored = ((const T *)A.data)[i * A.row_step + j * A.column_step];
-  return A.conjugated ? CONJ(stored) : stored;
+VECTORIZED static void NAME(axpy)(dxt_scalar factor, dxt_matrix X, dxt_matrix Y, dxt_shape shape,
+                                  dxt_range columns) {
+  const T alpha = (T)factor;
+  for (dxt_int j = columns.begin; j < columns.end; j++) {
+    T *restrict const y = NAME(at)(&Y, 0, j);
+    const T *restrict const x = NAME(at)(&X, 0, j);
+    const dxt_range rows = dxt_stored(shape, j, Y.rows);
+    if (X.row_step == 1 && !X.conjugated) {
+      for (dxt_int i = rows.begin; i < rows.end; i++) y[i] += TIMES(alpha, x[i]);
+    } else {
+      for (dxt_int i = rows.begin; i < rows.end; i++) y[i] += TIMES(alpha, NAME(stored)(&X, i, j));
+    }
+    if (shape & DXT_HERMITIAN) y[j] = (R)y[j];
+  }
 }
 
 // For panel widths that BLIS has no kernel for.
 static void NAME(pack)(dxt_matrix A, dxt_int width, dxt_int length, void *panel, dxt_int ld) {
   for (dxt_int k = 0; k < length; k++) {
-    for (dxt_int i = 0; i < width; i++) {
-      ((T *)panel)[i + k * ld] = i < A.rows && k < A.columns ? NAME(entry)(A, i, k) : 0;
-    }
+    for (dxt_int i = 0; i < width; i++)
+      ((T *)panel)[i + k * ld] = i < A.rows && k < A.columns ? NAME(stored)(&A, i, k) : 0;
   }
 }
 
-static void NAME(unpack)(const void *panel, dxt_int ld, dxt_matrix A) {
-  for (dxt_int k = 0; k < A.columns; k++) {
-    T *restrict const to = (T *)dxt_at(A, 0, k);
-    const T *restrict const from = (const T *)panel + k * ld;
-    for (dxt_int i = 0; i < A.rows; i++) to[i] = from[i];
-  }
-}
-
-// The part of a column panel that lies on the diagonal, filled up with the identity. An upper one
-// is for solving, so its diagonal is inverted.
-static void NAME(pack_corner)(dxt_matrix A, bool lower, dxt_diag diag, dxt_int width, void *panel,
-                              dxt_int ld) {
+// The part of a panel that lies on the diagonal, filled up with the identity.
+static void NAME(pack_corner)(dxt_matrix A, dxt_shape shape, bool invert, dxt_int width,
+                              void *panel, dxt_int ld) {
   for (dxt_int k = 0; k < width; k++) {
-    for (dxt_int j = 0; j < width; j++) {
-      const bool stored =
-          k < A.rows && j < A.rows && (k == j ? diag != DXT_UNIT : (k > j) == lower);
-      const T value = stored ? NAME(entry)(A, k, j) : (T)(k == j);
-      ((T *)panel)[j + k * ld] = k == j && !lower ? 1 / value : value;
-    }
+    T *const column = (T *)panel + k * ld;
+    for (dxt_int i = 0; i < width; i++)
+      column[i] = i < A.rows && k < A.rows ? NAME(entry)(&A, shape, i, k) : (T)(i == k);
+    if (invert) column[k] = 1 / column[k];
   }
 }
 
-// Adds to C the entries of a tile that lie on or below the diagonal of the whole matrix.
-static void NAME(add_lower)(const void *tile, dxt_int ld, dxt_int depth, dxt_matrix C) {
-  for (dxt_int j = 0; j < C.columns; j++) {
-    T *const c = (T *)dxt_at(C, 0, j);
-    for (dxt_int i = j > depth ? j - depth : 0; i < C.rows; i++)
-      c[i] += ((const T *)tile)[i + j * ld];
+// C := beta * C + tile on the stored entries. The diagonal meets the first column in the row given.
+static void NAME(merge)(const void *tile, dxt_int tile_ld, dxt_number factor, void *corner,
+                        dxt_int m, dxt_int n, dxt_int ld, dxt_shape shape, dxt_int diagonal) {
+  T beta;
+  memcpy(&beta, &factor, sizeof beta);
+  for (dxt_int j = 0; j < n; j++, diagonal++) {
+    T *const c = (T *)corner + j * ld;
+    const T *const t = (const T *)tile + j * tile_ld;
+    const dxt_range rows = dxt_stored(shape, diagonal, m);
+    const bool real = shape & DXT_HERMITIAN && diagonal >= 0 && diagonal < m;
+    if (real) c[diagonal] = (R)c[diagonal];
+    for (dxt_int i = rows.begin; i < rows.end; i++) c[i] = beta == 0 ? t[i] : TIMES(beta, c[i]) + t[i];
+    if (real) c[diagonal] = (R)c[diagonal];
   }
 }
 
-// X := X * inv(U) on one tile, where U is a packed corner.
-static void NAME(solve_tile)(void *tile, dxt_int rows, dxt_int ld, const void *corner,
-                             dxt_int width, dxt_int corner_ld) {
-  const T *const u = corner;
-  for (dxt_int j = 0; j < width; j++) {
+// Solves a tile with a packed corner, for microkernels that cannot, and copies it to X.
+static void NAME(solve)(void *tile, dxt_int ld, const void *corner, dxt_int corner_ld, bool forward,
+                        dxt_matrix X) {
+  for (dxt_int step = 0; step < X.columns; step++) {
+    const dxt_int j = forward ? step : X.columns - 1 - step;
+    const T *const factors = (const T *)corner + j;
     T *restrict const x = (T *)tile + j * ld;
-    for (dxt_int k = 0; k < j; k++) {
+    for (dxt_int k = forward ? 0 : j + 1; k < (forward ? j : X.columns); k++) {
       const T *restrict const solved = (T *)tile + k * ld;
-      for (dxt_int i = 0; i < rows; i++) x[i] -= solved[i] * u[j + k * corner_ld];
+      for (dxt_int i = 0; i < X.rows; i++) x[i] -= TIMES(solved[i], factors[k * corner_ld]);
     }
-    for (dxt_int i = 0; i < rows; i++) x[i] *= u[j + j * corner_ld];
+    for (dxt_int i = 0; i < X.rows; i++)
+      *NAME(at)(&X, i, j) = x[i] = TIMES(x[i], factors[j * corner_ld]);
   }
 }
 
-// Returns 0, or the position from 1 of the first pivot that is not positive.
-static dxt_int NAME(chol)(dxt_matrix A) {
-  for (dxt_int j = 0; j < A.rows; j++) {
-    T *restrict const column = (T *)dxt_at(A, 0, j);
-    for (dxt_int k = 0; k < j; k++) {
-      const T *restrict const earlier = (T *)dxt_at(A, 0, k);
-      const T factor = CONJ(earlier[j]);
-      for (dxt_int i = j; i < A.rows; i++) column[i] -= earlier[i] * factor;
-    }
-    if (!(REAL(column[j]) > 0)) return j + 1;
-    const double pivot = sqrt(REAL(column[j]));
-    const __typeof__(REAL(column[j])) inverse = 1 / pivot;
-    column[j] = (T)pivot;
-    for (dxt_int i = j + 1; i < A.rows; i++) column[i] *= inverse;
-  }
-  return 0;
-}
+#include "dxt_typed_diagonal.h"
+#include "dxt_typed_lu.h"
 
-static const typed NAME(typed) = {NAME(convert),    NAME(scale),       NAME(pack),
-                                  NAME(unpack),     NAME(pack_corner), NAME(add_lower),
-                                  NAME(solve_tile), NAME(chol)};
+static const dxt_entries NAME(entries) = {
+    NAME(number), NAME(scale),  NAME(axpy),   NAME(pack),      NAME(pack_corner), NAME(merge), NAME(solve),
+    NAME(chol),   NAME(triinv), NAME(trtrmm), NAME(two_sided), NAME(lu),          NAME(swap_rows)};
 
 #undef T
+#undef R
 #undef NAME
 #undef CONJ
-#undef REAL
+#undef TIMES

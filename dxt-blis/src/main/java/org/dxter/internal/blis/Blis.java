@@ -1,5 +1,12 @@
 package org.dxter.internal.blis;
 
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import org.dxter.internal.dla.generate.Generator;
+import org.dxter.internal.dla.generate.Routine;
+import org.dxter.internal.dla.print.Listing;
+import static java.util.stream.Collectors.joining;
+
 import com.google.common.collect.LinkedListMultimap;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Maps;
@@ -33,7 +40,7 @@ public final class Blis implements Target {
 
   @Override
   public Domain domain() {
-    return new Matrices();
+    return new Teams();
   }
 
   @Override
@@ -48,18 +55,28 @@ public final class Blis implements Target {
 
   @Override
   public String print(Generated generated) {
-    return new BlisPrinter(generated).file();
+    return Sources.single(generated);
   }
 
   @Override
   public Map<String, String> runtime() {
     return Bundle.files(
-        "blis/runtime",
-        "dxt_blis.h",
-        "dxt_internal.h",
-        "dxt_typed.h",
-        "dxt_threads.c",
-        "dxt_kernels.c");
+        "blis/runtime", "dxt_blis.h", "dxt_context.c", "dxt_context.h", "dxt_entries.c", "dxt_entries.h", "dxt_internal.h", "dxt_kernels.c", "dxt_pack.c", "dxt_pool.c", "dxt_run.c", "dxt_team.c", "dxt_typed.h", "dxt_typed_diagonal.h", "dxt_typed_lu.h");
+  }
+
+  @Override
+  public List<Settings> libraryMachines(Settings settings) {
+    return SizeClasses.machines(settings);
+  }
+
+  @Override
+  public List<Map<String, Long>> libraryShapes(Generator machine, Program seed) {
+    return SizeClasses.shapes(machine, seed);
+  }
+
+  @Override
+  public Map<String, String> library(List<Routine> routines) {
+    return Project.of(routines, runtime());
   }
 
   @Override
@@ -68,18 +85,9 @@ public final class Blis implements Target {
     if (installation.isPresent()) {
       throw new Refusal("target blis has only its own runtime to build on");
     }
-    ListMultimap<String, Verdict> verdicts = LinkedListMultimap.create();
-    for (Generated each : generated) {
-      build(each, workshop, "verify.cpp");
-      Workshop.Run run = workshop.run("driver", List.of(), threads(1));
-      verdicts.putAll(Harness.verdicts(subject(each), "threads", run));
-    }
-    return verdicts;
-  }
-
-  private static List<Subject> subject(Generated generated) {
-    Program seed = generated.seed();
-    return List.of(new Subject(seed.name(), BlisPrinter.function(seed), generated));
+    List<Subject> subjects = build(generated, workshop, "verify.cpp", "-O1");
+    List<String> effort = List.of(generated.size() == 1 ? "thorough" : "brief");
+    return Harness.verdicts(subjects, "threads", workshop.run("driver", effort, threads(1)));
   }
 
   @Override
@@ -91,7 +99,7 @@ public final class Blis implements Target {
 
   @Override
   public String bench(Generated generated, List<String> peers, Workshop workshop) {
-    build(generated, workshop, "bench.cpp");
+    build(List.of(generated), workshop, "bench.cpp", "-O3");
     List<String> arguments = Harness.benchArguments(generated, RACE_FLOPS, peers);
     return Harness.finished(
         workshop.run("driver", arguments, threads(generated.parameter("threads"))));
@@ -106,18 +114,29 @@ public final class Blis implements Target {
         variable -> "" + count);
   }
 
-  private void build(Generated generated, Workshop workshop, String driver) {
+  private List<Subject> build(
+      List<Generated> generated, Workshop workshop, String driver, String optimization) {
     workshop.requireLibrary(Workshop.Tool.CC, "blis.h", "blis", "libblis-openmp-dev");
-    Harness.prepare(subject(generated), workshop);
-    workshop.write(runtime());
-    workshop.write(Map.of("generated.c", print(generated)));
+    Map<String, String> files = new LinkedHashMap<>(runtime());
+    List<Subject> subjects = new ArrayList<>();
+    Listing prototypes = new Listing(0);
+    for (Generated each : generated) {
+      BlisPrinter printer = new BlisPrinter(each, "");
+      subjects.add(new Subject(each.seed().name(), printer.function(), each));
+      prototypes.line(printer.prototype() + ";");
+      files.put(printer.function() + ".c", print(each));
+    }
+    Harness.prepare(subjects, workshop);
+    workshop.write(files);
     workshop.write(Bundle.files("blis/drivers", driver, "operands.hpp"));
-    workshop.write(Map.of("generated.h", new BlisPrinter(generated).prototype() + ";\n"));
-    workshop.compile(Workshop.Tool.CC, "-c -O3 generated.c dxt_threads.c dxt_kernels.c");
+    workshop.write(Map.of("generated.h", prototypes.toString()));
+    String sources =
+        files.keySet().stream().filter(name -> name.endsWith(".c")).collect(joining(" "));
+    workshop.compile(Workshop.Tool.CC, "-c " + optimization + " " + sources);
     workshop.compile(
         Workshop.Tool.CXX,
-        driver
-            + " -std=c++17 -O1 generated.o dxt_threads.o dxt_kernels.o -o driver -lblis -lm"
-            + " -pthread -ldl");
+        "%s -std=c++17 -O1 %s -o driver -lblis -lm -pthread -ldl"
+            .formatted(driver, sources.replace(".c", ".o")));
+    return subjects;
   }
 }

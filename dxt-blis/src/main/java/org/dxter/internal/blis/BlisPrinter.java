@@ -1,7 +1,6 @@
 package org.dxter.internal.blis;
 
-import static java.util.stream.Collectors.joining;
-
+import com.google.common.base.Ascii;
 import com.google.common.collect.ImmutableList;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -9,15 +8,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.dxter.internal.core.graph.Block;
 import org.dxter.internal.core.graph.Call;
-import org.dxter.internal.core.graph.Graph;
 import org.dxter.internal.core.graph.Loop;
 import org.dxter.internal.core.graph.Node;
 import org.dxter.internal.core.graph.Size;
 import org.dxter.internal.core.graph.Type;
-import org.dxter.internal.core.rules.Program;
+import org.dxter.internal.core.rules.Typing;
 import org.dxter.internal.core.syntax.Expr;
 import org.dxter.internal.core.syntax.Refusal;
 import org.dxter.internal.dla.generate.Generated;
@@ -26,35 +25,53 @@ import org.dxter.internal.dla.matrix.Order;
 import org.dxter.internal.dla.print.Listing;
 import org.dxter.internal.dla.print.Printer;
 import org.dxter.internal.dla.print.Scope;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
 /** Prints a C function that every thread of a team runs, and the entry point that starts them. */
 final class BlisPrinter extends Printer {
-  private static final ImmutableList<String> CACHE_BLOCKS = ImmutableList.of("MC", "KC", "NC");
+  /** The block sizes that the runtime decides. */
+  private static final ImmutableList<String> BOUNDS = ImmutableList.of("MC", "KC", "NC", "IB");
+
   private static final ImmutableList<String> PARTS = ImmutableList.of("before", "current", "after");
 
   private final Generated generated;
-  private final Map<Graph, Barriers> barriers = new HashMap<>();
-  private final List<String> buffers = new ArrayList<>();
+  private final String suffix;
+  private final Map<Scope, Waits> waits = new HashMap<>();
+  private final Map<Loop, String> sums = new HashMap<>();
+  private final Buffers buffers = new Buffers();
 
-  BlisPrinter(Generated generated) {
+  /** The suffix tells the winners of one seed apart. */
+  BlisPrinter(Generated generated, String suffix) {
     super(
         generated.best(),
         generated.knowledge().typing(),
-        "run team self diag operands arguments buffers");
+        "run team self diag operands arguments buffers worth winners");
     this.generated = generated;
+    this.suffix = suffix;
   }
 
-  static String function(Program program) {
-    return "dxter_" + program.name().replaceAll("\\W", "_");
+  String function() {
+    return "dxter_" + program.name().replaceAll("\\W", "_") + suffix;
   }
 
-  /** The entry point's declaration, for a caller in C++. */
+  /** The entry point's declaration. */
   String prototype() {
-    return "int "
-        + function(program)
-        + "("
-        + wrap(parameters(), ",", function(program).length() + 5)
-        + ")";
+    return "int " + function() + "(" + wrap(parameters(), ",", function().length() + 5) + ")";
+  }
+
+  String arguments() {
+    return parameters().stream().map(Printer::nameOf).collect(joining(", "));
+  }
+
+  /** The element type, as an expression. */
+  String type() {
+    return matrices().get(0) + ".type";
+  }
+
+  /** One of the seed's sizes, as an expression. */
+  String size(String name) {
+    return requireNonNull(extents().get(new Size.Symbol(name))).iterator().next();
   }
 
   private List<String> parameters() {
@@ -67,20 +84,20 @@ final class BlisPrinter extends Printer {
     return parameters;
   }
 
-  String file() {
-    print(top);
-    Listing out = generated.title();
-    out.line("//");
-    out.append(generated.derivation(generated.parameter("threads") + " threads"));
-    out.gap();
-    out.line("#include \"dxt_blis.h\"");
-    out.gap();
+  /** What the entry point hands to the threads. */
+  Listing operands() {
+    Listing out = new Listing(0);
     out.open("struct operands");
     parameters().forEach(parameter -> out.line(parameter + ";"));
     out.close(";");
-    out.gap();
+    return out;
+  }
+
+  Listing definition() {
+    print(top);
+    Listing out = new Listing(0);
     out.line("// Every thread of the team runs this function.");
-    out.open("static void run(dxt_team *team, const void *arguments)");
+    out.open("static void run" + suffix + "(dxt_team *team, const void *arguments)");
     out.line("const struct operands *operands = arguments;");
     for (String parameter : parameters()) {
       if (body.mentions(nameOf(parameter))) {
@@ -97,36 +114,92 @@ final class BlisPrinter extends Printer {
     out.close();
     out.gap();
     entryPoint(out);
-    return out.toString();
+    return out;
   }
 
   private void entryPoint(Listing out) {
     out.open(prototype());
     List<String> clashes =
         declareSizes((name, value) -> out.line("const dxt_int " + name + " = " + value + ";"));
-    List<String> matrices = matrices();
-    String type = matrices.get(0) + ".type";
-    matrices.forEach(matrix -> clashes.add("!dxt_valid(" + matrix + ", " + type + ")"));
+    for (Node.Parameter operand : program.operands().values()) {
+      String name = top.variable(operand);
+      if (operand.type().is("pivots")) {
+        clashes.add(name + ".rows != " + size("" + operand.type().sizes().get(0)));
+        clashes.add("!dxt_valid(" + name + ", DXT_PIVOTS)");
+      } else if (Matrices.isMatrix(operand.type())) {
+        clashes.add("!dxt_valid(" + name + ", " + type() + ")");
+      }
+    }
     out.open("if (" + wrap(clashes, " ||", 6) + ")");
     out.line("return DXT_BAD_OPERANDS;");
     out.close();
-    String values = parameters().stream().map(Printer::nameOf).collect(joining(", "));
-    out.line("const struct operands operands = {" + values + "};");
-    if (!buffers.isEmpty()) {
-      out.open("static const dxt_buffer buffers[] =");
-      buffers.forEach(out::line);
+    out.line("const struct operands operands = {" + arguments() + "};");
+    out.line("const double worth = " + worth() + ";");
+    if (!buffers.all().isEmpty()) {
+      out.open("const dxt_buffer buffers[] =");
+      for (Buffers.Buffer buffer : buffers.all()) {
+        String extents = buffer.sizes().stream().map(this::room).collect(joining(", "));
+        out.line(
+            "{%s, DXT_%s, %s},  // %s"
+                .formatted(buffer.slot(), buffer.owner(), extents, buffer.name()));
+      }
       out.close(";");
     }
+    int count = buffers.all().size();
     out.line(
-        "return dxt_run(%s, run, &operands, %s, %s);"
-            .formatted(type, buffers.isEmpty() ? "0" : "buffers", buffers.size()));
+        "return dxt_run(%s, worth, run%s, &operands, %s, %s);"
+            .formatted(type(), suffix, count == 0 ? "0" : "buffers", count));
     out.close();
   }
 
-  /** Every block size is a whole number of tiles, so that loops can split packed operands. */
+  /** The threads that the seed's flops are worth, counting the product of each step's sizes. */
+  private String worth() {
+    List<String> terms = new ArrayList<>();
+    for (Call call : generated.seed().graph().nodes(Call.class)) {
+      Typing.Signature signature = new Typing.Signature(call.operation(), call.operandTypes());
+      Map<String, Expr> sizes = new HashMap<>();
+      for (Size size : call.isView() ? List.<Size>of() : Typing.sizes(signature)) {
+        String name = call.operation().sizes().get(sizes.size());
+        sizes.put(name, new Expr.Name("(double)" + size("" + size)));
+      }
+      call.operation()
+          .cost()
+          .filter(cost -> cost.parts().allMatch(part -> isArithmetic(part, sizes.keySet())))
+          .ifPresent(cost -> terms.add("" + cost.substitute(sizes)));
+    }
+    String flops = terms.isEmpty() ? "0.0" : String.join(" + ", terms);
+    return "(" + flops + ") / " + generated.parameter("per_thread");
+  }
+
+  private static boolean isArithmetic(Expr part, Set<String> names) {
+    return part instanceof Expr.Num
+        || names.contains("" + part)
+        || (part instanceof Expr.Apply apply && apply.function().matches("[-+*/]"));
+  }
+
+  /** A size at its largest: that of the seed which it is a part of, cut to a block size. */
+  private String room(Size size) {
+    Size whole = size;
+    while (whole instanceof Size.Part part) {
+      whole = part.range().extent();
+    }
+    String bound =
+        size.bounds().stream()
+            .flatMap(
+                block ->
+                    Stream.iterate(
+                        Optional.of(block), Optional::isPresent, b -> b.flatMap(Block::within)))
+            .map(block -> block.orElseThrow().name())
+            .filter(BOUNDS::contains)
+            .findFirst()
+            .orElse("WHOLE");
+    return "{" + size("" + whole) + ", DXT_" + bound + "}";
+  }
+
+  /** Block sizes other than IB are whole tiles, so that loops can split packed operands. */
   private String blockSize(Block block) {
     String own =
-        CACHE_BLOCKS.contains(block.name())
+        BOUNDS.contains(block.name())
             ? "dxt_block_size(team, DXT_" + block.name() + ")"
             : "dxt_whole_tiles(team, " + (long) block.value() + ")";
     return block
@@ -156,7 +229,7 @@ final class BlisPrinter extends Printer {
 
   @Override
   protected String temporary(String stem, Call call, Scope scope) {
-    return scope.names().local(stem + "_packed");
+    return scope.names().local(call.type().is("strided") ? stem : stem + "_packed");
   }
 
   @Override
@@ -170,92 +243,119 @@ final class BlisPrinter extends Printer {
 
   @Override
   protected void open(Sweep sweep, Scope outer, Scope inner) {
-    Loop.Header header = sweep.header();
+    Loop loop = sweep.loop();
     if (sweep.extent().isEmpty()) {
-      body.open(header.mode().isPresent() ? "if (dxt_elected(" + team(outer) + "))" : "");
+      body.open(loop.isErrand() ? "if (dxt_step_aside(" + team(outer) + "))" : "");
       return;
     }
+    Size.Range range = loop.header().range().orElseThrow();
     String i = sweep.index();
-    String block = blockName(header.range().orElseThrow().block());
-    String advance =
-        header.mode().isPresent()
-            ? "dxt_claim(" + team(outer) + ", &" + i + ")"
-            : (header.backward() ? "dxt_previous(&" : "dxt_next(&") + i + ")";
-    body.open(
-        "for (dxt_sweep %s = dxt_sweep_over(%s, %s); %s;)"
-            .formatted(i, sweep.extent().get(), block, advance));
-    for (View view : sweep.views()) {
-      String ranges =
-          view.parts().stream()
-              .flatMapToInt(OptionalInt::stream)
-              .mapToObj(part -> i + "." + PARTS.get(part))
-              .collect(joining(", "));
-      String function =
-          view.parts().get(0).isEmpty()
-              ? "columns"
-              : view.parts().get(1).isEmpty() ? "rows" : "block";
-      body.line(
-          "const dxt_matrix %s = dxt_%s(%s, %s);"
-              .formatted(view.name(), function, view.whole(), ranges));
+    String over = sweep.extent().get() + ", " + blockName(range.block());
+    if (range.peeled()) {
+      body.open(loop.header().mode().isPresent() ? "if (dxt_elected(" + team(outer) + "))" : "");
+      body.line("const dxt_sweep %s = dxt_peel(%s);".formatted(i, over));
+    } else if (Teams.sums(loop)) {
+      openSum(loop, i, over, outer);
+    } else {
+      String advance =
+          loop.header().mode().isPresent()
+              ? "dxt_claim(" + team(outer) + ", &"
+              : loop.header().backward() ? "dxt_previous(&" : "dxt_next(&";
+      body.open("for (dxt_sweep %s = dxt_sweep_over(%s); %s%1$s);)".formatted(i, over, advance));
     }
+    sweep.views().forEach(view -> declare(view, i, range.block()));
   }
 
-  private Optional<Barriers> barriers(Scope scope) {
-    return scope.oneThread()
-        ? Optional.empty()
-        : Optional.of(barriers.computeIfAbsent(scope.graph(), Barriers::of));
+  /** Within the loop, the sum's name stands for the part of the thread that runs it. */
+  private void openSum(Loop loop, String i, String over, Scope outer) {
+    if (outer.oneThread()) {
+      throw new Refusal(loop + " sums in parts, which only the whole team can");
+    }
+    Node total = loop.overwritten().get(0);
+    String whole = outer.variable(total);
+    String parts = sums.computeIfAbsent(loop, key -> outer.names().global(whole + "_sums"));
+    int slot = buffers.add(outer, total.home(), Buffers.Owner.SUMS, total.type().sizes(), parts);
+    body.line(
+        "const dxt_matrix %s = dxt_partial_sums(team, %s, dxt_workspace(team, %s));"
+            .formatted(parts, whole, slot));
+    wait(Waits.Wait.SHARED);
+    body.open("for (dxt_sweep %s = dxt_sweep_over(%s); dxt_claim_part(team, &%1$s);)".formatted(i, over));
+    body.line("const dxt_matrix %s = dxt_partial_sum(team, %s, %s.part);".formatted(whole, parts, i));
+  }
+
+  private void declare(View view, String i, Block block) {
+    if (block.name().equals("IB") && view.type().traits().containsKey("packing") && !view.type().is("strided")) {
+      throw new Refusal("a sweep by IB cannot split " + view.whole() + ", which is packed");
+    }
+    String ranges =
+        view.parts().stream()
+            .flatMapToInt(OptionalInt::stream)
+            .mapToObj(part -> i + "." + PARTS.get(part))
+            .collect(joining(", "));
+    String function =
+        view.parts().get(0).isEmpty()
+            ? "columns"
+            : view.parts().get(1).isEmpty() ? "rows" : "block";
+    body.line(
+        "const dxt_matrix %s = dxt_%s(%s, %s);"
+            .formatted(view.name(), function, view.whole(), ranges));
+  }
+
+  private Waits waits(Scope scope) {
+    return waits.computeIfAbsent(scope, key -> new Waits(key.graph(), key.oneThread()));
+  }
+
+  private void wait(Waits.Wait wait) {
+    if (wait != Waits.Wait.NONE) {
+      body.line(wait == Waits.Wait.ALL ? "dxt_join(team);" : "dxt_wait(team);");
+    }
   }
 
   @Override
   protected void separate(Node step, Scope scope) {
-    if (barriers(scope).filter(plan -> plan.before().contains(step)).isPresent()) {
-      body.line("dxt_barrier(team);");
-    }
+    wait(waits(scope).before(step));
+    buffers.keepOnly(scope, waits(scope).inUse(step)::contains);
   }
 
   @Override
   protected void finish(Sweep sweep, Scope inner) {
-    if (barriers(inner).filter(Barriers::atEnd).isPresent()) {
-      body.line("dxt_barrier(team);");
+    wait(waits(inner).atEnd());
+    buffers.keepOnly(inner, temporary -> false);
+  }
+
+  @Override
+  protected void conclude(Sweep sweep, Scope outer) {
+    if (Teams.sums(sweep.loop())) {
+      Node total = sweep.loop().overwritten().get(0);
+      wait(Waits.Wait.SHARED);
+      body.line(
+          "dxt_add_sums(team, %s, %s, %s);"
+              .formatted(sums.remove(sweep.loop()), outer.variable(total), shape(total.type())));
     }
   }
 
   @Override
   protected Optional<String> placeholder(String name, Node subject, Scope scope) {
-    Type type = subject.type();
     return switch (name) {
       case "team" -> Optional.of(team(scope));
       case "buffer" -> Optional.of(buffer(subject, scope));
-      case "diag" ->
-          Optional.of(type.is("given") ? "diag" : type.is("unit") ? "DXT_UNIT" : "DXT_NON_UNIT");
+      case "shape" -> Optional.of(shape(subject.type()));
       default -> Optional.empty();
     };
   }
 
-  /** Workspace for a result, as large as the loops around it allow it to be. */
-  private String buffer(Node result, Scope scope) {
-    String bounds =
-        result.type().sizes().stream().map(size -> "DXT_" + bound(size)).collect(joining(", "));
-    buffers.add(
-        "{"
-            + (scope.oneThread() ? "DXT_PRIVATE" : "DXT_SHARED")
-            + ", "
-            + bounds
-            + "},  // "
-            + scope.variable(result));
-    return "dxt_workspace(team, " + (buffers.size() - 1) + ")";
+  private static String shape(Type type) {
+    String shape =
+        Stream.of("lower", "upper", "symmetric", "hermitian", "unit", "given")
+            .filter(type::is)
+            .map(word -> word.equals("given") ? "diag" : "DXT_" + Ascii.toUpperCase(word))
+            .collect(joining(" | "));
+    return shape.isEmpty() ? "DXT_GENERAL" : shape;
   }
 
-  private static String bound(Size size) {
-    return size.bounds().stream()
-        .flatMap(
-            block ->
-                Stream.iterate(
-                    Optional.of(block), Optional::isPresent, b -> b.flatMap(Block::within)))
-        .map(block -> block.orElseThrow().name())
-        .filter(CACHE_BLOCKS::contains)
-        .findFirst()
-        .orElseThrow(
-            () -> new Refusal("a $buffer needs sizes within MC, KC or NC; add a 'requires'"));
+  private String buffer(Node result, Scope scope) {
+    Buffers.Owner owner = scope.oneThread() ? Buffers.Owner.PRIVATE : Buffers.Owner.SHARED;
+    int slot = buffers.add(scope, result, owner, result.type().sizes(), scope.variable(result));
+    return "dxt_workspace(team, " + slot + ")";
   }
 }

@@ -17,7 +17,6 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Builds the project that {@code lib} writes, as a user would, and runs it on real MPI ranks. */
 class LibraryTest {
-  private static final Workshop.Tool CMAKE = new Workshop.Tool("CMAKE", "cmake", "cmake");
   private static final Workshop.Tool CTEST = new Workshop.Tool("CTEST", "ctest", "cmake");
 
   @TempDir Path folder;
@@ -30,7 +29,7 @@ class LibraryTest {
           List.of(
               List.of("-S", "" + project, "-B", "build", "-DCMAKE_CXX_FLAGS=-Wall -Wextra -Werror"),
               List.of("--build", "build", "-j", "2"))) {
-        Workshop.Run run = workshop.run(CMAKE, step, Map.of());
+        Workshop.Run run = workshop.run(Toolchain.CMAKE, step, Map.of());
         assertThat(run.status()).as(run.errors()).isZero();
       }
       return workshop.run(CTEST, List.of("--test-dir", "build", "-V"), Toolchain.LAUNCH);

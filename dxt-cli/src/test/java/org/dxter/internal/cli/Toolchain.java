@@ -12,6 +12,8 @@ import org.junit.jupiter.api.Assumptions;
 final class Toolchain {
   static final boolean REQUIRED = "true".equals(System.getenv("CI"));
 
+  static final Workshop.Tool CMAKE = new Workshop.Tool("CMAKE", "cmake", "cmake");
+  static final Workshop.Tool SHELL = new Workshop.Tool("BASH", "bash", "bash");
   static final Workshop.Tool MPICXX = new Workshop.Tool("MPICXX", "mpicxx", "libopenmpi-dev");
   static final Workshop.Tool MPIRUN = new Workshop.Tool("MPIRUN", "mpirun", "openmpi-bin");
   static final Map<String, String> LAUNCH =

@@ -1,5 +1,10 @@
 package org.dxter.internal.elemental;
 
+import java.util.LinkedHashMap;
+import java.util.Set;
+import org.dxter.internal.core.rules.Program;
+import org.dxter.internal.dla.generate.Generator;
+
 import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.LinkedListMultimap;
@@ -32,6 +37,9 @@ public final class Elemental implements Target {
   private static final Workshop.Tool MPICXX =
       new Workshop.Tool("MPICXX", "mpicxx", "libopenmpi-dev");
   private static final Workshop.Tool MPIRUN = new Workshop.Tool("MPIRUN", "mpirun", "openmpi-bin");
+  /** The dissertation's small size, 5,000, is this fraction of its large one. */
+  private static final int SMALL = 16;
+
   private static final double RACE_FLOPS = 2e11;
   private static final long SMALL_MACHINE_SIZE = 4000;
   private static final int[][] GRIDS = {{1, 1}, {1, 2}, {2, 2}, {2, 3}};
@@ -114,6 +122,19 @@ public final class Elemental implements Target {
         settings,
         small.parameter("r", 1).parameter("c", 2),
         small.parameter("r", 2).parameter("c", 2));
+  }
+
+  /** The sizes as given, and then each in turn made small, which makes another operand largest. */
+  @Override
+  public List<Map<String, Long>> libraryShapes(Generator machine, Program seed) {
+    Map<String, Long> sizes = machine.sizes(seed);
+    List<Map<String, Long>> shapes = new ArrayList<>(List.of(sizes));
+    for (String name : sizes.size() > 1 ? sizes.keySet() : Set.<String>of()) {
+      Map<String, Long> shape = new LinkedHashMap<>(sizes);
+      shape.computeIfPresent(name, (key, large) -> Math.max(1, large / SMALL));
+      shapes.add(shape);
+    }
+    return shapes;
   }
 
   @Override

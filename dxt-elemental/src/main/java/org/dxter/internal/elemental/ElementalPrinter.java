@@ -186,6 +186,9 @@ final class ElementalPrinter extends Printer {
       body.open("");
       return;
     }
+    if (sweep.header().range().orElseThrow().peeled()) {
+      throw new Refusal(sweep.header().rule() + ": target elemental cannot print a peel");
+    }
     String k = sweep.index();
     String n = sweep.extent().get();
     for (View view : pivots(sweep)) {

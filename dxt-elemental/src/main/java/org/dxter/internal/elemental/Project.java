@@ -53,11 +53,7 @@ final class Project {
   /** Adds a file that comes with dxter, with generated lines in the place that it marks. */
   private void fill(String name, String lines) {
     String text = requireNonNull(Bundle.files("elemental/project", name).get(name));
-    files.put(
-        name,
-        Pattern.compile(" *// GENERATED\n")
-            .matcher(text)
-            .replaceFirst(java.util.regex.Matcher.quoteReplacement(lines)));
+    files.put(name, Bundle.fill(text, lines));
   }
 
   private void add(Routine routine, ModelPrinter model) {

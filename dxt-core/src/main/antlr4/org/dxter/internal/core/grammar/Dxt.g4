@@ -39,7 +39,7 @@ side       : statement+ | assignment ;
 assignment : (ids ':=')? expr ('@' layer=ID)? ;
 statement
   : ids ':=' expr ('@' layer=ID)? ';'?                                           # assign
-  | (style=ID | style=ID? 'sweep' split (',' split)*) '{' statement* '}'           # sweep
+  | (style=ID | style=ID? ('sweep' | peel='peel') split (',' split)*) '{' statement* '}'           # sweep
   ;
 split : ID ID ;
 
@@ -71,7 +71,7 @@ word
   : '$'? ID ('$' ID)*
   | NUMBER | '*' | 'and' | 'or' | 'not' | 'by' | 'in' | 'to' | 'from' | 'of' | 'for' | 'with'
   | 'block' | 'loop' | 'sweep' | 'view' | 'set' | 'is' | 'cost' | 'share' | 'use' | 'aligned'
-  | 'also' | 'fuse' | 'heuristic'
+  | 'also' | 'fuse' | 'heuristic' | 'peel'
   ;
 
 ID      : [A-Za-z_] [A-Za-z0-9_]* ;

@@ -56,6 +56,11 @@ public final class Loop implements Node {
     return body;
   }
 
+  /** Whether this is a block that one worker runs once. */
+  public boolean isErrand() {
+    return header.mode().isPresent() && header.range().isEmpty();
+  }
+
   public Loop with(Graph newBody) {
     return of(header, inputs, newBody);
   }

@@ -25,7 +25,8 @@ public final class Schedule {
   private Schedule() {}
 
   /**
-   * The loops and the calls that run, each as late as its consumers allow.
+   * The loops and the calls that run, each as late as its consumers allow. What one worker runs
+   * alone comes as early as it can, so that the others have the steps after it to do meanwhile.
    *
    * @throws Refusal if no order gives the graph's functional meaning
    */
@@ -42,6 +43,7 @@ public final class Schedule {
             throw new Refusal(name(step) + " overwrites a result");
           }
         });
+    graph.nodes(Loop.class).stream().filter(Loop::isErrand).forEach(schedule::visit);
     graph.results().forEach(schedule::visit);
     return schedule.finished.stream().filter(Schedule::runs).toList();
   }

@@ -25,8 +25,9 @@ public sealed interface Size {
    * What a loop runs over.
    *
    * @param level tells apart nested loops over the same extent
+   * @param peeled whether the loop runs exactly once, on the first block, even if that is empty
    */
-  record Range(Size extent, Block block, int level) {}
+  record Range(Size extent, Block block, int level, boolean peeled) {}
 
   default int level() {
     return this instanceof Part part ? part.range().level() : 0;

@@ -155,7 +155,7 @@ final class Builder {
 
   private void sweep(Statement.Sweep sweep) {
     Builder body = new Builder(typing, site, this, Math.max(level, levelOf(values.values())) + 1);
-    Optional<Size.Range> range = Refusal.at(sweep.place(), () -> body.split(sweep.splits()));
+    Optional<Size.Range> range = Refusal.at(sweep.place(), () -> body.split(sweep));
     body.run(sweep.body());
 
     List<String> outputs =
@@ -191,13 +191,16 @@ final class Builder {
   }
 
   /** Opens a tunnel for each split, and returns what the control runs over. */
-  private Optional<Size.Range> split(List<Statement.Split> splits) {
+  private Optional<Size.Range> split(Statement.Sweep sweep) {
+    List<Statement.Split> splits = sweep.splits();
     Size.Range range = null;
     for (Statement.Split split : splits) {
       Domain.Partition partition = partition(split);
       Type whole = requireNonNull(outer).get(split.variable()).type();
       if (partition.backward() != partition(splits.get(0)).backward()) {
         throw new Refusal("a sweep cannot go both forward and backward");
+      } else if (partition.backward() && sweep.peeled()) {
+        throw new Refusal("peel only goes forward");
       }
       for (int axis : partition.axes()) {
         if (axis >= whole.sizes().size()) {
@@ -209,7 +212,7 @@ final class Builder {
               site.block()
                   .orElseThrow(
                       () -> new Refusal("a sweep needs a block size: use its rule 'by' one"));
-          range = new Size.Range(extent, block, level);
+          range = new Size.Range(extent, block, level, sweep.peeled());
         } else if (!extent.equals(range.extent())) {
           throw new Refusal(
               "shapes do not conform: the sweep runs over %s, but over %s in %s"

@@ -96,7 +96,7 @@ final class Resolver {
       }
     }
     return new Statement.Sweep(
-        sweep.mode(), sweep.splits(), body(sweep.body(), inner), sweep.place());
+        sweep.mode(), sweep.peeled(), sweep.splits(), body(sweep.body(), inner), sweep.place());
   }
 
   static Domain.Partition partition(Domain domain, Statement.Split split) {

@@ -65,6 +65,9 @@ public final class Typing {
     }
   }
 
+  /** In a cost, 1 inside a loop that has a mode, where one worker makes the call, and else 0. */
+  public static final String SOLO = "solo";
+
   private final Vocabulary vocabulary;
   private final Domain domain;
 
@@ -91,7 +94,7 @@ public final class Typing {
     return new Evaluator(vocabulary, domain, definitions);
   }
 
-  /** An operation's cost on some operands, as a function of {@link #sizes}. */
+  /** An operation's cost on some operands, as a function of {@link #sizes} and {@link #SOLO}. */
   public Formula cost(Signature call) {
     Operation operation = call.operation();
     List<Type> shapeless = call.operands().stream().map(Type::shapeless).toList();
@@ -99,7 +102,9 @@ public final class Typing {
         new Signature(operation, shapeless),
         key -> {
           Map<String, Object> scope = bind(operation, call.operands());
-          scope.putAll(Formula.variables(operation.sizes()));
+          List<String> variables = new ArrayList<>(operation.sizes());
+          variables.add(SOLO);
+          scope.putAll(Formula.variables(variables));
           Expr cost = operation.cost().orElse(new Expr.Num(0));
           return Refusal.at(operation.place(), () -> evaluator().formula(cost, scope));
         });

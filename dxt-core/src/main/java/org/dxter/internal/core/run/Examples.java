@@ -125,7 +125,7 @@ public final class Examples {
     Size symbol = new Size.Symbol(name);
     return blocks.isEmpty() || random.nextInt(3) == 0
         ? symbol
-        : new Size.Part(new Size.Range(symbol, pick(blocks), 0), 1);
+        : new Size.Part(new Size.Range(symbol, pick(blocks), 0, false), 1);
   }
 
   private <T> T pick(List<T> choices) {

@@ -64,7 +64,7 @@ public record Interpreter<D>(Machine<D> machine, ToIntFunction<Block> blockSize,
     int extent = machine.extent(inputs.get(0), header.axes().get(0).get(0));
     int block = blockSize.applyAsInt(header.range().get().block());
     List<Integer> starts = new ArrayList<>();
-    for (int start = 0; start < extent; start += block) {
+    for (int start = 0; start < (header.range().get().peeled() ? 1 : extent); start += block) {
       starts.add(start);
     }
     if (header.mode().isPresent()) {

@@ -17,7 +17,7 @@ import org.dxter.internal.core.rules.Derived;
 import org.dxter.internal.core.rules.Domain;
 
 /** Puts a graph that has been through all phases together with the best body for each loop. */
-record Assembly(Derived candidate, Costs costs, Function<Loop, Outcome> bodies) {
+record Assembly(Graph start, Derived candidate, Costs costs, Function<Loop, Outcome> bodies) {
   /** A loop apart from its inputs, which later rewrites may change. */
   private record Body(Loop.Header header, Graph graph) {
     Body(Loop loop) {
@@ -69,6 +69,11 @@ record Assembly(Derived candidate, Costs costs, Function<Loop, Outcome> bodies) 
 
   private List<Solution.Line> derivation(Map<Body, Solution> solved) {
     List<Solution.Line> lines = new ArrayList<>();
+    // A rule with a nest of loops leaves the inner ones in the body that it makes.
+    for (Loop loop : start.nodes(Loop.class)) {
+      Optional.ofNullable(solved.get(new Body(loop)))
+          .ifPresent(body -> lines.addAll(body.derivation()));
+    }
     for (Derived.Step step : candidate.steps()) {
       lines.add(new Solution.Line(0, step.rule(), step.detail()));
       for (Loop loop : step.loops()) {

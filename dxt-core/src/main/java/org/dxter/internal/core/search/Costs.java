@@ -41,13 +41,15 @@ public final class Costs {
 
   private final Typing typing;
   private final List<Sample> samples;
+  private final double solo;
   private final Map<Nest, Costs> inner = new ConcurrentHashMap<>();
   private final Map<Nest, Double> overheads = new ConcurrentHashMap<>();
   private final Map<Typing.Signature, Double> known = new ConcurrentHashMap<>();
   private final Map<String, Planner> planners = new ConcurrentHashMap<>();
 
-  private Costs(Typing typing, List<Sample> samples) {
+  private Costs(Typing typing, List<Sample> samples, double solo) {
     this.typing = typing;
+    this.solo = solo;
     this.samples = samples;
   }
 
@@ -55,7 +57,7 @@ public final class Costs {
   public static Costs outermost(Typing typing, Map<String, Double> sizes) {
     Map<Size, Double> symbols = new HashMap<>();
     sizes.forEach((name, value) -> symbols.put(new Size.Symbol(name), value));
-    return new Costs(typing, List.of(new Sample(1, symbols)));
+    return new Costs(typing, List.of(new Sample(1, symbols)), 0);
   }
 
   /** What the samples take to set up, which triples with each level of loops. */
@@ -76,8 +78,8 @@ public final class Costs {
     List<Size> sizes = Typing.sizes(call);
     double sum = 0;
     for (Sample sample : samples) {
-      double[] values = new double[sizes.size()];
-      Arrays.setAll(values, i -> sample.of(sizes.get(i)));
+      double[] values = new double[sizes.size() + 1];
+      Arrays.setAll(values, i -> i < sizes.size() ? sample.of(sizes.get(i)) : solo);
       sum += sample.weight() * checked(cost.at(values), call.operation().place());
     }
     return sum;
@@ -110,12 +112,12 @@ public final class Costs {
   private Optional<Double> ofMode(
       Nest nest, Function<Declaration.Mode, Expr> clause, Sample sample) {
     double extent = nest.range().map(range -> sample.of(range.extent())).orElse(1.0);
-    Map<String, Object> scope = Formula.variables(List.of("extent"));
+    Map<String, Object> scope = Formula.variables(List.of("extent", Typing.SOLO));
     return nest.mode()
         .map(
             mode -> {
               Supplier<Formula> read = () -> typing.evaluator().formula(clause.apply(mode), scope);
-              return checked(Refusal.at(mode.place(), read).at(extent), mode.place());
+              return checked(Refusal.at(mode.place(), read).at(extent, solo), mode.place());
             });
   }
 
@@ -142,12 +144,15 @@ public final class Costs {
       Sample shared = new Sample(outer.weight() * share, outer.sizes());
       nested.addAll(nest.range().map(range -> iterations(shared, range)).orElse(List.of(shared)));
     }
-    return new Costs(typing, nested);
+    return new Costs(typing, nested, nest.mode().isPresent() ? 1 : solo);
   }
 
   private static List<Sample> iterations(Sample outer, Size.Range range) {
     double extent = outer.of(range.extent());
     double block = range.block().value();
+    if (range.peeled()) {
+      return List.of(iteration(outer, range, 1, 0, Math.min(block, extent)));
+    }
     double full = Math.floor(extent / block);
     List<Sample> iterations = new ArrayList<>();
     if (full == 1) {

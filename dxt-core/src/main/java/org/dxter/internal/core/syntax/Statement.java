@@ -37,8 +37,12 @@ public sealed interface Statement {
     }
   }
 
-  /** A loop. The first split is its control; with no split the body runs once. */
-  record Sweep(Optional<String> mode, List<Split> splits, List<Statement> body, Place place)
+  /**
+   * A loop. The first split is its control; with no split the body runs once.
+   *
+   * @param peeled whether it runs just its first iteration
+   */
+  record Sweep(Optional<String> mode, boolean peeled, List<Split> splits, List<Statement> body, Place place)
       implements Statement {}
 
   /** A variable, and the direction in which a loop moves through it. */

@@ -1,5 +1,7 @@
 package org.dxter.internal.dla.generate;
 
+import java.util.regex.Pattern;
+
 import com.google.common.collect.Maps;
 import com.google.common.io.Resources;
 import java.io.IOException;
@@ -43,6 +45,13 @@ public final class Bundle {
   /** The texts of some files in a folder of resources, by name. */
   public static Map<String, String> files(String folder, String... names) {
     return Maps.toMap(List.of(names), name -> text(folder + "/" + name));
+  }
+
+  /** A bundled text with generated lines in place of its comment {@code GENERATED}. */
+  public static String fill(String text, String lines) {
+    return Pattern.compile(" *(//|#) GENERATED\n")
+        .matcher(text)
+        .replaceFirst(java.util.regex.Matcher.quoteReplacement(lines));
   }
 
   private static String text(String resource) {

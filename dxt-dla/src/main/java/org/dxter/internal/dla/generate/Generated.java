@@ -32,6 +32,11 @@ public record Generated(
 
   /** The real flops of the seed, by the costs that its interfaces state. */
   public double flops() {
+    return (settings.isComplex() ? 4 : 1) * flops(sizes);
+  }
+
+  /** The same at other sizes, on real data. */
+  public double flops(Map<String, Long> shape) {
     Typing typing = knowledge.typing();
     double flops = 0;
     for (Call call : seed.graph().nodes(Call.class)) {
@@ -41,10 +46,10 @@ public record Generated(
               .cost(signature)
               .at(
                   Typing.sizes(signature).stream()
-                      .mapToDouble(size -> requireNonNull(sizes.get(size.toString())))
+                      .mapToDouble(size -> requireNonNull(shape.get(size.toString())))
                       .toArray());
     }
-    return settings.isComplex() ? 4 * flops : flops;
+    return flops;
   }
 
   /** The comment that heads a printed file. */

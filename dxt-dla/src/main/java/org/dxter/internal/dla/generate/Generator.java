@@ -111,7 +111,17 @@ public final class Generator {
     return Maps.toMap(seed.sizes(), name -> settings.sizes().getOrDefault(name, fallback));
   }
 
-  Costs costs(Map<String, Long> sizes) {
+  /** The value of a parameter of the knowledge base. */
+  public long parameter(String name) {
+    return knowledge.parameter(name);
+  }
+
+  /** What some code would cost on this machine at these sizes. */
+  public double cost(Generated code, Map<String, Long> sizes) {
+    return costs(sizes).total(code.result().best().graph());
+  }
+
+  private Costs costs(Map<String, Long> sizes) {
     return costs.computeIfAbsent(
         sizes,
         key -> Costs.outermost(knowledge.typing(), Maps.transformValues(key, Long::doubleValue)));

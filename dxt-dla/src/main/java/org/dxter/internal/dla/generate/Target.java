@@ -1,5 +1,7 @@
 package org.dxter.internal.dla.generate;
 
+import org.dxter.internal.core.rules.Program;
+
 import com.google.common.collect.ListMultimap;
 import java.util.List;
 import java.util.Map;
@@ -39,14 +41,13 @@ public interface Target {
       List<Generated> generated, Optional<String> installation, Workshop workshop);
 
   /** The settings that a library's routines have winners for. */
-  default List<Settings> libraryMachines(Settings settings) {
-    throw new Refusal("target " + name() + " has no library project; use gen with --runtime");
-  }
+  List<Settings> libraryMachines(Settings settings);
+
+  /** The sizes at which a library searches for a seed's winners on one of those machines. */
+  List<Map<String, Long>> libraryShapes(Generator machine, Program seed);
 
   /** The files of a library's project, by relative path. */
-  default Map<String, String> library(List<Routine> routines) {
-    throw new UnsupportedOperationException(name());
-  }
+  Map<String, String> library(List<Routine> routines);
 
   /** The settings with a size and parallelism that suit this machine, where they name none. */
   Settings forBench(Settings settings);

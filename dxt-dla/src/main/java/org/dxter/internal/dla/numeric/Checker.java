@@ -95,10 +95,10 @@ public record Checker(KnowledgeBase knowledge, Simulator.Factory machine) {
     }
     Map<Node, Node> others = new LinkedHashMap<>();
     for (Node step : steps) {
-      if (step instanceof Call
-          && !step.overwritten().isEmpty()
-          && step.home() instanceof Node.Parameter) {
-        others.put(step.home(), step);
+      if (step instanceof Call call && !call.overwritten().isEmpty()) {
+        call.results().stream()
+            .filter(result -> result.home() instanceof Node.Parameter)
+            .forEach(result -> others.put(result.home(), result));
       }
     }
     left.results().forEach(result -> others.remove(result.home()));

@@ -93,6 +93,7 @@ public record Meaning(
     }
     List<Dense> arguments = Lists.transform(e.arguments(), each -> evaluate(each).data());
     return switch (e.function()) {
+      case "both" -> List.copyOf(arguments);
       case "lu" -> Pivoting.factor(List.copyOf(arguments.subList(0, arguments.size() - 1)), true);
       case "swap_rows" ->
           Pivoting.swapRows(arguments.get(0), List.copyOf(arguments.subList(1, arguments.size())));

@@ -50,8 +50,11 @@ public abstract class Printer {
    * @param index a free name for its counter
    * @param extent what it runs over, if it splits anything
    */
-  public record Sweep(
-      Loop.Header header, String index, Optional<String> extent, List<View> views) {}
+  public record Sweep(Loop loop, String index, Optional<String> extent, List<View> views) {
+    public Loop.Header header() {
+      return loop.header();
+    }
+  }
 
   protected final Listing body = new Listing(1);
   protected final Program program;
@@ -108,6 +111,9 @@ public abstract class Printer {
 
   /** Prints what must end a loop's body. */
   protected void finish(Sweep sweep, Scope inner) {}
+
+  /** Prints what must follow a loop. */
+  protected void conclude(Sweep sweep, Scope outer) {}
 
   /** For each of the seed's sizes, in order, the extents of the matrices that have it. */
   protected final Map<Size, Collection<String>> extents() {
@@ -268,11 +274,12 @@ public abstract class Printer {
       }
     }
     Optional<String> extent = header.range().map(range -> extent(loop, range, outer));
-    Sweep sweep = new Sweep(header, inner.names().index(index(loop)), extent, views);
+    Sweep sweep = new Sweep(loop, inner.names().index(index(loop)), extent, views);
     open(sweep, outer, inner);
     print(inner);
     finish(sweep, inner);
     body.close();
+    conclude(sweep, outer);
   }
 
   /** By custom i runs over the rows of a result, j over its columns, and k or p over the rest. */

@@ -1,0 +1,89 @@
+package org.dxter.internal.blis;
+
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.dxter.internal.core.search.Parallel;
+import org.dxter.internal.core.search.Search;
+import org.dxter.internal.dla.generate.Bundle;
+import org.dxter.internal.dla.generate.Generated;
+import org.dxter.internal.dla.generate.Routine;
+import org.dxter.internal.dla.generate.Subject;
+import org.dxter.internal.dla.print.Listing;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+/** The files of a library's CMake project. */
+final class Project {
+  private static final Pattern ROUTINE = Pattern.compile("\\bdxter_\\w+");
+
+  private Project() {}
+
+  static Map<String, String> of(List<Routine> routines, Map<String, String> runtime) {
+    Map<String, String> files = new LinkedHashMap<>();
+    // First, so that a folder left half written is still known as dxter's.
+    files.put("CMakeLists.txt", "");
+    List<String> sources = new ArrayList<>();
+    List<Subject> subjects = new ArrayList<>();
+    Listing prototypes = new Listing(0);
+    Listing winners = new Listing(0);
+    Listing exports = new Listing(2);
+    Set<String> functions = new HashSet<>();
+    List<String> texts = Parallel.map(routines, Sources::routine, Search.Progress.SILENT);
+    for (Routine routine : routines) {
+      BlisPrinter entry = new BlisPrinter(routine.first(), "");
+      String file = "src/" + entry.function() + ".c";
+      files.put(file, texts.get(functions.size()));
+      sources.add(file);
+      functions.add(entry.function());
+      prototypes.line(entry.prototype() + ";");
+      exports.line(entry.function() + ";");
+      subjects.addAll(subjects(routine, entry, winners));
+    }
+    // The standard names come with a library that has all the routines behind them.
+    for (String name : List.of("abi/blas.c", "abi/lapack.c")) {
+      if (ROUTINE.matcher(bundled(name)).results().allMatch(m -> functions.contains(m.group()))) {
+        files.put(name, bundled(name));
+        sources.add(name);
+      }
+    }
+    runtime.forEach((name, text) -> files.put("runtime/" + name, text));
+    runtime.keySet().stream().filter(name -> name.endsWith(".c")).forEach(name -> sources.add("runtime/" + name));
+    Subject.files(subjects).forEach((name, text) -> files.put("test/" + name, text));
+    Bundle.files("blis/drivers", "verify.cpp", "operands.hpp")
+        .forEach((name, text) -> files.put("test/" + name, text));
+    Map.of(
+            "CMakeLists.txt", sources.stream().map(name -> "  " + name + "\n").collect(joining()),
+            "include/dxtblas.h", prototypes.toString(),
+            "exports.map", exports.toString(),
+            "test/generated.h", winners.toString())
+        .forEach((name, lines) -> files.put(name, Bundle.fill(bundled(name), lines)));
+    Stream.of("README.md", "abi/abi.h", "abi/blas_names.h", "cmake/dxtblas.pc.in")
+        .forEach(name -> files.put(name, bundled(name)));
+    return files;
+  }
+
+  /** A routine and each of its winners, for the test driver, which gets their prototypes. */
+  private static List<Subject> subjects(Routine routine, BlisPrinter entry, Listing prototypes) {
+    Generated first = routine.first();
+    if (!Subject.hasReference(first.seed())) {
+      return List.of();
+    }
+    String name = first.seed().name();
+    List<Subject> subjects = new ArrayList<>(List.of(new Subject(name, entry.function(), first)));
+    for (BlisPrinter winner : Sources.winners(routine)) {
+      subjects.add(new Subject(name + " shape " + subjects.size(), winner.function(), first));
+      prototypes.line(winner.prototype() + ";");
+    }
+    return subjects;
+  }
+
+  private static String bundled(String name) {
+    return requireNonNull(Bundle.files("blis/project", name).get(name));
+  }
+}

@@ -1,0 +1,83 @@
+package org.dxter.internal.blis;
+
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.dxter.internal.core.rules.Program;
+import org.dxter.internal.dla.generate.Generated;
+import org.dxter.internal.dla.generate.Generator;
+import org.dxter.internal.dla.generate.Routine;
+import org.dxter.internal.dla.generate.Settings;
+
+/** How a library's routine picks a winner at run time: by the class of each of its sizes. */
+final class SizeClasses {
+  /** A size that stands for each class. {@code dxt_size_class} has the edges between them. */
+  private static final ImmutableList<Long> TYPICAL = ImmutableList.of(24L, 96L, 240L, 800L, 3000L);
+
+  /** Further sizes of a seed are taken to be middling, which keeps the table small. */
+  private static final int MOST_SIZES = 3;
+
+  private SizeClasses() {}
+
+  /** A team and one thread, with kernels for unpacked operands and then without. */
+  static List<Settings> machines(Settings settings) {
+    Settings real = settings.type('d');
+    Settings complex = settings.type('z');
+    return List.of(real, real.parameter("threads", 1), complex, complex.parameter("threads", 1));
+  }
+
+  /** Cubes of the classes that suit the machine, and for a team the extreme shapes. */
+  static List<Map<String, Long>> shapes(Generator machine, Program seed) {
+    boolean team = machine.parameter("threads") > 1;
+    long small = TYPICAL.get(0);
+    long large = Iterables.getLast(TYPICAL);
+    Set<Map<String, Long>> shapes = new LinkedHashSet<>();
+    for (long size : (team ? TYPICAL.subList(2, 5) : TYPICAL.subList(0, 3)).reverse()) {
+      shapes.add(Maps.toMap(seed.sizes(), name -> size));
+    }
+    for (String odd : team && seed.sizes().size() > 1 ? seed.sizes() : List.<String>of()) {
+      shapes.add(Maps.toMap(seed.sizes(), name -> name.equals(odd) ? small : large));
+      shapes.add(Maps.toMap(seed.sizes(), name -> name.equals(odd) ? large : small));
+    }
+    return List.copyOf(shapes);
+  }
+
+  /** The sizes that the table is indexed by. */
+  static List<String> axes(Program seed) {
+    return seed.sizes().stream().limit(MOST_SIZES).toList();
+  }
+
+  /** The cheapest winner for each combination of classes. The last axis varies fastest. */
+  static List<Integer> table(Routine routine, boolean unpacked) {
+    Generated first = routine.first();
+    List<String> axes = axes(first.seed());
+    List<Integer> table = new ArrayList<>();
+    for (List<Long> cell : Lists.cartesianProduct(Collections.nCopies(axes.size(), TYPICAL))) {
+      Map<String, Long> sizes =
+          Maps.toMap(
+              first.seed().sizes(),
+              name -> axes.contains(name) ? cell.get(axes.indexOf(name)) : TYPICAL.get(2));
+      boolean team = first.flops(sizes) * (unpacked ? 1 : 4) >= 2.0 * first.parameter("per_thread");
+      Generator machine = routine.machines().get((unpacked ? 0 : 2) + (team ? 0 : 1));
+      table.add(
+          IntStream.range(0, routine.winners().size())
+              .mapToObj(i -> Map.entry(i, machine.cost(routine.winners().get(i), sizes)))
+              .min(Map.Entry.comparingByValue())
+              .orElseThrow()
+              .getKey());
+    }
+    return table;
+  }
+
+  static int count() {
+    return TYPICAL.size();
+  }
+}

@@ -1,0 +1,96 @@
+// The LAPACK routines under their Fortran names. Each function below returns `info`.
+#include "abi.h"
+
+typedef int in_place(dxt_matrix);
+
+static in_place *const potrf[] = {dxter_chol_l, dxter_chol_u};
+static in_place *const lauum[] = {dxter_trtrmm_l, dxter_trtrmm_u};
+static in_place *const potri[] = {dxter_potri_l, dxter_potri_u};
+static in_place *const spdinv[] = {dxter_spd_inv_l, dxter_spd_inv_u};
+
+// LAPACK inverts nothing that has a zero on its diagonal. Returns the first one's position, or 0.
+static int singular(dxt_matrix A) {
+  for (int i = 0; i < A.rows; i++) {
+    const void *const entry = dxt_at(A, i, i);
+    const bool zero = A.type == DXT_FLOAT           ? *(const float *)entry == 0
+                      : A.type == DXT_DOUBLE        ? *(const double *)entry == 0
+                      : A.type == DXT_COMPLEX_FLOAT ? *(const float _Complex *)entry == 0
+                                                    : *(const double _Complex *)entry == 0;
+    if (zero) return i + 1;
+  }
+  return 0;
+}
+
+static int on_triangle(in_place *const *routines, dxt_type type, char uplo, int n, void *a, int lda) {
+  const int u = option(uplo, "LU"), bad = FIRST([1] = u < 0, n < 0, [4] = too_short(lda, n));
+  if (bad || n == 0) return -bad;
+  const dxt_matrix A = dxt_view(type, a, n, n, lda);
+  const int zero = routines == potri ? singular(A) : 0;
+  return zero ? zero : ran(routines[u](A));
+}
+
+static int trtri(dxt_type type, char uplo, char diag, int n, void *a, int lda) {
+  const int u = option(uplo, "LU"), d = option(diag, "NU");
+  const int bad = FIRST([1] = u < 0, d < 0, n < 0, [5] = too_short(lda, n));
+  if (bad || n == 0) return -bad;
+  const dxt_matrix A = dxt_view(type, a, n, n, lda);
+  const int zero = d == DXT_NON_UNIT ? singular(A) : 0;
+  return zero ? zero : ran((u == 0 ? dxter_triinv_l : dxter_triinv_u)((dxt_diag)d, A));
+}
+
+static int sygst(dxt_type type, int itype, char uplo, int n, void *a, int lda, const void *b, int ldb) {
+  static int (*const routines[2][2])(dxt_matrix, dxt_matrix) = {
+      {dxter_two_sided_trsm_l, dxter_two_sided_trsm_u},
+      {dxter_two_sided_trmm_l, dxter_two_sided_trmm_u}};
+  const int u = option(uplo, "LU");
+  const int bad = FIRST([1] = itype < 1 || itype > 3, u < 0, n < 0, [5] = too_short(lda, n), [7] = too_short(ldb, n));
+  if (bad || n == 0) return -bad;
+  return ran(routines[itype > 1][u](dxt_view(type, a, n, n, lda), dxt_view(type, b, n, n, ldb)));
+}
+
+// A wide matrix is a square one, and columns that only follow its swaps and its first factor.
+static int getrf(dxt_type type, int m, int n, void *a, int lda, int *pivots) {
+  const int bad = FIRST([1] = m < 0, n < 0, [4] = too_short(lda, m));
+  if (bad || m == 0 || n == 0) return -bad;
+  const dxt_range first = {0, dxt_min(m, n)};
+  const dxt_matrix all = dxt_view(type, a, m, n, lda), A = dxt_block(all, first, first);
+  const dxt_matrix P = dxt_pivots(pivots, first.end);
+  if (m > n) return ran(dxter_lu_tall(A, dxt_rows(all, (dxt_range){n, m}), P));
+  const int info = ran(dxter_lu(A, P));
+  if (m < n) {
+    const dxt_stack rest = {{dxt_columns(all, (dxt_range){m, n})}};
+    dxt_entries_for[type]->swap_rows(P, &rest, (dxt_range){0, n - m});
+    ran(dxter_trsm_lln(DXT_UNIT, 1, A, rest.blocks[0]));
+  }
+  return info;
+}
+
+static void finish(const char *name, int result, int *info) {
+  *info = result;
+  if (result < 0) refuse(name, -result);
+}
+
+#define ON_TRIANGLE(name, NAME, routines, type, T) \
+  void name(const char *uplo, const int *n, T *a, const int *lda, int *info) { \
+    finish(NAME, on_triangle(routines, type, *uplo, *n, a, *lda), info); \
+  }
+
+#define NAMES(p, P, type, T, gst, GST) \
+  ON_TRIANGLE(p##potrf_, #P "POTRF", potrf, type, T) \
+  ON_TRIANGLE(p##lauum_, #P "LAUUM", lauum, type, T) \
+  ON_TRIANGLE(p##potri_, #P "POTRI", potri, type, T) \
+  ON_TRIANGLE(dxt_##p##spdinv_, "DXT_" #P "SPDINV", spdinv, type, T) \
+  void p##trtri_(const char *uplo, const char *diag, const int *n, T *a, const int *lda, int *info) { \
+    finish(#P "TRTRI", trtri(type, *uplo, *diag, *n, a, *lda), info); \
+  } \
+  void p##gst(const int *itype, const char *uplo, const int *n, T *a, const int *lda, const T *b, const int *ldb, int *info) { \
+    finish(#P GST, sygst(type, *itype, *uplo, *n, a, *lda, b, *ldb), info); \
+  } \
+  void p##getrf_(const int *m, const int *n, T *a, const int *lda, int *pivots, int *info) { \
+    finish(#P "GETRF", getrf(type, *m, *n, a, *lda, pivots), info); \
+  }
+
+NAMES(s, S, DXT_FLOAT, float, sygst_, "SYGST")
+NAMES(d, D, DXT_DOUBLE, double, sygst_, "SYGST")
+NAMES(c, C, DXT_COMPLEX_FLOAT, void, hegst_, "HEGST")
+NAMES(z, Z, DXT_COMPLEX_DOUBLE, void, hegst_, "HEGST")

@@ -1,0 +1,125 @@
+// The primitives that need no microkernel.
+#include "dxt_entries.h"
+
+#include <complex.h>
+#include <float.h>
+#include <math.h>
+#include <string.h>
+
+// A second copy for AVX2, picked when the program is loaded. ThreadSanitizer cannot run the picker.
+#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__) && __GNUC__ >= 12 && \
+    !defined(__SANITIZE_THREAD__)
+#define VECTORIZED __attribute__((target_clones("arch=x86-64-v3", "default"), flatten))
+#else
+#define VECTORIZED
+#endif
+
+#define T float
+#define R float
+#define NAME(x) s_##x
+#include "dxt_typed.h"
+
+#define T double
+#define R double
+#define NAME(x) d_##x
+#include "dxt_typed.h"
+
+#define COMPLEX
+
+#define T float _Complex
+#define R float
+#define NAME(x) c_##x
+#include "dxt_typed.h"
+
+#define T double _Complex
+#define R double
+#define NAME(x) z_##x
+#include "dxt_typed.h"
+
+const dxt_entries *const dxt_entries_for[4] = {&s_entries, &d_entries, &c_entries, &z_entries};
+
+void dxt_scale(dxt_team *team, dxt_scalar beta, dxt_matrix C, dxt_shape shape) {
+  if (beta == 1 || C.rows == 0) return;
+  DXT_FOR_SHARES(j, team, C.columns, C.columns, 1) {
+    dxt_entries_for[C.type]->scale(beta, C, shape, j.current);
+  }
+}
+
+void dxt_axpy(dxt_team *team, dxt_scalar alpha, dxt_matrix X, dxt_matrix Y) {
+  if (Y.rows == 0) return;
+  DXT_FOR_SHARES(j, team, Y.columns, Y.columns, 1) {
+    dxt_entries_for[Y.type]->axpy(alpha, X, Y, DXT_GENERAL, j.current);
+  }
+}
+
+dxt_matrix dxt_partial_sums(dxt_team *team, dxt_matrix C, void *buffer) {
+  C.columns *= dxt_parts(team);
+  const dxt_matrix sums = dxt_blank(C, buffer);
+  dxt_scale(team, 0, sums, DXT_GENERAL);
+  return sums;
+}
+
+dxt_matrix dxt_partial_sum(const dxt_team *team, dxt_matrix sums, dxt_int part) {
+  const dxt_int n = sums.columns / dxt_parts(team);
+  return dxt_columns(sums, (dxt_range){part * n, part * n + n});
+}
+
+void dxt_add_sums(dxt_team *team, dxt_matrix sums, dxt_matrix C, dxt_shape shape) {
+  if (C.rows == 0) return;
+  DXT_FOR_SHARES(j, team, C.columns, C.columns, 1) {
+    for (int part = 0; part < dxt_parts(team); part++)
+      dxt_entries_for[C.type]->axpy(1, dxt_partial_sum(team, sums, part), C, shape, j.current);
+  }
+}
+
+// The upper form of each operation on a diagonal block is the lower one on its transpose.
+static dxt_matrix lower(dxt_matrix A, dxt_shape shape) {
+  return shape & DXT_UPPER ? dxt_transpose(A) : A;
+}
+
+static void check(dxt_team *team, dxt_matrix A, dxt_int pivot, bool stop) {
+  if (pivot != 0) dxt_report(team, A.left + pivot, stop);
+}
+
+void dxt_chol(dxt_team *team, dxt_matrix A, dxt_shape shape) {
+  if (dxt_elected(team)) check(team, A, dxt_entries_for[A.type]->chol(lower(A, shape)), true);
+}
+
+void dxt_triinv(dxt_team *team, dxt_matrix A, dxt_shape shape) {
+  if (dxt_elected(team))
+    check(team, A, dxt_entries_for[A.type]->triinv(lower(A, shape), shape & DXT_UNIT), true);
+}
+
+void dxt_trtrmm(dxt_team *team, dxt_matrix A, dxt_shape shape) {
+  if (dxt_elected(team)) dxt_entries_for[A.type]->trtrmm(lower(A, shape));
+}
+
+void dxt_two_sided_trmm(dxt_team *team, dxt_matrix L, dxt_shape shape, dxt_matrix A) {
+  if (dxt_elected(team))
+    dxt_entries_for[A.type]->two_sided(false, lower(L, shape), shape & DXT_UNIT, lower(A, shape));
+}
+
+void dxt_two_sided_trsm(dxt_team *team, dxt_matrix L, dxt_shape shape, dxt_matrix A) {
+  if (dxt_elected(team))
+    dxt_entries_for[A.type]->two_sided(true, lower(L, shape), shape & DXT_UNIT, lower(A, shape));
+}
+
+void dxt_lu_nopiv(dxt_team *team, dxt_matrix A) {
+  if (dxt_elected(team))
+    check(team, A, dxt_entries_for[A.type]->lu(&(dxt_stack){{A}}, NULL, 0), true);
+}
+
+// As in LAPACK, the factorization goes on past a zero pivot.
+void dxt_lu(dxt_team *team, const dxt_stack *A, dxt_matrix P) {
+  const dxt_matrix top = A->blocks[0];
+  if (dxt_elected(team))
+    check(team, top, dxt_entries_for[top.type]->lu(A, (int *)P.data, P.top + 1), false);
+}
+
+void dxt_swap_rows(dxt_team *team, dxt_matrix P, const dxt_stack *A) {
+  const dxt_matrix top = A->blocks[0];
+  if (P.rows == 0) return;
+  DXT_FOR_SHARES(j, team, top.columns, top.columns, 1) {
+    dxt_entries_for[top.type]->swap_rows(P, A, j.current);
+  }
+}

@@ -1,0 +1,115 @@
+// Sets up a job: its threads, block sizes and workspace.
+#ifndef _GNU_SOURCE
+#define _GNU_SOURCE
+#endif
+#include <sched.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "dxt_internal.h"
+
+// The microkernels load past the end of a panel, hence the spare bytes.
+enum { LINE = 64, SPARE = 512 };
+
+static atomic_int chosen_threads;
+static atomic_bool forced;
+static atomic_ptrdiff_t chosen_blocks[DXT_IB];
+
+void dxt_set_threads(int count) { chosen_threads = count; }
+
+void dxt_force_threads(bool force) { forced = force; }
+
+void dxt_set_block_sizes(dxt_int mc, dxt_int kc, dxt_int nc) {
+  chosen_blocks[DXT_MC] = mc;
+  chosen_blocks[DXT_KC] = kc;
+  chosen_blocks[DXT_NC] = nc;
+}
+
+bool dxt_valid(dxt_matrix A, dxt_type type) {
+  const bool empty = A.rows == 0 || A.columns == 0;
+  return A.type == type && A.rows >= 0 && A.columns >= 0 && A.row_step == 1 &&
+         A.column_step >= A.rows && !A.conjugated && (empty || A.data != NULL);
+}
+
+static long variable(const char *name) {
+  const char *value = getenv(name);
+  return value ? strtol(value, NULL, 10) : 0;
+}
+
+static int wanted_threads(double worth) {
+  if (forced) worth = CPU_SETSIZE;
+  if (worth < 2) return 1;
+  long count = chosen_threads;
+  if (count <= 0) count = variable("DXT_NUM_THREADS");
+  if (count <= 0) count = variable("OMP_NUM_THREADS");
+  cpu_set_t cpus;
+  if (count <= 0) count = sched_getaffinity(0, sizeof cpus, &cpus) == 0 ? CPU_COUNT(&cpus) : 1;
+  count = dxt_min(count, CPU_SETSIZE);
+  return worth < (double)count ? (int)worth : (int)count;
+}
+
+static dxt_geometry chosen_geometry(dxt_type type) {
+  dxt_geometry g = dxt_geometry_of(type);
+  for (int i = 0; i < DXT_IB; i++) {
+    const dxt_int chosen = chosen_blocks[i];
+    if (chosen > 0) g.blocks[i] = dxt_max(g.tile, (chosen + g.tile / 2) / g.tile * g.tile);
+  }
+  return g;
+}
+
+static size_t room_for(const dxt_geometry *g, dxt_extent extent) {
+  const dxt_int most = extent.bound == DXT_WHOLE ? extent.size : g->blocks[extent.bound];
+  return (size_t)dxt_round_up(dxt_min(extent.size, most), g->tile);
+}
+
+// Gives each slot the room of its largest buffer, and returns the bytes that they all take.
+static size_t lay_out(const dxt_job *job, dxt_type type, const dxt_buffer *buffers, int count,
+                      dxt_slot *slots) {
+  const dxt_geometry *g = &job->geometry;
+  size_t bytes[count + 1];
+  memset(bytes, 0, sizeof bytes);
+  memset(slots, 0, sizeof *slots * (size_t)count);
+  for (const dxt_buffer *b = buffers; b != buffers + count; b++) {
+    const size_t entries = room_for(g, b->rows) * room_for(g, b->columns) *
+                           (size_t)(b->owner == DXT_SUMS ? job->parts : g->padding);
+    const size_t need = (entries * (size_t)dxt_sizeof(type) + SPARE) / LINE * LINE;
+    if (need > bytes[b->slot]) bytes[b->slot] = need;
+    if (b->owner == DXT_PRIVATE) slots[b->slot].step = bytes[b->slot];
+  }
+  size_t total = 0;
+  for (int i = 0; i < count; i++) {
+    slots[i].offset = total;
+    total += bytes[i] + slots[i].step * (size_t)(job->size - 1);
+  }
+  return total + LINE;
+}
+
+int dxt_run(dxt_type type, double worth, dxt_task *task, const void *arguments,
+            const dxt_buffer *buffers, int buffer_count) {
+  if ((unsigned)type > DXT_COMPLEX_DOUBLE) return DXT_BAD_OPERANDS;
+  const int wanted = wanted_threads(type >= DXT_COMPLEX_FLOAT ? 4 * worth : worth);
+  // A caller that finds the pool busy works alone, in room of its own.
+  const bool pooled = dxt_own_pool();
+  dxt_slot slots[buffer_count + 1];
+  dxt_job job = {.task = task,
+                 .arguments = arguments,
+                 .geometry = chosen_geometry(type),
+                 .size = pooled ? dxt_hire(wanted) : 1,
+                 .parts = wanted,
+                 .slots = slots};
+  const size_t bytes = lay_out(&job, type, buffers, buffer_count, slots);
+  job.workspace = pooled ? dxt_pool_room(bytes) : aligned_alloc(LINE, bytes);
+  if (job.workspace == NULL) {
+    job.bad_pivot = DXT_NO_MEMORY;
+  } else if (job.size > 1) {
+    dxt_run_together(&job);
+  } else {
+    dxt_take_part(&job, 0);
+  }
+  if (pooled) {
+    dxt_release_pool();
+  } else {
+    free(job.workspace);
+  }
+  return job.bad_pivot;
+}

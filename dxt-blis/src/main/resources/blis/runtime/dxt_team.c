@@ -1,0 +1,143 @@
+// How the threads of a team share work. They wait for work to be done, never for each other, so a
+// thread that is late or busy holds nobody up.
+#include <sched.h>
+
+#include "dxt_internal.h"
+
+enum { SPINS_BEFORE_YIELD = 1000 };
+
+// One thread's place in a ledger.
+typedef struct {
+  dxt_ledger *ledger;
+  dxt_int passed;  // the grains of the loops that this thread has left
+  dxt_int held;    // those that it is working on
+} account;
+
+struct dxt_team {
+  dxt_job *job;
+  int id;    // of the thread, within the job
+  int size;  // the job's, or 1
+  account shared, aside;
+  dxt_team *self;
+};
+
+void dxt_take_part(dxt_job *job, int id) {
+  dxt_team self = {.job = job, .id = id, .size = 1, .self = &self};
+  dxt_team team = {job, id, job->size, {&job->shared, 0, 0}, {&job->aside, 0, 0}, &self};
+  job->task(&team, job->arguments);
+  dxt_join(&team);
+}
+
+dxt_team *dxt_self(dxt_team *team) { return team->self; }
+
+int dxt_parts(const dxt_team *team) { return team->job->parts; }
+
+void *dxt_workspace(const dxt_team *team, int index) {
+  const dxt_slot slot = team->job->slots[index];
+  return team->job->workspace + slot.offset + slot.step * (size_t)team->id;
+}
+
+dxt_int dxt_block_size(const dxt_team *team, dxt_bound which) {
+  return team->job->geometry.blocks[which];
+}
+
+dxt_int dxt_whole_tiles(const dxt_team *team, dxt_int size) {
+  const dxt_int tile = team->job->geometry.tile;
+  return dxt_max(tile, (size + tile / 2) / tile * tile);
+}
+
+void dxt_report(dxt_team *team, dxt_int position, bool stop) {
+  int none = 0;
+  atomic_compare_exchange_strong(&team->job->bad_pivot, &none, (int)position);
+  if (stop) atomic_store(&team->job->stopped, true);
+}
+
+static bool stopped(const dxt_team *team) {
+  return atomic_load_explicit(&team->job->stopped, memory_order_relaxed);
+}
+
+// A thread that comes back to the team has finished what it held.
+static void settle(dxt_team *team) {
+  if (team->shared.held != 0) atomic_fetch_add(&team->shared.ledger->done, team->shared.held);
+  if (team->aside.held != 0) atomic_fetch_add(&team->aside.ledger->done, team->aside.held);
+  team->shared.held = team->aside.held = 0;
+}
+
+// Takes some of a loop's grains and returns the first, or else leaves the loop and returns -1.
+// Shares shrink toward the end, so that the threads finish together. They are taken from the far
+// end, where the rows of a lower triangle are longest.
+static dxt_int take(dxt_team *team, account *mine, dxt_int grains, dxt_int most) {
+  settle(team);
+  const dxt_int end = mine->passed + grains;
+  for (dxt_int seen = atomic_load(&mine->ledger->claimed); seen < end;) {
+    const bool dropped = stopped(team);
+    const dxt_int left = end - seen, fair = (left + 2 * team->size - 1) / (2 * team->size);
+    const dxt_int count = dropped ? left : dxt_min(fair, most);
+    if (atomic_compare_exchange_weak(&mine->ledger->claimed, &seen, seen + count)) {
+      mine->held = count;
+      if (!dropped) return left - count;
+      break;
+    }
+  }
+  mine->passed = end;
+  return -1;
+}
+
+bool dxt_share(dxt_team *team, dxt_sweep *sweep, dxt_int grain) {
+  if (team->size == 1) return !stopped(team) && dxt_next(sweep);
+  const dxt_int first =
+      take(team, &team->shared, (sweep->after.end + grain - 1) / grain, sweep->block / grain);
+  return first >= 0 && dxt_move(sweep, first * grain, team->shared.held * grain);
+}
+
+bool dxt_claim(dxt_team *team, dxt_sweep *sweep) {
+  return dxt_share(team, sweep, team->job->geometry.tile);
+}
+
+bool dxt_claim_part(dxt_team *team, dxt_sweep *sweep) {
+  const dxt_int parts = team->job->parts, extent = sweep->after.end;
+  dxt_int begin = sweep->current.end;
+  while (begin >= sweep->part_end) {
+    sweep->part = team->size == 1 ? sweep->part + 1 : take(team, &team->shared, parts, 1);
+    if (sweep->part < 0 || sweep->part == parts) return false;
+    begin = extent * sweep->part / parts;
+    sweep->part_end = extent * (sweep->part + 1) / parts;
+  }
+  return dxt_move(sweep, begin, dxt_min(sweep->block, sweep->part_end - begin));
+}
+
+static bool elect(dxt_team *team, account *mine) {
+  if (team->size == 1) return !stopped(team);
+  const bool elected = take(team, mine, 1, 1) == 0;
+  if (elected) mine->passed++;
+  return elected;
+}
+
+bool dxt_elected(dxt_team *team) { return elect(team, &team->shared); }
+
+bool dxt_step_aside(dxt_team *team) { return elect(team, &team->aside); }
+
+// Threads may outnumber cores, and then the one that is awaited needs this one's.
+void dxt_pause(unsigned *spins) {
+  if (*spins == SPINS_BEFORE_YIELD) {
+    sched_yield();
+    return;
+  }
+  ++*spins;
+#if defined(__x86_64__) || defined(__i386__)
+  __builtin_ia32_pause();
+#endif
+}
+
+static void await(dxt_team *team, const account *mine) {
+  if (team->size == 1) return;
+  settle(team);
+  for (unsigned spins = 0; atomic_load(&mine->ledger->done) < mine->passed;) dxt_pause(&spins);
+}
+
+void dxt_wait(dxt_team *team) { await(team, &team->shared); }
+
+void dxt_join(dxt_team *team) {
+  await(team, &team->shared);
+  await(team, &team->aside);
+}

@@ -1,0 +1,119 @@
+// Operations on a lower diagonal block of at most DXT_LEAF rows; part of dxt_typed.h.
+//
+// They work on a copy whose columns all have that length, so that a column fits the registers. Each
+// makes a column from other columns, so what the spare rows hold reaches no result.
+
+typedef T NAME(square)[DXT_LEAF][DXT_LEAF];
+
+// x := (x + sum of factors[k] * column k) * scale, on DXT_LEAF rows.
+static inline void NAME(combine)(T *x, const T *columns, dxt_int ld, const T *factors, dxt_int from,
+                                 dxt_int to, T scale) {
+  T sum[DXT_LEAF];
+#pragma GCC unroll 24
+  for (int i = 0; i < DXT_LEAF; i++) sum[i] = x[i];
+  for (dxt_int k = from; k < to; k++) {
+#pragma GCC unroll 24
+    for (int i = 0; i < DXT_LEAF; i++) sum[i] += TIMES(columns[i + k * ld], factors[k]);
+  }
+#pragma GCC unroll 24
+  for (int i = 0; i < DXT_LEAF; i++) x[i] = TIMES(sum[i], scale);
+}
+
+static inline void NAME(load)(const dxt_matrix *A, dxt_shape shape, NAME(square) a) {
+  memset(a, 0, (size_t)A->rows * sizeof a[0]);
+  for (dxt_int j = 0; j < A->rows; j++) {
+    a[j][j] = NAME(entry)(A, shape, j, j);
+    for (dxt_int i = j + 1; i < A->rows; i++) a[j][i] = NAME(stored)(A, i, j);
+  }
+}
+
+static inline void NAME(store)(NAME(square) a, dxt_shape shape, const dxt_matrix *A) {
+  for (dxt_int j = 0; j < A->rows; j++) {
+    if (!(shape & DXT_UNIT)) *NAME(at)(A, j, j) = shape & DXT_HERMITIAN ? (R)a[j][j] : a[j][j];
+    for (dxt_int i = j + 1; i < A->rows; i++) *NAME(at)(A, i, j) = a[j][i];
+  }
+}
+
+static inline void NAME(adjoin)(dxt_int n, NAME(square) a) {
+  for (dxt_int j = 0; j < n; j++) {
+    for (dxt_int i = j; i < n; i++) {
+      const T below = a[j][i];
+      a[j][i] = CONJ(a[i][j]);
+      a[i][j] = CONJ(below);
+    }
+  }
+}
+
+// X := X * L
+static inline void NAME(times_lower)(dxt_int n, NAME(square) x, NAME(square) l) {
+  for (dxt_int j = 0; j < n; j++) {
+    for (int i = 0; i < DXT_LEAF; i++) x[j][i] = TIMES(x[j][i], l[j][j]);
+    NAME(combine)(x[j], x[0], DXT_LEAF, l[j], j + 1, n, 1);
+  }
+}
+
+// Column j of X * inv(L'), but for the division by the diagonal.
+static inline void NAME(eliminate)(dxt_int j, NAME(square) x, NAME(square) l, T scale) {
+  T factors[DXT_LEAF];
+  for (dxt_int k = 0; k < j; k++) factors[k] = -CONJ(l[k][j]);
+  NAME(combine)(x[j], x[0], DXT_LEAF, factors, 0, j, scale);
+}
+
+VECTORIZED static dxt_int NAME(chol)(dxt_matrix A) {
+  NAME(square) a;
+  NAME(load)(&A, DXT_HERMITIAN, a);
+  dxt_int j = 0;
+  for (; j < A.rows; j++) {
+    NAME(eliminate)(j, a, a, 1);
+    if (!((R)a[j][j] > 0)) break;
+    const R pivot = (R)sqrt((R)a[j][j]), inverse = 1 / pivot;
+    for (int i = 0; i < DXT_LEAF; i++) a[j][i] = i < j ? 0 : a[j][i] * inverse;
+    a[j][j] = pivot;
+  }
+  NAME(store)(a, DXT_HERMITIAN, &A);
+  return j < A.rows ? j + 1 : 0;
+}
+
+// Solves X * L = I from the last column.
+VECTORIZED static dxt_int NAME(triinv)(dxt_matrix A, dxt_shape shape) {
+  NAME(square) a;
+  NAME(load)(&A, shape, a);
+  for (dxt_int j = 0; j < A.rows; j++) {
+    if (a[j][j] == 0) return j + 1;
+  }
+  for (dxt_int j = A.rows - 1; j >= 0; j--) {
+    T x[DXT_LEAF] = {0};
+    const T inverse = 1 / a[j][j];
+    NAME(combine)(x, a[0], DXT_LEAF, a[j], j + 1, A.rows, -inverse);
+    memcpy(a[j], x, sizeof x);
+    a[j][j] = inverse;
+  }
+  NAME(store)(a, shape, &A);
+  return 0;
+}
+
+VECTORIZED static void NAME(trtrmm)(dxt_matrix A) {
+  NAME(square) l, x;
+  NAME(load)(&A, DXT_GENERAL, l);
+  memcpy(x, l, (size_t)A.rows * sizeof l[0]);
+  NAME(adjoin)(A.rows, x);
+  NAME(times_lower)(A.rows, x, l);
+  NAME(store)(x, DXT_HERMITIAN, &A);
+}
+
+// Applies L from the right, to A and then to the adjoint of that.
+VECTORIZED static void NAME(two_sided)(bool solve, dxt_matrix L, dxt_shape shape, dxt_matrix A) {
+  NAME(square) l, x;
+  const dxt_int n = A.rows;
+  NAME(load)(&L, shape, l);
+  NAME(load)(&A, DXT_HERMITIAN, x);
+  for (dxt_int j = 0; j < n; j++) {
+    for (dxt_int i = j + 1; i < n; i++) x[i][j] = CONJ(x[j][i]);
+  }
+  for (int side = 0; side < 2; side++) {
+    if (side == 1) NAME(adjoin)(n, x);
+    if (!solve) NAME(times_lower)(n, x, l);
+    for (dxt_int j = 0; solve && j < n; j++) NAME(eliminate)(j, x, l, 1 / CONJ(l[j][j]));
+  }
+  NAME(store)(x, DXT_HERMITIAN, &A);
+}

@@ -1,0 +1,116 @@
+// Row swaps, and the LU factorization of a stack of at most DXT_LEAF columns; part of dxt_typed.h.
+
+#define STACK_HEIGHT (int)(sizeof(dxt_stack) / sizeof(dxt_matrix))
+
+// The block that holds a row of a stack, and the row within it.
+static inline const dxt_matrix *NAME(locate)(const dxt_stack *A, dxt_int *row) {
+  const dxt_matrix *block = A->blocks;
+  while (*row >= block->rows) *row -= block++->rows;
+  return block;
+}
+
+static inline void NAME(swap)(const dxt_stack *A, dxt_int row, dxt_int other, dxt_range columns) {
+  if (row == other) return;
+  const dxt_matrix *const block = NAME(locate)(A, &other);
+  T *x = NAME(at)(A->blocks, row, columns.begin), *y = NAME(at)(block, other, columns.begin);
+  const dxt_int x_step = A->blocks[0].column_step, y_step = block->column_step;
+  for (dxt_int j = 0; j < columns.end - columns.begin; j++) {
+    const T kept = x[j * x_step];
+    x[j * x_step] = y[j * y_step];
+    y[j * y_step] = kept;
+  }
+}
+
+// A few columns at a time, so that their misses overlap and yet they stay in the cache.
+static void NAME(swap_rows)(dxt_matrix P, const dxt_stack *A, dxt_range columns) {
+  enum { COLUMNS = 4 };
+  const int *const pivots = (const int *)P.data;
+  for (dxt_int j = columns.begin; j < columns.end; j += COLUMNS) {
+    for (dxt_int i = 0; i < P.rows; i++)
+      NAME(swap)(A, i, pivots[i] - 1 - P.top, dxt_span(j, COLUMNS, columns.end));
+  }
+}
+
+// The BLAS's measure for a pivot.
+static inline R NAME(magnitude)(T x) {
+#ifdef COMPLEX
+  return _Generic(__real__ x, float: fabsf, double: fabs)(__real__ x) +
+         _Generic(__real__ x, float: fabsf, double: fabs)(__imag__ x);
+#else
+  return _Generic(x, float: fabsf, double: fabs)(x);
+#endif
+}
+
+// Adds the earlier columns' parts to column j of a block, from some row on.
+static inline void NAME(update_column)(const dxt_matrix *B, dxt_int i, dxt_int j, const T *factors) {
+  const T *const b = (const T *)B->data;
+  T *const x = NAME(at)(B, 0, j);
+  for (; i + DXT_LEAF <= B->rows; i += DXT_LEAF)
+    NAME(combine)(x + i, b + i, B->column_step, factors, 0, j, 1);
+  for (dxt_int k = 0; k < j; k++) {
+    for (dxt_int row = i; row < B->rows; row++)
+      x[row] += TIMES(b[row + k * B->column_step], factors[k]);
+  }
+}
+
+// The first row, from the diagonal down, whose entry in column j is largest.
+static inline dxt_int NAME(find_pivot)(const dxt_stack *A, dxt_int j) {
+  enum { RUN = 32 };
+  R largest = NAME(magnitude)(*NAME(at)(A->blocks, j, j));
+  dxt_int found = j, top = 0;
+  for (const dxt_matrix *B = A->blocks; B < A->blocks + STACK_HEIGHT; top += B++->rows) {
+    for (dxt_int i = B == A->blocks ? j : 0; i < B->rows; i += RUN) {
+      const T *const x = NAME(at)(B, i, j);
+      const dxt_int count = dxt_min(RUN, B->rows - i);
+      dxt_int larger = 0;
+      for (dxt_int r = 0; r < count; r++) larger += NAME(magnitude)(x[r]) > largest;
+      for (dxt_int r = 0; larger > 0 && r < count; r++) {
+        if (NAME(magnitude)(x[r]) > largest) {
+          largest = NAME(magnitude)(x[r]);
+          found = top + i + r;
+        }
+      }
+    }
+  }
+  return found;
+}
+
+// The inverse of a tiny pivot would overflow.
+static inline void NAME(divide_column)(const dxt_matrix *B, dxt_int i, dxt_int j, T pivot) {
+  T *const x = NAME(at)(B, 0, j);
+  const T inverse = 1 / pivot;
+  const dxt_int rows = B->rows;
+  if (NAME(magnitude)(pivot) >= _Generic((R)0, float: FLT_MIN, double: DBL_MIN)) {
+    for (; i < rows; i++) x[i] = TIMES(x[i], inverse);
+  } else {
+    for (; i < rows; i++) x[i] /= pivot;
+  }
+}
+
+// Left-looking, so that each column is written twice and not once a step. The pivots, if any,
+// count from `first`.
+VECTORIZED static dxt_int NAME(lu)(const dxt_stack *A, int *pivots, dxt_int first) {
+  const dxt_matrix *const top = A->blocks, *const end = top + STACK_HEIGHT;
+  dxt_int zero = 0;
+  for (dxt_int j = 0; j < top->columns; j++) {
+    T *const u = NAME(at)(top, 0, j), factors[DXT_LEAF];
+    for (dxt_int k = 0; k < j; k++) {
+      const T *const l = NAME(at)(top, 0, k);
+      factors[k] = -u[k];
+      for (dxt_int i = k + 1; i < top->rows; i++) u[i] += TIMES(l[i], factors[k]);
+    }
+    for (const dxt_matrix *B = top + 1; B < end; B++) {
+      if (B->rows > 0 && j > 0) NAME(update_column)(B, 0, j, factors);
+    }
+    if (pivots != NULL) {
+      const dxt_int row = NAME(find_pivot)(A, j);
+      pivots[j] = (int)(first + row);
+      NAME(swap)(A, j, row, (dxt_range){0, top->columns});
+    }
+    if (u[j] == 0 && zero == 0) zero = j + 1;
+    for (const dxt_matrix *B = top; u[j] != 0 && B < end; B++) {
+      if (B->rows > 0) NAME(divide_column)(B, B == top ? j + 1 : 0, j, u[j]);
+    }
+  }
+  return zero;
+}

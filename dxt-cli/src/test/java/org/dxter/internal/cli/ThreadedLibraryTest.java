@@ -1,0 +1,165 @@
+package org.dxter.internal.cli;
+
+import com.google.common.collect.Lists;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.dxter.Dxter;
+import org.dxter.SeedInfo;
+import org.dxter.internal.dla.generate.Bundle;
+import org.dxter.internal.dla.generate.Output;
+import org.dxter.internal.dla.generate.Workshop;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import static org.assertj.core.api.Assertions.assertThat;
+
+/** Builds the project that {@code lib --target=blis} writes, as a user would, and uses it. */
+class ThreadedLibraryTest {
+  private static final String STRICT = "-Wall -Wextra -Werror";
+
+  @TempDir static Path project;
+
+  @BeforeAll
+  static void generateAndBuild() {
+    Cli lib = Cli.run("lib --target=blis -o", project);
+    assertThat(lib.status()).as(lib.err()).isZero();
+    Output.writeAll(project, Bundle.files("programs", "conventions.c", "through_numpy.py"));
+    Toolchain.orSkip(() -> build("build", "-DDXTBLAS_BUILD_TESTS=ON", "-DCMAKE_C_FLAGS=" + STRICT, "-DCMAKE_CXX_FLAGS=" + STRICT));
+  }
+
+  private static String build(String folder, String... options) {
+    try (Workshop workshop = new Workshop(System.getenv())) {
+      workshop.requireLibrary(Workshop.Tool.CC, "blis.h", "blis", "libblis-openmp-dev");
+      workshop.run(Toolchain.CMAKE, List.of("--version"), Map.of());
+    }
+    return shell("f=$1; shift; cmake -S . -B $f \"$@\" && cmake --build $f -j 2", Lists.asList(folder, options).toArray(String[]::new));
+  }
+
+  /** What a script prints when run in the project's folder. It must succeed. */
+  private static String shell(String script, String... arguments) {
+    List<String> command = new ArrayList<>(List.of("-ec", "cd \"$0\"; " + script, "" + project));
+    command.addAll(List.of(arguments));
+    try (Workshop workshop = new Workshop(System.getenv())) {
+      Workshop.Run run = workshop.run(Toolchain.SHELL, command, Map.of("DXT_NUM_THREADS", "3"));
+      assertThat(run.status()).as(run.output() + run.errors()).isZero();
+      return run.output();
+    }
+  }
+
+  /** The folder in which Debian keeps Netlib's own libraries and testers. */
+  private static String netlib() {
+    String folder = "/usr/lib/" + shell("cc -print-multiarch").strip();
+    boolean there = Files.exists(Path.of(folder, "blas/xblat3d")) && Files.exists(Path.of(folder, "lapack/xlintstd"));
+    return there ? folder : Toolchain.missing("install libblas-test and liblapack-test");
+  }
+
+  /** What a command prints with the library preloaded, after checking that it served some names. */
+  private static String preloaded(String command, String... names) {
+    String output =
+        shell(
+            "rm -f bound.*; LD_LIBRARY_PATH=$1/blas:$1/lapack LD_PRELOAD=$PWD/build/libdxtblas.so"
+                + " LD_DEBUG=bindings LD_DEBUG_OUTPUT=bound " + command,
+            netlib());
+    String served = shell("grep -h ' to [^ ]*libdxtblas' bound.*");
+    assertThat(names).allMatch(name -> served.contains("`" + name + "'"));
+    return output;
+  }
+
+  @Test
+  void everyWinnerOfEverySeedIsRight() {
+    String output = shell("ctest --test-dir build -V");
+    for (SeedInfo seed : Dxter.forTarget("blis").seeds()) {
+      assertThat(output).contains("\t" + seed.name() + " shape 1\t2 to 7 threads\tpass\t");
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"s, 6", "d, 6", "c, 9", "z, 9"})
+  void netlibsBlasTestersPass(String type, int routines) {
+    String fortran = preloaded("$1/blas/xblat3X <$1/blas/Xblat3.in; cat Xblat3.out".replace("X", type), type + "gemm_", type + "trsm_");
+    String c = preloaded("$1/blas/xXcblat3 <$1/blas/Xin3".replace("X", type), "cblas_" + type + "gemm");
+    assertThat(fortran + c).doesNotContain("*****");
+    assertThat(fortran.lines().filter(line -> line.contains("PASSED"))).hasSize(2 * routines);
+    assertThat(c.lines().filter(line -> line.contains("PASSED"))).hasSize(3 * routines);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"s, sy", "d, sy", "c, he", "z, he"})
+  void netlibsLapackTestersPass(String type, String kind) {
+    shell("awk 'NR <= 16 || /^.(GE|PO|TR) /' $1/lapack/%stest.in >paths.in".formatted(type), netlib());
+    String[] names = Stream.of("getrf_", "potrf_", "potri_", "trtri_").map(type::concat).toArray(String[]::new);
+    String linear = preloaded("$1/lapack/xlintst" + type + " <paths.in", names);
+    String eigen = preloaded("$1/lapack/xeigtstX <$1/lapack/Xsg.in".replace("X", type), type + kind + "gst_");
+    assertThat(linear + eigen).doesNotContain("failed", "***");
+    assertThat(linear.lines().filter(line -> line.contains("passed the threshold"))).hasSize(5);
+    assertThat(linear.lines().filter(line -> line.contains("error exits"))).hasSize(5);
+    assertThat(eigen).contains("passed the threshold", "passed the tests of the error exits");
+  }
+
+  @Test
+  void numpyRunsOnIt() {
+    if (!Files.exists(Path.of("/usr/lib/python3/dist-packages/numpy"))) {
+      Toolchain.missing("install python3-numpy");
+    }
+    assertThat(preloaded("/usr/bin/python3 through_numpy.py", "cblas_dgemm", "cblas_ssyrk", "zpotrf_", "dgetrf_")).isEqualTo("passed\n");
+  }
+
+  @Test
+  void installedLibraryKeepsTheConventions() {
+    Cli.write(project, "CMakeLists.caller", """
+        cmake_minimum_required(VERSION 3.16)
+        project(caller C)
+        find_package(dxtblas REQUIRED)
+        add_executable(main ../conventions.c)
+        target_link_libraries(main dxtblas::dxtblas m)
+        """);
+    String output =
+        shell(
+            """
+            cmake --install build --prefix "$PWD/installed"
+            mkdir caller; cp CMakeLists.caller caller/CMakeLists.txt
+            cmake -S caller -B caller/build -DCMAKE_PREFIX_PATH="$PWD/installed"
+            cmake --build caller/build
+            export PKG_CONFIG_PATH=$(echo installed/lib*/pkgconfig)
+            cc $1 -O2 -fopenmp conventions.c $(pkg-config --cflags --libs dxtblas) -lm -o conventions
+            LD_LIBRARY_PATH=$(echo installed/lib*) ./conventions
+            """,
+            STRICT);
+    assertThat(output).endsWith("\npassed\n");
+  }
+
+  @Test
+  void callsNoOtherLibrarysLevel3Routines() {
+    List<String> needed = shell("nm -D --undefined-only build/libdxtblas.so").lines().toList();
+    assertThat(needed)
+        .anyMatch(line -> line.endsWith("bli_gks_query_cntx"))
+        .noneMatch(line -> line.matches(".*(mm|rk|r2k|trsm|trf|tri|uum|gst)(t?_|_ex)?"));
+  }
+
+  /** The routines touch no entry themselves, so only the runtime and the callers are rebuilt. */
+  @ParameterizedTest
+  @ValueSource(strings = {"address,undefined", "thread"})
+  void runsCleanUnderSanitizers(String sanitizer) {
+    String output =
+        shell(
+            """
+            mkdir $1; cd $1; flags="-O1 -fsanitize=$1 -fno-sanitize-recover=all"
+            ls ../runtime/*.c ../abi/*.c ../conventions.c |
+              xargs -P 2 -n 1 cc $flags -c -I../runtime -I../include
+            objects="$(ls dxt_*.o) $(ls ../build/CMakeFiles/dxtblas_objects.dir/src/*.o)"
+            cc $flags conventions.o blas.o lapack.o $objects -lblis -lm -o conventions
+            c++ $flags ../build/CMakeFiles/verify.dir/test/*.o $objects -lblis -o verify
+            ./conventions sanitized
+            OMP_NUM_THREADS=1 ./verify glance strict
+            """,
+            sanitizer);
+    assertThat(output).startsWith("passed\n").contains("\tlu shape 1\t2 to 7 threads\tpass");
+  }
+}
