@@ -14,11 +14,14 @@
 
 #include "dxtblas.h"
 
-void sgemm_(), dgemm_(), dgemmt_(), cblas_dgemmt(), dsymm_(), ssyrk_(), dsyrk_(), zherk_(), zhemm_(), strsm_(), dtrsm_(), dtrmm_();
+void sgemm_(), dgemm_(), dgemmt_(), cblas_dgemmt(), dsymm_(), ssyrk_(), dsyrk_(), zherk_(),
+    zhemm_(), strsm_(), dtrsm_(), dtrmm_();
 void spotrf_(), dpotrf_(), dpotri_(), dtrtri_(), dsygst_(), sgetrf_(), dgetrf_();
 
-#define CHECK(condition) ((condition) ? (void)0 : (printf("line %d: %s\n", __LINE__, #condition), exit(1)))
-#define INT(x) &(int){x}
+#define CHECK(condition) \
+  ((condition) ? (void)0 : (printf("line %d: %s\n", __LINE__, #condition), exit(1)))
+#define INT(x) \
+  &(int) { x }
 
 static const double zero = 0, one = 1, half = 0.5;
 static char refused[32];
@@ -40,7 +43,8 @@ static void zero_scalars(void) {
   CHECK(c[0] == 1 && c[3] == 1);
   dsyrk_("l", "n", &two, INT(0), &one, NULL, &two, &half, c, &two);
   CHECK(c[1] == 0.5 && c[2] == 1);
-  dsymm_("L", "U", &two, &two, &one, ones, &two, ones, &two, &zero, memcpy(c, nans, sizeof c), &two);
+  dsymm_("L", "U", &two, &two, &one, ones, &two, ones, &two, &zero, memcpy(c, nans, sizeof c),
+         &two);
   CHECK(c[0] == 2 && c[3] == 2);
   dtrsm_("L", "L", "N", "N", &two, &two, &zero, NULL, &two, memcpy(c, nans, sizeof c), &two);
   CHECK(c[0] == 0 && c[3] == 0);
@@ -95,7 +99,8 @@ static void inverses(int n) {
   double *a = staircase(n), *b = staircase(n);
   int info;
   dxt_dspdinv_("L", &n, a, &n, &info);
-  CHECK(info == 0 && fabs(a[0] - 2) + fabs(a[1] + 1) + fabs(a[n - 1]) + fabs(a[n * n - 1] - 1) < 1e-9);
+  CHECK(info == 0 &&
+        fabs(a[0] - 2) + fabs(a[1] + 1) + fabs(a[n - 1]) + fabs(a[n * n - 1] - 1) < 1e-9);
   a = memcpy(a, b, sizeof *a * n * n);
   a[7 * (n + 1)] = a[40 * (n + 1)] = b[7 * (n + 1)] = b[40 * (n + 1)] = 0;
   dtrtri_("U", "N", &n, a, &n, &info);
@@ -148,8 +153,10 @@ static void tight_operands(void) {
       for (int k = 1; k < 10; k += 4) {
         for (const char *t = "NNTTN"; t[1] != 0; t++) {
           const int *lda = t[0] == 'N' ? &m : &k, *ldb = t[1] == 'N' ? &k : &n;
-          sgemm_(t, t + 1, &m, &n, &k, &s_one, in - 4 * m * k, lda, in - 4 * k * n, ldb, &s_one, out - 4 * m * n, &m);
-          dgemm_(t, t + 1, &m, &n, &k, &one, in - 8 * m * k, lda, in - 8 * k * n, ldb, &one, out - 8 * m * n, &m);
+          sgemm_(t, t + 1, &m, &n, &k, &s_one, in - 4 * m * k, lda, in - 4 * k * n, ldb, &s_one,
+                 out - 4 * m * n, &m);
+          dgemm_(t, t + 1, &m, &n, &k, &one, in - 8 * m * k, lda, in - 8 * k * n, ldb, &one,
+                 out - 8 * m * n, &m);
         }
       }
       ssyrk_("L", "N", &m, &n, &s_one, in - 4 * m * n, &m, &s_one, out - 4 * m * m, &m);
@@ -168,7 +175,8 @@ static void tight_operands(void) {
 static void far_columns(void) {
   const int n = 70, ld = 1 << 26;
   const size_t bytes = sizeof(float) * n * ld;
-  float *const a = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  float *const a =
+      mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   CHECK(a != MAP_FAILED);
   madvise(a, bytes, MADV_NOHUGEPAGE);
   for (int i = 0; i < n * n; i++) a[i % n + (size_t)(i / n) * ld] = dxt_min(i % n, i / n) + 1;

@@ -72,8 +72,9 @@ struct Contender {
 };
 
 // One round warms up and has its results compared. Each later one starts with another contender.
+// A turn of several calls counts with their median, so it times threads that are awake.
 inline void race(const std::vector<Contender>& contenders, int rounds,
-                 const std::function<void()>& synchronize) {
+                 const std::function<void()>& synchronize, int calls = 1) {
   std::vector<std::string> lines;
   for (const Contender& contender : contenders) {
     contender.reset();
@@ -86,14 +87,18 @@ inline void race(const std::vector<Contender>& contenders, int rounds,
       const std::size_t i = (round + turn) % contenders.size();
       // OpenMP's threads spin for a while after a call, and would slow whoever runs next.
       std::this_thread::sleep_for(std::chrono::milliseconds(20));
-      contenders[i].reset();
-      synchronize();
-      const auto start = std::chrono::steady_clock::now();
-      contenders[i].run();
-      synchronize();
-      const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
+      std::vector<std::chrono::duration<double>> times;
+      for (int call = 0; call < calls; call++) {
+        contenders[i].reset();
+        synchronize();
+        const auto start = std::chrono::steady_clock::now();
+        contenders[i].run();
+        synchronize();
+        times.push_back(std::chrono::steady_clock::now() - start);
+      }
+      std::sort(times.begin(), times.end());
       char field[32];
-      std::snprintf(field, sizeof field, "\t%.6e", elapsed.count());
+      std::snprintf(field, sizeof field, "\t%.6e", times[calls / 2].count());
       lines[i] += field;
     }
   }

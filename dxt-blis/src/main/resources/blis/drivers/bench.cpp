@@ -28,7 +28,11 @@ void race(const harness::Request& request) {
   for (const harness::Library& peer : peers) {
     contenders.push_back({peer.name(), setting, reset, [&] { trial(peer); }, right});
   }
-  harness::race(contenders, request.rounds, [] {});
+  // Small operands come in runs of calls, and one alone is too short to time.
+  const double work_per_call =
+      std::pow(*std::max_element(request.shape.sizes.begin(), request.shape.sizes.end()), 3.0);
+  harness::race(
+      contenders, request.rounds, [] {}, int(std::clamp(2e8 / work_per_call, 1.0, 200.0)));
 }
 
 }  // namespace

@@ -55,6 +55,7 @@ template <class T>
 int run_generated(const Routine<T>& routine, harness::Problem<T>& problem) {
   Operands<T> operands{problem};
   const int status = routine.generated(operands);
-  for (const auto& [index, swaps] : operands.swaps) harness::set_origins(problem.operands[index], swaps);
+  for (const auto& [index, swaps] : operands.swaps)
+    harness::set_origins(problem.operands[index], swaps);
   return status;
 }

@@ -1,5 +1,6 @@
-// Runs the generated functions against LAPACK on 1 to 7 threads. The argument `thorough` tries every
-// case on several thread counts, where `brief` takes them in turn and `glance` has fewer cases too.
+// Runs the generated functions against LAPACK on 1 to 7 threads. The argument `thorough` tries
+// every case on several thread counts, where `brief` takes them in turn and `glance` has fewer
+// cases too.
 #include "operands.hpp"
 
 namespace {
@@ -75,11 +76,13 @@ int main(int argc, char** argv) {
     using T = decltype(zero);
     dxt_set_block_sizes(0, 0, 0);
     const int b = block_size<T>(DXT_KC);
-    verify<T>(lapack, effort, {effort.every_count ? 555 : b + 29, 0, 1, b - 1, b, b + 1}, effort.usual_cases);
+    verify<T>(lapack, effort, {effort.every_count ? 555 : b + 29, 0, 1, b - 1, b, b + 1},
+              effort.usual_cases);
     // With blocks of one or two tiles, every loop runs several times, that over NC too.
     dxt_set_block_sizes(1, 48, 72);
     const int small = block_size<T>(DXT_KC);
-    verify<T>(lapack, effort, {2 * small + 29, 0, 1, 23, 25, small - 1, small, small + 1}, effort.small_cases);
+    verify<T>(lapack, effort, {2 * small + 29, 0, 1, 23, 25, small - 1, small, small + 1},
+              effort.small_cases);
   });
   for (std::size_t i = 0; i < tallies.size(); i++) {
     if (tallies[i][0].count > 0) tallies[i][0].report(all_routines<double>()[i].name, "1 thread");
@@ -87,6 +90,6 @@ int main(int argc, char** argv) {
   }
   // A report is enough for dxter, but ctest needs a status.
   return argc > 2 && std::any_of(tallies.begin(), tallies.end(), [](const auto& both) {
-    return !both[0].failure.empty() || !both[1].failure.empty();
-  });
+           return !both[0].failure.empty() || !both[1].failure.empty();
+         });
 }

@@ -1,4 +1,5 @@
-// The kernels that BLIS picks for this processor, behind one interface for its versions 0.9 and 2.0.
+// The kernels that BLIS picks for this processor, behind one interface for its versions 0.9
+// and 2.0.
 #ifndef DXT_CONTEXT_H
 #define DXT_CONTEXT_H
 

@@ -29,11 +29,19 @@
 #define T float _Complex
 #define R float
 #define NAME(x) c_##x
+#define SWAPPED(v) \
+  { v[1], v[0], v[3], v[2], v[5], v[4], v[7], v[6] }
+#define SIGNS \
+  { -1, 1, -1, 1, -1, 1, -1, 1 }
 #include "dxt_typed.h"
 
 #define T double _Complex
 #define R double
 #define NAME(x) z_##x
+#define SWAPPED(v) \
+  { v[1], v[0], v[3], v[2] }
+#define SIGNS \
+  { -1, 1, -1, 1 }
 #include "dxt_typed.h"
 
 const dxt_entries *const dxt_entries_for[4] = {&s_entries, &d_entries, &c_entries, &z_entries};

@@ -22,7 +22,7 @@ typedef struct {
   void (*merge)(const void *tile, dxt_int tile_ld, dxt_number beta, void *c, dxt_int m, dxt_int n,
                 dxt_int ld, dxt_shape shape, dxt_int diagonal);
   void (*solve)(void *tile, dxt_int ld, const void *corner, dxt_int corner_ld, bool forward,
-                dxt_matrix X);
+                const dxt_matrix *X);
   // Those that return a number return 0, or the position from 1 of the first bad pivot.
   dxt_int (*chol)(dxt_matrix A);
   dxt_int (*triinv)(dxt_matrix A, dxt_shape shape);

@@ -35,24 +35,36 @@ static dxt_int even_block(dxt_int extent, dxt_int most, dxt_int grain) {
   return dxt_round_up((extent + count - 1) / count, grain);
 }
 
+// A grain is one panel's rows of A, which stay in the first-level cache, against a block of B,
+// which stays in the second. That way round, the operand that streams is the one that BLIS's
+// kernels for rows fetch ahead.
+static inline void for_strips(dxt_team *team, product *p, dxt_int most_columns,
+                              void (*update)(product *, dxt_range, dxt_range)) {
+  const dxt_int m = p->C.rows, n = p->C.columns, mr = p->k->a.width, strips = (m + mr - 1) / mr;
+  const dxt_int block = even_block(n, most_columns, p->k->b.width);
+  DXT_FOR_SHARES(share, team, (n + block - 1) / block * strips, strips, 1) {
+    for (dxt_int at = share.current.begin; at < share.current.end; at++)
+      update(p, dxt_span(at % strips * mr, mr, m), dxt_span(at / strips * block, block, n));
+  }
+}
+
 // ---- Packed operands ----
 
-// The panel of B at column j stays in the first-level cache while those of A stream by.
-static void multiply_panel(product *p, dxt_range rows, dxt_int j) {
+static void update_packed(product *p, dxt_range rows, dxt_range columns) {
   dxt_kernels *const k = p->k;
-  const dxt_int mr = k->a.width, n = dxt_min(k->b.width, p->C.columns - j), all = p->A.columns;
+  const dxt_int mr = k->a.width, nr = k->b.width, i = rows.begin, m = rows.end - i;
   STACK_BUFFER(tile, BLIS_STACK_BUF_MAX_SIZE);
-  if (p->c_shape & DXT_LOWER) rows.begin = dxt_max(rows.begin, j / mr * mr);
-  if (p->c_shape & DXT_UPPER) rows.end = dxt_min(rows.end, j + n);
-  for (dxt_int i = rows.begin; i < rows.end; i += mr) {
-    const dxt_int m = dxt_min(mr, p->C.rows - i);
+  if (p->c_shape & DXT_LOWER) columns.end = dxt_min(columns.end, rows.end);
+  if (p->c_shape & DXT_UPPER) columns.begin = dxt_max(columns.begin, i / nr * nr);
+  for (dxt_int j = columns.begin; j < columns.end; j += nr) {
+    const dxt_int n = dxt_min(nr, p->C.columns - j), all = p->A.columns;
     const dxt_int from = p->a_shape & DXT_UPPER ? i : p->b_shape & DXT_LOWER ? j : 0;
     const dxt_int to = p->a_shape & DXT_LOWER ? i + m : p->b_shape & DXT_UPPER ? j + n : all;
     char *const a = dxt_at(p->A, i, from), *const b = dxt_at(p->B, from, j);
     char *const c = dxt_at(p->C, i, j);
     const bool diagonal = p->c_shape != DXT_GENERAL && i < j + n && j < i + m;
     if (diagonal) {
-      multiply(k, mr, k->b.width, to - from, &p->alpha, a, b, &k->zero, tile, mr);
+      multiply(k, mr, nr, to - from, &p->alpha, a, b, &k->zero, tile, mr);
       k->entries->merge(tile, mr, p->beta, c, m, n, p->C.column_step, p->c_shape, j - i);
     } else {
       multiply(k, m, n, to - from, &p->alpha, a, b, &p->beta, c, p->C.column_step);
@@ -60,14 +72,8 @@ static void multiply_panel(product *p, dxt_range rows, dxt_int j) {
   }
 }
 
-// A grain is one panel of B against one block of A, which stays in the second-level cache.
 static void multiply_packed(dxt_team *team, product *p) {
-  const dxt_int m = p->C.rows, nr = p->k->b.width, panels = (p->C.columns + nr - 1) / nr;
-  const dxt_int block = even_block(m, dxt_block_size(team, DXT_MC), p->k->a.width);
-  DXT_FOR_SHARES(share, team, (m + block - 1) / block * panels, panels, 1) {
-    for (dxt_int at = share.current.begin; at < share.current.end; at++)
-      multiply_panel(p, dxt_span(at / panels * block, block, m), at % panels * nr);
-  }
+  for_strips(team, p, dxt_block_size(team, DXT_MC), update_packed);
 }
 
 void dxt_gemm_kernel(dxt_team *team, dxt_scalar alpha, dxt_matrix A, dxt_matrix B, dxt_scalar beta,
@@ -125,7 +131,7 @@ static void multiply_strip(product *p, dxt_range rows, dxt_range columns, dxt_nu
 }
 
 // The stored part of a strip. Whole tiles around the diagonal are formed apart.
-static void update_strip(product *p, dxt_range rows, dxt_range columns) {
+static void update_unpacked(product *p, dxt_range rows, dxt_range columns) {
   const dxt_int mr = p->k->a.width, nr = p->k->b.width, ld = p->C.column_step;
   const dxt_range near = {dxt_max(columns.begin, rows.begin / nr * nr),
                           dxt_min(columns.end, dxt_round_up(rows.end, nr))};
@@ -142,7 +148,6 @@ static void update_strip(product *p, dxt_range rows, dxt_range columns) {
   }
 }
 
-// Here a strip of A stays in the first-level cache, and a block of B in the second.
 void dxt_unpacked_kernel(dxt_team *team, dxt_scalar alpha, dxt_matrix A, dxt_matrix B,
                          dxt_scalar beta, dxt_matrix C, dxt_shape c_shape) {
   if (A.columns == 0) {
@@ -150,14 +155,7 @@ void dxt_unpacked_kernel(dxt_team *team, dxt_scalar alpha, dxt_matrix A, dxt_mat
     return;
   }
   product p = product_of(alpha, A, B, beta, C, c_shape);
-  const dxt_int n = C.columns, mr = p.k->a.width, strips = (C.rows + mr - 1) / mr;
-  const dxt_int block = even_block(n, 2 * dxt_block_size(team, DXT_MC), p.k->b.width);
-  DXT_FOR_SHARES(share, team, (n + block - 1) / block * strips, strips, 1) {
-    for (dxt_int at = share.current.begin; at < share.current.end; at++) {
-      update_strip(&p, dxt_span(at % strips * mr, mr, C.rows),
-                   dxt_span(at / strips * block, block, n));
-    }
-  }
+  for_strips(team, &p, 2 * dxt_block_size(team, DXT_MC), update_unpacked);
 }
 
 // ---- Solves ----
@@ -177,8 +175,8 @@ static void solve_tile(dxt_kernels *k, dxt_number *alpha, const dxt_matrix *T, b
           X->row_step, &next, k->context);
   } else {
     multiply(k, mr, nr, depth, &k->minus_one, solved, side, alpha, tile, k->a.ld);
-    k->entries->solve(tile, k->a.ld, corner, k->b.ld, forward,
-                      dxt_block(*X, (dxt_range){i, i + m}, (dxt_range){j, j + n}));
+    const dxt_matrix part = dxt_block(*X, (dxt_range){i, i + m}, (dxt_range){j, j + n});
+    k->entries->solve(tile, k->a.ld, corner, k->b.ld, forward, &part);
   }
 }
 

@@ -2,21 +2,51 @@
 // panel width, so dxt_block splits it at whole tiles like any other.
 #include "dxt_context.h"
 
-// The columns that are read side by side, each from top to bottom, so that the hardware can fetch
-// them ahead.
-enum { STREAMS = 16 };
+#include <string.h>
 
-static void pack_general(dxt_matrix A, dxt_range rows, dxt_panel_form form, dxt_int length,
-                         dxt_matrix P) {
-  const dxt_int step = A.row_step == 1 && rows.end - rows.begin > form.width ? STREAMS : length;
-  for (dxt_int j = 0; j < A.columns; j += step) {
-    const dxt_range columns = dxt_span(j, step, A.columns);
-    const dxt_int padded = columns.end == A.columns ? length - j : step;
-    for (dxt_int i = rows.begin; i < rows.end; i += form.width) {
-      dxt_pack_panel(dxt_block(A, dxt_span(i, form.width, A.rows), columns), form, padded,
-                     dxt_at(P, i, j));
+// Deals each column out to some whole panels, in runs of `bytes`. BLIS's kernels fill one panel at
+// a time, and so miss the cache on every run.
+static inline void deal_columns(dxt_matrix A, dxt_int panels, size_t bytes, char *to,
+                                dxt_int panel_step) {
+  enum { AHEAD = 4 };
+  const dxt_int step = A.column_step * dxt_sizeof(A.type);
+  for (dxt_int j = 0; j < A.columns; j++, to += bytes) {
+    const char *from = A.data + j * step;
+    const dxt_int ahead = j + AHEAD < A.columns ? AHEAD * step : 0;
+    for (dxt_int i = 0; i < panels; i++, from += bytes) {
+      __builtin_prefetch(from + ahead);
+      memcpy(to + i * panel_step, from, bytes);
     }
   }
+}
+
+// Returns the rows that it has packed, which are none if it has no fast way.
+static dxt_int pack_by_columns(dxt_matrix A, dxt_panel_form form, dxt_int length, dxt_matrix P) {
+  const dxt_int size = dxt_sizeof(A.type), bytes = form.width * size, panels = A.rows / form.width;
+  const dxt_int step = P.row_step * bytes;
+  if (A.row_step != 1 || (A.conjugated && A.type >= DXT_COMPLEX_FLOAT) || form.ld != form.width)
+    return 0;
+  switch (bytes) {
+    case 24:
+      deal_columns(A, panels, 24, P.data, step);
+      break;
+    case 48:
+      deal_columns(A, panels, 48, P.data, step);
+      break;
+    case 64:
+      deal_columns(A, panels, 64, P.data, step);
+      break;
+    default:
+      return 0;
+  }
+  for (dxt_int i = 0; i < panels && length > A.columns; i++)
+    memset(P.data + i * step + A.columns * bytes, 0, (size_t)((length - A.columns) * bytes));
+  return panels * form.width;
+}
+
+static void pack_general(dxt_matrix A, dxt_panel_form form, dxt_int length, dxt_matrix P) {
+  for (dxt_int i = pack_by_columns(A, form, length, P); i < A.rows; i += form.width)
+    dxt_pack_panel(dxt_rows(A, dxt_span(i, form.width, A.rows)), form, length, dxt_at(P, i, 0));
 }
 
 // The panel that starts at row i. Of a triangle, the side that is zero is not written.
@@ -43,9 +73,10 @@ static dxt_matrix pack(dxt_team *team, dxt_matrix A, dxt_shape shape, bool inver
   const dxt_int length = dxt_round_up(A.columns, k->b.width);
   const dxt_int step = dxt_round_up(A.columns, k->geometry.tile) / form.width * form.ld;
   const dxt_matrix P = {A.type, false, buffer, A.rows, A.columns, step, form.ld, A.top, A.left};
+  if (A.columns == 0) return P;
   DXT_FOR_SHARES(share, team, A.rows, 2 * dxt_block_size(team, DXT_MC), k->geometry.tile) {
     if (shape == DXT_GENERAL) {
-      pack_general(A, share.current, form, length, P);
+      pack_general(dxt_rows(A, share.current), form, length, dxt_rows(P, share.current));
     } else {
       for (dxt_int i = share.current.begin; i < share.current.end; i += form.width)
         pack_structured(A, shape, invert, i, form, length, P);

@@ -1,5 +1,6 @@
 // dxt_entries.c includes this once for each type, with T the element type, R its real type, NAME(x)
-// a name for it, and COMPLEX defined if it is.
+// a name for it, and COMPLEX defined if it is. Then SWAPPED(v) exchanges the real and imaginary
+// parts in a vector, and SIGNS negates the real ones.
 
 #ifdef COMPLEX
 // C's own product checks for NaN in a call, which keeps a loop from being vectorized.
@@ -13,6 +14,20 @@ static inline T NAME(times)(T x, T y) { return x * y; }
 #define CONJ(x) (x)
 #endif
 #define TIMES NAME(times)
+
+// Compilers do not find these vectors by themselves.
+typedef R NAME(vector) __attribute__((vector_size(32), aligned(sizeof(R)), may_alias));
+#define VECTOR NAME(vector)
+#define LANES (int)(sizeof(VECTOR) / sizeof(T))
+
+// *sum += *x * factor
+static inline void NAME(add_product)(VECTOR *sum, const VECTOR *x, T factor) {
+  *sum += *x * (R)factor;
+#ifdef COMPLEX
+  const VECTOR v = *x, swapped = SWAPPED(v), signs = SIGNS;
+  *sum += swapped * (signs * __imag__ factor);
+#endif
+}
 
 static dxt_number NAME(number)(dxt_scalar value) {
   const T converted = (T)value;
@@ -29,15 +44,9 @@ static inline T NAME(stored)(const dxt_matrix *A, dxt_int i, dxt_int j) {
   return A->conjugated ? CONJ(*NAME(at)(A, i, j)) : *NAME(at)(A, i, j);
 }
 
-// Any entry of a matrix of some shape.
-static inline T NAME(entry)(const dxt_matrix *A, dxt_shape shape, dxt_int i, dxt_int j) {
-  if (i == j) {
-    if (shape & DXT_UNIT) return 1;
-    return shape & DXT_HERMITIAN ? (R)NAME(stored)(A, i, i) : NAME(stored)(A, i, i);
-  }
-  if (!(shape & (i > j ? DXT_UPPER : DXT_LOWER))) return NAME(stored)(A, i, j);
-  if (shape & DXT_HERMITIAN) return CONJ(NAME(stored)(A, j, i));
-  return shape & DXT_SYMMETRIC ? NAME(stored)(A, j, i) : 0;
+static inline T NAME(diagonal)(const dxt_matrix *A, dxt_shape shape, dxt_int i) {
+  if (shape & DXT_UNIT) return 1;
+  return shape & DXT_HERMITIAN ? (R)NAME(stored)(A, i, i) : NAME(stored)(A, i, i);
 }
 
 VECTORIZED static void NAME(scale)(dxt_scalar factor, dxt_matrix C, dxt_shape shape,
@@ -82,17 +91,24 @@ static void NAME(pack)(dxt_matrix A, dxt_int width, dxt_int length, void *panel,
 // The part of a panel that lies on the diagonal, filled up with the identity.
 static void NAME(pack_corner)(dxt_matrix A, dxt_shape shape, bool invert, dxt_int width,
                               void *panel, dxt_int ld) {
-  for (dxt_int k = 0; k < width; k++) {
-    T *const column = (T *)panel + k * ld;
-    for (dxt_int i = 0; i < width; i++)
-      column[i] = i < A.rows && k < A.rows ? NAME(entry)(&A, shape, i, k) : (T)(i == k);
-    if (invert) column[k] = 1 / column[k];
+  T *const p = panel;
+  memset(p, 0, sizeof *p * (size_t)(width * ld));
+  for (dxt_int k = A.rows; k < width; k++) p[k + k * ld] = 1;
+  for (dxt_int k = 0; k < A.rows; k++) {
+    const T diagonal = NAME(diagonal)(&A, shape, k);
+    p[k + k * ld] = invert ? 1 / diagonal : diagonal;
+    for (dxt_int i = shape & DXT_LOWER ? k + 1 : 0; i < (shape & DXT_LOWER ? A.rows : k); i++) {
+      const T value = p[i + k * ld] = NAME(stored)(&A, i, k);
+      if (shape & DXT_SYMMETRIC) p[k + i * ld] = value;
+      if (shape & DXT_HERMITIAN) p[k + i * ld] = CONJ(value);
+    }
   }
 }
 
 // C := beta * C + tile on the stored entries. The diagonal meets the first column in the row given.
-static void NAME(merge)(const void *tile, dxt_int tile_ld, dxt_number factor, void *corner,
-                        dxt_int m, dxt_int n, dxt_int ld, dxt_shape shape, dxt_int diagonal) {
+VECTORIZED static void NAME(merge)(const void *tile, dxt_int tile_ld, dxt_number factor,
+                                   void *corner, dxt_int m, dxt_int n, dxt_int ld, dxt_shape shape,
+                                   dxt_int diagonal) {
   T beta;
   memcpy(&beta, &factor, sizeof beta);
   for (dxt_int j = 0; j < n; j++, diagonal++) {
@@ -101,24 +117,36 @@ static void NAME(merge)(const void *tile, dxt_int tile_ld, dxt_number factor, vo
     const dxt_range rows = dxt_stored(shape, diagonal, m);
     const bool real = shape & DXT_HERMITIAN && diagonal >= 0 && diagonal < m;
     if (real) c[diagonal] = (R)c[diagonal];
-    for (dxt_int i = rows.begin; i < rows.end; i++) c[i] = beta == 0 ? t[i] : TIMES(beta, c[i]) + t[i];
+    for (dxt_int i = rows.begin; i < rows.end; i++)
+      c[i] = beta == 0 ? t[i] : TIMES(beta, c[i]) + t[i];
     if (real) c[diagonal] = (R)c[diagonal];
   }
 }
 
-// Solves a tile with a packed corner, for microkernels that cannot, and copies it to X.
-static void NAME(solve)(void *tile, dxt_int ld, const void *corner, dxt_int corner_ld, bool forward,
-                        dxt_matrix X) {
-  for (dxt_int step = 0; step < X.columns; step++) {
-    const dxt_int j = forward ? step : X.columns - 1 - step;
-    const T *const factors = (const T *)corner + j;
-    T *restrict const x = (T *)tile + j * ld;
-    for (dxt_int k = forward ? 0 : j + 1; k < (forward ? j : X.columns); k++) {
-      const T *restrict const solved = (T *)tile + k * ld;
-      for (dxt_int i = 0; i < X.rows; i++) x[i] -= TIMES(solved[i], factors[k * corner_ld]);
+// Solves a tile with a packed corner, where BLIS has no vector kernel for it, and copies it to X.
+VECTORIZED static void NAME(solve)(void *tile, dxt_int ld, const void *corner, dxt_int corner_ld,
+                                   bool forward, const dxt_matrix *X) {
+  const dxt_int m = X->rows, n = X->columns;
+  for (dxt_int step = 0; step < n; step++) {
+    const dxt_int j = forward ? step : n - 1 - step, from = forward ? 0 : j + 1,
+                  to = forward ? j : n;
+    const T *const factors = (const T *)corner + j, *const solved = tile;
+    T *const x = (T *)tile + j * ld;
+    dxt_int i = 0;
+    for (; i + LANES <= m; i += LANES) {
+      VECTOR sum = *(VECTOR *)(x + i), scaled = {0};
+      for (dxt_int k = from; k < to; k++)
+        NAME(add_product)(&sum, (const VECTOR *)(solved + i + k * ld), -factors[k * corner_ld]);
+      NAME(add_product)(&scaled, &sum, factors[j * corner_ld]);
+      *(VECTOR *)(x + i) = scaled;
     }
-    for (dxt_int i = 0; i < X.rows; i++)
-      *NAME(at)(&X, i, j) = x[i] = TIMES(x[i], factors[j * corner_ld]);
+    for (; i < m; i++) {
+      for (dxt_int k = from; k < to; k++) x[i] -= TIMES(solved[i + k * ld], factors[k * corner_ld]);
+      x[i] = TIMES(x[i], factors[j * corner_ld]);
+    }
+    T *const out = NAME(at)(X, 0, j);
+    const dxt_int out_step = X->row_step;
+    for (i = 0; i < m; i++) out[i * out_step] = x[i];
   }
 }
 
@@ -126,11 +154,14 @@ static void NAME(solve)(void *tile, dxt_int ld, const void *corner, dxt_int corn
 #include "dxt_typed_lu.h"
 
 static const dxt_entries NAME(entries) = {
-    NAME(number), NAME(scale),  NAME(axpy),   NAME(pack),      NAME(pack_corner), NAME(merge), NAME(solve),
-    NAME(chol),   NAME(triinv), NAME(trtrmm), NAME(two_sided), NAME(lu),          NAME(swap_rows)};
+    NAME(number),    NAME(scale), NAME(axpy),     NAME(pack),   NAME(pack_corner),
+    NAME(merge),     NAME(solve), NAME(chol),     NAME(triinv), NAME(trtrmm),
+    NAME(two_sided), NAME(lu),    NAME(swap_rows)};
 
 #undef T
 #undef R
 #undef NAME
 #undef CONJ
 #undef TIMES
+#undef SWAPPED
+#undef SIGNS

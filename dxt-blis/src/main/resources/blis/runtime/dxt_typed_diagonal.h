@@ -8,21 +8,26 @@ typedef T NAME(square)[DXT_LEAF][DXT_LEAF];
 // x := (x + sum of factors[k] * column k) * scale, on DXT_LEAF rows.
 static inline void NAME(combine)(T *x, const T *columns, dxt_int ld, const T *factors, dxt_int from,
                                  dxt_int to, T scale) {
-  T sum[DXT_LEAF];
-#pragma GCC unroll 24
-  for (int i = 0; i < DXT_LEAF; i++) sum[i] = x[i];
+  VECTOR sum[DXT_LEAF / LANES];
+#pragma GCC unroll 12
+  for (int i = 0; i < DXT_LEAF / LANES; i++) sum[i] = ((VECTOR *)x)[i];
   for (dxt_int k = from; k < to; k++) {
-#pragma GCC unroll 24
-    for (int i = 0; i < DXT_LEAF; i++) sum[i] += TIMES(columns[i + k * ld], factors[k]);
+#pragma GCC unroll 12
+    for (int i = 0; i < DXT_LEAF / LANES; i++)
+      NAME(add_product)(&sum[i], (const VECTOR *)(columns + k * ld) + i, factors[k]);
   }
-#pragma GCC unroll 24
-  for (int i = 0; i < DXT_LEAF; i++) x[i] = TIMES(sum[i], scale);
+#pragma GCC unroll 12
+  for (int i = 0; i < DXT_LEAF / LANES; i++) {
+    VECTOR scaled = {0};
+    if (scale != 1) NAME(add_product)(&scaled, &sum[i], scale);
+    ((VECTOR *)x)[i] = scale != 1 ? scaled : sum[i];
+  }
 }
 
 static inline void NAME(load)(const dxt_matrix *A, dxt_shape shape, NAME(square) a) {
   memset(a, 0, (size_t)A->rows * sizeof a[0]);
   for (dxt_int j = 0; j < A->rows; j++) {
-    a[j][j] = NAME(entry)(A, shape, j, j);
+    a[j][j] = NAME(diagonal)(A, shape, j);
     for (dxt_int i = j + 1; i < A->rows; i++) a[j][i] = NAME(stored)(A, i, j);
   }
 }

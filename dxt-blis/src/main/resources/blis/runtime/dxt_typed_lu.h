@@ -21,28 +21,51 @@ static inline void NAME(swap)(const dxt_stack *A, dxt_int row, dxt_int other, dx
   }
 }
 
-// A few columns at a time, so that their misses overlap and yet they stay in the cache.
+// Column by column, fetching ahead the entries that the next will need.
 static void NAME(swap_rows)(dxt_matrix P, const dxt_stack *A, dxt_range columns) {
-  enum { COLUMNS = 4 };
-  const int *const pivots = (const int *)P.data;
-  for (dxt_int j = columns.begin; j < columns.end; j += COLUMNS) {
-    for (dxt_int i = 0; i < P.rows; i++)
-      NAME(swap)(A, i, pivots[i] - 1 - P.top, dxt_span(j, COLUMNS, columns.end));
+  enum { BATCH = 512 };
+  struct {
+    T *row;
+    dxt_int step;
+  } others[BATCH];
+  for (dxt_int first = 0; first < P.rows; first += BATCH) {
+    const dxt_int count = dxt_min(BATCH, P.rows - first);
+    for (dxt_int i = 0; i < count; i++) {
+      dxt_int row = ((const int *)P.data)[first + i] - 1 - P.top;
+      const dxt_matrix *const block = NAME(locate)(A, &row);
+      others[i].row = NAME(at)(block, row, 0);
+      others[i].step = block->column_step;
+    }
+    for (dxt_int j = columns.begin; j < columns.end; j++) {
+      T *const x = NAME(at)(A->blocks, first, j);
+      const dxt_int next = j + 1 < columns.end ? j + 1 : j;
+      for (dxt_int i = 0; i < count; i++) {
+        __builtin_prefetch(others[i].row + next * others[i].step, 1);
+        T *const y = others[i].row + j * others[i].step, kept = x[i];
+        x[i] = *y;
+        *y = kept;
+      }
+    }
   }
 }
 
 // The BLAS's measure for a pivot.
 static inline R NAME(magnitude)(T x) {
 #ifdef COMPLEX
-  return _Generic(__real__ x, float: fabsf, double: fabs)(__real__ x) +
-         _Generic(__real__ x, float: fabsf, double: fabs)(__imag__ x);
+  return _Generic(__real__ x, float
+                  : fabsf, double
+                  : fabs)(__real__ x) +
+         _Generic(__real__ x, float
+                  : fabsf, double
+                  : fabs)(__imag__ x);
 #else
-  return _Generic(x, float: fabsf, double: fabs)(x);
+  return _Generic(x, float : fabsf, double : fabs)(x);
 #endif
 }
 
 // Adds the earlier columns' parts to column j of a block, from some row on.
-static inline void NAME(update_column)(const dxt_matrix *B, dxt_int i, dxt_int j, const T *factors) {
+static inline void NAME(update_column)(const dxt_matrix *B, dxt_int i, dxt_int j,
+                                       const T *factors) {
   const T *const b = (const T *)B->data;
   T *const x = NAME(at)(B, 0, j);
   for (; i + DXT_LEAF <= B->rows; i += DXT_LEAF)
@@ -53,24 +76,48 @@ static inline void NAME(update_column)(const dxt_matrix *B, dxt_int i, dxt_int j
   }
 }
 
+// Whether the magnitude of any entry in four vectors passes a bound.
+static inline bool NAME(any_passes)(const T *x, R bound) {
+  const VECTOR *const v = (const VECTOR *)x, sign = -(VECTOR){0};
+  typedef __typeof__(sign < sign) bits;
+  bits passes = sign != sign;
+  for (int i = 0; i < 4; i++) {
+    VECTOR size = (VECTOR)((bits)v[i] & ~(bits)sign);
+#ifdef COMPLEX
+    size += (VECTOR)SWAPPED(size);
+#endif
+    passes |= size > bound;
+  }
+  typedef long long words __attribute__((vector_size(32)));
+  return (((words)passes)[0] | ((words)passes)[1] | ((words)passes)[2] | ((words)passes)[3]) != 0;
+}
+
+// The position of the first entry that is largest, if it is larger than *largest, and else -1.
+static inline dxt_int NAME(find_larger)(const T *x, dxt_int count, R *largest) {
+  const dxt_int run = 4 * sizeof(VECTOR) / sizeof(T);
+  dxt_int found = -1;
+  R most = *largest;
+  for (dxt_int start = 0; start < count; start += run) {
+    if (start + run <= count && !NAME(any_passes)(x + start, most)) continue;
+    for (dxt_int i = start; i < dxt_min(start + run, count); i++) {
+      const R size = NAME(magnitude)(x[i]);
+      found += (i - found) & -(dxt_int)(size > most);
+      most = size > most ? size : most;
+    }
+  }
+  *largest = most;
+  return found;
+}
+
 // The first row, from the diagonal down, whose entry in column j is largest.
 static inline dxt_int NAME(find_pivot)(const dxt_stack *A, dxt_int j) {
-  enum { RUN = 32 };
   R largest = NAME(magnitude)(*NAME(at)(A->blocks, j, j));
   dxt_int found = j, top = 0;
   for (const dxt_matrix *B = A->blocks; B < A->blocks + STACK_HEIGHT; top += B++->rows) {
-    for (dxt_int i = B == A->blocks ? j : 0; i < B->rows; i += RUN) {
-      const T *const x = NAME(at)(B, i, j);
-      const dxt_int count = dxt_min(RUN, B->rows - i);
-      dxt_int larger = 0;
-      for (dxt_int r = 0; r < count; r++) larger += NAME(magnitude)(x[r]) > largest;
-      for (dxt_int r = 0; larger > 0 && r < count; r++) {
-        if (NAME(magnitude)(x[r]) > largest) {
-          largest = NAME(magnitude)(x[r]);
-          found = top + i + r;
-        }
-      }
-    }
+    const dxt_int from = B == A->blocks ? j : 0;
+    const dxt_int at =
+        B->rows > 0 ? NAME(find_larger)(NAME(at)(B, from, j), B->rows - from, &largest) : -1;
+    if (at >= 0) found = top + from + at;
   }
   return found;
 }
@@ -80,7 +127,7 @@ static inline void NAME(divide_column)(const dxt_matrix *B, dxt_int i, dxt_int j
   T *const x = NAME(at)(B, 0, j);
   const T inverse = 1 / pivot;
   const dxt_int rows = B->rows;
-  if (NAME(magnitude)(pivot) >= _Generic((R)0, float: FLT_MIN, double: DBL_MIN)) {
+  if (NAME(magnitude)(pivot) >= _Generic((R)0, float : FLT_MIN, double : DBL_MIN)) {
     for (; i < rows; i++) x[i] = TIMES(x[i], inverse);
   } else {
     for (; i < rows; i++) x[i] /= pivot;

@@ -31,26 +31,30 @@ static int gemm(dxt_type type, char transa, char transb, int m, int n, int k, dx
   const int ta = option(transa, "NTC"), tb = option(transb, "NTC");
   const dxt_matrix A = factor(type, ta, a, m, k, lda), B = factor(type, tb, b, k, n, ldb),
                    C = dxt_view(type, c, m, n, ldc);
-  const int bad = FIRST([1] = ta < 0, tb < 0, m < 0, n < 0, k < 0, [8] = cramped(A), [10] = cramped(B), [13] = cramped(C));
+  const int bad = FIRST([1] = ta < 0, tb < 0, m < 0, n < 0,
+                        k < 0, [8] = cramped(A), [10] = cramped(B), [13] = cramped(C));
   if (bad || m == 0 || n == 0) return bad;
-  return alpha == 0 || k == 0 ? scale(beta, C, DXT_GENERAL) : ran(routines[ta][tb](alpha, A, B, beta, C));
+  return alpha == 0 || k == 0 ? scale(beta, C, DXT_GENERAL)
+                              : ran(routines[ta][tb](alpha, A, B, beta, C));
 }
 
 static int gemmt(dxt_type type, char uplo, char transa, char transb, int n, int k, dxt_scalar alpha,
-                 const void *a, int lda, const void *b, int ldb, dxt_scalar beta, void *c, int ldc) {
-  static product *const routines[2][3][3] = {
-      {{dxter_gemmt_lnn, dxter_gemmt_lnt, dxter_gemmt_lnc},
-       {dxter_gemmt_ltn, dxter_gemmt_ltt, dxter_gemmt_ltc},
-       {dxter_gemmt_lcn, dxter_gemmt_lct, dxter_gemmt_lcc}},
-      {{dxter_gemmt_unn, dxter_gemmt_unt, dxter_gemmt_unc},
-       {dxter_gemmt_utn, dxter_gemmt_utt, dxter_gemmt_utc},
-       {dxter_gemmt_ucn, dxter_gemmt_uct, dxter_gemmt_ucc}}};
+                 const void *a, int lda, const void *b, int ldb, dxt_scalar beta, void *c,
+                 int ldc) {
+  static product *const routines[2][3][3] = {{{dxter_gemmt_lnn, dxter_gemmt_lnt, dxter_gemmt_lnc},
+                                              {dxter_gemmt_ltn, dxter_gemmt_ltt, dxter_gemmt_ltc},
+                                              {dxter_gemmt_lcn, dxter_gemmt_lct, dxter_gemmt_lcc}},
+                                             {{dxter_gemmt_unn, dxter_gemmt_unt, dxter_gemmt_unc},
+                                              {dxter_gemmt_utn, dxter_gemmt_utt, dxter_gemmt_utc},
+                                              {dxter_gemmt_ucn, dxter_gemmt_uct, dxter_gemmt_ucc}}};
   const int u = option(uplo, "LU"), ta = option(transa, "NTC"), tb = option(transb, "NTC");
   const dxt_matrix A = factor(type, ta, a, n, k, lda), B = factor(type, tb, b, k, n, ldb),
                    C = dxt_view(type, c, n, n, ldc);
-  const int bad = FIRST([1] = u < 0, ta < 0, tb < 0, n < 0, k < 0, [8] = cramped(A), [10] = cramped(B), [13] = cramped(C));
+  const int bad = FIRST([1] = u < 0, ta < 0, tb < 0, n < 0,
+                        k < 0, [8] = cramped(A), [10] = cramped(B), [13] = cramped(C));
   if (bad || n == 0) return bad;
-  return alpha == 0 || k == 0 ? scale(beta, C, triangles[u]) : ran(routines[u][ta][tb](alpha, A, B, beta, C));
+  return alpha == 0 || k == 0 ? scale(beta, C, triangles[u])
+                              : ran(routines[u][ta][tb](alpha, A, B, beta, C));
 }
 
 static int symm(dxt_type type, bool hermitian, char side, char uplo, int m, int n, dxt_scalar alpha,
@@ -61,9 +65,11 @@ static int symm(dxt_type type, bool hermitian, char side, char uplo, int m, int 
   const int s = option(side, "LR"), u = option(uplo, "LU"), order = s == 0 ? m : n;
   const dxt_matrix A = dxt_view(type, a, order, order, lda), B = dxt_view(type, b, m, n, ldb),
                    C = dxt_view(type, c, m, n, ldc);
-  const int bad = FIRST([1] = s < 0, u < 0, m < 0, n < 0, [7] = cramped(A), [9] = cramped(B), [12] = cramped(C));
+  const int bad = FIRST([1] = s < 0, u < 0, m < 0,
+                        n < 0, [7] = cramped(A), [9] = cramped(B), [12] = cramped(C));
   if (bad || m == 0 || n == 0) return bad;
-  return alpha == 0 ? scale(beta, C, DXT_GENERAL) : ran(routines[hermitian][s][u](alpha, A, B, beta, C));
+  return alpha == 0 ? scale(beta, C, DXT_GENERAL)
+                    : ran(routines[hermitian][s][u](alpha, A, B, beta, C));
 }
 
 // Whether a rank-k update flips its first factor, or -1. On real data the two flips are one.
@@ -94,25 +100,32 @@ static int syr2k(dxt_type type, bool hermitian, char uplo, char trans, int n, in
   const int u = option(uplo, "LU"), t = flips(type, hermitian, trans);
   const dxt_matrix A = factor(type, t, a, n, k, lda), B = factor(type, t, b, n, k, ldb),
                    C = dxt_view(type, c, n, n, ldc);
-  const int bad = FIRST([1] = u < 0, t < 0, n < 0, k < 0, [7] = cramped(A), [9] = cramped(B), [12] = cramped(C));
+  const int bad = FIRST([1] = u < 0, t < 0, n < 0,
+                        k < 0, [7] = cramped(A), [9] = cramped(B), [12] = cramped(C));
   if (bad || n == 0) return bad;
   if (alpha == 0 || k == 0) return scale(beta, C, triangles[u] | (hermitian ? DXT_HERMITIAN : 0));
   return ran(routines[hermitian][u][t](alpha, A, B, beta, C));
 }
 
-static int trmm(dxt_type type, bool solve, char side, char uplo, char trans, char diag, int m, int n,
-                dxt_scalar alpha, const void *a, int lda, void *b, int ldb) {
+static int trmm(dxt_type type, bool solve, char side, char uplo, char trans, char diag, int m,
+                int n, dxt_scalar alpha, const void *a, int lda, void *b, int ldb) {
   static in_place *const routines[2][2][2][3] = {
-      {{{dxter_trmm_lln, dxter_trmm_llt, dxter_trmm_llc}, {dxter_trmm_lun, dxter_trmm_lut, dxter_trmm_luc}},
-       {{dxter_trmm_rln, dxter_trmm_rlt, dxter_trmm_rlc}, {dxter_trmm_run, dxter_trmm_rut, dxter_trmm_ruc}}},
-      {{{dxter_trsm_lln, dxter_trsm_llt, dxter_trsm_llc}, {dxter_trsm_lun, dxter_trsm_lut, dxter_trsm_luc}},
-       {{dxter_trsm_rln, dxter_trsm_rlt, dxter_trsm_rlc}, {dxter_trsm_run, dxter_trsm_rut, dxter_trsm_ruc}}}};
+      {{{dxter_trmm_lln, dxter_trmm_llt, dxter_trmm_llc},
+        {dxter_trmm_lun, dxter_trmm_lut, dxter_trmm_luc}},
+       {{dxter_trmm_rln, dxter_trmm_rlt, dxter_trmm_rlc},
+        {dxter_trmm_run, dxter_trmm_rut, dxter_trmm_ruc}}},
+      {{{dxter_trsm_lln, dxter_trsm_llt, dxter_trsm_llc},
+        {dxter_trsm_lun, dxter_trsm_lut, dxter_trsm_luc}},
+       {{dxter_trsm_rln, dxter_trsm_rlt, dxter_trsm_rlc},
+        {dxter_trsm_run, dxter_trsm_rut, dxter_trsm_ruc}}}};
   const int s = option(side, "LR"), u = option(uplo, "LU"), t = option(trans, "NTC"),
             d = option(diag, "NU"), order = s == 0 ? m : n;
   const dxt_matrix A = dxt_view(type, a, order, order, lda), B = dxt_view(type, b, m, n, ldb);
-  const int bad = FIRST([1] = s < 0, u < 0, t < 0, d < 0, m < 0, n < 0, [9] = cramped(A), [11] = cramped(B));
+  const int bad =
+      FIRST([1] = s < 0, u < 0, t < 0, d < 0, m < 0, n < 0, [9] = cramped(A), [11] = cramped(B));
   if (bad || m == 0 || n == 0) return bad;
-  return alpha == 0 ? scale(0, B, DXT_GENERAL) : ran(routines[solve][s][u][t]((dxt_diag)d, alpha, A, B));
+  return alpha == 0 ? scale(0, B, DXT_GENERAL)
+                    : ran(routines[solve][s][u][t]((dxt_diag)d, alpha, A, B));
 }
 
 #include "blas_names.h"

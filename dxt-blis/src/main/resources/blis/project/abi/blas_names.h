@@ -16,11 +16,16 @@ static char letter(int value, int first, const char *letters) {
 #define TRANS(trans) letter(trans, NO_TRANS, "NTC")
 #define UPLO letter(uplo, UPPER, by_rows ? "LU" : "UL")
 #define SIDE letter(side, LEFT, by_rows ? "RL" : "LR")
-#define FLIP(type, hermitian) \
-  letter(trans, NO_TRANS, !by_rows ? "NTC" : type < DXT_COMPLEX_FLOAT ? "TNN" : hermitian ? "C?N" : "TN")
+#define FLIP(type, hermitian)               \
+  letter(trans, NO_TRANS,                   \
+         !by_rows                   ? "NTC" \
+         : type < DXT_COMPLEX_FLOAT ? "TNN" \
+         : hermitian                ? "C?N" \
+                                    : "TN")
 #define EITHER(x, y) (by_rows ? y : x)
 
-// Reports a bad argument by its Fortran position, of which row-major order has exchanged some pairs.
+// Reports a bad argument by its Fortran position, of which row-major order has exchanged some
+// pairs.
 static void cblas_refuse(const char *name, int layout, int position, const char *pairs) {
   for (int i = 0; layout == ROW_MAJOR && pairs[i] != 0; i++) {
     if (pairs[i] == position) {
@@ -46,69 +51,102 @@ static void cblas_refuse(const char *name, int layout, int position, const char 
 #define BY_VALUE(T, x) (x)
 #define BY_ADDRESS(T, x) (*(const T *)(x))
 
-#define GEMM(p, P, type, T, S, V) \
-  void p##gemm_(const char *transa, const char *transb, const int *m, const int *n, const int *k, const T *alpha, const T *a, const int *lda, const T *b, const int *ldb, const T *beta, T *c, const int *ldc) { \
-    refuse(#P "GEMM", gemm(type, *transa, *transb, *m, *n, *k, *alpha, a, *lda, b, *ldb, *beta, c, *ldc)); \
-  } \
-  void cblas_##p##gemm(int layout, int transa, int transb, int m, int n, int k, S alpha, const T *a, int lda, const T *b, int ldb, S beta, T *c, int ldc) { \
-    CBLAS("\1\2\3\4\10\12", gemm(type, TRANS(EITHER(transa, transb)), TRANS(EITHER(transb, transa)), EITHER(m, n), EITHER(n, m), k, V(T, alpha), EITHER(a, b), EITHER(lda, ldb), EITHER(b, a), EITHER(ldb, lda), V(T, beta), c, ldc)); \
+#define GEMM(p, P, type, T, S, V)                                                                 \
+  void p##gemm_(const char *transa, const char *transb, const int *m, const int *n, const int *k, \
+                const T *alpha, const T *a, const int *lda, const T *b, const int *ldb,           \
+                const T *beta, T *c, const int *ldc) {                                            \
+    refuse(#P "GEMM",                                                                             \
+           gemm(type, *transa, *transb, *m, *n, *k, *alpha, a, *lda, b, *ldb, *beta, c, *ldc));   \
+  }                                                                                               \
+  void cblas_##p##gemm(int layout, int transa, int transb, int m, int n, int k, S alpha,          \
+                       const T *a, int lda, const T *b, int ldb, S beta, T *c, int ldc) {         \
+    CBLAS("\1\2\3\4\10\12",                                                                       \
+          gemm(type, TRANS(EITHER(transa, transb)), TRANS(EITHER(transb, transa)), EITHER(m, n),  \
+               EITHER(n, m), k, V(T, alpha), EITHER(a, b), EITHER(lda, ldb), EITHER(b, a),        \
+               EITHER(ldb, lda), V(T, beta), c, ldc));                                            \
   }
 
-#define GEMMT(p, P, type, T, S, V) \
-  void p##gemmt_(const char *uplo, const char *transa, const char *transb, const int *n, const int *k, const T *alpha, const T *a, const int *lda, const T *b, const int *ldb, const T *beta, T *c, const int *ldc) { \
-    refuse(#P "GEMMT", gemmt(type, *uplo, *transa, *transb, *n, *k, *alpha, a, *lda, b, *ldb, *beta, c, *ldc)); \
-  } \
-  void cblas_##p##gemmt(int layout, int uplo, int transa, int transb, int n, int k, S alpha, const T *a, int lda, const T *b, int ldb, S beta, T *c, int ldc) { \
-    CBLAS("\2\3\10\12", gemmt(type, UPLO, TRANS(EITHER(transa, transb)), TRANS(EITHER(transb, transa)), n, k, V(T, alpha), EITHER(a, b), EITHER(lda, ldb), EITHER(b, a), EITHER(ldb, lda), V(T, beta), c, ldc)); \
+#define GEMMT(p, P, type, T, S, V)                                                              \
+  void p##gemmt_(const char *uplo, const char *transa, const char *transb, const int *n,        \
+                 const int *k, const T *alpha, const T *a, const int *lda, const T *b,          \
+                 const int *ldb, const T *beta, T *c, const int *ldc) {                         \
+    refuse(#P "GEMMT", gemmt(type, *uplo, *transa, *transb, *n, *k, *alpha, a, *lda, b, *ldb,   \
+                             *beta, c, *ldc));                                                  \
+  }                                                                                             \
+  void cblas_##p##gemmt(int layout, int uplo, int transa, int transb, int n, int k, S alpha,    \
+                        const T *a, int lda, const T *b, int ldb, S beta, T *c, int ldc) {      \
+    CBLAS("\2\3\10\12",                                                                         \
+          gemmt(type, UPLO, TRANS(EITHER(transa, transb)), TRANS(EITHER(transb, transa)), n, k, \
+                V(T, alpha), EITHER(a, b), EITHER(lda, ldb), EITHER(b, a), EITHER(ldb, lda),    \
+                V(T, beta), c, ldc));                                                           \
   }
 
-#define SYMM(name, NAME, hermitian, type, T, S, V) \
-  void name##_(const char *side, const char *uplo, const int *m, const int *n, const T *alpha, const T *a, const int *lda, const T *b, const int *ldb, const T *beta, T *c, const int *ldc) { \
-    refuse(NAME, symm(type, hermitian, *side, *uplo, *m, *n, *alpha, a, *lda, b, *ldb, *beta, c, *ldc)); \
-  } \
-  void cblas_##name(int layout, int side, int uplo, int m, int n, S alpha, const T *a, int lda, const T *b, int ldb, S beta, T *c, int ldc) { \
-    CBLAS("\3\4", symm(type, hermitian, SIDE, UPLO, EITHER(m, n), EITHER(n, m), V(T, alpha), a, lda, b, ldb, V(T, beta), c, ldc)); \
+#define SYMM(name, NAME, hermitian, type, T, S, V)                                                 \
+  void name##_(const char *side, const char *uplo, const int *m, const int *n, const T *alpha,     \
+               const T *a, const int *lda, const T *b, const int *ldb, const T *beta, T *c,        \
+               const int *ldc) {                                                                   \
+    refuse(NAME,                                                                                   \
+           symm(type, hermitian, *side, *uplo, *m, *n, *alpha, a, *lda, b, *ldb, *beta, c, *ldc)); \
+  }                                                                                                \
+  void cblas_##name(int layout, int side, int uplo, int m, int n, S alpha, const T *a, int lda,    \
+                    const T *b, int ldb, S beta, T *c, int ldc) {                                  \
+    CBLAS("\3\4", symm(type, hermitian, SIDE, UPLO, EITHER(m, n), EITHER(n, m), V(T, alpha), a,    \
+                       lda, b, ldb, V(T, beta), c, ldc));                                          \
   }
 
 // In the Hermitian forms some scalars are real. R is their type, and Q and W are their S and V.
-#define SYRK(name, NAME, hermitian, type, T, R, Q, W) \
-  void name##_(const char *uplo, const char *trans, const int *n, const int *k, const R *alpha, const T *a, const int *lda, const R *beta, T *c, const int *ldc) { \
+#define SYRK(name, NAME, hermitian, type, T, R, Q, W)                                            \
+  void name##_(const char *uplo, const char *trans, const int *n, const int *k, const R *alpha,  \
+               const T *a, const int *lda, const R *beta, T *c, const int *ldc) {                \
     refuse(NAME, syrk(type, hermitian, *uplo, *trans, *n, *k, *alpha, a, *lda, *beta, c, *ldc)); \
-  } \
-  void cblas_##name(int layout, int uplo, int trans, int n, int k, Q alpha, const T *a, int lda, Q beta, T *c, int ldc) { \
-    CBLAS("", syrk(type, hermitian, UPLO, FLIP(type, hermitian), n, k, W(R, alpha), a, lda, W(R, beta), c, ldc)); \
+  }                                                                                              \
+  void cblas_##name(int layout, int uplo, int trans, int n, int k, Q alpha, const T *a, int lda, \
+                    Q beta, T *c, int ldc) {                                                     \
+    CBLAS("", syrk(type, hermitian, UPLO, FLIP(type, hermitian), n, k, W(R, alpha), a, lda,      \
+                   W(R, beta), c, ldc));                                                         \
   }
 
-#define SYR2K(name, NAME, hermitian, type, T, S, V, R, Q, W) \
-  void name##_(const char *uplo, const char *trans, const int *n, const int *k, const T *alpha, const T *a, const int *lda, const T *b, const int *ldb, const R *beta, T *c, const int *ldc) { \
-    refuse(NAME, syr2k(type, hermitian, *uplo, *trans, *n, *k, *alpha, a, *lda, b, *ldb, *beta, c, *ldc)); \
-  } \
-  void cblas_##name(int layout, int uplo, int trans, int n, int k, S alpha, const T *a, int lda, const T *b, int ldb, Q beta, T *c, int ldc) { \
-    const dxt_scalar given = V(T, alpha); \
-    CBLAS("", syr2k(type, hermitian, UPLO, FLIP(type, hermitian), n, k, hermitian && by_rows ? __builtin_conj(given) : given, a, lda, b, ldb, W(R, beta), c, ldc)); \
+#define SYR2K(name, NAME, hermitian, type, T, S, V, R, Q, W)                                       \
+  void name##_(const char *uplo, const char *trans, const int *n, const int *k, const T *alpha,    \
+               const T *a, const int *lda, const T *b, const int *ldb, const R *beta, T *c,        \
+               const int *ldc) {                                                                   \
+    refuse(NAME, syr2k(type, hermitian, *uplo, *trans, *n, *k, *alpha, a, *lda, b, *ldb, *beta, c, \
+                       *ldc));                                                                     \
+  }                                                                                                \
+  void cblas_##name(int layout, int uplo, int trans, int n, int k, S alpha, const T *a, int lda,   \
+                    const T *b, int ldb, Q beta, T *c, int ldc) {                                  \
+    const dxt_scalar given = V(T, alpha);                                                          \
+    CBLAS("", syr2k(type, hermitian, UPLO, FLIP(type, hermitian), n, k,                            \
+                    hermitian &&by_rows ? __builtin_conj(given) : given, a, lda, b, ldb,           \
+                    W(R, beta), c, ldc));                                                          \
   }
 
-#define TRMM(name, NAME, solve, type, T, S, V) \
-  void name##_(const char *side, const char *uplo, const char *trans, const char *diag, const int *m, const int *n, const T *alpha, const T *a, const int *lda, T *b, const int *ldb) { \
-    refuse(NAME, trmm(type, solve, *side, *uplo, *trans, *diag, *m, *n, *alpha, a, *lda, b, *ldb)); \
-  } \
-  void cblas_##name(int layout, int side, int uplo, int trans, int diag, int m, int n, S alpha, const T *a, int lda, T *b, int ldb) { \
-    CBLAS("\5\6", trmm(type, solve, SIDE, UPLO, TRANS(trans), letter(diag, NON_UNIT, "NU"), EITHER(m, n), EITHER(n, m), V(T, alpha), a, lda, b, ldb)); \
+#define TRMM(name, NAME, solve, type, T, S, V)                                                  \
+  void name##_(const char *side, const char *uplo, const char *trans, const char *diag,         \
+               const int *m, const int *n, const T *alpha, const T *a, const int *lda, T *b,    \
+               const int *ldb) {                                                                \
+    refuse(NAME,                                                                                \
+           trmm(type, solve, *side, *uplo, *trans, *diag, *m, *n, *alpha, a, *lda, b, *ldb));   \
+  }                                                                                             \
+  void cblas_##name(int layout, int side, int uplo, int trans, int diag, int m, int n, S alpha, \
+                    const T *a, int lda, T *b, int ldb) {                                       \
+    CBLAS("\5\6", trmm(type, solve, SIDE, UPLO, TRANS(trans), letter(diag, NON_UNIT, "NU"),     \
+                       EITHER(m, n), EITHER(n, m), V(T, alpha), a, lda, b, ldb));               \
   }
 
-#define ANY_TYPE(p, P, type, T, S, V) \
-  GEMM(p, P, type, T, S, V) \
-  GEMMT(p, P, type, T, S, V) \
-  SYMM(p##symm, #P "SYMM", false, type, T, S, V) \
-  SYRK(p##syrk, #P "SYRK", false, type, T, T, S, V) \
+#define ANY_TYPE(p, P, type, T, S, V)                        \
+  GEMM(p, P, type, T, S, V)                                  \
+  GEMMT(p, P, type, T, S, V)                                 \
+  SYMM(p##symm, #P "SYMM", false, type, T, S, V)             \
+  SYRK(p##syrk, #P "SYRK", false, type, T, T, S, V)          \
   SYR2K(p##syr2k, #P "SYR2K", false, type, T, S, V, T, S, V) \
-  TRMM(p##trmm, #P "TRMM", false, type, T, S, V) \
+  TRMM(p##trmm, #P "TRMM", false, type, T, S, V)             \
   TRMM(p##trsm, #P "TRSM", true, type, T, S, V)
 
-#define COMPLEX_TYPE(p, P, type, R) \
-  ANY_TYPE(p, P, type, R _Complex, const void *, BY_ADDRESS) \
+#define COMPLEX_TYPE(p, P, type, R)                                          \
+  ANY_TYPE(p, P, type, R _Complex, const void *, BY_ADDRESS)                 \
   SYMM(p##hemm, #P "HEMM", true, type, R _Complex, const void *, BY_ADDRESS) \
-  SYRK(p##herk, #P "HERK", true, type, R _Complex, R, R, BY_VALUE) \
+  SYRK(p##herk, #P "HERK", true, type, R _Complex, R, R, BY_VALUE)           \
   SYR2K(p##her2k, #P "HER2K", true, type, R _Complex, const void *, BY_ADDRESS, R, R, BY_VALUE)
 
 ANY_TYPE(s, S, DXT_FLOAT, float, float, BY_VALUE)

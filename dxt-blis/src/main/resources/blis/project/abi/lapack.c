@@ -21,7 +21,8 @@ static int singular(dxt_matrix A) {
   return 0;
 }
 
-static int on_triangle(in_place *const *routines, dxt_type type, char uplo, int n, void *a, int lda) {
+static int on_triangle(in_place *const *routines, dxt_type type, char uplo, int n, void *a,
+                       int lda) {
   const int u = option(uplo, "LU"), bad = FIRST([1] = u < 0, n < 0, [4] = too_short(lda, n));
   if (bad || n == 0) return -bad;
   const dxt_matrix A = dxt_view(type, a, n, n, lda);
@@ -38,12 +39,14 @@ static int trtri(dxt_type type, char uplo, char diag, int n, void *a, int lda) {
   return zero ? zero : ran((u == 0 ? dxter_triinv_l : dxter_triinv_u)((dxt_diag)d, A));
 }
 
-static int sygst(dxt_type type, int itype, char uplo, int n, void *a, int lda, const void *b, int ldb) {
+static int sygst(dxt_type type, int itype, char uplo, int n, void *a, int lda, const void *b,
+                 int ldb) {
   static int (*const routines[2][2])(dxt_matrix, dxt_matrix) = {
       {dxter_two_sided_trsm_l, dxter_two_sided_trsm_u},
       {dxter_two_sided_trmm_l, dxter_two_sided_trmm_u}};
   const int u = option(uplo, "LU");
-  const int bad = FIRST([1] = itype < 1 || itype > 3, u < 0, n < 0, [5] = too_short(lda, n), [7] = too_short(ldb, n));
+  const int bad = FIRST([1] = itype < 1 || itype > 3, u < 0,
+                        n < 0, [5] = too_short(lda, n), [7] = too_short(ldb, n));
   if (bad || n == 0) return -bad;
   return ran(routines[itype > 1][u](dxt_view(type, a, n, n, lda), dxt_view(type, b, n, n, ldb)));
 }
@@ -70,24 +73,26 @@ static void finish(const char *name, int result, int *info) {
   if (result < 0) refuse(name, -result);
 }
 
-#define ON_TRIANGLE(name, NAME, routines, type, T) \
+#define ON_TRIANGLE(name, NAME, routines, type, T)                             \
   void name(const char *uplo, const int *n, T *a, const int *lda, int *info) { \
-    finish(NAME, on_triangle(routines, type, *uplo, *n, a, *lda), info); \
+    finish(NAME, on_triangle(routines, type, *uplo, *n, a, *lda), info);       \
   }
 
-#define NAMES(p, P, type, T, gst, GST) \
-  ON_TRIANGLE(p##potrf_, #P "POTRF", potrf, type, T) \
-  ON_TRIANGLE(p##lauum_, #P "LAUUM", lauum, type, T) \
-  ON_TRIANGLE(p##potri_, #P "POTRI", potri, type, T) \
-  ON_TRIANGLE(dxt_##p##spdinv_, "DXT_" #P "SPDINV", spdinv, type, T) \
-  void p##trtri_(const char *uplo, const char *diag, const int *n, T *a, const int *lda, int *info) { \
-    finish(#P "TRTRI", trtri(type, *uplo, *diag, *n, a, *lda), info); \
-  } \
-  void p##gst(const int *itype, const char *uplo, const int *n, T *a, const int *lda, const T *b, const int *ldb, int *info) { \
-    finish(#P GST, sygst(type, *itype, *uplo, *n, a, *lda, b, *ldb), info); \
-  } \
-  void p##getrf_(const int *m, const int *n, T *a, const int *lda, int *pivots, int *info) { \
-    finish(#P "GETRF", getrf(type, *m, *n, a, *lda, pivots), info); \
+#define NAMES(p, P, type, T, gst, GST)                                                            \
+  ON_TRIANGLE(p##potrf_, #P "POTRF", potrf, type, T)                                              \
+  ON_TRIANGLE(p##lauum_, #P "LAUUM", lauum, type, T)                                              \
+  ON_TRIANGLE(p##potri_, #P "POTRI", potri, type, T)                                              \
+  ON_TRIANGLE(dxt_##p##spdinv_, "DXT_" #P "SPDINV", spdinv, type, T)                              \
+  void p##trtri_(const char *uplo, const char *diag, const int *n, T *a, const int *lda,          \
+                 int *info) {                                                                     \
+    finish(#P "TRTRI", trtri(type, *uplo, *diag, *n, a, *lda), info);                             \
+  }                                                                                               \
+  void p##gst(const int *itype, const char *uplo, const int *n, T *a, const int *lda, const T *b, \
+              const int *ldb, int *info) {                                                        \
+    finish(#P GST, sygst(type, *itype, *uplo, *n, a, *lda, b, *ldb), info);                       \
+  }                                                                                               \
+  void p##getrf_(const int *m, const int *n, T *a, const int *lda, int *pivots, int *info) {      \
+    finish(#P "GETRF", getrf(type, *m, *n, a, *lda, pivots), info);                               \
   }
 
 NAMES(s, S, DXT_FLOAT, float, sygst_, "SYGST")

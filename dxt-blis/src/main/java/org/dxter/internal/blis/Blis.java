@@ -1,15 +1,11 @@
 package org.dxter.internal.blis;
 
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
-import org.dxter.internal.dla.generate.Generator;
-import org.dxter.internal.dla.generate.Routine;
-import org.dxter.internal.dla.print.Listing;
 import static java.util.stream.Collectors.joining;
 
-import com.google.common.collect.LinkedListMultimap;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Maps;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -20,14 +16,16 @@ import org.dxter.internal.core.rules.Program;
 import org.dxter.internal.core.syntax.Refusal;
 import org.dxter.internal.dla.generate.Bundle;
 import org.dxter.internal.dla.generate.Generated;
+import org.dxter.internal.dla.generate.Generator;
 import org.dxter.internal.dla.generate.Harness;
+import org.dxter.internal.dla.generate.Routine;
 import org.dxter.internal.dla.generate.Settings;
 import org.dxter.internal.dla.generate.Subject;
 import org.dxter.internal.dla.generate.Target;
 import org.dxter.internal.dla.generate.Workshop;
-import org.dxter.internal.dla.matrix.Matrices;
 import org.dxter.internal.dla.numeric.SharedMemory;
 import org.dxter.internal.dla.numeric.Simulator;
+import org.dxter.internal.dla.print.Listing;
 
 /** The threaded target: C on BLIS's microkernels. */
 public final class Blis implements Target {
@@ -61,7 +59,21 @@ public final class Blis implements Target {
   @Override
   public Map<String, String> runtime() {
     return Bundle.files(
-        "blis/runtime", "dxt_blis.h", "dxt_context.c", "dxt_context.h", "dxt_entries.c", "dxt_entries.h", "dxt_internal.h", "dxt_kernels.c", "dxt_pack.c", "dxt_pool.c", "dxt_run.c", "dxt_team.c", "dxt_typed.h", "dxt_typed_diagonal.h", "dxt_typed_lu.h");
+        "blis/runtime",
+        "dxt_blis.h",
+        "dxt_context.c",
+        "dxt_context.h",
+        "dxt_entries.c",
+        "dxt_entries.h",
+        "dxt_internal.h",
+        "dxt_kernels.c",
+        "dxt_pack.c",
+        "dxt_pool.c",
+        "dxt_run.c",
+        "dxt_team.c",
+        "dxt_typed.h",
+        "dxt_typed_diagonal.h",
+        "dxt_typed_lu.h");
   }
 
   @Override

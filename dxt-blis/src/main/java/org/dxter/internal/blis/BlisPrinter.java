@@ -1,5 +1,8 @@
 package org.dxter.internal.blis;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
 import com.google.common.base.Ascii;
 import com.google.common.collect.ImmutableList;
 import java.util.ArrayList;
@@ -25,8 +28,6 @@ import org.dxter.internal.dla.matrix.Order;
 import org.dxter.internal.dla.print.Listing;
 import org.dxter.internal.dla.print.Printer;
 import org.dxter.internal.dla.print.Scope;
-import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
 
 /** Prints a C function that every thread of a team runs, and the entry point that starts them. */
 final class BlisPrinter extends Printer {
@@ -279,12 +280,16 @@ final class BlisPrinter extends Printer {
         "const dxt_matrix %s = dxt_partial_sums(team, %s, dxt_workspace(team, %s));"
             .formatted(parts, whole, slot));
     wait(Waits.Wait.SHARED);
-    body.open("for (dxt_sweep %s = dxt_sweep_over(%s); dxt_claim_part(team, &%1$s);)".formatted(i, over));
-    body.line("const dxt_matrix %s = dxt_partial_sum(team, %s, %s.part);".formatted(whole, parts, i));
+    body.open(
+        "for (dxt_sweep %s = dxt_sweep_over(%s); dxt_claim_part(team, &%1$s);)".formatted(i, over));
+    body.line(
+        "const dxt_matrix %s = dxt_partial_sum(team, %s, %s.part);".formatted(whole, parts, i));
   }
 
   private void declare(View view, String i, Block block) {
-    if (block.name().equals("IB") && view.type().traits().containsKey("packing") && !view.type().is("strided")) {
+    if (block.name().equals("IB")
+        && view.type().traits().containsKey("packing")
+        && !view.type().is("strided")) {
       throw new Refusal("a sweep by IB cannot split " + view.whole() + ", which is packed");
     }
     String ranges =

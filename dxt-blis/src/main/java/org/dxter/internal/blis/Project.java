@@ -1,5 +1,8 @@
 package org.dxter.internal.blis;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -15,8 +18,6 @@ import org.dxter.internal.dla.generate.Generated;
 import org.dxter.internal.dla.generate.Routine;
 import org.dxter.internal.dla.generate.Subject;
 import org.dxter.internal.dla.print.Listing;
-import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
 
 /** The files of a library's CMake project. */
 final class Project {
@@ -53,7 +54,9 @@ final class Project {
       }
     }
     runtime.forEach((name, text) -> files.put("runtime/" + name, text));
-    runtime.keySet().stream().filter(name -> name.endsWith(".c")).forEach(name -> sources.add("runtime/" + name));
+    runtime.keySet().stream()
+        .filter(name -> name.endsWith(".c"))
+        .forEach(name -> sources.add("runtime/" + name));
     Subject.files(subjects).forEach((name, text) -> files.put("test/" + name, text));
     Bundle.files("blis/drivers", "verify.cpp", "operands.hpp")
         .forEach((name, text) -> files.put("test/" + name, text));

@@ -1,5 +1,7 @@
 package org.dxter.internal.blis;
 
+import static java.util.stream.Collectors.joining;
+
 import com.google.common.collect.Lists;
 import com.google.common.math.IntMath;
 import java.util.List;
@@ -7,7 +9,6 @@ import java.util.stream.IntStream;
 import org.dxter.internal.dla.generate.Generated;
 import org.dxter.internal.dla.generate.Routine;
 import org.dxter.internal.dla.print.Listing;
-import static java.util.stream.Collectors.joining;
 
 /** Puts printed functions into C files. */
 final class Sources {
@@ -53,23 +54,30 @@ final class Sources {
     List<String> axes = SizeClasses.axes(routine.first().seed());
     out.gap();
     out.open(chooser.prototype());
-    out.line("// By the classes of " + String.join(", ", axes) + "; without unpacked kernels and with.");
-    out.open("static const unsigned char winners[2][%s] =".formatted(IntMath.pow(SizeClasses.count(), axes.size())));
+    out.line(
+        "// By the classes of " + String.join(", ", axes) + "; without unpacked kernels and with.");
+    out.open(
+        "static const unsigned char winners[2][%s] ="
+            .formatted(IntMath.pow(SizeClasses.count(), axes.size())));
     for (boolean unpacked : List.of(false, true)) {
       out.open("");
-      Lists.partition(SizeClasses.table(routine, unpacked), SizeClasses.count() * SizeClasses.count())
+      Lists.partition(
+              SizeClasses.table(routine, unpacked), SizeClasses.count() * SizeClasses.count())
           .forEach(row -> out.line(row.stream().map(i -> i + 1 + ",").collect(joining(" "))));
       out.close(",");
     }
     out.close(";");
     out.line("int dxt_cell = 0;");
     for (String axis : axes) {
-      out.line("dxt_cell = %s * dxt_cell + dxt_size_class(%s);".formatted(SizeClasses.count(), chooser.size(axis)));
+      out.line(
+          "dxt_cell = %s * dxt_cell + dxt_size_class(%s);"
+              .formatted(SizeClasses.count(), chooser.size(axis)));
     }
     out.open("switch (winners[dxt_has_unpacked_kernels(" + chooser.type() + ")][dxt_cell])");
     for (int i = winners.size() - 1; i >= 0; i--) {
       String label = i == 0 ? "default" : "case " + (i + 1);
-      out.line("%s: return %s(%s);".formatted(label, winners.get(i).function(), chooser.arguments()));
+      out.line(
+          "%s: return %s(%s);".formatted(label, winners.get(i).function(), chooser.arguments()));
     }
     out.close();
     out.close();

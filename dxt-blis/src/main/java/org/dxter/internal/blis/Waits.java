@@ -1,5 +1,7 @@
 package org.dxter.internal.blis;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Sets;
 import com.google.common.collect.Streams;
@@ -15,7 +17,6 @@ import org.dxter.internal.core.graph.Graph;
 import org.dxter.internal.core.graph.Loop;
 import org.dxter.internal.core.graph.Node;
 import org.dxter.internal.core.graph.Schedule;
-import static java.util.Objects.requireNonNull;
 
 /**
  * Where the threads that run a graph together must wait: before a step that touches what an

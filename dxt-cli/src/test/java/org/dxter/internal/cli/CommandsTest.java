@@ -100,7 +100,6 @@ class CommandsTest {
           verify q* --target=elemental                | unknown seed 'q*'
           verify lu --target=elemental --elemental x  | --elemental needs --native
           lib --target=elemental                      | --output
-          lib --target=blis -o nowhere                | target blis has no library project
           gen chol-l --target=cuda                    | unknown target 'cuda'; choose from blis, elemental
           gen chol-l                                  | --target
           gen lost.dxt --target=blis                  | lost.dxt: no such file

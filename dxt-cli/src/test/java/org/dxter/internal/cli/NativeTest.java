@@ -6,6 +6,7 @@ import static org.dxter.internal.cli.Toolchain.orSkip;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.dxter.Dxter;
@@ -26,7 +27,7 @@ class NativeTest {
   private static void assertVerifies(Implementation implementation, String target) {
     List<String> machines =
         target.equals("blis")
-            ? List.of("1 thread", "2 threads", "3 threads", "5 threads")
+            ? List.of("1 thread", "2 to 7 threads")
             : List.of("grid 1x1", "grid 1x2", "grid 2x2", "grid 2x3");
     assertThat(orSkip(implementation::verifyNative))
         .allMatch(Verdict::passed)
@@ -35,21 +36,28 @@ class NativeTest {
   }
 
   @ParameterizedTest
-  @CsvSource({
-    "blis, gemm-nn",
-    "blis, trmm-rln",
-    "blis, chol-l",
-    "elemental, spd-inv-u",
-    "elemental, lu"
-  })
+  @CsvSource({"blis, chol-l", "elemental, spd-inv-u", "elemental, lu"})
   void winnerIsRight(String target, String seed) {
     assertVerifies(Dxter.forTarget(target).generate(seed), target);
   }
 
   @Test
   void loserIsRightOnThreads() {
-    Dxter dxter = Dxter.forTarget("blis").without("chol-var2").without("chol-var3");
-    assertVerifies(dxter.without("trsm-var2").generate("chol-l"), "blis");
+    List<Implementation> losers = new ArrayList<>();
+    Dxter dxter =
+        Dxter.forTarget("blis").without("*-look-ahead").without("*-var3").without("*-var4");
+    losers.addAll(dxter.without("*-var2").generateAll("chol-l", "triinv-u", "two-sided-trsm-u"));
+    losers.addAll(
+        dxter
+            .without("*-var1")
+            .without("*-var5")
+            .generateAll("chol-u", "two-sided-*-l", "symm-ll", "trsm-rln", "trmm-run"));
+    losers.add(dxter.without("lu-var5").without("lu-swapping-last").generate("lu"));
+    assertThat(orSkip(() -> Implementation.verifyTogether(losers, "")))
+        .hasSameSizeAs(losers)
+        .allSatisfy(
+            (seed, verdicts) ->
+                assertThat(verdicts).as(seed).isNotEmpty().allMatch(Verdict::passed));
   }
 
   @Test
@@ -89,7 +97,7 @@ class NativeTest {
       delimiter = '|',
       textBlock =
           """
-          blis      | TrmmKernel | $team, $alpha | $team, -$alpha | blis/packing.dxt | trmm-macrokernel
+          blis      | TrmmKernel | $team, $alpha | $team, -$alpha | blis/packing.dxt | pack-trmm-right
           elemental | RightTrmm  | $diag(T)      | NON_UNIT       | elemental/parallelizations.dxt | trmm-on-rows
           """)
   void wrongCodeTemplateIsCaught(
@@ -105,7 +113,7 @@ class NativeTest {
             .generate("trmm-rln");
     assertThat(wrong.verify().passed()).isTrue();
     assertThat(orSkip(wrong::verifyNative))
-        .hasSize(4)
+        .hasSizeGreaterThan(1)
         .allMatch(v -> !v.passed() && v.detail().contains("is wrong"));
   }
 
@@ -150,7 +158,9 @@ class NativeTest {
   void otherMicrokernelsAreRightToo() throws Exception {
     String sandyBridge = "4";
     Cli run =
-        Cli.spawn(Map.of("BLIS_ARCH_TYPE", sandyBridge), "verify chol-l --target=blis --native");
+        Cli.spawn(
+            Map.of("BLIS_ARCH_TYPE", sandyBridge),
+            "verify gemm-nt hemm-ru trsm-*ln potri-u chol-l lu --target=blis --native");
     if (run.status() == 2) {
       Toolchain.missing(
           run.err()

@@ -11,7 +11,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class ResultsTest {
   @ParameterizedTest
-  @CsvSource({"elemental, hpp, *", "blis, c, gemm-nn trmm-rln chol-l"})
+  @CsvSource({"elemental, hpp, *", "blis, c, *"})
   void filesAreWhatTheSearchFindsToday(String target, String extension, String seeds) {
     Path folder = Cli.CHECKOUT.resolve("results/" + target);
     List<Implementation> winners = Dxter.forTarget(target).generateAll(seeds.split(" "));

@@ -1,5 +1,7 @@
 package org.dxter.internal.cli;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.google.common.collect.Lists;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -18,7 +20,6 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** Builds the project that {@code lib --target=blis} writes, as a user would, and uses it. */
 class ThreadedLibraryTest {
@@ -31,7 +32,13 @@ class ThreadedLibraryTest {
     Cli lib = Cli.run("lib --target=blis -o", project);
     assertThat(lib.status()).as(lib.err()).isZero();
     Output.writeAll(project, Bundle.files("programs", "conventions.c", "through_numpy.py"));
-    Toolchain.orSkip(() -> build("build", "-DDXTBLAS_BUILD_TESTS=ON", "-DCMAKE_C_FLAGS=" + STRICT, "-DCMAKE_CXX_FLAGS=" + STRICT));
+    Toolchain.orSkip(
+        () ->
+            build(
+                "build",
+                "-DDXTBLAS_BUILD_TESTS=ON",
+                "-DCMAKE_C_FLAGS=" + STRICT,
+                "-DCMAKE_CXX_FLAGS=" + STRICT));
   }
 
   private static String build(String folder, String... options) {
@@ -39,7 +46,9 @@ class ThreadedLibraryTest {
       workshop.requireLibrary(Workshop.Tool.CC, "blis.h", "blis", "libblis-openmp-dev");
       workshop.run(Toolchain.CMAKE, List.of("--version"), Map.of());
     }
-    return shell("f=$1; shift; cmake -S . -B $f \"$@\" && cmake --build $f -j 2", Lists.asList(folder, options).toArray(String[]::new));
+    return shell(
+        "f=$1; shift; cmake -S . -B $f \"$@\" && cmake --build $f -j 2",
+        Lists.asList(folder, options).toArray(String[]::new));
   }
 
   /** What a script prints when run in the project's folder. It must succeed. */
@@ -56,7 +65,9 @@ class ThreadedLibraryTest {
   /** The folder in which Debian keeps Netlib's own libraries and testers. */
   private static String netlib() {
     String folder = "/usr/lib/" + shell("cc -print-multiarch").strip();
-    boolean there = Files.exists(Path.of(folder, "blas/xblat3d")) && Files.exists(Path.of(folder, "lapack/xlintstd"));
+    boolean there =
+        Files.exists(Path.of(folder, "blas/xblat3d"))
+            && Files.exists(Path.of(folder, "lapack/xlintstd"));
     return there ? folder : Toolchain.missing("install libblas-test and liblapack-test");
   }
 
@@ -65,7 +76,8 @@ class ThreadedLibraryTest {
     String output =
         shell(
             "rm -f bound.*; LD_LIBRARY_PATH=$1/blas:$1/lapack LD_PRELOAD=$PWD/build/libdxtblas.so"
-                + " LD_DEBUG=bindings LD_DEBUG_OUTPUT=bound " + command,
+                + " LD_DEBUG=bindings LD_DEBUG_OUTPUT=bound "
+                + command,
             netlib());
     String served = shell("grep -h ' to [^ ]*libdxtblas' bound.*");
     assertThat(names).allMatch(name -> served.contains("`" + name + "'"));
@@ -83,8 +95,13 @@ class ThreadedLibraryTest {
   @ParameterizedTest
   @CsvSource({"s, 6", "d, 6", "c, 9", "z, 9"})
   void netlibsBlasTestersPass(String type, int routines) {
-    String fortran = preloaded("$1/blas/xblat3X <$1/blas/Xblat3.in; cat Xblat3.out".replace("X", type), type + "gemm_", type + "trsm_");
-    String c = preloaded("$1/blas/xXcblat3 <$1/blas/Xin3".replace("X", type), "cblas_" + type + "gemm");
+    String fortran =
+        preloaded(
+            "$1/blas/xblat3X <$1/blas/Xblat3.in; cat Xblat3.out".replace("X", type),
+            type + "gemm_",
+            type + "trsm_");
+    String c =
+        preloaded("$1/blas/xXcblat3 <$1/blas/Xin3".replace("X", type), "cblas_" + type + "gemm");
     assertThat(fortran + c).doesNotContain("*****");
     assertThat(fortran.lines().filter(line -> line.contains("PASSED"))).hasSize(2 * routines);
     assertThat(c.lines().filter(line -> line.contains("PASSED"))).hasSize(3 * routines);
@@ -93,10 +110,14 @@ class ThreadedLibraryTest {
   @ParameterizedTest
   @CsvSource({"s, sy", "d, sy", "c, he", "z, he"})
   void netlibsLapackTestersPass(String type, String kind) {
-    shell("awk 'NR <= 16 || /^.(GE|PO|TR) /' $1/lapack/%stest.in >paths.in".formatted(type), netlib());
-    String[] names = Stream.of("getrf_", "potrf_", "potri_", "trtri_").map(type::concat).toArray(String[]::new);
+    shell(
+        "awk 'NR <= 16 || /^.(GE|PO|TR) /' $1/lapack/%stest.in >paths.in".formatted(type),
+        netlib());
+    String[] names =
+        Stream.of("getrf_", "potrf_", "potri_", "trtri_").map(type::concat).toArray(String[]::new);
     String linear = preloaded("$1/lapack/xlintst" + type + " <paths.in", names);
-    String eigen = preloaded("$1/lapack/xeigtstX <$1/lapack/Xsg.in".replace("X", type), type + kind + "gst_");
+    String eigen =
+        preloaded("$1/lapack/xeigtstX <$1/lapack/Xsg.in".replace("X", type), type + kind + "gst_");
     assertThat(linear + eigen).doesNotContain("failed", "***");
     assertThat(linear.lines().filter(line -> line.contains("passed the threshold"))).hasSize(5);
     assertThat(linear.lines().filter(line -> line.contains("error exits"))).hasSize(5);
@@ -108,12 +129,22 @@ class ThreadedLibraryTest {
     if (!Files.exists(Path.of("/usr/lib/python3/dist-packages/numpy"))) {
       Toolchain.missing("install python3-numpy");
     }
-    assertThat(preloaded("/usr/bin/python3 through_numpy.py", "cblas_dgemm", "cblas_ssyrk", "zpotrf_", "dgetrf_")).isEqualTo("passed\n");
+    assertThat(
+            preloaded(
+                "/usr/bin/python3 through_numpy.py",
+                "cblas_dgemm",
+                "cblas_ssyrk",
+                "zpotrf_",
+                "dgetrf_"))
+        .isEqualTo("passed\n");
   }
 
   @Test
   void installedLibraryKeepsTheConventions() {
-    Cli.write(project, "CMakeLists.caller", """
+    Cli.write(
+        project,
+        "CMakeLists.caller",
+        """
         cmake_minimum_required(VERSION 3.16)
         project(caller C)
         find_package(dxtblas REQUIRED)

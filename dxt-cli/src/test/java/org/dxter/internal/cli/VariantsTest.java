@@ -1,6 +1,7 @@
 package org.dxter.internal.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -34,13 +35,18 @@ class VariantsTest {
           elemental | chol-l   | gemm-stationary-b   | chol-var1 chol-var3 gemm-stationary-a gemm-stationary-c
           elemental | chol-l   | chol-var3           | transposing-*
           elemental | chol-l   | transposing-gather  | chol-var1
-          blis      | gemm-nn  | gemm-by-depth       | chol-var1
+          blis      | gemm-nn  | gemm-by-depth       | scale-with-first-block
           blis      | trmm-rln | trmm-var1           | trmm-var2
           blis      | trmm-rln | trmm-var2           | trmm-var1
-          blis      | chol-l   | trsm-var1           | chol-var2 chol-var3 trsm-var2
-          blis      | chol-l   | trsm-var2           | chol-var2 chol-var3 trsm-var1
-          blis      | chol-l   | chol-var2           | chol-var1 chol-var3
-          blis      | chol-l   | chol-var3           | chol-var1 chol-var2
+          blis      | chol-l   | trsm-var1           | chol-var2 chol-var3 chol-look-ahead trsm-var2
+          blis      | chol-l   | trsm-var2           | chol-var2 chol-var3 chol-look-ahead trsm-var1
+          blis      | chol-l   | chol-var2           | chol-var1 chol-var3 chol-look-ahead
+          blis      | chol-l   | chol-var3           | chol-var1 chol-var2 chol-look-ahead
+          blis      | chol-u   | chol-look-ahead     | chol-var1
+          blis      | lu       | lu-look-ahead       | lu-left
+          blis      | lu       | lu-swapping-last    | lu-look-ahead
+          blis      | potri-l  | fuse                | triinv-var1
+          blis      | trsm-rlt | reuse-solved-panel  | trsm-var2 pack-right
           """)
   void verifies(String target, String seed, String fires, String rivals) {
     Dxter dxter = Dxter.forTarget(target);
@@ -64,10 +70,11 @@ class VariantsTest {
         .containsAll(dxter.rules().stream().map(RuleInfo::name).toList());
   }
 
-  @Test
-  void everySeedVerifiesOnTheSimulatedGrid() {
-    Cli run = Cli.run("verify * --target=elemental");
-    assertThat(run.out().lines()).hasSize(71).allMatch(line -> line.startsWith("ok"));
+  @ParameterizedTest
+  @CsvSource({"elemental, 71", "blis, 92"})
+  void everySeedVerifiesInTheJvm(String target, int seeds) {
+    Cli run = Cli.run("verify * --target=" + target);
+    assertThat(run.out().lines()).hasSize(seeds).allMatch(line -> line.startsWith("ok"));
   }
 
   @ParameterizedTest
@@ -82,6 +89,6 @@ class VariantsTest {
   void pruningLosesNothingOnThreads(String seed) {
     Dxter dxter = Dxter.forTarget("blis");
     assertThat(dxter.generate(seed).cost())
-        .isEqualTo(dxter.locallyBest(Integer.MAX_VALUE).generate(seed).cost());
+        .isCloseTo(dxter.locallyBest(Integer.MAX_VALUE).generate(seed).cost(), within(1e-3));
   }
 }

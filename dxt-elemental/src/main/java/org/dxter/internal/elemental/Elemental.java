@@ -1,26 +1,25 @@
 package org.dxter.internal.elemental;
 
-import java.util.LinkedHashMap;
-import java.util.Set;
-import org.dxter.internal.core.rules.Program;
-import org.dxter.internal.dla.generate.Generator;
-
 import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.LinkedListMultimap;
 import com.google.common.collect.ListMultimap;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.dxter.Verdict;
 import org.dxter.internal.core.graph.Graph;
 import org.dxter.internal.core.rules.Domain;
 import org.dxter.internal.core.rules.Planner;
+import org.dxter.internal.core.rules.Program;
 import org.dxter.internal.core.syntax.Refusal;
 import org.dxter.internal.dla.generate.Bundle;
 import org.dxter.internal.dla.generate.Generated;
+import org.dxter.internal.dla.generate.Generator;
 import org.dxter.internal.dla.generate.Harness;
 import org.dxter.internal.dla.generate.Routine;
 import org.dxter.internal.dla.generate.Settings;
@@ -37,6 +36,7 @@ public final class Elemental implements Target {
   private static final Workshop.Tool MPICXX =
       new Workshop.Tool("MPICXX", "mpicxx", "libopenmpi-dev");
   private static final Workshop.Tool MPIRUN = new Workshop.Tool("MPIRUN", "mpirun", "openmpi-bin");
+
   /** The dissertation's small size, 5,000, is this fraction of its large one. */
   private static final int SMALL = 16;
 

@@ -228,7 +228,11 @@ final class Exploration {
 
   private void finish(State state, Function<Problem, Outcome> bodies) {
     Outcome outcome =
-        new Assembly(problem.graph(), state.derived(), problem.costs(), loop -> bodies.apply(problem.inside(loop)))
+        new Assembly(
+                problem.graph(),
+                state.derived(),
+                problem.costs(),
+                loop -> bodies.apply(problem.inside(loop)))
             .run(search.knowledge.typing().domain(), cost -> beatsBest(cost, state.choices()));
     if (outcome.best().isPresent()) {
       best = outcome.best();

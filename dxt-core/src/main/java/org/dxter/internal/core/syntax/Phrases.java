@@ -109,7 +109,8 @@ final class Phrases {
                     new Statement.Split(
                         name(s.ID(0).getText()).toString(), name(s.ID(1).getText()).toString()))
             .toList();
-    return new Statement.Sweep(word(c.style), c.peel != null, splits, statements(c.statement()), place);
+    return new Statement.Sweep(
+        word(c.style), c.peel != null, splits, statements(c.statement()), place);
   }
 
   Optional<Expr> optional(DxtParser.@Nullable ExprContext tree) {

@@ -42,7 +42,8 @@ public sealed interface Statement {
    *
    * @param peeled whether it runs just its first iteration
    */
-  record Sweep(Optional<String> mode, boolean peeled, List<Split> splits, List<Statement> body, Place place)
+  record Sweep(
+      Optional<String> mode, boolean peeled, List<Split> splits, List<Statement> body, Place place)
       implements Statement {}
 
   /** A variable, and the direction in which a loop moves through it. */

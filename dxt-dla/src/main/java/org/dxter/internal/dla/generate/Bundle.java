@@ -1,7 +1,5 @@
 package org.dxter.internal.dla.generate;
 
-import java.util.regex.Pattern;
-
 import com.google.common.collect.Maps;
 import com.google.common.io.Resources;
 import java.io.IOException;
@@ -15,6 +13,7 @@ import java.nio.file.FileSystems;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import org.dxter.internal.core.syntax.Source;
 
 /** The rule, seed and runtime files that come with dxter. */

@@ -1,10 +1,8 @@
 package org.dxter.internal.dla.generate;
 
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.stream.IntStream;
 import org.dxter.internal.core.rules.Program;
 import org.dxter.internal.core.search.Parallel;
@@ -15,9 +13,6 @@ import org.dxter.internal.core.search.Search;
  * time.
  */
 public record Routine(List<Generated> winners, List<Generator> machines) {
-  /** A further winner is worth its code if it beats the others by this much on its own shape. */
-  private static final double GAIN = 1.01;
-
   /** The routines for some seeds, with winners for each of the target's machines. */
   public static List<Routine> all(
       Target target, Settings settings, List<String> seeds, Search.Progress progress) {
@@ -34,11 +29,11 @@ public record Routine(List<Generated> winners, List<Generator> machines) {
     List<Generated> winners = new ArrayList<>();
     for (Generator machine : machines) {
       Program seed = machine.seeds().get(position);
+      double gain = 1 + machine.parameter("least_gain") / 100.0;
       for (Map<String, Long> shape : target.libraryShapes(machine, seed)) {
         Generated next = machine.generate(seed, shape, Search.Progress.SILENT);
         double cost = next.result().best().cost();
-        if (winners.stream()
-            .allMatch(kept -> machine.cost(kept, shape) > GAIN * cost)) {
+        if (winners.stream().allMatch(kept -> machine.cost(kept, shape) > gain * cost)) {
           winners.add(next);
         }
       }

@@ -1,14 +1,12 @@
 package org.dxter.internal.dla.generate;
 
-import org.dxter.internal.core.rules.Program;
-
 import com.google.common.collect.ListMultimap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.dxter.Verdict;
 import org.dxter.internal.core.rules.Domain;
-import org.dxter.internal.core.syntax.Refusal;
+import org.dxter.internal.core.rules.Program;
 import org.dxter.internal.dla.numeric.Simulator;
 
 /**

@@ -88,7 +88,8 @@ enum Symmetry implements UnaryOperator<Declaration.Rewrite> {
         }
       }
     }
-    return new Statement.Sweep(sweep.mode(), sweep.peeled(), splits, image(sweep.body(), blocks), sweep.place());
+    return new Statement.Sweep(
+        sweep.mode(), sweep.peeled(), splits, image(sweep.body(), blocks), sweep.place());
   }
 
   private Expr image(Expr expr, Map<String, String> blocks) {
