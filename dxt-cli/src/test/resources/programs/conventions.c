@@ -75,6 +75,15 @@ static void one_triangle(void) {
   CHECK(strcmp(refused, "DGEMMT 10") == 0);
 }
 
+// Netlib's tester for the reductions tries no bad arguments.
+static void bad_reductions(void) {
+  int info;
+  dsygst_(INT(4), "L", INT(0), NULL, INT(1), NULL, INT(1), &info);
+  CHECK(info == -1 && strcmp(refused, "DSYGST 1") == 0);
+  dsygst_(INT(3), "u", INT(2), NULL, INT(2), NULL, INT(1), &info);
+  CHECK(info == -7 && strcmp(refused, "DSYGST 7") == 0);
+}
+
 // A(i, j) = min(i, j) + 1 has the factor whose lower triangle is all ones.
 static double *staircase(int n) {
   double *a = malloc(sizeof *a * n * n);
@@ -253,6 +262,7 @@ int main(int argc, char **argv) {
   zero_scalars();
   hermitian_diagonals();
   one_triangle();
+  bad_reductions();
   static const int edges[] = {48, 49, 160, 161, 440, 441, 1500, 1501};
   for (int i = 0; i < (sanitized ? 6 : 8); i++) {
     const int n = edges[i];

@@ -25,7 +25,7 @@ int block_size(dxt_bound which) {
     const Question* asked = static_cast<const Question*>(arguments);
     if (dxt_elected(team)) *asked->answer = dxt_block_size(team, asked->which);
   };
-  dxt_run(type_of<T>, 1, ask, &question, nullptr, 0);
+  dxt_run(type_of<T>, 1, {1, 1}, ask, &question, nullptr, 0);
   return int(size);
 }
 

@@ -64,7 +64,7 @@ typedef struct {
 typedef struct {
   dxt_int block;
   dxt_range before, current, after;
-  dxt_int part, part_end;  // for dxt_claim_part
+  dxt_int part, part_end;  // for the loops that are dealt out in parts
 } dxt_sweep;
 
 // How to read a matrix: a sum of these and a dxt_diag. One triangle alone is a triangular matrix.
@@ -158,19 +158,24 @@ typedef struct {
   dxt_bound bound;
 } dxt_extent;
 
-// Room for a temporary: one for the team, one for each thread, or one for each partial sum.
+// Room for a temporary: one for the team, or for each socket, cache, thread or partial sum.
 // Temporaries that are never needed together have the same slot.
 typedef struct {
   int slot;
-  enum { DXT_SHARED, DXT_PRIVATE, DXT_SUMS } owner;
+  enum { DXT_SHARED, DXT_SOCKET, DXT_CACHE, DXT_PRIVATE, DXT_SUMS } owner;
   dxt_extent rows, columns;
 } dxt_buffer;
+
+// The groups that the threads form: those that share a last-level cache, and a second-level one.
+typedef struct {
+  int sockets, caches_per_socket;
+} dxt_topology;
 
 typedef void dxt_task(dxt_team *team, const void *arguments);
 
 // Runs a task on as many threads as it is worth on real data, and returns when it is done.
-int dxt_run(dxt_type type, double worth, dxt_task *task, const void *arguments,
-            const dxt_buffer *buffers, int buffer_count);
+int dxt_run(dxt_type type, double worth, dxt_topology topology, dxt_task *task,
+            const void *arguments, const dxt_buffer *buffers, int buffer_count);
 
 // Whether this processor has kernels for operands of this type that are not packed.
 bool dxt_has_unpacked_kernels(dxt_type type);
@@ -199,6 +204,13 @@ void dxt_wait(dxt_team *team);
 // Like dxt_elected, for work that goes on beside the team's until dxt_join.
 bool dxt_step_aside(dxt_team *team);
 void dxt_join(dxt_team *team);
+
+// Loops whose iterations go to groups, each of which is a team. A thread does its own group's
+// first, and then helps the others. Sockets get ranges of equal work, and caches take blocks in
+// turn.
+typedef enum { DXT_EVEN, DXT_FALLING, DXT_RISING } dxt_weights;
+dxt_team *dxt_deal_across(dxt_team *team, dxt_sweep *sweep, dxt_weights weights);
+dxt_team *dxt_deal_nearby(dxt_team *team, dxt_sweep *sweep);
 
 // A sum over a sweep, in one part for each thread. The parts and the order in which they are added
 // are fixed, so the result repeats bit for bit.

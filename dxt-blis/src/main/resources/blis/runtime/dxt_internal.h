@@ -24,15 +24,16 @@ typedef struct {
   _Alignas(64) atomic_ptrdiff_t done;
 } dxt_ledger;
 
-// Where a slot starts in the workspace, and how far apart the threads' copies of it lie.
+// Where a slot starts in the workspace, and how far apart the copies of it lie.
 typedef struct {
   size_t offset, step;
 } dxt_slot;
 
 // One call of dxt_run.
 typedef struct {
-  dxt_ledger shared, aside;
-  _Alignas(64) dxt_task *task;
+  dxt_ledger *ledgers;  // for each team, of its shared work and of that set aside
+  dxt_topology topology;
+  dxt_task *task;
   const void *arguments;
   dxt_geometry geometry;
   int size;   // the most threads that can take part
@@ -42,6 +43,18 @@ typedef struct {
   atomic_int bad_pivot;
   atomic_bool stopped;
 } dxt_job;
+
+// The whole team, the sockets and the caches.
+static inline int dxt_team_count(const dxt_job *job) {
+  return 1 + job->topology.sockets * (1 + job->topology.caches_per_socket);
+}
+
+// The socket that the calling thread runs on, and its cache there, each counted from 0.
+typedef struct {
+  int socket, cache;
+} dxt_place;
+
+dxt_place dxt_here(void);
 
 // Runs a job as its thread of this number, until all of its work is done.
 void dxt_take_part(dxt_job *job, int id);

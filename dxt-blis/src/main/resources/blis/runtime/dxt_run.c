@@ -66,6 +66,12 @@ static size_t room_for(const dxt_geometry *g, dxt_extent extent) {
 static size_t lay_out(const dxt_job *job, dxt_type type, const dxt_buffer *buffers, int count,
                       dxt_slot *slots) {
   const dxt_geometry *g = &job->geometry;
+  const dxt_topology t = job->topology;
+  const int copies[] = {[DXT_SHARED] = 1,
+                        [DXT_SOCKET] = t.sockets,
+                        [DXT_CACHE] = t.sockets * t.caches_per_socket,
+                        [DXT_PRIVATE] = job->size,
+                        [DXT_SUMS] = 1};
   size_t bytes[count + 1];
   memset(bytes, 0, sizeof bytes);
   memset(slots, 0, sizeof *slots * (size_t)count);
@@ -73,19 +79,19 @@ static size_t lay_out(const dxt_job *job, dxt_type type, const dxt_buffer *buffe
     const size_t entries = room_for(g, b->rows) * room_for(g, b->columns) *
                            (size_t)(b->owner == DXT_SUMS ? job->parts : g->padding);
     const size_t need = (entries * (size_t)dxt_sizeof(type) + SPARE) / LINE * LINE;
-    if (need > bytes[b->slot]) bytes[b->slot] = need;
-    if (b->owner == DXT_PRIVATE) slots[b->slot].step = bytes[b->slot];
+    if (need > slots[b->slot].step) slots[b->slot].step = need;
+    bytes[b->slot] = slots[b->slot].step * (size_t)copies[b->owner];
   }
   size_t total = 0;
   for (int i = 0; i < count; i++) {
     slots[i].offset = total;
-    total += bytes[i] + slots[i].step * (size_t)(job->size - 1);
+    total += bytes[i];
   }
   return total + LINE;
 }
 
-int dxt_run(dxt_type type, double worth, dxt_task *task, const void *arguments,
-            const dxt_buffer *buffers, int buffer_count) {
+int dxt_run(dxt_type type, double worth, dxt_topology topology, dxt_task *task,
+            const void *arguments, const dxt_buffer *buffers, int buffer_count) {
   if ((unsigned)type > DXT_COMPLEX_DOUBLE) return DXT_BAD_OPERANDS;
   const int wanted = wanted_threads(type >= DXT_COMPLEX_FLOAT ? 4 * worth : worth);
   // A caller that finds the pool busy works alone, in room of its own.
@@ -97,6 +103,13 @@ int dxt_run(dxt_type type, double worth, dxt_task *task, const void *arguments,
                  .size = pooled ? dxt_hire(wanted) : 1,
                  .parts = wanted,
                  .slots = slots};
+  // No group is left without threads.
+  job.topology.sockets = (int)dxt_min(topology.sockets, job.size);
+  job.topology.caches_per_socket =
+      (int)dxt_min(topology.caches_per_socket, job.size / job.topology.sockets);
+  dxt_ledger ledgers[2 * dxt_team_count(&job)];
+  memset(ledgers, 0, sizeof ledgers);
+  job.ledgers = ledgers;
   const size_t bytes = lay_out(&job, type, buffers, buffer_count, slots);
   job.workspace = pooled ? dxt_pool_room(bytes) : aligned_alloc(LINE, bytes);
   if (job.workspace == NULL) {

@@ -1,5 +1,6 @@
 // How the threads of a team share work. They wait for work to be done, never for each other, so a
 // thread that is late or busy holds nobody up.
+#include <math.h>
 #include <sched.h>
 
 #include "dxt_internal.h"
@@ -13,19 +14,45 @@ typedef struct {
   dxt_int held;    // those that it is working on
 } account;
 
+// A team as one thread sees it. A thread has one of these for every group, its own or not.
 struct dxt_team {
   dxt_job *job;
-  int id;    // of the thread, within the job
-  int size;  // the job's, or 1
+  int copy;     // which copy of a buffer is this team's
+  int size;     // the threads that may come: the job's, or 1
+  int members;  // those that are expected
   account shared, aside;
-  dxt_team *self;
+  dxt_team *self, *sockets, *caches;
+  int cache_count;
+  dxt_place home;
 };
 
 void dxt_take_part(dxt_job *job, int id) {
-  dxt_team self = {.job = job, .id = id, .size = 1, .self = &self};
-  dxt_team team = {job, id, job->size, {&job->shared, 0, 0}, {&job->aside, 0, 0}, &self};
-  job->task(&team, job->arguments);
-  dxt_join(&team);
+  const int sockets = job->topology.sockets, each = job->topology.caches_per_socket;
+  const int count = dxt_team_count(job);
+  const dxt_place here = sockets * each > 1 ? dxt_here() : (dxt_place){0, 0};
+  dxt_team self = {.job = job, .copy = id, .size = 1, .self = &self}, teams[count];
+  dxt_team *const caches = teams + 1 + sockets;
+  for (int i = 0; i < count; i++) {
+    const bool is_socket = i > 0 && i <= sockets;
+    const int copy = i == 0 ? 0 : is_socket ? i - 1 : i - 1 - sockets;
+    teams[i] = (dxt_team){.job = job,
+                          .copy = copy,
+                          .size = job->size,
+                          .members = job->size / (i == 0      ? 1
+                                                  : is_socket ? sockets
+                                                              : sockets * each),
+                          .shared = {.ledger = job->ledgers + 2 * i},
+                          .aside = {.ledger = job->ledgers + 2 * i + 1},
+                          .self = &self,
+                          .sockets = teams + 1,
+                          .caches = caches + (is_socket ? copy * each : copy),
+                          .cache_count = i == 0      ? sockets * each
+                                         : is_socket ? each
+                                                     : 1,
+                          .home = {here.socket % sockets, here.socket * each + here.cache % each}};
+  }
+  job->task(teams, job->arguments);
+  dxt_join(teams);
 }
 
 dxt_team *dxt_self(dxt_team *team) { return team->self; }
@@ -34,7 +61,7 @@ int dxt_parts(const dxt_team *team) { return team->job->parts; }
 
 void *dxt_workspace(const dxt_team *team, int index) {
   const dxt_slot slot = team->job->slots[index];
-  return team->job->workspace + slot.offset + slot.step * (size_t)team->id;
+  return team->job->workspace + slot.offset + slot.step * (size_t)team->copy;
 }
 
 dxt_int dxt_block_size(const dxt_team *team, dxt_bound which) {
@@ -71,7 +98,7 @@ static dxt_int take(dxt_team *team, account *mine, dxt_int grains, dxt_int most)
   const dxt_int end = mine->passed + grains;
   for (dxt_int seen = atomic_load(&mine->ledger->claimed); seen < end;) {
     const bool dropped = stopped(team);
-    const dxt_int left = end - seen, fair = (left + 2 * team->size - 1) / (2 * team->size);
+    const dxt_int left = end - seen, fair = (left + 2 * team->members - 1) / (2 * team->members);
     const dxt_int count = dropped ? left : dxt_min(fair, most);
     if (atomic_compare_exchange_weak(&mine->ledger->claimed, &seen, seen + count)) {
       mine->held = count;
@@ -104,6 +131,40 @@ bool dxt_claim_part(dxt_team *team, dxt_sweep *sweep) {
     sweep->part_end = extent * (sweep->part + 1) / parts;
   }
   return dxt_move(sweep, begin, dxt_min(sweep->block, sweep->part_end - begin));
+}
+
+// Where the range of a socket begins.
+static dxt_int edge(const dxt_team *team, dxt_int extent, dxt_weights weights, dxt_int socket) {
+  const double work = (double)socket / team->job->topology.sockets;
+  const double part = weights == DXT_EVEN     ? work
+                      : weights == DXT_RISING ? sqrt(work)
+                                              : 1 - sqrt(1 - work);
+  return dxt_min(extent, dxt_round_up((dxt_int)(part * (double)extent), team->job->geometry.tile));
+}
+
+dxt_team *dxt_deal_across(dxt_team *team, dxt_sweep *sweep, dxt_weights weights) {
+  const int sockets = team->job->topology.sockets;
+  dxt_int begin = sweep->current.end;
+  settle(team);
+  while (begin >= sweep->part_end) {
+    if (++sweep->part == sockets) return NULL;
+    const dxt_int socket = (team->home.socket + sweep->part) % sockets;
+    begin = edge(team, sweep->after.end, weights, socket);
+    sweep->part_end = edge(team, sweep->after.end, weights, socket + 1);
+  }
+  dxt_move(sweep, begin, dxt_min(sweep->block, sweep->part_end - begin));
+  return team->sockets + (team->home.socket + sweep->part) % sockets;
+}
+
+dxt_team *dxt_deal_nearby(dxt_team *team, dxt_sweep *sweep) {
+  const int count = team->cache_count;
+  dxt_int begin = sweep->part < 0 ? sweep->after.end : sweep->current.begin + count * sweep->block;
+  settle(team);
+  while (!dxt_move(sweep, begin, sweep->block)) {
+    if (++sweep->part == count) return NULL;
+    begin = (team->home.cache + sweep->part) % count * sweep->block;
+  }
+  return team->caches + (team->home.cache + sweep->part) % count;
 }
 
 static bool elect(dxt_team *team, account *mine) {

@@ -68,6 +68,7 @@ public final class Blis implements Target {
         "dxt_internal.h",
         "dxt_kernels.c",
         "dxt_pack.c",
+        "dxt_places.c",
         "dxt_pool.c",
         "dxt_run.c",
         "dxt_team.c",

@@ -11,7 +11,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
-import java.util.Set;
 import java.util.stream.Stream;
 import org.dxter.internal.core.graph.Block;
 import org.dxter.internal.core.graph.Call;
@@ -19,7 +18,6 @@ import org.dxter.internal.core.graph.Loop;
 import org.dxter.internal.core.graph.Node;
 import org.dxter.internal.core.graph.Size;
 import org.dxter.internal.core.graph.Type;
-import org.dxter.internal.core.rules.Typing;
 import org.dxter.internal.core.syntax.Expr;
 import org.dxter.internal.core.syntax.Refusal;
 import org.dxter.internal.dla.generate.Generated;
@@ -31,15 +29,16 @@ import org.dxter.internal.dla.print.Scope;
 
 /** Prints a C function that every thread of a team runs, and the entry point that starts them. */
 final class BlisPrinter extends Printer {
-  /** The block sizes that the runtime decides. */
-  private static final ImmutableList<String> BOUNDS = ImmutableList.of("MC", "KC", "NC", "IB");
-
   private static final ImmutableList<String> PARTS = ImmutableList.of("before", "current", "after");
+
+  /** The variable for the threads that run a scope, and who has a copy of its temporaries. */
+  private record Team(String name, Buffers.Owner owner) {}
 
   private final Generated generated;
   private final String suffix;
   private final Map<Scope, Waits> waits = new HashMap<>();
   private final Map<Loop, String> sums = new HashMap<>();
+  private final Map<Scope, Team> teams = new HashMap<>();
   private final Buffers buffers = new Buffers();
 
   /** The suffix tells the winners of one seed apart. */
@@ -47,7 +46,7 @@ final class BlisPrinter extends Printer {
     super(
         generated.best(),
         generated.knowledge().typing(),
-        "run team self diag operands arguments buffers worth winners");
+        "run team self diag operands arguments buffers worth topology winners");
     this.generated = generated;
     this.suffix = suffix;
   }
@@ -135,72 +134,14 @@ final class BlisPrinter extends Printer {
     out.line("return DXT_BAD_OPERANDS;");
     out.close();
     out.line("const struct operands operands = {" + arguments() + "};");
-    out.line("const double worth = " + worth() + ";");
-    if (!buffers.all().isEmpty()) {
-      out.open("const dxt_buffer buffers[] =");
-      for (Buffers.Buffer buffer : buffers.all()) {
-        String extents = buffer.sizes().stream().map(this::room).collect(joining(", "));
-        out.line(
-            "{%s, DXT_%s, %s},  // %s"
-                .formatted(buffer.slot(), buffer.owner(), extents, buffer.name()));
-      }
-      out.close(";");
-    }
-    int count = buffers.all().size();
-    out.line(
-        "return dxt_run(%s, worth, run%s, &operands, %s, %s);"
-            .formatted(type(), suffix, count == 0 ? "0" : "buffers", count));
+    new Launch(generated, this::size).print(out, type(), "run" + suffix, buffers.all());
     out.close();
-  }
-
-  /** The threads that the seed's flops are worth, counting the product of each step's sizes. */
-  private String worth() {
-    List<String> terms = new ArrayList<>();
-    for (Call call : generated.seed().graph().nodes(Call.class)) {
-      Typing.Signature signature = new Typing.Signature(call.operation(), call.operandTypes());
-      Map<String, Expr> sizes = new HashMap<>();
-      for (Size size : call.isView() ? List.<Size>of() : Typing.sizes(signature)) {
-        String name = call.operation().sizes().get(sizes.size());
-        sizes.put(name, new Expr.Name("(double)" + size("" + size)));
-      }
-      call.operation()
-          .cost()
-          .filter(cost -> cost.parts().allMatch(part -> isArithmetic(part, sizes.keySet())))
-          .ifPresent(cost -> terms.add("" + cost.substitute(sizes)));
-    }
-    String flops = terms.isEmpty() ? "0.0" : String.join(" + ", terms);
-    return "(" + flops + ") / " + generated.parameter("per_thread");
-  }
-
-  private static boolean isArithmetic(Expr part, Set<String> names) {
-    return part instanceof Expr.Num
-        || names.contains("" + part)
-        || (part instanceof Expr.Apply apply && apply.function().matches("[-+*/]"));
-  }
-
-  /** A size at its largest: that of the seed which it is a part of, cut to a block size. */
-  private String room(Size size) {
-    Size whole = size;
-    while (whole instanceof Size.Part part) {
-      whole = part.range().extent();
-    }
-    String bound =
-        size.bounds().stream()
-            .flatMap(
-                block ->
-                    Stream.iterate(
-                        Optional.of(block), Optional::isPresent, b -> b.flatMap(Block::within)))
-            .map(block -> block.orElseThrow().name())
-            .filter(BOUNDS::contains)
-            .findFirst()
-            .orElse("WHOLE");
-    return "{" + size("" + whole) + ", DXT_" + bound + "}";
   }
 
   /** Block sizes other than IB are whole tiles, so that loops can split packed operands. */
   private String blockSize(Block block) {
     String own =
-        BOUNDS.contains(block.name())
+        Launch.BOUNDS.contains(block.name())
             ? "dxt_block_size(team, DXT_" + block.name() + ")"
             : "dxt_whole_tiles(team, " + (long) block.value() + ")";
     return block
@@ -209,8 +150,14 @@ final class BlisPrinter extends Printer {
         .orElse(own);
   }
 
-  private static String team(Scope scope) {
-    return scope.oneThread() ? "self" : "team";
+  private Team crew(Scope scope) {
+    return scope.oneThread()
+        ? new Team("self", Buffers.Owner.PRIVATE)
+        : teams.getOrDefault(scope, new Team("team", Buffers.Owner.SHARED));
+  }
+
+  private String team(Scope scope) {
+    return crew(scope).name();
   }
 
   @Override
@@ -245,6 +192,7 @@ final class BlisPrinter extends Printer {
   @Override
   protected void open(Sweep sweep, Scope outer, Scope inner) {
     Loop loop = sweep.loop();
+    teams.put(inner, crew(outer));
     if (sweep.extent().isEmpty()) {
       body.open(loop.isErrand() ? "if (dxt_step_aside(" + team(outer) + "))" : "");
       return;
@@ -255,6 +203,8 @@ final class BlisPrinter extends Printer {
     if (range.peeled()) {
       body.open(loop.header().mode().isPresent() ? "if (dxt_elected(" + team(outer) + "))" : "");
       body.line("const dxt_sweep %s = dxt_peel(%s);".formatted(i, over));
+    } else if (loop.header().mode().isPresent() && !loop.isForSingleWorkers()) {
+      openGroups(loop, i, over, outer, inner);
     } else if (Teams.sums(loop)) {
       openSum(loop, i, over, outer);
     } else {
@@ -267,9 +217,25 @@ final class BlisPrinter extends Printer {
     sweep.views().forEach(view -> declare(view, i, range.block()));
   }
 
+  private void openGroups(Loop loop, String i, String over, Scope outer, Scope inner) {
+    boolean across = Teams.goesAcrossSockets(loop);
+    if (outer.oneThread() || (across && !team(outer).equals("team"))) {
+      throw new Refusal(loop + " deals to groups that are no part of the team that runs it");
+    }
+    String group = inner.names().global(across ? "socket" : "cache");
+    teams.put(inner, new Team(group, across ? Buffers.Owner.SOCKET : Buffers.Owner.CACHE));
+    String deal =
+        across
+            ? "dxt_deal_across(team, &%s, DXT_%s)".formatted(i, Teams.weights(loop))
+            : "dxt_deal_nearby(%s, &%s)".formatted(team(outer), i);
+    body.line("dxt_team *" + group + ";");
+    body.open(
+        "for (dxt_sweep %s = dxt_sweep_over(%s); (%s = %s);)".formatted(i, over, group, deal));
+  }
+
   /** Within the loop, the sum's name stands for the part of the thread that runs it. */
   private void openSum(Loop loop, String i, String over, Scope outer) {
-    if (outer.oneThread()) {
+    if (!team(outer).equals("team")) {
       throw new Refusal(loop + " sums in parts, which only the whole team can");
     }
     Node total = loop.overwritten().get(0);
@@ -279,7 +245,7 @@ final class BlisPrinter extends Printer {
     body.line(
         "const dxt_matrix %s = dxt_partial_sums(team, %s, dxt_workspace(team, %s));"
             .formatted(parts, whole, slot));
-    wait(Waits.Wait.SHARED);
+    wait(Waits.Wait.SHARED, outer);
     body.open(
         "for (dxt_sweep %s = dxt_sweep_over(%s); dxt_claim_part(team, &%1$s);)".formatted(i, over));
     body.line(
@@ -310,21 +276,21 @@ final class BlisPrinter extends Printer {
     return waits.computeIfAbsent(scope, key -> new Waits(key.graph(), key.oneThread()));
   }
 
-  private void wait(Waits.Wait wait) {
+  private void wait(Waits.Wait wait, Scope scope) {
     if (wait != Waits.Wait.NONE) {
-      body.line(wait == Waits.Wait.ALL ? "dxt_join(team);" : "dxt_wait(team);");
+      body.line((wait == Waits.Wait.ALL ? "dxt_join(" : "dxt_wait(") + team(scope) + ");");
     }
   }
 
   @Override
   protected void separate(Node step, Scope scope) {
-    wait(waits(scope).before(step));
+    wait(waits(scope).before(step), scope);
     buffers.keepOnly(scope, waits(scope).inUse(step)::contains);
   }
 
   @Override
   protected void finish(Sweep sweep, Scope inner) {
-    wait(waits(inner).atEnd());
+    wait(waits(inner).atEnd(), inner);
     buffers.keepOnly(inner, temporary -> false);
   }
 
@@ -332,7 +298,7 @@ final class BlisPrinter extends Printer {
   protected void conclude(Sweep sweep, Scope outer) {
     if (Teams.sums(sweep.loop())) {
       Node total = sweep.loop().overwritten().get(0);
-      wait(Waits.Wait.SHARED);
+      wait(Waits.Wait.SHARED, outer);
       body.line(
           "dxt_add_sums(team, %s, %s, %s);"
               .formatted(sums.remove(sweep.loop()), outer.variable(total), shape(total.type())));
@@ -359,8 +325,8 @@ final class BlisPrinter extends Printer {
   }
 
   private String buffer(Node result, Scope scope) {
-    Buffers.Owner owner = scope.oneThread() ? Buffers.Owner.PRIVATE : Buffers.Owner.SHARED;
+    Buffers.Owner owner = crew(scope).owner();
     int slot = buffers.add(scope, result, owner, result.type().sizes(), scope.variable(result));
-    return "dxt_workspace(team, " + slot + ")";
+    return "dxt_workspace(" + team(scope) + ", " + slot + ")";
   }
 }

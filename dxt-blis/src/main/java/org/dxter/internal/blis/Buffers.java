@@ -14,6 +14,8 @@ final class Buffers {
   /** Who has a copy of a buffer. */
   enum Owner {
     SHARED,
+    SOCKET,
+    CACHE,
     PRIVATE,
     SUMS
   }

@@ -1,5 +1,7 @@
 package org.dxter.internal.blis;
 
+import static java.util.stream.Collectors.joining;
+
 import org.dxter.internal.core.graph.Call;
 import org.dxter.internal.core.graph.Graph;
 import org.dxter.internal.core.graph.Loop;
@@ -8,10 +10,33 @@ import org.dxter.internal.dla.matrix.Matrices;
 
 /** What threads may do beyond what any machine may. */
 final class Teams extends Matrices {
-  private static final String SUMMING = "summing";
+  /** How the work of an iteration changes along a loop. */
+  enum Weights {
+    EVEN,
+    FALLING,
+    RISING
+  }
 
   static boolean sums(Loop loop) {
-    return loop.header().mode().filter(mode -> mode.name().equals(SUMMING)).isPresent();
+    return isIn("summing", loop);
+  }
+
+  /** Any other mode with groups deals to the second-level caches. */
+  static boolean goesAcrossSockets(Loop loop) {
+    return isIn("across", loop);
+  }
+
+  private static boolean isIn(String name, Loop loop) {
+    return loop.header().mode().filter(mode -> mode.name().equals(name)).isPresent();
+  }
+
+  /** A body that writes what lies after the current block has less to do each time. */
+  static Weights weights(Loop loop) {
+    String parts = loop.written().stream().map(Node.Parameter::part).collect(joining());
+    if (parts.contains("0") == parts.contains("2")) {
+      return Weights.EVEN;
+    }
+    return parts.contains("2") ? Weights.FALLING : Weights.RISING;
   }
 
   /** A summing loop may write a whole matrix in every iteration, if it only adds to it. */

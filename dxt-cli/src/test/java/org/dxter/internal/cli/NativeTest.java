@@ -1,5 +1,6 @@
 package org.dxter.internal.cli;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.dxter.internal.cli.Toolchain.orSkip;
@@ -55,6 +56,22 @@ class NativeTest {
     losers.add(dxter.without("lu-var5").without("lu-swapping-last").generate("lu"));
     assertThat(orSkip(() -> Implementation.verifyTogether(losers, "")))
         .hasSameSizeAs(losers)
+        .allSatisfy(
+            (seed, verdicts) ->
+                assertThat(verdicts).as(seed).isNotEmpty().allMatch(Verdict::passed));
+  }
+
+  /** No thread here is on a second socket, so the groups of the others are all helped out. */
+  @Test
+  void groupsOfThreadsAreRight() {
+    Dxter dxter =
+        Dxter.forTarget("blis").knowledge(Cli.CHECKOUT.resolve("profiles/xeon-7400-24.dxt"));
+    assertThat(dxter.check("gemm*-by-*")).allMatch(Verdict::passed);
+    List<Implementation> winners = dxter.generateAll("gemm-nn", "syrk-*n", "trsm-lln", "chol-l");
+    assertThat(winners.stream().map(Implementation::code).collect(joining()))
+        .contains("DXT_EVEN", "DXT_FALLING", "DXT_RISING", "dxt_deal_nearby(socket");
+    assertThat(orSkip(() -> Implementation.verifyTogether(winners, "")))
+        .hasSameSizeAs(winners)
         .allSatisfy(
             (seed, verdicts) ->
                 assertThat(verdicts).as(seed).isNotEmpty().allMatch(Verdict::passed));

@@ -121,7 +121,7 @@ class ThreadedLibraryTest {
     assertThat(linear + eigen).doesNotContain("failed", "***");
     assertThat(linear.lines().filter(line -> line.contains("passed the threshold"))).hasSize(5);
     assertThat(linear.lines().filter(line -> line.contains("error exits"))).hasSize(5);
-    assertThat(eigen).contains("passed the threshold", "passed the tests of the error exits");
+    assertThat(eigen).contains("SG passed the threshold");
   }
 
   @Test

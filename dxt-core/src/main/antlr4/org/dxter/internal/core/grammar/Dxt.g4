@@ -11,7 +11,7 @@ declaration
   | 'define' ID ('(' ids ')')? '=' expr                                          # define
   | 'block' id=ID '=' NUMBER ('within' outer=ID)?                                # block
   | 'layers' ids                                                                 # layers
-  | 'loop' ID 'share' share=expr 'cost' cost=expr                                # loopMode
+  | 'loop' ID ('among' among=expr)? 'share' share=expr 'cost' cost=expr                                # loopMode
   | role=('interface' | 'primitive' | 'view' | 'conversion')
       name operands ('->' type)? template*
       ('requires' condition=expr)? ('aligned' ids)? ('means' meaning=assignment)?
@@ -71,7 +71,7 @@ word
   : '$'? ID ('$' ID)*
   | NUMBER | '*' | 'and' | 'or' | 'not' | 'by' | 'in' | 'to' | 'from' | 'of' | 'for' | 'with'
   | 'block' | 'loop' | 'sweep' | 'view' | 'set' | 'is' | 'cost' | 'share' | 'use' | 'aligned'
-  | 'also' | 'fuse' | 'heuristic' | 'peel'
+  | 'also' | 'fuse' | 'heuristic' | 'peel' | 'among'
   ;
 
 ID      : [A-Za-z_] [A-Za-z0-9_]* ;

@@ -56,9 +56,14 @@ public final class Loop implements Node {
     return body;
   }
 
+  /** Whether each iteration goes to a single worker. */
+  public boolean isForSingleWorkers() {
+    return header.mode().filter(mode -> mode.among().isEmpty()).isPresent();
+  }
+
   /** Whether this is a block that one worker runs once. */
   public boolean isErrand() {
-    return header.mode().isPresent() && header.range().isEmpty();
+    return isForSingleWorkers() && header.range().isEmpty();
   }
 
   public Loop with(Graph newBody) {

@@ -113,7 +113,19 @@ public final class KnowledgeBase {
         Set.copyOf(culls));
   }
 
+  /** Whether a condition speaks of the machine alone, and fails on this one. */
+  private boolean isForOtherMachines(Expr condition) {
+    return condition
+            .parts()
+            .filter(Expr.Name.class::isInstance)
+            .allMatch(name -> vocabulary().definition("" + name).isPresent())
+        && !typing.evaluator().holds(condition, Map.of());
+  }
+
   private List<Rule> instances(Declaration.Use use) {
+    if (use.condition().filter(this::isForOtherMachines).isPresent()) {
+      return List.of();
+    }
     Rule.Placement placement =
         new Rule.Placement(
             use.from().map(vocabulary()::layer),

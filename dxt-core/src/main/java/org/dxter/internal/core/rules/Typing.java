@@ -65,8 +65,8 @@ public final class Typing {
     }
   }
 
-  /** In a cost, 1 inside a loop that has a mode, where one worker makes the call, and else 0. */
-  public static final String SOLO = "solo";
+  /** In a cost, the number of groups into which the loops around it have split the workers. */
+  public static final String GROUPS = "groups";
 
   private final Vocabulary vocabulary;
   private final Domain domain;
@@ -94,7 +94,7 @@ public final class Typing {
     return new Evaluator(vocabulary, domain, definitions);
   }
 
-  /** An operation's cost on some operands, as a function of {@link #sizes} and {@link #SOLO}. */
+  /** An operation's cost on some operands, as a function of {@link #sizes} and {@link #GROUPS}. */
   public Formula cost(Signature call) {
     Operation operation = call.operation();
     List<Type> shapeless = call.operands().stream().map(Type::shapeless).toList();
@@ -103,7 +103,7 @@ public final class Typing {
         key -> {
           Map<String, Object> scope = bind(operation, call.operands());
           List<String> variables = new ArrayList<>(operation.sizes());
-          variables.add(SOLO);
+          variables.add(GROUPS);
           scope.putAll(Formula.variables(variables));
           Expr cost = operation.cost().orElse(new Expr.Num(0));
           return Refusal.at(operation.place(), () -> evaluator().formula(cost, scope));

@@ -41,15 +41,15 @@ public final class Costs {
 
   private final Typing typing;
   private final List<Sample> samples;
-  private final double solo;
+  private final double groups;
   private final Map<Nest, Costs> inner = new ConcurrentHashMap<>();
   private final Map<Nest, Double> overheads = new ConcurrentHashMap<>();
   private final Map<Typing.Signature, Double> known = new ConcurrentHashMap<>();
   private final Map<String, Planner> planners = new ConcurrentHashMap<>();
 
-  private Costs(Typing typing, List<Sample> samples, double solo) {
+  private Costs(Typing typing, List<Sample> samples, double groups) {
     this.typing = typing;
-    this.solo = solo;
+    this.groups = groups;
     this.samples = samples;
   }
 
@@ -57,7 +57,7 @@ public final class Costs {
   public static Costs outermost(Typing typing, Map<String, Double> sizes) {
     Map<Size, Double> symbols = new HashMap<>();
     sizes.forEach((name, value) -> symbols.put(new Size.Symbol(name), value));
-    return new Costs(typing, List.of(new Sample(1, symbols)), 0);
+    return new Costs(typing, List.of(new Sample(1, symbols)), 1);
   }
 
   /** What the samples take to set up, which triples with each level of loops. */
@@ -79,7 +79,7 @@ public final class Costs {
     double sum = 0;
     for (Sample sample : samples) {
       double[] values = new double[sizes.size() + 1];
-      Arrays.setAll(values, i -> i < sizes.size() ? sample.of(sizes.get(i)) : solo);
+      Arrays.setAll(values, i -> i < sizes.size() ? sample.of(sizes.get(i)) : groups);
       sum += sample.weight() * checked(cost.at(values), call.operation().place());
     }
     return sum;
@@ -112,12 +112,12 @@ public final class Costs {
   private Optional<Double> ofMode(
       Nest nest, Function<Declaration.Mode, Expr> clause, Sample sample) {
     double extent = nest.range().map(range -> sample.of(range.extent())).orElse(1.0);
-    Map<String, Object> scope = Formula.variables(List.of("extent", Typing.SOLO));
+    Map<String, Object> scope = Formula.variables(List.of("extent", Typing.GROUPS));
     return nest.mode()
         .map(
             mode -> {
               Supplier<Formula> read = () -> typing.evaluator().formula(clause.apply(mode), scope);
-              return checked(Refusal.at(mode.place(), read).at(extent, solo), mode.place());
+              return checked(Refusal.at(mode.place(), read).at(extent, groups), mode.place());
             });
   }
 
@@ -144,7 +144,22 @@ public final class Costs {
       Sample shared = new Sample(outer.weight() * share, outer.sizes());
       nested.addAll(nest.range().map(range -> iterations(shared, range)).orElse(List.of(shared)));
     }
-    return new Costs(typing, nested, nest.mode().isPresent() ? 1 : solo);
+    return new Costs(typing, nested, groups * nest.mode().map(this::among).orElse(1.0));
+  }
+
+  /** Each worker of a mode that names no groups is one of its own. */
+  private double among(Declaration.Mode mode) {
+    return mode.among()
+        .map(
+            count ->
+                Refusal.at(
+                        mode.place(),
+                        () ->
+                            typing
+                                .evaluator()
+                                .formula(count, Formula.variables(List.of(Typing.GROUPS))))
+                    .at(groups))
+        .orElse(Double.POSITIVE_INFINITY);
   }
 
   private static List<Sample> iterations(Sample outer, Size.Range range) {

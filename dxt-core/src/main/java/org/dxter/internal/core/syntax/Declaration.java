@@ -49,8 +49,10 @@ public sealed interface Declaration
    *
    * @param share the fraction of the iterations' cost that counts
    * @param cost what the loop adds each time that it is entered
+   * @param among the number of groups that the iterations go to, if not to single workers
    */
-  record Mode(String name, Expr share, Expr cost, Place place) implements Declaration {}
+  record Mode(String name, Optional<Expr> among, Expr share, Expr cost, Place place)
+      implements Declaration {}
 
   /** An operation to implement. */
   record Seed(

@@ -106,7 +106,8 @@ public final class Reader {
     } else if (tree instanceof DxtParser.LayersContext c) {
       return new Declaration.Layers(Phrases.ids(c.ids()), place);
     } else if (tree instanceof DxtParser.LoopModeContext c) {
-      return new Declaration.Mode(c.ID().getText(), read.expr(c.share), read.expr(c.cost), place);
+      return new Declaration.Mode(
+          c.ID().getText(), read.optional(c.among), read.expr(c.share), read.expr(c.cost), place);
     } else if (tree instanceof DxtParser.OperationContext c) {
       return operation(c, read, place);
     } else if (tree instanceof DxtParser.SeedContext c) {

@@ -256,7 +256,7 @@ public abstract class Printer {
     Loop.Header header = loop.header();
     Scope inner =
         new Scope(
-            loop.body(), outer.names().inner(), outer.oneThread() || header.mode().isPresent());
+            loop.body(), outer.names().inner(), outer.oneThread() || loop.isForSingleWorkers());
     List<View> views = new ArrayList<>();
     List<Node.Parameter> parameters = new ArrayList<>(loop.body().nodes(Node.Parameter.class));
     parameters.sort(

@@ -36,7 +36,7 @@ public final class Scope {
     return names;
   }
 
-  /** Whether some enclosing loop has a mode, which gives each iteration to one thread. */
+  /** Whether some enclosing loop gives each iteration to one thread. */
   public boolean oneThread() {
     return oneThread;
   }

@@ -1,0 +1,96 @@
+package org.dxter.internal.blis;
+
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.collect.ImmutableList;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.dxter.internal.core.graph.Block;
+import org.dxter.internal.core.graph.Call;
+import org.dxter.internal.core.graph.Size;
+import org.dxter.internal.core.rules.Typing;
+import org.dxter.internal.core.syntax.Expr;
+import org.dxter.internal.dla.generate.Generated;
+import org.dxter.internal.dla.print.Listing;
+
+/**
+ * Prints the call that starts a function's threads: how many it is worth, and its workspace.
+ *
+ * @param sizes gives each of the seed's sizes as an expression
+ */
+record Launch(Generated generated, UnaryOperator<String> sizes) {
+  /** The block sizes that the runtime decides. */
+  static final ImmutableList<String> BOUNDS = ImmutableList.of("MC", "KC", "NC", "IB");
+
+  void print(Listing out, String type, String task, List<Buffers.Buffer> buffers) {
+    long sockets = Math.max(1, generated.parameter("sockets"));
+    long sharers = Math.max(1, generated.parameter("cache_sharers"));
+    long caches =
+        sharers == 1 ? 1 : Math.max(1, generated.parameter("threads") / sockets / sharers);
+    out.line("const double worth = " + worth() + ";");
+    out.line("const dxt_topology topology = {%s, %s};".formatted(sockets, caches));
+    if (!buffers.isEmpty()) {
+      out.open("const dxt_buffer buffers[] =");
+      for (Buffers.Buffer buffer : buffers) {
+        String extents = buffer.sizes().stream().map(this::room).collect(joining(", "));
+        out.line(
+            "{%s, DXT_%s, %s},  // %s"
+                .formatted(buffer.slot(), buffer.owner(), extents, buffer.name()));
+      }
+      out.close(";");
+    }
+    out.line(
+        "return dxt_run(%s, worth, topology, %s, &operands, %s, %s);"
+            .formatted(type, task, buffers.isEmpty() ? "0" : "buffers", buffers.size()));
+  }
+
+  /** The threads that the seed's flops are worth. A cost that C cannot spell counts nothing. */
+  private String worth() {
+    List<String> terms = new ArrayList<>();
+    for (Call call : generated.seed().graph().nodes(Call.class)) {
+      Typing.Signature signature = new Typing.Signature(call.operation(), call.operandTypes());
+      Map<String, Expr> values = new HashMap<>();
+      for (Size size : call.isView() ? List.<Size>of() : Typing.sizes(signature)) {
+        String name = call.operation().sizes().get(values.size());
+        values.put(name, new Expr.Name("(double)" + sizes.apply("" + size)));
+      }
+      call.operation()
+          .cost()
+          .filter(cost -> cost.parts().allMatch(part -> isArithmetic(part, values.keySet())))
+          .ifPresent(cost -> terms.add("" + cost.substitute(values)));
+    }
+    String flops = terms.isEmpty() ? "0.0" : String.join(" + ", terms);
+    return "(" + flops + ") / " + generated.parameter("per_thread");
+  }
+
+  private static boolean isArithmetic(Expr part, Set<String> names) {
+    return part instanceof Expr.Num
+        || names.contains("" + part)
+        || (part instanceof Expr.Apply apply && apply.function().matches("[-+*/]"));
+  }
+
+  /** A size at its largest: that of the seed which it is a part of, cut to a block size. */
+  private String room(Size size) {
+    Size whole = size;
+    while (whole instanceof Size.Part part) {
+      whole = part.range().extent();
+    }
+    String bound =
+        size.bounds().stream()
+            .flatMap(
+                block ->
+                    Stream.iterate(
+                        Optional.of(block), Optional::isPresent, b -> b.flatMap(Block::within)))
+            .map(block -> block.orElseThrow().name())
+            .filter(BOUNDS::contains)
+            .findFirst()
+            .orElse("WHOLE");
+    return "{" + sizes.apply("" + whole) + ", DXT_" + bound + "}";
+  }
+}
