@@ -83,7 +83,8 @@ static void run(dxt_team *team, const void *arguments) {
           // C1_1 := C1_1 + alpha * transpose(A2_1_1) * transpose(B1_2_1)
           const dxt_matrix A2_1_1Trans_packed =
               dxt_pack_rows(self, dxt_transpose(A2_1_1), DXT_GENERAL, dxt_workspace(self, 1));
-          dxt_gemm_kernel(self, alpha, A2_1_1Trans_packed, B1_2_1Trans_packed, 1, C1_1, DXT_GENERAL);
+          dxt_gemm_kernel(self, alpha, A2_1_1Trans_packed, B1_2_1Trans_packed, 1, C1_1,
+              DXT_GENERAL);
         }
         dxt_wait(team);
       }

@@ -63,7 +63,8 @@ static void run(dxt_team *team, const void *arguments) {
       dxt_gemm_kernel(self, alpha, A1_1Trans_packed, B1Adj_packed0, 1, C10, DXT_GENERAL);
 
       // C11 := C11 + alpha * tril(transpose(A1_1) * B1Adj_packed1)
-      dxt_gemm_kernel(self, alpha, A1_1Trans_packed, B1Adj_packed1, 1, C11, DXT_LOWER | DXT_SYMMETRIC);
+      dxt_gemm_kernel(self, alpha, A1_1Trans_packed, B1Adj_packed1, 1, C11,
+          DXT_LOWER | DXT_SYMMETRIC);
     }
     dxt_wait(team);
   }

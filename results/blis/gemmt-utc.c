@@ -63,7 +63,8 @@ static void run(dxt_team *team, const void *arguments) {
       dxt_gemm_kernel(self, alpha, A1_1Trans_packed, B1Adj_packed2, 1, C12, DXT_GENERAL);
 
       // C11 := C11 + alpha * triu(transpose(A1_1) * B1Adj_packed1)
-      dxt_gemm_kernel(self, alpha, A1_1Trans_packed, B1Adj_packed1, 1, C11, DXT_UPPER | DXT_SYMMETRIC);
+      dxt_gemm_kernel(self, alpha, A1_1Trans_packed, B1Adj_packed1, 1, C11,
+          DXT_UPPER | DXT_SYMMETRIC);
     }
     dxt_wait(team);
   }

@@ -86,7 +86,8 @@ static void run(dxt_team *team, const void *arguments) {
       dxt_gemm_kernel(self, __builtin_conj(alpha), B1_1Adj_packed, A1_packed0, 1, C10, DXT_GENERAL);
 
       // C11 := C11 + conj(alpha) * tril(B1_1' * A1_packed1)
-      dxt_gemm_kernel(self, __builtin_conj(alpha), B1_1Adj_packed, A1_packed1, 1, C11, DXT_LOWER | DXT_HERMITIAN);
+      dxt_gemm_kernel(self, __builtin_conj(alpha), B1_1Adj_packed, A1_packed1, 1, C11,
+          DXT_LOWER | DXT_HERMITIAN);
     }
     dxt_wait(team);
   }

@@ -86,7 +86,8 @@ static void run(dxt_team *team, const void *arguments) {
       dxt_gemm_kernel(self, __builtin_conj(alpha), B1_1_packed, A1Adj_packed2, 1, C12, DXT_GENERAL);
 
       // C11 := C11 + conj(alpha) * triu(B1_1 * A1Adj_packed1)
-      dxt_gemm_kernel(self, __builtin_conj(alpha), B1_1_packed, A1Adj_packed1, 1, C11, DXT_UPPER | DXT_HERMITIAN);
+      dxt_gemm_kernel(self, __builtin_conj(alpha), B1_1_packed, A1Adj_packed1, 1, C11,
+          DXT_UPPER | DXT_HERMITIAN);
     }
     dxt_wait(team);
   }

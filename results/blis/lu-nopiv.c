@@ -71,7 +71,7 @@ static void run(dxt_team *team, const void *arguments) {
         dxt_wait(team);
       }
 
-      // A10_1, A10_1 := both(1 * A10_1 * inv(triu(A00_11)), 1 * A10_1 * inv(triu(A00_11)))
+      // A10_1 := A10_1 * inv(triu(A00_11))
       const dxt_matrix A10_1_packed =
           dxt_pack_rows(team, A10_1, DXT_GENERAL, dxt_workspace(team, 1));
       dxt_wait(team);
@@ -98,11 +98,12 @@ static void run(dxt_team *team, const void *arguments) {
         dxt_wait(team);
       }
 
-      // A01_1, transpose(A01_1) := both(transpose(1 * transpose(A01_1) * inv(transpose(tril(A00_11)))), 1 * transpose(A01_1) * inv(transpose(tril(A00_11))))
+      // A01_1 := transpose(1 * transpose(A01_1) * inv(transpose(tril(A00_11))))
       const dxt_matrix A01_1Trans_packed =
           dxt_pack_rows(team, dxt_transpose(A01_1), DXT_GENERAL, dxt_workspace(team, 1));
       dxt_wait(team);
-      dxt_trsm_kernel(team, 1, A00_11Trans_packed, DXT_UPPER | DXT_UNIT, A01_1Trans_packed, dxt_transpose(A01_1));
+      dxt_trsm_kernel(team, 1, A00_11Trans_packed, DXT_UPPER | DXT_UNIT, A01_1Trans_packed,
+          dxt_transpose(A01_1));
       dxt_wait(team);
     }
 
@@ -128,14 +129,15 @@ static void run(dxt_team *team, const void *arguments) {
         // A11_11 := lu(A11_11)
         dxt_lu_nopiv(self, A11_11);
 
-        // A11_12, transpose(A11_12) := both(transpose(1 * transpose(A11_12) * inv(transpose(trilu(A11_11)))), 1 * transpose(A11_12) * inv(transpose(trilu(A11_11))))
+        // A11_12 := transpose(1 * transpose(A11_12) * inv(transpose(trilu(A11_11))))
         const dxt_matrix A11_11Trans_packed =
             dxt_pack_solver(self, dxt_transpose(A11_11), DXT_UPPER | DXT_UNIT, dxt_workspace(self, 2));
         const dxt_matrix A11_12Trans_packed =
             dxt_pack_rows(self, dxt_transpose(A11_12), DXT_GENERAL, dxt_workspace(self, 3));
-        dxt_trsm_kernel(self, 1, A11_11Trans_packed, DXT_UPPER | DXT_UNIT, A11_12Trans_packed, dxt_transpose(A11_12));
+        dxt_trsm_kernel(self, 1, A11_11Trans_packed, DXT_UPPER | DXT_UNIT, A11_12Trans_packed,
+            dxt_transpose(A11_12));
 
-        // A11_21, A11_21 := both(1 * A11_21 * inv(triu(A11_11)), 1 * A11_21 * inv(triu(A11_11)))
+        // A11_21 := A11_21 * inv(triu(A11_11))
         const dxt_matrix A11_11_packed =
             dxt_pack_solver(self, A11_11, DXT_UPPER, dxt_workspace(self, 2));
         const dxt_matrix A11_21_packed =

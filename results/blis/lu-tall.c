@@ -180,10 +180,11 @@ static void run(dxt_team *team, const void *arguments) {
         // A11_12 := A11_12 - A11_10 * A11_02
         dxt_unpacked_kernel(self, -1, A11_10, A11_02, 1, A11_12, DXT_GENERAL);
 
-        // A11_12, transpose(A11_12) := both(transpose(1 * transpose(A11_12) * inv(transpose(trilu(A11_11)))), 1 * transpose(A11_12) * inv(transpose(trilu(A11_11))))
+        // A11_12 := transpose(1 * transpose(A11_12) * inv(transpose(trilu(A11_11))))
         const dxt_matrix A11_12Trans_packed =
             dxt_pack_rows(self, dxt_transpose(A11_12), DXT_GENERAL, dxt_workspace(self, 2));
-        dxt_trsm_kernel(self, 1, A11_11Trans_packed, DXT_UPPER | DXT_UNIT, A11_12Trans_packed, dxt_transpose(A11_12));
+        dxt_trsm_kernel(self, 1, A11_11Trans_packed, DXT_UPPER | DXT_UNIT, A11_12Trans_packed,
+            dxt_transpose(A11_12));
       }
     }
     dxt_join(team);
@@ -212,11 +213,12 @@ static void run(dxt_team *team, const void *arguments) {
       dxt_wait(team);
     }
 
-    // A12, transpose(A12) := both(transpose(1 * transpose(A12) * inv(transpose(trilu(A11)))), 1 * transpose(A12) * inv(transpose(trilu(A11))))
+    // A12 := transpose(1 * transpose(A12) * inv(transpose(trilu(A11))))
     const dxt_matrix A12Trans_packed =
         dxt_pack_rows(team, dxt_transpose(A12), DXT_GENERAL, dxt_workspace(team, 3));
     dxt_wait(team);
-    dxt_trsm_kernel(team, 1, A11Trans_packed, DXT_UPPER | DXT_UNIT, A12Trans_packed, dxt_transpose(A12));
+    dxt_trsm_kernel(team, 1, A11Trans_packed, DXT_UPPER | DXT_UNIT, A12Trans_packed,
+        dxt_transpose(A12));
     dxt_wait(team);
   }
 }

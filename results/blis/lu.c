@@ -7,7 +7,7 @@
 // Predicted cost: 1.7415e+09 flop times.
 //
 // Derivation:
-//   lu-look-ahead by NB
+//   look-ahead-lu by NB
 //     panel-alone
 //       lu-panel-crout by IB
 //         unpacked id
@@ -55,7 +55,7 @@ static void run(dxt_team *team, const void *arguments) {
   const dxt_int MC = dxt_min(dxt_block_size(team, DXT_MC), NC);
   dxt_team *const self = dxt_self(team);
 
-  // lu-look-ahead
+  // look-ahead-lu
   {
     const dxt_sweep k = dxt_peel(A.rows, NB);
     const dxt_matrix A11 = dxt_block(A, k.current, k.current);
@@ -112,16 +112,17 @@ static void run(dxt_team *team, const void *arguments) {
         // A11_12 := A11_12 - A11_10 * A11_02
         dxt_unpacked_kernel(self, -1, A11_10, A11_02, 1, A11_12, DXT_GENERAL);
 
-        // A11_12, transpose(A11_12) := both(transpose(1 * transpose(A11_12) * inv(transpose(trilu(A11_11)))), 1 * transpose(A11_12) * inv(transpose(trilu(A11_11))))
+        // A11_12 := transpose(1 * transpose(A11_12) * inv(transpose(trilu(A11_11))))
         const dxt_matrix A11_12Trans_packed =
             dxt_pack_rows(self, dxt_transpose(A11_12), DXT_GENERAL, dxt_workspace(self, 1));
-        dxt_trsm_kernel(self, 1, A11_11Trans_packed, DXT_UPPER | DXT_UNIT, A11_12Trans_packed, dxt_transpose(A11_12));
+        dxt_trsm_kernel(self, 1, A11_11Trans_packed, DXT_UPPER | DXT_UNIT, A11_12Trans_packed,
+            dxt_transpose(A11_12));
       }
     }
     dxt_join(team);
   }
 
-  // lu-look-ahead
+  // look-ahead-lu
   for (dxt_sweep k = dxt_sweep_over(A.rows, NB); dxt_next(&k);) {
     const dxt_matrix A11 = dxt_block(A, k.current, k.current);
     const dxt_matrix A12 = dxt_block(A, k.current, k.after);
@@ -136,14 +137,15 @@ static void run(dxt_team *team, const void *arguments) {
     dxt_swap_rows(team, P1, &(dxt_stack){{A12, A22}});
     dxt_wait(team);
 
-    // A12, transpose(A12) := both(transpose(1 * transpose(A12) * inv(transpose(trilu(A11)))), 1 * transpose(A12) * inv(transpose(trilu(A11))))
+    // A12 := transpose(1 * transpose(A12) * inv(transpose(trilu(A11))))
     const dxt_matrix A12Trans_packed =
         dxt_pack_rows(team, dxt_transpose(A12), DXT_GENERAL, dxt_workspace(team, 3));
     dxt_wait(team);
-    dxt_trsm_kernel(team, 1, A11Trans_packed, DXT_UPPER | DXT_UNIT, A12Trans_packed, dxt_transpose(A12));
+    dxt_trsm_kernel(team, 1, A11Trans_packed, DXT_UPPER | DXT_UNIT, A12Trans_packed,
+        dxt_transpose(A12));
     dxt_wait(team);
 
-    // lu-look-ahead
+    // look-ahead-lu
     {
       const dxt_sweep j = dxt_peel(A22.rows, NB);
       const dxt_matrix A22_11 = dxt_block(A22, j.current, j.current);
@@ -176,7 +178,7 @@ static void run(dxt_team *team, const void *arguments) {
       }
       dxt_wait(team);
 
-      // lu-look-ahead
+      // look-ahead-lu
       if (dxt_step_aside(team)) {
         // A22_11, A22_21, P2_1 := lu(A22_11, A22_21, P2_1)  (lu-panel-crout)
         for (dxt_sweep i = dxt_sweep_over(A22_11.rows, IB); dxt_next(&i);) {
@@ -216,10 +218,11 @@ static void run(dxt_team *team, const void *arguments) {
           // A22_11_12 := A22_11_12 - A22_11_10 * A22_11_02
           dxt_unpacked_kernel(self, -1, A22_11_10, A22_11_02, 1, A22_11_12, DXT_GENERAL);
 
-          // A22_11_12, transpose(A22_11_12) := both(transpose(1 * transpose(A22_11_12) * inv(transpose(trilu(A22_11_11)))), 1 * transpose(A22_11_12) * inv(transpose(trilu(A22_11_11))))
+          // A22_11_12 := transpose(1 * transpose(A22_11_12) * inv(transpose(trilu(A22_11_11))))
           const dxt_matrix A22_11_12Trans_packed =
               dxt_pack_rows(self, dxt_transpose(A22_11_12), DXT_GENERAL, dxt_workspace(self, 1));
-          dxt_trsm_kernel(self, 1, A22_11_11Trans_packed, DXT_UPPER | DXT_UNIT, A22_11_12Trans_packed, dxt_transpose(A22_11_12));
+          dxt_trsm_kernel(self, 1, A22_11_11Trans_packed, DXT_UPPER | DXT_UNIT,
+              A22_11_12Trans_packed, dxt_transpose(A22_11_12));
         }
       }
 
@@ -243,7 +246,7 @@ static void run(dxt_team *team, const void *arguments) {
     }
   }
 
-  // lu-look-ahead
+  // look-ahead-lu
   for (dxt_sweep k = dxt_sweep_over(A.rows, NB); dxt_next(&k);) {
     const dxt_matrix A21 = dxt_block(A, k.after, k.current);
     const dxt_matrix P2 = dxt_rows(P, k.after);

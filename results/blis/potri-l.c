@@ -75,7 +75,7 @@ static void run(dxt_team *team, const void *arguments) {
             dxt_pack_columns(self, A11_21, DXT_GENERAL, dxt_workspace(self, 3));
         dxt_trmm_kernel(self, 1, A11_22_packed, DXT_LOWER, A11_21_packed, DXT_GENERAL, A11_21);
 
-        // A11_21, A11_21 := both(-1 * A11_21 * inv(tril(A11_11)), -1 * A11_21 * inv(tril(A11_11)))
+        // A11_21 := -A11_21 * inv(tril(A11_11))
         const dxt_matrix A11_21_packed_v2 =
             dxt_pack_rows(self, A11_21, DXT_GENERAL, dxt_workspace(self, 2));
         dxt_trsm_kernel(self, -1, A11_11_packed, DXT_LOWER, A11_21_packed_v2, A11_21);
@@ -112,7 +112,7 @@ static void run(dxt_team *team, const void *arguments) {
       }
     }
 
-    // A21, A21 := both(-1 * A21 * inv(tril(A11)), -1 * A21 * inv(tril(A11)))
+    // A21 := -A21 * inv(tril(A11))
     const dxt_matrix A21_packed = dxt_pack_rows(team, A21, DXT_GENERAL, dxt_workspace(team, 4));
     dxt_wait(team);
     dxt_trsm_kernel(team, -1, A11_packed, DXT_LOWER, A21_packed, A21);
@@ -153,7 +153,8 @@ static void run(dxt_team *team, const void *arguments) {
         dxt_trtrmm(self, A11_11, DXT_LOWER | DXT_HERMITIAN);
 
         // A11_11 := A11_11 + tril(A11_21' * A11_21)
-        dxt_unpacked_kernel(self, 1, A11_21Adj_packed, A11_21, 1, A11_11, DXT_LOWER | DXT_HERMITIAN);
+        dxt_unpacked_kernel(self, 1, A11_21Adj_packed, A11_21, 1, A11_11,
+            DXT_LOWER | DXT_HERMITIAN);
       }
     }
 

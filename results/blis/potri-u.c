@@ -79,10 +79,11 @@ static void run(dxt_team *team, const void *arguments) {
             dxt_pack_columns(self, A11_22, DXT_UPPER, dxt_workspace(self, 3));
         dxt_trmm_kernel(self, 1, A11_12_packed, DXT_GENERAL, A11_22_packed, DXT_UPPER, A11_12);
 
-        // A11_12, transpose(A11_12) := both(transpose(-1 * transpose(A11_12) * inv(transpose(triu(A11_11)))), -1 * transpose(A11_12) * inv(transpose(triu(A11_11))))
+        // A11_12 := transpose(-1 * transpose(A11_12) * inv(transpose(triu(A11_11))))
         const dxt_matrix A11_12Trans_packed =
             dxt_pack_rows(self, dxt_transpose(A11_12), DXT_GENERAL, dxt_workspace(self, 2));
-        dxt_trsm_kernel(self, -1, A11_11Trans_packed, DXT_LOWER, A11_12Trans_packed, dxt_transpose(A11_12));
+        dxt_trsm_kernel(self, -1, A11_11Trans_packed, DXT_LOWER, A11_12Trans_packed,
+            dxt_transpose(A11_12));
 
         // A11_11 := inv(triu(A11_11))
         dxt_triinv(self, A11_11, DXT_UPPER | DXT_HERMITIAN);
@@ -116,7 +117,7 @@ static void run(dxt_team *team, const void *arguments) {
       }
     }
 
-    // A12, transpose(A12) := both(transpose(-1 * transpose(A12) * inv(transpose(triu(A11)))), -1 * transpose(A12) * inv(transpose(triu(A11))))
+    // A12 := transpose(-1 * transpose(A12) * inv(transpose(triu(A11))))
     const dxt_matrix A12Trans_packed =
         dxt_pack_rows(team, dxt_transpose(A12), DXT_GENERAL, dxt_workspace(team, 4));
     dxt_wait(team);
@@ -145,7 +146,8 @@ static void run(dxt_team *team, const void *arguments) {
         // A11_00 := A11_00 + triu(A11_01 * A11_01')
         const dxt_matrix A11_01_packed =
             dxt_pack_rows(self, A11_01, DXT_GENERAL, dxt_workspace(self, 1));
-        dxt_unpacked_kernel(self, 1, A11_01_packed, dxt_adjoint(A11_01), 1, A11_00, DXT_UPPER | DXT_HERMITIAN);
+        dxt_unpacked_kernel(self, 1, A11_01_packed, dxt_adjoint(A11_01), 1, A11_00,
+            DXT_UPPER | DXT_HERMITIAN);
 
         // A11_01 := A11_01 * triu(A11_11)'
         const dxt_matrix A11_11Adj_packed =

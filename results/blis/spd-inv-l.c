@@ -6,10 +6,10 @@
 //
 // Chosen for real data with n = 2000 on 4 threads.
 // It is correct for any size and element type.
-// Predicted cost: 2.3806e+09 flop times.
+// Predicted cost: 2.3744e+09 flop times.
 //
 // Derivation:
-//   chol-look-ahead by KC
+//   look-ahead-chol by KC
 //     block-alone chol
 //       chol-var3 by IB
 //         block-unblocked chol Chol
@@ -21,13 +21,14 @@
 //       pack-trsm-right
 //       unpacked-right tril
 //       reuse-solved-panel
-//     pack-right tril
-//     pack-both id
-//     pack-both tril
-//     gemmt-by-rows by MC in parallel
-//       macrokernel id
-//       macrokernel tril
 //     pack-trsm-right
+//     pack-both tril
+//     reuse-solved-panel
+//     pack-trsm-right
+//     pack-both id
+//     reuse-solved-panel
+//     pack-both tril
+//     reuse-solved-panel
 //   triinv-backward by NB
 //     trmm-var2 mirrored reversed by KC
 //       pack-trmm-left
@@ -66,11 +67,11 @@ static void run(dxt_team *team, const void *arguments) {
   const dxt_int NC = dxt_block_size(team, DXT_NC);
   const dxt_int KC = dxt_min(dxt_block_size(team, DXT_KC), NC);
   const dxt_int IB = dxt_min(dxt_block_size(team, DXT_IB), KC);
-  const dxt_int MC = dxt_min(dxt_block_size(team, DXT_MC), NC);
   const dxt_int NB = dxt_min(dxt_whole_tiles(team, 96), KC);
+  const dxt_int MC = dxt_min(dxt_block_size(team, DXT_MC), NC);
   dxt_team *const self = dxt_self(team);
 
-  // chol-look-ahead
+  // look-ahead-chol
   {
     const dxt_sweep k = dxt_peel(A.rows, KC);
     const dxt_matrix A11 = dxt_block(A, k.current, k.current);
@@ -86,7 +87,7 @@ static void run(dxt_team *team, const void *arguments) {
         // A11_11 := chol(A11_11)
         dxt_chol(self, A11_11, DXT_LOWER | DXT_HERMITIAN);
 
-        // A11_21, A11_21 := both(1 * A11_21 * inv(tril(A11_11)'), 1 * A11_21 * inv(tril(A11_11)'))
+        // A11_21 := A11_21 * inv(tril(A11_11)')
         const dxt_matrix A11_11Adj_packed =
             dxt_pack_solver(self, dxt_adjoint(A11_11), DXT_UPPER, dxt_workspace(self, 0));
         const dxt_matrix A11_21_packed =
@@ -94,27 +95,20 @@ static void run(dxt_team *team, const void *arguments) {
         dxt_trsm_kernel(self, 1, A11_11Adj_packed, DXT_UPPER, A11_21_packed, A11_21);
 
         // A11_22 := A11_22 - tril(A11_21 * A11_21')
-        dxt_unpacked_kernel(self, -1, A11_21_packed, dxt_adjoint(A11_21), 1, A11_22, DXT_LOWER | DXT_HERMITIAN);
+        dxt_unpacked_kernel(self, -1, A11_21_packed, dxt_adjoint(A11_21), 1, A11_22,
+            DXT_LOWER | DXT_HERMITIAN);
       }
     }
     dxt_join(team);
   }
 
-  // chol-look-ahead
+  // look-ahead-chol
   for (dxt_sweep k = dxt_sweep_over(A.rows, KC); dxt_next(&k);) {
     const dxt_matrix A11 = dxt_block(A, k.current, k.current);
     const dxt_matrix A21 = dxt_block(A, k.after, k.current);
     const dxt_matrix A22 = dxt_block(A, k.after, k.after);
 
-    // A21, A21 := both(1 * A21 * inv(tril(A11)'), 1 * A21 * inv(tril(A11)'))
-    const dxt_matrix A11Adj_packed =
-        dxt_pack_solver(team, dxt_adjoint(A11), DXT_UPPER, dxt_workspace(team, 2));
-    const dxt_matrix A21_packed = dxt_pack_rows(team, A21, DXT_GENERAL, dxt_workspace(team, 3));
-    dxt_wait(team);
-    dxt_trsm_kernel(team, 1, A11Adj_packed, DXT_UPPER, A21_packed, A21);
-    dxt_wait(team);
-
-    // chol-look-ahead
+    // look-ahead-chol
     {
       const dxt_sweep j = dxt_peel(A22.rows, KC);
       const dxt_matrix A22_11 = dxt_block(A22, j.current, j.current);
@@ -123,28 +117,24 @@ static void run(dxt_team *team, const void *arguments) {
       const dxt_matrix A21_1 = dxt_rows(A21, j.current);
       const dxt_matrix A21_2 = dxt_rows(A21, j.after);
 
-      // A22_11 := A22_11 - tril(A21_1 * A21_1')  (gemmt-by-rows)
+      // A21_1 := A21_1 * inv(tril(A11)')
+      const dxt_matrix A11Adj_packed =
+          dxt_pack_solver(team, dxt_adjoint(A11), DXT_UPPER, dxt_workspace(team, 2));
+      const dxt_matrix A21_1_packed =
+          dxt_pack_rows(team, A21_1, DXT_GENERAL, dxt_workspace(team, 3));
+      dxt_wait(team);
+      dxt_trsm_kernel(team, 1, A11Adj_packed, DXT_UPPER, A21_1_packed, A21_1);
+      dxt_wait(team);
+
+      // A22_11 := A22_11 - tril(A21_1 * A21_1')
       const dxt_matrix A21_1Adj_packed =
-          dxt_pack_columns(team, dxt_adjoint(A21_1), DXT_GENERAL, dxt_workspace(team, 2));
+          dxt_pack_columns(team, dxt_adjoint(A21_1), DXT_GENERAL, dxt_workspace(team, 4));
       dxt_wait(team);
-      for (dxt_sweep i = dxt_sweep_over(A22_11.rows, MC); dxt_claim(team, &i);) {
-        const dxt_matrix A22_11_10 = dxt_block(A22_11, i.current, i.before);
-        const dxt_matrix A22_11_11 = dxt_block(A22_11, i.current, i.current);
-        const dxt_matrix A21_1_1 = dxt_rows(A21_1, i.current);
-        const dxt_matrix A21_1Adj_packed0 = dxt_columns(A21_1Adj_packed, i.before);
-        const dxt_matrix A21_1Adj_packed1 = dxt_columns(A21_1Adj_packed, i.current);
-
-        // A22_11_10 := A22_11_10 - A21_1_1 * A21_1Adj_packed0
-        const dxt_matrix A21_1_1_packed =
-            dxt_pack_rows(self, A21_1_1, DXT_GENERAL, dxt_workspace(self, 0));
-        dxt_gemm_kernel(self, -1, A21_1_1_packed, A21_1Adj_packed0, 1, A22_11_10, DXT_GENERAL);
-
-        // A22_11_11 := A22_11_11 - tril(A21_1_1 * A21_1Adj_packed1)
-        dxt_gemm_kernel(self, -1, A21_1_1_packed, A21_1Adj_packed1, 1, A22_11_11, DXT_LOWER | DXT_HERMITIAN);
-      }
+      dxt_gemm_kernel(team, -1, A21_1_packed, A21_1Adj_packed, 1, A22_11,
+          DXT_LOWER | DXT_HERMITIAN);
       dxt_wait(team);
 
-      // chol-look-ahead
+      // look-ahead-chol
       if (dxt_step_aside(team)) {
         // A22_11 := chol(A22_11)  (chol-var3)
         for (dxt_sweep i = dxt_sweep_over(A22_11.rows, IB); dxt_next(&i);) {
@@ -155,7 +145,7 @@ static void run(dxt_team *team, const void *arguments) {
           // A22_11_11 := chol(A22_11_11)
           dxt_chol(self, A22_11_11, DXT_LOWER | DXT_HERMITIAN);
 
-          // A22_11_21, A22_11_21 := both(1 * A22_11_21 * inv(tril(A22_11_11)'), 1 * A22_11_21 * inv(tril(A22_11_11)'))
+          // A22_11_21 := A22_11_21 * inv(tril(A22_11_11)')
           const dxt_matrix A22_11_11Adj_packed =
               dxt_pack_solver(self, dxt_adjoint(A22_11_11), DXT_UPPER, dxt_workspace(self, 0));
           const dxt_matrix A22_11_21_packed =
@@ -163,21 +153,27 @@ static void run(dxt_team *team, const void *arguments) {
           dxt_trsm_kernel(self, 1, A22_11_11Adj_packed, DXT_UPPER, A22_11_21_packed, A22_11_21);
 
           // A22_11_22 := A22_11_22 - tril(A22_11_21 * A22_11_21')
-          dxt_unpacked_kernel(self, -1, A22_11_21_packed, dxt_adjoint(A22_11_21), 1, A22_11_22, DXT_LOWER | DXT_HERMITIAN);
+          dxt_unpacked_kernel(self, -1, A22_11_21_packed, dxt_adjoint(A22_11_21), 1, A22_11_22,
+              DXT_LOWER | DXT_HERMITIAN);
         }
       }
 
-      // A22_21 := A22_21 - A21_2 * A21_1'
+      // A21_2 := A21_2 * inv(tril(A11)')
       const dxt_matrix A21_2_packed =
           dxt_pack_rows(team, A21_2, DXT_GENERAL, dxt_workspace(team, 3));
       dxt_wait(team);
+      dxt_trsm_kernel(team, 1, A11Adj_packed, DXT_UPPER, A21_2_packed, A21_2);
+      dxt_wait(team);
+
+      // A22_21 := A22_21 - A21_2 * A21_1'
       dxt_gemm_kernel(team, -1, A21_2_packed, A21_1Adj_packed, 1, A22_21, DXT_GENERAL);
 
       // A22_22 := A22_22 - tril(A21_2 * A21_2')
       const dxt_matrix A21_2Adj_packed =
-          dxt_pack_columns(team, dxt_adjoint(A21_2), DXT_GENERAL, dxt_workspace(team, 4));
+          dxt_pack_columns(team, dxt_adjoint(A21_2), DXT_GENERAL, dxt_workspace(team, 2));
       dxt_wait(team);
-      dxt_gemm_kernel(team, -1, A21_2_packed, A21_2Adj_packed, 1, A22_22, DXT_LOWER | DXT_HERMITIAN);
+      dxt_gemm_kernel(team, -1, A21_2_packed, A21_2Adj_packed, 1, A22_22,
+          DXT_LOWER | DXT_HERMITIAN);
       dxt_join(team);
     }
   }
@@ -207,7 +203,7 @@ static void run(dxt_team *team, const void *arguments) {
             dxt_pack_columns(self, A11_21, DXT_GENERAL, dxt_workspace(self, 5));
         dxt_trmm_kernel(self, 1, A11_22_packed, DXT_LOWER, A11_21_packed, DXT_GENERAL, A11_21);
 
-        // A11_21, A11_21 := both(-1 * A11_21 * inv(tril(A11_11)), -1 * A11_21 * inv(tril(A11_11)))
+        // A11_21 := -A11_21 * inv(tril(A11_11))
         const dxt_matrix A11_21_packed_v2 =
             dxt_pack_rows(self, A11_21, DXT_GENERAL, dxt_workspace(self, 1));
         dxt_trsm_kernel(self, -1, A11_11_packed, DXT_LOWER, A11_21_packed_v2, A11_21);
@@ -244,7 +240,7 @@ static void run(dxt_team *team, const void *arguments) {
       }
     }
 
-    // A21, A21 := both(-1 * A21 * inv(tril(A11)), -1 * A21 * inv(tril(A11)))
+    // A21 := -A21 * inv(tril(A11))
     const dxt_matrix A21_packed = dxt_pack_rows(team, A21, DXT_GENERAL, dxt_workspace(team, 3));
     dxt_wait(team);
     dxt_trsm_kernel(team, -1, A11_packed, DXT_LOWER, A21_packed, A21);
@@ -285,7 +281,8 @@ static void run(dxt_team *team, const void *arguments) {
         dxt_trtrmm(self, A11_11, DXT_LOWER | DXT_HERMITIAN);
 
         // A11_11 := A11_11 + tril(A11_21' * A11_21)
-        dxt_unpacked_kernel(self, 1, A11_21Adj_packed, A11_21, 1, A11_11, DXT_LOWER | DXT_HERMITIAN);
+        dxt_unpacked_kernel(self, 1, A11_21Adj_packed, A11_21, 1, A11_11,
+            DXT_LOWER | DXT_HERMITIAN);
       }
     }
 
@@ -328,13 +325,12 @@ int dxter_spd_inv_l(dxt_matrix A) {
     {0, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // A11_11Adj_packed
     {1, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // A11_21_packed
     {2, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A11Adj_packed
-    {3, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // A21_packed
-    {2, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A21_1Adj_packed
-    {0, DXT_PRIVATE, {A.rows, DXT_MC}, {A.rows, DXT_KC}},  // A21_1_1_packed
+    {3, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A21_1_packed
+    {4, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A21_1Adj_packed
     {0, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // A22_11_11Adj_packed
     {1, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // A22_11_21_packed
     {3, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // A21_2_packed
-    {4, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // A21_2Adj_packed
+    {2, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // A21_2Adj_packed
     {2, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A11_packed
     {0, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // A11_11_packed
     {1, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A11_22_packed
@@ -350,5 +346,5 @@ int dxter_spd_inv_l(dxt_matrix A) {
     {3, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // A10_packed
     {0, DXT_PRIVATE, {A.rows, DXT_MC}, {A.rows, DXT_KC}},  // A10_1Adj_packed
   };
-  return dxt_run(A.type, worth, topology, run, &operands, buffers, 24);
+  return dxt_run(A.type, worth, topology, run, &operands, buffers, 23);
 }

@@ -6,10 +6,10 @@
 //
 // Chosen for real data with n = 2000 on 4 threads.
 // It is correct for any size and element type.
-// Predicted cost: 2.3836e+09 flop times.
+// Predicted cost: 2.3789e+09 flop times.
 //
 // Derivation:
-//   chol-look-ahead mirrored by KC
+//   look-ahead-chol mirrored by KC
 //     block-alone chol
 //       chol-var2 mirrored by IB
 //         unpacked-right triu
@@ -21,18 +21,14 @@
 //       block-unblocked chol Chol
 //       unpacked-right id
 //       pack-trsm-left
-//     pack-right triu
-//     pack-right id
-//     pack-right triu
-//     gemmt-by-rows reversed by MC in parallel
-//       macrokernel id
-//       macrokernel triu
-//     gemm-by-rows by MC in parallel
-//       macrokernel id
-//     gemmt-by-rows reversed by MC in parallel
-//       macrokernel id
-//       macrokernel triu
-//     pack-trsm-left
+//     pack-trsm-adjoint
+//     unpacked-right triu
+//     reuse-solved-adjoint
+//     pack-trsm-adjoint
+//     pack-both id
+//     reuse-solved-adjoint
+//     pack-both triu
+//     reuse-solved-adjoint
 //   triinv-backward mirrored by NB
 //     trmm-var2 reversed by KC
 //       pack-trmm-right
@@ -74,11 +70,11 @@ static void run(dxt_team *team, const void *arguments) {
   const dxt_int NC = dxt_block_size(team, DXT_NC);
   const dxt_int KC = dxt_min(dxt_block_size(team, DXT_KC), NC);
   const dxt_int IB = dxt_min(dxt_block_size(team, DXT_IB), KC);
-  const dxt_int MC = dxt_min(dxt_block_size(team, DXT_MC), NC);
   const dxt_int NB = dxt_min(dxt_whole_tiles(team, 96), KC);
+  const dxt_int MC = dxt_min(dxt_block_size(team, DXT_MC), NC);
   dxt_team *const self = dxt_self(team);
 
-  // chol-look-ahead
+  // look-ahead-chol
   {
     const dxt_sweep k = dxt_peel(A.rows, KC);
     const dxt_matrix A11 = dxt_block(A, k.current, k.current);
@@ -95,7 +91,8 @@ static void run(dxt_team *team, const void *arguments) {
         // A11_11 := A11_11 - triu(A11_01' * A11_01)
         const dxt_matrix A11_01Adj_packed =
             dxt_pack_rows(self, dxt_adjoint(A11_01), DXT_GENERAL, dxt_workspace(self, 0));
-        dxt_unpacked_kernel(self, -1, A11_01Adj_packed, A11_01, 1, A11_11, DXT_UPPER | DXT_HERMITIAN);
+        dxt_unpacked_kernel(self, -1, A11_01Adj_packed, A11_01, 1, A11_11,
+            DXT_UPPER | DXT_HERMITIAN);
 
         // A11_11 := chol(A11_11)
         dxt_chol(self, A11_11, DXT_UPPER | DXT_HERMITIAN);
@@ -105,31 +102,23 @@ static void run(dxt_team *team, const void *arguments) {
             dxt_pack_solver(self, dxt_adjoint(dxt_transpose(A11_11)), DXT_UPPER, dxt_workspace(self, 1));
         dxt_unpacked_kernel(self, -1, A11_01Adj_packed, A11_02, 1, A11_12, DXT_GENERAL);
 
-        // A11_12, transpose(A11_12) := both(transpose(1 * transpose(A11_12) * inv(transpose(triu(A11_11)'))), 1 * transpose(A11_12) * inv(transpose(triu(A11_11)')))
+        // A11_12 := transpose(1 * transpose(A11_12) * inv(transpose(triu(A11_11)')))
         const dxt_matrix A11_12Trans_packed =
             dxt_pack_rows(self, dxt_transpose(A11_12), DXT_GENERAL, dxt_workspace(self, 0));
-        dxt_trsm_kernel(self, 1, A11_11Conj_packed, DXT_UPPER, A11_12Trans_packed, dxt_transpose(A11_12));
+        dxt_trsm_kernel(self, 1, A11_11Conj_packed, DXT_UPPER, A11_12Trans_packed,
+            dxt_transpose(A11_12));
       }
     }
     dxt_join(team);
   }
 
-  // chol-look-ahead
+  // look-ahead-chol
   for (dxt_sweep k = dxt_sweep_over(A.rows, KC); dxt_next(&k);) {
     const dxt_matrix A11 = dxt_block(A, k.current, k.current);
     const dxt_matrix A12 = dxt_block(A, k.current, k.after);
     const dxt_matrix A22 = dxt_block(A, k.after, k.after);
 
-    // A12, transpose(A12) := both(transpose(1 * transpose(A12) * inv(transpose(triu(A11)'))), 1 * transpose(A12) * inv(transpose(triu(A11)')))
-    const dxt_matrix A11Conj_packed =
-        dxt_pack_solver(team, dxt_adjoint(dxt_transpose(A11)), DXT_UPPER, dxt_workspace(team, 2));
-    const dxt_matrix A12Trans_packed =
-        dxt_pack_rows(team, dxt_transpose(A12), DXT_GENERAL, dxt_workspace(team, 3));
-    dxt_wait(team);
-    dxt_trsm_kernel(team, 1, A11Conj_packed, DXT_UPPER, A12Trans_packed, dxt_transpose(A12));
-    dxt_wait(team);
-
-    // chol-look-ahead
+    // look-ahead-chol
     {
       const dxt_sweep j = dxt_peel(A22.rows, KC);
       const dxt_matrix A22_11 = dxt_block(A22, j.current, j.current);
@@ -138,28 +127,19 @@ static void run(dxt_team *team, const void *arguments) {
       const dxt_matrix A12_1 = dxt_columns(A12, j.current);
       const dxt_matrix A12_2 = dxt_columns(A12, j.after);
 
-      // A22_11 := A22_11 - triu(A12_1' * A12_1)  (gemmt-by-rows)
-      const dxt_matrix A12_1_packed =
-          dxt_pack_columns(team, A12_1, DXT_GENERAL, dxt_workspace(team, 2));
+      // A12_1 := (1 * A12_1' * inv(triu(A11)))'
+      const dxt_matrix A11_packed = dxt_pack_solver(team, A11, DXT_UPPER, dxt_workspace(team, 2));
+      const dxt_matrix A12_1Adj_packed =
+          dxt_pack_rows(team, dxt_adjoint(A12_1), DXT_GENERAL, dxt_workspace(team, 3));
       dxt_wait(team);
-      for (dxt_sweep i = dxt_sweep_over(A22_11.rows, MC); dxt_claim(team, &i);) {
-        const dxt_matrix A22_11_11 = dxt_block(A22_11, i.current, i.current);
-        const dxt_matrix A22_11_12 = dxt_block(A22_11, i.current, i.after);
-        const dxt_matrix A12_1_1 = dxt_columns(A12_1, i.current);
-        const dxt_matrix A12_1_packed1 = dxt_columns(A12_1_packed, i.current);
-        const dxt_matrix A12_1_packed2 = dxt_columns(A12_1_packed, i.after);
-
-        // A22_11_12 := A22_11_12 - A12_1_1' * A12_1_packed2
-        const dxt_matrix A12_1_1Adj_packed =
-            dxt_pack_rows(self, dxt_adjoint(A12_1_1), DXT_GENERAL, dxt_workspace(self, 0));
-        dxt_gemm_kernel(self, -1, A12_1_1Adj_packed, A12_1_packed2, 1, A22_11_12, DXT_GENERAL);
-
-        // A22_11_11 := A22_11_11 - triu(A12_1_1' * A12_1_packed1)
-        dxt_gemm_kernel(self, -1, A12_1_1Adj_packed, A12_1_packed1, 1, A22_11_11, DXT_UPPER | DXT_HERMITIAN);
-      }
+      dxt_trsm_kernel(team, 1, A11_packed, DXT_UPPER, A12_1Adj_packed, dxt_adjoint(A12_1));
       dxt_wait(team);
 
-      // chol-look-ahead
+      // A22_11 := A22_11 - triu(A12_1' * A12_1)
+      dxt_unpacked_kernel(team, -1, A12_1Adj_packed, A12_1, 1, A22_11, DXT_UPPER | DXT_HERMITIAN);
+      dxt_wait(team);
+
+      // look-ahead-chol
       if (dxt_step_aside(team)) {
         // A22_11 := chol(A22_11)  (chol-var2)
         for (dxt_sweep i = dxt_sweep_over(A22_11.rows, IB); dxt_next(&i);) {
@@ -171,7 +151,8 @@ static void run(dxt_team *team, const void *arguments) {
           // A22_11_11 := A22_11_11 - triu(A22_11_01' * A22_11_01)
           const dxt_matrix A22_11_01Adj_packed =
               dxt_pack_rows(self, dxt_adjoint(A22_11_01), DXT_GENERAL, dxt_workspace(self, 0));
-          dxt_unpacked_kernel(self, -1, A22_11_01Adj_packed, A22_11_01, 1, A22_11_11, DXT_UPPER | DXT_HERMITIAN);
+          dxt_unpacked_kernel(self, -1, A22_11_01Adj_packed, A22_11_01, 1, A22_11_11,
+              DXT_UPPER | DXT_HERMITIAN);
 
           // A22_11_11 := chol(A22_11_11)
           dxt_chol(self, A22_11_11, DXT_UPPER | DXT_HERMITIAN);
@@ -181,43 +162,30 @@ static void run(dxt_team *team, const void *arguments) {
               dxt_pack_solver(self, dxt_adjoint(dxt_transpose(A22_11_11)), DXT_UPPER, dxt_workspace(self, 1));
           dxt_unpacked_kernel(self, -1, A22_11_01Adj_packed, A22_11_02, 1, A22_11_12, DXT_GENERAL);
 
-          // A22_11_12, transpose(A22_11_12) := both(transpose(1 * transpose(A22_11_12) * inv(transpose(triu(A22_11_11)'))), 1 * transpose(A22_11_12) * inv(transpose(triu(A22_11_11)')))
+          // A22_11_12 := transpose(1 * transpose(A22_11_12) * inv(transpose(triu(A22_11_11)')))
           const dxt_matrix A22_11_12Trans_packed =
               dxt_pack_rows(self, dxt_transpose(A22_11_12), DXT_GENERAL, dxt_workspace(self, 0));
-          dxt_trsm_kernel(self, 1, A22_11_11Conj_packed, DXT_UPPER, A22_11_12Trans_packed, dxt_transpose(A22_11_12));
+          dxt_trsm_kernel(self, 1, A22_11_11Conj_packed, DXT_UPPER, A22_11_12Trans_packed,
+              dxt_transpose(A22_11_12));
         }
       }
 
-      // A22_12 := A22_12 - A12_1' * A12_2  (gemm-by-rows)
+      // A12_2 := (1 * A12_2' * inv(triu(A11)))'
+      const dxt_matrix A12_2Adj_packed =
+          dxt_pack_rows(team, dxt_adjoint(A12_2), DXT_GENERAL, dxt_workspace(team, 4));
+      dxt_wait(team);
+      dxt_trsm_kernel(team, 1, A11_packed, DXT_UPPER, A12_2Adj_packed, dxt_adjoint(A12_2));
+      dxt_wait(team);
+
+      // A22_12 := A22_12 - A12_1' * A12_2
       const dxt_matrix A12_2_packed =
           dxt_pack_columns(team, A12_2, DXT_GENERAL, dxt_workspace(team, 2));
       dxt_wait(team);
-      for (dxt_sweep i = dxt_sweep_over(A22_12.rows, MC); dxt_claim(team, &i);) {
-        const dxt_matrix A22_12_1 = dxt_rows(A22_12, i.current);
-        const dxt_matrix A12_1_1 = dxt_columns(A12_1, i.current);
+      dxt_gemm_kernel(team, -1, A12_1Adj_packed, A12_2_packed, 1, A22_12, DXT_GENERAL);
 
-        // A22_12_1 := A22_12_1 - A12_1_1' * A12_2
-        const dxt_matrix A12_1_1Adj_packed =
-            dxt_pack_rows(self, dxt_adjoint(A12_1_1), DXT_GENERAL, dxt_workspace(self, 0));
-        dxt_gemm_kernel(self, -1, A12_1_1Adj_packed, A12_2_packed, 1, A22_12_1, DXT_GENERAL);
-      }
-
-      // A22_22 := A22_22 - triu(A12_2' * A12_2)  (gemmt-by-rows)
-      for (dxt_sweep i = dxt_sweep_over(A22_22.rows, MC); dxt_claim(team, &i);) {
-        const dxt_matrix A22_22_11 = dxt_block(A22_22, i.current, i.current);
-        const dxt_matrix A22_22_12 = dxt_block(A22_22, i.current, i.after);
-        const dxt_matrix A12_2_1 = dxt_columns(A12_2, i.current);
-        const dxt_matrix A12_2_packed1 = dxt_columns(A12_2_packed, i.current);
-        const dxt_matrix A12_2_packed2 = dxt_columns(A12_2_packed, i.after);
-
-        // A22_22_12 := A22_22_12 - A12_2_1' * A12_2_packed2
-        const dxt_matrix A12_2_1Adj_packed =
-            dxt_pack_rows(self, dxt_adjoint(A12_2_1), DXT_GENERAL, dxt_workspace(self, 0));
-        dxt_gemm_kernel(self, -1, A12_2_1Adj_packed, A12_2_packed2, 1, A22_22_12, DXT_GENERAL);
-
-        // A22_22_11 := A22_22_11 - triu(A12_2_1' * A12_2_packed1)
-        dxt_gemm_kernel(self, -1, A12_2_1Adj_packed, A12_2_packed1, 1, A22_22_11, DXT_UPPER | DXT_HERMITIAN);
-      }
+      // A22_22 := A22_22 - triu(A12_2' * A12_2)
+      dxt_gemm_kernel(team, -1, A12_2Adj_packed, A12_2_packed, 1, A22_22,
+          DXT_UPPER | DXT_HERMITIAN);
       dxt_join(team);
     }
   }
@@ -245,13 +213,14 @@ static void run(dxt_team *team, const void *arguments) {
         const dxt_matrix A11_12_packed =
             dxt_pack_rows(self, A11_12, DXT_GENERAL, dxt_workspace(self, 1));
         const dxt_matrix A11_22_packed =
-            dxt_pack_columns(self, A11_22, DXT_UPPER, dxt_workspace(self, 4));
+            dxt_pack_columns(self, A11_22, DXT_UPPER, dxt_workspace(self, 5));
         dxt_trmm_kernel(self, 1, A11_12_packed, DXT_GENERAL, A11_22_packed, DXT_UPPER, A11_12);
 
-        // A11_12, transpose(A11_12) := both(transpose(-1 * transpose(A11_12) * inv(transpose(triu(A11_11)))), -1 * transpose(A11_12) * inv(transpose(triu(A11_11))))
+        // A11_12 := transpose(-1 * transpose(A11_12) * inv(transpose(triu(A11_11))))
         const dxt_matrix A11_12Trans_packed =
             dxt_pack_rows(self, dxt_transpose(A11_12), DXT_GENERAL, dxt_workspace(self, 1));
-        dxt_trsm_kernel(self, -1, A11_11Trans_packed, DXT_LOWER, A11_12Trans_packed, dxt_transpose(A11_12));
+        dxt_trsm_kernel(self, -1, A11_11Trans_packed, DXT_LOWER, A11_12Trans_packed,
+            dxt_transpose(A11_12));
 
         // A11_11 := inv(triu(A11_11))
         dxt_triinv(self, A11_11, DXT_UPPER | DXT_HERMITIAN);
@@ -269,7 +238,7 @@ static void run(dxt_team *team, const void *arguments) {
       const dxt_matrix A12_1_packed =
           dxt_pack_rows(team, A12_1, DXT_GENERAL, dxt_workspace(team, 3));
       const dxt_matrix A22_11_packed =
-          dxt_pack_columns(team, A22_11, DXT_UPPER, dxt_workspace(team, 5));
+          dxt_pack_columns(team, A22_11, DXT_UPPER, dxt_workspace(team, 4));
       dxt_wait(team);
       dxt_trmm_kernel(team, 1, A12_1_packed, DXT_GENERAL, A22_11_packed, DXT_UPPER, A12_1);
       dxt_wait(team);
@@ -285,7 +254,7 @@ static void run(dxt_team *team, const void *arguments) {
       }
     }
 
-    // A12, transpose(A12) := both(transpose(-1 * transpose(A12) * inv(transpose(triu(A11)))), -1 * transpose(A12) * inv(transpose(triu(A11))))
+    // A12 := transpose(-1 * transpose(A12) * inv(transpose(triu(A11))))
     const dxt_matrix A12Trans_packed =
         dxt_pack_rows(team, dxt_transpose(A12), DXT_GENERAL, dxt_workspace(team, 3));
     dxt_wait(team);
@@ -314,7 +283,8 @@ static void run(dxt_team *team, const void *arguments) {
         // A11_00 := A11_00 + triu(A11_01 * A11_01')
         const dxt_matrix A11_01_packed =
             dxt_pack_rows(self, A11_01, DXT_GENERAL, dxt_workspace(self, 0));
-        dxt_unpacked_kernel(self, 1, A11_01_packed, dxt_adjoint(A11_01), 1, A11_00, DXT_UPPER | DXT_HERMITIAN);
+        dxt_unpacked_kernel(self, 1, A11_01_packed, dxt_adjoint(A11_01), 1, A11_00,
+            DXT_UPPER | DXT_HERMITIAN);
 
         // A11_01 := A11_01 * triu(A11_11)'
         const dxt_matrix A11_11Adj_packed =
@@ -378,23 +348,20 @@ int dxter_spd_inv_u(dxt_matrix A) {
     {0, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_KC}},  // A11_01Adj_packed
     {1, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // A11_11Conj_packed
     {0, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // A11_12Trans_packed
-    {2, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A11Conj_packed
-    {3, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // A12Trans_packed
-    {2, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A12_1_packed
-    {0, DXT_PRIVATE, {A.rows, DXT_MC}, {A.rows, DXT_KC}},  // A12_1_1Adj_packed
+    {2, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A11_packed
+    {3, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A12_1Adj_packed
     {0, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_KC}},  // A22_11_01Adj_packed
     {1, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // A22_11_11Conj_packed
     {0, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // A22_11_12Trans_packed
+    {4, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // A12_2Adj_packed
     {2, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // A12_2_packed
-    {0, DXT_PRIVATE, {A.rows, DXT_MC}, {A.rows, DXT_KC}},  // A12_1_1Adj_packed
-    {0, DXT_PRIVATE, {A.rows, DXT_MC}, {A.rows, DXT_KC}},  // A12_2_1Adj_packed
     {2, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A11Trans_packed
     {0, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // A11_11Trans_packed
     {1, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_KC}},  // A11_12_packed
-    {4, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A11_22_packed
+    {5, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A11_22_packed
     {1, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // A11_12Trans_packed
     {3, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A12_1_packed
-    {5, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A22_11_packed
+    {4, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A22_11_packed
     {3, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // A12Trans_packed
     {2, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A11Adj_packed
     {0, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // A11_01_packed
@@ -403,5 +370,5 @@ int dxter_spd_inv_u(dxt_matrix A) {
     {2, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A12_1Adj_packed
     {0, DXT_PRIVATE, {A.rows, DXT_MC}, {A.rows, DXT_KC}},  // A02_1_1_packed
   };
-  return dxt_run(A.type, worth, topology, run, &operands, buffers, 27);
+  return dxt_run(A.type, worth, topology, run, &operands, buffers, 24);
 }

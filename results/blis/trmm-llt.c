@@ -64,7 +64,8 @@ static void run(dxt_team *team, const void *arguments) {
       const dxt_matrix L11Trans_packed =
           dxt_pack_rows(team, dxt_transpose(L11), DXT_UPPER | diag, dxt_workspace(team, 2));
       dxt_wait(team);
-      dxt_trmm_kernel(team, alpha, L11Trans_packed, DXT_UPPER | diag, B1_1_packed, DXT_GENERAL, B1_1);
+      dxt_trmm_kernel(team, alpha, L11Trans_packed, DXT_UPPER | diag, B1_1_packed, DXT_GENERAL,
+          B1_1);
       dxt_wait(team);
     }
   }

@@ -53,7 +53,8 @@ static void run(dxt_team *team, const void *arguments) {
       const dxt_matrix L11Trans_packed =
           dxt_pack_columns(team, dxt_transpose(L11), DXT_UPPER | diag, dxt_workspace(team, 1));
       dxt_wait(team);
-      dxt_trmm_kernel(team, alpha, B1_1_packed, DXT_GENERAL, L11Trans_packed, DXT_UPPER | diag, B1_1);
+      dxt_trmm_kernel(team, alpha, B1_1_packed, DXT_GENERAL, L11Trans_packed, DXT_UPPER | diag,
+          B1_1);
       dxt_wait(team);
 
       // gemm-by-depth

@@ -53,7 +53,8 @@ static void run(dxt_team *team, const void *arguments) {
       const dxt_matrix U11Trans_packed =
           dxt_pack_columns(team, dxt_transpose(U11), DXT_LOWER | diag, dxt_workspace(team, 1));
       dxt_wait(team);
-      dxt_trmm_kernel(team, alpha, B1_1_packed, DXT_GENERAL, U11Trans_packed, DXT_LOWER | diag, B1_1);
+      dxt_trmm_kernel(team, alpha, B1_1_packed, DXT_GENERAL, U11Trans_packed, DXT_LOWER | diag,
+          B1_1);
       dxt_wait(team);
 
       // gemm-by-depth

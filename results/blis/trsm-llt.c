@@ -51,7 +51,7 @@ static void run(dxt_team *team, const void *arguments) {
       const dxt_matrix B1_0 = dxt_rows(B1, k.before);
       const dxt_matrix B1_1 = dxt_rows(B1, k.current);
 
-      // B1_1, transpose(B1_1) := both(transpose(1 * transpose(B1_1) * inv(tril(L11))), 1 * transpose(B1_1) * inv(tril(L11)))
+      // B1_1 := transpose(1 * transpose(B1_1) * inv(tril(L11)))
       const dxt_matrix L11_packed =
           dxt_pack_solver(team, L11, DXT_LOWER | diag, dxt_workspace(team, 0));
       const dxt_matrix B1_1Trans_packed =

@@ -51,13 +51,14 @@ static void run(dxt_team *team, const void *arguments) {
       const dxt_matrix B1_1 = dxt_rows(B1, k.current);
       const dxt_matrix B1_2 = dxt_rows(B1, k.after);
 
-      // B1_1, transpose(B1_1) := both(transpose(1 * transpose(B1_1) * inv(transpose(triu(U11)'))), 1 * transpose(B1_1) * inv(transpose(triu(U11)')))
+      // B1_1 := transpose(1 * transpose(B1_1) * inv(transpose(triu(U11)')))
       const dxt_matrix U11Conj_packed =
           dxt_pack_solver(team, dxt_adjoint(dxt_transpose(U11)), DXT_UPPER | diag, dxt_workspace(team, 0));
       const dxt_matrix B1_1Trans_packed =
           dxt_pack_rows(team, dxt_transpose(B1_1), DXT_GENERAL, dxt_workspace(team, 1));
       dxt_wait(team);
-      dxt_trsm_kernel(team, 1, U11Conj_packed, DXT_UPPER | diag, B1_1Trans_packed, dxt_transpose(B1_1));
+      dxt_trsm_kernel(team, 1, U11Conj_packed, DXT_UPPER | diag, B1_1Trans_packed,
+          dxt_transpose(B1_1));
       dxt_wait(team);
 
       // B1_2 := B1_2 - U12' * B1_1  (gemm-by-rows)

@@ -51,7 +51,7 @@ static void run(dxt_team *team, const void *arguments) {
       const dxt_matrix B1_1 = dxt_rows(B1, k.current);
       const dxt_matrix B1_2 = dxt_rows(B1, k.after);
 
-      // B1_1, transpose(B1_1) := both(transpose(1 * transpose(B1_1) * inv(triu(U11))), 1 * transpose(B1_1) * inv(triu(U11)))
+      // B1_1 := transpose(1 * transpose(B1_1) * inv(triu(U11)))
       const dxt_matrix U11_packed =
           dxt_pack_solver(team, U11, DXT_UPPER | diag, dxt_workspace(team, 0));
       const dxt_matrix B1_1Trans_packed =

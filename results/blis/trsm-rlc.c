@@ -97,7 +97,7 @@ static void run(dxt_team *team, const void *arguments) {
         }
       }
 
-      // B1_1, B1_1 := both(1 * B1_1 * inv(tril(L11)'), 1 * B1_1 * inv(tril(L11)'))
+      // B1_1 := B1_1 * inv(tril(L11)')
       const dxt_matrix B1_1_packed = dxt_pack_rows(team, B1_1, DXT_GENERAL, dxt_workspace(team, 1));
       dxt_wait(team);
       dxt_trsm_kernel(team, 1, L11Adj_packed, DXT_UPPER | diag, B1_1_packed, B1_1);

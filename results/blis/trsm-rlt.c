@@ -91,13 +91,14 @@ static void run(dxt_team *team, const void *arguments) {
             // B1_1_1 := B1_1_1 - B1_0_2_1_1 * transpose(L10_2_1)
             const dxt_matrix B1_0_2_1_1_packed =
                 dxt_pack_rows(self, B1_0_2_1_1, DXT_GENERAL, dxt_workspace(self, 2));
-            dxt_gemm_kernel(self, -1, B1_0_2_1_1_packed, L10_2_1Trans_packed, 1, B1_1_1, DXT_GENERAL);
+            dxt_gemm_kernel(self, -1, B1_0_2_1_1_packed, L10_2_1Trans_packed, 1, B1_1_1,
+                DXT_GENERAL);
           }
           dxt_wait(team);
         }
       }
 
-      // B1_1, B1_1 := both(1 * B1_1 * inv(transpose(tril(L11))), 1 * B1_1 * inv(transpose(tril(L11))))
+      // B1_1 := B1_1 * inv(transpose(tril(L11)))
       const dxt_matrix B1_1_packed = dxt_pack_rows(team, B1_1, DXT_GENERAL, dxt_workspace(team, 1));
       dxt_wait(team);
       dxt_trsm_kernel(team, 1, L11Trans_packed, DXT_UPPER | diag, B1_1_packed, B1_1);

@@ -97,7 +97,7 @@ static void run(dxt_team *team, const void *arguments) {
         }
       }
 
-      // B1_1, B1_1 := both(1 * B1_1 * inv(triu(U11)), 1 * B1_1 * inv(triu(U11)))
+      // B1_1 := B1_1 * inv(triu(U11))
       const dxt_matrix B1_1_packed = dxt_pack_rows(team, B1_1, DXT_GENERAL, dxt_workspace(team, 1));
       dxt_wait(team);
       dxt_trsm_kernel(team, 1, U11_packed, DXT_UPPER | diag, B1_1_packed, B1_1);

@@ -91,13 +91,14 @@ static void run(dxt_team *team, const void *arguments) {
             // B1_1_1 := B1_1_1 - B1_2_2_1_1 * transpose(U12_2_1)
             const dxt_matrix B1_2_2_1_1_packed =
                 dxt_pack_rows(self, B1_2_2_1_1, DXT_GENERAL, dxt_workspace(self, 2));
-            dxt_gemm_kernel(self, -1, B1_2_2_1_1_packed, U12_2_1Trans_packed, 1, B1_1_1, DXT_GENERAL);
+            dxt_gemm_kernel(self, -1, B1_2_2_1_1_packed, U12_2_1Trans_packed, 1, B1_1_1,
+                DXT_GENERAL);
           }
           dxt_wait(team);
         }
       }
 
-      // B1_1, B1_1 := both(1 * B1_1 * inv(transpose(triu(U11))), 1 * B1_1 * inv(transpose(triu(U11))))
+      // B1_1 := B1_1 * inv(transpose(triu(U11)))
       const dxt_matrix B1_1_packed = dxt_pack_rows(team, B1_1, DXT_GENERAL, dxt_workspace(team, 1));
       dxt_wait(team);
       dxt_trsm_kernel(team, 1, U11Trans_packed, DXT_LOWER | diag, B1_1_packed, B1_1);

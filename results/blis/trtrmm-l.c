@@ -70,7 +70,8 @@ static void run(dxt_team *team, const void *arguments) {
         dxt_trtrmm(self, A11_11, DXT_LOWER | DXT_HERMITIAN);
 
         // A11_11 := A11_11 + tril(A11_21' * A11_21)
-        dxt_unpacked_kernel(self, 1, A11_21Adj_packed, A11_21, 1, A11_11, DXT_LOWER | DXT_HERMITIAN);
+        dxt_unpacked_kernel(self, 1, A11_21Adj_packed, A11_21, 1, A11_11,
+            DXT_LOWER | DXT_HERMITIAN);
       }
     }
 

@@ -61,7 +61,8 @@ static void run(dxt_team *team, const void *arguments) {
         // A11_00 := A11_00 + triu(A11_01 * A11_01')
         const dxt_matrix A11_01_packed =
             dxt_pack_rows(self, A11_01, DXT_GENERAL, dxt_workspace(self, 1));
-        dxt_unpacked_kernel(self, 1, A11_01_packed, dxt_adjoint(A11_01), 1, A11_00, DXT_UPPER | DXT_HERMITIAN);
+        dxt_unpacked_kernel(self, 1, A11_01_packed, dxt_adjoint(A11_01), 1, A11_00,
+            DXT_UPPER | DXT_HERMITIAN);
 
         // A11_01 := A11_01 * triu(A11_11)'
         const dxt_matrix A11_11Adj_packed =

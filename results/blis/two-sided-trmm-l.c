@@ -105,10 +105,12 @@ static void run(dxt_team *team, const void *arguments) {
             dxt_pack_rows(self, dxt_adjoint(A11_10), DXT_GENERAL, dxt_workspace(self, 2));
         const dxt_matrix L11_10Adj_packed =
             dxt_pack_rows(self, dxt_adjoint(L11_10), DXT_GENERAL, dxt_workspace(self, 5));
-        dxt_gemm_kernel(self, 1, A11_10Adj_packed, L11_10_packed, 1, A11_00, DXT_LOWER | DXT_HERMITIAN);
+        dxt_gemm_kernel(self, 1, A11_10Adj_packed, L11_10_packed, 1, A11_00,
+            DXT_LOWER | DXT_HERMITIAN);
 
         // A11_00 := A11_00 + tril(L11_10' * A11_10)
-        dxt_unpacked_kernel(self, 1, L11_10Adj_packed, A11_10, 1, A11_00, DXT_LOWER | DXT_HERMITIAN);
+        dxt_unpacked_kernel(self, 1, L11_10Adj_packed, A11_10, 1, A11_00,
+            DXT_LOWER | DXT_HERMITIAN);
 
         // A11_10 := A11_10 + 0.5 * Z_v2
         dxt_axpy(self, 0.5, Z_v2, A11_10);

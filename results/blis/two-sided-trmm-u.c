@@ -4,15 +4,16 @@
 //
 // Chosen for real data with n = 2000 on 4 threads.
 // It is correct for any size and element type.
-// Predicted cost: 2.3942e+09 flop times.
+// Predicted cost: 2.3898e+09 flop times.
 //
 // Derivation:
 //   two-sided-trmm-var4 mirrored by KC
 //     split-product mirrored
 //     pack-symm-right
 //     axpy-directly
-//     axpy-directly
+//     pack-while-adding
 //     pack-trmm-right
+//     reuse-packed-sum
 //     split-gemmt2 mirrored
 //     pack-right triu
 //     pack-right triu
@@ -21,8 +22,9 @@
 //         split-product mirrored
 //         pack-symm-right
 //         axpy-directly
-//         axpy-directly
+//         pack-while-adding
 //         pack-trmm-right
+//         reuse-packed-sum
 //         split-gemmt2 mirrored
 //         unpacked-right triu
 //         unpacked triu
@@ -85,36 +87,39 @@ static void run(dxt_team *team, const void *arguments) {
         const dxt_matrix U11_01 = dxt_block(U11, j.before, j.current);
         const dxt_matrix U11_11 = dxt_block(U11, j.current, j.current);
 
-        // Z_packed_v2 := full(A11_11)
+        // Z_packed_v3 := full(A11_11)
         const dxt_matrix U11_01_packed =
             dxt_pack_rows(self, U11_01, DXT_GENERAL, dxt_workspace(self, 1));
-        const dxt_matrix Z_packed_v2 =
+        const dxt_matrix Z_packed_v3 =
             dxt_pack_columns(self, A11_11, DXT_UPPER | DXT_HERMITIAN, dxt_workspace(self, 2));
 
         // Z_v2 := 0 * U11_01
         const dxt_matrix Z_v2 = dxt_blank(U11_01, dxt_workspace(self, 3));
 
-        // Z_v2 := 0 * Z_v2 + U11_01 * Z_packed_v2
-        dxt_gemm_kernel(self, 1, U11_01_packed, Z_packed_v2, 0, Z_v2, DXT_GENERAL);
+        // Z_v2 := 0 * Z_v2 + U11_01 * Z_packed_v3
+        dxt_gemm_kernel(self, 1, U11_01_packed, Z_packed_v3, 0, Z_v2, DXT_GENERAL);
 
         // A11_01 := A11_01 + 0.5 * Z_v2
         dxt_axpy(self, 0.5, Z_v2, A11_01);
+
+        // Z_packed_v4 := 0 * A11_01
+        const dxt_matrix Z_packed_v4 = dxt_blank_rows(A11_01, dxt_workspace(self, 2));
 
         // A11_00 := A11_00 + triu(U11_01 * A11_01')
-        dxt_unpacked_kernel(self, 1, U11_01_packed, dxt_adjoint(A11_01), 1, A11_00, DXT_UPPER | DXT_HERMITIAN);
+        dxt_unpacked_kernel(self, 1, U11_01_packed, dxt_adjoint(A11_01), 1, A11_00,
+            DXT_UPPER | DXT_HERMITIAN);
 
         // A11_00 := A11_00 + triu(A11_01 * U11_01')
-        dxt_unpacked_kernel(self, 1, A11_01, dxt_adjoint(U11_01), 1, A11_00, DXT_UPPER | DXT_HERMITIAN);
+        dxt_unpacked_kernel(self, 1, A11_01, dxt_adjoint(U11_01), 1, A11_00,
+            DXT_UPPER | DXT_HERMITIAN);
 
         // A11_01 := A11_01 + 0.5 * Z_v2
-        dxt_axpy(self, 0.5, Z_v2, A11_01);
+        dxt_axpy_and_pack(self, 0.5, Z_v2, A11_01, Z_packed_v4);
 
-        // A11_01 := A11_01 * triu(U11_11)'
-        const dxt_matrix A11_01_packed =
-            dxt_pack_rows(self, A11_01, DXT_GENERAL, dxt_workspace(self, 2));
+        // A11_01 := Z_packed_v4 * triu(U11_11)'
         const dxt_matrix U11_11Adj_packed =
             dxt_pack_columns(self, dxt_adjoint(U11_11), DXT_LOWER, dxt_workspace(self, 3));
-        dxt_trmm_kernel(self, 1, A11_01_packed, DXT_GENERAL, U11_11Adj_packed, DXT_LOWER, A11_01);
+        dxt_trmm_kernel(self, 1, Z_packed_v4, DXT_GENERAL, U11_11Adj_packed, DXT_LOWER, A11_01);
 
         // A11_11 := triu(U11_11) * full(A11_11) * triu(U11_11)'
         dxt_two_sided_trmm(self, U11_11, DXT_UPPER, A11_11);
@@ -144,9 +149,12 @@ static void run(dxt_team *team, const void *arguments) {
     dxt_axpy(team, 0.5, Z, A01);
     dxt_wait(team);
 
+    // Z_packed_v2 := 0 * A01
+    const dxt_matrix Z_packed_v2 = dxt_blank_rows(A01, dxt_workspace(team, 0));
+
     // A00 := A00 + triu(U01 * A01')  (gemmt-by-rows)
     const dxt_matrix A01Adj_packed =
-        dxt_pack_columns(team, dxt_adjoint(A01), DXT_GENERAL, dxt_workspace(team, 0));
+        dxt_pack_columns(team, dxt_adjoint(A01), DXT_GENERAL, dxt_workspace(team, 4));
     dxt_wait(team);
     for (dxt_sweep j = dxt_sweep_over(A00.rows, MC); dxt_claim(team, &j);) {
       const dxt_matrix A00_11 = dxt_block(A00, j.current, j.current);
@@ -166,7 +174,7 @@ static void run(dxt_team *team, const void *arguments) {
 
     // A00 := A00 + triu(A01 * U01')  (gemmt-by-rows)
     const dxt_matrix U01Adj_packed =
-        dxt_pack_columns(team, dxt_adjoint(U01), DXT_GENERAL, dxt_workspace(team, 4));
+        dxt_pack_columns(team, dxt_adjoint(U01), DXT_GENERAL, dxt_workspace(team, 6));
     dxt_wait(team);
     for (dxt_sweep j = dxt_sweep_over(A00.rows, MC); dxt_claim(team, &j);) {
       const dxt_matrix A00_11 = dxt_block(A00, j.current, j.current);
@@ -186,15 +194,13 @@ static void run(dxt_team *team, const void *arguments) {
     dxt_wait(team);
 
     // A01 := A01 + 0.5 * Z
-    dxt_axpy(team, 0.5, Z, A01);
-    dxt_wait(team);
+    dxt_axpy_and_pack(team, 0.5, Z, A01, Z_packed_v2);
 
-    // A01 := A01 * triu(U11)'
-    const dxt_matrix A01_packed = dxt_pack_rows(team, A01, DXT_GENERAL, dxt_workspace(team, 0));
+    // A01 := Z_packed_v2 * triu(U11)'
     const dxt_matrix U11Adj_packed =
         dxt_pack_columns(team, dxt_adjoint(U11), DXT_LOWER, dxt_workspace(team, 4));
     dxt_wait(team);
-    dxt_trmm_kernel(team, 1, A01_packed, DXT_GENERAL, U11Adj_packed, DXT_LOWER, A01);
+    dxt_trmm_kernel(team, 1, Z_packed_v2, DXT_GENERAL, U11Adj_packed, DXT_LOWER, A01);
 
     // A02 := A02 + U01 * A12  (gemm-by-rows)
     const dxt_matrix A12_packed = dxt_pack_columns(team, A12, DXT_GENERAL, dxt_workspace(team, 5));
@@ -229,19 +235,19 @@ int dxter_two_sided_trmm_u(dxt_matrix A, dxt_matrix U) {
   const dxt_buffer buffers[] = {
     {0, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // Z_packed
     {1, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // U11_01_packed
-    {2, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // Z_packed_v2
+    {2, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // Z_packed_v3
     {3, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // Z_v2
-    {2, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // A11_01_packed
+    {2, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // Z_packed_v4
     {3, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // U11_11Adj_packed
     {2, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_KC}},  // A11_12_packed
     {1, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // U11_11_packed
     {4, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // U01_packed
     {5, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // Z
-    {0, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // A01Adj_packed
+    {0, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // Z_packed_v2
+    {4, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // A01Adj_packed
     {1, DXT_PRIVATE, {A.rows, DXT_MC}, {A.rows, DXT_KC}},  // U01_1_packed
-    {4, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // U01Adj_packed
+    {6, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // U01Adj_packed
     {1, DXT_PRIVATE, {A.rows, DXT_MC}, {A.rows, DXT_KC}},  // A01_1_packed
-    {0, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // A01_packed
     {4, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // U11Adj_packed
     {5, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // A12_packed
     {1, DXT_PRIVATE, {A.rows, DXT_MC}, {A.rows, DXT_KC}},  // U01_1_packed

@@ -4,15 +4,15 @@
 //
 // Chosen for real data with n = 2000 on 4 threads.
 // It is correct for any size and element type.
-// Predicted cost: 2.4188e+09 flop times.
+// Predicted cost: 2.4149e+09 flop times.
 //
 // Derivation:
 //   two-sided-trsm-var4 by KC
-//     pack-trsm-left
+//     pack-trsm-adjoint
 //     pack-both id
 //     both-sides-alone two_sided_trsm
 //       two-sided-trsm-var4 by IB
-//         pack-trsm-left
+//         pack-trsm-adjoint
 //         unpacked-right id
 //         both-sides-unblocked two_sided_trsm TwoSidedTrsm
 //         split-product mirrored
@@ -78,16 +78,17 @@ static void run(dxt_team *team, const void *arguments) {
         const dxt_matrix L11_11 = dxt_block(L11, j.current, j.current);
         const dxt_matrix L11_21 = dxt_block(L11, j.after, j.current);
 
-        // A11_10, transpose(A11_10) := both(transpose(1 * transpose(A11_10) * inv(transpose(tril(L11_11)))), 1 * transpose(A11_10) * inv(transpose(tril(L11_11))))
-        const dxt_matrix L11_11Trans_packed =
-            dxt_pack_solver(self, dxt_transpose(L11_11), DXT_UPPER, dxt_workspace(self, 0));
-        const dxt_matrix A11_10Trans_packed =
-            dxt_pack_rows(self, dxt_transpose(A11_10), DXT_GENERAL, dxt_workspace(self, 1));
-        dxt_trsm_kernel(self, 1, L11_11Trans_packed, DXT_UPPER, A11_10Trans_packed, dxt_transpose(A11_10));
+        // A11_10 := (1 * A11_10' * inv(tril(L11_11)'))'
+        const dxt_matrix L11_11Adj_packed =
+            dxt_pack_solver(self, dxt_adjoint(L11_11), DXT_UPPER, dxt_workspace(self, 0));
+        const dxt_matrix A11_10Adj_packed =
+            dxt_pack_rows(self, dxt_adjoint(A11_10), DXT_GENERAL, dxt_workspace(self, 1));
+        dxt_trsm_kernel(self, 1, L11_11Adj_packed, DXT_UPPER, A11_10Adj_packed,
+            dxt_adjoint(A11_10));
 
         // A11_20 := A11_20 - L11_21 * A11_10
         const dxt_matrix L11_21_packed =
-            dxt_pack_rows(self, L11_21, DXT_GENERAL, dxt_workspace(self, 0));
+            dxt_pack_rows(self, L11_21, DXT_GENERAL, dxt_workspace(self, 1));
         dxt_unpacked_kernel(self, -1, L11_21_packed, A11_10, 1, A11_20, DXT_GENERAL);
 
         // A11_11 := inv(tril(L11_11)) * full(A11_11) * inv(tril(L11_11)')
@@ -95,65 +96,63 @@ static void run(dxt_team *team, const void *arguments) {
 
         // Z_packed_v2 := full(A11_11)
         const dxt_matrix Z_packed_v2 =
-            dxt_pack_columns(self, A11_11, DXT_LOWER | DXT_HERMITIAN, dxt_workspace(self, 1));
+            dxt_pack_columns(self, A11_11, DXT_LOWER | DXT_HERMITIAN, dxt_workspace(self, 2));
 
         // Z_v2 := 0 * L11_21
-        const dxt_matrix Z_v2 = dxt_blank(L11_21, dxt_workspace(self, 2));
+        const dxt_matrix Z_v2 = dxt_blank(L11_21, dxt_workspace(self, 3));
 
         // Z_v2 := 0 * Z_v2 + L11_21 * Z_packed_v2
         dxt_gemm_kernel(self, 1, L11_21_packed, Z_packed_v2, 0, Z_v2, DXT_GENERAL);
 
-        // A11_21, A11_21 := both(1 * A11_21 * inv(tril(L11_11)'), 1 * A11_21 * inv(tril(L11_11)'))
-        const dxt_matrix L11_11Adj_packed =
-            dxt_pack_solver(self, dxt_adjoint(L11_11), DXT_UPPER, dxt_workspace(self, 1));
+        // A11_21 := A11_21 * inv(tril(L11_11)')
         const dxt_matrix A11_21_packed =
-            dxt_pack_rows(self, A11_21, DXT_GENERAL, dxt_workspace(self, 3));
+            dxt_pack_rows(self, A11_21, DXT_GENERAL, dxt_workspace(self, 2));
         dxt_trsm_kernel(self, 1, L11_11Adj_packed, DXT_UPPER, A11_21_packed, A11_21);
 
         // A11_21 := A11_21 - 0.5 * Z_v2
         dxt_axpy(self, -0.5, Z_v2, A11_21);
 
         // A11_22 := A11_22 - tril(A11_21 * L11_21')
-        dxt_unpacked_kernel(self, -1, A11_21, dxt_adjoint(L11_21), 1, A11_22, DXT_LOWER | DXT_HERMITIAN);
+        dxt_unpacked_kernel(self, -1, A11_21, dxt_adjoint(L11_21), 1, A11_22,
+            DXT_LOWER | DXT_HERMITIAN);
 
         // A11_22 := A11_22 - tril(L11_21 * A11_21')
-        dxt_unpacked_kernel(self, -1, L11_21_packed, dxt_adjoint(A11_21), 1, A11_22, DXT_LOWER | DXT_HERMITIAN);
+        dxt_unpacked_kernel(self, -1, L11_21_packed, dxt_adjoint(A11_21), 1, A11_22,
+            DXT_LOWER | DXT_HERMITIAN);
 
         // A11_21 := A11_21 - 0.5 * Z_v2
         dxt_axpy(self, -0.5, Z_v2, A11_21);
       }
     }
 
-    // A10, transpose(A10) := both(transpose(1 * transpose(A10) * inv(transpose(tril(L11)))), 1 * transpose(A10) * inv(transpose(tril(L11))))
-    const dxt_matrix L11Trans_packed =
-        dxt_pack_solver(team, dxt_transpose(L11), DXT_UPPER, dxt_workspace(team, 4));
-    const dxt_matrix A10Trans_packed =
-        dxt_pack_rows(team, dxt_transpose(A10), DXT_GENERAL, dxt_workspace(team, 5));
+    // A10 := (1 * A10' * inv(tril(L11)'))'
+    const dxt_matrix L11Adj_packed =
+        dxt_pack_solver(team, dxt_adjoint(L11), DXT_UPPER, dxt_workspace(team, 4));
+    const dxt_matrix A10Adj_packed =
+        dxt_pack_rows(team, dxt_adjoint(A10), DXT_GENERAL, dxt_workspace(team, 5));
     dxt_wait(team);
-    dxt_trsm_kernel(team, 1, L11Trans_packed, DXT_UPPER, A10Trans_packed, dxt_transpose(A10));
+    dxt_trsm_kernel(team, 1, L11Adj_packed, DXT_UPPER, A10Adj_packed, dxt_adjoint(A10));
 
     // A20 := A20 - L21 * A10
     const dxt_matrix L21_packed = dxt_pack_rows(team, L21, DXT_GENERAL, dxt_workspace(team, 6));
     dxt_wait(team);
-    const dxt_matrix A10_packed = dxt_pack_columns(team, A10, DXT_GENERAL, dxt_workspace(team, 4));
+    const dxt_matrix A10_packed = dxt_pack_columns(team, A10, DXT_GENERAL, dxt_workspace(team, 5));
     dxt_wait(team);
     dxt_gemm_kernel(team, -1, L21_packed, A10_packed, 1, A20, DXT_GENERAL);
     dxt_join(team);
 
     // Z_packed := full(A11)
     const dxt_matrix Z_packed =
-        dxt_pack_columns(team, A11, DXT_LOWER | DXT_HERMITIAN, dxt_workspace(team, 4));
+        dxt_pack_columns(team, A11, DXT_LOWER | DXT_HERMITIAN, dxt_workspace(team, 5));
 
     // Z := 0 * L21
-    const dxt_matrix Z = dxt_blank(L21, dxt_workspace(team, 5));
+    const dxt_matrix Z = dxt_blank(L21, dxt_workspace(team, 7));
     dxt_wait(team);
 
     // Z := 0 * Z + L21 * Z_packed
     dxt_gemm_kernel(team, 1, L21_packed, Z_packed, 0, Z, DXT_GENERAL);
 
-    // A21, A21 := both(1 * A21 * inv(tril(L11)'), 1 * A21 * inv(tril(L11)'))
-    const dxt_matrix L11Adj_packed =
-        dxt_pack_solver(team, dxt_adjoint(L11), DXT_UPPER, dxt_workspace(team, 7));
+    // A21 := A21 * inv(tril(L11)')
     const dxt_matrix A21_packed = dxt_pack_rows(team, A21, DXT_GENERAL, dxt_workspace(team, 8));
     dxt_wait(team);
     dxt_trsm_kernel(team, 1, L11Adj_packed, DXT_UPPER, A21_packed, A21);
@@ -184,7 +183,7 @@ static void run(dxt_team *team, const void *arguments) {
 
     // A21 := A21 - 0.5 * Z
     const dxt_matrix A21Adj_packed =
-        dxt_pack_columns(team, dxt_adjoint(A21), DXT_GENERAL, dxt_workspace(team, 6));
+        dxt_pack_columns(team, dxt_adjoint(A21), DXT_GENERAL, dxt_workspace(team, 5));
     dxt_wait(team);
     dxt_axpy(team, -0.5, Z, A21);
 
@@ -218,25 +217,23 @@ int dxter_two_sided_trsm_l(dxt_matrix A, dxt_matrix L) {
   const double worth = ((double)A.rows * (double)A.rows * (double)A.rows) / 2000000;
   const dxt_topology topology = {1, 1};
   const dxt_buffer buffers[] = {
-    {0, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // L11_11Trans_packed
-    {1, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // A11_10Trans_packed
-    {0, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // L11_21_packed
-    {1, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // Z_packed_v2
-    {2, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // Z_v2
-    {1, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // L11_11Adj_packed
-    {3, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // A11_21_packed
-    {4, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // L11Trans_packed
-    {5, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // A10Trans_packed
+    {0, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // L11_11Adj_packed
+    {1, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // A11_10Adj_packed
+    {1, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // L11_21_packed
+    {2, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // Z_packed_v2
+    {3, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // Z_v2
+    {2, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // A11_21_packed
+    {4, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // L11Adj_packed
+    {5, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // A10Adj_packed
     {6, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // L21_packed
-    {4, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // A10_packed
-    {4, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // Z_packed
-    {5, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // Z
-    {7, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // L11Adj_packed
+    {5, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // A10_packed
+    {5, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // Z_packed
+    {7, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // Z
     {8, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // A21_packed
     {4, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // L21Adj_packed
     {0, DXT_PRIVATE, {A.rows, DXT_MC}, {A.rows, DXT_KC}},  // A21_1_packed
-    {6, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // A21Adj_packed
+    {5, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // A21Adj_packed
     {0, DXT_PRIVATE, {A.rows, DXT_MC}, {A.rows, DXT_KC}},  // L21_1_packed
   };
-  return dxt_run(A.type, worth, topology, run, &operands, buffers, 19);
+  return dxt_run(A.type, worth, topology, run, &operands, buffers, 17);
 }

@@ -81,7 +81,7 @@ static void run(dxt_team *team, const void *arguments) {
         const dxt_matrix U11_11 = dxt_block(U11, j.current, j.current);
         const dxt_matrix U11_12 = dxt_block(U11, j.current, j.after);
 
-        // A11_01, A11_01 := both(1 * A11_01 * inv(triu(U11_11)), 1 * A11_01 * inv(triu(U11_11)))
+        // A11_01 := A11_01 * inv(triu(U11_11))
         const dxt_matrix U11_11_packed =
             dxt_pack_solver(self, U11_11, DXT_UPPER, dxt_workspace(self, 0));
         const dxt_matrix A11_01_packed =
@@ -106,12 +106,13 @@ static void run(dxt_team *team, const void *arguments) {
         // Z_v2 := 0 * Z_v2 + Z_packed_v2 * U11_12
         dxt_gemm_kernel(self, 1, Z_packed_v2, U11_12_packed, 0, Z_v2, DXT_GENERAL);
 
-        // A11_12, transpose(A11_12) := both(transpose(1 * transpose(A11_12) * inv(transpose(triu(U11_11)'))), 1 * transpose(A11_12) * inv(transpose(triu(U11_11)')))
+        // A11_12 := transpose(1 * transpose(A11_12) * inv(transpose(triu(U11_11)')))
         const dxt_matrix U11_11Conj_packed =
             dxt_pack_solver(self, dxt_adjoint(dxt_transpose(U11_11)), DXT_UPPER, dxt_workspace(self, 1));
         const dxt_matrix A11_12Trans_packed =
             dxt_pack_rows(self, dxt_transpose(A11_12), DXT_GENERAL, dxt_workspace(self, 3));
-        dxt_trsm_kernel(self, 1, U11_11Conj_packed, DXT_UPPER, A11_12Trans_packed, dxt_transpose(A11_12));
+        dxt_trsm_kernel(self, 1, U11_11Conj_packed, DXT_UPPER, A11_12Trans_packed,
+            dxt_transpose(A11_12));
 
         // A11_12 := A11_12 - 0.5 * Z_v2
         dxt_axpy(self, -0.5, Z_v2, A11_12);
@@ -121,17 +122,19 @@ static void run(dxt_team *team, const void *arguments) {
             dxt_pack_rows(self, dxt_adjoint(A11_12), DXT_GENERAL, dxt_workspace(self, 1));
         const dxt_matrix U11_12Adj_packed =
             dxt_pack_rows(self, dxt_adjoint(U11_12), DXT_GENERAL, dxt_workspace(self, 3));
-        dxt_unpacked_kernel(self, -1, U11_12Adj_packed, A11_12, 1, A11_22, DXT_UPPER | DXT_HERMITIAN);
+        dxt_unpacked_kernel(self, -1, U11_12Adj_packed, A11_12, 1, A11_22,
+            DXT_UPPER | DXT_HERMITIAN);
 
         // A11_12 := A11_12 - 0.5 * Z_v2
         dxt_axpy(self, -0.5, Z_v2, A11_12);
 
         // A11_22 := A11_22 - triu(A11_12' * U11_12)
-        dxt_gemm_kernel(self, -1, A11_12Adj_packed, U11_12_packed, 1, A11_22, DXT_UPPER | DXT_HERMITIAN);
+        dxt_gemm_kernel(self, -1, A11_12Adj_packed, U11_12_packed, 1, A11_22,
+            DXT_UPPER | DXT_HERMITIAN);
       }
     }
 
-    // A01, A01 := both(1 * A01 * inv(triu(U11)), 1 * A01 * inv(triu(U11)))
+    // A01 := A01 * inv(triu(U11))
     const dxt_matrix U11_packed = dxt_pack_solver(team, U11, DXT_UPPER, dxt_workspace(team, 4));
     const dxt_matrix A01_packed = dxt_pack_rows(team, A01, DXT_GENERAL, dxt_workspace(team, 5));
     dxt_wait(team);
@@ -162,7 +165,7 @@ static void run(dxt_team *team, const void *arguments) {
     // Z := 0 * Z + Z_packed * U12
     dxt_gemm_kernel(team, 1, Z_packed, U12_packed, 0, Z, DXT_GENERAL);
 
-    // A12, transpose(A12) := both(transpose(1 * transpose(A12) * inv(transpose(triu(U11)'))), 1 * transpose(A12) * inv(transpose(triu(U11)')))
+    // A12 := transpose(1 * transpose(A12) * inv(transpose(triu(U11)')))
     const dxt_matrix U11Conj_packed =
         dxt_pack_solver(team, dxt_adjoint(dxt_transpose(U11)), DXT_UPPER, dxt_workspace(team, 7));
     const dxt_matrix A12Trans_packed =

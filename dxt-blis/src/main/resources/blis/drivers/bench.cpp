@@ -1,12 +1,13 @@
-// Races the generated function against threaded libraries. The environment sets the thread count.
+// Races the generated function against threaded libraries. The environment sets the thread
+// count, and the first argument is the routine's position.
 #include "operands.hpp"
 #include "race.hpp"
 
 namespace {
 
 template <class T>
-void race(const harness::Request& request) {
-  const Routine<T>& routine = all_routines<T>().front();
+void race(int position, const harness::Request& request) {
+  const Routine<T>& routine = all_routines<T>().at(position);
   request.require_room<T>(routine.seed, 3);
   const harness::Problem<T> start(routine.seed, request.shape);
   harness::Problem<T> expected = start, work = start;
@@ -32,13 +33,14 @@ void race(const harness::Request& request) {
   const double work_per_call =
       std::pow(*std::max_element(request.shape.sizes.begin(), request.shape.sizes.end()), 3.0);
   harness::race(
-      contenders, request.rounds, [] {}, int(std::clamp(2e8 / work_per_call, 1.0, 200.0)));
+      contenders, request.rounds, [] {}, int(std::clamp(5e7 / work_per_call, 1.0, 200.0)));
 }
 
 }  // namespace
 
 int main(int argc, char** argv) {
-  const harness::Request request(all_routines<double>().front().seed, argc, argv);
+  const int position = std::atoi(argv[1]);
+  const harness::Request request(all_routines<double>().at(position).seed, argc - 1, argv + 1);
   dxt_set_block_sizes(0, request.block, 0);
-  harness::for_type(request.type, [&](auto zero) { race<decltype(zero)>(request); });
+  harness::for_type(request.type, [&](auto zero) { race<decltype(zero)>(position, request); });
 }

@@ -80,7 +80,7 @@ static void find_kernels(void) {
     k->b = form(dt, k->transposed ? BLIS_MR : BLIS_NR, context);
     k->gemm = (dxt_gemm_microkernel)MICROKERNEL(dt, BLIS_GEMM_UKR, context);
 #ifdef BLIS_ENABLE_TRSM_PREINVERSION
-    // Those for complex data are not vector code.
+    // Those for complex data are not vector code, and cannot write a conjugate.
     if (k->transposed && bli_is_real(dt)) {
       k->solve_forward = (dxt_solve_microkernel)MICROKERNEL(dt, BLIS_GEMMTRSM_L_UKR, context);
       k->solve_backward = (dxt_solve_microkernel)MICROKERNEL(dt, BLIS_GEMMTRSM_U_UKR, context);

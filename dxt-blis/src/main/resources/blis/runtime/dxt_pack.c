@@ -6,14 +6,14 @@
 
 // Deals each column out to some whole panels, in runs of `bytes`. BLIS's kernels fill one panel at
 // a time, and so miss the cache on every run.
-static inline void deal_columns(dxt_matrix A, dxt_int panels, size_t bytes, char *to,
+static inline void deal_columns(dxt_matrix A, dxt_int count, size_t bytes, char *to,
                                 dxt_int panel_step) {
   enum { AHEAD = 4 };
   const dxt_int step = A.column_step * dxt_sizeof(A.type);
   for (dxt_int j = 0; j < A.columns; j++, to += bytes) {
     const char *from = A.data + j * step;
     const dxt_int ahead = j + AHEAD < A.columns ? AHEAD * step : 0;
-    for (dxt_int i = 0; i < panels; i++, from += bytes) {
+    for (dxt_int i = 0; i < count; i++, from += bytes) {
       __builtin_prefetch(from + ahead);
       memcpy(to + i * panel_step, from, bytes);
     }
@@ -22,26 +22,26 @@ static inline void deal_columns(dxt_matrix A, dxt_int panels, size_t bytes, char
 
 // Returns the rows that it has packed, which are none if it has no fast way.
 static dxt_int pack_by_columns(dxt_matrix A, dxt_panel_form form, dxt_int length, dxt_matrix P) {
-  const dxt_int size = dxt_sizeof(A.type), bytes = form.width * size, panels = A.rows / form.width;
+  const dxt_int size = dxt_sizeof(A.type), bytes = form.width * size, count = A.rows / form.width;
   const dxt_int step = P.row_step * bytes;
   if (A.row_step != 1 || (A.conjugated && A.type >= DXT_COMPLEX_FLOAT) || form.ld != form.width)
     return 0;
   switch (bytes) {
     case 24:
-      deal_columns(A, panels, 24, P.data, step);
+      deal_columns(A, count, 24, P.data, step);
       break;
     case 48:
-      deal_columns(A, panels, 48, P.data, step);
+      deal_columns(A, count, 48, P.data, step);
       break;
     case 64:
-      deal_columns(A, panels, 64, P.data, step);
+      deal_columns(A, count, 64, P.data, step);
       break;
     default:
       return 0;
   }
-  for (dxt_int i = 0; i < panels && length > A.columns; i++)
+  for (dxt_int i = 0; i < count && length > A.columns; i++)
     memset(P.data + i * step + A.columns * bytes, 0, (size_t)((length - A.columns) * bytes));
-  return panels * form.width;
+  return count * form.width;
 }
 
 static void pack_general(dxt_matrix A, dxt_panel_form form, dxt_int length, dxt_matrix P) {
@@ -66,13 +66,19 @@ static void pack_structured(dxt_matrix A, dxt_shape shape, bool invert, dxt_int 
   }
 }
 
+// Where the rows of A go, in panels of this form.
+static dxt_matrix panels(dxt_matrix A, dxt_panel_form form, void *buffer) {
+  const dxt_int tile = dxt_kernels_for[A.type].geometry.tile;
+  const dxt_int step = dxt_round_up(A.columns, tile) / form.width * form.ld;
+  return (dxt_matrix){A.type, false, buffer, A.rows, A.columns, step, form.ld, A.top, A.left};
+}
+
 // Panels of rows. A solve works on whole tiles, so they end in zeros up to the next.
 static dxt_matrix pack(dxt_team *team, dxt_matrix A, dxt_shape shape, bool invert,
                        dxt_panel_form form, void *buffer) {
   const dxt_kernels *k = &dxt_kernels_for[A.type];
   const dxt_int length = dxt_round_up(A.columns, k->b.width);
-  const dxt_int step = dxt_round_up(A.columns, k->geometry.tile) / form.width * form.ld;
-  const dxt_matrix P = {A.type, false, buffer, A.rows, A.columns, step, form.ld, A.top, A.left};
+  const dxt_matrix P = panels(A, form, buffer);
   if (A.columns == 0) return P;
   DXT_FOR_SHARES(share, team, A.rows, 2 * dxt_block_size(team, DXT_MC), k->geometry.tile) {
     if (shape == DXT_GENERAL) {
@@ -106,4 +112,19 @@ dxt_matrix dxt_pack_solver(dxt_team *team, dxt_matrix T, dxt_shape shape, void *
 dxt_matrix dxt_blank(dxt_matrix like, void *buffer) {
   const dxt_int ld = dxt_round_up(like.rows, dxt_kernels_for[like.type].a.width);
   return dxt_view(like.type, buffer, like.rows, like.columns, ld);
+}
+
+dxt_matrix dxt_blank_rows(dxt_matrix like, void *buffer) {
+  return panels(like, dxt_kernels_for[like.type].a, buffer);
+}
+
+// Each block is packed while its sum is still in the cache.
+void dxt_axpy_and_pack(dxt_team *team, dxt_scalar alpha, dxt_matrix X, dxt_matrix Y, dxt_matrix P) {
+  const dxt_kernels *k = &dxt_kernels_for[Y.type];
+  if (Y.columns == 0) return;
+  DXT_FOR_SHARES(i, team, Y.rows, 2 * dxt_block_size(team, DXT_MC), k->geometry.tile) {
+    const dxt_matrix sum = dxt_rows(Y, i.current);
+    k->entries->axpy(alpha, dxt_rows(X, i.current), sum, DXT_GENERAL, (dxt_range){0, Y.columns});
+    pack_general(sum, k->a, dxt_round_up(Y.columns, k->b.width), dxt_rows(P, i.current));
+  }
 }

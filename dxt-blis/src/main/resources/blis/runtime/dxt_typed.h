@@ -146,7 +146,7 @@ VECTORIZED static void NAME(solve)(void *tile, dxt_int ld, const void *corner, d
     }
     T *const out = NAME(at)(X, 0, j);
     const dxt_int out_step = X->row_step;
-    for (i = 0; i < m; i++) out[i * out_step] = x[i];
+    for (i = 0; i < m; i++) out[i * out_step] = X->conjugated ? CONJ(x[i]) : x[i];
   }
 }
 

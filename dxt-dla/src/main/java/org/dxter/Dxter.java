@@ -11,6 +11,7 @@ import java.util.ServiceLoader;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.dxter.internal.core.rules.KnowledgeBase;
 import org.dxter.internal.core.rules.Rule;
@@ -254,12 +255,28 @@ public final class Dxter {
    */
   public Race bench(String seed, String... peers) {
     return DxterException.guard(
-        () -> {
-          Generated generated = one(target.forBench(settings), seed);
-          try (Workshop workshop = new Workshop(System.getenv())) {
-            List<String> libraries = Stream.of(peers).map(Harness::peer).toList();
-            return Harness.race(generated, target.bench(generated, libraries, workshop));
-          }
-        });
+        () -> race(List.of(one(target.forBench(settings), seed)), peers).get(0));
+  }
+
+  /**
+   * Races several seeds, one after the other.
+   *
+   * @param seeds as for {@link #generateAll}
+   */
+  public List<Race> benchAll(List<String> seeds, String... peers) {
+    return DxterException.guard(
+        () ->
+            race(
+                new Generator(target, target.forBench(settings), seeds)
+                    .generateAll(Search.Progress.SILENT),
+                peers));
+  }
+
+  private List<Race> race(List<Generated> generated, String... peers) {
+    try (Workshop workshop = new Workshop(System.getenv())) {
+      List<String> libraries = Stream.of(peers).map(Harness::peer).toList();
+      Function<Generated, String> driver = target.bench(generated, libraries, workshop);
+      return generated.stream().map(each -> Harness.race(each, driver.apply(each))).toList();
+    }
   }
 }

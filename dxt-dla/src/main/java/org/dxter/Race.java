@@ -1,7 +1,10 @@
 package org.dxter;
 
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import org.dxter.internal.dla.generate.Chart;
+import org.dxter.internal.dla.generate.Output;
 
 /**
  * Generated code timed beside its peers, in one interleaved run.
@@ -12,6 +15,11 @@ import java.util.Map;
  */
 public record Race(
     String seed, char type, Map<String, Long> sizes, List<Entry> entries, List<String> absent) {
+
+  /** Draws some races as an SVG bar chart: dxter beside the fastest peer of each. */
+  public static void writeChart(List<Race> races, Path file) {
+    DxterException.run(() -> Output.write(file, Chart.of(races)));
+  }
 
   /**
    * One contender at its best setting.

@@ -5,10 +5,12 @@ import static java.util.stream.Collectors.joining;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Maps;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.dxter.Verdict;
 import org.dxter.internal.core.rules.Domain;
@@ -29,7 +31,7 @@ import org.dxter.internal.dla.print.Listing;
 
 /** The threaded target: C on BLIS's microkernels. */
 public final class Blis implements Target {
-  private static final double RACE_FLOPS = 5e11;
+  private static final double RACE_FLOPS = 1e11;
 
   @Override
   public String name() {
@@ -111,11 +113,17 @@ public final class Blis implements Target {
   }
 
   @Override
-  public String bench(Generated generated, List<String> peers, Workshop workshop) {
-    build(List.of(generated), workshop, "bench.cpp", "-O3");
-    List<String> arguments = Harness.benchArguments(generated, RACE_FLOPS, peers);
-    return Harness.finished(
-        workshop.run("driver", arguments, threads(generated.parameter("threads"))));
+  public Function<Generated, String> bench(
+      List<Generated> generated, List<String> peers, Workshop workshop) {
+    build(generated, workshop, "bench.cpp", "-O3");
+    return each -> {
+      List<String> arguments = new ArrayList<>(List.of("" + generated.indexOf(each)));
+      arguments.addAll(Harness.benchArguments(each, RACE_FLOPS, peers));
+      Map<String, String> variables = new HashMap<>(threads(each.parameter("threads")));
+      // The peers' threads must stop spinning within the pause between two turns.
+      variables.putAll(Map.of("KMP_BLOCKTIME", "10", "OPENBLAS_THREAD_TIMEOUT", "24"));
+      return Harness.finished(workshop.run("driver", arguments, variables));
+    };
   }
 
   /** The same thread count for us and for every peer. */

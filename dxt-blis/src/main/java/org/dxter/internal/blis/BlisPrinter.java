@@ -198,6 +198,12 @@ final class BlisPrinter extends Printer {
       return;
     }
     Size.Range range = loop.header().range().orElseThrow();
+    if (range.block().name().equals("IB")
+        && (loop.header().mode().isPresent()
+            || sweep.views().stream().anyMatch(BlisPrinter::isPacked))) {
+      throw new Refusal(
+          loop + " is shared or splits a packed operand, so it needs whole tiles, not IB");
+    }
     String i = sweep.index();
     String over = sweep.extent().get() + ", " + blockName(range.block());
     if (range.peeled()) {
@@ -214,7 +220,7 @@ final class BlisPrinter extends Printer {
               : loop.header().backward() ? "dxt_previous(&" : "dxt_next(&";
       body.open("for (dxt_sweep %s = dxt_sweep_over(%s); %s%1$s);)".formatted(i, over, advance));
     }
-    sweep.views().forEach(view -> declare(view, i, range.block()));
+    sweep.views().forEach(view -> declare(view, i));
   }
 
   private void openGroups(Loop loop, String i, String over, Scope outer, Scope inner) {
@@ -252,12 +258,11 @@ final class BlisPrinter extends Printer {
         "const dxt_matrix %s = dxt_partial_sum(team, %s, %s.part);".formatted(whole, parts, i));
   }
 
-  private void declare(View view, String i, Block block) {
-    if (block.name().equals("IB")
-        && view.type().traits().containsKey("packing")
-        && !view.type().is("strided")) {
-      throw new Refusal("a sweep by IB cannot split " + view.whole() + ", which is packed");
-    }
+  private static boolean isPacked(View view) {
+    return Matrices.isMatrix(view.type()) && !view.type().is("strided");
+  }
+
+  private void declare(View view, String i) {
     String ranges =
         view.parts().stream()
             .flatMapToInt(OptionalInt::stream)

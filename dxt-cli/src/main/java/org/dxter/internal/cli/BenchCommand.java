@@ -1,20 +1,25 @@
 package org.dxter.internal.cli;
 
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import org.dxter.Dxter;
 import org.dxter.Race;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
     name = "bench",
-    description = "Compile a seed and race it against the installed libraries.")
+    description = "Compile seeds and race them against the installed libraries.")
 final class BenchCommand extends SearchCommand {
-  @Parameters(paramLabel = "SEED", description = SEED)
-  String seed = "";
+  @Parameters(paramLabel = "SEED", arity = "1..*", description = SEEDS)
+  List<String> seeds = new ArrayList<>();
+
+  @Option(names = "--chart", paramLabel = "FILE", description = "Draw the races as SVG.")
+  @Nullable Path chart;
 
   @Option(
       names = "--peer",
@@ -25,8 +30,18 @@ final class BenchCommand extends SearchCommand {
   @Override
   public Integer call() {
     Dxter dxter = dxter();
-    tell(seed + ": compiling and racing");
-    Race race = dxter.bench(seed, peers.toArray(String[]::new));
+    tell(String.join(", ", seeds) + ": compiling and racing");
+    List<Race> races = dxter.benchAll(seeds, peers.toArray(String[]::new));
+    report(races, races.stream().flatMap(race -> lines(race).stream()).toList());
+    if (chart != null) {
+      Race.writeChart(races, chart);
+    }
+    return races.stream().flatMap(race -> race.entries().stream()).allMatch(Race.Entry::right)
+        ? Main.OK
+        : Main.CHECK_FAILED;
+  }
+
+  private static List<String> lines(Race race) {
     List<List<String>> rows = new ArrayList<>();
     rows.add(List.of("library", "setting", "seconds", "GFLOP/s", "dxter is", "result"));
     for (Race.Entry entry : race.entries()) {
@@ -43,7 +58,6 @@ final class BenchCommand extends SearchCommand {
         new ArrayList<>(List.of(race.seed() + ", type " + race.type() + ", " + race.sizes()));
     lines.addAll(table(rows));
     lines.addAll(race.absent());
-    report(race, lines);
-    return race.entries().stream().allMatch(Race.Entry::right) ? Main.OK : Main.CHECK_FAILED;
+    return lines;
   }
 }

@@ -38,7 +38,7 @@ class CheckTest {
           missing-sum        | elemental | elemental/parallelizations.dxt | refinement gemm-stationary-a | Contract(LocalProduct(alpha, A, B[V,*])) | LocalProduct(alpha, A, B[V,*]) | NaN
           sum-of-copies      | elemental | elemental/parallelizations.dxt | refinement gemmt-inner-product | inner_deals | (MC, grid, [MC,MR]) | should be
           wrong-group        | elemental | elemental/redistributions.dxt | conversion permute | fetch(grid | fetch(row | NaN
-          unpacked           | blis      | blis/packing.dxt | refinement macrokernel | PackRows(A) | A | row_panels
+          left-unpacked      | blis      | blis/packing.dxt | refinement macrokernel | PackRows(A) | A | row_panels
           """)
   void plantedMistakeIsCaughtByName(
       String name, String target, String file, String rule, String from, String to, String cause)

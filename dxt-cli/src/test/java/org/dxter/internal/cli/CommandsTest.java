@@ -48,7 +48,7 @@ class CommandsTest {
   @Test
   void reportsInJson() throws IOException {
     Function<String, String> json = line -> Cli.run(line + " --json").out();
-    JsonNode gen = new ObjectMapper().readTree(json.apply("gen chol-l --target=blis"));
+    JsonNode gen = new ObjectMapper().readTree(json.apply("gen chol-l --target=blis --threads 1"));
     assertThat(gen.at("/derivation/0/rule").asText()).isEqualTo("chol-var3");
     assertThat(gen.get("cost").asDouble()).isPositive();
     assertThat(
@@ -75,8 +75,8 @@ class CommandsTest {
             "my rule.dxt",
             Cli.mutant("dla/chol.dxt", "refinement chol-var3", "chol-mine", "A11", "A11"));
     for (String target : Dxter.targets()) {
-      assertThat(Cli.run("gen chol-l --without chol-var3 --target=" + target + " --kb", rule).out())
-          .contains("//   chol-mine by");
+      assertThat(Cli.run("gen chol-l --without chol-var* --target=" + target + " --kb", rule).out())
+          .contains(" chol-mine by");
     }
   }
 
@@ -113,7 +113,7 @@ class CommandsTest {
           gen chol-l --target=blis --type q           | choose from s, d, c, z
           gen chol-l --target=blis --without nothing  | no rule is named 'nothing'
           gen chol-l --target=blis --budget 10        | raise --budget
-          gen chol-l --target=blis --without chol-un* | seeds/chol.dxt:6: no rule can finish chol-l: nothing refines chol(
+          gen chol-l --target=blis --without block-un* | seeds/chol.dxt:6: no rule can finish chol-l: nothing refines chol(
           gen chol-l --target=blis --without PackRows | no rule can finish chol-l
           check nothing                               | no rule is named 'nothing'
           list things                                 | choose from seeds, rules
@@ -182,7 +182,7 @@ class CommandsTest {
   void outputIsWrittenWholeOrNotAtAll() throws IOException {
     Path output = Cli.write(folder, "out.c", "precious");
     assertRefused(
-        Cli.run("gen chol-l --target=blis --without chol-var* -o", output), "no rule can finish");
+        Cli.run("gen chol-l --target=blis --without block-alone -o", output), "no rule can finish");
     assertThat(output).hasContent("precious");
     assertRefused(
         Cli.run("gen chol-l --target=blis -o", folder.resolve("lost/out.c")),

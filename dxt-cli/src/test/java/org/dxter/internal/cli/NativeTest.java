@@ -46,7 +46,7 @@ class NativeTest {
   void loserIsRightOnThreads() {
     List<Implementation> losers = new ArrayList<>();
     Dxter dxter =
-        Dxter.forTarget("blis").without("*-look-ahead").without("*-var3").without("*-var4");
+        Dxter.forTarget("blis").without("look-ahead-*").without("*-var3").without("*-var4");
     losers.addAll(dxter.without("*-var2").generateAll("chol-l", "triinv-u", "two-sided-trsm-u"));
     losers.addAll(
         dxter
@@ -122,7 +122,7 @@ class NativeTest {
       throws IOException {
     String text =
         Cli.mutant(target + "/primitives.dxt", "primitive " + primitive, "Slip", from, to)
-            + Cli.mutant(file, "refinement " + rule, "slip", primitive, "Slip");
+            + Cli.mutant(file, "refinement " + rule, rule + "-slip", primitive, "Slip");
     Implementation wrong =
         Dxter.forTarget(target)
             .without(rule)
@@ -136,7 +136,7 @@ class NativeTest {
 
   @Test
   void benchRacesThreadedPeers() {
-    Dxter dxter = Dxter.forTarget("blis").size(150).threads(2).type('z');
+    Dxter dxter = Dxter.forTarget("blis").size(400).threads(2).type('z');
     Race race = orSkip(() -> dxter.bench("chol-l", "liblapack.so.3"));
     assertThat(race.entries())
         .allMatch(Race.Entry::right)
@@ -146,6 +146,19 @@ class NativeTest {
     assertThat(race.absent()).anyMatch(reason -> reason.startsWith("BLIS"));
     assertThatThrownBy(() -> dxter.bench("chol-l", "libnothing.so"))
         .hasMessageContaining("--peer libnothing.so cannot be loaded");
+  }
+
+  @Test
+  void chartShowsEachRaceAgainstItsFastestPeer() {
+    Race.Entry ours = new Race.Entry("dxter", "threads=2", 1, 60, 1, true);
+    Race.Entry slow = new Race.Entry("slow", "threads=2", 3, 20, 3, true);
+    Race.Entry fast = new Race.Entry("/lib/<fast>.so", "threads=2", 1.5, 40, 1.5, true);
+    Race race = new Race("chol-l", 'd', Map.of("n", 9L), List.of(ours, slow, fast), List.of());
+    Race.writeChart(List.of(race), folder.resolve("race.svg"));
+    assertThat(folder.resolve("race.svg"))
+        .content()
+        .contains("chol-l", "1.50×", "&lt;fast&gt;")
+        .doesNotContain("slow", "/lib");
   }
 
   @Test

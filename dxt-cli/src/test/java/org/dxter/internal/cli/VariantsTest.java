@@ -38,14 +38,16 @@ class VariantsTest {
           blis      | gemm-nn  | gemm-by-depth       | scale-with-first-block
           blis      | trmm-rln | trmm-var1           | trmm-var2
           blis      | trmm-rln | trmm-var2           | trmm-var1
-          blis      | chol-l   | trsm-var1           | chol-var2 chol-var3 chol-look-ahead trsm-var2
-          blis      | chol-l   | trsm-var2           | chol-var2 chol-var3 chol-look-ahead trsm-var1
-          blis      | chol-l   | chol-var2           | chol-var1 chol-var3 chol-look-ahead
-          blis      | chol-l   | chol-var3           | chol-var1 chol-var2 chol-look-ahead
-          blis      | chol-u   | chol-look-ahead     | chol-var1
-          blis      | lu       | lu-look-ahead       | lu-left
-          blis      | lu       | lu-swapping-last    | lu-look-ahead
-          blis      | potri-l  | fuse                | triinv-var1
+          blis      | chol-l   | trsm-var1           | chol-var2 chol-var3 look-ahead-chol trsm-var2
+          blis      | chol-l   | trsm-var2           | chol-var2 chol-var3 look-ahead-chol trsm-var1
+          blis      | chol-l   | chol-var2           | chol-var1 chol-var3 look-ahead-chol
+          blis      | chol-l   | chol-var3           | chol-var1 chol-var2 look-ahead-chol
+          blis      | chol-u   | look-ahead-chol     | chol-var1
+          blis      | lu       | look-ahead-lu       | lu-left
+          blis      | lu       | lu-swapping-last    | look-ahead-lu lu-left lu-crout
+          blis      | chol-u   | reuse-solved-adjoint | chol-var1
+          blis      | two-sided-trsm-l | reuse-packed-sum | pack-right
+          blis      | potri-l  | fuse                | triinv-var1 triinv-var2 triinv-backward trtrmm-var2 trtrmm-var3
           blis      | trsm-rlt | reuse-solved-panel  | trsm-var2 pack-right
           """)
   void verifies(String target, String seed, String fires, String rivals) {

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.dxter.Verdict;
 import org.dxter.internal.core.graph.Graph;
@@ -165,7 +166,12 @@ public final class Elemental implements Target {
   }
 
   @Override
-  public String bench(Generated generated, List<String> peers, Workshop workshop) {
+  public Function<Generated, String> bench(
+      List<Generated> generated, List<String> peers, Workshop workshop) {
+    return each -> race(each, peers, workshop);
+  }
+
+  private String race(Generated generated, List<String> peers, Workshop workshop) {
     long ranks = generated.parameter("r") * generated.parameter("c");
     int cores = Runtime.getRuntime().availableProcessors();
     if (ranks > cores) {

@@ -21,7 +21,7 @@ import org.dxter.internal.core.syntax.Refusal;
 public final class Harness {
   private static final int MISSING = 3;
   private static final int MIN_ROUNDS = 7;
-  private static final int MAX_ROUNDS = 61;
+  private static final int MAX_ROUNDS = 31;
 
   private Harness() {}
 

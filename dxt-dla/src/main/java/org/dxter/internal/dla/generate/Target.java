@@ -4,6 +4,7 @@ import com.google.common.collect.ListMultimap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import org.dxter.Verdict;
 import org.dxter.internal.core.rules.Domain;
 import org.dxter.internal.core.rules.Program;
@@ -50,6 +51,7 @@ public interface Target {
   /** The settings with a size and parallelism that suit this machine, where they name none. */
   Settings forBench(Settings settings);
 
-  /** Runs the bench driver, and returns its output for {@link Harness#race}. */
-  String bench(Generated generated, List<String> peers, Workshop workshop);
+  /** Builds the bench driver, and returns what runs it on one seed for {@link Harness#race}. */
+  Function<Generated, String> bench(
+      List<Generated> generated, List<String> peers, Workshop workshop);
 }

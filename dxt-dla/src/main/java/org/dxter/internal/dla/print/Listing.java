@@ -17,13 +17,17 @@ public final class Listing {
     this.depth = depth;
   }
 
-  /** A long assignment goes on after its equals sign. */
+  /** A long assignment goes on after its equals sign, and a long call after a comma. */
   public void line(String text) {
     String indent = "  ".repeat(depth);
     int split = text.indexOf(" = ") + 2;
+    int comma = text.contains("\"") ? -1 : text.lastIndexOf(", ", WIDTH - indent.length() - 1);
     if (indent.length() + text.length() > WIDTH && split > 2 && text.endsWith(";")) {
       lines.add(indent + text.substring(0, split));
       lines.add(indent + "   " + text.substring(split));
+    } else if (indent.length() + text.length() > WIDTH && comma > 0 && text.endsWith(");")) {
+      lines.add(indent + text.substring(0, comma + 1));
+      lines.add(indent + "   " + text.substring(comma + 1));
     } else {
       lines.add(indent + text);
     }

@@ -78,7 +78,13 @@ public final class Scope {
   /** What a call does, as an assignment. */
   String update(Call call) {
     Expr value = formula(call.operation().meaning().orElseThrow().value(), call);
-    return call.results().stream().map(each -> "" + formula(each)).collect(joining(", "))
+    List<Node> targets = call.results();
+    // The second of both is a copy that the call leaves behind.
+    if (value instanceof Expr.Apply both && both.function().equals("both")) {
+      value = both.argument(0);
+      targets = targets.subList(0, 1);
+    }
+    return targets.stream().map(each -> "" + formula(each)).collect(joining(", "))
         + " := "
         + Sum.of(value, Sum::isScalarName);
   }
