@@ -4,23 +4,10 @@
 //
 // Chosen for real data with n = 2000 on 4 threads.
 // It is correct for any size and element type.
-// Predicted cost: 1.5776e+09 flop times.
+// Predicted cost: 1.5317e+09 flop times.
 //
 // Derivation:
-//   lu-nopiv-var1 by NB
-//     trsm-var2 mirrored by KC
-//       gemm-by-depth by KC
-//         unpacked id
-//       scale-by-one
-//       pack-trsm-left
-//     trsm-var2 by KC
-//       gemm-by-depth by KC
-//         unpacked id
-//       scale-by-one
-//       pack-trsm-right
-//     gemm-by-depth by KC
-//       unpacked id
-//     scale-by-one
+//   lu-nopiv-var5 by KC
 //     block-alone lu_nopiv
 //       lu-nopiv-var5 by IB
 //         block-unblocked lu_nopiv LuNopiv
@@ -28,6 +15,10 @@
 //         pack-trsm-right
 //         unpacked-right id
 //         reuse-solved-panel
+//     pack-trsm-left
+//     pack-trsm-right
+//     pack-both id
+//     reuse-solved-panel
 
 #include "dxt_blis.h"
 
@@ -41,81 +32,15 @@ static void run(dxt_team *team, const void *arguments) {
   const dxt_matrix A = operands->A;
   const dxt_int NC = dxt_block_size(team, DXT_NC);
   const dxt_int KC = dxt_min(dxt_block_size(team, DXT_KC), NC);
-  const dxt_int NB = dxt_min(dxt_whole_tiles(team, 96), KC);
   const dxt_int IB = dxt_min(dxt_block_size(team, DXT_IB), KC);
   dxt_team *const self = dxt_self(team);
 
-  // A := lu(A)  (lu-nopiv-var1)
-  for (dxt_sweep k = dxt_sweep_over(A.rows, NB); dxt_next(&k);) {
-    const dxt_matrix A00 = dxt_block(A, k.before, k.before);
-    const dxt_matrix A01 = dxt_block(A, k.before, k.current);
-    const dxt_matrix A10 = dxt_block(A, k.current, k.before);
+  // A := lu(A)  (lu-nopiv-var5)
+  for (dxt_sweep k = dxt_sweep_over(A.rows, KC); dxt_next(&k);) {
     const dxt_matrix A11 = dxt_block(A, k.current, k.current);
-
-    // A10 := A10 * inv(triu(A00))  (trsm-var2)
-    for (dxt_sweep p = dxt_sweep_over(A00.rows, KC); dxt_next(&p);) {
-      const dxt_matrix A00_01 = dxt_block(A00, p.before, p.current);
-      const dxt_matrix A00_11 = dxt_block(A00, p.current, p.current);
-      const dxt_matrix A10_0 = dxt_columns(A10, p.before);
-      const dxt_matrix A10_1 = dxt_columns(A10, p.current);
-
-      // gemm-by-depth
-      const dxt_matrix A00_11_packed =
-          dxt_pack_solver(team, A00_11, DXT_UPPER, dxt_workspace(team, 0));
-      for (dxt_sweep q = dxt_sweep_over(A10_0.columns, KC); dxt_next(&q);) {
-        const dxt_matrix A10_0_1 = dxt_columns(A10_0, q.current);
-        const dxt_matrix A00_01_1 = dxt_rows(A00_01, q.current);
-
-        // A10_1 := A10_1 - A10_0_1 * A00_01_1
-        dxt_unpacked_kernel(team, -1, A10_0_1, A00_01_1, 1, A10_1, DXT_GENERAL);
-        dxt_wait(team);
-      }
-
-      // A10_1 := A10_1 * inv(triu(A00_11))
-      const dxt_matrix A10_1_packed =
-          dxt_pack_rows(team, A10_1, DXT_GENERAL, dxt_workspace(team, 1));
-      dxt_wait(team);
-      dxt_trsm_kernel(team, 1, A00_11_packed, DXT_UPPER, A10_1_packed, A10_1);
-      dxt_wait(team);
-    }
-
-    // A01 := inv(trilu(A00)) * A01  (trsm-var2)
-    for (dxt_sweep p = dxt_sweep_over(A00.rows, KC); dxt_next(&p);) {
-      const dxt_matrix A00_10 = dxt_block(A00, p.current, p.before);
-      const dxt_matrix A00_11 = dxt_block(A00, p.current, p.current);
-      const dxt_matrix A01_0 = dxt_rows(A01, p.before);
-      const dxt_matrix A01_1 = dxt_rows(A01, p.current);
-
-      // gemm-by-depth
-      const dxt_matrix A00_11Trans_packed =
-          dxt_pack_solver(team, dxt_transpose(A00_11), DXT_UPPER | DXT_UNIT, dxt_workspace(team, 0));
-      for (dxt_sweep q = dxt_sweep_over(A00_10.columns, KC); dxt_next(&q);) {
-        const dxt_matrix A00_10_1 = dxt_columns(A00_10, q.current);
-        const dxt_matrix A01_0_1 = dxt_rows(A01_0, q.current);
-
-        // A01_1 := A01_1 - A00_10_1 * A01_0_1
-        dxt_unpacked_kernel(team, -1, A00_10_1, A01_0_1, 1, A01_1, DXT_GENERAL);
-        dxt_wait(team);
-      }
-
-      // A01_1 := transpose(1 * transpose(A01_1) * inv(transpose(tril(A00_11))))
-      const dxt_matrix A01_1Trans_packed =
-          dxt_pack_rows(team, dxt_transpose(A01_1), DXT_GENERAL, dxt_workspace(team, 1));
-      dxt_wait(team);
-      dxt_trsm_kernel(team, 1, A00_11Trans_packed, DXT_UPPER | DXT_UNIT, A01_1Trans_packed,
-          dxt_transpose(A01_1));
-      dxt_wait(team);
-    }
-
-    // gemm-by-depth
-    for (dxt_sweep p = dxt_sweep_over(A10.columns, KC); dxt_next(&p);) {
-      const dxt_matrix A10_1 = dxt_columns(A10, p.current);
-      const dxt_matrix A01_1 = dxt_rows(A01, p.current);
-
-      // A11 := A11 - A10_1 * A01_1
-      dxt_unpacked_kernel(team, -1, A10_1, A01_1, 1, A11, DXT_GENERAL);
-      dxt_wait(team);
-    }
+    const dxt_matrix A12 = dxt_block(A, k.current, k.after);
+    const dxt_matrix A21 = dxt_block(A, k.after, k.current);
+    const dxt_matrix A22 = dxt_block(A, k.after, k.after);
 
     // A11 := lu(A11)  (block-alone)
     if (dxt_step_aside(team)) {
@@ -131,17 +56,17 @@ static void run(dxt_team *team, const void *arguments) {
 
         // A11_12 := transpose(1 * transpose(A11_12) * inv(transpose(trilu(A11_11))))
         const dxt_matrix A11_11Trans_packed =
-            dxt_pack_solver(self, dxt_transpose(A11_11), DXT_UPPER | DXT_UNIT, dxt_workspace(self, 2));
+            dxt_pack_solver(self, dxt_transpose(A11_11), DXT_UPPER | DXT_UNIT, dxt_workspace(self, 0));
         const dxt_matrix A11_12Trans_packed =
-            dxt_pack_rows(self, dxt_transpose(A11_12), DXT_GENERAL, dxt_workspace(self, 3));
+            dxt_pack_rows(self, dxt_transpose(A11_12), DXT_GENERAL, dxt_workspace(self, 1));
         dxt_trsm_kernel(self, 1, A11_11Trans_packed, DXT_UPPER | DXT_UNIT, A11_12Trans_packed,
             dxt_transpose(A11_12));
 
         // A11_21 := A11_21 * inv(triu(A11_11))
         const dxt_matrix A11_11_packed =
-            dxt_pack_solver(self, A11_11, DXT_UPPER, dxt_workspace(self, 2));
+            dxt_pack_solver(self, A11_11, DXT_UPPER, dxt_workspace(self, 0));
         const dxt_matrix A11_21_packed =
-            dxt_pack_rows(self, A11_21, DXT_GENERAL, dxt_workspace(self, 3));
+            dxt_pack_rows(self, A11_21, DXT_GENERAL, dxt_workspace(self, 1));
         dxt_trsm_kernel(self, 1, A11_11_packed, DXT_UPPER, A11_21_packed, A11_21);
 
         // A11_22 := A11_22 - A11_21 * A11_12
@@ -149,6 +74,27 @@ static void run(dxt_team *team, const void *arguments) {
       }
     }
     dxt_join(team);
+
+    // A12 := transpose(1 * transpose(A12) * inv(transpose(trilu(A11))))
+    const dxt_matrix A11Trans_packed =
+        dxt_pack_solver(team, dxt_transpose(A11), DXT_UPPER | DXT_UNIT, dxt_workspace(team, 2));
+    const dxt_matrix A12Trans_packed =
+        dxt_pack_rows(team, dxt_transpose(A12), DXT_GENERAL, dxt_workspace(team, 3));
+    dxt_wait(team);
+    dxt_trsm_kernel(team, 1, A11Trans_packed, DXT_UPPER | DXT_UNIT, A12Trans_packed,
+        dxt_transpose(A12));
+
+    // A21 := A21 * inv(triu(A11))
+    const dxt_matrix A11_packed = dxt_pack_solver(team, A11, DXT_UPPER, dxt_workspace(team, 4));
+    const dxt_matrix A21_packed = dxt_pack_rows(team, A21, DXT_GENERAL, dxt_workspace(team, 5));
+    dxt_wait(team);
+    dxt_trsm_kernel(team, 1, A11_packed, DXT_UPPER, A21_packed, A21);
+
+    // A22 := A22 - A21 * A12
+    const dxt_matrix A12_packed = dxt_pack_columns(team, A12, DXT_GENERAL, dxt_workspace(team, 2));
+    dxt_wait(team);
+    dxt_gemm_kernel(team, -1, A21_packed, A12_packed, 1, A22, DXT_GENERAL);
+    dxt_wait(team);
   }
 }
 
@@ -161,14 +107,15 @@ int dxter_lu_nopiv(dxt_matrix A) {
   const double worth = (2 * (double)A.rows * (double)A.rows * (double)A.rows / 3) / 2000000;
   const dxt_topology topology = {1, 1};
   const dxt_buffer buffers[] = {
-    {0, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A00_11_packed
-    {1, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A10_1_packed
-    {0, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A00_11Trans_packed
-    {1, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A01_1Trans_packed
-    {2, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // A11_11Trans_packed
-    {3, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // A11_12Trans_packed
-    {2, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // A11_11_packed
-    {3, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // A11_21_packed
+    {0, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // A11_11Trans_packed
+    {1, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // A11_12Trans_packed
+    {0, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // A11_11_packed
+    {1, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // A11_21_packed
+    {2, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A11Trans_packed
+    {3, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // A12Trans_packed
+    {4, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A11_packed
+    {5, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // A21_packed
+    {2, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // A12_packed
   };
-  return dxt_run(A.type, worth, topology, run, &operands, buffers, 8);
+  return dxt_run(A.type, worth, topology, run, &operands, buffers, 9);
 }

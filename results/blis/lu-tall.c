@@ -4,10 +4,10 @@
 //
 // Chosen for real data with n = 2000, m = 2000 on 4 threads.
 // It is correct for any size and element type.
-// Predicted cost: 5.0948e+09 flop times.
+// Predicted cost: 4.5895e+09 flop times.
 //
 // Derivation:
-//   lu-panel-crout by NB
+//   lu-panel-crout by SB
 //     gemm-by-depth by KC
 //       unpacked id
 //     scale-by-one
@@ -24,11 +24,13 @@
 //     three-alone
 //       crout-on-three by IB
 //         unpacked id
-//         unpacked id
+//         pack-right id
 //         unpacked id
 //         pack-right id
 //         unpacked id
 //         pack-trsm-left
+//         gemm-by-rows by MC in parallel
+//           macrokernel id
 //         gemm-by-rows by MC in parallel
 //           macrokernel id
 //     gemm-by-depth by KC
@@ -52,13 +54,13 @@ static void run(dxt_team *team, const void *arguments) {
   const dxt_matrix P = operands->P;
   const dxt_int NC = dxt_block_size(team, DXT_NC);
   const dxt_int KC = dxt_min(dxt_block_size(team, DXT_KC), NC);
-  const dxt_int NB = dxt_min(dxt_whole_tiles(team, 96), KC);
+  const dxt_int SB = dxt_min(dxt_whole_tiles(team, 72), KC);
   const dxt_int MC = dxt_min(dxt_block_size(team, DXT_MC), NC);
   const dxt_int IB = dxt_min(dxt_block_size(team, DXT_IB), KC);
   dxt_team *const self = dxt_self(team);
 
   // A, B, P := lu(A, B, P)  (lu-panel-crout)
-  for (dxt_sweep k = dxt_sweep_over(A.rows, NB); dxt_next(&k);) {
+  for (dxt_sweep k = dxt_sweep_over(A.rows, SB); dxt_next(&k);) {
     const dxt_matrix A01 = dxt_block(A, k.before, k.current);
     const dxt_matrix A02 = dxt_block(A, k.before, k.after);
     const dxt_matrix A10 = dxt_block(A, k.current, k.before);
@@ -147,15 +149,23 @@ static void run(dxt_team *team, const void *arguments) {
         // A11_11 := A11_11 - A11_10 * A11_01
         dxt_unpacked_kernel(self, -1, A11_10, A11_01, 1, A11_11, DXT_GENERAL);
 
-        // A11_21 := A11_21 - A11_20 * A11_01
-        dxt_unpacked_kernel(self, -1, A11_20, A11_01, 1, A11_21, DXT_GENERAL);
+        // A11_21 := A11_21 - A11_20 * A11_01  (gemm-by-rows)
+        const dxt_matrix A11_01_packed =
+            dxt_pack_columns(self, A11_01, DXT_GENERAL, dxt_workspace(self, 1));
+        for (dxt_sweep i = dxt_sweep_over(A11_21.rows, MC); dxt_claim(self, &i);) {
+          const dxt_matrix A11_21_1 = dxt_rows(A11_21, i.current);
+          const dxt_matrix A11_20_1 = dxt_rows(A11_20, i.current);
+
+          // A11_21_1 := A11_21_1 - A11_20_1 * A11_01
+          const dxt_matrix A11_20_1_packed =
+              dxt_pack_rows(self, A11_20_1, DXT_GENERAL, dxt_workspace(self, 2));
+          dxt_gemm_kernel(self, -1, A11_20_1_packed, A11_01_packed, 1, A11_21_1, DXT_GENERAL);
+        }
 
         // A21_1 := A21_1 - A21_0 * A11_01
         dxt_unpacked_kernel(self, -1, A21_0, A11_01, 1, A21_1, DXT_GENERAL);
 
         // B1_1 := B1_1 - B1_0 * A11_01  (gemm-by-rows)
-        const dxt_matrix A11_01_packed =
-            dxt_pack_columns(self, A11_01, DXT_GENERAL, dxt_workspace(self, 1));
         for (dxt_sweep i = dxt_sweep_over(B1_1.rows, MC); dxt_claim(self, &i);) {
           const dxt_matrix B1_1_1 = dxt_rows(B1_1, i.current);
           const dxt_matrix B1_0_1 = dxt_rows(B1_0, i.current);
@@ -239,6 +249,7 @@ int dxter_lu_tall(dxt_matrix A, dxt_matrix B, dxt_matrix P) {
     {0, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A01_1_packed
     {1, DXT_PRIVATE, {B.rows, DXT_MC}, {A.rows, DXT_KC}},  // B0_1_1_packed
     {1, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // A11_01_packed
+    {2, DXT_PRIVATE, {A.rows, DXT_MC}, {A.rows, DXT_KC}},  // A11_20_1_packed
     {2, DXT_PRIVATE, {B.rows, DXT_MC}, {A.rows, DXT_KC}},  // B1_0_1_packed
     {1, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // A11_11Trans_packed
     {2, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // A11_12Trans_packed
@@ -247,5 +258,5 @@ int dxter_lu_tall(dxt_matrix A, dxt_matrix B, dxt_matrix P) {
     {4, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // A02_1_packed
     {3, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // A12Trans_packed
   };
-  return dxt_run(A.type, worth, topology, run, &operands, buffers, 12);
+  return dxt_run(A.type, worth, topology, run, &operands, buffers, 13);
 }

@@ -4,7 +4,7 @@
 //
 // Chosen for real data with n = 2000 on 4 threads.
 // It is correct for any size and element type.
-// Predicted cost: 1.7415e+09 flop times.
+// Predicted cost: 1.6792e+09 flop times.
 //
 // Derivation:
 //   look-ahead-lu by NB
@@ -50,7 +50,7 @@ static void run(dxt_team *team, const void *arguments) {
   const dxt_matrix P = operands->P;
   const dxt_int NC = dxt_block_size(team, DXT_NC);
   const dxt_int KC = dxt_min(dxt_block_size(team, DXT_KC), NC);
-  const dxt_int NB = dxt_min(dxt_whole_tiles(team, 96), KC);
+  const dxt_int NB = dxt_min(dxt_whole_tiles(team, 144), KC);
   const dxt_int IB = dxt_min(dxt_block_size(team, DXT_IB), KC);
   const dxt_int MC = dxt_min(dxt_block_size(team, DXT_MC), NC);
   dxt_team *const self = dxt_self(team);

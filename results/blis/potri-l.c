@@ -5,7 +5,7 @@
 //
 // Chosen for real data with n = 2000 on 4 threads.
 // It is correct for any size and element type.
-// Predicted cost: 1.6088e+09 flop times.
+// Predicted cost: 1.5603e+09 flop times.
 //
 // Derivation:
 //   triinv-backward by NB
@@ -16,9 +16,11 @@
 //       scale-by-one
 //     pack-trsm-right
 //     block-alone triinv
-//       triinv-backward by IB
-//         pack-trmm-left
+//       triinv-var3 by IB
 //         pack-trsm-right
+//         unpacked-right id
+//         reuse-solved-panel
+//         pack-trsm-left
 //         block-unblocked triinv Triinv
 //   trtrmm-var1 by KC
 //     pack-right tril
@@ -45,7 +47,7 @@ static void run(dxt_team *team, const void *arguments) {
   const dxt_matrix A = operands->A;
   const dxt_int NC = dxt_block_size(team, DXT_NC);
   const dxt_int KC = dxt_min(dxt_block_size(team, DXT_KC), NC);
-  const dxt_int NB = dxt_min(dxt_whole_tiles(team, 96), KC);
+  const dxt_int NB = dxt_min(dxt_whole_tiles(team, 144), KC);
   const dxt_int IB = dxt_min(dxt_block_size(team, DXT_IB), KC);
   const dxt_int MC = dxt_min(dxt_block_size(team, DXT_MC), NC);
   dxt_team *const self = dxt_self(team);
@@ -60,25 +62,30 @@ static void run(dxt_team *team, const void *arguments) {
     const dxt_matrix A11_packed = dxt_pack_solver(team, A11, DXT_LOWER, dxt_workspace(team, 0));
     dxt_wait(team);
     if (dxt_step_aside(team)) {
-      // A11 := inv(tril(A11))  (triinv-backward)
-      for (dxt_sweep j = dxt_sweep_over(A11.rows, IB); dxt_previous(&j);) {
+      // A11 := inv(tril(A11))  (triinv-var3)
+      for (dxt_sweep j = dxt_sweep_over(A11.rows, IB); dxt_next(&j);) {
+        const dxt_matrix A11_10 = dxt_block(A11, j.current, j.before);
         const dxt_matrix A11_11 = dxt_block(A11, j.current, j.current);
+        const dxt_matrix A11_20 = dxt_block(A11, j.after, j.before);
         const dxt_matrix A11_21 = dxt_block(A11, j.after, j.current);
-        const dxt_matrix A11_22 = dxt_block(A11, j.after, j.after);
-
-        // A11_21 := tril(A11_22) * A11_21
-        const dxt_matrix A11_11_packed =
-            dxt_pack_solver(self, A11_11, DXT_LOWER, dxt_workspace(self, 1));
-        const dxt_matrix A11_22_packed =
-            dxt_pack_rows(self, A11_22, DXT_LOWER, dxt_workspace(self, 2));
-        const dxt_matrix A11_21_packed =
-            dxt_pack_columns(self, A11_21, DXT_GENERAL, dxt_workspace(self, 3));
-        dxt_trmm_kernel(self, 1, A11_22_packed, DXT_LOWER, A11_21_packed, DXT_GENERAL, A11_21);
 
         // A11_21 := -A11_21 * inv(tril(A11_11))
-        const dxt_matrix A11_21_packed_v2 =
+        const dxt_matrix A11_11_packed =
+            dxt_pack_solver(self, A11_11, DXT_LOWER, dxt_workspace(self, 1));
+        const dxt_matrix A11_21_packed =
             dxt_pack_rows(self, A11_21, DXT_GENERAL, dxt_workspace(self, 2));
-        dxt_trsm_kernel(self, -1, A11_11_packed, DXT_LOWER, A11_21_packed_v2, A11_21);
+        dxt_trsm_kernel(self, -1, A11_11_packed, DXT_LOWER, A11_21_packed, A11_21);
+
+        // A11_20 := A11_20 + A11_21 * A11_10
+        dxt_unpacked_kernel(self, 1, A11_21_packed, A11_10, 1, A11_20, DXT_GENERAL);
+
+        // A11_10 := transpose(1 * transpose(A11_10) * inv(transpose(tril(A11_11))))
+        const dxt_matrix A11_11Trans_packed =
+            dxt_pack_solver(self, dxt_transpose(A11_11), DXT_UPPER, dxt_workspace(self, 1));
+        const dxt_matrix A11_10Trans_packed =
+            dxt_pack_rows(self, dxt_transpose(A11_10), DXT_GENERAL, dxt_workspace(self, 2));
+        dxt_trsm_kernel(self, 1, A11_11Trans_packed, DXT_UPPER, A11_10Trans_packed,
+            dxt_transpose(A11_10));
 
         // A11_11 := inv(tril(A11_11))
         dxt_triinv(self, A11_11, DXT_LOWER | DXT_HERMITIAN);
@@ -94,9 +101,9 @@ static void run(dxt_team *team, const void *arguments) {
 
       // A21_1 := tril(A22_11) * A21_1
       const dxt_matrix A22_11_packed =
-          dxt_pack_rows(team, A22_11, DXT_LOWER, dxt_workspace(team, 4));
+          dxt_pack_rows(team, A22_11, DXT_LOWER, dxt_workspace(team, 3));
       const dxt_matrix A21_1_packed =
-          dxt_pack_columns(team, A21_1, DXT_GENERAL, dxt_workspace(team, 5));
+          dxt_pack_columns(team, A21_1, DXT_GENERAL, dxt_workspace(team, 4));
       dxt_wait(team);
       dxt_trmm_kernel(team, 1, A22_11_packed, DXT_LOWER, A21_1_packed, DXT_GENERAL, A21_1);
       dxt_wait(team);
@@ -113,7 +120,7 @@ static void run(dxt_team *team, const void *arguments) {
     }
 
     // A21 := -A21 * inv(tril(A11))
-    const dxt_matrix A21_packed = dxt_pack_rows(team, A21, DXT_GENERAL, dxt_workspace(team, 4));
+    const dxt_matrix A21_packed = dxt_pack_rows(team, A21, DXT_GENERAL, dxt_workspace(team, 3));
     dxt_wait(team);
     dxt_trsm_kernel(team, -1, A11_packed, DXT_LOWER, A21_packed, A21);
     dxt_join(team);
@@ -143,7 +150,7 @@ static void run(dxt_team *team, const void *arguments) {
         const dxt_matrix A11_11Adj_packed =
             dxt_pack_rows(self, dxt_adjoint(A11_11), DXT_UPPER, dxt_workspace(self, 2));
         const dxt_matrix A11_10_packed =
-            dxt_pack_columns(self, A11_10, DXT_GENERAL, dxt_workspace(self, 3));
+            dxt_pack_columns(self, A11_10, DXT_GENERAL, dxt_workspace(self, 5));
         dxt_trmm_kernel(self, 1, A11_11Adj_packed, DXT_UPPER, A11_10_packed, DXT_GENERAL, A11_10);
 
         // A11_10 := A11_10 + A11_21' * A11_20
@@ -159,7 +166,7 @@ static void run(dxt_team *team, const void *arguments) {
     }
 
     // A00 := A00 + tril(A10' * A10)  (gemmt-by-rows)
-    const dxt_matrix A10_packed = dxt_pack_columns(team, A10, DXT_GENERAL, dxt_workspace(team, 4));
+    const dxt_matrix A10_packed = dxt_pack_columns(team, A10, DXT_GENERAL, dxt_workspace(team, 3));
     dxt_wait(team);
     for (dxt_sweep j = dxt_sweep_over(A00.rows, MC); dxt_claim(team, &j);) {
       const dxt_matrix A00_10 = dxt_block(A00, j.current, j.before);
@@ -196,17 +203,17 @@ int dxter_potri_l(dxt_matrix A) {
   const dxt_buffer buffers[] = {
     {0, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A11_packed
     {1, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // A11_11_packed
-    {2, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A11_22_packed
-    {3, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // A11_21_packed
-    {2, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // A11_21_packed_v2
-    {4, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A22_11_packed
-    {5, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A21_1_packed
-    {4, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // A21_packed
+    {2, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // A11_21_packed
+    {1, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // A11_11Trans_packed
+    {2, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // A11_10Trans_packed
+    {3, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A22_11_packed
+    {4, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A21_1_packed
+    {3, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // A21_packed
     {0, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A11Adj_packed
     {1, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_KC}},  // A11_21Adj_packed
     {2, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // A11_11Adj_packed
-    {3, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_KC}},  // A11_10_packed
-    {4, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // A10_packed
+    {5, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_KC}},  // A11_10_packed
+    {3, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // A10_packed
     {1, DXT_PRIVATE, {A.rows, DXT_MC}, {A.rows, DXT_KC}},  // A10_1Adj_packed
   };
   return dxt_run(A.type, worth, topology, run, &operands, buffers, 14);

@@ -4,7 +4,7 @@
 //
 // Chosen for real data with n = 2000 on 4 threads.
 // It is correct for any size and element type.
-// Predicted cost: 8.1325e+08 flop times.
+// Predicted cost: 7.9165e+08 flop times.
 //
 // Derivation:
 //   triinv-backward mirrored by NB
@@ -15,9 +15,10 @@
 //       scale-by-one
 //     pack-trsm-left
 //     block-alone triinv
-//       triinv-backward mirrored by IB
-//         pack-trmm-right
+//       triinv-var3 mirrored by IB
 //         pack-trsm-left
+//         unpacked-right id
+//         pack-trsm-right
 //         block-unblocked triinv Triinv
 
 #include "dxt_blis.h"
@@ -34,7 +35,7 @@ static void run(dxt_team *team, const void *arguments) {
   const dxt_matrix A = operands->A;
   const dxt_int NC = dxt_block_size(team, DXT_NC);
   const dxt_int KC = dxt_min(dxt_block_size(team, DXT_KC), NC);
-  const dxt_int NB = dxt_min(dxt_whole_tiles(team, 96), KC);
+  const dxt_int NB = dxt_min(dxt_whole_tiles(team, 144), KC);
   const dxt_int IB = dxt_min(dxt_block_size(team, DXT_IB), KC);
   dxt_team *const self = dxt_self(team);
 
@@ -49,27 +50,30 @@ static void run(dxt_team *team, const void *arguments) {
         dxt_pack_solver(team, dxt_transpose(A11), DXT_LOWER | diag, dxt_workspace(team, 0));
     dxt_wait(team);
     if (dxt_step_aside(team)) {
-      // triu(A11) := inv(triu(A11))  (triinv-backward)
-      for (dxt_sweep j = dxt_sweep_over(A11.rows, IB); dxt_previous(&j);) {
+      // triu(A11) := inv(triu(A11))  (triinv-var3)
+      for (dxt_sweep j = dxt_sweep_over(A11.rows, IB); dxt_next(&j);) {
+        const dxt_matrix A11_01 = dxt_block(A11, j.before, j.current);
+        const dxt_matrix A11_02 = dxt_block(A11, j.before, j.after);
         const dxt_matrix A11_11 = dxt_block(A11, j.current, j.current);
         const dxt_matrix A11_12 = dxt_block(A11, j.current, j.after);
-        const dxt_matrix A11_22 = dxt_block(A11, j.after, j.after);
-
-        // A11_12 := A11_12 * triu(A11_22)
-        const dxt_matrix A11_11Trans_packed =
-            dxt_pack_solver(self, dxt_transpose(A11_11), DXT_LOWER | diag, dxt_workspace(self, 1));
-        const dxt_matrix A11_12_packed =
-            dxt_pack_rows(self, A11_12, DXT_GENERAL, dxt_workspace(self, 2));
-        const dxt_matrix A11_22_packed =
-            dxt_pack_columns(self, A11_22, DXT_UPPER | diag, dxt_workspace(self, 3));
-        dxt_trmm_kernel(self, 1, A11_12_packed, DXT_GENERAL, A11_22_packed, DXT_UPPER | diag,
-            A11_12);
 
         // A11_12 := transpose(-1 * transpose(A11_12) * inv(transpose(triu(A11_11))))
+        const dxt_matrix A11_11Trans_packed =
+            dxt_pack_solver(self, dxt_transpose(A11_11), DXT_LOWER | diag, dxt_workspace(self, 1));
         const dxt_matrix A11_12Trans_packed =
             dxt_pack_rows(self, dxt_transpose(A11_12), DXT_GENERAL, dxt_workspace(self, 2));
         dxt_trsm_kernel(self, -1, A11_11Trans_packed, DXT_LOWER | diag, A11_12Trans_packed,
             dxt_transpose(A11_12));
+
+        // A11_02 := A11_02 + A11_01 * A11_12
+        const dxt_matrix A11_01_packed =
+            dxt_pack_rows(self, A11_01, DXT_GENERAL, dxt_workspace(self, 1));
+        dxt_unpacked_kernel(self, 1, A11_01_packed, A11_12, 1, A11_02, DXT_GENERAL);
+
+        // A11_01 := A11_01 * inv(triu(A11_11))
+        const dxt_matrix A11_11_packed =
+            dxt_pack_solver(self, A11_11, DXT_UPPER | diag, dxt_workspace(self, 2));
+        dxt_trsm_kernel(self, 1, A11_11_packed, DXT_UPPER | diag, A11_01_packed, A11_01);
 
         // triu(A11_11) := inv(triu(A11_11))
         dxt_triinv(self, A11_11, DXT_UPPER | diag);
@@ -85,9 +89,9 @@ static void run(dxt_team *team, const void *arguments) {
 
       // A12_1 := A12_1 * triu(A22_11)
       const dxt_matrix A12_1_packed =
-          dxt_pack_rows(team, A12_1, DXT_GENERAL, dxt_workspace(team, 4));
+          dxt_pack_rows(team, A12_1, DXT_GENERAL, dxt_workspace(team, 3));
       const dxt_matrix A22_11_packed =
-          dxt_pack_columns(team, A22_11, DXT_UPPER | diag, dxt_workspace(team, 5));
+          dxt_pack_columns(team, A22_11, DXT_UPPER | diag, dxt_workspace(team, 4));
       dxt_wait(team);
       dxt_trmm_kernel(team, 1, A12_1_packed, DXT_GENERAL, A22_11_packed, DXT_UPPER | diag, A12_1);
       dxt_wait(team);
@@ -105,7 +109,7 @@ static void run(dxt_team *team, const void *arguments) {
 
     // A12 := transpose(-1 * transpose(A12) * inv(transpose(triu(A11))))
     const dxt_matrix A12Trans_packed =
-        dxt_pack_rows(team, dxt_transpose(A12), DXT_GENERAL, dxt_workspace(team, 4));
+        dxt_pack_rows(team, dxt_transpose(A12), DXT_GENERAL, dxt_workspace(team, 3));
     dxt_wait(team);
     dxt_trsm_kernel(team, -1, A11Trans_packed, DXT_LOWER | diag, A12Trans_packed,
         dxt_transpose(A12));
@@ -124,12 +128,12 @@ int dxter_triinv_u(dxt_diag diag, dxt_matrix A) {
   const dxt_buffer buffers[] = {
     {0, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A11Trans_packed
     {1, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // A11_11Trans_packed
-    {2, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_KC}},  // A11_12_packed
-    {3, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A11_22_packed
     {2, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // A11_12Trans_packed
-    {4, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A12_1_packed
-    {5, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A22_11_packed
-    {4, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // A12Trans_packed
+    {1, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // A11_01_packed
+    {2, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // A11_11_packed
+    {3, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A12_1_packed
+    {4, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A22_11_packed
+    {3, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // A12Trans_packed
   };
   return dxt_run(A.type, worth, topology, run, &operands, buffers, 8);
 }

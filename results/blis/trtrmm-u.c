@@ -4,24 +4,20 @@
 //
 // Chosen for real data with n = 2000 on 4 threads.
 // It is correct for any size and element type.
-// Predicted cost: 8.0204e+08 flop times.
+// Predicted cost: 7.7873e+08 flop times.
 //
 // Derivation:
-//   trtrmm-var2 mirrored by NB
+//   trtrmm-var1 mirrored by KC
+//     pack-right triu
 //     pack-trmm-right
-//     gemm-by-depth by KC
-//       pack-right id
-//       gemm-by-rows by MC in parallel
-//         macrokernel id
-//     scale-by-one
 //     block-alone trtrmm
 //       trtrmm-var1 mirrored by IB
 //         unpacked-right triu
 //         pack-trmm-right
 //         block-unblocked trtrmm Trtrmm
-//     gemmt-by-depth mirrored by KC
-//       unpacked triu
-//     scale-by-one
+//     gemmt-by-rows reversed by MC in parallel
+//       macrokernel id
+//       macrokernel triu
 
 #include "dxt_blis.h"
 
@@ -35,17 +31,15 @@ static void run(dxt_team *team, const void *arguments) {
   const dxt_matrix A = operands->A;
   const dxt_int NC = dxt_block_size(team, DXT_NC);
   const dxt_int KC = dxt_min(dxt_block_size(team, DXT_KC), NC);
-  const dxt_int NB = dxt_min(dxt_whole_tiles(team, 96), KC);
   const dxt_int IB = dxt_min(dxt_block_size(team, DXT_IB), KC);
   const dxt_int MC = dxt_min(dxt_block_size(team, DXT_MC), NC);
   dxt_team *const self = dxt_self(team);
 
-  // A := triu(A) * triu(A)'  (trtrmm-var2)
-  for (dxt_sweep k = dxt_sweep_over(A.rows, NB); dxt_next(&k);) {
+  // A := triu(A) * triu(A)'  (trtrmm-var1)
+  for (dxt_sweep k = dxt_sweep_over(A.rows, KC); dxt_next(&k);) {
+    const dxt_matrix A00 = dxt_block(A, k.before, k.before);
     const dxt_matrix A01 = dxt_block(A, k.before, k.current);
-    const dxt_matrix A02 = dxt_block(A, k.before, k.after);
     const dxt_matrix A11 = dxt_block(A, k.current, k.current);
-    const dxt_matrix A12 = dxt_block(A, k.current, k.after);
 
     // A11 := triu(A11) * triu(A11)'  (block-alone)
     const dxt_matrix A11Adj_packed =
@@ -74,42 +68,31 @@ static void run(dxt_team *team, const void *arguments) {
       }
     }
 
+    // A00 := A00 + triu(A01 * A01')  (gemmt-by-rows)
+    const dxt_matrix A01Adj_packed =
+        dxt_pack_columns(team, dxt_adjoint(A01), DXT_GENERAL, dxt_workspace(team, 3));
+    dxt_wait(team);
+    for (dxt_sweep j = dxt_sweep_over(A00.rows, MC); dxt_claim(team, &j);) {
+      const dxt_matrix A00_11 = dxt_block(A00, j.current, j.current);
+      const dxt_matrix A00_12 = dxt_block(A00, j.current, j.after);
+      const dxt_matrix A01_1 = dxt_rows(A01, j.current);
+      const dxt_matrix A01Adj_packed1 = dxt_columns(A01Adj_packed, j.current);
+      const dxt_matrix A01Adj_packed2 = dxt_columns(A01Adj_packed, j.after);
+
+      // A00_12 := A00_12 + A01_1 * A01Adj_packed2
+      const dxt_matrix A01_1_packed =
+          dxt_pack_rows(self, A01_1, DXT_GENERAL, dxt_workspace(self, 1));
+      dxt_gemm_kernel(self, 1, A01_1_packed, A01Adj_packed2, 1, A00_12, DXT_GENERAL);
+
+      // A00_11 := A00_11 + triu(A01_1 * A01Adj_packed1)
+      dxt_gemm_kernel(self, 1, A01_1_packed, A01Adj_packed1, 1, A00_11, DXT_UPPER | DXT_HERMITIAN);
+    }
+
     // A01 := A01 * triu(A11)'
-    const dxt_matrix A01_packed = dxt_pack_rows(team, A01, DXT_GENERAL, dxt_workspace(team, 3));
+    const dxt_matrix A01_packed = dxt_pack_rows(team, A01, DXT_GENERAL, dxt_workspace(team, 4));
     dxt_wait(team);
     dxt_trmm_kernel(team, 1, A01_packed, DXT_GENERAL, A11Adj_packed, DXT_LOWER, A01);
-    dxt_wait(team);
-
-    // gemm-by-depth
-    for (dxt_sweep p = dxt_sweep_over(A02.columns, KC); dxt_next(&p);) {
-      const dxt_matrix A02_1 = dxt_columns(A02, p.current);
-      const dxt_matrix A12_1 = dxt_columns(A12, p.current);
-
-      // A01 := A01 + A02_1 * A12_1'  (gemm-by-rows)
-      const dxt_matrix A12_1Adj_packed =
-          dxt_pack_columns(team, dxt_adjoint(A12_1), DXT_GENERAL, dxt_workspace(team, 0));
-      dxt_wait(team);
-      for (dxt_sweep i = dxt_sweep_over(A01.rows, MC); dxt_claim(team, &i);) {
-        const dxt_matrix A01_1 = dxt_rows(A01, i.current);
-        const dxt_matrix A02_1_1 = dxt_rows(A02_1, i.current);
-
-        // A01_1 := A01_1 + A02_1_1 * A12_1'
-        const dxt_matrix A02_1_1_packed =
-            dxt_pack_rows(self, A02_1_1, DXT_GENERAL, dxt_workspace(self, 1));
-        dxt_gemm_kernel(self, 1, A02_1_1_packed, A12_1Adj_packed, 1, A01_1, DXT_GENERAL);
-      }
-      dxt_wait(team);
-    }
     dxt_join(team);
-
-    // gemmt-by-depth
-    for (dxt_sweep p = dxt_sweep_over(A12.columns, KC); dxt_next(&p);) {
-      const dxt_matrix A12_1 = dxt_columns(A12, p.current);
-
-      // A11 := A11 + triu(A12_1 * A12_1')
-      dxt_unpacked_kernel(team, 1, A12_1, dxt_adjoint(A12_1), 1, A11, DXT_UPPER | DXT_HERMITIAN);
-      dxt_wait(team);
-    }
   }
 }
 
@@ -125,9 +108,9 @@ int dxter_trtrmm_u(dxt_matrix A) {
     {0, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A11Adj_packed
     {1, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // A11_01_packed
     {2, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // A11_11Adj_packed
-    {3, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // A01_packed
-    {0, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A12_1Adj_packed
-    {1, DXT_PRIVATE, {A.rows, DXT_MC}, {A.rows, DXT_KC}},  // A02_1_1_packed
+    {3, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // A01Adj_packed
+    {1, DXT_PRIVATE, {A.rows, DXT_MC}, {A.rows, DXT_KC}},  // A01_1_packed
+    {4, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // A01_packed
   };
   return dxt_run(A.type, worth, topology, run, &operands, buffers, 6);
 }
