@@ -18,18 +18,19 @@ dxt_kernels dxt_kernels_for[4];
 
 void dxt_pack_panel(dxt_matrix A, dxt_panel_form form, dxt_int length, char *panel) {
   dxt_kernels *const k = &dxt_kernels_for[A.type];
-  const conj_t conjugate = A.conjugated ? BLIS_CONJUGATE : BLIS_NO_CONJUGATE;
   if (form.pack == NULL || A.columns == 0) {
     k->entries->pack(A, form.width, length, panel, form.ld);
     return;
   }
 #ifdef BLIS_VERSION_MAJOR
-  form.pack(conjugate, BLIS_PACKED_PANELS, A.rows, form.width, 1, A.columns, length, &k->one,
-            A.data, A.row_step, A.column_step, panel, form.ld, NULL, k->context);
+  form.pack(BLIS_NO_CONJUGATE, BLIS_PACKED_PANELS, A.rows, form.width, 1, A.columns, length,
+            &k->one, A.data, A.row_step, A.column_step, panel, form.ld, NULL, k->context);
 #else
-  form.pack(conjugate, BLIS_PACKED_ROW_PANELS, A.rows, A.columns, length, &k->one, A.data,
+  form.pack(BLIS_NO_CONJUGATE, BLIS_PACKED_ROW_PANELS, A.rows, A.columns, length, &k->one, A.data,
             A.row_step, A.column_step, panel, form.ld, k->context);
 #endif
+  // Asked to conjugate, those kernels leave their vector code.
+  if (dxt_is_conjugated(A)) k->entries->conjugate(panel, A.columns * form.ld);
 }
 
 static dxt_panel_form form(num_t dt, bszid_t size, cntx_t *context) {

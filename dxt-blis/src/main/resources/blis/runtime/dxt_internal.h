@@ -92,6 +92,10 @@ static inline dxt_range dxt_span(dxt_int begin, dxt_int size, dxt_int extent) {
   return (dxt_range){begin, dxt_min(begin + size, extent)};
 }
 
+static inline bool dxt_is_conjugated(dxt_matrix A) {
+  return A.conjugated && A.type >= DXT_COMPLEX_FLOAT;
+}
+
 static inline dxt_shape dxt_transposed_shape(dxt_shape shape) {
   return shape == DXT_GENERAL ? shape : shape ^ (DXT_LOWER | DXT_UPPER);
 }

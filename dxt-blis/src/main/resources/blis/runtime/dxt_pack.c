@@ -24,8 +24,7 @@ static inline void deal_columns(dxt_matrix A, dxt_int count, size_t bytes, char 
 static dxt_int pack_by_columns(dxt_matrix A, dxt_panel_form form, dxt_int length, dxt_matrix P) {
   const dxt_int size = dxt_sizeof(A.type), bytes = form.width * size, count = A.rows / form.width;
   const dxt_int step = P.row_step * bytes;
-  if (A.row_step != 1 || (A.conjugated && A.type >= DXT_COMPLEX_FLOAT) || form.ld != form.width)
-    return 0;
+  if (A.row_step != 1 || form.ld != form.width) return 0;
   switch (bytes) {
     case 24:
       deal_columns(A, count, 24, P.data, step);
@@ -39,6 +38,8 @@ static dxt_int pack_by_columns(dxt_matrix A, dxt_panel_form form, dxt_int length
     default:
       return 0;
   }
+  for (dxt_int i = 0; i < count && dxt_is_conjugated(A); i++)
+    dxt_entries_for[A.type]->conjugate(P.data + i * step, A.columns * form.width);
   for (dxt_int i = 0; i < count && length > A.columns; i++)
     memset(P.data + i * step + A.columns * bytes, 0, (size_t)((length - A.columns) * bytes));
   return count * form.width;

@@ -80,6 +80,11 @@ VECTORIZED static void NAME(axpy)(dxt_scalar factor, dxt_matrix X, dxt_matrix Y,
   }
 }
 
+VECTORIZED static void NAME(conjugate)(void *entries, dxt_int count) {
+  T *const x = entries;
+  for (dxt_int i = 0; i < count; i++) x[i] = CONJ(x[i]);
+}
+
 // For panel widths that BLIS has no kernel for.
 static void NAME(pack)(dxt_matrix A, dxt_int width, dxt_int length, void *panel, dxt_int ld) {
   for (dxt_int k = 0; k < length; k++) {
@@ -154,9 +159,9 @@ VECTORIZED static void NAME(solve)(void *tile, dxt_int ld, const void *corner, d
 #include "dxt_typed_lu.h"
 
 static const dxt_entries NAME(entries) = {
-    NAME(number),    NAME(scale), NAME(axpy),     NAME(pack),   NAME(pack_corner),
-    NAME(merge),     NAME(solve), NAME(chol),     NAME(triinv), NAME(trtrmm),
-    NAME(two_sided), NAME(lu),    NAME(swap_rows)};
+    NAME(number),      NAME(scale),     NAME(axpy),  NAME(conjugate), NAME(pack),
+    NAME(pack_corner), NAME(merge),     NAME(solve), NAME(chol),      NAME(triinv),
+    NAME(trtrmm),      NAME(two_sided), NAME(lu),    NAME(swap_rows)};
 
 #undef T
 #undef R

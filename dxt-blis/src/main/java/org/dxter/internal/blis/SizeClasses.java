@@ -1,5 +1,7 @@
 package org.dxter.internal.blis;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
@@ -9,6 +11,7 @@ import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.IntStream;
 import org.dxter.internal.core.rules.Program;
@@ -21,6 +24,9 @@ import org.dxter.internal.dla.generate.Settings;
 final class SizeClasses {
   /** A size that stands for each class. {@code dxt_size_class} has the edges between them. */
   private static final ImmutableList<Long> TYPICAL = ImmutableList.of(24L, 96L, 240L, 800L, 3000L);
+
+  /** The last class has no end. Beside small sizes, those far into it are what counts. */
+  private static final long VERY_LONG = 100_000;
 
   /** Further sizes of a seed are taken to be middling, which keeps the table small. */
   private static final int MOST_SIZES = 3;
@@ -47,7 +53,20 @@ final class SizeClasses {
       shapes.add(Maps.toMap(seed.sizes(), name -> name.equals(odd) ? small : large));
       shapes.add(Maps.toMap(seed.sizes(), name -> name.equals(odd) ? large : small));
     }
-    return List.copyOf(shapes);
+    return shapes.stream().map(SizeClasses::stretched).distinct().toList();
+  }
+
+  private static Map<String, Long> stretched(Map<String, Long> sizes) {
+    long large = Iterables.getLast(TYPICAL);
+    boolean lone =
+        sizes.size() > 1
+            && sizes.values().stream().filter(size -> size > TYPICAL.get(1)).count() == 1;
+    return Maps.toMap(
+        sizes.keySet(),
+        name ->
+            lone && Objects.equals(sizes.get(name), large)
+                ? VERY_LONG
+                : requireNonNull(sizes.get(name)));
   }
 
   /** The sizes that the table is indexed by. */
@@ -62,9 +81,10 @@ final class SizeClasses {
     List<Integer> table = new ArrayList<>();
     for (List<Long> cell : Lists.cartesianProduct(Collections.nCopies(axes.size(), TYPICAL))) {
       Map<String, Long> sizes =
-          Maps.toMap(
-              first.seed().sizes(),
-              name -> axes.contains(name) ? cell.get(axes.indexOf(name)) : TYPICAL.get(2));
+          stretched(
+              Maps.toMap(
+                  first.seed().sizes(),
+                  name -> axes.contains(name) ? cell.get(axes.indexOf(name)) : TYPICAL.get(2)));
       boolean team = first.flops(sizes) * (unpacked ? 1 : 4) >= 2.0 * first.parameter("per_thread");
       Generator machine = routine.machines().get((unpacked ? 0 : 2) + (team ? 0 : 1));
       table.add(

@@ -166,6 +166,12 @@ class ThreadedLibraryTest {
     assertThat(output).endsWith("\npassed\n");
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"gemm_nn", "syrk_ln", "gemmt_utn"})
+  void longProductsAreSummedOnThreads(String routine) {
+    assertThat(project.resolve("src/dxter_" + routine + ".c")).content().contains("dxt_claim_part");
+  }
+
   @Test
   void callsNoOtherLibrarysLevel3Routines() {
     List<String> needed = shell("nm -D --undefined-only build/libdxtblas.so").lines().toList();
