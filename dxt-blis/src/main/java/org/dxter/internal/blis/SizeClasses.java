@@ -3,7 +3,6 @@ package org.dxter.internal.blis;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableList;
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import java.util.ArrayList;
@@ -22,8 +21,10 @@ import org.dxter.internal.dla.generate.Settings;
 
 /** How a library's routine picks a winner at run time: by the class of each of its sizes. */
 final class SizeClasses {
+  private static final long LARGE = 3000;
+
   /** A size that stands for each class. {@code dxt_size_class} has the edges between them. */
-  private static final ImmutableList<Long> TYPICAL = ImmutableList.of(24L, 96L, 240L, 800L, 3000L);
+  private static final ImmutableList<Long> TYPICAL = ImmutableList.of(24L, 96L, 240L, 800L, LARGE);
 
   /** The last class has no end. Beside small sizes, those far into it are what counts. */
   private static final long VERY_LONG = 100_000;
@@ -44,27 +45,25 @@ final class SizeClasses {
   static List<Map<String, Long>> shapes(Generator machine, Program seed) {
     boolean team = machine.parameter("threads") > 1;
     long small = TYPICAL.get(0);
-    long large = Iterables.getLast(TYPICAL);
     Set<Map<String, Long>> shapes = new LinkedHashSet<>();
     for (long size : (team ? TYPICAL.subList(2, 5) : TYPICAL.subList(0, 3)).reverse()) {
       shapes.add(Maps.toMap(seed.sizes(), name -> size));
     }
     for (String odd : team && seed.sizes().size() > 1 ? seed.sizes() : List.<String>of()) {
-      shapes.add(Maps.toMap(seed.sizes(), name -> name.equals(odd) ? small : large));
-      shapes.add(Maps.toMap(seed.sizes(), name -> name.equals(odd) ? large : small));
+      shapes.add(Maps.toMap(seed.sizes(), name -> name.equals(odd) ? small : LARGE));
+      shapes.add(Maps.toMap(seed.sizes(), name -> name.equals(odd) ? LARGE : small));
     }
     return shapes.stream().map(SizeClasses::stretched).distinct().toList();
   }
 
   private static Map<String, Long> stretched(Map<String, Long> sizes) {
-    long large = Iterables.getLast(TYPICAL);
     boolean lone =
         sizes.size() > 1
             && sizes.values().stream().filter(size -> size > TYPICAL.get(1)).count() == 1;
     return Maps.toMap(
         sizes.keySet(),
         name ->
-            lone && Objects.equals(sizes.get(name), large)
+            lone && Objects.equals(sizes.get(name), LARGE)
                 ? VERY_LONG
                 : requireNonNull(sizes.get(name)));
   }
