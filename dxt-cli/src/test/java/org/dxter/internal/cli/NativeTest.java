@@ -17,11 +17,14 @@ import org.dxter.Verdict;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Compiles printed code, with warnings as errors, and runs it on real threads and MPI ranks. */
+@Execution(ExecutionMode.CONCURRENT)
 class NativeTest {
   @TempDir Path folder;
 

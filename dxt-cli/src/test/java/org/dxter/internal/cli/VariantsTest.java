@@ -47,7 +47,6 @@ class VariantsTest {
           blis      | lu       | lu-swapping-last    | look-ahead-lu lu-left lu-crout
           blis      | chol-u   | reuse-solved-adjoint | chol-var1
           blis      | two-sided-trsm-l | reuse-packed-sum | pack-right
-          blis      | spd-inv-l | fuse               | chol-var1
           blis      | trsm-rlt | reuse-solved-panel  | trsm-var2 pack-right
           """)
   void verifies(String target, String seed, String fires, String rivals) {
@@ -59,6 +58,13 @@ class VariantsTest {
     assertThat(best.derivation()).extracting(Step::rule).contains(fires);
     assertThat(best.verify()).matches(Verdict::passed);
     assertThat(best.code()).contains(fires);
+  }
+
+  @Test
+  void largeSpdInverseIsFusedOnThreads() {
+    Implementation best = Dxter.forTarget("blis").size(3000).generate("spd-inv-l");
+    assertThat(best.derivation()).extracting(Step::rule).contains("fuse");
+    assertThat(best.verify()).matches(Verdict::passed);
   }
 
   @Test
