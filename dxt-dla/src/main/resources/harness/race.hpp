@@ -46,19 +46,22 @@ struct Request {
 // Names, each with the files that may hold the library.
 using Peers = std::vector<std::pair<std::string, std::vector<std::string>>>;
 
-// The peers on which a trial run succeeds. A usual one may be absent, one that the user named not.
+// The peers on which a trial run succeeds. Any may lack a routine, but one that the user named must
+// load.
 inline std::vector<Library> load_peers(Peers peers, const Request& request, int flags,
                                        const std::function<void(const Library&)>& trial) {
   const std::size_t usual = peers.size();
   for (const std::string& file : request.peers) peers.push_back({file, {file}});
   std::vector<Library> loaded;
   for (std::size_t i = 0; i < peers.size(); i++) {
+    bool required = i >= usual;
     try {
       const Library library(peers[i].first, peers[i].second, flags);
+      required = false;
       trial(library);
       loaded.push_back(library);
     } catch (const Absent& absent) {
-      if (i >= usual) stop(refused, std::string("--peer ") + absent.what());
+      if (required) stop(refused, std::string("--peer ") + absent.what());
       say(std::string("absent\t") + absent.what());
     }
   }

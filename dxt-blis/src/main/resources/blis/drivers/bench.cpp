@@ -1,5 +1,5 @@
 // Races the generated function against threaded libraries. The environment sets the thread
-// count, and the first argument is the routine's position.
+// count and may name a built library to race instead. The first argument is the routine's position.
 #include "operands.hpp"
 #include "race.hpp"
 
@@ -24,6 +24,15 @@ void race(int position, const harness::Request& request) {
   const auto trial = [&](const harness::Library& library) {
     harness::solve(routine, library, work);
   };
+  if (const char* built = std::getenv("DXT_LIBRARY")) {
+    try {
+      const harness::Library library(built, {built}, RTLD_DEEPBIND);
+      trial(library);
+      contenders[0].run = [=] { trial(library); };
+    } catch (const harness::Absent& absent) {
+      harness::stop(harness::refused, std::string("--library ") + absent.what());
+    }
+  }
   const std::vector<harness::Library> peers =
       harness::load_peers(usual, request, RTLD_DEEPBIND, trial);
   for (const harness::Library& peer : peers) {

@@ -52,7 +52,7 @@ static inline dxt_matrix dxt_pivots(int *data, dxt_int rows) {
 // OMP_NUM_THREADS, or else the number of CPUs that the process may use.
 void dxt_set_threads(int count);
 
-// Sets the cache block sizes, which are rounded to whole tiles. 0 restores what BLIS suggests.
+// Sets the cache block sizes, which are rounded to whole tiles. 0 restores the default.
 void dxt_set_block_sizes(dxt_int mc, dxt_int kc, dxt_int nc);
 
 // ---- For printed code: views and loops ----

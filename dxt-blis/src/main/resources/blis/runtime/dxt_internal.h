@@ -9,6 +9,8 @@
 // The order of the largest block that is factored without kernels.
 enum { DXT_LEAF = 24 };
 
+enum { DXT_MOST_THREADS = 1024 };
+
 // How this processor's kernels want one type laid out.
 typedef struct {
   dxt_int tile;               // a multiple of the widths of row and column panels
@@ -86,6 +88,11 @@ static inline dxt_int dxt_max(dxt_int a, dxt_int b) { return a > b ? a : b; }
 
 static inline dxt_int dxt_round_up(dxt_int size, dxt_int grain) {
   return (size + grain - 1) / grain * grain;
+}
+
+// The nearest number of whole tiles, but at least one.
+static inline dxt_int dxt_nearest_tiles(dxt_int size, dxt_int tile) {
+  return dxt_max(tile, (size + tile / 2) / tile * tile);
 }
 
 static inline dxt_range dxt_span(dxt_int begin, dxt_int size, dxt_int extent) {

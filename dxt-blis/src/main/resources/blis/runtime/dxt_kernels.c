@@ -73,7 +73,7 @@ static void update_packed(product *p, dxt_range rows, dxt_range columns) {
 }
 
 static void multiply_packed(dxt_team *team, product *p) {
-  for_strips(team, p, dxt_block_size(team, DXT_MC), update_packed);
+  for_strips(team, p, dxt_round_up(dxt_block_size(team, DXT_MC) / 2, p->k->b.width), update_packed);
 }
 
 void dxt_gemm_kernel(dxt_team *team, dxt_scalar alpha, dxt_matrix A, dxt_matrix B, dxt_scalar beta,
@@ -155,7 +155,7 @@ void dxt_unpacked_kernel(dxt_team *team, dxt_scalar alpha, dxt_matrix A, dxt_mat
     return;
   }
   product p = product_of(alpha, A, B, beta, C, c_shape);
-  for_strips(team, &p, 2 * dxt_block_size(team, DXT_MC), update_unpacked);
+  for_strips(team, &p, dxt_block_size(team, DXT_MC), update_unpacked);
 }
 
 // ---- Solves ----
@@ -187,7 +187,7 @@ void dxt_trsm_kernel(dxt_team *team, dxt_scalar alpha, dxt_matrix T, dxt_shape s
   const dxt_int mr = k->a.width, nr = k->b.width, last = dxt_round_up(P.columns, nr) - nr;
   const bool forward = shape & DXT_UPPER;
   dxt_number a = k->entries->number(alpha);
-  DXT_FOR_SHARES(share, team, P.rows, dxt_block_size(team, DXT_MC), mr) {
+  DXT_FOR_SHARES(share, team, P.rows, dxt_round_up(dxt_block_size(team, DXT_MC) / 2, mr), mr) {
     for (dxt_int j = 0; j <= last; j += nr) {
       for (dxt_int i = share.current.begin; i < share.current.end; i += mr)
         solve_tile(k, &a, &T, forward, &P, &X, i, forward ? j : last - j);

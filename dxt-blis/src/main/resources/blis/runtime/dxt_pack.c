@@ -81,7 +81,7 @@ static dxt_matrix pack(dxt_team *team, dxt_matrix A, dxt_shape shape, bool inver
   const dxt_int length = dxt_round_up(A.columns, k->b.width);
   const dxt_matrix P = panels(A, form, buffer);
   if (A.columns == 0) return P;
-  DXT_FOR_SHARES(share, team, A.rows, 2 * dxt_block_size(team, DXT_MC), k->geometry.tile) {
+  DXT_FOR_SHARES(share, team, A.rows, dxt_block_size(team, DXT_MC), k->geometry.tile) {
     if (shape == DXT_GENERAL) {
       pack_general(dxt_rows(A, share.current), form, length, dxt_rows(P, share.current));
     } else {
@@ -123,7 +123,7 @@ dxt_matrix dxt_blank_rows(dxt_matrix like, void *buffer) {
 void dxt_axpy_and_pack(dxt_team *team, dxt_scalar alpha, dxt_matrix X, dxt_matrix Y, dxt_matrix P) {
   const dxt_kernels *k = &dxt_kernels_for[Y.type];
   if (Y.columns == 0) return;
-  DXT_FOR_SHARES(i, team, Y.rows, 2 * dxt_block_size(team, DXT_MC), k->geometry.tile) {
+  DXT_FOR_SHARES(i, team, Y.rows, dxt_block_size(team, DXT_MC), k->geometry.tile) {
     const dxt_matrix sum = dxt_rows(Y, i.current);
     k->entries->axpy(alpha, dxt_rows(X, i.current), sum, DXT_GENERAL, (dxt_range){0, Y.columns});
     pack_general(sum, k->a, dxt_round_up(Y.columns, k->b.width), dxt_rows(P, i.current));

@@ -10,7 +10,7 @@
 
 #include "dxt_internal.h"
 
-enum { MAX_THREADS = 1024, HUGE_PAGE = 2 << 20 };
+enum { HUGE_PAGE = 2 << 20 };
 
 // Calls tend to come in runs, and waking a thread takes as long as a small one.
 static const double AWAKE_SECONDS = 1e-3;
@@ -19,7 +19,7 @@ static struct {
   atomic_bool owned;  // whoever sets this may use the next five
   char *room;
   size_t room_bytes;
-  pthread_t workers[MAX_THREADS];
+  pthread_t workers[DXT_MOST_THREADS];
   int worker_count;
   dxt_job *job;
   _Alignas(64) atomic_int seats;  // in the job, still free
@@ -84,7 +84,6 @@ static void *work(void *unused) {
 }
 
 int dxt_hire(int wanted) {
-  wanted = (int)dxt_min(wanted, MAX_THREADS);
   if (pool.worker_count >= wanted - 1) return wanted;
   // The program's signals are not for our threads.
   sigset_t all, callers;

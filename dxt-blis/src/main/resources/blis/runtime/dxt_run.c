@@ -37,14 +37,14 @@ static long variable(const char *name) {
 }
 
 static int wanted_threads(double worth) {
-  if (forced) worth = CPU_SETSIZE;
+  if (forced) worth = DXT_MOST_THREADS;
   if (worth < 2) return 1;
   long count = chosen_threads;
   if (count <= 0) count = variable("DXT_NUM_THREADS");
   if (count <= 0) count = variable("OMP_NUM_THREADS");
   cpu_set_t cpus;
   if (count <= 0) count = sched_getaffinity(0, sizeof cpus, &cpus) == 0 ? CPU_COUNT(&cpus) : 1;
-  count = dxt_min(count, CPU_SETSIZE);
+  count = dxt_min(count, DXT_MOST_THREADS);
   return worth < (double)count ? (int)worth : (int)count;
 }
 
@@ -52,7 +52,7 @@ static dxt_geometry chosen_geometry(dxt_type type) {
   dxt_geometry g = dxt_geometry_of(type);
   for (int i = 0; i < DXT_IB; i++) {
     const dxt_int chosen = chosen_blocks[i];
-    if (chosen > 0) g.blocks[i] = dxt_max(g.tile, (chosen + g.tile / 2) / g.tile * g.tile);
+    if (chosen > 0) g.blocks[i] = dxt_nearest_tiles(chosen, g.tile);
   }
   return g;
 }

@@ -26,31 +26,35 @@ struct dxt_team {
   dxt_place home;
 };
 
+// A view of one of several equal groups, made from that of the whole team.
+static dxt_team group(const dxt_team *whole, int position, int copy, int count) {
+  dxt_team team = *whole;
+  team.copy = copy;
+  team.members = whole->size / count;
+  team.shared.ledger += 2 * position;
+  team.aside.ledger += 2 * position;
+  team.cache_count /= count;
+  team.caches += copy * team.cache_count;
+  return team;
+}
+
 void dxt_take_part(dxt_job *job, int id) {
   const int sockets = job->topology.sockets, each = job->topology.caches_per_socket;
-  const int count = dxt_team_count(job);
-  const dxt_place here = sockets * each > 1 ? dxt_here() : (dxt_place){0, 0};
-  dxt_team self = {.job = job, .copy = id, .size = 1, .self = &self}, teams[count];
-  dxt_team *const caches = teams + 1 + sockets;
-  for (int i = 0; i < count; i++) {
-    const bool is_socket = i > 0 && i <= sockets;
-    const int copy = i == 0 ? 0 : is_socket ? i - 1 : i - 1 - sockets;
-    teams[i] = (dxt_team){.job = job,
-                          .copy = copy,
-                          .size = job->size,
-                          .members = job->size / (i == 0      ? 1
-                                                  : is_socket ? sockets
-                                                              : sockets * each),
-                          .shared = {.ledger = job->ledgers + 2 * i},
-                          .aside = {.ledger = job->ledgers + 2 * i + 1},
-                          .self = &self,
-                          .sockets = teams + 1,
-                          .caches = caches + (is_socket ? copy * each : copy),
-                          .cache_count = i == 0      ? sockets * each
-                                         : is_socket ? each
-                                                     : 1,
-                          .home = {here.socket % sockets, here.socket * each + here.cache % each}};
-  }
+  const int caches = sockets * each;
+  const dxt_place here = caches > 1 ? dxt_here() : (dxt_place){0, 0};
+  dxt_team self = {.job = job, .copy = id, .size = 1, .self = &self}, teams[dxt_team_count(job)];
+  teams[0] = (dxt_team){.job = job,
+                        .size = job->size,
+                        .members = job->size,
+                        .shared = {.ledger = job->ledgers},
+                        .aside = {.ledger = job->ledgers + 1},
+                        .self = &self,
+                        .sockets = teams + 1,
+                        .caches = teams + 1 + sockets,
+                        .cache_count = caches,
+                        .home = {here.socket % sockets, here.socket * each + here.cache % each}};
+  for (int i = 0; i < sockets; i++) teams->sockets[i] = group(teams, 1 + i, i, sockets);
+  for (int i = 0; i < caches; i++) teams->caches[i] = group(teams, 1 + sockets + i, i, caches);
   job->task(teams, job->arguments);
   dxt_join(teams);
 }
@@ -69,8 +73,7 @@ dxt_int dxt_block_size(const dxt_team *team, dxt_bound which) {
 }
 
 dxt_int dxt_whole_tiles(const dxt_team *team, dxt_int size) {
-  const dxt_int tile = team->job->geometry.tile;
-  return dxt_max(tile, (size + tile / 2) / tile * tile);
+  return dxt_nearest_tiles(size, team->job->geometry.tile);
 }
 
 void dxt_report(dxt_team *team, dxt_int position, bool stop) {

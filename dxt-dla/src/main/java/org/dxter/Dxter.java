@@ -1,5 +1,7 @@
 package org.dxter;
 
+import java.util.Optional;
+
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Ascii;
@@ -255,7 +257,7 @@ public final class Dxter {
    */
   public Race bench(String seed, String... peers) {
     return DxterException.guard(
-        () -> race(List.of(one(target.forBench(settings), seed)), peers).get(0));
+        () -> race(List.of(one(target.forBench(settings), seed)), Optional.empty(), peers).get(0));
   }
 
   /**
@@ -264,18 +266,23 @@ public final class Dxter {
    * @param seeds as for {@link #generateAll}
    */
   public List<Race> benchAll(List<String> seeds, String... peers) {
-    return DxterException.guard(
-        () ->
-            race(
-                new Generator(target, target.forBench(settings), seeds)
-                    .generateAll(Search.Progress.SILENT),
-                peers));
+    return DxterException.guard(() -> race(forBench(seeds), Optional.empty(), peers));
   }
 
-  private List<Race> race(List<Generated> generated, String... peers) {
+  /** Races the routines of a built {@code libdxtblas.so}, called by their standard names. */
+  public List<Race> benchLibrary(Path library, List<String> seeds, String... peers) {
+    Optional<String> file = Optional.of(library.toAbsolutePath().toString());
+    return DxterException.guard(() -> race(forBench(seeds), file, peers));
+  }
+
+  private List<Generated> forBench(List<String> seeds) {
+    return new Generator(target, target.forBench(settings), seeds).generateAll(Search.Progress.SILENT);
+  }
+
+  private List<Race> race(List<Generated> generated, Optional<String> library, String... peers) {
     try (Workshop workshop = new Workshop(System.getenv())) {
       List<String> libraries = Stream.of(peers).map(Harness::peer).toList();
-      Function<Generated, String> driver = target.bench(generated, libraries, workshop);
+      Function<Generated, String> driver = target.bench(generated, library, libraries, workshop);
       return generated.stream().map(each -> Harness.race(each, driver.apply(each))).toList();
     }
   }

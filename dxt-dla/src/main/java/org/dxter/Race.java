@@ -11,7 +11,7 @@ import org.dxter.internal.dla.generate.Output;
  *
  * @param type the element type: s, d, c or z
  * @param entries dxter first, then each peer
- * @param absent the usual peers that could not take part, with the reason
+ * @param absent the peers that could not take part, with the reason
  */
 public record Race(
     String seed, char type, Map<String, Long> sizes, List<Entry> entries, List<String> absent) {
@@ -26,7 +26,7 @@ public record Race(
    *
    * @param setting its threads, or its grid and block size
    * @param seconds the median over the rounds
-   * @param ratio this contender's time over dxter's; above 1, dxter is faster
+   * @param ratio the median over the rounds of this contender's time over dxter's; above 1, dxter is faster
    * @param right whether its result agrees with the system's LAPACK
    */
   public record Entry(

@@ -31,7 +31,7 @@ import org.dxter.internal.dla.print.Listing;
 
 /** The threaded target: C on BLIS's microkernels. */
 public final class Blis implements Target {
-  private static final double RACE_FLOPS = 1e11;
+  private static final double RACE_FLOPS = 2e11;
 
   @Override
   public String name() {
@@ -114,7 +114,7 @@ public final class Blis implements Target {
 
   @Override
   public Function<Generated, String> bench(
-      List<Generated> generated, List<String> peers, Workshop workshop) {
+      List<Generated> generated, Optional<String> library, List<String> peers, Workshop workshop) {
     build(generated, workshop, "bench.cpp", "-O3");
     return each -> {
       List<String> arguments = new ArrayList<>(List.of("" + generated.indexOf(each)));
@@ -122,6 +122,7 @@ public final class Blis implements Target {
       Map<String, String> variables = new HashMap<>(threads(each.parameter("threads")));
       // The peers' threads must stop spinning within the pause between two turns.
       variables.putAll(Map.of("KMP_BLOCKTIME", "10", "OPENBLAS_THREAD_TIMEOUT", "24"));
+      library.ifPresent(file -> variables.put("DXT_LIBRARY", file));
       return Harness.finished(workshop.run("driver", arguments, variables));
     };
   }

@@ -1,5 +1,7 @@
 package org.dxter.internal.blis;
 
+import java.util.Iterator;
+
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
@@ -35,11 +37,12 @@ final class Project {
     Listing winners = new Listing(0);
     Listing exports = new Listing(2);
     Set<String> functions = new HashSet<>();
-    List<String> texts = Parallel.map(routines, Sources::routine, Search.Progress.SILENT);
+    Iterator<String> texts =
+        Parallel.map(routines, Sources::routine, Search.Progress.SILENT).iterator();
     for (Routine routine : routines) {
       BlisPrinter entry = new BlisPrinter(routine.first(), "");
       String file = "src/" + entry.function() + ".c";
-      files.put(file, texts.get(functions.size()));
+      files.put(file, texts.next());
       sources.add(file);
       functions.add(entry.function());
       prototypes.line(entry.prototype() + ";");

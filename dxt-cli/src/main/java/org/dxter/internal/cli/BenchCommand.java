@@ -27,11 +27,18 @@ final class BenchCommand extends SearchCommand {
       description = "Another shared library to race: BLAS and LAPACK, or ScaLAPACK for elemental.")
   List<String> peers = new ArrayList<>();
 
+  @Option(
+      names = "--library",
+      paramLabel = "FILE",
+      description = "Race a built libdxtblas.so in place of code generated for this size.")
+  @Nullable Path library;
+
   @Override
   public Integer call() {
     Dxter dxter = dxter();
     tell(String.join(", ", seeds) + ": compiling and racing");
-    List<Race> races = dxter.benchAll(seeds, peers.toArray(String[]::new));
+    String[] more = peers.toArray(String[]::new);
+    List<Race> races = library == null ? dxter.benchAll(seeds, more) : dxter.benchLibrary(library, seeds, more);
     report(races, races.stream().flatMap(race -> lines(race).stream()).toList());
     if (chart != null) {
       Race.writeChart(races, chart);

@@ -1,5 +1,7 @@
 package org.dxter.internal.cli;
 
+import org.dxter.Race;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Lists;
@@ -180,6 +182,15 @@ class ThreadedLibraryTest {
         .noneMatch(line -> line.matches(".*(mm|rk|r2k|trsm|trf|tri|uum|gst)(t?_|_ex)?"));
   }
 
+  @Test
+  void benchRacesTheBuiltLibrary() {
+    Dxter dxter = Dxter.forTarget("blis").size(200).threads(2);
+    Path built = project.resolve("build/libdxtblas.so");
+    assertThat(dxter.benchLibrary(built, List.of("lu")).get(0).entries())
+        .hasSizeGreaterThan(1)
+        .allMatch(Race.Entry::right);
+  }
+
   /** The routines touch no entry themselves, so only the runtime and the callers are rebuilt. */
   @ParameterizedTest
   @ValueSource(strings = {"address,undefined", "thread"})
@@ -195,8 +206,15 @@ class ThreadedLibraryTest {
             c++ $flags ../build/CMakeFiles/verify.dir/test/*.o $objects -lblis -o verify
             ./conventions sanitized
             OMP_NUM_THREADS=1 ./verify glance strict
+            echo 'void __wrap_dxt_wait(void *team) { (void)team; }' >restless.c
+            cc $flags conventions.o blas.o lapack.o restless.c $objects -Wl,--wrap=dxt_wait \\
+              -lblis -lm -o restless
+            test $1 != thread || TSAN_OPTIONS=halt_on_error=1 ./restless sanitized 2>&1 || true
             """,
             sanitizer);
     assertThat(output).startsWith("passed\n").contains("\tlu shape 1\t2 to 7 threads\tpass");
+    assertThat(output.contains("ThreadSanitizer: data race"))
+        .as("a race is seen once the waits are taken out")
+        .isEqualTo(sanitizer.equals("thread"));
   }
 }

@@ -167,7 +167,10 @@ public final class Elemental implements Target {
 
   @Override
   public Function<Generated, String> bench(
-      List<Generated> generated, List<String> peers, Workshop workshop) {
+      List<Generated> generated, Optional<String> library, List<String> peers, Workshop workshop) {
+    if (library.isPresent()) {
+      throw new Refusal("target elemental's library is all headers, so there is none to race");
+    }
     return each -> race(each, peers, workshop);
   }
 

@@ -73,7 +73,7 @@ public final class Typing {
 
   // A search asks the same few questions again and again, on several threads.
   private final Map<Signature, Optional<Type>> results = new ConcurrentHashMap<>();
-  private final Map<Signature, Formula> costs = new ConcurrentHashMap<>();
+  private final Map<Map.Entry<Signature, Double>, Formula> costs = new ConcurrentHashMap<>();
   private final Map<Expr.Apply, List<Operation>> candidates = new ConcurrentHashMap<>();
   private final Map<String, Object> definitions = new ConcurrentHashMap<>();
 
@@ -94,17 +94,21 @@ public final class Typing {
     return new Evaluator(vocabulary, domain, definitions);
   }
 
-  /** An operation's cost on some operands, as a function of {@link #sizes} and {@link #GROUPS}. */
+  /** An operation's cost on some operands outside all loops, as a function of {@link #sizes}. */
   public Formula cost(Signature call) {
+    return cost(call, 1);
+  }
+
+  /** The same where the workers are split into so many {@link #GROUPS}. */
+  public Formula cost(Signature call, double groups) {
     Operation operation = call.operation();
     List<Type> shapeless = call.operands().stream().map(Type::shapeless).toList();
     return costs.computeIfAbsent(
-        new Signature(operation, shapeless),
+        Map.entry(new Signature(operation, shapeless), groups),
         key -> {
           Map<String, Object> scope = bind(operation, call.operands());
-          List<String> variables = new ArrayList<>(operation.sizes());
-          variables.add(GROUPS);
-          scope.putAll(Formula.variables(variables));
+          scope.put(GROUPS, new Formula.Constant(groups));
+          scope.putAll(Formula.variables(operation.sizes()));
           Expr cost = operation.cost().orElse(new Expr.Num(0));
           return Refusal.at(operation.place(), () -> evaluator().formula(cost, scope));
         });

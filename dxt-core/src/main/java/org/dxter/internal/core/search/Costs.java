@@ -74,12 +74,12 @@ public final class Costs {
   }
 
   private double sum(Typing.Signature call) {
-    Formula cost = typing.cost(call);
+    Formula cost = typing.cost(call, groups);
     List<Size> sizes = Typing.sizes(call);
     double sum = 0;
     for (Sample sample : samples) {
-      double[] values = new double[sizes.size() + 1];
-      Arrays.setAll(values, i -> i < sizes.size() ? sample.of(sizes.get(i)) : groups);
+      double[] values = new double[sizes.size()];
+      Arrays.setAll(values, i -> sample.of(sizes.get(i)));
       sum += sample.weight() * checked(cost.at(values), call.operation().place());
     }
     return sum;
@@ -112,13 +112,15 @@ public final class Costs {
   private Optional<Double> ofMode(
       Nest nest, Function<Declaration.Mode, Expr> clause, Sample sample) {
     double extent = nest.range().map(range -> sample.of(range.extent())).orElse(1.0);
-    Map<String, Object> scope = Formula.variables(List.of("extent", Typing.GROUPS));
     return nest.mode()
-        .map(
-            mode -> {
-              Supplier<Formula> read = () -> typing.evaluator().formula(clause.apply(mode), scope);
-              return checked(Refusal.at(mode.place(), read).at(extent, groups), mode.place());
-            });
+        .map(mode -> value(mode, clause.apply(mode), Map.of("extent", new Formula.Constant(extent))));
+  }
+
+  private double value(Declaration.Mode mode, Expr clause, Map<String, Object> known) {
+    Map<String, Object> scope = new HashMap<>(known);
+    scope.put(Typing.GROUPS, new Formula.Constant(groups));
+    Formula formula = Refusal.at(mode.place(), () -> typing.evaluator().formula(clause, scope));
+    return checked(formula.at(), mode.place());
   }
 
   private static double checked(double cost, Place place) {
@@ -149,17 +151,7 @@ public final class Costs {
 
   /** Each worker of a mode that names no groups is one of its own. */
   private double among(Declaration.Mode mode) {
-    return mode.among()
-        .map(
-            count ->
-                Refusal.at(
-                        mode.place(),
-                        () ->
-                            typing
-                                .evaluator()
-                                .formula(count, Formula.variables(List.of(Typing.GROUPS))))
-                    .at(groups))
-        .orElse(Double.POSITIVE_INFINITY);
+    return mode.among().map(count -> value(mode, count, Map.of())).orElse(Double.POSITIVE_INFINITY);
   }
 
   private static List<Sample> iterations(Sample outer, Size.Range range) {

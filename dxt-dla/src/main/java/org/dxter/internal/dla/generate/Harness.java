@@ -1,8 +1,12 @@
 package org.dxter.internal.dla.generate;
 
+import com.google.common.collect.Streams;
+
 import com.google.common.base.Splitter;
 import com.google.common.collect.LinkedListMultimap;
 import com.google.common.collect.ListMultimap;
+import com.google.common.math.Quantiles;
+import com.google.common.primitives.Doubles;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -102,15 +106,15 @@ public final class Harness {
   public static Race race(Generated generated, String output) {
     Map<String, Lap> best = new LinkedHashMap<>();
     for (List<String> fields : lines(output, "times")) {
-      double[] times = fields.stream().skip(4).mapToDouble(Double::parseDouble).sorted().toArray();
-      Lap lap = new Lap(fields.get(2), times[times.length / 2], fields.get(3).equals("right"));
+      double[] times = fields.stream().skip(4).mapToDouble(Double::parseDouble).toArray();
+      Lap lap = new Lap(fields.get(2), Doubles.asList(times), fields.get(3).equals("right"));
       // A wrong result at any setting is what the user must see.
       best.merge(
           fields.get(1),
           lap,
           (a, b) -> !a.right() || (b.right() && a.seconds() <= b.seconds()) ? a : b);
     }
-    double ours = best.values().iterator().next().seconds();
+    Lap ours = best.values().iterator().next();
     List<Race.Entry> entries = new ArrayList<>();
     best.forEach(
         (name, lap) ->
@@ -120,12 +124,22 @@ public final class Harness {
                     lap.setting(),
                     lap.seconds(),
                     generated.flops() / lap.seconds() / 1e9,
-                    lap.seconds() / ours,
+                    lap.over(ours),
                     lap.right())));
     List<String> absent = lines(output, "absent").stream().map(fields -> fields.get(1)).toList();
     return new Race(
         generated.seed().name(), generated.settings().type(), generated.sizes(), entries, absent);
   }
 
-  private record Lap(String setting, double seconds, boolean right) {}
+  private record Lap(String setting, List<Double> times, boolean right) {
+    double seconds() {
+      return Quantiles.median().compute(times);
+    }
+
+    /** The machine's speed drifts, so times are compared within each round. */
+    double over(Lap other) {
+      return Quantiles.median()
+          .compute(Streams.zip(times.stream(), other.times.stream(), (a, b) -> a / b).toList());
+    }
+  }
 }

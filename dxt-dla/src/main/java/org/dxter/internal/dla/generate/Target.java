@@ -51,7 +51,11 @@ public interface Target {
   /** The settings with a size and parallelism that suit this machine, where they name none. */
   Settings forBench(Settings settings);
 
-  /** Builds the bench driver, and returns what runs it on one seed for {@link Harness#race}. */
+  /**
+   * Builds the bench driver, and returns what runs it on one seed for {@link Harness#race}.
+   *
+   * @param library a built library to race in place of the generated code
+   */
   Function<Generated, String> bench(
-      List<Generated> generated, List<String> peers, Workshop workshop);
+      List<Generated> generated, Optional<String> library, List<String> peers, Workshop workshop);
 }
