@@ -23,6 +23,7 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <root>${maven.multiModuleProjectDirectory}</root>
     <antlr.version>4.13.2</antlr.version>
+    <jackson.version>2.23.0</jackson.version>
     <jmh.version>1.37</jmh.version>
   </properties>
 
@@ -91,6 +92,8 @@
                 <artifact>*:*</artifact>
                 <excludes>
                   <exclude>META-INF/MANIFEST.MF</exclude>
+                  <exclude>META-INF/*.SF</exclude>
+                  <exclude>META-INF/*.RSA</exclude>
                   <exclude>**/module-info.class</exclude>
                 </excludes>
               </filter>

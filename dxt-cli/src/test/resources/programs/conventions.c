@@ -13,8 +13,9 @@
 #include <unistd.h>
 
 #include "dxtblas.h"
+#include "dxtblas_gemmt.h"
 
-void sgemm_(), dgemm_(), dgemmt_(), cblas_dgemmt(), dsymm_(), ssyrk_(), dsyrk_(), zherk_(),
+void sgemm_(), dgemm_(), dgemmt_(), dsymm_(), ssyrk_(), dsyrk_(), zherk_(),
     zhemm_(), strsm_(), dtrsm_(), dtrmm_();
 void spotrf_(), dpotrf_(), dpotri_(), dtrtri_(), dsygst_(), sgetrf_(), dgetrf_();
 
@@ -263,6 +264,8 @@ int main(int argc, char **argv) {
   hermitian_diagonals();
   one_triangle();
   bad_reductions();
+  cblas_dgemmt(101, 122, 111, 111, 2, 2, 1, NULL, 1, NULL, 2, 0, NULL, 2);
+  CHECK(strcmp(refused, "DGEMMT 10") == 0);
   static const int edges[] = {48, 49, 160, 161, 440, 441, 1500, 1501};
   for (int i = 0; i < (sanitized ? 6 : 8); i++) {
     const int n = edges[i];

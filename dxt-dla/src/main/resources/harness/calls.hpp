@@ -13,12 +13,6 @@ struct Calls {
   const Problem<T>& problem;
   int info = 0;  // the position, from 1, at which the first call that failed did
 
-  void scale(T beta, Use c) {
-    storage().for_each_entry(c.operand, [&](int i, int j, T& entry) {
-      if (problem.stores(problem.seed.operands[c.operand], i, j)) entry *= beta;
-    });
-  }
-
   void gemm(T alpha, Use a, Use b, T beta, Use c) {
     call("gemm", &a.trans, &b.trans, rows(c), columns(c), columns(a), &alpha, a, b, &beta, c);
   }
@@ -80,7 +74,7 @@ struct Calls {
     const Host<T>& host = problem.operands[x.operand];
     return x.trans == 'N' ? &host.rows : &host.columns;
   }
-  const int* columns(Use x) const { return rows({x.operand, x.trans == 'N' ? 'T' : 'N', 0, 0}); }
+  const int* columns(Use x) const { return rows({x.operand, x.trans == 'N' ? 'T' : 'N', 0, 0, x.kind}); }
 
   // Spells out each matrix, and adds the lengths that Fortran wants for character arguments.
   template <class... Arguments>

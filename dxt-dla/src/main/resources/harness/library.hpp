@@ -81,24 +81,44 @@ class Lapack : public Calls<T, Lapack<T>> {
     library_.call(routine, arguments...);
   }
 
-  void axpy(T alpha, Use x, Use y) {
-    const Host<T>& X = hosts_[x.operand];
-    for_each_entry(y.operand, [&](int i, int j, T& entry) {
-      const T term = x.trans == 'N' ? X.at(X.top + i, X.left + j) : X.at(X.top + j, X.left + i);
-      entry += alpha * (x.trans == 'C' ? conjugate(term) : term);
+  void scale(T beta, Use c) {
+    for_each_column(c, [&](T* column, int, int from, int to) {
+      for (int i = from; i < to; i++) column[i] *= beta;
     });
   }
 
-  // Few libraries have gemmt, so the product is formed whole and added in part.
-  void any_gemmt(T alpha, Use a, Use b, T beta, Use c) {
-    const int n = *this->rows(c), ld = std::max(n, 1);
-    const T zero = 0;
-    std::vector<T> product(std::size_t(n) * n);
-    this->call("gemm", &a.trans, &b.trans, &n, &n, this->columns(a), &alpha, a, b, &zero,
-               product.data(), &ld);
-    for_each_entry(c.operand, [&](int i, int j, T& entry) {
-      if (c.uplo == 'L' ? i >= j : i <= j) entry = beta * entry + product[i + std::size_t(j) * n];
+  void axpy(T alpha, Use x, Use y) {
+    // Into one triangle, only that triangle of X is read.
+    if (y.kind != Kind::matrix && x.kind != Kind::diagonal) x.kind = Kind::matrix;
+    const bool straight = x.kind == Kind::matrix && x.trans == 'N';
+    for_each_column(y, [&](T* column, int j, int from, int to) {
+      const T* const terms = straight ? at(x, 0, j) : nullptr;
+      for (int i = from; i < to; i++) column[i] += alpha * (straight ? terms[i] : entry(x, i, j));
     });
+  }
+
+  void dmm(char side, Use d, Use b) {
+    const T* const factors = at(d, 0, 0);
+    for_each_column(b, [&](T* column, int j, int from, int to) {
+      for (int i = from; i < to; i++) column[i] *= factors[side == 'L' ? i : j];
+    });
+  }
+
+  // The product with a scaled copy of A.
+  void gemdm(T alpha, Use a, Use d, Use b, T beta, Use c) {
+    const int m = *this->rows(a), k = *this->columns(a), ld = std::max(m, 1);
+    static std::vector<T> copy;
+    copy.resize(std::size_t(m) * k);
+    for (int j = 0; j < k; j++) {
+      const T factor = *at(d, j, 0), *const column = a.trans == 'N' ? at(a, 0, j) : nullptr;
+      for (int i = 0; i < m; i++)
+        copy[i + std::size_t(j) * m] = factor * (column ? column[i] : entry(a, i, j));
+    }
+    product(alpha, 'N', copy.data(), ld, b, beta, c);
+  }
+
+  void any_gemmt(T alpha, Use a, Use b, T beta, Use c) {
+    product(alpha, a.trans, at(a, 0, 0), hosts_[a.operand].ld, b, beta, c);
   }
 
   void reduce(int type, Use l, Use a) {
@@ -127,6 +147,52 @@ class Lapack : public Calls<T, Lapack<T>> {
   }
 
  private:
+  T* at(Use x, int i, int j) { return hosts_[x.operand].corner() + i + std::size_t(j) * hosts_[x.operand].ld; }
+
+  // An entry of op(X), whether it is stored or not.
+  T entry(Use x, int i, int j) {
+    if (x.kind == Kind::diagonal) return i == j ? *at(x, i, 0) : 0;
+    if (x.trans != 'N') std::swap(i, j);
+    const bool stored = x.kind == Kind::matrix || i == j || (i > j) == (x.uplo == 'L');
+    if (x.kind == Kind::triangular && (!stored || (i == j && x.diag == 'U'))) return i == j;
+    const T value = stored ? *at(x, i, j) : *at(x, j, i);
+    return (x.trans == 'C') != (!stored && x.kind == Kind::hermitian) ? conjugate(value) : value;
+  }
+
+  // Calls action(column, j, from, to) with the rows that each column stores.
+  template <class Action>
+  void for_each_column(Use x, Action action) {
+    const bool lower = x.kind != Kind::matrix && x.uplo == 'L', upper = x.kind != Kind::matrix && !lower;
+    for (int j = 0; j < *this->columns(x); j++)
+      action(at(x, 0, j), j, lower ? j : 0, upper ? j + 1 : *this->rows(x));
+  }
+
+  // Few libraries have gemmt, so a triangle goes by panels whose corners are formed whole.
+  void product(T alpha, char trans, const T* a, int lda, Use b, T beta, Use c) {
+    const int m = *this->rows(c), n = *this->columns(c), ldb = hosts_[b.operand].ld;
+    const auto gemm = [&](int i, int rows, int j, int columns, T* result, int ld) {
+      this->call("gemm", &trans, &b.trans, &rows, &columns, this->rows(b), &alpha,
+                 a + (trans == 'N' ? i : std::size_t(i) * lda), &lda,
+                 b.trans == 'N' ? at(b, 0, j) : at(b, j, 0), &ldb, &beta, result, &ld);
+    };
+    if (c.kind == Kind::matrix) return gemm(0, m, 0, n, at(c, 0, 0), hosts_[c.operand].ld);
+    const int panel = 256;
+    std::vector<T> corner(panel * panel);
+    for (int j = 0; j < n; j += panel) {
+      const int width = std::min(panel, n - j), top = c.uplo == 'L' ? j + width : 0;
+      const auto each = [&](auto action) {
+        for (int q = 0; q < width; q++) {
+          for (int p = c.uplo == 'L' ? q : 0; p < (c.uplo == 'L' ? width : q + 1); p++)
+            action(*at(c, j + p, j + q), corner[p + q * panel]);
+        }
+      };
+      each([](T& stored, T& copy) { copy = stored; });
+      gemm(j, width, j, width, corner.data(), panel);
+      each([](T& stored, T& copy) { stored = copy; });
+      gemm(top, c.uplo == 'L' ? n - top : j, j, width, at(c, top, j), hosts_[c.operand].ld);
+    }
+  }
+
   const Library& library_;
   std::vector<Host<T>>& hosts_;
 };
@@ -139,5 +205,23 @@ int solve(const Routine<T, Lapack<T>, Operands>& routine, const Library& library
   routine.reference(calls, problem);
   return calls.info;
 }
+
+// The reference's results, with a tolerance that suits the problem's conditioning.
+template <class T>
+struct Expectation {
+  Problem<T> results;
+  int info;
+  bool sound = true;  // false if a matrix that the seed inverts is too near a singular one
+
+  template <class Routine>
+  Expectation(const Routine& routine, const Library& library, const Problem<T>& start)
+      : results(start), info(solve(routine, library, results)) {
+    if (!start.seed.composite) return;
+    Problem<T> nudged = start;
+    nudged.nudge();
+    const bool planted = start.shape.indefinite || start.shape.singular;
+    sound = solve(routine, library, nudged) == info && (info == 0 ? results.allow_for(nudged) : planted);
+  }
+};
 
 }  // namespace harness

@@ -7,7 +7,7 @@
 
 namespace harness {
 
-enum class Kind { scalar, real, matrix, triangular, hermitian, symmetric, pivots };
+enum class Kind { scalar, real, matrix, triangular, hermitian, symmetric, diagonal, pivots };
 
 struct Spec {
   const char* name;
@@ -15,10 +15,12 @@ struct Spec {
   char uplo, diag;    // diag is N, U, or G if the caller gives it
   int rows, columns;  // positions among the seed's sizes, or -1
   bool written;
+  bool temporary;  // the reference needs it, and a printed function has its own
 };
 
 struct Seed {
   int size_count;
+  bool composite;  // of several steps, so that one may be handed an ill-conditioned matrix
   std::vector<Spec> operands;
 
   bool has(Kind kind) const {
@@ -36,6 +38,7 @@ inline bool has_diagonal(const Spec& spec) {
 struct Use {
   int operand;
   char trans, uplo, diag;
+  Kind kind;
 };
 
 struct Case {
@@ -68,6 +71,7 @@ inline std::vector<Case> cases(const Seed& seed, const std::vector<int>& edges, 
     result.push_back(c);
   }
   const std::vector<int> large(seed.size_count, edges.front());
+  if (seed.operands.back().temporary) return result;
   if (most > 0 && seed.has(Kind::hermitian)) result.push_back({large, 1, false, true});
   if (most > 0 && singular &&
       std::any_of(seed.operands.begin(), seed.operands.end(), has_diagonal)) {
@@ -94,22 +98,24 @@ struct Problem {
   Case shape;
   bool unit;
   std::vector<Host<T>> operands;
+  std::vector<Real<T>> slack;  // by operand: what the problem's conditioning adds to the tolerance
 
   // What must not be read holds NaN or, to show a write, a marker.
-  Problem(const Seed& of, const Case& c) : seed(of), shape(c), unit(!c.plain && c.number % 2 == 1) {
+  Problem(const Seed& of, const Case& c) : seed(of), shape(c), unit(!c.plain && c.number % 2 == 1), slack(of.operands.size()) {
     std::minstd_rand random(c.number + 1);
     const T poison = c.number / 2 % 2 == 0 && !c.plain ? T(NAN) : T(-7777);
     for (const Spec& spec : seed.operands) {
-      operands.push_back(spec.rows < 0      ? sample_scalar(spec, random)
-                         : spec.columns < 0 ? no_pivots(spec)
-                                            : sample(spec, poison, random));
+      operands.push_back(spec.rows < 0 ? sample_scalar(spec, random)
+                         : spec.kind == Kind::pivots ? no_pivots(spec)
+                         : spec.kind == Kind::diagonal ? sample_diagonal(spec, random)
+                         : sample(spec, poison, random));
     }
   }
 
   T scalar(int index) const { return operands[index].data[0]; }
   char diagonal(char diag) const { return diag != 'G' ? diag : unit ? 'U' : 'N'; }
-  Use use(int index, char trans, char uplo, char diag) const {
-    return {index, trans, uplo, diagonal(diag)};
+  Use use(int index, char trans, char uplo, char diag, Kind kind) const {
+    return {index, trans, uplo, diagonal(diag), kind};
   }
 
   bool stores(const Spec& spec, int i, int j) const {
@@ -117,23 +123,58 @@ struct Problem {
     return i == j ? diagonal(spec.diag) == 'N' : (i > j) == (spec.uplo == 'L');
   }
 
-  // The most by which a result may differ from this problem's.
-  Real<T> tolerance(int index) const {
-    Real<T> largest = 0;
+  // Calls action(i, j) on the stored entries, with indices into the larger matrix.
+  template <class Action>
+  void for_each_stored(int index, Action action) const {
     const Host<T>& host = operands[index];
     for (int j = 0; j < host.columns; j++) {
       for (int i = 0; i < host.rows; i++) {
-        if (stores(seed.operands[index], i, j)) {
-          largest = std::max(largest, magnitude(host.at(host.top + i, host.left + j)));
-        }
+        if (stores(seed.operands[index], i, j)) action(host.top + i, host.left + j);
       }
     }
+  }
+
+  Real<T> norm(int index) const {
+    Real<T> largest = 1;
+    for_each_stored(index, [&](int i, int j) { largest = std::max(largest, magnitude(operands[index].at(i, j))); });
+    return largest;
+  }
+
+  // Changes the last bits of every matrix.
+  void nudge() {
+    std::minstd_rand random(1);
+    for (int index = 0; index < int(operands.size()); index++) {
+      if (seed.operands[index].columns < 0) continue;
+      for_each_stored(index, [&](int i, int j) {
+        operands[index].at(i, j) *= 1 + (int(random() / 7 % 9) - 4) * std::numeric_limits<Real<T>>::epsilon();
+      });
+    }
+  }
+
+  // Allows for as much as a nudge has changed the results. False if that leaves nothing to check.
+  bool allow_for(const Problem& nudged) {
+    bool sound = true;
+    for (int index = 0; index < int(operands.size()); index++) {
+      if (seed.operands[index].temporary || !seed.operands[index].written) continue;
+      const Real<T> most = norm(index) / 100;
+      for_each_stored(index, [&](int i, int j) {
+        const Real<T> change = 16 * magnitude(operands[index].at(i, j) - nudged.operands[index].at(i, j));
+        slack[index] = std::max(slack[index], change);
+        sound &= change < most;
+      });
+    }
+    return sound;
+  }
+
+  // The most by which a result may differ from this problem's.
+  Real<T> tolerance(int index) const {
     const int length = *std::max_element(shape.sizes.begin(), shape.sizes.end());
-    return (length + 64) * std::numeric_limits<Real<T>>::epsilon() * std::max(largest, Real<T>(1));
+    return (length + 64) * std::numeric_limits<Real<T>>::epsilon() * norm(index) + slack[index];
   }
 
   // Whether an entry of the larger matrix is right: close if it is a result, else the same bits.
   bool agrees(int index, int i, int j, T found, Real<T> tolerance) const {
+    if (seed.operands[index].temporary) return true;
     const Host<T>& host = operands[index];
     const int row = i - host.top, column = j - host.left;
     const bool result = seed.operands[index].written && row >= 0 && row < host.rows &&
@@ -180,6 +221,13 @@ struct Problem {
   Host<T> no_pivots(const Spec& spec) const {
     const int rows = shape.sizes[spec.rows];
     return {rows, 1, 0, 0, rows, 1, std::vector<T>(rows, T(-1))};
+  }
+
+  Host<T> sample_diagonal(const Spec& spec, std::minstd_rand& random) const {
+    const int rows = shape.sizes[spec.rows], ld = std::max(rows, 1);
+    Host<T> host{rows, 1, 0, 0, ld, 1, std::vector<T>(ld)};
+    for (T& value : host.data) value = 1 + std::real(entry(random)) / 2;
+    return host;
   }
 
   Host<T> sample_scalar(const Spec& spec, std::minstd_rand& random) const {

@@ -68,6 +68,20 @@ inline std::vector<Library> load_peers(Peers peers, const Request& request, int 
   return loaded;
 }
 
+template <class T, class Routine>
+Problem<T> expected_results(const Routine& routine, const Problem<T>& start) {
+  Expectation<T> expected(routine, system_lapack(), start);
+  if (!expected.sound) {
+    stop(refused, std::string(routine.name) + " inverts a matrix that is singular, or nearly, at these sizes; choose others with --size");
+  }
+  return std::move(expected.results);
+}
+
+// The name of a seed's candidate, counting from 0.
+inline std::string candidate(std::size_t rank) {
+  return rank == 0 ? "dxter" : "dxter " + std::to_string(rank + 1);
+}
+
 struct Contender {
   std::string name, setting;
   std::function<void()> reset, run;

@@ -10,14 +10,17 @@ void race(int position, const harness::Request& request) {
   const Routine<T>& routine = all_routines<T>().at(position);
   request.require_room<T>(routine.seed, 3);
   const harness::Problem<T> start(routine.seed, request.shape);
-  harness::Problem<T> expected = start, work = start;
-  harness::solve(routine, harness::system_lapack(), expected);
+  const harness::Problem<T> expected = harness::expected_results(routine, start);
+  harness::Problem<T> work = start;
 
   const std::string setting = std::string("threads=") + std::getenv("DXT_NUM_THREADS");
   const auto reset = [&] { work.operands = start.operands; };
   const auto right = [&] { return expected.difference(work).empty(); };
-  std::vector<harness::Contender> contenders{
-      {"dxter", setting, reset, [&] { run_generated(routine, work); }, right}};
+  std::vector<harness::Contender> contenders;
+  for (const Routine<T>& each : all_routines<T>()) {
+    if (std::string_view(each.name) != routine.name) continue;
+    contenders.push_back({harness::candidate(contenders.size()), setting, reset, [&] { run_generated(each, work); }, right});
+  }
 
   // This program holds BLIS, so a peer must be made to call its own BLAS and not that one.
   const harness::Peers usual{{"OpenBLAS", {"libopenblas.so.0"}}, {"BLIS", {"libblis.so.4"}}};
@@ -42,7 +45,7 @@ void race(int position, const harness::Request& request) {
   const double work_per_call =
       std::pow(*std::max_element(request.shape.sizes.begin(), request.shape.sizes.end()), 3.0);
   harness::race(
-      contenders, request.rounds, [] {}, int(std::clamp(5e7 / work_per_call, 1.0, 200.0)));
+      contenders, request.rounds, [] {}, int(std::clamp(1e9 / work_per_call, 1.0, 200.0)));
 }
 
 }  // namespace

@@ -49,13 +49,12 @@ void verify(const harness::Library& lapack, const Effort& effort, const std::vec
     while (end < all.size() && all[end].reference == all[first].reference) end++;
     for (const harness::Case& c : harness::cases(all[first].seed, edges, most_cases, first, true)) {
       const harness::Problem<T> start(all[first].seed, c);
-      harness::Problem<T> expected = start;
-      const int info = harness::solve(all[first], lapack, expected);
-      for (std::size_t i = first; i < end; i++) {
+      const harness::Expectation<T> expected(all[first], lapack, start);
+      for (std::size_t i = first; expected.sound && i < end; i++) {
         for (int repeat = 0; repeat < (effort.every_count ? 4 : 1); repeat++) {
           const int threads = 1 + turn++ % 7;
           dxt_set_threads(threads);
-          tallies[i][threads > 1].add(start, run(all[i], start, expected, info));
+          tallies[i][threads > 1].add(start, run(all[i], start, expected.results, expected.info));
         }
       }
     }

@@ -33,6 +33,9 @@ add_library(dxtblas SHARED)
 add_library(dxtblas::dxtblas ALIAS dxtblas)
 target_link_libraries(dxtblas PRIVATE $<BUILD_INTERFACE:dxtblas_objects>)
 target_link_options(dxtblas PRIVATE "LINKER:--version-script=${PROJECT_SOURCE_DIR}/exports.map")
+# BLIS cannot be unloaded without a leak. And a program may reach these routines only through LAPACK,
+# which a linker that drops unneeded libraries cannot see.
+target_link_options(dxtblas PRIVATE LINKER:-z,nodelete INTERFACE LINKER:--no-as-needed)
 target_include_directories(dxtblas INTERFACE
   "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include;${PROJECT_SOURCE_DIR}/runtime>"
   $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
@@ -42,7 +45,7 @@ file(RELATIVE_PATH prefix_from_pkgconfig
   "${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig" "${CMAKE_INSTALL_PREFIX}")
 configure_file(cmake/dxtblas.pc.in dxtblas.pc @ONLY)
 install(TARGETS dxtblas EXPORT dxtblas)
-install(FILES include/dxtblas.h runtime/dxt_blis.h TYPE INCLUDE)
+install(FILES include/dxtblas.h include/dxtblas_gemmt.h runtime/dxt_blis.h TYPE INCLUDE)
 install(FILES ${PROJECT_BINARY_DIR}/dxtblas.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 install(EXPORT dxtblas NAMESPACE dxtblas:: FILE dxtblasConfig.cmake
   DESTINATION ${CMAKE_INSTALL_LIBDIR}/cmake/dxtblas)

@@ -224,11 +224,16 @@ void dxt_add_sums(dxt_team *team, dxt_matrix sums, dxt_matrix C, dxt_shape shape
 dxt_matrix dxt_pack_rows(dxt_team *team, dxt_matrix A, dxt_shape shape, void *buffer);
 dxt_matrix dxt_pack_columns(dxt_team *team, dxt_matrix B, dxt_shape shape, void *buffer);
 dxt_matrix dxt_pack_solver(dxt_team *team, dxt_matrix T, dxt_shape shape, void *buffer);
+dxt_matrix dxt_temporary(dxt_type type, dxt_int rows, dxt_int columns, void *buffer);
 dxt_matrix dxt_blank(dxt_matrix like, void *buffer);
 dxt_matrix dxt_blank_rows(dxt_matrix like, void *buffer);
 
 void dxt_scale(dxt_team *team, dxt_scalar beta, dxt_matrix C, dxt_shape shape);
-void dxt_axpy(dxt_team *team, dxt_scalar alpha, dxt_matrix X, dxt_matrix Y);
+void dxt_axpy(dxt_team *team, dxt_scalar alpha, dxt_matrix X, dxt_shape x_shape, dxt_matrix Y, dxt_shape y_shape);
+// D is a column that stands for a diagonal matrix.
+void dxt_add_diagonal(dxt_team *team, dxt_scalar alpha, dxt_matrix D, dxt_matrix Y, dxt_shape shape);
+void dxt_scale_rows(dxt_team *team, dxt_matrix D, dxt_matrix B);
+dxt_matrix dxt_pack_scaled_columns(dxt_team *team, dxt_matrix D, dxt_matrix B, void *buffer);
 void dxt_axpy_and_pack(dxt_team *team, dxt_scalar alpha, dxt_matrix X, dxt_matrix Y, dxt_matrix P);
 
 void dxt_gemm_kernel(dxt_team *team, dxt_scalar alpha, dxt_matrix A, dxt_matrix B, dxt_scalar beta,

@@ -53,10 +53,30 @@ void dxt_scale(dxt_team *team, dxt_scalar beta, dxt_matrix C, dxt_shape shape) {
   }
 }
 
-void dxt_axpy(dxt_team *team, dxt_scalar alpha, dxt_matrix X, dxt_matrix Y) {
+void dxt_axpy(dxt_team *team, dxt_scalar alpha, dxt_matrix X, dxt_shape x_shape, dxt_matrix Y, dxt_shape y_shape) {
   if (Y.rows == 0) return;
   DXT_FOR_SHARES(j, team, Y.columns, Y.columns, 1) {
-    dxt_entries_for[Y.type]->axpy(alpha, X, Y, DXT_GENERAL, j.current);
+    if (x_shape == DXT_GENERAL) {
+      dxt_entries_for[Y.type]->axpy(alpha, X, Y, y_shape, j.current);
+    } else {
+      dxt_entries_for[Y.type]->axpy_full(alpha, X, x_shape, Y, j.current);
+    }
+  }
+}
+
+void dxt_add_diagonal(dxt_team *team, dxt_scalar alpha, dxt_matrix D, dxt_matrix Y, dxt_shape shape) {
+  DXT_FOR_SHARES(j, team, Y.columns, Y.columns, 1) {
+    for (dxt_int i = j.current.begin; i < j.current.end; i++) {
+      const dxt_range at = {i, i + 1};
+      dxt_entries_for[Y.type]->axpy(alpha, dxt_rows(D, at), dxt_block(Y, at, at), shape, (dxt_range){0, 1});
+    }
+  }
+}
+
+void dxt_scale_rows(dxt_team *team, dxt_matrix D, dxt_matrix B) {
+  if (B.rows == 0) return;
+  DXT_FOR_SHARES(j, team, B.columns, B.columns, 1) {
+    dxt_entries_for[B.type]->scale_rows(D, dxt_columns(B, j.current));
   }
 }
 

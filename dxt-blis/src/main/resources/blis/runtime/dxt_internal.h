@@ -58,6 +58,10 @@ typedef struct {
 
 dxt_place dxt_here(void);
 
+// How many CPUs the process may use, and how to let the calling thread run on any of them.
+int dxt_cpu_count(void);
+void dxt_unpin(void);
+
 // Runs a job as its thread of this number, until all of its work is done.
 void dxt_take_part(dxt_job *job, int id);
 int dxt_parts(const dxt_team *team);

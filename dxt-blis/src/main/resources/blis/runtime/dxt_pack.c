@@ -110,9 +110,26 @@ dxt_matrix dxt_pack_solver(dxt_team *team, dxt_matrix T, dxt_shape shape, void *
   return pack_columns(team, T, shape, true, buffer);
 }
 
+// Each panel is scaled while it is still in the cache.
+dxt_matrix dxt_pack_scaled_columns(dxt_team *team, dxt_matrix D, dxt_matrix B, void *buffer) {
+  const dxt_kernels *k = &dxt_kernels_for[B.type];
+  const dxt_matrix A = dxt_transpose(B), P = panels(A, k->b, buffer);
+  DXT_FOR_SHARES(i, team, A.columns > 0 ? A.rows : 0, dxt_block_size(team, DXT_MC), k->geometry.tile) {
+    pack_general(dxt_rows(A, i.current), k->b, dxt_round_up(A.columns, k->b.width), dxt_rows(P, i.current));
+    for (dxt_int at = i.current.begin; at < i.current.end; at += k->b.width) {
+      const dxt_matrix panel = dxt_view(B.type, dxt_at(P, at, 0), k->b.width, A.columns, k->b.ld);
+      k->entries->scale_rows(D, dxt_transpose(panel));
+    }
+  }
+  return dxt_transpose(P);
+}
+
+dxt_matrix dxt_temporary(dxt_type type, dxt_int rows, dxt_int columns, void *buffer) {
+  return dxt_view(type, buffer, rows, columns, dxt_round_up(rows, dxt_kernels_for[type].a.width));
+}
+
 dxt_matrix dxt_blank(dxt_matrix like, void *buffer) {
-  const dxt_int ld = dxt_round_up(like.rows, dxt_kernels_for[like.type].a.width);
-  return dxt_view(like.type, buffer, like.rows, like.columns, ld);
+  return dxt_temporary(like.type, like.rows, like.columns, buffer);
 }
 
 dxt_matrix dxt_blank_rows(dxt_matrix like, void *buffer) {

@@ -1,4 +1,4 @@
-// Which caches a thread runs on, as Linux tells. Where it does not, all threads count as on the
+// Which CPUs the process may use, and which caches a thread runs on, as Linux tells. Where it does not, all threads count as on the
 // first, which costs only locality.
 #ifndef _GNU_SOURCE
 #define _GNU_SOURCE
@@ -8,6 +8,32 @@
 #include <stdio.h>
 
 #include "dxt_internal.h"
+
+// BLIS may bring OpenMP with it, which under OMP_PROC_BIND pins the first thread as it loads.
+int omp_get_num_places(void) __attribute__((weak));
+int omp_get_place_num_procs(int place) __attribute__((weak));
+void omp_get_place_proc_ids(int place, int *ids) __attribute__((weak));
+
+static cpu_set_t usable_cpus(void) {
+  cpu_set_t cpus;
+  if (sched_getaffinity(0, sizeof cpus, &cpus) != 0) CPU_ZERO(&cpus);
+  for (int place = 0; omp_get_num_places != NULL && place < omp_get_num_places(); place++) {
+    int ids[omp_get_place_num_procs(place) + 1];
+    omp_get_place_proc_ids(place, ids);
+    for (int i = 0; i < omp_get_place_num_procs(place); i++) CPU_SET(ids[i], &cpus);
+  }
+  return cpus;
+}
+
+int dxt_cpu_count(void) {
+  const cpu_set_t cpus = usable_cpus();
+  return (int)dxt_max(1, CPU_COUNT(&cpus));
+}
+
+void dxt_unpin(void) {
+  const cpu_set_t cpus = usable_cpus();
+  sched_setaffinity(0, sizeof cpus, &cpus);
+}
 
 static dxt_place places[CPU_SETSIZE];
 

@@ -73,6 +73,7 @@ static void rouse(void) {
 }
 
 static void *work(void *unused) {
+  dxt_unpin();
   for (; !pool.closing; rest()) {
     int seat = pool.seats;
     if (seat > 0 && atomic_compare_exchange_strong(&pool.seats, &seat, seat - 1)) {

@@ -1,8 +1,4 @@
 // Sets up a job: its threads, block sizes and workspace.
-#ifndef _GNU_SOURCE
-#define _GNU_SOURCE
-#endif
-#include <sched.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -42,8 +38,7 @@ static int wanted_threads(double worth) {
   long count = chosen_threads;
   if (count <= 0) count = variable("DXT_NUM_THREADS");
   if (count <= 0) count = variable("OMP_NUM_THREADS");
-  cpu_set_t cpus;
-  if (count <= 0) count = sched_getaffinity(0, sizeof cpus, &cpus) == 0 ? CPU_COUNT(&cpus) : 1;
+  if (count <= 0) count = dxt_cpu_count();
   count = dxt_min(count, DXT_MOST_THREADS);
   return worth < (double)count ? (int)worth : (int)count;
 }

@@ -80,6 +80,32 @@ VECTORIZED static void NAME(axpy)(dxt_scalar factor, dxt_matrix X, dxt_matrix Y,
   }
 }
 
+// Adds all of a matrix of which one triangle is stored.
+static void NAME(axpy_full)(dxt_scalar factor, dxt_matrix X, dxt_shape shape, dxt_matrix Y, dxt_range columns) {
+  const T alpha = (T)factor;
+  const dxt_matrix image = shape & DXT_HERMITIAN ? dxt_adjoint(X) : dxt_transpose(X);
+  for (dxt_int j = columns.begin; j < columns.end; j++) {
+    T *const y = NAME(at)(&Y, 0, j);
+    y[j] += TIMES(alpha, NAME(diagonal)(&X, shape, j));
+    for (dxt_int i = 0; i < Y.rows; i++) {
+      const bool stored = (i > j) == ((shape & DXT_LOWER) != 0);
+      if (i != j && (stored || shape & (DXT_SYMMETRIC | DXT_HERMITIAN)))
+        y[i] += TIMES(alpha, NAME(stored)(stored ? &X : &image, i, j));
+    }
+  }
+}
+
+// B lies by columns or by rows.
+VECTORIZED static void NAME(scale_rows)(dxt_matrix D, dxt_matrix B) {
+  const T *restrict const d = (const T *)D.data;
+  const bool by_columns = B.row_step == 1;
+  for (dxt_int j = 0; j < (by_columns ? B.columns : B.rows); j++) {
+    T *restrict const b = by_columns ? NAME(at)(&B, 0, j) : NAME(at)(&B, j, 0);
+    for (dxt_int i = 0; by_columns && i < B.rows; i++) b[i] *= (R)d[i];
+    for (dxt_int i = 0; !by_columns && i < B.columns; i++) b[i] *= (R)d[j];
+  }
+}
+
 VECTORIZED static void NAME(conjugate)(void *entries, dxt_int count) {
   T *const x = entries;
   for (dxt_int i = 0; i < count; i++) x[i] = CONJ(x[i]);
@@ -159,7 +185,7 @@ VECTORIZED static void NAME(solve)(void *tile, dxt_int ld, const void *corner, d
 #include "dxt_typed_lu.h"
 
 static const dxt_entries NAME(entries) = {
-    NAME(number),      NAME(scale),     NAME(axpy),  NAME(conjugate), NAME(pack),
+    NAME(number),      NAME(scale),     NAME(axpy), NAME(axpy_full), NAME(scale_rows), NAME(conjugate), NAME(pack),
     NAME(pack_corner), NAME(merge),     NAME(solve), NAME(chol),      NAME(triinv),
     NAME(trtrmm),      NAME(two_sided), NAME(lu),    NAME(swap_rows)};
 

@@ -90,7 +90,7 @@ VECTORIZED static dxt_int NAME(triinv)(dxt_matrix A, dxt_shape shape) {
     T x[DXT_LEAF] = {0};
     const T inverse = 1 / a[j][j];
     NAME(combine)(x, a[0], DXT_LEAF, a[j], j + 1, A.rows, -inverse);
-    memcpy(a[j], x, sizeof x);
+    memcpy(a[j] + j, x + j, sizeof x - (size_t)j * sizeof *x);
     a[j][j] = inverse;
   }
   NAME(store)(a, shape, &A);

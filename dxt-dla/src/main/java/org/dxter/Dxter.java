@@ -1,5 +1,10 @@
 package org.dxter;
 
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import org.dxter.internal.core.syntax.Source;
+import org.dxter.internal.dla.store.Profile;
+
 import java.util.Optional;
 
 import static java.util.stream.Collectors.joining;
@@ -12,6 +17,7 @@ import java.util.List;
 import java.util.ServiceLoader;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.concurrent.CancellationException;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -40,7 +46,7 @@ import org.dxter.internal.dla.numeric.Checker;
  * System.out.print(best.code());
  * }</pre>
  *
- * <p>A {@code Dxter} is immutable: each option returns a new one. Sizes, grids and thread counts
+ * <p>A {@code Dxter} is immutable: each option returns a new one, and threads may share it. Sizes, grids and thread counts
  * only steer the choice, and the code that is chosen takes any. Bad input throws {@link
  * DxterException}.
  */
@@ -48,15 +54,12 @@ public final class Dxter {
   private static final long MAX_SIZE = Integer.MAX_VALUE;
   private static final long MAX_WORKERS = 1 << 20;
 
-  private final Target target;
-  private final Settings settings;
+  private static final long MAX_CANDIDATES = 100;
 
-  private final Search.Progress progress;
+  private final Session session;
 
-  private Dxter(Target target, Settings settings, Search.Progress progress) {
-    this.progress = progress;
-    this.target = target;
-    this.settings = settings;
+  private Dxter(Session session) {
+    this.session = session;
   }
 
   private static SortedMap<String, Target> installed() {
@@ -76,11 +79,15 @@ public final class Dxter {
     if (target == null) {
       throw new DxterException(Refusal.unknown("target", name, targets()));
     }
-    return new Dxter(target, Settings.DEFAULT, Search.Progress.SILENT);
+    return new Dxter(new Session(target, Settings.DEFAULT, Optional.empty(), Search.Progress.SILENT));
   }
 
   private Dxter with(Settings changed) {
-    return new Dxter(target, changed, progress);
+    return new Dxter(session.with(changed));
+  }
+
+  private Settings settings() {
+    return session.settings();
   }
 
   private static long within(String what, long value, long most) {
@@ -92,25 +99,25 @@ public final class Dxter {
 
   /** Sets one of the seed's sizes. */
   public Dxter size(String name, long value) {
-    return with(settings.size(name, within("a size", value, MAX_SIZE)));
+    return with(settings().size(name, within("a size", value, MAX_SIZE)));
   }
 
   /** Sets all the sizes that have no value of their own. */
   public Dxter size(long value) {
-    return with(settings.parameter(Settings.SIZE, within("a size", value, MAX_SIZE)));
+    return with(settings().parameter(Settings.SIZE, within("a size", value, MAX_SIZE)));
   }
 
   /** Sets the process grid of a distributed target. */
   public Dxter grid(int rows, int columns) {
     return with(
-        settings
+        settings()
             .parameter("r", within("a grid's height", rows, MAX_WORKERS))
             .parameter("c", within("a grid's width", columns, MAX_WORKERS)));
   }
 
   /** Sets the number of threads of a threaded target. */
   public Dxter threads(int count) {
-    return with(settings.parameter("threads", within("the number of threads", count, MAX_WORKERS)));
+    return with(settings().parameter("threads", within("the number of threads", count, MAX_WORKERS)));
   }
 
   /** Sets the element type to choose and to race for: s, d, c or z. */
@@ -118,22 +125,51 @@ public final class Dxter {
     if ("sdcz".indexOf(Ascii.toLowerCase(letter)) < 0) {
       throw new DxterException(Refusal.unknown("type", "" + letter, List.of("s", "d", "c", "z")));
     }
-    return with(settings.type(Ascii.toLowerCase(letter)));
+    return with(settings().type(Ascii.toLowerCase(letter)));
   }
 
   /** Sets the algorithmic block size. */
   public Dxter block(int size) {
-    return with(settings.block((int) within("the block size", size, MAX_WORKERS)));
+    return with(settings().block((int) within("the block size", size, MAX_WORKERS)));
   }
 
   /** Adds the rules and seeds of a {@code .dxt} file, or of all those in a folder. */
   public Dxter knowledge(Path path) {
-    return with(settings.knowledge(path));
+    return with(DxterException.guard(() -> settings().knowledge(path)));
+  }
+
+  /**
+   * Adds rules and seeds from a text.
+   *
+   * @param name what messages call the text, in place of a file's name
+   */
+  public Dxter knowledge(String name, String text) {
+    return with(settings().knowledge(new Source(name, text)));
+  }
+
+  /** Searches with the prices in a profile from {@link #tune}, and uses the choices that it keeps. */
+  public Dxter machine(Path profile) {
+    return with(DxterException.guard(() -> settings().profile(Profile.read(profile, session.target().name()))));
+  }
+
+  /**
+   * Keeps the searches of {@link #generate} and {@link #generateAll} in a file. One is run again only
+   * if a rule that it can reach has changed. A file that cannot be trusted is rebuilt.
+   *
+   * @param complaints hears why, if so
+   */
+  public Dxter space(Path file, Consumer<String> complaints) {
+    return new Dxter(new Session(session.target(), settings(), Optional.of(new Session.SpaceFile(file, complaints)), session.progress()));
+  }
+
+  /** Ends any search with a {@link CancellationException} once a test, asked from any thread, holds. */
+  public Dxter cancelWhen(BooleanSupplier cancelled) {
+    return with(settings().limits(settings().limits().until(cancelled)));
   }
 
   /** Switches off the rules with this name, in which {@code *} stands for any text. */
   public Dxter without(String rule) {
-    return with(settings.without(rule));
+    return with(settings().without(rule));
   }
 
   /**
@@ -142,13 +178,13 @@ public final class Dxter {
    */
   public Dxter locallyBest(int count) {
     within("the number of refinements to keep", count, Integer.MAX_VALUE);
-    return with(settings.limits(settings.limits().keeping(count)));
+    return with(settings().limits(settings().limits().keeping(count)));
   }
 
   /** Sets how many steps a search may take before it is refused. */
   public Dxter budget(long steps) {
     within("the budget", steps, Long.MAX_VALUE);
-    return with(settings.limits(settings.limits().within(steps)));
+    return with(settings().limits(settings().limits().within(steps)));
   }
 
   /**
@@ -156,53 +192,37 @@ public final class Dxter {
    * the seeds or, with only one seed, a batch of loop bodies to search.
    */
   public Dxter onProgress(BiConsumer<Integer, Integer> listener) {
-    return new Dxter(target, settings, listener::accept);
-  }
-
-  private KnowledgeBase knowledgeBase() {
-    return DxterException.guard(() -> new Loader(target, settings).load(List.of()));
+    return new Dxter(new Session(session.target(), settings(), session.space(), listener::accept));
   }
 
   /** The operations that can be generated by name. */
   public List<SeedInfo> seeds() {
-    return knowledgeBase().seeds().stream()
-        .map(
-            seed ->
-                new SeedInfo(
-                    seed.name(),
-                    seed.aliases(),
-                    seed.body().stream().map(Object::toString).collect(joining("; "))))
-        .toList();
+    return DxterException.guard(session::seeds);
   }
 
   /** The rules that the search can apply. */
   public List<RuleInfo> rules() {
-    return rules(knowledgeBase());
-  }
-
-  private static List<RuleInfo> rules(KnowledgeBase knowledge) {
-    Multiset<RuleInfo> instances = LinkedHashMultiset.create();
-    for (Rule rule : knowledge.rules()) {
-      instances.add(
-          new RuleInfo(rule.name(), Ascii.toLowerCase(rule.genre().name()), 1, "" + rule.place()));
-    }
-    for (Operation each : knowledge.vocabulary().operations(Operation.Role.CONVERSION)) {
-      instances.add(new RuleInfo(each.name(), "conversion", 1, "" + each.place()));
-    }
-    return instances.elementSet().stream()
-        .map(rule -> new RuleInfo(rule.name(), rule.kind(), instances.count(rule), rule.place()))
-        .toList();
+    return DxterException.guard(session::rules);
   }
 
   /**
-   * Executes both sides of every instance of some rules, and compares them.
+   * Executes both sides of every instance of some rules, and compares them. A failure comes with
+   * the smallest case found.
    *
    * @param rules names, in which {@code *} stands for any text; none means all
    * @return a verdict for each instance of this target's rules that a name matches
    */
   public List<Verdict> check(String... rules) {
-    List<String> names = orAll(rules);
-    return new Checker(knowledgeBase(), target.simulator()).check(name -> Glob.any(names, name));
+    return DxterException.guard(() -> session.check(orAll(rules)));
+  }
+
+  /**
+   * Warns of rules that fire in the search for no seed, or cost less than their flop count.
+   *
+   * @param rules as for {@link #check}, but none means those added by {@link #knowledge}
+   */
+  public List<String> warnings(String... rules) {
+    return DxterException.guard(() -> session.warnings(List.of(rules)));
   }
 
   /**
@@ -211,15 +231,12 @@ public final class Dxter {
    * @param seed a seed's name, or the path of a {@code .dxt} file that holds one operation
    */
   public Implementation generate(String seed) {
-    return new Implementation(DxterException.guard(() -> one(settings, seed)));
+    return new Implementation(DxterException.guard(() -> session.generate(seed)));
   }
 
-  private Generated one(Settings chosen, String seed) {
-    Generator generator = new Generator(target, chosen, List.of(seed));
-    if (generator.seeds().size() > 1) {
-      throw new Refusal("'" + seed + "' fits " + generator.seeds().size() + " seeds; name one");
-    }
-    return generator.generateAll(progress).get(0);
+  /** Searches for the cheapest implementation of a seed that was built or parsed. */
+  public Implementation generate(Seed seed) {
+    return knowledge(seed.name(), seed.text()).generate(seed.name());
   }
 
   /**
@@ -228,25 +245,44 @@ public final class Dxter {
    * @param seeds names, in which {@code *} stands for any text, or files; none means all
    */
   public List<Implementation> generateAll(String... seeds) {
-    return DxterException.guard(
-            () -> new Generator(target, settings, orAll(seeds)).generateAll(progress))
-        .stream()
-        .map(Implementation::new)
-        .toList();
+    return DxterException.guard(() -> session.generateAll(orAll(seeds))).stream().map(Implementation::new).toList();
+  }
+
+  /** Searches for one seed, and keeps the search open for its ranking and for questions. */
+  public Explanation explain(String seed) {
+    return new Explanation(DxterException.guard(() -> session.explain(seed)));
   }
 
   /**
    * Searches for the winners of several seeds at several shapes.
    *
-   * @param seeds as for {@link #generateAll}
+   * @param seeds as for {@link #generateAll}, but none leaves out the sample programs
    */
   public Library library(String... seeds) {
-    return new Library(
-        target, DxterException.guard(() -> Routine.all(target, settings, orAll(seeds), progress)));
+    return DxterException.guard(() -> new Library(session, Optional.empty(), seeds));
+  }
+
+  /**
+   * Writes a library into a folder. If an earlier one is there, it repeats only the searches that a
+   * changed rule can affect, and rewrites only the files that change.
+   *
+   * @param seeds as for {@link #library}
+   */
+  public Regeneration regenerate(Path folder, String... seeds) {
+    return DxterException.guard(() -> new Library(session, Optional.of(folder), seeds)).write(folder);
   }
 
   private static List<String> orAll(String... names) {
     return names.length == 0 ? List.of("*") : List.of(names);
+  }
+
+  /**
+   * Measures this machine, fits the cost model to it, and writes a profile for {@link #machine}.
+   *
+   * @throws MissingToolException if a compiler or library is not installed
+   */
+  public Tuned tune(Path profile) {
+    return DxterException.guard(() -> new Bench(session).tune(profile));
   }
 
   /**
@@ -256,8 +292,7 @@ public final class Dxter {
    * @throws MissingToolException if a compiler or library is not installed
    */
   public Race bench(String seed, String... peers) {
-    return DxterException.guard(
-        () -> race(List.of(one(target.forBench(settings), seed)), Optional.empty(), peers).get(0));
+    return DxterException.guard(() -> new Bench(session, peers).one(seed));
   }
 
   /**
@@ -266,24 +301,17 @@ public final class Dxter {
    * @param seeds as for {@link #generateAll}
    */
   public List<Race> benchAll(List<String> seeds, String... peers) {
-    return DxterException.guard(() -> race(forBench(seeds), Optional.empty(), peers));
+    return DxterException.guard(() -> new Bench(session, peers).all(seeds, Optional.empty()));
   }
 
   /** Races the routines of a built {@code libdxtblas.so}, called by their standard names. */
   public List<Race> benchLibrary(Path library, List<String> seeds, String... peers) {
-    Optional<String> file = Optional.of(library.toAbsolutePath().toString());
-    return DxterException.guard(() -> race(forBench(seeds), file, peers));
+    return DxterException.guard(() -> new Bench(session, peers).all(seeds, Optional.of(library)));
   }
 
-  private List<Generated> forBench(List<String> seeds) {
-    return new Generator(target, target.forBench(settings), seeds).generateAll(Search.Progress.SILENT);
-  }
-
-  private List<Race> race(List<Generated> generated, Optional<String> library, String... peers) {
-    try (Workshop workshop = new Workshop(System.getenv())) {
-      List<String> libraries = Stream.of(peers).map(Harness::peer).toList();
-      Function<Generated, String> driver = target.bench(generated, library, libraries, workshop);
-      return generated.stream().map(each -> Harness.race(each, driver.apply(each))).toList();
-    }
+  /** Races the best candidates for each seed against each other, and against the peers. */
+  public Contest benchTop(int count, List<String> seeds, String... peers) {
+    within("the number of candidates", count, MAX_CANDIDATES);
+    return DxterException.guard(() -> new Bench(session, peers).top(count, seeds));
   }
 }

@@ -14,7 +14,7 @@ import org.dxter.internal.dla.generate.Output;
 import org.dxter.internal.dla.generate.Workshop;
 import org.dxter.internal.dla.numeric.Verifier;
 
-/** The cheapest implementation that a finished search found for a seed. */
+/** An implementation that a finished search found for a seed. It is immutable. */
 public final class Implementation {
   private final Generated generated;
 
@@ -37,6 +37,11 @@ public final class Implementation {
     return generated.result().best().cost();
   }
 
+  /** The predicted time in seconds, if the search had a {@linkplain Dxter#machine profile}. */
+  public Optional<Double> seconds() {
+    return generated.seconds();
+  }
+
   /** The rules that turn the seed into this code. */
   public List<Step> derivation() {
     return generated.result().best().derivation().stream()
@@ -44,7 +49,7 @@ public final class Implementation {
         .toList();
   }
 
-  /** How many distinct graphs the search saw. */
+  /** How many distinct graphs the search saw: none if the code came from a saved space or a profile. */
   public long graphsSearched() {
     return generated.result().graphs();
   }
@@ -64,9 +69,7 @@ public final class Implementation {
   public Verdict verify() {
     // What cannot be printed must not pass.
     code();
-    Optional<String> failure =
-        new Verifier(generated.knowledge().vocabulary(), generated.target().simulator())
-            .verify(generated.seed(), generated.best().graph());
+    Optional<String> failure = generated.verify();
     return new Verdict("JVM", failure.isEmpty(), failure.orElse(Verifier.TRIALS + " cases"));
   }
 

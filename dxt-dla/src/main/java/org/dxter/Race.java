@@ -1,5 +1,7 @@
 package org.dxter;
 
+import org.jspecify.annotations.Nullable;
+
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -10,7 +12,7 @@ import org.dxter.internal.dla.generate.Output;
  * Generated code timed beside its peers, in one interleaved run.
  *
  * @param type the element type: s, d, c or z
- * @param entries dxter first, then each peer
+ * @param entries dxter first, then any runners-up, then each peer
  * @param absent the peers that could not take part, with the reason
  */
 public record Race(
@@ -28,7 +30,13 @@ public record Race(
    * @param seconds the median over the rounds
    * @param ratio the median over the rounds of this contender's time over dxter's; above 1, dxter is faster
    * @param right whether its result agrees with the system's LAPACK
+   * @param predicted the seconds that the cost model gives dxter's code, if it has a machine profile
    */
   public record Entry(
-      String name, String setting, double seconds, double gflops, double ratio, boolean right) {}
+      String name, String setting, double seconds, double gflops, double ratio, boolean right, @Nullable Double predicted) {
+    /** Whether this is generated code: {@code dxter}, or a runner-up such as {@code dxter 2}. */
+    public boolean ours() {
+      return name.matches("dxter( \\d+)?");
+    }
+  }
 }

@@ -1,4 +1,4 @@
-// Races the generated function against ScaLAPACK, each on every grid and at several block sizes.
+// Races the candidates for one seed against ScaLAPACK, each at several block sizes, and on every grid unless the environment names one.
 #include <optional>
 
 #include "operands.hpp"
@@ -9,12 +9,12 @@ namespace {
 
 template <class T>
 void race(const harness::Request& request, int ranks) {
-  const auto routine = routines<T, harness::Lapack<T>, Operands<T>>().front();
+  const auto candidates = routines<T, harness::Lapack<T>, Operands<T>>();
+  const auto& routine = candidates.front();
   const auto reference = routines<T, BlockCyclic<T>, Operands<T>>().front().reference;
   request.require_room<T>(routine.seed, 2 * ranks + 2);
   const harness::Problem<T> start(routine.seed, request.shape);
-  harness::Problem<T> expected = start;
-  harness::solve(routine, harness::system_lapack(), expected);
+  const harness::Problem<T> expected = harness::expected_results(routine, start);
 
   const harness::Problem<T> tiny(routine.seed, harness::plain(routine.seed, 8));
   const auto trial = [&](const harness::Library& library) {
@@ -30,7 +30,8 @@ void race(const harness::Request& request, int ranks) {
   std::optional<BlockCyclic<T>> theirs;
   std::vector<harness::Contender> contenders;
   for (int height = 1; height <= ranks; height++) {
-    if (ranks % height != 0) continue;
+    const char* const only = std::getenv("DXT_GRID_HEIGHT");
+    if (ranks % height != 0 || (only && height != std::atoi(only))) continue;
     const El::Grid* grid = &grids.emplace_back(El::mpi::COMM_WORLD, height);
     for (int block : request.block > 0 ? std::vector<int>{request.block}
                                        : std::vector<int>{32, 64, 128, 192, 256}) {
@@ -41,8 +42,10 @@ void race(const harness::Request& request, int ranks) {
         El::SetBlocksize(block);
         ours.emplace(start, *grid);
       };
-      contenders.push_back({"dxter", setting, reset, [&] { routine.generated(*ours); },
+      for (std::size_t i = 0; i < candidates.size(); i++) {
+      contenders.push_back({harness::candidate(i), setting, reset, [&, i] { candidates[i].generated(*ours); },
                             [&] { return on_all_ranks(ours->difference(expected).empty()); }});
+      }
       for (const harness::Library& peer : peers) {
         contenders.push_back(
             {peer.name(), setting,

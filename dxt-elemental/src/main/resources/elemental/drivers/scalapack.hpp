@@ -83,14 +83,26 @@ class BlockCyclic : public harness::Calls<T, BlockCyclic<T>> {
     context_.library.call("p" + routine, arguments...);
   }
 
-  void axpy(T alpha, Use x, Use y) {
-    const T one = 1;
-    this->call("geadd", &x.trans, this->rows(y), this->columns(y), &alpha, x, &one, y);
+  void scale(T beta, Use c) {
+    for_each_entry(c.operand, [&](int i, int j, T& entry) {
+      if (this->problem.stores(this->problem.seed.operands[c.operand], i, j)) entry *= beta;
+    });
   }
 
-  void any_gemmt(T, Use, Use, T, Use) {
-    throw harness::Absent(context_.library.name() + " has no general product for one triangle");
+  void axpy(T alpha, Use x, Use y) {
+    const T one = 1;
+    if (x.kind == harness::Kind::diagonal || (x.kind != y.kind && y.kind == harness::Kind::matrix)) {
+      lacks("sum for these structures");
+    } else if (y.kind == harness::Kind::matrix) {
+      this->call("geadd", &x.trans, this->rows(y), this->columns(y), &alpha, x, &one, y);
+    } else {
+      this->call("tradd", &y.uplo, &x.trans, this->rows(y), this->columns(y), &alpha, x, &one, y);
+    }
   }
+
+  void any_gemmt(T, Use, Use, T, Use) { lacks("general product for one triangle"); }
+  void dmm(char, Use, Use) { lacks("product with a diagonal matrix"); }
+  void gemdm(T, Use a, Use d, Use, T, Use) { dmm('R', d, a); }
 
   // Given workspace, this routine has a faster way for the lower solve, and otherwise calls the
   // plain one.
@@ -109,6 +121,10 @@ class BlockCyclic : public harness::Calls<T, BlockCyclic<T>> {
 
  private:
   static constexpr int first = 1;
+
+  [[noreturn]] void lacks(const std::string& what) const {
+    throw harness::Absent(context_.library.name() + " has no " + what);
+  }
 
   std::vector<int> owned(int length, int processes, int me) const {
     std::vector<int> indices;

@@ -24,10 +24,8 @@ using Routine = harness::Routine<T, harness::Lapack<T>, Operands<T>>;
 
 // Empty if this rank ends as LAPACK does: with the same entries, or failing at the same position.
 template <class T>
-std::string run(const Routine<T>& routine, const harness::Library& lapack, const El::Grid& grid,
-                const harness::Problem<T>& start) {
-  harness::Problem<T> expected = start;
-  const int wanted = harness::solve(routine, lapack, expected);
+std::string run(const Routine<T>& routine, const El::Grid& grid, const harness::Problem<T>& start, const harness::Expectation<T>& expected) {
+  const int wanted = expected.info;
   Operands<T> operands(start, grid);
   int info = 0;
   try {
@@ -41,7 +39,7 @@ std::string run(const Routine<T>& routine, const harness::Library& lapack, const
     return "it fails at pivot " + std::to_string(info) + ", and LAPACK at " +
            std::to_string(wanted);
   }
-  return info == 0 ? operands.difference(expected) : "";
+  return info == 0 ? operands.difference(expected.results) : "";
 }
 
 template <class T>
@@ -51,7 +49,9 @@ void verify(const Routine<T>& routine, const harness::Library& lapack, const El:
   for (const harness::Case& c : harness::cases(routine.seed, {large, 0, 1, b - 1, b, b + 1},
                                                most_cases, tally.count, positions)) {
     const harness::Problem<T> start(routine.seed, c);
-    const std::string difference = run(routine, lapack, grid, start);
+    const harness::Expectation<T> expected(routine, lapack, start);
+    if (!on_all_ranks(expected.sound)) continue;
+    const std::string difference = run(routine, grid, start, expected);
     const bool right = on_all_ranks(difference.empty());
     tally.add(start, right || !difference.empty() ? difference : "another rank is wrong");
   }

@@ -5,8 +5,8 @@
 enum { ROW_MAJOR = 101, COLUMN_MAJOR, NO_TRANS = 111, UPPER = 121, NON_UNIT = 131, LEFT = 141 };
 
 void cblas_xerbla(int position, const char *name, const char *format, ...) __attribute__((weak));
-// While this is set, Netlib's cblas_xerbla exchanges positions that are already right here.
-extern int RowMajorStrg __attribute__((weak));
+// By these, Netlib's xerbla_ knows that a call came through CBLAS, and in which order.
+extern int CBLAS_CallFromC __attribute__((weak)), RowMajorStrg __attribute__((weak));
 
 // The Fortran letter for a member of an enumeration.
 static char letter(int value, int first, const char *letters) {
@@ -24,27 +24,36 @@ static char letter(int value, int first, const char *letters) {
                                     : "TN")
 #define EITHER(x, y) (by_rows ? y : x)
 
-// Reports a bad argument by its Fortran position, of which row-major order has exchanged some
-// pairs.
-static void cblas_refuse(const char *name, int layout, int position, const char *pairs) {
-  for (int i = 0; layout == ROW_MAJOR && pairs[i] != 0; i++) {
-    if (pairs[i] == position) {
-      position = pairs[i ^ 1];
-      break;
-    }
-  }
-  if (&RowMajorStrg != NULL) RowMajorStrg = 0;
-  if (cblas_xerbla != NULL) {
-    cblas_xerbla(position + 1, name, "");
-  } else {
-    refuse(name, position + 1);
-  }
+static void tell_netlib(bool from_c, bool by_rows) {
+  if (&CBLAS_CallFromC != NULL) CBLAS_CallFromC = from_c;
+  if (&RowMajorStrg != NULL) RowMajorStrg = by_rows;
 }
 
-#define CBLAS(pairs, call)                                                             \
+// As in Netlib, a bad option goes to cblas_xerbla, and a bad size to xerbla_ as the Fortran routine
+// would report it. The position is the Fortran one, in which row-major order may have exchanged the
+// last two options.
+static void cblas_refuse(const char *name, bool by_rows, int position, int options, bool exchanged) {
+  if (position <= options) {
+    if (by_rows && exchanged && position >= options - 1) position = 2 * options - 1 - position;
+    tell_netlib(false, false);
+    if (cblas_xerbla != NULL) {
+      cblas_xerbla(position + 1, name, "");
+    } else {
+      refuse(name, position + 1);
+    }
+    return;
+  }
+  char fortran[8] = "";
+  for (int i = 0, c; (c = name[strlen("cblas_") + i]) != 0; i++) fortran[i] = (char)(c >= 'a' ? c - 'a' + 'A' : c);
+  tell_netlib(true, by_rows);
+  refuse(fortran, position);
+  tell_netlib(false, false);
+}
+
+#define CBLAS(options, exchanged, call)                                                \
   const bool by_rows = layout == ROW_MAJOR, known = by_rows || layout == COLUMN_MAJOR; \
   const int bad = known ? call : 0;                                                    \
-  if (bad || !known) cblas_refuse(__func__, layout, bad, pairs)
+  if (bad || !known) cblas_refuse(__func__, by_rows, bad, options, exchanged)
 
 // ---- The names. In CBLAS a scalar is an S, whose value V gives. ----
 
@@ -60,7 +69,7 @@ static void cblas_refuse(const char *name, int layout, int position, const char 
   }                                                                                               \
   void cblas_##p##gemm(int layout, int transa, int transb, int m, int n, int k, S alpha,          \
                        const T *a, int lda, const T *b, int ldb, S beta, T *c, int ldc) {         \
-    CBLAS("\1\2\3\4\10\12",                                                                       \
+    CBLAS(2, true,                                                                       \
           gemm(type, TRANS(EITHER(transa, transb)), TRANS(EITHER(transb, transa)), EITHER(m, n),  \
                EITHER(n, m), k, V(T, alpha), EITHER(a, b), EITHER(lda, ldb), EITHER(b, a),        \
                EITHER(ldb, lda), V(T, beta), c, ldc));                                            \
@@ -75,7 +84,7 @@ static void cblas_refuse(const char *name, int layout, int position, const char 
   }                                                                                             \
   void cblas_##p##gemmt(int layout, int uplo, int transa, int transb, int n, int k, S alpha,    \
                         const T *a, int lda, const T *b, int ldb, S beta, T *c, int ldc) {      \
-    CBLAS("\2\3\10\12",                                                                         \
+    CBLAS(3, true,                                                                         \
           gemmt(type, UPLO, TRANS(EITHER(transa, transb)), TRANS(EITHER(transb, transa)), n, k, \
                 V(T, alpha), EITHER(a, b), EITHER(lda, ldb), EITHER(b, a), EITHER(ldb, lda),    \
                 V(T, beta), c, ldc));                                                           \
@@ -90,7 +99,7 @@ static void cblas_refuse(const char *name, int layout, int position, const char 
   }                                                                                                \
   void cblas_##name(int layout, int side, int uplo, int m, int n, S alpha, const T *a, int lda,    \
                     const T *b, int ldb, S beta, T *c, int ldc) {                                  \
-    CBLAS("\3\4", symm(type, hermitian, SIDE, UPLO, EITHER(m, n), EITHER(n, m), V(T, alpha), a,    \
+    CBLAS(2, false, symm(type, hermitian, SIDE, UPLO, EITHER(m, n), EITHER(n, m), V(T, alpha), a,    \
                        lda, b, ldb, V(T, beta), c, ldc));                                          \
   }
 
@@ -102,7 +111,7 @@ static void cblas_refuse(const char *name, int layout, int position, const char 
   }                                                                                              \
   void cblas_##name(int layout, int uplo, int trans, int n, int k, Q alpha, const T *a, int lda, \
                     Q beta, T *c, int ldc) {                                                     \
-    CBLAS("", syrk(type, hermitian, UPLO, FLIP(type, hermitian), n, k, W(R, alpha), a, lda,      \
+    CBLAS(2, false, syrk(type, hermitian, UPLO, FLIP(type, hermitian), n, k, W(R, alpha), a, lda,      \
                    W(R, beta), c, ldc));                                                         \
   }
 
@@ -116,7 +125,7 @@ static void cblas_refuse(const char *name, int layout, int position, const char 
   void cblas_##name(int layout, int uplo, int trans, int n, int k, S alpha, const T *a, int lda,   \
                     const T *b, int ldb, Q beta, T *c, int ldc) {                                  \
     const dxt_scalar given = V(T, alpha);                                                          \
-    CBLAS("", syr2k(type, hermitian, UPLO, FLIP(type, hermitian), n, k,                            \
+    CBLAS(2, false, syr2k(type, hermitian, UPLO, FLIP(type, hermitian), n, k,                            \
                     hermitian &&by_rows ? __builtin_conj(given) : given, a, lda, b, ldb,           \
                     W(R, beta), c, ldc));                                                          \
   }
@@ -130,7 +139,7 @@ static void cblas_refuse(const char *name, int layout, int position, const char 
   }                                                                                             \
   void cblas_##name(int layout, int side, int uplo, int trans, int diag, int m, int n, S alpha, \
                     const T *a, int lda, T *b, int ldb) {                                       \
-    CBLAS("\5\6", trmm(type, solve, SIDE, UPLO, TRANS(trans), letter(diag, NON_UNIT, "NU"),     \
+    CBLAS(4, false, trmm(type, solve, SIDE, UPLO, TRANS(trans), letter(diag, NON_UNIT, "NU"),     \
                        EITHER(m, n), EITHER(n, m), V(T, alpha), a, lda, b, ldb));               \
   }
 

@@ -2,7 +2,7 @@
 #ifndef DXTER_EL_ENTRYWISE_HPP
 #define DXTER_EL_ENTRYWISE_HPP
 
-#include "matrix.hpp"
+#include "redistribute.hpp"
 
 namespace El {
 namespace detail {
@@ -15,6 +15,17 @@ void ForEachInTrapezoid(UpperOrLower uplo, const ElementalMatrix<T>& A, Int offs
     const IR inside =
         InTriangle(uplo, rows, A.LocalHeight(), cols.shift + j * cols.stride - offset);
     for (Int i = inside.beg; i < inside.end; i++) action(i, j);
+  }
+}
+
+// Calls action(i, entry) with global indices, on the entries held here.
+template <typename T, typename Action>
+void ForEachOnDiagonal(ElementalMatrix<T>& A, Action action) {
+  const Progression rows = A.Rows().Mine(A.Grid());
+  Matrix<T>& a = A.Matrix();
+  for (Int j = 0; j < A.LocalWidth(); j++) {
+    const Int i = A.GlobalCol(j);
+    if (i < A.Height() && rows.Has(i)) action(i, *a.Buffer(i / rows.stride, j));
   }
 }
 
@@ -51,12 +62,30 @@ void MakeTrapezoidal(UpperOrLower uplo, ElementalMatrix<T>& A, Int offset = 0) {
 
 template <typename T>
 void FillDiagonal(ElementalMatrix<T>& A, T alpha) {
-  const detail::Progression rows = A.Rows().Mine(A.Grid());
-  Matrix<T>& a = A.Matrix();
+  detail::ForEachOnDiagonal(A, [alpha](Int, T& entry) { entry = alpha; });
+}
+
+// Multiplies A by the diagonal matrix whose entries are the column d.
+template <typename T>
+void DiagonalScale(LeftOrRight side, Orientation orientation, const ElementalMatrix<T>& d, ElementalMatrix<T>& A) {
+  detail::Require(d.Width() == 1 && d.Height() == (side == LEFT ? A.Height() : A.Width()), "the diagonal does not conform");
+  const DistMatrix<T, STAR, STAR> all(d);
+  const Int top = A.ColShift(), stride = A.ColStride();
   for (Int j = 0; j < A.LocalWidth(); j++) {
-    const Int i = A.GlobalCol(j);
-    if (i < A.Height() && rows.Has(i)) *a.Buffer(i / rows.stride, j) = alpha;
+    T* const a = A.Matrix().Buffer(0, j);
+    for (Int i = 0, column = A.GlobalCol(j); i < A.LocalHeight(); i++) {
+      const T factor = all.GetLocal(side == LEFT ? top + i * stride : column, 0);
+      a[i] *= orientation == ADJOINT ? Conj(factor) : factor;
+    }
   }
+}
+
+// Adds a multiple of the column d to the diagonal.
+template <typename T>
+void UpdateDiagonal(ElementalMatrix<T>& A, T alpha, const ElementalMatrix<T>& d) {
+  detail::Require(d.Width() == 1 && d.Height() == Min(A.Height(), A.Width()), "the diagonal does not conform");
+  const DistMatrix<T, STAR, STAR> all(d);
+  detail::ForEachOnDiagonal(A, [&](Int i, T& entry) { entry += alpha * all.GetLocal(i, 0); });
 }
 
 }  // namespace El

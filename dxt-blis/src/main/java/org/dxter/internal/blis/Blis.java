@@ -1,5 +1,9 @@
 package org.dxter.internal.blis;
 
+import org.dxter.internal.core.rules.KnowledgeBase;
+import org.dxter.internal.dla.generate.Tuning;
+import org.dxter.internal.dla.store.Profile;
+
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.ListMultimap;
@@ -55,7 +59,31 @@ public final class Blis implements Target {
 
   @Override
   public String print(Generated generated) {
-    return Sources.single(generated);
+    return Sources.single(generated, "");
+  }
+
+  @Override
+  public String workers(KnowledgeBase knowledge) {
+    long threads = knowledge.parameter("threads");
+    return threads + (threads == 1 ? " thread" : " threads");
+  }
+
+  @Override
+  public Settings alone(Settings settings) {
+    return settings.parameter("threads", 1);
+  }
+
+  @Override
+  public String libraryFile(Generated generated) {
+    return Project.file(generated);
+  }
+
+  @Override
+  public Profile tune(KnowledgeBase knowledge, Workshop workshop) {
+    long threads = knowledge.parameter("threads");
+    Harness.prepareProbes(workshop);
+    compile(runtime(), "tune.cpp", "-O3", workshop);
+    return Tuning.fit(name(), Harness.finished(workshop.run("driver", List.of(), threads(threads))), Map.of("threads", threads));
   }
 
   @Override
@@ -138,27 +166,33 @@ public final class Blis implements Target {
 
   private List<Subject> build(
       List<Generated> generated, Workshop workshop, String driver, String optimization) {
-    workshop.requireLibrary(Workshop.Tool.CC, "blis.h", "blis", "libblis-openmp-dev");
     Map<String, String> files = new LinkedHashMap<>(runtime());
     List<Subject> subjects = new ArrayList<>();
     Listing prototypes = new Listing(0);
     for (Generated each : generated) {
-      BlisPrinter printer = new BlisPrinter(each, "");
+      String suffix = Subject.suffix(generated, subjects.size());
+      BlisPrinter printer = new BlisPrinter(each, suffix);
       subjects.add(new Subject(each.seed().name(), printer.function(), each));
       prototypes.line(printer.prototype() + ";");
-      files.put(printer.function() + ".c", print(each));
+      files.put(printer.function() + ".c", Sources.single(each, suffix));
     }
     Harness.prepare(subjects, workshop);
+    workshop.write(Map.of("generated.h", prototypes.toString()));
+    compile(files, driver, optimization, workshop);
+    return subjects;
+  }
+
+  /** Builds a driver with some C files. */
+  private static void compile(Map<String, String> files, String driver, String optimization, Workshop workshop) {
+    workshop.requireLibrary(Workshop.Tool.CC, "blis.h", "blis", "libblis-openmp-dev");
     workshop.write(files);
     workshop.write(Bundle.files("blis/drivers", driver, "operands.hpp"));
-    workshop.write(Map.of("generated.h", prototypes.toString()));
     String sources =
         files.keySet().stream().filter(name -> name.endsWith(".c")).collect(joining(" "));
     workshop.compile(Workshop.Tool.CC, "-c " + optimization + " " + sources);
     workshop.compile(
         Workshop.Tool.CXX,
-        "%s -std=c++17 -O1 %s -o driver -lblis -lm -pthread -ldl"
-            .formatted(driver, sources.replace(".c", ".o")));
-    return subjects;
+        "%s -std=c++17 %s %s -o driver -lblis -lm -pthread -ldl"
+            .formatted(driver, optimization, sources.replace(".c", ".o")));
   }
 }

@@ -71,7 +71,7 @@ final class BlisPrinter extends Printer {
 
   /** One of the seed's sizes, as an expression. */
   String size(String name) {
-    return requireNonNull(extents().get(new Size.Symbol(name))).iterator().next();
+    return size(new Size.Symbol(name));
   }
 
   private List<String> parameters() {
@@ -94,6 +94,12 @@ final class BlisPrinter extends Printer {
   }
 
   Listing definition() {
+    for (Node.Parameter temporary : program.temporaries().values()) {
+      List<Size> sizes = temporary.type().sizes();
+      body.line(
+          "const dxt_matrix %s = dxt_temporary(%s, %s, %s, %s);"
+              .formatted(top.variable(temporary), type(), size(sizes.get(0)), size(sizes.get(1)), buffer(temporary, top)));
+    }
     print(top);
     Listing out = new Listing(0);
     out.line("// Every thread of the team runs this function.");
@@ -126,10 +132,11 @@ final class BlisPrinter extends Printer {
       if (operand.type().is("pivots")) {
         clashes.add(name + ".rows != " + size("" + operand.type().sizes().get(0)));
         clashes.add("!dxt_valid(" + name + ", DXT_PIVOTS)");
-      } else if (Matrices.isMatrix(operand.type())) {
+      } else if (!Matrices.isScalar(operand.type())) {
         clashes.add("!dxt_valid(" + name + ", " + type() + ")");
       }
     }
+    diagonals().forEach(name -> clashes.add(name + ".columns != 1"));
     out.open("if (" + wrap(clashes, " ||", 6) + ")");
     out.line("return DXT_BAD_OPERANDS;");
     out.close();

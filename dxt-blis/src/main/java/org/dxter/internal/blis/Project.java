@@ -29,8 +29,6 @@ final class Project {
 
   static Map<String, String> of(List<Routine> routines, Map<String, String> runtime) {
     Map<String, String> files = new LinkedHashMap<>();
-    // First, so that a folder left half written is still known as dxter's.
-    files.put("CMakeLists.txt", "");
     List<String> sources = new ArrayList<>();
     List<Subject> subjects = new ArrayList<>();
     Listing prototypes = new Listing(0);
@@ -41,7 +39,7 @@ final class Project {
         Parallel.map(routines, Sources::routine, Search.Progress.SILENT).iterator();
     for (Routine routine : routines) {
       BlisPrinter entry = new BlisPrinter(routine.first(), "");
-      String file = "src/" + entry.function() + ".c";
+      String file = file(routine.first());
       files.put(file, texts.next());
       sources.add(file);
       functions.add(entry.function());
@@ -69,9 +67,13 @@ final class Project {
             "exports.map", exports.toString(),
             "test/generated.h", winners.toString())
         .forEach((name, lines) -> files.put(name, Bundle.fill(bundled(name), lines)));
-    Stream.of("README.md", "abi/abi.h", "abi/blas_names.h", "cmake/dxtblas.pc.in")
+    Stream.of("README.md", "include/dxtblas_gemmt.h", "abi/abi.h", "abi/blas_names.h", "cmake/dxtblas.pc.in")
         .forEach(name -> files.put(name, bundled(name)));
     return files;
+  }
+
+  static String file(Generated generated) {
+    return "src/" + new BlisPrinter(generated, "").function() + ".c";
   }
 
   /** A routine and each of its winners, for the test driver, which gets their prototypes. */

@@ -23,7 +23,10 @@ import org.dxter.internal.dla.generate.Settings;
 final class SizeClasses {
   private static final long LARGE = 3000;
 
-  /** A size that stands for each class. {@code dxt_size_class} has the edges between them. */
+  /** The largest size of each class but the last, as in {@code dxt_size_class}. */
+  private static final ImmutableList<Integer> EDGES = ImmutableList.of(48, 160, 440, 1500);
+
+  /** A size that stands for each class. */
   private static final ImmutableList<Long> TYPICAL = ImmutableList.of(24L, 96L, 240L, 800L, LARGE);
 
   /** The last class has no end. Beside small sizes, those far into it are what counts. */
@@ -88,12 +91,23 @@ final class SizeClasses {
       Generator machine = routine.machines().get((unpacked ? 0 : 2) + (team ? 0 : 1));
       table.add(
           IntStream.range(0, routine.winners().size())
-              .mapToObj(i -> Map.entry(i, machine.cost(routine.winners().get(i), sizes)))
+              .mapToObj(i -> Map.entry(i, isKept(routine.winners().get(i), cell, unpacked) ? 0 : machine.cost(routine.winners().get(i), sizes)))
               .min(Map.Entry.comparingByValue())
               .orElseThrow()
               .getKey());
     }
     return table;
+  }
+
+  /** A choice from a profile serves the classes in which it was measured. */
+  private static boolean isKept(Generated winner, List<Long> cell, boolean real) {
+    return winner.choice().isPresent()
+        && winner.settings().isComplex() != real
+        && winner.sizes().values().stream()
+            .limit(MOST_SIZES)
+            .map(size -> TYPICAL.get((int) EDGES.stream().filter(edge -> size > edge).count()))
+            .toList()
+            .equals(cell);
   }
 
   static int count() {

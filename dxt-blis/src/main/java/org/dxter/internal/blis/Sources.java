@@ -15,21 +15,16 @@ final class Sources {
   private Sources() {}
 
   /** The file that {@code gen} prints. */
-  static String single(Generated generated) {
-    BlisPrinter printer = new BlisPrinter(generated, "");
+  static String single(Generated generated, String suffix) {
+    BlisPrinter printer = new BlisPrinter(generated, suffix);
     Listing out = generated.title();
     out.line("//");
-    out.append(derivation(generated));
+    out.append(generated.derivation(""));
     out.gap();
     out.line("#include \"dxt_blis.h\"");
     out.paragraph(printer.operands());
     out.paragraph(printer.definition());
     return out.toString();
-  }
-
-  private static Listing derivation(Generated generated) {
-    long threads = generated.parameter("threads");
-    return generated.derivation(threads + (threads == 1 ? " thread" : " threads"));
   }
 
   /** The printer for each winner of a routine. */
@@ -48,7 +43,7 @@ final class Sources {
     out.line("#include \"dxt_blis.h\"");
     out.paragraph(chooser.operands());
     for (int i = 0; i < winners.size(); i++) {
-      out.paragraph(derivation(routine.winners().get(i)));
+      out.paragraph(routine.winners().get(i).derivation(""));
       out.paragraph(winners.get(i).definition());
     }
     List<String> axes = SizeClasses.axes(routine.first().seed());

@@ -1,5 +1,9 @@
 package org.dxter.internal.cli;
 
+import com.google.common.collect.Streams;
+import java.util.Optional;
+import org.dxter.Contest;
+
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -33,36 +37,60 @@ final class BenchCommand extends SearchCommand {
       description = "Race a built libdxtblas.so in place of code generated for this size.")
   @Nullable Path library;
 
+  @Option(names = "--top", paramLabel = "K", description = "Race the K best candidates against each other too.")
+  @Nullable Integer top;
+
+  @Option(names = "--keep", description = "With --top: keep the fastest in the --machine profile, for gen and lib.")
+  boolean keep;
+
   @Override
   public Integer call() {
+    if (keep && (top == null || machine == null)) {
+      throw badUsage("--keep needs --top and --machine");
+    } else if (top != null && library != null) {
+      throw badUsage("--top races new code, so it cannot go with --library");
+    }
     Dxter dxter = dxter();
     tell(String.join(", ", seeds) + ": compiling and racing");
     String[] more = peers.toArray(String[]::new);
-    List<Race> races = library == null ? dxter.benchAll(seeds, more) : dxter.benchLibrary(library, seeds, more);
-    report(races, races.stream().flatMap(race -> lines(race).stream()).toList());
+    Optional<Contest> contest = Optional.ofNullable(top).map(count -> dxter.benchTop(count, seeds, more));
+    List<Race> races =
+        contest.map(Contest::races).orElseGet(() -> library == null ? dxter.benchAll(seeds, more) : dxter.benchLibrary(library, seeds, more));
+    List<String> lines = new ArrayList<>();
+    for (int i = 0; i < races.size(); i++) {
+      lines.addAll(lines(races.get(i), contest.isPresent() ? contest.get().decisions().get(i) : List.of()));
+    }
+    report(races, lines);
     if (chart != null) {
       Race.writeChart(races, chart);
     }
-    return races.stream().flatMap(race -> race.entries().stream()).allMatch(Race.Entry::right)
-        ? Main.OK
-        : Main.CHECK_FAILED;
+    if (keep && machine != null) {
+      Streams.forEachPair(
+          races.stream(),
+          contest.orElseThrow().keep(machine).stream(),
+          (race, kept) -> tell(machine + ": keeps '" + kept.name() + "' at " + kept.setting() + " for " + race.seed()));
+    }
+    return races.stream().flatMap(race -> race.entries().stream()).allMatch(Race.Entry::right) ? Main.OK : Main.CHECK_FAILED;
   }
 
-  private static List<String> lines(Race race) {
+  private static List<String> lines(Race race, List<String> decisions) {
     List<List<String>> rows = new ArrayList<>();
-    rows.add(List.of("library", "setting", "seconds", "GFLOP/s", "dxter is", "result"));
+    boolean predicts = race.entries().get(0).predicted() != null;
+    rows.add(List.of("library", "setting", "seconds", "GFLOP/s", "dxter is", "result", predicts ? "predicted" : "", ""));
     for (Race.Entry entry : race.entries()) {
+      int rank = rows.size() - 1;
       rows.add(
           List.of(
               entry.name(),
               entry.setting(),
-              String.format(Locale.ROOT, "%.4g", entry.seconds()),
-              String.format(Locale.ROOT, "%.1f", entry.gflops()),
-              rows.size() == 1 ? "" : String.format(Locale.ROOT, "%.2fx", entry.ratio()),
-              entry.right() ? "right" : "WRONG"));
+              format("%.4g", entry.seconds()),
+              format("%.1f", entry.gflops()),
+              rank == 0 ? "" : format("%.2fx", entry.ratio()),
+              entry.right() ? "right" : "WRONG",
+              entry.predicted() == null ? "" : format("%.4g", entry.predicted()),
+              rank > 0 && rank <= decisions.size() ? decisions.get(rank - 1) : ""));
     }
-    List<String> lines =
-        new ArrayList<>(List.of(race.seed() + ", type " + race.type() + ", " + race.sizes()));
+    List<String> lines = new ArrayList<>(List.of(race.seed() + ", type " + race.type() + ", " + race.sizes()));
     lines.addAll(table(rows));
     lines.addAll(race.absent());
     return lines;

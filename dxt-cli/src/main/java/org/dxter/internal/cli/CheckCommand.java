@@ -12,13 +12,16 @@ import picocli.CommandLine.Parameters;
 
 @Command(
     name = "check",
-    description = "Execute both sides of every rule instance and compare them.")
+    description = "Execute both sides of every rule instance and compare them. Of the rules named or added, warn of those that never fire or cost too little.")
 final class CheckCommand extends Subcommand {
   @Parameters(paramLabel = "RULE", description = "A * stands for any text. Default: all rules.")
   List<String> rules = new ArrayList<>();
 
   @Option(names = "--target", paramLabel = "TARGET", description = "Default: every target.")
   @Nullable String target;
+
+  /** The report on one target. */
+  record Report(List<Verdict> verdicts, List<String> warnings) {}
 
   @Override
   public Integer call() {
@@ -34,10 +37,15 @@ final class CheckCommand extends Subcommand {
       }
     }
     List<String> lines = new ArrayList<>();
+    Map<String, Report> reports = new LinkedHashMap<>();
     verdicts.forEach(
         (name, list) -> {
           List<Verdict> failed = list.stream().filter(verdict -> !verdict.passed()).toList();
           failed.forEach(each -> lines.add("FAIL " + each.subject() + ": " + each.detail()));
+          // A wrong rule may well stop the searches that the warnings come from.
+          List<String> warnings = failed.isEmpty() ? dxter(name).warnings(rules.toArray(String[]::new)) : List.of();
+          warnings.forEach(warning -> lines.add("warning: " + warning));
+          reports.put(name, new Report(list, warnings));
           lines.add(
               name
                   + ": "
@@ -46,7 +54,7 @@ final class CheckCommand extends Subcommand {
                   + list.size()
                   + " rule instances hold");
         });
-    report(verdicts, lines);
+    report(reports, lines);
     return status(verdicts.values().stream().flatMap(List::stream).toList());
   }
 }

@@ -1,5 +1,8 @@
 package org.dxter.internal.cli;
 
+import java.util.stream.Stream;
+import org.dxter.Regeneration;
+
 import com.google.common.collect.Maps;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -10,9 +13,9 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "lib", description = "Write a library as a CMake project.")
+@Command(name = "lib", description = "Write a library as a CMake project, or bring an earlier one up to date.")
 final class LibCommand extends SearchCommand {
-  @Parameters(paramLabel = "SEED", description = SEEDS + " Default: all.")
+  @Parameters(paramLabel = "SEED", description = SEEDS + " Default: all but the sample programs.")
   List<String> seeds = new ArrayList<>();
 
   @Option(
@@ -24,12 +27,21 @@ final class LibCommand extends SearchCommand {
 
   @Override
   public Integer call() {
-    Library library = search(dxter -> dxter.library(seeds.toArray(String[]::new)));
-    library.write(output);
-    Map<String, Integer> winners = Maps.transformValues(library.routines(), List::size);
-    report(winners, List.of());
-    int total = winners.values().stream().mapToInt(count -> count).sum();
-    tell(output + ": " + winners.size() + " routines, with " + total + " winners in all");
+    Regeneration done = search(dxter -> dxter.regenerate(output, seeds.toArray(String[]::new)));
+    done.notes().forEach(this::tell);
+    report(done, done.changes().stream().flatMap(LibCommand::lines).toList());
+    int total = done.winners().values().stream().mapToInt(count -> count).sum();
+    tell(output + ": " + done.winners().size() + " routines, with " + total + " winners in all");
+    tell(
+        format(
+            "%d changed; %d searches run and %d recalled; %d files written and %d deleted",
+            done.changes().size(), done.searched(), done.recalled(), done.written().size(), done.deleted().size()));
     return Main.OK;
+  }
+
+  private static Stream<String> lines(Regeneration.Change change) {
+    return Stream.of(
+        format("%s: %.4e -> %.4e (%+.1f%%) for %s", change.routine(), change.before(), change.after(), 100 * (change.after() / change.before() - 1), change.shape()),
+        "    " + rules(change.gained(), change.lost()));
   }
 }

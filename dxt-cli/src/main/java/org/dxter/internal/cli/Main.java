@@ -4,6 +4,7 @@ import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
 import java.util.Objects;
 import org.dxter.DxterException;
+import picocli.AutoComplete;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -21,7 +22,10 @@ import picocli.CommandLine.Option;
       CheckCommand.class,
       VerifyCommand.class,
       BenchCommand.class,
-      LibCommand.class
+      ExplainCommand.class,
+      LibCommand.class,
+      TuneCommand.class,
+      AutoComplete.GenerateCompletion.class
     })
 public final class Main {
   static final int OK = 0;

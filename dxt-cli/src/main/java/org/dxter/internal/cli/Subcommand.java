@@ -1,5 +1,9 @@
 package org.dxter.internal.cli;
 
+import com.google.errorprone.annotations.FormatMethod;
+import java.util.Locale;
+import java.util.stream.Stream;
+
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -92,6 +96,17 @@ abstract class Subcommand implements Callable<Integer> {
                     .collect(joining("  "))
                     .stripTrailing())
         .toList();
+  }
+
+  @FormatMethod
+  static String format(String text, Object... values) {
+    return String.format(Locale.ROOT, text, values);
+  }
+
+  /** Rules that are used more often, and less. */
+  static String rules(List<String> gained, List<String> lost) {
+    String rules = Stream.concat(gained.stream().map("+"::concat), lost.stream().map("-"::concat)).collect(joining(" "));
+    return rules.isEmpty() ? "the same rules" : rules;
   }
 
   static int status(Collection<Verdict> verdicts) {

@@ -1,5 +1,8 @@
 package org.dxter.internal.cli;
 
+import org.dxter.Dxter;
+import org.dxter.SeedInfo;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -17,6 +20,9 @@ import java.util.stream.Stream;
 /** One run of the command, in this JVM. */
 record Cli(int status, String out, String err) {
   static final Path CHECKOUT = Path.of(System.getProperty("dxter.checkout"));
+
+  static final List<String> PROGRAMS =
+      List.of("spd-solve", "chol-two-sided", "normal-equations", "kalman-update", "weighted-gram", "shared-products");
 
   /** The words of the line, and then paths, which may hold spaces. */
   static Cli run(String line, Object... more) {
@@ -47,6 +53,11 @@ record Cli(int status, String out, String err) {
     String out = new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
     String err = new String(process.getErrorStream().readAllBytes(), StandardCharsets.UTF_8);
     return new Cli(process.waitFor(), out, err);
+  }
+
+  /** The seeds of a library for which none are named. */
+  static List<SeedInfo> librarySeeds(String target) {
+    return Dxter.forTarget(target).seeds().stream().filter(seed -> !PROGRAMS.contains(seed.name())).toList();
   }
 
   static Path write(Path folder, String name, String text) {

@@ -89,7 +89,7 @@ class ThreadedLibraryTest {
   @Test
   void everyWinnerOfEverySeedIsRight() {
     String output = shell("ctest --test-dir build -V");
-    for (SeedInfo seed : Dxter.forTarget("blis").seeds()) {
+    for (SeedInfo seed : Cli.librarySeeds("blis")) {
       assertThat(output).contains("\t" + seed.name() + " shape 1\t2 to 7 threads\tpass\t");
     }
   }
@@ -180,6 +180,34 @@ class ThreadedLibraryTest {
     assertThat(needed)
         .anyMatch(line -> line.endsWith("bli_gks_query_cntx"))
         .noneMatch(line -> line.matches(".*(mm|rk|r2k|trsm|trf|tri|uum|gst)(t?_|_ex)?"));
+  }
+
+  /** BLIS's OpenMP then pins the first thread, whose CPUs the others would inherit. */
+  @Test
+  void threadsSpreadUnderOmpProcBind() {
+    Cli.write(
+        project,
+        "spread.c",
+        """
+        #include <stdio.h>
+        #include <stdlib.h>
+        #include <unistd.h>
+        void dgemm_();
+        int main(void) {
+          const int n = 600;
+          const double one = 1;
+          double *a = calloc(2 * n * n, sizeof *a);
+          dgemm_("N", "N", &n, &n, &n, &one, a, &n, a, &n, &one, a + n * n, &n);
+          usleep(100000);
+          char command[80];
+          sprintf(command, "grep -h Cpus_allowed_list /proc/%d/task/*/status", getpid());
+          return system(command);
+        }
+        """);
+    String all = shell("grep Cpus_allowed_list /proc/self/status");
+    String threads =
+        shell("cc spread.c -Lbuild -ldxtblas -o spread; OMP_PROC_BIND=true LD_LIBRARY_PATH=build ./spread");
+    assertThat(threads.lines()).hasSize(3).endsWith(all.strip());
   }
 
   @Test

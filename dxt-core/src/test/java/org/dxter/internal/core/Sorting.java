@@ -1,5 +1,6 @@
 package org.dxter.internal.core;
 
+
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.List;

@@ -71,7 +71,7 @@ class FusionTest {
       for (Derived fused : new Matrices().fusions(loops, KNOWLEDGE.typing())) {
         found.append(other);
         assertThat(fused.graph().nodes(Loop.class)).hasSize(1);
-        assertThat(verifier.verify(seed, fused.graph())).isEmpty();
+        assertThat(verifier.verify(seed, seed.with(fused.graph()))).isEmpty();
       }
     }
     assertThat(found).hasToString(expected);

@@ -1,5 +1,10 @@
 package org.dxter.internal.elemental;
 
+import com.google.common.collect.Maps;
+import org.dxter.internal.core.rules.KnowledgeBase;
+import org.dxter.internal.dla.generate.Tuning;
+import org.dxter.internal.dla.store.Profile;
+
 import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.LinkedListMultimap;
@@ -99,7 +104,31 @@ public final class Elemental implements Target {
 
   @Override
   public String print(Generated generated) {
-    return Headers.single(generated);
+    return Headers.single(generated, "");
+  }
+
+  @Override
+  public String workers(KnowledgeBase knowledge) {
+    return Headers.grid(knowledge.parameter("r"), knowledge.parameter("c"));
+  }
+
+  @Override
+  public Settings alone(Settings settings) {
+    return settings.parameter("r", 1).parameter("c", 1);
+  }
+
+  @Override
+  public String libraryFile(Generated generated) {
+    return Project.file(generated);
+  }
+
+  @Override
+  public Profile tune(KnowledgeBase knowledge, Workshop workshop) {
+    long ranks = ranks(knowledge);
+    Harness.prepareProbes(workshop);
+    compile(Optional.empty(), workshop, "tune.cpp -O3 -DNDEBUG");
+    Workshop.Run run = launch(workshop, ranks, List.of("" + knowledge.parameter("r")), Map.of());
+    return Tuning.fit(name(), Harness.finished(run), Maps.toMap(List.of("r", "c"), knowledge::parameter));
   }
 
   @Override
@@ -151,7 +180,7 @@ public final class Elemental implements Target {
     List<Subject> subjects = build(generated, installation, workshop, "verify.cpp " + flags);
     ListMultimap<String, Verdict> verdicts = LinkedListMultimap.create();
     for (int[] grid : GRIDS) {
-      Workshop.Run run = launch(workshop, (long) grid[0] * grid[1], List.of("" + grid[0]));
+      Workshop.Run run = launch(workshop, (long) grid[0] * grid[1], List.of("" + grid[0]), Map.of());
       verdicts.putAll(Harness.verdicts(subjects, "grid " + grid[0] + "x" + grid[1], run));
     }
     return verdicts;
@@ -171,50 +200,63 @@ public final class Elemental implements Target {
     if (library.isPresent()) {
       throw new Refusal("target elemental's library is all headers, so there is none to race");
     }
-    return each -> race(each, peers, workshop);
+    return each -> race(generated.stream().filter(other -> other.seed().name().equals(each.seed().name())).toList(), peers, workshop);
   }
 
-  private String race(Generated generated, List<String> peers, Workshop workshop) {
-    long ranks = generated.parameter("r") * generated.parameter("c");
+  private String race(List<Generated> candidates, List<String> peers, Workshop workshop) {
+    Generated first = candidates.get(0);
+    long ranks = ranks(first.knowledge());
+    build(candidates, Optional.empty(), workshop, "bench.cpp -O3 -DNDEBUG");
+    // Candidates are compared on the grid for which they were ranked.
+    Map<String, String> grid = candidates.size() > 1 ? Map.of("DXT_GRID_HEIGHT", "" + first.parameter("r")) : Map.of();
+    return Harness.finished(launch(workshop, ranks, Harness.benchArguments(first, RACE_FLOPS, peers), grid));
+  }
+
+  /** The ranks of a timed run. */
+  private static long ranks(KnowledgeBase knowledge) {
+    long ranks = knowledge.parameter("r") * knowledge.parameter("c");
     int cores = Runtime.getRuntime().availableProcessors();
     if (ranks > cores) {
       throw new Refusal(
-          "a race needs a core for each of its "
+          "a timed run needs a core for each of its "
               + ranks
               + " ranks, but there are "
               + cores
               + "; use a smaller --grid");
     }
-    build(List.of(generated), Optional.empty(), workshop, "bench.cpp -O3 -DNDEBUG");
-    List<String> arguments = Harness.benchArguments(generated, RACE_FLOPS, peers);
-    return Harness.finished(launch(workshop, ranks, arguments));
+    return ranks;
   }
 
   private List<Subject> build(
       List<Generated> generated, Optional<String> installation, Workshop workshop, String driver) {
-    workshop.requireLibrary(MPICXX, "mpi.h", "openblas", "libopenblas-openmp-dev");
     List<Subject> subjects = new ArrayList<>();
     StringBuilder includes = new StringBuilder();
     for (Generated each : generated) {
-      String function = new ElementalPrinter(each, "").function();
+      String suffix = Subject.suffix(generated, subjects.size());
+      String function = new ElementalPrinter(each, suffix).function();
       subjects.add(new Subject(each.seed().name(), "dxter::" + function, each));
-      workshop.write(Map.of("dxter/" + function + ".hpp", print(each)));
+      workshop.write(Map.of("dxter/" + function + ".hpp", Headers.single(each, suffix)));
       includes.append("#include \"dxter/").append(function).append(".hpp\"\n");
     }
     Harness.prepare(subjects, workshop);
     workshop.write(Map.of("generated.hpp", includes.toString()));
-    workshop.write(installation.isEmpty() ? runtime() : Map.of());
-    workshop.write(
-        Bundle.files(
-            "elemental/drivers", "verify.cpp", "bench.cpp", "operands.hpp", "scalapack.hpp"));
-    workshop.compile(
-        MPICXX, driver + " -std=c++17 -o driver " + installation.orElse("") + " -lopenblas -ldl");
+    compile(installation, workshop, driver);
     return subjects;
   }
 
-  private static Workshop.Run launch(Workshop workshop, long ranks, List<String> arguments) {
+  private void compile(Optional<String> installation, Workshop workshop, String driver) {
+    workshop.requireLibrary(MPICXX, "mpi.h", "openblas", "libopenblas-openmp-dev");
+    workshop.write(installation.isEmpty() ? runtime() : Map.of());
+    workshop.write(
+        Bundle.files(
+            "elemental/drivers", "verify.cpp", "bench.cpp", "tune.cpp", "operands.hpp", "scalapack.hpp"));
+    workshop.compile(
+        MPICXX, driver + " -std=c++17 -o driver " + installation.orElse("") + " -lopenblas -ldl");
+  }
+
+  private static Workshop.Run launch(Workshop workshop, long ranks, List<String> arguments, Map<String, String> variables) {
     List<String> command = new ArrayList<>(List.of("-n", "" + ranks, "./driver"));
     command.addAll(arguments);
-    return workshop.run(MPIRUN, command, LAUNCH);
+    return workshop.run(MPIRUN, command, ImmutableMap.<String, String>builder().putAll(LAUNCH).putAll(variables).buildOrThrow());
   }
 }

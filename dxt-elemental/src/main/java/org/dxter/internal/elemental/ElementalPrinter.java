@@ -1,5 +1,8 @@
 package org.dxter.internal.elemental;
 
+import com.google.common.collect.Lists;
+import org.dxter.internal.core.graph.Size;
+
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
@@ -33,7 +36,7 @@ final class ElementalPrinter extends Printer {
       "T g diag El dxter Int Grid DistMatrix Range Min Blocksize LastOffset LogicError ALL"
           + " UnitOrNonUnit MC MR VC VR STAR NORMAL TRANSPOSE ADJOINT LEFT RIGHT LOWER UPPER UNIT"
           + " NON_UNIT END Base Conj DistPermutation Origins origins Model Machine model shapes"
-          + " ceiling cheapest";
+          + " ceiling cheapest Zeros";
 
   /** What Elemental calls the row indices and the column indices. */
   private static final ImmutableList<String> AXES = ImmutableList.of("Col", "Row");
@@ -63,11 +66,17 @@ final class ElementalPrinter extends Printer {
     List<String> clashes =
         declareSizes((name, value) -> sizes.line("const Int " + name + " = " + value + ";"));
     List<String> matrices = matrices();
-    matrices.stream().skip(1).forEach(matrix -> clashes.add(matrix + ".Grid() != g"));
+    Stream.concat(matrices.stream().skip(1), diagonals().stream()).forEach(matrix -> clashes.add(matrix + ".Grid() != g"));
+    diagonals().forEach(name -> clashes.add(name + ".Width() != 1"));
     if (!clashes.isEmpty()) {
       sizes.open("if (" + wrap(clashes, " ||", 6) + ")");
       sizes.line("LogicError(\"" + program.name() + ": the operands do not conform\");");
       sizes.close();
+    }
+    for (Node.Parameter temporary : program.temporaries().values()) {
+      List<Size> extents = temporary.type().sizes();
+      temporaries.line("DistMatrix<T> %s(g);".formatted(top.variable(temporary)));
+      body.line("Zeros(%s, %s, %s);".formatted(top.variable(temporary), size(extents.get(0)), size(extents.get(1))));
     }
     print(top);
     signature().stream()
@@ -86,9 +95,17 @@ final class ElementalPrinter extends Printer {
   }
 
   /** The function that calls whichever of some winners costs least. */
-  Listing choice(List<String> winners) {
+  Listing choice(List<ElementalPrinter> printers) {
     Listing out = opening();
+    List<String> winners = Lists.transform(printers, ElementalPrinter::function);
     String arguments = signature().stream().map(Printer::nameOf).collect(joining(", ", "(", ");"));
+    for (ElementalPrinter kept : printers) {
+      if (kept.generated.choice().isPresent()) {
+        out.open("if (" + wrap(occasion(kept.generated), " &&", 6) + ")");
+        out.line("return shapes::" + kept.function + arguments);
+        out.close();
+      }
+    }
     if (winners.size() > 1) {
       String sizes =
           extents().values().stream().map(each -> ", " + each.iterator().next()).collect(joining());
@@ -103,6 +120,16 @@ final class ElementalPrinter extends Printer {
     out.line("shapes::" + winners.get(0) + arguments);
     out.close();
     return out;
+  }
+
+  /** A choice from a profile serves its own grid, at sizes near those that were measured. */
+  private List<String> occasion(Generated kept) {
+    List<Integer> grid = Headers.sides(kept.workers());
+    String g = matrices().get(0) + ".Grid()";
+    List<String> tests = new ArrayList<>(List.of(g + ".Height() == " + grid.get(0), g + ".Width() == " + grid.get(1)));
+    tests.add((kept.settings().isComplex() ? "!" : "") + "std::is_same<T, Base<T>>::value");
+    kept.sizes().forEach((name, n) -> tests.add("std::abs(std::log2(%s / %s.0)) <= 0.5".formatted(size(new Size.Symbol(name)), n)));
+    return tests;
   }
 
   private Listing opening() {
@@ -144,10 +171,10 @@ final class ElementalPrinter extends Printer {
     return parameters;
   }
 
-  /** The main block size is the caller's to set; any other is as the knowledge base declares it. */
+  /** The main block size is the caller's to set, unless it was measured; any other is as the knowledge base declares it. */
   private String blockSize(Block block) {
-    String own =
-        block.name().equals(Elemental.BLOCK) ? "Blocksize()" : "Int(" + (long) block.value() + ")";
+    String main = generated.choice().map(choice -> "Int(" + choice.block() + ")").orElse("Blocksize()");
+    String own = block.name().equals(Elemental.BLOCK) ? main : "Int(" + (long) block.value() + ")";
     return block.within().map(outer -> "Min(" + own + ", " + blockName(outer) + ")").orElse(own);
   }
 

@@ -1,5 +1,8 @@
 package org.dxter.internal.elemental;
 
+import java.util.regex.Pattern;
+import org.dxter.internal.core.syntax.Refusal;
+
 import com.google.common.base.Ascii;
 import com.google.common.collect.Lists;
 import java.util.List;
@@ -13,20 +16,29 @@ final class Headers {
   private Headers() {}
 
   /** The header that {@code gen} prints. */
-  static String single(Generated generated) {
-    ElementalPrinter printer = new ElementalPrinter(generated, "");
+  static String single(Generated generated, String suffix) {
+    ElementalPrinter printer = new ElementalPrinter(generated, suffix);
     Listing out = generated.title();
     out.line("//");
-    out.append(generated.derivation(machine(generated)));
+    out.append(generated.derivation(block(generated)));
     return enclose(out, printer.function(), "<El.hpp>", printer.definition());
   }
 
-  private static String machine(Generated generated) {
-    return "a %s x %s grid, with nb = %s"
-        .formatted(
-            generated.parameter("r"),
-            generated.parameter("c"),
-            generated.parameter(Elemental.BLOCK));
+  static String grid(long height, long width) {
+    return "a " + height + " x " + width + " grid";
+  }
+
+  /** The height and width in such words. */
+  static List<Integer> sides(String grid) {
+    List<Integer> sides = Pattern.compile("\\d{1,9}").matcher(grid).results().map(side -> Integer.parseInt(side.group())).toList();
+    if (sides.size() != 2) {
+      throw new Refusal("the profile has a choice for '" + grid + "', which is no grid");
+    }
+    return sides;
+  }
+
+  private static String block(Generated generated) {
+    return ", with nb = " + generated.choice().map(choice -> (long) choice.block()).orElse(generated.parameter(Elemental.BLOCK));
   }
 
   /** The printer for each winner of a routine, whose function is in namespace {@code shapes}. */
@@ -44,7 +56,7 @@ final class Headers {
     for (int i = 0; i < winners.size(); i++) {
       Generated winner = routine.winners().get(i);
       code.line("");
-      code.append(winner.derivation(machine(winner)));
+      code.append(winner.derivation(block(winner)));
       code.append(winners.get(i).definition());
       code.paragraph(
           model.cost(
@@ -53,7 +65,7 @@ final class Headers {
     code.gap();
     code.line("}  // namespace shapes");
     ElementalPrinter chooser = new ElementalPrinter(routine.first(), "");
-    code.paragraph(chooser.choice(Lists.transform(winners, ElementalPrinter::function)));
+    code.paragraph(chooser.choice(winners));
     return enclose(routine.first().title(), chooser.function(), "\"../dxter_model.hpp\"", code);
   }
 

@@ -30,7 +30,6 @@ final class Project {
   static Map<String, String> of(List<Routine> routines, Map<String, String> runtime) {
     Project project = new Project();
     ModelPrinter model = new ModelPrinter(routines.get(0).first().knowledge());
-    // First, so that a folder left half written is still known as dxter's.
     project.fill("CMakeLists.txt", "");
     routines.forEach(routine -> project.add(routine, model));
     project.put("runtime/", runtime);
@@ -43,6 +42,10 @@ final class Project {
     project.fill("test/generated.hpp", project.predictions.toString());
     project.fill("example.cpp", example(routines));
     return project.files;
+  }
+
+  static String file(Generated generated) {
+    return "include/dxter/" + new ElementalPrinter(generated, "").function() + ".hpp";
   }
 
   private void put(String folder, Map<String, String> more) {
@@ -58,7 +61,7 @@ final class Project {
   private void add(Routine routine, ModelPrinter model) {
     Program seed = routine.first().seed();
     String function = new ElementalPrinter(routine.first(), "").function();
-    files.put("include/dxter/" + function + ".hpp", Headers.routine(routine, model));
+    files.put(file(routine.first()), Headers.routine(routine, model));
     includes.line("#include \"dxter/" + function + ".hpp\"");
     if (!Subject.hasReference(seed)) {
       return;
@@ -96,6 +99,9 @@ final class Project {
       } else if (operand.type().is("pivots")) {
         out.line("El::DistPermutation " + name + "(grid);");
         arguments.add(name);
+      } else if (operand.type().is("diagonal")) {
+        out.line("Sample " + name + "(n, grid);");
+        arguments.add(name + ".matrix(El::ALL, El::IR(0, 1))");
       } else {
         out.line("Sample " + name + "(n, grid);");
         arguments.add(name + ".matrix");

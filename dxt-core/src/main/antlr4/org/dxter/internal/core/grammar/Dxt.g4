@@ -38,7 +38,7 @@ cull : 'cull' ids ;
 side       : statement+ | assignment ;
 assignment : (ids ':=')? expr ('@' layer=ID)? ;
 statement
-  : ids ':=' expr ('@' layer=ID)? ';'?                                           # assign
+  : (ids | operand) ':=' expr ('@' layer=ID)? ';'?                               # assign
   | (style=ID | style=ID? ('sweep' | peel='peel') split (',' split)*) '{' statement* '}'           # sweep
   ;
 split : ID ID ;

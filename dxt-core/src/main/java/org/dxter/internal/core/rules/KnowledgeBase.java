@@ -23,6 +23,9 @@ import org.dxter.internal.core.syntax.Statement;
 
 /** Declarations put together: a vocabulary, seeds, and rule instances in their phases. */
 public final class KnowledgeBase {
+  /** The condition of a {@code use} whose loops are only for fusing. */
+  private static final Optional<Expr> FUSED = Optional.of(new Expr.Name("fused"));
+
   private final Typing typing;
   private final List<Declaration.Seed> seeds;
   private final List<Rule> written = new ArrayList<>();
@@ -109,6 +112,11 @@ public final class KnowledgeBase {
         name,
         Multimaps.index(rules, rule -> rule.pattern().function()),
         parts.stream().anyMatch(Declaration.Phase::fuses),
+        parts.stream()
+            .flatMap(part -> part.uses().stream())
+            .filter(use -> use.condition().equals(FUSED))
+            .flatMap(use -> instances(use).stream().map(Rule::name))
+            .collect(Collectors.toSet()),
         List.copyOf(planners),
         Set.copyOf(culls));
   }
@@ -132,7 +140,7 @@ public final class KnowledgeBase {
             use.to().map(vocabulary()::layer),
             use.block().map(vocabulary()::block),
             use.mode().map(vocabulary()::mode),
-            use.condition());
+            use.condition().equals(FUSED) ? Optional.empty() : use.condition());
     return written.stream()
         .filter(rule -> !isSimplifier(rule) && rule.layer().isEmpty())
         .filter(rule -> Glob.any(use.names(), rule.name()))

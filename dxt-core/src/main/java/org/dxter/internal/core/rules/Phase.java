@@ -14,13 +14,17 @@ import org.dxter.internal.core.syntax.Declaration;
  *
  * @param rules by the operation at the root of their left side
  * @param fuses whether graphs that survive the cull also have their loops fused
+ * @param fusedOnly the rules whose loops survive only if they are fused
  */
 public record Phase(
     String name,
     ListMultimap<String, Rule> rules,
-    boolean fuses,
+    boolean fuses, Set<String> fusedOnly,
     List<String> planners,
     Set<String> culls) {
+
+  /** The name of the step that fuses two loops. */
+  public static final String FUSE = "fuse";
 
   public boolean culls(Call call) {
     return call.isInterface() && culls.contains(call.layer());

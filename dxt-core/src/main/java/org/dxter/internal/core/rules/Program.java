@@ -1,5 +1,8 @@
 package org.dxter.internal.core.rules;
 
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Maps;
+
 import com.google.common.collect.ImmutableMap;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -20,9 +23,10 @@ import org.dxter.internal.core.syntax.Statement;
  * A seed as a graph, or an implementation of it.
  *
  * @param operands the parameters by name, in the order of the signature
+ * @param temporaries further parameters, whose values before and after are of no account
  */
 public record Program(
-    Declaration.Seed seed, ImmutableMap<String, Node.Parameter> operands, Graph graph) {
+    Declaration.Seed seed, ImmutableMap<String, Node.Parameter> operands, ImmutableMap<String, Node.Parameter> temporaries, Graph graph) {
 
   static Program of(Declaration.Seed seed, Typing typing) {
     for (Statement statement : seed.body()) {
@@ -30,28 +34,46 @@ public record Program(
         throw new Refusal(statement.place(), "a seed cannot hold a loop; put it in a refinement");
       }
     }
-    Map<String, Node.Parameter> operands = new LinkedHashMap<>();
-    for (Operand operand : seed.operands()) {
-      Map<String, Object> sizes = new HashMap<>();
-      operand.type().sizes().forEach(name -> sizes.put(name, new Size.Symbol(name)));
-      Type type = Refusal.at(seed.place(), () -> typing.type(operand.type(), sizes));
-      if (operands.put(operand.name(), new Node.Parameter(operands.size(), "", type)) != null) {
-        throw new Refusal(seed.place(), "two operands are named " + operand.name());
-      }
-    }
+    ImmutableMap<String, Node.Parameter> variables = variables(seed, typing);
     Builder.Site site =
         new Builder.Site(
             seed.name(), typing.vocabulary().topLayer(), Optional.empty(), Optional.empty());
-    Builder builder = new Builder(typing, site, Map.copyOf(operands));
-    builder.run(new Resolver(typing).body(seed.body(), operands.keySet()));
+    Builder builder = new Builder(typing, site, Map.copyOf(variables));
+    builder.run(new Resolver(typing).body(seed.body(), variables.keySet()));
     Graph graph =
         new Graph(
-            builder.assigned().stream().filter(operands::containsKey).map(builder::get).toList());
+            builder.assigned().stream().filter(variables::containsKey).map(builder::get).toList());
     if (graph.results().isEmpty()) {
       throw new Refusal(seed.place(), seed.name() + " changes none of its operands");
     }
     Refusal.at(seed.place(), () -> Schedule.of(graph));
-    return new Program(seed, ImmutableMap.copyOf(operands), graph);
+    int count = seed.operands().size();
+    return new Program(
+        seed,
+        ImmutableMap.copyOf(Maps.filterValues(variables, each -> each.index() < count)),
+        ImmutableMap.copyOf(Maps.filterValues(variables, each -> each.index() >= count)),
+        graph);
+  }
+
+  /** A seed's operands, and then its temporaries. */
+  public static ImmutableMap<String, Node.Parameter> variables(Declaration.Seed seed, Typing typing) {
+    Map<String, Object> sizes = new HashMap<>();
+    for (Operand operand : seed.operands()) {
+      operand.type().sizes().forEach(name -> sizes.put(name, new Size.Symbol(name)));
+    }
+    Map<String, Node.Parameter> variables = new LinkedHashMap<>();
+    for (Operand operand : Iterables.concat(seed.operands(), seed.temporaries())) {
+      Type type = Refusal.at(seed.place(), () -> typing.type(operand.type(), sizes));
+      if (variables.put(operand.name(), new Node.Parameter(variables.size(), "", type)) != null) {
+        throw new Refusal(seed.place(), "two operands are named " + operand.name());
+      }
+    }
+    return ImmutableMap.copyOf(variables);
+  }
+
+  /** The operands, and then the temporaries. */
+  public ImmutableMap<String, Node.Parameter> variables() {
+    return ImmutableMap.<String, Node.Parameter>builder().putAll(operands).putAll(temporaries).buildOrThrow();
   }
 
   public String name() {
@@ -59,7 +81,7 @@ public record Program(
   }
 
   public Program with(Graph implementation) {
-    return new Program(seed, operands, implementation);
+    return new Program(seed, operands, temporaries, implementation);
   }
 
   public boolean writes(Node.Parameter operand) {
@@ -68,6 +90,6 @@ public record Program(
 
   /** The names of the sizes, in order of first use. */
   public List<String> sizes() {
-    return seed.operands().stream().flatMap(o -> o.type().sizes().stream()).distinct().toList();
+    return seed.sizes();
   }
 }

@@ -1,5 +1,7 @@
 package org.dxter.internal.core.rules;
 
+import java.util.stream.Stream;
+
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Joiner;
@@ -142,6 +144,50 @@ public final class Rule {
   /** Whether the rule's heuristic, which sees where each variable comes from, favours a match. */
   public boolean isWorthTrying(Match match) {
     return text.heuristic().isEmpty() || holds(text.heuristic(), scope(match, node -> node));
+  }
+
+  /** All that decides what this instance does. */
+  List<Object> definition() {
+    return List.of(text, left, right, placement);
+  }
+
+  /** The operations on both sides. */
+  public Stream<String> calls() {
+    return Stream.concat(left.calls(), right.stream().flatMap(Statement::calls));
+  }
+
+  /** Why this rule does not apply to a call at its layer, if it does not. */
+  public Optional<Objection> objection(Call root) {
+    Map<String, Node> variables = new LinkedHashMap<>();
+    if (!match(pattern(), root, variables)) {
+      return Optional.of(new Objection(0, "the operands do not have the form " + pattern()));
+    }
+    Match match = new Match(this, root, variables);
+    return unmet(placement.condition(), typing.scope(root))
+        .or(() -> unmet(text.condition(), scope(match, Node::type)))
+        .map(test -> new Objection(1, "the condition '" + test + "' does not hold"))
+        .or(() -> unmet(text.heuristic(), scope(match, node -> node)).map(test -> new Objection(3, "the heuristic '" + test + "' is against it")))
+        .or(() -> refusal(match));
+  }
+
+  /** The first part of a conjunction that fails. */
+  private Optional<Expr> unmet(Optional<Expr> condition, Map<String, Object> scope) {
+    if (condition.isPresent() && condition.get() instanceof Expr.Apply both && both.function().equals("and")) {
+      return unmet(Optional.of(both.argument(0)), scope).or(() -> unmet(Optional.of(both.argument(1)), scope));
+    }
+    return condition.filter(test -> !holds(condition, scope));
+  }
+
+  private Optional<Objection> refusal(Match match) {
+    try {
+      return insist(match).isPresent()
+          ? Optional.empty()
+          : Optional.of(new Objection(4, loopsMade(match, build(match)).stream().allMatch(this::legal)
+              ? "the operands are already within its block size"
+              : "the iterations of its loop depend on each other"));
+    } catch (Typing.Unstored otherTriangle) {
+      return Optional.of(new Objection(2, "it uses a triangle that is not stored"));
+    }
   }
 
   /** Whether more than the types of a call's operands decides if this rule fits it. */

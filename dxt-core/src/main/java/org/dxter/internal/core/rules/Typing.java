@@ -1,5 +1,7 @@
 package org.dxter.internal.core.rules;
 
+import org.dxter.internal.core.syntax.Place;
+
 import com.google.common.collect.Lists;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -88,6 +90,16 @@ public final class Typing {
 
   public Domain domain() {
     return domain;
+  }
+
+  /** The same operations on a machine with other values for some parameters. */
+  public Typing repriced(Map<String, Double> parameters) {
+    List<Declaration> declarations = new ArrayList<>(vocabulary.declarations());
+    parameters.forEach(
+        (name, value) ->
+            declarations.add(
+                new Declaration.Definition(name, List.of(), new Expr.Num(value), new Place("", 0))));
+    return new Typing(new Vocabulary(declarations), domain);
   }
 
   public Evaluator evaluator() {

@@ -31,8 +31,11 @@ public final class Vocabulary {
   private final List<String> layers = new ArrayList<>();
   private final Set<Expr> words = new HashSet<>();
 
+  private final List<Declaration> declarations;
+
   /** Of two declarations of a constant or a trait, the later holds. */
   Vocabulary(List<Declaration> declarations) {
+    this.declarations = List.copyOf(declarations);
     for (Declaration each : declarations) {
       if (each instanceof Declaration.Kind kind) {
         kinds.put(kind.name(), kind);
@@ -52,6 +55,10 @@ public final class Vocabulary {
     }
     operations = Multimaps.index(Iterables.filter(declarations, Operation.class), Operation::name);
     operations.values().forEach(each -> Refusal.at(each.place(), () -> validate(each)));
+  }
+
+  List<Declaration> declarations() {
+    return declarations;
   }
 
   private void add(Declaration.BlockSize size) {
@@ -127,7 +134,7 @@ public final class Vocabulary {
     return words.contains(word);
   }
 
-  Optional<Declaration.Definition> definition(String name) {
+  public Optional<Declaration.Definition> definition(String name) {
     return Optional.ofNullable(definitions.get(name));
   }
 
@@ -135,11 +142,11 @@ public final class Vocabulary {
     return Collections.unmodifiableMap(blocks);
   }
 
-  Block block(String name) {
+  public Block block(String name) {
     return find("block size", name, blocks);
   }
 
-  Declaration.Mode mode(String name) {
+  public Declaration.Mode mode(String name) {
     return find("loop mode", name, modes);
   }
 

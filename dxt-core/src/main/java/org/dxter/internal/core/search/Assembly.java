@@ -60,11 +60,11 @@ record Assembly(Graph start, Derived candidate, Costs costs, Function<Loop, Outc
     Optional<String> flaw = Schedule.conflict(whole).or(() -> domain.objection(whole));
     return flaw.isPresent()
         ? failure(flaw.get())
-        : new Outcome(Optional.of(new Solution(whole, cost, derivation(solved))), Optional.empty());
+        : new Outcome(Optional.of(new Solution(whole, cost, derivation(solved))), Optional.of(candidate), Optional.empty());
   }
 
   private static Outcome failure(String why) {
-    return new Outcome(Optional.empty(), Optional.of(why));
+    return Outcome.failure(Optional.of(why));
   }
 
   private List<Solution.Line> derivation(Map<Body, Solution> solved) {

@@ -1,10 +1,14 @@
 package org.dxter.internal.core.search;
 
+import java.util.Set;
+import java.util.stream.Collectors;
+
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.ConcurrentHashMultiset;
 import com.google.common.collect.Multiset;
 import com.google.common.collect.Multisets;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.atomic.AtomicLong;
 import org.dxter.internal.core.rules.Rule;
 import org.dxter.internal.core.syntax.Refusal;
@@ -14,12 +18,21 @@ final class Budget {
   static final int MAX_NODES = 1_000;
   static final int MAX_DEPTH = 64;
 
-  private final long limit;
+  private final Search.Limits limits;
   private final Multiset<Rule> fired = ConcurrentHashMultiset.create();
   private final AtomicLong spent = new AtomicLong();
 
-  Budget(long limit) {
-    this.limit = limit;
+  Budget(Search.Limits limits) {
+    this.limits = limits;
+  }
+
+  /** Lets the work go on without end. The other limits stay. */
+  void lift() {
+    spent.set(Long.MIN_VALUE);
+  }
+
+  Set<String> fired() {
+    return fired.elementSet().stream().map(Rule::name).collect(Collectors.toSet());
   }
 
   void fired(Rule rule) {
@@ -28,9 +41,11 @@ final class Budget {
 
   /** One unit is a node visited. Work that turns out to repeat another thread's is given back. */
   void spend(long work) {
-    if (spent.addAndGet(work) > limit) {
+    if (limits.cancelled().getAsBoolean()) {
+      throw new CancellationException("the search was cancelled");
+    } else if (spent.addAndGet(work) > limits.budget()) {
       throw exceeded(
-          "used up its budget of " + limit + " steps",
+          "used up its budget of " + limits.budget() + " steps",
           ". If the seed is just large, raise --budget, or try --locally-best 2 or --without fuse");
     }
   }

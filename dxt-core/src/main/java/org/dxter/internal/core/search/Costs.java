@@ -57,7 +57,12 @@ public final class Costs {
   public static Costs outermost(Typing typing, Map<String, Double> sizes) {
     Map<Size, Double> symbols = new HashMap<>();
     sizes.forEach((name, value) -> symbols.put(new Size.Symbol(name), value));
-    return new Costs(typing, List.of(new Sample(1, symbols)), 1);
+    return at(typing, symbols);
+  }
+
+  /** The costs of one run of a graph, whose sizes may be parts of others. */
+  public static Costs at(Typing typing, Map<Size, Double> sizes) {
+    return new Costs(typing, List.of(new Sample(1, sizes)), 1);
   }
 
   /** What the samples take to set up, which triples with each level of loops. */
@@ -65,7 +70,7 @@ public final class Costs {
     return samples.isEmpty() ? 0 : (long) samples.size() * samples.get(0).sizes().size();
   }
 
-  double of(Call call) {
+  public double of(Call call) {
     return call.isView() ? 0 : of(new Typing.Signature(call.operation(), call.operandTypes()));
   }
 
@@ -100,7 +105,7 @@ public final class Costs {
   }
 
   /** What a loop costs beyond its body. */
-  double overhead(Loop loop) {
+  public double overhead(Loop loop) {
     return overheads.computeIfAbsent(
         nest(loop),
         nest ->
@@ -135,7 +140,7 @@ public final class Costs {
   }
 
   /** The costs in a loop's body. Loops over the same range share them. */
-  Costs inside(Loop loop) {
+  public Costs inside(Loop loop) {
     return inner.computeIfAbsent(nest(loop), this::enter);
   }
 

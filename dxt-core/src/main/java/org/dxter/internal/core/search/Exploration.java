@@ -36,18 +36,20 @@ final class Exploration {
   private final List<Problem> path;
   private final Problem problem;
   private final double limit;
+  private final Constraint constraint;
   private final List<Phase> phases;
   private final Set<Visit> seen = new HashSet<>();
   private final Frontier open = new Frontier();
 
-  private Optional<Solution> best = Optional.empty();
+  private Outcome best = Outcome.UNSOLVED;
   private String bestChoices = "";
   private Optional<String> obstacle = Optional.empty();
   private long graphs;
   private long work;
 
   /** The path ends in the problem to solve. Only a cost within the limit is of interest. */
-  Exploration(Search search, List<Problem> path, double limit) {
+  Exploration(Search search, List<Problem> path, double limit, Constraint constraint) {
+    this.constraint = constraint;
     this.limit = limit;
     this.search = search;
     this.path = path;
@@ -89,7 +91,7 @@ final class Exploration {
     }
     Map<Problem, Outcome> bodies = new HashMap<>();
     waves.asMap().values().forEach(wave -> finishAll(wave, bodies));
-    return new Outcome(best, obstacle.filter(why -> best.isEmpty()));
+    return best.best().isPresent() ? best : Outcome.failure(obstacle);
   }
 
   /**
@@ -101,10 +103,7 @@ final class Exploration {
     bodies.values().removeIf(outcome -> outcome.best().isEmpty());
     Map<Problem, Double> limits = new LinkedHashMap<>();
     for (State state : wave) {
-      double left =
-          best.filter(found -> !search.limits.plain())
-              .map(found -> found.cost() * (1 + State.TIE))
-              .orElse(Double.POSITIVE_INFINITY);
+      double left = search.limits.plain() ? Double.POSITIVE_INFINITY : best.cost() * (1 + State.TIE);
       List<Problem> unsolved = new ArrayList<>();
       for (Loop loop : state.graph().nodes(Loop.class)) {
         Outcome known = bodies.get(problem.inside(loop));
@@ -123,9 +122,9 @@ final class Exploration {
   }
 
   private boolean beatsBest(double cost, String choices) {
-    return best.isEmpty()
+    return best.best().isEmpty()
         ? cost <= limit
-        : State.beats(cost, choices, best.get().cost(), bestChoices);
+        : State.beats(cost, choices, best.cost(), bestChoices);
   }
 
   private void fail(String why) {
@@ -177,10 +176,14 @@ final class Exploration {
       return;
     }
     Typing typing = search.knowledge.typing();
-    if (phase.fuses()) {
+    if (phase.fuses() && constraint.fuses()) {
       for (Derived fused : typing.domain().fusions(state.graph(), typing)) {
         offer(state.derived().then(fused), state.phase(), state.choices() + (char) made++);
       }
+    }
+    if (!constraint.mayLeave(phase, state.derived())
+        || state.graph().nodes(Loop.class).stream().anyMatch(loop -> phase.fusedOnly().contains(loop.header().rule()))) {
+      return;
     }
     String choices = state.choices() + (char) made;
     plan(phase, state.derived())
@@ -200,7 +203,7 @@ final class Exploration {
   /** The optimizations of a call, and its locally best refinements. */
   private List<Rule.Match> alternatives(Phase phase, Call call) {
     List<Rule.Match> matches = phase.matches(call);
-    matches.removeIf(match -> !match.rule().isWorthTrying(match));
+    matches.removeIf(match -> !match.rule().isWorthTrying(match) || !constraint.allows().test(match));
     List<Rule.Match> refinements = new ArrayList<>(matches);
     refinements.removeIf(match -> match.rule().genre() != Declaration.Genre.REFINEMENT);
     int kept = search.limits.locallyBest();
@@ -235,7 +238,7 @@ final class Exploration {
                 loop -> bodies.apply(problem.inside(loop)))
             .run(search.knowledge.typing().domain(), cost -> beatsBest(cost, state.choices()));
     if (outcome.best().isPresent()) {
-      best = outcome.best();
+      best = outcome;
       bestChoices = state.choices();
     }
     outcome.obstacle().ifPresent(this::fail);

@@ -1,5 +1,7 @@
 package org.dxter.internal.core.search;
 
+import java.util.Set;
+
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableList;
@@ -8,6 +10,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BooleanSupplier;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import org.dxter.internal.core.graph.Call;
@@ -30,23 +33,33 @@ public final class Search {
    * @param locallyBest how many refinements of each interface to keep
    * @param plain whether to drop no graph for its bound or its outlook
    * @param budget the most nodes to visit
+   * @param cancelled asked at every step
    */
-  public record Limits(int locallyBest, boolean plain, long budget) {
+  public record Limits(int locallyBest, boolean plain, long budget, BooleanSupplier cancelled) {
     /** Keeps every refinement that the bounds do not rule out, and so loses nothing. */
-    public static final Limits DEFAULT = new Limits(Integer.MAX_VALUE, false, 5_000_000);
+    public static final Limits DEFAULT = new Limits(Integer.MAX_VALUE, false, 5_000_000, () -> false);
 
     /** Keeping all of them asks for the plain search. */
     public Limits keeping(int refinements) {
-      return new Limits(refinements, refinements == Integer.MAX_VALUE, budget);
+      return new Limits(refinements, refinements == Integer.MAX_VALUE, budget, cancelled);
     }
 
     public Limits within(long steps) {
-      return new Limits(locallyBest, plain, steps);
+      return new Limits(locallyBest, plain, steps, cancelled);
+    }
+
+    public Limits until(BooleanSupplier stop) {
+      return new Limits(locallyBest, plain, budget, stop);
     }
   }
 
-  /** The winner, and how many distinct graphs the finished search saw. */
-  public record Result(Solution best, long graphs) {}
+  /**
+   * The winner of a finished search.
+   *
+   * @param graphs how many distinct ones it saw
+   * @param fired the names of the rules that applied anywhere
+   */
+  public record Result(Solution best, long graphs, Set<String> fired) {}
 
   /** Hears, from any thread, how many of some jobs are done. */
   public interface Progress {
@@ -68,11 +81,11 @@ public final class Search {
   private final Map<Rank, Double> ranks = new ConcurrentHashMap<>();
   private final AtomicLong graphs = new AtomicLong();
 
-  private Search(KnowledgeBase knowledge, Limits limits, Progress progress) {
+  Search(KnowledgeBase knowledge, Limits limits, Progress progress) {
     this.knowledge = knowledge;
     this.limits = limits;
     this.progress = progress;
-    this.budget = new Budget(limits.budget());
+    this.budget = new Budget(limits);
     this.rewriter = new Rewriter(knowledge.simplifiers(), budget);
     this.bounds = new Bounds(knowledge.phases(), rewriter, budget);
   }
@@ -85,12 +98,12 @@ public final class Search {
   public static Result run(
       KnowledgeBase knowledge, Program seed, Costs costs, Limits limits, Progress progress) {
     Search search = new Search(knowledge, limits, progress);
-    Outcome outcome = search.solve(new Problem(seed.graph(), costs), List.of());
-    if (outcome.best().isEmpty()) {
-      String cause = outcome.obstacle().orElse("its refinements only lead back to each other");
-      throw new Refusal(seed.seed().place(), "no rule can finish " + seed.name() + ": " + cause);
-    }
-    return new Result(outcome.best().get(), search.graphs.get());
+    return search.result(Sections.of(search, seed, costs));
+  }
+
+  Result result(Sections sections) {
+    Solution best = sections.join(section -> solve(section, List.of()).best().orElseThrow());
+    return new Result(best, graphs.get(), budget.fired());
   }
 
   /** Solves a problem, which those on the path wait for. Meeting one of them again ends a cycle. */
@@ -106,7 +119,7 @@ public final class Search {
     }
     budget.requireDepth(path.size() + 1);
     List<Problem> longer = ImmutableList.<Problem>builder().addAll(path).add(problem).build();
-    Exploration exploration = new Exploration(this, longer, limit);
+    Exploration exploration = new Exploration(this, longer, limit, Constraint.NONE);
     Outcome outcome = exploration.run();
     boolean gaveUp = outcome.best().isEmpty() && Double.isFinite(limit);
     // No thread waits for another. If two solve the same problem, only the first one's work counts.

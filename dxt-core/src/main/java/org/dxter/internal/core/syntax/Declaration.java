@@ -54,10 +54,25 @@ public sealed interface Declaration
   record Mode(String name, Optional<Expr> among, Expr share, Expr cost, Place place)
       implements Declaration {}
 
-  /** An operation to implement. */
+  /**
+   * An operation to implement.
+   *
+   * @param temporaries storage that its code provides for itself
+   */
   record Seed(
-      String name, List<String> aliases, List<Operand> operands, List<Statement> body, Place place)
-      implements Declaration {}
+      String name, List<String> aliases, List<Operand> operands, List<Operand> temporaries,
+      List<Statement> body, Place place)
+      implements Declaration {
+    /** The names of the sizes, in order of first use. */
+    public List<String> sizes() {
+      return operands.stream().flatMap(each -> each.type().sizes().stream()).distinct().toList();
+    }
+
+    /** The same signature with other statements. */
+    public Seed with(List<Operand> storage, List<Statement> statements) {
+      return new Seed(name, aliases, operands, storage, statements, place);
+    }
+  }
 
   /** When the search applies a rule. */
   enum Genre {

@@ -64,8 +64,18 @@ final class Phrases {
   }
 
   List<Operand> operands(DxtParser.OperandsContext c) {
-    return c.operand().stream()
-        .map(each -> new Operand(name(each.ID().getText()).toString(), type(each.type())))
+    return c.operand().stream().map(this::operand).toList();
+  }
+
+  private Operand operand(DxtParser.OperandContext c) {
+    return new Operand(name(c.ID().getText()).toString(), type(c.type()));
+  }
+
+  /** The variables that statements declare, as in {@code S: hermitian[n, n] := ...}. */
+  List<Operand> temporaries(List<DxtParser.StatementContext> statements) {
+    return statements.stream()
+        .flatMap(each -> each.getRuleContexts(DxtParser.OperandContext.class).stream())
+        .map(this::operand)
         .toList();
   }
 
@@ -99,7 +109,12 @@ final class Phrases {
   private Statement statement(DxtParser.StatementContext tree) {
     Place place = Parsing.place(tree.start);
     if (tree instanceof DxtParser.AssignContext c) {
-      return new Statement.Assign(words(c.ids()), expr(c.expr()), word(c.layer), place);
+      if (c.operand() != null && !(c.parent instanceof DxtParser.SeedContext)) {
+        throw new Refusal(place, "only a statement of a seed can declare a type");
+      }
+      List<String> targets =
+          c.operand() == null ? words(c.ids()) : List.of(operand(c.operand()).name());
+      return new Statement.Assign(targets, expr(c.expr()), word(c.layer), place);
     }
     var c = (DxtParser.SweepContext) tree;
     List<Statement.Split> splits =

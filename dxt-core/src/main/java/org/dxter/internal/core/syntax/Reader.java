@@ -116,6 +116,7 @@ public final class Reader {
           names.get(0),
           names.subList(1, names.size()),
           read.operands(c.operands()),
+          read.temporaries(c.statement()),
           read.statements(c.statement()),
           place);
     } else if (tree instanceof DxtParser.RewriteContext c) {

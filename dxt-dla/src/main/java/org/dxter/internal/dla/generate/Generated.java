@@ -1,5 +1,11 @@
 package org.dxter.internal.dla.generate;
 
+import com.google.common.base.Joiner;
+import java.util.Optional;
+import org.dxter.internal.core.search.Solution;
+import org.dxter.internal.dla.numeric.Verifier;
+import org.dxter.internal.dla.store.Profile;
+
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
@@ -12,17 +18,55 @@ import org.dxter.internal.core.rules.Typing;
 import org.dxter.internal.core.search.Search;
 import org.dxter.internal.dla.print.Listing;
 
-/** A finished search, with all that went into it. */
+/**
+ * A finished search, with all that went into it.
+ *
+ * @param seed as a graph of interfaces
+ * @param definition the seed as it is written
+ * @param choice present if a profile gave the result, in place of a search
+ */
 public record Generated(
     Target target,
     Settings settings,
     KnowledgeBase knowledge,
     Program seed,
+    Program definition,
     Map<String, Long> sizes,
-    Search.Result result) {
+    Search.Result result,
+    Optional<Profile.Choice> choice) {
 
   public Program best() {
     return seed.with(result.best().graph());
+  }
+
+  /** Another implementation from the same search. */
+  public Generated with(Solution other) {
+    return new Generated(target, settings, knowledge, seed, definition, sizes, new Search.Result(other, result.graphs(), result.fired()), choice);
+  }
+
+  /** The first difference between this code, on a simulated machine, and the seed's definition. */
+  public Optional<String> verify() {
+    return new Verifier(knowledge.vocabulary(), target.simulator()).verify(definition, best());
+  }
+
+  /** The predicted time, on a machine that has been measured. */
+  public Optional<Double> seconds() {
+    // The profile's unit is a flop in double precision, which takes as long as two in single.
+    double precision = settings.type() == 's' || settings.type() == 'c' ? 0.5 : 1;
+    return settings.profile().map(profile -> precision * profile.flopSeconds() * result.best().cost());
+  }
+
+  public String workers() {
+    return choice.map(Profile.Choice::workers).orElseGet(() -> target.workers(knowledge));
+  }
+
+  /** What the code was chosen for, in words. */
+  public String shape() {
+    return shape(settings, sizes, workers());
+  }
+
+  static String shape(Settings settings, Map<String, Long> sizes, String workers) {
+    return (settings.isComplex() ? "complex" : "real") + " data with " + Joiner.on(", ").withKeyValueSeparator(" = ").join(sizes) + " on " + workers;
   }
 
   /** The value of a parameter of the knowledge base. */
@@ -61,15 +105,10 @@ public record Generated(
     return header;
   }
 
-  /** The comment that says how the code was found, given a few words on the machine. */
-  public Listing derivation(String machine) {
+  /** The comment that says how the code was found, with some more words on the machine. */
+  public Listing derivation(String more) {
     Listing header = new Listing(0);
-    String shape =
-        sizes.entrySet().stream()
-            .map(e -> e.getKey() + " = " + e.getValue())
-            .collect(joining(", "));
-    String data = settings.isComplex() ? "complex" : "real";
-    header.line("// Chosen for " + data + " data with " + shape + " on " + machine + ".");
+    header.line((choice.isPresent() ? "// Measured as the fastest for " : "// Chosen for ") + shape() + more + ".");
     header.line("// It is correct for any size and element type.");
     header.line(
         String.format(Locale.ROOT, "// Predicted cost: %.4e flop times.", result.best().cost()));

@@ -1,5 +1,21 @@
 package org.dxter.internal.dla.generate;
 
+import com.google.common.base.Joiner;
+import com.google.common.base.Suppliers;
+import com.google.common.collect.Iterables;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.dxter.internal.core.graph.Graph;
+import org.dxter.internal.core.graph.Node;
+import org.dxter.internal.core.rules.Slices;
+import org.dxter.internal.core.search.Inquiry;
+import org.dxter.internal.core.search.Solution;
+import org.dxter.internal.dla.seed.Lowering;
+import org.dxter.internal.dla.store.Profile;
+import org.dxter.internal.dla.store.SavedGraph;
+import org.dxter.internal.dla.store.Space;
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.base.Ascii;
 import com.google.common.collect.Maps;
 import java.nio.file.Path;
@@ -26,19 +42,33 @@ import org.dxter.internal.dla.matrix.Sum;
 
 /** Finds the seeds that the user names, and searches for their best implementations. */
 public final class Generator {
+  /** Stands for the seeds of a library for which the user names none. */
+  public static final String LIBRARY = "(library)";
+
+  private static final String PROGRAMS = "seeds/programs.dxt";
+
   private final Target target;
   private final Settings settings;
   private final KnowledgeBase knowledge;
   private final List<Program> seeds;
+  private final Optional<Space> space;
+  private final Supplier<Slices> slices;
   private final Map<Map<String, Long>, Costs> costs = new ConcurrentHashMap<>();
 
   /** Each name is a seed's, a pattern with stars, or a {@code .dxt} file with one operation. */
   public Generator(Target target, Settings settings, List<String> names) {
+    this(target, settings, names, Optional.empty());
+  }
+
+  /** The same, with a space from which to recall searches and in which to keep them. */
+  public Generator(Target target, Settings settings, List<String> names, Optional<Space> space) {
+    this.space = space;
     this.target = target;
     this.settings = settings;
     List<Source> files =
         names.stream().filter(Generator::isFile).map(n -> Source.read(Path.of(n), n)).toList();
     this.knowledge = new Loader(target, settings).load(files);
+    this.slices = Suppliers.memoize(() -> new Slices(knowledge));
     this.seeds = names.stream().flatMap(this::named).distinct().map(this::program).toList();
     Set<String> sizes = new LinkedHashSet<>();
     Map<String, Program> functions = new HashMap<>();
@@ -63,7 +93,9 @@ public final class Generator {
   }
 
   private Stream<Declaration.Seed> named(String name) {
-    if (!isFile(name)) {
+    if (name.equals(LIBRARY)) {
+      return knowledge.seeds("*").stream().filter(seed -> !seed.place().file().equals(PROGRAMS));
+    } else if (!isFile(name)) {
       return knowledge.seeds(name).stream();
     }
     List<Declaration.Seed> own =
@@ -79,8 +111,13 @@ public final class Generator {
   }
 
   private Program program(Declaration.Seed seed) {
-    seed.operands().forEach(operand -> requirePlain(operand, seed.place()));
-    return knowledge.program(seed);
+    Iterables.concat(seed.operands(), seed.temporaries()).forEach(operand -> requirePlain(operand, seed.place()));
+    for (Operand temporary : seed.temporaries()) {
+      if (temporary.type().sizes().size() != 2) {
+        throw new Refusal(seed.place(), temporary.name() + " is declared as no matrix; leave its type out");
+      }
+    }
+    return Lowering.of(knowledge, seed, sizes(seed)).program();
   }
 
   /** Callers pass matrices as they are stored, so a seed can only describe their structure. */
@@ -101,12 +138,28 @@ public final class Generator {
     }
   }
 
+  public KnowledgeBase knowledge() {
+    return knowledge;
+  }
+
+  /** The one seed that was named. */
+  public Program seed(String name) {
+    if (seeds.size() > 1) {
+      throw new Refusal("'" + name + "' fits " + seeds.size() + " seeds; name one");
+    }
+    return seeds.get(0);
+  }
+
   public List<Program> seeds() {
     return seeds;
   }
 
   /** The sizes that the user asks for. */
   public Map<String, Long> sizes(Program seed) {
+    return sizes(seed.seed());
+  }
+
+  private Map<String, Long> sizes(Declaration.Seed seed) {
     long fallback = knowledge.parameter(Settings.SIZE);
     return Maps.toMap(seed.sizes(), name -> settings.sizes().getOrDefault(name, fallback));
   }
@@ -127,9 +180,63 @@ public final class Generator {
         key -> Costs.outermost(knowledge.typing(), Maps.transformValues(key, Long::doubleValue)));
   }
 
+  /** The search's winner at some sizes, which also decide the order of a chain of products. */
   public Generated generate(Program seed, Map<String, Long> sizes, Search.Progress progress) {
-    Search.Result result = Search.run(knowledge, seed, costs(sizes), settings.limits(), progress);
-    return new Generated(target, settings, knowledge, seed, sizes, result);
+    Program lowered = Lowering.of(knowledge, seed.seed(), sizes).program();
+    Supplier<Search.Result> search = () -> Search.run(knowledge, lowered, costs(sizes), settings.limits(), progress);
+    String shape = Generated.shape(settings, sizes, target.workers(knowledge));
+    return found(
+        seed,
+        sizes,
+        space.isEmpty() ? search.get() : space.get().recall(seed.name(), shape, key(lowered), knowledge.typing(), search));
+  }
+
+  /** All that a search depends on, beside its shape. */
+  private String key(Program lowered) {
+    Search.Limits limits = settings.limits();
+    return Slices.hash(
+        Joiner.on(' ')
+            .join(
+                slices.get().digest(lowered.graph()),
+                SavedGraph.of(lowered.graph(), knowledge.vocabulary()),
+                limits.locallyBest(),
+                limits.plain(),
+                limits.budget()));
+  }
+
+  /** A search at the user's sizes that stays open for questions. */
+  public Inquiry inquire(Program seed, Search.Progress progress) {
+    return new Inquiry(knowledge, seed, costs(sizes(seed)), settings.limits(), progress);
+  }
+
+  public Generated found(Program seed, Map<String, Long> sizes, Search.Result result) {
+    Lowering.Lowered lowered = Lowering.of(knowledge, seed.seed(), sizes);
+    return new Generated(target, settings, knowledge, lowered.program(), lowered.definition(), sizes, result, Optional.empty());
+  }
+
+  Generated kept(Program seed, Profile.Choice choice, Graph graph) {
+    Map<String, Long> sizes = Maps.toMap(seed.sizes(), name -> requireNonNull(choice.sizes().get(name)));
+    Lowering.Lowered lowered = Lowering.of(knowledge, seed.seed(), sizes);
+    if (!lowered.program().variables().values().containsAll(graph.nodes(Node.Parameter.class))) {
+      throw new Refusal("it has other operands");
+    }
+    Search.Result result = new Search.Result(new Solution(graph, costs(sizes).total(graph), choice.derivation()), 0, Set.of());
+    return new Generated(target, settings.type(choice.complex() ? 'z' : 'd'), knowledge, lowered.program(), lowered.definition(), sizes, result, Optional.of(choice));
+  }
+
+  /** All the choices that the profile keeps for a seed. */
+  List<Generated> choices(Program seed) {
+    return Choices.of(settings, seed).stream().map(choice -> Choices.restore(this, seed, choice)).toList();
+  }
+
+  /** The profile's choice for the user's sizes, or else the search's. */
+  public Generated best(Program seed, Search.Progress progress) {
+    Map<String, Long> sizes = sizes(seed);
+    return Choices.of(settings, seed).stream()
+        .filter(choice -> choice.sizes().equals(sizes) && choice.complex() == settings.isComplex() && choice.workers().equals(target.workers(knowledge)))
+        .findFirst()
+        .map(choice -> Choices.restore(this, seed, choice))
+        .orElseGet(() -> generate(seed, sizes, progress));
   }
 
   /**
@@ -137,9 +244,9 @@ public final class Generator {
    */
   public List<Generated> generateAll(Search.Progress progress) {
     if (seeds.size() == 1) {
-      return List.of(generate(seeds.get(0), sizes(seeds.get(0)), progress));
+      return List.of(best(seeds.get(0), progress));
     }
     return Parallel.map(
-        seeds, seed -> generate(seed, sizes(seed), Search.Progress.SILENT), progress);
+        seeds, seed -> best(seed, Search.Progress.SILENT), progress);
   }
 }

@@ -35,7 +35,7 @@ public final class Harness {
     workshop.write(Bundle.files("harness", "race.hpp"));
   }
 
-  private static List<List<String>> lines(String output, String tag) {
+  static List<List<String>> lines(String output, String tag) {
     return output
         .lines()
         .map(Splitter.on('\t')::splitToList)
@@ -97,13 +97,19 @@ public final class Harness {
   public static String finished(Workshop.Run run) {
     String output = output(run);
     if (run.status() != 0) {
-      throw new Refusal("the race ended with status " + run.status() + ":\n" + run.complaint());
+      throw new Refusal("the driver ended with status " + run.status() + ":\n" + run.complaint());
     }
     return output;
   }
 
-  /** Each contender at the setting with its best median, dxter first. */
-  public static Race race(Generated generated, String output) {
+  /** Lays out what a tune driver includes. */
+  public static void prepareProbes(Workshop workshop) {
+    workshop.write(Bundle.files("harness", "harness.hpp", "probes.hpp"));
+  }
+
+  /** Each contender at the setting with its best median. The candidates come first, in order. */
+  public static Race race(List<Generated> candidates, String output) {
+    Generated generated = candidates.get(0);
     Map<String, Lap> best = new LinkedHashMap<>();
     for (List<String> fields : lines(output, "times")) {
       double[] times = fields.stream().skip(4).mapToDouble(Double::parseDouble).toArray();
@@ -125,7 +131,8 @@ public final class Harness {
                     lap.seconds(),
                     generated.flops() / lap.seconds() / 1e9,
                     lap.over(ours),
-                    lap.right())));
+                    lap.right(),
+                    entries.size() < candidates.size() ? candidates.get(entries.size()).seconds().orElse(null) : null)));
     List<String> absent = lines(output, "absent").stream().map(fields -> fields.get(1)).toList();
     return new Race(
         generated.seed().name(), generated.settings().type(), generated.sizes(), entries, absent);

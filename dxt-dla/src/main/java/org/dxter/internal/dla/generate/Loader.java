@@ -1,5 +1,8 @@
 package org.dxter.internal.dla.generate;
 
+import java.util.TreeSet;
+import org.dxter.internal.dla.store.Profile;
+
 import com.google.common.collect.Lists;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -25,11 +28,8 @@ import org.dxter.internal.core.syntax.Source;
 
 /** Puts a target's knowledge together with the user's files and options. */
 public record Loader(Target target, Settings settings) {
-  private static final String FUSE = "fuse";
-
   public KnowledgeBase load(List<Source> seedFiles) {
-    Set<Source> own = new LinkedHashSet<>();
-    settings.knowledge().forEach(path -> own.addAll(userFiles(path)));
+    Set<Source> own = new LinkedHashSet<>(settings.knowledge());
     own.addAll(seedFiles);
     Predicate<Place> isOwn =
         place -> own.stream().anyMatch(file -> file.name().equals(place.file()));
@@ -48,6 +48,7 @@ public record Loader(Target target, Settings settings) {
     }
     settings.without().forEach(name -> requireRule(name, declarations));
     switchOff(declarations);
+    settings.profile().ifPresent(profile -> measured(profile, declarations, isOwn));
     override(declarations);
     KnowledgeBase knowledge = new KnowledgeBase(declarations, target.domain());
     for (Rule rule : knowledge.unused()) {
@@ -75,12 +76,21 @@ public record Loader(Target target, Settings settings) {
     }
   }
 
-  private static List<Source> userFiles(Path path) {
-    List<Source> sources = Source.readAll(path, path.toString());
-    if (sources.isEmpty()) {
-      throw new Refusal(path + ": this folder holds no .dxt file");
+  /** A profile's values replace the built-in ones, and yield to the user's files. */
+  private static void measured(Profile profile, List<Declaration> declarations, Predicate<Place> isOwn) {
+    Set<String> unknown = new TreeSet<>(profile.parameters().keySet());
+    declarations.replaceAll(
+        each -> {
+          Double value = profile.parameters().get(each.name());
+          if (value == null || !(each instanceof Declaration.Definition definition) || !definition.parameters().isEmpty()) {
+            return each;
+          }
+          unknown.remove(each.name());
+          return isOwn.test(each.place()) ? each : new Declaration.Definition(each.name(), List.of(), new Expr.Num(value), each.place());
+        });
+    if (!unknown.isEmpty()) {
+      throw new Refusal("the profile sets " + String.join(", ", unknown) + ", which is no parameter of this target");
     }
-    return sources;
   }
 
   private static boolean isRule(Declaration declaration) {
@@ -91,7 +101,7 @@ public record Loader(Target target, Settings settings) {
   /** The names by which {@code --without} knows the parts of a declaration. */
   private static Stream<String> switches(Declaration declaration) {
     if (declaration instanceof Declaration.Phase phase) {
-      return Stream.concat(phase.planners().stream(), Stream.of(FUSE).filter(f -> phase.fuses()));
+      return Stream.concat(phase.planners().stream(), Stream.of(Phase.FUSE).filter(f -> phase.fuses()));
     }
     return isRule(declaration) ? Stream.of(declaration.name()) : Stream.empty();
   }
@@ -121,7 +131,7 @@ public record Loader(Target target, Settings settings) {
                     p.name(),
                     p.uses(),
                     p.planners().stream().filter(on).toList(),
-                    p.fuses() && on.test(FUSE),
+                    p.fuses() && on.test(Phase.FUSE),
                     p.culls(),
                     p.place())
                 : each);

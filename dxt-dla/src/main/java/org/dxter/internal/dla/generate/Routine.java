@@ -1,5 +1,8 @@
 package org.dxter.internal.dla.generate;
 
+import java.util.Optional;
+import org.dxter.internal.dla.store.Space;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -10,16 +13,16 @@ import org.dxter.internal.core.search.Search;
 
 /**
  * A seed as a library holds it: the winners for several shapes and machines, to choose from at run
- * time.
+ * time. The choices that a profile keeps come last.
  */
 public record Routine(List<Generated> winners, List<Generator> machines) {
   /** The routines for some seeds, with winners for each of the target's machines. */
   public static List<Routine> all(
-      Target target, Settings settings, List<String> seeds, Search.Progress progress) {
+      Target target, Settings settings, List<String> seeds, Space space, Search.Progress progress) {
     List<Generator> machines =
         Parallel.map(
             target.libraryMachines(settings),
-            machine -> new Generator(target, machine, seeds),
+            machine -> new Generator(target, machine, seeds, Optional.of(space)),
             Search.Progress.SILENT);
     List<Integer> positions = IntStream.range(0, machines.get(0).seeds().size()).boxed().toList();
     return Parallel.map(positions, position -> of(target, machines, position), progress);
@@ -38,6 +41,7 @@ public record Routine(List<Generated> winners, List<Generator> machines) {
         }
       }
     }
+    winners.addAll(machines.get(0).choices(machines.get(0).seeds().get(position)));
     return new Routine(List.copyOf(winners), machines);
   }
 

@@ -1,5 +1,10 @@
 package org.dxter.internal.dla.generate;
 
+import java.util.Optional;
+import org.dxter.internal.core.syntax.Refusal;
+import org.dxter.internal.core.syntax.Source;
+import org.dxter.internal.dla.store.Profile;
+
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableList;
@@ -21,9 +26,10 @@ public record Settings(
     ImmutableMap<String, Long> parameters,
     char type,
     OptionalInt block,
-    ImmutableList<Path> knowledge,
+    ImmutableList<Source> knowledge,
     ImmutableList<String> without,
-    Search.Limits limits) {
+    Search.Limits limits,
+    Optional<Profile> profile) {
 
   /** The parameter that gives a value to the sizes that have none of their own. */
   public static final String SIZE = "size";
@@ -36,7 +42,7 @@ public record Settings(
           OptionalInt.empty(),
           ImmutableList.of(),
           ImmutableList.of(),
-          Search.Limits.DEFAULT);
+          Search.Limits.DEFAULT, Optional.empty());
 
   public boolean isComplex() {
     return type == 'c' || type == 'z';
@@ -44,41 +50,55 @@ public record Settings(
 
   public Settings size(String name, long value) {
     return new Settings(
-        put(sizes, name, value), parameters, type, block, knowledge, without, limits);
+        put(sizes, name, value), parameters, type, block, knowledge, without, limits, profile);
   }
 
   public Settings parameter(String name, long value) {
     return new Settings(
-        sizes, put(parameters, name, value), type, block, knowledge, without, limits);
+        sizes, put(parameters, name, value), type, block, knowledge, without, limits, profile);
   }
 
-  /** Sets a parameter that the user has not. */
+  /** Sets a parameter that neither the user nor a profile has. */
   public Settings fallback(String name, long value) {
-    return parameters.containsKey(name) ? this : parameter(name, value);
-  }
-
-  public long parameter(String name) {
-    return requireNonNull(parameters.get(name));
+    boolean measured = profile.filter(each -> each.parameters().containsKey(name)).isPresent();
+    return measured || parameters.containsKey(name) ? this : parameter(name, value);
   }
 
   public Settings type(char letter) {
-    return new Settings(sizes, parameters, letter, block, knowledge, without, limits);
+    return new Settings(sizes, parameters, letter, block, knowledge, without, limits, profile);
   }
 
   public Settings block(int size) {
-    return new Settings(sizes, parameters, type, OptionalInt.of(size), knowledge, without, limits);
+    return new Settings(sizes, parameters, type, OptionalInt.of(size), knowledge, without, limits, profile);
   }
 
+  /** Adds a file, or those of a folder. */
   public Settings knowledge(Path path) {
-    return new Settings(sizes, parameters, type, block, add(knowledge, path), without, limits);
+    List<Source> sources = Source.readAll(path, path.toString());
+    if (sources.isEmpty()) {
+      throw new Refusal(path + ": this folder holds no .dxt file");
+    }
+    Settings settings = this;
+    for (Source source : sources) {
+      settings = settings.knowledge(source);
+    }
+    return settings;
+  }
+
+  public Settings profile(Profile machine) {
+    return new Settings(sizes, parameters, type, block, knowledge, without, limits, Optional.of(machine));
+  }
+
+  public Settings knowledge(Source source) {
+    return new Settings(sizes, parameters, type, block, add(knowledge, source), without, limits, profile);
   }
 
   public Settings without(String rule) {
-    return new Settings(sizes, parameters, type, block, knowledge, add(without, rule), limits);
+    return new Settings(sizes, parameters, type, block, knowledge, add(without, rule), limits, profile);
   }
 
   public Settings limits(Search.Limits others) {
-    return new Settings(sizes, parameters, type, block, knowledge, without, others);
+    return new Settings(sizes, parameters, type, block, knowledge, without, others, profile);
   }
 
   private static ImmutableMap<String, Long> put(Map<String, Long> map, String key, long value) {

@@ -1,5 +1,7 @@
 package org.dxter.internal.dla.generate;
 
+import org.dxter.internal.core.graph.Schedule;
+
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -25,6 +27,13 @@ public record Subject(String name, String function, Generated generated) {
             Bundle.files("harness", "harness.hpp", "problem.hpp", "calls.hpp", "library.hpp"));
     files.put("routines.hpp", table(subjects));
     return files;
+  }
+
+  /** What tells the function of one of several candidates from those of the others for its seed. */
+  public static String suffix(List<Generated> all, int position) {
+    String seed = all.get(position).seed().name();
+    long earlier = all.stream().limit(position).filter(each -> each.seed().name().equals(seed)).count();
+    return earlier == 0 ? "" : "_candidate_" + (earlier + 1);
   }
 
   /** Whether library calls can compute a seed, for a driver to compare with. */
@@ -65,8 +74,8 @@ public record Subject(String name, String function, Generated generated) {
   private static Listing description(Program seed, String reference) {
     Listing out = new Listing(0);
     out.open("inline harness::Seed seed_of_" + reference + "()");
-    out.line("return {" + seed.sizes().size() + ", {");
-    seed.operands().forEach((name, operand) -> out.line("  " + spec(seed, name, operand) + ","));
+    out.line("return {" + seed.sizes().size() + ", " + (Schedule.of(seed.graph()).size() > 1) + ", {");
+    seed.variables().forEach((name, operand) -> out.line("  " + spec(seed, name, operand) + ","));
     out.line("}};");
     out.close();
     return out;
@@ -80,7 +89,7 @@ public record Subject(String name, String function, Generated generated) {
     Type type = operand.type();
     List<Integer> sizes =
         type.sizes().stream().map(size -> seed.sizes().indexOf(size.toString())).toList();
-    return "{\"%s\", harness::Kind::%s, '%s', '%s', %s, %s, %s}"
+    return "{\"%s\", harness::Kind::%s, '%s', '%s', %s, %s, %s, %s}"
         .formatted(
             name,
             kind(type),
@@ -88,14 +97,14 @@ public record Subject(String name, String function, Generated generated) {
             ReferencePrinter.diag(type),
             sizes.isEmpty() ? -1 : sizes.get(0),
             sizes.size() < 2 ? -1 : sizes.get(1),
-            seed.writes(operand));
+            seed.writes(operand), seed.temporaries().containsKey(name));
   }
 
   private static String arguments(Program seed) {
     List<String> arguments =
         new ArrayList<>(Printer.takesDiagonal(seed) ? List.of("x.diag()") : List.of());
     for (Node.Parameter operand : seed.operands().values()) {
-      String accessor = Matrices.isMatrix(operand.type()) ? "matrix" : kind(operand.type());
+      String accessor = Matrices.isMatrix(operand.type()) || operand.type().is("diagonal") ? "matrix" : kind(operand.type());
       arguments.add("x." + accessor + "(" + operand.index() + ")");
     }
     return String.join(", ", arguments);

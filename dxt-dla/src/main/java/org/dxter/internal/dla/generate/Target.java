@@ -1,5 +1,8 @@
 package org.dxter.internal.dla.generate;
 
+import org.dxter.internal.core.rules.KnowledgeBase;
+import org.dxter.internal.dla.store.Profile;
+
 import com.google.common.collect.ListMultimap;
 import java.util.List;
 import java.util.Map;
@@ -21,6 +24,12 @@ public interface Target {
 
   /** The block size that {@code --block} sets. */
   String mainBlock();
+
+  /** The threads or the grid that a knowledge base is set for, in words. */
+  String workers(KnowledgeBase knowledge);
+
+  /** The settings for a single worker. */
+  Settings alone(Settings settings);
 
   Simulator.Factory simulator();
 
@@ -48,12 +57,19 @@ public interface Target {
   /** The files of a library's project, by relative path. */
   Map<String, String> library(List<Routine> routines);
 
+  /** The one of those that holds a seed's routine. */
+  String libraryFile(Generated generated);
+
+  /** Times the probes of this machine, and fits the cost model to them. */
+  Profile tune(KnowledgeBase knowledge, Workshop workshop);
+
   /** The settings with a size and parallelism that suit this machine, where they name none. */
   Settings forBench(Settings settings);
 
   /**
    * Builds the bench driver, and returns what runs it on one seed for {@link Harness#race}.
    *
+   * @param generated the candidates of one seed stand together, and race each other too
    * @param library a built library to race in place of the generated code
    */
   Function<Generated, String> bench(

@@ -1,5 +1,7 @@
 package org.dxter.internal.dla.matrix;
 
+import org.dxter.internal.core.rules.Phase;
+
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import java.util.ArrayList;
@@ -23,7 +25,7 @@ import org.dxter.internal.core.rules.Typing;
  * early iterations of the second ahead of late ones of the first, so it is legal if those share no
  * block that either writes.
  */
-final class Fusion {
+public final class Fusion {
   private final Loop first;
   private final Loop second;
   private final Tunnels tunnels;
@@ -49,6 +51,26 @@ final class Fusion {
       }
     }
     return fused;
+  }
+
+  /** For each loop of a graph and the next, what keeps them apart. */
+  public static List<String> obstacles(Graph graph, Typing typing) {
+    List<Loop> loops = Lists.newArrayList(Iterables.filter(Schedule.of(graph), Loop.class));
+    List<String> obstacles = new ArrayList<>();
+    for (int i = 1; i < loops.size(); i++) {
+      Loop first = loops.get(i - 1);
+      Loop second = loops.get(i);
+      String why = "they can be fused";
+      if (!inStep(first, second)) {
+        why = "they differ in extent, block size or direction, or are shared among workers";
+      } else if (!related(first, second)) {
+        why = "they share no matrix, or a third step lies between them";
+      } else if (new Fusion(first, second, typing).in(graph).isEmpty()) {
+        why = "the second would touch a block before the first, or a third step, is done with it";
+      }
+      obstacles.add(first.header().rule() + " and " + second.header().rule() + ": " + why);
+    }
+    return obstacles;
   }
 
   private static boolean inStep(Loop first, Loop second) {
@@ -106,7 +128,7 @@ final class Fusion {
     Graph result = graph.replace(results);
     return Schedule.conflict(result).isPresent()
         ? Optional.empty()
-        : Optional.of(new Derived(result, List.of(new Derived.Step("fuse", rule, List.of(fused)))));
+        : Optional.of(new Derived(result, List.of(new Derived.Step(Phase.FUSE, rule, List.of(fused)))));
   }
 
   private static boolean writesThroughView(Loop loop) {

@@ -1,5 +1,6 @@
 package org.dxter.internal.dla.matrix;
 
+
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;

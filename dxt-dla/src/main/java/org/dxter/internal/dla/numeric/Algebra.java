@@ -6,6 +6,20 @@ import org.dxter.internal.core.syntax.Refusal;
 
 /** Arithmetic by its plain definitions: what all generated code is measured against. */
 final class Algebra {
+  /** A matrix that has no inverse. */
+  static final class Singular extends Refusal {
+    private static final long serialVersionUID = 1L;
+
+    Singular(String message) {
+      super(message);
+    }
+
+    @Override
+    protected Refusal saying(String message) {
+      return new Singular(message);
+    }
+  }
+
   private Algebra() {}
 
   static void requireAlike(Dense.Axis first, Dense.Axis second) {
@@ -49,6 +63,9 @@ final class Algebra {
     for (int pivot = 0; pivot < order(a); pivot++) {
       Dense x = result;
       int k = pivot;
+      if (x.get(k, k).abs() == 0) {
+        throw new Singular("a singular matrix is inverted");
+      }
       Complex scale = x.get(k, k).reciprocal();
       result =
           x.map(

@@ -1,5 +1,14 @@
 package org.dxter.internal.dla.numeric;
 
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Streams;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.dxter.internal.core.graph.Loop;
+import org.dxter.internal.core.graph.Size;
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
@@ -34,6 +43,22 @@ public record Checker(KnowledgeBase knowledge, Simulator.Factory machine) {
   private static final int BLOCK = 5;
 
   private record Sides(Map<String, Node> variables, Graph left, Optional<Graph> right) {}
+
+  /** What a trial runs on. An even number gives real data. */
+  private record Case(int number, Map<Size, Integer> sizes, int block) {
+    Stream<Case> simpler() {
+      Stream<Case> real = number % 2 == 0 ? Stream.of() : Stream.of(new Case(number - 1, sizes, block));
+      Stream<Case> finer = IntStream.range(1, block).mapToObj(less -> new Case(number, sizes, less));
+      Stream<Case> smaller =
+          sizes.entrySet().stream()
+              .flatMap(size -> IntStream.range(0, size.getValue()).mapToObj(less -> with(size.getKey(), less)));
+      return Streams.concat(real, finer, smaller);
+    }
+
+    private Case with(Size size, int value) {
+      return new Case(number, ImmutableMap.<Size, Integer>builder().putAll(sizes).put(size, value).buildKeepingLast(), block);
+    }
+  }
 
   /** Checks every instance of the rules and conversions whose names pass the filter. */
   public List<Verdict> check(Predicate<String> wanted) {
@@ -130,10 +155,9 @@ public record Checker(KnowledgeBase knowledge, Simulator.Factory machine) {
       for (Sides sides : examples.get()) {
         Optional<Graph> right = sides.right();
         if (right.isPresent()) {
-          Optional<String> difference =
-              trial(trials++, sides).compare(side(sides.left()), side(right.get()));
-          if (difference.isPresent()) {
-            return difference;
+          Case example = draw(trials++, sides);
+          if (difference(sides, example).isPresent()) {
+            return difference(sides, shrink(sides, example));
           }
         }
       }
@@ -143,18 +167,32 @@ public record Checker(KnowledgeBase knowledge, Simulator.Factory machine) {
     }
   }
 
-  private Trial.Side side(Graph graph) {
-    return new Trial.Side(graph, machine);
-  }
-
-  /** The first trials span several ragged blocks; later ones are small or empty as well. */
-  private static Trial trial(int number, Sides sides) {
+  /** The first cases span several ragged blocks; later ones are small or empty as well. */
+  private static Case draw(int number, Sides sides) {
     Random random = new Random(31L * number);
     int least = number < Trial.KINDS ? 2 * BLOCK + 1 : 0;
-    return new Trial(
-        number,
-        Maps.transformValues(sides.variables(), value -> (Node.Parameter) value),
-        size -> random.nextInt(least, 3 * BLOCK),
-        block -> BLOCK);
+    List<Size> sizes = sides.variables().values().stream().flatMap(each -> each.type().sizes().stream()).toList();
+    return new Case(number, Maps.toMap(ImmutableSet.copyOf(sizes), size -> random.nextInt(least, 3 * BLOCK)), BLOCK);
+  }
+
+  private Optional<String> difference(Sides sides, Case example) {
+    Trial trial =
+        new Trial(
+            example.number(),
+            Maps.transformValues(sides.variables(), value -> (Node.Parameter) value),
+            size -> requireNonNull(example.sizes().get(size)),
+            block -> example.block());
+    Graph right = sides.right().orElseThrow();
+    String blocks = right.nodes(Loop.class).isEmpty() ? "" : " in blocks of " + example.block();
+    try {
+      return trial.compare(new Trial.Side(sides.left(), machine), new Trial.Side(right, machine)).map(why -> why + blocks);
+    } catch (Refusal refusal) {
+      return Optional.of(refusal.getMessage());
+    }
+  }
+
+  /** A case that fails too, though none does that is simpler in any one way. */
+  private Case shrink(Sides sides, Case failing) {
+    return failing.simpler().filter(each -> difference(sides, each).isPresent()).findFirst().map(each -> shrink(sides, each)).orElse(failing);
   }
 }

@@ -119,7 +119,10 @@ public record Meaning(
       throw new Refusal(call.operation().name() + " has no operand " + name);
     }
     Structure structure = Structure.of(call.inputs().get(position).type(), givenUnit);
-    return new Value(structure, operands.get(position));
+    Dense data = operands.get(position);
+    return call.inputs().get(position).type().is("diagonal")
+        ? general(Dense.of(data.rows(), data.rows(), (i, j) -> i == j ? data.get(i, 0) : Complex.ZERO))
+        : new Value(structure, data);
   }
 
   private Value apply(Expr.Apply e) {
@@ -130,12 +133,14 @@ public record Meaning(
       case "negate/1" -> negated(argument.apply(0));
       case "*/2" -> product(argument.apply(0), argument.apply(1));
       case "adjoint/1", "transpose/1" -> transposed(argument.apply(0), e.function());
-      case "tril/1" -> triangle(argument.apply(0), true);
-      case "triu/1" -> triangle(argument.apply(0), false);
+      case "conj/1" -> transposed(transposed(argument.apply(0), Expr.ADJOINT), "transpose");
+      case "tril/1" -> triangle(argument.apply(0), true, false);
+      case "trilu/1" -> triangle(argument.apply(0), true, true);
+      case "triu/1" -> triangle(argument.apply(0), false, false);
       case "inv/1" -> general(Algebra.inverse(argument.apply(0).expanded()));
       case "full/1" -> general(operand(e.argument(0)).expanded());
       case "strict/1" -> strict(argument.apply(0).expanded());
-      case "chol/1" -> cholesky(operand(e.argument(0)));
+      case "chol/1" -> cholesky(e.argument(0) instanceof Expr.Name ? operand(e.argument(0)) : argument.apply(0));
       case "lu/1" -> general(Pivoting.factor(List.of(argument.apply(0).data()), false).get(0));
       default -> general(builtIns.apply(e));
     };
@@ -151,7 +156,7 @@ public record Meaning(
 
   private static Value cholesky(Value a) {
     return general(
-        a.structure().lower()
+        a.structure().lower() || !a.structure().isMirrored()
             ? Algebra.cholesky(a.data())
             : Algebra.cholesky(a.data().view("transpose")).view("transpose"));
   }
@@ -179,7 +184,7 @@ public record Meaning(
     return new Value(a.structure().transposed(), a.data().view(view));
   }
 
-  private static Value triangle(Value a, boolean lower) {
-    return general(new Structure(Structure.Shape.TRIANGULAR, lower, false).expand(a.expanded()));
+  private static Value triangle(Value a, boolean lower, boolean unit) {
+    return general(new Structure(Structure.Shape.TRIANGULAR, lower, unit).expand(a.expanded()));
   }
 }

@@ -39,6 +39,17 @@ public record Structure(Shape shape, boolean lower, boolean unit) {
     return depth == 0 ? !unit : (depth > 0) == lower;
   }
 
+  /** The largest stored entry, or NaN if any is. */
+  double norm(Dense a) {
+    double norm = 0;
+    for (int i = 0; i < a.rows().length(); i++) {
+      for (int j = 0; j < a.columns().length(); j++) {
+        norm = stores(i - j) ? Math.max(norm, a.get(i, j).abs()) : norm;
+      }
+    }
+    return norm;
+  }
+
   /** Whether the triangle that is not stored is an image of the other. */
   boolean isMirrored() {
     return shape == Shape.HERMITIAN || shape == Shape.SYMMETRIC;

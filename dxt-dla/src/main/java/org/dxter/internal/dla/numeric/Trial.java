@@ -1,5 +1,8 @@
 package org.dxter.internal.dla.numeric;
 
+import com.google.common.collect.Iterables;
+import java.util.Collections;
+
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Lists;
@@ -86,7 +89,9 @@ public final class Trial {
     }
     Structure structure = Structure.of(type, givenUnit());
     int rows = requireNonNull(sizes.get(type.sizes().get(0)));
-    if (type.is("pivots")) {
+    if (type.is("diagonal")) {
+      return Dense.of(Dense.Axis.whole(rows), Dense.Axis.whole(1), (i, j) -> new Complex(random.nextDouble(0.5, 1.5)));
+    } else if (type.is("pivots")) {
       return Dense.of(
           Dense.Axis.whole(rows),
           Dense.Axis.whole(1),
@@ -111,17 +116,22 @@ public final class Trial {
 
   /** The first difference between what two sides leave in the operands and the results. */
   public Optional<String> compare(Side expected, Side actual) {
-    List<Dense> wanted = run(expected);
-    List<Dense> found = run(actual);
+    return compare(expected, actual, Collections.nCopies(operands.size() + expected.graph().results().size(), 0.0));
+  }
+
+  /** The same for as many operands as there are slacks, by which their entries may differ more. */
+  Optional<String> compare(Side expected, Side actual, List<Double> slacks) {
+    List<Dense> wanted = run(expected, data);
+    List<Dense> found = run(actual, data);
     List<String> names = new ArrayList<>(operands.keySet());
     List<Node> values = new ArrayList<>(operands.values());
     for (Node result : expected.graph().results()) {
       names.add("the result");
       values.add(result);
     }
-    for (int k = 0; k < values.size(); k++) {
+    for (int k = 0; k < slacks.size(); k++) {
       Structure structure = Structure.of(values.get(k).type(), givenUnit());
-      Optional<String> difference = difference(structure, wanted.get(k), found.get(k));
+      Optional<String> difference = difference(structure, wanted.get(k), found.get(k), slacks.get(k));
       if (difference.isPresent()) {
         return Optional.of(names.get(k) + " " + difference.get() + ", " + this);
       }
@@ -129,19 +139,50 @@ public final class Trial {
     return Optional.empty();
   }
 
-  private List<Dense> run(Side side) {
+  /**
+   * For each of the first operands, some multiple of what a change in the last bits of the data
+   * does to it. Empty if that is so much that a comparison would say nothing.
+   */
+  Optional<List<Double>> slacks(Side side, int count) {
     Random random = new Random(number);
-    return run(side.graph(), side.machine().create(random, givenUnit()), random);
+    try {
+      return slacks(
+          run(side, data),
+          run(side, Maps.transformValues(data, x -> x.map((i, j) -> x.get(i, j).multiply(1 + random.nextDouble(-1e-15, 1e-15))))),
+          count);
+    } catch (Algebra.Singular singular) {
+      return Optional.empty();
+    }
   }
 
-  private <D> List<Dense> run(Graph graph, Simulator<D> machine, Random random) {
+  private Optional<List<Double>> slacks(List<Dense> exact, List<Dense> nudged, int count) {
+    List<Double> slacks = new ArrayList<>();
+    for (Node.Parameter operand : Iterables.limit(operands.values(), count)) {
+      Structure structure = Structure.of(operand.type(), givenUnit());
+      Dense a = exact.get(slacks.size());
+      Dense b = nudged.get(slacks.size());
+      double change = structure.norm(a.map((i, j) -> a.get(i, j).subtract(b.get(i, j))));
+      if (!(change <= 1e-9 * structure.norm(a))) {
+        return Optional.empty();
+      }
+      slacks.add(100 * change);
+    }
+    return Optional.of(slacks);
+  }
+
+  private List<Dense> run(Side side, Map<Node.Parameter, Dense> start) {
+    Random random = new Random(number);
+    return run(side.graph(), start, side.machine().create(random, givenUnit()), random);
+  }
+
+  private <D> List<Dense> run(Graph graph, Map<Node.Parameter, Dense> start, Simulator<D> machine, Random random) {
     Map<Node.Parameter, D> loaded = new LinkedHashMap<>();
-    data.forEach((operand, matrix) -> loaded.put(operand, machine.load(operand.type(), matrix)));
+    start.forEach((operand, matrix) -> loaded.put(operand, machine.load(operand.type(), matrix)));
     List<D> results = new Interpreter<>(machine, blockSize, random).run(graph, loaded::get);
     return Stream.concat(loaded.values().stream(), results.stream()).map(machine::fetch).toList();
   }
 
-  private static Optional<String> difference(Structure structure, Dense wanted, Dense found) {
+  private static Optional<String> difference(Structure structure, Dense wanted, Dense found, double slack) {
     if (!wanted.rows().equals(found.rows()) || !wanted.columns().equals(found.columns())) {
       return Optional.of("has the wrong shape");
     }
@@ -153,7 +194,7 @@ public final class Trial {
         if (stored && a.isNaN()) {
           return Optional.of("is not defined at (%d, %d) on the sample data".formatted(i, j));
         }
-        if (stored ? !close(a, b) : !a.equals(b) && !close(a, b)) {
+        if (stored ? !close(a, b) && !(a.subtract(b).abs() <= slack) : !a.equals(b) && !close(a, b)) {
           int digits = show(a, 4).equals(show(b, 4)) ? 13 : 4;
           String cause = stored ? "should be " + show(a, digits) : "must not be written";
           return Optional.of(

@@ -1,5 +1,7 @@
 package org.dxter.internal.dla.numeric;
 
+import java.util.Collections;
+
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -16,8 +18,11 @@ import org.dxter.internal.core.syntax.Refusal;
 public record Verifier(Vocabulary vocabulary, Simulator.Factory machine) {
   public static final int TRIALS = 6 * Trial.KINDS;
 
+  /** Ill-conditioned cases are left out, but so many with several blocks must remain. */
+  private static final int LEAST_LARGE = 4;
+
   /** The first difference, if there is one. */
-  public Optional<String> verify(Program seed, Graph implementation) {
+  public Optional<String> verify(Program definition, Program implementation) {
     // Small blocks, in the order of the real ones, so that every loop runs several times.
     List<Block> blocks =
         vocabulary.blocks().values().stream().sorted(Comparator.comparing(Block::value)).toList();
@@ -25,22 +30,37 @@ public record Verifier(Vocabulary vocabulary, Simulator.Factory machine) {
     int largest = 3 + 2 * blocks.size();
     int[] edges = {0, 1, largest - 1, largest, largest + 1, 2 * largest + 3};
     Random random = new Random(0);
-    for (int number = 0; number < TRIALS; number++) {
-      boolean large = number < Trial.KINDS;
+    Trial.Side expected = new Trial.Side(definition.graph(), SharedMemory.FACTORY);
+    Trial.Side actual = new Trial.Side(implementation.graph(), machine);
+    int count = definition.operands().size();
+    int passedLarge = 0;
+    for (int number = 0; number < TRIALS || passedLarge < LEAST_LARGE; number++) {
+      if (number == 3 * TRIALS) {
+        return Optional.of("the seed inverts a matrix that is singular or indefinite on all sample data");
+      }
+      boolean large = number < Trial.KINDS || number >= TRIALS;
       ToIntFunction<Size> extent =
           size -> large ? 2 * largest + 1 + random.nextInt(4) : edges[random.nextInt(edges.length)];
-      Trial trial = new Trial(number, seed.operands(), extent, blockSize);
+      Trial trial = new Trial(number, implementation.variables(), extent, blockSize);
       try {
-        Optional<String> difference =
-            trial.compare(
-                new Trial.Side(seed.graph(), SharedMemory.FACTORY),
-                new Trial.Side(implementation, machine));
-        if (difference.isPresent()) {
-          return difference;
+        if (trial.compare(expected, actual, Collections.nCopies(count, 0.0)).isPresent()) {
+          // What one statement hands the next may be ill-conditioned, as A' * A is for a wide A.
+          Optional<List<Double>> slacks = trial.slacks(expected, count);
+          if (slacks.isEmpty()) {
+            continue;
+          }
+          Optional<String> difference = trial.compare(expected, actual, slacks.get());
+          if (difference.isPresent()) {
+            return difference;
+          }
         }
       } catch (Refusal refusal) {
+        if (refusal instanceof Algebra.Singular && trial.slacks(expected, count).isEmpty()) {
+          continue;
+        }
         return Optional.of(refusal.getMessage() + ", " + trial);
       }
+      passedLarge += large ? 1 : 0;
     }
     return Optional.empty();
   }

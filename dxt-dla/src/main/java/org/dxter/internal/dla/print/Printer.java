@@ -1,5 +1,7 @@
 package org.dxter.internal.dla.print;
 
+import static java.util.Objects.requireNonNull;
+
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.ImmutableMap;
@@ -70,7 +72,7 @@ public abstract class Printer {
     this.top =
         new Scope(program.graph(), new Names(reserved + " " + Templates.called(typing)), false);
     program
-        .operands()
+        .variables()
         .forEach(
             (name, operand) -> top.define(operand, top.names().local(name), new Expr.Name(name)));
   }
@@ -120,7 +122,7 @@ public abstract class Printer {
     Multimap<Size, String> uses = LinkedHashMultimap.create();
     for (String size : program.sizes()) {
       for (Node.Parameter operand : program.operands().values()) {
-        List<Size> own = Matrices.isMatrix(operand.type()) ? operand.type().sizes() : List.of();
+        List<Size> own = operand.type().is("pivots") ? List.of() : operand.type().sizes();
         for (int axis = 0; axis < own.size(); axis++) {
           if (own.get(axis).toString().equals(size)) {
             uses.put(own.get(axis), extent(top.variable(operand), axis));
@@ -164,6 +166,16 @@ public abstract class Printer {
       column = (full ? indent : column) + item.length() + separator.length() + 1;
     }
     return text.toString();
+  }
+
+  /** One of the seed's sizes, as an expression. */
+  protected final String size(Size size) {
+    return requireNonNull(extents().get(size)).iterator().next();
+  }
+
+  /** The variables of the operands that are diagonal, and so must be one column. */
+  protected final List<String> diagonals() {
+    return program.operands().values().stream().filter(operand -> operand.type().is("diagonal")).map(top::variable).toList();
   }
 
   /** The variables of the operands that are matrices. */
@@ -304,7 +316,7 @@ public abstract class Printer {
   }
 
   /** Names a block. A matrix that enters twice, say once transposed, gives each block once. */
-  private static void view(
+  static void view(
       Loop loop, Node.Parameter block, Scope outer, Scope inner, List<View> views) {
     Node whole = loop.inputs().get(block.index());
     List<Integer> axes = loop.header().axes().get(block.index());

@@ -1,0 +1,48 @@
+package org.dxter.internal.cli;
+
+import com.google.common.base.Splitter;
+import java.util.Iterator;
+import java.util.List;
+import org.dxter.Dxter;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** A command for one target and its workers. */
+abstract class MachineCommand extends Subcommand {
+  @Option(names = "--target", required = true, paramLabel = "TARGET", completionCandidates = Targets.class, description = "elemental or blis.")
+  String target = "";
+
+  @Option(names = "--grid", paramLabel = "RxC", description = "The process grid (elemental).")
+  @Nullable String grid;
+
+  @Option(names = "--threads", paramLabel = "N", description = "The number of threads (blis).")
+  @Nullable Integer threads;
+
+  Dxter dxter() {
+    Dxter dxter = dxter(target);
+    if (grid != null) {
+      List<String> sides = Splitter.onPattern("[xX\u00d7]").splitToList(grid);
+      if (sides.size() != 2) {
+        throw badUsage("--grid takes rows and columns, as in 40x40, not '" + grid + "'");
+      }
+      dxter = dxter.grid(number("--grid", sides.get(0)), number("--grid", sides.get(1)));
+    }
+    return threads == null ? dxter : dxter.threads(threads);
+  }
+
+  int number(String option, String text) {
+    try {
+      return Integer.parseInt(text.strip().replace("_", ""));
+    } catch (NumberFormatException e) {
+      throw badUsage(option + " needs a whole number up to " + Integer.MAX_VALUE + ", not '" + text + "'");
+    }
+  }
+
+  /** For the shell's completion. */
+  static final class Targets implements Iterable<String> {
+    @Override
+    public Iterator<String> iterator() {
+      return Dxter.targets().iterator();
+    }
+  }
+}

@@ -1,0 +1,144 @@
+package org.dxter.internal.core.search;
+
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Streams;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.dxter.internal.core.graph.Call;
+import org.dxter.internal.core.graph.Graph;
+import org.dxter.internal.core.graph.Node;
+import org.dxter.internal.core.graph.Schedule;
+import org.dxter.internal.core.rules.Program;
+import org.dxter.internal.core.syntax.Refusal;
+
+/**
+ * A seed cut into runs of steps that are searched apart. Searched together, the algorithms of all
+ * steps would multiply, though only a few neighbours gain from each other.
+ */
+record Sections(Search search, Program seed, List<Problem> problems) {
+  /** The most steps with a choice of algorithms that are searched together. */
+  private static final int TOGETHER = 3;
+
+  /** The most runs of several such steps that are tried. */
+  private static final int MOST_TRIALS = 12;
+
+  /**
+   * Grows each section for as long as the next step makes it cheaper than the two are apart.
+   *
+   * @throws Refusal if no rules finish a section
+   */
+  static Sections of(Search search, Program seed, Costs costs) {
+    List<List<Node>> units = units(search, seed.graph());
+    Sections whole = new Sections(search, seed, List.of(new Problem(seed.graph(), costs)));
+    if (units.size() <= TOGETHER || search.limits.plain()) {
+      whole.cost(whole.problems.get(0));
+      return whole;
+    }
+    Function<List<List<Node>>, Problem> problem =
+        run -> new Problem(apart(run.stream().flatMap(List::stream).toList()), costs);
+    List<Double> alone = units.stream().map(unit -> whole.cost(problem.apply(List.of(unit)))).toList();
+    Set<Integer> seams = seams(units, alone);
+    List<Problem> problems = new ArrayList<>();
+    for (int from = 0, to = 1; from < units.size(); from = to++) {
+      double cost = alone.get(from);
+      while (to - from < TOGETHER && seams.contains(to)) {
+        double joint = whole.cost(problem.apply(units.subList(from, to + 1)));
+        if (joint >= (cost + alone.get(to)) * (1 - State.TIE)) {
+          break;
+        }
+        cost = joint;
+        to++;
+      }
+      problems.add(problem.apply(units.subList(from, to)));
+    }
+    return new Sections(search, seed, problems);
+  }
+
+  /** Each step that has a choice, with those before it that have none. */
+  private static List<List<Node>> units(Search search, Graph graph) {
+    List<Node> steps = Schedule.of(graph);
+    if (steps.stream().anyMatch(step -> !(step.home() instanceof Node.Parameter))) {
+      return List.of(steps);
+    }
+    List<List<Node>> units = new ArrayList<>();
+    int from = 0;
+    for (int at = 0; at < steps.size(); at++) {
+      Call call = (Call) steps.get(at);
+      if (at == steps.size() - 1
+          || search.knowledge.phases().stream().limit(1).anyMatch(first -> first.matches(call).size() > 1)) {
+        units.add(steps.subList(from, at + 1));
+        from = at + 1;
+      }
+    }
+    return units;
+  }
+
+  /** The units that share storage with the one before: those with the most to gain. */
+  private static Set<Integer> seams(List<List<Node>> units, List<Double> costs) {
+    return IntStream.range(1, units.size())
+        .filter(at -> !Collections.disjoint(storage(units.get(at - 1)), storage(units.get(at))))
+        .boxed()
+        .sorted(Comparator.comparing(at -> -Math.min(costs.get(at - 1), costs.get(at))))
+        .limit(MOST_TRIALS)
+        .collect(Collectors.toSet());
+  }
+
+  private static List<Node> storage(List<Node> unit) {
+    return Iterables.getLast(unit).inputs().stream()
+        .map(Node::home)
+        .filter(home -> !home.type().sizes().isEmpty())
+        .toList();
+  }
+
+  /** Some steps on bare parameters, as if nothing came before them. */
+  private static Graph apart(List<Node> steps) {
+    Map<Node, Node> results = new LinkedHashMap<>();
+    steps.forEach(step -> ((Call) step).results().forEach(each -> results.put(each.home(), each)));
+    return new Graph(List.copyOf(results.values()))
+        .rebuild(
+            (node, inputs) -> {
+              Node step = node instanceof Node.Combine combine ? combine.step() : node;
+              boolean earlier = !step.overwritten().isEmpty() && !steps.contains(step);
+              return earlier ? node.home() : node.on(inputs);
+            });
+  }
+
+  private double cost(Problem problem) {
+    Outcome outcome = search.solve(problem, List.of());
+    if (outcome.best().isEmpty()) {
+      String cause = outcome.obstacle().orElse("its refinements only lead back to each other");
+      throw new Refusal(seed.seed().place(), "no rule can finish " + seed.name() + ": " + cause);
+    }
+    return outcome.cost();
+  }
+
+  /** The implementation of the seed, from one for each section. */
+  Solution join(Function<Problem, Solution> solutions) {
+    if (problems.size() == 1) {
+      return solutions.apply(problems.get(0));
+    }
+    Map<Node, Node> current = new HashMap<>();
+    List<Solution.Line> lines = new ArrayList<>();
+    double cost = 0;
+    for (Problem section : problems) {
+      Solution solution = solutions.apply(section);
+      Streams.forEachPair(
+          section.graph().results().stream().map(Node::home),
+          solution.graph().replace(current).results().stream(),
+          current::put);
+      lines.addAll(solution.derivation());
+      cost += solution.cost();
+    }
+    List<Node> results = seed.graph().results().stream().map(Node::home).map(current::get).toList();
+    return new Solution(new Graph(results), cost, lines);
+  }
+}

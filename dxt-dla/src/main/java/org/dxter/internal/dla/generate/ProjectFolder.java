@@ -1,0 +1,129 @@
+package org.dxter.internal.dla.generate;
+
+import com.google.common.collect.ImmutableSortedMap;
+import com.google.common.collect.LinkedHashMultimap;
+import com.google.common.collect.Maps;
+import com.google.common.collect.Multimap;
+import com.google.common.collect.Multimaps;
+import com.google.common.collect.Sets;
+import com.google.common.hash.Hashing;
+import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.dxter.internal.core.rules.Slices;
+import org.dxter.internal.core.syntax.Refusal;
+import org.dxter.internal.core.syntax.Source;
+import static java.util.stream.Collectors.joining;
+
+/**
+ * Brings a folder up to date with a library's files. A manifest there has the digest of each file
+ * that dxter wrote, so it can tell them from the user's, and from those that the user has edited.
+ */
+public final class ProjectFolder {
+  /** The saved search space, which is rebuilt and not protected if it has been changed. */
+  public static final String SPACE = "dxter-space.json";
+
+  private static final String MANIFEST = "dxter-files.sha256";
+  private static final String DRAFTS = ".dxter-drafts";
+  private static final Pattern LINE = Pattern.compile("(?m)^\\uFEFF?(\\p{XDigit}{64})  (\\w[\\w.-]*(?:/\\w[\\w.-]*)*)\\r?$");
+
+  /** The files that were written and deleted, by relative path. */
+  public record Update(List<String> written, List<String> deleted) {}
+
+  private final Path folder;
+  private final Multimap<String, String> digests = LinkedHashMultimap.create();
+
+  private ProjectFolder(Path folder) {
+    this.folder = folder;
+    Path manifest = folder.resolve(MANIFEST);
+    if (Files.exists(manifest)) {
+      LINE.matcher(Source.read(manifest, "" + manifest).text()).results().forEach(line -> digests.put(line.group(2), line.group(1)));
+    }
+  }
+
+  /**
+   * Writes the files that differ, and deletes dxter's that are no longer among them.
+   *
+   * @throws Refusal before it writes anything, if a file to replace is not as dxter left it
+   */
+  public static Update update(Path folder, Map<String, String> files) {
+    if (Files.exists(folder) && !Files.isDirectory(folder)) {
+      throw new Refusal(folder + ": is a file; name a folder");
+    }
+    try {
+      return new ProjectFolder(folder).update(files);
+    } catch (IOException e) {
+      throw new Refusal(folder + ": cannot be written: " + e);
+    }
+  }
+
+  private Optional<String> digest(String name) throws IOException {
+    Path file = folder.resolve(name);
+    return Files.exists(file) ? Optional.of(MoreFiles.asByteSource(file).hash(Hashing.sha256()).toString()) : Optional.empty();
+  }
+
+  private Update update(Map<String, String> files) throws IOException {
+    Map<String, String> wanted = ImmutableSortedMap.copyOf(Maps.transformValues(files, Slices::hash));
+    List<String> changed = new ArrayList<>();
+    for (String name : wanted.keySet()) {
+      Optional<String> found = digest(name);
+      if (!found.equals(Optional.ofNullable(wanted.get(name)))) {
+        found.ifPresent(digest -> requireOwn(name, digest));
+        changed.add(name);
+      }
+    }
+    List<String> obsolete = new ArrayList<>();
+    for (String name : Sets.difference(digests.keySet(), wanted.keySet())) {
+      digest(name).filter(digests.get(name)::contains).ifPresent(digest -> obsolete.add(name));
+    }
+    // A file that names others comes after them, so the project builds at every moment.
+    changed.sort(Comparator.comparing((String name) -> digests.containsKey(name)).thenComparing(name -> !name.contains("/")));
+    Path drafts = folder.resolve(DRAFTS);
+    Output.writeAll(drafts, Maps.filterKeys(files, changed::contains));
+    replace(changed, obsolete, wanted);
+    if (Files.exists(drafts)) {
+      MoreFiles.deleteRecursively(drafts, RecursiveDeleteOption.ALLOW_INSECURE);
+    }
+    return new Update(changed, obsolete);
+  }
+
+  private void requireOwn(String name, String digest) {
+    if (!digests.containsKey(name)) {
+      throw new Refusal(folder.resolve(name) + ": exists, and dxter did not write it; move it, or name another folder");
+    } else if (!digests.containsEntry(name, digest) && !name.equals(SPACE)) {
+      throw new Refusal(folder.resolve(name) + ": has been edited since dxter wrote it; move it away, or delete it");
+    }
+  }
+
+  /** Nothing here takes long. Meanwhile the manifest lists both versions, for a run that follows a kill. */
+  private void replace(List<String> changed, List<String> obsolete, Map<String, String> wanted) throws IOException {
+    Multimap<String, String> after = Multimaps.forMap(wanted);
+    if (changed.isEmpty() && after.equals(digests)) {
+      return;
+    }
+    digests.putAll(after);
+    record(digests);
+    for (String name : changed) {
+      MoreFiles.createParentDirectories(folder.resolve(name));
+      Files.move(folder.resolve(DRAFTS).resolve(name), folder.resolve(name), StandardCopyOption.ATOMIC_MOVE);
+    }
+    for (String name : obsolete) {
+      Files.delete(folder.resolve(name));
+    }
+    record(after);
+  }
+
+  /** In the format of sha256sum. */
+  private void record(Multimap<String, String> entries) {
+    Output.write(folder.resolve(MANIFEST), entries.entries().stream().map(each -> each.getValue() + "  " + each.getKey() + "\n").collect(joining()));
+  }
+}

@@ -1,0 +1,91 @@
+package org.dxter.internal.dla.seed;
+
+import com.google.common.collect.Iterables;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.dxter.internal.core.graph.Call;
+import org.dxter.internal.core.graph.Graph;
+import org.dxter.internal.core.graph.Node;
+import org.dxter.internal.core.graph.Type;
+import org.dxter.internal.core.syntax.Expr;
+import org.dxter.internal.core.syntax.Operand;
+import org.dxter.internal.core.syntax.Operation;
+import org.dxter.internal.core.syntax.Statement;
+import org.dxter.internal.dla.matrix.Matrices;
+import org.dxter.internal.dla.matrix.Sum;
+import static java.util.Objects.requireNonNull;
+
+/**
+ * A seed as it is written, for checks to execute: each statement is one step that evaluates its
+ * formula on whole matrices, and keeps the entries that its target stores.
+ */
+final class Definition {
+  private final Map<String, Node.Parameter> variables;
+  private final Map<String, Node> values;
+
+  Definition(Map<String, Node.Parameter> variables) {
+    this.variables = variables;
+    this.values = new LinkedHashMap<>(variables);
+  }
+
+  Graph graph() {
+    return new Graph(
+        variables.entrySet().stream()
+            .map(each -> requireNonNull(values.get(each.getKey())))
+            .filter(value -> !(value instanceof Node.Parameter))
+            .toList());
+  }
+
+  /** Adds a statement that is a graph on the bare variables. */
+  void call(Graph statement) {
+    Map<Node, Node> current = new HashMap<>();
+    variables.forEach((name, parameter) -> current.put(parameter, requireNonNull(values.get(name))));
+    List<String> names = List.copyOf(variables.keySet());
+    for (Node result : statement.replace(current).results()) {
+      values.put(names.get(((Node.Parameter) result.home()).index()), result);
+    }
+  }
+
+  /** Adds a formula. A new name holds its value whole, whatever structure was seen in it. */
+  void formula(Statement.Assign statement, Type seen) {
+    String target = statement.targets().get(0);
+    boolean stored = variables.containsKey(target);
+    List<String> names =
+        Stream.concat(
+                Stream.of(target).filter(name -> stored),
+                statement.value().parts().filter(Expr.Name.class::isInstance).map(Expr::toString))
+            .distinct()
+            .toList();
+    Operand.Spec any = new Operand.Spec(new Expr.Name(Operand.Spec.ANY), List.of(), List.of());
+    Statement.Assign meaning = statement.with(whole(statement.value()));
+    Operation operation =
+        new Operation(
+            Operation.Role.INTERFACE,
+            "" + statement,
+            List.of(),
+            names.stream().map(name -> new Operand(name, any)).toList(),
+            Optional.empty(),
+            Optional.empty(),
+            List.of(),
+            Optional.of(stored ? meaning : meaning.bare()),
+            Optional.empty(),
+            List.of(),
+            statement.place());
+    Type type = stored || Matrices.isScalar(seen) ? seen : Type.SCALAR.ofKind("matrix").resized(List.of(seen.sizes().get(0), Iterables.getLast(seen.sizes())));
+    values.put(target, Call.of(operation, Call.NO_LAYER, names.stream().map(values::get).toList(), type));
+  }
+
+  /** In a meaning, a bare name is only what its matrix stores. */
+  private static Expr whole(Expr expr) {
+    if (!(expr instanceof Expr.Apply e)) {
+      return expr instanceof Expr.Name name && !Sum.isScalarName(name.text()) ? new Expr.Apply("full", expr) : expr;
+    } else if (e.function().equals("full")) {
+      return whole(e.argument(0));
+    }
+    return e.function().equals("chol") && e.argument(0) instanceof Expr.Name ? e : e.map(Definition::whole);
+  }
+}

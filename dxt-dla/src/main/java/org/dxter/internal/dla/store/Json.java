@@ -1,0 +1,60 @@
+package org.dxter.internal.dla.store;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.dxter.internal.core.syntax.Place;
+import org.dxter.internal.core.syntax.Refusal;
+
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+
+/** Reads and writes the files that dxter keeps. Each is an object with the version of its format. */
+final class Json {
+  private static final long MAX_BYTES = 256 << 20;
+  private static final ObjectMapper MAPPER =
+      JsonMapper.builder()
+          .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
+          .enable(DeserializationFeature.FAIL_ON_MISSING_CREATOR_PROPERTIES)
+          .defaultSetterInfo(JsonSetter.Value.construct(Nulls.FAIL, Nulls.FAIL))
+          .build();
+
+  private Json() {}
+
+  static <T> T read(Path file, Class<T> type, int format) {
+    try {
+      if (!Files.isRegularFile(file)) {
+        throw new Refusal(file + ": no such file");
+      } else if (Files.size(file) > MAX_BYTES) {
+        throw new Refusal(file + ": larger than the limit of 256 MiB");
+      }
+      byte[] bytes = Files.readAllBytes(file);
+      JsonNode version = MAPPER.readTree(bytes).path("format");
+      if (!version.isInt()) {
+        throw new Refusal(file + ": is not a file of dxter's: it names no format");
+      } else if (version.asInt() != format) {
+        throw new Refusal(file + ": has format " + version + ", and this dxter reads " + format);
+      }
+      return MAPPER.readValue(bytes, type);
+    } catch (JsonProcessingException e) {
+      int line = e.getLocation() == null ? 1 : e.getLocation().getLineNr();
+      throw new Refusal(new Place("" + file, line), "is damaged: " + e.getOriginalMessage().replaceAll("(?s) \\(.*|;.*", ""));
+    } catch (IOException e) {
+      throw new Refusal(file + ": cannot be read: " + e);
+    }
+  }
+
+  static String write(Object value, boolean indented) {
+    try {
+      return (indented ? MAPPER.writerWithDefaultPrettyPrinter() : MAPPER.writer()).writeValueAsString(value) + "\n";
+    } catch (JsonProcessingException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

@@ -1,0 +1,136 @@
+package org.dxter.internal.dla.store;
+
+import com.google.common.collect.Maps;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import org.dxter.internal.core.graph.Graph;
+import org.dxter.internal.core.rules.Slices;
+import org.dxter.internal.core.rules.Typing;
+import org.dxter.internal.core.search.Search;
+import org.dxter.internal.core.search.Solution;
+import org.dxter.internal.core.syntax.Refusal;
+import static java.util.Objects.requireNonNull;
+
+import java.util.SortedSet;
+
+/**
+ * The outcomes of finished searches, to save and to recall. Each is recalled only under a key that
+ * covers all that its search could have met. Threads share a space.
+ */
+public final class Space {
+  private static final int FORMAT = 1;
+
+  /**
+   * One search.
+   *
+   * @param shape the type, sizes and machine, in words
+   * @param graph the digest of the winner, by which the file holds it
+   */
+  public record Entry(String seed, String shape, String key, double cost, List<Solution.Line> derivation, String graph) {
+    String label() {
+      return seed + " " + shape;
+    }
+  }
+
+  record Contents(List<Entry> searches, Map<String, SavedGraph> graphs) {
+    String checksum() {
+      return Slices.hash(Json.write(this, false));
+    }
+  }
+
+  record File(int format, String build, String checksum, Contents contents) {}
+
+  private final String build;
+  private final Optional<String> complaint;
+  private final Map<String, Entry> earlier;
+  private final Map<String, SavedGraph> graphs;
+  private final Map<String, Entry> current = new ConcurrentSkipListMap<>();
+  private final Set<String> searched = ConcurrentHashMap.newKeySet();
+
+  private Space(String build, Contents contents, Optional<String> complaint) {
+    this.build = build;
+    this.complaint = complaint;
+    this.earlier = Maps.uniqueIndex(contents.searches(), Entry::label);
+    this.graphs = new ConcurrentHashMap<>(contents.graphs());
+  }
+
+  /** An empty space. The build tells this dxter from others, which may search otherwise. */
+  public static Space empty(String build) {
+    return new Space(build, new Contents(List.of(), Map.of()), Optional.empty());
+  }
+
+  /** The space in a file. If there is none that can be trusted, an empty one. */
+  public static Space load(Path path, String build) {
+    if (!Files.exists(path)) {
+      return empty(build);
+    }
+    try {
+      File file = Json.read(path, File.class, FORMAT);
+      if (!file.checksum().equals(file.contents().checksum())) {
+        throw new Refusal(path + ": is damaged: its checksum is wrong");
+      } else if (!file.build().equals(build)) {
+        throw new Refusal(path + ": is outdated: another build of dxter saved it");
+      }
+      return new Space(build, file.contents(), Optional.empty());
+    } catch (Refusal refusal) {
+      return new Space(build, new Contents(List.of(), Map.of()), Optional.of(refusal.getMessage() + "; searching afresh"));
+    }
+  }
+
+  /** Why the file was not trusted, if it was not. */
+  public Optional<String> complaint() {
+    return complaint;
+  }
+
+  /** The result of a search, which is run only if the key is new. */
+  public Search.Result recall(String seed, String shape, String key, Typing typing, Supplier<Search.Result> search) {
+    String label = seed + " " + shape;
+    Entry known = earlier.get(label);
+    if (known != null && known.key().equals(key)) {
+      current.put(label, known);
+      Graph graph = requireNonNull(graphs.get(known.graph())).restore(typing);
+      return new Search.Result(new Solution(graph, known.cost(), known.derivation()), 0, Set.of());
+    }
+    Search.Result result = search.get();
+    SavedGraph graph = SavedGraph.of(result.best().graph(), typing.vocabulary());
+    String digest = Slices.hash("" + graph);
+    graphs.put(digest, graph);
+    current.put(label, new Entry(seed, shape, key, result.best().cost(), result.best().derivation(), digest));
+    searched.add(label);
+    return result;
+  }
+
+  public int searched() {
+    return searched.size();
+  }
+
+  /** What has been searched or recalled since the space was loaded. */
+  public Collection<Entry> current() {
+    return current.values();
+  }
+
+  /** The outcome that the file had for the same seed and shape. */
+  public Optional<Entry> before(Entry entry) {
+    return Optional.ofNullable(earlier.get(entry.label()));
+  }
+
+  /** The file's text, with or without the searches that nobody has asked for this time. */
+  public String text(boolean withUnused) {
+    Map<String, Entry> entries = new TreeMap<>(withUnused ? earlier : Map.of());
+    entries.putAll(current);
+    SortedSet<String> digests = entries.values().stream().map(Entry::graph).collect(Collectors.toCollection(TreeSet::new));
+    Contents contents = new Contents(List.copyOf(entries.values()), Maps.toMap(digests, digest -> requireNonNull(graphs.get(digest))));
+    return Json.write(new File(FORMAT, build, contents.checksum(), contents), false);
+  }
+}

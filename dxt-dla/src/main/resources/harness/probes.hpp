@@ -1,0 +1,56 @@
+// Times small pieces of work, for dxter to fit the cost model's prices to.
+#pragma once
+
+#include <chrono>
+#include <functional>
+#include <map>
+
+#include "harness.hpp"
+
+namespace harness {
+
+struct Probe {
+  std::string name;
+  std::map<std::string, double> counts;  // how often one run pays each price
+  std::function<void(int)> run;          // so many times
+};
+
+// The probes take turns, so that the machine's noise falls on all alike. `agree` gives every
+// process the same number.
+inline void measure(const std::vector<Probe>& probes, const std::function<double(double)>& agree) {
+  const double turn = 0.02;
+  const int rounds = 15;
+  const auto time = [&](const Probe& probe, int runs) {
+    agree(0);
+    const auto start = std::chrono::steady_clock::now();
+    probe.run(runs);
+    return agree(std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
+  };
+  std::vector<int> runs(probes.size(), 1);
+  std::vector<std::vector<double>> times(probes.size());
+  for (std::size_t i = 0; i < probes.size(); i++) {
+    time(probes[i], 1);
+    while (time(probes[i], runs[i]) < turn / 2) runs[i] *= 2;
+  }
+  for (int round = 0; round < rounds; round++) {
+    for (std::size_t i = 0; i < probes.size(); i++)
+      times[i].push_back(time(probes[i], runs[i]) / runs[i]);
+  }
+  for (std::size_t i = 0; i < probes.size(); i++) {
+    std::sort(times[i].begin(), times[i].end());
+    std::string counts;
+    for (const auto& [price, count] : probes[i].counts)
+      counts += (counts.empty() ? "" : " ") + price + "=" + std::to_string(count);
+    char seconds[32];
+    std::snprintf(seconds, sizeof seconds, "\t%.6e\t", times[i][rounds / 2]);
+    say("probe\t" + probes[i].name + seconds + counts);
+  }
+}
+
+inline std::string dimensions(std::initializer_list<int> sizes) {
+  std::string text;
+  for (int size : sizes) text += (text.empty() ? " " : "x") + std::to_string(size);
+  return text;
+}
+
+}  // namespace harness
