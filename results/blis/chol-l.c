@@ -4,21 +4,21 @@
 //
 // Chosen for real data with n = 2000 on 4 threads.
 // It is correct for any size and element type.
-// Predicted cost: 7.6158e+08 flop times.
+// Predicted cost: 7.6629e+08 flop times.
 //
 // Derivation:
 //   look-ahead-chol by KC
 //     block-alone chol
-//       chol-var3 by IB
+//       chol-var2 by IB
+//         unpacked tril
 //         block-unblocked chol Chol
+//         unpacked id
 //         pack-trsm-right
-//         unpacked-right tril
-//         reuse-solved-panel
-//     chol-var3 by IB
+//     chol-var2 by IB
+//       unpacked tril
 //       block-unblocked chol Chol
+//       unpacked id
 //       pack-trsm-right
-//       unpacked-right tril
-//       reuse-solved-panel
 //     pack-trsm-right
 //     pack-both tril
 //     reuse-solved-panel
@@ -50,25 +50,29 @@ static void run(dxt_team *team, const void *arguments) {
 
     // A11 := chol(A11)  (block-alone)
     if (dxt_step_aside(team)) {
-      // A11 := chol(A11)  (chol-var3)
+      // A11 := chol(A11)  (chol-var2)
       for (dxt_sweep j = dxt_sweep_over(A11.rows, IB); dxt_next(&j);) {
+        const dxt_matrix A11_10 = dxt_block(A11, j.current, j.before);
         const dxt_matrix A11_11 = dxt_block(A11, j.current, j.current);
+        const dxt_matrix A11_20 = dxt_block(A11, j.after, j.before);
         const dxt_matrix A11_21 = dxt_block(A11, j.after, j.current);
-        const dxt_matrix A11_22 = dxt_block(A11, j.after, j.after);
+
+        // A11_11 := A11_11 - tril(A11_10 * A11_10')
+        dxt_unpacked_kernel(self, -1, A11_10, dxt_adjoint(A11_10), 1, A11_11,
+            DXT_LOWER | DXT_HERMITIAN);
 
         // A11_11 := chol(A11_11)
         dxt_chol(self, A11_11, DXT_LOWER | DXT_HERMITIAN);
 
-        // A11_21 := A11_21 * inv(tril(A11_11)')
+        // A11_21 := A11_21 - A11_20 * A11_10'
         const dxt_matrix A11_11Adj_packed =
             dxt_pack_solver(self, dxt_adjoint(A11_11), DXT_UPPER, dxt_workspace(self, 0));
+        dxt_unpacked_kernel(self, -1, A11_20, dxt_adjoint(A11_10), 1, A11_21, DXT_GENERAL);
+
+        // A11_21 := A11_21 * inv(tril(A11_11)')
         const dxt_matrix A11_21_packed =
             dxt_pack_rows(self, A11_21, DXT_GENERAL, dxt_workspace(self, 1));
         dxt_trsm_kernel(self, 1, A11_11Adj_packed, DXT_UPPER, A11_21_packed, A11_21);
-
-        // A11_22 := A11_22 - tril(A11_21 * A11_21')
-        dxt_unpacked_kernel(self, -1, A11_21_packed, dxt_adjoint(A11_21), 1, A11_22,
-            DXT_LOWER | DXT_HERMITIAN);
       }
     }
     dxt_join(team);
@@ -108,25 +112,30 @@ static void run(dxt_team *team, const void *arguments) {
 
       // look-ahead-chol
       if (dxt_step_aside(team)) {
-        // A22_11 := chol(A22_11)  (chol-var3)
+        // A22_11 := chol(A22_11)  (chol-var2)
         for (dxt_sweep i = dxt_sweep_over(A22_11.rows, IB); dxt_next(&i);) {
+          const dxt_matrix A22_11_10 = dxt_block(A22_11, i.current, i.before);
           const dxt_matrix A22_11_11 = dxt_block(A22_11, i.current, i.current);
+          const dxt_matrix A22_11_20 = dxt_block(A22_11, i.after, i.before);
           const dxt_matrix A22_11_21 = dxt_block(A22_11, i.after, i.current);
-          const dxt_matrix A22_11_22 = dxt_block(A22_11, i.after, i.after);
+
+          // A22_11_11 := A22_11_11 - tril(A22_11_10 * A22_11_10')
+          dxt_unpacked_kernel(self, -1, A22_11_10, dxt_adjoint(A22_11_10), 1, A22_11_11,
+              DXT_LOWER | DXT_HERMITIAN);
 
           // A22_11_11 := chol(A22_11_11)
           dxt_chol(self, A22_11_11, DXT_LOWER | DXT_HERMITIAN);
 
-          // A22_11_21 := A22_11_21 * inv(tril(A22_11_11)')
+          // A22_11_21 := A22_11_21 - A22_11_20 * A22_11_10'
           const dxt_matrix A22_11_11Adj_packed =
               dxt_pack_solver(self, dxt_adjoint(A22_11_11), DXT_UPPER, dxt_workspace(self, 0));
+          dxt_unpacked_kernel(self, -1, A22_11_20, dxt_adjoint(A22_11_10), 1, A22_11_21,
+              DXT_GENERAL);
+
+          // A22_11_21 := A22_11_21 * inv(tril(A22_11_11)')
           const dxt_matrix A22_11_21_packed =
               dxt_pack_rows(self, A22_11_21, DXT_GENERAL, dxt_workspace(self, 1));
           dxt_trsm_kernel(self, 1, A22_11_11Adj_packed, DXT_UPPER, A22_11_21_packed, A22_11_21);
-
-          // A22_11_22 := A22_11_22 - tril(A22_11_21 * A22_11_21')
-          dxt_unpacked_kernel(self, -1, A22_11_21_packed, dxt_adjoint(A22_11_21), 1, A22_11_22,
-              DXT_LOWER | DXT_HERMITIAN);
         }
       }
 

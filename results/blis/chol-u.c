@@ -4,7 +4,7 @@
 //
 // Chosen for real data with n = 2000 on 4 threads.
 // It is correct for any size and element type.
-// Predicted cost: 7.5974e+08 flop times.
+// Predicted cost: 7.6550e+08 flop times.
 //
 // Derivation:
 //   look-ahead-chol mirrored by KC
@@ -20,7 +20,7 @@
 //       unpacked-right id
 //       pack-trsm-left
 //     pack-trsm-adjoint
-//     unpacked-right triu
+//     pack-both triu
 //     reuse-solved-adjoint
 //     pack-trsm-adjoint
 //     pack-both id
@@ -105,7 +105,11 @@ static void run(dxt_team *team, const void *arguments) {
       dxt_wait(team);
 
       // A22_11 := A22_11 - triu(A12_1' * A12_1)
-      dxt_unpacked_kernel(team, -1, A12_1Adj_packed, A12_1, 1, A22_11, DXT_UPPER | DXT_HERMITIAN);
+      const dxt_matrix A12_1_packed =
+          dxt_pack_columns(team, A12_1, DXT_GENERAL, dxt_workspace(team, 4));
+      dxt_wait(team);
+      dxt_gemm_kernel(team, -1, A12_1Adj_packed, A12_1_packed, 1, A22_11,
+          DXT_UPPER | DXT_HERMITIAN);
       dxt_wait(team);
 
       // look-ahead-chol
@@ -174,11 +178,12 @@ int dxter_chol_u(dxt_matrix A) {
     {0, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // A11_12Trans_packed
     {2, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A11_packed
     {3, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A12_1Adj_packed
+    {4, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A12_1_packed
     {0, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_KC}},  // A22_11_01Adj_packed
     {1, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // A22_11_11Conj_packed
     {0, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // A22_11_12Trans_packed
     {4, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // A12_2Adj_packed
     {2, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // A12_2_packed
   };
-  return dxt_run(A.type, worth, topology, run, &operands, buffers, 10);
+  return dxt_run(A.type, worth, topology, run, &operands, buffers, 11);
 }

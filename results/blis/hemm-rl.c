@@ -4,24 +4,15 @@
 //
 // Chosen for real data with n = 2000, m = 2000 on 4 threads.
 // It is correct for any size and element type.
-// Predicted cost: 4.2436e+09 flop times.
+// Predicted cost: 4.2535e+09 flop times.
 //
 // Derivation:
 //   symm-by-panels mirrored by NC
-//     symm-var2 hermitian adjoint mirrored reversed by KC
-//       scale-with-first-block by KC
-//         pack-right id
-//         gemm-by-rows by MC in parallel
-//           macrokernel id
-//         pack-right id
-//         gemm-by-rows by MC in parallel
-//           macrokernel id
+//     symm-var1 hermitian adjoint mirrored reversed by KC
+//       pack-both id
 //       pack-symm-right
-//       gemm-by-depth by KC
-//         pack-right id
-//         gemm-by-rows by MC in parallel
-//           macrokernel id
-//       scale-by-one
+//       pack-both id
+//     scale-directly
 
 #include "dxt_blis.h"
 
@@ -43,99 +34,47 @@ static void run(dxt_team *team, const void *arguments) {
   const dxt_matrix C = operands->C;
   const dxt_int NC = dxt_block_size(team, DXT_NC);
   const dxt_int KC = dxt_min(dxt_block_size(team, DXT_KC), NC);
-  const dxt_int MC = dxt_min(dxt_block_size(team, DXT_MC), NC);
-  dxt_team *const self = dxt_self(team);
 
   // C := beta * C + alpha * B * full(A)  (symm-by-panels)
   for (dxt_sweep i = dxt_sweep_over(C.rows, NC); dxt_next(&i);) {
     const dxt_matrix C1 = dxt_rows(C, i.current);
     const dxt_matrix B1 = dxt_rows(B, i.current);
 
-    // C1 := beta * C1 + alpha * B1 * full(A)  (symm-var2)
+    // C1 := beta * C1
+    dxt_scale(team, beta, C1, DXT_GENERAL);
+    dxt_wait(team);
+
+    // symm-var1
     for (dxt_sweep k = dxt_sweep_over(A.rows, KC); dxt_previous(&k);) {
       const dxt_matrix A10 = dxt_block(A, k.current, k.before);
       const dxt_matrix A11 = dxt_block(A, k.current, k.current);
       const dxt_matrix A21 = dxt_block(A, k.after, k.current);
-      const dxt_matrix B1_0 = dxt_columns(B1, k.before);
       const dxt_matrix B1_1 = dxt_columns(B1, k.current);
-      const dxt_matrix B1_2 = dxt_columns(B1, k.after);
+      const dxt_matrix C1_0 = dxt_columns(C1, k.before);
       const dxt_matrix C1_1 = dxt_columns(C1, k.current);
+      const dxt_matrix C1_2 = dxt_columns(C1, k.after);
+
+      // C1_2 := C1_2 + alpha * B1_1 * A21'
+      const dxt_matrix B1_1_packed = dxt_pack_rows(team, B1_1, DXT_GENERAL, dxt_workspace(team, 0));
+      const dxt_matrix A21Adj_packed =
+          dxt_pack_columns(team, dxt_adjoint(A21), DXT_GENERAL, dxt_workspace(team, 1));
+      dxt_wait(team);
+      dxt_gemm_kernel(team, alpha, B1_1_packed, A21Adj_packed, 1, C1_2, DXT_GENERAL);
 
       // Z_packed := full(A11)
-      const dxt_matrix B1_1_packed = dxt_pack_rows(team, B1_1, DXT_GENERAL, dxt_workspace(team, 0));
       const dxt_matrix Z_packed =
-          dxt_pack_columns(team, A11, DXT_LOWER | DXT_HERMITIAN, dxt_workspace(team, 1));
-
-      // C1_1 := beta * C1_1 + alpha * B1_2 * A21  (scale-with-first-block)
-      {
-        const dxt_sweep p = dxt_peel(B1_2.columns, KC);
-        const dxt_matrix B1_2_1 = dxt_columns(B1_2, p.current);
-        const dxt_matrix B1_2_2 = dxt_columns(B1_2, p.after);
-        const dxt_matrix A21_1 = dxt_rows(A21, p.current);
-        const dxt_matrix A21_2 = dxt_rows(A21, p.after);
-
-        // C1_1 := beta * C1_1 + alpha * B1_2_1 * A21_1  (gemm-by-rows)
-        const dxt_matrix A21_1_packed =
-            dxt_pack_columns(team, A21_1, DXT_GENERAL, dxt_workspace(team, 2));
-        dxt_wait(team);
-        for (dxt_sweep q = dxt_sweep_over(C1_1.rows, MC); dxt_claim(team, &q);) {
-          const dxt_matrix C1_1_1 = dxt_rows(C1_1, q.current);
-          const dxt_matrix B1_2_1_1 = dxt_rows(B1_2_1, q.current);
-
-          // C1_1_1 := beta * C1_1_1 + alpha * B1_2_1_1 * A21_1
-          const dxt_matrix B1_2_1_1_packed =
-              dxt_pack_rows(self, B1_2_1_1, DXT_GENERAL, dxt_workspace(self, 3));
-          dxt_gemm_kernel(self, alpha, B1_2_1_1_packed, A21_1_packed, beta, C1_1_1, DXT_GENERAL);
-        }
-        dxt_wait(team);
-
-        // scale-with-first-block
-        for (dxt_sweep q = dxt_sweep_over(B1_2_2.columns, KC); dxt_next(&q);) {
-          const dxt_matrix B1_2_2_1 = dxt_columns(B1_2_2, q.current);
-          const dxt_matrix A21_2_1 = dxt_rows(A21_2, q.current);
-
-          // C1_1 := C1_1 + alpha * B1_2_2_1 * A21_2_1  (gemm-by-rows)
-          const dxt_matrix A21_2_1_packed =
-              dxt_pack_columns(team, A21_2_1, DXT_GENERAL, dxt_workspace(team, 2));
-          dxt_wait(team);
-          for (dxt_sweep i_v2 = dxt_sweep_over(C1_1.rows, MC); dxt_claim(team, &i_v2);) {
-            const dxt_matrix C1_1_1 = dxt_rows(C1_1, i_v2.current);
-            const dxt_matrix B1_2_2_1_1 = dxt_rows(B1_2_2_1, i_v2.current);
-
-            // C1_1_1 := C1_1_1 + alpha * B1_2_2_1_1 * A21_2_1
-            const dxt_matrix B1_2_2_1_1_packed =
-                dxt_pack_rows(self, B1_2_2_1_1, DXT_GENERAL, dxt_workspace(self, 3));
-            dxt_gemm_kernel(self, alpha, B1_2_2_1_1_packed, A21_2_1_packed, 1, C1_1_1, DXT_GENERAL);
-          }
-          dxt_wait(team);
-        }
-      }
+          dxt_pack_columns(team, A11, DXT_LOWER | DXT_HERMITIAN, dxt_workspace(team, 2));
       dxt_wait(team);
 
       // C1_1 := C1_1 + alpha * B1_1 * Z_packed
       dxt_gemm_kernel(team, alpha, B1_1_packed, Z_packed, 1, C1_1, DXT_GENERAL);
+
+      // C1_0 := C1_0 + alpha * B1_1 * A10
+      const dxt_matrix A10_packed =
+          dxt_pack_columns(team, A10, DXT_GENERAL, dxt_workspace(team, 1));
       dxt_wait(team);
-
-      // gemm-by-depth
-      for (dxt_sweep p = dxt_sweep_over(B1_0.columns, KC); dxt_next(&p);) {
-        const dxt_matrix B1_0_1 = dxt_columns(B1_0, p.current);
-        const dxt_matrix A10_1 = dxt_columns(A10, p.current);
-
-        // C1_1 := C1_1 + alpha * B1_0_1 * A10_1'  (gemm-by-rows)
-        const dxt_matrix A10_1Adj_packed =
-            dxt_pack_columns(team, dxt_adjoint(A10_1), DXT_GENERAL, dxt_workspace(team, 0));
-        dxt_wait(team);
-        for (dxt_sweep q = dxt_sweep_over(C1_1.rows, MC); dxt_claim(team, &q);) {
-          const dxt_matrix C1_1_1 = dxt_rows(C1_1, q.current);
-          const dxt_matrix B1_0_1_1 = dxt_rows(B1_0_1, q.current);
-
-          // C1_1_1 := C1_1_1 + alpha * B1_0_1_1 * A10_1'
-          const dxt_matrix B1_0_1_1_packed =
-              dxt_pack_rows(self, B1_0_1_1, DXT_GENERAL, dxt_workspace(self, 3));
-          dxt_gemm_kernel(self, alpha, B1_0_1_1_packed, A10_1Adj_packed, 1, C1_1_1, DXT_GENERAL);
-        }
-        dxt_wait(team);
-      }
+      dxt_gemm_kernel(team, alpha, B1_1_packed, A10_packed, 1, C1_0, DXT_GENERAL);
+      dxt_wait(team);
     }
   }
 }
@@ -152,13 +91,9 @@ int dxter_hemm_rl(dxt_scalar alpha, dxt_matrix A, dxt_matrix B, dxt_scalar beta,
   const dxt_topology topology = {1, 1};
   const dxt_buffer buffers[] = {
     {0, DXT_SHARED, {B.rows, DXT_NC}, {A.rows, DXT_KC}},  // B1_1_packed
-    {1, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // Z_packed
-    {2, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A21_1_packed
-    {3, DXT_PRIVATE, {B.rows, DXT_MC}, {A.rows, DXT_KC}},  // B1_2_1_1_packed
-    {2, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A21_2_1_packed
-    {3, DXT_PRIVATE, {B.rows, DXT_MC}, {A.rows, DXT_KC}},  // B1_2_2_1_1_packed
-    {0, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A10_1Adj_packed
-    {3, DXT_PRIVATE, {B.rows, DXT_MC}, {A.rows, DXT_KC}},  // B1_0_1_1_packed
+    {1, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // A21Adj_packed
+    {2, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // Z_packed
+    {1, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // A10_packed
   };
-  return dxt_run(A.type, worth, topology, run, &operands, buffers, 8);
+  return dxt_run(A.type, worth, topology, run, &operands, buffers, 4);
 }

@@ -4,17 +4,18 @@
 //
 // Chosen for real data with n = 2000 on 4 threads.
 // It is correct for any size and element type.
-// Predicted cost: 1.5317e+09 flop times.
+// Predicted cost: 1.5361e+09 flop times.
 //
 // Derivation:
 //   lu-nopiv-var5 by KC
 //     block-alone lu_nopiv
-//       lu-nopiv-var5 by IB
+//       lu-nopiv-crout by IB
+//         unpacked id
 //         block-unblocked lu_nopiv LuNopiv
+//         unpacked id
 //         pack-trsm-left
+//         unpacked id
 //         pack-trsm-right
-//         unpacked-right id
-//         reuse-solved-panel
 //     pack-trsm-left
 //     pack-trsm-right
 //     pack-both id
@@ -44,33 +45,42 @@ static void run(dxt_team *team, const void *arguments) {
 
     // A11 := lu(A11)  (block-alone)
     if (dxt_step_aside(team)) {
-      // A11 := lu(A11)  (lu-nopiv-var5)
+      // A11 := lu(A11)  (lu-nopiv-crout)
       for (dxt_sweep j = dxt_sweep_over(A11.rows, IB); dxt_next(&j);) {
+        const dxt_matrix A11_01 = dxt_block(A11, j.before, j.current);
+        const dxt_matrix A11_02 = dxt_block(A11, j.before, j.after);
+        const dxt_matrix A11_10 = dxt_block(A11, j.current, j.before);
         const dxt_matrix A11_11 = dxt_block(A11, j.current, j.current);
         const dxt_matrix A11_12 = dxt_block(A11, j.current, j.after);
+        const dxt_matrix A11_20 = dxt_block(A11, j.after, j.before);
         const dxt_matrix A11_21 = dxt_block(A11, j.after, j.current);
-        const dxt_matrix A11_22 = dxt_block(A11, j.after, j.after);
+
+        // A11_11 := A11_11 - A11_10 * A11_01
+        dxt_unpacked_kernel(self, -1, A11_10, A11_01, 1, A11_11, DXT_GENERAL);
 
         // A11_11 := lu(A11_11)
         dxt_lu_nopiv(self, A11_11);
 
-        // A11_12 := transpose(1 * transpose(A11_12) * inv(transpose(trilu(A11_11))))
+        // A11_12 := A11_12 - A11_10 * A11_02
         const dxt_matrix A11_11Trans_packed =
             dxt_pack_solver(self, dxt_transpose(A11_11), DXT_UPPER | DXT_UNIT, dxt_workspace(self, 0));
+        dxt_unpacked_kernel(self, -1, A11_10, A11_02, 1, A11_12, DXT_GENERAL);
+
+        // A11_12 := transpose(1 * transpose(A11_12) * inv(transpose(trilu(A11_11))))
         const dxt_matrix A11_12Trans_packed =
             dxt_pack_rows(self, dxt_transpose(A11_12), DXT_GENERAL, dxt_workspace(self, 1));
         dxt_trsm_kernel(self, 1, A11_11Trans_packed, DXT_UPPER | DXT_UNIT, A11_12Trans_packed,
             dxt_transpose(A11_12));
 
-        // A11_21 := A11_21 * inv(triu(A11_11))
+        // A11_21 := A11_21 - A11_20 * A11_01
         const dxt_matrix A11_11_packed =
             dxt_pack_solver(self, A11_11, DXT_UPPER, dxt_workspace(self, 0));
+        dxt_unpacked_kernel(self, -1, A11_20, A11_01, 1, A11_21, DXT_GENERAL);
+
+        // A11_21 := A11_21 * inv(triu(A11_11))
         const dxt_matrix A11_21_packed =
             dxt_pack_rows(self, A11_21, DXT_GENERAL, dxt_workspace(self, 1));
         dxt_trsm_kernel(self, 1, A11_11_packed, DXT_UPPER, A11_21_packed, A11_21);
-
-        // A11_22 := A11_22 - A11_21 * A11_12
-        dxt_unpacked_kernel(self, -1, A11_21_packed, A11_12, 1, A11_22, DXT_GENERAL);
       }
     }
     dxt_join(team);

@@ -4,28 +4,15 @@
 //
 // Chosen for real data with n = 2000, m = 2000 on 4 threads.
 // It is correct for any size and element type.
-// Predicted cost: 4.5895e+09 flop times.
+// Predicted cost: 4.6357e+09 flop times.
 //
 // Derivation:
-//   lu-panel-crout by SB
-//     gemm-by-depth by KC
-//       unpacked id
-//     scale-by-one
-//     gemm-by-depth by KC
-//       pack-right id
-//       gemm-by-rows by MC in parallel
-//         macrokernel id
-//     scale-by-one
-//     gemm-by-depth by KC
-//       pack-right id
-//       gemm-by-rows by MC in parallel
-//         macrokernel id
-//     scale-by-one
+//   lu-panel-var5 by SB
 //     three-alone
 //       crout-on-three by IB
 //         unpacked id
 //         pack-right id
-//         unpacked id
+//         pack-right id
 //         pack-right id
 //         unpacked id
 //         pack-trsm-left
@@ -33,10 +20,15 @@
 //           macrokernel id
 //         gemm-by-rows by MC in parallel
 //           macrokernel id
-//     gemm-by-depth by KC
-//       pack-both id
-//     scale-by-one
+//         gemm-by-rows by MC in parallel
+//           macrokernel id
 //     pack-trsm-left
+//     pack-right id
+//     pack-right id
+//     gemm-by-rows by MC in parallel
+//       macrokernel id
+//     gemm-by-rows by MC in parallel
+//       macrokernel id
 
 #include "dxt_blis.h"
 
@@ -55,14 +47,12 @@ static void run(dxt_team *team, const void *arguments) {
   const dxt_int NC = dxt_block_size(team, DXT_NC);
   const dxt_int KC = dxt_min(dxt_block_size(team, DXT_KC), NC);
   const dxt_int SB = dxt_min(dxt_whole_tiles(team, 72), KC);
-  const dxt_int MC = dxt_min(dxt_block_size(team, DXT_MC), NC);
   const dxt_int IB = dxt_min(dxt_block_size(team, DXT_IB), KC);
+  const dxt_int MC = dxt_min(dxt_block_size(team, DXT_MC), NC);
   dxt_team *const self = dxt_self(team);
 
-  // A, B, P := lu(A, B, P)  (lu-panel-crout)
+  // A, B, P := lu(A, B, P)  (lu-panel-var5)
   for (dxt_sweep k = dxt_sweep_over(A.rows, SB); dxt_next(&k);) {
-    const dxt_matrix A01 = dxt_block(A, k.before, k.current);
-    const dxt_matrix A02 = dxt_block(A, k.before, k.after);
     const dxt_matrix A10 = dxt_block(A, k.current, k.before);
     const dxt_matrix A11 = dxt_block(A, k.current, k.current);
     const dxt_matrix A12 = dxt_block(A, k.current, k.after);
@@ -73,58 +63,6 @@ static void run(dxt_team *team, const void *arguments) {
     const dxt_matrix B1 = dxt_columns(B, k.current);
     const dxt_matrix B2 = dxt_columns(B, k.after);
     const dxt_matrix P1 = dxt_rows(P, k.current);
-
-    // gemm-by-depth
-    for (dxt_sweep p = dxt_sweep_over(A10.columns, KC); dxt_next(&p);) {
-      const dxt_matrix A10_1 = dxt_columns(A10, p.current);
-      const dxt_matrix A01_1 = dxt_rows(A01, p.current);
-
-      // A11 := A11 - A10_1 * A01_1
-      dxt_unpacked_kernel(team, -1, A10_1, A01_1, 1, A11, DXT_GENERAL);
-      dxt_wait(team);
-    }
-
-    // gemm-by-depth
-    for (dxt_sweep p = dxt_sweep_over(A20.columns, KC); dxt_next(&p);) {
-      const dxt_matrix A20_1 = dxt_columns(A20, p.current);
-      const dxt_matrix A01_1 = dxt_rows(A01, p.current);
-
-      // A21 := A21 - A20_1 * A01_1  (gemm-by-rows)
-      const dxt_matrix A01_1_packed =
-          dxt_pack_columns(team, A01_1, DXT_GENERAL, dxt_workspace(team, 0));
-      dxt_wait(team);
-      for (dxt_sweep i = dxt_sweep_over(A21.rows, MC); dxt_claim(team, &i);) {
-        const dxt_matrix A21_1 = dxt_rows(A21, i.current);
-        const dxt_matrix A20_1_1 = dxt_rows(A20_1, i.current);
-
-        // A21_1 := A21_1 - A20_1_1 * A01_1
-        const dxt_matrix A20_1_1_packed =
-            dxt_pack_rows(self, A20_1_1, DXT_GENERAL, dxt_workspace(self, 1));
-        dxt_gemm_kernel(self, -1, A20_1_1_packed, A01_1_packed, 1, A21_1, DXT_GENERAL);
-      }
-      dxt_wait(team);
-    }
-
-    // gemm-by-depth
-    for (dxt_sweep p = dxt_sweep_over(B0.columns, KC); dxt_next(&p);) {
-      const dxt_matrix B0_1 = dxt_columns(B0, p.current);
-      const dxt_matrix A01_1 = dxt_rows(A01, p.current);
-
-      // B1 := B1 - B0_1 * A01_1  (gemm-by-rows)
-      const dxt_matrix A01_1_packed =
-          dxt_pack_columns(team, A01_1, DXT_GENERAL, dxt_workspace(team, 0));
-      dxt_wait(team);
-      for (dxt_sweep i = dxt_sweep_over(B1.rows, MC); dxt_claim(team, &i);) {
-        const dxt_matrix B1_1 = dxt_rows(B1, i.current);
-        const dxt_matrix B0_1_1 = dxt_rows(B0_1, i.current);
-
-        // B1_1 := B1_1 - B0_1_1 * A01_1
-        const dxt_matrix B0_1_1_packed =
-            dxt_pack_rows(self, B0_1_1, DXT_GENERAL, dxt_workspace(self, 1));
-        dxt_gemm_kernel(self, -1, B0_1_1_packed, A01_1_packed, 1, B1_1, DXT_GENERAL);
-      }
-      dxt_wait(team);
-    }
 
     // A11, A21, B1, P1 := lu(A11, A21, B1, P1)  (three-alone)
     if (dxt_step_aside(team)) {
@@ -151,19 +89,27 @@ static void run(dxt_team *team, const void *arguments) {
 
         // A11_21 := A11_21 - A11_20 * A11_01  (gemm-by-rows)
         const dxt_matrix A11_01_packed =
-            dxt_pack_columns(self, A11_01, DXT_GENERAL, dxt_workspace(self, 1));
+            dxt_pack_columns(self, A11_01, DXT_GENERAL, dxt_workspace(self, 0));
         for (dxt_sweep i = dxt_sweep_over(A11_21.rows, MC); dxt_claim(self, &i);) {
           const dxt_matrix A11_21_1 = dxt_rows(A11_21, i.current);
           const dxt_matrix A11_20_1 = dxt_rows(A11_20, i.current);
 
           // A11_21_1 := A11_21_1 - A11_20_1 * A11_01
           const dxt_matrix A11_20_1_packed =
-              dxt_pack_rows(self, A11_20_1, DXT_GENERAL, dxt_workspace(self, 2));
+              dxt_pack_rows(self, A11_20_1, DXT_GENERAL, dxt_workspace(self, 1));
           dxt_gemm_kernel(self, -1, A11_20_1_packed, A11_01_packed, 1, A11_21_1, DXT_GENERAL);
         }
 
-        // A21_1 := A21_1 - A21_0 * A11_01
-        dxt_unpacked_kernel(self, -1, A21_0, A11_01, 1, A21_1, DXT_GENERAL);
+        // A21_1 := A21_1 - A21_0 * A11_01  (gemm-by-rows)
+        for (dxt_sweep i = dxt_sweep_over(A21_1.rows, MC); dxt_claim(self, &i);) {
+          const dxt_matrix A21_1_1 = dxt_rows(A21_1, i.current);
+          const dxt_matrix A21_0_1 = dxt_rows(A21_0, i.current);
+
+          // A21_1_1 := A21_1_1 - A21_0_1 * A11_01
+          const dxt_matrix A21_0_1_packed =
+              dxt_pack_rows(self, A21_0_1, DXT_GENERAL, dxt_workspace(self, 1));
+          dxt_gemm_kernel(self, -1, A21_0_1_packed, A11_01_packed, 1, A21_1_1, DXT_GENERAL);
+        }
 
         // B1_1 := B1_1 - B1_0 * A11_01  (gemm-by-rows)
         for (dxt_sweep i = dxt_sweep_over(B1_1.rows, MC); dxt_claim(self, &i);) {
@@ -172,7 +118,7 @@ static void run(dxt_team *team, const void *arguments) {
 
           // B1_1_1 := B1_1_1 - B1_0_1 * A11_01
           const dxt_matrix B1_0_1_packed =
-              dxt_pack_rows(self, B1_0_1, DXT_GENERAL, dxt_workspace(self, 2));
+              dxt_pack_rows(self, B1_0_1, DXT_GENERAL, dxt_workspace(self, 1));
           dxt_gemm_kernel(self, -1, B1_0_1_packed, A11_01_packed, 1, B1_1_1, DXT_GENERAL);
         }
 
@@ -184,7 +130,7 @@ static void run(dxt_team *team, const void *arguments) {
 
         // A11_12, A11_22, A21_2, B1_2 := swap_rows(P1_1, A11_12, A11_22, A21_2, B1_2)
         const dxt_matrix A11_11Trans_packed =
-            dxt_pack_solver(self, dxt_transpose(A11_11), DXT_UPPER | DXT_UNIT, dxt_workspace(self, 1));
+            dxt_pack_solver(self, dxt_transpose(A11_11), DXT_UPPER | DXT_UNIT, dxt_workspace(self, 0));
         dxt_swap_rows(self, P1_1, &(dxt_stack){{A11_12, A11_22, A21_2, B1_2}});
 
         // A11_12 := A11_12 - A11_10 * A11_02
@@ -192,7 +138,7 @@ static void run(dxt_team *team, const void *arguments) {
 
         // A11_12 := transpose(1 * transpose(A11_12) * inv(transpose(trilu(A11_11))))
         const dxt_matrix A11_12Trans_packed =
-            dxt_pack_rows(self, dxt_transpose(A11_12), DXT_GENERAL, dxt_workspace(self, 2));
+            dxt_pack_rows(self, dxt_transpose(A11_12), DXT_GENERAL, dxt_workspace(self, 1));
         dxt_trsm_kernel(self, 1, A11_11Trans_packed, DXT_UPPER | DXT_UNIT, A11_12Trans_packed,
             dxt_transpose(A11_12));
       }
@@ -204,24 +150,9 @@ static void run(dxt_team *team, const void *arguments) {
 
     // A12, A22, B2 := swap_rows(P1, A12, A22, B2)
     const dxt_matrix A11Trans_packed =
-        dxt_pack_solver(team, dxt_transpose(A11), DXT_UPPER | DXT_UNIT, dxt_workspace(team, 0));
+        dxt_pack_solver(team, dxt_transpose(A11), DXT_UPPER | DXT_UNIT, dxt_workspace(team, 2));
     dxt_swap_rows(team, P1, &(dxt_stack){{A12, A22, B2}});
     dxt_wait(team);
-
-    // gemm-by-depth
-    for (dxt_sweep p = dxt_sweep_over(A10.columns, KC); dxt_next(&p);) {
-      const dxt_matrix A10_1 = dxt_columns(A10, p.current);
-      const dxt_matrix A02_1 = dxt_rows(A02, p.current);
-
-      // A12 := A12 - A10_1 * A02_1
-      const dxt_matrix A10_1_packed =
-          dxt_pack_rows(team, A10_1, DXT_GENERAL, dxt_workspace(team, 3));
-      const dxt_matrix A02_1_packed =
-          dxt_pack_columns(team, A02_1, DXT_GENERAL, dxt_workspace(team, 4));
-      dxt_wait(team);
-      dxt_gemm_kernel(team, -1, A10_1_packed, A02_1_packed, 1, A12, DXT_GENERAL);
-      dxt_wait(team);
-    }
 
     // A12 := transpose(1 * transpose(A12) * inv(transpose(trilu(A11))))
     const dxt_matrix A12Trans_packed =
@@ -229,6 +160,30 @@ static void run(dxt_team *team, const void *arguments) {
     dxt_wait(team);
     dxt_trsm_kernel(team, 1, A11Trans_packed, DXT_UPPER | DXT_UNIT, A12Trans_packed,
         dxt_transpose(A12));
+    dxt_wait(team);
+
+    // A22 := A22 - A21 * A12  (gemm-by-rows)
+    const dxt_matrix A12_packed = dxt_pack_columns(team, A12, DXT_GENERAL, dxt_workspace(team, 2));
+    dxt_wait(team);
+    for (dxt_sweep i = dxt_sweep_over(A22.rows, MC); dxt_claim(team, &i);) {
+      const dxt_matrix A22_1 = dxt_rows(A22, i.current);
+      const dxt_matrix A21_1 = dxt_rows(A21, i.current);
+
+      // A22_1 := A22_1 - A21_1 * A12
+      const dxt_matrix A21_1_packed =
+          dxt_pack_rows(self, A21_1, DXT_GENERAL, dxt_workspace(self, 0));
+      dxt_gemm_kernel(self, -1, A21_1_packed, A12_packed, 1, A22_1, DXT_GENERAL);
+    }
+
+    // B2 := B2 - B1 * A12  (gemm-by-rows)
+    for (dxt_sweep i = dxt_sweep_over(B2.rows, MC); dxt_claim(team, &i);) {
+      const dxt_matrix B2_1 = dxt_rows(B2, i.current);
+      const dxt_matrix B1_1 = dxt_rows(B1, i.current);
+
+      // B2_1 := B2_1 - B1_1 * A12
+      const dxt_matrix B1_1_packed = dxt_pack_rows(self, B1_1, DXT_GENERAL, dxt_workspace(self, 0));
+      dxt_gemm_kernel(self, -1, B1_1_packed, A12_packed, 1, B2_1, DXT_GENERAL);
+    }
     dxt_wait(team);
   }
 }
@@ -244,19 +199,17 @@ int dxter_lu_tall(dxt_matrix A, dxt_matrix B, dxt_matrix P) {
       (((double)B.rows + 2 * (double)A.rows / 3) * (double)A.rows * (double)A.rows) / 2000000;
   const dxt_topology topology = {1, 1};
   const dxt_buffer buffers[] = {
-    {0, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A01_1_packed
-    {1, DXT_PRIVATE, {A.rows, DXT_MC}, {A.rows, DXT_KC}},  // A20_1_1_packed
-    {0, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A01_1_packed
-    {1, DXT_PRIVATE, {B.rows, DXT_MC}, {A.rows, DXT_KC}},  // B0_1_1_packed
-    {1, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // A11_01_packed
-    {2, DXT_PRIVATE, {A.rows, DXT_MC}, {A.rows, DXT_KC}},  // A11_20_1_packed
-    {2, DXT_PRIVATE, {B.rows, DXT_MC}, {A.rows, DXT_KC}},  // B1_0_1_packed
-    {1, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // A11_11Trans_packed
-    {2, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // A11_12Trans_packed
-    {0, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A11Trans_packed
-    {3, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A10_1_packed
-    {4, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // A02_1_packed
+    {0, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // A11_01_packed
+    {1, DXT_PRIVATE, {A.rows, DXT_MC}, {A.rows, DXT_KC}},  // A11_20_1_packed
+    {1, DXT_PRIVATE, {A.rows, DXT_MC}, {A.rows, DXT_KC}},  // A21_0_1_packed
+    {1, DXT_PRIVATE, {B.rows, DXT_MC}, {A.rows, DXT_KC}},  // B1_0_1_packed
+    {0, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // A11_11Trans_packed
+    {1, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // A11_12Trans_packed
+    {2, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A11Trans_packed
     {3, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // A12Trans_packed
+    {2, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // A12_packed
+    {0, DXT_PRIVATE, {A.rows, DXT_MC}, {A.rows, DXT_KC}},  // A21_1_packed
+    {0, DXT_PRIVATE, {B.rows, DXT_MC}, {A.rows, DXT_KC}},  // B1_1_packed
   };
-  return dxt_run(A.type, worth, topology, run, &operands, buffers, 13);
+  return dxt_run(A.type, worth, topology, run, &operands, buffers, 11);
 }

@@ -4,7 +4,7 @@
 //
 // Chosen for real data with n = 2000 on 4 threads.
 // It is correct for any size and element type.
-// Predicted cost: 1.6792e+09 flop times.
+// Predicted cost: 1.6827e+09 flop times.
 //
 // Derivation:
 //   look-ahead-lu by NB
@@ -21,18 +21,16 @@
 //     lu-panel-crout by IB
 //       unpacked id
 //       unpacked id
-//       unpacked id
+//       pack-right id
 //       three-unblocked
 //       unpacked id
 //       pack-trsm-left
+//       gemm-by-rows by MC in parallel
+//         macrokernel id
 //     pack-both id
-//     pack-right id
 //     pack-both id
-//     pack-right id
-//     gemm-by-rows by MC in parallel
-//       macrokernel id
-//     gemm-by-rows by MC in parallel
-//       macrokernel id
+//     pack-both id
+//     pack-both id
 //     swap-directly
 //     pack-trsm-left
 
@@ -166,16 +164,11 @@ static void run(dxt_team *team, const void *arguments) {
       dxt_wait(team);
       dxt_gemm_kernel(team, -1, A21_1_packed, A12_1_packed, 1, A22_11, DXT_GENERAL);
 
-      // A22_21 := A22_21 - A21_2 * A12_1  (gemm-by-rows)
-      for (dxt_sweep i = dxt_sweep_over(A22_21.rows, MC); dxt_claim(team, &i);) {
-        const dxt_matrix A22_21_1 = dxt_rows(A22_21, i.current);
-        const dxt_matrix A21_2_1 = dxt_rows(A21_2, i.current);
-
-        // A22_21_1 := A22_21_1 - A21_2_1 * A12_1
-        const dxt_matrix A21_2_1_packed =
-            dxt_pack_rows(self, A21_2_1, DXT_GENERAL, dxt_workspace(self, 0));
-        dxt_gemm_kernel(self, -1, A21_2_1_packed, A12_1_packed, 1, A22_21_1, DXT_GENERAL);
-      }
+      // A22_21 := A22_21 - A21_2 * A12_1
+      const dxt_matrix A21_2_packed =
+          dxt_pack_rows(team, A21_2, DXT_GENERAL, dxt_workspace(team, 4));
+      dxt_wait(team);
+      dxt_gemm_kernel(team, -1, A21_2_packed, A12_1_packed, 1, A22_21, DXT_GENERAL);
       dxt_wait(team);
 
       // look-ahead-lu
@@ -201,8 +194,19 @@ static void run(dxt_team *team, const void *arguments) {
           // A22_11_21 := A22_11_21 - A22_11_20 * A22_11_01
           dxt_unpacked_kernel(self, -1, A22_11_20, A22_11_01, 1, A22_11_21, DXT_GENERAL);
 
-          // A22_21_1 := A22_21_1 - A22_21_0 * A22_11_01
-          dxt_unpacked_kernel(self, -1, A22_21_0, A22_11_01, 1, A22_21_1, DXT_GENERAL);
+          // A22_21_1 := A22_21_1 - A22_21_0 * A22_11_01  (gemm-by-rows)
+          const dxt_matrix A22_11_01_packed =
+              dxt_pack_columns(self, A22_11_01, DXT_GENERAL, dxt_workspace(self, 0));
+          for (dxt_sweep q = dxt_sweep_over(A22_21_1.rows, MC); dxt_claim(self, &q);) {
+            const dxt_matrix A22_21_1_1 = dxt_rows(A22_21_1, q.current);
+            const dxt_matrix A22_21_0_1 = dxt_rows(A22_21_0, q.current);
+
+            // A22_21_1_1 := A22_21_1_1 - A22_21_0_1 * A22_11_01
+            const dxt_matrix A22_21_0_1_packed =
+                dxt_pack_rows(self, A22_21_0_1, DXT_GENERAL, dxt_workspace(self, 1));
+            dxt_gemm_kernel(self, -1, A22_21_0_1_packed, A22_11_01_packed, 1, A22_21_1_1,
+                DXT_GENERAL);
+          }
 
           // A22_11_11, A22_11_21, A22_21_1, P2_1_1 := lu(A22_11_11, A22_11_21, A22_21_1, P2_1_1)
           dxt_lu(self, &(dxt_stack){{A22_11_11, A22_11_21, A22_21_1}}, P2_1_1);
@@ -232,16 +236,8 @@ static void run(dxt_team *team, const void *arguments) {
       dxt_wait(team);
       dxt_gemm_kernel(team, -1, A21_1_packed, A12_2_packed, 1, A22_12, DXT_GENERAL);
 
-      // A22_22 := A22_22 - A21_2 * A12_2  (gemm-by-rows)
-      for (dxt_sweep i = dxt_sweep_over(A22_22.rows, MC); dxt_claim(team, &i);) {
-        const dxt_matrix A22_22_1 = dxt_rows(A22_22, i.current);
-        const dxt_matrix A21_2_1 = dxt_rows(A21_2, i.current);
-
-        // A22_22_1 := A22_22_1 - A21_2_1 * A12_2
-        const dxt_matrix A21_2_1_packed =
-            dxt_pack_rows(self, A21_2_1, DXT_GENERAL, dxt_workspace(self, 0));
-        dxt_gemm_kernel(self, -1, A21_2_1_packed, A12_2_packed, 1, A22_22_1, DXT_GENERAL);
-      }
+      // A22_22 := A22_22 - A21_2 * A12_2
+      dxt_gemm_kernel(team, -1, A21_2_packed, A12_2_packed, 1, A22_22, DXT_GENERAL);
       dxt_join(team);
     }
   }
@@ -274,11 +270,12 @@ int dxter_lu(dxt_matrix A, dxt_matrix P) {
     {3, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // A12Trans_packed
     {2, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A21_1_packed
     {3, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A12_1_packed
-    {0, DXT_PRIVATE, {A.rows, DXT_MC}, {A.rows, DXT_KC}},  // A21_2_1_packed
+    {4, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // A21_2_packed
+    {0, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // A22_11_01_packed
+    {1, DXT_PRIVATE, {A.rows, DXT_MC}, {A.rows, DXT_KC}},  // A22_21_0_1_packed
     {0, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // A22_11_11Trans_packed
     {1, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // A22_11_12Trans_packed
     {3, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // A12_2_packed
-    {0, DXT_PRIVATE, {A.rows, DXT_MC}, {A.rows, DXT_KC}},  // A21_2_1_packed
   };
-  return dxt_run(A.type, worth, topology, run, &operands, buffers, 13);
+  return dxt_run(A.type, worth, topology, run, &operands, buffers, 14);
 }

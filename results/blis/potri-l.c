@@ -5,16 +5,15 @@
 //
 // Chosen for real data with n = 2000 on 4 threads.
 // It is correct for any size and element type.
-// Predicted cost: 1.5603e+09 flop times.
+// Predicted cost: 1.5843e+09 flop times.
 //
 // Derivation:
-//   triinv-backward by NB
-//     trmm-var2 mirrored reversed by KC
-//       pack-trmm-left
-//       gemm-by-depth by KC
-//         unpacked id
-//       scale-by-one
+//   triinv-var3 by KC
+//   trtrmm-var1 by KC
+//   fuse triinv-var3 + trtrmm-var1
 //     pack-trsm-right
+//     pack-both id
+//     reuse-solved-panel
 //     block-alone triinv
 //       triinv-var3 by IB
 //         pack-trsm-right
@@ -22,8 +21,7 @@
 //         reuse-solved-panel
 //         pack-trsm-left
 //         block-unblocked triinv Triinv
-//   trtrmm-var1 by KC
-//     pack-right tril
+//     pack-trsm-adjoint
 //     pack-trmm-left
 //     block-alone trtrmm
 //       trtrmm-var2 by IB
@@ -31,9 +29,8 @@
 //         unpacked-right id
 //         block-unblocked trtrmm Trtrmm
 //         unpacked-right tril
-//     gemmt-by-rows by MC in parallel
-//       macrokernel id
-//       macrokernel tril
+//     pack-both tril
+//     reuse-solved-adjoint
 
 #include "dxt_blis.h"
 
@@ -47,19 +44,21 @@ static void run(dxt_team *team, const void *arguments) {
   const dxt_matrix A = operands->A;
   const dxt_int NC = dxt_block_size(team, DXT_NC);
   const dxt_int KC = dxt_min(dxt_block_size(team, DXT_KC), NC);
-  const dxt_int NB = dxt_min(dxt_whole_tiles(team, 144), KC);
   const dxt_int IB = dxt_min(dxt_block_size(team, DXT_IB), KC);
-  const dxt_int MC = dxt_min(dxt_block_size(team, DXT_MC), NC);
   dxt_team *const self = dxt_self(team);
 
-  // A := inv(tril(A))  (triinv-backward)
-  for (dxt_sweep k = dxt_sweep_over(A.rows, NB); dxt_previous(&k);) {
+  // triinv-var3 + trtrmm-var1
+  for (dxt_sweep k = dxt_sweep_over(A.rows, KC); dxt_next(&k);) {
+    const dxt_matrix A00 = dxt_block(A, k.before, k.before);
+    const dxt_matrix A10 = dxt_block(A, k.current, k.before);
     const dxt_matrix A11 = dxt_block(A, k.current, k.current);
+    const dxt_matrix A20 = dxt_block(A, k.after, k.before);
     const dxt_matrix A21 = dxt_block(A, k.after, k.current);
-    const dxt_matrix A22 = dxt_block(A, k.after, k.after);
 
     // A11 := inv(tril(A11))  (block-alone)
     const dxt_matrix A11_packed = dxt_pack_solver(team, A11, DXT_LOWER, dxt_workspace(team, 0));
+    const dxt_matrix A11Adj_packed =
+        dxt_pack_solver(team, dxt_adjoint(A11), DXT_UPPER, dxt_workspace(team, 1));
     dxt_wait(team);
     if (dxt_step_aside(team)) {
       // A11 := inv(tril(A11))  (triinv-var3)
@@ -71,9 +70,9 @@ static void run(dxt_team *team, const void *arguments) {
 
         // A11_21 := -A11_21 * inv(tril(A11_11))
         const dxt_matrix A11_11_packed =
-            dxt_pack_solver(self, A11_11, DXT_LOWER, dxt_workspace(self, 1));
+            dxt_pack_solver(self, A11_11, DXT_LOWER, dxt_workspace(self, 2));
         const dxt_matrix A11_21_packed =
-            dxt_pack_rows(self, A11_21, DXT_GENERAL, dxt_workspace(self, 2));
+            dxt_pack_rows(self, A11_21, DXT_GENERAL, dxt_workspace(self, 3));
         dxt_trsm_kernel(self, -1, A11_11_packed, DXT_LOWER, A11_21_packed, A11_21);
 
         // A11_20 := A11_20 + A11_21 * A11_10
@@ -81,9 +80,9 @@ static void run(dxt_team *team, const void *arguments) {
 
         // A11_10 := transpose(1 * transpose(A11_10) * inv(transpose(tril(A11_11))))
         const dxt_matrix A11_11Trans_packed =
-            dxt_pack_solver(self, dxt_transpose(A11_11), DXT_UPPER, dxt_workspace(self, 1));
+            dxt_pack_solver(self, dxt_transpose(A11_11), DXT_UPPER, dxt_workspace(self, 2));
         const dxt_matrix A11_10Trans_packed =
-            dxt_pack_rows(self, dxt_transpose(A11_10), DXT_GENERAL, dxt_workspace(self, 2));
+            dxt_pack_rows(self, dxt_transpose(A11_10), DXT_GENERAL, dxt_workspace(self, 3));
         dxt_trsm_kernel(self, 1, A11_11Trans_packed, DXT_UPPER, A11_10Trans_packed,
             dxt_transpose(A11_10));
 
@@ -91,50 +90,11 @@ static void run(dxt_team *team, const void *arguments) {
         dxt_triinv(self, A11_11, DXT_LOWER | DXT_HERMITIAN);
       }
     }
-
-    // A21 := tril(A22) * A21  (trmm-var2)
-    for (dxt_sweep p = dxt_sweep_over(A22.rows, KC); dxt_previous(&p);) {
-      const dxt_matrix A22_10 = dxt_block(A22, p.current, p.before);
-      const dxt_matrix A22_11 = dxt_block(A22, p.current, p.current);
-      const dxt_matrix A21_0 = dxt_rows(A21, p.before);
-      const dxt_matrix A21_1 = dxt_rows(A21, p.current);
-
-      // A21_1 := tril(A22_11) * A21_1
-      const dxt_matrix A22_11_packed =
-          dxt_pack_rows(team, A22_11, DXT_LOWER, dxt_workspace(team, 3));
-      const dxt_matrix A21_1_packed =
-          dxt_pack_columns(team, A21_1, DXT_GENERAL, dxt_workspace(team, 4));
-      dxt_wait(team);
-      dxt_trmm_kernel(team, 1, A22_11_packed, DXT_LOWER, A21_1_packed, DXT_GENERAL, A21_1);
-      dxt_wait(team);
-
-      // gemm-by-depth
-      for (dxt_sweep q = dxt_sweep_over(A22_10.columns, KC); dxt_next(&q);) {
-        const dxt_matrix A22_10_1 = dxt_columns(A22_10, q.current);
-        const dxt_matrix A21_0_1 = dxt_rows(A21_0, q.current);
-
-        // A21_1 := A21_1 + A22_10_1 * A21_0_1
-        dxt_unpacked_kernel(team, 1, A22_10_1, A21_0_1, 1, A21_1, DXT_GENERAL);
-        dxt_wait(team);
-      }
-    }
-
-    // A21 := -A21 * inv(tril(A11))
-    const dxt_matrix A21_packed = dxt_pack_rows(team, A21, DXT_GENERAL, dxt_workspace(team, 3));
-    dxt_wait(team);
-    dxt_trsm_kernel(team, -1, A11_packed, DXT_LOWER, A21_packed, A21);
     dxt_join(team);
-  }
-
-  // A := tril(A)' * tril(A)  (trtrmm-var1)
-  for (dxt_sweep k = dxt_sweep_over(A.rows, KC); dxt_next(&k);) {
-    const dxt_matrix A00 = dxt_block(A, k.before, k.before);
-    const dxt_matrix A10 = dxt_block(A, k.current, k.before);
-    const dxt_matrix A11 = dxt_block(A, k.current, k.current);
 
     // A11 := tril(A11)' * tril(A11)  (block-alone)
-    const dxt_matrix A11Adj_packed =
-        dxt_pack_rows(team, dxt_adjoint(A11), DXT_UPPER, dxt_workspace(team, 0));
+    const dxt_matrix A11Adj_packed_v2 =
+        dxt_pack_rows(team, dxt_adjoint(A11), DXT_UPPER, dxt_workspace(team, 4));
     dxt_wait(team);
     if (dxt_step_aside(team)) {
       // A11 := tril(A11)' * tril(A11)  (trtrmm-var2)
@@ -146,9 +106,9 @@ static void run(dxt_team *team, const void *arguments) {
 
         // A11_10 := tril(A11_11)' * A11_10
         const dxt_matrix A11_21Adj_packed =
-            dxt_pack_rows(self, dxt_adjoint(A11_21), DXT_GENERAL, dxt_workspace(self, 1));
+            dxt_pack_rows(self, dxt_adjoint(A11_21), DXT_GENERAL, dxt_workspace(self, 2));
         const dxt_matrix A11_11Adj_packed =
-            dxt_pack_rows(self, dxt_adjoint(A11_11), DXT_UPPER, dxt_workspace(self, 2));
+            dxt_pack_rows(self, dxt_adjoint(A11_11), DXT_UPPER, dxt_workspace(self, 3));
         const dxt_matrix A11_10_packed =
             dxt_pack_columns(self, A11_10, DXT_GENERAL, dxt_workspace(self, 5));
         dxt_trmm_kernel(self, 1, A11_11Adj_packed, DXT_UPPER, A11_10_packed, DXT_GENERAL, A11_10);
@@ -165,28 +125,31 @@ static void run(dxt_team *team, const void *arguments) {
       }
     }
 
-    // A00 := A00 + tril(A10' * A10)  (gemmt-by-rows)
-    const dxt_matrix A10_packed = dxt_pack_columns(team, A10, DXT_GENERAL, dxt_workspace(team, 3));
+    // A21 := -A21 * inv(tril(A11))
+    const dxt_matrix A21_packed = dxt_pack_rows(team, A21, DXT_GENERAL, dxt_workspace(team, 6));
     dxt_wait(team);
-    for (dxt_sweep j = dxt_sweep_over(A00.rows, MC); dxt_claim(team, &j);) {
-      const dxt_matrix A00_10 = dxt_block(A00, j.current, j.before);
-      const dxt_matrix A00_11 = dxt_block(A00, j.current, j.current);
-      const dxt_matrix A10_1 = dxt_columns(A10, j.current);
-      const dxt_matrix A10_packed0 = dxt_columns(A10_packed, j.before);
-      const dxt_matrix A10_packed1 = dxt_columns(A10_packed, j.current);
+    dxt_trsm_kernel(team, -1, A11_packed, DXT_LOWER, A21_packed, A21);
 
-      // A00_10 := A00_10 + A10_1' * A10_packed0
-      const dxt_matrix A10_1Adj_packed =
-          dxt_pack_rows(self, dxt_adjoint(A10_1), DXT_GENERAL, dxt_workspace(self, 1));
-      dxt_gemm_kernel(self, 1, A10_1Adj_packed, A10_packed0, 1, A00_10, DXT_GENERAL);
+    // A20 := A20 + A21 * A10
+    const dxt_matrix A10_packed = dxt_pack_columns(team, A10, DXT_GENERAL, dxt_workspace(team, 7));
+    dxt_wait(team);
+    dxt_gemm_kernel(team, 1, A21_packed, A10_packed, 1, A20, DXT_GENERAL);
 
-      // A00_11 := A00_11 + tril(A10_1' * A10_packed1)
-      dxt_gemm_kernel(self, 1, A10_1Adj_packed, A10_packed1, 1, A00_11, DXT_LOWER | DXT_HERMITIAN);
-    }
+    // A10 := (1 * A10' * inv(tril(A11)'))'
+    const dxt_matrix A10Adj_packed =
+        dxt_pack_rows(team, dxt_adjoint(A10), DXT_GENERAL, dxt_workspace(team, 0));
+    dxt_wait(team);
+    dxt_trsm_kernel(team, 1, A11Adj_packed, DXT_UPPER, A10Adj_packed, dxt_adjoint(A10));
     dxt_wait(team);
 
     // A10 := tril(A11)' * A10
-    dxt_trmm_kernel(team, 1, A11Adj_packed, DXT_UPPER, A10_packed, DXT_GENERAL, A10);
+    const dxt_matrix A10_packed_v2 =
+        dxt_pack_columns(team, A10, DXT_GENERAL, dxt_workspace(team, 1));
+    dxt_wait(team);
+    dxt_trmm_kernel(team, 1, A11Adj_packed_v2, DXT_UPPER, A10_packed_v2, DXT_GENERAL, A10);
+
+    // A00 := A00 + tril(A10' * A10)
+    dxt_gemm_kernel(team, 1, A10Adj_packed, A10_packed_v2, 1, A00, DXT_LOWER | DXT_HERMITIAN);
     dxt_join(team);
   }
 }
@@ -202,19 +165,19 @@ int dxter_potri_l(dxt_matrix A) {
   const dxt_topology topology = {1, 1};
   const dxt_buffer buffers[] = {
     {0, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A11_packed
-    {1, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // A11_11_packed
-    {2, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // A11_21_packed
-    {1, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // A11_11Trans_packed
-    {2, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // A11_10Trans_packed
-    {3, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A22_11_packed
-    {4, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A21_1_packed
-    {3, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // A21_packed
-    {0, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A11Adj_packed
-    {1, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_KC}},  // A11_21Adj_packed
-    {2, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // A11_11Adj_packed
+    {1, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A11Adj_packed
+    {2, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // A11_11_packed
+    {3, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // A11_21_packed
+    {2, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // A11_11Trans_packed
+    {3, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // A11_10Trans_packed
+    {4, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A11Adj_packed_v2
+    {2, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_KC}},  // A11_21Adj_packed
+    {3, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // A11_11Adj_packed
     {5, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_KC}},  // A11_10_packed
-    {3, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // A10_packed
-    {1, DXT_PRIVATE, {A.rows, DXT_MC}, {A.rows, DXT_KC}},  // A10_1Adj_packed
+    {6, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // A21_packed
+    {7, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // A10_packed
+    {0, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // A10Adj_packed
+    {1, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // A10_packed_v2
   };
   return dxt_run(A.type, worth, topology, run, &operands, buffers, 14);
 }

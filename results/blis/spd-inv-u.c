@@ -6,7 +6,7 @@
 //
 // Chosen for real data with n = 2000 on 4 threads.
 // It is correct for any size and element type.
-// Predicted cost: 2.3301e+09 flop times.
+// Predicted cost: 2.3513e+09 flop times.
 //
 // Derivation:
 //   look-ahead-chol mirrored by KC
@@ -16,43 +16,42 @@
 //         block-unblocked chol Chol
 //         unpacked-right id
 //         pack-trsm-left
+//   triinv-var3 mirrored by KC
+//   trtrmm-var1 mirrored by KC
+//   fuse look-ahead-chol + triinv-var3
+//   fuse look-ahead-chol + triinv-var3 + trtrmm-var1
 //     chol-var2 mirrored by IB
 //       unpacked-right triu
 //       block-unblocked chol Chol
 //       unpacked-right id
 //       pack-trsm-left
 //     pack-trsm-adjoint
-//     unpacked-right triu
+//     pack-both triu
 //     reuse-solved-adjoint
 //     pack-trsm-adjoint
 //     pack-both id
 //     reuse-solved-adjoint
 //     pack-both triu
 //     reuse-solved-adjoint
-//   triinv-backward mirrored by NB
-//     trmm-var2 reversed by KC
-//       pack-trmm-right
-//       gemm-by-depth by KC
-//         unpacked id
-//       scale-by-one
 //     pack-trsm-left
+//     pack-both id
 //     block-alone triinv
 //       triinv-var3 mirrored by IB
 //         pack-trsm-left
 //         unpacked-right id
 //         pack-trsm-right
 //         block-unblocked triinv Triinv
-//   trtrmm-var1 mirrored by KC
-//     pack-right triu
+//     pack-trsm-right
 //     pack-trmm-right
+//     reuse-solved-panel
 //     block-alone trtrmm
-//       trtrmm-var1 mirrored by IB
-//         unpacked-right triu
+//       trtrmm-var2 mirrored by IB
 //         pack-trmm-right
+//         unpacked id
 //         block-unblocked trtrmm Trtrmm
-//     gemmt-by-rows reversed by MC in parallel
-//       macrokernel id
-//       macrokernel triu
+//         unpacked triu
+//     pack-both triu
+//     reuse-solved-panel
 
 #include "dxt_blis.h"
 
@@ -67,8 +66,6 @@ static void run(dxt_team *team, const void *arguments) {
   const dxt_int NC = dxt_block_size(team, DXT_NC);
   const dxt_int KC = dxt_min(dxt_block_size(team, DXT_KC), NC);
   const dxt_int IB = dxt_min(dxt_block_size(team, DXT_IB), KC);
-  const dxt_int NB = dxt_min(dxt_whole_tiles(team, 144), KC);
-  const dxt_int MC = dxt_min(dxt_block_size(team, DXT_MC), NC);
   dxt_team *const self = dxt_self(team);
 
   // look-ahead-chol
@@ -109,13 +106,18 @@ static void run(dxt_team *team, const void *arguments) {
     dxt_join(team);
   }
 
-  // look-ahead-chol
+  // look-ahead-chol + triinv-var3 + trtrmm-var1
   for (dxt_sweep k = dxt_sweep_over(A.rows, KC); dxt_next(&k);) {
+    const dxt_matrix A00 = dxt_block(A, k.before, k.before);
+    const dxt_matrix A01 = dxt_block(A, k.before, k.current);
+    const dxt_matrix A02 = dxt_block(A, k.before, k.after);
     const dxt_matrix A11 = dxt_block(A, k.current, k.current);
     const dxt_matrix A12 = dxt_block(A, k.current, k.after);
     const dxt_matrix A22 = dxt_block(A, k.after, k.after);
 
     // look-ahead-chol
+    const dxt_matrix A11Trans_packed =
+        dxt_pack_solver(team, dxt_transpose(A11), DXT_LOWER, dxt_workspace(team, 2));
     {
       const dxt_sweep j = dxt_peel(A22.rows, KC);
       const dxt_matrix A22_11 = dxt_block(A22, j.current, j.current);
@@ -125,15 +127,20 @@ static void run(dxt_team *team, const void *arguments) {
       const dxt_matrix A12_2 = dxt_columns(A12, j.after);
 
       // A12_1 := (1 * A12_1' * inv(triu(A11)))'
-      const dxt_matrix A11_packed = dxt_pack_solver(team, A11, DXT_UPPER, dxt_workspace(team, 2));
+      const dxt_matrix A11_packed_v2 =
+          dxt_pack_solver(team, A11, DXT_UPPER, dxt_workspace(team, 3));
       const dxt_matrix A12_1Adj_packed =
-          dxt_pack_rows(team, dxt_adjoint(A12_1), DXT_GENERAL, dxt_workspace(team, 3));
+          dxt_pack_rows(team, dxt_adjoint(A12_1), DXT_GENERAL, dxt_workspace(team, 4));
       dxt_wait(team);
-      dxt_trsm_kernel(team, 1, A11_packed, DXT_UPPER, A12_1Adj_packed, dxt_adjoint(A12_1));
+      dxt_trsm_kernel(team, 1, A11_packed_v2, DXT_UPPER, A12_1Adj_packed, dxt_adjoint(A12_1));
       dxt_wait(team);
 
       // A22_11 := A22_11 - triu(A12_1' * A12_1)
-      dxt_unpacked_kernel(team, -1, A12_1Adj_packed, A12_1, 1, A22_11, DXT_UPPER | DXT_HERMITIAN);
+      const dxt_matrix A12_1_packed =
+          dxt_pack_columns(team, A12_1, DXT_GENERAL, dxt_workspace(team, 5));
+      dxt_wait(team);
+      dxt_gemm_kernel(team, -1, A12_1Adj_packed, A12_1_packed, 1, A22_11,
+          DXT_UPPER | DXT_HERMITIAN);
       dxt_wait(team);
 
       // look-ahead-chol
@@ -169,14 +176,14 @@ static void run(dxt_team *team, const void *arguments) {
 
       // A12_2 := (1 * A12_2' * inv(triu(A11)))'
       const dxt_matrix A12_2Adj_packed =
-          dxt_pack_rows(team, dxt_adjoint(A12_2), DXT_GENERAL, dxt_workspace(team, 4));
+          dxt_pack_rows(team, dxt_adjoint(A12_2), DXT_GENERAL, dxt_workspace(team, 5));
       dxt_wait(team);
-      dxt_trsm_kernel(team, 1, A11_packed, DXT_UPPER, A12_2Adj_packed, dxt_adjoint(A12_2));
+      dxt_trsm_kernel(team, 1, A11_packed_v2, DXT_UPPER, A12_2Adj_packed, dxt_adjoint(A12_2));
       dxt_wait(team);
 
       // A22_12 := A22_12 - A12_1' * A12_2
       const dxt_matrix A12_2_packed =
-          dxt_pack_columns(team, A12_2, DXT_GENERAL, dxt_workspace(team, 2));
+          dxt_pack_columns(team, A12_2, DXT_GENERAL, dxt_workspace(team, 3));
       dxt_wait(team);
       dxt_gemm_kernel(team, -1, A12_1Adj_packed, A12_2_packed, 1, A22_12, DXT_GENERAL);
 
@@ -185,17 +192,9 @@ static void run(dxt_team *team, const void *arguments) {
           DXT_UPPER | DXT_HERMITIAN);
       dxt_join(team);
     }
-  }
-
-  // A := inv(triu(A))  (triinv-backward)
-  for (dxt_sweep k = dxt_sweep_over(A.rows, NB); dxt_previous(&k);) {
-    const dxt_matrix A11 = dxt_block(A, k.current, k.current);
-    const dxt_matrix A12 = dxt_block(A, k.current, k.after);
-    const dxt_matrix A22 = dxt_block(A, k.after, k.after);
 
     // A11 := inv(triu(A11))  (block-alone)
-    const dxt_matrix A11Trans_packed =
-        dxt_pack_solver(team, dxt_transpose(A11), DXT_LOWER, dxt_workspace(team, 2));
+    const dxt_matrix A11_packed = dxt_pack_solver(team, A11, DXT_UPPER, dxt_workspace(team, 3));
     dxt_wait(team);
     if (dxt_step_aside(team)) {
       // A11 := inv(triu(A11))  (triinv-var3)
@@ -227,99 +226,65 @@ static void run(dxt_team *team, const void *arguments) {
         dxt_triinv(self, A11_11, DXT_UPPER | DXT_HERMITIAN);
       }
     }
+    dxt_join(team);
 
-    // A12 := A12 * triu(A22)  (trmm-var2)
-    for (dxt_sweep p = dxt_sweep_over(A22.rows, KC); dxt_previous(&p);) {
-      const dxt_matrix A22_01 = dxt_block(A22, p.before, p.current);
-      const dxt_matrix A22_11 = dxt_block(A22, p.current, p.current);
-      const dxt_matrix A12_0 = dxt_columns(A12, p.before);
-      const dxt_matrix A12_1 = dxt_columns(A12, p.current);
+    // A11 := triu(A11) * triu(A11)'  (block-alone)
+    const dxt_matrix A11Adj_packed =
+        dxt_pack_columns(team, dxt_adjoint(A11), DXT_LOWER, dxt_workspace(team, 4));
+    dxt_wait(team);
+    if (dxt_step_aside(team)) {
+      // A11 := triu(A11) * triu(A11)'  (trtrmm-var2)
+      for (dxt_sweep j = dxt_sweep_over(A11.rows, IB); dxt_next(&j);) {
+        const dxt_matrix A11_01 = dxt_block(A11, j.before, j.current);
+        const dxt_matrix A11_02 = dxt_block(A11, j.before, j.after);
+        const dxt_matrix A11_11 = dxt_block(A11, j.current, j.current);
+        const dxt_matrix A11_12 = dxt_block(A11, j.current, j.after);
 
-      // A12_1 := A12_1 * triu(A22_11)
-      const dxt_matrix A12_1_packed =
-          dxt_pack_rows(team, A12_1, DXT_GENERAL, dxt_workspace(team, 3));
-      const dxt_matrix A22_11_packed =
-          dxt_pack_columns(team, A22_11, DXT_UPPER, dxt_workspace(team, 4));
-      dxt_wait(team);
-      dxt_trmm_kernel(team, 1, A12_1_packed, DXT_GENERAL, A22_11_packed, DXT_UPPER, A12_1);
-      dxt_wait(team);
+        // A11_01 := A11_01 * triu(A11_11)'
+        const dxt_matrix A11_01_packed =
+            dxt_pack_rows(self, A11_01, DXT_GENERAL, dxt_workspace(self, 0));
+        const dxt_matrix A11_11Adj_packed =
+            dxt_pack_columns(self, dxt_adjoint(A11_11), DXT_LOWER, dxt_workspace(self, 1));
+        dxt_trmm_kernel(self, 1, A11_01_packed, DXT_GENERAL, A11_11Adj_packed, DXT_LOWER, A11_01);
 
-      // gemm-by-depth
-      for (dxt_sweep q = dxt_sweep_over(A12_0.columns, KC); dxt_next(&q);) {
-        const dxt_matrix A12_0_1 = dxt_columns(A12_0, q.current);
-        const dxt_matrix A22_01_1 = dxt_rows(A22_01, q.current);
+        // A11_01 := A11_01 + A11_02 * A11_12'
+        dxt_unpacked_kernel(self, 1, A11_02, dxt_adjoint(A11_12), 1, A11_01, DXT_GENERAL);
 
-        // A12_1 := A12_1 + A12_0_1 * A22_01_1
-        dxt_unpacked_kernel(team, 1, A12_0_1, A22_01_1, 1, A12_1, DXT_GENERAL);
-        dxt_wait(team);
+        // A11_11 := triu(A11_11) * triu(A11_11)'
+        dxt_trtrmm(self, A11_11, DXT_UPPER | DXT_HERMITIAN);
+
+        // A11_11 := A11_11 + triu(A11_12 * A11_12')
+        dxt_unpacked_kernel(self, 1, A11_12, dxt_adjoint(A11_12), 1, A11_11,
+            DXT_UPPER | DXT_HERMITIAN);
       }
     }
 
     // A12 := transpose(-1 * transpose(A12) * inv(transpose(triu(A11))))
     const dxt_matrix A12Trans_packed =
-        dxt_pack_rows(team, dxt_transpose(A12), DXT_GENERAL, dxt_workspace(team, 3));
+        dxt_pack_rows(team, dxt_transpose(A12), DXT_GENERAL, dxt_workspace(team, 5));
     dxt_wait(team);
     dxt_trsm_kernel(team, -1, A11Trans_packed, DXT_LOWER, A12Trans_packed, dxt_transpose(A12));
-    dxt_join(team);
-  }
 
-  // A := triu(A) * triu(A)'  (trtrmm-var1)
-  for (dxt_sweep k = dxt_sweep_over(A.rows, KC); dxt_next(&k);) {
-    const dxt_matrix A00 = dxt_block(A, k.before, k.before);
-    const dxt_matrix A01 = dxt_block(A, k.before, k.current);
-    const dxt_matrix A11 = dxt_block(A, k.current, k.current);
-
-    // A11 := triu(A11) * triu(A11)'  (block-alone)
-    const dxt_matrix A11Adj_packed =
-        dxt_pack_columns(team, dxt_adjoint(A11), DXT_LOWER, dxt_workspace(team, 2));
+    // A02 := A02 + A01 * A12
+    const dxt_matrix A01_packed = dxt_pack_rows(team, A01, DXT_GENERAL, dxt_workspace(team, 6));
     dxt_wait(team);
-    if (dxt_step_aside(team)) {
-      // A11 := triu(A11) * triu(A11)'  (trtrmm-var1)
-      for (dxt_sweep j = dxt_sweep_over(A11.rows, IB); dxt_next(&j);) {
-        const dxt_matrix A11_00 = dxt_block(A11, j.before, j.before);
-        const dxt_matrix A11_01 = dxt_block(A11, j.before, j.current);
-        const dxt_matrix A11_11 = dxt_block(A11, j.current, j.current);
-
-        // A11_00 := A11_00 + triu(A11_01 * A11_01')
-        const dxt_matrix A11_01_packed =
-            dxt_pack_rows(self, A11_01, DXT_GENERAL, dxt_workspace(self, 0));
-        dxt_unpacked_kernel(self, 1, A11_01_packed, dxt_adjoint(A11_01), 1, A11_00,
-            DXT_UPPER | DXT_HERMITIAN);
-
-        // A11_01 := A11_01 * triu(A11_11)'
-        const dxt_matrix A11_11Adj_packed =
-            dxt_pack_columns(self, dxt_adjoint(A11_11), DXT_LOWER, dxt_workspace(self, 1));
-        dxt_trmm_kernel(self, 1, A11_01_packed, DXT_GENERAL, A11_11Adj_packed, DXT_LOWER, A11_01);
-
-        // A11_11 := triu(A11_11) * triu(A11_11)'
-        dxt_trtrmm(self, A11_11, DXT_UPPER | DXT_HERMITIAN);
-      }
-    }
-
-    // A00 := A00 + triu(A01 * A01')  (gemmt-by-rows)
-    const dxt_matrix A01Adj_packed =
-        dxt_pack_columns(team, dxt_adjoint(A01), DXT_GENERAL, dxt_workspace(team, 3));
+    const dxt_matrix A12_packed = dxt_pack_columns(team, A12, DXT_GENERAL, dxt_workspace(team, 2));
     dxt_wait(team);
-    for (dxt_sweep j = dxt_sweep_over(A00.rows, MC); dxt_claim(team, &j);) {
-      const dxt_matrix A00_11 = dxt_block(A00, j.current, j.current);
-      const dxt_matrix A00_12 = dxt_block(A00, j.current, j.after);
-      const dxt_matrix A01_1 = dxt_rows(A01, j.current);
-      const dxt_matrix A01Adj_packed1 = dxt_columns(A01Adj_packed, j.current);
-      const dxt_matrix A01Adj_packed2 = dxt_columns(A01Adj_packed, j.after);
+    dxt_gemm_kernel(team, 1, A01_packed, A12_packed, 1, A02, DXT_GENERAL);
+    dxt_wait(team);
 
-      // A00_12 := A00_12 + A01_1 * A01Adj_packed2
-      const dxt_matrix A01_1_packed =
-          dxt_pack_rows(self, A01_1, DXT_GENERAL, dxt_workspace(self, 0));
-      dxt_gemm_kernel(self, 1, A01_1_packed, A01Adj_packed2, 1, A00_12, DXT_GENERAL);
-
-      // A00_11 := A00_11 + triu(A01_1 * A01Adj_packed1)
-      dxt_gemm_kernel(self, 1, A01_1_packed, A01Adj_packed1, 1, A00_11, DXT_UPPER | DXT_HERMITIAN);
-    }
+    // A01 := A01 * inv(triu(A11))
+    dxt_trsm_kernel(team, 1, A11_packed, DXT_UPPER, A01_packed, A01);
+    dxt_wait(team);
 
     // A01 := A01 * triu(A11)'
-    const dxt_matrix A01_packed = dxt_pack_rows(team, A01, DXT_GENERAL, dxt_workspace(team, 4));
+    const dxt_matrix A01Adj_packed =
+        dxt_pack_columns(team, dxt_adjoint(A01), DXT_GENERAL, dxt_workspace(team, 2));
     dxt_wait(team);
     dxt_trmm_kernel(team, 1, A01_packed, DXT_GENERAL, A11Adj_packed, DXT_LOWER, A01);
+
+    // A00 := A00 + triu(A01 * A01')
+    dxt_gemm_kernel(team, 1, A01_packed, A01Adj_packed, 1, A00, DXT_UPPER | DXT_HERMITIAN);
     dxt_join(team);
   }
 }
@@ -337,27 +302,27 @@ int dxter_spd_inv_u(dxt_matrix A) {
     {0, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_KC}},  // A11_01Adj_packed
     {1, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // A11_11Conj_packed
     {0, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // A11_12Trans_packed
-    {2, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A11_packed
-    {3, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A12_1Adj_packed
+    {2, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A11Trans_packed
+    {3, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A11_packed_v2
+    {4, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A12_1Adj_packed
+    {5, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A12_1_packed
     {0, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_KC}},  // A22_11_01Adj_packed
     {1, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // A22_11_11Conj_packed
     {0, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // A22_11_12Trans_packed
-    {4, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // A12_2Adj_packed
-    {2, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // A12_2_packed
-    {2, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A11Trans_packed
+    {5, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // A12_2Adj_packed
+    {3, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // A12_2_packed
+    {3, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A11_packed
     {0, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // A11_11Trans_packed
     {1, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // A11_12Trans_packed
     {0, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // A11_01_packed
     {1, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // A11_11_packed
-    {3, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A12_1_packed
-    {4, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A22_11_packed
-    {3, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // A12Trans_packed
-    {2, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A11Adj_packed
+    {4, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A11Adj_packed
     {0, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // A11_01_packed
     {1, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // A11_11Adj_packed
-    {3, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // A01Adj_packed
-    {0, DXT_PRIVATE, {A.rows, DXT_MC}, {A.rows, DXT_KC}},  // A01_1_packed
-    {4, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // A01_packed
+    {5, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // A12Trans_packed
+    {6, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // A01_packed
+    {2, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // A12_packed
+    {2, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // A01Adj_packed
   };
   return dxt_run(A.type, worth, topology, run, &operands, buffers, 24);
 }

@@ -4,16 +4,14 @@
 //
 // Chosen for real data with n = 2000 on 4 threads.
 // It is correct for any size and element type.
-// Predicted cost: 7.9165e+08 flop times.
+// Predicted cost: 8.1752e+08 flop times.
 //
 // Derivation:
-//   triinv-backward by NB
-//     trmm-var2 mirrored reversed by KC
-//       pack-trmm-left
-//       gemm-by-depth by KC
-//         unpacked id
-//       scale-by-one
+//   triinv-var3 by KC
 //     pack-trsm-right
+//     pack-both id
+//     reuse-solved-panel
+//     pack-trsm-left
 //     block-alone triinv
 //       triinv-var3 by IB
 //         pack-trsm-right
@@ -36,19 +34,21 @@ static void run(dxt_team *team, const void *arguments) {
   const dxt_matrix A = operands->A;
   const dxt_int NC = dxt_block_size(team, DXT_NC);
   const dxt_int KC = dxt_min(dxt_block_size(team, DXT_KC), NC);
-  const dxt_int NB = dxt_min(dxt_whole_tiles(team, 144), KC);
   const dxt_int IB = dxt_min(dxt_block_size(team, DXT_IB), KC);
   dxt_team *const self = dxt_self(team);
 
-  // A := inv(tril(A))  (triinv-backward)
-  for (dxt_sweep k = dxt_sweep_over(A.rows, NB); dxt_previous(&k);) {
+  // A := inv(tril(A))  (triinv-var3)
+  for (dxt_sweep k = dxt_sweep_over(A.rows, KC); dxt_next(&k);) {
+    const dxt_matrix A10 = dxt_block(A, k.current, k.before);
     const dxt_matrix A11 = dxt_block(A, k.current, k.current);
+    const dxt_matrix A20 = dxt_block(A, k.after, k.before);
     const dxt_matrix A21 = dxt_block(A, k.after, k.current);
-    const dxt_matrix A22 = dxt_block(A, k.after, k.after);
 
     // tril(A11) := inv(tril(A11))  (block-alone)
     const dxt_matrix A11_packed =
         dxt_pack_solver(team, A11, DXT_LOWER | diag, dxt_workspace(team, 0));
+    const dxt_matrix A11Trans_packed =
+        dxt_pack_solver(team, dxt_transpose(A11), DXT_UPPER | diag, dxt_workspace(team, 1));
     dxt_wait(team);
     if (dxt_step_aside(team)) {
       // tril(A11) := inv(tril(A11))  (triinv-var3)
@@ -60,9 +60,9 @@ static void run(dxt_team *team, const void *arguments) {
 
         // A11_21 := -A11_21 * inv(tril(A11_11))
         const dxt_matrix A11_11_packed =
-            dxt_pack_solver(self, A11_11, DXT_LOWER | diag, dxt_workspace(self, 1));
+            dxt_pack_solver(self, A11_11, DXT_LOWER | diag, dxt_workspace(self, 2));
         const dxt_matrix A11_21_packed =
-            dxt_pack_rows(self, A11_21, DXT_GENERAL, dxt_workspace(self, 2));
+            dxt_pack_rows(self, A11_21, DXT_GENERAL, dxt_workspace(self, 3));
         dxt_trsm_kernel(self, -1, A11_11_packed, DXT_LOWER | diag, A11_21_packed, A11_21);
 
         // A11_20 := A11_20 + A11_21 * A11_10
@@ -70,9 +70,9 @@ static void run(dxt_team *team, const void *arguments) {
 
         // A11_10 := transpose(1 * transpose(A11_10) * inv(transpose(tril(A11_11))))
         const dxt_matrix A11_11Trans_packed =
-            dxt_pack_solver(self, dxt_transpose(A11_11), DXT_UPPER | diag, dxt_workspace(self, 1));
+            dxt_pack_solver(self, dxt_transpose(A11_11), DXT_UPPER | diag, dxt_workspace(self, 2));
         const dxt_matrix A11_10Trans_packed =
-            dxt_pack_rows(self, dxt_transpose(A11_10), DXT_GENERAL, dxt_workspace(self, 2));
+            dxt_pack_rows(self, dxt_transpose(A11_10), DXT_GENERAL, dxt_workspace(self, 3));
         dxt_trsm_kernel(self, 1, A11_11Trans_packed, DXT_UPPER | diag, A11_10Trans_packed,
             dxt_transpose(A11_10));
 
@@ -81,37 +81,22 @@ static void run(dxt_team *team, const void *arguments) {
       }
     }
 
-    // A21 := tril(A22) * A21  (trmm-var2)
-    for (dxt_sweep p = dxt_sweep_over(A22.rows, KC); dxt_previous(&p);) {
-      const dxt_matrix A22_10 = dxt_block(A22, p.current, p.before);
-      const dxt_matrix A22_11 = dxt_block(A22, p.current, p.current);
-      const dxt_matrix A21_0 = dxt_rows(A21, p.before);
-      const dxt_matrix A21_1 = dxt_rows(A21, p.current);
-
-      // A21_1 := tril(A22_11) * A21_1
-      const dxt_matrix A22_11_packed =
-          dxt_pack_rows(team, A22_11, DXT_LOWER | diag, dxt_workspace(team, 3));
-      const dxt_matrix A21_1_packed =
-          dxt_pack_columns(team, A21_1, DXT_GENERAL, dxt_workspace(team, 4));
-      dxt_wait(team);
-      dxt_trmm_kernel(team, 1, A22_11_packed, DXT_LOWER | diag, A21_1_packed, DXT_GENERAL, A21_1);
-      dxt_wait(team);
-
-      // gemm-by-depth
-      for (dxt_sweep q = dxt_sweep_over(A22_10.columns, KC); dxt_next(&q);) {
-        const dxt_matrix A22_10_1 = dxt_columns(A22_10, q.current);
-        const dxt_matrix A21_0_1 = dxt_rows(A21_0, q.current);
-
-        // A21_1 := A21_1 + A22_10_1 * A21_0_1
-        dxt_unpacked_kernel(team, 1, A22_10_1, A21_0_1, 1, A21_1, DXT_GENERAL);
-        dxt_wait(team);
-      }
-    }
-
     // A21 := -A21 * inv(tril(A11))
-    const dxt_matrix A21_packed = dxt_pack_rows(team, A21, DXT_GENERAL, dxt_workspace(team, 3));
+    const dxt_matrix A21_packed = dxt_pack_rows(team, A21, DXT_GENERAL, dxt_workspace(team, 4));
     dxt_wait(team);
     dxt_trsm_kernel(team, -1, A11_packed, DXT_LOWER | diag, A21_packed, A21);
+
+    // A20 := A20 + A21 * A10
+    const dxt_matrix A10_packed = dxt_pack_columns(team, A10, DXT_GENERAL, dxt_workspace(team, 5));
+    dxt_wait(team);
+    dxt_gemm_kernel(team, 1, A21_packed, A10_packed, 1, A20, DXT_GENERAL);
+
+    // A10 := transpose(1 * transpose(A10) * inv(transpose(tril(A11))))
+    const dxt_matrix A10Trans_packed =
+        dxt_pack_rows(team, dxt_transpose(A10), DXT_GENERAL, dxt_workspace(team, 0));
+    dxt_wait(team);
+    dxt_trsm_kernel(team, 1, A11Trans_packed, DXT_UPPER | diag, A10Trans_packed,
+        dxt_transpose(A10));
     dxt_join(team);
   }
 }
@@ -126,13 +111,14 @@ int dxter_triinv_l(dxt_diag diag, dxt_matrix A) {
   const dxt_topology topology = {1, 1};
   const dxt_buffer buffers[] = {
     {0, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A11_packed
-    {1, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // A11_11_packed
-    {2, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // A11_21_packed
-    {1, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // A11_11Trans_packed
-    {2, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // A11_10Trans_packed
-    {3, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A22_11_packed
-    {4, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A21_1_packed
-    {3, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // A21_packed
+    {1, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A11Trans_packed
+    {2, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // A11_11_packed
+    {3, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // A11_21_packed
+    {2, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // A11_11Trans_packed
+    {3, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // A11_10Trans_packed
+    {4, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // A21_packed
+    {5, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // A10_packed
+    {0, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // A10Trans_packed
   };
-  return dxt_run(A.type, worth, topology, run, &operands, buffers, 8);
+  return dxt_run(A.type, worth, topology, run, &operands, buffers, 9);
 }

@@ -4,16 +4,13 @@
 //
 // Chosen for real data with n = 2000 on 4 threads.
 // It is correct for any size and element type.
-// Predicted cost: 7.9165e+08 flop times.
+// Predicted cost: 8.1752e+08 flop times.
 //
 // Derivation:
-//   triinv-backward mirrored by NB
-//     trmm-var2 reversed by KC
-//       pack-trmm-right
-//       gemm-by-depth by KC
-//         unpacked id
-//       scale-by-one
+//   triinv-var3 mirrored by KC
 //     pack-trsm-left
+//     pack-both id
+//     pack-trsm-right
 //     block-alone triinv
 //       triinv-var3 mirrored by IB
 //         pack-trsm-left
@@ -35,19 +32,21 @@ static void run(dxt_team *team, const void *arguments) {
   const dxt_matrix A = operands->A;
   const dxt_int NC = dxt_block_size(team, DXT_NC);
   const dxt_int KC = dxt_min(dxt_block_size(team, DXT_KC), NC);
-  const dxt_int NB = dxt_min(dxt_whole_tiles(team, 144), KC);
   const dxt_int IB = dxt_min(dxt_block_size(team, DXT_IB), KC);
   dxt_team *const self = dxt_self(team);
 
-  // A := inv(triu(A))  (triinv-backward)
-  for (dxt_sweep k = dxt_sweep_over(A.rows, NB); dxt_previous(&k);) {
+  // A := inv(triu(A))  (triinv-var3)
+  for (dxt_sweep k = dxt_sweep_over(A.rows, KC); dxt_next(&k);) {
+    const dxt_matrix A01 = dxt_block(A, k.before, k.current);
+    const dxt_matrix A02 = dxt_block(A, k.before, k.after);
     const dxt_matrix A11 = dxt_block(A, k.current, k.current);
     const dxt_matrix A12 = dxt_block(A, k.current, k.after);
-    const dxt_matrix A22 = dxt_block(A, k.after, k.after);
 
     // triu(A11) := inv(triu(A11))  (block-alone)
     const dxt_matrix A11Trans_packed =
         dxt_pack_solver(team, dxt_transpose(A11), DXT_LOWER | diag, dxt_workspace(team, 0));
+    const dxt_matrix A11_packed =
+        dxt_pack_solver(team, A11, DXT_UPPER | diag, dxt_workspace(team, 1));
     dxt_wait(team);
     if (dxt_step_aside(team)) {
       // triu(A11) := inv(triu(A11))  (triinv-var3)
@@ -59,20 +58,20 @@ static void run(dxt_team *team, const void *arguments) {
 
         // A11_12 := transpose(-1 * transpose(A11_12) * inv(transpose(triu(A11_11))))
         const dxt_matrix A11_11Trans_packed =
-            dxt_pack_solver(self, dxt_transpose(A11_11), DXT_LOWER | diag, dxt_workspace(self, 1));
+            dxt_pack_solver(self, dxt_transpose(A11_11), DXT_LOWER | diag, dxt_workspace(self, 2));
         const dxt_matrix A11_12Trans_packed =
-            dxt_pack_rows(self, dxt_transpose(A11_12), DXT_GENERAL, dxt_workspace(self, 2));
+            dxt_pack_rows(self, dxt_transpose(A11_12), DXT_GENERAL, dxt_workspace(self, 3));
         dxt_trsm_kernel(self, -1, A11_11Trans_packed, DXT_LOWER | diag, A11_12Trans_packed,
             dxt_transpose(A11_12));
 
         // A11_02 := A11_02 + A11_01 * A11_12
         const dxt_matrix A11_01_packed =
-            dxt_pack_rows(self, A11_01, DXT_GENERAL, dxt_workspace(self, 1));
+            dxt_pack_rows(self, A11_01, DXT_GENERAL, dxt_workspace(self, 2));
         dxt_unpacked_kernel(self, 1, A11_01_packed, A11_12, 1, A11_02, DXT_GENERAL);
 
         // A11_01 := A11_01 * inv(triu(A11_11))
         const dxt_matrix A11_11_packed =
-            dxt_pack_solver(self, A11_11, DXT_UPPER | diag, dxt_workspace(self, 2));
+            dxt_pack_solver(self, A11_11, DXT_UPPER | diag, dxt_workspace(self, 3));
         dxt_trsm_kernel(self, 1, A11_11_packed, DXT_UPPER | diag, A11_01_packed, A11_01);
 
         // triu(A11_11) := inv(triu(A11_11))
@@ -80,39 +79,23 @@ static void run(dxt_team *team, const void *arguments) {
       }
     }
 
-    // A12 := A12 * triu(A22)  (trmm-var2)
-    for (dxt_sweep p = dxt_sweep_over(A22.rows, KC); dxt_previous(&p);) {
-      const dxt_matrix A22_01 = dxt_block(A22, p.before, p.current);
-      const dxt_matrix A22_11 = dxt_block(A22, p.current, p.current);
-      const dxt_matrix A12_0 = dxt_columns(A12, p.before);
-      const dxt_matrix A12_1 = dxt_columns(A12, p.current);
-
-      // A12_1 := A12_1 * triu(A22_11)
-      const dxt_matrix A12_1_packed =
-          dxt_pack_rows(team, A12_1, DXT_GENERAL, dxt_workspace(team, 3));
-      const dxt_matrix A22_11_packed =
-          dxt_pack_columns(team, A22_11, DXT_UPPER | diag, dxt_workspace(team, 4));
-      dxt_wait(team);
-      dxt_trmm_kernel(team, 1, A12_1_packed, DXT_GENERAL, A22_11_packed, DXT_UPPER | diag, A12_1);
-      dxt_wait(team);
-
-      // gemm-by-depth
-      for (dxt_sweep q = dxt_sweep_over(A12_0.columns, KC); dxt_next(&q);) {
-        const dxt_matrix A12_0_1 = dxt_columns(A12_0, q.current);
-        const dxt_matrix A22_01_1 = dxt_rows(A22_01, q.current);
-
-        // A12_1 := A12_1 + A12_0_1 * A22_01_1
-        dxt_unpacked_kernel(team, 1, A12_0_1, A22_01_1, 1, A12_1, DXT_GENERAL);
-        dxt_wait(team);
-      }
-    }
-
     // A12 := transpose(-1 * transpose(A12) * inv(transpose(triu(A11))))
     const dxt_matrix A12Trans_packed =
-        dxt_pack_rows(team, dxt_transpose(A12), DXT_GENERAL, dxt_workspace(team, 3));
+        dxt_pack_rows(team, dxt_transpose(A12), DXT_GENERAL, dxt_workspace(team, 4));
     dxt_wait(team);
     dxt_trsm_kernel(team, -1, A11Trans_packed, DXT_LOWER | diag, A12Trans_packed,
         dxt_transpose(A12));
+
+    // A02 := A02 + A01 * A12
+    const dxt_matrix A01_packed = dxt_pack_rows(team, A01, DXT_GENERAL, dxt_workspace(team, 5));
+    dxt_wait(team);
+    const dxt_matrix A12_packed = dxt_pack_columns(team, A12, DXT_GENERAL, dxt_workspace(team, 0));
+    dxt_wait(team);
+    dxt_gemm_kernel(team, 1, A01_packed, A12_packed, 1, A02, DXT_GENERAL);
+    dxt_wait(team);
+
+    // A01 := A01 * inv(triu(A11))
+    dxt_trsm_kernel(team, 1, A11_packed, DXT_UPPER | diag, A01_packed, A01);
     dxt_join(team);
   }
 }
@@ -127,13 +110,14 @@ int dxter_triinv_u(dxt_diag diag, dxt_matrix A) {
   const dxt_topology topology = {1, 1};
   const dxt_buffer buffers[] = {
     {0, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A11Trans_packed
-    {1, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // A11_11Trans_packed
-    {2, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // A11_12Trans_packed
-    {1, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // A11_01_packed
-    {2, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // A11_11_packed
-    {3, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A12_1_packed
-    {4, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A22_11_packed
-    {3, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // A12Trans_packed
+    {1, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A11_packed
+    {2, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // A11_11Trans_packed
+    {3, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // A11_12Trans_packed
+    {2, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // A11_01_packed
+    {3, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // A11_11_packed
+    {4, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // A12Trans_packed
+    {5, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // A01_packed
+    {0, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // A12_packed
   };
-  return dxt_run(A.type, worth, topology, run, &operands, buffers, 8);
+  return dxt_run(A.type, worth, topology, run, &operands, buffers, 9);
 }

@@ -4,17 +4,13 @@
 //
 // Chosen for real data with n = 2000, m = 2000 on 4 threads.
 // It is correct for any size and element type.
-// Predicted cost: 2.1546e+09 flop times.
+// Predicted cost: 2.1558e+09 flop times.
 //
 // Derivation:
 //   trmm-by-rows by NC
-//     trmm-var2 reversed by KC
+//     trmm-var1 reversed by KC
+//       pack-both id
 //       pack-trmm-right
-//       gemm-by-depth by KC
-//         pack-right id
-//         gemm-by-rows by MC in parallel
-//           macrokernel id
-//       scale-by-one
 
 #include "dxt_blis.h"
 
@@ -34,48 +30,31 @@ static void run(dxt_team *team, const void *arguments) {
   const dxt_matrix B = operands->B;
   const dxt_int NC = dxt_block_size(team, DXT_NC);
   const dxt_int KC = dxt_min(dxt_block_size(team, DXT_KC), NC);
-  const dxt_int MC = dxt_min(dxt_block_size(team, DXT_MC), NC);
-  dxt_team *const self = dxt_self(team);
 
   // B := alpha * B * L'  (trmm-by-rows)
   for (dxt_sweep i = dxt_sweep_over(B.rows, NC); dxt_next(&i);) {
     const dxt_matrix B1 = dxt_rows(B, i.current);
 
-    // B1 := alpha * B1 * L'  (trmm-var2)
+    // B1 := alpha * B1 * L'  (trmm-var1)
     for (dxt_sweep k = dxt_sweep_over(L.columns, KC); dxt_previous(&k);) {
-      const dxt_matrix L10 = dxt_block(L, k.current, k.before);
       const dxt_matrix L11 = dxt_block(L, k.current, k.current);
-      const dxt_matrix B1_0 = dxt_columns(B1, k.before);
+      const dxt_matrix L21 = dxt_block(L, k.after, k.current);
       const dxt_matrix B1_1 = dxt_columns(B1, k.current);
+      const dxt_matrix B1_2 = dxt_columns(B1, k.after);
+
+      // B1_2 := B1_2 + alpha * B1_1 * L21'
+      const dxt_matrix B1_1_packed = dxt_pack_rows(team, B1_1, DXT_GENERAL, dxt_workspace(team, 0));
+      const dxt_matrix L21Adj_packed =
+          dxt_pack_columns(team, dxt_adjoint(L21), DXT_GENERAL, dxt_workspace(team, 1));
+      dxt_wait(team);
+      dxt_gemm_kernel(team, alpha, B1_1_packed, L21Adj_packed, 1, B1_2, DXT_GENERAL);
 
       // B1_1 := alpha * B1_1 * tril(L11)'
-      const dxt_matrix B1_1_packed = dxt_pack_rows(team, B1_1, DXT_GENERAL, dxt_workspace(team, 0));
       const dxt_matrix L11Adj_packed =
-          dxt_pack_columns(team, dxt_adjoint(L11), DXT_UPPER | diag, dxt_workspace(team, 1));
+          dxt_pack_columns(team, dxt_adjoint(L11), DXT_UPPER | diag, dxt_workspace(team, 2));
       dxt_wait(team);
       dxt_trmm_kernel(team, alpha, B1_1_packed, DXT_GENERAL, L11Adj_packed, DXT_UPPER | diag, B1_1);
       dxt_wait(team);
-
-      // gemm-by-depth
-      for (dxt_sweep p = dxt_sweep_over(B1_0.columns, KC); dxt_next(&p);) {
-        const dxt_matrix B1_0_1 = dxt_columns(B1_0, p.current);
-        const dxt_matrix L10_1 = dxt_columns(L10, p.current);
-
-        // B1_1 := B1_1 + alpha * B1_0_1 * L10_1'  (gemm-by-rows)
-        const dxt_matrix L10_1Adj_packed =
-            dxt_pack_columns(team, dxt_adjoint(L10_1), DXT_GENERAL, dxt_workspace(team, 0));
-        dxt_wait(team);
-        for (dxt_sweep q = dxt_sweep_over(B1_1.rows, MC); dxt_claim(team, &q);) {
-          const dxt_matrix B1_1_1 = dxt_rows(B1_1, q.current);
-          const dxt_matrix B1_0_1_1 = dxt_rows(B1_0_1, q.current);
-
-          // B1_1_1 := B1_1_1 + alpha * B1_0_1_1 * L10_1'
-          const dxt_matrix B1_0_1_1_packed =
-              dxt_pack_rows(self, B1_0_1_1, DXT_GENERAL, dxt_workspace(self, 2));
-          dxt_gemm_kernel(self, alpha, B1_0_1_1_packed, L10_1Adj_packed, 1, B1_1_1, DXT_GENERAL);
-        }
-        dxt_wait(team);
-      }
     }
   }
 }
@@ -90,9 +69,8 @@ int dxter_trmm_rlc(dxt_diag diag, dxt_scalar alpha, dxt_matrix L, dxt_matrix B) 
   const dxt_topology topology = {1, 1};
   const dxt_buffer buffers[] = {
     {0, DXT_SHARED, {B.rows, DXT_NC}, {L.rows, DXT_KC}},  // B1_1_packed
-    {1, DXT_SHARED, {L.rows, DXT_KC}, {L.rows, DXT_KC}},  // L11Adj_packed
-    {0, DXT_SHARED, {L.rows, DXT_KC}, {L.rows, DXT_KC}},  // L10_1Adj_packed
-    {2, DXT_PRIVATE, {B.rows, DXT_MC}, {L.rows, DXT_KC}},  // B1_0_1_1_packed
+    {1, DXT_SHARED, {L.rows, DXT_KC}, {L.rows, DXT_WHOLE}},  // L21Adj_packed
+    {2, DXT_SHARED, {L.rows, DXT_KC}, {L.rows, DXT_KC}},  // L11Adj_packed
   };
-  return dxt_run(L.type, worth, topology, run, &operands, buffers, 4);
+  return dxt_run(L.type, worth, topology, run, &operands, buffers, 3);
 }

@@ -4,17 +4,13 @@
 //
 // Chosen for real data with n = 2000, m = 2000 on 4 threads.
 // It is correct for any size and element type.
-// Predicted cost: 2.1530e+09 flop times.
+// Predicted cost: 2.1644e+09 flop times.
 //
 // Derivation:
 //   trmm-by-rows by NC
-//     trmm-var2 by KC
+//     trmm-var1 by KC
+//       pack-both id
 //       pack-trmm-right
-//       gemm-by-depth by KC
-//         pack-right id
-//         gemm-by-rows by MC in parallel
-//           macrokernel id
-//       scale-by-one
 
 #include "dxt_blis.h"
 
@@ -34,49 +30,32 @@ static void run(dxt_team *team, const void *arguments) {
   const dxt_matrix B = operands->B;
   const dxt_int NC = dxt_block_size(team, DXT_NC);
   const dxt_int KC = dxt_min(dxt_block_size(team, DXT_KC), NC);
-  const dxt_int MC = dxt_min(dxt_block_size(team, DXT_MC), NC);
-  dxt_team *const self = dxt_self(team);
 
   // B := alpha * B * transpose(U)  (trmm-by-rows)
   for (dxt_sweep i = dxt_sweep_over(B.rows, NC); dxt_next(&i);) {
     const dxt_matrix B1 = dxt_rows(B, i.current);
 
-    // B1 := alpha * B1 * transpose(U)  (trmm-var2)
+    // B1 := alpha * B1 * transpose(U)  (trmm-var1)
     for (dxt_sweep k = dxt_sweep_over(U.columns, KC); dxt_next(&k);) {
+      const dxt_matrix U01 = dxt_block(U, k.before, k.current);
       const dxt_matrix U11 = dxt_block(U, k.current, k.current);
-      const dxt_matrix U12 = dxt_block(U, k.current, k.after);
+      const dxt_matrix B1_0 = dxt_columns(B1, k.before);
       const dxt_matrix B1_1 = dxt_columns(B1, k.current);
-      const dxt_matrix B1_2 = dxt_columns(B1, k.after);
+
+      // B1_0 := B1_0 + alpha * B1_1 * transpose(U01)
+      const dxt_matrix B1_1_packed = dxt_pack_rows(team, B1_1, DXT_GENERAL, dxt_workspace(team, 0));
+      const dxt_matrix U01Trans_packed =
+          dxt_pack_columns(team, dxt_transpose(U01), DXT_GENERAL, dxt_workspace(team, 1));
+      dxt_wait(team);
+      dxt_gemm_kernel(team, alpha, B1_1_packed, U01Trans_packed, 1, B1_0, DXT_GENERAL);
 
       // B1_1 := alpha * B1_1 * transpose(triu(U11))
-      const dxt_matrix B1_1_packed = dxt_pack_rows(team, B1_1, DXT_GENERAL, dxt_workspace(team, 0));
       const dxt_matrix U11Trans_packed =
-          dxt_pack_columns(team, dxt_transpose(U11), DXT_LOWER | diag, dxt_workspace(team, 1));
+          dxt_pack_columns(team, dxt_transpose(U11), DXT_LOWER | diag, dxt_workspace(team, 2));
       dxt_wait(team);
       dxt_trmm_kernel(team, alpha, B1_1_packed, DXT_GENERAL, U11Trans_packed, DXT_LOWER | diag,
           B1_1);
       dxt_wait(team);
-
-      // gemm-by-depth
-      for (dxt_sweep p = dxt_sweep_over(B1_2.columns, KC); dxt_next(&p);) {
-        const dxt_matrix B1_2_1 = dxt_columns(B1_2, p.current);
-        const dxt_matrix U12_1 = dxt_columns(U12, p.current);
-
-        // B1_1 := B1_1 + alpha * B1_2_1 * transpose(U12_1)  (gemm-by-rows)
-        const dxt_matrix U12_1Trans_packed =
-            dxt_pack_columns(team, dxt_transpose(U12_1), DXT_GENERAL, dxt_workspace(team, 0));
-        dxt_wait(team);
-        for (dxt_sweep q = dxt_sweep_over(B1_1.rows, MC); dxt_claim(team, &q);) {
-          const dxt_matrix B1_1_1 = dxt_rows(B1_1, q.current);
-          const dxt_matrix B1_2_1_1 = dxt_rows(B1_2_1, q.current);
-
-          // B1_1_1 := B1_1_1 + alpha * B1_2_1_1 * transpose(U12_1)
-          const dxt_matrix B1_2_1_1_packed =
-              dxt_pack_rows(self, B1_2_1_1, DXT_GENERAL, dxt_workspace(self, 2));
-          dxt_gemm_kernel(self, alpha, B1_2_1_1_packed, U12_1Trans_packed, 1, B1_1_1, DXT_GENERAL);
-        }
-        dxt_wait(team);
-      }
     }
   }
 }
@@ -91,9 +70,8 @@ int dxter_trmm_rut(dxt_diag diag, dxt_scalar alpha, dxt_matrix U, dxt_matrix B) 
   const dxt_topology topology = {1, 1};
   const dxt_buffer buffers[] = {
     {0, DXT_SHARED, {B.rows, DXT_NC}, {U.rows, DXT_KC}},  // B1_1_packed
-    {1, DXT_SHARED, {U.rows, DXT_KC}, {U.rows, DXT_KC}},  // U11Trans_packed
-    {0, DXT_SHARED, {U.rows, DXT_KC}, {U.rows, DXT_KC}},  // U12_1Trans_packed
-    {2, DXT_PRIVATE, {B.rows, DXT_MC}, {U.rows, DXT_KC}},  // B1_2_1_1_packed
+    {1, DXT_SHARED, {U.rows, DXT_KC}, {U.rows, DXT_WHOLE}},  // U01Trans_packed
+    {2, DXT_SHARED, {U.rows, DXT_KC}, {U.rows, DXT_KC}},  // U11Trans_packed
   };
-  return dxt_run(U.type, worth, topology, run, &operands, buffers, 4);
+  return dxt_run(U.type, worth, topology, run, &operands, buffers, 3);
 }

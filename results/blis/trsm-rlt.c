@@ -4,19 +4,15 @@
 //
 // Chosen for real data with n = 2000, m = 2000 on 4 threads.
 // It is correct for any size and element type.
-// Predicted cost: 2.1706e+09 flop times.
+// Predicted cost: 2.1778e+09 flop times.
 //
 // Derivation:
 //   trsm-by-rows by NC
-//     trsm-var2 by KC
-//       scale-with-first-block by KC
-//         pack-right id
-//         gemm-by-rows by MC in parallel
-//           macrokernel id
-//         pack-right id
-//         gemm-by-rows by MC in parallel
-//           macrokernel id
+//     trsm-var1 by KC
 //       pack-trsm-right
+//       pack-both id
+//       reuse-solved-panel
+//     scale-directly
 
 #include "dxt_blis.h"
 
@@ -36,72 +32,34 @@ static void run(dxt_team *team, const void *arguments) {
   const dxt_matrix B = operands->B;
   const dxt_int NC = dxt_block_size(team, DXT_NC);
   const dxt_int KC = dxt_min(dxt_block_size(team, DXT_KC), NC);
-  const dxt_int MC = dxt_min(dxt_block_size(team, DXT_MC), NC);
-  dxt_team *const self = dxt_self(team);
 
   // B := alpha * B * inv(transpose(L))  (trsm-by-rows)
   for (dxt_sweep i = dxt_sweep_over(B.rows, NC); dxt_next(&i);) {
     const dxt_matrix B1 = dxt_rows(B, i.current);
 
-    // B1 := alpha * B1 * inv(transpose(L))  (trsm-var2)
+    // B1 := alpha * B1
+    dxt_scale(team, alpha, B1, DXT_GENERAL);
+    dxt_wait(team);
+
+    // trsm-var1
     for (dxt_sweep k = dxt_sweep_over(L.columns, KC); dxt_next(&k);) {
-      const dxt_matrix L10 = dxt_block(L, k.current, k.before);
       const dxt_matrix L11 = dxt_block(L, k.current, k.current);
-      const dxt_matrix B1_0 = dxt_columns(B1, k.before);
+      const dxt_matrix L21 = dxt_block(L, k.after, k.current);
       const dxt_matrix B1_1 = dxt_columns(B1, k.current);
-
-      // B1_1 := alpha * B1_1 - B1_0 * transpose(L10)  (scale-with-first-block)
-      const dxt_matrix L11Trans_packed =
-          dxt_pack_solver(team, dxt_transpose(L11), DXT_UPPER | diag, dxt_workspace(team, 0));
-      {
-        const dxt_sweep p = dxt_peel(B1_0.columns, KC);
-        const dxt_matrix B1_0_1 = dxt_columns(B1_0, p.current);
-        const dxt_matrix B1_0_2 = dxt_columns(B1_0, p.after);
-        const dxt_matrix L10_1 = dxt_columns(L10, p.current);
-        const dxt_matrix L10_2 = dxt_columns(L10, p.after);
-
-        // B1_1 := alpha * B1_1 - B1_0_1 * transpose(L10_1)  (gemm-by-rows)
-        const dxt_matrix L10_1Trans_packed =
-            dxt_pack_columns(team, dxt_transpose(L10_1), DXT_GENERAL, dxt_workspace(team, 1));
-        dxt_wait(team);
-        for (dxt_sweep q = dxt_sweep_over(B1_1.rows, MC); dxt_claim(team, &q);) {
-          const dxt_matrix B1_1_1 = dxt_rows(B1_1, q.current);
-          const dxt_matrix B1_0_1_1 = dxt_rows(B1_0_1, q.current);
-
-          // B1_1_1 := alpha * B1_1_1 - B1_0_1_1 * transpose(L10_1)
-          const dxt_matrix B1_0_1_1_packed =
-              dxt_pack_rows(self, B1_0_1_1, DXT_GENERAL, dxt_workspace(self, 2));
-          dxt_gemm_kernel(self, -1, B1_0_1_1_packed, L10_1Trans_packed, alpha, B1_1_1, DXT_GENERAL);
-        }
-        dxt_wait(team);
-
-        // scale-with-first-block
-        for (dxt_sweep q = dxt_sweep_over(B1_0_2.columns, KC); dxt_next(&q);) {
-          const dxt_matrix B1_0_2_1 = dxt_columns(B1_0_2, q.current);
-          const dxt_matrix L10_2_1 = dxt_columns(L10_2, q.current);
-
-          // B1_1 := B1_1 - B1_0_2_1 * transpose(L10_2_1)  (gemm-by-rows)
-          const dxt_matrix L10_2_1Trans_packed =
-              dxt_pack_columns(team, dxt_transpose(L10_2_1), DXT_GENERAL, dxt_workspace(team, 1));
-          dxt_wait(team);
-          for (dxt_sweep i_v2 = dxt_sweep_over(B1_1.rows, MC); dxt_claim(team, &i_v2);) {
-            const dxt_matrix B1_1_1 = dxt_rows(B1_1, i_v2.current);
-            const dxt_matrix B1_0_2_1_1 = dxt_rows(B1_0_2_1, i_v2.current);
-
-            // B1_1_1 := B1_1_1 - B1_0_2_1_1 * transpose(L10_2_1)
-            const dxt_matrix B1_0_2_1_1_packed =
-                dxt_pack_rows(self, B1_0_2_1_1, DXT_GENERAL, dxt_workspace(self, 2));
-            dxt_gemm_kernel(self, -1, B1_0_2_1_1_packed, L10_2_1Trans_packed, 1, B1_1_1,
-                DXT_GENERAL);
-          }
-          dxt_wait(team);
-        }
-      }
+      const dxt_matrix B1_2 = dxt_columns(B1, k.after);
 
       // B1_1 := B1_1 * inv(transpose(tril(L11)))
+      const dxt_matrix L11Trans_packed =
+          dxt_pack_solver(team, dxt_transpose(L11), DXT_UPPER | diag, dxt_workspace(team, 0));
       const dxt_matrix B1_1_packed = dxt_pack_rows(team, B1_1, DXT_GENERAL, dxt_workspace(team, 1));
       dxt_wait(team);
       dxt_trsm_kernel(team, 1, L11Trans_packed, DXT_UPPER | diag, B1_1_packed, B1_1);
+
+      // B1_2 := B1_2 - B1_1 * transpose(L21)
+      const dxt_matrix L21Trans_packed =
+          dxt_pack_columns(team, dxt_transpose(L21), DXT_GENERAL, dxt_workspace(team, 2));
+      dxt_wait(team);
+      dxt_gemm_kernel(team, -1, B1_1_packed, L21Trans_packed, 1, B1_2, DXT_GENERAL);
       dxt_wait(team);
     }
   }
@@ -117,11 +75,8 @@ int dxter_trsm_rlt(dxt_diag diag, dxt_scalar alpha, dxt_matrix L, dxt_matrix B) 
   const dxt_topology topology = {1, 1};
   const dxt_buffer buffers[] = {
     {0, DXT_SHARED, {L.rows, DXT_KC}, {L.rows, DXT_KC}},  // L11Trans_packed
-    {1, DXT_SHARED, {L.rows, DXT_KC}, {L.rows, DXT_KC}},  // L10_1Trans_packed
-    {2, DXT_PRIVATE, {B.rows, DXT_MC}, {L.rows, DXT_KC}},  // B1_0_1_1_packed
-    {1, DXT_SHARED, {L.rows, DXT_KC}, {L.rows, DXT_KC}},  // L10_2_1Trans_packed
-    {2, DXT_PRIVATE, {B.rows, DXT_MC}, {L.rows, DXT_KC}},  // B1_0_2_1_1_packed
     {1, DXT_SHARED, {B.rows, DXT_NC}, {L.rows, DXT_KC}},  // B1_1_packed
+    {2, DXT_SHARED, {L.rows, DXT_KC}, {L.rows, DXT_WHOLE}},  // L21Trans_packed
   };
-  return dxt_run(L.type, worth, topology, run, &operands, buffers, 6);
+  return dxt_run(L.type, worth, topology, run, &operands, buffers, 3);
 }

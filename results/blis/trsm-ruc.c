@@ -4,19 +4,15 @@
 //
 // Chosen for real data with n = 2000, m = 2000 on 4 threads.
 // It is correct for any size and element type.
-// Predicted cost: 2.1699e+09 flop times.
+// Predicted cost: 2.1864e+09 flop times.
 //
 // Derivation:
 //   trsm-by-rows by NC
-//     trsm-var2 reversed by KC
-//       scale-with-first-block by KC
-//         pack-right id
-//         gemm-by-rows by MC in parallel
-//           macrokernel id
-//         pack-right id
-//         gemm-by-rows by MC in parallel
-//           macrokernel id
+//     trsm-var1 reversed by KC
 //       pack-trsm-right
+//       pack-both id
+//       reuse-solved-panel
+//     scale-directly
 
 #include "dxt_blis.h"
 
@@ -36,71 +32,34 @@ static void run(dxt_team *team, const void *arguments) {
   const dxt_matrix B = operands->B;
   const dxt_int NC = dxt_block_size(team, DXT_NC);
   const dxt_int KC = dxt_min(dxt_block_size(team, DXT_KC), NC);
-  const dxt_int MC = dxt_min(dxt_block_size(team, DXT_MC), NC);
-  dxt_team *const self = dxt_self(team);
 
   // B := alpha * B * inv(U')  (trsm-by-rows)
   for (dxt_sweep i = dxt_sweep_over(B.rows, NC); dxt_next(&i);) {
     const dxt_matrix B1 = dxt_rows(B, i.current);
 
-    // B1 := alpha * B1 * inv(U')  (trsm-var2)
+    // B1 := alpha * B1
+    dxt_scale(team, alpha, B1, DXT_GENERAL);
+    dxt_wait(team);
+
+    // trsm-var1
     for (dxt_sweep k = dxt_sweep_over(U.columns, KC); dxt_previous(&k);) {
+      const dxt_matrix U01 = dxt_block(U, k.before, k.current);
       const dxt_matrix U11 = dxt_block(U, k.current, k.current);
-      const dxt_matrix U12 = dxt_block(U, k.current, k.after);
+      const dxt_matrix B1_0 = dxt_columns(B1, k.before);
       const dxt_matrix B1_1 = dxt_columns(B1, k.current);
-      const dxt_matrix B1_2 = dxt_columns(B1, k.after);
-
-      // B1_1 := alpha * B1_1 - B1_2 * U12'  (scale-with-first-block)
-      const dxt_matrix U11Adj_packed =
-          dxt_pack_solver(team, dxt_adjoint(U11), DXT_LOWER | diag, dxt_workspace(team, 0));
-      {
-        const dxt_sweep p = dxt_peel(B1_2.columns, KC);
-        const dxt_matrix B1_2_1 = dxt_columns(B1_2, p.current);
-        const dxt_matrix B1_2_2 = dxt_columns(B1_2, p.after);
-        const dxt_matrix U12_1 = dxt_columns(U12, p.current);
-        const dxt_matrix U12_2 = dxt_columns(U12, p.after);
-
-        // B1_1 := alpha * B1_1 - B1_2_1 * U12_1'  (gemm-by-rows)
-        const dxt_matrix U12_1Adj_packed =
-            dxt_pack_columns(team, dxt_adjoint(U12_1), DXT_GENERAL, dxt_workspace(team, 1));
-        dxt_wait(team);
-        for (dxt_sweep q = dxt_sweep_over(B1_1.rows, MC); dxt_claim(team, &q);) {
-          const dxt_matrix B1_1_1 = dxt_rows(B1_1, q.current);
-          const dxt_matrix B1_2_1_1 = dxt_rows(B1_2_1, q.current);
-
-          // B1_1_1 := alpha * B1_1_1 - B1_2_1_1 * U12_1'
-          const dxt_matrix B1_2_1_1_packed =
-              dxt_pack_rows(self, B1_2_1_1, DXT_GENERAL, dxt_workspace(self, 2));
-          dxt_gemm_kernel(self, -1, B1_2_1_1_packed, U12_1Adj_packed, alpha, B1_1_1, DXT_GENERAL);
-        }
-        dxt_wait(team);
-
-        // scale-with-first-block
-        for (dxt_sweep q = dxt_sweep_over(B1_2_2.columns, KC); dxt_next(&q);) {
-          const dxt_matrix B1_2_2_1 = dxt_columns(B1_2_2, q.current);
-          const dxt_matrix U12_2_1 = dxt_columns(U12_2, q.current);
-
-          // B1_1 := B1_1 - B1_2_2_1 * U12_2_1'  (gemm-by-rows)
-          const dxt_matrix U12_2_1Adj_packed =
-              dxt_pack_columns(team, dxt_adjoint(U12_2_1), DXT_GENERAL, dxt_workspace(team, 1));
-          dxt_wait(team);
-          for (dxt_sweep i_v2 = dxt_sweep_over(B1_1.rows, MC); dxt_claim(team, &i_v2);) {
-            const dxt_matrix B1_1_1 = dxt_rows(B1_1, i_v2.current);
-            const dxt_matrix B1_2_2_1_1 = dxt_rows(B1_2_2_1, i_v2.current);
-
-            // B1_1_1 := B1_1_1 - B1_2_2_1_1 * U12_2_1'
-            const dxt_matrix B1_2_2_1_1_packed =
-                dxt_pack_rows(self, B1_2_2_1_1, DXT_GENERAL, dxt_workspace(self, 2));
-            dxt_gemm_kernel(self, -1, B1_2_2_1_1_packed, U12_2_1Adj_packed, 1, B1_1_1, DXT_GENERAL);
-          }
-          dxt_wait(team);
-        }
-      }
 
       // B1_1 := B1_1 * inv(triu(U11)')
+      const dxt_matrix U11Adj_packed =
+          dxt_pack_solver(team, dxt_adjoint(U11), DXT_LOWER | diag, dxt_workspace(team, 0));
       const dxt_matrix B1_1_packed = dxt_pack_rows(team, B1_1, DXT_GENERAL, dxt_workspace(team, 1));
       dxt_wait(team);
       dxt_trsm_kernel(team, 1, U11Adj_packed, DXT_LOWER | diag, B1_1_packed, B1_1);
+
+      // B1_0 := B1_0 - B1_1 * U01'
+      const dxt_matrix U01Adj_packed =
+          dxt_pack_columns(team, dxt_adjoint(U01), DXT_GENERAL, dxt_workspace(team, 2));
+      dxt_wait(team);
+      dxt_gemm_kernel(team, -1, B1_1_packed, U01Adj_packed, 1, B1_0, DXT_GENERAL);
       dxt_wait(team);
     }
   }
@@ -116,11 +75,8 @@ int dxter_trsm_ruc(dxt_diag diag, dxt_scalar alpha, dxt_matrix U, dxt_matrix B) 
   const dxt_topology topology = {1, 1};
   const dxt_buffer buffers[] = {
     {0, DXT_SHARED, {U.rows, DXT_KC}, {U.rows, DXT_KC}},  // U11Adj_packed
-    {1, DXT_SHARED, {U.rows, DXT_KC}, {U.rows, DXT_KC}},  // U12_1Adj_packed
-    {2, DXT_PRIVATE, {B.rows, DXT_MC}, {U.rows, DXT_KC}},  // B1_2_1_1_packed
-    {1, DXT_SHARED, {U.rows, DXT_KC}, {U.rows, DXT_KC}},  // U12_2_1Adj_packed
-    {2, DXT_PRIVATE, {B.rows, DXT_MC}, {U.rows, DXT_KC}},  // B1_2_2_1_1_packed
     {1, DXT_SHARED, {B.rows, DXT_NC}, {U.rows, DXT_KC}},  // B1_1_packed
+    {2, DXT_SHARED, {U.rows, DXT_KC}, {U.rows, DXT_WHOLE}},  // U01Adj_packed
   };
-  return dxt_run(U.type, worth, topology, run, &operands, buffers, 6);
+  return dxt_run(U.type, worth, topology, run, &operands, buffers, 3);
 }

@@ -4,20 +4,18 @@
 //
 // Chosen for real data with n = 2000 on 4 threads.
 // It is correct for any size and element type.
-// Predicted cost: 7.7873e+08 flop times.
+// Predicted cost: 7.8336e+08 flop times.
 //
 // Derivation:
 //   trtrmm-var1 mirrored by KC
-//     pack-right triu
+//     pack-both triu
 //     pack-trmm-right
 //     block-alone trtrmm
-//       trtrmm-var1 mirrored by IB
-//         unpacked-right triu
+//       trtrmm-var2 mirrored by IB
 //         pack-trmm-right
+//         unpacked id
 //         block-unblocked trtrmm Trtrmm
-//     gemmt-by-rows reversed by MC in parallel
-//       macrokernel id
-//       macrokernel triu
+//         unpacked triu
 
 #include "dxt_blis.h"
 
@@ -32,7 +30,6 @@ static void run(dxt_team *team, const void *arguments) {
   const dxt_int NC = dxt_block_size(team, DXT_NC);
   const dxt_int KC = dxt_min(dxt_block_size(team, DXT_KC), NC);
   const dxt_int IB = dxt_min(dxt_block_size(team, DXT_IB), KC);
-  const dxt_int MC = dxt_min(dxt_block_size(team, DXT_MC), NC);
   dxt_team *const self = dxt_self(team);
 
   // A := triu(A) * triu(A)'  (trtrmm-var1)
@@ -46,51 +43,40 @@ static void run(dxt_team *team, const void *arguments) {
         dxt_pack_columns(team, dxt_adjoint(A11), DXT_LOWER, dxt_workspace(team, 0));
     dxt_wait(team);
     if (dxt_step_aside(team)) {
-      // A11 := triu(A11) * triu(A11)'  (trtrmm-var1)
+      // A11 := triu(A11) * triu(A11)'  (trtrmm-var2)
       for (dxt_sweep j = dxt_sweep_over(A11.rows, IB); dxt_next(&j);) {
-        const dxt_matrix A11_00 = dxt_block(A11, j.before, j.before);
         const dxt_matrix A11_01 = dxt_block(A11, j.before, j.current);
+        const dxt_matrix A11_02 = dxt_block(A11, j.before, j.after);
         const dxt_matrix A11_11 = dxt_block(A11, j.current, j.current);
-
-        // A11_00 := A11_00 + triu(A11_01 * A11_01')
-        const dxt_matrix A11_01_packed =
-            dxt_pack_rows(self, A11_01, DXT_GENERAL, dxt_workspace(self, 1));
-        dxt_unpacked_kernel(self, 1, A11_01_packed, dxt_adjoint(A11_01), 1, A11_00,
-            DXT_UPPER | DXT_HERMITIAN);
+        const dxt_matrix A11_12 = dxt_block(A11, j.current, j.after);
 
         // A11_01 := A11_01 * triu(A11_11)'
+        const dxt_matrix A11_01_packed =
+            dxt_pack_rows(self, A11_01, DXT_GENERAL, dxt_workspace(self, 1));
         const dxt_matrix A11_11Adj_packed =
             dxt_pack_columns(self, dxt_adjoint(A11_11), DXT_LOWER, dxt_workspace(self, 2));
         dxt_trmm_kernel(self, 1, A11_01_packed, DXT_GENERAL, A11_11Adj_packed, DXT_LOWER, A11_01);
 
+        // A11_01 := A11_01 + A11_02 * A11_12'
+        dxt_unpacked_kernel(self, 1, A11_02, dxt_adjoint(A11_12), 1, A11_01, DXT_GENERAL);
+
         // A11_11 := triu(A11_11) * triu(A11_11)'
         dxt_trtrmm(self, A11_11, DXT_UPPER | DXT_HERMITIAN);
+
+        // A11_11 := A11_11 + triu(A11_12 * A11_12')
+        dxt_unpacked_kernel(self, 1, A11_12, dxt_adjoint(A11_12), 1, A11_11,
+            DXT_UPPER | DXT_HERMITIAN);
       }
     }
 
-    // A00 := A00 + triu(A01 * A01')  (gemmt-by-rows)
+    // A00 := A00 + triu(A01 * A01')
+    const dxt_matrix A01_packed = dxt_pack_rows(team, A01, DXT_GENERAL, dxt_workspace(team, 3));
     const dxt_matrix A01Adj_packed =
-        dxt_pack_columns(team, dxt_adjoint(A01), DXT_GENERAL, dxt_workspace(team, 3));
+        dxt_pack_columns(team, dxt_adjoint(A01), DXT_GENERAL, dxt_workspace(team, 4));
     dxt_wait(team);
-    for (dxt_sweep j = dxt_sweep_over(A00.rows, MC); dxt_claim(team, &j);) {
-      const dxt_matrix A00_11 = dxt_block(A00, j.current, j.current);
-      const dxt_matrix A00_12 = dxt_block(A00, j.current, j.after);
-      const dxt_matrix A01_1 = dxt_rows(A01, j.current);
-      const dxt_matrix A01Adj_packed1 = dxt_columns(A01Adj_packed, j.current);
-      const dxt_matrix A01Adj_packed2 = dxt_columns(A01Adj_packed, j.after);
-
-      // A00_12 := A00_12 + A01_1 * A01Adj_packed2
-      const dxt_matrix A01_1_packed =
-          dxt_pack_rows(self, A01_1, DXT_GENERAL, dxt_workspace(self, 1));
-      dxt_gemm_kernel(self, 1, A01_1_packed, A01Adj_packed2, 1, A00_12, DXT_GENERAL);
-
-      // A00_11 := A00_11 + triu(A01_1 * A01Adj_packed1)
-      dxt_gemm_kernel(self, 1, A01_1_packed, A01Adj_packed1, 1, A00_11, DXT_UPPER | DXT_HERMITIAN);
-    }
+    dxt_gemm_kernel(team, 1, A01_packed, A01Adj_packed, 1, A00, DXT_UPPER | DXT_HERMITIAN);
 
     // A01 := A01 * triu(A11)'
-    const dxt_matrix A01_packed = dxt_pack_rows(team, A01, DXT_GENERAL, dxt_workspace(team, 4));
-    dxt_wait(team);
     dxt_trmm_kernel(team, 1, A01_packed, DXT_GENERAL, A11Adj_packed, DXT_LOWER, A01);
     dxt_join(team);
   }
@@ -108,9 +94,8 @@ int dxter_trtrmm_u(dxt_matrix A) {
     {0, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A11Adj_packed
     {1, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // A11_01_packed
     {2, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // A11_11Adj_packed
-    {3, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // A01Adj_packed
-    {1, DXT_PRIVATE, {A.rows, DXT_MC}, {A.rows, DXT_KC}},  // A01_1_packed
-    {4, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // A01_packed
+    {3, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // A01_packed
+    {4, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // A01Adj_packed
   };
-  return dxt_run(A.type, worth, topology, run, &operands, buffers, 6);
+  return dxt_run(A.type, worth, topology, run, &operands, buffers, 5);
 }

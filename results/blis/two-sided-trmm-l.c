@@ -4,7 +4,7 @@
 //
 // Chosen for real data with n = 2000 on 4 threads.
 // It is correct for any size and element type.
-// Predicted cost: 2.3085e+09 flop times.
+// Predicted cost: 2.3339e+09 flop times.
 //
 // Derivation:
 //   two-sided-trmm-var4 by KC
@@ -24,11 +24,17 @@
 //         axpy-directly
 //         pack-trmm-left
 //         split-gemmt2
-//         pack-both tril
-//         unpacked-right tril
+//         pack-right tril
+//         pack-right tril
 //         both-sides-unblocked two_sided_trmm TwoSidedTrmm
 //         pack-both id
 //         pack-trmm-right
+//         gemmt-by-rows by MC in parallel
+//           macrokernel id
+//           macrokernel tril
+//         gemmt-by-rows by MC in parallel
+//           macrokernel id
+//           macrokernel tril
 //     pack-both id
 //     pack-trmm-right
 //     gemmt-by-rows by MC in parallel
@@ -98,27 +104,54 @@ static void run(dxt_team *team, const void *arguments) {
         dxt_gemm_kernel(self, 1, Z_packed_v2, L11_10_packed, 0, Z_v2, DXT_GENERAL);
 
         // A11_10 := A11_10 + 0.5 * Z_v2
-        dxt_axpy(self, 0.5, Z_v2, A11_10);
+        dxt_axpy(self, 0.5, Z_v2, DXT_GENERAL, A11_10, DXT_GENERAL);
 
-        // A11_00 := A11_00 + tril(A11_10' * L11_10)
-        const dxt_matrix A11_10Adj_packed =
-            dxt_pack_rows(self, dxt_adjoint(A11_10), DXT_GENERAL, dxt_workspace(self, 2));
-        const dxt_matrix L11_10Adj_packed =
-            dxt_pack_rows(self, dxt_adjoint(L11_10), DXT_GENERAL, dxt_workspace(self, 5));
-        dxt_gemm_kernel(self, 1, A11_10Adj_packed, L11_10_packed, 1, A11_00,
-            DXT_LOWER | DXT_HERMITIAN);
+        // A11_00 := A11_00 + tril(A11_10' * L11_10)  (gemmt-by-rows)
+        for (dxt_sweep i = dxt_sweep_over(A11_00.rows, MC); dxt_claim(self, &i);) {
+          const dxt_matrix A11_00_10 = dxt_block(A11_00, i.current, i.before);
+          const dxt_matrix A11_00_11 = dxt_block(A11_00, i.current, i.current);
+          const dxt_matrix A11_10_1 = dxt_columns(A11_10, i.current);
+          const dxt_matrix L11_10_packed0 = dxt_columns(L11_10_packed, i.before);
+          const dxt_matrix L11_10_packed1 = dxt_columns(L11_10_packed, i.current);
 
-        // A11_00 := A11_00 + tril(L11_10' * A11_10)
-        dxt_unpacked_kernel(self, 1, L11_10Adj_packed, A11_10, 1, A11_00,
-            DXT_LOWER | DXT_HERMITIAN);
+          // A11_00_10 := A11_00_10 + A11_10_1' * L11_10_packed0
+          const dxt_matrix A11_10_1Adj_packed =
+              dxt_pack_rows(self, dxt_adjoint(A11_10_1), DXT_GENERAL, dxt_workspace(self, 2));
+          dxt_gemm_kernel(self, 1, A11_10_1Adj_packed, L11_10_packed0, 1, A11_00_10, DXT_GENERAL);
+
+          // A11_00_11 := A11_00_11 + tril(A11_10_1' * L11_10_packed1)
+          dxt_gemm_kernel(self, 1, A11_10_1Adj_packed, L11_10_packed1, 1, A11_00_11,
+              DXT_LOWER | DXT_HERMITIAN);
+        }
 
         // A11_10 := A11_10 + 0.5 * Z_v2
-        dxt_axpy(self, 0.5, Z_v2, A11_10);
-
-        // A11_10 := tril(L11_11)' * A11_10
         const dxt_matrix A11_10_packed =
             dxt_pack_columns(self, A11_10, DXT_GENERAL, dxt_workspace(self, 2));
-        dxt_trmm_kernel(self, 1, L11_11Adj_packed, DXT_UPPER, A11_10_packed, DXT_GENERAL, A11_10);
+        dxt_axpy(self, 0.5, Z_v2, DXT_GENERAL, A11_10, DXT_GENERAL);
+
+        // A11_10 := tril(L11_11)' * A11_10
+        const dxt_matrix A11_10_packed_v2 =
+            dxt_pack_columns(self, A11_10, DXT_GENERAL, dxt_workspace(self, 4));
+        dxt_trmm_kernel(self, 1, L11_11Adj_packed, DXT_UPPER, A11_10_packed_v2, DXT_GENERAL,
+            A11_10);
+
+        // A11_00 := A11_00 + tril(L11_10' * A11_10)  (gemmt-by-rows)
+        for (dxt_sweep i = dxt_sweep_over(A11_00.rows, MC); dxt_claim(self, &i);) {
+          const dxt_matrix A11_00_10 = dxt_block(A11_00, i.current, i.before);
+          const dxt_matrix A11_00_11 = dxt_block(A11_00, i.current, i.current);
+          const dxt_matrix L11_10_1 = dxt_columns(L11_10, i.current);
+          const dxt_matrix A11_10_packed0 = dxt_columns(A11_10_packed, i.before);
+          const dxt_matrix A11_10_packed1 = dxt_columns(A11_10_packed, i.current);
+
+          // A11_00_10 := A11_00_10 + L11_10_1' * A11_10_packed0
+          const dxt_matrix L11_10_1Adj_packed =
+              dxt_pack_rows(self, dxt_adjoint(L11_10_1), DXT_GENERAL, dxt_workspace(self, 1));
+          dxt_gemm_kernel(self, 1, L11_10_1Adj_packed, A11_10_packed0, 1, A11_00_10, DXT_GENERAL);
+
+          // A11_00_11 := A11_00_11 + tril(L11_10_1' * A11_10_packed1)
+          dxt_gemm_kernel(self, 1, L11_10_1Adj_packed, A11_10_packed1, 1, A11_00_11,
+              DXT_LOWER | DXT_HERMITIAN);
+        }
 
         // A11_11 := tril(L11_11)' * full(A11_11) * tril(L11_11)
         dxt_two_sided_trmm(self, L11_11, DXT_LOWER, A11_11);
@@ -137,9 +170,9 @@ static void run(dxt_team *team, const void *arguments) {
 
     // Z := 0 * L10
     const dxt_matrix L11Adj_packed =
-        dxt_pack_rows(team, dxt_adjoint(L11), DXT_UPPER, dxt_workspace(team, 6));
-    const dxt_matrix L10_packed = dxt_pack_columns(team, L10, DXT_GENERAL, dxt_workspace(team, 7));
-    const dxt_matrix Z = dxt_blank(L10, dxt_workspace(team, 8));
+        dxt_pack_rows(team, dxt_adjoint(L11), DXT_UPPER, dxt_workspace(team, 5));
+    const dxt_matrix L10_packed = dxt_pack_columns(team, L10, DXT_GENERAL, dxt_workspace(team, 6));
+    const dxt_matrix Z = dxt_blank(L10, dxt_workspace(team, 7));
     dxt_wait(team);
 
     // Z := 0 * Z + Z_packed * L10
@@ -147,7 +180,7 @@ static void run(dxt_team *team, const void *arguments) {
     dxt_wait(team);
 
     // A10 := A10 + 0.5 * Z
-    dxt_axpy(team, 0.5, Z, A10);
+    dxt_axpy(team, 0.5, Z, DXT_GENERAL, A10, DXT_GENERAL);
     dxt_wait(team);
 
     // A00 := A00 + tril(A10' * L10)  (gemmt-by-rows)
@@ -170,12 +203,12 @@ static void run(dxt_team *team, const void *arguments) {
     // A10 := A10 + 0.5 * Z
     const dxt_matrix A10_packed = dxt_pack_columns(team, A10, DXT_GENERAL, dxt_workspace(team, 0));
     dxt_wait(team);
-    dxt_axpy(team, 0.5, Z, A10);
+    dxt_axpy(team, 0.5, Z, DXT_GENERAL, A10, DXT_GENERAL);
     dxt_wait(team);
 
     // A10 := tril(L11)' * A10
     const dxt_matrix A10_packed_v2 =
-        dxt_pack_columns(team, A10, DXT_GENERAL, dxt_workspace(team, 8));
+        dxt_pack_columns(team, A10, DXT_GENERAL, dxt_workspace(team, 7));
     dxt_wait(team);
     dxt_trmm_kernel(team, 1, L11Adj_packed, DXT_UPPER, A10_packed_v2, DXT_GENERAL, A10);
 
@@ -197,7 +230,7 @@ static void run(dxt_team *team, const void *arguments) {
     }
 
     // A20 := A20 + A21 * L10
-    const dxt_matrix A21_packed = dxt_pack_rows(team, A21, DXT_GENERAL, dxt_workspace(team, 9));
+    const dxt_matrix A21_packed = dxt_pack_rows(team, A21, DXT_GENERAL, dxt_workspace(team, 8));
     dxt_wait(team);
     dxt_gemm_kernel(team, 1, A21_packed, L10_packed, 1, A20, DXT_GENERAL);
 
@@ -224,20 +257,21 @@ int dxter_two_sided_trmm_l(dxt_matrix A, dxt_matrix L) {
     {2, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // Z_packed_v2
     {3, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_KC}},  // L11_10_packed
     {4, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_KC}},  // Z_v2
-    {2, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // A11_10Adj_packed
-    {5, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // L11_10Adj_packed
+    {2, DXT_PRIVATE, {A.rows, DXT_MC}, {A.rows, DXT_IB}},  // A11_10_1Adj_packed
     {2, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_KC}},  // A11_10_packed
+    {4, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_KC}},  // A11_10_packed_v2
+    {1, DXT_PRIVATE, {A.rows, DXT_MC}, {A.rows, DXT_IB}},  // L11_10_1Adj_packed
     {1, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // A11_21_packed
     {2, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // L11_11_packed
-    {6, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // L11Adj_packed
-    {7, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // L10_packed
-    {8, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // Z
+    {5, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // L11Adj_packed
+    {6, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // L10_packed
+    {7, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // Z
     {1, DXT_PRIVATE, {A.rows, DXT_MC}, {A.rows, DXT_KC}},  // A10_1Adj_packed
     {0, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // A10_packed
-    {8, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // A10_packed_v2
+    {7, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // A10_packed_v2
     {1, DXT_PRIVATE, {A.rows, DXT_MC}, {A.rows, DXT_KC}},  // L10_1Adj_packed
-    {9, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // A21_packed
+    {8, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // A21_packed
     {0, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // L11_packed
   };
-  return dxt_run(A.type, worth, topology, run, &operands, buffers, 19);
+  return dxt_run(A.type, worth, topology, run, &operands, buffers, 20);
 }

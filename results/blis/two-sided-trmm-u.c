@@ -4,7 +4,7 @@
 //
 // Chosen for real data with n = 2000 on 4 threads.
 // It is correct for any size and element type.
-// Predicted cost: 2.3092e+09 flop times.
+// Predicted cost: 2.3372e+09 flop times.
 //
 // Derivation:
 //   two-sided-trmm-var4 mirrored by KC
@@ -15,7 +15,7 @@
 //     pack-trmm-right
 //     reuse-packed-sum
 //     split-gemmt2 mirrored
-//     pack-right triu
+//     pack-both triu
 //     pack-right triu
 //     both-sides-alone two_sided_trmm
 //       two-sided-trmm-var4 mirrored by IB
@@ -26,21 +26,22 @@
 //         pack-trmm-right
 //         reuse-packed-sum
 //         split-gemmt2 mirrored
-//         unpacked-right triu
-//         unpacked triu
+//         pack-right triu
+//         pack-right triu
 //         both-sides-unblocked two_sided_trmm TwoSidedTrmm
 //         pack-both id
 //         pack-trmm-left
-//     pack-right id
+//         gemmt-by-rows reversed by MC in parallel
+//           macrokernel id
+//           macrokernel triu
+//         gemmt-by-rows reversed by MC in parallel
+//           macrokernel id
+//           macrokernel triu
+//     pack-both id
 //     pack-trmm-left
 //     gemmt-by-rows reversed by MC in parallel
 //       macrokernel id
 //       macrokernel triu
-//     gemmt-by-rows reversed by MC in parallel
-//       macrokernel id
-//       macrokernel triu
-//     gemm-by-rows by MC in parallel
-//       macrokernel id
 
 #include "dxt_blis.h"
 
@@ -100,18 +101,50 @@ static void run(dxt_team *team, const void *arguments) {
         dxt_gemm_kernel(self, 1, U11_01_packed, Z_packed_v3, 0, Z_v2, DXT_GENERAL);
 
         // A11_01 := A11_01 + 0.5 * Z_v2
-        dxt_axpy(self, 0.5, Z_v2, A11_01);
+        dxt_axpy(self, 0.5, Z_v2, DXT_GENERAL, A11_01, DXT_GENERAL);
 
         // Z_packed_v4 := 0 * A11_01
         const dxt_matrix Z_packed_v4 = dxt_blank_rows(A11_01, dxt_workspace(self, 2));
 
-        // A11_00 := A11_00 + triu(U11_01 * A11_01')
-        dxt_unpacked_kernel(self, 1, U11_01_packed, dxt_adjoint(A11_01), 1, A11_00,
-            DXT_UPPER | DXT_HERMITIAN);
+        // A11_00 := A11_00 + triu(U11_01 * A11_01')  (gemmt-by-rows)
+        const dxt_matrix A11_01Adj_packed =
+            dxt_pack_columns(self, dxt_adjoint(A11_01), DXT_GENERAL, dxt_workspace(self, 4));
+        for (dxt_sweep i = dxt_sweep_over(A11_00.rows, MC); dxt_claim(self, &i);) {
+          const dxt_matrix A11_00_11 = dxt_block(A11_00, i.current, i.current);
+          const dxt_matrix A11_00_12 = dxt_block(A11_00, i.current, i.after);
+          const dxt_matrix U11_01_1 = dxt_rows(U11_01, i.current);
+          const dxt_matrix A11_01Adj_packed1 = dxt_columns(A11_01Adj_packed, i.current);
+          const dxt_matrix A11_01Adj_packed2 = dxt_columns(A11_01Adj_packed, i.after);
 
-        // A11_00 := A11_00 + triu(A11_01 * U11_01')
-        dxt_unpacked_kernel(self, 1, A11_01, dxt_adjoint(U11_01), 1, A11_00,
-            DXT_UPPER | DXT_HERMITIAN);
+          // A11_00_12 := A11_00_12 + U11_01_1 * A11_01Adj_packed2
+          const dxt_matrix U11_01_1_packed =
+              dxt_pack_rows(self, U11_01_1, DXT_GENERAL, dxt_workspace(self, 5));
+          dxt_gemm_kernel(self, 1, U11_01_1_packed, A11_01Adj_packed2, 1, A11_00_12, DXT_GENERAL);
+
+          // A11_00_11 := A11_00_11 + triu(U11_01_1 * A11_01Adj_packed1)
+          dxt_gemm_kernel(self, 1, U11_01_1_packed, A11_01Adj_packed1, 1, A11_00_11,
+              DXT_UPPER | DXT_HERMITIAN);
+        }
+
+        // A11_00 := A11_00 + triu(A11_01 * U11_01')  (gemmt-by-rows)
+        const dxt_matrix U11_01Adj_packed =
+            dxt_pack_columns(self, dxt_adjoint(U11_01), DXT_GENERAL, dxt_workspace(self, 4));
+        for (dxt_sweep i = dxt_sweep_over(A11_00.rows, MC); dxt_claim(self, &i);) {
+          const dxt_matrix A11_00_11 = dxt_block(A11_00, i.current, i.current);
+          const dxt_matrix A11_00_12 = dxt_block(A11_00, i.current, i.after);
+          const dxt_matrix A11_01_1 = dxt_rows(A11_01, i.current);
+          const dxt_matrix U11_01Adj_packed1 = dxt_columns(U11_01Adj_packed, i.current);
+          const dxt_matrix U11_01Adj_packed2 = dxt_columns(U11_01Adj_packed, i.after);
+
+          // A11_00_12 := A11_00_12 + A11_01_1 * U11_01Adj_packed2
+          const dxt_matrix A11_01_1_packed =
+              dxt_pack_rows(self, A11_01_1, DXT_GENERAL, dxt_workspace(self, 5));
+          dxt_gemm_kernel(self, 1, A11_01_1_packed, U11_01Adj_packed2, 1, A11_00_12, DXT_GENERAL);
+
+          // A11_00_11 := A11_00_11 + triu(A11_01_1 * U11_01Adj_packed1)
+          dxt_gemm_kernel(self, 1, A11_01_1_packed, U11_01Adj_packed1, 1, A11_00_11,
+              DXT_UPPER | DXT_HERMITIAN);
+        }
 
         // A11_01 := A11_01 + 0.5 * Z_v2
         dxt_axpy_and_pack(self, 0.5, Z_v2, A11_01, Z_packed_v4);
@@ -137,8 +170,8 @@ static void run(dxt_team *team, const void *arguments) {
     }
 
     // Z := 0 * U01
-    const dxt_matrix U01_packed = dxt_pack_rows(team, U01, DXT_GENERAL, dxt_workspace(team, 4));
-    const dxt_matrix Z = dxt_blank(U01, dxt_workspace(team, 5));
+    const dxt_matrix U01_packed = dxt_pack_rows(team, U01, DXT_GENERAL, dxt_workspace(team, 6));
+    const dxt_matrix Z = dxt_blank(U01, dxt_workspace(team, 7));
     dxt_wait(team);
 
     // Z := 0 * Z + U01 * Z_packed
@@ -146,35 +179,21 @@ static void run(dxt_team *team, const void *arguments) {
     dxt_wait(team);
 
     // A01 := A01 + 0.5 * Z
-    dxt_axpy(team, 0.5, Z, A01);
+    dxt_axpy(team, 0.5, Z, DXT_GENERAL, A01, DXT_GENERAL);
     dxt_wait(team);
 
     // Z_packed_v2 := 0 * A01
     const dxt_matrix Z_packed_v2 = dxt_blank_rows(A01, dxt_workspace(team, 0));
 
-    // A00 := A00 + triu(U01 * A01')  (gemmt-by-rows)
+    // A00 := A00 + triu(U01 * A01')
     const dxt_matrix A01Adj_packed =
-        dxt_pack_columns(team, dxt_adjoint(A01), DXT_GENERAL, dxt_workspace(team, 4));
+        dxt_pack_columns(team, dxt_adjoint(A01), DXT_GENERAL, dxt_workspace(team, 8));
     dxt_wait(team);
-    for (dxt_sweep j = dxt_sweep_over(A00.rows, MC); dxt_claim(team, &j);) {
-      const dxt_matrix A00_11 = dxt_block(A00, j.current, j.current);
-      const dxt_matrix A00_12 = dxt_block(A00, j.current, j.after);
-      const dxt_matrix U01_1 = dxt_rows(U01, j.current);
-      const dxt_matrix A01Adj_packed1 = dxt_columns(A01Adj_packed, j.current);
-      const dxt_matrix A01Adj_packed2 = dxt_columns(A01Adj_packed, j.after);
-
-      // A00_12 := A00_12 + U01_1 * A01Adj_packed2
-      const dxt_matrix U01_1_packed =
-          dxt_pack_rows(self, U01_1, DXT_GENERAL, dxt_workspace(self, 1));
-      dxt_gemm_kernel(self, 1, U01_1_packed, A01Adj_packed2, 1, A00_12, DXT_GENERAL);
-
-      // A00_11 := A00_11 + triu(U01_1 * A01Adj_packed1)
-      dxt_gemm_kernel(self, 1, U01_1_packed, A01Adj_packed1, 1, A00_11, DXT_UPPER | DXT_HERMITIAN);
-    }
+    dxt_gemm_kernel(team, 1, U01_packed, A01Adj_packed, 1, A00, DXT_UPPER | DXT_HERMITIAN);
 
     // A00 := A00 + triu(A01 * U01')  (gemmt-by-rows)
     const dxt_matrix U01Adj_packed =
-        dxt_pack_columns(team, dxt_adjoint(U01), DXT_GENERAL, dxt_workspace(team, 6));
+        dxt_pack_columns(team, dxt_adjoint(U01), DXT_GENERAL, dxt_workspace(team, 9));
     dxt_wait(team);
     for (dxt_sweep j = dxt_sweep_over(A00.rows, MC); dxt_claim(team, &j);) {
       const dxt_matrix A00_11 = dxt_block(A00, j.current, j.current);
@@ -198,22 +217,14 @@ static void run(dxt_team *team, const void *arguments) {
 
     // A01 := Z_packed_v2 * triu(U11)'
     const dxt_matrix U11Adj_packed =
-        dxt_pack_columns(team, dxt_adjoint(U11), DXT_LOWER, dxt_workspace(team, 4));
+        dxt_pack_columns(team, dxt_adjoint(U11), DXT_LOWER, dxt_workspace(team, 8));
     dxt_wait(team);
     dxt_trmm_kernel(team, 1, Z_packed_v2, DXT_GENERAL, U11Adj_packed, DXT_LOWER, A01);
 
-    // A02 := A02 + U01 * A12  (gemm-by-rows)
-    const dxt_matrix A12_packed = dxt_pack_columns(team, A12, DXT_GENERAL, dxt_workspace(team, 5));
+    // A02 := A02 + U01 * A12
+    const dxt_matrix A12_packed = dxt_pack_columns(team, A12, DXT_GENERAL, dxt_workspace(team, 7));
     dxt_wait(team);
-    for (dxt_sweep i = dxt_sweep_over(A02.rows, MC); dxt_claim(team, &i);) {
-      const dxt_matrix A02_1 = dxt_rows(A02, i.current);
-      const dxt_matrix U01_1 = dxt_rows(U01, i.current);
-
-      // A02_1 := A02_1 + U01_1 * A12
-      const dxt_matrix U01_1_packed =
-          dxt_pack_rows(self, U01_1, DXT_GENERAL, dxt_workspace(self, 1));
-      dxt_gemm_kernel(self, 1, U01_1_packed, A12_packed, 1, A02_1, DXT_GENERAL);
-    }
+    dxt_gemm_kernel(team, 1, U01_packed, A12_packed, 1, A02, DXT_GENERAL);
 
     // A12 := triu(U11) * A12
     const dxt_matrix U11_packed = dxt_pack_rows(team, U11, DXT_UPPER, dxt_workspace(team, 0));
@@ -238,20 +249,22 @@ int dxter_two_sided_trmm_u(dxt_matrix A, dxt_matrix U) {
     {2, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // Z_packed_v3
     {3, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // Z_v2
     {2, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // Z_packed_v4
+    {4, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_KC}},  // A11_01Adj_packed
+    {5, DXT_PRIVATE, {A.rows, DXT_MC}, {A.rows, DXT_IB}},  // U11_01_1_packed
+    {4, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_KC}},  // U11_01Adj_packed
+    {5, DXT_PRIVATE, {A.rows, DXT_MC}, {A.rows, DXT_IB}},  // A11_01_1_packed
     {3, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // U11_11Adj_packed
     {2, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_KC}},  // A11_12_packed
     {1, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // U11_11_packed
-    {4, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // U01_packed
-    {5, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // Z
+    {6, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // U01_packed
+    {7, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // Z
     {0, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // Z_packed_v2
-    {4, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // A01Adj_packed
-    {1, DXT_PRIVATE, {A.rows, DXT_MC}, {A.rows, DXT_KC}},  // U01_1_packed
-    {6, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // U01Adj_packed
+    {8, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // A01Adj_packed
+    {9, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // U01Adj_packed
     {1, DXT_PRIVATE, {A.rows, DXT_MC}, {A.rows, DXT_KC}},  // A01_1_packed
-    {4, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // U11Adj_packed
-    {5, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // A12_packed
-    {1, DXT_PRIVATE, {A.rows, DXT_MC}, {A.rows, DXT_KC}},  // U01_1_packed
+    {8, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // U11Adj_packed
+    {7, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // A12_packed
     {0, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // U11_packed
   };
-  return dxt_run(A.type, worth, topology, run, &operands, buffers, 19);
+  return dxt_run(A.type, worth, topology, run, &operands, buffers, 21);
 }

@@ -4,7 +4,7 @@
 //
 // Chosen for real data with n = 2000 on 4 threads.
 // It is correct for any size and element type.
-// Predicted cost: 2.3310e+09 flop times.
+// Predicted cost: 2.3625e+09 flop times.
 //
 // Derivation:
 //   two-sided-trsm-var4 by KC
@@ -21,8 +21,14 @@
 //         axpy-directly
 //         axpy-directly
 //         split-gemmt2
-//         unpacked tril
-//         unpacked-right tril
+//         pack-right tril
+//         pack-right tril
+//         gemmt-by-rows by MC in parallel
+//           macrokernel id
+//           macrokernel tril
+//         gemmt-by-rows by MC in parallel
+//           macrokernel id
+//           macrokernel tril
 //     split-product mirrored
 //     pack-symm-right
 //     pack-trsm-right
@@ -30,10 +36,7 @@
 //     axpy-directly
 //     split-gemmt2
 //     pack-right tril
-//     pack-right tril
-//     gemmt-by-rows by MC in parallel
-//       macrokernel id
-//       macrokernel tril
+//     pack-both tril
 //     gemmt-by-rows by MC in parallel
 //       macrokernel id
 //       macrokernel tril
@@ -106,22 +109,54 @@ static void run(dxt_team *team, const void *arguments) {
 
         // A11_21 := A11_21 * inv(tril(L11_11)')
         const dxt_matrix A11_21_packed =
-            dxt_pack_rows(self, A11_21, DXT_GENERAL, dxt_workspace(self, 2));
+            dxt_pack_rows(self, A11_21, DXT_GENERAL, dxt_workspace(self, 1));
         dxt_trsm_kernel(self, 1, L11_11Adj_packed, DXT_UPPER, A11_21_packed, A11_21);
 
         // A11_21 := A11_21 - 0.5 * Z_v2
-        dxt_axpy(self, -0.5, Z_v2, A11_21);
+        dxt_axpy(self, -0.5, Z_v2, DXT_GENERAL, A11_21, DXT_GENERAL);
 
-        // A11_22 := A11_22 - tril(A11_21 * L11_21')
-        dxt_unpacked_kernel(self, -1, A11_21, dxt_adjoint(L11_21), 1, A11_22,
-            DXT_LOWER | DXT_HERMITIAN);
+        // A11_22 := A11_22 - tril(A11_21 * L11_21')  (gemmt-by-rows)
+        const dxt_matrix L11_21Adj_packed =
+            dxt_pack_columns(self, dxt_adjoint(L11_21), DXT_GENERAL, dxt_workspace(self, 0));
+        for (dxt_sweep i = dxt_sweep_over(A11_22.rows, MC); dxt_claim(self, &i);) {
+          const dxt_matrix A11_22_10 = dxt_block(A11_22, i.current, i.before);
+          const dxt_matrix A11_22_11 = dxt_block(A11_22, i.current, i.current);
+          const dxt_matrix A11_21_1 = dxt_rows(A11_21, i.current);
+          const dxt_matrix L11_21Adj_packed0 = dxt_columns(L11_21Adj_packed, i.before);
+          const dxt_matrix L11_21Adj_packed1 = dxt_columns(L11_21Adj_packed, i.current);
 
-        // A11_22 := A11_22 - tril(L11_21 * A11_21')
-        dxt_unpacked_kernel(self, -1, L11_21_packed, dxt_adjoint(A11_21), 1, A11_22,
-            DXT_LOWER | DXT_HERMITIAN);
+          // A11_22_10 := A11_22_10 - A11_21_1 * L11_21Adj_packed0
+          const dxt_matrix A11_21_1_packed =
+              dxt_pack_rows(self, A11_21_1, DXT_GENERAL, dxt_workspace(self, 1));
+          dxt_gemm_kernel(self, -1, A11_21_1_packed, L11_21Adj_packed0, 1, A11_22_10, DXT_GENERAL);
+
+          // A11_22_11 := A11_22_11 - tril(A11_21_1 * L11_21Adj_packed1)
+          dxt_gemm_kernel(self, -1, A11_21_1_packed, L11_21Adj_packed1, 1, A11_22_11,
+              DXT_LOWER | DXT_HERMITIAN);
+        }
 
         // A11_21 := A11_21 - 0.5 * Z_v2
-        dxt_axpy(self, -0.5, Z_v2, A11_21);
+        const dxt_matrix A11_21Adj_packed =
+            dxt_pack_columns(self, dxt_adjoint(A11_21), DXT_GENERAL, dxt_workspace(self, 0));
+        dxt_axpy(self, -0.5, Z_v2, DXT_GENERAL, A11_21, DXT_GENERAL);
+
+        // A11_22 := A11_22 - tril(L11_21 * A11_21')  (gemmt-by-rows)
+        for (dxt_sweep i = dxt_sweep_over(A11_22.rows, MC); dxt_claim(self, &i);) {
+          const dxt_matrix A11_22_10 = dxt_block(A11_22, i.current, i.before);
+          const dxt_matrix A11_22_11 = dxt_block(A11_22, i.current, i.current);
+          const dxt_matrix L11_21_1 = dxt_rows(L11_21, i.current);
+          const dxt_matrix A11_21Adj_packed0 = dxt_columns(A11_21Adj_packed, i.before);
+          const dxt_matrix A11_21Adj_packed1 = dxt_columns(A11_21Adj_packed, i.current);
+
+          // A11_22_10 := A11_22_10 - L11_21_1 * A11_21Adj_packed0
+          const dxt_matrix L11_21_1_packed =
+              dxt_pack_rows(self, L11_21_1, DXT_GENERAL, dxt_workspace(self, 1));
+          dxt_gemm_kernel(self, -1, L11_21_1_packed, A11_21Adj_packed0, 1, A11_22_10, DXT_GENERAL);
+
+          // A11_22_11 := A11_22_11 - tril(L11_21_1 * A11_21Adj_packed1)
+          dxt_gemm_kernel(self, -1, L11_21_1_packed, A11_21Adj_packed1, 1, A11_22_11,
+              DXT_LOWER | DXT_HERMITIAN);
+        }
       }
     }
 
@@ -159,11 +194,14 @@ static void run(dxt_team *team, const void *arguments) {
     dxt_wait(team);
 
     // A21 := A21 - 0.5 * Z
-    dxt_axpy(team, -0.5, Z, A21);
+    dxt_axpy(team, -0.5, Z, DXT_GENERAL, A21, DXT_GENERAL);
+    dxt_wait(team);
 
     // A22 := A22 - tril(A21 * L21')  (gemmt-by-rows)
+    const dxt_matrix A21Adj_packed =
+        dxt_pack_columns(team, dxt_adjoint(A21), DXT_GENERAL, dxt_workspace(team, 4));
     const dxt_matrix L21Adj_packed =
-        dxt_pack_columns(team, dxt_adjoint(L21), DXT_GENERAL, dxt_workspace(team, 4));
+        dxt_pack_columns(team, dxt_adjoint(L21), DXT_GENERAL, dxt_workspace(team, 5));
     dxt_wait(team);
     for (dxt_sweep j = dxt_sweep_over(A22.rows, MC); dxt_claim(team, &j);) {
       const dxt_matrix A22_10 = dxt_block(A22, j.current, j.before);
@@ -180,29 +218,13 @@ static void run(dxt_team *team, const void *arguments) {
       // A22_11 := A22_11 - tril(A21_1 * L21Adj_packed1)
       dxt_gemm_kernel(self, -1, A21_1_packed, L21Adj_packed1, 1, A22_11, DXT_LOWER | DXT_HERMITIAN);
     }
+    dxt_wait(team);
 
     // A21 := A21 - 0.5 * Z
-    const dxt_matrix A21Adj_packed =
-        dxt_pack_columns(team, dxt_adjoint(A21), DXT_GENERAL, dxt_workspace(team, 5));
-    dxt_wait(team);
-    dxt_axpy(team, -0.5, Z, A21);
+    dxt_axpy(team, -0.5, Z, DXT_GENERAL, A21, DXT_GENERAL);
 
-    // A22 := A22 - tril(L21 * A21')  (gemmt-by-rows)
-    for (dxt_sweep j = dxt_sweep_over(A22.rows, MC); dxt_claim(team, &j);) {
-      const dxt_matrix A22_10 = dxt_block(A22, j.current, j.before);
-      const dxt_matrix A22_11 = dxt_block(A22, j.current, j.current);
-      const dxt_matrix L21_1 = dxt_rows(L21, j.current);
-      const dxt_matrix A21Adj_packed0 = dxt_columns(A21Adj_packed, j.before);
-      const dxt_matrix A21Adj_packed1 = dxt_columns(A21Adj_packed, j.current);
-
-      // A22_10 := A22_10 - L21_1 * A21Adj_packed0
-      const dxt_matrix L21_1_packed =
-          dxt_pack_rows(self, L21_1, DXT_GENERAL, dxt_workspace(self, 0));
-      dxt_gemm_kernel(self, -1, L21_1_packed, A21Adj_packed0, 1, A22_10, DXT_GENERAL);
-
-      // A22_11 := A22_11 - tril(L21_1 * A21Adj_packed1)
-      dxt_gemm_kernel(self, -1, L21_1_packed, A21Adj_packed1, 1, A22_11, DXT_LOWER | DXT_HERMITIAN);
-    }
+    // A22 := A22 - tril(L21 * A21')
+    dxt_gemm_kernel(team, -1, L21_packed, A21Adj_packed, 1, A22, DXT_LOWER | DXT_HERMITIAN);
     dxt_wait(team);
   }
 }
@@ -222,7 +244,11 @@ int dxter_two_sided_trsm_l(dxt_matrix A, dxt_matrix L) {
     {1, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // L11_21_packed
     {2, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // Z_packed_v2
     {3, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // Z_v2
-    {2, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // A11_21_packed
+    {1, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // A11_21_packed
+    {0, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_KC}},  // L11_21Adj_packed
+    {1, DXT_PRIVATE, {A.rows, DXT_MC}, {A.rows, DXT_IB}},  // A11_21_1_packed
+    {0, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_KC}},  // A11_21Adj_packed
+    {1, DXT_PRIVATE, {A.rows, DXT_MC}, {A.rows, DXT_IB}},  // L11_21_1_packed
     {4, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // L11Adj_packed
     {5, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // A10Adj_packed
     {6, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // L21_packed
@@ -230,10 +256,9 @@ int dxter_two_sided_trsm_l(dxt_matrix A, dxt_matrix L) {
     {5, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // Z_packed
     {7, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // Z
     {8, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // A21_packed
-    {4, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // L21Adj_packed
+    {4, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // A21Adj_packed
+    {5, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // L21Adj_packed
     {0, DXT_PRIVATE, {A.rows, DXT_MC}, {A.rows, DXT_KC}},  // A21_1_packed
-    {5, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // A21Adj_packed
-    {0, DXT_PRIVATE, {A.rows, DXT_MC}, {A.rows, DXT_KC}},  // L21_1_packed
   };
-  return dxt_run(A.type, worth, topology, run, &operands, buffers, 17);
+  return dxt_run(A.type, worth, topology, run, &operands, buffers, 20);
 }

@@ -4,12 +4,13 @@
 //
 // Chosen for real data with n = 2000 on 4 threads.
 // It is correct for any size and element type.
-// Predicted cost: 2.3139e+09 flop times.
+// Predicted cost: 2.3436e+09 flop times.
 //
 // Derivation:
 //   two-sided-trsm-var4 mirrored by KC
 //     pack-trsm-right
-//     pack-right id
+//     pack-both id
+//     reuse-solved-panel
 //     both-sides-alone two_sided_trsm
 //       two-sided-trsm-var4 mirrored by IB
 //         pack-trsm-right
@@ -22,8 +23,14 @@
 //         axpy-directly
 //         axpy-directly
 //         split-gemmt2 mirrored
-//         unpacked-right triu
-//         pack-both triu
+//         pack-right triu
+//         pack-right triu
+//         gemmt-by-rows reversed by MC in parallel
+//           macrokernel id
+//           macrokernel triu
+//         gemmt-by-rows reversed by MC in parallel
+//           macrokernel id
+//           macrokernel triu
 //     split-product
 //     pack-symm-left
 //     pack-trsm-left
@@ -32,8 +39,6 @@
 //     split-gemmt2 mirrored
 //     pack-right triu
 //     pack-right triu
-//     gemm-by-rows by MC in parallel
-//       macrokernel id
 //     gemmt-by-rows reversed by MC in parallel
 //       macrokernel id
 //       macrokernel triu
@@ -115,22 +120,48 @@ static void run(dxt_team *team, const void *arguments) {
             dxt_transpose(A11_12));
 
         // A11_12 := A11_12 - 0.5 * Z_v2
-        dxt_axpy(self, -0.5, Z_v2, A11_12);
+        dxt_axpy(self, -0.5, Z_v2, DXT_GENERAL, A11_12, DXT_GENERAL);
 
-        // A11_22 := A11_22 - triu(U11_12' * A11_12)
-        const dxt_matrix A11_12Adj_packed =
-            dxt_pack_rows(self, dxt_adjoint(A11_12), DXT_GENERAL, dxt_workspace(self, 1));
-        const dxt_matrix U11_12Adj_packed =
-            dxt_pack_rows(self, dxt_adjoint(U11_12), DXT_GENERAL, dxt_workspace(self, 3));
-        dxt_unpacked_kernel(self, -1, U11_12Adj_packed, A11_12, 1, A11_22,
-            DXT_UPPER | DXT_HERMITIAN);
+        // A11_22 := A11_22 - triu(U11_12' * A11_12)  (gemmt-by-rows)
+        const dxt_matrix A11_12_packed =
+            dxt_pack_columns(self, A11_12, DXT_GENERAL, dxt_workspace(self, 1));
+        for (dxt_sweep i = dxt_sweep_over(A11_22.rows, MC); dxt_claim(self, &i);) {
+          const dxt_matrix A11_22_11 = dxt_block(A11_22, i.current, i.current);
+          const dxt_matrix A11_22_12 = dxt_block(A11_22, i.current, i.after);
+          const dxt_matrix U11_12_1 = dxt_columns(U11_12, i.current);
+          const dxt_matrix A11_12_packed1 = dxt_columns(A11_12_packed, i.current);
+          const dxt_matrix A11_12_packed2 = dxt_columns(A11_12_packed, i.after);
+
+          // A11_22_12 := A11_22_12 - U11_12_1' * A11_12_packed2
+          const dxt_matrix U11_12_1Adj_packed =
+              dxt_pack_rows(self, dxt_adjoint(U11_12_1), DXT_GENERAL, dxt_workspace(self, 3));
+          dxt_gemm_kernel(self, -1, U11_12_1Adj_packed, A11_12_packed2, 1, A11_22_12, DXT_GENERAL);
+
+          // A11_22_11 := A11_22_11 - triu(U11_12_1' * A11_12_packed1)
+          dxt_gemm_kernel(self, -1, U11_12_1Adj_packed, A11_12_packed1, 1, A11_22_11,
+              DXT_UPPER | DXT_HERMITIAN);
+        }
+
+        // A11_22 := A11_22 - triu(A11_12' * U11_12)  (gemmt-by-rows)
+        for (dxt_sweep i = dxt_sweep_over(A11_22.rows, MC); dxt_claim(self, &i);) {
+          const dxt_matrix A11_22_11 = dxt_block(A11_22, i.current, i.current);
+          const dxt_matrix A11_22_12 = dxt_block(A11_22, i.current, i.after);
+          const dxt_matrix A11_12_1 = dxt_columns(A11_12, i.current);
+          const dxt_matrix U11_12_packed1 = dxt_columns(U11_12_packed, i.current);
+          const dxt_matrix U11_12_packed2 = dxt_columns(U11_12_packed, i.after);
+
+          // A11_22_12 := A11_22_12 - A11_12_1' * U11_12_packed2
+          const dxt_matrix A11_12_1Adj_packed =
+              dxt_pack_rows(self, dxt_adjoint(A11_12_1), DXT_GENERAL, dxt_workspace(self, 1));
+          dxt_gemm_kernel(self, -1, A11_12_1Adj_packed, U11_12_packed2, 1, A11_22_12, DXT_GENERAL);
+
+          // A11_22_11 := A11_22_11 - triu(A11_12_1' * U11_12_packed1)
+          dxt_gemm_kernel(self, -1, A11_12_1Adj_packed, U11_12_packed1, 1, A11_22_11,
+              DXT_UPPER | DXT_HERMITIAN);
+        }
 
         // A11_12 := A11_12 - 0.5 * Z_v2
-        dxt_axpy(self, -0.5, Z_v2, A11_12);
-
-        // A11_22 := A11_22 - triu(A11_12' * U11_12)
-        dxt_gemm_kernel(self, -1, A11_12Adj_packed, U11_12_packed, 1, A11_22,
-            DXT_UPPER | DXT_HERMITIAN);
+        dxt_axpy(self, -0.5, Z_v2, DXT_GENERAL, A11_12, DXT_GENERAL);
       }
     }
 
@@ -140,18 +171,10 @@ static void run(dxt_team *team, const void *arguments) {
     dxt_wait(team);
     dxt_trsm_kernel(team, 1, U11_packed, DXT_UPPER, A01_packed, A01);
 
-    // A02 := A02 - A01 * U12  (gemm-by-rows)
+    // A02 := A02 - A01 * U12
     const dxt_matrix U12_packed = dxt_pack_columns(team, U12, DXT_GENERAL, dxt_workspace(team, 6));
     dxt_wait(team);
-    for (dxt_sweep i = dxt_sweep_over(A02.rows, MC); dxt_claim(team, &i);) {
-      const dxt_matrix A02_1 = dxt_rows(A02, i.current);
-      const dxt_matrix A01_1 = dxt_rows(A01, i.current);
-
-      // A02_1 := A02_1 - A01_1 * U12
-      const dxt_matrix A01_1_packed =
-          dxt_pack_rows(self, A01_1, DXT_GENERAL, dxt_workspace(self, 0));
-      dxt_gemm_kernel(self, -1, A01_1_packed, U12_packed, 1, A02_1, DXT_GENERAL);
-    }
+    dxt_gemm_kernel(team, -1, A01_packed, U12_packed, 1, A02, DXT_GENERAL);
     dxt_join(team);
 
     // Z_packed := full(A11)
@@ -175,7 +198,7 @@ static void run(dxt_team *team, const void *arguments) {
     dxt_wait(team);
 
     // A12 := A12 - 0.5 * Z
-    dxt_axpy(team, -0.5, Z, A12);
+    dxt_axpy(team, -0.5, Z, DXT_GENERAL, A12, DXT_GENERAL);
     dxt_wait(team);
 
     // A22 := A22 - triu(U12' * A12)  (gemmt-by-rows)
@@ -217,7 +240,7 @@ static void run(dxt_team *team, const void *arguments) {
     dxt_wait(team);
 
     // A12 := A12 - 0.5 * Z
-    dxt_axpy(team, -0.5, Z, A12);
+    dxt_axpy(team, -0.5, Z, DXT_GENERAL, A12, DXT_GENERAL);
     dxt_wait(team);
   }
 }
@@ -239,12 +262,12 @@ int dxter_two_sided_trsm_u(dxt_matrix A, dxt_matrix U) {
     {2, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_KC}},  // Z_v2
     {1, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // U11_11Conj_packed
     {3, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // A11_12Trans_packed
-    {1, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // A11_12Adj_packed
-    {3, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // U11_12Adj_packed
+    {1, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_KC}},  // A11_12_packed
+    {3, DXT_PRIVATE, {A.rows, DXT_MC}, {A.rows, DXT_IB}},  // U11_12_1Adj_packed
+    {1, DXT_PRIVATE, {A.rows, DXT_MC}, {A.rows, DXT_IB}},  // A11_12_1Adj_packed
     {4, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // U11_packed
     {5, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // A01_packed
     {6, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // U12_packed
-    {0, DXT_PRIVATE, {A.rows, DXT_MC}, {A.rows, DXT_KC}},  // A01_1_packed
     {4, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // Z_packed
     {5, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // Z
     {7, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // U11Conj_packed

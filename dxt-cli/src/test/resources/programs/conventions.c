@@ -15,8 +15,8 @@
 #include "dxtblas.h"
 #include "dxtblas_gemmt.h"
 
-void sgemm_(), dgemm_(), dgemmt_(), dsymm_(), ssyrk_(), dsyrk_(), zherk_(),
-    zhemm_(), strsm_(), dtrsm_(), dtrmm_();
+void sgemm_(), dgemm_(), dgemmt_(), dsymm_(), ssyrk_(), dsyrk_(), zherk_(), zhemm_(), strsm_(),
+    dtrsm_(), dtrmm_();
 void spotrf_(), dpotrf_(), dpotri_(), dtrtri_(), dsygst_(), sgetrf_(), dgetrf_();
 
 #define CHECK(condition) \

@@ -74,7 +74,9 @@ struct Calls {
     const Host<T>& host = problem.operands[x.operand];
     return x.trans == 'N' ? &host.rows : &host.columns;
   }
-  const int* columns(Use x) const { return rows({x.operand, x.trans == 'N' ? 'T' : 'N', 0, 0, x.kind}); }
+  const int* columns(Use x) const {
+    return rows({x.operand, x.trans == 'N' ? 'T' : 'N', 0, 0, x.kind});
+  }
 
   // Spells out each matrix, and adds the lengths that Fortran wants for character arguments.
   template <class... Arguments>

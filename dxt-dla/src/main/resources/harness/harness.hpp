@@ -40,13 +40,6 @@ void for_each_type(Action action) {
   action(std::complex<double>());
 }
 
-template <class Action>
-void for_type(char type, Action action) {
-  for_each_type([&](auto zero) {
-    if (letter<decltype(zero)> == type) action(zero);
-  });
-}
-
 // Whether this process reports. Among MPI ranks, only one does.
 inline bool speaks = true;
 

@@ -147,7 +147,9 @@ class Lapack : public Calls<T, Lapack<T>> {
   }
 
  private:
-  T* at(Use x, int i, int j) { return hosts_[x.operand].corner() + i + std::size_t(j) * hosts_[x.operand].ld; }
+  T* at(Use x, int i, int j) {
+    return hosts_[x.operand].corner() + i + std::size_t(j) * hosts_[x.operand].ld;
+  }
 
   // An entry of op(X), whether it is stored or not.
   T entry(Use x, int i, int j) {
@@ -162,7 +164,8 @@ class Lapack : public Calls<T, Lapack<T>> {
   // Calls action(column, j, from, to) with the rows that each column stores.
   template <class Action>
   void for_each_column(Use x, Action action) {
-    const bool lower = x.kind != Kind::matrix && x.uplo == 'L', upper = x.kind != Kind::matrix && !lower;
+    const bool lower = x.kind != Kind::matrix && x.uplo == 'L',
+               upper = x.kind != Kind::matrix && !lower;
     for (int j = 0; j < *this->columns(x); j++)
       action(at(x, 0, j), j, lower ? j : 0, upper ? j + 1 : *this->rows(x));
   }
@@ -220,7 +223,8 @@ struct Expectation {
     Problem<T> nudged = start;
     nudged.nudge();
     const bool planted = start.shape.indefinite || start.shape.singular;
-    sound = solve(routine, library, nudged) == info && (info == 0 ? results.allow_for(nudged) : planted);
+    sound = solve(routine, library, nudged) == info &&
+            (info == 0 ? results.allow_for(nudged) : planted);
   }
 };
 

@@ -101,14 +101,15 @@ struct Problem {
   std::vector<Real<T>> slack;  // by operand: what the problem's conditioning adds to the tolerance
 
   // What must not be read holds NaN or, to show a write, a marker.
-  Problem(const Seed& of, const Case& c) : seed(of), shape(c), unit(!c.plain && c.number % 2 == 1), slack(of.operands.size()) {
+  Problem(const Seed& of, const Case& c)
+      : seed(of), shape(c), unit(!c.plain && c.number % 2 == 1), slack(of.operands.size()) {
     std::minstd_rand random(c.number + 1);
     const T poison = c.number / 2 % 2 == 0 && !c.plain ? T(NAN) : T(-7777);
     for (const Spec& spec : seed.operands) {
-      operands.push_back(spec.rows < 0 ? sample_scalar(spec, random)
-                         : spec.kind == Kind::pivots ? no_pivots(spec)
+      operands.push_back(spec.rows < 0                 ? sample_scalar(spec, random)
+                         : spec.kind == Kind::pivots   ? no_pivots(spec)
                          : spec.kind == Kind::diagonal ? sample_diagonal(spec, random)
-                         : sample(spec, poison, random));
+                                                       : sample(spec, poison, random));
     }
   }
 
@@ -136,7 +137,9 @@ struct Problem {
 
   Real<T> norm(int index) const {
     Real<T> largest = 1;
-    for_each_stored(index, [&](int i, int j) { largest = std::max(largest, magnitude(operands[index].at(i, j))); });
+    for_each_stored(index, [&](int i, int j) {
+      largest = std::max(largest, magnitude(operands[index].at(i, j)));
+    });
     return largest;
   }
 
@@ -146,7 +149,8 @@ struct Problem {
     for (int index = 0; index < int(operands.size()); index++) {
       if (seed.operands[index].columns < 0) continue;
       for_each_stored(index, [&](int i, int j) {
-        operands[index].at(i, j) *= 1 + (int(random() / 7 % 9) - 4) * std::numeric_limits<Real<T>>::epsilon();
+        operands[index].at(i, j) *=
+            1 + (int(random() / 7 % 9) - 4) * std::numeric_limits<Real<T>>::epsilon();
       });
     }
   }
@@ -158,7 +162,8 @@ struct Problem {
       if (seed.operands[index].temporary || !seed.operands[index].written) continue;
       const Real<T> most = norm(index) / 100;
       for_each_stored(index, [&](int i, int j) {
-        const Real<T> change = 16 * magnitude(operands[index].at(i, j) - nudged.operands[index].at(i, j));
+        const Real<T> change =
+            16 * magnitude(operands[index].at(i, j) - nudged.operands[index].at(i, j));
         slack[index] = std::max(slack[index], change);
         sound &= change < most;
       });

@@ -11,21 +11,35 @@
 
 namespace harness {
 
-// The command line of a bench driver: type, block size or 0, rounds, the seed's sizes, then more
-// peers.
+// A driver is built for the one type that it races.
+using Type =
+    std::tuple_element_t<HARNESS_TYPE,
+                         std::tuple<float, double, std::complex<float>, std::complex<double>>>;
+
+// The command line of a bench driver: the routine's position, block size or 0, rounds, the seed's
+// sizes, then more peers.
 struct Request {
-  char type;
-  int block, rounds;
+  int position, block, rounds;
   Case shape;
   std::vector<std::string> peers;
 
-  Request(const Seed& seed, int argc, char** argv)
-      : type(argv[1][0]),
-        block(std::atoi(argv[2])),
-        rounds(std::atoi(argv[3])),
-        peers(argv + 4 + seed.size_count, argv + argc) {
-    for (int i = 0; i < seed.size_count; i++) shape.sizes.push_back(std::atoi(argv[4 + i]));
+  template <class Routines>
+  Request(const Routines& all, int argc, char** argv)
+      : position(std::atoi(argv[1])), block(std::atoi(argv[2])), rounds(std::atoi(argv[3])) {
+    const int size_count = all.at(position).seed.size_count;
+    for (int i = 0; i < size_count; i++) shape.sizes.push_back(std::atoi(argv[4 + i]));
     shape.plain = true;
+    peers.assign(argv + 4 + size_count, argv + argc);
+  }
+
+  // The routine and its rivals for the same seed.
+  template <class Routines>
+  Routines candidates(const Routines& all) const {
+    Routines found;
+    std::copy_if(all.begin(), all.end(), std::back_inserter(found), [&](const auto& each) {
+      return std::string_view(each.name) == all[position].name;
+    });
+    return found;
   }
 
   // Refuses sizes at which this many copies of the operands would not fit in memory.
@@ -72,7 +86,9 @@ template <class T, class Routine>
 Problem<T> expected_results(const Routine& routine, const Problem<T>& start) {
   Expectation<T> expected(routine, system_lapack(), start);
   if (!expected.sound) {
-    stop(refused, std::string(routine.name) + " inverts a matrix that is singular, or nearly, at these sizes; choose others with --size");
+    stop(refused, std::string(routine.name) +
+                      " inverts a matrix that is singular, or nearly, at these sizes; choose "
+                      "others with --size");
   }
   return std::move(expected.results);
 }

@@ -1,13 +1,14 @@
 // Races the generated function against threaded libraries. The environment sets the thread
-// count and may name a built library to race instead. The first argument is the routine's position.
+// count and may name a built library to race instead.
 #include "operands.hpp"
 #include "race.hpp"
 
 namespace {
 
 template <class T>
-void race(int position, const harness::Request& request) {
-  const Routine<T>& routine = all_routines<T>().at(position);
+void race(const harness::Request& request) {
+  const std::vector<Routine<T>> candidates = request.candidates(all_routines<T>());
+  const Routine<T>& routine = candidates.front();
   request.require_room<T>(routine.seed, 3);
   const harness::Problem<T> start(routine.seed, request.shape);
   const harness::Problem<T> expected = harness::expected_results(routine, start);
@@ -17,9 +18,9 @@ void race(int position, const harness::Request& request) {
   const auto reset = [&] { work.operands = start.operands; };
   const auto right = [&] { return expected.difference(work).empty(); };
   std::vector<harness::Contender> contenders;
-  for (const Routine<T>& each : all_routines<T>()) {
-    if (std::string_view(each.name) != routine.name) continue;
-    contenders.push_back({harness::candidate(contenders.size()), setting, reset, [&] { run_generated(each, work); }, right});
+  for (const Routine<T>& each : candidates) {
+    contenders.push_back({harness::candidate(contenders.size()), setting, reset,
+                          [&] { run_generated(each, work); }, right});
   }
 
   // This program holds BLIS, so a peer must be made to call its own BLAS and not that one.
@@ -51,8 +52,7 @@ void race(int position, const harness::Request& request) {
 }  // namespace
 
 int main(int argc, char** argv) {
-  const int position = std::atoi(argv[1]);
-  const harness::Request request(all_routines<double>().at(position).seed, argc - 1, argv + 1);
+  const harness::Request request(all_routines<harness::Type>(), argc, argv);
   dxt_set_block_sizes(0, request.block, 0);
-  harness::for_type(request.type, [&](auto zero) { race<decltype(zero)>(position, request); });
+  race<harness::Type>(request);
 }

@@ -12,7 +12,7 @@ constexpr int order = 2400, own_cache = 40'000;
 std::vector<double> entries(std::size_t(order) * order, 1e-3);
 
 dxt_matrix part(int rows, int columns, int turn = 0) {
-  const int left = rows * columns > own_cache ? turn * columns % (order - columns + 1) : 0;
+  const int left = rows * columns > own_cache / 4 ? turn * columns % (order - columns + 1) : 0;
   return dxt_view(DXT_DOUBLE, entries.data() + std::size_t(left) * order, rows, columns, order);
 }
 
@@ -42,41 +42,66 @@ void nothing(dxt_team*, int) {}
 int main() {
   const int all = std::atoi(std::getenv("DXT_NUM_THREADS"));
   std::vector<harness::Probe> probes;
-  const auto add = [&](const std::string& name, int threads, std::map<std::string, double> counts, Work work, Work setup = nothing) {
+  const auto add = [&](const std::string& name, int threads, std::map<std::string, double> counts,
+                       Work work, Work setup = nothing) {
     for (auto& count : counts) count.second /= threads;
     counts["per_call"] = 1;
     counts["per_wait"] = std::ceil(std::log2(threads));
     probes.push_back({name, counts, on_team(threads, setup, work)});
   };
   const auto spill = [](double count) { return count > own_cache ? count : 0; };
+  const auto cold = [](double count) { return count > own_cache / 4 ? count : 0; };
 
-  for (const auto& [n, k] : {std::pair{8, 8}, {96, 24}, {192, 72}, {192, 192}, {1200, 72}, {1200, 144}, {1200, 264}, {2400, 144}, {2400, 264}}) {
+  for (const auto& [n, k] : {std::pair{8, 8},
+                             {96, 24},
+                             {192, 72},
+                             {192, 192},
+                             {1200, 72},
+                             {1200, 144},
+                             {1200, 264},
+                             {2400, 144},
+                             {2400, 264}}) {
     static thread_local dxt_matrix A, B;
     const auto pack = [n = n, k = k](dxt_team* team, int) {
       A = dxt_pack_rows(team, part(n, k), DXT_GENERAL, dxt_workspace(team, 0));
       B = dxt_pack_columns(team, part(k, n), DXT_GENERAL, dxt_workspace(team, 1));
     };
     const double c = double(n) * n;
-    add("kernel" + dimensions({n, n, k}), n > 200 ? all : 1, {{"flop", 2 * c * k}, {"per_update", c}, {"per_spill", 3 * spill(c)}},
-        [n = n](dxt_team* team, int) { dxt_gemm_kernel(team, 1e-9, A, B, 1, part(n, n), DXT_GENERAL); }, pack);
+    add(
+        "kernel" + dimensions({n, n, k}), n > 200 ? all : 1,
+        {{"flop", 2 * c * k}, {"per_update", c}, {"per_spill", 2 * cold(c)}},
+        [n = n](dxt_team* team, int) {
+          dxt_gemm_kernel(team, 1e-9, A, B, 1, part(n, n), DXT_GENERAL);
+        },
+        pack);
   }
   for (const auto& [m, k] : {std::pair{72, 72}, {144, 264}, {1200, 144}, {2400, 264}}) {
     const double count = double(m) * k;
     const int threads = m > 200 ? all : 1;
-    add("pack rows" + dimensions({m, k}), threads, {{"per_pack", count}, {"per_spill", spill(count)}},
-        [m = m, k = k](dxt_team* team, int turn) { dxt_pack_rows(team, part(m, k, turn), DXT_GENERAL, dxt_workspace(team, 0)); });
-    add("pack columns" + dimensions({k, m}), threads, {{"per_pack", count}, {"per_spill", spill(count)}},
-        [m = m, k = k](dxt_team* team, int turn) { dxt_pack_columns(team, part(k, m, turn), DXT_GENERAL, dxt_workspace(team, 0)); });
+    add("pack rows" + dimensions({m, k}), threads,
+        {{"per_pack", count}, {"per_spill", spill(count)}, {"per_fetch", cold(count)}},
+        [m = m, k = k](dxt_team* team, int turn) {
+          dxt_pack_rows(team, part(m, k, turn), DXT_GENERAL, dxt_workspace(team, 0));
+        });
+    add("pack columns" + dimensions({k, m}), threads,
+        {{"per_pack", count}, {"per_spill", spill(count)}, {"per_fetch", cold(count)}},
+        [m = m, k = k](dxt_team* team, int turn) {
+          dxt_pack_columns(team, part(k, m, turn), DXT_GENERAL, dxt_workspace(team, 0));
+        });
     add("scale" + dimensions({m, k}), threads, {{"per_stream", count}},
-        [m = m, k = k](dxt_team* team, int turn) { dxt_scale(team, -1, part(m, k, turn), DXT_GENERAL); });
+        [m = m, k = k](dxt_team* team, int turn) {
+          dxt_scale(team, -1, part(m, k, turn), DXT_GENERAL);
+        });
   }
   for (const int n : {12, 24}) {
-    add("leaf" + dimensions({n, n}), 1, {{"per_scalar", n * n * n / 3.0}}, [n](dxt_team* team, int) {
-      double block[24 * 24] = {0};
-      for (int i = 0; i < n; i++) block[i + 24 * i] = 1;
-      dxt_chol(team, dxt_view(DXT_DOUBLE, block, n, n, 24), DXT_LOWER);
-    });
+    add("leaf" + dimensions({n, n}), 1, {{"per_scalar", n * n * n / 3.0}},
+        [n](dxt_team* team, int) {
+          double block[24 * 24] = {0};
+          for (int i = 0; i < n; i++) block[i + 24 * i] = 1;
+          dxt_chol(team, dxt_view(DXT_DOUBLE, block, n, n, 24), DXT_LOWER);
+        });
   }
-  add("wait", all, {}, [all](dxt_team* team, int) { dxt_scale(team, -1, part(1, all), DXT_GENERAL); });
+  add("wait", all, {},
+      [all](dxt_team* team, int) { dxt_scale(team, -1, part(1, all), DXT_GENERAL); });
   harness::measure(probes, [](double seconds) { return seconds; });
 }

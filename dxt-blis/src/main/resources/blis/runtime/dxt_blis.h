@@ -229,9 +229,11 @@ dxt_matrix dxt_blank(dxt_matrix like, void *buffer);
 dxt_matrix dxt_blank_rows(dxt_matrix like, void *buffer);
 
 void dxt_scale(dxt_team *team, dxt_scalar beta, dxt_matrix C, dxt_shape shape);
-void dxt_axpy(dxt_team *team, dxt_scalar alpha, dxt_matrix X, dxt_shape x_shape, dxt_matrix Y, dxt_shape y_shape);
+void dxt_axpy(dxt_team *team, dxt_scalar alpha, dxt_matrix X, dxt_shape x_shape, dxt_matrix Y,
+              dxt_shape y_shape);
 // D is a column that stands for a diagonal matrix.
-void dxt_add_diagonal(dxt_team *team, dxt_scalar alpha, dxt_matrix D, dxt_matrix Y, dxt_shape shape);
+void dxt_add_diagonal(dxt_team *team, dxt_scalar alpha, dxt_matrix D, dxt_matrix Y,
+                      dxt_shape shape);
 void dxt_scale_rows(dxt_team *team, dxt_matrix D, dxt_matrix B);
 dxt_matrix dxt_pack_scaled_columns(dxt_team *team, dxt_matrix D, dxt_matrix B, void *buffer);
 void dxt_axpy_and_pack(dxt_team *team, dxt_scalar alpha, dxt_matrix X, dxt_matrix Y, dxt_matrix P);

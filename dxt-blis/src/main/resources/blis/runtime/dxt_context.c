@@ -57,8 +57,8 @@ static dxt_geometry geometry(const dxt_kernels *k, num_t dt) {
   dxt_int tile = k->a.width;
   while (tile % k->b.width != 0) tile += k->a.width;
   const bool padded = k->a.ld > k->a.width || k->b.ld > k->b.width;
-  // BLIS's MC sizes what stays in a core's cache, which here is a block of B. Twice as many rows of A
-  // halve the passes over the shared panel.
+  // BLIS's MC sizes what stays in a core's cache, which here is a block of B. Twice as many rows of
+  // A halve the passes over the shared panel.
   dxt_geometry g = {tile,
                     padded ? 2 : 1,
                     {2 * bli_cntx_get_blksz_def_dt(dt, BLIS_MC, k->context),

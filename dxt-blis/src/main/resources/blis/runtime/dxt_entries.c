@@ -53,7 +53,8 @@ void dxt_scale(dxt_team *team, dxt_scalar beta, dxt_matrix C, dxt_shape shape) {
   }
 }
 
-void dxt_axpy(dxt_team *team, dxt_scalar alpha, dxt_matrix X, dxt_shape x_shape, dxt_matrix Y, dxt_shape y_shape) {
+void dxt_axpy(dxt_team *team, dxt_scalar alpha, dxt_matrix X, dxt_shape x_shape, dxt_matrix Y,
+              dxt_shape y_shape) {
   if (Y.rows == 0) return;
   DXT_FOR_SHARES(j, team, Y.columns, Y.columns, 1) {
     if (x_shape == DXT_GENERAL) {
@@ -64,11 +65,13 @@ void dxt_axpy(dxt_team *team, dxt_scalar alpha, dxt_matrix X, dxt_shape x_shape,
   }
 }
 
-void dxt_add_diagonal(dxt_team *team, dxt_scalar alpha, dxt_matrix D, dxt_matrix Y, dxt_shape shape) {
+void dxt_add_diagonal(dxt_team *team, dxt_scalar alpha, dxt_matrix D, dxt_matrix Y,
+                      dxt_shape shape) {
   DXT_FOR_SHARES(j, team, Y.columns, Y.columns, 1) {
     for (dxt_int i = j.current.begin; i < j.current.end; i++) {
       const dxt_range at = {i, i + 1};
-      dxt_entries_for[Y.type]->axpy(alpha, dxt_rows(D, at), dxt_block(Y, at, at), shape, (dxt_range){0, 1});
+      dxt_entries_for[Y.type]->axpy(alpha, dxt_rows(D, at), dxt_block(Y, at, at), shape,
+                                    (dxt_range){0, 1});
     }
   }
 }

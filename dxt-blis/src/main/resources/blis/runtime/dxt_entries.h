@@ -16,7 +16,8 @@ typedef struct {
   dxt_number (*number)(dxt_scalar value);
   void (*scale)(dxt_scalar beta, dxt_matrix C, dxt_shape shape, dxt_range columns);
   void (*axpy)(dxt_scalar alpha, dxt_matrix X, dxt_matrix Y, dxt_shape shape, dxt_range columns);
-  void (*axpy_full)(dxt_scalar alpha, dxt_matrix X, dxt_shape shape, dxt_matrix Y, dxt_range columns);
+  void (*axpy_full)(dxt_scalar alpha, dxt_matrix X, dxt_shape shape, dxt_matrix Y,
+                    dxt_range columns);
   void (*scale_rows)(dxt_matrix D, dxt_matrix B);
   void (*conjugate)(void *entries, dxt_int count);
   void (*pack)(dxt_matrix A, dxt_int width, dxt_int length, void *panel, dxt_int ld);

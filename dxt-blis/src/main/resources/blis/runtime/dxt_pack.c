@@ -114,8 +114,10 @@ dxt_matrix dxt_pack_solver(dxt_team *team, dxt_matrix T, dxt_shape shape, void *
 dxt_matrix dxt_pack_scaled_columns(dxt_team *team, dxt_matrix D, dxt_matrix B, void *buffer) {
   const dxt_kernels *k = &dxt_kernels_for[B.type];
   const dxt_matrix A = dxt_transpose(B), P = panels(A, k->b, buffer);
-  DXT_FOR_SHARES(i, team, A.columns > 0 ? A.rows : 0, dxt_block_size(team, DXT_MC), k->geometry.tile) {
-    pack_general(dxt_rows(A, i.current), k->b, dxt_round_up(A.columns, k->b.width), dxt_rows(P, i.current));
+  DXT_FOR_SHARES(i, team, A.columns > 0 ? A.rows : 0, dxt_block_size(team, DXT_MC),
+                 k->geometry.tile) {
+    pack_general(dxt_rows(A, i.current), k->b, dxt_round_up(A.columns, k->b.width),
+                 dxt_rows(P, i.current));
     for (dxt_int at = i.current.begin; at < i.current.end; at += k->b.width) {
       const dxt_matrix panel = dxt_view(B.type, dxt_at(P, at, 0), k->b.width, A.columns, k->b.ld);
       k->entries->scale_rows(D, dxt_transpose(panel));

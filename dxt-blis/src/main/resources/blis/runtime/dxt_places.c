@@ -1,5 +1,5 @@
-// Which CPUs the process may use, and which caches a thread runs on, as Linux tells. Where it does not, all threads count as on the
-// first, which costs only locality.
+// Which CPUs the process may use, and which caches a thread runs on, as Linux tells. Where it does
+// not, all threads count as on the first, which costs only locality.
 #ifndef _GNU_SOURCE
 #define _GNU_SOURCE
 #endif

@@ -81,7 +81,8 @@ VECTORIZED static void NAME(axpy)(dxt_scalar factor, dxt_matrix X, dxt_matrix Y,
 }
 
 // Adds all of a matrix of which one triangle is stored.
-static void NAME(axpy_full)(dxt_scalar factor, dxt_matrix X, dxt_shape shape, dxt_matrix Y, dxt_range columns) {
+static void NAME(axpy_full)(dxt_scalar factor, dxt_matrix X, dxt_shape shape, dxt_matrix Y,
+                            dxt_range columns) {
   const T alpha = (T)factor;
   const dxt_matrix image = shape & DXT_HERMITIAN ? dxt_adjoint(X) : dxt_transpose(X);
   for (dxt_int j = columns.begin; j < columns.end; j++) {
@@ -185,9 +186,10 @@ VECTORIZED static void NAME(solve)(void *tile, dxt_int ld, const void *corner, d
 #include "dxt_typed_lu.h"
 
 static const dxt_entries NAME(entries) = {
-    NAME(number),      NAME(scale),     NAME(axpy), NAME(axpy_full), NAME(scale_rows), NAME(conjugate), NAME(pack),
-    NAME(pack_corner), NAME(merge),     NAME(solve), NAME(chol),      NAME(triinv),
-    NAME(trtrmm),      NAME(two_sided), NAME(lu),    NAME(swap_rows)};
+    NAME(number),     NAME(scale),     NAME(axpy), NAME(axpy_full),
+    NAME(scale_rows), NAME(conjugate), NAME(pack), NAME(pack_corner),
+    NAME(merge),      NAME(solve),     NAME(chol), NAME(triinv),
+    NAME(trtrmm),     NAME(two_sided), NAME(lu),   NAME(swap_rows)};
 
 #undef T
 #undef R

@@ -37,7 +37,9 @@ final class Bench {
       return new Tuned(
           1e-9 / profile.flopSeconds(),
           profile.parameters(),
-          profile.probes().stream().map(probe -> new Tuned.Probe(probe.name(), probe.seconds(), probe.fitted())).toList());
+          profile.probes().stream()
+              .map(probe -> new Tuned.Probe(probe.name(), probe.seconds(), probe.fitted()))
+              .toList());
     }
   }
 
@@ -46,20 +48,30 @@ final class Bench {
   }
 
   List<Race> all(List<String> seeds, Optional<Path> library) {
-    return race(Lists.partition(session.generateAll(seeds), 1), library.map(file -> "" + file.toAbsolutePath()));
+    return race(
+        Lists.partition(session.generateAll(seeds), 1),
+        library.map(file -> "" + file.toAbsolutePath()));
   }
 
   Contest top(int count, List<String> seeds) {
     Generator generator = new Generator(target, session.settings(), seeds);
-    List<Explainer> searches = generator.seeds().stream().map(seed -> new Explainer(generator, seed, Search.Progress.SILENT)).toList();
-    List<List<Generated>> candidates = searches.stream().map(search -> search.ranked(count)).toList();
+    List<Explainer> searches =
+        generator.seeds().stream()
+            .map(seed -> new Explainer(generator, seed, Search.Progress.SILENT))
+            .toList();
+    List<List<Generated>> candidates =
+        searches.stream().map(search -> search.ranked(count)).toList();
     return new Contest(target.name(), searches, candidates, race(candidates, Optional.empty()));
   }
 
   private List<Race> race(List<List<Generated>> candidates, Optional<String> library) {
     try (Workshop workshop = new Workshop(System.getenv())) {
-      Function<Generated, String> driver = target.bench(candidates.stream().flatMap(List::stream).toList(), library, peers, workshop);
-      return candidates.stream().map(each -> Harness.race(each, driver.apply(each.get(0)))).toList();
+      Function<Generated, String> driver =
+          target.bench(
+              candidates.stream().flatMap(List::stream).toList(), library, peers, workshop);
+      return candidates.stream()
+          .map(each -> Harness.race(each, driver.apply(each.get(0))))
+          .toList();
     }
   }
 }

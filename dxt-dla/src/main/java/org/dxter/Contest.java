@@ -22,12 +22,20 @@ public final class Contest {
   private final List<List<Generated>> candidates;
   private final List<Race> races;
 
-  Contest(String target, List<Explainer> searches, List<List<Generated>> candidates, List<Race> races) {
+  Contest(
+      String target, List<Explainer> searches, List<List<Generated>> candidates, List<Race> races) {
     this.target = target;
     this.candidates = candidates;
     this.races = races;
     this.decisions =
-        Streams.zip(searches.stream(), candidates.stream(), (search, ranked) -> search.runnersUp().stream().limit(ranked.size() - 1L).map(RunnerUp::decision).toList())
+        Streams.zip(
+                searches.stream(),
+                candidates.stream(),
+                (search, ranked) ->
+                    search.runnersUp().stream()
+                        .limit(ranked.size() - 1L)
+                        .map(RunnerUp::decision)
+                        .toList())
             .toList();
   }
 
@@ -56,9 +64,21 @@ public final class Contest {
                 race.entries().stream()
                     .filter(each -> each.ours() && each.right())
                     .min(Comparator.comparing(Race.Entry::ratio))
-                    .orElseThrow(() -> new Refusal("no candidate for " + race.seed() + " gave the right result"));
-            int block = BLOCK.matcher(entry.setting()).results().map(found -> Integer.parseInt(found.group(1))).findFirst().orElse(0);
-            kept = kept.with(Choices.of(candidates.get(fastest.size()).get(race.entries().indexOf(entry)), block));
+                    .orElseThrow(
+                        () ->
+                            new Refusal(
+                                "no candidate for " + race.seed() + " gave the right result"));
+            int block =
+                BLOCK
+                    .matcher(entry.setting())
+                    .results()
+                    .map(found -> Integer.parseInt(found.group(1)))
+                    .findFirst()
+                    .orElse(0);
+            kept =
+                kept.with(
+                    Choices.of(
+                        candidates.get(fastest.size()).get(race.entries().indexOf(entry)), block));
             fastest.add(entry);
           }
           Output.write(profile, kept.text());

@@ -1,41 +1,22 @@
 package org.dxter;
 
-import java.util.function.BooleanSupplier;
-import java.util.function.Consumer;
-import org.dxter.internal.core.syntax.Source;
-import org.dxter.internal.dla.store.Profile;
-
-import java.util.Optional;
-
-import static java.util.stream.Collectors.joining;
-
 import com.google.common.base.Ascii;
-import com.google.common.collect.LinkedHashMultiset;
-import com.google.common.collect.Multiset;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.ServiceLoader;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.CancellationException;
 import java.util.function.BiConsumer;
-import java.util.function.Function;
-import java.util.stream.Stream;
-import org.dxter.internal.core.rules.KnowledgeBase;
-import org.dxter.internal.core.rules.Rule;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import org.dxter.internal.core.search.Search;
-import org.dxter.internal.core.syntax.Glob;
-import org.dxter.internal.core.syntax.Operation;
 import org.dxter.internal.core.syntax.Refusal;
-import org.dxter.internal.dla.generate.Generated;
-import org.dxter.internal.dla.generate.Generator;
-import org.dxter.internal.dla.generate.Harness;
-import org.dxter.internal.dla.generate.Loader;
-import org.dxter.internal.dla.generate.Routine;
+import org.dxter.internal.core.syntax.Source;
 import org.dxter.internal.dla.generate.Settings;
 import org.dxter.internal.dla.generate.Target;
-import org.dxter.internal.dla.generate.Workshop;
-import org.dxter.internal.dla.numeric.Checker;
+import org.dxter.internal.dla.store.Profile;
 
 /**
  * Generates dense linear algebra code for one target.
@@ -46,9 +27,9 @@ import org.dxter.internal.dla.numeric.Checker;
  * System.out.print(best.code());
  * }</pre>
  *
- * <p>A {@code Dxter} is immutable: each option returns a new one, and threads may share it. Sizes, grids and thread counts
- * only steer the choice, and the code that is chosen takes any. Bad input throws {@link
- * DxterException}.
+ * <p>A {@code Dxter} is immutable: each option returns a new one, and threads may share it. Sizes,
+ * grids and thread counts only steer the choice, and the code that is chosen takes any. Bad input
+ * throws {@link DxterException}.
  */
 public final class Dxter {
   private static final long MAX_SIZE = Integer.MAX_VALUE;
@@ -79,7 +60,8 @@ public final class Dxter {
     if (target == null) {
       throw new DxterException(Refusal.unknown("target", name, targets()));
     }
-    return new Dxter(new Session(target, Settings.DEFAULT, Optional.empty(), Search.Progress.SILENT));
+    return new Dxter(
+        new Session(target, Settings.DEFAULT, Optional.empty(), Search.Progress.SILENT));
   }
 
   private Dxter with(Settings changed) {
@@ -117,7 +99,8 @@ public final class Dxter {
 
   /** Sets the number of threads of a threaded target. */
   public Dxter threads(int count) {
-    return with(settings().parameter("threads", within("the number of threads", count, MAX_WORKERS)));
+    return with(
+        settings().parameter("threads", within("the number of threads", count, MAX_WORKERS)));
   }
 
   /** Sets the element type to choose and to race for: s, d, c or z. */
@@ -147,22 +130,33 @@ public final class Dxter {
     return with(settings().knowledge(new Source(name, text)));
   }
 
-  /** Searches with the prices in a profile from {@link #tune}, and uses the choices that it keeps. */
+  /**
+   * Searches with the prices in a profile from {@link #tune}, and uses the choices that it keeps.
+   */
   public Dxter machine(Path profile) {
-    return with(DxterException.guard(() -> settings().profile(Profile.read(profile, session.target().name()))));
+    return with(
+        DxterException.guard(
+            () -> settings().profile(Profile.read(profile, session.target().name()))));
   }
 
   /**
-   * Keeps the searches of {@link #generate} and {@link #generateAll} in a file. One is run again only
-   * if a rule that it can reach has changed. A file that cannot be trusted is rebuilt.
+   * Keeps the searches of {@link #generate} and {@link #generateAll} in a file. One is run again
+   * only if a rule that it can reach has changed. A file that cannot be trusted is rebuilt.
    *
    * @param complaints hears why, if so
    */
   public Dxter space(Path file, Consumer<String> complaints) {
-    return new Dxter(new Session(session.target(), settings(), Optional.of(new Session.SpaceFile(file, complaints)), session.progress()));
+    return new Dxter(
+        new Session(
+            session.target(),
+            settings(),
+            Optional.of(new Session.SpaceFile(file, complaints)),
+            session.progress()));
   }
 
-  /** Ends any search with a {@link CancellationException} once a test, asked from any thread, holds. */
+  /**
+   * Ends any search with a {@link CancellationException} once a test, asked from any thread, holds.
+   */
   public Dxter cancelWhen(BooleanSupplier cancelled) {
     return with(settings().limits(settings().limits().until(cancelled)));
   }
@@ -245,7 +239,9 @@ public final class Dxter {
    * @param seeds names, in which {@code *} stands for any text, or files; none means all
    */
   public List<Implementation> generateAll(String... seeds) {
-    return DxterException.guard(() -> session.generateAll(orAll(seeds))).stream().map(Implementation::new).toList();
+    return DxterException.guard(() -> session.generateAll(orAll(seeds))).stream()
+        .map(Implementation::new)
+        .toList();
   }
 
   /** Searches for one seed, and keeps the search open for its ranking and for questions. */
@@ -269,7 +265,8 @@ public final class Dxter {
    * @param seeds as for {@link #library}
    */
   public Regeneration regenerate(Path folder, String... seeds) {
-    return DxterException.guard(() -> new Library(session, Optional.of(folder), seeds)).write(folder);
+    return DxterException.guard(() -> new Library(session, Optional.of(folder), seeds))
+        .write(folder);
   }
 
   private static List<String> orAll(String... names) {

@@ -34,14 +34,22 @@ public final class Explanation {
 
   /** The winner and its {@linkplain #runnersUp runners-up}, up to so many in all. */
   public List<Implementation> ranked(int count) {
-    return DxterException.guard(() -> explainer.ranked(count)).stream().map(Implementation::new).toList();
+    return DxterException.guard(() -> explainer.ranked(count)).stream()
+        .map(Implementation::new)
+        .toList();
   }
 
   /** How the seed becomes the winner. The rewrites in a loop's body follow those around it. */
   public List<Rewrite> derivation() {
     return explainer.frames().stream()
         .filter(frame -> !frame.steps().isEmpty())
-        .map(frame -> new Rewrite(frame.place().size(), frame.steps().stream().map(Object::toString).toList(), frame.site().orElse(""), frame.formulas()))
+        .map(
+            frame ->
+                new Rewrite(
+                    frame.place().size(),
+                    frame.steps().stream().map(Object::toString).toList(),
+                    frame.site().orElse(""),
+                    frame.formulas()))
         .toList();
   }
 

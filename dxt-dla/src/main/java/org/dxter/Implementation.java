@@ -49,7 +49,9 @@ public final class Implementation {
         .toList();
   }
 
-  /** How many distinct graphs the search saw: none if the code came from a saved space or a profile. */
+  /**
+   * How many distinct graphs the search saw: none if the code came from a saved space or a profile.
+   */
   public long graphsSearched() {
     return generated.result().graphs();
   }

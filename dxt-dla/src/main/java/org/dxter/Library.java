@@ -32,7 +32,10 @@ public final class Library {
   Library(Session session, Optional<Path> earlier, String... seeds) {
     target = session.target();
     String build = Build.of(target);
-    space = earlier.map(folder -> Space.load(folder.resolve(ProjectFolder.SPACE), build)).orElseGet(() -> Space.empty(build));
+    space =
+        earlier
+            .map(folder -> Space.load(folder.resolve(ProjectFolder.SPACE), build))
+            .orElseGet(() -> Space.empty(build));
     List<String> names = seeds.length == 0 ? List.of(Generator.LIBRARY) : List.of(seeds);
     routines = Routine.all(target, session.settings(), names, space, session.progress());
   }
@@ -41,7 +44,9 @@ public final class Library {
   public Map<String, List<Implementation>> routines() {
     Map<String, List<Implementation>> winners = new LinkedHashMap<>();
     for (Routine routine : routines) {
-      winners.put(routine.first().seed().name(), routine.winners().stream().map(Implementation::new).toList());
+      winners.put(
+          routine.first().seed().name(),
+          routine.winners().stream().map(Implementation::new).toList());
     }
     return Collections.unmodifiableMap(winners);
   }
@@ -74,18 +79,30 @@ public final class Library {
 
   private Optional<Regeneration.Change> change(String seed) {
     Map<Space.Entry, Space.Entry> earlier = new LinkedHashMap<>();
-    space.current().stream().filter(now -> now.seed().equals(seed)).forEach(now -> space.before(now).ifPresent(then -> earlier.put(now, then)));
+    space.current().stream()
+        .filter(now -> now.seed().equals(seed))
+        .forEach(now -> space.before(now).ifPresent(then -> earlier.put(now, then)));
     List<String> now = rules(earlier.keySet());
     List<String> then = rules(earlier.values());
     return earlier.entrySet().stream()
-        .max(Comparator.comparing(pair -> Math.abs(Math.log(pair.getKey().cost() / pair.getValue().cost()))))
+        .max(
+            Comparator.comparing(
+                pair -> Math.abs(Math.log(pair.getKey().cost() / pair.getValue().cost()))))
         .map(
             pair ->
                 new Regeneration.Change(
-                    seed, pair.getKey().shape(), pair.getValue().cost(), pair.getKey().cost(), Explainer.surplus(now, then), Explainer.surplus(then, now)));
+                    seed,
+                    pair.getKey().shape(),
+                    pair.getValue().cost(),
+                    pair.getKey().cost(),
+                    Explainer.surplus(now, then),
+                    Explainer.surplus(then, now)));
   }
 
   private static List<String> rules(Collection<Space.Entry> searches) {
-    return searches.stream().flatMap(each -> each.derivation().stream()).map(Solution.Line::rule).toList();
+    return searches.stream()
+        .flatMap(each -> each.derivation().stream())
+        .map(Solution.Line::rule)
+        .toList();
   }
 }

@@ -1,12 +1,11 @@
 package org.dxter;
 
-import org.jspecify.annotations.Nullable;
-
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import org.dxter.internal.dla.generate.Chart;
 import org.dxter.internal.dla.generate.Output;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Generated code timed beside its peers, in one interleaved run.
@@ -28,12 +27,20 @@ public record Race(
    *
    * @param setting its threads, or its grid and block size
    * @param seconds the median over the rounds
-   * @param ratio the median over the rounds of this contender's time over dxter's; above 1, dxter is faster
+   * @param ratio the median over the rounds of this contender's time over dxter's; above 1, dxter
+   *     is faster
    * @param right whether its result agrees with the system's LAPACK
-   * @param predicted the seconds that the cost model gives dxter's code, if it has a machine profile
+   * @param predicted the seconds that the cost model gives dxter's code, if it has a machine
+   *     profile
    */
   public record Entry(
-      String name, String setting, double seconds, double gflops, double ratio, boolean right, @Nullable Double predicted) {
+      String name,
+      String setting,
+      double seconds,
+      double gflops,
+      double ratio,
+      boolean right,
+      @Nullable Double predicted) {
     /** Whether this is generated code: {@code dxter}, or a runner-up such as {@code dxter 2}. */
     public boolean ours() {
       return name.matches("dxter( \\d+)?");

@@ -15,7 +15,13 @@ import java.util.Map;
  * @param notes why the saved space was not trusted, if it was not
  */
 public record Regeneration(
-    Map<String, Integer> winners, int searched, int recalled, List<Change> changes, List<String> written, List<String> deleted, List<String> notes) {
+    Map<String, Integer> winners,
+    int searched,
+    int recalled,
+    List<Change> changes,
+    List<String> written,
+    List<String> deleted,
+    List<String> notes) {
   /**
    * A routine that changed.
    *
@@ -26,5 +32,11 @@ public record Regeneration(
    * @param gained the rules that it uses more often than before, at any shape
    * @param lost those that it uses less often
    */
-  public record Change(String routine, String shape, double before, double after, List<String> gained, List<String> lost) {}
+  public record Change(
+      String routine,
+      String shape,
+      double before,
+      double after,
+      List<String> gained,
+      List<String> lost) {}
 }

@@ -1,5 +1,7 @@
 package org.dxter;
 
+import static java.util.stream.Collectors.joining;
+
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
 import java.util.List;
@@ -8,7 +10,6 @@ import org.dxter.internal.core.syntax.Declaration;
 import org.dxter.internal.core.syntax.Reader;
 import org.dxter.internal.core.syntax.Refusal;
 import org.dxter.internal.core.syntax.Source;
-import static java.util.stream.Collectors.joining;
 
 /**
  * An operation of one's own, parsed or built up. A seed is immutable.
@@ -47,7 +48,10 @@ public final class Seed {
   public static Seed parse(String text) {
     return DxterException.guard(
         () -> {
-          List<Declaration> seeds = Reader.read(List.of(new Source("seed", text))).stream().filter(Declaration.Seed.class::isInstance).toList();
+          List<Declaration> seeds =
+              Reader.read(List.of(new Source("seed", text))).stream()
+                  .filter(Declaration.Seed.class::isInstance)
+                  .toList();
           if (seeds.size() != 1) {
             throw new Refusal("a seed's text must hold one operation, not " + seeds.size());
           }
@@ -58,7 +62,10 @@ public final class Seed {
   private static Seed built(String name, Iterable<String> operands, Iterable<String> statements) {
     Parts parts = new Parts(ImmutableList.copyOf(operands), ImmutableList.copyOf(statements));
     String body = parts.statements().stream().map(line -> "  " + line + "\n").collect(joining());
-    return new Seed(name, "operation " + name + "(" + String.join(", ", operands) + ") {\n" + body + "}\n", Optional.of(parts));
+    return new Seed(
+        name,
+        "operation " + name + "(" + String.join(", ", operands) + ") {\n" + body + "}\n",
+        Optional.of(parts));
   }
 
   private Parts parts() {
@@ -71,12 +78,16 @@ public final class Seed {
    * @param type as the rule language writes it: {@code scalar}, {@code matrix[m, n]} and so on
    */
   public Seed operand(String operand, String type) {
-    return built(name, Iterables.concat(parts().operands(), List.of(operand + ": " + type)), parts().statements());
+    return built(
+        name,
+        Iterables.concat(parts().operands(), List.of(operand + ": " + type)),
+        parts().statements());
   }
 
   /** Adds a statement, such as {@code C := A * B}, to a seed from {@link #named}. */
   public Seed statement(String statement) {
-    return built(name, parts().operands(), Iterables.concat(parts().statements(), List.of(statement)));
+    return built(
+        name, parts().operands(), Iterables.concat(parts().statements(), List.of(statement)));
   }
 
   /** The name by which {@link Dxter} knows the seed once it has its {@link #text}. */

@@ -32,7 +32,8 @@ import org.dxter.internal.dla.numeric.Checker;
 import org.dxter.internal.dla.store.Space;
 
 /** What a {@link Dxter} does with its options, short of running native code. */
-record Session(Target target, Settings settings, Optional<SpaceFile> space, Search.Progress progress) {
+record Session(
+    Target target, Settings settings, Optional<SpaceFile> space, Search.Progress progress) {
   /** A saved space, and who hears if it cannot be trusted. */
   record SpaceFile(Path path, Consumer<String> complaints) {}
 
@@ -54,7 +55,8 @@ record Session(Target target, Settings settings, Optional<SpaceFile> space, Sear
     KnowledgeBase knowledge = knowledge();
     Multiset<RuleInfo> instances = LinkedHashMultiset.create();
     for (Rule rule : knowledge.rules()) {
-      instances.add(new RuleInfo(rule.name(), Ascii.toLowerCase(rule.genre().name()), 1, "" + rule.place()));
+      instances.add(
+          new RuleInfo(rule.name(), Ascii.toLowerCase(rule.genre().name()), 1, "" + rule.place()));
     }
     for (Operation each : knowledge.vocabulary().operations(Operation.Role.CONVERSION)) {
       instances.add(new RuleInfo(each.name(), "conversion", 1, "" + each.place()));
@@ -72,11 +74,17 @@ record Session(Target target, Settings settings, Optional<SpaceFile> space, Sear
     Set<String> files = settings.knowledge().stream().map(Source::name).collect(Collectors.toSet());
     Set<String> wanted =
         knowledge().rules().stream()
-            .filter(rule -> names.isEmpty() ? files.contains(rule.place().file()) : Glob.any(names, rule.name()))
+            .filter(
+                rule ->
+                    names.isEmpty()
+                        ? files.contains(rule.place().file())
+                        : Glob.any(names, rule.name()))
             .map(Rule::name)
             .collect(Collectors.toSet());
     Advice advice = new Advice(target, settings, wanted::contains);
-    return wanted.isEmpty() ? List.of() : ImmutableList.copyOf(Iterables.concat(advice.underpriced(), advice.idle()));
+    return wanted.isEmpty()
+        ? List.of()
+        : ImmutableList.copyOf(Iterables.concat(advice.underpriced(), advice.idle()));
   }
 
   Generated generate(String seed) {

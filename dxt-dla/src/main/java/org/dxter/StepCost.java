@@ -10,7 +10,13 @@ package org.dxter;
  * @param communication messages between ranks, or waits between threads
  * @param copying packing, and other passes over memory
  */
-public record StepCost(int depth, String operation, String formula, double computation, double communication, double copying) {
+public record StepCost(
+    int depth,
+    String operation,
+    String formula,
+    double computation,
+    double communication,
+    double copying) {
   /** The sum of the three parts. */
   public double total() {
     return computation + communication + copying;

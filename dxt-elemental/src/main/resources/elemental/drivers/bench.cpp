@@ -1,4 +1,5 @@
-// Races the candidates for one seed against ScaLAPACK, each at several block sizes, and on every grid unless the environment names one.
+// Races the candidates for one seed against ScaLAPACK, each at several block sizes, and on every
+// grid unless the environment names one.
 #include <optional>
 
 #include "operands.hpp"
@@ -9,9 +10,9 @@ namespace {
 
 template <class T>
 void race(const harness::Request& request, int ranks) {
-  const auto candidates = routines<T, harness::Lapack<T>, Operands<T>>();
+  const auto candidates = request.candidates(routines<T, harness::Lapack<T>, Operands<T>>());
   const auto& routine = candidates.front();
-  const auto reference = routines<T, BlockCyclic<T>, Operands<T>>().front().reference;
+  const auto reference = routines<T, BlockCyclic<T>, Operands<T>>().at(request.position).reference;
   request.require_room<T>(routine.seed, 2 * ranks + 2);
   const harness::Problem<T> start(routine.seed, request.shape);
   const harness::Problem<T> expected = harness::expected_results(routine, start);
@@ -43,8 +44,9 @@ void race(const harness::Request& request, int ranks) {
         ours.emplace(start, *grid);
       };
       for (std::size_t i = 0; i < candidates.size(); i++) {
-      contenders.push_back({harness::candidate(i), setting, reset, [&, i] { candidates[i].generated(*ours); },
-                            [&] { return on_all_ranks(ours->difference(expected).empty()); }});
+        contenders.push_back({harness::candidate(i), setting, reset,
+                              [&, i] { candidates[i].generated(*ours); },
+                              [&] { return on_all_ranks(ours->difference(expected).empty()); }});
       }
       for (const harness::Library& peer : peers) {
         contenders.push_back(
@@ -61,9 +63,7 @@ void race(const harness::Request& request, int ranks) {
 }  // namespace
 
 int main(int argc, char** argv) {
-  const harness::Request request(
-      routines<double, harness::Lapack<double>, Operands<double>>().front().seed, argc, argv);
-  return run_ranks(argc, argv, [&](int ranks) {
-    harness::for_type(request.type, [&](auto zero) { race<decltype(zero)>(request, ranks); });
-  });
+  using T = harness::Type;
+  const harness::Request request(routines<T, harness::Lapack<T>, Operands<T>>(), argc, argv);
+  return run_ranks(argc, argv, [&](int ranks) { race<T>(request, ranks); });
 }

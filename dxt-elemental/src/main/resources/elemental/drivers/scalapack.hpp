@@ -91,7 +91,8 @@ class BlockCyclic : public harness::Calls<T, BlockCyclic<T>> {
 
   void axpy(T alpha, Use x, Use y) {
     const T one = 1;
-    if (x.kind == harness::Kind::diagonal || (x.kind != y.kind && y.kind == harness::Kind::matrix)) {
+    if (x.kind == harness::Kind::diagonal ||
+        (x.kind != y.kind && y.kind == harness::Kind::matrix)) {
       lacks("sum for these structures");
     } else if (y.kind == harness::Kind::matrix) {
       this->call("geadd", &x.trans, this->rows(y), this->columns(y), &alpha, x, &one, y);

@@ -27,27 +27,36 @@ std::function<void(int)> repeated(Work work) {
 void tune(const Grid& grid) {
   const double ranks = grid.Height() * grid.Width();
   std::vector<harness::Probe> probes;
-  for (const auto& [n, k] : {std::pair{500, 128}, {1000, 64}, {1000, 128}, {2000, 128}, {3000, 128}, {2000, 256}}) {
+  for (const auto& [n, k] :
+       {std::pair{500, 128}, {1000, 64}, {1000, 128}, {2000, 128}, {3000, 128}, {2000, 256}}) {
     const auto A = zeros<MC, STAR>(grid, n, k);
     const auto B = zeros<STAR, MR>(grid, k, n);
     const auto C = zeros<MC, MR>(grid, n, n);
-    probes.push_back({"product" + dimensions({n, n, k}), {{"flop", 2.0 * n * n * k / ranks}},
+    probes.push_back({"product" + dimensions({n, n, k}),
+                      {{"flop", 2.0 * n * n * k / ranks}},
                       repeated([=] { LocalGemm(NORMAL, NORMAL, 1.0, *A, *B, 1.0, *C); })});
-    probes.push_back({"triangle" + dimensions({n, n, k}), {{"flop", 1.0 * n * n * k / ranks}},
+    probes.push_back({"triangle" + dimensions({n, n, k}),
+                      {{"flop", 1.0 * n * n * k / ranks}},
                       repeated([=] { LocalTrrk(LOWER, 1.0, *A, *B, 1.0, *C); })});
   }
   for (const auto& [m, n] : {std::pair{4, 4}, {32, 32}, {128, 128}, {1000, 128}, {3000, 128}}) {
     const double words = double(m) * n;
     const auto spread = zeros<MC, MR>(grid, m, n);
-    const auto whole = zeros<STAR, STAR>(grid, m, n), other = zeros<STAR, STAR>(grid, m, n), turned = zeros<STAR, STAR>(grid, n, m);
+    const auto whole = zeros<STAR, STAR>(grid, m, n), other = zeros<STAR, STAR>(grid, m, n),
+               turned = zeros<STAR, STAR>(grid, n, m);
     if (ranks > 1) {
       probes.push_back({"gather" + dimensions({m, n}),
-                        {{"latency", std::ceil(std::log2(ranks))}, {"per_word", words * (ranks - 1) / ranks}, {"per_copy", words / ranks + words}},
+                        {{"latency", std::ceil(std::log2(ranks))},
+                         {"per_word", words * (ranks - 1) / ranks},
+                         {"per_copy", words / ranks + words}},
                         repeated([=] { *whole = *spread; })});
     }
     if (m < 128) continue;
-    probes.push_back({"copy" + dimensions({m, n}), {{"per_copy", words}}, repeated([=] { *other = *whole; })});
-    probes.push_back({"transpose" + dimensions({m, n}), {{"per_copy", words}, {"per_miss", words}}, repeated([=] { Transpose(*whole, *turned); })});
+    probes.push_back(
+        {"copy" + dimensions({m, n}), {{"per_copy", words}}, repeated([=] { *other = *whole; })});
+    probes.push_back({"transpose" + dimensions({m, n}),
+                      {{"per_copy", words}, {"per_miss", words}},
+                      repeated([=] { Transpose(*whole, *turned); })});
   }
   harness::measure(probes, [](double seconds) {
     MPI_Allreduce(MPI_IN_PLACE, &seconds, 1, MPI_DOUBLE, MPI_MAX, MPI_COMM_WORLD);

@@ -24,7 +24,8 @@ using Routine = harness::Routine<T, harness::Lapack<T>, Operands<T>>;
 
 // Empty if this rank ends as LAPACK does: with the same entries, or failing at the same position.
 template <class T>
-std::string run(const Routine<T>& routine, const El::Grid& grid, const harness::Problem<T>& start, const harness::Expectation<T>& expected) {
+std::string run(const Routine<T>& routine, const El::Grid& grid, const harness::Problem<T>& start,
+                const harness::Expectation<T>& expected) {
   const int wanted = expected.info;
   Operands<T> operands(start, grid);
   int info = 0;

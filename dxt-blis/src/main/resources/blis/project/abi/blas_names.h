@@ -32,7 +32,8 @@ static void tell_netlib(bool from_c, bool by_rows) {
 // As in Netlib, a bad option goes to cblas_xerbla, and a bad size to xerbla_ as the Fortran routine
 // would report it. The position is the Fortran one, in which row-major order may have exchanged the
 // last two options.
-static void cblas_refuse(const char *name, bool by_rows, int position, int options, bool exchanged) {
+static void cblas_refuse(const char *name, bool by_rows, int position, int options,
+                         bool exchanged) {
   if (position <= options) {
     if (by_rows && exchanged && position >= options - 1) position = 2 * options - 1 - position;
     tell_netlib(false, false);
@@ -44,7 +45,8 @@ static void cblas_refuse(const char *name, bool by_rows, int position, int optio
     return;
   }
   char fortran[8] = "";
-  for (int i = 0, c; (c = name[strlen("cblas_") + i]) != 0; i++) fortran[i] = (char)(c >= 'a' ? c - 'a' + 'A' : c);
+  for (int i = 0, c; (c = name[strlen("cblas_") + i]) != 0; i++)
+    fortran[i] = (char)(c >= 'a' ? c - 'a' + 'A' : c);
   tell_netlib(true, by_rows);
   refuse(fortran, position);
   tell_netlib(false, false);
@@ -69,7 +71,7 @@ static void cblas_refuse(const char *name, bool by_rows, int position, int optio
   }                                                                                               \
   void cblas_##p##gemm(int layout, int transa, int transb, int m, int n, int k, S alpha,          \
                        const T *a, int lda, const T *b, int ldb, S beta, T *c, int ldc) {         \
-    CBLAS(2, true,                                                                       \
+    CBLAS(2, true,                                                                                \
           gemm(type, TRANS(EITHER(transa, transb)), TRANS(EITHER(transb, transa)), EITHER(m, n),  \
                EITHER(n, m), k, V(T, alpha), EITHER(a, b), EITHER(lda, ldb), EITHER(b, a),        \
                EITHER(ldb, lda), V(T, beta), c, ldc));                                            \
@@ -84,7 +86,7 @@ static void cblas_refuse(const char *name, bool by_rows, int position, int optio
   }                                                                                             \
   void cblas_##p##gemmt(int layout, int uplo, int transa, int transb, int n, int k, S alpha,    \
                         const T *a, int lda, const T *b, int ldb, S beta, T *c, int ldc) {      \
-    CBLAS(3, true,                                                                         \
+    CBLAS(3, true,                                                                              \
           gemmt(type, UPLO, TRANS(EITHER(transa, transb)), TRANS(EITHER(transb, transa)), n, k, \
                 V(T, alpha), EITHER(a, b), EITHER(lda, ldb), EITHER(b, a), EITHER(ldb, lda),    \
                 V(T, beta), c, ldc));                                                           \
@@ -99,8 +101,9 @@ static void cblas_refuse(const char *name, bool by_rows, int position, int optio
   }                                                                                                \
   void cblas_##name(int layout, int side, int uplo, int m, int n, S alpha, const T *a, int lda,    \
                     const T *b, int ldb, S beta, T *c, int ldc) {                                  \
-    CBLAS(2, false, symm(type, hermitian, SIDE, UPLO, EITHER(m, n), EITHER(n, m), V(T, alpha), a,    \
-                       lda, b, ldb, V(T, beta), c, ldc));                                          \
+    CBLAS(2, false,                                                                                \
+          symm(type, hermitian, SIDE, UPLO, EITHER(m, n), EITHER(n, m), V(T, alpha), a, lda, b,    \
+               ldb, V(T, beta), c, ldc));                                                          \
   }
 
 // In the Hermitian forms some scalars are real. R is their type, and Q and W are their S and V.
@@ -111,8 +114,9 @@ static void cblas_refuse(const char *name, bool by_rows, int position, int optio
   }                                                                                              \
   void cblas_##name(int layout, int uplo, int trans, int n, int k, Q alpha, const T *a, int lda, \
                     Q beta, T *c, int ldc) {                                                     \
-    CBLAS(2, false, syrk(type, hermitian, UPLO, FLIP(type, hermitian), n, k, W(R, alpha), a, lda,      \
-                   W(R, beta), c, ldc));                                                         \
+    CBLAS(2, false,                                                                              \
+          syrk(type, hermitian, UPLO, FLIP(type, hermitian), n, k, W(R, alpha), a, lda,          \
+               W(R, beta), c, ldc));                                                             \
   }
 
 #define SYR2K(name, NAME, hermitian, type, T, S, V, R, Q, W)                                       \
@@ -125,22 +129,24 @@ static void cblas_refuse(const char *name, bool by_rows, int position, int optio
   void cblas_##name(int layout, int uplo, int trans, int n, int k, S alpha, const T *a, int lda,   \
                     const T *b, int ldb, Q beta, T *c, int ldc) {                                  \
     const dxt_scalar given = V(T, alpha);                                                          \
-    CBLAS(2, false, syr2k(type, hermitian, UPLO, FLIP(type, hermitian), n, k,                            \
-                    hermitian &&by_rows ? __builtin_conj(given) : given, a, lda, b, ldb,           \
-                    W(R, beta), c, ldc));                                                          \
+    CBLAS(2, false,                                                                                \
+          syr2k(type, hermitian, UPLO, FLIP(type, hermitian), n, k,                                \
+                hermitian &&by_rows ? __builtin_conj(given) : given, a, lda, b, ldb, W(R, beta),   \
+                c, ldc));                                                                          \
   }
 
-#define TRMM(name, NAME, solve, type, T, S, V)                                                  \
-  void name##_(const char *side, const char *uplo, const char *trans, const char *diag,         \
-               const int *m, const int *n, const T *alpha, const T *a, const int *lda, T *b,    \
-               const int *ldb) {                                                                \
-    refuse(NAME,                                                                                \
-           trmm(type, solve, *side, *uplo, *trans, *diag, *m, *n, *alpha, a, *lda, b, *ldb));   \
-  }                                                                                             \
-  void cblas_##name(int layout, int side, int uplo, int trans, int diag, int m, int n, S alpha, \
-                    const T *a, int lda, T *b, int ldb) {                                       \
-    CBLAS(4, false, trmm(type, solve, SIDE, UPLO, TRANS(trans), letter(diag, NON_UNIT, "NU"),     \
-                       EITHER(m, n), EITHER(n, m), V(T, alpha), a, lda, b, ldb));               \
+#define TRMM(name, NAME, solve, type, T, S, V)                                                    \
+  void name##_(const char *side, const char *uplo, const char *trans, const char *diag,           \
+               const int *m, const int *n, const T *alpha, const T *a, const int *lda, T *b,      \
+               const int *ldb) {                                                                  \
+    refuse(NAME,                                                                                  \
+           trmm(type, solve, *side, *uplo, *trans, *diag, *m, *n, *alpha, a, *lda, b, *ldb));     \
+  }                                                                                               \
+  void cblas_##name(int layout, int side, int uplo, int trans, int diag, int m, int n, S alpha,   \
+                    const T *a, int lda, T *b, int ldb) {                                         \
+    CBLAS(4, false,                                                                               \
+          trmm(type, solve, SIDE, UPLO, TRANS(trans), letter(diag, NON_UNIT, "NU"), EITHER(m, n), \
+               EITHER(n, m), V(T, alpha), a, lda, b, ldb));                                       \
   }
 
 #define ANY_TYPE(p, P, type, T, S, V)                        \

@@ -6,8 +6,9 @@
 extern "C" {
 #endif
 
-#define DXT_GEMMT(name, Scalar, Entry) \
-  void name(int layout, int uplo, int transa, int transb, int n, int k, Scalar alpha, const Entry *a, int lda, const Entry *b, int ldb, Scalar beta, Entry *c, int ldc)
+#define DXT_GEMMT(name, Scalar, Entry)                                                \
+  void name(int layout, int uplo, int transa, int transb, int n, int k, Scalar alpha, \
+            const Entry *a, int lda, const Entry *b, int ldb, Scalar beta, Entry *c, int ldc)
 
 DXT_GEMMT(cblas_sgemmt, float, float);
 DXT_GEMMT(cblas_dgemmt, double, double);

@@ -67,8 +67,10 @@ void FillDiagonal(ElementalMatrix<T>& A, T alpha) {
 
 // Multiplies A by the diagonal matrix whose entries are the column d.
 template <typename T>
-void DiagonalScale(LeftOrRight side, Orientation orientation, const ElementalMatrix<T>& d, ElementalMatrix<T>& A) {
-  detail::Require(d.Width() == 1 && d.Height() == (side == LEFT ? A.Height() : A.Width()), "the diagonal does not conform");
+void DiagonalScale(LeftOrRight side, Orientation orientation, const ElementalMatrix<T>& d,
+                   ElementalMatrix<T>& A) {
+  detail::Require(d.Width() == 1 && d.Height() == (side == LEFT ? A.Height() : A.Width()),
+                  "the diagonal does not conform");
   const DistMatrix<T, STAR, STAR> all(d);
   const Int top = A.ColShift(), stride = A.ColStride();
   for (Int j = 0; j < A.LocalWidth(); j++) {
@@ -83,7 +85,8 @@ void DiagonalScale(LeftOrRight side, Orientation orientation, const ElementalMat
 // Adds a multiple of the column d to the diagonal.
 template <typename T>
 void UpdateDiagonal(ElementalMatrix<T>& A, T alpha, const ElementalMatrix<T>& d) {
-  detail::Require(d.Width() == 1 && d.Height() == Min(A.Height(), A.Width()), "the diagonal does not conform");
+  detail::Require(d.Width() == 1 && d.Height() == Min(A.Height(), A.Width()),
+                  "the diagonal does not conform");
   const DistMatrix<T, STAR, STAR> all(d);
   detail::ForEachOnDiagonal(A, [&](Int i, T& entry) { entry += alpha * all.GetLocal(i, 0); });
 }

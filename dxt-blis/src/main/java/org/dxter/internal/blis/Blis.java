@@ -1,11 +1,6 @@
 package org.dxter.internal.blis;
 
-import org.dxter.internal.core.rules.KnowledgeBase;
-import org.dxter.internal.dla.generate.Tuning;
-import org.dxter.internal.dla.store.Profile;
-
-import static java.util.stream.Collectors.joining;
-
+import com.google.common.base.Splitter;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Maps;
 import java.util.ArrayList;
@@ -18,7 +13,10 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.dxter.Verdict;
 import org.dxter.internal.core.rules.Domain;
+import org.dxter.internal.core.rules.KnowledgeBase;
 import org.dxter.internal.core.rules.Program;
+import org.dxter.internal.core.search.Parallel;
+import org.dxter.internal.core.search.Search;
 import org.dxter.internal.core.syntax.Refusal;
 import org.dxter.internal.dla.generate.Bundle;
 import org.dxter.internal.dla.generate.Generated;
@@ -28,14 +26,16 @@ import org.dxter.internal.dla.generate.Routine;
 import org.dxter.internal.dla.generate.Settings;
 import org.dxter.internal.dla.generate.Subject;
 import org.dxter.internal.dla.generate.Target;
+import org.dxter.internal.dla.generate.Tuning;
 import org.dxter.internal.dla.generate.Workshop;
 import org.dxter.internal.dla.numeric.SharedMemory;
 import org.dxter.internal.dla.numeric.Simulator;
 import org.dxter.internal.dla.print.Listing;
+import org.dxter.internal.dla.store.Profile;
 
 /** The threaded target: C on BLIS's microkernels. */
 public final class Blis implements Target {
-  private static final double RACE_FLOPS = 2e11;
+  private static final double RACE_FLOPS = 1e11;
 
   @Override
   public String name() {
@@ -83,7 +83,10 @@ public final class Blis implements Target {
     long threads = knowledge.parameter("threads");
     Harness.prepareProbes(workshop);
     compile(runtime(), "tune.cpp", "-O3", workshop);
-    return Tuning.fit(name(), Harness.finished(workshop.run("driver", List.of(), threads(threads))), Map.of("threads", threads));
+    return Tuning.fit(
+        name(),
+        Harness.finished(workshop.run("driver", List.of(), threads(threads))),
+        Map.of("threads", threads));
   }
 
   @Override
@@ -143,10 +146,9 @@ public final class Blis implements Target {
   @Override
   public Function<Generated, String> bench(
       List<Generated> generated, Optional<String> library, List<String> peers, Workshop workshop) {
-    build(generated, workshop, "bench.cpp", "-O3");
+    build(generated, workshop, "bench.cpp", "-O3 " + Harness.type(generated.get(0)));
     return each -> {
-      List<String> arguments = new ArrayList<>(List.of("" + generated.indexOf(each)));
-      arguments.addAll(Harness.benchArguments(each, RACE_FLOPS, peers));
+      List<String> arguments = Harness.benchArguments(generated, each, RACE_FLOPS, peers);
       Map<String, String> variables = new HashMap<>(threads(each.parameter("threads")));
       // The peers' threads must stop spinning within the pause between two turns.
       variables.putAll(Map.of("KMP_BLOCKTIME", "10", "OPENBLAS_THREAD_TIMEOUT", "24"));
@@ -165,7 +167,7 @@ public final class Blis implements Target {
   }
 
   private List<Subject> build(
-      List<Generated> generated, Workshop workshop, String driver, String optimization) {
+      List<Generated> generated, Workshop workshop, String driver, String flags) {
     Map<String, String> files = new LinkedHashMap<>(runtime());
     List<Subject> subjects = new ArrayList<>();
     Listing prototypes = new Listing(0);
@@ -178,21 +180,35 @@ public final class Blis implements Target {
     }
     Harness.prepare(subjects, workshop);
     workshop.write(Map.of("generated.h", prototypes.toString()));
-    compile(files, driver, optimization, workshop);
+    compile(files, driver, flags, workshop);
     return subjects;
   }
 
   /** Builds a driver with some C files. */
-  private static void compile(Map<String, String> files, String driver, String optimization, Workshop workshop) {
+  private static void compile(
+      Map<String, String> files, String driver, String flags, Workshop workshop) {
+    // The driver's flags start with the level of optimization, which the C files share.
+    String optimization = Splitter.on(' ').splitToList(flags).get(0);
     workshop.requireLibrary(Workshop.Tool.CC, "blis.h", "blis", "libblis-openmp-dev");
     workshop.write(files);
     workshop.write(Bundle.files("blis/drivers", driver, "operands.hpp"));
-    String sources =
-        files.keySet().stream().filter(name -> name.endsWith(".c")).collect(joining(" "));
-    workshop.compile(Workshop.Tool.CC, "-c " + optimization + " " + sources);
+    List<String> sources =
+        Stream.concat(
+                Stream.of(driver), files.keySet().stream().filter(name -> name.endsWith(".c")))
+            .toList();
+    List<String> objects =
+        Parallel.map(
+            sources,
+            name -> {
+              if (name.equals(driver)) {
+                workshop.compile(Workshop.Tool.CXX, "-c -std=c++17 " + flags + " " + name);
+              } else {
+                workshop.compile(Workshop.Tool.CC, "-c " + optimization + " " + name);
+              }
+              return name.replaceFirst("\\.c(pp)?$", ".o");
+            },
+            Search.Progress.SILENT);
     workshop.compile(
-        Workshop.Tool.CXX,
-        "%s -std=c++17 %s %s -o driver -lblis -lm -pthread -ldl"
-            .formatted(driver, optimization, sources.replace(".c", ".o")));
+        Workshop.Tool.CXX, String.join(" ", objects) + " -o driver -lblis -lm -pthread -ldl");
   }
 }

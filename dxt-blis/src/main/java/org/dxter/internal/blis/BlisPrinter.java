@@ -1,6 +1,5 @@
 package org.dxter.internal.blis;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Ascii;
@@ -98,7 +97,12 @@ final class BlisPrinter extends Printer {
       List<Size> sizes = temporary.type().sizes();
       body.line(
           "const dxt_matrix %s = dxt_temporary(%s, %s, %s, %s);"
-              .formatted(top.variable(temporary), type(), size(sizes.get(0)), size(sizes.get(1)), buffer(temporary, top)));
+              .formatted(
+                  top.variable(temporary),
+                  type(),
+                  size(sizes.get(0)),
+                  size(sizes.get(1)),
+                  buffer(temporary, top)));
     }
     print(top);
     Listing out = new Listing(0);

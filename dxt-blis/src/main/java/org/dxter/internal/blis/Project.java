@@ -1,12 +1,11 @@
 package org.dxter.internal.blis;
 
-import java.util.Iterator;
-
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -67,7 +66,12 @@ final class Project {
             "exports.map", exports.toString(),
             "test/generated.h", winners.toString())
         .forEach((name, lines) -> files.put(name, Bundle.fill(bundled(name), lines)));
-    Stream.of("README.md", "include/dxtblas_gemmt.h", "abi/abi.h", "abi/blas_names.h", "cmake/dxtblas.pc.in")
+    Stream.of(
+            "README.md",
+            "include/dxtblas_gemmt.h",
+            "abi/abi.h",
+            "abi/blas_names.h",
+            "cmake/dxtblas.pc.in")
         .forEach(name -> files.put(name, bundled(name)));
     return files;
   }

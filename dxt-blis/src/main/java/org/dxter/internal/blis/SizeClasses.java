@@ -91,7 +91,13 @@ final class SizeClasses {
       Generator machine = routine.machines().get((unpacked ? 0 : 2) + (team ? 0 : 1));
       table.add(
           IntStream.range(0, routine.winners().size())
-              .mapToObj(i -> Map.entry(i, isKept(routine.winners().get(i), cell, unpacked) ? 0 : machine.cost(routine.winners().get(i), sizes)))
+              .mapToObj(
+                  i ->
+                      Map.entry(
+                          i,
+                          isKept(routine.winners().get(i), cell, unpacked)
+                              ? 0
+                              : machine.cost(routine.winners().get(i), sizes)))
               .min(Map.Entry.comparingByValue())
               .orElseThrow()
               .getKey());

@@ -1,13 +1,11 @@
 package org.dxter.internal.cli;
 
 import com.google.common.collect.Streams;
-import java.util.Optional;
-import org.dxter.Contest;
-
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
+import java.util.Optional;
+import org.dxter.Contest;
 import org.dxter.Dxter;
 import org.dxter.Race;
 import org.jspecify.annotations.Nullable;
@@ -37,10 +35,15 @@ final class BenchCommand extends SearchCommand {
       description = "Race a built libdxtblas.so in place of code generated for this size.")
   @Nullable Path library;
 
-  @Option(names = "--top", paramLabel = "K", description = "Race the K best candidates against each other too.")
+  @Option(
+      names = "--top",
+      paramLabel = "K",
+      description = "Race the K best candidates against each other too.")
   @Nullable Integer top;
 
-  @Option(names = "--keep", description = "With --top: keep the fastest in the --machine profile, for gen and lib.")
+  @Option(
+      names = "--keep",
+      description = "With --top: keep the fastest in the --machine profile, for gen and lib.")
   boolean keep;
 
   @Override
@@ -53,12 +56,20 @@ final class BenchCommand extends SearchCommand {
     Dxter dxter = dxter();
     tell(String.join(", ", seeds) + ": compiling and racing");
     String[] more = peers.toArray(String[]::new);
-    Optional<Contest> contest = Optional.ofNullable(top).map(count -> dxter.benchTop(count, seeds, more));
+    Optional<Contest> contest =
+        Optional.ofNullable(top).map(count -> dxter.benchTop(count, seeds, more));
     List<Race> races =
-        contest.map(Contest::races).orElseGet(() -> library == null ? dxter.benchAll(seeds, more) : dxter.benchLibrary(library, seeds, more));
+        contest
+            .map(Contest::races)
+            .orElseGet(
+                () ->
+                    library == null
+                        ? dxter.benchAll(seeds, more)
+                        : dxter.benchLibrary(library, seeds, more));
     List<String> lines = new ArrayList<>();
     for (int i = 0; i < races.size(); i++) {
-      lines.addAll(lines(races.get(i), contest.isPresent() ? contest.get().decisions().get(i) : List.of()));
+      lines.addAll(
+          lines(races.get(i), contest.isPresent() ? contest.get().decisions().get(i) : List.of()));
     }
     report(races, lines);
     if (chart != null) {
@@ -68,15 +79,34 @@ final class BenchCommand extends SearchCommand {
       Streams.forEachPair(
           races.stream(),
           contest.orElseThrow().keep(machine).stream(),
-          (race, kept) -> tell(machine + ": keeps '" + kept.name() + "' at " + kept.setting() + " for " + race.seed()));
+          (race, kept) ->
+              tell(
+                  machine
+                      + ": keeps '"
+                      + kept.name()
+                      + "' at "
+                      + kept.setting()
+                      + " for "
+                      + race.seed()));
     }
-    return races.stream().flatMap(race -> race.entries().stream()).allMatch(Race.Entry::right) ? Main.OK : Main.CHECK_FAILED;
+    return races.stream().flatMap(race -> race.entries().stream()).allMatch(Race.Entry::right)
+        ? Main.OK
+        : Main.CHECK_FAILED;
   }
 
   private static List<String> lines(Race race, List<String> decisions) {
     List<List<String>> rows = new ArrayList<>();
     boolean predicts = race.entries().get(0).predicted() != null;
-    rows.add(List.of("library", "setting", "seconds", "GFLOP/s", "dxter is", "result", predicts ? "predicted" : "", ""));
+    rows.add(
+        List.of(
+            "library",
+            "setting",
+            "seconds",
+            "GFLOP/s",
+            "dxter is",
+            "result",
+            predicts ? "predicted" : "",
+            ""));
     for (Race.Entry entry : race.entries()) {
       int rank = rows.size() - 1;
       rows.add(
@@ -90,7 +120,8 @@ final class BenchCommand extends SearchCommand {
               entry.predicted() == null ? "" : format("%.4g", entry.predicted()),
               rank > 0 && rank <= decisions.size() ? decisions.get(rank - 1) : ""));
     }
-    List<String> lines = new ArrayList<>(List.of(race.seed() + ", type " + race.type() + ", " + race.sizes()));
+    List<String> lines =
+        new ArrayList<>(List.of(race.seed() + ", type " + race.type() + ", " + race.sizes()));
     lines.addAll(table(rows));
     lines.addAll(race.absent());
     return lines;

@@ -12,7 +12,9 @@ import picocli.CommandLine.Parameters;
 
 @Command(
     name = "check",
-    description = "Execute both sides of every rule instance and compare them. Of the rules named or added, warn of those that never fire or cost too little.")
+    description =
+        "Execute both sides of every rule instance and compare them. Of the rules named or added,"
+            + " warn of those that never fire or cost too little.")
 final class CheckCommand extends Subcommand {
   @Parameters(paramLabel = "RULE", description = "A * stands for any text. Default: all rules.")
   List<String> rules = new ArrayList<>();
@@ -43,7 +45,8 @@ final class CheckCommand extends Subcommand {
           List<Verdict> failed = list.stream().filter(verdict -> !verdict.passed()).toList();
           failed.forEach(each -> lines.add("FAIL " + each.subject() + ": " + each.detail()));
           // A wrong rule may well stop the searches that the warnings come from.
-          List<String> warnings = failed.isEmpty() ? dxter(name).warnings(rules.toArray(String[]::new)) : List.of();
+          List<String> warnings =
+              failed.isEmpty() ? dxter(name).warnings(rules.toArray(String[]::new)) : List.of();
           warnings.forEach(warning -> lines.add("warning: " + warning));
           reports.put(name, new Report(list, warnings));
           lines.add(

@@ -15,25 +15,46 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "explain", description = "Show how the winner is derived, what it costs, and what lost.")
+@Command(
+    name = "explain",
+    description = "Show how the winner is derived, what it costs, and what lost.")
 final class ExplainCommand extends SearchCommand {
   @Parameters(paramLabel = "SEED", description = SEED)
   String seed = "";
 
-  @Option(names = "--why", paramLabel = "RULE", split = ",", description = "Say only why a rule, or fuse, is or is not in the winner.")
+  @Option(
+      names = "--why",
+      paramLabel = "RULE",
+      split = ",",
+      description = "Say only why a rule, or fuse, is or is not in the winner.")
   List<String> rules = new ArrayList<>();
 
-  @Option(names = "--top", paramLabel = "K", description = "How many runners-up to list. Default: 10.")
+  @Option(
+      names = "--top",
+      paramLabel = "K",
+      description = "How many runners-up to list. Default: 10.")
   int top = 10;
 
-  @Option(names = "--html", paramLabel = "FILE", description = "Write a page that steps through the derivation.")
+  @Option(
+      names = "--html",
+      paramLabel = "FILE",
+      description = "Write a page that steps through the derivation.")
   @Nullable Path html;
 
-  @Option(names = "--dot", paramLabel = "FILE", description = "Write the winner's graph for Graphviz.")
+  @Option(
+      names = "--dot",
+      paramLabel = "FILE",
+      description = "Write the winner's graph for Graphviz.")
   @Nullable Path dot;
 
   /** The whole report. */
-  record Report(String seed, double cost, @Nullable Double seconds, List<Explanation.Rewrite> derivation, List<StepCost> costs, List<RunnerUp> runnersUp) {}
+  record Report(
+      String seed,
+      double cost,
+      @Nullable Double seconds,
+      List<Explanation.Rewrite> derivation,
+      List<StepCost> costs,
+      List<RunnerUp> runnersUp) {}
 
   @Override
   public Integer call() {
@@ -52,8 +73,16 @@ final class ExplainCommand extends SearchCommand {
       report(reasons, reasons.values().stream().flatMap(List::stream).toList());
     } else if (json || (html == null && dot == null)) {
       Implementation winner = explanation.winner();
-      List<RunnerUp> runnersUp = top == 0 ? List.of() : explanation.runnersUp().stream().limit(top).toList();
-      Report report = new Report(winner.name(), winner.cost(), winner.seconds().orElse(null), explanation.derivation(), explanation.costs(), runnersUp);
+      List<RunnerUp> runnersUp =
+          top == 0 ? List.of() : explanation.runnersUp().stream().limit(top).toList();
+      Report report =
+          new Report(
+              winner.name(),
+              winner.cost(),
+              winner.seconds().orElse(null),
+              explanation.derivation(),
+              explanation.costs(),
+              runnersUp);
       report(report, lines(report));
     }
     return Main.OK;
@@ -61,23 +90,45 @@ final class ExplainCommand extends SearchCommand {
 
   private static List<String> lines(Report report) {
     String time = report.seconds() == null ? "" : format(", or %.4g s", report.seconds());
-    List<String> lines = new ArrayList<>(List.of(format("%s costs %.4e flop times%s.", report.seed(), report.cost(), time), "", "Derivation"));
+    List<String> lines =
+        new ArrayList<>(
+            List.of(
+                format("%s costs %.4e flop times%s.", report.seed(), report.cost(), time),
+                "",
+                "Derivation"));
     for (Explanation.Rewrite rewrite : report.derivation()) {
       String indent = "  ".repeat(rewrite.depth() + 1);
-      lines.add(indent + String.join("; ", rewrite.steps().size() > 1 && rewrite.site().isEmpty() ? List.of("plan") : rewrite.steps()) + (rewrite.site().isEmpty() ? "" : ":  " + rewrite.site()));
+      lines.add(
+          indent
+              + String.join(
+                  "; ",
+                  rewrite.steps().size() > 1 && rewrite.site().isEmpty()
+                      ? List.of("plan")
+                      : rewrite.steps())
+              + (rewrite.site().isEmpty() ? "" : ":  " + rewrite.site()));
       rewrite.made().forEach(step -> lines.add(indent + "    => " + step));
     }
     lines.addAll(List.of("", "Cost by step, in per cent. A loop includes its steps."));
-    List<List<String>> rows = new ArrayList<>(List.of(List.of("    all", "compute", "   comm", "   copy", "step")));
+    List<List<String>> rows =
+        new ArrayList<>(List.of(List.of("    all", "compute", "   comm", "   copy", "step")));
     for (StepCost step : report.costs()) {
       Stream<String> shares =
-          Stream.of(step.total(), step.computation(), step.communication(), step.copying()).map(cost -> cost == 0 ? "" : format("%7.2f", 100 * cost / report.cost()));
-      rows.add(Stream.concat(shares, Stream.of("  ".repeat(step.depth()) + step.operation() + ":  " + step.formula())).toList());
+          Stream.of(step.total(), step.computation(), step.communication(), step.copying())
+              .map(cost -> cost == 0 ? "" : format("%7.2f", 100 * cost / report.cost()));
+      rows.add(
+          Stream.concat(
+                  shares,
+                  Stream.of("  ".repeat(step.depth()) + step.operation() + ":  " + step.formula()))
+              .toList());
     }
     lines.addAll(table(rows));
-    lines.addAll(report.runnersUp().isEmpty() ? List.of() : List.of("", "Runners-up, each the best with one decision taken otherwise"));
+    lines.addAll(
+        report.runnersUp().isEmpty()
+            ? List.of()
+            : List.of("", "Runners-up, each the best with one decision taken otherwise"));
     for (RunnerUp runner : report.runnersUp()) {
-      lines.add(format("%+9.2f%%  %s", 100 * (runner.cost() / report.cost() - 1), runner.decision()));
+      lines.add(
+          format("%+9.2f%%  %s", 100 * (runner.cost() / report.cost() - 1), runner.decision()));
       lines.add(" ".repeat(14) + rules(runner.gained(), runner.lost()));
     }
     return lines;

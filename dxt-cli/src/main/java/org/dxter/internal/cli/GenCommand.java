@@ -26,12 +26,16 @@ final class GenCommand extends SearchCommand {
       description = "Also write the runtime that the code compiles against.")
   @Nullable Path runtime;
 
-  @Option(names = "--space", paramLabel = "FILE", description = "Recall the search from this file if it can, and save it there.")
+  @Option(
+      names = "--space",
+      paramLabel = "FILE",
+      description = "Recall the search from this file if it can, and save it there.")
   @Nullable Path space;
 
   @Override
   public Integer call() {
-    Implementation best = search(dxter -> (space == null ? dxter : dxter.space(space, this::tell)).generate(seed));
+    Implementation best =
+        search(dxter -> (space == null ? dxter : dxter.space(space, this::tell)).generate(seed));
     String code = best.code();
     // The code is the likelier to be refused, so it goes first unless its folder is the runtime's.
     boolean within = output != null && runtime != null && output.startsWith(runtime);
@@ -56,7 +60,11 @@ final class GenCommand extends SearchCommand {
             code),
         output == null ? code.lines().toList() : List.of());
     long graphs = best.graphsSearched();
-    tell(best.name() + (graphs == 0 ? ": recalled without a search" : ": the search finished after " + graphs + " graphs"));
+    tell(
+        best.name()
+            + (graphs == 0
+                ? ": recalled without a search"
+                : ": the search finished after " + graphs + " graphs"));
     return Main.OK;
   }
 }

@@ -1,19 +1,17 @@
 package org.dxter.internal.cli;
 
-import java.util.stream.Stream;
-import org.dxter.Regeneration;
-
-import com.google.common.collect.Maps;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import org.dxter.Library;
+import java.util.stream.Stream;
+import org.dxter.Regeneration;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "lib", description = "Write a library as a CMake project, or bring an earlier one up to date.")
+@Command(
+    name = "lib",
+    description = "Write a library as a CMake project, or bring an earlier one up to date.")
 final class LibCommand extends SearchCommand {
   @Parameters(paramLabel = "SEED", description = SEEDS + " Default: all but the sample programs.")
   List<String> seeds = new ArrayList<>();
@@ -35,13 +33,23 @@ final class LibCommand extends SearchCommand {
     tell(
         format(
             "%d changed; %d searches run and %d recalled; %d files written and %d deleted",
-            done.changes().size(), done.searched(), done.recalled(), done.written().size(), done.deleted().size()));
+            done.changes().size(),
+            done.searched(),
+            done.recalled(),
+            done.written().size(),
+            done.deleted().size()));
     return Main.OK;
   }
 
   private static Stream<String> lines(Regeneration.Change change) {
     return Stream.of(
-        format("%s: %.4e -> %.4e (%+.1f%%) for %s", change.routine(), change.before(), change.after(), 100 * (change.after() / change.before() - 1), change.shape()),
+        format(
+            "%s: %.4e -> %.4e (%+.1f%%) for %s",
+            change.routine(),
+            change.before(),
+            change.after(),
+            100 * (change.after() / change.before() - 1),
+            change.shape()),
         "    " + rules(change.gained(), change.lost()));
   }
 }

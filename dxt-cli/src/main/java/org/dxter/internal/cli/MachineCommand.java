@@ -9,7 +9,12 @@ import picocli.CommandLine.Option;
 
 /** A command for one target and its workers. */
 abstract class MachineCommand extends Subcommand {
-  @Option(names = "--target", required = true, paramLabel = "TARGET", completionCandidates = Targets.class, description = "elemental or blis.")
+  @Option(
+      names = "--target",
+      required = true,
+      paramLabel = "TARGET",
+      completionCandidates = Targets.class,
+      description = "elemental or blis.")
   String target = "";
 
   @Option(names = "--grid", paramLabel = "RxC", description = "The process grid (elemental).")
@@ -34,7 +39,8 @@ abstract class MachineCommand extends Subcommand {
     try {
       return Integer.parseInt(text.strip().replace("_", ""));
     } catch (NumberFormatException e) {
-      throw badUsage(option + " needs a whole number up to " + Integer.MAX_VALUE + ", not '" + text + "'");
+      throw badUsage(
+          option + " needs a whole number up to " + Integer.MAX_VALUE + ", not '" + text + "'");
     }
   }
 

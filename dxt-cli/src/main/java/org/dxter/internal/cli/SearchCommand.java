@@ -1,8 +1,6 @@
 package org.dxter.internal.cli;
 
 import java.nio.file.Path;
-
-import com.google.common.base.Splitter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;

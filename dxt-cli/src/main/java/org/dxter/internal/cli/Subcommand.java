@@ -1,23 +1,22 @@
 package org.dxter.internal.cli;
 
-import com.google.errorprone.annotations.FormatMethod;
-import java.util.Locale;
-import java.util.stream.Stream;
-
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.google.common.base.Strings;
+import com.google.errorprone.annotations.FormatMethod;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.Locale;
 import java.util.concurrent.Callable;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.dxter.Dxter;
 import org.dxter.Verdict;
 import org.jspecify.annotations.Nullable;
@@ -105,7 +104,9 @@ abstract class Subcommand implements Callable<Integer> {
 
   /** Rules that are used more often, and less. */
   static String rules(List<String> gained, List<String> lost) {
-    String rules = Stream.concat(gained.stream().map("+"::concat), lost.stream().map("-"::concat)).collect(joining(" "));
+    String rules =
+        Stream.concat(gained.stream().map("+"::concat), lost.stream().map("-"::concat))
+            .collect(joining(" "));
     return rules.isEmpty() ? "the same rules" : rules;
   }
 

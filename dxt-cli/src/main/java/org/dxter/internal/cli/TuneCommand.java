@@ -9,9 +9,15 @@ import org.dxter.Tuned;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
-@Command(name = "tune", description = "Measure this machine, fit the cost model, and write a profile.")
+@Command(
+    name = "tune",
+    description = "Measure this machine, fit the cost model, and write a profile.")
 final class TuneCommand extends MachineCommand {
-  @Option(names = {"-o", "--output"}, required = true, paramLabel = "FILE", description = "The profile, for --machine.")
+  @Option(
+      names = {"-o", "--output"},
+      required = true,
+      paramLabel = "FILE",
+      description = "The profile, for --machine.")
   Path output = Path.of("");
 
   @Override
@@ -21,11 +27,24 @@ final class TuneCommand extends MachineCommand {
     Tuned tuned = dxter.tune(output);
     List<List<String>> rows = new ArrayList<>(List.of(List.of("probe", "seconds", "the fit is")));
     for (Tuned.Probe probe : tuned.probes()) {
-      rows.add(List.of(probe.name(), format("%.3e", probe.seconds()), format("%+.0f%%", 100 * (probe.fitted() / probe.seconds() - 1))));
+      rows.add(
+          List.of(
+              probe.name(),
+              format("%.3e", probe.seconds()),
+              format("%+.0f%%", 100 * (probe.fitted() / probe.seconds() - 1))));
     }
     List<String> lines = new ArrayList<>(table(rows));
-    lines.addAll(List.of("", format("The unit of cost is one flop at %.1f GFLOP/s.", tuned.gflops())));
-    tuned.parameters().forEach((name, value) -> lines.add("parameter " + name + " = " + BigDecimal.valueOf(value).stripTrailingZeros().toPlainString()));
+    lines.addAll(
+        List.of("", format("The unit of cost is one flop at %.1f GFLOP/s.", tuned.gflops())));
+    tuned
+        .parameters()
+        .forEach(
+            (name, value) ->
+                lines.add(
+                    "parameter "
+                        + name
+                        + " = "
+                        + BigDecimal.valueOf(value).stripTrailingZeros().toPlainString()));
     report(tuned, lines);
     return Main.OK;
   }

@@ -46,6 +46,7 @@ class ArchitectureTest {
     assertThat(
             CLASSES.stream()
                 .filter(type -> type.getPackageName().equals("org.dxter"))
+                .filter(type -> java.lang.reflect.Modifier.isPublic(type.reflect().getModifiers()))
                 .flatMap(type -> Stream.of(type.reflect().getMethods()))
                 .map(method -> method.toGenericString()))
         .isNotEmpty()

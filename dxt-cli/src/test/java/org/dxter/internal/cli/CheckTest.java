@@ -53,6 +53,38 @@ class CheckTest {
   }
 
   @Test
+  void failureComesWithItsSmallestCase() throws IOException {
+    String rule =
+        Cli.mutant("dla/chol.dxt", "refinement chol-var3", "chol-bad", "A22 - tril", "A22 + tril");
+    assertThat(Dxter.forTarget("blis").knowledge("bad", rule).check("chol-bad"))
+        .isNotEmpty()
+        .allMatch(verdict -> verdict.detail().endsWith("with real A 2x2 in blocks of 1"));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          flops(n * n * n / 3) | A is lower                | ''
+          flops(n * n)         | A is lower                | rule mine costs 0% of the flop count of chol
+          flops(n * n * n / 3) | not n <= nb               | rule mine never fires
+          """)
+  void warnsOfARuleThatIsTooCheapOrIdle(String cost, String condition, String warning) {
+    String text =
+        """
+        primitive Mine(A: hermitian[n, n] [*,*] plain) means A := chol(A) cost %s code "Mine($A);"
+        refinement mine: A := chol(A) @distributed when home(A) and %s
+         => A := Mine(A[*,*])[MC,MR]
+        """
+            .formatted(cost, condition);
+    Cli run = Cli.run("check mine --target=elemental --kb", Cli.write(folder, "r.dxt", text));
+    assertThat(run.status()).as(run.out()).isZero();
+    assertThat(run.out().contains("warning")).as(run.out()).isEqualTo(!warning.isEmpty());
+    assertThat(run.out()).contains(warning);
+  }
+
+  @Test
   void verifyCatchesAWrongRuleThatWins() throws IOException {
     Path rule =
         Cli.write(

@@ -1,8 +1,5 @@
 package org.dxter.internal.cli;
 
-import org.dxter.Dxter;
-import org.dxter.SeedInfo;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -16,13 +13,30 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.dxter.Dxter;
+import org.dxter.SeedInfo;
 
 /** One run of the command, in this JVM. */
 record Cli(int status, String out, String err) {
   static final Path CHECKOUT = Path.of(System.getProperty("dxter.checkout"));
 
+  /** The command in a JVM of its own. */
+  static final List<String> JAVA =
+      List.of(
+          System.getProperty("java.home") + "/bin/java",
+          "-XX:TieredStopAtLevel=1",
+          "-cp",
+          System.getProperty("java.class.path"),
+          Main.class.getName());
+
   static final List<String> PROGRAMS =
-      List.of("spd-solve", "chol-two-sided", "normal-equations", "kalman-update", "weighted-gram", "shared-products");
+      List.of(
+          "spd-solve",
+          "eigen-reduction",
+          "normal-equations",
+          "kalman-update",
+          "weighted-gram",
+          "shared-products");
 
   /** The words of the line, and then paths, which may hold spaces. */
   static Cli run(String line, Object... more) {
@@ -39,13 +53,7 @@ record Cli(int status, String out, String err) {
   /** Runs the command in a JVM of its own, with more variables in its environment. */
   static Cli spawn(Map<String, String> environment, String line)
       throws IOException, InterruptedException {
-    List<String> command =
-        new ArrayList<>(
-            List.of(
-                System.getProperty("java.home") + "/bin/java",
-                "-cp",
-                System.getProperty("java.class.path"),
-                Main.class.getName()));
+    List<String> command = new ArrayList<>(JAVA);
     command.addAll(List.of(line.split(" ")));
     ProcessBuilder builder = new ProcessBuilder(command);
     builder.environment().putAll(environment);
@@ -57,7 +65,9 @@ record Cli(int status, String out, String err) {
 
   /** The seeds of a library for which none are named. */
   static List<SeedInfo> librarySeeds(String target) {
-    return Dxter.forTarget(target).seeds().stream().filter(seed -> !PROGRAMS.contains(seed.name())).toList();
+    return Dxter.forTarget(target).seeds().stream()
+        .filter(seed -> !PROGRAMS.contains(seed.name()))
+        .toList();
   }
 
   static Path write(Path folder, String name, String text) {

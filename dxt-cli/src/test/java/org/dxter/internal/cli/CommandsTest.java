@@ -60,7 +60,7 @@ class CommandsTest {
     assertThat(
             new ObjectMapper()
                 .readTree(json.apply("check chol-var1"))
-                .at("/elemental/0/subject")
+                .at("/elemental/verdicts/0/subject")
                 .asText())
         .startsWith("chol-var1");
     assertThat(new ObjectMapper().readTree(json.apply("list")).findValuesAsText("name"))
@@ -115,6 +115,11 @@ class CommandsTest {
           gen chol-l --target=blis --budget 10        | raise --budget
           gen chol-l --target=blis --without block-un* | seeds/chol.dxt:6: no rule can finish chol-l: nothing refines chol(
           gen chol-l --target=blis --without PackRows | no rule can finish chol-l
+          explain chol-l --target=blis --why nothing  | no rule is named 'nothing'
+          bench chol-l --target=blis --keep           | --keep needs --top and --machine
+          bench chol-l --target=blis --top 0          | must be from 1
+          gen chol-l --target=blis --machine lost     | lost: no such file
+          tune --target=blis -o lost/machine.json     | its folder does not exist
           check nothing                               | no rule is named 'nothing'
           list things                                 | choose from seeds, rules
           frobnicate                                  | dxter --help
@@ -132,10 +137,14 @@ class CommandsTest {
           C := C + * B      | :2: syntax error at column 12: unexpected '*'
           C := C + B * A    | :2: shapes do not conform
           C := C + A * D    | :2: unbound name D; the names here are A, B, C
-          C := A * B * A    | :2: no operation has the form
-          T := A * B        | :2: unbound name T, which this statement updates in place; make it an operand
-          C := chol(C)      | :2: chol needs A: hermitian[n, n], but gets matrix
-          C := A            | :2: C is matrix[m, n]
+          C := A * B * A    | :2: shapes do not conform: a factor with n columns meets one with m rows
+          C := A * B / 2    | :2: a formula cannot hold A * B / 2
+          T := T + A * B    | :2: unbound name T
+          t := A * B        | :2: rename t: scalars start in lower case
+          C := chol(C)      | :2: shapes do not conform: chol(C) needs a square matrix
+          C := inv(A * B * C') * C | :2: inv(A * B * C') needs a matrix that is seen to be Hermitian or triangular
+          S: hermitian[q, q] := A * A' | :1: no operand has the size q
+          C := A            | :2: shapes do not conform: a matrix[m, n] meets a matrix[m, k]
           D := A            | :1: f changes none of its operands
           """)
   void badSeed(String statement, String message) {

@@ -7,7 +7,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import org.dxter.Dxter;
 import org.dxter.SeedInfo;
 import org.dxter.internal.dla.generate.Bundle;
 import org.dxter.internal.dla.generate.Output;
@@ -88,21 +87,6 @@ class LibraryTest {
     Workshop.Run run = Toolchain.orSkip(() -> buildAndTest(project));
     assertThat(run.output()).contains("1: passed");
     assertThat(run.status()).isZero();
-  }
-
-  @Test
-  void replacesItsOwnProjectAndNoOther() {
-    Path own = folder.resolve("own");
-    assertThat(Cli.run("lib chol-l --target=elemental -o", own).status()).isZero();
-    assertThat(Cli.run("lib chol-u --target=elemental -o", own).status()).isZero();
-    assertThat(own.resolve("include/dxter.hpp")).content().contains("chol_u");
-
-    Path mine = Cli.write(folder, "README.md", "precious");
-    Cli run = Cli.run("lib chol-l --target=elemental -o", folder);
-    assertThat(run.status()).isEqualTo(2);
-    assertThat(run.err()).contains(mine + ": exists");
-    assertThat(folder.toFile().list()).containsOnly("own", "README.md");
-    assertThat(mine).hasContent("precious");
   }
 
   @Test

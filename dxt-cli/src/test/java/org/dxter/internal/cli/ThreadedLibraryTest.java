@@ -1,7 +1,5 @@
 package org.dxter.internal.cli;
 
-import org.dxter.Race;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Lists;
@@ -12,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.dxter.Dxter;
+import org.dxter.Race;
 import org.dxter.SeedInfo;
 import org.dxter.internal.dla.generate.Bundle;
 import org.dxter.internal.dla.generate.Output;
@@ -206,7 +205,9 @@ class ThreadedLibraryTest {
         """);
     String all = shell("grep Cpus_allowed_list /proc/self/status");
     String threads =
-        shell("cc spread.c -Lbuild -ldxtblas -o spread; OMP_PROC_BIND=true LD_LIBRARY_PATH=build ./spread");
+        shell(
+            "cc spread.c -Lbuild -ldxtblas -o spread; OMP_PROC_BIND=true LD_LIBRARY_PATH=build"
+                + " ./spread");
     assertThat(threads.lines()).hasSize(3).endsWith(all.strip());
   }
 

@@ -14,6 +14,7 @@ final class Toolchain {
 
   static final Workshop.Tool CMAKE = new Workshop.Tool("CMAKE", "cmake", "cmake");
   static final Workshop.Tool SHELL = new Workshop.Tool("BASH", "bash", "bash");
+  static final Workshop.Tool CHROMIUM = new Workshop.Tool("CHROMIUM", "chromium", "chromium");
   static final Workshop.Tool MPICXX = new Workshop.Tool("MPICXX", "mpicxx", "libopenmpi-dev");
   static final Workshop.Tool MPIRUN = new Workshop.Tool("MPIRUN", "mpirun", "openmpi-bin");
   static final Map<String, String> LAUNCH =

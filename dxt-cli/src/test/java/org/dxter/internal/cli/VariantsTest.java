@@ -74,12 +74,13 @@ class VariantsTest {
     assertThat(all.parallelStream().map(Implementation::verify)).allMatch(Verdict::passed);
     all.addAll(dxter.generateAll());
     all.add(dxter.generate(Cli.CHECKOUT + "/dxt-cli/src/test/resources/mixed.dxt"));
+    all.add(dxter.generate(Programs.STRUCTURES));
     assertThat(all.stream().flatMap(each -> each.derivation().stream()).map(Step::rule))
         .containsAll(dxter.rules().stream().map(RuleInfo::name).toList());
   }
 
   @ParameterizedTest
-  @CsvSource({"elemental, 71", "blis, 92"})
+  @CsvSource({"elemental, 77", "blis, 98"})
   void everySeedVerifiesInTheJvm(String target, int seeds) {
     Cli run = Cli.run("verify * --target=" + target);
     assertThat(run.out().lines()).hasSize(seeds).allMatch(line -> line.startsWith("ok"));

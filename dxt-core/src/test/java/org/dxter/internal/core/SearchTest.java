@@ -27,7 +27,8 @@ class SearchTest {
   private static final String SORT = "operation f(L: list[n]) { L := sort(L) }\n";
   private static final String SHUFFLE_THEN_SORT =
       "operation f(L: list[n]) { L := shuffle(L) L := sort(L) }";
-  private static final Search.Limits ALL = new Search.Limits(Integer.MAX_VALUE, true, 1_000_000);
+  private static final Search.Limits ALL =
+      new Search.Limits(Integer.MAX_VALUE, true, 1_000_000, () -> false);
 
   @Test
   void costPicksTheRefinement() {
@@ -51,7 +52,8 @@ class SearchTest {
   @Test
   void locallyBestPruningCanMissWhatOnlyAnOptimizationMakesBest() {
     // At 58, insertion sort wins alone, but by less than the shuffle that merge sort can drop.
-    Solution greedy = search(SHUFFLE_THEN_SORT, 58, new Search.Limits(1, false, 1_000_000));
+    Solution greedy =
+        search(SHUFFLE_THEN_SORT, 58, new Search.Limits(1, false, 1_000_000, () -> false));
     Solution full = search(SHUFFLE_THEN_SORT, 58, ALL);
     assertThat(rules(greedy)).contains("insertion-sort");
     assertThat(rules(full)).contains("drop-shuffle");

@@ -1,6 +1,5 @@
 package org.dxter.internal.core;
 
-
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.List;

@@ -1,14 +1,10 @@
 package org.dxter.internal.elemental;
 
-import com.google.common.collect.Maps;
-import org.dxter.internal.core.rules.KnowledgeBase;
-import org.dxter.internal.dla.generate.Tuning;
-import org.dxter.internal.dla.store.Profile;
-
 import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.LinkedListMultimap;
 import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Maps;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -20,6 +16,7 @@ import java.util.stream.Stream;
 import org.dxter.Verdict;
 import org.dxter.internal.core.graph.Graph;
 import org.dxter.internal.core.rules.Domain;
+import org.dxter.internal.core.rules.KnowledgeBase;
 import org.dxter.internal.core.rules.Planner;
 import org.dxter.internal.core.rules.Program;
 import org.dxter.internal.core.syntax.Refusal;
@@ -31,9 +28,11 @@ import org.dxter.internal.dla.generate.Routine;
 import org.dxter.internal.dla.generate.Settings;
 import org.dxter.internal.dla.generate.Subject;
 import org.dxter.internal.dla.generate.Target;
+import org.dxter.internal.dla.generate.Tuning;
 import org.dxter.internal.dla.generate.Workshop;
 import org.dxter.internal.dla.matrix.Matrices;
 import org.dxter.internal.dla.numeric.Simulator;
+import org.dxter.internal.dla.store.Profile;
 
 /** The distributed target: C++ in Elemental's API, on MPI. */
 public final class Elemental implements Target {
@@ -128,7 +127,8 @@ public final class Elemental implements Target {
     Harness.prepareProbes(workshop);
     compile(Optional.empty(), workshop, "tune.cpp -O3 -DNDEBUG");
     Workshop.Run run = launch(workshop, ranks, List.of("" + knowledge.parameter("r")), Map.of());
-    return Tuning.fit(name(), Harness.finished(run), Maps.toMap(List.of("r", "c"), knowledge::parameter));
+    return Tuning.fit(
+        name(), Harness.finished(run), Maps.toMap(List.of("r", "c"), knowledge::parameter));
   }
 
   @Override
@@ -180,7 +180,8 @@ public final class Elemental implements Target {
     List<Subject> subjects = build(generated, installation, workshop, "verify.cpp " + flags);
     ListMultimap<String, Verdict> verdicts = LinkedListMultimap.create();
     for (int[] grid : GRIDS) {
-      Workshop.Run run = launch(workshop, (long) grid[0] * grid[1], List.of("" + grid[0]), Map.of());
+      Workshop.Run run =
+          launch(workshop, (long) grid[0] * grid[1], List.of("" + grid[0]), Map.of());
       verdicts.putAll(Harness.verdicts(subjects, "grid " + grid[0] + "x" + grid[1], run));
     }
     return verdicts;
@@ -200,16 +201,23 @@ public final class Elemental implements Target {
     if (library.isPresent()) {
       throw new Refusal("target elemental's library is all headers, so there is none to race");
     }
-    return each -> race(generated.stream().filter(other -> other.seed().name().equals(each.seed().name())).toList(), peers, workshop);
-  }
-
-  private String race(List<Generated> candidates, List<String> peers, Workshop workshop) {
-    Generated first = candidates.get(0);
-    long ranks = ranks(first.knowledge());
-    build(candidates, Optional.empty(), workshop, "bench.cpp -O3 -DNDEBUG");
-    // Candidates are compared on the grid for which they were ranked.
-    Map<String, String> grid = candidates.size() > 1 ? Map.of("DXT_GRID_HEIGHT", "" + first.parameter("r")) : Map.of();
-    return Harness.finished(launch(workshop, ranks, Harness.benchArguments(first, RACE_FLOPS, peers), grid));
+    long ranks = ranks(generated.get(0).knowledge());
+    build(
+        generated,
+        Optional.empty(),
+        workshop,
+        "bench.cpp -O3 -DNDEBUG " + Harness.type(generated.get(0)));
+    return each -> {
+      // Candidates are compared on the grid for which they were ranked.
+      boolean rivals =
+          generated.stream().filter(other -> other.seed().name().equals(each.seed().name())).count()
+              > 1;
+      Map<String, String> grid =
+          rivals ? Map.of("DXT_GRID_HEIGHT", "" + each.parameter("r")) : Map.of();
+      return Harness.finished(
+          launch(
+              workshop, ranks, Harness.benchArguments(generated, each, RACE_FLOPS, peers), grid));
+    };
   }
 
   /** The ranks of a timed run. */
@@ -249,14 +257,23 @@ public final class Elemental implements Target {
     workshop.write(installation.isEmpty() ? runtime() : Map.of());
     workshop.write(
         Bundle.files(
-            "elemental/drivers", "verify.cpp", "bench.cpp", "tune.cpp", "operands.hpp", "scalapack.hpp"));
+            "elemental/drivers",
+            "verify.cpp",
+            "bench.cpp",
+            "tune.cpp",
+            "operands.hpp",
+            "scalapack.hpp"));
     workshop.compile(
         MPICXX, driver + " -std=c++17 -o driver " + installation.orElse("") + " -lopenblas -ldl");
   }
 
-  private static Workshop.Run launch(Workshop workshop, long ranks, List<String> arguments, Map<String, String> variables) {
+  private static Workshop.Run launch(
+      Workshop workshop, long ranks, List<String> arguments, Map<String, String> variables) {
     List<String> command = new ArrayList<>(List.of("-n", "" + ranks, "./driver"));
     command.addAll(arguments);
-    return workshop.run(MPIRUN, command, ImmutableMap.<String, String>builder().putAll(LAUNCH).putAll(variables).buildOrThrow());
+    return workshop.run(
+        MPIRUN,
+        command,
+        ImmutableMap.<String, String>builder().putAll(LAUNCH).putAll(variables).buildOrThrow());
   }
 }

@@ -1,12 +1,10 @@
 package org.dxter.internal.elemental;
 
-import com.google.common.collect.Lists;
-import org.dxter.internal.core.graph.Size;
-
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Lists;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -20,6 +18,7 @@ import org.dxter.internal.core.graph.Block;
 import org.dxter.internal.core.graph.Call;
 import org.dxter.internal.core.graph.Graph;
 import org.dxter.internal.core.graph.Node;
+import org.dxter.internal.core.graph.Size;
 import org.dxter.internal.core.graph.Type;
 import org.dxter.internal.core.syntax.Expr;
 import org.dxter.internal.core.syntax.Refusal;
@@ -66,7 +65,8 @@ final class ElementalPrinter extends Printer {
     List<String> clashes =
         declareSizes((name, value) -> sizes.line("const Int " + name + " = " + value + ";"));
     List<String> matrices = matrices();
-    Stream.concat(matrices.stream().skip(1), diagonals().stream()).forEach(matrix -> clashes.add(matrix + ".Grid() != g"));
+    Stream.concat(matrices.stream().skip(1), diagonals().stream())
+        .forEach(matrix -> clashes.add(matrix + ".Grid() != g"));
     diagonals().forEach(name -> clashes.add(name + ".Width() != 1"));
     if (!clashes.isEmpty()) {
       sizes.open("if (" + wrap(clashes, " ||", 6) + ")");
@@ -76,7 +76,9 @@ final class ElementalPrinter extends Printer {
     for (Node.Parameter temporary : program.temporaries().values()) {
       List<Size> extents = temporary.type().sizes();
       temporaries.line("DistMatrix<T> %s(g);".formatted(top.variable(temporary)));
-      body.line("Zeros(%s, %s, %s);".formatted(top.variable(temporary), size(extents.get(0)), size(extents.get(1))));
+      body.line(
+          "Zeros(%s, %s, %s);"
+              .formatted(top.variable(temporary), size(extents.get(0)), size(extents.get(1))));
     }
     print(top);
     signature().stream()
@@ -126,9 +128,16 @@ final class ElementalPrinter extends Printer {
   private List<String> occasion(Generated kept) {
     List<Integer> grid = Headers.sides(kept.workers());
     String g = matrices().get(0) + ".Grid()";
-    List<String> tests = new ArrayList<>(List.of(g + ".Height() == " + grid.get(0), g + ".Width() == " + grid.get(1)));
+    List<String> tests =
+        new ArrayList<>(
+            List.of(g + ".Height() == " + grid.get(0), g + ".Width() == " + grid.get(1)));
     tests.add((kept.settings().isComplex() ? "!" : "") + "std::is_same<T, Base<T>>::value");
-    kept.sizes().forEach((name, n) -> tests.add("std::abs(std::log2(%s / %s.0)) <= 0.5".formatted(size(new Size.Symbol(name)), n)));
+    kept.sizes()
+        .forEach(
+            (name, n) ->
+                tests.add(
+                    "std::abs(std::log2(%s / %s.0)) <= 0.5"
+                        .formatted(size(new Size.Symbol(name)), n)));
     return tests;
   }
 
@@ -171,9 +180,13 @@ final class ElementalPrinter extends Printer {
     return parameters;
   }
 
-  /** The main block size is the caller's to set, unless it was measured; any other is as the knowledge base declares it. */
+  /**
+   * The main block size is the caller's to set, unless it was measured; any other is as the
+   * knowledge base declares it.
+   */
   private String blockSize(Block block) {
-    String main = generated.choice().map(choice -> "Int(" + choice.block() + ")").orElse("Blocksize()");
+    String main =
+        generated.choice().map(choice -> "Int(" + choice.block() + ")").orElse("Blocksize()");
     String own = block.name().equals(Elemental.BLOCK) ? main : "Int(" + (long) block.value() + ")";
     return block.within().map(outer -> "Min(" + own + ", " + blockName(outer) + ")").orElse(own);
   }

@@ -1,12 +1,10 @@
 package org.dxter.internal.elemental;
 
-import java.util.regex.Pattern;
-import org.dxter.internal.core.syntax.Refusal;
-
 import com.google.common.base.Ascii;
-import com.google.common.collect.Lists;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import org.dxter.internal.core.syntax.Refusal;
 import org.dxter.internal.dla.generate.Generated;
 import org.dxter.internal.dla.generate.Routine;
 import org.dxter.internal.dla.print.Listing;
@@ -30,7 +28,12 @@ final class Headers {
 
   /** The height and width in such words. */
   static List<Integer> sides(String grid) {
-    List<Integer> sides = Pattern.compile("\\d{1,9}").matcher(grid).results().map(side -> Integer.parseInt(side.group())).toList();
+    List<Integer> sides =
+        Pattern.compile("\\d{1,9}")
+            .matcher(grid)
+            .results()
+            .map(side -> Integer.parseInt(side.group()))
+            .toList();
     if (sides.size() != 2) {
       throw new Refusal("the profile has a choice for '" + grid + "', which is no grid");
     }
@@ -38,7 +41,11 @@ final class Headers {
   }
 
   private static String block(Generated generated) {
-    return ", with nb = " + generated.choice().map(choice -> (long) choice.block()).orElse(generated.parameter(Elemental.BLOCK));
+    return ", with nb = "
+        + generated
+            .choice()
+            .map(choice -> (long) choice.block())
+            .orElse(generated.parameter(Elemental.BLOCK));
   }
 
   /** The printer for each winner of a routine, whose function is in namespace {@code shapes}. */

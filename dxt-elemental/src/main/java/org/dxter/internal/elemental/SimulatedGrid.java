@@ -1,6 +1,5 @@
 package org.dxter.internal.elemental;
 
-
 import com.google.common.collect.Lists;
 import com.google.common.collect.Streams;
 import java.util.HashMap;
@@ -97,8 +96,11 @@ final class SimulatedGrid implements Simulator<Spread> {
             ? List.of(blank(call, inputs, family -> alignment(call, family, frame)))
             : Simulator.overwritten(call, inputs);
     Spread target = targets.get(0);
-    // A step on several blocks at once, or with a diagonal, is a parallel routine, which communicates as it needs.
-    if (call.isInterface() || targets.size() > 1 || call.operandTypes().stream().anyMatch(type -> type.is("diagonal"))) {
+    // A step on several blocks at once, or with a diagonal, is a parallel routine, which
+    // communicates as it needs.
+    if (call.isInterface()
+        || targets.size() > 1
+        || call.operandTypes().stream().anyMatch(type -> type.is("diagonal"))) {
       List<Dense> wholes = targets.stream().map(Spread::whole).toList();
       new Meaning(call, inputs.stream().map(Spread::whole).toList(), givenUnit).into(wholes);
       Streams.forEachPair(targets.stream(), wholes.stream(), Spread::fill);

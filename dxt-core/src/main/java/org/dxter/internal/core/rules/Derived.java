@@ -1,10 +1,9 @@
 package org.dxter.internal.core.rules;
 
-import java.util.Optional;
-
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
 import java.util.List;
+import java.util.Optional;
 import org.dxter.internal.core.graph.Graph;
 import org.dxter.internal.core.graph.Loop;
 
@@ -36,6 +35,7 @@ public record Derived(Graph graph, List<Step> steps, Optional<Derived> previous)
   }
 
   public Derived then(Derived next) {
-    return new Derived(next.graph, ImmutableList.copyOf(Iterables.concat(steps, next.steps)), Optional.of(this));
+    return new Derived(
+        next.graph, ImmutableList.copyOf(Iterables.concat(steps, next.steps)), Optional.of(this));
   }
 }

@@ -19,7 +19,8 @@ import org.dxter.internal.core.syntax.Declaration;
 public record Phase(
     String name,
     ListMultimap<String, Rule> rules,
-    boolean fuses, Set<String> fusedOnly,
+    boolean fuses,
+    Set<String> fusedOnly,
     List<String> planners,
     Set<String> culls) {
 

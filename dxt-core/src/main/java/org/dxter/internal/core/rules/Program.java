@@ -1,9 +1,8 @@
 package org.dxter.internal.core.rules;
 
+import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
-
-import com.google.common.collect.ImmutableMap;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -26,7 +25,10 @@ import org.dxter.internal.core.syntax.Statement;
  * @param temporaries further parameters, whose values before and after are of no account
  */
 public record Program(
-    Declaration.Seed seed, ImmutableMap<String, Node.Parameter> operands, ImmutableMap<String, Node.Parameter> temporaries, Graph graph) {
+    Declaration.Seed seed,
+    ImmutableMap<String, Node.Parameter> operands,
+    ImmutableMap<String, Node.Parameter> temporaries,
+    Graph graph) {
 
   static Program of(Declaration.Seed seed, Typing typing) {
     for (Statement statement : seed.body()) {
@@ -56,7 +58,8 @@ public record Program(
   }
 
   /** A seed's operands, and then its temporaries. */
-  public static ImmutableMap<String, Node.Parameter> variables(Declaration.Seed seed, Typing typing) {
+  public static ImmutableMap<String, Node.Parameter> variables(
+      Declaration.Seed seed, Typing typing) {
     Map<String, Object> sizes = new HashMap<>();
     for (Operand operand : seed.operands()) {
       operand.type().sizes().forEach(name -> sizes.put(name, new Size.Symbol(name)));
@@ -73,7 +76,10 @@ public record Program(
 
   /** The operands, and then the temporaries. */
   public ImmutableMap<String, Node.Parameter> variables() {
-    return ImmutableMap.<String, Node.Parameter>builder().putAll(operands).putAll(temporaries).buildOrThrow();
+    return ImmutableMap.<String, Node.Parameter>builder()
+        .putAll(operands)
+        .putAll(temporaries)
+        .buildOrThrow();
   }
 
   public String name() {

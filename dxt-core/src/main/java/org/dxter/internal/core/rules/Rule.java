@@ -1,7 +1,5 @@
 package org.dxter.internal.core.rules;
 
-import java.util.stream.Stream;
-
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Joiner;
@@ -16,6 +14,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.dxter.internal.core.graph.Block;
 import org.dxter.internal.core.graph.Call;
 import org.dxter.internal.core.graph.Graph;
@@ -166,14 +165,20 @@ public final class Rule {
     return unmet(placement.condition(), typing.scope(root))
         .or(() -> unmet(text.condition(), scope(match, Node::type)))
         .map(test -> new Objection(1, "the condition '" + test + "' does not hold"))
-        .or(() -> unmet(text.heuristic(), scope(match, node -> node)).map(test -> new Objection(3, "the heuristic '" + test + "' is against it")))
+        .or(
+            () ->
+                unmet(text.heuristic(), scope(match, node -> node))
+                    .map(test -> new Objection(3, "the heuristic '" + test + "' is against it")))
         .or(() -> refusal(match));
   }
 
   /** The first part of a conjunction that fails. */
   private Optional<Expr> unmet(Optional<Expr> condition, Map<String, Object> scope) {
-    if (condition.isPresent() && condition.get() instanceof Expr.Apply both && both.function().equals("and")) {
-      return unmet(Optional.of(both.argument(0)), scope).or(() -> unmet(Optional.of(both.argument(1)), scope));
+    if (condition.isPresent()
+        && condition.get() instanceof Expr.Apply both
+        && both.function().equals("and")) {
+      return unmet(Optional.of(both.argument(0)), scope)
+          .or(() -> unmet(Optional.of(both.argument(1)), scope));
     }
     return condition.filter(test -> !holds(condition, scope));
   }
@@ -182,9 +187,12 @@ public final class Rule {
     try {
       return insist(match).isPresent()
           ? Optional.empty()
-          : Optional.of(new Objection(4, loopsMade(match, build(match)).stream().allMatch(this::legal)
-              ? "the operands are already within its block size"
-              : "the iterations of its loop depend on each other"));
+          : Optional.of(
+              new Objection(
+                  4,
+                  loopsMade(match, build(match)).stream().allMatch(this::legal)
+                      ? "the operands are already within its block size"
+                      : "the iterations of its loop depend on each other"));
     } catch (Typing.Unstored otherTriangle) {
       return Optional.of(new Objection(2, "it uses a triangle that is not stored"));
     }

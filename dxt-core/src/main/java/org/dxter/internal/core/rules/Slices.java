@@ -1,9 +1,13 @@
 package org.dxter.internal.core.rules;
 
+import static java.util.stream.Collectors.joining;
+
 import com.google.common.base.Suppliers;
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Lists;
+import com.google.common.hash.Hashing;
+import java.lang.reflect.RecordComponent;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -14,9 +18,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import org.dxter.internal.core.graph.Call;
 import org.dxter.internal.core.graph.Graph;
@@ -24,12 +30,6 @@ import org.dxter.internal.core.syntax.Declaration;
 import org.dxter.internal.core.syntax.Expr;
 import org.dxter.internal.core.syntax.Operation;
 import org.dxter.internal.core.syntax.Place;
-import static java.util.stream.Collectors.joining;
-
-import com.google.common.hash.Hashing;
-import java.lang.reflect.RecordComponent;
-import java.util.SortedSet;
-import java.util.regex.MatchResult;
 
 /**
  * The part of a knowledge base that the search for a graph can reach: the rules for its operations,
@@ -49,7 +49,11 @@ public final class Slices {
       // An optimization changes the bounds on every operation of its left side.
       boolean optimizes = rule.genre() == Declaration.Genre.OPTIMIZATION;
       rules.put(rule.pattern().function(), rule);
-      rule.pattern().functions().skip(1).filter(name -> optimizes && !knowledge.vocabulary().isView(name)).forEach(name -> rules.put(name, rule));
+      rule.pattern()
+          .functions()
+          .skip(1)
+          .filter(name -> optimizes && !knowledge.vocabulary().isView(name))
+          .forEach(name -> rules.put(name, rule));
     }
   }
 
@@ -58,7 +62,10 @@ public final class Slices {
     Deque<String> open = new ArrayDeque<>();
     graph.nodes(Call.class).forEach(call -> open.add(call.operation().name()));
     if (knowledge.phases().stream().anyMatch(phase -> !phase.planners().isEmpty())) {
-      knowledge.vocabulary().operations(Operation.Role.CONVERSION).forEach(each -> open.add(each.name()));
+      knowledge
+          .vocabulary()
+          .operations(Operation.Role.CONVERSION)
+          .forEach(each -> open.add(each.name()));
     }
     SortedSet<String> met = new TreeSet<>();
     while (!open.isEmpty()) {
@@ -82,7 +89,10 @@ public final class Slices {
     List<Object> parts = new ArrayList<>(knowledge.vocabulary().operations(name));
     for (Rule rule : rules.get(name)) {
       parts.add(rule.definition());
-      parts.add(Lists.transform(knowledge.phases(), phase -> phase.rules().containsEntry(rule.pattern().function(), rule)));
+      parts.add(
+          Lists.transform(
+              knowledge.phases(),
+              phase -> phase.rules().containsEntry(rule.pattern().function(), rule)));
     }
     return withDefinitions(parts);
   }
@@ -91,12 +101,21 @@ public final class Slices {
   private String common() {
     List<Object> parts = new ArrayList<>();
     for (Declaration each : knowledge.vocabulary().declarations()) {
-      if (each instanceof Declaration.Kind || each instanceof Declaration.Trait || each instanceof Declaration.BlockSize || each instanceof Declaration.Layers) {
+      if (each instanceof Declaration.Kind
+          || each instanceof Declaration.Trait
+          || each instanceof Declaration.BlockSize
+          || each instanceof Declaration.Layers) {
         parts.add(each);
       }
     }
     for (Phase phase : knowledge.phases()) {
-      parts.add(List.of(phase.fuses(), phase.optimizes(), phase.planners(), new TreeSet<>(phase.fusedOnly()), new TreeSet<>(phase.culls())));
+      parts.add(
+          List.of(
+              phase.fuses(),
+              phase.optimizes(),
+              phase.planners(),
+              new TreeSet<>(phase.fusedOnly()),
+              new TreeSet<>(phase.culls())));
     }
     return withDefinitions(parts);
   }
@@ -105,7 +124,8 @@ public final class Slices {
     StringBuilder text = new StringBuilder(spell(declarations));
     Set<String> seen = new HashSet<>();
     for (int done = 0; done < text.length(); ) {
-      List<String> words = WORD.matcher(text.substring(done)).results().map(MatchResult::group).toList();
+      List<String> words =
+          WORD.matcher(text.substring(done)).results().map(MatchResult::group).toList();
       done = text.length();
       words.stream()
           .filter(seen::add)

@@ -1,7 +1,5 @@
 package org.dxter.internal.core.rules;
 
-import org.dxter.internal.core.syntax.Place;
-
 import com.google.common.collect.Lists;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -20,6 +18,7 @@ import org.dxter.internal.core.syntax.Declaration;
 import org.dxter.internal.core.syntax.Expr;
 import org.dxter.internal.core.syntax.Operand;
 import org.dxter.internal.core.syntax.Operation;
+import org.dxter.internal.core.syntax.Place;
 import org.dxter.internal.core.syntax.Refusal;
 
 /** Checks operands against an operation's signature, and so builds well-typed nodes. */
@@ -98,7 +97,8 @@ public final class Typing {
     parameters.forEach(
         (name, value) ->
             declarations.add(
-                new Declaration.Definition(name, List.of(), new Expr.Num(value), new Place("", 0))));
+                new Declaration.Definition(
+                    name, List.of(), new Expr.Num(value), new Place("", 0))));
     return new Typing(new Vocabulary(declarations), domain);
   }
 

@@ -60,7 +60,10 @@ record Assembly(Graph start, Derived candidate, Costs costs, Function<Loop, Outc
     Optional<String> flaw = Schedule.conflict(whole).or(() -> domain.objection(whole));
     return flaw.isPresent()
         ? failure(flaw.get())
-        : new Outcome(Optional.of(new Solution(whole, cost, derivation(solved))), Optional.of(candidate), Optional.empty());
+        : new Outcome(
+            Optional.of(new Solution(whole, cost, derivation(solved))),
+            Optional.of(candidate),
+            Optional.empty());
   }
 
   private static Outcome failure(String why) {

@@ -1,15 +1,14 @@
 package org.dxter.internal.core.search;
 
-import java.util.Set;
-import java.util.stream.Collectors;
-
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.ConcurrentHashMultiset;
 import com.google.common.collect.Multiset;
 import com.google.common.collect.Multisets;
+import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Collectors;
 import org.dxter.internal.core.rules.Rule;
 import org.dxter.internal.core.syntax.Refusal;
 

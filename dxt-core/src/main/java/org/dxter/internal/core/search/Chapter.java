@@ -37,6 +37,8 @@ public record Chapter(Graph start, Costs costs, Derived derived, Map<Loop, Chapt
   public Stream<Chapter> within(int depth) {
     return Stream.concat(
         Stream.of(this),
-        depth == 0 ? Stream.of() : bodies.values().stream().flatMap(body -> body.within(depth - 1)));
+        depth == 0
+            ? Stream.of()
+            : bodies.values().stream().flatMap(body -> body.within(depth - 1)));
   }
 }

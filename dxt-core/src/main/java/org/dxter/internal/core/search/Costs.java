@@ -10,7 +10,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import org.dxter.internal.core.graph.Call;
 import org.dxter.internal.core.graph.Graph;
 import org.dxter.internal.core.graph.Loop;
@@ -118,7 +117,9 @@ public final class Costs {
       Nest nest, Function<Declaration.Mode, Expr> clause, Sample sample) {
     double extent = nest.range().map(range -> sample.of(range.extent())).orElse(1.0);
     return nest.mode()
-        .map(mode -> value(mode, clause.apply(mode), Map.of("extent", new Formula.Constant(extent))));
+        .map(
+            mode ->
+                value(mode, clause.apply(mode), Map.of("extent", new Formula.Constant(extent))));
   }
 
   private double value(Declaration.Mode mode, Expr clause, Map<String, Object> known) {

@@ -103,7 +103,8 @@ final class Exploration {
     bodies.values().removeIf(outcome -> outcome.best().isEmpty());
     Map<Problem, Double> limits = new LinkedHashMap<>();
     for (State state : wave) {
-      double left = search.limits.plain() ? Double.POSITIVE_INFINITY : best.cost() * (1 + State.TIE);
+      double left =
+          search.limits.plain() ? Double.POSITIVE_INFINITY : best.cost() * (1 + State.TIE);
       List<Problem> unsolved = new ArrayList<>();
       for (Loop loop : state.graph().nodes(Loop.class)) {
         Outcome known = bodies.get(problem.inside(loop));
@@ -182,7 +183,8 @@ final class Exploration {
       }
     }
     if (!constraint.mayLeave(phase, state.derived())
-        || state.graph().nodes(Loop.class).stream().anyMatch(loop -> phase.fusedOnly().contains(loop.header().rule()))) {
+        || state.graph().nodes(Loop.class).stream()
+            .anyMatch(loop -> phase.fusedOnly().contains(loop.header().rule()))) {
       return;
     }
     String choices = state.choices() + (char) made;
@@ -203,7 +205,8 @@ final class Exploration {
   /** The optimizations of a call, and its locally best refinements. */
   private List<Rule.Match> alternatives(Phase phase, Call call) {
     List<Rule.Match> matches = phase.matches(call);
-    matches.removeIf(match -> !match.rule().isWorthTrying(match) || !constraint.allows().test(match));
+    matches.removeIf(
+        match -> !match.rule().isWorthTrying(match) || !constraint.allows().test(match));
     List<Rule.Match> refinements = new ArrayList<>(matches);
     refinements.removeIf(match -> match.rule().genre() != Declaration.Genre.REFINEMENT);
     int kept = search.limits.locallyBest();

@@ -1,5 +1,7 @@
 package org.dxter.internal.core.search;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
@@ -27,7 +29,6 @@ import org.dxter.internal.core.rules.Phase;
 import org.dxter.internal.core.rules.Program;
 import org.dxter.internal.core.rules.Rule;
 import org.dxter.internal.core.syntax.Declaration;
-import static java.util.Objects.requireNonNull;
 
 /** A finished search, kept open for questions about the implementations that lost. */
 public final class Inquiry {
@@ -40,7 +41,8 @@ public final class Inquiry {
   public record Rival(
       Chapter chapter, Optional<Call> site, String decision, Optional<Solution> solution) {}
 
-  private record Question(Chapter chapter, Optional<Call> site, String decision, Constraint constraint) {}
+  private record Question(
+      Chapter chapter, Optional<Call> site, String decision, Constraint constraint) {}
 
   private final Search search;
   private final Sections sections;
@@ -52,7 +54,12 @@ public final class Inquiry {
    *
    * @throws Refusal as {@link Search#run} does
    */
-  public Inquiry(KnowledgeBase knowledge, Program seed, Costs costs, Search.Limits limits, Search.Progress progress) {
+  public Inquiry(
+      KnowledgeBase knowledge,
+      Program seed,
+      Costs costs,
+      Search.Limits limits,
+      Search.Progress progress) {
     search = new Search(knowledge, limits, progress);
     sections = Sections.of(search, seed, costs);
     result = search.result(sections);
@@ -63,9 +70,13 @@ public final class Inquiry {
 
   private Chapter chapter(Problem problem) {
     Derived derived = search.solve(problem, List.of()).candidate().orElseThrow();
-    List<Loop> loops = Lists.newArrayList(Iterables.filter(Schedule.of(derived.graph()), Loop.class));
+    List<Loop> loops =
+        Lists.newArrayList(Iterables.filter(Schedule.of(derived.graph()), Loop.class));
     return new Chapter(
-        problem.graph(), problem.costs(), derived, Maps.toMap(loops, loop -> chapter(problem.inside(loop))));
+        problem.graph(),
+        problem.costs(),
+        derived,
+        Maps.toMap(loops, loop -> chapter(problem.inside(loop))));
   }
 
   public Search.Result result() {
@@ -95,9 +106,14 @@ public final class Inquiry {
         Optional<Rule.Match> taken = step.match().filter(Inquiry::refines);
         for (Rule.Match other : taken.map(match -> phase.matches(match.root())).orElse(List.of())) {
           Rule rule = other.rule();
-          if (refines(other) && rule != taken.orElseThrow().rule() && rules.test(rule.name()) && rule.objection(other.root()).isEmpty()) {
+          if (refines(other)
+              && rule != taken.orElseThrow().rule()
+              && rules.test(rule.name())
+              && rule.objection(other.root()).isEmpty()) {
             String decision = (rule.name() + " " + rule.detail()).strip() + " instead of " + step;
-            questions.add(new Question(chapter, Optional.of(other.root()), decision, Constraint.refining(other)));
+            questions.add(
+                new Question(
+                    chapter, Optional.of(other.root()), decision, Constraint.refining(other)));
           }
         }
       }
@@ -106,7 +122,9 @@ public final class Inquiry {
           .flatMap(call -> phase.matches(call).stream())
           .filter(match -> !refines(match))
           .forEach(match -> optional.add(match.rule().name()));
-      if (phase.fuses() && chapter.start().nodes(Call.class).stream().filter(Call::isInterface).count() > 1 && chapters.contains(chapter)) {
+      if (phase.fuses()
+          && chapter.start().nodes(Call.class).stream().filter(Call::isInterface).count() > 1
+          && chapters.contains(chapter)) {
         optional.add(Phase.FUSE);
       }
     }
@@ -128,7 +146,8 @@ public final class Inquiry {
 
   private Rival answer(Question question) {
     List<Problem> path = List.of(question.chapter().problem());
-    Outcome other = new Exploration(search, path, Double.POSITIVE_INFINITY, question.constraint()).run();
+    Outcome other =
+        new Exploration(search, path, Double.POSITIVE_INFINITY, question.constraint()).run();
     return new Rival(
         question.chapter(),
         question.site(),
@@ -167,7 +186,8 @@ public final class Inquiry {
         Parallel.map(
             IntStream.range(0, walks).boxed().toList(),
             number -> {
-              Walk walk = new Walk(search, new Random(Hashing.murmur3_128().hashInt(number).asLong()));
+              Walk walk =
+                  new Walk(search, new Random(Hashing.murmur3_128().hashInt(number).asLong()));
               return join(top -> walk.through(top.problem(), 0));
             },
             Search.Progress.SILENT);

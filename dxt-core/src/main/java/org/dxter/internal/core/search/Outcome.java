@@ -1,8 +1,7 @@
 package org.dxter.internal.core.search;
 
-import org.dxter.internal.core.rules.Derived;
-
 import java.util.Optional;
+import org.dxter.internal.core.rules.Derived;
 
 /**
  * What came of a problem.

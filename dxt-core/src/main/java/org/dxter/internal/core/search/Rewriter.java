@@ -76,7 +76,8 @@ final class Rewriter {
                 replacements.put(result, right.results().get(replacements.size()));
               }
               Derived.Step step =
-                  new Derived.Step(rule.name(), rule.detail(), rule.loopsMade(match, right), Optional.of(match));
+                  new Derived.Step(
+                      rule.name(), rule.detail(), rule.loopsMade(match, right), Optional.of(match));
               return from.then(new Derived(from.graph().replace(replacements), List.of(step)));
             });
   }

@@ -1,7 +1,5 @@
 package org.dxter.internal.core.search;
 
-import java.util.Set;
-
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableList;
@@ -10,9 +8,10 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.BooleanSupplier;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BooleanSupplier;
 import org.dxter.internal.core.graph.Call;
 import org.dxter.internal.core.rules.KnowledgeBase;
 import org.dxter.internal.core.rules.Program;
@@ -37,7 +36,8 @@ public final class Search {
    */
   public record Limits(int locallyBest, boolean plain, long budget, BooleanSupplier cancelled) {
     /** Keeps every refinement that the bounds do not rule out, and so loses nothing. */
-    public static final Limits DEFAULT = new Limits(Integer.MAX_VALUE, false, 5_000_000, () -> false);
+    public static final Limits DEFAULT =
+        new Limits(Integer.MAX_VALUE, false, 5_000_000, () -> false);
 
     /** Keeping all of them asks for the plain search. */
     public Limits keeping(int refinements) {

@@ -1,6 +1,6 @@
 package org.dxter.internal.core.search;
 
-import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
 import com.google.common.collect.Streams;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -45,7 +45,8 @@ record Sections(Search search, Program seed, List<Problem> problems) {
     }
     Function<List<List<Node>>, Problem> problem =
         run -> new Problem(apart(run.stream().flatMap(List::stream).toList()), costs);
-    List<Double> alone = units.stream().map(unit -> whole.cost(problem.apply(List.of(unit)))).toList();
+    List<Double> alone =
+        units.stream().map(unit -> whole.cost(problem.apply(List.of(unit)))).toList();
     Set<Integer> seams = seams(units, alone);
     List<Problem> problems = new ArrayList<>();
     for (int from = 0, to = 1; from < units.size(); from = to++) {
@@ -74,7 +75,9 @@ record Sections(Search search, Program seed, List<Problem> problems) {
     for (int at = 0; at < steps.size(); at++) {
       Call call = (Call) steps.get(at);
       if (at == steps.size() - 1
-          || search.knowledge.phases().stream().limit(1).anyMatch(first -> first.matches(call).size() > 1)) {
+          || search.knowledge.phases().stream()
+              .limit(1)
+              .anyMatch(first -> first.matches(call).size() > 1)) {
         units.add(steps.subList(from, at + 1));
         from = at + 1;
       }
@@ -93,7 +96,7 @@ record Sections(Search search, Program seed, List<Problem> problems) {
   }
 
   private static List<Node> storage(List<Node> unit) {
-    return Iterables.getLast(unit).inputs().stream()
+    return Lists.reverse(unit).get(0).inputs().stream()
         .map(Node::home)
         .filter(home -> !home.type().sizes().isEmpty())
         .toList();
@@ -138,7 +141,11 @@ record Sections(Search search, Program seed, List<Problem> problems) {
       lines.addAll(solution.derivation());
       cost += solution.cost();
     }
-    List<Node> results = seed.graph().results().stream().map(Node::home).map(current::get).toList();
+    List<Node> results =
+        seed.graph().results().stream()
+            .map(Node::home)
+            .map(home -> current.getOrDefault(home, home))
+            .toList();
     return new Solution(new Graph(results), cost, lines);
   }
 }

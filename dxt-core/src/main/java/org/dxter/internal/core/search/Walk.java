@@ -22,15 +22,25 @@ record Walk(Search search, Random random) {
     if (depth > DEPTH) {
       return search.solve(problem, List.of());
     }
-    Optional<Derived> derived = Optional.of(search.rewriter.simplify(new Derived(problem.graph(), List.of())));
+    Optional<Derived> derived =
+        Optional.of(search.rewriter.simplify(new Derived(problem.graph(), List.of())));
     for (Phase phase : search.knowledge.phases()) {
-      derived = derived.flatMap(start -> refine(start, phase)).map(refined -> optimize(refined, phase));
+      derived =
+          derived.flatMap(start -> refine(start, phase)).map(refined -> optimize(refined, phase));
       for (String name : phase.planners()) {
-        derived = derived.flatMap(last -> problem.costs().planner(name).plan(last.graph()).map(last::then));
+        derived =
+            derived.flatMap(
+                last -> problem.costs().planner(name).plan(last.graph()).map(last::then));
       }
     }
     return derived
-        .map(last -> new Assembly(problem.graph(), last, problem.costs(), loop -> through(problem.inside(loop), depth + 1)))
+        .map(
+            last ->
+                new Assembly(
+                    problem.graph(),
+                    last,
+                    problem.costs(),
+                    loop -> through(problem.inside(loop), depth + 1)))
         .map(assembly -> assembly.run(search.knowledge.typing().domain(), cost -> true))
         .orElse(Outcome.UNSOLVED);
   }
@@ -74,6 +84,8 @@ record Walk(Search search, Random random) {
   }
 
   private Optional<Derived> pick(List<Derived> choices) {
-    return choices.isEmpty() ? Optional.empty() : Optional.of(choices.get(random.nextInt(choices.size())));
+    return choices.isEmpty()
+        ? Optional.empty()
+        : Optional.of(choices.get(random.nextInt(choices.size())));
   }
 }

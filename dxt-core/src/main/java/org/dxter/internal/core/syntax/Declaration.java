@@ -60,8 +60,12 @@ public sealed interface Declaration
    * @param temporaries storage that its code provides for itself
    */
   record Seed(
-      String name, List<String> aliases, List<Operand> operands, List<Operand> temporaries,
-      List<Statement> body, Place place)
+      String name,
+      List<String> aliases,
+      List<Operand> operands,
+      List<Operand> temporaries,
+      List<Statement> body,
+      Place place)
       implements Declaration {
     /** The names of the sizes, in order of first use. */
     public List<String> sizes() {

@@ -35,7 +35,9 @@ public final class Accounts {
     Typing typing = generated.knowledge().typing();
     Map<String, Double> sizes = Maps.transformValues(generated.sizes(), Long::doubleValue);
     List<Costs> costs =
-        Stream.of(typing, dearer(typing, "communication"), dearer(typing, "copying")).map(each -> Costs.outermost(each, sizes)).toList();
+        Stream.of(typing, dearer(typing, "communication"), dearer(typing, "copying"))
+            .map(each -> Costs.outermost(each, sizes))
+            .toList();
     Accounts accounts = new Accounts();
     Graph graph = generated.best().graph();
     accounts.add(graph, Captions.of(generated.seed(), graph), costs, 0);
@@ -47,21 +49,40 @@ public final class Accounts {
     typing.vocabulary().definition(account).stream()
         .flatMap(list -> list.body().parts())
         .filter(Expr.Name.class::isInstance)
-        .forEach(name -> prices.put("" + name, typing.evaluator().formula(name, Map.of()).at() * (1 + RISE)));
+        .forEach(
+            name ->
+                prices.put(
+                    "" + name, typing.evaluator().formula(name, Map.of()).at() * (1 + RISE)));
     return typing.repriced(prices);
   }
 
   private void add(Graph graph, Captions captions, List<Costs> costs, int depth) {
     for (Node step : Schedule.of(graph)) {
       List<Double> totals =
-          Lists.transform(costs, each -> step instanceof Loop loop ? each.overhead(loop) + each.inside(loop).total(loop.body()) : each.of((Call) step));
+          Lists.transform(
+              costs,
+              each ->
+                  step instanceof Loop loop
+                      ? each.overhead(loop) + each.inside(loop).total(loop.body())
+                      : each.of((Call) step));
       double total = totals.get(0);
       double communication = Math.max(0, (totals.get(1) - total) / RISE);
       double copying = Math.max(0, (totals.get(2) - total) / RISE);
       double rest = total - communication - copying;
-      lines.add(new StepCost(depth, captions.title(step), captions.formula(step), rest > 1e-6 * total ? rest : 0, communication, copying));
+      lines.add(
+          new StepCost(
+              depth,
+              captions.title(step),
+              captions.formula(step),
+              rest > 1e-6 * total ? rest : 0,
+              communication,
+              copying));
       if (step instanceof Loop loop) {
-        add(loop.body(), captions.inside(loop), costs.stream().map(each -> each.inside(loop)).toList(), depth + 1);
+        add(
+            loop.body(),
+            captions.inside(loop),
+            costs.stream().map(each -> each.inside(loop)).toList(),
+            depth + 1);
       }
     }
   }

@@ -1,5 +1,7 @@
 package org.dxter.internal.dla.explain;
 
+import static java.util.stream.Collectors.joining;
+
 import com.google.common.base.Ascii;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -13,8 +15,6 @@ import org.dxter.internal.core.graph.Node;
 import org.dxter.internal.dla.generate.Generated;
 import org.dxter.internal.dla.print.Captions;
 import org.dxter.internal.dla.print.Listing;
-import static java.util.stream.Collectors.joining;
-
 import org.eclipse.elk.alg.layered.LayeredLayoutProvider;
 import org.eclipse.elk.alg.layered.options.LayeredMetaDataProvider;
 import org.eclipse.elk.alg.layered.options.LayeredOptions;
@@ -37,7 +37,8 @@ public final class Drawing {
   private static final int COLUMNS = 30;
 
   static {
-    LayoutMetaDataService.getInstance().registerLayoutMetaDataProviders(new LayeredMetaDataProvider());
+    LayoutMetaDataService.getInstance()
+        .registerLayoutMetaDataProviders(new LayeredMetaDataProvider());
   }
 
   private Drawing() {}
@@ -55,7 +56,10 @@ public final class Drawing {
   /** The title, and the formula broken at spaces. */
   private static List<String> label(Node node, Captions captions) {
     List<String> lines = new ArrayList<>(List.of(captions.title(node)));
-    Pattern.compile("\\S.{0," + COLUMNS + "}(?=$| [-+] )|\\S.{0," + COLUMNS + "}(?= )|\\S+").matcher(captions.formula(node)).results().forEach(line -> lines.add(line.group()));
+    Pattern.compile("\\S.{0," + COLUMNS + "}(?=$| [-+] )|\\S.{0," + COLUMNS + "}(?= )|\\S+")
+        .matcher(captions.formula(node))
+        .results()
+        .forEach(line -> lines.add(line.group()));
     return lines;
   }
 
@@ -73,12 +77,17 @@ public final class Drawing {
     for (Node node : shown) {
       List<String> label = label(node, frame.captions());
       ElkNode box = ElkGraphUtil.createNode(root);
-      box.setDimensions(12 + CHARACTER * label.stream().mapToInt(String::length).max().orElseThrow(), 8 + LINE * label.size());
+      box.setDimensions(
+          12 + CHARACTER * label.stream().mapToInt(String::length).max().orElseThrow(),
+          8 + LINE * label.size());
       boxes.put(node, box);
       sources(node, shown).forEach(source -> ElkGraphUtil.createSimpleEdge(boxes.get(source), box));
     }
     new LayeredLayoutProvider().layout(root, new NullElkProgressMonitor());
-    StringBuilder svg = new StringBuilder("<svg class=\"graph\" viewBox=\"0 0 %1$s %2$s\" style=\"--width:%1$spx\">".formatted(Math.round(root.getWidth()), Math.round(root.getHeight())));
+    StringBuilder svg =
+        new StringBuilder(
+            "<svg class=\"graph\" viewBox=\"0 0 %1$s %2$s\" style=\"--width:%1$spx\">"
+                .formatted(Math.round(root.getWidth()), Math.round(root.getHeight())));
     root.getContainedEdges().forEach(edge -> svg.append(line(edge)));
     boxes.forEach((node, box) -> svg.append(box(node, box, frame)));
     return svg + "</svg>";
@@ -88,7 +97,11 @@ public final class Drawing {
     ElkEdgeSection route = edge.getSections().get(0);
     return route.getBendPoints().stream()
         .map(bend -> point(bend.getX(), bend.getY()))
-        .collect(joining("", "<polyline points=\"" + point(route.getStartX(), route.getStartY()), point(route.getEndX(), route.getEndY()) + "\"/>"));
+        .collect(
+            joining(
+                "",
+                "<polyline points=\"" + point(route.getStartX(), route.getStartY()),
+                point(route.getEndX(), route.getEndY()) + "\"/>"));
   }
 
   private static String point(double x, double y) {
@@ -96,11 +109,22 @@ public final class Drawing {
   }
 
   private static String box(Node node, ElkNode box, Frame frame) {
-    String sort = node instanceof Loop ? "loop" : node instanceof Call call ? Ascii.toLowerCase(call.operation().role().name()) : "operand";
+    String sort =
+        node instanceof Loop
+            ? "loop"
+            : node instanceof Call call
+                ? Ascii.toLowerCase(call.operation().role().name())
+                : "operand";
     StringBuilder out =
         new StringBuilder(
             "<g class=\"%s%s\" transform=\"translate(%s)\" data-formula=\"%s\"><rect rx=\"4\" width=\"%s\" height=\"%s\"/>"
-                .formatted(sort, frame.made().contains(node) ? " made" : "", point(box.getX(), box.getY()), Page.escape(frame.captions().formula(node)), Math.round(box.getWidth()), Math.round(box.getHeight())));
+                .formatted(
+                    sort,
+                    frame.made().contains(node) ? " made" : "",
+                    point(box.getX(), box.getY()),
+                    Page.escape(frame.captions().formula(node)),
+                    Math.round(box.getWidth()),
+                    Math.round(box.getHeight())));
     int y = 1;
     for (String line : label(node, frame.captions())) {
       y += LINE;
@@ -125,7 +149,8 @@ public final class Drawing {
     for (Node node : shown) {
       String id = prefix + shown.indexOf(node);
       out.line(id + " [label=" + quoted(String.join("\n", label(node, captions))) + "]");
-      sources(node, shown).forEach(source -> out.line(prefix + shown.indexOf(source) + " -> " + id));
+      sources(node, shown)
+          .forEach(source -> out.line(prefix + shown.indexOf(source) + " -> " + id));
       if (node instanceof Loop loop) {
         out.open("subgraph cluster_" + id);
         out.line("label=" + quoted(captions.title(loop)));

@@ -1,5 +1,7 @@
 package org.dxter.internal.dla.explain;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.base.Suppliers;
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.LinkedHashMultiset;
@@ -11,7 +13,6 @@ import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -27,7 +28,6 @@ import org.dxter.internal.core.search.Solution;
 import org.dxter.internal.dla.generate.Generated;
 import org.dxter.internal.dla.generate.Generator;
 import org.dxter.internal.dla.print.Captions;
-import static java.util.Objects.requireNonNull;
 
 /** Answers questions about a finished search. */
 public final class Explainer {
@@ -41,7 +41,7 @@ public final class Explainer {
 
   private final Inquiry inquiry;
   private final Generated winner;
-  private final Map<Chapter, Captions> captions = new IdentityHashMap<>();
+  private final IdentityHashMap<Chapter, Captions> captions = new IdentityHashMap<>();
   private final Supplier<List<Inquiry.Rival>> rivals = Suppliers.memoize(this::findRivals);
 
   public Explainer(Generator generator, Program seed, Search.Progress progress) {
@@ -69,7 +69,9 @@ public final class Explainer {
   }
 
   public List<Frame> frames() {
-    return inquiry.chapters().stream().flatMap(top -> Frame.of(top, captions(top), List.of()).stream()).toList();
+    return inquiry.chapters().stream()
+        .flatMap(top -> Frame.of(top, captions(top), List.of()).stream())
+        .toList();
   }
 
   private List<Inquiry.Rival> findRivals() {
@@ -92,13 +94,16 @@ public final class Explainer {
   }
 
   private static boolean alike(Solution cheaper, Solution dearer) {
-    Function<Solution, List<Solution.Line>> algorithm = each -> each.derivation().stream().filter(line -> line.depth() == 0).toList();
-    return dearer.cost() <= cheaper.cost() * (1 + ALIKE) && algorithm.apply(cheaper).equals(algorithm.apply(dearer));
+    Function<Solution, List<Solution.Line>> algorithm =
+        each -> each.derivation().stream().filter(line -> line.depth() == 0).toList();
+    return dearer.cost() <= cheaper.cost() * (1 + ALIKE)
+        && algorithm.apply(cheaper).equals(algorithm.apply(dearer));
   }
 
   /** The winner, and then the runners-up. */
   public List<Generated> ranked(int count) {
-    Stream<Generated> others = count == 1 ? Stream.of() : rivals.get().stream().map(rival -> winner.with(solution(rival)));
+    Stream<Generated> others =
+        count == 1 ? Stream.of() : rivals.get().stream().map(rival -> winner.with(solution(rival)));
     return Stream.concat(Stream.of(winner), others).limit(count).toList();
   }
 
@@ -122,11 +127,14 @@ public final class Explainer {
 
   /** The rules that one derivation uses more often than another. */
   public static List<String> surplus(List<String> rules, List<String> others) {
-    return List.copyOf(Multisets.difference(LinkedHashMultiset.create(rules), HashMultiset.create(others)).elementSet());
+    return List.copyOf(
+        Multisets.difference(LinkedHashMultiset.create(rules), HashMultiset.create(others))
+            .elementSet());
   }
 
   String decision(Inquiry.Rival rival) {
-    return rival.decision() + rival.site().map(call -> " for " + formula(rival.chapter(), call)).orElse("");
+    return rival.decision()
+        + rival.site().map(call -> " for " + formula(rival.chapter(), call)).orElse("");
   }
 
   String formula(Chapter chapter, Call call) {
@@ -136,7 +144,10 @@ public final class Explainer {
   /** The costs of the winner, its runners-up and a random sample of the space, in order. */
   public List<Double> costs() {
     Set<Graph> seen = new HashSet<>();
-    return Streams.concat(Stream.of(winner.result().best()), rivals.get().stream().map(Explainer::solution), inquiry.sample(WALKS).stream())
+    return Streams.concat(
+            Stream.of(winner.result().best()),
+            rivals.get().stream().map(Explainer::solution),
+            inquiry.sample(WALKS).stream())
         .filter(each -> seen.add(each.graph()))
         .map(Solution::cost)
         .sorted()

@@ -1,5 +1,7 @@
 package org.dxter.internal.dla.generate;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.Maps;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -23,7 +25,6 @@ import org.dxter.internal.core.search.Costs;
 import org.dxter.internal.core.search.Search;
 import org.dxter.internal.core.syntax.Declaration;
 import org.dxter.internal.core.syntax.Refusal;
-import static java.util.Objects.requireNonNull;
 
 /** Finds what is not wrong with some rules, but is unlikely to be what their author meant. */
 public record Advice(Target target, Settings settings, Predicate<String> wanted) {
@@ -37,7 +38,9 @@ public record Advice(Target target, Settings settings, Predicate<String> wanted)
     KnowledgeBase knowledge = new Loader(target, target.alone(settings.type('d'))).load(List.of());
     Map<String, String> found = new LinkedHashMap<>();
     for (Rule rule : knowledge.rules()) {
-      if (wanted.test(rule.name()) && rule.genre() == Declaration.Genre.REFINEMENT && !found.containsKey(rule.name())) {
+      if (wanted.test(rule.name())
+          && rule.genre() == Declaration.Genre.REFINEMENT
+          && !found.containsKey(rule.name())) {
         share(rule, knowledge.typing())
             .filter(share -> share < LEAST_SHARE)
             .ifPresent(
@@ -46,8 +49,11 @@ public record Advice(Target target, Settings settings, Predicate<String> wanted)
                         rule.name(),
                         String.format(
                             Locale.ROOT,
-                            "%s costs %.0f%% of the flop count of %s, so the search will favour it unduly; check the costs of what it calls",
-                            rule, 100 * share, rule.pattern().function())));
+                            "%s costs %.0f%% of the flop count of %s, so the search will favour it"
+                                + " unduly; check the costs of what it calls",
+                            rule,
+                            100 * share,
+                            rule.pattern().function())));
       }
     }
     return List.copyOf(found.values());
@@ -56,7 +62,9 @@ public record Advice(Target target, Settings settings, Predicate<String> wanted)
   private static Optional<Double> share(Rule rule, Typing typing) {
     try {
       for (Rule.Match match : new Examples(typing, new Random(0)).of(rule, 4)) {
-        List<Size> sizes = Typing.sizes(new Typing.Signature(match.root().operation(), match.root().operandTypes()));
+        List<Size> sizes =
+            Typing.sizes(
+                new Typing.Signature(match.root().operation(), match.root().operandTypes()));
         Costs costs = Costs.at(typing, Maps.toMap(sizes, size -> SIZE));
         Optional<Graph> right = rule.right(match);
         if (right.isPresent()) {
@@ -70,21 +78,30 @@ public record Advice(Target target, Settings settings, Predicate<String> wanted)
     }
   }
 
-  /** The rules that apply nowhere in the search for any seed. Only seeds that can meet one are searched. */
+  /**
+   * The rules that apply nowhere in the search for any seed. Only seeds that can meet one are
+   * searched.
+   */
   public List<String> idle() {
     Generator generator = new Generator(target, settings, List.of("*"));
     KnowledgeBase knowledge = generator.knowledge();
     List<Rule> idle = new ArrayList<>(knowledge.rules());
     idle.removeIf(rule -> !wanted.test(rule.name()));
     Slices slices = new Slices(knowledge);
-    Map<Program, Set<String>> reach = Maps.toMap(generator.seeds(), seed -> slices.operations(seed.graph()));
+    Map<Program, Set<String>> reach =
+        Maps.toMap(generator.seeds(), seed -> slices.operations(seed.graph()));
     List<Program> seeds = new ArrayList<>(generator.seeds());
     seeds.sort(Comparator.comparing(seed -> requireNonNull(reach.get(seed)).size()));
     List<String> advice = new ArrayList<>();
     for (Program seed : seeds) {
-      if (idle.stream().anyMatch(rule -> requireNonNull(reach.get(seed)).contains(rule.pattern().function()))) {
+      if (idle.stream()
+          .anyMatch(rule -> requireNonNull(reach.get(seed)).contains(rule.pattern().function()))) {
         try {
-          Set<String> fired = generator.generate(seed, generator.sizes(seed), Search.Progress.SILENT).result().fired();
+          Set<String> fired =
+              generator
+                  .generate(seed, generator.sizes(seed), Search.Progress.SILENT)
+                  .result()
+                  .fired();
           idle.removeIf(rule -> fired.contains(rule.name()));
         } catch (Refusal refusal) {
           return List.of(refusal.getMessage());
@@ -92,7 +109,10 @@ public record Advice(Target target, Settings settings, Predicate<String> wanted)
       }
     }
     idle.stream()
-        .map(rule -> "%s: rule %s never fires, in the search for any seed; 'dxter explain SEED --why %2$s' says why".formatted(rule.place(), rule.name()))
+        .map(
+            rule ->
+                "%s: rule %s never fires, in the search for any seed; 'dxter explain SEED --why %2$s' says why"
+                    .formatted(rule.place(), rule.name()))
         .distinct()
         .forEach(advice::add);
     return advice;

@@ -1,15 +1,14 @@
 package org.dxter.internal.dla.generate;
 
+import com.google.common.hash.Hasher;
 import com.google.common.hash.Hashing;
 import java.io.IOException;
+import java.net.URISyntaxException;
 import java.net.URL;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.Stream;
 import org.dxter.internal.core.search.Search;
-
-import com.google.common.hash.Hasher;
-import java.net.URISyntaxException;
 
 /** Tells one build of dxter from another, whose searches may end otherwise. */
 public final class Build {
@@ -20,8 +19,12 @@ public final class Build {
     Hasher hasher = Hashing.farmHashFingerprint64().newHasher();
     try {
       for (URL location :
-          Stream.of(Search.class, Build.class, target.getClass()).map(each -> each.getProtectionDomain().getCodeSource().getLocation()).distinct().toList()) {
-        if (location.getProtocol().equals("file") && Files.isRegularFile(Path.of(location.toURI()))) {
+          Stream.of(Search.class, Build.class, target.getClass())
+              .map(each -> each.getProtectionDomain().getCodeSource().getLocation())
+              .distinct()
+              .toList()) {
+        if (location.getProtocol().equals("file")
+            && Files.isRegularFile(Path.of(location.toURI()))) {
           hasher.putBytes(Files.readAllBytes(Path.of(location.toURI())));
         }
       }

@@ -61,7 +61,9 @@ public final class Chart {
 
   private void row(int y, Race race) {
     Optional<Race.Entry> peer =
-        race.entries().stream().filter(entry -> !entry.ours()).min(Comparator.comparingDouble(Race.Entry::ratio));
+        race.entries().stream()
+            .filter(entry -> !entry.ours())
+            .min(Comparator.comparingDouble(Race.Entry::ratio));
     String ratio = peer.map(each -> String.format(Locale.ROOT, ", %.2f×", each.ratio())).orElse("");
     text(LEFT - 8, y + 18, "end", race.seed());
     bar(y, race.entries().get(0), "#1f6fb2", ratio);

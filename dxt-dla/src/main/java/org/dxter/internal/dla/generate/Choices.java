@@ -17,7 +17,9 @@ public final class Choices {
   private Choices() {}
 
   private static String statements(Program seed) {
-    return Slices.hash(Slices.spell(List.of(seed.seed().operands(), seed.seed().temporaries(), seed.seed().body())));
+    return Slices.hash(
+        Slices.spell(
+            List.of(seed.seed().operands(), seed.seed().temporaries(), seed.seed().body())));
   }
 
   /** A candidate, for a profile to keep with the block size at which it ran, or 0. */
@@ -38,8 +40,13 @@ public final class Choices {
   static List<Profile.Choice> of(Settings settings, Program seed) {
     return settings.profile().stream()
         .flatMap(profile -> profile.choices().stream())
-        .filter(choice -> choice.seed().equals(seed.name()) && choice.statements().equals(statements(seed)))
-        .filter(choice -> choice.derivation().stream().noneMatch(line -> Glob.any(settings.without(), line.rule())))
+        .filter(
+            choice ->
+                choice.seed().equals(seed.name()) && choice.statements().equals(statements(seed)))
+        .filter(
+            choice ->
+                choice.derivation().stream()
+                    .noneMatch(line -> Glob.any(settings.without(), line.rule())))
         .toList();
   }
 
@@ -58,7 +65,8 @@ public final class Choices {
       return kept;
     } catch (Refusal refusal) {
       throw new Refusal(
-          "the profile's choice for %s no longer holds: %s; keep another with 'bench --top', or tune again".formatted(seed.name(), refusal.getMessage()));
+          "the profile's choice for %s no longer holds: %s; keep another with 'bench --top', or tune again"
+              .formatted(seed.name(), refusal.getMessage()));
     }
   }
 }

@@ -1,22 +1,20 @@
 package org.dxter.internal.dla.generate;
 
-import com.google.common.base.Joiner;
-import java.util.Optional;
-import org.dxter.internal.core.search.Solution;
-import org.dxter.internal.dla.numeric.Verifier;
-import org.dxter.internal.dla.store.Profile;
-
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
 
+import com.google.common.base.Joiner;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import org.dxter.internal.core.graph.Call;
 import org.dxter.internal.core.rules.KnowledgeBase;
 import org.dxter.internal.core.rules.Program;
 import org.dxter.internal.core.rules.Typing;
 import org.dxter.internal.core.search.Search;
+import org.dxter.internal.core.search.Solution;
+import org.dxter.internal.dla.numeric.Verifier;
 import org.dxter.internal.dla.print.Listing;
+import org.dxter.internal.dla.store.Profile;
 
 /**
  * A finished search, with all that went into it.
@@ -41,7 +39,15 @@ public record Generated(
 
   /** Another implementation from the same search. */
   public Generated with(Solution other) {
-    return new Generated(target, settings, knowledge, seed, definition, sizes, new Search.Result(other, result.graphs(), result.fired()), choice);
+    return new Generated(
+        target,
+        settings,
+        knowledge,
+        seed,
+        definition,
+        sizes,
+        new Search.Result(other, result.graphs(), result.fired()),
+        choice);
   }
 
   /** The first difference between this code, on a simulated machine, and the seed's definition. */
@@ -53,7 +59,9 @@ public record Generated(
   public Optional<Double> seconds() {
     // The profile's unit is a flop in double precision, which takes as long as two in single.
     double precision = settings.type() == 's' || settings.type() == 'c' ? 0.5 : 1;
-    return settings.profile().map(profile -> precision * profile.flopSeconds() * result.best().cost());
+    return settings
+        .profile()
+        .map(profile -> precision * profile.flopSeconds() * result.best().cost());
   }
 
   public String workers() {
@@ -66,7 +74,11 @@ public record Generated(
   }
 
   static String shape(Settings settings, Map<String, Long> sizes, String workers) {
-    return (settings.isComplex() ? "complex" : "real") + " data with " + Joiner.on(", ").withKeyValueSeparator(" = ").join(sizes) + " on " + workers;
+    return (settings.isComplex() ? "complex" : "real")
+        + " data with "
+        + Joiner.on(", ").withKeyValueSeparator(" = ").join(sizes)
+        + " on "
+        + workers;
   }
 
   /** The value of a parameter of the knowledge base. */
@@ -108,7 +120,11 @@ public record Generated(
   /** The comment that says how the code was found, with some more words on the machine. */
   public Listing derivation(String more) {
     Listing header = new Listing(0);
-    header.line((choice.isPresent() ? "// Measured as the fastest for " : "// Chosen for ") + shape() + more + ".");
+    header.line(
+        (choice.isPresent() ? "// Measured as the fastest for " : "// Chosen for ")
+            + shape()
+            + more
+            + ".");
     header.line("// It is correct for any size and element type.");
     header.line(
         String.format(Locale.ROOT, "// Predicted cost: %.4e flop times.", result.best().cost()));

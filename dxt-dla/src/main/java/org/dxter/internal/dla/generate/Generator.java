@@ -1,22 +1,11 @@
 package org.dxter.internal.dla.generate;
 
-import com.google.common.base.Joiner;
-import com.google.common.base.Suppliers;
-import com.google.common.collect.Iterables;
-import java.util.Optional;
-import java.util.function.Supplier;
-import org.dxter.internal.core.graph.Graph;
-import org.dxter.internal.core.graph.Node;
-import org.dxter.internal.core.rules.Slices;
-import org.dxter.internal.core.search.Inquiry;
-import org.dxter.internal.core.search.Solution;
-import org.dxter.internal.dla.seed.Lowering;
-import org.dxter.internal.dla.store.Profile;
-import org.dxter.internal.dla.store.SavedGraph;
-import org.dxter.internal.dla.store.Space;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Ascii;
+import com.google.common.base.Joiner;
+import com.google.common.base.Suppliers;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
 import java.nio.file.Path;
 import java.util.Collections;
@@ -24,14 +13,21 @@ import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.dxter.internal.core.graph.Graph;
+import org.dxter.internal.core.graph.Node;
 import org.dxter.internal.core.rules.KnowledgeBase;
 import org.dxter.internal.core.rules.Program;
+import org.dxter.internal.core.rules.Slices;
 import org.dxter.internal.core.search.Costs;
+import org.dxter.internal.core.search.Inquiry;
 import org.dxter.internal.core.search.Parallel;
 import org.dxter.internal.core.search.Search;
+import org.dxter.internal.core.search.Solution;
 import org.dxter.internal.core.syntax.Declaration;
 import org.dxter.internal.core.syntax.Expr;
 import org.dxter.internal.core.syntax.Operand;
@@ -39,6 +35,10 @@ import org.dxter.internal.core.syntax.Place;
 import org.dxter.internal.core.syntax.Refusal;
 import org.dxter.internal.core.syntax.Source;
 import org.dxter.internal.dla.matrix.Sum;
+import org.dxter.internal.dla.seed.Lowering;
+import org.dxter.internal.dla.store.Profile;
+import org.dxter.internal.dla.store.SavedGraph;
+import org.dxter.internal.dla.store.Space;
 
 /** Finds the seeds that the user names, and searches for their best implementations. */
 public final class Generator {
@@ -111,10 +111,12 @@ public final class Generator {
   }
 
   private Program program(Declaration.Seed seed) {
-    Iterables.concat(seed.operands(), seed.temporaries()).forEach(operand -> requirePlain(operand, seed.place()));
+    Iterables.concat(seed.operands(), seed.temporaries())
+        .forEach(operand -> requirePlain(operand, seed.place()));
     for (Operand temporary : seed.temporaries()) {
       if (temporary.type().sizes().size() != 2) {
-        throw new Refusal(seed.place(), temporary.name() + " is declared as no matrix; leave its type out");
+        throw new Refusal(
+            seed.place(), temporary.name() + " is declared as no matrix; leave its type out");
       }
     }
     return Lowering.of(knowledge, seed, sizes(seed)).program();
@@ -183,12 +185,15 @@ public final class Generator {
   /** The search's winner at some sizes, which also decide the order of a chain of products. */
   public Generated generate(Program seed, Map<String, Long> sizes, Search.Progress progress) {
     Program lowered = Lowering.of(knowledge, seed.seed(), sizes).program();
-    Supplier<Search.Result> search = () -> Search.run(knowledge, lowered, costs(sizes), settings.limits(), progress);
+    Supplier<Search.Result> search =
+        () -> Search.run(knowledge, lowered, costs(sizes), settings.limits(), progress);
     String shape = Generated.shape(settings, sizes, target.workers(knowledge));
     return found(
         seed,
         sizes,
-        space.isEmpty() ? search.get() : space.get().recall(seed.name(), shape, key(lowered), knowledge.typing(), search));
+        space.isEmpty()
+            ? search.get()
+            : space.get().recall(seed.name(), shape, key(lowered), knowledge.typing(), search));
   }
 
   /** All that a search depends on, beside its shape. */
@@ -211,29 +216,54 @@ public final class Generator {
 
   public Generated found(Program seed, Map<String, Long> sizes, Search.Result result) {
     Lowering.Lowered lowered = Lowering.of(knowledge, seed.seed(), sizes);
-    return new Generated(target, settings, knowledge, lowered.program(), lowered.definition(), sizes, result, Optional.empty());
+    return new Generated(
+        target,
+        settings,
+        knowledge,
+        lowered.program(),
+        lowered.definition(),
+        sizes,
+        result,
+        Optional.empty());
   }
 
   Generated kept(Program seed, Profile.Choice choice, Graph graph) {
-    Map<String, Long> sizes = Maps.toMap(seed.sizes(), name -> requireNonNull(choice.sizes().get(name)));
+    Map<String, Long> sizes =
+        Maps.toMap(seed.sizes(), name -> requireNonNull(choice.sizes().get(name)));
     Lowering.Lowered lowered = Lowering.of(knowledge, seed.seed(), sizes);
     if (!lowered.program().variables().values().containsAll(graph.nodes(Node.Parameter.class))) {
       throw new Refusal("it has other operands");
     }
-    Search.Result result = new Search.Result(new Solution(graph, costs(sizes).total(graph), choice.derivation()), 0, Set.of());
-    return new Generated(target, settings.type(choice.complex() ? 'z' : 'd'), knowledge, lowered.program(), lowered.definition(), sizes, result, Optional.of(choice));
+    Search.Result result =
+        new Search.Result(
+            new Solution(graph, costs(sizes).total(graph), choice.derivation()), 0, Set.of());
+    return new Generated(
+        target,
+        settings.type(choice.complex() ? 'z' : 'd'),
+        knowledge,
+        lowered.program(),
+        lowered.definition(),
+        sizes,
+        result,
+        Optional.of(choice));
   }
 
   /** All the choices that the profile keeps for a seed. */
   List<Generated> choices(Program seed) {
-    return Choices.of(settings, seed).stream().map(choice -> Choices.restore(this, seed, choice)).toList();
+    return Choices.of(settings, seed).stream()
+        .map(choice -> Choices.restore(this, seed, choice))
+        .toList();
   }
 
   /** The profile's choice for the user's sizes, or else the search's. */
   public Generated best(Program seed, Search.Progress progress) {
     Map<String, Long> sizes = sizes(seed);
     return Choices.of(settings, seed).stream()
-        .filter(choice -> choice.sizes().equals(sizes) && choice.complex() == settings.isComplex() && choice.workers().equals(target.workers(knowledge)))
+        .filter(
+            choice ->
+                choice.sizes().equals(sizes)
+                    && choice.complex() == settings.isComplex()
+                    && choice.workers().equals(target.workers(knowledge)))
         .findFirst()
         .map(choice -> Choices.restore(this, seed, choice))
         .orElseGet(() -> generate(seed, sizes, progress));
@@ -246,7 +276,6 @@ public final class Generator {
     if (seeds.size() == 1) {
       return List.of(best(seeds.get(0), progress));
     }
-    return Parallel.map(
-        seeds, seed -> best(seed, Search.Progress.SILENT), progress);
+    return Parallel.map(seeds, seed -> best(seed, Search.Progress.SILENT), progress);
   }
 }

@@ -1,10 +1,9 @@
 package org.dxter.internal.dla.generate;
 
-import com.google.common.collect.Streams;
-
 import com.google.common.base.Splitter;
 import com.google.common.collect.LinkedListMultimap;
 import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Streams;
 import com.google.common.math.Quantiles;
 import com.google.common.primitives.Doubles;
 import java.nio.file.Files;
@@ -72,19 +71,26 @@ public final class Harness {
   }
 
   /**
-   * The command line of a bench driver. Short runs are the noisiest, so they get the most rounds.
+   * The command line of a bench driver for one of its routines. Short runs are the noisiest, so
+   * they get the most rounds.
    *
    * @param work how many flops each contender should do in all
    */
-  public static List<String> benchArguments(Generated generated, double work, List<String> peers) {
+  public static List<String> benchArguments(
+      List<Generated> all, Generated generated, double work, List<String> peers) {
     long rounds = Math.max(MIN_ROUNDS, Math.min(MAX_ROUNDS, (long) (work / generated.flops()))) | 1;
     Settings settings = generated.settings();
     List<String> arguments =
         new ArrayList<>(
-            List.of("" + settings.type(), "" + settings.block().orElse(0), "" + rounds));
+            List.of("" + all.indexOf(generated), "" + settings.block().orElse(0), "" + rounds));
     generated.sizes().values().forEach(size -> arguments.add(size.toString()));
     arguments.addAll(peers);
     return arguments;
+  }
+
+  /** The flag that gives a bench driver its element type. */
+  public static String type(Generated generated) {
+    return "-DHARNESS_TYPE=" + "sdcz".indexOf(generated.settings().type());
   }
 
   /** A peer's name for the driver, which runs in another folder. */
@@ -132,7 +138,9 @@ public final class Harness {
                     generated.flops() / lap.seconds() / 1e9,
                     lap.over(ours),
                     lap.right(),
-                    entries.size() < candidates.size() ? candidates.get(entries.size()).seconds().orElse(null) : null)));
+                    entries.size() < candidates.size()
+                        ? candidates.get(entries.size()).seconds().orElse(null)
+                        : null)));
     List<String> absent = lines(output, "absent").stream().map(fields -> fields.get(1)).toList();
     return new Race(
         generated.seed().name(), generated.settings().type(), generated.sizes(), entries, absent);

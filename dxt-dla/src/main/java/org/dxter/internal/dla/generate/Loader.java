@@ -1,15 +1,12 @@
 package org.dxter.internal.dla.generate;
 
-import java.util.TreeSet;
-import org.dxter.internal.dla.store.Profile;
-
 import com.google.common.collect.Lists;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -25,6 +22,7 @@ import org.dxter.internal.core.syntax.Place;
 import org.dxter.internal.core.syntax.Reader;
 import org.dxter.internal.core.syntax.Refusal;
 import org.dxter.internal.core.syntax.Source;
+import org.dxter.internal.dla.store.Profile;
 
 /** Puts a target's knowledge together with the user's files and options. */
 public record Loader(Target target, Settings settings) {
@@ -77,19 +75,28 @@ public record Loader(Target target, Settings settings) {
   }
 
   /** A profile's values replace the built-in ones, and yield to the user's files. */
-  private static void measured(Profile profile, List<Declaration> declarations, Predicate<Place> isOwn) {
+  private static void measured(
+      Profile profile, List<Declaration> declarations, Predicate<Place> isOwn) {
     Set<String> unknown = new TreeSet<>(profile.parameters().keySet());
     declarations.replaceAll(
         each -> {
           Double value = profile.parameters().get(each.name());
-          if (value == null || !(each instanceof Declaration.Definition definition) || !definition.parameters().isEmpty()) {
+          if (value == null
+              || !(each instanceof Declaration.Definition definition)
+              || !definition.parameters().isEmpty()) {
             return each;
           }
           unknown.remove(each.name());
-          return isOwn.test(each.place()) ? each : new Declaration.Definition(each.name(), List.of(), new Expr.Num(value), each.place());
+          return isOwn.test(each.place())
+              ? each
+              : new Declaration.Definition(
+                  each.name(), List.of(), new Expr.Num(value), each.place());
         });
     if (!unknown.isEmpty()) {
-      throw new Refusal("the profile sets " + String.join(", ", unknown) + ", which is no parameter of this target");
+      throw new Refusal(
+          "the profile sets "
+              + String.join(", ", unknown)
+              + ", which is no parameter of this target");
     }
   }
 
@@ -101,7 +108,8 @@ public record Loader(Target target, Settings settings) {
   /** The names by which {@code --without} knows the parts of a declaration. */
   private static Stream<String> switches(Declaration declaration) {
     if (declaration instanceof Declaration.Phase phase) {
-      return Stream.concat(phase.planners().stream(), Stream.of(Phase.FUSE).filter(f -> phase.fuses()));
+      return Stream.concat(
+          phase.planners().stream(), Stream.of(Phase.FUSE).filter(f -> phase.fuses()));
     }
     return isRule(declaration) ? Stream.of(declaration.name()) : Stream.empty();
   }

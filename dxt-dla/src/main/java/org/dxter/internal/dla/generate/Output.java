@@ -3,14 +3,11 @@ package org.dxter.internal.dla.generate;
 import com.google.common.io.MoreFiles;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.Map;
-import java.util.Set;
 import java.util.UUID;
 import org.dxter.internal.core.syntax.Refusal;
-import org.dxter.internal.core.syntax.Source;
 
 /** Writes files whole or not at all. */
 public final class Output {

@@ -1,10 +1,13 @@
 package org.dxter.internal.dla.generate;
 
+import static java.util.stream.Collectors.joining;
+
 import com.google.common.collect.ImmutableSortedMap;
 import com.google.common.collect.LinkedHashMultimap;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Multimap;
 import com.google.common.collect.Multimaps;
+import com.google.common.collect.SetMultimap;
 import com.google.common.collect.Sets;
 import com.google.common.hash.Hashing;
 import com.google.common.io.MoreFiles;
@@ -22,7 +25,6 @@ import java.util.regex.Pattern;
 import org.dxter.internal.core.rules.Slices;
 import org.dxter.internal.core.syntax.Refusal;
 import org.dxter.internal.core.syntax.Source;
-import static java.util.stream.Collectors.joining;
 
 /**
  * Brings a folder up to date with a library's files. A manifest there has the digest of each file
@@ -34,19 +36,22 @@ public final class ProjectFolder {
 
   private static final String MANIFEST = "dxter-files.sha256";
   private static final String DRAFTS = ".dxter-drafts";
-  private static final Pattern LINE = Pattern.compile("(?m)^\\uFEFF?(\\p{XDigit}{64})  (\\w[\\w.-]*(?:/\\w[\\w.-]*)*)\\r?$");
+  private static final Pattern LINE =
+      Pattern.compile("(?m)^\\uFEFF?(\\p{XDigit}{64})  (\\w[\\w.-]*(?:/\\w[\\w.-]*)*)\\r?$");
 
   /** The files that were written and deleted, by relative path. */
   public record Update(List<String> written, List<String> deleted) {}
 
   private final Path folder;
-  private final Multimap<String, String> digests = LinkedHashMultimap.create();
+  private final SetMultimap<String, String> digests = LinkedHashMultimap.create();
 
   private ProjectFolder(Path folder) {
     this.folder = folder;
     Path manifest = folder.resolve(MANIFEST);
     if (Files.exists(manifest)) {
-      LINE.matcher(Source.read(manifest, "" + manifest).text()).results().forEach(line -> digests.put(line.group(2), line.group(1)));
+      LINE.matcher(Source.read(manifest, "" + manifest).text())
+          .results()
+          .forEach(line -> digests.put(line.group(2), line.group(1)));
     }
   }
 
@@ -68,11 +73,14 @@ public final class ProjectFolder {
 
   private Optional<String> digest(String name) throws IOException {
     Path file = folder.resolve(name);
-    return Files.exists(file) ? Optional.of(MoreFiles.asByteSource(file).hash(Hashing.sha256()).toString()) : Optional.empty();
+    return Files.exists(file)
+        ? Optional.of(MoreFiles.asByteSource(file).hash(Hashing.sha256()).toString())
+        : Optional.empty();
   }
 
   private Update update(Map<String, String> files) throws IOException {
-    Map<String, String> wanted = ImmutableSortedMap.copyOf(Maps.transformValues(files, Slices::hash));
+    Map<String, String> wanted =
+        ImmutableSortedMap.copyOf(Maps.transformValues(files, Slices::hash));
     List<String> changed = new ArrayList<>();
     for (String name : wanted.keySet()) {
       Optional<String> found = digest(name);
@@ -86,7 +94,9 @@ public final class ProjectFolder {
       digest(name).filter(digests.get(name)::contains).ifPresent(digest -> obsolete.add(name));
     }
     // A file that names others comes after them, so the project builds at every moment.
-    changed.sort(Comparator.comparing((String name) -> digests.containsKey(name)).thenComparing(name -> !name.contains("/")));
+    changed.sort(
+        Comparator.comparing((String name) -> digests.containsKey(name))
+            .thenComparing(name -> !name.contains("/")));
     Path drafts = folder.resolve(DRAFTS);
     Output.writeAll(drafts, Maps.filterKeys(files, changed::contains));
     replace(changed, obsolete, wanted);
@@ -98,15 +108,23 @@ public final class ProjectFolder {
 
   private void requireOwn(String name, String digest) {
     if (!digests.containsKey(name)) {
-      throw new Refusal(folder.resolve(name) + ": exists, and dxter did not write it; move it, or name another folder");
+      throw new Refusal(
+          folder.resolve(name)
+              + ": exists, and dxter did not write it; move it, or name another folder");
     } else if (!digests.containsEntry(name, digest) && !name.equals(SPACE)) {
-      throw new Refusal(folder.resolve(name) + ": has been edited since dxter wrote it; move it away, or delete it");
+      throw new Refusal(
+          folder.resolve(name)
+              + ": has been edited since dxter wrote it; move it away, or delete it");
     }
   }
 
-  /** Nothing here takes long. Meanwhile the manifest lists both versions, for a run that follows a kill. */
-  private void replace(List<String> changed, List<String> obsolete, Map<String, String> wanted) throws IOException {
-    Multimap<String, String> after = Multimaps.forMap(wanted);
+  /**
+   * Nothing here takes long. Meanwhile the manifest lists both versions, for a run that follows a
+   * kill.
+   */
+  private void replace(List<String> changed, List<String> obsolete, Map<String, String> wanted)
+      throws IOException {
+    SetMultimap<String, String> after = Multimaps.forMap(wanted);
     if (changed.isEmpty() && after.equals(digests)) {
       return;
     }
@@ -114,7 +132,10 @@ public final class ProjectFolder {
     record(digests);
     for (String name : changed) {
       MoreFiles.createParentDirectories(folder.resolve(name));
-      Files.move(folder.resolve(DRAFTS).resolve(name), folder.resolve(name), StandardCopyOption.ATOMIC_MOVE);
+      Files.move(
+          folder.resolve(DRAFTS).resolve(name),
+          folder.resolve(name),
+          StandardCopyOption.ATOMIC_MOVE);
     }
     for (String name : obsolete) {
       Files.delete(folder.resolve(name));
@@ -124,6 +145,10 @@ public final class ProjectFolder {
 
   /** In the format of sha256sum. */
   private void record(Multimap<String, String> entries) {
-    Output.write(folder.resolve(MANIFEST), entries.entries().stream().map(each -> each.getValue() + "  " + each.getKey() + "\n").collect(joining()));
+    Output.write(
+        folder.resolve(MANIFEST),
+        entries.entries().stream()
+            .map(each -> each.getValue() + "  " + each.getKey() + "\n")
+            .collect(joining()));
   }
 }

@@ -54,7 +54,8 @@ final class ReferencePrinter extends Printer {
   private static boolean callable(Call call) {
     List<Type> operands = call.operandTypes();
     // Of the routines that fill in a Hermitian matrix, none transposes or takes a unit diagonal.
-    boolean strict = call.operation().applies("full") && !call.operation().name().equals("axpy_full");
+    boolean strict =
+        call.operation().applies("full") && !call.operation().name().equals("axpy_full");
     return call.isInterface()
         && !call.isFresh()
         && !call.operation().code().isEmpty()
@@ -78,7 +79,8 @@ final class ReferencePrinter extends Printer {
     Order order = Order.of(type);
     Node.Parameter operand = (Node.Parameter) value.home();
     return "x.use(%s, '%s', '%s', '%s', harness::Kind::%s)"
-        .formatted(operand.index(), order.choose('N', 'T', 'C', '?'), uplo(type), diag(type), type.kind());
+        .formatted(
+            operand.index(), order.choose('N', 'T', 'C', '?'), uplo(type), diag(type), type.kind());
   }
 
   @Override

@@ -1,15 +1,14 @@
 package org.dxter.internal.dla.generate;
 
-import java.util.Optional;
-import org.dxter.internal.dla.store.Space;
-
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import org.dxter.internal.core.rules.Program;
 import org.dxter.internal.core.search.Parallel;
 import org.dxter.internal.core.search.Search;
+import org.dxter.internal.dla.store.Space;
 
 /**
  * A seed as a library holds it: the winners for several shapes and machines, to choose from at run

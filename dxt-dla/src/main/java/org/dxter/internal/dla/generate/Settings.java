@@ -1,19 +1,16 @@
 package org.dxter.internal.dla.generate;
 
-import java.util.Optional;
-import org.dxter.internal.core.syntax.Refusal;
-import org.dxter.internal.core.syntax.Source;
-import org.dxter.internal.dla.store.Profile;
-
-import static java.util.Objects.requireNonNull;
-
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalInt;
 import org.dxter.internal.core.search.Search;
+import org.dxter.internal.core.syntax.Refusal;
+import org.dxter.internal.core.syntax.Source;
+import org.dxter.internal.dla.store.Profile;
 
 /**
  * What the user asks of a search.
@@ -42,7 +39,8 @@ public record Settings(
           OptionalInt.empty(),
           ImmutableList.of(),
           ImmutableList.of(),
-          Search.Limits.DEFAULT, Optional.empty());
+          Search.Limits.DEFAULT,
+          Optional.empty());
 
   public boolean isComplex() {
     return type == 'c' || type == 'z';
@@ -69,7 +67,8 @@ public record Settings(
   }
 
   public Settings block(int size) {
-    return new Settings(sizes, parameters, type, OptionalInt.of(size), knowledge, without, limits, profile);
+    return new Settings(
+        sizes, parameters, type, OptionalInt.of(size), knowledge, without, limits, profile);
   }
 
   /** Adds a file, or those of a folder. */
@@ -86,15 +85,18 @@ public record Settings(
   }
 
   public Settings profile(Profile machine) {
-    return new Settings(sizes, parameters, type, block, knowledge, without, limits, Optional.of(machine));
+    return new Settings(
+        sizes, parameters, type, block, knowledge, without, limits, Optional.of(machine));
   }
 
   public Settings knowledge(Source source) {
-    return new Settings(sizes, parameters, type, block, add(knowledge, source), without, limits, profile);
+    return new Settings(
+        sizes, parameters, type, block, add(knowledge, source), without, limits, profile);
   }
 
   public Settings without(String rule) {
-    return new Settings(sizes, parameters, type, block, knowledge, add(without, rule), limits, profile);
+    return new Settings(
+        sizes, parameters, type, block, knowledge, add(without, rule), limits, profile);
   }
 
   public Settings limits(Search.Limits others) {

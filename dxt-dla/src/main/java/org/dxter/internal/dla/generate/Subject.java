@@ -1,13 +1,12 @@
 package org.dxter.internal.dla.generate;
 
-import org.dxter.internal.core.graph.Schedule;
-
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.dxter.internal.core.graph.Node;
+import org.dxter.internal.core.graph.Schedule;
 import org.dxter.internal.core.graph.Type;
 import org.dxter.internal.core.rules.Program;
 import org.dxter.internal.dla.matrix.Matrices;
@@ -32,7 +31,8 @@ public record Subject(String name, String function, Generated generated) {
   /** What tells the function of one of several candidates from those of the others for its seed. */
   public static String suffix(List<Generated> all, int position) {
     String seed = all.get(position).seed().name();
-    long earlier = all.stream().limit(position).filter(each -> each.seed().name().equals(seed)).count();
+    long earlier =
+        all.stream().limit(position).filter(each -> each.seed().name().equals(seed)).count();
     return earlier == 0 ? "" : "_candidate_" + (earlier + 1);
   }
 
@@ -74,7 +74,8 @@ public record Subject(String name, String function, Generated generated) {
   private static Listing description(Program seed, String reference) {
     Listing out = new Listing(0);
     out.open("inline harness::Seed seed_of_" + reference + "()");
-    out.line("return {" + seed.sizes().size() + ", " + (Schedule.of(seed.graph()).size() > 1) + ", {");
+    out.line(
+        "return {" + seed.sizes().size() + ", " + (Schedule.of(seed.graph()).size() > 1) + ", {");
     seed.variables().forEach((name, operand) -> out.line("  " + spec(seed, name, operand) + ","));
     out.line("}};");
     out.close();
@@ -97,14 +98,18 @@ public record Subject(String name, String function, Generated generated) {
             ReferencePrinter.diag(type),
             sizes.isEmpty() ? -1 : sizes.get(0),
             sizes.size() < 2 ? -1 : sizes.get(1),
-            seed.writes(operand), seed.temporaries().containsKey(name));
+            seed.writes(operand),
+            seed.temporaries().containsKey(name));
   }
 
   private static String arguments(Program seed) {
     List<String> arguments =
         new ArrayList<>(Printer.takesDiagonal(seed) ? List.of("x.diag()") : List.of());
     for (Node.Parameter operand : seed.operands().values()) {
-      String accessor = Matrices.isMatrix(operand.type()) || operand.type().is("diagonal") ? "matrix" : kind(operand.type());
+      String accessor =
+          Matrices.isMatrix(operand.type()) || operand.type().is("diagonal")
+              ? "matrix"
+              : kind(operand.type());
       arguments.add("x." + accessor + "(" + operand.index() + ")");
     }
     return String.join(", ", arguments);

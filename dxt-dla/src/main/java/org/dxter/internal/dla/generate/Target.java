@@ -1,8 +1,5 @@
 package org.dxter.internal.dla.generate;
 
-import org.dxter.internal.core.rules.KnowledgeBase;
-import org.dxter.internal.dla.store.Profile;
-
 import com.google.common.collect.ListMultimap;
 import java.util.List;
 import java.util.Map;
@@ -10,8 +7,10 @@ import java.util.Optional;
 import java.util.function.Function;
 import org.dxter.Verdict;
 import org.dxter.internal.core.rules.Domain;
+import org.dxter.internal.core.rules.KnowledgeBase;
 import org.dxter.internal.core.rules.Program;
 import org.dxter.internal.dla.numeric.Simulator;
+import org.dxter.internal.dla.store.Profile;
 
 /**
  * A kind of machine and the code that runs on it. A module provides one as a service, beside a

@@ -3,6 +3,7 @@ package org.dxter.internal.dla.generate;
 import com.google.common.base.Splitter;
 import com.google.common.collect.Maps;
 import java.math.BigDecimal;
+import java.math.MathContext;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -10,14 +11,12 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.dxter.internal.core.syntax.Refusal;
-import org.dxter.internal.dla.store.Profile;
-
 import org.apache.commons.math3.linear.Array2DRowRealMatrix;
 import org.apache.commons.math3.linear.ArrayRealVector;
 import org.apache.commons.math3.linear.RealVector;
 import org.apache.commons.math3.linear.SingularValueDecomposition;
-import java.math.MathContext;
+import org.dxter.internal.core.syntax.Refusal;
+import org.dxter.internal.dla.store.Profile;
 
 /**
  * Fits the cost model's prices to a tune driver's probes. Each probe gives its time, and how often
@@ -40,19 +39,27 @@ public final class Tuning {
     List<Sample> samples = new ArrayList<>();
     for (List<String> fields : Harness.lines(output, "probe")) {
       Map<String, String> counts = Splitter.on(' ').withKeyValueSeparator('=').split(fields.get(3));
-      samples.add(new Sample(fields.get(1), Double.parseDouble(fields.get(2)), Maps.transformValues(counts, Double::parseDouble)));
+      samples.add(
+          new Sample(
+              fields.get(1),
+              Double.parseDouble(fields.get(2)),
+              Maps.transformValues(counts, Double::parseDouble)));
     }
     Map<String, Double> prices = prices(samples);
     double unit = prices.getOrDefault(UNIT, 0.0);
     if (unit <= 0) {
       throw new Refusal("the timings fit no cost model; run again on a quieter machine");
     }
-    Map<String, Double> parameters = new TreeMap<>(Maps.transformValues(workers, Long::doubleValue));
+    Map<String, Double> parameters =
+        new TreeMap<>(Maps.transformValues(workers, Long::doubleValue));
     prices.forEach((name, price) -> parameters.put(name, rounded(price / unit)));
     parameters.remove(UNIT);
     List<Profile.Probe> probes = new ArrayList<>();
     for (Sample sample : samples) {
-      double fitted = prices.entrySet().stream().mapToDouble(each -> each.getValue() * sample.count(each.getKey())).sum();
+      double fitted =
+          prices.entrySet().stream()
+              .mapToDouble(each -> each.getValue() * sample.count(each.getKey()))
+              .sum();
       probes.add(new Profile.Probe(sample.name(), rounded(sample.seconds()), rounded(fitted)));
     }
     return new Profile(target, rounded(unit), parameters, probes);
@@ -66,21 +73,34 @@ public final class Tuning {
   private static Map<String, Double> prices(List<Sample> samples) {
     List<String> free =
         samples.stream()
-            .flatMap(sample -> sample.counts().keySet().stream().filter(name -> sample.count(name) > 0))
+            .flatMap(
+                sample -> sample.counts().keySet().stream().filter(name -> sample.count(name) > 0))
             .distinct()
             .collect(Collectors.toCollection(ArrayList::new));
     Map<String, Double> prices = new TreeMap<>(Maps.toMap(free, name -> 0.0));
     while (!free.isEmpty()) {
       // The counts span many orders of magnitude, so each column is scaled to a largest entry of 1.
-      double[] scales = free.stream().mapToDouble(name -> samples.stream().mapToDouble(s -> s.count(name) / s.seconds()).max().orElseThrow()).toArray();
+      double[] scales =
+          free.stream()
+              .mapToDouble(
+                  name ->
+                      samples.stream()
+                          .mapToDouble(s -> s.count(name) / s.seconds())
+                          .max()
+                          .orElseThrow())
+              .toArray();
       double[][] rows = new double[samples.size()][free.size()];
       for (int i = 0; i < rows.length; i++) {
         Sample sample = samples.get(i);
         Arrays.setAll(rows[i], j -> sample.count(free.get(j)) / sample.seconds() / scales[j]);
       }
-      RealVector solution = new SingularValueDecomposition(new Array2DRowRealMatrix(rows)).getSolver().solve(new ArrayRealVector(rows.length, 1));
+      RealVector solution =
+          new SingularValueDecomposition(new Array2DRowRealMatrix(rows))
+              .getSolver()
+              .solve(new ArrayRealVector(rows.length, 1));
       if (solution.getMinValue() >= 0) {
-        IntStream.range(0, free.size()).forEach(j -> prices.put(free.get(j), solution.getEntry(j) / scales[j]));
+        IntStream.range(0, free.size())
+            .forEach(j -> prices.put(free.get(j), solution.getEntry(j) / scales[j]));
         break;
       }
       free.remove(solution.getMinIndex());

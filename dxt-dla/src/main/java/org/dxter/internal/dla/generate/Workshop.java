@@ -126,8 +126,8 @@ public final class Workshop implements AutoCloseable {
   }
 
   private Run run(List<String> command, Map<String, String> variables) throws IOException {
-    Path output = folder.resolve("stdout");
-    Path errors = folder.resolve("stderr");
+    Path output = Files.createTempFile(folder, "stdout", "");
+    Path errors = Files.createTempFile(folder, "stderr", "");
     ProcessBuilder builder =
         new ProcessBuilder(command)
             .directory(folder.toFile())

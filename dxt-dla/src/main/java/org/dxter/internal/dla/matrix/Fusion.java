@@ -1,7 +1,5 @@
 package org.dxter.internal.dla.matrix;
 
-import org.dxter.internal.core.rules.Phase;
-
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import java.util.ArrayList;
@@ -18,6 +16,7 @@ import org.dxter.internal.core.graph.Loop;
 import org.dxter.internal.core.graph.Node;
 import org.dxter.internal.core.graph.Schedule;
 import org.dxter.internal.core.rules.Derived;
+import org.dxter.internal.core.rules.Phase;
 import org.dxter.internal.core.rules.Typing;
 
 /**
@@ -128,7 +127,8 @@ public final class Fusion {
     Graph result = graph.replace(results);
     return Schedule.conflict(result).isPresent()
         ? Optional.empty()
-        : Optional.of(new Derived(result, List.of(new Derived.Step(Phase.FUSE, rule, List.of(fused)))));
+        : Optional.of(
+            new Derived(result, List.of(new Derived.Step(Phase.FUSE, rule, List.of(fused)))));
   }
 
   private static boolean writesThroughView(Loop loop) {

@@ -1,6 +1,5 @@
 package org.dxter.internal.dla.matrix;
 
-
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;

@@ -1,17 +1,13 @@
 package org.dxter.internal.dla.numeric;
 
-import com.google.common.collect.ImmutableMap;
-import com.google.common.collect.ImmutableSet;
-import com.google.common.collect.Streams;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
-import org.dxter.internal.core.graph.Loop;
-import org.dxter.internal.core.graph.Size;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
+import com.google.common.collect.Streams;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -22,10 +18,14 @@ import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.dxter.Verdict;
 import org.dxter.internal.core.graph.Call;
 import org.dxter.internal.core.graph.Graph;
+import org.dxter.internal.core.graph.Loop;
 import org.dxter.internal.core.graph.Node;
+import org.dxter.internal.core.graph.Size;
 import org.dxter.internal.core.rules.KnowledgeBase;
 import org.dxter.internal.core.rules.Rule;
 import org.dxter.internal.core.run.Examples;
@@ -47,16 +47,24 @@ public record Checker(KnowledgeBase knowledge, Simulator.Factory machine) {
   /** What a trial runs on. An even number gives real data. */
   private record Case(int number, Map<Size, Integer> sizes, int block) {
     Stream<Case> simpler() {
-      Stream<Case> real = number % 2 == 0 ? Stream.of() : Stream.of(new Case(number - 1, sizes, block));
-      Stream<Case> finer = IntStream.range(1, block).mapToObj(less -> new Case(number, sizes, less));
+      Stream<Case> real =
+          number % 2 == 0 ? Stream.of() : Stream.of(new Case(number - 1, sizes, block));
+      Stream<Case> finer =
+          IntStream.range(1, block).mapToObj(less -> new Case(number, sizes, less));
       Stream<Case> smaller =
           sizes.entrySet().stream()
-              .flatMap(size -> IntStream.range(0, size.getValue()).mapToObj(less -> with(size.getKey(), less)));
+              .flatMap(
+                  size ->
+                      IntStream.range(0, size.getValue())
+                          .mapToObj(less -> with(size.getKey(), less)));
       return Streams.concat(real, finer, smaller);
     }
 
     private Case with(Size size, int value) {
-      return new Case(number, ImmutableMap.<Size, Integer>builder().putAll(sizes).put(size, value).buildKeepingLast(), block);
+      return new Case(
+          number,
+          ImmutableMap.<Size, Integer>builder().putAll(sizes).put(size, value).buildKeepingLast(),
+          block);
     }
   }
 
@@ -171,8 +179,12 @@ public record Checker(KnowledgeBase knowledge, Simulator.Factory machine) {
   private static Case draw(int number, Sides sides) {
     Random random = new Random(31L * number);
     int least = number < Trial.KINDS ? 2 * BLOCK + 1 : 0;
-    List<Size> sizes = sides.variables().values().stream().flatMap(each -> each.type().sizes().stream()).toList();
-    return new Case(number, Maps.toMap(ImmutableSet.copyOf(sizes), size -> random.nextInt(least, 3 * BLOCK)), BLOCK);
+    List<Size> sizes =
+        sides.variables().values().stream().flatMap(each -> each.type().sizes().stream()).toList();
+    return new Case(
+        number,
+        Maps.toMap(ImmutableSet.copyOf(sizes), size -> random.nextInt(least, 3 * BLOCK)),
+        BLOCK);
   }
 
   private Optional<String> difference(Sides sides, Case example) {
@@ -185,7 +197,9 @@ public record Checker(KnowledgeBase knowledge, Simulator.Factory machine) {
     Graph right = sides.right().orElseThrow();
     String blocks = right.nodes(Loop.class).isEmpty() ? "" : " in blocks of " + example.block();
     try {
-      return trial.compare(new Trial.Side(sides.left(), machine), new Trial.Side(right, machine)).map(why -> why + blocks);
+      return trial
+          .compare(new Trial.Side(sides.left(), machine), new Trial.Side(right, machine))
+          .map(why -> why + blocks);
     } catch (Refusal refusal) {
       return Optional.of(refusal.getMessage());
     }
@@ -193,6 +207,11 @@ public record Checker(KnowledgeBase knowledge, Simulator.Factory machine) {
 
   /** A case that fails too, though none does that is simpler in any one way. */
   private Case shrink(Sides sides, Case failing) {
-    return failing.simpler().filter(each -> difference(sides, each).isPresent()).findFirst().map(each -> shrink(sides, each)).orElse(failing);
+    return failing
+        .simpler()
+        .filter(each -> difference(sides, each).isPresent())
+        .findFirst()
+        .map(each -> shrink(sides, each))
+        .orElse(failing);
   }
 }

@@ -121,7 +121,8 @@ public record Meaning(
     Structure structure = Structure.of(call.inputs().get(position).type(), givenUnit);
     Dense data = operands.get(position);
     return call.inputs().get(position).type().is("diagonal")
-        ? general(Dense.of(data.rows(), data.rows(), (i, j) -> i == j ? data.get(i, 0) : Complex.ZERO))
+        ? general(
+            Dense.of(data.rows(), data.rows(), (i, j) -> i == j ? data.get(i, 0) : Complex.ZERO))
         : new Value(structure, data);
   }
 
@@ -140,7 +141,8 @@ public record Meaning(
       case "inv/1" -> general(Algebra.inverse(argument.apply(0).expanded()));
       case "full/1" -> general(operand(e.argument(0)).expanded());
       case "strict/1" -> strict(argument.apply(0).expanded());
-      case "chol/1" -> cholesky(e.argument(0) instanceof Expr.Name ? operand(e.argument(0)) : argument.apply(0));
+      case "chol/1" ->
+          cholesky(e.argument(0) instanceof Expr.Name ? operand(e.argument(0)) : argument.apply(0));
       case "lu/1" -> general(Pivoting.factor(List.of(argument.apply(0).data()), false).get(0));
       default -> general(builtIns.apply(e));
     };

@@ -1,6 +1,5 @@
 package org.dxter.internal.dla.numeric;
 
-
 import java.util.List;
 import org.apache.commons.math3.complex.Complex;
 import org.dxter.internal.core.graph.Call;

@@ -1,13 +1,12 @@
 package org.dxter.internal.dla.numeric;
 
-import com.google.common.collect.Iterables;
-import java.util.Collections;
-
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -90,7 +89,10 @@ public final class Trial {
     Structure structure = Structure.of(type, givenUnit());
     int rows = requireNonNull(sizes.get(type.sizes().get(0)));
     if (type.is("diagonal")) {
-      return Dense.of(Dense.Axis.whole(rows), Dense.Axis.whole(1), (i, j) -> new Complex(random.nextDouble(0.5, 1.5)));
+      return Dense.of(
+          Dense.Axis.whole(rows),
+          Dense.Axis.whole(1),
+          (i, j) -> new Complex(random.nextDouble(0.5, 1.5)));
     } else if (type.is("pivots")) {
       return Dense.of(
           Dense.Axis.whole(rows),
@@ -116,7 +118,10 @@ public final class Trial {
 
   /** The first difference between what two sides leave in the operands and the results. */
   public Optional<String> compare(Side expected, Side actual) {
-    return compare(expected, actual, Collections.nCopies(operands.size() + expected.graph().results().size(), 0.0));
+    return compare(
+        expected,
+        actual,
+        Collections.nCopies(operands.size() + expected.graph().results().size(), 0.0));
   }
 
   /** The same for as many operands as there are slacks, by which their entries may differ more. */
@@ -131,7 +136,8 @@ public final class Trial {
     }
     for (int k = 0; k < slacks.size(); k++) {
       Structure structure = Structure.of(values.get(k).type(), givenUnit());
-      Optional<String> difference = difference(structure, wanted.get(k), found.get(k), slacks.get(k));
+      Optional<String> difference =
+          difference(structure, wanted.get(k), found.get(k), slacks.get(k));
       if (difference.isPresent()) {
         return Optional.of(names.get(k) + " " + difference.get() + ", " + this);
       }
@@ -145,17 +151,13 @@ public final class Trial {
    */
   Optional<List<Double>> slacks(Side side, int count) {
     Random random = new Random(number);
-    try {
-      return slacks(
-          run(side, data),
-          run(side, Maps.transformValues(data, x -> x.map((i, j) -> x.get(i, j).multiply(1 + random.nextDouble(-1e-15, 1e-15))))),
-          count);
-    } catch (Algebra.Singular singular) {
-      return Optional.empty();
-    }
-  }
-
-  private Optional<List<Double>> slacks(List<Dense> exact, List<Dense> nudged, int count) {
+    List<Dense> exact = run(side, data);
+    List<Dense> nudged =
+        run(
+            side,
+            Maps.transformValues(
+                data,
+                x -> x.map((i, j) -> x.get(i, j).multiply(1 + random.nextDouble(-1e-15, 1e-15)))));
     List<Double> slacks = new ArrayList<>();
     for (Node.Parameter operand : Iterables.limit(operands.values(), count)) {
       Structure structure = Structure.of(operand.type(), givenUnit());
@@ -175,14 +177,16 @@ public final class Trial {
     return run(side.graph(), start, side.machine().create(random, givenUnit()), random);
   }
 
-  private <D> List<Dense> run(Graph graph, Map<Node.Parameter, Dense> start, Simulator<D> machine, Random random) {
+  private <D> List<Dense> run(
+      Graph graph, Map<Node.Parameter, Dense> start, Simulator<D> machine, Random random) {
     Map<Node.Parameter, D> loaded = new LinkedHashMap<>();
     start.forEach((operand, matrix) -> loaded.put(operand, machine.load(operand.type(), matrix)));
     List<D> results = new Interpreter<>(machine, blockSize, random).run(graph, loaded::get);
     return Stream.concat(loaded.values().stream(), results.stream()).map(machine::fetch).toList();
   }
 
-  private static Optional<String> difference(Structure structure, Dense wanted, Dense found, double slack) {
+  private static Optional<String> difference(
+      Structure structure, Dense wanted, Dense found, double slack) {
     if (!wanted.rows().equals(found.rows()) || !wanted.columns().equals(found.columns())) {
       return Optional.of("has the wrong shape");
     }
@@ -194,7 +198,9 @@ public final class Trial {
         if (stored && a.isNaN()) {
           return Optional.of("is not defined at (%d, %d) on the sample data".formatted(i, j));
         }
-        if (stored ? !close(a, b) && !(a.subtract(b).abs() <= slack) : !a.equals(b) && !close(a, b)) {
+        if (stored
+            ? !close(a, b) && !(a.subtract(b).abs() <= slack)
+            : !a.equals(b) && !close(a, b)) {
           int digits = show(a, 4).equals(show(b, 4)) ? 13 : 4;
           String cause = stored ? "should be " + show(a, digits) : "must not be written";
           return Optional.of(

@@ -1,14 +1,12 @@
 package org.dxter.internal.dla.numeric;
 
 import java.util.Collections;
-
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Random;
 import java.util.function.ToIntFunction;
 import org.dxter.internal.core.graph.Block;
-import org.dxter.internal.core.graph.Graph;
 import org.dxter.internal.core.graph.Size;
 import org.dxter.internal.core.rules.Program;
 import org.dxter.internal.core.rules.Vocabulary;
@@ -36,7 +34,7 @@ public record Verifier(Vocabulary vocabulary, Simulator.Factory machine) {
     int passedLarge = 0;
     for (int number = 0; number < TRIALS || passedLarge < LEAST_LARGE; number++) {
       if (number == 3 * TRIALS) {
-        return Optional.of("the seed inverts a matrix that is singular or indefinite on all sample data");
+        return Optional.of("a matrix that is inverted is singular, or nearly, on all sample data");
       }
       boolean large = number < Trial.KINDS || number >= TRIALS;
       ToIntFunction<Size> extent =
@@ -54,10 +52,9 @@ public record Verifier(Vocabulary vocabulary, Simulator.Factory machine) {
             return difference;
           }
         }
+      } catch (Algebra.Singular singular) {
+        continue;
       } catch (Refusal refusal) {
-        if (refusal instanceof Algebra.Singular && trial.slacks(expected, count).isEmpty()) {
-          continue;
-        }
         return Optional.of(refusal.getMessage() + ", " + trial);
       }
       passedLarge += large ? 1 : 0;

@@ -1,5 +1,7 @@
 package org.dxter.internal.dla.print;
 
+import static java.util.stream.Collectors.joining;
+
 import com.google.common.collect.Maps;
 import java.util.ArrayList;
 import java.util.List;
@@ -14,7 +16,6 @@ import org.dxter.internal.core.rules.Program;
 import org.dxter.internal.core.syntax.Expr;
 import org.dxter.internal.core.syntax.Operation;
 import org.dxter.internal.dla.matrix.Matrices;
-import static java.util.stream.Collectors.joining;
 
 /** What the values and steps of a graph are called in an explanation: much as in printed code. */
 public final class Captions {
@@ -42,7 +43,12 @@ public final class Captions {
   public static Captions of(Program program, Graph graph) {
     return new Captions(
         graph,
-        scope -> program.variables().forEach((name, value) -> scope.define(value, scope.names().local(name), new Expr.Name(name))));
+        scope ->
+            program
+                .variables()
+                .forEach(
+                    (name, value) ->
+                        scope.define(value, scope.names().local(name), new Expr.Name(name))));
   }
 
   /** For another graph in the same place. */
@@ -61,7 +67,10 @@ public final class Captions {
             if (!parameter.part().isEmpty()) {
               Printer.view(loop, parameter, scope, inner, views);
             } else {
-              inner.define(parameter, Matrices.isScalar(whole.type()) ? "" : scope.variable(whole), scope.formula(whole));
+              inner.define(
+                  parameter,
+                  Matrices.isScalar(whole.type()) ? "" : scope.variable(whole),
+                  scope.formula(whole));
             }
           }
         });
@@ -75,9 +84,14 @@ public final class Captions {
   public String title(Node node) {
     if (node instanceof Loop loop) {
       Loop.Header header = loop.header();
-      return "loop of " + header.rule() + header.range().map(range -> " by " + range.block()).orElse("") + header.mode().map(mode -> " in " + mode.name()).orElse("");
+      return "loop of "
+          + header.rule()
+          + header.range().map(range -> " by " + range.block()).orElse("")
+          + header.mode().map(mode -> " in " + mode.name()).orElse("");
     } else if (node instanceof Call call) {
-      return call.isRequest() ? "request" : call.operation().name() + (call.layer().isEmpty() ? "" : " @" + call.layer());
+      return call.isRequest()
+          ? "request"
+          : call.operation().name() + (call.layer().isEmpty() ? "" : " @" + call.layer());
     }
     return scope.variable(node);
   }
@@ -87,11 +101,18 @@ public final class Captions {
     if (node instanceof Loop loop) {
       return loop.summary()
           .map(scope::update)
-          .orElseGet(() -> loop.overwritten().stream().map(scope::variable).collect(joining(", ", "updates ", "")));
+          .orElseGet(
+              () ->
+                  loop.overwritten().stream()
+                      .map(scope::variable)
+                      .collect(joining(", ", "updates ", "")));
     } else if (node instanceof Call call && isMove(call)) {
       Type before = call.inputs().get(0).type();
       String form =
-          Maps.difference(call.type().traits(), before.traits()).entriesDiffering().entrySet().stream()
+          Maps.difference(call.type().traits(), before.traits())
+              .entriesDiffering()
+              .entrySet()
+              .stream()
               .filter(trait -> !Set.of("order", "triangle").contains(trait.getKey()))
               .map(trait -> " as " + trait.getValue().leftValue())
               .collect(joining());

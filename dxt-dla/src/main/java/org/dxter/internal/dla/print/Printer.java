@@ -1,7 +1,6 @@
 package org.dxter.internal.dla.print;
 
 import static java.util.Objects.requireNonNull;
-
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.ImmutableMap;
@@ -175,7 +174,10 @@ public abstract class Printer {
 
   /** The variables of the operands that are diagonal, and so must be one column. */
   protected final List<String> diagonals() {
-    return program.operands().values().stream().filter(operand -> operand.type().is("diagonal")).map(top::variable).toList();
+    return program.operands().values().stream()
+        .filter(operand -> operand.type().is("diagonal"))
+        .map(top::variable)
+        .toList();
   }
 
   /** The variables of the operands that are matrices. */
@@ -316,8 +318,7 @@ public abstract class Printer {
   }
 
   /** Names a block. A matrix that enters twice, say once transposed, gives each block once. */
-  static void view(
-      Loop loop, Node.Parameter block, Scope outer, Scope inner, List<View> views) {
+  static void view(Loop loop, Node.Parameter block, Scope outer, Scope inner, List<View> views) {
     Node whole = loop.inputs().get(block.index());
     List<Integer> axes = loop.header().axes().get(block.index());
     List<OptionalInt> parts = Arrays.asList(OptionalInt.empty(), OptionalInt.empty());

@@ -1,6 +1,8 @@
 package org.dxter.internal.dla.seed;
 
-import com.google.common.collect.Iterables;
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Lists;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -8,14 +10,13 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Predicate;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.dxter.internal.core.graph.Size;
 import org.dxter.internal.core.rules.Formula;
 import org.dxter.internal.core.rules.Typing;
 import org.dxter.internal.core.syntax.Operation;
 import org.dxter.internal.dla.matrix.Order;
-import static java.util.Objects.requireNonNull;
 
 /**
  * Finds the order of a chain of products that takes the fewest flops, by the costs of the
@@ -34,10 +35,10 @@ final class Chains {
 
   private final Typing typing;
   private final Map<String, Long> sizes;
-  private final Predicate<List<Factor>> known;
+  private final Function<List<Factor>, Optional<Factor>> known;
   private final Map<Question, Plan> plans = new HashMap<>();
 
-  Chains(Typing typing, Map<String, Long> sizes, Predicate<List<Factor>> known) {
+  Chains(Typing typing, Map<String, Long> sizes, Function<List<Factor>, Optional<Factor>> known) {
     this.typing = typing;
     this.sizes = sizes;
     this.known = known;
@@ -59,7 +60,7 @@ final class Chains {
   }
 
   double flops(List<Factor> chain) {
-    if (known.test(chain)) {
+    if (known.apply(chain).isPresent()) {
       return 0;
     } else if (chain.size() > 1) {
       return plan(chain, Factor.isHermitian(chain)).flops();
@@ -89,29 +90,42 @@ final class Chains {
   private List<Plan> cuts(List<Factor> left, List<Factor> right, boolean triangle) {
     Size m = left.get(0).rows();
     Size k = right.get(0).rows();
-    Size n = Iterables.getLast(right).columns();
+    Size n = Lists.reverse(right).get(0).columns();
     List<List<Factor>> parts = List.of(left, right);
     double product = triangle ? cost("gemmt", n, k) : cost("gemm", m, k, n);
     List<Plan> found = new ArrayList<>();
     if (right.size() > 1 && right.get(0).is("diagonal")) {
       List<Factor> rest = right.subList(1, right.size());
-      found.add(new Plan(both(left, rest) + product, triangle ? "gemdmt" : "gemdm", List.of(left, right.subList(0, 1), rest)));
+      found.add(
+          new Plan(
+              both(left, rest) + product,
+              triangle ? "gemdmt" : "gemdm",
+              List.of(left, right.subList(0, 1), rest)));
     }
-    inPlace(left, "left").ifPresent(name -> found.add(new Plan(copied(right) + cost(name, m, n), name, parts)));
-    inPlace(right, "right").ifPresent(name -> found.add(new Plan(copied(left) + cost(name, n, m), name, parts)));
+    inPlace(left, "left")
+        .ifPresent(name -> found.add(new Plan(copied(right) + cost(name, m, n), name, parts)));
+    inPlace(right, "right")
+        .ifPresent(name -> found.add(new Plan(copied(left) + cost(name, n, m), name, parts)));
     // The libraries' Hermitian products take no transposed operand, which therefore is copied.
     boolean copies =
         left.size() + right.size() == 2
             && (left.get(0).isSelfImage() ? right : left).get(0).order() != Order.PLAIN
             && (left.get(0).isSelfImage() || right.get(0).isSelfImage());
-    found.add(new Plan(both(left, right) + product + (copies ? cost("axpy", m, n) : 0), triangle ? "gemmt" : "gemm", parts));
+    found.add(
+        new Plan(
+            both(left, right) + product + (copies ? cost("axpy", m, n) : 0),
+            triangle ? "gemmt" : "gemm",
+            parts));
     return found;
   }
 
   /** A part that is overwritten must be copied first, unless it is made for that. */
   private double copied(List<Factor> part) {
     Factor first = part.get(0);
-    return flops(part) + (part.size() == 1 ? cost("axpy", first.rows(), first.columns()) : 0);
+    boolean copies =
+        part.size() == 1 || known.apply(part).filter(value -> !value.isBare()).isPresent();
+    return flops(part)
+        + (copies ? cost("axpy", first.rows(), Lists.reverse(part).get(0).columns()) : 0);
   }
 
   /** The operation by which a part multiplies the rest in its place. */
@@ -128,7 +142,7 @@ final class Chains {
     if (!first.is("triangular") || first.hasUnitDiagonal() || !Factor.isHermitian(chain)) {
       return List.of();
     }
-    Factor stored = first.order() == Order.PLAIN ? first : Iterables.getLast(chain);
+    Factor stored = first.order() == Order.PLAIN ? first : Lists.reverse(chain).get(0);
     List<Factor> middle = chain.subList(1, chain.size() - 1);
     Size n = first.rows();
     if (stored.order() != Order.PLAIN) {
@@ -136,12 +150,15 @@ final class Chains {
     } else if (middle.isEmpty()) {
       // This one takes a real diagonal, which only a Hermitian matrix's factor is known to have.
       return first.is("upper") && stored.stored().is("hermitian")
-          ? List.of(new Plan(flops(List.of(stored)) + cost("trtrmm", n), "trtrmm", List.of(List.of(stored))))
+          ? List.of(
+              new Plan(
+                  flops(List.of(stored)) + cost("trtrmm", n), "trtrmm", List.of(List.of(stored))))
           : List.of();
     }
     String function = first.inverse() ? "two_sided_trsm" : "two_sided_trmm";
     return first.is("lower") == first.inverse()
-        ? List.of(new Plan(flops(middle) + cost(function, n), function, List.of(List.of(stored), middle)))
+        ? List.of(
+            new Plan(flops(middle) + cost(function, n), function, List.of(List.of(stored), middle)))
         : List.of();
   }
 }

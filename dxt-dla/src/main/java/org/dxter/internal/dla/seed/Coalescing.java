@@ -2,6 +2,7 @@ package org.dxter.internal.dla.seed;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import java.util.ArrayList;
 import java.util.List;
@@ -36,15 +37,19 @@ final class Coalescing {
 
   /** The seed with these steps for its statements. */
   static Declaration.Seed of(Declaration.Seed seed, Steps steps, Typing typing) {
-    List<Operand> all = ImmutableList.copyOf(Iterables.concat(seed.temporaries(), steps.temporaries().values()));
+    List<Operand> all =
+        ImmutableList.copyOf(Iterables.concat(seed.temporaries(), steps.temporaries().values()));
     Coalescing coalescing =
-        new Coalescing(steps, Maps.transformValues(Program.variables(seed.with(all, List.of()), typing), Node::type));
+        new Coalescing(
+            steps,
+            Maps.transformValues(Program.variables(seed.with(all, List.of()), typing), Node::type));
     for (int at = 0; at < coalescing.statements.size(); at++) {
       coalescing.elide(at);
     }
     List<Operand> storage = new ArrayList<>(seed.temporaries());
     storage.addAll(coalescing.allocate());
-    return seed.with(storage, coalescing.statements.stream().flatMap(Coalescing::spelledOut).toList());
+    return seed.with(
+        storage, coalescing.statements.stream().flatMap(Coalescing::spelledOut).toList());
   }
 
   private static Optional<Expr.Apply> copied(Statement.Assign statement) {
@@ -65,15 +70,19 @@ final class Coalescing {
   private void elide(int at) {
     String source = copied(statements.get(at)).map(update -> "" + update.argument(1)).orElse("");
     String target = statements.get(at).targets().get(0);
-    if (!steps.temporaries().containsKey(source) || !Objects.equals(types.get(source), types.get(target))) {
+    if (!steps.temporaries().containsKey(source)
+        || !Objects.equals(types.get(source), types.get(target))) {
       return;
     }
     List<Integer> life = uses(source);
     int birth = life.get(0);
     boolean fromTarget =
-        copied(statements.get(birth)).filter(update -> target.equals("" + update.argument(1))).isPresent();
-    if (Iterables.getLast(life) == at
-        && uses(target).stream().noneMatch(use -> use < at && use >= (fromTarget ? birth + 1 : birth))) {
+        copied(statements.get(birth))
+            .filter(update -> target.equals("" + update.argument(1)))
+            .isPresent();
+    if (Lists.reverse(life).get(0) == at
+        && uses(target).stream()
+            .noneMatch(use -> use < at && use >= (fromTarget ? birth + 1 : birth))) {
       rename(source, target);
     }
   }
@@ -96,12 +105,15 @@ final class Coalescing {
       if (!life.isEmpty()) {
         Optional<Operand> free =
             storage.stream()
-                .filter(old -> old.type().equals(temporary.type()) && Iterables.getLast(uses(old.name())) < life.get(0))
+                .filter(
+                    old ->
+                        old.type().equals(temporary.type())
+                            && Lists.reverse(uses(old.name())).get(0) < life.get(0))
                 .findFirst();
         if (free.isEmpty()) {
           storage.add(new Operand(steps.name(storage.size()), temporary.type()));
         }
-        rename(temporary.name(), free.orElse(Iterables.getLast(storage)).name());
+        rename(temporary.name(), free.orElse(Lists.reverse(storage).get(0)).name());
       }
     }
     return storage;
@@ -115,8 +127,11 @@ final class Coalescing {
     Expr alpha = update.get().argument(0);
     Expr target = update.get().argument(2);
     if (!update.get().argument(1).equals(target)) {
-      return Stream.of(statement.with(new Expr.Apply("scale", Term.ZERO, target)), statement.with(update.get()));
+      return Stream.of(
+          statement.with(new Expr.Apply("scale", Term.ZERO, target)), statement.with(update.get()));
     }
-    return alpha.equals(Term.ONE) ? Stream.of() : Stream.of(statement.with(new Expr.Apply("scale", alpha, target)));
+    return alpha.equals(Term.ONE)
+        ? Stream.of()
+        : Stream.of(statement.with(new Expr.Apply("scale", alpha, target)));
   }
 }

@@ -1,6 +1,8 @@
 package org.dxter.internal.dla.seed;
 
-import com.google.common.collect.Iterables;
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Lists;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -17,7 +19,6 @@ import org.dxter.internal.core.syntax.Operation;
 import org.dxter.internal.core.syntax.Statement;
 import org.dxter.internal.dla.matrix.Matrices;
 import org.dxter.internal.dla.matrix.Sum;
-import static java.util.Objects.requireNonNull;
 
 /**
  * A seed as it is written, for checks to execute: each statement is one step that evaluates its
@@ -43,7 +44,8 @@ final class Definition {
   /** Adds a statement that is a graph on the bare variables. */
   void call(Graph statement) {
     Map<Node, Node> current = new HashMap<>();
-    variables.forEach((name, parameter) -> current.put(parameter, requireNonNull(values.get(name))));
+    variables.forEach(
+        (name, parameter) -> current.put(parameter, requireNonNull(values.get(name))));
     List<String> names = List.copyOf(variables.keySet());
     for (Node result : statement.replace(current).results()) {
       values.put(names.get(((Node.Parameter) result.home()).index()), result);
@@ -75,17 +77,27 @@ final class Definition {
             Optional.empty(),
             List.of(),
             statement.place());
-    Type type = stored || Matrices.isScalar(seen) ? seen : Type.SCALAR.ofKind("matrix").resized(List.of(seen.sizes().get(0), Iterables.getLast(seen.sizes())));
-    values.put(target, Call.of(operation, Call.NO_LAYER, names.stream().map(values::get).toList(), type));
+    Type type =
+        stored || Matrices.isScalar(seen)
+            ? seen
+            : Type.SCALAR
+                .ofKind("matrix")
+                .resized(List.of(seen.sizes().get(0), Lists.reverse(seen.sizes()).get(0)));
+    values.put(
+        target, Call.of(operation, Call.NO_LAYER, names.stream().map(values::get).toList(), type));
   }
 
   /** In a meaning, a bare name is only what its matrix stores. */
   private static Expr whole(Expr expr) {
     if (!(expr instanceof Expr.Apply e)) {
-      return expr instanceof Expr.Name name && !Sum.isScalarName(name.text()) ? new Expr.Apply("full", expr) : expr;
+      return expr instanceof Expr.Name name && !Sum.isScalarName(name.text())
+          ? new Expr.Apply("full", expr)
+          : expr;
     } else if (e.function().equals("full")) {
       return whole(e.argument(0));
     }
-    return e.function().equals("chol") && e.argument(0) instanceof Expr.Name ? e : e.map(Definition::whole);
+    return e.function().equals("chol") && e.argument(0) instanceof Expr.Name
+        ? e
+        : e.map(Definition::whole);
   }
 }

@@ -1,6 +1,5 @@
 package org.dxter.internal.dla.seed;
 
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import java.util.List;
 import org.dxter.internal.core.graph.Size;
@@ -47,7 +46,7 @@ record Factor(String variable, Type stored, String triangle, Order order, boolea
   }
 
   Size columns() {
-    return Iterables.getLast(type().sizes());
+    return Lists.reverse(type().sizes()).get(0);
   }
 
   /** This factor, but for its inversion, as an operand. */

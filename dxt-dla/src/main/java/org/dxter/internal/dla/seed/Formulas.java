@@ -38,7 +38,10 @@ final class Formulas {
   void declare(String name, Type type) {
     variables.put(
         name,
-        List.of(Matrices.isScalar(type) ? new Term(new Expr.Name(name), List.of()) : new Term(new Factor(name, type))));
+        List.of(
+            Matrices.isScalar(type)
+                ? new Term(new Expr.Name(name), List.of())
+                : new Term(new Factor(name, type))));
     if (type.is("real")) {
       reals.add(name);
     }
@@ -63,7 +66,9 @@ final class Formulas {
 
   /** A sum as one factor, with the structure that its form shows. */
   private Factor value(List<Term> sum) {
-    if (sum.size() == 1 && sum.get(0).coefficient().equals(Term.ONE) && !sum.get(0).chain().isEmpty()) {
+    if (sum.size() == 1
+        && sum.get(0).coefficient().equals(Term.ONE)
+        && !sum.get(0).chain().isEmpty()) {
       return products.value(sum.get(0).chain());
     } else if (sum.get(0).chain().isEmpty()) {
       throw new Refusal("a scalar stands where a matrix is needed");
@@ -82,14 +87,18 @@ final class Formulas {
       return List.of(new Term(expr, List.of()));
     } else if (expr instanceof Expr.Apply apply) {
       List<Term> sum = apply(apply, apply.arguments().stream().map(this::read).toList());
-      if (sum.size() > MAX_TERMS || sum.stream().anyMatch(term -> term.chain().size() > MAX_FACTORS)) {
-        throw new Refusal("more than the limit of %d terms or %d factors; name a part".formatted(MAX_TERMS, MAX_FACTORS));
+      if (sum.size() > MAX_TERMS
+          || sum.stream().anyMatch(term -> term.chain().size() > MAX_FACTORS)) {
+        throw new Refusal(
+            "more than the limit of %d terms or %d factors; name a part"
+                .formatted(MAX_TERMS, MAX_FACTORS));
       }
       return sum;
     }
     List<Term> value = variables.get("" + expr);
     if (value == null) {
-      throw new Refusal("unbound name " + expr + "; the names here are " + String.join(", ", variables.keySet()));
+      throw new Refusal(
+          "unbound name " + expr + "; the names here are " + String.join(", ", variables.keySet()));
     } else if (value.get(0).factor().filter(each -> each.is("pivots")).isPresent()) {
       throw new Refusal(expr + " holds pivots, which no formula takes");
     }
@@ -106,19 +115,25 @@ final class Formulas {
       case "adjoint/1", "transpose/1" -> flipped(arguments.get(0), Order.ofView(e.function()));
       case "conj/1" -> flipped(flipped(arguments.get(0), Order.ADJOINT), Order.TRANSPOSED);
       case "full/1" -> arguments.get(0);
-      case "tril/1", "triu/1", "trilu/1" -> List.of(new Term(triangle(e.function(), square(arguments.get(0), e))));
+      case "tril/1", "triu/1", "trilu/1" ->
+          List.of(new Term(triangle(e.function(), square(arguments.get(0), e))));
       case "chol/1" -> List.of(new Term(cholesky(square(arguments.get(0), e), e)));
       case "inv/1" -> List.of(new Term(Term.ONE, inverse(square(arguments.get(0), e), e)));
       default ->
           throw new Refusal(
-              "a formula cannot hold " + e + "; it takes +, -, *, ', transpose, conj, full, tril, triu, trilu, chol and inv");
+              "a formula cannot hold "
+                  + e
+                  + "; it takes +, -, *, ', transpose, conj, full, tril, triu, trilu, chol and"
+                  + " inv");
     };
   }
 
   static void requireAlike(List<Size> first, List<Size> second) {
     if (!first.equals(second)) {
-      Function<List<Size>, String> shape = sizes -> sizes.isEmpty() ? "a scalar" : "a matrix" + sizes;
-      throw new Refusal("shapes do not conform: " + shape.apply(first) + " meets " + shape.apply(second));
+      Function<List<Size>, String> shape =
+          sizes -> sizes.isEmpty() ? "a scalar" : "a matrix" + sizes;
+      throw new Refusal(
+          "shapes do not conform: " + shape.apply(first) + " meets " + shape.apply(second));
     }
   }
 
@@ -130,7 +145,8 @@ final class Formulas {
   /** A sum of matrices is added up before it multiplies another. */
   private List<Term> times(List<Term> a, List<Term> b) {
     boolean scales = a.get(0).chain().isEmpty() || b.get(0).chain().isEmpty();
-    UnaryOperator<List<Term>> ready = sum -> scales || sum.size() == 1 ? sum : List.of(new Term(value(sum)));
+    UnaryOperator<List<Term>> ready =
+        sum -> scales || sum.size() == 1 ? sum : List.of(new Term(value(sum)));
     return Lists.cartesianProduct(List.of(ready.apply(a), ready.apply(b))).stream()
         .map(pair -> pair.get(0).times(pair.get(1)))
         .toList();
@@ -138,7 +154,11 @@ final class Formulas {
 
   private List<Term> flipped(List<Term> sum, Order flip) {
     return sum.stream()
-        .map(term -> new Term(flip.conjugates() ? conjugate(term.coefficient()) : term.coefficient(), Factor.flipped(term.chain(), flip)))
+        .map(
+            term ->
+                new Term(
+                    flip.conjugates() ? conjugate(term.coefficient()) : term.coefficient(),
+                    Factor.flipped(term.chain(), flip)))
         .toList();
   }
 
@@ -146,7 +166,9 @@ final class Formulas {
     if (scalar instanceof Expr.Apply e) {
       return e.function().equals("conj") ? e.argument(0) : e.map(this::conjugate);
     }
-    return scalar instanceof Expr.Num || reals.contains("" + scalar) ? scalar : new Expr.Apply("conj", scalar);
+    return scalar instanceof Expr.Num || reals.contains("" + scalar)
+        ? scalar
+        : new Expr.Apply("conj", scalar);
   }
 
   private static List<Term> square(List<Term> sum, Expr.Apply whole) {
@@ -166,14 +188,20 @@ final class Formulas {
   /** That of a Hermitian variable is in its stored triangle, and any other is lower. */
   private Factor cholesky(List<Term> sum, Expr.Apply whole) {
     Factor factor = products.cholesky(hermitian(sum, whole));
-    boolean stored = sum.get(0).factor().filter(each -> each.variable().equals("" + whole.argument(0))).isPresent();
+    boolean stored =
+        sum.get(0)
+            .factor()
+            .filter(each -> each.variable().equals("" + whole.argument(0)))
+            .isPresent();
     return factor.is("lower") || stored ? factor : factor.flipped(Order.ADJOINT);
   }
 
   private Factor hermitian(List<Term> sum, Expr.Apply whole) {
     if (!isHermitian(sum)) {
       throw new Refusal(
-          whole + " needs a matrix that is seen to be Hermitian" + (whole.function().equals("inv") ? " or triangular" : "")
+          whole
+              + " needs a matrix that is seen to be Hermitian"
+              + (whole.function().equals("inv") ? " or triangular" : "")
               + "; if this one is, declare it: S: hermitian[n, n] := ...");
     }
     return value(sum);
@@ -182,7 +210,9 @@ final class Formulas {
   /** A Hermitian matrix is taken to be positive definite. */
   private List<Factor> inverse(List<Term> sum, Expr.Apply whole) {
     List<Factor> chain = sum.get(0).chain();
-    if (sum.size() == 1 && sum.get(0).coefficient().equals(Term.ONE) && chain.stream().allMatch(each -> each.is("triangular"))) {
+    if (sum.size() == 1
+        && sum.get(0).coefficient().equals(Term.ONE)
+        && chain.stream().allMatch(each -> each.is("triangular"))) {
       return Lists.reverse(chain).stream().map(Factor::inverted).toList();
     }
     Factor factor = products.cholesky(hermitian(sum, whole)).inverted();

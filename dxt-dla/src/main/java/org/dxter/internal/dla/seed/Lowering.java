@@ -50,10 +50,12 @@ public final class Lowering {
     formulas = new Formulas(steps, products);
     definition = new Definition(variables);
     seed.temporaries().forEach(each -> unset.add(each.name()));
-    Maps.filterKeys(variables, name -> !unset.contains(name)).forEach((name, value) -> formulas.declare(name, value.type()));
+    Maps.filterKeys(variables, name -> !unset.contains(name))
+        .forEach((name, value) -> formulas.declare(name, value.type()));
   }
 
-  public static Lowered of(KnowledgeBase knowledge, Declaration.Seed seed, Map<String, Long> sizes) {
+  public static Lowered of(
+      KnowledgeBase knowledge, Declaration.Seed seed, Map<String, Long> sizes) {
     if (seed.body().size() > MAX_STATEMENTS) {
       throw new Refusal(seed.place(), "more statements than the limit of " + MAX_STATEMENTS);
     }
@@ -70,7 +72,12 @@ public final class Lowering {
     }
     return new Lowered(
         new Program(seed, program.operands(), program.temporaries(), program.graph()),
-        new Program(seed, program.operands(), ImmutableMap.copyOf(Maps.difference(lowering.variables, program.operands()).entriesOnlyOnLeft()), lowering.definition.graph()));
+        new Program(
+            seed,
+            program.operands(),
+            ImmutableMap.copyOf(
+                Maps.difference(lowering.variables, program.operands()).entriesOnlyOnLeft()),
+            lowering.definition.graph()));
   }
 
   private void lower(Statement.Assign statement) {
@@ -91,13 +98,17 @@ public final class Lowering {
         statement.targets().size() > 1
             || (statement.value() instanceof Expr.Apply e
                 && !e.function().equals("chol")
-                && knowledge.vocabulary().operations(e.function()).stream().anyMatch(each -> each.role() != Operation.Role.VIEW));
-    if (!Collections.disjoint(unset, statement.targets()) || statement.value().parts().anyMatch(part -> unset.contains("" + part))) {
+                && knowledge.vocabulary().operations(e.function()).stream()
+                    .anyMatch(each -> each.role() != Operation.Role.VIEW));
+    if (!Collections.disjoint(unset, statement.targets())
+        || statement.value().parts().anyMatch(part -> unset.contains("" + part))) {
       return Optional.empty();
     }
     try {
       Graph graph = knowledge.program(seed.with(seed.temporaries(), List.of(statement))).graph();
-      return byName || graph.nodes(Call.class).stream().allMatch(Lowering::isPlain) ? Optional.of(graph) : Optional.empty();
+      return byName || graph.nodes(Call.class).stream().allMatch(Lowering::isPlain)
+          ? Optional.of(graph)
+          : Optional.empty();
     } catch (Refusal refusal) {
       if (byName) {
         throw refusal;
@@ -110,7 +121,8 @@ public final class Lowering {
   private static boolean isPlain(Call call) {
     return call.isView()
         || (call.destination().isEmpty()
-            && (!call.operation().applies("full") || call.operandTypes().stream().allMatch(type -> Order.of(type) == Order.PLAIN)));
+            && (!call.operation().applies("full")
+                || call.operandTypes().stream().allMatch(type -> Order.of(type) == Order.PLAIN)));
   }
 
   /** Returns the type that the definition gives the value, if the target is a new name. */
@@ -120,13 +132,19 @@ public final class Lowering {
     if (stored == null) {
       List<Term> sum = formulas.read(statement.value());
       formulas.bind(name, sum);
-      return formulas.read(new Expr.Name(name)).get(0).factor().map(Factor::type).orElse(Type.SCALAR);
+      return formulas
+          .read(new Expr.Name(name))
+          .get(0)
+          .factor()
+          .map(Factor::type)
+          .orElse(Type.SCALAR);
     }
     Factor target = new Factor(name, stored.type());
     if (!Matrices.isMatrix(stored.type()) || target.hasUnitDiagonal()) {
       throw new Refusal(name + " is a " + stored.type() + ", which no formula can be assigned to");
     }
-    List<Term> sum = formulas.read(target.isSelfImage() ? uncut(statement.value(), target) : statement.value());
+    List<Term> sum =
+        formulas.read(target.isSelfImage() ? uncut(statement.value(), target) : statement.value());
     Formulas.requireAlike(stored.type().sizes(), sum.get(0).sizes());
     products.assign(target, sum);
     formulas.declare(name, stored.type());
@@ -138,14 +156,19 @@ public final class Lowering {
   private static Expr uncut(Expr expr, Factor target) {
     if (!(expr instanceof Expr.Apply e)) {
       return expr;
-    } else if (e.function().equals(target.is("lower") ? "tril" : "triu") && e.arguments().size() == 1) {
+    } else if (e.function().equals(target.is("lower") ? "tril" : "triu")
+        && e.arguments().size() == 1) {
       return e.argument(0);
     }
-    boolean scales = e.function().equals("*") && e.arguments().stream().anyMatch(Lowering::isScalar);
-    return scales || Set.of("+", "-", Expr.NEGATE).contains(e.function()) ? e.map(each -> uncut(each, target)) : e;
+    boolean scales =
+        e.function().equals("*") && e.arguments().stream().anyMatch(Lowering::isScalar);
+    return scales || Set.of("+", "-", Expr.NEGATE).contains(e.function())
+        ? e.map(each -> uncut(each, target))
+        : e;
   }
 
   private static boolean isScalar(Expr expr) {
-    return expr.parts().noneMatch(part -> part instanceof Expr.Name name && !Sum.isScalarName(name.text()));
+    return expr.parts()
+        .noneMatch(part -> part instanceof Expr.Name name && !Sum.isScalarName(name.text()));
   }
 }

@@ -24,18 +24,23 @@ final class Products {
 
   Products(Steps steps, Typing typing, Map<String, Long> sizes) {
     this.steps = steps;
-    this.chains = () -> new Chains(typing, sizes, chain -> known(chain).isPresent());
+    this.chains = () -> new Chains(typing, sizes, this::known);
   }
 
   /** Drops what was computed from a variable that has been written. */
   void forget(String variable) {
-    values.keySet().removeIf(chain -> chain.stream().anyMatch(each -> each.variable().equals(variable)));
+    values
+        .keySet()
+        .removeIf(chain -> chain.stream().anyMatch(each -> each.variable().equals(variable)));
     factorizations.keySet().removeIf(each -> each.variable().equals(variable));
   }
 
   private Optional<Factor> known(List<Factor> chain) {
     return Optional.ofNullable(values.get(chain))
-        .or(() -> Optional.ofNullable(values.get(Factor.flipped(chain, Order.ADJOINT))).map(value -> value.flipped(Order.ADJOINT)));
+        .or(
+            () ->
+                Optional.ofNullable(values.get(Factor.flipped(chain, Order.ADJOINT)))
+                    .map(value -> value.flipped(Order.ADJOINT)));
   }
 
   /** The Cholesky factor of a Hermitian matrix, in its stored triangle. */
@@ -54,7 +59,9 @@ final class Products {
     if (chain.size() == 1 && !chain.get(0).inverse()) {
       return chain.get(0);
     }
-    Factor value = known(chain).orElseGet(() -> chain.size() == 1 ? inverse(chain.get(0).inverted()) : compute(chain));
+    Factor value =
+        known(chain)
+            .orElseGet(() -> chain.size() == 1 ? inverse(chain.get(0).inverted()) : compute(chain));
     values.put(chain, value);
     return value;
   }
@@ -63,7 +70,10 @@ final class Products {
     Factor whole = new Factor(triangle.variable(), triangle.stored());
     // A Cholesky factor stays in Hermitian storage, where the inverse's later steps need it.
     boolean isFactor = whole.is("hermitian") && !triangle.hasUnitDiagonal();
-    Factor copy = isFactor ? steps.copy(whole, steps.freshLike("hermitian", whole)) : steps.copy(triangle, steps.freshLike("triangular", triangle));
+    Factor copy =
+        isFactor
+            ? steps.copy(whole, steps.freshLike("hermitian", whole))
+            : steps.copy(triangle, steps.freshLike("triangular", triangle));
     steps.call("triinv", copy, List.of());
     return isFactor ? copy.cut(triangle.triangle()).flipped(triangle.order()) : copy;
   }
@@ -71,7 +81,9 @@ final class Products {
   private Factor compute(List<Factor> chain) {
     Chains.Plan plan = chains.get().plan(chain, Factor.isHermitian(chain));
     if (plan.function().startsWith("gem")) {
-      Factor result = steps.fresh(plan.isTriangle() ? "hermitian" : "matrix", new Term(Term.ONE, chain).sizes());
+      Factor result =
+          steps.fresh(
+              plan.isTriangle() ? "hermitian" : "matrix", new Term(Term.ONE, chain).sizes());
       apply(update(Term.ONE, plan), Term.ZERO, result);
       return result;
     }
@@ -90,8 +102,16 @@ final class Products {
     int side = function.endsWith("right") ? 1 : 0;
     Factor factor = plan.parts().get(side).get(0);
     Factor rest = value(plan.parts().get(1 - side));
-    Factor result = plan.isTriangle() ? steps.copy(rest, steps.freshLike("hermitian", factor)) : steps.copy(rest);
-    steps.call(function, result, function.startsWith("tr") ? List.of(Term.ONE, factor.operand()) : List.of(factor.operand()));
+    Factor result =
+        plan.isTriangle()
+            ? steps.copy(rest, steps.freshLike("hermitian", factor))
+            : steps.copy(rest);
+    steps.call(
+        function,
+        result,
+        function.startsWith("tr")
+            ? List.of(Term.ONE, factor.operand())
+            : List.of(factor.operand()));
     return result;
   }
 
@@ -106,7 +126,10 @@ final class Products {
       Factor other = operands.get(last - side);
       if (operands.get(side).isSelfImage() && operands.get(side).isBare()) {
         Factor plain = other.isBare() ? steps.general(other) : steps.copy(other);
-        return new Update(alpha, Optional.of(side == 0 ? "symm_left" : "symm_right"), List.of(operands.get(side), plain));
+        return new Update(
+            alpha,
+            Optional.of(side == 0 ? "symm_left" : "symm_right"),
+            List.of(operands.get(side), plain));
       }
     }
     for (int side : List.of(0, last)) {
@@ -141,10 +164,14 @@ final class Products {
   /** Leaves a sum in a variable, which its terms may read. */
   void assign(Factor target, List<Term> sum) {
     List<Term> terms = new ArrayList<>(sum);
-    Optional<Term> own = terms.stream().filter(term -> term.chain().equals(List.of(target))).findFirst();
+    Optional<Term> own =
+        terms.stream().filter(term -> term.chain().equals(List.of(target))).findFirst();
     own.ifPresent(terms::remove);
     List<Update> updates = terms.stream().map(term -> update(term, target)).toList();
-    boolean readsTarget = updates.stream().flatMap(each -> each.operands().stream()).anyMatch(each -> each.variable().equals(target.variable()));
+    boolean readsTarget =
+        updates.stream()
+            .flatMap(each -> each.operands().stream())
+            .anyMatch(each -> each.variable().equals(target.variable()));
     Expr beta = own.map(Term::coefficient).orElse(Term.ZERO);
     Factor total = readsTarget ? steps.freshLike(target.stored().kind(), target) : target;
     if (updates.isEmpty()) {

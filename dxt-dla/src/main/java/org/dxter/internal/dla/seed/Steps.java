@@ -56,7 +56,10 @@ final class Steps {
   /** The name of the n-th temporary. */
   String name(int n) {
     return Stream.iterate(0, i -> i + 1)
-        .map(i -> LETTERS.charAt(i % LETTERS.length()) + (i < LETTERS.length() ? "" : "_" + i / LETTERS.length()))
+        .map(
+            i ->
+                LETTERS.charAt(i % LETTERS.length())
+                    + (i < LETTERS.length() ? "" : "_" + i / LETTERS.length()))
         .filter(name -> !taken.contains(name))
         .skip(n)
         .findFirst()
@@ -79,7 +82,9 @@ final class Steps {
   /** New storage of some kind, with the sizes and the stored triangle of a factor. */
   Factor freshLike(String kind, Factor like) {
     List<Size> sizes = List.of(like.rows(), like.columns());
-    return kind.equals("matrix") ? fresh(kind, sizes) : fresh(kind, sizes, like.is("upper") ? "upper" : "lower");
+    return kind.equals("matrix")
+        ? fresh(kind, sizes)
+        : fresh(kind, sizes, like.is("upper") ? "upper" : "lower");
   }
 
   /** Calls an interface whose last operand is the one that it overwrites. */
@@ -88,11 +93,13 @@ final class Steps {
   }
 
   private static Expr application(String function, Factor target, List<Expr> others) {
-    return new Expr.Apply(function, ImmutableList.<Expr>builder().addAll(others).add(target.operand()).build());
+    return new Expr.Apply(
+        function, ImmutableList.<Expr>builder().addAll(others).add(target.operand()).build());
   }
 
   private void assign(Factor target, Expr value) {
-    statements.add(new Statement.Assign(List.of(target.variable()), value, Optional.empty(), place));
+    statements.add(
+        new Statement.Assign(List.of(target.variable()), value, Optional.empty(), place));
   }
 
   /** {@code target := beta * target + alpha * x}, on the entries that the target stores. */
@@ -102,7 +109,10 @@ final class Steps {
     if (!target.is("matrix") && !x.is("diagonal")) {
       function = "axpyt";
       boolean opposite = !x.is("matrix") && x.is("lower") != target.is("lower");
-      source = x.isSelfImage() && opposite ? x.mirrored() : opposite || x.hasUnitDiagonal() ? general(x) : x;
+      source =
+          x.isSelfImage() && opposite
+              ? x.mirrored()
+              : opposite || x.hasUnitDiagonal() ? general(x) : x;
     }
     Expr update = application(function, target, List.of(alpha, source.operand()));
     if (beta.equals(Term.ZERO)) {

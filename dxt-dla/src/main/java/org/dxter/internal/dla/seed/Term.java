@@ -2,6 +2,7 @@ package org.dxter.internal.dla.seed;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
 import java.util.List;
 import java.util.Optional;
 import org.dxter.internal.core.graph.Size;
@@ -24,7 +25,7 @@ record Term(Expr coefficient, List<Factor> chain) {
 
   Term times(Term other) {
     if (!chain.isEmpty() && !other.chain.isEmpty()) {
-      Factor left = Iterables.getLast(chain);
+      Factor left = Lists.reverse(chain).get(0);
       Factor right = other.chain.get(0);
       if (!left.columns().equals(right.rows())) {
         throw new Refusal(
@@ -33,16 +34,21 @@ record Term(Expr coefficient, List<Factor> chain) {
       }
     }
     return new Term(
-        product(coefficient, other.coefficient), ImmutableList.copyOf(Iterables.concat(chain, other.chain)));
+        product(coefficient, other.coefficient),
+        ImmutableList.copyOf(Iterables.concat(chain, other.chain)));
   }
 
   /** The rows and columns, or nothing for a scalar. */
   List<Size> sizes() {
-    return chain.isEmpty() ? List.of() : List.of(chain.get(0).rows(), Iterables.getLast(chain).columns());
+    return chain.isEmpty()
+        ? List.of()
+        : List.of(chain.get(0).rows(), Lists.reverse(chain).get(0).columns());
   }
 
   /** The one factor that this is, if it is no more. */
   Optional<Factor> factor() {
-    return coefficient.equals(ONE) && chain.size() == 1 ? Optional.of(chain.get(0)) : Optional.empty();
+    return coefficient.equals(ONE) && chain.size() == 1
+        ? Optional.of(chain.get(0))
+        : Optional.empty();
   }
 }

@@ -1,12 +1,5 @@
 package org.dxter.internal.dla.store;
 
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import org.dxter.internal.core.syntax.Place;
-import org.dxter.internal.core.syntax.Refusal;
-
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -14,8 +7,16 @@ import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.json.JsonMapper;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.dxter.internal.core.syntax.Place;
+import org.dxter.internal.core.syntax.Refusal;
 
-/** Reads and writes the files that dxter keeps. Each is an object with the version of its format. */
+/**
+ * Reads and writes the files that dxter keeps. Each is an object with the version of its format.
+ */
 final class Json {
   private static final long MAX_BYTES = 256 << 20;
   private static final ObjectMapper MAPPER =
@@ -44,7 +45,9 @@ final class Json {
       return MAPPER.readValue(bytes, type);
     } catch (JsonProcessingException e) {
       int line = e.getLocation() == null ? 1 : e.getLocation().getLineNr();
-      throw new Refusal(new Place("" + file, line), "is damaged: " + e.getOriginalMessage().replaceAll("(?s) \\(.*|;.*", ""));
+      throw new Refusal(
+          new Place("" + file, line),
+          "is damaged: " + e.getOriginalMessage().replaceAll("(?s) \\(.*|;.*", ""));
     } catch (IOException e) {
       throw new Refusal(file + ": cannot be read: " + e);
     }
@@ -52,7 +55,9 @@ final class Json {
 
   static String write(Object value, boolean indented) {
     try {
-      return (indented ? MAPPER.writerWithDefaultPrettyPrinter() : MAPPER.writer()).writeValueAsString(value) + "\n";
+      return (indented ? MAPPER.writerWithDefaultPrettyPrinter() : MAPPER.writer())
+              .writeValueAsString(value)
+          + "\n";
     } catch (JsonProcessingException e) {
       throw new UncheckedIOException(e);
     }

@@ -15,7 +15,12 @@ import org.dxter.internal.core.syntax.Refusal;
  * @param probes what the parameters were fitted to
  */
 public record Profile(
-    int format, String target, double flopSeconds, Map<String, Double> parameters, List<Probe> probes, List<Choice> choices) {
+    int format,
+    String target,
+    double flopSeconds,
+    Map<String, Double> parameters,
+    List<Probe> probes,
+    List<Choice> choices) {
   private static final int FORMAT = 1;
 
   /** One timing, and the time that the fitted parameters give it. */
@@ -29,13 +34,21 @@ public record Profile(
    * @param block the main block size, or 0 if it is the runtime's
    */
   public record Choice(
-      String seed, String statements, boolean complex, Map<String, Long> sizes, String workers, int block, List<Solution.Line> derivation, SavedGraph graph) {
+      String seed,
+      String statements,
+      boolean complex,
+      Map<String, Long> sizes,
+      String workers,
+      int block,
+      List<Solution.Line> derivation,
+      SavedGraph graph) {
     private List<Object> occasion() {
       return List.of(seed, complex, sizes, workers);
     }
   }
 
-  public Profile(String target, double flopSeconds, Map<String, Double> parameters, List<Probe> probes) {
+  public Profile(
+      String target, double flopSeconds, Map<String, Double> parameters, List<Probe> probes) {
     this(FORMAT, target, flopSeconds, parameters, probes, List.of());
   }
 

@@ -1,5 +1,7 @@
 package org.dxter.internal.dla.store;
 
+import static java.util.stream.Collectors.joining;
+
 import com.google.common.base.Joiner;
 import com.google.common.base.Splitter;
 import java.util.ArrayList;
@@ -19,7 +21,6 @@ import org.dxter.internal.core.syntax.Declaration;
 import org.dxter.internal.core.syntax.Expr;
 import org.dxter.internal.core.syntax.Operation;
 import org.dxter.internal.core.syntax.Refusal;
-import static java.util.stream.Collectors.joining;
 
 /**
  * A graph as JSON holds it. Types of calls are not saved but worked out again, so a graph that the
@@ -42,7 +43,9 @@ public record SavedGraph(List<SavedNode> nodes, List<Integer> results) {
     List<SavedNode> saved = new ArrayList<>();
     for (Node node : nodes) {
       Stream<Graph> inner =
-          node instanceof Loop loop ? Stream.concat(Stream.of(loop.body()), loop.header().summary().stream()) : Stream.of();
+          node instanceof Loop loop
+              ? Stream.concat(Stream.of(loop.body()), loop.header().summary().stream())
+              : Stream.of();
       saved.add(
           new SavedNode(
               Joiner.on('|').join(words(node, vocabulary)),
@@ -56,10 +59,20 @@ public record SavedGraph(List<SavedNode> nodes, List<Integer> results) {
     if (node instanceof Node.Parameter p) {
       Type type = p.type();
       String sizes = type.sizes().stream().map(SavedGraph::word).collect(joining(" "));
-      return List.of("operand", p.index(), p.part(), type.kind(), sizes, Joiner.on(' ').join(type.traits().values()));
+      return List.of(
+          "operand",
+          p.index(),
+          p.part(),
+          type.kind(),
+          sizes,
+          Joiner.on(' ').join(type.traits().values()));
     } else if (node instanceof Call call) {
       Operation operation = call.operation();
-      return List.of("call", operation, namesakes("" + operation, vocabulary).indexOf(operation), call.layer());
+      return List.of(
+          "call",
+          operation,
+          namesakes("" + operation, vocabulary).indexOf(operation),
+          call.layer());
     } else if (node instanceof Loop loop) {
       Loop.Header header = loop.header();
       return List.of(
@@ -70,14 +83,22 @@ public record SavedGraph(List<SavedNode> nodes, List<Integer> results) {
           header.backward(),
           header.axes().stream().map(Joiner.on("")::join).collect(joining(",")));
     }
-    return node instanceof Node.Combine combine ? List.of("result", combine.input()) : List.of("number", ((Node.Literal) node).value());
+    return node instanceof Node.Combine combine
+        ? List.of("result", combine.input())
+        : List.of("number", ((Node.Literal) node).value());
   }
 
   /** A symbol, and for each loop that cuts it: the block size, level, whether peeled, and part. */
   private static String word(Size size) {
     if (size instanceof Size.Part part) {
       Size.Range range = part.range();
-      return "%s/%s:%s:%s:%s".formatted(word(range.extent()), range.block(), range.level(), range.peeled() ? "peel" : "sweep", part.index());
+      return "%s/%s:%s:%s:%s"
+          .formatted(
+              word(range.extent()),
+              range.block(),
+              range.level(),
+              range.peeled() ? "peel" : "sweep",
+              part.index());
     }
     return size.toString();
   }
@@ -96,7 +117,8 @@ public record SavedGraph(List<SavedNode> nodes, List<Integer> results) {
   public Graph restore(Typing typing) {
     try {
       List<Node> made = new ArrayList<>();
-      nodes.forEach(node -> made.add(restore(node, node.of().stream().map(made::get).toList(), typing)));
+      nodes.forEach(
+          node -> made.add(restore(node, node.of().stream().map(made::get).toList(), typing)));
       return new Graph(results.stream().map(made::get).toList());
     } catch (IndexOutOfBoundsException | IllegalArgumentException | ClassCastException e) {
       throw new Refusal("it holds a graph that these rules do not make");
@@ -107,35 +129,50 @@ public record SavedGraph(List<SavedNode> nodes, List<Integer> results) {
     List<String> words = FIELDS.splitToList(node.is());
     Vocabulary vocabulary = typing.vocabulary();
     return switch (words.get(0)) {
-      case "operand" -> new Node.Parameter(Integer.parseInt(words.get(1)), words.get(2), type(words.subList(3, 6), vocabulary));
+      case "operand" ->
+          new Node.Parameter(
+              Integer.parseInt(words.get(1)), words.get(2), type(words.subList(3, 6), vocabulary));
       case "number" -> new Node.Literal(Double.parseDouble(words.get(1)));
       case "result" -> new Node.Combine(inputs.get(0), Integer.parseInt(words.get(1)));
       case "call" -> {
-        Operation operation = namesakes(words.get(1), vocabulary).get(Integer.parseInt(words.get(2)));
-        yield typing.call(operation, words.get(3), inputs.subList(0, operation.operands().size())).on(inputs);
+        Operation operation =
+            namesakes(words.get(1), vocabulary).get(Integer.parseInt(words.get(2)));
+        yield typing
+            .call(operation, words.get(3), inputs.subList(0, operation.operands().size()))
+            .on(inputs);
       }
       case "loop" -> {
         List<Graph> graphs = node.graphs().stream().map(each -> each.restore(typing)).toList();
-        yield Loop.of(header(words, graphs.stream().skip(1).findFirst(), vocabulary), inputs, graphs.get(0));
+        yield Loop.of(
+            header(words, graphs.stream().skip(1).findFirst(), vocabulary), inputs, graphs.get(0));
       }
       default -> throw new IllegalArgumentException(node.is());
     };
   }
 
-  private static Loop.Header header(List<String> words, Optional<Graph> summary, Vocabulary vocabulary) {
-    IntFunction<Optional<String>> word = at -> Optional.of(words.get(at)).filter(text -> !text.isEmpty());
+  private static Loop.Header header(
+      List<String> words, Optional<Graph> summary, Vocabulary vocabulary) {
+    IntFunction<Optional<String>> word =
+        at -> Optional.of(words.get(at)).filter(text -> !text.isEmpty());
     return new Loop.Header(
         words.get(1),
         word.apply(2).map(vocabulary::mode),
         word.apply(3).map(text -> ((Size.Part) size(text, vocabulary)).range()),
         Boolean.parseBoolean(words.get(4)),
-        Splitter.on(',').splitToStream(words.get(5)).map(axes -> axes.chars().mapToObj(digit -> digit - '0').toList()).toList(),
+        Splitter.on(',')
+            .splitToStream(words.get(5))
+            .map(axes -> axes.chars().mapToObj(digit -> digit - '0').toList())
+            .toList(),
         summary);
   }
 
   private static Type type(List<String> words, Vocabulary vocabulary) {
     Splitter spaces = Splitter.on(' ').omitEmptyStrings();
-    Type type = Type.SCALAR.ofKind(words.get(0)).resized(spaces.splitToStream(words.get(1)).map(word -> size(word, vocabulary)).toList());
+    Type type =
+        Type.SCALAR
+            .ofKind(words.get(0))
+            .resized(
+                spaces.splitToStream(words.get(1)).map(word -> size(word, vocabulary)).toList());
     List<String> traits = spaces.splitToList(words.get(2));
     for (Declaration.Trait trait : vocabulary.traits(type.kind())) {
       for (Expr value : trait.values()) {
@@ -152,7 +189,11 @@ public record SavedGraph(List<SavedNode> nodes, List<Integer> results) {
     }
     List<String> parts = Splitter.on(':').splitToList(word.substring(cut + 1));
     return new Size.Part(
-        new Size.Range(size(word.substring(0, cut), vocabulary), vocabulary.block(parts.get(0)), Integer.parseInt(parts.get(1)), parts.get(2).equals("peel")),
+        new Size.Range(
+            size(word.substring(0, cut), vocabulary),
+            vocabulary.block(parts.get(0)),
+            Integer.parseInt(parts.get(1)),
+            parts.get(2).equals("peel")),
         Integer.parseInt(parts.get(3)));
   }
 }

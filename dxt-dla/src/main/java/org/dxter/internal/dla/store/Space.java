@@ -1,5 +1,7 @@
 package org.dxter.internal.dla.store;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.Maps;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -8,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
@@ -20,9 +23,6 @@ import org.dxter.internal.core.rules.Typing;
 import org.dxter.internal.core.search.Search;
 import org.dxter.internal.core.search.Solution;
 import org.dxter.internal.core.syntax.Refusal;
-import static java.util.Objects.requireNonNull;
-
-import java.util.SortedSet;
 
 /**
  * The outcomes of finished searches, to save and to recall. Each is recalled only under a key that
@@ -37,7 +37,13 @@ public final class Space {
    * @param shape the type, sizes and machine, in words
    * @param graph the digest of the winner, by which the file holds it
    */
-  public record Entry(String seed, String shape, String key, double cost, List<Solution.Line> derivation, String graph) {
+  public record Entry(
+      String seed,
+      String shape,
+      String key,
+      double cost,
+      List<Solution.Line> derivation,
+      String graph) {
     String label() {
       return seed + " " + shape;
     }
@@ -84,7 +90,10 @@ public final class Space {
       }
       return new Space(build, file.contents(), Optional.empty());
     } catch (Refusal refusal) {
-      return new Space(build, new Contents(List.of(), Map.of()), Optional.of(refusal.getMessage() + "; searching afresh"));
+      return new Space(
+          build,
+          new Contents(List.of(), Map.of()),
+          Optional.of(refusal.getMessage() + "; searching afresh"));
     }
   }
 
@@ -94,7 +103,8 @@ public final class Space {
   }
 
   /** The result of a search, which is run only if the key is new. */
-  public Search.Result recall(String seed, String shape, String key, Typing typing, Supplier<Search.Result> search) {
+  public Search.Result recall(
+      String seed, String shape, String key, Typing typing, Supplier<Search.Result> search) {
     String label = seed + " " + shape;
     Entry known = earlier.get(label);
     if (known != null && known.key().equals(key)) {
@@ -106,7 +116,9 @@ public final class Space {
     SavedGraph graph = SavedGraph.of(result.best().graph(), typing.vocabulary());
     String digest = Slices.hash("" + graph);
     graphs.put(digest, graph);
-    current.put(label, new Entry(seed, shape, key, result.best().cost(), result.best().derivation(), digest));
+    current.put(
+        label,
+        new Entry(seed, shape, key, result.best().cost(), result.best().derivation(), digest));
     searched.add(label);
     return result;
   }
@@ -129,8 +141,12 @@ public final class Space {
   public String text(boolean withUnused) {
     Map<String, Entry> entries = new TreeMap<>(withUnused ? earlier : Map.of());
     entries.putAll(current);
-    SortedSet<String> digests = entries.values().stream().map(Entry::graph).collect(Collectors.toCollection(TreeSet::new));
-    Contents contents = new Contents(List.copyOf(entries.values()), Maps.toMap(digests, digest -> requireNonNull(graphs.get(digest))));
+    SortedSet<String> digests =
+        entries.values().stream().map(Entry::graph).collect(Collectors.toCollection(TreeSet::new));
+    Contents contents =
+        new Contents(
+            List.copyOf(entries.values()),
+            Maps.toMap(digests, digest -> requireNonNull(graphs.get(digest))));
     return Json.write(new File(FORMAT, build, contents.checksum(), contents), false);
   }
 }

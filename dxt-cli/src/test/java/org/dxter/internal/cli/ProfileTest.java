@@ -1,0 +1,152 @@
+package org.dxter.internal.cli;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.dxter.Dxter;
+import org.dxter.Implementation;
+import org.dxter.internal.blis.Blis;
+import org.dxter.internal.core.search.Search;
+import org.dxter.internal.dla.explain.Explainer;
+import org.dxter.internal.dla.generate.Choices;
+import org.dxter.internal.dla.generate.Generated;
+import org.dxter.internal.dla.generate.Generator;
+import org.dxter.internal.dla.generate.Settings;
+import org.dxter.internal.dla.generate.Target;
+import org.dxter.internal.dla.generate.Tuning;
+import org.dxter.internal.dla.store.Profile;
+import org.dxter.internal.elemental.Elemental;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class ProfileTest {
+  @TempDir Path folder;
+
+  @Test
+  void fitRecoversThePricesBehindSomeTimings() {
+    String probes =
+        IntStream.rangeClosed(1, 6)
+            .mapToObj(
+                i ->
+                    "probe\tp\t%s\tflop=%s per_word=%s latency=1 idle=0\n"
+                        .formatted(
+                            2e-11 * (1e6 * i * i + 50 * 1e4 * i + 7e4), 1e6 * i * i, 1e4 * i))
+            .collect(joining());
+    Profile profile = Tuning.fit("elemental", probes, Map.of("r", 1L));
+    assertThat(profile.flopSeconds()).isEqualTo(2e-11);
+    assertThat(profile.parameters()).isEqualTo(Map.of("per_word", 50.0, "latency", 7e4, "r", 1.0));
+  }
+
+  /** Timings only decide which candidate is kept, and nothing here depends on which. */
+  @ParameterizedTest
+  @CsvSource({"blis, --threads 2", "elemental, --grid 1x1"})
+  void tunesRacesAndKeepsTheFastest(String target, String workers) {
+    Path profile = folder.resolve("my machine.json");
+    Toolchain.orSkip(
+        () ->
+            (target.equals("blis")
+                    ? Dxter.forTarget(target).threads(2)
+                    : Dxter.forTarget(target).grid(1, 1))
+                .tune(profile));
+    String options = " chol-l --size 200 --target=" + target + " " + workers + " --machine";
+    Cli bench = Cli.run("bench --top 3 --keep --block 48" + options, profile);
+    assertThat(bench.status()).as(bench.err()).isZero();
+    assertThat(bench.out()).contains("dxter 3", "predicted", " instead of ");
+    assertThat(Cli.run("gen" + options, profile).out())
+        .contains("// Measured as the fastest for real data with n = 200");
+  }
+
+  /** A profile that keeps the second candidate for Cholesky. */
+  private Path keeping(Target target) {
+    Profile profile = new Profile(target.name(), 1e-10, Map.of(), List.of());
+    Generator generator = new Generator(target, Settings.DEFAULT, List.of("chol-l"));
+    Generated second =
+        new Explainer(generator, generator.seed("chol-l"), Search.Progress.SILENT).ranked(2).get(1);
+    return Cli.write(folder, target.name() + ".json", profile.with(Choices.of(second, 96)).text());
+  }
+
+  @Test
+  void keptChoiceServesItsOwnSizesInGenAndLib() throws IOException {
+    Dxter dxter = Dxter.forTarget("blis").machine(keeping(new Blis()));
+    Implementation kept = dxter.generate("chol-l");
+    assertThat(kept.derivation())
+        .isEqualTo(Dxter.forTarget("blis").explain("chol-l").ranked(2).get(1).derivation());
+    assertThat(kept.seconds()).hasValue(1e-10 * kept.cost());
+    assertThat(dxter.size(1999).generate("chol-l").graphsSearched()).isPositive();
+    assertThat(dxter.without(kept.derivation().get(0).rule()).generate("chol-l").graphsSearched())
+        .isPositive();
+    int last = dxter.regenerate(folder.resolve("blis"), "chol-l").winners().get("chol-l");
+    assertThat(folder.resolve("blis/src/dxter_chol_l.c"))
+        .content()
+        .containsOnlyOnce(", " + last + ",\n");
+
+    Dxter.forTarget("elemental")
+        .machine(keeping(new Elemental()))
+        .regenerate(folder.resolve("el"), "chol-l");
+    assertThat(folder.resolve("el/include/dxter/chol_l.hpp"))
+        .content()
+        .contains("nb = Int(96)", "A.Grid().Height() == 40", "/ 80000.0");
+  }
+
+  @Test
+  void profileYieldsToFilesAndOptions() {
+    Path profile =
+        Cli.write(
+            folder,
+            "p.json",
+            new Profile("elemental", 1e-10, Map.of("latency", 1e9, "r", 2.0), List.of()).text());
+    Dxter plain = Dxter.forTarget("elemental").grid(2, 40);
+    Dxter measured = Dxter.forTarget("elemental").machine(profile);
+    assertThat(measured.generate("chol-l").cost())
+        .isEqualTo(plain.knowledge("slow", "parameter latency = 1e9").generate("chol-l").cost());
+    assertThat(
+            measured
+                .knowledge("usual", "parameter latency = 100_000")
+                .grid(3, 3)
+                .generate("chol-l")
+                .cost())
+        .isEqualTo(plain.grid(3, 3).generate("chol-l").cost());
+  }
+
+  @Test
+  void profileAsAnEditorSavesItIsTheSame() throws IOException {
+    Path clean = keeping(new Elemental());
+    Path saved =
+        Cli.write(
+            folder,
+            "saved.json",
+            "\uFEFF" + Files.readString(clean).replace("\n", "\r\n\r\n").replace("  ", "\t"));
+    assertThat(Cli.run("gen chol-l --target=elemental --machine", saved))
+        .isEqualTo(Cli.run("gen chol-l --target=elemental --machine", clean));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          "format" : 1      | "format" : 7               | has format 7
+          "elemental"       | "blis"                     | is a profile for target blis
+          "parameters" : {  | "parameters" : {"late": 1  | the profile sets late
+          "parameters" : {  | "parameters" : {"r": -1    | r must be finite and not negative
+          "probes" : [      | "probes" : [,              | json:6: is damaged
+          number/-1.0       | number/1.0                 | no longer holds
+          call/Cholesky     | call/Nothing               | no longer holds
+          """)
+  void badProfileIsRefused(String from, String to, String cause) throws IOException {
+    String text = Files.readString(keeping(new Elemental()));
+    Path profile =
+        Cli.write(folder, "bad.json", text.replace(from.replace('/', '|'), to.replace('/', '|')));
+    Cli run = Cli.run("gen chol-l --target=elemental --machine", profile);
+    assertThat(run.status()).as(run.err()).isEqualTo(2);
+    assertThat(run.err()).contains(cause);
+  }
+}

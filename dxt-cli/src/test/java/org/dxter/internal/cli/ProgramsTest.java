@@ -1,0 +1,172 @@
+package org.dxter.internal.cli;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.dxter.Dxter;
+import org.dxter.Implementation;
+import org.dxter.Seed;
+import org.dxter.Verdict;
+import org.dxter.internal.core.graph.Call;
+import org.dxter.internal.core.graph.Schedule;
+import org.dxter.internal.core.rules.KnowledgeBase;
+import org.dxter.internal.core.rules.Program;
+import org.dxter.internal.core.syntax.Source;
+import org.dxter.internal.dla.generate.Loader;
+import org.dxter.internal.dla.generate.Settings;
+import org.dxter.internal.dla.numeric.SharedMemory;
+import org.dxter.internal.dla.numeric.Verifier;
+import org.dxter.internal.dla.seed.Lowering;
+import org.dxter.internal.elemental.Elemental;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Seeds of several statements, with temporaries. */
+class ProgramsTest {
+  private static final String CHAIN =
+      "operation f(A: matrix[m, k], B: matrix[k, p], E: matrix[p, n], C: matrix[m, n]) { C := A * B"
+          + " * E }";
+
+  /** The operations that a seed's statements are mapped to, but for scalings. */
+  private static List<String> operations(String name, String text, Map<String, Long> sizes) {
+    KnowledgeBase knowledge = knowledge(text);
+    Program program = Lowering.of(knowledge, knowledge.seed(name), sizes).program();
+    return Schedule.of(program.graph()).stream()
+        .map(step -> ((Call) step).operation().name())
+        .filter(each -> !each.equals("scale"))
+        .toList();
+  }
+
+  private static KnowledgeBase knowledge(String text) {
+    return new Loader(new Elemental(), Settings.DEFAULT.knowledge(new Source("seed", text)))
+        .load(List.of());
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          H := inv(H)                      | chol triinv trtrmm
+          B := inv(L') * inv(L) * B        | trsm_left trsm_left
+          B := inv(H) * B                  | axpyt chol trsm_left trsm_left
+          H := inv(L) * H * inv(L)'        | two_sided_trsm
+          H := H + B * D * B'              | gemdmt
+          H := H - B * G * B'              | symm_right gemmt
+          T := B' * B; G := T + G          | gemmt axpyt
+          H := H - H * B * inv(B' * H * B + G) * B' * H | symm_left axpyt gemmt chol trsm_right gemmt
+          """)
+  void structureIsExploitedAndNothingIsCopiedInVain(String statements, String expected) {
+    String text =
+        "operation f(B: matrix[n, m], H: hermitian[n, n], G: hermitian[m, m], L: triangular[n, n], D: diagonal[m]) { %s }"
+            .formatted(statements);
+    assertThat(operations("f", text, Map.of("n", 900L, "m", 700L)))
+        .containsExactlyInAnyOrder(expected.split(" "));
+  }
+
+  @Test
+  void orderOfAChainFollowsTheSizes() {
+    Dxter dxter = Dxter.forTarget("blis").size(1000);
+    assertThat(dxter.size("m", 10).generate(Seed.parse(CHAIN)).code())
+        .contains("dxt_temporary(A.type, A.rows, B.columns");
+    assertThat(dxter.size("n", 10).generate(Seed.parse(CHAIN)).code())
+        .contains("dxt_temporary(A.type, A.columns, E.columns");
+  }
+
+  @Test
+  void randomProgramsMeanWhatTheyAreMappedTo() {
+    KnowledgeBase knowledge =
+        knowledge(
+            IntStream.range(0, 64)
+                .mapToObj(i -> Programs.of(i, 1 + i % 8).text())
+                .collect(joining()));
+    Verifier verifier = new Verifier(knowledge.vocabulary(), SharedMemory.FACTORY);
+    IntStream.range(0, 64)
+        .parallel()
+        .forEach(
+            i -> {
+              Lowering.Lowered lowered =
+                  Lowering.of(
+                      knowledge,
+                      knowledge.seed("random-" + i),
+                      Map.of("m", i % 2 == 0 ? 100L : 900L, "n", 300L));
+              assertThat(verifier.verify(lowered.definition(), lowered.program()))
+                  .as("program " + i)
+                  .isEmpty();
+            });
+  }
+
+  @Test
+  void definitionOwesNothingToTheMapping() {
+    String text = "operation %s(A: matrix[n, n], H: hermitian[n, n]) { T := %s\n A := T * A }\n";
+    KnowledgeBase knowledge =
+        knowledge(text.formatted("f", "inv(H) * A") + text.formatted("g", "A * inv(H)"));
+    Function<String, Lowering.Lowered> lower =
+        name -> Lowering.of(knowledge, knowledge.seed(name), Map.of("n", 9L));
+    assertThat(
+            new Verifier(knowledge.vocabulary(), SharedMemory.FACTORY)
+                .verify(lower.apply("f").definition(), lower.apply("g").program()))
+        .hasValueSatisfying(why -> assertThat(why).contains("should be"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"blis", "elemental"})
+  void randomProgramsVerify(String target) {
+    for (int statements = 1; statements <= 8; statements++) {
+      Seed seed = Programs.of(100 + statements, statements);
+      Verdict verdict = Dxter.forTarget(target).generate(seed).verify();
+      assertThat(verdict.passed()).as(seed.text() + verdict).isTrue();
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"blis", "elemental"})
+  void fortyStatementsFitTheDefaultBudget(String target) {
+    assertThat(Dxter.forTarget(target).generate(Programs.of(101, 40)).verify())
+        .matches(Verdict::passed);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"blis", "elemental"})
+  void samplesAndRandomProgramsRunNatively(String target) {
+    Dxter dxter = Dxter.forTarget(target);
+    List<Implementation> all =
+        new ArrayList<>(dxter.generateAll(Cli.PROGRAMS.toArray(String[]::new)));
+    all.add(dxter.generate(Programs.STRUCTURES));
+    all.add(dxter.generate(Programs.of(7, 8)));
+    assertThat(Toolchain.orSkip(() -> Implementation.verifyTogether(all, "")))
+        .hasSameSizeAs(all)
+        .allSatisfy(
+            (seed, verdicts) ->
+                assertThat(verdicts).as(seed).isNotEmpty().allMatch(Verdict::passed));
+  }
+
+  @Test
+  void sharedOperandIsPackedOrGatheredOnce() {
+    assertThat(
+            Dxter.forTarget("blis")
+                .generate("shared-products")
+                .code()
+                .lines()
+                .filter(line -> line.contains("dxt_pack_rows")))
+        .as("in the first block, and in the later ones")
+        .hasSize(2);
+    assertThat(Dxter.forTarget("elemental").generate("shared-products").code())
+        .containsOnlyOnce(" = A1;");
+  }
+
+  @Test
+  void diagonalIsAppliedInPacking() {
+    assertThat(Dxter.forTarget("blis").generate("weighted-gram").code())
+        .contains("dxt_pack_scaled_columns")
+        .doesNotContain("dxt_temporary");
+  }
+}

@@ -1,0 +1,108 @@
+package org.dxter.internal.cli;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.common.base.Splitter;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import org.dxter.internal.dla.generate.Workshop;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Follows docs/tutorial.md in an empty folder, as a new user would. */
+class TutorialTest {
+  private static final Pattern BLOCK = Pattern.compile("(?s)```(dxt|console) ?(\\S*)\n(.*?)```");
+
+  @TempDir static Path folder;
+  private static final StringBuilder TRANSCRIPT = new StringBuilder();
+
+  private static Workshop.Run shell(String script) {
+    List<String> command =
+        new ArrayList<>(
+            List.of(
+                "-ec",
+                "cd \"$0\"; java=(\"$@\"); dxter() { \"${java[@]}\" \"$@\"; }; exec 2>&1; "
+                    + script,
+                "" + folder));
+    command.addAll(Cli.JAVA);
+    try (Workshop workshop = new Workshop(System.getenv())) {
+      return workshop.run(Toolchain.SHELL, command, Map.of("DXT_NUM_THREADS", "3"));
+    }
+  }
+
+  /** Each line that the page shows must start one that the command prints, in that order. */
+  @BeforeAll
+  static void follow() throws IOException {
+    for (var block :
+        BLOCK
+            .matcher(Files.readString(Cli.CHECKOUT.resolve("docs/tutorial.md")))
+            .results()
+            .toList()) {
+      if (block.group(1).equals("dxt")) {
+        Cli.write(folder, block.group(2), block.group(3));
+        continue;
+      }
+      for (String step : Splitter.onPattern("(?m)^\\$ ").omitEmptyStrings().split(block.group(3))) {
+        Workshop.Run run = shell(step.lines().findFirst().orElseThrow());
+        assertThat(run.status()).as(step + run.output()).isZero();
+        assertThat(run.output())
+            .as(step)
+            .matches(
+                step.lines()
+                    .skip(1)
+                    .map(Pattern::quote)
+                    .map(".*^"::concat)
+                    .collect(joining("", "(?sm)", ".*")));
+        TRANSCRIPT.append(run.output());
+      }
+    }
+  }
+
+  @Test
+  void addedRuleImprovesTheLibrary() {
+    assertThat(TRANSCRIPT)
+        .containsPattern("chol-l: \\S+ -> \\S+ \\(-[1-9]")
+        .doesNotContain("(+", "warning");
+    assertThat(folder.resolve("mylib/include/dxter/chol_l.hpp"))
+        .content()
+        .contains("gather-transposed");
+  }
+
+  @Test
+  void operationAddedByTextAloneRuns() {
+    Toolchain.orSkip(
+        () -> {
+          try (Workshop workshop = new Workshop(System.getenv())) {
+            workshop.requireLibrary(Workshop.Tool.CC, "blis.h", "blis", "libblis-openmp-dev");
+            return true;
+          }
+        });
+    Cli.write(
+        folder,
+        "main.c",
+        """
+        #include "dxt_blis.h"
+        int dxter_transpose_in_place(dxt_matrix A);
+        enum { N = 500 };
+        static double a[N * N];
+        int main(void) {
+          for (int i = 0; i < N * N; i++) a[i] = i;
+          dxt_force_threads(true);
+          int wrong = dxter_transpose_in_place(dxt_view(DXT_DOUBLE, a, N, N, N));
+          for (int i = 0; i < N * N; i++) wrong |= a[i] != i % N * N + i / N;
+          return wrong;
+        }
+        """);
+    Workshop.Run run =
+        shell(
+            "cc -Wall -Wextra -Werror main.c flip.c ridge.c dxt_*.c -lblis -lm -pthread; ./a.out");
+    assertThat(run.status()).as(run.output()).isZero();
+  }
+}
