@@ -73,6 +73,7 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.5.6</version>
           <configuration>
+            <argLine>-XX:+UseParallelGC</argLine>
             <systemPropertyVariables>
               <dxter.checkout>${root}</dxter.checkout>
             </systemPropertyVariables>

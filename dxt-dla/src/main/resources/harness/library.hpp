@@ -121,6 +121,18 @@ class Lapack : public Calls<T, Lapack<T>> {
     product(alpha, a.trans, at(a, 0, 0), hosts_[a.operand].ld, b, beta, c);
   }
 
+  // Whether a factorization has succeeded so narrowly that another might fail.
+  bool narrowly = false;
+
+  void potrf(Use a) {
+    Calls<T, Lapack<T>>::potrf(a);
+    const int n = *this->rows(a);
+    for (int i = 0; this->info == 0 && i < n; i++) {
+      narrowly |=
+          std::norm(*at(a, i, i) / *at(a, 0, 0)) < 1000 * std::numeric_limits<Real<T>>::epsilon();
+    }
+  }
+
   void reduce(int type, Use l, Use a) {
     this->call(is_complex<T> ? "hegst" : "sygst", &type, &a.uplo, this->rows(a), a, l, &this->info);
   }
@@ -218,12 +230,15 @@ struct Expectation {
 
   template <class Routine>
   Expectation(const Routine& routine, const Library& library, const Problem<T>& start)
-      : results(start), info(solve(routine, library, results)) {
+      : results(start) {
+    Lapack<T> calls(library, results);
+    routine.reference(calls, results);
+    info = calls.info;
     if (!start.seed.composite) return;
     Problem<T> nudged = start;
     nudged.nudge();
     const bool planted = start.shape.indefinite || start.shape.singular;
-    sound = solve(routine, library, nudged) == info &&
+    sound = !calls.narrowly && solve(routine, library, nudged) == info &&
             (info == 0 ? results.allow_for(nudged) : planted);
   }
 };

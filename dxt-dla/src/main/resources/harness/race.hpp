@@ -105,7 +105,8 @@ struct Contender {
 };
 
 // One round warms up and has its results compared. Each later one starts with another contender.
-// A turn of several calls counts with their median, so it times threads that are awake.
+// A turn takes up to so many calls, until 25 ms have passed. It counts with their median, so short
+// calls are timed on threads that are awake.
 inline void race(const std::vector<Contender>& contenders, int rounds,
                  const std::function<void()>& synchronize, int calls = 1) {
   std::vector<std::string> lines;
@@ -121,7 +122,9 @@ inline void race(const std::vector<Contender>& contenders, int rounds,
       // OpenMP's threads spin for a while after a call, and would slow whoever runs next.
       std::this_thread::sleep_for(std::chrono::milliseconds(20));
       std::vector<std::chrono::duration<double>> times;
-      for (int call = 0; call < calls; call++) {
+      const auto end = std::chrono::steady_clock::now() + std::chrono::milliseconds(25);
+      while (times.empty() ||
+             (int(times.size()) < calls && std::chrono::steady_clock::now() < end)) {
         contenders[i].reset();
         synchronize();
         const auto start = std::chrono::steady_clock::now();
@@ -131,7 +134,7 @@ inline void race(const std::vector<Contender>& contenders, int rounds,
       }
       std::sort(times.begin(), times.end());
       char field[32];
-      std::snprintf(field, sizeof field, "\t%.6e", times[calls / 2].count());
+      std::snprintf(field, sizeof field, "\t%.6e", times[times.size() / 2].count());
       lines[i] += field;
     }
   }

@@ -43,10 +43,8 @@ void race(const harness::Request& request) {
     contenders.push_back({peer.name(), setting, reset, [&] { trial(peer); }, right});
   }
   // Small operands come in runs of calls, and one alone is too short to time.
-  const double work_per_call =
-      std::pow(*std::max_element(request.shape.sizes.begin(), request.shape.sizes.end()), 3.0);
   harness::race(
-      contenders, request.rounds, [] {}, int(std::clamp(1e9 / work_per_call, 1.0, 200.0)));
+      contenders, request.rounds, [] {}, 200);
 }
 
 }  // namespace

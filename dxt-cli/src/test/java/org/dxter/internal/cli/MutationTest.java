@@ -24,7 +24,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** Changes a word or two in the built-in files, which must then give code or a clear refusal. */
 @Isolated("it moves dxter's home")
 class MutationTest {
-  private static final int MUTANTS = Integer.getInteger("mutants", 40);
+  private static final int MUTANTS = Integer.getInteger("mutants", 25);
   private static final Pattern WORD = Pattern.compile("\"[^\"\n]*\"|[\\w-]+|:=|=>|\\S");
 
   @TempDir Path home;

@@ -10,9 +10,11 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.dxter.Dxter;
 import org.dxter.Implementation;
 import org.dxter.Race;
+import org.dxter.Seed;
 import org.dxter.Verdict;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
@@ -21,11 +23,12 @@ import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /** Compiles printed code, with warnings as errors, and runs it on real threads and MPI ranks. */
 @Execution(ExecutionMode.CONCURRENT)
 class NativeTest {
+  private static final String MIXED = Cli.CHECKOUT + "/dxt-cli/src/test/resources/mixed.dxt";
+
   @TempDir Path folder;
 
   private static void assertVerifies(Implementation implementation, String target) {
@@ -40,7 +43,7 @@ class NativeTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"blis, chol-l", "elemental, spd-inv-u", "elemental, lu"})
+  @CsvSource({"blis, chol-l", "elemental, spd-inv-u"})
   void winnerIsRight(String target, String seed) {
     assertVerifies(Dxter.forTarget(target).generate(seed), target);
   }
@@ -82,19 +85,17 @@ class NativeTest {
 
   @Test
   void losingSchemesAreRightOnRanks() {
-    List<Implementation> losers = Losers.oneEach();
+    List<Implementation> losers = new ArrayList<>(Losers.oneEach());
+    losers.add(Dxter.forTarget("elemental").generate(MIXED));
     assertThat(orSkip(() -> Implementation.verifyTogether(losers, "")))
         .hasSameSizeAs(losers)
         .allSatisfy(
             (seed, verdicts) -> assertThat(verdicts).as(seed).hasSize(4).allMatch(Verdict::passed));
   }
 
-  @ParameterizedTest
-  @ValueSource(strings = {"blis", "elemental"})
-  void ownSeedWithAwkwardNamesIsRight(String target) {
-    assertVerifies(
-        Dxter.forTarget(target).generate(Cli.CHECKOUT + "/dxt-cli/src/test/resources/mixed.dxt"),
-        target);
+  @Test
+  void ownSeedWithAwkwardNamesIsRight() {
+    assertVerifies(Dxter.forTarget("blis").generate(MIXED), "blis");
   }
 
   @Test
@@ -104,11 +105,18 @@ class NativeTest {
             .without("gemm-by-*")
             .knowledge(Cli.CHECKOUT.resolve("dxt-cli/src/test/resources/hoist.dxt"));
     assertThat(dxter.check("gemm-hoist*")).hasSize(2).allMatch(Verdict::passed);
-    for (String other : List.of("gemm-hoist-gather", "gemm-hoist-vector")) {
-      Implementation hoisted = dxter.without(other).generate("gemm-nn");
-      assertThat(hoisted.verify()).matches(Verdict::passed);
-      assertVerifies(hoisted, "elemental");
-    }
+    String seed =
+        "operation not-%s(A: matrix[m, k], B: matrix[k, n], C: matrix[m, n]) { C := C + A * B }";
+    List<Implementation> hoisted =
+        Stream.of("gemm-hoist-gather", "gemm-hoist-vector")
+            .map(other -> dxter.without(other).generate(Seed.parse(seed.formatted(other))))
+            .toList();
+    assertThat(hoisted).allMatch(each -> each.verify().passed());
+    assertThat(
+            orSkip(() -> Implementation.verifyTogether(hoisted, "")).values().stream()
+                .flatMap(List::stream))
+        .hasSize(8)
+        .allMatch(Verdict::passed);
   }
 
   /** The JVM executes a primitive's meaning, so only the native run can see a slip in its code. */

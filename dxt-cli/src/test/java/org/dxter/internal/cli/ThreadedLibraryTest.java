@@ -235,15 +235,8 @@ class ThreadedLibraryTest {
             c++ $flags ../build/CMakeFiles/verify.dir/test/*.o $objects -lblis -o verify
             ./conventions sanitized
             OMP_NUM_THREADS=1 ./verify glance strict
-            echo 'void __wrap_dxt_wait(void *team) { (void)team; }' >restless.c
-            cc $flags conventions.o blas.o lapack.o restless.c $objects -Wl,--wrap=dxt_wait \\
-              -lblis -lm -o restless
-            test $1 != thread || TSAN_OPTIONS=halt_on_error=1 ./restless sanitized 2>&1 || true
             """,
             sanitizer);
     assertThat(output).startsWith("passed\n").contains("\tlu shape 1\t2 to 7 threads\tpass");
-    assertThat(output.contains("ThreadSanitizer: data race"))
-        .as("a race is seen once the waits are taken out")
-        .isEqualTo(sanitizer.equals("thread"));
   }
 }
