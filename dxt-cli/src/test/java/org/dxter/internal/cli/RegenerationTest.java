@@ -22,6 +22,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class RegenerationTest {
+  private static final String MANIFEST = "dxter-files.sha256";
   private static final String[] SEEDS = {"chol-l", "trmm-rln", "syrk-ln"};
 
   @TempDir Path folder;
@@ -147,11 +148,18 @@ class RegenerationTest {
       Thread.onSpinWait();
     }
     process.destroyForcibly().waitFor();
-    Map<String, String> left = Maps.filterKeys(files(project), name -> !name.startsWith("."));
+    Map<String, String> left =
+        new TreeMap<>(Maps.filterKeys(files(project), name -> !name.startsWith(".")));
     dxter.block(64).regenerate(project, "chol-l", "gemm-*");
     dxter.block(64).regenerate(folder.resolve("cold"), "chol-l", "gemm-*");
     Map<String, String> later = files(folder.resolve("cold"));
     assertThat(files(project)).isEqualTo(later);
-    assertThat(left).isIn(earlier, later);
+    // The manifest changes first. A kill that comes later still leaves each file whole.
+    if (left.remove(MANIFEST).equals(earlier.remove(MANIFEST))) {
+      assertThat(left).isEqualTo(earlier);
+    }
+    assertThat(left).containsKeys(earlier.keySet().toArray(String[]::new));
+    left.forEach(
+        (name, text) -> assertThat(text).as(name).isIn(earlier.get(name), later.get(name)));
   }
 }

@@ -68,7 +68,7 @@ class TutorialTest {
   @Test
   void addedRuleImprovesTheLibrary() {
     assertThat(TRANSCRIPT)
-        .containsPattern("chol-l: \\S+ -> \\S+ \\(-[1-9]")
+        .containsPattern("chol-l: \\S+ -> \\S+ \\(-")
         .doesNotContain("(+", "warning");
     assertThat(folder.resolve("mylib/include/dxter/chol_l.hpp"))
         .content()

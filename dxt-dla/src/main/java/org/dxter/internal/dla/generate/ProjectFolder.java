@@ -131,11 +131,7 @@ public final class ProjectFolder {
     digests.putAll(after);
     record(digests);
     for (String name : changed) {
-      MoreFiles.createParentDirectories(folder.resolve(name));
-      Files.move(
-          folder.resolve(DRAFTS).resolve(name),
-          folder.resolve(name),
-          StandardCopyOption.ATOMIC_MOVE);
+      publish(name);
     }
     for (String name : obsolete) {
       Files.delete(folder.resolve(name));
@@ -143,12 +139,19 @@ public final class ProjectFolder {
     record(after);
   }
 
+  private void publish(String name) throws IOException {
+    MoreFiles.createParentDirectories(folder.resolve(name));
+    Files.move(
+        folder.resolve(DRAFTS).resolve(name), folder.resolve(name), StandardCopyOption.ATOMIC_MOVE);
+  }
+
   /** In the format of sha256sum. */
-  private void record(Multimap<String, String> entries) {
-    Output.write(
-        folder.resolve(MANIFEST),
+  private void record(Multimap<String, String> entries) throws IOException {
+    String text =
         entries.entries().stream()
             .map(each -> each.getValue() + "  " + each.getKey() + "\n")
-            .collect(joining()));
+            .collect(joining());
+    Output.writeAll(folder.resolve(DRAFTS), Map.of(MANIFEST, text));
+    publish(MANIFEST);
   }
 }
