@@ -12,8 +12,7 @@
 
 enum { HUGE_PAGE = 2 << 20 };
 
-// Calls tend to come in runs. On a virtual machine, a core that has gone idle can take milliseconds
-// to come back.
+// Calls tend to come in runs, and waking a thread takes as long as a small one.
 static const double AWAKE_SECONDS = 1e-2;
 
 static struct {
