@@ -3,6 +3,7 @@
 #define DXT_INTERNAL_H
 
 #include <stdatomic.h>
+#include <stdint.h>
 
 #include "dxt_blis.h"
 
@@ -21,9 +22,11 @@ typedef struct {
 dxt_geometry dxt_geometry_of(dxt_type type);
 
 // Grains of work, counted over all loops. The counts never reset, so loops need no wait between.
+// `claimed` is its count times DXT_FRONT, plus the grains taken from the front of the latest loop.
+enum { DXT_FRONT = 1 << 16 };
 typedef struct {
-  _Alignas(64) atomic_ptrdiff_t claimed;
-  _Alignas(64) atomic_ptrdiff_t done;
+  _Alignas(64) _Atomic int64_t claimed;
+  _Alignas(64) _Atomic int64_t done;
 } dxt_ledger;
 
 // Where a slot starts in the workspace, and how far apart the copies of it lie.

@@ -10,7 +10,7 @@ enum { SPINS_BEFORE_YIELD = 1000 };
 // One thread's place in a ledger.
 typedef struct {
   dxt_ledger *ledger;
-  dxt_int passed;  // the grains of the loops that this thread has left
+  int64_t passed;  // the grains of the loops that this thread has left
   dxt_int held;    // those that it is working on
 } account;
 
@@ -94,18 +94,21 @@ static void settle(dxt_team *team) {
 }
 
 // Takes some of a loop's grains and returns the first, or else leaves the loop and returns -1.
-// Shares shrink toward the end, so that the threads finish together. They are taken from the far
-// end, where the rows of a lower triangle are longest.
+// Shares shrink toward the end, so that the threads finish together. Half of the threads take from
+// each end of the range, so that loop after loop they meet the data that is in their own caches.
 static dxt_int take(dxt_team *team, account *mine, dxt_int grains, dxt_int most) {
   settle(team);
-  const dxt_int end = mine->passed + grains;
-  for (dxt_int seen = atomic_load(&mine->ledger->claimed); seen < end;) {
+  const int64_t end = mine->passed + grains;
+  for (int64_t seen = atomic_load(&mine->ledger->claimed); seen / DXT_FRONT < end;) {
     const bool dropped = stopped(team);
-    const dxt_int left = end - seen, fair = (left + 2 * team->members - 1) / (2 * team->members);
+    const dxt_int left = end - seen / DXT_FRONT, front = left == grains ? 0 : seen % DXT_FRONT;
+    const dxt_int fair = (left + 2 * team->members - 1) / (2 * team->members);
     const dxt_int count = dropped ? left : dxt_min(fair, most);
-    if (atomic_compare_exchange_weak(&mine->ledger->claimed, &seen, seen + count)) {
+    const bool ahead = team->self->copy % 2 == 1 && front + count < DXT_FRONT;
+    const int64_t claimed = (end - left + count) * DXT_FRONT + front + (ahead ? count : 0);
+    if (atomic_compare_exchange_weak(&mine->ledger->claimed, &seen, claimed)) {
       mine->held = count;
-      if (!dropped) return left - count;
+      if (!dropped) return ahead ? front : front + left - count;
       break;
     }
   }
