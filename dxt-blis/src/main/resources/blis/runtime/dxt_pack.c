@@ -45,9 +45,18 @@ static dxt_int pack_by_columns(dxt_matrix A, dxt_panel_form form, dxt_int length
   return count * form.width;
 }
 
+// The processor fetches ahead along a row only once it has missed a few lines of it, so the heads
+// of the next panel's rows are asked for early.
 static void pack_general(dxt_matrix A, dxt_panel_form form, dxt_int length, dxt_matrix P) {
-  for (dxt_int i = pack_by_columns(A, form, length, P); i < A.rows; i += form.width)
+  enum { LINE = 64, HEAD = 4 * LINE };
+  const bool long_rows = A.column_step == 1 && A.columns * dxt_sizeof(A.type) >= 4 * HEAD;
+  for (dxt_int i = pack_by_columns(A, form, length, P); i < A.rows; i += form.width) {
+    const dxt_range next = dxt_span(i + form.width, form.width, A.rows);
+    for (dxt_int row = next.begin; long_rows && row < next.end; row++) {
+      for (int at = 0; at < HEAD; at += LINE) __builtin_prefetch(dxt_at(A, row, 0) + at, 0, 2);
+    }
     dxt_pack_panel(dxt_rows(A, dxt_span(i, form.width, A.rows)), form, length, dxt_at(P, i, 0));
+  }
 }
 
 // The panel that starts at row i. Of a triangle, the side that is zero is not written.
