@@ -60,6 +60,13 @@ class VariantsTest {
     assertThat(best.code()).contains(fires);
   }
 
+  /** The rule also has an instance for fusion alone, whose demand must not reach this one. */
+  @Test
+  void gemmScalesWithItsFirstUpdate() {
+    Implementation best = Dxter.forTarget("blis").generate("gemm-nn");
+    assertThat(best.derivation()).extracting(Step::rule).contains("scale-with-first-block");
+  }
+
   @Test
   void largeSpdInverseIsFusedOnThreads() {
     Implementation best = Dxter.forTarget("blis").size(3000).generate("spd-inv-l");

@@ -48,6 +48,11 @@ public final class Schedule {
     return schedule.finished.stream().filter(Schedule::runs).toList();
   }
 
+  /** The loops, in the order in which they run. */
+  public static List<Loop> loops(Graph graph) {
+    return of(graph).stream().filter(Loop.class::isInstance).map(Loop.class::cast).toList();
+  }
+
   /** Why a graph has no schedule, if it has none. */
   public static Optional<String> conflict(Graph graph) {
     try {

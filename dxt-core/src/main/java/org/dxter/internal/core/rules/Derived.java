@@ -30,8 +30,12 @@ public record Derived(Graph graph, List<Step> steps, Optional<Derived> previous)
 
     @Override
     public String toString() {
-      return (rule + " " + detail).strip();
+      return Rule.title(rule, detail);
     }
+  }
+
+  public boolean uses(String rule) {
+    return steps.stream().anyMatch(step -> step.rule().equals(rule));
   }
 
   public Derived then(Derived next) {

@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import org.dxter.internal.core.graph.Call;
+import org.dxter.internal.core.graph.Loop;
 import org.dxter.internal.core.syntax.Declaration;
 
 /**
@@ -29,6 +30,14 @@ public record Phase(
 
   public boolean culls(Call call) {
     return call.isInterface() && culls.contains(call.layer());
+  }
+
+  /** Whether a derivation has made a loop that is only there to be fused, and has not fused it. */
+  public boolean leavesUnfused(Derived derived) {
+    return derived.graph().nodes(Loop.class).stream()
+        .map(loop -> loop.header().rule())
+        .filter(fusedOnly::contains)
+        .anyMatch(derived::uses);
   }
 
   /** The places at a call where this phase's rules fit. */

@@ -342,8 +342,17 @@ public final class Rule {
         || loop.header().range().filter(range -> range.extent().fits(range.block())).isEmpty();
   }
 
+  public String title() {
+    return title(name(), detail());
+  }
+
+  /** How an instance is written in derivations and messages. */
+  public static String title(String name, String detail) {
+    return (name + " " + detail).strip();
+  }
+
   @Override
   public String toString() {
-    return place() + ": rule " + (name() + " " + detail()).strip();
+    return place() + ": rule " + title();
   }
 }

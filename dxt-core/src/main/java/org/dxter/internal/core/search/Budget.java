@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import com.google.common.collect.ConcurrentHashMultiset;
 import com.google.common.collect.Multiset;
 import com.google.common.collect.Multisets;
+import com.google.common.math.LongMath;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.atomic.AtomicLong;
@@ -25,9 +26,9 @@ final class Budget {
     this.limits = limits;
   }
 
-  /** Lets the work go on without end. The other limits stay. */
-  void lift() {
-    spent.set(Long.MIN_VALUE);
+  /** Makes room for so many further searches. */
+  void renew(int searches) {
+    spent.set(-LongMath.saturatedMultiply(searches, limits.budget()));
   }
 
   Set<String> fired() {

@@ -1,7 +1,7 @@
 package org.dxter.internal.core.search;
 
 import java.util.List;
-import java.util.Optional;
+import java.util.function.BiPredicate;
 import java.util.function.Predicate;
 import org.dxter.internal.core.graph.Call;
 import org.dxter.internal.core.graph.Node;
@@ -13,30 +13,40 @@ import org.dxter.internal.core.syntax.Declaration;
 /**
  * A decision that a search must take, to show what would come of it.
  *
- * @param required an optimization, or fusion, that must be among the steps
+ * @param mayLeave whether a graph has had from a phase what it must
  */
-record Constraint(Predicate<Rule.Match> allows, boolean fuses, Optional<String> required) {
-  static final Constraint NONE = new Constraint(match -> true, true, Optional.empty());
+record Constraint(
+    Predicate<Rule.Match> allows, boolean fuses, BiPredicate<Phase, Derived> mayLeave) {
+  static final Constraint NONE = new Constraint(match -> true, true, (phase, derived) -> true);
 
-  /** The call of this match gets no other refinement. */
+  /** The call of this match gets this refinement: no other, and no optimization that removes it. */
   static Constraint refining(Rule.Match chosen) {
     List<Object> site = site(chosen.root());
+    Rule rule = chosen.rule();
     return new Constraint(
         match ->
-            match.rule() == chosen.rule()
+            match.rule() == rule
                 || match.rule().genre() != Declaration.Genre.REFINEMENT
                 || !site(match.root()).equals(site),
         true,
-        Optional.empty());
+        (phase, derived) -> derived.uses(rule.name()) || !phase.rules().containsValue(rule));
   }
 
+  /** An optimization, or fusion, is among the steps. */
   static Constraint with(String step) {
-    return new Constraint(match -> true, true, Optional.of(step));
+    return new Constraint(
+        match -> true, true, (phase, derived) -> derived.uses(step) || !offers(phase, step));
   }
 
   static Constraint without(String step) {
     return new Constraint(
-        match -> !match.rule().name().equals(step), !step.equals(Phase.FUSE), Optional.empty());
+        match -> !match.rule().name().equals(step), !step.equals(Phase.FUSE), NONE.mayLeave);
+  }
+
+  private static boolean offers(Phase phase, String step) {
+    return step.equals(Phase.FUSE)
+        ? phase.fuses()
+        : phase.optimizations().stream().anyMatch(rule -> rule.name().equals(step));
   }
 
   /** What stays the same about a call while the steps before it are rewritten. */
@@ -46,17 +56,5 @@ record Constraint(Predicate<Rule.Match> allows, boolean fuses, Optional<String> 
         call.layer(),
         call.operandTypes(),
         call.operands().stream().map(Node::home).filter(Node.Parameter.class::isInstance).toList());
-  }
-
-  /** Whether a graph has had from a phase what it must. */
-  boolean mayLeave(Phase phase, Derived derived) {
-    return required
-        .filter(
-            name ->
-                name.equals(Phase.FUSE)
-                    ? phase.fuses()
-                    : phase.optimizations().stream().anyMatch(rule -> rule.name().equals(name)))
-        .map(name -> derived.steps().stream().anyMatch(step -> step.rule().equals(name)))
-        .orElse(true);
   }
 }

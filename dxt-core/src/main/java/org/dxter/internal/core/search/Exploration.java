@@ -182,9 +182,8 @@ final class Exploration {
         offer(state.derived().then(fused), state.phase(), state.choices() + (char) made++);
       }
     }
-    if (!constraint.mayLeave(phase, state.derived())
-        || state.graph().nodes(Loop.class).stream()
-            .anyMatch(loop -> phase.fusedOnly().contains(loop.header().rule()))) {
+    if (!constraint.mayLeave().test(phase, state.derived())
+        || phase.leavesUnfused(state.derived())) {
       return;
     }
     String choices = state.choices() + (char) made;

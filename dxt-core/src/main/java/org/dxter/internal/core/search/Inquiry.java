@@ -2,8 +2,6 @@ package org.dxter.internal.core.search;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.Iterables;
-import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
 import com.google.common.hash.Hashing;
@@ -21,7 +19,6 @@ import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.dxter.internal.core.graph.Call;
 import org.dxter.internal.core.graph.Graph;
-import org.dxter.internal.core.graph.Loop;
 import org.dxter.internal.core.graph.Schedule;
 import org.dxter.internal.core.rules.Derived;
 import org.dxter.internal.core.rules.KnowledgeBase;
@@ -64,19 +61,15 @@ public final class Inquiry {
     sections = Sections.of(search, seed, costs);
     result = search.result(sections);
     chapters = sections.problems().stream().map(this::chapter).toList();
-    // The seed has shown that its rules end, and each question is a search of its own.
-    search.budget.lift();
   }
 
   private Chapter chapter(Problem problem) {
     Derived derived = search.solve(problem, List.of()).candidate().orElseThrow();
-    List<Loop> loops =
-        Lists.newArrayList(Iterables.filter(Schedule.of(derived.graph()), Loop.class));
     return new Chapter(
         problem.graph(),
         problem.costs(),
         derived,
-        Maps.toMap(loops, loop -> chapter(problem.inside(loop))));
+        Maps.toMap(Schedule.loops(derived.graph()), loop -> chapter(problem.inside(loop))));
   }
 
   public Search.Result result() {
@@ -95,12 +88,18 @@ public final class Inquiry {
             .flatMap(top -> top.within(depth))
             .flatMap(chapter -> questions(chapter, rules).stream())
             .toList();
+    search.budget.renew(questions.size());
     return Parallel.map(questions, this::answer, Search.Progress.SILENT);
   }
 
   private List<Question> questions(Chapter chapter, Predicate<String> rules) {
     List<Question> questions = new ArrayList<>();
     Set<String> optional = new LinkedHashSet<>();
+    List<Call> calls =
+        chapter.stages().stream()
+            .flatMap(stage -> stage.graph().nodes(Call.class).stream())
+            .distinct()
+            .toList();
     for (Phase phase : search.knowledge.phases()) {
       for (Derived.Step step : chapter.derived().steps()) {
         Optional<Rule.Match> taken = step.match().filter(Inquiry::refines);
@@ -110,15 +109,14 @@ public final class Inquiry {
               && rule != taken.orElseThrow().rule()
               && rules.test(rule.name())
               && rule.objection(other.root()).isEmpty()) {
-            String decision = (rule.name() + " " + rule.detail()).strip() + " instead of " + step;
+            String decision = rule.title() + " instead of " + step;
             questions.add(
                 new Question(
                     chapter, Optional.of(other.root()), decision, Constraint.refining(other)));
           }
         }
       }
-      chapter.stages().stream()
-          .flatMap(stage -> stage.graph().nodes(Call.class).stream())
+      calls.stream()
           .flatMap(call -> phase.matches(call).stream())
           .filter(match -> !refines(match))
           .forEach(match -> optional.add(match.rule().name()));
@@ -129,7 +127,7 @@ public final class Inquiry {
       }
     }
     for (String name : Sets.filter(optional, rules::test)) {
-      boolean used = chapter.derived().steps().stream().anyMatch(step -> step.rule().equals(name));
+      boolean used = chapter.derived().uses(name);
       questions.add(
           new Question(
               chapter,
@@ -182,6 +180,7 @@ public final class Inquiry {
 
   /** The distinct implementations from some seeded random walks through the space. */
   public List<Solution> sample(int walks) {
+    search.budget.renew(walks);
     List<Optional<Solution>> found =
         Parallel.map(
             IntStream.range(0, walks).boxed().toList(),

@@ -2,6 +2,7 @@ package org.dxter.internal.core.search;
 
 import java.util.List;
 import org.dxter.internal.core.graph.Graph;
+import org.dxter.internal.core.rules.Rule;
 
 /** A graph of primitives, its cost, and the rules that made it. */
 public record Solution(Graph graph, double cost, List<Line> derivation) {
@@ -13,7 +14,7 @@ public record Solution(Graph graph, double cost, List<Line> derivation) {
 
     @Override
     public String toString() {
-      return "  ".repeat(depth) + (rule + " " + detail).strip();
+      return "  ".repeat(depth) + Rule.title(rule, detail);
     }
   }
 }

@@ -26,7 +26,10 @@ record Walk(Search search, Random random) {
         Optional.of(search.rewriter.simplify(new Derived(problem.graph(), List.of())));
     for (Phase phase : search.knowledge.phases()) {
       derived =
-          derived.flatMap(start -> refine(start, phase)).map(refined -> optimize(refined, phase));
+          derived
+              .flatMap(start -> refine(start, phase))
+              .map(refined -> optimize(refined, phase))
+              .filter(last -> !phase.leavesUnfused(last));
       for (String name : phase.planners()) {
         derived =
             derived.flatMap(

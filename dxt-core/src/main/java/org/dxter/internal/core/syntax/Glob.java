@@ -1,7 +1,7 @@
 package org.dxter.internal.core.syntax;
 
 import com.google.common.base.Splitter;
-import com.google.common.collect.Lists;
+import com.google.common.collect.Iterables;
 import java.util.Collection;
 import java.util.List;
 
@@ -20,7 +20,7 @@ public record Glob(String pattern) {
       }
       position = found + piece.length();
     }
-    return name.substring(position).endsWith(Lists.reverse(pieces).get(0));
+    return name.substring(position).endsWith(Iterables.getLast(pieces));
   }
 
   public static boolean any(Collection<String> patterns, String name) {

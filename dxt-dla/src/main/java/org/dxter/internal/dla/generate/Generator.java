@@ -184,16 +184,18 @@ public final class Generator {
 
   /** The search's winner at some sizes, which also decide the order of a chain of products. */
   public Generated generate(Program seed, Map<String, Long> sizes, Search.Progress progress) {
-    Program lowered = Lowering.of(knowledge, seed.seed(), sizes).program();
+    Lowering.Lowered lowered = Lowering.of(knowledge, seed.seed(), sizes);
     Supplier<Search.Result> search =
-        () -> Search.run(knowledge, lowered, costs(sizes), settings.limits(), progress);
+        () -> Search.run(knowledge, lowered.program(), costs(sizes), settings.limits(), progress);
     String shape = Generated.shape(settings, sizes, target.workers(knowledge));
     return found(
-        seed,
+        lowered,
         sizes,
         space.isEmpty()
             ? search.get()
-            : space.get().recall(seed.name(), shape, key(lowered), knowledge.typing(), search));
+            : space
+                .get()
+                .recall(seed.name(), shape, key(lowered.program()), knowledge.typing(), search));
   }
 
   /** All that a search depends on, beside its shape. */
@@ -215,7 +217,10 @@ public final class Generator {
   }
 
   public Generated found(Program seed, Map<String, Long> sizes, Search.Result result) {
-    Lowering.Lowered lowered = Lowering.of(knowledge, seed.seed(), sizes);
+    return found(Lowering.of(knowledge, seed.seed(), sizes), sizes, result);
+  }
+
+  private Generated found(Lowering.Lowered lowered, Map<String, Long> sizes, Search.Result result) {
     return new Generated(
         target,
         settings,

@@ -1,7 +1,5 @@
 package org.dxter.internal.dla.matrix;
 
-import com.google.common.collect.Iterables;
-import com.google.common.collect.Lists;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -39,8 +37,7 @@ public final class Fusion {
     if (graph.nodes(Loop.class).size() < 2 || Schedule.conflict(graph).isPresent()) {
       return List.of();
     }
-    List<Loop> loops =
-        List.copyOf(Lists.newArrayList(Iterables.filter(Schedule.of(graph), Loop.class)));
+    List<Loop> loops = Schedule.loops(graph);
     List<Derived> fused = new ArrayList<>();
     for (int i = 0; i < loops.size(); i++) {
       for (Loop later : loops.subList(i + 1, loops.size())) {
@@ -54,7 +51,7 @@ public final class Fusion {
 
   /** For each loop of a graph and the next, what keeps them apart. */
   public static List<String> obstacles(Graph graph, Typing typing) {
-    List<Loop> loops = Lists.newArrayList(Iterables.filter(Schedule.of(graph), Loop.class));
+    List<Loop> loops = Schedule.loops(graph);
     List<String> obstacles = new ArrayList<>();
     for (int i = 1; i < loops.size(); i++) {
       Loop first = loops.get(i - 1);

@@ -73,7 +73,7 @@ public record Checker(KnowledgeBase knowledge, Simulator.Factory machine) {
     List<Supplier<Verdict>> checks = new ArrayList<>();
     for (Rule rule : knowledge.rules()) {
       if (wanted.test(rule.name())) {
-        String instance = (rule.name() + " " + rule.detail()).strip();
+        String instance = rule.title();
         String layer = rule.layer().map(name -> " @" + name).orElse("");
         checks.add(() -> verdict(instance + layer, rule.place(), () -> sides(rule)));
       }
