@@ -5,7 +5,7 @@
 //
 // Chosen for real data with n = 2000 on 4 threads.
 // It is correct for any size and element type.
-// Predicted cost: 3.1172e+09 flop times.
+// Predicted cost: 3.1373e+09 flop times.
 //
 // Derivation:
 //   chol-var3 by KC
@@ -46,15 +46,13 @@
 //     pack-symm-right
 //     reuse-solved-panel
 //     pack-trsm-right
-//     axpy-directly
+//     pack-while-adding
 //     axpy-directly
 //     split-gemmt2
-//     pack-right tril
+//     pack-both tril
+//     reuse-packed-sum
 //     pack-both tril
 //     reuse-solved-panel
-//     gemmt-by-rows by MC in parallel
-//       macrokernel id
-//       macrokernel tril
 
 #include "dxt_blis.h"
 
@@ -142,15 +140,15 @@ static void run(dxt_team *team, const void *arguments) {
         // A11_11 := inv(tril(B11_11)) * full(A11_11) * inv(tril(B11_11)')
         dxt_two_sided_trsm(self, B11_11, DXT_LOWER, A11_11);
 
-        // Z_packed_v2 := full(A11_11)
-        const dxt_matrix Z_packed_v2 =
+        // Z_packed_v3 := full(A11_11)
+        const dxt_matrix Z_packed_v3 =
             dxt_pack_columns(self, A11_11, DXT_LOWER | DXT_HERMITIAN, dxt_workspace(self, 2));
 
         // Z_v2 := 0 * B11_21
         const dxt_matrix Z_v2 = dxt_blank(B11_21, dxt_workspace(self, 3));
 
-        // Z_v2 := 0 * Z_v2 + B11_21 * Z_packed_v2
-        dxt_gemm_kernel(self, 1, B11_21_packed, Z_packed_v2, 0, Z_v2, DXT_GENERAL);
+        // Z_v2 := 0 * Z_v2 + B11_21 * Z_packed_v3
+        dxt_gemm_kernel(self, 1, B11_21_packed, Z_packed_v3, 0, Z_v2, DXT_GENERAL);
 
         // A11_21 := A11_21 * inv(tril(B11_11)')
         const dxt_matrix A11_21_packed =
@@ -249,32 +247,23 @@ static void run(dxt_team *team, const void *arguments) {
     dxt_trsm_kernel(team, 1, B11Adj_packed, DXT_UPPER, A21_packed, A21);
     dxt_wait(team);
 
-    // A21 := A21 - 0.5 * Z
-    dxt_axpy(team, -0.5, Z, DXT_GENERAL, A21, DXT_GENERAL);
+    // Z_packed_v2 := 0 * A21
+    const dxt_matrix Z_packed_v2 = dxt_blank_rows(A21, dxt_workspace(team, 4));
     dxt_wait(team);
 
-    // A22 := A22 - tril(A21 * B21')  (gemmt-by-rows)
+    // A21 := A21 - 0.5 * Z
+    dxt_axpy_and_pack(team, -0.5, Z, A21, Z_packed_v2);
+    dxt_wait(team);
+
+    // A21 := A21 - 0.5 * Z
     const dxt_matrix A21Adj_packed =
-        dxt_pack_columns(team, dxt_adjoint(A21), DXT_GENERAL, dxt_workspace(team, 4));
-    for (dxt_sweep j = dxt_sweep_over(A22.rows, MC); dxt_claim(team, &j);) {
-      const dxt_matrix A22_10 = dxt_block(A22, j.current, j.before);
-      const dxt_matrix A22_11 = dxt_block(A22, j.current, j.current);
-      const dxt_matrix A21_1 = dxt_rows(A21, j.current);
-      const dxt_matrix B21Adj_packed0 = dxt_columns(B21Adj_packed, j.before);
-      const dxt_matrix B21Adj_packed1 = dxt_columns(B21Adj_packed, j.current);
-
-      // A22_10 := A22_10 - A21_1 * B21Adj_packed0
-      const dxt_matrix A21_1_packed =
-          dxt_pack_rows(self, A21_1, DXT_GENERAL, dxt_workspace(self, 0));
-      dxt_gemm_kernel(self, -1, A21_1_packed, B21Adj_packed0, 1, A22_10, DXT_GENERAL);
-
-      // A22_11 := A22_11 - tril(A21_1 * B21Adj_packed1)
-      dxt_gemm_kernel(self, -1, A21_1_packed, B21Adj_packed1, 1, A22_11, DXT_LOWER | DXT_HERMITIAN);
-    }
+        dxt_pack_columns(team, dxt_adjoint(A21), DXT_GENERAL, dxt_workspace(team, 7));
     dxt_wait(team);
-
-    // A21 := A21 - 0.5 * Z
     dxt_axpy(team, -0.5, Z, DXT_GENERAL, A21, DXT_GENERAL);
+
+    // A22 := A22 - tril(Z_packed_v2 * B21')
+    dxt_gemm_kernel(team, -1, Z_packed_v2, B21Adj_packed, 1, A22, DXT_LOWER | DXT_HERMITIAN);
+    dxt_wait(team);
 
     // A22 := A22 - tril(B21 * A21')
     dxt_gemm_kernel(team, -1, B21_packed, A21Adj_packed, 1, A22, DXT_LOWER | DXT_HERMITIAN);
@@ -298,7 +287,7 @@ int dxter_eigen_reduction(dxt_matrix A, dxt_matrix B) {
     {0, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // B11_11Adj_packed
     {1, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // A11_10Adj_packed
     {1, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // B11_21_packed
-    {2, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // Z_packed_v2
+    {2, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // Z_packed_v3
     {3, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // Z_v2
     {1, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // A11_21_packed
     {0, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_KC}},  // B11_21Adj_packed
@@ -313,8 +302,8 @@ int dxter_eigen_reduction(dxt_matrix A, dxt_matrix B) {
     {7, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // Z_packed
     {8, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // Z
     {9, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // A21_packed
-    {4, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // A21Adj_packed
-    {0, DXT_PRIVATE, {A.rows, DXT_MC}, {A.rows, DXT_KC}},  // A21_1_packed
+    {4, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // Z_packed_v2
+    {7, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // A21Adj_packed
   };
   return dxt_run(A.type, worth, topology, run, &operands, buffers, 22);
 }

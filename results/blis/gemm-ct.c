@@ -4,15 +4,17 @@
 //
 // Chosen for real data with k = 2000, m = 2000, n = 2000 on 4 threads.
 // It is correct for any size and element type.
-// Predicted cost: 4.2447e+09 flop times.
+// Predicted cost: 4.2387e+09 flop times.
 //
 // Derivation:
 //   gemm-by-columns by NC
-//     gemm-by-depth by KC
+//     scale-with-first-block by KC
 //       pack-right id
 //       gemm-by-rows by MC in parallel
 //         macrokernel id
-//     scale-directly
+//       pack-right id
+//       gemm-by-rows by MC in parallel
+//         macrokernel id
 
 #include "dxt_blis.h"
 
@@ -42,16 +44,15 @@ static void run(dxt_team *team, const void *arguments) {
     const dxt_matrix C1 = dxt_columns(C, j.current);
     const dxt_matrix B1 = dxt_rows(B, j.current);
 
-    // C1 := beta * C1
-    dxt_scale(team, beta, C1, DXT_GENERAL);
-    dxt_wait(team);
-
-    // gemm-by-depth
-    for (dxt_sweep k = dxt_sweep_over(A.rows, KC); dxt_next(&k);) {
+    // C1 := beta * C1 + alpha * A' * transpose(B1)  (scale-with-first-block)
+    {
+      const dxt_sweep k = dxt_peel(A.rows, KC);
       const dxt_matrix A1 = dxt_rows(A, k.current);
+      const dxt_matrix A2 = dxt_rows(A, k.after);
       const dxt_matrix B1_1 = dxt_columns(B1, k.current);
+      const dxt_matrix B1_2 = dxt_columns(B1, k.after);
 
-      // C1 := C1 + alpha * A1' * transpose(B1_1)  (gemm-by-rows)
+      // C1 := beta * C1 + alpha * A1' * transpose(B1_1)  (gemm-by-rows)
       const dxt_matrix B1_1Trans_packed =
           dxt_pack_columns(team, dxt_transpose(B1_1), DXT_GENERAL, dxt_workspace(team, 0));
       dxt_wait(team);
@@ -59,12 +60,33 @@ static void run(dxt_team *team, const void *arguments) {
         const dxt_matrix C1_1 = dxt_rows(C1, i.current);
         const dxt_matrix A1_1 = dxt_columns(A1, i.current);
 
-        // C1_1 := C1_1 + alpha * A1_1' * transpose(B1_1)
+        // C1_1 := beta * C1_1 + alpha * A1_1' * transpose(B1_1)
         const dxt_matrix A1_1Adj_packed =
             dxt_pack_rows(self, dxt_adjoint(A1_1), DXT_GENERAL, dxt_workspace(self, 1));
-        dxt_gemm_kernel(self, alpha, A1_1Adj_packed, B1_1Trans_packed, 1, C1_1, DXT_GENERAL);
+        dxt_gemm_kernel(self, alpha, A1_1Adj_packed, B1_1Trans_packed, beta, C1_1, DXT_GENERAL);
       }
       dxt_wait(team);
+
+      // scale-with-first-block
+      for (dxt_sweep p = dxt_sweep_over(A2.rows, KC); dxt_next(&p);) {
+        const dxt_matrix A2_1 = dxt_rows(A2, p.current);
+        const dxt_matrix B1_2_1 = dxt_columns(B1_2, p.current);
+
+        // C1 := C1 + alpha * A2_1' * transpose(B1_2_1)  (gemm-by-rows)
+        const dxt_matrix B1_2_1Trans_packed =
+            dxt_pack_columns(team, dxt_transpose(B1_2_1), DXT_GENERAL, dxt_workspace(team, 0));
+        dxt_wait(team);
+        for (dxt_sweep i = dxt_sweep_over(C1.rows, MC); dxt_claim(team, &i);) {
+          const dxt_matrix C1_1 = dxt_rows(C1, i.current);
+          const dxt_matrix A2_1_1 = dxt_columns(A2_1, i.current);
+
+          // C1_1 := C1_1 + alpha * A2_1_1' * transpose(B1_2_1)
+          const dxt_matrix A2_1_1Adj_packed =
+              dxt_pack_rows(self, dxt_adjoint(A2_1_1), DXT_GENERAL, dxt_workspace(self, 1));
+          dxt_gemm_kernel(self, alpha, A2_1_1Adj_packed, B1_2_1Trans_packed, 1, C1_1, DXT_GENERAL);
+        }
+        dxt_wait(team);
+      }
     }
   }
 }
@@ -83,6 +105,8 @@ int dxter_gemm_ct(dxt_scalar alpha, dxt_matrix A, dxt_matrix B, dxt_scalar beta,
   const dxt_buffer buffers[] = {
     {0, DXT_SHARED, {A.rows, DXT_KC}, {B.rows, DXT_NC}},  // B1_1Trans_packed
     {1, DXT_PRIVATE, {A.columns, DXT_MC}, {A.rows, DXT_KC}},  // A1_1Adj_packed
+    {0, DXT_SHARED, {A.rows, DXT_KC}, {B.rows, DXT_NC}},  // B1_2_1Trans_packed
+    {1, DXT_PRIVATE, {A.columns, DXT_MC}, {A.rows, DXT_KC}},  // A2_1_1Adj_packed
   };
-  return dxt_run(A.type, worth, topology, run, &operands, buffers, 2);
+  return dxt_run(A.type, worth, topology, run, &operands, buffers, 4);
 }

@@ -4,7 +4,7 @@
 //
 // Chosen for real data with k = 2000, n = 2000 on 4 threads.
 // It is correct for any size and element type.
-// Predicted cost: 2.1663e+09 flop times.
+// Predicted cost: 2.1736e+09 flop times.
 //
 // Derivation:
 //   gemmt-by-depth mirrored by KC

@@ -4,7 +4,7 @@
 //
 // Chosen for real data with m = 2000, n = 2000, k = 2000 on 4 threads.
 // It is correct for any size and element type.
-// Predicted cost: 1.1592e+10 flop times.
+// Predicted cost: 1.1594e+10 flop times.
 //
 // Derivation:
 //   gemmt-by-depth by KC
@@ -34,11 +34,13 @@
 //     pack-both tril
 //     reuse-solved-panel
 //   gemm-by-columns by NC
-//     gemm-by-depth by KC
+//     scale-with-first-block by KC
 //       pack-right id
 //       gemm-by-rows by MC in parallel
 //         macrokernel id
-//     scale-directly
+//       pack-right id
+//       gemm-by-rows by MC in parallel
+//         macrokernel id
 //   trsm-by-columns by NC
 //   trsm-by-columns by NC
 //   fuse trsm-by-columns + trsm-by-columns
@@ -227,16 +229,15 @@ static void run(dxt_team *team, const void *arguments) {
     const dxt_matrix X1 = dxt_columns(X, j.current);
     const dxt_matrix B1 = dxt_columns(B, j.current);
 
-    // X1 := 0 * X1
-    dxt_scale(team, 0, X1, DXT_GENERAL);
-    dxt_wait(team);
-
-    // gemm-by-depth
-    for (dxt_sweep k = dxt_sweep_over(A.rows, KC); dxt_next(&k);) {
+    // X1 := 0 * X1 + A' * B1  (scale-with-first-block)
+    {
+      const dxt_sweep k = dxt_peel(A.rows, KC);
       const dxt_matrix A1 = dxt_rows(A, k.current);
+      const dxt_matrix A2 = dxt_rows(A, k.after);
       const dxt_matrix B1_1 = dxt_rows(B1, k.current);
+      const dxt_matrix B1_2 = dxt_rows(B1, k.after);
 
-      // X1 := X1 + A1' * B1_1  (gemm-by-rows)
+      // X1 := 0 * X1 + A1' * B1_1  (gemm-by-rows)
       const dxt_matrix B1_1_packed =
           dxt_pack_columns(team, B1_1, DXT_GENERAL, dxt_workspace(team, 1));
       dxt_wait(team);
@@ -244,12 +245,33 @@ static void run(dxt_team *team, const void *arguments) {
         const dxt_matrix X1_1 = dxt_rows(X1, i.current);
         const dxt_matrix A1_1 = dxt_columns(A1, i.current);
 
-        // X1_1 := X1_1 + A1_1' * B1_1
+        // X1_1 := 0 * X1_1 + A1_1' * B1_1
         const dxt_matrix A1_1Adj_packed =
             dxt_pack_rows(self, dxt_adjoint(A1_1), DXT_GENERAL, dxt_workspace(self, 2));
-        dxt_gemm_kernel(self, 1, A1_1Adj_packed, B1_1_packed, 1, X1_1, DXT_GENERAL);
+        dxt_gemm_kernel(self, 1, A1_1Adj_packed, B1_1_packed, 0, X1_1, DXT_GENERAL);
       }
       dxt_wait(team);
+
+      // scale-with-first-block
+      for (dxt_sweep p = dxt_sweep_over(A2.rows, KC); dxt_next(&p);) {
+        const dxt_matrix A2_1 = dxt_rows(A2, p.current);
+        const dxt_matrix B1_2_1 = dxt_rows(B1_2, p.current);
+
+        // X1 := X1 + A2_1' * B1_2_1  (gemm-by-rows)
+        const dxt_matrix B1_2_1_packed =
+            dxt_pack_columns(team, B1_2_1, DXT_GENERAL, dxt_workspace(team, 1));
+        dxt_wait(team);
+        for (dxt_sweep i = dxt_sweep_over(X1.rows, MC); dxt_claim(team, &i);) {
+          const dxt_matrix X1_1 = dxt_rows(X1, i.current);
+          const dxt_matrix A2_1_1 = dxt_columns(A2_1, i.current);
+
+          // X1_1 := X1_1 + A2_1_1' * B1_2_1
+          const dxt_matrix A2_1_1Adj_packed =
+              dxt_pack_rows(self, dxt_adjoint(A2_1_1), DXT_GENERAL, dxt_workspace(self, 2));
+          dxt_gemm_kernel(self, 1, A2_1_1Adj_packed, B1_2_1_packed, 1, X1_1, DXT_GENERAL);
+        }
+        dxt_wait(team);
+      }
     }
   }
 
@@ -350,6 +372,8 @@ int dxter_normal_equations(dxt_matrix A, dxt_matrix B, dxt_matrix X) {
     {1, DXT_SHARED, {A.columns, DXT_KC}, {A.columns, DXT_WHOLE}},  // W21_2Adj_packed
     {1, DXT_SHARED, {A.rows, DXT_KC}, {B.columns, DXT_NC}},  // B1_1_packed
     {2, DXT_PRIVATE, {A.columns, DXT_MC}, {A.rows, DXT_KC}},  // A1_1Adj_packed
+    {1, DXT_SHARED, {A.rows, DXT_KC}, {B.columns, DXT_NC}},  // B1_2_1_packed
+    {2, DXT_PRIVATE, {A.columns, DXT_MC}, {A.rows, DXT_KC}},  // A2_1_1Adj_packed
     {1, DXT_SHARED, {A.columns, DXT_KC}, {A.columns, DXT_KC}},  // W11Trans_packed
     {4, DXT_SHARED, {B.columns, DXT_NC}, {A.columns, DXT_KC}},  // X1_1Trans_packed
     {1, DXT_SHARED, {A.columns, DXT_KC}, {B.columns, DXT_NC}},  // X1_1_packed
@@ -359,5 +383,5 @@ int dxter_normal_equations(dxt_matrix A, dxt_matrix B, dxt_matrix X) {
     {1, DXT_SHARED, {A.columns, DXT_KC}, {B.columns, DXT_NC}},  // X1_1_packed
     {2, DXT_PRIVATE, {A.columns, DXT_MC}, {A.columns, DXT_KC}},  // W10_1Adj_packed
   };
-  return dxt_run(A.type, worth, topology, run, &operands, buffers, 22);
+  return dxt_run(A.type, worth, topology, run, &operands, buffers, 24);
 }

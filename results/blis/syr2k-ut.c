@@ -4,7 +4,7 @@
 //
 // Chosen for real data with k = 2000, n = 2000 on 4 threads.
 // It is correct for any size and element type.
-// Predicted cost: 4.3294e+09 flop times.
+// Predicted cost: 4.3367e+09 flop times.
 //
 // Derivation:
 //   gemmt2-by-depth mirrored by KC

@@ -4,7 +4,7 @@
 //
 // Chosen for real data with m = 2000, n = 2000 on 4 threads.
 // It is correct for any size and element type.
-// Predicted cost: 2.2092e+09 flop times.
+// Predicted cost: 2.2232e+09 flop times.
 //
 // Derivation:
 //   trsm-by-columns by NC

@@ -4,7 +4,7 @@
 //
 // Chosen for real data with n = 2000, m = 2000 on 4 threads.
 // It is correct for any size and element type.
-// Predicted cost: 2.1778e+09 flop times.
+// Predicted cost: 2.1918e+09 flop times.
 //
 // Derivation:
 //   trsm-by-rows by NC

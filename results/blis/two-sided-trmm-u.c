@@ -4,19 +4,20 @@
 //
 // Chosen for real data with n = 2000 on 4 threads.
 // It is correct for any size and element type.
-// Predicted cost: 2.3372e+09 flop times.
+// Predicted cost: 2.3513e+09 flop times.
 //
 // Derivation:
 //   two-sided-trmm-var4 mirrored by KC
 //     split-product mirrored
 //     pack-symm-right
-//     axpy-directly
+//     pack-while-adding
 //     pack-while-adding
 //     pack-trmm-right
 //     reuse-packed-sum
 //     split-gemmt2 mirrored
 //     pack-both triu
-//     pack-right triu
+//     pack-both triu
+//     reuse-packed-sum
 //     both-sides-alone two_sided_trmm
 //       two-sided-trmm-var4 mirrored by IB
 //         split-product mirrored
@@ -39,9 +40,6 @@
 //           macrokernel triu
 //     pack-both id
 //     pack-trmm-left
-//     gemmt-by-rows reversed by MC in parallel
-//       macrokernel id
-//       macrokernel triu
 
 #include "dxt_blis.h"
 
@@ -88,23 +86,23 @@ static void run(dxt_team *team, const void *arguments) {
         const dxt_matrix U11_01 = dxt_block(U11, j.before, j.current);
         const dxt_matrix U11_11 = dxt_block(U11, j.current, j.current);
 
-        // Z_packed_v3 := full(A11_11)
+        // Z_packed_v4 := full(A11_11)
         const dxt_matrix U11_01_packed =
             dxt_pack_rows(self, U11_01, DXT_GENERAL, dxt_workspace(self, 1));
-        const dxt_matrix Z_packed_v3 =
+        const dxt_matrix Z_packed_v4 =
             dxt_pack_columns(self, A11_11, DXT_UPPER | DXT_HERMITIAN, dxt_workspace(self, 2));
 
         // Z_v2 := 0 * U11_01
         const dxt_matrix Z_v2 = dxt_blank(U11_01, dxt_workspace(self, 3));
 
-        // Z_v2 := 0 * Z_v2 + U11_01 * Z_packed_v3
-        dxt_gemm_kernel(self, 1, U11_01_packed, Z_packed_v3, 0, Z_v2, DXT_GENERAL);
+        // Z_v2 := 0 * Z_v2 + U11_01 * Z_packed_v4
+        dxt_gemm_kernel(self, 1, U11_01_packed, Z_packed_v4, 0, Z_v2, DXT_GENERAL);
 
         // A11_01 := A11_01 + 0.5 * Z_v2
         dxt_axpy(self, 0.5, Z_v2, DXT_GENERAL, A11_01, DXT_GENERAL);
 
-        // Z_packed_v4 := 0 * A11_01
-        const dxt_matrix Z_packed_v4 = dxt_blank_rows(A11_01, dxt_workspace(self, 2));
+        // Z_packed_v5 := 0 * A11_01
+        const dxt_matrix Z_packed_v5 = dxt_blank_rows(A11_01, dxt_workspace(self, 2));
 
         // A11_00 := A11_00 + triu(U11_01 * A11_01')  (gemmt-by-rows)
         const dxt_matrix A11_01Adj_packed =
@@ -147,12 +145,12 @@ static void run(dxt_team *team, const void *arguments) {
         }
 
         // A11_01 := A11_01 + 0.5 * Z_v2
-        dxt_axpy_and_pack(self, 0.5, Z_v2, A11_01, Z_packed_v4);
+        dxt_axpy_and_pack(self, 0.5, Z_v2, A11_01, Z_packed_v5);
 
-        // A11_01 := Z_packed_v4 * triu(U11_11)'
+        // A11_01 := Z_packed_v5 * triu(U11_11)'
         const dxt_matrix U11_11Adj_packed =
             dxt_pack_columns(self, dxt_adjoint(U11_11), DXT_LOWER, dxt_workspace(self, 3));
-        dxt_trmm_kernel(self, 1, Z_packed_v4, DXT_GENERAL, U11_11Adj_packed, DXT_LOWER, A11_01);
+        dxt_trmm_kernel(self, 1, Z_packed_v5, DXT_GENERAL, U11_11Adj_packed, DXT_LOWER, A11_01);
 
         // A11_11 := triu(U11_11) * full(A11_11) * triu(U11_11)'
         dxt_two_sided_trmm(self, U11_11, DXT_UPPER, A11_11);
@@ -176,58 +174,46 @@ static void run(dxt_team *team, const void *arguments) {
 
     // Z := 0 * Z + U01 * Z_packed
     dxt_gemm_kernel(team, 1, U01_packed, Z_packed, 0, Z, DXT_GENERAL);
-    dxt_wait(team);
-
-    // A01 := A01 + 0.5 * Z
-    dxt_axpy(team, 0.5, Z, DXT_GENERAL, A01, DXT_GENERAL);
-    dxt_wait(team);
 
     // Z_packed_v2 := 0 * A01
-    const dxt_matrix Z_packed_v2 = dxt_blank_rows(A01, dxt_workspace(team, 0));
-
-    // A00 := A00 + triu(U01 * A01')
-    const dxt_matrix A01Adj_packed =
-        dxt_pack_columns(team, dxt_adjoint(A01), DXT_GENERAL, dxt_workspace(team, 8));
-    dxt_wait(team);
-    dxt_gemm_kernel(team, 1, U01_packed, A01Adj_packed, 1, A00, DXT_UPPER | DXT_HERMITIAN);
-
-    // A00 := A00 + triu(A01 * U01')  (gemmt-by-rows)
-    const dxt_matrix U01Adj_packed =
-        dxt_pack_columns(team, dxt_adjoint(U01), DXT_GENERAL, dxt_workspace(team, 9));
-    dxt_wait(team);
-    for (dxt_sweep j = dxt_sweep_over(A00.rows, MC); dxt_claim(team, &j);) {
-      const dxt_matrix A00_11 = dxt_block(A00, j.current, j.current);
-      const dxt_matrix A00_12 = dxt_block(A00, j.current, j.after);
-      const dxt_matrix A01_1 = dxt_rows(A01, j.current);
-      const dxt_matrix U01Adj_packed1 = dxt_columns(U01Adj_packed, j.current);
-      const dxt_matrix U01Adj_packed2 = dxt_columns(U01Adj_packed, j.after);
-
-      // A00_12 := A00_12 + A01_1 * U01Adj_packed2
-      const dxt_matrix A01_1_packed =
-          dxt_pack_rows(self, A01_1, DXT_GENERAL, dxt_workspace(self, 1));
-      dxt_gemm_kernel(self, 1, A01_1_packed, U01Adj_packed2, 1, A00_12, DXT_GENERAL);
-
-      // A00_11 := A00_11 + triu(A01_1 * U01Adj_packed1)
-      dxt_gemm_kernel(self, 1, A01_1_packed, U01Adj_packed1, 1, A00_11, DXT_UPPER | DXT_HERMITIAN);
-    }
+    const dxt_matrix Z_packed_v2 = dxt_blank_rows(A01, dxt_workspace(team, 8));
     dxt_wait(team);
 
     // A01 := A01 + 0.5 * Z
     dxt_axpy_and_pack(team, 0.5, Z, A01, Z_packed_v2);
-
-    // A01 := Z_packed_v2 * triu(U11)'
-    const dxt_matrix U11Adj_packed =
-        dxt_pack_columns(team, dxt_adjoint(U11), DXT_LOWER, dxt_workspace(team, 8));
     dxt_wait(team);
-    dxt_trmm_kernel(team, 1, Z_packed_v2, DXT_GENERAL, U11Adj_packed, DXT_LOWER, A01);
+
+    // Z_packed_v3 := 0 * A01
+    const dxt_matrix Z_packed_v3 = dxt_blank_rows(A01, dxt_workspace(team, 0));
+
+    // A01 := A01 + 0.5 * Z
+    const dxt_matrix A01Adj_packed =
+        dxt_pack_columns(team, dxt_adjoint(A01), DXT_GENERAL, dxt_workspace(team, 9));
+    dxt_wait(team);
+    dxt_axpy_and_pack(team, 0.5, Z, A01, Z_packed_v3);
+
+    // A01 := Z_packed_v3 * triu(U11)'
+    const dxt_matrix U11Adj_packed =
+        dxt_pack_columns(team, dxt_adjoint(U11), DXT_LOWER, dxt_workspace(team, 10));
+    dxt_wait(team);
+    dxt_trmm_kernel(team, 1, Z_packed_v3, DXT_GENERAL, U11Adj_packed, DXT_LOWER, A01);
+
+    // A00 := A00 + triu(U01 * A01')
+    const dxt_matrix U01Adj_packed =
+        dxt_pack_columns(team, dxt_adjoint(U01), DXT_GENERAL, dxt_workspace(team, 7));
+    dxt_gemm_kernel(team, 1, U01_packed, A01Adj_packed, 1, A00, DXT_UPPER | DXT_HERMITIAN);
+    dxt_wait(team);
+
+    // A00 := A00 + triu(Z_packed_v2 * U01')
+    dxt_gemm_kernel(team, 1, Z_packed_v2, U01Adj_packed, 1, A00, DXT_UPPER | DXT_HERMITIAN);
 
     // A02 := A02 + U01 * A12
-    const dxt_matrix A12_packed = dxt_pack_columns(team, A12, DXT_GENERAL, dxt_workspace(team, 7));
+    const dxt_matrix A12_packed = dxt_pack_columns(team, A12, DXT_GENERAL, dxt_workspace(team, 0));
     dxt_wait(team);
     dxt_gemm_kernel(team, 1, U01_packed, A12_packed, 1, A02, DXT_GENERAL);
 
     // A12 := triu(U11) * A12
-    const dxt_matrix U11_packed = dxt_pack_rows(team, U11, DXT_UPPER, dxt_workspace(team, 0));
+    const dxt_matrix U11_packed = dxt_pack_rows(team, U11, DXT_UPPER, dxt_workspace(team, 7));
     dxt_wait(team);
     dxt_trmm_kernel(team, 1, U11_packed, DXT_UPPER, A12_packed, DXT_GENERAL, A12);
     dxt_join(team);
@@ -246,9 +232,9 @@ int dxter_two_sided_trmm_u(dxt_matrix A, dxt_matrix U) {
   const dxt_buffer buffers[] = {
     {0, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // Z_packed
     {1, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // U11_01_packed
-    {2, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // Z_packed_v3
+    {2, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // Z_packed_v4
     {3, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // Z_v2
-    {2, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // Z_packed_v4
+    {2, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // Z_packed_v5
     {4, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_KC}},  // A11_01Adj_packed
     {5, DXT_PRIVATE, {A.rows, DXT_MC}, {A.rows, DXT_IB}},  // U11_01_1_packed
     {4, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_KC}},  // U11_01Adj_packed
@@ -258,13 +244,13 @@ int dxter_two_sided_trmm_u(dxt_matrix A, dxt_matrix U) {
     {1, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // U11_11_packed
     {6, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // U01_packed
     {7, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // Z
-    {0, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // Z_packed_v2
-    {8, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // A01Adj_packed
-    {9, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // U01Adj_packed
-    {1, DXT_PRIVATE, {A.rows, DXT_MC}, {A.rows, DXT_KC}},  // A01_1_packed
-    {8, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // U11Adj_packed
-    {7, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // A12_packed
-    {0, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // U11_packed
+    {8, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // Z_packed_v2
+    {0, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // Z_packed_v3
+    {9, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // A01Adj_packed
+    {10, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // U11Adj_packed
+    {7, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // U01Adj_packed
+    {0, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // A12_packed
+    {7, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // U11_packed
   };
   return dxt_run(A.type, worth, topology, run, &operands, buffers, 21);
 }

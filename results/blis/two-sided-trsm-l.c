@@ -4,7 +4,7 @@
 //
 // Chosen for real data with n = 2000 on 4 threads.
 // It is correct for any size and element type.
-// Predicted cost: 2.3625e+09 flop times.
+// Predicted cost: 2.3825e+09 flop times.
 //
 // Derivation:
 //   two-sided-trsm-var4 by KC
@@ -32,14 +32,12 @@
 //     split-product mirrored
 //     pack-symm-right
 //     pack-trsm-right
-//     axpy-directly
+//     pack-while-adding
 //     axpy-directly
 //     split-gemmt2
-//     pack-right tril
 //     pack-both tril
-//     gemmt-by-rows by MC in parallel
-//       macrokernel id
-//       macrokernel tril
+//     reuse-packed-sum
+//     pack-both tril
 
 #include "dxt_blis.h"
 
@@ -97,15 +95,15 @@ static void run(dxt_team *team, const void *arguments) {
         // A11_11 := inv(tril(L11_11)) * full(A11_11) * inv(tril(L11_11)')
         dxt_two_sided_trsm(self, L11_11, DXT_LOWER, A11_11);
 
-        // Z_packed_v2 := full(A11_11)
-        const dxt_matrix Z_packed_v2 =
+        // Z_packed_v3 := full(A11_11)
+        const dxt_matrix Z_packed_v3 =
             dxt_pack_columns(self, A11_11, DXT_LOWER | DXT_HERMITIAN, dxt_workspace(self, 2));
 
         // Z_v2 := 0 * L11_21
         const dxt_matrix Z_v2 = dxt_blank(L11_21, dxt_workspace(self, 3));
 
-        // Z_v2 := 0 * Z_v2 + L11_21 * Z_packed_v2
-        dxt_gemm_kernel(self, 1, L11_21_packed, Z_packed_v2, 0, Z_v2, DXT_GENERAL);
+        // Z_v2 := 0 * Z_v2 + L11_21 * Z_packed_v3
+        dxt_gemm_kernel(self, 1, L11_21_packed, Z_packed_v3, 0, Z_v2, DXT_GENERAL);
 
         // A11_21 := A11_21 * inv(tril(L11_11)')
         const dxt_matrix A11_21_packed =
@@ -193,35 +191,26 @@ static void run(dxt_team *team, const void *arguments) {
     dxt_trsm_kernel(team, 1, L11Adj_packed, DXT_UPPER, A21_packed, A21);
     dxt_wait(team);
 
-    // A21 := A21 - 0.5 * Z
-    dxt_axpy(team, -0.5, Z, DXT_GENERAL, A21, DXT_GENERAL);
+    // Z_packed_v2 := 0 * A21
+    const dxt_matrix Z_packed_v2 = dxt_blank_rows(A21, dxt_workspace(team, 4));
     dxt_wait(team);
 
-    // A22 := A22 - tril(A21 * L21')  (gemmt-by-rows)
+    // A21 := A21 - 0.5 * Z
+    dxt_axpy_and_pack(team, -0.5, Z, A21, Z_packed_v2);
+    dxt_wait(team);
+
+    // A21 := A21 - 0.5 * Z
     const dxt_matrix A21Adj_packed =
-        dxt_pack_columns(team, dxt_adjoint(A21), DXT_GENERAL, dxt_workspace(team, 4));
-    const dxt_matrix L21Adj_packed =
-        dxt_pack_columns(team, dxt_adjoint(L21), DXT_GENERAL, dxt_workspace(team, 5));
+        dxt_pack_columns(team, dxt_adjoint(A21), DXT_GENERAL, dxt_workspace(team, 5));
     dxt_wait(team);
-    for (dxt_sweep j = dxt_sweep_over(A22.rows, MC); dxt_claim(team, &j);) {
-      const dxt_matrix A22_10 = dxt_block(A22, j.current, j.before);
-      const dxt_matrix A22_11 = dxt_block(A22, j.current, j.current);
-      const dxt_matrix A21_1 = dxt_rows(A21, j.current);
-      const dxt_matrix L21Adj_packed0 = dxt_columns(L21Adj_packed, j.before);
-      const dxt_matrix L21Adj_packed1 = dxt_columns(L21Adj_packed, j.current);
-
-      // A22_10 := A22_10 - A21_1 * L21Adj_packed0
-      const dxt_matrix A21_1_packed =
-          dxt_pack_rows(self, A21_1, DXT_GENERAL, dxt_workspace(self, 0));
-      dxt_gemm_kernel(self, -1, A21_1_packed, L21Adj_packed0, 1, A22_10, DXT_GENERAL);
-
-      // A22_11 := A22_11 - tril(A21_1 * L21Adj_packed1)
-      dxt_gemm_kernel(self, -1, A21_1_packed, L21Adj_packed1, 1, A22_11, DXT_LOWER | DXT_HERMITIAN);
-    }
-    dxt_wait(team);
-
-    // A21 := A21 - 0.5 * Z
     dxt_axpy(team, -0.5, Z, DXT_GENERAL, A21, DXT_GENERAL);
+
+    // A22 := A22 - tril(Z_packed_v2 * L21')
+    const dxt_matrix L21Adj_packed =
+        dxt_pack_columns(team, dxt_adjoint(L21), DXT_GENERAL, dxt_workspace(team, 8));
+    dxt_wait(team);
+    dxt_gemm_kernel(team, -1, Z_packed_v2, L21Adj_packed, 1, A22, DXT_LOWER | DXT_HERMITIAN);
+    dxt_wait(team);
 
     // A22 := A22 - tril(L21 * A21')
     dxt_gemm_kernel(team, -1, L21_packed, A21Adj_packed, 1, A22, DXT_LOWER | DXT_HERMITIAN);
@@ -242,7 +231,7 @@ int dxter_two_sided_trsm_l(dxt_matrix A, dxt_matrix L) {
     {0, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // L11_11Adj_packed
     {1, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // A11_10Adj_packed
     {1, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // L11_21_packed
-    {2, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // Z_packed_v2
+    {2, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // Z_packed_v3
     {3, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // Z_v2
     {1, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // A11_21_packed
     {0, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_KC}},  // L11_21Adj_packed
@@ -256,9 +245,9 @@ int dxter_two_sided_trsm_l(dxt_matrix A, dxt_matrix L) {
     {5, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // Z_packed
     {7, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // Z
     {8, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // A21_packed
-    {4, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // A21Adj_packed
-    {5, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // L21Adj_packed
-    {0, DXT_PRIVATE, {A.rows, DXT_MC}, {A.rows, DXT_KC}},  // A21_1_packed
+    {4, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // Z_packed_v2
+    {5, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // A21Adj_packed
+    {8, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // L21Adj_packed
   };
   return dxt_run(A.type, worth, topology, run, &operands, buffers, 20);
 }

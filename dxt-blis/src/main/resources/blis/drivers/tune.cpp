@@ -88,7 +88,7 @@ int main() {
         [m = m, k = k](dxt_team* team, int turn) {
           dxt_pack_columns(team, part(k, m, turn), DXT_GENERAL, dxt_workspace(team, 0));
         });
-    add("scale" + dimensions({m, k}), threads, {{"per_stream", count}},
+    add("scale" + dimensions({m, k}), threads, {{"per_stream", count}, {"per_fetch", cold(count)}},
         [m = m, k = k](dxt_team* team, int turn) {
           dxt_scale(team, -1, part(m, k, turn), DXT_GENERAL);
         });
