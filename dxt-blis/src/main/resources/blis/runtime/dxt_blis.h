@@ -227,6 +227,7 @@ dxt_matrix dxt_pack_solver(dxt_team *team, dxt_matrix T, dxt_shape shape, void *
 dxt_matrix dxt_temporary(dxt_type type, dxt_int rows, dxt_int columns, void *buffer);
 dxt_matrix dxt_blank(dxt_matrix like, void *buffer);
 dxt_matrix dxt_blank_rows(dxt_matrix like, void *buffer);
+dxt_matrix dxt_blank_columns(dxt_matrix like, void *buffer);
 
 void dxt_scale(dxt_team *team, dxt_scalar beta, dxt_matrix C, dxt_shape shape);
 void dxt_axpy(dxt_team *team, dxt_scalar alpha, dxt_matrix X, dxt_shape x_shape, dxt_matrix Y,
@@ -246,6 +247,8 @@ void dxt_trmm_kernel(dxt_team *team, dxt_scalar alpha, dxt_matrix A, dxt_shape a
                      dxt_matrix B, dxt_shape b_shape, dxt_matrix C);
 void dxt_trsm_kernel(dxt_team *team, dxt_scalar alpha, dxt_matrix T, dxt_shape shape, dxt_matrix P,
                      dxt_matrix X);
+void dxt_transposed_trsm_kernel(dxt_team *team, dxt_scalar alpha, dxt_matrix T, dxt_shape shape,
+                                dxt_matrix P, dxt_matrix X);
 
 // Diagonal blocks, of at most IB columns.
 void dxt_chol(dxt_team *team, dxt_matrix A, dxt_shape shape);

@@ -1,6 +1,8 @@
 #include "dxt_context.h"
 
 #include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
 
 dxt_kernels dxt_kernels_for[4];
 
@@ -18,6 +20,10 @@ dxt_kernels dxt_kernels_for[4];
 
 void dxt_pack_panel(dxt_matrix A, dxt_panel_form form, dxt_int length, char *panel) {
   dxt_kernels *const k = &dxt_kernels_for[A.type];
+  if (k->own != NULL) {
+    k->own->pack(&A, form.width, length, panel, 0);
+    return;
+  }
   if (form.pack == NULL || A.columns == 0) {
     k->entries->pack(A, form.width, length, panel, form.ld);
     return;
@@ -53,45 +59,59 @@ static void find_strip_kernels(dxt_kernels *k, num_t dt) {
   k->ragged_strips = dt == BLIS_DOUBLE;
 }
 
-static dxt_geometry geometry(const dxt_kernels *k, num_t dt) {
+static dxt_geometry geometry(const dxt_kernels *k, dxt_int mc, dxt_int kc, dxt_int nc) {
   dxt_int tile = k->a.width;
   while (tile % k->b.width != 0) tile += k->a.width;
   const bool padded = k->a.ld > k->a.width || k->b.ld > k->b.width;
-  // BLIS's MC sizes what stays in a core's cache, which here is a block of B. Twice as many rows of
-  // A halve the passes over the shared panel.
-  dxt_geometry g = {tile,
-                    padded ? 2 : 1,
-                    {2 * bli_cntx_get_blksz_def_dt(dt, BLIS_MC, k->context),
-                     bli_cntx_get_blksz_def_dt(dt, BLIS_KC, k->context),
-                     bli_cntx_get_blksz_def_dt(dt, BLIS_NC, k->context), DXT_LEAF}};
+  dxt_geometry g = {tile, padded ? 2 : 1, {mc, kc, nc, DXT_LEAF}};
   for (int i = 0; i < DXT_IB; i++) g.blocks[i] = dxt_nearest_tiles(g.blocks[i], tile);
   return g;
 }
 
+static void take_own_kernels(dxt_kernels *k, dxt_type type) {
+  const dxt_int mr = DXT_TILE_VECTORS * DXT_VECTOR_BYTES / dxt_sizeof(type);
+  const dxt_int nr = type >= DXT_COMPLEX_FLOAT ? DXT_TILE_REALS / 2 : DXT_TILE_REALS;
+  k->a = (dxt_panel_form){mr, mr, NULL};
+  k->b = (dxt_panel_form){nr, nr, NULL};
+  k->geometry = geometry(k, 240, 264, 4080);
+}
+
+static void take_blis_kernels(dxt_kernels *k, num_t dt) {
+  bli_init();
+  cntx_t *const context = k->context = (cntx_t *)bli_gks_query_cntx();
+  k->transposed = PREFERS_ROWS(dt, context);
+  k->a = form(dt, k->transposed ? BLIS_NR : BLIS_MR, context);
+  k->b = form(dt, k->transposed ? BLIS_MR : BLIS_NR, context);
+  k->gemm = (dxt_gemm_microkernel)MICROKERNEL(dt, BLIS_GEMM_UKR, context);
+#ifdef BLIS_ENABLE_TRSM_PREINVERSION
+  // Those for complex data are not vector code, and cannot write a conjugate.
+  if (k->transposed && bli_is_real(dt)) {
+    k->solve_forward = (dxt_solve_microkernel)MICROKERNEL(dt, BLIS_GEMMTRSM_L_UKR, context);
+    k->solve_backward = (dxt_solve_microkernel)MICROKERNEL(dt, BLIS_GEMMTRSM_U_UKR, context);
+  }
+#endif
+  find_strip_kernels(k, dt);
+  // BLIS's MC sizes what stays in a core's cache, which here is a block of B. Twice as many rows of
+  // A halve the passes over the shared panel.
+  k->geometry = geometry(k, 2 * bli_cntx_get_blksz_def_dt(dt, BLIS_MC, context),
+                         bli_cntx_get_blksz_def_dt(dt, BLIS_KC, context),
+                         bli_cntx_get_blksz_def_dt(dt, BLIS_NC, context));
+}
+
 static void find_kernels(void) {
   static const num_t types[] = {BLIS_FLOAT, BLIS_DOUBLE, BLIS_SCOMPLEX, BLIS_DCOMPLEX};
-  bli_init();
-  cntx_t *const context = (cntx_t *)bli_gks_query_cntx();
-  for (int i = 0; i < 4; i++) {
-    const num_t dt = types[i];
-    dxt_kernels *const k = &dxt_kernels_for[i];
-    k->entries = dxt_entries_for[i];
-    k->context = context;
-    k->transposed = PREFERS_ROWS(dt, context);
-    k->a = form(dt, k->transposed ? BLIS_NR : BLIS_MR, context);
-    k->b = form(dt, k->transposed ? BLIS_MR : BLIS_NR, context);
-    k->gemm = (dxt_gemm_microkernel)MICROKERNEL(dt, BLIS_GEMM_UKR, context);
-#ifdef BLIS_ENABLE_TRSM_PREINVERSION
-    // Those for complex data are not vector code, and cannot write a conjugate.
-    if (k->transposed && bli_is_real(dt)) {
-      k->solve_forward = (dxt_solve_microkernel)MICROKERNEL(dt, BLIS_GEMMTRSM_L_UKR, context);
-      k->solve_backward = (dxt_solve_microkernel)MICROKERNEL(dt, BLIS_GEMMTRSM_U_UKR, context);
-    }
-#endif
-    find_strip_kernels(k, dt);
-    k->geometry = geometry(k, dt);
+  const char *const wish = getenv("DXT_KERNELS");
+  for (dxt_type type = DXT_FLOAT; type <= DXT_COMPLEX_DOUBLE; type++) {
+    dxt_kernels *const k = &dxt_kernels_for[type];
+    k->entries = dxt_entries_for[type];
     k->one = k->entries->number(1);
     k->minus_one = k->entries->number(-1);
+    k->own = wish != NULL && strcmp(wish, "blis") == 0 ? NULL : dxt_avx512(type);
+    if (k->own != NULL) {
+      take_own_kernels(k, type);
+    } else {
+      take_blis_kernels(k, types[type]);
+    }
   }
 }
 
@@ -102,7 +122,7 @@ dxt_geometry dxt_geometry_of(dxt_type type) {
 }
 
 bool dxt_has_unpacked_kernels(dxt_type type) {
-  if (type != DXT_FLOAT && type != DXT_DOUBLE) return false;
+  if ((unsigned)type > DXT_COMPLEX_DOUBLE) return false;
   dxt_geometry_of(type);
-  return dxt_kernels_for[type].strip[0] != NULL;
+  return dxt_kernels_for[type].own != NULL || dxt_kernels_for[type].strip[0] != NULL;
 }

@@ -1,4 +1,4 @@
-// Macrokernels: loops over the tiles of a result, around BLIS's microkernels.
+// Macrokernels: loops over the tiles of a result, around the microkernels.
 #include "dxt_context.h"
 
 #define STACK_BUFFER(name, bytes) _Alignas(BLIS_STACK_BUF_ALIGN_SIZE) char name[bytes]
@@ -9,23 +9,14 @@ typedef struct {
   dxt_number alpha, beta;
   dxt_matrix A, B, C;
   dxt_shape a_shape, b_shape, c_shape;
+  dxt_int b_step;  // between the columns of one tile
 } product;
 
 static product product_of(dxt_scalar alpha, dxt_matrix A, dxt_matrix B, dxt_scalar beta,
                           dxt_matrix C, dxt_shape c_shape) {
   dxt_kernels *const k = &dxt_kernels_for[C.type];
-  return (product){k, k->entries->number(alpha), k->entries->number(beta), A, B, C, 0, 0, c_shape};
-}
-
-// C := beta * C + alpha * a * b on one tile of m x n entries, whose columns lie ld apart.
-static inline void multiply(dxt_kernels *k, dxt_int m, dxt_int n, dxt_int depth, void *alpha,
-                            char *a, char *b, void *beta, char *c, dxt_int ld) {
-  auxinfo_t next = {.a_next = k->transposed ? b : a, .b_next = k->transposed ? a : b};
-  if (k->transposed) {
-    k->gemm(n, m, depth, alpha, b, a, beta, c, ld, 1, &next, k->context);
-  } else {
-    k->gemm(m, n, depth, alpha, a, b, beta, c, 1, ld, &next, k->context);
-  }
+  return (product){k, k->entries->number(alpha), k->entries->number(beta), A, B, C, 0, 0, c_shape,
+                   1};
 }
 
 // The size of the blocks into which an extent is cut evenly.
@@ -48,32 +39,75 @@ static inline void for_strips(dxt_team *team, product *p, dxt_int most_columns,
   }
 }
 
-// ---- Packed operands ----
+// ---- Tile by tile ----
 
-static void update_packed(product *p, dxt_range rows, dxt_range columns) {
+static inline void update_tile(product *p, dxt_tile *t) {
   dxt_kernels *const k = p->k;
-  const dxt_int mr = k->a.width, nr = k->b.width, i = rows.begin, m = rows.end - i;
-  STACK_BUFFER(tile, BLIS_STACK_BUF_MAX_SIZE);
-  if (p->c_shape & DXT_LOWER) columns.end = dxt_min(columns.end, rows.end);
-  if (p->c_shape & DXT_UPPER) columns.begin = dxt_max(columns.begin, i / nr * nr);
+  const dxt_int mr = k->a.width, ld = p->C.column_step;
+  if (k->own != NULL) {
+    k->own->multiply(t);
+  } else if (t->c_shape == DXT_GENERAL) {
+    dxt_blis_multiply(k, t->m, t->n, t->depth, &p->alpha, t->a, t->b, &p->beta, t->c, ld);
+  } else {
+    STACK_BUFFER(whole, BLIS_STACK_BUF_MAX_SIZE);
+    dxt_blis_multiply(k, mr, k->b.width, t->depth, &p->alpha, t->a, t->b, &k->zero, whole, mr);
+    k->entries->merge(whole, mr, p->beta, t->c, t->m, t->n, ld, t->c_shape, t->diagonal);
+  }
+}
+
+static void update_tiles(product *p, dxt_range rows, dxt_range columns) {
+  const dxt_int mr = p->k->a.width, nr = p->k->b.width, size = dxt_sizeof(p->C.type);
+  dxt_tile t = {.alpha = &p->alpha,
+                .beta = &p->beta,
+                .a_step = p->A.column_step * size,
+                .b_row_step = p->B.row_step * size,
+                .b_column_step = p->b_step * size,
+                .c_step = p->C.column_step * size,
+                .conjugate_b = p->B.conjugated};
   for (dxt_int j = columns.begin; j < columns.end; j += nr) {
-    const dxt_int n = dxt_min(nr, p->C.columns - j), all = p->A.columns;
-    const dxt_int from = p->a_shape & DXT_UPPER ? i : p->b_shape & DXT_LOWER ? j : 0;
-    const dxt_int to = p->a_shape & DXT_LOWER ? i + m : p->b_shape & DXT_UPPER ? j + n : all;
-    char *const a = dxt_at(p->A, i, from), *const b = dxt_at(p->B, from, j);
-    char *const c = dxt_at(p->C, i, j);
-    const bool diagonal = p->c_shape != DXT_GENERAL && i < j + n && j < i + m;
-    if (diagonal) {
-      multiply(k, mr, nr, to - from, &p->alpha, a, b, &k->zero, tile, mr);
-      k->entries->merge(tile, mr, p->beta, c, m, n, p->C.column_step, p->c_shape, j - i);
-    } else {
-      multiply(k, m, n, to - from, &p->alpha, a, b, &p->beta, c, p->C.column_step);
+    t.n = dxt_min(nr, p->C.columns - j);
+    const char *const next = dxt_at(p->B, 0, j + nr < p->C.columns ? j + nr : 0);
+    for (dxt_int i = rows.begin, count = 0; i < rows.end; i += mr) {
+      t.m = dxt_min(mr, rows.end - i);
+      if (p->c_shape & DXT_LOWER ? i + t.m <= j : p->c_shape & DXT_UPPER && j + t.n <= i) continue;
+      const dxt_int from = p->a_shape & DXT_UPPER ? i : p->b_shape & DXT_LOWER ? j : 0;
+      const dxt_int to = p->a_shape & DXT_LOWER   ? i + t.m
+                         : p->b_shape & DXT_UPPER ? j + t.n
+                                                  : p->A.columns;
+      t.depth = to - from;
+      t.a = dxt_at(p->A, i, from);
+      t.b = dxt_at(p->B, from, j);
+      t.c = dxt_at(p->C, i, j);
+      t.c_shape = i < j + t.n && j < i + t.m ? p->c_shape : DXT_GENERAL;
+      t.diagonal = j - i;
+      // Four tiles between them fetch the next panel of B.
+      t.ahead = next + count++ % 4 * DXT_AHEAD_BYTES * p->A.columns;
+      update_tile(p, &t);
+    }
+  }
+}
+
+// A grain is a block of A, which stays in the second-level cache, against one panel of B. The
+// runtime's own kernels fetch both ahead, and gain from going down the columns of C.
+static void for_panels(dxt_team *team, product *p) {
+  const dxt_int m = p->C.rows, n = p->C.columns, nr = p->k->b.width, panels = (n + nr - 1) / nr;
+  const dxt_int block = even_block(m, dxt_block_size(team, DXT_MC), p->k->a.width);
+  DXT_FOR_SHARES(share, team, (m + block - 1) / block * panels, panels, 1) {
+    for (dxt_int at = share.current.begin; at < share.current.end;) {
+      const dxt_int first = at % panels, count = dxt_min(panels - first, share.current.end - at);
+      update_tiles(p, dxt_span(at / panels * block, block, m), dxt_span(first * nr, count * nr, n));
+      at += count;
     }
   }
 }
 
 static void multiply_packed(dxt_team *team, product *p) {
-  for_strips(team, p, dxt_round_up(dxt_block_size(team, DXT_MC) / 2, p->k->b.width), update_packed);
+  if (p->k->own != NULL) {
+    for_panels(team, p);
+  } else {
+    const dxt_int most = dxt_round_up(dxt_block_size(team, DXT_MC) / 2, p->k->b.width);
+    for_strips(team, p, most, update_tiles);
+  }
 }
 
 void dxt_gemm_kernel(dxt_team *team, dxt_scalar alpha, dxt_matrix A, dxt_matrix B, dxt_scalar beta,
@@ -108,8 +142,8 @@ static void pack_strip(product *p, dxt_range rows, dxt_range columns, dxt_number
     for (dxt_int j = columns.begin; j < columns.end; j += k->b.width) {
       const dxt_matrix B = dxt_block(p->B, depth, dxt_span(j, k->b.width, columns.end));
       dxt_pack_panel(dxt_transpose(B), k->b, B.rows, b);
-      multiply(k, strip.rows, B.columns, B.rows, &p->alpha, a, b, beta,
-               c + (j - columns.begin) * ld * size, ld);
+      dxt_blis_multiply(k, strip.rows, B.columns, B.rows, &p->alpha, a, b, beta,
+                        c + (j - columns.begin) * ld * size, ld);
     }
   }
 }
@@ -155,42 +189,10 @@ void dxt_unpacked_kernel(dxt_team *team, dxt_scalar alpha, dxt_matrix A, dxt_mat
     return;
   }
   product p = product_of(alpha, A, B, beta, C, c_shape);
-  for_strips(team, &p, dxt_block_size(team, DXT_MC), update_unpacked);
-}
-
-// ---- Solves ----
-
-// One tile of P := alpha * P * inv(T), which goes to X as well.
-static void solve_tile(dxt_kernels *k, dxt_number *alpha, const dxt_matrix *T, bool forward,
-                       const dxt_matrix *P, const dxt_matrix *X, dxt_int i, dxt_int j) {
-  const dxt_int mr = k->a.width, nr = k->b.width, from = forward ? 0 : j + nr;
-  const dxt_int depth = forward ? j : dxt_max(P->columns - from, 0);
-  const dxt_int m = dxt_min(mr, X->rows - i), n = dxt_min(nr, X->columns - j);
-  char *const solved = dxt_at(*P, i, from), *const tile = dxt_at(*P, i, j);
-  char *const side = dxt_at(*T, from, j), *const corner = dxt_at(*T, j, j);
-  const dxt_solve_microkernel solve = forward ? k->solve_forward : k->solve_backward;
-  if (solve != NULL) {
-    auxinfo_t next = {.a_next = side, .b_next = solved};
-    solve(n, m, depth, alpha, side, corner, solved, tile, dxt_at(*X, i, j), X->column_step,
-          X->row_step, &next, k->context);
+  p.b_step = B.column_step;
+  if (p.k->own != NULL) {
+    for_panels(team, &p);
   } else {
-    multiply(k, mr, nr, depth, &k->minus_one, solved, side, alpha, tile, k->a.ld);
-    const dxt_matrix part = dxt_block(*X, (dxt_range){i, i + m}, (dxt_range){j, j + n});
-    k->entries->solve(tile, k->a.ld, corner, k->b.ld, forward, &part);
-  }
-}
-
-// The rows are independent. Each panel of T meets a few of P, whose solves can then overlap.
-void dxt_trsm_kernel(dxt_team *team, dxt_scalar alpha, dxt_matrix T, dxt_shape shape, dxt_matrix P,
-                     dxt_matrix X) {
-  dxt_kernels *const k = &dxt_kernels_for[P.type];
-  const dxt_int mr = k->a.width, nr = k->b.width, last = dxt_round_up(P.columns, nr) - nr;
-  const bool forward = shape & DXT_UPPER;
-  dxt_number a = k->entries->number(alpha);
-  DXT_FOR_SHARES(share, team, P.rows, dxt_round_up(dxt_block_size(team, DXT_MC) / 2, mr), mr) {
-    for (dxt_int j = 0; j <= last; j += nr) {
-      for (dxt_int i = share.current.begin; i < share.current.end; i += mr)
-        solve_tile(k, &a, &T, forward, &P, &X, i, forward ? j : last - j);
-    }
+    for_strips(team, &p, dxt_block_size(team, DXT_MC), update_unpacked);
   }
 }

@@ -47,8 +47,13 @@ static dxt_int pack_by_columns(dxt_matrix A, dxt_panel_form form, dxt_int length
 
 // The processor fetches ahead along a row only once it has missed a few lines of it, so the heads
 // of the next panel's rows are asked for early.
-static void pack_general(dxt_matrix A, dxt_panel_form form, dxt_int length, dxt_matrix P) {
+void dxt_pack_panels(dxt_matrix A, dxt_panel_form form, dxt_int length, dxt_matrix P) {
   enum { LINE = 64, HEAD = 4 * LINE };
+  const dxt_microkernels *const own = dxt_kernels_for[A.type].own;
+  if (own != NULL) {
+    own->pack(&A, form.width, length, P.data, P.row_step * form.width * dxt_sizeof(A.type));
+    return;
+  }
   const bool long_rows = A.column_step == 1 && A.columns * dxt_sizeof(A.type) >= 4 * HEAD;
   for (dxt_int i = pack_by_columns(A, form, length, P); i < A.rows; i += form.width) {
     const dxt_range next = dxt_span(i + form.width, form.width, A.rows);
@@ -78,8 +83,8 @@ static void pack_structured(dxt_matrix A, dxt_shape shape, bool invert, dxt_int 
 
 // Where the rows of A go, in panels of this form.
 static dxt_matrix panels(dxt_matrix A, dxt_panel_form form, void *buffer) {
-  const dxt_int tile = dxt_kernels_for[A.type].geometry.tile;
-  const dxt_int step = dxt_round_up(A.columns, tile) / form.width * form.ld;
+  const dxt_geometry *const g = &dxt_kernels_for[A.type].geometry;
+  const dxt_int step = dxt_round_up(A.columns, g->tile) * g->padding;
   return (dxt_matrix){A.type, false, buffer, A.rows, A.columns, step, form.ld, A.top, A.left};
 }
 
@@ -92,7 +97,7 @@ static dxt_matrix pack(dxt_team *team, dxt_matrix A, dxt_shape shape, bool inver
   if (A.columns == 0) return P;
   DXT_FOR_SHARES(share, team, A.rows, dxt_block_size(team, DXT_MC), k->geometry.tile) {
     if (shape == DXT_GENERAL) {
-      pack_general(dxt_rows(A, share.current), form, length, dxt_rows(P, share.current));
+      dxt_pack_panels(dxt_rows(A, share.current), form, length, dxt_rows(P, share.current));
     } else {
       for (dxt_int i = share.current.begin; i < share.current.end; i += form.width)
         pack_structured(A, shape, invert, i, form, length, P);
@@ -125,8 +130,8 @@ dxt_matrix dxt_pack_scaled_columns(dxt_team *team, dxt_matrix D, dxt_matrix B, v
   const dxt_matrix A = dxt_transpose(B), P = panels(A, k->b, buffer);
   DXT_FOR_SHARES(i, team, A.columns > 0 ? A.rows : 0, dxt_block_size(team, DXT_MC),
                  k->geometry.tile) {
-    pack_general(dxt_rows(A, i.current), k->b, dxt_round_up(A.columns, k->b.width),
-                 dxt_rows(P, i.current));
+    dxt_pack_panels(dxt_rows(A, i.current), k->b, dxt_round_up(A.columns, k->b.width),
+                    dxt_rows(P, i.current));
     for (dxt_int at = i.current.begin; at < i.current.end; at += k->b.width) {
       const dxt_matrix panel = dxt_view(B.type, dxt_at(P, at, 0), k->b.width, A.columns, k->b.ld);
       k->entries->scale_rows(D, dxt_transpose(panel));
@@ -147,6 +152,10 @@ dxt_matrix dxt_blank_rows(dxt_matrix like, void *buffer) {
   return panels(like, dxt_kernels_for[like.type].a, buffer);
 }
 
+dxt_matrix dxt_blank_columns(dxt_matrix like, void *buffer) {
+  return dxt_transpose(panels(dxt_transpose(like), dxt_kernels_for[like.type].b, buffer));
+}
+
 // Each block is packed while its sum is still in the cache.
 void dxt_axpy_and_pack(dxt_team *team, dxt_scalar alpha, dxt_matrix X, dxt_matrix Y, dxt_matrix P) {
   const dxt_kernels *k = &dxt_kernels_for[Y.type];
@@ -154,6 +163,6 @@ void dxt_axpy_and_pack(dxt_team *team, dxt_scalar alpha, dxt_matrix X, dxt_matri
   DXT_FOR_SHARES(i, team, Y.rows, dxt_block_size(team, DXT_MC), k->geometry.tile) {
     const dxt_matrix sum = dxt_rows(Y, i.current);
     k->entries->axpy(alpha, dxt_rows(X, i.current), sum, DXT_GENERAL, (dxt_range){0, Y.columns});
-    pack_general(sum, k->a, dxt_round_up(Y.columns, k->b.width), dxt_rows(P, i.current));
+    dxt_pack_panels(sum, k->a, dxt_round_up(Y.columns, k->b.width), dxt_rows(P, i.current));
   }
 }

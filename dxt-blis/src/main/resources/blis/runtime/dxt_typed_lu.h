@@ -21,13 +21,18 @@ static inline void NAME(swap)(const dxt_stack *A, dxt_int row, dxt_int other, dx
   }
 }
 
-// Column by column, fetching ahead the entries that the next will need.
+// A few columns at a time, fetching ahead the entries that the next few will need.
 static void NAME(swap_rows)(dxt_matrix P, const dxt_stack *A, dxt_range columns) {
-  enum { BATCH = 512 };
+#ifndef SW
+#define SW 1
+#define SP 1
+#endif
+  enum { BATCH = 512, WIDE = 4 };
   struct {
     T *row;
     dxt_int step;
   } others[BATCH];
+  const dxt_int step = A->blocks[0].column_step;
   for (dxt_int first = 0; first < P.rows; first += BATCH) {
     const dxt_int count = dxt_min(BATCH, P.rows - first);
     for (dxt_int i = 0; i < count; i++) {
@@ -36,14 +41,18 @@ static void NAME(swap_rows)(dxt_matrix P, const dxt_stack *A, dxt_range columns)
       others[i].row = NAME(at)(block, row, 0);
       others[i].step = block->column_step;
     }
-    for (dxt_int j = columns.begin; j < columns.end; j++) {
+    for (dxt_int j = columns.begin; j < columns.end; j += WIDE) {
       T *const x = NAME(at)(A->blocks, first, j);
-      const dxt_int next = j + 1 < columns.end ? j + 1 : j;
+      const dxt_int wide = dxt_min(WIDE, columns.end - j);
       for (dxt_int i = 0; i < count; i++) {
-        __builtin_prefetch(others[i].row + next * others[i].step, 1);
-        T *const y = others[i].row + j * others[i].step, kept = x[i];
-        x[i] = *y;
-        *y = kept;
+        const dxt_int ld = others[i].step;
+        T *const y = others[i].row + j * ld;
+        for (dxt_int k = 0; k < WIDE && k < wide; k++) {
+          __builtin_prefetch(y + (k + WIDE) * ld, 1);
+          const T kept = x[i + k * step];
+          x[i + k * step] = y[k * ld];
+          y[k * ld] = kept;
+        }
       }
     }
   }

@@ -33,7 +33,7 @@ import org.dxter.internal.dla.numeric.Simulator;
 import org.dxter.internal.dla.print.Listing;
 import org.dxter.internal.dla.store.Profile;
 
-/** The threaded target: C on BLIS's microkernels. */
+/** The threaded target: C in BLIS's style, around microkernels. */
 public final class Blis implements Target {
   private static final double RACE_FLOPS = 1e11;
 
@@ -94,6 +94,9 @@ public final class Blis implements Target {
     return Bundle.files(
         "blis/runtime",
         "dxt_blis.h",
+        "dxt_avx512.c",
+        "dxt_avx512.h",
+        "dxt_avx512_vectors.h",
         "dxt_context.c",
         "dxt_context.h",
         "dxt_entries.c",
@@ -104,6 +107,7 @@ public final class Blis implements Target {
         "dxt_places.c",
         "dxt_pool.c",
         "dxt_run.c",
+        "dxt_solve.c",
         "dxt_team.c",
         "dxt_typed.h",
         "dxt_typed_diagonal.h",

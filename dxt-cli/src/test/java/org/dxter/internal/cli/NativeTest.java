@@ -23,6 +23,7 @@ import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Compiles printed code, with warnings as errors, and runs it on real threads and MPI ranks. */
 @Execution(ExecutionMode.CONCURRENT)
@@ -193,14 +194,14 @@ class NativeTest {
     assertThat(run.err()).contains("cannot build with libblis", "libblis-openmp-dev");
   }
 
-  /** BLIS's kernels for older processors prefer columns, which takes other paths in the runtime. */
-  @Test
+  /** BLIS's kernels for Haswell (3) prefer rows, and those for Sandy Bridge (4) columns. */
+  @ParameterizedTest
+  @ValueSource(strings = {"3", "4"})
   @EnabledIfSystemProperty(named = "os.arch", matches = "amd64")
-  void otherMicrokernelsAreRightToo() throws Exception {
-    String sandyBridge = "4";
+  void otherMicrokernelsAreRightToo(String number) throws Exception {
     Cli run =
         Cli.spawn(
-            Map.of("BLIS_ARCH_TYPE", sandyBridge),
+            Map.of("DXT_KERNELS", "blis", "BLIS_ARCH_TYPE", number),
             "verify gemm-nt hemm-ru trsm-*ln potri-u chol-l lu --target=blis --native");
     if (run.status() == 2) {
       Toolchain.missing(

@@ -49,9 +49,9 @@ class RuntimeTest {
                 workshop.requireLibrary(Workshop.Tool.CC, "blis.h", "blis", "libblis-openmp-dev");
                 workshop.compile(
                     Workshop.Tool.CC,
-                    "-O1 callers.c chol.c dxt_context.c dxt_entries.c dxt_kernels.c dxt_pack.c"
-                        + " dxt_places.c dxt_pool.c dxt_run.c dxt_team.c -o test -lblis -lm"
-                        + " -pthread");
+                    "-O1 callers.c chol.c dxt_avx512.c dxt_context.c dxt_entries.c dxt_kernels.c"
+                        + " dxt_pack.c dxt_places.c dxt_pool.c dxt_run.c dxt_solve.c dxt_team.c"
+                        + " -o test -lblis -lm -pthread");
                 return workshop.run("test", List.of(), Map.of());
               });
       assertThat(run).isEqualTo(new Workshop.Run(0, "passed\n", ""));

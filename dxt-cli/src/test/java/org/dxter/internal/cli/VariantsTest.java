@@ -47,6 +47,7 @@ class VariantsTest {
           blis      | lu       | lu-swapping-last    | look-ahead-lu lu-left lu-crout
           blis      | chol-u   | reuse-solved-adjoint | chol-var1
           blis      | two-sided-trsm-l | reuse-packed-sum | pack-right
+          blis      | trsm-lln | reuse-solved-columns | trsm-var2
           blis      | trsm-rlt | reuse-solved-panel  | trsm-var2 pack-right
           """)
   void verifies(String target, String seed, String fires, String rivals) {
