@@ -4,7 +4,7 @@
 //
 // Chosen for real data with n = 2000 on 4 threads.
 // It is correct for any size and element type.
-// Predicted cost: 7.6550e+08 flop times.
+// Predicted cost: 7.5823e+08 flop times.
 //
 // Derivation:
 //   look-ahead-chol mirrored by KC
@@ -13,12 +13,12 @@
 //         unpacked-right triu
 //         block-unblocked chol Chol
 //         unpacked-right id
-//         pack-trsm-left
+//         pack-trsm-adjoint
 //     chol-var2 mirrored by IB
 //       unpacked-right triu
 //       block-unblocked chol Chol
 //       unpacked-right id
-//       pack-trsm-left
+//       pack-trsm-adjoint
 //     pack-trsm-adjoint
 //     pack-both triu
 //     reuse-solved-adjoint
@@ -67,15 +67,15 @@ static void run(dxt_team *team, const void *arguments) {
         dxt_chol(self, A11_11, DXT_UPPER | DXT_HERMITIAN);
 
         // A11_12 := A11_12 - A11_01' * A11_02
-        const dxt_matrix A11_11Conj_packed =
-            dxt_pack_solver(self, dxt_adjoint(dxt_transpose(A11_11)), DXT_UPPER, dxt_workspace(self, 1));
+        const dxt_matrix A11_11_packed =
+            dxt_pack_solver(self, A11_11, DXT_UPPER, dxt_workspace(self, 1));
         dxt_unpacked_kernel(self, -1, A11_01Adj_packed, A11_02, 1, A11_12, DXT_GENERAL);
 
-        // A11_12 := transpose(1 * transpose(A11_12) * inv(transpose(triu(A11_11)')))
-        const dxt_matrix A11_12Trans_packed =
-            dxt_pack_rows(self, dxt_transpose(A11_12), DXT_GENERAL, dxt_workspace(self, 0));
-        dxt_trsm_kernel(self, 1, A11_11Conj_packed, DXT_UPPER, A11_12Trans_packed,
-            dxt_transpose(A11_12));
+        // Z_packed := 0 * A11_12'
+        const dxt_matrix Z_packed = dxt_blank_rows(dxt_adjoint(A11_12), dxt_workspace(self, 0));
+
+        // A11_12 := (1 * A11_12' * inv(triu(A11_11)))'
+        dxt_trsm_kernel(self, 1, A11_11_packed, DXT_UPPER, Z_packed, dxt_adjoint(A11_12));
       }
     }
     dxt_join(team);
@@ -96,20 +96,20 @@ static void run(dxt_team *team, const void *arguments) {
       const dxt_matrix A12_1 = dxt_columns(A12, j.current);
       const dxt_matrix A12_2 = dxt_columns(A12, j.after);
 
-      // A12_1 := (1 * A12_1' * inv(triu(A11)))'
+      // Z_packed := 0 * A12_1'
       const dxt_matrix A11_packed = dxt_pack_solver(team, A11, DXT_UPPER, dxt_workspace(team, 2));
-      const dxt_matrix A12_1Adj_packed =
-          dxt_pack_rows(team, dxt_adjoint(A12_1), DXT_GENERAL, dxt_workspace(team, 3));
-      dxt_wait(team);
-      dxt_trsm_kernel(team, 1, A11_packed, DXT_UPPER, A12_1Adj_packed, dxt_adjoint(A12_1));
+      const dxt_matrix Z_packed = dxt_blank_rows(dxt_adjoint(A12_1), dxt_workspace(team, 3));
       dxt_wait(team);
 
-      // A22_11 := A22_11 - triu(A12_1' * A12_1)
+      // A12_1 := (1 * A12_1' * inv(triu(A11)))'
+      dxt_trsm_kernel(team, 1, A11_packed, DXT_UPPER, Z_packed, dxt_adjoint(A12_1));
+      dxt_wait(team);
+
+      // A22_11 := A22_11 - triu(Z_packed * A12_1)
       const dxt_matrix A12_1_packed =
           dxt_pack_columns(team, A12_1, DXT_GENERAL, dxt_workspace(team, 4));
       dxt_wait(team);
-      dxt_gemm_kernel(team, -1, A12_1Adj_packed, A12_1_packed, 1, A22_11,
-          DXT_UPPER | DXT_HERMITIAN);
+      dxt_gemm_kernel(team, -1, Z_packed, A12_1_packed, 1, A22_11, DXT_UPPER | DXT_HERMITIAN);
       dxt_wait(team);
 
       // look-ahead-chol
@@ -131,34 +131,36 @@ static void run(dxt_team *team, const void *arguments) {
           dxt_chol(self, A22_11_11, DXT_UPPER | DXT_HERMITIAN);
 
           // A22_11_12 := A22_11_12 - A22_11_01' * A22_11_02
-          const dxt_matrix A22_11_11Conj_packed =
-              dxt_pack_solver(self, dxt_adjoint(dxt_transpose(A22_11_11)), DXT_UPPER, dxt_workspace(self, 1));
+          const dxt_matrix A22_11_11_packed =
+              dxt_pack_solver(self, A22_11_11, DXT_UPPER, dxt_workspace(self, 1));
           dxt_unpacked_kernel(self, -1, A22_11_01Adj_packed, A22_11_02, 1, A22_11_12, DXT_GENERAL);
 
-          // A22_11_12 := transpose(1 * transpose(A22_11_12) * inv(transpose(triu(A22_11_11)')))
-          const dxt_matrix A22_11_12Trans_packed =
-              dxt_pack_rows(self, dxt_transpose(A22_11_12), DXT_GENERAL, dxt_workspace(self, 0));
-          dxt_trsm_kernel(self, 1, A22_11_11Conj_packed, DXT_UPPER, A22_11_12Trans_packed,
-              dxt_transpose(A22_11_12));
+          // Z_packed_v3 := 0 * A22_11_12'
+          const dxt_matrix Z_packed_v3 =
+              dxt_blank_rows(dxt_adjoint(A22_11_12), dxt_workspace(self, 0));
+
+          // A22_11_12 := (1 * A22_11_12' * inv(triu(A22_11_11)))'
+          dxt_trsm_kernel(self, 1, A22_11_11_packed, DXT_UPPER, Z_packed_v3,
+              dxt_adjoint(A22_11_12));
         }
       }
 
-      // A12_2 := (1 * A12_2' * inv(triu(A11)))'
-      const dxt_matrix A12_2Adj_packed =
-          dxt_pack_rows(team, dxt_adjoint(A12_2), DXT_GENERAL, dxt_workspace(team, 4));
-      dxt_wait(team);
-      dxt_trsm_kernel(team, 1, A11_packed, DXT_UPPER, A12_2Adj_packed, dxt_adjoint(A12_2));
+      // Z_packed_v2 := 0 * A12_2'
+      const dxt_matrix Z_packed_v2 = dxt_blank_rows(dxt_adjoint(A12_2), dxt_workspace(team, 4));
       dxt_wait(team);
 
-      // A22_12 := A22_12 - A12_1' * A12_2
+      // A12_2 := (1 * A12_2' * inv(triu(A11)))'
+      dxt_trsm_kernel(team, 1, A11_packed, DXT_UPPER, Z_packed_v2, dxt_adjoint(A12_2));
+      dxt_wait(team);
+
+      // A22_12 := A22_12 - Z_packed * A12_2
       const dxt_matrix A12_2_packed =
           dxt_pack_columns(team, A12_2, DXT_GENERAL, dxt_workspace(team, 2));
       dxt_wait(team);
-      dxt_gemm_kernel(team, -1, A12_1Adj_packed, A12_2_packed, 1, A22_12, DXT_GENERAL);
+      dxt_gemm_kernel(team, -1, Z_packed, A12_2_packed, 1, A22_12, DXT_GENERAL);
 
-      // A22_22 := A22_22 - triu(A12_2' * A12_2)
-      dxt_gemm_kernel(team, -1, A12_2Adj_packed, A12_2_packed, 1, A22_22,
-          DXT_UPPER | DXT_HERMITIAN);
+      // A22_22 := A22_22 - triu(Z_packed_v2 * A12_2)
+      dxt_gemm_kernel(team, -1, Z_packed_v2, A12_2_packed, 1, A22_22, DXT_UPPER | DXT_HERMITIAN);
       dxt_join(team);
     }
   }
@@ -174,15 +176,15 @@ int dxter_chol_u(dxt_matrix A) {
   const dxt_topology topology = {1, 1};
   const dxt_buffer buffers[] = {
     {0, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_KC}},  // A11_01Adj_packed
-    {1, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // A11_11Conj_packed
-    {0, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // A11_12Trans_packed
+    {1, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // A11_11_packed
+    {0, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // Z_packed
     {2, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A11_packed
-    {3, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A12_1Adj_packed
+    {3, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // Z_packed
     {4, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A12_1_packed
     {0, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_KC}},  // A22_11_01Adj_packed
-    {1, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // A22_11_11Conj_packed
-    {0, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // A22_11_12Trans_packed
-    {4, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // A12_2Adj_packed
+    {1, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // A22_11_11_packed
+    {0, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // Z_packed_v3
+    {4, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // Z_packed_v2
     {2, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // A12_2_packed
   };
   return dxt_run(A.type, worth, topology, run, &operands, buffers, 11);

@@ -5,7 +5,7 @@
 //
 // Chosen for real data with n = 2000 on 4 threads.
 // It is correct for any size and element type.
-// Predicted cost: 3.1373e+09 flop times.
+// Predicted cost: 3.1086e+09 flop times.
 //
 // Derivation:
 //   chol-var3 by KC
@@ -20,9 +20,10 @@
 //     pack-trsm-right
 //     pack-both tril
 //     reuse-solved-panel
-//     pack-trsm-adjoint
+//     pack-trsm-left
 //     pack-both id
 //     reuse-solved-panel
+//     reuse-solved-columns
 //     both-sides-alone two_sided_trsm
 //       two-sided-trsm-var4 by IB
 //         pack-trsm-adjoint
@@ -104,10 +105,11 @@ static void run(dxt_team *team, const void *arguments) {
             dxt_pack_solver(self, dxt_adjoint(B11_11), DXT_UPPER, dxt_workspace(self, 0));
         dxt_unpacked_kernel(self, -1, B11_20, dxt_adjoint(B11_10), 1, B11_21, DXT_GENERAL);
 
+        // Z_packed_v6 := 0 * B11_21
+        const dxt_matrix Z_packed_v6 = dxt_blank_rows(B11_21, dxt_workspace(self, 1));
+
         // B11_21 := B11_21 * inv(tril(B11_11)')
-        const dxt_matrix B11_21_packed =
-            dxt_pack_rows(self, B11_21, DXT_GENERAL, dxt_workspace(self, 1));
-        dxt_trsm_kernel(self, 1, B11_11Adj_packed, DXT_UPPER, B11_21_packed, B11_21);
+        dxt_trsm_kernel(self, 1, B11_11Adj_packed, DXT_UPPER, Z_packed_v6, B11_21);
       }
     }
     dxt_join(team);
@@ -124,13 +126,13 @@ static void run(dxt_team *team, const void *arguments) {
         const dxt_matrix B11_11 = dxt_block(B11, j.current, j.current);
         const dxt_matrix B11_21 = dxt_block(B11, j.after, j.current);
 
-        // A11_10 := (1 * A11_10' * inv(tril(B11_11)'))'
+        // Z_packed_v6 := 0 * A11_10'
         const dxt_matrix B11_11Adj_packed =
             dxt_pack_solver(self, dxt_adjoint(B11_11), DXT_UPPER, dxt_workspace(self, 0));
-        const dxt_matrix A11_10Adj_packed =
-            dxt_pack_rows(self, dxt_adjoint(A11_10), DXT_GENERAL, dxt_workspace(self, 1));
-        dxt_trsm_kernel(self, 1, B11_11Adj_packed, DXT_UPPER, A11_10Adj_packed,
-            dxt_adjoint(A11_10));
+        const dxt_matrix Z_packed_v6 = dxt_blank_rows(dxt_adjoint(A11_10), dxt_workspace(self, 1));
+
+        // A11_10 := (1 * A11_10' * inv(tril(B11_11)'))'
+        dxt_trsm_kernel(self, 1, B11_11Adj_packed, DXT_UPPER, Z_packed_v6, dxt_adjoint(A11_10));
 
         // A11_20 := A11_20 - B11_21 * A11_10
         const dxt_matrix B11_21_packed =
@@ -140,20 +142,21 @@ static void run(dxt_team *team, const void *arguments) {
         // A11_11 := inv(tril(B11_11)) * full(A11_11) * inv(tril(B11_11)')
         dxt_two_sided_trsm(self, B11_11, DXT_LOWER, A11_11);
 
-        // Z_packed_v3 := full(A11_11)
-        const dxt_matrix Z_packed_v3 =
+        // Z_packed_v7 := full(A11_11)
+        const dxt_matrix Z_packed_v7 =
             dxt_pack_columns(self, A11_11, DXT_LOWER | DXT_HERMITIAN, dxt_workspace(self, 2));
 
         // Z_v2 := 0 * B11_21
         const dxt_matrix Z_v2 = dxt_blank(B11_21, dxt_workspace(self, 3));
 
-        // Z_v2 := 0 * Z_v2 + B11_21 * Z_packed_v3
-        dxt_gemm_kernel(self, 1, B11_21_packed, Z_packed_v3, 0, Z_v2, DXT_GENERAL);
+        // Z_v2 := 0 * Z_v2 + B11_21 * Z_packed_v7
+        dxt_gemm_kernel(self, 1, B11_21_packed, Z_packed_v7, 0, Z_v2, DXT_GENERAL);
+
+        // Z_packed_v8 := 0 * A11_21
+        const dxt_matrix Z_packed_v8 = dxt_blank_rows(A11_21, dxt_workspace(self, 1));
 
         // A11_21 := A11_21 * inv(tril(B11_11)')
-        const dxt_matrix A11_21_packed =
-            dxt_pack_rows(self, A11_21, DXT_GENERAL, dxt_workspace(self, 1));
-        dxt_trsm_kernel(self, 1, B11_11Adj_packed, DXT_UPPER, A11_21_packed, A11_21);
+        dxt_trsm_kernel(self, 1, B11_11Adj_packed, DXT_UPPER, Z_packed_v8, A11_21);
 
         // A11_21 := A11_21 - 0.5 * Z_v2
         dxt_axpy(self, -0.5, Z_v2, DXT_GENERAL, A11_21, DXT_GENERAL);
@@ -203,56 +206,61 @@ static void run(dxt_team *team, const void *arguments) {
       }
     }
 
-    // B21 := B21 * inv(tril(B11)')
+    // Z_packed := 0 * B21
     const dxt_matrix B11Adj_packed =
         dxt_pack_solver(team, dxt_adjoint(B11), DXT_UPPER, dxt_workspace(team, 4));
-    const dxt_matrix B21_packed = dxt_pack_rows(team, B21, DXT_GENERAL, dxt_workspace(team, 5));
-    dxt_wait(team);
-    dxt_trsm_kernel(team, 1, B11Adj_packed, DXT_UPPER, B21_packed, B21);
+    const dxt_matrix Z_packed = dxt_blank_rows(B21, dxt_workspace(team, 5));
     dxt_wait(team);
 
-    // B22 := B22 - tril(B21 * B21')
+    // B21 := B21 * inv(tril(B11)')
+    dxt_trsm_kernel(team, 1, B11Adj_packed, DXT_UPPER, Z_packed, B21);
+    dxt_wait(team);
+
+    // B22 := B22 - tril(Z_packed * B21')
     const dxt_matrix B21Adj_packed =
         dxt_pack_columns(team, dxt_adjoint(B21), DXT_GENERAL, dxt_workspace(team, 6));
     dxt_wait(team);
-    dxt_gemm_kernel(team, -1, B21_packed, B21Adj_packed, 1, B22, DXT_LOWER | DXT_HERMITIAN);
+    dxt_gemm_kernel(team, -1, Z_packed, B21Adj_packed, 1, B22, DXT_LOWER | DXT_HERMITIAN);
 
-    // A10 := (1 * A10' * inv(tril(B11)'))'
-    const dxt_matrix A10Adj_packed =
-        dxt_pack_rows(team, dxt_adjoint(A10), DXT_GENERAL, dxt_workspace(team, 7));
-    dxt_wait(team);
-    dxt_trsm_kernel(team, 1, B11Adj_packed, DXT_UPPER, A10Adj_packed, dxt_adjoint(A10));
+    // Z_packed_v2 := 0 * A10
+    const dxt_matrix B11Trans_packed =
+        dxt_pack_solver(team, dxt_transpose(B11), DXT_UPPER, dxt_workspace(team, 7));
+    const dxt_matrix Z_packed_v2 = dxt_blank_columns(A10, dxt_workspace(team, 8));
     dxt_wait(team);
 
-    // A20 := A20 - B21 * A10
-    const dxt_matrix A10_packed = dxt_pack_columns(team, A10, DXT_GENERAL, dxt_workspace(team, 7));
+    // A10 := inv(tril(B11)) * A10
+    dxt_transposed_trsm_kernel(team, 1, B11Trans_packed, DXT_UPPER, Z_packed_v2, A10);
     dxt_wait(team);
-    dxt_gemm_kernel(team, -1, B21_packed, A10_packed, 1, A20, DXT_GENERAL);
+
+    // A20 := A20 - Z_packed * Z_packed_v2
+    dxt_gemm_kernel(team, -1, Z_packed, Z_packed_v2, 1, A20, DXT_GENERAL);
     dxt_join(team);
 
-    // Z_packed := full(A11)
-    const dxt_matrix Z_packed =
+    // Z_packed_v3 := full(A11)
+    const dxt_matrix Z_packed_v3 =
         dxt_pack_columns(team, A11, DXT_LOWER | DXT_HERMITIAN, dxt_workspace(team, 7));
 
     // Z := 0 * B21
     const dxt_matrix Z = dxt_blank(B21, dxt_workspace(team, 8));
     dxt_wait(team);
 
-    // Z := 0 * Z + B21 * Z_packed
-    dxt_gemm_kernel(team, 1, B21_packed, Z_packed, 0, Z, DXT_GENERAL);
+    // Z := 0 * Z + Z_packed * Z_packed_v3
+    dxt_gemm_kernel(team, 1, Z_packed, Z_packed_v3, 0, Z, DXT_GENERAL);
+
+    // Z_packed_v4 := 0 * A21
+    const dxt_matrix Z_packed_v4 = dxt_blank_rows(A21, dxt_workspace(team, 9));
+    dxt_wait(team);
 
     // A21 := A21 * inv(tril(B11)')
-    const dxt_matrix A21_packed = dxt_pack_rows(team, A21, DXT_GENERAL, dxt_workspace(team, 9));
-    dxt_wait(team);
-    dxt_trsm_kernel(team, 1, B11Adj_packed, DXT_UPPER, A21_packed, A21);
+    dxt_trsm_kernel(team, 1, B11Adj_packed, DXT_UPPER, Z_packed_v4, A21);
     dxt_wait(team);
 
-    // Z_packed_v2 := 0 * A21
-    const dxt_matrix Z_packed_v2 = dxt_blank_rows(A21, dxt_workspace(team, 4));
+    // Z_packed_v5 := 0 * A21
+    const dxt_matrix Z_packed_v5 = dxt_blank_rows(A21, dxt_workspace(team, 4));
     dxt_wait(team);
 
     // A21 := A21 - 0.5 * Z
-    dxt_axpy_and_pack(team, -0.5, Z, A21, Z_packed_v2);
+    dxt_axpy_and_pack(team, -0.5, Z, A21, Z_packed_v5);
     dxt_wait(team);
 
     // A21 := A21 - 0.5 * Z
@@ -261,12 +269,12 @@ static void run(dxt_team *team, const void *arguments) {
     dxt_wait(team);
     dxt_axpy(team, -0.5, Z, DXT_GENERAL, A21, DXT_GENERAL);
 
-    // A22 := A22 - tril(Z_packed_v2 * B21')
-    dxt_gemm_kernel(team, -1, Z_packed_v2, B21Adj_packed, 1, A22, DXT_LOWER | DXT_HERMITIAN);
+    // A22 := A22 - tril(Z_packed_v5 * B21')
+    dxt_gemm_kernel(team, -1, Z_packed_v5, B21Adj_packed, 1, A22, DXT_LOWER | DXT_HERMITIAN);
     dxt_wait(team);
 
-    // A22 := A22 - tril(B21 * A21')
-    dxt_gemm_kernel(team, -1, B21_packed, A21Adj_packed, 1, A22, DXT_LOWER | DXT_HERMITIAN);
+    // A22 := A22 - tril(Z_packed * A21')
+    dxt_gemm_kernel(team, -1, Z_packed, A21Adj_packed, 1, A22, DXT_LOWER | DXT_HERMITIAN);
     dxt_wait(team);
   }
 }
@@ -283,26 +291,26 @@ int dxter_eigen_reduction(dxt_matrix A, dxt_matrix B) {
   const dxt_topology topology = {1, 1};
   const dxt_buffer buffers[] = {
     {0, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // B11_11Adj_packed
-    {1, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // B11_21_packed
+    {1, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // Z_packed_v6
     {0, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // B11_11Adj_packed
-    {1, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // A11_10Adj_packed
+    {1, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // Z_packed_v6
     {1, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // B11_21_packed
-    {2, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // Z_packed_v3
+    {2, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // Z_packed_v7
     {3, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // Z_v2
-    {1, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // A11_21_packed
+    {1, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // Z_packed_v8
     {0, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_KC}},  // B11_21Adj_packed
     {1, DXT_PRIVATE, {A.rows, DXT_MC}, {A.rows, DXT_IB}},  // A11_21_1_packed
     {0, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_KC}},  // A11_21Adj_packed
     {1, DXT_PRIVATE, {A.rows, DXT_MC}, {A.rows, DXT_IB}},  // B11_21_1_packed
     {4, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // B11Adj_packed
-    {5, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // B21_packed
+    {5, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // Z_packed
     {6, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // B21Adj_packed
-    {7, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // A10Adj_packed
-    {7, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // A10_packed
-    {7, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // Z_packed
+    {7, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // B11Trans_packed
+    {8, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // Z_packed_v2
+    {7, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // Z_packed_v3
     {8, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // Z
-    {9, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // A21_packed
-    {4, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // Z_packed_v2
+    {9, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // Z_packed_v4
+    {4, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // Z_packed_v5
     {7, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // A21Adj_packed
   };
   return dxt_run(A.type, worth, topology, run, &operands, buffers, 22);

@@ -4,7 +4,7 @@
 //
 // Chosen for real data with n = 2000 on 4 threads.
 // It is correct for any size and element type.
-// Predicted cost: 1.5361e+09 flop times.
+// Predicted cost: 1.5119e+09 flop times.
 //
 // Derivation:
 //   lu-nopiv-var5 by KC
@@ -13,13 +13,14 @@
 //         unpacked id
 //         block-unblocked lu_nopiv LuNopiv
 //         unpacked id
-//         pack-trsm-left
+//         pack-trsm-adjoint
 //         unpacked id
 //         pack-trsm-right
 //     pack-trsm-left
 //     pack-trsm-right
 //     pack-both id
 //     reuse-solved-panel
+//     reuse-solved-columns
 
 #include "dxt_blis.h"
 
@@ -62,48 +63,51 @@ static void run(dxt_team *team, const void *arguments) {
         dxt_lu_nopiv(self, A11_11);
 
         // A11_12 := A11_12 - A11_10 * A11_02
-        const dxt_matrix A11_11Trans_packed =
-            dxt_pack_solver(self, dxt_transpose(A11_11), DXT_UPPER | DXT_UNIT, dxt_workspace(self, 0));
+        const dxt_matrix A11_11Adj_packed =
+            dxt_pack_solver(self, dxt_adjoint(A11_11), DXT_UPPER | DXT_UNIT, dxt_workspace(self, 0));
         dxt_unpacked_kernel(self, -1, A11_10, A11_02, 1, A11_12, DXT_GENERAL);
 
-        // A11_12 := transpose(1 * transpose(A11_12) * inv(transpose(trilu(A11_11))))
-        const dxt_matrix A11_12Trans_packed =
-            dxt_pack_rows(self, dxt_transpose(A11_12), DXT_GENERAL, dxt_workspace(self, 1));
-        dxt_trsm_kernel(self, 1, A11_11Trans_packed, DXT_UPPER | DXT_UNIT, A11_12Trans_packed,
-            dxt_transpose(A11_12));
+        // Z_packed_v3 := 0 * A11_12'
+        const dxt_matrix Z_packed_v3 = dxt_blank_rows(dxt_adjoint(A11_12), dxt_workspace(self, 1));
+
+        // A11_12 := (1 * A11_12' * inv(trilu(A11_11)'))'
+        dxt_trsm_kernel(self, 1, A11_11Adj_packed, DXT_UPPER | DXT_UNIT, Z_packed_v3,
+            dxt_adjoint(A11_12));
 
         // A11_21 := A11_21 - A11_20 * A11_01
         const dxt_matrix A11_11_packed =
             dxt_pack_solver(self, A11_11, DXT_UPPER, dxt_workspace(self, 0));
         dxt_unpacked_kernel(self, -1, A11_20, A11_01, 1, A11_21, DXT_GENERAL);
 
+        // Z_packed_v4 := 0 * A11_21
+        const dxt_matrix Z_packed_v4 = dxt_blank_rows(A11_21, dxt_workspace(self, 1));
+
         // A11_21 := A11_21 * inv(triu(A11_11))
-        const dxt_matrix A11_21_packed =
-            dxt_pack_rows(self, A11_21, DXT_GENERAL, dxt_workspace(self, 1));
-        dxt_trsm_kernel(self, 1, A11_11_packed, DXT_UPPER, A11_21_packed, A11_21);
+        dxt_trsm_kernel(self, 1, A11_11_packed, DXT_UPPER, Z_packed_v4, A11_21);
       }
     }
     dxt_join(team);
 
-    // A12 := transpose(1 * transpose(A12) * inv(transpose(trilu(A11))))
+    // Z_packed := 0 * A12
     const dxt_matrix A11Trans_packed =
         dxt_pack_solver(team, dxt_transpose(A11), DXT_UPPER | DXT_UNIT, dxt_workspace(team, 2));
-    const dxt_matrix A12Trans_packed =
-        dxt_pack_rows(team, dxt_transpose(A12), DXT_GENERAL, dxt_workspace(team, 3));
+    const dxt_matrix Z_packed = dxt_blank_columns(A12, dxt_workspace(team, 3));
     dxt_wait(team);
-    dxt_trsm_kernel(team, 1, A11Trans_packed, DXT_UPPER | DXT_UNIT, A12Trans_packed,
-        dxt_transpose(A12));
+
+    // A12 := inv(trilu(A11)) * A12
+    dxt_transposed_trsm_kernel(team, 1, A11Trans_packed, DXT_UPPER | DXT_UNIT, Z_packed, A12);
+
+    // Z_packed_v2 := 0 * A21
+    const dxt_matrix A11_packed = dxt_pack_solver(team, A11, DXT_UPPER, dxt_workspace(team, 4));
+    const dxt_matrix Z_packed_v2 = dxt_blank_rows(A21, dxt_workspace(team, 5));
+    dxt_wait(team);
 
     // A21 := A21 * inv(triu(A11))
-    const dxt_matrix A11_packed = dxt_pack_solver(team, A11, DXT_UPPER, dxt_workspace(team, 4));
-    const dxt_matrix A21_packed = dxt_pack_rows(team, A21, DXT_GENERAL, dxt_workspace(team, 5));
+    dxt_trsm_kernel(team, 1, A11_packed, DXT_UPPER, Z_packed_v2, A21);
     dxt_wait(team);
-    dxt_trsm_kernel(team, 1, A11_packed, DXT_UPPER, A21_packed, A21);
 
-    // A22 := A22 - A21 * A12
-    const dxt_matrix A12_packed = dxt_pack_columns(team, A12, DXT_GENERAL, dxt_workspace(team, 2));
-    dxt_wait(team);
-    dxt_gemm_kernel(team, -1, A21_packed, A12_packed, 1, A22, DXT_GENERAL);
+    // A22 := A22 - Z_packed_v2 * Z_packed
+    dxt_gemm_kernel(team, -1, Z_packed_v2, Z_packed, 1, A22, DXT_GENERAL);
     dxt_wait(team);
   }
 }
@@ -117,15 +121,14 @@ int dxter_lu_nopiv(dxt_matrix A) {
   const double worth = (2 * (double)A.rows * (double)A.rows * (double)A.rows / 3) / 2000000;
   const dxt_topology topology = {1, 1};
   const dxt_buffer buffers[] = {
-    {0, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // A11_11Trans_packed
-    {1, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // A11_12Trans_packed
+    {0, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // A11_11Adj_packed
+    {1, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // Z_packed_v3
     {0, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // A11_11_packed
-    {1, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // A11_21_packed
+    {1, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // Z_packed_v4
     {2, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A11Trans_packed
-    {3, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // A12Trans_packed
+    {3, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // Z_packed
     {4, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A11_packed
-    {5, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // A21_packed
-    {2, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // A12_packed
+    {5, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // Z_packed_v2
   };
-  return dxt_run(A.type, worth, topology, run, &operands, buffers, 9);
+  return dxt_run(A.type, worth, topology, run, &operands, buffers, 8);
 }

@@ -4,7 +4,7 @@
 //
 // Chosen for real data with n = 2000, m = 2000 on 4 threads.
 // It is correct for any size and element type.
-// Predicted cost: 4.6357e+09 flop times.
+// Predicted cost: 4.6185e+09 flop times.
 //
 // Derivation:
 //   lu-panel-var5 by SB
@@ -15,7 +15,7 @@
 //         pack-right id
 //         pack-right id
 //         unpacked id
-//         pack-trsm-left
+//         pack-trsm-adjoint
 //         gemm-by-rows by MC in parallel
 //           macrokernel id
 //         gemm-by-rows by MC in parallel
@@ -24,7 +24,9 @@
 //           macrokernel id
 //     pack-trsm-left
 //     pack-right id
+//     reuse-solved-columns
 //     pack-right id
+//     reuse-solved-columns
 //     gemm-by-rows by MC in parallel
 //       macrokernel id
 //     gemm-by-rows by MC in parallel
@@ -129,18 +131,19 @@ static void run(dxt_team *team, const void *arguments) {
         dxt_swap_rows(self, P1_1, &(dxt_stack){{A11_10, A11_20, A21_0, B1_0}});
 
         // A11_12, A11_22, A21_2, B1_2 := swap_rows(P1_1, A11_12, A11_22, A21_2, B1_2)
-        const dxt_matrix A11_11Trans_packed =
-            dxt_pack_solver(self, dxt_transpose(A11_11), DXT_UPPER | DXT_UNIT, dxt_workspace(self, 0));
+        const dxt_matrix A11_11Adj_packed =
+            dxt_pack_solver(self, dxt_adjoint(A11_11), DXT_UPPER | DXT_UNIT, dxt_workspace(self, 0));
         dxt_swap_rows(self, P1_1, &(dxt_stack){{A11_12, A11_22, A21_2, B1_2}});
 
         // A11_12 := A11_12 - A11_10 * A11_02
         dxt_unpacked_kernel(self, -1, A11_10, A11_02, 1, A11_12, DXT_GENERAL);
 
-        // A11_12 := transpose(1 * transpose(A11_12) * inv(transpose(trilu(A11_11))))
-        const dxt_matrix A11_12Trans_packed =
-            dxt_pack_rows(self, dxt_transpose(A11_12), DXT_GENERAL, dxt_workspace(self, 1));
-        dxt_trsm_kernel(self, 1, A11_11Trans_packed, DXT_UPPER | DXT_UNIT, A11_12Trans_packed,
-            dxt_transpose(A11_12));
+        // Z_packed_v2 := 0 * A11_12'
+        const dxt_matrix Z_packed_v2 = dxt_blank_rows(dxt_adjoint(A11_12), dxt_workspace(self, 1));
+
+        // A11_12 := (1 * A11_12' * inv(trilu(A11_11)'))'
+        dxt_trsm_kernel(self, 1, A11_11Adj_packed, DXT_UPPER | DXT_UNIT, Z_packed_v2,
+            dxt_adjoint(A11_12));
       }
     }
     dxt_join(team);
@@ -154,35 +157,33 @@ static void run(dxt_team *team, const void *arguments) {
     dxt_swap_rows(team, P1, &(dxt_stack){{A12, A22, B2}});
     dxt_wait(team);
 
-    // A12 := transpose(1 * transpose(A12) * inv(transpose(trilu(A11))))
-    const dxt_matrix A12Trans_packed =
-        dxt_pack_rows(team, dxt_transpose(A12), DXT_GENERAL, dxt_workspace(team, 3));
-    dxt_wait(team);
-    dxt_trsm_kernel(team, 1, A11Trans_packed, DXT_UPPER | DXT_UNIT, A12Trans_packed,
-        dxt_transpose(A12));
+    // Z_packed := 0 * A12
+    const dxt_matrix Z_packed = dxt_blank_columns(A12, dxt_workspace(team, 3));
     dxt_wait(team);
 
-    // A22 := A22 - A21 * A12  (gemm-by-rows)
-    const dxt_matrix A12_packed = dxt_pack_columns(team, A12, DXT_GENERAL, dxt_workspace(team, 2));
+    // A12 := inv(trilu(A11)) * A12
+    dxt_transposed_trsm_kernel(team, 1, A11Trans_packed, DXT_UPPER | DXT_UNIT, Z_packed, A12);
     dxt_wait(team);
+
+    // A22 := A22 - A21 * Z_packed  (gemm-by-rows)
     for (dxt_sweep i = dxt_sweep_over(A22.rows, MC); dxt_claim(team, &i);) {
       const dxt_matrix A22_1 = dxt_rows(A22, i.current);
       const dxt_matrix A21_1 = dxt_rows(A21, i.current);
 
-      // A22_1 := A22_1 - A21_1 * A12
+      // A22_1 := A22_1 - A21_1 * Z_packed
       const dxt_matrix A21_1_packed =
           dxt_pack_rows(self, A21_1, DXT_GENERAL, dxt_workspace(self, 0));
-      dxt_gemm_kernel(self, -1, A21_1_packed, A12_packed, 1, A22_1, DXT_GENERAL);
+      dxt_gemm_kernel(self, -1, A21_1_packed, Z_packed, 1, A22_1, DXT_GENERAL);
     }
 
-    // B2 := B2 - B1 * A12  (gemm-by-rows)
+    // B2 := B2 - B1 * Z_packed  (gemm-by-rows)
     for (dxt_sweep i = dxt_sweep_over(B2.rows, MC); dxt_claim(team, &i);) {
       const dxt_matrix B2_1 = dxt_rows(B2, i.current);
       const dxt_matrix B1_1 = dxt_rows(B1, i.current);
 
-      // B2_1 := B2_1 - B1_1 * A12
+      // B2_1 := B2_1 - B1_1 * Z_packed
       const dxt_matrix B1_1_packed = dxt_pack_rows(self, B1_1, DXT_GENERAL, dxt_workspace(self, 0));
-      dxt_gemm_kernel(self, -1, B1_1_packed, A12_packed, 1, B2_1, DXT_GENERAL);
+      dxt_gemm_kernel(self, -1, B1_1_packed, Z_packed, 1, B2_1, DXT_GENERAL);
     }
     dxt_wait(team);
   }
@@ -203,13 +204,12 @@ int dxter_lu_tall(dxt_matrix A, dxt_matrix B, dxt_matrix P) {
     {1, DXT_PRIVATE, {A.rows, DXT_MC}, {A.rows, DXT_KC}},  // A11_20_1_packed
     {1, DXT_PRIVATE, {A.rows, DXT_MC}, {A.rows, DXT_KC}},  // A21_0_1_packed
     {1, DXT_PRIVATE, {B.rows, DXT_MC}, {A.rows, DXT_KC}},  // B1_0_1_packed
-    {0, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // A11_11Trans_packed
-    {1, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // A11_12Trans_packed
+    {0, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // A11_11Adj_packed
+    {1, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // Z_packed_v2
     {2, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A11Trans_packed
-    {3, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // A12Trans_packed
-    {2, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // A12_packed
+    {3, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // Z_packed
     {0, DXT_PRIVATE, {A.rows, DXT_MC}, {A.rows, DXT_KC}},  // A21_1_packed
     {0, DXT_PRIVATE, {B.rows, DXT_MC}, {A.rows, DXT_KC}},  // B1_1_packed
   };
-  return dxt_run(A.type, worth, topology, run, &operands, buffers, 11);
+  return dxt_run(A.type, worth, topology, run, &operands, buffers, 10);
 }

@@ -4,7 +4,7 @@
 //
 // Chosen for real data with n = 2000 on 4 threads.
 // It is correct for any size and element type.
-// Predicted cost: 1.6827e+09 flop times.
+// Predicted cost: 1.6754e+09 flop times.
 //
 // Derivation:
 //   look-ahead-lu by NB
@@ -15,7 +15,7 @@
 //         pack-right id
 //         three-unblocked
 //         unpacked id
-//         pack-trsm-left
+//         pack-trsm-adjoint
 //         gemm-by-rows by MC in parallel
 //           macrokernel id
 //     lu-panel-crout by IB
@@ -24,7 +24,7 @@
 //       pack-right id
 //       three-unblocked
 //       unpacked id
-//       pack-trsm-left
+//       pack-trsm-adjoint
 //       gemm-by-rows by MC in parallel
 //         macrokernel id
 //     pack-both id
@@ -32,7 +32,7 @@
 //     pack-both id
 //     pack-both id
 //     swap-directly
-//     pack-trsm-left
+//     pack-trsm-adjoint
 
 #include "dxt_blis.h"
 
@@ -103,18 +103,19 @@ static void run(dxt_team *team, const void *arguments) {
         dxt_swap_rows(self, P1_1, &(dxt_stack){{A11_10, A11_20, A21_0}});
 
         // A11_12, A11_22, A21_2 := swap_rows(P1_1, A11_12, A11_22, A21_2)
-        const dxt_matrix A11_11Trans_packed =
-            dxt_pack_solver(self, dxt_transpose(A11_11), DXT_UPPER | DXT_UNIT, dxt_workspace(self, 0));
+        const dxt_matrix A11_11Adj_packed =
+            dxt_pack_solver(self, dxt_adjoint(A11_11), DXT_UPPER | DXT_UNIT, dxt_workspace(self, 0));
         dxt_swap_rows(self, P1_1, &(dxt_stack){{A11_12, A11_22, A21_2}});
 
         // A11_12 := A11_12 - A11_10 * A11_02
         dxt_unpacked_kernel(self, -1, A11_10, A11_02, 1, A11_12, DXT_GENERAL);
 
-        // A11_12 := transpose(1 * transpose(A11_12) * inv(transpose(trilu(A11_11))))
-        const dxt_matrix A11_12Trans_packed =
-            dxt_pack_rows(self, dxt_transpose(A11_12), DXT_GENERAL, dxt_workspace(self, 1));
-        dxt_trsm_kernel(self, 1, A11_11Trans_packed, DXT_UPPER | DXT_UNIT, A11_12Trans_packed,
-            dxt_transpose(A11_12));
+        // Z_packed := 0 * A11_12'
+        const dxt_matrix Z_packed = dxt_blank_rows(dxt_adjoint(A11_12), dxt_workspace(self, 1));
+
+        // A11_12 := (1 * A11_12' * inv(trilu(A11_11)'))'
+        dxt_trsm_kernel(self, 1, A11_11Adj_packed, DXT_UPPER | DXT_UNIT, Z_packed,
+            dxt_adjoint(A11_12));
       }
     }
     dxt_join(team);
@@ -130,17 +131,17 @@ static void run(dxt_team *team, const void *arguments) {
     const dxt_matrix P2 = dxt_rows(P, k.after);
 
     // A12, A22 := swap_rows(P1, A12, A22)
-    const dxt_matrix A11Trans_packed =
-        dxt_pack_solver(team, dxt_transpose(A11), DXT_UPPER | DXT_UNIT, dxt_workspace(team, 2));
+    const dxt_matrix A11Adj_packed =
+        dxt_pack_solver(team, dxt_adjoint(A11), DXT_UPPER | DXT_UNIT, dxt_workspace(team, 2));
     dxt_swap_rows(team, P1, &(dxt_stack){{A12, A22}});
     dxt_wait(team);
 
-    // A12 := transpose(1 * transpose(A12) * inv(transpose(trilu(A11))))
-    const dxt_matrix A12Trans_packed =
-        dxt_pack_rows(team, dxt_transpose(A12), DXT_GENERAL, dxt_workspace(team, 3));
+    // Z_packed := 0 * A12'
+    const dxt_matrix Z_packed = dxt_blank_rows(dxt_adjoint(A12), dxt_workspace(team, 3));
     dxt_wait(team);
-    dxt_trsm_kernel(team, 1, A11Trans_packed, DXT_UPPER | DXT_UNIT, A12Trans_packed,
-        dxt_transpose(A12));
+
+    // A12 := (1 * A12' * inv(trilu(A11)'))'
+    dxt_trsm_kernel(team, 1, A11Adj_packed, DXT_UPPER | DXT_UNIT, Z_packed, dxt_adjoint(A12));
     dxt_wait(team);
 
     // look-ahead-lu
@@ -215,18 +216,20 @@ static void run(dxt_team *team, const void *arguments) {
           dxt_swap_rows(self, P2_1_1, &(dxt_stack){{A22_11_10, A22_11_20, A22_21_0}});
 
           // A22_11_12, A22_11_22, A22_21_2 := swap_rows(P2_1_1, A22_11_12, A22_11_22, A22_21_2)
-          const dxt_matrix A22_11_11Trans_packed =
-              dxt_pack_solver(self, dxt_transpose(A22_11_11), DXT_UPPER | DXT_UNIT, dxt_workspace(self, 0));
+          const dxt_matrix A22_11_11Adj_packed =
+              dxt_pack_solver(self, dxt_adjoint(A22_11_11), DXT_UPPER | DXT_UNIT, dxt_workspace(self, 0));
           dxt_swap_rows(self, P2_1_1, &(dxt_stack){{A22_11_12, A22_11_22, A22_21_2}});
 
           // A22_11_12 := A22_11_12 - A22_11_10 * A22_11_02
           dxt_unpacked_kernel(self, -1, A22_11_10, A22_11_02, 1, A22_11_12, DXT_GENERAL);
 
-          // A22_11_12 := transpose(1 * transpose(A22_11_12) * inv(transpose(trilu(A22_11_11))))
-          const dxt_matrix A22_11_12Trans_packed =
-              dxt_pack_rows(self, dxt_transpose(A22_11_12), DXT_GENERAL, dxt_workspace(self, 1));
-          dxt_trsm_kernel(self, 1, A22_11_11Trans_packed, DXT_UPPER | DXT_UNIT,
-              A22_11_12Trans_packed, dxt_transpose(A22_11_12));
+          // Z_packed_v2 := 0 * A22_11_12'
+          const dxt_matrix Z_packed_v2 =
+              dxt_blank_rows(dxt_adjoint(A22_11_12), dxt_workspace(self, 1));
+
+          // A22_11_12 := (1 * A22_11_12' * inv(trilu(A22_11_11)'))'
+          dxt_trsm_kernel(self, 1, A22_11_11Adj_packed, DXT_UPPER | DXT_UNIT, Z_packed_v2,
+              dxt_adjoint(A22_11_12));
         }
       }
 
@@ -264,17 +267,17 @@ int dxter_lu(dxt_matrix A, dxt_matrix P) {
   const dxt_buffer buffers[] = {
     {0, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // A11_01_packed
     {1, DXT_PRIVATE, {A.rows, DXT_MC}, {A.rows, DXT_KC}},  // A21_0_1_packed
-    {0, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // A11_11Trans_packed
-    {1, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // A11_12Trans_packed
-    {2, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A11Trans_packed
-    {3, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // A12Trans_packed
+    {0, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // A11_11Adj_packed
+    {1, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // Z_packed
+    {2, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A11Adj_packed
+    {3, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // Z_packed
     {2, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A21_1_packed
     {3, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A12_1_packed
     {4, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // A21_2_packed
     {0, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // A22_11_01_packed
     {1, DXT_PRIVATE, {A.rows, DXT_MC}, {A.rows, DXT_KC}},  // A22_21_0_1_packed
-    {0, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // A22_11_11Trans_packed
-    {1, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // A22_11_12Trans_packed
+    {0, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // A22_11_11Adj_packed
+    {1, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // Z_packed_v2
     {3, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // A12_2_packed
   };
   return dxt_run(A.type, worth, topology, run, &operands, buffers, 14);

@@ -4,7 +4,7 @@
 //
 // Chosen for real data with m = 2000, n = 2000, k = 2000 on 4 threads.
 // It is correct for any size and element type.
-// Predicted cost: 1.1594e+10 flop times.
+// Predicted cost: 1.1517e+10 flop times.
 //
 // Derivation:
 //   gemmt-by-depth by KC
@@ -47,12 +47,14 @@
 //     trsm-var1 mirrored by KC
 //       pack-trsm-left
 //       pack-right id
+//       reuse-solved-columns
 //       gemm-by-rows by MC in parallel
 //         macrokernel id
 //     scale-by-one
 //     trsm-var1 mirrored reversed by KC
 //       pack-trsm-left
 //       pack-right id
+//       reuse-solved-columns
 //       gemm-by-rows by MC in parallel
 //         macrokernel id
 //     scale-by-one
@@ -134,10 +136,11 @@ static void run(dxt_team *team, const void *arguments) {
             dxt_pack_solver(self, dxt_adjoint(W11_11), DXT_UPPER, dxt_workspace(self, 2));
         dxt_unpacked_kernel(self, -1, W11_20, dxt_adjoint(W11_10), 1, W11_21, DXT_GENERAL);
 
+        // Z_packed := 0 * W11_21
+        const dxt_matrix Z_packed = dxt_blank_rows(W11_21, dxt_workspace(self, 3));
+
         // W11_21 := W11_21 * inv(tril(W11_11)')
-        const dxt_matrix W11_21_packed =
-            dxt_pack_rows(self, W11_21, DXT_GENERAL, dxt_workspace(self, 3));
-        dxt_trsm_kernel(self, 1, W11_11Adj_packed, DXT_UPPER, W11_21_packed, W11_21);
+        dxt_trsm_kernel(self, 1, W11_11Adj_packed, DXT_UPPER, Z_packed, W11_21);
       }
     }
     dxt_join(team);
@@ -158,21 +161,21 @@ static void run(dxt_team *team, const void *arguments) {
       const dxt_matrix W21_1 = dxt_rows(W21, j.current);
       const dxt_matrix W21_2 = dxt_rows(W21, j.after);
 
-      // W21_1 := W21_1 * inv(tril(W11)')
+      // Z_packed := 0 * W21_1
       const dxt_matrix W11Adj_packed =
           dxt_pack_solver(team, dxt_adjoint(W11), DXT_UPPER, dxt_workspace(team, 1));
-      const dxt_matrix W21_1_packed =
-          dxt_pack_rows(team, W21_1, DXT_GENERAL, dxt_workspace(team, 4));
-      dxt_wait(team);
-      dxt_trsm_kernel(team, 1, W11Adj_packed, DXT_UPPER, W21_1_packed, W21_1);
+      const dxt_matrix Z_packed = dxt_blank_rows(W21_1, dxt_workspace(team, 4));
       dxt_wait(team);
 
-      // W22_11 := W22_11 - tril(W21_1 * W21_1')
+      // W21_1 := W21_1 * inv(tril(W11)')
+      dxt_trsm_kernel(team, 1, W11Adj_packed, DXT_UPPER, Z_packed, W21_1);
+      dxt_wait(team);
+
+      // W22_11 := W22_11 - tril(Z_packed * W21_1')
       const dxt_matrix W21_1Adj_packed =
           dxt_pack_columns(team, dxt_adjoint(W21_1), DXT_GENERAL, dxt_workspace(team, 5));
       dxt_wait(team);
-      dxt_gemm_kernel(team, -1, W21_1_packed, W21_1Adj_packed, 1, W22_11,
-          DXT_LOWER | DXT_HERMITIAN);
+      dxt_gemm_kernel(team, -1, Z_packed, W21_1Adj_packed, 1, W22_11, DXT_LOWER | DXT_HERMITIAN);
       dxt_wait(team);
 
       // look-ahead-chol
@@ -197,29 +200,30 @@ static void run(dxt_team *team, const void *arguments) {
           dxt_unpacked_kernel(self, -1, W22_11_20, dxt_adjoint(W22_11_10), 1, W22_11_21,
               DXT_GENERAL);
 
+          // Z_packed_v3 := 0 * W22_11_21
+          const dxt_matrix Z_packed_v3 = dxt_blank_rows(W22_11_21, dxt_workspace(self, 3));
+
           // W22_11_21 := W22_11_21 * inv(tril(W22_11_11)')
-          const dxt_matrix W22_11_21_packed =
-              dxt_pack_rows(self, W22_11_21, DXT_GENERAL, dxt_workspace(self, 3));
-          dxt_trsm_kernel(self, 1, W22_11_11Adj_packed, DXT_UPPER, W22_11_21_packed, W22_11_21);
+          dxt_trsm_kernel(self, 1, W22_11_11Adj_packed, DXT_UPPER, Z_packed_v3, W22_11_21);
         }
       }
 
+      // Z_packed_v2 := 0 * W21_2
+      const dxt_matrix Z_packed_v2 = dxt_blank_rows(W21_2, dxt_workspace(team, 4));
+      dxt_wait(team);
+
       // W21_2 := W21_2 * inv(tril(W11)')
-      const dxt_matrix W21_2_packed =
-          dxt_pack_rows(team, W21_2, DXT_GENERAL, dxt_workspace(team, 4));
-      dxt_wait(team);
-      dxt_trsm_kernel(team, 1, W11Adj_packed, DXT_UPPER, W21_2_packed, W21_2);
+      dxt_trsm_kernel(team, 1, W11Adj_packed, DXT_UPPER, Z_packed_v2, W21_2);
       dxt_wait(team);
 
-      // W22_21 := W22_21 - W21_2 * W21_1'
-      dxt_gemm_kernel(team, -1, W21_2_packed, W21_1Adj_packed, 1, W22_21, DXT_GENERAL);
+      // W22_21 := W22_21 - Z_packed_v2 * W21_1'
+      dxt_gemm_kernel(team, -1, Z_packed_v2, W21_1Adj_packed, 1, W22_21, DXT_GENERAL);
 
-      // W22_22 := W22_22 - tril(W21_2 * W21_2')
+      // W22_22 := W22_22 - tril(Z_packed_v2 * W21_2')
       const dxt_matrix W21_2Adj_packed =
           dxt_pack_columns(team, dxt_adjoint(W21_2), DXT_GENERAL, dxt_workspace(team, 1));
       dxt_wait(team);
-      dxt_gemm_kernel(team, -1, W21_2_packed, W21_2Adj_packed, 1, W22_22,
-          DXT_LOWER | DXT_HERMITIAN);
+      dxt_gemm_kernel(team, -1, Z_packed_v2, W21_2Adj_packed, 1, W22_22, DXT_LOWER | DXT_HERMITIAN);
       dxt_join(team);
     }
   }
@@ -286,27 +290,25 @@ static void run(dxt_team *team, const void *arguments) {
       const dxt_matrix X1_1 = dxt_rows(X1, k.current);
       const dxt_matrix X1_2 = dxt_rows(X1, k.after);
 
-      // X1_1 := transpose(1 * transpose(X1_1) * inv(transpose(tril(W11))))
+      // Z_packed := 0 * X1_1
       const dxt_matrix W11Trans_packed =
           dxt_pack_solver(team, dxt_transpose(W11), DXT_UPPER, dxt_workspace(team, 1));
-      const dxt_matrix X1_1Trans_packed =
-          dxt_pack_rows(team, dxt_transpose(X1_1), DXT_GENERAL, dxt_workspace(team, 4));
-      dxt_wait(team);
-      dxt_trsm_kernel(team, 1, W11Trans_packed, DXT_UPPER, X1_1Trans_packed, dxt_transpose(X1_1));
+      const dxt_matrix Z_packed = dxt_blank_columns(X1_1, dxt_workspace(team, 4));
       dxt_wait(team);
 
-      // X1_2 := X1_2 - W21 * X1_1  (gemm-by-rows)
-      const dxt_matrix X1_1_packed =
-          dxt_pack_columns(team, X1_1, DXT_GENERAL, dxt_workspace(team, 1));
+      // X1_1 := inv(tril(W11)) * X1_1
+      dxt_transposed_trsm_kernel(team, 1, W11Trans_packed, DXT_UPPER, Z_packed, X1_1);
       dxt_wait(team);
+
+      // X1_2 := X1_2 - W21 * Z_packed  (gemm-by-rows)
       for (dxt_sweep i = dxt_sweep_over(X1_2.rows, MC); dxt_claim(team, &i);) {
         const dxt_matrix X1_2_1 = dxt_rows(X1_2, i.current);
         const dxt_matrix W21_1 = dxt_rows(W21, i.current);
 
-        // X1_2_1 := X1_2_1 - W21_1 * X1_1
+        // X1_2_1 := X1_2_1 - W21_1 * Z_packed
         const dxt_matrix W21_1_packed =
             dxt_pack_rows(self, W21_1, DXT_GENERAL, dxt_workspace(self, 2));
-        dxt_gemm_kernel(self, -1, W21_1_packed, X1_1_packed, 1, X1_2_1, DXT_GENERAL);
+        dxt_gemm_kernel(self, -1, W21_1_packed, Z_packed, 1, X1_2_1, DXT_GENERAL);
       }
       dxt_wait(team);
     }
@@ -318,27 +320,25 @@ static void run(dxt_team *team, const void *arguments) {
       const dxt_matrix X1_0 = dxt_rows(X1, k.before);
       const dxt_matrix X1_1 = dxt_rows(X1, k.current);
 
-      // X1_1 := transpose(1 * transpose(X1_1) * inv(transpose(tril(W11)')))
+      // Z_packed := 0 * X1_1
       const dxt_matrix W11Conj_packed =
           dxt_pack_solver(team, dxt_adjoint(dxt_transpose(W11)), DXT_LOWER, dxt_workspace(team, 1));
-      const dxt_matrix X1_1Trans_packed =
-          dxt_pack_rows(team, dxt_transpose(X1_1), DXT_GENERAL, dxt_workspace(team, 4));
-      dxt_wait(team);
-      dxt_trsm_kernel(team, 1, W11Conj_packed, DXT_LOWER, X1_1Trans_packed, dxt_transpose(X1_1));
+      const dxt_matrix Z_packed = dxt_blank_columns(X1_1, dxt_workspace(team, 4));
       dxt_wait(team);
 
-      // X1_0 := X1_0 - W10' * X1_1  (gemm-by-rows)
-      const dxt_matrix X1_1_packed =
-          dxt_pack_columns(team, X1_1, DXT_GENERAL, dxt_workspace(team, 1));
+      // X1_1 := inv(tril(W11)') * X1_1
+      dxt_transposed_trsm_kernel(team, 1, W11Conj_packed, DXT_LOWER, Z_packed, X1_1);
       dxt_wait(team);
+
+      // X1_0 := X1_0 - W10' * Z_packed  (gemm-by-rows)
       for (dxt_sweep i = dxt_sweep_over(X1_0.rows, MC); dxt_claim(team, &i);) {
         const dxt_matrix X1_0_1 = dxt_rows(X1_0, i.current);
         const dxt_matrix W10_1 = dxt_columns(W10, i.current);
 
-        // X1_0_1 := X1_0_1 - W10_1' * X1_1
+        // X1_0_1 := X1_0_1 - W10_1' * Z_packed
         const dxt_matrix W10_1Adj_packed =
             dxt_pack_rows(self, dxt_adjoint(W10_1), DXT_GENERAL, dxt_workspace(self, 2));
-        dxt_gemm_kernel(self, -1, W10_1Adj_packed, X1_1_packed, 1, X1_0_1, DXT_GENERAL);
+        dxt_gemm_kernel(self, -1, W10_1Adj_packed, Z_packed, 1, X1_0_1, DXT_GENERAL);
       }
       dxt_wait(team);
     }
@@ -362,26 +362,24 @@ int dxter_normal_equations(dxt_matrix A, dxt_matrix B, dxt_matrix X) {
     {1, DXT_SHARED, {A.rows, DXT_KC}, {A.columns, DXT_WHOLE}},  // A1_packed
     {2, DXT_PRIVATE, {A.columns, DXT_MC}, {A.rows, DXT_KC}},  // A1_1Adj_packed
     {2, DXT_PRIVATE, {A.columns, DXT_IB}, {A.columns, DXT_IB}},  // W11_11Adj_packed
-    {3, DXT_PRIVATE, {A.columns, DXT_KC}, {A.columns, DXT_IB}},  // W11_21_packed
+    {3, DXT_PRIVATE, {A.columns, DXT_KC}, {A.columns, DXT_IB}},  // Z_packed
     {1, DXT_SHARED, {A.columns, DXT_KC}, {A.columns, DXT_KC}},  // W11Adj_packed
-    {4, DXT_SHARED, {A.columns, DXT_KC}, {A.columns, DXT_KC}},  // W21_1_packed
+    {4, DXT_SHARED, {A.columns, DXT_KC}, {A.columns, DXT_KC}},  // Z_packed
     {5, DXT_SHARED, {A.columns, DXT_KC}, {A.columns, DXT_KC}},  // W21_1Adj_packed
     {2, DXT_PRIVATE, {A.columns, DXT_IB}, {A.columns, DXT_IB}},  // W22_11_11Adj_packed
-    {3, DXT_PRIVATE, {A.columns, DXT_KC}, {A.columns, DXT_IB}},  // W22_11_21_packed
-    {4, DXT_SHARED, {A.columns, DXT_WHOLE}, {A.columns, DXT_KC}},  // W21_2_packed
+    {3, DXT_PRIVATE, {A.columns, DXT_KC}, {A.columns, DXT_IB}},  // Z_packed_v3
+    {4, DXT_SHARED, {A.columns, DXT_WHOLE}, {A.columns, DXT_KC}},  // Z_packed_v2
     {1, DXT_SHARED, {A.columns, DXT_KC}, {A.columns, DXT_WHOLE}},  // W21_2Adj_packed
     {1, DXT_SHARED, {A.rows, DXT_KC}, {B.columns, DXT_NC}},  // B1_1_packed
     {2, DXT_PRIVATE, {A.columns, DXT_MC}, {A.rows, DXT_KC}},  // A1_1Adj_packed
     {1, DXT_SHARED, {A.rows, DXT_KC}, {B.columns, DXT_NC}},  // B1_2_1_packed
     {2, DXT_PRIVATE, {A.columns, DXT_MC}, {A.rows, DXT_KC}},  // A2_1_1Adj_packed
     {1, DXT_SHARED, {A.columns, DXT_KC}, {A.columns, DXT_KC}},  // W11Trans_packed
-    {4, DXT_SHARED, {B.columns, DXT_NC}, {A.columns, DXT_KC}},  // X1_1Trans_packed
-    {1, DXT_SHARED, {A.columns, DXT_KC}, {B.columns, DXT_NC}},  // X1_1_packed
+    {4, DXT_SHARED, {A.columns, DXT_KC}, {B.columns, DXT_NC}},  // Z_packed
     {2, DXT_PRIVATE, {A.columns, DXT_MC}, {A.columns, DXT_KC}},  // W21_1_packed
     {1, DXT_SHARED, {A.columns, DXT_KC}, {A.columns, DXT_KC}},  // W11Conj_packed
-    {4, DXT_SHARED, {B.columns, DXT_NC}, {A.columns, DXT_KC}},  // X1_1Trans_packed
-    {1, DXT_SHARED, {A.columns, DXT_KC}, {B.columns, DXT_NC}},  // X1_1_packed
+    {4, DXT_SHARED, {A.columns, DXT_KC}, {B.columns, DXT_NC}},  // Z_packed
     {2, DXT_PRIVATE, {A.columns, DXT_MC}, {A.columns, DXT_KC}},  // W10_1Adj_packed
   };
-  return dxt_run(A.type, worth, topology, run, &operands, buffers, 24);
+  return dxt_run(A.type, worth, topology, run, &operands, buffers, 22);
 }

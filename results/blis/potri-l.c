@@ -5,7 +5,7 @@
 //
 // Chosen for real data with n = 2000 on 4 threads.
 // It is correct for any size and element type.
-// Predicted cost: 1.5843e+09 flop times.
+// Predicted cost: 1.5691e+09 flop times.
 //
 // Derivation:
 //   triinv-var3 by KC
@@ -19,7 +19,7 @@
 //         pack-trsm-right
 //         unpacked-right id
 //         reuse-solved-panel
-//         pack-trsm-left
+//         pack-trsm-adjoint
 //         block-unblocked triinv Triinv
 //     pack-trsm-adjoint
 //     pack-trmm-left
@@ -68,23 +68,24 @@ static void run(dxt_team *team, const void *arguments) {
         const dxt_matrix A11_20 = dxt_block(A11, j.after, j.before);
         const dxt_matrix A11_21 = dxt_block(A11, j.after, j.current);
 
-        // A11_21 := -A11_21 * inv(tril(A11_11))
+        // Z_packed_v3 := 0 * A11_21
         const dxt_matrix A11_11_packed =
             dxt_pack_solver(self, A11_11, DXT_LOWER, dxt_workspace(self, 2));
-        const dxt_matrix A11_21_packed =
-            dxt_pack_rows(self, A11_21, DXT_GENERAL, dxt_workspace(self, 3));
-        dxt_trsm_kernel(self, -1, A11_11_packed, DXT_LOWER, A11_21_packed, A11_21);
+        const dxt_matrix Z_packed_v3 = dxt_blank_rows(A11_21, dxt_workspace(self, 3));
 
-        // A11_20 := A11_20 + A11_21 * A11_10
-        dxt_unpacked_kernel(self, 1, A11_21_packed, A11_10, 1, A11_20, DXT_GENERAL);
+        // A11_21 := -A11_21 * inv(tril(A11_11))
+        dxt_trsm_kernel(self, -1, A11_11_packed, DXT_LOWER, Z_packed_v3, A11_21);
 
-        // A11_10 := transpose(1 * transpose(A11_10) * inv(transpose(tril(A11_11))))
-        const dxt_matrix A11_11Trans_packed =
-            dxt_pack_solver(self, dxt_transpose(A11_11), DXT_UPPER, dxt_workspace(self, 2));
-        const dxt_matrix A11_10Trans_packed =
-            dxt_pack_rows(self, dxt_transpose(A11_10), DXT_GENERAL, dxt_workspace(self, 3));
-        dxt_trsm_kernel(self, 1, A11_11Trans_packed, DXT_UPPER, A11_10Trans_packed,
-            dxt_transpose(A11_10));
+        // A11_20 := A11_20 + Z_packed_v3 * A11_10
+        dxt_unpacked_kernel(self, 1, Z_packed_v3, A11_10, 1, A11_20, DXT_GENERAL);
+
+        // Z_packed_v4 := 0 * A11_10'
+        const dxt_matrix A11_11Adj_packed =
+            dxt_pack_solver(self, dxt_adjoint(A11_11), DXT_UPPER, dxt_workspace(self, 2));
+        const dxt_matrix Z_packed_v4 = dxt_blank_rows(dxt_adjoint(A11_10), dxt_workspace(self, 3));
+
+        // A11_10 := (1 * A11_10' * inv(tril(A11_11)'))'
+        dxt_trsm_kernel(self, 1, A11_11Adj_packed, DXT_UPPER, Z_packed_v4, dxt_adjoint(A11_10));
 
         // A11_11 := inv(tril(A11_11))
         dxt_triinv(self, A11_11, DXT_LOWER | DXT_HERMITIAN);
@@ -125,21 +126,24 @@ static void run(dxt_team *team, const void *arguments) {
       }
     }
 
-    // A21 := -A21 * inv(tril(A11))
-    const dxt_matrix A21_packed = dxt_pack_rows(team, A21, DXT_GENERAL, dxt_workspace(team, 6));
+    // Z_packed := 0 * A21
+    const dxt_matrix Z_packed = dxt_blank_rows(A21, dxt_workspace(team, 6));
     dxt_wait(team);
-    dxt_trsm_kernel(team, -1, A11_packed, DXT_LOWER, A21_packed, A21);
 
-    // A20 := A20 + A21 * A10
+    // A21 := -A21 * inv(tril(A11))
+    dxt_trsm_kernel(team, -1, A11_packed, DXT_LOWER, Z_packed, A21);
+
+    // A20 := A20 + Z_packed * A10
     const dxt_matrix A10_packed = dxt_pack_columns(team, A10, DXT_GENERAL, dxt_workspace(team, 7));
     dxt_wait(team);
-    dxt_gemm_kernel(team, 1, A21_packed, A10_packed, 1, A20, DXT_GENERAL);
+    dxt_gemm_kernel(team, 1, Z_packed, A10_packed, 1, A20, DXT_GENERAL);
+
+    // Z_packed_v2 := 0 * A10'
+    const dxt_matrix Z_packed_v2 = dxt_blank_rows(dxt_adjoint(A10), dxt_workspace(team, 0));
+    dxt_wait(team);
 
     // A10 := (1 * A10' * inv(tril(A11)'))'
-    const dxt_matrix A10Adj_packed =
-        dxt_pack_rows(team, dxt_adjoint(A10), DXT_GENERAL, dxt_workspace(team, 0));
-    dxt_wait(team);
-    dxt_trsm_kernel(team, 1, A11Adj_packed, DXT_UPPER, A10Adj_packed, dxt_adjoint(A10));
+    dxt_trsm_kernel(team, 1, A11Adj_packed, DXT_UPPER, Z_packed_v2, dxt_adjoint(A10));
     dxt_wait(team);
 
     // A10 := tril(A11)' * A10
@@ -148,8 +152,8 @@ static void run(dxt_team *team, const void *arguments) {
     dxt_wait(team);
     dxt_trmm_kernel(team, 1, A11Adj_packed_v2, DXT_UPPER, A10_packed_v2, DXT_GENERAL, A10);
 
-    // A00 := A00 + tril(A10' * A10)
-    dxt_gemm_kernel(team, 1, A10Adj_packed, A10_packed_v2, 1, A00, DXT_LOWER | DXT_HERMITIAN);
+    // A00 := A00 + tril(Z_packed_v2 * A10)
+    dxt_gemm_kernel(team, 1, Z_packed_v2, A10_packed_v2, 1, A00, DXT_LOWER | DXT_HERMITIAN);
     dxt_join(team);
   }
 }
@@ -167,16 +171,16 @@ int dxter_potri_l(dxt_matrix A) {
     {0, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A11_packed
     {1, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A11Adj_packed
     {2, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // A11_11_packed
-    {3, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // A11_21_packed
-    {2, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // A11_11Trans_packed
-    {3, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // A11_10Trans_packed
+    {3, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // Z_packed_v3
+    {2, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // A11_11Adj_packed
+    {3, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // Z_packed_v4
     {4, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A11Adj_packed_v2
     {2, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_KC}},  // A11_21Adj_packed
     {3, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // A11_11Adj_packed
     {5, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_KC}},  // A11_10_packed
-    {6, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // A21_packed
+    {6, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // Z_packed
     {7, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // A10_packed
-    {0, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // A10Adj_packed
+    {0, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // Z_packed_v2
     {1, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // A10_packed_v2
   };
   return dxt_run(A.type, worth, topology, run, &operands, buffers, 14);

@@ -5,18 +5,19 @@
 //
 // Chosen for real data with n = 2000 on 4 threads.
 // It is correct for any size and element type.
-// Predicted cost: 1.5858e+09 flop times.
+// Predicted cost: 1.5745e+09 flop times.
 //
 // Derivation:
 //   triinv-var3 mirrored by KC
 //   trtrmm-var1 mirrored by KC
 //   fuse triinv-var3 + trtrmm-var1
 //     pack-trsm-left
-//     pack-both id
+//     pack-right id
+//     reuse-solved-columns
 //     block-alone triinv
 //       triinv-var3 mirrored by IB
-//         pack-trsm-left
-//         unpacked-right id
+//         pack-trsm-adjoint
+//         unpacked id
 //         pack-trsm-right
 //         block-unblocked triinv Triinv
 //     pack-trsm-right
@@ -30,6 +31,8 @@
 //         unpacked triu
 //     pack-both triu
 //     reuse-solved-panel
+//     gemm-by-rows by MC in parallel
+//       macrokernel id
 
 #include "dxt_blis.h"
 
@@ -44,6 +47,7 @@ static void run(dxt_team *team, const void *arguments) {
   const dxt_int NC = dxt_block_size(team, DXT_NC);
   const dxt_int KC = dxt_min(dxt_block_size(team, DXT_KC), NC);
   const dxt_int IB = dxt_min(dxt_block_size(team, DXT_IB), KC);
+  const dxt_int MC = dxt_min(dxt_block_size(team, DXT_MC), NC);
   dxt_team *const self = dxt_self(team);
 
   // triinv-var3 + trtrmm-var1
@@ -67,23 +71,24 @@ static void run(dxt_team *team, const void *arguments) {
         const dxt_matrix A11_11 = dxt_block(A11, j.current, j.current);
         const dxt_matrix A11_12 = dxt_block(A11, j.current, j.after);
 
-        // A11_12 := transpose(-1 * transpose(A11_12) * inv(transpose(triu(A11_11))))
-        const dxt_matrix A11_11Trans_packed =
-            dxt_pack_solver(self, dxt_transpose(A11_11), DXT_LOWER, dxt_workspace(self, 2));
-        const dxt_matrix A11_12Trans_packed =
-            dxt_pack_rows(self, dxt_transpose(A11_12), DXT_GENERAL, dxt_workspace(self, 3));
-        dxt_trsm_kernel(self, -1, A11_11Trans_packed, DXT_LOWER, A11_12Trans_packed,
-            dxt_transpose(A11_12));
+        // Z_packed_v3 := 0 * A11_12'
+        const dxt_matrix A11_11Adj_packed =
+            dxt_pack_solver(self, dxt_adjoint(A11_11), DXT_LOWER, dxt_workspace(self, 2));
+        const dxt_matrix Z_packed_v3 = dxt_blank_rows(dxt_adjoint(A11_12), dxt_workspace(self, 3));
+
+        // A11_12 := (-1 * A11_12' * inv(triu(A11_11)'))'
+        dxt_trsm_kernel(self, -1, A11_11Adj_packed, DXT_LOWER, Z_packed_v3, dxt_adjoint(A11_12));
 
         // A11_02 := A11_02 + A11_01 * A11_12
-        const dxt_matrix A11_01_packed =
-            dxt_pack_rows(self, A11_01, DXT_GENERAL, dxt_workspace(self, 2));
-        dxt_unpacked_kernel(self, 1, A11_01_packed, A11_12, 1, A11_02, DXT_GENERAL);
+        dxt_unpacked_kernel(self, 1, A11_01, A11_12, 1, A11_02, DXT_GENERAL);
+
+        // Z_packed_v4 := 0 * A11_01
+        const dxt_matrix A11_11_packed =
+            dxt_pack_solver(self, A11_11, DXT_UPPER, dxt_workspace(self, 2));
+        const dxt_matrix Z_packed_v4 = dxt_blank_rows(A11_01, dxt_workspace(self, 3));
 
         // A11_01 := A11_01 * inv(triu(A11_11))
-        const dxt_matrix A11_11_packed =
-            dxt_pack_solver(self, A11_11, DXT_UPPER, dxt_workspace(self, 3));
-        dxt_trsm_kernel(self, 1, A11_11_packed, DXT_UPPER, A11_01_packed, A11_01);
+        dxt_trsm_kernel(self, 1, A11_11_packed, DXT_UPPER, Z_packed_v4, A11_01);
 
         // A11_11 := inv(triu(A11_11))
         dxt_triinv(self, A11_11, DXT_UPPER | DXT_HERMITIAN);
@@ -122,32 +127,41 @@ static void run(dxt_team *team, const void *arguments) {
       }
     }
 
-    // A12 := transpose(-1 * transpose(A12) * inv(transpose(triu(A11))))
-    const dxt_matrix A12Trans_packed =
-        dxt_pack_rows(team, dxt_transpose(A12), DXT_GENERAL, dxt_workspace(team, 5));
+    // Z_packed := 0 * A12
+    const dxt_matrix Z_packed = dxt_blank_columns(A12, dxt_workspace(team, 5));
     dxt_wait(team);
-    dxt_trsm_kernel(team, -1, A11Trans_packed, DXT_LOWER, A12Trans_packed, dxt_transpose(A12));
 
-    // A02 := A02 + A01 * A12
-    const dxt_matrix A01_packed = dxt_pack_rows(team, A01, DXT_GENERAL, dxt_workspace(team, 6));
+    // A12 := -inv(triu(A11)) * A12
+    dxt_transposed_trsm_kernel(team, -1, A11Trans_packed, DXT_LOWER, Z_packed, A12);
     dxt_wait(team);
-    const dxt_matrix A12_packed = dxt_pack_columns(team, A12, DXT_GENERAL, dxt_workspace(team, 0));
-    dxt_wait(team);
-    dxt_gemm_kernel(team, 1, A01_packed, A12_packed, 1, A02, DXT_GENERAL);
+
+    // A02 := A02 + A01 * Z_packed  (gemm-by-rows)
+    for (dxt_sweep i = dxt_sweep_over(A02.rows, MC); dxt_claim(team, &i);) {
+      const dxt_matrix A02_1 = dxt_rows(A02, i.current);
+      const dxt_matrix A01_1 = dxt_rows(A01, i.current);
+
+      // A02_1 := A02_1 + A01_1 * Z_packed
+      const dxt_matrix A01_1_packed =
+          dxt_pack_rows(self, A01_1, DXT_GENERAL, dxt_workspace(self, 2));
+      dxt_gemm_kernel(self, 1, A01_1_packed, Z_packed, 1, A02_1, DXT_GENERAL);
+    }
+
+    // Z_packed_v2 := 0 * A01
+    const dxt_matrix Z_packed_v2 = dxt_blank_rows(A01, dxt_workspace(team, 0));
     dxt_wait(team);
 
     // A01 := A01 * inv(triu(A11))
-    dxt_trsm_kernel(team, 1, A11_packed, DXT_UPPER, A01_packed, A01);
+    dxt_trsm_kernel(team, 1, A11_packed, DXT_UPPER, Z_packed_v2, A01);
     dxt_wait(team);
 
-    // A01 := A01 * triu(A11)'
+    // A01 := Z_packed_v2 * triu(A11)'
     const dxt_matrix A01Adj_packed =
-        dxt_pack_columns(team, dxt_adjoint(A01), DXT_GENERAL, dxt_workspace(team, 0));
+        dxt_pack_columns(team, dxt_adjoint(A01), DXT_GENERAL, dxt_workspace(team, 1));
     dxt_wait(team);
-    dxt_trmm_kernel(team, 1, A01_packed, DXT_GENERAL, A11Adj_packed, DXT_LOWER, A01);
+    dxt_trmm_kernel(team, 1, Z_packed_v2, DXT_GENERAL, A11Adj_packed, DXT_LOWER, A01);
 
-    // A00 := A00 + triu(A01 * A01')
-    dxt_gemm_kernel(team, 1, A01_packed, A01Adj_packed, 1, A00, DXT_UPPER | DXT_HERMITIAN);
+    // A00 := A00 + triu(Z_packed_v2 * A01')
+    dxt_gemm_kernel(team, 1, Z_packed_v2, A01Adj_packed, 1, A00, DXT_UPPER | DXT_HERMITIAN);
     dxt_join(team);
   }
 }
@@ -164,17 +178,17 @@ int dxter_potri_u(dxt_matrix A) {
   const dxt_buffer buffers[] = {
     {0, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A11Trans_packed
     {1, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A11_packed
-    {2, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // A11_11Trans_packed
-    {3, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // A11_12Trans_packed
-    {2, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // A11_01_packed
-    {3, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // A11_11_packed
+    {2, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // A11_11Adj_packed
+    {3, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // Z_packed_v3
+    {2, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // A11_11_packed
+    {3, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // Z_packed_v4
     {4, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A11Adj_packed
     {2, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // A11_01_packed
     {3, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // A11_11Adj_packed
-    {5, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // A12Trans_packed
-    {6, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // A01_packed
-    {0, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // A12_packed
-    {0, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // A01Adj_packed
+    {5, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // Z_packed
+    {2, DXT_PRIVATE, {A.rows, DXT_MC}, {A.rows, DXT_KC}},  // A01_1_packed
+    {0, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // Z_packed_v2
+    {1, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // A01Adj_packed
   };
   return dxt_run(A.type, worth, topology, run, &operands, buffers, 13);
 }

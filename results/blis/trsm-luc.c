@@ -4,13 +4,14 @@
 //
 // Chosen for real data with m = 2000, n = 2000 on 4 threads.
 // It is correct for any size and element type.
-// Predicted cost: 2.2232e+09 flop times.
+// Predicted cost: 2.1887e+09 flop times.
 //
 // Derivation:
 //   trsm-by-columns by NC
 //     trsm-var1 mirrored by KC
 //       pack-trsm-left
 //       pack-right id
+//       reuse-solved-columns
 //       gemm-by-rows by MC in parallel
 //         macrokernel id
 //     scale-directly
@@ -51,28 +52,25 @@ static void run(dxt_team *team, const void *arguments) {
       const dxt_matrix B1_1 = dxt_rows(B1, k.current);
       const dxt_matrix B1_2 = dxt_rows(B1, k.after);
 
-      // B1_1 := transpose(1 * transpose(B1_1) * inv(transpose(triu(U11)')))
+      // Z_packed := 0 * B1_1
       const dxt_matrix U11Conj_packed =
           dxt_pack_solver(team, dxt_adjoint(dxt_transpose(U11)), DXT_UPPER | diag, dxt_workspace(team, 0));
-      const dxt_matrix B1_1Trans_packed =
-          dxt_pack_rows(team, dxt_transpose(B1_1), DXT_GENERAL, dxt_workspace(team, 1));
-      dxt_wait(team);
-      dxt_trsm_kernel(team, 1, U11Conj_packed, DXT_UPPER | diag, B1_1Trans_packed,
-          dxt_transpose(B1_1));
+      const dxt_matrix Z_packed = dxt_blank_columns(B1_1, dxt_workspace(team, 1));
       dxt_wait(team);
 
-      // B1_2 := B1_2 - U12' * B1_1  (gemm-by-rows)
-      const dxt_matrix B1_1_packed =
-          dxt_pack_columns(team, B1_1, DXT_GENERAL, dxt_workspace(team, 0));
+      // B1_1 := inv(triu(U11)') * B1_1
+      dxt_transposed_trsm_kernel(team, 1, U11Conj_packed, DXT_UPPER | diag, Z_packed, B1_1);
       dxt_wait(team);
+
+      // B1_2 := B1_2 - U12' * Z_packed  (gemm-by-rows)
       for (dxt_sweep i = dxt_sweep_over(B1_2.rows, MC); dxt_claim(team, &i);) {
         const dxt_matrix B1_2_1 = dxt_rows(B1_2, i.current);
         const dxt_matrix U12_1 = dxt_columns(U12, i.current);
 
-        // B1_2_1 := B1_2_1 - U12_1' * B1_1
+        // B1_2_1 := B1_2_1 - U12_1' * Z_packed
         const dxt_matrix U12_1Adj_packed =
             dxt_pack_rows(self, dxt_adjoint(U12_1), DXT_GENERAL, dxt_workspace(self, 2));
-        dxt_gemm_kernel(self, -1, U12_1Adj_packed, B1_1_packed, 1, B1_2_1, DXT_GENERAL);
+        dxt_gemm_kernel(self, -1, U12_1Adj_packed, Z_packed, 1, B1_2_1, DXT_GENERAL);
       }
       dxt_wait(team);
     }
@@ -89,9 +87,8 @@ int dxter_trsm_luc(dxt_diag diag, dxt_scalar alpha, dxt_matrix U, dxt_matrix B) 
   const dxt_topology topology = {1, 1};
   const dxt_buffer buffers[] = {
     {0, DXT_SHARED, {U.rows, DXT_KC}, {U.rows, DXT_KC}},  // U11Conj_packed
-    {1, DXT_SHARED, {B.columns, DXT_NC}, {U.rows, DXT_KC}},  // B1_1Trans_packed
-    {0, DXT_SHARED, {U.rows, DXT_KC}, {B.columns, DXT_NC}},  // B1_1_packed
+    {1, DXT_SHARED, {U.rows, DXT_KC}, {B.columns, DXT_NC}},  // Z_packed
     {2, DXT_PRIVATE, {U.rows, DXT_MC}, {U.rows, DXT_KC}},  // U12_1Adj_packed
   };
-  return dxt_run(U.type, worth, topology, run, &operands, buffers, 4);
+  return dxt_run(U.type, worth, topology, run, &operands, buffers, 3);
 }

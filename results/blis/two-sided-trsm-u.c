@@ -4,7 +4,7 @@
 //
 // Chosen for real data with n = 2000 on 4 threads.
 // It is correct for any size and element type.
-// Predicted cost: 2.3680e+09 flop times.
+// Predicted cost: 2.3528e+09 flop times.
 //
 // Derivation:
 //   two-sided-trsm-var4 mirrored by KC
@@ -19,7 +19,7 @@
 //         both-sides-unblocked two_sided_trsm TwoSidedTrsm
 //         split-product
 //         pack-symm-left
-//         pack-trsm-left
+//         pack-trsm-adjoint
 //         axpy-directly
 //         axpy-directly
 //         split-gemmt2 mirrored
@@ -33,7 +33,7 @@
 //           macrokernel triu
 //     split-product
 //     pack-symm-left
-//     pack-trsm-left
+//     pack-trsm-adjoint
 //     axpy-directly
 //     axpy-directly
 //     split-gemmt2 mirrored
@@ -86,38 +86,39 @@ static void run(dxt_team *team, const void *arguments) {
         const dxt_matrix U11_11 = dxt_block(U11, j.current, j.current);
         const dxt_matrix U11_12 = dxt_block(U11, j.current, j.after);
 
-        // A11_01 := A11_01 * inv(triu(U11_11))
+        // Z_packed_v4 := 0 * A11_01
         const dxt_matrix U11_11_packed =
             dxt_pack_solver(self, U11_11, DXT_UPPER, dxt_workspace(self, 0));
-        const dxt_matrix A11_01_packed =
-            dxt_pack_rows(self, A11_01, DXT_GENERAL, dxt_workspace(self, 1));
-        dxt_trsm_kernel(self, 1, U11_11_packed, DXT_UPPER, A11_01_packed, A11_01);
+        const dxt_matrix Z_packed_v4 = dxt_blank_rows(A11_01, dxt_workspace(self, 1));
 
-        // A11_02 := A11_02 - A11_01 * U11_12
+        // A11_01 := A11_01 * inv(triu(U11_11))
+        dxt_trsm_kernel(self, 1, U11_11_packed, DXT_UPPER, Z_packed_v4, A11_01);
+
+        // A11_02 := A11_02 - Z_packed_v4 * U11_12
         const dxt_matrix U11_12_packed =
             dxt_pack_columns(self, U11_12, DXT_GENERAL, dxt_workspace(self, 0));
-        dxt_gemm_kernel(self, -1, A11_01_packed, U11_12_packed, 1, A11_02, DXT_GENERAL);
+        dxt_gemm_kernel(self, -1, Z_packed_v4, U11_12_packed, 1, A11_02, DXT_GENERAL);
 
         // A11_11 := inv(triu(U11_11)') * full(A11_11) * inv(triu(U11_11))
         dxt_two_sided_trsm(self, U11_11, DXT_UPPER, A11_11);
 
-        // Z_packed_v2 := full(A11_11)
-        const dxt_matrix Z_packed_v2 =
+        // Z_packed_v5 := full(A11_11)
+        const dxt_matrix Z_packed_v5 =
             dxt_pack_rows(self, A11_11, DXT_UPPER | DXT_HERMITIAN, dxt_workspace(self, 1));
 
         // Z_v2 := 0 * U11_12
         const dxt_matrix Z_v2 = dxt_blank(U11_12, dxt_workspace(self, 2));
 
-        // Z_v2 := 0 * Z_v2 + Z_packed_v2 * U11_12
-        dxt_gemm_kernel(self, 1, Z_packed_v2, U11_12_packed, 0, Z_v2, DXT_GENERAL);
+        // Z_v2 := 0 * Z_v2 + Z_packed_v5 * U11_12
+        dxt_gemm_kernel(self, 1, Z_packed_v5, U11_12_packed, 0, Z_v2, DXT_GENERAL);
 
-        // A11_12 := transpose(1 * transpose(A11_12) * inv(transpose(triu(U11_11)')))
-        const dxt_matrix U11_11Conj_packed =
-            dxt_pack_solver(self, dxt_adjoint(dxt_transpose(U11_11)), DXT_UPPER, dxt_workspace(self, 1));
-        const dxt_matrix A11_12Trans_packed =
-            dxt_pack_rows(self, dxt_transpose(A11_12), DXT_GENERAL, dxt_workspace(self, 3));
-        dxt_trsm_kernel(self, 1, U11_11Conj_packed, DXT_UPPER, A11_12Trans_packed,
-            dxt_transpose(A11_12));
+        // Z_packed_v6 := 0 * A11_12'
+        const dxt_matrix U11_11_packed_v2 =
+            dxt_pack_solver(self, U11_11, DXT_UPPER, dxt_workspace(self, 1));
+        const dxt_matrix Z_packed_v6 = dxt_blank_rows(dxt_adjoint(A11_12), dxt_workspace(self, 3));
+
+        // A11_12 := (1 * A11_12' * inv(triu(U11_11)))'
+        dxt_trsm_kernel(self, 1, U11_11_packed_v2, DXT_UPPER, Z_packed_v6, dxt_adjoint(A11_12));
 
         // A11_12 := A11_12 - 0.5 * Z_v2
         dxt_axpy(self, -0.5, Z_v2, DXT_GENERAL, A11_12, DXT_GENERAL);
@@ -165,36 +166,38 @@ static void run(dxt_team *team, const void *arguments) {
       }
     }
 
-    // A01 := A01 * inv(triu(U11))
+    // Z_packed := 0 * A01
     const dxt_matrix U11_packed = dxt_pack_solver(team, U11, DXT_UPPER, dxt_workspace(team, 4));
-    const dxt_matrix A01_packed = dxt_pack_rows(team, A01, DXT_GENERAL, dxt_workspace(team, 5));
+    const dxt_matrix Z_packed = dxt_blank_rows(A01, dxt_workspace(team, 5));
     dxt_wait(team);
-    dxt_trsm_kernel(team, 1, U11_packed, DXT_UPPER, A01_packed, A01);
 
-    // A02 := A02 - A01 * U12
+    // A01 := A01 * inv(triu(U11))
+    dxt_trsm_kernel(team, 1, U11_packed, DXT_UPPER, Z_packed, A01);
+
+    // A02 := A02 - Z_packed * U12
     const dxt_matrix U12_packed = dxt_pack_columns(team, U12, DXT_GENERAL, dxt_workspace(team, 6));
     dxt_wait(team);
-    dxt_gemm_kernel(team, -1, A01_packed, U12_packed, 1, A02, DXT_GENERAL);
+    dxt_gemm_kernel(team, -1, Z_packed, U12_packed, 1, A02, DXT_GENERAL);
     dxt_join(team);
 
-    // Z_packed := full(A11)
-    const dxt_matrix Z_packed =
+    // Z_packed_v2 := full(A11)
+    const dxt_matrix Z_packed_v2 =
         dxt_pack_rows(team, A11, DXT_UPPER | DXT_HERMITIAN, dxt_workspace(team, 4));
 
     // Z := 0 * U12
     const dxt_matrix Z = dxt_blank(U12, dxt_workspace(team, 5));
     dxt_wait(team);
 
-    // Z := 0 * Z + Z_packed * U12
-    dxt_gemm_kernel(team, 1, Z_packed, U12_packed, 0, Z, DXT_GENERAL);
+    // Z := 0 * Z + Z_packed_v2 * U12
+    dxt_gemm_kernel(team, 1, Z_packed_v2, U12_packed, 0, Z, DXT_GENERAL);
 
-    // A12 := transpose(1 * transpose(A12) * inv(transpose(triu(U11)')))
-    const dxt_matrix U11Conj_packed =
-        dxt_pack_solver(team, dxt_adjoint(dxt_transpose(U11)), DXT_UPPER, dxt_workspace(team, 7));
-    const dxt_matrix A12Trans_packed =
-        dxt_pack_rows(team, dxt_transpose(A12), DXT_GENERAL, dxt_workspace(team, 8));
+    // Z_packed_v3 := 0 * A12'
+    const dxt_matrix U11_packed_v2 = dxt_pack_solver(team, U11, DXT_UPPER, dxt_workspace(team, 7));
+    const dxt_matrix Z_packed_v3 = dxt_blank_rows(dxt_adjoint(A12), dxt_workspace(team, 8));
     dxt_wait(team);
-    dxt_trsm_kernel(team, 1, U11Conj_packed, DXT_UPPER, A12Trans_packed, dxt_transpose(A12));
+
+    // A12 := (1 * A12' * inv(triu(U11)))'
+    dxt_trsm_kernel(team, 1, U11_packed_v2, DXT_UPPER, Z_packed_v3, dxt_adjoint(A12));
     dxt_wait(team);
 
     // A12 := A12 - 0.5 * Z
@@ -256,22 +259,22 @@ int dxter_two_sided_trsm_u(dxt_matrix A, dxt_matrix U) {
   const dxt_topology topology = {1, 1};
   const dxt_buffer buffers[] = {
     {0, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // U11_11_packed
-    {1, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // A11_01_packed
+    {1, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // Z_packed_v4
     {0, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_KC}},  // U11_12_packed
-    {1, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // Z_packed_v2
+    {1, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // Z_packed_v5
     {2, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_KC}},  // Z_v2
-    {1, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // U11_11Conj_packed
-    {3, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // A11_12Trans_packed
+    {1, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // U11_11_packed_v2
+    {3, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // Z_packed_v6
     {1, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_KC}},  // A11_12_packed
     {3, DXT_PRIVATE, {A.rows, DXT_MC}, {A.rows, DXT_IB}},  // U11_12_1Adj_packed
     {1, DXT_PRIVATE, {A.rows, DXT_MC}, {A.rows, DXT_IB}},  // A11_12_1Adj_packed
     {4, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // U11_packed
-    {5, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // A01_packed
+    {5, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // Z_packed
     {6, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // U12_packed
-    {4, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // Z_packed
+    {4, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // Z_packed_v2
     {5, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // Z
-    {7, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // U11Conj_packed
-    {8, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // A12Trans_packed
+    {7, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // U11_packed_v2
+    {8, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // Z_packed_v3
     {4, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // A12_packed
     {0, DXT_PRIVATE, {A.rows, DXT_MC}, {A.rows, DXT_KC}},  // U12_1Adj_packed
     {0, DXT_PRIVATE, {A.rows, DXT_MC}, {A.rows, DXT_KC}},  // A12_1Adj_packed

@@ -27,14 +27,27 @@ class Library {
 
   const std::string& name() const { return name_; }
 
+  // The kernels that it picked, or "". One that does not know the processor runs old, slow ones.
+  std::string kernels() const {
+    if (const auto core = find<char*()>("openblas_get_corename")) return core();
+    const auto id = find<int()>("bli_arch_query_id");
+    const auto text = find<const char*(int)>("bli_arch_string");
+    return id && text ? text(id()) : "";
+  }
+
   template <class... Arguments>
   void call(const std::string& routine, Arguments... arguments) const {
-    void* const address = dlsym(handle_, routine.c_str());
-    if (address == nullptr) throw Absent(name_ + " has no " + routine);
-    reinterpret_cast<void (*)(Arguments...)>(address)(arguments...);
+    const auto function = find<void(Arguments...)>(routine.c_str());
+    if (function == nullptr) throw Absent(name_ + " has no " + routine);
+    function(arguments...);
   }
 
  private:
+  template <class Function>
+  Function* find(const char* symbol) const {
+    return reinterpret_cast<Function*>(dlsym(handle_, symbol));
+  }
+
   std::string name_;
   void* handle_ = nullptr;
 };

@@ -40,7 +40,8 @@ void race(const harness::Request& request) {
   const std::vector<harness::Library> peers =
       harness::load_peers(usual, request, RTLD_DEEPBIND, trial);
   for (const harness::Library& peer : peers) {
-    contenders.push_back({peer.name(), setting, reset, [&] { trial(peer); }, right});
+    const std::string kernels = peer.kernels().empty() ? "" : " kernels=" + peer.kernels();
+    contenders.push_back({peer.name(), setting + kernels, reset, [&] { trial(peer); }, right});
   }
   // Small operands come in runs of calls, and one alone is too short to time.
   harness::race(

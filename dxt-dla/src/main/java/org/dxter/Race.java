@@ -25,7 +25,7 @@ public record Race(
   /**
    * One contender at its best setting.
    *
-   * @param setting its threads, or its grid and block size
+   * @param setting its threads and, if a peer tells them, its kernels; or its grid and block size
    * @param seconds the median over the rounds
    * @param ratio the median over the rounds of this contender's time over dxter's; above 1, dxter
    *     is faster

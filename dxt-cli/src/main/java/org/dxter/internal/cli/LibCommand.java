@@ -32,8 +32,8 @@ final class LibCommand extends SearchCommand {
     tell(output + ": " + done.winners().size() + " routines, with " + total + " winners in all");
     tell(
         format(
-            "%d changed; %d searches run and %d recalled; %d files written and %d deleted",
-            done.changes().size(),
+            "%s changed; %d searches run and %d recalled; %d files written and %d deleted",
+            done.notes().isEmpty() ? done.changes().size() : "not known which",
             done.searched(),
             done.recalled(),
             done.written().size(),

@@ -155,6 +155,7 @@ class NativeTest {
         .extracting(Race.Entry::name)
         .startsWith("dxter")
         .contains("liblapack.so.3");
+    assertThat(race.entries().get(1).setting()).matches("threads=2 kernels=\\w+");
     assertThat(race.absent()).anyMatch(reason -> reason.startsWith("BLIS"));
     assertThatThrownBy(() -> dxter.bench("chol-l", "libnothing.so"))
         .hasMessageContaining("--peer libnothing.so cannot be loaded");
