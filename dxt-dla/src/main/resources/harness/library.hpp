@@ -239,7 +239,8 @@ template <class T>
 struct Expectation {
   Problem<T> results;
   int info;
-  bool sound = true;  // false if a matrix that the seed inverts is too near a singular one
+  // False if the seed inverts a matrix too near a singular one, or makes one that is not Hermitian.
+  bool sound;
 
   template <class Routine>
   Expectation(const Routine& routine, const Library& library, const Problem<T>& start)
@@ -247,7 +248,8 @@ struct Expectation {
     Lapack<T> calls(library, results);
     routine.reference(calls, results);
     info = calls.info;
-    if (!start.seed.composite) return;
+    sound = info != 0 || results.has_real_diagonals();
+    if (!sound || !start.seed.composite) return;
     Problem<T> nudged = start;
     nudged.nudge();
     const bool planted = start.shape.indefinite || start.shape.singular;

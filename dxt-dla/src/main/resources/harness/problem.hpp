@@ -171,6 +171,19 @@ struct Problem {
     return sound;
   }
 
+  // False if a seed has given a Hermitian matrix a value that is not, as by a complex factor.
+  bool has_real_diagonals() const {
+    bool real = true;
+    for (int index = 0; index < int(operands.size()); index++) {
+      if (seed.operands[index].kind != Kind::hermitian) continue;
+      const Host<T>& host = operands[index];
+      const Real<T> allowed = tolerance(index);
+      for (int i = 0; i < host.rows; i++)
+        real &= !(std::abs(std::imag(host.at(host.top + i, host.left + i))) > allowed);
+    }
+    return real;
+  }
+
   // The most by which a result may differ from this problem's.
   Real<T> tolerance(int index) const {
     const int length = *std::max_element(shape.sizes.begin(), shape.sizes.end());

@@ -87,8 +87,11 @@ Problem<T> expected_results(const Routine& routine, const Problem<T>& start) {
   Expectation<T> expected(routine, system_lapack(), start);
   if (!expected.sound) {
     stop(refused, std::string(routine.name) +
-                      " inverts a matrix that is singular, or nearly, at these sizes; choose "
-                      "others with --size");
+                      (expected.results.has_real_diagonals()
+                           ? " inverts a matrix that is singular, or nearly, at these sizes; "
+                             "choose others with --size"
+                           : " gives a Hermitian matrix a value that is not; declare its scalars "
+                             "real, or race real data"));
   }
   return std::move(expected.results);
 }

@@ -72,7 +72,7 @@ public final class Dxter {
     return session.settings();
   }
 
-  private static long within(String what, long value, long most) {
+  static long within(String what, long value, long most) {
     if (value < 1 || value > most) {
       throw new DxterException(new Refusal(what + " must be from 1 to " + most + ", not " + value));
     }

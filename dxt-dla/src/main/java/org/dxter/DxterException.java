@@ -1,5 +1,6 @@
 package org.dxter;
 
+import java.nio.file.InvalidPathException;
 import java.util.function.Supplier;
 import org.dxter.internal.core.syntax.Refusal;
 import org.dxter.internal.dla.generate.Workshop;
@@ -28,6 +29,9 @@ public class DxterException extends RuntimeException {
       throw new MissingToolException(missing);
     } catch (Refusal refusal) {
       throw new DxterException(refusal);
+    } catch (InvalidPathException path) {
+      throw new DxterException(
+          new Refusal(path.getInput() + ": is no path in this locale; try LC_ALL=C.UTF-8"));
     }
   }
 }

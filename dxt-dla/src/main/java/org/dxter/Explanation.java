@@ -34,6 +34,7 @@ public final class Explanation {
 
   /** The winner and its {@linkplain #runnersUp runners-up}, up to so many in all. */
   public List<Implementation> ranked(int count) {
+    Dxter.within("the number of candidates", count, Integer.MAX_VALUE);
     return DxterException.guard(() -> explainer.ranked(count)).stream()
         .map(Implementation::new)
         .toList();

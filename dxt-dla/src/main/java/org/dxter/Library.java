@@ -1,16 +1,20 @@
 package org.dxter;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
+
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
+import com.google.common.collect.Sets;
 import java.nio.file.Path;
-import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.dxter.internal.core.search.Solution;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import org.dxter.internal.dla.explain.Explainer;
 import org.dxter.internal.dla.generate.Build;
 import org.dxter.internal.dla.generate.Generator;
@@ -27,6 +31,7 @@ public final class Library {
   private final Target target;
   private final Space space;
   private final List<Routine> routines;
+  private final SortedMap<String, Space.Shipped> shipped = new TreeMap<>();
 
   /** Recalls what it can from the library in a folder. */
   Library(Session session, Optional<Path> earlier, String... seeds) {
@@ -38,6 +43,9 @@ public final class Library {
             .orElseGet(() -> Space.empty(build));
     List<String> names = seeds.length == 0 ? List.of(Generator.LIBRARY) : List.of(seeds);
     routines = Routine.all(target, session.settings(), names, space, session.progress());
+    routines.forEach(each -> shipped.put(each.first().seed().name(), each.shipped()));
+    session.requireRight(
+        shipped.values().stream().flatMap(each -> each.rules().stream()).collect(toSet()));
   }
 
   /** The winners of each routine, by the name of its seed. */
@@ -57,15 +65,19 @@ public final class Library {
    */
   public Regeneration write(Path folder) {
     ProjectFolder.Update update = DxterException.guard(() -> ProjectFolder.update(folder, files()));
-    return new Regeneration(
-        ImmutableMap.copyOf(Maps.transformValues(routines(), List::size)),
-        space.searched(),
-        space.current().size() - space.searched(),
+    List<String> rewritten =
         routines.stream()
             .map(Routine::first)
             .filter(first -> update.written().contains(target.libraryFile(first)))
-            .flatMap(first -> change(first.seed().name()).stream())
-            .toList(),
+            .map(first -> first.seed().name())
+            .toList();
+    return new Regeneration(
+        ImmutableMap.copyOf(Maps.transformValues(routines(), List::size)),
+        space.searched(),
+        space.recalled(),
+        rewritten.stream().flatMap(seed -> change(seed).stream()).toList(),
+        rewritten.stream().filter(seed -> change(seed).isEmpty()).toList(),
+        List.copyOf(Sets.difference(space.routines().keySet(), shipped.keySet())),
         update.written(),
         update.deleted(),
         space.complaint().stream().toList());
@@ -73,36 +85,26 @@ public final class Library {
 
   private Map<String, String> files() {
     Map<String, String> files = new LinkedHashMap<>(target.library(routines));
-    files.put(ProjectFolder.SPACE, space.text(false));
+    files.put(ProjectFolder.SPACE, space.text(shipped));
     return files;
   }
 
   private Optional<Regeneration.Change> change(String seed) {
-    Map<Space.Entry, Space.Entry> earlier = new LinkedHashMap<>();
-    space.current().stream()
-        .filter(now -> now.seed().equals(seed))
-        .forEach(now -> space.before(now).ifPresent(then -> earlier.put(now, then)));
-    List<String> now = rules(earlier.keySet());
-    List<String> then = rules(earlier.values());
-    return earlier.entrySet().stream()
-        .max(
-            Comparator.comparing(
-                pair -> Math.abs(Math.log(pair.getKey().cost() / pair.getValue().cost()))))
+    Space.Shipped now = requireNonNull(shipped.get(seed));
+    Space.Shipped then = space.routines().get(seed);
+    if (then == null) {
+      return Optional.empty();
+    }
+    return Sets.intersection(now.costs().keySet(), then.costs().keySet()).stream()
         .map(
-            pair ->
+            shape ->
                 new Regeneration.Change(
                     seed,
-                    pair.getKey().shape(),
-                    pair.getValue().cost(),
-                    pair.getKey().cost(),
-                    Explainer.surplus(now, then),
-                    Explainer.surplus(then, now)));
-  }
-
-  private static List<String> rules(Collection<Space.Entry> searches) {
-    return searches.stream()
-        .flatMap(each -> each.derivation().stream())
-        .map(Solution.Line::rule)
-        .toList();
+                    shape,
+                    requireNonNull(then.costs().get(shape)),
+                    requireNonNull(now.costs().get(shape)),
+                    Explainer.surplus(now.rules(), then.rules()),
+                    Explainer.surplus(then.rules(), now.rules())))
+        .max(Comparator.comparing(change -> Math.abs(Math.log(change.after() / change.before()))));
   }
 }

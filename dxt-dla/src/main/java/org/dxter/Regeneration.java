@@ -10,6 +10,8 @@ import java.util.Map;
  * @param searched how many searches were run
  * @param recalled how many came from the saved space instead
  * @param changes the routines whose code changed, if the saved space knew them
+ * @param added the other routines whose code was written: new ones, or with nothing to compare
+ * @param removed those that only the earlier library had
  * @param written the files that were written, by relative path
  * @param deleted those of an earlier library that were deleted
  * @param notes why the saved space was not trusted, if it was not
@@ -19,6 +21,8 @@ public record Regeneration(
     int searched,
     int recalled,
     List<Change> changes,
+    List<String> added,
+    List<String> removed,
     List<String> written,
     List<String> deleted,
     List<String> notes) {

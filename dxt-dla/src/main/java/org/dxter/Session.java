@@ -6,18 +6,21 @@ import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.LinkedHashMultiset;
 import com.google.common.collect.Multiset;
+import com.google.common.collect.Sets;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.dxter.internal.core.rules.KnowledgeBase;
 import org.dxter.internal.core.rules.Rule;
 import org.dxter.internal.core.search.Search;
 import org.dxter.internal.core.syntax.Glob;
 import org.dxter.internal.core.syntax.Operation;
+import org.dxter.internal.core.syntax.Refusal;
 import org.dxter.internal.core.syntax.Source;
 import org.dxter.internal.dla.explain.Explainer;
 import org.dxter.internal.dla.generate.Advice;
@@ -70,17 +73,27 @@ record Session(
     return new Checker(knowledge(), target.simulator()).check(name -> Glob.any(names, name));
   }
 
-  List<String> warnings(List<String> names) {
+  /** The rules in the user's own files. */
+  private Set<String> added() {
     Set<String> files = settings.knowledge().stream().map(Source::name).collect(Collectors.toSet());
-    Set<String> wanted =
-        knowledge().rules().stream()
-            .filter(
-                rule ->
-                    names.isEmpty()
-                        ? files.contains(rule.place().file())
-                        : Glob.any(names, rule.name()))
-            .map(Rule::name)
-            .collect(Collectors.toSet());
+    return rules(rule -> files.contains(rule.place().file()));
+  }
+
+  private Set<String> rules(Predicate<Rule> wanted) {
+    return knowledge().rules().stream().filter(wanted).map(Rule::name).collect(Collectors.toSet());
+  }
+
+  /** Refuses if one of these rules is the user's own, and fails its check. */
+  void requireRight(Set<String> names) {
+    for (Verdict verdict : check(List.copyOf(Sets.intersection(added(), names)))) {
+      if (!verdict.passed() && !verdict.detail().endsWith(Checker.UNTRIED)) {
+        throw new Refusal("rule " + verdict.subject() + " is wrong: " + verdict.detail());
+      }
+    }
+  }
+
+  List<String> warnings(List<String> names) {
+    Set<String> wanted = names.isEmpty() ? added() : rules(rule -> Glob.any(names, rule.name()));
     Advice advice = new Advice(target, settings, wanted::contains);
     return wanted.isEmpty()
         ? List.of()
@@ -96,11 +109,11 @@ record Session(
   }
 
   private <T> T search(List<String> seeds, Function<Generator, T> action) {
-    Optional<Space> saved = space.map(file -> Space.load(file.path(), Build.of(target)));
+    Optional<Space> saved = space.map(file -> Space.loadNamed(file.path(), Build.of(target)));
     T result = action.apply(new Generator(target, settings, seeds, saved));
     if (saved.isPresent()) {
       saved.get().complaint().ifPresent(space.orElseThrow().complaints());
-      Output.write(space.orElseThrow().path(), saved.get().text(true));
+      Output.write(space.orElseThrow().path(), saved.get().text());
     }
     return result;
   }

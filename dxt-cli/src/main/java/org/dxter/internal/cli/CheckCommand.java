@@ -35,7 +35,11 @@ final class CheckCommand extends Subcommand {
         matched |= entry.getValue().addAll(dxter(entry.getKey()).check(rule));
       }
       if (!matched) {
-        throw badUsage("no rule is named '" + rule + "'; 'dxter list rules' shows them");
+        throw badUsage(
+            "no rule is named '"
+                + rule
+                + "'; 'dxter list rules' shows them. A primitive is checked with the rules that"
+                + " call it");
       }
     }
     List<String> lines = new ArrayList<>();

@@ -1,5 +1,7 @@
 package org.dxter.internal.cli;
 
+import com.google.common.collect.Streams;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -25,15 +27,23 @@ final class LibCommand extends SearchCommand {
 
   @Override
   public Integer call() {
+    boolean fresh = !Files.exists(output.resolve("CMakeLists.txt"));
     Regeneration done = search(dxter -> dxter.regenerate(output, seeds.toArray(String[]::new)));
     done.notes().forEach(this::tell);
-    report(done, done.changes().stream().flatMap(LibCommand::lines).toList());
+    List<String> added = fresh ? List.of() : done.added();
+    report(
+        done,
+        Streams.concat(
+                done.changes().stream().flatMap(LibCommand::lines),
+                added.stream().map(name -> name + ": written, with no earlier cost to compare"),
+                done.removed().stream().map(name -> name + ": removed"))
+            .toList());
     int total = done.winners().values().stream().mapToInt(count -> count).sum();
     tell(output + ": " + done.winners().size() + " routines, with " + total + " winners in all");
     tell(
         format(
-            "%s changed; %d searches run and %d recalled; %d files written and %d deleted",
-            done.notes().isEmpty() ? done.changes().size() : "not known which",
+            "%d changed; %d searches run and %d recalled; %d files written and %d deleted",
+            done.changes().size() + added.size() + done.removed().size(),
             done.searched(),
             done.recalled(),
             done.written().size(),

@@ -2,6 +2,7 @@ package org.dxter.internal.cli;
 
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -33,6 +34,11 @@ class ProgramsTest {
   private static final String CHAIN =
       "operation f(A: matrix[m, k], B: matrix[k, p], E: matrix[p, n], C: matrix[m, n]) { C := A * B"
           + " * E }";
+
+  /** Its names are macros in C, and with a complex alpha its result is not Hermitian. */
+  private static final String CARELESS =
+      "operation careless(alpha: scalar, M_PI: matrix[m, n], INT_MAX: hermitian[n, n]) {"
+          + " INT_MAX := alpha * M_PI' * M_PI }";
 
   /** The operations that a seed's statements are mapped to, but for scalings. */
   private static List<String> operations(String name, String text, Map<String, Long> sizes) {
@@ -70,6 +76,25 @@ class ProgramsTest {
             .formatted(statements);
     assertThat(operations("f", text, Map.of("n", 900L, "m", 700L)))
         .containsExactlyInAnyOrder(expected.split(" "));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          D: diagonal[n]           | B := inv(D) * B              | is of a diagonal matrix
+          a: scalar                | B := inv(a) * B              | is of a scalar
+          a: scalar                | B := inv(a * B' * B)         | as 'scalar real'
+          U: hermitian[n, n] upper | L := chol(U)                 | L stores the other triangle
+          X: matrix[n, 1]          | X := B * X                   | sizes that are names
+          """)
+  void likelyMistakesAreNamed(String operand, String statement, String advice) {
+    String text = "operation f(B: matrix[n, n], L: triangular[n, n], %s) { %s }";
+    assertThatThrownBy(
+            () -> Dxter.forTarget("blis").generate(Seed.parse(text.formatted(operand, statement))))
+        .hasMessageContaining(advice);
   }
 
   @Test
@@ -142,6 +167,7 @@ class ProgramsTest {
         new ArrayList<>(dxter.generateAll(Cli.PROGRAMS.toArray(String[]::new)));
     all.add(dxter.generate(Programs.STRUCTURES));
     all.add(dxter.generate(Programs.of(7, 8)));
+    all.add(dxter.generate(Seed.parse(CARELESS)));
     assertThat(Toolchain.orSkip(() -> Implementation.verifyTogether(all, "")))
         .hasSameSizeAs(all)
         .allSatisfy(

@@ -115,6 +115,38 @@ class RegenerationTest {
   }
 
   @Test
+  void reportCoversWhatTheLibraryHolds() {
+    Dxter dxter = Dxter.forTarget("elemental");
+    dxter.regenerate(folder, "gemm-nn", "chol-l");
+    Path fewer = Cli.write(folder, "fewer.dxt", "parameter least_gain = 90");
+    Cli run = Cli.run("lib gemm-nn chol-u --target=elemental --kb", fewer, "-o", folder);
+    assertThat(run.out())
+        .containsPattern("gemm-nn: .* \\(\\+[1-9]\\d")
+        .contains("-gemm-by-rows", "chol-u: written", "chol-l: removed");
+    assertThat(run.err()).contains("3 changed");
+  }
+
+  @Test
+  void wrongRuleThatWinsIsRefused() throws IOException {
+    Dxter wrong =
+        before("elemental")
+            .knowledge(
+                "mine",
+                Cli.mutant("dla/chol.dxt", "refinement chol-var3", "chol-mine", "A22 -", "A22 +"));
+    assertThatThrownBy(() -> wrong.regenerate(folder, "chol-l"))
+        .hasMessageContainingAll("rule chol-mine", "is wrong: mine:");
+    assertThat(folder).isEmptyDirectory();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"--space, notes.json", "--space, seed.dxt", "-o, seed.dxt"})
+  void genSparesAFileOfAnotherKind(String option, String name) {
+    Path file = Cli.write(folder, name, "{\"format\": 1}");
+    assertThat(Cli.run("gen syrk-ln --target=elemental " + option, file).status()).isEqualTo(2);
+    assertThat(file).hasContent("{\"format\": 1}");
+  }
+
+  @Test
   void touchesNoFileThatItDidNotWrite() throws IOException {
     Dxter dxter = Dxter.forTarget("elemental");
     dxter.regenerate(folder, "chol-l", "chol-u", "lu");

@@ -71,7 +71,8 @@ final class Resolver {
               assign.place(),
               "unbound name "
                   + unborn.get()
-                  + ", which this statement updates in place; make it an operand");
+                  + ", which this statement updates in place; make it an operand, or declare its"
+                  + " type");
         }
         read.forEach(name -> require(name, bound, assign.place()));
         bound.addAll(assign.targets());

@@ -108,7 +108,7 @@ public final class Vocabulary {
   Declaration.Kind requireSizes(Operand.Spec spec) {
     Declaration.Kind kind = find("kind", spec.kind(), kinds);
     if (kind.sizes().size() != spec.sizes().size()) {
-      throw new Refusal(spec + " should have " + kind.sizes().size() + " sizes");
+      throw new Refusal(spec + " should have " + kind.sizes().size() + " sizes, each a name");
     }
     return kind;
   }

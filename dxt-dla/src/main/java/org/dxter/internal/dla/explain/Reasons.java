@@ -33,7 +33,8 @@ public record Reasons(Explainer explainer, String name) {
         knowledge.vocabulary().operations(name).stream()
             .anyMatch(each -> each.role() == Operation.Role.CONVERSION);
     if (instances.isEmpty() && !converts && !name.equals(Phase.FUSE)) {
-      throw new Refusal("no rule is named '" + name + "'; 'dxter list rules' shows them");
+      throw new Refusal(
+          "no rule is named '" + name + "', or it is switched off; 'dxter list rules' shows them");
     }
     long uses =
         explainer.winner().result().best().derivation().stream()

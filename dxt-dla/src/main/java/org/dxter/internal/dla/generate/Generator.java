@@ -124,7 +124,9 @@ public final class Generator {
 
   /** Callers pass matrices as they are stored, so a seed can only describe their structure. */
   private void requirePlain(Operand operand, Place place) {
-    if (Sum.isScalarName(operand.name()) != operand.type().sizes().isEmpty()) {
+    if (operand.type().sizes().isEmpty() && !operand.type().kind().equals("scalar")) {
+      throw new Refusal(place, operand.name() + " needs sizes that are names, as in matrix[m, n]");
+    } else if (Sum.isScalarName(operand.name()) != operand.type().sizes().isEmpty()) {
       throw new Refusal(
           place,
           "rename " + operand.name() + ": scalars start in lower case, matrices in upper case");
@@ -187,7 +189,7 @@ public final class Generator {
     Lowering.Lowered lowered = Lowering.of(knowledge, seed.seed(), sizes);
     Supplier<Search.Result> search =
         () -> Search.run(knowledge, lowered.program(), costs(sizes), settings.limits(), progress);
-    String shape = Generated.shape(settings, sizes, target.workers(knowledge));
+    String shape = shape(sizes);
     return found(
         lowered,
         sizes,
@@ -196,6 +198,11 @@ public final class Generator {
             : space
                 .get()
                 .recall(seed.name(), shape, key(lowered.program()), knowledge.typing(), search));
+  }
+
+  /** The type, some sizes and the workers, in words. */
+  String shape(Map<String, Long> sizes) {
+    return Generated.shape(settings, sizes, target.workers(knowledge));
   }
 
   /** All that a search depends on, beside its shape. */

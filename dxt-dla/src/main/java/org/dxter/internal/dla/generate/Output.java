@@ -24,6 +24,9 @@ public final class Output {
 
   public static void write(Path file, String text) {
     requireWritable(file);
+    if (file.toString().endsWith(".dxt") && Files.exists(file)) {
+      throw new Refusal(file + ": holds rules or seeds, and would be lost; name another file");
+    }
     try {
       if (Files.exists(file) && !Files.isRegularFile(file)) {
         // A device or a pipe can only be written in place.

@@ -4,10 +4,13 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.stream.IntStream;
 import org.dxter.internal.core.rules.Program;
 import org.dxter.internal.core.search.Parallel;
 import org.dxter.internal.core.search.Search;
+import org.dxter.internal.core.search.Solution;
 import org.dxter.internal.dla.store.Space;
 
 /**
@@ -42,6 +45,23 @@ public record Routine(List<Generated> winners, List<Generator> machines) {
     }
     winners.addAll(machines.get(0).choices(machines.get(0).seeds().get(position)));
     return new Routine(List.copyOf(winners), machines);
+  }
+
+  /** What a later library is compared with. */
+  public Space.Shipped shipped() {
+    SortedMap<String, Double> costs = new TreeMap<>();
+    for (Generator machine : machines) {
+      for (Map<String, Long> shape : first().target().libraryShapes(machine, first().seed())) {
+        winners.forEach(
+            each -> costs.merge(machine.shape(shape), machine.cost(each, shape), Math::min));
+      }
+    }
+    return new Space.Shipped(
+        costs,
+        winners.stream()
+            .flatMap(each -> each.result().best().derivation().stream())
+            .map(Solution.Line::rule)
+            .toList());
   }
 
   public Generated first() {

@@ -37,6 +37,8 @@ import org.dxter.internal.dla.matrix.Order;
 
 /** Executes both sides of rule instances and compares them. */
 public record Checker(KnowledgeBase knowledge, Simulator.Factory machine) {
+  public static final String UNTRIED = "it applies to no operands, so nothing is proved";
+
   private static final int EXAMPLES = 3 * Trial.KINDS;
 
   /** Coprime to the simulated grid, so that blocks start on every process in turn. */
@@ -169,7 +171,7 @@ public record Checker(KnowledgeBase knowledge, Simulator.Factory machine) {
           }
         }
       }
-      return trials > 0 ? Optional.empty() : Optional.of("it applies to no operands");
+      return trials > 0 ? Optional.empty() : Optional.of(UNTRIED);
     } catch (Refusal refusal) {
       return Optional.of(refusal.getMessage());
     }

@@ -23,6 +23,12 @@ public final class Names {
           """);
   private static final Pattern RUNTIME_PREFIX = Pattern.compile("(?i)(dxt|mpi|el)_.*|[^a-z].*");
 
+  /** The forms that the macros of system headers take: INT_MAX, BUFSIZ, EIO, M_PI, R_OK. */
+  private static final Pattern MACRO =
+      Pattern.compile(
+          "([A-Z]{4,}\\d*|[A-Z]{3}\\d*_[A-Z\\d]+|EIO|M_(PI|E|LN|LOG|SQRT|[12]_)\\w*|[A-Z]_OK)"
+              + "(_[A-Z\\d]+)*");
+
   private final Set<String> visible;
   private final Set<String> everywhere;
   private final Set<String> anywhere;
@@ -67,7 +73,10 @@ public final class Names {
 
   private String free(String wish, Set<String> taken) {
     String plain = wish.replaceAll("\\W", "_");
-    String stem = RUNTIME_PREFIX.matcher(plain).matches() ? "x" + plain : plain;
+    String stem =
+        RUNTIME_PREFIX.matcher(plain).matches() || MACRO.matcher(plain).matches()
+            ? "x" + plain
+            : plain;
     String name = stem;
     for (int copy = 2; taken.contains(name) || everywhere.contains(name); copy++) {
       name = stem + "_v" + copy;

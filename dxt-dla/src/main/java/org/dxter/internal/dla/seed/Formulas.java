@@ -173,7 +173,9 @@ final class Formulas {
 
   private static List<Term> square(List<Term> sum, Expr.Apply whole) {
     List<Size> sizes = sum.get(0).sizes();
-    if (sizes.isEmpty() || !sizes.get(0).equals(sizes.get(1))) {
+    if (sizes.isEmpty()) {
+      throw new Refusal(whole + " is of a scalar; pass that result as an operand instead");
+    } else if (!sizes.get(0).equals(sizes.get(1))) {
       throw new Refusal("shapes do not conform: " + whole + " needs a square matrix");
     }
     return sum;
@@ -197,12 +199,18 @@ final class Formulas {
   }
 
   private Factor hermitian(List<Term> sum, Expr.Apply whole) {
-    if (!isHermitian(sum)) {
+    if (sum.stream().flatMap(term -> term.chain().stream()).allMatch(each -> each.is("diagonal"))) {
+      throw new Refusal(whole + " is of a diagonal matrix; pass that result as an operand instead");
+    } else if (!isHermitian(sum)) {
+      boolean butForScalars =
+          isHermitian(sum.stream().map(term -> new Term(Term.ONE, term.chain())).toList());
       throw new Refusal(
           whole
               + " needs a matrix that is seen to be Hermitian"
               + (whole.function().equals("inv") ? " or triangular" : "")
-              + "; if this one is, declare it: S: hermitian[n, n] := ...");
+              + "; if this one is, declare "
+              + (butForScalars ? "its scalars as 'scalar real', or " : "")
+              + "it: S: hermitian[n, n] := ...");
     }
     return value(sum);
   }

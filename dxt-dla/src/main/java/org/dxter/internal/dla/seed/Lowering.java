@@ -146,10 +146,24 @@ public final class Lowering {
     List<Term> sum =
         formulas.read(target.isSelfImage() ? uncut(statement.value(), target) : statement.value());
     Formulas.requireAlike(stored.type().sizes(), sum.get(0).sizes());
+    requireOverlap(target, sum);
     products.assign(target, sum);
     formulas.declare(name, stored.type());
     unset.remove(name);
     return stored.type();
+  }
+
+  /** Of the other triangle a target would keep only the diagonal, which nobody means. */
+  private static void requireOverlap(Factor target, List<Term> sum) {
+    String other = target.is("lower") ? "upper" : "lower";
+    if (!target.is("matrix")
+        && sum.stream()
+            .flatMap(term -> term.chain().stream())
+            .allMatch(each -> each.is("triangular") && each.is(other))) {
+      throw new Refusal(
+          "the value is %s triangular, and %s stores the other triangle; take its adjoint"
+              .formatted(other, target.variable()));
+    }
   }
 
   /** Where only one triangle is stored, a term needs no cutting to it. */

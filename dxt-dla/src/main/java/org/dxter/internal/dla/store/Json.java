@@ -8,7 +8,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.dxter.internal.core.syntax.Place;
@@ -48,6 +50,15 @@ final class Json {
       throw new Refusal(
           new Place("" + file, line),
           "is damaged: " + e.getOriginalMessage().replaceAll("(?s) \\(.*|;.*", ""));
+    } catch (IOException e) {
+      throw new Refusal(file + ": cannot be read: " + e);
+    }
+  }
+
+  /** Whether a field's name stands near the start of a file, however damaged the rest is. */
+  static boolean mentions(Path file, String field) {
+    try (InputStream in = Files.newInputStream(file)) {
+      return new String(in.readNBytes(200), StandardCharsets.UTF_8).contains('"' + field + '"');
     } catch (IOException e) {
       throw new Refusal(file + ": cannot be read: " + e);
     }

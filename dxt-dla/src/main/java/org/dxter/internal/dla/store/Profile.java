@@ -4,6 +4,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.dxter.internal.core.search.Solution;
 import org.dxter.internal.core.syntax.Refusal;
 
@@ -22,6 +23,7 @@ public record Profile(
     List<Probe> probes,
     List<Choice> choices) {
   private static final int FORMAT = 1;
+  private static final Set<String> COUNTS = Set.of("threads", "r", "c");
 
   /** One timing, and the time that the fitted parameters give it. */
   public record Probe(String name, double seconds, double fitted) {}
@@ -56,13 +58,15 @@ public record Profile(
     Profile profile = Json.read(file, Profile.class, FORMAT);
     if (!profile.target.equals(target)) {
       throw new Refusal(file + ": is a profile for target " + profile.target + ", not " + target);
-    } else if (!(profile.flopSeconds > 0)) {
-      throw new Refusal(file + ": flopSeconds must be positive");
+    } else if (!(profile.flopSeconds > 0 && profile.flopSeconds < 1)) {
+      throw new Refusal(file + ": flopSeconds must be positive and below 1");
     }
     profile.parameters.forEach(
         (name, value) -> {
           if (!(value >= 0 && Double.isFinite(value))) {
             throw new Refusal(file + ": " + name + " must be finite and not negative");
+          } else if (COUNTS.contains(name) && (value < 1 || value > 1 << 20 || value % 1 != 0)) {
+            throw new Refusal(file + ": " + name + " must be a whole number from 1 to 1048576");
           }
         });
     return profile;

@@ -2,14 +2,15 @@ package org.dxter.internal.dla.store;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.ImmutableSortedMap;
 import com.google.common.collect.Maps;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.SortedMap;
 import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -49,7 +50,18 @@ public final class Space {
     }
   }
 
-  record Contents(List<Entry> searches, Map<String, SavedGraph> graphs) {
+  /**
+   * What a library holds for a seed.
+   *
+   * @param costs by shape, that of the best winner that it holds
+   * @param rules all the steps of those winners
+   */
+  public record Shipped(SortedMap<String, Double> costs, List<String> rules) {}
+
+  record Contents(
+      List<Entry> searches, Map<String, SavedGraph> graphs, SortedMap<String, Shipped> routines) {
+    static final Contents EMPTY = new Contents(List.of(), Map.of(), ImmutableSortedMap.of());
+
     String checksum() {
       return Slices.hash(Json.write(this, false));
     }
@@ -61,6 +73,7 @@ public final class Space {
   private final Optional<String> complaint;
   private final Map<String, Entry> earlier;
   private final Map<String, SavedGraph> graphs;
+  private final SortedMap<String, Shipped> routines;
   private final Map<String, Entry> current = new ConcurrentSkipListMap<>();
   private final Set<String> searched = ConcurrentHashMap.newKeySet();
 
@@ -69,11 +82,12 @@ public final class Space {
     this.complaint = complaint;
     this.earlier = Maps.uniqueIndex(contents.searches(), Entry::label);
     this.graphs = new ConcurrentHashMap<>(contents.graphs());
+    this.routines = contents.routines();
   }
 
   /** An empty space. The build tells this dxter from others, which may search otherwise. */
   public static Space empty(String build) {
-    return new Space(build, new Contents(List.of(), Map.of()), Optional.empty());
+    return new Space(build, Contents.EMPTY, Optional.empty());
   }
 
   /** The space in a file. If there is none that can be trusted, an empty one. */
@@ -91,10 +105,18 @@ public final class Space {
       return new Space(build, file.contents(), Optional.empty());
     } catch (Refusal refusal) {
       return new Space(
-          build,
-          new Contents(List.of(), Map.of()),
-          Optional.of(refusal.getMessage() + "; searching afresh"));
+          build, Contents.EMPTY, Optional.of(refusal.getMessage() + "; searching afresh"));
     }
+  }
+
+  /** Like {@link #load}, for a file that the user names, and that may hold anything else. */
+  public static Space loadNamed(Path path, String build) {
+    Space space = load(path, build);
+    if (space.complaint.isPresent() && !Json.mentions(path, "build")) {
+      throw new Refusal(
+          path + ": is no saved space, or too damaged to tell; delete it or name another");
+    }
+    return space;
   }
 
   /** Why the file was not trusted, if it was not. */
@@ -127,26 +149,35 @@ public final class Space {
     return searched.size();
   }
 
-  /** What has been searched or recalled since the space was loaded. */
-  public Collection<Entry> current() {
-    return current.values();
+  public int recalled() {
+    return current.size() - searched.size();
   }
 
-  /** The outcome that the file had for the same seed and shape. */
-  public Optional<Entry> before(Entry entry) {
-    return Optional.ofNullable(earlier.get(entry.label()));
+  /** By seed, what the library held that the file was saved with. */
+  public SortedMap<String, Shipped> routines() {
+    return routines;
   }
 
-  /** The file's text, with or without the searches that nobody has asked for this time. */
-  public String text(boolean withUnused) {
-    Map<String, Entry> entries = new TreeMap<>(withUnused ? earlier : Map.of());
+  /** The file's text, with the searches that nobody has asked for this time too. */
+  public String text() {
+    Map<String, Entry> entries = new TreeMap<>(earlier);
     entries.putAll(current);
+    return text(entries, routines);
+  }
+
+  /** The text for a library, with only its searches. */
+  public String text(SortedMap<String, Shipped> library) {
+    return text(current, library);
+  }
+
+  private String text(Map<String, Entry> entries, SortedMap<String, Shipped> library) {
     SortedSet<String> digests =
         entries.values().stream().map(Entry::graph).collect(Collectors.toCollection(TreeSet::new));
     Contents contents =
         new Contents(
             List.copyOf(entries.values()),
-            Maps.toMap(digests, digest -> requireNonNull(graphs.get(digest))));
+            Maps.toMap(digests, digest -> requireNonNull(graphs.get(digest))),
+            library);
     return Json.write(new File(FORMAT, build, contents.checksum(), contents), false);
   }
 }
