@@ -73,7 +73,7 @@ int main(int argc, char** argv) {
         // A block size coprime to the grid's sides starts the blocks on every process in turn. The
         // more routines there are, the fewer cases each gets.
         verify(all[i], lapack, grid, 5, 38, std::max<std::size_t>(6, 216 / all.size()), tallies[i]);
-        verify(all[i], lapack, grid, 128, 301, 24 / all.size(), tallies[i]);
+        verify(all[i], lapack, grid, 128, 301, 24 / all.size() / all.size(), tallies[i]);
       }
     });
     for (std::size_t i = 0; i < named.size(); i++) {

@@ -222,11 +222,12 @@ class ThreadedLibraryTest {
 
   /** The routines touch no entry themselves, so only the runtime and the callers are rebuilt. */
   @ParameterizedTest
-  @ValueSource(strings = {"address,undefined", "thread"})
-  void runsCleanUnderSanitizers(String sanitizer) {
+  @CsvSource({"'address,undefined', ours", "thread, blis"})
+  void runsCleanUnderSanitizers(String sanitizer, String kernels) {
     String output =
         shell(
             """
+            export DXT_KERNELS=$2
             mkdir $1; cd $1; flags="-O1 -fsanitize=$1 -fno-sanitize-recover=all"
             ls ../runtime/*.c ../abi/*.c ../conventions.c |
               xargs -P 2 -n 1 cc $flags -c -I../runtime -I../include
@@ -236,7 +237,8 @@ class ThreadedLibraryTest {
             ./conventions sanitized
             OMP_NUM_THREADS=1 ./verify glance strict
             """,
-            sanitizer);
+            sanitizer,
+            kernels);
     assertThat(output).startsWith("passed\n").contains("\tlu shape 1\t2 to 7 threads\tpass");
   }
 }

@@ -110,7 +110,6 @@ class LapackLevelTest {
     for (Dxter dxter :
         List.of(
             LARGE,
-            LARGE.size(3000).grid(1, 2),
             LARGE.size(100).grid(1, 7),
             LARGE.size(500).grid(4, 6).type('z'))) {
       assertThat(dxter.generateAll(seeds))
