@@ -152,28 +152,28 @@ INLINE void substitute(dxt_type type, bool forward, const char *corner, sums x) 
   }
 }
 
-// A tile of X, filled up with zeros.
-INLINE void pack_tile(dxt_type type, const dxt_matrix *X, char *to) {
+// The m x n entries of X, filled up with zeros to a tile.
+INLINE void pack_tile(dxt_type type, const dxt_matrix *X, dxt_int m, dxt_int n, char *to) {
   const dxt_int size = entry_size(type), step = HIGH * BYTES;
   if (X->row_step != 1) {
-    copy_transposed(type, (runs){X->data, X->rows, X->columns, X->row_step * size}, X->conjugated,
-                    (runs){to, X->columns, HIGH * lanes(type), step});
+    copy_transposed(type, (runs){X->data, m, n, X->row_step * size}, X->conjugated,
+                    (runs){to, n, HIGH * lanes(type), step});
   }
-  for (dxt_int j = X->row_step == 1 ? 0 : X->columns; j < columns(type); j++) {
-    copy_column(type, HIGH, j < X->columns ? first(type, X->rows) : 0,
-                X->data + j * X->column_step * size, X->conjugated, UINT64_MAX, to + j * step);
+  for (dxt_int j = X->row_step == 1 ? 0 : n; j < columns(type); j++) {
+    copy_column(type, HIGH, j < n ? first(type, m) : 0, X->data + j * X->column_step * size,
+                X->conjugated, UINT64_MAX, to + j * step);
   }
 }
 
-INLINE void unpack_tile(dxt_type type, char *from, const dxt_matrix *X) {
+INLINE void unpack_tile(dxt_type type, char *from, const dxt_matrix *X, dxt_int m, dxt_int n) {
   const dxt_int size = entry_size(type), step = HIGH * BYTES;
   if (X->row_step != 1) {
-    copy_transposed(type, (runs){from, X->columns, X->rows, step}, X->conjugated,
-                    (runs){X->data, X->rows, X->columns, X->row_step * size});
+    copy_transposed(type, (runs){from, n, m, step}, X->conjugated,
+                    (runs){X->data, m, n, X->row_step * size});
   }
-  for (dxt_int j = 0; X->row_step == 1 && j < X->columns; j++) {
-    copy_column(type, HIGH, first(type, X->rows), from + j * step, X->conjugated,
-                first(type, X->rows), X->data + j * X->column_step * size);
+  for (dxt_int j = 0; X->row_step == 1 && j < n; j++) {
+    copy_column(type, HIGH, first(type, m), from + j * step, X->conjugated, first(type, m),
+                X->data + j * X->column_step * size);
   }
 }
 
@@ -191,7 +191,10 @@ INLINE runs fetch_next(dxt_type type, const char *packed, bool forward, const dx
 INLINE void solve(dxt_type type, const dxt_tile *t, const char *corner, bool forward,
                   const dxt_matrix *X) {
   char *const c = t->c;
-  pack_tile(type, X, c);
+  // With constant sizes, the copies lose their masks and the shuffles that nothing reads.
+  const dxt_int mr = HIGH * lanes(type), nr = columns(type);
+  const bool whole = X->rows == mr && X->columns == nr;
+  whole ? pack_tile(type, X, mr, nr, c) : pack_tile(type, X, X->rows, X->columns, c);
   sums x;
   accumulate(type, HIGH, WIDE, ALL, true, t, fetch_next(type, c, forward, X), x);
   const factor beta = factor_at(type, t->beta);
@@ -209,7 +212,7 @@ INLINE void solve(dxt_type type, const dxt_tile *t, const char *corner, bool for
   UNROLLED(int j = 0; j < columns(type); j++) {
     UNROLLED(int v = 0; v < HIGH; v++) store(ALL, c + (j * HIGH + v) * BYTES, x[j][v]);
   }
-  unpack_tile(type, c, X);
+  whole ? unpack_tile(type, c, X, mr, nr) : unpack_tile(type, c, X, X->rows, X->columns);
 }
 
 // Each column is read from top to bottom, which misses the cache less than a panel at a time.
@@ -235,9 +238,12 @@ INLINE void pack(dxt_type type, const dxt_matrix *A, dxt_int width, dxt_int leng
   if (A->row_step == 1 && width == columns(type)) deal(type, 1, *A, columns(type), to, step);
   if (A->row_step == 1 && width > columns(type)) deal(type, HIGH, *A, HIGH * lanes(type), to, step);
   for (dxt_int i = 0; i < A->rows; i += width, to += step) {
-    if (A->row_step != 1) {
-      const runs rows = {dxt_at(*A, i, 0), dxt_min(width, A->rows - i), A->columns,
-                         A->row_step * size};
+    const runs rows = {dxt_at(*A, i, 0), dxt_min(width, A->rows - i), A->columns,
+                       A->row_step * size};
+    if (A->row_step != 1 && width == columns(type) && rows.count == width) {
+      copy_transposed(type, (runs){rows.data, columns(type), rows.length, rows.step}, A->conjugated,
+                      (runs){to, A->columns, columns(type), columns(type) * size});
+    } else if (A->row_step != 1) {
       copy_transposed(type, rows, A->conjugated, (runs){to, A->columns, width, bytes});
     }
     if (length > A->columns)
