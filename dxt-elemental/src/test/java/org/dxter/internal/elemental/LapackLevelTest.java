@@ -108,10 +108,7 @@ class LapackLevelTest {
       "gemm-n*", "hemm-*l", "her*-l*", "tr*m-*ln", "chol-*", "triinv-l", "trtrmm-u", "lu*"
     };
     for (Dxter dxter :
-        List.of(
-            LARGE,
-            LARGE.size(100).grid(1, 7),
-            LARGE.size(500).grid(4, 6).type('z'))) {
+        List.of(LARGE, LARGE.size(100).grid(1, 7), LARGE.size(500).grid(4, 6).type('z'))) {
       assertThat(dxter.generateAll(seeds))
           .zipSatisfy(
               dxter.locallyBest(Integer.MAX_VALUE).generateAll(seeds),
