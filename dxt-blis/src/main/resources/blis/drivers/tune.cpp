@@ -52,13 +52,17 @@ int main() {
   const auto spill = [](double count) { return count > own_cache ? count : 0; };
   const auto cold = [](double count) { return count > own_cache / 4 ? count : 0; };
 
+  // The shallow products pin the price of updating C, which decides between block sizes.
   for (const auto& [n, k] : {std::pair{8, 8},
                              {96, 24},
                              {192, 72},
                              {192, 192},
+                             {1200, 24},
                              {1200, 72},
                              {1200, 144},
                              {1200, 264},
+                             {2400, 24},
+                             {2400, 72},
                              {2400, 144},
                              {2400, 264}}) {
     static thread_local dxt_matrix A, B;
