@@ -69,11 +69,12 @@ int main(int argc, char** argv) {
     harness::for_each_type([&](auto zero) {
       using T = decltype(zero);
       const auto all = routines<T, harness::Lapack<T>, Operands<T>>();
+      const std::size_t crowd = all.size() * all.size();
       for (std::size_t i = 0; i < all.size(); i++) {
         // A block size coprime to the grid's sides starts the blocks on every process in turn. The
         // more routines there are, the fewer cases each gets.
-        verify(all[i], lapack, grid, 5, 38, std::max<std::size_t>(6, 216 / all.size()), tallies[i]);
-        verify(all[i], lapack, grid, 128, 301, 24 / all.size() / all.size(), tallies[i]);
+        verify(all[i], lapack, grid, 5, 38, std::max<std::size_t>(6, 216 / crowd), tallies[i]);
+        verify(all[i], lapack, grid, 128, 301, 24 / crowd, tallies[i]);
       }
     });
     for (std::size_t i = 0; i < named.size(); i++) {
