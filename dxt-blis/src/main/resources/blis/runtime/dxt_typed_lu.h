@@ -23,10 +23,6 @@ static inline void NAME(swap)(const dxt_stack *A, dxt_int row, dxt_int other, dx
 
 // A few columns at a time, fetching ahead the entries that the next few will need.
 static void NAME(swap_rows)(dxt_matrix P, const dxt_stack *A, dxt_range columns) {
-#ifndef SW
-#define SW 1
-#define SP 1
-#endif
   enum { BATCH = 512, WIDE = 4 };
   struct {
     T *row;

@@ -33,7 +33,6 @@ import org.dxter.internal.dla.store.Profile;
  */
 public final class Dxter {
   private static final long MAX_SIZE = Integer.MAX_VALUE;
-  private static final long MAX_WORKERS = 1 << 20;
 
   private static final long MAX_CANDIDATES = 100;
 
@@ -93,14 +92,14 @@ public final class Dxter {
   public Dxter grid(int rows, int columns) {
     return with(
         settings()
-            .parameter("r", within("a grid's height", rows, MAX_WORKERS))
-            .parameter("c", within("a grid's width", columns, MAX_WORKERS)));
+            .parameter("r", within("a grid's height", rows, Profile.MAX_COUNT))
+            .parameter("c", within("a grid's width", columns, Profile.MAX_COUNT)));
   }
 
   /** Sets the number of threads of a threaded target. */
   public Dxter threads(int count) {
     return with(
-        settings().parameter("threads", within("the number of threads", count, MAX_WORKERS)));
+        settings().parameter("threads", within("the number of threads", count, Profile.MAX_COUNT)));
   }
 
   /** Sets the element type to choose and to race for: s, d, c or z. */
@@ -113,7 +112,7 @@ public final class Dxter {
 
   /** Sets the algorithmic block size. */
   public Dxter block(int size) {
-    return with(settings().block((int) within("the block size", size, MAX_WORKERS)));
+    return with(settings().block((int) within("the block size", size, Profile.MAX_COUNT)));
   }
 
   /** Adds the rules and seeds of a {@code .dxt} file, or of all those in a folder. */

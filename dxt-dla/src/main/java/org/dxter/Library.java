@@ -7,6 +7,7 @@ import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -65,18 +66,21 @@ public final class Library {
    */
   public Regeneration write(Path folder) {
     ProjectFolder.Update update = DxterException.guard(() -> ProjectFolder.update(folder, files()));
-    List<String> rewritten =
-        routines.stream()
-            .map(Routine::first)
-            .filter(first -> update.written().contains(target.libraryFile(first)))
-            .map(first -> first.seed().name())
-            .toList();
+    List<Regeneration.Change> changes = new ArrayList<>();
+    List<String> added = new ArrayList<>();
+    for (Routine routine : routines) {
+      String seed = routine.first().seed().name();
+      if (update.written().contains(target.libraryFile(routine.first()))) {
+        change(seed).ifPresentOrElse(changes::add, () -> added.add(seed));
+      }
+    }
     return new Regeneration(
+        update.first(),
         ImmutableMap.copyOf(Maps.transformValues(routines(), List::size)),
         space.searched(),
         space.recalled(),
-        rewritten.stream().flatMap(seed -> change(seed).stream()).toList(),
-        rewritten.stream().filter(seed -> change(seed).isEmpty()).toList(),
+        List.copyOf(changes),
+        List.copyOf(added),
         List.copyOf(Sets.difference(space.routines().keySet(), shipped.keySet())),
         update.written(),
         update.deleted(),

@@ -6,6 +6,7 @@ import java.util.Map;
 /**
  * What writing a library did to its folder.
  *
+ * @param first whether the folder held no earlier library
  * @param winners how many each routine holds, by the name of its seed
  * @param searched how many searches were run
  * @param recalled how many came from the saved space instead
@@ -17,6 +18,7 @@ import java.util.Map;
  * @param notes why the saved space was not trusted, if it was not
  */
 public record Regeneration(
+    boolean first,
     Map<String, Integer> winners,
     int searched,
     int recalled,

@@ -85,6 +85,9 @@ record Session(
 
   /** Refuses if one of these rules is the user's own, and fails its check. */
   void requireRight(Set<String> names) {
+    if (settings.knowledge().isEmpty()) {
+      return;
+    }
     for (Verdict verdict : check(List.copyOf(Sets.intersection(added(), names)))) {
       if (!verdict.passed() && !verdict.detail().endsWith(Checker.UNTRIED)) {
         throw new Refusal("rule " + verdict.subject() + " is wrong: " + verdict.detail());

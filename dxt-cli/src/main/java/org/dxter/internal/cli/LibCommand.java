@@ -1,7 +1,6 @@
 package org.dxter.internal.cli;
 
 import com.google.common.collect.Streams;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,10 +26,9 @@ final class LibCommand extends SearchCommand {
 
   @Override
   public Integer call() {
-    boolean fresh = !Files.exists(output.resolve("CMakeLists.txt"));
     Regeneration done = search(dxter -> dxter.regenerate(output, seeds.toArray(String[]::new)));
     done.notes().forEach(this::tell);
-    List<String> added = fresh ? List.of() : done.added();
+    List<String> added = done.first() ? List.of() : done.added();
     report(
         done,
         Streams.concat(

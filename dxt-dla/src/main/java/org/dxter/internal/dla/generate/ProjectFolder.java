@@ -39,8 +39,8 @@ public final class ProjectFolder {
   private static final Pattern LINE =
       Pattern.compile("(?m)^\\uFEFF?(\\p{XDigit}{64})  (\\w[\\w.-]*(?:/\\w[\\w.-]*)*)\\r?$");
 
-  /** The files that were written and deleted, by relative path. */
-  public record Update(List<String> written, List<String> deleted) {}
+  /** Whether no library was there before, and the files written and deleted, by relative path. */
+  public record Update(boolean first, List<String> written, List<String> deleted) {}
 
   private final Path folder;
   private final SetMultimap<String, String> digests = LinkedHashMultimap.create();
@@ -99,11 +99,12 @@ public final class ProjectFolder {
             .thenComparing(name -> !name.contains("/")));
     Path drafts = folder.resolve(DRAFTS);
     Output.writeAll(drafts, Maps.filterKeys(files, changed::contains));
+    boolean first = digests.isEmpty();
     replace(changed, obsolete, wanted);
     if (Files.exists(drafts)) {
       MoreFiles.deleteRecursively(drafts, RecursiveDeleteOption.ALLOW_INSECURE);
     }
-    return new Update(changed, obsolete);
+    return new Update(first, changed, obsolete);
   }
 
   private void requireOwn(String name, String digest) {

@@ -22,6 +22,9 @@ public record Profile(
     Map<String, Double> parameters,
     List<Probe> probes,
     List<Choice> choices) {
+  /** The most threads, or rows or columns of a grid or a block. */
+  public static final int MAX_COUNT = 1 << 20;
+
   private static final int FORMAT = 1;
   private static final Set<String> COUNTS = Set.of("threads", "r", "c");
 
@@ -65,8 +68,9 @@ public record Profile(
         (name, value) -> {
           if (!(value >= 0 && Double.isFinite(value))) {
             throw new Refusal(file + ": " + name + " must be finite and not negative");
-          } else if (COUNTS.contains(name) && (value < 1 || value > 1 << 20 || value % 1 != 0)) {
-            throw new Refusal(file + ": " + name + " must be a whole number from 1 to 1048576");
+          } else if (COUNTS.contains(name) && (value < 1 || value > MAX_COUNT || value % 1 != 0)) {
+            throw new Refusal(
+                file + ": " + name + " must be a whole number from 1 to " + MAX_COUNT);
           }
         });
     return profile;
