@@ -67,6 +67,10 @@ public final class Dxter {
     return new Dxter(session.with(changed));
   }
 
+  Session session() {
+    return session;
+  }
+
   private Settings settings() {
     return session.settings();
   }

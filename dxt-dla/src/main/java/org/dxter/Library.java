@@ -46,7 +46,8 @@ public final class Library {
     routines = Routine.all(target, session.settings(), names, space, session.progress());
     routines.forEach(each -> shipped.put(each.first().seed().name(), each.shipped()));
     session.requireRight(
-        shipped.values().stream().flatMap(each -> each.rules().stream()).collect(toSet()));
+        shipped.values().stream().flatMap(each -> each.rules().stream()).collect(toSet())
+            ::contains);
   }
 
   /** The winners of each routine, by the name of its seed. */

@@ -6,7 +6,6 @@ import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.LinkedHashMultiset;
 import com.google.common.collect.Multiset;
-import com.google.common.collect.Sets;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -20,7 +19,6 @@ import org.dxter.internal.core.rules.Rule;
 import org.dxter.internal.core.search.Search;
 import org.dxter.internal.core.syntax.Glob;
 import org.dxter.internal.core.syntax.Operation;
-import org.dxter.internal.core.syntax.Refusal;
 import org.dxter.internal.core.syntax.Source;
 import org.dxter.internal.dla.explain.Explainer;
 import org.dxter.internal.dla.generate.Advice;
@@ -55,7 +53,10 @@ record Session(
   }
 
   List<RuleInfo> rules() {
-    KnowledgeBase knowledge = knowledge();
+    return rules(knowledge());
+  }
+
+  static List<RuleInfo> rules(KnowledgeBase knowledge) {
     Multiset<RuleInfo> instances = LinkedHashMultiset.create();
     for (Rule rule : knowledge.rules()) {
       instances.add(
@@ -84,14 +85,9 @@ record Session(
   }
 
   /** Refuses if one of these rules is the user's own, and fails its check. */
-  void requireRight(Set<String> names) {
-    if (settings.knowledge().isEmpty()) {
-      return;
-    }
-    for (Verdict verdict : check(List.copyOf(Sets.intersection(added(), names)))) {
-      if (!verdict.passed() && !verdict.detail().endsWith(Checker.UNTRIED)) {
-        throw new Refusal("rule " + verdict.subject() + " is wrong: " + verdict.detail());
-      }
+  void requireRight(Predicate<String> names) {
+    if (!settings.knowledge().isEmpty()) {
+      new Checker(knowledge(), target.simulator()).requireRight(settings.knowledge(), names);
     }
   }
 

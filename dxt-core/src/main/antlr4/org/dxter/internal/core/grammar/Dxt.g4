@@ -20,12 +20,15 @@ declaration
   | genre=('refinement' | 'optimization' | 'simplifier') name template* ('also' ids)? ':'
       left=side ('when' condition=expr)? ('heuristic' heuristic=expr)?
       '=>' right=side                                                            # rewrite
+  | 'idiom' name template* ':' pattern+                                          # idiom
   | 'phase' name '{' (use | plan | fuse | cull)* '}'                             # phase
   ;
 
 operands : '(' (operand (',' operand)*)? ')' ;
 operand  : ID ':' type ;
-type     : ID ('[' ids ']')? atom* | expr 'with' atom+ ;
+type     : ID ('[' size (',' size)* ']')? atom* | expr 'with' atom+ ;
+size     : ID | NUMBER ;
+pattern  : expr ':=' expr ';'? ;
 template : 'for' (ids | '(' ids ')') 'in' items ;
 code     : 'code' ('when' expr)? STRING+ ;
 
@@ -71,7 +74,7 @@ word
   : '$'? ID ('$' ID)*
   | NUMBER | '*' | 'and' | 'or' | 'not' | 'by' | 'in' | 'to' | 'from' | 'of' | 'for' | 'with'
   | 'block' | 'loop' | 'sweep' | 'view' | 'set' | 'is' | 'cost' | 'share' | 'use' | 'aligned'
-  | 'also' | 'fuse' | 'heuristic' | 'peel' | 'among'
+  | 'also' | 'fuse' | 'heuristic' | 'peel' | 'among' | 'idiom'
   ;
 
 ID      : [A-Za-z_] [A-Za-z0-9_]* ;

@@ -2,11 +2,15 @@ package org.dxter.internal.core.graph;
 
 import java.util.ArrayList;
 import java.util.List;
+import org.dxter.internal.core.syntax.Operand;
 
 /** A symbolic size. Two sizes conform only if they are the same symbol. */
 public sealed interface Size {
   /** A size of the seed, such as {@code n}. */
   record Symbol(String name) implements Size {
+    /** The width of a vector. */
+    public static final Symbol ONE = new Symbol(Operand.Spec.ONE);
+
     @Override
     public String toString() {
       return name;

@@ -64,7 +64,7 @@ public final class Evaluator {
 
   private static Formula formula(Object value, Expr source) {
     if (value instanceof Size) {
-      throw new Refusal("a condition can only ask whether a size is <= a block size");
+      throw new Refusal("a condition can only ask whether a size is <= a block size, or == 1");
     } else if (value instanceof Block block) {
       Formula size = new Formula.Constant(block.value());
       return new Formula.Use(new Formula.Function(block.name(), List.of(), size, 1), List.of());
@@ -152,6 +152,10 @@ public final class Evaluator {
   private static Object comparison(Expr.Apply e, Object x, Object y) {
     if (e.function().equals("==") && !(x instanceof Formula) && !(y instanceof Formula)) {
       return x.equals(y);
+    } else if (e.function().equals("==")
+        && x instanceof Size
+        && y.equals(new Formula.Constant(1))) {
+      return x.equals(Size.Symbol.ONE);
     } else if (x instanceof Size size && y instanceof Block block) {
       return size.fits(block);
     }

@@ -242,6 +242,7 @@ public final class Typing {
 
   private Map<String, Object> bind(Operation operation, List<Type> types) {
     Map<String, Object> scope = new HashMap<>();
+    scope.put(Size.Symbol.ONE.name(), Size.Symbol.ONE);
     for (int i = 0; i < types.size(); i++) {
       Operand operand = operation.operands().get(i);
       Operand.Spec spec = operand.type();

@@ -32,10 +32,14 @@ public final class Examples {
 
   private final Typing typing;
   private final Random random;
+  private final boolean vectors;
 
   public Examples(Typing typing, Random random) {
     this.typing = typing;
     this.random = random;
+    this.vectors =
+        typing.vocabulary().operations(Operation.Role.PRIMITIVE).stream()
+            .anyMatch(each -> each.sizes().contains(Size.Symbol.ONE.name()));
   }
 
   /** Up to {@code count} matches of the rule on bare parameters. */
@@ -91,7 +95,9 @@ public final class Examples {
       try {
         return use.apply(values);
       } catch (Typing.Nonconforming clash) {
-        UnaryOperator<Size> merge = s -> clash.sizes().contains(s) ? clash.sizes().get(0) : s;
+        Size both =
+            clash.sizes().contains(Size.Symbol.ONE) ? Size.Symbol.ONE : clash.sizes().get(0);
+        UnaryOperator<Size> merge = s -> clash.sizes().contains(s) ? both : s;
         types.replaceAll((name, type) -> type.resized(type.sizes().stream().map(merge).toList()));
       } catch (Typing.Mismatch unfit) {
         return Optional.empty();
@@ -119,8 +125,11 @@ public final class Examples {
     return type;
   }
 
-  /** A free size, or one that a loop has cut to a block size. */
+  /** A free size, one that a loop has cut to a block size, or 1 if any primitive asks for that. */
   private Size size(String name) {
+    if (vectors && random.nextInt(4) == 0) {
+      return Size.Symbol.ONE;
+    }
     List<Block> blocks = List.copyOf(typing.vocabulary().blocks().values());
     Size symbol = new Size.Symbol(name);
     return blocks.isEmpty() || random.nextInt(3) == 0

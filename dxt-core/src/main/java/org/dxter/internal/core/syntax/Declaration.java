@@ -15,6 +15,7 @@ public sealed interface Declaration
         Declaration.Mode,
         Declaration.Seed,
         Declaration.Rewrite,
+        Declaration.Idiom,
         Declaration.Phase {
 
   String name();
@@ -110,6 +111,12 @@ public sealed interface Declaration
     public Stream<String> calls() {
       return Stream.concat(left.stream(), right.stream()).flatMap(Statement::calls);
     }
+  }
+
+  /** The forms that a statement in a C loop may have, to count as an idiom. */
+  record Idiom(String name, List<Pattern> patterns, Place place) implements Declaration {
+    /** {@code target := value}. */
+    public record Pattern(Expr target, Expr value, Place place) {}
   }
 
   /** A stage of the search. Declaring its name again adds to it. */

@@ -14,6 +14,9 @@ public record Operand(String name, Spec type) {
     /** The base that matches every kind. */
     public static final String ANY = "any";
 
+    /** The name of the size that is written 1. */
+    public static final String ONE = "one";
+
     public String kind() {
       return base.toString();
     }

@@ -81,7 +81,21 @@ final class Phrases {
 
   Operand.Spec type(DxtParser.TypeContext c) {
     Expr base = c.ID() != null ? name(c.ID().getText()) : expr(c.expr());
-    return new Operand.Spec(base, words(c.ids()), c.atom().stream().map(this::atom).toList());
+    return new Operand.Spec(
+        base,
+        c.size().stream().map(this::size).toList(),
+        c.atom().stream().map(this::atom).toList());
+  }
+
+  private String size(DxtParser.SizeContext c) {
+    if (c.ID() == null && !c.getText().equals("1")) {
+      throw new Refusal(Parsing.place(c.start), "a size is a name or 1, and not " + c.getText());
+    }
+    return c.ID() == null ? Operand.Spec.ONE : name(c.getText()).toString();
+  }
+
+  Declaration.Idiom.Pattern pattern(DxtParser.PatternContext c) {
+    return new Declaration.Idiom.Pattern(expr(c.expr(0)), expr(c.expr(1)), Parsing.place(c.start));
   }
 
   Operation.Code code(DxtParser.CodeContext c) {

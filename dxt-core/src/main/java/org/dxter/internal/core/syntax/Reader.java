@@ -130,6 +130,9 @@ public final class Reader {
           read.optional(c.heuristic),
           read.side(c.right),
           place);
+    } else if (tree instanceof DxtParser.IdiomContext c) {
+      return new Declaration.Idiom(
+          read.name(c.name()), c.pattern().stream().map(read::pattern).toList(), place);
     }
     return phase((DxtParser.PhaseContext) tree, read, place);
   }

@@ -23,7 +23,7 @@ public final class Bundle {
 
   private Bundle() {}
 
-  static List<Source> folder(String name) {
+  public static List<Source> folder(String name) {
     String home = System.getProperty(HOME);
     if (home != null) {
       return Source.readAll(Path.of(home, name), name);

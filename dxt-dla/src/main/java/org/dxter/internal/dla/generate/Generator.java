@@ -125,7 +125,7 @@ public final class Generator {
   /** Callers pass matrices as they are stored, so a seed can only describe their structure. */
   private void requirePlain(Operand operand, Place place) {
     if (operand.type().sizes().isEmpty() && !operand.type().kind().equals("scalar")) {
-      throw new Refusal(place, operand.name() + " needs sizes that are names, as in matrix[m, n]");
+      throw new Refusal(place, operand.name() + " needs sizes, as in matrix[m, n]");
     } else if (Sum.isScalarName(operand.name()) != operand.type().sizes().isEmpty()) {
       throw new Refusal(
           place,
@@ -165,7 +165,9 @@ public final class Generator {
 
   private Map<String, Long> sizes(Declaration.Seed seed) {
     long fallback = knowledge.parameter(Settings.SIZE);
-    return Maps.toMap(seed.sizes(), name -> settings.sizes().getOrDefault(name, fallback));
+    return Maps.toMap(
+        seed.sizes(),
+        name -> name.equals(Operand.Spec.ONE) ? 1L : settings.sizes().getOrDefault(name, fallback));
   }
 
   /** The value of a parameter of the knowledge base. */

@@ -25,7 +25,7 @@ import org.dxter.internal.core.syntax.Source;
 import org.dxter.internal.dla.store.Profile;
 
 /** Puts a target's knowledge together with the user's files and options. */
-public record Loader(Target target, Settings settings) {
+public record Loader(Rulebook target, Settings settings) {
   public KnowledgeBase load(List<Source> seedFiles) {
     Set<Source> own = new LinkedHashSet<>(settings.knowledge());
     own.addAll(seedFiles);
@@ -33,7 +33,7 @@ public record Loader(Target target, Settings settings) {
         place -> own.stream().anyMatch(file -> file.name().equals(place.file()));
     List<Source> sources = new ArrayList<>();
     for (String folder :
-        List.of("knowledge-bases/dla", "knowledge-bases/" + target.name(), "seeds")) {
+        List.of("knowledge-bases/dla", "knowledge-bases/" + target.folder(), "seeds")) {
       sources.addAll(Bundle.folder(folder));
     }
     sources.addAll(own);
@@ -42,6 +42,8 @@ public record Loader(Target target, Settings settings) {
     for (Declaration each : declarations) {
       if (each instanceof Declaration.Definition && isOwn.test(each.place())) {
         requireUse(each, sources);
+      } else if (each instanceof Declaration.Idiom) {
+        throw new Refusal(each.place(), "an idiom is for 'dxter idioms', and no rule");
       }
     }
     settings.without().forEach(name -> requireRule(name, declarations));
@@ -57,7 +59,7 @@ public record Loader(Target target, Settings settings) {
         throw new Refusal(
             message.formatted(
                 rule,
-                target.name(),
+                target.folder(),
                 rule.name(),
                 Lists.transform(knowledge.phases(), Phase::name)));
       }
@@ -153,7 +155,7 @@ public record Loader(Target target, Settings settings) {
       if (declarations.stream()
           .noneMatch(d -> d instanceof Declaration.Definition && d.name().equals(name))) {
         String option = Set.of("r", "c").contains(name) ? "grid" : name;
-        throw new Refusal("target " + target.name() + " does not take --" + option);
+        throw new Refusal("target " + target.folder() + " does not take --" + option);
       }
     }
     declarations.replaceAll(

@@ -2,6 +2,7 @@ package org.dxter.internal.dla.generate;
 
 import com.google.common.io.MoreFiles;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -23,6 +24,10 @@ public final class Output {
   }
 
   public static void write(Path file, String text) {
+    write(file, text.getBytes(StandardCharsets.UTF_8));
+  }
+
+  public static void write(Path file, byte[] text) {
     requireWritable(file);
     if (file.toString().endsWith(".dxt") && Files.exists(file)) {
       throw new Refusal(file + ": holds rules or seeds, and would be lost; name another file");
@@ -30,7 +35,7 @@ public final class Output {
     try {
       if (Files.exists(file) && !Files.isRegularFile(file)) {
         // A device or a pipe can only be written in place.
-        Files.writeString(file, text);
+        Files.write(file, text);
       } else {
         replace(Files.exists(file) ? file.toRealPath() : file, text);
       }
@@ -39,10 +44,10 @@ public final class Output {
     }
   }
 
-  private static void replace(Path file, String text) throws IOException {
+  private static void replace(Path file, byte[] text) throws IOException {
     Path draft = file.resolveSibling(".dxter-" + UUID.randomUUID());
     try {
-      Files.writeString(draft, text);
+      Files.write(draft, text);
       if (Files.exists(file)
           && file.getFileSystem().supportedFileAttributeViews().contains("posix")) {
         Files.setPosixFilePermissions(draft, Files.getPosixFilePermissions(file));

@@ -6,7 +6,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import org.dxter.Verdict;
-import org.dxter.internal.core.rules.Domain;
 import org.dxter.internal.core.rules.KnowledgeBase;
 import org.dxter.internal.core.rules.Program;
 import org.dxter.internal.dla.numeric.Simulator;
@@ -16,13 +15,13 @@ import org.dxter.internal.dla.store.Profile;
  * A kind of machine and the code that runs on it. A module provides one as a service, beside a
  * folder of rules named {@code knowledge-bases/NAME}.
  */
-public interface Target {
+public interface Target extends Rulebook {
   String name();
 
-  Domain domain();
-
-  /** The block size that {@code --block} sets. */
-  String mainBlock();
+  @Override
+  default String folder() {
+    return name();
+  }
 
   /** The threads or the grid that a knowledge base is set for, in words. */
   String workers(KnowledgeBase knowledge);

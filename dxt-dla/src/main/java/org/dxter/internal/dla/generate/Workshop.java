@@ -64,6 +64,11 @@ public final class Workshop implements AutoCloseable {
     }
   }
 
+  /** Where a file of this name lies. */
+  public Path path(String name) {
+    return folder.resolve(name);
+  }
+
   public void write(Map<String, String> files) {
     Output.writeAll(folder, files);
   }
@@ -102,11 +107,20 @@ public final class Workshop implements AutoCloseable {
   }
 
   public Run run(Tool tool, List<String> arguments, Map<String, String> variables) {
+    return run(tool, arguments, variables, folder);
+  }
+
+  /** The same in the user's own folder, from which their relative paths lead. */
+  public Run runHere(Tool tool, List<String> arguments, Map<String, String> variables) {
+    return run(tool, arguments, variables, Path.of("").toAbsolutePath());
+  }
+
+  private Run run(Tool tool, List<String> arguments, Map<String, String> variables, Path where) {
     List<String> named = words(tool.variable());
     List<String> command = new ArrayList<>(named.isEmpty() ? List.of(tool.fallback()) : named);
     command.addAll(arguments);
     try {
-      return run(command, variables);
+      return run(command, variables, where);
     } catch (IOException e) {
       throw new Missing(
           "cannot run '%s'; install it (Debian: %s), or name another in the variable %s"
@@ -119,18 +133,20 @@ public final class Workshop implements AutoCloseable {
     try {
       return run(
           Lists.asList(folder.resolve(program).toString(), arguments.toArray(String[]::new)),
-          variables);
+          variables,
+          folder);
     } catch (IOException e) {
       throw new Refusal("cannot run the program that was built: " + e.getMessage());
     }
   }
 
-  private Run run(List<String> command, Map<String, String> variables) throws IOException {
+  private Run run(List<String> command, Map<String, String> variables, Path where)
+      throws IOException {
     Path output = Files.createTempFile(folder, "stdout", "");
     Path errors = Files.createTempFile(folder, "stderr", "");
     ProcessBuilder builder =
         new ProcessBuilder(command)
-            .directory(folder.toFile())
+            .directory(where.toFile())
             .redirectOutput(output.toFile())
             .redirectError(errors.toFile());
     builder.environment().putAll(variables);

@@ -1,11 +1,13 @@
 package org.dxter.internal.dla.numeric;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Streams;
 import java.util.ArrayList;
@@ -14,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
@@ -33,11 +36,12 @@ import org.dxter.internal.core.syntax.Declaration;
 import org.dxter.internal.core.syntax.Operation;
 import org.dxter.internal.core.syntax.Place;
 import org.dxter.internal.core.syntax.Refusal;
+import org.dxter.internal.core.syntax.Source;
 import org.dxter.internal.dla.matrix.Order;
 
 /** Executes both sides of rule instances and compares them. */
 public record Checker(KnowledgeBase knowledge, Simulator.Factory machine) {
-  public static final String UNTRIED = "it applies to no operands, so nothing is proved";
+  private static final String UNTRIED = "it applies to no operands, so nothing is proved";
 
   private static final int EXAMPLES = 3 * Trial.KINDS;
 
@@ -87,6 +91,21 @@ public record Checker(KnowledgeBase knowledge, Simulator.Factory machine) {
       }
     }
     return checks.parallelStream().map(Supplier::get).toList();
+  }
+
+  /** Refuses if a rule of some files, whose name passes the filter, is shown to be wrong. */
+  public void requireRight(List<Source> files, Predicate<String> wanted) {
+    List<String> names = Lists.transform(files, Source::name);
+    Set<String> own =
+        knowledge.rules().stream()
+            .filter(rule -> names.contains(rule.place().file()))
+            .map(Rule::name)
+            .collect(toSet());
+    for (Verdict verdict : check(wanted.and(own::contains))) {
+      if (!verdict.passed() && !verdict.detail().endsWith(UNTRIED)) {
+        throw new Refusal("rule " + verdict.subject() + " is wrong: " + verdict.detail());
+      }
+    }
   }
 
   private Verdict verdict(String instance, Place place, Supplier<List<Sides>> examples) {

@@ -58,7 +58,7 @@ public final class Trial {
     this.sizes =
         Maps.toMap(
             operands.values().stream().flatMap(p -> p.type().sizes().stream()).distinct().toList(),
-            extent::applyAsInt);
+            size -> size.equals(Size.Symbol.ONE) ? 1 : extent.applyAsInt(size));
     Random random = new Random(number);
     operands.values().forEach(operand -> data.put(operand, sample(operand.type(), random)));
   }
