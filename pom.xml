@@ -14,6 +14,7 @@
     <module>dxt-dla</module>
     <module>dxt-elemental</module>
     <module>dxt-blis</module>
+    <module>dxt-c</module>
     <module>dxt-cli</module>
     <module>dxt-bench</module>
   </modules>

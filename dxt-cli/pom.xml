@@ -18,6 +18,11 @@
     </dependency>
     <dependency>
       <groupId>org.dxter</groupId>
+      <artifactId>dxt-c</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.dxter</groupId>
       <artifactId>dxt-elemental</artifactId>
       <version>${project.version}</version>
       <scope>runtime</scope>
@@ -26,6 +31,13 @@
       <groupId>org.dxter</groupId>
       <artifactId>dxt-blis</artifactId>
       <version>${project.version}</version>
+      <scope>runtime</scope>
+    </dependency>
+    <!-- The C parser logs through SLF4J, which complains on every run if it has no provider. -->
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-nop</artifactId>
+      <version>2.0.19</version>
       <scope>runtime</scope>
     </dependency>
     <dependency>

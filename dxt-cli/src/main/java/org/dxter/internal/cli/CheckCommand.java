@@ -32,7 +32,11 @@ final class CheckCommand extends Subcommand {
     for (String rule : rules.isEmpty() ? List.of("*") : rules) {
       boolean matched = false;
       for (Map.Entry<String, List<Verdict>> entry : verdicts.entrySet()) {
-        matched |= entry.getValue().addAll(dxter(entry.getKey()).check(rule));
+        String name = entry.getKey();
+        matched |=
+            entry
+                .getValue()
+                .addAll(isLifting(name) ? lifter(name).check(rule) : dxter(name).check(rule));
       }
       if (!matched) {
         throw badUsage(
@@ -50,7 +54,9 @@ final class CheckCommand extends Subcommand {
           failed.forEach(each -> lines.add("FAIL " + each.subject() + ": " + each.detail()));
           // A wrong rule may well stop the searches that the warnings come from.
           List<String> warnings =
-              failed.isEmpty() ? dxter(name).warnings(rules.toArray(String[]::new)) : List.of();
+              failed.isEmpty() && !isLifting(name)
+                  ? dxter(name).warnings(rules.toArray(String[]::new))
+                  : List.of();
           warnings.forEach(warning -> lines.add("warning: " + warning));
           reports.put(name, new Report(list, warnings));
           lines.add(

@@ -40,7 +40,9 @@ final class ListCommand extends Subcommand {
   }
 
   private void rules() {
-    Map<String, List<RuleInfo>> rules = Maps.toMap(targets(target), name -> dxter(name).rules());
+    Map<String, List<RuleInfo>> rules =
+        Maps.toMap(
+            targets(target), name -> isLifting(name) ? lifter(name).rules() : dxter(name).rules());
     List<List<String>> rows = new ArrayList<>();
     rows.add(List.of("target", "rule", "kind", "instances", "place"));
     rules.forEach(

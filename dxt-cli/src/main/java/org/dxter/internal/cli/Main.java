@@ -25,6 +25,8 @@ import picocli.CommandLine.Option;
       ExplainCommand.class,
       LibCommand.class,
       TuneCommand.class,
+      LiftCommand.class,
+      IdiomsCommand.class,
       AutoComplete.GenerateCompletion.class
     })
 public final class Main {

@@ -18,6 +18,7 @@ import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.dxter.Dxter;
+import org.dxter.Lifter;
 import org.dxter.Verdict;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -25,6 +26,9 @@ import picocli.CommandLine.Option;
 
 /** What all commands share: the rules in force, and where to print. */
 abstract class Subcommand implements Callable<Integer> {
+  /** The target whose rules are those of {@code lift}, and which generates nothing. */
+  static final String LIFTING = "cblas";
+
   @CommandLine.Spec CommandLine.Model.CommandSpec spec;
 
   @Option(
@@ -54,12 +58,28 @@ abstract class Subcommand implements Callable<Integer> {
     return dxter;
   }
 
+  Lifter lifter(String target) {
+    Lifter lifter = Lifter.forTarget(target);
+    for (Path path : knowledge) {
+      lifter = lifter.knowledge(path);
+    }
+    for (String rule : without) {
+      lifter = lifter.without(rule);
+    }
+    return lifter;
+  }
+
+  static boolean isLifting(String target) {
+    return target.equalsIgnoreCase(LIFTING) || target.equalsIgnoreCase("cublas");
+  }
+
   /** The target that was named, or else all. The user's rules are written for one. */
   List<String> targets(@Nullable String named) {
+    List<String> all = Stream.concat(Dxter.targets().stream(), Stream.of(LIFTING)).toList();
     if (named == null && !(knowledge.isEmpty() && without.isEmpty())) {
-      throw badUsage("--kb and --without need a --target: " + String.join(" or ", Dxter.targets()));
+      throw badUsage("--kb and --without need a --target: " + String.join(" or ", all));
     }
-    return named == null ? Dxter.targets() : List.of(named);
+    return named == null ? all : List.of(named);
   }
 
   CommandLine.ParameterException badUsage(String message) {

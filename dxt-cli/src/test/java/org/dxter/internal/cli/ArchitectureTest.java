@@ -20,11 +20,12 @@ class ArchitectureTest {
 
   @ParameterizedTest
   @CsvSource({
-    "core, org.dxter ..dla.. ..elemental.. ..blis.. ..cli..",
-    "dla, ..elemental.. ..blis.. ..cli..",
-    "elemental, ..blis.. ..cli..",
-    "blis, ..elemental.. ..cli..",
-    "cli, ..internal.core.. ..dla.. ..elemental.. ..blis.."
+    "core, org.dxter ..dla.. ..elemental.. ..blis.. ..internal.c.. ..cli..",
+    "dla, ..elemental.. ..blis.. ..internal.c.. ..cli..",
+    "elemental, ..blis.. ..internal.c.. ..cli..",
+    "blis, ..elemental.. ..internal.c.. ..cli..",
+    "c, ..elemental.. ..blis.. ..cli..",
+    "cli, ..internal.core.. ..dla.. ..elemental.. ..blis.. ..internal.c.."
   })
   void dependenciesPointOneWay(String module, String forbidden) {
     noClasses()

@@ -1,0 +1,45 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>org.dxter</groupId>
+    <artifactId>dxter-parent</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+  </parent>
+  <artifactId>dxt-c</artifactId>
+  <description>The C front end: lifting loop nests to calls, and finding idioms.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>org.dxter</groupId>
+      <artifactId>dxt-dla</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.joern</groupId>
+      <artifactId>eclipse-cdt-core</artifactId>
+      <version>9.2.100.202507101054+1</version>
+    </dependency>
+    <dependency>
+      <groupId>net.java.dev.jna</groupId>
+      <artifactId>jna</artifactId>
+      <version>5.19.1</version>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+      </resource>
+      <resource>
+        <directory>${project.basedir}/..</directory>
+        <includes>
+          <include>knowledge-bases/cblas/*.dxt</include>
+          <include>knowledge-bases/idioms/*.dxt</include>
+        </includes>
+      </resource>
+    </resources>
+  </build>
+</project>

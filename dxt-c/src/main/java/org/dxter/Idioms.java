@@ -1,0 +1,101 @@
+package org.dxter;
+
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Iterables;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.dxter.internal.c.idioms.Catalogue;
+import org.dxter.internal.c.idioms.Coverage;
+import org.dxter.internal.c.source.Compiler;
+import org.dxter.internal.c.source.Parser;
+import org.dxter.internal.c.source.Result;
+import org.dxter.internal.core.syntax.Refusal;
+import org.dxter.internal.core.syntax.Source;
+import org.dxter.internal.dla.generate.Settings;
+
+/**
+ * Finds memory-access idioms in C files: stream, transpose, gather, scatter, reduction, stencil,
+ * and any that are added as text. It is immutable, and threads may share it.
+ */
+public final class Idioms {
+  private final List<Source> patterns;
+  private final List<String> flags;
+  private final List<Path> coverage;
+
+  private Idioms(List<Source> patterns, List<String> flags, List<Path> coverage) {
+    this.patterns = List.copyOf(patterns);
+    this.flags = List.copyOf(flags);
+    this.coverage = List.copyOf(coverage);
+  }
+
+  /** A finder of the six idioms that come with dxter. */
+  public static Idioms standard() {
+    return new Idioms(List.of(), List.of(), List.of());
+  }
+
+  /** Adds the idioms of a {@code .dxt} file, or of all those in a folder. */
+  public Idioms knowledge(Path path) {
+    List<Source> more = DxterException.guard(() -> Settings.DEFAULT.knowledge(path).knowledge());
+    return new Idioms(ImmutableList.copyOf(Iterables.concat(patterns, more)), flags, coverage);
+  }
+
+  /** Sets the compiler's flags, such as {@code -D} and {@code -I}. */
+  public Idioms flags(List<String> compilerFlags) {
+    return new Idioms(patterns, compilerFlags, coverage);
+  }
+
+  /** Ranks what is found by some {@code .gcov} files, or folders of them. */
+  public Idioms coverage(List<Path> gcov) {
+    return new Idioms(patterns, flags, gcov);
+  }
+
+  /**
+   * The occurrences in the order of the files and their lines or, with coverage, the hottest first.
+   */
+  public List<Occurrence> find(List<Path> files) {
+    return DxterException.guard(() -> occurrences(files));
+  }
+
+  private List<Occurrence> occurrences(List<Path> files) {
+    Catalogue catalogue = Catalogue.of(patterns);
+    Parser parser = new Parser(new Compiler(flags));
+    Coverage runs = new Coverage(coverage);
+    Set<Occurrence> found = new LinkedHashSet<>();
+    for (Path file : files) {
+      for (Catalogue.Find each : catalogue.in(parser.read(file))) {
+        Long count =
+            coverage.isEmpty()
+                ? null
+                : runs.of(file).orElse(Map.of()).getOrDefault(each.line(), 0L);
+        found.add(
+            new Occurrence(
+                "" + file,
+                each.line(),
+                each.function(),
+                each.idiom(),
+                count,
+                count == null ? null : runs.share(count)));
+      }
+    }
+    if (!coverage.isEmpty() && files.stream().allMatch(file -> runs.of(file).isEmpty())) {
+      throw new Refusal("the gcov data is for none of these files");
+    }
+    return ImmutableList.sortedCopyOf(
+        Comparator.comparing(each -> -Objects.requireNonNullElse(each.executions(), 0L)), found);
+  }
+
+  /** A file with a comment that names the idioms of each statement. Nothing is written. */
+  public CSource annotate(Path file) {
+    return DxterException.guard(
+        () ->
+            new CSource(
+                new Result(
+                    file,
+                    Catalogue.of(patterns).annotate(new Parser(new Compiler(flags)).read(file)))));
+  }
+}

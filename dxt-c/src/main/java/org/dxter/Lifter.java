@@ -1,0 +1,121 @@
+package org.dxter;
+
+import com.google.common.base.Ascii;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Predicate;
+import org.dxter.internal.c.calls.Backend;
+import org.dxter.internal.c.calls.DeviceCalls;
+import org.dxter.internal.c.calls.GeneratedKernels;
+import org.dxter.internal.c.calls.HostCalls;
+import org.dxter.internal.c.calls.Mapping;
+import org.dxter.internal.c.calls.Routines;
+import org.dxter.internal.c.lift.Lifting;
+import org.dxter.internal.c.source.Compiler;
+import org.dxter.internal.c.source.Parser;
+import org.dxter.internal.core.syntax.Glob;
+import org.dxter.internal.core.syntax.Refusal;
+import org.dxter.internal.dla.generate.Settings;
+import org.dxter.internal.dla.numeric.Checker;
+import org.dxter.internal.dla.numeric.SharedMemory;
+
+/**
+ * Replaces the loop nests of a C file that are linear algebra by calls.
+ *
+ * <pre>{@code
+ * Lifted lifted = Lifter.forTarget("cblas").flags(List.of("-DN=2000")).lift(Path.of("solve.c"));
+ * lifted.source().write(Path.of("solve_fast.c"));
+ * }</pre>
+ *
+ * <p>A {@code Lifter} is immutable, and threads may share it. Bad input throws {@link
+ * DxterException}, and a missing C compiler {@link MissingToolException}.
+ */
+public final class Lifter {
+  private static final List<String> TARGETS = List.of("blis", "cblas", "cublas");
+
+  private final String target;
+  private final Routines library;
+  private final Settings settings;
+  private final List<String> flags;
+
+  private Lifter(String target, Routines library, Settings settings, List<String> flags) {
+    this.target = target;
+    this.library = library;
+    this.settings = settings;
+    this.flags = List.copyOf(flags);
+  }
+
+  /** A lifter for {@code cblas}, {@code cublas} or {@code blis}. */
+  public static Lifter forTarget(String name) {
+    String target = Ascii.toLowerCase(name);
+    if (!TARGETS.contains(target)) {
+      throw new DxterException(Refusal.unknown("target", name, TARGETS));
+    }
+    return new Lifter(
+        target,
+        target.equals("cublas") ? Routines.CUBLAS : Routines.CBLAS,
+        Settings.DEFAULT,
+        List.of());
+  }
+
+  private Lifter with(Settings changed) {
+    return new Lifter(target, library, changed, flags);
+  }
+
+  /** Also calls MKL's extensions of CBLAS. */
+  public Lifter mkl() {
+    if (!target.equals("cblas")) {
+      throw new DxterException(new Refusal("MKL's extensions are for target cblas"));
+    }
+    return new Lifter(target, Routines.MKL, settings, flags);
+  }
+
+  /** Sets the compiler's flags, such as {@code -D} and {@code -I}. */
+  public Lifter flags(List<String> compilerFlags) {
+    return new Lifter(target, library, settings, compilerFlags);
+  }
+
+  /** Adds the rules of a {@code .dxt} file, or of all those in a folder, to the target's. */
+  public Lifter knowledge(Path path) {
+    return with(DxterException.guard(() -> settings.knowledge(path)));
+  }
+
+  /** Switches off the target's rules with this name, in which {@code *} stands for any text. */
+  public Lifter without(String rule) {
+    return with(settings.without(rule));
+  }
+
+  /** The rules that fuse statements and map them to calls. */
+  public List<RuleInfo> rules() {
+    return DxterException.guard(() -> Session.rules(library.load(settings)));
+  }
+
+  /** Does for those rules what {@link Dxter#check} does. */
+  public List<Verdict> check(String... rules) {
+    Predicate<String> wanted = name -> rules.length == 0 || Glob.any(List.of(rules), name);
+    return DxterException.guard(
+        () -> new Checker(library.load(settings), SharedMemory.FACTORY).check(wanted));
+  }
+
+  /** Reads a file and lifts it. Nothing is written. */
+  public Lifted lift(Path file) {
+    return DxterException.guard(
+        () -> {
+          Compiler compiler = new Compiler(flags);
+          return new Lifted(file, Lifting.of(new Parser(compiler).read(file), backend(), compiler));
+        });
+  }
+
+  private Backend backend() {
+    if (target.equals("blis")) {
+      Session generator = Dxter.forTarget(target).session().with(settings);
+      generator.requireRight(name -> true);
+      return new GeneratedKernels(
+          new Mapping(library, Settings.DEFAULT), generator.target(), settings);
+    }
+    Mapping mapping = new Mapping(library, settings);
+    new Checker(mapping.knowledge(), SharedMemory.FACTORY)
+        .requireRight(settings.knowledge(), name -> true);
+    return library == Routines.CUBLAS ? new DeviceCalls(mapping) : new HostCalls(mapping);
+  }
+}

@@ -1,0 +1,44 @@
+package org.dxter.internal.c.algebra;
+
+/**
+ * A view, and how to read it.
+ *
+ * @param lower the triangle that is read, if only one is
+ */
+public record Factor(View view, Form form, boolean lower, boolean inverse) {
+  /** What the entries stand for. */
+  public enum Form {
+    GENERAL,
+    TRIANGULAR,
+    /** A triangle with ones for its diagonal. */
+    UNIT,
+    SYMMETRIC,
+    ONES,
+    /** A triangle without its diagonal. No library takes one. */
+    STRICT,
+    /** A diagonal matrix, whose view is a vector. No library takes one. */
+    DIAGONAL
+  }
+
+  static Factor of(View view, Form form) {
+    return new Factor(view, form, false, false);
+  }
+
+  public boolean isTriangle() {
+    return form != Form.GENERAL && form != Form.ONES && form != Form.DIAGONAL;
+  }
+
+  Factor as(Form other) {
+    return new Factor(view, other, lower, inverse);
+  }
+
+  Factor inverted() {
+    return new Factor(view, form, lower, !inverse);
+  }
+
+  public Factor transposed() {
+    return form == Form.DIAGONAL
+        ? this
+        : new Factor(view.transposed(), form, isTriangle() && !lower, inverse);
+  }
+}

@@ -1,0 +1,104 @@
+package org.dxter.internal.c.algebra;
+
+import com.google.common.base.Joiner;
+import com.google.common.collect.ImmutableSet;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.dxter.internal.c.nest.Assignment;
+import org.dxter.internal.c.nest.Indices;
+import org.dxter.internal.c.nest.Nest;
+import org.dxter.internal.c.tree.Declined;
+import org.dxter.internal.c.tree.Term;
+
+/**
+ * Cuts a nest into pieces by fission, and reads each as linear algebra if it can.
+ *
+ * @param kernels whether a function of entries can run as a piece of its own
+ */
+public record Recognizer(Nest nest, boolean kernels) {
+  /**
+   * The pieces, in the order in which they run.
+   *
+   * @throws Declined unless the deepest loops are all recognized
+   */
+  public List<Piece> pieces() {
+    List<Piece> pieces =
+        Triangles.joined(nest.components().stream().map(this::piece).toList()).stream()
+            .map(this::tight)
+            .toList();
+    int deepest =
+        pieces.stream()
+            .filter(piece -> !(piece instanceof Piece.Loops))
+            .mapToInt(Piece::depth)
+            .max()
+            .orElse(0);
+    Optional<Piece> obstacle =
+        pieces.stream()
+            .filter(piece -> piece instanceof Piece.Loops && piece.depth() >= deepest)
+            .max(Comparator.comparing(Piece::depth));
+    if (obstacle.isPresent() || pieces.isEmpty()) {
+      throw new Declined(
+          obstacle.map(piece -> ((Piece.Loops) piece).reason()).orElse("it changes nothing"));
+    }
+    return pieces;
+  }
+
+  private Piece piece(List<Assignment> steps) {
+    Updates updates = new Updates(nest);
+    Assignment first = steps.get(0);
+    if (steps.size() > 1 || updates.recurrence(first).isPresent()) {
+      return attempt(() -> new Substitution(nest, steps).find())
+          .or(() -> attempt(() -> Factorization.find(nest, steps)))
+          .orElseGet(() -> new Piece.Loops(steps, dependence(steps)));
+    }
+    try {
+      return updates.equation(first, updates.shape(first));
+    } catch (Declined declined) {
+      return attempt(() -> kernels ? updates.elementWise(first) : Optional.empty())
+          .orElse(new Piece.Loops(steps, declined.reason()));
+    }
+  }
+
+  private static Optional<Piece> attempt(Supplier<Optional<Piece>> recognition) {
+    try {
+      return recognition.get();
+    } catch (Declined otherForm) {
+      return Optional.empty();
+    }
+  }
+
+  /** Names a dependence that runs backward in the text. */
+  private String dependence(List<Assignment> steps) {
+    for (int late = steps.size() - 1; late >= 0; late--) {
+      for (Assignment early : steps.subList(0, late + 1)) {
+        Optional<Term> place = nest.dependences().between(steps.get(late), early, false);
+        if (place.isPresent()) {
+          String array = Indices.spelled(nest.access(place.get()).storage().base());
+          Set<Integer> lines = ImmutableSet.of(early.line(), steps.get(late).line());
+          return "the iterations depend on each other through %s, on line %s"
+              .formatted(array, Joiner.on(" and line ").join(lines));
+        }
+      }
+    }
+    return "line " + steps.get(0).line() + " reads and writes overlapping parts of an array";
+  }
+
+  /** With only forms that the libraries take. */
+  private Piece tight(Piece piece) {
+    if (!(piece instanceof Piece.Equation equation)) {
+      return piece;
+    }
+    Assignment step = piece.steps().get(0);
+    if (equation.factors().stream().anyMatch(each -> each.form() == Factor.Form.DIAGONAL)) {
+      return new Piece.Loops(
+          piece.steps(), "line " + step.line() + " multiplies by a diagonal alone");
+    }
+    Updates updates = new Updates(nest);
+    boolean strict =
+        equation.factors().stream().anyMatch(each -> each.form() == Factor.Form.STRICT);
+    return strict ? updates.equation(step, updates.shape(step).tight()) : piece;
+  }
+}

@@ -1,0 +1,41 @@
+package org.dxter.internal.c.algebra;
+
+import java.util.List;
+import org.dxter.internal.c.nest.Assignment;
+import org.dxter.internal.c.nest.Condition;
+import org.dxter.internal.c.nest.Dependences;
+import org.dxter.internal.c.tree.Term;
+
+/** When the statements of a recurrence read and write the array that they update. */
+record Timing(Dependences dependences, List<Assignment> steps) {
+  private boolean mayPrecede(Assignment first, Term a, Assignment second, Term b) {
+    Condition order =
+        Dependences.before(
+            first.domain(), second.domain(), steps.indexOf(first) < steps.indexOf(second));
+    return dependences.mayMeet(first.domain(), a, second.domain(), b, order);
+  }
+
+  /** Whether a load sees each entry when all that is ever done to it has been done. */
+  boolean readsFinal(Assignment reader, Term load) {
+    return steps.stream().noneMatch(writer -> mayPrecede(reader, load, writer, writer.target()));
+  }
+
+  /** Whether it sees each entry as that was before the loops. */
+  boolean readsInitial(Assignment reader, Term load) {
+    return steps.stream().noneMatch(writer -> mayPrecede(writer, writer.target(), reader, load));
+  }
+
+  /** Whether one statement is through with each entry before another writes it. */
+  boolean precedes(Assignment early, Assignment late) {
+    return !mayPrecede(late, late.target(), early, early.target());
+  }
+
+  /** Whether none of the statements writes what a load reads. */
+  boolean isUntouched(Assignment reader, Term load) {
+    return steps.stream()
+        .noneMatch(
+            writer ->
+                dependences.mayMeet(
+                    reader.domain(), load, writer.domain(), writer.target(), Condition.always()));
+  }
+}

@@ -1,0 +1,135 @@
+package org.dxter.internal.c.algebra;
+
+import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.dxter.internal.c.nest.Access;
+import org.dxter.internal.c.nest.Assignment;
+import org.dxter.internal.c.nest.Condition;
+import org.dxter.internal.c.nest.Indices;
+import org.dxter.internal.c.nest.Nest;
+import org.dxter.internal.c.nest.Product;
+import org.dxter.internal.c.tree.Atom;
+import org.dxter.internal.c.tree.CType;
+import org.dxter.internal.c.tree.Declined;
+import org.dxter.internal.c.tree.Term;
+
+/** The assignment and reduction rules, which read one statement as an equation. */
+record Updates(Nest nest) {
+  private static final int MAX_COUNTERS = 4;
+
+  /**
+   * The shape of a statement whose every counter moves a vector or a matrix forward.
+   *
+   * @throws Declined if it is no such statement
+   */
+  Shape shape(Assignment step) {
+    Set<Atom> moving = new HashSet<>();
+    for (Term place : step.places()) {
+      Access access = nest.access(place);
+      if (access.counters().size() > 2) {
+        throw new Declined(Indices.spelled(place) + " moves with more than two loops");
+      } else if (!access.isRegular()) {
+        throw new Declined(
+            Indices.spelled(place) + " runs backward, or along two loops in one dimension");
+      }
+      moving.addAll(access.counters());
+    }
+    if (moving.size() < step.domain().depth() || moving.isEmpty() || moving.size() > MAX_COUNTERS) {
+      throw new Declined(
+          "a loop around line " + step.line() + " only repeats it, or no loop moves it");
+    }
+    return Shape.of(step.domain(), nest.dependences())
+        .orElseThrow(
+            () ->
+                new Declined(
+                    "the loops around line " + step.line() + " cover no rectangle or triangle"));
+  }
+
+  /** Whatever its dependences are. */
+  Piece.Equation equation(Assignment step, Shape shape) {
+    Access access = nest.access(step.target());
+    Factor whole = shape.factor(access, Shape.row(access), Shape.column(access));
+    Factor target =
+        whole.form() == Factor.Form.TRIANGULAR ? whole.as(Factor.Form.SYMMETRIC) : whole;
+    Product product = Product.of(step.increment().orElse(step.value()), step.target());
+    Declined unknown =
+        new Declined("line " + step.line() + " is no sum of products of matrices and vectors");
+    Piece.Equation equation;
+    if (step.increment().isEmpty()) {
+      Product scale = product.without(step.target());
+      boolean scales =
+          (product.equals(Product.ZERO) || !scale.equals(product))
+              && scale.varying().equals(Product.ONE);
+      if (!scales
+          || scale.term(nest.type()).contains(step.target())
+          || access.counters().size() < step.domain().depth()) {
+        throw unknown;
+      }
+      equation =
+          new Piece.Equation(
+              List.of(step), Piece.Equation.Kind.SET, target, scale, List.of(target));
+    } else {
+      Product varying = product.varying();
+      if (!varying.below().isEmpty()
+          || !varying.above().stream()
+              .allMatch(each -> each.isPlace() && each.type().equals(nest.type()))) {
+        throw unknown;
+      }
+      Shape inner = target.isTriangle() ? new Shape(shape.ranges(), Optional.empty()) : shape;
+      List<Factor> chain =
+          Chain.of(inner, access, Lists.transform(varying.above(), nest::access))
+              .orElseThrow(() -> unknown);
+      equation =
+          new Piece.Equation(
+              List.of(step), Piece.Equation.Kind.ADD, target, product.fixed(), chain);
+    }
+    if (shape.cut().isPresent() && equation.factors().stream().noneMatch(Factor::isTriangle)) {
+      throw new Declined(
+          "the triangle that the loops around line "
+              + step.line()
+              + " cover is none of its matrices'");
+    } else if (!equation.factors().stream().allMatch(each -> each.view().hasUnitStep())) {
+      throw new Declined(
+          "a matrix on line " + step.line() + " has gaps in both its rows and its columns");
+    }
+    return equation;
+  }
+
+  /** An operand that the statement itself may write, in any iteration. */
+  Optional<Term> recurrence(Assignment step) {
+    return nest.dependences().operands(step).stream()
+        .filter(
+            load ->
+                nest.dependences()
+                    .mayMeet(step.domain(), load, step.domain(), step.target(), Condition.always()))
+        .findFirst();
+  }
+
+  /** The statement as a function of views, if it writes each entry once. */
+  Optional<Piece> elementWise(Assignment step) {
+    Shape shape = shape(step);
+    List<Atom> counters = nest.access(step.target()).counters();
+    List<Term> places = step.places().stream().filter(Term::varies).toList();
+    Map<Term, View> views = Maps.toMap(places, place -> shape.view(nest.access(place)));
+    boolean plain =
+        shape.cut().isEmpty()
+            && counters.size() == step.domain().depth()
+            && views.values().stream().allMatch(View::hasUnitStep)
+            && step.value()
+                .parts()
+                .noneMatch(
+                    part ->
+                        part instanceof Term.Index
+                            && part.varies()
+                            && part.type() instanceof CType.Integral);
+    return plain
+        ? Optional.of(
+            new Piece.ElementWise(step, counters, Lists.transform(counters, shape::range), views))
+        : Optional.empty();
+  }
+}

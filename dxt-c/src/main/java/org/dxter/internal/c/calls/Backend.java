@@ -1,0 +1,52 @@
+package org.dxter.internal.c.calls;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.dxter.internal.c.algebra.Piece;
+import org.dxter.internal.c.algebra.View;
+import org.dxter.internal.c.nest.Nest;
+import org.dxter.internal.dla.print.Listing;
+
+/** A target of {@code lift}: what runs the pieces of a nest. One serves one file. */
+public interface Backend {
+  /**
+   * The place in the program for which code is printed.
+   *
+   * @param resident whether it lies in a region that keeps data on the device
+   */
+  record Site(Workspace workspace, Listing out, boolean resident) {}
+
+  /** The search whose costs decide if a nest gains. */
+  Mapping mapping();
+
+  /** Whether a view is the way round in which this target takes it. */
+  default boolean isStored(View view) {
+    return view.isRowMajor();
+  }
+
+  /** Why a seed alone is no reason to replace loops, if it is none. */
+  Optional<String> objection(BoundSeed seed);
+
+  void print(BoundSeed seed, Site site);
+
+  /** Prints a piece that is no equation. */
+  default void print(Nest nest, Piece piece, Site site) {
+    LoopPrinter.print(piece.steps(), site.out());
+  }
+
+  /** What must hold at run time, beside the guard of the nest. */
+  default List<String> conditions() {
+    return List.of();
+  }
+
+  /** Declarations for the top of the file. */
+  default List<String> declarations() {
+    return List.of();
+  }
+
+  /** The files that must be compiled with it, by name. */
+  default Map<String, String> companions() {
+    return Map.of();
+  }
+}

@@ -1,0 +1,144 @@
+package org.dxter.internal.c.calls;
+
+import com.google.common.base.Joiner;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.BiFunction;
+import org.dxter.internal.c.algebra.Piece;
+import org.dxter.internal.c.algebra.View;
+import org.dxter.internal.c.tree.Poly;
+import org.dxter.internal.core.search.Search;
+import org.dxter.internal.core.syntax.Source;
+import org.dxter.internal.dla.generate.Generated;
+import org.dxter.internal.dla.generate.Generator;
+import org.dxter.internal.dla.generate.Settings;
+import org.dxter.internal.dla.generate.Target;
+import org.dxter.internal.dla.print.Listing;
+
+/** Calls of kernels that the target {@code blis} generates, one for each seed. */
+public final class GeneratedKernels implements Backend {
+  private final Mapping mapping;
+  private final Target target;
+  private final Settings settings;
+  private final List<String> declarations = new ArrayList<>();
+  private final Map<String, String> files = new TreeMap<>();
+
+  public GeneratedKernels(Mapping mapping, Target target, Settings settings) {
+    this.mapping = mapping;
+    this.target = target;
+    this.settings = settings;
+  }
+
+  @Override
+  public Mapping mapping() {
+    return mapping;
+  }
+
+  @Override
+  public boolean isStored(View view) {
+    return view.isColumnMajor();
+  }
+
+  @Override
+  public Optional<String> objection(BoundSeed seed) {
+    return seed.equations().stream().anyMatch(each -> each.depth() >= 3)
+        ? Optional.empty()
+        : Optional.of(
+            "it has no matrix-matrix work, which is all that the blis kernels gain on; try"
+                + " --target=cblas");
+  }
+
+  @Override
+  public List<String> declarations() {
+    return declarations;
+  }
+
+  @Override
+  public Map<String, String> companions() {
+    Map<String, String> all = new TreeMap<>(files);
+    all.putAll(files.isEmpty() ? Map.of() : target.runtime());
+    return all;
+  }
+
+  private Generated generate(BoundSeed seed) {
+    Settings own =
+        settings
+            .type(seed.type().letter().charAt(0))
+            .knowledge(new Source(seed.name(), seed.declaration("")));
+    for (Map.Entry<String, Long> size :
+        seed.estimates(mapping.parameter(Settings.SIZE)).entrySet()) {
+      own = own.size(size.getKey(), size.getValue());
+    }
+    Generator generator = new Generator(target, own, List.of(seed.name()));
+    return generator.best(generator.seed(seed.name()), Search.Progress.SILENT);
+  }
+
+  /** The file gets an entry point of plain C types, so the user's needs none of the runtime's. */
+  @Override
+  public void print(BoundSeed seed, Site site) {
+    List<String> parameters = new ArrayList<>();
+    List<String> arguments = new ArrayList<>();
+    BiFunction<String, Object, String> pass =
+        (type, argument) -> {
+          parameters.add(type + "p" + parameters.size());
+          arguments.add("" + argument);
+          return "p" + (arguments.size() - 1);
+        };
+    Map<Poly, String> sizes = new HashMap<>(Map.of(Poly.ONE, "1"));
+    seed.sizes().values().forEach(size -> sizes.put(size, pass.apply("long ", size)));
+    List<String> operands = new ArrayList<>();
+    seed.scalars().values().forEach(value -> operands.add(pass.apply("double ", value)));
+    for (BoundSeed.Operand each : seed.operands()) {
+      View view = each.view();
+      String data =
+          pass.apply(
+              (each.written() ? "" : "const ") + seed.type() + " *",
+              site.workspace().address(each));
+      String ld =
+          view.columns().equals(Poly.ONE)
+              ? sizes.get(view.rows())
+              : pass.apply("long ", view.across());
+      operands.add(
+          "dxt_view(DXT_%s, %s, %s, %s, %s)"
+              .formatted(
+                  seed.type().name(), data, sizes.get(view.rows()), sizes.get(view.columns()), ld));
+    }
+    String head = "int %s(%s)".formatted(seed.name(), String.join(", ", parameters));
+    Listing entry = new Listing(0);
+    entry.open(head);
+    entry.line("return dxter_%s(%s);".formatted(seed.name(), String.join(",\n      ", operands)));
+    entry.close();
+    files.put(seed.name() + ".c", target.print(generate(seed)) + "\n" + entry);
+    declarations.add(head + ";");
+    call(seed, seed.name() + "(" + String.join(", ", arguments) + ")", site.out());
+  }
+
+  private static void call(BoundSeed seed, String call, Listing out) {
+    Piece.Equation first = seed.equations().get(0);
+    if (!first.isFactorization()) {
+      out.line("dxt_succeed(" + call + ");");
+      return;
+    }
+    View view = first.target().view();
+    boolean cholesky = first.kind() == Piece.Equation.Kind.CHOLESKY;
+    String matrix =
+        Joiner.on(", ").join(view.rows(), view.first().address(), view.down(), view.across());
+    String whole = cholesky ? "0" : "1";
+    out.open("");
+    out.line(
+        "%s *const dxt_kept = %s(%s, %s);"
+            .formatted(seed.type(), Prelude.helper(seed.type(), "keep"), whole, matrix));
+    out.line("const int dxt_failed = !dxt_kept || " + call + ";");
+    out.line(
+        "%s(dxt_failed, dxt_kept, %s, %s);"
+            .formatted(Prelude.helper(seed.type(), "settle"), whole, matrix));
+    out.line(
+        "if (dxt_failed) %s(%s);"
+            .formatted(Prelude.helper(seed.type(), cholesky ? "cholesky" : "lu"), matrix));
+    out.close();
+  }
+}

@@ -1,0 +1,59 @@
+package org.dxter.internal.c.calls;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.dxter.internal.c.algebra.Factor;
+import org.dxter.internal.c.algebra.Piece;
+import org.dxter.internal.c.algebra.View;
+import org.dxter.internal.c.nest.Assignment;
+import org.dxter.internal.c.nest.Nest;
+
+/** Gathers neighbouring equations into seeds, whose operands must be the same matrix or apart. */
+public record Grouping(List<Nest> nests) {
+  /** Fusion is searched over all the statements of a seed at once. */
+  private static final int MAX_STATEMENTS = 8;
+
+  /** Runs of equations, and each other piece alone. */
+  public List<List<Piece>> groups(List<Piece> pieces) {
+    List<List<Piece>> groups = new ArrayList<>();
+    for (Piece piece : pieces) {
+      List<Piece> last = groups.isEmpty() ? List.of() : groups.get(groups.size() - 1);
+      if (!last.isEmpty()
+          && last.size() < MAX_STATEMENTS
+          && last.stream().allMatch(other -> agree(piece, other))) {
+        last.add(piece);
+      } else {
+        groups.add(new ArrayList<>(List.of(piece)));
+      }
+    }
+    return groups;
+  }
+
+  /** A factorization stays alone, since it may have to be repeated by plain loops. */
+  private boolean agree(Piece a, Piece b) {
+    return a instanceof Piece.Equation x
+        && b instanceof Piece.Equation y
+        && !x.isFactorization()
+        && !y.isFactorization()
+        && !disturbs(x.target(), y)
+        && !disturbs(y.target(), x);
+  }
+
+  private boolean disturbs(Factor written, Piece.Equation other) {
+    Nest nest =
+        nests.stream()
+            .filter(each -> each.steps().contains(other.steps().get(0)))
+            .findFirst()
+            .orElseThrow();
+    Stream<View> scalars =
+        Assignment.loads(other.coefficient().term(nest.type())).stream()
+            .map(nest::access)
+            .map(View::entry);
+    Stream<View> matrices =
+        other.factors().stream()
+            .filter(each -> !each.equals(written) && !each.transposed().equals(written))
+            .map(Factor::view);
+    return Stream.concat(scalars, matrices).anyMatch(written.view()::mayOverlap);
+  }
+}

@@ -1,0 +1,42 @@
+package org.dxter.internal.c.calls;
+
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.base.Ascii;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.dxter.internal.core.graph.Call;
+import org.dxter.internal.dla.print.Listing;
+
+/** Calls of CBLAS and LAPACKE, or of MKL. */
+public record HostCalls(Mapping mapping) implements Backend {
+  private static final Pattern ROUTINE = Pattern.compile("\\b(cblas_|LAPACKE_|MKL_)");
+
+  @Override
+  public Optional<String> objection(BoundSeed seed) {
+    Listing trial = new Listing(0);
+    print(seed, new Site(new Workspace(), trial, false));
+    String operations =
+        mapping.calls(seed).solution().graph().nodes(Call.class).stream()
+            .filter(call -> !call.isView() && !call.isFresh())
+            .map(call -> Ascii.toLowerCase(call.operation().name()))
+            .distinct()
+            .collect(joining(" and "));
+    return ROUTINE.matcher(trial.toString()).find()
+        ? Optional.empty()
+        : Optional.of("it is " + operations + ", which this library lacks, so a plain loop serves");
+  }
+
+  @Override
+  public void print(BoundSeed seed, Site site) {
+    new CallPrinter(mapping, seed.type(), site.out())
+        .print(
+            seed,
+            operand ->
+                new CallPrinter.Value(
+                    site.workspace().address(operand), operand.view().down().bracketed()),
+            (rows, columns) ->
+                new CallPrinter.Value(
+                    site.workspace().temporary(rows.times(columns)), columns.bracketed()));
+  }
+}

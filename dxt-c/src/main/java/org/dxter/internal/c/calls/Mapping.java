@@ -1,0 +1,113 @@
+package org.dxter.internal.c.calls;
+
+import com.google.common.collect.Maps;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.dxter.internal.c.tree.Declined;
+import org.dxter.internal.core.graph.Call;
+import org.dxter.internal.core.graph.Graph;
+import org.dxter.internal.core.graph.Node;
+import org.dxter.internal.core.graph.Size;
+import org.dxter.internal.core.rules.KnowledgeBase;
+import org.dxter.internal.core.rules.Program;
+import org.dxter.internal.core.search.Costs;
+import org.dxter.internal.core.search.Search;
+import org.dxter.internal.core.search.Solution;
+import org.dxter.internal.core.syntax.Declaration;
+import org.dxter.internal.core.syntax.Reader;
+import org.dxter.internal.core.syntax.Refusal;
+import org.dxter.internal.core.syntax.Source;
+import org.dxter.internal.dla.generate.Settings;
+import org.dxter.internal.dla.seed.Lowering;
+
+/** Searches for the calls that compute a seed. */
+public final class Mapping {
+  private static final String SCRATCH = "Scratch";
+
+  /** The cheapest calls, and the rules that led to them. */
+  public record Calls(Program program, Solution solution) {}
+
+  final Routines library;
+  final KnowledgeBase knowledge;
+  private final Search.Limits limits;
+  private final Map<List<Object>, Calls> found = new HashMap<>();
+
+  public Mapping(Routines library, Settings settings) {
+    this.library = library;
+    this.knowledge = library.load(settings);
+    this.limits = settings.limits();
+  }
+
+  public long parameter(String name) {
+    return knowledge.parameter(name);
+  }
+
+  public KnowledgeBase knowledge() {
+    return knowledge;
+  }
+
+  /**
+   * The winner at the sizes that the seed is likely to have.
+   *
+   * @throws Declined if no rules finish the seed
+   */
+  public Calls calls(BoundSeed seed) {
+    Map<String, Long> sizes = new HashMap<>(seed.estimates(parameter(Settings.SIZE)));
+    sizes.put(Size.Symbol.ONE.name(), 1L);
+    String text = seed.declaration(" ones");
+    List<String> kept =
+        seed.operands().stream()
+            .filter(BoundSeed.Operand::kept)
+            .map(BoundSeed.Operand::name)
+            .toList();
+    try {
+      return found.computeIfAbsent(
+          List.of(text, sizes, kept), key -> search(new Source(seed.name(), text), sizes, kept));
+    } catch (Refusal refusal) {
+      throw new Declined("no calls were found: " + refusal.getMessage().replaceAll("\\s+", " "));
+    }
+  }
+
+  private Calls search(Source source, Map<String, Long> sizes, List<String> kept) {
+    Declaration.Seed seed = (Declaration.Seed) Reader.read(List.of(source)).get(0);
+    Program program = wanting(kept, Lowering.of(knowledge, seed, sizes).program());
+    Costs costs =
+        Costs.outermost(knowledge.typing(), Maps.transformValues(sizes, Long::doubleValue));
+    return new Calls(
+        program, Search.run(knowledge, program, costs, limits, Search.Progress.SILENT).best());
+  }
+
+  /** What is not needed afterwards becomes a fresh value, so a rule can do without computing it. */
+  private Program wanting(List<String> kept, Program program) {
+    Map<Node, Node> scratch = new HashMap<>();
+    Maps.filterKeys(program.variables(), name -> !kept.contains(name)).values().stream()
+        .filter(program::writes)
+        .forEach(
+            each ->
+                scratch.put(
+                    each,
+                    knowledge
+                        .typing()
+                        .call(
+                            knowledge.vocabulary().operations(SCRATCH),
+                            Call.NO_LAYER,
+                            List.of(each))));
+    List<Node> results =
+        program.graph().results().stream()
+            .filter(result -> !scratch.containsKey(result.home()))
+            .toList();
+    return results.isEmpty() ? program : program.with(new Graph(results).replace(scratch));
+  }
+
+  /** The operand whose storage holds a value. */
+  static Node.Parameter home(Node value) {
+    if (value.home() instanceof Call call && !call.operation().name().equals(SCRATCH)) {
+      throw new Declined(
+          call.operation().name() + " needs storage of its own, which lift does not provide");
+    }
+    return value.home() instanceof Call call
+        ? home(call.inputs().get(0))
+        : (Node.Parameter) value.home();
+  }
+}

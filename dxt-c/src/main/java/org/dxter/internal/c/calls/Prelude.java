@@ -1,0 +1,103 @@
+package org.dxter.internal.c.calls;
+
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
+
+import com.google.common.base.Splitter;
+import com.google.common.collect.Lists;
+import com.google.common.collect.Sets;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import org.dxter.internal.c.tree.CType;
+import org.dxter.internal.dla.generate.Bundle;
+
+/**
+ * The declarations and helpers that lifted code needs at the top of its file. Each is a paragraph
+ * of a bundled header, and only those that are used are printed. The libraries' own headers would
+ * not do: they bring macros such as {@code I}, and name parameters {@code N}.
+ */
+public final class Prelude {
+  /** The first line, by which a lifted file is known. */
+  public static final String MARK = "// Added by dxter lift.";
+
+  private static final Pattern NAME =
+      Pattern.compile("\\b(dxt_|DXT_|cblas_|Cblas|LAPACKE_|MKL_)\\w+");
+
+  private record Paragraph(String text, Set<String> defines) {}
+
+  private Prelude() {}
+
+  static String helper(CType.Real type, String name) {
+    return "dxt_" + type.letter() + "_" + name;
+  }
+
+  private static Set<String> names(String code) {
+    return NAME.matcher(code.replaceAll("//.*", ""))
+        .results()
+        .map(MatchResult::group)
+        .collect(toSet());
+  }
+
+  /** A paragraph defines the names that none before it has. The headers are written for double. */
+  private static List<Paragraph> paragraphs() {
+    List<Paragraph> all = new ArrayList<>();
+    Set<String> known = new HashSet<>();
+    for (String header : Bundle.files("lift", "loops.h", "cblas.h", "cublas.h").values()) {
+      for (String text : Splitter.on("\n\n").trimResults().split(header)) {
+        String single =
+            text.replace("double", "float")
+                .replaceAll("(cblas_|LAPACKE_)d", "$1s")
+                .replaceAll("(cublas|MKL_)D", "$1S")
+                .replace("dxt_d_", "dxt_s_");
+        for (String each : List.of(text, single)) {
+          all.add(new Paragraph(each, Set.copyOf(Sets.difference(names(each), known))));
+          known.addAll(names(each));
+        }
+      }
+    }
+    return all;
+  }
+
+  /**
+   * What some code needs.
+   *
+   * @param own further declarations, which come last
+   * @param declared the names that the file has already
+   * @param macros those that the compiler's flags define, which are hidden meanwhile
+   */
+  public static String of(
+      String code, List<String> own, Set<String> declared, List<String> macros) {
+    List<String> texts = new ArrayList<>(own);
+    Set<String> needed = new HashSet<>(names(code + own));
+    for (Paragraph each : Lists.reverse(paragraphs())) {
+      if (!Collections.disjoint(each.defines(), needed)
+          && Collections.disjoint(each.defines(), declared)) {
+        texts.add(0, each.text());
+        needed.addAll(names(each.text()));
+      }
+    }
+    String body = texts.stream().map(text -> text + "\n\n").collect(joining());
+    List<String> hidden =
+        macros.stream()
+            .filter(
+                macro ->
+                    body.contains("#include")
+                        || Pattern.compile("\\b" + macro + "\\b").matcher(body).find())
+            .toList();
+    return MARK
+        + "\n"
+        + hidden.stream()
+            .map(macro -> "#pragma push_macro(\"%s\")\n#undef %s\n".formatted(macro, macro))
+            .collect(joining())
+        + body
+        + hidden.stream()
+            .map(macro -> "#pragma pop_macro(\"%s\")\n".formatted(macro))
+            .collect(joining())
+        + "// End of what dxter added.\n";
+  }
+}

@@ -1,0 +1,33 @@
+package org.dxter.internal.c.idioms;
+
+import com.google.common.collect.Lists;
+import java.util.List;
+import java.util.Optional;
+import org.dxter.internal.c.tree.Term;
+import org.dxter.internal.c.tree.Variable;
+
+/**
+ * A statement in a loop, with the values of temporaries in place of their names.
+ *
+ * @param mark where a comment on it goes
+ * @param target absent for a test or a call
+ * @param loops outermost first
+ */
+record Line(int number, int mark, Optional<Term> target, Term value, List<Round> loops) {
+  /** The innermost loop that steps a variable. */
+  Optional<Round> loopOf(Variable variable) {
+    return Lists.reverse(loops).stream()
+        .filter(loop -> loop.counters().contains(variable))
+        .findFirst();
+  }
+
+  /** Whether a term may be another place or value in another iteration of a loop. */
+  boolean moves(Term term, Round loop) {
+    return term.variables()
+        .anyMatch(
+            each ->
+                loopOf(each)
+                    .map(loop::equals)
+                    .orElse(!(term instanceof Term.Use) && loop.changed().contains(each)));
+  }
+}

@@ -1,0 +1,198 @@
+package org.dxter.internal.c.lift;
+
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.base.Ascii;
+import com.google.common.collect.Lists;
+import com.google.common.io.MoreFiles;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import org.dxter.LoopNest;
+import org.dxter.internal.c.algebra.Piece;
+import org.dxter.internal.c.calls.Backend;
+import org.dxter.internal.c.calls.BoundSeed;
+import org.dxter.internal.c.calls.DeviceCalls;
+import org.dxter.internal.c.calls.Prelude;
+import org.dxter.internal.c.calls.Workspace;
+import org.dxter.internal.c.nest.Isl;
+import org.dxter.internal.c.source.Compiler;
+import org.dxter.internal.c.source.Edits;
+import org.dxter.internal.c.source.Unit;
+import org.dxter.internal.c.tree.Poly;
+import org.dxter.internal.c.tree.Procedure;
+import org.dxter.internal.core.syntax.Refusal;
+import org.dxter.internal.dla.print.Listing;
+
+/** Replaces the regions of one file. Each keeps its loops, for when its guard fails. */
+public final class Lifting {
+  private static final Pattern ROUTINE =
+      Pattern.compile(
+          "\\b(cblas_\\w+|LAPACKE_[a-z]+|MKL_\\w+|cublas[SD]\\w+|dxt_kernel_\\d+|lifted_\\w+)");
+
+  /**
+   * What became of a file.
+   *
+   * @param text a character for each byte
+   */
+  public record Outcome(
+      String text, List<LoopNest> nests, List<String> seeds, Map<String, String> companions) {}
+
+  private final Unit unit;
+  private final Backend backend;
+  private final Edits edits;
+  private final List<LoopNest> nests = new ArrayList<>();
+  private final List<String> seeds = new ArrayList<>();
+
+  private Lifting(Unit unit, Backend backend) {
+    this.unit = unit;
+    this.backend = backend;
+    this.edits = new Edits(unit);
+  }
+
+  public static Outcome of(Unit unit, Backend backend, Compiler compiler) {
+    if (unit.text().contains(Prelude.MARK)) {
+      throw new Refusal(unit.file() + ": has been lifted already; lift the file that it came from");
+    }
+    Lifting lifting = new Lifting(unit, backend);
+    try (Isl isl = new Isl()) {
+      unit.procedures().forEach(procedure -> lifting.lift(procedure, isl));
+    }
+    lifting.nests.sort(Comparator.comparing(LoopNest::line));
+    if (lifting.nests.stream().anyMatch(LoopNest::lifted)) {
+      String prelude =
+          Prelude.of(
+              lifting.edits.inserted(),
+              backend.declarations(),
+              unit.names(),
+              compiler.definedByFlags());
+      lifting.edits.prepend(unit.preamble(), prelude);
+    }
+    String text = lifting.edits.apply();
+    // CUDA's headers need not be installed where a file is lifted.
+    if (!text.equals(unit.text()) && !(backend instanceof DeviceCalls)) {
+      compiler.checkRewritten(unit.file(), text);
+    }
+    return new Outcome(text, lifting.nests, lifting.seeds, backend.companions());
+  }
+
+  private void lift(Procedure procedure, Isl isl) {
+    Survey survey = new Survey(unit, procedure, backend, isl);
+    nests.addAll(survey.left);
+    DataRegions data =
+        new DataRegions(unit, edits, backend instanceof DeviceCalls ? survey.regions : List.of());
+    data.open(procedure.body());
+    survey.regions.forEach(region -> replace(region, data));
+    data.close();
+    survey.idle.forEach(region -> region.groups().forEach(group -> seed(region, group)));
+  }
+
+  private Optional<BoundSeed> seed(Region region, List<Piece> group) {
+    String file = MoreFiles.getNameWithoutExtension(unit.file());
+    String name =
+        Ascii.toLowerCase("lifted_" + file + "_" + (seeds.size() + 1)).replaceAll("\\W", "_");
+    Optional<BoundSeed> seed = region.seed(group, name, backend::isStored);
+    String place =
+        "# From line %d, in %s.\n"
+            .formatted(group.get(0).steps().get(0).line(), region.procedure().name());
+    seed.ifPresent(each -> seeds.add(Unit.readable(place + each.text())));
+    return seed;
+  }
+
+  private void replace(Region region, DataRegions data) {
+    Backend.Site site = new Backend.Site(new Workspace(), new Listing(2), data.holds(region));
+    region.nests().forEach(nest -> nest.arrays().forEach(site.workspace()::add));
+    for (List<Piece> group : region.groups()) {
+      seed(region, group)
+          .ifPresentOrElse(
+              seed -> {
+                seed.statements().forEach(line -> site.out().line("// " + line));
+                backend.print(seed, site);
+              },
+              () -> backend.print(region.nestOf(group.get(0)), group.get(0), site));
+    }
+    region
+        .lastNest()
+        .results()
+        .forEach((variable, value) -> site.out().line(variable.name() + " = " + value + ";"));
+    String indent = unit.indentation(region.first().span().start());
+    int start = unit.directives().start(region.first());
+    String head =
+        guarded(region, site)
+            + data.onHost(region).stream().map(line -> "    " + line + "\n").collect(joining());
+    String shortfall =
+        indent.substring(Math.min(indent.length(), unit.indentation(start).length()));
+    edits.insert(
+        start,
+        shortfall
+            + head.stripTrailing().replace("\n", "\n" + indent)
+            + "\n"
+            + unit.indentation(start));
+    edits.insert(region.last().span().end(), "\n" + indent + "  }\n" + indent + "}");
+    report(region, site);
+  }
+
+  /** All that comes before the original loops. */
+  private String guarded(Region region, Backend.Site site) {
+    List<String> tests =
+        new ArrayList<>(
+            unit.directives().any("pragma acc") ? List.of("DXT_WITHOUT_OPENACC") : List.of());
+    tests.addAll(region.guard().tests(new Work(backend.mapping()).isLarge(region.nests())));
+    tests.addAll(backend.conditions());
+    Poly workspace = site.workspace().length(site.out());
+    Listing out = new Listing(0);
+    out.open("");
+    if (!workspace.equals(Poly.ZERO)) {
+      out.line("%s *%s;".formatted(region.type(), Workspace.NAME));
+      tests.add(
+          "(%s = (%s *)__builtin_malloc(sizeof(%s) * %s))"
+              .formatted(Workspace.NAME, region.type(), region.type(), workspace.bracketed()));
+    }
+    out.open("if (" + String.join(" &&\n      ", packed(tests)) + ")");
+    site.workspace().declare(region.type(), out);
+    out.append(site.out());
+    if (!workspace.equals(Poly.ZERO)) {
+      out.line("__builtin_free(" + Workspace.NAME + ");");
+    }
+    out.close(" else {");
+    return out.toString();
+  }
+
+  /** Short tests share a line. */
+  private static List<String> packed(List<String> tests) {
+    List<String> lines = new ArrayList<>();
+    for (String test : tests) {
+      boolean fits = !lines.isEmpty() && lines.get(lines.size() - 1).length() + test.length() < 80;
+      lines.add(fits ? lines.remove(lines.size() - 1) + " && " + test : test);
+    }
+    return lines;
+  }
+
+  private void report(Region region, Backend.Site site) {
+    String code = site.out().toString().replaceAll("//.*", "");
+    List<String> became =
+        new ArrayList<>(
+            ROUTINE.matcher(code).results().map(MatchResult::group).distinct().toList());
+    if (became.isEmpty() || region.pieces().stream().anyMatch(Piece.Loops.class::isInstance)) {
+      became.add(
+          became.isEmpty() && backend instanceof DeviceCalls ? "calls of CUDA" : "plain loops");
+    }
+    List<Integer> lines = Lists.transform(region.nests(), nest -> nest.statement().span().line());
+    String moving =
+        backend instanceof DeviceCalls && !site.resident()
+            ? "; outside an acc data region, its data moves each time"
+            : "";
+    String function = Unit.readable(region.procedure().name());
+    for (int line : lines) {
+      String others =
+          lines.stream().filter(other -> other != line).map(String::valueOf).collect(joining(", "));
+      String together =
+          others.isEmpty() ? "" : ", together with line" + (lines.size() > 2 ? "s " : " ") + others;
+      nests.add(new LoopNest(line, function, true, String.join(", ", became) + together + moving));
+    }
+  }
+}

@@ -1,0 +1,107 @@
+package org.dxter.internal.c.lift;
+
+import static java.util.stream.Collectors.toSet;
+
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Iterables;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import org.dxter.internal.c.algebra.Piece;
+import org.dxter.internal.c.algebra.View;
+import org.dxter.internal.c.calls.BoundSeed;
+import org.dxter.internal.c.calls.Grouping;
+import org.dxter.internal.c.calls.SeedWriter;
+import org.dxter.internal.c.nest.Nest;
+import org.dxter.internal.c.nest.Storage;
+import org.dxter.internal.c.tree.CType;
+import org.dxter.internal.c.tree.Procedure;
+import org.dxter.internal.c.tree.Stmt;
+import org.dxter.internal.c.tree.Term;
+import org.dxter.internal.c.tree.Variable;
+
+/** Neighbouring nests that are replaced together, under one guard. */
+record Region(Procedure procedure, List<Nest> nests, List<Piece> pieces) {
+  Stmt first() {
+    return nests.get(0).statement();
+  }
+
+  Nest lastNest() {
+    return nests.get(nests.size() - 1);
+  }
+
+  Stmt last() {
+    return lastNest().statement();
+  }
+
+  CType.Real type() {
+    return nests.get(0).type();
+  }
+
+  Guard guard() {
+    return new Guard(procedure, nests, pieces);
+  }
+
+  Nest nestOf(Piece piece) {
+    return nests.stream()
+        .filter(nest -> nest.steps().contains(piece.steps().get(0)))
+        .findFirst()
+        .orElseThrow();
+  }
+
+  private Set<Term> arrays(List<Piece> some) {
+    return some.stream()
+        .flatMap(
+            piece ->
+                piece.steps().stream()
+                    .flatMap(step -> step.places().stream())
+                    .map(nestOf(piece)::access))
+        .map(access -> access.storage().base())
+        .collect(toSet());
+  }
+
+  /** Whether the next region may gain from being fused with this one. */
+  boolean leadsTo(Region next) {
+    return type() == next.type()
+        && lastNest().results().isEmpty()
+        && !Collections.disjoint(arrays(pieces), next.arrays(next.pieces));
+  }
+
+  Region then(Region next) {
+    return new Region(
+        procedure,
+        ImmutableList.copyOf(Iterables.concat(nests, next.nests)),
+        ImmutableList.copyOf(Iterables.concat(pieces, next.pieces)));
+  }
+
+  /** Runs of equations, and each other piece alone. */
+  List<List<Piece>> groups() {
+    return new Grouping(nests).groups(pieces);
+  }
+
+  /** The seed of a group of equations. */
+  Optional<BoundSeed> seed(List<Piece> group, String name, Predicate<View> stored) {
+    List<Piece.Equation> equations =
+        ImmutableList.copyOf(Iterables.filter(group, Piece.Equation.class));
+    Set<Term> elsewhere = arrays(pieces.stream().filter(piece -> !group.contains(piece)).toList());
+    Predicate<Storage> local = storage -> !elsewhere.contains(storage.base()) && isPrivate(storage);
+    return equations.isEmpty()
+        ? Optional.empty()
+        : Optional.of(SeedWriter.write(name, type(), equations, stored, local));
+  }
+
+  /** Whether no statement outside the region can see an array. */
+  private boolean isPrivate(Storage storage) {
+    if (!storage.is(Variable.Kind.LOCAL) || storage.dimensions().isEmpty()) {
+      return storage.is(Variable.Kind.SCRATCH);
+    }
+    Function<Stmt, Long> uses =
+        statement -> statement.allTerms().filter(storage.base()::equals).count();
+    return procedure.owns(storage.object().orElseThrow())
+        && uses.apply(procedure.body())
+            == nests.stream().mapToLong(nest -> uses.apply(nest.statement())).sum();
+  }
+}

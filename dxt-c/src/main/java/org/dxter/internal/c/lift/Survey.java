@@ -1,0 +1,200 @@
+package org.dxter.internal.c.lift;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import org.dxter.LoopNest;
+import org.dxter.internal.c.algebra.Piece;
+import org.dxter.internal.c.algebra.Recognizer;
+import org.dxter.internal.c.algebra.View;
+import org.dxter.internal.c.calls.Backend;
+import org.dxter.internal.c.calls.BoundSeed;
+import org.dxter.internal.c.calls.DeviceCalls;
+import org.dxter.internal.c.calls.HostCalls;
+import org.dxter.internal.c.nest.Isl;
+import org.dxter.internal.c.nest.Nest;
+import org.dxter.internal.c.source.Unit;
+import org.dxter.internal.c.tree.Declined;
+import org.dxter.internal.c.tree.Procedure;
+import org.dxter.internal.c.tree.Span;
+import org.dxter.internal.c.tree.Stmt;
+import org.dxter.internal.c.tree.Term;
+import org.dxter.internal.c.tree.Variable;
+
+/** Goes through a function from its outermost loops inward, and finds the regions to replace. */
+final class Survey {
+  private static final int MAX_NESTS = 8;
+  private static final Pattern LOOP = Pattern.compile("\\b(for|while)\\s*\\(");
+
+  /** Calls may cost this much of the loops, since the estimates count no threads. */
+  private static final double ALLOWANCE = 1.05;
+
+  /** A nest that is linear algebra, and why it is not worth replacing alone, if it is not. */
+  private record Candidate(Region region, Optional<String> objection) {}
+
+  final List<Region> regions = new ArrayList<>();
+
+  /** Those that are linear algebra, and yet are left as they are. */
+  final List<Region> idle = new ArrayList<>();
+
+  final List<LoopNest> left = new ArrayList<>();
+
+  private final Unit unit;
+  private final Procedure procedure;
+  private final Backend backend;
+  private final Isl isl;
+  private final Pragmas pragmas;
+
+  Survey(Unit unit, Procedure procedure, Backend backend, Isl isl) {
+    this.unit = unit;
+    this.procedure = procedure;
+    this.backend = backend;
+    this.isl = isl;
+    this.pragmas = new Pragmas(unit);
+    visit(procedure.body(), false, reason -> true);
+  }
+
+  /** A test says which reasons are news, after what has been said of the loops around. */
+  private void visit(Stmt parent, boolean inData, Predicate<String> news) {
+    List<Candidate> run = new ArrayList<>();
+    for (Stmt child : parent.children()) {
+      boolean data = inData || pragmas.has(child, Pragmas.DATA);
+      Predicate<String> inner = news;
+      if (child instanceof Stmt.Loop || pragmas.isOneNest(child)) {
+        try {
+          Candidate next = candidate(child, data);
+          if (!(parent instanceof Stmt.Block && continues(run, next))) {
+            finish(run);
+          }
+          run.add(next);
+          continue;
+        } catch (Declined declined) {
+          if (news.test(declined.reason())) {
+            leave(child, declined.reason());
+          }
+          boolean holdsNests =
+              !(child instanceof Stmt.Loop loop && loop.keyword().equals("for"))
+                  || loops(child) > 1;
+          inner = reason -> holdsNests && news.test(reason) && !reason.equals(declined.reason());
+        }
+      }
+      finish(run);
+      if (hidesLoop(child)) {
+        leave(child, "it has syntax that is not analysed");
+      } else if (pragmas.admitsCalls(child)) {
+        visit(child, data, inner);
+      } else if (!(child instanceof Stmt.Loop || pragmas.isOneNest(child)) && loops(child) > 0) {
+        leave(child, "its loops are under a pragma that admits no calls");
+      }
+    }
+    finish(run);
+  }
+
+  private boolean hidesLoop(Stmt statement) {
+    Span span = statement.span();
+    return statement instanceof Stmt.Other
+        && statement.children().isEmpty()
+        && LOOP.matcher(unit.text()).region(span.start(), span.end()).find();
+  }
+
+  /** The outermost loops within a statement. */
+  private static long loops(Stmt statement) {
+    return statement.children().stream()
+        .mapToLong(child -> child instanceof Stmt.Loop ? 1 : loops(child))
+        .sum();
+  }
+
+  private void leave(Stmt nest, String reason) {
+    left.add(
+        new LoopNest(
+            nest.span().line(), Unit.readable(procedure.name()), false, Unit.readable(reason)));
+  }
+
+  private Candidate candidate(Stmt statement, boolean inData) {
+    Nest nest = Nest.of(statement, procedure, isl);
+    pragmas.requireReplaceable(statement);
+    boolean directed =
+        pragmas.within(statement).stream().anyMatch(each -> each.is("pragma (omp|acc)"));
+    if (directed && !nest.results().isEmpty()) {
+      throw new Declined(
+          nest.results().keySet().iterator().next().name()
+              + " is read after a parallel nest that sets it");
+    }
+    Work work = new Work(backend.mapping());
+    work.requireLarge(nest);
+    boolean kernels =
+        backend instanceof DeviceCalls
+            && (inData || directed || statement.allTerms().anyMatch(Term.Call.class::isInstance));
+    Region region = new Region(procedure, List.of(nest), new Recognizer(nest, kernels).pieces());
+    region
+        .guard()
+        .failure()
+        .ifPresent(
+            test -> {
+              throw new Declined("the calls would need " + test + ", which is false");
+            });
+    if (!(backend instanceof HostCalls)
+        && nest.steps().stream()
+            .anyMatch(step -> nest.access(step.target()).storage().is(Variable.Kind.REGISTER))) {
+      throw new Declined("it sums into a register variable, which has no address");
+    }
+    return new Candidate(region, objection(region, work));
+  }
+
+  private Optional<String> objection(Region region, Work work) {
+    Nest nest = region.nests().get(0);
+    List<Optional<String>> objections = new ArrayList<>();
+    double cost = 0;
+    for (List<Piece> group : region.groups()) {
+      Optional<BoundSeed> seed = region.seed(group, "nest", View::isRowMajor);
+      if (seed.isPresent()) {
+        cost += backend.mapping().calls(seed.get()).solution().cost();
+        objections.add(backend.objection(seed.get()));
+      } else if (group.get(0) instanceof Piece.ElementWise) {
+        objections.add(Optional.empty());
+      } else {
+        cost += work.ofLoops(nest, group.get(0).steps());
+      }
+    }
+    if (cost > ALLOWANCE * work.ofLoops(nest, nest.written())) {
+      throw new Declined("calls would pass over its data more often than its loops do");
+    }
+    return objections.contains(Optional.<String>empty())
+        ? Optional.empty()
+        : objections.get(objections.size() - 1);
+  }
+
+  /** Only pragmas of its own may stand between a nest and the one before. */
+  private boolean continues(List<Candidate> run, Candidate next) {
+    if (run.isEmpty() || run.size() == MAX_NESTS) {
+      return false;
+    }
+    Region before = joined(run);
+    Stmt statement = next.region().first();
+    return before.leadsTo(next.region())
+        && unit.directives()
+            .within(before.last().span().end(), unit.directives().start(statement))
+            .isEmpty()
+        && !pragmas.has(statement, Pragmas.DATA)
+        && !pragmas.has(before.last(), Pragmas.DATA)
+        && before.then(next.region()).guard().failure().isEmpty();
+  }
+
+  private static Region joined(List<Candidate> run) {
+    return run.stream().map(Candidate::region).reduce(Region::then).orElseThrow();
+  }
+
+  private void finish(List<Candidate> run) {
+    if (run.stream().anyMatch(each -> each.objection().isEmpty())) {
+      regions.add(joined(run));
+    } else {
+      for (Candidate each : run) {
+        leave(each.region().first(), each.objection().orElseThrow());
+        idle.add(each.region());
+      }
+    }
+    run.clear();
+  }
+}

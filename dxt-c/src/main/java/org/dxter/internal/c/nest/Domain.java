@@ -1,0 +1,76 @@
+package org.dxter.internal.c.nest;
+
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
+import java.util.List;
+import org.dxter.internal.c.tree.Atom;
+import org.dxter.internal.c.tree.Poly;
+
+/**
+ * The iterations in which a statement runs.
+ *
+ * @param loops outermost first
+ * @param conditions values that must not be negative, from the tests around the statement
+ */
+public record Domain(List<Axis> loops, List<Poly> conditions) {
+  static final Domain ONCE = new Domain(List.of(), List.of());
+
+  Domain inside(Axis loop) {
+    return new Domain(ImmutableList.<Axis>builder().addAll(loops).add(loop).build(), conditions);
+  }
+
+  Domain where(List<Poly> more) {
+    return new Domain(loops, ImmutableSet.copyOf(Iterables.concat(conditions, more)).asList());
+  }
+
+  public int depth() {
+    return loops.size();
+  }
+
+  public List<Atom> counters() {
+    return Lists.transform(loops, Axis::counter);
+  }
+
+  public Condition condition() {
+    return Condition.all(loops.stream().map(loop -> loop.range().contains(loop.counter().poly())))
+        .and(Condition.noneNegative(conditions));
+  }
+
+  /** How many loops this shares with another. */
+  int common(Domain other) {
+    int count = 0;
+    while (count < Math.min(depth(), other.depth())
+        && loops.get(count).equals(other.loops.get(count))) {
+      count++;
+    }
+    return count;
+  }
+
+  /** Whether a statement here runs only in iterations in which one there does. */
+  boolean isWithin(Domain outer) {
+    return common(outer) == outer.depth() && conditions.containsAll(outer.conditions);
+  }
+
+  /** Bounds on an affine value over all iterations. */
+  public Range hull(Poly value) {
+    return new Range(greatest(value.times(-1)).times(-1), greatest(value));
+  }
+
+  private Poly greatest(Poly value) {
+    Poly bound = value;
+    for (Axis loop : Lists.reverse(loops)) {
+      Range range = loop.range();
+      bound =
+          bound.substitute(
+              loop.counter(), bound.coefficient(loop.counter()) > 0 ? range.high() : range.low());
+    }
+    return bound;
+  }
+
+  /** The lengths of a box around the iterations. */
+  public List<Poly> extents() {
+    return loops.stream().map(loop -> hull(loop.counter().poly()).length()).toList();
+  }
+}

@@ -1,0 +1,272 @@
+package org.dxter.internal.c.nest;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.dxter.internal.c.tree.Atom;
+import org.dxter.internal.c.tree.CType;
+import org.dxter.internal.c.tree.Declined;
+import org.dxter.internal.c.tree.Poly;
+import org.dxter.internal.c.tree.Stmt;
+import org.dxter.internal.c.tree.Term;
+import org.dxter.internal.c.tree.Variable;
+
+/**
+ * Runs through a nest symbolically. Its loops become axes, its integer and pointer variables give
+ * way to their values, and what is left is a list of assignments to real numbers.
+ */
+final class Flattening {
+  private static final int MAX_ASSIGNMENTS = 100;
+  private static final int MAX_DEPTH = 16;
+  private static final int MAX_TERM = 2_000;
+
+  /**
+   * The last statement that sets an integer or a pointer.
+   *
+   * @param needs a value that must not be negative for this to be the result
+   */
+  record Exit(Domain domain, Term value, Poly needs) {}
+
+  final List<Assignment> assignments = new ArrayList<>();
+  final Map<Variable, Exit> exits = new LinkedHashMap<>();
+
+  /** Values that must not be negative for the model to be the program. */
+  final List<Poly> assumptions = new ArrayList<>();
+
+  private final Set<Variable> changing = new HashSet<>();
+  private final Map<Variable, Term> values = new HashMap<>();
+
+  Flattening(Stmt nest) {
+    changing.addAll(nest.assigned());
+    changing.addAll(nest.declared());
+    changing.removeIf(variable -> variable.type() instanceof CType.Real);
+    add(nest, Domain.ONCE);
+  }
+
+  private void add(Stmt statement, Domain domain) {
+    int line = statement.span().line();
+    if (statement instanceof Stmt.Loop loop) {
+      loop(loop, domain);
+    } else if (statement instanceof Stmt.If branch) {
+      Term test = value(branch.test(), line);
+      for (boolean truth : List.of(true, false)) {
+        for (List<Poly> when : cases(test, truth, domain)) {
+          Map<Variable, Term> before = Map.copyOf(values);
+          add(truth ? branch.then() : branch.otherwise(), domain.where(when));
+          values.clear();
+          values.putAll(before);
+        }
+      }
+      values.keySet().removeAll(branch.assigned());
+    } else if (statement instanceof Stmt.Jump jump) {
+      throw new Declined("it has a " + jump.keyword() + " on line " + line);
+    } else if (statement instanceof Stmt.Other other) {
+      throw new Declined("it has " + other.what() + " on line " + line);
+    } else if (statement instanceof Stmt.Declare declare
+        && (declare.variable().kind() == Variable.Kind.STATIC
+            || declare.variable().type() instanceof CType.Array)) {
+      throw new Declined("it declares the array or static variable " + declare.variable().name());
+    } else {
+      statement.terms().forEach(term -> evaluate(term, domain, line));
+      statement.children().forEach(child -> add(child, domain));
+    }
+  }
+
+  private List<List<Poly>> cases(Term test, boolean truth, Domain domain) {
+    return Indices.cases(test, truth, comparison -> unsigned(comparison, domain, 0));
+  }
+
+  /** An unsigned comparison is that of integers only while neither side falls below zero. */
+  private void unsigned(Term.Binary comparison, Domain domain, long overshoot) {
+    if (CType.common(comparison.left().type(), comparison.right().type()).isUnsigned()) {
+      for (Term side : comparison.children()) {
+        Poly value = Indices.affine(side);
+        long beyond = value.counters().isEmpty() ? 0 : overshoot;
+        assumptions.add(domain.hull(value).low().plus(-beyond));
+      }
+    }
+  }
+
+  private void evaluate(Term term, Domain domain, int line) {
+    if (term instanceof Term.Binary e && e.operator().equals(",")) {
+      evaluate(e.left(), domain, line);
+      evaluate(e.right(), domain, line);
+    } else if (!(term instanceof Term.Assign assign)) {
+      value(term, line);
+    } else if (assign.value() instanceof Term.Assign inner && !inner.postfix()) {
+      evaluate(inner, domain, line);
+      evaluate(new Term.Assign(assign.target(), inner.target(), false), domain, line);
+    } else if (assign.target() instanceof Term.Use use && changing.contains(use.variable())) {
+      define(use.variable(), value(assign.value(), line), domain);
+    } else {
+      Term target = value(assign.target(), line);
+      if (!(target.type() instanceof CType.Real)) {
+        throw new Declined(Indices.spelled(target) + " is not a float or a double");
+      }
+      store(new Assignment(domain, target, value(assign.value(), line), line));
+    }
+  }
+
+  private void define(Variable variable, Term value, Domain domain) {
+    CType type = variable.type();
+    boolean integer =
+        type instanceof CType.Integral each && each.bytes() >= 4 && Indices.isInteger(value);
+    if (!integer
+        && !(type instanceof CType.Pointer && value.type().element().equals(type.element()))) {
+      throw new Declined(variable.name() + " is no index, pointer, float or double");
+    }
+    values.put(
+        variable, integer && !type.equals(value.type()) ? new Term.Cast(type, value) : value);
+    exits.put(variable, new Exit(domain, value, Poly.ZERO));
+  }
+
+  /** A choice that the counters decide makes two statements. */
+  private void store(Assignment assignment) {
+    Optional<Term.Choice> choice =
+        assignment
+            .value()
+            .parts()
+            .flatMap(part -> part instanceof Term.Choice each ? Stream.of(each) : Stream.empty())
+            .filter(each -> each.test().varies() && Indices.isInteger(each.test()))
+            .findFirst();
+    if (choice.isEmpty()) {
+      assignments.add(assignment);
+      if (assignments.size() > MAX_ASSIGNMENTS) {
+        throw new Declined("it has more statements than the limit of " + MAX_ASSIGNMENTS);
+      }
+      return;
+    }
+    for (boolean truth : List.of(true, false)) {
+      Term taken = truth ? choice.get().then() : choice.get().otherwise();
+      Term typed =
+          taken.type().equals(choice.get().type()) || taken.type() instanceof CType.Real
+              ? taken
+              : new Term.Cast(choice.get().type(), taken);
+      for (List<Poly> when : cases(choice.get().test(), truth, assignment.domain())) {
+        store(
+            assignment
+                .with(assignment.value().replace(choice.get(), typed))
+                .in(assignment.domain().where(when)));
+      }
+    }
+  }
+
+  /** A term without effects, in which each variable that the nest sets has its value. */
+  private Term value(Term term, int line) {
+    Term value = substitute(term, line);
+    if (value.parts().limit(MAX_TERM).count() == MAX_TERM) {
+      throw new Declined("line " + line + " has more terms than the limit of " + MAX_TERM);
+    }
+    return value;
+  }
+
+  private Term substitute(Term term, int line) {
+    if (term instanceof Term.Assign) {
+      throw new Declined("it assigns within an expression on line " + line);
+    } else if (term instanceof Term.Call call && !call.mathematical()) {
+      throw new Declined("it calls " + call.function() + " on line " + line);
+    } else if (term instanceof Term.Unknown unknown) {
+      throw new Declined("it has " + unknown.what() + " on line " + line);
+    } else if (term.isPlace()
+        && term.type() instanceof CType.Other other
+        && !other.equals(CType.Other.STRUCTURE)) {
+      throw new Declined(term + " is " + other.what());
+    } else if (term instanceof Term.Use use && changing.contains(use.variable())) {
+      Term value = values.get(use.variable());
+      if (value == null) {
+        throw new Declined(use + " is carried from one iteration to the next, on line " + line);
+      }
+      return value;
+    }
+    return term.map(child -> substitute(child, line));
+  }
+
+  private void loop(Stmt.Loop loop, Domain domain) {
+    int line = loop.span().line();
+    Declined uncounted = new Declined("the loop on line " + line + " is not a counted for loop");
+    if (domain.depth() == MAX_DEPTH) {
+      throw new Declined("it is nested deeper than the limit of " + MAX_DEPTH);
+    }
+    add(loop.start(), domain);
+    if (!(loop.step().orElse(Term.Constant.ZERO) instanceof Term.Assign step
+        && step.target() instanceof Term.Use use
+        && use.type() instanceof CType.Integral
+        && values.containsKey(use.variable())
+        && loop.test() instanceof Term.Binary test
+        && test.isComparison()
+        && !loop.body().assigned().contains(use.variable()))) {
+      throw uncounted;
+    }
+    Poly first = Indices.affine(requireNonNull(values.get(use.variable())));
+    values.keySet().removeAll(loop.body().assigned());
+    Variable counter = counter(use.variable(), domain);
+    Atom atom = Atom.counter(counter.name());
+    values.put(use.variable(), new Term.Use(counter));
+    Poly stride = Indices.affine(value(step.value(), line)).minus(atom.poly());
+    Term.Binary bound = (Term.Binary) value(test, line);
+    Poly last = last(bound, atom, stride).orElseThrow(() -> uncounted);
+    long by = stride.constant();
+    Axis axis = new Axis(atom, by > 0 ? new Range(first, last) : new Range(last, first), by < 0);
+    if (bound.operator().equals("!=")) {
+      assumptions.add(domain.hull(axis.range().length()).low());
+    }
+    unsigned(bound, domain.inside(axis), by < 0 ? -by : 0);
+    Poly after = last.plus(by);
+    if (Math.abs(by) > 1) {
+      Poly count = count(axis.range().length(), Math.abs(by)).orElseThrow(() -> uncounted);
+      after = first.plus(count.times(by));
+      axis = new Axis(atom, new Range(Poly.ZERO, count.plus(-1)), by < 0);
+      Poly value = (by < 0 ? after.plus(-by) : first).plus(atom.poly().times(Math.abs(by)));
+      values.put(use.variable(), new Term.Cast(use.type(), new Term.Affine(value)));
+    }
+    assumptions.add(domain.inside(axis).hull(atom.poly()).length().plus(-1));
+    add(loop.body(), domain.inside(axis));
+    values.keySet().removeAll(loop.assigned());
+    exits.put(use.variable(), new Exit(domain, new Term.Affine(after), axis.range().length()));
+  }
+
+  private static Variable counter(Variable variable, Domain domain) {
+    String name = "dxt_" + variable.name();
+    while (domain.counters().contains(Atom.counter(name))) {
+      name += "_";
+    }
+    return Variable.made(name, variable.type(), Variable.Kind.COUNTER);
+  }
+
+  /** The last value for which a test holds, of a counter that moves toward its bound. */
+  private static Optional<Poly> last(Term.Binary test, Atom counter, Poly stride) {
+    long direction = Long.signum(stride.constant());
+    Poly excess = Indices.affine(test.left()).minus(Indices.affine(test.right()));
+    boolean rises = excess.coefficient(counter) == direction;
+    boolean ends =
+        test.operator().startsWith(rises ? "<" : ">")
+            || (test.operator().equals("!=") && stride.constant() == direction);
+    if (!stride.isConstant()
+        || direction == 0
+        || Math.abs(excess.coefficient(counter)) != 1
+        || !ends) {
+      return Optional.empty();
+    }
+    Poly meeting = counter.poly().minus(excess.times(excess.coefficient(counter)));
+    return Optional.of(test.operator().matches("[<>]=") ? meeting : meeting.plus(-direction));
+  }
+
+  /** How many steps cover a length. */
+  private static Optional<Poly> count(Poly length, long step) {
+    Poly padded = length.plus(step - 1);
+    OptionalLong known = padded.known().stream().map(value -> value / step).findFirst();
+    Atom quotient =
+        new Atom("(" + padded.bracketed() + " / " + step + ")", false, CType.Integral.LONG, known);
+    return Optional.of(padded.isConstant() ? Poly.of(padded.constant() / step) : quotient.poly())
+        .filter(count -> length.counters().isEmpty());
+  }
+}

@@ -1,0 +1,29 @@
+package org.dxter.internal.c.nest;
+
+import java.util.Optional;
+import org.dxter.internal.c.tree.Poly;
+
+/** The integers from one to another, both included. */
+public record Range(Poly low, Poly high) {
+  public Poly length() {
+    return high.minus(low).plus(1);
+  }
+
+  public Range plus(long shift) {
+    return new Range(low.plus(shift), high.plus(shift));
+  }
+
+  public Condition contains(Poly value) {
+    return Condition.atLeast(value, low).and(Condition.atLeast(high, value));
+  }
+
+  /** The least range that holds both, if their ends differ by numbers. */
+  public Optional<Range> union(Range other) {
+    if (!low.minus(other.low).isConstant() || !high.minus(other.high).isConstant()) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        new Range(
+            low.covers(other.low) ? other.low : low, high.covers(other.high) ? high : other.high));
+  }
+}

@@ -1,0 +1,237 @@
+package org.dxter.internal.c.nest;
+
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Iterables;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import org.dxter.internal.c.tree.Atom;
+import org.dxter.internal.c.tree.CType;
+import org.dxter.internal.c.tree.Poly;
+import org.dxter.internal.c.tree.Term;
+import org.dxter.internal.c.tree.Variable;
+
+/**
+ * Takes out the real scalars that only hand a value from one statement to another, and so tie all
+ * iterations together. Each gives way to its value if it can, and else to an array.
+ */
+final class Temporaries {
+  private static final int MAX_TERM = 2_000;
+
+  /** Part of a scalar's value, and the position of the statement that computed it. */
+  private record Source(int position, Domain domain, Term term) {}
+
+  /** The arrays that were made, and their lengths. */
+  final Map<String, Poly> arrays = new LinkedHashMap<>();
+
+  private final Dependences dependences;
+  private List<Assignment> statements;
+
+  Temporaries(List<Assignment> statements, Dependences dependences) {
+    this.statements = statements;
+    this.dependences = dependences;
+  }
+
+  /** The statements without those scalars that pass a test. Inner ones go first. */
+  List<Assignment> without(Predicate<Variable> dead) {
+    List<Term> scalars =
+        statements.stream()
+            .filter(
+                each -> each.target() instanceof Term.Use && !each.value().contains(each.target()))
+            .sorted(Comparator.comparing(each -> -each.domain().depth()))
+            .map(Assignment::target)
+            .distinct()
+            .filter(each -> dead.test(((Term.Use) each).variable()))
+            .toList();
+    scalars.forEach(this::remove);
+    return statements;
+  }
+
+  private void remove(Term scalar) {
+    List<Assignment> before = statements;
+    while (statements.stream().anyMatch(each -> each.mentions(scalar))) {
+      Optional<List<Assignment>> after =
+          life(scalar).flatMap(life -> substituted(scalar, life).or(() -> expanded(scalar, life)));
+      if (after.isEmpty()) {
+        statements = before;
+        return;
+      }
+      statements = after.get();
+    }
+  }
+
+  /** The positions of the first definition and of all that sees it, if nothing sees another too. */
+  private Optional<List<Integer>> life(Term scalar) {
+    List<Integer> all =
+        IntStream.range(0, statements.size())
+            .filter(at -> statements.get(at).mentions(scalar))
+            .boxed()
+            .toList();
+    int length = 1;
+    while (length < all.size() && statements.get(all.get(length)).value().contains(scalar)) {
+      length++;
+    }
+    Assignment first = statements.get(all.get(0));
+    for (int at : all.subList(0, length)) {
+      Domain domain = statements.get(at).domain();
+      boolean overtaken =
+          all.subList(length, all.size()).stream()
+              .anyMatch(
+                  later -> statements.get(later).domain().common(domain) > first.domain().depth());
+      if (overtaken || !domain.isWithin(first.domain()) || first.value().contains(scalar)) {
+        return Optional.empty();
+      }
+    }
+    return Optional.of(all.subList(0, length));
+  }
+
+  private Optional<List<Assignment>> substituted(Term scalar, List<Integer> life) {
+    Domain home = statements.get(life.get(0)).domain();
+    Term value = Term.Constant.ZERO;
+    List<Source> sources = new ArrayList<>();
+    Map<Term, Stages.Sum> sums = new LinkedHashMap<>();
+    Set<Domain> summed = new HashSet<>();
+    List<Assignment> result = new ArrayList<>();
+    for (int at = 0; at < statements.size(); at++) {
+      Assignment statement = statements.get(at);
+      Domain domain = statement.domain();
+      Assignment replaced = statement.with(statement.value().replace(scalar, value));
+      if (!life.contains(at)) {
+        result.add(statement);
+      } else if (replaced.value().parts().limit(MAX_TERM).count() == MAX_TERM) {
+        return Optional.empty();
+      } else if (statement.target().equals(scalar)) {
+        sources.add(new Source(at, domain, statement.value().replace(scalar, Term.Constant.ZERO)));
+        Optional<Term> next =
+            domain.equals(home) ? Optional.of(typed(replaced)) : added(statement, value, sums);
+        if (next.isEmpty()) {
+          return Optional.empty();
+        }
+        value = next.get();
+      } else {
+        // A sum is computed once, and nothing dear moves into a loop.
+        boolean deeper = domain.depth() > home.depth();
+        boolean dear =
+            sums.isEmpty()
+                ? deeper && !isCheap(Product.of(value, scalar).varying())
+                : deeper || !summed.add(domain);
+        Optional<List<Assignment>> stages =
+            sums.isEmpty()
+                ? Optional.of(List.of(replaced))
+                : new Stages(dependences).split(replaced, sums);
+        if (dear || stages.isEmpty() || isOverwritten(scalar, sources, at, home)) {
+          return Optional.empty();
+        }
+        result.addAll(stages.get());
+        if (statement.value().equals(scalar) && domain.equals(home)) {
+          value = statement.target();
+          sums.clear();
+          sources = new ArrayList<>(List.of(new Source(at, domain, value)));
+        }
+      }
+    }
+    return Optional.of(result);
+  }
+
+  private static Term typed(Assignment definition) {
+    CType type = definition.target().type();
+    return definition.value().type() instanceof CType.Real
+        ? definition.value()
+        : new Term.Cast(type, definition.value());
+  }
+
+  /** The value after a loop has added to it. */
+  private Optional<Term> added(Assignment statement, Term value, Map<Term, Stages.Sum> sums) {
+    List<Product> terms = new ArrayList<>(Product.sum(statement.value(), statement.target()));
+    boolean adds = terms.remove(Product.factor(statement.target()));
+    CType type = statement.target().type();
+    Term summand =
+        terms.stream()
+            .map(each -> each.term(type))
+            .reduce((a, b) -> new Term.Binary("+", a, b))
+            .orElse(Term.Constant.ZERO);
+    Term name = new Term.Use(Variable.made("dxt_sum" + sums.size(), type, Variable.Kind.SCRATCH));
+    sums.put(name, new Stages.Sum(statement.domain(), summand));
+    return Optional.<Term>of(new Term.Binary("+", value, name))
+        .filter(each -> adds && !summand.contains(statement.target()));
+  }
+
+  private static boolean isCheap(Product varying) {
+    List<Term> factors = ImmutableList.copyOf(Iterables.concat(varying.above(), varying.below()));
+    return factors.size() <= 1 && factors.stream().allMatch(Term::isPlace);
+  }
+
+  /** Whether the scalar, or what it was computed from, may change on the way to a use. */
+  private boolean isOverwritten(Term scalar, List<Source> sources, int use, Domain home) {
+    Domain there = statements.get(use).domain();
+    Condition together = Dependences.together(home.loops());
+    for (int at = 0; at < statements.size(); at++) {
+      Assignment writer = statements.get(at);
+      boolean repeats = writer.domain().common(there) > home.depth();
+      if (writer.target().equals(scalar)) {
+        if (repeats) {
+          return true;
+        }
+        continue;
+      }
+      for (Source source : sources) {
+        boolean after =
+            at > source.position() || writer.domain().common(source.domain()) > home.depth();
+        if (after
+            && (at < use || repeats)
+            && Assignment.loads(source.term()).stream()
+                .anyMatch(
+                    load ->
+                        dependences.mayMeet(
+                            source.domain(), load, writer.domain(), writer.target(), together))) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+
+  /** With an element of a new vector or matrix for each iteration. */
+  private Optional<List<Assignment>> expanded(Term scalar, List<Integer> life) {
+    Assignment first = statements.get(life.get(0));
+    Domain home = first.domain();
+    if (home.depth() == 0 || home.depth() > 2) {
+      return Optional.empty();
+    }
+    Poly subscript = Poly.ZERO;
+    Poly length = Poly.ONE;
+    for (Atom counter : home.counters()) {
+      Range range = home.hull(counter.poly());
+      Poly extent =
+          range.length().isConstant()
+              ? range.length()
+              : Atom.parameter(range.length().bracketed(), CType.Integral.LONG).poly();
+      subscript = subscript.times(extent).plus(counter.poly()).minus(range.low());
+      length = length.times(range.length());
+    }
+    String name = "dxt_%s_%d_%d".formatted(scalar, first.line(), arrays.size());
+    Variable array = Variable.made(name, new CType.Pointer(scalar.type()), Variable.Kind.SCRATCH);
+    Term element = new Term.Index(new Term.Use(array), new Term.Affine(subscript));
+    arrays.put(name, length);
+    dependences.layouts().add(List.of(element));
+    List<Assignment> result = new ArrayList<>(statements);
+    for (int at : life) {
+      Assignment old = statements.get(at);
+      result.set(
+          at,
+          new Assignment(
+              old.domain(),
+              old.target().replace(scalar, element),
+              old.value().replace(scalar, element),
+              old.line()));
+    }
+    return Optional.of(result);
+  }
+}

@@ -1,0 +1,157 @@
+package org.dxter.internal.c.source;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.dxter.internal.c.tree.Span;
+import org.dxter.internal.c.tree.Stmt;
+
+/**
+ * The preprocessor's lines in one file. They are read from the text, since a pragma under a false
+ * {@code #if} matters as soon as the file is compiled with OpenMP.
+ */
+public final class Directives {
+  private static final Pattern COMMENT_OR_STRING =
+      Pattern.compile(
+          "(?s)(/\\*.*?\\*/|//(?:\\\\\r?\n|[^\n])*+)"
+              + "|\"(?:[^\"\\\\\n]|\\\\.)*+\"|'(?:[^'\\\\\n]|\\\\.)*+'");
+  private static final Pattern LINE = Pattern.compile("(?md)^[ \t\f]*(#(?:\\\\\r?\n|[^\n])*+)");
+
+  /** Pragmas that say nothing about the statement after them. */
+  private static final Pattern ALONE =
+      Pattern.compile(
+          "pragma ((end)?scop|GCC diagnostic|clang diagnostic|omp (barrier|taskwait|flush)"
+              + "|acc (update|enter|exit|wait))\\b.*");
+
+  /** One directive, on a single line and without its hash. */
+  public record Directive(int start, int end, String text) {
+    public boolean is(String pattern) {
+      return text.matches("(" + pattern + ")(\\b.*)?");
+    }
+
+    /** Whether this is a pragma that applies to the next statement. */
+    public boolean governs() {
+      return is("pragma") && !ALONE.matcher(text).matches();
+    }
+
+    int nesting() {
+      return is("if|ifdef|ifndef") ? 1 : is("endif") ? -1 : 0;
+    }
+
+    boolean isConditional() {
+      return nesting() != 0 || is("else|elif");
+    }
+  }
+
+  private final String code;
+  private final NavigableMap<Integer, Directive> all = new TreeMap<>();
+
+  /** The operators are the uses of {@code _Pragma}, whose text is not known. */
+  Directives(String text, List<Span> operators) {
+    StringBuilder blanked = new StringBuilder(text);
+    COMMENT_OR_STRING
+        .matcher(text)
+        .results()
+        .filter(each -> each.group(1) != null)
+        .forEach(
+            each -> blanked.replace(each.start(), each.end(), " ".repeat(each.group().length())));
+    code = blanked.toString();
+    for (MatchResult line : LINE.matcher(code).results().toList()) {
+      String words = line.group(1).substring(1).replaceAll("\\\\\r?\n", "").replaceAll("\\s+", " ");
+      all.put(line.start(1), new Directive(line.start(1), line.end(), words.strip()));
+    }
+    operators.forEach(
+        each ->
+            all.put(each.start(), new Directive(each.start(), each.end(), "pragma in a macro")));
+  }
+
+  public boolean any(String pattern) {
+    return all.values().stream().anyMatch(each -> each.is(pattern));
+  }
+
+  /** Those in a range of the text. */
+  public List<Directive> within(int from, int to) {
+    return List.copyOf(all.subMap(from, to).values());
+  }
+
+  private boolean isBlank(int start, int end) {
+    return IntStream.range(start, end).allMatch(at -> Character.isWhitespace(code.charAt(at)));
+  }
+
+  /** Those that stand right before a statement, from the first pragma that applies to it. */
+  public List<Directive> before(Stmt statement) {
+    List<Directive> run = new ArrayList<>();
+    int next = statement.span().start();
+    int wanted = 0;
+    int depth = 0;
+    boolean open = false;
+    for (Directive each : all.headMap(next, false).descendingMap().values()) {
+      if (!isBlank(each.end(), next)) {
+        break;
+      }
+      run.add(0, each);
+      next = each.start();
+      depth += each.nesting();
+      open |= each.governs();
+      wanted = open ? run.size() : wanted;
+      open &= depth < 0;
+    }
+    return run.subList(run.size() - wanted, run.size());
+  }
+
+  /** The pragmas that apply to a statement. */
+  public List<Directive> governing(Stmt statement) {
+    return before(statement).stream().filter(Directive::governs).toList();
+  }
+
+  /** Where a statement starts, with its pragmas. */
+  public int start(Stmt statement) {
+    return before(statement).stream()
+        .mapToInt(Directive::start)
+        .min()
+        .orElse(statement.span().start());
+  }
+
+  /** Whether a range holds no directive but pragmas, and whole conditionals around nothing else. */
+  public boolean holdsOnlyPragmas(int start, int end) {
+    int depth = 0;
+    int last = start;
+    for (Directive each : within(start, end)) {
+      boolean code = depth > 0 && !isBlank(last, each.start());
+      depth += each.nesting();
+      last = each.end();
+      if (code || depth < 0 || !(each.is("pragma") || each.isConditional())) {
+        return false;
+      } else if (depth == 0 && each.is("else|elif")) {
+        return false;
+      }
+    }
+    return depth == 0;
+  }
+
+  /**
+   * Where declarations can be added: after the first comments and the definitions of macros such as
+   * {@code _GNU_SOURCE}, and outside all conditionals.
+   */
+  int preamble(int first) {
+    int place = -1;
+    int last = first;
+    int depth = 0;
+    for (Directive each : all.values()) {
+      if (!isBlank(last, each.start())) {
+        break;
+      }
+      place = depth == 0 ? each.start() : place;
+      if (each.is("include") || (each.is("define") && !each.is("define _\\w*"))) {
+        return place;
+      }
+      depth += each.nesting();
+      last = each.end();
+    }
+    return depth > 0 ? place : last == first ? first : Math.min(last + 1, code.length());
+  }
+}

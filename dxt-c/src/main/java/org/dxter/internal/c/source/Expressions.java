@@ -1,0 +1,230 @@
+package org.dxter.internal.c.source;
+
+import com.google.common.base.Splitter;
+import com.google.common.collect.Lists;
+import com.google.common.graph.Traverser;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.dxter.internal.c.tree.CType;
+import org.dxter.internal.c.tree.Term;
+import org.dxter.internal.c.tree.Variable;
+import org.eclipse.cdt.core.dom.ast.IASTASMDeclaration;
+import org.eclipse.cdt.core.dom.ast.IASTArraySubscriptExpression;
+import org.eclipse.cdt.core.dom.ast.IASTBinaryExpression;
+import org.eclipse.cdt.core.dom.ast.IASTCastExpression;
+import org.eclipse.cdt.core.dom.ast.IASTConditionalExpression;
+import org.eclipse.cdt.core.dom.ast.IASTExpression;
+import org.eclipse.cdt.core.dom.ast.IASTExpressionList;
+import org.eclipse.cdt.core.dom.ast.IASTFieldReference;
+import org.eclipse.cdt.core.dom.ast.IASTFunctionCallExpression;
+import org.eclipse.cdt.core.dom.ast.IASTIdExpression;
+import org.eclipse.cdt.core.dom.ast.IASTLiteralExpression;
+import org.eclipse.cdt.core.dom.ast.IASTNode;
+import org.eclipse.cdt.core.dom.ast.IASTProblemHolder;
+import org.eclipse.cdt.core.dom.ast.IASTTypeIdExpression;
+import org.eclipse.cdt.core.dom.ast.IASTUnaryExpression;
+import org.eclipse.cdt.core.dom.ast.IBinding;
+import org.eclipse.cdt.core.dom.ast.IEnumerator;
+import org.eclipse.cdt.core.dom.ast.IField;
+import org.eclipse.cdt.core.dom.ast.IParameter;
+import org.eclipse.cdt.core.dom.ast.IProblemBinding;
+import org.eclipse.cdt.core.dom.ast.IVariable;
+import org.eclipse.cdt.internal.core.model.ASTStringUtil;
+
+/** Turns CDT's expressions into terms. */
+final class Expressions {
+  private static final int MAX_DEPTH = 500;
+  private static final Pattern MATHEMATICAL =
+      Pattern.compile(
+          "(?:__builtin_)?(?:sqrt|cbrt|pow|exp|exp2|expm1|log|log2|log10|log1p|a?(?:sin|cos|tan)h?"
+              + "|atan2|hypot|fabs|fmin|fmax|fmod|fma|floor|ceil|round|trunc|erfc?|copysign)(f?)");
+
+  private final Set<String> defined;
+  private final Map<IBinding, Variable> variables = new HashMap<>();
+  private int depth;
+
+  /** The functions with these names are the user's own. */
+  Expressions(Set<String> defined) {
+    this.defined = defined;
+  }
+
+  /** A variable that is first met in a use is a parameter, or is static. */
+  Variable variable(IVariable binding, Variable.Kind kind) {
+    CType type = Types.of(binding.getType());
+    CType adjusted =
+        binding instanceof IParameter && type.isIndexable()
+            ? new CType.Pointer(type.element())
+            : type;
+    int id = variables.size();
+    return variables.computeIfAbsent(
+        binding, key -> new Variable(id, key.getName(), adjusted, kind));
+  }
+
+  Term of(IASTNode node) {
+    if (!(node instanceof IASTExpression expression)) {
+      return unknown("an initializer", node);
+    } else if (depth == MAX_DEPTH) {
+      return unknown("an expression nested more than " + MAX_DEPTH + " deep", node);
+    }
+    depth++;
+    Term term = Constants.named(expression, translate(expression));
+    depth--;
+    return term;
+  }
+
+  /** What is not analysed, with all the variables that it names. */
+  Term unknown(String what, IASTNode node) {
+    List<Term> uses = new ArrayList<>();
+    for (IASTNode part :
+        Traverser.<IASTNode>forTree(n -> List.of(n.getChildren())).depthFirstPreOrder(node)) {
+      if (part instanceof IASTIdExpression id
+          && id.getName().resolveBinding() instanceof IVariable) {
+        uses.add(identifier(id));
+      } else if (part instanceof IASTProblemHolder || part instanceof IASTASMDeclaration) {
+        // There is no tree, so any word may be a variable.
+        Set<String> words =
+            Set.copyOf(Splitter.onPattern("\\W+").splitToList(part.getRawSignature()));
+        variables.values().stream()
+            .filter(each -> words.contains(each.name()))
+            .forEach(each -> uses.add(new Term.Use(each)));
+      }
+    }
+    return new Term.Unknown(what, uses, CType.Other.UNKNOWN);
+  }
+
+  private Term translate(IASTExpression node) {
+    if (node instanceof IASTLiteralExpression literal) {
+      return Constants.literal(literal);
+    } else if (node instanceof IASTIdExpression id) {
+      return identifier(id);
+    } else if (node instanceof IASTArraySubscriptExpression e) {
+      return Term.Index.of(of(e.getArrayExpression()), of(e.getArgument()));
+    } else if (node instanceof IASTFieldReference e) {
+      return member(e);
+    } else if (node instanceof IASTUnaryExpression e) {
+      return unary(e);
+    } else if (node instanceof IASTBinaryExpression e) {
+      return binary(e);
+    } else if (node instanceof IASTExpressionList e) {
+      return Stream.of(e.getExpressions())
+          .map(this::of)
+          .reduce((a, b) -> new Term.Binary(",", a, b))
+          .orElseThrow();
+    } else if (node instanceof IASTConditionalExpression e
+        && e.getPositiveResultExpression() != null) {
+      return new Term.Choice(
+          of(e.getLogicalConditionExpression()),
+          of(e.getPositiveResultExpression()),
+          of(e.getNegativeResultExpression()));
+    } else if (node instanceof IASTCastExpression e) {
+      return cast(e);
+    } else if (node instanceof IASTFunctionCallExpression e) {
+      return call(e);
+    }
+    return node instanceof IASTTypeIdExpression
+        ? size(node)
+        : unknown("an unusual expression", node);
+  }
+
+  private Term size(IASTExpression node) {
+    return Constants.computed(node, new CType.Integral(8, true))
+        .orElseGet(() -> unknown("a size that varies", node));
+  }
+
+  private Term identifier(IASTIdExpression id) {
+    IBinding binding = id.getName().resolveBinding();
+    if (binding instanceof IVariable variable && !(binding instanceof IProblemBinding)) {
+      Variable.Kind kind =
+          binding instanceof IParameter ? Variable.Kind.PARAMETER : Variable.Kind.STATIC;
+      return new Term.Use(variable(variable, kind));
+    }
+    return Optional.of(id)
+        .filter(each -> binding instanceof IEnumerator)
+        .flatMap(each -> Constants.computed(each, CType.Integral.INT))
+        .orElse(new Term.Unknown("the name " + id.getName(), List.of(), CType.Other.UNKNOWN));
+  }
+
+  private Term member(IASTFieldReference node) {
+    Term operand = of(node.getFieldOwner());
+    Term owner = node.isPointerDereference() ? Term.Index.of(operand, Term.Constant.ZERO) : operand;
+    CType type =
+        node.getFieldName().resolveBinding() instanceof IField field
+                && !owner.type().equals(CType.Other.VOLATILE)
+            ? Types.of(field.getType())
+            : owner.type();
+    return new Term.Member(owner, node.getFieldName().toString(), type);
+  }
+
+  private Term unary(IASTUnaryExpression node) {
+    if (node.getOperator() == IASTUnaryExpression.op_sizeof) {
+      return size(node);
+    }
+    Term operand = of(node.getOperand());
+    BiFunction<String, Boolean, Term> step =
+        (sign, postfix) ->
+            new Term.Assign(operand, new Term.Binary(sign, operand, Term.Constant.of(1)), postfix);
+    return switch (node.getOperator()) {
+      case IASTUnaryExpression.op_bracketedPrimary, IASTUnaryExpression.op_plus -> operand;
+      case IASTUnaryExpression.op_star -> Term.Index.of(operand, Term.Constant.ZERO);
+      case IASTUnaryExpression.op_minus -> new Term.Unary("-", operand);
+      case IASTUnaryExpression.op_not -> new Term.Unary("!", operand);
+      case IASTUnaryExpression.op_tilde -> new Term.Unary("~", operand);
+      case IASTUnaryExpression.op_amper -> new Term.Unary("&", operand);
+      case IASTUnaryExpression.op_prefixIncr -> step.apply("+", false);
+      case IASTUnaryExpression.op_prefixDecr -> step.apply("-", false);
+      case IASTUnaryExpression.op_postFixIncr -> step.apply("+", true);
+      case IASTUnaryExpression.op_postFixDecr -> step.apply("-", true);
+      default -> new Term.Unknown("an unusual operator", List.of(operand), CType.Other.UNKNOWN);
+    };
+  }
+
+  private Term binary(IASTBinaryExpression node) {
+    String operator = String.valueOf(ASTStringUtil.getBinaryOperatorString(node));
+    Term left = of(node.getOperand1());
+    Term right = of(node.getOperand2());
+    Term.Binary plain = new Term.Binary(operator, left, right);
+    if (!operator.endsWith("=") || plain.isComparison()) {
+      return plain;
+    }
+    String applied = operator.substring(0, operator.length() - 1);
+    return new Term.Assign(
+        left, applied.isEmpty() ? right : new Term.Binary(applied, left, right), false);
+  }
+
+  private Term cast(IASTCastExpression node) {
+    CType type = Types.of(node.getExpressionType());
+    Term operand = of(node.getOperand());
+    boolean arithmetic =
+        type instanceof CType.Real
+            || (type instanceof CType.Integral integer && integer.bytes() >= 4);
+    return arithmetic && !operand.type().isIndexable()
+        ? new Term.Cast(type, operand)
+        : new Term.Unknown(
+            "a cast",
+            Lists.asList(operand, unknown("", node.getTypeId()).children().toArray(Term[]::new)),
+            type);
+  }
+
+  private Term call(IASTFunctionCallExpression node) {
+    List<Term> arguments = Stream.of(node.getArguments()).map(this::of).toList();
+    if (!(of(node.getFunctionNameExpression()) instanceof Term.Unknown
+        && node.getFunctionNameExpression() instanceof IASTIdExpression id)) {
+      return unknown("a call through a pointer", node);
+    }
+    String name = id.getName().toString();
+    Matcher library = MATHEMATICAL.matcher(name);
+    if (library.matches() && !defined.contains(name)) {
+      CType type = library.group(1).isEmpty() ? CType.Real.DOUBLE : CType.Real.FLOAT;
+      return new Term.Call(name, arguments, type, true);
+    }
+    return new Term.Call(name, arguments, Types.of(node.getExpressionType()), false);
+  }
+}

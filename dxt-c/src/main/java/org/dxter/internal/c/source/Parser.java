@@ -1,0 +1,166 @@
+package org.dxter.internal.c.source;
+
+import com.google.common.collect.ImmutableMap;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.dxter.internal.c.tree.Procedure;
+import org.dxter.internal.c.tree.Span;
+import org.dxter.internal.core.syntax.Refusal;
+import org.eclipse.cdt.core.dom.ast.IASTDeclaration;
+import org.eclipse.cdt.core.dom.ast.IASTDeclarator;
+import org.eclipse.cdt.core.dom.ast.IASTEnumerationSpecifier;
+import org.eclipse.cdt.core.dom.ast.IASTFunctionDefinition;
+import org.eclipse.cdt.core.dom.ast.IASTNode;
+import org.eclipse.cdt.core.dom.ast.IASTPreprocessorPragmaStatement;
+import org.eclipse.cdt.core.dom.ast.IASTSimpleDeclaration;
+import org.eclipse.cdt.core.dom.ast.IASTTranslationUnit;
+import org.eclipse.cdt.core.dom.ast.gnu.c.GCCLanguage;
+import org.eclipse.cdt.core.index.IIndexFileLocation;
+import org.eclipse.cdt.core.parser.ExtendedScannerInfo;
+import org.eclipse.cdt.core.parser.FileContent;
+import org.eclipse.cdt.core.parser.NullLogService;
+import org.eclipse.cdt.internal.core.parser.IMacroDictionary;
+import org.eclipse.cdt.internal.core.parser.scanner.InternalFileContent;
+import org.eclipse.cdt.internal.core.parser.scanner.InternalFileContentProvider;
+import org.eclipse.core.runtime.CoreException;
+import org.jspecify.annotations.Nullable;
+
+/** Reads C files with Eclipse CDT, as the user's compiler would preprocess them. */
+public record Parser(Compiler compiler) {
+  private static final int MAX_BYTES = 16 << 20;
+
+  /** Keywords that CDT lacks. Atomic data must be left alone, as volatile data is. */
+  private static final ImmutableMap<String, String> KEYWORDS =
+      ImmutableMap.of(
+          "_Static_assert(...)", "",
+          "_Atomic", "volatile",
+          "_Alignas(x)", "",
+          "_Noreturn", "",
+          "_Thread_local", "");
+
+  public Unit read(Path file) {
+    if (!Files.isRegularFile(file)) {
+      throw new Refusal(file + ": no such file");
+    }
+    String text = text(file);
+    compiler.check(file);
+    try {
+      return unit(file, text, parse(file, text));
+    } catch (StackOverflowError tooDeep) {
+      throw new Refusal(file + ": is nested too deeply to be read");
+    }
+  }
+
+  private static String text(Path file) {
+    try {
+      if (Files.size(file) > MAX_BYTES) {
+        throw new Refusal(file + ": larger than the limit of 16 MiB");
+      }
+      return Files.readString(file, StandardCharsets.ISO_8859_1);
+    } catch (IOException e) {
+      throw new Refusal(file + ": cannot be read: " + e);
+    }
+  }
+
+  private static String unmarked(String text) {
+    return text.startsWith(Unit.BYTE_ORDER_MARK) ? "   " + text.substring(3) : text;
+  }
+
+  private static FileContent content(Path file, String text) {
+    return FileContent.create(file.toAbsolutePath().toString(), unmarked(text).toCharArray());
+  }
+
+  private IASTTranslationUnit parse(Path file, String text) {
+    Compiler.Setting setting = compiler.setting();
+    Map<String, String> macros = new HashMap<>(setting.macros());
+    macros.putAll(KEYWORDS);
+    ExtendedScannerInfo info =
+        new ExtendedScannerInfo(
+            macros,
+            setting.angled().toArray(String[]::new),
+            new String[0],
+            setting.forced().stream()
+                .map(Path::of)
+                .map(header -> "" + (Files.exists(header) ? header.toAbsolutePath() : header))
+                .toArray(String[]::new),
+            setting.quoted().toArray(String[]::new));
+    try {
+      return GCCLanguage.getDefault()
+          .getASTTranslationUnit(
+              content(file, text), info, new Headers(), null, 0, new NullLogService());
+    } catch (CoreException e) {
+      throw new Refusal(file + ": cannot be parsed: " + e.getMessage());
+    }
+  }
+
+  private static Unit unit(Path file, String text, IASTTranslationUnit tree) {
+    Set<String> defined = new HashSet<>();
+    List<IASTFunctionDefinition> own = new ArrayList<>();
+    for (IASTDeclaration each : tree.getDeclarations()) {
+      if (each instanceof IASTFunctionDefinition function) {
+        defined.add(name(function.getDeclarator()));
+        own.addAll(function.isPartOfTranslationUnitFile() ? List.of(function) : List.of());
+      }
+    }
+    Statements statements = new Statements(new Expressions(defined));
+    List<Span> operators =
+        Stream.of(tree.getAllPreprocessorStatements())
+            .filter(
+                each -> each instanceof IASTPreprocessorPragmaStatement p && p.isPragmaOperator())
+            .filter(IASTNode::isPartOfTranslationUnitFile)
+            .map(Statements::span)
+            .toList();
+    return new Unit(
+        file,
+        text,
+        own.stream()
+            .map(each -> Procedure.of(name(each.getDeclarator()), statements.of(each.getBody())))
+            .toList(),
+        new Directives(unmarked(text), operators),
+        names(tree));
+  }
+
+  private static String name(IASTDeclarator declarator) {
+    IASTDeclarator nested = declarator.getNestedDeclarator();
+    return nested == null ? declarator.getName().toString() : name(nested);
+  }
+
+  private static Set<String> names(IASTTranslationUnit tree) {
+    Set<String> names = new HashSet<>();
+    Stream.of(tree.getMacroDefinitions()).forEach(each -> names.add(each.getName().toString()));
+    for (IASTDeclaration each : tree.getDeclarations()) {
+      if (each instanceof IASTSimpleDeclaration simple) {
+        Stream.of(simple.getDeclarators()).forEach(declarator -> names.add(name(declarator)));
+        if (simple.getDeclSpecifier() instanceof IASTEnumerationSpecifier enumeration) {
+          Stream.of(enumeration.getEnumerators()).forEach(item -> names.add("" + item.getName()));
+        }
+      }
+    }
+    return names;
+  }
+
+  /** Gives CDT the headers that it asks for. */
+  private static final class Headers extends InternalFileContentProvider {
+    @Override
+    public @Nullable InternalFileContent getContentForInclusion(
+        String name, IMacroDictionary macros) {
+      Path file = Path.of(name);
+      return Files.isRegularFile(file) ? (InternalFileContent) content(file, text(file)) : null;
+    }
+
+    @Override
+    public @Nullable InternalFileContent getContentForInclusion(
+        IIndexFileLocation place, String name) {
+      return null;
+    }
+  }
+}

@@ -1,0 +1,42 @@
+package org.dxter.internal.c.source;
+
+import com.google.common.base.Utf8;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.dxter.internal.core.syntax.Refusal;
+import org.dxter.internal.dla.generate.Output;
+
+/** The text of a C file after a change, with a character for each byte. */
+public record Result(Path input, String bytes) {
+  /** As Unicode, which only a file in UTF-8 can be. */
+  public String text() {
+    if (!Utf8.isWellFormed(bytes.getBytes(StandardCharsets.ISO_8859_1))) {
+      throw new Refusal(
+          input + ": is not UTF-8, so its bytes can only be kept in a file; name one with -o");
+    }
+    return Unit.readable(bytes);
+  }
+
+  /** Refuses a file that is the input under any name, or that cannot be. */
+  public void requireWritable(Path file) {
+    Output.requireWritable(file);
+    try {
+      if (Files.exists(file) && Files.isSameFile(file, input)) {
+        throw new Refusal(file + ": is the input; name another file, or ask for --in-place");
+      }
+    } catch (IOException e) {
+      throw new Refusal(file + ": cannot be written: " + e);
+    }
+  }
+
+  public void write(Path file) {
+    requireWritable(file);
+    Output.write(file, bytes.getBytes(StandardCharsets.ISO_8859_1));
+  }
+
+  public void overwriteInput() {
+    Output.write(input, bytes.getBytes(StandardCharsets.ISO_8859_1));
+  }
+}

@@ -1,0 +1,162 @@
+package org.dxter.internal.c.source;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.dxter.internal.c.tree.Span;
+import org.dxter.internal.c.tree.Stmt;
+import org.dxter.internal.c.tree.Term;
+import org.dxter.internal.c.tree.Variable;
+import org.eclipse.cdt.core.dom.ast.IASTArrayDeclarator;
+import org.eclipse.cdt.core.dom.ast.IASTBreakStatement;
+import org.eclipse.cdt.core.dom.ast.IASTCaseStatement;
+import org.eclipse.cdt.core.dom.ast.IASTCompoundStatement;
+import org.eclipse.cdt.core.dom.ast.IASTContinueStatement;
+import org.eclipse.cdt.core.dom.ast.IASTDeclSpecifier;
+import org.eclipse.cdt.core.dom.ast.IASTDeclarationStatement;
+import org.eclipse.cdt.core.dom.ast.IASTDeclarator;
+import org.eclipse.cdt.core.dom.ast.IASTDefaultStatement;
+import org.eclipse.cdt.core.dom.ast.IASTDoStatement;
+import org.eclipse.cdt.core.dom.ast.IASTEqualsInitializer;
+import org.eclipse.cdt.core.dom.ast.IASTExpression;
+import org.eclipse.cdt.core.dom.ast.IASTExpressionStatement;
+import org.eclipse.cdt.core.dom.ast.IASTFileLocation;
+import org.eclipse.cdt.core.dom.ast.IASTForStatement;
+import org.eclipse.cdt.core.dom.ast.IASTGotoStatement;
+import org.eclipse.cdt.core.dom.ast.IASTIfStatement;
+import org.eclipse.cdt.core.dom.ast.IASTLabelStatement;
+import org.eclipse.cdt.core.dom.ast.IASTNode;
+import org.eclipse.cdt.core.dom.ast.IASTNullStatement;
+import org.eclipse.cdt.core.dom.ast.IASTReturnStatement;
+import org.eclipse.cdt.core.dom.ast.IASTSimpleDeclaration;
+import org.eclipse.cdt.core.dom.ast.IASTStatement;
+import org.eclipse.cdt.core.dom.ast.IASTSwitchStatement;
+import org.eclipse.cdt.core.dom.ast.IASTWhileStatement;
+import org.eclipse.cdt.core.dom.ast.IVariable;
+import org.jspecify.annotations.Nullable;
+
+/** Turns CDT's statements into ours. */
+record Statements(Expressions expressions) {
+  static Span span(IASTNode node) {
+    IASTFileLocation place = node.getFileLocation();
+    if (place == null) {
+      return span(node.getParent());
+    }
+    // What another file holds stands where it is included.
+    while (place.getContextInclusionStatement() != null) {
+      place = place.getContextInclusionStatement().getFileLocation();
+    }
+    int start = place.getNodeOffset();
+    return new Span(start, start + place.getNodeLength(), place.getStartingLineNumber());
+  }
+
+  Stmt of(IASTStatement node) {
+    Span span = span(node);
+    if (node instanceof IASTCompoundStatement block) {
+      return new Stmt.Block(
+          span, Stream.of(block.getStatements()).flatMap(each -> all(each).stream()).toList());
+    } else if (node instanceof IASTExpressionStatement s) {
+      return new Stmt.Evaluate(span, expressions.of(s.getExpression()));
+    } else if (node instanceof IASTIfStatement s) {
+      Term test = expressions.of(s.getConditionExpression());
+      Stmt then = of(s.getThenClause());
+      return new Stmt.If(
+          span, test, then, s.getElseClause() == null ? nothing(span) : of(s.getElseClause()));
+    } else if (node instanceof IASTForStatement s) {
+      Stmt start = of(s.getInitializerStatement());
+      Term test = optional(s.getConditionExpression()).orElse(Term.Constant.of(1));
+      return new Stmt.Loop(
+          span, "for", start, test, optional(s.getIterationExpression()), of(s.getBody()));
+    } else if (node instanceof IASTWhileStatement s) {
+      Term test = expressions.of(s.getCondition());
+      return new Stmt.Loop(span, "while", nothing(span), test, Optional.empty(), of(s.getBody()));
+    } else if (node instanceof IASTDoStatement s) {
+      Term test = expressions.of(s.getCondition());
+      return new Stmt.Loop(span, "do", nothing(span), test, Optional.empty(), of(s.getBody()));
+    } else if (node instanceof IASTNullStatement) {
+      return new Stmt.Block(span, List.of());
+    }
+    return node instanceof IASTDeclarationStatement
+        ? new Stmt.Block(span, all(node))
+        : jump(node, span);
+  }
+
+  private Stmt jump(IASTStatement node, Span span) {
+    if (node instanceof IASTReturnStatement s) {
+      return new Stmt.Jump(span, "return", optional(s.getReturnValue()).stream().toList());
+    } else if (node instanceof IASTBreakStatement) {
+      return new Stmt.Jump(span, "break", List.of());
+    } else if (node instanceof IASTContinueStatement) {
+      return new Stmt.Jump(span, "continue", List.of());
+    } else if (node instanceof IASTGotoStatement) {
+      return new Stmt.Jump(span, "goto", List.of());
+    } else if (node instanceof IASTSwitchStatement s) {
+      Term test = expressions.of(s.getControllerExpression());
+      return new Stmt.Other(span, "a switch", List.of(test), List.of(of(s.getBody())));
+    } else if (node instanceof IASTLabelStatement s) {
+      return new Stmt.Other(span, "a label", List.of(), List.of(of(s.getNestedStatement())));
+    } else if (node instanceof IASTCaseStatement || node instanceof IASTDefaultStatement) {
+      return new Stmt.Other(span, "a label", List.of(), List.of());
+    }
+    return unknown(node);
+  }
+
+  private Stmt unknown(IASTStatement node) {
+    String what = "a statement that is not analysed";
+    return new Stmt.Other(span(node), what, List.of(expressions.unknown(what, node)), List.of());
+  }
+
+  private static Stmt nothing(Span parent) {
+    return new Stmt.Block(new Span(parent.start(), parent.start(), parent.line()), List.of());
+  }
+
+  private Optional<Term> optional(@Nullable IASTExpression node) {
+    return Optional.ofNullable(node).map(expressions::of);
+  }
+
+  /** A declaration gives a statement for each declarator. */
+  private List<Stmt> all(IASTStatement node) {
+    if (!(node instanceof IASTDeclarationStatement statement)) {
+      return List.of(of(node));
+    }
+    if (!(statement.getDeclaration() instanceof IASTSimpleDeclaration declaration)) {
+      return List.of(unknown(node));
+    }
+    Variable.Kind kind =
+        switch (declaration.getDeclSpecifier().getStorageClass()) {
+          case IASTDeclSpecifier.sc_static, IASTDeclSpecifier.sc_extern -> Variable.Kind.STATIC;
+          case IASTDeclSpecifier.sc_register -> Variable.Kind.REGISTER;
+          default -> Variable.Kind.LOCAL;
+        };
+    List<Stmt> all = new ArrayList<>();
+    for (IASTDeclarator declarator : declaration.getDeclarators()) {
+      IASTDeclarator named = declarator;
+      for (IASTDeclarator part = declarator; part != null; part = part.getNestedDeclarator()) {
+        lengths(part).forEach(length -> all.add(new Stmt.Evaluate(span(node), length)));
+        named = part;
+      }
+      if (named.getName().resolveBinding() instanceof IVariable binding) {
+        Variable variable = expressions.variable(binding, kind);
+        Optional<Term> value =
+            Optional.ofNullable(declarator.getInitializer())
+                .map(
+                    each ->
+                        each instanceof IASTEqualsInitializer e ? e.getInitializerClause() : each)
+                .map(expressions::of);
+        all.add(new Stmt.Declare(span(node), variable, value));
+      } else {
+        all.add(unknown(node));
+      }
+    }
+    return all;
+  }
+
+  /** Those of a variable-length array are evaluated. */
+  private Stream<Term> lengths(IASTDeclarator declarator) {
+    return declarator instanceof IASTArrayDeclarator array
+        ? Stream.of(array.getArrayModifiers())
+            .flatMap(each -> optional(each.getConstantExpression()).stream())
+        : Stream.empty();
+  }
+}

@@ -1,0 +1,48 @@
+package org.dxter.internal.c.source;
+
+import org.dxter.internal.c.tree.CType;
+import org.eclipse.cdt.core.dom.ast.IArrayType;
+import org.eclipse.cdt.core.dom.ast.IBasicType;
+import org.eclipse.cdt.core.dom.ast.ICompositeType;
+import org.eclipse.cdt.core.dom.ast.IEnumeration;
+import org.eclipse.cdt.core.dom.ast.IPointerType;
+import org.eclipse.cdt.core.dom.ast.IQualifierType;
+import org.eclipse.cdt.core.dom.ast.IType;
+import org.eclipse.cdt.core.dom.ast.ITypedef;
+import org.jspecify.annotations.Nullable;
+
+/** Turns CDT's types into ours. Sizes are those of 64-bit Linux. */
+final class Types {
+  private Types() {}
+
+  static CType of(@Nullable IType type) {
+    if (type instanceof ITypedef alias) {
+      return of(alias.getType());
+    } else if (type instanceof IQualifierType qualified) {
+      return qualified.isVolatile() ? CType.Other.VOLATILE : of(qualified.getType());
+    } else if (type instanceof IPointerType pointer) {
+      return pointer.isVolatile() ? CType.Other.VOLATILE : new CType.Pointer(of(pointer.getType()));
+    } else if (type instanceof IArrayType array) {
+      return new CType.Array(of(array.getType()));
+    } else if (type instanceof IEnumeration) {
+      return CType.Integral.INT;
+    } else if (type instanceof ICompositeType) {
+      return CType.Other.STRUCTURE;
+    }
+    return type instanceof IBasicType basic ? basic(basic) : CType.Other.UNKNOWN;
+  }
+
+  private static CType basic(IBasicType type) {
+    if (type.isComplex() || type.isImaginary()) {
+      return new CType.Other("complex");
+    }
+    int bytes = type.isShort() ? 2 : type.isLong() || type.isLongLong() ? 8 : 4;
+    return switch (type.getKind()) {
+      case eFloat -> CType.Real.FLOAT;
+      case eDouble -> type.isLong() ? new CType.Other("a long double") : CType.Real.DOUBLE;
+      case eChar, eBoolean -> new CType.Integral(1, type.isUnsigned());
+      case eInt, eUnspecified -> new CType.Integral(bytes, type.isUnsigned());
+      default -> CType.Other.UNKNOWN;
+    };
+  }
+}

@@ -1,0 +1,45 @@
+package org.dxter.internal.c.source;
+
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
+import org.dxter.internal.c.tree.Procedure;
+import org.dxter.internal.c.tree.Stmt;
+
+/**
+ * A C file that has been read.
+ *
+ * @param text one character for each byte, so that any encoding comes out as it went in
+ * @param names the macros, functions and enumerators that it or its headers declare
+ */
+public record Unit(
+    Path file, String text, List<Procedure> procedures, Directives directives, Set<String> names) {
+  static final String BYTE_ORDER_MARK = "\u00ef\u00bb\u00bf";
+
+  /** A part of the text as a person reads it. */
+  public static String readable(String bytes) {
+    return new String(bytes.getBytes(StandardCharsets.ISO_8859_1), StandardCharsets.UTF_8);
+  }
+
+  /** Where declarations can be added. */
+  public int preamble() {
+    return directives.preamble(text.startsWith(BYTE_ORDER_MARK) ? BYTE_ORDER_MARK.length() : 0);
+  }
+
+  public String newline() {
+    return text.contains("\r\n") ? "\r\n" : "\n";
+  }
+
+  /** The blanks that reach from the start of a line to this place. */
+  public String indentation(int offset) {
+    String line = text.substring(text.lastIndexOf('\n', offset - 1) + 1, offset);
+    return line.replaceAll("[^\t]", " ");
+  }
+
+  /** Whether a statement ends with a token of its own, and not somewhere within a macro. */
+  public boolean endsPlainly(Stmt statement) {
+    int end = statement.span().end();
+    return end > 0 && ";}".indexOf(text.charAt(end - 1)) >= 0;
+  }
+}

@@ -1,0 +1,106 @@
+package org.dxter.internal.c.tree;
+
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
+
+import com.google.common.collect.Streams;
+import com.google.common.graph.Traverser;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** A statement. Two may be equal and yet not the same, so analyses compare them by identity. */
+public sealed interface Stmt {
+  Span span();
+
+  /** The expressions that belong to this statement itself. */
+  default List<Term> terms() {
+    return List.of();
+  }
+
+  default List<Stmt> children() {
+    return List.of();
+  }
+
+  /** Statements in order. */
+  record Block(Span span, List<Stmt> children) implements Stmt {}
+
+  /** An expression statement. */
+  record Evaluate(Span span, Term term) implements Stmt {
+    @Override
+    public List<Term> terms() {
+      return List.of(term);
+    }
+  }
+
+  /** One declarator. */
+  record Declare(Span span, Variable variable, Optional<Term> value) implements Stmt {
+    @Override
+    public List<Term> terms() {
+      return value.stream()
+          .<Term>map(each -> new Term.Assign(new Term.Use(variable), each, false))
+          .toList();
+    }
+  }
+
+  /** A missing {@code else} is an empty block. */
+  record If(Span span, Term test, Stmt then, Stmt otherwise) implements Stmt {
+    @Override
+    public List<Term> terms() {
+      return List.of(test);
+    }
+
+    @Override
+    public List<Stmt> children() {
+      return List.of(then, otherwise);
+    }
+  }
+
+  /** A loop, whose keyword is {@code for}, {@code while} or {@code do}. */
+  record Loop(Span span, String keyword, Stmt start, Term test, Optional<Term> step, Stmt body)
+      implements Stmt {
+    @Override
+    public List<Term> terms() {
+      return Stream.concat(Stream.of(test), step.stream()).toList();
+    }
+
+    @Override
+    public List<Stmt> children() {
+      return List.of(start, body);
+    }
+  }
+
+  /** A {@code break}, {@code continue}, {@code goto} or {@code return}. */
+  record Jump(Span span, String keyword, List<Term> terms) implements Stmt {}
+
+  /** A label, a {@code switch}, or what is not analysed. Control may enter it from anywhere. */
+  record Other(Span span, String what, List<Term> terms, List<Stmt> children) implements Stmt {}
+
+  /** This statement and all within it, in the order of the text. */
+  default Stream<Stmt> parts() {
+    return Streams.stream(Traverser.forTree(Stmt::children).depthFirstPreOrder(this));
+  }
+
+  /** Every expression within, and every part of each. */
+  default Stream<Term> allTerms() {
+    return parts().flatMap(part -> part.terms().stream()).flatMap(Term::parts);
+  }
+
+  /** The variables that are assigned by name anywhere within. */
+  default Set<Variable> assigned() {
+    return allTerms()
+        .flatMap(
+            term ->
+                term instanceof Term.Assign e && e.target() instanceof Term.Use use
+                    ? Stream.of(use.variable())
+                    : Stream.empty())
+        .collect(toImmutableSet());
+  }
+
+  /** The variables that are declared anywhere within. */
+  default Set<Variable> declared() {
+    return parts()
+        .flatMap(part -> part instanceof Declare each ? Stream.of(each.variable()) : Stream.empty())
+        .collect(toImmutableSet());
+  }
+}

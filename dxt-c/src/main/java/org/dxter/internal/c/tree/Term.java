@@ -1,0 +1,349 @@
+package org.dxter.internal.c.tree;
+
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.collect.Streams;
+import com.google.common.graph.Traverser;
+import java.util.List;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+
+/** An expression, with its macros expanded. It prints as C. */
+public sealed interface Term {
+  CType type();
+
+  default List<Term> children() {
+    return List.of();
+  }
+
+  /** This term with each child changed. */
+  default Term map(UnaryOperator<Term> change) {
+    return this;
+  }
+
+  /**
+   * A literal.
+   *
+   * @param value NaN for a string or a character
+   * @param macros those that stand for this number, where their names could not be kept
+   */
+  record Constant(String text, CType type, double value, List<String> macros) implements Term {
+    public static final Term ZERO = of(0);
+
+    public static Constant of(long value) {
+      return new Constant(Long.toString(value), CType.Integral.INT, (double) value, List.of());
+    }
+
+    /** C that is printed as it is. */
+    public static Constant verbatim(String text, CType type) {
+      return new Constant(text, type, Double.NaN, List.of());
+    }
+
+    @Override
+    public String toString() {
+      return text;
+    }
+  }
+
+  /** A constant that keeps its spelling: a macro, an enumerator or a {@code sizeof}. */
+  record Named(String text, Term value) implements Term {
+    @Override
+    public CType type() {
+      return value.type();
+    }
+
+    @Override
+    public String toString() {
+      return value instanceof Constant ? text : "(" + text + ")";
+    }
+  }
+
+  /** A variable. */
+  record Use(Variable variable) implements Term {
+    @Override
+    public CType type() {
+      return variable.type();
+    }
+
+    @Override
+    public String toString() {
+      return variable.name();
+    }
+  }
+
+  /** An integer that an analysis has worked out. */
+  record Affine(Poly value) implements Term {
+    @Override
+    public CType type() {
+      return CType.Integral.LONG;
+    }
+
+    @Override
+    public String toString() {
+      return "(" + value + ")";
+    }
+  }
+
+  /** {@code base[index]}, which {@code *base} is too. */
+  record Index(Term base, Term index) implements Term {
+    /** With any arithmetic on the pointer moved into the subscript. */
+    public static Term of(Term base, Term index) {
+      if (base instanceof Unary e && e.operator().equals("&")) {
+        if (e.operand() instanceof Index element) {
+          return new Index(element.base(), new Binary("+", element.index(), index));
+        } else if (index.equals(Constant.ZERO)) {
+          return e.operand();
+        }
+      } else if (base instanceof Binary e && e.type().isIndexable() && e.isAdditive()) {
+        return e.left().type().isIndexable()
+            ? of(e.left(), new Binary(e.operator(), index, e.right()))
+            : of(e.right(), new Binary("+", index, e.left()));
+      }
+      return index.type().isIndexable() ? of(index, base) : new Index(base, index);
+    }
+
+    @Override
+    public CType type() {
+      return base.type().element();
+    }
+
+    @Override
+    public List<Term> children() {
+      return List.of(base, index);
+    }
+
+    @Override
+    public Term map(UnaryOperator<Term> change) {
+      return of(change.apply(base), change.apply(index));
+    }
+
+    @Override
+    public String toString() {
+      return base.bracketed() + "[" + index + "]";
+    }
+  }
+
+  /** {@code owner.field}. */
+  record Member(Term owner, String field, CType type) implements Term {
+    @Override
+    public List<Term> children() {
+      return List.of(owner);
+    }
+
+    @Override
+    public Term map(UnaryOperator<Term> change) {
+      return new Member(change.apply(owner), field, type);
+    }
+
+    @Override
+    public String toString() {
+      return owner instanceof Index e && e.index().equals(Constant.ZERO)
+          ? e.base().bracketed() + "->" + field
+          : owner.bracketed() + "." + field;
+    }
+  }
+
+  /** One of {@code - ! ~ &}. */
+  record Unary(String operator, Term operand) implements Term {
+    @Override
+    public CType type() {
+      return switch (operator) {
+        case "&" -> new CType.Pointer(operand.type());
+        case "!" -> CType.Integral.INT;
+        default -> CType.common(operand.type(), CType.Integral.INT);
+      };
+    }
+
+    @Override
+    public List<Term> children() {
+      return List.of(operand);
+    }
+
+    @Override
+    public Term map(UnaryOperator<Term> change) {
+      return new Unary(operator, change.apply(operand));
+    }
+
+    @Override
+    public String toString() {
+      return operator + operand.bracketed();
+    }
+  }
+
+  /** Any operator with two operands that assigns nothing, the comma too. */
+  record Binary(String operator, Term left, Term right) implements Term {
+    public boolean isAdditive() {
+      return operator.equals("+") || operator.equals("-");
+    }
+
+    public boolean isComparison() {
+      return Set.of("<", "<=", ">", ">=", "==", "!=").contains(operator);
+    }
+
+    @Override
+    public CType type() {
+      return switch (operator) {
+        case "," -> right.type();
+        case "&&", "||" -> CType.Integral.INT;
+        case "<<", ">>" -> CType.common(left.type(), CType.Integral.INT);
+        default -> isComparison() ? CType.Integral.INT : CType.common(left.type(), right.type());
+      };
+    }
+
+    @Override
+    public List<Term> children() {
+      return List.of(left, right);
+    }
+
+    @Override
+    public Term map(UnaryOperator<Term> change) {
+      return new Binary(operator, change.apply(left), change.apply(right));
+    }
+
+    @Override
+    public String toString() {
+      return left.bracketed() + " " + operator + " " + right.bracketed();
+    }
+  }
+
+  /** {@code test ? then : otherwise}. */
+  record Choice(Term test, Term then, Term otherwise) implements Term {
+    @Override
+    public CType type() {
+      return then.type().isIndexable() ? then.type() : CType.common(then.type(), otherwise.type());
+    }
+
+    @Override
+    public List<Term> children() {
+      return List.of(test, then, otherwise);
+    }
+
+    @Override
+    public Term map(UnaryOperator<Term> change) {
+      return new Choice(change.apply(test), change.apply(then), change.apply(otherwise));
+    }
+
+    @Override
+    public String toString() {
+      return test.bracketed() + " ? " + then.bracketed() + " : " + otherwise.bracketed();
+    }
+  }
+
+  /** A conversion to a real type, or to an integer type no narrower than int. */
+  record Cast(CType type, Term operand) implements Term {
+    @Override
+    public List<Term> children() {
+      return List.of(operand);
+    }
+
+    @Override
+    public Term map(UnaryOperator<Term> change) {
+      return new Cast(type, change.apply(operand));
+    }
+
+    @Override
+    public String toString() {
+      return "(" + type + ")" + operand.bracketed();
+    }
+  }
+
+  /**
+   * A call by name.
+   *
+   * @param mathematical whether it is a function of math.h, which reads only its arguments
+   */
+  record Call(String function, List<Term> children, CType type, boolean mathematical)
+      implements Term {
+    @Override
+    public Term map(UnaryOperator<Term> change) {
+      return new Call(function, children.stream().map(change).toList(), type, mathematical);
+    }
+
+    @Override
+    public String toString() {
+      return children.stream().map(Term::toString).collect(joining(", ", function + "(", ")"));
+    }
+  }
+
+  /**
+   * Any assignment or increment, with the value spelled out in full.
+   *
+   * @param postfix whether it yields the old value
+   */
+  record Assign(Term target, Term value, boolean postfix) implements Term {
+    @Override
+    public CType type() {
+      return target.type();
+    }
+
+    @Override
+    public List<Term> children() {
+      return List.of(target, value);
+    }
+
+    @Override
+    public Term map(UnaryOperator<Term> change) {
+      return new Assign(change.apply(target), change.apply(value), postfix);
+    }
+
+    @Override
+    public String toString() {
+      return target + " = " + value;
+    }
+  }
+
+  /** What is not analysed. It may read its children, and do anything else. */
+  record Unknown(String what, List<Term> children, CType type) implements Term {
+    @Override
+    public Term map(UnaryOperator<Term> change) {
+      return new Unknown(what, children.stream().map(change).toList(), type);
+    }
+
+    @Override
+    public String toString() {
+      return what;
+    }
+  }
+
+  /** As the operand of any operator. */
+  default String bracketed() {
+    boolean primary = children().isEmpty() || isPlace() || this instanceof Call;
+    return primary && !toString().startsWith("-") ? toString() : "(" + this + ")";
+  }
+
+  /** Whether this names storage. */
+  default boolean isPlace() {
+    return this instanceof Use || this instanceof Index || this instanceof Member;
+  }
+
+  default boolean is(double number) {
+    return this instanceof Constant constant && constant.value() == number;
+  }
+
+  /** This term and all within it, outermost first. */
+  default Stream<Term> parts() {
+    return Streams.stream(Traverser.forTree(Term::children).depthFirstPreOrder(this));
+  }
+
+  default Stream<Variable> variables() {
+    return parts().filter(Use.class::isInstance).map(part -> ((Use) part).variable());
+  }
+
+  default boolean contains(Term part) {
+    return parts().anyMatch(part::equals);
+  }
+
+  default Term replace(Term old, Term replacement) {
+    return equals(old) ? replacement : map(child -> child.replace(old, replacement));
+  }
+
+  /** Whether this depends on the counter of a normalized loop. */
+  default boolean varies() {
+    return parts()
+        .anyMatch(
+            part ->
+                (part instanceof Use use && use.variable().kind() == Variable.Kind.COUNTER)
+                    || (part instanceof Affine affine && !affine.value().counters().isEmpty()));
+  }
+}

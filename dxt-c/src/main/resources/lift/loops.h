@@ -1,0 +1,127 @@
+// Guards and plain loops for lifted code. `dxter lift` copies the paragraphs that a file needs, and
+// derives those for float. A paragraph must come after all that it uses, and hold no blank line.
+
+// Whether two ranges of elements, each given by its first and its last, share none.
+#define DXT_APART(first, last, other_first, other_last)          \
+  ((__UINTPTR_TYPE__)(last) < (__UINTPTR_TYPE__)(other_first) || \
+   (__UINTPTR_TYPE__)(other_last) < (__UINTPTR_TYPE__)(first))
+
+// The length of a row, or 0 if it does not fit an int.
+#define DXT_LENGTH(row) \
+  (sizeof(row) / sizeof((row)[0]) > __INT_MAX__ ? 0 : (int)(sizeof(row) / sizeof((row)[0])))
+
+// An OpenACC compiler keeps data where lifted code would not find it.
+#ifdef _OPENACC
+#define DXT_WITHOUT_OPENACC 0
+#else
+#define DXT_WITHOUT_OPENACC 1
+#endif
+
+#define DXT_MIN(a, b) ((a) < (b) ? (a) : (b))
+
+// As in the BLAS, what is scaled by zero is not read.
+#define DXT_SCALED(beta, value) ((beta) == 0 ? 0 : (beta) * (value))
+
+// Inlined, a loop sees which steps and sizes are 1.
+#define DXT_INLINE static inline __attribute__((always_inline))
+
+// A generated kernel fails only for lack of memory, when it is too late to run the loops.
+DXT_INLINE void dxt_succeed(int status) {
+  if (status != 0) __builtin_abort();
+}
+
+DXT_INLINE void dxt_d_ones(long n, double *x) {
+  for (long i = 0; i < n; i++) x[i] = 1;
+}
+
+DXT_INLINE void dxt_d_scale(long m, long n, double beta, double *c, long ld) {
+  for (long i = 0; i < m; i++) {
+    for (long j = 0; j < n; j++) c[i * ld + j] = DXT_SCALED(beta, c[i * ld + j]);
+  }
+}
+
+DXT_INLINE void dxt_d_axpby(long m, long n, double alpha, const double *a, long down, long across,
+                            double beta, double *c, long ld) {
+  for (long i = 0; i < m; i++) {
+    for (long j = 0; j < n; j++) {
+      c[i * ld + j] = alpha * a[i * down + j * across] + DXT_SCALED(beta, c[i * ld + j]);
+    }
+  }
+}
+
+DXT_INLINE void dxt_d_combine(long m, long n, double alpha, const double *a, long a_down,
+                              long a_across, double beta, const double *b, long b_down,
+                              long b_across, double *c, long ld) {
+  for (long i = 0; i < m; i++) {
+    for (long j = 0; j < n; j++) {
+      c[i * ld + j] = alpha * a[i * a_down + j * a_across] + beta * b[i * b_down + j * b_across];
+    }
+  }
+}
+
+// Where row i of a triangle starts, and how long it is.
+#define DXT_ROW_START(lower, i) ((lower) ? 0 : (i))
+#define DXT_ROW_LENGTH(lower, n, i) ((lower) ? (i) + 1 : (n) - (i))
+
+DXT_INLINE void dxt_d_scale_triangle(int lower, long n, double beta, double *c, long ld) {
+  for (long i = 0; i < n; i++) {
+    dxt_d_scale(1, DXT_ROW_LENGTH(lower, n, i), beta, c + i * ld + DXT_ROW_START(lower, i), ld);
+  }
+}
+
+DXT_INLINE void dxt_d_add_triangle(int lower, long n, double alpha, const double *a, long down,
+                                   long across, double beta, double *c, long ld) {
+  for (long i = 0; i < n; i++) {
+    const long j = DXT_ROW_START(lower, i);
+    dxt_d_axpby(1, DXT_ROW_LENGTH(lower, n, i), alpha, a + i * down + j * across, down, across,
+                beta, c + i * ld + j, ld);
+  }
+}
+
+// Of the lower triangle, with NaN from the first pivot that is negative.
+static inline void dxt_d_cholesky(long n, double *a, long down, long across) {
+  for (long i = 0; i < n; i++) {
+    for (long j = 0; j <= i; j++) {
+      double rest = a[i * down + j * across];
+      for (long k = 0; k < j; k++) rest -= a[i * down + k * across] * a[j * down + k * across];
+      a[i * down + j * across] = j < i ? rest / a[j * (down + across)] : __builtin_sqrt(rest);
+    }
+  }
+}
+
+// Without pivoting.
+static inline void dxt_d_lu(long n, double *a, long down, long across) {
+  for (long k = 0; k < n; k++) {
+    for (long i = k + 1; i < n; i++) {
+      const double factor = a[i * down + k * across] /= a[k * (down + across)];
+      for (long j = k + 1; j < n; j++)
+        a[i * down + j * across] -= factor * a[k * down + j * across];
+    }
+  }
+}
+
+// Copies a whole square, or its lower triangle, in the order in which it lies, or copies it back.
+DXT_INLINE void dxt_d_pack(int back, double *kept, int whole, long n, double *a, long down,
+                           long across) {
+  const int lower = across == 1;
+  for (long i = 0; i < n; i++) {
+    double *const row = a + i * (lower ? down : across) + (whole ? 0 : DXT_ROW_START(lower, i));
+    const long length = whole ? n : DXT_ROW_LENGTH(lower, n, i);
+    __builtin_memcpy(back ? row : kept, back ? kept : row, sizeof(double) * length);
+    kept += length;
+  }
+}
+
+// A copy from which a factorization that fails can start again, or null.
+static inline double *dxt_d_keep(int whole, long n, double *a, long down, long across) {
+  double *const kept =
+      (double *)__builtin_malloc(sizeof(double) * (whole ? n * n : n * (n + 1) / 2));
+  if (kept) dxt_d_pack(0, kept, whole, n, a, down, across);
+  return kept;
+}
+
+static inline void dxt_d_settle(int failed, double *kept, int whole, long n, double *a, long down,
+                                long across) {
+  if (failed && kept) dxt_d_pack(1, kept, whole, n, a, down, across);
+  __builtin_free(kept);
+}

@@ -1,0 +1,184 @@
+package org.dxter.internal.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import com.google.common.collect.Maps;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Assumptions;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Lifted code is compiled, and run against the loops that it came from. */
+class LiftTest {
+  private static final Path FORMS = Lifts.SOURCES.resolve("forms.c");
+  private static final String BY_CALLS = "agrees by calls";
+  private static final String BY_LOOPS = "agrees by loops";
+
+  @TempDir Path folder;
+
+  /** Every case must agree, and those that the report calls lifted must have run their calls. */
+  private void requireAgreement(Path source, Cli run, Map<String, String> verdicts) {
+    assertThat(verdicts).containsOnlyKeys(Lifts.cases(source).keySet());
+    verdicts.forEach(
+        (name, verdict) ->
+            assertThat(verdict)
+                .as(name)
+                .isEqualTo(run.out().contains(" in " + name + ": lifted") ? BY_CALLS : BY_LOOPS));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"forms.c, double", "forms.c, float", "lookalikes.c, double"})
+  void nestsBecomeWhatTheirCommentsSay(String name, String type) {
+    Lifts lifts = new Lifts(folder);
+    Path source = Lifts.SOURCES.resolve(name);
+    Cli run = lifts.lift(source, lifts.small(), "-DSIDE=1", "-DT=" + type);
+    Lifts.requireAsCommented(source, run);
+    requireAgreement(source, run, lifts.compare(source, "-DT=" + type, Lifts.BLAS));
+  }
+
+  @Test
+  void aLostGuardOrAWrongCallShows() {
+    Lifts lifts = new Lifts(folder);
+    Path source =
+        lifts.withCases(
+            Maps.filterKeys(Lifts.cases(FORMS), Set.of("axpy", "gemv", "syrk")::contains).values());
+    lifts.lift(source, lifts.small(), "-DSIDE=1");
+    String lifted = Lifts.read(folder.resolve("lifted.c"));
+    Cli.write(
+        folder,
+        "lifted.c",
+        lifted
+            .replace("DXT_APART(&a", "1 + DXT_APART(&a")
+            .replace("DXT_APART(&x", "1 + DXT_APART(&x")
+            .replace("r, CblasLower", "r, CblasUpper"));
+    assertThat(lifts.compare(source, "", Lifts.BLAS))
+        .hasEntrySatisfying("gemv", each -> assertThat(each).startsWith("differs"))
+        .hasEntrySatisfying("syrk", each -> assertThat(each).startsWith("differs"));
+  }
+
+  @Test
+  void callsOfCublasAgreeOnAStandIn() {
+    Lifts lifts = new Lifts(folder);
+    Cli run = lifts.lift(FORMS, lifts.small() + " --target=cublas", "-DSIDE=1");
+    assertThat(run.out())
+        .contains(
+            "in functions_of_entries: lifted to dxt_kernel_1",
+            "in mataccscal: lifted to cublasDgeam");
+    requireAgreement(FORMS, run, lifts.compare(FORMS, Lifts.DEVICE, Lifts.BLAS));
+    assertThat(lifts.shell("OMP_NUM_THREADS=1 NO_GPU=1 ./compare"))
+        .contains("gemm " + BY_LOOPS)
+        .doesNotContain("calls", "differs");
+  }
+
+  @Test
+  void generatedKernelsAgree() {
+    Lifts lifts = new Lifts(folder);
+    Set<String> names = Set.of("axpy", "gemm", "syr2k", "trmm_in_place", "cholesky_by_rows", "lu");
+    Path source = lifts.withCases(Maps.filterKeys(Lifts.cases(FORMS), names::contains).values());
+    Cli run = lifts.lift(source, "--target=blis", "-DSIDE=1");
+    assertThat(run.out().lines())
+        .filteredOn(line -> line.contains("lifted_cases_"))
+        .hasSize(names.size() - 1);
+    requireAgreement(source, run, lifts.compare(source, "", "dxter-kernels/*.c -lblis -pthread"));
+  }
+
+  @Test
+  void randomNestsKeepTheirMeaning() {
+    Lifts lifts = new Lifts(folder);
+    RandomNests nests = new RandomNests(new Random(Long.getLong("dxter.seed", 1)));
+    List<String> forms =
+        List.copyOf(
+            Maps.filterValues(Lifts.cases(FORMS), text -> !text.matches("(?s).*(#pragma|cube).*"))
+                .values());
+    Path source =
+        lifts.withCases(
+            IntStream.range(0, 200)
+                .mapToObj(at -> at % 2 == 0 ? nests.invention(at) : nests.mutant(forms, at))
+                .toList());
+    lifts.lift(source, lifts.small(), "-DSIDE=1");
+    Map<String, String> verdicts =
+        lifts.compare(
+            source, "-Wno-unused-but-set-variable -Wno-misleading-indentation", Lifts.BLAS);
+    Map<String, String> cases = Lifts.cases(source);
+    verdicts.forEach(
+        (name, verdict) -> assertThat(verdict).as(cases.get(name)).startsWith("agrees"));
+    assertThat(Maps.filterValues(verdicts, BY_CALLS::equals)).hasSizeBetween(100, 190);
+  }
+
+  private static void requireClose(String expected, String found) {
+    double[] wanted = Stream.of(expected.split("\\s+")).mapToDouble(Double::parseDouble).toArray();
+    assertThat(Stream.of(found.split("\\s+")).mapToDouble(Double::parseDouble).toArray())
+        .hasSizeGreaterThan(40)
+        .doesNotContain(Double.NaN)
+        .containsExactly(wanted, within(1e-10));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"cg", "gmres", "jacobi", "matexp", "mcl", "qr"})
+  void workloadsAgree(String name) {
+    Lifts lifts = new Lifts(folder);
+    Path source = Lifts.SOURCES.resolve(name + ".c");
+    String expected = lifts.shell("$CC '" + source + "' -lm; ./a.out");
+    Lifts.requireAsCommented(source, lifts.lift(source, ""));
+    requireClose(
+        expected, lifts.shell("$CC -O2 -fopenmp lifted.c " + Lifts.BLAS + " -lm; ./a.out"));
+    assertThat(lifts.lift(source, "--target=cublas").out()).contains("cublasDgem");
+    for (String flags : List.of(Lifts.DEVICE, Lifts.DEVICE + " -U__CUDACC__")) {
+      requireClose(
+          expected, lifts.shell("$CC " + flags + " lifted.c " + Lifts.BLAS + " -lm; ./a.out"));
+    }
+  }
+
+  @Test
+  void dataClausesMoveEachArrayOnce() {
+    Lifts lifts = new Lifts(folder);
+    lifts.lift(Lifts.SOURCES.resolve("jacobi.c"), "--target=cublas");
+    Cli.write(
+        folder,
+        "count.c",
+        "#include <stdio.h>\n"
+            + "extern size_t moved[2];\n"
+            + "__attribute__((destructor)) void show(void) { printf(\"%zu %zu\", moved[0] / 8,"
+            + " moved[1] / 8); }\n");
+    // T, c and x go there, and x comes back. The loop that fills T and c takes them there and back
+    // too.
+    String counts =
+        lifts.shell(
+            "$CC "
+                + Lifts.DEVICE
+                + " -U__CUDACC__ lifted.c count.c "
+                + Lifts.BLAS
+                + " -lm; ./a.out | tail -n 1");
+    assertThat(counts).isEqualTo((200 * 200 + 2 * 200) + " " + 200);
+  }
+
+  @Test
+  void nvccCompilesAndLinks() {
+    Lifts lifts = new Lifts(folder);
+    String nvcc = "nvcc ${NVCC_FLAGS:-} ";
+    String probe =
+        "echo '#include <cublas_v2.h>' > probe.c; "
+            + nvcc
+            + "-E probe.c >/dev/null 2>&1 && echo found; true";
+    Assumptions.assumeTrue(
+        lifts.shell(probe).contains("found"), "nvcc with cuBLAS is not installed");
+    lifts.lift(Lifts.SOURCES.resolve("mcl.c"), "--target=cublas");
+    assertThat(
+            lifts.shell(
+                nvcc
+                    + "-x cu lifted.c -lcublas -o both; "
+                    + nvcc
+                    + "lifted.c -lcublas -o host; nm -C both"))
+        .contains("dxt_kernel_");
+  }
+}

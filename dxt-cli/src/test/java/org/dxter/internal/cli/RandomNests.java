@@ -1,0 +1,134 @@
+package org.dxter.internal.cli;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Random;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+
+/**
+ * Seeded loop nests: made up from nothing, or by small changes to those that are linear algebra.
+ */
+record RandomNests(Random random) {
+  private static final List<String> COUNTERS = List.of("i", "j", "p");
+
+  /** Each keeps a case within its arrays, and its loops finite. */
+  private static final List<List<String>> MUTATIONS =
+      List.of(
+          List.of("\\b[BC]\\[", "A["),
+          List.of("\\bA\\[", "B["),
+          List.of("\\b[yz]\\[", "x["),
+          List.of("\\[(\\w)\\]\\[(\\w)\\]", "[$2][$1]"),
+          List.of("\\[([ijp])\\]", "[$1 + 1]"),
+          List.of(" < ([ijp]);", " <= $1;"),
+          List.of(" <= ([ijp]);", " < $1;"),
+          List.of("= ([ijp]) \\+ 1;", "= $1;"),
+          List.of("(int \\w) = 0;", "$1 = 1;"),
+          List.of(" < n;", " < n - 1;"),
+          List.of("(\\]| s) \\+= ", "$1 -= "),
+          List.of("(\\]| s) -= ", "$1 += "),
+          List.of("\\] [-+]= ", "] = "),
+          List.of(
+              "int (\\w) = ([^;]+); \\1 < ([^;]+); \\1\\+\\+", "int $1 = ($3) - 1; $1 >= $2; $1--"),
+          List.of("int (\\w) = (\\w) - 1; \\1 >= 0; \\1--", "int $1 = 0; $1 < $2; $1++"),
+          List.of(
+              "(?m)^( +)((?:[A-Cxyz]\\[|for ).*;\n)\\1((?:[A-Cxyz]\\[|for ).*;\n)", "$1$3$1$2"));
+
+  @SafeVarargs
+  private <T> T any(T... choices) {
+    return any(List.of(choices));
+  }
+
+  private <T> T any(List<T> choices) {
+    return choices.get(random.nextInt(choices.size()));
+  }
+
+  /** A case with one or two changes, under a new name. */
+  String mutant(List<String> cases, int number) {
+    String text =
+        any(cases).replaceAll(" *//.*", "").replaceFirst("CASE\\((\\w+)", "CASE($1_" + number);
+    for (int changes = any(1, 1, 2); changes > 0; ) {
+      List<String> mutation = any(MUTATIONS);
+      Pattern pattern = Pattern.compile(mutation.get(0));
+      List<MatchResult> places = pattern.matcher(text).results().toList();
+      if (!places.isEmpty()) {
+        MatchResult place = any(places);
+        text =
+            text.substring(0, place.start())
+                + pattern.matcher(place.group()).replaceFirst(mutation.get(1))
+                + text.substring(place.end());
+      }
+      changes -= places.isEmpty() && random.nextInt(50) > 0 ? 0 : 1;
+    }
+    return text;
+  }
+
+  String invention(int number) {
+    return "CASE(random_%d) {\n  T s = beta;\n  (void)s;\n%s%s%s}\n"
+        .formatted(number, loop(0), any("", loop(0)), any("", "", "  *out = s;\n"));
+  }
+
+  private String loop(int depth) {
+    String counter = COUNTERS.get(depth);
+    String outer = depth == 0 ? "0" : COUNTERS.get(random.nextInt(depth));
+    String low = any("0", "0", "0", "0", "1", outer, outer + " + 1");
+    String high =
+        !low.equals("0") || depth == 0
+            ? any("n", "n", "m")
+            : any("n", "n", "m", "k", outer, outer + " + 1");
+    StringBuilder text =
+        new StringBuilder(
+            any(
+                    "for (int @ = L; @ < H; @++) {\n",
+                    "for (int @ = L; @ < H; @++) {\n",
+                    "for (int @ = H - 1; @ >= L; @--) {\n")
+                .replace("@", counter)
+                .replace("L", low)
+                .replace("H", high));
+    if (depth < 2 && random.nextInt(4) == 0) {
+      text.append("s = ").append(any("0", place(depth))).append(";\n");
+      text.append(
+          "for (int @ = 0; @ < n; @++) s += %s;\n"
+              .replace("@", COUNTERS.get(depth + 1))
+              .formatted(product(depth + 1)));
+      text.append(place(depth))
+          .append(any(" = s;\n", " += alpha * s;\n", " -= s * " + place(depth) + ";\n"));
+    } else {
+      for (int count = any(1, 1, 2); count > 0; count--) {
+        text.append(depth < 2 && random.nextInt(3) > depth ? loop(depth + 1) : statement(depth));
+      }
+    }
+    return text + "}\n";
+  }
+
+  private String statement(int depth) {
+    String test =
+        depth > 0 && random.nextInt(8) == 0 ? "if (i " + any("<", ">=", "==", "!=") + " j) " : "";
+    String update =
+        any(
+            " += " + product(depth),
+            " += " + product(depth),
+            " -= " + product(depth),
+            " = " + product(depth),
+            " *= beta",
+            " = 0");
+    return test + (random.nextInt(10) == 0 ? "s" : place(depth)) + update + ";\n";
+  }
+
+  private String product(int depth) {
+    return any("", "alpha * ") + place(depth) + any("", " * " + place(depth), " * " + place(depth));
+  }
+
+  private String place(int depth) {
+    List<String> counters = new ArrayList<>(COUNTERS.subList(0, depth + 1));
+    Collections.shuffle(counters, random);
+    String first = counters.get(0) + any("", "", "", "", "", " + 1");
+    String second = depth == 0 ? any("i", "2", "k") : counters.get(1);
+    return random.nextInt(3) > depth
+        ? any("x", "y", "z") + "[" + first + "]"
+        : any(
+            any("A", "B", "C") + "[" + first + "][" + second + "]",
+            any("a", "b", "c") + "[(" + first + ") * ld + " + second + "]");
+  }
+}

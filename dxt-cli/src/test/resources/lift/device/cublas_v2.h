@@ -1,0 +1,64 @@
+// A stand-in for cuBLAS in double precision, on the system's Fortran BLAS.
+#ifndef CUBLAS_V2_H
+#define CUBLAS_V2_H
+#include <stdlib.h>
+#include <string.h>
+
+typedef void *cublasHandle_t;
+
+// clang-format off
+enum {
+  CUBLAS_STATUS_SUCCESS, CUBLAS_OP_N = 'N', CUBLAS_OP_T = 'T', CUBLAS_FILL_MODE_LOWER = 'L',
+  CUBLAS_FILL_MODE_UPPER = 'U', CUBLAS_DIAG_UNIT = 'U', CUBLAS_DIAG_NON_UNIT = 'N',
+  CUBLAS_SIDE_LEFT = 'L', CUBLAS_SIDE_RIGHT = 'R'
+};
+
+extern void dscal_(), dcopy_(), daxpy_(), dgemv_(), dsymv_(), dger_(), dtrmv_(), dtrsv_(), dgemm_(),
+    dsymm_(), dsyrk_(), dsyr2k_(), dtrmm_(), dtrsm_();
+extern double ddot_();
+
+#define N_(value) &(int){value}
+#define C_(value) &(char){value}
+#define cublasDscal(h, n, a, x, i) (dscal_(N_(n), a, x, N_(i)), 0)
+#define cublasDcopy(h, n, x, i, y, j) (dcopy_(N_(n), x, N_(i), y, N_(j)), 0)
+#define cublasDaxpy(h, n, a, x, i, y, j) (daxpy_(N_(n), a, x, N_(i), y, N_(j)), 0)
+#define cublasDdot(h, n, x, i, y, j, r) (*(r) = ddot_(N_(n), x, N_(i), y, N_(j)), 0)
+#define cublasDgemv(h, t, m, n, a, A, l, x, i, b, y, j) \
+  (dgemv_(C_(t), N_(m), N_(n), a, A, N_(l), x, N_(i), b, y, N_(j)), 0)
+#define cublasDsymv(h, u, n, a, A, l, x, i, b, y, j) \
+  (dsymv_(C_(u), N_(n), a, A, N_(l), x, N_(i), b, y, N_(j)), 0)
+#define cublasDger(h, m, n, a, x, i, y, j, A, l) (dger_(N_(m), N_(n), a, x, N_(i), y, N_(j), A, N_(l)), 0)
+#define cublasDtrmv(h, u, t, d, n, A, l, x, i) (dtrmv_(C_(u), C_(t), C_(d), N_(n), A, N_(l), x, N_(i)), 0)
+#define cublasDtrsv(h, u, t, d, n, A, l, x, i) (dtrsv_(C_(u), C_(t), C_(d), N_(n), A, N_(l), x, N_(i)), 0)
+#define cublasDgemm(h, s, t, m, n, k, a, A, l, B, p, b, C, q) \
+  (dgemm_(C_(s), C_(t), N_(m), N_(n), N_(k), a, A, N_(l), B, N_(p), b, C, N_(q)), 0)
+#define cublasDsymm(h, s, u, m, n, a, A, l, B, p, b, C, q) \
+  (dsymm_(C_(s), C_(u), N_(m), N_(n), a, A, N_(l), B, N_(p), b, C, N_(q)), 0)
+#define cublasDsyrk(h, u, t, n, k, a, A, l, b, C, q) \
+  (dsyrk_(C_(u), C_(t), N_(n), N_(k), a, A, N_(l), b, C, N_(q)), 0)
+#define cublasDsyr2k(h, u, t, n, k, a, A, l, B, p, b, C, q) \
+  (dsyr2k_(C_(u), C_(t), N_(n), N_(k), a, A, N_(l), B, N_(p), b, C, N_(q)), 0)
+#define cublasDtrmm(h, s, u, t, d, m, n, a, A, l, B, p, C, q) \
+  (dtrmm_(C_(s), C_(u), C_(t), C_(d), N_(m), N_(n), a, A, N_(l), C, N_(q)), (size_t)(B) - (size_t)(C))
+#define cublasDtrsm(h, s, u, t, d, m, n, a, A, l, B, p) \
+  (dtrsm_(C_(s), C_(u), C_(t), C_(d), N_(m), N_(n), a, A, N_(l), B, N_(p)), 0)
+// clang-format on
+
+// With NO_GPU in the environment there is no device.
+static inline int cublasCreate(cublasHandle_t *handle) {
+  *handle = handle;
+  return getenv("NO_GPU") != 0;
+}
+
+static inline int cublasDgeam(cublasHandle_t handle, int s, int t, int m, int n,
+                              const double *alpha, const double *a, int lda, const double *beta,
+                              const double *b, int ldb, double *c, int ldc) {
+  for (int j = 0; j < n; j++) {
+    for (int i = 0; i < m; i++) {
+      const double second = *beta == 0 ? 0 : *beta * b[t == 'N' ? i + j * ldb : j + i * ldb];
+      c[i + j * ldc] = *alpha * a[s == 'N' ? i + j * lda : j + i * lda] + second;
+    }
+  }
+  return !handle || lda < (s == 'N' ? m : n) || ldb < (t == 'N' ? m : n) || ldc < m;
+}
+#endif
