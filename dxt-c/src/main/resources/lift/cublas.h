@@ -33,7 +33,7 @@ enum { DXT_IN = 1, DXT_OUT = 2 };
 // The copy on the device of what a data clause names, and which of the two copies are current.
 struct dxt_mirror {
   char *host, *end, *device;
-  int use, on_host, on_device;
+  int on_host, on_device;
 };
 struct dxt_mirrors {
   int count;
@@ -66,24 +66,22 @@ static inline void dxt_to_host(struct dxt_mirrors *data, const void *start, cons
 }
 
 // What overlaps an earlier clause, or finds no room, gets no mirror and moves with each call.
-static inline void dxt_enter(struct dxt_mirrors *data, const void *start, const void *end,
-                             int use) {
-  struct dxt_mirror mirror = {(char *)start, (char *)end, 0, use, 1, 0};
+static inline void dxt_enter(struct dxt_mirrors *data, const void *start, const void *end, int in) {
+  struct dxt_mirror mirror = {(char *)start, (char *)end, 0, 1, 0};
   int wanted = DXT_WITHOUT_OPENACC && mirror.host < mirror.end && dxt_handle();
   for (int i = 0; i < data->count; i++) {
-    if (!dxt_meets(&data->each[i], start, end)) continue;
-    data->each[i].use |= use;
-    wanted = 0;
+    if (dxt_meets(&data->each[i], start, end)) wanted = 0;
   }
   if (!wanted || cudaMalloc((void **)&mirror.device, mirror.end - mirror.host) != cudaSuccess)
     return;
-  if (use & DXT_IN) dxt_push(&mirror);
+  if (in) dxt_push(&mirror);
   data->each[data->count++] = mirror;
 }
 
+// All that the device wrote comes back, whatever its clause, as the program means in plain C.
 static inline void dxt_leave(struct dxt_mirrors *data) {
   for (int i = 0; i < data->count; i++) {
-    if (data->each[i].use & DXT_OUT) dxt_pull(&data->each[i]);
+    dxt_pull(&data->each[i]);
     DXT_CHECK(cudaFree(data->each[i].device));
   }
 }

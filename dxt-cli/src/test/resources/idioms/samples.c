@@ -17,6 +17,7 @@ void plain(int n, double *a, double *b, const int *at, double A[][n], double B[]
     a[at[i]] = b[i];                                // => stream scatter
     s = s + a[i];                                   // => stream reduction
     a[i] = a[i - 1] + a[i + 1];                     // => stream stencil
+    a[i] = b[(i + 1) % n] + b[(i + n - 1) % n];     // => stream stencil
     b[i] = 2 * b[i - 1];                            // => stream stencil
     for (int j = 0; j < n; j++) A[i][j] = B[j][i];  // => stream transpose
     if (fabs(a[i]) > top) top = fabs(a[i]);         // => stream reduction

@@ -359,6 +359,35 @@ CASE(lu_column_major) {
   }
 }
 
+CASE(cholesky_by_columns) {
+  for (int j = 0; j < n; j++) {  // => potrf
+    T s = A[j][j];
+    for (int p = 0; p < j; p++) s -= A[j][p] * A[j][p];
+    const T d = sqrt(s);
+    A[j][j] = d;
+    for (int i = j + 1; i < n; i++) {
+      T t = A[i][j];
+      for (int p = 0; p < j; p++) t -= A[i][p] * A[j][p];
+      A[i][j] = t / d;
+    }
+  }
+}
+
+CASE(counting_down) {
+  for (size_t i = n; i-- > 0;) {  // => trsv
+    for (size_t j = i + 1; j < (size_t)n; j++) x[i] -= A[i][j] * x[j];
+    x[i] /= A[i][i];
+  }
+}
+
+#define FOR(i, n) for (int i = 0; i < (n); i++)
+
+CASE(heads_in_a_macro) {
+  FOR(i, m) {  // => gemv
+    FOR(j, n) { y[i] += A[i][j] * x[j]; }
+  }
+}
+
 CASE(with_directives) {
   T s = 0;
   int i, j;
@@ -389,6 +418,17 @@ CASE(through_a_structure) {
     for (long i = 0; i < p->rows; i++) y[i] += p->scale * p->data[i];  // => axpy
   else
     y[0] = 1;
+}
+
+CASE(data_that_no_clause_brings_back) {
+#pragma acc data copyin(x [0:n], y [0:n], z [0:n])
+  {
+    for (int i = 0; i < n; i++) y[i] += 2 * x[i];  // => axpy
+#pragma acc update self(y [0:n])
+    const T *weights = k > 25 ? x : 0;
+    for (int i = 0; i < n; i++) z[i] = weights ? weights[i] * y[i] : y[i];
+    for (int i = 0; i < n; i++) z[i] *= (i * 2654435761u) >> 24;
+  }
 }
 
 CASE(functions_of_entries) {

@@ -227,6 +227,55 @@ CASE(counter_read_in_the_next_round) {
   }
 }
 
+CASE(counter_in_unsigned_arithmetic) {
+  for (int i = 0; i < m; i++) {  // => gemv
+    z[i] = (i * 1103515245u + 12345) % 1000;
+    for (int j = 0; j < n; j++) y[i] += A[i][j] * x[j];
+  }
+}
+
+CASE(operand_that_may_be_absent) {
+  const struct { T *data; } *bias = 0;
+  for (int i = 0; i < m; i++) {  // left: protects the way to an operand
+    y[i] = bias ? bias->data[i] : 0;
+    for (int j = 0; j < n; j++) y[i] += A[i][j] * x[j];  // => dot
+  }
+}
+
+CASE(scalars_in_single_precision) {
+  const float f = 0.1f, g = 0.7f;
+  for (int i = 0; i < n; i++) y[i] += x[i] * f / 3;  // => axpy
+  for (int i = 0; i < n; i++) z[i] += f * g * x[i];  // => axpy
+}
+
+CASE(library_functions_that_are_products) {
+  for (int i = 0; i < n; i++) *out += pow(x[i], 2);           // => dot
+  for (int i = 0; i < n; i++) y[i] = fma(alpha, z[i], y[i]);  // => axpy
+}
+
+typedef T pair __attribute__((vector_size(2 * sizeof(T)), aligned(1)));
+
+CASE(vectors) {
+  pair *p = (pair *)x, *q = (pair *)y;
+  for (int i = 0; i < n; i++) q[i] += 2 * p[i];  // left: vector
+}
+
+CASE(names_from_within) {
+  for (int i = 0; i < n; i++) {  // left: an enumeration
+    enum { WEIGHT = 3 };
+    y[i] += WEIGHT * x[i];
+  }
+}
+
+CASE(under_a_lock) {
+#pragma omp critical
+  for (int i = 0; i < n; i++) y[i] += x[i];  // left: omp critical
+  for (int i = 0; i < n; i++) {              // left: omp atomic
+#pragma omp atomic
+    z[i] += x[i];
+  }
+}
+
 CASE(stencil) {
   for (int i = 1; i < n; i++) y[i] = x[i - 1] - 2 * x[i] + x[i + 1];  // left: more often
 }

@@ -11,10 +11,11 @@ import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.concurrent.Callable;
-import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.dxter.Dxter;
@@ -105,13 +106,15 @@ abstract class Subcommand implements Callable<Integer> {
 
   /** Rows of cells as lines, with the columns lined up. */
   static List<String> table(List<List<String>> rows) {
-    IntFunction<Integer> width =
-        column -> rows.stream().mapToInt(row -> row.get(column).length()).max().orElse(0);
+    Map<Integer, Integer> widths = new HashMap<>();
+    for (List<String> row : rows) {
+      IntStream.range(0, row.size()).forEach(i -> widths.merge(i, row.get(i).length(), Math::max));
+    }
     return rows.stream()
         .map(
             row ->
                 IntStream.range(0, row.size())
-                    .mapToObj(i -> Strings.padEnd(row.get(i), width.apply(i), ' '))
+                    .mapToObj(i -> Strings.padEnd(row.get(i), widths.getOrDefault(i, 0), ' '))
                     .collect(joining("  "))
                     .stripTrailing())
         .toList();

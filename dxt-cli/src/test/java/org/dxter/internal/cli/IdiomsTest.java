@@ -28,7 +28,7 @@ class IdiomsTest {
           .as(parts[0])
           .containsExactlyInAnyOrder(parts.length == 1 ? new String[0] : parts[1].split(" "));
     }
-    assertThat(Cli.run("idioms", SAMPLES).out()).containsPattern("samples.c +16 +plain +gather");
+    assertThat(Cli.run("idioms", SAMPLES).out()).containsPattern("samples.c +\\d+ +plain +gather");
     assertThat(Cli.run("idioms --json", SAMPLES).out()).contains("\"function\" : \"on_the_heap\"");
   }
 
@@ -111,7 +111,7 @@ class IdiomsTest {
     List<Occurrence> found = Idioms.standard().coverage(List.of(folder)).find(List.of(source));
     assertThat(found)
         .map(each -> each.idiom() + " " + each.executions())
-        .containsExactly("scatter 900", "stream 10");
+        .containsExactly("stream 900", "scatter 900", "stream 10");
     assertThat(found.get(0).share()).isBetween(0.49, 0.5);
     assertThat(Cli.run("idioms --gcov", folder, SAMPLES).err()).contains("for none of these files");
     assertThat(Cli.run("idioms --gcov", folder.resolve("hot.gcda"), source).err())

@@ -83,6 +83,8 @@ class LiftCommandTest {
             "#include <n.h>\nvoid f(float *x) { for (int i = 0; i < N; i++) x[i] *= 3; }\n");
     Path headers = Files.createDirectory(folder.resolve("my headers"));
     Cli.write(headers, "n.h", "#define N (2 * K)\n");
+    assertThat(Cli.run("lift", Cli.write(folder, "old.c", "int x;\n"), "--", "-ansi").err())
+        .contains("needs C99");
     assertThat(Cli.run("lift", input, "--", "-I", headers, "-DK=4").err())
         .contains("too few iterations to gain: 8");
     assertThat(Cli.run("lift", input, "--", "-I" + headers, "-DK=400").out())

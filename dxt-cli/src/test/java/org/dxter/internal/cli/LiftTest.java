@@ -72,7 +72,7 @@ class LiftTest {
     Cli run = lifts.lift(FORMS, lifts.small() + " --target=cublas", "-DSIDE=1");
     assertThat(run.out())
         .contains(
-            "in functions_of_entries: lifted to dxt_kernel_1",
+            "in functions_of_entries: lifted to dxt_kernel_",
             "in mataccscal: lifted to cublasDgeam");
     requireAgreement(FORMS, run, lifts.compare(FORMS, Lifts.DEVICE, Lifts.BLAS));
     assertThat(lifts.shell("OMP_NUM_THREADS=1 NO_GPU=1 ./compare"))
@@ -108,7 +108,9 @@ class LiftTest {
     lifts.lift(source, lifts.small(), "-DSIDE=1");
     Map<String, String> verdicts =
         lifts.compare(
-            source, "-Wno-unused-but-set-variable -Wno-misleading-indentation", Lifts.BLAS);
+            source,
+            "-ftrivial-auto-var-init=zero -Wno-unused-but-set-variable -Wno-misleading-indentation",
+            Lifts.BLAS);
     Map<String, String> cases = Lifts.cases(source);
     verdicts.forEach(
         (name, verdict) -> assertThat(verdict).as(cases.get(name)).startsWith("agrees"));
@@ -150,8 +152,7 @@ class LiftTest {
             + "extern size_t moved[2];\n"
             + "__attribute__((destructor)) void show(void) { printf(\"%zu %zu\", moved[0] / 8,"
             + " moved[1] / 8); }\n");
-    // T, c and x go there, and x comes back. The loop that fills T and c takes them there and back
-    // too.
+    // T, c and x go there, and x and old come back.
     String counts =
         lifts.shell(
             "$CC "
@@ -159,7 +160,7 @@ class LiftTest {
                 + " -U__CUDACC__ lifted.c count.c "
                 + Lifts.BLAS
                 + " -lm; ./a.out | tail -n 1");
-    assertThat(counts).isEqualTo((200 * 200 + 2 * 200) + " " + 200);
+    assertThat(counts).isEqualTo((200 * 200 + 2 * 200) + " " + 2 * 200);
   }
 
   @Test

@@ -120,16 +120,24 @@ record Updates(Nest nest) {
         shape.cut().isEmpty()
             && counters.size() == step.domain().depth()
             && views.values().stream().allMatch(View::hasUnitStep)
-            && step.value()
-                .parts()
-                .noneMatch(
-                    part ->
-                        part instanceof Term.Index
-                            && part.varies()
-                            && part.type() instanceof CType.Integral);
+            && fitsKernel(step.value());
     return plain
         ? Optional.of(
             new Piece.ElementWise(step, counters, Lists.transform(counters, shape::range), views))
         : Optional.empty();
+  }
+
+  /** A kernel takes numbers and arrays of reals, and gets all of each array, needed or not. */
+  private static boolean fitsKernel(Term term) {
+    if (term.isPlace() || !term.varies()) {
+      return term.type() instanceof CType.Real
+          || (term.type() instanceof CType.Integral
+              && (term instanceof Term.Use || !term.varies()));
+    }
+    return term.children().stream().allMatch(Updates::fitsKernel)
+        && term.conditional().stream()
+            .allMatch(
+                part ->
+                    Assignment.loads(term.children().get(0)).containsAll(Assignment.loads(part)));
   }
 }

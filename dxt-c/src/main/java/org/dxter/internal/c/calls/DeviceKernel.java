@@ -1,6 +1,5 @@
 package org.dxter.internal.c.calls;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Streams;
@@ -8,7 +7,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import org.dxter.internal.c.algebra.Piece;
 import org.dxter.internal.c.algebra.View;
 import org.dxter.internal.c.nest.Assignment;
@@ -68,11 +66,7 @@ final class DeviceKernel {
               .collect(joining(" + "));
       names.put(place, Term.Constant.verbatim(data + "[" + offset + "]", nest.type()));
     }
-    String assignment =
-        names.get(step.target())
-            + " = "
-            + inKernel(LoopPrinter.typed(step.value()), positions)
-            + ";";
+    String assignment = names.get(step.target()) + " = " + inKernel(step.value(), positions) + ";";
     site.out().line("DXT_LAUNCH(%s, %s, %s);".formatted(name, count, String.join(", ", arguments)));
     transfers.close();
     Listing kernel = new Listing(0);
@@ -93,16 +87,16 @@ final class DeviceKernel {
   }
 
   private Term inKernel(Term term, List<String> positions) {
-    Optional<Term> view =
-        names.keySet().stream().filter(place -> LoopPrinter.typed(place).equals(term)).findFirst();
-    if (view.isPresent()) {
-      return requireNonNull(names.get(view.get()));
+    Term element = names.get(term);
+    if (element != null) {
+      return element;
     } else if (!term.varies()) {
       return term instanceof Term.Constant
           ? term
           : Term.Constant.verbatim(pass("" + term.type(), term), term.type());
     } else if (term instanceof Term.Use use) {
-      return integer(Atom.counter(use.variable().name()).poly(), positions);
+      return new Term.Cast(
+          use.type(), integer(Atom.counter(use.variable().name()).poly(), positions));
     }
     return term instanceof Term.Affine affine
         ? integer(affine.value(), positions)

@@ -32,11 +32,12 @@ public final class LoopPrinter {
           step.domain().conditions().stream()
               .map(LoopPrinter::notNegative)
               .collect(joining(" && "));
+      boolean wraps = step.value().parts().anyMatch(part -> part.type().isUnsigned());
       out.line(
           (test.isEmpty() ? "" : "if (" + test + ") ")
               + step.target()
               + " = "
-              + typed(step.value())
+              + (wraps ? typed(step.value()) : step.value())
               + ";");
     }
     open.forEach(loop -> out.close());
@@ -52,10 +53,10 @@ public final class LoopPrinter {
             .formatted(counter, range.low(), counter, range.high().plus(1), counter);
   }
 
-  /** A counter is a long, and must compute as the user's variable did. */
-  static Term typed(Term term) {
+  /** A counter is a long, which would change how unsigned arithmetic wraps. */
+  private static Term typed(Term term) {
     if (term instanceof Term.Use use && use.variable().kind() == Variable.Kind.COUNTER) {
-      return use.type().isUnsigned() ? new Term.Cast(use.type(), use) : use;
+      return new Term.Cast(use.type(), use);
     }
     return term.map(LoopPrinter::typed);
   }

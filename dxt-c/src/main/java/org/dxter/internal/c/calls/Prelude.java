@@ -28,6 +28,8 @@ public final class Prelude {
   private static final Pattern NAME =
       Pattern.compile("\\b(dxt_|DXT_|cblas_|Cblas|LAPACKE_|MKL_)\\w+");
 
+  private static final List<Paragraph> PARAGRAPHS = paragraphs();
+
   private record Paragraph(String text, Set<String> defines) {}
 
   private Prelude() {}
@@ -74,7 +76,7 @@ public final class Prelude {
       String code, List<String> own, Set<String> declared, List<String> macros) {
     List<String> texts = new ArrayList<>(own);
     Set<String> needed = new HashSet<>(names(code + own));
-    for (Paragraph each : Lists.reverse(paragraphs())) {
+    for (Paragraph each : Lists.reverse(PARAGRAPHS)) {
       if (!Collections.disjoint(each.defines(), needed)
           && Collections.disjoint(each.defines(), declared)) {
         texts.add(0, each.text());

@@ -113,8 +113,14 @@ record Element(String array, List<Slot> slots) {
     return slots;
   }
 
-  /** What depends on a counter but on no load, as {@code i % n} does, counts as a counter. */
+  /** What depends on a counter but on no load, as {@code i / 2} does, counts as a counter. */
   private static Poly atom(Term leaf, Line line, Map<Atom, Round> loops) {
+    if (leaf instanceof Term.Binary e && e.operator().equals("%")) {
+      // Around a ring, neighbours are still neighbours.
+      Poly around = Polys.of(e.left(), part -> atom(part, line, loops));
+      return around.filter(
+          atoms -> !atoms.equals(List.of(Atom.parameter("" + e.right(), CType.Integral.LONG))));
+    }
     Optional<Round> loop =
         direct(leaf)
             .flatMap(each -> line.loopOf(each).stream())

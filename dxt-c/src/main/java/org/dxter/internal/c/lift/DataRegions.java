@@ -84,10 +84,8 @@ final class DataRegions {
     enter.line("struct dxt_mirrors %s;".formatted(DeviceCalls.DATA));
     enter.line("%s.count = 0;".formatted(DeviceCalls.DATA));
     for (Section each : sections) {
-      String use =
-          Map.of("copy", "DXT_IN | DXT_OUT", "copyin", "DXT_IN", "copyout", "DXT_OUT")
-              .getOrDefault(each.clause(), "0");
-      enter.line("dxt_enter(&%s, %s, %s);".formatted(DeviceCalls.DATA, each.ends(), use));
+      int in = each.clause().matches("copy(in)?") ? 1 : 0;
+      enter.line("dxt_enter(&%s, %s, %d);".formatted(DeviceCalls.DATA, each.ends(), in));
     }
     insert(statement, enter.toString().lines().toList());
     String indent = unit.indentation(statement.span().start());

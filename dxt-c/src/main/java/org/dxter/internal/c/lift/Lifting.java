@@ -10,6 +10,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import org.dxter.LoopNest;
@@ -32,7 +33,7 @@ import org.dxter.internal.dla.print.Listing;
 public final class Lifting {
   private static final Pattern ROUTINE =
       Pattern.compile(
-          "\\b(cblas_\\w+|LAPACKE_[a-z]+|MKL_\\w+|cublas[SD]\\w+|dxt_kernel_\\d+|lifted_\\w+)");
+          "\\b(cblas_\\w+|LAPACKE_[a-z]+|MKL_\\w+|cublas[SD]\\w+|cudaMemset|dxt_kernel_\\d+|lifted_\\w+)");
 
   /**
    * What became of a file.
@@ -57,6 +58,8 @@ public final class Lifting {
   public static Outcome of(Unit unit, Backend backend, Compiler compiler) {
     if (unit.text().contains(Prelude.MARK)) {
       throw new Refusal(unit.file() + ": has been lifted already; lift the file that it came from");
+    } else if (!compiler.takesC99()) {
+      throw new Refusal("lifted code needs C99 or later; give a flag such as -std=gnu99");
     }
     Lifting lifting = new Lifting(unit, backend);
     try (Isl isl = new Isl()) {
@@ -173,13 +176,14 @@ public final class Lifting {
   }
 
   private void report(Region region, Backend.Site site) {
-    String code = site.out().toString().replaceAll("//.*", "");
+    String calls = site.out().toString();
+    String code =
+        (calls + Prelude.of(calls, List.of(), Set.of(), List.of())).replaceAll("//.*", "");
     List<String> became =
         new ArrayList<>(
             ROUTINE.matcher(code).results().map(MatchResult::group).distinct().toList());
     if (became.isEmpty() || region.pieces().stream().anyMatch(Piece.Loops.class::isInstance)) {
-      became.add(
-          became.isEmpty() && backend instanceof DeviceCalls ? "calls of CUDA" : "plain loops");
+      became.add("plain loops");
     }
     List<Integer> lines = Lists.transform(region.nests(), nest -> nest.statement().span().line());
     String moving =

@@ -1,10 +1,12 @@
 package org.dxter.internal.c.lift;
 
 import java.util.List;
+import java.util.function.ToLongFunction;
 import java.util.regex.Pattern;
 import org.dxter.internal.c.source.Directives;
 import org.dxter.internal.c.source.Unit;
 import org.dxter.internal.c.tree.Declined;
+import org.dxter.internal.c.tree.Procedure;
 import org.dxter.internal.c.tree.Stmt;
 
 /** What OpenMP and OpenACC directives allow. A nest is lifted by its sequential meaning. */
@@ -13,10 +15,13 @@ record Pragmas(Unit unit) {
 
   /** Pragmas that only say how a loop is to run. */
   private static final String HINT =
-      "pragma (omp (parallel (for|loop)|simd|atomic|critical)|acc"
-          + " (parallel|kernels|loop|atomic|data)|GCC (ivdep|unroll|novector)|clang"
-          + " loop|(no)?unroll|ivdep|vector|(end)?scop)";
+      "pragma (omp (parallel (for|loop)|simd)|acc (parallel|kernels|loop|data)|GCC"
+          + " (ivdep|unroll|novector)|clang loop|(no)?unroll|ivdep|vector|(end)?scop)";
 
+  /** These may go only with the threads that they keep apart. */
+  private static final String EXCLUSION = "pragma (omp (atomic|critical)|acc atomic)";
+
+  private static final Pattern KEYWORD = Pattern.compile("for\\b|\\{");
   private static final String SHARED = "pragma omp for";
   private static final String TEAM = "pragma omp parallel(?! (for|loop))";
 
@@ -55,20 +60,32 @@ record Pragmas(Unit unit) {
    *
    * @throws Declined if a directive or a macro is in the way
    */
-  void requireReplaceable(Stmt nest) {
-    Pattern start = Pattern.compile(nest instanceof Stmt.Loop ? "for\\b" : "\\{");
-    if (!start.matcher(unit.text()).region(nest.span().start(), nest.span().end()).lookingAt()
-        || !unit.endsPlainly(nest)) {
+  void requireReplaceable(Stmt nest, Procedure procedure) {
+    if (!unit.endsPlainly(nest) || !startsAlone(nest, procedure)) {
       throw new Declined("it starts or ends within a macro");
     } else if (!unit.directives()
         .holdsOnlyPragmas(unit.directives().start(nest), nest.span().end())) {
       throw new Declined("it holds a preprocessor directive");
     }
     boolean team = has(nest, TEAM) && (isOneNest(nest) || has(nest, SHARED));
+    boolean parallel = has(nest, "pragma (omp parallel|acc (parallel|kernels))");
     for (Directives.Directive each : within(nest)) {
-      if (each.is("pragma") && !each.is(HINT) && !(team && each.is(SHARED + "|" + TEAM))) {
+      boolean idle =
+          each.is(HINT)
+              || (team && each.is(SHARED + "|" + TEAM))
+              || (parallel && each.is(EXCLUSION) && each.start() > nest.span().start());
+      if (each.is("pragma") && !idle) {
         throw new Declined("one call cannot stand for #" + each.text());
       }
     }
+  }
+
+  /** A macro may spell the head of a loop, if it holds no other statement before that. */
+  private boolean startsAlone(Stmt nest, Procedure procedure) {
+    int start = nest.span().start();
+    ToLongFunction<Stmt> here =
+        within -> within.parts().filter(each -> each.span().start() == start).count();
+    return KEYWORD.matcher(unit.text()).region(start, nest.span().end()).lookingAt()
+        || here.applyAsLong(procedure.body()) == here.applyAsLong(nest);
   }
 }

@@ -114,7 +114,7 @@ final class Survey {
 
   private Candidate candidate(Stmt statement, boolean inData) {
     Nest nest = Nest.of(statement, procedure, isl);
-    pragmas.requireReplaceable(statement);
+    pragmas.requireReplaceable(statement, procedure);
     boolean directed =
         pragmas.within(statement).stream().anyMatch(each -> each.is("pragma (omp|acc)"));
     if (directed && !nest.results().isEmpty()) {

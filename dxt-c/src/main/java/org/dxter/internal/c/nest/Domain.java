@@ -1,10 +1,14 @@
 package org.dxter.internal.c.nest;
 
+import static java.util.stream.Collectors.toSet;
+
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.dxter.internal.c.tree.Atom;
 import org.dxter.internal.c.tree.Poly;
 
@@ -51,6 +55,17 @@ public record Domain(List<Axis> loops, List<Poly> conditions) {
   /** Whether a statement here runs only in iterations in which one there does. */
   boolean isWithin(Domain outer) {
     return common(outer) == outer.depth() && conditions.containsAll(outer.conditions);
+  }
+
+  /** Whether a test depends on a value that no bound of the loops does. */
+  boolean mayBeSwitchedOff() {
+    Set<Atom> bounding =
+        loops.stream()
+            .flatMap(loop -> Stream.concat(loop.range().low().atoms(), loop.range().high().atoms()))
+            .collect(toSet());
+    return conditions.stream()
+        .flatMap(Poly::atoms)
+        .anyMatch(atom -> !atom.counter() && !bounding.contains(atom));
   }
 
   /** Bounds on an affine value over all iterations. */

@@ -2,6 +2,7 @@ package org.dxter.internal.c.nest;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.Splitter;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -43,11 +44,13 @@ final class Flattening {
   final List<Poly> assumptions = new ArrayList<>();
 
   private final Set<Variable> changing = new HashSet<>();
+  private final Set<String> inner = new HashSet<>();
   private final Map<Variable, Term> values = new HashMap<>();
 
   Flattening(Stmt nest) {
     changing.addAll(nest.assigned());
     changing.addAll(nest.declared());
+    nest.declared().forEach(variable -> inner.add(variable.name()));
     changing.removeIf(variable -> variable.type() instanceof CType.Real);
     add(nest, Domain.ONCE);
   }
@@ -55,7 +58,7 @@ final class Flattening {
   private void add(Stmt statement, Domain domain) {
     int line = statement.span().line();
     if (statement instanceof Stmt.Loop loop) {
-      loop(loop, domain);
+      loop(countingDown(loop).orElse(loop), domain);
     } else if (statement instanceof Stmt.If branch) {
       Term test = value(branch.test(), line);
       for (boolean truth : List.of(true, false)) {
@@ -139,6 +142,7 @@ final class Flattening {
             .filter(each -> each.test().varies() && Indices.isInteger(each.test()))
             .findFirst();
     if (choice.isEmpty()) {
+      requireAddressable(assignment);
       assignments.add(assignment);
       if (assignments.size() > MAX_ASSIGNMENTS) {
         throw new Declined("it has more statements than the limit of " + MAX_ASSIGNMENTS);
@@ -148,7 +152,9 @@ final class Flattening {
     for (boolean truth : List.of(true, false)) {
       Term taken = truth ? choice.get().then() : choice.get().otherwise();
       Term typed =
-          taken.type().equals(choice.get().type()) || taken.type() instanceof CType.Real
+          taken.type().equals(choice.get().type())
+                  || (taken.type() == CType.Real.FLOAT
+                      && assignment.target().type() == CType.Real.FLOAT)
               ? taken
               : new Term.Cast(choice.get().type(), taken);
       for (List<Poly> when : cases(choice.get().test(), truth, assignment.domain())) {
@@ -158,6 +164,31 @@ final class Flattening {
                 .in(assignment.domain().where(when)));
       }
     }
+  }
+
+  /** A guard takes the address of each place, so none may rest on a load that a test protects. */
+  private static void requireAddressable(Assignment assignment) {
+    Stream<Term> guarded =
+        assignment.domain().mayBeSwitchedOff()
+            ? Stream.of(assignment.target(), assignment.value())
+            : assignment.value().parts().flatMap(part -> part.conditional().stream());
+    boolean unsafe =
+        guarded
+            .flatMap(term -> Assignment.loads(term).stream())
+            .flatMap(place -> place.children().stream().flatMap(Term::parts))
+            .anyMatch(
+                part ->
+                    part instanceof Term.Binary e ? e.operator().matches("[/%]") : isLoad(part));
+    if (unsafe) {
+      throw new Declined("a test on line " + assignment.line() + " protects the way to an operand");
+    }
+  }
+
+  private static boolean isLoad(Term term) {
+    return term.isPlace()
+        && !(term instanceof Term.Use
+            || term.type() instanceof CType.Array
+            || term.type() instanceof CType.Other);
   }
 
   /** A term without effects, in which each variable that the nest sets has its value. */
@@ -174,6 +205,9 @@ final class Flattening {
       throw new Declined("it assigns within an expression on line " + line);
     } else if (term instanceof Term.Call call && !call.mathematical()) {
       throw new Declined("it calls " + call.function() + " on line " + line);
+    } else if (term instanceof Term.Named named
+        && Splitter.onPattern("\\W+").splitToStream(named.text()).anyMatch(inner::contains)) {
+      throw new Declined("it has " + named.text() + ", which means nothing outside it");
     } else if (term instanceof Term.Unknown unknown) {
       throw new Declined("it has " + unknown.what() + " on line " + line);
     } else if (term.isPlace()
@@ -188,6 +222,29 @@ final class Flattening {
       return value;
     }
     return term.map(child -> substitute(child, line));
+  }
+
+  /** {@code for (i = n; i-- > 0;)} as a loop from n - 1 with a signed test. */
+  private static Optional<Stmt.Loop> countingDown(Stmt.Loop loop) {
+    if (loop.keyword().equals("for")
+        && loop.step().isEmpty()
+        && loop.test() instanceof Term.Binary test
+        && test.operator().equals(">")
+        && test.right().is(0)
+        && test.left() instanceof Term.Assign step
+        && step.postfix()
+        && step.value() instanceof Term.Binary less
+        && less.operator().equals("-")) {
+      Stmt start =
+          new Stmt.Block(loop.span(), List.of(loop.start(), new Stmt.Evaluate(loop.span(), step)));
+      Term signed =
+          new Term.Binary(
+              ">=", new Term.Cast(CType.Integral.LONG, step.target()), Term.Constant.ZERO);
+      return Optional.of(
+          new Stmt.Loop(
+              loop.span(), loop.keyword(), start, signed, Optional.of(step), loop.body()));
+    }
+    return Optional.empty();
   }
 
   private void loop(Stmt.Loop loop, Domain domain) {

@@ -24,6 +24,11 @@ public record Product(boolean negative, List<Term> above, List<Term> below) {
     Predicate<Term> isScale = part -> isFixed(part) && !part.contains(target);
     if (term.is(0) || term.is(1)) {
       return term.is(0) ? List.of() : List.of(ONE);
+    } else if (term.type() == CType.Real.FLOAT && target.type() == CType.Real.DOUBLE) {
+      // Its rounding to single precision is part of its value.
+      return List.of(factor(term));
+    } else if (term instanceof Term.Call call && !spelledOut(call).equals(term)) {
+      return sum(spelledOut(call), target);
     } else if (term instanceof Term.Cast cast && isIdle(cast)) {
       return sum(cast.operand(), target);
     } else if (term instanceof Term.Unary e && e.operator().equals("-") && !e.type().isUnsigned()) {
@@ -46,6 +51,17 @@ public record Product(boolean negative, List<Term> above, List<Term> below) {
       }
     }
     return List.of(factor(term));
+  }
+
+  private static Term spelledOut(Term.Call call) {
+    List<Term> of = call.children();
+    boolean real = !of.isEmpty() && of.get(0).type().equals(call.type());
+    if (real && call.function().matches("fmaf?") && of.size() == 3) {
+      return new Term.Binary("+", new Term.Binary("*", of.get(0), of.get(1)), of.get(2));
+    }
+    return real && call.function().matches("powf?") && of.size() == 2 && of.get(1).is(2)
+        ? new Term.Binary("*", of.get(0), of.get(0))
+        : call;
   }
 
   private static boolean isIdle(Term.Cast cast) {
@@ -116,10 +132,17 @@ public record Product(boolean negative, List<Term> above, List<Term> below) {
         sign, above.stream().filter(test).toList(), below.stream().filter(test).toList());
   }
 
+  /** In no less precision than that of a real type. */
+  static Term widened(Term term, CType type) {
+    return term.type().equals(type) || term.type() == CType.Real.DOUBLE
+        ? term
+        : new Term.Cast(type, term);
+  }
+
   /** As an expression, in which no division is one of integers. */
   public Term term(CType type) {
     Term first = above.isEmpty() ? Term.Constant.of(1) : above.get(0);
-    Term value = first.type() instanceof CType.Real ? first : new Term.Cast(type, first);
+    Term value = widened(first, type);
     for (Term factor : Iterables.skip(above, 1)) {
       value = new Term.Binary("*", value, factor);
     }

@@ -39,19 +39,27 @@ final class Temporaries {
     this.dependences = dependences;
   }
 
-  /** The statements without those scalars that pass a test. Inner ones go first. */
+  /** The statements without those scalars that pass a test. Sums go last, and inner ones first. */
   List<Assignment> without(Predicate<Variable> dead) {
     List<Term> scalars =
         statements.stream()
             .filter(
                 each -> each.target() instanceof Term.Use && !each.value().contains(each.target()))
-            .sorted(Comparator.comparing(each -> -each.domain().depth()))
+            .sorted(
+                Comparator.comparing(this::startsSum).thenComparing(each -> -each.domain().depth()))
             .map(Assignment::target)
             .distinct()
             .filter(each -> dead.test(((Term.Use) each).variable()))
             .toList();
     scalars.forEach(this::remove);
     return statements;
+  }
+
+  private boolean startsSum(Assignment definition) {
+    return statements.stream()
+        .anyMatch(
+            each ->
+                each.target().equals(definition.target()) && each.value().contains(each.target()));
   }
 
   private void remove(Term scalar) {
@@ -110,7 +118,9 @@ final class Temporaries {
       } else if (statement.target().equals(scalar)) {
         sources.add(new Source(at, domain, statement.value().replace(scalar, Term.Constant.ZERO)));
         Optional<Term> next =
-            domain.equals(home) ? Optional.of(typed(replaced)) : added(statement, value, sums);
+            domain.equals(home)
+                ? Optional.of(Product.widened(replaced.value(), scalar.type()))
+                : added(statement, value, sums);
         if (next.isEmpty()) {
           return Optional.empty();
         }
@@ -138,13 +148,6 @@ final class Temporaries {
       }
     }
     return Optional.of(result);
-  }
-
-  private static Term typed(Assignment definition) {
-    CType type = definition.target().type();
-    return definition.value().type() instanceof CType.Real
-        ? definition.value()
-        : new Term.Cast(type, definition.value());
   }
 
   /** The value after a loop has added to it. */

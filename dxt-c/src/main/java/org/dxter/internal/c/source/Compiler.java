@@ -60,6 +60,10 @@ public final class Compiler {
         .toList();
   }
 
+  public boolean takesC99() {
+    return !setting().macros().getOrDefault("__STDC_VERSION__", "199409L").equals("199409L");
+  }
+
   Setting setting() {
     return setting.get();
   }

@@ -58,7 +58,7 @@ final class Expressions {
 
   /** A variable that is first met in a use is a parameter, or is static. */
   Variable variable(IVariable binding, Variable.Kind kind) {
-    CType type = Types.of(binding.getType());
+    CType type = Types.of(binding, binding.getType());
     CType adjusted =
         binding instanceof IParameter && type.isIndexable()
             ? new CType.Pointer(type.element())
@@ -158,7 +158,7 @@ final class Expressions {
     CType type =
         node.getFieldName().resolveBinding() instanceof IField field
                 && !owner.type().equals(CType.Other.VOLATILE)
-            ? Types.of(field.getType())
+            ? Types.of(field, field.getType())
             : owner.type();
     return new Term.Member(owner, node.getFieldName().toString(), type);
   }

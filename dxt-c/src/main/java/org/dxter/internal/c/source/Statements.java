@@ -18,6 +18,7 @@ import org.eclipse.cdt.core.dom.ast.IASTDeclarationStatement;
 import org.eclipse.cdt.core.dom.ast.IASTDeclarator;
 import org.eclipse.cdt.core.dom.ast.IASTDefaultStatement;
 import org.eclipse.cdt.core.dom.ast.IASTDoStatement;
+import org.eclipse.cdt.core.dom.ast.IASTEnumerationSpecifier;
 import org.eclipse.cdt.core.dom.ast.IASTEqualsInitializer;
 import org.eclipse.cdt.core.dom.ast.IASTExpression;
 import org.eclipse.cdt.core.dom.ast.IASTExpressionStatement;
@@ -130,6 +131,9 @@ record Statements(Expressions expressions) {
           default -> Variable.Kind.LOCAL;
         };
     List<Stmt> all = new ArrayList<>();
+    if (declaration.getDeclSpecifier() instanceof IASTEnumerationSpecifier) {
+      all.add(new Stmt.Other(span(node), "an enumeration", List.of(), List.of()));
+    }
     for (IASTDeclarator declarator : declaration.getDeclarators()) {
       IASTDeclarator named = declarator;
       for (IASTDeclarator part = declarator; part != null; part = part.getNestedDeclarator()) {

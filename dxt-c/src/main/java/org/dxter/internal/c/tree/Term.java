@@ -317,6 +317,13 @@ public sealed interface Term {
     return this instanceof Use || this instanceof Index || this instanceof Member;
   }
 
+  /** The children that the first decides whether to evaluate. */
+  default List<Term> conditional() {
+    boolean decides =
+        this instanceof Choice || (this instanceof Binary e && e.operator().matches("&&|\\|\\|"));
+    return decides ? children().subList(1, children().size()) : List.of();
+  }
+
   default boolean is(double number) {
     return this instanceof Constant constant && constant.value() == number;
   }
