@@ -276,6 +276,20 @@ CASE(under_a_lock) {
   }
 }
 
+CASE(gram_schmidt_on_too_many_vectors) {
+  for (int p = 0; p < n; p++) {  // left: only if m >= n
+    T square = 0;
+    for (int i = 0; i < m; i++) square += A[i][p] * A[i][p];  // => dot
+    C[p][p] = sqrt(square);
+    for (int i = 0; i < m; i++) A[i][p] /= C[p][p];  // => scal
+    for (int j = p + 1; j < n; j++) {                // => gemv, ger
+      T s = 0;
+      for (int i = 0; i < m; i++) s += A[i][p] * A[i][j];
+      for (int i = 0; i < m; i++) A[i][j] -= s * A[i][p];
+    }
+  }
+}
+
 CASE(stencil) {
   for (int i = 1; i < n; i++) y[i] = x[i - 1] - 2 * x[i] + x[i + 1];  // left: more often
 }

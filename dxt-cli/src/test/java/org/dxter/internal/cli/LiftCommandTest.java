@@ -61,6 +61,12 @@ class LiftCommandTest {
   }
 
   @Test
+  void aLoneCarriageReturnEndsAComment() throws IOException {
+    Path input = product(PRODUCT.replace('\n', '\r').getBytes(StandardCharsets.UTF_8));
+    assertThat(Cli.run("lift", input).err()).endsWith(":4: in product: lifted to cblas_dgemv\n");
+  }
+
+  @Test
   void theInputIsOverwrittenOnlyWhenAsked() throws IOException {
     Path input = product();
     for (Path same : List.of(input, Files.createSymbolicLink(folder.resolve("link.c"), input))) {

@@ -64,7 +64,7 @@ public final class Coverage {
     Map<Integer, Long> lines = null;
     int number = 0;
     for (String line :
-        Splitter.onPattern("\r?\n").split(Files.readString(file, StandardCharsets.ISO_8859_1))) {
+        Splitter.onPattern("\r\n?|\n").split(Files.readString(file, StandardCharsets.ISO_8859_1))) {
       number++;
       Matcher source = SOURCE.matcher(line);
       Matcher count = COUNT.matcher(line);

@@ -6,6 +6,7 @@ import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import org.dxter.LoopNest;
+import org.dxter.internal.c.algebra.Orthogonalization;
 import org.dxter.internal.c.algebra.Piece;
 import org.dxter.internal.c.algebra.Recognizer;
 import org.dxter.internal.c.algebra.View;
@@ -13,10 +14,12 @@ import org.dxter.internal.c.calls.Backend;
 import org.dxter.internal.c.calls.BoundSeed;
 import org.dxter.internal.c.calls.DeviceCalls;
 import org.dxter.internal.c.calls.HostCalls;
+import org.dxter.internal.c.calls.LoopPrinter;
 import org.dxter.internal.c.nest.Isl;
 import org.dxter.internal.c.nest.Nest;
 import org.dxter.internal.c.source.Unit;
 import org.dxter.internal.c.tree.Declined;
+import org.dxter.internal.c.tree.Poly;
 import org.dxter.internal.c.tree.Procedure;
 import org.dxter.internal.c.tree.Span;
 import org.dxter.internal.c.tree.Stmt;
@@ -33,6 +36,14 @@ final class Survey {
 
   /** A nest that is linear algebra, and why it is not worth replacing alone, if it is not. */
   private record Candidate(Region region, Optional<String> objection) {}
+
+  /**
+   * What the statements around a nest mean for it.
+   *
+   * @param needs values that must not be negative for any call to run
+   * @param news which reasons have not been given for an outer loop
+   */
+  private record Around(boolean inData, List<Poly> needs, Predicate<String> news) {}
 
   final List<Region> regions = new ArrayList<>();
 
@@ -53,18 +64,26 @@ final class Survey {
     this.backend = backend;
     this.isl = isl;
     this.pragmas = new Pragmas(unit);
-    visit(procedure.body(), false, reason -> true);
+    visit(procedure.body(), new Around(false, List.of(), reason -> true));
   }
 
-  /** A test says which reasons are news, after what has been said of the loops around. */
-  private void visit(Stmt parent, boolean inData, Predicate<String> news) {
+  private void visit(Stmt parent, Around around) {
     List<Candidate> run = new ArrayList<>();
     for (Stmt child : parent.children()) {
-      boolean data = inData || pragmas.has(child, Pragmas.DATA);
-      Predicate<String> inner = news;
+      boolean inData = around.inData() || pragmas.has(child, Pragmas.DATA);
+      List<Poly> needs = new ArrayList<>(around.needs());
+      Predicate<String> news = around.news();
       if (child instanceof Stmt.Loop || pragmas.isOneNest(child)) {
+        String caution = "";
         try {
-          Candidate next = candidate(child, data);
+          Nest nest = Nest.of(child, procedure, isl).assuming(needs);
+          for (Poly slack : Orthogonalization.slack(nest)) {
+            needs.add(slack);
+            caution =
+                "; as it is Gram-Schmidt, calls run within it only if "
+                    + LoopPrinter.notNegative(slack);
+          }
+          Candidate next = candidate(nest, inData);
           if (!(parent instanceof Stmt.Block && continues(run, next))) {
             finish(run);
           }
@@ -72,19 +91,19 @@ final class Survey {
           continue;
         } catch (Declined declined) {
           if (news.test(declined.reason())) {
-            leave(child, declined.reason());
+            leave(child, declined.reason() + caution);
           }
           boolean holdsNests =
               !(child instanceof Stmt.Loop loop && loop.keyword().equals("for"))
                   || loops(child) > 1;
-          inner = reason -> holdsNests && news.test(reason) && !reason.equals(declined.reason());
+          news = news.and(reason -> holdsNests && !reason.equals(declined.reason()));
         }
       }
       finish(run);
       if (hidesLoop(child)) {
         leave(child, "it has syntax that is not analysed");
       } else if (pragmas.admitsCalls(child)) {
-        visit(child, data, inner);
+        visit(child, new Around(inData, needs, news));
       } else if (!(child instanceof Stmt.Loop || pragmas.isOneNest(child)) && loops(child) > 0) {
         leave(child, "its loops are under a pragma that admits no calls");
       }
@@ -112,8 +131,8 @@ final class Survey {
             nest.span().line(), Unit.readable(procedure.name()), false, Unit.readable(reason)));
   }
 
-  private Candidate candidate(Stmt statement, boolean inData) {
-    Nest nest = Nest.of(statement, procedure, isl);
+  private Candidate candidate(Nest nest, boolean inData) {
+    Stmt statement = nest.statement();
     pragmas.requireReplaceable(statement, procedure);
     boolean directed =
         pragmas.within(statement).stream().anyMatch(each -> each.is("pragma (omp|acc)"));

@@ -3,18 +3,19 @@ package org.dxter.internal.c.lift;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Multimaps;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
 import org.dxter.internal.c.calls.Mapping;
+import org.dxter.internal.c.nest.Access;
 import org.dxter.internal.c.nest.Assignment;
 import org.dxter.internal.c.nest.Domain;
 import org.dxter.internal.c.nest.Nest;
 import org.dxter.internal.c.tree.Atom;
 import org.dxter.internal.c.tree.Declined;
 import org.dxter.internal.c.tree.Poly;
-import org.dxter.internal.c.tree.Term;
 import org.dxter.internal.dla.generate.Settings;
 
 /** Estimates of a nest's work, in the units and at the sizes of the rules' costs. */
@@ -22,7 +23,7 @@ record Work(Mapping mapping) {
   /** A sum is a chain of additions, each of which waits as long as this many loads take. */
   private static final int LATENCY = 4;
 
-  /** A load that strides through memory costs as much as this many that do not. */
+  /** A load across the rows of a matrix costs as much as this many that do not. */
   private static final int STRIDED = 4;
 
   private double iterations(Domain domain) {
@@ -75,15 +76,10 @@ record Work(Mapping mapping) {
         Multimaps.index(looped, each -> each.domain().loops()).asMap().values()) {
       Domain domain = body.iterator().next().domain();
       Atom counter = domain.counters().get(domain.depth() - 1);
-      Stream<Term> moved =
-          Stream.concat(
-              body.stream().map(Assignment::target).distinct(),
-              body.stream().flatMap(each -> each.loads().stream()).distinct());
       int words =
-          moved
-              .map(place -> nest.access(place).step(counter))
-              .mapToInt(step -> step.equals(Poly.ZERO) ? 0 : step.isConstant() ? 1 : STRIDED)
-              .sum();
+          words(body.stream().map(Assignment::target).map(nest::access), counter)
+              + words(
+                  body.stream().flatMap(each -> each.loads().stream()).map(nest::access), counter);
       boolean sums =
           body.stream()
               .anyMatch(
@@ -93,5 +89,23 @@ record Work(Mapping mapping) {
       cost += iterations(domain) * Math.max(words, sums ? LATENCY : 1);
     }
     return cost * (double) mapping.parameter("word");
+  }
+
+  /** Neighbours in a row come with one cache line. A strided vector is as slow in any call. */
+  private static int words(Stream<Access> accesses, Atom counter) {
+    return accesses
+        .filter(each -> each.counters().contains(counter))
+        .map(Work::line)
+        .distinct()
+        .mapToInt(
+            each -> each.counters().size() > 1 && !each.step(counter).isConstant() ? STRIDED : 1)
+        .sum();
+  }
+
+  private static Access line(Access access) {
+    List<Poly> coordinates = new ArrayList<>(access.coordinates());
+    Poly last = coordinates.remove(coordinates.size() - 1);
+    coordinates.add(last.plus(-last.constant()));
+    return new Access(access.storage(), coordinates);
   }
 }

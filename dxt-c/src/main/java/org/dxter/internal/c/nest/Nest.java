@@ -2,6 +2,8 @@ package org.dxter.internal.c.nest;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import com.google.common.graph.GraphBuilder;
@@ -124,6 +126,11 @@ public record Nest(
       throw unknown;
     }
     return values.get(0);
+  }
+
+  public Nest assuming(List<Poly> more) {
+    List<Poly> all = ImmutableList.copyOf(Iterables.concat(assumptions, more));
+    return new Nest(statement, type, written, steps, dependences, all, results, arrays);
   }
 
   public Access access(Term place) {

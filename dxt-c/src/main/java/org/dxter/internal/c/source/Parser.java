@@ -71,12 +71,13 @@ public record Parser(Compiler compiler) {
     }
   }
 
-  private static String unmarked(String text) {
-    return text.startsWith(Unit.BYTE_ORDER_MARK) ? "   " + text.substring(3) : text;
+  /** As the compiler sees it, with no mark and a lone CR as a line's end. No offset changes. */
+  private static String normalized(String text) {
+    return text.replaceFirst("^" + Unit.BYTE_ORDER_MARK, "   ").replaceAll("\r(?!\n)", "\n");
   }
 
   private static FileContent content(Path file, String text) {
-    return FileContent.create(file.toAbsolutePath().toString(), unmarked(text).toCharArray());
+    return FileContent.create(file.toAbsolutePath().toString(), normalized(text).toCharArray());
   }
 
   private IASTTranslationUnit parse(Path file, String text) {
@@ -125,7 +126,7 @@ public record Parser(Compiler compiler) {
         own.stream()
             .map(each -> Procedure.of(name(each.getDeclarator()), statements.of(each.getBody())))
             .toList(),
-        new Directives(unmarked(text), operators),
+        new Directives(normalized(text), operators),
         names(tree));
   }
 

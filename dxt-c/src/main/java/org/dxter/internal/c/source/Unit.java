@@ -33,8 +33,11 @@ public record Unit(
 
   /** The blanks that reach from the start of a line to this place. */
   public String indentation(int offset) {
-    String line = text.substring(text.lastIndexOf('\n', offset - 1) + 1, offset);
-    return line.replaceAll("[^\t]", " ");
+    int start = offset;
+    while (start > 0 && "\r\n".indexOf(text.charAt(start - 1)) < 0) {
+      start--;
+    }
+    return text.substring(start, offset).replaceAll("[^\t]", " ");
   }
 
   /** Whether a statement ends with a token of its own, and not somewhere within a macro. */
