@@ -4,6 +4,7 @@
 
 #include "cases.h"
 
+#define FOR(i, n) for (int i = 0; i < (n); i++)
 #define AT(p, i, j) (p)[(i)*ld + (j)]
 
 CASE(sum) {
@@ -379,8 +380,6 @@ CASE(counting_down) {
     x[i] /= A[i][i];
   }
 }
-
-#define FOR(i, n) for (int i = 0; i < (n); i++)
 
 CASE(heads_in_a_macro) {
   FOR(i, m) {  // => gemv

@@ -173,7 +173,7 @@ class LiftTest {
             + "-E probe.c >/dev/null 2>&1 && echo found; true";
     Assumptions.assumeTrue(
         lifts.shell(probe).contains("found"), "nvcc with cuBLAS is not installed");
-    lifts.lift(Lifts.SOURCES.resolve("mcl.c"), "--target=cublas");
+    lifts.lift(Lifts.SOURCES.resolve("matexp.c"), "--target=cublas");
     assertThat(
             lifts.shell(
                 nvcc

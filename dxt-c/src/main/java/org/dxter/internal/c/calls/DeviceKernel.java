@@ -94,6 +94,9 @@ final class DeviceKernel {
       return term instanceof Term.Constant
           ? term
           : Term.Constant.verbatim(pass("" + term.type(), term), term.type());
+    } else if (term instanceof Term.Call) {
+      // C converts the arguments. C++ would pick another overload, which a device may lack.
+      return term.map(argument -> new Term.Cast(term.type(), inKernel(argument, positions)));
     } else if (term instanceof Term.Use use) {
       return new Term.Cast(
           use.type(), integer(Atom.counter(use.variable().name()).poly(), positions));
