@@ -175,6 +175,16 @@ class LiftCommandTest {
   }
 
   @Test
+  void nestsOnOneLineEachGetTheirOwnWorkspace() {
+    String nest =
+        "for (int j = 0; j < %s; j++) { double s = 0; for (int i = 0; i < m; i++) s += v[i] *"
+            + " a[i][j]; for (int i = 0; i < m; i++) a[i][j] -= s * v[i]; }";
+    String head = "void f(int m, int n, int q, double a[][500], double *v) { ";
+    assertThat(lift("", head + nest.formatted("n") + nest.formatted("q") + " }").out())
+        .contains("__builtin_malloc(sizeof(double) * (n + q))");
+  }
+
+  @Test
   void extensionsOfMklComeOnRequest() {
     String text =
         "void f(int n, double *a, double *b) { for (int i = 0; i < n; i++) for (int j = 0; j < n;"

@@ -64,7 +64,7 @@ public record Nest(
     Set<Variable> inner = statement.declared();
     Predicate<Variable> dead =
         variable -> inner.contains(variable) || !procedure.isLiveAfter(statement, variable);
-    Temporaries temporaries = new Temporaries(written, dependences);
+    Temporaries temporaries = new Temporaries(written, dependences, statement.span().start());
     Stages stages = new Stages(dependences);
     List<Assignment> steps = new ArrayList<>();
     for (Assignment each : temporaries.without(dead)) {

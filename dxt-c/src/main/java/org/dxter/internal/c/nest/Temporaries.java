@@ -32,9 +32,12 @@ final class Temporaries {
   final Map<String, Poly> arrays = new LinkedHashMap<>();
 
   private final Dependences dependences;
+  private final int offset;
   private List<Assignment> statements;
 
-  Temporaries(List<Assignment> statements, Dependences dependences) {
+  /** The nest's offset in its file keeps its arrays' names from those of its neighbours. */
+  Temporaries(List<Assignment> statements, Dependences dependences, int offset) {
+    this.offset = offset;
     this.statements = statements;
     this.dependences = dependences;
   }
@@ -219,7 +222,7 @@ final class Temporaries {
       subscript = subscript.times(extent).plus(counter.poly()).minus(range.low());
       length = length.times(range.length());
     }
-    String name = "dxt_%s_%d_%d".formatted(scalar, first.line(), arrays.size());
+    String name = "dxt_%s_%d_%d".formatted(scalar, offset, arrays.size());
     Variable array = Variable.made(name, new CType.Pointer(scalar.type()), Variable.Kind.SCRATCH);
     Term element = new Term.Index(new Term.Use(array), new Term.Affine(subscript));
     arrays.put(name, length);
