@@ -19,7 +19,6 @@ import org.dxter.internal.core.rules.Rule;
 import org.dxter.internal.core.search.Search;
 import org.dxter.internal.core.syntax.Glob;
 import org.dxter.internal.core.syntax.Operation;
-import org.dxter.internal.core.syntax.Source;
 import org.dxter.internal.dla.explain.Explainer;
 import org.dxter.internal.dla.generate.Advice;
 import org.dxter.internal.dla.generate.Build;
@@ -71,13 +70,11 @@ record Session(
   }
 
   List<Verdict> check(List<String> names) {
-    return new Checker(knowledge(), target.simulator()).check(name -> Glob.any(names, name));
+    return checker().check(name -> Glob.any(names, name));
   }
 
-  /** The rules in the user's own files. */
-  private Set<String> added() {
-    Set<String> files = settings.knowledge().stream().map(Source::name).collect(Collectors.toSet());
-    return rules(rule -> files.contains(rule.place().file()));
+  private Checker checker() {
+    return new Checker(knowledge(), target.simulator());
   }
 
   private Set<String> rules(Predicate<Rule> wanted) {
@@ -87,12 +84,15 @@ record Session(
   /** Refuses if one of these rules is the user's own, and fails its check. */
   void requireRight(Predicate<String> names) {
     if (!settings.knowledge().isEmpty()) {
-      new Checker(knowledge(), target.simulator()).requireRight(settings.knowledge(), names);
+      checker().requireRight(settings.knowledge(), names);
     }
   }
 
   List<String> warnings(List<String> names) {
-    Set<String> wanted = names.isEmpty() ? added() : rules(rule -> Glob.any(names, rule.name()));
+    Set<String> wanted =
+        names.isEmpty()
+            ? checker().rulesOf(settings.knowledge())
+            : rules(rule -> Glob.any(names, rule.name()));
     Advice advice = new Advice(target, settings, wanted::contains);
     return wanted.isEmpty()
         ? List.of()

@@ -64,9 +64,15 @@ record RandomNests(Random random) {
     return text;
   }
 
+  /** One nest or two, which may start on one line. */
   String invention(int number) {
+    String first = loop(0);
     return "CASE(random_%d) {\n  T s = beta;\n  (void)s;\n%s%s%s}\n"
-        .formatted(number, loop(0), any("", loop(0)), any("", "", "  *out = s;\n"));
+        .formatted(
+            number,
+            any(first, first.replace('\n', ' ')),
+            any("", loop(0)),
+            any("", "", "  *out = s;\n"));
   }
 
   private String loop(int depth) {

@@ -18,6 +18,9 @@ public final class Orthogonalization {
 
   /** For a nest of that kind, by how much the vectors' length exceeds their number. */
   public static List<Poly> slack(Nest nest) {
+    if (nest.steps().stream().noneMatch(Orthogonalization::takesRoot)) {
+      return List.of();
+    }
     return nest.components().stream()
         .filter(steps -> steps.stream().anyMatch(Orthogonalization::takesRoot))
         .flatMap(steps -> steps.stream().flatMap(step -> slack(nest, step, steps).stream()))

@@ -20,6 +20,16 @@ public interface Backend {
   /** The search whose costs decide if a nest gains. */
   Mapping mapping();
 
+  /** Whether the work is done in another memory, with kernels for functions of entries. */
+  default boolean isDevice() {
+    return false;
+  }
+
+  /** Whether a scalar result is written through its address. */
+  default boolean takesAddresses() {
+    return true;
+  }
+
   /** Whether a view is the way round in which this target takes it. */
   default boolean isStored(View view) {
     return view.isRowMajor();

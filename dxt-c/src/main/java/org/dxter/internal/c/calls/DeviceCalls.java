@@ -29,6 +29,11 @@ public final class DeviceCalls implements Backend {
   }
 
   @Override
+  public boolean isDevice() {
+    return true;
+  }
+
+  @Override
   public Optional<String> objection(BoundSeed seed) {
     return Optional.empty();
   }

@@ -2,6 +2,7 @@ package org.dxter.internal.c.calls;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.dxter.internal.c.algebra.Factor;
 import org.dxter.internal.c.algebra.Piece;
@@ -10,7 +11,7 @@ import org.dxter.internal.c.nest.Assignment;
 import org.dxter.internal.c.nest.Nest;
 
 /** Gathers neighbouring equations into seeds, whose operands must be the same matrix or apart. */
-public record Grouping(List<Nest> nests) {
+public record Grouping(Function<Piece, Nest> nestOf) {
   /** Fusion is searched over all the statements of a seed at once. */
   private static final int MAX_STATEMENTS = 8;
 
@@ -41,11 +42,7 @@ public record Grouping(List<Nest> nests) {
   }
 
   private boolean disturbs(Factor written, Piece.Equation other) {
-    Nest nest =
-        nests.stream()
-            .filter(each -> each.steps().contains(other.steps().get(0)))
-            .findFirst()
-            .orElseThrow();
+    Nest nest = nestOf.apply(other);
     Stream<View> scalars =
         Assignment.loads(other.coefficient().term(nest.type())).stream()
             .map(nest::access)

@@ -4,13 +4,15 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Ascii;
 import java.util.Optional;
-import java.util.regex.Pattern;
 import org.dxter.internal.core.graph.Call;
 import org.dxter.internal.dla.print.Listing;
 
 /** Calls of CBLAS and LAPACKE, or of MKL. */
 public record HostCalls(Mapping mapping) implements Backend {
-  private static final Pattern ROUTINE = Pattern.compile("\\b(cblas_|LAPACKE_|MKL_)");
+  @Override
+  public boolean takesAddresses() {
+    return false;
+  }
 
   @Override
   public Optional<String> objection(BoundSeed seed) {
@@ -22,9 +24,9 @@ public record HostCalls(Mapping mapping) implements Backend {
             .map(call -> Ascii.toLowerCase(call.operation().name()))
             .distinct()
             .collect(joining(" and "));
-    return ROUTINE.matcher(trial.toString()).find()
-        ? Optional.empty()
-        : Optional.of("it is " + operations + ", which this library lacks, so a plain loop serves");
+    return Prelude.routines(trial.toString()).isEmpty()
+        ? Optional.of("it is " + operations + ", which this library lacks, so a plain loop serves")
+        : Optional.empty();
   }
 
   @Override

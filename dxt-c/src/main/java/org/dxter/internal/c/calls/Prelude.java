@@ -28,6 +28,9 @@ public final class Prelude {
   private static final Pattern NAME =
       Pattern.compile("\\b(dxt_|DXT_|cblas_|Cblas|LAPACKE_|MKL_)\\w+");
 
+  private static final Pattern ROUTINE =
+      Pattern.compile(
+          "\\b(cblas_\\w+|LAPACKE_[a-z]+|MKL_\\w+|cublas[SD]\\w+|cudaMemset|dxt_kernel_\\d+|lifted_\\w+)");
   private static final List<Paragraph> PARAGRAPHS = paragraphs();
 
   private record Paragraph(String text, Set<String> defines) {}
@@ -101,5 +104,11 @@ public final class Prelude {
             .map(macro -> "#pragma pop_macro(\"%s\")\n".formatted(macro))
             .collect(joining())
         + "// End of what dxter added.\n";
+  }
+
+  /** The library routines and kernels that some code calls, itself or through helpers. */
+  public static List<String> routines(String calls) {
+    String code = (calls + of(calls, List.of(), Set.of(), List.of())).replaceAll("//.*", "");
+    return ROUTINE.matcher(code).results().map(MatchResult::group).distinct().toList();
   }
 }

@@ -10,14 +10,10 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.regex.MatchResult;
-import java.util.regex.Pattern;
 import org.dxter.LoopNest;
 import org.dxter.internal.c.algebra.Piece;
 import org.dxter.internal.c.calls.Backend;
 import org.dxter.internal.c.calls.BoundSeed;
-import org.dxter.internal.c.calls.DeviceCalls;
 import org.dxter.internal.c.calls.Prelude;
 import org.dxter.internal.c.calls.Workspace;
 import org.dxter.internal.c.nest.Isl;
@@ -31,10 +27,6 @@ import org.dxter.internal.dla.print.Listing;
 
 /** Replaces the regions of one file. Each keeps its loops, for when its guard fails. */
 public final class Lifting {
-  private static final Pattern ROUTINE =
-      Pattern.compile(
-          "\\b(cblas_\\w+|LAPACKE_[a-z]+|MKL_\\w+|cublas[SD]\\w+|cudaMemset|dxt_kernel_\\d+|lifted_\\w+)");
-
   /**
    * What became of a file.
    *
@@ -77,7 +69,7 @@ public final class Lifting {
     }
     String text = lifting.edits.apply();
     // CUDA's headers need not be installed where a file is lifted.
-    if (!text.equals(unit.text()) && !(backend instanceof DeviceCalls)) {
+    if (!text.equals(unit.text()) && !backend.isDevice()) {
       compiler.checkRewritten(unit.file(), text);
     }
     return new Outcome(text, lifting.nests, lifting.seeds, backend.companions());
@@ -87,7 +79,7 @@ public final class Lifting {
     Survey survey = new Survey(unit, procedure, backend, isl);
     nests.addAll(survey.left);
     DataRegions data =
-        new DataRegions(unit, edits, backend instanceof DeviceCalls ? survey.regions : List.of());
+        new DataRegions(unit, edits, backend.isDevice() ? survey.regions : List.of());
     data.open(procedure.body());
     survey.regions.forEach(region -> replace(region, data));
     data.close();
@@ -176,18 +168,13 @@ public final class Lifting {
   }
 
   private void report(Region region, Backend.Site site) {
-    String calls = site.out().toString();
-    String code =
-        (calls + Prelude.of(calls, List.of(), Set.of(), List.of())).replaceAll("//.*", "");
-    List<String> became =
-        new ArrayList<>(
-            ROUTINE.matcher(code).results().map(MatchResult::group).distinct().toList());
+    List<String> became = new ArrayList<>(Prelude.routines(site.out().toString()));
     if (became.isEmpty() || region.pieces().stream().anyMatch(Piece.Loops.class::isInstance)) {
       became.add("plain loops");
     }
     List<Integer> lines = Lists.transform(region.nests(), nest -> nest.statement().span().line());
     String moving =
-        backend instanceof DeviceCalls && !site.resident()
+        backend.isDevice() && !site.resident()
             ? "; outside an acc data region, its data moves each time"
             : "";
     String function = Unit.readable(region.procedure().name());

@@ -79,7 +79,7 @@ record Region(Procedure procedure, List<Nest> nests, List<Piece> pieces) {
 
   /** Runs of equations, and each other piece alone. */
   List<List<Piece>> groups() {
-    return new Grouping(nests).groups(pieces);
+    return new Grouping(this::nestOf).groups(pieces);
   }
 
   /** The seed of a group of equations. */

@@ -12,8 +12,6 @@ import org.dxter.internal.c.algebra.Recognizer;
 import org.dxter.internal.c.algebra.View;
 import org.dxter.internal.c.calls.Backend;
 import org.dxter.internal.c.calls.BoundSeed;
-import org.dxter.internal.c.calls.DeviceCalls;
-import org.dxter.internal.c.calls.HostCalls;
 import org.dxter.internal.c.calls.LoopPrinter;
 import org.dxter.internal.c.nest.Isl;
 import org.dxter.internal.c.nest.Nest;
@@ -144,7 +142,7 @@ final class Survey {
     Work work = new Work(backend.mapping());
     work.requireLarge(nest);
     boolean kernels =
-        backend instanceof DeviceCalls
+        backend.isDevice()
             && (inData || directed || statement.allTerms().anyMatch(Term.Call.class::isInstance));
     Region region = new Region(procedure, List.of(nest), new Recognizer(nest, kernels).pieces());
     region
@@ -154,7 +152,7 @@ final class Survey {
             test -> {
               throw new Declined("the calls would need " + test + ", which is false");
             });
-    if (!(backend instanceof HostCalls)
+    if (backend.takesAddresses()
         && nest.steps().stream()
             .anyMatch(step -> nest.access(step.target()).storage().is(Variable.Kind.REGISTER))) {
       throw new Declined("it sums into a register variable, which has no address");

@@ -57,12 +57,16 @@ public record Domain(List<Axis> loops, List<Poly> conditions) {
     return common(outer) == outer.depth() && conditions.containsAll(outer.conditions);
   }
 
+  /** The values on which the bounds of the loops depend. */
+  Set<Atom> bounding() {
+    return loops.stream()
+        .flatMap(loop -> Stream.concat(loop.range().low().atoms(), loop.range().high().atoms()))
+        .collect(toSet());
+  }
+
   /** Whether a test depends on a value that no bound of the loops does. */
   boolean mayBeSwitchedOff() {
-    Set<Atom> bounding =
-        loops.stream()
-            .flatMap(loop -> Stream.concat(loop.range().low().atoms(), loop.range().high().atoms()))
-            .collect(toSet());
+    Set<Atom> bounding = bounding();
     return conditions.stream()
         .flatMap(Poly::atoms)
         .anyMatch(atom -> !atom.counter() && !bounding.contains(atom));

@@ -34,12 +34,8 @@ public final class Layouts {
 
   Layouts(List<Assignment> assignments) {
     for (Assignment each : assignments) {
-      Stream.concat(
-              each.domain().loops().stream()
-                  .flatMap(loop -> Stream.of(loop.range().low(), loop.range().high())),
-              each.domain().conditions().stream())
-          .flatMap(Poly::atoms)
-          .forEach(bounding::add);
+      bounding.addAll(each.domain().bounding());
+      each.domain().conditions().stream().flatMap(Poly::atoms).forEach(bounding::add);
     }
     add(assignments.stream().flatMap(each -> each.places().stream()).toList());
   }

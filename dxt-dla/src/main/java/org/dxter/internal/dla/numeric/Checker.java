@@ -93,14 +93,18 @@ public record Checker(KnowledgeBase knowledge, Simulator.Factory machine) {
     return checks.parallelStream().map(Supplier::get).toList();
   }
 
+  /** The names of the rules that some files hold. */
+  public Set<String> rulesOf(List<Source> files) {
+    List<String> names = Lists.transform(files, Source::name);
+    return knowledge.rules().stream()
+        .filter(rule -> names.contains(rule.place().file()))
+        .map(Rule::name)
+        .collect(toSet());
+  }
+
   /** Refuses if a rule of some files, whose name passes the filter, is shown to be wrong. */
   public void requireRight(List<Source> files, Predicate<String> wanted) {
-    List<String> names = Lists.transform(files, Source::name);
-    Set<String> own =
-        knowledge.rules().stream()
-            .filter(rule -> names.contains(rule.place().file()))
-            .map(Rule::name)
-            .collect(toSet());
+    Set<String> own = rulesOf(files);
     for (Verdict verdict : check(wanted.and(own::contains))) {
       if (!verdict.passed() && !verdict.detail().endsWith(UNTRIED)) {
         throw new Refusal("rule " + verdict.subject() + " is wrong: " + verdict.detail());
