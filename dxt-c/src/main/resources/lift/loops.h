@@ -19,6 +19,13 @@
 
 #define DXT_MIN(a, b) ((a) < (b) ? (a) : (b))
 
+#define DXT_MAX(a, b) ((a) < (b) ? (b) : (a))
+
+// Quotients by a positive number.
+#define DXT_FLOOR(a, b) (((a) - ((a) < 0 ? (b)-1 : 0)) / (b))
+
+#define DXT_CEILING(a, b) (((a) + ((a) > 0 ? (b)-1 : 0)) / (b))
+
 // As in the BLAS, what is scaled by zero is not read.
 #define DXT_SCALED(beta, value) ((beta) == 0 ? 0 : (beta) * (value))
 

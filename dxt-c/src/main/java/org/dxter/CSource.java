@@ -1,6 +1,9 @@
 package org.dxter;
 
+import com.google.common.collect.Maps;
 import java.nio.file.Path;
+import java.util.Collection;
+import java.util.Map;
 import org.dxter.internal.c.source.Result;
 
 /** A C file with additions. Every byte of the original is in it. It is immutable. */
@@ -19,6 +22,18 @@ public final class CSource {
   /** Writes it whole or not at all, to any file but the original. */
   public void write(Path file) {
     DxterException.run(() -> result.write(file));
+  }
+
+  /**
+   * Writes some texts to files, whose folders are created, and then others in place of their
+   * originals. Nothing is written if one of those files is an original, or cannot be a file.
+   */
+  public static void writeAll(Map<Path, CSource> files, Collection<CSource> inPlace) {
+    DxterException.run(
+        () ->
+            Result.writeAll(
+                Maps.transformValues(files, each -> each.result),
+                inPlace.stream().map(each -> each.result).toList()));
   }
 
   /** Writes it in place of the original. */

@@ -106,7 +106,11 @@ public final class Lifter {
         });
   }
 
-  private Backend backend() {
+  String target() {
+    return target;
+  }
+
+  Backend backend() {
     if (target.equals("blis")) {
       Session generator = Dxter.forTarget(target).session().with(settings);
       generator.requireRight(name -> true);

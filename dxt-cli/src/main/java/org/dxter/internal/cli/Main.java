@@ -27,6 +27,9 @@ import picocli.CommandLine.Option;
       TuneCommand.class,
       LiftCommand.class,
       IdiomsCommand.class,
+      AnalyzeCommand.class,
+      ParallelizeCommand.class,
+      OffloadCommand.class,
       AutoComplete.GenerateCompletion.class
     })
 public final class Main {

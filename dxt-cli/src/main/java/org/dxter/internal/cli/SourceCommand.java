@@ -21,7 +21,8 @@ abstract class SourceCommand extends Subcommand {
   @Option(
       names = {"-o", "--output"},
       paramLabel = "OUT.c",
-      description = "Write the changed file here. Default: standard output.")
+      description =
+          "Write the changed file here, or several into this folder. Default: standard output.")
   @Nullable Path output;
 
   @Option(names = "--in-place", description = "Write it over the original.")

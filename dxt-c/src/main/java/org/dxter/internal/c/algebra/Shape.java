@@ -12,10 +12,10 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.dxter.internal.c.nest.Access;
-import org.dxter.internal.c.nest.Condition;
 import org.dxter.internal.c.nest.Dependences;
 import org.dxter.internal.c.nest.Domain;
 import org.dxter.internal.c.nest.Range;
+import org.dxter.internal.c.sets.Condition;
 import org.dxter.internal.c.tree.Atom;
 import org.dxter.internal.c.tree.Poly;
 

@@ -2,8 +2,8 @@ package org.dxter.internal.c.algebra;
 
 import java.util.List;
 import org.dxter.internal.c.nest.Assignment;
-import org.dxter.internal.c.nest.Condition;
 import org.dxter.internal.c.nest.Dependences;
+import org.dxter.internal.c.sets.Condition;
 import org.dxter.internal.c.tree.Term;
 
 /** When the statements of a recurrence read and write the array that they update. */

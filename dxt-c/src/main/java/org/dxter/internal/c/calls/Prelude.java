@@ -17,13 +17,11 @@ import org.dxter.internal.c.tree.CType;
 import org.dxter.internal.dla.generate.Bundle;
 
 /**
- * The declarations and helpers that lifted code needs at the top of its file. Each is a paragraph
- * of a bundled header, and only those that are used are printed. The libraries' own headers would
- * not do: they bring macros such as {@code I}, and name parameters {@code N}.
+ * The declarations and helpers that added code needs at the top of its file. Each is a paragraph of
+ * a bundled header, and only those that are used are printed. The libraries' own headers would not
+ * do: they bring macros such as {@code I}, and name parameters {@code N}.
  */
 public final class Prelude {
-  /** The first line, by which a lifted file is known. */
-  public static final String MARK = "// Added by dxter lift.";
 
   private static final Pattern NAME =
       Pattern.compile("\\b(dxt_|DXT_|cblas_|Cblas|LAPACKE_|MKL_)\\w+");
@@ -36,6 +34,11 @@ public final class Prelude {
   private record Paragraph(String text, Set<String> defines) {}
 
   private Prelude() {}
+
+  /** The first line, by which a file is known that a command has changed. */
+  public static String mark(String command) {
+    return "// Added by dxter " + command + ".";
+  }
 
   static String helper(CType.Real type, String name) {
     return "dxt_" + type.letter() + "_" + name;
@@ -76,9 +79,9 @@ public final class Prelude {
    * @param macros those that the compiler's flags define, which are hidden meanwhile
    */
   public static String of(
-      String code, List<String> own, Set<String> declared, List<String> macros) {
+      String command, String code, List<String> own, Set<String> declared, List<String> macros) {
     List<String> texts = new ArrayList<>(own);
-    Set<String> needed = new HashSet<>(names(code + own));
+    Set<String> needed = new HashSet<>(names(code));
     for (Paragraph each : Lists.reverse(PARAGRAPHS)) {
       if (!Collections.disjoint(each.defines(), needed)
           && Collections.disjoint(each.defines(), declared)) {
@@ -94,7 +97,7 @@ public final class Prelude {
                     body.contains("#include")
                         || Pattern.compile("\\b" + macro + "\\b").matcher(body).find())
             .toList();
-    return MARK
+    return mark(command)
         + "\n"
         + hidden.stream()
             .map(macro -> "#pragma push_macro(\"%s\")\n#undef %s\n".formatted(macro, macro))
@@ -108,7 +111,8 @@ public final class Prelude {
 
   /** The library routines and kernels that some code calls, itself or through helpers. */
   public static List<String> routines(String calls) {
-    String code = (calls + of(calls, List.of(), Set.of(), List.of())).replaceAll("//.*", "");
+    String code =
+        (calls + of("lift", calls, List.of(), Set.of(), List.of())).replaceAll("//.*", "");
     return ROUTINE.matcher(code).results().map(MatchResult::group).distinct().toList();
   }
 }

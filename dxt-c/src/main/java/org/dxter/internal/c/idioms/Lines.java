@@ -181,7 +181,7 @@ final class Lines {
     } else if (term instanceof Term.Use use) {
       return values.getOrDefault(use.variable(), term);
     } else if (term instanceof Term.Cast
-        || (term instanceof Term.Unknown cast && cast.what().equals("a cast"))) {
+        || (term instanceof Term.Unknown cast && cast.what().equals(Term.Unknown.CAST))) {
       return value(term.children().get(0), statement, mark);
     }
     return plain(term.map(child -> value(child, statement, mark)));

@@ -16,12 +16,13 @@ import org.dxter.internal.c.calls.Backend;
 import org.dxter.internal.c.calls.BoundSeed;
 import org.dxter.internal.c.calls.Prelude;
 import org.dxter.internal.c.calls.Workspace;
-import org.dxter.internal.c.nest.Isl;
+import org.dxter.internal.c.sets.Isl;
 import org.dxter.internal.c.source.Compiler;
 import org.dxter.internal.c.source.Edits;
 import org.dxter.internal.c.source.Unit;
 import org.dxter.internal.c.tree.Poly;
 import org.dxter.internal.c.tree.Procedure;
+import org.dxter.internal.c.tree.Span;
 import org.dxter.internal.core.syntax.Refusal;
 import org.dxter.internal.dla.print.Listing;
 
@@ -31,14 +32,21 @@ public final class Lifting {
    * What became of a file.
    *
    * @param text a character for each byte
+   * @param replaced the regions that calls stand for
    */
   public record Outcome(
-      String text, List<LoopNest> nests, List<String> seeds, Map<String, String> companions) {}
+      String text,
+      List<LoopNest> nests,
+      List<String> seeds,
+      Map<String, String> companions,
+      Edits edits,
+      List<Span> replaced) {}
 
   private final Unit unit;
   private final Backend backend;
   private final Edits edits;
   private final List<LoopNest> nests = new ArrayList<>();
+  private final List<Span> replaced = new ArrayList<>();
   private final List<String> seeds = new ArrayList<>();
 
   private Lifting(Unit unit, Backend backend) {
@@ -48,7 +56,7 @@ public final class Lifting {
   }
 
   public static Outcome of(Unit unit, Backend backend, Compiler compiler) {
-    if (unit.text().contains(Prelude.MARK)) {
+    if (unit.text().contains(Prelude.mark("lift"))) {
       throw new Refusal(unit.file() + ": has been lifted already; lift the file that it came from");
     } else if (!compiler.takesC99()) {
       throw new Refusal("lifted code needs C99 or later; give a flag such as -std=gnu99");
@@ -61,7 +69,8 @@ public final class Lifting {
     if (lifting.nests.stream().anyMatch(LoopNest::lifted)) {
       String prelude =
           Prelude.of(
-              lifting.edits.inserted(),
+              "lift",
+              lifting.edits.inserted() + backend.declarations(),
               backend.declarations(),
               unit.names(),
               compiler.definedByFlags());
@@ -72,7 +81,8 @@ public final class Lifting {
     if (!text.equals(unit.text()) && !backend.isDevice()) {
       compiler.checkRewritten(unit.file(), text);
     }
-    return new Outcome(text, lifting.nests, lifting.seeds, backend.companions());
+    return new Outcome(
+        text, lifting.nests, lifting.seeds, backend.companions(), lifting.edits, lifting.replaced);
   }
 
   private void lift(Procedure procedure, Isl isl) {
@@ -128,6 +138,7 @@ public final class Lifting {
             + "\n"
             + unit.indentation(start));
     edits.insert(region.last().span().end(), "\n" + indent + "  }\n" + indent + "}");
+    replaced.add(new Span(start, region.last().span().end(), region.first().span().line()));
     report(region, site);
   }
 

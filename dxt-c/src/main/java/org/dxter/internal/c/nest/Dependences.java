@@ -5,6 +5,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.BiPredicate;
 import java.util.stream.Stream;
+import org.dxter.internal.c.sets.Condition;
+import org.dxter.internal.c.sets.Isl;
 import org.dxter.internal.c.tree.Atom;
 import org.dxter.internal.c.tree.Poly;
 import org.dxter.internal.c.tree.Term;

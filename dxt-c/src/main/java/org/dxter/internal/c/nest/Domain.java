@@ -9,6 +9,7 @@ import com.google.common.collect.Lists;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.dxter.internal.c.sets.Condition;
 import org.dxter.internal.c.tree.Atom;
 import org.dxter.internal.c.tree.Poly;
 

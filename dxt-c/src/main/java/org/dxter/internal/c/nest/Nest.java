@@ -17,6 +17,8 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
+import org.dxter.internal.c.sets.Condition;
+import org.dxter.internal.c.sets.Isl;
 import org.dxter.internal.c.tree.CType;
 import org.dxter.internal.c.tree.Declined;
 import org.dxter.internal.c.tree.Poly;

@@ -1,6 +1,7 @@
 package org.dxter.internal.c.nest;
 
 import java.util.Optional;
+import org.dxter.internal.c.sets.Condition;
 import org.dxter.internal.c.tree.Poly;
 
 /** The integers from one to another, both included. */

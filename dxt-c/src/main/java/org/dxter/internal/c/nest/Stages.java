@@ -8,6 +8,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.dxter.internal.c.sets.Condition;
 import org.dxter.internal.c.tree.Atom;
 import org.dxter.internal.c.tree.CType;
 import org.dxter.internal.c.tree.Poly;

@@ -12,6 +12,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
+import org.dxter.internal.c.sets.Condition;
 import org.dxter.internal.c.tree.Atom;
 import org.dxter.internal.c.tree.CType;
 import org.dxter.internal.c.tree.Poly;

@@ -60,6 +60,11 @@ public final class Compiler {
         .toList();
   }
 
+  /** Whether objects of different types may be taken to be apart, as in standard C. */
+  public boolean aliasesStrictly() {
+    return !flags.contains("-fno-strict-aliasing");
+  }
+
   public boolean takesC99() {
     return !setting().macros().getOrDefault("__STDC_VERSION__", "199409L").equals("199409L");
   }

@@ -50,7 +50,7 @@ final class Constants {
     }
     Double value = Doubles.tryParse(text);
     if (value == null || literal.getKind() != IASTLiteralExpression.lk_float_constant) {
-      return new Term.Unknown("the number " + text, List.of(), CType.Other.UNKNOWN);
+      return new Term.Unknown("the number " + text, List.of(), CType.Other.UNKNOWN, true);
     }
     CType type = text.matches(".*[fF]") ? CType.Real.FLOAT : CType.Real.DOUBLE;
     return new Term.Constant(text, type, value, macros(literal, text));

@@ -28,6 +28,12 @@ public final class Edits {
     edits.add(0, new Edit(offset, lines.replace("\n", unit.newline())));
   }
 
+  public Edits copy() {
+    Edits copy = new Edits(unit);
+    copy.edits.addAll(edits);
+    return copy;
+  }
+
   public String inserted() {
     return edits.stream().map(Edit::text).collect(joining("\n"));
   }

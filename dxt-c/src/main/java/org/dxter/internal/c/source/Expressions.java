@@ -26,6 +26,7 @@ import org.eclipse.cdt.core.dom.ast.IASTExpressionList;
 import org.eclipse.cdt.core.dom.ast.IASTFieldReference;
 import org.eclipse.cdt.core.dom.ast.IASTFunctionCallExpression;
 import org.eclipse.cdt.core.dom.ast.IASTIdExpression;
+import org.eclipse.cdt.core.dom.ast.IASTInitializerList;
 import org.eclipse.cdt.core.dom.ast.IASTLiteralExpression;
 import org.eclipse.cdt.core.dom.ast.IASTNode;
 import org.eclipse.cdt.core.dom.ast.IASTProblemHolder;
@@ -37,6 +38,7 @@ import org.eclipse.cdt.core.dom.ast.IField;
 import org.eclipse.cdt.core.dom.ast.IParameter;
 import org.eclipse.cdt.core.dom.ast.IProblemBinding;
 import org.eclipse.cdt.core.dom.ast.IVariable;
+import org.eclipse.cdt.core.dom.ast.c.ICASTDesignatedInitializer;
 import org.eclipse.cdt.internal.core.model.ASTStringUtil;
 
 /** Turns CDT's expressions into terms. */
@@ -48,27 +50,65 @@ final class Expressions {
               + "|atan2|hypot|fabs|fmin|fmax|fmod|fma|floor|ceil|round|trunc|erfc?|copysign)(f?)");
 
   private final Set<String> defined;
+  private final Set<String> perThread;
+  private final Linkage linkage;
+  private final Types types = new Types(this::of);
   private final Map<IBinding, Variable> variables = new HashMap<>();
   private int depth;
 
-  /** The functions with these names are the user's own. */
-  Expressions(Set<String> defined) {
+  /**
+   * Starts on a file.
+   *
+   * @param defined the functions that are the user's own
+   * @param perThread the variables of which each thread has its own
+   */
+  Expressions(Set<String> defined, Set<String> perThread, Linkage linkage) {
     this.defined = defined;
+    this.perThread = perThread;
+    this.linkage = linkage;
   }
 
   /** A variable that is first met in a use is a parameter, or is static. */
   Variable variable(IVariable binding, Variable.Kind kind) {
-    CType type = Types.of(binding, binding.getType());
+    Variable known = variables.get(binding);
+    if (known != null) {
+      return known;
+    }
+    boolean global = kind == Variable.Kind.STATIC;
+    CType type =
+        global && perThread.contains(binding.getName())
+            ? CType.Other.VOLATILE
+            : types.of(binding, binding.getType());
     CType adjusted =
         binding instanceof IParameter && type.isIndexable()
             ? new CType.Pointer(type.element())
             : type;
-    int id = variables.size();
-    return variables.computeIfAbsent(
-        binding, key -> new Variable(id, key.getName(), adjusted, kind));
+    Variable variable =
+        global && !binding.isStatic()
+            ? linkage.external(binding.getName(), type)
+            : linkage.variable(binding.getName(), adjusted, kind);
+    if (binding instanceof IParameter && Types.isRestricted(binding.getType())) {
+      linkage.restricted.add(variable);
+    }
+    variables.put(binding, variable);
+    return variable;
   }
 
   Term of(IASTNode node) {
+    if (node instanceof IASTInitializerList list && depth < MAX_DEPTH) {
+      depth++;
+      List<Term> items =
+          Stream.of(list.getClauses())
+              .map(
+                  each ->
+                      of(
+                          each instanceof ICASTDesignatedInitializer named
+                              ? named.getOperand()
+                              : each))
+              .toList();
+      depth--;
+      return new Term.Unknown("an initializer", items, CType.Other.UNKNOWN, true);
+    }
     if (!(node instanceof IASTExpression expression)) {
       return unknown("an initializer", node);
     } else if (depth == MAX_DEPTH) {
@@ -85,13 +125,13 @@ final class Expressions {
     List<Term> uses = new ArrayList<>();
     for (IASTNode part :
         Traverser.<IASTNode>forTree(n -> List.of(n.getChildren())).depthFirstPreOrder(node)) {
-      if (part instanceof IASTIdExpression id
-          && id.getName().resolveBinding() instanceof IVariable) {
-        uses.add(identifier(id));
+      if (part instanceof IASTIdExpression id) {
+        uses.addAll(identifier(id) instanceof Term.Use use ? List.of(use) : List.of());
       } else if (part instanceof IASTProblemHolder || part instanceof IASTASMDeclaration) {
         // There is no tree, so any word may be a variable.
         Set<String> words =
             Set.copyOf(Splitter.onPattern("\\W+").splitToList(part.getRawSignature()));
+        linkage.addressed.addAll(words);
         variables.values().stream()
             .filter(each -> words.contains(each.name()))
             .forEach(each -> uses.add(new Term.Use(each)));
@@ -139,28 +179,32 @@ final class Expressions {
         .orElseGet(() -> unknown("a size that varies", node));
   }
 
+  private static boolean isVariable(IBinding binding) {
+    return binding instanceof IVariable && !(binding instanceof IProblemBinding);
+  }
+
   private Term identifier(IASTIdExpression id) {
     IBinding binding = id.getName().resolveBinding();
-    if (binding instanceof IVariable variable && !(binding instanceof IProblemBinding)) {
+    if (isVariable(binding)) {
       Variable.Kind kind =
           binding instanceof IParameter ? Variable.Kind.PARAMETER : Variable.Kind.STATIC;
-      return new Term.Use(variable(variable, kind));
+      return new Term.Use(variable((IVariable) binding, kind));
     }
+    linkage.addressed.add("" + id.getName());
     return Optional.of(id)
         .filter(each -> binding instanceof IEnumerator)
         .flatMap(each -> Constants.computed(each, CType.Integral.INT))
-        .orElse(new Term.Unknown("the name " + id.getName(), List.of(), CType.Other.UNKNOWN));
+        .orElse(new Term.Unknown("the name " + id.getName(), List.of(), CType.Other.UNKNOWN, true));
   }
 
   private Term member(IASTFieldReference node) {
     Term operand = of(node.getFieldOwner());
     Term owner = node.isPointerDereference() ? Term.Index.of(operand, Term.Constant.ZERO) : operand;
-    CType type =
-        node.getFieldName().resolveBinding() instanceof IField field
-                && !owner.type().equals(CType.Other.VOLATILE)
-            ? Types.of(field, field.getType())
-            : owner.type();
-    return new Term.Member(owner, node.getFieldName().toString(), type);
+    String name = node.getFieldName().toString();
+    return node.getFieldName().resolveBinding() instanceof IField field
+            && !owner.type().equals(CType.Other.VOLATILE)
+        ? new Term.Member(owner, name, types.of(field, field.getType()), Types.isOverlaid(field))
+        : new Term.Member(owner, name, owner.type(), true);
   }
 
   private Term unary(IASTUnaryExpression node) {
@@ -200,7 +244,7 @@ final class Expressions {
   }
 
   private Term cast(IASTCastExpression node) {
-    CType type = Types.of(node.getExpressionType());
+    CType type = types.of(node.getExpressionType());
     Term operand = of(node.getOperand());
     boolean arithmetic =
         type instanceof CType.Real
@@ -208,15 +252,16 @@ final class Expressions {
     return arithmetic && !operand.type().isIndexable()
         ? new Term.Cast(type, operand)
         : new Term.Unknown(
-            "a cast",
+            Term.Unknown.CAST,
             Lists.asList(operand, unknown("", node.getTypeId()).children().toArray(Term[]::new)),
-            type);
+            type,
+            true);
   }
 
   private Term call(IASTFunctionCallExpression node) {
     List<Term> arguments = Stream.of(node.getArguments()).map(this::of).toList();
-    if (!(of(node.getFunctionNameExpression()) instanceof Term.Unknown
-        && node.getFunctionNameExpression() instanceof IASTIdExpression id)) {
+    if (!(node.getFunctionNameExpression() instanceof IASTIdExpression id)
+        || isVariable(id.getName().resolveBinding())) {
       return unknown("a call through a pointer", node);
     }
     String name = id.getName().toString();
@@ -225,6 +270,6 @@ final class Expressions {
       CType type = library.group(1).isEmpty() ? CType.Real.DOUBLE : CType.Real.FLOAT;
       return new Term.Call(name, arguments, type, true);
     }
-    return new Term.Call(name, arguments, Types.of(node.getExpressionType()), false);
+    return new Term.Call(name, arguments, types.of(node.getExpressionType()), false);
   }
 }

@@ -1,5 +1,8 @@
 package org.dxter.internal.c.source;
 
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
+
+import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableMap;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -10,10 +13,14 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.dxter.internal.c.tree.Procedure;
 import org.dxter.internal.c.tree.Span;
+import org.dxter.internal.c.tree.Stmt;
+import org.dxter.internal.c.tree.Variable;
 import org.dxter.internal.core.syntax.Refusal;
 import org.eclipse.cdt.core.dom.ast.IASTDeclaration;
 import org.eclipse.cdt.core.dom.ast.IASTDeclarator;
@@ -23,6 +30,7 @@ import org.eclipse.cdt.core.dom.ast.IASTNode;
 import org.eclipse.cdt.core.dom.ast.IASTPreprocessorPragmaStatement;
 import org.eclipse.cdt.core.dom.ast.IASTSimpleDeclaration;
 import org.eclipse.cdt.core.dom.ast.IASTTranslationUnit;
+import org.eclipse.cdt.core.dom.ast.IFunction;
 import org.eclipse.cdt.core.dom.ast.gnu.c.GCCLanguage;
 import org.eclipse.cdt.core.index.IIndexFileLocation;
 import org.eclipse.cdt.core.parser.ExtendedScannerInfo;
@@ -38,23 +46,40 @@ import org.jspecify.annotations.Nullable;
 public record Parser(Compiler compiler) {
   private static final int MAX_BYTES = 16 << 20;
 
-  /** Keywords that CDT lacks. Atomic data must be left alone, as volatile data is. */
+  /**
+   * Keywords that CDT lacks. Atomic and thread-local data must be left alone, as volatile data is.
+   */
   private static final ImmutableMap<String, String> KEYWORDS =
       ImmutableMap.of(
-          "_Static_assert(...)", "",
-          "_Atomic", "volatile",
-          "_Alignas(x)", "",
-          "_Noreturn", "",
-          "_Thread_local", "");
+          "_Static_assert(...)",
+          "",
+          "_Atomic",
+          "volatile",
+          "_Alignas(x)",
+          "",
+          "_Noreturn",
+          "",
+          "_Thread_local",
+          "volatile",
+          "__thread",
+          "volatile");
+
+  private static final Pattern THREADPRIVATE =
+      Pattern.compile("omp\\s+threadprivate\\s*\\((.*)\\)", Pattern.DOTALL);
 
   public Unit read(Path file) {
+    return read(file, new Linkage());
+  }
+
+  /** Reads one of several files that are linked together. */
+  public Unit read(Path file, Linkage linkage) {
     if (!Files.isRegularFile(file)) {
       throw new Refusal(file + ": no such file");
     }
     String text = text(file);
     compiler.check(file);
     try {
-      return unit(file, text, parse(file, text));
+      return unit(file, text, parse(file, text), linkage);
     } catch (StackOverflowError tooDeep) {
       throw new Refusal(file + ": is nested too deeply to be read");
     }
@@ -103,16 +128,30 @@ public record Parser(Compiler compiler) {
     }
   }
 
-  private static Unit unit(Path file, String text, IASTTranslationUnit tree) {
+  private static Unit unit(Path file, String text, IASTTranslationUnit tree, Linkage linkage) {
     Set<String> defined = new HashSet<>();
-    List<IASTFunctionDefinition> own = new ArrayList<>();
     for (IASTDeclaration each : tree.getDeclarations()) {
       if (each instanceof IASTFunctionDefinition function) {
         defined.add(name(function.getDeclarator()));
-        own.addAll(function.isPartOfTranslationUnitFile() ? List.of(function) : List.of());
       }
     }
-    Statements statements = new Statements(new Expressions(defined));
+    Statements statements =
+        new Statements(new Expressions(defined, perThread(tree, text), linkage));
+    List<Procedure> own = new ArrayList<>();
+    List<Procedure> included = new ArrayList<>();
+    List<Stmt> initializers = new ArrayList<>();
+    for (IASTDeclaration each : tree.getDeclarations()) {
+      if (each instanceof IASTFunctionDefinition function && !isSystem(each)) {
+        (each.isPartOfTranslationUnitFile() ? own : included).add(procedure(function, statements));
+      } else if (each instanceof IASTSimpleDeclaration simple
+          && Stream.of(simple.getDeclarators()).anyMatch(d -> d.getInitializer() != null)) {
+        initializers.addAll(statements.declared(simple, simple));
+      }
+    }
+    Span nowhere = new Span(0, 0, 1);
+    included.add(
+        Procedure.of(
+            "(initializers)", nowhere, true, List.of(), new Stmt.Block(nowhere, initializers)));
     List<Span> operators =
         Stream.of(tree.getAllPreprocessorStatements())
             .filter(
@@ -121,13 +160,47 @@ public record Parser(Compiler compiler) {
             .map(Statements::span)
             .toList();
     return new Unit(
-        file,
-        text,
-        own.stream()
-            .map(each -> Procedure.of(name(each.getDeclarator()), statements.of(each.getBody())))
-            .toList(),
-        new Directives(normalized(text), operators),
-        names(tree));
+        file, text, own, included, new Directives(normalized(text), operators), names(tree));
+  }
+
+  /** The C library defines some functions inline when optimizing. */
+  private static boolean isSystem(IASTNode node) {
+    return !node.isPartOfTranslationUnitFile()
+        && node.getContainingFilename().matches("/usr/(include|lib)/.*");
+  }
+
+  private static Procedure procedure(IASTFunctionDefinition function, Statements statements) {
+    IASTDeclarator named = function.getDeclarator();
+    while (named.getNestedDeclarator() != null) {
+      named = named.getNestedDeclarator();
+    }
+    Optional<IFunction> binding =
+        Optional.of(named.getName().resolveBinding())
+            .filter(IFunction.class::isInstance)
+            .map(IFunction.class::cast);
+    List<Variable> parameters =
+        binding.stream()
+            .flatMap(each -> Stream.of(each.getParameters()))
+            .map(each -> statements.expressions().variable(each, Variable.Kind.PARAMETER))
+            .toList();
+    return Procedure.of(
+        "" + named.getName(),
+        Statements.span(function),
+        binding.filter(IFunction::isStatic).isPresent(),
+        parameters,
+        statements.of(function.getBody()));
+  }
+
+  /** The names in OpenMP's {@code threadprivate} directives, under any {@code #if}. */
+  private static Set<String> perThread(IASTTranslationUnit tree, String text) {
+    return Stream.concat(
+            Stream.of(tree.getAllPreprocessorStatements())
+                .filter(IASTPreprocessorPragmaStatement.class::isInstance)
+                .map(IASTNode::getRawSignature),
+            text.lines().filter(line -> line.contains("pragma")))
+        .flatMap(line -> THREADPRIVATE.matcher(line).results())
+        .flatMap(each -> Splitter.onPattern("\\W+").splitToStream(each.group(1)))
+        .collect(toImmutableSet());
   }
 
   private static String name(IASTDeclarator declarator) {

@@ -1,10 +1,14 @@
 package org.dxter.internal.c.source;
 
 import com.google.common.base.Utf8;
+import com.google.common.collect.Iterables;
+import com.google.common.io.MoreFiles;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
 import org.dxter.internal.core.syntax.Refusal;
 import org.dxter.internal.dla.generate.Output;
 
@@ -34,6 +38,20 @@ public record Result(Path input, String bytes) {
   public void write(Path file) {
     requireWritable(file);
     Output.write(file, bytes.getBytes(StandardCharsets.ISO_8859_1));
+  }
+
+  public static void writeAll(Map<Path, Result> files, List<Result> inPlace) {
+    for (Path file : files.keySet()) {
+      try {
+        MoreFiles.createParentDirectories(file);
+      } catch (IOException e) {
+        throw new Refusal(file + ": its folder cannot be made: " + e);
+      }
+      Iterables.concat(files.values(), inPlace).forEach(each -> each.requireWritable(file));
+    }
+    inPlace.forEach(each -> Output.requireWritable(each.input));
+    files.forEach((file, result) -> result.write(file));
+    inPlace.forEach(Result::overwriteInput);
   }
 
   public void overwriteInput() {

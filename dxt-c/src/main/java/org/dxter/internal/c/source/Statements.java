@@ -34,6 +34,7 @@ import org.eclipse.cdt.core.dom.ast.IASTSimpleDeclaration;
 import org.eclipse.cdt.core.dom.ast.IASTStatement;
 import org.eclipse.cdt.core.dom.ast.IASTSwitchStatement;
 import org.eclipse.cdt.core.dom.ast.IASTWhileStatement;
+import org.eclipse.cdt.core.dom.ast.IFunction;
 import org.eclipse.cdt.core.dom.ast.IVariable;
 import org.jspecify.annotations.Nullable;
 
@@ -94,16 +95,16 @@ record Statements(Expressions expressions) {
       return new Stmt.Jump(span, "goto", List.of());
     } else if (node instanceof IASTSwitchStatement s) {
       Term test = expressions.of(s.getControllerExpression());
-      return new Stmt.Other(span, "a switch", List.of(test), List.of(of(s.getBody())));
+      return new Stmt.Other(span, Stmt.Other.SWITCH, List.of(test), List.of(of(s.getBody())));
     } else if (node instanceof IASTLabelStatement s) {
-      return new Stmt.Other(span, "a label", List.of(), List.of(of(s.getNestedStatement())));
+      return new Stmt.Other(span, Stmt.Other.LABEL, List.of(), List.of(of(s.getNestedStatement())));
     } else if (node instanceof IASTCaseStatement || node instanceof IASTDefaultStatement) {
-      return new Stmt.Other(span, "a label", List.of(), List.of());
+      return new Stmt.Other(span, Stmt.Other.CASE, List.of(), List.of());
     }
     return unknown(node);
   }
 
-  private Stmt unknown(IASTStatement node) {
+  private Stmt unknown(IASTNode node) {
     String what = "a statement that is not analysed";
     return new Stmt.Other(span(node), what, List.of(expressions.unknown(what, node)), List.of());
   }
@@ -121,18 +122,22 @@ record Statements(Expressions expressions) {
     if (!(node instanceof IASTDeclarationStatement statement)) {
       return List.of(of(node));
     }
-    if (!(statement.getDeclaration() instanceof IASTSimpleDeclaration declaration)) {
-      return List.of(unknown(node));
-    }
+    return statement.getDeclaration() instanceof IASTSimpleDeclaration declaration
+        ? declared(declaration, node)
+        : List.of(unknown(node));
+  }
+
+  /** The node is the declaration's statement or, at file scope, the declaration itself. */
+  List<Stmt> declared(IASTSimpleDeclaration declaration, IASTNode node) {
     Variable.Kind kind =
         switch (declaration.getDeclSpecifier().getStorageClass()) {
           case IASTDeclSpecifier.sc_static, IASTDeclSpecifier.sc_extern -> Variable.Kind.STATIC;
           case IASTDeclSpecifier.sc_register -> Variable.Kind.REGISTER;
-          default -> Variable.Kind.LOCAL;
+          default -> node instanceof IASTStatement ? Variable.Kind.LOCAL : Variable.Kind.STATIC;
         };
     List<Stmt> all = new ArrayList<>();
     if (declaration.getDeclSpecifier() instanceof IASTEnumerationSpecifier) {
-      all.add(new Stmt.Other(span(node), "an enumeration", List.of(), List.of()));
+      all.add(new Stmt.Other(span(node), Stmt.Other.ENUMERATION, List.of(), List.of()));
     }
     for (IASTDeclarator declarator : declaration.getDeclarators()) {
       IASTDeclarator named = declarator;
@@ -149,7 +154,7 @@ record Statements(Expressions expressions) {
                         each instanceof IASTEqualsInitializer e ? e.getInitializerClause() : each)
                 .map(expressions::of);
         all.add(new Stmt.Declare(span(node), variable, value));
-      } else {
+      } else if (!(named.getName().resolveBinding() instanceof IFunction)) {
         all.add(unknown(node));
       }
     }

@@ -1,26 +1,36 @@
 package org.dxter.internal.c.source;
 
+import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.dxter.internal.c.tree.CType;
+import org.dxter.internal.c.tree.Term;
+import org.eclipse.cdt.core.dom.ast.DOMException;
 import org.eclipse.cdt.core.dom.ast.IASTAttributeOwner;
+import org.eclipse.cdt.core.dom.ast.IASTExpression;
+import org.eclipse.cdt.core.dom.ast.IASTFieldDeclarator;
 import org.eclipse.cdt.core.dom.ast.IASTNode;
 import org.eclipse.cdt.core.dom.ast.IArrayType;
 import org.eclipse.cdt.core.dom.ast.IBasicType;
 import org.eclipse.cdt.core.dom.ast.IBinding;
 import org.eclipse.cdt.core.dom.ast.ICompositeType;
 import org.eclipse.cdt.core.dom.ast.IEnumeration;
+import org.eclipse.cdt.core.dom.ast.IField;
 import org.eclipse.cdt.core.dom.ast.IPointerType;
 import org.eclipse.cdt.core.dom.ast.IQualifierType;
 import org.eclipse.cdt.core.dom.ast.IType;
 import org.eclipse.cdt.core.dom.ast.ITypedef;
+import org.eclipse.cdt.core.dom.ast.c.ICArrayType;
 import org.eclipse.cdt.internal.core.dom.parser.c.ICInternalBinding;
 import org.jspecify.annotations.Nullable;
 
-/** Turns CDT's types into ours. Sizes are those of 64-bit Linux. */
-final class Types {
-  private Types() {}
-
-  static CType of(@Nullable IType type) {
+/**
+ * Turns CDT's types into ours. Sizes are those of 64-bit Linux.
+ *
+ * @param lengths reads the length of an array
+ */
+record Types(Function<IASTExpression, Term> lengths) {
+  CType of(@Nullable IType type) {
     if (type instanceof ITypedef alias) {
       return of(alias, alias.getType());
     } else if (type instanceof IQualifierType qualified) {
@@ -28,7 +38,7 @@ final class Types {
     } else if (type instanceof IPointerType pointer) {
       return pointer.isVolatile() ? CType.Other.VOLATILE : new CType.Pointer(of(pointer.getType()));
     } else if (type instanceof IArrayType array) {
-      return new CType.Array(of(array.getType()));
+      return new CType.Array(of(array.getType()), length(array));
     } else if (type instanceof IEnumeration) {
       return CType.Integral.INT;
     } else if (type instanceof ICompositeType) {
@@ -38,24 +48,47 @@ final class Types {
   }
 
   /** The type of a declaration, unless it has an attribute that CDT overlooks. */
-  static CType of(IBinding binding, @Nullable IType type) {
-    IASTNode name =
-        binding instanceof ICInternalBinding internal ? internal.getPhysicalNode() : null;
-    IASTNode declaration =
-        name == null || name.getParent() == null ? null : name.getParent().getParent();
+  CType of(IBinding binding, @Nullable IType type) {
     boolean vector =
-        declaration != null
-            && Stream.of(declaration.getChildren())
-                .flatMap(
-                    each ->
-                        each instanceof IASTAttributeOwner owner
-                            ? Stream.of(owner.getAttributes())
-                            : Stream.empty())
-                .anyMatch(
-                    each ->
-                        String.valueOf(each.getName())
-                            .matches("_*(vector_size|ext_vector_type|mode|may_alias)_*"));
+        name(binding).map(IASTNode::getParent).map(IASTNode::getParent).stream()
+            .flatMap(declaration -> Stream.of(declaration.getChildren()))
+            .flatMap(
+                each ->
+                    each instanceof IASTAttributeOwner owner
+                        ? Stream.of(owner.getAttributes())
+                        : Stream.empty())
+            .anyMatch(
+                each ->
+                    String.valueOf(each.getName())
+                        .matches("_*(vector_size|ext_vector_type|mode|may_alias)_*"));
     return vector ? new CType.Other("of a vector or other attributed type") : of(type);
+  }
+
+  private Optional<Term> length(IArrayType array) {
+    try {
+      return Optional.ofNullable(array.getArraySizeExpression()).map(lengths);
+    } catch (DOMException unresolved) {
+      return Optional.empty();
+    }
+  }
+
+  private static Optional<IASTNode> name(IBinding binding) {
+    return Optional.ofNullable(
+        binding instanceof ICInternalBinding internal ? internal.getPhysicalNode() : null);
+  }
+
+  /** Whether a field is in a union, or is a bit-field. */
+  static boolean isOverlaid(IField field) {
+    return field.getCompositeTypeOwner().getKey() == ICompositeType.k_union
+        || name(field)
+            .map(IASTNode::getParent)
+            .filter(IASTFieldDeclarator.class::isInstance)
+            .isPresent();
+  }
+
+  static boolean isRestricted(IType type) {
+    return (type instanceof IPointerType pointer && pointer.isRestrict())
+        || (type instanceof ICArrayType array && array.isRestrict());
   }
 
   private static CType basic(IBasicType type) {
@@ -66,7 +99,8 @@ final class Types {
     return switch (type.getKind()) {
       case eFloat -> CType.Real.FLOAT;
       case eDouble -> type.isLong() ? new CType.Other("a long double") : CType.Real.DOUBLE;
-      case eChar, eBoolean -> new CType.Integral(1, type.isUnsigned());
+      case eChar -> new CType.Integral(1, type.isUnsigned());
+      case eBoolean -> CType.Integral.BOOLEAN;
       case eInt, eUnspecified -> new CType.Integral(bytes, type.isUnsigned());
       default -> CType.Other.UNKNOWN;
     };

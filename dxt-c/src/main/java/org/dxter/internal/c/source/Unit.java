@@ -11,10 +11,16 @@ import org.dxter.internal.c.tree.Stmt;
  * A C file that has been read.
  *
  * @param text one character for each byte, so that any encoding comes out as it went in
+ * @param included the functions of its headers, and one that holds the initializers at file scope
  * @param names the macros, functions and enumerators that it or its headers declare
  */
 public record Unit(
-    Path file, String text, List<Procedure> procedures, Directives directives, Set<String> names) {
+    Path file,
+    String text,
+    List<Procedure> procedures,
+    List<Procedure> included,
+    Directives directives,
+    Set<String> names) {
   static final String BYTE_ORDER_MARK = "\u00ef\u00bb\u00bf";
 
   /** A part of the text as a person reads it. */

@@ -1,12 +1,17 @@
 package org.dxter.internal.c.tree;
 
 import com.google.common.base.Ascii;
+import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.stream.Stream;
 
 /** A C type, as far as the analyses tell types apart. */
 public sealed interface CType {
   /** An integer type. */
   record Integral(int bytes, boolean unsigned) implements CType {
+    /** It has less than a byte's worth of values. */
+    public static final Integral BOOLEAN = new Integral(0, false);
+
     public static final Integral INT = new Integral(4, false);
     public static final Integral LONG = new Integral(8, false);
 
@@ -35,8 +40,8 @@ public sealed interface CType {
   /** A pointer, which a parameter that is declared as an array also is. */
   record Pointer(CType to) implements CType {}
 
-  /** An array of fixed or variable length. */
-  record Array(CType of) implements CType {}
+  /** An array, whose length is a constant, an expression, or not given. */
+  record Array(CType of, Optional<Term> length) implements CType {}
 
   /** Any other, described so as to follow "is". */
   record Other(String what) implements CType {
@@ -59,6 +64,25 @@ public sealed interface CType {
       return pointer.to();
     }
     return this instanceof Array array ? array.of() : equals(Other.VOLATILE) ? this : Other.UNKNOWN;
+  }
+
+  /** How many bytes a number, or an array of numbers with constant lengths, takes. */
+  default OptionalLong size() {
+    if (this instanceof Array array) {
+      long each = array.of().size().orElse(0);
+      long length = array.length().map(Polys::known).orElse(OptionalLong.empty()).orElse(0);
+      return each * length > 0 ? OptionalLong.of(each * length) : OptionalLong.empty();
+    } else if (this instanceof Integral integer) {
+      return OptionalLong.of(Math.max(1, integer.bytes()));
+    }
+    return this instanceof Real
+        ? OptionalLong.of(this == Real.FLOAT ? 4 : 8)
+        : OptionalLong.empty();
+  }
+
+  /** What all the subscripts of an array give. */
+  default CType innermost() {
+    return this instanceof Array array ? array.of().innermost() : this;
   }
 
   /** The type of a sum. */

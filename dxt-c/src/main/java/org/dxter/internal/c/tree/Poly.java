@@ -110,11 +110,15 @@ public record Poly(ImmutableSortedMap<List<Atom>, Long> terms) {
   }
 
   public Poly map(Function<Atom, Poly> value) {
-    return sum(
-        terms.entrySet().stream()
-            .map(
-                each ->
-                    each.getKey().stream().map(value).reduce(of(each.getValue()), Poly::times)));
+    return terms.size() <= 1 && terms.containsKey(List.<Atom>of())
+        ? this
+        : sum(
+            terms.entrySet().stream()
+                .map(
+                    each ->
+                        each.getKey().stream()
+                            .map(value)
+                            .reduce(of(each.getValue()), Poly::times)));
   }
 
   public Poly substitute(Atom atom, Poly value) {

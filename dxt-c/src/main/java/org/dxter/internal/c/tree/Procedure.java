@@ -1,18 +1,27 @@
 package org.dxter.internal.c.tree;
 
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 
 /**
  * A function definition.
  *
+ * @param internal whether it is static, so that no other file can call it
  * @param escaped the variables that a pointer may point to
  */
-public record Procedure(String name, Stmt body, Set<Variable> escaped) {
-  public static Procedure of(String name, Stmt body) {
+public record Procedure(
+    String name,
+    Span span,
+    boolean internal,
+    List<Variable> parameters,
+    Stmt body,
+    Set<Variable> escaped) {
+  public static Procedure of(
+      String name, Span span, boolean internal, List<Variable> parameters, Stmt body) {
     Set<Variable> escaped = new HashSet<>();
     body.parts().flatMap(part -> part.terms().stream()).forEach(term -> find(term, false, escaped));
-    return new Procedure(name, body, escaped);
+    return new Procedure(name, span, internal, parameters, body, escaped);
   }
 
   private static void find(Term term, boolean addressed, Set<Variable> escaped) {
@@ -21,7 +30,7 @@ public record Procedure(String name, Stmt body, Set<Variable> escaped) {
       place(term, escapes, escaped);
     } else {
       boolean takesAddress =
-          term instanceof Term.Unknown
+          (term instanceof Term.Unknown unknown && !unknown.plain())
               || (term instanceof Term.Unary e && e.operator().equals("&"));
       term.children().forEach(child -> find(child, takesAddress, escaped));
     }

@@ -74,7 +74,17 @@ public sealed interface Stmt {
   record Jump(Span span, String keyword, List<Term> terms) implements Stmt {}
 
   /** A label, a {@code switch}, or what is not analysed. Control may enter it from anywhere. */
-  record Other(Span span, String what, List<Term> terms, List<Stmt> children) implements Stmt {}
+  record Other(Span span, String what, List<Term> terms, List<Stmt> children) implements Stmt {
+    public static final String SWITCH = "a switch";
+    public static final String ENUMERATION = "an enumeration";
+    public static final String LABEL = "a label";
+    public static final String CASE = "a case label";
+  }
+
+  /** Without any braces that hold nothing else. */
+  default Stmt sole() {
+    return this instanceof Block && children().size() == 1 ? children().get(0).sole() : this;
+  }
 
   /** This statement and all within it, in the order of the text. */
   default Stream<Stmt> parts() {

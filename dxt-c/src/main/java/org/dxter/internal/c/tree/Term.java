@@ -124,8 +124,12 @@ public sealed interface Term {
     }
   }
 
-  /** {@code owner.field}. */
-  record Member(Term owner, String field, CType type) implements Term {
+  /**
+   * {@code owner.field}.
+   *
+   * @param overlaid whether it may share bytes with other fields, in a union or as a bit-field
+   */
+  record Member(Term owner, String field, CType type, boolean overlaid) implements Term {
     @Override
     public List<Term> children() {
       return List.of(owner);
@@ -133,7 +137,7 @@ public sealed interface Term {
 
     @Override
     public Term map(UnaryOperator<Term> change) {
-      return new Member(change.apply(owner), field, type);
+      return new Member(change.apply(owner), field, type, overlaid);
     }
 
     @Override
@@ -293,11 +297,21 @@ public sealed interface Term {
     }
   }
 
-  /** What is not analysed. It may read its children, and do anything else. */
-  record Unknown(String what, List<Term> children, CType type) implements Term {
+  /**
+   * What is not analysed.
+   *
+   * @param plain whether it only evaluates its children, or else may do anything
+   */
+  record Unknown(String what, List<Term> children, CType type, boolean plain) implements Term {
+    public static final String CAST = "a cast";
+
+    public Unknown(String what, List<Term> children, CType type) {
+      this(what, children, type, false);
+    }
+
     @Override
     public Term map(UnaryOperator<Term> change) {
-      return new Unknown(what, children.stream().map(change).toList(), type);
+      return new Unknown(what, children.stream().map(change).toList(), type, plain);
     }
 
     @Override
@@ -322,6 +336,16 @@ public sealed interface Term {
     boolean decides =
         this instanceof Choice || (this instanceof Binary e && e.operator().matches("&&|\\|\\|"));
     return decides ? children().subList(1, children().size()) : List.of();
+  }
+
+  /** Whether evaluating this changes nothing. */
+  default boolean isPure() {
+    return parts()
+        .noneMatch(
+            part ->
+                part instanceof Assign
+                    || (part instanceof Call call && !call.mathematical())
+                    || (part instanceof Unknown unknown && !unknown.plain()));
   }
 
   default boolean is(double number) {

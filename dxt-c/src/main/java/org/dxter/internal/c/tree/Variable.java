@@ -1,5 +1,7 @@
 package org.dxter.internal.c.tree;
 
+import org.jspecify.annotations.Nullable;
+
 /**
  * A variable of the program, or one that an analysis makes up.
  *
@@ -22,5 +24,20 @@ public record Variable(int id, String name, CType type, Kind kind) {
 
   public static Variable made(String name, CType type, Kind kind) {
     return new Variable(-1, name, type, kind);
+  }
+
+  /** Analyses look variables up often, and a type can be large. */
+  @Override
+  public int hashCode() {
+    return 31 * id + name.hashCode();
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Variable that
+        && id == that.id
+        && name.equals(that.name)
+        && kind == that.kind
+        && (id >= 0 || type.equals(that.type));
   }
 }

@@ -1,4 +1,4 @@
-package org.dxter.internal.c.nest;
+package org.dxter.internal.c.sets;
 
 import static java.util.stream.Collectors.joining;
 
@@ -57,6 +57,30 @@ public sealed interface Condition {
     return all(Stream.empty());
   }
 
+  /** Whether this holds, or fails, whatever the atoms are, as far as its form shows. */
+  default boolean is(boolean truth) {
+    if (this instanceof Junction junction) {
+      return junction.all() == truth
+          ? junction.parts().stream().allMatch(part -> part.is(truth))
+          : junction.parts().stream().anyMatch(part -> part.is(truth));
+    }
+    return values().allMatch(value -> value.isConstant() && (value.constant() >= 0) == truth);
+  }
+
+  /** All the polynomials in it. */
+  default Stream<Poly> values() {
+    return this instanceof Junction junction
+        ? junction.parts().stream().flatMap(Condition::values)
+        : Stream.of(((NotNegative) this).value());
+  }
+
+  /** Conditions that hold together if and only if this does. */
+  default Stream<Condition> conjuncts() {
+    return this instanceof Junction junction && junction.all()
+        ? junction.parts().stream().flatMap(Condition::conjuncts)
+        : Stream.of(this);
+  }
+
   static Condition atLeast(Poly a, Poly b) {
     return new NotNegative(a.minus(b));
   }
@@ -79,6 +103,16 @@ public sealed interface Condition {
 
   static Condition any(Stream<Condition> parts) {
     return new Junction(false, parts.toList());
+  }
+
+  /** {@code test ? then : otherwise}. */
+  static Condition either(Condition test, Condition then, Condition otherwise) {
+    if (then.is(false) || otherwise.is(false)) {
+      return otherwise.is(false) ? test.and(then) : test.not().and(otherwise);
+    }
+    return then.is(true) && otherwise.is(true)
+        ? always()
+        : any(Stream.of(test.and(then), test.not().and(otherwise)));
   }
 
   static Condition noneNegative(List<Poly> values) {

@@ -1,0 +1,110 @@
+package org.dxter;
+
+import com.google.common.base.Ascii;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import org.dxter.internal.c.flow.Analysis;
+import org.dxter.internal.c.flow.Preconditions;
+import org.dxter.internal.c.offload.Dialect;
+import org.dxter.internal.c.offload.Offloading;
+import org.dxter.internal.c.parallel.Draft;
+import org.dxter.internal.c.parallel.Profit;
+import org.dxter.internal.c.program.Program;
+import org.dxter.internal.c.source.Compiler;
+import org.dxter.internal.c.source.Result;
+import org.dxter.internal.c.source.Unit;
+import org.dxter.internal.core.syntax.Refusal;
+
+/**
+ * Moves the parallel loop nests of a C program to a GPU, as CUDA or OpenCL kernels.
+ *
+ * <p>An {@code Offloader} is immutable, and threads may share it. Bad input throws {@link
+ * DxterException}, and a missing C compiler {@link MissingToolException}.
+ */
+public final class Offloader {
+  private static final long LEAST_WORK = 200_000;
+  private static final List<String> TARGETS = List.of("cuda", "opencl");
+
+  private final Offloading.Options options;
+  private final List<String> flags;
+
+  /**
+   * What became of one file.
+   *
+   * @param kernels for {@code cuda}, a {@code .cu} file that must be linked with it
+   * @param loops in the order of the text
+   */
+  public record Offloaded(
+      Path file, CSource source, Optional<CSource> kernels, List<LoopVerdict> loops) {}
+
+  private Offloader(Offloading.Options options, List<String> flags) {
+    this.options = options;
+    this.flags = List.copyOf(flags);
+  }
+
+  /** An offloader for {@code cuda} or {@code opencl}. */
+  public static Offloader forTarget(String name) {
+    if (!TARGETS.contains(Ascii.toLowerCase(name))) {
+      throw new DxterException(Refusal.unknown("target", name, TARGETS));
+    }
+    return new Offloader(
+        new Offloading.Options(
+            Dialect.valueOf(Ascii.toUpperCase(name)), LEAST_WORK, OptionalLong.empty()),
+        List.of());
+  }
+
+  /** Sets the compiler's flags, such as {@code -D} and {@code -I}. */
+  public Offloader flags(List<String> compilerFlags) {
+    return new Offloader(options, compilerFlags);
+  }
+
+  /** Sets the operations that a launch must have. At 0, every nest is taken that can be. */
+  public Offloader minWork(long operations) {
+    return new Offloader(
+        new Offloading.Options(
+            options.dialect(),
+            DxterException.guard(() -> Profit.requireWork(operations)),
+            options.deviceBytes()),
+        flags);
+  }
+
+  /** Limits the memory that is used on the device. Otherwise the program asks the device. */
+  public Offloader deviceMemory(long bytes) {
+    if (bytes <= 0) {
+      throw new DxterException(new Refusal("the device's memory must be positive"));
+    }
+    return new Offloader(
+        new Offloading.Options(options.dialect(), options.leastWork(), OptionalLong.of(bytes)),
+        flags);
+  }
+
+  /** Reads the files of a program, or some of them. Nothing is written. */
+  public List<Offloaded> offload(List<Path> files) {
+    return DxterException.guard(
+        () -> {
+          Compiler compiler = new Compiler(flags);
+          Program program = Program.of(files, compiler);
+          try (Analysis analysis = new Analysis(program)) {
+            Preconditions preconditions = new Preconditions(analysis, program::hasKnownCallers);
+            return program.units().stream()
+                .map(unit -> offload(unit, analysis, preconditions, compiler))
+                .toList();
+          }
+        });
+  }
+
+  private Offloaded offload(
+      Unit unit, Analysis analysis, Preconditions preconditions, Compiler compiler) {
+    Draft draft = new Draft(unit);
+    Offloading done = new Offloading(analysis, preconditions, options, unit, draft);
+    Result result =
+        draft.finish("offload", done.declarations(true), done.declarations(false), compiler);
+    return new Offloaded(
+        unit.file(),
+        new CSource(result),
+        done.companion().map(text -> new CSource(new Result(unit.file(), text))),
+        draft.verdicts());
+  }
+}

@@ -1,0 +1,126 @@
+package org.dxter;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.ImmutableList;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.dxter.internal.c.flow.Analysis;
+import org.dxter.internal.c.lift.Lifting;
+import org.dxter.internal.c.parallel.Draft;
+import org.dxter.internal.c.parallel.Parallelization;
+import org.dxter.internal.c.parallel.Profit;
+import org.dxter.internal.c.program.Program;
+import org.dxter.internal.c.source.Compiler;
+import org.dxter.internal.c.source.Unit;
+import org.dxter.internal.core.syntax.Refusal;
+
+/**
+ * Adds OpenMP to the loops of a C program whose iterations are proved independent.
+ *
+ * <pre>{@code
+ * for (Parallelized each : Parallelizer.create().parallelize(files)) {
+ *   each.source().write(folder.resolve(each.file().getFileName()));
+ * }
+ * }</pre>
+ *
+ * <p>A {@code Parallelizer} is immutable, and threads may share it. Bad input throws {@link
+ * DxterException}, and a missing C compiler {@link MissingToolException}.
+ */
+public final class Parallelizer {
+  private static final long LEAST_WORK = 50_000;
+
+  private final List<String> flags;
+  private final long leastWork;
+  private final Optional<Lifter> lifter;
+
+  /**
+   * What became of one file.
+   *
+   * @param loops those that are not lifted, in the order of the text
+   * @param lifted the nests that calls replace
+   */
+  public record Parallelized(
+      Path file, CSource source, List<LoopVerdict> loops, List<LoopNest> lifted) {}
+
+  private Parallelizer(List<String> flags, long leastWork, Optional<Lifter> lifter) {
+    this.flags = List.copyOf(flags);
+    this.leastWork = leastWork;
+    this.lifter = lifter;
+  }
+
+  public static Parallelizer create() {
+    return new Parallelizer(List.of(), LEAST_WORK, Optional.empty());
+  }
+
+  /** Sets the compiler's flags, such as {@code -D} and {@code -I}. */
+  public Parallelizer flags(List<String> compilerFlags) {
+    return new Parallelizer(compilerFlags, leastWork, lifter);
+  }
+
+  /** Sets the operations that a loop must have. At 0, every loop is taken that can be. */
+  public Parallelizer minWork(long operations) {
+    return new Parallelizer(
+        flags, DxterException.guard(() -> Profit.requireWork(operations)), lifter);
+  }
+
+  /** First lifts what is linear algebra. The lifter's target must be {@code cblas}. */
+  public Parallelizer lifting(Lifter first) {
+    if (!first.target().equals("cblas")) {
+      throw new DxterException(new Refusal("only lifting to cblas goes with parallelizing"));
+    }
+    return new Parallelizer(flags, leastWork, Optional.of(first));
+  }
+
+  /** Reads the files of a program, or some of them. Nothing is written. */
+  public List<Parallelized> parallelize(List<Path> files) {
+    return DxterException.guard(
+        () -> {
+          // The analysis must see the program as it will be compiled.
+          Compiler compiler =
+              new Compiler(ImmutableList.<String>builder().addAll(flags).add("-fopenmp").build());
+          Program program = Program.of(files, compiler);
+          Map<Path, Draft> drafts = new HashMap<>();
+          Map<Path, List<LoopNest>> lifted = new HashMap<>();
+          for (Unit unit : program.units()) {
+            Optional<Lifting.Outcome> first =
+                lifter.map(each -> Lifting.of(unit, each.backend(), compiler));
+            drafts.put(
+                unit.file(),
+                first
+                    .map(each -> new Draft(unit, each.edits(), each.replaced()))
+                    .orElseGet(() -> new Draft(unit)));
+            lifted.put(
+                unit.file(),
+                first.stream()
+                    .flatMap(each -> each.nests().stream())
+                    .filter(LoopNest::lifted)
+                    .toList());
+          }
+          try (Analysis analysis = new Analysis(program)) {
+            Parallelization.run(analysis, leastWork, drafts);
+          }
+          return files.stream()
+              .map(
+                  file ->
+                      finish(
+                          file,
+                          requireNonNull(drafts.get(file)),
+                          requireNonNull(lifted.get(file)),
+                          compiler))
+              .toList();
+        });
+  }
+
+  private static Parallelized finish(
+      Path file, Draft draft, List<LoopNest> lifted, Compiler compiler) {
+    return new Parallelized(
+        file,
+        new CSource(draft.finish("parallelize", List.of(), List.of(), compiler)),
+        draft.verdicts(),
+        lifted);
+  }
+}

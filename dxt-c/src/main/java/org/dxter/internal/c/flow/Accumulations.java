@@ -1,0 +1,116 @@
+package org.dxter.internal.c.flow;
+
+import java.util.IdentityHashMap;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.dxter.internal.c.tree.CType;
+import org.dxter.internal.c.tree.Stmt;
+import org.dxter.internal.c.tree.Term;
+
+/**
+ * Finds the statements that only fold a value into a place, in any order: sums, extrema and so on.
+ */
+final class Accumulations {
+  private final IdentityHashMap<Term, String> operators = new IdentityHashMap<>();
+
+  Accumulations(Stmt body) {
+    for (Stmt each : body.parts().toList()) {
+      if (each instanceof Stmt.Evaluate e) {
+        discarded(e.term());
+      } else if (each instanceof Stmt.If e
+          && e.otherwise().children().isEmpty()
+          && e.otherwise() instanceof Stmt.Block
+          && e.then().sole() instanceof Stmt.Evaluate then
+          && then.term() instanceof Term.Assign assignment) {
+        extremum(assignment.target(), e.test(), assignment.value(), assignment.target());
+      }
+    }
+  }
+
+  /** The operator, as OpenMP spells it, if this very occurrence of a place is such a target. */
+  String operator(Term place) {
+    return operators.getOrDefault(place, "");
+  }
+
+  private void mark(String operator, Term... places) {
+    Stream.of(places).forEach(place -> operators.put(place, operator));
+  }
+
+  /** A term whose value nothing uses. */
+  private void discarded(Term term) {
+    if (term instanceof Term.Assign assignment) {
+      fold(assignment);
+    } else if (term instanceof Term.Binary e && e.operator().equals(",")) {
+      e.children().forEach(this::discarded);
+    }
+  }
+
+  private void fold(Term.Assign e) {
+    Term target = e.target();
+    if (e.value() instanceof Term.Choice choice) {
+      extremum(target, choice.test(), choice.then(), choice.otherwise());
+    } else if (e.value() instanceof Term.Call call
+        && call.mathematical()
+        && call.function().matches("(__builtin_)?fm(in|ax)f?")
+        && call.type().equals(target.type())) {
+      call.children().stream()
+          .filter(each -> isSame(each, target))
+          .findFirst()
+          .ifPresent(each -> mark(call.function().contains("min") ? "min" : "max", target, each));
+    } else if (e.value() instanceof Term.Binary value && isClosed(target.type(), value.type())) {
+      String operator = value.isAdditive() ? "+" : value.operator();
+      if (Set.of("+", "*", "&", "|", "^").contains(operator)) {
+        operand(value, operator, target).ifPresent(each -> mark(operator, target, each));
+      }
+    }
+  }
+
+  /** Whether storing a result loses nothing that the order could change, but for rounding. */
+  private static boolean isClosed(CType target, CType value) {
+    return target instanceof CType.Real
+        ? value instanceof CType.Real
+        : target instanceof CType.Integral
+            && !target.equals(CType.Integral.BOOLEAN)
+            && value instanceof CType.Integral;
+  }
+
+  /** The target in a chain of one operator, unless it is subtracted. */
+  private static Optional<Term> operand(Term term, String operator, Term target) {
+    if (term instanceof Term.Binary e && operator.equals(e.isAdditive() ? "+" : e.operator())) {
+      return operand(e.left(), operator, target)
+          .or(
+              () ->
+                  e.operator().equals("-")
+                      ? Optional.empty()
+                      : operand(e.right(), operator, target));
+    }
+    return Optional.of(term).filter(each -> isSame(each, target));
+  }
+
+  private void extremum(Term target, Term test, Term then, Term otherwise) {
+    if (test instanceof Term.Binary e && e.operator().matches("[<>]=?")) {
+      boolean straight = isSame(then, e.left()) && isSame(otherwise, e.right());
+      boolean crossed = isSame(then, e.right()) && isSame(otherwise, e.left());
+      Term kept = isSame(then, target) ? then : otherwise;
+      CType other = (isSame(then, target) ? otherwise : then).type();
+      boolean exact =
+          target.type() instanceof CType.Real
+              ? other instanceof CType.Real || other instanceof CType.Integral
+              : target.type() instanceof CType.Integral && target.type().equals(other);
+      if ((straight || crossed) && exact && isSame(kept, target) && !then.equals(otherwise)) {
+        mark(
+            e.operator().startsWith(">") == straight ? "max" : "min",
+            target,
+            kept,
+            isSame(e.left(), target) ? e.left() : e.right());
+      }
+    }
+  }
+
+  /** Whether two terms have one value. A compound assignment has one term in both places. */
+  @SuppressWarnings("ReferenceEquality")
+  private static boolean isSame(Term term, Term other) {
+    return term == other || (term.equals(other) && term.isPure());
+  }
+}

@@ -1,0 +1,51 @@
+package org.dxter.internal.c.flow;
+
+import com.google.common.collect.Iterables;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.dxter.internal.c.tree.CType;
+import org.dxter.internal.c.tree.Poly;
+import org.dxter.internal.c.tree.Variable;
+
+/** One element of a location. */
+public record Address(Location location, List<Poly> subscripts) {
+  public static Address of(Variable variable) {
+    return new Address(
+        new Location(new Location.Named(variable), List.of(), variable.type()), List.of());
+  }
+
+  Stream<Poly> operands() {
+    return Stream.concat(
+        subscripts.stream(),
+        location.root() instanceof Location.Behind behind
+            ? Stream.of(behind.pointer().poly())
+            : Stream.empty());
+  }
+
+  Address element(Poly index, CType type) {
+    return new Address(
+        location.then(List.of(Location.SUBSCRIPT), type),
+        Stream.concat(subscripts.stream(), Stream.of(index)).toList());
+  }
+
+  Address field(String name, CType type) {
+    return new Address(location.then(List.of(name), type), subscripts);
+  }
+
+  /** Goes on as an address behind a pointer to this one does, unless that steps off a scalar. */
+  Optional<Address> followedBy(Address rest) {
+    List<Poly> all = new ArrayList<>(subscripts);
+    Poly shift = rest.subscripts.get(0);
+    if (Location.SUBSCRIPT.equals(Iterables.getLast(location.path(), ""))) {
+      all.add(all.remove(all.size() - 1).plus(shift));
+    } else if (!shift.equals(Poly.ZERO)) {
+      return Optional.empty();
+    }
+    all.addAll(rest.subscripts.subList(1, rest.subscripts.size()));
+    List<String> steps = rest.location.path();
+    return Optional.of(
+        new Address(location.then(steps.subList(1, steps.size()), rest.location.type()), all));
+  }
+}

@@ -1,0 +1,97 @@
+package org.dxter.internal.c.flow;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.dxter.internal.c.program.Aliases;
+import org.dxter.internal.c.program.Program;
+import org.dxter.internal.c.program.Routine;
+import org.dxter.internal.c.sets.IntSets;
+import org.dxter.internal.c.tree.Variable;
+
+/**
+ * The facts about one program, which are worked out as they are asked for. One thread may use it.
+ */
+public final class Analysis implements AutoCloseable {
+  private final Program program;
+  private final Aliases aliases;
+  private final Symbols symbols = new Symbols();
+  private final IntSets sets = new IntSets(symbols::definition);
+  private final Map<Routine, Execution> executions = new HashMap<>();
+  private final Map<Routine, Summary> summaries = new HashMap<>();
+
+  public Analysis(Program program) {
+    this.program = program;
+    this.aliases = new Aliases(program);
+    // From the leaves up, so that a long chain of calls takes no stack.
+    program.bottomUp().forEach(each -> summaries.put(each, Summary.of(this, each)));
+  }
+
+  public Program program() {
+    return program;
+  }
+
+  public Aliases aliases() {
+    return aliases;
+  }
+
+  public Symbols symbols() {
+    return symbols;
+  }
+
+  public IntSets sets() {
+    return sets;
+  }
+
+  public Execution execution(Routine routine) {
+    return executions.computeIfAbsent(routine, key -> new Execution(this, key));
+  }
+
+  public Summary summary(Routine routine) {
+    return requireNonNull(summaries.get(routine));
+  }
+
+  /** One for each location. */
+  public List<Footprint> footprints(Trace trace) {
+    return trace.split().values().stream().map(part -> new Footprint(sets, symbols, part)).toList();
+  }
+
+  /** Whether two locations may share bytes. */
+  public boolean mayOverlap(Location one, Location other) {
+    if (one.root().equals(other.root()) && isOneObject(one)) {
+      return one.nests(other);
+    }
+    if (!(one.root() instanceof Location.Behind mine)) {
+      return other.root() instanceof Location.Behind && mayOverlap(other, one);
+    }
+    Optional<Variable> pointer = symbols.holder(mine.pointer());
+    if (!aliases.mayOverlay(one.type(), other.type())) {
+      return false;
+    } else if (other.root() instanceof Location.Behind theirs) {
+      Optional<Variable> second = symbols.holder(theirs.pointer());
+      boolean restricted =
+          pointer.isPresent()
+              && second.isPresent()
+              && (aliases.excludes(pointer.get(), second.get(), true)
+                  || aliases.excludes(second.get(), pointer.get(), true));
+      return !restricted && aliases.mayMeet(pointer, second);
+    }
+    Variable object = other.variable().orElseThrow();
+    return aliases.mayReach(pointer, object)
+        && pointer.filter(each -> aliases.excludes(each, object, false)).isEmpty();
+  }
+
+  /** Whether a location lies in an object that the memory before the statement decides. */
+  public boolean isOneObject(Location location) {
+    return !(location.root() instanceof Location.Behind behind)
+        || symbols.isDetermined(behind.pointer());
+  }
+
+  @Override
+  public void close() {
+    sets.close();
+  }
+}

@@ -1,0 +1,85 @@
+package org.dxter.internal.c.flow;
+
+import java.util.Optional;
+import org.dxter.internal.c.sets.Condition;
+import org.dxter.internal.c.tree.CType;
+import org.dxter.internal.c.tree.Declined;
+import org.dxter.internal.c.tree.Poly;
+
+/**
+ * C's operators on symbolic integers. Sums and products are taken not to overflow, but a negative
+ * number that becomes unsigned is not followed.
+ */
+record Arithmetic(Symbols symbols) {
+  /** A larger factor of an unsigned number is likely meant to wrap, as in a hash. */
+  private static final long MAX_UNSIGNED_FACTOR = 1 << 16;
+
+  private Poly wrapped(Poly value) {
+    return symbols.choice(
+        Condition.atLeast(value, Poly.ZERO), value, symbols.pure("unsigned", value));
+  }
+
+  Poly convert(Poly value, CType from, CType.Integral to) {
+    if (!(from instanceof CType.Integral source)) {
+      return symbols.unknown();
+    } else if (to.bytes() < 4 && !source.equals(to)) {
+      boolean fits =
+          value.isConstant()
+              && value.constant() >= 0
+              && value.constant() <= (to.bytes() == 0 ? 1 : Byte.MAX_VALUE);
+      return fits ? value : symbols.pure("narrowed to " + to.bytes() + to, value);
+    }
+    return to.unsigned() && !source.unsigned() ? wrapped(value) : value;
+  }
+
+  /** The operands already have the type of the result. */
+  Poly apply(String operator, Poly left, Poly right, CType.Integral type) {
+    try {
+      return exact(operator, left, right, type.unsigned())
+          .orElseGet(() -> symbols.pure(operator, left, right));
+    } catch (Declined tooLarge) {
+      return symbols.unknown();
+    }
+  }
+
+  private Optional<Poly> exact(String operator, Poly left, Poly right, boolean unsigned) {
+    Optional<Long> number = Optional.of(right.constant()).filter(each -> right.isConstant());
+    Optional<Long> divisor = number.filter(each -> each > 0);
+    Optional<Long> power =
+        number.filter(each -> each >= 0 && each < Integer.SIZE).map(each -> 1L << each);
+    return switch (operator) {
+      case "+" -> Optional.of(left.plus(right));
+      case "-" -> Optional.of(unsigned ? wrapped(left.minus(right)) : left.minus(right));
+      case "*" ->
+          Optional.of(left.times(right))
+              .filter(
+                  product ->
+                      !unsigned
+                          || (product.isConstant() && product.constant() <= Integer.MAX_VALUE)
+                          || product.terms().values().stream()
+                              .allMatch(each -> each <= MAX_UNSIGNED_FACTOR));
+      case "/" -> divisor.map(each -> symbols.quotient(left, each));
+      case "%" -> divisor.map(each -> left.minus(symbols.quotient(left, each).times(each)));
+      case "<<" -> power.flatMap(each -> exact("*", left, Poly.of(each), unsigned));
+      case ">>" ->
+          power.map(
+              each ->
+                  symbols.choice(
+                      Condition.atLeast(left, Poly.ZERO),
+                      symbols.quotient(left, each),
+                      symbols.pure(operator, left, right)));
+      default -> Optional.empty();
+    };
+  }
+
+  static Condition compare(String operator, Poly left, Poly right) {
+    return switch (operator) {
+      case "<" -> Condition.less(left, right);
+      case ">" -> Condition.less(right, left);
+      case "<=" -> Condition.atLeast(right, left);
+      case ">=" -> Condition.atLeast(left, right);
+      case "==" -> Condition.equal(left, right);
+      default -> Condition.equal(left, right).not();
+    };
+  }
+}

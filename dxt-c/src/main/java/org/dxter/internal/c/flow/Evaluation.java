@@ -1,0 +1,235 @@
+package org.dxter.internal.c.flow;
+
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Optional;
+import org.dxter.internal.c.program.Routine;
+import org.dxter.internal.c.sets.Condition;
+import org.dxter.internal.c.tree.CType;
+import org.dxter.internal.c.tree.Poly;
+import org.dxter.internal.c.tree.Span;
+import org.dxter.internal.c.tree.Term;
+import org.dxter.internal.c.tree.Variable;
+
+/**
+ * Runs the expressions of one statement. Only integers and pointers have values that are followed.
+ */
+final class Evaluation {
+  /** In the count, where an operator or an element is 1. */
+  private static final int MATHEMATICAL_FUNCTION = 20;
+
+  private final Run run;
+  private final Symbols symbols;
+  private final Arithmetic arithmetic;
+  private final Execution function;
+  private final Span span;
+
+  /** The target of {@code a[i++] += x} occurs twice, and is evaluated once. */
+  private final IdentityHashMap<Term, Address> targets = new IdentityHashMap<>();
+
+  Evaluation(Run run, Execution function, Span span) {
+    this.run = run;
+    this.symbols = run.symbols;
+    this.arithmetic = new Arithmetic(symbols);
+    this.function = function;
+    this.span = span;
+  }
+
+  private Evaluation on(Run other) {
+    Evaluation evaluation = new Evaluation(other, function, span);
+    evaluation.targets.putAll(targets);
+    return evaluation;
+  }
+
+  private Poly unknown(CType type) {
+    return type instanceof CType.Real ? Poly.ZERO : symbols.unknown();
+  }
+
+  Poly value(Term term) {
+    if (term instanceof Term.Constant number) {
+      return number.type() instanceof CType.Integral && Math.abs(number.value()) < 1e15
+          ? Poly.of((long) number.value())
+          : unknown(term.type());
+    } else if (term instanceof Term.Named named) {
+      return value(named.value());
+    } else if (term.isPlace()) {
+      return read(term);
+    } else if (term instanceof Term.Assign assignment) {
+      return assign(assignment);
+    } else if (term instanceof Term.Unary e && !e.operator().equals("!")) {
+      return unary(e);
+    } else if (term instanceof Term.Binary e && !e.isComparison() && e.conditional().isEmpty()) {
+      return binary(e);
+    } else if (term instanceof Term.Choice e) {
+      return choice(e);
+    } else if (term instanceof Term.Cast e) {
+      return value(e.operand(), e.type());
+    } else if (term instanceof Term.Call e) {
+      return call(e);
+    } else if (term instanceof Term.Unknown e) {
+      return unusual(e);
+    }
+    return symbols.choice(condition(term), Poly.ONE, Poly.ZERO);
+  }
+
+  /** As an assignment converts it. */
+  Poly value(Term term, CType type) {
+    Poly value = value(term);
+    if (type instanceof CType.Integral integer) {
+      return arithmetic.convert(value, term.type(), integer);
+    }
+    return type instanceof CType.Pointer && function.shapes().agree(term.type(), type)
+        ? value
+        : unknown(type);
+  }
+
+  Condition condition(Term term) {
+    if (term instanceof Term.Unary e && e.operator().equals("!")) {
+      return condition(e.operand()).not();
+    } else if (term instanceof Term.Binary e && e.isComparison()) {
+      run.spend(1);
+      CType common = CType.common(e.left().type(), e.right().type());
+      boolean integers =
+          e.left().type() instanceof CType.Integral && common instanceof CType.Integral;
+      Poly left = value(e.left(), common);
+      Poly right = value(e.right(), common);
+      return integers ? Arithmetic.compare(e.operator(), left, right) : symbols.unknownCondition();
+    } else if (term instanceof Term.Binary e && !e.conditional().isEmpty()) {
+      boolean both = e.operator().equals("&&");
+      List<Condition> parts = new ArrayList<>(List.of(condition(e.left())));
+      run.branch(
+          both ? parts.get(0) : parts.get(0).not(),
+          way -> parts.add(on(way).condition(e.right())),
+          way -> {});
+      return new Condition.Junction(both, parts);
+    }
+    Poly value = value(term);
+    return term.type() instanceof CType.Integral
+        ? Arithmetic.compare("!=", value, Poly.ZERO)
+        : symbols.unknownCondition();
+  }
+
+  private Poly choice(Term.Choice e) {
+    Condition test = condition(e.test());
+    List<Poly> values = new ArrayList<>();
+    run.branch(
+        test,
+        way -> values.add(on(way).value(e.then(), e.type())),
+        way -> values.add(on(way).value(e.otherwise(), e.type())));
+    return e.type() instanceof CType.Integral
+        ? symbols.choice(test, values.get(0), values.get(1))
+        : unknown(e.type());
+  }
+
+  private Poly unary(Term.Unary e) {
+    if (e.operator().equals("&")) {
+      return symbols.of(new Symbol.AddressOf(address(e.operand())));
+    }
+    run.spend(1);
+    Poly operand = value(e.operand());
+    return e.type() instanceof CType.Integral type
+        ? arithmetic.apply("-", Poly.of(e.operator().equals("~") ? -1 : 0), operand, type)
+        : unknown(e.type());
+  }
+
+  private Poly binary(Term.Binary e) {
+    if (e.operator().equals(",")) {
+      value(e.left());
+      return value(e.right());
+    }
+    run.spend(1);
+    if (e.type() instanceof CType.Pointer) {
+      return symbols.of(new Symbol.AddressOf(address(Term.Index.of(e, Term.Constant.ZERO))));
+    }
+    Poly left = value(e.left(), e.type());
+    Poly right = value(e.right(), e.type());
+    return e.type() instanceof CType.Integral type
+        ? arithmetic.apply(e.operator(), left, right, type)
+        : unknown(e.type());
+  }
+
+  private Address address(Term place) {
+    Address known = targets.get(place);
+    if (known != null) {
+      return known;
+    } else if (place instanceof Term.Use use) {
+      return Address.of(use.variable());
+    } else if (place instanceof Term.Member e && e.owner().isPlace()) {
+      if (e.overlaid()) {
+        run.obstruct("uses " + e + ", which is in a union, a bit-field or volatile", span.line());
+      }
+      return address(e.owner()).field(e.field(), e.type());
+    } else if (place instanceof Term.Index e && e.base().type().isIndexable()) {
+      Poly pointer = value(e.base());
+      return symbols.element(pointer, value(e.index(), CType.Integral.LONG), e.type());
+    }
+    (place.isPlace() ? place.children() : List.of(place)).forEach(this::value);
+    return symbols.target(symbols.unknown(), place.type());
+  }
+
+  private void access(Term place, Address address, Trace.Mode mode) {
+    if (place.type().equals(CType.Other.VOLATILE)) {
+      run.obstruct("uses " + place + ", which is volatile, atomic or thread-local", span.line());
+    }
+    run.spend(place instanceof Term.Use ? 0 : 1);
+    run.add(new Trace.Access(address, mode, function.update(place), span, Optional.empty()));
+  }
+
+  private Poly read(Term place) {
+    Address address = address(place);
+    if (place.type() instanceof CType.Array array) {
+      return symbols.of(new Symbol.AddressOf(address.element(Poly.ZERO, array.of())));
+    }
+    access(place, address, Trace.Mode.READ);
+    return isFollowed(place.type()) ? run.store.load(address, List.of()) : unknown(place.type());
+  }
+
+  private static boolean isFollowed(CType type) {
+    return type instanceof CType.Integral || type instanceof CType.Pointer;
+  }
+
+  private Poly assign(Term.Assign e) {
+    Address address = address(e.target());
+    Optional<Variable> scalar = address.location().whole().filter(each -> isFollowed(each.type()));
+    Poly old = e.postfix() && isFollowed(e.type()) ? run.store.load(address, List.of()) : Poly.ZERO;
+    targets.put(e.target(), address);
+    Poly value = value(e.value(), e.type());
+    access(e.target(), address, Trace.Mode.WRITE);
+    run.store.clobber(address.location());
+    scalar.ifPresent(
+        variable -> run.store.set(variable, function.shapes().heldIn(variable, value)));
+    return e.postfix() ? old : value;
+  }
+
+  private Poly call(Term.Call e) {
+    Optional<Routine> callee = run.analysis.program().callee(function.routine(), e.function());
+    if (callee.isPresent()) {
+      return new Invocation(run, function, span)
+          .of(callee.get(), e, e.children().stream().map(this::value).toList());
+    }
+    List<Poly> arguments = e.children().stream().map(this::value).toList();
+    if (e.mathematical()) {
+      run.spend(e.function().matches(".*(fabs|fmin|fmax|fma)f?") ? 1 : MATHEMATICAL_FUNCTION);
+    } else if (e.function().matches("l{0,2}abs") && arguments.size() == 1) {
+      Poly operand =
+          arithmetic.convert(arguments.get(0), e.children().get(0).type(), CType.Integral.LONG);
+      return symbols.choice(Condition.atLeast(operand, Poly.ZERO), operand, operand.times(-1));
+    } else {
+      run.obstruct(
+          "calls " + e.function() + ", which is not defined in the files given", span.line());
+    }
+    return unknown(e.type());
+  }
+
+  private Poly unusual(Term.Unknown e) {
+    if (!e.plain()) {
+      run.obstruct("holds " + e.what(), span.line());
+    } else if (e.what().equals(Term.Unknown.CAST) && e.children().size() == 1) {
+      return value(e.children().get(0), e.type());
+    } else {
+      e.children().forEach(this::value);
+    }
+    return unknown(e.type());
+  }
+}

@@ -1,0 +1,114 @@
+package org.dxter.internal.c.flow;
+
+import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
+import com.google.common.collect.Streams;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import org.dxter.internal.c.program.Routine;
+import org.dxter.internal.c.tree.Atom;
+import org.dxter.internal.c.tree.CType;
+import org.dxter.internal.c.tree.Poly;
+import org.dxter.internal.c.tree.Span;
+import org.dxter.internal.c.tree.Term;
+import org.dxter.internal.c.tree.Variable;
+
+/** Runs a call by the summary of its function. */
+record Invocation(Run run, Execution caller, Span span) {
+  Poly of(Routine callee, Term.Call call, List<Poly> arguments) {
+    Symbols symbols = run.symbols;
+    List<Variable> parameters = callee.procedure().parameters();
+    if (run.analysis.program().isRecursive(callee) || arguments.size() < parameters.size()) {
+      String why =
+          arguments.size() < parameters.size() ? "with too few arguments" : "which is recursive";
+      run.obstruct("calls " + callee.name() + ", " + why, span.line());
+      return symbols.unknown();
+    }
+    Summary summary = run.analysis.summary(callee);
+    Store before = run.store.copy();
+    Rewriting rewriting =
+        new Rewriting(
+            symbols,
+            address ->
+                address
+                        .location()
+                        .variable()
+                        .filter(each -> callee.holds(each) || each.equals(Execution.RESULT))
+                        .isPresent()
+                    ? symbols.unknown()
+                    : before.load(address, List.of()),
+            unknown -> symbols.unknown(unknown.holder(), List.of()));
+    Map<Variable, Poly> values = bind(parameters, call, arguments);
+    values.forEach((parameter, value) -> rewriting.with(symbols.entry(parameter), value));
+    run.add(new Trace.Call(callee, values));
+    // All that may be read comes first, since two parameters may be the same array.
+    for (Trace.Mode mode : Trace.Mode.values()) {
+      summary.footprints().stream()
+          .filter(each -> each.has(mode))
+          .forEach(each -> run.add(access(callee, each, mode, rewriting)));
+    }
+    summary
+        .obstacle()
+        .ifPresent(
+            why ->
+                run.add(
+                    new Trace.Obstacle("calls " + callee.name() + ", which " + why, span.line())));
+    Behaviour body = summary.body();
+    run.spend(rewriting.count(body.count()));
+    run.store.applyCall(body.exit(), rewriting);
+    return Optional.ofNullable(body.exit().values().get(Execution.RESULT))
+        .filter(
+            value ->
+                call.type() instanceof CType.Integral type && type.bytes() >= 4 && !type.unsigned())
+        .map(rewriting::poly)
+        .orElseGet(symbols::unknown);
+  }
+
+  private Map<Variable, Poly> bind(
+      List<Variable> parameters, Term.Call call, List<Poly> arguments) {
+    Map<Variable, Poly> values = new LinkedHashMap<>();
+    Rewriting now = Rewriting.after(run.symbols, run.store);
+    for (int i = 0; i < parameters.size(); i++) {
+      Variable parameter = parameters.get(i);
+      CType given = call.children().get(i).type();
+      if (parameter.type() instanceof CType.Integral type) {
+        values.put(parameter, new Arithmetic(run.symbols).convert(arguments.get(i), given, type));
+      } else if (parameter.type() instanceof CType.Pointer) {
+        boolean agree = caller.shapes().agree(given, parameter.type(), values, now);
+        values.put(
+            parameter,
+            caller.shapes().heldIn(parameter, agree ? arguments.get(i) : run.symbols.unknown()));
+      }
+    }
+    return values;
+  }
+
+  private Trace access(Routine callee, Footprint footprint, Trace.Mode mode, Rewriting rewriting) {
+    List<Atom> coordinates =
+        footprint.coordinates().stream().map(each -> run.symbols.coordinate()).toList();
+    Map<Atom, Poly> values = new LinkedHashMap<>(Maps.toMap(footprint.atoms(), rewriting::atom));
+    Streams.forEachPair(
+        footprint.coordinates().stream(),
+        coordinates.stream(),
+        (own, here) -> values.put(own, here.poly()));
+    Address address =
+        rewriting.address(
+            new Address(
+                footprint.location(),
+                footprint.layout().subscripts(Lists.transform(coordinates, Atom::poly))));
+    Set<String> namedIn = new TreeSet<>(footprint.namedIn());
+    if (footprint.location().variable().isPresent()) {
+      namedIn.add(callee.name());
+    }
+    return new Trace.Access(
+        address,
+        mode,
+        footprint.update().orElse(""),
+        span,
+        Optional.of(new Trace.Passage(footprint, values, coordinates, namedIn)));
+  }
+}

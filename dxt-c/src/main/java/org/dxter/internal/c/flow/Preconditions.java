@@ -1,0 +1,136 @@
+package org.dxter.internal.c.flow;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Lists;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import org.dxter.internal.c.program.Routine;
+import org.dxter.internal.c.sets.Condition;
+import org.dxter.internal.c.sets.IntSet;
+import org.dxter.internal.c.sets.IntSets;
+import org.dxter.internal.c.tree.Atom;
+import org.dxter.internal.c.tree.CType;
+import org.dxter.internal.c.tree.Declined;
+import org.dxter.internal.c.tree.Poly;
+import org.dxter.internal.c.tree.Stmt;
+import org.dxter.internal.c.tree.Variable;
+
+/** What holds of the integer variables whenever a statement starts, as a convex set. */
+public final class Preconditions {
+  private final Analysis analysis;
+  private final Symbols symbols;
+  private final IntSets sets;
+  private final IdentityHashMap<Stmt, IntSet> before = new IdentityHashMap<>();
+  private final Map<Routine, IntSet> calls = new HashMap<>();
+
+  /** A function starts with what its calls have in common, if it passes the test. */
+  public Preconditions(Analysis analysis, Predicate<Routine> hasKnownCallers) {
+    this.analysis = analysis;
+    this.symbols = analysis.symbols();
+    this.sets = analysis.sets();
+    for (Routine each : Lists.reverse(analysis.program().bottomUp())) {
+      boolean known = hasKnownCallers.test(each) && !analysis.program().isRecursive(each);
+      IntSet entry = known ? calls.getOrDefault(each, sets.all()) : sets.all();
+      visit(analysis.execution(each), each.procedure().body(), entry);
+    }
+  }
+
+  public IntSet of(Stmt statement) {
+    return requireNonNull(before.get(statement));
+  }
+
+  private IntSet orNothing(Supplier<IntSet> facts) {
+    try {
+      sets.renew();
+      return facts.get();
+    } catch (Declined pastBudget) {
+      sets.renew();
+      return sets.all();
+    }
+  }
+
+  private void visit(Execution function, Stmt statement, IntSet facts) {
+    before.put(statement, facts);
+    noteCalls(function, statement, facts);
+    if (statement instanceof Stmt.Block) {
+      IntSet now = facts;
+      for (Stmt each : statement.children()) {
+        visit(function, each, now);
+        now = after(now, function.of(each).goesOn(), function.of(each).exit());
+      }
+    } else if (statement instanceof Stmt.If e && e.test().isPure()) {
+      Map.Entry<Condition, Behaviour> test = function.test(e.test(), e.span());
+      visit(function, e.then(), after(facts, test.getKey(), test.getValue().exit()));
+      visit(function, e.otherwise(), after(facts, test.getKey().not(), test.getValue().exit()));
+    } else if (statement instanceof Stmt.Loop e && e.test().isPure()) {
+      visit(function, e.start(), facts);
+      visit(
+          function,
+          e.body(),
+          function
+              .iteration(e)
+              .map(each -> after(facts, each.domain(), each.head()))
+              .orElseGet(sets::all));
+    } else {
+      statement.children().forEach(each -> visit(function, each, sets.all()));
+    }
+  }
+
+  private void noteCalls(Execution function, Stmt statement, IntSet facts) {
+    Stmt own = new Stmt.Other(statement.span(), "", statement.terms(), List.of());
+    List<Routine> unseen = new ArrayList<>(analysis.program().callees(function.routine(), own));
+    if (statement.children().isEmpty() && !unseen.isEmpty()) {
+      for (Trace.Call call : function.of(statement).trace().all(Trace.Call.class).toList()) {
+        unseen.remove(call.callee());
+        IntSet earlier = calls.getOrDefault(call.callee(), sets.none());
+        calls.put(
+            call.callee(),
+            orNothing(() -> image(facts, call.arguments(), variable -> false).or(earlier).hull()));
+      }
+    }
+    unseen.forEach(each -> calls.put(each, sets.all()));
+  }
+
+  private IntSet after(IntSet facts, Condition test, Store store) {
+    if (store.havoc() == Store.Havoc.ALL) {
+      return orNothing(sets::all);
+    }
+    return orNothing(
+        () ->
+            image(
+                facts.and(test),
+                store.values(),
+                variable -> !store.touches(Address.of(variable).location())));
+  }
+
+  /** What holds of variables with these values, and of those that are kept. */
+  private IntSet image(IntSet facts, Map<Variable, Poly> values, Predicate<Variable> kept) {
+    Map<Atom, Poly> entries = new LinkedHashMap<>();
+    IntSet relation = facts;
+    for (Map.Entry<Variable, Poly> each : values.entrySet()) {
+      if (each.getKey().type() instanceof CType.Integral
+          && !each.getKey().equals(Execution.RESULT)
+          && each.getValue().atoms().noneMatch(symbols::hasUnknown)) {
+        Atom next = Atom.counter("next " + entries.size());
+        entries.put(next, symbols.entry(each.getKey()));
+        relation = relation.and(Condition.equal(next.poly(), each.getValue()));
+      }
+    }
+    Predicate<Atom> stays =
+        atom ->
+            entries.containsKey(atom)
+                || (symbols.meaning(atom) instanceof Symbol.Load
+                    && symbols.holder(atom).filter(kept).isPresent());
+    return relation
+        .forSome(product -> product.size() > 1 || !stays.test(product.get(0)))
+        .at(atom -> entries.getOrDefault(atom, atom.poly()))
+        .hull();
+  }
+}

@@ -1,0 +1,113 @@
+package org.dxter.internal.c.flow;
+
+import com.google.common.collect.Sets;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.dxter.internal.c.sets.Condition;
+
+/** A symbolic execution in progress. */
+final class Run {
+  private static final int MAX_CONDITION = 40;
+
+  final Analysis analysis;
+  final Symbols symbols;
+  Store store;
+  private final List<Trace> steps = new ArrayList<>();
+  private final Set<String> jumps = new LinkedHashSet<>();
+  private Count count = Count.ZERO;
+  private int operations;
+  private Condition goesOn = Condition.always();
+
+  Run(Analysis analysis) {
+    this(analysis, new Store(analysis));
+  }
+
+  private Run(Analysis analysis, Store store) {
+    this.analysis = analysis;
+    this.symbols = analysis.symbols();
+    this.store = store;
+  }
+
+  Behaviour behaviour() {
+    return new Behaviour(
+        Trace.of(steps), store, count.plus(Count.of(operations)), Set.copyOf(jumps), goesOn);
+  }
+
+  void add(Trace step) {
+    steps.add(step);
+  }
+
+  void spend(int more) {
+    operations += more;
+  }
+
+  void spend(Count more) {
+    count = count.plus(more);
+  }
+
+  void obstruct(String reason, int line) {
+    add(new Trace.Obstacle(reason, line));
+    store.clobber(Store.Havoc.SHARED);
+  }
+
+  void jump(String keyword) {
+    jumps.add(keyword);
+    goesOn = Condition.always().not();
+  }
+
+  /** Control may also leave in these ways, at times that are not known. */
+  void mayJump(Set<String> keywords) {
+    jumps.addAll(keywords);
+    goesOn = jumps.isEmpty() ? Condition.always() : symbols.unknownCondition();
+  }
+
+  /** These jumps lead here. */
+  void land(String keyword) {
+    if (jumps.remove(keyword)) {
+      mayJump(Set.of());
+    }
+  }
+
+  /** Runs a statement, whether or not control has left. */
+  void append(Behaviour next) {
+    Rewriting rewriting = Rewriting.after(symbols, store);
+    add(rewriting.trace(next.trace()));
+    spend(rewriting.count(next.count()));
+    store.apply(next.exit(), rewriting);
+    jumps.addAll(next.jumps());
+    goesOn = rewriting.condition(next.goesOn());
+  }
+
+  boolean mayHaveLeft() {
+    return !goesOn.is(true);
+  }
+
+  /** Runs more, unless control has left. */
+  void proceed(Consumer<Run> rest) {
+    branch(goesOn, rest, left -> left.goesOn = Condition.always().not());
+  }
+
+  void branch(Condition test, Consumer<Run> then, Consumer<Run> otherwise) {
+    Behaviour first = fork(then);
+    Behaviour second = fork(otherwise);
+    add(
+        new Trace.Branch(test, first.trace(), second.trace())
+            .around(List.of(first.trace(), second.trace())));
+    spend(first.count().or(second.count()));
+    store = Store.either(test, first.exit(), second.exit());
+    jumps.addAll(Sets.union(first.jumps(), second.jumps()));
+    goesOn = Condition.either(test, first.goesOn(), second.goesOn());
+    if (goesOn.values().count() > MAX_CONDITION) {
+      mayJump(Set.of());
+    }
+  }
+
+  private Behaviour fork(Consumer<Run> way) {
+    Run run = new Run(analysis, store.copy());
+    way.accept(run);
+    return run.behaviour();
+  }
+}

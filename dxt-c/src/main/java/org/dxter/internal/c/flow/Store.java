@@ -1,0 +1,154 @@
+package org.dxter.internal.c.flow;
+
+import com.google.common.collect.Comparators;
+import com.google.common.collect.Maps;
+import com.google.common.collect.Sets;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import org.dxter.internal.c.sets.Condition;
+import org.dxter.internal.c.tree.CType;
+import org.dxter.internal.c.tree.Poly;
+import org.dxter.internal.c.tree.Variable;
+
+/** Memory after some statements, in terms of memory before them. It changes as more are run. */
+public final class Store {
+  /** How much has changed that is not listed. */
+  enum Havoc {
+    NONE,
+    /** All that other functions can reach. */
+    SHARED,
+    ALL
+  }
+
+  private final Analysis analysis;
+  private final Map<Variable, Poly> values = new LinkedHashMap<>();
+  private final Set<Location> written = new LinkedHashSet<>();
+  private Havoc havoc = Havoc.NONE;
+
+  Store(Analysis analysis) {
+    this.analysis = analysis;
+  }
+
+  Store copy() {
+    Store copy = new Store(analysis);
+    copy.values.putAll(values);
+    copy.written.addAll(written);
+    copy.havoc = havoc;
+    return copy;
+  }
+
+  /** Those of the integers and pointers that have been given one. */
+  public Map<Variable, Poly> values() {
+    return Collections.unmodifiableMap(values);
+  }
+
+  public Set<Location> written() {
+    return Collections.unmodifiableSet(written);
+  }
+
+  Havoc havoc() {
+    return havoc;
+  }
+
+  /** Whether a location may have changed. */
+  public boolean touches(Location location) {
+    return reaches(havoc, location)
+        || written.contains(location)
+        || written.stream().anyMatch(each -> analysis.mayOverlap(each, location));
+  }
+
+  private boolean reaches(Havoc extent, Location location) {
+    return extent == Havoc.ALL
+        || (extent == Havoc.SHARED
+            && location
+                .variable()
+                .map(
+                    each ->
+                        each.kind() == Variable.Kind.STATIC || analysis.aliases().isExposed(each))
+                .orElse(true));
+  }
+
+  /** The value at an address. If it is not known, it may differ among the given iterations. */
+  Poly load(Address address, List<Poly> iterations) {
+    Optional<Variable> variable = address.location().whole();
+    return variable
+        .map(values::get)
+        .orElseGet(
+            () ->
+                touches(address.location())
+                    ? analysis.symbols().unknown(variable, iterations)
+                    : analysis.symbols().of(new Symbol.Load(address)));
+  }
+
+  Poly load(Variable variable) {
+    return load(Address.of(variable), List.of());
+  }
+
+  void clobber(Location location) {
+    written.add(location);
+    if (location.root() instanceof Location.Named named) {
+      values.remove(named.variable());
+    } else {
+      values.keySet().removeIf(each -> analysis.mayOverlap(location, Address.of(each).location()));
+    }
+  }
+
+  void clobber(Havoc extent) {
+    havoc = Comparators.max(havoc, extent);
+    values.keySet().removeIf(each -> reaches(extent, Address.of(each).location()));
+  }
+
+  void set(Variable variable, Poly value) {
+    written.add(Address.of(variable).location());
+    values.put(variable, value);
+  }
+
+  /** Takes on the changes of the next statement. */
+  void apply(Store next, Rewriting rewriting) {
+    apply(next, next.havoc, rewriting, variable -> true);
+  }
+
+  /** Takes on those changes of a function that outlive it. */
+  void applyCall(Store body, Rewriting rewriting) {
+    apply(
+        body,
+        Comparators.min(body.havoc, Havoc.SHARED),
+        rewriting,
+        variable -> variable.kind() == Variable.Kind.STATIC);
+  }
+
+  private void apply(Store next, Havoc extent, Rewriting rewriting, Predicate<Variable> wanted) {
+    clobber(extent);
+    for (Location each : next.written) {
+      if (each.variable().map(wanted::test).orElse(true)) {
+        clobber(rewriting.location(each));
+      }
+    }
+    Maps.filterKeys(next.values, wanted::test)
+        .forEach((variable, value) -> set(variable, rewriting.poly(value)));
+  }
+
+  /** The store after one of two ways. */
+  static Store either(Condition test, Store then, Store otherwise) {
+    Symbols symbols = then.analysis.symbols();
+    Store merged = new Store(then.analysis);
+    merged.havoc = Comparators.max(then.havoc, otherwise.havoc);
+    merged.written.addAll(Sets.union(then.written, otherwise.written));
+    for (Variable each : Sets.union(then.values.keySet(), otherwise.values.keySet())) {
+      Poly first = then.load(each);
+      Poly second = otherwise.load(each);
+      merged.values.put(
+          each,
+          first.equals(second) || each.type() instanceof CType.Integral
+              ? symbols.choice(test, first, second)
+              : symbols.unknown(Optional.of(each), List.of()));
+    }
+    return merged;
+  }
+}

@@ -1,0 +1,62 @@
+package org.dxter.internal.c.flow;
+
+import java.util.List;
+import java.util.Optional;
+import org.dxter.internal.c.program.Routine;
+import org.dxter.internal.c.tree.Span;
+import org.dxter.internal.c.tree.Variable;
+
+/**
+ * What a function does, as its callers see it.
+ *
+ * @param footprints those of the locations that outlive a call
+ * @param obstacle why it may do anything else too, so as to follow "which"
+ */
+public record Summary(Behaviour body, List<Footprint> footprints, Optional<String> obstacle) {
+  static Summary of(Analysis analysis, Routine routine) {
+    Behaviour body = analysis.execution(routine).of(routine.procedure().body());
+    Span span = routine.procedure().span();
+    boolean threaded =
+        routine.unit().directives().within(span.start(), span.end()).stream()
+            .anyMatch(each -> each.is("pragma (omp|acc|in a macro)"));
+    Optional<String> obstacle =
+        body.trace()
+            .all(Trace.Obstacle.class)
+            .map(Trace.Obstacle::reason)
+            .findFirst()
+            .map(Summary::shortened)
+            .or(() -> Optional.of("holds a parallel directive").filter(each -> threaded));
+    Trace outer =
+        body.trace()
+            .mapLeaves(
+                leaf ->
+                    leaf instanceof Trace.Access access
+                        ? lasting(analysis.symbols(), access)
+                        : leaf);
+    return new Summary(body, analysis.footprints(outer), obstacle);
+  }
+
+  /** Of a long chain of calls, the last says most. */
+  private static String shortened(String reason) {
+    return reason.replaceFirst("^calls \\w+, which (in turn )?(?=calls)", "in turn ");
+  }
+
+  private static Trace lasting(Symbols symbols, Trace.Access access) {
+    Location location = access.address().location();
+    if (location.root() instanceof Location.Behind behind
+        && !symbols.isDetermined(behind.pointer())) {
+      // One location for all such pointers keeps a summary small, however many calls are below it.
+      Trace some =
+          new Trace.Access(
+              new Address(symbols.anywhere(behind.pointer(), location.type()), List.of()),
+              access.mode(),
+              "",
+              access.span(),
+              Optional.empty());
+      return new Trace.Branch(symbols.unknownCondition(), some, Trace.Sequence.NOTHING);
+    }
+    return location.variable().filter(each -> each.kind() != Variable.Kind.STATIC).isPresent()
+        ? Trace.Sequence.NOTHING
+        : access;
+  }
+}

@@ -1,0 +1,75 @@
+package org.dxter.internal.c.flow;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.dxter.internal.c.sets.Condition;
+import org.dxter.internal.c.tree.Poly;
+import org.dxter.internal.c.tree.Variable;
+
+/** What an atom stands for. An integer is a polynomial in atoms, and a pointer is one atom. */
+public sealed interface Symbol {
+  /** The values that it is made of. */
+  default Stream<Poly> operands() {
+    return Stream.empty();
+  }
+
+  /** What memory held before the statement that is being described. */
+  record Load(Address address) implements Symbol {
+    @Override
+    public Stream<Poly> operands() {
+      return address.operands();
+    }
+  }
+
+  /** A pointer to a known place. */
+  record AddressOf(Address address) implements Symbol {
+    @Override
+    public Stream<Poly> operands() {
+      return address.operands();
+    }
+  }
+
+  /** Numbers the iterations of a loop from zero. */
+  record Counter(int id) implements Symbol {}
+
+  /** Ranges over the subscripts of a region. */
+  record Coordinate(int id) implements Symbol {}
+
+  /**
+   * A value that is not followed.
+   *
+   * @param holder the variable that it is in, which limits where a pointer points
+   * @param iterations those in which it arose, since it may differ in others
+   */
+  record Unknown(int id, Optional<Variable> holder, List<Poly> iterations) implements Symbol {
+    @Override
+    public Stream<Poly> operands() {
+      return iterations.stream();
+    }
+  }
+
+  /** As in C, by a positive number. */
+  record Quotient(Poly dividend, long divisor) implements Symbol {
+    @Override
+    public Stream<Poly> operands() {
+      return Stream.of(dividend);
+    }
+  }
+
+  /** {@code test ? then : otherwise}. */
+  record Choice(Condition test, Poly then, Poly otherwise) implements Symbol {
+    @Override
+    public Stream<Poly> operands() {
+      return Stream.concat(test.values(), Stream.of(then, otherwise));
+    }
+  }
+
+  /** An operation of which it is only known that equal operands give equal values. */
+  record Pure(String operator, List<Poly> arguments) implements Symbol {
+    @Override
+    public Stream<Poly> operands() {
+      return arguments.stream();
+    }
+  }
+}

@@ -1,0 +1,207 @@
+package org.dxter.internal.c.flow;
+
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.dxter.internal.c.sets.Condition;
+import org.dxter.internal.c.tree.Atom;
+import org.dxter.internal.c.tree.CType;
+import org.dxter.internal.c.tree.Poly;
+import org.dxter.internal.c.tree.Variable;
+
+/** Gives each symbol its atom, and simplifies what it plainly can. */
+public final class Symbols {
+  /** A value that is made of more is not followed. */
+  private static final int MAX_PARTS = 120;
+
+  private record Entry(Symbol symbol, Set<Atom> parts) {}
+
+  private static final Entry FOREIGN = new Entry(new Symbol.Coordinate(-1), Set.of());
+
+  private final Map<Symbol, Atom> atoms = new HashMap<>();
+  private final Map<Atom, Entry> entries = new HashMap<>();
+  private int count;
+
+  Poly of(Symbol symbol) {
+    Atom atom = atoms.get(symbol);
+    if (atom == null) {
+      Set<Atom> parts =
+          symbol.operands().flatMap(Poly::atoms).flatMap(this::parts).collect(toImmutableSet());
+      if (parts.size() > MAX_PARTS) {
+        return unknown(
+            Optional.empty(), parts.stream().filter(Atom::counter).map(Atom::poly).toList());
+      }
+      String name = "s" + atoms.size();
+      boolean counts = symbol instanceof Symbol.Counter || symbol instanceof Symbol.Coordinate;
+      atom = counts ? Atom.counter(name) : Atom.parameter(name, CType.Integral.LONG);
+      atoms.put(symbol, atom);
+      entries.put(atom, new Entry(symbol, parts));
+    }
+    return atom.poly();
+  }
+
+  public Symbol meaning(Atom atom) {
+    return entries.getOrDefault(atom, FOREIGN).symbol();
+  }
+
+  /** An atom and all that it is made of. */
+  public Stream<Atom> parts(Atom atom) {
+    return Stream.concat(Stream.of(atom), entries.getOrDefault(atom, FOREIGN).parts().stream());
+  }
+
+  public boolean mentions(Atom atom, Atom part) {
+    return atom.equals(part) || entries.getOrDefault(atom, FOREIGN).parts().contains(part);
+  }
+
+  /** The products that depend on an atom. */
+  public Predicate<List<Atom>> mentioning(Atom part) {
+    return product -> product.stream().anyMatch(each -> mentions(each, part));
+  }
+
+  public boolean hasUnknown(Atom atom) {
+    return parts(atom).anyMatch(part -> meaning(part) instanceof Symbol.Unknown);
+  }
+
+  /** Whether the memory before the statement decides an atom. */
+  public boolean isDetermined(Atom atom) {
+    return !hasUnknown(atom) && parts(atom).noneMatch(Atom::counter);
+  }
+
+  /** The atom that a pointer, or a plain symbol, is. */
+  public static Atom only(Poly value) {
+    return value.atoms().findFirst().orElseThrow();
+  }
+
+  public Atom counter() {
+    return only(of(new Symbol.Counter(count++)));
+  }
+
+  public Atom coordinate() {
+    return only(of(new Symbol.Coordinate(count++)));
+  }
+
+  Poly unknown(Optional<Variable> holder, List<Poly> iterations) {
+    return of(new Symbol.Unknown(count++, holder, iterations));
+  }
+
+  Poly unknown() {
+    return unknown(Optional.empty(), List.of());
+  }
+
+  Condition unknownCondition() {
+    return Condition.atLeast(unknown(), Poly.ZERO);
+  }
+
+  /** The value of a variable before the statement. */
+  public Poly entry(Variable variable) {
+    return of(new Symbol.Load(Address.of(variable)));
+  }
+
+  /** The variable of which an atom is the value. */
+  public Optional<Variable> holder(Atom atom) {
+    Symbol symbol = meaning(atom);
+    return symbol instanceof Symbol.Load load
+        ? load.address().location().whole()
+        : symbol instanceof Symbol.Unknown unknown ? unknown.holder() : Optional.empty();
+  }
+
+  /** What a pointer points to. */
+  Address target(Poly pointer, CType type) {
+    Atom atom = only(pointer.isConstant() ? unknown() : pointer);
+    return meaning(atom) instanceof Symbol.AddressOf known
+        ? known.address()
+        : new Address(new Location(new Location.Behind(atom), List.of(), type), List.of())
+            .element(Poly.ZERO, type);
+  }
+
+  /** {@code pointer[index]}. */
+  Address element(Poly pointer, Poly index, CType type) {
+    return follow(
+        pointer,
+        new Address(
+            new Location(new Location.Behind(Count.SOME), List.of(Location.SUBSCRIPT), type),
+            List.of(index)));
+  }
+
+  /** An address that is given from a pointer on, once that pointer is known. */
+  Address follow(Poly pointer, Address rest) {
+    Address start = target(pointer, rest.location().type());
+    return start.followedBy(rest).orElseGet(() -> follow(unknown(), rest));
+  }
+
+  /** Anywhere that a location's pointer may point, with no subscripts. */
+  Location anywhere(Atom pointer, CType type) {
+    return new Location(
+        new Location.Behind(only(of(new Symbol.Unknown(-1, holder(pointer), List.of())))),
+        List.of(),
+        type);
+  }
+
+  Poly quotient(Poly dividend, long divisor) {
+    if (dividend.isConstant()) {
+      return Poly.of(dividend.constant() / divisor);
+    }
+    return dividend.terms().values().stream().allMatch(each -> each % divisor == 0)
+        ? dividend.over(Poly.of(divisor))
+        : of(new Symbol.Quotient(dividend, divisor));
+  }
+
+  Poly choice(Condition test, Poly then, Poly otherwise) {
+    Condition decided =
+        test.map(
+            value ->
+                isNotNegative(value)
+                    ? Poly.ZERO
+                    : isNotNegative(value.times(-1).plus(-1)) ? Poly.of(-1) : value);
+    if (decided.is(true) || then.equals(otherwise)) {
+      return then;
+    }
+    return decided.is(false) ? otherwise : of(new Symbol.Choice(decided, then, otherwise));
+  }
+
+  Poly pure(String operator, Poly... arguments) {
+    return of(new Symbol.Pure(operator, List.of(arguments)));
+  }
+
+  private boolean isNotNegative(Poly value) {
+    return value.terms().values().stream().allMatch(each -> each > 0)
+        && value
+            .atoms()
+            .map(this::meaning)
+            .allMatch(
+                each ->
+                    each instanceof Symbol.Counter
+                        || (each instanceof Symbol.Load load
+                            && load.address().location().type().isUnsigned()));
+  }
+
+  /** The linear condition that decides an atom, if there is one. */
+  public Optional<Condition> definition(Atom atom) {
+    Symbol symbol = meaning(atom);
+    if (symbol instanceof Symbol.Choice e) {
+      return Optional.of(
+          Condition.either(
+              e.test(),
+              Condition.equal(atom.poly(), e.then()),
+              Condition.equal(atom.poly(), e.otherwise())));
+    } else if (symbol instanceof Symbol.Quotient e) {
+      Poly rest = e.dividend().minus(atom.poly().times(e.divisor()));
+      Function<Poly, Condition> small =
+          value ->
+              Condition.atLeast(value, Poly.ZERO).and(Condition.less(value, Poly.of(e.divisor())));
+      return Optional.of(
+          Condition.either(
+              Condition.atLeast(e.dividend(), Poly.ZERO),
+              small.apply(rest),
+              small.apply(rest.times(-1))));
+    }
+    return Optional.empty();
+  }
+}

@@ -1,0 +1,144 @@
+package org.dxter.internal.c.flow;
+
+import com.google.common.collect.Streams;
+import com.google.common.graph.Traverser;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.dxter.internal.c.program.Routine;
+import org.dxter.internal.c.sets.Condition;
+import org.dxter.internal.c.tree.Atom;
+import org.dxter.internal.c.tree.Poly;
+import org.dxter.internal.c.tree.Span;
+import org.dxter.internal.c.tree.Variable;
+
+/** The accesses that a statement makes, in their order and under their conditions. */
+public sealed interface Trace {
+
+  default List<Trace> children() {
+    return List.of();
+  }
+
+  /** Of an access. */
+  enum Mode {
+    READ,
+    WRITE
+  }
+
+  /**
+   * A load or a store, or all those that a call makes to one location.
+   *
+   * @param update the operator, if it is part of an accumulation such as {@code s += x}, or empty
+   * @param span the statement that makes it
+   */
+  record Access(Address address, Mode mode, String update, Span span, Optional<Passage> call)
+      implements Trace {}
+
+  /**
+   * How a function's footprint bears on its caller.
+   *
+   * @param values the caller's value for each atom of the footprint
+   * @param coordinates those of the footprint, as the subscripts of the access have them
+   * @param namedIn the functions that reach the location by its own name
+   */
+  record Passage(
+      Footprint footprint, Map<Atom, Poly> values, List<Atom> coordinates, Set<String> namedIn) {}
+
+  /** Marks a call, with the values of its integer and pointer parameters. */
+  record Call(Routine callee, Map<Variable, Poly> arguments) implements Trace {}
+
+  /** What may do anything. The reason follows "it". */
+  record Obstacle(String reason, int line) implements Trace {}
+
+  /** One after the other. */
+  record Sequence(List<Trace> children) implements Trace {
+    static final Trace NOTHING = new Sequence(List.of());
+  }
+
+  /** One or the other. */
+  record Branch(Condition test, Trace then, Trace otherwise) implements Trace {
+    @Override
+    public List<Trace> children() {
+      return List.of(then, otherwise);
+    }
+  }
+
+  /**
+   * The body for rising values of the counter.
+   *
+   * @param whole whether it runs for all those of the domain, or else may stop early
+   */
+  record Repeat(Span span, Atom counter, Condition domain, boolean whole, Trace body)
+      implements Trace {
+    @Override
+    public List<Trace> children() {
+      return List.of(body);
+    }
+  }
+
+  static Trace of(List<Trace> steps) {
+    List<Trace> flat =
+        steps.stream()
+            .flatMap(each -> each instanceof Sequence ? each.children().stream() : Stream.of(each))
+            .toList();
+    return flat.size() == 1 ? flat.get(0) : new Sequence(flat);
+  }
+
+  default Stream<Trace> parts() {
+    return Streams.stream(Traverser.forTree(Trace::children).depthFirstPreOrder(this));
+  }
+
+  default <T extends Trace> Stream<T> all(Class<T> kind) {
+    return parts().filter(kind::isInstance).map(kind::cast);
+  }
+
+  /** With the same conditions and loops around other children. */
+  default Trace around(List<Trace> children) {
+    if (children.stream().allMatch(Sequence.NOTHING::equals)) {
+      return Sequence.NOTHING;
+    } else if (this instanceof Branch e) {
+      return new Branch(e.test(), children.get(0), children.get(1));
+    }
+    return this instanceof Repeat e
+        ? new Repeat(e.span(), e.counter(), e.domain(), e.whole(), children.get(0))
+        : of(children);
+  }
+
+  /** With each access, call and obstacle replaced. */
+  default Trace mapLeaves(UnaryOperator<Trace> change) {
+    return children().isEmpty() && !(this instanceof Sequence)
+        ? change.apply(this)
+        : around(children().stream().map(child -> child.mapLeaves(change)).toList());
+  }
+
+  /** The part of this trace for each location, in the order of their first accesses. */
+  default Map<Location, Trace> split() {
+    if (this instanceof Access access) {
+      return Map.of(access.address().location(), this);
+    }
+    List<Map<Location, Trace>> parts = children().stream().map(Trace::split).toList();
+    Map<Location, List<Trace>> steps = new LinkedHashMap<>();
+    parts.forEach(
+        part ->
+            part.forEach(
+                (location, step) ->
+                    steps.computeIfAbsent(location, key -> new ArrayList<>()).add(step)));
+    Map<Location, Trace> split = new LinkedHashMap<>();
+    steps.forEach(
+        (location, own) ->
+            split.put(
+                location,
+                around(
+                    this instanceof Branch
+                        ? parts.stream()
+                            .map(part -> part.getOrDefault(location, Sequence.NOTHING))
+                            .toList()
+                        : own)));
+    return split;
+  }
+}

@@ -1,0 +1,220 @@
+package org.dxter.internal.c.offload;
+
+import static java.util.stream.Collectors.joining;
+
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.function.Predicate;
+import org.dxter.internal.c.parallel.CodePrinter;
+import org.dxter.internal.c.program.Program;
+import org.dxter.internal.c.program.Routine;
+import org.dxter.internal.c.tree.CType;
+import org.dxter.internal.c.tree.Declined;
+import org.dxter.internal.c.tree.Polys;
+import org.dxter.internal.c.tree.Procedure;
+import org.dxter.internal.c.tree.Stmt;
+import org.dxter.internal.c.tree.Term;
+import org.dxter.internal.c.tree.Variable;
+import org.dxter.internal.dla.print.Listing;
+
+/**
+ * Prints a loop or a function for a device. Every array has one subscript there, and every name a
+ * final underscore, so that none is a keyword.
+ */
+final class KernelPrinter extends CodePrinter {
+  private final Dialect dialect;
+  private final Program program;
+  private final Routine routine;
+  private final Predicate<Variable> isOnDevice;
+  private final Set<Variable> used = new LinkedHashSet<>();
+
+  /** The text of each function that is called, after those that it calls. */
+  private final Map<Routine, String> functions;
+
+  /** The arrays that do not pass the test are each thread's own. */
+  KernelPrinter(
+      Dialect dialect,
+      Program program,
+      Routine routine,
+      Predicate<Variable> isOnDevice,
+      Map<Routine, String> functions) {
+    this.dialect = dialect;
+    this.program = program;
+    this.routine = routine;
+    this.isOnDevice = isOnDevice;
+    this.functions = functions;
+  }
+
+  /** The variables that have been printed. */
+  Set<Variable> used() {
+    return used;
+  }
+
+  @Override
+  protected String name(Variable variable) {
+    used.add(variable);
+    return variable.name() + "_";
+  }
+
+  /** With no subscripts. */
+  String pointer(Variable variable, String name) {
+    return dialect.global + type(variable.type().element().innermost()) + " *" + name;
+  }
+
+  @Override
+  public String declaration(Variable variable) {
+    CType type = variable.type();
+    if (type instanceof CType.Array && !isOnDevice.test(variable)) {
+      long bytes =
+          type.size()
+              .orElseThrow(
+                  () -> new Declined("the length of " + variable.name() + " is not a constant"));
+      return "%s %s[%d]"
+          .formatted(
+              type(type.innermost()),
+              name(variable),
+              bytes / type.innermost().size().orElseThrow());
+    }
+    return type.isIndexable() ? pointer(variable, name(variable)) : super.declaration(variable);
+  }
+
+  @Override
+  public String of(Term term) {
+    boolean takesAddress = term instanceof Term.Unary e && e.operator().equals("&");
+    Term place = takesAddress ? term.children().get(0) : term;
+    if ((takesAddress || place.type() instanceof CType.Array) && !isShared(place)) {
+      throw new Declined(
+          "it takes the address of " + place + ", which each thread would have its own of");
+    } else if (isStepOverRows(term)
+        || (term instanceof Term.Assign e && isStepOverRows(e.value()))) {
+      throw new Declined("it adds to a pointer to rows");
+    }
+    return takesAddress && place.type() instanceof CType.Array ? of(place) : super.of(term);
+  }
+
+  private static boolean isStepOverRows(Term term) {
+    return term instanceof Term.Binary
+        && term.children().stream().anyMatch(each -> each.type().element() instanceof CType.Array);
+  }
+
+  private boolean isShared(Term place) {
+    return place instanceof Term.Index e
+        ? !(e.base().type() instanceof CType.Array) || isShared(e.base())
+        : place instanceof Term.Use use
+            && use.type() instanceof CType.Array
+            && isOnDevice.test(use.variable());
+  }
+
+  @Override
+  protected String element(Term.Index element) {
+    List<String> offsets = new ArrayList<>();
+    Term base = element;
+    do {
+      Term.Index step = (Term.Index) base;
+      offsets.add(
+          0,
+          step.type() instanceof CType.Array
+              ? "(long)" + operand(step.index()) + elements(step.type())
+              : operand(step.index()));
+      base = step.base();
+    } while (base instanceof Term.Index && base.type() instanceof CType.Array);
+    String start = base instanceof Term.Use use ? name(use.variable()) : operand(base);
+    return (element.type() instanceof CType.Array ? "(%s + %s)" : "%s[%s]")
+        .formatted(start, String.join(" + ", offsets));
+  }
+
+  /** A factor for each length. */
+  private String elements(CType type) {
+    if (!(type instanceof CType.Array array)) {
+      return "";
+    }
+    Term length =
+        array
+            .length()
+            .filter(
+                each ->
+                    each.isPure()
+                        && each.variables()
+                            .allMatch(
+                                variable -> routine.isStable(variable) && routine.sees(variable)))
+            .orElseThrow(
+                () ->
+                    new Declined(
+                        "the length of an array's rows may have changed since it was declared"));
+    OptionalLong known = Polys.known(length);
+    return " * "
+        + (known.isPresent() ? "" + known.getAsLong() : "(long)" + operand(length))
+        + elements(array.of());
+  }
+
+  @Override
+  protected String call(Term.Call call) {
+    Optional<Routine> callee = program.callee(routine, call.function());
+    if (callee.isPresent()) {
+      define(callee.get(), call);
+      return call.children().stream()
+          .map(this::argument)
+          .collect(joining(", ", call.function() + "_(", ")"));
+    } else if (!call.mathematical() && !call.function().matches("l{0,2}abs")) {
+      throw new Declined("it calls " + call.function() + ", which a device does not have");
+    }
+    // Both languages choose among functions of one name by the type of the arguments.
+    String name = call.mathematical() ? call.function().replace("__builtin_", "") : "abs";
+    String cast = "(" + type(call.type()) + ")";
+    String arguments =
+        call.children().stream().map(each -> cast + operand(each)).collect(joining(", ", "(", ")"));
+    return call.mathematical()
+        ? name.substring(0, name.length() - (call.type() == CType.Real.FLOAT ? 1 : 0)) + arguments
+        : "(" + cast + name + arguments + ")";
+  }
+
+  private void define(Routine callee, Term.Call call) {
+    if (program.isRecursive(callee)
+        || call.children().size() != callee.procedure().parameters().size()) {
+      throw new Declined(
+          "it calls " + callee.name() + ", which is recursive or takes other arguments");
+    } else if (functions.containsKey(callee)) {
+      return;
+    }
+    Procedure procedure = callee.procedure();
+    KernelPrinter printer =
+        new KernelPrinter(dialect, program, callee, variable -> false, functions);
+    boolean returns =
+        procedure
+            .body()
+            .parts()
+            .anyMatch(each -> each instanceof Stmt.Jump && !each.terms().isEmpty());
+    Listing code = new Listing(0);
+    code.open(
+        procedure.parameters().stream()
+            .map(printer::declaration)
+            .collect(
+                joining(
+                    ", ",
+                    dialect.function
+                        + (returns ? type(call.type()) : "void")
+                        + " "
+                        + callee.name()
+                        + "_(",
+                    ")")));
+    printer.contents(procedure.body(), code);
+    code.close();
+    printer.used.stream()
+        .filter(each -> each.kind() == Variable.Kind.STATIC)
+        .findFirst()
+        .ifPresent(
+            global -> {
+              throw new Declined(
+                  "it calls " + callee.name() + ", which names the global " + global.name());
+            });
+    if (functions.keySet().stream().anyMatch(each -> each.name().equals(callee.name()))) {
+      throw new Declined("it calls two functions named " + callee.name());
+    }
+    functions.put(callee, code.toString());
+  }
+}

@@ -1,0 +1,283 @@
+package org.dxter.internal.c.offload;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.collect.Iterables;
+import com.google.common.hash.Hashing;
+import com.google.common.io.MoreFiles;
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.dxter.internal.c.flow.Analysis;
+import org.dxter.internal.c.flow.Preconditions;
+import org.dxter.internal.c.flow.Trace;
+import org.dxter.internal.c.parallel.Draft;
+import org.dxter.internal.c.parallel.Placement;
+import org.dxter.internal.c.parallel.Profit;
+import org.dxter.internal.c.parallel.Site;
+import org.dxter.internal.c.program.Routine;
+import org.dxter.internal.c.source.Unit;
+import org.dxter.internal.c.tree.CType;
+import org.dxter.internal.c.tree.Declined;
+import org.dxter.internal.c.tree.Span;
+import org.dxter.internal.c.tree.Stmt;
+import org.dxter.internal.c.tree.Term;
+import org.dxter.internal.c.tree.Variable;
+import org.dxter.internal.core.syntax.Refusal;
+
+/**
+ * Moves the nests of one file to a device. Kernels with nothing between them that touches memory
+ * keep their data there, and go together if their work is worth moving that once.
+ */
+public final class Offloading {
+  /** Operations for each word that is moved. A bus is about so much slower than a host's core. */
+  private static final int LEAST_INTENSITY = 16;
+
+  /** So few iterations of a nest are not worth a kernel if an inner loop has more. */
+  private static final int FEW_THREADS = 16;
+
+  /**
+   * What the user chose.
+   *
+   * @param leastWork for one launch. At 0, work is not weighed at all
+   */
+  public record Options(Dialect dialect, long leastWork, OptionalLong deviceBytes) {}
+
+  private final Analysis analysis;
+  private final Preconditions preconditions;
+  private final Options options;
+  private final Unit unit;
+  private final Draft draft;
+  private final IdentityHashMap<Stmt, Launch> launches = new IdentityHashMap<>();
+  private final IdentityHashMap<Stmt, Optional<String>> workTests = new IdentityHashMap<>();
+  private final Map<Routine, String> functions = new LinkedHashMap<>();
+  private final List<String> kernels = new ArrayList<>();
+
+  public Offloading(
+      Analysis analysis, Preconditions preconditions, Options options, Unit unit, Draft draft) {
+    this.analysis = analysis;
+    this.preconditions = preconditions;
+    this.options = options;
+    this.unit = unit;
+    this.draft = draft;
+    if (unit.names().contains("DXT_DEVICE")) {
+      throw new Refusal(
+          unit.file() + ": has been offloaded already; offload the file that it came from");
+    }
+    for (Routine each : analysis.program().routines(unit)) {
+      find(each, each.procedure().body());
+      group(each, List.of(each.procedure().body()));
+    }
+  }
+
+  /** Says whether there is a kernel. */
+  private boolean find(Routine routine, Stmt statement) {
+    Placement placement = new Placement(unit);
+    if (placement.isParallel(statement)) {
+      draft.leaveAll(routine, statement, "it is under a parallel directive already");
+      return false;
+    } else if (statement instanceof Stmt.Loop loop) {
+      try {
+        analysis.sets().renew();
+        placement.require(loop);
+        placement.requireWhole(loop);
+        Function<Stmt.Loop, Site> sites =
+            each -> new Site(analysis, routine, each, preconditions.of(each));
+        Launch launch =
+            new Launch(Kernel.of(sites.apply(loop), sites, analysis.program(), options.dialect()));
+        Profit profit = new Profit(launch.kernel().site());
+        workTests.put(loop, profit.test(options.leastWork()));
+        if (options.leastWork() > 0
+            && launch.kernel().levels().size() == 1
+            && profit.mostIterations() <= FEW_THREADS) {
+          throw new Declined("it has too few iterations for a device");
+        }
+        launches.put(loop, launch);
+        return true;
+      } catch (Declined why) {
+        draft.leave(routine, loop, why.reason());
+      }
+    }
+    return statement.children().stream().map(each -> find(routine, each)).toList().contains(true);
+  }
+
+  /** Whether the host touches nothing in a statement that a device could hold. */
+  private boolean leavesDataAlone(Routine routine, Stmt statement) {
+    boolean plain =
+        !(statement instanceof Stmt.Jump || statement instanceof Stmt.Other)
+            && !new Placement(unit).isParallel(statement)
+            && statement.terms().stream()
+                .flatMap(Term::parts)
+                .allMatch(term -> isHarmless(routine, term));
+    return launches.containsKey(statement)
+        || (plain
+            && statement.children().stream().allMatch(each -> leavesDataAlone(routine, each)));
+  }
+
+  private boolean isHarmless(Routine routine, Term term) {
+    if (term instanceof Term.Use use) {
+      return !analysis.aliases().isExposed(use.variable())
+          && !use.type().equals(CType.Other.VOLATILE);
+    }
+    return !term.isPlace()
+        && !(term instanceof Term.Unknown)
+        && (!(term instanceof Term.Call call)
+            || (call.mathematical()
+                && analysis.program().callee(routine, call.function()).isEmpty()));
+  }
+
+  /** Finds the longest runs of statements that leave the data on the device. */
+  private void group(Routine routine, List<Stmt> siblings) {
+    List<Stmt> run = new ArrayList<>();
+    for (Stmt each : siblings) {
+      // The brace of a function, or of a declaration's scope, cannot have another put around it.
+      if (!(each instanceof Stmt.Block)
+          && leavesDataAlone(routine, each)
+          && (launchesIn(List.of(each)).isEmpty() || canWrap(each))) {
+        run.add(each);
+      } else {
+        place(routine, run);
+        run.clear();
+        if (each instanceof Stmt.Block) {
+          group(routine, each.children());
+        } else {
+          each.children().forEach(child -> group(routine, List.of(child)));
+        }
+      }
+    }
+    place(routine, run);
+  }
+
+  private boolean canWrap(Stmt statement) {
+    return launches.containsKey(statement)
+        || (unit.endsPlainly(statement)
+            && unit.directives().governing(statement).isEmpty()
+            && Stream.of("for", "while", "do", "if")
+                .anyMatch(keyword -> unit.text().startsWith(keyword, statement.span().start())));
+  }
+
+  private List<Launch> launchesIn(List<Stmt> statements) {
+    return statements.stream()
+        .flatMap(Stmt::parts)
+        .filter(launches::containsKey)
+        .map(launches::get)
+        .toList();
+  }
+
+  private void place(Routine routine, List<Stmt> run) {
+    List<Stmt> busy = run.stream().filter(each -> !launchesIn(List.of(each)).isEmpty()).toList();
+    List<Launch> all = launchesIn(busy);
+    try {
+      requireWorthwhile(routine, busy);
+    } catch (Declined why) {
+      all.forEach(each -> draft.leaveAll(routine, each.kernel().site().loop(), why.reason()));
+      return;
+    }
+    if (!busy.isEmpty()) {
+      Span last = busy.get(busy.size() - 1).span();
+      draft.edits().insert(last.start(), "{ ");
+      all.forEach(each -> launch(routine, each, all));
+      draft
+          .edits()
+          .insert(
+              last.end(), "\n" + new Placement(unit).indentation(last.start()) + "dxt_finish(); }");
+    }
+  }
+
+  private void requireWorthwhile(Routine routine, List<Stmt> statements) {
+    analysis.sets().renew();
+    if (options.leastWork() > 0) {
+      Intensity intensity =
+          Intensity.of(statements, analysis.execution(routine), analysis, preconditions);
+      if (intensity.operations() < LEAST_INTENSITY * intensity.words()) {
+        throw new Declined(
+            "it has about %d operations for each word that would be moved, and needs %d"
+                .formatted((int) (intensity.operations() / intensity.words()), LEAST_INTENSITY));
+      }
+    }
+  }
+
+  private void launch(Routine routine, Launch launch, List<Launch> neighbours) {
+    Kernel kernel = launch.kernel();
+    Stmt.Loop loop = kernel.site().loop();
+    // The host computes the arguments, from memory that a kernel may have changed.
+    boolean needsHost =
+        kernel
+            .site()
+            .loaded()
+            .anyMatch(
+                location ->
+                    neighbours.stream()
+                        .flatMap(each -> each.kernel().arrays().values().stream())
+                        .anyMatch(
+                            each ->
+                                each.has(Trace.Mode.WRITE)
+                                    && analysis.mayOverlap(each.location(), location)));
+    int start = loop.span().start();
+    draft
+        .edits()
+        .insert(
+            start,
+            (launch.before(kernels.size(), requireNonNull(workTests.get(loop)), needsHost) + "\n")
+                .replace("\n", "\n" + new Placement(unit).indentation(start)));
+    draft.edits().insert(loop.span().end(), " } }");
+    String name = "dxt_kernel_" + kernels.size();
+    functions.putAll(kernel.functions());
+    kernels.add(
+        "// Line %d, in %s.\n%s %s%s"
+            .formatted(
+                loop.span().line(), routine.name(), options.dialect().kernel, name, kernel.text()));
+    draft.leaveAll(routine, loop, "it is within the kernel of line " + loop.span().line());
+    kernel
+        .levels()
+        .forEach(
+            each ->
+                draft.change(
+                    routine,
+                    each.loop(),
+                    name
+                        + ", on "
+                        + kernel.arrays().keySet().stream()
+                            .map(Variable::name)
+                            .collect(joining(", "))));
+  }
+
+  private String source() {
+    return String.join("\n", Iterables.concat(functions.values(), kernels));
+  }
+
+  private String name() {
+    return MoreFiles.getNameWithoutExtension(unit.file()).replaceAll("\\W", "_")
+        + "_"
+        + Hashing.murmur3_32_fixed().hashUnencodedChars(unit.text().replaceAll("[^!-~]", ""));
+  }
+
+  /** What the top of the file needs, with or without the part that needs the device's headers. */
+  public List<String> declarations(boolean whole) {
+    String limit =
+        options.deviceBytes().stream()
+            .mapToObj("#ifndef DXT_DEVICE_BYTES\n#define DXT_DEVICE_BYTES %d\n#endif\n"::formatted)
+            .collect(joining());
+    return kernels.isEmpty()
+        ? List.of()
+        : List.of(
+            limit
+                + options.dialect().runtime(name())
+                + (whole ? options.dialect().inFile(source(), kernels.size()) : ""));
+  }
+
+  /** The kernels, if they need a file of their own. */
+  public Optional<String> companion() {
+    return options
+        .dialect()
+        .apart(name(), source(), kernels.size())
+        .filter(each -> !kernels.isEmpty());
+  }
+}

@@ -1,0 +1,111 @@
+package org.dxter.internal.c.parallel;
+
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.collect.Iterables;
+import java.util.ArrayList;
+import java.util.List;
+import org.dxter.internal.c.sets.Condition;
+import org.dxter.internal.c.sets.IntSet;
+import org.dxter.internal.c.sets.IntSets;
+import org.dxter.internal.c.sets.Polyhedron;
+import org.dxter.internal.c.tree.Poly;
+
+/**
+ * What is to be tested before a loop runs in parallel. A test is only taken on if it leaves room
+ * for long loops, since any loop is free of conflicts that is short enough.
+ */
+final class Assumptions {
+  static final long MANY = 100_000;
+  static final long FEW = 4;
+  private static final int MAX_ALTERNATIVES = 4;
+
+  private final Site site;
+  private final IntSet running;
+  private IntSet safe;
+
+  Assumptions(Site site) {
+    this.site = site;
+    this.safe = site.sets.all();
+    this.running = site.sets.of(Condition.atLeast(site.trips(), Poly.ONE));
+  }
+
+  /**
+   * Where this loop has so many iterations, and the loops within have a few, as far as they can.
+   */
+  IntSet roomy(long iterations) {
+    IntSet roomy = site.sets.all();
+    List<Condition> wishes =
+        new ArrayList<>(List.of(Condition.atLeast(site.trips(), Poly.of(iterations))));
+    site.function()
+        .of(site.loop())
+        .count()
+        .trips()
+        .forEach(each -> wishes.add(Condition.atLeast(each, Poly.of(FEW))));
+    for (Condition each : wishes) {
+      roomy = roomy.and(each).isEmpty() ? roomy : roomy.and(each);
+    }
+    return roomy;
+  }
+
+  /** Whether what is assumed so far rules a conflict out. */
+  boolean excludes(IntSet conflict) {
+    return conflict.and(safe).isEmpty();
+  }
+
+  /** Rules a conflict out if that leaves room for so many iterations, and says whether it did. */
+  boolean exclude(IntSet conflict, long iterations) {
+    if (excludes(conflict)) {
+      return true;
+    }
+    IntSet rest =
+        safe.minus(
+            conflict.forSome(product -> !product.stream().allMatch(site::canSay)).withoutStrides());
+    IntSet known = site.precondition().and(running);
+    boolean proved = !known.isEmpty() && known.isWithin(rest);
+    IntSet wanted = proved ? known : roomy(iterations);
+    IntSet chosen = site.sets.none();
+    for (Polyhedron piece :
+        Iterables.limit(
+            Iterables.filter(rest.pieces(), each -> !wanted.and(each.condition()).isEmpty()),
+            MAX_ALTERNATIVES)) {
+      IntSet wide = widened(piece, rest);
+      chosen = wide.isWithin(rest) ? chosen.or(wide) : chosen;
+    }
+    boolean possible =
+        !chosen.and(known).and(Condition.atLeast(site.trips(), Poly.of(2))).isEmpty();
+    safe = possible ? chosen : safe;
+    return possible;
+  }
+
+  /** With each constraint dropped that is not needed to stay within a set. */
+  private IntSet widened(Polyhedron piece, IntSet within) {
+    List<Poly> kept = new ArrayList<>(piece.inequalities());
+    for (Poly each : piece.inequalities()) {
+      kept.remove(each);
+      if (!site.sets.of(Condition.noneNegative(kept)).isWithin(within)) {
+        kept.add(each);
+      }
+    }
+    return site.sets.of(Condition.noneNegative(kept));
+  }
+
+  /** The tests, as operands of {@code &&}. */
+  List<String> code() {
+    if (safe.isAll()) {
+      return List.of();
+    }
+    List<List<String>> ways =
+        safe.pieces().stream()
+            .filter(each -> site.sets.of(each.condition()).isWithin(safe))
+            .map(site.code()::of)
+            .toList();
+    IntSets.require(!ways.isEmpty());
+    return ways.size() == 1
+        ? ways.get(0)
+        : List.of(
+            ways.stream()
+                .map(each -> each.size() == 1 ? each.get(0) : "(" + String.join(" && ", each) + ")")
+                .collect(joining(" || ", "(", ")")));
+  }
+}

@@ -1,0 +1,168 @@
+package org.dxter.internal.c.parallel;
+
+import static java.util.stream.Collectors.joining;
+
+import java.util.List;
+import org.dxter.internal.c.tree.CType;
+import org.dxter.internal.c.tree.Declined;
+import org.dxter.internal.c.tree.Stmt;
+import org.dxter.internal.c.tree.Term;
+import org.dxter.internal.c.tree.Variable;
+import org.dxter.internal.dla.print.Listing;
+
+/**
+ * Prints statements as C that needs none of the macros and types of their file. What it cannot
+ * print so, it declines.
+ */
+public class CodePrinter {
+  protected String name(Variable variable) {
+    return variable.name();
+  }
+
+  /** With no value. */
+  public String declaration(Variable variable) {
+    return type(variable.type()) + " " + name(variable);
+  }
+
+  public String type(CType type) {
+    if (type instanceof CType.Integral integer && integer.bytes() > 0) {
+      return (integer.unsigned() ? "unsigned " : "")
+          + switch (integer.bytes()) {
+            case 1 -> "char";
+            case 2 -> "short";
+            case 4 -> "int";
+            default -> "long";
+          };
+    } else if (type instanceof CType.Real) {
+      return type.toString();
+    }
+    throw new Declined("it uses data that is neither a plain number nor an array of them");
+  }
+
+  protected String element(Term.Index element) {
+    return operand(element.base()) + "[" + of(element.index()) + "]";
+  }
+
+  protected String call(Term.Call call) {
+    return call.children().stream()
+        .map(this::argument)
+        .collect(joining(", ", call.function() + "(", ")"));
+  }
+
+  protected final String argument(Term term) {
+    return term instanceof Term.Binary e && e.operator().equals(",") ? operand(term) : of(term);
+  }
+
+  public final String operand(Term term) {
+    String text = of(term);
+    return term.isPlace() || term instanceof Term.Call || text.matches("[\\w.]+")
+        ? text
+        : "(" + text + ")";
+  }
+
+  @SuppressWarnings("ReferenceEquality")
+  public String of(Term term) {
+    if (term instanceof Term.Constant e && !e.type().isIndexable()) {
+      // A sizeof has no suffix to show its type.
+      return e.text().matches("\\d+") && e.type().isUnsigned()
+          ? e.text() + "UL"
+          : e.text().replaceAll("(?i)ll", "L");
+    } else if (term instanceof Term.Named e) {
+      return operand(e.value());
+    } else if (term instanceof Term.Use e) {
+      return name(e.variable());
+    } else if (term instanceof Term.Index e) {
+      return element(e);
+    } else if (term instanceof Term.Unary e) {
+      return e.operator() + operand(e.operand());
+    } else if (term instanceof Term.Binary e) {
+      return operand(e.left())
+          + (e.operator().equals(",") ? "" : " ")
+          + e.operator()
+          + " "
+          + operand(e.right());
+    } else if (term instanceof Term.Choice e) {
+      return operand(e.test()) + " ? " + operand(e.then()) + " : " + operand(e.otherwise());
+    } else if (term instanceof Term.Cast
+        || (term instanceof Term.Unknown e && e.what().equals(Term.Unknown.CAST))) {
+      return "(" + type(term.type()) + ")" + operand(term.children().get(0));
+    } else if (term instanceof Term.Call e) {
+      return call(e);
+    } else if (term instanceof Term.Assign e
+        && e.value() instanceof Term.Binary value
+        && value.left() == e.target()) {
+      return e.postfix()
+          ? of(e.target()) + value.operator().repeat(2)
+          : of(e.target()) + " " + value.operator() + "= " + argument(value.right());
+    } else if (term instanceof Term.Assign e) {
+      return of(e.target()) + " = " + argument(e.value());
+    }
+    throw new Declined(
+        "it holds "
+            + (term instanceof Term.Member ? "a structure" : term)
+            + ", which cannot be printed apart from its file");
+  }
+
+  public final void print(Stmt statement, Listing code) {
+    if (statement instanceof Stmt.Block) {
+      block("", statement, code);
+    } else if (statement instanceof Stmt.Evaluate e) {
+      // The length of an array is a statement too.
+      if (!e.term().isPure()) {
+        code.line(of(e.term()) + ";");
+      }
+    } else if (statement instanceof Stmt.Declare e && e.variable().kind() != Variable.Kind.STATIC) {
+      code.line(
+          declaration(e.variable())
+              + e.value().map(each -> " = " + argument(each)).orElse("")
+              + ";");
+    } else if (statement instanceof Stmt.If e) {
+      block("if (" + of(e.test()) + ")", e.then(), code);
+      if (!(e.otherwise() instanceof Stmt.Block && e.otherwise().children().isEmpty())) {
+        block("else", e.otherwise(), code);
+      }
+    } else if (statement instanceof Stmt.Loop e) {
+      loop(e, code);
+    } else if (statement instanceof Stmt.Jump e && !e.keyword().equals("goto")) {
+      code.line(
+          e.keyword() + e.terms().stream().map(each -> " " + of(each)).collect(joining()) + ";");
+    } else {
+      throw new Declined(
+          "it holds "
+              + (statement instanceof Stmt.Other e ? e.what() : "a goto or a static variable")
+              + ", which cannot be printed apart from its file");
+    }
+  }
+
+  /** The statements of a block, or any other. */
+  public final void contents(Stmt statement, Listing code) {
+    (statement instanceof Stmt.Block ? statement.children() : List.of(statement))
+        .forEach(each -> print(each, code));
+  }
+
+  private void block(String header, Stmt body, Listing code) {
+    code.open(header);
+    contents(body, code);
+    code.close();
+  }
+
+  private void loop(Stmt.Loop loop, Listing code) {
+    Listing start = new Listing(0);
+    contents(loop.start(), start);
+    List<String> lines = start.toString().lines().toList();
+    String rest = " " + of(loop.test()) + "; " + loop.step().map(this::of).orElse("") + ")";
+    if (loop.keyword().equals("do")) {
+      block("do", loop.body(), code);
+      code.line("while (" + of(loop.test()) + ");");
+    } else if (loop.keyword().equals("while")) {
+      block("while (" + of(loop.test()) + ")", loop.body(), code);
+    } else if (lines.size() == 1) {
+      block("for (" + lines.get(0) + rest, loop.body(), code);
+    } else {
+      code.open("");
+      lines.forEach(code::line);
+      block("for (;" + rest, loop.body(), code);
+      code.close();
+    }
+  }
+}

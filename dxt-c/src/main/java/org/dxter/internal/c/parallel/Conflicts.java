@@ -1,0 +1,180 @@
+package org.dxter.internal.c.parallel;
+
+import com.google.common.collect.Lists;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.dxter.internal.c.flow.Footprint;
+import org.dxter.internal.c.flow.Location;
+import org.dxter.internal.c.flow.Rewriting;
+import org.dxter.internal.c.flow.Trace;
+import org.dxter.internal.c.sets.Condition;
+import org.dxter.internal.c.sets.IntSet;
+import org.dxter.internal.c.tree.Atom;
+import org.dxter.internal.c.tree.CType;
+import org.dxter.internal.c.tree.Poly;
+import org.dxter.internal.c.tree.Variable;
+
+/** Exact dependence tests. Each gives the values before the loop for which it finds a conflict. */
+final class Conflicts {
+  private final Site site;
+  private final Atom counter;
+  private final Atom later;
+  private final Rewriting toLater;
+
+  Conflicts(Site site) {
+    this.site = site;
+    this.counter = site.iteration().counter();
+    this.later = site.symbols.counter();
+    this.toLater = Rewriting.of(site.symbols, Map.of(counter, later.poly()));
+  }
+
+  /** Leaves only what memory before the loop decides. */
+  private IntSet outside(IntSet set) {
+    return set.forSome(product -> !product.stream().allMatch(site.symbols::isDetermined));
+  }
+
+  /** One iteration has an element of the first set, and a later one has it in the second. */
+  private IntSet carried(IntSet first, IntSet second) {
+    Condition domain = site.iteration().domain();
+    return outside(
+        first
+            .and(domain)
+            .and(second.and(domain).at(toLater::atom))
+            .and(Condition.less(counter.poly(), later.poly())));
+  }
+
+  private IntSet between(Footprint writer, Footprint other) {
+    IntSet written = writer.may(Trace.Mode.WRITE);
+    return carried(written, other.touched()).or(carried(other.may(Trace.Mode.READ), written));
+  }
+
+  /** Two iterations touch one element, and one writes it. */
+  IntSet any(Footprint footprint) {
+    return between(footprint, footprint);
+  }
+
+  /** A value flows from one iteration to another. */
+  IntSet flow(Footprint footprint) {
+    return carried(footprint.may(Trace.Mode.WRITE), footprint.exposed());
+  }
+
+  /** The last iteration may not write all that the others do. */
+  IntSet leftOver(Footprint footprint) {
+    Rewriting last = Rewriting.of(site.symbols, Map.of(counter, site.trips().plus(-1)));
+    return outside(
+        site.ever(footprint.may(Trace.Mode.WRITE))
+            .minus(footprint.must(Trace.Mode.WRITE).at(last::atom)));
+  }
+
+  /** A part of a linearized subscript runs into the next row, so that the other tests fail. */
+  IntSet crowded(Footprint footprint) {
+    IntSet crowded = site.sets.none();
+    List<Optional<Poly>> extents = footprint.layout().extents();
+    for (int i = 0; i < extents.size(); i++) {
+      if (extents.get(i).isPresent()) {
+        Atom own = footprint.coordinates().get(i);
+        IntSet values =
+            site.ever(footprint.touched())
+                .forSome(product -> product.get(0).counter() && !product.contains(own));
+        IntSet others = values.at(atom -> atom.equals(own) ? later.poly() : atom.poly());
+        crowded =
+            crowded.or(
+                outside(
+                    values
+                        .and(others)
+                        .and(
+                            Condition.atLeast(
+                                later.poly().minus(own.poly()), extents.get(i).get()))));
+      }
+    }
+    return crowded;
+  }
+
+  /** A subscript, from the given one on, is sure to leave its declared bounds. */
+  IntSet strays(Footprint footprint, int from) {
+    Location location = footprint.location();
+    CType type =
+        location.root() instanceof Location.Behind behind
+            ? site.symbols.holder(behind.pointer()).map(Variable::type).orElse(CType.Other.UNKNOWN)
+            : location.variable().orElseThrow().type();
+    List<Poly> subscripts =
+        footprint.layout().subscripts(Lists.transform(footprint.coordinates(), Atom::poly));
+    List<Condition> beyond = new ArrayList<>();
+    for (int i = 0;
+        i < subscripts.size() && location.path().get(i).equals(Location.SUBSCRIPT);
+        i++) {
+      Poly subscript = subscripts.get(i);
+      if (i >= from && subscript.isAffine()) {
+        site.function()
+            .shapes()
+            .length(type)
+            .ifPresent(
+                length ->
+                    beyond.addAll(
+                        List.of(
+                            Condition.less(subscript, Poly.ZERO),
+                            Condition.atLeast(subscript, length))));
+      }
+      type = type.element();
+    }
+    return beyond.isEmpty()
+        ? site.sets.none()
+        : outside(
+            site.surely(footprint.must(Trace.Mode.READ).or(footprint.must(Trace.Mode.WRITE)))
+                .and(Condition.any(beyond.stream())));
+  }
+
+  /** Control reaches an obstacle. */
+  IntSet obstacles() {
+    return outside(site.ever(reaches(site.iteration().trace())));
+  }
+
+  private IntSet reaches(Trace trace) {
+    if (trace instanceof Trace.Branch e) {
+      return reaches(e.then()).and(e.test()).or(reaches(e.otherwise()).and(e.test().not()));
+    }
+    return trace instanceof Trace.Obstacle
+        ? site.sets.all()
+        : trace.children().stream().map(this::reaches).reduce(site.sets.none(), IntSet::or);
+  }
+
+  /** Names two lines that are in conflict, and prefers those between which a value flows. */
+  String explain(Footprint footprint) {
+    List<Integer> lines =
+        footprint.accesses().stream().map(each -> each.span().line()).distinct().toList();
+    String name = site.name(footprint);
+    for (int line : lines) {
+      Footprint writer =
+          footprint.only(each -> each.mode() == Trace.Mode.WRITE && each.span().line() == line);
+      if (!carried(writer.may(Trace.Mode.WRITE), footprint.exposed()).isEmpty()) {
+        for (int other : lines) {
+          if (!carried(
+                  writer.may(Trace.Mode.WRITE),
+                  footprint
+                      .only(each -> each.span().line() == other)
+                      .may(Trace.Mode.READ)
+                      .and(footprint.exposed()))
+              .isEmpty()) {
+            return "line %d writes %s, which line %d may read in a later iteration"
+                .formatted(line, name, other);
+          }
+        }
+      }
+    }
+    for (int line : lines) {
+      Footprint writer = footprint.only(each -> each.span().line() == line);
+      for (int other : between(writer, footprint).isEmpty() ? List.<Integer>of() : lines) {
+        Footprint second = footprint.only(each -> each.span().line() == other);
+        if (!between(writer, second).isEmpty()) {
+          boolean reads =
+              !carried(second.may(Trace.Mode.READ), writer.may(Trace.Mode.WRITE)).isEmpty();
+          return "line %d writes %s, which line %d may %s in another iteration"
+              .formatted(line, name, other, reads ? "read" : "write");
+        }
+      }
+    }
+    throw new IllegalStateException("no conflict on " + name);
+  }
+}

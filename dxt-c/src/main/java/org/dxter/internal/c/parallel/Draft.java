@@ -1,0 +1,108 @@
+package org.dxter.internal.c.parallel;
+
+import static java.util.stream.Collectors.joining;
+
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import org.dxter.LoopVerdict;
+import org.dxter.internal.c.calls.Prelude;
+import org.dxter.internal.c.program.Routine;
+import org.dxter.internal.c.source.Compiler;
+import org.dxter.internal.c.source.Edits;
+import org.dxter.internal.c.source.Result;
+import org.dxter.internal.c.source.Unit;
+import org.dxter.internal.c.tree.Span;
+import org.dxter.internal.c.tree.Stmt;
+
+/** The changes to one file so far, and what became of its loops. */
+public final class Draft {
+  private final Unit unit;
+  private final Edits edits;
+  private final List<Span> taken;
+  private final IdentityHashMap<Stmt, LoopVerdict> verdicts = new IdentityHashMap<>();
+
+  public Draft(Unit unit) {
+    this(unit, new Edits(unit), List.of());
+  }
+
+  /** Some statements may have been replaced already. */
+  public Draft(Unit unit, Edits edits, List<Span> taken) {
+    this.unit = unit;
+    this.edits = edits;
+    this.taken = taken;
+  }
+
+  public Edits edits() {
+    return edits;
+  }
+
+  boolean isTaken(Stmt statement) {
+    return taken.stream().anyMatch(each -> each.contains(statement.span()));
+  }
+
+  boolean holdsTaken(Stmt statement) {
+    return taken.stream().anyMatch(statement.span()::contains);
+  }
+
+  public void change(Routine routine, Stmt loop, String how) {
+    verdicts.put(
+        loop,
+        new LoopVerdict(
+            "" + unit.file(), loop.span().line(), routine.name(), true, Unit.readable(how)));
+  }
+
+  public void leave(Routine routine, Stmt loop, String why) {
+    verdicts.put(
+        loop,
+        new LoopVerdict(
+            "" + unit.file(), loop.span().line(), routine.name(), false, Unit.readable(why)));
+  }
+
+  public void leaveAll(Routine routine, Stmt statement, String why) {
+    statement
+        .parts()
+        .filter(Stmt.Loop.class::isInstance)
+        .forEach(each -> leave(routine, each, why));
+  }
+
+  /** In the order of the text. */
+  public List<LoopVerdict> verdicts() {
+    return unit.procedures().stream()
+        .flatMap(each -> each.body().parts())
+        .filter(verdicts::containsKey)
+        .map(verdicts::get)
+        .toList();
+  }
+
+  /**
+   * The new text, with what it needs at its top, once the compiler has taken it.
+   *
+   * @param checked stands in for the declarations meanwhile, and needs no unusual header
+   */
+  public Result finish(
+      String command, List<String> declarations, List<String> checked, Compiler compiler) {
+    if (verdicts.values().stream().anyMatch(LoopVerdict::changed)) {
+      compiler.checkRewritten(unit.file(), text(command, checked, compiler));
+    }
+    return new Result(unit.file(), text(command, declarations, compiler));
+  }
+
+  private String text(String command, List<String> declarations, Compiler compiler) {
+    Edits all = edits.copy();
+    String macros =
+        Pattern.compile("DXT_(APART|MIN|MAX|FLOOR|CEILING)\\b")
+            .matcher(edits.inserted())
+            .results()
+            .map(MatchResult::group)
+            .collect(joining(" "));
+    if (verdicts.values().stream().anyMatch(LoopVerdict::changed)
+        && !(macros.isEmpty() && declarations.isEmpty())) {
+      all.prepend(
+          unit.preamble(),
+          Prelude.of(command, macros, declarations, unit.names(), compiler.definedByFlags()));
+    }
+    return all.apply();
+  }
+}

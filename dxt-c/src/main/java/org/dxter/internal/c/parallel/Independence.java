@@ -1,0 +1,45 @@
+package org.dxter.internal.c.parallel;
+
+import java.util.List;
+import java.util.Map;
+import org.dxter.internal.c.flow.Footprint;
+import org.dxter.internal.c.flow.Trace;
+import org.dxter.internal.c.sets.IntSet;
+
+/**
+ * The terms on which the iterations of a loop may run at the same time.
+ *
+ * @param sharing for each location that is written
+ * @param tests C that must hold before the loop
+ * @param testsCopies whether threads may only have copies if the tests hold
+ * @param copiedBytes what each thread has to copy or clear
+ */
+public record Independence(
+    Map<Footprint, Sharing> sharing, List<String> tests, boolean testsCopies, long copiedBytes) {
+  /**
+   * Finds them.
+   *
+   * @throws Declined if there are none
+   */
+  public static Independence of(Site site) {
+    return new Scoping(site).decide();
+  }
+
+  /** Whether threads need neither copies that matter afterwards, nor tests but for overlap. */
+  public static boolean isPlain(Site site) {
+    return new Scoping(site).isPlain();
+  }
+
+  /**
+   * The values of the sizes for which no access is sure to be out of bounds, and loops are not
+   * tiny.
+   */
+  static IntSet plausible(Site site) {
+    Conflicts conflicts = new Conflicts(site);
+    IntSet sizes = site.precondition().and(new Assumptions(site).roomy(2));
+    for (Footprint each : site.footprints()) {
+      sizes = each.has(Trace.Mode.WRITE) ? sizes.minus(conflicts.strays(each, 0)) : sizes;
+    }
+    return sizes.isEmpty() ? site.precondition() : sizes;
+  }
+}

@@ -1,0 +1,98 @@
+package org.dxter.internal.c.parallel;
+
+import com.google.common.collect.Sets;
+import com.google.common.collect.Streams;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.dxter.internal.c.flow.Footprint;
+import org.dxter.internal.c.flow.Trace;
+import org.dxter.internal.c.tree.Declined;
+import org.dxter.internal.c.tree.Procedure;
+import org.dxter.internal.c.tree.Span;
+import org.dxter.internal.c.tree.Stmt;
+import org.dxter.internal.c.tree.Term;
+import org.dxter.internal.c.tree.Variable;
+import org.dxter.internal.dla.print.Listing;
+
+/**
+ * A function that names a global array sees the original, and never a thread's copy. Its body does,
+ * once it stands in the loop.
+ */
+final class Inlining {
+  private Inlining() {}
+
+  /** Whether all the calls that reach a location by its name can give way to their bodies. */
+  static boolean covers(Site site, Footprint footprint) {
+    try {
+      bodies(site, footprint);
+      return true;
+    } catch (Declined notPrintable) {
+      return false;
+    }
+  }
+
+  /** A block for each such call. */
+  static Map<Span, String> bodies(Site site, Footprint footprint) {
+    Map<Span, String> bodies = new HashMap<>();
+    for (Trace.Access access : footprint.accesses()) {
+      if (access.call().filter(each -> !each.namedIn().isEmpty()).isPresent()) {
+        List<Stmt> here =
+            site.loop()
+                .parts()
+                .filter(each -> each.span().start() == access.span().start())
+                .toList();
+        if (!(here.size() == 1
+            && here.get(0) instanceof Stmt.Evaluate e
+            && e.term() instanceof Term.Call call
+            && site.function().routine().unit().endsPlainly(e)
+            && call.children().stream().allMatch(Term::isPure))) {
+          throw new Declined("the call is no statement of its own");
+        }
+        bodies.put(access.span(), body(site, call));
+      }
+    }
+    return bodies;
+  }
+
+  private static String body(Site site, Term.Call call) {
+    Procedure callee =
+        site.analysis
+            .program()
+            .callee(site.function().routine(), call.function())
+            .orElseThrow()
+            .procedure();
+    Set<Variable> own = Sets.union(callee.body().declared(), Set.copyOf(callee.parameters()));
+    if (callee
+            .body()
+            .parts()
+            .anyMatch(each -> each instanceof Stmt.Jump jump && jump.keyword().equals("return"))
+        || callee.body().allTerms().anyMatch(each -> each instanceof Term.Call)) {
+      throw new Declined("it returns or calls");
+    }
+    CodePrinter printer =
+        new CodePrinter() {
+          @Override
+          protected String name(Variable variable) {
+            if (!own.contains(variable)
+                && !(site.names(variable) && site.function().routine().sees(variable))) {
+              throw new Declined(variable.name() + " may not be in scope");
+            }
+            return own.contains(variable) ? "dxt_" + variable.name() : variable.name();
+          }
+        };
+    Listing code = new Listing(0);
+    code.open("");
+    code.line("/* " + callee.name() + ", on this thread's copies */");
+    Streams.forEachPair(
+        callee.parameters().stream(),
+        call.children().stream(),
+        (parameter, argument) ->
+            code.line(
+                printer.declaration(parameter) + " = " + new CodePrinter().of(argument) + ";"));
+    callee.body().children().forEach(each -> printer.print(each, code));
+    code.close();
+    return code.toString().stripTrailing();
+  }
+}

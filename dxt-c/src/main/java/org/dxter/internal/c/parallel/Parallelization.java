@@ -1,0 +1,124 @@
+package org.dxter.internal.c.parallel;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Lists;
+import com.google.common.collect.Multiset;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Optional;
+import org.dxter.internal.c.flow.Analysis;
+import org.dxter.internal.c.flow.Preconditions;
+import org.dxter.internal.c.program.Routine;
+import org.dxter.internal.c.tree.Declined;
+import org.dxter.internal.c.tree.Stmt;
+
+/** Puts the outermost profitable loops of a program on threads, and says why not of the others. */
+public final class Parallelization {
+  /** So few iterations do not divide evenly, and an inner loop is tried first. */
+  private static final int FEW_ITERATIONS = 8;
+
+  private static final int BYTES_PER_OPERATION = 2;
+
+  private final Analysis analysis;
+  private final Preconditions preconditions;
+  private final long leastWork;
+  private final Map<Path, Draft> drafts;
+
+  /** For each function, the calls of it that threads make. */
+  private final Multiset<Routine> threaded = HashMultiset.create();
+
+  private final Multiset<Routine> calls = HashMultiset.create();
+
+  private Parallelization(Analysis analysis, long leastWork, Map<Path, Draft> drafts) {
+    this.analysis = analysis;
+    this.preconditions = new Preconditions(analysis, analysis.program()::hasKnownCallers);
+    this.leastWork = leastWork;
+    this.drafts = drafts;
+  }
+
+  /** Adds to a draft of each file. */
+  public static void run(Analysis analysis, long leastWork, Map<Path, Draft> drafts) {
+    Parallelization all = new Parallelization(analysis, leastWork, drafts);
+    for (Routine each : Lists.reverse(analysis.program().bottomUp())) {
+      all.function(each);
+    }
+  }
+
+  private Draft draft(Routine routine) {
+    return requireNonNull(drafts.get(routine.unit().file()));
+  }
+
+  private void function(Routine routine) {
+    Stmt body = routine.procedure().body();
+    if (!analysis.program().routines(routine.unit()).contains(routine)) {
+      calls.addAll(analysis.program().callees(routine, body));
+      return;
+    } else if (calls.contains(routine) && calls.count(routine) == threaded.count(routine)) {
+      cover(routine, body, "its function is only called by parallel loops");
+    } else {
+      visit(routine, body, 0);
+    }
+    calls.addAll(analysis.program().callees(routine, body));
+  }
+
+  private void cover(Routine routine, Stmt statement, String why) {
+    threaded.addAll(analysis.program().callees(routine, statement));
+    draft(routine).leaveAll(routine, statement, why);
+  }
+
+  /** Says whether any loop was taken. */
+  private boolean visit(Routine routine, Stmt statement, int depth) {
+    Draft draft = draft(routine);
+    if (draft.isTaken(statement)) {
+      return true;
+    } else if (new Placement(routine.unit()).isParallel(statement)) {
+      cover(routine, statement, "it is under a parallel directive already");
+      return true;
+    } else if (!(statement instanceof Stmt.Loop loop)) {
+      return inside(routine, statement, depth);
+    } else if (draft.holdsTaken(loop)) {
+      draft.leave(routine, loop, "it holds a nest that is lifted");
+      return inside(routine, loop, depth + 1);
+    } else {
+      return loop(routine, loop, depth);
+    }
+  }
+
+  private boolean inside(Routine routine, Stmt statement, int depth) {
+    boolean any = false;
+    for (Stmt each : statement.children()) {
+      any |= visit(routine, each, depth);
+    }
+    return any;
+  }
+
+  private boolean loop(Routine routine, Stmt.Loop loop, int depth) {
+    Draft draft = draft(routine);
+    OpenMp code;
+    boolean few;
+    try {
+      analysis.sets().renew();
+      new Placement(routine.unit()).require(loop);
+      Site site = new Site(analysis, routine, loop, preconditions.of(loop));
+      Independence terms = Independence.of(site);
+      Profit profit = new Profit(site);
+      Optional<String> test =
+          profit.test(leastWork == 0 ? 0 : leastWork + terms.copiedBytes() / BYTES_PER_OPERATION);
+      few = leastWork > 0 && profit.mostIterations() <= FEW_ITERATIONS;
+      code = new OpenMp(site, terms, test, depth >= 2 && test.isPresent());
+    } catch (Declined why) {
+      draft.leave(routine, loop, why.reason());
+      return inside(routine, loop, depth + 1);
+    }
+    if (few && inside(routine, loop, depth + 1)) {
+      draft.leave(routine, loop, "it has few iterations, and a loop within has more");
+      return true;
+    }
+    code.insert(draft.edits());
+    cover(routine, loop.body(), "it is within the parallel loop of line " + loop.span().line());
+    draft.change(routine, loop, code.describe());
+    return true;
+  }
+}

@@ -1,0 +1,32 @@
+package org.dxter.internal.c.parallel;
+
+import java.util.List;
+import org.dxter.internal.c.tree.Span;
+import org.dxter.internal.c.tree.Variable;
+
+/** How the threads of a loop deal with a location that it writes. */
+public sealed interface Sharing {
+  /** No two iterations touch one element. */
+  record Shared() implements Sharing {}
+
+  /**
+   * Each thread has a copy.
+   *
+   * @param first whether the copies start as the original
+   * @param last whether that of the last iteration becomes the original
+   */
+  record Private(Variable variable, boolean first, boolean last) implements Sharing {}
+
+  /**
+   * Each thread accumulates on its own.
+   *
+   * @param item a variable or a section, as OpenMP spells it
+   */
+  record Reduction(String operator, String item) implements Sharing {}
+
+  /** The number of an iteration tells the value. */
+  record Linear(Variable variable, String step) implements Sharing {}
+
+  /** Each of these statements updates it at once. */
+  record Atomic(List<Span> statements) implements Sharing {}
+}

@@ -1,0 +1,156 @@
+package org.dxter.internal.c.program;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
+import com.google.common.collect.Sets;
+import com.google.common.graph.GraphBuilder;
+import com.google.common.graph.MutableGraph;
+import com.google.common.graph.Traverser;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.dxter.internal.c.source.Compiler;
+import org.dxter.internal.c.source.Linkage;
+import org.dxter.internal.c.source.Parser;
+import org.dxter.internal.c.source.Unit;
+import org.dxter.internal.c.tree.Procedure;
+import org.dxter.internal.c.tree.Stmt;
+import org.dxter.internal.c.tree.Term;
+import org.dxter.internal.core.syntax.Refusal;
+
+/** The files that are analysed together, and which of their functions calls which. */
+public final class Program {
+  private final List<Unit> units;
+  private final Linkage linkage;
+  private final Map<String, Routine> routines = new LinkedHashMap<>();
+  private final Set<String> ambiguous = new HashSet<>();
+  private final MutableGraph<Routine> calls = GraphBuilder.directed().allowsSelfLoops(true).build();
+  private final Set<Routine> recursive = new HashSet<>();
+  private final List<Routine> bottomUp;
+  private final boolean strict;
+
+  /** Reads the files. */
+  public static Program of(List<Path> files, Compiler compiler) {
+    requireDistinct(files);
+    Linkage linkage = new Linkage();
+    Parser parser = new Parser(compiler);
+    return new Program(
+        files.stream().map(file -> parser.read(file, linkage)).toList(),
+        linkage,
+        compiler.aliasesStrictly());
+  }
+
+  private static void requireDistinct(List<Path> files) {
+    Set<Path> seen = new HashSet<>();
+    for (Path each : files) {
+      if (!seen.add(each.toAbsolutePath().normalize())) {
+        throw new Refusal(each + ": is named twice");
+      }
+    }
+  }
+
+  private Program(List<Unit> units, Linkage linkage, boolean strict) {
+    this.units = units;
+    this.strict = strict;
+    this.linkage = linkage;
+    for (Unit unit : units) {
+      for (Procedure procedure : Iterables.concat(unit.procedures(), unit.included())) {
+        Routine routine = new Routine(unit, procedure);
+        calls.addNode(routine);
+        routines.put(local(unit, procedure.name()), routine);
+        if (!procedure.internal() && routines.put(procedure.name(), routine) != null) {
+          ambiguous.add(procedure.name());
+        }
+      }
+    }
+    for (Routine caller : List.copyOf(calls.nodes())) {
+      callees(caller, caller.procedure().body()).forEach(callee -> calls.putEdge(caller, callee));
+    }
+    bottomUp = ImmutableList.copyOf(Traverser.forGraph(calls).depthFirstPostOrder(calls.nodes()));
+    // Kosaraju's second pass: what reaches a function and is not yet placed shares its cycle.
+    Set<Routine> placed = new HashSet<>();
+    for (Routine each : Lists.reverse(bottomUp)) {
+      List<Routine> cycle =
+          placed.contains(each)
+              ? List.of()
+              : ImmutableList.copyOf(
+                  Traverser.<Routine>forGraph(
+                          node -> Sets.difference(calls.predecessors(node), placed))
+                      .breadthFirst(each));
+      placed.addAll(cycle);
+      recursive.addAll(cycle.size() > 1 || calls.hasEdgeConnecting(each, each) ? cycle : List.of());
+    }
+  }
+
+  private static String local(Unit unit, String name) {
+    return name + " in " + unit.file();
+  }
+
+  public List<Unit> units() {
+    return units;
+  }
+
+  Linkage linkage() {
+    return linkage;
+  }
+
+  boolean aliasesStrictly() {
+    return strict;
+  }
+
+  /** Each function after those that it calls, but for recursion. */
+  public List<Routine> bottomUp() {
+    return bottomUp;
+  }
+
+  /** The functions that a file itself defines, in its order. */
+  public List<Routine> routines(Unit unit) {
+    return unit.procedures().stream()
+        .map(each -> requireNonNull(routines.get(local(unit, each.name()))))
+        .toList();
+  }
+
+  /** The definition that a call means, if the files hold exactly one. */
+  public Optional<Routine> callee(Routine caller, String name) {
+    return Optional.ofNullable(routines.get(local(caller.unit(), name)))
+        .or(() -> Optional.ofNullable(ambiguous.contains(name) ? null : routines.get(name)));
+  }
+
+  /** One for each call in a statement. */
+  public List<Routine> callees(Routine caller, Stmt statement) {
+    return statement
+        .allTerms()
+        .flatMap(
+            term ->
+                term instanceof Term.Call call
+                    ? callee(caller, call.function()).stream()
+                    : Stream.empty())
+        .toList();
+  }
+
+  public Set<Routine> callers(Routine routine) {
+    return calls.predecessors(routine);
+  }
+
+  public boolean isRecursive(Routine routine) {
+    return recursive.contains(routine);
+  }
+
+  /** Whether these files call a function, and only by its name. */
+  public boolean isOnlyCalled(Routine routine) {
+    return !callers(routine).isEmpty() && !linkage.isAddressed(routine.name());
+  }
+
+  /** Whether no other file can call it either. */
+  public boolean hasKnownCallers(Routine routine) {
+    return routine.procedure().internal() && isOnlyCalled(routine);
+  }
+}

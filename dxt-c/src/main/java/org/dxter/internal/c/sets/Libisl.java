@@ -1,0 +1,100 @@
+package org.dxter.internal.c.sets;
+
+import com.google.common.base.CaseFormat;
+import com.google.common.base.Suppliers;
+import com.sun.jna.FunctionMapper;
+import com.sun.jna.Library;
+import com.sun.jna.Native;
+import com.sun.jna.NativeLong;
+import com.sun.jna.Pointer;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.dxter.internal.dla.generate.Workshop;
+
+/** The functions of the integer set library, in camel case and without their prefix. */
+interface Libisl extends Library {
+  int PARAMETER = 1;
+  int CONTINUE_ON_ERROR = 1;
+  Supplier<Libisl> LOADED = Suppliers.memoize(Libisl::load);
+
+  private static Libisl load() {
+    FunctionMapper names =
+        (library, method) ->
+            "isl_" + CaseFormat.LOWER_CAMEL.to(CaseFormat.LOWER_UNDERSCORE, method.getName());
+    try {
+      return Native.load("isl", Libisl.class, Map.of(Library.OPTION_FUNCTION_MAPPER, names));
+    } catch (UnsatisfiedLinkError missing) {
+      throw new Workshop.Missing("cannot load libisl; install it (Debian: libisl23)");
+    }
+  }
+
+  Pointer ctxAlloc();
+
+  void ctxFree(Pointer context);
+
+  void ctxSetMaxOperations(Pointer context, NativeLong count);
+
+  void ctxResetOperations(Pointer context);
+
+  void optionsSetOnError(Pointer context, int action);
+
+  Pointer setReadFromStr(Pointer context, String text);
+
+  Pointer setCopy(Pointer set);
+
+  void setFree(Pointer set);
+
+  int setIsEmpty(Pointer set);
+
+  Pointer setIntersect(Pointer set, Pointer other);
+
+  Pointer setUnion(Pointer set, Pointer other);
+
+  Pointer setSubtract(Pointer set, Pointer other);
+
+  Pointer setGist(Pointer set, Pointer context);
+
+  Pointer setCoalesce(Pointer set);
+
+  Pointer setSimpleHull(Pointer set);
+
+  Pointer setFromBasicSet(Pointer basic);
+
+  Pointer setRemoveDivs(Pointer set);
+
+  Pointer setRemoveRedundancies(Pointer set);
+
+  Pointer setDropUnusedParams(Pointer set);
+
+  Pointer setProjectOut(Pointer set, int type, int first, int count);
+
+  Pointer setSetDimName(Pointer set, int type, int position, String name);
+
+  int setDim(Pointer set, int type);
+
+  String setGetDimName(Pointer set, int type, int position);
+
+  int setNBasicSet(Pointer set);
+
+  Pointer setGetBasicSetList(Pointer set);
+
+  Pointer basicSetListGetAt(Pointer list, int position);
+
+  void basicSetListFree(Pointer list);
+
+  void basicSetFree(Pointer basic);
+
+  Pointer basicSetEqualitiesMatrix(Pointer basic, int first, int second, int third, int fourth);
+
+  Pointer basicSetInequalitiesMatrix(Pointer basic, int first, int second, int third, int fourth);
+
+  int matRows(Pointer matrix);
+
+  Pointer matGetElementVal(Pointer matrix, int row, int column);
+
+  void matFree(Pointer matrix);
+
+  double valGetD(Pointer value);
+
+  void valFree(Pointer value);
+}

@@ -1,0 +1,88 @@
+package org.dxter.internal.cli;
+
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.dxter.CSource;
+import org.dxter.LoopVerdict;
+import org.dxter.Offloader;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(name = "offload", description = "Move the parallel loop nests of a C program to a GPU.")
+final class OffloadCommand extends ProgramCommand {
+  private static final Pattern BYTES = Pattern.compile("(?i)(\\d{1,9})([KMG]?)");
+
+  @Option(
+      names = "--target",
+      required = true,
+      paramLabel = "TARGET",
+      description = "cuda or opencl.")
+  String target = "";
+
+  @Option(
+      names = "--min-work",
+      paramLabel = "N",
+      description = "The operations that a launch must have. Default: 200000. At 0, take all.")
+  @Nullable Long minWork;
+
+  @Option(
+      names = "--device-memory",
+      paramLabel = "BYTES",
+      description = "Use no more than this, such as 512M. Default: ask the device.")
+  @Nullable String deviceMemory;
+
+  /** What {@code --json} prints for each file. */
+  record Report(String file, List<LoopVerdict> loops) {}
+
+  @Override
+  public Integer call() {
+    Offloader offloader = Offloader.forTarget(target).flags(flags());
+    offloader = minWork == null ? offloader : offloader.minWork(minWork);
+    offloader = deviceMemory == null ? offloader : offloader.deviceMemory(bytes(deviceMemory));
+    if (printsCode() && (files().size() > 1 || target.equalsIgnoreCase("cuda"))) {
+      throw badUsage("this makes several files; give -o or --in-place");
+    }
+    List<Offloader.Offloaded> files = offloader.offload(program());
+    Map<Path, CSource> sources = new LinkedHashMap<>();
+    Map<Path, CSource> kernels = new LinkedHashMap<>();
+    for (Offloader.Offloaded each : files) {
+      sources.put(each.file(), each.source());
+      each.kernels()
+          .ifPresent(
+              text ->
+                  destination(each.file())
+                      .ifPresent(
+                          file ->
+                              kernels.put(
+                                  file.resolveSibling(
+                                      ("" + file.getFileName())
+                                          .replaceFirst("(\\.c)?$", "-kernels.cu")),
+                                  text)));
+    }
+    write(sources, kernels);
+    kernels.keySet().forEach(each -> tell("compile " + each + " too, and link with nvcc"));
+    report(
+        files.stream().map(each -> new Report("" + each.file(), each.loops())).toList(),
+        files.stream()
+            .flatMap(each -> each.loops().stream())
+            .map(each -> line(each, "offloaded as")));
+    return Main.OK;
+  }
+
+  private long bytes(String text) {
+    Matcher size = BYTES.matcher(text);
+    if (!size.matches()) {
+      throw badUsage("--device-memory takes a number of up to nine digits, and perhaps K, M or G");
+    }
+    return Long.parseLong(size.group(1))
+        << (size.group(2).isEmpty()
+            ? 0
+            : 10 + 10 * "KMG".indexOf(size.group(2).toUpperCase(Locale.ROOT)));
+  }
+}

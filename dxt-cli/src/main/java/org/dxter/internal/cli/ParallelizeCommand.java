@@ -1,0 +1,76 @@
+package org.dxter.internal.cli;
+
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.dxter.CSource;
+import org.dxter.LoopNest;
+import org.dxter.LoopVerdict;
+import org.dxter.Parallelizer;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(name = "parallelize", description = "Add OpenMP to the loops of a C program.")
+final class ParallelizeCommand extends ProgramCommand {
+  @Option(
+      names = "--min-work",
+      paramLabel = "N",
+      description = "The operations that a loop must have. Default: 50000. At 0, take all.")
+  @Nullable Long minWork;
+
+  @Option(names = "--lift", description = "First replace what is linear algebra by CBLAS calls.")
+  boolean lift;
+
+  /** What {@code --json} prints for each file. */
+  record Report(String file, List<LoopVerdict> loops, List<LoopNest> lifted) {}
+
+  @Override
+  void requireRules() {
+    if (!lift) {
+      super.requireRules();
+    }
+  }
+
+  @Override
+  public Integer call() {
+    Parallelizer plain = Parallelizer.create().flags(flags());
+    Parallelizer weighing = minWork == null ? plain : plain.minWork(minWork);
+    List<Parallelizer.Parallelized> files =
+        (lift ? weighing.lifting(lifter(LIFTING)) : weighing).parallelize(program());
+    if (printsCode() && files.size() > 1) {
+      throw badUsage("several files need -o FOLDER or --in-place");
+    }
+    Map<Path, CSource> sources = new LinkedHashMap<>();
+    files.forEach(each -> sources.put(each.file(), each.source()));
+    write(sources, Map.of());
+    report(
+        files.stream()
+            .map(each -> new Report("" + each.file(), each.loops(), each.lifted()))
+            .toList(),
+        files.stream().flatMap(ParallelizeCommand::lines));
+    return Main.OK;
+  }
+
+  private static Stream<String> lines(Parallelizer.Parallelized file) {
+    return Stream.concat(
+            file.loops().stream().map(each -> Map.entry(each.line(), line(each, "parallel"))),
+            file.lifted().stream()
+                .map(
+                    each ->
+                        Map.entry(
+                            each.line(),
+                            line(
+                                new LoopVerdict(
+                                    "" + file.file(),
+                                    each.line(),
+                                    each.function(),
+                                    true,
+                                    each.detail()),
+                                "lifted to"))))
+        .sorted(Map.Entry.comparingByKey())
+        .map(Map.Entry::getValue);
+  }
+}

@@ -1,0 +1,103 @@
+package org.dxter.internal.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
+import java.util.List;
+import org.dxter.internal.dla.generate.Workshop;
+import org.junit.jupiter.api.Assumptions;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class OffloadTest {
+  private static final Path KERNELS = Loops.SOURCES.resolve("kernels.c");
+
+  @TempDir Path folder;
+
+  /** With the launches and the copies in the file {@code trace}. */
+  private String onOpenCl(String flags) {
+    try (Workshop workshop = new Workshop(System.getenv())) {
+      Toolchain.orSkip(
+          () -> {
+            workshop.requireLibrary(
+                Workshop.Tool.CC, "CL/cl.h", "OpenCL", "ocl-icd-opencl-dev and pocl-opencl-icd");
+            return true;
+          });
+    }
+    return new Lifts(folder)
+        .shell("$CC out.c " + flags + " -lOpenCL -lm -o program; DXT_TRACE=1 ./program 2>trace");
+  }
+
+  /** What the runtime did between two lines that the program printed. */
+  private List<String> trace(String from, String to, String what) {
+    String all = Lifts.read(folder.resolve("trace"));
+    String part =
+        all.substring(
+            all.lastIndexOf("after " + from, all.lastIndexOf("after " + to)),
+            all.lastIndexOf("after " + to));
+    return part.lines().filter(line -> line.contains(what)).toList();
+  }
+
+  @Test
+  void kernelsRunWholeAndInTiles() {
+    Loops loops = new Loops(folder);
+    Loops.requireAsCommented(
+        KERNELS, loops.run("offload --target=opencl --min-work 0 --device-memory 4K", KERNELS));
+    String expected = loops.output(KERNELS, "");
+
+    assertThat(onOpenCl("-DDXT_DEVICE_BYTES=1000000")).isEqualTo(expected);
+    assertThat(trace("start", "relaxed", "threads")).hasSize(10);
+    assertThat(trace("start", "relaxed", "bytes")).as("data stays on the device").hasSize(4);
+    assertThat(trace("relaxed", "overlapping", "threads")).isEmpty();
+    assertThat(trace("triangle", "overwritten", "bytes"))
+        .containsExactly("dxter: bytes to the host 18432");
+    assertThat(trace("overwritten", "may be written", "to the device")).hasSize(1);
+
+    assertThat(onOpenCl("")).isEqualTo(expected);
+    assertThat(trace("start", "relaxed", "threads")).hasSizeGreaterThan(50);
+    assertThat(trace("start", "relaxed", "bytes"))
+        .allMatch(line -> Integer.parseInt(line.replaceAll("\\D", "")) <= 4096);
+
+    assertThat(onOpenCl("-DDXT_DEVICE_BYTES=600")).isEqualTo(expected);
+    assertThat(trace("start", "relaxed", "left on the host")).isNotEmpty();
+  }
+
+  @Test
+  void theCorrelationIsWorthItsTransfersAndErrorsAreReported() {
+    Loops loops = new Loops(folder);
+    Path source = Loops.SOURCES.resolve("correlation.c");
+    assertThat(Loops.verdicts(loops.run("offload --target=opencl", source)).get(16))
+        .startsWith("offloaded");
+    String expected = loops.output(source, "");
+    assertThat(onOpenCl("")).isEqualTo(expected);
+    assertThat(Lifts.read(folder.resolve("trace"))).contains("threads 600");
+    assertThat(
+            new Lifts(folder)
+                .shell("mkdir none; OCL_ICD_VENDORS=none/ ./program 2>&1 || echo failed"))
+        .contains("OpenCL error", "clGetPlatformIDs", "failed");
+  }
+
+  @Test
+  void aCopyIsNotWorthItsTransfers() {
+    Path source =
+        Cli.write(
+            folder,
+            "copy.c",
+            "void f(int n, double *a, double *b) {\nfor (int i = 0; i < n; i++) a[i] = b[i];\n}\n");
+    assertThat(new Loops(folder).run("offload --target=cuda", source).out())
+        .contains("left: it has about 2 operations for each word");
+    assertThat(folder.resolve("out.c")).hasSameBinaryContentAs(source);
+    assertThat(Cli.run("offload --target=opencl --device-memory lots", source).status())
+        .isEqualTo(Main.BAD_INPUT);
+  }
+
+  @Test
+  void nvccCompilesAndLinks() {
+    Lifts lifts = new Lifts(folder);
+    Assumptions.assumeTrue(
+        lifts.shell("command -v nvcc || true").contains("nvcc"), "nvcc is not installed");
+    new Loops(folder).run("offload --target=cuda --min-work 0", KERNELS);
+    assertThat(lifts.shell("$CC -c out.c; nvcc out.o out-kernels.cu -o program; nm -C program"))
+        .contains("dxt_kernel_2");
+  }
+}

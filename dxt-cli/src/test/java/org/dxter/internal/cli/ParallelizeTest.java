@@ -1,0 +1,163 @@
+package org.dxter.internal.cli;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.common.collect.Maps;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class ParallelizeTest {
+  private static final String SCALE =
+      "void scale(int n, double *a) {\n\tfor (int i = 0; i < n; i++) a[i] *= 2; // déjà\n}\n";
+
+  @TempDir Path folder;
+
+  @Test
+  void eachLoopGetsItsVerdictAndKeepsItsResults() {
+    Loops loops = new Loops(folder);
+    Path source = Loops.SOURCES.resolve("loops.c");
+    Loops.requireAsCommented(source, loops.run("parallelize --min-work 0", source));
+    assertThat(loops.output("out.c", "-O1")).hasLineCount(25).isEqualTo(loops.output(source, ""));
+  }
+
+  @Test
+  void randomNestsKeepTheirResultsAndHaveNoConflicts() {
+    Loops loops = new Loops(folder);
+    RandomLoops nests = new RandomLoops(Long.getLong("seed", 7), Integer.getInteger("nests", 120));
+    Path source = Cli.write(folder, "nests.c", nests.source());
+    Map<Integer, String> verdicts = Loops.verdicts(loops.run("parallelize --min-work 0", source));
+    Map<Integer, String> independent =
+        Maps.filterValues(verdicts, each -> each.startsWith("parallel"));
+    assertThat(independent.size()).isGreaterThan(40);
+    assertThat(String.join(" ", independent.values()))
+        .contains("lastprivate(", "reduction(", "DXT_APART(");
+    String macros = Lifts.read(folder.resolve("out.c")).split("#include")[0];
+    String flags = "-Wno-unused -Wno-unused-parameter -Wno-type-limits";
+    String watched =
+        loops.output(Cli.write(folder, "watched.c", macros + nests.watched(independent)), flags);
+    assertThat(watched).doesNotContain("conflict").isEqualTo(loops.output("out.c", flags));
+
+    Map<Integer, String> careless = Maps.transformValues(verdicts, each -> "");
+    assertThat(loops.output(Cli.write(folder, "careless.c", nests.watched(careless)), flags))
+        .contains("conflict");
+  }
+
+  @Test
+  void workDecidesBetweenAlwaysNeverAndAClause() {
+    Path source =
+        Cli.write(
+            folder,
+            "work.c",
+            """
+            double a[3][1000][1000], b[20];
+            static void big(int n) { for (int i = 0; i < n; i++) for (int j = 0; j < n; j++) a[0][i][j]++; } // =>
+            static void row(double *r) { for (int j = 0; j < 1000; j++) r[j]++; } // left: only called by parallel
+            void work(int n, double *p) {
+              for (int i = 0; i < 100; i++) a[0][0][i] = 0; // left: too little work
+              for (int i = 0; i < n; i++) b[i] = 0; // left: too little work
+              for (int i = 0; i < n; i++) p[i] = 0; // => if (, * n >= 50000)
+              for (int k = 0; k < 3; k++) // left: few iterations
+                for (int i = 0; i < 1000; i++) row(a[k][i]); // =>
+              big(1000);
+            #pragma omp parallel for
+              for (int i = 0; i < n; i++) p[i] = 1; // left: under a parallel directive
+            }
+            """);
+    Cli run = new Loops(folder).run("parallelize", source);
+    Loops.requireAsCommented(source, run);
+    assertThat(Loops.verdicts(run).get(2)).isEqualTo("parallel");
+  }
+
+  @Test
+  void callsAreSeenAcrossFilesAndNoInputIsOverwritten() {
+    Path callee = Cli.write(folder, "callee.c", "extern int n;\nvoid set(double *p) { *p = n; }\n");
+    Path caller =
+        Cli.write(
+            folder,
+            "caller.c",
+            "int n; double a[100000]; void set(double *);\n"
+                + "void f(void) { for (int i = 0; i < n; i++) set(&a[i]); }\n");
+    assertThat(Cli.run("parallelize", caller).err()).contains("calls set, which is not defined");
+    assertThat(Cli.run("parallelize -o", folder.resolve("new"), caller, callee).out())
+        .contains("in f: parallel");
+    assertThat(folder.resolve("new/callee.c")).hasSameBinaryContentAs(callee);
+    for (Cli refused :
+        List.of(
+            Cli.run("parallelize -o", folder, caller, callee),
+            Cli.run("parallelize", caller, callee),
+            Cli.run("parallelize --min-work=-1", caller),
+            Cli.run("parallelize --in-place", caller, Cli.write(folder, "bad.c", "int f( {")))) {
+      assertThat(refused.status()).as(refused.err()).isEqualTo(Main.BAD_INPUT);
+    }
+    assertThat(Lifts.read(caller)).doesNotContain("pragma");
+  }
+
+  @Test
+  void onlyADirectiveIsAddedHoweverAFileIsSaved() {
+    String clean = Cli.run("parallelize", Cli.write(folder, "clean.c", SCALE)).out();
+    assertThat(clean.replaceAll("\t#pragma omp parallel for if .*\n", ""))
+        .isEqualTo(SCALE)
+        .isNotEqualTo(clean);
+    assertThat(
+            Cli.run(
+                    "parallelize",
+                    Cli.write(folder, "dos.c", "\ufeff" + SCALE.replace("\n", "\r\n")))
+                .out())
+        .isEqualTo("\ufeff" + clean.replace("\n", "\r\n"));
+    assertThat(Cli.run("parallelize", Cli.write(folder, "again.c", clean)).out()).isEqualTo(clean);
+  }
+
+  @Test
+  void oneCommandLiftsAndParallelizesTheRest() {
+    Path source =
+        Cli.write(
+            folder,
+            "both.c",
+            """
+            #include <stdio.h>
+            double A[200][200], B[200][200], C[200][200];
+            int main(void) {
+              for (int i = 0; i < 200; i++)
+                for (int j = 0; j < 200; j++) A[i][j] = i * j % 7, B[i][j] = (i + j) % 5;
+              for (int i = 0; i < 200; i++)
+                for (int j = 0; j < 200; j++)
+                  for (int k = 0; k < 200; k++) C[i][j] += A[i][k] * B[k][j];
+              printf("%g\\n", C[17][199]);
+            }
+            """);
+    Loops loops = new Loops(folder);
+    assertThat(loops.run("parallelize --lift", source).out())
+        .contains(":4: in main: parallel", ":6: in main: lifted to cblas_dgemm")
+        .doesNotContain(":7:");
+    assertThat(loops.output("out.c", Lifts.BLAS)).isEqualTo(loops.output(source, ""));
+  }
+
+  @Test
+  void aLoopPastTheBudgetIsLeftAndTheNextIsNot() {
+    String tests =
+        IntStream.range(0, 14)
+            .mapToObj(i -> "p%d != i + q%d".formatted(i, i))
+            .collect(joining(" && "));
+    String names =
+        IntStream.range(0, 14)
+            .mapToObj(i -> "int p%d, int q%d".formatted(i, i))
+            .collect(joining(", "));
+    Path source =
+        Cli.write(
+            folder,
+            "hard.c",
+            """
+            void f(double *a, int n, %s) {
+              for (int i = 0; i < n; i++) if (%s) a[i] = a[i + 1]; // left: budget
+              for (int i = 0; i < n; i++) a[i] = 0; // =>
+            }
+            """
+                .formatted(names, tests));
+    Loops.requireAsCommented(source, new Loops(folder).run("parallelize", source));
+  }
+}
