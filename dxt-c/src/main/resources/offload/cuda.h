@@ -28,8 +28,8 @@ extern "C" void *DXT_DEVICE(allocate)(size_t bytes) {
 
 extern "C" void DXT_DEVICE(release)(void *buffer) { dxt_check(cudaFree(buffer), "cudaFree"); }
 
-extern "C" void DXT_DEVICE(put)(void *buffer, const void *host, size_t bytes) {
-  dxt_check(cudaMemcpy(buffer, host, bytes, cudaMemcpyHostToDevice), "cudaMemcpy");
+extern "C" void DXT_DEVICE(put)(void *buffer, size_t offset, const void *host, size_t bytes) {
+  dxt_check(cudaMemcpy((char *)buffer + offset, host, bytes, cudaMemcpyHostToDevice), "cudaMemcpy");
 }
 
 // This is also where the failure of a kernel shows.

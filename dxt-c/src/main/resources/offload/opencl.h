@@ -82,9 +82,10 @@ static void DXT_DEVICE(release)(void *buffer) {
   dxt_check(clReleaseMemObject((cl_mem)buffer), "clReleaseMemObject");
 }
 
-static void DXT_DEVICE(put)(void *buffer, const void *host, size_t bytes) {
-  dxt_check(clEnqueueWriteBuffer(dxt_cl.queue, (cl_mem)buffer, CL_TRUE, 0, bytes, host, 0, 0, 0),
-            "clEnqueueWriteBuffer");
+static void DXT_DEVICE(put)(void *buffer, size_t offset, const void *host, size_t bytes) {
+  dxt_check(
+      clEnqueueWriteBuffer(dxt_cl.queue, (cl_mem)buffer, CL_TRUE, offset, bytes, host, 0, 0, 0),
+      "clEnqueueWriteBuffer");
 }
 
 static void DXT_DEVICE(get)(void *host, void *buffer, size_t offset, size_t bytes) {

@@ -8,7 +8,7 @@
 DXT_LINKAGE size_t DXT_DEVICE(capacity)(void);
 DXT_LINKAGE void *DXT_DEVICE(allocate)(size_t bytes);
 DXT_LINKAGE void DXT_DEVICE(release)(void *buffer);
-DXT_LINKAGE void DXT_DEVICE(put)(void *buffer, const void *host, size_t bytes);
+DXT_LINKAGE void DXT_DEVICE(put)(void *buffer, size_t offset, const void *host, size_t bytes);
 DXT_LINKAGE void DXT_DEVICE(get)(void *host, void *buffer, size_t offset, size_t bytes);
 DXT_LINKAGE void DXT_DEVICE(launch)(int kernel, long threads, int count, void **values,
                                     const size_t *sizes);
@@ -76,6 +76,17 @@ DXT_HELPER dxt_range dxt_join(dxt_range a, dxt_range b) {
 
 DXT_HELPER size_t dxt_length(dxt_stretch stretch) { return (size_t)(stretch.end - stretch.first); }
 
+// A buffer starts this much earlier, so that what is aligned on the host is on the device too.
+DXT_HELPER size_t dxt_padding(dxt_stretch stretch) { return (__UINTPTR_TYPE__)stretch.first % 8; }
+
+DXT_HELPER size_t dxt_room(dxt_stretch stretch) {
+  return dxt_padding(stretch) + dxt_length(stretch);
+}
+
+DXT_HELPER long dxt_offset(const dxt_mirror *mirror, const char *host) {
+  return host - mirror->host.first + (long)dxt_padding(mirror->host);
+}
+
 DXT_HELPER dxt_stretch dxt_union(dxt_stretch a, dxt_stretch b) {
   const dxt_stretch both = {a.first < b.first ? a.first : b.first, a.end > b.end ? a.end : b.end};
   return dxt_length(a) == 0 ? b : both;
@@ -86,7 +97,7 @@ DXT_HELPER void dxt_evict(int which) {
   if (dxt_length(mirror.dirty) > 0) {
     dxt_trace("bytes to the host", (long)dxt_length(mirror.dirty));
     DXT_DEVICE(get)
-    (mirror.dirty.first, mirror.buffer, (size_t)(mirror.dirty.first - mirror.host.first),
+    (mirror.dirty.first, mirror.buffer, (size_t)dxt_offset(&mirror, mirror.dirty.first),
      dxt_length(mirror.dirty));
   }
   DXT_DEVICE(release)(mirror.buffer);
@@ -116,10 +127,11 @@ DXT_HELPER void dxt_provide(const dxt_operand *operand) {
       dxt_evict(i);
     }
   }
-  mirror.buffer = DXT_DEVICE(allocate)(dxt_length(mirror.host));
+  mirror.buffer = DXT_DEVICE(allocate)(dxt_room(mirror.host));
   if (operand->use != DXT_OVERWRITES || dxt_length(mirror.host) > dxt_length(operand->host)) {
     dxt_trace("bytes to the device", (long)dxt_length(mirror.host));
-    DXT_DEVICE(put)(mirror.buffer, mirror.host.first, dxt_length(mirror.host));
+    DXT_DEVICE(put)
+    (mirror.buffer, dxt_padding(mirror.host), mirror.host.first, dxt_length(mirror.host));
   }
   dxt_mirrors[dxt_mirrored++] = mirror;
 }
@@ -135,10 +147,10 @@ DXT_HELPER size_t dxt_capacity(void) {
 // What a tile needs, alone or beside what is on the device already.
 DXT_HELPER size_t dxt_bytes(const dxt_job *job, int beside) {
   size_t bytes = 0;
-  for (int i = 0; beside && i < dxt_mirrored; i++) bytes += dxt_length(dxt_mirrors[i].host);
+  for (int i = 0; beside && i < dxt_mirrored; i++) bytes += dxt_room(dxt_mirrors[i].host);
   for (int i = 0; i < job->operands; i++) {
     const dxt_stretch host = job->operand[i].host;
-    bytes += beside && dxt_find(host) ? 0 : dxt_length(host);
+    bytes += beside && dxt_find(host) ? 0 : dxt_room(host);
   }
   return bytes;
 }
@@ -185,8 +197,7 @@ DXT_HELPER void dxt_run(dxt_job *job) {
   for (const dxt_operand *each = job->operand; each < job->operand + job->operands; each++) {
     dxt_mirror *mirror = dxt_length(each->host) > 0 ? dxt_find(each->host) : 0;
     job->value[each->slot].buffer = mirror ? mirror->buffer : 0;
-    job->value[each->slot + 1].number =
-        mirror ? (each->base - mirror->host.first) / each->element : 0;
+    job->value[each->slot + 1].number = mirror ? dxt_offset(mirror, each->base) / each->element : 0;
     if (mirror && each->use != DXT_READS) mirror->dirty = dxt_union(mirror->dirty, each->host);
   }
   dxt_scalar(job, &job->from, sizeof(long));

@@ -56,8 +56,26 @@ void copies(int n) {
   show("may be written");
   for (int i = 0; i < 1; i++) limit[i] = n / 2; // =>
   for (int i = 0; i < limit[0]; i++) v[2 * i] = (char)(i * 9); // =>
-  for (int i = 0; i < n; i++) A[0][i] = v[order[i]]; // left: which part of v
+  for (int i = 0; i < n; i++) A[0][i] = v[order[i]]; // => on order, v
   for (int i = 0; i < n; i++) printf("%s", ""); // left: calls printf
+}
+
+void traps(int n, const int *starts, double *to, const double *absent, double tenth) {
+  double own[8];
+  const unsigned char *bytes = (const unsigned char *)v;
+  for (int i = starts[1]; i < starts[2]; i++) to[i] = i; // =>
+  for (int i = 0; i < n; i++) if (absent) to[i] += absent[i]; // left: which part of
+  for (int t = 0; t < 3; t++) {
+    double gone[n + 1];
+    for (int i = 0; i < n; i++) gone[i] = v[i] + 1; // =>
+    for (int i = 0; i < n; i++) v[i] = gone[n - 1 - i]; // =>
+  }
+  for (int i = 0; i < 8; i++) // =>
+    for (int j = 0; j < n; j++) own[i] = j, B[i][j] = own[i]; // left: within the kernel
+  for (int i = 0; i < n; i++) A[1][i] = i * tenth - i / 10 <= 0; // =>
+  for (int i = 1; i < n; i++) A[2][i] = bytes[i]; // =>
+  for (int i = 1; i < n; i++) v[i] += 1; // =>
+  for (int i = 0; i < n; i++) { double big[9999]; big[i] = i; v[i] += big[i]; } // left: over 8 KiB
 }
 // clang-format on
 
@@ -72,6 +90,8 @@ int main(void) {
     show("triangle");
     copies(n);
     show("copies");
+    traps(n, order, &C[0][0], NULL, 0.1);
+    show("traps");
   }
   return 0;
 }

@@ -152,6 +152,40 @@ double obstacles(int n, double (*function)(double)) {
   for (int k = 0; k < n; k++) { if (a[k] > 9) goto skip; a[k]++; skip: b[k]++; } // left: goto
   return 0;
 }
+
+struct base { double x; };
+struct derived { struct base base; double y; } items[N];
+struct { union { struct { double x, y; }; struct { double r, s; }; }; } points[N];
+struct __attribute__((packed)) tight { char tag; int value; };
+enum colour { RED, GREEN };
+static double get(const double *restrict from, int k) { return from[k]; }
+
+double traps(int n, long length, unsigned offset, void *opaque, const struct matrix *absent) {
+  double t = 0, own[2] = {0}, *p = a, blank;
+  const enum colour colour = RED;
+  int i, j;
+  for (int k = keys[0]; k < n; k++) keys[k] = 5; // => linear(k : 1), in a second version
+  for (i = 0; i < n; i++) { // left: writes t
+    int flags[3];
+    for (j = 0; j < 3; j++) flags[j] = j > 0;
+    for (j = 0; j < 3; j++) if (flags[j]) { if (j > 0) b[i] += t; t = i; }
+  }
+  for (p = own, i = 0; i < n; i++) { p[0] = i; own[1] = 1; b[i] += own[0] + own[1]; } // left: own
+  for (i = 0; i < n; i++) { own[0] = own[1] = i; p = own; b[i] += p[1]; } // left: address of a thread's copy
+  for (i = 0; i < (absent ? absent->rows : 0); i++) b[i]++; // left:
+  for (i = 0; i < n - 9 * N && i < absent->rows; i++) b[i]++; // left:
+  for (i = 1; i < n; i++) { const int k = offset; a[i] = a[i + k] + 1; } // => (int)offset >= 0
+  for (i = 1; i < n; i++) a[i] = a[i + offset] + 1; // => (int)offset >= 0
+  for (unsigned k = 0; k < length - 1; k++) b[k]++; // => in a second version
+  for (i = 1; i < n; i++) a[i] = a[colour - 1 > 0 ? i - 1 : i] + 1; // left: writes a
+  for (i = 1; i < n; i++) items[i].base.x = ((struct base *)&items[i - 1])->x + 1; // left: overlap
+  for (i = 1; i < n; i++) points[i].x = points[i - 1].r + 1; // left: union
+  for (i = 1; i < n; i++) a[i] = get(opaque, i - 1) + 1; // left: overlap
+  for (i = 0; i < n / 2; i++) a[i * sizeof(struct tight) + 5] = a[i * sizeof(struct tight)]; // left:
+  for ((i) = 0; (i < n); (i)++) { if (i % 2) continue; b[i]++; } // => in a second version
+  for (i = 0; i < n; i++) b[i] += blank = a[i]; // => lastprivate(blank), in a second version
+  return *p + items[N / 2].base.x + points[N / 2].x + (n > 0 ? blank : 0);
+}
 // clang-format on
 
 int main(int count, char **words) {
@@ -167,6 +201,7 @@ int main(int count, char **words) {
     show("pointers", pointers(n, n / 2, N, a, b, &matrix, rows));
     show("overlapping", pointers(n, n / 2, 3, a + 1, a, &matrix, rows));
     show("promised", promised(n, a, b, keys));
+    show("traps", traps(n, n, -1U, a, NULL));
     show("obstacles", obstacles(n, twice));
   }
   return 0;

@@ -66,7 +66,7 @@ final class OffloadCommand extends ProgramCommand {
                                   text)));
     }
     write(sources, kernels);
-    kernels.keySet().forEach(each -> tell("compile " + each + " too, and link with nvcc"));
+    kernels.keySet().forEach(each -> tell("compile " + each + " too, with nvcc -fmad=false"));
     report(
         files.stream().map(each -> new Report("" + each.file(), each.loops())).toList(),
         files.stream()

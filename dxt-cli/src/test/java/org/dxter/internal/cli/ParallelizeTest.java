@@ -22,7 +22,7 @@ class ParallelizeTest {
     Loops loops = new Loops(folder);
     Path source = Loops.SOURCES.resolve("loops.c");
     Loops.requireAsCommented(source, loops.run("parallelize --min-work 0", source));
-    assertThat(loops.output("out.c", "-O1")).hasLineCount(25).isEqualTo(loops.output(source, ""));
+    assertThat(loops.output("out.c", "-O1")).hasLineCount(28).isEqualTo(loops.output(source, ""));
   }
 
   @Test

@@ -33,6 +33,7 @@ public final class Commentary {
     this.unit = unit;
     this.edits = new Edits(unit);
     for (Routine each : analysis.program().routines(unit)) {
+      analysis.sets().restore();
       Stmt body = each.procedure().body();
       add(each, body, each.procedure().span().start(), true);
       visit(each, body);

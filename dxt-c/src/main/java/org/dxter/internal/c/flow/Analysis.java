@@ -73,15 +73,28 @@ public final class Analysis implements AutoCloseable {
     } else if (other.root() instanceof Location.Behind theirs) {
       Optional<Variable> second = symbols.holder(theirs.pointer());
       boolean restricted =
-          pointer.isPresent()
-              && second.isPresent()
-              && (aliases.excludes(pointer.get(), second.get(), true)
-                  || aliases.excludes(second.get(), pointer.get(), true));
+          parameter(theirs).filter(each -> isRestricted(mine, each, true)).isPresent()
+              || parameter(mine).filter(each -> isRestricted(theirs, each, true)).isPresent();
       return !restricted && aliases.mayMeet(pointer, second);
     }
     Variable object = other.variable().orElseThrow();
     return aliases.mayReach(pointer, object)
-        && pointer.filter(each -> aliases.excludes(each, object, false)).isEmpty();
+        && !isRestricted(mine, object, false)
+        && parameter(mine).filter(each -> aliases.isOlder(each, object)).isEmpty();
+  }
+
+  /**
+   * Only the function's own pointers count. An unknown one may be a callee's, whose promises have
+   * ended.
+   */
+  private Optional<Variable> parameter(Location.Behind root) {
+    return symbols
+        .holder(root.pointer())
+        .filter(each -> symbols.meaning(root.pointer()) instanceof Symbol.Load);
+  }
+
+  private boolean isRestricted(Location.Behind root, Variable other, boolean throughOther) {
+    return parameter(root).filter(each -> aliases.excludes(each, other, throughOther)).isPresent();
   }
 
   /** Whether a location lies in an object that the memory before the statement decides. */

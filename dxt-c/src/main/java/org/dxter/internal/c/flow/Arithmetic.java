@@ -7,12 +7,15 @@ import org.dxter.internal.c.tree.Declined;
 import org.dxter.internal.c.tree.Poly;
 
 /**
- * C's operators on symbolic integers. Sums and products are taken not to overflow, but a negative
- * number that becomes unsigned is not followed.
+ * C's operators on symbolic integers. Sums and products are taken not to overflow, but a value that
+ * does not fit a conversion, or an unsigned difference, is not followed.
  */
 record Arithmetic(Symbols symbols) {
   /** A larger factor of an unsigned number is likely meant to wrap, as in a hash. */
   private static final long MAX_UNSIGNED_FACTOR = 1 << 16;
+
+  /** Stands for the limit of a long, which is beyond what polynomials hold. */
+  private static final long HUGE = 1L << 47;
 
   private Poly wrapped(Poly value) {
     return symbols.choice(
@@ -29,7 +32,22 @@ record Arithmetic(Symbols symbols) {
               && value.constant() <= (to.bytes() == 0 ? 1 : Byte.MAX_VALUE);
       return fits ? value : symbols.pure("narrowed to " + to.bytes() + to, value);
     }
-    return to.unsigned() && !source.unsigned() ? wrapped(value) : value;
+    boolean narrows = to.bytes() < source.bytes();
+    long limit =
+        to.bytes() > Integer.BYTES
+            ? HUGE
+            : to.unsigned() ? 1L << Integer.SIZE : 1L << (Integer.SIZE - 1);
+    Condition low =
+        !source.unsigned() && (narrows || to.unsigned())
+            ? Condition.atLeast(value, Poly.of(to.unsigned() ? 0 : -limit))
+            : Condition.always();
+    Condition high =
+        narrows || (source.unsigned() && !to.unsigned() && to.bytes() == source.bytes())
+            ? Condition.less(value, Poly.of(limit))
+            : Condition.always();
+    return low.and(high).is(true)
+        ? value
+        : symbols.choice(low.and(high), value, symbols.pure("converted to " + to, value));
   }
 
   /** The operands already have the type of the result. */
@@ -48,7 +66,9 @@ record Arithmetic(Symbols symbols) {
     Optional<Long> power =
         number.filter(each -> each >= 0 && each < Integer.SIZE).map(each -> 1L << each);
     return switch (operator) {
-      case "+" -> Optional.of(left.plus(right));
+      case "+" ->
+          Optional.of(left.plus(right))
+              .filter(sum -> !unsigned || sum.constant() <= Integer.MAX_VALUE);
       case "-" -> Optional.of(unsigned ? wrapped(left.minus(right)) : left.minus(right));
       case "*" ->
           Optional.of(left.times(right))

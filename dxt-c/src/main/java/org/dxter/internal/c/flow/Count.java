@@ -82,7 +82,10 @@ public record Count(Map<List<Atom>, Double> terms, Set<Poly> trips) {
       all.remove(Collections.min(all.keySet(), Comparator.comparing(List::size)));
     }
     return new Count(
-        all, Sets.union(trips, other.trips).stream().limit(MAX_TRIPS).collect(toImmutableSet()));
+        all,
+        other.trips.isEmpty()
+            ? trips
+            : Sets.union(trips, other.trips).stream().limit(MAX_TRIPS).collect(toImmutableSet()));
   }
 
   Count plus(Count other) {

@@ -1,9 +1,11 @@
 package org.dxter.internal.c.flow;
 
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.dxter.internal.c.program.Routine;
 import org.dxter.internal.c.sets.Condition;
 import org.dxter.internal.c.tree.CType;
@@ -28,6 +30,9 @@ final class Evaluation {
   /** The target of {@code a[i++] += x} occurs twice, and is evaluated once. */
   private final IdentityHashMap<Term, Address> targets = new IdentityHashMap<>();
 
+  /** Those that are sure to have been made. A load that is made again tells nothing new. */
+  private final Set<Trace> made = new HashSet<>();
+
   Evaluation(Run run, Execution function, Span span) {
     this.run = run;
     this.symbols = run.symbols;
@@ -39,6 +44,7 @@ final class Evaluation {
   private Evaluation on(Run other) {
     Evaluation evaluation = new Evaluation(other, function, span);
     evaluation.targets.putAll(targets);
+    evaluation.made.addAll(made);
     return evaluation;
   }
 
@@ -162,7 +168,12 @@ final class Evaluation {
       return address(e.owner()).field(e.field(), e.type());
     } else if (place instanceof Term.Index e && e.base().type().isIndexable()) {
       Poly pointer = value(e.base());
-      return symbols.element(pointer, value(e.index(), CType.Integral.LONG), e.type());
+      // An address wraps as a size_t does.
+      Poly index =
+          e.index().type() instanceof CType.Integral
+              ? value(e.index())
+              : value(e.index(), CType.Integral.LONG);
+      return symbols.element(pointer, index, e.type());
     }
     (place.isPlace() ? place.children() : List.of(place)).forEach(this::value);
     return symbols.target(symbols.unknown(), place.type());
@@ -170,10 +181,15 @@ final class Evaluation {
 
   private void access(Term place, Address address, Trace.Mode mode) {
     if (place.type().equals(CType.Other.VOLATILE)) {
-      run.obstruct("uses " + place + ", which is volatile, atomic or thread-local", span.line());
+      run.obstruct(
+          "uses " + place + ", which is volatile, atomic, thread-local or has such an attribute",
+          span.line());
     }
     run.spend(place instanceof Term.Use ? 0 : 1);
-    run.add(new Trace.Access(address, mode, function.update(place), span, Optional.empty()));
+    Trace access = new Trace.Access(address, mode, function.update(place), span, Optional.empty());
+    if (mode == Trace.Mode.WRITE || made.add(access)) {
+      run.add(access);
+    }
   }
 
   private Poly read(Term place) {
@@ -226,7 +242,12 @@ final class Evaluation {
     if (!e.plain()) {
       run.obstruct("holds " + e.what(), span.line());
     } else if (e.what().equals(Term.Unknown.CAST) && e.children().size() == 1) {
-      return value(e.children().get(0), e.type());
+      Poly value = value(e.children().get(0), e.type());
+      // Structures are not told apart, so the fields of another may be laid over this one's.
+      return e.type() instanceof CType.Pointer pointer
+              && pointer.to().innermost() instanceof CType.Other
+          ? symbols.unknown()
+          : value;
     } else {
       e.children().forEach(this::value);
     }

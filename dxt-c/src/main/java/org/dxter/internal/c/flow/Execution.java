@@ -89,6 +89,9 @@ public final class Execution {
       if (e.variable().kind() != Variable.Kind.STATIC) {
         run.store.clobber(Address.of(e.variable()).location());
         e.terms().forEach(evaluation::value);
+        if (e.variable().type().equals(CType.Other.VOLATILE)) {
+          evaluation.value(new Term.Use(e.variable()));
+        }
       }
     } else if (statement instanceof Stmt.Jump e) {
       jump(e, run, evaluation);

@@ -24,6 +24,10 @@ import org.dxter.internal.c.tree.Variable;
 
 /** What holds of the integer variables whenever a statement starts, as a convex set. */
 public final class Preconditions {
+  private static final int MAX_DEFINITIONS = 3;
+  private static final int MAX_TERMS = 5;
+  private static final int MAX_COEFFICIENT = 4;
+
   private final Analysis analysis;
   private final Symbols symbols;
   private final IntSets sets;
@@ -37,6 +41,7 @@ public final class Preconditions {
     this.sets = analysis.sets();
     for (Routine each : Lists.reverse(analysis.program().bottomUp())) {
       boolean known = hasKnownCallers.test(each) && !analysis.program().isRecursive(each);
+      sets.restore();
       IntSet entry = known ? calls.getOrDefault(each, sets.all()) : sets.all();
       visit(analysis.execution(each), each.procedure().body(), entry);
     }
@@ -105,9 +110,22 @@ public final class Preconditions {
     return orNothing(
         () ->
             image(
-                facts.and(test),
+                facts.and(
+                    Condition.all(
+                        test.conjuncts().filter(each -> each.values().allMatch(this::isSimple)))),
                 store.values(),
                 variable -> !store.touches(Address.of(variable).location())));
+  }
+
+  /** To leave a fact out is safe, and a hull would keep little of a long one. */
+  private boolean isSimple(Poly value) {
+    return value
+            .atoms()
+            .flatMap(symbols::parts)
+            .distinct()
+            .filter(each -> symbols.definition(each).isPresent())
+            .count()
+        <= MAX_DEFINITIONS;
   }
 
   /** What holds of variables with these values, and of those that are kept. */
@@ -117,6 +135,7 @@ public final class Preconditions {
     for (Map.Entry<Variable, Poly> each : values.entrySet()) {
       if (each.getKey().type() instanceof CType.Integral
           && !each.getKey().equals(Execution.RESULT)
+          && isSimple(each.getValue())
           && each.getValue().atoms().noneMatch(symbols::hasUnknown)) {
         Atom next = Atom.counter("next " + entries.size());
         entries.put(next, symbols.entry(each.getKey()));
@@ -128,9 +147,23 @@ public final class Preconditions {
             entries.containsKey(atom)
                 || (symbols.meaning(atom) instanceof Symbol.Load
                     && symbols.holder(atom).filter(kept).isPresent());
-    return relation
-        .forSome(product -> product.size() > 1 || !stays.test(product.get(0)))
-        .at(atom -> entries.getOrDefault(atom, atom.poly()))
-        .hull();
+    IntSet hull =
+        relation
+            .forSome(product -> product.size() > 1 || !stays.test(product.get(0)))
+            .at(atom -> entries.getOrDefault(atom, atom.poly()))
+            .hull();
+    return hull.pieces().stream()
+        .findAny()
+        .map(each -> sets.of(each.filter(Preconditions::isSmall).condition()))
+        .orElse(hull);
+  }
+
+  /** Otherwise coefficients grow from one statement to the next, and isl slows down with them. */
+  private static boolean isSmall(Poly constraint) {
+    return constraint.terms().size() <= MAX_TERMS
+        && (constraint.atoms().count() == 1
+            || constraint
+                .atoms()
+                .allMatch(each -> Math.abs(constraint.coefficient(each)) <= MAX_COEFFICIENT));
   }
 }

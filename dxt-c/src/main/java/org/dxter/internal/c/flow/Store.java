@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.dxter.internal.c.sets.Condition;
 import org.dxter.internal.c.tree.CType;
 import org.dxter.internal.c.tree.Poly;
@@ -74,7 +75,10 @@ public final class Store {
                 .orElse(true));
   }
 
-  /** The value at an address. If it is not known, it may differ among the given iterations. */
+  /**
+   * The value at an address. If it is not known, it may differ among the given iterations, and with
+   * the address.
+   */
   Poly load(Address address, List<Poly> iterations) {
     Optional<Variable> variable = address.location().whole();
     return variable
@@ -82,7 +86,11 @@ public final class Store {
         .orElseGet(
             () ->
                 touches(address.location())
-                    ? analysis.symbols().unknown(variable, iterations)
+                    ? analysis
+                        .symbols()
+                        .unknown(
+                            variable,
+                            Stream.concat(iterations.stream(), address.operands()).toList())
                     : analysis.symbols().of(new Symbol.Load(address)));
   }
 

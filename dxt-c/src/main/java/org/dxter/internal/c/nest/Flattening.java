@@ -242,7 +242,7 @@ final class Flattening {
               ">=", new Term.Cast(CType.Integral.LONG, step.target()), Term.Constant.ZERO);
       return Optional.of(
           new Stmt.Loop(
-              loop.span(), loop.keyword(), start, signed, Optional.of(step), loop.body()));
+              loop.span(), loop.keyword(), start, signed, Optional.of(step), loop.body(), false));
     }
     return Optional.empty();
   }

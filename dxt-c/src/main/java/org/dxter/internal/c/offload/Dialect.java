@@ -19,8 +19,9 @@ public enum Dialect {
 
   private static final Map<String, String> RUNTIME =
       Bundle.files("offload", "runtime.h", "opencl.h", "cuda.h");
-  private static final String DOUBLES =
-      "#ifdef cl_khr_fp64\n#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n#endif\n";
+  private static final String ARITHMETIC =
+      "#ifdef cl_khr_fp64\n#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n#endif\n"
+          + "#pragma OPENCL FP_CONTRACT OFF\n";
 
   final String kernel;
   final String function;
@@ -53,7 +54,7 @@ public enum Dialect {
       return "";
     }
     String quoted =
-        (DOUBLES + kernels)
+        (ARITHMETIC + kernels)
             .lines()
             .map(line -> "\n    \"" + line.replaceAll("[\\\\\"?]", "\\\\$0") + "\\n\"")
             .collect(joining());

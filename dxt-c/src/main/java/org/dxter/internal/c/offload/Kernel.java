@@ -71,19 +71,19 @@ record Kernel(
             each);
       }
     }
-    List<Site> levels = levels(site, sites);
+    List<Site> levels = levels(site, sites, own);
     Map<Routine, String> functions = new LinkedHashMap<>();
     KernelPrinter printer =
         new KernelPrinter(
             dialect, program, site.function().routine(), arrays::containsKey, functions);
     Listing body = body(levels, printer);
-    // What only the outermost test reads, the host reads.
+    // What only the outermost header reads, the host reads.
     arrays.keySet().retainAll(printer.used());
     List<Variable> scalars =
         printer.used().stream()
             .filter(each -> !own.contains(each) && !arrays.containsKey(each))
             .toList();
-    List<String> parameters = new ArrayList<>();
+    List<String> parameters = new ArrayList<>(List.of("long dxt_start"));
     IntStream.range(1, levels.size()).forEach(i -> parameters.add("long dxt_extent_" + i));
     scalars.forEach(each -> parameters.add(printer.type(each.type()) + " " + printer.name(each)));
     arrays
@@ -141,7 +141,8 @@ record Kernel(
             + ", which kernels do not do");
   }
 
-  private static List<Site> levels(Site outermost, Function<Stmt.Loop, Site> sites) {
+  private static List<Site> levels(
+      Site outermost, Function<Stmt.Loop, Site> sites, Set<Variable> own) {
     List<Site> levels = new ArrayList<>(List.of(outermost));
     while (levels.size() < MAX_LEVELS
         && levels.get(levels.size() - 1).loop().body().sole() instanceof Stmt.Loop inner) {
@@ -149,7 +150,7 @@ record Kernel(
         Site site = sites.apply(inner);
         index(site);
         List<Site> more = ImmutableList.<Site>builder().addAll(levels).add(site).build();
-        if (!Independence.isPlain(site) || Launch.extent(more, levels.size()).isEmpty()) {
+        if (!Independence.isPlain(site, own) || Launch.extent(more, levels.size()).isEmpty()) {
           break;
         }
         levels.add(site);
@@ -173,7 +174,15 @@ record Kernel(
       Variable index = index(site);
       long step = requireNonNull(site.iteration().steps().get(index)).constant();
       code.open("");
-      printer.contents(site.loop().start(), code);
+      if (i > 0) {
+        printer.contents(site.loop().start(), code);
+      } else {
+        code.line(
+            (site.loop().start().declared().isEmpty()
+                    ? printer.name(index)
+                    : printer.declaration(index))
+                + " = dxt_start;");
+      }
       code.line(
           "%s += %sdxt_counter_%d;"
               .formatted(printer.name(index), step == 1 ? "" : step + " * ", i));

@@ -27,6 +27,8 @@ import org.dxter.internal.dla.print.Listing;
  * final underscore, so that none is a keyword.
  */
 final class KernelPrinter extends CodePrinter {
+  private static final int MAX_OWN_BYTES = 8 << 10;
+
   private final Dialect dialect;
   private final Program program;
   private final Routine routine;
@@ -70,10 +72,13 @@ final class KernelPrinter extends CodePrinter {
   public String declaration(Variable variable) {
     CType type = variable.type();
     if (type instanceof CType.Array && !isOnDevice.test(variable)) {
-      long bytes =
-          type.size()
-              .orElseThrow(
-                  () -> new Declined("the length of " + variable.name() + " is not a constant"));
+      long bytes = type.size().orElse(Long.MAX_VALUE);
+      if (bytes > MAX_OWN_BYTES) {
+        throw new Declined(
+            "each thread would need its own "
+                + variable.name()
+                + ", whose size varies or is over 8 KiB");
+      }
       return "%s %s[%d]"
           .formatted(
               type(type.innermost()),
@@ -212,9 +217,6 @@ final class KernelPrinter extends CodePrinter {
               throw new Declined(
                   "it calls " + callee.name() + ", which names the global " + global.name());
             });
-    if (functions.keySet().stream().anyMatch(each -> each.name().equals(callee.name()))) {
-      throw new Declined("it calls two functions named " + callee.name());
-    }
     functions.put(callee, code.toString());
   }
 }

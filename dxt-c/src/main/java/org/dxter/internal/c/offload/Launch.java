@@ -2,6 +2,7 @@ package org.dxter.internal.c.offload;
 
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -9,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.dxter.internal.c.flow.Footprint;
 import org.dxter.internal.c.flow.Notation;
@@ -23,6 +25,7 @@ import org.dxter.internal.c.tree.Atom;
 import org.dxter.internal.c.tree.CType;
 import org.dxter.internal.c.tree.Declined;
 import org.dxter.internal.c.tree.Poly;
+import org.dxter.internal.c.tree.Term;
 import org.dxter.internal.c.tree.Variable;
 import org.dxter.internal.dla.print.Listing;
 
@@ -45,16 +48,21 @@ final class Launch {
   Launch(Kernel kernel) {
     this.kernel = kernel;
     this.site = kernel.site();
-    this.code = site.code().with(FROM, "dxt.from").with(TO, "dxt.to");
+    this.code = site.code().with(FROM, "dxt_loop.from").with(TO, "dxt_loop.to");
     if (!site.trips().atoms().allMatch(site::canSay)) {
       throw new Declined("the number of its iterations cannot be computed before it");
     }
+    Term start = site.loop().start().allTerms().findFirst().orElseThrow().children().get(1);
+    description.add(
+        "dxt_scalar(&dxt_loop, &(long){%s}, sizeof(long));"
+            .formatted(new CodePrinter().operand(start)));
     for (int i = 1; i < kernel.levels().size(); i++) {
-      description.add("dxt_extent(&dxt, " + range(extent(kernel.levels(), i).orElseThrow()) + ");");
+      description.add(
+          "dxt_extent(&dxt_loop, " + range(extent(kernel.levels(), i).orElseThrow()) + ");");
     }
     for (Variable each : kernel.scalars()) {
       description.add(
-          "dxt_scalar(&dxt, &(%1$s){%2$s}, sizeof(%1$s));"
+          "dxt_scalar(&dxt_loop, &(%1$s){%2$s}, sizeof(%1$s));"
               .formatted(new CodePrinter().type(each.type()), each.name()));
     }
     kernel.arrays().forEach(this::array);
@@ -132,7 +140,7 @@ final class Launch {
   }
 
   private void array(Variable variable, Footprint footprint) {
-    IntSet region = site.ever(footprint.touched().and(inTile(site)));
+    IntSet region = region(variable, footprint);
     Iterator<Atom> coordinates = footprint.coordinates().iterator();
     List<String> axes = new ArrayList<>();
     String element = variable.name() + "[0]".repeat(footprint.location().path().size());
@@ -161,9 +169,73 @@ final class Launch {
               + "}");
     }
     description.add(
-        "dxt_array(&dxt, %s, sizeof %s, %s, %d, (dxt_axis[]){"
+        "dxt_array(&dxt_loop, %s, sizeof %s, %s, %d, (dxt_axis[]){"
                 .formatted(variable.name(), element, use(footprint, region), axes.size())
             + axes.stream().collect(joining(",\n    ", "\n    ", "});")));
+  }
+
+  /** Only what is sure to exist may be copied, though the loop might touch more. */
+  private IntSet region(Variable variable, Footprint footprint) {
+    IntSet region = site.ever(footprint.touched().and(inTile(site)));
+    IntSet sure =
+        site.surely(
+            footprint.must(Trace.Mode.READ).or(footprint.must(Trace.Mode.WRITE)).and(inTile(site)));
+    if (region.isWithin(sure)
+        || (!footprint.coordinates().isEmpty()
+            && footprint.coordinates().stream()
+                .allMatch(
+                    each ->
+                        isSpanned(
+                            along(footprint, region, each), along(footprint, sure, each), each)))) {
+      return region;
+    }
+    return declared(variable, footprint, region);
+  }
+
+  /** The part of a region that is within the bounds of an array. */
+  private IntSet declared(Variable variable, Footprint footprint, IntSet whole) {
+    IntSet region = whole;
+    CType type = variable.type();
+    for (Poly subscript :
+        footprint.layout().subscripts(Lists.transform(footprint.coordinates(), Atom::poly))) {
+      Poly length =
+          site.function()
+              .shapes()
+              .length(type)
+              .filter(each -> subscript.isAffine())
+              .orElseThrow(() -> unknown(footprint));
+      region =
+          region.and(
+              Condition.atLeast(subscript, Poly.ZERO).and(Condition.less(subscript, length)));
+      type = type.element();
+    }
+    return region;
+  }
+
+  private static IntSet along(Footprint footprint, IntSet region, Atom coordinate) {
+    return region.forSome(
+        product ->
+            !product.contains(coordinate) && footprint.coordinates().contains(product.get(0)));
+  }
+
+  /** Whether each value lies between two of the ends. */
+  private static boolean isSpanned(IntSet values, IntSet ends, Atom coordinate) {
+    Atom end = Atom.counter("end");
+    IntSet others = ends.at(atom -> atom.equals(coordinate) ? end.poly() : atom.poly());
+    return IntStream.of(1, -1)
+        .allMatch(
+            sign ->
+                values.isWithin(
+                    others
+                        .and(
+                            Condition.atLeast(
+                                end.poly().times(sign), coordinate.poly().times(sign)))
+                        .forSome(List.of(end)::equals)));
+  }
+
+  private Declined unknown(Footprint footprint) {
+    return new Declined(
+        "which part of " + site.name(footprint) + " it touches is not known beforehand");
   }
 
   private Hull hull(IntSet region, Atom coordinate, Footprint footprint) {
@@ -174,12 +246,7 @@ final class Launch {
             .allMatch(site::canSay);
     return Hull.of(site, region, coordinate, TILE)
         .filter(each -> strides)
-        .orElseThrow(
-            () ->
-                new Declined(
-                    "which part of "
-                        + site.name(footprint)
-                        + " it touches is not known beforehand"));
+        .orElseThrow(() -> unknown(footprint));
   }
 
   /** What only may be written must be copied in, or copying it back would spoil the rest. */
@@ -189,14 +256,7 @@ final class Launch {
     }
     IntSet box = tiles(site);
     for (Atom each : footprint.coordinates()) {
-      box =
-          box.and(
-              region
-                  .forSome(
-                      product ->
-                          !product.contains(each)
-                              && footprint.coordinates().contains(product.get(0)))
-                  .withoutStrides());
+      box = box.and(along(footprint, region, each).withoutStrides());
     }
     IntSet sure = site.surely(footprint.must(Trace.Mode.WRITE).and(inTile(site)));
     boolean filled =
@@ -212,17 +272,7 @@ final class Launch {
     // The runtime takes the hull of each coordinate, which spans the gaps between pieces.
     return box.isWithin(sure)
         && footprint.coordinates().stream()
-            .allMatch(
-                each ->
-                    region
-                            .and(box)
-                            .forSome(
-                                product ->
-                                    !product.contains(each)
-                                        && footprint.coordinates().contains(product.get(0)))
-                            .pieces()
-                            .size()
-                        == 1);
+            .allMatch(each -> along(footprint, region.and(box), each).pieces().size() == 1);
   }
 
   /** All that comes before the original loop, which a closing brace must follow. */
@@ -231,21 +281,21 @@ final class Launch {
     String trips = code.of(site.trips());
     Listing out = new Listing(0);
     out.open("");
-    out.line("dxt_job dxt;");
+    out.line("dxt_job dxt_loop;");
     if (needsHost) {
       out.line("dxt_finish();");
     }
     out.line(
-        "dxt_begin(&dxt, %d,\n      %s);"
+        "dxt_begin(&dxt_loop, %d,\n      %s);"
             .formatted(
                 number,
                 tests.isEmpty()
                     ? trips
                     : String.join(" &&\n      ", tests) + " ? " + trips + " : -1"));
-    out.open("while (dxt_next(&dxt))");
+    out.open("while (dxt_next(&dxt_loop))");
     description.forEach(each -> each.lines().forEach(out::line));
     out.close();
-    out.open("if (!dxt.done)");
+    out.open("if (!dxt_loop.done)");
     return out.toString().stripTrailing();
   }
 }

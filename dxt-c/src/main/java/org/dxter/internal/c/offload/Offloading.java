@@ -7,6 +7,7 @@ import com.google.common.collect.Iterables;
 import com.google.common.hash.Hashing;
 import com.google.common.io.MoreFiles;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -58,6 +59,7 @@ public final class Offloading {
   private final IdentityHashMap<Stmt, Launch> launches = new IdentityHashMap<>();
   private final IdentityHashMap<Stmt, Optional<String>> workTests = new IdentityHashMap<>();
   private final Map<Routine, String> functions = new LinkedHashMap<>();
+  private final Map<String, Routine> called = new HashMap<>();
   private final List<String> kernels = new ArrayList<>();
 
   public Offloading(
@@ -72,6 +74,7 @@ public final class Offloading {
           unit.file() + ": has been offloaded already; offload the file that it came from");
     }
     for (Routine each : analysis.program().routines(unit)) {
+      analysis.sets().restore();
       find(each, each.procedure().body());
       group(each, List.of(each.procedure().body()));
     }
@@ -99,6 +102,11 @@ public final class Offloading {
             && profit.mostIterations() <= FEW_THREADS) {
           throw new Declined("it has too few iterations for a device");
         }
+        for (Routine each : launch.kernel().functions().keySet()) {
+          if (!called.computeIfAbsent(each.name(), name -> each).equals(each)) {
+            throw new Declined("it calls one of two functions named " + each.name());
+          }
+        }
         launches.put(loop, launch);
         return true;
       } catch (Declined why) {
@@ -110,8 +118,14 @@ public final class Offloading {
 
   /** Whether the host touches nothing in a statement that a device could hold. */
   private boolean leavesDataAlone(Routine routine, Stmt statement) {
+    // What is declared here is gone before the data could come back.
+    boolean declares =
+        statement instanceof Stmt.Declare e
+            && (e.variable().type() instanceof CType.Array
+                || analysis.aliases().isExposed(e.variable()));
     boolean plain =
-        !(statement instanceof Stmt.Jump || statement instanceof Stmt.Other)
+        !declares
+            && !(statement instanceof Stmt.Jump || statement instanceof Stmt.Other)
             && !new Placement(unit).isParallel(statement)
             && statement.terms().stream()
                 .flatMap(Term::parts)

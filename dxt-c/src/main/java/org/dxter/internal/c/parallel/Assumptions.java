@@ -4,11 +4,16 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Iterables;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
+import java.util.stream.Stream;
+import org.dxter.internal.c.flow.Symbol;
 import org.dxter.internal.c.sets.Condition;
 import org.dxter.internal.c.sets.IntSet;
-import org.dxter.internal.c.sets.IntSets;
 import org.dxter.internal.c.sets.Polyhedron;
+import org.dxter.internal.c.tree.Atom;
+import org.dxter.internal.c.tree.CType;
 import org.dxter.internal.c.tree.Poly;
 
 /**
@@ -98,14 +103,49 @@ final class Assumptions {
     List<List<String>> ways =
         safe.pieces().stream()
             .filter(each -> site.sets.of(each.condition()).isWithin(safe))
-            .map(site.code()::of)
+            .map(
+                each ->
+                    site.code()
+                        .of(new Polyhedron(each.zero(), each.filter(this::canFail).notNegative())))
             .toList();
-    IntSets.require(!ways.isEmpty());
-    return ways.size() == 1
-        ? ways.get(0)
-        : List.of(
-            ways.stream()
-                .map(each -> each.size() == 1 ? each.get(0) : "(" + String.join(" && ", each) + ")")
-                .collect(joining(" || ", "(", ")")));
+    site.sets.require(!ways.isEmpty());
+    Stream<String> tests =
+        ways.size() == 1 || ways.contains(List.<String>of())
+            ? Collections.min(ways, Comparator.comparing(List::size)).stream()
+            : Stream.of(
+                ways.stream()
+                    .map(
+                        each ->
+                            each.size() == 1 ? each.get(0) : "(" + String.join(" && ", each) + ")")
+                    .collect(joining(" || ", "(", ")")));
+    // A huge unsigned offset is a negative one that wraps, which the tests above would pass.
+    Stream<String> unsigned =
+        safe.atoms()
+            .filter(each -> type(each).isUnsigned() && type(each).size().orElse(0) >= Integer.BYTES)
+            .map(
+                each ->
+                    "(%s)%s >= 0"
+                        .formatted(
+                            type(each).size().orElse(0) > Integer.BYTES ? "long" : "int",
+                            site.code().of(each)));
+    return Stream.concat(unsigned, tests).toList();
+  }
+
+  private CType type(Atom atom) {
+    return site.symbols.meaning(atom) instanceof Symbol.Load load
+        ? load.address().location().type()
+        : CType.Integral.LONG;
+  }
+
+  /** A compiler warns of a bound that no int can pass. */
+  private boolean canFail(Poly value) {
+    return value.terms().size() != 2
+        || value.constant() <= Integer.MAX_VALUE
+        || !value
+            .atoms()
+            .allMatch(
+                each ->
+                    type(each).equals(CType.Integral.INT)
+                        && Math.abs(value.coefficient(each)) == 1);
   }
 }

@@ -3,6 +3,7 @@ package org.dxter.internal.c.parallel;
 import java.util.List;
 import java.util.Optional;
 import org.dxter.internal.c.tree.CType;
+import org.dxter.internal.c.tree.Polys;
 import org.dxter.internal.c.tree.Stmt;
 import org.dxter.internal.c.tree.Term;
 import org.dxter.internal.c.tree.Variable;
@@ -14,7 +15,8 @@ final class Header {
   /** The {@code i} of {@code for (i = a; i < b; i += c)} and its like. */
   static Optional<Variable> index(Stmt.Loop loop) {
     List<Term> start = loop.start().parts().flatMap(each -> each.terms().stream()).toList();
-    if (start.size() == 1
+    if (loop.bare()
+        && start.size() == 1
         && loop.start().declared().size() <= 1
         && start.get(0) instanceof Term.Assign first
         && first.target() instanceof Term.Use index
@@ -24,6 +26,7 @@ final class Header {
         && loop.test() instanceof Term.Binary test
         && test.operator().matches("[<>]=?")
         && pairs(test, index, true)
+        && holdsBound(type, test, index)
         && loop.step().orElse(index) instanceof Term.Assign step
         && step.target().equals(index)
         && step.value() instanceof Term.Binary sum
@@ -32,6 +35,15 @@ final class Header {
       return Optional.of(index.variable());
     }
     return Optional.empty();
+  }
+
+  /** OpenMP converts the bound to the type of the index. A size that an index counts up to fits. */
+  private static boolean holdsBound(CType.Integral type, Term.Binary test, Term index) {
+    Term bound = test.left().equals(index) ? test.right() : test.left();
+    boolean upward = test.operator().startsWith("<") == test.left().equals(index);
+    return bound.type().size().orElse(0) <= type.bytes()
+        || (upward && bound.type().isUnsigned())
+        || Polys.known(bound).stream().anyMatch(each -> each >= 0 && each <= Integer.MAX_VALUE);
   }
 
   private static boolean pairs(Term.Binary operation, Term index, boolean eitherWay) {

@@ -2,9 +2,11 @@ package org.dxter.internal.c.parallel;
 
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.dxter.internal.c.flow.Footprint;
 import org.dxter.internal.c.flow.Trace;
 import org.dxter.internal.c.sets.IntSet;
+import org.dxter.internal.c.tree.Variable;
 
 /**
  * The terms on which the iterations of a loop may run at the same time.
@@ -25,9 +27,9 @@ public record Independence(
     return new Scoping(site).decide();
   }
 
-  /** Whether threads need neither copies that matter afterwards, nor tests but for overlap. */
-  public static boolean isPlain(Site site) {
-    return new Scoping(site).isPlain();
+  /** Whether threads need no tests but for overlap, and no copies but of these variables. */
+  public static boolean isPlain(Site site, Set<Variable> own) {
+    return new Scoping(site).isPlain(own);
   }
 
   /**

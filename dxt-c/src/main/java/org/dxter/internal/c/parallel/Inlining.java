@@ -88,9 +88,12 @@ final class Inlining {
     Streams.forEachPair(
         callee.parameters().stream(),
         call.children().stream(),
-        (parameter, argument) ->
+        (parameter, argument) -> {
+          if (callee.body().allTerms().anyMatch(new Term.Use(parameter)::equals)) {
             code.line(
-                printer.declaration(parameter) + " = " + new CodePrinter().of(argument) + ";"));
+                printer.declaration(parameter) + " = " + new CodePrinter().of(argument) + ";");
+          }
+        });
     callee.body().children().forEach(each -> printer.print(each, code));
     code.close();
     return code.toString().stripTrailing();

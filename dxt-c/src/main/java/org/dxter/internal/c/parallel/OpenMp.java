@@ -124,16 +124,16 @@ final class OpenMp {
 
   /** The loop with a counter of its own. Its variables step as before, and are linear. */
   private String counted() {
-    if (!loop.start().declared().isEmpty()
-        || (loop.step().isPresent()
-            && site.function().of(loop.body()).jumps().contains("continue"))) {
-      throw new Declined("its header is not of the form that OpenMP takes");
-    }
     CodePrinter printer = new CodePrinter();
     Listing start = new Listing(0);
     start.line("const long dxt_iterations = " + site.code().of(site.trips()) + ";");
     printer.contents(loop.start(), start);
-    String body = text(loop.body().span());
+    String plain = text(loop.body().span());
+    // A continue must not skip the step.
+    String body =
+        site.function().of(loop.body()).jumps().isEmpty() || loop.step().isEmpty()
+            ? plain
+            : "do " + plain + " while (0);";
     return start
         + directive(clauses)
         + "\nfor (long dxt_i = 0; dxt_i < dxt_iterations; dxt_i++) "

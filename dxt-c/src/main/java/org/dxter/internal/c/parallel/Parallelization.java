@@ -42,6 +42,7 @@ public final class Parallelization {
   public static void run(Analysis analysis, long leastWork, Map<Path, Draft> drafts) {
     Parallelization all = new Parallelization(analysis, leastWork, drafts);
     for (Routine each : Lists.reverse(analysis.program().bottomUp())) {
+      analysis.sets().restore();
       all.function(each);
     }
   }

@@ -62,6 +62,7 @@ final class Scoping {
     }
     Map<Footprint, Sharing> sharing = new LinkedHashMap<>();
     written().forEach(each -> sharing.put(each, decide(each)));
+    requireCopiesStayInside(sharing);
     List<String> overlaps =
         new Overlaps(site)
             .tests(
@@ -76,17 +77,34 @@ final class Scoping {
         copiedBytes);
   }
 
-  boolean isPlain() {
+  private void requireCopiesStayInside(Map<Footprint, Sharing> sharing) {
+    Set<Variable> escaped = site.function().routine().procedure().escaped();
+    for (Footprint copy :
+        Maps.filterValues(sharing, each -> !(each instanceof Sharing.Shared)).keySet()) {
+      for (Footprint each :
+          copy.location().variable().filter(escaped::contains).isPresent()
+              ? sharing.keySet()
+              : Set.<Footprint>of()) {
+        boolean lasts = !(sharing.get(each) instanceof Sharing.Private e) || e.last();
+        if (lasts
+            && (each.location().type() instanceof CType.Pointer
+                || each.location().type().equals(CType.Other.STRUCTURE))) {
+          throw new Declined(
+              "line %d may keep in %s the address of a thread's copy of %s"
+                  .formatted(Overlaps.line(each), site.name(each), site.name(copy)));
+        }
+      }
+    }
+  }
+
+  boolean isPlain(Set<Variable> own) {
     return written().stream()
         .allMatch(
             each ->
                 conflicts.crowded(each).isEmpty()
                     && (conflicts.any(each).isEmpty()
                         || (each.exposed().isEmpty()
-                            && each.location()
-                                .variable()
-                                .filter(variable -> !site.isLiveAfter(variable))
-                                .isPresent())));
+                            && each.location().variable().filter(own::contains).isPresent())));
   }
 
   private Sharing decide(Footprint footprint) {
@@ -157,24 +175,36 @@ final class Scoping {
         .filter(
             variable ->
                 reached
-                    && site.names(variable)
+                    && (site.names(variable) || site.loop().start().declared().contains(variable))
                     && !footprint.location().hasFields()
                     && !isInHeader(variable));
   }
 
-  /** OpenMP leaves open whether a header sees the copy or the original. */
+  /** The start of the loop would see the original, and might keep its address. */
   private boolean isInHeader(Variable variable) {
-    return site.index().isPresent()
-        && site.loop().start().allTerms().anyMatch(new Term.Use(variable)::equals);
+    return site.loop()
+        .start()
+        .parts()
+        .flatMap(each -> each.terms().stream())
+        .anyMatch(each -> uses(each, new Term.Use(variable)));
   }
 
+  private static boolean uses(Term term, Term scalar) {
+    return term instanceof Term.Assign e && e.target().equals(scalar)
+        ? uses(e.value(), scalar)
+        : term.equals(scalar) || term.children().stream().anyMatch(each -> uses(each, scalar));
+  }
+
+  /** Clauses are evaluated after the start of a loop that gets a counter of its own. */
+  private boolean startsFirst() {
+    return site.index().isEmpty() && site.loop().start().allTerms().findAny().isPresent();
+  }
+
+  /** A local variable of unknown size has been on one stack already. */
   private boolean fits(Variable variable, boolean copied) {
     boolean small =
-        !(variable.type() instanceof CType.Array)
-            || (variable.kind() == Variable.Kind.LOCAL
-                && variable.type().size().isEmpty()
-                && !copied);
-    return fits(small ? 0 : variable.type().size().orElse(Long.MAX_VALUE / 2), copied);
+        variable.kind() != Variable.Kind.STATIC || variable.type() instanceof CType.Pointer;
+    return fits(variable.type().size().orElse(small ? 0 : Long.MAX_VALUE / 2), copied);
   }
 
   private boolean fits(long bytes, boolean copied) {
@@ -205,7 +235,9 @@ final class Scoping {
             ? site.symbols.holder(behind.pointer())
             : Optional.empty();
     if (pointer
-            .filter(each -> site.names(each) && site.function().routine().isStable(each))
+            .filter(
+                each ->
+                    site.names(each) && !startsFirst() && site.function().routine().isStable(each))
             .isEmpty()
         || footprint.location().path().size() > 1
         || footprint.coordinates().size() > 1) {
@@ -249,7 +281,11 @@ final class Scoping {
         .flatMap(
             variable ->
                 Optional.ofNullable(site.iteration().steps().get(variable))
-                    .filter(step -> !step.equals(Poly.ZERO) && step.atoms().allMatch(site::canSay))
+                    .filter(
+                        step ->
+                            !step.equals(Poly.ZERO)
+                                && step.atoms()
+                                    .allMatch(atom -> site.canSay(atom) && !startsFirst()))
                     .map(step -> new Sharing.Linear(variable, site.code().of(step))));
   }
 
@@ -264,11 +300,23 @@ final class Scoping {
     IntSet unsafe =
         (exposed ? conflicts.flow(footprint).or(crowded) : site.sets.none())
             .or(live ? conflicts.leftOver(footprint) : site.sets.none());
-    boolean first =
-        exposed
-            || (live
-                && (variable.get().type() instanceof CType.Array
-                    || !site.surely(footprint.must(Trace.Mode.WRITE)).isAll()));
+    boolean scalar = !(variable.get().type() instanceof CType.Array);
+    IntSet unwritten =
+        live && scalar ? site.surely(footprint.must(Trace.Mode.WRITE)).not() : site.sets.none();
+    // To copy in what may have no value yet draws a warning.
+    boolean blank =
+        site.function()
+            .routine()
+            .procedure()
+            .body()
+            .parts()
+            .anyMatch(
+                each ->
+                    each instanceof Stmt.Declare e
+                        && e.variable().equals(variable.get())
+                        && e.value().isEmpty());
+    boolean first = exposed || (live && !scalar) || (!unwritten.isEmpty() && !blank);
+    unsafe = first ? unsafe : unsafe.or(unwritten);
     if (!(tested ? assumptions.exclude(unsafe, Assumptions.MANY) : assumptions.excludes(unsafe))
         || !fits(variable.get(), live)) {
       return Optional.empty();
@@ -302,7 +350,14 @@ final class Scoping {
   }
 
   private boolean isAtomic(Stmt statement, Footprint footprint) {
-    return footprint.update().filter(operator -> operator.length() == 1).isPresent()
+    String text =
+        site.function()
+            .routine()
+            .unit()
+            .text()
+            .substring(statement.span().start(), statement.span().end());
+    return text.replaceAll("\\s", "").matches("[^=]*(\\+\\+|--|[-+*&|^]=).*|([^=]*)=\\2[-+*&|^].*")
+        && footprint.update().filter(operator -> operator.length() == 1).isPresent()
         && site.function().routine().unit().endsPlainly(statement)
         && statement instanceof Stmt.Evaluate e
         && e.term() instanceof Term.Assign assignment

@@ -3,6 +3,7 @@ package org.dxter.internal.c.parallel;
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 
 import com.google.common.collect.Sets;
+import com.google.common.collect.Streams;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -80,7 +81,10 @@ public final class Site {
                 each ->
                     iteration.steps().containsKey(each)
                         && !function.of(loop.body()).exit().touches(Address.of(each).location())
-                        && !isNamedElsewhere(each));
+                        && !isNamedElsewhere(each)
+                        && startLoads()
+                            .noneMatch(
+                                load -> function.of(loop.body()).exit().touches(load.location())));
     this.footprints =
         analysis.footprints(iteration.trace()).stream()
             .filter(each -> each.location().variable().filter(this::isOwn).isEmpty())
@@ -112,6 +116,16 @@ public final class Site {
 
   static Declined obstructed(Trace.Obstacle obstacle) {
     return new Declined("it " + obstacle.reason() + " (line " + obstacle.line() + ")");
+  }
+
+  /** Each thread makes these for itself, when others may have begun. */
+  private Stream<Address> startLoads() {
+    return function
+        .of(loop.start())
+        .trace()
+        .all(Trace.Access.class)
+        .filter(each -> each.mode() == Trace.Mode.READ)
+        .map(Trace.Access::address);
   }
 
   /** A function that is called would see the original of a global index, and no thread's copy. */
@@ -201,15 +215,21 @@ public final class Site {
         && (!sees(variable.get()) || address.subscripts().stream().allMatch(Poly::isConstant))) {
       return sees(variable.get());
     }
-    // The loop's own test loads it, or another field of the same structure.
-    return trips()
-        .atoms()
-        .flatMap(symbols::parts)
+    // The header loads it in any case, or another field of the same structure.
+    return Stream.of(function.of(loop.start()).trace(), iteration.trace())
+        .flatMap(
+            trace ->
+                (trace instanceof Trace.Sequence ? trace.children().stream() : Stream.of(trace))
+                    .takeWhile(
+                        each ->
+                            each instanceof Trace.Access access
+                                && (access.span().equals(loop.span())
+                                    || loop.start().span().contains(access.span()))))
+        .map(each -> ((Trace.Access) each).address())
         .anyMatch(
-            atom ->
-                symbols.meaning(atom) instanceof Symbol.Load load
-                    && load.address().location().root().equals(address.location().root())
-                    && load.address().subscripts().equals(address.subscripts()));
+            each ->
+                each.location().root().equals(address.location().root())
+                    && each.subscripts().equals(address.subscripts()));
   }
 
   public Notation code() {
@@ -253,7 +273,8 @@ public final class Site {
         Stream.concat(
             Stream.of(trips()),
             footprints.stream().flatMap(each -> each.atoms().stream()).map(Atom::poly));
-    return Stream.concat(
+    return Streams.concat(
+            startLoads(),
             named.stream().filter(each -> !(each.type() instanceof CType.Array)).map(Address::of),
             values
                 .flatMap(Poly::atoms)

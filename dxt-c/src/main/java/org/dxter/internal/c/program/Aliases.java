@@ -128,9 +128,14 @@ public final class Aliases {
   /** Whether a pointer, which is held in a variable or else is any, may point into a variable. */
   public boolean mayReach(Optional<Variable> pointer, Variable object) {
     Set<Object> all = targets(pointer);
-    // A function is passed nothing that points into its own variables.
-    boolean younger = pointer.map(stable::get).filter(routine -> routine.holds(object)).isPresent();
-    return !younger && (all.contains(object) || (all.contains(ANY) && isExposed(object)));
+    return all.contains(object) || (all.contains(ANY) && isExposed(object));
+  }
+
+  /** A function is passed nothing that points into its own variables. */
+  public boolean isOlder(Variable parameter, Variable object) {
+    return Optional.ofNullable(stable.get(parameter))
+        .filter(routine -> routine.holds(object))
+        .isPresent();
   }
 
   /** Whether two such pointers may point into one object. */

@@ -28,7 +28,7 @@ public final class IntSet {
     this.isl = sets.isl;
     this.set = set;
     int answer = isl.setIsEmpty(set);
-    IntSets.require(answer >= 0);
+    sets.require(answer >= 0);
     empty = answer == 1;
     dimensions =
         IntStream.range(0, isl.setDim(set, Libisl.PARAMETER))
@@ -51,6 +51,10 @@ public final class IntSet {
 
   public boolean isAll() {
     return !empty && (dimensions.isEmpty() || not().empty);
+  }
+
+  List<List<Atom>> dimensions() {
+    return dimensions;
   }
 
   public Stream<Atom> atoms() {
@@ -189,7 +193,7 @@ public final class IntSet {
   private List<Poly> rows(Pointer matrix) {
     try {
       int count = isl.matRows(matrix);
-      IntSets.require(count >= 0);
+      sets.require(count >= 0);
       return IntStream.range(0, count)
           .mapToObj(
               row ->
@@ -208,7 +212,7 @@ public final class IntSet {
 
   private long entry(Pointer matrix, int row, int column) {
     Pointer value = isl.matGetElementVal(matrix, row, column);
-    IntSets.require(value != null);
+    sets.require(value != null);
     double number = isl.valGetD(value);
     isl.valFree(value);
     return (long) number;

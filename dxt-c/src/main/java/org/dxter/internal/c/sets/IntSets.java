@@ -2,15 +2,16 @@ package org.dxter.internal.c.sets;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.cache.CacheBuilder;
+import com.google.common.cache.CacheLoader;
 import com.google.common.collect.BiMap;
 import com.google.common.collect.HashBiMap;
 import com.sun.jna.NativeLong;
 import com.sun.jna.Pointer;
-import java.util.ArrayDeque;
+import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Deque;
+import java.util.Comparator;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -28,28 +29,54 @@ import org.dxter.internal.c.tree.Declined;
  * equal ones are equal. An atom that has a definition is no dimension, and stands for that.
  */
 public final class IntSets implements AutoCloseable {
-  /** A few seconds' worth. */
-  public static final long BUDGET = 2_000_000;
+  /** Of isl's operations. It is a few seconds' worth. */
+  private static final long BUDGET = 2_000_000;
 
+  /** Operations on huge numbers count as any others, so a clock stands behind the budget. */
+  private static final long MAX_SECONDS = 20;
+
+  private static final long LEAST_BUDGET = 50_000;
   private static final int MAX_PIECES = 400;
+
+  /** Atoms are numbered as they are made, which is after their parts. */
+  private static final Comparator<Atom> NEWEST_LAST =
+      Comparator.<Atom>comparingInt(each -> each.text().length()).thenComparing(Atom::text);
 
   final Libisl isl = Libisl.LOADED.get();
   private final Pointer context = isl.ctxAlloc();
+  private final Watchdog watchdog = new Watchdog(isl, context);
   private final Function<Atom, Optional<Condition>> definitions;
   private final BiMap<List<Atom>, String> names = HashBiMap.create();
   private final Map<Object, IntSet> known = new HashMap<>();
   private final List<Pointer> owned = new ArrayList<>();
+  private long budget = BUDGET;
+  private boolean overrun;
 
   /** A definition must hold for exactly one value of its atom. */
   public IntSets(Function<Atom, Optional<Condition>> definitions) {
-    this.definitions = definitions;
+    this.definitions =
+        CacheBuilder.newBuilder().build(CacheLoader.from(definitions::apply))::getUnchecked;
     isl.optionsSetOnError(context, Libisl.CONTINUE_ON_ERROR);
-    isl.ctxSetMaxOperations(context, new NativeLong(BUDGET));
+    renew();
   }
 
-  /** Renews the budget, past which every operation throws {@link Declined}. */
+  /**
+   * Starts a new budget, past which every operation throws {@link Declined}. It halves each time
+   * that it is overrun, so that many hard loops do not take long.
+   */
   public void renew() {
+    budget = overrun ? Math.max(LEAST_BUDGET, budget / 2) : budget;
+    overrun = false;
+    isl.ctxSetMaxOperations(context, new NativeLong(budget));
     isl.ctxResetOperations(context);
+    watchdog.start(Duration.ofSeconds(1 + MAX_SECONDS * budget / BUDGET));
+  }
+
+  /** Starts a full budget, for another function. */
+  public void restore() {
+    budget = BUDGET;
+    overrun = false;
+    renew();
   }
 
   public IntSet all() {
@@ -60,36 +87,39 @@ public final class IntSets implements AutoCloseable {
     return of(Condition.always().not());
   }
 
+  /** Definitions go in one by one, from the outside, so that their cases do not multiply. */
   public IntSet of(Condition condition) {
-    return remember(condition, () -> isl.setCoalesce(isl.setReadFromStr(context, text(condition))));
+    IntSet set = read(condition);
+    for (Optional<Atom> next = defined(set); next.isPresent(); next = defined(set)) {
+      Atom atom = next.get();
+      set = set.and(read(definitions.apply(atom).orElseThrow())).forSome(List.of(atom)::equals);
+    }
+    return set;
   }
 
-  private String text(Condition condition) {
-    Set<String> dimensions = new LinkedHashSet<>();
-    Map<String, Condition> defined = new LinkedHashMap<>();
-    Deque<Condition> open = new ArrayDeque<>(List.of(condition));
-    Function<List<Atom>, String> naming =
-        atoms -> {
-          Optional<Condition> definition =
-              atoms.size() == 1 ? definitions.apply(atoms.get(0)) : Optional.empty();
-          if (definition.isEmpty()) {
-            dimensions.add(name(atoms));
-          } else if (defined.put(name(atoms), definition.get()) == null) {
-            open.add(definition.get());
-          }
-          return name(atoms);
-        };
-    List<String> parts = new ArrayList<>();
-    while (!open.isEmpty()) {
-      parts.add("(" + open.remove().text(naming) + ")");
-    }
-    String body = String.join(" and ", parts);
-    return "[%s] -> { : %s }"
-        .formatted(
-            String.join(", ", dimensions),
-            defined.isEmpty()
-                ? body
-                : "exists (%s : %s)".formatted(String.join(", ", defined.keySet()), body));
+  private Optional<Atom> defined(IntSet set) {
+    return set.dimensions().stream()
+        .filter(each -> each.size() == 1)
+        .map(each -> each.get(0))
+        .filter(each -> definitions.apply(each).isPresent())
+        .max(NEWEST_LAST);
+  }
+
+  private IntSet read(Condition condition) {
+    return remember(
+        condition,
+        () -> {
+          Set<String> used = new LinkedHashSet<>();
+          String text =
+              condition.text(
+                  atoms -> {
+                    used.add(name(atoms));
+                    return name(atoms);
+                  });
+          return isl.setCoalesce(
+              isl.setReadFromStr(
+                  context, "[%s] -> { : %s }".formatted(String.join(", ", used), text)));
+        });
   }
 
   String name(List<Atom> atoms) {
@@ -114,14 +144,16 @@ public final class IntSets implements AutoCloseable {
   }
 
   /** Declines what is past a limit. */
-  public static void require(boolean withinBudget) {
+  public void require(boolean withinBudget) {
     if (!withinBudget) {
+      overrun = true;
       throw new Declined("its analysis ran past the budget");
     }
   }
 
   @Override
   public void close() {
+    watchdog.stop();
     owned.forEach(isl::setFree);
     isl.ctxFree(context);
   }

@@ -36,6 +36,10 @@ interface Libisl extends Library {
 
   void ctxResetOperations(Pointer context);
 
+  void ctxAbort(Pointer context);
+
+  void ctxResume(Pointer context);
+
   void optionsSetOnError(Pointer context, int action);
 
   Pointer setReadFromStr(Pointer context, String text);

@@ -37,8 +37,10 @@ import org.eclipse.cdt.core.dom.ast.IEnumerator;
 import org.eclipse.cdt.core.dom.ast.IField;
 import org.eclipse.cdt.core.dom.ast.IParameter;
 import org.eclipse.cdt.core.dom.ast.IProblemBinding;
+import org.eclipse.cdt.core.dom.ast.IType;
 import org.eclipse.cdt.core.dom.ast.IVariable;
 import org.eclipse.cdt.core.dom.ast.c.ICASTDesignatedInitializer;
+import org.eclipse.cdt.internal.core.dom.parser.c.CVisitor;
 import org.eclipse.cdt.internal.core.model.ASTStringUtil;
 
 /** Turns CDT's expressions into terms. */
@@ -51,6 +53,7 @@ final class Expressions {
 
   private final Set<String> defined;
   private final Set<String> perThread;
+  private final Map<String, IVariable> statics;
   private final Linkage linkage;
   private final Types types = new Types(this::of);
   private final Map<IBinding, Variable> variables = new HashMap<>();
@@ -61,8 +64,11 @@ final class Expressions {
    *
    * @param defined the functions that are the user's own
    * @param perThread the variables of which each thread has its own
+   * @param statics those at file scope, which an {@code extern} in a block may mean
    */
-  Expressions(Set<String> defined, Set<String> perThread, Linkage linkage) {
+  Expressions(
+      Set<String> defined, Set<String> perThread, Map<String, IVariable> statics, Linkage linkage) {
+    this.statics = statics;
     this.defined = defined;
     this.perThread = perThread;
     this.linkage = linkage;
@@ -75,6 +81,10 @@ final class Expressions {
       return known;
     }
     boolean global = kind == Variable.Kind.STATIC;
+    IVariable meant = statics.get(binding.getName());
+    if (global && !binding.isStatic() && meant != null) {
+      return variable(meant, kind);
+    }
     CType type =
         global && perThread.contains(binding.getName())
             ? CType.Other.VOLATILE
@@ -175,7 +185,23 @@ final class Expressions {
   }
 
   private Term size(IASTExpression node) {
-    return Constants.computed(node, new CType.Integral(8, true))
+    CType type = new CType.Integral(8, true);
+    IASTExpression operand = node instanceof IASTUnaryExpression e ? e.getOperand() : node;
+    IType measured =
+        node instanceof IASTTypeIdExpression e
+            ? CVisitor.createType(e.getTypeId().getAbstractDeclarator())
+            : operand.getExpressionType();
+    // CDT knows nothing of packing, and takes literals for those of C++.
+    boolean trusted =
+        !(types.of(measured).innermost() instanceof CType.Other)
+            && !operand.getRawSignature().matches("(?s).*['\"].*");
+    return Constants.computed(node, type)
+        .map(
+            value ->
+                trusted
+                    ? value
+                    : new Term.Unknown(
+                        "the size of a structure or a literal", List.of(), type, true))
         .orElseGet(() -> unknown("a size that varies", node));
   }
 

@@ -22,15 +22,18 @@ import org.dxter.internal.c.tree.Span;
 import org.dxter.internal.c.tree.Stmt;
 import org.dxter.internal.c.tree.Variable;
 import org.dxter.internal.core.syntax.Refusal;
+import org.eclipse.cdt.core.dom.ast.IASTDeclSpecifier;
 import org.eclipse.cdt.core.dom.ast.IASTDeclaration;
 import org.eclipse.cdt.core.dom.ast.IASTDeclarator;
 import org.eclipse.cdt.core.dom.ast.IASTEnumerationSpecifier;
 import org.eclipse.cdt.core.dom.ast.IASTFunctionDefinition;
+import org.eclipse.cdt.core.dom.ast.IASTName;
 import org.eclipse.cdt.core.dom.ast.IASTNode;
 import org.eclipse.cdt.core.dom.ast.IASTPreprocessorPragmaStatement;
 import org.eclipse.cdt.core.dom.ast.IASTSimpleDeclaration;
 import org.eclipse.cdt.core.dom.ast.IASTTranslationUnit;
 import org.eclipse.cdt.core.dom.ast.IFunction;
+import org.eclipse.cdt.core.dom.ast.IVariable;
 import org.eclipse.cdt.core.dom.ast.gnu.c.GCCLanguage;
 import org.eclipse.cdt.core.index.IIndexFileLocation;
 import org.eclipse.cdt.core.parser.ExtendedScannerInfo;
@@ -132,11 +135,11 @@ public record Parser(Compiler compiler) {
     Set<String> defined = new HashSet<>();
     for (IASTDeclaration each : tree.getDeclarations()) {
       if (each instanceof IASTFunctionDefinition function) {
-        defined.add(name(function.getDeclarator()));
+        defined.add("" + name(function.getDeclarator()));
       }
     }
     Statements statements =
-        new Statements(new Expressions(defined, perThread(tree, text), linkage));
+        new Statements(new Expressions(defined, perThread(tree, text), statics(tree), linkage));
     List<Procedure> own = new ArrayList<>();
     List<Procedure> included = new ArrayList<>();
     List<Stmt> initializers = new ArrayList<>();
@@ -163,6 +166,22 @@ public record Parser(Compiler compiler) {
         file, text, own, included, new Directives(normalized(text), operators), names(tree));
   }
 
+  private static Map<String, IVariable> statics(IASTTranslationUnit tree) {
+    Map<String, IVariable> statics = new HashMap<>();
+    for (IASTDeclaration each : tree.getDeclarations()) {
+      if (each instanceof IASTSimpleDeclaration simple
+          && simple.getDeclSpecifier().getStorageClass() == IASTDeclSpecifier.sc_static) {
+        for (IASTDeclarator declarator : simple.getDeclarators()) {
+          if (name(declarator).resolveBinding() instanceof IVariable variable
+              && variable.isStatic()) {
+            statics.put(variable.getName(), variable);
+          }
+        }
+      }
+    }
+    return statics;
+  }
+
   /** The C library defines some functions inline when optimizing. */
   private static boolean isSystem(IASTNode node) {
     return !node.isPartOfTranslationUnitFile()
@@ -170,12 +189,9 @@ public record Parser(Compiler compiler) {
   }
 
   private static Procedure procedure(IASTFunctionDefinition function, Statements statements) {
-    IASTDeclarator named = function.getDeclarator();
-    while (named.getNestedDeclarator() != null) {
-      named = named.getNestedDeclarator();
-    }
+    IASTName name = name(function.getDeclarator());
     Optional<IFunction> binding =
-        Optional.of(named.getName().resolveBinding())
+        Optional.of(name.resolveBinding())
             .filter(IFunction.class::isInstance)
             .map(IFunction.class::cast);
     List<Variable> parameters =
@@ -184,7 +200,7 @@ public record Parser(Compiler compiler) {
             .map(each -> statements.expressions().variable(each, Variable.Kind.PARAMETER))
             .toList();
     return Procedure.of(
-        "" + named.getName(),
+        "" + name,
         Statements.span(function),
         binding.filter(IFunction::isStatic).isPresent(),
         parameters,
@@ -203,9 +219,9 @@ public record Parser(Compiler compiler) {
         .collect(toImmutableSet());
   }
 
-  private static String name(IASTDeclarator declarator) {
+  private static IASTName name(IASTDeclarator declarator) {
     IASTDeclarator nested = declarator.getNestedDeclarator();
-    return nested == null ? declarator.getName().toString() : name(nested);
+    return nested == null ? declarator.getName() : name(nested);
   }
 
   private static Set<String> names(IASTTranslationUnit tree) {
@@ -213,7 +229,7 @@ public record Parser(Compiler compiler) {
     Stream.of(tree.getMacroDefinitions()).forEach(each -> names.add(each.getName().toString()));
     for (IASTDeclaration each : tree.getDeclarations()) {
       if (each instanceof IASTSimpleDeclaration simple) {
-        Stream.of(simple.getDeclarators()).forEach(declarator -> names.add(name(declarator)));
+        Stream.of(simple.getDeclarators()).forEach(declarator -> names.add("" + name(declarator)));
         if (simple.getDeclSpecifier() instanceof IASTEnumerationSpecifier enumeration) {
           Stream.of(enumeration.getEnumerators()).forEach(item -> names.add("" + item.getName()));
         }

@@ -1,5 +1,7 @@
 package org.dxter.internal.c.source;
 
+import com.google.common.collect.Streams;
+import com.google.common.graph.Traverser;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -25,6 +27,7 @@ import org.eclipse.cdt.core.dom.ast.IASTExpressionStatement;
 import org.eclipse.cdt.core.dom.ast.IASTFileLocation;
 import org.eclipse.cdt.core.dom.ast.IASTForStatement;
 import org.eclipse.cdt.core.dom.ast.IASTGotoStatement;
+import org.eclipse.cdt.core.dom.ast.IASTIdExpression;
 import org.eclipse.cdt.core.dom.ast.IASTIfStatement;
 import org.eclipse.cdt.core.dom.ast.IASTLabelStatement;
 import org.eclipse.cdt.core.dom.ast.IASTNode;
@@ -33,6 +36,7 @@ import org.eclipse.cdt.core.dom.ast.IASTReturnStatement;
 import org.eclipse.cdt.core.dom.ast.IASTSimpleDeclaration;
 import org.eclipse.cdt.core.dom.ast.IASTStatement;
 import org.eclipse.cdt.core.dom.ast.IASTSwitchStatement;
+import org.eclipse.cdt.core.dom.ast.IASTUnaryExpression;
 import org.eclipse.cdt.core.dom.ast.IASTWhileStatement;
 import org.eclipse.cdt.core.dom.ast.IFunction;
 import org.eclipse.cdt.core.dom.ast.IVariable;
@@ -69,19 +73,62 @@ record Statements(Expressions expressions) {
       Stmt start = of(s.getInitializerStatement());
       Term test = optional(s.getConditionExpression()).orElse(Term.Constant.of(1));
       return new Stmt.Loop(
-          span, "for", start, test, optional(s.getIterationExpression()), of(s.getBody()));
+          span,
+          "for",
+          start,
+          test,
+          optional(s.getIterationExpression()),
+          of(s.getBody()),
+          isBare(s));
     } else if (node instanceof IASTWhileStatement s) {
       Term test = expressions.of(s.getCondition());
-      return new Stmt.Loop(span, "while", nothing(span), test, Optional.empty(), of(s.getBody()));
+      return new Stmt.Loop(
+          span, "while", nothing(span), test, Optional.empty(), of(s.getBody()), false);
     } else if (node instanceof IASTDoStatement s) {
       Term test = expressions.of(s.getCondition());
-      return new Stmt.Loop(span, "do", nothing(span), test, Optional.empty(), of(s.getBody()));
+      return new Stmt.Loop(
+          span, "do", nothing(span), test, Optional.empty(), of(s.getBody()), false);
     } else if (node instanceof IASTNullStatement) {
       return new Stmt.Block(span, List.of());
     }
     return node instanceof IASTDeclarationStatement
         ? new Stmt.Block(span, all(node))
         : jump(node, span);
+  }
+
+  private static boolean isBare(IASTForStatement loop) {
+    List<IASTNode> parts =
+        Stream.<IASTNode>concat(
+                Stream.of(loop.getInitializerStatement().getChildren()),
+                Stream.concat(
+                    Stream.ofNullable(loop.getConditionExpression()),
+                    Stream.ofNullable(loop.getIterationExpression())))
+            .toList();
+    String index =
+        Optional.ofNullable(loop.getIterationExpression())
+            .filter(each -> each.getChildren().length > 0)
+            .map(
+                each ->
+                    each.getChildren()[0] instanceof IASTIdExpression id ? "" + id.getName() : "")
+            .orElse("");
+    return !index.isEmpty()
+        && parts.stream().noneMatch(Statements::isBracketed)
+        && parts.stream()
+            .flatMap(
+                part ->
+                    Streams.stream(
+                        Traverser.<IASTNode>forTree(each -> List.of(each.getChildren()))
+                            .breadthFirst(part)))
+            .noneMatch(
+                each ->
+                    each instanceof IASTIdExpression id
+                        && index.equals("" + id.getName())
+                        && isBracketed(each.getParent()));
+  }
+
+  private static boolean isBracketed(IASTNode node) {
+    return node instanceof IASTUnaryExpression e
+        && e.getOperator() == IASTUnaryExpression.op_bracketedPrimary;
   }
 
   private Stmt jump(IASTStatement node, Span span) {

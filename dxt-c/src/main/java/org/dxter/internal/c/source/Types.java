@@ -1,12 +1,16 @@
 package org.dxter.internal.c.source;
 
+import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.dxter.internal.c.tree.CType;
 import org.dxter.internal.c.tree.Term;
 import org.eclipse.cdt.core.dom.ast.DOMException;
 import org.eclipse.cdt.core.dom.ast.IASTAttributeOwner;
+import org.eclipse.cdt.core.dom.ast.IASTCompositeTypeSpecifier;
 import org.eclipse.cdt.core.dom.ast.IASTExpression;
 import org.eclipse.cdt.core.dom.ast.IASTFieldDeclarator;
 import org.eclipse.cdt.core.dom.ast.IASTNode;
@@ -39,8 +43,13 @@ record Types(Function<IASTExpression, Term> lengths) {
       return pointer.isVolatile() ? CType.Other.VOLATILE : new CType.Pointer(of(pointer.getType()));
     } else if (type instanceof IArrayType array) {
       return new CType.Array(of(array.getType()), length(array));
-    } else if (type instanceof IEnumeration) {
-      return CType.Integral.INT;
+    } else if (type instanceof IEnumeration enumeration) {
+      // As gcc and clang choose it.
+      boolean packed =
+          ancestors(enumeration)
+              .limit(2)
+              .anyMatch(each -> each.getRawSignature().contains("packed"));
+      return packed ? CType.Other.UNKNOWN : new CType.Integral(4, enumeration.getMinValue() >= 0);
     } else if (type instanceof ICompositeType) {
       return CType.Other.STRUCTURE;
     }
@@ -49,19 +58,25 @@ record Types(Function<IASTExpression, Term> lengths) {
 
   /** The type of a declaration, unless it has an attribute that CDT overlooks. */
   CType of(IBinding binding, @Nullable IType type) {
-    boolean vector =
-        name(binding).map(IASTNode::getParent).map(IASTNode::getParent).stream()
+    List<String> attributes =
+        ancestors(binding)
+            .skip(1)
+            .limit(1)
             .flatMap(declaration -> Stream.of(declaration.getChildren()))
             .flatMap(
                 each ->
                     each instanceof IASTAttributeOwner owner
                         ? Stream.of(owner.getAttributes())
                         : Stream.empty())
-            .anyMatch(
-                each ->
-                    String.valueOf(each.getName())
-                        .matches("_*(vector_size|ext_vector_type|mode|may_alias)_*"));
-    return vector ? new CType.Other("of a vector or other attributed type") : of(type);
+            .map(each -> String.valueOf(each.getName()).replaceAll("^_+|_+$", ""))
+            .toList();
+    if (attributes.stream().anyMatch(Set.of("alias", "weakref", "cleanup")::contains)) {
+      return CType.Other.VOLATILE;
+    }
+    return attributes.stream()
+            .anyMatch(Set.of("vector_size", "ext_vector_type", "mode", "may_alias")::contains)
+        ? new CType.Other("of a vector or other attributed type")
+        : of(type);
   }
 
   private Optional<Term> length(IArrayType array) {
@@ -72,18 +87,22 @@ record Types(Function<IASTExpression, Term> lengths) {
     }
   }
 
-  private static Optional<IASTNode> name(IBinding binding) {
-    return Optional.ofNullable(
-        binding instanceof ICInternalBinding internal ? internal.getPhysicalNode() : null);
+  /** The nodes around the name in a declaration, from the inside. */
+  private static Stream<IASTNode> ancestors(IBinding binding) {
+    IASTNode name =
+        binding instanceof ICInternalBinding internal ? internal.getPhysicalNode() : null;
+    return Stream.iterate(name, Objects::nonNull, IASTNode::getParent).skip(1);
   }
 
-  /** Whether a field is in a union, or is a bit-field. */
+  /** Whether a field is a bit-field, or is in a union at any depth. */
   static boolean isOverlaid(IField field) {
     return field.getCompositeTypeOwner().getKey() == ICompositeType.k_union
-        || name(field)
-            .map(IASTNode::getParent)
-            .filter(IASTFieldDeclarator.class::isInstance)
-            .isPresent();
+        || ancestors(field)
+            .anyMatch(
+                each ->
+                    each instanceof IASTFieldDeclarator
+                        || (each instanceof IASTCompositeTypeSpecifier owner
+                            && owner.getKey() == IASTCompositeTypeSpecifier.k_union));
   }
 
   static boolean isRestricted(IType type) {

@@ -56,8 +56,19 @@ public sealed interface Stmt {
     }
   }
 
-  /** A loop, whose keyword is {@code for}, {@code while} or {@code do}. */
-  record Loop(Span span, String keyword, Stmt start, Term test, Optional<Term> step, Stmt body)
+  /**
+   * A loop, whose keyword is {@code for}, {@code while} or {@code do}.
+   *
+   * @param bare whether it has a header in which no part, and no variable of one, is in parentheses
+   */
+  record Loop(
+      Span span,
+      String keyword,
+      Stmt start,
+      Term test,
+      Optional<Term> step,
+      Stmt body,
+      boolean bare)
       implements Stmt {
     @Override
     public List<Term> terms() {
