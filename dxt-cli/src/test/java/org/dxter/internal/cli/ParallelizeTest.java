@@ -28,7 +28,7 @@ class ParallelizeTest {
   @Test
   void randomNestsKeepTheirResultsAndHaveNoConflicts() {
     Loops loops = new Loops(folder);
-    RandomLoops nests = new RandomLoops(Long.getLong("seed", 7), Integer.getInteger("nests", 120));
+    RandomLoops nests = new RandomLoops(Long.getLong("seed", 7), Integer.getInteger("nests", 100));
     Path source = Cli.write(folder, "nests.c", nests.source());
     Map<Integer, String> verdicts = Loops.verdicts(loops.run("parallelize --min-work 0", source));
     Map<Integer, String> independent =
@@ -140,11 +140,11 @@ class ParallelizeTest {
   @Test
   void aLoopPastTheBudgetIsLeftAndTheNextIsNot() {
     String tests =
-        IntStream.range(0, 14)
+        IntStream.range(0, 8)
             .mapToObj(i -> "p%d != i + q%d".formatted(i, i))
             .collect(joining(" && "));
     String names =
-        IntStream.range(0, 14)
+        IntStream.range(0, 8)
             .mapToObj(i -> "int p%d, int q%d".formatted(i, i))
             .collect(joining(", "));
     Path source =

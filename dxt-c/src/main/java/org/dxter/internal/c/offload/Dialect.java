@@ -20,8 +20,12 @@ public enum Dialect {
   private static final Map<String, String> RUNTIME =
       Bundle.files("offload", "runtime.h", "opencl.h", "cuda.h");
   private static final String ARITHMETIC =
-      "#ifdef cl_khr_fp64\n#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n#endif\n"
-          + "#pragma OPENCL FP_CONTRACT OFF\n";
+"""
+#ifdef cl_khr_fp64
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#endif
+#pragma OPENCL FP_CONTRACT OFF
+""";
 
   final String kernel;
   final String function;

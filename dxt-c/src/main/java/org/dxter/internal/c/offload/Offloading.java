@@ -80,40 +80,53 @@ public final class Offloading {
     }
   }
 
-  /** Says whether there is a kernel. */
-  private boolean find(Routine routine, Stmt statement) {
-    Placement placement = new Placement(unit);
-    if (placement.isParallel(statement)) {
+  private void find(Routine routine, Stmt statement) {
+    if (new Placement(unit).isParallel(statement)) {
       draft.leaveAll(routine, statement, "it is under a parallel directive already");
-      return false;
-    } else if (statement instanceof Stmt.Loop loop) {
-      try {
-        analysis.sets().renew();
-        placement.require(loop);
-        placement.requireWhole(loop);
-        Function<Stmt.Loop, Site> sites =
-            each -> new Site(analysis, routine, each, preconditions.of(each));
-        Launch launch =
-            new Launch(Kernel.of(sites.apply(loop), sites, analysis.program(), options.dialect()));
-        Profit profit = new Profit(launch.kernel().site());
-        workTests.put(loop, profit.test(options.leastWork()));
-        if (options.leastWork() > 0
-            && launch.kernel().levels().size() == 1
-            && profit.mostIterations() <= FEW_THREADS) {
-          throw new Declined("it has too few iterations for a device");
-        }
-        for (Routine each : launch.kernel().functions().keySet()) {
-          if (!called.computeIfAbsent(each.name(), name -> each).equals(each)) {
-            throw new Declined("it calls one of two functions named " + each.name());
+    } else if (!(statement instanceof Stmt.Loop loop && take(routine, loop, options.leastWork()))) {
+      statement.children().forEach(each -> find(routine, each));
+      // Beside a kernel, a small loop costs less on the device than fetching its data would.
+      if (statement instanceof Stmt.Block
+          && statement.children().stream().anyMatch(launches::containsKey)) {
+        for (Stmt each : statement.children()) {
+          if (each instanceof Stmt.Loop small
+              && launchesIn(List.of(each)).isEmpty()
+              && !new Placement(unit).isParallel(each)) {
+            take(routine, small, 0);
           }
         }
-        launches.put(loop, launch);
-        return true;
-      } catch (Declined why) {
-        draft.leave(routine, loop, why.reason());
       }
     }
-    return statement.children().stream().map(each -> find(routine, each)).toList().contains(true);
+  }
+
+  /** Makes a loop a kernel if it can, and says whether it did. */
+  private boolean take(Routine routine, Stmt.Loop loop, long leastWork) {
+    try {
+      analysis.sets().renew();
+      new Placement(unit).require(loop);
+      new Placement(unit).requireWhole(loop);
+      Function<Stmt.Loop, Site> sites =
+          each -> new Site(analysis, routine, each, preconditions.of(each));
+      Launch launch =
+          new Launch(Kernel.of(sites.apply(loop), sites, analysis.program(), options.dialect()));
+      Profit profit = new Profit(launch.kernel().site());
+      workTests.put(loop, profit.test(leastWork));
+      if (leastWork > 0
+          && launch.kernel().levels().size() == 1
+          && profit.mostIterations() <= FEW_THREADS) {
+        throw new Declined("it has too few iterations for a device");
+      }
+      for (Routine each : launch.kernel().functions().keySet()) {
+        if (!called.computeIfAbsent(each.name(), name -> each).equals(each)) {
+          throw new Declined("it calls one of two functions named " + each.name());
+        }
+      }
+      launches.put(loop, launch);
+      return true;
+    } catch (Declined why) {
+      draft.leave(routine, loop, why.reason());
+      return false;
+    }
   }
 
   /** Whether the host touches nothing in a statement that a device could hold. */
@@ -207,7 +220,18 @@ public final class Offloading {
 
   private void requireWorthwhile(Routine routine, List<Stmt> statements) {
     analysis.sets().renew();
-    if (options.leastWork() > 0) {
+    if (options.leastWork() > 0 && !statements.isEmpty()) {
+      if (statements.stream()
+          .flatMap(Stmt::parts)
+          .filter(launches::containsKey)
+          .allMatch(
+              each ->
+                  Intensity.operations(
+                              analysis.execution(routine).of(each).count(), preconditions.of(each))
+                          < options.leastWork()
+                      && requireNonNull(workTests.get(each)).isEmpty())) {
+        throw new Declined("it has too little work");
+      }
       Intensity intensity =
           Intensity.of(statements, analysis.execution(routine), analysis, preconditions);
       if (intensity.operations() < LEAST_INTENSITY * intensity.words()) {

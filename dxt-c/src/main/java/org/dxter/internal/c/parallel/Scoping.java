@@ -4,6 +4,7 @@ import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Range;
+import com.google.common.primitives.Longs;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -63,12 +64,16 @@ final class Scoping {
     Map<Footprint, Sharing> sharing = new LinkedHashMap<>();
     written().forEach(each -> sharing.put(each, decide(each)));
     requireCopiesStayInside(sharing);
+    // A section has a second version, and so can have its overlaps tested.
     List<String> overlaps =
         new Overlaps(site)
             .tests(
-                Maps.filterValues(
+                Maps.filterEntries(
                         sharing,
-                        each -> !(each instanceof Sharing.Shared || each instanceof Sharing.Atomic))
+                        each ->
+                            each.getKey().location().variable().isPresent()
+                                && !(each.getValue() instanceof Sharing.Shared
+                                    || each.getValue() instanceof Sharing.Atomic))
                     .keySet());
     return new Independence(
         sharing,
@@ -190,9 +195,10 @@ final class Scoping {
   }
 
   private static boolean uses(Term term, Term scalar) {
-    return term instanceof Term.Assign e && e.target().equals(scalar)
-        ? uses(e.value(), scalar)
-        : term.equals(scalar) || term.children().stream().anyMatch(each -> uses(each, scalar));
+    if (term instanceof Term.Assign e && e.target().equals(scalar)) {
+      return uses(e.value(), scalar);
+    }
+    return term.equals(scalar) || term.children().stream().anyMatch(each -> uses(each, scalar));
   }
 
   /** Clauses are evaluated after the start of a loop that gets a counter of its own. */
@@ -269,9 +275,16 @@ final class Scoping {
       return Optional.empty();
     }
     String last = hull.get().bound(-1, site.code());
+    Long known = Longs.tryParse(last);
     String length =
-        last.endsWith(" - 1") ? last.substring(0, last.length() - " - 1".length()) : last + " + 1";
-    tests.add(length + " <= " + MAX_SECTION);
+        known != null
+            ? "" + (known + 1)
+            : last.endsWith(" - 1")
+                ? last.substring(0, last.length() - " - 1".length())
+                : last + " + 1";
+    if (known == null || known >= MAX_SECTION) {
+      tests.add(length + " <= " + MAX_SECTION);
+    }
     testsCopies = true;
     return Optional.of(name + "[:" + length + "]");
   }

@@ -36,7 +36,7 @@ public final class IntSets implements AutoCloseable {
   private static final long MAX_SECONDS = 20;
 
   private static final long LEAST_BUDGET = 50_000;
-  private static final int MAX_PIECES = 400;
+  private static final int MAX_PIECES = 100;
 
   /** Atoms are numbered as they are made, which is after their parts. */
   private static final Comparator<Atom> NEWEST_LAST =
