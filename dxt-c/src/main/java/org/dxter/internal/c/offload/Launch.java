@@ -285,13 +285,10 @@ final class Launch {
     if (needsHost) {
       out.line("dxt_finish();");
     }
-    out.line(
-        "dxt_begin(&dxt_loop, %d,\n      %s);"
-            .formatted(
-                number,
-                tests.isEmpty()
-                    ? trips
-                    : String.join(" &&\n      ", tests) + " ? " + trips + " : -1"));
+    out.line("dxt_begin(&dxt_loop, " + number + ",");
+    IntStream.range(0, tests.size())
+        .forEach(i -> out.line("    " + tests.get(i) + (i + 1 < tests.size() ? " &&" : "")));
+    out.line("    " + (tests.isEmpty() ? trips : "? " + trips + " : -1") + ");");
     out.open("while (dxt_next(&dxt_loop))");
     description.forEach(each -> each.lines().forEach(out::line));
     out.close();

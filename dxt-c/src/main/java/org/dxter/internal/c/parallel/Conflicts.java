@@ -175,6 +175,7 @@ final class Conflicts {
         }
       }
     }
-    throw new IllegalStateException("no conflict on " + name);
+    return "line %d writes %s, and no test shows that line %d stays clear of it"
+        .formatted(Overlaps.line(footprint), name, lines.get(lines.size() - 1));
   }
 }
