@@ -34,7 +34,7 @@ record Intensity(double operations, double words) {
             : range.upperEndpoint());
   }
 
-  static double operations(Count count, IntSet facts) {
+  private static double operations(Count count, IntSet facts) {
     return count.extreme(atom -> size(facts, atom), true);
   }
 

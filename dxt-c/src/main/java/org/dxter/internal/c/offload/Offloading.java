@@ -44,6 +44,9 @@ public final class Offloading {
   /** So few iterations of a nest are not worth a kernel if an inner loop has more. */
   private static final int FEW_THREADS = 16;
 
+  /** The test of a loop that is too small for the device by itself. */
+  private static final Optional<String> DATA_IS_THERE = Optional.of("dxt_mirrored > 0");
+
   /**
    * What the user chose.
    *
@@ -91,8 +94,9 @@ public final class Offloading {
         for (Stmt each : statement.children()) {
           if (each instanceof Stmt.Loop small
               && launchesIn(List.of(each)).isEmpty()
-              && !new Placement(unit).isParallel(each)) {
-            take(routine, small, 0);
+              && !new Placement(unit).isParallel(each)
+              && take(routine, small, 0)) {
+            workTests.put(small, DATA_IS_THERE);
           }
         }
       }
@@ -221,15 +225,8 @@ public final class Offloading {
   private void requireWorthwhile(Routine routine, List<Stmt> statements) {
     analysis.sets().renew();
     if (options.leastWork() > 0 && !statements.isEmpty()) {
-      if (statements.stream()
-          .flatMap(Stmt::parts)
-          .filter(launches::containsKey)
-          .allMatch(
-              each ->
-                  Intensity.operations(
-                              analysis.execution(routine).of(each).count(), preconditions.of(each))
-                          < options.leastWork()
-                      && requireNonNull(workTests.get(each)).isEmpty())) {
+      if (launchesIn(statements).stream()
+          .allMatch(each -> DATA_IS_THERE.equals(workTests.get(each.kernel().site().loop())))) {
         throw new Declined("it has too little work");
       }
       Intensity intensity =
