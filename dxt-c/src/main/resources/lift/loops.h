@@ -17,6 +17,14 @@
 #define DXT_WITHOUT_OPENACC 1
 #endif
 
+// How many threads a parallel region asks for.
+#ifdef _OPENMP
+int omp_get_max_threads(void);
+#define DXT_THREADS omp_get_max_threads()
+#else
+#define DXT_THREADS 1
+#endif
+
 #define DXT_MIN(a, b) ((a) < (b) ? (a) : (b))
 
 #define DXT_MAX(a, b) ((a) < (b) ? (b) : (a))

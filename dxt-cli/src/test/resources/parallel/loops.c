@@ -93,6 +93,35 @@ static double arrays(int n, int m, int *counts) {
   return 0;
 }
 
+static double sweeps(int n, int m, int ld, double *p) {
+  double t, sum = 0, carried = 0;
+  int i, j;
+  for (i = 1; i < n; i++) // => private(i, j, t), reduction(+ : sum), as a wavefront
+    for (j = 1; j < m; j++) { // left: within the parallel loop
+      t = grid[i - 1][j] + grid[i][j - 1] + grid[i - 1][j - 1];
+      if (t == 9) continue;
+      grid[i][j] = fmod(t, 17);
+      sum += t;
+    }
+  for (int r = n - 3; r >= 0; r -= 2) // => as a wavefront
+    for (int c = m - 2; c >= 0; c--) grid[r][c] = fmod(grid[r + 2][c] + 2 * grid[r][c + 1], 19);
+  for (int r = 1; r < n / 5; r++) // => if (m <= (long)ld, as a wavefront
+    for (int c = 1; c < m / 2; c++) p[r * ld + c] = fmod(p[(r - 1) * ld + c] + p[r * ld + c - 1], 23);
+  for (int r = 1; r < n; r++) // left: writes grid
+    for (int c = 1; c < m - 1; c++) grid[r][c] = fmod(grid[r - 1][c + 1] + grid[r][c - 1], 17);
+  for (int r = 1; r < n; r++) // left: writes grid
+    for (int c = 1; c <= r; c++) grid[r][c] = fmod(grid[r - 1][c] + grid[r][c - 1], 17);
+  for (int r = 1; r < n; r++) // left: writes grid
+    for (int c = 0; c < m; c++) {
+      if (c == 0) carried = r;
+      grid[r][c] = carried = fmod(carried + grid[r - 1][c], 17);
+    }
+  int last = 0;
+  for (int r = 1; r < n; r++) // left: writes grid
+    for (last = 1; last < m; last++) grid[r][last] = fmod(grid[r - 1][last] + grid[r][last - 1], 17);
+  return sum + last;
+}
+
 struct matrix {
   int rows, columns;
   double *data;
@@ -198,6 +227,7 @@ int main(int count, char **words) {
     show("near", dependences(n, 2));
     show("scalars", scalars(n));
     show("arrays", arrays(n, n / 2 + 1, bins));
+    show("sweeps", sweeps(n, n * 3 / 4, n == N ? N / 2 : 3, a));
     show("pointers", pointers(n, n / 2, N, a, b, &matrix, rows));
     show("overlapping", pointers(n, n / 2, 3, a + 1, a, &matrix, rows));
     show("promised", promised(n, a, b, keys));

@@ -11,10 +11,11 @@ static word x[LENGTH], y[LENGTH], z[LENGTH], A[ROW][ROW], w[ROW], g;
 
 static struct {
   const word *address;
-  int run, writer, reader;
+  int run, writer, reader, last_written, last_read;
 } seen[WATCHED];
 
-static int watching, run, iteration, conflicts;
+// Only a wavefront has columns. Its iterations conflict with earlier ones that lie to their right.
+static int watching, run, iteration, column, conflicts;
 
 // A copy of its own only keeps a thread from values that other iterations write.
 static inline void touch(const word *address, int writes, int copied, int line) {
@@ -24,19 +25,25 @@ static inline void touch(const word *address, int writes, int copied, int line) 
   if (seen[slot].run != run) {
     seen[slot].address = address;
     seen[slot].run = run;
-    seen[slot].writer = seen[slot].reader = 0;
+    seen[slot].writer = seen[slot].reader = seen[slot].last_written = seen[slot].last_read = 0;
   }
   const int written = seen[slot].writer != 0 && seen[slot].writer != iteration;
   const int read = seen[slot].reader != 0 && seen[slot].reader != iteration;
-  if ((copied ? written && !writes : written || (writes && read)) && conflicts++ < 5) {
+  const int clashes =
+      column ? seen[slot].last_written > column || (writes && seen[slot].last_read > column)
+             : written || (writes && read);
+  if ((copied ? written && !writes : clashes) && conflicts++ < 5) {
     printf("conflict in the loop of line %d\n", line);
   }
   if (writes) seen[slot].writer = iteration;
   if (!writes && !seen[slot].reader) seen[slot].reader = iteration;
+  int *last = writes ? &seen[slot].last_written : &seen[slot].last_read;
+  if (*last < column) *last = column;
 }
 
 #define BEGIN(independent) (watching = (independent), run++, iteration = 0)
-#define NEXT() (iteration++)
+#define NEXT() (iteration++, column = 0)
+#define COLUMN() (iteration++, column++)
 #define END() (watching = 0)
 
 static word mix(word sum, word *data, int count, int fill) {

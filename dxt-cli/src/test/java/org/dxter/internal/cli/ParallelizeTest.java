@@ -22,7 +22,7 @@ class ParallelizeTest {
     Loops loops = new Loops(folder);
     Path source = Loops.SOURCES.resolve("loops.c");
     Loops.requireAsCommented(source, loops.run("parallelize --min-work 0", source));
-    assertThat(loops.output("out.c", "-O1")).hasLineCount(28).isEqualTo(loops.output(source, ""));
+    assertThat(loops.output("out.c", "-O1")).hasLineCount(31).isEqualTo(loops.output(source, ""));
   }
 
   @Test
@@ -35,7 +35,7 @@ class ParallelizeTest {
         Maps.filterValues(verdicts, each -> each.startsWith("parallel"));
     assertThat(independent.size()).isGreaterThan(40);
     assertThat(String.join(" ", independent.values()))
-        .contains("lastprivate(", "reduction(", "DXT_APART(");
+        .contains("lastprivate(", "reduction(", "DXT_APART(", "wavefront");
     String macros = Lifts.read(folder.resolve("out.c")).split("#include")[0];
     String flags = "-Wno-unused -Wno-unused-parameter -Wno-type-limits";
     String watched =
@@ -43,8 +43,12 @@ class ParallelizeTest {
     assertThat(watched).doesNotContain("conflict").isEqualTo(loops.output("out.c", flags));
 
     Map<Integer, String> careless = Maps.transformValues(verdicts, each -> "");
-    assertThat(loops.output(Cli.write(folder, "careless.c", nests.watched(careless)), flags))
-        .contains("conflict");
+    Map<Integer, String> unskewed =
+        Maps.transformValues(independent, each -> each.replace("wavefront", ""));
+    for (Map<Integer, String> wrong : List.of(careless, unskewed)) {
+      assertThat(loops.output(Cli.write(folder, "wrong.c", macros + nests.watched(wrong)), flags))
+          .contains("conflict");
+    }
   }
 
   @Test

@@ -29,7 +29,11 @@ final class RandomLoops {
     for (int i = 0; i < nests; i++) {
       add("word nest%d(int n, int m, word *p, word *q) {".formatted(i));
       add("word t = 1, s = 2, own[8] = {0}; int i = 0, j = 0, k = 0;");
-      loop(0);
+      if (i % 5 == 4) {
+        sweep();
+      } else {
+        loop(0);
+      }
       add("return s + " + pick("0", "0", "t", "i", "j", "own[1]") + ";");
       add("}");
     }
@@ -50,7 +54,23 @@ final class RandomLoops {
     return "ijk".substring(depth, depth + 1);
   }
 
-  private void loop(int depth) {
+  /** A perfect nest of two, in which an element depends on its neighbours. */
+  private void sweep() {
+    header(0);
+    header(1);
+    String element =
+        pick("A[20 + i%s][20 + j%s]", "A[20 + i%s][20 + j%s]", "p[64 + (i%s) * (m + 3) + j%s]");
+    String through = pick("t", "own[1]");
+    assign(
+        through, element.formatted(pick(" - 1", " + 1", " - 2"), pick("", "", " - 1", " + 1")), 1);
+    assign(pick(through, through, "x[20 + j]", "s"), pick(through, element.formatted("", "")), 1);
+    assign(element.formatted("", pick(" - 1", " + 1", " + 2")), through, 1);
+    assign("y[20 + i]", element.formatted("", ""), 1);
+    add("}");
+    add("}");
+  }
+
+  private void header(int depth) {
     String outer = depth == 0 ? "0" : counter(depth - 1);
     String low = pick("0", "0", "0", "1", outer);
     String high =
@@ -65,6 +85,10 @@ final class RandomLoops {
             "for (" + header.formatted(low, high).replace("@", counter(depth)) + ") {",
             true,
             List.of()));
+  }
+
+  private void loop(int depth) {
+    header(depth);
     for (int i = random.nextInt(3); i >= 0; i--) {
       if (depth < 2 && random.nextInt(3) == 0) {
         loop(depth + 1);
@@ -84,8 +108,10 @@ final class RandomLoops {
   }
 
   private void statement(int depth) {
-    String target = place(depth);
-    String source = place(depth);
+    assign(place(depth), place(depth), depth);
+  }
+
+  private void assign(String target, String source, int depth) {
     boolean adds = target.equals("s") || random.nextInt(4) == 0;
     String text = "%s %s %s * 3 + %s;".formatted(target, adds ? "+=" : "=", source, counter(depth));
     lines.add(
@@ -145,7 +171,8 @@ final class RandomLoops {
       for (int i = line.places().size() - 1; loop > 0 && i >= 0; i--) {
         text.append(watch(line.places().get(i), i == 0, verdicts.get(loop), loop));
       }
-      text.append(line.text()).append(begins ? "NEXT();" : "");
+      boolean columns = loop > 0 && number == loop + 1 && verdicts.get(loop).contains("wavefront");
+      text.append(line.text()).append(begins ? "NEXT();" : columns ? "COLUMN();" : "");
       depth += loop == 0 ? 0 : line.text().endsWith("{") ? 1 : line.text().equals("}") ? -1 : 0;
       text.append(loop > 0 && depth == 0 ? "END();\n" : "\n");
       loop = depth == 0 ? 0 : loop;

@@ -67,6 +67,14 @@ public final class Footprint {
         layout);
   }
 
+  /**
+   * That of any one iteration of the loop with this counter, which the sets then depend on. What
+   * lies outside that loop counts for each.
+   */
+  public Footprint inOneIteration(Atom counter) {
+    return new Footprint(sets, symbols, trace.once(counter), layout);
+  }
+
   public Location location() {
     return accesses.get(0).address().location();
   }

@@ -116,6 +116,16 @@ public sealed interface Trace {
         : around(children().stream().map(child -> child.mapLeaves(change)).toList());
   }
 
+  /** With the loop of a counter cut down to the iteration that the counter names. */
+  default Trace once(Atom counter) {
+    if (this instanceof Repeat e && e.counter().equals(counter)) {
+      return new Branch(e.domain(), e.body(), Sequence.NOTHING);
+    }
+    return children().isEmpty()
+        ? this
+        : around(children().stream().map(child -> child.once(counter)).toList());
+  }
+
   /** The part of this trace for each location, in the order of their first accesses. */
   default Map<Location, Trace> split() {
     if (this instanceof Access access) {

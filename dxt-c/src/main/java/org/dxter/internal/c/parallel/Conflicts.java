@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import org.dxter.internal.c.flow.Footprint;
 import org.dxter.internal.c.flow.Location;
 import org.dxter.internal.c.flow.Rewriting;
@@ -19,15 +20,35 @@ import org.dxter.internal.c.tree.Variable;
 /** Exact dependence tests. Each gives the values before the loop for which it finds a conflict. */
 final class Conflicts {
   private final Site site;
-  private final Atom counter;
   private final Atom later;
   private final Rewriting toLater;
 
+  /** Holds of an iteration and a later one that may not run in that order. */
+  private final Condition unordered;
+
+  private final UnaryOperator<Footprint> inOneIteration;
+
+  /** Among iterations that may run in any order. */
   Conflicts(Site site) {
+    Atom counter = site.iteration().counter();
     this.site = site;
-    this.counter = site.iteration().counter();
     this.later = site.symbols.counter();
     this.toLater = Rewriting.of(site.symbols, Map.of(counter, later.poly()));
+    this.unordered = Condition.less(counter.poly(), later.poly());
+    this.inOneIteration = UnaryOperator.identity();
+  }
+
+  /** Among those of a nest of two, where each runs after all that lie above it and to its left. */
+  Conflicts(Site site, Site inner) {
+    Atom row = site.iteration().counter();
+    Atom column = inner.iteration().counter();
+    Poly other = site.symbols.counter().poly();
+    this.site = site;
+    this.later = site.symbols.counter();
+    this.toLater = Rewriting.of(site.symbols, Map.of(row, later.poly(), column, other));
+    this.unordered =
+        Condition.less(row.poly(), later.poly()).and(Condition.less(other, column.poly()));
+    this.inOneIteration = footprint -> footprint.inOneIteration(column);
   }
 
   /** Leaves only what memory before the loop decides. */
@@ -38,11 +59,7 @@ final class Conflicts {
   /** One iteration has an element of the first set, and a later one has it in the second. */
   private IntSet carried(IntSet first, IntSet second) {
     Condition domain = site.iteration().domain();
-    return outside(
-        first
-            .and(domain)
-            .and(second.and(domain).at(toLater::atom))
-            .and(Condition.less(counter.poly(), later.poly())));
+    return outside(first.and(domain).and(second.and(domain).at(toLater::atom)).and(unordered));
   }
 
   private IntSet between(Footprint writer, Footprint other) {
@@ -52,7 +69,8 @@ final class Conflicts {
 
   /** Two iterations touch one element, and one writes it. */
   IntSet any(Footprint footprint) {
-    return between(footprint, footprint);
+    Footprint one = inOneIteration.apply(footprint);
+    return between(one, one);
   }
 
   /** A value flows from one iteration to another. */
@@ -62,7 +80,8 @@ final class Conflicts {
 
   /** The last iteration may not write all that the others do. */
   IntSet leftOver(Footprint footprint) {
-    Rewriting last = Rewriting.of(site.symbols, Map.of(counter, site.trips().plus(-1)));
+    Rewriting last =
+        Rewriting.of(site.symbols, Map.of(site.iteration().counter(), site.trips().plus(-1)));
     return outside(
         site.ever(footprint.may(Trace.Mode.WRITE))
             .minus(footprint.must(Trace.Mode.WRITE).at(last::atom)));

@@ -92,7 +92,7 @@ public final class Draft {
   private String text(String command, List<String> declarations, Compiler compiler) {
     Edits all = edits.copy();
     String macros =
-        Pattern.compile("DXT_(APART|MIN|MAX|FLOOR|CEILING)\\b")
+        Pattern.compile("DXT_(APART|MIN|MAX|FLOOR|CEILING|THREADS)\\b")
             .matcher(edits.inserted())
             .results()
             .map(MatchResult::group)

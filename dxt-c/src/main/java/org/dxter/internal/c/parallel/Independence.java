@@ -24,12 +24,12 @@ public record Independence(
    * @throws Declined if there are none
    */
   public static Independence of(Site site) {
-    return new Scoping(site).decide();
+    return new Scoping(site, new Conflicts(site)).decide();
   }
 
   /** Whether threads need no tests but for overlap, and no copies but of these variables. */
   public static boolean isPlain(Site site, Set<Variable> own) {
-    return new Scoping(site).isPlain(own);
+    return new Scoping(site, new Conflicts(site)).isPlain(own);
   }
 
   /**

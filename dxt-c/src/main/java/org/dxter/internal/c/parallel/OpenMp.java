@@ -18,7 +18,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.dxter.internal.c.sets.Condition;
 import org.dxter.internal.c.sets.Polyhedron;
 import org.dxter.internal.c.source.Edits;
@@ -36,6 +35,7 @@ final class OpenMp {
   /** Small enough to even out a triangle, and large enough to keep threads off one cache line. */
   private static final String CYCLIC = "schedule(static, 8)";
 
+  private static final String DEALT = "parallel for";
   private static final int WIDTH = 90;
 
   private final Site site;
@@ -46,19 +46,42 @@ final class OpenMp {
   private final List<String> clauses = new ArrayList<>();
   private final Map<Span, String> inlined = new HashMap<>();
   private final Set<Span> atomic = new HashSet<>();
-  private final boolean twice;
-  private final String copy;
+  private Optional<Version> version = Optional.empty();
 
-  /**
-   * A test in a clause still costs a call, which a short loop that is started often cannot bear.
-   */
-  OpenMp(Site site, Independence terms, Optional<String> enoughWork, boolean startedOften) {
+  /** Runs instead of the loop if the tests hold. */
+  private record Version(String description, String code) {}
+
+  private OpenMp(Site site, Independence terms, Optional<String> enoughWork) {
     this.site = site;
     this.unit = site.function().routine().unit();
     this.placement = new Placement(unit);
     this.loop = site.loop();
     enoughWork.ifPresent(tests::add);
     tests.addAll(terms.tests());
+  }
+
+  /**
+   * For independent iterations. A test in a clause still costs a call, which a short loop that is
+   * started often cannot bear.
+   */
+  static OpenMp of(
+      Site site, Independence terms, Optional<String> enoughWork, boolean startedOften) {
+    OpenMp code = new OpenMp(site, terms, enoughWork);
+    code.deal(terms, startedOften);
+    return code;
+  }
+
+  static OpenMp of(Site site, Wavefront nest, Optional<String> enoughWork) {
+    OpenMp code = new OpenMp(site, nest.terms(), enoughWork);
+    code.gather(nest.terms(), nest.privateIndex());
+    code.addVersion(
+        "as a wavefront in a second version",
+        nest.code(
+            directive("parallel", code.clauses), code.text(nest.inner().body(), nest.inner())));
+    return code;
+  }
+
+  private void deal(Independence terms, boolean startedOften) {
     boolean mayBeEmpty =
         site.index().filter(site::isLiveAfter).isPresent()
             && !site.sets.of(Condition.less(site.trips(), Poly.ONE)).isEmpty();
@@ -68,19 +91,25 @@ final class OpenMp {
       }
       tests.addAll(0, running());
     }
-    gather(terms);
-    twice =
-        mayBeEmpty
-            || site.index().isEmpty()
-            || !inlined.isEmpty()
-            || (!tests.isEmpty() && (terms.testsCopies() || startedOften));
-    if (twice) {
-      placement.requireWhole(loop);
+    gather(terms, List.of());
+    if (site.iteration().count().atoms().anyMatch(site.iteration().counter()::equals)) {
+      clauses.add(CYCLIC);
     }
-    copy =
-        !twice
-            ? ""
-            : site.index().isPresent() ? directive(clauses) + "\n" + text(loop.span()) : counted();
+    if (mayBeEmpty
+        || site.index().isEmpty()
+        || !inlined.isEmpty()
+        || (!tests.isEmpty() && (terms.testsCopies() || startedOften))) {
+      addVersion(
+          "in a second version",
+          site.index().isPresent()
+              ? directive(DEALT, clauses) + "\n" + text(loop, loop)
+              : counted());
+    }
+  }
+
+  private void addVersion(String description, String code) {
+    placement.requireWhole(loop);
+    version = Optional.of(new Version(description, code));
   }
 
   /** The tests that there is an iteration. */
@@ -93,8 +122,9 @@ final class OpenMp {
         : List.of(site.code().of(runs));
   }
 
-  private void gather(Independence terms) {
+  private void gather(Independence terms, List<String> alsoPrivate) {
     SetMultimap<String, String> items = LinkedHashMultimap.create();
+    items.putAll("private(", alsoPrivate);
     site.index()
         .filter(site::isLiveAfter)
         .ifPresent(index -> items.put("lastprivate(", index.name()));
@@ -117,9 +147,6 @@ final class OpenMp {
               }
             });
     items.asMap().forEach((start, names) -> clauses.add(start + String.join(", ", names) + ")"));
-    if (site.iteration().count().atoms().anyMatch(site.iteration().counter()::equals)) {
-      clauses.add(CYCLIC);
-    }
   }
 
   /** The loop with a counter of its own. Its variables step as before, and are linear. */
@@ -128,20 +155,21 @@ final class OpenMp {
     Listing start = new Listing(0);
     start.line("const long dxt_iterations = " + site.code().of(site.trips()) + ";");
     printer.contents(loop.start(), start);
-    String plain = text(loop.body().span());
+    String plain = text(loop.body(), loop);
     // A continue must not skip the step.
     String body =
         site.function().of(loop.body()).jumps().isEmpty() || loop.step().isEmpty()
             ? plain
             : "do " + plain + " while (0);";
     return start
-        + directive(clauses)
+        + directive(DEALT, clauses)
         + "\nfor (long dxt_i = 0; dxt_i < dxt_iterations; dxt_i++) "
         + loop.step().map(step -> "{\n  " + body + "\n  " + printer.of(step) + ";\n}").orElse(body);
   }
 
-  /** A part of the loop, with its inner changes, as if the loop started a line. */
-  private String text(Span span) {
+  /** A part of the loop, with its inner changes, as if the statement around it started a line. */
+  private String text(Stmt part, Stmt around) {
+    Span span = part.span();
     StringBuilder text = new StringBuilder(unit.text().substring(span.start(), span.end()));
     for (Span each :
         ImmutableList.sortedCopyOf(
@@ -159,11 +187,11 @@ final class OpenMp {
     }
     return text.toString()
         .replace("\r\n", "\n")
-        .replaceAll("(?<!\\\\)\n" + placement.indentation(loop.span().start()), "\n");
+        .replaceAll("(?<!\\\\)\n" + placement.indentation(around.span().start()), "\n");
   }
 
-  private static String directive(List<String> parts) {
-    return wrapped("#pragma omp parallel for", parts, " \\\n    ");
+  private static String directive(String name, List<String> parts) {
+    return wrapped("#pragma omp " + name, parts, " \\\n    ");
   }
 
   private static String wrapped(String start, List<String> parts, String breaking) {
@@ -184,18 +212,23 @@ final class OpenMp {
 
   void insert(Edits edits) {
     int start = loop.span().start();
-    if (twice) {
+    if (version.isPresent()) {
       String test = wrapped("{", tests.isEmpty() ? List.of("if (1)") : condition(), "\n      ");
       edits.insert(
           start,
           placement.before(
-              start, test + " {\n" + copy.replaceAll("(?m)(?<!\\\\\n)^(?=.)", "  ") + "\n} else"));
+              start,
+              test
+                  + " {\n"
+                  + version.get().code().replaceAll("(?m)(?<!\\\\\n)^(?=.)", "  ")
+                  + "\n} else"));
       edits.prepend(loop.span().end(), " }");
     } else {
       edits.insert(
           start,
           placement.before(
-              start, directive(ImmutableList.copyOf(Iterables.concat(clauses, condition())))));
+              start,
+              directive(DEALT, ImmutableList.copyOf(Iterables.concat(clauses, condition())))));
       atomic.forEach(
           each -> edits.insert(each.start(), placement.before(each.start(), "#pragma omp atomic")));
     }
@@ -207,7 +240,7 @@ final class OpenMp {
             clauses.stream(),
             atomic.stream().map(each -> "atomic at line " + each.line()).sorted(),
             condition().stream(),
-            Stream.of("in a second version").filter(each -> twice))
+            version.map(Version::description).stream())
         .collect(joining(" "));
   }
 }

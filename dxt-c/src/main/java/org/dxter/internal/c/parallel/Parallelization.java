@@ -5,9 +5,11 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Multiset;
+import com.google.common.collect.Sets;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.dxter.internal.c.flow.Analysis;
 import org.dxter.internal.c.flow.Preconditions;
 import org.dxter.internal.c.program.Routine;
@@ -18,6 +20,9 @@ import org.dxter.internal.c.tree.Stmt;
 public final class Parallelization {
   /** So few iterations do not divide evenly, and an inner loop is tried first. */
   private static final int FEW_ITERATIONS = 8;
+
+  /** A wavefront's threads meet so often that it costs as much as this many parallel loops. */
+  private static final int WAVEFRONT_STARTS = 4;
 
   private static final int BYTES_PER_OPERATION = 2;
 
@@ -30,6 +35,9 @@ public final class Parallelization {
   private final Multiset<Routine> threaded = HashMultiset.create();
 
   private final Multiset<Routine> calls = HashMultiset.create();
+
+  /** The counted loops whose iterations were not shown to be independent. */
+  private final Set<Stmt> dependent = Sets.newIdentityHashSet();
 
   private Parallelization(Analysis analysis, long leastWork, Map<Path, Draft> drafts) {
     this.analysis = analysis;
@@ -101,25 +109,66 @@ public final class Parallelization {
     boolean few;
     try {
       analysis.sets().renew();
-      new Placement(routine.unit()).require(loop);
-      Site site = new Site(analysis, routine, loop, preconditions.of(loop));
+      Site site = site(routine, loop);
+      dependent.add(loop);
       Independence terms = Independence.of(site);
+      dependent.remove(loop);
       Profit profit = new Profit(site);
-      Optional<String> test =
-          profit.test(leastWork == 0 ? 0 : leastWork + terms.copiedBytes() / BYTES_PER_OPERATION);
-      few = leastWork > 0 && profit.mostIterations() <= FEW_ITERATIONS;
-      code = new OpenMp(site, terms, test, depth >= 2 && test.isPresent());
+      Optional<String> test = enough(profit, terms, 1);
+      few = isFew(profit);
+      code = OpenMp.of(site, terms, test, depth >= 2 && test.isPresent());
     } catch (Declined why) {
       draft.leave(routine, loop, why.reason());
-      return inside(routine, loop, depth + 1);
+      return inside(routine, loop, depth + 1) || wavefront(routine, loop);
     }
     if (few && inside(routine, loop, depth + 1)) {
       draft.leave(routine, loop, "it has few iterations, and a loop within has more");
       return true;
     }
-    code.insert(draft.edits());
-    cover(routine, loop.body(), "it is within the parallel loop of line " + loop.span().line());
-    draft.change(routine, loop, code.describe());
+    take(routine, loop, code);
     return true;
+  }
+
+  /** The last resort, for a nest of which both loops carry dependences. */
+  private boolean wavefront(Routine routine, Stmt.Loop loop) {
+    if (!(loop.body().sole() instanceof Stmt.Loop inner
+        && dependent.contains(loop)
+        && dependent.contains(inner))) {
+      return false;
+    }
+    try {
+      analysis.sets().renew();
+      Site rows = site(routine, loop);
+      Site columns = site(routine, inner);
+      Wavefront nest = new Wavefront(rows, columns);
+      Profit profit = new Profit(rows);
+      if (isFew(profit) || isFew(new Profit(columns))) {
+        return false;
+      }
+      take(routine, loop, OpenMp.of(rows, nest, enough(profit, nest.terms(), WAVEFRONT_STARTS)));
+      return true;
+    } catch (Declined noWavefront) {
+      return false;
+    }
+  }
+
+  private Site site(Routine routine, Stmt.Loop loop) {
+    new Placement(routine.unit()).require(loop);
+    return new Site(analysis, routine, loop, preconditions.of(loop));
+  }
+
+  private Optional<String> enough(Profit profit, Independence terms, int starts) {
+    return profit.test(
+        leastWork == 0 ? 0 : starts * leastWork + terms.copiedBytes() / BYTES_PER_OPERATION);
+  }
+
+  private boolean isFew(Profit profit) {
+    return leastWork > 0 && profit.mostIterations() <= FEW_ITERATIONS;
+  }
+
+  private void take(Routine routine, Stmt.Loop loop, OpenMp code) {
+    code.insert(draft(routine).edits());
+    cover(routine, loop.body(), "it is within the parallel loop of line " + loop.span().line());
+    draft(routine).change(routine, loop, code.describe());
   }
 }

@@ -3,49 +3,29 @@ package org.dxter.internal.c.parallel;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
-import com.google.common.collect.Range;
-import com.google.common.primitives.Longs;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.dxter.internal.c.flow.Footprint;
-import org.dxter.internal.c.flow.Location;
 import org.dxter.internal.c.flow.Trace;
 import org.dxter.internal.c.sets.IntSet;
-import org.dxter.internal.c.tree.CType;
 import org.dxter.internal.c.tree.Declined;
-import org.dxter.internal.c.tree.Poly;
-import org.dxter.internal.c.tree.Span;
-import org.dxter.internal.c.tree.Stmt;
-import org.dxter.internal.c.tree.Term;
 import org.dxter.internal.c.tree.Variable;
 
 /** Decides for each location that a loop writes how its threads can deal with it. */
 final class Scoping {
-  /** Copies are on the stacks of the threads, which may have as little as 2 MiB. */
-  private static final long MAX_COPIED_BYTES = 3 << 19;
-
-  private static final long MAX_SECTION = 1 << 14;
-
-  /** The operations of an iteration that make up for one atomic update. */
-  private static final double ATOMIC_COST = 60;
-
   private final Site site;
   private final Conflicts conflicts;
   private final Assumptions assumptions;
-  private final List<String> tests = new ArrayList<>();
-  private boolean testsCopies;
-  private long stackBytes;
-  private long copiedBytes;
+  private final Copies copies;
 
-  Scoping(Site site) {
+  Scoping(Site site, Conflicts conflicts) {
     this.site = site;
-    this.conflicts = new Conflicts(site);
+    this.conflicts = conflicts;
     this.assumptions = new Assumptions(site);
+    this.copies = new Copies(site, conflicts, assumptions);
   }
 
   private List<Footprint> written() {
@@ -55,15 +35,12 @@ final class Scoping {
   Independence decide() {
     Optional<Trace.Obstacle> obstacle =
         site.iteration().trace().all(Trace.Obstacle.class).findFirst();
-    if (obstacle.isPresent()) {
-      testsCopies = true;
-      if (!assumptions.exclude(conflicts.obstacles(), Assumptions.MANY)) {
-        throw Site.obstructed(obstacle.get());
-      }
+    if (obstacle.isPresent() && !assumptions.exclude(conflicts.obstacles(), Assumptions.MANY)) {
+      throw Site.obstructed(obstacle.get());
     }
     Map<Footprint, Sharing> sharing = new LinkedHashMap<>();
     written().forEach(each -> sharing.put(each, decide(each)));
-    requireCopiesStayInside(sharing);
+    copies.requireInside(sharing);
     // A section has a second version, and so can have its overlaps tested.
     List<String> overlaps =
         new Overlaps(site)
@@ -77,29 +54,9 @@ final class Scoping {
                     .keySet());
     return new Independence(
         sharing,
-        ImmutableList.copyOf(Iterables.concat(assumptions.code(), tests, overlaps)),
-        testsCopies,
-        copiedBytes);
-  }
-
-  private void requireCopiesStayInside(Map<Footprint, Sharing> sharing) {
-    Set<Variable> escaped = site.function().routine().procedure().escaped();
-    for (Footprint copy :
-        Maps.filterValues(sharing, each -> !(each instanceof Sharing.Shared)).keySet()) {
-      for (Footprint each :
-          copy.location().variable().filter(escaped::contains).isPresent()
-              ? sharing.keySet()
-              : Set.<Footprint>of()) {
-        boolean lasts = !(sharing.get(each) instanceof Sharing.Private e) || e.last();
-        if (lasts
-            && (each.location().type() instanceof CType.Pointer
-                || each.location().type().equals(CType.Other.STRUCTURE))) {
-          throw new Declined(
-              "line %d may keep in %s the address of a thread's copy of %s"
-                  .formatted(Overlaps.line(each), site.name(each), site.name(copy)));
-        }
-      }
-    }
+        ImmutableList.copyOf(Iterables.concat(assumptions.code(), copies.tests(), overlaps)),
+        obstacle.isPresent() || copies.needTests(),
+        copies.copiedBytes());
   }
 
   boolean isPlain(Set<Variable> own) {
@@ -125,42 +82,23 @@ final class Scoping {
     Optional<Sharing> found =
         Optional.<Sharing>empty()
             .or(() -> assumptions.excludes(any) ? shared(footprint, crowded) : Optional.empty())
-            .or(() -> reduction(footprint))
-            .or(() -> linear(footprint))
-            .or(() -> copies(footprint, crowded, false))
+            .or(() -> copies.reduction(footprint))
+            .or(() -> copies.linear(footprint))
+            .or(() -> copies.privatized(footprint, crowded, false))
             .or(
                 () ->
                     assumptions.exclude(any, Assumptions.MANY)
                         ? shared(footprint, crowded)
                         : Optional.empty())
-            .or(() -> copies(footprint, crowded, true))
-            .or(() -> atomic(footprint));
+            .or(() -> copies.privatized(footprint, crowded, true))
+            .or(() -> Atomics.of(site, footprint));
     return found.orElseThrow(
         () ->
             new Declined(
                 assumptions.excludes(any)
                     ? "line %d writes %s, of which a subscript runs into another row"
                         .formatted(line, name)
-                    : conflicts.explain(footprint) + hindrance(footprint)));
-  }
-
-  /** Why copies do not help, where no value flows. */
-  private String hindrance(Footprint footprint) {
-    if (!footprint.namedIn().isEmpty()
-        && copyable(footprint, footprint.update().isEmpty()).isEmpty()) {
-      return "; "
-          + Collections.min(footprint.namedIn())
-          + " names it, and would not see a thread's copy";
-    } else if (footprint.update().isPresent()) {
-      return "; it is too large or unbounded for a reduction, and atomic updates would not pay";
-    } else if (!footprint.exposed().isEmpty()) {
-      return "";
-    } else if (copyable(footprint, true).isEmpty()) {
-      return "; threads cannot have copies of it";
-    }
-    return conflicts.leftOver(footprint).isEmpty()
-        ? "; it is too large to copy"
-        : "; it may be used afterwards, and the last iteration may not write it";
+                    : conflicts.explain(footprint) + copies.hindrance(footprint)));
   }
 
   private Optional<Sharing> shared(Footprint footprint, IntSet crowded) {
@@ -168,213 +106,5 @@ final class Scoping {
     IntSet unsafe = strays.and(site.precondition()).isEmpty() ? crowded : crowded.or(strays);
     return Optional.<Sharing>of(new Sharing.Shared())
         .filter(each -> assumptions.exclude(unsafe, Assumptions.FEW));
-  }
-
-  /** The variable, if a clause can name it and reaches all its uses. */
-  private Optional<Variable> copyable(Footprint footprint, boolean mayInline) {
-    boolean reached =
-        footprint.namedIn().isEmpty() || (mayInline && Inlining.covers(site, footprint));
-    return footprint
-        .location()
-        .variable()
-        .filter(
-            variable ->
-                reached
-                    && (site.names(variable) || site.loop().start().declared().contains(variable))
-                    && !footprint.location().hasFields()
-                    && !isInHeader(variable));
-  }
-
-  /** The start of the loop would see the original, and might keep its address. */
-  private boolean isInHeader(Variable variable) {
-    return site.loop()
-        .start()
-        .parts()
-        .flatMap(each -> each.terms().stream())
-        .anyMatch(each -> uses(each, new Term.Use(variable)));
-  }
-
-  private static boolean uses(Term term, Term scalar) {
-    if (term instanceof Term.Assign e && e.target().equals(scalar)) {
-      return uses(e.value(), scalar);
-    }
-    return term.equals(scalar) || term.children().stream().anyMatch(each -> uses(each, scalar));
-  }
-
-  /** Clauses are evaluated after the start of a loop that gets a counter of its own. */
-  private boolean startsFirst() {
-    return site.index().isEmpty() && site.loop().start().allTerms().findAny().isPresent();
-  }
-
-  /** A local variable of unknown size has been on one stack already. */
-  private boolean fits(Variable variable, boolean copied) {
-    boolean small =
-        variable.kind() != Variable.Kind.STATIC || variable.type() instanceof CType.Pointer;
-    return fits(variable.type().size().orElse(small ? 0 : Long.MAX_VALUE / 2), copied);
-  }
-
-  private boolean fits(long bytes, boolean copied) {
-    if (stackBytes + bytes > MAX_COPIED_BYTES) {
-      return false;
-    }
-    stackBytes += bytes;
-    copiedBytes += copied ? bytes : 0;
-    return true;
-  }
-
-  private Optional<Sharing> reduction(Footprint footprint) {
-    return footprint
-        .update()
-        .flatMap(
-            operator ->
-                copyable(footprint, false)
-                    .filter(variable -> fits(variable, true))
-                    .map(Variable::name)
-                    .or(() -> section(footprint))
-                    .map(item -> new Sharing.Reduction(operator, item)));
-  }
-
-  /** The part that is touched of what a pointer points to. */
-  private Optional<String> section(Footprint footprint) {
-    Optional<Variable> pointer =
-        footprint.location().root() instanceof Location.Behind behind
-            ? site.symbols.holder(behind.pointer())
-            : Optional.empty();
-    if (pointer
-            .filter(
-                each ->
-                    site.names(each) && !startsFirst() && site.function().routine().isStable(each))
-            .isEmpty()
-        || footprint.location().path().size() > 1
-        || footprint.coordinates().size() > 1) {
-      return Optional.empty();
-    }
-    IntSet region = site.ever(footprint.touched());
-    String name = pointer.orElseThrow().name();
-    if (footprint.coordinates().isEmpty()) {
-      // A copy is added to the original even if no iteration would have touched that.
-      boolean sure =
-          assumptions.exclude(
-              site.surely(footprint.must(Trace.Mode.WRITE)).not(), Assumptions.MANY);
-      testsCopies |= sure;
-      return Optional.of(name + "[:1]").filter(each -> sure);
-    }
-    Optional<Hull> hull =
-        Hull.of(site, region, footprint.coordinates().get(0), Set.of())
-            .filter(
-                each ->
-                    each.pieces().size() == 1
-                        && each.bound(1, site.code()).equals("0")
-                        && footprint
-                            .may(Trace.Mode.WRITE)
-                            .isWithin(footprint.must(Trace.Mode.WRITE)));
-    if (hull.isEmpty()
-        || !fits(MAX_SECTION * Long.BYTES, false)
-        || !assumptions.exclude(
-            region.forSome(product -> product.get(0).counter()).not(), Assumptions.MANY)) {
-      return Optional.empty();
-    }
-    String last = hull.get().bound(-1, site.code());
-    Long known = Longs.tryParse(last);
-    String length =
-        known != null
-            ? "" + (known + 1)
-            : last.endsWith(" - 1")
-                ? last.substring(0, last.length() - " - 1".length())
-                : last + " + 1";
-    if (known == null || known >= MAX_SECTION) {
-      tests.add(length + " <= " + MAX_SECTION);
-    }
-    testsCopies = true;
-    return Optional.of(name + "[:" + length + "]");
-  }
-
-  private Optional<Sharing> linear(Footprint footprint) {
-    return copyable(footprint, false)
-        .flatMap(
-            variable ->
-                Optional.ofNullable(site.iteration().steps().get(variable))
-                    .filter(
-                        step ->
-                            !step.equals(Poly.ZERO)
-                                && step.atoms()
-                                    .allMatch(atom -> site.canSay(atom) && !startsFirst()))
-                    .map(step -> new Sharing.Linear(variable, site.code().of(step))));
-  }
-
-  private Optional<Sharing> copies(Footprint footprint, IntSet crowded, boolean tested) {
-    Optional<Variable> variable = copyable(footprint, true);
-    if (variable.isEmpty()) {
-      return Optional.empty();
-    }
-    boolean exposed = !site.ever(footprint.exposed()).isEmpty();
-    // What the loop reads, an earlier run of it may have written.
-    boolean live = exposed || site.isLiveAfter(variable.get());
-    IntSet unsafe =
-        (exposed ? conflicts.flow(footprint).or(crowded) : site.sets.none())
-            .or(live ? conflicts.leftOver(footprint) : site.sets.none());
-    boolean scalar = !(variable.get().type() instanceof CType.Array);
-    IntSet unwritten =
-        live && scalar ? site.surely(footprint.must(Trace.Mode.WRITE)).not() : site.sets.none();
-    // To copy in what may have no value yet draws a warning.
-    boolean blank =
-        site.function()
-            .routine()
-            .procedure()
-            .body()
-            .parts()
-            .anyMatch(
-                each ->
-                    each instanceof Stmt.Declare e
-                        && e.variable().equals(variable.get())
-                        && e.value().isEmpty());
-    boolean first = exposed || (live && !scalar) || (!unwritten.isEmpty() && !blank);
-    unsafe = first ? unsafe : unsafe.or(unwritten);
-    if (!(tested ? assumptions.exclude(unsafe, Assumptions.MANY) : assumptions.excludes(unsafe))
-        || !fits(variable.get(), live)) {
-      return Optional.empty();
-    }
-    testsCopies |= !unsafe.isEmpty();
-    return Optional.of(new Sharing.Private(variable.get(), first, live));
-  }
-
-  private Optional<Sharing> atomic(Footprint footprint) {
-    List<Span> spans = footprint.accesses().stream().map(Trace.Access::span).distinct().toList();
-    List<Stmt> statements =
-        site.loop()
-            .body()
-            .parts()
-            .filter(each -> !(each instanceof Stmt.Block) && spans.contains(each.span()))
-            .toList();
-    boolean plain =
-        statements.size() == spans.size()
-            && statements.stream().allMatch(each -> isAtomic(each, footprint))
-            && footprint.accesses().size() == 2 * spans.size()
-            && footprint.accesses().stream().allMatch(each -> each.call().isEmpty());
-    boolean once =
-        site.iteration()
-            .trace()
-            .all(Trace.Repeat.class)
-            .noneMatch(inner -> spans.stream().anyMatch(inner.span()::contains));
-    boolean pays =
-        site.iteration().count().extreme(atom -> Range.singleton(Site.SOME_ITERATIONS), true)
-            >= ATOMIC_COST * spans.size();
-    return Optional.<Sharing>of(new Sharing.Atomic(spans)).filter(each -> plain && once && pays);
-  }
-
-  private boolean isAtomic(Stmt statement, Footprint footprint) {
-    String text =
-        site.function()
-            .routine()
-            .unit()
-            .text()
-            .substring(statement.span().start(), statement.span().end());
-    return text.replaceAll("\\s", "").matches("[^=]*(\\+\\+|--|[-+*&|^]=).*|([^=]*)=\\2[-+*&|^].*")
-        && footprint.update().filter(operator -> operator.length() == 1).isPresent()
-        && site.function().routine().unit().endsPlainly(statement)
-        && statement instanceof Stmt.Evaluate e
-        && e.term() instanceof Term.Assign assignment
-        && assignment.value() instanceof Term.Binary value
-        && value.left().equals(assignment.target());
   }
 }

@@ -1,0 +1,264 @@
+package org.dxter.internal.c.parallel;
+
+import com.google.common.collect.Maps;
+import com.google.common.primitives.Longs;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.dxter.internal.c.flow.Footprint;
+import org.dxter.internal.c.flow.Location;
+import org.dxter.internal.c.flow.Trace;
+import org.dxter.internal.c.sets.IntSet;
+import org.dxter.internal.c.tree.CType;
+import org.dxter.internal.c.tree.Declined;
+import org.dxter.internal.c.tree.Poly;
+import org.dxter.internal.c.tree.Stmt;
+import org.dxter.internal.c.tree.Term;
+import org.dxter.internal.c.tree.Variable;
+
+/** Gives each thread of a loop its own copy of a location, where that is right and fits. */
+final class Copies {
+  /** Copies are on the stacks of the threads, which may have as little as 2 MiB. */
+  private static final long MAX_COPIED_BYTES = 3 << 19;
+
+  private static final long MAX_SECTION = 1 << 14;
+
+  private final Site site;
+  private final Conflicts conflicts;
+  private final Assumptions assumptions;
+  private final List<String> tests = new ArrayList<>();
+  private boolean needTests;
+  private long stackBytes;
+  private long copiedBytes;
+
+  Copies(Site site, Conflicts conflicts, Assumptions assumptions) {
+    this.site = site;
+    this.conflicts = conflicts;
+    this.assumptions = assumptions;
+  }
+
+  /** That those made so far fit. */
+  List<String> tests() {
+    return tests;
+  }
+
+  /** Whether they are only right if the loop's tests hold. */
+  boolean needTests() {
+    return needTests;
+  }
+
+  long copiedBytes() {
+    return copiedBytes;
+  }
+
+  /** Declines if the address of a copy may outlast the loop. */
+  void requireInside(Map<Footprint, Sharing> sharing) {
+    Set<Variable> escaped = site.function().routine().procedure().escaped();
+    for (Footprint copy :
+        Maps.filterValues(sharing, each -> !(each instanceof Sharing.Shared)).keySet()) {
+      for (Footprint each :
+          copy.location().variable().filter(escaped::contains).isPresent()
+              ? sharing.keySet()
+              : Set.<Footprint>of()) {
+        boolean lasts = !(sharing.get(each) instanceof Sharing.Private e) || e.last();
+        if (lasts
+            && (each.location().type() instanceof CType.Pointer
+                || each.location().type().equals(CType.Other.STRUCTURE))) {
+          throw new Declined(
+              "line %d may keep in %s the address of a thread's copy of %s"
+                  .formatted(Overlaps.line(each), site.name(each), site.name(copy)));
+        }
+      }
+    }
+  }
+
+  /** Why copies do not help, where no value flows. */
+  String hindrance(Footprint footprint) {
+    if (!footprint.namedIn().isEmpty()
+        && copyable(footprint, footprint.update().isEmpty()).isEmpty()) {
+      return "; "
+          + Collections.min(footprint.namedIn())
+          + " names it, and would not see a thread's copy";
+    } else if (footprint.update().isPresent()) {
+      return "; it is too large or unbounded for a reduction, and atomic updates would not pay";
+    } else if (!footprint.exposed().isEmpty()) {
+      return "";
+    } else if (copyable(footprint, true).isEmpty()) {
+      return "; threads cannot have copies of it";
+    }
+    return conflicts.leftOver(footprint).isEmpty()
+        ? "; it is too large to copy"
+        : "; it may be used afterwards, and the last iteration may not write it";
+  }
+
+  /** The variable, if a clause can name it and reaches all its uses. */
+  private Optional<Variable> copyable(Footprint footprint, boolean mayInline) {
+    boolean reached =
+        footprint.namedIn().isEmpty() || (mayInline && Inlining.covers(site, footprint));
+    return footprint
+        .location()
+        .variable()
+        .filter(
+            variable ->
+                reached
+                    && (site.names(variable) || site.loop().start().declared().contains(variable))
+                    && !footprint.location().hasFields()
+                    && !isInHeader(variable));
+  }
+
+  /** The start of the loop would see the original, and might keep its address. */
+  private boolean isInHeader(Variable variable) {
+    return site.loop()
+        .start()
+        .parts()
+        .flatMap(each -> each.terms().stream())
+        .anyMatch(each -> uses(each, new Term.Use(variable)));
+  }
+
+  private static boolean uses(Term term, Term scalar) {
+    if (term instanceof Term.Assign e && e.target().equals(scalar)) {
+      return uses(e.value(), scalar);
+    }
+    return term.equals(scalar) || term.children().stream().anyMatch(each -> uses(each, scalar));
+  }
+
+  /** Clauses are evaluated after the start of a loop that gets a counter of its own. */
+  private boolean startsFirst() {
+    return site.index().isEmpty() && site.loop().start().allTerms().findAny().isPresent();
+  }
+
+  /** A local variable of unknown size has been on one stack already. */
+  private boolean fits(Variable variable, boolean copied) {
+    boolean small =
+        variable.kind() != Variable.Kind.STATIC || variable.type() instanceof CType.Pointer;
+    return fits(variable.type().size().orElse(small ? 0 : Long.MAX_VALUE / 2), copied);
+  }
+
+  private boolean fits(long bytes, boolean copied) {
+    if (stackBytes + bytes > MAX_COPIED_BYTES) {
+      return false;
+    }
+    stackBytes += bytes;
+    copiedBytes += copied ? bytes : 0;
+    return true;
+  }
+
+  Optional<Sharing> reduction(Footprint footprint) {
+    return footprint
+        .update()
+        .flatMap(
+            operator ->
+                copyable(footprint, false)
+                    .filter(variable -> fits(variable, true))
+                    .map(Variable::name)
+                    .or(() -> section(footprint))
+                    .map(item -> new Sharing.Reduction(operator, item)));
+  }
+
+  /** The part that is touched of what a pointer points to. */
+  private Optional<String> section(Footprint footprint) {
+    Optional<Variable> pointer =
+        footprint.location().root() instanceof Location.Behind behind
+            ? site.symbols.holder(behind.pointer())
+            : Optional.empty();
+    if (pointer
+            .filter(
+                each ->
+                    site.names(each) && !startsFirst() && site.function().routine().isStable(each))
+            .isEmpty()
+        || footprint.location().path().size() > 1
+        || footprint.coordinates().size() > 1) {
+      return Optional.empty();
+    }
+    IntSet region = site.ever(footprint.touched());
+    String name = pointer.orElseThrow().name();
+    if (footprint.coordinates().isEmpty()) {
+      // A copy is added to the original even if no iteration would have touched that.
+      boolean sure =
+          assumptions.exclude(
+              site.surely(footprint.must(Trace.Mode.WRITE)).not(), Assumptions.MANY);
+      needTests |= sure;
+      return Optional.of(name + "[:1]").filter(each -> sure);
+    }
+    Optional<Hull> hull =
+        Hull.of(site, region, footprint.coordinates().get(0), Set.of())
+            .filter(
+                each ->
+                    each.pieces().size() == 1
+                        && each.bound(1, site.code()).equals("0")
+                        && footprint
+                            .may(Trace.Mode.WRITE)
+                            .isWithin(footprint.must(Trace.Mode.WRITE)));
+    if (hull.isEmpty()
+        || !fits(MAX_SECTION * Long.BYTES, false)
+        || !assumptions.exclude(
+            region.forSome(product -> product.get(0).counter()).not(), Assumptions.MANY)) {
+      return Optional.empty();
+    }
+    String last = hull.get().bound(-1, site.code());
+    Long known = Longs.tryParse(last);
+    String length =
+        known != null
+            ? "" + (known + 1)
+            : last.endsWith(" - 1")
+                ? last.substring(0, last.length() - " - 1".length())
+                : last + " + 1";
+    if (known == null || known >= MAX_SECTION) {
+      tests.add(length + " <= " + MAX_SECTION);
+    }
+    needTests = true;
+    return Optional.of(name + "[:" + length + "]");
+  }
+
+  Optional<Sharing> linear(Footprint footprint) {
+    return copyable(footprint, false)
+        .flatMap(
+            variable ->
+                Optional.ofNullable(site.iteration().steps().get(variable))
+                    .filter(
+                        step ->
+                            !step.equals(Poly.ZERO)
+                                && step.atoms()
+                                    .allMatch(atom -> site.canSay(atom) && !startsFirst()))
+                    .map(step -> new Sharing.Linear(variable, site.code().of(step))));
+  }
+
+  Optional<Sharing> privatized(Footprint footprint, IntSet crowded, boolean tested) {
+    Optional<Variable> variable = copyable(footprint, true);
+    if (variable.isEmpty()) {
+      return Optional.empty();
+    }
+    boolean exposed = !site.ever(footprint.exposed()).isEmpty();
+    // What the loop reads, an earlier run of it may have written.
+    boolean live = exposed || site.isLiveAfter(variable.get());
+    IntSet unsafe =
+        (exposed ? conflicts.flow(footprint).or(crowded) : site.sets.none())
+            .or(live ? conflicts.leftOver(footprint) : site.sets.none());
+    boolean scalar = !(variable.get().type() instanceof CType.Array);
+    IntSet unwritten =
+        live && scalar ? site.surely(footprint.must(Trace.Mode.WRITE)).not() : site.sets.none();
+    // To copy in what may have no value yet draws a warning.
+    boolean blank =
+        site.function()
+            .routine()
+            .procedure()
+            .body()
+            .parts()
+            .anyMatch(
+                each ->
+                    each instanceof Stmt.Declare e
+                        && e.variable().equals(variable.get())
+                        && e.value().isEmpty());
+    boolean first = exposed || (live && !scalar) || (!unwritten.isEmpty() && !blank);
+    unsafe = first ? unsafe : unsafe.or(unwritten);
+    if (!(tested ? assumptions.exclude(unsafe, Assumptions.MANY) : assumptions.excludes(unsafe))
+        || !fits(variable.get(), live)) {
+      return Optional.empty();
+    }
+    needTests |= !unsafe.isEmpty();
+    return Optional.of(new Sharing.Private(variable.get(), first, live));
+  }
+}

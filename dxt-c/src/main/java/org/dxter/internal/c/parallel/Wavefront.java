@@ -1,0 +1,142 @@
+package org.dxter.internal.c.parallel;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.List;
+import java.util.Map;
+import org.dxter.internal.c.flow.Footprint;
+import org.dxter.internal.c.flow.Rewriting;
+import org.dxter.internal.c.tree.Declined;
+import org.dxter.internal.c.tree.Poly;
+import org.dxter.internal.c.tree.Stmt;
+import org.dxter.internal.c.tree.Term;
+import org.dxter.internal.c.tree.Variable;
+import org.dxter.internal.dla.print.Listing;
+
+/**
+ * A rectangular nest of two loops, in which an iteration only depends on those above it and to its
+ * left. Each thread takes a band of rows, and stays one tile of columns behind the band above.
+ */
+final class Wavefront {
+  /** With fewer, threads wait longer at both ends, and with more they meet more often. */
+  private static final int TILES_PER_BAND = 4;
+
+  /** One loop of the nest, in terms of the memory before the nest. */
+  private record Axis(String name, Site site, Variable index, Poly first, long step, Poly trips) {
+    static Axis of(String name, Site site, Site nest, Rewriting before) {
+      Variable index =
+          site.index()
+              .filter(each -> !nest.isLiveAfter(each))
+              .orElseThrow(() -> new Declined("its index is unusual or is used afterwards"));
+      Poly step = requireNonNull(site.iteration().steps().get(index));
+      Rewriting atStart = Rewriting.of(site.symbols, Map.of(site.iteration().counter(), Poly.ZERO));
+      Poly first = before.poly(atStart.poly(site.iteration().value(index)));
+      Poly trips = before.poly(site.trips());
+      if (!step.isConstant()
+          || !first.atoms().allMatch(nest::canSay)
+          || !trips.atoms().allMatch(nest::canSay)) {
+        throw new Declined("it is not rectangular");
+      }
+      return new Axis(name, site, index, first, step.constant(), trips);
+    }
+
+    boolean declaresIndex() {
+      return site.loop().start().declared().contains(index);
+    }
+  }
+
+  private final Axis rows;
+  private final Axis columns;
+  private final Independence terms;
+
+  /**
+   * Examines a loop and the one that is all of its body.
+   *
+   * @throws Declined if they are no such nest
+   */
+  Wavefront(Site outer, Site inner) {
+    rows = Axis.of("row", outer, outer, Rewriting.of(outer.symbols, Map.of()));
+    columns =
+        Axis.of("column", inner, outer, Rewriting.after(outer.symbols, outer.iteration().head()));
+    terms = new Scoping(outer, new Conflicts(outer, inner)).decide();
+    if (!terms.sharing().entrySet().stream().allMatch(e -> serves(e.getKey(), e.getValue()))) {
+      throw new Declined("a thread's copy would have to last along a row");
+    }
+  }
+
+  /** A thread turns to other rows between two tiles of one. */
+  private boolean serves(Footprint footprint, Sharing sharing) {
+    return sharing instanceof Sharing.Private e
+        ? !e.first()
+            && !e.last()
+            && rows.site()
+                .ever(footprint.inOneIteration(columns.site().iteration().counter()).exposed())
+                .isEmpty()
+        : !(sharing instanceof Sharing.Linear);
+  }
+
+  Independence terms() {
+    return terms;
+  }
+
+  Stmt.Loop inner() {
+    return columns.site().loop();
+  }
+
+  /** The index that a {@code parallel for} would make private by itself. */
+  List<String> privateIndex() {
+    return rows.declaresIndex() ? List.of() : List.of(rows.index().name());
+  }
+
+  /** The whole nest, from its {@code parallel} directive and the text of its body. */
+  String code(String directive, String body) {
+    Listing code = new Listing(0);
+    for (Axis each : List.of(rows, columns)) {
+      code.line(
+          "const long dxt_%ss = %s;".formatted(each.name(), rows.site().code().of(each.trips())));
+      code.line(
+          "const long dxt_first_%s = %s;"
+              .formatted(each.name(), rows.site().code().of(each.first())));
+    }
+    code.line("const long dxt_bands = DXT_MIN(DXT_THREADS, dxt_rows);");
+    code.line(
+        "const long dxt_tiles = DXT_MIN(%d * dxt_bands, dxt_columns);".formatted(TILES_PER_BAND));
+    directive.lines().forEach(code::line);
+    code.open("for (long dxt_step = 0; dxt_step < dxt_bands + dxt_tiles - 1; dxt_step++)");
+    code.line("#pragma omp for schedule(static)");
+    // The first thread gets the lowest rows, which it is likely to have from other loops.
+    code.open(
+        rows.step() > 0
+            ? "for (long dxt_band = 0; dxt_band < dxt_bands; dxt_band++)"
+            : "for (long dxt_band = dxt_bands - 1; dxt_band >= 0; dxt_band--)");
+    code.line("const long dxt_tile = dxt_step - dxt_band;");
+    code.line("if (dxt_tile < 0 || dxt_tile >= dxt_tiles) continue;");
+    openPart(code, rows, "band");
+    openPart(code, columns, "tile");
+    return code
+        + body.replaceAll("(?m)(?<!\\\\\n)^(?=.)", " ".repeat(8))
+        + "\n      }\n    }\n  }\n}";
+  }
+
+  private void openPart(Listing code, Axis axis, String part) {
+    String name = axis.name();
+    code.line(
+        "const long dxt_%s_end = dxt_%1$ss * (dxt_%s + 1) / dxt_%2$ss;".formatted(name, part));
+    code.open(
+        "for (long dxt_%s = dxt_%1$ss * dxt_%s / dxt_%2$ss; dxt_%1$s < dxt_%1$s_end; dxt_%1$s++)"
+            .formatted(name, part));
+    Variable index = axis.index();
+    String value = "dxt_first_%s %s %sdxt_%1$s";
+    code.line(
+        (axis.declaresIndex() ? new CodePrinter().declaration(index) : index.name())
+            + " = "
+            + value.formatted(
+                name,
+                axis.step() > 0 ? "+" : "-",
+                Math.abs(axis.step()) == 1 ? "" : Math.abs(axis.step()) + " * ")
+            + ";");
+    if (inner().body().allTerms().noneMatch(new Term.Use(index)::equals)) {
+      code.line("(void)" + index.name() + ";");
+    }
+  }
+}
