@@ -26,6 +26,7 @@
     <antlr.version>4.13.2</antlr.version>
     <jackson.version>2.23.0</jackson.version>
     <jmh.version>1.37</jmh.version>
+    <skipped.tests>thorough</skipped.tests>
   </properties>
 
   <dependencyManagement>
@@ -75,6 +76,7 @@
           <version>3.5.6</version>
           <configuration>
             <argLine>-XX:+UseParallelGC</argLine>
+            <excludedGroups>${skipped.tests}</excludedGroups>
             <systemPropertyVariables>
               <dxter.checkout>${root}</dxter.checkout>
             </systemPropertyVariables>
@@ -139,6 +141,13 @@
   </build>
 
   <profiles>
+    <!-- Adds the tests that would take CI past its quarter of an hour. -->
+    <profile>
+      <id>thorough</id>
+      <properties>
+        <skipped.tests/>
+      </properties>
+    </profile>
     <!-- Format, lint and type checks. The launcher passes -Dquick to build without them. -->
     <profile>
       <id>checks</id>

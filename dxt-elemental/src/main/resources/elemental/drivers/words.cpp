@@ -1,5 +1,8 @@
 // Compares the words that each winner sends, as the runtime counts them, with the cost model's. The
 // argument is the grid's height.
+#include <optional>
+#include <utility>
+
 #include "operands.hpp"
 
 int main(int argc, char** argv) {
@@ -15,10 +18,14 @@ int main(int argc, char** argv) {
     model.per_word = 1;
     const auto with = predictions(model, size);
 
+    // The winners for one seed stand together, and share a problem.
+    std::optional<harness::Problem<double>> problem;
+    void (*seed)(harness::Lapack<double>&, const harness::Problem<double>&) = nullptr;
     for (const auto& routine : routines<double, harness::Lapack<double>, Operands<double>>()) {
       if (with.count(routine.name) == 0) continue;
-      const harness::Problem<double> problem(routine.seed, harness::plain(routine.seed, size));
-      Operands<double> operands(problem, grid);
+      if (routine.reference != std::exchange(seed, routine.reference))
+        problem.emplace(routine.seed, harness::plain(routine.seed, size));
+      Operands<double> operands(*problem, grid);
       const auto before = El::Statistics().wordsSent;
       routine.generated(operands);
       // The model follows the process that sends the most.

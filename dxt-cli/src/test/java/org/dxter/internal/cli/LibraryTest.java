@@ -7,7 +7,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import org.dxter.SeedInfo;
 import org.dxter.internal.dla.generate.Bundle;
 import org.dxter.internal.dla.generate.Output;
 import org.dxter.internal.dla.generate.Workshop;
@@ -21,7 +20,7 @@ class LibraryTest {
   @TempDir Path folder;
 
   /** Configures and builds the project in a folder, and gives what ctest prints. */
-  private static Workshop.Run buildAndTest(Path project) {
+  static Workshop.Run buildAndTest(Path project) {
     try (Workshop workshop = new Workshop(System.getenv())) {
       workshop.requireLibrary(Toolchain.MPICXX, "mpi.h", "openblas", "libopenblas-openmp-dev");
       for (List<String> step :
@@ -32,25 +31,6 @@ class LibraryTest {
         assertThat(run.status()).as(run.errors()).isZero();
       }
       return workshop.run(CTEST, List.of("--test-dir", "build", "-V"), Toolchain.LAUNCH);
-    }
-  }
-
-  @Test
-  void everyWinnerOfEverySeedIsRightAndSendsWhatTheModelSays() {
-    Cli lib = Cli.run("lib --target=elemental -o", folder);
-    assertThat(lib.status()).as(lib.err()).isZero();
-    Workshop.Run run = Toolchain.orSkip(() -> buildAndTest(folder));
-    assertThat(run.output().lines().filter(line -> line.contains("\tfail\t"))).isEmpty();
-    assertThat(run.status()).as(run.errors()).isZero();
-    assertThat(run.output()).contains("chol-l: the result starts with 2\n");
-    for (SeedInfo seed : Cli.librarySeeds("elemental")) {
-      for (String grid : List.of("1x2", "2x2", "2x3")) {
-        assertThat(run.output()).contains("\t" + seed.name() + "\tgrid " + grid + "\tpass\t");
-      }
-      for (String grid : List.of("2x3", "3x3")) {
-        assertThat(run.output())
-            .containsPattern("\t" + seed.name() + " shape 1\tgrid " + grid + "\tpass\t\\d+ words");
-      }
     }
   }
 

@@ -16,6 +16,7 @@ import org.dxter.Implementation;
 import org.dxter.Race;
 import org.dxter.Seed;
 import org.dxter.Verdict;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
@@ -45,12 +46,13 @@ class NativeTest {
 
   @ParameterizedTest
   @CsvSource({"blis, chol-l", "elemental, spd-inv-u"})
+  @Tag("thorough")
   void winnerIsRight(String target, String seed) {
     assertVerifies(Dxter.forTarget(target).generate(seed), target);
   }
 
   @Test
-  void loserIsRightOnThreads() {
+  void losersAndASeedWithAwkwardNamesAreRightOnThreads() {
     List<Implementation> losers = new ArrayList<>();
     Dxter dxter =
         Dxter.forTarget("blis").without("look-ahead-*").without("*-var3").without("*-var4");
@@ -61,6 +63,7 @@ class NativeTest {
             .without("*-var5")
             .generateAll("chol-u", "two-sided-*-l", "symm-ll", "trsm-rln", "trmm-run"));
     losers.add(dxter.without("lu-var5").without("lu-swapping-last").generate("lu"));
+    losers.add(Dxter.forTarget("blis").generate(MIXED));
     assertThat(orSkip(() -> Implementation.verifyTogether(losers, "")))
         .hasSameSizeAs(losers)
         .allSatisfy(
@@ -85,6 +88,7 @@ class NativeTest {
   }
 
   @Test
+  @Tag("thorough")
   void losingSchemesAreRightOnRanks() {
     List<Implementation> losers = new ArrayList<>(Losers.oneEach());
     losers.add(Dxter.forTarget("elemental").generate(MIXED));
@@ -95,11 +99,7 @@ class NativeTest {
   }
 
   @Test
-  void ownSeedWithAwkwardNamesIsRight() {
-    assertVerifies(Dxter.forTarget("blis").generate(MIXED), "blis");
-  }
-
-  @Test
+  @Tag("thorough")
   void panelsMadeOutsideALoopAreAlignedWithItsOperands() {
     Dxter dxter =
         Dxter.forTarget("elemental")
@@ -147,6 +147,7 @@ class NativeTest {
   }
 
   @Test
+  @Tag("thorough")
   void benchRacesThreadedPeers() {
     Dxter dxter = Dxter.forTarget("blis").size(400).threads(2).type('z');
     Race race = orSkip(() -> dxter.bench("chol-l", "liblapack.so.3"));

@@ -47,10 +47,14 @@ class RuntimeTest {
           orSkip(
               () -> {
                 workshop.requireLibrary(Workshop.Tool.CC, "blis.h", "blis", "libblis-openmp-dev");
+                // One by one, as verify does, so that a compiler cache has them.
+                List<String> sources =
+                    Stream.of(folder.toFile().list()).filter(name -> name.endsWith(".c")).toList();
+                sources.forEach(name -> workshop.compile(Workshop.Tool.CC, "-c -O1 " + name));
                 workshop.compile(
                     Workshop.Tool.CC,
-                    "-O1 callers.c chol.c dxt_avx512.c dxt_context.c dxt_entries.c dxt_kernels.c"
-                        + " dxt_pack.c dxt_places.c dxt_pool.c dxt_run.c dxt_solve.c dxt_team.c"
+                    "-O1 callers.c "
+                        + String.join(" ", sources).replace(".c", ".o")
                         + " -o test -lblis -lm -pthread");
                 return workshop.run("test", List.of(), Map.of());
               });

@@ -21,6 +21,7 @@ import org.dxter.internal.core.search.Search;
 import org.dxter.internal.dla.generate.Generated;
 import org.dxter.internal.dla.generate.Generator;
 import org.dxter.internal.dla.generate.Settings;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -104,19 +105,35 @@ class LapackLevelTest {
 
   @Test
   void boundsLoseNothing() {
-    String[] seeds = {
-      "gemm-n*", "hemm-*l", "her*-l*", "tr*m-*ln", "chol-*", "triinv-l", "trtrmm-u", "lu*"
-    };
+    requireSameCosts(LARGE, "gemm-nn", "her*-ln", "tr*m-*ln", "chol-l", "triinv-l", "lu");
+  }
+
+  @Test
+  @Tag("thorough")
+  void boundsLoseNothingOnMoreSeedsAndGrids() {
     for (Dxter dxter :
         List.of(LARGE, LARGE.size(100).grid(1, 7), LARGE.size(500).grid(4, 6).type('z'))) {
-      assertThat(dxter.generateAll(seeds))
-          .zipSatisfy(
-              dxter.locallyBest(Integer.MAX_VALUE).generateAll(seeds),
-              (fast, plain) ->
-                  assertThat(fast.cost())
-                      .as(fast.name())
-                      .isCloseTo(plain.cost(), within(1e-8 * plain.cost())));
+      requireSameCosts(
+          dxter,
+          "gemm-n*",
+          "hemm-*l",
+          "her*-l*",
+          "tr*m-*ln",
+          "chol-*",
+          "triinv-l",
+          "trtrmm-u",
+          "lu*");
     }
+  }
+
+  private static void requireSameCosts(Dxter dxter, String... seeds) {
+    assertThat(dxter.generateAll(seeds))
+        .zipSatisfy(
+            dxter.locallyBest(Integer.MAX_VALUE).generateAll(seeds),
+            (fast, plain) ->
+                assertThat(fast.cost())
+                    .as(fast.name())
+                    .isCloseTo(plain.cost(), within(1e-8 * plain.cost())));
   }
 
   /** The plain search finishes these only with fewer rules. Long bodies are where outlooks work. */
