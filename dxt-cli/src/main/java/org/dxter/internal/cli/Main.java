@@ -74,6 +74,11 @@ public final class Main {
   private static int badUsage(CommandLine.ParameterException problem, String[] arguments) {
     CommandLine command = problem.getCommandLine();
     command.getErr().println("dxter: " + problem.getMessage());
+    if (problem instanceof CommandLine.UnmatchedArgumentException unknown
+        && command.getCommand() instanceof SourceCommand
+        && unknown.getUnmatched().stream().anyMatch(word -> word.matches("-([DIU].*|std=.*)"))) {
+      command.getErr().println("The compiler's flags go after --.");
+    }
     command.getErr().println("Try '" + command.getCommandSpec().qualifiedName() + " --help'.");
     return BAD_INPUT;
   }

@@ -91,6 +91,7 @@ class LiftCommandTest {
     Cli.write(headers, "n.h", "#define N (2 * K)\n");
     assertThat(Cli.run("lift", Cli.write(folder, "old.c", "int x;\n"), "--", "-ansi").err())
         .contains("needs C99");
+    assertThat(Cli.run("lift", "-DK=4", input).err()).contains("flags go after --");
     assertThat(Cli.run("lift", input, "--", "-I", headers, "-DK=4").err())
         .contains("too few iterations to gain: 8");
     assertThat(Cli.run("lift", input, "--", "-I" + headers, "-DK=400").out())
