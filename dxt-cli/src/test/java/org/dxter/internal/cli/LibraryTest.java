@@ -10,6 +10,7 @@ import java.util.Map;
 import org.dxter.internal.dla.generate.Bundle;
 import org.dxter.internal.dla.generate.Output;
 import org.dxter.internal.dla.generate.Workshop;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -35,6 +36,7 @@ class LibraryTest {
   }
 
   @Test
+  @Tag("thorough")
   void modelThatMiscountsWordsFailsTheProjectsTest() {
     Path wrong = Cli.write(folder, "wrong.dxt", "define send(w) = 1.1 * per_word * width * w");
     Path project = folder.resolve("project");

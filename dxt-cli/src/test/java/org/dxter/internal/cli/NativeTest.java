@@ -52,6 +52,7 @@ class NativeTest {
   }
 
   @Test
+  @Tag("thorough")
   void losersAndASeedWithAwkwardNamesAreRightOnThreads() {
     List<Implementation> losers = new ArrayList<>();
     Dxter dxter =
@@ -73,6 +74,7 @@ class NativeTest {
 
   /** No thread here is on a second socket, so the groups of the others are all helped out. */
   @Test
+  @Tag("thorough")
   void groupsOfThreadsAreRight() {
     Dxter dxter =
         Dxter.forTarget("blis").knowledge(Cli.CHECKOUT.resolve("profiles/xeon-7400-24.dxt"));
@@ -176,6 +178,7 @@ class NativeTest {
   }
 
   @Test
+  @Tag("thorough")
   void benchRacesScalapack() {
     Race race =
         orSkip(() -> Dxter.forTarget("elemental").size(150).grid(1, 1).block(32).bench("trmm-rln"));
