@@ -68,12 +68,18 @@ static dxt_geometry geometry(const dxt_kernels *k, dxt_int mc, dxt_int kc, dxt_i
   return g;
 }
 
-static void take_own_kernels(dxt_kernels *k, dxt_type type) {
-  const dxt_int mr = DXT_TILE_VECTORS * DXT_VECTOR_BYTES / dxt_sizeof(type);
-  const dxt_int nr = type >= DXT_COMPLEX_FLOAT ? DXT_TILE_REALS / 2 : DXT_TILE_REALS;
-  k->a = (dxt_panel_form){mr, mr, NULL};
-  k->b = (dxt_panel_form){nr, nr, NULL};
-  k->geometry = geometry(k, 240, 264, 4080);
+// The widest that the processor has, unless the user wishes for others.
+static const dxt_microkernels *own_kernels(dxt_type type) {
+  const char *const wish = getenv("DXT_KERNELS");
+  if (wish != NULL && strcmp(wish, "blis") == 0) return NULL;
+  const bool narrow = wish != NULL && strcmp(wish, "avx2") == 0;
+  return narrow || dxt_avx512(type) == NULL ? dxt_avx2(type) : dxt_avx512(type);
+}
+
+static void take_own_kernels(dxt_kernels *k) {
+  k->a = (dxt_panel_form){k->own->mr, k->own->mr, NULL};
+  k->b = (dxt_panel_form){k->own->nr, k->own->nr, NULL};
+  k->geometry = geometry(k, k->own->mc, 264, 4080);
 }
 
 static void take_blis_kernels(dxt_kernels *k, num_t dt) {
@@ -100,15 +106,14 @@ static void take_blis_kernels(dxt_kernels *k, num_t dt) {
 
 static void find_kernels(void) {
   static const num_t types[] = {BLIS_FLOAT, BLIS_DOUBLE, BLIS_SCOMPLEX, BLIS_DCOMPLEX};
-  const char *const wish = getenv("DXT_KERNELS");
   for (dxt_type type = DXT_FLOAT; type <= DXT_COMPLEX_DOUBLE; type++) {
     dxt_kernels *const k = &dxt_kernels_for[type];
     k->entries = dxt_entries_for[type];
     k->one = k->entries->number(1);
     k->minus_one = k->entries->number(-1);
-    k->own = wish != NULL && strcmp(wish, "blis") == 0 ? NULL : dxt_avx512(type);
+    k->own = own_kernels(type);
     if (k->own != NULL) {
-      take_own_kernels(k, type);
+      take_own_kernels(k);
     } else {
       take_blis_kernels(k, types[type]);
     }

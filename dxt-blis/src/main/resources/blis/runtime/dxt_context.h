@@ -10,7 +10,7 @@
 #include <blis.h>
 #pragma GCC diagnostic pop
 
-#include "dxt_avx512.h"
+#include "dxt_microkernels.h"
 
 #ifdef BLIS_VERSION_MAJOR
 typedef packm_cxk_ker_ft dxt_pack_kernel;

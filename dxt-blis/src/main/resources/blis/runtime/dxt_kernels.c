@@ -59,17 +59,26 @@ static void update_tiles(product *p, dxt_range rows, dxt_range columns) {
   const dxt_int mr = p->k->a.width, nr = p->k->b.width, size = dxt_sizeof(p->C.type);
   dxt_tile t = {.alpha = &p->alpha,
                 .beta = &p->beta,
+                .a_row_step = p->A.row_step * size,
                 .a_step = p->A.column_step * size,
                 .b_row_step = p->B.row_step * size,
                 .b_column_step = p->b_step * size,
                 .c_step = p->C.column_step * size,
                 .conjugate_b = p->B.conjugated};
+  const bool alike = p->k->own != NULL && p->a_shape == DXT_GENERAL;
+  const dxt_int whole = rows.end - (rows.end - rows.begin) % mr;
   for (dxt_int j = columns.begin; j < columns.end; j += nr) {
     t.n = dxt_min(nr, p->C.columns - j);
-    const char *const next = dxt_at(p->B, 0, j + nr < p->C.columns ? j + nr : 0);
-    for (dxt_int i = rows.begin, count = 0; i < rows.end; i += mr) {
+    t.ahead = dxt_at(p->B, 0, j + nr < p->C.columns ? j + nr : 0);
+    // The tiles that meet the diagonal, if there is one.
+    const dxt_range near = {j / mr * mr, dxt_round_up(j + t.n, mr)};
+    const dxt_int end = p->c_shape & DXT_UPPER ? dxt_min(rows.end, near.end) : rows.end;
+    for (dxt_int i = dxt_max(rows.begin, p->c_shape & DXT_LOWER ? near.begin : 0); i < end;
+         i += t.m) {
+      t.c_shape = near.begin <= i && i < near.end ? p->c_shape : DXT_GENERAL;
       t.m = dxt_min(mr, rows.end - i);
-      if (p->c_shape & DXT_LOWER ? i + t.m <= j : p->c_shape & DXT_UPPER && j + t.n <= i) continue;
+      if (alike && t.c_shape == DXT_GENERAL && t.m == mr && t.n == nr)
+        t.m = (p->c_shape & DXT_UPPER ? dxt_min(whole, near.begin) : whole) - i;
       const dxt_int from = p->a_shape & DXT_UPPER ? i : p->b_shape & DXT_LOWER ? j : 0;
       const dxt_int to = p->a_shape & DXT_LOWER   ? i + t.m
                          : p->b_shape & DXT_UPPER ? j + t.n
@@ -78,10 +87,7 @@ static void update_tiles(product *p, dxt_range rows, dxt_range columns) {
       t.a = dxt_at(p->A, i, from);
       t.b = dxt_at(p->B, from, j);
       t.c = dxt_at(p->C, i, j);
-      t.c_shape = i < j + t.n && j < i + t.m ? p->c_shape : DXT_GENERAL;
       t.diagonal = j - i;
-      // Four tiles between them fetch the next panel of B.
-      t.ahead = next + count++ % 4 * DXT_AHEAD_BYTES * p->A.columns;
       update_tile(p, &t);
     }
   }

@@ -1,7 +1,7 @@
 // Macrokernels for triangular solves.
 #include "dxt_context.h"
 
-// One tile of X := alpha * X * inv(T), which goes to P as well.
+// One tile of X := alpha * X * inv(T), which goes to P as well, with BLIS's kernels.
 static void solve_tile(dxt_kernels *k, dxt_number *alpha, const dxt_matrix *T, bool forward,
                        const dxt_matrix *P, const dxt_matrix *X, dxt_int i, dxt_int j) {
   const dxt_int mr = k->a.width, nr = k->b.width, from = forward ? 0 : j + nr;
@@ -11,11 +11,7 @@ static void solve_tile(dxt_kernels *k, dxt_number *alpha, const dxt_matrix *T, b
   char *const side = dxt_at(*T, from, j), *const corner = dxt_at(*T, j, j);
   const dxt_solve_microkernel solve = forward ? k->solve_forward : k->solve_backward;
   const dxt_matrix part = dxt_block(*X, (dxt_range){i, i + m}, (dxt_range){j, j + n});
-  if (k->own != NULL) {
-    const dxt_tile t = {
-        .depth = depth, .beta = alpha, .a = solved, .b = side, .c = tile, .ahead = side};
-    k->own->solve(&t, corner, forward, &part);
-  } else if (solve != NULL) {
+  if (solve != NULL) {
     auxinfo_t next = {.a_next = side, .b_next = solved};
     solve(n, m, depth, alpha, side, corner, solved, tile, part.data, X->column_step, X->row_step,
           &next, k->context);
@@ -30,13 +26,17 @@ static void solve_tile(dxt_kernels *k, dxt_number *alpha, const dxt_matrix *T, b
 static void solve_rows(dxt_kernels *k, dxt_number alpha, const dxt_matrix *T, bool forward,
                        dxt_matrix P, dxt_matrix X) {
   const dxt_int mr = k->a.width, nr = k->b.width, last = dxt_round_up(X.columns, nr) - nr;
-  const dxt_int step = k->own != NULL ? mr : X.rows;
-  if (k->own == NULL) dxt_pack_panels(X, k->a, last + nr, P);
-  for (dxt_int top = 0; top < X.rows; top += step) {
-    for (dxt_int j = 0; j <= last; j += nr) {
-      for (dxt_int i = top; i < top + step; i += mr)
-        solve_tile(k, &alpha, T, forward, &P, &X, i, forward ? j : last - j);
+  if (k->own != NULL) {
+    for (dxt_int i = 0; i < X.rows; i += mr) {
+      const dxt_matrix strip = dxt_rows(X, dxt_span(i, mr, X.rows));
+      k->own->solve(&alpha, T, forward, dxt_at(P, i, 0), &strip);
     }
+    return;
+  }
+  dxt_pack_panels(X, k->a, last + nr, P);
+  for (dxt_int j = 0; j <= last; j += nr) {
+    for (dxt_int i = 0; i < X.rows; i += mr)
+      solve_tile(k, &alpha, T, forward, &P, &X, i, forward ? j : last - j);
   }
 }
 

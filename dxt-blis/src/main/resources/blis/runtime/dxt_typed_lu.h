@@ -9,26 +9,30 @@ static inline const dxt_matrix *NAME(locate)(const dxt_stack *A, dxt_int *row) {
   return block;
 }
 
-static inline void NAME(swap)(const dxt_stack *A, dxt_int row, dxt_int other, dxt_range columns) {
-  if (row == other) return;
-  const dxt_matrix *const block = NAME(locate)(A, &other);
-  T *x = NAME(at)(A->blocks, row, columns.begin), *y = NAME(at)(block, other, columns.begin);
-  const dxt_int x_step = A->blocks[0].column_step, y_step = block->column_step;
-  for (dxt_int j = 0; j < columns.end - columns.begin; j++) {
+static inline void NAME(exchange)(T *x, dxt_int x_step, T *y, dxt_int y_step, dxt_int count) {
+  for (dxt_int j = 0; j < count; j++) {
     const T kept = x[j * x_step];
     x[j * x_step] = y[j * y_step];
     y[j * y_step] = kept;
   }
 }
 
+static inline void NAME(swap)(const dxt_stack *A, dxt_int row, dxt_int other) {
+  const dxt_matrix *const top = A->blocks, *const block = NAME(locate)(A, &other);
+  NAME(exchange)
+  (NAME(at)(top, row, 0), top->column_step, NAME(at)(block, other, 0), block->column_step,
+   top->columns);
+}
+
 // A few columns at a time, fetching ahead the entries that the next few will need.
 static void NAME(swap_rows)(dxt_matrix P, const dxt_stack *A, dxt_range columns) {
-  enum { BATCH = 512, WIDE = 4 };
+  enum { BATCH = 512, WIDE = 4, FAR = 400 };
   struct {
     T *row;
     dxt_int step;
   } others[BATCH];
   const dxt_int step = A->blocks[0].column_step;
+  const bool far = step > FAR;
   for (dxt_int first = 0; first < P.rows; first += BATCH) {
     const dxt_int count = dxt_min(BATCH, P.rows - first);
     for (dxt_int i = 0; i < count; i++) {
@@ -43,12 +47,9 @@ static void NAME(swap_rows)(dxt_matrix P, const dxt_stack *A, dxt_range columns)
       for (dxt_int i = 0; i < count; i++) {
         const dxt_int ld = others[i].step;
         T *const y = others[i].row + j * ld;
-        for (dxt_int k = 0; k < WIDE && k < wide; k++) {
-          __builtin_prefetch(y + (k + WIDE) * ld, 1);
-          const T kept = x[i + k * step];
-          x[i + k * step] = y[k * ld];
-          y[k * ld] = kept;
-        }
+        for (dxt_int k = 0; far && k < WIDE; k++) __builtin_prefetch(y + (k + WIDE) * ld, 1);
+        wide == WIDE ? NAME(exchange)(x + i, step, y, ld, WIDE)
+                     : NAME(exchange)(x + i, step, y, ld, wide);
       }
     }
   }
@@ -72,44 +73,55 @@ static inline R NAME(magnitude)(T x) {
 static inline void NAME(update_column)(const dxt_matrix *B, dxt_int i, dxt_int j,
                                        const T *factors) {
   const T *const b = (const T *)B->data;
+  const dxt_int ld = B->column_step, rows = B->rows;
   T *const x = NAME(at)(B, 0, j);
-  for (; i + DXT_LEAF <= B->rows; i += DXT_LEAF)
-    NAME(combine)(x + i, b + i, B->column_step, factors, 0, j, 1);
-  for (dxt_int k = 0; k < j; k++) {
-    for (dxt_int row = i; row < B->rows; row++)
-      x[row] += TIMES(b[row + k * B->column_step], factors[k]);
+  for (; i + DXT_LEAF <= rows; i += DXT_LEAF) NAME(combine)(x + i, b + i, ld, factors, 0, j, 1);
+  for (; i + LANES <= rows; i += LANES) {
+    VECTOR sum = *(VECTOR *)(x + i);
+    for (dxt_int k = 0; k < j; k++)
+      NAME(add_product)(&sum, (const VECTOR *)(b + i + k * ld), factors[k]);
+    *(VECTOR *)(x + i) = sum;
+  }
+  for (; i < rows; i++) {
+    T sum = x[i];
+    for (dxt_int k = 0; k < j; k++) sum += TIMES(b[i + k * ld], factors[k]);
+    x[i] = sum;
   }
 }
 
-// Whether the magnitude of any entry in four vectors passes a bound.
-static inline bool NAME(any_passes)(const T *x, R bound) {
-  const VECTOR *const v = (const VECTOR *)x, sign = -(VECTOR){0};
-  typedef __typeof__(sign < sign) bits;
-  bits passes = sign != sign;
-  for (int i = 0; i < 4; i++) {
-    VECTOR size = (VECTOR)((bits)v[i] & ~(bits)sign);
+typedef __typeof__((VECTOR){0} < (VECTOR){0}) NAME(bits);
+
+// *most := the larger of it and the magnitudes at x, lane by lane. A NaN is never the larger.
+static inline void NAME(raise)(VECTOR *most, const T *x) {
+  VECTOR size = (VECTOR)((NAME(bits)) * (const VECTOR *)x & ~(NAME(bits))(-(VECTOR){0}));
 #ifdef COMPLEX
-    size += (VECTOR)SWAPPED(size);
+  size += (VECTOR)SWAPPED(size);
 #endif
-    passes |= size > bound;
-  }
-  typedef long long words __attribute__((vector_size(32)));
-  return (((words)passes)[0] | ((words)passes)[1] | ((words)passes)[2] | ((words)passes)[3]) != 0;
+  const NAME(bits) larger = size > *most;
+  *most = (VECTOR)((larger & (NAME(bits))size) | (~larger & (NAME(bits)) * most));
 }
 
 // The position of the first entry that is largest, if it is larger than *largest, and else -1.
+// Only the run that holds it is gone through entry by entry, since those tests are hard to predict.
 static inline dxt_int NAME(find_larger)(const T *x, dxt_int count, R *largest) {
-  const dxt_int run = 4 * sizeof(VECTOR) / sizeof(T);
-  dxt_int found = -1;
+  enum { RUN = 4 * LANES };
+  dxt_int found = -1, i = 0;
   R most = *largest;
-  for (dxt_int start = 0; start < count; start += run) {
-    if (start + run <= count && !NAME(any_passes)(x + start, most)) continue;
-    for (dxt_int i = start; i < dxt_min(start + run, count); i++) {
-      const R size = NAME(magnitude)(x[i]);
-      found += (i - found) & -(dxt_int)(size > most);
-      most = size > most ? size : most;
-    }
+  for (; i + RUN <= count; i += RUN) {
+    VECTOR sizes = {0};
+    for (int v = 0; v < RUN; v += LANES) NAME(raise)(&sizes, x + i + v);
+    R size = 0;
+    for (size_t lane = 0; lane < sizeof sizes / sizeof size; lane++)
+      size = sizes[lane] > size ? sizes[lane] : size;
+    found += (i - found) & -(dxt_int)(size > most);
+    most = size > most ? size : most;
   }
+  for (; i < count; i++) {
+    const R size = NAME(magnitude)(x[i]);
+    found += (i - found) & -(dxt_int)(size > most);
+    most = size > most ? size : most;
+  }
+  while (found >= 0 && NAME(magnitude)(x[found]) != most) found++;
   *largest = most;
   return found;
 }
@@ -139,29 +151,38 @@ static inline void NAME(divide_column)(const dxt_matrix *B, dxt_int i, dxt_int j
   }
 }
 
-// Left-looking, so that each column is written twice and not once a step. The pivots, if any,
+// Row j of U, from the earlier ones. Those are kept by rows, and negated.
+static inline void NAME(update_row)(const dxt_matrix *A, dxt_int j, NAME(square) minus_u) {
+  T *const row = NAME(at)(A, j, 0), factors[DXT_LEAF];
+  const dxt_int ld = A->column_step;
+  memset(minus_u[j], 0, sizeof minus_u[j]);
+  for (dxt_int k = 0; k < j; k++) factors[k] = row[k * ld];
+  NAME(combine)(minus_u[j], minus_u[0], DXT_LEAF, factors, 0, j, 1);
+  for (dxt_int k = j + 1; k < A->columns; k++) minus_u[j][k] = -(row[k * ld] += minus_u[j][k]);
+}
+
+// Crout's order, so that each entry is written twice and not once a step. The pivots, if any,
 // count from `first`.
 VECTORIZED static dxt_int NAME(lu)(const dxt_stack *A, int *pivots, dxt_int first) {
   const dxt_matrix *const top = A->blocks, *const end = top + STACK_HEIGHT;
+  NAME(square) minus_u;
   dxt_int zero = 0;
   for (dxt_int j = 0; j < top->columns; j++) {
-    T *const u = NAME(at)(top, 0, j), factors[DXT_LEAF];
-    for (dxt_int k = 0; k < j; k++) {
-      const T *const l = NAME(at)(top, 0, k);
-      factors[k] = -u[k];
-      for (dxt_int i = k + 1; i < top->rows; i++) u[i] += TIMES(l[i], factors[k]);
-    }
-    for (const dxt_matrix *B = top + 1; B < end; B++) {
-      if (B->rows > 0 && j > 0) NAME(update_column)(B, 0, j, factors);
+    T factors[DXT_LEAF];
+    for (dxt_int k = 0; k < j; k++) factors[k] = minus_u[k][j];
+    for (const dxt_matrix *B = top; B < end; B++) {
+      if (B->rows > 0 && j > 0) NAME(update_column)(B, B == top ? j : 0, j, factors);
     }
     if (pivots != NULL) {
       const dxt_int row = NAME(find_pivot)(A, j);
       pivots[j] = (int)(first + row);
-      NAME(swap)(A, j, row, (dxt_range){0, top->columns});
+      NAME(swap)(A, j, row);
     }
-    if (u[j] == 0 && zero == 0) zero = j + 1;
-    for (const dxt_matrix *B = top; u[j] != 0 && B < end; B++) {
-      if (B->rows > 0) NAME(divide_column)(B, B == top ? j + 1 : 0, j, u[j]);
+    NAME(update_row)(top, j, minus_u);
+    const T pivot = *NAME(at)(top, j, j);
+    if (pivot == 0 && zero == 0) zero = j + 1;
+    for (const dxt_matrix *B = top; pivot != 0 && B < end; B++) {
+      if (B->rows > 0) NAME(divide_column)(B, B == top ? j + 1 : 0, j, pivot);
     }
   }
   return zero;
