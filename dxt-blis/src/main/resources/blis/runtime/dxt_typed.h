@@ -107,7 +107,7 @@ VECTORIZED static void NAME(scale_rows)(dxt_matrix D, dxt_matrix B) {
   }
 }
 
-VECTORIZED static void NAME(conjugate)(void *entries, dxt_int count) {
+static void NAME(conjugate)(void *entries, dxt_int count) {
   T *const x = entries;
   for (dxt_int i = 0; i < count; i++) x[i] = CONJ(x[i]);
 }
@@ -138,9 +138,8 @@ static void NAME(pack_corner)(dxt_matrix A, dxt_shape shape, bool invert, dxt_in
 }
 
 // C := beta * C + tile on the stored entries. The diagonal meets the first column in the row given.
-VECTORIZED static void NAME(merge)(const void *tile, dxt_int tile_ld, dxt_number factor,
-                                   void *corner, dxt_int m, dxt_int n, dxt_int ld, dxt_shape shape,
-                                   dxt_int diagonal) {
+static void NAME(merge)(const void *tile, dxt_int tile_ld, dxt_number factor, void *corner,
+                        dxt_int m, dxt_int n, dxt_int ld, dxt_shape shape, dxt_int diagonal) {
   T beta;
   memcpy(&beta, &factor, sizeof beta);
   for (dxt_int j = 0; j < n; j++, diagonal++) {
@@ -156,8 +155,8 @@ VECTORIZED static void NAME(merge)(const void *tile, dxt_int tile_ld, dxt_number
 }
 
 // Solves a tile with a packed corner, where BLIS has no vector kernel for it, and copies it to X.
-VECTORIZED static void NAME(solve)(void *tile, dxt_int ld, const void *corner, dxt_int corner_ld,
-                                   bool forward, const dxt_matrix *X) {
+static void NAME(solve)(void *tile, dxt_int ld, const void *corner, dxt_int corner_ld, bool forward,
+                        const dxt_matrix *X) {
   const dxt_int m = X->rows, n = X->columns;
   for (dxt_int step = 0; step < n; step++) {
     const dxt_int j = forward ? step : n - 1 - step, from = forward ? 0 : j + 1,

@@ -24,40 +24,114 @@ std::function<void(int)> repeated(Work work) {
   };
 }
 
-void tune(const Grid& grid) {
-  const double ranks = grid.Height() * grid.Width();
-  std::vector<harness::Probe> probes;
+// The ranks meet after each step of a routine, so each step takes as long as on the slowest.
+template <class Work>
+std::function<void(int)> in_step(Work work) {
+  return repeated([work] {
+    work();
+    MPI_Barrier(MPI_COMM_WORLD);
+  });
+}
+
+using Probes = std::vector<harness::Probe>;
+
+void add_products(const Grid& grid, Probes& probes) {
+  const double r = grid.Height(), c = grid.Width();
   for (const auto& [n, k] :
-       {std::pair{500, 128}, {1000, 64}, {1000, 128}, {2000, 128}, {3000, 128}, {2000, 256}}) {
+       {std::pair{250, 128}, {500, 128}, {1000, 128}, {2000, 128}, {3000, 128}, {2000, 256}}) {
     const auto A = zeros<MC, STAR>(grid, n, k);
     const auto B = zeros<STAR, MR>(grid, k, n);
     const auto C = zeros<MC, MR>(grid, n, n);
     probes.push_back({"product" + dimensions({n, n, k}),
-                      {{"flop", 2.0 * n * n * k / ranks}},
-                      repeated([=] { LocalGemm(NORMAL, NORMAL, 1.0, *A, *B, 1.0, *C); })});
+                      {{"flop", 2 * (n / r) * (n / c) * k}},
+                      in_step([=] { LocalGemm(NORMAL, NORMAL, 1.0, *A, *B, 1.0, *C); })});
     probes.push_back({"triangle" + dimensions({n, n, k}),
-                      {{"flop", 1.0 * n * n * k / ranks}},
-                      repeated([=] { LocalTrrk(LOWER, 1.0, *A, *B, 1.0, *C); })});
+                      {{"flop", (n / r) * (n / c) * k}, {"per_edge", (n / r + n / c) * k}},
+                      in_step([=] { LocalTrrk(LOWER, 1.0, *A, *B, 1.0, *C); })});
   }
+}
+
+// The identity stays as it is, however often it is factored or inverted.
+void add_blocks(const Grid& grid, Probes& probes) {
+  const int b = 128, m = 1000;
+  const double cube = double(b) * b * b, panel = double(m) / grid.Size() * b * b;
+  const auto T = zeros<STAR, STAR>(grid, b, b), A = zeros<STAR, STAR>(grid, b, b);
+  FillDiagonal(*T, 1.0);
+  FillDiagonal(*A, 1.0);
+  const auto rows = zeros<VC, STAR>(grid, m, b);
+  const auto columns = zeros<STAR, VR>(grid, b, m);
+  const auto product = zeros<STAR, VR>(grid, b, m);
+  probes.push_back({"solves" + dimensions({m, b}), {{"per_solve", 2 * panel}}, in_step([=] {
+                      LocalTrsm(RIGHT, LOWER, ADJOINT, NON_UNIT, 1.0, *T, *rows);
+                      LocalTrsm(LEFT, LOWER, NORMAL, NON_UNIT, 1.0, *T, *columns);
+                    })});
+  probes.push_back({"panels" + dimensions({m, b}), {{"per_triangle", 4 * panel}}, in_step([=] {
+                      LocalTrmm(RIGHT, LOWER, NORMAL, NON_UNIT, 1.0, *T, *rows);
+                      LocalTrmm(LEFT, LOWER, ADJOINT, NON_UNIT, 1.0, *T, *columns);
+                      Hemm(LEFT, LOWER, 1.0, T->LockedMatrix(), columns->LockedMatrix(), 0.0,
+                           product->Matrix());
+                    })});
+  probes.push_back({"blocks" + dimensions({b, b}), {{"per_factor", 2 * cube}}, in_step([=] {
+                      Cholesky(LOWER, *A);
+                      LocalTriangularInverse(LOWER, NON_UNIT, *A);
+                      Trtrmm(LOWER, *A);
+                      TwoSidedTrsm(LOWER, NON_UNIT, *A, *T);
+                    })});
+}
+
+// Panels move through a large matrix, as a factorization's do, so that they start cold.
+void add_moves(const Grid& grid, Probes& probes) {
+  const int order = 3000;
+  const double ranks = grid.Size();
+  const auto large = zeros<MC, MR>(grid, order, order);
+  const auto turn = std::make_shared<int>(0);
   for (const auto& [m, n] : {std::pair{4, 4}, {32, 32}, {128, 128}, {1000, 128}, {3000, 128}}) {
     const double words = double(m) * n;
-    const auto spread = zeros<MC, MR>(grid, m, n);
-    const auto whole = zeros<STAR, STAR>(grid, m, n), other = zeros<STAR, STAR>(grid, m, n),
-               turned = zeros<STAR, STAR>(grid, n, m);
+    const auto panel = [=, m = m, n = n] {
+      const int left = ++*turn % (order / n) * n;
+      return (*large)(IR(0, m), IR(left, left + n));
+    };
+    const auto whole = zeros<STAR, STAR>(grid, m, n), turned = zeros<STAR, STAR>(grid, n, m);
     if (ranks > 1) {
       probes.push_back({"gather" + dimensions({m, n}),
                         {{"latency", std::ceil(std::log2(ranks))},
                          {"per_word", words * (ranks - 1) / ranks},
                          {"per_copy", words / ranks + words}},
-                        repeated([=] { *whole = *spread; })});
+                        repeated([=] { *whole = panel(); })});
     }
-    if (m < 128) continue;
+    if (m < 1000) continue;
+    probes.push_back({"copy" + dimensions({m, n}), {{"per_copy", words / ranks}}, repeated([=] {
+                        auto view = panel();
+                        view = *whole;
+                      })});
+    const auto dealt = zeros<VC, STAR>(grid, m, n);
+    const double row = grid.Width(), local = words / ranks;
+    probes.push_back({"there and back" + dimensions({m, n}),
+                      {{"latency", 2 * (row - 1)},
+                       {"per_word", 2 * local * (row - 1) / row},
+                       {"per_copy", 4 * local}},
+                      repeated([=] {
+                        auto view = panel();
+                        *dealt = view;
+                        view = *dealt;
+                      })});
+    const auto term = zeros<MC, MR>(grid, m, n);
     probes.push_back(
-        {"copy" + dimensions({m, n}), {{"per_copy", words}}, repeated([=] { *other = *whole; })});
+        {"sum" + dimensions({m, n}), {{"flop", 2 * local}, {"per_pass", local}}, repeated([=] {
+           auto view = panel();
+           Axpy(0.5, *term, view);
+         })});
     probes.push_back({"transpose" + dimensions({m, n}),
                       {{"per_copy", words}, {"per_miss", words}},
                       repeated([=] { Transpose(*whole, *turned); })});
   }
+}
+
+void tune(const Grid& grid) {
+  Probes probes;
+  add_products(grid, probes);
+  add_blocks(grid, probes);
+  add_moves(grid, probes);
   harness::measure(probes, [](double seconds) {
     MPI_Allreduce(MPI_IN_PLACE, &seconds, 1, MPI_DOUBLE, MPI_MAX, MPI_COMM_WORLD);
     return seconds;
