@@ -8,7 +8,7 @@
 #define INLINE TARGET static inline __attribute__((always_inline))
 #define CALL(name) _mm256_##name
 
-// Fetching the operands ahead costs more than it gains on Zen 3.
+// Fetching within the inner loop costs more than it gains on Zen 3.
 enum { BYTES = 32, HIGH = 3, WIDE = 4, FETCHES = false };
 
 // The rows of a block of A, for entries of so many bytes. It fills half of a 512 KB cache.

@@ -65,6 +65,7 @@ static void update_tiles(product *p, dxt_range rows, dxt_range columns) {
                 .b_column_step = p->b_step * size,
                 .c_step = p->C.column_step * size,
                 .conjugate_b = p->B.conjugated};
+  // Our own kernels take a column of whole tiles at once, if those are equally deep.
   const bool alike = p->k->own != NULL && p->a_shape == DXT_GENERAL;
   const dxt_int whole = rows.end - (rows.end - rows.begin) % mr;
   for (dxt_int j = columns.begin; j < columns.end; j += nr) {

@@ -24,7 +24,8 @@ static inline void NAME(swap)(const dxt_stack *A, dxt_int row, dxt_int other) {
    top->columns);
 }
 
-// A few columns at a time, fetching ahead the entries that the next few will need.
+// A few columns at a time, fetching ahead the entries that the next few will need, unless
+// the matrix is short enough to be in the cache.
 static void NAME(swap_rows)(dxt_matrix P, const dxt_stack *A, dxt_range columns) {
   enum { BATCH = 512, WIDE = 4, FAR = 400 };
   struct {

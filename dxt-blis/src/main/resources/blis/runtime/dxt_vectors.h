@@ -119,8 +119,8 @@ INLINE void copy_square(dxt_type type, runs from, bool conjugated, dxt_int high,
   }
 }
 
-// Each run of `to` gets one entry from each run of `from`, and then zeros. The last square stands
-// apart, so that the others need no masks.
+// Each run of `to` gets one entry from each run of `from`, and then zeros. Those runs are at most a
+// tile high. The last square stands apart, so that the others need no masks.
 INLINE void copy_transposed(dxt_type type, runs from, bool conjugated, runs to) {
   const int size = entry_size(type), side = lanes(type);
   for (dxt_int j = 0; j < from.length; j += side) {

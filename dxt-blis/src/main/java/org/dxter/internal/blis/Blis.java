@@ -94,26 +94,29 @@ public final class Blis implements Target {
     return Bundle.files(
         "blis/runtime",
         "dxt_blis.h",
-        "dxt_avx512.c",
         "dxt_avx2.c",
-        "dxt_microkernels.h",
-        "dxt_tiles.h",
-        "dxt_vectors.h",
+        "dxt_avx512.c",
         "dxt_context.c",
         "dxt_context.h",
         "dxt_entries.c",
         "dxt_entries.h",
         "dxt_internal.h",
         "dxt_kernels.c",
+        "dxt_microkernels.h",
         "dxt_pack.c",
         "dxt_places.c",
         "dxt_pool.c",
         "dxt_run.c",
         "dxt_solve.c",
         "dxt_team.c",
+        "dxt_tiles.h",
+        "dxt_tiles_multiply.h",
+        "dxt_tiles_pack.h",
+        "dxt_tiles_solve.h",
         "dxt_typed.h",
         "dxt_typed_diagonal.h",
-        "dxt_typed_lu.h");
+        "dxt_typed_lu.h",
+        "dxt_vectors.h");
   }
 
   @Override
@@ -152,7 +155,9 @@ public final class Blis implements Target {
   @Override
   public Function<Generated, String> bench(
       List<Generated> generated, Optional<String> library, List<String> peers, Workshop workshop) {
-    build(generated, workshop, "bench.cpp", "-O3 " + Harness.type(generated.get(0)));
+    // A built library runs in place of the generated code.
+    String optimization = library.isPresent() ? "-O1 " : "-O3 ";
+    build(generated, workshop, "bench.cpp", optimization + Harness.type(generated.get(0)));
     return each -> {
       List<String> arguments = Harness.benchArguments(generated, each, RACE_FLOPS, peers);
       Map<String, String> variables = new HashMap<>(threads(each.parameter("threads")));

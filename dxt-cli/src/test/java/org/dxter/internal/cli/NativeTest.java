@@ -24,7 +24,6 @@ import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /** Compiles printed code, with warnings as errors, and runs it on real threads and MPI ranks. */
 @Execution(ExecutionMode.CONCURRENT)
@@ -201,12 +200,12 @@ class NativeTest {
 
   /** BLIS's kernels for Haswell (3) prefer rows, and those for Sandy Bridge (4) columns. */
   @ParameterizedTest
-  @ValueSource(strings = {"3", "4"})
+  @CsvSource({"avx2, 3", "blis, 3", "blis, 4"})
   @EnabledIfSystemProperty(named = "os.arch", matches = "amd64")
-  void otherMicrokernelsAreRightToo(String number) throws Exception {
+  void otherMicrokernelsAreRightToo(String kernels, String number) throws Exception {
     Cli run =
         Cli.spawn(
-            Map.of("DXT_KERNELS", "blis", "BLIS_ARCH_TYPE", number),
+            Map.of("DXT_KERNELS", kernels, "BLIS_ARCH_TYPE", number),
             "verify gemm-nt hemm-ru trsm-*ln potri-u chol-l lu --target=blis --native");
     if (run.status() == 2) {
       Toolchain.missing(

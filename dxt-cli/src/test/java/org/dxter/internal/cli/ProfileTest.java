@@ -27,6 +27,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ProfileTest {
   @TempDir Path folder;
@@ -44,6 +45,16 @@ class ProfileTest {
     Profile profile = Tuning.fit("elemental", probes, Map.of("r", 1L));
     assertThat(profile.flopSeconds()).isEqualTo(2e-11);
     assertThat(profile.parameters()).isEqualTo(Map.of("per_word", 50.0, "latency", 7e4, "r", 1.0));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"per_solve", "per_triangle", "per_factor", "per_edge", "per_pass"})
+  void pricesOfLocalWorkReachThePrediction(String price) {
+    Profile profile = new Profile("elemental", 1e-10, Map.of(price, 3.0), List.of());
+    Dxter dxter = Dxter.forTarget("elemental").grid(1, 2).size(1000);
+    Dxter measured = dxter.machine(Cli.write(folder, "p.json", profile.text()));
+    assertThat(measured.generate("two-sided-trsm-l").cost())
+        .isGreaterThan(dxter.generate("two-sided-trsm-l").cost());
   }
 
   /** Timings only decide which candidate is kept, and nothing here depends on which. */

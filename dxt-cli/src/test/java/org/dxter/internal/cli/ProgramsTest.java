@@ -24,6 +24,7 @@ import org.dxter.internal.dla.numeric.SharedMemory;
 import org.dxter.internal.dla.numeric.Verifier;
 import org.dxter.internal.dla.seed.Lowering;
 import org.dxter.internal.elemental.Elemental;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -161,13 +162,25 @@ class ProgramsTest {
 
   @ParameterizedTest
   @ValueSource(strings = {"blis", "elemental"})
+  void seedWithCarelessNamesRunsNatively(String target) {
+    Dxter dxter = Dxter.forTarget(target);
+    assertRunNatively(
+        List.of(dxter.generate(Seed.parse(CARELESS)), dxter.generate("weighted-gram")));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"blis", "elemental"})
+  @Tag("thorough")
   void samplesAndRandomProgramsRunNatively(String target) {
     Dxter dxter = Dxter.forTarget(target);
     List<Implementation> all =
         new ArrayList<>(dxter.generateAll(Cli.PROGRAMS.toArray(String[]::new)));
     all.add(dxter.generate(Programs.STRUCTURES));
     all.add(dxter.generate(Programs.of(7, 8)));
-    all.add(dxter.generate(Seed.parse(CARELESS)));
+    assertRunNatively(all);
+  }
+
+  private static void assertRunNatively(List<Implementation> all) {
     assertThat(Toolchain.orSkip(() -> Implementation.verifyTogether(all, "")))
         .hasSameSizeAs(all)
         .allSatisfy(

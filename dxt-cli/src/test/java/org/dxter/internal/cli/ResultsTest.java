@@ -6,13 +6,14 @@ import java.nio.file.Path;
 import java.util.List;
 import org.dxter.Dxter;
 import org.dxter.Implementation;
+import org.dxter.Verdict;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class ResultsTest {
   @ParameterizedTest
   @CsvSource({"elemental, hpp, *", "blis, c, *"})
-  void filesAreWhatTheSearchFindsToday(String target, String extension, String seeds) {
+  void filesAreWhatTheSearchFindsTodayAndVerify(String target, String extension, String seeds) {
     Path folder = Cli.CHECKOUT.resolve("results/" + target);
     List<Implementation> winners = Dxter.forTarget(target).generateAll(seeds.split(" "));
     for (Implementation winner : winners) {
@@ -21,5 +22,6 @@ class ResultsTest {
           .hasContent(winner.code());
     }
     assertThat(folder.toFile().list()).hasSameSizeAs(winners);
+    assertThat(winners.parallelStream().map(Implementation::verify)).allMatch(Verdict::passed);
   }
 }

@@ -220,7 +220,10 @@ class ThreadedLibraryTest {
         .allMatch(Race.Entry::right);
   }
 
-  /** The routines touch no entry themselves, so only the runtime and the callers are rebuilt. */
+  /**
+   * The routines touch no entry themselves, so only the callers and the runtime are rebuilt, and of
+   * its microkernels only those that will run.
+   */
   @ParameterizedTest
   @CsvSource({"'address,undefined', ours", "thread, blis"})
   void runsCleanUnderSanitizers(String sanitizer, String kernels) {
@@ -229,16 +232,19 @@ class ThreadedLibraryTest {
             """
             export DXT_KERNELS=$2
             mkdir $1; cd $1; flags="-O1 -fsanitize=$1 -fno-sanitize-recover=all"
-            ls ../runtime/*.c ../abi/*.c ../conventions.c |
+            built=../build/CMakeFiles/dxtblas_objects.dir
+            idle="avx2 avx512"
+            [ $2 = blis ] || idle=$(grep -qw avx512f /proc/cpuinfo && echo avx2 || echo avx512)
+            for each in $idle; do cp $built/runtime/dxt_$each.c.o .; done
+            ls ../runtime/*.c ../abi/*.c ../conventions.c | grep -v "$(printf 'dxt_%s\\n' $idle)" |
               xargs -P 2 -n 1 cc $flags -c -I../runtime -I../include
-            objects="$(ls dxt_*.o) $(ls ../build/CMakeFiles/dxtblas_objects.dir/src/*.o)"
+            objects="$(ls dxt_*.o) $(ls $built/src/*.o)"
             cc $flags conventions.o blas.o lapack.o $objects -lblis -lm -o conventions
             c++ $flags ../build/CMakeFiles/verify.dir/test/*.o $objects -lblis -o verify
             ./conventions sanitized
             OMP_NUM_THREADS=1 ./verify glance strict
             """,
-            sanitizer,
-            kernels);
+            sanitizer, kernels);
     assertThat(output).startsWith("passed\n").contains("\tlu shape 1\t2 to 7 threads\tpass");
   }
 }

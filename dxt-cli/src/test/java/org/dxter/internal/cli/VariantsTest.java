@@ -88,10 +88,10 @@ class VariantsTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"elemental, 77", "blis, 98"})
-  void everySeedVerifiesInTheJvm(String target, int seeds) {
-    Cli run = Cli.run("verify * --target=" + target);
-    assertThat(run.out().lines()).hasSize(seeds).allMatch(line -> line.startsWith("ok"));
+  @ValueSource(strings = {"elemental", "blis"})
+  void verifyTakesAPatternOfSeeds(String target) {
+    Cli run = Cli.run("verify chol-* --target=" + target);
+    assertThat(run.out().lines()).hasSize(2).allMatch(line -> line.startsWith("ok"));
   }
 
   @ParameterizedTest

@@ -1,0 +1,36 @@
+// Packing in vectors; part of dxt_tiles.h.
+
+// Each column is read from top to bottom, which misses the cache less than a panel at a time.
+INLINE void deal(dxt_type type, int high, dxt_matrix A, dxt_int width, char *to, dxt_int step) {
+  enum { AHEAD = 4 };
+  const dxt_int bytes = width * entry_size(type), column = A.column_step * entry_size(type);
+  const dxt_int whole = A.rows / width;
+  const uint64_t all = first(type, width), rest = first(type, A.rows % width);
+  for (dxt_int j = 0; j < A.columns; j++, to += bytes) {
+    const char *from = A.data + j * column;
+    const dxt_int ahead = j + AHEAD < A.columns ? AHEAD * column : 0;
+    for (dxt_int i = 0; i < whole; i++, from += bytes) {
+      fetch(from + ahead, high * BYTES);
+      copy_column(type, high, all, from, A.conjugated, all, to + i * step);
+    }
+    if (rest != 0) copy_column(type, high, rest, from, A.conjugated, all, to + whole * step);
+  }
+}
+
+INLINE void pack(dxt_type type, dxt_matrix A, dxt_int width, dxt_int length, char *to,
+                 dxt_int step) {
+  const dxt_int size = entry_size(type), bytes = width * size;
+  if (A.row_step == 1) deal(type, width > columns(type) ? HIGH : 1, A, width, to, step);
+  for (dxt_int i = 0; i < A.rows; i += width, to += step) {
+    const runs strip = {A.data + i * A.row_step * size, width, A.columns, A.row_step * size};
+    const runs panel = {to, A.columns, width, bytes};
+    if (A.row_step != 1 && i + width <= A.rows) {
+      copy_transposed(type, strip, A.conjugated, panel);
+    } else if (A.row_step != 1) {
+      copy_transposed(type, (runs){strip.data, A.rows - i, strip.length, strip.step}, A.conjugated,
+                      panel);
+    }
+    if (length > A.columns)
+      memset(to + A.columns * bytes, 0, (size_t)((length - A.columns) * bytes));
+  }
+}
