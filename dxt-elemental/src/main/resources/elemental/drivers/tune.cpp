@@ -43,11 +43,25 @@ void add_products(const Grid& grid, Probes& probes) {
     const auto B = zeros<STAR, MR>(grid, k, n);
     const auto C = zeros<MC, MR>(grid, n, n);
     probes.push_back({"product" + dimensions({n, n, k}),
-                      {{"flop", 2 * (n / r) * (n / c) * k}},
+                      {{"flop", 2 * (n / r) * (n / c) * k}, {"per_operand", (n / r + n / c) * k}},
                       in_step([=] { LocalGemm(NORMAL, NORMAL, 1.0, *A, *B, 1.0, *C); })});
     probes.push_back({"triangle" + dimensions({n, n, k}),
                       {{"flop", (n / r) * (n / c) * k}, {"per_edge", (n / r + n / c) * k}},
                       in_step([=] { LocalTrrk(LOWER, 1.0, *A, *B, 1.0, *C); })});
+  }
+}
+
+// A left-looking algorithm's products have a thin result, which repays little of their packing.
+void add_thin_products(const Grid& grid, Probes& probes) {
+  const double r = grid.Height(), c = grid.Width();
+  const int b = 128;
+  for (const int n : {500, 1000, 2000}) {
+    const auto A = zeros<MC, MR>(grid, n, n);
+    const auto B = zeros<MR, STAR>(grid, n, b);
+    const auto C = zeros<MC, STAR>(grid, n, b);
+    probes.push_back({"product" + dimensions({n, b, n}),
+                      {{"flop", 2 * (n / r) * b * (n / c)}, {"per_operand", (n / r + b) * (n / c)}},
+                      in_step([=] { LocalGemm(NORMAL, NORMAL, 1.0, *A, *B, 0.0, *C); })});
   }
 }
 
@@ -130,6 +144,7 @@ void add_moves(const Grid& grid, Probes& probes) {
 void tune(const Grid& grid) {
   Probes probes;
   add_products(grid, probes);
+  add_thin_products(grid, probes);
   add_blocks(grid, probes);
   add_moves(grid, probes);
   harness::measure(probes, [](double seconds) {

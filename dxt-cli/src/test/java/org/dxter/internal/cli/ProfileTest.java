@@ -48,7 +48,8 @@ class ProfileTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"per_solve", "per_triangle", "per_factor", "per_edge", "per_pass"})
+  @ValueSource(
+      strings = {"per_solve", "per_triangle", "per_factor", "per_operand", "per_edge", "per_pass"})
   void pricesOfLocalWorkReachThePrediction(String price) {
     Profile profile = new Profile("elemental", 1e-10, Map.of(price, 3.0), List.of());
     Dxter dxter = Dxter.forTarget("elemental").grid(1, 2).size(1000);
