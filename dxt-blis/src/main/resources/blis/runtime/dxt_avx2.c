@@ -58,6 +58,8 @@ INLINE void exchange(int run, vector *x, vector *y) {
   }
 }
 
+#include "dxt_vectors.h"
+
 // A whole tile needs all the registers, and compilers then spill some. x is "s" or "d".
 // clang-format off
 #define COLUMN(x, b, top, middle, bottom)           \
@@ -94,15 +96,15 @@ INLINE void exchange(int run, vector *x, vector *y) {
        [b_step] "r"(t->b_row_step), [b1] "r"(offsets[1]), [b2] "r"(offsets[2]), [b3] "r"(offsets[3]))
 // clang-format on
 
-INLINE bool sum_in_assembly(int real, bool packed, const dxt_tile *t, const dxt_int offsets[],
-                            vector sum[][HIGH]) {
+INLINE void sum_in_assembly(int real, bool packed, const dxt_tile *t, const dxt_int offsets[],
+                            runs wanted, vector sum[][HIGH]) {
+  UNROLLED(int j = 0; j < WIDE; j++) fetch_run(wanted, j, HIGH);
   const char *a = t->a, *b = t->b;
   dxt_int k = t->depth;
   if (packed && real == 4) PACKED_LOOP("s", 4);
   if (packed && real == 8) PACKED_LOOP("d", 8);
   if (!packed && real == 4) STRIDED_LOOP("s");
   if (!packed && real == 8) STRIDED_LOOP("d");
-  return true;
 }
 
 #include "dxt_tiles.h"

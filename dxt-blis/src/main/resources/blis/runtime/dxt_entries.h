@@ -21,8 +21,9 @@ typedef struct {
   void (*scale_rows)(dxt_matrix D, dxt_matrix B);
   void (*conjugate)(void *entries, dxt_int count);
   void (*pack)(dxt_matrix A, dxt_int width, dxt_int length, void *panel, dxt_int ld);
-  void (*pack_corner)(dxt_matrix A, dxt_shape shape, bool invert, dxt_int width, void *panel,
-                      dxt_int ld);
+  void (*pack_corner)(const dxt_matrix *A, dxt_shape shape, dxt_int width, void *panel, dxt_int ld);
+  void (*pack_diagonal)(const dxt_matrix *A, dxt_shape shape, bool invert, dxt_int width,
+                        void *panel, dxt_int ld);
   void (*merge)(const void *tile, dxt_int tile_ld, dxt_number beta, void *c, dxt_int m, dxt_int n,
                 dxt_int ld, dxt_shape shape, dxt_int diagonal);
   void (*solve)(void *tile, dxt_int ld, const void *corner, dxt_int corner_ld, bool forward,

@@ -68,11 +68,14 @@ static void update_tiles(product *p, dxt_range rows, dxt_range columns) {
   // Our own kernels take a column of whole tiles at once, if those are equally deep.
   const bool alike = p->k->own != NULL && p->a_shape == DXT_GENERAL;
   const dxt_int whole = rows.end - (rows.end - rows.begin) % mr;
+  // The tiles that meet the diagonal, if there is one. A division would cost as much as a small
+  // tile.
+  dxt_range near = {0, 0};
   for (dxt_int j = columns.begin; j < columns.end; j += nr) {
     t.n = dxt_min(nr, p->C.columns - j);
     t.ahead = dxt_at(p->B, 0, j + nr < p->C.columns ? j + nr : 0);
-    // The tiles that meet the diagonal, if there is one.
-    const dxt_range near = {j / mr * mr, dxt_round_up(j + t.n, mr)};
+    while (p->c_shape != DXT_GENERAL && near.begin + mr <= j) near.begin += mr;
+    while (p->c_shape != DXT_GENERAL && near.end < j + t.n) near.end += mr;
     const dxt_int end = p->c_shape & DXT_UPPER ? dxt_min(rows.end, near.end) : rows.end;
     for (dxt_int i = dxt_max(rows.begin, p->c_shape & DXT_LOWER ? near.begin : 0); i < end;
          i += t.m) {

@@ -64,20 +64,27 @@ void dxt_pack_panels(dxt_matrix A, dxt_panel_form form, dxt_int length, dxt_matr
   }
 }
 
-// The panel that starts at row i. Of a triangle, the side that is zero is not written.
-static void pack_structured(dxt_matrix A, dxt_shape shape, bool invert, dxt_int i,
+// The panels of some rows. Of a triangle, the side that is zero is not written.
+static void pack_structured(dxt_matrix A, dxt_shape shape, bool invert, dxt_range rows,
                             dxt_panel_form form, dxt_int length, dxt_matrix P) {
-  const dxt_range corner = dxt_span(i, form.width, A.rows);
-  const dxt_range left = {0, i}, right = {corner.end, A.columns};
+  const dxt_kernels *const k = &dxt_kernels_for[A.type];
   const dxt_matrix image = shape & DXT_HERMITIAN ? dxt_adjoint(A) : dxt_transpose(A);
   const bool mirrored = shape & (DXT_SYMMETRIC | DXT_HERMITIAN), lower = shape & DXT_LOWER;
-  dxt_entries_for[A.type]->pack_corner(dxt_block(A, corner, corner), shape, invert, form.width,
-                                       dxt_at(P, i, i), form.ld);
-  if (i > 0 && (lower || mirrored))
-    dxt_pack_panel(dxt_block(lower ? A : image, corner, left), form, i, dxt_at(P, i, 0));
-  if (right.begin < right.end && (!lower || mirrored)) {
-    dxt_pack_panel(dxt_block(lower ? image : A, corner, right), form, length - right.begin,
-                   dxt_at(P, i, right.begin));
+  const dxt_matrix before = lower ? A : image, after = lower ? image : A;
+  for (dxt_int i = rows.begin; i < rows.end; i += form.width) {
+    const dxt_range own = dxt_span(i, form.width, A.rows), left = {0, i};
+    const dxt_range right = {own.end, A.columns};
+    const dxt_matrix corner = dxt_block(A, own, own);
+    if (i > 0 && (lower || mirrored))
+      dxt_pack_panel(dxt_block(before, own, left), form, i, dxt_at(P, i, 0));
+    if (k->own != NULL) {
+      k->own->pack_corner(&corner, shape, form.width, dxt_at(P, i, i));
+    } else {
+      k->entries->pack_corner(&corner, shape, form.width, dxt_at(P, i, i), form.ld);
+    }
+    k->entries->pack_diagonal(&corner, shape, invert, form.width, dxt_at(P, i, i), form.ld);
+    if (right.begin < right.end && (!lower || mirrored))
+      dxt_pack_panel(dxt_block(after, own, right), form, length - own.end, dxt_at(P, i, own.end));
   }
 }
 
@@ -99,8 +106,7 @@ static dxt_matrix pack(dxt_team *team, dxt_matrix A, dxt_shape shape, bool inver
     if (shape == DXT_GENERAL) {
       dxt_pack_panels(dxt_rows(A, share.current), form, length, dxt_rows(P, share.current));
     } else {
-      for (dxt_int i = share.current.begin; i < share.current.end; i += form.width)
-        pack_structured(A, shape, invert, i, form, length, P);
+      pack_structured(A, shape, invert, share.current, form, length, P);
     }
   }
   return P;

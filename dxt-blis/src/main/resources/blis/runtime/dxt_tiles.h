@@ -2,9 +2,7 @@
 // numbers wide. If it FETCHES, its inner loop asks for the operands ahead of their use.
 #include <string.h>
 
-#include "dxt_vectors.h"
-
-// The parts come in this order, and after the vectors.
+// The parts come in this order, and after dxt_vectors.h.
 #include "dxt_tiles_multiply.h"
 #include "dxt_tiles_pack.h"
 #include "dxt_tiles_solve.h"
@@ -20,12 +18,18 @@
     width == columns(type) ? pack(type, *A, columns(type), length, to, step)                \
                            : pack(type, *A, rows(type), length, to, step);                  \
   }                                                                                         \
+  TARGET static void x##_pack_corner(const dxt_matrix *A, dxt_shape shape, dxt_int width,   \
+                                     char *to) {                                            \
+    width == columns(type) ? pack_corner(type, A, shape, columns(type), to)                 \
+                           : pack_corner(type, A, shape, rows(type), to);                   \
+  }                                                                                         \
   static const dxt_microkernels x = {HIGH * BYTES / (real * parts),                         \
                                      WIDE / parts,                                          \
                                      MC(real * parts),                                      \
                                      x##_multiply,                                          \
                                      x##_solve,                                             \
-                                     x##_pack};
+                                     x##_pack,                                              \
+                                     x##_pack_corner};
 
 KERNELS(s, DXT_FLOAT, 4, 1)
 KERNELS(d, DXT_DOUBLE, 8, 1)

@@ -6,70 +6,31 @@ INLINE int rows(dxt_type type) { return HIGH * lanes(type); }
 
 INLINE int columns(dxt_type type) { return WIDE >> is_complex(type); }
 
-// Asks for the lines of so many bytes.
-INLINE void fetch(const char *from, int bytes) {
-  UNROLLED(int at = 0; at < bytes; at += LINE) __builtin_prefetch(from + at);
-}
-
-// One run of those that a tile will update.
-INLINE void fetch_run(runs wanted, dxt_int i, int high) {
-  if (i >= wanted.count) return;
-  fetch(wanted.data + i * wanted.step, high * BYTES);
-  fetch(wanted.data + i * wanted.step + high * BYTES - 1, 1);
-}
-
-// Sums so many vectors and real columns of A * B. The last vector is read under a mask.
-INLINE void sum_vectors(dxt_type type, int high, int wide, uint64_t last, bool packed,
-                        const dxt_tile *t, const dxt_int offsets[], runs wanted, sums sum) {
-  const dxt_int a_step = packed ? HIGH * BYTES : t->a_step;
-  const dxt_int b_step = packed ? WIDE * real_size(type) : t->b_row_step;
-  const dxt_int stretch = FETCHES ? t->depth / WIDE + 1 : t->depth;
-  const char *a = t->a, *b = t->b, *ahead = t->ahead;
+// Where the real columns of B lie within a row. Past the edge, the last is read again.
+INLINE void find_columns(dxt_type type, int wide, dxt_int n, dxt_int step, dxt_int offsets[]) {
+  const int parts = 1 + is_complex(type);
   UNROLLED(int j = 0; j < wide; j++) {
-    UNROLLED(int v = 0; v < high; v++) sum[j][v] = CALL(setzero_ps)();
-  }
-  for (dxt_int left = t->depth, run = 0; left > 0; left -= stretch, run++) {
-    // All the runs at once would stall the wide kernels.
-    if (FETCHES) fetch_run(wanted, run, high);
-    for (dxt_int k = dxt_min(left, stretch); k > 0; k--, a += a_step, b += b_step) {
-      vector column[HIGH];
-      UNROLLED(int v = 0; v < high; v++) {
-        column[v] = load(v < high - 1 ? ALL : last, a + v * BYTES);
-        if (FETCHES) __builtin_prefetch(a + 4 * a_step + v * BYTES);
-      }
-      if (FETCHES && packed) __builtin_prefetch(b + 8 * b_step);
-      if (FETCHES && packed) __builtin_prefetch(ahead += b_step / 4, 0, 2);
-      UNROLLED(int j = 0; j < wide; j++) {
-        const vector entry = spread(type, b + offsets[j]);
-        UNROLLED(int v = 0; v < high; v++) {
-          sum[j][v] = plus_product(type, sum[j][v], column[v], entry);
-        }
-      }
-    }
+    offsets[j] = dxt_min(j / parts, n - 1) * step + j % parts * real_size(type);
   }
 }
 
-// A * B, on so many rows of vectors and real columns.
-INLINE void accumulate(dxt_type type, int high, int wide, uint64_t last, bool packed,
-                       const dxt_tile *t, runs wanted, sums sum) {
-  const int parts = 1 + is_complex(type), real = real_size(type);
-  dxt_int offsets[WIDE];
-  UNROLLED(int j = 0; j < wide; j++) {
-    // Past the edge, the last column is read again.
-    offsets[j] =
-        packed ? j * real : dxt_min(j / parts, t->n - 1) * t->b_column_step + j % parts * real;
-    if (!FETCHES) fetch_run(wanted, j, high);
-  }
-  if (high < HIGH || wide < WIDE || last != ALL || !sum_in_assembly(real, packed, t, offsets, sum))
-    sum_vectors(type, high, wide, last, packed, t, offsets, wanted, sum);
+// The real and imaginary parts of B are summed apart, and joined here.
+INLINE void join_parts(dxt_type type, int high, int wide, const dxt_tile *t, sums sum) {
   if (!is_complex(type)) return;
-  // The real and imaginary parts of B have been summed apart.
   const vector sign = constant(type, t->conjugate_b ? -1 : 1);
   UNROLLED(int j = 0; j < wide / 2; j++) {
     UNROLLED(int v = 0; v < high; v++) {
       sum[j][v] = plus_product(type, sum[2 * j][v], times_i(type, sum[2 * j + 1][v]), sign);
     }
   }
+}
+
+// A * B on a whole tile.
+INLINE void accumulate(dxt_type type, bool packed, const dxt_tile *t, runs wanted, sums sum) {
+  dxt_int offsets[WIDE];
+  find_columns(type, WIDE, columns(type), t->b_column_step, offsets);
+  sum_in_assembly(real_size(type), packed, t, offsets, wanted, sum);
+  join_parts(type, HIGH, WIDE, t, sum);
 }
 
 INLINE bool equals(dxt_type type, const dxt_number *x, float real) {
@@ -105,7 +66,7 @@ INLINE void multiply_whole(dxt_type type, bool packed, dxt_tile t) {
     for (dxt_int at = 0; !FETCHES && packed && i < sharers * mr && at < share; at += LINE)
       __builtin_prefetch(t.ahead + at, 0, 2);
     sums sum;
-    accumulate(type, HIGH, WIDE, ALL, packed, &t, (runs){t.c, columns(type), mr, t.c_step}, sum);
+    accumulate(type, packed, &t, (runs){t.c, columns(type), mr, t.c_step}, sum);
     if (one) {
       update(type, true, false, &t, sum);
     } else if (zero) {
@@ -116,10 +77,30 @@ INLINE void multiply_whole(dxt_type type, bool packed, dxt_tile t) {
   }
 }
 
+// A * B, on so many vectors and real columns. The last vector is read under a mask.
 INLINE void sum_part(dxt_type type, int high, int wide, const dxt_tile *t, sums kept) {
+  const uint64_t last = first(type, t->m - (high - 1) * lanes(type));
+  const char *a = t->a, *b = t->b;
+  dxt_int offsets[WIDE];
+  find_columns(type, wide, t->n, t->b_column_step, offsets);
   sums sum;
-  accumulate(type, high, wide, first(type, t->m - (high - 1) * lanes(type)), false, t,
-             (runs){t->c, t->n, t->m, t->c_step}, sum);
+  UNROLLED(int j = 0; j < wide; j++) {
+    fetch_run((runs){t->c, t->n, t->m, t->c_step}, j, high);
+    UNROLLED(int v = 0; v < high; v++) sum[j][v] = CALL(setzero_ps)();
+  }
+  for (dxt_int k = t->depth; k > 0; k--, a += t->a_step, b += t->b_row_step) {
+    vector column[HIGH];
+    UNROLLED(int v = 0; v < high; v++) {
+      column[v] = load(v < high - 1 ? ALL : last, a + v * BYTES);
+      if (FETCHES) __builtin_prefetch(a + 8 * t->a_step + v * BYTES);
+    }
+    UNROLLED(int j = 0; j < wide; j++) {
+      const vector entry = spread(type, b + offsets[j]);
+      UNROLLED(int v = 0; v < high; v++)
+      sum[j][v] = plus_product(type, sum[j][v], column[v], entry);
+    }
+  }
+  join_parts(type, high, wide, t, sum);
   UNROLLED(int j = 0; j < wide >> is_complex(type); j++) {
     UNROLLED(int v = 0; v < high; v++) kept[j][v] = sum[j][v];
   }

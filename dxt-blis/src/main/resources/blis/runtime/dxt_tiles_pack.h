@@ -34,3 +34,31 @@ INLINE void pack(dxt_type type, dxt_matrix A, dxt_int width, dxt_int length, cha
       memset(to + A.columns * bytes, 0, (size_t)((length - A.columns) * bytes));
   }
 }
+
+// The entries of a stored triangle that lie in column j, off the diagonal.
+INLINE uint64_t beside_diagonal(dxt_type type, bool lower, dxt_int j, dxt_int n) {
+  return j >= n ? 0 : lower ? first(type, n) & ~first(type, j + 1) : first(type, j);
+}
+
+// A square on the diagonal, filled up with zeros, but for the diagonal itself.
+INLINE void pack_corner(dxt_type type, const dxt_matrix *A, dxt_shape shape, int width, char *to) {
+  const int bytes = width * entry_size(type), high = width > columns(type) ? HIGH : 1;
+  const bool turned = A->row_step != 1, lower = (shape & DXT_LOWER) ? !turned : turned;
+  const bool mirrored = shape & (DXT_SYMMETRIC | DXT_HERMITIAN), adjoint = shape & DXT_HERMITIAN;
+  const dxt_int n = A->rows, step = (turned ? A->row_step : A->column_step) * entry_size(type);
+  const uint64_t all = first(type, width);
+  if (turned || mirrored) {
+    _Alignas(BYTES) char copy[HIGH * WORDS * HIGH * BYTES];
+    for (int j = 0; j < width; j++) {
+      copy_column(type, high, beside_diagonal(type, lower, j, n), A->data + j * step, false, all,
+                  copy + j * bytes);
+    }
+    copy_transposed(type, (runs){copy, width, width, bytes}, A->conjugated != (adjoint && !turned),
+                    (runs){to, width, width, bytes});
+  }
+  for (int j = 0; (!turned || mirrored) && j < width; j++) {
+    const uint64_t stored = beside_diagonal(type, lower, j, n);
+    copy_column(type, high, stored, A->data + j * step, A->conjugated != (adjoint && turned),
+                mirrored ? stored : all, to + j * bytes);
+  }
+}

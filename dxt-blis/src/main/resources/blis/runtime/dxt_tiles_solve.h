@@ -63,7 +63,7 @@ INLINE void solve_tile(dxt_type type, bool direct, const dxt_tile *t, const char
   const bool whole = X->rows == mr && X->columns == nr;
   if (!direct) whole ? pack_tile(type, X, mr, nr, c) : pack_tile(type, X, X->rows, X->columns, c);
   sums x;
-  accumulate(type, HIGH, WIDE, ALL, true, t, fetch_next(type, c, forward, X), x);
+  accumulate(type, true, t, fetch_next(type, c, forward, X), x);
   const factor beta = factor_at(type, t->beta);
   UNROLLED(int j = 0; j < columns(type); j++) {
     UNROLLED(int v = 0; v < HIGH; v++) {

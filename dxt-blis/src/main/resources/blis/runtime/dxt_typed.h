@@ -120,20 +120,26 @@ static void NAME(pack)(dxt_matrix A, dxt_int width, dxt_int length, void *panel,
   }
 }
 
-// The part of a panel that lies on the diagonal, filled up with the identity.
-static void NAME(pack_corner)(dxt_matrix A, dxt_shape shape, bool invert, dxt_int width,
-                              void *panel, dxt_int ld) {
+// The part of a panel that lies on the diagonal, filled up with zeros, but for the diagonal itself.
+static void NAME(pack_corner)(const dxt_matrix *A, dxt_shape shape, dxt_int width, void *panel,
+                              dxt_int ld) {
   T *const p = panel;
   memset(p, 0, sizeof *p * (size_t)(width * ld));
-  for (dxt_int k = A.rows; k < width; k++) p[k + k * ld] = 1;
-  for (dxt_int k = 0; k < A.rows; k++) {
-    const T diagonal = NAME(diagonal)(&A, shape, k);
-    p[k + k * ld] = invert ? 1 / diagonal : diagonal;
-    for (dxt_int i = shape & DXT_LOWER ? k + 1 : 0; i < (shape & DXT_LOWER ? A.rows : k); i++) {
-      const T value = p[i + k * ld] = NAME(stored)(&A, i, k);
+  for (dxt_int k = 0; k < A->rows; k++) {
+    for (dxt_int i = shape & DXT_LOWER ? k + 1 : 0; i < (shape & DXT_LOWER ? A->rows : k); i++) {
+      const T value = p[i + k * ld] = NAME(stored)(A, i, k);
       if (shape & DXT_SYMMETRIC) p[k + i * ld] = value;
       if (shape & DXT_HERMITIAN) p[k + i * ld] = CONJ(value);
     }
+  }
+}
+
+// That diagonal, filled up with ones.
+static void NAME(pack_diagonal)(const dxt_matrix *A, dxt_shape shape, bool invert, dxt_int width,
+                                void *panel, dxt_int ld) {
+  for (dxt_int k = 0; k < width; k++) {
+    const T diagonal = k < A->rows ? NAME(diagonal)(A, shape, k) : 1;
+    ((T *)panel)[k + k * ld] = invert ? 1 / diagonal : diagonal;
   }
 }
 
@@ -185,10 +191,10 @@ static void NAME(solve)(void *tile, dxt_int ld, const void *corner, dxt_int corn
 #include "dxt_typed_lu.h"
 
 static const dxt_entries NAME(entries) = {
-    NAME(number),     NAME(scale),     NAME(axpy), NAME(axpy_full),
-    NAME(scale_rows), NAME(conjugate), NAME(pack), NAME(pack_corner),
-    NAME(merge),      NAME(solve),     NAME(chol), NAME(triinv),
-    NAME(trtrmm),     NAME(two_sided), NAME(lu),   NAME(swap_rows)};
+    NAME(number),    NAME(scale),    NAME(axpy),        NAME(axpy_full),     NAME(scale_rows),
+    NAME(conjugate), NAME(pack),     NAME(pack_corner), NAME(pack_diagonal), NAME(merge),
+    NAME(solve),     NAME(chol),     NAME(triinv),      NAME(trtrmm),        NAME(two_sided),
+    NAME(lu),        NAME(swap_rows)};
 
 #undef T
 #undef R

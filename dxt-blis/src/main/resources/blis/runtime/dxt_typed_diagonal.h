@@ -67,14 +67,19 @@ static inline void NAME(eliminate)(dxt_int j, NAME(square) x, NAME(square) l, T 
 VECTORIZED static dxt_int NAME(chol)(dxt_matrix A) {
   NAME(square) a;
   NAME(load)(&A, DXT_HERMITIAN, a);
+  // Zeros and then ones, which clear each column above the diagonal.
+  enum { PARTS = sizeof(T) / sizeof(R), REALS = DXT_LEAF * PARTS };
+  R below[2 * REALS], pivots[DXT_LEAF];
+  for (int i = 0; i < 2 * REALS; i++) below[i] = i >= REALS;
   dxt_int j = 0;
   for (; j < A.rows; j++) {
     NAME(eliminate)(j, a, a, 1);
     if (!((R)a[j][j] > 0)) break;
-    const R pivot = (R)sqrt((R)a[j][j]), inverse = 1 / pivot;
-    for (int i = 0; i < DXT_LEAF; i++) a[j][i] = i < j ? 0 : a[j][i] * inverse;
-    a[j][j] = pivot;
+    const R inverse = 1 / (pivots[j] = (R)sqrt((R)a[j][j]));
+    for (int v = 0; v < DXT_LEAF / LANES; v++)
+      ((VECTOR *)a[j])[v] *= ((VECTOR *)(below + REALS - j * PARTS))[v] * inverse;
   }
+  for (dxt_int i = 0; i < j; i++) a[i][i] = pivots[i];
   NAME(store)(a, DXT_HERMITIAN, &A);
   return j < A.rows ? j + 1 : 0;
 }

@@ -92,51 +92,57 @@ static inline void NAME(update_column)(const dxt_matrix *B, dxt_int i, dxt_int j
 
 typedef __typeof__((VECTOR){0} < (VECTOR){0}) NAME(bits);
 
-// *most := the larger of it and the magnitudes at x, lane by lane. A NaN is never the larger.
-static inline void NAME(raise)(VECTOR *most, const T *x) {
-  VECTOR size = (VECTOR)((NAME(bits)) * (const VECTOR *)x & ~(NAME(bits))(-(VECTOR){0}));
+// For each lane, the largest magnitude so far, and a row shortly before the first that has it.
+typedef struct {
+  VECTOR size;
+  NAME(bits) row;
+} NAME(leaders);
+
+// Enters so many vectors, which start in this row. A NaN is never the larger.
+static inline void NAME(enter)(NAME(leaders) * best, const T *x, int count, dxt_int row) {
+  VECTOR most = {0};
+#pragma GCC unroll 12
+  for (int v = 0; v < count; v++) {
+    VECTOR size = (VECTOR)((NAME(bits))((const VECTOR *)x)[v] & ~(NAME(bits))(-(VECTOR){0}));
 #ifdef COMPLEX
-  size += (VECTOR)SWAPPED(size);
+    size += (VECTOR)SWAPPED(size);
 #endif
-  const NAME(bits) larger = size > *most;
-  *most = (VECTOR)((larger & (NAME(bits))size) | (~larger & (NAME(bits)) * most));
+    const NAME(bits) larger = size > most;
+    most = (VECTOR)((larger & (NAME(bits))size) | (~larger & (NAME(bits))most));
+  }
+  const NAME(bits) larger = most > best->size;
+  best->size = (VECTOR)((larger & (NAME(bits))most) | (~larger & (NAME(bits))best->size));
+  best->row = (larger & (int)row) | (~larger & best->row);
 }
 
-// The position of the first entry that is largest, if it is larger than *largest, and else -1.
-// Only the run that holds it is gone through entry by entry, since those tests are hard to predict.
-static inline dxt_int NAME(find_larger)(const T *x, dxt_int count, R *largest) {
-  enum { RUN = 4 * LANES };
-  dxt_int found = -1, i = 0;
-  R most = *largest;
-  for (; i + RUN <= count; i += RUN) {
-    VECTOR sizes = {0};
-    for (int v = 0; v < RUN; v += LANES) NAME(raise)(&sizes, x + i + v);
-    R size = 0;
-    for (size_t lane = 0; lane < sizeof sizes / sizeof size; lane++)
-      size = sizes[lane] > size ? sizes[lane] : size;
-    found += (i - found) & -(dxt_int)(size > most);
-    most = size > most ? size : most;
-  }
-  for (; i < count; i++) {
-    const R size = NAME(magnitude)(x[i]);
-    found += (i - found) & -(dxt_int)(size > most);
-    most = size > most ? size : most;
-  }
-  while (found >= 0 && NAME(magnitude)(x[found]) != most) found++;
-  *largest = most;
-  return found;
+// Keeps the larger size, and of two equal ones the earlier row, without a branch.
+static inline void NAME(choose)(R *largest, dxt_int *found, R size, dxt_int row) {
+  *found += (row - *found) & -(dxt_int)((size > *largest) | ((size >= *largest) & (row < *found)));
+  *largest = size > *largest ? size : *largest;
 }
 
-// The first row, from the diagonal down, whose entry in column j is largest.
+// The first row, from the diagonal down, whose entry in column j is largest. Only the run that
+// holds it is gone through entry by entry, since those tests are hard to predict.
 static inline dxt_int NAME(find_pivot)(const dxt_stack *A, dxt_int j) {
+  enum { RUN = 3 * LANES };
+  NAME(leaders) best = {0};
   R largest = NAME(magnitude)(*NAME(at)(A->blocks, j, j));
   dxt_int found = j, top = 0;
   for (const dxt_matrix *B = A->blocks; B < A->blocks + STACK_HEIGHT; top += B++->rows) {
-    const dxt_int from = B == A->blocks ? j : 0;
-    const dxt_int at =
-        B->rows > 0 ? NAME(find_larger)(NAME(at)(B, from, j), B->rows - from, &largest) : -1;
-    if (at >= 0) found = top + from + at;
+    const dxt_int from = B == A->blocks ? j : 0, last = B->rows - LANES;
+    if (B->rows == 0) continue;
+    const T *const x = NAME(at)(B, 0, j);
+    dxt_int i = from;
+    for (; i + RUN <= B->rows; i += RUN) NAME(enter)(&best, x + i, RUN / LANES, top + i);
+    for (; i < B->rows && last >= from; i += LANES)
+      NAME(enter)(&best, x + dxt_min(i, last), 1, top + dxt_min(i, last));
+    for (; i < B->rows; i++) NAME(choose)(&largest, &found, NAME(magnitude)(x[i]), top + i);
   }
+  for (size_t lane = 0; lane < sizeof(VECTOR) / sizeof(R); lane++)
+    NAME(choose)(&largest, &found, best.size[lane], dxt_max(best.row[lane], j));
+  dxt_int i = found;
+  const T *const x = NAME(at)(NAME(locate)(A, &i), 0, j);
+  while (!isnan(largest) && NAME(magnitude)(x[i]) != largest) i++, found++;
   return found;
 }
 

@@ -103,6 +103,18 @@ typedef struct {
   dxt_int count, length, step;
 } runs;
 
+// Asks for the lines of so many bytes.
+INLINE void fetch(const char *from, int bytes) {
+  UNROLLED(int at = 0; at < bytes; at += LINE) __builtin_prefetch(from + at);
+}
+
+// One run of those that a tile will update.
+INLINE void fetch_run(runs wanted, dxt_int i, int high) {
+  if (i >= wanted.count) return;
+  fetch(wanted.data + i * wanted.step, high * BYTES);
+  fetch(wanted.data + i * wanted.step + high * BYTES - 1, 1);
+}
+
 // One square, of `count` runs of which so many entries are read. `high` entries are written to
 // each.
 INLINE void copy_square(dxt_type type, runs from, bool conjugated, dxt_int high, char *to,
