@@ -43,6 +43,10 @@ INLINE vector only(uint64_t mask, vector x) {
   return _mm256_blendv_ps(_mm256_setzero_ps(), x, (vector)in_signs(mask));
 }
 
+INLINE uint64_t equal_words(vector x, vector y) {
+  return (uint64_t)_mm256_movemask_ps((vector)_mm256_cmpeq_epi32((__m256i)x, (__m256i)y));
+}
+
 // Of each two runs of so many words, exchanges the second in x with the first in y.
 INLINE void exchange(int run, vector *x, vector *y) {
   const vector above = *x, below = *y;

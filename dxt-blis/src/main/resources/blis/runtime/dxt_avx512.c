@@ -26,6 +26,10 @@ INLINE void store(uint64_t mask, char *to, vector x) {
 
 INLINE vector only(uint64_t mask, vector x) { return _mm512_maskz_mov_ps((__mmask16)mask, x); }
 
+INLINE uint64_t equal_words(vector x, vector y) {
+  return _mm512_cmpeq_epi32_mask((__m512i)x, (__m512i)y);
+}
+
 // Of each two runs of so many words, exchanges the second in x with the first in y.
 INLINE void exchange(int run, vector *x, vector *y) {
   const __v16si words = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};

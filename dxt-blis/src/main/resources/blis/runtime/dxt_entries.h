@@ -12,6 +12,12 @@ typedef union {
   float s;
 } dxt_number;
 
+enum { DXT_STACK_HEIGHT = sizeof(dxt_stack) / sizeof(dxt_matrix) };
+
+// Adds to column j, from row j down, the earlier columns times their factors. Returns the first of
+// those rows whose entry is then largest, which a NaN never is.
+typedef dxt_int (*dxt_eliminator)(const dxt_stack *A, dxt_int j, const void *factors);
+
 typedef struct {
   dxt_number (*number)(dxt_scalar value);
   void (*scale)(dxt_scalar beta, dxt_matrix C, dxt_shape shape, dxt_range columns);
@@ -33,7 +39,8 @@ typedef struct {
   dxt_int (*triinv)(dxt_matrix A, dxt_shape shape);
   void (*trtrmm)(dxt_matrix A);
   void (*two_sided)(bool solve, dxt_matrix L, dxt_shape shape, dxt_matrix A);
-  dxt_int (*lu)(const dxt_stack *A, int *pivots, dxt_int first);
+  dxt_eliminator eliminate;
+  dxt_int (*lu)(dxt_eliminator eliminate, const dxt_stack *A, int *pivots, dxt_int first);
   void (*swap_rows)(dxt_matrix P, const dxt_stack *A, dxt_range columns);
 } dxt_entries;
 

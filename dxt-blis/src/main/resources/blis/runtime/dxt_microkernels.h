@@ -29,6 +29,7 @@ typedef struct {
   void (*pack)(const dxt_matrix *A, dxt_int width, dxt_int length, char *panels, dxt_int step);
   // The part of such a panel that lies on the diagonal of a matrix, but for the diagonal itself.
   void (*pack_corner)(const dxt_matrix *A, dxt_shape shape, dxt_int width, char *corner);
+  dxt_eliminator eliminate;
 } dxt_microkernels;
 
 // Null if the processor lacks those instructions.

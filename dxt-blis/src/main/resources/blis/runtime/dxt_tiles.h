@@ -5,6 +5,7 @@
 // The parts come in this order, and after dxt_vectors.h.
 #include "dxt_tiles_multiply.h"
 #include "dxt_tiles_pack.h"
+#include "dxt_tiles_pivot.h"
 #include "dxt_tiles_solve.h"
 
 #define KERNELS(x, type, real, parts)                                                       \
@@ -23,13 +24,17 @@
     width == columns(type) ? pack_corner(type, A, shape, columns(type), to)                 \
                            : pack_corner(type, A, shape, rows(type), to);                   \
   }                                                                                         \
+  TARGET static dxt_int x##_eliminate(const dxt_stack *A, dxt_int j, const void *factors) { \
+    return eliminate(type, A, j, factors);                                                  \
+  }                                                                                         \
   static const dxt_microkernels x = {HIGH * BYTES / (real * parts),                         \
                                      WIDE / parts,                                          \
                                      MC(real * parts),                                      \
                                      x##_multiply,                                          \
                                      x##_solve,                                             \
                                      x##_pack,                                              \
-                                     x##_pack_corner};
+                                     x##_pack_corner,                                       \
+                                     x##_eliminate};
 
 KERNELS(s, DXT_FLOAT, 4, 1)
 KERNELS(d, DXT_DOUBLE, 8, 1)

@@ -11,10 +11,36 @@ INLINE void deal(dxt_type type, int high, dxt_matrix A, dxt_int width, char *to,
     const dxt_int ahead = j + AHEAD < A.columns ? AHEAD * column : 0;
     for (dxt_int i = 0; i < whole; i++, from += bytes) {
       fetch(from + ahead, high * BYTES);
+      if (FETCHES) fetch(to + i * step + 2 * bytes, high * BYTES);
       copy_column(type, high, all, from, A.conjugated, all, to + i * step);
     }
     if (rest != 0) copy_column(type, high, rest, from, A.conjugated, all, to + whole * step);
   }
+}
+
+// A whole panel from rows that lie in order. The processor would fetch ahead along a row only once
+// it had missed a few lines of it, so the end of each asks for the start of one in the next panel.
+INLINE void turn(dxt_type type, runs strip, bool conjugated, char *to) {
+  enum { AHEAD = 4 };
+  const int size = entry_size(type), side = lanes(type), bytes = (int)strip.count * size;
+  dxt_int j = 0;
+  for (; j + side <= strip.length; j += side, to += side * bytes) {
+    const dxt_int later = j + AHEAD * side, past = later - strip.length;
+    const dxt_int ahead = past < 0 ? later * size : strip.count * strip.step + past * size;
+    UNROLLED(int i = 0; i < strip.count; i += side) {
+      const int count = (int)dxt_min(side, strip.count);
+      char *const rows = strip.data + i * strip.step;
+      UNROLLED(int r = 0; r < count; r++) {
+        if (FETCHES) __builtin_prefetch(rows + r * strip.step + ahead, 0, 2);
+        if (FETCHES) __builtin_prefetch(to + side * bytes + (i + r) * BYTES);
+      }
+      copy_square(type, (runs){rows + j * size, count, side, strip.step}, conjugated, count,
+                  to + i * size, bytes);
+    }
+  }
+  if (j == strip.length) return;
+  copy_transposed(type, (runs){strip.data + j * size, strip.count, strip.length - j, strip.step},
+                  conjugated, (runs){to, strip.length - j, strip.count, bytes});
 }
 
 INLINE void pack(dxt_type type, dxt_matrix A, dxt_int width, dxt_int length, char *to,
@@ -25,7 +51,7 @@ INLINE void pack(dxt_type type, dxt_matrix A, dxt_int width, dxt_int length, cha
     const runs strip = {A.data + i * A.row_step * size, width, A.columns, A.row_step * size};
     const runs panel = {to, A.columns, width, bytes};
     if (A.row_step != 1 && i + width <= A.rows) {
-      copy_transposed(type, strip, A.conjugated, panel);
+      turn(type, strip, A.conjugated, to);
     } else if (A.row_step != 1) {
       copy_transposed(type, (runs){strip.data, A.rows - i, strip.length, strip.step}, A.conjugated,
                       panel);

@@ -41,13 +41,21 @@ INLINE void unpack_tile(dxt_type type, char *from, const dxt_matrix *X, dxt_int 
   }
 }
 
+// Asks for lines that lie `step` bytes apart, to be written.
+INLINE void fetch_lines(const char *line, int count, dxt_int step) {
+  // Or gcc would keep each of the addresses on the stack, from one tile to the next.
+  __asm__("" : "+r"(line), "+r"(step));
+  UNROLLED(int i = 0; i < count; i++, line += step) __builtin_prefetch(line, 1, 2);
+}
+
 // Asks for the next tile of a solve, but for the columns that it returns.
 INLINE runs fetch_next(dxt_type type, const char *packed, bool forward, const dxt_matrix *X) {
   const dxt_int size = entry_size(type), next = forward ? columns(type) : -columns(type);
-  for (int i = 0; FETCHES && i < HIGH * columns(type); i++)
-    __builtin_prefetch(packed + (next * HIGH + i) * BYTES, 1, 2);
-  for (dxt_int i = 0; FETCHES && X->row_step != 1 && i < X->rows; i++)
-    __builtin_prefetch(X->data + i * X->row_step * size + (forward ? 2 * BYTES - 1 : -BYTES), 1, 2);
+  if (FETCHES && X->row_step == 1) {
+    fetch_lines(packed + next * HIGH * BYTES, HIGH * columns(type), BYTES);
+  } else if (FETCHES) {
+    fetch_lines(X->data + (forward ? 2 * BYTES - 1 : -BYTES), rows(type), X->row_step * size);
+  }
   const dxt_int step = X->column_step * size;
   return (runs){X->data + next * step, X->row_step == 1 ? columns(type) : 0, X->rows, step};
 }

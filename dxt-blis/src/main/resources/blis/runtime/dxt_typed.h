@@ -191,10 +191,10 @@ static void NAME(solve)(void *tile, dxt_int ld, const void *corner, dxt_int corn
 #include "dxt_typed_lu.h"
 
 static const dxt_entries NAME(entries) = {
-    NAME(number),    NAME(scale),    NAME(axpy),        NAME(axpy_full),     NAME(scale_rows),
-    NAME(conjugate), NAME(pack),     NAME(pack_corner), NAME(pack_diagonal), NAME(merge),
-    NAME(solve),     NAME(chol),     NAME(triinv),      NAME(trtrmm),        NAME(two_sided),
-    NAME(lu),        NAME(swap_rows)};
+    NAME(number),    NAME(scale), NAME(axpy),        NAME(axpy_full),     NAME(scale_rows),
+    NAME(conjugate), NAME(pack),  NAME(pack_corner), NAME(pack_diagonal), NAME(merge),
+    NAME(solve),     NAME(chol),  NAME(triinv),      NAME(trtrmm),        NAME(two_sided),
+    NAME(eliminate), NAME(lu),    NAME(swap_rows)};
 
 #undef T
 #undef R

@@ -3,7 +3,7 @@
 // They work on a copy whose columns all have that length, so that a column fits the registers. Each
 // makes a column from other columns, so what the spare rows hold reaches no result.
 
-typedef T NAME(square)[DXT_LEAF][DXT_LEAF];
+typedef T NAME(square)[DXT_LEAF][DXT_LEAF] __attribute__((aligned(64)));
 
 // x := (x + sum of factors[k] * column k) * scale, on DXT_LEAF rows.
 static inline void NAME(combine)(T *x, const T *columns, dxt_int ld, const T *factors, dxt_int from,
@@ -24,6 +24,17 @@ static inline void NAME(combine)(T *x, const T *columns, dxt_int ld, const T *fa
   }
 }
 
+// y := x * scale from row j down, and zero above. Storing single entries would delay the next load.
+static inline void NAME(keep_below)(dxt_int j, const T *x, R scale, T *y) {
+  typedef __typeof__((VECTOR){0} < (VECTOR){0}) bits;
+  bits row;
+  for (size_t i = 0; i < sizeof(VECTOR) / sizeof(R); i++) row[i] = (int)(i * sizeof(R) / sizeof(T));
+#pragma GCC unroll 12
+  for (int v = 0; v < DXT_LEAF / LANES; v++)
+    ((VECTOR *)y)[v] =
+        (VECTOR)((bits)(((const VECTOR *)x)[v] * scale) & (row + v * LANES >= (int)j));
+}
+
 static inline void NAME(load)(const dxt_matrix *A, dxt_shape shape, NAME(square) a) {
   memset(a, 0, (size_t)A->rows * sizeof a[0]);
   for (dxt_int j = 0; j < A->rows; j++) {
@@ -39,13 +50,12 @@ static inline void NAME(store)(NAME(square) a, dxt_shape shape, const dxt_matrix
   }
 }
 
-static inline void NAME(adjoin)(dxt_int n, NAME(square) a) {
+// Column j of the adjoint is row j.
+static inline void NAME(adjoin)(dxt_int n, NAME(square) from, NAME(square) to) {
+  memset(to, 0, (size_t)n * sizeof to[0]);
   for (dxt_int j = 0; j < n; j++) {
-    for (dxt_int i = j; i < n; i++) {
-      const T below = a[j][i];
-      a[j][i] = CONJ(a[i][j]);
-      a[i][j] = CONJ(below);
-    }
+#pragma GCC unroll 4
+    for (dxt_int i = 0; i < n; i++) to[j][i] = CONJ(from[i][j]);
   }
 }
 
@@ -58,7 +68,7 @@ static inline void NAME(times_lower)(dxt_int n, NAME(square) x, NAME(square) l) 
 }
 
 // Column j of X * inv(L'), but for the division by the diagonal.
-static inline void NAME(eliminate)(dxt_int j, NAME(square) x, NAME(square) l, T scale) {
+static inline void NAME(substitute)(dxt_int j, NAME(square) x, NAME(square) l, T scale) {
   T factors[DXT_LEAF];
   for (dxt_int k = 0; k < j; k++) factors[k] = -CONJ(l[k][j]);
   NAME(combine)(x[j], x[0], DXT_LEAF, factors, 0, j, scale);
@@ -67,17 +77,13 @@ static inline void NAME(eliminate)(dxt_int j, NAME(square) x, NAME(square) l, T 
 VECTORIZED static dxt_int NAME(chol)(dxt_matrix A) {
   NAME(square) a;
   NAME(load)(&A, DXT_HERMITIAN, a);
-  // Zeros and then ones, which clear each column above the diagonal.
-  enum { PARTS = sizeof(T) / sizeof(R), REALS = DXT_LEAF * PARTS };
-  R below[2 * REALS], pivots[DXT_LEAF];
-  for (int i = 0; i < 2 * REALS; i++) below[i] = i >= REALS;
+  R pivots[DXT_LEAF];
   dxt_int j = 0;
   for (; j < A.rows; j++) {
-    NAME(eliminate)(j, a, a, 1);
+    NAME(substitute)(j, a, a, 1);
     if (!((R)a[j][j] > 0)) break;
     const R inverse = 1 / (pivots[j] = (R)sqrt((R)a[j][j]));
-    for (int v = 0; v < DXT_LEAF / LANES; v++)
-      ((VECTOR *)a[j])[v] *= ((VECTOR *)(below + REALS - j * PARTS))[v] * inverse;
+    NAME(keep_below)(j, a[j], inverse, a[j]);
   }
   for (dxt_int i = 0; i < j; i++) a[i][i] = pivots[i];
   NAME(store)(a, DXT_HERMITIAN, &A);
@@ -94,8 +100,10 @@ VECTORIZED static dxt_int NAME(triinv)(dxt_matrix A, dxt_shape shape) {
   for (dxt_int j = A.rows - 1; j >= 0; j--) {
     T x[DXT_LEAF] = {0};
     const T inverse = 1 / a[j][j];
-    NAME(combine)(x, a[0], DXT_LEAF, a[j], j + 1, A.rows, -inverse);
-    memcpy(a[j] + j, x + j, sizeof x - (size_t)j * sizeof *x);
+    // The latest column comes last, so that the others need not wait for it.
+    NAME(combine)(x, a[0], DXT_LEAF, a[j], j + 2, A.rows, 1);
+    NAME(combine)(x, a[0], DXT_LEAF, a[j], j + 1, dxt_min(j + 2, A.rows), -inverse);
+    NAME(keep_below)(j, x, 1, a[j]);
     a[j][j] = inverse;
   }
   NAME(store)(a, shape, &A);
@@ -105,25 +113,24 @@ VECTORIZED static dxt_int NAME(triinv)(dxt_matrix A, dxt_shape shape) {
 VECTORIZED static void NAME(trtrmm)(dxt_matrix A) {
   NAME(square) l, x;
   NAME(load)(&A, DXT_GENERAL, l);
-  memcpy(x, l, (size_t)A.rows * sizeof l[0]);
-  NAME(adjoin)(A.rows, x);
+  NAME(adjoin)(A.rows, l, x);
   NAME(times_lower)(A.rows, x, l);
   NAME(store)(x, DXT_HERMITIAN, &A);
 }
 
 // Applies L from the right, to A and then to the adjoint of that.
 VECTORIZED static void NAME(two_sided)(bool solve, dxt_matrix L, dxt_shape shape, dxt_matrix A) {
-  NAME(square) l, x;
+  NAME(square) l, x[2];
   const dxt_int n = A.rows;
   NAME(load)(&L, shape, l);
-  NAME(load)(&A, DXT_HERMITIAN, x);
+  NAME(load)(&A, DXT_HERMITIAN, x[0]);
   for (dxt_int j = 0; j < n; j++) {
-    for (dxt_int i = j + 1; i < n; i++) x[i][j] = CONJ(x[j][i]);
+    for (dxt_int i = j + 1; i < n; i++) x[0][i][j] = CONJ(x[0][j][i]);
   }
   for (int side = 0; side < 2; side++) {
-    if (side == 1) NAME(adjoin)(n, x);
-    if (!solve) NAME(times_lower)(n, x, l);
-    for (dxt_int j = 0; solve && j < n; j++) NAME(eliminate)(j, x, l, 1 / CONJ(l[j][j]));
+    if (side == 1) NAME(adjoin)(n, x[0], x[1]);
+    if (!solve) NAME(times_lower)(n, x[side], l);
+    for (dxt_int j = 0; solve && j < n; j++) NAME(substitute)(j, x[side], l, 1 / CONJ(l[j][j]));
   }
-  NAME(store)(x, DXT_HERMITIAN, &A);
+  NAME(store)(x[1], DXT_HERMITIAN, &A);
 }

@@ -1,7 +1,5 @@
 // Row swaps, and the LU factorization of a stack of at most DXT_LEAF columns; part of dxt_typed.h.
 
-#define STACK_HEIGHT (int)(sizeof(dxt_stack) / sizeof(dxt_matrix))
-
 // The block that holds a row of a stack, and the row within it.
 static inline const dxt_matrix *NAME(locate)(const dxt_stack *A, dxt_int *row) {
   const dxt_matrix *block = A->blocks;
@@ -70,79 +68,27 @@ static inline R NAME(magnitude)(T x) {
 #endif
 }
 
-// Adds the earlier columns' parts to column j of a block, from some row on.
-static inline void NAME(update_column)(const dxt_matrix *B, dxt_int i, dxt_int j,
-                                       const T *factors) {
-  const T *const b = (const T *)B->data;
-  const dxt_int ld = B->column_step, rows = B->rows;
-  T *const x = NAME(at)(B, 0, j);
-  for (; i + DXT_LEAF <= rows; i += DXT_LEAF) NAME(combine)(x + i, b + i, ld, factors, 0, j, 1);
-  for (; i + LANES <= rows; i += LANES) {
-    VECTOR sum = *(VECTOR *)(x + i);
-    for (dxt_int k = 0; k < j; k++)
-      NAME(add_product)(&sum, (const VECTOR *)(b + i + k * ld), factors[k]);
-    *(VECTOR *)(x + i) = sum;
-  }
-  for (; i < rows; i++) {
-    T sum = x[i];
-    for (dxt_int k = 0; k < j; k++) sum += TIMES(b[i + k * ld], factors[k]);
-    x[i] = sum;
-  }
-}
-
-typedef __typeof__((VECTOR){0} < (VECTOR){0}) NAME(bits);
-
-// For each lane, the largest magnitude so far, and a row shortly before the first that has it.
-typedef struct {
-  VECTOR size;
-  NAME(bits) row;
-} NAME(leaders);
-
-// Enters so many vectors, which start in this row. A NaN is never the larger.
-static inline void NAME(enter)(NAME(leaders) * best, const T *x, int count, dxt_int row) {
-  VECTOR most = {0};
-#pragma GCC unroll 12
-  for (int v = 0; v < count; v++) {
-    VECTOR size = (VECTOR)((NAME(bits))((const VECTOR *)x)[v] & ~(NAME(bits))(-(VECTOR){0}));
-#ifdef COMPLEX
-    size += (VECTOR)SWAPPED(size);
-#endif
-    const NAME(bits) larger = size > most;
-    most = (VECTOR)((larger & (NAME(bits))size) | (~larger & (NAME(bits))most));
-  }
-  const NAME(bits) larger = most > best->size;
-  best->size = (VECTOR)((larger & (NAME(bits))most) | (~larger & (NAME(bits))best->size));
-  best->row = (larger & (int)row) | (~larger & best->row);
-}
-
-// Keeps the larger size, and of two equal ones the earlier row, without a branch.
-static inline void NAME(choose)(R *largest, dxt_int *found, R size, dxt_int row) {
-  *found += (row - *found) & -(dxt_int)((size > *largest) | ((size >= *largest) & (row < *found)));
-  *largest = size > *largest ? size : *largest;
-}
-
-// The first row, from the diagonal down, whose entry in column j is largest. Only the run that
-// holds it is gone through entry by entry, since those tests are hard to predict.
-static inline dxt_int NAME(find_pivot)(const dxt_stack *A, dxt_int j) {
-  enum { RUN = 3 * LANES };
-  NAME(leaders) best = {0};
-  R largest = NAME(magnitude)(*NAME(at)(A->blocks, j, j));
+// The dxt_eliminator for processors without kernels of our own.
+VECTORIZED static dxt_int NAME(eliminate)(const dxt_stack *A, dxt_int j, const void *numbers) {
+  const T *const factors = numbers;
   dxt_int found = j, top = 0;
-  for (const dxt_matrix *B = A->blocks; B < A->blocks + STACK_HEIGHT; top += B++->rows) {
-    const dxt_int from = B == A->blocks ? j : 0, last = B->rows - LANES;
+  R largest = -1;
+  for (const dxt_matrix *B = A->blocks; B < A->blocks + DXT_STACK_HEIGHT; top += B++->rows) {
     if (B->rows == 0) continue;
-    const T *const x = NAME(at)(B, 0, j);
+    const dxt_int from = B == A->blocks ? j : 0;
+    T *const x = NAME(at)(B, 0, j);
     dxt_int i = from;
-    for (; i + RUN <= B->rows; i += RUN) NAME(enter)(&best, x + i, RUN / LANES, top + i);
-    for (; i < B->rows && last >= from; i += LANES)
-      NAME(enter)(&best, x + dxt_min(i, last), 1, top + dxt_min(i, last));
-    for (; i < B->rows; i++) NAME(choose)(&largest, &found, NAME(magnitude)(x[i]), top + i);
+    for (; i + DXT_LEAF <= B->rows; i += DXT_LEAF)
+      NAME(combine)(x + i, NAME(at)(B, i, 0), B->column_step, factors, 0, j, 1);
+    for (; i < B->rows; i++) {
+      for (dxt_int k = 0; k < j; k++) x[i] += TIMES(*NAME(at)(B, i, k), factors[k]);
+    }
+    for (i = from; i < B->rows; i++) {
+      if (!(NAME(magnitude)(x[i]) > largest)) continue;
+      largest = NAME(magnitude)(x[i]);
+      found = top + i;
+    }
   }
-  for (size_t lane = 0; lane < sizeof(VECTOR) / sizeof(R); lane++)
-    NAME(choose)(&largest, &found, best.size[lane], dxt_max(best.row[lane], j));
-  dxt_int i = found;
-  const T *const x = NAME(at)(NAME(locate)(A, &i), 0, j);
-  while (!isnan(largest) && NAME(magnitude)(x[i]) != largest) i++, found++;
   return found;
 }
 
@@ -170,18 +116,18 @@ static inline void NAME(update_row)(const dxt_matrix *A, dxt_int j, NAME(square)
 
 // Crout's order, so that each entry is written twice and not once a step. The pivots, if any,
 // count from `first`.
-VECTORIZED static dxt_int NAME(lu)(const dxt_stack *A, int *pivots, dxt_int first) {
-  const dxt_matrix *const top = A->blocks, *const end = top + STACK_HEIGHT;
+VECTORIZED static dxt_int NAME(lu)(dxt_eliminator eliminate, const dxt_stack *A, int *pivots,
+                                   dxt_int first) {
+  const dxt_matrix *const top = A->blocks, *const end = top + DXT_STACK_HEIGHT;
   NAME(square) minus_u;
   dxt_int zero = 0;
   for (dxt_int j = 0; j < top->columns; j++) {
     T factors[DXT_LEAF];
     for (dxt_int k = 0; k < j; k++) factors[k] = minus_u[k][j];
-    for (const dxt_matrix *B = top; B < end; B++) {
-      if (B->rows > 0 && j > 0) NAME(update_column)(B, B == top ? j : 0, j, factors);
-    }
+    const dxt_int largest = eliminate(A, j, factors);
     if (pivots != NULL) {
-      const dxt_int row = NAME(find_pivot)(A, j);
+      // As in the BLAS, nothing is larger than a NaN that comes first.
+      const dxt_int row = isnan(NAME(magnitude)(*NAME(at)(top, j, j))) ? j : largest;
       pivots[j] = (int)(first + row);
       NAME(swap)(A, j, row);
     }

@@ -112,6 +112,7 @@ public final class Blis implements Target {
         "dxt_tiles.h",
         "dxt_tiles_multiply.h",
         "dxt_tiles_pack.h",
+        "dxt_tiles_pivot.h",
         "dxt_tiles_solve.h",
         "dxt_typed.h",
         "dxt_typed_diagonal.h",
