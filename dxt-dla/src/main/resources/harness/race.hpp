@@ -108,10 +108,13 @@ struct Contender {
 };
 
 // One round warms up and has its results compared. Each later one starts with another contender.
-// A turn takes up to so many calls, until 25 ms have passed. It counts with their median, so short
-// calls are timed on threads that are awake.
+// A turn takes up to 200 calls, until 25 ms have passed. It counts with their median, so short calls
+// are timed on processors that are awake. `agree` gives every process the largest of their numbers.
 inline void race(const std::vector<Contender>& contenders, int rounds,
-                 const std::function<void()>& synchronize, int calls = 1) {
+                 const std::function<double(double)>& agree) {
+  const auto since = [&](std::chrono::steady_clock::time_point start) {
+    return agree(std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
+  };
   std::vector<std::string> lines;
   for (const Contender& contender : contenders) {
     contender.reset();
@@ -124,20 +127,18 @@ inline void race(const std::vector<Contender>& contenders, int rounds,
       const std::size_t i = (round + turn) % contenders.size();
       // OpenMP's threads spin for a while after a call, and would slow whoever runs next.
       std::this_thread::sleep_for(std::chrono::milliseconds(20));
-      std::vector<std::chrono::duration<double>> times;
-      const auto end = std::chrono::steady_clock::now() + std::chrono::milliseconds(25);
-      while (times.empty() ||
-             (int(times.size()) < calls && std::chrono::steady_clock::now() < end)) {
+      std::vector<double> times;
+      const auto first = std::chrono::steady_clock::now();
+      do {
         contenders[i].reset();
-        synchronize();
+        agree(0);
         const auto start = std::chrono::steady_clock::now();
         contenders[i].run();
-        synchronize();
-        times.push_back(std::chrono::steady_clock::now() - start);
-      }
+        times.push_back(since(start));
+      } while (times.size() < 200 && since(first) < 0.025);
       std::sort(times.begin(), times.end());
       char field[32];
-      std::snprintf(field, sizeof field, "\t%.6e", times[times.size() / 2].count());
+      std::snprintf(field, sizeof field, "\t%.6e", times[times.size() / 2]);
       lines[i] += field;
     }
   }

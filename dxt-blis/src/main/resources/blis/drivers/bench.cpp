@@ -43,9 +43,7 @@ void race(const harness::Request& request) {
     const std::string kernels = peer.kernels().empty() ? "" : " kernels=" + peer.kernels();
     contenders.push_back({peer.name(), setting + kernels, reset, [&] { trial(peer); }, right});
   }
-  // Small operands come in runs of calls, and one alone is too short to time.
-  harness::race(
-      contenders, request.rounds, [] {}, 200);
+  harness::race(contenders, request.rounds, [](double seconds) { return seconds; });
 }
 
 }  // namespace

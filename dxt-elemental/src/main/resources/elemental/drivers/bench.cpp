@@ -57,7 +57,10 @@ void race(const harness::Request& request, int ranks) {
       }
     }
   }
-  harness::race(contenders, request.rounds, [] { MPI_Barrier(MPI_COMM_WORLD); });
+  harness::race(contenders, request.rounds, [](double seconds) {
+    MPI_Allreduce(MPI_IN_PLACE, &seconds, 1, MPI_DOUBLE, MPI_MAX, MPI_COMM_WORLD);
+    return seconds;
+  });
 }
 
 }  // namespace
