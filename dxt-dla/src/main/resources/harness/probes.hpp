@@ -4,6 +4,7 @@
 #include <chrono>
 #include <functional>
 #include <map>
+#include <numeric>
 
 #include "harness.hpp"
 
@@ -19,7 +20,8 @@ struct Probe {
 // process the same number.
 inline void measure(const std::vector<Probe>& probes, const std::function<double(double)>& agree) {
   const double turn = 0.02;
-  const int rounds = 15;
+  // Long enough to see a shared machine's rate come and go.
+  const int rounds = 41;
   const auto time = [&](const Probe& probe, int runs) {
     agree(0);
     const auto start = std::chrono::steady_clock::now();
@@ -38,11 +40,15 @@ inline void measure(const std::vector<Probe>& probes, const std::function<double
   }
   for (std::size_t i = 0; i < probes.size(); i++) {
     std::sort(times[i].begin(), times[i].end());
+    // A routine's time is the sum of its steps', slow ones included, which a median would leave
+    // out.
+    const double mean =
+        std::accumulate(times[i].begin() + 1, times[i].end() - 1, 0.0) / (rounds - 2);
     std::string counts;
     for (const auto& [price, count] : probes[i].counts)
       counts += (counts.empty() ? "" : " ") + price + "=" + std::to_string(count);
     char seconds[32];
-    std::snprintf(seconds, sizeof seconds, "\t%.6e\t", times[i][rounds / 2]);
+    std::snprintf(seconds, sizeof seconds, "\t%.6e\t", mean);
     say("probe\t" + probes[i].name + seconds + counts);
   }
 }

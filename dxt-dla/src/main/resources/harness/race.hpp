@@ -108,8 +108,9 @@ struct Contender {
 };
 
 // One round warms up and has its results compared. Each later one starts with another contender.
-// A turn takes up to 200 calls, until 25 ms have passed. It counts with their median, so short calls
-// are timed on processors that are awake. `agree` gives every process the largest of their numbers.
+// A turn takes up to 200 calls, until 25 ms have passed. It counts with their median, so short
+// calls are timed on processors that are awake. `agree` gives every process the largest of their
+// numbers.
 inline void race(const std::vector<Contender>& contenders, int rounds,
                  const std::function<double(double)>& agree) {
   const auto since = [&](std::chrono::steady_clock::time_point start) {

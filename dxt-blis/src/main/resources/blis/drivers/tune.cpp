@@ -37,6 +37,28 @@ std::function<void(int)> on_team(int threads, Work setup, Work work) {
 
 void nothing(dxt_team*, int) {}
 
+// A panel that holds the identity stays as it is. The swaps reach far down, as on random data.
+template <class Add>
+void add_pivoting(const Add& add, int threads) {
+  constexpr int m = 1200, k = 144, leaf = 24;
+  static std::vector<double> panel(m * leaf);
+  static int found[leaf], swaps[k];
+  for (int i = 0; i < leaf; i++) panel[i + m * i] = 1;
+  for (int i = 0; i < k; i++) swaps[i] = 1 + k + i * 389 % (m - k);
+  const auto stack = [](dxt_matrix A, int top) {
+    return dxt_stack{{dxt_rows(A, {0, top}), dxt_rows(A, {top, A.rows})}};
+  };
+  add("LU panel" + dimensions({m, leaf}), 1, {{"per_panel", m * leaf * leaf}},
+      [=](dxt_team* team, int) {
+        const dxt_stack A = stack(dxt_view(DXT_DOUBLE, panel.data(), m, leaf, m), leaf);
+        dxt_lu(team, &A, dxt_pivots(found, leaf));
+      });
+  add("swaps" + dimensions({k, m}), threads, {{"per_swap", k * m}}, [=](dxt_team* team, int turn) {
+    const dxt_stack A = stack(part(m, m, turn), k);
+    dxt_swap_rows(team, dxt_pivots(swaps, k), &A);
+  });
+}
+
 }  // namespace
 
 int main() {
@@ -105,6 +127,7 @@ int main() {
           dxt_chol(team, dxt_view(DXT_DOUBLE, block, n, n, 24), DXT_LOWER);
         });
   }
+  add_pivoting(add, all);
   add("wait", all, {},
       [all](dxt_team* team, int) { dxt_scale(team, -1, part(1, all), DXT_GENERAL); });
   harness::measure(probes, [](double seconds) { return seconds; });

@@ -75,8 +75,10 @@ void add_blocks(const Grid& grid, Probes& probes) {
   const auto rows = zeros<VC, STAR>(grid, m, b);
   const auto columns = zeros<STAR, VR>(grid, b, m);
   const auto product = zeros<STAR, VR>(grid, b, m);
-  probes.push_back({"solves" + dimensions({m, b}), {{"per_solve", 2 * panel}}, in_step([=] {
+  probes.push_back({"right solve" + dimensions({m, b}), {{"per_solve", panel}}, in_step([=] {
                       LocalTrsm(RIGHT, LOWER, ADJOINT, NON_UNIT, 1.0, *T, *rows);
+                    })});
+  probes.push_back({"left solve" + dimensions({b, m}), {{"per_left_solve", panel}}, in_step([=] {
                       LocalTrsm(LEFT, LOWER, NORMAL, NON_UNIT, 1.0, *T, *columns);
                     })});
   probes.push_back({"panels" + dimensions({m, b}), {{"per_triangle", 4 * panel}}, in_step([=] {
@@ -93,17 +95,45 @@ void add_blocks(const Grid& grid, Probes& probes) {
                     })});
 }
 
+// A panel that holds the identity stays as it is, too. The swaps reach far down, as on random data.
+void add_pivoting(const Grid& grid, Probes& probes) {
+  const int b = 128, m = 1500;
+  const double r = grid.Height(), c = grid.Width(), p = grid.Size(), below = (m - b) / r;
+  const double steps = std::ceil(std::log2(r)), moved = 4 * b / r * m / c;
+  const auto panel = zeros<MC, MR>(grid, m, b), A = zeros<MC, MR>(grid, m, m);
+  FillDiagonal(*panel, 1.0);
+  const auto found = std::make_shared<DistPermutation>(grid);
+  probes.push_back(
+      {"LU panel" + dimensions({m, b}),
+       {{"latency", std::ceil(std::log2(p)) + std::ceil(std::log2(c)) + b * steps},
+        {"per_word", b * b * (p - 1) / p + below * b * (c - 1) / c + b * steps * (b + 2)},
+        {"per_copy", 3 * (b + below) * b},
+        {"per_panel", (2.0 * b / 3 + below) * b * b}},
+       repeated([=] { LU(*panel, *found); })});
+  const auto swaps = std::make_shared<DistPermutation>(grid);
+  swaps->MakeIdentity(m);
+  for (int i = 0; i < b; i++) swaps->Swap(i, b + i * 389 % (m - b));
+  probes.push_back({"swaps" + dimensions({b, m}),
+                    {{"latency", r - 1},
+                     {"per_word", (r - 1) * moved / 2 / r},
+                     {"per_copy", moved},
+                     {"per_miss", moved},
+                     {"per_swap", moved}},
+                    in_step([=] { swaps->PermuteRows(*A); })});
+}
+
 // Panels move through a large matrix, as a factorization's do, so that they start cold.
 void add_moves(const Grid& grid, Probes& probes) {
   const int order = 3000;
   const double ranks = grid.Size();
   const auto large = zeros<MC, MR>(grid, order, order);
   const auto turn = std::make_shared<int>(0);
-  for (const auto& [m, n] : {std::pair{4, 4}, {32, 32}, {128, 128}, {1000, 128}, {3000, 128}}) {
+  for (const auto& [m, n] :
+       {std::pair{4, 4}, {32, 32}, {128, 128}, {1000, 128}, {3000, 128}, {128, 1000}}) {
     const double words = double(m) * n;
     const auto panel = [=, m = m, n = n] {
-      const int left = ++*turn % (order / n) * n;
-      return (*large)(IR(0, m), IR(left, left + n));
+      const int top = ++*turn % (order / m) * m, left = *turn % (order / n) * n;
+      return (*large)(IR(top, top + m), IR(left, left + n));
     };
     const auto whole = zeros<STAR, STAR>(grid, m, n), turned = zeros<STAR, STAR>(grid, n, m);
     if (ranks > 1) {
@@ -113,7 +143,7 @@ void add_moves(const Grid& grid, Probes& probes) {
                          {"per_copy", words / ranks + words}},
                         repeated([=] { *whole = panel(); })});
     }
-    if (m < 1000) continue;
+    if (words < 100'000) continue;
     probes.push_back({"copy" + dimensions({m, n}), {{"per_copy", words / ranks}}, repeated([=] {
                         auto view = panel();
                         view = *whole;
@@ -146,6 +176,7 @@ void tune(const Grid& grid) {
   add_products(grid, probes);
   add_thin_products(grid, probes);
   add_blocks(grid, probes);
+  add_pivoting(grid, probes);
   add_moves(grid, probes);
   harness::measure(probes, [](double seconds) {
     MPI_Allreduce(MPI_IN_PLACE, &seconds, 1, MPI_DOUBLE, MPI_MAX, MPI_COMM_WORLD);

@@ -48,14 +48,16 @@ class ProfileTest {
   }
 
   @ParameterizedTest
-  @ValueSource(
-      strings = {"per_solve", "per_triangle", "per_factor", "per_operand", "per_edge", "per_pass"})
-  void pricesOfLocalWorkReachThePrediction(String price) {
+  @CsvSource({
+    "per_solve, chol-l", "per_left_solve, lu", "per_triangle, trtrmm-l", "per_factor, chol-l",
+    "per_panel, lu", "per_swap, lu", "per_operand, lu", "per_edge, chol-l",
+    "per_pass, two-sided-trsm-l"
+  })
+  void pricesOfLocalWorkReachThePrediction(String price, String seed) {
     Profile profile = new Profile("elemental", 1e-10, Map.of(price, 3.0), List.of());
     Dxter dxter = Dxter.forTarget("elemental").grid(1, 2).size(1000);
     Dxter measured = dxter.machine(Cli.write(folder, "p.json", profile.text()));
-    assertThat(measured.generate("two-sided-trsm-l").cost())
-        .isGreaterThan(dxter.generate("two-sided-trsm-l").cost());
+    assertThat(measured.generate(seed).cost()).isGreaterThan(dxter.generate(seed).cost());
   }
 
   /** Timings only decide which candidate is kept, and nothing here depends on which. */
