@@ -4,17 +4,21 @@
 //
 // Chosen for real data with m = 2000, n = 2000 on 4 threads.
 // It is correct for any size and element type.
-// Predicted cost: 2.1887e+09 flop times.
+// Predicted cost: 2.1687e+09 flop times.
 //
 // Derivation:
 //   trsm-by-columns by NC
-//     trsm-var1 mirrored by KC
+//     scale-with-first-solve mirrored by KC
 //       pack-trsm-left
 //       pack-right id
 //       reuse-solved-columns
 //       gemm-by-rows by MC in parallel
 //         macrokernel id
-//     scale-directly
+//       pack-trsm-left
+//       pack-right id
+//       reuse-solved-columns
+//       gemm-by-rows by MC in parallel
+//         macrokernel id
 
 #include "dxt_blis.h"
 
@@ -41,14 +45,12 @@ static void run(dxt_team *team, const void *arguments) {
   for (dxt_sweep j = dxt_sweep_over(B.columns, NC); dxt_next(&j);) {
     const dxt_matrix B1 = dxt_columns(B, j.current);
 
-    // B1 := alpha * B1
-    dxt_scale(team, alpha, B1, DXT_GENERAL);
-    dxt_wait(team);
-
-    // trsm-var1
-    for (dxt_sweep k = dxt_sweep_over(U.columns, KC); dxt_next(&k);) {
+    // B1 := alpha * inv(transpose(U)) * B1  (scale-with-first-solve)
+    {
+      const dxt_sweep k = dxt_peel(U.columns, KC);
       const dxt_matrix U11 = dxt_block(U, k.current, k.current);
       const dxt_matrix U12 = dxt_block(U, k.current, k.after);
+      const dxt_matrix U22 = dxt_block(U, k.after, k.after);
       const dxt_matrix B1_1 = dxt_rows(B1, k.current);
       const dxt_matrix B1_2 = dxt_rows(B1, k.after);
 
@@ -58,21 +60,51 @@ static void run(dxt_team *team, const void *arguments) {
       const dxt_matrix Z_packed = dxt_blank_columns(B1_1, dxt_workspace(team, 1));
       dxt_wait(team);
 
-      // B1_1 := inv(transpose(triu(U11))) * B1_1
-      dxt_transposed_trsm_kernel(team, 1, U11_packed, DXT_UPPER | diag, Z_packed, B1_1);
+      // B1_1 := alpha * inv(transpose(triu(U11))) * B1_1
+      dxt_transposed_trsm_kernel(team, alpha, U11_packed, DXT_UPPER | diag, Z_packed, B1_1);
       dxt_wait(team);
 
-      // B1_2 := B1_2 - transpose(U12) * Z_packed  (gemm-by-rows)
+      // B1_2 := alpha * B1_2 - transpose(U12) * Z_packed  (gemm-by-rows)
       for (dxt_sweep i = dxt_sweep_over(B1_2.rows, MC); dxt_claim(team, &i);) {
         const dxt_matrix B1_2_1 = dxt_rows(B1_2, i.current);
         const dxt_matrix U12_1 = dxt_columns(U12, i.current);
 
-        // B1_2_1 := B1_2_1 - transpose(U12_1) * Z_packed
+        // B1_2_1 := alpha * B1_2_1 - transpose(U12_1) * Z_packed
         const dxt_matrix U12_1Trans_packed =
             dxt_pack_rows(self, dxt_transpose(U12_1), DXT_GENERAL, dxt_workspace(self, 2));
-        dxt_gemm_kernel(self, -1, U12_1Trans_packed, Z_packed, 1, B1_2_1, DXT_GENERAL);
+        dxt_gemm_kernel(self, -1, U12_1Trans_packed, Z_packed, alpha, B1_2_1, DXT_GENERAL);
       }
       dxt_wait(team);
+
+      // scale-with-first-solve
+      for (dxt_sweep p = dxt_sweep_over(U22.columns, KC); dxt_next(&p);) {
+        const dxt_matrix U22_11 = dxt_block(U22, p.current, p.current);
+        const dxt_matrix U22_12 = dxt_block(U22, p.current, p.after);
+        const dxt_matrix B1_2_1 = dxt_rows(B1_2, p.current);
+        const dxt_matrix B1_2_2 = dxt_rows(B1_2, p.after);
+
+        // Z_packed_v2 := 0 * B1_2_1
+        const dxt_matrix U22_11_packed =
+            dxt_pack_solver(team, U22_11, DXT_UPPER | diag, dxt_workspace(team, 0));
+        const dxt_matrix Z_packed_v2 = dxt_blank_columns(B1_2_1, dxt_workspace(team, 1));
+        dxt_wait(team);
+
+        // B1_2_1 := inv(transpose(triu(U22_11))) * B1_2_1
+        dxt_transposed_trsm_kernel(team, 1, U22_11_packed, DXT_UPPER | diag, Z_packed_v2, B1_2_1);
+        dxt_wait(team);
+
+        // B1_2_2 := B1_2_2 - transpose(U22_12) * Z_packed_v2  (gemm-by-rows)
+        for (dxt_sweep i = dxt_sweep_over(B1_2_2.rows, MC); dxt_claim(team, &i);) {
+          const dxt_matrix B1_2_2_1 = dxt_rows(B1_2_2, i.current);
+          const dxt_matrix U22_12_1 = dxt_columns(U22_12, i.current);
+
+          // B1_2_2_1 := B1_2_2_1 - transpose(U22_12_1) * Z_packed_v2
+          const dxt_matrix U22_12_1Trans_packed =
+              dxt_pack_rows(self, dxt_transpose(U22_12_1), DXT_GENERAL, dxt_workspace(self, 2));
+          dxt_gemm_kernel(self, -1, U22_12_1Trans_packed, Z_packed_v2, 1, B1_2_2_1, DXT_GENERAL);
+        }
+        dxt_wait(team);
+      }
     }
   }
 }
@@ -89,6 +121,9 @@ int dxter_trsm_lut(dxt_diag diag, dxt_scalar alpha, dxt_matrix U, dxt_matrix B) 
     {0, DXT_SHARED, {U.rows, DXT_KC}, {U.rows, DXT_KC}},  // U11_packed
     {1, DXT_SHARED, {U.rows, DXT_KC}, {B.columns, DXT_NC}},  // Z_packed
     {2, DXT_PRIVATE, {U.rows, DXT_MC}, {U.rows, DXT_KC}},  // U12_1Trans_packed
+    {0, DXT_SHARED, {U.rows, DXT_KC}, {U.rows, DXT_KC}},  // U22_11_packed
+    {1, DXT_SHARED, {U.rows, DXT_KC}, {B.columns, DXT_NC}},  // Z_packed_v2
+    {2, DXT_PRIVATE, {U.rows, DXT_MC}, {U.rows, DXT_KC}},  // U22_12_1Trans_packed
   };
-  return dxt_run(U.type, worth, topology, run, &operands, buffers, 3);
+  return dxt_run(U.type, worth, topology, run, &operands, buffers, 6);
 }

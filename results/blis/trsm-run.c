@@ -4,15 +4,17 @@
 //
 // Chosen for real data with n = 2000, m = 2000 on 4 threads.
 // It is correct for any size and element type.
-// Predicted cost: 2.1776e+09 flop times.
+// Predicted cost: 2.1575e+09 flop times.
 //
 // Derivation:
 //   trsm-by-rows by NC
-//     trsm-var1 by KC
+//     scale-with-first-solve by KC
 //       pack-trsm-right
 //       pack-both id
 //       reuse-solved-panel
-//     scale-directly
+//       pack-trsm-right
+//       pack-both id
+//       reuse-solved-panel
 
 #include "dxt_blis.h"
 
@@ -37,14 +39,12 @@ static void run(dxt_team *team, const void *arguments) {
   for (dxt_sweep i = dxt_sweep_over(B.rows, NC); dxt_next(&i);) {
     const dxt_matrix B1 = dxt_rows(B, i.current);
 
-    // B1 := alpha * B1
-    dxt_scale(team, alpha, B1, DXT_GENERAL);
-    dxt_wait(team);
-
-    // trsm-var1
-    for (dxt_sweep k = dxt_sweep_over(U.rows, KC); dxt_next(&k);) {
+    // B1 := alpha * B1 * inv(U)  (scale-with-first-solve)
+    {
+      const dxt_sweep k = dxt_peel(U.rows, KC);
       const dxt_matrix U11 = dxt_block(U, k.current, k.current);
       const dxt_matrix U12 = dxt_block(U, k.current, k.after);
+      const dxt_matrix U22 = dxt_block(U, k.after, k.after);
       const dxt_matrix B1_1 = dxt_columns(B1, k.current);
       const dxt_matrix B1_2 = dxt_columns(B1, k.after);
 
@@ -54,15 +54,39 @@ static void run(dxt_team *team, const void *arguments) {
       const dxt_matrix Z_packed = dxt_blank_rows(B1_1, dxt_workspace(team, 1));
       dxt_wait(team);
 
-      // B1_1 := B1_1 * inv(triu(U11))
-      dxt_trsm_kernel(team, 1, U11_packed, DXT_UPPER | diag, Z_packed, B1_1);
+      // B1_1 := alpha * B1_1 * inv(triu(U11))
+      dxt_trsm_kernel(team, alpha, U11_packed, DXT_UPPER | diag, Z_packed, B1_1);
 
-      // B1_2 := B1_2 - Z_packed * U12
+      // B1_2 := alpha * B1_2 - Z_packed * U12
       const dxt_matrix U12_packed =
           dxt_pack_columns(team, U12, DXT_GENERAL, dxt_workspace(team, 2));
       dxt_wait(team);
-      dxt_gemm_kernel(team, -1, Z_packed, U12_packed, 1, B1_2, DXT_GENERAL);
+      dxt_gemm_kernel(team, -1, Z_packed, U12_packed, alpha, B1_2, DXT_GENERAL);
       dxt_wait(team);
+
+      // scale-with-first-solve
+      for (dxt_sweep p = dxt_sweep_over(U22.rows, KC); dxt_next(&p);) {
+        const dxt_matrix U22_11 = dxt_block(U22, p.current, p.current);
+        const dxt_matrix U22_12 = dxt_block(U22, p.current, p.after);
+        const dxt_matrix B1_2_1 = dxt_columns(B1_2, p.current);
+        const dxt_matrix B1_2_2 = dxt_columns(B1_2, p.after);
+
+        // Z_packed_v2 := 0 * B1_2_1
+        const dxt_matrix U22_11_packed =
+            dxt_pack_solver(team, U22_11, DXT_UPPER | diag, dxt_workspace(team, 0));
+        const dxt_matrix Z_packed_v2 = dxt_blank_rows(B1_2_1, dxt_workspace(team, 1));
+        dxt_wait(team);
+
+        // B1_2_1 := B1_2_1 * inv(triu(U22_11))
+        dxt_trsm_kernel(team, 1, U22_11_packed, DXT_UPPER | diag, Z_packed_v2, B1_2_1);
+
+        // B1_2_2 := B1_2_2 - Z_packed_v2 * U22_12
+        const dxt_matrix U22_12_packed =
+            dxt_pack_columns(team, U22_12, DXT_GENERAL, dxt_workspace(team, 2));
+        dxt_wait(team);
+        dxt_gemm_kernel(team, -1, Z_packed_v2, U22_12_packed, 1, B1_2_2, DXT_GENERAL);
+        dxt_wait(team);
+      }
     }
   }
 }
@@ -79,6 +103,9 @@ int dxter_trsm_run(dxt_diag diag, dxt_scalar alpha, dxt_matrix U, dxt_matrix B) 
     {0, DXT_SHARED, {U.rows, DXT_KC}, {U.rows, DXT_KC}},  // U11_packed
     {1, DXT_SHARED, {B.rows, DXT_NC}, {U.rows, DXT_KC}},  // Z_packed
     {2, DXT_SHARED, {U.rows, DXT_KC}, {U.rows, DXT_WHOLE}},  // U12_packed
+    {0, DXT_SHARED, {U.rows, DXT_KC}, {U.rows, DXT_KC}},  // U22_11_packed
+    {1, DXT_SHARED, {B.rows, DXT_NC}, {U.rows, DXT_KC}},  // Z_packed_v2
+    {2, DXT_SHARED, {U.rows, DXT_KC}, {U.rows, DXT_WHOLE}},  // U22_12_packed
   };
-  return dxt_run(U.type, worth, topology, run, &operands, buffers, 3);
+  return dxt_run(U.type, worth, topology, run, &operands, buffers, 6);
 }
