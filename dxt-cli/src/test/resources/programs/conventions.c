@@ -149,6 +149,30 @@ static void lu(int m, int n, int empty) {
   free(a), free(f), free(x), free(ux), free(ax), free(pivots);
 }
 
+static int pivot_of(int m, int row, double x, int later_row, double y) {
+  double *a = sample(m, 5);
+  a[row] = x, a[later_row] = y;
+  float *s = malloc(sizeof *s * m);
+  for (int i = 0; i < m; i++) s[i] = a[i];
+  int pivot, s_pivot, info;
+  dgetrf_(&m, INT(1), a, &m, &pivot, &info);
+  sgetrf_(&m, INT(1), s, &m, &s_pivot, &info);
+  CHECK(pivot == s_pivot);
+  free(a), free(s);
+  return pivot - 1;
+}
+
+// As in the reference's i?amax, a later entry must be strictly larger, which no NaN is or allows.
+static void choice_of_pivot(void) {
+  for (int m = 2; m < 120; m += 13) {
+    for (int row = 0; row < m - 1; row++) {
+      CHECK(pivot_of(m, row, -2, m - 1, 2) == row);
+      CHECK(pivot_of(m, row, 2, row + 1, NAN) == row);
+      CHECK(pivot_of(m, row, NAN, m - 1, 2) == (row == 0 ? 0 : m - 1));
+    }
+  }
+}
+
 // Each operand ends at a page that cannot be touched, and the inputs cannot be written.
 static void tight_operands(void) {
   enum { ROOM = 1 << 16 };
@@ -277,6 +301,7 @@ int main(int argc, char **argv) {
     lu(n + 300, n, 0);
     lu(n, n + 300, 0);
   }
+  choice_of_pivot();
   tight_operands();
   long_sums_repeat();
   simultaneous_callers();

@@ -198,9 +198,17 @@ class NativeTest {
     assertThat(run.err()).contains("cannot build with libblis", "libblis-openmp-dev");
   }
 
-  /** BLIS's kernels for Haswell (3) prefer rows, and those for Sandy Bridge (4) columns. */
+  /** BLIS's kernels for Sandy Bridge (4) prefer columns. */
+  @Test
+  @Tag("thorough")
+  @EnabledIfSystemProperty(named = "os.arch", matches = "amd64")
+  void microkernelsThatPreferColumnsAreRight() throws Exception {
+    otherMicrokernelsAreRightToo("blis", "4");
+  }
+
+  /** BLIS's kernels for Haswell (3) prefer rows. */
   @ParameterizedTest
-  @CsvSource({"avx2, 3", "blis, 3", "blis, 4"})
+  @CsvSource({"avx2, 3", "blis, 3"})
   @EnabledIfSystemProperty(named = "os.arch", matches = "amd64")
   void otherMicrokernelsAreRightToo(String kernels, String number) throws Exception {
     Cli run =

@@ -215,9 +215,12 @@ class ThreadedLibraryTest {
   void benchRacesTheBuiltLibrary() {
     Dxter dxter = Dxter.forTarget("blis").size(200).threads(2);
     Path built = project.resolve("build/libdxtblas.so");
-    assertThat(dxter.benchLibrary(built, List.of("lu")).get(0).entries())
-        .hasSizeGreaterThan(1)
-        .allMatch(Race.Entry::right);
+    assertThat(dxter.benchLibrary(built, List.of("lu"), "" + built).get(0).entries())
+        .hasSizeGreaterThan(2)
+        .allMatch(Race.Entry::right)
+        .filteredOn(entry -> entry.name().endsWith("libdxtblas.so"))
+        .extracting(Race.Entry::setting)
+        .containsExactly("threads=2");
   }
 
   /**
