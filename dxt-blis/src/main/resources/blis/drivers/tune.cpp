@@ -12,8 +12,10 @@ constexpr int order = 2400, own_cache = 40'000;
 std::vector<double> entries(std::size_t(order) * order, 1e-3);
 
 dxt_matrix part(int rows, int columns, int turn = 0) {
-  const int left = rows * columns > own_cache / 4 ? turn * columns % (order - columns + 1) : 0;
-  return dxt_view(DXT_DOUBLE, entries.data() + std::size_t(left) * order, rows, columns, order);
+  if (rows * columns <= own_cache / 4) turn = 0;
+  const int across = order / columns, down = order / rows;
+  const std::size_t left = turn % across * columns, top = turn / across % down * rows;
+  return dxt_view(DXT_DOUBLE, entries.data() + top + left * order, rows, columns, order);
 }
 
 // Every thread does the setup once, and then the work so many times.
@@ -96,8 +98,8 @@ int main() {
     add(
         "kernel" + dimensions({n, n, k}), n > 200 ? all : 1,
         {{"flop", 2 * c * k}, {"per_update", c}, {"per_spill", 2 * cold(c)}},
-        [n = n](dxt_team* team, int) {
-          dxt_gemm_kernel(team, 1e-9, A, B, 1, part(n, n), DXT_GENERAL);
+        [n = n](dxt_team* team, int turn) {
+          dxt_gemm_kernel(team, 1e-9, A, B, 1, part(n, n, turn), DXT_GENERAL);
         },
         pack);
   }

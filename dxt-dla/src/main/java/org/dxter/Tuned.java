@@ -15,7 +15,7 @@ public record Tuned(double gflops, Map<String, Double> parameters, List<Probe> p
    * One timing.
    *
    * @param name the work and its sizes
-   * @param seconds the median time
+   * @param seconds the mean time
    * @param fitted the time that the fitted parameters give it
    */
   public record Probe(String name, double seconds, double fitted) {}

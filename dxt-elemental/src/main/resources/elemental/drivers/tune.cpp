@@ -37,16 +37,25 @@ using Probes = std::vector<harness::Probe>;
 
 void add_products(const Grid& grid, Probes& probes) {
   const double r = grid.Height(), c = grid.Width();
-  for (const auto& [n, k] :
-       {std::pair{250, 128}, {500, 128}, {1000, 128}, {2000, 128}, {3000, 128}, {2000, 256}}) {
+  for (const auto& [n, k] : {std::pair{250, 128},
+                             {500, 128},
+                             {1000, 128},
+                             {2000, 128},
+                             {3000, 128},
+                             {2000, 64},
+                             {2000, 256}}) {
     const auto A = zeros<MC, STAR>(grid, n, k);
     const auto B = zeros<STAR, MR>(grid, k, n);
     const auto C = zeros<MC, MR>(grid, n, n);
     probes.push_back({"product" + dimensions({n, n, k}),
-                      {{"flop", 2 * (n / r) * (n / c) * k}, {"per_operand", (n / r + n / c) * k}},
+                      {{"flop", 2 * (n / r) * (n / c) * k},
+                       {"per_operand", (n / r + n / c) * k},
+                       {"per_update", n / r * n / c}},
                       in_step([=] { LocalGemm(NORMAL, NORMAL, 1.0, *A, *B, 1.0, *C); })});
     probes.push_back({"triangle" + dimensions({n, n, k}),
-                      {{"flop", (n / r) * (n / c) * k}, {"per_edge", (n / r + n / c) * k}},
+                      {{"flop", (n / r) * (n / c) * k},
+                       {"per_edge", (n / r + n / c) * k},
+                       {"per_update", n / r * n / c / 2}},
                       in_step([=] { LocalTrrk(LOWER, 1.0, *A, *B, 1.0, *C); })});
   }
 }
@@ -60,7 +69,9 @@ void add_thin_products(const Grid& grid, Probes& probes) {
     const auto B = zeros<MR, STAR>(grid, n, b);
     const auto C = zeros<MC, STAR>(grid, n, b);
     probes.push_back({"product" + dimensions({n, b, n}),
-                      {{"flop", 2 * (n / r) * b * (n / c)}, {"per_operand", (n / r + b) * (n / c)}},
+                      {{"flop", 2 * (n / r) * b * (n / c)},
+                       {"per_operand", (n / r + b) * (n / c)},
+                       {"per_update", n / r * b}},
                       in_step([=] { LocalGemm(NORMAL, NORMAL, 1.0, *A, *B, 0.0, *C); })});
   }
 }
@@ -144,7 +155,7 @@ void add_moves(const Grid& grid, Probes& probes) {
                         repeated([=] { *whole = panel(); })});
     }
     if (words < 100'000) continue;
-    probes.push_back({"copy" + dimensions({m, n}), {{"per_copy", words / ranks}}, repeated([=] {
+    probes.push_back({"copy" + dimensions({m, n}), {{"per_copy", words / ranks}}, in_step([=] {
                         auto view = panel();
                         view = *whole;
                       })});
@@ -161,13 +172,13 @@ void add_moves(const Grid& grid, Probes& probes) {
                       })});
     const auto term = zeros<MC, MR>(grid, m, n);
     probes.push_back(
-        {"sum" + dimensions({m, n}), {{"flop", 2 * local}, {"per_pass", local}}, repeated([=] {
+        {"sum" + dimensions({m, n}), {{"flop", 2 * local}, {"per_pass", local}}, in_step([=] {
            auto view = panel();
            Axpy(0.5, *term, view);
          })});
     probes.push_back({"transpose" + dimensions({m, n}),
                       {{"per_copy", words}, {"per_miss", words}},
-                      repeated([=] { Transpose(*whole, *turned); })});
+                      in_step([=] { Transpose(*whole, *turned); })});
   }
 }
 

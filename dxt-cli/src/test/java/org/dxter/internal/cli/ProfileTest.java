@@ -27,7 +27,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
 class ProfileTest {
   @TempDir Path folder;
@@ -47,11 +46,17 @@ class ProfileTest {
     assertThat(profile.parameters()).isEqualTo(Map.of("per_word", 50.0, "latency", 7e4, "r", 1.0));
   }
 
+  @Test
+  void fitFavoursNeitherTheFastProbesNorTheSlow() {
+    String probes = "probe\tfast\t1\tflop=1e9\nprobe\tslow\t3\tflop=1e9\n";
+    assertThat(Tuning.fit("blis", probes, Map.of()).flopSeconds()).isEqualTo(2e-9);
+  }
+
   @ParameterizedTest
   @CsvSource({
     "per_solve, chol-l", "per_left_solve, lu", "per_triangle, trtrmm-l", "per_factor, chol-l",
     "per_panel, lu", "per_swap, lu", "per_operand, lu", "per_edge, chol-l",
-    "per_pass, two-sided-trsm-l"
+    "per_update, chol-l", "per_pass, two-sided-trsm-l"
   })
   void pricesOfLocalWorkReachThePrediction(String price, String seed) {
     Profile profile = new Profile("elemental", 1e-10, Map.of(price, 3.0), List.of());

@@ -9,6 +9,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.commons.math3.linear.Array2DRowRealMatrix;
@@ -26,7 +27,15 @@ public final class Tuning {
   /** The price that the others are multiples of. */
   private static final String UNIT = "flop";
 
+  private static final int REFITS = 10;
+
   private record Sample(String name, double seconds, Map<String, Double> counts) {
+    double fitted(Map<String, Double> prices) {
+      return prices.entrySet().stream()
+          .mapToDouble(each -> each.getValue() * count(each.getKey()))
+          .sum();
+    }
+
     double count(String price) {
       return counts.getOrDefault(price, 0.0);
     }
@@ -54,14 +63,10 @@ public final class Tuning {
         new TreeMap<>(Maps.transformValues(workers, Long::doubleValue));
     prices.forEach((name, price) -> parameters.put(name, rounded(price / unit)));
     parameters.remove(UNIT);
-    List<Profile.Probe> probes = new ArrayList<>();
-    for (Sample sample : samples) {
-      double fitted =
-          prices.entrySet().stream()
-              .mapToDouble(each -> each.getValue() * sample.count(each.getKey()))
-              .sum();
-      probes.add(new Profile.Probe(sample.name(), rounded(sample.seconds()), rounded(fitted)));
-    }
+    List<Profile.Probe> probes =
+        samples.stream()
+            .map(s -> new Profile.Probe(s.name(), rounded(s.seconds()), rounded(s.fitted(prices))))
+            .toList();
     return new Profile(target, rounded(unit), parameters, probes);
   }
 
@@ -69,8 +74,25 @@ public final class Tuning {
     return new BigDecimal(value).round(new MathContext(4)).doubleValue();
   }
 
-  /** Least squares on the relative errors. A price that comes out negative is held at zero. */
+  /**
+   * Least squares on the errors relative to the fitted times. Relative to the measured ones, the
+   * faster probes would weigh more, and every prediction would be too low.
+   */
   private static Map<String, Double> prices(List<Sample> samples) {
+    Map<String, Double> prices = weighted(samples, Sample::seconds);
+    for (int i = 0; i < REFITS; i++) {
+      Map<String, Double> last = prices;
+      // A probe all of whose prices were held at zero must still have a weight.
+      prices = weighted(samples, s -> Math.max(s.fitted(last), s.seconds() / 10));
+    }
+    return prices;
+  }
+
+  /** A price that comes out negative is held at zero. */
+  private static Map<String, Double> weighted(List<Sample> samples, ToDoubleFunction<Sample> unit) {
+    double[] units = samples.stream().mapToDouble(unit).toArray();
+    double[] times = new double[units.length];
+    Arrays.setAll(times, i -> samples.get(i).seconds() / units[i]);
     List<String> free =
         samples.stream()
             .flatMap(
@@ -92,12 +114,13 @@ public final class Tuning {
       double[][] rows = new double[samples.size()][free.size()];
       for (int i = 0; i < rows.length; i++) {
         Sample sample = samples.get(i);
-        Arrays.setAll(rows[i], j -> sample.count(free.get(j)) / sample.seconds() / scales[j]);
+        double size = units[i];
+        Arrays.setAll(rows[i], j -> sample.count(free.get(j)) / size / scales[j]);
       }
       RealVector solution =
           new SingularValueDecomposition(new Array2DRowRealMatrix(rows))
               .getSolver()
-              .solve(new ArrayRealVector(rows.length, 1));
+              .solve(new ArrayRealVector(times));
       if (solution.getMinValue() >= 0) {
         IntStream.range(0, free.size())
             .forEach(j -> prices.put(free.get(j), solution.getEntry(j) / scales[j]));
