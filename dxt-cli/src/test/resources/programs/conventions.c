@@ -290,7 +290,7 @@ int main(int argc, char **argv) {
   bad_reductions();
   cblas_dgemmt(101, 122, 111, 111, 2, 2, 1, NULL, 1, NULL, 2, 0, NULL, 2);
   CHECK(strcmp(refused, "DGEMMT 10") == 0);
-  static const int edges[] = {48, 49, 160, 161, 440, 441, 1500, 1501};
+  static const int edges[] = {48, 49, 88, 89, 440, 441, 1500, 1501};
   for (int i = 0; i < (sanitized ? 6 : 8); i++) {
     const int n = edges[i];
     dxt_set_threads(1 + (i + 2) % 7);

@@ -182,7 +182,7 @@ bool dxt_has_unpacked_kernels(dxt_type type);
 
 // A library picks a routine's code by these.
 static inline int dxt_size_class(dxt_int size) {
-  return (size > 48) + (size > 160) + (size > 440) + (size > 1500);
+  return (size > 48) + (size > 88) + (size > 440) + (size > 1500);
 }
 
 // For tests: lets even the smallest call have all the threads.

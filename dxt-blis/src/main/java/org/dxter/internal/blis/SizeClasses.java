@@ -23,11 +23,14 @@ import org.dxter.internal.dla.generate.Settings;
 final class SizeClasses {
   private static final long LARGE = 3000;
 
-  /** The largest size of each class but the last, as in {@code dxt_size_class}. */
-  private static final ImmutableList<Integer> EDGES = ImmutableList.of(48, 160, 440, 1500);
+  /**
+   * The largest size of each class but the last, as in {@code dxt_size_class}. From 96 up, operands
+   * that are not packed can crowd each other out of the first-level cache.
+   */
+  private static final ImmutableList<Integer> EDGES = ImmutableList.of(48, 88, 440, 1500);
 
   /** A size that stands for each class. */
-  private static final ImmutableList<Long> TYPICAL = ImmutableList.of(24L, 96L, 240L, 800L, LARGE);
+  private static final ImmutableList<Long> TYPICAL = ImmutableList.of(24L, 72L, 240L, 800L, LARGE);
 
   /** The last class has no end. Beside small sizes, those far into it are what counts. */
   private static final long VERY_LONG = 100_000;
