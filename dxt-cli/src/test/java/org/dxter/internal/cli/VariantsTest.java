@@ -38,8 +38,10 @@ class VariantsTest {
           blis      | gemm-nn  | gemm-by-depth       | scale-with-first-block
           blis      | trmm-rln | trmm-var1           | trmm-var2
           blis      | trmm-rln | trmm-var2           | trmm-var1
-          blis      | chol-l   | trsm-var1           | chol-var2 chol-var3 look-ahead-chol trsm-var2
-          blis      | chol-l   | trsm-var2           | chol-var2 chol-var3 look-ahead-chol trsm-var1
+          blis      | trsm-rlt | scale-with-first-solve | trsm-var2 scale-with-first-term
+          blis      | trsm-rlt | scale-with-first-term  | trsm-var* scale-with-first-solve
+          blis      | chol-l   | trsm-var1           | chol-var2 chol-var3 look-ahead-chol trsm-var2 scale-with-first-*
+          blis      | chol-l   | trsm-var2           | chol-var2 chol-var3 look-ahead-chol trsm-var1 scale-with-first-*
           blis      | chol-l   | chol-var2           | chol-var1 chol-var3 look-ahead-chol
           blis      | chol-l   | chol-var3           | chol-var1 chol-var2 look-ahead-chol
           blis      | chol-u   | look-ahead-chol     | chol-var1
