@@ -5,24 +5,32 @@
 //
 // Chosen for real data with n = 2000 on 4 threads.
 // It is correct for any size and element type.
-// Predicted cost: 3.1086e+09 flop times.
+// Predicted cost: 3.1758e+09 flop times.
 //
 // Derivation:
-//   chol-var3 by KC
-//   two-sided-trsm-var4 by KC
-//   fuse chol-var3 + two-sided-trsm-var4
+//   look-ahead-chol by KC
 //     block-alone chol
 //       chol-var2 by IB
 //         unpacked tril
 //         block-unblocked chol Chol
 //         unpacked id
 //         pack-trsm-right
+//     chol-var2 by IB
+//       unpacked tril
+//       block-unblocked chol Chol
+//       unpacked id
+//       pack-trsm-right
 //     pack-trsm-right
 //     pack-both tril
 //     reuse-solved-panel
-//     pack-trsm-left
+//     pack-trsm-right
 //     pack-both id
 //     reuse-solved-panel
+//     pack-both tril
+//     reuse-solved-panel
+//   two-sided-trsm-var4 by NB
+//     pack-trsm-left
+//     pack-both id
 //     reuse-solved-columns
 //     both-sides-alone two_sided_trsm
 //       two-sided-trsm-var4 by IB
@@ -45,7 +53,6 @@
 //           macrokernel tril
 //     split-product mirrored
 //     pack-symm-right
-//     reuse-solved-panel
 //     pack-trsm-right
 //     pack-while-adding
 //     axpy-directly
@@ -53,7 +60,6 @@
 //     pack-both tril
 //     reuse-packed-sum
 //     pack-both tril
-//     reuse-solved-panel
 
 #include "dxt_blis.h"
 
@@ -70,19 +76,14 @@ static void run(dxt_team *team, const void *arguments) {
   const dxt_int NC = dxt_block_size(team, DXT_NC);
   const dxt_int KC = dxt_min(dxt_block_size(team, DXT_KC), NC);
   const dxt_int IB = dxt_min(dxt_block_size(team, DXT_IB), KC);
+  const dxt_int NB = dxt_min(dxt_whole_tiles(team, 144), KC);
   const dxt_int MC = dxt_min(dxt_block_size(team, DXT_MC), NC);
   dxt_team *const self = dxt_self(team);
 
-  // chol-var3 + two-sided-trsm-var4
-  for (dxt_sweep k = dxt_sweep_over(B.rows, KC); dxt_next(&k);) {
+  // look-ahead-chol
+  {
+    const dxt_sweep k = dxt_peel(B.rows, KC);
     const dxt_matrix B11 = dxt_block(B, k.current, k.current);
-    const dxt_matrix B21 = dxt_block(B, k.after, k.current);
-    const dxt_matrix B22 = dxt_block(B, k.after, k.after);
-    const dxt_matrix A10 = dxt_block(A, k.current, k.before);
-    const dxt_matrix A11 = dxt_block(A, k.current, k.current);
-    const dxt_matrix A20 = dxt_block(A, k.after, k.before);
-    const dxt_matrix A21 = dxt_block(A, k.after, k.current);
-    const dxt_matrix A22 = dxt_block(A, k.after, k.after);
 
     // B11 := chol(B11)  (block-alone)
     if (dxt_step_aside(team)) {
@@ -105,14 +106,107 @@ static void run(dxt_team *team, const void *arguments) {
             dxt_pack_solver(self, dxt_adjoint(B11_11), DXT_UPPER, dxt_workspace(self, 0));
         dxt_unpacked_kernel(self, -1, B11_20, dxt_adjoint(B11_10), 1, B11_21, DXT_GENERAL);
 
-        // Z_packed_v6 := 0 * B11_21
-        const dxt_matrix Z_packed_v6 = dxt_blank_rows(B11_21, dxt_workspace(self, 1));
+        // Z_packed := 0 * B11_21
+        const dxt_matrix Z_packed = dxt_blank_rows(B11_21, dxt_workspace(self, 1));
 
         // B11_21 := B11_21 * inv(tril(B11_11)')
-        dxt_trsm_kernel(self, 1, B11_11Adj_packed, DXT_UPPER, Z_packed_v6, B11_21);
+        dxt_trsm_kernel(self, 1, B11_11Adj_packed, DXT_UPPER, Z_packed, B11_21);
       }
     }
     dxt_join(team);
+  }
+
+  // look-ahead-chol
+  for (dxt_sweep k = dxt_sweep_over(B.rows, KC); dxt_next(&k);) {
+    const dxt_matrix B11 = dxt_block(B, k.current, k.current);
+    const dxt_matrix B21 = dxt_block(B, k.after, k.current);
+    const dxt_matrix B22 = dxt_block(B, k.after, k.after);
+
+    // look-ahead-chol
+    {
+      const dxt_sweep j = dxt_peel(B22.rows, KC);
+      const dxt_matrix B22_11 = dxt_block(B22, j.current, j.current);
+      const dxt_matrix B22_21 = dxt_block(B22, j.after, j.current);
+      const dxt_matrix B22_22 = dxt_block(B22, j.after, j.after);
+      const dxt_matrix B21_1 = dxt_rows(B21, j.current);
+      const dxt_matrix B21_2 = dxt_rows(B21, j.after);
+
+      // Z_packed := 0 * B21_1
+      const dxt_matrix B11Adj_packed =
+          dxt_pack_solver(team, dxt_adjoint(B11), DXT_UPPER, dxt_workspace(team, 2));
+      const dxt_matrix Z_packed = dxt_blank_rows(B21_1, dxt_workspace(team, 3));
+      dxt_wait(team);
+
+      // B21_1 := B21_1 * inv(tril(B11)')
+      dxt_trsm_kernel(team, 1, B11Adj_packed, DXT_UPPER, Z_packed, B21_1);
+      dxt_wait(team);
+
+      // B22_11 := B22_11 - tril(Z_packed * B21_1')
+      const dxt_matrix B21_1Adj_packed =
+          dxt_pack_columns(team, dxt_adjoint(B21_1), DXT_GENERAL, dxt_workspace(team, 4));
+      dxt_wait(team);
+      dxt_gemm_kernel(team, -1, Z_packed, B21_1Adj_packed, 1, B22_11, DXT_LOWER | DXT_HERMITIAN);
+      dxt_wait(team);
+
+      // look-ahead-chol
+      if (dxt_step_aside(team)) {
+        // B22_11 := chol(B22_11)  (chol-var2)
+        for (dxt_sweep i = dxt_sweep_over(B22_11.rows, IB); dxt_next(&i);) {
+          const dxt_matrix B22_11_10 = dxt_block(B22_11, i.current, i.before);
+          const dxt_matrix B22_11_11 = dxt_block(B22_11, i.current, i.current);
+          const dxt_matrix B22_11_20 = dxt_block(B22_11, i.after, i.before);
+          const dxt_matrix B22_11_21 = dxt_block(B22_11, i.after, i.current);
+
+          // B22_11_11 := B22_11_11 - tril(B22_11_10 * B22_11_10')
+          dxt_unpacked_kernel(self, -1, B22_11_10, dxt_adjoint(B22_11_10), 1, B22_11_11,
+              DXT_LOWER | DXT_HERMITIAN);
+
+          // B22_11_11 := chol(B22_11_11)
+          dxt_chol(self, B22_11_11, DXT_LOWER | DXT_HERMITIAN);
+
+          // B22_11_21 := B22_11_21 - B22_11_20 * B22_11_10'
+          const dxt_matrix B22_11_11Adj_packed =
+              dxt_pack_solver(self, dxt_adjoint(B22_11_11), DXT_UPPER, dxt_workspace(self, 0));
+          dxt_unpacked_kernel(self, -1, B22_11_20, dxt_adjoint(B22_11_10), 1, B22_11_21,
+              DXT_GENERAL);
+
+          // Z_packed_v3 := 0 * B22_11_21
+          const dxt_matrix Z_packed_v3 = dxt_blank_rows(B22_11_21, dxt_workspace(self, 1));
+
+          // B22_11_21 := B22_11_21 * inv(tril(B22_11_11)')
+          dxt_trsm_kernel(self, 1, B22_11_11Adj_packed, DXT_UPPER, Z_packed_v3, B22_11_21);
+        }
+      }
+
+      // Z_packed_v2 := 0 * B21_2
+      const dxt_matrix Z_packed_v2 = dxt_blank_rows(B21_2, dxt_workspace(team, 3));
+      dxt_wait(team);
+
+      // B21_2 := B21_2 * inv(tril(B11)')
+      dxt_trsm_kernel(team, 1, B11Adj_packed, DXT_UPPER, Z_packed_v2, B21_2);
+      dxt_wait(team);
+
+      // B22_21 := B22_21 - Z_packed_v2 * B21_1'
+      dxt_gemm_kernel(team, -1, Z_packed_v2, B21_1Adj_packed, 1, B22_21, DXT_GENERAL);
+
+      // B22_22 := B22_22 - tril(Z_packed_v2 * B21_2')
+      const dxt_matrix B21_2Adj_packed =
+          dxt_pack_columns(team, dxt_adjoint(B21_2), DXT_GENERAL, dxt_workspace(team, 2));
+      dxt_wait(team);
+      dxt_gemm_kernel(team, -1, Z_packed_v2, B21_2Adj_packed, 1, B22_22, DXT_LOWER | DXT_HERMITIAN);
+      dxt_join(team);
+    }
+  }
+
+  // A := inv(tril(B)) * full(A) * inv(tril(B)')  (two-sided-trsm-var4)
+  for (dxt_sweep k = dxt_sweep_over(A.rows, NB); dxt_next(&k);) {
+    const dxt_matrix A10 = dxt_block(A, k.current, k.before);
+    const dxt_matrix A11 = dxt_block(A, k.current, k.current);
+    const dxt_matrix A20 = dxt_block(A, k.after, k.before);
+    const dxt_matrix A21 = dxt_block(A, k.after, k.current);
+    const dxt_matrix A22 = dxt_block(A, k.after, k.after);
+    const dxt_matrix B11 = dxt_block(B, k.current, k.current);
+    const dxt_matrix B21 = dxt_block(B, k.after, k.current);
 
     // A11 := inv(tril(B11)) * full(A11) * inv(tril(B11)')  (both-sides-alone)
     if (dxt_step_aside(team)) {
@@ -126,13 +220,13 @@ static void run(dxt_team *team, const void *arguments) {
         const dxt_matrix B11_11 = dxt_block(B11, j.current, j.current);
         const dxt_matrix B11_21 = dxt_block(B11, j.after, j.current);
 
-        // Z_packed_v6 := 0 * A11_10'
+        // Z_packed_v5 := 0 * A11_10'
         const dxt_matrix B11_11Adj_packed =
             dxt_pack_solver(self, dxt_adjoint(B11_11), DXT_UPPER, dxt_workspace(self, 0));
-        const dxt_matrix Z_packed_v6 = dxt_blank_rows(dxt_adjoint(A11_10), dxt_workspace(self, 1));
+        const dxt_matrix Z_packed_v5 = dxt_blank_rows(dxt_adjoint(A11_10), dxt_workspace(self, 1));
 
         // A11_10 := (1 * A11_10' * inv(tril(B11_11)'))'
-        dxt_trsm_kernel(self, 1, B11_11Adj_packed, DXT_UPPER, Z_packed_v6, dxt_adjoint(A11_10));
+        dxt_trsm_kernel(self, 1, B11_11Adj_packed, DXT_UPPER, Z_packed_v5, dxt_adjoint(A11_10));
 
         // A11_20 := A11_20 - B11_21 * A11_10
         const dxt_matrix B11_21_packed =
@@ -142,21 +236,21 @@ static void run(dxt_team *team, const void *arguments) {
         // A11_11 := inv(tril(B11_11)) * full(A11_11) * inv(tril(B11_11)')
         dxt_two_sided_trsm(self, B11_11, DXT_LOWER, A11_11);
 
-        // Z_packed_v7 := full(A11_11)
-        const dxt_matrix Z_packed_v7 =
-            dxt_pack_columns(self, A11_11, DXT_LOWER | DXT_HERMITIAN, dxt_workspace(self, 2));
+        // Z_packed_v6 := full(A11_11)
+        const dxt_matrix Z_packed_v6 =
+            dxt_pack_columns(self, A11_11, DXT_LOWER | DXT_HERMITIAN, dxt_workspace(self, 5));
 
         // Z_v2 := 0 * B11_21
-        const dxt_matrix Z_v2 = dxt_blank(B11_21, dxt_workspace(self, 3));
+        const dxt_matrix Z_v2 = dxt_blank(B11_21, dxt_workspace(self, 6));
 
-        // Z_v2 := 0 * Z_v2 + B11_21 * Z_packed_v7
-        dxt_gemm_kernel(self, 1, B11_21_packed, Z_packed_v7, 0, Z_v2, DXT_GENERAL);
+        // Z_v2 := 0 * Z_v2 + B11_21 * Z_packed_v6
+        dxt_gemm_kernel(self, 1, B11_21_packed, Z_packed_v6, 0, Z_v2, DXT_GENERAL);
 
-        // Z_packed_v8 := 0 * A11_21
-        const dxt_matrix Z_packed_v8 = dxt_blank_rows(A11_21, dxt_workspace(self, 1));
+        // Z_packed_v7 := 0 * A11_21
+        const dxt_matrix Z_packed_v7 = dxt_blank_rows(A11_21, dxt_workspace(self, 1));
 
         // A11_21 := A11_21 * inv(tril(B11_11)')
-        dxt_trsm_kernel(self, 1, B11_11Adj_packed, DXT_UPPER, Z_packed_v8, A11_21);
+        dxt_trsm_kernel(self, 1, B11_11Adj_packed, DXT_UPPER, Z_packed_v7, A11_21);
 
         // A11_21 := A11_21 - 0.5 * Z_v2
         dxt_axpy(self, -0.5, Z_v2, DXT_GENERAL, A11_21, DXT_GENERAL);
@@ -206,61 +300,48 @@ static void run(dxt_team *team, const void *arguments) {
       }
     }
 
-    // Z_packed := 0 * B21
-    const dxt_matrix B11Adj_packed =
-        dxt_pack_solver(team, dxt_adjoint(B11), DXT_UPPER, dxt_workspace(team, 4));
-    const dxt_matrix Z_packed = dxt_blank_rows(B21, dxt_workspace(team, 5));
-    dxt_wait(team);
-
-    // B21 := B21 * inv(tril(B11)')
-    dxt_trsm_kernel(team, 1, B11Adj_packed, DXT_UPPER, Z_packed, B21);
-    dxt_wait(team);
-
-    // B22 := B22 - tril(Z_packed * B21')
-    const dxt_matrix B21Adj_packed =
-        dxt_pack_columns(team, dxt_adjoint(B21), DXT_GENERAL, dxt_workspace(team, 6));
-    dxt_wait(team);
-    dxt_gemm_kernel(team, -1, Z_packed, B21Adj_packed, 1, B22, DXT_LOWER | DXT_HERMITIAN);
-
-    // Z_packed_v2 := 0 * A10
+    // Z_packed := 0 * A10
     const dxt_matrix B11Trans_packed =
-        dxt_pack_solver(team, dxt_transpose(B11), DXT_UPPER, dxt_workspace(team, 7));
-    const dxt_matrix Z_packed_v2 = dxt_blank_columns(A10, dxt_workspace(team, 8));
+        dxt_pack_solver(team, dxt_transpose(B11), DXT_UPPER, dxt_workspace(team, 2));
+    const dxt_matrix Z_packed = dxt_blank_columns(A10, dxt_workspace(team, 3));
     dxt_wait(team);
 
     // A10 := inv(tril(B11)) * A10
-    dxt_transposed_trsm_kernel(team, 1, B11Trans_packed, DXT_UPPER, Z_packed_v2, A10);
-    dxt_wait(team);
+    dxt_transposed_trsm_kernel(team, 1, B11Trans_packed, DXT_UPPER, Z_packed, A10);
 
-    // A20 := A20 - Z_packed * Z_packed_v2
-    dxt_gemm_kernel(team, -1, Z_packed, Z_packed_v2, 1, A20, DXT_GENERAL);
+    // A20 := A20 - B21 * Z_packed
+    const dxt_matrix B21_packed = dxt_pack_rows(team, B21, DXT_GENERAL, dxt_workspace(team, 4));
+    dxt_wait(team);
+    dxt_gemm_kernel(team, -1, B21_packed, Z_packed, 1, A20, DXT_GENERAL);
     dxt_join(team);
 
-    // Z_packed_v3 := full(A11)
-    const dxt_matrix Z_packed_v3 =
-        dxt_pack_columns(team, A11, DXT_LOWER | DXT_HERMITIAN, dxt_workspace(team, 7));
+    // Z_packed_v2 := full(A11)
+    const dxt_matrix Z_packed_v2 =
+        dxt_pack_columns(team, A11, DXT_LOWER | DXT_HERMITIAN, dxt_workspace(team, 2));
 
     // Z := 0 * B21
-    const dxt_matrix Z = dxt_blank(B21, dxt_workspace(team, 8));
+    const dxt_matrix Z = dxt_blank(B21, dxt_workspace(team, 3));
     dxt_wait(team);
 
-    // Z := 0 * Z + Z_packed * Z_packed_v3
-    dxt_gemm_kernel(team, 1, Z_packed, Z_packed_v3, 0, Z, DXT_GENERAL);
+    // Z := 0 * Z + B21 * Z_packed_v2
+    dxt_gemm_kernel(team, 1, B21_packed, Z_packed_v2, 0, Z, DXT_GENERAL);
 
-    // Z_packed_v4 := 0 * A21
-    const dxt_matrix Z_packed_v4 = dxt_blank_rows(A21, dxt_workspace(team, 9));
+    // Z_packed_v3 := 0 * A21
+    const dxt_matrix B11Adj_packed =
+        dxt_pack_solver(team, dxt_adjoint(B11), DXT_UPPER, dxt_workspace(team, 7));
+    const dxt_matrix Z_packed_v3 = dxt_blank_rows(A21, dxt_workspace(team, 8));
     dxt_wait(team);
 
     // A21 := A21 * inv(tril(B11)')
-    dxt_trsm_kernel(team, 1, B11Adj_packed, DXT_UPPER, Z_packed_v4, A21);
+    dxt_trsm_kernel(team, 1, B11Adj_packed, DXT_UPPER, Z_packed_v3, A21);
     dxt_wait(team);
 
-    // Z_packed_v5 := 0 * A21
-    const dxt_matrix Z_packed_v5 = dxt_blank_rows(A21, dxt_workspace(team, 4));
+    // Z_packed_v4 := 0 * A21
+    const dxt_matrix Z_packed_v4 = dxt_blank_rows(A21, dxt_workspace(team, 2));
     dxt_wait(team);
 
     // A21 := A21 - 0.5 * Z
-    dxt_axpy_and_pack(team, -0.5, Z, A21, Z_packed_v5);
+    dxt_axpy_and_pack(team, -0.5, Z, A21, Z_packed_v4);
     dxt_wait(team);
 
     // A21 := A21 - 0.5 * Z
@@ -269,12 +350,15 @@ static void run(dxt_team *team, const void *arguments) {
     dxt_wait(team);
     dxt_axpy(team, -0.5, Z, DXT_GENERAL, A21, DXT_GENERAL);
 
-    // A22 := A22 - tril(Z_packed_v5 * B21')
-    dxt_gemm_kernel(team, -1, Z_packed_v5, B21Adj_packed, 1, A22, DXT_LOWER | DXT_HERMITIAN);
+    // A22 := A22 - tril(Z_packed_v4 * B21')
+    const dxt_matrix B21Adj_packed =
+        dxt_pack_columns(team, dxt_adjoint(B21), DXT_GENERAL, dxt_workspace(team, 8));
+    dxt_wait(team);
+    dxt_gemm_kernel(team, -1, Z_packed_v4, B21Adj_packed, 1, A22, DXT_LOWER | DXT_HERMITIAN);
     dxt_wait(team);
 
-    // A22 := A22 - tril(Z_packed * A21')
-    dxt_gemm_kernel(team, -1, Z_packed, A21Adj_packed, 1, A22, DXT_LOWER | DXT_HERMITIAN);
+    // A22 := A22 - tril(B21 * A21')
+    dxt_gemm_kernel(team, -1, B21_packed, A21Adj_packed, 1, A22, DXT_LOWER | DXT_HERMITIAN);
     dxt_wait(team);
   }
 }
@@ -291,27 +375,34 @@ int dxter_eigen_reduction(dxt_matrix A, dxt_matrix B) {
   const dxt_topology topology = {1, 1};
   const dxt_buffer buffers[] = {
     {0, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // B11_11Adj_packed
-    {1, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // Z_packed_v6
+    {1, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // Z_packed
+    {2, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // B11Adj_packed
+    {3, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // Z_packed
+    {4, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // B21_1Adj_packed
+    {0, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // B22_11_11Adj_packed
+    {1, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // Z_packed_v3
+    {3, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // Z_packed_v2
+    {2, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // B21_2Adj_packed
     {0, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // B11_11Adj_packed
-    {1, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // Z_packed_v6
+    {1, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // Z_packed_v5
     {1, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // B11_21_packed
-    {2, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // Z_packed_v7
-    {3, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // Z_v2
-    {1, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // Z_packed_v8
+    {5, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // Z_packed_v6
+    {6, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // Z_v2
+    {1, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // Z_packed_v7
     {0, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_KC}},  // B11_21Adj_packed
     {1, DXT_PRIVATE, {A.rows, DXT_MC}, {A.rows, DXT_IB}},  // A11_21_1_packed
     {0, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_KC}},  // A11_21Adj_packed
     {1, DXT_PRIVATE, {A.rows, DXT_MC}, {A.rows, DXT_IB}},  // B11_21_1_packed
-    {4, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // B11Adj_packed
-    {5, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // Z_packed
-    {6, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // B21Adj_packed
-    {7, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // B11Trans_packed
-    {8, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // Z_packed_v2
-    {7, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // Z_packed_v3
-    {8, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // Z
-    {9, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // Z_packed_v4
-    {4, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // Z_packed_v5
+    {2, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // B11Trans_packed
+    {3, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // Z_packed
+    {4, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // B21_packed
+    {2, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // Z_packed_v2
+    {3, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // Z
+    {7, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // B11Adj_packed
+    {8, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // Z_packed_v3
+    {2, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // Z_packed_v4
     {7, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // A21Adj_packed
+    {8, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // B21Adj_packed
   };
-  return dxt_run(A.type, worth, topology, run, &operands, buffers, 22);
+  return dxt_run(A.type, worth, topology, run, &operands, buffers, 29);
 }

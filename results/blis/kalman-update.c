@@ -5,7 +5,7 @@
 //
 // Chosen for real data with n = 2000, m = 2000 on 4 threads.
 // It is correct for any size and element type.
-// Predicted cost: 1.1552e+10 flop times.
+// Predicted cost: 1.1556e+10 flop times.
 //
 // Derivation:
 //   symm-by-panels mirrored by NC

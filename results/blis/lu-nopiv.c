@@ -4,18 +4,19 @@
 //
 // Chosen for real data with n = 2000 on 4 threads.
 // It is correct for any size and element type.
-// Predicted cost: 1.5119e+09 flop times.
+// Predicted cost: 1.5438e+09 flop times.
 //
 // Derivation:
-//   lu-nopiv-var5 by KC
+//   lu-nopiv-var5 by NB
 //     block-alone lu_nopiv
-//       lu-nopiv-crout by IB
-//         unpacked id
+//       lu-nopiv-var5 by IB
 //         block-unblocked lu_nopiv LuNopiv
-//         unpacked id
-//         pack-trsm-adjoint
-//         unpacked id
+//         pack-trsm-left
 //         pack-trsm-right
+//         pack-right id
+//         reuse-solved-columns
+//         gemm-by-rows by MC in parallel
+//           macrokernel id
 //     pack-trsm-left
 //     pack-trsm-right
 //     pack-both id
@@ -34,11 +35,13 @@ static void run(dxt_team *team, const void *arguments) {
   const dxt_matrix A = operands->A;
   const dxt_int NC = dxt_block_size(team, DXT_NC);
   const dxt_int KC = dxt_min(dxt_block_size(team, DXT_KC), NC);
+  const dxt_int NB = dxt_min(dxt_whole_tiles(team, 144), KC);
   const dxt_int IB = dxt_min(dxt_block_size(team, DXT_IB), KC);
+  const dxt_int MC = dxt_min(dxt_block_size(team, DXT_MC), NC);
   dxt_team *const self = dxt_self(team);
 
   // A := lu(A)  (lu-nopiv-var5)
-  for (dxt_sweep k = dxt_sweep_over(A.rows, KC); dxt_next(&k);) {
+  for (dxt_sweep k = dxt_sweep_over(A.rows, NB); dxt_next(&k);) {
     const dxt_matrix A11 = dxt_block(A, k.current, k.current);
     const dxt_matrix A12 = dxt_block(A, k.current, k.after);
     const dxt_matrix A21 = dxt_block(A, k.after, k.current);
@@ -46,60 +49,59 @@ static void run(dxt_team *team, const void *arguments) {
 
     // A11 := lu(A11)  (block-alone)
     if (dxt_step_aside(team)) {
-      // A11 := lu(A11)  (lu-nopiv-crout)
+      // A11 := lu(A11)  (lu-nopiv-var5)
       for (dxt_sweep j = dxt_sweep_over(A11.rows, IB); dxt_next(&j);) {
-        const dxt_matrix A11_01 = dxt_block(A11, j.before, j.current);
-        const dxt_matrix A11_02 = dxt_block(A11, j.before, j.after);
-        const dxt_matrix A11_10 = dxt_block(A11, j.current, j.before);
         const dxt_matrix A11_11 = dxt_block(A11, j.current, j.current);
         const dxt_matrix A11_12 = dxt_block(A11, j.current, j.after);
-        const dxt_matrix A11_20 = dxt_block(A11, j.after, j.before);
         const dxt_matrix A11_21 = dxt_block(A11, j.after, j.current);
-
-        // A11_11 := A11_11 - A11_10 * A11_01
-        dxt_unpacked_kernel(self, -1, A11_10, A11_01, 1, A11_11, DXT_GENERAL);
+        const dxt_matrix A11_22 = dxt_block(A11, j.after, j.after);
 
         // A11_11 := lu(A11_11)
         dxt_lu_nopiv(self, A11_11);
 
-        // A11_12 := A11_12 - A11_10 * A11_02
-        const dxt_matrix A11_11Adj_packed =
-            dxt_pack_solver(self, dxt_adjoint(A11_11), DXT_UPPER | DXT_UNIT, dxt_workspace(self, 0));
-        dxt_unpacked_kernel(self, -1, A11_10, A11_02, 1, A11_12, DXT_GENERAL);
+        // Z_packed_v3 := 0 * A11_12
+        const dxt_matrix A11_11Trans_packed =
+            dxt_pack_solver(self, dxt_transpose(A11_11), DXT_UPPER | DXT_UNIT, dxt_workspace(self, 0));
+        const dxt_matrix Z_packed_v3 = dxt_blank_columns(A11_12, dxt_workspace(self, 1));
 
-        // Z_packed_v3 := 0 * A11_12'
-        const dxt_matrix Z_packed_v3 = dxt_blank_rows(dxt_adjoint(A11_12), dxt_workspace(self, 1));
-
-        // A11_12 := (1 * A11_12' * inv(trilu(A11_11)'))'
-        dxt_trsm_kernel(self, 1, A11_11Adj_packed, DXT_UPPER | DXT_UNIT, Z_packed_v3,
-            dxt_adjoint(A11_12));
-
-        // A11_21 := A11_21 - A11_20 * A11_01
-        const dxt_matrix A11_11_packed =
-            dxt_pack_solver(self, A11_11, DXT_UPPER, dxt_workspace(self, 0));
-        dxt_unpacked_kernel(self, -1, A11_20, A11_01, 1, A11_21, DXT_GENERAL);
+        // A11_12 := inv(trilu(A11_11)) * A11_12
+        dxt_transposed_trsm_kernel(self, 1, A11_11Trans_packed, DXT_UPPER | DXT_UNIT, Z_packed_v3,
+            A11_12);
 
         // Z_packed_v4 := 0 * A11_21
-        const dxt_matrix Z_packed_v4 = dxt_blank_rows(A11_21, dxt_workspace(self, 1));
+        const dxt_matrix A11_11_packed =
+            dxt_pack_solver(self, A11_11, DXT_UPPER, dxt_workspace(self, 0));
+        const dxt_matrix Z_packed_v4 = dxt_blank_rows(A11_21, dxt_workspace(self, 2));
 
         // A11_21 := A11_21 * inv(triu(A11_11))
         dxt_trsm_kernel(self, 1, A11_11_packed, DXT_UPPER, Z_packed_v4, A11_21);
+
+        // A11_22 := A11_22 - A11_21 * Z_packed_v3  (gemm-by-rows)
+        for (dxt_sweep i = dxt_sweep_over(A11_22.rows, MC); dxt_claim(self, &i);) {
+          const dxt_matrix A11_22_1 = dxt_rows(A11_22, i.current);
+          const dxt_matrix A11_21_1 = dxt_rows(A11_21, i.current);
+
+          // A11_22_1 := A11_22_1 - A11_21_1 * Z_packed_v3
+          const dxt_matrix A11_21_1_packed =
+              dxt_pack_rows(self, A11_21_1, DXT_GENERAL, dxt_workspace(self, 0));
+          dxt_gemm_kernel(self, -1, A11_21_1_packed, Z_packed_v3, 1, A11_22_1, DXT_GENERAL);
+        }
       }
     }
     dxt_join(team);
 
     // Z_packed := 0 * A12
     const dxt_matrix A11Trans_packed =
-        dxt_pack_solver(team, dxt_transpose(A11), DXT_UPPER | DXT_UNIT, dxt_workspace(team, 2));
-    const dxt_matrix Z_packed = dxt_blank_columns(A12, dxt_workspace(team, 3));
+        dxt_pack_solver(team, dxt_transpose(A11), DXT_UPPER | DXT_UNIT, dxt_workspace(team, 3));
+    const dxt_matrix Z_packed = dxt_blank_columns(A12, dxt_workspace(team, 4));
     dxt_wait(team);
 
     // A12 := inv(trilu(A11)) * A12
     dxt_transposed_trsm_kernel(team, 1, A11Trans_packed, DXT_UPPER | DXT_UNIT, Z_packed, A12);
 
     // Z_packed_v2 := 0 * A21
-    const dxt_matrix A11_packed = dxt_pack_solver(team, A11, DXT_UPPER, dxt_workspace(team, 4));
-    const dxt_matrix Z_packed_v2 = dxt_blank_rows(A21, dxt_workspace(team, 5));
+    const dxt_matrix A11_packed = dxt_pack_solver(team, A11, DXT_UPPER, dxt_workspace(team, 5));
+    const dxt_matrix Z_packed_v2 = dxt_blank_rows(A21, dxt_workspace(team, 6));
     dxt_wait(team);
 
     // A21 := A21 * inv(triu(A11))
@@ -121,14 +123,15 @@ int dxter_lu_nopiv(dxt_matrix A) {
   const double worth = (2 * (double)A.rows * (double)A.rows * (double)A.rows / 3) / 2000000;
   const dxt_topology topology = {1, 1};
   const dxt_buffer buffers[] = {
-    {0, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // A11_11Adj_packed
-    {1, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // Z_packed_v3
+    {0, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // A11_11Trans_packed
+    {1, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_KC}},  // Z_packed_v3
     {0, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // A11_11_packed
-    {1, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // Z_packed_v4
-    {2, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A11Trans_packed
-    {3, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // Z_packed
-    {4, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A11_packed
-    {5, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // Z_packed_v2
+    {2, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // Z_packed_v4
+    {0, DXT_PRIVATE, {A.rows, DXT_MC}, {A.rows, DXT_IB}},  // A11_21_1_packed
+    {3, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A11Trans_packed
+    {4, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // Z_packed
+    {5, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A11_packed
+    {6, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // Z_packed_v2
   };
-  return dxt_run(A.type, worth, topology, run, &operands, buffers, 8);
+  return dxt_run(A.type, worth, topology, run, &operands, buffers, 9);
 }

@@ -4,7 +4,7 @@
 //
 // Chosen for real data with n = 2000, m = 2000 on 4 threads.
 // It is correct for any size and element type.
-// Predicted cost: 4.6185e+09 flop times.
+// Predicted cost: 5.0626e+09 flop times.
 //
 // Derivation:
 //   lu-panel-var5 by SB

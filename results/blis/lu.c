@@ -4,7 +4,7 @@
 //
 // Chosen for real data with n = 2000 on 4 threads.
 // It is correct for any size and element type.
-// Predicted cost: 1.6754e+09 flop times.
+// Predicted cost: 1.7065e+09 flop times.
 //
 // Derivation:
 //   look-ahead-lu by NB

@@ -4,7 +4,7 @@
 //
 // Chosen for real data with m = 2000, n = 2000, k = 2000 on 4 threads.
 // It is correct for any size and element type.
-// Predicted cost: 1.1517e+10 flop times.
+// Predicted cost: 1.1521e+10 flop times.
 //
 // Derivation:
 //   gemmt-by-depth by KC

@@ -5,21 +5,20 @@
 //
 // Chosen for real data with n = 2000 on 4 threads.
 // It is correct for any size and element type.
-// Predicted cost: 1.5745e+09 flop times.
+// Predicted cost: 1.5804e+09 flop times.
 //
 // Derivation:
-//   triinv-var3 mirrored by KC
-//   trtrmm-var1 mirrored by KC
-//   fuse triinv-var3 + trtrmm-var1
+//   look-ahead-triinv mirrored by NB
+//   trtrmm-var1 mirrored by NB
+//   fuse look-ahead-triinv + trtrmm-var1
+//     triinv-var3 mirrored by IB
+//       pack-trsm-adjoint
+//       unpacked id
+//       pack-trsm-right
+//       block-unblocked triinv Triinv
 //     pack-trsm-left
 //     pack-right id
 //     reuse-solved-columns
-//     block-alone triinv
-//       triinv-var3 mirrored by IB
-//         pack-trsm-adjoint
-//         unpacked id
-//         pack-trsm-right
-//         block-unblocked triinv Triinv
 //     pack-trsm-right
 //     pack-trmm-right
 //     reuse-solved-panel
@@ -46,19 +45,20 @@ static void run(dxt_team *team, const void *arguments) {
   const dxt_matrix A = operands->A;
   const dxt_int NC = dxt_block_size(team, DXT_NC);
   const dxt_int KC = dxt_min(dxt_block_size(team, DXT_KC), NC);
+  const dxt_int NB = dxt_min(dxt_whole_tiles(team, 144), KC);
   const dxt_int IB = dxt_min(dxt_block_size(team, DXT_IB), KC);
   const dxt_int MC = dxt_min(dxt_block_size(team, DXT_MC), NC);
   dxt_team *const self = dxt_self(team);
 
-  // triinv-var3 + trtrmm-var1
-  for (dxt_sweep k = dxt_sweep_over(A.rows, KC); dxt_next(&k);) {
+  // look-ahead-triinv + trtrmm-var1
+  for (dxt_sweep k = dxt_sweep_over(A.rows, NB); dxt_next(&k);) {
     const dxt_matrix A00 = dxt_block(A, k.before, k.before);
     const dxt_matrix A01 = dxt_block(A, k.before, k.current);
     const dxt_matrix A02 = dxt_block(A, k.before, k.after);
     const dxt_matrix A11 = dxt_block(A, k.current, k.current);
     const dxt_matrix A12 = dxt_block(A, k.current, k.after);
 
-    // A11 := inv(triu(A11))  (block-alone)
+    // look-ahead-triinv
     const dxt_matrix A11Trans_packed =
         dxt_pack_solver(team, dxt_transpose(A11), DXT_LOWER, dxt_workspace(team, 0));
     const dxt_matrix A11_packed = dxt_pack_solver(team, A11, DXT_UPPER, dxt_workspace(team, 1));

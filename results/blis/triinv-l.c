@@ -4,21 +4,20 @@
 //
 // Chosen for real data with n = 2000 on 4 threads.
 // It is correct for any size and element type.
-// Predicted cost: 8.0227e+08 flop times.
+// Predicted cost: 7.9526e+08 flop times.
 //
 // Derivation:
-//   triinv-var3 by KC
+//   look-ahead-triinv by NB
+//     triinv-var3 by IB
+//       pack-trsm-right
+//       unpacked-right id
+//       reuse-solved-panel
+//       pack-trsm-adjoint
+//       block-unblocked triinv Triinv
 //     pack-trsm-right
 //     pack-both id
 //     reuse-solved-panel
 //     pack-trsm-adjoint
-//     block-alone triinv
-//       triinv-var3 by IB
-//         pack-trsm-right
-//         unpacked-right id
-//         reuse-solved-panel
-//         pack-trsm-adjoint
-//         block-unblocked triinv Triinv
 
 #include "dxt_blis.h"
 
@@ -34,17 +33,18 @@ static void run(dxt_team *team, const void *arguments) {
   const dxt_matrix A = operands->A;
   const dxt_int NC = dxt_block_size(team, DXT_NC);
   const dxt_int KC = dxt_min(dxt_block_size(team, DXT_KC), NC);
+  const dxt_int NB = dxt_min(dxt_whole_tiles(team, 144), KC);
   const dxt_int IB = dxt_min(dxt_block_size(team, DXT_IB), KC);
   dxt_team *const self = dxt_self(team);
 
-  // A := inv(tril(A))  (triinv-var3)
-  for (dxt_sweep k = dxt_sweep_over(A.rows, KC); dxt_next(&k);) {
+  // A := inv(tril(A))  (look-ahead-triinv)
+  for (dxt_sweep k = dxt_sweep_over(A.rows, NB); dxt_next(&k);) {
     const dxt_matrix A10 = dxt_block(A, k.current, k.before);
     const dxt_matrix A11 = dxt_block(A, k.current, k.current);
     const dxt_matrix A20 = dxt_block(A, k.after, k.before);
     const dxt_matrix A21 = dxt_block(A, k.after, k.current);
 
-    // tril(A11) := inv(tril(A11))  (block-alone)
+    // look-ahead-triinv
     const dxt_matrix A11_packed =
         dxt_pack_solver(team, A11, DXT_LOWER | diag, dxt_workspace(team, 0));
     const dxt_matrix A11Adj_packed =

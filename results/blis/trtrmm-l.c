@@ -4,10 +4,10 @@
 //
 // Chosen for real data with n = 2000 on 4 threads.
 // It is correct for any size and element type.
-// Predicted cost: 7.7699e+08 flop times.
+// Predicted cost: 7.9082e+08 flop times.
 //
 // Derivation:
-//   trtrmm-var1 by KC
+//   trtrmm-var1 by NB
 //     pack-right tril
 //     pack-trmm-left
 //     block-alone trtrmm
@@ -32,12 +32,13 @@ static void run(dxt_team *team, const void *arguments) {
   const dxt_matrix A = operands->A;
   const dxt_int NC = dxt_block_size(team, DXT_NC);
   const dxt_int KC = dxt_min(dxt_block_size(team, DXT_KC), NC);
+  const dxt_int NB = dxt_min(dxt_whole_tiles(team, 144), KC);
   const dxt_int IB = dxt_min(dxt_block_size(team, DXT_IB), KC);
   const dxt_int MC = dxt_min(dxt_block_size(team, DXT_MC), NC);
   dxt_team *const self = dxt_self(team);
 
   // A := tril(A)' * tril(A)  (trtrmm-var1)
-  for (dxt_sweep k = dxt_sweep_over(A.rows, KC); dxt_next(&k);) {
+  for (dxt_sweep k = dxt_sweep_over(A.rows, NB); dxt_next(&k);) {
     const dxt_matrix A00 = dxt_block(A, k.before, k.before);
     const dxt_matrix A10 = dxt_block(A, k.current, k.before);
     const dxt_matrix A11 = dxt_block(A, k.current, k.current);

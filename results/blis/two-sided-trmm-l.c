@@ -4,10 +4,10 @@
 //
 // Chosen for real data with n = 2000 on 4 threads.
 // It is correct for any size and element type.
-// Predicted cost: 2.3583e+09 flop times.
+// Predicted cost: 2.4004e+09 flop times.
 //
 // Derivation:
-//   two-sided-trmm-var4 by KC
+//   two-sided-trmm-var4 by NB
 //     split-product
 //     pack-symm-left
 //     axpy-directly
@@ -58,12 +58,13 @@ static void run(dxt_team *team, const void *arguments) {
   const dxt_matrix L = operands->L;
   const dxt_int NC = dxt_block_size(team, DXT_NC);
   const dxt_int KC = dxt_min(dxt_block_size(team, DXT_KC), NC);
+  const dxt_int NB = dxt_min(dxt_whole_tiles(team, 144), KC);
   const dxt_int IB = dxt_min(dxt_block_size(team, DXT_IB), KC);
   const dxt_int MC = dxt_min(dxt_block_size(team, DXT_MC), NC);
   dxt_team *const self = dxt_self(team);
 
   // A := L' * full(A) * L  (two-sided-trmm-var4)
-  for (dxt_sweep k = dxt_sweep_over(A.rows, KC); dxt_next(&k);) {
+  for (dxt_sweep k = dxt_sweep_over(A.rows, NB); dxt_next(&k);) {
     const dxt_matrix A00 = dxt_block(A, k.before, k.before);
     const dxt_matrix A10 = dxt_block(A, k.current, k.before);
     const dxt_matrix A11 = dxt_block(A, k.current, k.current);

@@ -4,10 +4,10 @@
 //
 // Chosen for real data with n = 2000 on 4 threads.
 // It is correct for any size and element type.
-// Predicted cost: 2.3513e+09 flop times.
+// Predicted cost: 2.3968e+09 flop times.
 //
 // Derivation:
-//   two-sided-trmm-var4 mirrored by KC
+//   two-sided-trmm-var4 mirrored by NB
 //     split-product mirrored
 //     pack-symm-right
 //     pack-while-adding
@@ -55,12 +55,13 @@ static void run(dxt_team *team, const void *arguments) {
   const dxt_matrix U = operands->U;
   const dxt_int NC = dxt_block_size(team, DXT_NC);
   const dxt_int KC = dxt_min(dxt_block_size(team, DXT_KC), NC);
+  const dxt_int NB = dxt_min(dxt_whole_tiles(team, 144), KC);
   const dxt_int IB = dxt_min(dxt_block_size(team, DXT_IB), KC);
   const dxt_int MC = dxt_min(dxt_block_size(team, DXT_MC), NC);
   dxt_team *const self = dxt_self(team);
 
   // A := U * full(A) * U'  (two-sided-trmm-var4)
-  for (dxt_sweep k = dxt_sweep_over(A.rows, KC); dxt_next(&k);) {
+  for (dxt_sweep k = dxt_sweep_over(A.rows, NB); dxt_next(&k);) {
     const dxt_matrix A00 = dxt_block(A, k.before, k.before);
     const dxt_matrix A01 = dxt_block(A, k.before, k.current);
     const dxt_matrix A02 = dxt_block(A, k.before, k.after);

@@ -53,6 +53,16 @@ inline void measure(const std::vector<Probe>& probes, const std::function<double
   }
 }
 
+// Where a block lies at each turn. Blocks move through a large square matrix, as a factorization's
+// do, so that they start cold.
+inline std::pair<int, int> top_left(int order, int rows, int columns, int turn) {
+  const int across = order / columns, down = order / rows;
+  return {turn / across % down * rows, turn % across * columns};
+}
+
+// The row that a block's row is swapped with. It lies far down, as on random data.
+inline int pivot_row(int row, int block, int rows) { return block + row * 389 % (rows - block); }
+
 inline std::string dimensions(std::initializer_list<int> sizes) {
   std::string text;
   for (int size : sizes) text += (text.empty() ? " " : "x") + std::to_string(size);

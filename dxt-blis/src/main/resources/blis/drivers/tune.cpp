@@ -7,14 +7,15 @@ namespace {
 using harness::dimensions;
 using Work = std::function<void(dxt_team*, int turn)>;
 
-// Large operands move through this matrix, as a factorization's do, so that they start cold.
 constexpr int order = 2400, own_cache = 40'000;
 std::vector<double> entries(std::size_t(order) * order, 1e-3);
 
+double spill(double count) { return count > own_cache ? count : 0; }
+
+double cold(double count) { return count > own_cache / 4 ? count : 0; }
+
 dxt_matrix part(int rows, int columns, int turn = 0) {
-  if (rows * columns <= own_cache / 4) turn = 0;
-  const int across = order / columns, down = order / rows;
-  const std::size_t left = turn % across * columns, top = turn / across % down * rows;
+  const auto [top, left] = harness::top_left(order, rows, columns, cold(rows * columns) ? turn : 0);
   return dxt_view(DXT_DOUBLE, entries.data() + top + left * order, rows, columns, order);
 }
 
@@ -39,14 +40,23 @@ std::function<void(int)> on_team(int threads, Work setup, Work work) {
 
 void nothing(dxt_team*, int) {}
 
-// A panel that holds the identity stays as it is. The swaps reach far down, as on random data.
-template <class Add>
-void add_pivoting(const Add& add, int threads) {
+std::vector<harness::Probe> probes;
+
+void add(const std::string& name, int threads, std::map<std::string, double> counts, Work work,
+         Work setup = nothing) {
+  for (auto& count : counts) count.second /= threads;
+  counts["per_call"] = 1;
+  counts["per_wait"] = std::ceil(std::log2(threads));
+  probes.push_back({name, counts, on_team(threads, setup, work)});
+}
+
+// A panel that holds the identity stays as it is.
+void add_pivoting(int threads) {
   constexpr int m = 1200, k = 144, leaf = 24;
   static std::vector<double> panel(m * leaf);
   static int found[leaf], swaps[k];
   for (int i = 0; i < leaf; i++) panel[i + m * i] = 1;
-  for (int i = 0; i < k; i++) swaps[i] = 1 + k + i * 389 % (m - k);
+  for (int i = 0; i < k; i++) swaps[i] = 1 + harness::pivot_row(i, k, m);
   const auto stack = [](dxt_matrix A, int top) {
     return dxt_stack{{dxt_rows(A, {0, top}), dxt_rows(A, {top, A.rows})}};
   };
@@ -65,17 +75,6 @@ void add_pivoting(const Add& add, int threads) {
 
 int main() {
   const int all = std::atoi(std::getenv("DXT_NUM_THREADS"));
-  std::vector<harness::Probe> probes;
-  const auto add = [&](const std::string& name, int threads, std::map<std::string, double> counts,
-                       Work work, Work setup = nothing) {
-    for (auto& count : counts) count.second /= threads;
-    counts["per_call"] = 1;
-    counts["per_wait"] = std::ceil(std::log2(threads));
-    probes.push_back({name, counts, on_team(threads, setup, work)});
-  };
-  const auto spill = [](double count) { return count > own_cache ? count : 0; };
-  const auto cold = [](double count) { return count > own_cache / 4 ? count : 0; };
-
   // The shallow products pin the price of updating C, which decides between block sizes.
   for (const auto& [n, k] : {std::pair{8, 8},
                              {96, 24},
@@ -129,7 +128,7 @@ int main() {
           dxt_chol(team, dxt_view(DXT_DOUBLE, block, n, n, 24), DXT_LOWER);
         });
   }
-  add_pivoting(add, all);
+  add_pivoting(all);
   add("wait", all, {},
       [all](dxt_team* team, int) { dxt_scale(team, -1, part(1, all), DXT_GENERAL); });
   harness::measure(probes, [](double seconds) { return seconds; });

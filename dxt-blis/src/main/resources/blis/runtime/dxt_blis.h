@@ -180,11 +180,6 @@ int dxt_run(dxt_type type, double worth, dxt_topology topology, dxt_task *task,
 // Whether this processor has kernels for operands of this type that are not packed.
 bool dxt_has_unpacked_kernels(dxt_type type);
 
-// A library picks a routine's code by these.
-static inline int dxt_size_class(dxt_int size) {
-  return (size > 48) + (size > 88) + (size > 440) + (size > 1500);
-}
-
 // For tests: lets even the smallest call have all the threads.
 void dxt_force_threads(bool force);
 

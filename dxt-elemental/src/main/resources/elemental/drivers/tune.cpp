@@ -106,7 +106,7 @@ void add_blocks(const Grid& grid, Probes& probes) {
                     })});
 }
 
-// A panel that holds the identity stays as it is, too. The swaps reach far down, as on random data.
+// A panel that holds the identity stays as it is, too.
 void add_pivoting(const Grid& grid, Probes& probes) {
   const int b = 128, m = 1500;
   const double r = grid.Height(), c = grid.Width(), p = grid.Size(), below = (m - b) / r;
@@ -123,7 +123,7 @@ void add_pivoting(const Grid& grid, Probes& probes) {
        repeated([=] { LU(*panel, *found); })});
   const auto swaps = std::make_shared<DistPermutation>(grid);
   swaps->MakeIdentity(m);
-  for (int i = 0; i < b; i++) swaps->Swap(i, b + i * 389 % (m - b));
+  for (int i = 0; i < b; i++) swaps->Swap(i, harness::pivot_row(i, b, m));
   probes.push_back({"swaps" + dimensions({b, m}),
                     {{"latency", r - 1},
                      {"per_word", (r - 1) * moved / 2 / r},
@@ -133,7 +133,6 @@ void add_pivoting(const Grid& grid, Probes& probes) {
                     in_step([=] { swaps->PermuteRows(*A); })});
 }
 
-// Panels move through a large matrix, as a factorization's do, so that they start cold.
 void add_moves(const Grid& grid, Probes& probes) {
   const int order = 3000;
   const double ranks = grid.Size();
@@ -143,7 +142,7 @@ void add_moves(const Grid& grid, Probes& probes) {
        {std::pair{4, 4}, {32, 32}, {128, 128}, {1000, 128}, {3000, 128}, {128, 1000}}) {
     const double words = double(m) * n;
     const auto panel = [=, m = m, n = n] {
-      const int top = ++*turn % (order / m) * m, left = *turn % (order / n) * n;
+      const auto [top, left] = harness::top_left(order, m, n, ++*turn);
       return (*large)(IR(top, top + m), IR(left, left + n));
     };
     const auto whole = zeros<STAR, STAR>(grid, m, n), turned = zeros<STAR, STAR>(grid, n, m);

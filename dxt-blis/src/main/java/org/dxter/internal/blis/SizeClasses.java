@@ -24,8 +24,8 @@ final class SizeClasses {
   private static final long LARGE = 3000;
 
   /**
-   * The largest size of each class but the last, as in {@code dxt_size_class}. From 96 up, operands
-   * that are not packed can crowd each other out of the first-level cache.
+   * The largest size of each class but the last. From 96 up, operands that are not packed can crowd
+   * each other out of the first-level cache.
    */
   private static final ImmutableList<Integer> EDGES = ImmutableList.of(48, 88, 440, 1500);
 
@@ -117,6 +117,11 @@ final class SizeClasses {
             .map(size -> TYPICAL.get((int) EDGES.stream().filter(edge -> size > edge).count()))
             .toList()
             .equals(cell);
+  }
+
+  /** The C expression for the class of a size. */
+  static String classOf(String size) {
+    return String.join(" + ", Lists.transform(EDGES, edge -> "(%s > %s)".formatted(size, edge)));
   }
 
   static int count() {

@@ -65,8 +65,8 @@ final class Sources {
     out.line("int dxt_cell = 0;");
     for (String axis : axes) {
       out.line(
-          "dxt_cell = %s * dxt_cell + dxt_size_class(%s);"
-              .formatted(SizeClasses.count(), chooser.size(axis)));
+          "dxt_cell = %s * dxt_cell + %s;"
+              .formatted(SizeClasses.count(), SizeClasses.classOf(chooser.size(axis))));
     }
     out.open("switch (winners[dxt_has_unpacked_kernels(" + chooser.type() + ")][dxt_cell])");
     for (int i = winners.size() - 1; i >= 0; i--) {

@@ -8,6 +8,7 @@ import java.util.List;
 import org.dxter.Dxter;
 import org.dxter.Implementation;
 import org.dxter.RuleInfo;
+import org.dxter.Seed;
 import org.dxter.Step;
 import org.dxter.Verdict;
 import org.junit.jupiter.api.Test;
@@ -45,6 +46,7 @@ class VariantsTest {
           blis      | chol-l   | chol-var2           | chol-var1 chol-var3 look-ahead-chol
           blis      | chol-l   | chol-var3           | chol-var1 chol-var2 look-ahead-chol
           blis      | chol-u   | look-ahead-chol     | chol-var1
+          blis      | triinv-u | look-ahead-triinv   | triinv-var1 triinv-var2 triinv-var3 triinv-backward
           blis      | lu       | look-ahead-lu       | lu-left
           blis      | lu       | lu-swapping-last    | look-ahead-lu lu-left lu-crout
           blis      | chol-u   | reuse-solved-adjoint | chol-var1
@@ -68,6 +70,26 @@ class VariantsTest {
   void gemmScalesWithItsFirstUpdate() {
     Implementation best = Dxter.forTarget("blis").generate("gemm-nn");
     assertThat(best.derivation()).extracting(Step::rule).contains("scale-with-first-block");
+  }
+
+  @Test
+  void onlyProductsThatAreEachOthersImageBecomeOne() {
+    Dxter dxter = Dxter.forTarget("blis").size(64).threads(1);
+    Implementation best = dxter.generate("her2k-uc");
+    assertThat(best.derivation()).extracting(Step::rule).contains("gemmt2-by-images");
+    assertThat(best.verify()).matches(Verdict::passed);
+    Seed unlike =
+        Seed.parse(
+            """
+            operation unlike(a: scalar, b: scalar, A: matrix[n, k], B: matrix[n, k],
+                beta: scalar, C: symmetric[n, n]) {
+              C := a * tril(A * transpose(B)) + b * tril(B * transpose(A)) + beta * C
+            }
+            """);
+    assertThat(dxter.generate(unlike).derivation())
+        .extracting(Step::rule)
+        .contains("split-gemmt2")
+        .doesNotContain("gemmt2-by-images");
   }
 
   @Test

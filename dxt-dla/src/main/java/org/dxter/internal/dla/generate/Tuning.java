@@ -10,7 +10,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.ToDoubleFunction;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.commons.math3.linear.Array2DRowRealMatrix;
 import org.apache.commons.math3.linear.ArrayRealVector;
@@ -79,26 +78,27 @@ public final class Tuning {
    * faster probes would weigh more, and every prediction would be too low.
    */
   private static Map<String, Double> prices(List<Sample> samples) {
-    Map<String, Double> prices = weighted(samples, Sample::seconds);
+    List<String> paid =
+        samples.stream()
+            .flatMap(s -> s.counts().keySet().stream().filter(name -> s.count(name) > 0))
+            .distinct()
+            .toList();
+    Map<String, Double> prices = weighted(samples, paid, Sample::seconds);
     for (int i = 0; i < REFITS; i++) {
       Map<String, Double> last = prices;
       // A probe all of whose prices were held at zero must still have a weight.
-      prices = weighted(samples, s -> Math.max(s.fitted(last), s.seconds() / 10));
+      prices = weighted(samples, paid, s -> Math.max(s.fitted(last), s.seconds() / 10));
     }
     return prices;
   }
 
   /** A price that comes out negative is held at zero. */
-  private static Map<String, Double> weighted(List<Sample> samples, ToDoubleFunction<Sample> unit) {
+  private static Map<String, Double> weighted(
+      List<Sample> samples, List<String> paid, ToDoubleFunction<Sample> unit) {
     double[] units = samples.stream().mapToDouble(unit).toArray();
     double[] times = new double[units.length];
     Arrays.setAll(times, i -> samples.get(i).seconds() / units[i]);
-    List<String> free =
-        samples.stream()
-            .flatMap(
-                sample -> sample.counts().keySet().stream().filter(name -> sample.count(name) > 0))
-            .distinct()
-            .collect(Collectors.toCollection(ArrayList::new));
+    List<String> free = new ArrayList<>(paid);
     Map<String, Double> prices = new TreeMap<>(Maps.toMap(free, name -> 0.0));
     while (!free.isEmpty()) {
       // The counts span many orders of magnitude, so each column is scaled to a largest entry of 1.
