@@ -1,6 +1,8 @@
 package org.dxter.internal.core.rules;
 
 import com.google.common.base.Ascii;
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Multimaps;
 import java.util.ArrayList;
@@ -14,6 +16,7 @@ import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.dxter.internal.core.graph.Graph;
 import org.dxter.internal.core.syntax.Declaration;
 import org.dxter.internal.core.syntax.Expr;
 import org.dxter.internal.core.syntax.Glob;
@@ -26,10 +29,15 @@ public final class KnowledgeBase {
   /** The condition of a {@code use} whose loops are only for fusing. */
   private static final Optional<Expr> FUSED = Optional.of(new Expr.Name("fused"));
 
+  /** About as many right sides as the searches for one seed build. */
+  private static final int REMEMBERED = 50_000;
+
   private final Typing typing;
   private final List<Declaration.Seed> seeds;
   private final List<Rule> written = new ArrayList<>();
   private final List<Phase> phases = new ArrayList<>();
+  private final Cache<Rule.Match, Optional<Graph>> rights =
+      CacheBuilder.newBuilder().maximumSize(REMEMBERED).build();
 
   public KnowledgeBase(List<Declaration> declarations, Domain domain) {
     typing = new Typing(new Vocabulary(declarations), domain);
@@ -46,6 +54,16 @@ public final class KnowledgeBase {
     Multimaps.index(all(declarations, Declaration.Phase.class), Declaration.Phase::name)
         .asMap()
         .forEach((name, parts) -> phases.add(phase(name, parts)));
+  }
+
+  /** A match's right side. Sizes are symbolic, so searches at other sizes ask for the same ones. */
+  public Optional<Graph> right(Rule.Match match) {
+    Optional<Graph> right = rights.getIfPresent(match);
+    if (right == null) {
+      right = match.rule().right(match);
+      rights.put(match, right);
+    }
+    return right;
   }
 
   private static <T> List<T> all(List<Declaration> declarations, Class<T> sort) {

@@ -200,11 +200,13 @@ public final class Rule {
 
   /** Whether more than the types of a call's operands decides if this rule fits it. */
   public boolean looksPastOperands(Call call) {
+    if (!placement.from().orElse(call.layer()).equals(call.layer())) {
+      return false;
+    }
     List<Expr> operands = pattern().arguments().stream().limit(call.operands().size()).toList();
     List<Expr> names = operands.stream().filter(Expr.Name.class::isInstance).toList();
-    return placement.from().orElse(call.layer()).equals(call.layer())
-        && (Set.copyOf(names).size() < names.size()
-            || operands.stream().anyMatch(Expr.Apply.class::isInstance));
+    return Set.copyOf(names).size() < names.size()
+        || operands.stream().anyMatch(Expr.Apply.class::isInstance);
   }
 
   private Map<String, Object> scope(Match match, Function<Node, Object> value) {

@@ -10,17 +10,20 @@ import org.dxter.internal.core.graph.Call;
 import org.dxter.internal.core.graph.Graph;
 import org.dxter.internal.core.graph.Node;
 import org.dxter.internal.core.rules.Derived;
+import org.dxter.internal.core.rules.KnowledgeBase;
 import org.dxter.internal.core.rules.Rule;
 
 /** Applies a rule to a graph, and then the simplifiers for as long as one fits. */
 final class Rewriter {
   private static final int MAX_SIMPLIFICATIONS = 1_000;
 
+  private final KnowledgeBase knowledge;
   private final ListMultimap<String, Rule> simplifiers;
   private final Budget budget;
 
-  Rewriter(List<Rule> simplifiers, Budget budget) {
-    this.simplifiers = Multimaps.index(simplifiers, rule -> rule.pattern().function());
+  Rewriter(KnowledgeBase knowledge, Budget budget) {
+    this.knowledge = knowledge;
+    this.simplifiers = Multimaps.index(knowledge.simplifiers(), rule -> rule.pattern().function());
     this.budget = budget;
   }
 
@@ -67,7 +70,8 @@ final class Rewriter {
 
   private Optional<Derived> replace(Derived from, Rule.Match match) {
     Rule rule = match.rule();
-    return rule.right(match)
+    return knowledge
+        .right(match)
         .map(
             right -> {
               budget.fired(rule);

@@ -86,7 +86,7 @@ public final class Search {
     this.limits = limits;
     this.progress = progress;
     this.budget = new Budget(limits);
-    this.rewriter = new Rewriter(knowledge.simplifiers(), budget);
+    this.rewriter = new Rewriter(knowledge, budget);
     this.bounds = new Bounds(knowledge.phases(), rewriter, budget);
   }
 

@@ -1,11 +1,6 @@
 package org.dxter.internal.dla.matrix;
 
-import com.google.common.collect.Lists;
 import java.util.Collection;
-import java.util.Collections;
-import java.util.HashSet;
-import java.util.List;
-import java.util.Set;
 import java.util.stream.IntStream;
 import org.dxter.internal.core.graph.Loop;
 import org.dxter.internal.core.graph.Node;
@@ -18,9 +13,6 @@ import org.dxter.internal.core.graph.Node;
  */
 record Dependences(Collection<Node.Parameter> touched, Collection<Node.Parameter> written) {
   private static final int BLOCKS = 4;
-
-  /** One block of the unrolled loop, in the value behind a tunnel. */
-  private record Cell(int tunnel, List<Integer> position) {}
 
   /** Whether no iteration touches what another writes. */
   static boolean independent(Loop loop) {
@@ -37,8 +29,8 @@ record Dependences(Collection<Node.Parameter> touched, Collection<Node.Parameter
       for (int late = early + 1; late < BLOCKS; late++) {
         int mine = backward ? early : late;
         int theirs = backward ? late : early;
-        if (!Collections.disjoint(cells(written, mine), cells(other.touched, theirs))
-            || !Collections.disjoint(cells(touched, mine), cells(other.written, theirs))) {
+        if (meet(written, mine, other.touched, theirs)
+            || meet(touched, mine, other.written, theirs)) {
           return false;
         }
       }
@@ -46,18 +38,27 @@ record Dependences(Collection<Node.Parameter> touched, Collection<Node.Parameter
     return true;
   }
 
-  private static Set<Cell> cells(Collection<Node.Parameter> blocks, int iteration) {
-    Set<Cell> cells = new HashSet<>();
-    for (Node.Parameter block : blocks) {
-      List<List<Integer>> spans =
-          block.part().chars().mapToObj(digit -> span(digit - '0', iteration)).toList();
-      Lists.cartesianProduct(spans).forEach(at -> cells.add(new Cell(block.index(), at)));
+  /** Whether some blocks of one iteration share entries with some of another. */
+  private static boolean meet(
+      Collection<Node.Parameter> these, int mine, Collection<Node.Parameter> those, int theirs) {
+    for (Node.Parameter one : these) {
+      for (Node.Parameter other : those) {
+        if (one.index() == other.index() && overlap(one.part(), mine, other.part(), theirs)) {
+          return true;
+        }
+      }
     }
-    return cells;
+    return false;
   }
 
-  private static List<Integer> span(int part, int iteration) {
+  private static boolean overlap(String one, int mine, String other, int theirs) {
+    return IntStream.range(0, one.length())
+        .allMatch(axis -> (span(one.charAt(axis), mine) & span(other.charAt(axis), theirs)) != 0);
+  }
+
+  /** A bit for each block of the unrolled loop that a part covers. */
+  private static int span(char part, int iteration) {
     int[] edges = {0, iteration, iteration + 1, BLOCKS};
-    return IntStream.range(edges[part], edges[part + 1]).boxed().toList();
+    return (1 << edges[part - '0' + 1]) - (1 << edges[part - '0']);
   }
 }
