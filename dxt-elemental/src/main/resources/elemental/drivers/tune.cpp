@@ -133,6 +133,24 @@ void add_pivoting(const Grid& grid, Probes& probes) {
                     in_step([=] { swaps->PermuteRows(*A); })});
 }
 
+// Every move also copies, so only messages alone tell the price of a word from that of a copy.
+void add_messages(const Grid& grid, Probes& probes) {
+  const int ranks = grid.Size();
+  if (ranks == 1) return;
+  for (const int words : {1, 16'000, 64'000, 200'000}) {
+    const auto sent = std::make_shared<std::vector<double>>(words);
+    const auto received = std::make_shared<std::vector<double>>(words);
+    const int next = (grid.Rank() + 1) % ranks, last = (grid.Rank() + ranks - 1) % ranks;
+    // What arrives is passed on, so that a message is freshly written, as a packed one is.
+    probes.push_back(
+        {"message" + dimensions({words}), {{"latency", 1}, {"per_word", words}}, repeated([=] {
+           MPI_Sendrecv(sent->data(), words, MPI_DOUBLE, next, 0, received->data(), words,
+                        MPI_DOUBLE, last, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+           sent->swap(*received);
+         })});
+  }
+}
+
 void add_moves(const Grid& grid, Probes& probes) {
   const int order = 3000;
   const double ranks = grid.Size();
@@ -187,6 +205,7 @@ void tune(const Grid& grid) {
   add_thin_products(grid, probes);
   add_blocks(grid, probes);
   add_pivoting(grid, probes);
+  add_messages(grid, probes);
   add_moves(grid, probes);
   harness::measure(probes, [](double seconds) {
     MPI_Allreduce(MPI_IN_PLACE, &seconds, 1, MPI_DOUBLE, MPI_MAX, MPI_COMM_WORLD);

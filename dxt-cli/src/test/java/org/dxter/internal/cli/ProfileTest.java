@@ -85,6 +85,16 @@ class ProfileTest {
         .contains("// Measured as the fastest for real data with n = 200");
   }
 
+  @Test
+  @Tag("thorough")
+  void tuneOnTwoRanksPricesAMessageAndAWord() {
+    Path profile = folder.resolve("two.json");
+    Toolchain.orSkip(() -> Dxter.forTarget("elemental").grid(1, 2).tune(profile));
+    assertThat(Profile.read(profile, "elemental").parameters())
+        .hasEntrySatisfying("latency", price -> assertThat(price).isPositive())
+        .hasEntrySatisfying("per_word", price -> assertThat(price).isPositive());
+  }
+
   /** A profile that keeps the second candidate for Cholesky. */
   private Path keeping(Target target) {
     Profile profile = new Profile(target.name(), 1e-10, Map.of(), List.of());
