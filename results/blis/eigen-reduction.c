@@ -240,7 +240,7 @@ static void run(dxt_team *team, const void *arguments) {
         const dxt_matrix Z_packed_v6 =
             dxt_pack_columns(self, A11_11, DXT_LOWER | DXT_HERMITIAN, dxt_workspace(self, 5));
 
-        // Z_v2 := 0 * B11_21
+        // Z_v2 := 0 * full(B11_21)
         const dxt_matrix Z_v2 = dxt_blank(B11_21, dxt_workspace(self, 6));
 
         // Z_v2 := 0 * Z_v2 + B11_21 * Z_packed_v6
@@ -319,7 +319,7 @@ static void run(dxt_team *team, const void *arguments) {
     const dxt_matrix Z_packed_v2 =
         dxt_pack_columns(team, A11, DXT_LOWER | DXT_HERMITIAN, dxt_workspace(team, 2));
 
-    // Z := 0 * B21
+    // Z := 0 * full(B21)
     const dxt_matrix Z = dxt_blank(B21, dxt_workspace(team, 3));
     dxt_wait(team);
 

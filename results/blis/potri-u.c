@@ -5,11 +5,11 @@
 //
 // Chosen for real data with n = 2000 on 4 threads.
 // It is correct for any size and element type.
-// Predicted cost: 1.5804e+09 flop times.
+// Predicted cost: 1.5748e+09 flop times.
 //
 // Derivation:
-//   look-ahead-triinv mirrored by NB
-//   trtrmm-var1 mirrored by NB
+//   look-ahead-triinv mirrored by KC
+//   trtrmm-var1 mirrored by KC
 //   fuse look-ahead-triinv + trtrmm-var1
 //     triinv-var3 mirrored by IB
 //       pack-trsm-adjoint
@@ -45,13 +45,12 @@ static void run(dxt_team *team, const void *arguments) {
   const dxt_matrix A = operands->A;
   const dxt_int NC = dxt_block_size(team, DXT_NC);
   const dxt_int KC = dxt_min(dxt_block_size(team, DXT_KC), NC);
-  const dxt_int NB = dxt_min(dxt_whole_tiles(team, 144), KC);
   const dxt_int IB = dxt_min(dxt_block_size(team, DXT_IB), KC);
   const dxt_int MC = dxt_min(dxt_block_size(team, DXT_MC), NC);
   dxt_team *const self = dxt_self(team);
 
   // look-ahead-triinv + trtrmm-var1
-  for (dxt_sweep k = dxt_sweep_over(A.rows, NB); dxt_next(&k);) {
+  for (dxt_sweep k = dxt_sweep_over(A.rows, KC); dxt_next(&k);) {
     const dxt_matrix A00 = dxt_block(A, k.before, k.before);
     const dxt_matrix A01 = dxt_block(A, k.before, k.current);
     const dxt_matrix A02 = dxt_block(A, k.before, k.after);

@@ -6,7 +6,7 @@
 //
 // Chosen for real data with n = 2000 on 4 threads.
 // It is correct for any size and element type.
-// Predicted cost: 2.3393e+09 flop times.
+// Predicted cost: 2.3289e+09 flop times.
 //
 // Derivation:
 //   look-ahead-chol by KC
@@ -16,6 +16,20 @@
 //         block-unblocked chol Chol
 //         unpacked id
 //         pack-trsm-right
+//   look-ahead-triinv by KC
+//   trtrmm-var1 by NB
+//     pack-right tril
+//     pack-trmm-left
+//     block-alone trtrmm
+//       trtrmm-var2 by IB
+//         pack-trmm-left
+//         unpacked-right id
+//         block-unblocked trtrmm Trtrmm
+//         unpacked-right tril
+//     gemmt-by-rows by MC in parallel
+//       macrokernel id
+//       macrokernel tril
+//   fuse look-ahead-chol + look-ahead-triinv
 //     chol-var2 by IB
 //       unpacked tril
 //       block-unblocked chol Chol
@@ -29,9 +43,6 @@
 //     reuse-solved-panel
 //     pack-both tril
 //     reuse-solved-panel
-//   look-ahead-triinv by NB
-//   trtrmm-var1 by NB
-//   fuse look-ahead-triinv + trtrmm-var1
 //     triinv-var3 by IB
 //       pack-trsm-right
 //       unpacked-right id
@@ -41,20 +52,7 @@
 //     pack-trsm-right
 //     pack-both id
 //     reuse-solved-panel
-//     pack-trsm-left
-//     pack-trmm-left
-//     reuse-solved-columns
-//     block-alone trtrmm
-//       trtrmm-var2 by IB
-//         pack-trmm-left
-//         unpacked-right id
-//         block-unblocked trtrmm Trtrmm
-//         unpacked-right tril
-//     pack-right tril
-//     reuse-solved-columns
-//     gemmt-by-rows by MC in parallel
-//       macrokernel id
-//       macrokernel tril
+//     pack-trsm-adjoint
 
 #include "dxt_blis.h"
 
@@ -109,13 +107,16 @@ static void run(dxt_team *team, const void *arguments) {
     dxt_join(team);
   }
 
-  // look-ahead-chol
+  // look-ahead-chol + look-ahead-triinv
   for (dxt_sweep k = dxt_sweep_over(A.rows, KC); dxt_next(&k);) {
+    const dxt_matrix A10 = dxt_block(A, k.current, k.before);
     const dxt_matrix A11 = dxt_block(A, k.current, k.current);
+    const dxt_matrix A20 = dxt_block(A, k.after, k.before);
     const dxt_matrix A21 = dxt_block(A, k.after, k.current);
     const dxt_matrix A22 = dxt_block(A, k.after, k.after);
 
     // look-ahead-chol
+    const dxt_matrix A11_packed = dxt_pack_solver(team, A11, DXT_LOWER, dxt_workspace(team, 2));
     {
       const dxt_sweep j = dxt_peel(A22.rows, KC);
       const dxt_matrix A22_11 = dxt_block(A22, j.current, j.current);
@@ -124,21 +125,21 @@ static void run(dxt_team *team, const void *arguments) {
       const dxt_matrix A21_1 = dxt_rows(A21, j.current);
       const dxt_matrix A21_2 = dxt_rows(A21, j.after);
 
-      // Z_packed := 0 * A21_1
-      const dxt_matrix A11Adj_packed =
-          dxt_pack_solver(team, dxt_adjoint(A11), DXT_UPPER, dxt_workspace(team, 2));
-      const dxt_matrix Z_packed = dxt_blank_rows(A21_1, dxt_workspace(team, 3));
+      // Z_packed_v3 := 0 * A21_1
+      const dxt_matrix A11Adj_packed_v2 =
+          dxt_pack_solver(team, dxt_adjoint(A11), DXT_UPPER, dxt_workspace(team, 3));
+      const dxt_matrix Z_packed_v3 = dxt_blank_rows(A21_1, dxt_workspace(team, 4));
       dxt_wait(team);
 
       // A21_1 := A21_1 * inv(tril(A11)')
-      dxt_trsm_kernel(team, 1, A11Adj_packed, DXT_UPPER, Z_packed, A21_1);
+      dxt_trsm_kernel(team, 1, A11Adj_packed_v2, DXT_UPPER, Z_packed_v3, A21_1);
       dxt_wait(team);
 
-      // A22_11 := A22_11 - tril(Z_packed * A21_1')
+      // A22_11 := A22_11 - tril(Z_packed_v3 * A21_1')
       const dxt_matrix A21_1Adj_packed =
-          dxt_pack_columns(team, dxt_adjoint(A21_1), DXT_GENERAL, dxt_workspace(team, 4));
+          dxt_pack_columns(team, dxt_adjoint(A21_1), DXT_GENERAL, dxt_workspace(team, 5));
       dxt_wait(team);
-      dxt_gemm_kernel(team, -1, Z_packed, A21_1Adj_packed, 1, A22_11, DXT_LOWER | DXT_HERMITIAN);
+      dxt_gemm_kernel(team, -1, Z_packed_v3, A21_1Adj_packed, 1, A22_11, DXT_LOWER | DXT_HERMITIAN);
       dxt_wait(team);
 
       // look-ahead-chol
@@ -163,46 +164,36 @@ static void run(dxt_team *team, const void *arguments) {
           dxt_unpacked_kernel(self, -1, A22_11_20, dxt_adjoint(A22_11_10), 1, A22_11_21,
               DXT_GENERAL);
 
-          // Z_packed_v3 := 0 * A22_11_21
-          const dxt_matrix Z_packed_v3 = dxt_blank_rows(A22_11_21, dxt_workspace(self, 1));
+          // Z_packed_v5 := 0 * A22_11_21
+          const dxt_matrix Z_packed_v5 = dxt_blank_rows(A22_11_21, dxt_workspace(self, 1));
 
           // A22_11_21 := A22_11_21 * inv(tril(A22_11_11)')
-          dxt_trsm_kernel(self, 1, A22_11_11Adj_packed, DXT_UPPER, Z_packed_v3, A22_11_21);
+          dxt_trsm_kernel(self, 1, A22_11_11Adj_packed, DXT_UPPER, Z_packed_v5, A22_11_21);
         }
       }
 
-      // Z_packed_v2 := 0 * A21_2
-      const dxt_matrix Z_packed_v2 = dxt_blank_rows(A21_2, dxt_workspace(team, 3));
+      // Z_packed_v4 := 0 * A21_2
+      const dxt_matrix Z_packed_v4 = dxt_blank_rows(A21_2, dxt_workspace(team, 4));
       dxt_wait(team);
 
       // A21_2 := A21_2 * inv(tril(A11)')
-      dxt_trsm_kernel(team, 1, A11Adj_packed, DXT_UPPER, Z_packed_v2, A21_2);
+      dxt_trsm_kernel(team, 1, A11Adj_packed_v2, DXT_UPPER, Z_packed_v4, A21_2);
       dxt_wait(team);
 
-      // A22_21 := A22_21 - Z_packed_v2 * A21_1'
-      dxt_gemm_kernel(team, -1, Z_packed_v2, A21_1Adj_packed, 1, A22_21, DXT_GENERAL);
+      // A22_21 := A22_21 - Z_packed_v4 * A21_1'
+      dxt_gemm_kernel(team, -1, Z_packed_v4, A21_1Adj_packed, 1, A22_21, DXT_GENERAL);
 
-      // A22_22 := A22_22 - tril(Z_packed_v2 * A21_2')
+      // A22_22 := A22_22 - tril(Z_packed_v4 * A21_2')
       const dxt_matrix A21_2Adj_packed =
-          dxt_pack_columns(team, dxt_adjoint(A21_2), DXT_GENERAL, dxt_workspace(team, 2));
+          dxt_pack_columns(team, dxt_adjoint(A21_2), DXT_GENERAL, dxt_workspace(team, 3));
       dxt_wait(team);
-      dxt_gemm_kernel(team, -1, Z_packed_v2, A21_2Adj_packed, 1, A22_22, DXT_LOWER | DXT_HERMITIAN);
+      dxt_gemm_kernel(team, -1, Z_packed_v4, A21_2Adj_packed, 1, A22_22, DXT_LOWER | DXT_HERMITIAN);
       dxt_join(team);
     }
-  }
-
-  // look-ahead-triinv + trtrmm-var1
-  for (dxt_sweep k = dxt_sweep_over(A.rows, NB); dxt_next(&k);) {
-    const dxt_matrix A00 = dxt_block(A, k.before, k.before);
-    const dxt_matrix A10 = dxt_block(A, k.current, k.before);
-    const dxt_matrix A11 = dxt_block(A, k.current, k.current);
-    const dxt_matrix A20 = dxt_block(A, k.after, k.before);
-    const dxt_matrix A21 = dxt_block(A, k.after, k.current);
 
     // look-ahead-triinv
-    const dxt_matrix A11_packed = dxt_pack_solver(team, A11, DXT_LOWER, dxt_workspace(team, 2));
-    const dxt_matrix A11Trans_packed =
-        dxt_pack_solver(team, dxt_transpose(A11), DXT_UPPER, dxt_workspace(team, 3));
+    const dxt_matrix A11Adj_packed =
+        dxt_pack_solver(team, dxt_adjoint(A11), DXT_UPPER, dxt_workspace(team, 3));
     dxt_wait(team);
     if (dxt_step_aside(team)) {
       // A11 := inv(tril(A11))  (triinv-var3)
@@ -235,11 +226,37 @@ static void run(dxt_team *team, const void *arguments) {
         dxt_triinv(self, A11_11, DXT_LOWER | DXT_HERMITIAN);
       }
     }
+
+    // Z_packed := 0 * A21
+    const dxt_matrix Z_packed = dxt_blank_rows(A21, dxt_workspace(team, 4));
+    dxt_wait(team);
+
+    // A21 := -A21 * inv(tril(A11))
+    dxt_trsm_kernel(team, -1, A11_packed, DXT_LOWER, Z_packed, A21);
+
+    // A20 := A20 + Z_packed * A10
+    const dxt_matrix A10_packed = dxt_pack_columns(team, A10, DXT_GENERAL, dxt_workspace(team, 5));
+    dxt_wait(team);
+    dxt_gemm_kernel(team, 1, Z_packed, A10_packed, 1, A20, DXT_GENERAL);
+
+    // Z_packed_v2 := 0 * A10'
+    const dxt_matrix Z_packed_v2 = dxt_blank_rows(dxt_adjoint(A10), dxt_workspace(team, 2));
+    dxt_wait(team);
+
+    // A10 := (1 * A10' * inv(tril(A11)'))'
+    dxt_trsm_kernel(team, 1, A11Adj_packed, DXT_UPPER, Z_packed_v2, dxt_adjoint(A10));
     dxt_join(team);
+  }
+
+  // A := tril(A)' * tril(A)  (trtrmm-var1)
+  for (dxt_sweep k = dxt_sweep_over(A.rows, NB); dxt_next(&k);) {
+    const dxt_matrix A00 = dxt_block(A, k.before, k.before);
+    const dxt_matrix A10 = dxt_block(A, k.current, k.before);
+    const dxt_matrix A11 = dxt_block(A, k.current, k.current);
 
     // A11 := tril(A11)' * tril(A11)  (block-alone)
     const dxt_matrix A11Adj_packed =
-        dxt_pack_rows(team, dxt_adjoint(A11), DXT_UPPER, dxt_workspace(team, 4));
+        dxt_pack_rows(team, dxt_adjoint(A11), DXT_UPPER, dxt_workspace(team, 2));
     dxt_wait(team);
     if (dxt_step_aside(team)) {
       // A11 := tril(A11)' * tril(A11)  (trtrmm-var2)
@@ -255,7 +272,7 @@ static void run(dxt_team *team, const void *arguments) {
         const dxt_matrix A11_11Adj_packed =
             dxt_pack_rows(self, dxt_adjoint(A11_11), DXT_UPPER, dxt_workspace(self, 1));
         const dxt_matrix A11_10_packed =
-            dxt_pack_columns(self, A11_10, DXT_GENERAL, dxt_workspace(self, 5));
+            dxt_pack_columns(self, A11_10, DXT_GENERAL, dxt_workspace(self, 6));
         dxt_trmm_kernel(self, 1, A11_11Adj_packed, DXT_UPPER, A11_10_packed, DXT_GENERAL, A11_10);
 
         // A11_10 := A11_10 + A11_21' * A11_20
@@ -270,47 +287,28 @@ static void run(dxt_team *team, const void *arguments) {
       }
     }
 
-    // Z_packed := 0 * A21
-    const dxt_matrix Z_packed = dxt_blank_rows(A21, dxt_workspace(team, 6));
+    // A00 := A00 + tril(A10' * A10)  (gemmt-by-rows)
+    const dxt_matrix A10_packed = dxt_pack_columns(team, A10, DXT_GENERAL, dxt_workspace(team, 3));
     dxt_wait(team);
-
-    // A21 := -A21 * inv(tril(A11))
-    dxt_trsm_kernel(team, -1, A11_packed, DXT_LOWER, Z_packed, A21);
-
-    // A20 := A20 + Z_packed * A10
-    const dxt_matrix A10_packed = dxt_pack_columns(team, A10, DXT_GENERAL, dxt_workspace(team, 7));
-    dxt_wait(team);
-    dxt_gemm_kernel(team, 1, Z_packed, A10_packed, 1, A20, DXT_GENERAL);
-
-    // Z_packed_v2 := 0 * A10
-    const dxt_matrix Z_packed_v2 = dxt_blank_columns(A10, dxt_workspace(team, 2));
-    dxt_wait(team);
-
-    // A10 := inv(tril(A11)) * A10
-    dxt_transposed_trsm_kernel(team, 1, A11Trans_packed, DXT_UPPER, Z_packed_v2, A10);
-    dxt_wait(team);
-
-    // A00 := A00 + tril(A10' * Z_packed_v2)  (gemmt-by-rows)
     for (dxt_sweep j = dxt_sweep_over(A00.rows, MC); dxt_claim(team, &j);) {
       const dxt_matrix A00_10 = dxt_block(A00, j.current, j.before);
       const dxt_matrix A00_11 = dxt_block(A00, j.current, j.current);
       const dxt_matrix A10_1 = dxt_columns(A10, j.current);
-      const dxt_matrix Z_packed_v2_0 = dxt_columns(Z_packed_v2, j.before);
-      const dxt_matrix Z_packed_v2_1 = dxt_columns(Z_packed_v2, j.current);
+      const dxt_matrix A10_packed0 = dxt_columns(A10_packed, j.before);
+      const dxt_matrix A10_packed1 = dxt_columns(A10_packed, j.current);
 
-      // A00_10 := A00_10 + A10_1' * Z_packed_v2_0
+      // A00_10 := A00_10 + A10_1' * A10_packed0
       const dxt_matrix A10_1Adj_packed =
           dxt_pack_rows(self, dxt_adjoint(A10_1), DXT_GENERAL, dxt_workspace(self, 0));
-      dxt_gemm_kernel(self, 1, A10_1Adj_packed, Z_packed_v2_0, 1, A00_10, DXT_GENERAL);
+      dxt_gemm_kernel(self, 1, A10_1Adj_packed, A10_packed0, 1, A00_10, DXT_GENERAL);
 
-      // A00_11 := A00_11 + tril(A10_1' * Z_packed_v2_1)
-      dxt_gemm_kernel(self, 1, A10_1Adj_packed, Z_packed_v2_1, 1, A00_11,
-          DXT_LOWER | DXT_HERMITIAN);
+      // A00_11 := A00_11 + tril(A10_1' * A10_packed1)
+      dxt_gemm_kernel(self, 1, A10_1Adj_packed, A10_packed1, 1, A00_11, DXT_LOWER | DXT_HERMITIAN);
     }
     dxt_wait(team);
 
-    // A10 := tril(A11)' * Z_packed_v2
-    dxt_trmm_kernel(team, 1, A11Adj_packed, DXT_UPPER, Z_packed_v2, DXT_GENERAL, A10);
+    // A10 := tril(A11)' * A10
+    dxt_trmm_kernel(team, 1, A11Adj_packed, DXT_UPPER, A10_packed, DXT_GENERAL, A10);
     dxt_join(team);
   }
 }
@@ -327,27 +325,28 @@ int dxter_spd_inv_l(dxt_matrix A) {
   const dxt_buffer buffers[] = {
     {0, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // A11_11Adj_packed
     {1, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // Z_packed
-    {2, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A11Adj_packed
-    {3, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // Z_packed
-    {4, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A21_1Adj_packed
-    {0, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // A22_11_11Adj_packed
-    {1, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // Z_packed_v3
-    {3, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // Z_packed_v2
-    {2, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // A21_2Adj_packed
     {2, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A11_packed
-    {3, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A11Trans_packed
+    {3, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A11Adj_packed_v2
+    {4, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // Z_packed_v3
+    {5, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A21_1Adj_packed
+    {0, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // A22_11_11Adj_packed
+    {1, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // Z_packed_v5
+    {4, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // Z_packed_v4
+    {3, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // A21_2Adj_packed
+    {3, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A11Adj_packed
     {0, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // A11_11_packed
     {1, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // Z_packed_v3
     {0, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // A11_11Adj_packed
     {1, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // Z_packed_v4
-    {4, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A11Adj_packed
+    {4, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // Z_packed
+    {5, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // A10_packed
+    {2, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // Z_packed_v2
+    {2, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A11Adj_packed
     {0, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_KC}},  // A11_21Adj_packed
     {1, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // A11_11Adj_packed
-    {5, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_KC}},  // A11_10_packed
-    {6, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // Z_packed
-    {7, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // A10_packed
-    {2, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // Z_packed_v2
+    {6, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_KC}},  // A11_10_packed
+    {3, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // A10_packed
     {0, DXT_PRIVATE, {A.rows, DXT_MC}, {A.rows, DXT_KC}},  // A10_1Adj_packed
   };
-  return dxt_run(A.type, worth, topology, run, &operands, buffers, 23);
+  return dxt_run(A.type, worth, topology, run, &operands, buffers, 24);
 }

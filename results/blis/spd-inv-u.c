@@ -6,7 +6,7 @@
 //
 // Chosen for real data with n = 2000 on 4 threads.
 // It is correct for any size and element type.
-// Predicted cost: 2.3424e+09 flop times.
+// Predicted cost: 2.3368e+09 flop times.
 //
 // Derivation:
 //   look-ahead-chol mirrored by KC
@@ -16,6 +16,10 @@
 //         block-unblocked chol Chol
 //         unpacked-right id
 //         pack-trsm-adjoint
+//   look-ahead-triinv mirrored by KC
+//   trtrmm-var1 mirrored by KC
+//   fuse look-ahead-chol + look-ahead-triinv
+//   fuse look-ahead-chol + look-ahead-triinv + trtrmm-var1
 //     chol-var2 mirrored by IB
 //       unpacked-right triu
 //       block-unblocked chol Chol
@@ -29,9 +33,6 @@
 //     reuse-solved-adjoint
 //     pack-both triu
 //     reuse-solved-adjoint
-//   look-ahead-triinv mirrored by NB
-//   trtrmm-var1 mirrored by NB
-//   fuse look-ahead-triinv + trtrmm-var1
 //     triinv-var3 mirrored by IB
 //       pack-trsm-adjoint
 //       unpacked id
@@ -67,7 +68,6 @@ static void run(dxt_team *team, const void *arguments) {
   const dxt_int NC = dxt_block_size(team, DXT_NC);
   const dxt_int KC = dxt_min(dxt_block_size(team, DXT_KC), NC);
   const dxt_int IB = dxt_min(dxt_block_size(team, DXT_IB), KC);
-  const dxt_int NB = dxt_min(dxt_whole_tiles(team, 144), KC);
   const dxt_int MC = dxt_min(dxt_block_size(team, DXT_MC), NC);
   dxt_team *const self = dxt_self(team);
 
@@ -109,13 +109,18 @@ static void run(dxt_team *team, const void *arguments) {
     dxt_join(team);
   }
 
-  // look-ahead-chol
+  // look-ahead-chol + look-ahead-triinv + trtrmm-var1
   for (dxt_sweep k = dxt_sweep_over(A.rows, KC); dxt_next(&k);) {
+    const dxt_matrix A00 = dxt_block(A, k.before, k.before);
+    const dxt_matrix A01 = dxt_block(A, k.before, k.current);
+    const dxt_matrix A02 = dxt_block(A, k.before, k.after);
     const dxt_matrix A11 = dxt_block(A, k.current, k.current);
     const dxt_matrix A12 = dxt_block(A, k.current, k.after);
     const dxt_matrix A22 = dxt_block(A, k.after, k.after);
 
     // look-ahead-chol
+    const dxt_matrix A11Trans_packed =
+        dxt_pack_solver(team, dxt_transpose(A11), DXT_LOWER, dxt_workspace(team, 2));
     {
       const dxt_sweep j = dxt_peel(A22.rows, KC);
       const dxt_matrix A22_11 = dxt_block(A22, j.current, j.current);
@@ -124,20 +129,21 @@ static void run(dxt_team *team, const void *arguments) {
       const dxt_matrix A12_1 = dxt_columns(A12, j.current);
       const dxt_matrix A12_2 = dxt_columns(A12, j.after);
 
-      // Z_packed := 0 * A12_1'
-      const dxt_matrix A11_packed = dxt_pack_solver(team, A11, DXT_UPPER, dxt_workspace(team, 2));
-      const dxt_matrix Z_packed = dxt_blank_rows(dxt_adjoint(A12_1), dxt_workspace(team, 3));
+      // Z_packed_v3 := 0 * A12_1'
+      const dxt_matrix A11_packed_v2 =
+          dxt_pack_solver(team, A11, DXT_UPPER, dxt_workspace(team, 3));
+      const dxt_matrix Z_packed_v3 = dxt_blank_rows(dxt_adjoint(A12_1), dxt_workspace(team, 4));
       dxt_wait(team);
 
       // A12_1 := (1 * A12_1' * inv(triu(A11)))'
-      dxt_trsm_kernel(team, 1, A11_packed, DXT_UPPER, Z_packed, dxt_adjoint(A12_1));
+      dxt_trsm_kernel(team, 1, A11_packed_v2, DXT_UPPER, Z_packed_v3, dxt_adjoint(A12_1));
       dxt_wait(team);
 
-      // A22_11 := A22_11 - triu(Z_packed * A12_1)
+      // A22_11 := A22_11 - triu(Z_packed_v3 * A12_1)
       const dxt_matrix A12_1_packed =
-          dxt_pack_columns(team, A12_1, DXT_GENERAL, dxt_workspace(team, 4));
+          dxt_pack_columns(team, A12_1, DXT_GENERAL, dxt_workspace(team, 5));
       dxt_wait(team);
-      dxt_gemm_kernel(team, -1, Z_packed, A12_1_packed, 1, A22_11, DXT_UPPER | DXT_HERMITIAN);
+      dxt_gemm_kernel(team, -1, Z_packed_v3, A12_1_packed, 1, A22_11, DXT_UPPER | DXT_HERMITIAN);
       dxt_wait(team);
 
       // look-ahead-chol
@@ -163,47 +169,36 @@ static void run(dxt_team *team, const void *arguments) {
               dxt_pack_solver(self, A22_11_11, DXT_UPPER, dxt_workspace(self, 1));
           dxt_unpacked_kernel(self, -1, A22_11_01Adj_packed, A22_11_02, 1, A22_11_12, DXT_GENERAL);
 
-          // Z_packed_v3 := 0 * A22_11_12'
-          const dxt_matrix Z_packed_v3 =
+          // Z_packed_v5 := 0 * A22_11_12'
+          const dxt_matrix Z_packed_v5 =
               dxt_blank_rows(dxt_adjoint(A22_11_12), dxt_workspace(self, 0));
 
           // A22_11_12 := (1 * A22_11_12' * inv(triu(A22_11_11)))'
-          dxt_trsm_kernel(self, 1, A22_11_11_packed, DXT_UPPER, Z_packed_v3,
+          dxt_trsm_kernel(self, 1, A22_11_11_packed, DXT_UPPER, Z_packed_v5,
               dxt_adjoint(A22_11_12));
         }
       }
 
-      // Z_packed_v2 := 0 * A12_2'
-      const dxt_matrix Z_packed_v2 = dxt_blank_rows(dxt_adjoint(A12_2), dxt_workspace(team, 4));
+      // Z_packed_v4 := 0 * A12_2'
+      const dxt_matrix Z_packed_v4 = dxt_blank_rows(dxt_adjoint(A12_2), dxt_workspace(team, 5));
       dxt_wait(team);
 
       // A12_2 := (1 * A12_2' * inv(triu(A11)))'
-      dxt_trsm_kernel(team, 1, A11_packed, DXT_UPPER, Z_packed_v2, dxt_adjoint(A12_2));
+      dxt_trsm_kernel(team, 1, A11_packed_v2, DXT_UPPER, Z_packed_v4, dxt_adjoint(A12_2));
       dxt_wait(team);
 
-      // A22_12 := A22_12 - Z_packed * A12_2
+      // A22_12 := A22_12 - Z_packed_v3 * A12_2
       const dxt_matrix A12_2_packed =
-          dxt_pack_columns(team, A12_2, DXT_GENERAL, dxt_workspace(team, 2));
+          dxt_pack_columns(team, A12_2, DXT_GENERAL, dxt_workspace(team, 3));
       dxt_wait(team);
-      dxt_gemm_kernel(team, -1, Z_packed, A12_2_packed, 1, A22_12, DXT_GENERAL);
+      dxt_gemm_kernel(team, -1, Z_packed_v3, A12_2_packed, 1, A22_12, DXT_GENERAL);
 
-      // A22_22 := A22_22 - triu(Z_packed_v2 * A12_2)
-      dxt_gemm_kernel(team, -1, Z_packed_v2, A12_2_packed, 1, A22_22, DXT_UPPER | DXT_HERMITIAN);
+      // A22_22 := A22_22 - triu(Z_packed_v4 * A12_2)
+      dxt_gemm_kernel(team, -1, Z_packed_v4, A12_2_packed, 1, A22_22, DXT_UPPER | DXT_HERMITIAN);
       dxt_join(team);
     }
-  }
-
-  // look-ahead-triinv + trtrmm-var1
-  for (dxt_sweep k = dxt_sweep_over(A.rows, NB); dxt_next(&k);) {
-    const dxt_matrix A00 = dxt_block(A, k.before, k.before);
-    const dxt_matrix A01 = dxt_block(A, k.before, k.current);
-    const dxt_matrix A02 = dxt_block(A, k.before, k.after);
-    const dxt_matrix A11 = dxt_block(A, k.current, k.current);
-    const dxt_matrix A12 = dxt_block(A, k.current, k.after);
 
     // look-ahead-triinv
-    const dxt_matrix A11Trans_packed =
-        dxt_pack_solver(team, dxt_transpose(A11), DXT_LOWER, dxt_workspace(team, 2));
     const dxt_matrix A11_packed = dxt_pack_solver(team, A11, DXT_UPPER, dxt_workspace(team, 3));
     dxt_wait(team);
     if (dxt_step_aside(team)) {
@@ -322,15 +317,15 @@ int dxter_spd_inv_u(dxt_matrix A) {
     {0, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_KC}},  // A11_01Adj_packed
     {1, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // A11_11_packed
     {0, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // Z_packed
-    {2, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A11_packed
-    {3, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // Z_packed
-    {4, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A12_1_packed
+    {2, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A11Trans_packed
+    {3, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A11_packed_v2
+    {4, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // Z_packed_v3
+    {5, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A12_1_packed
     {0, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_KC}},  // A22_11_01Adj_packed
     {1, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // A22_11_11_packed
-    {0, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // Z_packed_v3
-    {4, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // Z_packed_v2
-    {2, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // A12_2_packed
-    {2, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A11Trans_packed
+    {0, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // Z_packed_v5
+    {5, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // Z_packed_v4
+    {3, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // A12_2_packed
     {3, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A11_packed
     {0, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // A11_11Adj_packed
     {1, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // Z_packed_v3

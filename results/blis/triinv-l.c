@@ -4,10 +4,10 @@
 //
 // Chosen for real data with n = 2000 on 4 threads.
 // It is correct for any size and element type.
-// Predicted cost: 7.9526e+08 flop times.
+// Predicted cost: 7.7519e+08 flop times.
 //
 // Derivation:
-//   look-ahead-triinv by NB
+//   look-ahead-triinv by KC
 //     triinv-var3 by IB
 //       pack-trsm-right
 //       unpacked-right id
@@ -33,12 +33,11 @@ static void run(dxt_team *team, const void *arguments) {
   const dxt_matrix A = operands->A;
   const dxt_int NC = dxt_block_size(team, DXT_NC);
   const dxt_int KC = dxt_min(dxt_block_size(team, DXT_KC), NC);
-  const dxt_int NB = dxt_min(dxt_whole_tiles(team, 144), KC);
   const dxt_int IB = dxt_min(dxt_block_size(team, DXT_IB), KC);
   dxt_team *const self = dxt_self(team);
 
   // A := inv(tril(A))  (look-ahead-triinv)
-  for (dxt_sweep k = dxt_sweep_over(A.rows, NB); dxt_next(&k);) {
+  for (dxt_sweep k = dxt_sweep_over(A.rows, KC); dxt_next(&k);) {
     const dxt_matrix A10 = dxt_block(A, k.current, k.before);
     const dxt_matrix A11 = dxt_block(A, k.current, k.current);
     const dxt_matrix A20 = dxt_block(A, k.after, k.before);

@@ -96,7 +96,7 @@ static void run(dxt_team *team, const void *arguments) {
         const dxt_matrix Z_packed_v2 =
             dxt_pack_rows(self, A11_11, DXT_LOWER | DXT_HERMITIAN, dxt_workspace(self, 2));
 
-        // Z_v2 := 0 * L11_10
+        // Z_v2 := 0 * full(L11_10)
         const dxt_matrix L11_10_packed =
             dxt_pack_columns(self, L11_10, DXT_GENERAL, dxt_workspace(self, 3));
         const dxt_matrix Z_v2 = dxt_blank(L11_10, dxt_workspace(self, 4));
@@ -169,7 +169,7 @@ static void run(dxt_team *team, const void *arguments) {
       }
     }
 
-    // Z := 0 * L10
+    // Z := 0 * full(L10)
     const dxt_matrix L11Adj_packed =
         dxt_pack_rows(team, dxt_adjoint(L11), DXT_UPPER, dxt_workspace(team, 5));
     const dxt_matrix L10_packed = dxt_pack_columns(team, L10, DXT_GENERAL, dxt_workspace(team, 6));

@@ -93,7 +93,7 @@ static void run(dxt_team *team, const void *arguments) {
         const dxt_matrix Z_packed_v4 =
             dxt_pack_columns(self, A11_11, DXT_UPPER | DXT_HERMITIAN, dxt_workspace(self, 2));
 
-        // Z_v2 := 0 * U11_01
+        // Z_v2 := 0 * full(U11_01)
         const dxt_matrix Z_v2 = dxt_blank(U11_01, dxt_workspace(self, 3));
 
         // Z_v2 := 0 * Z_v2 + U11_01 * Z_packed_v4
@@ -168,7 +168,7 @@ static void run(dxt_team *team, const void *arguments) {
       }
     }
 
-    // Z := 0 * U01
+    // Z := 0 * full(U01)
     const dxt_matrix U01_packed = dxt_pack_rows(team, U01, DXT_GENERAL, dxt_workspace(team, 6));
     const dxt_matrix Z = dxt_blank(U01, dxt_workspace(team, 7));
     dxt_wait(team);

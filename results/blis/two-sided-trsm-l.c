@@ -101,7 +101,7 @@ static void run(dxt_team *team, const void *arguments) {
         const dxt_matrix Z_packed_v6 =
             dxt_pack_columns(self, A11_11, DXT_LOWER | DXT_HERMITIAN, dxt_workspace(self, 2));
 
-        // Z_v2 := 0 * L11_21
+        // Z_v2 := 0 * full(L11_21)
         const dxt_matrix Z_v2 = dxt_blank(L11_21, dxt_workspace(self, 3));
 
         // Z_v2 := 0 * Z_v2 + L11_21 * Z_packed_v6
@@ -180,7 +180,7 @@ static void run(dxt_team *team, const void *arguments) {
     const dxt_matrix Z_packed_v2 =
         dxt_pack_columns(team, A11, DXT_LOWER | DXT_HERMITIAN, dxt_workspace(team, 4));
 
-    // Z := 0 * L21
+    // Z := 0 * full(L21)
     const dxt_matrix Z = dxt_blank(L21, dxt_workspace(team, 5));
     dxt_wait(team);
 

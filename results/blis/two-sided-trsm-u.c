@@ -107,7 +107,7 @@ static void run(dxt_team *team, const void *arguments) {
         const dxt_matrix Z_packed_v5 =
             dxt_pack_rows(self, A11_11, DXT_UPPER | DXT_HERMITIAN, dxt_workspace(self, 1));
 
-        // Z_v2 := 0 * U11_12
+        // Z_v2 := 0 * full(U11_12)
         const dxt_matrix Z_v2 = dxt_blank(U11_12, dxt_workspace(self, 2));
 
         // Z_v2 := 0 * Z_v2 + Z_packed_v5 * U11_12
@@ -185,7 +185,7 @@ static void run(dxt_team *team, const void *arguments) {
     const dxt_matrix Z_packed_v2 =
         dxt_pack_rows(team, A11, DXT_UPPER | DXT_HERMITIAN, dxt_workspace(team, 4));
 
-    // Z := 0 * U12
+    // Z := 0 * full(U12)
     const dxt_matrix Z = dxt_blank(U12, dxt_workspace(team, 5));
     dxt_wait(team);
 

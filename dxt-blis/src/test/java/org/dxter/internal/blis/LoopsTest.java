@@ -30,6 +30,14 @@ class LoopsTest {
   }
 
   @Test
+  void blockThatIsTheWholeMatrixIsNotSetAside() throws IOException {
+    String alone = "look-ahead-triinv by KC";
+    assertThat(DXTER.size(240).generate("triinv-l").code()).doesNotContain(alone);
+    Dxter hiding = with("loop aside share 1 / crew(groups) cost wait(groups)");
+    assertThat(hiding.size(240).generate("triinv-l").code()).contains(alone);
+  }
+
+  @Test
   void loopThatDoesMoreThanAddIsNotSummedInParts() throws IOException {
     Dxter dxter =
         with(

@@ -38,6 +38,37 @@ class SearchTest {
   }
 
   @Test
+  void modeSeesWhatRemainsOfTheLoopAroundIt() {
+    String text =
+        """
+        operation f(L: list[n]) { L := negated(L) }
+        loop hidden share if(remaining > 0, 0, 1) cost 0
+        refinement hide:
+            L := negated(L)
+         => sweep L forward { hidden { L1 := Negate(L1) } }
+        phase refine { use hide from abstract by run }
+        """;
+    // Only the last run counts, which is ragged or is the whole list.
+    assertThat(search(text, 83).cost()).isCloseTo(3, within(1e-9));
+    assertThat(search(text, 8).cost()).isCloseTo(8, within(1e-9));
+  }
+
+  @Test
+  void templateClauseUsesAnEarlierOnesVariable() {
+    String text =
+        """
+        refinement shuffle-first for first in Shuffle for step in first:
+            L := sort(L) @abstract
+         => L := step(L)
+            L := MergeSort(L)
+        """;
+    assertThat(Sorting.knowledge(text).rules())
+        .filteredOn(rule -> rule.name().equals("shuffle-first"))
+        .extracting(Rule::detail)
+        .containsExactly("Shuffle Shuffle");
+  }
+
+  @Test
   void conditionFiresOnlyWhereItHolds() {
     assertThat(rules(search("operation f(L: list[n]) { L := sort(L) L := sort(L) }", 16)))
         .containsExactly("insertion-sort", "already-sorted");

@@ -8,6 +8,7 @@ import java.util.Random;
 import java.util.stream.IntStream;
 import org.dxter.internal.core.graph.Call;
 import org.dxter.internal.core.graph.Graph;
+import org.dxter.internal.core.graph.Loop;
 import org.dxter.internal.core.rules.Domain;
 import org.dxter.internal.core.rules.KnowledgeBase;
 import org.dxter.internal.core.rules.Program;
@@ -59,6 +60,11 @@ final class Sorting implements Domain, Machine<List<Integer>> {
   public Map<String, Partition> partitions() {
     return Map.of(
         "forward", new Partition(List.of(0), false), "back", new Partition(List.of(0), true));
+  }
+
+  @Override
+  public boolean independent(Loop loop) {
+    return loop.isErrand();
   }
 
   @Override

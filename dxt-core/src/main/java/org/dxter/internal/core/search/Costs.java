@@ -29,8 +29,11 @@ import org.dxter.internal.core.syntax.Refusal;
  * two-point Gauss rule for sums is exact for costs that are cubic in the loop index.
  */
 public final class Costs {
-  /** One iteration of each enclosing loop: the value of each part, and how often it counts. */
-  private record Sample(double weight, Map<Size, Double> sizes) {
+  /**
+   * One iteration of each enclosing loop: how often it counts, the value of each part, and how much
+   * of its extent the innermost loop has yet to do.
+   */
+  private record Sample(double weight, Map<Size, Double> sizes, double remaining) {
     double of(Size size) {
       return requireNonNull(sizes.get(size));
     }
@@ -61,7 +64,7 @@ public final class Costs {
 
   /** The costs of one run of a graph, whose sizes may be parts of others. */
   public static Costs at(Typing typing, Map<Size, Double> sizes) {
-    return new Costs(typing, List.of(new Sample(1, sizes)), 1);
+    return new Costs(typing, List.of(new Sample(1, sizes, 0)), 1);
   }
 
   /** What the samples take to set up, which triples with each level of loops. */
@@ -116,10 +119,11 @@ public final class Costs {
   private Optional<Double> ofMode(
       Nest nest, Function<Declaration.Mode, Expr> clause, Sample sample) {
     double extent = nest.range().map(range -> sample.of(range.extent())).orElse(1.0);
-    return nest.mode()
-        .map(
-            mode ->
-                value(mode, clause.apply(mode), Map.of("extent", new Formula.Constant(extent))));
+    Map<String, Object> known =
+        Map.of(
+            "extent", new Formula.Constant(extent),
+            "remaining", new Formula.Constant(sample.remaining()));
+    return nest.mode().map(mode -> value(mode, clause.apply(mode), known));
   }
 
   private double value(Declaration.Mode mode, Expr clause, Map<String, Object> known) {
@@ -149,7 +153,7 @@ public final class Costs {
     List<Sample> nested = new ArrayList<>();
     for (Sample outer : samples) {
       double share = ofMode(nest, Declaration.Mode::share, outer).orElse(1.0);
-      Sample shared = new Sample(outer.weight() * share, outer.sizes());
+      Sample shared = new Sample(outer.weight() * share, outer.sizes(), outer.remaining());
       nested.addAll(nest.range().map(range -> iterations(shared, range)).orElse(List.of(shared)));
     }
     return new Costs(typing, nested, groups * nest.mode().map(this::among).orElse(1.0));
@@ -184,10 +188,11 @@ public final class Costs {
 
   private static Sample iteration(
       Sample outer, Size.Range range, double count, double before, double current) {
+    double remaining = Math.max(0, outer.of(range.extent()) - before - current);
     Map<Size, Double> sizes = new HashMap<>(outer.sizes());
     sizes.put(new Size.Part(range, 0), before);
     sizes.put(new Size.Part(range, 1), current);
-    sizes.put(new Size.Part(range, 2), Math.max(0, outer.of(range.extent()) - before - current));
-    return new Sample(outer.weight() * count, sizes);
+    sizes.put(new Size.Part(range, 2), remaining);
+    return new Sample(outer.weight() * count, sizes, remaining);
   }
 }

@@ -25,7 +25,7 @@ public final class Reader {
     Reader reader = new Reader();
     for (DxtParser.DeclarationContext tree : trees) {
       if (tree instanceof DxtParser.SetContext set) {
-        reader.sets.put(set.ID().getText(), reader.members(set.items()));
+        reader.sets.put(set.ID().getText(), reader.members(set.items(), Map.of()));
       }
     }
     List<Declaration> declarations = new ArrayList<>();
@@ -39,9 +39,9 @@ public final class Reader {
     return declarations;
   }
 
-  private List<Expr> members(DxtParser.ItemsContext items) {
+  private List<Expr> members(DxtParser.ItemsContext items, Map<String, Expr> bindings) {
     List<Expr> members = new ArrayList<>();
-    for (Expr item : new Phrases(Map.of()).items(items)) {
+    for (Expr item : new Phrases(bindings).items(items)) {
       members.addAll(sets.getOrDefault(item.toString(), List.of(item)));
       requireFew(members.size(), Parsing.place(items.start));
     }
@@ -61,13 +61,13 @@ public final class Reader {
       Place place = Parsing.place(template.start);
       List<String> names = Phrases.ids(template.ids());
       boolean table = template.getChild(1).getText().equals("(");
-      List<Expr> members = members(template.items());
       for (List<String> row : table ? List.of(names) : Lists.partition(names, 1)) {
-        requireFew((long) instances.size() * members.size(), place);
-        instances =
-            instances.stream()
-                .flatMap(known -> members.stream().map(each -> bind(known, row, each, place)))
-                .toList();
+        List<Map<String, Expr>> more = new ArrayList<>();
+        for (Map<String, Expr> known : instances) {
+          members(template.items(), known).forEach(each -> more.add(bind(known, row, each, place)));
+          requireFew(more.size(), place);
+        }
+        instances = more;
       }
     }
     return instances;
@@ -93,7 +93,7 @@ public final class Reader {
       return new Declaration.Kind(c.ID().getText(), Phrases.ids(c.ids()), place);
     } else if (tree instanceof DxtParser.TraitContext c) {
       return new Declaration.Trait(
-          c.ID().getText(), Phrases.ids(c.ids()), members(c.items()), place);
+          c.ID().getText(), Phrases.ids(c.ids()), members(c.items(), Map.of()), place);
     } else if (tree instanceof DxtParser.ParameterContext c) {
       return new Declaration.Definition(
           c.ID().getText(), List.of(), Phrases.number(c.NUMBER()), place);
