@@ -29,7 +29,7 @@ public final class KnowledgeBase {
   /** The condition of a {@code use} whose loops are only for fusing. */
   private static final Optional<Expr> FUSED = Optional.of(new Expr.Name("fused"));
 
-  /** About as many right sides as the searches for one seed build. */
+  /** A seed is searched at all its sizes in a row, so only recent right sides are worth memory. */
   private static final int REMEMBERED = 50_000;
 
   private final Typing typing;
