@@ -14,6 +14,7 @@ struct Probe {
   std::string name;
   std::map<std::string, double> counts;  // how often one run pays each price
   std::function<void(int)> run;          // so many times
+  std::function<void()> before = {};     // other work, not timed, that comes before each run
 };
 
 // The probes take turns, so that the machine's noise falls on all alike. `agree` gives every
@@ -28,6 +29,18 @@ inline void measure(const std::vector<Probe>& probes, const std::function<double
     probe.run(runs);
     return agree(std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
   };
+  const auto per_run = [&](const Probe& probe, int runs) {
+    // A run that fills a turn has swept the caches by itself.
+    if (!probe.before || runs == 1) return time(probe, runs) / runs;
+    const int few = std::min(runs, 5);
+    double sum = 0;
+    probe.run(1);
+    for (int run = 0; run < few; run++) {
+      probe.before();
+      sum += time(probe, 1);
+    }
+    return sum / few;
+  };
   std::vector<int> runs(probes.size(), 1);
   std::vector<std::vector<double>> times(probes.size());
   for (std::size_t i = 0; i < probes.size(); i++) {
@@ -35,8 +48,7 @@ inline void measure(const std::vector<Probe>& probes, const std::function<double
     while (time(probes[i], runs[i]) < turn / 2) runs[i] *= 2;
   }
   for (int round = 0; round < rounds; round++) {
-    for (std::size_t i = 0; i < probes.size(); i++)
-      times[i].push_back(time(probes[i], runs[i]) / runs[i]);
+    for (std::size_t i = 0; i < probes.size(); i++) times[i].push_back(per_run(probes[i], runs[i]));
   }
   for (std::size_t i = 0; i < probes.size(); i++) {
     std::sort(times[i].begin(), times[i].end());

@@ -89,6 +89,9 @@ void add_blocks(const Grid& grid, Probes& probes) {
   probes.push_back({"right solve" + dimensions({m, b}), {{"per_solve", panel}}, in_step([=] {
                       LocalTrsm(RIGHT, LOWER, ADJOINT, NON_UNIT, 1.0, *T, *rows);
                     })});
+  probes.push_back({"backward solve" + dimensions({m, b}),
+                    {{"per_back_solve", panel}},
+                    in_step([=] { LocalTrsm(RIGHT, LOWER, NORMAL, NON_UNIT, 1.0, *T, *rows); })});
   probes.push_back({"left solve" + dimensions({b, m}), {{"per_left_solve", panel}}, in_step([=] {
                       LocalTrsm(LEFT, LOWER, NORMAL, NON_UNIT, 1.0, *T, *columns);
                     })});
@@ -107,11 +110,11 @@ void add_blocks(const Grid& grid, Probes& probes) {
 }
 
 // A panel that holds the identity stays as it is, too.
-void add_pivoting(const Grid& grid, Probes& probes) {
+void add_pivoted_panel(const Grid& grid, Probes& probes) {
   const int b = 128, m = 1500;
   const double r = grid.Height(), c = grid.Width(), p = grid.Size(), below = (m - b) / r;
-  const double steps = std::ceil(std::log2(r)), moved = 4 * b / r * m / c;
-  const auto panel = zeros<MC, MR>(grid, m, b), A = zeros<MC, MR>(grid, m, m);
+  const double steps = std::ceil(std::log2(r));
+  const auto panel = zeros<MC, MR>(grid, m, b);
   FillDiagonal(*panel, 1.0);
   const auto found = std::make_shared<DistPermutation>(grid);
   probes.push_back(
@@ -121,6 +124,12 @@ void add_pivoting(const Grid& grid, Probes& probes) {
         {"per_copy", 3 * (b + below) * b},
         {"per_panel", (2.0 * b / 3 + below) * b * b}},
        repeated([=] { LU(*panel, *found); })});
+}
+
+void add_swaps(const Grid& grid, Probes& probes) {
+  const int b = 128, m = 1500;
+  const double r = grid.Height(), moved = 4 * b / r * m / grid.Width();
+  const auto A = zeros<MC, MR>(grid, m, m);
   const auto swaps = std::make_shared<DistPermutation>(grid);
   swaps->MakeIdentity(m);
   for (int i = 0; i < b; i++) swaps->Swap(i, harness::pivot_row(i, b, m));
@@ -151,62 +160,94 @@ void add_messages(const Grid& grid, Probes& probes) {
   }
 }
 
-void add_moves(const Grid& grid, Probes& probes) {
-  const int order = 3000;
-  const double ranks = grid.Size();
-  const auto large = zeros<MC, MR>(grid, order, order);
-  const auto turn = std::make_shared<int>(0);
-  for (const auto& [m, n] :
-       {std::pair{4, 4}, {32, 32}, {128, 128}, {1000, 128}, {3000, 128}, {128, 1000}}) {
+// Each call gives another panel of one large matrix.
+class Panels {
+ public:
+  explicit Panels(const Grid& grid) : large_(zeros<MC, MR>(grid, order, order)) {}
+
+  DistMatrix<double> operator()(int m, int n) const {
+    const auto [top, left] = harness::top_left(order, m, n, ++*turn_);
+    return (*large_)(IR(top, top + m), IR(left, left + n));
+  }
+
+ private:
+  static constexpr int order = 3000;
+  std::shared_ptr<DistMatrix<double>> large_;
+  std::shared_ptr<int> turn_ = std::make_shared<int>(0);
+};
+
+constexpr std::pair<int, int> panel_shapes[] = {{1000, 128}, {3000, 128}, {128, 1000}};
+
+void add_moves(const Grid& grid, const Panels& panel, Probes& probes) {
+  const double ranks = grid.Size(), row = grid.Width();
+  const auto add_gather = [&](int m, int n) {
+    if (ranks == 1) return;
     const double words = double(m) * n;
-    const auto panel = [=, m = m, n = n] {
-      const auto [top, left] = harness::top_left(order, m, n, ++*turn);
-      return (*large)(IR(top, top + m), IR(left, left + n));
-    };
-    const auto whole = zeros<STAR, STAR>(grid, m, n), turned = zeros<STAR, STAR>(grid, n, m);
-    if (ranks > 1) {
-      probes.push_back({"gather" + dimensions({m, n}),
-                        {{"latency", std::ceil(std::log2(ranks))},
-                         {"per_word", words * (ranks - 1) / ranks},
-                         {"per_copy", words / ranks + words}},
-                        repeated([=] { *whole = panel(); })});
-    }
-    if (words < 100'000) continue;
-    probes.push_back({"copy" + dimensions({m, n}), {{"per_copy", words / ranks}}, in_step([=] {
-                        auto view = panel();
-                        view = *whole;
-                      })});
+    const auto whole = zeros<STAR, STAR>(grid, m, n);
+    probes.push_back({"gather" + dimensions({m, n}),
+                      {{"latency", std::ceil(std::log2(ranks))},
+                       {"per_word", words * (ranks - 1) / ranks},
+                       {"per_copy", words / ranks + words}},
+                      repeated([=] { *whole = panel(m, n); })});
+  };
+  for (const int b : {4, 32, 128}) add_gather(b, b);
+  for (const auto& [m, n] : panel_shapes) {
+    add_gather(m, n);
     const auto dealt = zeros<VC, STAR>(grid, m, n);
-    const double row = grid.Width(), local = words / ranks;
+    const double local = m * n / ranks;
     probes.push_back({"there and back" + dimensions({m, n}),
                       {{"latency", 2 * (row - 1)},
                        {"per_word", 2 * local * (row - 1) / row},
                        {"per_copy", 4 * local}},
-                      repeated([=] {
-                        auto view = panel();
+                      repeated([=, m = m, n = n] {
+                        auto view = panel(m, n);
                         *dealt = view;
                         view = *dealt;
                       })});
+  }
+}
+
+void add_copies(const Grid& grid, const Panels& panel, Probes& probes) {
+  for (const auto& [m, n] : panel_shapes) {
+    const double words = double(m) * n, local = words / grid.Size();
+    const auto whole = zeros<STAR, STAR>(grid, m, n), turned = zeros<STAR, STAR>(grid, n, m);
     const auto term = zeros<MC, MR>(grid, m, n);
-    probes.push_back(
-        {"sum" + dimensions({m, n}), {{"flop", 2 * local}, {"per_pass", local}}, in_step([=] {
-           auto view = panel();
-           Axpy(0.5, *term, view);
-         })});
+    probes.push_back({"copy" + dimensions({m, n}),
+                      {{"per_copy", local}},
+                      in_step([=, m = m, n = n] { panel(m, n) = *whole; })});
+    probes.push_back({"sum" + dimensions({m, n}),
+                      {{"flop", 2 * local}, {"per_pass", local}},
+                      in_step([=, m = m, n = n] {
+                        auto view = panel(m, n);
+                        Axpy(0.5, *term, view);
+                      })});
     probes.push_back({"transpose" + dimensions({m, n}),
                       {{"per_copy", words}, {"per_miss", words}},
                       in_step([=] { Transpose(*whole, *turned); })});
   }
 }
 
+// In a routine, a product comes between two steps of a kind. Repeated without one, a step finds its
+// code and data in the nearest caches, and predictions are a tenth too low.
+void put_products_between(const Grid& grid, Probes& probes) {
+  const auto A = zeros<STAR, STAR>(grid, 500, 128), C = zeros<STAR, STAR>(grid, 500, 500);
+  for (harness::Probe& probe : probes)
+    probe.before = [=] { LocalGemm(NORMAL, ADJOINT, 1.0, *A, *A, 1.0, *C); };
+}
+
 void tune(const Grid& grid) {
+  const Panels panel(grid);
   Probes probes;
   add_products(grid, probes);
   add_thin_products(grid, probes);
   add_blocks(grid, probes);
-  add_pivoting(grid, probes);
+  add_pivoted_panel(grid, probes);
   add_messages(grid, probes);
-  add_moves(grid, probes);
+  add_moves(grid, panel, probes);
+  put_products_between(grid, probes);
+  // These mostly follow the step that wrote their source.
+  add_swaps(grid, probes);
+  add_copies(grid, panel, probes);
   harness::measure(probes, [](double seconds) {
     MPI_Allreduce(MPI_IN_PLACE, &seconds, 1, MPI_DOUBLE, MPI_MAX, MPI_COMM_WORLD);
     return seconds;

@@ -56,7 +56,7 @@ class ProfileTest {
   @CsvSource({
     "per_solve, chol-l", "per_left_solve, lu", "per_triangle, trtrmm-l", "per_factor, chol-l",
     "per_panel, lu", "per_swap, lu", "per_operand, lu", "per_edge, chol-l",
-    "per_update, chol-l", "per_pass, two-sided-trsm-l"
+    "per_update, chol-l", "per_pass, two-sided-trsm-l", "per_back_solve, spd-inv-l"
   })
   void pricesOfLocalWorkReachThePrediction(String price, String seed) {
     Profile profile = new Profile("elemental", 1e-10, Map.of(price, 3.0), List.of());
