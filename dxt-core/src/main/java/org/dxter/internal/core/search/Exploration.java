@@ -196,7 +196,7 @@ final class Exploration {
     if (match.rule().genre() != Declaration.Genre.REFINEMENT) {
       return 0;
     } else if (search.limits.plain()) {
-      return match.rule().right(match).isPresent() ? 0 : Double.POSITIVE_INFINITY;
+      return search.knowledge.right(match).isPresent() ? 0 : Double.POSITIVE_INFINITY;
     }
     return search.bounds.increase(match, problem.costs(), phase);
   }
