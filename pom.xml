@@ -75,7 +75,8 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.5.6</version>
           <configuration>
-            <argLine>-XX:+UseParallelGC</argLine>
+            <!-- Tests run much code briefly, which inlining does not repay. -->
+            <argLine>-XX:+UseParallelGC -XX:InlineSmallCode=600 -XX:FreqInlineSize=70</argLine>
             <excludedGroups>${skipped.tests}</excludedGroups>
             <systemPropertyVariables>
               <dxter.checkout>${root}</dxter.checkout>
