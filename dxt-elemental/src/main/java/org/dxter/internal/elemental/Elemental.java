@@ -209,11 +209,10 @@ public final class Elemental implements Target {
         "bench.cpp -O3 -DNDEBUG " + Harness.type(generated.get(0)));
     return each -> {
       // Candidates are compared on the grid for which they were ranked.
-      boolean rivals =
-          generated.stream().filter(other -> other.seed().name().equals(each.seed().name())).count()
-              > 1;
       Map<String, String> grid =
-          rivals ? Map.of("DXT_GRID_HEIGHT", "" + each.parameter("r")) : Map.of();
+          Harness.hasRivals(generated, each)
+              ? Map.of("DXT_GRID_HEIGHT", "" + each.parameter("r"))
+              : Map.of();
       return Harness.finished(
           launch(
               workshop, ranks, Harness.benchArguments(generated, each, RACE_FLOPS, peers), grid));

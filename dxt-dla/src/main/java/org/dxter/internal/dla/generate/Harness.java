@@ -24,6 +24,7 @@ import org.dxter.internal.core.syntax.Refusal;
 public final class Harness {
   private static final int MISSING = 3;
   private static final int MIN_ROUNDS = 7;
+  private static final int MIN_ROUNDS_AMONG_RIVALS = 15;
   private static final int MAX_ROUNDS = 31;
 
   private Harness() {}
@@ -72,13 +73,15 @@ public final class Harness {
 
   /**
    * The command line of a bench driver for one of its routines. Short runs are the noisiest, so
-   * they get the most rounds.
+   * they get the most rounds. Rivals differ by a few per cent, so with few rounds the luckiest
+   * would pass for the fastest.
    *
    * @param work how many flops each contender should do in all
    */
   public static List<String> benchArguments(
       List<Generated> all, Generated generated, double work, List<String> peers) {
-    long rounds = Math.max(MIN_ROUNDS, Math.min(MAX_ROUNDS, (long) (work / generated.flops()))) | 1;
+    int fewest = hasRivals(all, generated) ? MIN_ROUNDS_AMONG_RIVALS : MIN_ROUNDS;
+    long rounds = Math.max(fewest, Math.min(MAX_ROUNDS, (long) (work / generated.flops()))) | 1;
     Settings settings = generated.settings();
     List<String> arguments =
         new ArrayList<>(
@@ -86,6 +89,12 @@ public final class Harness {
     generated.sizes().values().forEach(size -> arguments.add(size.toString()));
     arguments.addAll(peers);
     return arguments;
+  }
+
+  /** Whether other candidates for the same seed are in the race. */
+  public static boolean hasRivals(List<Generated> all, Generated generated) {
+    return all.stream().filter(each -> each.seed().name().equals(generated.seed().name())).count()
+        > 1;
   }
 
   /** The flag that gives a bench driver its element type. */
