@@ -8,8 +8,8 @@
 #define INLINE TARGET static inline __attribute__((always_inline))
 #define CALL(name) _mm256_##name
 
-// Fetching within the inner loop costs more than it gains on Zen 3.
-enum { BYTES = 32, HIGH = 3, WIDE = 4, FETCHES = false };
+// Asking for A ahead of its use costs more than it gains on Zen 3.
+enum { BYTES = 32, HIGH = 3, WIDE = 4, SHARERS = 8, FETCHES_A = false };
 
 // The rows of a block of A, for entries of so many bytes. It fills half of a 512 KB cache.
 #define MC(size) (960 / (size))
@@ -82,18 +82,24 @@ INLINE void exchange(int run, vector *x, vector *y) {
 #define STRIDED(x, count)                           \
   ".irp i, " count "\n" STEP(x, "0", "(%[b])", "(%[b],%[b1])", "(%[b],%[b2])", "(%[b],%[b3])") \
   "add %[a_step], %[a]\n add %[b_step], %[b]\n .endr\n"
-#define LOOP(four, one, ...) __asm__(                                                   \
+// Each of the first rounds of four steps asks for one run of C, and each round for a little of the
+// next panel of B. Asked for all at once, these lines hold up the loop's own loads.
+#define LOOP(four, one, ...) __asm__(                                                         \
   ".irp i, %0, %1, %2, %3, %4, %5, %6, %7, %8, %9, %10, %11\n vxorps \\i, \\i, \\i\n .endr\n" \
-  "sub $4, %[k]\n jl 2f\n .p2align 5\n"                                                 \
-  "1:" four "sub $4, %[k]\n jge 1b\n"                                                   \
-  "2: add $4, %[k]\n jz 4f\n"                                                           \
-  "3:" one "dec %[k]\n jnz 3b\n 4:"                                                     \
-  : SUMS(0), SUMS(1), SUMS(2), SUMS(3), [a] "+&r"(a), [b] "+&r"(b), [k] "+&r"(k)        \
-  : __VA_ARGS__                                                                         \
+  "sub $4, %[k]\n jl 3f\n"                                                                    \
+  "1: prefetcht0 (%[run])\n prefetcht0 64(%[run])\n prefetcht0 95(%[run])\n"                  \
+  four "sub $4, %[k]\n jl 3f\n add %[step], %[run]\n cmp %[end], %[run]\n jb 1b\n"            \
+  ".p2align 5\n 2:" four "sub $4, %[k]\n jge 2b\n"                                            \
+  "3: add $4, %[k]\n jz 5f\n"                                                                 \
+  "4:" one "dec %[k]\n jnz 4b\n 5:"                                                           \
+  : SUMS(0), SUMS(1), SUMS(2), SUMS(3), [a] "+&r"(a), [b] "+&r"(b), [k] "+&r"(k),             \
+    [run] "+&r"(run), [next] "+&r"(next)                                                      \
+  : [end] "r"(end), [step] "r"(wanted.step), __VA_ARGS__                                      \
   : "xmm12", "xmm13", "xmm14", "xmm15", "cc", "memory")
 #define SUMS(j) "=x"(sum[j][0]), "=x"(sum[j][1]), "=x"(sum[j][2])
-#define PACKED_LOOP(x, bytes)                                                \
-  LOOP(PACKED(x, "0, 1, 2, 3") "add $384, %[a]\n add $16*%c[real], %[b]\n", \
+#define PACKED_LOOP(x, bytes)                                              \
+  LOOP(PACKED(x, "0, 1, 2, 3") "add $384, %[a]\n add $16*%c[real], %[b]\n" \
+       "prefetcht1 (%[next])\n add $2*%c[real], %[next]\n",                \
        PACKED(x, "0") "add $96, %[a]\n add $4*%c[real], %[b]\n", [real] "i"(bytes))
 #define STRIDED_LOOP(x)                                                                      \
   LOOP(STRIDED(x, "0, 1, 2, 3"), STRIDED(x, "0"), [a_step] "r"(t->a_step),                   \
@@ -102,9 +108,11 @@ INLINE void exchange(int run, vector *x, vector *y) {
 
 INLINE void sum_in_assembly(int real, bool packed, const dxt_tile *t, const dxt_int offsets[],
                             runs wanted, vector sum[][HIGH]) {
-  UNROLLED(int j = 0; j < WIDE; j++) fetch_run(wanted, j, HIGH);
-  const char *a = t->a, *b = t->b;
+  const char *a = t->a, *b = t->b, *next = t->ahead, *run = wanted.data;
+  const char *const end = run + wanted.count * wanted.step;
   dxt_int k = t->depth;
+  // The loop of a shallow tile is over before it has asked for all the runs.
+  for (dxt_int i = (size_t)k / 4; i < wanted.count; i++) fetch_run(wanted, i, HIGH);
   if (packed && real == 4) PACKED_LOOP("s", 4);
   if (packed && real == 8) PACKED_LOOP("d", 8);
   if (!packed && real == 4) STRIDED_LOOP("s");

@@ -1,5 +1,6 @@
 // The microkernels, for any instruction set. A tile is HIGH vectors of BYTES high and WIDE real
-// numbers wide. If it FETCHES, its inner loop asks for the operands ahead of their use.
+// numbers wide. Between them, the inner loops of so many SHARERS ask for the next panel of B, and
+// if a tile FETCHES_A, it asks for that ahead of its use too.
 #include <string.h>
 
 // The parts come in this order, and after dxt_vectors.h.

@@ -57,14 +57,10 @@ INLINE void update(dxt_type type, bool adding, bool scaling, const dxt_tile *t, 
 
 INLINE void multiply_whole(dxt_type type, bool packed, dxt_tile t) {
   const bool zero = equals(type, t.beta, 0), one = equals(type, t.beta, 1);
-  const dxt_int mr = rows(type);
-  const dxt_int sharers = FETCHES ? 4 : 8, share = t.depth * WIDE * real_size(type) / sharers;
+  const dxt_int mr = rows(type), share = t.depth * WIDE * real_size(type) / SHARERS;
   const char *const next = t.ahead;
   for (dxt_int i = 0; i < t.m; i += mr, t.a += mr * t.a_row_step, t.c += HIGH * BYTES) {
-    // The first few tiles between them fetch the next panel of B, as they go or before they start.
-    t.ahead = next + i / mr % sharers * share;
-    for (dxt_int at = 0; !FETCHES && packed && i < sharers * mr && at < share; at += LINE)
-      __builtin_prefetch(t.ahead + at, 0, 2);
+    t.ahead = next + i / mr % SHARERS * share;
     sums sum;
     accumulate(type, packed, &t, (runs){t.c, columns(type), mr, t.c_step}, sum);
     if (one) {
@@ -92,7 +88,7 @@ INLINE void sum_part(dxt_type type, int high, int wide, const dxt_tile *t, sums 
     vector column[HIGH];
     UNROLLED(int v = 0; v < high; v++) {
       column[v] = load(v < high - 1 ? ALL : last, a + v * BYTES);
-      if (FETCHES) __builtin_prefetch(a + 8 * t->a_step + v * BYTES);
+      if (FETCHES_A) __builtin_prefetch(a + 8 * t->a_step + v * BYTES);
     }
     UNROLLED(int j = 0; j < wide; j++) {
       const vector entry = spread(type, b + offsets[j]);

@@ -11,7 +11,7 @@ INLINE void deal(dxt_type type, int high, dxt_matrix A, dxt_int width, char *to,
     const dxt_int ahead = j + AHEAD < A.columns ? AHEAD * column : 0;
     for (dxt_int i = 0; i < whole; i++, from += bytes) {
       fetch(from + ahead, high * BYTES);
-      if (FETCHES) fetch(to + i * step + 2 * bytes, high * BYTES);
+      fetch(to + i * step + 2 * bytes, high * BYTES);
       copy_column(type, high, all, from, A.conjugated, all, to + i * step);
     }
     if (rest != 0) copy_column(type, high, rest, from, A.conjugated, all, to + whole * step);
@@ -31,8 +31,8 @@ INLINE void turn(dxt_type type, runs strip, bool conjugated, char *to) {
       const int count = (int)dxt_min(side, strip.count);
       char *const rows = strip.data + i * strip.step;
       UNROLLED(int r = 0; r < count; r++) {
-        if (FETCHES) __builtin_prefetch(rows + r * strip.step + ahead, 0, 2);
-        if (FETCHES) __builtin_prefetch(to + side * bytes + (i + r) * BYTES);
+        __builtin_prefetch(rows + r * strip.step + ahead, 0, 2);
+        __builtin_prefetch(to + side * bytes + (i + r) * BYTES);
       }
       copy_square(type, (runs){rows + j * size, count, side, strip.step}, conjugated, count,
                   to + i * size, bytes);

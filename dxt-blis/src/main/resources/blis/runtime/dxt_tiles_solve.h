@@ -51,9 +51,9 @@ INLINE void fetch_lines(const char *line, int count, dxt_int step) {
 // Asks for the next tile of a solve, but for the columns that it returns.
 INLINE runs fetch_next(dxt_type type, const char *packed, bool forward, const dxt_matrix *X) {
   const dxt_int size = entry_size(type), next = forward ? columns(type) : -columns(type);
-  if (FETCHES && X->row_step == 1) {
+  if (X->row_step == 1) {
     fetch_lines(packed + next * HIGH * BYTES, HIGH * columns(type), BYTES);
-  } else if (FETCHES) {
+  } else {
     fetch_lines(X->data + (forward ? 2 * BYTES - 1 : -BYTES), rows(type), X->row_step * size);
   }
   const dxt_int step = X->column_step * size;
