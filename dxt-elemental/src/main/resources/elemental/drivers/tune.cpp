@@ -228,7 +228,7 @@ void add_copies(const Grid& grid, const Panels& panel, Probes& probes) {
 }
 
 // In a routine, a product comes between two steps of a kind. Repeated without one, a step finds its
-// code and data in the nearest caches, and predictions are a tenth too low.
+// code and data in the nearest caches, and predictions are too low.
 void put_products_between(const Grid& grid, Probes& probes) {
   const auto A = zeros<STAR, STAR>(grid, 500, 128), C = zeros<STAR, STAR>(grid, 500, 500);
   for (harness::Probe& probe : probes)

@@ -17,6 +17,7 @@ import org.dxter.internal.dla.explain.Explainer;
 import org.dxter.internal.dla.generate.Choices;
 import org.dxter.internal.dla.generate.Generated;
 import org.dxter.internal.dla.generate.Generator;
+import org.dxter.internal.dla.generate.Harness;
 import org.dxter.internal.dla.generate.Settings;
 import org.dxter.internal.dla.generate.Target;
 import org.dxter.internal.dla.generate.Tuning;
@@ -59,10 +60,32 @@ class ProfileTest {
     "per_update, chol-l", "per_pass, two-sided-trsm-l", "per_back_solve, spd-inv-l"
   })
   void pricesOfLocalWorkReachThePrediction(String price, String seed) {
-    Profile profile = new Profile("elemental", 1e-10, Map.of(price, 3.0), List.of());
-    Dxter dxter = Dxter.forTarget("elemental").grid(1, 2).size(1000);
-    Dxter measured = dxter.machine(Cli.write(folder, "p.json", profile.text()));
-    assertThat(measured.generate(seed).cost()).isGreaterThan(dxter.generate(seed).cost());
+    assertThat(costWith(Map.of(price, 3.0), seed)).isGreaterThan(costWith(Map.of(), seed));
+  }
+
+  @Test
+  void forwardSolvesDoNotPayForBackwardOnes() {
+    assertThat(costWith(Map.of("per_back_solve", 3.0), "chol-l"))
+        .isEqualTo(costWith(Map.of(), "chol-l"));
+  }
+
+  private double costWith(Map<String, Double> prices, String seed) {
+    Path profile =
+        Cli.write(folder, "p.json", new Profile("elemental", 1e-10, prices, List.of()).text());
+    return Dxter.forTarget("elemental")
+        .grid(1, 2)
+        .size(1000)
+        .machine(profile)
+        .generate(seed)
+        .cost();
+  }
+
+  @Test
+  void longRunsGetMoreRoundsAmongRivals() {
+    List<Generated> rivals = bestTwo(new Elemental());
+    Generated best = rivals.get(0);
+    assertThat(Harness.benchArguments(List.of(best), best, 0, List.of())).element(2).isEqualTo("7");
+    assertThat(Harness.benchArguments(rivals, best, 0, List.of())).element(2).isEqualTo("15");
   }
 
   /** Timings only decide which candidate is kept, and nothing here depends on which. */
@@ -95,12 +118,15 @@ class ProfileTest {
         .hasEntrySatisfying("per_word", price -> assertThat(price).isPositive());
   }
 
+  private static List<Generated> bestTwo(Target target) {
+    Generator generator = new Generator(target, Settings.DEFAULT, List.of("chol-l"));
+    return new Explainer(generator, generator.seed("chol-l"), Search.Progress.SILENT).ranked(2);
+  }
+
   /** A profile that keeps the second candidate for Cholesky. */
   private Path keeping(Target target) {
     Profile profile = new Profile(target.name(), 1e-10, Map.of(), List.of());
-    Generator generator = new Generator(target, Settings.DEFAULT, List.of("chol-l"));
-    Generated second =
-        new Explainer(generator, generator.seed("chol-l"), Search.Progress.SILENT).ranked(2).get(1);
+    Generated second = bestTwo(target).get(1);
     return Cli.write(folder, target.name() + ".json", profile.with(Choices.of(second, 96)).text());
   }
 
