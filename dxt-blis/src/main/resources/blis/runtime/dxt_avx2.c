@@ -9,10 +9,11 @@
 #define CALL(name) _mm256_##name
 
 // Asking for A ahead of its use costs more than it gains on Zen 3.
-enum { BYTES = 32, HIGH = 3, WIDE = 4, SHARERS = 8, FETCHES_A = false };
+enum { BYTES = 32, HIGH = 3, WIDE = 4, FETCHES_A = false };
 
-// The rows of a block of A, for entries of so many bytes. It fills half of a 512 KB cache.
-#define MC(size) (960 / (size))
+// The rows of a block of A, for entries of so many bytes. It fills under a third of a 512 KB cache,
+// through which B and C pass too.
+#define MC(size) (576 / (size))
 
 typedef __m256 vector;
 typedef __m256d doubles;
@@ -99,7 +100,7 @@ INLINE void exchange(int run, vector *x, vector *y) {
 #define SUMS(j) "=x"(sum[j][0]), "=x"(sum[j][1]), "=x"(sum[j][2])
 #define PACKED_LOOP(x, bytes)                                              \
   LOOP(PACKED(x, "0, 1, 2, 3") "add $384, %[a]\n add $16*%c[real], %[b]\n" \
-       "prefetcht1 (%[next])\n add $2*%c[real], %[next]\n",                \
+       "prefetcht1 (%[next])\n add $4*%c[real], %[next]\n",                \
        PACKED(x, "0") "add $96, %[a]\n add $4*%c[real], %[b]\n", [real] "i"(bytes))
 #define STRIDED_LOOP(x)                                                                      \
   LOOP(STRIDED(x, "0, 1, 2, 3"), STRIDED(x, "0"), [a_step] "r"(t->a_step),                   \

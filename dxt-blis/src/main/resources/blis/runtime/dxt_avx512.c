@@ -8,7 +8,7 @@
 #define INLINE TARGET static inline __attribute__((always_inline))
 #define CALL(name) _mm512_##name
 
-enum { BYTES = 64, HIGH = 3, WIDE = 8, SHARERS = 4, FETCHES_A = true };
+enum { BYTES = 64, HIGH = 3, WIDE = 8, FETCHES_A = true };
 
 // The rows of a block of A, for entries of so many bytes.
 #define MC(size) 240

@@ -1,6 +1,5 @@
 // The microkernels, for any instruction set. A tile is HIGH vectors of BYTES high and WIDE real
-// numbers wide. Between them, the inner loops of so many SHARERS ask for the next panel of B, and
-// if a tile FETCHES_A, it asks for that ahead of its use too.
+// numbers wide. If it FETCHES_A, its inner loop asks for A ahead of its use.
 #include <string.h>
 
 // The parts come in this order, and after dxt_vectors.h.

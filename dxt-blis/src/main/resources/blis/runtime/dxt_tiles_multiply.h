@@ -57,6 +57,8 @@ INLINE void update(dxt_type type, bool adding, bool scaling, const dxt_tile *t, 
 
 INLINE void multiply_whole(dxt_type type, bool packed, dxt_tile t) {
   const bool zero = equals(type, t.beta, 0), one = equals(type, t.beta, 1);
+  // So many tiles between them fetch the next panel of B, as they go.
+  enum { SHARERS = 4 };
   const dxt_int mr = rows(type), share = t.depth * WIDE * real_size(type) / SHARERS;
   const char *const next = t.ahead;
   for (dxt_int i = 0; i < t.m; i += mr, t.a += mr * t.a_row_step, t.c += HIGH * BYTES) {
