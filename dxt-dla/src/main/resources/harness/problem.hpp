@@ -80,6 +80,10 @@ inline std::vector<Case> cases(const Seed& seed, const std::vector<int>& edges, 
   return result;
 }
 
+struct Rows {
+  int from, to;
+};
+
 // A column-major matrix inside a larger one, whose other entries must stay as they are.
 template <class T>
 struct Host {
@@ -90,6 +94,11 @@ struct Host {
   // These indices count from the corner of the larger matrix.
   T& at(int i, int j) { return data[i + std::size_t(j) * ld]; }
   const T& at(int i, int j) const { return data[i + std::size_t(j) * ld]; }
+
+  bool same_bits(const Host& other, int j, int from, int to) const {
+    return from == to ||
+           std::memcmp(&at(from, j), &other.at(from, j), sizeof(T) * (to - from)) == 0;
+  }
 };
 
 template <class T>
@@ -119,9 +128,15 @@ struct Problem {
     return {index, trans, uplo, diagonal(diag), kind};
   }
 
+  Rows stored_rows(const Spec& spec, int rows, int j) const {
+    if (spec.kind == Kind::matrix || spec.columns < 0) return {0, rows};
+    const int implicit = diagonal(spec.diag) != 'N';
+    return spec.uplo == 'L' ? Rows{j + implicit, rows} : Rows{0, j + 1 - implicit};
+  }
+
   bool stores(const Spec& spec, int i, int j) const {
-    if (spec.kind == Kind::matrix || spec.columns < 0) return true;
-    return i == j ? diagonal(spec.diag) == 'N' : (i > j) == (spec.uplo == 'L');
+    const auto [from, to] = stored_rows(spec, i + 1, j);
+    return from <= i && i < to;
   }
 
   // Calls action(i, j) on the stored entries, with indices into the larger matrix.
@@ -129,9 +144,8 @@ struct Problem {
   void for_each_stored(int index, Action action) const {
     const Host<T>& host = operands[index];
     for (int j = 0; j < host.columns; j++) {
-      for (int i = 0; i < host.rows; i++) {
-        if (stores(seed.operands[index], i, j)) action(host.top + i, host.left + j);
-      }
+      const auto [from, to] = stored_rows(seed.operands[index], host.rows, j);
+      for (int i = from; i < to; i++) action(host.top + i, host.left + j);
     }
   }
 
@@ -190,16 +204,22 @@ struct Problem {
     return (length + 64) * std::numeric_limits<Real<T>>::epsilon() * norm(index) + slack[index];
   }
 
+  // The rows that hold results, in a column of the larger matrix.
+  Rows result_rows(int index, int j) const {
+    const Host<T>& host = operands[index];
+    const int column = j - host.left;
+    if (!seed.operands[index].written || column < 0 || column >= host.columns) return {0, 0};
+    const auto [from, to] = stored_rows(seed.operands[index], host.rows, column);
+    return {host.top + from, host.top + to};
+  }
+
   // Whether an entry of the larger matrix is right: close if it is a result, else the same bits.
   bool agrees(int index, int i, int j, T found, Real<T> tolerance) const {
     if (seed.operands[index].temporary) return true;
     const Host<T>& host = operands[index];
-    const int row = i - host.top, column = j - host.left;
-    const bool result = seed.operands[index].written && row >= 0 && row < host.rows &&
-                        column >= 0 && column < host.columns &&
-                        stores(seed.operands[index], row, column);
-    return result ? magnitude(found - host.at(i, j)) <= tolerance
-                  : std::memcmp(&found, &host.at(i, j), sizeof found) == 0;
+    const auto [from, to] = result_rows(index, j);
+    return from <= i && i < to ? magnitude(found - host.at(i, j)) <= tolerance
+                               : std::memcmp(&found, &host.at(i, j), sizeof found) == 0;
   }
 
   std::string wrong_entry(int index, int i, int j) const {
@@ -210,11 +230,16 @@ struct Problem {
   // Empty if the other problem holds the same results as this one.
   std::string difference(const Problem& other) const {
     for (int index = 0; index < int(operands.size()); index++) {
-      const Real<T> allowed = tolerance(index);
-      for (int j = 0; j < operands[index].width; j++) {
-        for (int i = 0; i < operands[index].ld; i++) {
-          if (!agrees(index, i, j, other.operands[index].at(i, j), allowed))
-            return wrong_entry(index, i, j);
+      const Host<T>& ours = operands[index];
+      const Host<T>& theirs = other.operands[index];
+      const Real<T> allowed = seed.operands[index].written ? tolerance(index) : 0;
+      for (int j = 0; j < ours.width; j++) {
+        // Most entries are no results, and those are compared in two runs.
+        const auto [from, to] = result_rows(index, j);
+        const bool kept =
+            ours.same_bits(theirs, j, 0, from) && ours.same_bits(theirs, j, to, ours.ld);
+        for (int i = kept ? from : 0; i < (kept ? to : ours.ld); i++) {
+          if (!agrees(index, i, j, theirs.at(i, j), allowed)) return wrong_entry(index, i, j);
         }
       }
     }
@@ -270,8 +295,8 @@ struct Problem {
       std::shuffle(row.begin(), row.end(), random);
     for (int j = 0; j < columns; j++) {
       const bool spoiled = j == 2 * rows / 3;
-      for (int i = 0; i < rows; i++) {
-        if (!stores(spec, i, j)) continue;
+      const auto [from, to] = stored_rows(spec, rows, j);
+      for (int i = from; i < to; i++) {
         T& value = host.at(row[i], left + j) = entry(random) * scale;
         if (i == j && spec.rows == spec.columns) {
           // The Cholesky factor that comes with a Hermitian matrix has a real diagonal too.
@@ -308,7 +333,7 @@ struct Tally {
 template <class T, class Library, class Operands>
 struct Routine {
   const char* name;
-  Seed seed;
+  const Seed& seed;
   void (*reference)(Library&, const Problem<T>&);
   typename Operands::Status (*generated)(Operands&);
 };

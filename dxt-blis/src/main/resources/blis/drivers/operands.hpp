@@ -13,6 +13,7 @@ extern "C" {
 template <class T>
 constexpr dxt_type type_of = dxt_type(std::string_view("sdcz").find(harness::letter<T>));
 
+// Copied into each of a library's calls, the accessors would double the time to compile.
 template <class T>
 struct Operands {
   using Status = int;
@@ -22,7 +23,7 @@ struct Operands {
 
   dxt_diag diag() const { return problem.unit ? DXT_UNIT : DXT_NON_UNIT; }
 
-  dxt_scalar scalar(int index) const {
+  [[gnu::noinline]] dxt_scalar scalar(int index) const {
     dxt_scalar value;
     __real__ value = std::real(problem.scalar(index));
     __imag__ value = std::imag(problem.scalar(index));
@@ -31,7 +32,7 @@ struct Operands {
 
   dxt_scalar real(int index) const { return scalar(index); }
 
-  dxt_matrix matrix(int index) const {
+  [[gnu::noinline]] dxt_matrix matrix(int index) const {
     harness::Host<T>& host = problem.operands[index];
     return dxt_view(type_of<T>, host.corner(), host.rows, host.columns, host.ld);
   }

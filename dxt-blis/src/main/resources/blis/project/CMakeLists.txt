@@ -58,4 +58,6 @@ if(DXTBLAS_BUILD_TESTS)
   target_compile_options(verify PRIVATE -O1)
   target_link_libraries(verify PRIVATE dxtblas_objects ${CMAKE_DL_LIBS})
   add_test(NAME verify COMMAND verify brief strict)
+  # The reference's threads would spin beside ours.
+  set_tests_properties(verify PROPERTIES ENVIRONMENT OMP_NUM_THREADS=1)
 endif()

@@ -99,7 +99,8 @@ INLINE void sum_part(dxt_type type, int high, int wide, const dxt_tile *t, sums 
     }
   }
   join_parts(type, high, wide, t, sum);
-  UNROLLED(int j = 0; j < wide >> is_complex(type); j++) {
+  const int joined = wide >> is_complex(type);
+  UNROLLED(int j = 0; j < joined; j++) {
     UNROLLED(int v = 0; v < high; v++) kept[j][v] = sum[j][v];
   }
 }

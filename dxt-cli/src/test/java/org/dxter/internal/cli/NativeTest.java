@@ -4,8 +4,10 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.dxter.internal.cli.Toolchain.orSkip;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,6 +18,8 @@ import org.dxter.Implementation;
 import org.dxter.Race;
 import org.dxter.Seed;
 import org.dxter.Verdict;
+import org.dxter.internal.dla.generate.Bundle;
+import org.dxter.internal.dla.generate.Workshop;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
@@ -148,6 +152,21 @@ class NativeTest {
   }
 
   @Test
+  void driversSeeEachWrongResultAndEachStrayWrite() {
+    try (Workshop workshop = new Workshop(System.getenv())) {
+      workshop.write(Bundle.files("harness", "harness.hpp", "problem.hpp"));
+      workshop.write(Bundle.files("programs", "comparison.cpp"));
+      Workshop.Run run =
+          orSkip(
+              () -> {
+                workshop.compile(Workshop.Tool.CXX, "-std=c++17 comparison.cpp -o comparison");
+                return workshop.run("comparison", List.of(), Map.of());
+              });
+      assertThat(run.output()).isEqualTo("passed\n");
+    }
+  }
+
+  @Test
   @Tag("thorough")
   void benchRacesThreadedPeers() {
     Dxter dxter = Dxter.forTarget("blis").size(400).threads(2).type('z');
@@ -211,6 +230,10 @@ class NativeTest {
   @CsvSource({"avx2, 3", "blis, 3"})
   @EnabledIfSystemProperty(named = "os.arch", matches = "amd64")
   void otherMicrokernelsAreRightToo(String kernels, String number) throws Exception {
+    Path processor = Path.of("/proc/cpuinfo");
+    assumeFalse(
+        kernels.equals("avx2") && !Files.readString(processor).contains("avx512f"),
+        "the other tests run these kernels here");
     Cli run =
         Cli.spawn(
             Map.of("DXT_KERNELS", kernels, "BLIS_ARCH_TYPE", number),

@@ -16,6 +16,7 @@ import org.dxter.internal.dla.generate.Bundle;
 import org.dxter.internal.dla.generate.Output;
 import org.dxter.internal.dla.generate.Workshop;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -23,6 +24,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Builds the project that {@code lib --target=blis} writes, as a user would, and uses it. */
+@Order(1) // It takes the longest, and would otherwise end alone.
 class ThreadedLibraryTest {
   private static final String STRICT = "-Wall -Wextra -Werror";
 

@@ -57,28 +57,29 @@ public record Subject(String name, String function, Generated generated) {
     out.gap();
     out.line("template <class T, class Library, class Operands>");
     out.open("std::vector<harness::Routine<T, Library, Operands>> routines()");
-    out.line("std::vector<harness::Routine<T, Library, Operands>> all;");
+    // A table of constants compiles much faster than code that fills one.
+    out.line("static const harness::Routine<T, Library, Operands> all[] = {");
     for (Subject subject : subjects) {
       Program seed = subject.generated.seed();
       out.line(
-          "all.push_back({\"%s\", seed_of_%s(), %2$s<T, Library>,"
+          "  {\"%s\", seed_of_%s, %2$s<T, Library>,"
               .formatted(subject.name, references.get(seed.name())));
       out.line(
-          "    [](Operands& x) { return %s(%s); }});".formatted(subject.function, arguments(seed)));
+          "   [](Operands& x) { return %s(%s); }},".formatted(subject.function, arguments(seed)));
     }
-    out.line("return all;");
+    out.line("};");
+    out.line("return {std::begin(all), std::end(all)};");
     out.close();
     return out.toString();
   }
 
   private static Listing description(Program seed, String reference) {
     Listing out = new Listing(0);
-    out.open("inline harness::Seed seed_of_" + reference + "()");
     out.line(
-        "return {" + seed.sizes().size() + ", " + (Schedule.of(seed.graph()).size() > 1) + ", {");
+        "const harness::Seed seed_of_%s = {%s, %s, {"
+            .formatted(reference, seed.sizes().size(), Schedule.of(seed.graph()).size() > 1));
     seed.variables().forEach((name, operand) -> out.line("  " + spec(seed, name, operand) + ","));
     out.line("}};");
-    out.close();
     return out;
   }
 
