@@ -53,7 +53,7 @@ void add_products(const Grid& grid, Probes& probes) {
                        {"per_update", n / r * n / c}},
                       in_step([=] { LocalGemm(NORMAL, NORMAL, 1.0, *A, *B, 1.0, *C); })});
     probes.push_back({"triangle" + dimensions({n, n, k}),
-                      {{"flop", (n / r) * (n / c) * k},
+                      {{"per_half", (n / r) * (n / c) * k},
                        {"per_edge", (n / r + n / c) * k},
                        {"per_update", n / r * n / c / 2}},
                       in_step([=] { LocalTrrk(LOWER, 1.0, *A, *B, 1.0, *C); })});

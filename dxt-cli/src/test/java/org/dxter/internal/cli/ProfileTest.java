@@ -55,9 +55,18 @@ class ProfileTest {
 
   @ParameterizedTest
   @CsvSource({
-    "per_solve, chol-l", "per_left_solve, lu", "per_triangle, trtrmm-l", "per_factor, chol-l",
-    "per_panel, lu", "per_swap, lu", "per_operand, lu", "per_edge, chol-l",
-    "per_update, chol-l", "per_pass, two-sided-trsm-l", "per_back_solve, spd-inv-l"
+    "per_solve, chol-l",
+    "per_left_solve, lu",
+    "per_triangle, trtrmm-l",
+    "per_factor, chol-l",
+    "per_panel, lu",
+    "per_swap, lu",
+    "per_operand, lu",
+    "per_edge, chol-l",
+    "per_update, chol-l",
+    "per_pass, two-sided-trsm-l",
+    "per_back_solve, spd-inv-l",
+    "per_half, trtrmm-l"
   })
   void pricesOfLocalWorkReachThePrediction(String price, String seed) {
     assertThat(costWith(Map.of(price, 3.0), seed)).isGreaterThan(costWith(Map.of(), seed));
@@ -67,6 +76,11 @@ class ProfileTest {
   void forwardSolvesDoNotPayForBackwardOnes() {
     assertThat(costWith(Map.of("per_back_solve", 3.0), "chol-l"))
         .isEqualTo(costWith(Map.of(), "chol-l"));
+  }
+
+  @Test
+  void fullProductsDoNotPayForHalves() {
+    assertThat(costWith(Map.of("per_half", 3.0), "lu")).isEqualTo(costWith(Map.of(), "lu"));
   }
 
   private double costWith(Map<String, Double> prices, String seed) {
