@@ -344,7 +344,7 @@ int dxter_kalman_update(dxt_matrix P, dxt_matrix H, dxt_matrix R) {
   }
   const struct operands operands = {P, H, R};
   const double worth =
-      (2 * (double)H.rows * (double)P.rows * (double)P.rows + (double)H.rows * (double)H.rows * (double)P.rows + (double)H.rows * (double)H.rows + (double)H.rows * (double)H.rows * (double)H.rows / 3 + (double)H.rows * (double)H.rows * (double)P.rows + (double)P.rows * (double)P.rows * (double)H.rows) / 2000000;
+      (2 * (double)H.rows * (double)P.rows * (double)P.rows + (double)H.rows * (double)H.rows * (double)P.rows + (double)H.rows * (double)H.rows + (double)H.rows * (double)H.rows * (double)H.rows / 3 + (double)H.rows * (double)H.rows * (double)P.rows + (double)P.rows * (double)P.rows * (double)H.rows) / 2200000;
   const dxt_topology topology = {1, 1};
   const dxt_buffer buffers[] = {
     {0, DXT_SHARED, {H.rows, DXT_WHOLE}, {H.rows, DXT_WHOLE}},  // W

@@ -197,7 +197,7 @@ int dxter_lu_tall(dxt_matrix A, dxt_matrix B, dxt_matrix P) {
   }
   const struct operands operands = {A, B, P};
   const double worth =
-      (((double)B.rows + 2 * (double)A.rows / 3) * (double)A.rows * (double)A.rows) / 2000000;
+      (((double)B.rows + 2 * (double)A.rows / 3) * (double)A.rows * (double)A.rows) / 2200000;
   const dxt_topology topology = {1, 1};
   const dxt_buffer buffers[] = {
     {0, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // A11_01_packed

@@ -262,7 +262,7 @@ int dxter_lu(dxt_matrix A, dxt_matrix P) {
     return DXT_BAD_OPERANDS;
   }
   const struct operands operands = {A, P};
-  const double worth = (2 * (double)A.rows * (double)A.rows * (double)A.rows / 3) / 2000000;
+  const double worth = (2 * (double)A.rows * (double)A.rows * (double)A.rows / 3) / 2200000;
   const dxt_topology topology = {1, 1};
   const dxt_buffer buffers[] = {
     {0, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // A11_01_packed

@@ -355,7 +355,7 @@ int dxter_normal_equations(dxt_matrix A, dxt_matrix B, dxt_matrix X) {
   }
   const struct operands operands = {A, B, X};
   const double worth =
-      ((double)A.columns * (double)A.columns * (double)A.rows + (double)A.columns * (double)A.columns * (double)A.columns / 3 + 2 * (double)A.columns * (double)B.columns * (double)A.rows + (double)A.columns * (double)A.columns * (double)B.columns + (double)A.columns * (double)A.columns * (double)B.columns) / 2000000;
+      ((double)A.columns * (double)A.columns * (double)A.rows + (double)A.columns * (double)A.columns * (double)A.columns / 3 + 2 * (double)A.columns * (double)B.columns * (double)A.rows + (double)A.columns * (double)A.columns * (double)B.columns + (double)A.columns * (double)A.columns * (double)B.columns) / 2200000;
   const dxt_topology topology = {1, 1};
   const dxt_buffer buffers[] = {
     {0, DXT_SHARED, {A.columns, DXT_WHOLE}, {A.columns, DXT_WHOLE}},  // W

@@ -172,7 +172,7 @@ int dxter_potri_u(dxt_matrix A) {
   }
   const struct operands operands = {A};
   const double worth =
-      ((double)A.rows * (double)A.rows * (double)A.rows / 3 + (double)A.rows * (double)A.rows * (double)A.rows / 3) / 2000000;
+      ((double)A.rows * (double)A.rows * (double)A.rows / 3 + (double)A.rows * (double)A.rows * (double)A.rows / 3) / 2200000;
   const dxt_topology topology = {1, 1};
   const dxt_buffer buffers[] = {
     {0, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A11Trans_packed

@@ -110,7 +110,7 @@ int dxter_triinv_l(dxt_diag diag, dxt_matrix A) {
     return DXT_BAD_OPERANDS;
   }
   const struct operands operands = {diag, A};
-  const double worth = ((double)A.rows * (double)A.rows * (double)A.rows / 3) / 2000000;
+  const double worth = ((double)A.rows * (double)A.rows * (double)A.rows / 3) / 2200000;
   const dxt_topology topology = {1, 1};
   const dxt_buffer buffers[] = {
     {0, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A11_packed
