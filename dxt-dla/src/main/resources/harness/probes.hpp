@@ -17,6 +17,19 @@ struct Probe {
   std::function<void()> before = {};     // other work, not timed, that comes before each run
 };
 
+inline std::string field(double seconds) {
+  char text[32];
+  std::snprintf(text, sizeof text, "\t%.6e", seconds);
+  return text;
+}
+
+inline void report(const Probe& probe, double seconds) {
+  std::string counts;
+  for (const auto& [price, count] : probe.counts)
+    counts += (counts.empty() ? "" : " ") + price + "=" + std::to_string(count);
+  say("probe\t" + probe.name + field(seconds) + "\t" + counts);
+}
+
 // The probes take turns, so that the machine's noise falls on all alike. `agree` gives every
 // process the same number.
 inline void measure(const std::vector<Probe>& probes, const std::function<double(double)>& agree) {
@@ -54,14 +67,8 @@ inline void measure(const std::vector<Probe>& probes, const std::function<double
     std::sort(times[i].begin(), times[i].end());
     // A routine's time is the sum of its steps', slow ones included, which a median would leave
     // out.
-    const double mean =
-        std::accumulate(times[i].begin() + 1, times[i].end() - 1, 0.0) / (rounds - 2);
-    std::string counts;
-    for (const auto& [price, count] : probes[i].counts)
-      counts += (counts.empty() ? "" : " ") + price + "=" + std::to_string(count);
-    char seconds[32];
-    std::snprintf(seconds, sizeof seconds, "\t%.6e\t", mean);
-    say("probe\t" + probes[i].name + seconds + counts);
+    const double sum = std::accumulate(times[i].begin() + 1, times[i].end() - 1, 0.0);
+    report(probes[i], sum / (rounds - 2));
   }
 }
 

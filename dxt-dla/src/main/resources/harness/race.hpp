@@ -1,13 +1,12 @@
-// Times contenders in turn, so that the machine's noise falls on all of them alike.
+// Sets a race up: what is asked for, which peers take part, and what the results should be.
 #pragma once
 
 #include <unistd.h>
 
-#include <chrono>
 #include <functional>
-#include <thread>
 
 #include "library.hpp"
+#include "rounds.hpp"
 
 namespace harness {
 
@@ -16,20 +15,24 @@ using Type =
     std::tuple_element_t<HARNESS_TYPE,
                          std::tuple<float, double, std::complex<float>, std::complex<double>>>;
 
-// The command line of a bench driver: the routine's position, block size or 0, rounds, the seed's
-// sizes, then more peers.
+// The command line of a bench driver: the routine's position, block size or 0, rounds, 1 for a
+// yardstick or 0, the seed's sizes, then more peers.
 struct Request {
   int position, block, rounds;
+  bool paced;
   Case shape;
   std::vector<std::string> peers;
 
   template <class Routines>
   Request(const Routines& all, int argc, char** argv)
-      : position(std::atoi(argv[1])), block(std::atoi(argv[2])), rounds(std::atoi(argv[3])) {
+      : position(std::atoi(argv[1])),
+        block(std::atoi(argv[2])),
+        rounds(std::atoi(argv[3])),
+        paced(std::atoi(argv[4])) {
     const int size_count = all.at(position).seed.size_count;
-    for (int i = 0; i < size_count; i++) shape.sizes.push_back(std::atoi(argv[4 + i]));
+    for (int i = 0; i < size_count; i++) shape.sizes.push_back(std::atoi(argv[5 + i]));
     shape.plain = true;
-    peers.assign(argv + 4 + size_count, argv + argc);
+    peers.assign(argv + 5 + size_count, argv + argc);
   }
 
   // The routine and its rivals for the same seed.
@@ -99,51 +102,6 @@ Problem<T> expected_results(const Routine& routine, const Problem<T>& start) {
 // The name of a seed's candidate, counting from 0.
 inline std::string candidate(std::size_t rank) {
   return rank == 0 ? "dxter" : "dxter " + std::to_string(rank + 1);
-}
-
-struct Contender {
-  std::string name, setting;
-  std::function<void()> reset, run;
-  std::function<bool()> right;
-};
-
-// One round warms up and has its results compared. Each later one starts with another contender.
-// A turn takes up to 200 calls, until 25 ms have passed. It counts with their median, so short
-// calls are timed on processors that are awake. `agree` gives every process the largest of their
-// numbers.
-inline void race(const std::vector<Contender>& contenders, int rounds,
-                 const std::function<double(double)>& agree) {
-  const auto since = [&](std::chrono::steady_clock::time_point start) {
-    return agree(std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
-  };
-  std::vector<std::string> lines;
-  for (const Contender& contender : contenders) {
-    contender.reset();
-    contender.run();
-    lines.push_back("times\t" + contender.name + "\t" + contender.setting +
-                    (contender.right() ? "\tright" : "\twrong"));
-  }
-  for (int round = 0; round < rounds; round++) {
-    for (std::size_t turn = 0; turn < contenders.size(); turn++) {
-      const std::size_t i = (round + turn) % contenders.size();
-      // OpenMP's threads spin for a while after a call, and would slow whoever runs next.
-      std::this_thread::sleep_for(std::chrono::milliseconds(20));
-      std::vector<double> times;
-      const auto first = std::chrono::steady_clock::now();
-      do {
-        contenders[i].reset();
-        agree(0);
-        const auto start = std::chrono::steady_clock::now();
-        contenders[i].run();
-        times.push_back(since(start));
-      } while (times.size() < 200 && since(first) < 0.025);
-      std::sort(times.begin(), times.end());
-      char field[32];
-      std::snprintf(field, sizeof field, "\t%.6e", times[times.size() / 2]);
-      lines[i] += field;
-    }
-  }
-  for (const std::string& line : lines) say(line);
 }
 
 }  // namespace harness

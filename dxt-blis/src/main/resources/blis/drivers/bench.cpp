@@ -1,6 +1,7 @@
 // Races the generated function against threaded libraries. The environment sets the thread
 // count and may name a built library to race instead.
 #include "operands.hpp"
+#include "products.hpp"
 #include "race.hpp"
 
 namespace {
@@ -14,13 +15,13 @@ void race(const harness::Request& request) {
   const harness::Problem<T> expected = harness::expected_results(routine, start);
   harness::Problem<T> work = start;
 
-  const std::string setting = std::string("threads=") + std::getenv("DXT_NUM_THREADS");
+  const std::string threads = std::getenv("DXT_NUM_THREADS"), setting = "threads=" + threads;
   const auto reset = [&] { work.operands = start.operands; };
   const auto right = [&] { return expected.difference(work).empty(); };
   std::vector<harness::Contender> contenders;
   for (const Routine<T>& each : candidates) {
     contenders.push_back({harness::candidate(contenders.size()), setting, reset,
-                          [&] { run_generated(each, work); }, right});
+                          [&] { run_generated(each, work); }, right, true});
   }
 
   // This program holds BLIS, so a peer must be made to call its own BLAS and not that one.
@@ -43,7 +44,10 @@ void race(const harness::Request& request) {
     const std::string kernels = peer.kernels().empty() ? "" : " kernels=" + peer.kernels();
     contenders.push_back({peer.name(), setting + kernels, reset, [&] { trial(peer); }, right});
   }
-  harness::race(contenders, request.rounds, [](double seconds) { return seconds; });
+  std::optional<harness::Probe> yardstick;
+  if (request.paced) yardstick = probing::product(std::stoi(threads), 2400, 144);
+  harness::race(contenders, request.rounds, yardstick,
+                harness::by_turns([](double seconds) { return seconds; }));
 }
 
 }  // namespace

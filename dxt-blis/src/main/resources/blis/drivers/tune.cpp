@@ -1,53 +1,15 @@
 // Times the runtime's primitives on all threads. The counts follow the costs in primitives.dxt.
-#include "dxt_blis.h"
-#include "probes.hpp"
+#include "products.hpp"
 
 namespace {
 
-using harness::dimensions;
-using Work = std::function<void(dxt_team*, int turn)>;
-
-constexpr int order = 2400, own_cache = 40'000;
-std::vector<double> entries(std::size_t(order) * order, 1e-3);
-
-double spill(double count) { return count > own_cache ? count : 0; }
-
-double cold(double count) { return count > own_cache / 4 ? count : 0; }
-
-dxt_matrix part(int rows, int columns, int turn = 0) {
-  const auto [top, left] = harness::top_left(order, rows, columns, cold(rows * columns) ? turn : 0);
-  return dxt_view(DXT_DOUBLE, entries.data() + top + left * order, rows, columns, order);
-}
-
-// Every thread does the setup once, and then the work so many times.
-std::function<void(int)> on_team(int threads, Work setup, Work work) {
-  return [=](int runs) {
-    const std::function<void(dxt_team*)> task = [&](dxt_team* team) {
-      for (int turn = -1; turn < runs; turn++) {
-        (turn < 0 ? setup : work)(team, turn);
-        dxt_wait(team);
-      }
-    };
-    const dxt_extent all{order, DXT_WHOLE};
-    const dxt_buffer buffers[] = {{0, dxt_buffer::DXT_SHARED, all, {300, DXT_WHOLE}},
-                                  {1, dxt_buffer::DXT_SHARED, all, {300, DXT_WHOLE}}};
-    const auto run = [](dxt_team* team, const void* argument) {
-      (*static_cast<decltype(task)*>(argument))(team);
-    };
-    dxt_run(DXT_DOUBLE, threads, {1, 1}, run, &task, buffers, 2);
-  };
-}
-
-void nothing(dxt_team*, int) {}
+using namespace probing;
 
 std::vector<harness::Probe> probes;
 
-void add(const std::string& name, int threads, std::map<std::string, double> counts, Work work,
-         Work setup = nothing) {
-  for (auto& count : counts) count.second /= threads;
-  counts["per_call"] = 1;
-  counts["per_wait"] = std::ceil(std::log2(threads));
-  probes.push_back({name, counts, on_team(threads, setup, work)});
+void add(const std::string& name, int threads, std::map<std::string, double> counts, Work work) {
+  probes.push_back(probe(
+      name, threads, counts, [](dxt_team*, int) {}, work));
 }
 
 // A panel that holds the identity stays as it is.
@@ -88,19 +50,7 @@ int main() {
                              {2400, 72},
                              {2400, 144},
                              {2400, 264}}) {
-    static thread_local dxt_matrix A, B;
-    const auto pack = [n = n, k = k](dxt_team* team, int) {
-      A = dxt_pack_rows(team, part(n, k), DXT_GENERAL, dxt_workspace(team, 0));
-      B = dxt_pack_columns(team, part(k, n), DXT_GENERAL, dxt_workspace(team, 1));
-    };
-    const double c = double(n) * n;
-    add(
-        "kernel" + dimensions({n, n, k}), n > 200 ? all : 1,
-        {{"flop", 2 * c * k}, {"per_update", c}, {"per_spill", 2 * cold(c)}},
-        [n = n](dxt_team* team, int turn) {
-          dxt_gemm_kernel(team, 1e-9, A, B, 1, part(n, n, turn), DXT_GENERAL);
-        },
-        pack);
+    probes.push_back(product(n > 200 ? all : 1, n, k));
   }
   for (const auto& [m, k] : {std::pair{72, 72}, {144, 264}, {1200, 144}, {2400, 264}}) {
     const double count = double(m) * k;

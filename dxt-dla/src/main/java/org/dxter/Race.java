@@ -13,9 +13,16 @@ import org.jspecify.annotations.Nullable;
  * @param type the element type: s, d, c or z
  * @param entries dxter first, then any runners-up, then each peer
  * @param absent the peers that could not take part, with the reason
+ * @param pace with a machine profile, the rate of a large product in this race over the profile's;
+ *     below 1, the machine was slower than when it was tuned
  */
 public record Race(
-    String seed, char type, Map<String, Long> sizes, List<Entry> entries, List<String> absent) {
+    String seed,
+    char type,
+    Map<String, Long> sizes,
+    List<Entry> entries,
+    List<String> absent,
+    @Nullable Double pace) {
 
   /** Draws some races as an SVG bar chart: dxter beside the fastest peer of each. */
   public static void writeChart(List<Race> races, Path file) {

@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "operands.hpp"
+#include "products.hpp"
 #include "race.hpp"
 #include "scalapack.hpp"
 
@@ -44,9 +45,9 @@ void race(const harness::Request& request, int ranks) {
         ours.emplace(start, *grid);
       };
       for (std::size_t i = 0; i < candidates.size(); i++) {
-        contenders.push_back({harness::candidate(i), setting, reset,
-                              [&, i] { candidates[i].generated(*ours); },
-                              [&] { return on_all_ranks(ours->difference(expected).empty()); }});
+        contenders.push_back(
+            {harness::candidate(i), setting, reset, [&, i] { candidates[i].generated(*ours); },
+             [&] { return on_all_ranks(ours->difference(expected).empty()); }, true});
       }
       for (const harness::Library& peer : peers) {
         contenders.push_back(
@@ -57,10 +58,9 @@ void race(const harness::Request& request, int ranks) {
       }
     }
   }
-  harness::race(contenders, request.rounds, [](double seconds) {
-    MPI_Allreduce(MPI_IN_PLACE, &seconds, 1, MPI_DOUBLE, MPI_MAX, MPI_COMM_WORLD);
-    return seconds;
-  });
+  std::optional<harness::Probe> yardstick;
+  if (request.paced) yardstick = probing::product(grids.front(), 2000, 128);
+  harness::race(contenders, request.rounds, yardstick, harness::by_turns(probing::slowest));
 }
 
 }  // namespace

@@ -1,37 +1,10 @@
 // Times the runtime's products, copies and gathers, on the grid whose height is the argument. The
 // counts follow the costs in the knowledge base.
-#include <El.hpp>
-#include <memory>
-
-#include "probes.hpp"
+#include "products.hpp"
 
 namespace {
 
-using namespace El;
-using harness::dimensions;
-
-template <Dist U, Dist V>
-auto zeros(const Grid& grid, int rows, int columns) {
-  auto A = std::make_shared<DistMatrix<double, U, V>>(grid);
-  Zeros(*A, rows, columns);
-  return A;
-}
-
-template <class Work>
-std::function<void(int)> repeated(Work work) {
-  return [work](int runs) {
-    while (runs-- > 0) work();
-  };
-}
-
-// The ranks meet after each step of a routine, so each step takes as long as on the slowest.
-template <class Work>
-std::function<void(int)> in_step(Work work) {
-  return repeated([work] {
-    work();
-    MPI_Barrier(MPI_COMM_WORLD);
-  });
-}
+using namespace probing;
 
 using Probes = std::vector<harness::Probe>;
 
@@ -47,11 +20,7 @@ void add_products(const Grid& grid, Probes& probes) {
     const auto A = zeros<MC, STAR>(grid, n, k);
     const auto B = zeros<STAR, MR>(grid, k, n);
     const auto C = zeros<MC, MR>(grid, n, n);
-    probes.push_back({"product" + dimensions({n, n, k}),
-                      {{"flop", 2 * (n / r) * (n / c) * k},
-                       {"per_operand", (n / r + n / c) * k},
-                       {"per_update", n / r * n / c}},
-                      in_step([=] { LocalGemm(NORMAL, NORMAL, 1.0, *A, *B, 1.0, *C); })});
+    probes.push_back(product(grid, n, k));
     probes.push_back({"triangle" + dimensions({n, n, k}),
                       {{"per_half", (n / r) * (n / c) * k},
                        {"per_edge", (n / r + n / c) * k},
@@ -248,10 +217,7 @@ void tune(const Grid& grid) {
   // These mostly follow the step that wrote their source.
   add_swaps(grid, probes);
   add_copies(grid, panel, probes);
-  harness::measure(probes, [](double seconds) {
-    MPI_Allreduce(MPI_IN_PLACE, &seconds, 1, MPI_DOUBLE, MPI_MAX, MPI_COMM_WORLD);
-    return seconds;
-  });
+  harness::measure(probes, slowest);
 }
 
 }  // namespace

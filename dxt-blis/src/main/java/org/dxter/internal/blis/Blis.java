@@ -203,7 +203,7 @@ public final class Blis implements Target {
     String optimization = Splitter.on(' ').splitToList(flags).get(0);
     workshop.requireLibrary(Workshop.Tool.CC, "blis.h", "blis", "libblis-openmp-dev");
     workshop.write(files);
-    workshop.write(Bundle.files("blis/drivers", driver, "operands.hpp"));
+    workshop.write(Bundle.files("blis/drivers", driver, "operands.hpp", "products.hpp"));
     List<String> sources =
         Stream.concat(
                 Stream.of(driver), files.keySet().stream().filter(name -> name.endsWith(".c")))

@@ -96,7 +96,7 @@ final class BenchCommand extends SearchCommand {
 
   private static List<String> lines(Race race, List<String> decisions) {
     List<List<String>> rows = new ArrayList<>();
-    boolean predicts = race.entries().get(0).predicted() != null;
+    Race.Entry winner = race.entries().get(0);
     rows.add(
         List.of(
             "library",
@@ -105,7 +105,7 @@ final class BenchCommand extends SearchCommand {
             "GFLOP/s",
             "dxter is",
             "result",
-            predicts ? "predicted" : "",
+            winner.predicted() == null ? "" : "predicted",
             ""));
     for (Race.Entry entry : race.entries()) {
       int rank = rows.size() - 1;
@@ -124,6 +124,14 @@ final class BenchCommand extends SearchCommand {
         new ArrayList<>(List.of(race.seed() + ", type " + race.type() + ", " + race.sizes()));
     lines.addAll(table(rows));
     lines.addAll(race.absent());
+    if (race.pace() != null && winner.predicted() != null) {
+      double share = winner.predicted() / winner.seconds();
+      lines.add(
+          format(
+              "The prediction is %.2f of dxter's time, or %.2f given that the machine ran at %.2f"
+                  + " of its tuned rate.",
+              share, share / race.pace(), race.pace()));
+    }
     return lines;
   }
 }

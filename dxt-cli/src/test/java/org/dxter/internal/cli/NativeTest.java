@@ -187,7 +187,8 @@ class NativeTest {
     Race.Entry ours = new Race.Entry("dxter", "threads=2", 1, 60, 1, true, null);
     Race.Entry slow = new Race.Entry("slow", "threads=2", 3, 20, 3, true, null);
     Race.Entry fast = new Race.Entry("/lib/<fast>.so", "threads=2", 1.5, 40, 1.5, true, null);
-    Race race = new Race("chol-l", 'd', Map.of("n", 9L), List.of(ours, slow, fast), List.of());
+    Race race =
+        new Race("chol-l", 'd', Map.of("n", 9L), List.of(ours, slow, fast), List.of(), null);
     Race.writeChart(List.of(race), folder.resolve("race.svg"));
     assertThat(folder.resolve("race.svg"))
         .content()

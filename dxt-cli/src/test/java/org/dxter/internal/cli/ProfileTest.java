@@ -95,11 +95,12 @@ class ProfileTest {
   }
 
   @Test
-  void longRunsGetMoreRoundsAmongRivals() {
+  void rivalsGetMoreRoundsAndTheYardstick() {
     List<Generated> rivals = bestTwo(new Elemental());
     Generated best = rivals.get(0);
-    assertThat(Harness.benchArguments(List.of(best), best, 0, List.of())).element(2).isEqualTo("7");
-    assertThat(Harness.benchArguments(rivals, best, 0, List.of())).element(2).isEqualTo("15");
+    assertThat(Harness.benchArguments(List.of(best), best, 0, List.of()))
+        .containsSequence("7", "0");
+    assertThat(Harness.benchArguments(rivals, best, 0, List.of())).containsSequence("21", "1");
   }
 
   /** Timings only decide which candidate is kept, and nothing here depends on which. */
@@ -117,7 +118,7 @@ class ProfileTest {
     String options = " chol-l --size 200 --target=" + target + " " + workers + " --machine";
     Cli bench = Cli.run("bench --top 3 --keep --block 48" + options, profile);
     assertThat(bench.status()).as(bench.err()).isZero();
-    assertThat(bench.out()).contains("dxter 3", "predicted", " instead of ");
+    assertThat(bench.out()).contains("dxter 3", "predicted", " instead of ", "tuned rate");
     assertThat(Cli.run("gen" + options, profile).out())
         .contains("// Measured as the fastest for real data with n = 200");
   }

@@ -261,6 +261,7 @@ public final class Elemental implements Target {
             "bench.cpp",
             "tune.cpp",
             "operands.hpp",
+            "products.hpp",
             "scalapack.hpp"));
     workshop.compile(
         MPICXX, driver + " -std=c++17 -o driver " + installation.orElse("") + " -lopenblas -ldl");

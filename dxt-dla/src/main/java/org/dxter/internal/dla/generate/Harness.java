@@ -24,7 +24,7 @@ import org.dxter.internal.core.syntax.Refusal;
 public final class Harness {
   private static final int MISSING = 3;
   private static final int MIN_ROUNDS = 7;
-  private static final int MIN_ROUNDS_AMONG_RIVALS = 15;
+  private static final int MIN_ROUNDS_AMONG_RIVALS = 21;
   private static final int MAX_ROUNDS = 31;
 
   private Harness() {}
@@ -32,7 +32,7 @@ public final class Harness {
   /** Lays out what every driver includes. */
   public static void prepare(List<Subject> subjects, Workshop workshop) {
     workshop.write(Subject.files(subjects));
-    workshop.write(Bundle.files("harness", "race.hpp"));
+    workshop.write(Bundle.files("harness", "race.hpp", "rounds.hpp", "probes.hpp"));
   }
 
   static List<List<String>> lines(String output, String tag) {
@@ -74,18 +74,20 @@ public final class Harness {
   /**
    * The command line of a bench driver for one of its routines. Short runs are the noisiest, so
    * they get the most rounds. Rivals differ by a few per cent, so with few rounds the luckiest
-   * would pass for the fastest.
+   * would pass for the fastest. They, and a profile's prediction, need the yardstick.
    *
    * @param work how many flops each contender should do in all
    */
   public static List<String> benchArguments(
       List<Generated> all, Generated generated, double work, List<String> peers) {
-    int fewest = hasRivals(all, generated) ? MIN_ROUNDS_AMONG_RIVALS : MIN_ROUNDS;
+    boolean rivals = hasRivals(all, generated);
+    int fewest = rivals ? MIN_ROUNDS_AMONG_RIVALS : MIN_ROUNDS;
     long rounds = Math.max(fewest, Math.min(MAX_ROUNDS, (long) (work / generated.flops()))) | 1;
     Settings settings = generated.settings();
     List<String> arguments =
         new ArrayList<>(
             List.of("" + all.indexOf(generated), "" + settings.block().orElse(0), "" + rounds));
+    arguments.add(rivals || generated.seconds().isPresent() ? "1" : "0");
     generated.sizes().values().forEach(size -> arguments.add(size.toString()));
     arguments.addAll(peers);
     return arguments;
@@ -152,7 +154,16 @@ public final class Harness {
                         : null)));
     List<String> absent = lines(output, "absent").stream().map(fields -> fields.get(1)).toList();
     return new Race(
-        generated.seed().name(), generated.settings().type(), generated.sizes(), entries, absent);
+        generated.seed().name(),
+        generated.settings().type(),
+        generated.sizes(),
+        entries,
+        absent,
+        generated
+            .settings()
+            .profile()
+            .flatMap(profile -> Tuning.pace(profile, output))
+            .orElse(null));
   }
 
   private record Lap(String setting, List<Double> times, boolean right) {

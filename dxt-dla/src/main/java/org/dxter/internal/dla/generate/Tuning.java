@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
@@ -44,15 +45,7 @@ public final class Tuning {
 
   /** The profile for a driver's output, with some parameters that were not measured but set. */
   public static Profile fit(String target, String output, Map<String, Long> workers) {
-    List<Sample> samples = new ArrayList<>();
-    for (List<String> fields : Harness.lines(output, "probe")) {
-      Map<String, String> counts = Splitter.on(' ').withKeyValueSeparator('=').split(fields.get(3));
-      samples.add(
-          new Sample(
-              fields.get(1),
-              Double.parseDouble(fields.get(2)),
-              Maps.transformValues(counts, Double::parseDouble)));
-    }
+    List<Sample> samples = samples(output);
     Map<String, Double> prices = prices(samples);
     double unit = prices.getOrDefault(UNIT, 0.0);
     if (unit <= 0) {
@@ -67,6 +60,27 @@ public final class Tuning {
             .map(s -> new Profile.Probe(s.name(), rounded(s.seconds()), rounded(s.fitted(prices))))
             .toList();
     return new Profile(target, rounded(unit), parameters, probes);
+  }
+
+  /** The machine's rate in a race, over the profile's, if the race timed a yardstick. */
+  static Optional<Double> pace(Profile profile, String output) {
+    Map<String, Double> prices = new TreeMap<>(profile.parameters());
+    prices.put(UNIT, 1.0);
+    return samples(output).stream()
+        .findFirst()
+        .map(yardstick -> profile.flopSeconds() * yardstick.fitted(prices) / yardstick.seconds());
+  }
+
+  private static List<Sample> samples(String output) {
+    Splitter.MapSplitter counts = Splitter.on(' ').withKeyValueSeparator('=');
+    return Harness.lines(output, "probe").stream()
+        .map(
+            fields ->
+                new Sample(
+                    fields.get(1),
+                    Double.parseDouble(fields.get(2)),
+                    Maps.transformValues(counts.split(fields.get(3)), Double::parseDouble)))
+        .toList();
   }
 
   private static double rounded(double value) {

@@ -1,0 +1,103 @@
+// Times contenders in turn, so that the machine's noise falls on all of them alike.
+#pragma once
+
+#include <optional>
+#include <thread>
+
+#include "probes.hpp"
+
+namespace harness {
+
+struct Contender {
+  std::string name, setting;
+  std::function<void()> reset, run;
+  std::function<bool()> right;
+  bool ours = false;
+};
+
+// The seconds of one call of `run`, which follows a call of `reset`.
+using Timer =
+    std::function<double(const std::function<void()>& reset, const std::function<void()>& run)>;
+
+inline double median(std::vector<double> times) {
+  std::sort(times.begin(), times.end());
+  return times[times.size() / 2];
+}
+
+// A turn takes up to 200 calls, until 25 ms have passed. It counts with their median, so short
+// calls are timed on processors that are awake. `agree` gives every process the largest of their
+// numbers.
+inline Timer by_turns(const std::function<double(double)>& agree) {
+  return [agree](const std::function<void()>& reset, const std::function<void()>& run) {
+    const auto since = [&](std::chrono::steady_clock::time_point start) {
+      return agree(std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
+    };
+    // OpenMP's threads spin for a while after a call, and would slow whoever runs next.
+    std::this_thread::sleep_for(std::chrono::milliseconds(20));
+    std::vector<double> times;
+    const auto first = std::chrono::steady_clock::now();
+    do {
+      reset();
+      agree(0);
+      const auto start = std::chrono::steady_clock::now();
+      run();
+      times.push_back(since(start));
+    } while (times.size() < 200 && since(first) < 0.025);
+    return median(times);
+  };
+}
+
+// Those who run on: every peer, and those of ours whose best turn is near the leader's usual one.
+// With few rounds, that could be luck, so the margin starts wide.
+inline std::vector<std::size_t> still_close(const std::vector<Contender>& contenders,
+                                            const std::vector<std::vector<double>>& times,
+                                            const std::vector<std::size_t>& running) {
+  double best = INFINITY;
+  for (std::size_t i : running) {
+    if (contenders[i].ours) best = std::min(best, median(times[i]));
+  }
+  std::vector<std::size_t> close;
+  std::copy_if(running.begin(), running.end(), std::back_inserter(close), [&](std::size_t i) {
+    const double rounds = times[i].size();
+    return !contenders[i].ours || rounds < 3 ||
+           *std::min_element(times[i].begin(), times[i].end()) <= best * (1.05 + 0.5 / rounds);
+  });
+  return close;
+}
+
+// One round warms up and has its results compared. Each later one starts with another contender.
+//
+// A shared machine's rate can halve for seconds. A yardstick, timed before and after each turn,
+// shows the rate of the moment, and the turn's time is scaled to the mean rate of the race.
+inline void race(const std::vector<Contender>& contenders, int rounds,
+                 const std::optional<Probe>& yardstick, const Timer& time) {
+  std::vector<std::string> lines;
+  for (const Contender& contender : contenders) {
+    contender.reset();
+    contender.run();
+    lines.push_back("times\t" + contender.name + "\t" + contender.setting +
+                    (contender.right() ? "\tright" : "\twrong"));
+  }
+  const auto unit = [&] { return yardstick ? time([] {}, [&] { yardstick->run(1); }) : 1.0; };
+  std::vector<double> units{unit()};
+  std::vector<std::vector<double>> times(contenders.size());
+  std::vector<std::size_t> running(contenders.size());
+  std::iota(running.begin(), running.end(), 0);
+  for (int round = 0; round < rounds; round++) {
+    for (std::size_t turn = 0; turn < running.size(); turn++) {
+      const std::size_t i = running[(round + turn) % running.size()];
+      const double before = units.back(), seconds = time(contenders[i].reset, contenders[i].run);
+      units.push_back(unit());
+      times[i].push_back(2 * seconds / (before + units.back()));
+    }
+    if (yardstick) running = still_close(contenders, times, running);
+  }
+  const double mean = std::accumulate(units.begin(), units.end(), 0.0) / units.size();
+  for (std::size_t i = 0; i < lines.size(); i++) {
+    for (double each : times[i]) lines[i] += field(each * mean);
+    say(lines[i]);
+  }
+  if (yardstick) report(*yardstick, mean);
+}
+
+}  // namespace harness
