@@ -39,16 +39,38 @@ inline double slowest(double seconds) {
   return seconds;
 }
 
+// Each call gives another panel of one large matrix.
+class Panels {
+ public:
+  Panels(const Grid& grid, int order) : large_(zeros<MC, MR>(grid, order, order)) {}
+
+  DistMatrix<double> operator()(int m, int n) const {
+    const auto [top, left] = harness::top_left(large_->Height(), m, n, ++*turn_);
+    return (*large_)(IR(top, top + m), IR(left, left + n));
+  }
+
+ private:
+  std::shared_ptr<DistMatrix<double>> large_;
+  std::shared_ptr<int> turn_ = std::make_shared<int>(0);
+};
+
+// In a routine, a product's panels have just been written, but its square block has left the
+// nearest caches. So a probe keeps its panels, and takes another block each time.
+inline Panels blocks(const Grid& grid, int n) { return Panels(grid, std::max(n, 1000)); }
+
 inline harness::Probe product(const Grid& grid, int n, int k) {
   const double r = grid.Height(), c = grid.Width();
   const auto A = zeros<MC, STAR>(grid, n, k);
   const auto B = zeros<STAR, MR>(grid, k, n);
-  const auto C = zeros<MC, MR>(grid, n, n);
+  const Panels block = blocks(grid, n);
   return {"product" + dimensions({n, n, k}),
           {{"flop", 2 * (n / r) * (n / c) * k},
            {"per_operand", (n / r + n / c) * k},
            {"per_update", n / r * n / c}},
-          in_step([=] { LocalGemm(NORMAL, NORMAL, 1.0, *A, *B, 1.0, *C); })};
+          in_step([=] {
+            auto C = block(n, n);
+            LocalGemm(NORMAL, NORMAL, 1.0, *A, *B, 1.0, C);
+          })};
 }
 
 }  // namespace probing

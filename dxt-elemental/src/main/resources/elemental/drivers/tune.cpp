@@ -19,13 +19,16 @@ void add_products(const Grid& grid, Probes& probes) {
                              {2000, 256}}) {
     const auto A = zeros<MC, STAR>(grid, n, k);
     const auto B = zeros<STAR, MR>(grid, k, n);
-    const auto C = zeros<MC, MR>(grid, n, n);
+    const Panels block = blocks(grid, n);
     probes.push_back(product(grid, n, k));
     probes.push_back({"triangle" + dimensions({n, n, k}),
                       {{"per_half", (n / r) * (n / c) * k},
                        {"per_edge", (n / r + n / c) * k},
                        {"per_update", n / r * n / c / 2}},
-                      in_step([=] { LocalTrrk(LOWER, 1.0, *A, *B, 1.0, *C); })});
+                      in_step([=, n = n] {
+                        auto C = block(n, n);
+                        LocalTrrk(LOWER, 1.0, *A, *B, 1.0, C);
+                      })});
   }
 }
 
@@ -34,14 +37,14 @@ void add_thin_products(const Grid& grid, Probes& probes) {
   const double r = grid.Height(), c = grid.Width();
   const int b = 128;
   for (const int n : {500, 1000, 2000}) {
-    const auto A = zeros<MC, MR>(grid, n, n);
+    const Panels block = blocks(grid, n);
     const auto B = zeros<MR, STAR>(grid, n, b);
     const auto C = zeros<MC, STAR>(grid, n, b);
     probes.push_back({"product" + dimensions({n, b, n}),
                       {{"flop", 2 * (n / r) * b * (n / c)},
                        {"per_operand", (n / r + b) * (n / c)},
                        {"per_update", n / r * b}},
-                      in_step([=] { LocalGemm(NORMAL, NORMAL, 1.0, *A, *B, 0.0, *C); })});
+                      in_step([=] { LocalGemm(NORMAL, NORMAL, 1.0, block(n, n), *B, 0.0, *C); })});
   }
 }
 
@@ -129,22 +132,6 @@ void add_messages(const Grid& grid, Probes& probes) {
   }
 }
 
-// Each call gives another panel of one large matrix.
-class Panels {
- public:
-  explicit Panels(const Grid& grid) : large_(zeros<MC, MR>(grid, order, order)) {}
-
-  DistMatrix<double> operator()(int m, int n) const {
-    const auto [top, left] = harness::top_left(order, m, n, ++*turn_);
-    return (*large_)(IR(top, top + m), IR(left, left + n));
-  }
-
- private:
-  static constexpr int order = 3000;
-  std::shared_ptr<DistMatrix<double>> large_;
-  std::shared_ptr<int> turn_ = std::make_shared<int>(0);
-};
-
 constexpr std::pair<int, int> panel_shapes[] = {{1000, 128}, {3000, 128}, {128, 1000}};
 
 void add_moves(const Grid& grid, const Panels& panel, Probes& probes) {
@@ -205,16 +192,16 @@ void put_products_between(const Grid& grid, Probes& probes) {
 }
 
 void tune(const Grid& grid) {
-  const Panels panel(grid);
+  const Panels panel(grid, 3000);
   Probes probes;
-  add_products(grid, probes);
-  add_thin_products(grid, probes);
   add_blocks(grid, probes);
   add_pivoted_panel(grid, probes);
   add_messages(grid, probes);
   add_moves(grid, panel, probes);
   put_products_between(grid, probes);
-  // These mostly follow the step that wrote their source.
+  // These mostly follow the step that wrote their operands.
+  add_products(grid, probes);
+  add_thin_products(grid, probes);
   add_swaps(grid, probes);
   add_copies(grid, panel, probes);
   harness::measure(probes, slowest);

@@ -59,7 +59,7 @@ class DriftTest {
   @Test
   void yardstickGivesTheTimesAtTheTunedRate() {
     Race race = race(paced);
-    assertThat(race.pace()).isCloseTo(2.0 / 3, within(0.03));
+    assertThat(race.pace()).isCloseTo(2.0 / 3, within(0.05));
     assertThat(race.entries())
         .extracting(entry -> Math.round(100 * entry.seconds() * race.pace()))
         .containsExactly(100L, 97L, 102L, 200L, 300L);

@@ -125,11 +125,12 @@ class ProfileTest {
 
   @Test
   @Tag("thorough")
-  void tuneOnTwoRanksPricesAMessageAndAWord() {
+  void tuneOnTwoRanksPricesMessagesAndTriangles() {
     Path profile = folder.resolve("two.json");
     Toolchain.orSkip(() -> Dxter.forTarget("elemental").grid(1, 2).tune(profile));
     assertThat(Profile.read(profile, "elemental").parameters())
         .hasEntrySatisfying("latency", price -> assertThat(price).isPositive())
+        .hasEntrySatisfying("per_half", price -> assertThat(price).isPositive())
         .hasEntrySatisfying("per_word", price -> assertThat(price).isPositive());
   }
 
