@@ -11,12 +11,12 @@ int main(int, char** argv) {
   };
   std::vector<harness::Contender> contenders;
   for (const auto& [name, seconds] : {std::pair{"dxter", 1.0},
-                                      {"dxter 2", 0.97},
+                                      {"dxter 2", 0.5},
                                       {"dxter 3", 1.02},
                                       {"dxter 4", 2.0},
                                       {"peer", 3.0}}) {
     contenders.push_back({name, "any", [] {}, [&work, seconds = seconds] { work = seconds; },
-                          [] { return true; }, name[0] == 'd'});
+                          [] { return true; }, std::strchr(name, ' ') != nullptr});
   }
   std::optional<harness::Probe> yardstick;
   if (std::atoi(argv[1]))

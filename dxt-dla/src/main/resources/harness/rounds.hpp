@@ -12,7 +12,7 @@ struct Contender {
   std::string name, setting;
   std::function<void()> reset, run;
   std::function<bool()> right;
-  bool ours = false;
+  bool runner_up = false;
 };
 
 // The seconds of one call of `run`, which follows a call of `reset`.
@@ -47,22 +47,18 @@ inline Timer by_turns(const std::function<double(double)>& agree) {
   };
 }
 
-// Those who run on: every peer, and those of ours whose best turn is near the leader's usual one.
-// With few rounds, that could be luck, so the margin starts wide.
-inline std::vector<std::size_t> still_close(const std::vector<Contender>& contenders,
-                                            const std::vector<std::vector<double>>& times,
-                                            const std::vector<std::size_t>& running) {
-  double best = INFINITY;
-  for (std::size_t i : running) {
-    if (contenders[i].ours) best = std::min(best, median(times[i]));
+// Whether a contender is a runner-up whose best turn is far behind the winner's usual one. That
+// could be luck after few rounds, so the margin starts wide.
+inline bool has_lost(const std::vector<Contender>& contenders,
+                     const std::vector<std::vector<double>>& times, std::size_t i) {
+  const double rounds = times[i].size();
+  if (!contenders[i].runner_up || rounds < 5) return false;
+  const double best = *std::min_element(times[i].begin(), times[i].end());
+  for (std::size_t j = 0; j < contenders.size(); j++) {
+    if (contenders[j].name == contenders[0].name && best > (1.05 + 1 / rounds) * median(times[j]))
+      return true;
   }
-  std::vector<std::size_t> close;
-  std::copy_if(running.begin(), running.end(), std::back_inserter(close), [&](std::size_t i) {
-    const double rounds = times[i].size();
-    return !contenders[i].ours || rounds < 3 ||
-           *std::min_element(times[i].begin(), times[i].end()) <= best * (1.05 + 0.5 / rounds);
-  });
-  return close;
+  return false;
 }
 
 // One round warms up and has its results compared. Each later one starts with another contender.
@@ -90,7 +86,8 @@ inline void race(const std::vector<Contender>& contenders, int rounds,
       units.push_back(unit());
       times[i].push_back(2 * seconds / (before + units.back()));
     }
-    if (yardstick) running = still_close(contenders, times, running);
+    const auto lost = [&](std::size_t i) { return has_lost(contenders, times, i); };
+    running.erase(std::remove_if(running.begin(), running.end(), lost), running.end());
   }
   const double mean = std::accumulate(units.begin(), units.end(), 0.0) / units.size();
   for (std::size_t i = 0; i < lines.size(); i++) {

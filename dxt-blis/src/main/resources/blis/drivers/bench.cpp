@@ -21,7 +21,7 @@ void race(const harness::Request& request) {
   std::vector<harness::Contender> contenders;
   for (const Routine<T>& each : candidates) {
     contenders.push_back({harness::candidate(contenders.size()), setting, reset,
-                          [&] { run_generated(each, work); }, right, true});
+                          [&] { run_generated(each, work); }, right, !contenders.empty()});
   }
 
   // This program holds BLIS, so a peer must be made to call its own BLAS and not that one.

@@ -62,7 +62,7 @@ class DriftTest {
     assertThat(race.pace()).isCloseTo(2.0 / 3, within(0.05));
     assertThat(race.entries())
         .extracting(entry -> Math.round(100 * entry.seconds() * race.pace()))
-        .containsExactly(100L, 97L, 102L, 200L, 300L);
+        .containsExactly(100L, 50L, 102L, 200L, 300L);
   }
 
   @Test
@@ -70,11 +70,10 @@ class DriftTest {
     Race race = race(unpaced);
     assertThat(race.pace()).isNull();
     assertThat(race.entries().get(0).seconds()).isIn(1.0, 2.0);
-    assertThat(roundsRun(unpaced)).containsOnly(21L);
   }
 
   @Test
-  void farLosersLeaveButPeersStay() {
-    assertThat(roundsRun(paced)).containsExactly(21L, 21L, 21L, 3L, 21L);
+  void onlyRunnersUpFarBehindTheWinnerLeave() {
+    assertThat(roundsRun(paced)).containsExactly(21L, 21L, 21L, 5L, 21L);
   }
 }
