@@ -58,16 +58,21 @@ class Panels {
 // nearest caches. So a probe keeps its panels, and takes another block each time.
 inline Panels blocks(const Grid& grid, int n) { return Panels(grid, std::max(n, 1000)); }
 
+inline std::map<std::string, double> product_counts(double m, double n, double k) {
+  const double deep = std::max(k - 256, 0.0);
+  return {{"flop", 2 * m * n * k},
+          {"per_operand", (m + n) * k},
+          {"per_deep_a", m * deep},
+          {"per_deep_b", n * deep},
+          {"per_update", m * n}};
+}
+
 inline harness::Probe product(const Grid& grid, int n, int k) {
   const double r = grid.Height(), c = grid.Width();
   const auto A = zeros<MC, STAR>(grid, n, k);
   const auto B = zeros<STAR, MR>(grid, k, n);
   const Panels block = blocks(grid, n);
-  return {"product" + dimensions({n, n, k}),
-          {{"flop", 2 * (n / r) * (n / c) * k},
-           {"per_operand", (n / r + n / c) * k},
-           {"per_update", n / r * n / c}},
-          in_step([=] {
+  return {"product" + dimensions({n, n, k}), product_counts(n / r, n / c, k), in_step([=] {
             auto C = block(n, n);
             LocalGemm(NORMAL, NORMAL, 1.0, *A, *B, 1.0, C);
           })};

@@ -37,14 +37,17 @@ void add_thin_products(const Grid& grid, Probes& probes) {
   const double r = grid.Height(), c = grid.Width();
   const int b = 128;
   for (const int n : {500, 1000, 2000}) {
-    const Panels block = blocks(grid, n);
-    const auto B = zeros<MR, STAR>(grid, n, b);
-    const auto C = zeros<MC, STAR>(grid, n, b);
-    probes.push_back({"product" + dimensions({n, b, n}),
-                      {{"flop", 2 * (n / r) * b * (n / c)},
-                       {"per_operand", (n / r + b) * (n / c)},
-                       {"per_update", n / r * b}},
-                      in_step([=] { LocalGemm(NORMAL, NORMAL, 1.0, block(n, n), *B, 0.0, *C); })});
+    // The block is the corner of a matrix about twice its order.
+    const Panels block(grid, 2 * n);
+    const auto right = zeros<MR, STAR>(grid, n, b);
+    const auto left = zeros<MC, STAR>(grid, n, b), columns = zeros<MC, STAR>(grid, n, b);
+    const auto rows = zeros<STAR, MR>(grid, b, n);
+    probes.push_back(
+        {"product" + dimensions({n, b, n}), product_counts(n / r, b, n / c),
+         in_step([=] { LocalGemm(NORMAL, NORMAL, 1.0, block(n, n), *right, 0.0, *columns); })});
+    probes.push_back(
+        {"product" + dimensions({b, n, n}), product_counts(b, n / c, n / r),
+         in_step([=] { LocalGemm(ADJOINT, NORMAL, 1.0, *left, block(n, n), 0.0, *rows); })});
   }
 }
 
