@@ -83,15 +83,24 @@ class ProfileTest {
     assertThat(costWith(Map.of("per_half", 3.0), "lu")).isEqualTo(costWith(Map.of(), "lu"));
   }
 
+  @Test
+  void deepProductsPayMostForTheirLargerOperand() {
+    // The first price is at its default. Left-looking Cholesky's A is its large operand.
+    assertThat(List.of("per_half", "per_deep_b", "per_deep_a"))
+        .map(price -> priced(Map.of(price, 1.0)).without("chol-var3").generate("chol-l").cost())
+        .isSorted()
+        .doesNotHaveDuplicates();
+    assertThat(costWith(Map.of("per_deep_a", 3.0), "lu")).isEqualTo(costWith(Map.of(), "lu"));
+  }
+
   private double costWith(Map<String, Double> prices, String seed) {
+    return priced(prices).generate(seed).cost();
+  }
+
+  private Dxter priced(Map<String, Double> prices) {
     Path profile =
         Cli.write(folder, "p.json", new Profile("elemental", 1e-10, prices, List.of()).text());
-    return Dxter.forTarget("elemental")
-        .grid(1, 2)
-        .size(1000)
-        .machine(profile)
-        .generate(seed)
-        .cost();
+    return Dxter.forTarget("elemental").grid(1, 2).size(1000).machine(profile);
   }
 
   @Test
