@@ -33,9 +33,10 @@ public record Race(
    * One contender at its best setting.
    *
    * @param setting its threads and, if a peer tells them, its kernels; or its grid and block size
-   * @param seconds the median over the rounds
-   * @param ratio the median over the rounds of this contender's time over dxter's; above 1, dxter
-   *     is faster
+   * @param seconds the median over the rounds; with a profile or runners-up, each is first scaled
+   *     to the machine's mean rate
+   * @param ratio the median over the rounds of this contender's time over dxter's, or with a
+   *     profile or runners-up the ratio of their seconds; above 1, dxter is faster
    * @param right whether its result agrees with the system's LAPACK
    * @param predicted the seconds that the cost model gives dxter's code, if it has a machine
    *     profile

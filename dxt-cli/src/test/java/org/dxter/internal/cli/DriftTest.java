@@ -66,6 +66,13 @@ class DriftTest {
   }
 
   @Test
+  void roundsArePairedOnlyWithoutYardstick() {
+    String times = "times\tdxter\tany\tright\t1\t2\t4\ntimes\tpeer\tany\tright\t2\t8\t3\n";
+    assertThat(race(times).entries().get(1).ratio()).isEqualTo(2);
+    assertThat(race(times + "probe\ty\t1\tflop=1\n").entries().get(1).ratio()).isEqualTo(1.5);
+  }
+
+  @Test
   void withoutYardstickTheTimesAreAsMeasured() {
     Race race = race(unpaced);
     assertThat(race.pace()).isNull();

@@ -138,6 +138,8 @@ public final class Harness {
           (a, b) -> !a.right() || (b.right() && a.seconds() <= b.seconds()) ? a : b);
     }
     Lap ours = best.values().iterator().next();
+    // The yardstick has taken the drift out, and pairing rounds would only add noise.
+    boolean paced = !lines(output, "probe").isEmpty();
     List<Race.Entry> entries = new ArrayList<>();
     best.forEach(
         (name, lap) ->
@@ -147,7 +149,7 @@ public final class Harness {
                     lap.setting(),
                     lap.seconds(),
                     generated.flops() / lap.seconds() / 1e9,
-                    lap.over(ours),
+                    paced ? lap.seconds() / ours.seconds() : lap.over(ours),
                     lap.right(),
                     entries.size() < candidates.size()
                         ? candidates.get(entries.size()).seconds().orElse(null)
