@@ -2,7 +2,6 @@
 #pragma once
 
 #include <optional>
-#include <thread>
 
 #include "probes.hpp"
 
@@ -32,8 +31,6 @@ inline Timer by_turns(const std::function<double(double)>& agree) {
     const auto since = [&](std::chrono::steady_clock::time_point start) {
       return agree(std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
     };
-    // OpenMP's threads spin for a while after a call, and would slow whoever runs next.
-    std::this_thread::sleep_for(std::chrono::milliseconds(20));
     std::vector<double> times;
     const auto first = std::chrono::steady_clock::now();
     do {

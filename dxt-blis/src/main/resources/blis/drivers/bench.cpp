@@ -1,10 +1,18 @@
 // Races the generated function against threaded libraries. The environment sets the thread
 // count and may name a built library to race instead.
+#include <thread>
+
 #include "operands.hpp"
 #include "products.hpp"
 #include "race.hpp"
 
 namespace {
+
+// OpenMP's threads spin for a while after a call, and would slow whoever runs next.
+double after_a_pause(const std::function<void()>& reset, const std::function<void()>& run) {
+  std::this_thread::sleep_for(std::chrono::milliseconds(20));
+  return harness::by_turns([](double seconds) { return seconds; })(reset, run);
+}
 
 template <class T>
 void race(const harness::Request& request) {
@@ -46,8 +54,7 @@ void race(const harness::Request& request) {
   }
   std::optional<harness::Probe> yardstick;
   if (request.paced) yardstick = probing::product(std::stoi(threads), 2400, 144);
-  harness::race(contenders, request.rounds, yardstick,
-                harness::by_turns([](double seconds) { return seconds; }));
+  harness::race(contenders, request.rounds, yardstick, after_a_pause);
 }
 
 }  // namespace

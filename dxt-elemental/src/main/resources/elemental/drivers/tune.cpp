@@ -101,10 +101,11 @@ void add_pivoted_panel(const Grid& grid, Probes& probes) {
        repeated([=] { LU(*panel, *found); })});
 }
 
+// Swaps wait for memory: repeated on one block, they would take less than half their time in LU.
 void add_swaps(const Grid& grid, Probes& probes) {
-  const int b = 128, m = 1500;
+  const int b = 128, m = 1000;
   const double r = grid.Height(), moved = 4 * b / r * m / grid.Width();
-  const auto A = zeros<MC, MR>(grid, m, m);
+  const Panels block(grid, 2 * m);
   const auto swaps = std::make_shared<DistPermutation>(grid);
   swaps->MakeIdentity(m);
   for (int i = 0; i < b; i++) swaps->Swap(i, harness::pivot_row(i, b, m));
@@ -114,7 +115,10 @@ void add_swaps(const Grid& grid, Probes& probes) {
                      {"per_copy", moved},
                      {"per_miss", moved},
                      {"per_swap", moved}},
-                    in_step([=] { swaps->PermuteRows(*A); })});
+                    in_step([=] {
+                      auto A = block(m, m);
+                      swaps->PermuteRows(A);
+                    })});
 }
 
 // Every move also copies, so only messages alone tell the price of a word from that of a copy.
