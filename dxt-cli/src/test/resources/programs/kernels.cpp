@@ -58,6 +58,9 @@ struct Checks {
         LocalTrsm(side, uplo, o, diag, alpha, given, B, true);
         Scale(alpha, X);
         CHECK(near(B, X));
+        fill(B, [&](int, int) { return nan; });
+        LocalTrsm(side, uplo, o, diag, T(0), given, B, true);
+        CHECK(near(B, make(B.Height(), B.Width(), [](int, int) { return T(0); })));
       }
     }
     Whole inverse = given, expected = make(n, n, [](int i, int j) { return T(i == j); });

@@ -1,4 +1,4 @@
-// Products and solves on blocks of one process's memory.
+// Products on blocks of one process's memory.
 #ifndef DXTER_EL_KERNELS_HPP
 #define DXTER_EL_KERNELS_HPP
 
@@ -81,15 +81,6 @@ void Trmm(LeftOrRight side, UpperOrLower uplo, Orientation orientation, UnitOrNo
   using blas::Flag;
   if (B.Empty()) return;
   blas::Trmm(Flag(side), Flag(uplo), Flag(orientation), Flag(diag), &B.height, &B.width, &alpha,
-             A.data, &A.ldim, B.data, &B.ldim);
-}
-
-template <typename T>
-void Trsm(LeftOrRight side, UpperOrLower uplo, Orientation orientation, UnitOrNonUnit diag, T alpha,
-          Block<T> A, Block<T> B) {
-  using blas::Flag;
-  if (B.Empty()) return;
-  blas::Trsm(Flag(side), Flag(uplo), Flag(orientation), Flag(diag), &B.height, &B.width, &alpha,
              A.data, &A.ldim, B.data, &B.ldim);
 }
 

@@ -2,7 +2,7 @@
 #ifndef DXTER_EL_LOCAL_HPP
 #define DXTER_EL_LOCAL_HPP
 
-#include "kernels.hpp"
+#include "solve.hpp"
 
 namespace El {
 namespace detail {

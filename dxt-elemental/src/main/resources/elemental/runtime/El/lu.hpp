@@ -6,7 +6,7 @@
 #include <cstring>
 #include <limits>
 
-#include "kernels.hpp"
+#include "solve.hpp"
 #include "permutation.hpp"
 #include "redistribute.hpp"
 

@@ -135,7 +135,7 @@ public final class Elemental implements Target {
   public Map<String, String> runtime() {
     String parts =
         "core layout workspace matrix strided exchange redistribute entrywise sums blas kernels"
-            + " local redundant permutation lu scatter";
+            + " solve local redundant permutation lu scatter";
     Stream<String> headers = Splitter.on(' ').splitToStream(parts).map(p -> "El/" + p + ".hpp");
     return Bundle.files(
         "elemental/runtime", Stream.concat(Stream.of("El.hpp"), headers).toArray(String[]::new));
