@@ -34,8 +34,8 @@ inline void report(const Probe& probe, double seconds) {
 // process the same number.
 inline void measure(const std::vector<Probe>& probes, const std::function<double(double)>& agree) {
   const double turn = 0.02;
-  // Long enough to see a shared machine's rate come and go.
-  const int rounds = 41;
+  // Some two minutes. A shared machine's mean rate over half a minute still moves by 10%.
+  const int rounds = 141;
   const auto time = [&](const Probe& probe, int runs) {
     agree(0);
     const auto start = std::chrono::steady_clock::now();
