@@ -64,9 +64,6 @@ void add_blocks(const Grid& grid, Probes& probes) {
   probes.push_back({"right solve" + dimensions({m, b}), {{"per_solve", panel}}, in_step([=] {
                       LocalTrsm(RIGHT, LOWER, ADJOINT, NON_UNIT, 1.0, *T, *rows);
                     })});
-  probes.push_back({"backward solve" + dimensions({m, b}),
-                    {{"per_back_solve", panel}},
-                    in_step([=] { LocalTrsm(RIGHT, LOWER, NORMAL, NON_UNIT, 1.0, *T, *rows); })});
   probes.push_back({"left solve" + dimensions({b, m}), {{"per_left_solve", panel}}, in_step([=] {
                       LocalTrsm(LEFT, LOWER, NORMAL, NON_UNIT, 1.0, *T, *columns);
                     })});
@@ -103,7 +100,7 @@ void add_pivoted_panel(const Grid& grid, Probes& probes) {
 
 // Swaps wait for memory: repeated on one block, they would take less than half their time in LU.
 void add_swaps(const Grid& grid, Probes& probes) {
-  const int b = 128, m = 1000;
+  const int b = 128, m = 1500;
   const double r = grid.Height(), moved = 4 * b / r * m / grid.Width();
   const Panels block(grid, 2 * m);
   const auto swaps = std::make_shared<DistPermutation>(grid);
@@ -114,7 +111,7 @@ void add_swaps(const Grid& grid, Probes& probes) {
                      {"per_word", (r - 1) * moved / 2 / r},
                      {"per_copy", moved},
                      {"per_miss", moved},
-                     {"per_swap", moved}},
+                     {"per_swap", m / 8.0 / r * m / grid.Width()}},
                     in_step([=] {
                       auto A = block(m, m);
                       swaps->PermuteRows(A);
