@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
 import org.dxter.Dxter;
 import org.dxter.Implementation;
@@ -65,7 +66,6 @@ class ProfileTest {
     "per_edge, chol-l",
     "per_update, chol-l",
     "per_pass, two-sided-trsm-l",
-    "per_back_solve, spd-inv-l",
     "per_half, trtrmm-l"
   })
   void pricesOfLocalWorkReachThePrediction(String price, String seed) {
@@ -73,9 +73,14 @@ class ProfileTest {
   }
 
   @Test
-  void forwardSolvesDoNotPayForBackwardOnes() {
-    assertThat(costWith(Map.of("per_back_solve", 3.0), "chol-l"))
-        .isEqualTo(costWith(Map.of(), "chol-l"));
+  void swapsInShortColumnsShareCacheLines() {
+    // At a fixed price for each entry, a panel's swaps would grow fourfold with twice the order.
+    IntToDoubleFunction swaps =
+        n ->
+            priced(Map.of("per_swap", 1.0)).size(n).generate("lu").cost()
+                - priced(Map.of()).size(n).generate("lu").cost();
+    assertThat(swaps.applyAsDouble(2048) / swaps.applyAsDouble(1024)).isBetween(7.0, 9.0);
+    assertThat(swaps.applyAsDouble(65_536) / swaps.applyAsDouble(32_768)).isBetween(3.9, 4.2);
   }
 
   @Test
@@ -110,6 +115,7 @@ class ProfileTest {
     assertThat(Harness.benchArguments(List.of(best), best, 0, List.of()))
         .containsSequence("7", "0");
     assertThat(Harness.benchArguments(rivals, best, 0, List.of())).containsSequence("21", "1");
+    assertThat(Harness.benchArguments(rivals, best, 1e30, List.of())).containsSequence("93", "1");
   }
 
   /** Timings only decide which candidate is kept, and nothing here depends on which. */

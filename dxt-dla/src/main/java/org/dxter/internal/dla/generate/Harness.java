@@ -24,8 +24,8 @@ import org.dxter.internal.core.syntax.Refusal;
 public final class Harness {
   private static final int MISSING = 3;
   private static final int MIN_ROUNDS = 7;
-  private static final int MIN_ROUNDS_AMONG_RIVALS = 21;
   private static final int MAX_ROUNDS = 31;
+  private static final int MORE_AMONG_RIVALS = 3;
 
   private Harness() {}
 
@@ -81,8 +81,8 @@ public final class Harness {
   public static List<String> benchArguments(
       List<Generated> all, Generated generated, double work, List<String> peers) {
     boolean rivals = hasRivals(all, generated);
-    int fewest = rivals ? MIN_ROUNDS_AMONG_RIVALS : MIN_ROUNDS;
-    long rounds = Math.max(fewest, Math.min(MAX_ROUNDS, (long) (work / generated.flops()))) | 1;
+    long alone = Math.max(MIN_ROUNDS, Math.min(MAX_ROUNDS, (long) (work / generated.flops()))) | 1;
+    long rounds = rivals ? MORE_AMONG_RIVALS * alone : alone;
     Settings settings = generated.settings();
     List<String> arguments =
         new ArrayList<>(
