@@ -21,13 +21,19 @@ void add_products(const Grid& grid, Probes& probes) {
     const auto B = zeros<STAR, MR>(grid, k, n);
     const Panels block = blocks(grid, n);
     probes.push_back(product(grid, n, k));
-    probes.push_back({"triangle" + dimensions({n, n, k}),
-                      {{"per_half", (n / r) * (n / c) * k},
-                       {"per_edge", (n / r + n / c) * k},
-                       {"per_update", n / r * n / c / 2}},
-                      in_step([=, n = n] {
+    const double edge = (n / r + n / c) * k;
+    std::map<std::string, double> counts{
+        {"per_half", (n / r) * (n / c) * k}, {"per_edge", edge}, {"per_update", n / r * n / c / 2}};
+    probes.push_back({"triangle" + dimensions({n, n, k}), counts, in_step([=, n = n] {
                         auto C = block(n, n);
                         LocalTrrk(LOWER, 1.0, *A, *B, 1.0, C);
+                      })});
+    if (n > 2000 || k != 128) continue;
+    const auto turned = zeros<STAR, MC>(grid, k, n);
+    counts["per_dots"] = edge;
+    probes.push_back({"triangle of dots" + dimensions({n, n, k}), counts, in_step([=, n = n] {
+                        auto C = block(n, n);
+                        LocalTrrk(LOWER, ADJOINT, 1.0, *turned, *B, 1.0, C);
                       })});
   }
 }

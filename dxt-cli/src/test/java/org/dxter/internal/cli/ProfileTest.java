@@ -66,6 +66,7 @@ class ProfileTest {
     "per_edge, chol-l",
     "per_update, chol-l",
     "per_pass, two-sided-trsm-l",
+    "per_dots, trtrmm-l",
     "per_half, trtrmm-l"
   })
   void pricesOfLocalWorkReachThePrediction(String price, String seed) {
@@ -81,6 +82,11 @@ class ProfileTest {
                 - priced(Map.of()).size(n).generate("lu").cost();
     assertThat(swaps.applyAsDouble(2048) / swaps.applyAsDouble(1024)).isBetween(7.0, 9.0);
     assertThat(swaps.applyAsDouble(65_536) / swaps.applyAsDouble(32_768)).isBetween(3.9, 4.2);
+  }
+
+  @Test
+  void outerProductsDoNotPayForDots() {
+    assertThat(costWith(Map.of("per_dots", 3.0), "chol-l")).isEqualTo(costWith(Map.of(), "chol-l"));
   }
 
   @Test
