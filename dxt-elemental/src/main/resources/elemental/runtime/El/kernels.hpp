@@ -31,8 +31,11 @@ struct Block {
   }
 };
 
-// Where a recursion cuts n > 8 indices. BLAS kernels are fastest on multiples of 8.
-inline Int Half(Int n) { return (n + 8) / 16 * 8; }
+// The order at which recursions end. BLAS kernels are fastest on its multiples.
+inline constexpr Int leaf = 8;
+
+// Where a recursion cuts n > leaf indices.
+inline Int Half(Int n) { return (n + leaf) / (2 * leaf) * leaf; }
 
 // A triangle cut into two triangles and the block between them.
 template <typename T>

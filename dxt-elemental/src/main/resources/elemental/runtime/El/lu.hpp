@@ -17,7 +17,7 @@ namespace detail {
 // pivot(j) may swap whole rows.
 template <typename T, typename Pivot>
 void Eliminate(Block<T> A, Int begin, Int end, Int origin, Pivot& pivot) {
-  if (end - begin > 8) {
+  if (end - begin > leaf) {
     const IR one(begin, begin + Half(end - begin)), two(one.end, end), below(one.end, END);
     Eliminate(A, one.beg, one.end, origin, pivot);
     Trsm(LEFT, LOWER, NORMAL, UNIT, T(1), A(one, one), A(one, two));

@@ -6,8 +6,6 @@
 
 namespace El::detail {
 
-constexpr Int leaf = 8;
-
 // Substitution with a real triangle of order `leaf`, from its first index or from its last. As in
 // optimized BLAS, the diagonal's reciprocals stand for divisions.
 template <typename T>
