@@ -24,17 +24,16 @@ void add_products(const Grid& grid, Probes& probes) {
     const double edge = (n / r + n / c) * k;
     std::map<std::string, double> counts{
         {"per_half", (n / r) * (n / c) * k}, {"per_edge", edge}, {"per_update", n / r * n / c / 2}};
-    probes.push_back({"triangle" + dimensions({n, n, k}), counts, in_step([=, n = n] {
-                        auto C = block(n, n);
-                        LocalTrrk(LOWER, 1.0, *A, *B, 1.0, C);
-                      })});
+    const auto add_triangle = [&, n = n, k = k](const std::string& name, auto update) {
+      probes.push_back(
+          {name + dimensions({n, n, k}), counts, in_step([=] { update(block(n, n)); })});
+    };
+    add_triangle("triangle", [=](auto C) { LocalTrrk(LOWER, 1.0, *A, *B, 1.0, C); });
     if (n > 2000 || k != 128) continue;
     const auto turned = zeros<STAR, MC>(grid, k, n);
     counts["per_dots"] = edge;
-    probes.push_back({"triangle of dots" + dimensions({n, n, k}), counts, in_step([=, n = n] {
-                        auto C = block(n, n);
-                        LocalTrrk(LOWER, ADJOINT, 1.0, *turned, *B, 1.0, C);
-                      })});
+    add_triangle("triangle of dots",
+                 [=](auto C) { LocalTrrk(LOWER, ADJOINT, 1.0, *turned, *B, 1.0, C); });
   }
 }
 
@@ -144,27 +143,32 @@ void add_messages(const Grid& grid, Probes& probes) {
 
 constexpr std::pair<int, int> panel_shapes[] = {{1000, 128}, {3000, 128}, {128, 1000}};
 
+// A gather of a panel into [U,*], among so many processes.
+template <Dist U>
+harness::Probe gather(const Grid& grid, const Panels& panel, int m, int n, double ranks) {
+  const auto gathered = zeros<U, STAR>(grid, m, n);
+  const double words = double(m) * n * ranks / grid.Size();
+  std::map<std::string, double> counts{{"latency", std::ceil(std::log2(ranks))},
+                                       {"per_word", words * (ranks - 1) / ranks},
+                                       {"per_copy", words / ranks},
+                                       {"per_column", double(n) / grid.Width()}};
+  counts[ranks == grid.Width() ? "per_unpack" : "per_copy"] += words;
+  return {"gather" + dimensions({m, n}), counts, repeated([=] { *gathered = panel(m, n); })};
+}
+
 void add_moves(const Grid& grid, const Panels& panel, Probes& probes) {
   const double ranks = grid.Size(), row = grid.Width();
-  const auto add_gather = [&](int m, int n) {
-    if (ranks == 1) return;
-    const double words = double(m) * n;
-    const auto whole = zeros<STAR, STAR>(grid, m, n);
-    probes.push_back({"gather" + dimensions({m, n}),
-                      {{"latency", std::ceil(std::log2(ranks))},
-                       {"per_word", words * (ranks - 1) / ranks},
-                       {"per_copy", words / ranks + words}},
-                      repeated([=] { *whole = panel(m, n); })});
-  };
-  for (const int b : {4, 32, 128}) add_gather(b, b);
+  for (const int b : {4, 32, 128})
+    if (ranks > 1) probes.push_back(gather<STAR>(grid, panel, b, b, ranks));
   for (const auto& [m, n] : panel_shapes) {
-    add_gather(m, n);
+    probes.push_back(gather<MC>(grid, panel, m, n, row));
     const auto dealt = zeros<VC, STAR>(grid, m, n);
     const double local = m * n / ranks;
     probes.push_back({"there and back" + dimensions({m, n}),
                       {{"latency", 2 * (row - 1)},
                        {"per_word", 2 * local * (row - 1) / row},
-                       {"per_copy", 4 * local}},
+                       {"per_copy", 4 * local},
+                       {"per_column", n / row}},
                       repeated([=, m = m, n = n] {
                         auto view = panel(m, n);
                         *dealt = view;
@@ -179,7 +183,7 @@ void add_copies(const Grid& grid, const Panels& panel, Probes& probes) {
     const auto whole = zeros<STAR, STAR>(grid, m, n), turned = zeros<STAR, STAR>(grid, n, m);
     const auto term = zeros<MC, MR>(grid, m, n);
     probes.push_back({"copy" + dimensions({m, n}),
-                      {{"per_copy", local}},
+                      {{"per_copy", local}, {"per_column", double(n) / grid.Width()}},
                       in_step([=, m = m, n = n] { panel(m, n) = *whole; })});
     probes.push_back({"sum" + dimensions({m, n}),
                       {{"flop", 2 * local}, {"per_pass", local}},
@@ -202,7 +206,8 @@ void put_products_between(const Grid& grid, Probes& probes) {
 }
 
 void tune(const Grid& grid) {
-  const Panels panel(grid, 3000);
+  // Taller than any panel, or that panel would be contiguous, which none in a routine is.
+  const Panels panel(grid, 3100);
   Probes probes;
   add_blocks(grid, probes);
   add_pivoted_panel(grid, probes);

@@ -67,6 +67,8 @@ class ProfileTest {
     "per_update, chol-l",
     "per_pass, two-sided-trsm-l",
     "per_dots, trtrmm-l",
+    "per_unpack, triinv-l",
+    "per_column, triinv-l",
     "per_half, trtrmm-l"
   })
   void pricesOfLocalWorkReachThePrediction(String price, String seed) {
@@ -150,6 +152,7 @@ class ProfileTest {
     Path profile = folder.resolve("two.json");
     Toolchain.orSkip(() -> Dxter.forTarget("elemental").grid(1, 2).tune(profile));
     assertThat(Profile.read(profile, "elemental").parameters())
+        .containsKeys("per_column", "per_unpack", "per_dots", "per_deep_a", "per_deep_b")
         .hasEntrySatisfying("latency", price -> assertThat(price).isPositive())
         .hasEntrySatisfying("per_half", price -> assertThat(price).isPositive())
         .hasEntrySatisfying("per_word", price -> assertThat(price).isPositive());
