@@ -168,7 +168,7 @@ void add_moves(const Grid& grid, const Panels& panel, Probes& probes) {
                       {{"latency", 2 * (row - 1)},
                        {"per_word", 2 * local * (row - 1) / row},
                        {"per_copy", 4 * local},
-                       {"per_column", n / row}},
+                       {"per_column", n / row + n}},
                       repeated([=, m = m, n = n] {
                         auto view = panel(m, n);
                         *dealt = view;

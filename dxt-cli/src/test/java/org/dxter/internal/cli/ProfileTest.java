@@ -87,6 +87,19 @@ class ProfileTest {
   }
 
   @Test
+  void noDetourEscapesThePriceOfColumns() {
+    assertThat(priced(Map.of("per_column", 7000.0)).generate("chol-l").code())
+        .contains("A11_STAR_STAR = A11;");
+  }
+
+  @Test
+  void emptyProductsPackNothing() {
+    // With two blocks, each of the inverse's updates has no rows or no columns.
+    assertThat(priced(Map.of("per_operand", 3.0)).size(256).generate("triinv-l").cost())
+        .isEqualTo(priced(Map.of()).size(256).generate("triinv-l").cost());
+  }
+
+  @Test
   void outerProductsDoNotPayForDots() {
     assertThat(costWith(Map.of("per_dots", 3.0), "chol-l")).isEqualTo(costWith(Map.of(), "chol-l"));
   }
