@@ -48,12 +48,16 @@ static inline dxt_matrix dxt_pivots(int *data, dxt_int rows) {
   return dxt_view(DXT_PIVOTS, data, rows, 1, rows);
 }
 
-// Sets the number of threads. The default, which 0 restores, is DXT_NUM_THREADS, or else
-// OMP_NUM_THREADS, or else the number of CPUs that the process may use.
+// Sets the number of threads. The default, which 0 restores, is DXT_NUM_THREADS, or else the most
+// that the program's limits for OpenMP and for other BLAS libraries, and its CPUs, allow.
 void dxt_set_threads(int count);
 
 // Sets the cache block sizes, which are rounded to whole tiles. 0 restores the default.
 void dxt_set_block_sizes(dxt_int mc, dxt_int kc, dxt_int nc);
+
+// Gives back the workspace and the threads that are kept between calls. A later call takes new
+// ones. Returns false, and frees nothing, while a call on another thread is using them.
+bool dxt_free_workspace(void);
 
 // ---- For printed code: views and loops ----
 
@@ -173,7 +177,8 @@ typedef struct {
 
 typedef void dxt_task(dxt_team *team, const void *arguments);
 
-// Runs a task on as many threads as it is worth on real data, and returns when it is done.
+// Runs a task on as many threads as it is worth on real data, and returns when it is done. Short of
+// memory it takes fewer threads and smaller blocks, so only a DXT_WHOLE extent can make it fail.
 int dxt_run(dxt_type type, double worth, dxt_topology topology, dxt_task *task,
             const void *arguments, const dxt_buffer *buffers, int buffer_count);
 

@@ -120,6 +120,11 @@ static void find_kernels(void) {
   }
 }
 
+// BLIS aborts if it finds no memory to start with, so it starts before the program can use that up.
+__attribute__((constructor)) static void start_blis(void) {
+  if (own_kernels(DXT_DOUBLE) == NULL) bli_init();
+}
+
 dxt_geometry dxt_geometry_of(dxt_type type) {
   static pthread_once_t once = PTHREAD_ONCE_INIT;
   pthread_once(&once, find_kernels);

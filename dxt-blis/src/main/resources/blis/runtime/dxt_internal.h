@@ -2,6 +2,7 @@
 #ifndef DXT_INTERNAL_H
 #define DXT_INTERNAL_H
 
+#include <pthread.h>
 #include <stdatomic.h>
 #include <stdint.h>
 
@@ -61,9 +62,15 @@ typedef struct {
 
 dxt_place dxt_here(void);
 
-// How many CPUs the process may use, and how to let the calling thread run on any of them.
+// How many CPUs the process may use, and how to let a thread run on any of them.
 int dxt_cpu_count(void);
-void dxt_unpin(void);
+void dxt_unpin(pthread_t thread);
+
+// How many CPUs the process has the time of, rounded up, or INT_MAX.
+int dxt_cpu_quota(void);
+
+// The most threads that a call from this thread may take now.
+int dxt_thread_limit(void);
 
 // Runs a job as its thread of this number, until all of its work is done.
 void dxt_take_part(dxt_job *job, int id);
@@ -83,9 +90,15 @@ bool dxt_own_pool(void);
 void dxt_release_pool(void);
 // The size of the largest team, up to the one wanted, that the system grants.
 int dxt_hire(int wanted);
-// The pool's workspace, or null. It is kept between calls, since fresh pages are slow.
-char *dxt_pool_room(size_t bytes);
 void dxt_run_together(dxt_job *job);
+
+// Workspace for one call, or null. That of the pool's owner is kept between calls, since fresh
+// pages are slow.
+char *dxt_take_room(size_t bytes, bool pooled);
+void dxt_return_room(char *room, bool pooled);
+void dxt_free_kept_room(void);
+// For the child of a fork, whose parent may have had the pool in use.
+void dxt_reset_room(bool in_use);
 
 // A loop over grains, shared by a team.
 #define DXT_FOR_SHARES(share, team, extent, most, grain) \

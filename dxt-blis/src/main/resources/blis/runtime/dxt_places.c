@@ -3,9 +3,11 @@
 #ifndef _GNU_SOURCE
 #define _GNU_SOURCE
 #endif
-#include <pthread.h>
+#include <errno.h>
 #include <sched.h>
 #include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
 
 #include "dxt_internal.h"
 
@@ -14,28 +16,52 @@ int omp_get_num_places(void) __attribute__((weak));
 int omp_get_place_num_procs(int place) __attribute__((weak));
 void omp_get_place_proc_ids(int place, int *ids) __attribute__((weak));
 
-static cpu_set_t usable_cpus(void) {
-  cpu_set_t cpus;
-  if (sched_getaffinity(0, sizeof cpus, &cpus) != 0) CPU_ZERO(&cpus);
-  for (int place = 0; omp_get_num_places != NULL && place < omp_get_num_places(); place++) {
+// The set is null if the system does not tell, or if there is no memory for it.
+typedef struct {
+  cpu_set_t *set;
+  size_t bytes;
+} cpus;
+
+// Linux refuses a set that is too small for all the CPUs that the machine could have.
+static cpus affinity(void) {
+  for (int count = CPU_SETSIZE; count <= INT32_MAX / 2; count *= 2) {
+    const cpus own = {CPU_ALLOC(count), CPU_ALLOC_SIZE(count)};
+    if (own.set == NULL || sched_getaffinity(0, own.bytes, own.set) == 0) return own;
+    const bool too_small = errno == EINVAL;
+    CPU_FREE(own.set);
+    if (!too_small) break;
+  }
+  return (cpus){NULL, 0};
+}
+
+static cpus usable_cpus(void) {
+  const cpus usable = affinity();
+  const int count = usable.set != NULL && omp_get_num_places != NULL ? omp_get_num_places() : 0;
+  for (int place = 0; place < count; place++) {
     int ids[omp_get_place_num_procs(place) + 1];
     omp_get_place_proc_ids(place, ids);
-    for (int i = 0; i < omp_get_place_num_procs(place); i++) CPU_SET(ids[i], &cpus);
+    for (int i = 0; i < omp_get_place_num_procs(place); i++)
+      CPU_SET_S(ids[i], usable.bytes, usable.set);
   }
-  return cpus;
+  return usable;
 }
 
 int dxt_cpu_count(void) {
-  const cpu_set_t cpus = usable_cpus();
-  return (int)dxt_max(1, CPU_COUNT(&cpus));
+  const cpus usable = usable_cpus();
+  const int count = usable.set != NULL ? CPU_COUNT_S(usable.bytes, usable.set) : 1;
+  CPU_FREE(usable.set);
+  return count;
 }
 
-void dxt_unpin(void) {
-  const cpu_set_t cpus = usable_cpus();
-  sched_setaffinity(0, sizeof cpus, &cpus);
+void dxt_unpin(pthread_t thread) {
+  const cpus usable = usable_cpus();
+  if (usable.set != NULL) pthread_setaffinity_np(thread, usable.bytes, usable.set);
+  CPU_FREE(usable.set);
 }
 
-static dxt_place places[CPU_SETSIZE];
+// By CPU.
+static dxt_place *places;
+static int place_count;
 
 // The lowest CPU that shares a cache of some level with this one, or -1. The first level has two
 // indices, so those of the others are their levels.
@@ -43,28 +69,31 @@ static int first_sharer(int cpu, int level) {
   char name[96];
   snprintf(name, sizeof name, "/sys/devices/system/cpu/cpu%d/cache/index%d/shared_cpu_list", cpu,
            level);
-  FILE *const file = fopen(name, "r");
+  FILE *const file = fopen(name, "re");
   if (file == NULL) return -1;
   int first;
-  if (fscanf(file, "%d", &first) != 1 || first > cpu) first = -1;
+  if (fscanf(file, "%d", &first) != 1 || first < 0 || first > cpu) first = -1;
   fclose(file);
   return first;
 }
 
 static void find_places(void) {
-  static int caches_in[CPU_SETSIZE];
-  int sockets = 0;
-  for (int cpu = 0; cpu < CPU_SETSIZE; cpu++) {
+  const dxt_int count = dxt_max(1, sysconf(_SC_NPROCESSORS_CONF));
+  int *const caches_in = calloc((size_t)count, sizeof *caches_in);
+  places = calloc((size_t)count, sizeof *places);
+  for (int cpu = 0, sockets = 0; caches_in != NULL && places != NULL && cpu < count; cpu++) {
     const int outer = first_sharer(cpu, 3), inner = first_sharer(cpu, 2);
-    if (outer < 0 || inner < 0) return;
+    if (outer < 0 || inner < 0) break;
     const int socket = outer == cpu ? sockets++ : places[outer].socket;
     places[cpu] = (dxt_place){socket, inner == cpu ? caches_in[socket]++ : places[inner].cache};
+    place_count = cpu + 1;
   }
+  free(caches_in);
 }
 
 dxt_place dxt_here(void) {
   static pthread_once_t once = PTHREAD_ONCE_INIT;
   pthread_once(&once, find_places);
   const int cpu = sched_getcpu();
-  return places[cpu >= 0 && cpu < CPU_SETSIZE ? cpu : 0];
+  return cpu >= 0 && cpu < place_count ? places[cpu] : (dxt_place){0, 0};
 }

@@ -1,5 +1,4 @@
 // Sets up a job: its threads, block sizes and workspace.
-#include <stdlib.h>
 #include <string.h>
 
 #include "dxt_internal.h"
@@ -7,11 +6,8 @@
 // The microkernels load past the end of a panel, hence the spare bytes.
 enum { LINE = 64, SPARE = 512 };
 
-static atomic_int chosen_threads;
 static atomic_bool forced;
 static atomic_ptrdiff_t chosen_blocks[DXT_IB];
-
-void dxt_set_threads(int count) { chosen_threads = count; }
 
 void dxt_force_threads(bool force) { forced = force; }
 
@@ -27,20 +23,11 @@ bool dxt_valid(dxt_matrix A, dxt_type type) {
          A.column_step >= A.rows && !A.conjugated && (empty || A.data != NULL);
 }
 
-static long variable(const char *name) {
-  const char *value = getenv(name);
-  return value ? strtol(value, NULL, 10) : 0;
-}
-
 static int wanted_threads(double worth) {
   if (forced) worth = DXT_MOST_THREADS;
   if (worth < 2) return 1;
-  long count = chosen_threads;
-  if (count <= 0) count = variable("DXT_NUM_THREADS");
-  if (count <= 0) count = variable("OMP_NUM_THREADS");
-  if (count <= 0) count = dxt_cpu_count();
-  count = dxt_min(count, DXT_MOST_THREADS);
-  return worth < (double)count ? (int)worth : (int)count;
+  const int limit = dxt_thread_limit();
+  return worth < limit ? (int)worth : limit;
 }
 
 static dxt_geometry chosen_geometry(dxt_type type) {
@@ -85,6 +72,38 @@ static size_t lay_out(const dxt_job *job, dxt_type type, const dxt_buffer *buffe
   return total + LINE;
 }
 
+// No group is left without threads.
+static void resize(dxt_job *job, int size) {
+  dxt_topology *const t = &job->topology;
+  job->size = size;
+  t->sockets = (int)dxt_min(t->sockets, size);
+  t->caches_per_socket = (int)dxt_min(t->caches_per_socket, size / t->sockets);
+}
+
+// Halves the threads and the block sizes. Returns false if they are at their least already.
+static bool shrink(dxt_job *job) {
+  dxt_geometry *const g = &job->geometry;
+  bool smaller = job->parts > 1;
+  job->parts = (job->parts + 1) / 2;
+  resize(job, (job->size + 1) / 2);
+  for (int i = 0; i < DXT_IB; i++) {
+    smaller |= g->blocks[i] > g->tile;
+    g->blocks[i] = dxt_nearest_tiles(g->blocks[i] / 2, g->tile);
+  }
+  return smaller;
+}
+
+static void run(dxt_job *job) {
+  dxt_ledger ledgers[2 * dxt_team_count(job)];
+  memset(ledgers, 0, sizeof ledgers);
+  job->ledgers = ledgers;
+  if (job->size > 1) {
+    dxt_run_together(job);
+  } else {
+    dxt_take_part(job, 0);
+  }
+}
+
 int dxt_run(dxt_type type, double worth, dxt_topology topology, dxt_task *task,
             const void *arguments, const dxt_buffer *buffers, int buffer_count) {
   if ((unsigned)type > DXT_COMPLEX_DOUBLE) return DXT_BAD_OPERANDS;
@@ -92,32 +111,22 @@ int dxt_run(dxt_type type, double worth, dxt_topology topology, dxt_task *task,
   // A caller that finds the pool busy works alone, in room of its own.
   const bool pooled = dxt_own_pool();
   dxt_slot slots[buffer_count + 1];
-  dxt_job job = {.task = task,
+  dxt_job job = {.topology = topology,
+                 .task = task,
                  .arguments = arguments,
                  .geometry = chosen_geometry(type),
-                 .size = pooled ? dxt_hire(wanted) : 1,
                  .parts = wanted,
                  .slots = slots};
-  // No group is left without threads.
-  job.topology.sockets = (int)dxt_min(topology.sockets, job.size);
-  job.topology.caches_per_socket =
-      (int)dxt_min(topology.caches_per_socket, job.size / job.topology.sockets);
-  dxt_ledger ledgers[2 * dxt_team_count(&job)];
-  memset(ledgers, 0, sizeof ledgers);
-  job.ledgers = ledgers;
-  const size_t bytes = lay_out(&job, type, buffers, buffer_count, slots);
-  job.workspace = pooled ? dxt_pool_room(bytes) : aligned_alloc(LINE, bytes);
-  if (job.workspace == NULL) {
-    job.bad_pivot = DXT_NO_MEMORY;
-  } else if (job.size > 1) {
-    dxt_run_together(&job);
-  } else {
-    dxt_take_part(&job, 0);
+  resize(&job, pooled ? wanted : 1);
+  do {
+    job.workspace = dxt_take_room(lay_out(&job, type, buffers, buffer_count, slots), pooled);
+  } while (job.workspace == NULL && shrink(&job));
+  if (job.workspace != NULL) {
+    // Threads come second, or their stacks might take the workspace's room.
+    if (job.size > 1) resize(&job, dxt_hire(job.size));
+    run(&job);
+    dxt_return_room(job.workspace, pooled);
   }
-  if (pooled) {
-    dxt_release_pool();
-  } else {
-    free(job.workspace);
-  }
-  return job.bad_pivot;
+  if (pooled) dxt_release_pool();
+  return job.workspace != NULL ? job.bad_pivot : DXT_NO_MEMORY;
 }
