@@ -1,16 +1,22 @@
 package org.dxter.internal.c.flow;
 
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
+import com.google.common.collect.Sets;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.dxter.internal.c.program.Routine;
 import org.dxter.internal.c.sets.Condition;
 import org.dxter.internal.c.sets.IntSet;
@@ -28,11 +34,15 @@ public final class Preconditions {
   private static final int MAX_TERMS = 5;
   private static final int MAX_COEFFICIENT = 4;
 
+  /** The cost of an operation on a set grows faster than the square of its variables. */
+  private static final int MAX_VARIABLES = 16;
+
   private final Analysis analysis;
   private final Symbols symbols;
   private final IntSets sets;
   private final IdentityHashMap<Stmt, IntSet> before = new IdentityHashMap<>();
   private final Map<Routine, IntSet> calls = new HashMap<>();
+  private final Map<Routine, Mentions> mentions = new HashMap<>();
 
   /** A function starts with what its calls have in common, if it passes the test. */
   public Preconditions(Analysis analysis, Predicate<Routine> hasKnownCallers) {
@@ -68,7 +78,8 @@ public final class Preconditions {
       IntSet now = facts;
       for (Stmt each : statement.children()) {
         visit(function, each, now);
-        now = after(now, function.of(each).goesOn(), function.of(each).exit());
+        Behaviour behaviour = function.of(each);
+        now = after(now, behaviour.goesOn(), behaviour.exit(), forgotten(function, each, now));
       }
     } else if (statement instanceof Stmt.If e && e.test().isPure()) {
       Map.Entry<Condition, Behaviour> test = function.test(e.test(), e.span());
@@ -103,7 +114,39 @@ public final class Preconditions {
     unseen.forEach(each -> calls.put(each, sets.all()));
   }
 
+  /**
+   * The variables that end with a statement and, if too many are left, those that are named last.
+   * Otherwise the facts would grow with each nest of a function.
+   */
+  private Set<Variable> forgotten(Execution function, Stmt statement, IntSet facts) {
+    Mentions named =
+        mentions.computeIfAbsent(function.routine(), key -> new Mentions(key.procedure().body()));
+    Set<Variable> inner = statement instanceof Stmt.Declare ? Set.of() : statement.declared();
+    Set<Variable> all =
+        Stream.concat(
+                facts.atoms().flatMap(atom -> symbols.holder(atom).stream()),
+                function.of(statement).exit().values().keySet().stream())
+            .filter(each -> each.type() instanceof CType.Integral)
+            .collect(toImmutableSet());
+    // A function that is called may name a global.
+    Comparator<Variable> soonest =
+        Comparator.<Variable>comparingInt(
+                each -> named.next(each, statement).orElse(Integer.MAX_VALUE))
+            .thenComparing(each -> each.kind() != Variable.Kind.STATIC);
+    return Sets.difference(
+        all,
+        all.stream()
+            .filter(each -> !inner.contains(each) || named.next(each, statement).isPresent())
+            .sorted(soonest)
+            .limit(MAX_VARIABLES)
+            .collect(toImmutableSet()));
+  }
+
   private IntSet after(IntSet facts, Condition test, Store store) {
+    return after(facts, test, store, Set.of());
+  }
+
+  private IntSet after(IntSet facts, Condition test, Store store, Set<Variable> forgotten) {
     if (store.havoc() == Store.Havoc.ALL) {
       return orNothing(sets::all);
     }
@@ -113,8 +156,10 @@ public final class Preconditions {
                 facts.and(
                     Condition.all(
                         test.conjuncts().filter(each -> each.values().allMatch(this::isSimple)))),
-                store.values(),
-                variable -> !store.touches(Address.of(variable).location())));
+                Maps.filterKeys(store.values(), variable -> !forgotten.contains(variable)),
+                variable ->
+                    !forgotten.contains(variable)
+                        && !store.touches(Address.of(variable).location())));
   }
 
   /** To leave a fact out is safe, and a hull would keep little of a long one. */

@@ -29,8 +29,12 @@ public final class Rewriting {
 
   /** For what runs after the store has come about. */
   public static Rewriting after(Symbols symbols, Store store) {
-    Store kept = store.copy();
-    return new Rewriting(symbols, address -> kept.load(address, List.of()), symbols::of);
+    return until(symbols, store.copy());
+  }
+
+  /** The same without a copy, so it only serves until the store changes. */
+  static Rewriting until(Symbols symbols, Store store) {
+    return new Rewriting(symbols, address -> store.load(address, List.of()), symbols::of);
   }
 
   /** Only replaces some atoms, also within others. */

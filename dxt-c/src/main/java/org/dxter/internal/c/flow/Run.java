@@ -73,12 +73,12 @@ final class Run {
 
   /** Runs a statement, whether or not control has left. */
   void append(Behaviour next) {
-    Rewriting rewriting = Rewriting.after(symbols, store);
+    Rewriting rewriting = Rewriting.until(symbols, store);
     add(rewriting.trace(next.trace()));
     spend(rewriting.count(next.count()));
-    store.apply(next.exit(), rewriting);
     jumps.addAll(next.jumps());
     goesOn = rewriting.condition(next.goesOn());
+    store.apply(next.exit(), rewriting);
   }
 
   boolean mayHaveLeft() {

@@ -1,9 +1,11 @@
 package org.dxter.internal.c.flow;
 
 import com.google.common.collect.Comparators;
+import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -30,6 +32,10 @@ public final class Store {
   private final Analysis analysis;
   private final Map<Variable, Poly> values = new LinkedHashMap<>();
   private final Set<Location> written = new LinkedHashSet<>();
+
+  /** Those written that are no whole variable. Only they can overlap another variable. */
+  private final Set<Location> parts = new HashSet<>();
+
   private Havoc havoc = Havoc.NONE;
 
   Store(Analysis analysis) {
@@ -40,6 +46,7 @@ public final class Store {
     Store copy = new Store(analysis);
     copy.values.putAll(values);
     copy.written.addAll(written);
+    copy.parts.addAll(parts);
     copy.havoc = havoc;
     return copy;
   }
@@ -61,7 +68,8 @@ public final class Store {
   public boolean touches(Location location) {
     return reaches(havoc, location)
         || written.contains(location)
-        || written.stream().anyMatch(each -> analysis.mayOverlap(each, location));
+        || (location.whole().isPresent() ? parts : written)
+            .stream().anyMatch(each -> analysis.mayOverlap(each, location));
   }
 
   private boolean reaches(Havoc extent, Location location) {
@@ -98,8 +106,15 @@ public final class Store {
     return load(Address.of(variable), List.of());
   }
 
-  void clobber(Location location) {
+  private void write(Location location) {
     written.add(location);
+    if (location.whole().isEmpty()) {
+      parts.add(location);
+    }
+  }
+
+  void clobber(Location location) {
+    write(location);
     if (location.root() instanceof Location.Named named) {
       values.remove(named.variable());
     } else {
@@ -109,11 +124,13 @@ public final class Store {
 
   void clobber(Havoc extent) {
     havoc = Comparators.max(havoc, extent);
-    values.keySet().removeIf(each -> reaches(extent, Address.of(each).location()));
+    if (extent != Havoc.NONE) {
+      values.keySet().removeIf(each -> reaches(extent, Address.of(each).location()));
+    }
   }
 
   void set(Variable variable, Poly value) {
-    written.add(Address.of(variable).location());
+    write(Address.of(variable).location());
     values.put(variable, value);
   }
 
@@ -131,15 +148,19 @@ public final class Store {
         variable -> variable.kind() == Variable.Kind.STATIC);
   }
 
+  /** The rewriting may read this store, so all is restated before anything changes. */
   private void apply(Store next, Havoc extent, Rewriting rewriting, Predicate<Variable> wanted) {
+    List<Location> changed =
+        next.written.stream()
+            .filter(each -> each.variable().map(wanted::test).orElse(true))
+            .map(rewriting::location)
+            .toList();
+    Map<Variable, Poly> given =
+        ImmutableMap.copyOf(
+            Maps.transformValues(Maps.filterKeys(next.values, wanted::test), rewriting::poly));
     clobber(extent);
-    for (Location each : next.written) {
-      if (each.variable().map(wanted::test).orElse(true)) {
-        clobber(rewriting.location(each));
-      }
-    }
-    Maps.filterKeys(next.values, wanted::test)
-        .forEach((variable, value) -> set(variable, rewriting.poly(value)));
+    changed.forEach(this::clobber);
+    given.forEach(this::set);
   }
 
   /** The store after one of two ways. */
@@ -147,7 +168,7 @@ public final class Store {
     Symbols symbols = then.analysis.symbols();
     Store merged = new Store(then.analysis);
     merged.havoc = Comparators.max(then.havoc, otherwise.havoc);
-    merged.written.addAll(Sets.union(then.written, otherwise.written));
+    Sets.union(then.written, otherwise.written).forEach(merged::write);
     for (Variable each : Sets.union(then.values.keySet(), otherwise.values.keySet())) {
       Poly first = then.load(each);
       Poly second = otherwise.load(each);

@@ -194,20 +194,21 @@ public final class IntSet {
     try {
       int count = isl.matRows(matrix);
       sets.require(count >= 0);
-      return IntStream.range(0, count)
-          .mapToObj(
-              row ->
-                  Poly.sum(
-                      IntStream.rangeClosed(0, dimensions.size())
-                          .mapToObj(
-                              i ->
-                                  Poly.of(
-                                      entry(matrix, row, i),
-                                      i == 0 ? List.of() : dimensions.get(i - 1)))))
-          .toList();
+      return IntStream.range(0, count).mapToObj(row -> row(matrix, row)).toList();
     } finally {
       isl.matFree(matrix);
     }
+  }
+
+  private Poly row(Pointer matrix, int row) {
+    List<Poly> terms = new ArrayList<>();
+    for (int i = 0; i <= dimensions.size(); i++) {
+      long coefficient = entry(matrix, row, i);
+      if (coefficient != 0) {
+        terms.add(Poly.of(coefficient, i == 0 ? List.of() : dimensions.get(i - 1)));
+      }
+    }
+    return Poly.sum(terms.stream());
   }
 
   private long entry(Pointer matrix, int row, int column) {

@@ -143,6 +143,11 @@ public final class IntSets implements AutoCloseable {
     return set;
   }
 
+  /** The dimensions of all the sets made so far. It measures work, whatever the machine. */
+  public long dimensionsMade() {
+    return known.values().stream().mapToLong(each -> each.dimensions().size()).sum();
+  }
+
   /** Declines what is past a limit. */
   public void require(boolean withinBudget) {
     if (!withinBudget) {

@@ -1,0 +1,78 @@
+package org.dxter.internal.c.flow;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.stream.IntStream;
+import org.dxter.LoopVerdict;
+import org.dxter.internal.c.facts.Commentary;
+import org.dxter.internal.c.offload.Dialect;
+import org.dxter.internal.c.offload.Offloading;
+import org.dxter.internal.c.parallel.Draft;
+import org.dxter.internal.c.parallel.Parallelization;
+import org.dxter.internal.c.program.Program;
+import org.dxter.internal.c.source.Compiler;
+import org.dxter.internal.c.source.Unit;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** The work of the analyses grows linearly with the nests of a function. */
+class GrowthTest {
+  @TempDir Path folder;
+
+  /** The last loop is only free of conflicts for the distance that the first line sets. */
+  private Path source(String nest, int nests) throws IOException {
+    return Files.writeString(
+        folder.resolve("nests.c"),
+        IntStream.range(0, nests)
+            .mapToObj(i -> nest.replace("#", "" + i))
+            .collect(
+                joining(
+                    "\n",
+                    "void f(int n, double *restrict a) {\nint far = n;\n",
+                    "\nfor (int last = 0; last < n; last++) a[last] = a[last + far];\n}\n")));
+  }
+
+  /** That of parallelize, offload and analyze together. */
+  private long work(Path file) {
+    Program program = Program.of(List.of(file), new Compiler(List.of()));
+    Unit unit = program.units().get(0);
+    try (Analysis analysis = new Analysis(program)) {
+      Draft threads = new Draft(unit);
+      Parallelization.run(analysis, 0, Map.of(unit.file(), threads));
+      Preconditions preconditions = new Preconditions(analysis, each -> false);
+      Draft kernels = new Draft(unit);
+      new Offloading(
+          analysis,
+          preconditions,
+          new Offloading.Options(Dialect.OPENCL, 0, OptionalLong.empty()),
+          unit,
+          kernels);
+      assertThat(threads.verdicts()).isNotEmpty().allMatch(LoopVerdict::changed);
+      assertThat(kernels.verdicts()).isNotEmpty().allMatch(LoopVerdict::changed);
+      assertThat(new Commentary(analysis, preconditions, unit).facts())
+          .last()
+          .matches(each -> each.precondition().matches(".*(far == n|n == far).*"));
+      return analysis.sets().dimensionsMade();
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "for (int i = 0; i < n; i++) a[i] += #;, 8",
+    "int i#; for (i# = 0; i# < n; i#++) a[i#] += #;, 18"
+  })
+  void eachFurtherNestCostsTheSame(String nest, int few) throws IOException {
+    long first = work(source(nest, few));
+    long second = work(source(nest, few + 4));
+    long third = work(source(nest, few + 16));
+    assertThat((third - second) / 12.0).isLessThan(1.05 * (double) (second - first) / 4);
+  }
+}
