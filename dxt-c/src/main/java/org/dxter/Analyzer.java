@@ -42,7 +42,7 @@ public final class Analyzer {
 
   /** Takes the calls in these files to be all the calls of the functions that they call. */
   public List<Analyzed> analyze(List<Path> files) {
-    return DxterException.guard(
+    return Analyses.run(
         () -> {
           Program program = Program.of(files, new Compiler(flags));
           try (Analysis analysis = new Analysis(program)) {

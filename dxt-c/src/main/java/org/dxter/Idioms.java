@@ -58,7 +58,7 @@ public final class Idioms {
    * The occurrences in the order of the files and their lines or, with coverage, the hottest first.
    */
   public List<Occurrence> find(List<Path> files) {
-    return DxterException.guard(() -> occurrences(files));
+    return Analyses.run(() -> occurrences(files));
   }
 
   private List<Occurrence> occurrences(List<Path> files) {
@@ -91,7 +91,7 @@ public final class Idioms {
 
   /** A file with a comment that names the idioms of each statement. Nothing is written. */
   public CSource annotate(Path file) {
-    return DxterException.guard(
+    return Analyses.run(
         () ->
             new CSource(
                 new Result(

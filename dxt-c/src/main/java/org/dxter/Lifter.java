@@ -99,7 +99,7 @@ public final class Lifter {
 
   /** Reads a file and lifts it. Nothing is written. */
   public Lifted lift(Path file) {
-    return DxterException.guard(
+    return Analyses.run(
         () -> {
           Compiler compiler = new Compiler(flags);
           return new Lifted(file, Lifting.of(new Parser(compiler).read(file), backend(), compiler));

@@ -2,7 +2,9 @@ package org.dxter;
 
 import com.google.common.base.Ascii;
 import java.nio.file.Path;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import org.dxter.internal.c.flow.Analysis;
@@ -82,29 +84,32 @@ public final class Offloader {
 
   /** Reads the files of a program, or some of them. Nothing is written. */
   public List<Offloaded> offload(List<Path> files) {
-    return DxterException.guard(
+    return Analyses.run(
         () -> {
           Compiler compiler = new Compiler(flags);
           Program program = Program.of(files, compiler);
           try (Analysis analysis = new Analysis(program)) {
             Preconditions preconditions = new Preconditions(analysis, program::hasKnownCallers);
-            return program.units().stream()
-                .map(unit -> offload(unit, analysis, preconditions, compiler))
+            Map<Draft, Offloading> done = new LinkedHashMap<>();
+            for (Unit unit : program.units()) {
+              Draft draft = new Draft(unit);
+              done.put(draft, new Offloading(analysis, preconditions, options, unit, draft));
+            }
+            Draft.requireConfiguration(program, done.keySet(), Optional.empty());
+            return done.entrySet().stream()
+                .map(each -> finish(each.getKey(), each.getValue(), compiler))
                 .toList();
           }
         });
   }
 
-  private Offloaded offload(
-      Unit unit, Analysis analysis, Preconditions preconditions, Compiler compiler) {
-    Draft draft = new Draft(unit);
-    Offloading done = new Offloading(analysis, preconditions, options, unit, draft);
+  private static Offloaded finish(Draft draft, Offloading done, Compiler compiler) {
     Result result =
         draft.finish("offload", done.declarations(true), done.declarations(false), compiler);
     return new Offloaded(
-        unit.file(),
+        result.input(),
         new CSource(result),
-        done.companion().map(text -> new CSource(new Result(unit.file(), text))),
+        done.companion().map(text -> new CSource(new Result(result.input(), text))),
         draft.verdicts());
   }
 }

@@ -77,7 +77,7 @@ public final class Parallelizer {
 
   /** Reads the files of a program, or some of them. Nothing is written. */
   public List<Parallelized> parallelize(List<Path> files) {
-    return DxterException.guard(
+    return Analyses.run(
         () -> {
           // The analysis must see the program as it will be compiled.
           Compiler compiler =
@@ -103,6 +103,7 @@ public final class Parallelizer {
           try (Analysis analysis = new Analysis(program)) {
             Parallelization.run(analysis, leastWork, drafts);
           }
+          Draft.requireConfiguration(program, drafts.values(), Optional.of("_OPENMP"));
           return files.stream()
               .map(
                   file ->

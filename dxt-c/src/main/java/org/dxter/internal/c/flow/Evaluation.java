@@ -180,7 +180,8 @@ final class Evaluation {
   }
 
   private void access(Term place, Address address, Trace.Mode mode) {
-    if (place.type().equals(CType.Other.VOLATILE)) {
+    if (place.type().equals(CType.Other.VOLATILE)
+        || address.location().variable().filter(run.analysis.program()::hasAlias).isPresent()) {
       run.obstruct(
           "uses " + place + ", which is volatile, atomic, thread-local or has such an attribute",
           span.line());
@@ -225,7 +226,11 @@ final class Evaluation {
           .of(callee.get(), e, e.children().stream().map(this::value).toList());
     }
     List<Poly> arguments = e.children().stream().map(this::value).toList();
-    if (e.mathematical()) {
+    if (run.analysis.program().isReplaceable(e.function())) {
+      run.obstruct(
+          "calls " + e.function() + ", for which the linker may take another definition",
+          span.line());
+    } else if (e.mathematical()) {
       run.spend(e.function().matches(".*(fabs|fmin|fmax|fma)f?") ? 1 : MATHEMATICAL_FUNCTION);
     } else if (e.function().matches("l{0,2}abs") && arguments.size() == 1) {
       Poly operand =

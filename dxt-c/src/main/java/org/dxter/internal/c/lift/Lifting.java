@@ -75,6 +75,7 @@ public final class Lifting {
               unit.names(),
               compiler.definedByFlags());
       lifting.edits.prepend(unit.preamble(), prelude);
+      unit.configuration().require(lifting.edits, unit.procedures(), lifting.replaced);
     }
     String text = lifting.edits.apply();
     // CUDA's headers need not be installed where a file is lifted.

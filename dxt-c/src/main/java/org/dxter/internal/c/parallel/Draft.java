@@ -2,12 +2,20 @@ package org.dxter.internal.c.parallel;
 
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.Multimap;
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import org.dxter.LoopVerdict;
 import org.dxter.internal.c.calls.Prelude;
+import org.dxter.internal.c.program.Program;
 import org.dxter.internal.c.program.Routine;
 import org.dxter.internal.c.source.Compiler;
 import org.dxter.internal.c.source.Edits;
@@ -22,6 +30,8 @@ public final class Draft {
   private final Edits edits;
   private final List<Span> taken;
   private final IdentityHashMap<Stmt, LoopVerdict> verdicts = new IdentityHashMap<>();
+
+  private final Multimap<Routine, Stmt> changed = ArrayListMultimap.create();
 
   public Draft(Unit unit) {
     this(unit, new Edits(unit), List.of());
@@ -47,6 +57,7 @@ public final class Draft {
   }
 
   public void change(Routine routine, Stmt loop, String how) {
+    changed.put(routine, loop);
     verdicts.put(
         loop,
         new LoopVerdict(
@@ -67,6 +78,26 @@ public final class Draft {
         .forEach(each -> leave(routine, each, why));
   }
 
+  /**
+   * Keeps the files that changed loops stand in or call into from compiling under other macros.
+   *
+   * @param when a macro without which the changes are idle, if there is one
+   */
+  public static void requireConfiguration(
+      Program program, Collection<Draft> drafts, Optional<String> when) {
+    Set<Path> files = new HashSet<>();
+    for (Draft draft : drafts) {
+      draft.changed.forEach(
+          (routine, loop) -> {
+            files.add(routine.unit().file());
+            program.reached(routine, loop).forEach(each -> files.add(each.unit().file()));
+          });
+    }
+    drafts.stream()
+        .filter(each -> files.contains(each.unit.file()))
+        .forEach(each -> each.unit.configuration().require(each.edits, when));
+  }
+
   /** In the order of the text. */
   public List<LoopVerdict> verdicts() {
     return unit.procedures().stream()
@@ -83,7 +114,7 @@ public final class Draft {
    */
   public Result finish(
       String command, List<String> declarations, List<String> checked, Compiler compiler) {
-    if (verdicts.values().stream().anyMatch(LoopVerdict::changed)) {
+    if (!edits.inserted().isEmpty()) {
       compiler.checkRewritten(unit.file(), text(command, checked, compiler));
     }
     return new Result(unit.file(), text(command, declarations, compiler));
@@ -97,8 +128,7 @@ public final class Draft {
             .results()
             .map(MatchResult::group)
             .collect(joining(" "));
-    if (verdicts.values().stream().anyMatch(LoopVerdict::changed)
-        && !(macros.isEmpty() && declarations.isEmpty())) {
+    if (!changed.isEmpty() && !(macros.isEmpty() && declarations.isEmpty())) {
       all.prepend(
           unit.preamble(),
           Prelude.of(command, macros, declarations, unit.names(), compiler.definedByFlags()));

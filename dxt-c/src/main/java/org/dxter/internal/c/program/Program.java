@@ -3,6 +3,7 @@ package org.dxter.internal.c.program;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Sets;
@@ -24,6 +25,7 @@ import org.dxter.internal.c.source.Unit;
 import org.dxter.internal.c.tree.Procedure;
 import org.dxter.internal.c.tree.Stmt;
 import org.dxter.internal.c.tree.Term;
+import org.dxter.internal.c.tree.Variable;
 import org.dxter.internal.core.syntax.Refusal;
 
 /** The files that are analysed together, and which of their functions calls which. */
@@ -32,6 +34,7 @@ public final class Program {
   private final Linkage linkage;
   private final Map<String, Routine> routines = new LinkedHashMap<>();
   private final Set<String> ambiguous = new HashSet<>();
+  private final Set<String> replaceable = new HashSet<>();
   private final MutableGraph<Routine> calls = GraphBuilder.directed().allowsSelfLoops(true).build();
   private final Set<Routine> recursive = new HashSet<>();
   private final List<Routine> bottomUp;
@@ -66,7 +69,9 @@ public final class Program {
         Routine routine = new Routine(unit, procedure);
         calls.addNode(routine);
         routines.put(local(unit, procedure.name()), routine);
-        if (!procedure.internal() && routines.put(procedure.name(), routine) != null) {
+        if (linkage.isReplaceable(unit.file(), procedure.name())) {
+          replaceable.add(procedure.name());
+        } else if (!procedure.internal() && routines.put(procedure.name(), routine) != null) {
           ambiguous.add(procedure.name());
         }
       }
@@ -121,7 +126,22 @@ public final class Program {
   /** The definition that a call means, if the files hold exactly one. */
   public Optional<Routine> callee(Routine caller, String name) {
     return Optional.ofNullable(routines.get(local(caller.unit(), name)))
+        .filter(each -> !linkage.isReplaceable(caller.unit().file(), name))
         .or(() -> Optional.ofNullable(ambiguous.contains(name) ? null : routines.get(name)));
+  }
+
+  /** Whether a function has a definition that is weak, or that goes by another name. */
+  public boolean isReplaceable(String name) {
+    return replaceable.contains(name);
+  }
+
+  public boolean hasAlias(Variable variable) {
+    return variable.kind() == Variable.Kind.STATIC && linkage.hasAlias(variable.name());
+  }
+
+  /** All the functions that a statement may lead to. */
+  public Set<Routine> reached(Routine caller, Stmt statement) {
+    return ImmutableSet.copyOf(Traverser.forGraph(calls).breadthFirst(callees(caller, statement)));
   }
 
   /** One for each call in a statement. */

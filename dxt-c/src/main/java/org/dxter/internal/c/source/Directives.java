@@ -1,5 +1,7 @@
 package org.dxter.internal.c.source;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.NavigableMap;
@@ -9,6 +11,9 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.dxter.internal.c.tree.Span;
 import org.dxter.internal.c.tree.Stmt;
+import org.eclipse.cdt.core.dom.ast.IASTFileLocation;
+import org.eclipse.cdt.core.dom.ast.IASTNode;
+import org.eclipse.cdt.core.dom.ast.IASTPreprocessorStatement;
 
 /**
  * The preprocessor's lines in one file. They are read from the text, since a pragma under a false
@@ -67,6 +72,39 @@ public final class Directives {
     operators.forEach(
         each ->
             all.put(each.start(), new Directive(each.start(), each.end(), "pragma in a macro")));
+  }
+
+  /** The text of a node, without its comments and on one line if it is a directive. */
+  String code(IASTNode node) {
+    IASTFileLocation place = node.getFileLocation();
+    int start = Math.min(place.getNodeOffset(), code.length());
+    int end =
+        node instanceof IASTPreprocessorStatement && all.containsKey(start)
+            ? requireNonNull(all.get(start)).end()
+            : Math.min(start + place.getNodeLength(), code.length());
+    return code.substring(start, end).replaceAll("\\\\\r?\n", "");
+  }
+
+  /** Whether the conditional that starts here only keeps a header from being read twice. */
+  boolean isIncludeGuard(int start) {
+    List<String> texts =
+        all.tailMap(start).values().stream().limit(2).map(Directive::text).toList();
+    return all.headMap(start).values().stream().allMatch(each -> each.is("pragma"))
+        && isBlank(all.isEmpty() ? 0 : all.lastEntry().getValue().end(), code.length())
+        && String.join(" ", texts)
+            .matches("if(?:ndef | ?! ?defined[ (]+)(\\w+)[ )]+define \\1( 1)?");
+  }
+
+  /** Whether a range from one directive to another holds code, or includes the user's own. */
+  boolean holdsCode(int start, int end) {
+    int last = start;
+    for (Directive each : within(start, end)) {
+      if (!isBlank(last, each.start()) || each.text().matches("include ?[^< ].*")) {
+        return true;
+      }
+      last = each.end();
+    }
+    return !isBlank(last, end);
   }
 
   public boolean any(String pattern) {

@@ -28,6 +28,19 @@ public final class Edits {
     edits.add(0, new Edit(offset, lines.replace("\n", unit.newline())));
   }
 
+  /** Lines that come before all of the text, and before the insertions so far. */
+  void atTop(String lines) {
+    prepend(unit.start(), lines);
+  }
+
+  /** Lines that come after all of it. */
+  void atEnd(String lines) {
+    // The last line may have no end, or go on past it.
+    insert(
+        unit.text().length(),
+        lines.isEmpty() ? "" : (unit.text().endsWith("\n") ? "\n" : "\n\n") + lines);
+  }
+
   public Edits copy() {
     Edits copy = new Edits(unit);
     copy.edits.addAll(edits);

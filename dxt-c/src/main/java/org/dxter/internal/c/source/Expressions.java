@@ -2,7 +2,7 @@ package org.dxter.internal.c.source;
 
 import com.google.common.base.Splitter;
 import com.google.common.collect.Lists;
-import com.google.common.graph.Traverser;
+import com.google.common.collect.Streams;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -52,7 +52,7 @@ final class Expressions {
               + "|atan2|hypot|fabs|fmin|fmax|fmod|fma|floor|ceil|round|trunc|erfc?|copysign)(f?)");
 
   private final Set<String> defined;
-  private final Set<String> perThread;
+  private final Set<String> unusual;
   private final Map<String, IVariable> statics;
   private final Linkage linkage;
   private final Types types = new Types(this::of);
@@ -63,14 +63,14 @@ final class Expressions {
    * Starts on a file.
    *
    * @param defined the functions that are the user's own
-   * @param perThread the variables of which each thread has its own
+   * @param unusual the variables of which each thread has its own, or that have other names
    * @param statics those at file scope, which an {@code extern} in a block may mean
    */
   Expressions(
-      Set<String> defined, Set<String> perThread, Map<String, IVariable> statics, Linkage linkage) {
+      Set<String> defined, Set<String> unusual, Map<String, IVariable> statics, Linkage linkage) {
     this.statics = statics;
     this.defined = defined;
-    this.perThread = perThread;
+    this.unusual = unusual;
     this.linkage = linkage;
   }
 
@@ -86,7 +86,7 @@ final class Expressions {
       return variable(meant, kind);
     }
     CType type =
-        global && perThread.contains(binding.getName())
+        global && unusual.contains(binding.getName())
             ? CType.Other.VOLATILE
             : types.of(binding, binding.getType());
     CType adjusted =
@@ -133,8 +133,7 @@ final class Expressions {
   /** What is not analysed, with all the variables that it names. */
   Term unknown(String what, IASTNode node) {
     List<Term> uses = new ArrayList<>();
-    for (IASTNode part :
-        Traverser.<IASTNode>forTree(n -> List.of(n.getChildren())).depthFirstPreOrder(node)) {
+    for (IASTNode part : Nesting.parts(node)) {
       if (part instanceof IASTIdExpression id) {
         uses.addAll(identifier(id) instanceof Term.Use use ? List.of(use) : List.of());
       } else if (part instanceof IASTProblemHolder || part instanceof IASTASMDeclaration) {
@@ -164,10 +163,7 @@ final class Expressions {
     } else if (node instanceof IASTBinaryExpression e) {
       return binary(e);
     } else if (node instanceof IASTExpressionList e) {
-      return Stream.of(e.getExpressions())
-          .map(this::of)
-          .reduce((a, b) -> new Term.Binary(",", a, b))
-          .orElseThrow();
+      return sequence(Stream.of(e.getExpressions()).map(this::of).toList());
     } else if (node instanceof IASTConditionalExpression e
         && e.getPositiveResultExpression() != null) {
       return new Term.Choice(
@@ -184,6 +180,15 @@ final class Expressions {
         : unknown("an unusual expression", node);
   }
 
+  /** Halved, so that a long list is not deep. */
+  private static Term sequence(List<Term> terms) {
+    int half = (terms.size() + 1) / 2;
+    return terms.size() == 1
+        ? terms.get(0)
+        : new Term.Binary(
+            ",", sequence(terms.subList(0, half)), sequence(terms.subList(half, terms.size())));
+  }
+
   private Term size(IASTExpression node) {
     CType type = new CType.Integral(8, true);
     IASTExpression operand = node instanceof IASTUnaryExpression e ? e.getOperand() : node;
@@ -194,7 +199,11 @@ final class Expressions {
     // CDT knows nothing of packing, and takes literals for those of C++.
     boolean trusted =
         !(types.of(measured).innermost() instanceof CType.Other)
-            && !operand.getRawSignature().matches("(?s).*['\"].*");
+            && Streams.stream(Nesting.parts(operand))
+                .noneMatch(
+                    each ->
+                        each instanceof IASTLiteralExpression literal
+                            && literal.toString().matches("(?s).*['\"].*"));
     return Constants.computed(node, type)
         .map(
             value ->

@@ -1,5 +1,8 @@
 package org.dxter.internal.c.source;
 
+import com.google.common.collect.HashMultimap;
+import com.google.common.collect.SetMultimap;
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
@@ -12,7 +15,29 @@ public final class Linkage {
   final Set<Variable> restricted = new HashSet<>();
   final Set<String> addressed = new HashSet<>();
   private final Map<String, Variable> externals = new HashMap<>();
+  private final SetMultimap<Path, String> weak = HashMultimap.create();
+  private final Set<String> aliases = new HashSet<>();
+  private final Set<String> aliased = new HashSet<>();
   private int count;
+
+  void add(Path file, Attributes attributes) {
+    weak.putAll(file, attributes.weak);
+    aliases.addAll(attributes.aliases);
+    aliased.addAll(attributes.aliased);
+    addressed.addAll(attributes.called);
+  }
+
+  /** Whether a variable or a function is known to the linker by another name too. */
+  public boolean hasAlias(String name) {
+    return aliases.contains(name) || aliased.contains(name);
+  }
+
+  /**
+   * Whether a file's definition of a function may not be the one that a call of that name reaches.
+   */
+  public boolean isReplaceable(Path file, String function) {
+    return weak.containsEntry(file, function) || aliases.contains(function);
+  }
 
   Variable variable(String name, CType type, Variable.Kind kind) {
     return new Variable(count++, name, type, kind);
@@ -36,6 +61,6 @@ public final class Linkage {
 
   /** Whether a function may be named other than in a call that is analysed. */
   public boolean isAddressed(String function) {
-    return addressed.contains(function);
+    return addressed.contains(function) || hasAlias(function);
   }
 }

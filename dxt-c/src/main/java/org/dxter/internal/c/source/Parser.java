@@ -4,6 +4,7 @@ import static com.google.common.collect.ImmutableSet.toImmutableSet;
 
 import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Sets;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -131,7 +132,12 @@ public record Parser(Compiler compiler) {
     }
   }
 
-  private static Unit unit(Path file, String text, IASTTranslationUnit tree, Linkage linkage) {
+  private Unit unit(Path file, String text, IASTTranslationUnit tree, Linkage linkage) {
+    Stream.of(tree.getDeclarations())
+        .filter(each -> !isSystem(each))
+        .forEach(each -> Nesting.require(file, each));
+    Attributes attributes = new Attributes(tree);
+    linkage.add(file, attributes);
     Set<String> defined = new HashSet<>();
     for (IASTDeclaration each : tree.getDeclarations()) {
       if (each instanceof IASTFunctionDefinition function) {
@@ -139,7 +145,13 @@ public record Parser(Compiler compiler) {
       }
     }
     Statements statements =
-        new Statements(new Expressions(defined, perThread(tree, text), statics(tree), linkage));
+        new Statements(
+            new Expressions(
+                defined,
+                Sets.union(
+                    perThread(tree, text), Sets.union(attributes.aliases, attributes.aliased)),
+                statics(tree),
+                linkage));
     List<Procedure> own = new ArrayList<>();
     List<Procedure> included = new ArrayList<>();
     List<Stmt> initializers = new ArrayList<>();
@@ -162,8 +174,19 @@ public record Parser(Compiler compiler) {
             .filter(IASTNode::isPartOfTranslationUnitFile)
             .map(Statements::span)
             .toList();
+    Preprocessing preprocessing =
+        new Preprocessing(
+            tree,
+            compiler.setting().macros(),
+            name -> new Directives(normalized(text(Path.of(name))), List.of()));
     return new Unit(
-        file, text, own, included, new Directives(normalized(text), operators), names(tree));
+        file,
+        text,
+        own,
+        included,
+        new Directives(normalized(text), operators),
+        names(tree),
+        new Configuration(tree, preprocessing));
   }
 
   private static Map<String, IVariable> statics(IASTTranslationUnit tree) {
@@ -183,7 +206,7 @@ public record Parser(Compiler compiler) {
   }
 
   /** The C library defines some functions inline when optimizing. */
-  private static boolean isSystem(IASTNode node) {
+  static boolean isSystem(IASTNode node) {
     return !node.isPartOfTranslationUnitFile()
         && node.getContainingFilename().matches("/usr/(include|lib)/.*");
   }
@@ -219,7 +242,7 @@ public record Parser(Compiler compiler) {
         .collect(toImmutableSet());
   }
 
-  private static IASTName name(IASTDeclarator declarator) {
+  static IASTName name(IASTDeclarator declarator) {
     IASTDeclarator nested = declarator.getNestedDeclarator();
     return nested == null ? declarator.getName() : name(nested);
   }

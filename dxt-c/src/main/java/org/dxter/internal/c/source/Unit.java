@@ -20,7 +20,8 @@ public record Unit(
     List<Procedure> procedures,
     List<Procedure> included,
     Directives directives,
-    Set<String> names) {
+    Set<String> names,
+    Configuration configuration) {
   static final String BYTE_ORDER_MARK = "\u00ef\u00bb\u00bf";
 
   /** A part of the text as a person reads it. */
@@ -30,7 +31,16 @@ public record Unit(
 
   /** Where declarations can be added. */
   public int preamble() {
-    return directives.preamble(text.startsWith(BYTE_ORDER_MARK) ? BYTE_ORDER_MARK.length() : 0);
+    return directives.preamble(start());
+  }
+
+  int start() {
+    return text.startsWith(BYTE_ORDER_MARK) ? BYTE_ORDER_MARK.length() : 0;
+  }
+
+  /** A text as a file in UTF-8 has it, with a character for each byte. */
+  static String bytes(String readable) {
+    return new String(readable.getBytes(StandardCharsets.UTF_8), StandardCharsets.ISO_8859_1);
   }
 
   public String newline() {

@@ -323,7 +323,8 @@ public sealed interface Term {
   /** As the operand of any operator. */
   default String bracketed() {
     boolean primary = children().isEmpty() || isPlace() || this instanceof Call;
-    return primary && !toString().startsWith("-") ? toString() : "(" + this + ")";
+    String text = toString();
+    return primary && !text.startsWith("-") ? text : "(" + text + ")";
   }
 
   /** Whether this names storage. */

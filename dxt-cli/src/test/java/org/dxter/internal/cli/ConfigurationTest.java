@@ -1,0 +1,171 @@
+package org.dxter.internal.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.dxter.internal.dla.generate.Workshop;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Rewritten C is right under other flags and headers, or does not compile. */
+class ConfigurationTest {
+  private static final String PROGRAM =
+      """
+      #include <assert.h>
+      #include <stdio.h>
+      #include "config.h"
+      #ifdef LOUD
+      #define gain loud
+      #endif
+      #ifndef AT
+      #define AT(i) x[(i) * WIDE]
+      #endif
+      extern const real gain;
+      void f(real *x, real other) {
+        const real scale = gain;
+        assert(x[0] < other);
+        for (int i = 0; i < N; i++) AT(i) *= scale;
+      #if MODE > 1 // a comment
+        x[0] = other;
+      #endif
+      }
+      #ifndef MODE
+      #define MODE 2
+      #endif
+      void g(void) { puts(VERSION); }\
+      """;
+
+  private static final String HEADER =
+      """
+      #ifndef CONFIG_H
+      #define CONFIG_H
+      #ifdef __cplusplus
+      extern "C"
+      #endif
+      void g(void);
+      #ifndef N
+      #define N 100000
+      #endif
+      #ifndef WIDE
+      #define WIDE (1 + 1)
+      #endif
+      #ifdef SINGLE
+      typedef float real;
+      #else
+      typedef double real;
+      #endif
+      #endif
+      """;
+
+  private static final List<String> FLAGS = List.of("-DNDEBUG", "-DVERSION=\"1\"", "-fopenmp");
+
+  @TempDir Path folder;
+
+  private boolean compiles(Path file, String... more) {
+    List<String> words = new ArrayList<>(FLAGS);
+    words.addAll(List.of(more));
+    words.addAll(List.of("-fsyntax-only", "" + file));
+    try (Workshop workshop = new Workshop(System.getenv())) {
+      return workshop.run(Workshop.Tool.CC, words, Map.of()).status() == 0;
+    }
+  }
+
+  private Cli run(String command, Object... files) {
+    List<Object> words = new ArrayList<>(List.of(files));
+    words.add("--");
+    words.addAll(FLAGS);
+    Cli run = Cli.run(command, words.toArray());
+    assertThat(run.status()).as(run.err()).isZero();
+    return run;
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "lift, lifted to",
+    "parallelize, f: parallel",
+    "offload --target=cuda --min-work=0, offloaded"
+  })
+  void whatTheChangeRestsOnCannotDiffer(String command, String verdict) {
+    Cli.write(folder, "config.h", HEADER);
+    Path input = Cli.write(folder, "in.c", PROGRAM);
+    Path output = folder.resolve("out.c");
+    assertThat(run(command, input, "-o", output).out()).contains(verdict);
+    assertThat(compiles(output, "-O2", "-DUNUSED", "-DN=100000", "-UVERSION", "-DVERSION=\"2\""))
+        .isTrue();
+    for (String flag :
+        List.of("-DLOUD", "-DAT(i)=x[0]", "-DWIDE=0", "-DSINGLE", "-DMODE=2", "-UNDEBUG")) {
+      assertThat(compiles(input, flag)).as(flag).isTrue();
+      assertThat(compiles(output, flag)).as(flag).isFalse();
+    }
+    // Lifted code keeps the name of a size.
+    assertThat(compiles(output, "-DN=7")).isEqualTo(command.equals("lift"));
+    Cli.write(folder, "config.h", HEADER.replace("(1 + 1)", "(1 - 1)"));
+    assertThat(compiles(output)).isFalse();
+  }
+
+  @Test
+  void aFileThatIsCalledIntoIsCheckedTooAndNoOtherIs() {
+    String function =
+        """
+        #ifdef BACK
+        #define STEP 1
+        #else
+        #define STEP 0
+        #endif
+        void %s(double *p) { p[0] = p[-STEP] + 1; }
+        #undef STEP
+        """;
+    Path callee = Cli.write(folder, "callee.c", function.formatted("set"));
+    Path other = Cli.write(folder, "other.c", function.formatted("idle"));
+    Path caller =
+        Cli.write(
+            folder,
+            "caller.c",
+            "void set(double *);\n"
+                + "void f(double *a) { for (int i = 1; i < 99999; i++) set(a + i); }");
+    assertThat(run("parallelize -o", folder.resolve("new"), caller, callee, other).out())
+        .contains("f: parallel");
+    assertThat(compiles(folder.resolve("new/callee.c"))).isTrue();
+    assertThat(compiles(folder.resolve("new/callee.c"), "-DBACK")).isFalse();
+    assertThat(compiles(folder.resolve("new/callee.c"), "-DBACK", "-fno-openmp")).isTrue();
+    assertThat(folder.resolve("new/other.c")).hasSameBinaryContentAs(other);
+  }
+
+  @Test
+  void unusualMacrosPassTheirOwnChecks() {
+    Path forced = Cli.write(folder, "forced.h", "#define EARLY 3\n");
+    Path input =
+        Cli.write(
+            folder,
+            "in.c",
+            """
+            #define NOTHING
+            #define UPDATE(op) x[i] op##= 2
+            #define GLUE(a, b) a##b
+            #define ALL(...) (__VA_ARGS__)
+            #define NONE() /* no
+                             value */ 0
+            #define OPEN ALL(
+            #define LONG(x) ((x) + \\
+                sizeof #x + sizeof "a  b") // why
+            #define x x
+            #define QUIET _Pragma("GCC diagnostic ignored \\"-Wunused\\"")
+            #if defined __has_builtin && __has_builtin(__builtin_expect) && EARLY
+            QUIET
+            #endif
+            void f(double *x, int ab) {
+              for (int i = 0; i < 99999; i++) NOTHING UPDATE(+) + GLUE(a, b) + ALL(NONE() + EARLY + sizeof ACCENT);
+              x[0] = OPEN LONG(1));
+            }
+            #undef EARLY
+            """);
+    Cli run = Cli.run("parallelize", input, "--", "-include", forced, "-DACCENT=(\"e\")");
+    assertThat(run.err()).contains("f: parallel");
+    assertThat(run.out()).contains("DXT_SAME((EARLY), (3))", "DXT_SAME((GLUE(1, 2))");
+  }
+}

@@ -1,0 +1,69 @@
+package org.dxter.internal.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** What the linker may bind to other code or data than the text suggests. */
+class LinkageTest {
+  @TempDir Path folder;
+
+  @ParameterizedTest
+  @ValueSource(strings = {"parallelize", "offload --target=opencl"})
+  void weakDefinitionsAndOtherNamesAreNotTrusted(String command) {
+    Path source =
+        Cli.write(
+            folder,
+            "names.c",
+            """
+            #define WEAK __attribute__((__weak__))
+            double x[999], y[999];
+            static double z[999];
+            extern double twin[999] __attribute__((alias("z")));
+            extern double label[999] __asm__("other");
+            WEAK double hook(int i) { return i; }
+            double declared(int) WEAK;
+            double declared(int i) { return i; }
+            #pragma weak marked
+            double marked(int i) { return i; }
+            double plain(int i) { return i; }
+            static void known(double *p, double *q) { for (int i = 0; i < 99; i++) p[i] = q[i]; } // =>
+            static void one(double *p, double *q) { for (int i = 0; i < 99; i++) p[i] = q[i * i]; } // left: overlap
+            static void two(double *p, double *q) { for (int i = 0; i < 99; i++) p[i] = q[i * i]; } // left: overlap
+            static void end(double *p) { for (int i = 0; i < 99; i++) p[i] = y[i * i]; } // left: overlap
+            void uno(double *, double *) __attribute__((alias("one")));
+            #pragma weak dos = two
+            void f(void) {
+              for (int i = 0; i < 999; i++) x[i] = plain(i); // =>
+              for (int i = 0; i < 999; i++) x[i] = hook(i); // left: linker
+              for (int i = 0; i < 999; i++) x[i] = declared(i); // left: linker
+              for (int i = 0; i < 999; i++) x[i] = marked(i); // left: linker
+              for (int i = 0; i < 999; i++) z[i] = i; // left: attribute
+              for (int i = 0; i < 999; i++) x[i] = label[i]; // left: attribute
+              known(x, y), one(x, y), two(x, y), end(x);
+              double last __attribute__((cleanup(end))) = 0;
+            }
+            """);
+    Loops.requireAsCommented(source, new Loops(folder).run(command + " --min-work 0", source));
+  }
+
+  @Test
+  void aStrongDefinitionAmongTheFilesIsTheOneThatCounts() {
+    Path weak =
+        Cli.write(
+            folder,
+            "weak.c",
+            """
+            __attribute__((weak)) double hook(int i) { return i; }
+            void f(double *x) { for (int i = 0; i < 99999; i++) x[i] = hook(i); }
+            """);
+    Path strong =
+        Cli.write(folder, "strong.c", "static int n;\ndouble hook(int i) { return n++; }");
+    assertThat(Cli.run("parallelize -o", folder.resolve("new"), weak, strong).out())
+        .contains("left: line 2 writes n");
+  }
+}
