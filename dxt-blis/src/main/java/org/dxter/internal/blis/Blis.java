@@ -129,6 +129,11 @@ public final class Blis implements Target {
   }
 
   @Override
+  public Optional<Settings> boundedMachine(Settings settings) {
+    return Optional.of(SizeClasses.boundedMachine(settings));
+  }
+
+  @Override
   public List<Map<String, Long>> libraryShapes(Generator machine, Program seed) {
     return SizeClasses.shapes(machine, seed);
   }

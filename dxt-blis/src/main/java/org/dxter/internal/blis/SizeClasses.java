@@ -14,6 +14,8 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.stream.IntStream;
 import org.dxter.internal.core.rules.Program;
+import org.dxter.internal.core.syntax.Source;
+import org.dxter.internal.dla.generate.Bundle;
 import org.dxter.internal.dla.generate.Generated;
 import org.dxter.internal.dla.generate.Generator;
 import org.dxter.internal.dla.generate.Routine;
@@ -45,6 +47,13 @@ final class SizeClasses {
     Settings real = settings.type('d');
     Settings complex = settings.type('z');
     return List.of(real, real.parameter("threads", 1), complex, complex.parameter("threads", 1));
+  }
+
+  /** One thread, with the rules that work a few small blocks at a time. */
+  static Settings boundedMachine(Settings settings) {
+    String name = "bounded.dxt";
+    Source rules = new Source("blis/" + name, requireNonNull(Bundle.files("blis", name).get(name)));
+    return settings.type('d').parameter("threads", 1).knowledge(rules);
   }
 
   /** Cubes of the classes that suit the machine, and for a team the extreme shapes. */

@@ -2,6 +2,7 @@ package org.dxter.internal.blis;
 
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.common.math.IntMath;
 import java.util.List;
@@ -27,10 +28,11 @@ final class Sources {
     return out.toString();
   }
 
-  /** The printer for each winner of a routine. */
+  /** The printer for each winner of a routine. The bounded one comes last. */
   static List<BlisPrinter> winners(Routine routine) {
-    return IntStream.range(0, routine.winners().size())
-        .mapToObj(i -> new BlisPrinter(routine.winners().get(i), "_" + (i + 1)))
+    List<Generated> code = routine.code();
+    return IntStream.range(0, code.size())
+        .mapToObj(i -> new BlisPrinter(code.get(i), "_" + (i + 1)))
         .toList();
   }
 
@@ -43,7 +45,8 @@ final class Sources {
     out.line("#include \"dxt_blis.h\"");
     out.paragraph(chooser.operands());
     for (int i = 0; i < winners.size(); i++) {
-      out.paragraph(routine.winners().get(i).derivation(""));
+      String more = i < routine.winners().size() ? "" : ", in bounded workspace";
+      out.paragraph(routine.code().get(i).derivation(more));
       out.paragraph(winners.get(i).definition());
     }
     List<String> axes = SizeClasses.axes(routine.first().seed());
@@ -68,13 +71,19 @@ final class Sources {
           "dxt_cell = %s * dxt_cell + %s;"
               .formatted(SizeClasses.count(), SizeClasses.classOf(chooser.size(axis))));
     }
+    out.line("int dxt_status;");
     out.open("switch (winners[dxt_has_unpacked_kernels(" + chooser.type() + ")][dxt_cell])");
-    for (int i = winners.size() - 1; i >= 0; i--) {
+    List<String> calls =
+        Lists.transform(winners, winner -> winner.function() + "(" + chooser.arguments() + ")");
+    for (int i = routine.winners().size() - 1; i >= 0; i--) {
       String label = i == 0 ? "default" : "case " + (i + 1);
-      out.line(
-          "%s: return %s(%s);".formatted(label, winners.get(i).function(), chooser.arguments()));
+      out.line("%s: dxt_status = %s; break;".formatted(label, calls.get(i)));
     }
     out.close();
+    if (routine.bounded().isPresent()) {
+      out.line("if (dxt_status == DXT_NO_MEMORY) return " + Iterables.getLast(calls) + ";");
+    }
+    out.line("return dxt_status;");
     out.close();
     return out.toString();
   }

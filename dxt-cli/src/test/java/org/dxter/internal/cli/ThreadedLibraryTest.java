@@ -34,7 +34,14 @@ class ThreadedLibraryTest {
   static void generateAndBuild() {
     Cli lib = Cli.run("lib --target=blis -o", project);
     assertThat(lib.status()).as(lib.err()).isZero();
-    Output.writeAll(project, Bundle.files("programs", "conventions.c", "through_numpy.py"));
+    Output.writeAll(
+        project,
+        Bundle.files(
+            "programs",
+            "conventions.c",
+            "starved.c",
+            "through_numpy.py",
+            "under_threadpoolctl.py"));
     Toolchain.orSkip(
         () ->
             build(
@@ -127,11 +134,15 @@ class ThreadedLibraryTest {
     assertThat(eigen).contains("SG passed the threshold");
   }
 
+  private static void requirePython(String module, String file) {
+    if (!Files.exists(Path.of("/usr/lib/python3/dist-packages", file))) {
+      Toolchain.missing("install python3-" + module);
+    }
+  }
+
   @Test
   void numpyRunsOnIt() {
-    if (!Files.exists(Path.of("/usr/lib/python3/dist-packages/numpy"))) {
-      Toolchain.missing("install python3-numpy");
-    }
+    requirePython("numpy", "numpy");
     assertThat(
             preloaded(
                 "/usr/bin/python3 through_numpy.py",
@@ -142,6 +153,47 @@ class ThreadedLibraryTest {
         .isEqualTo("passed\n");
   }
 
+  /** NumPy loads OpenBLAS after this library, and keeps its symbols from it. */
+  @Test
+  void threadpoolctlLimitsTheThreads() {
+    requirePython("numpy", "numpy");
+    requirePython("threadpoolctl", "threadpoolctl.py");
+    String workers =
+        shell(
+            """
+            unset DXT_NUM_THREADS
+            OMP_NUM_THREADS=2 LD_LIBRARY_PATH=$1/openblas-openmp LD_PRELOAD=$PWD/build/libdxtblas.so \
+              /usr/bin/python3 under_threadpoolctl.py
+            """,
+            netlib());
+    int usual = Math.min(2, Runtime.getRuntime().availableProcessors()) - 1;
+    assertThat(workers).isEqualTo("0\n0\n" + usual + "\n");
+  }
+
+  @Test
+  void everyRoutineIsRightWithoutMemory() {
+    String output =
+        shell(
+            """
+            cc -O1 -Iruntime starved.c build/CMakeFiles/dxtblas_objects.dir/*/*.o \
+              -Wl,--wrap=dxt_run -lblis -lm -ldl -pthread -o starved
+            ./starved; DXT_KERNELS=blis ./starved
+            """);
+    assertThat(output).isEqualTo("passed\npassed\n");
+  }
+
+  /** Of the routines, which are all printed alike, the longest stand for the rest. */
+  @Test
+  void clangCompilesItCleanly() {
+    if (shell("command -v clang-14 || true").isEmpty()) {
+      Toolchain.missing("install clang-14");
+    }
+    String command =
+        "clang-14 -std=gnu11 $1 -fsyntax-only -Iinclude -Iruntime runtime/*.c abi/*.c"
+            + " $(ls -S src/*.c | head -n 8) 2>&1";
+    assertThat(shell(command, STRICT)).isEmpty();
+  }
+
   @Test
   void installedLibraryKeepsTheConventions() {
     Cli.write(
@@ -150,7 +202,11 @@ class ThreadedLibraryTest {
         """
         cmake_minimum_required(VERSION 3.16)
         project(caller C)
-        find_package(dxtblas REQUIRED)
+        find_package(dxtblas 2 QUIET)
+        if(dxtblas_FOUND)
+          message(FATAL_ERROR "version ${dxtblas_VERSION} passes for 2")
+        endif()
+        find_package(dxtblas 1.0 REQUIRED)
         add_executable(main ../conventions.c)
         target_link_libraries(main dxtblas::dxtblas m)
         """);

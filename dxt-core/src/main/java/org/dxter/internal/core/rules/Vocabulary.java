@@ -50,7 +50,8 @@ public final class Vocabulary {
       } else if (each instanceof Declaration.Mode mode) {
         modes.put(mode.name(), mode);
       } else if (each instanceof Declaration.Layers more) {
-        layers.addAll(more.names());
+        // Layers that are declared with the first one may stand before it.
+        layers.addAll(more.names().contains(topLayer()) ? 0 : layers.size(), more.names());
       }
     }
     operations = Multimaps.index(Iterables.filter(declarations, Operation.class), Operation::name);

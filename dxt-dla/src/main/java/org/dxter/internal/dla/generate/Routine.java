@@ -1,5 +1,6 @@
 package org.dxter.internal.dla.generate;
 
+import com.google.common.collect.Maps;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -7,17 +8,25 @@ import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.dxter.internal.core.rules.Program;
 import org.dxter.internal.core.search.Parallel;
 import org.dxter.internal.core.search.Search;
 import org.dxter.internal.core.search.Solution;
+import org.dxter.internal.core.syntax.Refusal;
 import org.dxter.internal.dla.store.Space;
 
 /**
  * A seed as a library holds it: the winners for several shapes and machines, to choose from at run
  * time. The choices that a profile keeps come last.
+ *
+ * @param bounded what runs when there is no memory for the chosen winner's workspace
  */
-public record Routine(List<Generated> winners, List<Generator> machines) {
+public record Routine(
+    List<Generated> winners, Optional<Generated> bounded, List<Generator> machines) {
+  /** Many blocks, and no size of another search, which a space would take this one for. */
+  private static final long BOUNDED_SIZE = 1000;
+
   /** The routines for some seeds, with winners for each of the target's machines. */
   public static List<Routine> all(
       Target target, Settings settings, List<String> seeds, Space space, Search.Progress progress) {
@@ -26,11 +35,16 @@ public record Routine(List<Generated> winners, List<Generator> machines) {
             target.libraryMachines(settings),
             machine -> new Generator(target, machine, seeds, Optional.of(space)),
             Search.Progress.SILENT);
+    Optional<Generator> bounded =
+        target
+            .boundedMachine(settings)
+            .map(machine -> new Generator(target, machine, seeds, Optional.of(space)));
     List<Integer> positions = IntStream.range(0, machines.get(0).seeds().size()).boxed().toList();
-    return Parallel.map(positions, position -> of(target, machines, position), progress);
+    return Parallel.map(positions, position -> of(target, machines, bounded, position), progress);
   }
 
-  private static Routine of(Target target, List<Generator> machines, int position) {
+  private static Routine of(
+      Target target, List<Generator> machines, Optional<Generator> bounded, int position) {
     List<Generated> winners = new ArrayList<>();
     for (Generator machine : machines) {
       Program seed = machine.seeds().get(position);
@@ -44,7 +58,24 @@ public record Routine(List<Generated> winners, List<Generator> machines) {
       }
     }
     winners.addAll(machines.get(0).choices(machines.get(0).seeds().get(position)));
-    return new Routine(List.copyOf(winners), machines);
+    return new Routine(
+        List.copyOf(winners), bounded.flatMap(machine -> bounded(machine, position)), machines);
+  }
+
+  /** There is none for a seed that only rules with larger workspace can finish. */
+  private static Optional<Generated> bounded(Generator machine, int position) {
+    Program seed = machine.seeds().get(position);
+    Map<String, Long> sizes = Maps.toMap(seed.sizes(), name -> BOUNDED_SIZE);
+    try {
+      return Optional.of(machine.generate(seed, sizes, Search.Progress.SILENT));
+    } catch (Refusal unfinished) {
+      return Optional.empty();
+    }
+  }
+
+  /** All the code that the routine can run. */
+  public List<Generated> code() {
+    return Stream.concat(winners.stream(), bounded.stream()).toList();
   }
 
   /** What a later library is compared with. */
@@ -58,7 +89,7 @@ public record Routine(List<Generated> winners, List<Generator> machines) {
     }
     return new Space.Shipped(
         costs,
-        winners.stream()
+        code().stream()
             .flatMap(each -> each.result().best().derivation().stream())
             .map(Solution.Line::rule)
             .toList());

@@ -49,6 +49,11 @@ public interface Target extends Rulebook {
   /** The settings that a library's routines have winners for. */
   List<Settings> libraryMachines(Settings settings);
 
+  /** The settings for winners whose workspace is bounded, if a library falls back on such. */
+  default Optional<Settings> boundedMachine(Settings settings) {
+    return Optional.empty();
+  }
+
   /** The sizes at which a library searches for a seed's winners on one of those machines. */
   List<Map<String, Long>> libraryShapes(Generator machine, Program seed);
 

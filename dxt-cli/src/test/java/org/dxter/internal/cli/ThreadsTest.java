@@ -1,0 +1,162 @@
+package org.dxter.internal.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.dxter.internal.blis.Blis;
+import org.dxter.internal.dla.generate.Bundle;
+import org.dxter.internal.dla.generate.Output;
+import org.dxter.internal.dla.generate.Workshop;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The threads and the workspace of the {@code blis} runtime, on a made-up machine of 7 CPUs. */
+class ThreadsTest {
+  @TempDir static Path build;
+  @TempDir Path folder;
+
+  @BeforeAll
+  static void compile() {
+    Output.writeAll(build, new Blis().runtime());
+    Output.writeAll(build, Bundle.files("programs", "threads.c"));
+    // The real OpenBLAS has one kind of threads, and counts the real CPUs.
+    Cli.write(
+        build,
+        "blas.c",
+        """
+        static int count;
+        void openblas_set_num_threads(int threads) { count = threads; }
+        int openblas_get_num_threads(void) { return count; }
+        int openblas_get_parallel(void) { return THREADED; }
+        """);
+    try (Workshop workshop = new Workshop(System.getenv())) {
+      Toolchain.orSkip(() -> workshop.run(Workshop.Tool.CC, List.of("--version"), Map.of()));
+    }
+    shell(
+        build,
+        """
+        cc -shared -fPIC -DTHREADED=1 blas.c -o libopenblas.so
+        cc -shared -fPIC -DTHREADED=0 blas.c -o libserialblas.so
+        cc -O1 -frounding-math -fopenmp threads.c dxt_{limits,places,pool,quota,room,run,team}.c \
+          -Wl,--wrap=fopen,--wrap=sched_getaffinity -lm -ldl -o threads
+        """);
+  }
+
+  private static String shell(Path place, String script) {
+    try (Workshop workshop = new Workshop(System.getenv())) {
+      String clean = "cd \"$0\"; unset ${!OMP_*} {DXT,OPENBLAS,BLIS,MKL}_NUM_THREADS; ";
+      Workshop.Run run =
+          workshop.run(
+              Toolchain.SHELL,
+              List.of("-ec", clean + script, "" + place),
+              Map.of("PATH", build + ":" + System.getenv("PATH"), "LD_LIBRARY_PATH", "" + build));
+      assertThat(run.status()).as(run.output() + run.errors()).isZero();
+      return run.output();
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"modes", "flags", "signals"})
+  void workersActAsTheCallerWould(String check) {
+    assertThat(shell(folder, "threads " + check)).isEqualTo("passed\n");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"shrinks", "turns", "stacks", "frees"})
+  void callsMakeDoWithTheMemoryThereIs(String check) {
+    assertThat(shell(folder, "ulimit -Ss 8192; threads " + check)).isEqualTo("passed\n");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          threads count                                                        | 7
+          OMP_NUM_THREADS=9 threads count                                      | 9
+          OMP_THREAD_LIMIT=4 threads count                                     | 4
+          OPENBLAS_NUM_THREADS=2 threads count                                 | 2
+          BLIS_NUM_THREADS=3 threads count                                     | 3
+          MKL_NUM_THREADS=4 OMP_NUM_THREADS=5 threads count                    | 4
+          MKL_NUM_THREADS=0 BLIS_NUM_THREADS=many threads count                | 7
+          threads omp=1 count omp=5 count                                      | 1 5
+          threads region count                                                 | 1 7
+          threads count libopenblas.so=2 count libopenblas.so=6 count          | 7 2 6
+          threads libserialblas.so=1 count libopenblas.so=3 child              | 7 3
+          LD_PRELOAD=libopenblas.so threads libopenblas.so=2 count             | 2
+          DXT_NUM_THREADS=8 MKL_NUM_THREADS=1 threads omp=1 count dxt=2 region | 8 2
+          """)
+  void theLeastLimitHolds(String command, String counts) {
+    assertThat(shell(folder, command)).isEqualTo(counts + " passed\n");
+  }
+
+  /** The mount point has a blank in its name, which the table of mounts escapes. */
+  private void mount(String root, String type, String groups) throws IOException {
+    String point = (folder + "/c groups").replace("\\", "\\134").replace(" ", "\\040");
+    Files.writeString(
+        folder.resolve("mountinfo"),
+        """
+        20 1 8:1 / / rw - ext4 /dev/sda1 rw
+        30 20 0:30 %s %s rw,nosuid shared:9 - %s
+        """
+            .formatted(root, point, type));
+    Files.writeString(folder.resolve("cgroup"), groups);
+  }
+
+  private void write(String name, String text) throws IOException {
+    Path file = folder.resolve("c groups").resolve(name);
+    Files.createDirectories(file.getParent());
+    Files.writeString(file, text + "\n");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "max, max, max, 7",
+    "max, max, 150000, 2",
+    "max, 300000, 500000, 3",
+    "1000, max, max, 1",
+    "max, max, 2000000, 7"
+  })
+  void quotasOfVersion2Hold(String top, String parent, String own, int count) throws IOException {
+    mount("/", "cgroup2 cgroup2 rw", "0::/jobs/a:b\n");
+    write("cpu.max", top + " 100000");
+    write("jobs/cpu.max", parent + " 100000");
+    write("jobs/a:b/cpu.max", own + " 100000");
+    write("jobs/other/cpu.max", "1000 100000");
+    assertThat(shell(folder, "threads count")).isEqualTo(count + " passed\n");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "/, 'cpu,cpuacct', /job, 3",
+    "/docker/7, cpu, /docker/7/job, 3",
+    "/docker/7, cpu, /docker/7, 4",
+    "/docker/7, cpu, /docker/77, 7",
+    "/, cpuset, /job, 7"
+  })
+  void quotasOfVersion1Hold(String root, String controllers, String group, int count)
+      throws IOException {
+    mount(root, "cgroup cgroup rw," + controllers, "4:" + controllers + ":" + group + "\n0::/\n");
+    write("cpu.cfs_quota_us", "400000");
+    write("cpu.cfs_period_us", "100000");
+    write("job/cpu.cfs_quota_us", "150000");
+    write("job/cpu.cfs_period_us", "50000");
+    assertThat(shell(folder, "threads count")).isEqualTo(count + " passed\n");
+  }
+
+  @Test
+  void anUnlimitedGroupOfVersion1IsNoLimit() throws IOException {
+    mount("/", "cgroup cgroup rw,cpu", "1:cpu:/\n");
+    write("cpu.cfs_quota_us", "-1");
+    write("cpu.cfs_period_us", "100000");
+    assertThat(shell(folder, "threads count")).isEqualTo("7 passed\n");
+  }
+}
