@@ -40,11 +40,6 @@ int omp_get_max_threads(void);
 // Inlined, a loop sees which steps and sizes are 1.
 #define DXT_INLINE static inline __attribute__((always_inline))
 
-// A generated kernel fails only for lack of memory, when it is too late to run the loops.
-DXT_INLINE void dxt_succeed(int status) {
-  if (status != 0) __builtin_abort();
-}
-
 DXT_INLINE void dxt_d_ones(long n, double *x) {
   for (long i = 0; i < n; i++) x[i] = 1;
 }
@@ -59,7 +54,8 @@ DXT_INLINE void dxt_d_axpby(long m, long n, double alpha, const double *a, long 
                             double beta, double *c, long ld) {
   for (long i = 0; i < m; i++) {
     for (long j = 0; j < n; j++) {
-      c[i * ld + j] = alpha * a[i * down + j * across] + DXT_SCALED(beta, c[i * ld + j]);
+      const double term = alpha * a[i * down + j * across];
+      c[i * ld + j] = beta == 0 ? term : term + beta * c[i * ld + j];
     }
   }
 }
@@ -113,30 +109,4 @@ static inline void dxt_d_lu(long n, double *a, long down, long across) {
         a[i * down + j * across] -= factor * a[k * down + j * across];
     }
   }
-}
-
-// Copies a whole square, or its lower triangle, in the order in which it lies, or copies it back.
-DXT_INLINE void dxt_d_pack(int back, double *kept, int whole, long n, double *a, long down,
-                           long across) {
-  const int lower = across == 1;
-  for (long i = 0; i < n; i++) {
-    double *const row = a + i * (lower ? down : across) + (whole ? 0 : DXT_ROW_START(lower, i));
-    const long length = whole ? n : DXT_ROW_LENGTH(lower, n, i);
-    __builtin_memcpy(back ? row : kept, back ? kept : row, sizeof(double) * length);
-    kept += length;
-  }
-}
-
-// A copy from which a factorization that fails can start again, or null.
-static inline double *dxt_d_keep(int whole, long n, double *a, long down, long across) {
-  double *const kept =
-      (double *)__builtin_malloc(sizeof(double) * (whole ? n * n : n * (n + 1) / 2));
-  if (kept) dxt_d_pack(0, kept, whole, n, a, down, across);
-  return kept;
-}
-
-static inline void dxt_d_settle(int failed, double *kept, int whole, long n, double *a, long down,
-                                long across) {
-  if (failed && kept) dxt_d_pack(1, kept, whole, n, a, down, across);
-  __builtin_free(kept);
 }

@@ -5,23 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cases.h"
-
-enum { MOST = 400, AREA = 4 * LD * LD, MARGIN = 4 * LD, POOL = 10 * AREA };
-
-static struct {
-  const char *name;
-  function f;
-} cases[2][MOST];
-static int counts[2], ran;
-static T pool[2][POOL];
-
-void enlist(int side, const char *name, function f) {
-  cases[side][counts[side]].name = name;
-  cases[side][counts[side]++].f = f;
-}
-
-void fast(void) { ran = 1; }
+#include "pool.h"
 
 // Entries are small, and those on the diagonals near 2, so that solves and factors are benign.
 static void run(int side, int which, const int *size, T *data, T nudge) {
@@ -39,9 +23,7 @@ static void run(int side, int which, const int *size, T *data, T nudge) {
   }
   for (int i = 1; i < 9 && size[4] >= 0; i++)
     at[i] = i % 3 ? at[i - i % 3] + size[4] * (i % 3) : at[i];
-  cases[side][which].f(size[0], size[1], size[2], size[3], (T)0.75, (T)-0.5, at[0], at[1], at[2],
-                       at[3], at[4], at[5], (T(*)[LD])at[6], (T(*)[LD])at[7], (T(*)[LD])at[8],
-                       at[9]);
+  call(side, which, size, (T)0.75, (T)-0.5, at);
 }
 
 static int agree(void) {

@@ -26,7 +26,7 @@ CASE(dot_through_a_pointer) {
 }
 
 CASE(scal) {
-  for (int i = n - 1; i >= 0; i--) x[i] /= alpha + beta;  // => scal
+  for (int i = n - 1; i >= 0; i--) x[i] *= 1 / (alpha + beta);  // => scal
 }
 
 CASE(strided) {
@@ -171,7 +171,7 @@ CASE(intermediate) {
     t[i] = 0;
     for (int j = 0; j < n; j++) t[i] += A[i][j] * x[j];
   }
-  for (int i = 0; i < m; i++) y[i] = beta * y[i] + alpha * t[i];  // => gemv
+  for (int i = 0; i < m; i++) y[i] = beta * y[i] - t[i];  // => gemv
 }
 
 CASE(stationary_step) {
@@ -253,7 +253,7 @@ CASE(symm_in_one_pass) {
         C[p][j] += alpha * B[i][j] * A[i][p];
         s += B[p][j] * A[i][p];
       }
-      C[i][j] = beta * C[i][j] + alpha * (A[i][i] * B[i][j] + s);
+      C[i][j] = beta * C[i][j] + alpha * A[i][i] * B[i][j] + alpha * s;
     }
 }
 

@@ -21,7 +21,7 @@ static void arnoldi(int k) {
   double square = 0;
   for (i = 0; i < N; i++) square += V[k + 1][i] * V[k + 1][i];  // => dot
   H[k + 1][k] = sqrt(square);
-  for (i = 0; i < N; i++) V[k + 1][i] /= H[k + 1][k];  // => scal
+  for (i = 0; i < N; i++) V[k + 1][i] /= H[k + 1][k];  // left: divides
 }
 
 static void rotate(double *u, double *v, double c, double s) {

@@ -59,7 +59,7 @@ CASE(temporary_that_lives_on) {
 CASE(global_sum) {
   total = 0;
   T *const alias = n > 30 ? &total : x;
-  for (int i = 0; i < n; i++) total += *alias * y[i] + z[i];  // => dot
+  for (int i = 0; i < n; i++) total += *alias * y[i];  // => dot
   *out = total;
 }
 
@@ -101,7 +101,7 @@ CASE(product_that_reads_its_results) {
 CASE(cholesky_that_misses_a_term) {
   for (int p = 0; p < n; p++) {  // left: depend on each other through A
     A[p][p] = sqrt(A[p][p]);
-    for (int i = p + 1; i < n; i++) A[i][p] /= A[p][p];  // => scal
+    for (int i = p + 1; i < n; i++) A[i][p] /= A[p][p];  // left: divides
     for (int i = p + 1; i < n; i++)                      // => gemm
       for (int j = p + 1; j < i; j++) A[i][j] -= A[i][p] * A[j][p];
   }
@@ -109,7 +109,7 @@ CASE(cholesky_that_misses_a_term) {
 
 CASE(cholesky_that_divides_too_early) {
   for (int p = 0; p < n; p++) {                          // left: depend on each other through A
-    for (int i = p + 1; i < n; i++) A[i][p] /= A[p][p];  // => scal
+    for (int i = p + 1; i < n; i++) A[i][p] /= A[p][p];  // left: divides
     A[p][p] = sqrt(A[p][p]);
     for (int i = p + 1; i < n; i++)  // => syrk
       for (int j = p + 1; j <= i; j++) A[i][j] -= A[i][p] * A[j][p];
@@ -185,7 +185,7 @@ CASE(integer_sum) {
 }
 
 CASE(integer_division) {
-  for (int i = 0; i < n; i++) y[i] += k / 2 * x[i] / m;  // => axpy
+  for (int i = 0; i < n; i++) y[i] += k / 2 * x[i];  // => axpy
 }
 
 CASE(volatile_data) {
@@ -244,13 +244,13 @@ CASE(operand_that_may_be_absent) {
 
 CASE(scalars_in_single_precision) {
   const float f = 0.1f, g = 0.7f;
-  for (int i = 0; i < n; i++) y[i] += x[i] * f / 3;  // => axpy
-  for (int i = 0; i < n; i++) z[i] += f * g * x[i];  // => axpy
+  for (int i = 0; i < n; i++) y[i] += x[i] * (f / 3);  // => axpy
+  for (int i = 0; i < n; i++) z[i] += f * g * x[i];    // => axpy
 }
 
 CASE(library_functions_that_are_products) {
-  for (int i = 0; i < n; i++) *out += pow(x[i], 2);           // => dot
-  for (int i = 0; i < n; i++) y[i] = fma(alpha, z[i], y[i]);  // => axpy
+  for (int i = 0; i < n; i++) *out += pow(x[i], 2);      // => dot
+  for (int i = 0; i < n; i++) *z = fma(x[i], y[i], *z);  // => dot
 }
 
 typedef T pair __attribute__((vector_size(2 * sizeof(T)), aligned(1)));
@@ -281,7 +281,7 @@ CASE(gram_schmidt_on_too_many_vectors) {
     T square = 0;
     for (int i = 0; i < m; i++) square += A[i][p] * A[i][p];  // => dot
     C[p][p] = sqrt(square);
-    for (int i = 0; i < m; i++) A[i][p] /= C[p][p];  // => scal
+    for (int i = 0; i < m; i++) A[i][p] /= C[p][p];  // left: divides
     for (int j = p + 1; j < n; j++) {                // => gemv, ger
       T s = 0;
       for (int i = 0; i < m; i++) s += A[i][p] * A[i][j];

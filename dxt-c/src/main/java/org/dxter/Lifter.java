@@ -13,6 +13,7 @@ import org.dxter.internal.c.calls.Routines;
 import org.dxter.internal.c.lift.Lifting;
 import org.dxter.internal.c.source.Compiler;
 import org.dxter.internal.c.source.Parser;
+import org.dxter.internal.c.source.Unit;
 import org.dxter.internal.core.syntax.Glob;
 import org.dxter.internal.core.syntax.Refusal;
 import org.dxter.internal.dla.generate.Settings;
@@ -37,8 +38,11 @@ public final class Lifter {
   private final Routines library;
   private final Settings settings;
   private final List<String> flags;
+  private final boolean exact;
 
-  private Lifter(String target, Routines library, Settings settings, List<String> flags) {
+  private Lifter(
+      String target, Routines library, Settings settings, List<String> flags, boolean exact) {
+    this.exact = exact;
     this.target = target;
     this.library = library;
     this.settings = settings;
@@ -55,11 +59,12 @@ public final class Lifter {
         target,
         target.equals("cublas") ? Routines.CUBLAS : Routines.CBLAS,
         Settings.DEFAULT,
-        List.of());
+        List.of(),
+        false);
   }
 
   private Lifter with(Settings changed) {
-    return new Lifter(target, library, changed, flags);
+    return new Lifter(target, library, changed, flags, exact);
   }
 
   /** Also calls MKL's extensions of CBLAS. */
@@ -67,12 +72,17 @@ public final class Lifter {
     if (!target.equals("cblas")) {
       throw new DxterException(new Refusal("MKL's extensions are for target cblas"));
     }
-    return new Lifter(target, Routines.MKL, settings, flags);
+    return new Lifter(target, Routines.MKL, settings, flags, exact);
+  }
+
+  /** Lifts only what calls compute to the same bits as the loops: copies and scalings. */
+  public Lifter exact() {
+    return new Lifter(target, library, settings, flags, true);
   }
 
   /** Sets the compiler's flags, such as {@code -D} and {@code -I}. */
   public Lifter flags(List<String> compilerFlags) {
-    return new Lifter(target, library, settings, compilerFlags);
+    return new Lifter(target, library, settings, compilerFlags, exact);
   }
 
   /** Adds the rules of a {@code .dxt} file, or of all those in a folder, to the target's. */
@@ -102,7 +112,7 @@ public final class Lifter {
     return Analyses.run(
         () -> {
           Compiler compiler = new Compiler(flags);
-          return new Lifted(file, Lifting.of(new Parser(compiler).read(file), backend(), compiler));
+          return new Lifted(file, lift(new Parser(compiler).read(file), compiler));
         });
   }
 
@@ -110,7 +120,11 @@ public final class Lifter {
     return target;
   }
 
-  Backend backend() {
+  Lifting.Outcome lift(Unit unit, Compiler compiler) {
+    return Lifting.of(unit, backend(), exact, compiler);
+  }
+
+  private Backend backend() {
     if (target.equals("blis")) {
       Session generator = Dxter.forTarget(target).session().with(settings);
       generator.requireRight(name -> true);

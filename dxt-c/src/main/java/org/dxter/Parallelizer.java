@@ -86,8 +86,7 @@ public final class Parallelizer {
           Map<Path, Draft> drafts = new HashMap<>();
           Map<Path, List<LoopNest>> lifted = new HashMap<>();
           for (Unit unit : program.units()) {
-            Optional<Lifting.Outcome> first =
-                lifter.map(each -> Lifting.of(unit, each.backend(), compiler));
+            Optional<Lifting.Outcome> first = lifter.map(each -> each.lift(unit, compiler));
             drafts.put(
                 unit.file(),
                 first

@@ -23,6 +23,9 @@ final class LiftCommand extends SourceCommand {
   @Option(names = "--mkl", description = "Also call MKL's extensions of CBLAS.")
   boolean mkl;
 
+  @Option(names = "--exact", description = "Lift only what keeps every bit of the results.")
+  boolean exact;
+
   @Option(
       names = "--emit-seed",
       description = "Print the seeds of the nests, in place of the code.")
@@ -41,7 +44,8 @@ final class LiftCommand extends SourceCommand {
   @Override
   public Integer call() {
     Lifter lifter = lifter(target).flags(flags());
-    Lifted lifted = (mkl ? lifter.mkl() : lifter).lift(file());
+    lifter = mkl ? lifter.mkl() : lifter;
+    Lifted lifted = (exact ? lifter.exact() : lifter).lift(file());
     boolean printsCode = destination().isEmpty() && !emitSeed && !json;
     Optional<Path> kernels =
         Optional.ofNullable(runtime)

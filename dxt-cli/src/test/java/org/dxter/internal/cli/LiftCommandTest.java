@@ -179,10 +179,11 @@ class LiftCommandTest {
   void nestsOnOneLineEachGetTheirOwnWorkspace() {
     String nest =
         "for (int j = 0; j < %s; j++) { double s = 0; for (int i = 0; i < m; i++) s += v[i] *"
-            + " a[i][j]; for (int i = 0; i < m; i++) a[i][j] -= s * v[i]; }";
-    String head = "void f(int m, int n, int q, double a[][500], double *v) { ";
+            + " a[i][j]; y[j] = 2 * s + 3 * y[j]; }";
+    String head = "void f(int m, int n, int q, double a[][500], double *v, double *y) { ";
     assertThat(lift("", head + nest.formatted("n") + nest.formatted("q") + " }").out())
-        .contains("__builtin_malloc(sizeof(double) * (n + q))");
+        .containsPattern(
+            "dxt_s_\\d+_0 = dxt_work;\\s+double \\*const dxt_s_\\d+_0 = dxt_work \\+ n;");
   }
 
   @Test

@@ -75,25 +75,28 @@ record Lifts(Path folder) {
 
   /** For each case of a file, whether it agrees with {@code lifted.c} by calls or by loops. */
   Map<String, String> compare(Path source, String flags, String libraries) {
+    build(source, "compare", flags, libraries);
+    return verdicts("./compare");
+  }
+
+  /** Makes the program of a driver, from the cases of a file and from {@code lifted.c}. */
+  void build(Path source, String driver, String flags, String libraries) {
     Cli.write(
         folder,
         "watched.c",
         read(folder.resolve("lifted.c"))
             .replaceAll("// \\w+(:.*)? := .*|(?=DXT_LAUNCH\\(dxt_kernel)", "fast();"));
     String compile = "$CC -fopenmp -Wno-unused-parameter '-I%s' %s ".formatted(SOURCES, flags);
-    String output =
-        shell(
-            compile
-                + "-DSIDE=0 -c '"
-                + source
-                + "' -o original.o; "
-                + compile
-                + "-DSIDE=1 watched.c original.o '"
-                + SOURCES.resolve("compare.c")
-                + "' "
-                + libraries
-                + " -lm -o compare; OMP_NUM_THREADS=1 ./compare");
-    return output
+    shell(
+        "%s -DSIDE=0 -c '%s' -o original.o; %s -DSIDE=1 -c watched.c; %s -O2 -c '%s' -o driver.o;"
+                .formatted(compile, source, compile, compile, SOURCES.resolve(driver + ".c"))
+            + "%s driver.o watched.o original.o %s -lm -o %s"
+                .formatted(compile, libraries, driver));
+  }
+
+  /** What a driver says of each case. */
+  Map<String, String> verdicts(String command) {
+    return shell("OMP_NUM_THREADS=1 " + command)
         .lines()
         .collect(Collectors.toMap(line -> line.split(" ")[0], line -> line.split(" ", 2)[1]));
   }

@@ -64,6 +64,44 @@ record RandomNests(Random random) {
     return text;
   }
 
+  /** A nest whose results are exact as written, on data whose differences are small and exact. */
+  String difference(int number) {
+    String vectors =
+        any(
+            "*out += x[i] - y[i];",
+            "*out = *out + x[i] - y[i];",
+            "*out += x[i]; *out -= y[i];",
+            "*out -= alpha * (x[i] - y[i]);",
+            "{ const T t = x[i] - y[i]; *out += t; }",
+            "z[i] += beta * (x[i] - y[i]);",
+            "z[i] = alpha * (x[i] - y[i]);",
+            "z[i] = x[i] - y[i] + alpha * z[i];",
+            "z[i] = alpha * c[i] + (x[i] - y[i]);",
+            "z[i] = c[i] / 49 * 49;",
+            "z[i] /= 49;");
+    String matrices =
+        any(
+            "@ += A[i][j] - B[i][j];",
+            "@ += (A[i][j] - B[i][j]) * c[j];",
+            "@ += 2 * A[i][j] - 2 * B[i][j];",
+            "@ -= A[i][j] - B[j][i];",
+            "@ = @ + A[i][j] - B[i][j];",
+            "{ @ += A[i][j]; @ -= B[i][j]; }",
+            "@ += x[j] - y[j];");
+    String inner = "for (int j = 0; j < n; j++) ";
+    // Beside a product, what is no call is printed anew.
+    String product =
+        inner + "for (int p = 0; p < k; p++) C[i][j] += c[30 * i + p] * c[30 * p + j];";
+    String body =
+        any(
+            vectors,
+            vectors,
+            inner + matrices.replace("@", "z[i]"),
+            "T s = 0; " + inner + matrices.replace("@", "s") + " z[i] += s;");
+    return "CASE(difference_%d) {\n  for (int i = 0; i < m; i++) {\n    %s\n    %s\n  }\n}\n"
+        .formatted(number, body, any("", product));
+  }
+
   /** One nest or two, which may start on one line. */
   String invention(int number) {
     String first = loop(0);

@@ -28,12 +28,25 @@ public record Factor(View view, Form form, boolean lower, boolean inverse) {
     return form != Form.GENERAL && form != Form.ONES && form != Form.DIAGONAL;
   }
 
+  /** How many entries it reads, given a guess for the sizes that only a run decides. */
+  public double entries(long guess) {
+    double all =
+        (double) view.rows().known().orElse(guess) * (double) view.columns().known().orElse(guess);
+    return isTriangle() ? all / 2 : all;
+  }
+
   Factor as(Form other) {
     return new Factor(view, other, lower, inverse);
   }
 
   Factor inverted() {
     return new Factor(view, form, lower, !inverse);
+  }
+
+  /** The entries that it reads, the way round in which they lie. */
+  public Factor stored() {
+    Factor plain = new Factor(view, form, lower, false);
+    return view.isRowMajor() ? plain : plain.transposed();
   }
 
   public Factor transposed() {

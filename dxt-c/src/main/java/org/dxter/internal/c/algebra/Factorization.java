@@ -93,7 +93,8 @@ final class Factorization {
                       && product.below().isEmpty()
                       && role.loads().size() == 2
                       && loaded.test(role.loads()));
-    } else if (step.value() instanceof Term.Call call
+    } else if (product.equals(Product.factor(product.term(step.target().type())))
+        && product.above().get(0) instanceof Term.Call call
         && call.function().matches("(__builtin_)?sqrtf?")) {
       return Optional.of(new Role(step, Stage.ROOT, List.of()))
           .filter(role -> call.children().equals(List.of(step.target())));

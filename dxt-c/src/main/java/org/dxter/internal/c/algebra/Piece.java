@@ -44,6 +44,15 @@ public sealed interface Piece {
       return kind == Kind.CHOLESKY || kind == Kind.LU;
     }
 
+    /** Whether it divides by pivots, so that only a run can tell the size of its results. */
+    public boolean solves() {
+      return isFactorization() || chain.stream().anyMatch(Factor::inverse);
+    }
+
+    public boolean clears() {
+      return kind == Kind.SET && coefficient.equals(Product.ZERO);
+    }
+
     /** The target, and then the chain. */
     public List<Factor> factors() {
       return Lists.asList(target, chain.toArray(Factor[]::new));

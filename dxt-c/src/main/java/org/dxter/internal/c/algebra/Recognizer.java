@@ -43,6 +43,12 @@ public record Recognizer(Nest nest, boolean kernels) {
       throw new Declined(
           obstacle.map(piece -> ((Piece.Loops) piece).reason()).orElse("it changes nothing"));
     }
+    for (Piece piece : pieces) {
+      if (piece instanceof Piece.Loops loops
+          && loops.steps().stream().anyMatch(Assignment::distributed)) {
+        throw new Declined(loops.reason());
+      }
+    }
     return pieces;
   }
 
@@ -57,7 +63,8 @@ public record Recognizer(Nest nest, boolean kernels) {
     try {
       return updates.equation(first, updates.shape(first));
     } catch (Declined declined) {
-      return attempt(() -> kernels ? updates.elementWise(first) : Optional.empty())
+      return attempt(
+              () -> kernels && !first.distributed() ? updates.elementWise(first) : Optional.empty())
           .orElse(new Piece.Loops(steps, declined.reason()));
     }
   }
@@ -74,6 +81,11 @@ public record Recognizer(Nest nest, boolean kernels) {
   private String dependence(List<Assignment> steps) {
     for (int late = steps.size() - 1; late >= 0; late--) {
       for (Assignment early : steps.subList(0, late + 1)) {
+        if (!early.equals(steps.get(late))
+            && nest.dependences().isSum(early)
+            && nest.dependences().takeTurns(early, steps.get(late))) {
+          return Updates.cancels(early);
+        }
         Optional<Term> place = nest.dependences().between(steps.get(late), early, false);
         if (place.isPresent()) {
           String array = Indices.spelled(nest.access(place.get()).storage().base());

@@ -1,7 +1,5 @@
 package org.dxter.internal.c.algebra;
 
-import com.google.common.collect.ImmutableList;
-import com.google.common.collect.Iterables;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -51,8 +49,7 @@ record Substitution(Nest nest, List<Assignment> steps) {
     Atom first = Shape.row(access);
     Atom second = Shape.column(access);
     boolean straight = shape.view(access, first, second).equals(sum.target().view());
-    List<Term> factors =
-        ImmutableList.copyOf(Iterables.concat(scale.varying().above(), scale.varying().below()));
+    List<Term> factors = scale.varying().factors();
     return shape.cut().isEmpty()
         && access.counters().size() == step.domain().depth()
         && (straight || shape.view(access, second, first).equals(sum.target().view()))

@@ -59,6 +59,13 @@ record Updates(Nest nest) {
     Product product = Product.of(step.increment().orElse(step.value()), step.target());
     Declined unknown =
         new Declined("line " + step.line() + " is no sum of products of matrices and vectors");
+    if (!product.below().isEmpty() && !nest.dependences().isSum(step)) {
+      throw new Declined("line " + step.line() + " divides each entry, which no routine does");
+    } else if (nest.dependences().isSum(step)
+        && product.varying().above().stream()
+            .anyMatch(each -> each instanceof Term.Binary e && e.isAdditive())) {
+      throw new Declined(cancels(step));
+    }
     Piece.Equation equation;
     if (step.increment().isEmpty()) {
       Product scale = product.without(step.target());
@@ -98,6 +105,10 @@ record Updates(Nest nest) {
           "a matrix on line " + step.line() + " has gaps in both its rows and its columns");
     }
     return equation;
+  }
+
+  static String cancels(Assignment step) {
+    return "line " + step.line() + " adds or subtracts before it sums, and two sums could cancel";
   }
 
   /** An operand that the statement itself may write, in any iteration. */

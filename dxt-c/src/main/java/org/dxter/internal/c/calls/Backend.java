@@ -3,9 +3,11 @@ package org.dxter.internal.c.calls;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.dxter.internal.c.algebra.Factor;
 import org.dxter.internal.c.algebra.Piece;
 import org.dxter.internal.c.algebra.View;
 import org.dxter.internal.c.nest.Nest;
+import org.dxter.internal.c.tree.Poly;
 import org.dxter.internal.dla.print.Listing;
 
 /** A target of {@code lift}: what runs the pieces of a nest. One serves one file. */
@@ -33,6 +35,25 @@ public interface Backend {
   /** Whether a view is the way round in which this target takes it. */
   default boolean isStored(View view) {
     return view.isRowMajor();
+  }
+
+  /** Whether the calls are sure to multiply out the terms with a zero too, so that NaN spreads. */
+  default boolean formsEveryTerm(Piece.Equation equation) {
+    return equation.factors().stream().noneMatch(Factor::isTriangle)
+        && !equation.isFactorization()
+        && !equation.chain().get(0).view().columns().equals(Poly.ONE);
+  }
+
+  /**
+   * Whether any seed may fail after it has begun to write, and then clears {@link Check#PASSED}.
+   */
+  default boolean mayFail() {
+    return false;
+  }
+
+  /** The routines of a library that a seed calls from the user's file. */
+  default List<String> routines(BoundSeed seed) {
+    return List.of();
   }
 
   /** Why a seed alone is no reason to replace loops, if it is none. */

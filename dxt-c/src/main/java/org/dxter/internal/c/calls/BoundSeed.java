@@ -54,10 +54,7 @@ public record BoundSeed(
     Maps.filterEntries(scalars, each -> !each.getKey().equals("" + each.getValue()))
         .forEach((scalar, value) -> legend.add(scalar + " is " + value));
     for (Operand each : operands) {
-      String place =
-          each.isOnes()
-              ? " is all ones"
-              : " starts at " + each.view().first().address().substring(1);
+      String place = each.isOnes() ? " is all ones" : " starts at " + each.view().first().element();
       legend.add(
           each.name()
               + place

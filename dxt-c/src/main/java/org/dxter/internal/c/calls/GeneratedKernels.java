@@ -1,6 +1,5 @@
 package org.dxter.internal.c.calls;
 
-import com.google.common.base.Joiner;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -10,6 +9,7 @@ import java.util.TreeMap;
 import java.util.function.BiFunction;
 import org.dxter.internal.c.algebra.Piece;
 import org.dxter.internal.c.algebra.View;
+import org.dxter.internal.c.parallel.Site;
 import org.dxter.internal.c.tree.Poly;
 import org.dxter.internal.core.search.Search;
 import org.dxter.internal.core.syntax.Source;
@@ -41,6 +41,17 @@ public final class GeneratedKernels implements Backend {
   @Override
   public boolean isStored(View view) {
     return view.isColumnMajor();
+  }
+
+  @Override
+  public boolean formsEveryTerm(Piece.Equation equation) {
+    return false;
+  }
+
+  /** A kernel may find no memory. */
+  @Override
+  public boolean mayFail() {
+    return true;
   }
 
   @Override
@@ -114,31 +125,7 @@ public final class GeneratedKernels implements Backend {
     entry.close();
     files.put(seed.name() + ".c", target.print(generate(seed)) + "\n" + entry);
     declarations.add(head + ";");
-    call(seed, seed.name() + "(" + String.join(", ", arguments) + ")", site.out());
-  }
-
-  private static void call(BoundSeed seed, String call, Listing out) {
-    Piece.Equation first = seed.equations().get(0);
-    if (!first.isFactorization()) {
-      out.line("dxt_succeed(" + call + ");");
-      return;
-    }
-    View view = first.target().view();
-    boolean cholesky = first.kind() == Piece.Equation.Kind.CHOLESKY;
-    String matrix =
-        Joiner.on(", ").join(view.rows(), view.first().address(), view.down(), view.across());
-    String whole = cholesky ? "0" : "1";
-    out.open("");
-    out.line(
-        "%s *const dxt_kept = %s(%s, %s);"
-            .formatted(seed.type(), Prelude.helper(seed.type(), "keep"), whole, matrix));
-    out.line("const int dxt_failed = !dxt_kept || " + call + ";");
-    out.line(
-        "%s(dxt_failed, dxt_kept, %s, %s);"
-            .formatted(Prelude.helper(seed.type(), "settle"), whole, matrix));
-    out.line(
-        "if (dxt_failed) %s(%s);"
-            .formatted(Prelude.helper(seed.type(), cholesky ? "cholesky" : "lu"), matrix));
-    out.close();
+    site.out()
+        .line("%s = !%s(%s);".formatted(Check.PASSED, seed.name(), String.join(", ", arguments)));
   }
 }

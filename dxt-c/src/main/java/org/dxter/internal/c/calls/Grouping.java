@@ -1,17 +1,20 @@
 package org.dxter.internal.c.calls;
 
+import com.google.common.collect.ImmutableList;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
 import org.dxter.internal.c.algebra.Factor;
 import org.dxter.internal.c.algebra.Piece;
 import org.dxter.internal.c.algebra.View;
 import org.dxter.internal.c.nest.Assignment;
 import org.dxter.internal.c.nest.Nest;
+import org.dxter.internal.dla.generate.Settings;
 
 /** Gathers neighbouring equations into seeds, whose operands must be the same matrix or apart. */
-public record Grouping(Function<Piece, Nest> nestOf) {
+public record Grouping(Function<Piece, Nest> nestOf, Backend backend) {
   /** Fusion is searched over all the statements of a seed at once. */
   private static final int MAX_STATEMENTS = 8;
 
@@ -22,7 +25,8 @@ public record Grouping(Function<Piece, Nest> nestOf) {
       List<Piece> last = groups.isEmpty() ? List.of() : groups.get(groups.size() - 1);
       if (!last.isEmpty()
           && last.size() < MAX_STATEMENTS
-          && last.stream().allMatch(other -> agree(piece, other))) {
+          && last.stream().allMatch(other -> agree(piece, other))
+          && scansNoMore(last, piece)) {
         last.add(piece);
       } else {
         groups.add(new ArrayList<>(List.of(piece)));
@@ -31,12 +35,22 @@ public record Grouping(Function<Piece, Nest> nestOf) {
     return groups;
   }
 
-  /** A factorization stays alone, since it may have to be repeated by plain loops. */
+  /** Fusion may move a factor, and is not worth a pass over the data to see that it can. */
+  private boolean scansNoMore(List<Piece> group, Piece piece) {
+    ToDoubleFunction<List<Piece>> words =
+        pieces ->
+            Magnitudes.before(pieces, nestOf.apply(piece).type(), backend)
+                .words(backend.mapping().parameter(Settings.SIZE));
+    return words.applyAsDouble(ImmutableList.<Piece>builder().addAll(group).add(piece).build())
+        <= words.applyAsDouble(group) + words.applyAsDouble(List.of(piece));
+  }
+
+  /** A solve stays alone, since its results are tested before anything else uses them. */
   private boolean agree(Piece a, Piece b) {
     return a instanceof Piece.Equation x
         && b instanceof Piece.Equation y
-        && !x.isFactorization()
-        && !y.isFactorization()
+        && !x.solves()
+        && !y.solves()
         && !disturbs(x.target(), y)
         && !disturbs(y.target(), x);
   }

@@ -55,7 +55,8 @@ public final class Prelude {
   private static List<Paragraph> paragraphs() {
     List<Paragraph> all = new ArrayList<>();
     Set<String> known = new HashSet<>();
-    for (String header : Bundle.files("lift", "loops.h", "cblas.h", "cublas.h").values()) {
+    for (String header :
+        Bundle.files("lift", "loops.h", "checks.h", "cblas.h", "cublas.h").values()) {
       for (String text : Splitter.on("\n\n").trimResults().split(header)) {
         String single =
             text.replace("double", "float")

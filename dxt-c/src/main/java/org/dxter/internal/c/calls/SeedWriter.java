@@ -88,10 +88,8 @@ public final class SeedWriter {
     boolean turned = !stored.test(given.target().view());
     Piece.Equation equation = turned ? given.transposed() : given;
     Factor target = equation.target();
-    boolean clears =
-        equation.kind() == Piece.Equation.Kind.SET && equation.coefficient().equals(Product.ZERO);
     for (Factor factor : equation.factors()) {
-      if (!clears && !matrices.containsKey(operand(factor))) {
+      if (!equation.clears() && !matrices.containsKey(operand(factor))) {
         read.add(operand(factor));
       }
     }

@@ -24,7 +24,6 @@ import org.dxter.internal.c.nest.Nest;
 import org.dxter.internal.c.nest.Range;
 import org.dxter.internal.c.nest.Storage;
 import org.dxter.internal.c.sets.Condition;
-import org.dxter.internal.c.tree.Atom;
 import org.dxter.internal.c.tree.CType;
 import org.dxter.internal.c.tree.Poly;
 import org.dxter.internal.c.tree.Procedure;
@@ -181,12 +180,15 @@ final class Guard {
     List<Poly> kept = new ArrayList<>();
     for (Poly bound : bounds().toList()) {
       // A compiler warns of a test that the type of a variable decides.
-      Stream<Poly> unsigned =
+      Stream<Condition> typed =
           bound
               .atoms()
-              .filter(atom -> atom.type().equals(new CType.Integral(4, true)))
-              .map(Atom::poly);
-      Condition known = Condition.noneNegative(Stream.concat(kept.stream(), unsigned).toList());
+              .flatMap(
+                  atom ->
+                      atom.type() instanceof CType.Integral type && type.bytes() == 4
+                          ? Stream.of(Range.of(type).contains(atom.poly()))
+                          : Stream.empty());
+      Condition known = Condition.noneNegative(kept).and(Condition.all(typed));
       if (nests.get(0).dependences().isl().mayHold(known.and(Condition.less(bound, Poly.ZERO)))) {
         kept.add(bound);
         tests.add(LoopPrinter.notNegative(bound));

@@ -15,16 +15,13 @@ import org.dxter.internal.c.algebra.Piece;
 import org.dxter.internal.c.calls.Backend;
 import org.dxter.internal.c.calls.BoundSeed;
 import org.dxter.internal.c.calls.Prelude;
-import org.dxter.internal.c.calls.Workspace;
 import org.dxter.internal.c.sets.Isl;
 import org.dxter.internal.c.source.Compiler;
 import org.dxter.internal.c.source.Edits;
 import org.dxter.internal.c.source.Unit;
-import org.dxter.internal.c.tree.Poly;
 import org.dxter.internal.c.tree.Procedure;
 import org.dxter.internal.c.tree.Span;
 import org.dxter.internal.core.syntax.Refusal;
-import org.dxter.internal.dla.print.Listing;
 
 /** Replaces the regions of one file. Each keeps its loops, for when its guard fails. */
 public final class Lifting {
@@ -44,24 +41,29 @@ public final class Lifting {
 
   private final Unit unit;
   private final Backend backend;
+  private final boolean exact;
+  private final Surroundings surroundings;
   private final Edits edits;
   private final List<LoopNest> nests = new ArrayList<>();
   private final List<Span> replaced = new ArrayList<>();
   private final List<String> seeds = new ArrayList<>();
 
-  private Lifting(Unit unit, Backend backend) {
+  private Lifting(Unit unit, Backend backend, boolean exact) {
+    this.exact = exact;
+    this.surroundings = Surroundings.of(unit);
     this.unit = unit;
     this.backend = backend;
     this.edits = new Edits(unit);
   }
 
-  public static Outcome of(Unit unit, Backend backend, Compiler compiler) {
+  /** If it must be exact, no rounding may change. */
+  public static Outcome of(Unit unit, Backend backend, boolean exact, Compiler compiler) {
     if (unit.text().contains(Prelude.mark("lift"))) {
       throw new Refusal(unit.file() + ": has been lifted already; lift the file that it came from");
     } else if (!compiler.takesC99()) {
       throw new Refusal("lifted code needs C99 or later; give a flag such as -std=gnu99");
     }
-    Lifting lifting = new Lifting(unit, backend);
+    Lifting lifting = new Lifting(unit, backend, exact);
     try (Isl isl = new Isl()) {
       unit.procedures().forEach(procedure -> lifting.lift(procedure, isl));
     }
@@ -87,7 +89,7 @@ public final class Lifting {
   }
 
   private void lift(Procedure procedure, Isl isl) {
-    Survey survey = new Survey(unit, procedure, backend, isl);
+    Survey survey = new Survey(unit, surroundings, procedure, backend, exact, isl);
     nests.addAll(survey.left);
     DataRegions data =
         new DataRegions(unit, edits, backend.isDevice() ? survey.regions : List.of());
@@ -110,25 +112,12 @@ public final class Lifting {
   }
 
   private void replace(Region region, DataRegions data) {
-    Backend.Site site = new Backend.Site(new Workspace(), new Listing(2), data.holds(region));
-    region.nests().forEach(nest -> nest.arrays().forEach(site.workspace()::add));
-    for (List<Piece> group : region.groups()) {
-      seed(region, group)
-          .ifPresentOrElse(
-              seed -> {
-                seed.statements().forEach(line -> site.out().line("// " + line));
-                backend.print(seed, site);
-              },
-              () -> backend.print(region.nestOf(group.get(0)), group.get(0), site));
-    }
-    region
-        .lastNest()
-        .results()
-        .forEach((variable, value) -> site.out().line(variable.name() + " = " + value + ";"));
+    boolean resident = data.holds(region);
+    Replacement code = new Replacement(region, resident, group -> seed(region, group));
     String indent = unit.indentation(region.first().span().start());
     int start = unit.directives().start(region.first());
     String head =
-        guarded(region, site)
+        code.text(unit.directives().any("pragma acc") ? List.of("DXT_WITHOUT_OPENACC") : List.of())
             + data.onHost(region).stream().map(line -> "    " + line + "\n").collect(joining());
     String shortfall =
         indent.substring(Math.min(indent.length(), unit.indentation(start).length()));
@@ -140,53 +129,17 @@ public final class Lifting {
             + unit.indentation(start));
     edits.insert(region.last().span().end(), "\n" + indent + "  }\n" + indent + "}");
     replaced.add(new Span(start, region.last().span().end(), region.first().span().line()));
-    report(region, site);
+    report(region, code.routines(), resident);
   }
 
-  /** All that comes before the original loops. */
-  private String guarded(Region region, Backend.Site site) {
-    List<String> tests =
-        new ArrayList<>(
-            unit.directives().any("pragma acc") ? List.of("DXT_WITHOUT_OPENACC") : List.of());
-    tests.addAll(region.guard().tests(new Work(backend.mapping()).isLarge(region.nests())));
-    tests.addAll(backend.conditions());
-    Poly workspace = site.workspace().length(site.out());
-    Listing out = new Listing(0);
-    out.open("");
-    if (!workspace.equals(Poly.ZERO)) {
-      out.line("%s *%s;".formatted(region.type(), Workspace.NAME));
-      tests.add(
-          "(%s = (%s *)__builtin_malloc(sizeof(%s) * %s))"
-              .formatted(Workspace.NAME, region.type(), region.type(), workspace.bracketed()));
-    }
-    out.open("if (" + String.join(" &&\n      ", packed(tests)) + ")");
-    site.workspace().declare(region.type(), out);
-    out.append(site.out());
-    if (!workspace.equals(Poly.ZERO)) {
-      out.line("__builtin_free(" + Workspace.NAME + ");");
-    }
-    out.close(" else {");
-    return out.toString();
-  }
-
-  /** Short tests share a line. */
-  private static List<String> packed(List<String> tests) {
-    List<String> lines = new ArrayList<>();
-    for (String test : tests) {
-      boolean fits = !lines.isEmpty() && lines.get(lines.size() - 1).length() + test.length() < 80;
-      lines.add(fits ? lines.remove(lines.size() - 1) + " && " + test : test);
-    }
-    return lines;
-  }
-
-  private void report(Region region, Backend.Site site) {
-    List<String> became = new ArrayList<>(Prelude.routines(site.out().toString()));
+  private void report(Region region, List<String> routines, boolean resident) {
+    List<String> became = new ArrayList<>(routines);
     if (became.isEmpty() || region.pieces().stream().anyMatch(Piece.Loops.class::isInstance)) {
       became.add("plain loops");
     }
     List<Integer> lines = Lists.transform(region.nests(), nest -> nest.statement().span().line());
     String moving =
-        backend.isDevice() && !site.resident()
+        backend.isDevice() && !resident
             ? "; outside an acc data region, its data moves each time"
             : "";
     String function = Unit.readable(region.procedure().name());

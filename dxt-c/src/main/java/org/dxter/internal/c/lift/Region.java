@@ -12,9 +12,11 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import org.dxter.internal.c.algebra.Piece;
 import org.dxter.internal.c.algebra.View;
+import org.dxter.internal.c.calls.Backend;
 import org.dxter.internal.c.calls.BoundSeed;
 import org.dxter.internal.c.calls.Grouping;
 import org.dxter.internal.c.calls.SeedWriter;
+import org.dxter.internal.c.nest.Assignment;
 import org.dxter.internal.c.nest.Nest;
 import org.dxter.internal.c.nest.Storage;
 import org.dxter.internal.c.tree.CType;
@@ -24,7 +26,7 @@ import org.dxter.internal.c.tree.Term;
 import org.dxter.internal.c.tree.Variable;
 
 /** Neighbouring nests that are replaced together, under one guard. */
-record Region(Procedure procedure, List<Nest> nests, List<Piece> pieces) {
+record Region(Procedure procedure, Backend backend, List<Nest> nests, List<Piece> pieces) {
   Stmt first() {
     return nests.get(0).statement();
   }
@@ -46,10 +48,11 @@ record Region(Procedure procedure, List<Nest> nests, List<Piece> pieces) {
   }
 
   Nest nestOf(Piece piece) {
-    return nests.stream()
-        .filter(nest -> nest.steps().contains(piece.steps().get(0)))
-        .findFirst()
-        .orElseThrow();
+    return nestOf(piece.steps().get(0));
+  }
+
+  Nest nestOf(Assignment step) {
+    return nests.stream().filter(nest -> nest.steps().contains(step)).findFirst().orElseThrow();
   }
 
   private Set<Term> arrays(List<Piece> some) {
@@ -73,13 +76,14 @@ record Region(Procedure procedure, List<Nest> nests, List<Piece> pieces) {
   Region then(Region next) {
     return new Region(
         procedure,
+        backend,
         ImmutableList.copyOf(Iterables.concat(nests, next.nests)),
         ImmutableList.copyOf(Iterables.concat(pieces, next.pieces)));
   }
 
   /** Runs of equations, and each other piece alone. */
   List<List<Piece>> groups() {
-    return new Grouping(this::nestOf).groups(pieces);
+    return new Grouping(this::nestOf, backend).groups(pieces);
   }
 
   /** The seed of a group of equations. */

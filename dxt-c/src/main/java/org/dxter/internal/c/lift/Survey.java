@@ -1,10 +1,12 @@
 package org.dxter.internal.c.lift;
 
+import com.google.common.collect.Lists;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.dxter.LoopNest;
 import org.dxter.internal.c.algebra.Orthogonalization;
 import org.dxter.internal.c.algebra.Piece;
@@ -13,9 +15,12 @@ import org.dxter.internal.c.algebra.View;
 import org.dxter.internal.c.calls.Backend;
 import org.dxter.internal.c.calls.BoundSeed;
 import org.dxter.internal.c.calls.LoopPrinter;
+import org.dxter.internal.c.nest.Assignment;
 import org.dxter.internal.c.nest.Nest;
+import org.dxter.internal.c.nest.Product;
 import org.dxter.internal.c.sets.Isl;
 import org.dxter.internal.c.source.Unit;
+import org.dxter.internal.c.tree.CType;
 import org.dxter.internal.c.tree.Declined;
 import org.dxter.internal.c.tree.Poly;
 import org.dxter.internal.c.tree.Procedure;
@@ -53,10 +58,20 @@ final class Survey {
   private final Unit unit;
   private final Procedure procedure;
   private final Backend backend;
+  private final Surroundings surroundings;
+  private final boolean exact;
   private final Isl isl;
   private final Pragmas pragmas;
 
-  Survey(Unit unit, Procedure procedure, Backend backend, Isl isl) {
+  Survey(
+      Unit unit,
+      Surroundings surroundings,
+      Procedure procedure,
+      Backend backend,
+      boolean exact,
+      Isl isl) {
+    this.surroundings = surroundings;
+    this.exact = exact;
     this.unit = unit;
     this.procedure = procedure;
     this.backend = backend;
@@ -144,7 +159,8 @@ final class Survey {
     boolean kernels =
         backend.isDevice()
             && (inData || directed || statement.allTerms().anyMatch(Term.Call.class::isInstance));
-    Region region = new Region(procedure, List.of(nest), new Recognizer(nest, kernels).pieces());
+    Region region =
+        new Region(procedure, backend, List.of(nest), new Recognizer(nest, kernels).pieces());
     region
         .guard()
         .failure()
@@ -152,23 +168,48 @@ final class Survey {
             test -> {
               throw new Declined("the calls would need " + test + ", which is false");
             });
-    if (backend.takesAddresses()
+    surroundings.requireUnobserved(nest, kernels);
+    Plan plan = Plan.of(region);
+    if (exact && (plan.scans() || !nest.written().stream().allMatch(each -> isExact(nest, each)))) {
+      throw new Declined("calls could round it differently, and the results must be exact");
+    } else if (backend.takesAddresses()
         && nest.steps().stream()
             .anyMatch(step -> nest.access(step.target()).storage().is(Variable.Kind.REGISTER))) {
       throw new Declined("it sums into a register variable, which has no address");
     }
-    return new Candidate(region, objection(region, work));
+    return new Candidate(region, objection(region, plan, work));
   }
 
-  private Optional<String> objection(Region region, Work work) {
+  /** Whether a statement clears, copies or scales. A library may even fuse the addition of axpy. */
+  private static boolean isExact(Nest nest, Assignment statement) {
+    Product product = Product.of(statement.value(), statement.target());
+    List<Term> entries = product.varying().factors();
+    int loops = statement.domain().depth();
+    return product.equals(Product.ZERO)
+        || (!product.negative()
+            && product.below().isEmpty()
+            && product.above().size() <= 2
+            && statement
+                .value()
+                .parts()
+                .allMatch(
+                    part -> !(part.type() instanceof CType.Real) || part.type() == nest.type())
+            && entries.size() == 1
+            && entries.get(0).isPlace()
+            && Stream.of(entries.get(0), statement.target())
+                .allMatch(place -> nest.access(place).counters().size() == loops));
+  }
+
+  private Optional<String> objection(Region region, Plan plan, Work work) {
     Nest nest = region.nests().get(0);
     List<Optional<String>> objections = new ArrayList<>();
-    double cost = 0;
-    for (List<Piece> group : region.groups()) {
+    double cost = work.ofTests(plan);
+    for (List<Piece> group : Lists.transform(plan.groups(), Plan.Group::pieces)) {
       Optional<BoundSeed> seed = region.seed(group, "nest", View::isRowMajor);
       if (seed.isPresent()) {
-        cost += backend.mapping().calls(seed.get()).solution().cost();
+        cost += backend.mapping().cost(seed.get());
         objections.add(backend.objection(seed.get()));
+        surroundings.requireForeign(backend.routines(seed.get()));
       } else if (group.get(0) instanceof Piece.ElementWise) {
         objections.add(Optional.empty());
       } else {
@@ -196,7 +237,18 @@ final class Survey {
             .isEmpty()
         && !pragmas.has(statement, Pragmas.DATA)
         && !pragmas.has(before.last(), Pragmas.DATA)
-        && before.then(next.region()).guard().failure().isEmpty();
+        && before.then(next.region()).guard().failure().isEmpty()
+        && testsLittleMore(before, next.region());
+  }
+
+  /** A test that must wait for an earlier nest takes a copy of all that that writes. */
+  private boolean testsLittleMore(Region first, Region second) {
+    Work work = new Work(backend.mapping());
+    Region both = first.then(second);
+    double loops =
+        both.nests().stream().mapToDouble(nest -> work.ofLoops(nest, nest.written())).sum();
+    return work.ofTests(Plan.of(both))
+        <= work.ofTests(Plan.of(first)) + work.ofTests(Plan.of(second)) + (ALLOWANCE - 1) * loops;
   }
 
   private static Region joined(List<Candidate> run) {

@@ -67,6 +67,11 @@ record Work(Mapping mapping) {
     return (domain.depth() > 1 ? "(double)" : "") + product + " >= " + least(domain);
   }
 
+  /** What the scans and copies for the tests of the data cost. */
+  double ofTests(Plan plan) {
+    return plan.words(mapping.parameter(Settings.SIZE)) * (double) mapping.parameter("word");
+  }
+
   /** What some statements cost as loops: the words that each innermost loop moves. */
   double ofLoops(Nest nest, List<Assignment> statements) {
     List<Assignment> looped =

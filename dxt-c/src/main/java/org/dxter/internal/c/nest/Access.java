@@ -33,7 +33,12 @@ public record Access(Storage storage, List<Poly> coordinates) {
                     && each.counters().stream().allMatch(c -> each.coefficient(c) > 0));
   }
 
+  /** In C. */
+  public String element() {
+    return storage.element(coordinates);
+  }
+
   public String address() {
-    return "&" + storage.element(coordinates);
+    return "&" + element();
   }
 }

@@ -6,14 +6,27 @@ import java.util.stream.Stream;
 import org.dxter.internal.c.tree.CType;
 import org.dxter.internal.c.tree.Term;
 
-/** A statement of a nest, which stores a real number and has no other effect. */
-public record Assignment(Domain domain, Term target, Term value, int line) {
+/**
+ * A statement of a nest, which stores a real number and has no other effect.
+ *
+ * @param distributed whether a factor has entered its sum, so that it may run only as a call, under
+ *     a test of its range
+ */
+public record Assignment(Domain domain, Term target, Term value, int line, boolean distributed) {
+  public Assignment(Domain domain, Term target, Term value, int line) {
+    this(domain, target, value, line, false);
+  }
+
   Assignment with(Term other) {
-    return new Assignment(domain, target, other, line);
+    return new Assignment(domain, target, other, line, distributed);
   }
 
   Assignment in(Domain other) {
-    return new Assignment(other, target, value, line);
+    return new Assignment(other, target, value, line, distributed);
+  }
+
+  Assignment distributedIf(boolean also) {
+    return new Assignment(domain, target, value, line, distributed || also);
   }
 
   /** What it adds to its target, if that is all that it does. */

@@ -71,10 +71,29 @@ public record Dependences(Isl isl, Layouts layouts, Condition context) {
     return statement.loads().stream().filter(load -> !load.equals(statement.target())).toList();
   }
 
+  /** Whether a loop around a statement leaves its target where it is. */
+  public boolean isSum(Assignment statement) {
+    return layouts.access(statement.target()).counters().size() < statement.domain().depth();
+  }
+
+  /** Whether two additions take turns at one entry. Their terms may cancel, and their sums not. */
+  public boolean takeTurns(Assignment first, Assignment second) {
+    return first.increment().isPresent()
+        && second.increment().isPresent()
+        && first.domain().loops().equals(second.domain().loops())
+        && layouts.access(first.target()).equals(layouts.access(second.target()))
+        && !new Summands(layouts, first.target())
+            .areMirrored(first.increment().get(), second.increment().get())
+        && mayHold(first.domain().condition().and(second.domain().condition()));
+  }
+
   /** A place by which one statement must precede another. Additions to a sum go in any order. */
   public Optional<Term> between(Assignment first, Assignment second, boolean inText) {
     Condition order = before(first.domain(), second.domain(), inText);
-    boolean commute = first.increment().isPresent() && second.increment().isPresent();
+    boolean commute =
+        first.increment().isPresent()
+            && second.increment().isPresent()
+            && (first.equals(second) || !takeTurns(first, second));
     BiPredicate<Term, Term> meet = (a, b) -> mayMeet(first.domain(), a, second.domain(), b, order);
     if ((!commute && meet.test(first.target(), second.target()))
         || operands(second).stream().anyMatch(load -> meet.test(first.target(), load))) {

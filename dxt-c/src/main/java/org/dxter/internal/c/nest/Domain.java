@@ -43,6 +43,14 @@ public record Domain(List<Axis> loops, List<Poly> conditions) {
         .and(Condition.noneNegative(conditions));
   }
 
+  /**
+   * Whether a sum here is at most a general matrix times a vector. A factor then stays where it is,
+   * since the test that would let it move takes as long as the product.
+   */
+  boolean isThin() {
+    return depth() <= 2 && conditions.isEmpty() && bounding().stream().noneMatch(Atom::counter);
+  }
+
   /** How many loops this shares with another. */
   int common(Domain other) {
     int count = 0;

@@ -43,6 +43,8 @@ final class Flattening {
   /** Values that must not be negative for the model to be the program. */
   final List<Poly> assumptions = new ArrayList<>();
 
+  final Wrapping wrapping = new Wrapping();
+
   private final Set<Variable> changing = new HashSet<>();
   private final Set<String> inner = new HashSet<>();
   private final Map<Variable, Term> values = new HashMap<>();
@@ -90,6 +92,7 @@ final class Flattening {
 
   /** An unsigned comparison is that of integers only while neither side falls below zero. */
   private void unsigned(Term.Binary comparison, Domain domain, long overshoot) {
+    comparison.children().forEach(side -> wrapping.add(side, domain));
     if (CType.common(comparison.left().type(), comparison.right().type()).isUnsigned()) {
       for (Term side : comparison.children()) {
         Poly value = Indices.affine(side);
@@ -144,6 +147,7 @@ final class Flattening {
     if (choice.isEmpty()) {
       requireAddressable(assignment);
       assignments.add(assignment);
+      wrapping.add(assignment);
       if (assignments.size() > MAX_ASSIGNMENTS) {
         throw new Declined("it has more statements than the limit of " + MAX_ASSIGNMENTS);
       }
@@ -264,6 +268,7 @@ final class Flattening {
       throw uncounted;
     }
     Poly first = Indices.affine(requireNonNull(values.get(use.variable())));
+    wrapping.add(requireNonNull(values.get(use.variable())), domain);
     values.keySet().removeAll(loop.body().assigned());
     Variable counter = counter(use.variable(), domain);
     Atom atom = Atom.counter(counter.name());

@@ -82,14 +82,18 @@ public record Nest(
     }
     Map<Variable, Poly> results = new LinkedHashMap<>();
     Maps.filterKeys(flat.exits, variable -> !dead.test(variable))
-        .forEach((variable, exit) -> results.put(variable, result(variable, exit, dependences)));
+        .forEach(
+            (variable, exit) -> {
+              results.put(variable, result(variable, exit, dependences));
+              flat.wrapping.add(exit.value(), exit.domain());
+            });
     return new Nest(
         statement,
         type,
         written,
         steps,
         dependences,
-        flat.assumptions,
+        ImmutableList.copyOf(Iterables.concat(flat.assumptions, flat.wrapping.assumptions)),
         results,
         temporaries.arrays);
   }

@@ -6,7 +6,6 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 import org.dxter.internal.c.tree.CType;
 import org.dxter.internal.c.tree.Term;
 import org.dxter.internal.c.tree.Variable;
@@ -17,56 +16,61 @@ public record Product(boolean negative, List<Term> above, List<Term> below) {
   public static final Product ZERO = new Product(false, List.of(Term.Constant.ZERO), List.of());
 
   /**
-   * Multiplies out a value for some target. Only a factor that the loops leave alone goes into a
-   * sum, so nothing new cancels.
+   * The factors of a term in a value for some target. A sum is one factor, and so is whatever the
+   * loops leave alone, which is thus computed as it was written.
    */
-  public static List<Product> sum(Term term, Term target) {
-    Predicate<Term> isScale = part -> isFixed(part) && !part.contains(target);
+  public static Product of(Term term, Term target) {
     if (term.is(0) || term.is(1)) {
-      return term.is(0) ? List.of() : List.of(ONE);
-    } else if (term.type() == CType.Real.FLOAT && target.type() == CType.Real.DOUBLE) {
-      // Its rounding to single precision is part of its value.
-      return List.of(factor(term));
-    } else if (term instanceof Term.Call call && !spelledOut(call).equals(term)) {
-      return sum(spelledOut(call), target);
-    } else if (term instanceof Term.Cast cast && isIdle(cast)) {
-      return sum(cast.operand(), target);
+      return term.is(0) ? ZERO : ONE;
+    } else if (isRounded(term, target)) {
+      return factor(term);
+    } else if (term instanceof Term.Call call && isSquare(call)) {
+      Product base = of(call.children().get(0), target);
+      return isConstant(term, target) ? factor(term) : base.times(base);
+    } else if (term instanceof Term.Cast cast && isIdle(cast, target)) {
+      return of(cast.operand(), target);
     } else if (term instanceof Term.Unary e && e.operator().equals("-") && !e.type().isUnsigned()) {
-      return sum(e.operand(), target).stream().map(Product::negated).toList();
-    } else if (term instanceof Term.Binary e && e.type() instanceof CType.Real) {
-      if (e.isAdditive() && !isScale.test(e)) {
-        Stream<Product> right =
-            sum(e.right(), target).stream()
-                .map(each -> e.operator().equals("+") ? each : each.negated());
-        return Stream.concat(sum(e.left(), target).stream(), right).toList();
-      } else if (e.operator().equals("*") && isScale.test(e.left())) {
-        return times(e.right(), of(e.left(), target), true, target);
-      } else if (e.operator().matches("[*/]")) {
-        Product right = of(e.right(), target);
-        return times(
-            e.left(),
-            e.operator().equals("*") ? right : right.inverse(),
-            isScale.test(e.right()),
-            target);
-      }
+      return whole(term, of(e.operand(), target).negated());
+    } else if (term instanceof Term.Binary e
+        && e.type() instanceof CType.Real
+        && e.operator().matches("[*/]")
+        && !isConstant(e, target)) {
+      Product right = of(e.right(), target);
+      return whole(
+          term, of(e.left(), target).times(e.operator().equals("*") ? right : right.inverse()));
     }
-    return List.of(factor(term));
+    return factor(term);
   }
 
-  private static Term spelledOut(Term.Call call) {
+  /** A product with zero is not zero, since it keeps a NaN and has a sign. */
+  private static Product whole(Term term, Product product) {
+    return product.factors().contains(Term.Constant.ZERO) ? factor(term) : product;
+  }
+
+  /** Whether a rounding to single precision is part of the value. */
+  static boolean isRounded(Term term, Term target) {
+    return term.type() == CType.Real.FLOAT && target.type() == CType.Real.DOUBLE;
+  }
+
+  static boolean isConstant(Term term, Term target) {
+    return isFixed(term) && !term.contains(target);
+  }
+
+  private static boolean isSquare(Term.Call call) {
     List<Term> of = call.children();
-    boolean real = !of.isEmpty() && of.get(0).type().equals(call.type());
-    if (real && call.function().matches("fmaf?") && of.size() == 3) {
-      return new Term.Binary("+", new Term.Binary("*", of.get(0), of.get(1)), of.get(2));
-    }
-    return real && call.function().matches("powf?") && of.size() == 2 && of.get(1).is(2)
-        ? new Term.Binary("*", of.get(0), of.get(0))
-        : call;
+    return call.function().matches("powf?")
+        && of.size() == 2
+        && of.get(0).type().equals(call.type())
+        && of.get(1).is(2);
   }
 
-  private static boolean isIdle(Term.Cast cast) {
+  /** Whether a cast does no more than the store to the target will. */
+  private static boolean isIdle(Term.Cast cast, Term target) {
     Term operand = cast.operand();
-    return operand.type().equals(cast.type()) || operand.type() instanceof CType.Integral;
+    return operand.type().equals(cast.type())
+        || operand.is(0)
+        || (cast.type() instanceof CType.Real && operand.type() instanceof CType.Integral)
+        || (cast.type().equals(target.type()) && !isConstant(cast, target));
   }
 
   /** Whether a term is the same in all iterations, and names no pending sum. */
@@ -79,22 +83,17 @@ public record Product(boolean negative, List<Term> above, List<Term> below) {
     return new Product(false, List.of(term), List.of());
   }
 
-  /** As one product, of which a sum is a factor. */
-  public static Product of(Term term, Term target) {
-    return whole(term, sum(term, target));
+  /** Those above, and then those below. */
+  public List<Term> factors() {
+    return ImmutableList.copyOf(Iterables.concat(above, below));
   }
 
-  private static Product whole(Term term, List<Product> sum) {
-    return sum.size() == 1 ? sum.get(0) : sum.isEmpty() ? ZERO : factor(term);
+  /** Whether this is one or minus one, by which a multiplication is exact. */
+  public boolean isSign() {
+    return factors().isEmpty();
   }
 
-  private static List<Product> times(Term term, Product factor, boolean distributes, Term target) {
-    List<Product> sum = sum(term, target);
-    return (distributes && !sum.isEmpty() ? sum : List.of(whole(term, sum)))
-        .stream().map(factor::times).toList();
-  }
-
-  public Product times(Product other) {
+  private Product times(Product other) {
     Comparator<Term> order = Comparator.comparing(Term::toString);
     return new Product(
         negative != other.negative,

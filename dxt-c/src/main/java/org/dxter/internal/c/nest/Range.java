@@ -2,10 +2,17 @@ package org.dxter.internal.c.nest;
 
 import java.util.Optional;
 import org.dxter.internal.c.sets.Condition;
+import org.dxter.internal.c.tree.CType;
 import org.dxter.internal.c.tree.Poly;
 
 /** The integers from one to another, both included. */
 public record Range(Poly low, Poly high) {
+  /** The values of a type of 32 bits. */
+  public static Range of(CType.Integral type) {
+    long low = type.unsigned() ? 0 : Integer.MIN_VALUE;
+    return new Range(Poly.of(low), Poly.of(low + (1L << Integer.SIZE) - 1));
+  }
+
   public Poly length() {
     return high.minus(low).plus(1);
   }

@@ -23,7 +23,8 @@ record Stages(Dependences dependences) {
   /** A sum over more loops than its statement has, which a scalar once held. */
   record Sum(Domain domain, Term summand) {}
 
-  private record Step(Domain domain, Product product) {}
+  /** One term, and where the sum that it came from stands among the statement's own terms. */
+  private record Step(Domain domain, Term term, int position, boolean distributed) {}
 
   /** With a name in place of each sum. Empty if the statement cannot be split. */
   Optional<List<Assignment>> split(Assignment written, Map<Term, Sum> sums) {
@@ -67,19 +68,36 @@ record Stages(Dependences dependences) {
 
   /** The products that add up to a term, if each sum is a plain factor of one. */
   private Optional<List<Step>> steps(Assignment statement, Term term, Map<Term, Sum> sums) {
+    Term target = statement.target();
+    Summands summands = new Summands(dependences.layouts(), target);
+    boolean summing = dependences.isSum(statement);
+    List<Term> terms = summing ? summands.summed(term) : summands.of(term);
     List<Step> steps = new ArrayList<>();
-    for (Product product : Product.sum(term, statement.target())) {
+    for (int at = 0; at < terms.size(); at++) {
+      Term summand = terms.get(at);
+      Product product = Product.of(summand, target);
       Optional<Term> name = product.above().stream().filter(sums::containsKey).findFirst();
       Product rest = name.map(product::without).orElse(product);
-      if (!product.varying().below().isEmpty()
-          || sums.keySet().stream().anyMatch(rest.term(term.type())::contains)) {
+      // A quotient stays one, but for a divisor that is the same in all the terms of a sum.
+      boolean divides = !(summing && name.isEmpty() ? rest.varying() : rest).below().isEmpty();
+      if (divides || sums.keySet().stream().anyMatch(rest.term(term.type())::contains)) {
         return Optional.empty();
-      } else if (name.isEmpty()) {
-        steps.add(new Step(statement.domain(), product));
-      } else {
-        for (Sum part : peeled(requireNonNull(sums.get(name.get())), statement)) {
-          Product.sum(part.summand(), statement.target())
-              .forEach(each -> steps.add(new Step(part.domain(), rest.times(each))));
+      }
+      List<Sum> parts =
+          name.map(each -> peeled(requireNonNull(sums.get(each)), statement))
+              .orElse(List.of(new Sum(statement.domain(), summand)));
+      for (Sum part : parts) {
+        List<Term> halves =
+            summing || name.isPresent() ? summands.halves(part.summand()) : List.of(summand);
+        boolean distributed = halves.size() > 1 || (name.isPresent() && !rest.isSign());
+        if (distributed
+            && part.domain().depth() > statement.domain().depth()
+            && part.domain().isThin()) {
+          return Optional.empty();
+        }
+        for (Term half : halves) {
+          Term whole = name.map(each -> summand.replace(each, half)).orElse(half);
+          steps.add(new Step(part.domain(), whole, at, distributed));
         }
       }
     }
@@ -132,28 +150,34 @@ record Stages(Dependences dependences) {
                     domain, load, statement.domain(), statement.target(), together));
   }
 
-  /** The target's own share first, and then each addition. */
+  /** The target's own share first, and then each addition. Only the first two terms commute. */
   private Optional<List<Assignment>> linear(
       Assignment statement, List<Step> steps, boolean onlyProducts) {
     Term target = statement.target();
-    Term share = Term.Constant.ZERO;
+    Assignment share = statement.with(Term.Constant.ZERO);
     List<Assignment> stages = new ArrayList<>();
     for (Step step : steps) {
-      boolean own =
-          step.product().above().contains(target) && step.domain().equals(statement.domain());
-      Product rest = own ? step.product().without(target) : step.product();
-      Term value = step.product().term(target.type());
+      Product product = Product.of(step.term(), target);
+      boolean own = product.above().contains(target) && step.domain().equals(statement.domain());
+      Product rest = own ? product.without(target) : product;
       if (readsTarget(statement, step.domain(), rest.term(target.type()))
+          || (own && step.position() > 1)
           || (onlyProducts && !rest.varying().above().stream().allMatch(Term::isPlace))) {
         return Optional.empty();
       } else if (own) {
-        share = share.is(0) ? value : new Term.Binary("+", share, value);
+        Term value =
+            share.value().is(0) ? step.term() : new Term.Binary("+", share.value(), step.term());
+        share = share.with(value).distributedIf(step.distributed());
       } else {
-        stages.add(statement.in(step.domain()).with(new Term.Binary("+", target, value)));
+        stages.add(
+            statement
+                .in(step.domain())
+                .with(new Term.Binary("+", target, step.term()))
+                .distributedIf(step.distributed()));
       }
     }
-    if (!share.equals(target)) {
-      stages.add(0, statement.with(share));
+    if (!Product.of(share.value(), target).equals(Product.factor(target))) {
+      stages.add(0, share);
     }
     return Optional.of(stages);
   }

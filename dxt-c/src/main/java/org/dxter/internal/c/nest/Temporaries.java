@@ -1,7 +1,5 @@
 package org.dxter.internal.c.nest;
 
-import com.google.common.collect.ImmutableList;
-import com.google.common.collect.Iterables;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -123,8 +121,8 @@ final class Temporaries {
         sources.add(new Source(at, domain, statement.value().replace(scalar, Term.Constant.ZERO)));
         Optional<Term> next =
             domain.equals(home)
-                ? Optional.of(Product.widened(replaced.value(), scalar.type()))
-                : added(statement, value, sums);
+                ? Optional.of(stored(replaced.value(), scalar.type()))
+                : added(statement, home, value, sums);
         if (next.isEmpty()) {
           return Optional.empty();
         }
@@ -132,9 +130,11 @@ final class Temporaries {
       } else {
         // A sum is computed once, and nothing dear moves into a loop.
         boolean deeper = domain.depth() > home.depth();
+        Product product = Product.of(value, scalar);
+        boolean thin = domain.isThin() && dependences.isSum(statement);
         boolean dear =
             sums.isEmpty()
-                ? deeper && !isCheap(Product.of(value, scalar).varying())
+                ? deeper && !isCheap(thin ? product : product.varying())
                 : deeper || !summed.add(domain);
         Optional<List<Assignment>> stages =
             sums.isEmpty()
@@ -154,25 +154,42 @@ final class Temporaries {
     return Optional.of(result);
   }
 
-  /** The value after a loop has added to it. */
-  private Optional<Term> added(Assignment statement, Term value, Map<Term, Stages.Sum> sums) {
-    List<Product> terms = new ArrayList<>(Product.sum(statement.value(), statement.target()));
-    boolean adds = terms.remove(Product.factor(statement.target()));
-    CType type = statement.target().type();
-    Term summand =
-        terms.stream()
-            .map(each -> each.term(type))
-            .reduce((a, b) -> new Term.Binary("+", a, b))
-            .orElse(Term.Constant.ZERO);
-    Term name = new Term.Use(Variable.made("dxt_sum" + sums.size(), type, Variable.Kind.SCRATCH));
-    sums.put(name, new Stages.Sum(statement.domain(), summand));
-    return Optional.<Term>of(new Term.Binary("+", value, name))
-        .filter(each -> adds && !summand.contains(statement.target()));
+  /** As a variable of some type holds it. */
+  private static Term stored(Term value, CType type) {
+    return value.type().equals(type) ? value : new Term.Cast(type, value);
   }
 
-  private static boolean isCheap(Product varying) {
-    List<Term> factors = ImmutableList.copyOf(Iterables.concat(varying.above(), varying.below()));
-    return factors.size() <= 1 && factors.stream().allMatch(Term::isPlace);
+  /** The value after a loop has added to it, if that adds one term in each iteration. */
+  private Optional<Term> added(
+      Assignment statement, Domain home, Term value, Map<Term, Stages.Sum> sums) {
+    Term scalar = statement.target();
+    Domain domain = statement.domain();
+    Summands summands = new Summands(dependences.layouts(), scalar);
+    List<Term> terms = new ArrayList<>(summands.summed(statement.value()));
+    boolean adds = terms.remove(scalar);
+    boolean single =
+        terms.size() == 1
+            || (terms.size() == 2 && summands.areMirrored(terms.get(0), terms.get(1)));
+    boolean interleaved =
+        sums.values().stream()
+            .map(Stages.Sum::domain)
+            .anyMatch(
+                other ->
+                    other.common(domain) > home.depth()
+                        && dependences.mayHold(other.condition().and(domain.condition())));
+    if (!adds || !single || interleaved || terms.stream().anyMatch(each -> each.contains(scalar))) {
+      return Optional.empty();
+    }
+    Term name =
+        new Term.Use(Variable.made("dxt_sum" + sums.size(), scalar.type(), Variable.Kind.SCRATCH));
+    Term summand = terms.stream().reduce((a, b) -> new Term.Binary("+", a, b)).orElseThrow();
+    sums.put(name, new Stages.Sum(domain, summand));
+    return Optional.of(summands.of(value).isEmpty() ? name : new Term.Binary("+", value, name));
+  }
+
+  private static boolean isCheap(Product product) {
+    return product.factors().size() <= 1
+        && product.varying().factors().stream().allMatch(Term::isPlace);
   }
 
   /** Whether the scalar, or what it was computed from, may change on the way to a use. */
@@ -237,7 +254,8 @@ final class Temporaries {
               old.domain(),
               old.target().replace(scalar, element),
               old.value().replace(scalar, element),
-              old.line()));
+              old.line(),
+              old.distributed()));
     }
     return Optional.of(result);
   }

@@ -1,0 +1,77 @@
+package org.dxter.internal.c.lift;
+
+import static java.util.stream.Collectors.toSet;
+
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Iterables;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.dxter.internal.c.nest.Assignment;
+import org.dxter.internal.c.nest.Nest;
+import org.dxter.internal.c.source.Unit;
+import org.dxter.internal.c.tree.Declined;
+import org.dxter.internal.c.tree.Procedure;
+import org.dxter.internal.c.tree.Term;
+
+/** What the rest of a file could notice of a call, beside the numbers that it computes. */
+record Surroundings(boolean readsFlags, boolean readsErrno, Set<String> defined) {
+  private static final Pattern FLAGS =
+      Pattern.compile(
+          "fe(testexcept|getexceptflag|getenv|holdexcept)|_mm_getcsr|__builtin_ia32_stmxcsr");
+  private static final Pattern ERRNO = Pattern.compile("__errno_location|__error|perror");
+  private static final Pattern WITHOUT_ERRORS =
+      Pattern.compile("(__builtin_)?(fabs|fmin|fmax|floor|ceil|round|trunc|copysign)f?");
+
+  static Surroundings of(Unit unit) {
+    List<Procedure> all =
+        ImmutableList.copyOf(Iterables.concat(unit.procedures(), unit.included()));
+    Set<String> called =
+        all.stream().flatMap(each -> calls(each.body().allTerms())).collect(toSet());
+    return new Surroundings(
+        called.stream().anyMatch(FLAGS.asMatchPredicate())
+            || unit.directives().any("pragma STDC FENV_ACCESS ON"),
+        called.stream().anyMatch(ERRNO.asMatchPredicate()),
+        all.stream().map(Procedure::name).collect(toSet()));
+  }
+
+  private static Stream<String> calls(Stream<Term> terms) {
+    return terms.flatMap(
+        term -> term instanceof Term.Call call ? Stream.of(call.function()) : Stream.empty());
+  }
+
+  static boolean maySetErrno(Term value) {
+    return !calls(value.parts()).allMatch(WITHOUT_ERRORS.asMatchPredicate());
+  }
+
+  /**
+   * Checks that the file cannot tell by the flags or by errno how a nest was run.
+   *
+   * @throws Declined if it can
+   */
+  void requireUnobserved(Nest nest, boolean kernels) {
+    if (readsFlags) {
+      throw new Declined("the file reads the floating-point flags, which a library's threads lose");
+    }
+    // Fission changes which of two calls fails last, and a device has no errno.
+    long calls =
+        nest.written().stream().map(Assignment::value).filter(Surroundings::maySetErrno).count();
+    if (readsErrno && calls > (kernels ? 0 : 1)) {
+      throw new Declined("the file reads errno, which its calls of math.h set");
+    }
+  }
+
+  /**
+   * Checks that some routines are a library's.
+   *
+   * @throws Declined if the file defines one, which may mean anything by its name
+   */
+  void requireForeign(List<String> routines) {
+    for (String routine : routines) {
+      if (defined.contains(routine)) {
+        throw new Declined("it would call " + routine + ", which this file defines");
+      }
+    }
+  }
+}

@@ -1,0 +1,100 @@
+package org.dxter.internal.c.nest;
+
+import com.google.common.collect.Collections2;
+import com.google.common.collect.Lists;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BiPredicate;
+import org.dxter.internal.c.tree.CType;
+import org.dxter.internal.c.tree.Term;
+
+/**
+ * Takes sums apart only where their additions stay as they were written. A difference that is split
+ * in two would be rounded at the size of its parts, which may be all of its value.
+ */
+record Summands(Layouts layouts, Term target) {
+  /** The terms that a value adds from left to right, with their signs. A bracket is one term. */
+  List<Term> of(Term value) {
+    if (Product.of(value, target).equals(Product.ZERO)) {
+      return List.of();
+    } else if (value instanceof Term.Cast cast && cast.type().equals(cast.operand().type())) {
+      return of(cast.operand());
+    } else if (!(value instanceof Term.Binary sum && isSum(sum))) {
+      return List.of(value);
+    } else {
+      Term right = Product.widened(sum.right(), sum.type());
+      List<Term> terms = new ArrayList<>(of(sum.left()));
+      if (!Product.of(right, target).equals(Product.ZERO)) {
+        terms.add(sum.operator().equals("+") ? right : new Term.Unary("-", right));
+      }
+      // Partial sums in double precision do not fit a target in single.
+      return terms.size() > 2 && !sum.type().equals(target.type()) ? List.of(value) : terms;
+    }
+  }
+
+  private boolean isSum(Term.Binary term) {
+    return term.isAdditive()
+        && term.type() instanceof CType.Real
+        && !Product.isRounded(term, target)
+        && !Product.isConstant(term, target);
+  }
+
+  /** The same for a statement that a loop sums with, whose roundings are reordered anyway. */
+  List<Term> summed(Term value) {
+    if (value instanceof Term.Call call
+        && call.function().matches("fmaf?")
+        && call.children().size() == 3
+        && call.children().get(2).equals(target)
+        && call.children().stream().allMatch(each -> each.type().equals(call.type()))) {
+      List<Term> of = call.children();
+      return of(new Term.Binary("+", of.get(2), new Term.Binary("*", of.get(0), of.get(1))));
+    }
+    return of(value);
+  }
+
+  /** The two products of a symmetric update of rank 2k, or else the term alone. */
+  List<Term> halves(Term term) {
+    List<Term> factors = Product.of(term, target).varying().factors();
+    return factors.size() == 1
+            && factors.get(0) instanceof Term.Binary sum
+            && sum.operator().equals("+")
+            && areMirrored(sum.left(), sum.right())
+        ? Lists.transform(sum.children(), half -> term.replace(sum, half))
+        : List.of(term);
+  }
+
+  /** Whether two products are as in {@code A * B' + B * A'}, which one routine sums. */
+  boolean areMirrored(Term first, Term second) {
+    Product p = Product.of(first, target);
+    Product q = Product.of(second, target);
+    List<Access> x = matrices(p);
+    List<Access> y = matrices(q);
+    BiPredicate<Access, Access> swapped =
+        (a, b) -> a.storage().equals(b.storage()) && !a.counters().equals(b.counters());
+    return p.fixed().equals(q.fixed())
+        && x.size() == 2
+        && y.size() == 2
+        && Collections2.permutations(y).stream()
+            .anyMatch(
+                each ->
+                    swapped.test(x.get(0), each.get(0))
+                        && swapped.test(x.get(1), each.get(1))
+                        && x.get(0).counters().equals(each.get(1).counters())
+                        && x.get(1).counters().equals(each.get(0).counters()));
+  }
+
+  /** The factors that vary, if each is an entry of a matrix. */
+  private List<Access> matrices(Product product) {
+    Product varying = product.varying();
+    boolean all =
+        varying.below().isEmpty()
+            && varying.above().stream()
+                .allMatch(
+                    each ->
+                        each.isPlace()
+                            && each.type() instanceof CType.Real
+                            && each.varies()
+                            && layouts.access(each).counters().size() == 2);
+    return all ? Lists.transform(varying.above(), layouts::access) : List.of();
+  }
+}
