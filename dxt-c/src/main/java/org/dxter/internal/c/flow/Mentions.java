@@ -2,7 +2,6 @@ package org.dxter.internal.c.flow;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.Iterables;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -23,8 +22,8 @@ final class Mentions {
     List<Stmt> all = body.parts().toList();
     for (int i = all.size() - 1; i >= 0; i--) {
       Stmt each = all.get(i);
-      lastParts.put(
-          each, each.children().isEmpty() ? i : lastPart(Iterables.getLast(each.children())));
+      List<Stmt> children = each.children();
+      lastParts.put(each, children.isEmpty() ? i : lastPart(children.get(children.size() - 1)));
       for (Variable variable : each.terms().stream().flatMap(Term::variables).toList()) {
         places.computeIfAbsent(variable, key -> new TreeSet<>()).add(i);
       }
