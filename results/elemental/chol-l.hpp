@@ -84,6 +84,8 @@ void chol_l(DistMatrix<T>& A) {
     A21Adj_STAR_MR = A21Adj_STAR_VR;
     LocalTrrk(LOWER, ADJOINT, T(-1), A21Adj_STAR_MC, A21Adj_STAR_MR, T(1), A22);
   }
+
+  MakeDiagonalReal(A);
 }
 
 }  // namespace dxter

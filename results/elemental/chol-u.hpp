@@ -80,6 +80,8 @@ void chol_u(DistMatrix<T>& A) {
     A12_STAR_MC = A12_STAR_VC;
     LocalTrrk(UPPER, ADJOINT, T(-1), A12_STAR_MC, A12_STAR_MR, T(1), A22);
   }
+
+  MakeDiagonalReal(A);
 }
 
 }  // namespace dxter

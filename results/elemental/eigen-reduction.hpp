@@ -181,6 +181,9 @@ void eigen_reduction(DistMatrix<T>& A, DistMatrix<T>& B) {
                T(-1), A21Adj_STAR_MC, B21Adj_STAR_MR_v2,
                T(-1), B21Adj_STAR_MC_v2, A21Adj_STAR_MR, T(1), A22);
   }
+
+  MakeDiagonalReal(B);
+  MakeDiagonalReal(A);
 }
 
 }  // namespace dxter

@@ -117,11 +117,14 @@ void her2k_lc(T alpha, const DistMatrix<T>& A, const DistMatrix<T>& B, Base<T> b
     Contract(Z_STAR_STAR, Z_MC_MR_v3);
 
     // C11 := beta * C11
+    if (T(beta) == T(0)) MakeTrapezoidal(UPPER, C11, 1);
     ScaleTrapezoid(T(beta), LOWER, C11);
 
     // C11 := C11 + tril(Z_MC_MR_v3)
     AxpyTrapezoid(LOWER, T(1), Z_MC_MR_v3, C11);
   }
+
+  MakeDiagonalReal(C);
 }
 
 }  // namespace dxter

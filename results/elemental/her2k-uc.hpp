@@ -117,11 +117,14 @@ void her2k_uc(T alpha, const DistMatrix<T>& A, const DistMatrix<T>& B, Base<T> b
     Contract(Z_STAR_STAR, Z_MC_MR_v3);
 
     // C11 := beta * C11
+    if (T(beta) == T(0)) MakeTrapezoidal(LOWER, C11, -1);
     ScaleTrapezoid(T(beta), UPPER, C11);
 
     // C11 := C11 + triu(Z_MC_MR_v3)
     AxpyTrapezoid(UPPER, T(1), Z_MC_MR_v3, C11);
   }
+
+  MakeDiagonalReal(C);
 }
 
 }  // namespace dxter

@@ -90,6 +90,7 @@ void her2k_un(T alpha, const DistMatrix<T>& A, const DistMatrix<T>& B, Base<T> b
     Contract(Z_STAR_STAR, Z_MC_MR);
 
     // C11 := beta * C11
+    if (T(beta) == T(0)) MakeTrapezoidal(LOWER, C11, -1);
     ScaleTrapezoid(T(beta), UPPER, C11);
 
     // C11 := C11 + triu(Z_MC_MR)
@@ -112,6 +113,8 @@ void her2k_un(T alpha, const DistMatrix<T>& A, const DistMatrix<T>& B, Base<T> b
     // C01 := C01 + sum(row, Z_MC_STAR)
     AxpyContract(T(1), Z_MC_STAR, C01);
   }
+
+  MakeDiagonalReal(C);
 }
 
 }  // namespace dxter

@@ -81,11 +81,14 @@ void herk_lc(Base<T> alpha, const DistMatrix<T>& A, Base<T> beta, DistMatrix<T>&
     Contract(Z_STAR_STAR, Z_MC_MR_v2);
 
     // C11 := beta * C11
+    if (T(beta) == T(0)) MakeTrapezoidal(UPPER, C11, 1);
     ScaleTrapezoid(T(beta), LOWER, C11);
 
     // C11 := C11 + tril(Z_MC_MR_v2)
     AxpyTrapezoid(LOWER, T(1), Z_MC_MR_v2, C11);
   }
+
+  MakeDiagonalReal(C);
 }
 
 }  // namespace dxter

@@ -81,11 +81,14 @@ void herk_uc(Base<T> alpha, const DistMatrix<T>& A, Base<T> beta, DistMatrix<T>&
     Contract(Z_STAR_STAR, Z_MC_MR_v2);
 
     // C11 := beta * C11
+    if (T(beta) == T(0)) MakeTrapezoidal(LOWER, C11, -1);
     ScaleTrapezoid(T(beta), UPPER, C11);
 
     // C11 := C11 + triu(Z_MC_MR_v2)
     AxpyTrapezoid(UPPER, T(1), Z_MC_MR_v2, C11);
   }
+
+  MakeDiagonalReal(C);
 }
 
 }  // namespace dxter

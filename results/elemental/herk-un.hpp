@@ -66,6 +66,7 @@ void herk_un(Base<T> alpha, const DistMatrix<T>& A, Base<T> beta, DistMatrix<T>&
     Contract(Z_STAR_STAR, Z_MC_MR);
 
     // C11 := beta * C11
+    if (T(beta) == T(0)) MakeTrapezoidal(LOWER, C11, -1);
     ScaleTrapezoid(T(beta), UPPER, C11);
 
     // C11 := C11 + triu(Z_MC_MR)
@@ -81,6 +82,8 @@ void herk_un(Base<T> alpha, const DistMatrix<T>& A, Base<T> beta, DistMatrix<T>&
     // C01 := C01 + sum(row, Z_MC_STAR)
     AxpyContract(T(1), Z_MC_STAR, C01);
   }
+
+  MakeDiagonalReal(C);
 }
 
 }  // namespace dxter

@@ -199,6 +199,7 @@ void kalman_update(DistMatrix<T>& P, const DistMatrix<T>& H, const DistMatrix<T>
     Contract(Z_STAR_STAR, Z_MC_MR);
 
     // W11 := 0 * W11
+    MakeTrapezoidal(UPPER, W11, 1);
     ScaleTrapezoid(T(0), LOWER, W11);
 
     // W11 := W11 + tril(Z_MC_MR)
@@ -275,6 +276,8 @@ void kalman_update(DistMatrix<T>& P, const DistMatrix<T>& H, const DistMatrix<T>
     X1_STAR_MR_v2 = X1_STAR_MR;
     LocalTrrk(LOWER, ADJOINT, T(-1), X1_STAR_MC, X1_STAR_MR_v2, T(1), P);
   }
+
+  MakeDiagonalReal(P);
 }
 
 }  // namespace dxter

@@ -151,6 +151,7 @@ void normal_equations(const DistMatrix<T>& A, const DistMatrix<T>& B, DistMatrix
     Contract(Z_STAR_STAR, Z_MC_MR_v2);
 
     // W11 := 0 * W11
+    MakeTrapezoidal(UPPER, W11, 1);
     ScaleTrapezoid(T(0), LOWER, W11);
 
     // W11 := W11 + tril(Z_MC_MR_v2)

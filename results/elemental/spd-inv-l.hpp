@@ -144,6 +144,8 @@ void spd_inv_l(DistMatrix<T>& A) {
     A10_STAR_MC = A10_STAR_VC;
     LocalTrrk(LOWER, ADJOINT, T(1), A10_STAR_MC, A10_STAR_MR, T(1), A00);
   }
+
+  MakeDiagonalReal(A);
 }
 
 }  // namespace dxter

@@ -144,6 +144,8 @@ void spd_inv_u(DistMatrix<T>& A) {
     A01Adj_STAR_MR = A01Adj_STAR_VR;
     LocalTrrk(UPPER, ADJOINT, T(1), A01Adj_STAR_MC, A01Adj_STAR_MR, T(1), A00);
   }
+
+  MakeDiagonalReal(A);
 }
 
 }  // namespace dxter

@@ -162,6 +162,8 @@ void spd_solve(DistMatrix<T>& A, DistMatrix<T>& B) {
     A10_STAR_MC = A10_STAR_VC;
     LocalGemm(ADJOINT, NORMAL, T(-1), A10_STAR_MC, B1_STAR_MR_v2, T(1), B0);
   }
+
+  MakeDiagonalReal(A);
 }
 
 }  // namespace dxter

@@ -116,6 +116,7 @@ void syr2k_lt(T alpha, const DistMatrix<T>& A, const DistMatrix<T>& B, T beta, D
     Contract(Z_STAR_STAR, Z_MC_MR);
 
     // C11 := beta * C11
+    if (beta == T(0)) MakeTrapezoidal(UPPER, C11, 1);
     ScaleTrapezoid(beta, LOWER, C11);
 
     // C11 := C11 + tril(Z_MC_MR)

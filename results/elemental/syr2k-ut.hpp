@@ -116,6 +116,7 @@ void syr2k_ut(T alpha, const DistMatrix<T>& A, const DistMatrix<T>& B, T beta, D
     Contract(Z_STAR_STAR, Z_MC_MR);
 
     // C11 := beta * C11
+    if (beta == T(0)) MakeTrapezoidal(LOWER, C11, -1);
     ScaleTrapezoid(beta, UPPER, C11);
 
     // C11 := C11 + triu(Z_MC_MR)

@@ -81,6 +81,7 @@ void syrk_lt(T alpha, const DistMatrix<T>& A, T beta, DistMatrix<T>& C) {
     Contract(Z_STAR_STAR, Z_MC_MR);
 
     // C11 := beta * C11
+    if (beta == T(0)) MakeTrapezoidal(UPPER, C11, 1);
     ScaleTrapezoid(beta, LOWER, C11);
 
     // C11 := C11 + tril(Z_MC_MR)

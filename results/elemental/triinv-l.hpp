@@ -53,6 +53,9 @@ void triinv_l(UnitOrNonUnit diag, DistMatrix<T>& A) {
   DistMatrix<T, STAR, MR> A10_STAR_MR(g);
 
   // A := inv(tril(A))  (triinv-var3)
+#ifdef DXTER_EL_HPP
+  const Equilibration equilibration(LOWER, diag, A);
+#endif
   for (Int k = 0; k < n; k += nb) {
     const Int b = Min(nb, n - k);
     const Range<Int> ind0(0, k);
@@ -89,6 +92,9 @@ void triinv_l(UnitOrNonUnit diag, DistMatrix<T>& A) {
     LocalTriangularInverse(LOWER, diag, A11_STAR_STAR);
     A11 = A11_STAR_STAR;
   }
+#ifdef DXTER_EL_HPP
+  equilibration.Undo();
+#endif
 }
 
 }  // namespace dxter

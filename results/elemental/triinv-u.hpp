@@ -52,6 +52,9 @@ void triinv_u(UnitOrNonUnit diag, DistMatrix<T>& A) {
   DistMatrix<T, VC, STAR> A01_VC_STAR(g);
 
   // A := inv(triu(A))  (triinv-var3)
+#ifdef DXTER_EL_HPP
+  const Equilibration equilibration(UPPER, diag, A);
+#endif
   for (Int k = 0; k < n; k += nb) {
     const Int b = Min(nb, n - k);
     const Range<Int> ind0(0, k);
@@ -88,6 +91,9 @@ void triinv_u(UnitOrNonUnit diag, DistMatrix<T>& A) {
     LocalTriangularInverse(UPPER, diag, A11_STAR_STAR);
     A11 = A11_STAR_STAR;
   }
+#ifdef DXTER_EL_HPP
+  equilibration.Undo();
+#endif
 }
 
 }  // namespace dxter

@@ -75,6 +75,9 @@ void trsm_lln(UnitOrNonUnit diag, T alpha, const DistMatrix<T>& L, DistMatrix<T>
     L21_MC_STAR = L21;
     LocalGemm(NORMAL, NORMAL, T(-1), L21_MC_STAR, B1_STAR_MR, T(1), B2);
   }
+
+  // Zero times a solution is zero, whatever the triangle holds.
+  if (alpha == T(0)) Scale(T(0), B);
 }
 
 }  // namespace dxter

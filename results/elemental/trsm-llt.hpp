@@ -83,6 +83,9 @@ void trsm_llt(UnitOrNonUnit diag, T alpha, const DistMatrix<T>& L, DistMatrix<T>
     L10_STAR_MC = L10_STAR_VC;
     LocalGemm(TRANSPOSE, NORMAL, T(-1), L10_STAR_MC, B1_STAR_MR, T(1), B0);
   }
+
+  // Zero times a solution is zero, whatever the triangle holds.
+  if (alpha == T(0)) Scale(T(0), B);
 }
 
 }  // namespace dxter

@@ -83,6 +83,9 @@ void trsm_luc(UnitOrNonUnit diag, T alpha, const DistMatrix<T>& U, DistMatrix<T>
     U12_STAR_MC = U12_STAR_VC;
     LocalGemm(ADJOINT, NORMAL, T(-1), U12_STAR_MC, B1_STAR_MR, T(1), B2);
   }
+
+  // Zero times a solution is zero, whatever the triangle holds.
+  if (alpha == T(0)) Scale(T(0), B);
 }
 
 }  // namespace dxter

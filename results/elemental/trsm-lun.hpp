@@ -75,6 +75,9 @@ void trsm_lun(UnitOrNonUnit diag, T alpha, const DistMatrix<T>& U, DistMatrix<T>
     U01_MC_STAR = U01;
     LocalGemm(NORMAL, NORMAL, T(-1), U01_MC_STAR, B1_STAR_MR, T(1), B0);
   }
+
+  // Zero times a solution is zero, whatever the triangle holds.
+  if (alpha == T(0)) Scale(T(0), B);
 }
 
 }  // namespace dxter

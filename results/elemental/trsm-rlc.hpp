@@ -77,6 +77,9 @@ void trsm_rlc(UnitOrNonUnit diag, T alpha, const DistMatrix<T>& L, DistMatrix<T>
     LocalTrsm(RIGHT, LOWER, ADJOINT, diag, T(1), L11_STAR_STAR, B1_VC_STAR, true);
     B1 = B1_VC_STAR;
   }
+
+  // Zero times a solution is zero, whatever the triangle holds.
+  if (alpha == T(0)) Scale(T(0), B);
 }
 
 }  // namespace dxter

@@ -75,6 +75,9 @@ void trsm_rln(UnitOrNonUnit diag, T alpha, const DistMatrix<T>& L, DistMatrix<T>
     Transpose(L10, L10Trans_MR_STAR);
     LocalGemm(TRANSPOSE, TRANSPOSE, T(-1), B1Trans_STAR_MC, L10Trans_MR_STAR, T(1), B0);
   }
+
+  // Zero times a solution is zero, whatever the triangle holds.
+  if (alpha == T(0)) Scale(T(0), B);
 }
 
 }  // namespace dxter

@@ -77,6 +77,9 @@ void trsm_ruc(UnitOrNonUnit diag, T alpha, const DistMatrix<T>& U, DistMatrix<T>
     LocalTrsm(RIGHT, UPPER, ADJOINT, diag, T(1), U11_STAR_STAR, B1_VC_STAR, true);
     B1 = B1_VC_STAR;
   }
+
+  // Zero times a solution is zero, whatever the triangle holds.
+  if (alpha == T(0)) Scale(T(0), B);
 }
 
 }  // namespace dxter

@@ -75,6 +75,9 @@ void trsm_run(UnitOrNonUnit diag, T alpha, const DistMatrix<T>& U, DistMatrix<T>
     Transpose(U12, U12Trans_MR_STAR);
     LocalGemm(TRANSPOSE, TRANSPOSE, T(-1), B1Trans_STAR_MC, U12Trans_MR_STAR, T(1), B2);
   }
+
+  // Zero times a solution is zero, whatever the triangle holds.
+  if (alpha == T(0)) Scale(T(0), B);
 }
 
 }  // namespace dxter

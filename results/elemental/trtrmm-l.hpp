@@ -84,6 +84,8 @@ void trtrmm_l(DistMatrix<T>& A) {
     Trtrmm(LOWER, A11_STAR_STAR, true);
     A11 = A11_STAR_STAR;
   }
+
+  MakeDiagonalReal(A);
 }
 
 }  // namespace dxter

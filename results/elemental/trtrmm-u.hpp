@@ -76,6 +76,8 @@ void trtrmm_u(DistMatrix<T>& A) {
     Trtrmm(UPPER, A11_STAR_STAR, true);
     A11 = A11_STAR_STAR;
   }
+
+  MakeDiagonalReal(A);
 }
 
 }  // namespace dxter

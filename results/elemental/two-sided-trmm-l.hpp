@@ -148,6 +148,8 @@ void two_sided_trmm_l(DistMatrix<T>& A, const DistMatrix<T>& L) {
     LocalTrmm(RIGHT, LOWER, NORMAL, NON_UNIT, T(1), L11_STAR_STAR, A21_VC_STAR);
     A21 = A21_VC_STAR;
   }
+
+  MakeDiagonalReal(A);
 }
 
 }  // namespace dxter

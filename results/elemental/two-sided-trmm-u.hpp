@@ -144,6 +144,8 @@ void two_sided_trmm_u(DistMatrix<T>& A, const DistMatrix<T>& U) {
     LocalTrmm(LEFT, UPPER, NORMAL, NON_UNIT, T(1), U11_STAR_STAR, A12_STAR_VR);
     A12 = A12_STAR_VR;
   }
+
+  MakeDiagonalReal(A);
 }
 
 }  // namespace dxter

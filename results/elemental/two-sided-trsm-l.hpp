@@ -148,6 +148,8 @@ void two_sided_trsm_l(DistMatrix<T>& A, const DistMatrix<T>& L) {
                T(-1), A21Adj_STAR_MC, L21Adj_STAR_MR,
                T(-1), L21_MC_STAR, A21Adj_STAR_MR, T(1), A22);
   }
+
+  MakeDiagonalReal(A);
 }
 
 }  // namespace dxter

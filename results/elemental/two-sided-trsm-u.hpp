@@ -152,6 +152,8 @@ void two_sided_trsm_u(DistMatrix<T>& A, const DistMatrix<T>& U) {
                T(-1), U12_STAR_MC, A12_STAR_MR,
                T(-1), A12_STAR_MC, U12Trans_MR_STAR, T(1), A22);
   }
+
+  MakeDiagonalReal(A);
 }
 
 }  // namespace dxter

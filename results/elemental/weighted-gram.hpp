@@ -42,6 +42,7 @@ void weighted_gram(const DistMatrix<T>& A, const DistMatrix<T>& D, DistMatrix<T>
   DistMatrix<T, STAR, MR> A1Adj_STAR_MR(g);
 
   // C := 0 * C
+  MakeTrapezoidal(UPPER, C, 1);
   ScaleTrapezoid(T(0), LOWER, C);
 
   // gemdm-by-depth
@@ -67,6 +68,8 @@ void weighted_gram(const DistMatrix<T>& A, const DistMatrix<T>& D, DistMatrix<T>
     Adjoint(A1_VR_STAR, A1Adj_STAR_MR);
     LocalTrrk(LOWER, T(1), Z_MC_STAR, A1Adj_STAR_MR, T(1), C);
   }
+
+  MakeDiagonalReal(C);
 }
 
 }  // namespace dxter

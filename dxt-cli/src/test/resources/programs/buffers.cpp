@@ -118,7 +118,9 @@ void pool(const Grid& g) {
 int main(int argc, char** argv) {
   Environment environment(argc, argv);
   const Grid g(mpi::COMM_WORLD, 2), squarest(mpi::COMM_WORLD);
-  CHECK(squarest.Height() == 3 && Grid(MPI_COMM_SELF).Height() == 1);
+  CHECK(squarest.Height() == 2 && Grid(MPI_COMM_SELF).Height() == 1);
+  for (const auto& [size, height] : {std::pair(2, 1), {3, 1}, {5, 5}, {8, 2}, {10, 5}, {36, 6}})
+    CHECK(Grid::DefaultHeight(size) == height);
   attach(g);
   scatter(g, 0, 4, 0);
   scatter(g, 1, 1, 5);

@@ -138,11 +138,13 @@ struct Checks {
         E, make(n, n, [&](int i, int j) { return stored(i, j, UNIT) ? H.GetLocal(i, j) : T(0); })));
   }
 
-  // The ranks share the work that needs no communication.
+  // The ranks share the work on whole matrices, each on a grid of its own.
   void run() const {
-    if (g.Rank() < 2) solves(g.Rank() == 0 ? UNIT : NON_UNIT);
-    if (g.Rank() / 2 == 1) twoSided(g.Rank() == 2 ? UNIT : NON_UNIT);
-    if (g.Rank() == 4) factorizations();
+    const Grid own(MPI_COMM_SELF);
+    const Checks alone{own, n, uplo};
+    if (g.Rank() < 2) alone.solves(g.Rank() == 0 ? UNIT : NON_UNIT);
+    if (g.Rank() / 2 == 1) alone.twoSided(g.Rank() == 2 ? UNIT : NON_UNIT);
+    if (g.Rank() == 4) alone.factorizations();
     updates();
   }
 };

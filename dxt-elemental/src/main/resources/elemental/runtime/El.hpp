@@ -7,6 +7,8 @@
 
 #include "El/core.hpp"
 #include "El/entrywise.hpp"
+#include "El/equilibrate.hpp"
+#include "El/grid.hpp"
 #include "El/local.hpp"
 #include "El/lu.hpp"
 #include "El/matrix.hpp"

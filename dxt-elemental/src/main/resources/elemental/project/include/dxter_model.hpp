@@ -36,7 +36,7 @@ struct Model {
   }
 };
 
-// The model in force. A change, say to its latency, must be made on every rank alike.
+// The model in force. The first rank of a grid chooses by its own.
 inline Model& Machine() {
   static Model model;
   return model;
@@ -55,9 +55,11 @@ Model ModelFor(const El::Grid& grid) {
   return model;
 }
 
-// The position of the least cost, from 1.
-inline int Cheapest(std::initializer_list<double> costs) {
-  return int(std::min_element(costs.begin(), costs.end()) - costs.begin()) + 1;
+// The position of the least cost, from 1. One rank decides, since another may round differently.
+inline int Cheapest(const El::Grid& grid, std::initializer_list<double> costs) {
+  int position = int(std::min_element(costs.begin(), costs.end()) - costs.begin()) + 1;
+  El::mpi::Broadcast(position, 0, grid.VCComm());
+  return position;
 }
 
 }  // namespace shapes

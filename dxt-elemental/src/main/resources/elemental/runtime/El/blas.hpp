@@ -3,7 +3,9 @@
 #ifndef DXTER_EL_BLAS_HPP
 #define DXTER_EL_BLAS_HPP
 
-#include "core.hpp"
+#include <atomic>
+
+#include "failure.hpp"
 
 namespace El::detail::blas {
 
@@ -26,9 +28,6 @@ namespace El::detail::blas {
   void Gemv(const char* trans, const int* m, const int* n, const T* alpha, const T* a,             \
             const int* lda, const T* x, const int* incx, const T* beta, T* y, const int* incy,     \
             std::size_t = 1) __asm__(letter "gemv_");                                              \
-  int Iamax(const int* n, const T* x, const int* incx) __asm__("i" letter "amax_");                \
-  void Trtri(const char* uplo, const char* diag, const int* n, T* a, const int* lda, int* info,    \
-             std::size_t = 1, std::size_t = 1) __asm__(letter "trtri_");                           \
   void Potrf(const char* uplo, const int* n, T* a, const int* lda, int* info,                      \
              std::size_t = 1) __asm__(letter "potrf_");                                            \
   DXTER_EL_SYMMETRIC(T, Symm, letter "symm_")                                                      \
@@ -49,6 +48,24 @@ inline const char* Flag(Orientation orientation) { return &"NTC"[orientation]; }
 inline const char* Flag(LeftOrRight side) { return &"LR"[side]; }
 inline const char* Flag(UpperOrLower uplo) { return &"LU"[uplo]; }
 inline const char* Flag(UnitOrNonUnit diag) { return &"NU"[diag]; }
+
+__attribute__((weak)) char* OpenBlasConfig() __asm__("openblas_get_config");
+
+// OpenBLAS takes 128 MiB at its first call and keeps them. Older versions retry for ever if they
+// cannot, so that call must not come when matrices have filled the memory.
+inline void ClaimBuffer() {
+  static std::atomic<bool> claimed;
+  if (!OpenBlasConfig || claimed) return;
+  constexpr std::size_t bytes = 129 << 20;
+  void* volatile room = std::malloc(bytes);
+  if (!room) OutOfMemory(bytes);
+  std::free(room);
+  const int one = 1;
+  const double a = 1;
+  double b = 1;
+  Trsm("L", "L", "N", "N", &one, &one, &a, &a, &one, &b, &one);
+  claimed = true;
+}
 
 }  // namespace El::detail::blas
 

@@ -1,4 +1,4 @@
-// Scalars, flags, errors and the process grid.
+// Scalars, flags, ranges and exceptions.
 #ifndef DXTER_EL_CORE_HPP
 #define DXTER_EL_CORE_HPP
 
@@ -9,7 +9,9 @@
 #include <mpi.h>
 
 #include <algorithm>
+#include <array>
 #include <complex>
+#include <cstdio>
 #include <stdexcept>
 #include <string>
 #include <type_traits>
@@ -40,9 +42,10 @@ enum UpperOrLower { LOWER, UPPER };
 enum UnitOrNonUnit { NON_UNIT, UNIT };
 enum Dist { MC, MR, VC, VR, STAR };
 
-[[noreturn]] inline void LogicError(const std::string& message) { throw std::logic_error(message); }
-
 namespace detail {
+
+// The message of the last logic error, until this process calls MPI again.
+inline thread_local std::array<char, 128> lastRefusal;
 
 class Breakdown : public std::runtime_error {
  public:
@@ -58,6 +61,11 @@ class Breakdown : public std::runtime_error {
 };
 
 }  // namespace detail
+
+[[noreturn]] inline void LogicError(const std::string& message) {
+  std::snprintf(detail::lastRefusal.data(), detail::lastRefusal.size(), "%s", message.c_str());
+  throw std::logic_error(message);
+}
 
 struct NonHPDMatrixException : detail::Breakdown {
   explicit NonHPDMatrixException(Int position)
@@ -111,11 +119,6 @@ inline bool UsesCol(Dist dist) { return dist != MC && dist != STAR; }
 // The distribution that this one can be aligned with.
 inline Dist Family(Dist dist) { return dist == VC ? MC : dist == VR ? MR : dist; }
 
-inline MPI_Datatype MpiType(float) { return MPI_FLOAT; }
-inline MPI_Datatype MpiType(double) { return MPI_DOUBLE; }
-inline MPI_Datatype MpiType(Complex<float>) { return MPI_C_FLOAT_COMPLEX; }
-inline MPI_Datatype MpiType(Complex<double>) { return MPI_C_DOUBLE_COMPLEX; }
-
 }  // namespace detail
 
 inline Int Blocksize() { return detail::blocksize; }
@@ -124,84 +127,6 @@ inline void SetBlocksize(Int size) {
   detail::Require(size > 0, "the block size must be positive");
   detail::blocksize = size;
 }
-
-namespace mpi {
-
-struct Comm {
-  MPI_Comm comm;
-  Comm(MPI_Comm handle) : comm(handle) {}
-};
-
-inline const Comm COMM_WORLD(MPI_COMM_WORLD);
-
-}  // namespace mpi
-
-// Starts and stops MPI, unless the caller has started it.
-class Environment {
- public:
-  Environment(int& argc, char**& argv) {
-    MPI_Initialized(&borrowed_);
-    if (!borrowed_) MPI_Init(&argc, &argv);
-  }
-  ~Environment() {
-    if (!borrowed_) MPI_Finalize();
-  }
-  Environment(const Environment&) = delete;
-  Environment& operator=(const Environment&) = delete;
-
- private:
-  int borrowed_;
-};
-
-// The processes of a communicator, filled into a grid column by column.
-class Grid {
- public:
-  explicit Grid(mpi::Comm comm = mpi::COMM_WORLD) : Grid(comm, SquarestHeight(comm)) {}
-  Grid(mpi::Comm comm, int height) : height_(height) {
-    MPI_Comm_size(comm.comm, &size_);
-    MPI_Comm_rank(comm.comm, &rank_);
-    detail::Require(height > 0 && size_ % height == 0, "the grid's height must divide its size");
-    MPI_Comm_dup(comm.comm, &all_);
-    MPI_Comm_split(all_, Col(), Row(), &col_);
-    MPI_Comm_split(all_, Row(), Col(), &row_);
-  }
-  ~Grid() {
-    int finalized;
-    MPI_Finalized(&finalized);
-    for (MPI_Comm* comm : {&row_, &col_, &all_}) {
-      if (!finalized) MPI_Comm_free(comm);
-    }
-  }
-  Grid(const Grid&) = delete;
-  Grid& operator=(const Grid&) = delete;
-
-  int Height() const { return height_; }
-  int Width() const { return size_ / height_; }
-  int Size() const { return size_; }
-  int Rank() const { return rank_; }
-  int Row() const { return rank_ % height_; }
-  int Col() const { return rank_ / height_; }
-  mpi::Comm VCComm() const { return all_; }
-  mpi::Comm ColComm() const { return col_; }
-  mpi::Comm RowComm() const { return row_; }
-
-  bool operator==(const Grid& other) const { return this == &other; }
-  bool operator!=(const Grid& other) const { return this != &other; }
-
- private:
-  // Of the two shapes nearest to a square, the taller.
-  static int SquarestHeight(mpi::Comm comm) {
-    int size, width = 1;
-    MPI_Comm_size(comm.comm, &size);
-    for (int divisor = 2; divisor * divisor <= size; divisor++) {
-      if (size % divisor == 0) width = divisor;
-    }
-    return size / width;
-  }
-
-  int height_, size_, rank_;
-  MPI_Comm all_, col_, row_;
-};
 
 }  // namespace El
 

@@ -35,12 +35,10 @@ void ForEachOnDiagonal(ElementalMatrix<T>& A, Action action) {
 template <typename T>
 void ScaleTrapezoid(T alpha, UpperOrLower uplo, ElementalMatrix<T>& A, Int offset = 0) {
   Matrix<T>& a = A.Matrix();
-  if (alpha == T(0)) {
-    detail::ForEachInTrapezoid(uplo, A, offset, [&a](Int i, Int j) { *a.Buffer(i, j) = T(0); });
-  } else if (alpha != T(1)) {
-    detail::ForEachInTrapezoid(uplo, A, offset,
-                               [&a, alpha](Int i, Int j) { *a.Buffer(i, j) *= alpha; });
-  }
+  if (alpha == T(1)) return;
+  detail::ForEachInTrapezoid(uplo, A, offset, [&a, alpha](Int i, Int j) {
+    *a.Buffer(i, j) = detail::Times(alpha, *a.Buffer(i, j));
+  });
 }
 
 template <typename T>
@@ -58,11 +56,20 @@ void Zeros(ElementalMatrix<T>& A, Int height, Int width) {
 template <typename T>
 void MakeTrapezoidal(UpperOrLower uplo, ElementalMatrix<T>& A, Int offset = 0) {
   ScaleTrapezoid(T(0), uplo == LOWER ? UPPER : LOWER, A, uplo == LOWER ? offset + 1 : offset - 1);
+  A.SetTrapezoidal(true);
 }
 
 template <typename T>
 void FillDiagonal(ElementalMatrix<T>& A, T alpha) {
+  const bool trapezoidal = A.Trapezoidal();
   detail::ForEachOnDiagonal(A, [alpha](Int, T& entry) { entry = alpha; });
+  A.SetTrapezoidal(trapezoidal);
+}
+
+template <typename T>
+void MakeDiagonalReal(ElementalMatrix<T>& A) {
+  if (detail::isComplex<T>)
+    detail::ForEachOnDiagonal(A, [](Int, T& entry) { entry = std::real(entry); });
 }
 
 // Multiplies A by the diagonal matrix whose entries are the column d.
@@ -88,7 +95,8 @@ void UpdateDiagonal(ElementalMatrix<T>& A, T alpha, const ElementalMatrix<T>& d)
   detail::Require(d.Width() == 1 && d.Height() == Min(A.Height(), A.Width()),
                   "the diagonal does not conform");
   const DistMatrix<T, STAR, STAR> all(d);
-  detail::ForEachOnDiagonal(A, [&](Int i, T& entry) { entry += alpha * all.GetLocal(i, 0); });
+  detail::ForEachOnDiagonal(
+      A, [&](Int i, T& entry) { entry += detail::Times(alpha, all.GetLocal(i, 0)); });
 }
 
 }  // namespace El

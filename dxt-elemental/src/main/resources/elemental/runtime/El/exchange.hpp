@@ -6,9 +6,7 @@
 #ifndef DXTER_EL_EXCHANGE_HPP
 #define DXTER_EL_EXCHANGE_HPP
 
-#include <climits>
 #include <numeric>
-#include <vector>
 
 #include "matrix.hpp"
 #include "strided.hpp"
@@ -19,9 +17,9 @@ namespace El::detail {
 // collectives, which save messages.
 inline constexpr int smallGroup = 4;
 
-inline int MessageLength(std::size_t count) {
-  Require(count <= INT_MAX, "a message exceeds MPI's limit of 2^31 entries");
-  return int(count);
+// Whether a group uses a collective, whose pieces must fit one message in all.
+inline bool UsesCollective(const Group& group, std::size_t total) {
+  return group.Size() > smallGroup && total <= longestMessage;
 }
 
 // A matrix as a move reads it, perhaps transposed.
@@ -90,14 +88,14 @@ class Piece {
   // Whether the piece is long columns at both ends. MPI moves those in one pass, where packing,
   // sending and unpacking take three.
   bool InColumns() const {
-    return Size() > 0 && !A_.transposed && rows_.count >= longColumn && rows_.from.stride == 1 &&
-           rows_.to.stride == 1;
+    return Size() > 0 && Size() <= longestMessage && !A_.transposed && rows_.count >= longColumn &&
+           rows_.from.stride == 1 && rows_.to.stride == 1;
   }
-  void SendColumns(int peer, MPI_Comm comm, MPI_Request* request) const {
-    PostColumns(MPI_Isend, From(), peer, comm, request);
+  void SendColumns(int peer, Requests& requests) const {
+    requests.Send(From().data, 1, Datatype(T(), rows_.count, cols_.count, From().colStep), peer);
   }
-  void ReceiveColumns(int peer, MPI_Comm comm, MPI_Request* request) const {
-    PostColumns(MPI_Irecv, To(), peer, comm, request);
+  void ReceiveColumns(int peer, Requests& requests) const {
+    requests.Receive(To().data, 1, Datatype(T(), rows_.count, cols_.count, To().colStep), peer);
   }
 
   void Pack(T* message) const {
@@ -114,17 +112,6 @@ class Piece {
 
  private:
   static constexpr Int longColumn = 64;
-
-  template <typename Post, typename Entry>
-  void PostColumns(Post post, Strided<Entry> block, int peer, MPI_Comm comm,
-                   MPI_Request* request) const {
-    MPI_Datatype columns;
-    MPI_Type_create_hvector(cols_.count, rows_.count, block.colStep * sizeof(T), MpiType(T()),
-                            &columns);
-    MPI_Type_commit(&columns);
-    post(block.data, 1, columns, peer, 0, comm, request);
-    MPI_Type_free(&columns);
-  }
 
   Strided<const T> From() const { return A_.local.Select(rows_.from, cols_.from); }
   Strided<T> To() const { return Strided<T>{B_.Buffer(), 1, B_.LDim()}.Select(rows_.to, cols_.to); }
@@ -154,8 +141,8 @@ void Exchange(const Source<T>& A, ElementalMatrix<T>& B, const Group& group, Upd
   for (int peer : group.members) {
     if (peer == me) continue;
     const Piece<T> in(A, peer, B, me), out(A, me, B, peer);
-    if (!direct(in) && !landing(in)) total += MessageLength(in.Size());
-    if (!packOnce && !direct(out) && !out.SendInPlace()) total += MessageLength(out.Size());
+    if (!direct(in) && !landing(in)) total += in.Size();
+    if (!packOnce && !direct(out) && !out.SendInPlace()) total += out.Size();
     CountSent<T>((gather ? in : out).Size());
   }
   Buffer<T> memory;
@@ -168,52 +155,50 @@ void Exchange(const Source<T>& A, ElementalMatrix<T>& B, const Group& group, Upd
   };
   const T* const shared = packOnce ? pack(mine) : nullptr;
 
-  std::vector<MPI_Request> requests;
-  std::vector<Arrival> arrivals;
+  Requests requests(group.comm);
+  Vector<Arrival> arrivals;
   for (int i = 0; i < group.Size(); i++) {
     if (group.members[i] == me) continue;
     const Piece<T> in(A, group.members[i], B, me), out(A, me, B, group.members[i]);
     if (direct(in)) {
-      in.ReceiveColumns(i, group.comm, &requests.emplace_back());
+      in.ReceiveColumns(i, requests);
     } else if (in.Size() > 0) {
       if (!landing(in)) arrivals.push_back({in, next});
-      MPI_Irecv(landing(in) ? landing(in) : take(in), MessageLength(in.Size()), MpiType(T()), i, 0,
-                group.comm, &requests.emplace_back());
+      requests.Receive(landing(in) ? landing(in) : take(in), in.Size(), i);
     }
     if (direct(out)) {
-      out.SendColumns(i, group.comm, &requests.emplace_back());
+      out.SendColumns(i, requests);
     } else if (out.Size() > 0) {
-      MPI_Isend(packOnce ? shared : pack(out), MessageLength(out.Size()), MpiType(T()), i, 0,
-                group.comm, &requests.emplace_back());
+      requests.Send(packOnce ? shared : pack(out), out.Size(), i);
     }
   }
   // A message is faster to read than the source, which may be transposed.
   packOnce ? mine.Unpack(shared, own) : mine.Keep(own);
-  MPI_Waitall(int(requests.size()), requests.data(), MPI_STATUSES_IGNORE);
+  requests.Wait();
   for (const Arrival& arrival : arrivals) arrival.piece.Unpack(arrival.message, others);
 }
 
 template <typename T>
 void AllGather(const Source<T>& A, ElementalMatrix<T>& B, const Group& group,
                const Update<T>& update) {
-  if (group.Size() <= smallGroup) return Exchange(A, B, group, update, update, true);
+  const std::size_t total = std::size_t(B.LocalHeight()) * B.LocalWidth();
+  if (!UsesCollective(group, total)) return Exchange(A, B, group, update, update, true);
+  if (total == 0) return;
   const int me = A.grid.Rank();
-  std::vector<int> counts, starts;
-  std::size_t total = 0;
+  Vector<int> counts, starts;
   for (int member : group.members) {
-    starts.push_back(int(total));
-    total += counts.emplace_back(MessageLength(Piece<T>(A, member, B, me).Size()));
+    starts.push_back(counts.empty() ? 0 : starts.back() + counts.back());
+    counts.push_back(int(Piece<T>(A, member, B, me).Size()));
   }
   Buffer<T> memory;
-  T* const messages = memory.Reserve(MessageLength(total));
-  if (total == 0) return;
+  T* const messages = memory.Reserve(total);
   for (int i = 0; i < group.Size(); i++) {
     if (group.members[i] != me) continue;
     Piece<T>(A, me, B, me).Pack(messages + starts[i]);
     CountSent<T>(total - counts[i]);
   }
-  MPI_Allgatherv(MPI_IN_PLACE, 0, MPI_DATATYPE_NULL, messages, counts.data(), starts.data(),
-                 MpiType(T()), group.comm);
+  DXTER_EL_MPI(MPI_Allgatherv, MPI_IN_PLACE, 0, MPI_DATATYPE_NULL, messages, counts.data(),
+               starts.data(), MpiType(T()), group.comm);
   for (int i = 0; i < group.Size(); i++)
     Piece<T>(A, group.members[i], B, me).Unpack(messages + starts[i], update);
 }
@@ -236,22 +221,22 @@ template <typename T>
 void ReduceScatter(const Source<T>& A, ElementalMatrix<T>& B, const Update<T>& update) {
   const Group group(A.grid, UsesRow(B.Rows(), B.Cols()) && !UsesRow(A.rows, A.cols),
                     UsesCol(B.Rows(), B.Cols()) && !UsesCol(A.rows, A.cols));
-  if (group.Size() <= smallGroup) return Exchange(A, B, group, update, {true, update.alpha});
   const int me = A.grid.Rank();
+  std::size_t total = 0;
+  for (int member : group.members) total += Piece<T>(A, me, B, member).Size();
+  if (!UsesCollective(group, total)) return Exchange(A, B, group, update, {true, update.alpha});
   const Piece<T> mine(A, me, B, me);
-  std::vector<int> counts;
-  for (int member : group.members)
-    counts.push_back(MessageLength(Piece<T>(A, me, B, member).Size()));
-  const std::size_t total = std::accumulate(counts.begin(), counts.end(), std::size_t(0));
+  Vector<int> counts;
+  for (int member : group.members) counts.push_back(int(Piece<T>(A, me, B, member).Size()));
   Buffer<T> memory;
-  T* const terms = memory.Reserve(MessageLength(total) + mine.Size() + 1);
+  T* const terms = memory.Reserve(total + mine.Size() + 1);
   T* next = terms;
   for (int member : group.members) {
     const Piece<T> piece(A, me, B, member);
     piece.Pack(next);
     next += piece.Size();
   }
-  MPI_Reduce_scatter(terms, next, counts.data(), MpiType(T()), MPI_SUM, group.comm);
+  DXTER_EL_MPI(MPI_Reduce_scatter, terms, next, counts.data(), MpiType(T()), MPI_SUM, group.comm);
   CountSent<T>(total - mine.Size());
   mine.Unpack(next, update);
 }

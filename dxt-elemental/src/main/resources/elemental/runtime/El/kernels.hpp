@@ -6,6 +6,7 @@
 
 #include "blas.hpp"
 #include "matrix.hpp"
+#include "scalars.hpp"
 
 namespace El::detail {
 
@@ -30,6 +31,30 @@ struct Block {
     return part;
   }
 };
+
+template <typename T>
+void Scale(T alpha, Block<T> A) {
+  for (Int j = 0; alpha != T(1) && j < A.width; j++) {
+    for (Int i = 0; i < A.height; i++) A(i, j) = Times(alpha, A(i, j));
+  }
+}
+
+// Whether alpha * A is sure to hold neither Inf nor NaN. One more than their exponent is the sign
+// bit, and compilers vectorize that test.
+template <typename T>
+bool IsFinite(T alpha, Block<T> A) {
+  using Real = Base<T>;
+  const Real factor = SumOfParts(alpha);
+  const Bits<Real> exponent = BitsOf(std::numeric_limits<Real>::infinity()),
+                   one = BitsOf(std::numeric_limits<Real>::min());
+  Bits<Real> seen = 0;
+  for (Int j = 0; j < A.width && A.height > 0; j++) {
+    const Real* const column = reinterpret_cast<const Real*>(&A(0, j));
+    for (std::size_t i = 0, n = A.height * (sizeof(T) / sizeof(Real)); i < n; i++)
+      seen |= (BitsOf(factor * column[i]) & exponent) + one;
+  }
+  return seen < exponent + one;
+}
 
 // The order at which recursions end. BLAS kernels are fastest on its multiples.
 inline constexpr Int leaf = 8;
@@ -58,6 +83,11 @@ struct Factor {
   Block<T> block;
 
   Int Width() const { return orientation == NORMAL ? block.width : block.height; }
+  T operator()(Int i, Int j) const {
+    return orientation == NORMAL    ? block(i, j)
+           : orientation == ADJOINT ? Conj(block(j, i))
+                                    : block(j, i);
+  }
   Factor operator()(IR rows, IR cols) const {
     return {orientation, orientation == NORMAL ? block(rows, cols) : block(cols, rows)};
   }
@@ -67,24 +97,24 @@ template <typename T>
 void Gemm(T alpha, Factor<T> A, Factor<T> B, T beta, Block<T> C) {
   if (C.Empty()) return;
   const Int k = A.Width();
-  if (k > 0) {
-    blas::Gemm(blas::Flag(A.orientation), blas::Flag(B.orientation), &C.height, &C.width, &k,
-               &alpha, A.block.data, &A.block.ldim, B.block.data, &B.block.ldim, &beta, C.data,
-               &C.ldim);
-  } else if (beta != T(1)) {
-    for (Int j = 0; j < C.width; j++) {
-      for (Int i = 0; i < C.height; i++) C(i, j) = beta == T(0) ? T(0) : beta * C(i, j);
-    }
-  }
+  if (k == 0 || alpha == T(0)) return Scale(beta, C);
+  // The BLAS would take a real factor for a complex one.
+  if (isComplex<T> && std::imag(beta) == 0 && beta != T(0)) Scale(std::exchange(beta, T(1)), C);
+  blas::Gemm(blas::Flag(A.orientation), blas::Flag(B.orientation), &C.height, &C.width, &k, &alpha,
+             A.block.data, &A.block.ldim, B.block.data, &B.block.ldim, &beta, C.data, &C.ldim);
 }
 
+// The same, without the terms in which the factor on one side is zero.
 template <typename T>
-void Trmm(LeftOrRight side, UpperOrLower uplo, Orientation orientation, UnitOrNonUnit diag, T alpha,
-          Block<T> A, Block<T> B) {
-  using blas::Flag;
-  if (B.Empty()) return;
-  blas::Trmm(Flag(side), Flag(uplo), Flag(orientation), Flag(diag), &B.height, &B.width, &alpha,
-             A.data, &A.ldim, B.data, &B.ldim);
+void GemmSkippingZeros(LeftOrRight side, T alpha, Factor<T> A, Factor<T> B, T beta, Block<T> C) {
+  Scale(beta, C);
+  for (Int j = 0; j < C.width; j++) {
+    for (Int k = 0; k < A.Width(); k++) {
+      for (Int i = 0; i < C.height; i++) {
+        if ((side == LEFT ? A(i, k) : B(k, j)) != T(0)) C(i, j) += Times(alpha, A(i, k) * B(k, j));
+      }
+    }
+  }
 }
 
 template <typename T>
@@ -140,7 +170,7 @@ struct TriangleUpdate {
     const T scale = beta;
     for (Int j = cols.beg; j < cols.end; j++) {
       for (auto [i, end] = inside(j); i < end; i++)
-        C(i, j) = sum(i - rows.beg, j - cols.beg) + (scale == T(0) ? T(0) : scale * C(i, j));
+        C(i, j) = sum(i - rows.beg, j - cols.beg) + Times(scale, C(i, j));
     }
   }
 };

@@ -2,9 +2,7 @@
 #ifndef DXTER_EL_LAYOUT_HPP
 #define DXTER_EL_LAYOUT_HPP
 
-#include <vector>
-
-#include "core.hpp"
+#include "grid.hpp"
 
 namespace El::detail {
 
@@ -63,7 +61,7 @@ inline IR InTriangle(UpperOrLower uplo, Progression rows, Int height, Int column
 // order.
 struct Group {
   MPI_Comm comm;
-  std::vector<int> members;
+  Vector<int> members;
 
   Group(const Grid& g, bool anyRow, bool anyCol)
       : comm(anyRow   ? (anyCol ? g.VCComm() : g.ColComm()).comm

@@ -1,8 +1,10 @@
-// Computation on each process's own entries, with no communication.
+// Computation on each process's own entries. Only a solve communicates, to keep the processes
+// in agreement.
 #ifndef DXTER_EL_LOCAL_HPP
 #define DXTER_EL_LOCAL_HPP
 
-#include "solve.hpp"
+#include "agreement.hpp"
+#include "triangular.hpp"
 
 namespace El {
 namespace detail {
@@ -41,14 +43,6 @@ void RequireSide(LeftOrRight side, const DistMatrix<T, STAR, STAR>& A,
   RequireAlike(A.Rows(), side == LEFT ? B.Rows() : B.Cols());
 }
 
-// Every process holds the whole matrix, so all of them throw or none does.
-template <typename T>
-void RequireInvertible(UnitOrNonUnit diag, const DistMatrix<T, STAR, STAR>& A) {
-  for (Int i = 0; diag == NON_UNIT && i < A.Height(); i++) {
-    if (A.GetLocal(i, i) == T(0)) throw SingularMatrixException(A.Rows().origin + i);
-  }
-}
-
 }  // namespace detail
 
 // If the inner dimension is distributed, C receives partial sums.
@@ -56,7 +50,15 @@ template <typename T>
 void LocalGemm(Orientation oA, Orientation oB, T alpha, const ElementalMatrix<T>& A,
                const ElementalMatrix<T>& B, T beta, ElementalMatrix<T>& C) {
   const detail::Product<T> product = detail::LocalProduct(oA, oB, alpha, A, B, C);
-  detail::Gemm(alpha, product.A, product.B, beta, detail::Block(C.Matrix()));
+  const detail::Block<T> c(C.Matrix());
+  // The zeros around a triangle must not carry an Inf or NaN to results that do not depend on it.
+  if (A.Trapezoidal() && !IsFinite(alpha, product.B.block)) {
+    GemmSkippingZeros(LEFT, alpha, product.A, product.B, beta, c);
+  } else if (B.Trapezoidal() && !IsFinite(alpha, product.A.block)) {
+    GemmSkippingZeros(RIGHT, alpha, product.A, product.B, beta, c);
+  } else {
+    Gemm(alpha, product.A, product.B, beta, c);
+  }
 }
 
 // C is resized, but keeps its alignment.
@@ -121,6 +123,7 @@ void LocalTrsm(LeftOrRight side, UpperOrLower uplo, Orientation orientation, Uni
   if (checkIfSingular) detail::RequireInvertible(diag, A);
   detail::Trsm(side, uplo, orientation, diag, alpha, detail::Block(A.LockedMatrix()),
                detail::Block(B.Matrix()));
+  detail::Agree(B);
 }
 
 template <typename T>
@@ -131,7 +134,7 @@ void Symm(LeftOrRight side, UpperOrLower uplo, T alpha, const Matrix<T>& A, cons
   detail::Require(a.height == a.width && a.height == (side == LEFT ? c.height : c.width) &&
                       b.height == c.height && b.width == c.width,
                   "the operands of a local operation do not conform");
-  if (c.Empty()) return;
+  if (c.Empty() || alpha == T(0)) return detail::Scale(beta, c);
   if (conjugate) {
     blas::Hemm(blas::Flag(side), blas::Flag(uplo), &c.height, &c.width, &alpha, a.data, &a.ldim,
                b.data, &b.ldim, &beta, c.data, &c.ldim);

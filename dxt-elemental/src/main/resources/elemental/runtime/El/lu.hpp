@@ -6,24 +6,29 @@
 #include <cstring>
 #include <limits>
 
-#include "solve.hpp"
+#include "agreement.hpp"
 #include "permutation.hpp"
 #include "redistribute.hpp"
+#include "triangular.hpp"
 
 namespace El {
 namespace detail {
 
-// Factors the columns [begin, end) of A, from row `begin` down. Once column j is up to date,
-// pivot(j) may swap whole rows.
+// Factors the columns [begin, end) of A, from row `begin` down, and gives the first zero pivot.
+// Once column j is up to date, pivot(j) may swap whole rows. The group's other processes have other
+// rows under the same top square, and none of them stops early.
 template <typename T, typename Pivot>
-void Eliminate(Block<T> A, Int begin, Int end, Int origin, Pivot& pivot) {
+Int Eliminate(Block<T> A, Int begin, Int end, const Group& group, Pivot& pivot) {
   if (end - begin > leaf) {
     const IR one(begin, begin + Half(end - begin)), two(one.end, end), below(one.end, END);
-    Eliminate(A, one.beg, one.end, origin, pivot);
+    const Int verdict = Eliminate(A, one.beg, one.end, group, pivot);
     Trsm(LEFT, LOWER, NORMAL, UNIT, T(1), A(one, one), A(one, two));
+    // A small unit triangle is too well conditioned to magnify differences in rounding.
+    if (one.end - one.beg > leaf) Agree(group, A(one, two));
     Gemm<T>(T(-1), {NORMAL, A(below, one)}, {NORMAL, A(one, two)}, T(1), A(below, two));
-    return Eliminate(A, two.beg, two.end, origin, pivot);
+    return std::min(verdict, Eliminate(A, two.beg, two.end, group, pivot));
   }
+  Int verdict = noBadPivot;
   const T one(1), minusOne(-1);
   for (Int j = begin; j < end; j++) {
     T* const column = &A(0, j);
@@ -35,15 +40,16 @@ void Eliminate(Block<T> A, Int begin, Int end, Int origin, Pivot& pivot) {
                column + j, &step);
     pivot(j);
     const T diagonal = column[j];
-    if (diagonal == T(0)) throw SingularMatrixException(origin + j);
-    // The reciprocal of a subnormal number may overflow.
-    if (std::abs(diagonal) >= std::numeric_limits<Base<T>>::min()) {
+    if (diagonal == T(0)) {
+      verdict = std::min(verdict, j);
+    } else if (HasReciprocal(diagonal)) {
       const T reciprocal = one / diagonal;
       for (Int i = j + 1; i < A.height; i++) column[i] *= reciprocal;
     } else {
       for (Int i = j + 1; i < A.height; i++) column[i] /= diagonal;
     }
   }
+  return verdict;
 }
 
 // Agrees on each pivot within a grid column. Every process holds the panel's top square, and under
@@ -52,35 +58,25 @@ void Eliminate(Block<T> A, Int begin, Int end, Int origin, Pivot& pivot) {
 template <typename T>
 class PivotSearch {
  public:
-  PivotSearch(const Grid& grid, Block<T> panel, Progression lowerRows, DistPermutation& P)
+  PivotSearch(const Grid& grid, Block<T> panel, Progression lowerRows, Int* pivots)
       : grid_(grid),
         A_(panel),
         lowerRows_(lowerRows),
-        P_(P),
-        message_(memory_.Reserve(header + panel.width)) {
-    if (grid.Height() == 1) return;
-    MPI_Type_contiguous(int((header + A_.width) * sizeof(T)), MPI_BYTE, &type_);
-    MPI_Type_commit(&type_);
-    MPI_Op_create(KeepBetter, true, &op_);
+        pivots_(pivots),
+        message_(memory_.Reserve(header + panel.width)),
+        type_(int(), Int((header + panel.width) * sizeof(T) / sizeof(int)), 1, 0) {
+    DXTER_EL_MPI(MPI_Op_create, KeepBetter, true, &op_);
   }
-  ~PivotSearch() {
-    if (grid_.Height() == 1) return;
-    MPI_Op_free(&op_);
-    MPI_Type_free(&type_);
-  }
+  ~PivotSearch() { DXTER_EL_MPI(MPI_Op_free, &op_); }
 
   void operator()(Int j) {
     const Int n = A_.width;
-    // The copies of the top square may differ by rounding, so only one of them competes.
-    const Int first = grid_.Row() == 0 ? j : n, count = A_.height - first, step = 1;
     T* const row = message_ + header;
-    Candidate best{-1, 0};
-    Int local = -1;
-    if (count > 0) {
-      // With NaN about, some BLAS return an index out of range.
-      local = first + std::clamp(blas::Iamax(&count, &A_(first, j), &step), 1, count) - 1;
-      const Base<T> size = std::abs(std::real(A_(local, j))) + std::abs(std::imag(A_(local, j)));
-      best = {std::isnan(size) ? std::numeric_limits<Base<T>>::infinity() : size,
+    // The copies of the top square may differ by rounding, so only one of them competes.
+    const Int local = Largest(j, grid_.Row() == 0 ? j : n);
+    Candidate best{0, std::numeric_limits<Int>::max()};
+    if (local >= 0) {
+      best = {BitsOf(std::abs(SumOfParts(A_(local, j)))),
               local < n ? local : n + lowerRows_.shift + (local - n) * lowerRows_.stride};
       for (Int k = 0; k < n; k++) row[k] = A_(local, k);
     }
@@ -91,21 +87,37 @@ class PivotSearch {
       for (Int k = 0; k < n; k++) A_(vacated, k) = A_(j, k);
     }
     for (Int k = 0; k < n; k++) A_(j, k) = row[k];
-    P_.Swap(j, best.row);
+    pivots_[j] = best.row;
   }
 
  private:
   struct Candidate {
-    Base<T> size;
+    Bits<Base<T>> size;  // ordered as the numbers are, even where subnormal ones count as zero
     Int row;
   };
   // The entries of a message that its candidate takes up: two words.
   static constexpr Int header = isComplex<T> ? 1 : 2;
   static_assert(sizeof(Candidate) <= header * sizeof(T));
 
+  // The first row from `first` on with the largest entry in column j, or -1. As in LAPACK, NaN wins
+  // only on the diagonal. An optimized BLAS may give any row once it has met one.
+  Int Largest(Int j, Int first) const {
+    if (first == j && std::isnan(SumOfParts(A_(j, j)))) return j;
+    Int row = -1;
+    Base<T> largest = -1;
+    for (Int i = first; i < A_.height; i++) {
+      const Base<T> size = SumOfParts(A_(i, j));
+      if (__builtin_expect(size > largest, false)) {
+        largest = size;
+        row = i;
+      }
+    }
+    return row;
+  }
+
   Candidate Elect(Candidate candidate) {
     std::memcpy(static_cast<void*>(message_), &candidate, sizeof candidate);
-    MPI_Allreduce(MPI_IN_PLACE, message_, 1, type_, op_, grid_.ColComm().comm);
+    DXTER_EL_MPI(MPI_Allreduce, MPI_IN_PLACE, message_, 1, type_, op_, grid_.ColComm().comm);
     // As recursive doubling sends it.
     for (int reach = 1; reach < grid_.Height(); reach *= 2) CountSent<T>(header + A_.width);
     return Read(message_);
@@ -128,10 +140,10 @@ class PivotSearch {
   const Grid& grid_;
   Block<T> A_;
   Progression lowerRows_;
-  DistPermutation& P_;
+  Int* pivots_;
   Buffer<T> memory_;
   T* message_;
-  MPI_Datatype type_ = MPI_DATATYPE_NULL;
+  Datatype type_;
   MPI_Op op_ = MPI_OP_NULL;
 };
 
@@ -143,12 +155,13 @@ void LU(DistMatrix<T, STAR, STAR>& A) {
   const detail::Block<T> a(A.Matrix());
   const Int n = std::min(a.height, a.width);
   const auto stay = [](Int) {};
-  detail::Eliminate(a, 0, n, A.Rows().origin, stay);
+  const Int verdict = detail::Eliminate(a, 0, n, detail::Group(A.Grid(), false, false), stay);
   detail::Trsm(LEFT, LOWER, NORMAL, UNIT, T(1), a(IR(0, n), IR(0, n)), a(IR(0, n), IR(n, END)));
+  detail::AgreeOnFactors<SingularMatrixException>(A, verdict);
 }
 
 // P * A = L * U for a panel, with the pivots that LAPACK's getrf chooses. Every grid column repeats
-// the work, so all processes throw or none does, and A is then unchanged.
+// the work, and the first one decides. All processes throw or none does, and A is then unchanged.
 template <typename T>
 void LU(DistMatrix<T>& A, DistPermutation& P) {
   const Grid& g = A.Grid();
@@ -165,8 +178,15 @@ void LU(DistMatrix<T>& A, DistPermutation& P) {
   rest.Attach(m - n, n, g, A2.ColAlign(), 0, panel.data + n, panel.ldim);
   top = A1;
   rest = A2;
-  detail::PivotSearch<T> search(g, panel, A2.Rows().Mine(g), P);
-  detail::Eliminate(panel, 0, n, A.Rows().origin, search);
+  detail::Vector<Int> pivots(n);
+  detail::PivotSearch<T> search(g, panel, A2.Rows().Mine(g), pivots.data());
+  const detail::Group column(g, true, false), row(g, false, true);
+  Int verdict = detail::Eliminate(panel, 0, n, column, search);
+  const detail::Block<Int> failure(&verdict, 1, 1, 1);
+  Agree(row, failure, detail::Block(pivots.data(), n, 1, n), panel);
+  Agree(column, failure, panel(IR(0, n), ALL));
+  if (verdict != detail::noBadPivot) throw SingularMatrixException(A.Rows().origin + verdict);
+  for (Int j = 0; j < n; j++) P.Swap(j, pivots[j]);
   A1 = top;
   A2 = rest;
 }

@@ -2,8 +2,6 @@
 #ifndef DXTER_EL_MATRIX_HPP
 #define DXTER_EL_MATRIX_HPP
 
-#include <vector>
-
 #include "layout.hpp"
 #include "workspace.hpp"
 
@@ -75,7 +73,7 @@ class ElementalMatrix {
     while (!Owns(group.members[owner], i, j)) owner++;
     const bool mine = group.members[owner] == grid_->Rank();
     T value = mine ? GetLocal(i / ColStride(), j / RowStride()) : T(0);
-    MPI_Bcast(&value, 1, detail::MpiType(value), owner, group.comm);
+    mpi::Broadcast(value, owner, group.comm);
     detail::CountSent<T>(!mine);
     return value;
   }
@@ -90,6 +88,7 @@ class ElementalMatrix {
   const El::Matrix<T>& LockedMatrix() const { return local_; }
   El::Matrix<T>& Matrix() {
     detail::Require(!locked_, "a view of a const matrix cannot be written");
+    trapezoidal_ = false;
     return local_;
   }
 
@@ -99,6 +98,7 @@ class ElementalMatrix {
                     "a view cannot be resized");
     rows_.length = height;
     cols_.length = width;
+    trapezoidal_ = false;
     local_.Resize(rows_.Mine(*grid_).Below(height), cols_.Mine(*grid_).Below(width));
   }
 
@@ -119,7 +119,7 @@ class ElementalMatrix {
     rows_ = rows;
     cols_ = cols;
     viewing_ = true;
-    locked_ = false;
+    locked_ = trapezoidal_ = false;
     local_.Attach(m, n, buffer, std::max(ldim, 1));
   }
   void LockedAttach(Int height, Int width, const El::Grid& grid, int colAlign, int rowAlign,
@@ -143,6 +143,10 @@ class ElementalMatrix {
   // For the runtime's own use.
   const detail::Axis& Rows() const { return rows_; }
   const detail::Axis& Cols() const { return cols_; }
+  // Whether its zeros stand for no entry at all: MakeTrapezoidal has put them in, and since then
+  // only FillDiagonal has written it.
+  bool Trapezoidal() const { return trapezoidal_; }
+  void SetTrapezoidal(bool trapezoidal) { trapezoidal_ = trapezoidal; }
 
  protected:
   ElementalMatrix(const El::Grid& grid, Dist u, Dist v) : grid_(&grid), rows_{u}, cols_{v} {}
@@ -202,7 +206,7 @@ class ElementalMatrix {
 
   const El::Grid* grid_;
   detail::Axis rows_, cols_;
-  bool viewing_ = false, locked_ = false;
+  bool viewing_ = false, locked_ = false, trapezoidal_ = false;
   El::Matrix<T> local_;
 };
 
@@ -261,7 +265,7 @@ class Origins {
     const detail::Axis* axis;
     Int origin;
   };
-  std::vector<Saved> saved_;
+  detail::Vector<Saved> saved_;
 };
 
 }  // namespace El

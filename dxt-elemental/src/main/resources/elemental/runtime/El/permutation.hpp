@@ -3,7 +3,6 @@
 #define DXTER_EL_PERMUTATION_HPP
 
 #include <numeric>
-#include <vector>
 
 #include "exchange.hpp"
 
@@ -12,10 +11,10 @@ namespace detail {
 
 // Row offset + i of A becomes what row offset + source[i] was.
 template <typename T>
-void MoveRows(const std::vector<Int>& source, ElementalMatrix<T>& A, Int offset) {
+void MoveRows(const Vector<Int>& source, ElementalMatrix<T>& A, Int offset) {
   // Both ends list the rows of a message in the order of their destinations.
   struct Peer {
-    std::vector<Int> leaving, arriving;
+    Vector<Int> leaving, arriving;
     T *out = nullptr, *in = nullptr;
   };
   Matrix<T>& a = A.Matrix();
@@ -26,7 +25,7 @@ void MoveRows(const std::vector<Int>& source, ElementalMatrix<T>& A, Int offset)
   const Int stride = mine.stride;
 
   // Indexed by the first row that a process owns.
-  std::vector<Peer> peers(stride);
+  Vector<Peer> peers(stride);
   std::size_t rows = 0;
   for (Int i = 0; i < Int(source.size()); i++) {
     if (source[i] == i) continue;
@@ -44,11 +43,11 @@ void MoveRows(const std::vector<Int>& source, ElementalMatrix<T>& A, Int offset)
     peer.in = std::exchange(next, next + peer.arriving.size() * width);
   }
 
-  const auto read = [&](Int j, const std::vector<Int>& indices, T* packed) {
+  const auto read = [&](Int j, const Vector<Int>& indices, T* packed) {
     const T* const column = a.Buffer(0, j);
     for (Int i : indices) *packed++ = column[i];
   };
-  const auto write = [&](Int j, const std::vector<Int>& indices, const T* packed) {
+  const auto write = [&](Int j, const Vector<Int>& indices, const T* packed) {
     T* const column = a.Buffer(0, j);
     for (Int i : indices) column[i] = *packed++;
   };
@@ -60,16 +59,14 @@ void MoveRows(const std::vector<Int>& source, ElementalMatrix<T>& A, Int offset)
   if (rows == 0) return;
 
   const Group group(g, UsesRow(A.ColDist()), UsesCol(A.ColDist()));
-  std::vector<MPI_Request> requests;
+  Requests requests(group.comm);
   for (int i = 0; i < group.Size(); i++) {
     const Peer& peer = peers[A.Rows().Of(g, group.members[i]).shift];
-    const int in = MessageLength(peer.arriving.size() * width),
-              out = MessageLength(peer.leaving.size() * width);
-    if (in > 0) MPI_Irecv(peer.in, in, MpiType(T()), i, 0, group.comm, &requests.emplace_back());
-    if (out > 0) MPI_Isend(peer.out, out, MpiType(T()), i, 0, group.comm, &requests.emplace_back());
-    CountSent<T>(out);
+    requests.Receive(peer.in, peer.arriving.size() * width, i);
+    requests.Send(peer.out, peer.leaving.size() * width, i);
+    CountSent<T>(peer.leaving.size() * width);
   }
-  MPI_Waitall(int(requests.size()), requests.data(), MPI_STATUSES_IGNORE);
+  requests.Wait();
   // Backwards, since the last columns are still in the cache.
   for (Int j = width; j-- > 0;) {
     for (const Peer& peer : peers) write(j, peer.arriving, peer.in + j * peer.arriving.size());
@@ -109,7 +106,7 @@ class DistPermutation {
   // Follows this permutation with Q, on the rows from `offset` on.
   void SwapSequence(const DistPermutation& Q, Int offset = 0) {
     Q.RequireFit(offset, Height());
-    std::vector<Int> rows = Q.preimage_;
+    detail::Vector<Int> rows = Q.preimage_;
     for (Int& row : rows) row = preimage_[offset + row];
     for (Int i = 0; i < Q.Height(); i++) {
       preimage_[offset + i] = rows[i];
@@ -138,14 +135,14 @@ class DistPermutation {
   }
 
   template <typename T>
-  void Apply(const std::vector<Int>& source, ElementalMatrix<T>& A, Int offset) const {
+  void Apply(const detail::Vector<Int>& source, ElementalMatrix<T>& A, Int offset) const {
     detail::Require(A.Grid() == *grid_, "the permutation and the matrix are on different grids");
     RequireFit(offset, A.Height());
     detail::MoveRows(source, A, offset);
   }
 
   const Grid* grid_;
-  std::vector<Int> image_, preimage_;
+  detail::Vector<Int> image_, preimage_;
 };
 
 }  // namespace El

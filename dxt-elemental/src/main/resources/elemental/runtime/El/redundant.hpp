@@ -1,5 +1,5 @@
-// Operations on a diagonal block, which every process repeats. They all hold the whole block, so
-// all of them throw or none does.
+// Operations on a diagonal block, which every process repeats. All of them must call these, and
+// all throw or none does.
 #ifndef DXTER_EL_REDUNDANT_HPP
 #define DXTER_EL_REDUNDANT_HPP
 
@@ -78,18 +78,30 @@ void TwoSided(bool solve, UpperOrLower uplo, UnitOrNonUnit diag, Block<T> B, Blo
                     [&](Int i, Int j) { A(i, j) = plainOnLeft ? full(i, j) : Conj(full(j, i)); });
 }
 
-// OpenBLAS's trtri is slow on all but small blocks.
+template <typename T>
+void InvertByColumns(UpperOrLower uplo, UnitOrNonUnit diag, Block<T> A) {
+  for (Int count = 0; count < A.height; count++) {
+    const Int j = uplo == LOWER ? A.height - 1 - count : count;
+    const IR done = uplo == LOWER ? IR(j + 1, A.height) : IR(0, j);
+    Unblocked(false, LEFT, uplo, NORMAL, diag, T(-1), A(done, done), A(done, IR(j, j + 1)));
+    if (diag == UNIT) continue;
+    for (Int i = done.beg; i < done.end; i++) A(i, j) /= A(j, j);
+    A(j, j) = T(1) / A(j, j);
+  }
+}
+
+// As in LAPACK, the block between the halves meets an inverse from the left first. So the scale of
+// a row cancels at once, and cannot cause an overflow.
 template <typename T>
 void Invert(UpperOrLower uplo, UnitOrNonUnit diag, Block<T> A) {
-  if (A.height <= 16) {
-    int info;
-    return blas::Trtri(blas::Flag(uplo), blas::Flag(diag), &A.height, A.data, &A.ldim, &info);
-  }
+  if (A.height <= leaf) return InvertByColumns(uplo, diag, A);
   const Halves<T> a(uplo, A);
-  Invert(uplo, diag, a.second);
-  Trmm(uplo == LOWER ? LEFT : RIGHT, uplo, NORMAL, diag, T(-1), a.second, a.between);
-  Trsm(uplo == LOWER ? RIGHT : LEFT, uplo, NORMAL, diag, T(1), a.first, a.between);
-  Invert(uplo, diag, a.first);
+  const Block<T> left = uplo == LOWER ? a.second : a.first,
+                 right = uplo == LOWER ? a.first : a.second;
+  Invert(uplo, diag, left);
+  Trmm(LEFT, uplo, NORMAL, diag, T(-1), left, a.between);
+  Trsm(RIGHT, uplo, NORMAL, diag, T(1), right, a.between);
+  Invert(uplo, diag, right);
 }
 
 }  // namespace detail
@@ -101,17 +113,19 @@ void Cholesky(UpperOrLower uplo, DistMatrix<T, STAR, STAR>& A) {
   int info = 0;
   detail::blas::Potrf(detail::blas::Flag(uplo), &a.height, a.data, &a.ldim, &info);
   // OpenBLAS takes NaN for a positive pivot.
-  for (Int i = 0; i < a.height; i++) {
-    if (i + 1 == info || std::isnan(std::real(a(i, i))))
-      throw NonHPDMatrixException(A.Rows().origin + i);
+  Int verdict = detail::noBadPivot;
+  for (Int i = a.height; i-- > 0;) {
+    if (i + 1 == info || std::isnan(std::real(a(i, i)))) verdict = i;
   }
+  detail::AgreeOnFactors<NonHPDMatrixException>(A, verdict);
 }
 
 template <typename T>
 void LocalTriangularInverse(UpperOrLower uplo, UnitOrNonUnit diag, DistMatrix<T, STAR, STAR>& A) {
   const detail::Block<T> a = detail::Square(A.Matrix());
   detail::RequireInvertible(diag, A);
-  if (!a.Empty()) detail::Invert(uplo, diag, a);
+  detail::Invert(uplo, diag, a);
+  detail::Agree(A);
 }
 
 // One triangle of L' * L, or of U * U'.
@@ -140,6 +154,7 @@ void TwoSidedTrsm(UpperOrLower uplo, UnitOrNonUnit diag, DistMatrix<T, STAR, STA
   detail::RequireSide(LEFT, B, A);
   detail::RequireInvertible(diag, B);
   TwoSidedTrsm(uplo, diag, A.Matrix(), B.LockedMatrix());
+  detail::Agree(A);
 }
 
 }  // namespace El

@@ -14,7 +14,7 @@ void RequireArray(const T* data, Int ldim, const DistMatrix<T>& A, int root) {
   const Grid& g = A.Grid();
   Require(0 <= root && root < g.Size(), "the root is not a rank of the grid");
   int faults[] = {ldim < A.Height(), !data && A.Height() > 0 && A.Width() > 0};
-  MPI_Bcast(faults, 2, MPI_INT, root, g.VCComm().comm);
+  Broadcast(faults, 2, root, g.VCComm().comm);
   Require(!faults[0], "the leading dimension is less than the height");
   Require(!faults[1], "the array is null");
 }
@@ -58,12 +58,15 @@ void Pass(const Grid& g, const Panel& panel, int sender, From from, int receiver
   if (sender == receiver) return Transfer<T>(m, n, from(), to());
   Buffer<T> memory;
   const Strided<T> message{memory.Reserve(m * n), 1, m};
+  Requests requests(g.VCComm().comm);
   if (g.Rank() == sender) {
     Transfer<T>(m, n, from(), message);
-    MPI_Send(message.data, m * n, MpiType(T()), receiver, 0, g.VCComm().comm);
+    requests.Send(message.data, m * n, receiver);
+    requests.Wait();
     CountSent<T>(m * n);
   } else {
-    MPI_Recv(message.data, m * n, MpiType(T()), sender, 0, g.VCComm().comm, MPI_STATUS_IGNORE);
+    requests.Receive(message.data, m * n, sender);
+    requests.Wait();
     Transfer<T>(m, n, message, to());
   }
 }

@@ -5,6 +5,7 @@
 #include <cstddef>
 
 #include "layout.hpp"
+#include "scalars.hpp"
 
 namespace El::detail {
 
@@ -73,11 +74,12 @@ void Transfer(Int height, Int width, Strided<const T> from, Strided<T> to,
   const T alpha = update.alpha;
   if constexpr (isComplex<T>) {
     if (conjugate && update.add)
-      return ForEachEntry(height, width, from, to, [alpha](T& y, T x) { y += alpha * Conj(x); });
+      return ForEachEntry(height, width, from, to,
+                          [alpha](T& y, T x) { y += Times(alpha, Conj(x)); });
     if (conjugate) return ForEachEntry(height, width, from, to, [](T& y, T x) { y = Conj(x); });
   }
   if (update.add) {
-    ForEachEntry(height, width, from, to, [alpha](T& y, T x) { y += alpha * x; });
+    ForEachEntry(height, width, from, to, [alpha](T& y, T x) { y += Times(alpha, x); });
   } else if (from.rowStep == 1 && to.rowStep == 1) {
     for (Int j = 0; j < width; j++)
       std::copy_n(from.data + j * from.colStep, height, to.data + j * to.colStep);

@@ -63,8 +63,9 @@ void AxpyTrapezoid(UpperOrLower uplo, T alpha, const ElementalMatrix<T>& X, Elem
   }
   const Matrix<T>& x = (beside ? X : copy).LockedMatrix();
   Matrix<T>& y = Y.Matrix();
-  detail::ForEachInTrapezoid(
-      uplo, Y, 0, [&](Int i, Int j) { *y.Buffer(i, j) += alpha * *x.LockedBuffer(i, j); });
+  detail::ForEachInTrapezoid(uplo, Y, 0, [&](Int i, Int j) {
+    *y.Buffer(i, j) += detail::Times(alpha, *x.LockedBuffer(i, j));
+  });
 }
 
 // B := the sum of the partial results in A, which must be in a coarser distribution than B.

@@ -5,11 +5,9 @@
 #include <cstdint>
 #include <cstdlib>
 #include <mutex>
-#include <new>
 #include <utility>
-#include <vector>
 
-#include "core.hpp"
+#include "failure.hpp"
 
 #ifdef __SANITIZE_ADDRESS__
 #include <sanitizer/asan_interface.h>
@@ -52,7 +50,7 @@ class Pool {
 
   // Never destroyed, since a static matrix may outlive any other static object.
   static Pool& Instance() {
-    static Pool* const pool = new Pool;
+    static Pool* const pool = new (Allocator<Pool>().allocate(1)) Pool;
     return *pool;
   }
 
@@ -104,9 +102,10 @@ class Pool {
       Statistics().pooledBytes -= capacity;
       return {data, capacity};
     }
-    void* const data = std::aligned_alloc(alignment, capacity);
-    if (!data) throw std::bad_alloc();
-    return {data, capacity};
+    for (;; FreeOldest()) {
+      if (void* const data = std::aligned_alloc(alignment, capacity)) return {data, capacity};
+      if (idle_.empty()) OutOfMemory(double(capacity));
+    }
   }
 
   void Put(Block block) {
@@ -136,7 +135,7 @@ class Pool {
   }
 
   std::mutex mutex_;
-  std::vector<Block> idle_;
+  Vector<Block> idle_;
 };
 
 // Memory that only grows, so that a loop's temporaries are allocated once.
@@ -152,7 +151,7 @@ class Buffer {
   ~Buffer() { Release(); }
 
   T* Reserve(std::size_t count) {
-    if (count > PTRDIFF_MAX / sizeof(T)) throw std::bad_alloc();
+    if (count > PTRDIFF_MAX / sizeof(T)) OutOfMemory(double(count) * sizeof(T));
     if (count * sizeof(T) > block_.used) Pool::Instance().Grow(block_, count * sizeof(T));
     return static_cast<T*>(block_.data);
   }

@@ -10,7 +10,6 @@ import java.util.Map;
 import org.dxter.internal.dla.generate.Bundle;
 import org.dxter.internal.dla.generate.Output;
 import org.dxter.internal.dla.generate.Workshop;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -20,23 +19,29 @@ class LibraryTest {
 
   @TempDir Path folder;
 
+  /** Runs CMake several times, each of which must succeed. */
+  private static Workshop cmake(Workshop workshop, List<List<String>> steps) {
+    workshop.requireLibrary(Toolchain.MPICXX, "mpi.h", "openblas", "libopenblas-openmp-dev");
+    for (List<String> step : steps) {
+      Workshop.Run run = workshop.run(Toolchain.CMAKE, step, Map.of());
+      assertThat(run.status()).as(run.errors()).isZero();
+    }
+    return workshop;
+  }
+
   /** Configures and builds the project in a folder, and gives what ctest prints. */
   static Workshop.Run buildAndTest(Path project) {
     try (Workshop workshop = new Workshop(System.getenv())) {
-      workshop.requireLibrary(Toolchain.MPICXX, "mpi.h", "openblas", "libopenblas-openmp-dev");
-      for (List<String> step :
+      cmake(
+          workshop,
           List.of(
               List.of("-S", "" + project, "-B", "build", "-DCMAKE_CXX_FLAGS=-Wall -Wextra -Werror"),
-              List.of("--build", "build", "-j", "2"))) {
-        Workshop.Run run = workshop.run(Toolchain.CMAKE, step, Map.of());
-        assertThat(run.status()).as(run.errors()).isZero();
-      }
+              List.of("--build", "build", "-j", "2")));
       return workshop.run(CTEST, List.of("--test-dir", "build", "-V"), Toolchain.LAUNCH);
     }
   }
 
   @Test
-  @Tag("thorough")
   void modelThatMiscountsWordsFailsTheProjectsTest() {
     Path wrong = Cli.write(folder, "wrong.dxt", "define send(w) = 1.1 * per_word * width * w");
     Path project = folder.resolve("project");
@@ -69,6 +74,39 @@ class LibraryTest {
     Workshop.Run run = Toolchain.orSkip(() -> buildAndTest(project));
     assertThat(run.output()).contains("1: passed");
     assertThat(run.status()).isZero();
+  }
+
+  @Test
+  void installedLibraryIsFoundByItsVersion() throws IOException {
+    assertThat(Cli.run("lib chol-l --target=elemental -o", folder.resolve("dxter")).status())
+        .isZero();
+    Files.writeString(
+        folder.resolve("CMakeLists.txt"),
+        """
+        cmake_minimum_required(VERSION 3.16)
+        project(caller CXX)
+        find_package(dxter 2.0 QUIET)
+        if(dxter_FOUND)
+          message(FATAL_ERROR "any version will do")
+        endif()
+        find_package(dxter 1.0 REQUIRED)
+        add_executable(main example.cpp)
+        target_link_libraries(main dxter::dxter)
+        """);
+    Files.move(folder.resolve("dxter/example.cpp"), folder.resolve("example.cpp"));
+    try (Workshop workshop = new Workshop(System.getenv())) {
+      String prefix = "" + workshop.path("installed");
+      Toolchain.orSkip(
+          () ->
+              cmake(
+                  workshop,
+                  List.of(
+                      List.of("-S", folder + "/dxter", "-B", "lib", "-DDXTER_BUILD_TESTS=OFF"),
+                      List.of("--install", "lib", "--prefix", prefix),
+                      List.of("-S", "" + folder, "-B", "build", "-DCMAKE_PREFIX_PATH=" + prefix),
+                      List.of("--build", "build"))));
+      assertThat(workshop.path("build/main")).isExecutable();
+    }
   }
 
   @Test

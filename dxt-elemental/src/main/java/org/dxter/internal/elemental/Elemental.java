@@ -134,8 +134,9 @@ public final class Elemental implements Target {
   @Override
   public Map<String, String> runtime() {
     String parts =
-        "core layout workspace matrix strided exchange redistribute entrywise sums blas kernels"
-            + " solve local redundant permutation lu scatter";
+        "core scalars failure messages grid layout workspace matrix strided exchange redistribute"
+            + " entrywise equilibrate sums blas kernels triangular agreement local redundant"
+            + " permutation lu scatter";
     Stream<String> headers = Splitter.on(' ').splitToStream(parts).map(p -> "El/" + p + ".hpp");
     return Bundle.files(
         "elemental/runtime", Stream.concat(Stream.of("El.hpp"), headers).toArray(String[]::new));

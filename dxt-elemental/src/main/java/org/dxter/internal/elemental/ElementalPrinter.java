@@ -35,7 +35,7 @@ final class ElementalPrinter extends Printer {
       "T g diag El dxter Int Grid DistMatrix Range Min Blocksize LastOffset LogicError ALL"
           + " UnitOrNonUnit MC MR VC VR STAR NORMAL TRANSPOSE ADJOINT LEFT RIGHT LOWER UPPER UNIT"
           + " NON_UNIT END Base Conj DistPermutation Origins origins Model Machine model shapes"
-          + " ceiling cheapest Zeros";
+          + " ceiling cheapest Zeros Equilibration MakeDiagonalReal";
 
   /** What Elemental calls the row indices and the column indices. */
   private static final ImmutableList<String> AXES = ImmutableList.of("Col", "Row");
@@ -47,12 +47,14 @@ final class ElementalPrinter extends Printer {
   private final Listing temporaries = new Listing(1);
   private final Map<Graph, Alignments> alignments = new HashMap<>();
   private final Generated generated;
+  private final Safeguards safeguards;
   private final String function;
 
   /** The suffix follows the seed's name in the function's. */
   ElementalPrinter(Generated generated, String suffix) {
     super(generated.best(), generated.knowledge().typing(), RESERVED);
     this.generated = generated;
+    this.safeguards = new Safeguards(generated.seed());
     this.function = top.names().global(program.name() + suffix);
   }
 
@@ -81,6 +83,7 @@ final class ElementalPrinter extends Printer {
               .formatted(top.variable(temporary), size(extents.get(0)), size(extents.get(1))));
     }
     print(top);
+    body.paragraph(safeguards.ending(this::widened));
     signature().stream()
         .map(Printer::nameOf)
         .filter(name -> !body.mentions(name) && !sizes.mentions(name))
@@ -91,7 +94,7 @@ final class ElementalPrinter extends Printer {
     if (Stream.of(temporaries, sizes, body).anyMatch(part -> part.mentions("g"))) {
       out.line("const Grid& g = " + matrices.get(0) + ".Grid();");
     }
-    List.of(sizes, origins(), temporaries, body).forEach(out::paragraph);
+    List.of(sizes, safeguards.origins(matrices), temporaries, body).forEach(out::paragraph);
     out.close();
     return out;
   }
@@ -111,8 +114,9 @@ final class ElementalPrinter extends Printer {
     if (winners.size() > 1) {
       String sizes =
           extents().values().stream().map(each -> ", " + each.iterator().next()).collect(joining());
-      out.line("const Model model = shapes::ModelFor<T>(" + matrices().get(0) + ".Grid());");
-      out.line("const int cheapest = shapes::Cheapest({");
+      String grid = matrices().get(0) + ".Grid()";
+      out.line("const Model model = shapes::ModelFor<T>(" + grid + ");");
+      out.line("const int cheapest = shapes::Cheapest(" + grid + ", {");
       winners.forEach(name -> out.line("    shapes::" + name + "_cost(model" + sizes + "),"));
       out.line("});");
     }
@@ -145,24 +149,6 @@ final class ElementalPrinter extends Printer {
     Listing out = new Listing(0);
     out.line("template <typename T>");
     out.open("void " + function + "(" + wrap(signature(), ",", function.length() + 6) + ")");
-    return out;
-  }
-
-  /** Where a pivot can fail, tells our runtime what its position is to count from. */
-  private Listing origins() {
-    Listing out = new Listing(0);
-    if (generated.seed().graph().nodes(Call.class).stream()
-        .anyMatch(call -> call.operation().applies("inv", "chol", "lu"))) {
-      out.line("#ifdef DXTER_EL_HPP");
-      out.line(
-          matrices().stream()
-              .collect(
-                  joining(
-                      ", &",
-                      "  const Origins origins{&",
-                      "};  // errors count positions from here")));
-      out.line("#endif");
-    }
     return out;
   }
 
@@ -243,6 +229,7 @@ final class ElementalPrinter extends Printer {
       body.line("%s.MakeIdentity(%s);".formatted(view.whole(), n));
       body.line("%s.ReserveSwaps(%s);".formatted(view.whole(), n));
     }
+    body.append(safeguards.before(sweep.loop(), outer));
     String nb = blockName(sweep.header().range().orElseThrow().block());
     body.open(
         sweep.header().backward()
@@ -274,6 +261,11 @@ final class ElementalPrinter extends Printer {
               ? "DistPermutation " + view.name() + "(g);"
               : "auto " + view.name() + " = " + view.whole() + "(" + indices + ");");
     }
+  }
+
+  @Override
+  protected void conclude(Sweep sweep, Scope outer) {
+    body.append(safeguards.after(sweep.loop()));
   }
 
   /** A permutation has no views. The swaps of each block are made apart, and then appended. */
@@ -367,8 +359,9 @@ final class ElementalPrinter extends Printer {
       case "op" ->
           Optional.of(Order.of(type).choose("NORMAL", "TRANSPOSE", "ADJOINT", ""))
               .filter(op -> !op.isEmpty());
-      case "uplo" -> Optional.of(Matrices.storesLower(type) ? "LOWER" : "UPPER");
-      case "diag" -> Optional.of(type.is("given") ? "diag" : type.is("unit") ? "UNIT" : "NON_UNIT");
+      case "uplo" -> Optional.of(Safeguards.uplo(type));
+      case "diag" -> Optional.of(Safeguards.diag(type));
+      case "clear" -> Optional.of(Safeguards.clear(type, scope.variable(subject)));
       case "stack" -> Optional.of(stack(subject, scope));
       default -> Optional.empty();
     };

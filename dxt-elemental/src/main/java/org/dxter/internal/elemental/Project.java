@@ -37,6 +37,7 @@ final class Project {
     project.put(
         "test/", Bundle.files("elemental/drivers", "verify.cpp", "words.cpp", "operands.hpp"));
     project.fill("README.md", "");
+    project.fill("cmake/dxterConfig.cmake", "");
     project.fill("include/dxter.hpp", project.includes.toString());
     project.fill("include/dxter_model.hpp", model.members());
     project.fill("test/generated.hpp", project.predictions.toString());

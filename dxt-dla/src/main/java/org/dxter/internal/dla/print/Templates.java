@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.dxter.internal.core.graph.Call;
@@ -20,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 record Templates(Printer printer, Typing typing) {
   private static final Pattern FUNCTION = Pattern.compile("(?<![$\\w])(\\w+)\\(");
   private static final Pattern PLACEHOLDER = Pattern.compile("\\$(\\w+)(?:\\((\\w+)\\))?");
+  private static final Pattern IF_ZERO = Pattern.compile("\\$if_zero\\((\\w+)\\) (.*)");
 
   /** The functions that code templates call, which no variable may hide. */
   static String called(Typing typing) {
@@ -40,6 +42,7 @@ record Templates(Printer printer, Typing typing) {
         .orElseThrow(() -> new Refusal("no 'code' clause fits " + call))
         .lines()
         .stream()
+        .flatMap(line -> guarded(line, call).stream())
         .map(
             line ->
                 PLACEHOLDER
@@ -47,6 +50,29 @@ record Templates(Printer printer, Typing typing) {
                     .replaceAll(
                         m -> fill(m.group(1), m.group(2), call, scope).replace("\\", "\\\\")))
         .toList();
+  }
+
+  /**
+   * A line after {@code $if_zero(x)} is for a scalar that is zero, which a number need not test.
+   */
+  private Optional<String> guarded(String line, Call call) {
+    Matcher guard = IF_ZERO.matcher(line);
+    int position = guard.matches() ? call.operation().position(guard.group(1)) : -1;
+    if (position < 0) {
+      return Optional.of(line);
+    }
+    Node scalar = call.inputs().get(position);
+    if (scalar.isConstant()) {
+      return Optional.of(guard.group(2)).filter(rest -> hasZeroFactor(scalar));
+    }
+    String zero = printer.number(new Expr.Num(0));
+    return Optional.of("if ($%s == %s) %s".formatted(guard.group(1), zero, guard.group(2)));
+  }
+
+  private static boolean hasZeroFactor(Node constant) {
+    return constant instanceof Node.Literal literal
+        ? literal.value() == 0
+        : constant.inputs().stream().anyMatch(Templates::hasZeroFactor);
   }
 
   private String fill(String name, @Nullable String argument, Call call, Scope scope) {
