@@ -11,6 +11,7 @@ import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import org.dxter.internal.c.tree.CType;
@@ -26,6 +27,7 @@ public final class Prelude {
   private static final Pattern NAME =
       Pattern.compile("\\b(dxt_|DXT_|cblas_|Cblas|LAPACKE_|MKL_)\\w+");
 
+  private static final Pattern LIBRARY = Pattern.compile("\\b(cblas_|Cblas|LAPACKE_|MKL_)\\w+");
   private static final Pattern ROUTINE =
       Pattern.compile(
           "\\b(cblas_\\w+|LAPACKE_[a-z]+|MKL_\\w+|cublas[SD]\\w+|cudaMemset|dxt_kernel_\\d+|lifted_\\w+)");
@@ -45,7 +47,7 @@ public final class Prelude {
   }
 
   private static Set<String> names(String code) {
-    return NAME.matcher(code.replaceAll("//.*", ""))
+    return NAME.matcher(code.replaceAll("//.*|__asm__\\(.*", ""))
         .results()
         .map(MatchResult::group)
         .collect(toSet());
@@ -63,13 +65,27 @@ public final class Prelude {
                 .replaceAll("(cblas_|LAPACKE_)d", "$1s")
                 .replaceAll("(cublas|MKL_)D", "$1S")
                 .replace("dxt_d_", "dxt_s_");
-        for (String each : List.of(text, single)) {
+        for (String each : List.of(text, single, aliased(text), aliased(single))) {
           all.add(new Paragraph(each, Set.copyOf(Sets.difference(names(each), known))));
           known.addAll(names(each));
         }
       }
     }
     return all;
+  }
+
+  /** A paragraph of declarations, under names that no header has. */
+  private static String aliased(String text) {
+    return LIBRARY
+        .matcher(text.replaceAll("(?m)^//.*\n", ""))
+        .replaceAll("dxt_$0")
+        .replaceAll(
+            "(?s)^(\\w+ dxt_((?:cblas|LAPACKE|MKL)_\\w+)\\(.*\\));", "$1\n    __asm__(\"$2\");");
+  }
+
+  /** Some code with aliases for the libraries' names that a header declares too late for it. */
+  public static String avoiding(Predicate<String> late, String code) {
+    return LIBRARY.matcher(code).replaceAll(each -> late.test(each.group()) ? "dxt_$0" : "$0");
   }
 
   /**

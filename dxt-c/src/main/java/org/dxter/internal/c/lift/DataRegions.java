@@ -36,7 +36,7 @@ final class DataRegions {
               + " ?:)?((?:[^()]|\\([^()]*\\))*)\\)");
   private static final Pattern SECTION =
       Pattern.compile(
-          "(?:^|,) ?(\\w+) ?(?:\\[([^\\]:]*):([^\\]]+)\\](?: ?\\[[^\\]]*\\])*)? ?(?=,|$)");
+          "(?U)(?:^|,) ?(\\w+) ?(?:\\[([^\\]:]*):([^\\]]+)\\](?: ?\\[[^\\]]*\\])*)? ?(?=,|$)");
   private static final Set<String> HARMLESS = Set.of("printf", "fprintf", "puts", "abs", "rand");
 
   /** Part of an array, as the C for its two ends. */

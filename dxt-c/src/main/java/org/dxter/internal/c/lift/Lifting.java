@@ -10,6 +10,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import org.dxter.LoopNest;
 import org.dxter.internal.c.algebra.Piece;
 import org.dxter.internal.c.calls.Backend;
@@ -119,12 +120,13 @@ public final class Lifting {
     String head =
         code.text(unit.directives().any("pragma acc") ? List.of("DXT_WITHOUT_OPENACC") : List.of())
             + data.onHost(region).stream().map(line -> "    " + line + "\n").collect(joining());
+    Predicate<String> late = name -> unit.declared().getOrDefault(name, 0) > start;
     String shortfall =
         indent.substring(Math.min(indent.length(), unit.indentation(start).length()));
     edits.insert(
         start,
         shortfall
-            + head.stripTrailing().replace("\n", "\n" + indent)
+            + Prelude.avoiding(late, head).stripTrailing().replace("\n", "\n" + indent)
             + "\n"
             + unit.indentation(start));
     edits.insert(region.last().span().end(), "\n" + indent + "  }\n" + indent + "}");

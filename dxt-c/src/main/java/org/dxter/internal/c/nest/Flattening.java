@@ -210,7 +210,7 @@ final class Flattening {
     } else if (term instanceof Term.Call call && !call.mathematical()) {
       throw new Declined("it calls " + call.function() + " on line " + line);
     } else if (term instanceof Term.Named named
-        && Splitter.onPattern("\\W+").splitToStream(named.text()).anyMatch(inner::contains)) {
+        && Splitter.onPattern("(?U)\\W+").splitToStream(named.text()).anyMatch(inner::contains)) {
       throw new Declined("it has " + named.text() + ", which means nothing outside it");
     } else if (term instanceof Term.Unknown unknown) {
       throw new Declined("it has " + unknown.what() + " on line " + line);

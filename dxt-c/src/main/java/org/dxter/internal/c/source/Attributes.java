@@ -31,7 +31,7 @@ import org.eclipse.cdt.core.dom.ast.IASTTranslationUnit;
 /** Finds the names that the linker may bind otherwise than their definitions suggest. */
 final class Attributes {
   private static final Pattern PRAGMA =
-      Pattern.compile("\\b(weak|redefine_extname)\\s+(\\w+)[\\s=]*(\\w*)");
+      Pattern.compile("(?U)\\b(weak|redefine_extname)\\s+(\\w+)[\\s=]*(\\w*)");
   private static final Pattern ASSEMBLY = Pattern.compile("(?s)\\b_*asm_*\\b(.*)");
 
   /** Those whose definitions here another file may override. */
@@ -117,7 +117,7 @@ final class Attributes {
   }
 
   private static List<String> words(String text) {
-    return Splitter.onPattern("\\W+").omitEmptyStrings().splitToList(text);
+    return Splitter.onPattern("(?U)\\W+").omitEmptyStrings().splitToList(text);
   }
 
   /** With the bodies of its macros. */

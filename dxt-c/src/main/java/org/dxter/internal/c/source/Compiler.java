@@ -3,7 +3,6 @@ package org.dxter.internal.c.source;
 import com.google.common.base.Suppliers;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -21,7 +20,8 @@ import org.dxter.internal.dla.generate.Workshop;
 
 /** The user's C compiler, which judges what is C and knows the macros and the headers. */
 public final class Compiler {
-  private static final Pattern DEFINE = Pattern.compile("(?m)^#define (\\w+(?:\\(.*?\\))?) ?(.*)$");
+  private static final Pattern DEFINE =
+      Pattern.compile("(?mU)^#define (\\w+(?:\\(.*?\\))?) ?(.*)$");
   private static final Pattern SEARCH =
       Pattern.compile("(?s)#include \"\\.\\.\\.\" [^\n]*\n(.*)#include <\\.\\.\\.> [^\n]*\n(.*)");
 
@@ -86,7 +86,7 @@ public final class Compiler {
   public void checkRewritten(Path file, String text) {
     try (Workshop workshop = new Workshop(System.getenv())) {
       Path draft = workshop.path("rewritten.c");
-      Output.write(draft, text.getBytes(StandardCharsets.ISO_8859_1));
+      Output.write(draft, Bytes.of(text));
       complaint(draft, List.of("-iquote", "" + file.toAbsolutePath().resolveSibling("")))
           .ifPresent(
               why -> {

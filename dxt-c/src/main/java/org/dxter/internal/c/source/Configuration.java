@@ -83,6 +83,13 @@ public final class Configuration {
     }
   }
 
+  /** Whether the program can tell the numbers of its lines, other than by a failed assertion. */
+  boolean readsLineNumbers() {
+    return expansions.stream()
+        .map(Expansion::macros)
+        .anyMatch(macros -> macros.contains("__LINE__") && !macros.contains("assert"));
+  }
+
   private void add(IASTDeclaration node) {
     boolean function = node instanceof IASTFunctionDefinition;
     Declaration declaration =

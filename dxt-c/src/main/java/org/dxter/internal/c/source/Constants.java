@@ -115,7 +115,7 @@ final class Constants {
             == 1;
     IASTPreprocessorMacroDefinition definition = macro.get().getMacroDefinition();
     boolean whole =
-        definition.getExpansion().strip().matches("[\\w(.](.*[\\w).])?")
+        definition.getExpansion().strip().matches("(?U)[\\w(.](.*[\\w).])?")
             && (!(definition instanceof IASTPreprocessorFunctionStyleMacroDefinition)
                 || definition.getExpansion().contains("sizeof"));
     boolean constant =

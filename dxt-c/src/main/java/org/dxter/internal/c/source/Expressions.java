@@ -139,7 +139,7 @@ final class Expressions {
       } else if (part instanceof IASTProblemHolder || part instanceof IASTASMDeclaration) {
         // There is no tree, so any word may be a variable.
         Set<String> words =
-            Set.copyOf(Splitter.onPattern("\\W+").splitToList(part.getRawSignature()));
+            Set.copyOf(Splitter.onPattern("(?U)\\W+").splitToList(part.getRawSignature()));
         linkage.addressed.addAll(words);
         variables.values().stream()
             .filter(each -> words.contains(each.name()))

@@ -22,7 +22,7 @@ record Macro(String name, String parameters, String body, boolean system) {
   private static final Pattern DEFINITION = Pattern.compile("(?s)([^\\s(]+)(\\(.*?\\))?\\s*(.*)");
   private static final Pattern STRING =
       Pattern.compile("\"(?:[^\"\\\\]|\\\\.)*+\"|'(?:[^'\\\\]|\\\\.)*+'");
-  private static final Pattern NAME = Pattern.compile("(?<![\\w.$])[A-Za-z_$][\\w$\\x80-\\xff]*");
+  private static final Pattern NAME = Pattern.compile("(?U)(?<![\\w.$])[\\p{L}_$][\\w$]*");
 
   /** From what follows {@code #define}. */
   static Macro of(String definition, boolean system) {

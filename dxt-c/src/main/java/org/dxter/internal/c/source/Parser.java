@@ -1,12 +1,12 @@
 package org.dxter.internal.c.source;
 
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
+import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Sets;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -14,8 +14,10 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.dxter.internal.c.tree.Procedure;
@@ -94,7 +96,7 @@ public record Parser(Compiler compiler) {
       if (Files.size(file) > MAX_BYTES) {
         throw new Refusal(file + ": larger than the limit of 16 MiB");
       }
-      return Files.readString(file, StandardCharsets.ISO_8859_1);
+      return Bytes.text(Files.readAllBytes(file));
     } catch (IOException e) {
       throw new Refusal(file + ": cannot be read: " + e);
     }
@@ -111,7 +113,8 @@ public record Parser(Compiler compiler) {
 
   private IASTTranslationUnit parse(Path file, String text) {
     Compiler.Setting setting = compiler.setting();
-    Map<String, String> macros = new HashMap<>(setting.macros());
+    Map<String, String> macros = new HashMap<>();
+    setting.macros().forEach((name, body) -> macros.put(Unit.bytes(name), Unit.bytes(body)));
     macros.putAll(KEYWORDS);
     ExtendedScannerInfo info =
         new ExtendedScannerInfo(
@@ -185,7 +188,7 @@ public record Parser(Compiler compiler) {
         own,
         included,
         new Directives(normalized(text), operators),
-        names(tree),
+        declared(tree),
         new Configuration(tree, preprocessing));
   }
 
@@ -238,7 +241,7 @@ public record Parser(Compiler compiler) {
                 .map(IASTNode::getRawSignature),
             text.lines().filter(line -> line.contains("pragma")))
         .flatMap(line -> THREADPRIVATE.matcher(line).results())
-        .flatMap(each -> Splitter.onPattern("\\W+").splitToStream(each.group(1)))
+        .flatMap(each -> Splitter.onPattern("(?U)\\W+").splitToStream(each.group(1)))
         .collect(toImmutableSet());
   }
 
@@ -247,26 +250,39 @@ public record Parser(Compiler compiler) {
     return nested == null ? declarator.getName() : name(nested);
   }
 
-  private static Set<String> names(IASTTranslationUnit tree) {
-    Set<String> names = new HashSet<>();
-    Stream.of(tree.getMacroDefinitions()).forEach(each -> names.add(each.getName().toString()));
+  private static Map<String, Integer> declared(IASTTranslationUnit tree) {
+    List<IASTName> names = new ArrayList<>();
+    NavigableMap<Integer, Integer> ends = new TreeMap<>(Map.of(Integer.MIN_VALUE, 0));
+    Stream.of(tree.getMacroDefinitions()).forEach(each -> names.add(each.getName()));
     for (IASTDeclaration each : tree.getDeclarations()) {
       if (each instanceof IASTSimpleDeclaration simple) {
-        Stream.of(simple.getDeclarators()).forEach(declarator -> names.add("" + name(declarator)));
+        Stream.of(simple.getDeclarators()).forEach(declarator -> names.add(name(declarator)));
         if (simple.getDeclSpecifier() instanceof IASTEnumerationSpecifier enumeration) {
-          Stream.of(enumeration.getEnumerators()).forEach(item -> names.add("" + item.getName()));
+          Stream.of(enumeration.getEnumerators()).forEach(item -> names.add(item.getName()));
         }
+      } else if (each instanceof IASTFunctionDefinition && each.isPartOfTranslationUnitFile()) {
+        ends.put(Preprocessing.extent(each).lowerEndpoint(), Statements.span(each).end());
       }
     }
-    return names;
+    Map<String, Integer> declared = new HashMap<>();
+    for (IASTName name : names) {
+      int position = Preprocessing.extent(name).lowerEndpoint();
+      declared.merge("" + name, requireNonNull(ends.floorEntry(position)).getValue(), Math::min);
+    }
+    return declared;
   }
 
   /** Gives CDT the headers that it asks for. */
   private static final class Headers extends InternalFileContentProvider {
     @Override
+    public boolean getInclusionExists(String name) {
+      return Files.isRegularFile(Path.of(Bytes.path(name)));
+    }
+
+    @Override
     public @Nullable InternalFileContent getContentForInclusion(
         String name, IMacroDictionary macros) {
-      Path file = Path.of(name);
+      Path file = Path.of(Bytes.path(name));
       return Files.isRegularFile(file) ? (InternalFileContent) content(file, text(file)) : null;
     }
 

@@ -84,7 +84,7 @@ final class Preprocessing {
     this.reader = reader;
     macros.forEach(
         (name, body) ->
-            define(Macro.of(name + " " + Unit.bytes(body), name.matches("__.*|linux|unix"))));
+            define(Macro.of(Unit.bytes(name + " " + body), name.matches("__.*|linux|unix"))));
     boolean started = false;
     for (IASTPreprocessorStatement each : tree.getAllPreprocessorStatements()) {
       // The headers of -include come first.

@@ -4,7 +4,6 @@ import com.google.common.base.Utf8;
 import com.google.common.collect.Iterables;
 import com.google.common.io.MoreFiles;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -16,7 +15,7 @@ import org.dxter.internal.dla.generate.Output;
 public record Result(Path input, String bytes) {
   /** As Unicode, which only a file in UTF-8 can be. */
   public String text() {
-    if (!Utf8.isWellFormed(bytes.getBytes(StandardCharsets.ISO_8859_1))) {
+    if (!Utf8.isWellFormed(Bytes.of(bytes))) {
       throw new Refusal(
           input + ": is not UTF-8, so its bytes can only be kept in a file; name one with -o");
     }
@@ -37,7 +36,7 @@ public record Result(Path input, String bytes) {
 
   public void write(Path file) {
     requireWritable(file);
-    Output.write(file, bytes.getBytes(StandardCharsets.ISO_8859_1));
+    Output.write(file, Bytes.of(bytes));
   }
 
   public static void writeAll(Map<Path, Result> files, List<Result> inPlace) {
@@ -55,6 +54,6 @@ public record Result(Path input, String bytes) {
   }
 
   public void overwriteInput() {
-    Output.write(input, bytes.getBytes(StandardCharsets.ISO_8859_1));
+    Output.write(input, Bytes.of(bytes));
   }
 }

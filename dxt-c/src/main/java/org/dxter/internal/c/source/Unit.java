@@ -3,6 +3,7 @@ package org.dxter.internal.c.source;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.dxter.internal.c.tree.Procedure;
 import org.dxter.internal.c.tree.Stmt;
@@ -10,9 +11,10 @@ import org.dxter.internal.c.tree.Stmt;
 /**
  * A C file that has been read.
  *
- * @param text one character for each byte, so that any encoding comes out as it went in
+ * @param text one character for each of its {@link Bytes}
  * @param included the functions of its headers, and one that holds the initializers at file scope
- * @param names the macros, functions and enumerators that it or its headers declare
+ * @param declared the macros, functions and enumerators that it or its headers declare, each with
+ *     the end of the last function that comes too early to see it
  */
 public record Unit(
     Path file,
@@ -20,13 +22,17 @@ public record Unit(
     List<Procedure> procedures,
     List<Procedure> included,
     Directives directives,
-    Set<String> names,
+    Map<String, Integer> declared,
     Configuration configuration) {
-  static final String BYTE_ORDER_MARK = "\u00ef\u00bb\u00bf";
+  static final String BYTE_ORDER_MARK = bytes("\ufeff");
 
   /** A part of the text as a person reads it. */
   public static String readable(String bytes) {
-    return new String(bytes.getBytes(StandardCharsets.ISO_8859_1), StandardCharsets.UTF_8);
+    return new String(Bytes.of(bytes), StandardCharsets.UTF_8);
+  }
+
+  public Set<String> names() {
+    return declared.keySet();
   }
 
   /** Where declarations can be added. */
@@ -40,7 +46,7 @@ public record Unit(
 
   /** A text as a file in UTF-8 has it, with a character for each byte. */
   static String bytes(String readable) {
-    return new String(readable.getBytes(StandardCharsets.UTF_8), StandardCharsets.ISO_8859_1);
+    return Bytes.text(readable.getBytes(StandardCharsets.UTF_8));
   }
 
   public String newline() {
