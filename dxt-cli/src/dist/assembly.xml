@@ -11,6 +11,10 @@
       <fileMode>755</fileMode>
     </file>
     <file>
+      <source>src/dist/java.sh</source>
+      <outputDirectory>lib</outputDirectory>
+    </file>
+    <file>
       <source>target/dxter.jar</source>
       <outputDirectory>lib</outputDirectory>
     </file>
@@ -24,6 +28,7 @@
       <directory>${root}</directory>
       <outputDirectory>.</outputDirectory>
       <includes>
+        <include>CHANGELOG.md</include>
         <include>README.md</include>
         <include>docs/</include>
         <include>knowledge-bases/</include>

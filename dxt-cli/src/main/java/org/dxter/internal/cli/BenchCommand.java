@@ -27,7 +27,7 @@ final class BenchCommand extends SearchCommand {
       names = "--peer",
       paramLabel = "LIBRARY",
       description = "Another shared library to race: BLAS and LAPACK, or ScaLAPACK for elemental.")
-  List<String> peers = new ArrayList<>();
+  List<Path> peers = new ArrayList<>();
 
   @Option(
       names = "--library",
@@ -55,7 +55,7 @@ final class BenchCommand extends SearchCommand {
     }
     Dxter dxter = dxter();
     tell(String.join(", ", seeds) + ": compiling and racing");
-    String[] more = peers.toArray(String[]::new);
+    String[] more = peers.stream().map(Path::toString).toArray(String[]::new);
     Optional<Contest> contest =
         Optional.ofNullable(top).map(count -> dxter.benchTop(count, seeds, more));
     List<Race> races =

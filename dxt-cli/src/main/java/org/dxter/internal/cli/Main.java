@@ -1,5 +1,8 @@
 package org.dxter.internal.cli;
 
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.Optional;
 import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
 import java.util.Objects;
@@ -61,7 +64,9 @@ public final class Main {
             .setOut(out)
             .setErr(err)
             .setExpandAtFiles(false)
+            .registerConverter(Path.class, Main::path)
             .setParameterExceptionHandler(Main::badUsage)
+            .setExecutionStrategy(parsed -> main.execute(parsed, err))
             .setExecutionExceptionHandler((e, command, parsed) -> main.report(e, err))
             .execute(arguments);
     if (out.checkError()) {
@@ -83,17 +88,34 @@ public final class Main {
     return BAD_INPUT;
   }
 
-  private int report(Exception problem, PrintWriter err) {
-    boolean expected = problem instanceof DxterException;
-    err.println(
-        "dxter: "
-            + (expected
-                ? problem.getMessage()
-                : "internal error: " + problem + "; --debug shows where"));
+  private int execute(CommandLine.ParseResult parsed, PrintWriter err) {
+    parsed.subcommands().forEach(Overwrites::refuse);
+    try {
+      return new CommandLine.RunLast().execute(parsed);
+    } catch (VirtualMachineError | LinkageError | AssertionError problem) {
+      return report(problem, err);
+    }
+  }
+
+  private static Path path(String text) {
+    try {
+      return Path.of(text);
+    } catch (InvalidPathException e) {
+      throw new CommandLine.TypeConversionException(
+          text + " is no path in this locale; try LC_ALL=C.UTF-8");
+    }
+  }
+
+  private int report(Throwable problem, PrintWriter err) {
+    Optional<String> cause =
+        problem instanceof OutOfMemoryError
+            ? Optional.of("out of memory; allow more, as in JAVA_TOOL_OPTIONS=-Xmx16g")
+            : Optional.of(problem).filter(DxterException.class::isInstance).map(Throwable::getMessage);
+    err.println("dxter: " + cause.orElse("internal error; --debug shows where"));
     if (debug) {
       problem.printStackTrace(err);
     }
-    return expected ? BAD_INPUT : BUG;
+    return cause.isPresent() ? BAD_INPUT : BUG;
   }
 
   /** The version in the jar's manifest. */

@@ -1,5 +1,7 @@
 package org.dxter.internal.cli;
 
+import com.google.common.base.Splitter;
+import java.util.regex.Pattern;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -10,9 +12,10 @@ import picocli.CommandLine.Option;
 
 /** A command that searches for implementations. */
 abstract class SearchCommand extends MachineCommand {
+  private static final Pattern THOUSANDS = Pattern.compile("(^|[=,])\\d{1,3},\\d{3}(,|$)");
+
   @Option(
       names = "--size",
-      split = ",",
       paramLabel = "[NAME=]N",
       description = "The sizes to choose for: 2000, or m=80000,n=500.")
   List<String> sizes = new ArrayList<>();
@@ -54,7 +57,7 @@ abstract class SearchCommand extends MachineCommand {
   @Override
   Dxter dxter() {
     Dxter dxter = super.dxter().type(type);
-    for (String size : sizes) {
+    for (String size : sizes.stream().flatMap(list -> split(list).stream()).toList()) {
       int equals = size.indexOf('=');
       int value = number("--size", size.substring(equals + 1));
       dxter = equals < 0 ? dxter.size(value) : dxter.size(size.substring(0, equals).strip(), value);
@@ -66,5 +69,18 @@ abstract class SearchCommand extends MachineCommand {
     dxter = machine == null ? dxter : dxter.machine(machine);
     dxter = block == null ? dxter : dxter.block(block);
     return budget == null ? dxter : dxter.budget(budget);
+  }
+
+  /** The items of one {@code --size}, none of which may undo another or be part of a number. */
+  private List<String> split(String list) {
+    List<String> items = Splitter.on(',').trimResults().splitToList(list);
+    long names = items.stream().map(item -> item.replaceFirst(" *=.*|^[^=]*$", "")).distinct().count();
+    if (THOUSANDS.matcher(list).find()) {
+      throw badUsage(
+          "--size " + list + " is ambiguous, since commas part sizes; write a number as 16384 or 16_384, and a size with no name first");
+    } else if (names < items.size()) {
+      throw badUsage("--size " + list + " gives one size twice; name each, as in m=80000,n=500");
+    }
+    return items;
   }
 }

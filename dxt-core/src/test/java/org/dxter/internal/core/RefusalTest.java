@@ -141,9 +141,46 @@ class RefusalTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"(", "-", "1 + ", "not ", "min(1, "})
+  @ValueSource(strings = {"(", "-", "not ", "min(1, "})
   void deepNesting(String opening) {
     refuses("define x = " + opening.repeat(20_000) + "1", "more.dxt:1", "limit of 100");
+  }
+
+  @Test
+  void endlessSum() {
+    refuses("define x = " + "1 + ".repeat(20_000) + "1", "more.dxt:1", "limit of 350");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          X := A^T * B          | write A' for the adjoint
+          X := A^{H} * B        | write A' for the adjoint
+          X := A.T * B          | write A' for the adjoint
+          X := A^-1 * B         | write inv(A) for an inverse
+          X := A^(-1) * B       | write inv(A) for an inverse
+          X := A^-T * B         | write inv(A)'
+          X := A^2              | write a power as a product
+          X := A ** 2           | write a power as a product
+          X := A // the product | a comment starts with #
+          // it’s a product?    | a comment starts with #
+          /* a product */       | a comment starts with #
+          X := A % a product    | a comment starts with #
+          X := A’ * B           | write a straight quote
+          X := A − B            | write a plain -
+          X := A × B            | write * for a product
+          X := A' B             | column 9: nothing joins 'B' to what precedes it; write *
+          X := A B * C          | nothing joins 'B'
+          X := 2A               | nothing joins 'A'
+          X := (A + B) (A - B)  | nothing joins '('
+          X := inv(A B)         | nothing joins 'B'
+          X = A                 | write := for an assignment
+          """)
+  void otherNotationsGetAHintOnTheirOwnLine(String statement, String hint) {
+    refuses("operation f(A: list[n]) {\n" + statement + "\n\n}", "more.dxt:2: ", hint);
   }
 
   @Test

@@ -49,7 +49,7 @@ public final class Coverage {
           read(file);
         }
       } catch (IOException e) {
-        throw new Refusal(path + ": cannot be read: " + e);
+        throw Refusal.of(path + ": cannot be read", e);
       }
     }
     total =

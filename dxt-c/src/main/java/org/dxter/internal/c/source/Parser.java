@@ -98,7 +98,7 @@ public record Parser(Compiler compiler) {
       }
       return Bytes.text(Files.readAllBytes(file));
     } catch (IOException e) {
-      throw new Refusal(file + ": cannot be read: " + e);
+      throw Refusal.of(file + ": cannot be read", e);
     }
   }
 

@@ -30,7 +30,7 @@ public record Result(Path input, String bytes) {
         throw new Refusal(file + ": is the input; name another file, or ask for --in-place");
       }
     } catch (IOException e) {
-      throw new Refusal(file + ": cannot be written: " + e);
+      throw Refusal.of(file + ": cannot be written", e);
     }
   }
 
@@ -44,7 +44,7 @@ public record Result(Path input, String bytes) {
       try {
         MoreFiles.createParentDirectories(file);
       } catch (IOException e) {
-        throw new Refusal(file + ": its folder cannot be made: " + e);
+        throw Refusal.of(file + ": its folder cannot be made", e);
       }
       Iterables.concat(files.values(), inPlace).forEach(each -> each.requireWritable(file));
     }

@@ -78,7 +78,9 @@ word
   ;
 
 ID      : [A-Za-z_] [A-Za-z0-9_]* ;
-NUMBER  : [0-9] [0-9_]* ('.' [0-9]+)? ([eE] '-'? [0-9]+)? ;
+NUMBER  : ([0-9] [0-9_]* ('.' [0-9]*)? | '.' [0-9]+) ([eE] [+-]? [0-9]+)? ;
 STRING  : '"' ~["\r\n]* '"' ;
 COMMENT : '#' ~[\r\n]* -> skip ;
+// Other languages' comments. No rule takes them, so that they get a hint whatever they hold.
+FOREIGN : ('//' | '/*') ~[\r\n]* ;
 SPACE   : [ \t\r\n\f\u00A0\uFEFF]+ -> skip ;

@@ -18,6 +18,20 @@ final class Budget {
   static final int MAX_NODES = 1_000;
   static final int MAX_DEPTH = 64;
 
+  /** There are no steps left. */
+  static final class Exhausted extends Refusal {
+    private static final long serialVersionUID = 1L;
+
+    Exhausted(String message) {
+      super(message);
+    }
+
+    @Override
+    protected Refusal saying(String message) {
+      return new Exhausted(message);
+    }
+  }
+
   private final Search.Limits limits;
   private final Multiset<Rule> fired = ConcurrentHashMultiset.create();
   private final AtomicLong spent = new AtomicLong();
@@ -44,9 +58,10 @@ final class Budget {
     if (limits.cancelled().getAsBoolean()) {
       throw new CancellationException("the search was cancelled");
     } else if (spent.addAndGet(work) > limits.budget()) {
-      throw exceeded(
-          "used up its budget of " + limits.budget() + " steps",
-          ". If the seed is just large, raise --budget, or try --locally-best 2 or --without fuse");
+      throw new Exhausted(
+          exceeded(
+              "used up its budget of " + limits.budget() + " steps",
+              ". If the seed is just large, raise --budget, or try --locally-best 2 or --without fuse"));
     }
   }
 
@@ -56,13 +71,12 @@ final class Budget {
 
   void require(boolean withinLimit, String otherwise) {
     if (!withinLimit) {
-      throw exceeded(otherwise, "");
+      throw new Refusal(exceeded(otherwise, ""));
     }
   }
 
-  private Refusal exceeded(String what, String mend) {
-    return new Refusal(
-        "the search "
+  private String exceeded(String what, String mend) {
+    return "the search "
             + what
             + ". If these rules loop for ever, give them a condition or a lower layer"
             + mend
@@ -70,6 +84,6 @@ final class Budget {
             + Multisets.copyHighestCountFirst(fired).entrySet().stream()
                 .limit(3)
                 .map(entry -> "\n  " + entry.getElement() + " fired " + entry.getCount() + " times")
-                .collect(joining()));
+                .collect(joining());
   }
 }

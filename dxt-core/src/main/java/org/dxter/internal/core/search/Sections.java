@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalDouble;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -23,24 +24,35 @@ import org.dxter.internal.core.syntax.Refusal;
 /**
  * A seed cut into runs of steps that are searched apart. Searched together, the algorithms of all
  * steps would multiply, though only a few neighbours gain from each other.
+ *
+ * @param exhausted whether some are apart for lack of budget
  */
-record Sections(Search search, Program seed, List<Problem> problems) {
+record Sections(Search search, Program seed, List<Problem> problems, boolean exhausted) {
   /** The most steps with a choice of algorithms that are searched together. */
   private static final int TOGETHER = 3;
 
   /** The most runs of several such steps that are tried. */
   private static final int MOST_TRIALS = 12;
 
+  /** Stands in a derivation whose steps would have been searched together on a larger budget. */
+  private static final Solution.Line APART =
+      new Solution.Line(0, "apart", "since a search of these statements together used up the budget");
+
   /**
-   * Grows each section for as long as the next step makes it cheaper than the two are apart.
+   * Grows each section for as long as the next step makes it cheaper than the two are apart. If such
+   * a trial uses up the budget, the remaining steps stay apart.
    *
    * @throws Refusal if no rules finish a section
    */
   static Sections of(Search search, Program seed, Costs costs) {
     List<List<Node>> units = units(search, seed.graph());
-    Sections whole = new Sections(search, seed, List.of(new Problem(seed.graph(), costs)));
-    if (units.size() <= TOGETHER || search.limits.plain()) {
+    Sections whole = new Sections(search, seed, List.of(new Problem(seed.graph(), costs)), false);
+    if (units.size() == 1 || search.limits.plain()) {
       whole.cost(whole.problems.get(0));
+      return whole;
+    }
+    boolean exhausted = units.size() <= TOGETHER && whole.trial(whole.problems.get(0)).isEmpty();
+    if (units.size() <= TOGETHER && !exhausted) {
       return whole;
     }
     Function<List<List<Node>>, Problem> problem =
@@ -51,17 +63,28 @@ record Sections(Search search, Program seed, List<Problem> problems) {
     List<Problem> problems = new ArrayList<>();
     for (int from = 0, to = 1; from < units.size(); from = to++) {
       double cost = alone.get(from);
-      while (to - from < TOGETHER && seams.contains(to)) {
-        double joint = whole.cost(problem.apply(units.subList(from, to + 1)));
-        if (joint >= (cost + alone.get(to)) * (1 - State.TIE)) {
+      while (!exhausted && to - from < TOGETHER && seams.contains(to)) {
+        OptionalDouble joint = whole.trial(problem.apply(units.subList(from, to + 1)));
+        exhausted = joint.isEmpty();
+        if (exhausted || joint.getAsDouble() >= (cost + alone.get(to)) * (1 - State.TIE)) {
           break;
         }
-        cost = joint;
+        cost = joint.getAsDouble();
         to++;
       }
       problems.add(problem.apply(units.subList(from, to)));
     }
-    return new Sections(search, seed, problems);
+    return new Sections(search, seed, problems, exhausted);
+  }
+
+  /** The cost of several steps together. Empty if that uses up the budget, which then starts anew. */
+  private OptionalDouble trial(Problem problem) {
+    try {
+      return OptionalDouble.of(cost(problem));
+    } catch (Budget.Exhausted exhausted) {
+      search.budget.renew(0);
+      return OptionalDouble.empty();
+    }
   }
 
   /** Each step that has a choice, with those before it that have none. */
@@ -130,7 +153,7 @@ record Sections(Search search, Program seed, List<Problem> problems) {
       return solutions.apply(problems.get(0));
     }
     Map<Node, Node> current = new HashMap<>();
-    List<Solution.Line> lines = new ArrayList<>();
+    List<Solution.Line> lines = new ArrayList<>(exhausted ? List.of(APART) : List.of());
     double cost = 0;
     for (Problem section : problems) {
       Solution solution = solutions.apply(section);

@@ -1,5 +1,9 @@
 package org.dxter.internal.core.syntax;
 
+import java.util.List;
+import java.util.Optional;
+import org.antlr.v4.runtime.Lexer;
+import org.antlr.v4.runtime.misc.Interval;
 import static java.util.stream.Collectors.joining;
 
 import org.antlr.v4.runtime.BaseErrorListener;
@@ -17,7 +21,7 @@ import org.dxter.internal.core.grammar.DxtParser;
 
 /** Turns text into a parse tree, or into one short message. */
 final class Parsing {
-  static final int MAX_NESTING = 100;
+  private static final int MAX_NESTING = 100;
   private static final String FORMAT = "1";
 
   private Parsing() {}
@@ -27,9 +31,7 @@ final class Parsing {
     DxtLexer lexer = new DxtLexer(CharStreams.fromString(source.text(), source.name()));
     lexer.removeErrorListeners();
     lexer.addErrorListener(errors);
-    DxtParser parser = new ShallowParser(new CommonTokenStream(lexer));
-    parser.removeErrorListeners();
-    parser.addErrorListener(errors);
+    DxtParser parser = new ShallowParser(new CommonTokenStream(lexer), errors);
     parser.getInterpreter().setPredictionMode(PredictionMode.SLL);
     DxtParser.FileContext file = parser.file();
     if (file.version != null && !file.version.getText().equals(FORMAT)) {
@@ -44,18 +46,23 @@ final class Parsing {
     return new Place(token.getInputStream().getSourceName(), token.getLine());
   }
 
-  static Refusal tooDeep(Token token) {
+  private static Refusal tooDeep(Token token) {
     return new Refusal(place(token), "nested deeper than the limit of " + MAX_NESTING);
   }
 
   /** Refuses deep nesting before the stack does. */
   private static final class ShallowParser extends DxtParser {
-    ShallowParser(CommonTokenStream tokens) {
+    ShallowParser(CommonTokenStream tokens, Errors errors) {
       super(tokens);
+      removeErrorListeners();
+      addErrorListener(errors);
       // Prediction looks ahead through brackets before any rule is entered.
       tokens.fill();
       int depth = 0;
       for (Token token : tokens.getTokens()) {
+        if (token.getType() == DxtLexer.FOREIGN) {
+          throw errors.refusal(token.getLine(), token.getCharPositionInLine(), Hints.COMMENT);
+        }
         depth += "([{".contains(token.getText()) ? 1 : ")]}".contains(token.getText()) ? -1 : 0;
         if (depth > MAX_NESTING) {
           throw tooDeep(token);
@@ -73,6 +80,8 @@ final class Parsing {
   }
 
   private static final class Errors extends BaseErrorListener {
+    private static final int LOOKAHEAD = 8;
+
     private final String file;
 
     Errors(String file) {
@@ -87,12 +96,32 @@ final class Parsing {
         int column,
         String message,
         RecognitionException cause) {
-      String problem =
-          recognizer instanceof Parser parser && symbol instanceof Token token
-              ? unexpected(parser, token)
-              : unreadable(message.substring(message.indexOf('\'') + 1).codePointAt(0));
-      throw new Refusal(
+      if (recognizer instanceof Lexer lexer) {
+        int start = lexer._tokenStartCharIndex;
+        String text = lexer.getInputStream().getText(Interval.of(start, start + LOOKAHEAD));
+        throw refusal(line, column, unreadable(text.codePointAt(0)) + hint(Hints.notation(text)));
+      }
+      Parser parser = (Parser) recognizer;
+      Token token = (Token) symbol;
+      List<Token> tokens = ((CommonTokenStream) parser.getTokenStream()).getTokens();
+      Optional<Token> factor = Hints.missingStar(tokens, token.getTokenIndex());
+      if (factor.isPresent()) {
+        throw refusal(
+            factor.get().getLine(),
+            factor.get().getCharPositionInLine(),
+            "nothing joins '" + factor.get().getText() + "' to what precedes it; write * for a product");
+      }
+      throw refusal(
+          line, column, unexpected(parser, token) + hint(Hints.token(tokens, token.getTokenIndex())));
+    }
+
+    private Refusal refusal(int line, int column, String problem) {
+      return new Refusal(
           new Place(file, line), "syntax error at column " + (column + 1) + ": " + problem);
+    }
+
+    private static String hint(Optional<String> mend) {
+      return mend.map("; "::concat).orElse("");
     }
 
     private static String unexpected(Parser parser, Token token) {

@@ -14,6 +14,9 @@ import org.jspecify.annotations.Nullable;
 final class Phrases {
   private static final Pattern PLACEHOLDER = Pattern.compile("\\$(\\w+)");
 
+  /** Each term of a sum lies one level deeper than the next, and so does each factor. */
+  private static final int MAX_DEPTH = 350;
+
   /** Lets a template choose between a view and none. */
   private static final String IDENTITY = "id";
 
@@ -147,8 +150,10 @@ final class Phrases {
   }
 
   Expr expr(DxtParser.ExprContext tree) {
-    if (++depth > Parsing.MAX_NESTING) {
-      throw Parsing.tooDeep(tree.start);
+    if (++depth > MAX_DEPTH) {
+      throw new Refusal(
+          Parsing.place(tree.start),
+          "more operators in a row than the limit of " + MAX_DEPTH + "; name a part");
     }
     Expr expr = translate(tree);
     depth--;

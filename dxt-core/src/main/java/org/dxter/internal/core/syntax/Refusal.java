@@ -1,5 +1,12 @@
 package org.dxter.internal.core.syntax;
 
+import com.google.common.base.Ascii;
+import java.io.IOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.FileSystemException;
+import java.nio.file.NoSuchFileException;
+import java.util.Objects;
 import java.util.Collection;
 import java.util.function.Supplier;
 
@@ -33,6 +40,23 @@ public class Refusal extends RuntimeException {
   /** This refusal as it is passed outward. */
   protected Refusal saying(String message) {
     return new Refusal(message);
+  }
+
+  /** What could not be done, and why, in the operating system's words. */
+  public static Refusal of(String failure, IOException cause) {
+    return new Refusal(failure + ": " + reason(cause));
+  }
+
+  private static String reason(IOException cause) {
+    if (cause instanceof NoSuchFileException) {
+      return "no such file or folder";
+    } else if (cause instanceof AccessDeniedException) {
+      return "permission denied";
+    } else if (cause instanceof FileAlreadyExistsException taken) {
+      return taken.getFile() + " is in the way";
+    }
+    String reason = cause instanceof FileSystemException e ? e.getReason() : cause.getMessage();
+    return Ascii.toLowerCase(Objects.requireNonNullElse(reason, "input or output failed"));
   }
 
   public static Refusal unknown(String what, String name, Collection<String> known) {

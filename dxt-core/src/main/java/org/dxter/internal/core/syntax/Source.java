@@ -21,7 +21,7 @@ public record Source(String name, String text) {
       }
       return new Source(name, new String(Files.readAllBytes(file), StandardCharsets.UTF_8));
     } catch (IOException e) {
-      throw new Refusal(name + ": cannot be read: " + e);
+      throw Refusal.of(name + ": cannot be read", e);
     }
   }
 
@@ -37,7 +37,7 @@ public record Source(String name, String text) {
           .map(file -> read(file, name + "/" + file.getFileName()))
           .toList();
     } catch (IOException e) {
-      throw new Refusal(name + ": cannot be listed: " + e);
+      throw Refusal.of(name + ": cannot be listed", e);
     }
   }
 }

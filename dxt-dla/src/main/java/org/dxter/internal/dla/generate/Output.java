@@ -1,5 +1,6 @@
 package org.dxter.internal.dla.generate;
 
+import com.google.common.base.Ascii;
 import com.google.common.io.MoreFiles;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -29,7 +30,7 @@ public final class Output {
 
   public static void write(Path file, byte[] text) {
     requireWritable(file);
-    if (file.toString().endsWith(".dxt") && Files.exists(file)) {
+    if (Ascii.toLowerCase("" + file).endsWith(".dxt") && Files.exists(file)) {
       throw new Refusal(file + ": holds rules or seeds, and would be lost; name another file");
     }
     try {
@@ -40,12 +41,18 @@ public final class Output {
         replace(Files.exists(file) ? file.toRealPath() : file, text);
       }
     } catch (IOException e) {
-      throw new Refusal(file + ": cannot be written: " + e);
+      throw Refusal.of(file + ": cannot be written", e);
     }
   }
 
   private static void replace(Path file, byte[] text) throws IOException {
     Path draft = file.resolveSibling(".dxter-" + UUID.randomUUID());
+    try (Shutdown unused = Shutdown.postponed()) {
+      replace(file, draft, text);
+    }
+  }
+
+  private static void replace(Path file, Path draft, byte[] text) throws IOException {
     try {
       Files.write(draft, text);
       if (Files.exists(file)
@@ -68,7 +75,7 @@ public final class Output {
           try {
             MoreFiles.createParentDirectories(folder.resolve(name));
           } catch (IOException e) {
-            throw new Refusal(folder + ": cannot be created: " + e);
+            throw Refusal.of(folder + ": cannot be created", e);
           }
           write(folder.resolve(name), text);
         });

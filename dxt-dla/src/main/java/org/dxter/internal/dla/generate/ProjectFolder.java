@@ -56,18 +56,23 @@ public final class ProjectFolder {
   }
 
   /**
-   * Writes the files that differ, and deletes dxter's that are no longer among them.
+   * Writes the files that differ, and deletes dxter's that are no longer among them. Two updates
+   * of one folder take turns.
    *
    * @throws Refusal before it writes anything, if a file to replace is not as dxter left it
    */
-  public static Update update(Path folder, Map<String, String> files) {
+  public static synchronized Update update(Path folder, Map<String, String> files) {
     if (Files.exists(folder) && !Files.isDirectory(folder)) {
       throw new Refusal(folder + ": is a file; name a folder");
     }
     try {
-      return new ProjectFolder(folder).update(files);
+      MoreFiles.createParentDirectories(folder.resolve(MANIFEST));
+      try (FolderLock unusedLock = FolderLock.of(folder);
+          Shutdown unused = Shutdown.postponed()) {
+        return new ProjectFolder(folder).update(files);
+      }
     } catch (IOException e) {
-      throw new Refusal(folder + ": cannot be written: " + e);
+      throw Refusal.of(folder + ": cannot be written", e);
     }
   }
 

@@ -1,5 +1,9 @@
 package org.dxter.internal.dla.generate;
 
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.CharMatcher;
@@ -22,6 +26,7 @@ import org.dxter.internal.core.syntax.Refusal;
 /** A temporary folder in which printed code is compiled and run. */
 public final class Workshop implements AutoCloseable {
   private static final Duration PATIENCE = Duration.ofMinutes(30);
+  private static final Duration GRACE = Duration.ofSeconds(5);
 
   /** A compiler or library that is not installed. */
   public static final class Missing extends Refusal {
@@ -54,14 +59,18 @@ public final class Workshop implements AutoCloseable {
 
   private final Path folder;
   private final Map<String, String> environment;
+  private final Set<Process> running = ConcurrentHashMap.newKeySet();
+  private final Shutdown shutdown;
+  private boolean closed;
 
   public Workshop(Map<String, String> environment) {
     this.environment = environment;
     try {
       folder = Files.createTempDirectory("dxter-");
     } catch (IOException e) {
-      throw new Refusal("cannot create a temporary folder: " + e);
+      throw Refusal.of("cannot create a temporary folder", e);
     }
+    shutdown = Shutdown.running(this::close);
   }
 
   /** Where a file of this name lies. */
@@ -69,7 +78,8 @@ public final class Workshop implements AutoCloseable {
     return folder.resolve(name);
   }
 
-  public void write(Map<String, String> files) {
+  public synchronized void write(Map<String, String> files) {
+    requireOpen();
     Output.writeAll(folder, files);
   }
 
@@ -136,32 +146,58 @@ public final class Workshop implements AutoCloseable {
           variables,
           folder);
     } catch (IOException e) {
-      throw new Refusal("cannot run the program that was built: " + e.getMessage());
+      throw Refusal.of("cannot run the program that was built", e);
     }
   }
 
   private Run run(List<String> command, Map<String, String> variables, Path where)
       throws IOException {
-    Path output = Files.createTempFile(folder, "stdout", "");
-    Path errors = Files.createTempFile(folder, "stderr", "");
+    Path output = folder.resolve("stdout-" + UUID.randomUUID());
+    Path errors = folder.resolve("stderr-" + UUID.randomUUID());
     ProcessBuilder builder =
         new ProcessBuilder(command)
             .directory(where.toFile())
             .redirectOutput(output.toFile())
             .redirectError(errors.toFile());
     builder.environment().putAll(variables);
-    Process process = builder.start();
+    Process process = start(builder);
     try {
       process.getOutputStream().close();
       if (!process.waitFor(PATIENCE.toSeconds(), TimeUnit.SECONDS)) {
         return new Run(-1, "", "stopped after the limit of " + PATIENCE.toMinutes() + " minutes");
       }
+      requireOpen();
       return new Run(process.exitValue(), text(output), text(errors));
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw new Refusal("interrupted");
     } finally {
-      process.destroy();
+      stop(process);
+    }
+  }
+
+  private synchronized Process start(ProcessBuilder builder) throws IOException {
+    requireOpen();
+    Process process = builder.start();
+    running.add(process);
+    return process;
+  }
+
+  /** A compiler or mpirun has children, and needs a moment to remove its own temporary files. */
+  private void stop(Process process) {
+    if (process.isAlive()) {
+      List<ProcessHandle> family =
+          Stream.concat(Stream.of(process.toHandle()), process.descendants()).toList();
+      family.forEach(ProcessHandle::destroy);
+      process.onExit().completeOnTimeout(process, GRACE.toSeconds(), TimeUnit.SECONDS).join();
+      family.forEach(ProcessHandle::destroyForcibly);
+    }
+    running.remove(process);
+  }
+
+  private synchronized void requireOpen() {
+    if (closed) {
+      throw new Refusal("interrupted");
     }
   }
 
@@ -169,12 +205,18 @@ public final class Workshop implements AutoCloseable {
     return new String(Files.readAllBytes(file), StandardCharsets.UTF_8);
   }
 
+  /** Stops what still runs, and deletes the folder. */
   @Override
-  public void close() {
-    try {
+  public synchronized void close() {
+    if (closed) {
+      return;
+    }
+    closed = true;
+    running.forEach(this::stop);
+    try (shutdown) {
       MoreFiles.deleteRecursively(folder, RecursiveDeleteOption.ALLOW_INSECURE);
     } catch (IOException e) {
-      throw new UncheckedIOException(e);
+      throw Refusal.of(folder + ": cannot be deleted", e);
     }
   }
 }

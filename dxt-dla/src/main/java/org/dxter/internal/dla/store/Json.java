@@ -1,5 +1,8 @@
 package org.dxter.internal.dla.store;
 
+import com.fasterxml.jackson.databind.JsonMappingException;
+import java.util.Objects;
+import static java.util.stream.Collectors.joining;
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -47,12 +50,20 @@ final class Json {
       return MAPPER.readValue(bytes, type);
     } catch (JsonProcessingException e) {
       int line = e.getLocation() == null ? 1 : e.getLocation().getLineNr();
-      throw new Refusal(
-          new Place("" + file, line),
-          "is damaged: " + e.getOriginalMessage().replaceAll("(?s) \\(.*|;.*", ""));
+      throw new Refusal(new Place("" + file, line), "is damaged: " + damage(e));
     } catch (IOException e) {
-      throw new Refusal(file + ": cannot be read: " + e);
+      throw Refusal.of(file + ": cannot be read", e);
     }
+  }
+
+  /** Jackson's own messages name Java's types. */
+  private static String damage(JsonProcessingException e) {
+    if (e instanceof JsonMappingException misfit && !misfit.getPath().isEmpty()) {
+      return misfit.getPath().stream()
+          .map(step -> Objects.requireNonNullElse(step.getFieldName(), "" + step.getIndex()))
+          .collect(joining(".", "the field ", " is missing, unknown or of the wrong type"));
+    }
+    return "it is not well-formed JSON";
   }
 
   /** Whether a field's name stands near the start of a file, however damaged the rest is. */
@@ -60,7 +71,7 @@ final class Json {
     try (InputStream in = Files.newInputStream(file)) {
       return new String(in.readNBytes(200), StandardCharsets.UTF_8).contains('"' + field + '"');
     } catch (IOException e) {
-      throw new Refusal(file + ": cannot be read: " + e);
+      throw Refusal.of(file + ": cannot be read", e);
     }
   }
 
