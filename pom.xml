@@ -28,7 +28,6 @@
     <antlr.version>4.13.2</antlr.version>
     <jackson.version>2.23.0</jackson.version>
     <jmh.version>1.37</jmh.version>
-    <skipped.tests>thorough</skipped.tests>
   </properties>
 
   <dependencyManagement>
@@ -79,7 +78,6 @@
           <configuration>
             <!-- Tests run much code briefly, which inlining does not repay. -->
             <argLine>-XX:+UseParallelGC -XX:InlineSmallCode=600 -XX:FreqInlineSize=70</argLine>
-            <excludedGroups>${skipped.tests}</excludedGroups>
             <systemPropertyVariables>
               <dxter.checkout>${root}</dxter.checkout>
             </systemPropertyVariables>
@@ -144,13 +142,6 @@
   </build>
 
   <profiles>
-    <!-- Adds the tests that would take CI past its quarter of an hour. -->
-    <profile>
-      <id>thorough</id>
-      <properties>
-        <skipped.tests/>
-      </properties>
-    </profile>
     <!-- Format, lint and type checks. The launcher passes -Dquick to build without them. -->
     <profile>
       <id>checks</id>

@@ -2,6 +2,8 @@
 //
 //   A := chol(A)
 //
+// It assumes that A is positive definite.
+//
 // Chosen for real data with n = 2000 on 4 threads.
 // It is correct for any size and element type.
 // Predicted cost: 7.6294e+08 flop times.

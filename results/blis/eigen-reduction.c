@@ -3,6 +3,8 @@
 //   B := chol(B)
 //   A := inv(tril(B)) * A * inv(tril(B))'
 //
+// It assumes that B is positive definite.
+//
 // Chosen for real data with n = 2000 on 4 threads.
 // It is correct for any size and element type.
 // Predicted cost: 3.1758e+09 flop times.

@@ -3,6 +3,8 @@
 //   S := H * P * H' + R
 //   P := P - P * H' * inv(S) * H * P
 //
+// It assumes that S is positive definite.
+//
 // Chosen for real data with n = 2000, m = 2000 on 4 threads.
 // It is correct for any size and element type.
 // Predicted cost: 1.1556e+10 flop times.

@@ -2,6 +2,8 @@
 //
 //   X := inv(A' * A) * A' * B
 //
+// It assumes that A' * A is positive definite.
+//
 // Chosen for real data with m = 2000, n = 2000, k = 2000 on 4 threads.
 // It is correct for any size and element type.
 // Predicted cost: 1.1521e+10 flop times.

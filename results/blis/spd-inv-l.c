@@ -4,6 +4,8 @@
 //   A := inv(tril(A))
 //   A := tril(A)' * tril(A)
 //
+// It assumes that A is positive definite.
+//
 // Chosen for real data with n = 2000 on 4 threads.
 // It is correct for any size and element type.
 // Predicted cost: 2.3289e+09 flop times.

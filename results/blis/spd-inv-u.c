@@ -4,6 +4,8 @@
 //   A := inv(triu(A))
 //   A := triu(A) * triu(A)'
 //
+// It assumes that A is positive definite.
+//
 // Chosen for real data with n = 2000 on 4 threads.
 // It is correct for any size and element type.
 // Predicted cost: 2.3368e+09 flop times.

@@ -3,6 +3,8 @@
 //   A := chol(A)
 //   B := inv(tril(A))' * inv(tril(A)) * B
 //
+// It assumes that A is positive definite.
+//
 // Chosen for real data with n = 2000, m = 2000 on 4 threads.
 // It is correct for any size and element type.
 // Predicted cost: 5.1089e+09 flop times.

@@ -2,6 +2,8 @@
 //
 //   A := chol(A)
 //
+// It assumes that A is positive definite.
+//
 // Chosen for real data with n = 80000 on a 40 x 40 grid, with nb = 128.
 // It is correct for any size and element type.
 // Predicted cost: 1.2833e+11 flop times.

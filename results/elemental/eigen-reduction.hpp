@@ -3,6 +3,8 @@
 //   B := chol(B)
 //   A := inv(tril(B)) * A * inv(tril(B))'
 //
+// It assumes that B is positive definite.
+//
 // Chosen for real data with n = 80000 on a 40 x 40 grid, with nb = 128.
 // It is correct for any size and element type.
 // Predicted cost: 4.8485e+11 flop times.

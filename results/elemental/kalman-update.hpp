@@ -3,6 +3,8 @@
 //   S := H * P * H' + R
 //   P := P - P * H' * inv(S) * H * P
 //
+// It assumes that S is positive definite.
+//
 // Chosen for real data with n = 80000, m = 80000 on a 40 x 40 grid, with nb = 128.
 // It is correct for any size and element type.
 // Predicted cost: 1.8345e+12 flop times.

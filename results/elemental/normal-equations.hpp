@@ -2,6 +2,8 @@
 //
 //   X := inv(A' * A) * A' * B
 //
+// It assumes that A' * A is positive definite.
+//
 // Chosen for real data with m = 80000, n = 80000, k = 80000 on a 40 x 40 grid, with nb = 128.
 // It is correct for any size and element type.
 // Predicted cost: 1.8542e+12 flop times.

@@ -4,6 +4,8 @@
 //   A := inv(triu(A))
 //   A := triu(A) * triu(A)'
 //
+// It assumes that A is positive definite.
+//
 // Chosen for real data with n = 80000 on a 40 x 40 grid, with nb = 128.
 // It is correct for any size and element type.
 // Predicted cost: 3.6754e+11 flop times.

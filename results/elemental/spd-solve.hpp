@@ -3,6 +3,8 @@
 //   A := chol(A)
 //   B := inv(tril(A))' * inv(tril(A)) * B
 //
+// It assumes that A is positive definite.
+//
 // Chosen for real data with n = 80000, m = 80000 on a 40 x 40 grid, with nb = 128.
 // It is correct for any size and element type.
 // Predicted cost: 8.1977e+11 flop times.

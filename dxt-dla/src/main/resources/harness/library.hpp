@@ -62,6 +62,14 @@ inline Library system_lapack() {
   }
 }
 
+// LAPACK's swaps, from how far each row lies above the one that it is swapped with.
+template <class T>
+std::vector<int> swaps_by(const Host<T>& distances) {
+  std::vector<int> swaps(distances.rows);
+  for (int i = 0; i < distances.rows; i++) swaps[i] = i + 1 + int(std::real(distances.data[i]));
+  return swaps;
+}
+
 // Gives each row the row that it came from, by LAPACK's swaps.
 template <class T>
 void set_origins(Host<T>& pivots, const std::vector<int>& swaps) {
@@ -243,6 +251,9 @@ struct Expectation {
   int info;
   // False if the seed inverts a matrix too near a singular one, or makes one that is not Hermitian.
   bool sound;
+
+  explicit Expectation(const Problem<T>& known)
+      : results(known), info(0), sound(known.has_real_diagonals()) {}
 
   template <class Routine>
   Expectation(const Routine& routine, const Library& library, const Problem<T>& start)

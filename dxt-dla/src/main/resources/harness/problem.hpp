@@ -22,6 +22,7 @@ struct Seed {
   int size_count;
   bool composite;  // of several steps, so that one may be handed an ill-conditioned matrix
   std::vector<Spec> operands;
+  int one = -1;  // the position of the size that is declared as 1
 
   bool has(Kind kind) const {
     return std::any_of(operands.begin(), operands.end(),
@@ -47,6 +48,7 @@ struct Case {
   bool plain = false;       // for races: no offsets, and no special scalars
   bool indefinite = false;  // Hermitian operands get a negative diagonal entry
   bool singular = false;    // triangular and square ones get a column of zeros
+  bool recorded = false;    // the data is the JVM's, and pivots hold the distances of their swaps
 };
 
 inline Case plain(const Seed& seed, int size) {
@@ -68,9 +70,11 @@ inline std::vector<Case> cases(const Seed& seed, const std::vector<int>& edges, 
     for (std::size_t size = 0, rest = i; int(size) < seed.size_count; size++, rest /= count) {
       c.sizes.push_back(edges[all || i == 0 ? rest % count : random() % count]);
     }
+    if (seed.one >= 0) c.sizes[seed.one] = 1;
     result.push_back(c);
   }
-  const std::vector<int> large(seed.size_count, edges.front());
+  std::vector<int> large(seed.size_count, edges.front());
+  if (seed.one >= 0) large[seed.one] = 1;
   if (seed.operands.back().temporary) return result;
   if (most > 0 && seed.has(Kind::hermitian)) result.push_back({large, 1, false, true});
   if (most > 0 && singular &&
@@ -329,7 +333,7 @@ struct Tally {
   }
 };
 
-// A generated function, and the library calls that it must agree with.
+// A generated function, and the library calls that it must agree with, if there are any.
 template <class T, class Library, class Operands>
 struct Routine {
   const char* name;

@@ -39,6 +39,7 @@ struct Operands {
 
   dxt_matrix pivots(int index) {
     swaps[index].assign(problem.operands[index].rows, 1);
+    if (problem.shape.recorded) swaps[index] = harness::swaps_by(problem.operands[index]);
     return dxt_pivots(swaps[index].data(), problem.operands[index].rows);
   }
 };

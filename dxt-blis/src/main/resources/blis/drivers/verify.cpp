@@ -2,6 +2,7 @@
 // every case on several thread counts, where `brief` takes them in turn and `glance` has fewer
 // cases too.
 #include "operands.hpp"
+#include "recorded.hpp"
 
 namespace {
 
@@ -46,10 +47,9 @@ void verify(const harness::Library& lapack, const Effort& effort, const std::vec
   const std::vector<Routine<T>>& all = all_routines<T>();
   static int turn = 0;
   for (std::size_t first = 0, end = 0; first < all.size(); first = end) {
-    while (end < all.size() && all[end].reference == all[first].reference) end++;
-    for (const harness::Case& c : harness::cases(all[first].seed, edges, most_cases, first, true)) {
-      const harness::Problem<T> start(all[first].seed, c);
-      const harness::Expectation<T> expected(all[first], lapack, start);
+    while (end < all.size() && &all[end].seed == &all[first].seed) end++;
+    const auto compare = [&](const harness::Problem<T>& start,
+                             const harness::Expectation<T>& expected) {
       for (std::size_t i = first; expected.sound && i < end; i++) {
         for (int repeat = 0; repeat < (effort.every_count ? 4 : 1); repeat++) {
           const int threads = 1 + turn++ % 7;
@@ -57,7 +57,10 @@ void verify(const harness::Library& lapack, const Effort& effort, const std::vec
           tallies[i][threads > 1].add(start, run(all[i], start, expected.results, expected.info));
         }
       }
-    }
+    };
+    harness::for_each_case<T>(all[first], lapack,
+                              harness::cases(all[first].seed, edges, most_cases, first, true),
+                              compare);
   }
 }
 

@@ -127,13 +127,10 @@ public final class Lifter {
   private Backend backend() {
     if (target.equals("blis")) {
       Session generator = Dxter.forTarget(target).session().with(settings);
-      generator.requireRight(name -> true);
       return new GeneratedKernels(
           new Mapping(library, Settings.DEFAULT), generator.target(), settings);
     }
     Mapping mapping = new Mapping(library, settings);
-    new Checker(mapping.knowledge(), SharedMemory.FACTORY)
-        .requireRight(settings.knowledge(), name -> true);
     return library == Routines.CUBLAS ? new DeviceCalls(mapping) : new HostCalls(mapping);
   }
 }

@@ -1,5 +1,6 @@
 package org.dxter;
 
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import java.nio.file.Path;
 import java.util.List;
@@ -12,6 +13,7 @@ import org.dxter.internal.dla.generate.Generated;
 import org.dxter.internal.dla.generate.Generator;
 import org.dxter.internal.dla.generate.Harness;
 import org.dxter.internal.dla.generate.Output;
+import org.dxter.internal.dla.generate.Subject;
 import org.dxter.internal.dla.generate.Target;
 import org.dxter.internal.dla.generate.Workshop;
 import org.dxter.internal.dla.store.Profile;
@@ -65,6 +67,7 @@ final class Bench {
   }
 
   private List<Race> race(List<List<Generated>> candidates, Optional<String> library) {
+    Iterables.concat(candidates).forEach(each -> Subject.requireReference(each.checked().seed()));
     try (Workshop workshop = new Workshop(System.getenv())) {
       Function<Generated, String> driver =
           target.bench(

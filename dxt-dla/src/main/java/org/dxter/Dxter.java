@@ -223,6 +223,16 @@ public final class Dxter {
   }
 
   /**
+   * The added primitives that some rules call. {@link #check} executes their meanings, and only
+   * {@link Implementation#verifyNative} their code.
+   *
+   * @param rules as for {@link #check}
+   */
+  public List<String> addedPrimitives(String... rules) {
+    return DxterException.guard(() -> session.addedPrimitives(orAll(rules)));
+  }
+
+  /**
    * Searches for the cheapest implementation.
    *
    * @param seed a seed's name, or the path of a {@code .dxt} file that holds one operation

@@ -2,24 +2,29 @@ package org.dxter;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.Suppliers;
 import com.google.common.collect.ImmutableListMultimap;
 import com.google.common.collect.Multimaps;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.dxter.internal.core.syntax.Refusal;
 import org.dxter.internal.dla.generate.Generated;
+import org.dxter.internal.dla.generate.Harness;
 import org.dxter.internal.dla.generate.Output;
 import org.dxter.internal.dla.generate.Workshop;
-import org.dxter.internal.dla.numeric.Verifier;
+import org.dxter.internal.dla.numeric.Verification;
 
 /** An implementation that a finished search found for a seed. It is immutable. */
 public final class Implementation {
   private final Generated generated;
+  private final Supplier<String> code;
 
   Implementation(Generated generated) {
     this.generated = generated;
+    this.code = Suppliers.memoize(() -> generated.target().print(generated.checked()));
   }
 
   /** The name of the seed. */
@@ -27,9 +32,14 @@ public final class Implementation {
     return generated.seed().name();
   }
 
-  /** The source file: C++ for {@code elemental}, C for {@code blis}. */
+  /**
+   * The source file: C++ for {@code elemental}, C for {@code blis}. If the winner uses added rules,
+   * they are checked first and the winner is verified.
+   *
+   * @throws DxterException if one of those fails
+   */
   public String code() {
-    return DxterException.guard(() -> generated.target().print(generated));
+    return DxterException.guard(code);
   }
 
   /** The predicted time at the sizes that were searched for, in units of one real flop. */
@@ -58,8 +68,8 @@ public final class Implementation {
 
   /** Writes the code to a file, whole or not at all. */
   public void writeCode(Path file) {
-    String code = code();
-    DxterException.run(() -> Output.write(file, code));
+    String text = code();
+    DxterException.run(() -> Output.write(file, text));
   }
 
   /** Writes the runtime that the code compiles against into a folder, which is created. */
@@ -67,16 +77,24 @@ public final class Implementation {
     DxterException.run(() -> Output.writeAll(folder, generated.target().runtime()));
   }
 
-  /** Runs the implementation on a simulated machine against the seed's plain definition. */
+  /**
+   * Checks the added rules that the implementation uses, and runs it on a simulated machine against
+   * the seed's plain definition.
+   */
   public Verdict verify() {
     // What cannot be printed must not pass.
-    code();
-    Optional<String> failure = generated.verify();
-    return new Verdict("JVM", failure.isEmpty(), failure.orElse(Verifier.TRIALS + " cases"));
+    DxterException.run(() -> generated.target().print(generated));
+    Verification found = DxterException.guard(generated::verify);
+    List<String> added = generated.additions().primitives(generated.result().best().graph());
+    String unrun =
+        "; the code of " + String.join(", ", added) + " was not run, which takes a native run";
+    return new Verdict(
+        "JVM", found.passed(), found.detail() + (added.isEmpty() || !found.passed() ? "" : unrun));
   }
 
   /**
-   * Compiles the code and runs it on real threads or MPI ranks against the system's LAPACK.
+   * Compiles the code and runs it on real threads or MPI ranks against the system's LAPACK or, for
+   * a seed that no library computes, against the JVM's results.
    *
    * @throws MissingToolException if a compiler or library is not installed
    */
@@ -103,6 +121,7 @@ public final class Implementation {
     return DxterException.guard(
         () -> {
           try (Workshop workshop = new Workshop(System.getenv())) {
+            all.forEach(each -> Harness.record(each, workshop));
             return Multimaps.asMap(
                 ImmutableListMultimap.copyOf(
                     all.get(0).target().verifyNative(all, flags, workshop)));

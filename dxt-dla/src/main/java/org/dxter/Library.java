@@ -1,7 +1,6 @@
 package org.dxter;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.toSet;
 
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
@@ -16,8 +15,11 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import org.dxter.internal.core.search.Parallel;
+import org.dxter.internal.core.search.Search;
 import org.dxter.internal.dla.explain.Explainer;
 import org.dxter.internal.dla.generate.Build;
+import org.dxter.internal.dla.generate.Generated;
 import org.dxter.internal.dla.generate.Generator;
 import org.dxter.internal.dla.generate.ProjectFolder;
 import org.dxter.internal.dla.generate.Routine;
@@ -45,9 +47,10 @@ public final class Library {
     List<String> names = seeds.length == 0 ? List.of(Generator.LIBRARY) : List.of(seeds);
     routines = Routine.all(target, session.settings(), names, space, session.progress());
     routines.forEach(each -> shipped.put(each.first().seed().name(), each.shipped()));
-    session.requireRight(
-        shipped.values().stream().flatMap(each -> each.rules().stream()).collect(toSet())
-            ::contains);
+    Parallel.map(
+        routines.stream().flatMap(each -> each.winners().stream()).toList(),
+        Generated::checked,
+        Search.Progress.SILENT);
   }
 
   /** The winners of each routine, by the name of its seed. */

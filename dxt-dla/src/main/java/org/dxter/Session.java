@@ -5,6 +5,7 @@ import com.google.common.base.Joiner;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.LinkedHashMultiset;
+import com.google.common.collect.Lists;
 import com.google.common.collect.Multiset;
 import java.nio.file.Path;
 import java.util.List;
@@ -19,6 +20,7 @@ import org.dxter.internal.core.rules.Rule;
 import org.dxter.internal.core.search.Search;
 import org.dxter.internal.core.syntax.Glob;
 import org.dxter.internal.core.syntax.Operation;
+import org.dxter.internal.core.syntax.Source;
 import org.dxter.internal.dla.explain.Explainer;
 import org.dxter.internal.dla.generate.Advice;
 import org.dxter.internal.dla.generate.Build;
@@ -70,29 +72,27 @@ record Session(
   }
 
   List<Verdict> check(List<String> names) {
-    return checker().check(name -> Glob.any(names, name));
-  }
-
-  private Checker checker() {
-    return new Checker(knowledge(), target.simulator());
+    return new Checker(knowledge(), target.simulator()).check(name -> Glob.any(names, name));
   }
 
   private Set<String> rules(Predicate<Rule> wanted) {
     return knowledge().rules().stream().filter(wanted).map(Rule::name).collect(Collectors.toSet());
   }
 
-  /** Refuses if one of these rules is the user's own, and fails its check. */
-  void requireRight(Predicate<String> names) {
-    if (!settings.knowledge().isEmpty()) {
-      checker().requireRight(settings.knowledge(), names);
-    }
+  List<String> addedPrimitives(List<String> names) {
+    return new Loader(target, settings)
+        .additions(knowledge(), List.of(), target.simulator())
+        .primitives(name -> Glob.any(names, name));
   }
 
   List<String> warnings(List<String> names) {
+    List<String> files = Lists.transform(settings.knowledge(), Source::name);
     Set<String> wanted =
-        names.isEmpty()
-            ? checker().rulesOf(settings.knowledge())
-            : rules(rule -> Glob.any(names, rule.name()));
+        rules(
+            rule ->
+                names.isEmpty()
+                    ? files.contains(rule.place().file())
+                    : Glob.any(names, rule.name()));
     Advice advice = new Advice(target, settings, wanted::contains);
     return wanted.isEmpty()
         ? List.of()

@@ -1,5 +1,6 @@
 // Runs each generated function against LAPACK, on the grid whose height is the argument.
 #include "operands.hpp"
+#include "recorded.hpp"
 
 namespace {
 
@@ -47,15 +48,17 @@ template <class T>
 void verify(const Routine<T>& routine, const harness::Library& lapack, const El::Grid& grid, int b,
             int large, std::size_t most_cases, harness::Tally& tally) {
   El::SetBlocksize(b);
-  for (const harness::Case& c : harness::cases(routine.seed, {large, 0, 1, b - 1, b, b + 1},
-                                               most_cases, tally.count, positions)) {
-    const harness::Problem<T> start(routine.seed, c);
-    const harness::Expectation<T> expected(routine, lapack, start);
-    if (!on_all_ranks(expected.sound)) continue;
+  const auto compare = [&](const harness::Problem<T>& start,
+                           const harness::Expectation<T>& expected) {
+    if (!on_all_ranks(expected.sound)) return;
     const std::string difference = run(routine, grid, start, expected);
     const bool right = on_all_ranks(difference.empty());
     tally.add(start, right || !difference.empty() ? difference : "another rank is wrong");
-  }
+  };
+  const std::vector<int> edges{large, 0, 1, b - 1, b, b + 1};
+  harness::for_each_case<T>(routine, lapack,
+                            harness::cases(routine.seed, edges, most_cases, tally.count, positions),
+                            compare);
 }
 
 }  // namespace

@@ -23,7 +23,7 @@ final class CheckCommand extends Subcommand {
   @Nullable String target;
 
   /** The report on one target. */
-  record Report(List<Verdict> verdicts, List<String> warnings) {}
+  record Report(List<Verdict> verdicts, List<String> warnings, List<String> codeNotRun) {}
 
   @Override
   public Integer call() {
@@ -58,7 +58,17 @@ final class CheckCommand extends Subcommand {
                   ? dxter(name).warnings(rules.toArray(String[]::new))
                   : List.of();
           warnings.forEach(warning -> lines.add("warning: " + warning));
-          reports.put(name, new Report(list, warnings));
+          List<String> unrun =
+              isLifting(name)
+                  ? List.of()
+                  : dxter(name).addedPrimitives(rules.toArray(String[]::new));
+          if (!unrun.isEmpty()) {
+            lines.add(
+                "note: the code of "
+                    + String.join(", ", unrun)
+                    + " was not run; 'dxter verify SEED --native' runs it");
+          }
+          reports.put(name, new Report(list, warnings, unrun));
           lines.add(
               name
                   + ": "

@@ -1,11 +1,11 @@
 package org.dxter.internal.cli;
 
-import java.nio.file.InvalidPathException;
-import java.nio.file.Path;
-import java.util.Optional;
 import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
 import java.util.Objects;
+import java.util.Optional;
 import org.dxter.DxterException;
 import picocli.AutoComplete;
 import picocli.CommandLine;
@@ -110,7 +110,9 @@ public final class Main {
     Optional<String> cause =
         problem instanceof OutOfMemoryError
             ? Optional.of("out of memory; allow more, as in JAVA_TOOL_OPTIONS=-Xmx16g")
-            : Optional.of(problem).filter(DxterException.class::isInstance).map(Throwable::getMessage);
+            : Optional.of(problem)
+                .filter(DxterException.class::isInstance)
+                .map(Throwable::getMessage);
     err.println("dxter: " + cause.orElse("internal error; --debug shows where"));
     if (debug) {
       problem.printStackTrace(err);

@@ -6,6 +6,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import picocli.CommandLine;
+
 /** Refuses a command line on which a file to write is one that another option names. */
 final class Overwrites {
   private static final ImmutableSet<String> OUTPUTS =
@@ -18,12 +19,11 @@ final class Overwrites {
   static void refuse(CommandLine.ParseResult command) {
     List<Named> files =
         command.matchedOptionsSet().stream()
-            .filter(
-                option ->
-                    option.auxiliaryTypes()[0] == Path.class)
+            .filter(option -> option.auxiliaryTypes()[0] == Path.class)
             .flatMap(
                 option ->
-                    option.stringValues().stream().map(text -> new Named(option.longestName(), Path.of(text))))
+                    option.stringValues().stream()
+                        .map(text -> new Named(option.longestName(), Path.of(text))))
             .toList();
     for (Named output : files) {
       for (Named other : files) {

@@ -1,11 +1,11 @@
 package org.dxter.internal.cli;
 
 import com.google.common.base.Splitter;
-import java.util.regex.Pattern;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import org.dxter.Dxter;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -74,10 +74,14 @@ abstract class SearchCommand extends MachineCommand {
   /** The items of one {@code --size}, none of which may undo another or be part of a number. */
   private List<String> split(String list) {
     List<String> items = Splitter.on(',').trimResults().splitToList(list);
-    long names = items.stream().map(item -> item.replaceFirst(" *=.*|^[^=]*$", "")).distinct().count();
+    long names =
+        items.stream().map(item -> item.replaceFirst(" *=.*|^[^=]*$", "")).distinct().count();
     if (THOUSANDS.matcher(list).find()) {
       throw badUsage(
-          "--size " + list + " is ambiguous, since commas part sizes; write a number as 16384 or 16_384, and a size with no name first");
+          "--size "
+              + list
+              + " is ambiguous, since commas part sizes; write a number as 16384 or 16_384, and a"
+              + " size with no name first");
     } else if (names < items.size()) {
       throw badUsage("--size " + list + " gives one size twice; name each, as in m=80000,n=500");
     }

@@ -1,14 +1,19 @@
 package org.dxter.internal.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.function.Function;
 import org.dxter.Dxter;
+import org.dxter.Implementation;
+import org.dxter.Seed;
+import org.dxter.Verdict;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -106,6 +111,10 @@ class CommandsTest {
           gen chol-l --target=blis --kb lost          | lost: no such file
           gen chol-l --target=blis --size q=3         | unknown size 'q'; choose from n
           gen chol-l --target=blis --size 0           | must be from 1
+          gen chol-l --target=blis --size 16,384      | --size 16,384 is ambiguous
+          gen gemm-nn --target=blis --size m=16,384   | write a number as 16384
+          gen chol-l --target=blis --size 1000,2000   | gives one size twice
+          gen gemm-nn --target=blis --size m=10,m=20  | gives one size twice
           gen chol-l --target=blis --size big         | whole number
           gen chol-l --target=blis --grid 2x2         | target blis does not take --grid
           gen chol-l --target=elemental --threads 2   | target elemental does not take --threads
@@ -145,6 +154,9 @@ class CommandsTest {
           C := inv(A * B * C') * C | :2: inv(A * B * C') needs a matrix that is seen to be Hermitian or triangular
           S: hermitian[q, q] := A * A' | :1: no operand has the size q
           C := A            | :2: shapes do not conform: a matrix[m, n] meets a matrix[m, k]
+          C := AB           | :2: unbound name AB; the names here are A, B, C; write * for a product
+          C := A(B)         | :2: A is no function; write * for a product
+          C := C * inv(transpose(C) * C) | :2: inv(transpose(C) * C) needs a matrix that is seen to be Hermitian or triangular, so write A' for transpose(A)
           D := A            | :1: f changes none of its operands
           """)
   void badSeed(String statement, String message) {
@@ -202,6 +214,58 @@ class CommandsTest {
     assertThat(run.out()).isEmpty();
     assertThat(output).hasContent(Dxter.forTarget("blis").generate("chol-l").code());
     assertThat(folder.toFile().list()).containsExactly("out.c");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "gen, -o, --machine",
+    "gen, -o, --space",
+    "gen, --space, --kb",
+    "explain, --html, --machine",
+    "explain, --dot, --html",
+    "bench, --chart, --peer"
+  })
+  void outputNeverOverwritesTheFileOfAnotherOption(String command, String output, String other)
+      throws IOException {
+    Path file = Cli.write(folder, "machine.json", "precious");
+    Path link = Files.createSymbolicLink(folder.resolve("link"), file);
+    assertRefused(
+        Cli.run(command + " chol-l --target=blis " + output, link, other, file), "would overwrite");
+    assertThat(file).hasContent("precious");
+  }
+
+  @Test
+  void failuresOfTheSystemComeInPlainWords() throws IOException {
+    Path file = Cli.write(folder, "file", "{\"format\": 1, \"flopSeconds\": \"fast\"}");
+    assertRefused(Cli.run("gen chol-l --target=blis -o", file.resolve("f.c")), "not a directory");
+    assertRefused(
+        Cli.run("gen chol-l --target=blis --runtime", file.resolve("a")), "cannot be created");
+    assertRefused(Cli.run("gen chol-l --target=blis -o", "a\0"), "is no path");
+    Cli damaged = Cli.run("gen chol-l --target=blis --machine", file);
+    assertRefused(damaged, "the field flopSeconds");
+    assertThat(damaged.err()).doesNotContain("java", "org.dxter");
+  }
+
+  @Test
+  void numbersAndLongSumsAreReadAsPeopleWriteThem() {
+    String text = "operation f(A: matrix[n, n], C: matrix[n, n]) { C := %s }";
+    Function<String, Implementation> winner =
+        formula -> Dxter.forTarget("elemental").generate(Seed.parse(text.formatted(formula)));
+    assertThat(winner.apply("1.5e+3 * C + .5 * A + 2. * A").code())
+        .contains("C := 1500 * C + 0.5 * A + 2 * A");
+    assertThat(winner.apply("A + ".repeat(199) + "A").verify()).matches(Verdict::passed);
+    assertThatThrownBy(() -> winner.apply("A + ".repeat(200) + "A"))
+        .hasMessageContaining("200 terms");
+  }
+
+  @Test
+  void statementsStayApartIfTogetherTheyUseUpTheBudget() {
+    String text =
+        "operation f(A: hermitian[n, n], U: triangular[n, n]) { A := U' * A * U; A := inv(U) * A *"
+            + " inv(U)' }";
+    Implementation winner = Dxter.forTarget("blis").budget(400_000).generate(Seed.parse(text));
+    assertThat(winner.derivation().get(0).rule()).isEqualTo("apart");
+    assertThat(winner.verify()).matches(Verdict::passed);
   }
 
   @Test

@@ -21,6 +21,7 @@ import org.dxter.internal.core.syntax.Source;
 import org.dxter.internal.dla.generate.Loader;
 import org.dxter.internal.dla.generate.Settings;
 import org.dxter.internal.dla.numeric.SharedMemory;
+import org.dxter.internal.dla.numeric.Verification;
 import org.dxter.internal.dla.numeric.Verifier;
 import org.dxter.internal.dla.seed.Lowering;
 import org.dxter.internal.elemental.Elemental;
@@ -124,9 +125,9 @@ class ProgramsTest {
                       knowledge,
                       knowledge.seed("random-" + i),
                       Map.of("m", i % 2 == 0 ? 100L : 900L, "n", 300L));
-              assertThat(verifier.verify(lowered.definition(), lowered.program()))
+              assertThat(verifier.verify(lowered.specification(), lowered.program()))
                   .as("program " + i)
-                  .isEmpty();
+                  .matches(Verification::passed);
             });
   }
 
@@ -139,8 +140,9 @@ class ProgramsTest {
         name -> Lowering.of(knowledge, knowledge.seed(name), Map.of("n", 9L));
     assertThat(
             new Verifier(knowledge.vocabulary(), SharedMemory.FACTORY)
-                .verify(lower.apply("f").definition(), lower.apply("g").program()))
-        .hasValueSatisfying(why -> assertThat(why).contains("should be"));
+                .verify(lower.apply("f").specification(), lower.apply("g").program())
+                .detail())
+        .contains("should be");
   }
 
   @ParameterizedTest

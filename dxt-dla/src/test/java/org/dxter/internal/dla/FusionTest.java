@@ -2,6 +2,7 @@ package org.dxter.internal.dla;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.List;
 import java.util.Map;
 import org.dxter.internal.core.graph.Call;
 import org.dxter.internal.core.graph.Graph;
@@ -12,6 +13,8 @@ import org.dxter.internal.core.rules.Program;
 import org.dxter.internal.core.rules.Rule;
 import org.dxter.internal.dla.matrix.Matrices;
 import org.dxter.internal.dla.numeric.SharedMemory;
+import org.dxter.internal.dla.numeric.Specification;
+import org.dxter.internal.dla.numeric.Verification;
 import org.dxter.internal.dla.numeric.Verifier;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -71,7 +74,8 @@ class FusionTest {
       for (Derived fused : new Matrices().fusions(loops, KNOWLEDGE.typing())) {
         found.append(other);
         assertThat(fused.graph().nodes(Loop.class)).hasSize(1);
-        assertThat(verifier.verify(seed, seed.with(fused.graph()))).isEmpty();
+        assertThat(verifier.verify(new Specification(seed, List.of()), seed.with(fused.graph())))
+            .matches(Verification::passed);
       }
     }
     assertThat(found).hasToString(expected);

@@ -85,7 +85,7 @@ public final class GeneratedKernels implements Backend {
       own = own.size(size.getKey(), size.getValue());
     }
     Generator generator = new Generator(target, own, List.of(seed.name()));
-    return generator.best(generator.seed(seed.name()), Search.Progress.SILENT);
+    return generator.best(generator.seed(seed.name()), Search.Progress.SILENT).checked();
   }
 
   /** The file gets an entry point of plain C types, so the user's needs none of the runtime's. */

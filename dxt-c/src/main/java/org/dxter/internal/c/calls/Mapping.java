@@ -20,7 +20,11 @@ import org.dxter.internal.core.syntax.Declaration;
 import org.dxter.internal.core.syntax.Reader;
 import org.dxter.internal.core.syntax.Refusal;
 import org.dxter.internal.core.syntax.Source;
+import org.dxter.internal.dla.generate.Additions;
+import org.dxter.internal.dla.generate.Loader;
 import org.dxter.internal.dla.generate.Settings;
+import org.dxter.internal.dla.numeric.SharedMemory;
+import org.dxter.internal.dla.numeric.Specification;
 import org.dxter.internal.dla.seed.Lowering;
 
 /** Searches for the calls that compute a seed. */
@@ -32,12 +36,15 @@ public final class Mapping {
 
   final Routines library;
   final KnowledgeBase knowledge;
+  private final Additions additions;
   private final Search.Limits limits;
   private final Map<List<Object>, Calls> found = new HashMap<>();
 
   public Mapping(Routines library, Settings settings) {
     this.library = library;
     this.knowledge = library.load(settings);
+    this.additions =
+        new Loader(library, settings).additions(knowledge, List.of(), SharedMemory.FACTORY);
     this.limits = settings.limits();
   }
 
@@ -83,9 +90,20 @@ public final class Mapping {
             .filter(BoundSeed.Operand::kept)
             .map(BoundSeed.Operand::name)
             .toList();
+    return found.computeIfAbsent(
+        List.of(text, sizes, kept),
+        key -> checked(searchOrDecline(new Source(seed.name(), text), sizes, kept)));
+  }
+
+  private Calls checked(Calls calls) {
+    additions.requireRight(
+        new Specification(calls.program(), List.of()), calls.program(), calls.solution());
+    return calls;
+  }
+
+  private Calls searchOrDecline(Source source, Map<String, Long> sizes, List<String> kept) {
     try {
-      return found.computeIfAbsent(
-          List.of(text, sizes, kept), key -> search(new Source(seed.name(), text), sizes, kept));
+      return search(source, sizes, kept);
     } catch (Refusal refusal) {
       throw new Declined("no calls were found: " + refusal.getMessage().replaceAll("\\s+", " "));
     }

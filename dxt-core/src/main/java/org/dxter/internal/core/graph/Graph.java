@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.BiFunction;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A dataflow graph: its results and all that they need. Equal graphs are duplicates. */
@@ -45,6 +46,14 @@ public final class Graph {
       }
     }
     return found;
+  }
+
+  /** The same, with those in the bodies of loops. */
+  public <T extends Node> List<T> nested(Class<T> sort) {
+    return Stream.concat(
+            nodes(sort).stream(),
+            nodes(Loop.class).stream().flatMap(loop -> loop.body().nested(sort).stream()))
+        .toList();
   }
 
   private static void visit(Node node, Set<Node> seen, List<Node> nodes) {

@@ -7,6 +7,7 @@ import com.google.common.collect.Lists;
 import com.google.common.collect.Streams;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -35,7 +36,11 @@ public final class Rule {
       Optional<String> to,
       Optional<Block> block,
       Optional<Declaration.Mode> mode,
-      Optional<Expr> condition) {}
+      Optional<Expr> condition) {
+    Placement when(Optional<Expr> test) {
+      return new Placement(from, to, block, mode, test);
+    }
+  }
 
   /** A place where the left side fits, and what its variables stand for there. */
   public record Match(Rule rule, Call root, Map<String, Node> variables) {
@@ -83,6 +88,21 @@ public final class Rule {
 
   Rule placed(Placement elsewhere) {
     return new Rule(typing, text, left, right, elsewhere);
+  }
+
+  /** This rule under each way in which its conditions can hold, on this machine or another. */
+  public List<Rule> disjuncts() {
+    Set<String> bound = new HashSet<>();
+    pattern().parts().forEach(part -> bound.add(part.toString()));
+    typing.candidates(pattern()).forEach(each -> bound.addAll(each.sizes()));
+    Disjuncts ways = new Disjuncts(typing.vocabulary(), bound);
+    return Lists.cartesianProduct(
+            List.of(ways.of(text.condition()), ways.of(placement.condition())))
+        .stream()
+        .map(
+            pair ->
+                new Rule(typing, text.when(pair.get(0)), left, right, placement.when(pair.get(1))))
+        .toList();
   }
 
   public String name() {

@@ -58,7 +58,7 @@ public final class Vocabulary {
     operations.values().forEach(each -> Refusal.at(each.place(), () -> validate(each)));
   }
 
-  List<Declaration> declarations() {
+  public List<Declaration> declarations() {
     return declarations;
   }
 

@@ -1,5 +1,7 @@
 package org.dxter.internal.core.run;
 
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Maps;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -30,16 +32,16 @@ import org.dxter.internal.core.syntax.Refusal;
 public final class Examples {
   private static final int DRAWS_PER_EXAMPLE = 200;
 
+  /** How likely each size of one draw is to be 1. */
+  private static final ImmutableList<Double> SHARES_OF_VECTORS =
+      ImmutableList.of(0.0, 0.0, 0.0, 0.5);
+
   private final Typing typing;
   private final Random random;
-  private final boolean vectors;
 
   public Examples(Typing typing, Random random) {
     this.typing = typing;
     this.random = random;
-    this.vectors =
-        typing.vocabulary().operations(Operation.Role.PRIMITIVE).stream()
-            .anyMatch(each -> each.sizes().contains(Size.Symbol.ONE.name()));
   }
 
   /** Up to {@code count} matches of the rule on bare parameters. */
@@ -58,6 +60,16 @@ public final class Examples {
         () -> operands,
         count,
         values -> Optional.of(typing.call(operation, Call.NO_LAYER, List.copyOf(values.values()))));
+  }
+
+  /** Whether a rule matches only because a loop has cut this size to a block size. */
+  public boolean needsBound(Rule.Match match, Size size) {
+    Rule rule = match.rule();
+    UnaryOperator<Size> free = each -> each.equals(size) ? new Size.Symbol("free") : each;
+    Map<String, Type> types =
+        new LinkedHashMap<>(Maps.transformValues(match.variables(), Node::type));
+    types.replaceAll((name, type) -> type.resized(type.sizes().stream().map(free).toList()));
+    return conform(types, values -> rule.match(rule.left(values))).isEmpty();
   }
 
   /** Each variable, with the type that its first use asks for. */
@@ -80,7 +92,8 @@ public final class Examples {
     List<T> found = new ArrayList<>();
     for (int draw = 0; found.size() < count && draw < count * DRAWS_PER_EXAMPLE; draw++) {
       Map<String, Type> types = new LinkedHashMap<>();
-      specs.get().forEach((name, spec) -> types.put(name, type(name, spec)));
+      double vectors = pick(SHARES_OF_VECTORS);
+      specs.get().forEach((name, spec) -> types.put(name, type(name, spec, vectors)));
       conform(types, use).ifPresent(found::add);
     }
     return found;
@@ -105,7 +118,7 @@ public final class Examples {
     }
   }
 
-  private Type type(String variable, Operand.Spec spec) {
+  private Type type(String variable, Operand.Spec spec, double vectors) {
     Declaration.Kind kind =
         pick(
             typing.vocabulary().kinds().values().stream()
@@ -113,7 +126,8 @@ public final class Examples {
                 .filter(k -> spec.kind().equals(Operand.Spec.ANY) || spec.kind().equals(k.name()))
                 .toList());
     Map<String, Size> sizes = new HashMap<>();
-    kind.sizes().forEach(name -> sizes.computeIfAbsent(name, n -> size(variable + "_" + n)));
+    kind.sizes()
+        .forEach(name -> sizes.computeIfAbsent(name, n -> size(variable + "_" + n, vectors)));
     Type type =
         Type.SCALAR.ofKind(kind.name()).resized(kind.sizes().stream().map(sizes::get).toList());
     for (Declaration.Trait trait : typing.vocabulary().traits(kind.name())) {
@@ -125,9 +139,9 @@ public final class Examples {
     return type;
   }
 
-  /** A free size, one that a loop has cut to a block size, or 1 if any primitive asks for that. */
-  private Size size(String name) {
-    if (vectors && random.nextInt(4) == 0) {
+  /** A free size, one that a loop has cut to a block size, or 1. */
+  private Size size(String name, double vectors) {
+    if (random.nextDouble() < vectors) {
       return Size.Symbol.ONE;
     }
     List<Block> blocks = List.copyOf(typing.vocabulary().blocks().values());

@@ -61,7 +61,8 @@ final class Budget {
       throw new Exhausted(
           exceeded(
               "used up its budget of " + limits.budget() + " steps",
-              ". If the seed is just large, raise --budget, or try --locally-best 2 or --without fuse"));
+              ". If the seed is just large, raise --budget, or try --locally-best 2 or --without"
+                  + " fuse"));
     }
   }
 
@@ -77,13 +78,13 @@ final class Budget {
 
   private String exceeded(String what, String mend) {
     return "the search "
-            + what
-            + ". If these rules loop for ever, give them a condition or a lower layer"
-            + mend
-            + ":"
-            + Multisets.copyHighestCountFirst(fired).entrySet().stream()
-                .limit(3)
-                .map(entry -> "\n  " + entry.getElement() + " fired " + entry.getCount() + " times")
-                .collect(joining());
+        + what
+        + ". If these rules loop for ever, give them a condition or a lower layer"
+        + mend
+        + ":"
+        + Multisets.copyHighestCountFirst(fired).entrySet().stream()
+            .limit(3)
+            .map(entry -> "\n  " + entry.getElement() + " fired " + entry.getCount() + " times")
+            .collect(joining());
   }
 }

@@ -36,11 +36,12 @@ record Sections(Search search, Program seed, List<Problem> problems, boolean exh
 
   /** Stands in a derivation whose steps would have been searched together on a larger budget. */
   private static final Solution.Line APART =
-      new Solution.Line(0, "apart", "since a search of these statements together used up the budget");
+      new Solution.Line(
+          0, "apart", "since a search of these statements together used up the budget");
 
   /**
-   * Grows each section for as long as the next step makes it cheaper than the two are apart. If such
-   * a trial uses up the budget, the remaining steps stay apart.
+   * Grows each section for as long as the next step makes it cheaper than the two are apart. If
+   * such a trial uses up the budget, the remaining steps stay apart.
    *
    * @throws Refusal if no rules finish a section
    */
@@ -77,7 +78,9 @@ record Sections(Search search, Program seed, List<Problem> problems, boolean exh
     return new Sections(search, seed, problems, exhausted);
   }
 
-  /** The cost of several steps together. Empty if that uses up the budget, which then starts anew. */
+  /**
+   * The cost of several steps together. Empty if that uses up the budget, which then starts anew.
+   */
   private OptionalDouble trial(Problem problem) {
     try {
       return OptionalDouble.of(cost(problem));

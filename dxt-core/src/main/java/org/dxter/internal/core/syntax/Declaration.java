@@ -107,6 +107,11 @@ public sealed interface Declaration
       List<Statement> right,
       Place place)
       implements Declaration {
+    /** The same rule under another condition. */
+    public Rewrite when(Optional<Expr> test) {
+      return new Rewrite(genre, name, attributes, symmetries, left, test, heuristic, right, place);
+    }
+
     /** The names of the functions and operations on both sides. */
     public Stream<String> calls() {
       return Stream.concat(left.stream(), right.stream()).flatMap(Statement::calls);

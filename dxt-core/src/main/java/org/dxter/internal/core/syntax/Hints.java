@@ -11,6 +11,7 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.antlr.v4.runtime.Token;
 import org.dxter.internal.core.grammar.DxtLexer;
+
 /** What to write in place of notations that other languages and word processors have taught. */
 final class Hints {
   static final String COMMENT = "a comment starts with #";
@@ -19,7 +20,9 @@ final class Hints {
       ImmutableMap.<String, String>builder()
           .put("\\^ *[({]? *[-\u2212] *[TH*]\\b", "write inv(A)' for the inverse of A's adjoint")
           .put("\\^ *[({]? *[-\u2212] *1|\u207b", "write inv(A) for an inverse")
-          .put("\\^ *[({]? *[TtH*]|[\u1d40\u1d34\u2020]|\\.[TH']", "write A' for the adjoint, which on real data is the transpose, or transpose(A)")
+          .put(
+              "\\^ *[({]? *[TtH*]|[\u1d40\u1d34\u2020]|\\.[TH']",
+              "write A' for the adjoint, which on real data is the transpose, or transpose(A)")
           .put("\\^|\\*\\*", "write a power as a product, such as A * A")
           .put("%", COMMENT)
           .put("[\u2018\u2019\u2032\u00b4`]", "write a straight quote, as in A'")
@@ -30,7 +33,8 @@ final class Hints {
           .put("[\u2190\u2254]", "write := for an assignment")
           .buildOrThrow();
 
-  private static final ImmutableSet<String> BEFORE_FORMULAS = ImmutableSet.of(":=", "=>", "=", "means", "cost");
+  private static final ImmutableSet<String> BEFORE_FORMULAS =
+      ImmutableSet.of(":=", "=>", "=", "means", "cost");
   private static final Pattern SIGN = Pattern.compile("[-+*/'(),\\[\\]]");
 
   private Hints() {}
@@ -55,11 +59,18 @@ final class Hints {
   }
 
   /**
-   * The second of two factors with no star between them. The parser takes a name there for the start
-   * of a statement, and so stumbles one token later, which may be on another line.
+   * The second of two factors with no star between them. The parser takes a name there for the
+   * start of a statement, and so stumbles one token later, which may be on another line.
    */
   static Optional<Token> missingStar(List<Token> tokens, int at) {
-    return IntStream.of(at - 1, at)
+    int last = at;
+    // An error among a call's arguments is reported at their opening bracket.
+    for (int depth = tokens.get(at).getText().equals("(") ? 1 : 0;
+        depth > 0 && last + 1 < tokens.size(); ) {
+      String text = tokens.get(++last).getText();
+      depth += text.equals("(") ? 1 : text.equals(")") ? -1 : 0;
+    }
+    return IntStream.rangeClosed(at - 1, last)
         .filter(second -> second > 0 && areFactors(tokens.get(second - 1), tokens.get(second)))
         .filter(second -> isInFormula(tokens, second))
         .mapToObj(tokens::get)

@@ -1,20 +1,20 @@
 package org.dxter.internal.core.syntax;
 
-import java.util.List;
-import java.util.Optional;
-import org.antlr.v4.runtime.Lexer;
-import org.antlr.v4.runtime.misc.Interval;
 import static java.util.stream.Collectors.joining;
 
+import java.util.List;
+import java.util.Optional;
 import org.antlr.v4.runtime.BaseErrorListener;
 import org.antlr.v4.runtime.CharStreams;
 import org.antlr.v4.runtime.CommonTokenStream;
+import org.antlr.v4.runtime.Lexer;
 import org.antlr.v4.runtime.Parser;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.RecognitionException;
 import org.antlr.v4.runtime.Recognizer;
 import org.antlr.v4.runtime.Token;
 import org.antlr.v4.runtime.atn.PredictionMode;
+import org.antlr.v4.runtime.misc.Interval;
 import org.antlr.v4.runtime.misc.IntervalSet;
 import org.dxter.internal.core.grammar.DxtLexer;
 import org.dxter.internal.core.grammar.DxtParser;
@@ -109,10 +109,14 @@ final class Parsing {
         throw refusal(
             factor.get().getLine(),
             factor.get().getCharPositionInLine(),
-            "nothing joins '" + factor.get().getText() + "' to what precedes it; write * for a product");
+            "nothing joins '"
+                + factor.get().getText()
+                + "' to what precedes it; write * for a product");
       }
       throw refusal(
-          line, column, unexpected(parser, token) + hint(Hints.token(tokens, token.getTokenIndex())));
+          line,
+          column,
+          unexpected(parser, token) + hint(Hints.token(tokens, token.getTokenIndex())));
     }
 
     private Refusal refusal(int line, int column, String problem) {

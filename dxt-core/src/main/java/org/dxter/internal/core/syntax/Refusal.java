@@ -6,8 +6,8 @@ import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
-import java.util.Objects;
 import java.util.Collection;
+import java.util.Objects;
 import java.util.function.Supplier;
 
 /** Bad input. The message is written for the user: the place, the cause and the mend. */

@@ -41,7 +41,7 @@ public final class Page {
         "code",
         winner
             .target()
-            .print(winner)
+            .print(winner.checked())
             .lines()
             .map(line -> "<div>" + escape(line) + "\n</div>")
             .collect(joining()));

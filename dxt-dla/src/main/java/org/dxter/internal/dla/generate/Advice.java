@@ -61,11 +61,19 @@ public record Advice(Target target, Settings settings, Predicate<String> wanted)
 
   private static Optional<Double> share(Rule rule, Typing typing) {
     try {
-      for (Rule.Match match : new Examples(typing, new Random(0)).of(rule, 4)) {
+      // Vectors come last, since their costs are not those of flops.
+      List<Rule.Match> examples = new ArrayList<>(new Examples(typing, new Random(0)).of(rule, 6));
+      examples.sort(
+          Comparator.comparing(
+              match ->
+                  match.root().operandTypes().stream()
+                      .anyMatch(type -> type.sizes().contains(Size.Symbol.ONE))));
+      for (Rule.Match match : examples) {
         List<Size> sizes =
             Typing.sizes(
                 new Typing.Signature(match.root().operation(), match.root().operandTypes()));
-        Costs costs = Costs.at(typing, Maps.toMap(sizes, size -> SIZE));
+        Costs costs =
+            Costs.at(typing, Maps.toMap(sizes, size -> size.equals(Size.Symbol.ONE) ? 1 : SIZE));
         Optional<Graph> right = rule.right(match);
         if (right.isPresent()) {
           return Optional.of(costs.total(right.get()) / costs.of(match.root()));

@@ -13,6 +13,7 @@ import java.nio.file.FileSystems;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import org.dxter.internal.core.syntax.Source;
 
@@ -39,6 +40,12 @@ public final class Bundle {
     } catch (IOException | URISyntaxException e) {
       throw new IllegalStateException("cannot read the built-in " + name, e);
     }
+  }
+
+  /** A built-in file as it was when dxter was built, if it was there. */
+  static Optional<Source> asBuilt(Source file) {
+    return Optional.ofNullable(Bundle.class.getResource("/" + file.name()))
+        .map(url -> new Source(file.name(), text(file.name())));
   }
 
   /** The texts of some files in a folder of resources, by name. */

@@ -1,7 +1,6 @@
 package org.dxter.internal.dla.generate;
 
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import org.dxter.internal.core.graph.Graph;
 import org.dxter.internal.core.rules.Program;
@@ -9,6 +8,7 @@ import org.dxter.internal.core.rules.Slices;
 import org.dxter.internal.core.search.Solution;
 import org.dxter.internal.core.syntax.Glob;
 import org.dxter.internal.core.syntax.Refusal;
+import org.dxter.internal.dla.numeric.Verification;
 import org.dxter.internal.dla.store.Profile;
 import org.dxter.internal.dla.store.SavedGraph;
 
@@ -58,9 +58,9 @@ public final class Choices {
         throw new Refusal("it has other sizes");
       }
       Generated kept = generator.kept(seed, choice, graph);
-      Optional<String> failure = kept.verify();
-      if (failure.isPresent()) {
-        throw new Refusal(failure.get());
+      Verification verification = kept.verify();
+      if (!verification.passed()) {
+        throw new Refusal(verification.detail());
       }
       return kept;
     } catch (Refusal refusal) {

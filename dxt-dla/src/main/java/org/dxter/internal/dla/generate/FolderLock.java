@@ -7,6 +7,7 @@ import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+
 /** Lets one process at a time work in a folder, and leaves nothing there afterwards. */
 final class FolderLock implements AutoCloseable {
   private static final String NAME = ".dxter-lock";

@@ -53,6 +53,7 @@ public final class Generator {
   private final List<Program> seeds;
   private final Optional<Space> space;
   private final Supplier<Slices> slices;
+  private final Supplier<Additions> additions;
   private final Map<Map<String, Long>, Costs> costs = new ConcurrentHashMap<>();
 
   /** Each name is a seed's, a pattern with stars, or a {@code .dxt} file with one operation. */
@@ -67,7 +68,10 @@ public final class Generator {
     this.settings = settings;
     List<Source> files =
         names.stream().filter(Generator::isFile).map(n -> Source.read(Path.of(n), n)).toList();
-    this.knowledge = new Loader(target, settings).load(files);
+    Loader loader = new Loader(target, settings);
+    this.knowledge = loader.load(files);
+    this.additions =
+        Suppliers.memoize(() -> loader.additions(knowledge, files, target.simulator()));
     this.slices = Suppliers.memoize(() -> new Slices(knowledge));
     this.seeds = names.stream().flatMap(this::named).distinct().map(this::program).toList();
     Set<String> sizes = new LinkedHashSet<>();
@@ -234,8 +238,9 @@ public final class Generator {
         target,
         settings,
         knowledge,
+        additions.get(),
         lowered.program(),
-        lowered.definition(),
+        lowered.specification(),
         sizes,
         result,
         Optional.empty());
@@ -255,8 +260,9 @@ public final class Generator {
         target,
         settings.type(choice.complex() ? 'z' : 'd'),
         knowledge,
+        additions.get(),
         lowered.program(),
-        lowered.definition(),
+        lowered.specification(),
         sizes,
         result,
         Optional.of(choice));

@@ -16,6 +16,8 @@ import java.util.Optional;
 import org.dxter.Race;
 import org.dxter.Verdict;
 import org.dxter.internal.core.syntax.Refusal;
+import org.dxter.internal.dla.numeric.Recording;
+import org.dxter.internal.dla.numeric.Specification;
 
 /**
  * The Java half of the native drivers: the files that they share, and the lines of tab-separated
@@ -33,6 +35,17 @@ public final class Harness {
   public static void prepare(List<Subject> subjects, Workshop workshop) {
     workshop.write(Subject.files(subjects));
     workshop.write(Bundle.files("harness", "race.hpp", "rounds.hpp", "probes.hpp"));
+  }
+
+  /**
+   * Leaves the JVM's results for a verify driver, if no library computes the seed or the driver's
+   * own data would break what it assumes.
+   */
+  public static void record(Generated generated, Workshop workshop) {
+    Specification specification = generated.specification();
+    if (!Subject.hasReference(generated.seed()) || specification.brokenByRandomData().isPresent()) {
+      Output.write(workshop.path(generated.seed().name() + ".cases"), Recording.of(specification));
+    }
   }
 
   static List<List<String>> lines(String output, String tag) {

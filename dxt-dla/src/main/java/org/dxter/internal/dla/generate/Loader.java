@@ -14,6 +14,7 @@ import java.util.stream.Stream;
 import org.dxter.internal.core.rules.KnowledgeBase;
 import org.dxter.internal.core.rules.Phase;
 import org.dxter.internal.core.rules.Rule;
+import org.dxter.internal.core.rules.Slices;
 import org.dxter.internal.core.syntax.Declaration;
 import org.dxter.internal.core.syntax.Expr;
 import org.dxter.internal.core.syntax.Glob;
@@ -22,6 +23,7 @@ import org.dxter.internal.core.syntax.Place;
 import org.dxter.internal.core.syntax.Reader;
 import org.dxter.internal.core.syntax.Refusal;
 import org.dxter.internal.core.syntax.Source;
+import org.dxter.internal.dla.numeric.Simulator;
 import org.dxter.internal.dla.store.Profile;
 
 /** Puts a target's knowledge together with the user's files and options. */
@@ -31,11 +33,7 @@ public record Loader(Rulebook target, Settings settings) {
     own.addAll(seedFiles);
     Predicate<Place> isOwn =
         place -> own.stream().anyMatch(file -> file.name().equals(place.file()));
-    List<Source> sources = new ArrayList<>();
-    for (String folder :
-        List.of("knowledge-bases/dla", "knowledge-bases/" + target.folder(), "seeds")) {
-      sources.addAll(Bundle.folder(folder));
-    }
+    List<Source> sources = new ArrayList<>(builtIn());
     sources.addAll(own);
 
     List<Declaration> declarations = new ArrayList<>(Reader.read(sources));
@@ -65,6 +63,33 @@ public record Loader(Rulebook target, Settings settings) {
       }
     }
     return knowledge;
+  }
+
+  private List<Source> builtIn() {
+    return Stream.of("knowledge-bases/dla", "knowledge-bases/" + target.folder(), "seeds")
+        .flatMap(folder -> Bundle.folder(folder).stream())
+        .toList();
+  }
+
+  /** What a knowledge base, loaded with these files, holds that dxter was not built with. */
+  public Additions additions(
+      KnowledgeBase knowledge, List<Source> seedFiles, Simulator.Factory machine) {
+    List<Source> builtIn = builtIn();
+    List<Source> original =
+        builtIn.stream().flatMap(each -> Bundle.asBuilt(each).stream()).toList();
+    if (original.equals(builtIn) && settings.knowledge().isEmpty() && seedFiles.isEmpty()) {
+      return new Additions(knowledge, machine, each -> false);
+    }
+    Set<String> known =
+        Reader.read(original).stream()
+            .<Object>flatMap(
+                each ->
+                    each instanceof Declaration.Phase phase
+                        ? phase.uses().stream()
+                        : Stream.of(each))
+            .map(Slices::spell)
+            .collect(Collectors.toSet());
+    return new Additions(knowledge, machine, each -> !known.contains(Slices.spell(each)));
   }
 
   /** A misspelt parameter would otherwise change nothing, silently. */

@@ -56,8 +56,8 @@ public final class ProjectFolder {
   }
 
   /**
-   * Writes the files that differ, and deletes dxter's that are no longer among them. Two updates
-   * of one folder take turns.
+   * Writes the files that differ, and deletes dxter's that are no longer among them. Two updates of
+   * one folder take turns.
    *
    * @throws Refusal before it writes anything, if a file to replace is not as dxter left it
    */

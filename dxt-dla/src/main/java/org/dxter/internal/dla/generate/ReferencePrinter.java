@@ -7,7 +7,6 @@ import org.dxter.internal.core.graph.Node;
 import org.dxter.internal.core.graph.Type;
 import org.dxter.internal.core.rules.Program;
 import org.dxter.internal.core.syntax.Expr;
-import org.dxter.internal.core.syntax.Refusal;
 import org.dxter.internal.dla.matrix.Matrices;
 import org.dxter.internal.dla.matrix.Order;
 import org.dxter.internal.dla.print.Listing;
@@ -30,13 +29,6 @@ final class ReferencePrinter extends Printer {
             "[[maybe_unused]] const T %s = x.scalar(%s);"
                 .formatted(top.variable(operand), operand.index()));
       }
-    }
-    Optional<Call> odd = uncallable(program);
-    if (odd.isPresent()) {
-      throw new Refusal(
-          program.seed().place(),
-          "no BLAS or LAPACK call computes %s to compare %s with; verify it without --native"
-              .formatted(odd.get(), program.name()));
     }
     print(top);
     out.paragraph(body);

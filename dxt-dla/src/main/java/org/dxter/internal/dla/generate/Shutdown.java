@@ -3,6 +3,7 @@ package org.dxter.internal.dla.generate;
 import com.google.common.util.concurrent.Uninterruptibles;
 import java.util.concurrent.CountDownLatch;
 import java.util.function.Consumer;
+
 /** Looks after unfinished work if Ctrl-C or a signal ends the JVM before this is closed. */
 final class Shutdown implements AutoCloseable {
   private final CountDownLatch closed = new CountDownLatch(1);

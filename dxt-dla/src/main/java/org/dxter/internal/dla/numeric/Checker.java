@@ -1,15 +1,11 @@
 package org.dxter.internal.dla.numeric;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
 import com.google.common.collect.ImmutableList;
-import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Iterables;
-import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
-import com.google.common.collect.Streams;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -21,9 +17,8 @@ import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.dxter.Verdict;
+import org.dxter.internal.core.graph.Block;
 import org.dxter.internal.core.graph.Call;
 import org.dxter.internal.core.graph.Graph;
 import org.dxter.internal.core.graph.Loop;
@@ -36,43 +31,18 @@ import org.dxter.internal.core.syntax.Declaration;
 import org.dxter.internal.core.syntax.Operation;
 import org.dxter.internal.core.syntax.Place;
 import org.dxter.internal.core.syntax.Refusal;
-import org.dxter.internal.core.syntax.Source;
 import org.dxter.internal.dla.matrix.Order;
 
 /** Executes both sides of rule instances and compares them. */
 public record Checker(KnowledgeBase knowledge, Simulator.Factory machine) {
-  private static final String UNTRIED = "it applies to no operands, so nothing is proved";
+  private static final String UNTRIED = "it applies to no operands, so nothing was checked";
 
   private static final int EXAMPLES = 3 * Trial.KINDS;
 
-  /** Coprime to the simulated grid, so that blocks start on every process in turn. */
-  private static final int BLOCK = 5;
+  /** However many ways a condition has to hold, each gets the large cases and some small ones. */
+  private static final int LEAST_EXAMPLES = Trial.KINDS + 4;
 
-  private record Sides(Map<String, Node> variables, Graph left, Optional<Graph> right) {}
-
-  /** What a trial runs on. An even number gives real data. */
-  private record Case(int number, Map<Size, Integer> sizes, int block) {
-    Stream<Case> simpler() {
-      Stream<Case> real =
-          number % 2 == 0 ? Stream.of() : Stream.of(new Case(number - 1, sizes, block));
-      Stream<Case> finer =
-          IntStream.range(1, block).mapToObj(less -> new Case(number, sizes, less));
-      Stream<Case> smaller =
-          sizes.entrySet().stream()
-              .flatMap(
-                  size ->
-                      IntStream.range(0, size.getValue())
-                          .mapToObj(less -> with(size.getKey(), less)));
-      return Streams.concat(real, finer, smaller);
-    }
-
-    private Case with(Size size, int value) {
-      return new Case(
-          number,
-          ImmutableMap.<Size, Integer>builder().putAll(sizes).put(size, value).buildKeepingLast(),
-          block);
-    }
-  }
+  private record Sides(Map<String, Node> variables, Graph left, Graph right, Set<Size> bounded) {}
 
   /** Checks every instance of the rules and conversions whose names pass the filter. */
   public List<Verdict> check(Predicate<String> wanted) {
@@ -87,32 +57,23 @@ public record Checker(KnowledgeBase knowledge, Simulator.Factory machine) {
     for (Operation conversion : knowledge.vocabulary().operations(Operation.Role.CONVERSION)) {
       if (wanted.test(conversion.name())) {
         checks.add(
-            () -> verdict(conversion.toString(), conversion.place(), () -> sides(conversion)));
+            () ->
+                verdict(
+                    conversion.toString(), conversion.place(), () -> List.of(sides(conversion))));
       }
     }
     return checks.parallelStream().map(Supplier::get).toList();
   }
 
-  /** The names of the rules that some files hold. */
-  public Set<String> rulesOf(List<Source> files) {
-    List<String> names = Lists.transform(files, Source::name);
-    return knowledge.rules().stream()
-        .filter(rule -> names.contains(rule.place().file()))
-        .map(Rule::name)
-        .collect(toSet());
+  /** Why an instance of a rule or conversion is wrong, if one is shown to be. */
+  public Optional<String> fault(String name) {
+    return check(name::equals).stream()
+        .filter(verdict -> !verdict.passed() && !verdict.detail().endsWith(UNTRIED))
+        .map(verdict -> "rule " + verdict.subject() + " is wrong: " + verdict.detail())
+        .findFirst();
   }
 
-  /** Refuses if a rule of some files, whose name passes the filter, is shown to be wrong. */
-  public void requireRight(List<Source> files, Predicate<String> wanted) {
-    Set<String> own = rulesOf(files);
-    for (Verdict verdict : check(wanted.and(own::contains))) {
-      if (!verdict.passed() && !verdict.detail().endsWith(UNTRIED)) {
-        throw new Refusal("rule " + verdict.subject() + " is wrong: " + verdict.detail());
-      }
-    }
-  }
-
-  private Verdict verdict(String instance, Place place, Supplier<List<Sides>> examples) {
+  private Verdict verdict(String instance, Place place, Supplier<List<List<Sides>>> examples) {
     Optional<String> failure = failure(examples);
     // A refusal from the rule starts with its place and name, which the verdict has already.
     failure =
@@ -128,28 +89,46 @@ public record Checker(KnowledgeBase knowledge, Simulator.Factory machine) {
     return new Examples(knowledge.typing(), new Random(0));
   }
 
-  private List<Sides> sides(Rule rule) {
-    List<Rule.Match> matches = examples().of(rule, EXAMPLES);
-    // A heuristic cannot make a rule wrong, but it must be one that can be asked.
-    matches.forEach(rule::isWorthTrying);
-    List<Sides> sides = matches.stream().map(Checker::sides).toList();
-    if (sides.stream().allMatch(each -> each.right().isEmpty())) {
+  /** Some examples for each way in which the rule's condition can hold. */
+  private List<List<Sides>> sides(Rule rule) {
+    List<Rule> disjuncts = rule.disjuncts();
+    int count = Math.max(LEAST_EXAMPLES, EXAMPLES / disjuncts.size());
+    List<List<Rule.Match>> matches =
+        disjuncts.stream().map(each -> examples().of(each, count)).toList();
+    List<List<Sides>> sides =
+        matches.stream()
+            .map(some -> some.stream().flatMap(match -> sides(rule, match).stream()).toList())
+            .toList();
+    if (sides.stream().allMatch(List::isEmpty)) {
       // Say why, if it is for a block that is not there.
-      matches.forEach(rule::insist);
+      Iterables.concat(matches).forEach(rule::insist);
     }
     return sides;
+  }
+
+  private Optional<Sides> sides(Rule rule, Rule.Match match) {
+    // A heuristic cannot make a rule wrong, but it must be one that can be asked.
+    rule.isWorthTrying(match);
+    try {
+      return rule.right(match).map(right -> sides(match, right));
+    } catch (Refusal illTyped) {
+      // A rule for another machine may call a primitive that requires that machine.
+      if (rule.match(match.root()).isPresent()) {
+        throw illTyped;
+      }
+      return Optional.empty();
+    }
   }
 
   /**
    * A left side may update other operands on the way to its result, and an optimization may count
    * on such an update nearby. Both sides then make those updates.
    */
-  private static Sides sides(Rule.Match match) {
+  private Sides sides(Rule.Match match, Graph right) {
     Graph left = new Graph(match.root().results());
-    Optional<Graph> right = match.rule().right(match);
     List<Node> steps = new ArrayList<>(left.nodes());
     if (match.rule().genre() == Declaration.Genre.OPTIMIZATION) {
-      right.ifPresent(graph -> steps.addAll(graph.nodes()));
+      steps.addAll(right.nodes());
     }
     Map<Node, Node> others = new LinkedHashMap<>();
     for (Node step : steps) {
@@ -162,7 +141,25 @@ public record Checker(KnowledgeBase knowledge, Simulator.Factory machine) {
     left.results().forEach(result -> others.remove(result.home()));
     UnaryOperator<Graph> whole =
         side -> new Graph(ImmutableList.copyOf(Iterables.concat(side.results(), others.values())));
-    return new Sides(match.variables(), whole.apply(left), right.map(whole));
+    List<Block> blocks = ranges(right).stream().map(Size.Range::block).toList();
+    Set<Size> bounded =
+        sizes(match.variables()).stream()
+            .filter(
+                size -> blocks.stream().anyMatch(size::fits) && examples().needsBound(match, size))
+            .collect(toSet());
+    return new Sides(match.variables(), whole.apply(left), whole.apply(right), bounded);
+  }
+
+  private static Set<Size> sizes(Map<String, Node> variables) {
+    return variables.values().stream()
+        .flatMap(each -> each.type().sizes().stream())
+        .collect(ImmutableSet.toImmutableSet());
+  }
+
+  private static List<Size.Range> ranges(Graph graph) {
+    return graph.nested(Loop.class).stream()
+        .flatMap(loop -> loop.header().range().stream())
+        .toList();
   }
 
   /** A conversion claims to yield the view of its operand that its result type names. */
@@ -177,39 +174,33 @@ public record Checker(KnowledgeBase knowledge, Simulator.Factory machine) {
           new Sides(
               Map.of(name, operand),
               new Graph(List.of(claimed)),
-              Optional.of(new Graph(List.of(call)))));
+              new Graph(List.of(call)),
+              Set.of()));
     }
     return sides;
   }
 
-  private Optional<String> failure(Supplier<List<Sides>> examples) {
+  private Optional<String> failure(Supplier<List<List<Sides>>> examples) {
     try {
-      int trials = 0;
-      for (Sides sides : examples.get()) {
-        Optional<Graph> right = sides.right();
-        if (right.isPresent()) {
-          Case example = draw(trials++, sides);
-          if (difference(sides, example).isPresent()) {
-            return difference(sides, shrink(sides, example));
+      List<List<Sides>> all = examples.get();
+      if (all.stream().allMatch(List::isEmpty)) {
+        return Optional.of(UNTRIED);
+      }
+      for (List<Sides> some : all) {
+        for (int number = 0; number < some.size(); number++) {
+          Sides sides = some.get(number);
+          int loops = ranges(sides.right()).size();
+          for (Case example : Case.of(number, sizes(sides.variables()), sides.bounded(), loops)) {
+            if (difference(sides, example).isPresent()) {
+              return difference(sides, shrink(sides, example));
+            }
           }
         }
       }
-      return trials > 0 ? Optional.empty() : Optional.of(UNTRIED);
+      return Optional.empty();
     } catch (Refusal refusal) {
       return Optional.of(refusal.getMessage());
     }
-  }
-
-  /** The first cases span several ragged blocks; later ones are small or empty as well. */
-  private static Case draw(int number, Sides sides) {
-    Random random = new Random(31L * number);
-    int least = number < Trial.KINDS ? 2 * BLOCK + 1 : 0;
-    List<Size> sizes =
-        sides.variables().values().stream().flatMap(each -> each.type().sizes().stream()).toList();
-    return new Case(
-        number,
-        Maps.toMap(ImmutableSet.copyOf(sizes), size -> random.nextInt(least, 3 * BLOCK)),
-        BLOCK);
   }
 
   private Optional<String> difference(Sides sides, Case example) {
@@ -217,9 +208,9 @@ public record Checker(KnowledgeBase knowledge, Simulator.Factory machine) {
         new Trial(
             example.number(),
             Maps.transformValues(sides.variables(), value -> (Node.Parameter) value),
-            size -> requireNonNull(example.sizes().get(size)),
+            example::size,
             block -> example.block());
-    Graph right = sides.right().orElseThrow();
+    Graph right = sides.right();
     String blocks = right.nodes(Loop.class).isEmpty() ? "" : " in blocks of " + example.block();
     try {
       return trial

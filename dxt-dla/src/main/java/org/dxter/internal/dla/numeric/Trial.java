@@ -13,6 +13,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
+import java.util.function.BiFunction;
 import java.util.function.Supplier;
 import java.util.function.ToIntFunction;
 import java.util.stream.Stream;
@@ -63,7 +64,29 @@ public final class Trial {
     operands.values().forEach(operand -> data.put(operand, sample(operand.type(), random)));
   }
 
-  private boolean isComplex() {
+  private Trial(Trial like, BiFunction<Node.Parameter, Dense, Dense> change) {
+    number = like.number;
+    operands = like.operands;
+    sizes = like.sizes;
+    blockSize = like.blockSize;
+    like.data.forEach((operand, x) -> data.put(operand, change.apply(operand, x)));
+  }
+
+  /** The same trial on changed data. Pivots stay as they are. */
+  Trial with(BiFunction<Node.Parameter, Dense, Dense> change) {
+    return new Trial(
+        this, (operand, x) -> operand.type().is("pivots") ? x : change.apply(operand, x));
+  }
+
+  List<Dense> data() {
+    return List.copyOf(data.values());
+  }
+
+  int size(Size size) {
+    return requireNonNull(sizes.get(size));
+  }
+
+  boolean isComplex() {
     return number % 2 == 1;
   }
 
@@ -71,7 +94,7 @@ public final class Trial {
     return number / 2 % 2 == 0 ? Complex.NaN : MARKER;
   }
 
-  private boolean givenUnit() {
+  boolean givenUnit() {
     return number / 4 % 2 == 1;
   }
 
@@ -126,8 +149,8 @@ public final class Trial {
 
   /** The same for as many operands as there are slacks, by which their entries may differ more. */
   Optional<String> compare(Side expected, Side actual, List<Double> slacks) {
-    List<Dense> wanted = run(expected, data);
-    List<Dense> found = run(actual, data);
+    List<Dense> wanted = run(expected);
+    List<Dense> found = run(actual);
     List<String> names = new ArrayList<>(operands.keySet());
     List<Node> values = new ArrayList<>(operands.values());
     for (Node result : expected.graph().results()) {
@@ -150,14 +173,20 @@ public final class Trial {
    * does to it. Empty if that is so much that a comparison would say nothing.
    */
   Optional<List<Double>> slacks(Side side, int count) {
+    try {
+      return sensitivities(side, count);
+    } catch (Algebra.Singular singular) {
+      return Optional.empty();
+    }
+  }
+
+  private Optional<List<Double>> sensitivities(Side side, int count) {
     Random random = new Random(number);
-    List<Dense> exact = run(side, data);
+    List<Dense> exact = run(side);
     List<Dense> nudged =
-        run(
-            side,
-            Maps.transformValues(
-                data,
-                x -> x.map((i, j) -> x.get(i, j).multiply(1 + random.nextDouble(-1e-15, 1e-15)))));
+        with((operand, x) ->
+                x.map((i, j) -> x.get(i, j).multiply(1 + random.nextDouble(-1e-15, 1e-15))))
+            .run(side);
     List<Double> slacks = new ArrayList<>();
     for (Node.Parameter operand : Iterables.limit(operands.values(), count)) {
       Structure structure = Structure.of(operand.type(), givenUnit());
@@ -172,15 +201,15 @@ public final class Trial {
     return Optional.of(slacks);
   }
 
-  private List<Dense> run(Side side, Map<Node.Parameter, Dense> start) {
+  /** What a side leaves in the operands, and then its results. */
+  List<Dense> run(Side side) {
     Random random = new Random(number);
-    return run(side.graph(), start, side.machine().create(random, givenUnit()), random);
+    return run(side.graph(), side.machine().create(random, givenUnit()), random);
   }
 
-  private <D> List<Dense> run(
-      Graph graph, Map<Node.Parameter, Dense> start, Simulator<D> machine, Random random) {
+  private <D> List<Dense> run(Graph graph, Simulator<D> machine, Random random) {
     Map<Node.Parameter, D> loaded = new LinkedHashMap<>();
-    start.forEach((operand, matrix) -> loaded.put(operand, machine.load(operand.type(), matrix)));
+    data.forEach((operand, matrix) -> loaded.put(operand, machine.load(operand.type(), matrix)));
     List<D> results = new Interpreter<>(machine, blockSize, random).run(graph, loaded::get);
     return Stream.concat(loaded.values().stream(), results.stream()).map(machine::fetch).toList();
   }

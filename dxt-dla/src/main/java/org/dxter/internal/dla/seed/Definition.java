@@ -3,6 +3,7 @@ package org.dxter.internal.dla.seed;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Lists;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -16,9 +17,11 @@ import org.dxter.internal.core.graph.Type;
 import org.dxter.internal.core.syntax.Expr;
 import org.dxter.internal.core.syntax.Operand;
 import org.dxter.internal.core.syntax.Operation;
+import org.dxter.internal.core.syntax.Place;
 import org.dxter.internal.core.syntax.Statement;
 import org.dxter.internal.dla.matrix.Matrices;
 import org.dxter.internal.dla.matrix.Sum;
+import org.dxter.internal.dla.numeric.Specification;
 
 /**
  * A seed as it is written, for checks to execute: each statement is one step that evaluates its
@@ -27,8 +30,11 @@ import org.dxter.internal.dla.matrix.Sum;
 final class Definition {
   private final Map<String, Node.Parameter> variables;
   private final Map<String, Node> values;
+  private final List<Specification.Assumption> assumptions = new ArrayList<>();
+  private final Place place;
 
-  Definition(Map<String, Node.Parameter> variables) {
+  Definition(Map<String, Node.Parameter> variables, Place place) {
+    this.place = place;
     this.variables = variables;
     this.values = new LinkedHashMap<>(variables);
   }
@@ -39,6 +45,19 @@ final class Definition {
             .map(each -> requireNonNull(values.get(each.getKey())))
             .filter(value -> !(value instanceof Node.Parameter))
             .toList());
+  }
+
+  List<Specification.Assumption> assumptions() {
+    return List.copyOf(assumptions);
+  }
+
+  /** Notes that the next statement takes a matrix to be positive definite. */
+  void assume(Expr matrix) {
+    Expr factor = new Expr.Apply("chol", new Expr.Apply("full", matrix));
+    Statement.Assign statement = new Statement.Assign(List.of(), factor, Optional.empty(), place);
+    List<Node> results = new ArrayList<>(graph().results());
+    results.add(step(statement, Type.SCALAR.ofKind("matrix")));
+    assumptions.add(new Specification.Assumption(matrix, new Graph(results)));
   }
 
   /** Adds a statement that is a graph on the bare variables. */
@@ -56,14 +75,24 @@ final class Definition {
   void formula(Statement.Assign statement, Type seen) {
     String target = statement.targets().get(0);
     boolean stored = variables.containsKey(target);
+    Type type =
+        stored || Matrices.isScalar(seen)
+            ? seen
+            : Type.SCALAR
+                .ofKind("matrix")
+                .resized(List.of(seen.sizes().get(0), Lists.reverse(seen.sizes()).get(0)));
+    values.put(target, step(stored ? statement : statement.bare(), type));
+  }
+
+  /** A step on the variables as they are now. Without a target, its result is a new value. */
+  private Call step(Statement.Assign statement, Type type) {
     List<String> names =
         Stream.concat(
-                Stream.of(target).filter(name -> stored),
+                statement.targets().stream(),
                 statement.value().parts().filter(Expr.Name.class::isInstance).map(Expr::toString))
             .distinct()
             .toList();
     Operand.Spec any = new Operand.Spec(new Expr.Name(Operand.Spec.ANY), List.of(), List.of());
-    Statement.Assign meaning = statement.with(whole(statement.value()));
     Operation operation =
         new Operation(
             Operation.Role.INTERFACE,
@@ -73,18 +102,11 @@ final class Definition {
             Optional.empty(),
             Optional.empty(),
             List.of(),
-            Optional.of(stored ? meaning : meaning.bare()),
+            Optional.of(statement.with(whole(statement.value()))),
             Optional.empty(),
             List.of(),
             statement.place());
-    Type type =
-        stored || Matrices.isScalar(seen)
-            ? seen
-            : Type.SCALAR
-                .ofKind("matrix")
-                .resized(List.of(seen.sizes().get(0), Lists.reverse(seen.sizes()).get(0)));
-    values.put(
-        target, Call.of(operation, Call.NO_LAYER, names.stream().map(values::get).toList(), type));
+    return Call.of(operation, Call.NO_LAYER, names.stream().map(values::get).toList(), type);
   }
 
   /** In a meaning, a bare name is only what its matrix stores. */

@@ -9,6 +9,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.dxter.internal.core.graph.Size;
@@ -23,13 +24,19 @@ import org.dxter.internal.dla.matrix.Sum;
 final class Formulas {
   private static final int MAX_FACTORS = 40;
   private static final int MAX_TERMS = 200;
+  private static final Term MINUS_ONE = new Term(new Expr.Num(-1), List.of());
 
   private final Steps steps;
   private final Products products;
+  private final Signs signs;
+  private final Consumer<Expr> definite;
   private final Map<String, List<Term>> variables = new LinkedHashMap<>();
   private final Set<String> reals = new HashSet<>();
 
-  Formulas(Steps steps, Products products) {
+  /** The listener hears of each matrix that is taken to be positive definite. */
+  Formulas(Steps steps, Products products, Signs signs, Consumer<Expr> definite) {
+    this.signs = signs;
+    this.definite = definite;
     this.steps = steps;
     this.products = products;
   }
@@ -98,7 +105,13 @@ final class Formulas {
     List<Term> value = variables.get("" + expr);
     if (value == null) {
       throw new Refusal(
-          "unbound name " + expr + "; the names here are " + String.join(", ", variables.keySet()));
+          "unbound name "
+              + expr
+              + "; the names here are "
+              + String.join(", ", variables.keySet())
+              + (("" + expr).matches("(" + String.join("|", variables.keySet()) + "){2,4}")
+                  ? "; write * for a product"
+                  : ""));
     } else if (value.get(0).factor().filter(each -> each.is("pivots")).isPresent()) {
       throw new Refusal(expr + " holds pivots, which no formula takes");
     }
@@ -106,11 +119,10 @@ final class Formulas {
   }
 
   private List<Term> apply(Expr.Apply e, List<List<Term>> arguments) {
-    List<Term> minusOne = List.of(new Term(new Expr.Num(-1), List.of()));
     return switch (e.function() + "/" + arguments.size()) {
       case "+/2" -> plus(arguments.get(0), arguments.get(1));
-      case "-/2" -> plus(arguments.get(0), times(minusOne, arguments.get(1)));
-      case "negate/1" -> times(minusOne, arguments.get(0));
+      case "-/2" -> plus(arguments.get(0), negated(arguments.get(1)));
+      case "negate/1" -> negated(arguments.get(0));
       case "*/2" -> times(arguments.get(0), arguments.get(1));
       case "adjoint/1", "transpose/1" -> flipped(arguments.get(0), Order.ofView(e.function()));
       case "conj/1" -> flipped(flipped(arguments.get(0), Order.ADJOINT), Order.TRANSPOSED);
@@ -118,13 +130,15 @@ final class Formulas {
       case "tril/1", "triu/1", "trilu/1" ->
           List.of(new Term(triangle(e.function(), square(arguments.get(0), e))));
       case "chol/1" -> List.of(new Term(cholesky(square(arguments.get(0), e), e)));
-      case "inv/1" -> List.of(new Term(Term.ONE, inverse(square(arguments.get(0), e), e)));
+      case "inv/1" -> List.of(inverse(square(arguments.get(0), e), e));
       default ->
           throw new Refusal(
-              "a formula cannot hold "
-                  + e
-                  + "; it takes +, -, *, ', transpose, conj, full, tril, triu, trilu, chol and"
-                  + " inv");
+              variables.containsKey(e.function())
+                  ? e.function() + " is no function; write * for a product"
+                  : "a formula cannot hold "
+                      + e
+                      + "; it takes +, -, *, ', transpose, conj, full, tril, triu, trilu, chol and"
+                      + " inv");
     };
   }
 
@@ -140,6 +154,10 @@ final class Formulas {
   private static List<Term> plus(List<Term> a, List<Term> b) {
     requireAlike(a.get(0).sizes(), b.get(0).sizes());
     return ImmutableList.copyOf(Iterables.concat(a, b));
+  }
+
+  private static List<Term> negated(List<Term> sum) {
+    return sum.stream().map(MINUS_ONE::times).toList();
   }
 
   /** A sum of matrices is added up before it multiplies another. */
@@ -190,6 +208,7 @@ final class Formulas {
   /** That of a Hermitian variable is in its stored triangle, and any other is lower. */
   private Factor cholesky(List<Term> sum, Expr.Apply whole) {
     Factor factor = products.cholesky(hermitian(sum, whole));
+    definite.accept(whole.argument(0));
     boolean stored =
         sum.get(0)
             .factor()
@@ -208,6 +227,9 @@ final class Formulas {
           whole
               + " needs a matrix that is seen to be Hermitian"
               + (whole.function().equals("inv") ? " or triangular" : "")
+              + (whole.functions().anyMatch("transpose"::equals)
+                  ? ", so write A' for transpose(A): on real data they agree"
+                  : "")
               + "; if this one is, declare "
               + (butForScalars ? "its scalars as 'scalar real', or " : "")
               + "it: S: hermitian[n, n] := ...");
@@ -215,16 +237,23 @@ final class Formulas {
     return value(sum);
   }
 
-  /** A Hermitian matrix is taken to be positive definite. */
-  private List<Factor> inverse(List<Term> sum, Expr.Apply whole) {
-    List<Factor> chain = sum.get(0).chain();
+  /** A Hermitian matrix is taken to be definite, with the sign that its formula shows. */
+  private Term inverse(List<Term> sum, Expr.Apply whole) {
+    Term first = sum.get(0);
     if (sum.size() == 1
-        && sum.get(0).coefficient().equals(Term.ONE)
-        && chain.stream().allMatch(each -> each.is("triangular"))) {
-      return Lists.reverse(chain).stream().map(Factor::inverted).toList();
+        && Set.of(Term.ONE, MINUS_ONE.coefficient()).contains(first.coefficient())
+        && first.chain().stream().allMatch(each -> each.is("triangular"))) {
+      return new Term(
+          first.coefficient(),
+          Lists.reverse(first.chain()).stream().map(Factor::inverted).toList());
     }
-    Factor factor = products.cholesky(hermitian(sum, whole)).inverted();
+    Expr matrix = whole.argument(0);
+    boolean negative = signs.isNegative(matrix);
+    Factor factor = products.cholesky(hermitian(negative ? negated(sum) : sum, whole)).inverted();
+    definite.accept(negative ? signs.opposite(matrix) : matrix);
     Factor adjoint = factor.flipped(Order.ADJOINT);
-    return factor.is("lower") ? List.of(adjoint, factor) : List.of(factor, adjoint);
+    return new Term(
+        negative ? MINUS_ONE.coefficient() : Term.ONE,
+        factor.is("lower") ? List.of(adjoint, factor) : List.of(factor, adjoint));
   }
 }

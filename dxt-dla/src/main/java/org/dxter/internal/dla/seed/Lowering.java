@@ -22,6 +22,7 @@ import org.dxter.internal.core.syntax.Statement;
 import org.dxter.internal.dla.matrix.Matrices;
 import org.dxter.internal.dla.matrix.Order;
 import org.dxter.internal.dla.matrix.Sum;
+import org.dxter.internal.dla.numeric.Specification;
 
 /** Maps the statements of a seed to interfaces, in the order that suits some sizes. */
 public final class Lowering {
@@ -31,6 +32,7 @@ public final class Lowering {
   private final Declaration.Seed seed;
   private final ImmutableMap<String, Node.Parameter> variables;
   private final Set<String> unset = new HashSet<>();
+  private final Signs signs = new Signs();
   private final Steps steps;
   private final Products products;
   private final Formulas formulas;
@@ -39,7 +41,7 @@ public final class Lowering {
   /**
    * A seed as a graph of interfaces, and as its plain definition, which owes nothing to that graph.
    */
-  public record Lowered(Program program, Program definition) {}
+  public record Lowered(Program program, Specification specification) {}
 
   private Lowering(KnowledgeBase knowledge, Declaration.Seed seed, Map<String, Long> sizes) {
     this.knowledge = knowledge;
@@ -47,8 +49,8 @@ public final class Lowering {
     variables = Program.variables(seed, knowledge.typing());
     steps = new Steps(knowledge.typing(), variables.keySet(), seed.place());
     products = new Products(steps, knowledge.typing(), sizes);
-    formulas = new Formulas(steps, products);
-    definition = new Definition(variables);
+    definition = new Definition(variables, seed.place());
+    formulas = new Formulas(steps, products, signs, definition::assume);
     seed.temporaries().forEach(each -> unset.add(each.name()));
     Maps.filterKeys(variables, name -> !unset.contains(name))
         .forEach((name, value) -> formulas.declare(name, value.type()));
@@ -72,12 +74,14 @@ public final class Lowering {
     }
     return new Lowered(
         new Program(seed, program.operands(), program.temporaries(), program.graph()),
-        new Program(
-            seed,
-            program.operands(),
-            ImmutableMap.copyOf(
-                Maps.difference(lowering.variables, program.operands()).entriesOnlyOnLeft()),
-            lowering.definition.graph()));
+        new Specification(
+            new Program(
+                seed,
+                program.operands(),
+                ImmutableMap.copyOf(
+                    Maps.difference(lowering.variables, program.operands()).entriesOnlyOnLeft()),
+                lowering.definition.graph()),
+            lowering.definition.assumptions()));
   }
 
   private void lower(Statement.Assign statement) {
@@ -86,10 +90,20 @@ public final class Lowering {
     if (call.isPresent()) {
       steps.add(statement);
       statement.targets().forEach(products::forget);
+      statement
+          .value()
+          .parts()
+          .forEach(
+              part -> {
+                if (part instanceof Expr.Apply e && e.function().equals("chol")) {
+                  definition.assume(e.argument(0));
+                }
+              });
       definition.call(call.get());
     } else {
       definition.formula(statement, Refusal.at(statement.place(), () -> formula(statement)));
     }
+    signs.assign(statement);
   }
 
   /** A statement that spells one interface is left as it is. One that calls by name must be one. */

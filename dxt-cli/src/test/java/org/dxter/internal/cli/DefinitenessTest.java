@@ -1,0 +1,120 @@
+package org.dxter.internal.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.common.base.Splitter;
+import com.google.common.collect.Iterables;
+import java.util.List;
+import java.util.Map;
+import org.dxter.Dxter;
+import org.dxter.Implementation;
+import org.dxter.Seed;
+import org.dxter.Verdict;
+import org.dxter.internal.core.search.Search;
+import org.dxter.internal.core.syntax.Source;
+import org.dxter.internal.dla.generate.Generated;
+import org.dxter.internal.dla.generate.Generator;
+import org.dxter.internal.dla.generate.Settings;
+import org.dxter.internal.dla.numeric.Verification;
+import org.dxter.internal.elemental.Elemental;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** What a seed assumes of the Hermitian matrices that it inverts or factors. */
+class DefinitenessTest {
+  private static Seed seed(String name, String statements) {
+    return Seed.parse(
+        "operation %s(a: scalar real, A: hermitian[n, n], H: hermitian[n, n], B: matrix[n, n], L: triangular[n, n], Y: matrix[n, k]) { %s }"
+            .formatted(name, statements));
+  }
+
+  private static Implementation generate(String statements) {
+    return Dxter.forTarget("elemental").generate(seed("f", statements));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          Y := inv(-A) * Y                                        | A
+          A := inv(-A)                                            | A
+          Y := inv(-2 * a * A - H) * Y                            | 2 * a * A + H
+          Y := inv(-B * inv(A) * B') * Y                          | A; B * inv(A) * B'
+          S := -B * inv(A) * B'; Y := inv(S) * Y                  | A; -S
+          S := -A; Y := inv(B * inv(S) * B') * Y                  | -S; B * inv(-S) * B'
+          S := -A; Y := inv(-S) * Y                               | -S
+          S: hermitian[n, n] := -B * B'; Y := inv(S) * Y          | -S
+          A := -A; Y := inv(A) * Y                                | -A
+          H := -B * B'; H := A - H; Y := inv(H) * Y               | H
+          b := -a; Y := inv(b * A) * Y                            | -b * A
+          Y := inv(-L) * Y                                        | ``
+          A := chol(A)                                            | A
+          """)
+  void visibleSignIsTakenOutAndTheHeaderSaysWhatIsAssumed(String statements, String assumed) {
+    Implementation winner = generate(statements);
+    assertThat(winner.verify())
+        .matches(verdict -> verdict.passed() && verdict.detail().endsWith("cases"));
+    assertThat(winner.code().lines().filter(line -> line.startsWith("// It assumes")))
+        .containsExactlyElementsOf(
+            Splitter.on("; ")
+                .omitEmptyStrings()
+                .splitToStream(assumed)
+                .map("// It assumes that %s is positive definite."::formatted)
+                .toList());
+  }
+
+  @Test
+  void verifyFindsDataThatKeepsTheAssumption() {
+    Verdict verdict = generate("Y := inv(A - H) * Y").verify();
+    assertThat(verdict.passed()).isTrue();
+    assertThat(verdict.detail()).contains("scaled so that A - H is positive definite");
+  }
+
+  @Test
+  void brokenAssumptionIsNotBlamedOnTheWinner() {
+    Verdict verdict = generate("Y := inv(A - 2 * A) * Y").verify();
+    assertThat(verdict.passed()).isFalse();
+    assertThat(verdict.detail())
+        .contains("assumes that A - 2 * A is positive definite", "not tested")
+        .doesNotContain("NaN");
+  }
+
+  @Test
+  void wrongWinnerIsNotBlamedOnTheAssumption() {
+    Generator generator =
+        new Generator(
+            new Elemental(),
+            Settings.DEFAULT.knowledge(
+                new Source(
+                    "f",
+                    seed("f", "Y := inv(A - H) * Y").text()
+                        + seed("g", "Y := inv(H - A) * Y").text())),
+            List.of("f", "g"));
+    List<Generated> both = generator.generateAll(Search.Progress.SILENT);
+    assertThat(both.get(0).with(both.get(1).result().best()).verify().outcome())
+        .isEqualTo(Verification.Outcome.WRONG);
+  }
+
+  @Test
+  void nativeRunsGetSuchDataToo() {
+    Dxter dxter = Dxter.forTarget("blis");
+    List<Implementation> all =
+        List.of(
+            dxter.generate(seed("difference", "Y := inv(A - H) * Y")),
+            dxter.generate(seed("negative", "Y := inv(-B * inv(A) * B') * Y")),
+            dxter.generate(
+                Seed.parse(
+                    "operation swaps(A: matrix[n, n], P: pivots[n], B: matrix[n, k], E: matrix[z,"
+                        + " k]) { A, P := lu(A, P); B, E := swap_rows(P, B, E); B := inv(trilu(A))"
+                        + " * B }")));
+    Map<String, List<Verdict>> verdicts =
+        Toolchain.orSkip(() -> Implementation.verifyTogether(all, ""));
+    assertThat(verdicts.values().stream().flatMap(List::stream))
+        .hasSize(6)
+        .allMatch(Verdict::passed);
+    assertThat(Iterables.getLast(verdicts.get("difference")).detail()).matches("\\d{3} cases.*");
+  }
+}
