@@ -20,7 +20,6 @@ import org.dxter.Seed;
 import org.dxter.Verdict;
 import org.dxter.internal.dla.generate.Bundle;
 import org.dxter.internal.dla.generate.Workshop;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
@@ -49,13 +48,11 @@ class NativeTest {
 
   @ParameterizedTest
   @CsvSource({"blis, chol-l", "elemental, spd-inv-u"})
-  @Tag("thorough")
   void winnerIsRight(String target, String seed) {
     assertVerifies(Dxter.forTarget(target).generate(seed), target);
   }
 
   @Test
-  @Tag("thorough")
   void losersAndASeedWithAwkwardNamesAreRightOnThreads() {
     List<Implementation> losers = new ArrayList<>();
     Dxter dxter =
@@ -77,7 +74,6 @@ class NativeTest {
 
   /** No thread here is on a second socket, so the groups of the others are all helped out. */
   @Test
-  @Tag("thorough")
   void groupsOfThreadsAreRight() {
     Dxter dxter =
         Dxter.forTarget("blis").knowledge(Cli.CHECKOUT.resolve("profiles/xeon-7400-24.dxt"));
@@ -93,7 +89,6 @@ class NativeTest {
   }
 
   @Test
-  @Tag("thorough")
   void losingSchemesAreRightOnRanks() {
     List<Implementation> losers = new ArrayList<>(Losers.oneEach());
     losers.add(Dxter.forTarget("elemental").generate(MIXED));
@@ -104,7 +99,6 @@ class NativeTest {
   }
 
   @Test
-  @Tag("thorough")
   void panelsMadeOutsideALoopAreAlignedWithItsOperands() {
     Dxter dxter =
         Dxter.forTarget("elemental")
@@ -167,7 +161,6 @@ class NativeTest {
   }
 
   @Test
-  @Tag("thorough")
   void benchRacesThreadedPeers() {
     Dxter dxter = Dxter.forTarget("blis").size(400).threads(2).type('z');
     Race race = orSkip(() -> dxter.bench("chol-l", "liblapack.so.3"));
@@ -197,7 +190,6 @@ class NativeTest {
   }
 
   @Test
-  @Tag("thorough")
   void benchRacesScalapack() {
     Race race =
         orSkip(() -> Dxter.forTarget("elemental").size(150).grid(1, 1).block(32).bench("trmm-rln"));
@@ -220,7 +212,6 @@ class NativeTest {
 
   /** BLIS's kernels for Sandy Bridge (4) prefer columns. */
   @Test
-  @Tag("thorough")
   @EnabledIfSystemProperty(named = "os.arch", matches = "amd64")
   void microkernelsThatPreferColumnsAreRight() throws Exception {
     otherMicrokernelsAreRightToo("blis", "4");

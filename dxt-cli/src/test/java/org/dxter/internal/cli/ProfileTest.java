@@ -24,7 +24,6 @@ import org.dxter.internal.dla.generate.Target;
 import org.dxter.internal.dla.generate.Tuning;
 import org.dxter.internal.dla.store.Profile;
 import org.dxter.internal.elemental.Elemental;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -142,7 +141,6 @@ class ProfileTest {
   /** Timings only decide which candidate is kept, and nothing here depends on which. */
   @ParameterizedTest
   @CsvSource({"blis, --threads 2", "elemental, --grid 1x1"})
-  @Tag("thorough")
   void tunesRacesAndKeepsTheFastest(String target, String workers) {
     Path profile = folder.resolve("my machine.json");
     Toolchain.orSkip(
@@ -160,7 +158,6 @@ class ProfileTest {
   }
 
   @Test
-  @Tag("thorough")
   void tuneOnTwoRanksPricesMessagesAndTriangles() {
     Path profile = folder.resolve("two.json");
     Toolchain.orSkip(() -> Dxter.forTarget("elemental").grid(1, 2).tune(profile));

@@ -25,7 +25,6 @@ import org.dxter.internal.dla.numeric.Verification;
 import org.dxter.internal.dla.numeric.Verifier;
 import org.dxter.internal.dla.seed.Lowering;
 import org.dxter.internal.elemental.Elemental;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -172,7 +171,6 @@ class ProgramsTest {
 
   @ParameterizedTest
   @ValueSource(strings = {"blis", "elemental"})
-  @Tag("thorough")
   void samplesAndRandomProgramsRunNatively(String target) {
     Dxter dxter = Dxter.forTarget(target);
     List<Implementation> all =

@@ -21,7 +21,6 @@ import org.dxter.internal.core.search.Search;
 import org.dxter.internal.dla.generate.Generated;
 import org.dxter.internal.dla.generate.Generator;
 import org.dxter.internal.dla.generate.Settings;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -109,7 +108,6 @@ class LapackLevelTest {
   }
 
   @Test
-  @Tag("thorough")
   void boundsLoseNothingOnMoreSeedsAndGrids() {
     for (Dxter dxter :
         List.of(LARGE, LARGE.size(100).grid(1, 7), LARGE.size(500).grid(4, 6).type('z'))) {
