@@ -29,7 +29,7 @@ enum { DXT_BAD_OPERANDS = -1, DXT_NO_MEMORY = -2 };
 // A view of a matrix. Make one with dxt_view.
 typedef struct {
   dxt_type type;
-  bool conjugated;
+  bool conjugated;  // only of an operand that is not written
   char *data;
   dxt_int rows, columns;
   dxt_int row_step, column_step;  // in elements

@@ -35,14 +35,14 @@ void dxt_pack_panel(dxt_matrix A, dxt_panel_form form, dxt_int length, char *pan
   form.pack(BLIS_NO_CONJUGATE, BLIS_PACKED_ROW_PANELS, A.rows, A.columns, length, &k->one, A.data,
             A.row_step, A.column_step, panel, form.ld, k->context);
 #endif
-  // Asked to conjugate, those kernels leave their vector code.
-  if (dxt_is_conjugated(A)) k->entries->conjugate(panel, A.columns * form.ld);
 }
 
+// Some of BLIS's packing kernels multiply by one, which makes a NaN of a complex Inf.
 static dxt_panel_form form(num_t dt, bszid_t size, cntx_t *context) {
   const dim_t width = bli_cntx_get_blksz_def_dt(dt, size, context);
-  return (dxt_panel_form){width, bli_cntx_get_blksz_max_dt(dt, size, context),
-                          (dxt_pack_kernel)PACK_KERNEL(dt, width, context)};
+  return (dxt_panel_form){
+      width, bli_cntx_get_blksz_max_dt(dt, size, context),
+      bli_is_real(dt) ? (dxt_pack_kernel)PACK_KERNEL(dt, width, context) : NULL};
 }
 
 // BLIS sets a threshold for its unpacked kernels only where they are vector code. They take no

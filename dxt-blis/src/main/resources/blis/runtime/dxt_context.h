@@ -28,7 +28,7 @@ typedef void (*dxt_strip_kernel)(conj_t, conj_t, dim_t, dim_t, dim_t, void *, vo
 
 typedef struct {
   dxt_int width, ld;
-  dxt_pack_kernel pack;  // null if BLIS has none for this width
+  dxt_pack_kernel pack;  // null for complex data, and if BLIS has none for this width
 } dxt_panel_form;
 
 typedef struct {
@@ -63,6 +63,9 @@ static inline void dxt_blis_multiply(dxt_kernels *k, dxt_int m, dxt_int n, dxt_i
     k->gemm(m, n, depth, alpha, a, b, beta, c, 1, ld, &next, k->context);
   }
 }
+
+// The same update as a microkernel makes, by way of sums that are checked as the guard asks.
+void dxt_multiply_apart(dxt_kernels *k, const dxt_tile *tile);
 
 // One panel from the rows of A, filled up with zeros to its width and to this length.
 void dxt_pack_panel(dxt_matrix A, dxt_panel_form form, dxt_int length, char *panel);

@@ -2,6 +2,8 @@
 #ifndef DXT_ENTRIES_H
 #define DXT_ENTRIES_H
 
+#include <math.h>
+
 #include "dxt_internal.h"
 
 // A number of any element type.
@@ -12,6 +14,47 @@ typedef union {
   float s;
 } dxt_number;
 
+static inline bool dxt_is_single(dxt_type type) {
+  return type == DXT_FLOAT || type == DXT_COMPLEX_FLOAT;
+}
+
+// The larger of a number's two parts.
+static inline double dxt_magnitude(dxt_scalar x) {
+  const double re = fabs(__real__ x), im = fabs(__imag__ x);
+  return re < im ? im : re;
+}
+
+// Whether a number is far from both ends of its type's range.
+static inline bool dxt_is_moderate(dxt_type type, dxt_scalar x) {
+  const double most = dxt_is_single(type) ? 0x1p32 : 0x1p128, size = dxt_magnitude(x);
+  return isless(size, most) && isgreater(size, 1 / most);
+}
+
+// Which of the kernels' sums of products may be wrong, and so are formed again one by one.
+typedef enum {
+  DXT_UNGUARDED,
+  // Those that are not finite. A triangle's zeros may have met an Inf or NaN, or a small alpha may
+  // bring back what has overflowed.
+  DXT_GUARD_OVERFLOW,
+  // And those that are tiny, since a huge alpha brings back what has underflowed.
+  DXT_GUARD_UNDERFLOW
+} dxt_guard;
+
+// C := beta * C + alpha * A * B on at most one tile, or on a column of whole ones. A and C lie by
+// columns. Steps are in bytes.
+typedef struct {
+  dxt_int m, n, depth;
+  const dxt_number *alpha, *beta;
+  char *a, *b, *c;
+  const char *ahead;  // the panel of B that comes next
+  dxt_int a_row_step, a_step, b_row_step, b_column_step, c_step;
+  dxt_int diagonal;  // the row in which it meets the first column of C
+  bool conjugate_a, conjugate_b;
+  dxt_shape a_shape, b_shape;  // a triangular factor starts or ends with its corner
+  dxt_shape c_shape;
+  dxt_guard guard;
+} dxt_tile;
+
 enum { DXT_STACK_HEIGHT = sizeof(dxt_stack) / sizeof(dxt_matrix) };
 
 // Adds to column j, from row j down, the earlier columns times their factors. Returns the first of
@@ -19,6 +62,7 @@ enum { DXT_STACK_HEIGHT = sizeof(dxt_stack) / sizeof(dxt_matrix) };
 typedef dxt_int (*dxt_eliminator)(const dxt_stack *A, dxt_int j, const void *factors);
 
 typedef struct {
+  dxt_int size;  // of an entry, in bytes
   dxt_number (*number)(dxt_scalar value);
   void (*scale)(dxt_scalar beta, dxt_matrix C, dxt_shape shape, dxt_range columns);
   void (*axpy)(dxt_scalar alpha, dxt_matrix X, dxt_matrix Y, dxt_shape shape, dxt_range columns);
@@ -30,8 +74,9 @@ typedef struct {
   void (*pack_corner)(const dxt_matrix *A, dxt_shape shape, dxt_int width, void *panel, dxt_int ld);
   void (*pack_diagonal)(const dxt_matrix *A, dxt_shape shape, bool invert, dxt_int width,
                         void *panel, dxt_int ld);
-  void (*merge)(const void *tile, dxt_int tile_ld, dxt_number beta, void *c, dxt_int m, dxt_int n,
-                dxt_int ld, dxt_shape shape, dxt_int diagonal);
+  bool (*all_finite)(const void *entries, dxt_int m, dxt_int n, dxt_int ld);
+  void (*merge)(const dxt_tile *tile, const void *sums, dxt_int ld);
+  bool (*divides)(const dxt_matrix *T, dxt_int width, bool forward);
   void (*solve)(void *tile, dxt_int ld, const void *corner, dxt_int corner_ld, bool forward,
                 const dxt_matrix *X);
   // Those that return a number return 0, or the position from 1 of the first bad pivot.

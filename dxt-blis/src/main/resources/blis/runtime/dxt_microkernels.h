@@ -5,24 +5,13 @@
 
 #include "dxt_entries.h"
 
-// C := beta * C + alpha * A * B on at most one tile, or on a column of whole ones. A and C lie by
-// columns. Steps are in bytes.
-typedef struct {
-  dxt_int m, n, depth;
-  const dxt_number *alpha, *beta;
-  char *a, *b, *c;
-  const char *ahead;  // the panel of B that comes next
-  dxt_int a_row_step, a_step, b_row_step, b_column_step, c_step;
-  bool conjugate_b;
-  dxt_shape c_shape;
-  dxt_int diagonal;  // the row in which it meets the first column
-} dxt_tile;
-
 typedef struct {
   dxt_int mr, nr;  // the size of a tile
   dxt_int mc;      // the rows of a block of A that suits the second-level cache
-  void (*multiply)(const dxt_tile *tile);
-  // X := alpha * X * inv(T) on the rows of one panel, which gets the result too.
+  // Returns the rows that it has updated. It stops at a guarded tile whose sums are not all finite.
+  dxt_int (*multiply)(const dxt_tile *tile);
+  // X := alpha * X * inv(T) on the rows of one panel, which gets the result too. All of T's
+  // diagonal must be inverted.
   void (*solve)(const dxt_number *alpha, const dxt_matrix *T, bool forward, char *panel,
                 const dxt_matrix *X);
   // The rows of A into panels that lie `step` bytes apart, filled up with zeros to this length.

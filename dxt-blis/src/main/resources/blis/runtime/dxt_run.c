@@ -20,7 +20,7 @@ void dxt_set_block_sizes(dxt_int mc, dxt_int kc, dxt_int nc) {
 bool dxt_valid(dxt_matrix A, dxt_type type) {
   const bool empty = A.rows == 0 || A.columns == 0;
   return A.type == type && A.rows >= 0 && A.columns >= 0 && A.row_step == 1 &&
-         A.column_step >= A.rows && !A.conjugated && (empty || A.data != NULL);
+         A.column_step >= A.rows && (empty || A.data != NULL);
 }
 
 static int wanted_threads(double worth) {

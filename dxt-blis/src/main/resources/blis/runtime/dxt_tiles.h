@@ -9,7 +9,7 @@
 #include "dxt_tiles_solve.h"
 
 #define KERNELS(x, type, real, parts)                                                       \
-  TARGET static void x##_multiply(const dxt_tile *t) { multiply(type, t); }                 \
+  TARGET static dxt_int x##_multiply(const dxt_tile *t) { return multiply(type, t); }       \
   TARGET static void x##_solve(const dxt_number *alpha, const dxt_matrix *T, bool forward,  \
                                char *panel, const dxt_matrix *X) {                          \
     solve(type, alpha, *T, forward, panel, *X);                                             \

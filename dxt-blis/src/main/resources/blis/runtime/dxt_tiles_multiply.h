@@ -14,15 +14,33 @@ INLINE void find_columns(dxt_type type, int wide, dxt_int n, dxt_int step, dxt_i
   }
 }
 
-// The real and imaginary parts of B are summed apart, and joined here.
+// The real and imaginary parts of B are summed apart, and joined here. A conjugated A gives the
+// conjugate of its product with the conjugate of B.
 INLINE void join_parts(dxt_type type, int high, int wide, const dxt_tile *t, sums sum) {
   if (!is_complex(type)) return;
-  const vector sign = constant(type, t->conjugate_b ? -1 : 1);
+  const vector sign = constant(type, t->conjugate_a != t->conjugate_b ? -1 : 1);
   UNROLLED(int j = 0; j < wide / 2; j++) {
     UNROLLED(int v = 0; v < high; v++) {
       sum[j][v] = plus_product(type, sum[2 * j][v], times_i(type, sum[2 * j + 1][v]), sign);
     }
   }
+  if (__builtin_expect(!t->conjugate_a, true)) return;
+  UNROLLED(int j = 0; j < wide / 2; j++) {
+    UNROLLED(int v = 0; v < high; v++) sum[j][v] = conjugate(type, sum[j][v]);
+  }
+}
+
+// Whether the guard refuses some joined sums. An Inf or NaN shows in their total.
+INLINE bool refused(dxt_type type, int high, int wide, const dxt_tile *t, sums sum) {
+  if (t->guard == DXT_UNGUARDED) return false;
+  vector totals[HIGH];
+  UNROLLED(int v = 0; v < high; v++) {
+    totals[v] = sum[0][v];
+    UNROLLED(int j = 1; j < (wide >> is_complex(type)); j++)
+    totals[v] = total(type, totals[v], sum[j][v]);
+    if (v > 0) totals[0] = total(type, totals[0], totals[v]);
+  }
+  return !is_finite(type, totals[0]);
 }
 
 // A * B on a whole tile.
@@ -42,7 +60,7 @@ INLINE bool equals(dxt_type type, const dxt_number *x, float real) {
 
 // Unless it is `scaling`, beta is one if it is `adding`, and else zero.
 INLINE void update(dxt_type type, bool adding, bool scaling, const dxt_tile *t, sums sum) {
-  const factor alpha = factor_at(type, t->alpha), beta = factor_at(type, t->beta);
+  const factor alpha = scalar_at(type, t->alpha), beta = scalar_at(type, t->beta);
   char *c = t->c;
   UNROLLED(int j = 0; j < columns(type); j++, c += t->c_step) {
     UNROLLED(int v = 0; v < HIGH; v++) {
@@ -55,7 +73,7 @@ INLINE void update(dxt_type type, bool adding, bool scaling, const dxt_tile *t, 
   }
 }
 
-INLINE void multiply_whole(dxt_type type, bool packed, dxt_tile t) {
+INLINE dxt_int multiply_whole(dxt_type type, bool packed, dxt_tile t) {
   const bool zero = equals(type, t.beta, 0), one = equals(type, t.beta, 1);
   // So many tiles between them fetch the next panel of B, as they go.
   enum { SHARERS = 4 };
@@ -65,6 +83,7 @@ INLINE void multiply_whole(dxt_type type, bool packed, dxt_tile t) {
     t.ahead = next + i / mr % SHARERS * share;
     sums sum;
     accumulate(type, packed, &t, (runs){t.c, columns(type), mr, t.c_step}, sum);
+    if (refused(type, HIGH, WIDE, &t, sum)) return i;
     if (one) {
       update(type, true, false, &t, sum);
     } else if (zero) {
@@ -73,10 +92,12 @@ INLINE void multiply_whole(dxt_type type, bool packed, dxt_tile t) {
       update(type, true, true, &t, sum);
     }
   }
+  return t.m;
 }
 
-// A * B, on so many vectors and real columns. The last vector is read under a mask.
-INLINE void sum_part(dxt_type type, int high, int wide, const dxt_tile *t, sums kept) {
+// A * B, on so many vectors and real columns. The last vector is read under a mask. Returns
+// whether the guard lets the sums pass.
+INLINE bool sum_part(dxt_type type, int high, int wide, const dxt_tile *t, sums kept) {
   const uint64_t last = first(type, t->m - (high - 1) * lanes(type));
   const char *a = t->a, *b = t->b;
   dxt_int offsets[WIDE];
@@ -103,10 +124,11 @@ INLINE void sum_part(dxt_type type, int high, int wide, const dxt_tile *t, sums 
   UNROLLED(int j = 0; j < joined; j++) {
     UNROLLED(int v = 0; v < high; v++) kept[j][v] = sum[j][v];
   }
+  return !refused(type, high, wide, t, sum);
 }
 
 // At an edge or on the diagonal, only the vectors that hold stored entries are formed.
-INLINE void multiply_part(dxt_type type, dxt_tile t) {
+INLINE bool multiply_part(dxt_type type, dxt_tile t) {
   const dxt_int above = t.c_shape & DXT_LOWER ? dxt_max(t.diagonal, 0) : 0;
   t.m = dxt_stored(t.c_shape, t.diagonal + t.n - 1, t.m).end - above;
   t.a += above * entry_size(type);
@@ -115,10 +137,12 @@ INLINE void multiply_part(dxt_type type, dxt_tile t) {
   const dxt_int high = (t.m + lanes(type) - 1) / lanes(type);
   sums sum;
   UNROLLED(int each = 1; each <= HIGH; each++) {
-    if (high == each && 2 * t.n <= columns(type)) sum_part(type, each, WIDE / 2, &t, sum);
-    if (high == each && 2 * t.n > columns(type)) sum_part(type, each, WIDE, &t, sum);
+    if (high == each && !(2 * t.n <= columns(type) ? sum_part(type, each, WIDE / 2, &t, sum)
+                                                   : sum_part(type, each, WIDE, &t, sum))) {
+      return false;
+    }
   }
-  const factor alpha = factor_at(type, t.alpha), beta = factor_at(type, t.beta);
+  const factor alpha = scalar_at(type, t.alpha), beta = scalar_at(type, t.beta);
   const bool adding = !equals(type, t.beta, 0);
   for (dxt_int j = 0; j < t.n; j++, t.c += t.c_step, t.diagonal++) {
     const dxt_range kept = dxt_stored(t.c_shape, t.diagonal, t.m);
@@ -133,15 +157,13 @@ INLINE void multiply_part(dxt_type type, dxt_tile t) {
       store(stored >> WORDS * v, t.c + v * BYTES, only(read >> WORDS * v, x));
     }
   }
+  return true;
 }
 
-INLINE void multiply(dxt_type type, const dxt_tile *t) {
-  if (t->m < rows(type) || t->n < columns(type) || t->c_shape != DXT_GENERAL) {
-    multiply_part(type, *t);
-  } else if (t->a_step == HIGH * BYTES && t->b_row_step == WIDE * real_size(type) &&
-             t->b_column_step == entry_size(type)) {
-    multiply_whole(type, true, *t);
-  } else {
-    multiply_whole(type, false, *t);
-  }
+INLINE dxt_int multiply(dxt_type type, const dxt_tile *t) {
+  if (t->m < rows(type) || t->n < columns(type) || t->c_shape != DXT_GENERAL)
+    return multiply_part(type, *t) ? t->m : 0;
+  const bool packed = t->a_step == HIGH * BYTES && t->b_row_step == WIDE * real_size(type) &&
+                      t->b_column_step == entry_size(type);
+  return packed ? multiply_whole(type, true, *t) : multiply_whole(type, false, *t);
 }

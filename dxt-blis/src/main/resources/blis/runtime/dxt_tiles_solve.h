@@ -7,7 +7,7 @@ INLINE void substitute(dxt_type type, bool forward, const char *corner, sums x) 
     const int j = forward ? step : n - 1 - step;
     const char *const row = corner + j * n * size;
     UNROLLED(int v = 0; v < HIGH; v++)
-    x[j][v] = times(type, x[j][v], factor_at(type, row + j * size));
+    x[j][v] = times(type, x[j][v], scalar_at(type, row + j * size));
     UNROLLED(int k = 0; k < n; k++) {
       if (forward ? k <= j : k >= j) continue;
       UNROLLED(int v = 0; v < HIGH; v++)
@@ -72,7 +72,7 @@ INLINE void solve_tile(dxt_type type, bool direct, const dxt_tile *t, const char
   if (!direct) whole ? pack_tile(type, X, mr, nr, c) : pack_tile(type, X, X->rows, X->columns, c);
   sums x;
   accumulate(type, true, t, fetch_next(type, c, forward, X), x);
-  const factor beta = factor_at(type, t->beta);
+  const factor beta = scalar_at(type, t->beta);
   UNROLLED(int j = 0; j < columns(type); j++) {
     UNROLLED(int v = 0; v < HIGH; v++) {
       x[j][v] = plus(type, negative(type, x[j][v]), load(ALL, from + j * step + v * BYTES), beta);

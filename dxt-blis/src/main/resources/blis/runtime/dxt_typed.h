@@ -2,32 +2,7 @@
 // a name for it, and COMPLEX defined if it is. Then SWAPPED(v) exchanges the real and imaginary
 // parts in a vector, and SIGNS negates the real ones.
 
-#ifdef COMPLEX
-// C's own product checks for NaN in a call, which keeps a loop from being vectorized.
-static inline T NAME(times)(T x, T y) {
-  return __builtin_complex(__real__ x * __real__ y - __imag__ x * __imag__ y,
-                           __real__ x * __imag__ y + __imag__ x * __real__ y);
-}
-#define CONJ(x) (~(x))
-#else
-static inline T NAME(times)(T x, T y) { return x * y; }
-#define CONJ(x) (x)
-#endif
-#define TIMES NAME(times)
-
-// Compilers do not find these vectors by themselves.
-typedef R NAME(vector) __attribute__((vector_size(32), aligned(sizeof(R)), may_alias));
-#define VECTOR NAME(vector)
-#define LANES (int)(sizeof(VECTOR) / sizeof(T))
-
-// *sum += *x * factor
-static inline void NAME(add_product)(VECTOR *sum, const VECTOR *x, T factor) {
-  *sum += *x * (R)factor;
-#ifdef COMPLEX
-  const VECTOR v = *x, swapped = SWAPPED(v), signs = SIGNS;
-  *sum += swapped * (signs * __imag__ factor);
-#endif
-}
+#include "dxt_typed_numbers.h"
 
 static dxt_number NAME(number)(dxt_scalar value) {
   const T converted = (T)value;
@@ -59,7 +34,7 @@ VECTORIZED static void NAME(scale)(dxt_scalar factor, dxt_matrix C, dxt_shape sh
     if (beta == 0) {
       for (dxt_int i = rows.begin; i < rows.end; i++) c[i] = 0;
     } else {
-      for (dxt_int i = rows.begin; i < rows.end; i++) c[i] = TIMES(beta, c[i]);
+      for (dxt_int i = rows.begin; i < rows.end; i++) c[i] = NAME(scaled)(beta, c[i]);
     }
   }
 }
@@ -72,9 +47,10 @@ VECTORIZED static void NAME(axpy)(dxt_scalar factor, dxt_matrix X, dxt_matrix Y,
     const T *restrict const x = NAME(at)(&X, 0, j);
     const dxt_range rows = dxt_stored(shape, j, Y.rows);
     if (X.row_step == 1 && !X.conjugated) {
-      for (dxt_int i = rows.begin; i < rows.end; i++) y[i] += TIMES(alpha, x[i]);
+      for (dxt_int i = rows.begin; i < rows.end; i++) y[i] += NAME(scaled)(alpha, x[i]);
     } else {
-      for (dxt_int i = rows.begin; i < rows.end; i++) y[i] += TIMES(alpha, NAME(stored)(&X, i, j));
+      for (dxt_int i = rows.begin; i < rows.end; i++)
+        y[i] += NAME(scaled)(alpha, NAME(stored)(&X, i, j));
     }
     if (shape & DXT_HERMITIAN) y[j] = (R)y[j];
   }
@@ -87,11 +63,11 @@ static void NAME(axpy_full)(dxt_scalar factor, dxt_matrix X, dxt_shape shape, dx
   const dxt_matrix image = shape & DXT_HERMITIAN ? dxt_adjoint(X) : dxt_transpose(X);
   for (dxt_int j = columns.begin; j < columns.end; j++) {
     T *const y = NAME(at)(&Y, 0, j);
-    y[j] += TIMES(alpha, NAME(diagonal)(&X, shape, j));
+    y[j] += NAME(scaled)(alpha, NAME(diagonal)(&X, shape, j));
     for (dxt_int i = 0; i < Y.rows; i++) {
       const bool stored = (i > j) == ((shape & DXT_LOWER) != 0);
       if (i != j && (stored || shape & (DXT_SYMMETRIC | DXT_HERMITIAN)))
-        y[i] += TIMES(alpha, NAME(stored)(stored ? &X : &image, i, j));
+        y[i] += NAME(scaled)(alpha, NAME(stored)(stored ? &X : &image, i, j));
     }
   }
 }
@@ -107,17 +83,21 @@ VECTORIZED static void NAME(scale_rows)(dxt_matrix D, dxt_matrix B) {
   }
 }
 
-static void NAME(conjugate)(void *entries, dxt_int count) {
+VECTORIZED static void NAME(conjugate)(void *entries, dxt_int count) {
   T *const x = entries;
   for (dxt_int i = 0; i < count; i++) x[i] = CONJ(x[i]);
 }
 
-// For panel widths that BLIS has no kernel for.
+// Where no kernel of BLIS's serves.
 static void NAME(pack)(dxt_matrix A, dxt_int width, dxt_int length, void *panel, dxt_int ld) {
-  for (dxt_int k = 0; k < length; k++) {
-    for (dxt_int i = 0; i < width; i++)
-      ((T *)panel)[i + k * ld] = i < A.rows && k < A.columns ? NAME(stored)(&A, i, k) : 0;
+  const dxt_int full = A.rows < width ? 0 : A.columns;
+  if (full < length) memset((T *)panel + full * ld, 0, sizeof(T) * (size_t)((length - full) * ld));
+  for (dxt_int i = 0; i < A.rows; i++) {
+#pragma GCC unroll 4
+    for (dxt_int k = 0; k < A.columns; k++)
+      memcpy((T *)panel + i + k * ld, NAME(at)(&A, i, k), sizeof(T));
   }
+  if (dxt_is_conjugated(A)) NAME(conjugate)(panel, A.columns * ld);
 }
 
 // The part of a panel that lies on the diagonal, filled up with zeros, but for the diagonal itself.
@@ -134,52 +114,56 @@ static void NAME(pack_corner)(const dxt_matrix *A, dxt_shape shape, dxt_int widt
   }
 }
 
-// That diagonal, filled up with ones.
+// That diagonal, filled up with ones. A solver's is inverted, unless an entry has no reciprocal.
+// Then the corner is marked, by a one beside its first entry on the side that is zero.
 static void NAME(pack_diagonal)(const dxt_matrix *A, dxt_shape shape, bool invert, dxt_int width,
                                 void *panel, dxt_int ld) {
+  T *const p = panel;
+  bool inverted = invert && !(shape & DXT_UNIT);
+  for (dxt_int k = 0; inverted && k < A->rows; k++) {
+    inverted = NAME(has_reciprocal)(*NAME(at)(A, k, k));
+    if (!inverted) p[shape & DXT_LOWER ? ld : 1] = 1;
+  }
   for (dxt_int k = 0; k < width; k++) {
     const T diagonal = k < A->rows ? NAME(diagonal)(A, shape, k) : 1;
-    ((T *)panel)[k + k * ld] = invert ? 1 / diagonal : diagonal;
+    p[k + k * ld] = inverted ? 1 / diagonal : diagonal;
   }
 }
 
-// C := beta * C + tile on the stored entries. The diagonal meets the first column in the row given.
-static void NAME(merge)(const void *tile, dxt_int tile_ld, dxt_number factor, void *corner,
-                        dxt_int m, dxt_int n, dxt_int ld, dxt_shape shape, dxt_int diagonal) {
-  T beta;
-  memcpy(&beta, &factor, sizeof beta);
-  for (dxt_int j = 0; j < n; j++, diagonal++) {
-    T *const c = (T *)corner + j * ld;
-    const T *const t = (const T *)tile + j * tile_ld;
-    const dxt_range rows = dxt_stored(shape, diagonal, m);
-    const bool real = shape & DXT_HERMITIAN && diagonal >= 0 && diagonal < m;
-    if (real) c[diagonal] = (R)c[diagonal];
-    for (dxt_int i = rows.begin; i < rows.end; i++)
-      c[i] = beta == 0 ? t[i] : TIMES(beta, c[i]) + t[i];
-    if (real) c[diagonal] = (R)c[diagonal];
-  }
+static inline bool NAME(is_marked)(const T *corner, dxt_int ld, bool forward) {
+  return corner[forward ? ld : 1] != 0;
 }
 
-// Solves a tile with a packed corner, where BLIS has no vector kernel for it, and copies it to X.
-static void NAME(solve)(void *tile, dxt_int ld, const void *corner, dxt_int corner_ld, bool forward,
-                        const dxt_matrix *X) {
+// Whether a solver in panels of this width has a marked corner.
+static bool NAME(divides)(const dxt_matrix *solver, dxt_int width, bool forward) {
+  for (dxt_int j = 0; j < solver->rows; j += width) {
+    if (NAME(is_marked)(NAME(at)(solver, j, j), solver->row_step, forward)) return true;
+  }
+  return false;
+}
+
+// Solves a tile with a packed corner, where no vector kernel can, and copies it to X.
+VECTORIZED static void NAME(solve)(void *tile, dxt_int ld, const void *corner, dxt_int corner_ld,
+                                   bool forward, const dxt_matrix *X) {
   const dxt_int m = X->rows, n = X->columns;
+  const bool dividing = NAME(is_marked)(corner, corner_ld, forward);
   for (dxt_int step = 0; step < n; step++) {
     const dxt_int j = forward ? step : n - 1 - step, from = forward ? 0 : j + 1,
                   to = forward ? j : n;
     const T *const factors = (const T *)corner + j, *const solved = tile;
+    const T diagonal = factors[j * corner_ld];
     T *const x = (T *)tile + j * ld;
     dxt_int i = 0;
-    for (; i + LANES <= m; i += LANES) {
+    for (; !dividing && i + LANES <= m; i += LANES) {
       VECTOR sum = *(VECTOR *)(x + i), scaled = {0};
       for (dxt_int k = from; k < to; k++)
         NAME(add_product)(&sum, (const VECTOR *)(solved + i + k * ld), -factors[k * corner_ld]);
-      NAME(add_product)(&scaled, &sum, factors[j * corner_ld]);
+      NAME(add_scaled)(&scaled, &sum, diagonal);
       *(VECTOR *)(x + i) = scaled;
     }
     for (; i < m; i++) {
       for (dxt_int k = from; k < to; k++) x[i] -= TIMES(solved[i + k * ld], factors[k * corner_ld]);
-      x[i] = TIMES(x[i], factors[j * corner_ld]);
+      x[i] = dividing ? (T)NAME(quotient)(x[i], diagonal) : NAME(scaled)(diagonal, x[i]);
     }
     T *const out = NAME(at)(X, 0, j);
     const dxt_int out_step = X->row_step;
@@ -189,17 +173,20 @@ static void NAME(solve)(void *tile, dxt_int ld, const void *corner, dxt_int corn
 
 #include "dxt_typed_diagonal.h"
 #include "dxt_typed_lu.h"
+#include "dxt_typed_merge.h"
 
 static const dxt_entries NAME(entries) = {
-    NAME(number),    NAME(scale), NAME(axpy),        NAME(axpy_full),     NAME(scale_rows),
-    NAME(conjugate), NAME(pack),  NAME(pack_corner), NAME(pack_diagonal), NAME(merge),
-    NAME(solve),     NAME(chol),  NAME(triinv),      NAME(trtrmm),        NAME(two_sided),
-    NAME(eliminate), NAME(lu),    NAME(swap_rows)};
+    sizeof(T),        NAME(number),    NAME(scale),     NAME(axpy),        NAME(axpy_full),
+    NAME(scale_rows), NAME(conjugate), NAME(pack),      NAME(pack_corner), NAME(pack_diagonal),
+    NAME(all_finite), NAME(merge),     NAME(divides),   NAME(solve),       NAME(chol),
+    NAME(triinv),     NAME(trtrmm),    NAME(two_sided), NAME(eliminate),   NAME(lu),
+    NAME(swap_rows)};
 
 #undef T
 #undef R
 #undef NAME
 #undef CONJ
+#undef EXTENDED
 #undef TIMES
 #undef SWAPPED
 #undef SIGNS

@@ -90,14 +90,30 @@ VECTORIZED static dxt_int NAME(chol)(dxt_matrix A) {
   return j < A.rows ? j + 1 : 0;
 }
 
+// Solves L * X = I in place, a column at a time, for a matrix at the ends of the range.
+__attribute__((noinline)) static void NAME(invert_extended)(dxt_int n, NAME(square) a) {
+  for (dxt_int j = 0; j < n; j++) {
+    EXTENDED x[DXT_LEAF] = {0};
+    x[j] = 1;
+    for (dxt_int k = j; k < n; k++) {
+      x[k] = NAME(quotient)(x[k], a[k][k]);
+      for (dxt_int i = k + 1; i < n; i++) x[i] -= NAME(product)(x[k], a[k][i]);
+    }
+    for (dxt_int i = j; i < n; i++) a[j][i] = (T)x[i];
+  }
+}
+
 // Solves X * L = I from the last column.
 VECTORIZED static dxt_int NAME(triinv)(dxt_matrix A, dxt_shape shape) {
   NAME(square) a;
   NAME(load)(&A, shape, a);
+  bool moderate = true;
   for (dxt_int j = 0; j < A.rows; j++) {
+    if (dxt_is_moderate(A.type, a[j][j])) continue;
     if (a[j][j] == 0) return j + 1;
+    moderate = false;
   }
-  for (dxt_int j = A.rows - 1; j >= 0; j--) {
+  for (dxt_int j = A.rows - 1; moderate && j >= 0; j--) {
     T x[DXT_LEAF] = {0};
     const T inverse = 1 / a[j][j];
     // The latest column comes last, so that the others need not wait for it.
@@ -106,16 +122,36 @@ VECTORIZED static dxt_int NAME(triinv)(dxt_matrix A, dxt_shape shape) {
     NAME(keep_below)(j, x, 1, a[j]);
     a[j][j] = inverse;
   }
+  // An Inf or NaN may have met the zeros above the diagonal. Any would have reached the first
+  // column.
+  if (!moderate || !NAME(all_finite)(a[0], A.rows, 1, DXT_LEAF)) {
+    NAME(load)(&A, shape, a);
+    NAME(invert_extended)(A.rows, a);
+  }
   NAME(store)(a, shape, &A);
   return 0;
 }
 
+// The zeros of L' take part in the lower triangle of the product, so the upper one is stored.
 VECTORIZED static void NAME(trtrmm)(dxt_matrix A) {
   NAME(square) l, x;
   NAME(load)(&A, DXT_GENERAL, l);
   NAME(adjoin)(A.rows, l, x);
   NAME(times_lower)(A.rows, x, l);
-  NAME(store)(x, DXT_HERMITIAN, &A);
+  for (dxt_int j = 0; j < A.rows; j++) {
+    *NAME(at)(&A, j, j) = (R)x[j][j];
+    for (dxt_int i = j + 1; i < A.rows; i++) *NAME(at)(&A, i, j) = CONJ(x[i][j]);
+  }
+}
+
+// X := X * inv(L')
+static inline void NAME(over_adjoint)(dxt_int n, NAME(square) x, NAME(square) l) {
+  for (dxt_int j = 0; j < n; j++) {
+    const T diagonal = CONJ(l[j][j]);
+    const bool dividing = !NAME(has_reciprocal)(diagonal);
+    NAME(substitute)(j, x, l, dividing ? 1 : 1 / diagonal);
+    for (dxt_int i = 0; dividing && i < n; i++) x[j][i] = (T)NAME(quotient)(x[j][i], diagonal);
+  }
 }
 
 // Applies L from the right, to A and then to the adjoint of that.
@@ -129,8 +165,7 @@ VECTORIZED static void NAME(two_sided)(bool solve, dxt_matrix L, dxt_shape shape
   }
   for (int side = 0; side < 2; side++) {
     if (side == 1) NAME(adjoin)(n, x[0], x[1]);
-    if (!solve) NAME(times_lower)(n, x[side], l);
-    for (dxt_int j = 0; solve && j < n; j++) NAME(substitute)(j, x[side], l, 1 / CONJ(l[j][j]));
+    solve ? NAME(over_adjoint)(n, x[side], l) : NAME(times_lower)(n, x[side], l);
   }
   NAME(store)(x[1], DXT_HERMITIAN, &A);
 }

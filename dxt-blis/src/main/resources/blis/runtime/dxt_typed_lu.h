@@ -54,20 +54,6 @@ static void NAME(swap_rows)(dxt_matrix P, const dxt_stack *A, dxt_range columns)
   }
 }
 
-// The BLAS's measure for a pivot.
-static inline R NAME(magnitude)(T x) {
-#ifdef COMPLEX
-  return _Generic(__real__ x, float
-                  : fabsf, double
-                  : fabs)(__real__ x) +
-         _Generic(__real__ x, float
-                  : fabsf, double
-                  : fabs)(__imag__ x);
-#else
-  return _Generic(x, float : fabsf, double : fabs)(x);
-#endif
-}
-
 // The dxt_eliminator for processors without kernels of our own.
 VECTORIZED static dxt_int NAME(eliminate)(const dxt_stack *A, dxt_int j, const void *numbers) {
   const T *const factors = numbers;
@@ -92,15 +78,14 @@ VECTORIZED static dxt_int NAME(eliminate)(const dxt_stack *A, dxt_int j, const v
   return found;
 }
 
-// The inverse of a tiny pivot would overflow.
 static inline void NAME(divide_column)(const dxt_matrix *B, dxt_int i, dxt_int j, T pivot) {
   T *const x = NAME(at)(B, 0, j);
-  const T inverse = 1 / pivot;
   const dxt_int rows = B->rows;
-  if (NAME(magnitude)(pivot) >= _Generic((R)0, float : FLT_MIN, double : DBL_MIN)) {
+  if (NAME(has_reciprocal)(pivot)) {
+    const T inverse = 1 / pivot;
     for (; i < rows; i++) x[i] = TIMES(x[i], inverse);
   } else {
-    for (; i < rows; i++) x[i] /= pivot;
+    for (; i < rows; i++) x[i] = (T)NAME(quotient)(x[i], pivot);
   }
 }
 

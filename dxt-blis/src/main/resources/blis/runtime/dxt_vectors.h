@@ -37,6 +37,17 @@ INLINE vector negative(dxt_type type, vector x) {
   return real_size(type) == 4 ? -x : (vector)(-(doubles)x);
 }
 
+INLINE vector total(dxt_type type, vector x, vector y) {
+  return real_size(type) == 4 ? CALL(add_ps)(x, y) : (vector)CALL(add_pd)((doubles)x, (doubles)y);
+}
+
+INLINE bool is_finite(dxt_type type, vector x) {
+  typedef uint64_t bits __attribute__((vector_size(BYTES)));
+  const bits exponents = (bits)constant(type, INFINITY);
+  const uint64_t full = equal_words((vector)((bits)x & exponents), (vector)exponents);
+  return (real_size(type) == 4 ? full : full & 0xaaaa) == 0;
+}
+
 // With intrinsics, gcc keeps a sum of doubles in two registers, one for each side of the cast.
 INLINE vector plus_product(dxt_type type, vector sum, vector x, vector y) {
   if (real_size(type) == 4) return CALL(fmadd_ps)(x, y, sum);
@@ -65,26 +76,36 @@ INLINE vector times_i(dxt_type type, vector x) {
 // A number of the element type, in every lane.
 typedef struct {
   vector re, im;
+  bool imaginary;  // whether im takes part
 } factor;
 
 INLINE factor factor_at(dxt_type type, const void *number) {
   const char *const re = number;
-  return (factor){spread(type, re), spread(type, re + is_complex(type) * real_size(type))};
+  return (factor){spread(type, re), spread(type, re + is_complex(type) * real_size(type)),
+                  is_complex(type)};
+}
+
+// Likewise, but a real number scales each part by itself, so that an Inf meets no zero.
+INLINE factor scalar_at(dxt_type type, const void *number) {
+  factor f = factor_at(type, number);
+  f.imaginary = f.imaginary && (real_size(type) == 4 ? ((const float *)number)[1] != 0
+                                                     : ((const double *)number)[1] != 0);
+  return f;
 }
 
 INLINE vector times(dxt_type type, vector x, factor f) {
   const vector y = product(type, x, f.re);
-  return is_complex(type) ? plus_product(type, y, times_i(type, x), f.im) : y;
+  return f.imaginary ? plus_product(type, y, times_i(type, x), f.im) : y;
 }
 
 INLINE vector plus(dxt_type type, vector sum, vector x, factor f) {
   sum = plus_product(type, sum, x, f.re);
-  return is_complex(type) ? plus_product(type, sum, times_i(type, x), f.im) : sum;
+  return f.imaginary ? plus_product(type, sum, times_i(type, x), f.im) : sum;
 }
 
 INLINE vector minus(dxt_type type, vector sum, vector x, factor f) {
   sum = minus_product(type, sum, x, f.re);
-  return is_complex(type) ? minus_product(type, sum, times_i(type, x), f.im) : sum;
+  return f.imaginary ? minus_product(type, sum, times_i(type, x), f.im) : sum;
 }
 
 // Exchanges the off-diagonal blocks of a square of entries, then those of its quarters, and so on.

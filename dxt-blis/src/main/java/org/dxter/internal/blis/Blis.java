@@ -120,6 +120,8 @@ public final class Blis implements Target {
         "dxt_typed.h",
         "dxt_typed_diagonal.h",
         "dxt_typed_lu.h",
+        "dxt_typed_merge.h",
+        "dxt_typed_numbers.h",
         "dxt_vectors.h");
   }
 
