@@ -17,6 +17,8 @@
 
 void sgemm_(), dgemm_(), dgemmt_(), dsymm_(), ssyrk_(), dsyrk_(), zherk_(), zhemm_(), strsm_(),
     dtrsm_(), dtrmm_();
+void dgemmtr_(), ztrsm_(), cblas_ztrmm(),
+    cblas_dsyrk(int, int, int, int, int, double, const double *, int, double, double *, int);
 void spotrf_(), dpotrf_(), dpotri_(), dtrtri_(), dsygst_(), sgetrf_(), dgetrf_();
 
 #define CHECK(condition) \
@@ -74,6 +76,55 @@ static void one_triangle(void) {
   CHECK(c[0] == 3 && c[1] == -1 && c[2] == 6 && c[3] == 8);
   dgemmt_("U", "N", "T", INT(2), INT(1), &one, a, INT(2), b, INT(1), &one, c, INT(2));
   CHECK(strcmp(refused, "DGEMMT 10") == 0);
+  dgemmtr_("U", "N", "T", INT(2), INT(1), &one, a, INT(2), b, INT(1), &one, c, INT(2));
+  CHECK(strcmp(refused, "DGEMMTR 10") == 0);
+  cblas_dgemmtr(102, 121, 111, 111, 2, 1, 2.0, a, 2, b, 1, 0.0, c, 2);
+  CHECK(c[0] == 6 && c[1] == -1 && c[2] == 8 && c[3] == 16);
+}
+
+// OpenBLAS's CblasConjNoTrans, by rows and by columns. On real data it is CblasNoTrans.
+static void conjugates(void) {
+  enum { CONJUGATE = 114 };
+  const double complex a[] = {1 + 2 * I, I, I, 1}, z_one = 1, z_zero = 0;
+  for (int layout = 101; layout <= 102; layout++) {
+    const int ld = layout == 101 ? 1 : 2;
+    double complex b[] = {I, 1}, c;
+    cblas_zgemmt(layout, 122, CONJUGATE, 111, 1, 2, &z_one, a, 3 - ld, b, ld, &z_zero, &c, 1);
+    CHECK(c == 2);
+    cblas_ztrmm(layout, 141, 122, CONJUGATE, 131, 2, 1, &z_one, a, 2, b, ld);
+    CHECK(b[0] == 2 + I && b[1] == 2);
+    double square;
+    cblas_dsyrk(layout, 122, CONJUGATE, 1, 2, 1, (double[]){3, 4}, 3 - ld, 0, &square, 1);
+    CHECK(square == 25);
+  }
+}
+
+// Where the reciprocal would overflow or lose digits, a number over itself is still exactly one.
+static void extreme_diagonals(void) {
+  for (int digits = 9; digits < 16; digits++) {
+    for (int end = 0; end < 2; end++) {
+      const float s = ldexpf(digits, end ? 124 : -140);
+      const double d = ldexp(digits, end ? 1020 : -1060);
+      float s_x = s;
+      double complex z = CMPLX(d, d), z_x = z;
+      strsm_("R", "U", "N", "N", INT(1), INT(1), &(float){1}, &s, INT(1), &s_x, INT(1));
+      ztrsm_("L", "L", "T", "N", INT(1), INT(1), &(double complex){1}, &z, INT(1), &z_x, INT(1));
+      double column[] = {d, d};
+      int pivot, info;
+      dgetrf_(INT(2), INT(1), column, INT(2), &pivot, &info);
+      CHECK(s_x == 1 && z_x == 1 && column[1] == 1);
+    }
+  }
+}
+
+// A real scalar scales each part of a complex number by itself.
+static void real_scalars(void) {
+  const double complex x[] = {1, 1};
+  double complex c[] = {1, CMPLX(INFINITY, 3), 0, 1};
+  zherk_("L", "N", INT(2), INT(1), &half, x, INT(2), &(double){2}, c, INT(2));
+  CHECK(c[1] == CMPLX(INFINITY, 6));
+  zherk_("L", "N", INT(2), INT(1), &zero, x, INT(2), &half, c, INT(2));
+  CHECK(c[1] == CMPLX(INFINITY, 3));
 }
 
 // Netlib's tester for the reductions tries no bad arguments.
@@ -287,6 +338,9 @@ int main(int argc, char **argv) {
   zero_scalars();
   hermitian_diagonals();
   one_triangle();
+  conjugates();
+  extreme_diagonals();
+  real_scalars();
   bad_reductions();
   cblas_dgemmt(101, 122, 111, 111, 2, 2, 1, NULL, 1, NULL, 2, 0, NULL, 2);
   CHECK(strcmp(refused, "DGEMMT 10") == 0);

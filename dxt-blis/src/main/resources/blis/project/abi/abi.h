@@ -2,6 +2,8 @@
 #ifndef DXT_ABI_H
 #define DXT_ABI_H
 
+#include "integers.h"  // first, since it asks for GNU's extensions
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>

@@ -16,9 +16,19 @@ static int scale(dxt_scalar beta, dxt_matrix C, dxt_shape shape) {
   return 0;
 }
 
-// The storage of a factor that is m x n once an option other than the first has transposed it.
-static dxt_matrix factor(dxt_type type, int trans, const void *a, int m, int n, int ld) {
-  return dxt_view(type, a, trans == 0 ? m : n, trans == 0 ? n : m, ld);
+// Whether a factor is taken as it is, transposed or as its adjoint, or -1. OpenBLAS's R asks for
+// the conjugate, which is a conjugated view taken as it is.
+static int orientation(char trans) {
+  const int t = option(trans, "NTCR");
+  return t < 3 ? t : 0;
+}
+
+// The storage of a factor that is m x n once it is oriented.
+static dxt_matrix factor(dxt_type type, char trans, const void *a, int m, int n, int ld) {
+  dxt_matrix A =
+      orientation(trans) == 0 ? dxt_view(type, a, m, n, ld) : dxt_view(type, a, n, m, ld);
+  A.conjugated = option(trans, "R") == 0;
+  return A;
 }
 
 static bool cramped(dxt_matrix A) { return too_short((int)A.column_step, (int)A.rows); }
@@ -28,8 +38,8 @@ static int gemm(dxt_type type, char transa, char transb, int m, int n, int k, dx
   static product *const routines[3][3] = {{dxter_gemm_nn, dxter_gemm_nt, dxter_gemm_nc},
                                           {dxter_gemm_tn, dxter_gemm_tt, dxter_gemm_tc},
                                           {dxter_gemm_cn, dxter_gemm_ct, dxter_gemm_cc}};
-  const int ta = option(transa, "NTC"), tb = option(transb, "NTC");
-  const dxt_matrix A = factor(type, ta, a, m, k, lda), B = factor(type, tb, b, k, n, ldb),
+  const int ta = orientation(transa), tb = orientation(transb);
+  const dxt_matrix A = factor(type, transa, a, m, k, lda), B = factor(type, transb, b, k, n, ldb),
                    C = dxt_view(type, c, m, n, ldc);
   const int bad = FIRST([1] = ta < 0, tb < 0, m < 0, n < 0,
                         k < 0, [8] = cramped(A), [10] = cramped(B), [13] = cramped(C));
@@ -47,8 +57,8 @@ static int gemmt(dxt_type type, char uplo, char transa, char transb, int n, int 
                                              {{dxter_gemmt_unn, dxter_gemmt_unt, dxter_gemmt_unc},
                                               {dxter_gemmt_utn, dxter_gemmt_utt, dxter_gemmt_utc},
                                               {dxter_gemmt_ucn, dxter_gemmt_uct, dxter_gemmt_ucc}}};
-  const int u = option(uplo, "LU"), ta = option(transa, "NTC"), tb = option(transb, "NTC");
-  const dxt_matrix A = factor(type, ta, a, n, k, lda), B = factor(type, tb, b, k, n, ldb),
+  const int u = option(uplo, "LU"), ta = orientation(transa), tb = orientation(transb);
+  const dxt_matrix A = factor(type, transa, a, n, k, lda), B = factor(type, transb, b, k, n, ldb),
                    C = dxt_view(type, c, n, n, ldc);
   const int bad = FIRST([1] = u < 0, ta < 0, tb < 0, n < 0,
                         k < 0, [8] = cramped(A), [10] = cramped(B), [13] = cramped(C));
@@ -84,7 +94,7 @@ static int syrk(dxt_type type, bool hermitian, char uplo, char trans, int n, int
       {{dxter_syrk_ln, dxter_syrk_lt}, {dxter_syrk_un, dxter_syrk_ut}},
       {{dxter_herk_ln, dxter_herk_lc}, {dxter_herk_un, dxter_herk_uc}}};
   const int u = option(uplo, "LU"), t = flips(type, hermitian, trans);
-  const dxt_matrix A = factor(type, t, a, n, k, lda), C = dxt_view(type, c, n, n, ldc);
+  const dxt_matrix A = factor(type, trans, a, n, k, lda), C = dxt_view(type, c, n, n, ldc);
   const int bad = FIRST([1] = u < 0, t < 0, n < 0, k < 0, [7] = cramped(A), [10] = cramped(C));
   if (bad || n == 0) return bad;
   if (alpha == 0 || k == 0) return scale(beta, C, triangles[u] | (hermitian ? DXT_HERMITIAN : 0));
@@ -98,7 +108,7 @@ static int syr2k(dxt_type type, bool hermitian, char uplo, char trans, int n, in
       {{dxter_syr2k_ln, dxter_syr2k_lt}, {dxter_syr2k_un, dxter_syr2k_ut}},
       {{dxter_her2k_ln, dxter_her2k_lc}, {dxter_her2k_un, dxter_her2k_uc}}};
   const int u = option(uplo, "LU"), t = flips(type, hermitian, trans);
-  const dxt_matrix A = factor(type, t, a, n, k, lda), B = factor(type, t, b, n, k, ldb),
+  const dxt_matrix A = factor(type, trans, a, n, k, lda), B = factor(type, trans, b, n, k, ldb),
                    C = dxt_view(type, c, n, n, ldc);
   const int bad = FIRST([1] = u < 0, t < 0, n < 0,
                         k < 0, [7] = cramped(A), [9] = cramped(B), [12] = cramped(C));
@@ -118,14 +128,19 @@ static int trmm(dxt_type type, bool solve, char side, char uplo, char trans, cha
         {dxter_trsm_lun, dxter_trsm_lut, dxter_trsm_luc}},
        {{dxter_trsm_rln, dxter_trsm_rlt, dxter_trsm_rlc},
         {dxter_trsm_run, dxter_trsm_rut, dxter_trsm_ruc}}}};
-  const int s = option(side, "LR"), u = option(uplo, "LU"), t = option(trans, "NTC"),
+  const int s = option(side, "LR"), u = option(uplo, "LU"), t = orientation(trans),
             d = option(diag, "NU"), order = s == 0 ? m : n;
-  const dxt_matrix A = dxt_view(type, a, order, order, lda), B = dxt_view(type, b, m, n, ldb);
+  const dxt_matrix A = factor(type, trans, a, order, order, lda), B = dxt_view(type, b, m, n, ldb);
   const int bad =
       FIRST([1] = s < 0, u < 0, t < 0, d < 0, m < 0, n < 0, [9] = cramped(A), [11] = cramped(B));
   if (bad || m == 0 || n == 0) return bad;
-  return alpha == 0 ? scale(0, B, DXT_GENERAL)
-                    : ran(routines[solve][s][u][t]((dxt_diag)d, alpha, A, B));
+  if (alpha == 0) return scale(0, B, DXT_GENERAL);
+  // In these cases the reference scales last, so alpha * B need not be in range. A factor near one
+  // moves B no further than a sum does, and is not worth the extra pass.
+  const double size = dxt_magnitude(alpha);
+  const bool late = solve && s == 1 && t > 0 && (isless(size, 0.25) || isgreater(size, 4));
+  ran(routines[solve][s][u][t]((dxt_diag)d, late ? 1 : alpha, A, B));
+  return late ? scale(alpha, B, DXT_GENERAL) : 0;
 }
 
 #include "blas_names.h"

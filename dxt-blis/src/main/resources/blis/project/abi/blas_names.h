@@ -13,15 +13,16 @@ static char letter(int value, int first, const char *letters) {
   return value >= first && value - first < (int)strlen(letters) ? letters[value - first] : '?';
 }
 
-#define TRANS(trans) letter(trans, NO_TRANS, "NTC")
+// The fourth is OpenBLAS's CblasConjNoTrans, which its rank-k updates take on real data only.
+#define TRANS(trans) letter(trans, NO_TRANS, "NTCR")
 #define UPLO letter(uplo, UPPER, by_rows ? "LU" : "UL")
 #define SIDE letter(side, LEFT, by_rows ? "RL" : "LR")
-#define FLIP(type, hermitian)               \
-  letter(trans, NO_TRANS,                   \
-         !by_rows                   ? "NTC" \
-         : type < DXT_COMPLEX_FLOAT ? "TNN" \
-         : hermitian                ? "C?N" \
-                                    : "TN")
+#define FLIP(type, hermitian)                              \
+  letter(trans, NO_TRANS,                                  \
+         type < DXT_COMPLEX_FLOAT ? EITHER("NTCN", "TNNT") \
+         : !by_rows               ? "NTC"                  \
+         : hermitian              ? "C?N"                  \
+                                  : "TN")
 #define EITHER(x, y) (by_rows ? y : x)
 
 static void tell_netlib(bool from_c, bool by_rows) {
@@ -53,6 +54,7 @@ static void cblas_refuse(const char *name, bool by_rows, int position, int optio
 }
 
 #define CBLAS(options, exchanged, call)                                                \
+  CHECK_CALLER();                                                                      \
   const bool by_rows = layout == ROW_MAJOR, known = by_rows || layout == COLUMN_MAJOR; \
   const int bad = known ? call : 0;                                                    \
   if (bad || !known) cblas_refuse(__func__, by_rows, bad, options, exchanged)
@@ -66,6 +68,7 @@ static void cblas_refuse(const char *name, bool by_rows, int position, int optio
   void p##gemm_(const char *transa, const char *transb, const int *m, const int *n, const int *k, \
                 const T *alpha, const T *a, const int *lda, const T *b, const int *ldb,           \
                 const T *beta, T *c, const int *ldc) {                                            \
+    CHECK_CALLER();                                                                               \
     refuse(#P "GEMM",                                                                             \
            gemm(type, *transa, *transb, *m, *n, *k, *alpha, a, *lda, b, *ldb, *beta, c, *ldc));   \
   }                                                                                               \
@@ -77,25 +80,27 @@ static void cblas_refuse(const char *name, bool by_rows, int position, int optio
                EITHER(ldb, lda), V(T, beta), c, ldc));                                            \
   }
 
-#define GEMMT(p, P, type, T, S, V)                                                              \
-  void p##gemmt_(const char *uplo, const char *transa, const char *transb, const int *n,        \
-                 const int *k, const T *alpha, const T *a, const int *lda, const T *b,          \
-                 const int *ldb, const T *beta, T *c, const int *ldc) {                         \
-    refuse(#P "GEMMT", gemmt(type, *uplo, *transa, *transb, *n, *k, *alpha, a, *lda, b, *ldb,   \
-                             *beta, c, *ldc));                                                  \
-  }                                                                                             \
-  void cblas_##p##gemmt(int layout, int uplo, int transa, int transb, int n, int k, S alpha,    \
-                        const T *a, int lda, const T *b, int ldb, S beta, T *c, int ldc) {      \
-    CBLAS(3, true,                                                                              \
-          gemmt(type, UPLO, TRANS(EITHER(transa, transb)), TRANS(EITHER(transb, transa)), n, k, \
-                V(T, alpha), EITHER(a, b), EITHER(lda, ldb), EITHER(b, a), EITHER(ldb, lda),    \
-                V(T, beta), c, ldc));                                                           \
+#define GEMMT(name, NAME, type, T, S, V)                                                          \
+  void name##_(const char *uplo, const char *transa, const char *transb, const int *n,            \
+               const int *k, const T *alpha, const T *a, const int *lda, const T *b,              \
+               const int *ldb, const T *beta, T *c, const int *ldc) {                             \
+    CHECK_CALLER();                                                                               \
+    refuse(NAME, gemmt(type, *uplo, *transa, *transb, *n, *k, *alpha, a, *lda, b, *ldb, *beta, c, \
+                       *ldc));                                                                    \
+  }                                                                                               \
+  void cblas_##name(int layout, int uplo, int transa, int transb, int n, int k, S alpha,          \
+                    const T *a, int lda, const T *b, int ldb, S beta, T *c, int ldc) {            \
+    CBLAS(3, true,                                                                                \
+          gemmt(type, UPLO, TRANS(EITHER(transa, transb)), TRANS(EITHER(transb, transa)), n, k,   \
+                V(T, alpha), EITHER(a, b), EITHER(lda, ldb), EITHER(b, a), EITHER(ldb, lda),      \
+                V(T, beta), c, ldc));                                                             \
   }
 
 #define SYMM(name, NAME, hermitian, type, T, S, V)                                                 \
   void name##_(const char *side, const char *uplo, const int *m, const int *n, const T *alpha,     \
                const T *a, const int *lda, const T *b, const int *ldb, const T *beta, T *c,        \
                const int *ldc) {                                                                   \
+    CHECK_CALLER();                                                                                \
     refuse(NAME,                                                                                   \
            symm(type, hermitian, *side, *uplo, *m, *n, *alpha, a, *lda, b, *ldb, *beta, c, *ldc)); \
   }                                                                                                \
@@ -110,6 +115,7 @@ static void cblas_refuse(const char *name, bool by_rows, int position, int optio
 #define SYRK(name, NAME, hermitian, type, T, R, Q, W)                                            \
   void name##_(const char *uplo, const char *trans, const int *n, const int *k, const R *alpha,  \
                const T *a, const int *lda, const R *beta, T *c, const int *ldc) {                \
+    CHECK_CALLER();                                                                              \
     refuse(NAME, syrk(type, hermitian, *uplo, *trans, *n, *k, *alpha, a, *lda, *beta, c, *ldc)); \
   }                                                                                              \
   void cblas_##name(int layout, int uplo, int trans, int n, int k, Q alpha, const T *a, int lda, \
@@ -123,6 +129,7 @@ static void cblas_refuse(const char *name, bool by_rows, int position, int optio
   void name##_(const char *uplo, const char *trans, const int *n, const int *k, const T *alpha,    \
                const T *a, const int *lda, const T *b, const int *ldb, const R *beta, T *c,        \
                const int *ldc) {                                                                   \
+    CHECK_CALLER();                                                                                \
     refuse(NAME, syr2k(type, hermitian, *uplo, *trans, *n, *k, *alpha, a, *lda, b, *ldb, *beta, c, \
                        *ldc));                                                                     \
   }                                                                                                \
@@ -139,6 +146,7 @@ static void cblas_refuse(const char *name, bool by_rows, int position, int optio
   void name##_(const char *side, const char *uplo, const char *trans, const char *diag,           \
                const int *m, const int *n, const T *alpha, const T *a, const int *lda, T *b,      \
                const int *ldb) {                                                                  \
+    CHECK_CALLER();                                                                               \
     refuse(NAME,                                                                                  \
            trmm(type, solve, *side, *uplo, *trans, *diag, *m, *n, *alpha, a, *lda, b, *ldb));     \
   }                                                                                               \
@@ -151,7 +159,8 @@ static void cblas_refuse(const char *name, bool by_rows, int position, int optio
 
 #define ANY_TYPE(p, P, type, T, S, V)                        \
   GEMM(p, P, type, T, S, V)                                  \
-  GEMMT(p, P, type, T, S, V)                                 \
+  GEMMT(p##gemmt, #P "GEMMT", type, T, S, V)                 \
+  GEMMT(p##gemmtr, #P "GEMMTR", type, T, S, V)               \
   SYMM(p##symm, #P "SYMM", false, type, T, S, V)             \
   SYRK(p##syrk, #P "SYRK", false, type, T, T, S, V)          \
   SYR2K(p##syr2k, #P "SYR2K", false, type, T, S, V, T, S, V) \

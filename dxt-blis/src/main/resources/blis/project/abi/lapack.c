@@ -1,33 +1,81 @@
 // The LAPACK routines under their Fortran names. Each function below returns `info`.
 #include "abi.h"
 
-typedef int in_place(dxt_matrix);
+// A routine on the lower triangle, or the upper.
+typedef int in_place(bool upper, dxt_matrix A);
 
-static in_place *const potrf[] = {dxter_chol_l, dxter_chol_u};
-static in_place *const lauum[] = {dxter_trtrmm_l, dxter_trtrmm_u};
-static in_place *const potri[] = {dxter_potri_l, dxter_potri_u};
-static in_place *const spdinv[] = {dxter_spd_inv_l, dxter_spd_inv_u};
+static dxt_scalar diagonal(dxt_matrix A, dxt_int i) {
+  const void *const entry = dxt_at(A, i, i);
+  return A.type == DXT_FLOAT           ? *(const float *)entry
+         : A.type == DXT_DOUBLE        ? *(const double *)entry
+         : A.type == DXT_COMPLEX_FLOAT ? *(const float _Complex *)entry
+                                       : *(const double _Complex *)entry;
+}
+
+static bool has_moderate_diagonal(dxt_matrix A) {
+  for (dxt_int i = 0; i < A.rows; i++) {
+    if (!dxt_is_moderate(A.type, diagonal(A, i))) return false;
+  }
+  return true;
+}
+
+static int triinv(bool upper, dxt_diag diag, dxt_matrix A) {
+  return ran((upper ? dxter_triinv_u : dxter_triinv_l)(diag, A));
+}
+
+// Solves X * A = I, as the reference does. The winners may solve A * X = I, whose terms are scaled
+// by other entries of the diagonal, and so leave the range elsewhere.
+static void invert_by_halves(bool upper, dxt_matrix A) {
+  if (A.rows <= DXT_LEAF) {
+    triinv(upper, DXT_NON_UNIT, A);
+    return;
+  }
+  const dxt_range top = {0, dxt_round_up(A.rows / 2, DXT_LEAF)}, bottom = {top.end, A.rows};
+  const dxt_range rows = upper ? top : bottom, columns = upper ? bottom : top;
+  const dxt_matrix first = dxt_block(A, rows, rows), second = dxt_block(A, columns, columns),
+                   side = dxt_block(A, rows, columns);
+  invert_by_halves(upper, first);
+  ran((upper ? dxter_trmm_lun : dxter_trmm_lln)(DXT_NON_UNIT, -1, first, side));
+  ran((upper ? dxter_trsm_run : dxter_trsm_rln)(DXT_NON_UNIT, 1, second, side));
+  invert_by_halves(upper, second);
+}
 
 // LAPACK inverts nothing that has a zero on its diagonal. Returns the first one's position, or 0.
-static int singular(dxt_matrix A) {
+static int invert_badly_scaled(bool upper, dxt_matrix A) {
   for (int i = 0; i < A.rows; i++) {
-    const void *const entry = dxt_at(A, i, i);
-    const bool zero = A.type == DXT_FLOAT           ? *(const float *)entry == 0
-                      : A.type == DXT_DOUBLE        ? *(const double *)entry == 0
-                      : A.type == DXT_COMPLEX_FLOAT ? *(const float _Complex *)entry == 0
-                                                    : *(const double _Complex *)entry == 0;
-    if (zero) return i + 1;
+    if (diagonal(A, i) == 0) return i + 1;
   }
+  invert_by_halves(upper, A);
   return 0;
 }
 
-static int on_triangle(in_place *const *routines, dxt_type type, char uplo, int n, void *a,
-                       int lda) {
+static int potrf(bool upper, dxt_matrix A) { return ran((upper ? dxter_chol_u : dxter_chol_l)(A)); }
+
+static int spdinv(bool upper, dxt_matrix A) {
+  return ran((upper ? dxter_spd_inv_u : dxter_spd_inv_l)(A));
+}
+
+static int trtrmm(bool upper, dxt_matrix A) {
+  return ran((upper ? dxter_trtrmm_u : dxter_trtrmm_l)(A));
+}
+
+// The factor's diagonal is real, whatever its imaginary parts hold.
+static int lauum(bool upper, dxt_matrix A) {
+  const dxt_int half = dxt_sizeof(A.type) / 2;
+  for (dxt_int i = 0; A.type >= DXT_COMPLEX_FLOAT && i < A.rows; i++)
+    memset(dxt_at(A, i, i) + half, 0, (size_t)half);
+  return trtrmm(upper, A);
+}
+
+static int potri(bool upper, dxt_matrix A) {
+  if (has_moderate_diagonal(A)) return ran((upper ? dxter_potri_u : dxter_potri_l)(A));
+  const int zero = invert_badly_scaled(upper, A);
+  return zero ? zero : trtrmm(upper, A);
+}
+
+static int on_triangle(in_place *routine, dxt_type type, char uplo, int n, void *a, int lda) {
   const int u = option(uplo, "LU"), bad = FIRST([1] = u < 0, n < 0, [4] = too_short(lda, n));
-  if (bad || n == 0) return -bad;
-  const dxt_matrix A = dxt_view(type, a, n, n, lda);
-  const int zero = routines == potri ? singular(A) : 0;
-  return zero ? zero : ran(routines[u](A));
+  return bad || n == 0 ? -bad : routine(u, dxt_view(type, a, n, n, lda));
 }
 
 static int trtri(dxt_type type, char uplo, char diag, int n, void *a, int lda) {
@@ -35,8 +83,8 @@ static int trtri(dxt_type type, char uplo, char diag, int n, void *a, int lda) {
   const int bad = FIRST([1] = u < 0, d < 0, n < 0, [5] = too_short(lda, n));
   if (bad || n == 0) return -bad;
   const dxt_matrix A = dxt_view(type, a, n, n, lda);
-  const int zero = d == DXT_NON_UNIT ? singular(A) : 0;
-  return zero ? zero : ran((u == 0 ? dxter_triinv_l : dxter_triinv_u)((dxt_diag)d, A));
+  return d == DXT_UNIT || has_moderate_diagonal(A) ? triinv(u, (dxt_diag)d, A)
+                                                   : invert_badly_scaled(u, A);
 }
 
 static int sygst(dxt_type type, int itype, char uplo, int n, void *a, int lda, const void *b,
@@ -73,9 +121,10 @@ static void finish(const char *name, int result, int *info) {
   if (result < 0) refuse(name, -result);
 }
 
-#define ON_TRIANGLE(name, NAME, routines, type, T)                             \
+#define ON_TRIANGLE(name, NAME, routine, type, T)                              \
   void name(const char *uplo, const int *n, T *a, const int *lda, int *info) { \
-    finish(NAME, on_triangle(routines, type, *uplo, *n, a, *lda), info);       \
+    CHECK_CALLER();                                                            \
+    finish(NAME, on_triangle(routine, type, *uplo, *n, a, *lda), info);        \
   }
 
 #define NAMES(p, P, type, T, gst, GST)                                                            \
@@ -85,13 +134,16 @@ static void finish(const char *name, int result, int *info) {
   ON_TRIANGLE(dxt_##p##spdinv_, "DXT_" #P "SPDINV", spdinv, type, T)                              \
   void p##trtri_(const char *uplo, const char *diag, const int *n, T *a, const int *lda,          \
                  int *info) {                                                                     \
+    CHECK_CALLER();                                                                               \
     finish(#P "TRTRI", trtri(type, *uplo, *diag, *n, a, *lda), info);                             \
   }                                                                                               \
   void p##gst(const int *itype, const char *uplo, const int *n, T *a, const int *lda, const T *b, \
               const int *ldb, int *info) {                                                        \
+    CHECK_CALLER();                                                                               \
     finish(#P GST, sygst(type, *itype, *uplo, *n, a, *lda, b, *ldb), info);                       \
   }                                                                                               \
   void p##getrf_(const int *m, const int *n, T *a, const int *lda, int *pivots, int *info) {      \
+    CHECK_CALLER();                                                                               \
     finish(#P "GETRF", getrf(type, *m, *n, a, *lda, pivots), info);                               \
   }
 

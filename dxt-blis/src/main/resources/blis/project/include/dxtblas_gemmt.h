@@ -1,4 +1,5 @@
-// The CBLAS forms of gemmt, for a cblas.h that lacks them. The options are that header's constants.
+// The CBLAS forms of gemmt, for a cblas.h that lacks them. Include it after that header, whose
+// constants are the options.
 #ifndef DXTBLAS_GEMMT_H
 #define DXTBLAS_GEMMT_H
 
@@ -16,6 +17,13 @@ DXT_GEMMT(cblas_cgemmt, const void *, void);
 DXT_GEMMT(cblas_zgemmt, const void *, void);
 
 #undef DXT_GEMMT
+
+// The reference's names for them, which the library exports too. A declaration would clash with
+// that in a cblas.h which has these and not the others.
+#define cblas_sgemmtr cblas_sgemmt
+#define cblas_dgemmtr cblas_dgemmt
+#define cblas_cgemmtr cblas_cgemmt
+#define cblas_zgemmtr cblas_zgemmt
 
 #ifdef __cplusplus
 }

@@ -71,6 +71,7 @@ final class Project {
             "include/dxtblas_gemmt.h",
             "abi/abi.h",
             "abi/blas_names.h",
+            "abi/integers.h",
             "cmake/dxtblas.pc.in")
         .forEach(name -> files.put(name, bundled(name)));
     return files;

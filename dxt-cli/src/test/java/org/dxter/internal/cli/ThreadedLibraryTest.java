@@ -1,6 +1,7 @@
 package org.dxter.internal.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assertions.assertLinesMatch;
 
 import com.google.common.collect.Lists;
 import java.nio.file.Files;
@@ -132,6 +133,58 @@ class ThreadedLibraryTest {
     assertThat(linear.lines().filter(line -> line.contains("passed the threshold"))).hasSize(5);
     assertThat(linear.lines().filter(line -> line.contains("error exits"))).hasSize(5);
     assertThat(eigen).contains("SG passed the threshold");
+  }
+
+  /** A wish for kernels that the processor lacks gives the best that it has. */
+  @ParameterizedTest
+  @CsvSource({"avx512, 1, 16800", "avx2, 16801, 25200", "blis, 25201, 42000"})
+  void agreesWithTheReferenceOnHardData(String kernels, String firstSeed, String lastSeed) {
+    Output.writeAll(project, Bundle.files("programs", "against_reference.c"));
+    String output =
+        shell(
+            """
+            cc $1 -O2 against_reference.c -ldl -lm -o against_reference
+            DXT_KERNELS=$3 ./against_reference build/libdxtblas.so \\
+              $2/blas/libblas.so.3 $2/lapack/liblapack.so.3 $4 $5
+            """,
+            STRICT,
+            netlib(),
+            kernels,
+            firstSeed,
+            lastSeed);
+    assertThat(output).startsWith("0 wrong, ");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"BLAS, blas64/libblas64.so.3, dtrsm_", "LAPACK, lapack64/liblapack64.so.3, dgetrf_"})
+  void callerWithWideIntegersIsStopped(String kind, String library, String routine) {
+    if (!Files.exists(Path.of(netlib(), library))) {
+      Toolchain.missing("install libblas64-3 and liblapack64-3");
+    }
+    Output.writeAll(project, Bundle.files("programs", "wide_integers.c"));
+    String output =
+        shell(
+            """
+            cc -D$2 wide_integers.c $1/$3 -o wide
+            cc -D$2 -shared -fPIC wide_integers.c $1/$3 -o wide.so
+            cc -DHOST wide_integers.c $1/blas/libblas.so.3 -ldl -o host
+            for program in ./wide "./host ./wide.so"; do
+              LD_PRELOAD=$PWD/build/libdxtblas.so $program 2>&1 || echo status $?
+            done
+            """,
+            netlib(),
+            kind,
+            library);
+    String stop = "dxtblas: %s calls " + routine + " .* 64-bit integers.*";
+    assertLinesMatch(
+        List.of(
+            stop.formatted("./wide"),
+            "untouched",
+            "status 1",
+            stop.formatted("./wide.so"),
+            "3, untouched",
+            "status 1"),
+        output.lines().toList());
   }
 
   private static void requirePython(String module, String file) {
