@@ -52,7 +52,9 @@ struct Case {
 };
 
 inline Case plain(const Seed& seed, int size) {
-  return {std::vector<int>(seed.size_count, size), 0, true};
+  std::vector<int> sizes(seed.size_count, size);
+  if (seed.one >= 0) sizes[seed.one] = 1;
+  return {sizes, 0, true};
 }
 
 // Each size at each edge, in every combination or in a sample that starts with the first edge.
@@ -73,8 +75,7 @@ inline std::vector<Case> cases(const Seed& seed, const std::vector<int>& edges, 
     if (seed.one >= 0) c.sizes[seed.one] = 1;
     result.push_back(c);
   }
-  std::vector<int> large(seed.size_count, edges.front());
-  if (seed.one >= 0) large[seed.one] = 1;
+  const std::vector<int> large = plain(seed, edges.front()).sizes;
   if (seed.operands.back().temporary) return result;
   if (most > 0 && seed.has(Kind::hermitian)) result.push_back({large, 1, false, true});
   if (most > 0 && singular &&

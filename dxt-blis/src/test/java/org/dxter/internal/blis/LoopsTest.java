@@ -52,6 +52,26 @@ class LoopsTest {
         .matches(verdict -> verdict.detail().contains("applies to no operands"));
   }
 
+  /** Each part starts from zero, so doubling it is not doubling the sum. */
+  @Test
+  void anOperandNamedBetaDoesNotMakeASum() throws IOException {
+    String text =
+        """
+        interface fold(A: matrix[m, k], B: matrix[k, n], beta: scalar, C: matrix[m, n])
+          means C := %s + A * B
+        refinement folding:
+            C := beta * C + alpha * A * B
+         => sweep A right, B down { C := fold(A1, B1, 1, C) }
+        phase blocking { use folding from small to thread by KC in summing }
+        """;
+    assertThat(with(text.formatted("beta * C + C")).check("folding"))
+        .singleElement()
+        .matches(verdict -> verdict.detail().contains("applies to no operands"));
+    assertThat(with(text.formatted("beta * C")).check("folding"))
+        .singleElement()
+        .matches(verdict -> verdict.detail().contains("should be"));
+  }
+
   @Test
   void peelRunsOnlyTheFirstBlock() throws IOException {
     Dxter dxter =

@@ -186,6 +186,27 @@ class TrustTest {
             verdict -> verdict.passed() == right && !verdict.detail().contains("no operands"));
   }
 
+  @ParameterizedTest
+  @CsvSource({"blis, X.columns != 1", "elemental, X.Width() != 1"})
+  void codeForAVectorRefusesAWiderMatrix(String target, String test) {
+    Seed seed =
+        Seed.parse("operation f(A: matrix[m, k], X: matrix[k, 1], Y: matrix[m, 1]) { Y := A * X }");
+    assertThat(Dxter.forTarget(target).generate(seed).code()).contains(test);
+  }
+
+  @Test
+  void kindWithoutSampleDataIsNamed() {
+    String text =
+        """
+        kind vector[n]
+        interface twice(X: vector[n]) means X := X + X
+        simplifier wrong: X := twice(X) => X
+        """;
+    assertThat(Dxter.forTarget("blis").knowledge("own", text).check("wrong"))
+        .singleElement()
+        .matches(verdict -> verdict.detail().contains("no data of kind vector"));
+  }
+
   @Test
   void codeOfAnAddedPrimitiveIsSaidNotToHaveRun() throws IOException {
     Path rules =

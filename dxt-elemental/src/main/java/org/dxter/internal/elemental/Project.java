@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.dxter.internal.core.graph.Node;
+import org.dxter.internal.core.graph.Size;
 import org.dxter.internal.core.rules.Program;
 import org.dxter.internal.dla.generate.Bundle;
 import org.dxter.internal.dla.generate.Generated;
@@ -105,7 +106,15 @@ final class Project {
         arguments.add(name + ".matrix(El::ALL, El::IR(0, 1))");
       } else {
         out.line("Sample " + name + "(n, grid);");
-        arguments.add(name + ".matrix");
+        List<Size> sizes = operand.type().sizes();
+        String part =
+            sizes.stream()
+                .map(size -> size.equals(Size.Symbol.ONE) ? "El::IR(0, 1)" : "El::ALL")
+                .collect(joining(", ", "(", ")"));
+        if (sizes.contains(Size.Symbol.ONE)) {
+          out.line("auto " + name + "_vector = " + name + ".matrix" + part + ";");
+        }
+        arguments.add(name + (sizes.contains(Size.Symbol.ONE) ? "_vector" : ".matrix"));
         result = seed.writes(operand) ? name : result;
       }
     }

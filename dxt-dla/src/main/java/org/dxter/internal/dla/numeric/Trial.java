@@ -24,6 +24,7 @@ import org.dxter.internal.core.graph.Node;
 import org.dxter.internal.core.graph.Size;
 import org.dxter.internal.core.graph.Type;
 import org.dxter.internal.core.run.Interpreter;
+import org.dxter.internal.core.syntax.Refusal;
 import org.dxter.internal.dla.matrix.Matrices;
 
 /**
@@ -108,6 +109,10 @@ public final class Trial {
     if (Matrices.isScalar(type)) {
       Complex value = entry.get().add(2);
       return Dense.scalar(type.is("real") ? new Complex(value.getReal()) : value);
+    }
+    if (!Matrices.isMatrix(type) && !type.is("diagonal") && !type.is("pivots")) {
+      throw new Refusal(
+          "checks have no data of kind " + type.kind() + "; a vector is a matrix[n, 1]");
     }
     Structure structure = Structure.of(type, givenUnit());
     int rows = requireNonNull(sizes.get(type.sizes().get(0)));

@@ -142,7 +142,10 @@ public abstract class Printer {
     for (Map.Entry<Size, Collection<String>> uses : extents().entrySet()) {
       Size size = uses.getKey();
       List<String> extents = List.copyOf(uses.getValue());
-      if (extents.size() > 1) {
+      if (size.equals(Size.Symbol.ONE)) {
+        // A rule for vectors need not be right for anything wider.
+        extents.forEach(extent -> clashes.add(extent + " != 1"));
+      } else if (extents.size() > 1) {
         String name = top.names().local(size.toString());
         sizes.put(size, name);
         declare.accept(name, extents.get(0));
