@@ -53,7 +53,7 @@ public final class Offloader {
     }
     return new Offloader(
         new Offloading.Options(
-            Dialect.valueOf(Ascii.toUpperCase(name)), LEAST_WORK, OptionalLong.empty()),
+            Dialect.valueOf(Ascii.toUpperCase(name)), LEAST_WORK, OptionalLong.empty(), false),
         List.of());
   }
 
@@ -68,7 +68,8 @@ public final class Offloader {
         new Offloading.Options(
             options.dialect(),
             DxterException.guard(() -> Profit.requireWork(operations)),
-            options.deviceBytes()),
+            options.deviceBytes(),
+            options.exact()),
         flags);
   }
 
@@ -78,7 +79,15 @@ public final class Offloader {
       throw new DxterException(new Refusal("the device's memory must be positive"));
     }
     return new Offloader(
-        new Offloading.Options(options.dialect(), options.leastWork(), OptionalLong.of(bytes)),
+        new Offloading.Options(
+            options.dialect(), options.leastWork(), OptionalLong.of(bytes), options.exact()),
+        flags);
+  }
+
+  /** Leaves the nests whose results could differ in their last bits, as those of {@code exp} do. */
+  public Offloader exact() {
+    return new Offloader(
+        new Offloading.Options(options.dialect(), options.leastWork(), options.deviceBytes(), true),
         flags);
   }
 

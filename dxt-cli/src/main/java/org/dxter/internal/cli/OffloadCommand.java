@@ -37,6 +37,11 @@ final class OffloadCommand extends ProgramCommand {
       description = "Use no more than this, such as 512M. Default: ask the device.")
   @Nullable String deviceMemory;
 
+  @Option(
+      names = "--exact",
+      description = "Leave the nests whose results could differ in their last bits.")
+  boolean exact;
+
   /** What {@code --json} prints for each file. */
   record Report(String file, List<LoopVerdict> loops) {}
 
@@ -45,6 +50,7 @@ final class OffloadCommand extends ProgramCommand {
     Offloader offloader = Offloader.forTarget(target).flags(flags());
     offloader = minWork == null ? offloader : offloader.minWork(minWork);
     offloader = deviceMemory == null ? offloader : offloader.deviceMemory(bytes(deviceMemory));
+    offloader = exact ? offloader.exact() : offloader;
     if (printsCode() && (files().size() > 1 || target.equalsIgnoreCase("cuda"))) {
       throw badUsage("this makes several files; give -o or --in-place");
     }

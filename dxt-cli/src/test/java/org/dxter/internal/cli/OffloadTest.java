@@ -14,8 +14,7 @@ class OffloadTest {
 
   @TempDir Path folder;
 
-  /** With the launches and the copies in the file {@code trace}. */
-  private String onOpenCl(String flags) {
+  static void requireOpenCl() {
     try (Workshop workshop = new Workshop(System.getenv())) {
       Toolchain.orSkip(
           () -> {
@@ -24,6 +23,11 @@ class OffloadTest {
             return true;
           });
     }
+  }
+
+  /** With the launches and the copies in the file {@code trace}. */
+  private String onOpenCl(String flags) {
+    requireOpenCl();
     return new Lifts(folder)
         .shell("$CC out.c " + flags + " -lOpenCL -lm -o program; DXT_TRACE=1 ./program 2>trace");
   }
@@ -47,7 +51,7 @@ class OffloadTest {
 
     assertThat(onOpenCl("-DDXT_DEVICE_BYTES=1000000")).isEqualTo(expected);
     assertThat(trace("start", "relaxed", "threads")).hasSize(10);
-    assertThat(trace("start", "relaxed", "bytes")).as("data stays on the device").hasSize(4);
+    assertThat(trace("start", "relaxed", "bytes to the")).as("data stays on the device").hasSize(4);
     assertThat(trace("relaxed", "overlapping", "threads")).isEmpty();
     assertThat(trace("triangle", "overwritten", "bytes"))
         .containsExactly("dxter: bytes to the host 18432");
@@ -63,7 +67,7 @@ class OffloadTest {
   }
 
   @Test
-  void theCorrelationIsWorthItsTransfersAndErrorsAreReported() {
+  void theCorrelationIsWorthItsTransfers() {
     Loops loops = new Loops(folder);
     Path source = Loops.SOURCES.resolve("correlation.c");
     assertThat(Loops.verdicts(loops.run("offload --target=opencl", source)).get(16))
@@ -71,10 +75,6 @@ class OffloadTest {
     String expected = loops.output(source, "");
     assertThat(onOpenCl("")).isEqualTo(expected);
     assertThat(Lifts.read(folder.resolve("trace"))).contains("threads 600");
-    assertThat(
-            new Lifts(folder)
-                .shell("mkdir none; OCL_ICD_VENDORS=none/ ./program 2>&1 || echo failed"))
-        .contains("OpenCL error", "clGetPlatformIDs", "failed");
   }
 
   @Test

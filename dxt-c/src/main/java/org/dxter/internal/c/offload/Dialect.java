@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import org.dxter.internal.c.calls.DeviceMath;
 import org.dxter.internal.dla.generate.Bundle;
 
 /** A language for kernels, and where its code goes. */
@@ -18,7 +19,8 @@ public enum Dialect {
       "(long)blockIdx.x * blockDim.x + threadIdx.x");
 
   private static final Map<String, String> RUNTIME =
-      Bundle.files("offload", "runtime.h", "opencl.h", "cuda.h");
+      Bundle.files("offload", "mirrors.h", "jobs.h", "opencl.h", "cuda.h");
+  private static final String HOST = String.join("", Bundle.files("lift", "device.h").values());
   private static final String ARITHMETIC =
 """
 #ifdef cl_khr_fp64
@@ -39,6 +41,11 @@ public enum Dialect {
     this.thread = thread;
   }
 
+  /** The last parameter of each kernel and each function. */
+  String alarm() {
+    return (this == CUDA ? "__attribute__((unused)) " : global) + "int *" + DeviceMath.ALARM;
+  }
+
   private static String naming(String unit) {
     return "#define DXT_DEVICE(name) dxt_" + unit + "_##name\n";
   }
@@ -49,11 +56,11 @@ public enum Dialect {
         + "#define DXT_LINKAGE "
         + (this == CUDA ? "extern" : "static __attribute__((unused))")
         + "\n"
-        + RUNTIME.get("runtime.h");
+        + String.join("\n", HOST, RUNTIME.get("mirrors.h"), RUNTIME.get("jobs.h"));
   }
 
   /** What follows that, in the same file. */
-  String inFile(String kernels, int count) {
+  String inFile(String kernels) {
     if (this == CUDA) {
       return "";
     }
@@ -62,20 +69,15 @@ public enum Dialect {
             .lines()
             .map(line -> "\n    \"" + line.replaceAll("[\\\\\"?]", "\\\\$0") + "\\n\"")
             .collect(joining());
-    return "\n#define DXT_KERNELS "
-        + count
-        + "\nstatic const char dxt_source[] ="
-        + quoted
-        + ";\n\n"
-        + RUNTIME.get("opencl.h");
+    return "\nstatic const char dxt_source[] =" + quoted + ";\n\n" + RUNTIME.get("opencl.h");
   }
 
   /** A file of its own. CUDA is C++, which a C file need not be. */
   Optional<String> apart(String unit, String kernels, int count) {
     String table =
         IntStream.range(0, count)
-            .mapToObj(i -> "\n    (const void *)dxt_kernel_" + i)
-            .collect(joining(",", "\nstatic const void *const dxt_kernels[] = {", "};\n"));
+            .mapToObj(i -> " each(" + i + ")")
+            .collect(joining("", "\n#define DXT_KERNELS(each)", "\n"));
     return Optional.of(
             Bundle.fill(
                 requireNonNull(RUNTIME.get("cuda.h")), naming(unit) + "\n" + kernels + table))

@@ -19,7 +19,6 @@ import org.dxter.internal.c.parallel.Independence;
 import org.dxter.internal.c.parallel.Sharing;
 import org.dxter.internal.c.parallel.Site;
 import org.dxter.internal.c.program.Program;
-import org.dxter.internal.c.program.Routine;
 import org.dxter.internal.c.tree.Declined;
 import org.dxter.internal.c.tree.Stmt;
 import org.dxter.internal.c.tree.Variable;
@@ -33,7 +32,6 @@ import org.dxter.internal.dla.print.Listing;
  * @param arrays what it touches of the arrays that are moved
  * @param scalars the variables that it is given by value
  * @param text all of its definition but the head of that, up to the parameters
- * @param functions the definitions of those that it calls
  */
 record Kernel(
     List<Site> levels,
@@ -41,7 +39,7 @@ record Kernel(
     Map<Variable, Footprint> arrays,
     List<Variable> scalars,
     String text,
-    Map<Routine, String> functions) {
+    Needs needs) {
   private static final int MAX_LEVELS = 3;
 
   /** The runtime has room for so many. */
@@ -72,10 +70,9 @@ record Kernel(
       }
     }
     List<Site> levels = levels(site, sites, own);
-    Map<Routine, String> functions = new LinkedHashMap<>();
+    Needs needs = new Needs();
     KernelPrinter printer =
-        new KernelPrinter(
-            dialect, program, site.function().routine(), arrays::containsKey, functions);
+        new KernelPrinter(dialect, program, site.function().routine(), arrays::containsKey, needs);
     Listing body = body(levels, printer);
     // What only the outermost header reads, the host reads.
     arrays.keySet().retainAll(printer.used());
@@ -94,7 +91,7 @@ record Kernel(
                     List.of(
                         printer.pointer(each, printer.name(each) + "data"),
                         "long " + printer.name(each) + "shift")));
-    parameters.addAll(List.of("long dxt_from", "long dxt_threads"));
+    parameters.addAll(List.of("long dxt_from", "long dxt_threads", dialect.alarm()));
     if (parameters.size() > MAX_ARGUMENTS) {
       throw new Declined("its kernel would have more arguments than the limit of " + MAX_ARGUMENTS);
     }
@@ -113,7 +110,7 @@ record Kernel(
         .forEach(each -> code.line(printer.declaration(each) + ";"));
     code.append(body);
     code.close();
-    return new Kernel(levels, terms.tests(), arrays, scalars, code.toString(), functions);
+    return new Kernel(levels, terms.tests(), arrays, scalars, code.toString(), needs);
   }
 
   private static Variable index(Site site) {

@@ -5,11 +5,12 @@ import static java.util.stream.Collectors.joining;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.dxter.internal.c.calls.DeviceMath;
 import org.dxter.internal.c.parallel.CodePrinter;
 import org.dxter.internal.c.program.Program;
 import org.dxter.internal.c.program.Routine;
@@ -34,9 +35,7 @@ final class KernelPrinter extends CodePrinter {
   private final Routine routine;
   private final Predicate<Variable> isOnDevice;
   private final Set<Variable> used = new LinkedHashSet<>();
-
-  /** The text of each function that is called, after those that it calls. */
-  private final Map<Routine, String> functions;
+  private final Needs needs;
 
   /** The arrays that do not pass the test are each thread's own. */
   KernelPrinter(
@@ -44,12 +43,12 @@ final class KernelPrinter extends CodePrinter {
       Program program,
       Routine routine,
       Predicate<Variable> isOnDevice,
-      Map<Routine, String> functions) {
+      Needs needs) {
     this.dialect = dialect;
     this.program = program;
     this.routine = routine;
     this.isOnDevice = isOnDevice;
-    this.functions = functions;
+    this.needs = needs;
   }
 
   /** The variables that have been printed. */
@@ -61,6 +60,12 @@ final class KernelPrinter extends CodePrinter {
   protected String name(Variable variable) {
     used.add(variable);
     return variable.name() + "_";
+  }
+
+  @Override
+  public String type(CType type) {
+    needs.types().add(type);
+    return super.type(type);
   }
 
   /** With no subscripts. */
@@ -90,6 +95,7 @@ final class KernelPrinter extends CodePrinter {
 
   @Override
   public String of(Term term) {
+    needs.types().add(term.type());
     boolean takesAddress = term instanceof Term.Unary e && e.operator().equals("&");
     Term place = takesAddress ? term.children().get(0) : term;
     if ((takesAddress || place.type() instanceof CType.Array) && !isShared(place)) {
@@ -162,20 +168,20 @@ final class KernelPrinter extends CodePrinter {
     Optional<Routine> callee = program.callee(routine, call.function());
     if (callee.isPresent()) {
       define(callee.get(), call);
-      return call.children().stream()
-          .map(this::argument)
+      return Stream.concat(
+              call.children().stream().map(this::argument), Stream.of(DeviceMath.ALARM))
           .collect(joining(", ", call.function() + "_(", ")"));
     } else if (!call.mathematical() && !call.function().matches("l{0,2}abs")) {
       throw new Declined("it calls " + call.function() + ", which a device does not have");
     }
-    // Both languages choose among functions of one name by the type of the arguments.
-    String name = call.mathematical() ? call.function().replace("__builtin_", "") : "abs";
     String cast = "(" + type(call.type()) + ")";
     String arguments =
-        call.children().stream().map(each -> cast + operand(each)).collect(joining(", ", "(", ")"));
-    return call.mathematical()
-        ? name.substring(0, name.length() - (call.type() == CType.Real.FLOAT ? 1 : 0)) + arguments
-        : "(" + cast + name + arguments + ")";
+        call.children().stream().map(each -> cast + operand(each)).collect(joining(", "));
+    if (!call.mathematical()) {
+      return "(" + cast + "abs(" + arguments + "))";
+    }
+    needs.math().add(DeviceMath.of(call));
+    return DeviceMath.of(call).call(arguments);
   }
 
   private void define(Routine callee, Term.Call call) {
@@ -183,12 +189,11 @@ final class KernelPrinter extends CodePrinter {
         || call.children().size() != callee.procedure().parameters().size()) {
       throw new Declined(
           "it calls " + callee.name() + ", which is recursive or takes other arguments");
-    } else if (functions.containsKey(callee)) {
+    } else if (needs.functions().containsKey(callee)) {
       return;
     }
     Procedure procedure = callee.procedure();
-    KernelPrinter printer =
-        new KernelPrinter(dialect, program, callee, variable -> false, functions);
+    KernelPrinter printer = new KernelPrinter(dialect, program, callee, variable -> false, needs);
     boolean returns =
         procedure
             .body()
@@ -196,8 +201,9 @@ final class KernelPrinter extends CodePrinter {
             .anyMatch(each -> each instanceof Stmt.Jump && !each.terms().isEmpty());
     Listing code = new Listing(0);
     code.open(
-        procedure.parameters().stream()
-            .map(printer::declaration)
+        Stream.concat(
+                procedure.parameters().stream().map(printer::declaration),
+                Stream.of(dialect.alarm()))
             .collect(
                 joining(
                     ", ",
@@ -217,6 +223,6 @@ final class KernelPrinter extends CodePrinter {
               throw new Declined(
                   "it calls " + callee.name() + ", which names the global " + global.name());
             });
-    functions.put(callee, code.toString());
+    needs.functions().put(callee, code.toString());
   }
 }

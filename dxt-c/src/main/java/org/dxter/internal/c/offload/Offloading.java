@@ -9,13 +9,13 @@ import com.google.common.io.MoreFiles;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.dxter.internal.c.calls.DeviceMath;
 import org.dxter.internal.c.flow.Analysis;
 import org.dxter.internal.c.flow.Preconditions;
 import org.dxter.internal.c.flow.Trace;
@@ -23,6 +23,7 @@ import org.dxter.internal.c.parallel.Draft;
 import org.dxter.internal.c.parallel.Placement;
 import org.dxter.internal.c.parallel.Profit;
 import org.dxter.internal.c.parallel.Site;
+import org.dxter.internal.c.program.FloatingPointFlags;
 import org.dxter.internal.c.program.Routine;
 import org.dxter.internal.c.source.Unit;
 import org.dxter.internal.c.tree.CType;
@@ -51,8 +52,9 @@ public final class Offloading {
    * What the user chose.
    *
    * @param leastWork for one launch. At 0, work is not weighed at all
+   * @param exact whether results must be the host's to the last bit
    */
-  public record Options(Dialect dialect, long leastWork, OptionalLong deviceBytes) {}
+  public record Options(Dialect dialect, long leastWork, OptionalLong deviceBytes, boolean exact) {}
 
   private final Analysis analysis;
   private final Preconditions preconditions;
@@ -61,7 +63,8 @@ public final class Offloading {
   private final Draft draft;
   private final IdentityHashMap<Stmt, Launch> launches = new IdentityHashMap<>();
   private final IdentityHashMap<Stmt, Optional<String>> workTests = new IdentityHashMap<>();
-  private final Map<Routine, String> functions = new LinkedHashMap<>();
+  private final Needs needs = new Needs();
+  private final boolean readsFlags;
   private final Map<String, Routine> called = new HashMap<>();
   private final List<String> kernels = new ArrayList<>();
 
@@ -72,6 +75,7 @@ public final class Offloading {
     this.options = options;
     this.unit = unit;
     this.draft = draft;
+    this.readsFlags = analysis.program().units().stream().anyMatch(FloatingPointFlags::areRead);
     if (unit.names().contains("DXT_DEVICE")) {
       throw new Refusal(
           unit.file() + ": has been offloaded already; offload the file that it came from");
@@ -113,6 +117,7 @@ public final class Offloading {
           each -> new Site(analysis, routine, each, preconditions.of(each));
       Launch launch =
           new Launch(Kernel.of(sites.apply(loop), sites, analysis.program(), options.dialect()));
+      requireSameResults(launch.kernel().needs());
       Profit profit = new Profit(launch.kernel().site());
       workTests.put(loop, profit.test(leastWork));
       if (leastWork > 0
@@ -120,7 +125,7 @@ public final class Offloading {
           && profit.mostIterations() <= FEW_THREADS) {
         throw new Declined("it has too few iterations for a device");
       }
-      for (Routine each : launch.kernel().functions().keySet()) {
+      for (Routine each : launch.kernel().needs().functions().keySet()) {
         if (!called.computeIfAbsent(each.name(), name -> each).equals(each)) {
           throw new Declined("it calls one of two functions named " + each.name());
         }
@@ -130,6 +135,17 @@ public final class Offloading {
     } catch (Declined why) {
       draft.leave(routine, loop, why.reason());
       return false;
+    }
+  }
+
+  private void requireSameResults(Needs kernel) {
+    if (readsFlags && kernel.types().stream().anyMatch(CType.Real.class::isInstance)) {
+      throw new Declined("the program reads the floating-point flags, which a device does not set");
+    }
+    for (DeviceMath each : kernel.math()) {
+      if (options.exact() && !each.isExact()) {
+        throw new Declined("it calls " + each.name() + ", which a device rounds differently");
+      }
     }
   }
 
@@ -264,7 +280,7 @@ public final class Offloading {
                 .replace("\n", "\n" + new Placement(unit).indentation(start)));
     draft.edits().insert(loop.span().end(), " } }");
     String name = "dxt_kernel_" + kernels.size();
-    functions.putAll(kernel.functions());
+    needs.add(kernel.needs());
     kernels.add(
         "// Line %d, in %s.\n%s %s%s"
             .formatted(
@@ -285,7 +301,13 @@ public final class Offloading {
   }
 
   private String source() {
-    return String.join("\n", Iterables.concat(functions.values(), kernels));
+    Dialect dialect = options.dialect();
+    List<String> watchers =
+        needs.math().stream()
+            .filter(DeviceMath::maySetErrno)
+            .map(each -> each.definition(dialect.function, dialect.global))
+            .toList();
+    return String.join("\n", Iterables.concat(watchers, needs.functions().values(), kernels));
   }
 
   private String name() {
@@ -294,18 +316,28 @@ public final class Offloading {
         + Hashing.murmur3_32_fixed().hashUnencodedChars(unit.text().replaceAll("[^!-~]", ""));
   }
 
+  private static String flag(String name, boolean holds) {
+    return "#define " + name + (holds ? " 1\n" : " 0\n");
+  }
+
   /** What the top of the file needs, with or without the part that needs the device's headers. */
   public List<String> declarations(boolean whole) {
     String limit =
         options.deviceBytes().stream()
             .mapToObj("#ifndef DXT_DEVICE_BYTES\n#define DXT_DEVICE_BYTES %d\n#endif\n"::formatted)
             .collect(joining());
+    String demands =
+        flag("DXT_USES_FLOAT", needs.types().contains(CType.Real.FLOAT))
+            + flag("DXT_USES_DOUBLE", needs.types().contains(CType.Real.DOUBLE))
+            + flag("DXT_USES_CHAR", needs.types().contains(new CType.Integral(1, false)))
+            + flag("DXT_EXACT", options.exact());
     return kernels.isEmpty()
         ? List.of()
         : List.of(
             limit
+                + demands
                 + options.dialect().runtime(name())
-                + (whole ? options.dialect().inFile(source(), kernels.size()) : ""));
+                + (whole ? options.dialect().inFile(source()) : ""));
   }
 
   /** The kernels, if they need a file of their own. */

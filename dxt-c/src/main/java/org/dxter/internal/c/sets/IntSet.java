@@ -10,6 +10,7 @@ import java.util.TreeMap;
 import java.util.function.BinaryOperator;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.dxter.internal.c.tree.Atom;
@@ -17,7 +18,7 @@ import org.dxter.internal.c.tree.Poly;
 
 /** The values of some atoms that meet a condition. It is immutable. */
 public final class IntSet {
-  private final IntSets sets;
+  final IntSets sets;
   private final Libisl isl;
   private final Pointer set;
   private final boolean empty;
@@ -36,7 +37,7 @@ public final class IntSet {
             .toList();
   }
 
-  private Pointer copy() {
+  Pointer copy() {
     return isl.setCopy(set);
   }
 
@@ -168,6 +169,44 @@ public final class IntSet {
     return renamed
         .and(Condition.all(equations.stream()))
         .forSome(atoms -> places.containsValue(atoms.get(0)));
+  }
+
+  /** A copy in which these atoms, which it must have, are isl's variables and no parameters. */
+  Pointer over(List<Atom> atoms) {
+    List<List<Atom>> left = new ArrayList<>(dimensions);
+    Pointer result = isl.setFromParams(copy());
+    for (int i = 0; i < atoms.size(); i++) {
+      int place = left.indexOf(List.of(atoms.get(i)));
+      left.remove(place);
+      result = isl.setMoveDims(result, Libisl.VARIABLE, i, Libisl.PARAMETER, place, 1);
+    }
+    return result;
+  }
+
+  /** The values of some bounded atoms that come first in lexicographic order. */
+  public IntSet first(List<Atom> atoms) {
+    return extreme("first", atoms, isl::setLexmin);
+  }
+
+  /** And those that come last. */
+  public IntSet last(List<Atom> atoms) {
+    return extreme("last", atoms, isl::setLexmax);
+  }
+
+  private IntSet extreme(String name, List<Atom> atoms, UnaryOperator<Pointer> operation) {
+    if (empty) {
+      return this;
+    }
+    return sets.remember(
+        List.of(name, this, atoms),
+        () -> {
+          Pointer result = operation.apply(over(atoms));
+          for (Atom each : atoms) {
+            result = isl.setSetDimName(result, Libisl.VARIABLE, 0, sets.name(List.of(each)));
+            result = isl.setMoveDims(result, Libisl.PARAMETER, 0, Libisl.VARIABLE, 0, 1);
+          }
+          return isl.setCoalesce(isl.setParams(result));
+        });
   }
 
   /** Convex sets whose union is {@link #withoutStrides}. */

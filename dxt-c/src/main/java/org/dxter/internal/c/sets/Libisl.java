@@ -14,13 +14,17 @@ import org.dxter.internal.dla.generate.Workshop;
 /** The functions of the integer set library, in camel case and without their prefix. */
 interface Libisl extends Library {
   int PARAMETER = 1;
+  int VARIABLE = 3;
   int CONTINUE_ON_ERROR = 1;
   Supplier<Libisl> LOADED = Suppliers.memoize(Libisl::load);
 
   private static Libisl load() {
     FunctionMapper names =
         (library, method) ->
-            "isl_" + CaseFormat.LOWER_CAMEL.to(CaseFormat.LOWER_UNDERSCORE, method.getName());
+            "isl_"
+                + CaseFormat.LOWER_CAMEL
+                    .to(CaseFormat.LOWER_UNDERSCORE, method.getName())
+                    .replace("_c_", "_C_");
     try {
       return Native.load("isl", Libisl.class, Map.of(Library.OPTION_FUNCTION_MAPPER, names));
     } catch (UnsatisfiedLinkError missing) {
@@ -73,6 +77,30 @@ interface Libisl extends Library {
   Pointer setProjectOut(Pointer set, int type, int first, int count);
 
   Pointer setSetDimName(Pointer set, int type, int position, String name);
+
+  Pointer setFromParams(Pointer set);
+
+  Pointer setParams(Pointer set);
+
+  Pointer setMoveDims(Pointer set, int toType, int to, int fromType, int from, int count);
+
+  Pointer setLexmin(Pointer set);
+
+  Pointer setLexmax(Pointer set);
+
+  Pointer setDimMin(Pointer set, int position);
+
+  Pointer astBuildFromContext(Pointer context);
+
+  Pointer astBuildExprFromSet(Pointer build, Pointer set);
+
+  Pointer astBuildExprFromPwAff(Pointer build, Pointer function);
+
+  void astBuildFree(Pointer build);
+
+  Pointer astExprToCStr(Pointer expression);
+
+  void astExprFree(Pointer expression);
 
   int setDim(Pointer set, int type);
 

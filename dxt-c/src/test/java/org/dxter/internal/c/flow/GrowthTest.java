@@ -52,7 +52,7 @@ class GrowthTest {
       new Offloading(
           analysis,
           preconditions,
-          new Offloading.Options(Dialect.OPENCL, 0, OptionalLong.empty()),
+          new Offloading.Options(Dialect.OPENCL, 0, OptionalLong.empty(), false),
           unit,
           kernels);
       assertThat(threads.verdicts()).isNotEmpty().allMatch(LoopVerdict::changed);

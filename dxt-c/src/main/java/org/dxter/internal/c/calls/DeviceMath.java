@@ -1,0 +1,74 @@
+package org.dxter.internal.c.calls;
+
+import java.util.Set;
+import org.dxter.internal.c.tree.CType;
+import org.dxter.internal.c.tree.Term;
+import org.dxter.internal.dla.print.Listing;
+
+/**
+ * A function of {@code math.h} as a device has it. CUDA and OpenCL both choose among functions of
+ * one name by the type of the arguments.
+ */
+public record DeviceMath(String name, CType type) {
+  /** The parameter of a kernel through which it says that the host might have set errno. */
+  public static final String ALARM = "dxt_alarm";
+
+  private static final Set<String> ERRORLESS =
+      Set.of("fabs", "fmin", "fmax", "fma", "floor", "ceil", "round", "trunc", "copysign");
+  private static final Set<String> EXACT = Set.of("sqrt", "fmod");
+  private static final Set<String> BINARY = Set.of("pow", "atan2", "hypot", "fmod");
+
+  /** For these, a result of zero is an underflow unless the first argument is zero. */
+  private static final Set<String> VANISHING = Set.of("exp", "exp2", "erfc", "pow", "atan2");
+
+  public static DeviceMath of(Term.Call call) {
+    String name = call.function().replace("__builtin_", "");
+    return new DeviceMath(
+        name.substring(0, name.length() - (call.type() == CType.Real.FLOAT ? 1 : 0)), call.type());
+  }
+
+  /** Whether every library gives the same result. Others differ in their last bits. */
+  public boolean isExact() {
+    return ERRORLESS.contains(name) || EXACT.contains(name);
+  }
+
+  public boolean maySetErrno() {
+    return !ERRORLESS.contains(name);
+  }
+
+  /** A call, for arguments of its type. */
+  public String call(String arguments) {
+    return maySetErrno()
+        ? "%s(%s, %s)".formatted(watcher(), arguments, ALARM)
+        : "%s(%s)".formatted(name, arguments);
+  }
+
+  private String watcher() {
+    return "dxt_" + name + "_" + type;
+  }
+
+  /**
+   * What a call that may set errno needs. A device has no errno, so a result for which a library
+   * may report an error raises the alarm, and the host then does the work again.
+   *
+   * @param qualifier that of a function on the device
+   * @param global that of the device's memory
+   */
+  public String definition(String qualifier, String global) {
+    boolean binary = BINARY.contains(name);
+    String least = type == CType.Real.FLOAT ? "1.17549435e-38f" : "2.2250738585072014e-308";
+    String underflows =
+        " || (fabs(r) < %s && %s != 0)".formatted(least, VANISHING.contains(name) ? "x" : "r");
+    Listing code = new Listing(0);
+    code.open(
+        "%s%s %s(%s x, %s%sint *alarm)"
+            .formatted(qualifier, type, watcher(), type, binary ? type + " y, " : "", global));
+    code.line("const %s r = %s(%s);".formatted(type, name, binary ? "x, y" : "x"));
+    code.line(
+        "if (alarm && (%s)) *alarm = 1;"
+            .formatted(isExact() ? "isnan(r)" : "!isfinite(r)" + underflows));
+    code.line("return r;");
+    code.close();
+    return code.toString();
+  }
+}
