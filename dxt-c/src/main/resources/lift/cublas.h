@@ -3,22 +3,103 @@
 
 #include <cublas_v2.h>
 #include <cuda_runtime_api.h>
-#include <stdio.h>
-#include <stdlib.h>
-static inline void dxt_require(int status, const char *call) {
-  if (status == 0) return;
-  fprintf(stderr, "error %d on the GPU, in %s\n", status, call);
-  exit(1);
+// All memory is set aside before a region starts, so a call that fails means a broken device.
+#define DXT_CHECK(call)               \
+  do {                                \
+    const int dxt_error = errno;      \
+    if ((call) != 0) dxt_lose(#call); \
+    errno = dxt_error;                \
+  } while (0)
+// The current device, and what this thread has of it for the length of one region.
+static __thread struct {
+  int device, has_pools, most_pitch;
+  cublasHandle_t handle;
+  char *memory;
+  size_t used;
+} dxt_gpu;
+static inline cublasHandle_t dxt_handle(void) { return dxt_gpu.handle; }
+
+// A test may define these, to run kernels without a device.
+#ifndef DXT_START
+#define DXT_FOR_EACH(at, count)                                             \
+  for (long at = (long)blockIdx.x * blockDim.x + threadIdx.x; at < (count); \
+       at += (long)gridDim.x * blockDim.x)
+// clang-format off
+#define DXT_START(kernel, count, ...) \
+  kernel<<<(unsigned)DXT_MIN(((long)(count) + 255) / 256, 65535), 256>>>(__VA_ARGS__)
+// clang-format on
+#endif
+#define DXT_LAUNCH(kernel, count, ...)     \
+  do {                                     \
+    const int dxt_earlier = errno;         \
+    DXT_START(kernel, count, __VA_ARGS__); \
+    errno = dxt_earlier;                   \
+    DXT_CHECK(cudaGetLastError());         \
+  } while (0)
+
+// CUDA keeps an error until it is fetched, and would report it again for the next kernel.
+static inline int dxt_works(cudaError_t status) {
+  if (status != cudaSuccess) dxt_trace("CUDA error", (long)status);
+  if (status != cudaSuccess) cudaGetLastError();
+  return status == cudaSuccess;
 }
-#define DXT_CHECK(call) dxt_require((int)(call), #call)
-// This thread's handle, or null if there is no GPU. The original loops then run.
-static inline cublasHandle_t dxt_handle(void) {
-  static __thread cublasHandle_t handle;
-  static __thread int tried;
-  if (!tried && cublasCreate(&handle) != CUBLAS_STATUS_SUCCESS) handle = 0;
-  tried = 1;
-  return handle;
+#ifdef __CUDACC__
+static __global__ void dxt_nothing(int unused) { (void)unused; }
+#endif
+// An error that the program's own calls of CUDA have left is for the program to fetch.
+static inline int dxt_has_gpu(void) {
+  if (!dxt_may_use_device()) return 0;
+  const cudaError_t pending = cudaPeekAtLastError();
+  if (pending != cudaSuccess) dxt_trace("CUDA error", (long)pending);
+  return pending == cudaSuccess && dxt_works(cudaGetDevice(&dxt_gpu.device)) &&
+         dxt_works(cudaDeviceGetAttribute(&dxt_gpu.has_pools, cudaDevAttrMemoryPoolsSupported,
+                                          dxt_gpu.device)) &&
+         dxt_works(
+             cudaDeviceGetAttribute(&dxt_gpu.most_pitch, cudaDevAttrMaxPitch, dxt_gpu.device));
 }
+
+// Handles are slow to make, and threads should not share one. So each region borrows one from here.
+enum { DXT_DEVICES = 64, DXT_IDLE_HANDLES = 16 };
+static cublasHandle_t dxt_idle[DXT_DEVICES][DXT_IDLE_HANDLES];
+static inline cublasHandle_t dxt_borrow(void) {
+  cublasHandle_t handle = 0;
+  for (int i = 0; dxt_gpu.device < DXT_DEVICES && i < DXT_IDLE_HANDLES && !handle; i++) {
+    handle = __atomic_exchange_n(&dxt_idle[dxt_gpu.device][i], handle, __ATOMIC_ACQUIRE);
+  }
+  if (handle) return handle;
+#ifdef __CUDACC__
+  // The file's kernels may have been built for another device.
+  DXT_START(dxt_nothing, 1, 0);
+  if (!dxt_works(cudaPeekAtLastError())) return 0;
+#endif
+  return cublasCreate(&handle) == CUBLAS_STATUS_SUCCESS ? handle : 0;
+}
+// Takes a handle and all the memory that a region needs, before it writes anything.
+static inline int dxt_reserve(size_t bytes) {
+  void *memory = 0;
+  const int ready = dxt_has_gpu() && (dxt_gpu.handle = dxt_borrow()) != 0 &&
+                    (bytes == 0 || dxt_works(dxt_gpu.has_pools ? cudaMallocAsync(&memory, bytes, 0)
+                                                               : cudaMalloc(&memory, bytes)));
+  dxt_gpu.memory = ready ? (char *)memory : 0;
+  dxt_gpu.used = 0;
+  dxt_trace(ready ? "calls with bytes" : "left on the host, for want of a device or of bytes",
+            (long)bytes);
+  return ready;
+}
+static inline void dxt_release(void) {
+  cublasHandle_t handle = dxt_gpu.handle;
+  if (dxt_gpu.memory) {
+    dxt_works(dxt_gpu.has_pools ? cudaFreeAsync(dxt_gpu.memory, 0) : cudaFree(dxt_gpu.memory));
+  }
+  for (int i = 0; dxt_gpu.device < DXT_DEVICES && i < DXT_IDLE_HANDLES && handle; i++) {
+    handle = __atomic_exchange_n(&dxt_idle[dxt_gpu.device][i], handle, __ATOMIC_ACQ_REL);
+  }
+  if (handle) cublasDestroy(handle);
+  dxt_gpu.handle = 0;
+  dxt_gpu.memory = 0;
+}
+
+static inline size_t dxt_most(size_t a, size_t b) { return a < b ? b : a; }
 
 // The address of a value, for the length of one call.
 #ifdef __cplusplus
@@ -27,28 +108,98 @@ static inline cublasHandle_t dxt_handle(void) {
 #define dxt_d_ref(value) (&(const double){value})
 #endif
 
-// Whether the values that an operand has are needed on the device, and those that it gets on the
-// host.
-enum { DXT_IN = 1, DXT_OUT = 2 };
-// The copy on the device of what a data clause names, and which of the two copies are current.
+// CUDA limits the pitch of a copy, which is the bytes from one row to the next.
+static inline void dxt_copy(char *to, size_t to_pitch, const char *from, size_t from_pitch,
+                            size_t width, size_t rows, enum cudaMemcpyKind kind) {
+  if (width == 0 || rows == 0) return;
+  if (rows == 1 || (width == to_pitch && width == from_pitch)) {
+    DXT_CHECK(cudaMemcpy(to, from, rows * width, kind));
+  } else if (DXT_MAX(to_pitch, from_pitch) <= (size_t)dxt_gpu.most_pitch) {
+    DXT_CHECK(cudaMemcpy2D(to, to_pitch, from, from_pitch, width, rows, kind));
+  } else {
+    for (size_t i = 0; i < rows; i++) {
+      DXT_CHECK(cudaMemcpy(to + i * to_pitch, from + i * from_pitch, width, kind));
+    }
+  }
+}
+
+// The entries of a matrix, or of one of its triangles. Its width and its pitch are in bytes.
+struct dxt_entries {
+  char *host;
+  size_t rows, width, pitch, size;
+  int part;
+};
+static inline char *dxt_end(const struct dxt_entries *entries) {
+  return entries->host + (entries->rows - 1) * entries->pitch + entries->width;
+}
+// No other entry is written, since another thread may own it. A triangle comes in bands of rows,
+// each of which is a rectangle and part of a square on the diagonal.
+static inline void dxt_fetch(const struct dxt_entries *entries, const char *device) {
+  enum { DXT_BAND = 32 };
+  const size_t n = entries->rows, pitch = entries->pitch, size = entries->size;
+  const int lower = entries->part == DXT_LOWER;
+  char square[DXT_BAND][DXT_BAND * 8];
+  if (entries->part == DXT_WHOLE) {
+    dxt_copy(entries->host, pitch, device, pitch, entries->width, n, cudaMemcpyDeviceToHost);
+    return;
+  }
+  for (size_t top = 0; top < n; top += DXT_BAND) {
+    const size_t rows = DXT_MIN(n - top, (size_t)DXT_BAND), corner = top * (pitch + size);
+    const size_t beside = lower ? top * pitch : corner + rows * size;
+    dxt_copy(entries->host + beside, pitch, device + beside, pitch,
+             (lower ? top : n - top - rows) * size, rows, cudaMemcpyDeviceToHost);
+    dxt_copy(square[0], sizeof square[0], device + corner, pitch, rows * size, rows,
+             cudaMemcpyDeviceToHost);
+    for (size_t i = 0; i < rows; i++) {
+      const size_t start = DXT_ROW_START(lower, i) * size;
+      __builtin_memcpy(entries->host + corner + i * pitch + start, square[i] + start,
+                       DXT_ROW_LENGTH(lower, rows, i) * size);
+    }
+  }
+}
+// Whether some entries are sure to be among others.
+static inline int dxt_among(const struct dxt_entries *some, const struct dxt_entries *all) {
+  const size_t offset = (size_t)some->host - (size_t)all->host;
+  if ((size_t)some->host < (size_t)all->host || (size_t)dxt_end(some) > (size_t)dxt_end(all)) {
+    return 0;
+  } else if (all->part != DXT_WHOLE) {
+    return offset == 0 && some->part == all->part && some->pitch == all->pitch;
+  }
+  return all->rows == 1 || all->width == all->pitch ||
+         (some->pitch == all->pitch && offset % all->pitch + some->width <= all->width);
+}
+
+// The copy on the device of what a data clause names. It is stale once the host has written, and
+// lists the entries that only the device has.
+enum { DXT_NEWER = 8 };
 struct dxt_mirror {
   char *host, *end, *device;
-  int on_host, on_device;
+  int stale, count;
+  struct dxt_entries newer[DXT_NEWER];
 };
 struct dxt_mirrors {
   int count;
   struct dxt_mirror each[32];
 };
+static inline void dxt_pull(struct dxt_mirror *mirror) {
+  for (int i = 0; i < mirror->count; i++) {
+    dxt_fetch(&mirror->newer[i], mirror->device + (mirror->newer[i].host - mirror->host));
+  }
+  mirror->count = 0;
+}
 static inline void dxt_push(struct dxt_mirror *mirror) {
   const size_t bytes = mirror->end - mirror->host;
-  if (!mirror->on_device)
-    DXT_CHECK(cudaMemcpy(mirror->device, mirror->host, bytes, cudaMemcpyHostToDevice));
-  mirror->on_device = 1;
+  if (!mirror->stale) return;
+  dxt_pull(mirror);
+  DXT_CHECK(cudaMemcpy(mirror->device, mirror->host, bytes, cudaMemcpyHostToDevice));
+  mirror->stale = 0;
 }
-static inline void dxt_pull(const struct dxt_mirror *mirror) {
-  const size_t bytes = mirror->end - mirror->host;
-  if (!mirror->on_host)
-    DXT_CHECK(cudaMemcpy(mirror->host, mirror->device, bytes, cudaMemcpyDeviceToHost));
+static inline void dxt_note(struct dxt_mirror *mirror, const struct dxt_entries *written) {
+  for (int i = 0; i < mirror->count; i++) {
+    if (dxt_among(written, &mirror->newer[i])) return;
+  }
+  if (mirror->count == DXT_NEWER) dxt_pull(mirror);
+  mirror->newer[mirror->count++] = *written;
 }
 static inline int dxt_meets(const struct dxt_mirror *mirror, const void *start, const void *end) {
   return (size_t)start < (size_t)mirror->end && (size_t)mirror->host < (size_t)end;
@@ -60,98 +211,107 @@ static inline void dxt_to_host(struct dxt_mirrors *data, const void *start, cons
     struct dxt_mirror *const mirror = &data->each[i];
     if (start && !dxt_meets(mirror, start, end)) continue;
     dxt_pull(mirror);
-    mirror->on_host = 1;
-    if (writes) mirror->on_device = 0;
+    if (writes) mirror->stale = 1;
   }
 }
 
-// What overlaps an earlier clause, or finds no room, gets no mirror and moves with each call.
-static inline void dxt_enter(struct dxt_mirrors *data, const void *start, const void *end, int in) {
-  struct dxt_mirror mirror = {(char *)start, (char *)end, 0, 1, 0};
-  int wanted = DXT_WITHOUT_OPENACC && mirror.host < mirror.end && dxt_handle();
+// What overlaps an earlier clause, or finds no room, gets no mirror and moves with each call. A
+// mirror is filled when a call first needs it.
+static inline void dxt_enter(struct dxt_mirrors *data, const void *start, const void *end) {
+  struct dxt_mirror *const mirror = &data->each[data->count];
+  const int error = errno;
+  int wanted = DXT_WITHOUT_OPENACC && (size_t)start < (size_t)end && dxt_has_gpu();
   for (int i = 0; i < data->count; i++) {
     if (dxt_meets(&data->each[i], start, end)) wanted = 0;
   }
-  if (!wanted || cudaMalloc((void **)&mirror.device, mirror.end - mirror.host) != cudaSuccess)
-    return;
-  if (in) dxt_push(&mirror);
-  data->each[data->count++] = mirror;
+  mirror->host = (char *)start;
+  mirror->end = (char *)end;
+  mirror->stale = 1;
+  mirror->count = 0;
+  data->count +=
+      wanted && dxt_works(cudaMalloc((void **)&mirror->device, mirror->end - mirror->host));
+  errno = error;
 }
 
-// All that the device wrote comes back, whatever its clause, as the program means in plain C.
+// All that the device wrote comes back, whatever its clause, as the program means in plain C. The
+// child of a fork must not touch the device, and has had those results since before the fork.
 static inline void dxt_leave(struct dxt_mirrors *data) {
-  for (int i = 0; i < data->count; i++) {
+  const int error = errno;
+  for (int i = 0; i < data->count && dxt_getpid() == dxt_process; i++) {
     dxt_pull(&data->each[i]);
-    DXT_CHECK(cudaFree(data->each[i].device));
+    dxt_works(cudaFree(data->each[i].device));
   }
+  errno = error;
 }
 
-// A matrix on the device: in a mirror, or in storage of its own. Its width and pitch are in bytes.
+// Whether the values that an operand has are needed on the device, and those that it gets on the
+// host.
+enum { DXT_IN = 1, DXT_OUT = 2 };
+// A matrix on the device: in a mirror, or in the region's memory.
 struct dxt_operand {
+  struct dxt_entries entries;
   struct dxt_mirrors *data;
-  char *host, *device;
-  size_t rows, width, pitch;
-  int use, mirrored;
+  struct dxt_mirror *mirror;
+  char *device;
+  int use;
 };
-static inline void dxt_move(void *to, const void *from, const struct dxt_operand *shape,
-                            enum cudaMemcpyKind kind) {
-  if (shape->width == shape->pitch) {
-    DXT_CHECK(cudaMemcpy(to, from, shape->rows * shape->width, kind));
-  } else {
-    DXT_CHECK(cudaMemcpy2D(to, shape->pitch, from, shape->pitch, shape->width, shape->rows, kind));
-  }
-}
-static inline struct dxt_operand dxt_open(struct dxt_mirrors *data, const void *host, size_t rows,
-                                          size_t columns, size_t ld, size_t size, int use) {
-  struct dxt_operand operand = {data, (char *)host, 0, rows, columns * size, ld * size, use, 0};
-  const size_t bytes = (rows - 1) * operand.pitch + operand.width;
+static inline struct dxt_mirror *dxt_holder(struct dxt_mirrors *data, const void *host,
+                                            size_t bytes) {
   for (int i = 0; data && i < data->count; i++) {
     struct dxt_mirror *const mirror = &data->each[i];
-    if (!dxt_meets(mirror, host, operand.host + bytes)) continue;
-    if (operand.host < mirror->host || operand.host + bytes > mirror->end) {
-      dxt_pull(mirror);
-      continue;
+    if ((size_t)mirror->host <= (size_t)host && (size_t)host + bytes <= (size_t)mirror->end) {
+      return mirror;
     }
+  }
+  return 0;
+}
+// How much of the region's memory an operand takes. Each is aligned as cudaMalloc would.
+static inline size_t dxt_need(struct dxt_mirrors *data, const void *host, size_t rows,
+                              size_t columns, size_t ld, size_t size) {
+  const size_t bytes = ((rows - 1) * ld + columns) * size;
+  return dxt_holder(data, host, bytes) ? 0 : (bytes + 255) / 256 * 256;
+}
+static inline struct dxt_operand dxt_open(struct dxt_mirrors *data, const void *host, size_t rows,
+                                          size_t columns, size_t ld, size_t size, int use,
+                                          int part) {
+  const size_t width = columns * size, pitch = ld * size, bytes = (rows - 1) * pitch + width;
+  struct dxt_mirror *const mirror = dxt_holder(data, host, bytes);
+  struct dxt_operand operand = {
+      {(char *)host, rows, width, pitch, size, part}, data, mirror, 0, use};
+  if (mirror) {
     // What is overwritten whole need not be there first.
-    if (use == DXT_OUT && rows * operand.width == (size_t)(mirror->end - mirror->host))
-      mirror->on_device = 1;
+    if (use == DXT_OUT && rows * width == (size_t)(mirror->end - mirror->host)) mirror->stale = 0;
     dxt_push(mirror);
-    if (use != DXT_IN) mirror->on_host = 0;
-    operand.device = mirror->device + (operand.host - mirror->host);
-    operand.mirrored = 1;
+    operand.device = mirror->device + ((const char *)host - mirror->host);
     return operand;
   }
-  DXT_CHECK(cudaMallocAsync((void **)&operand.device, bytes, 0));
-  if (use & DXT_IN) dxt_move(operand.device, host, &operand, cudaMemcpyHostToDevice);
+  operand.device = dxt_gpu.memory + dxt_gpu.used;
+  dxt_gpu.used += dxt_need(0, 0, rows, columns, ld, size);
+  if (use & DXT_IN) {
+    dxt_to_host(data, host, (const char *)host + bytes, 0);
+    dxt_copy(operand.device, pitch, (const char *)host, pitch, width, rows, cudaMemcpyHostToDevice);
+  }
   return operand;
 }
+// Operands are all opened and then all closed, so that the next ones can have the same memory.
 static inline void dxt_close(struct dxt_operand operand) {
-  if (operand.mirrored) return;
-  if (operand.use & DXT_OUT) {
-    dxt_to_host(operand.data, operand.host,
-                operand.host + (operand.rows - 1) * operand.pitch + operand.width, 1);
-    dxt_move(operand.host, operand.device, &operand, cudaMemcpyDeviceToHost);
+  dxt_gpu.used = 0;
+  if (!(operand.use & DXT_OUT)) return;
+  if (operand.mirror) {
+    dxt_note(operand.mirror, &operand.entries);
+  } else {
+    dxt_to_host(operand.data, operand.entries.host, dxt_end(&operand.entries), 1);
+    dxt_fetch(&operand.entries, operand.device);
   }
-  DXT_CHECK(cudaFreeAsync(operand.device, 0));
 }
 
-// A test may define these, to run kernels without a device.
-#ifndef DXT_LAUNCH
-#define DXT_FOR_EACH(at, count)                                             \
-  for (long at = (long)blockIdx.x * blockDim.x + threadIdx.x; at < (count); \
-       at += (long)gridDim.x * blockDim.x)
-// clang-format off
-#define DXT_LAUNCH(kernel, count, ...) \
-  kernel<<<(unsigned)DXT_MIN(((long)(count) + 255) / 256, 65535), 256>>>(__VA_ARGS__); \
-  DXT_CHECK(cudaPeekAtLastError())
-// clang-format on
-#endif
-
 static inline void dxt_d_clear(long m, long n, double *c, long ld) {
-  if (n == ld) {
+  if (m == 1 || n == ld) {
     DXT_CHECK(cudaMemset(c, 0, sizeof(double) * m * n));
-  } else {
+  } else if (sizeof(double) * ld <= (size_t)dxt_gpu.most_pitch) {
     DXT_CHECK(cudaMemset2D(c, sizeof(double) * ld, 0, sizeof(double) * n, m));
+  } else {
+    for (long i = 0; i < m; i++) DXT_CHECK(cudaMemset(c + i * ld, 0, sizeof(double) * n));
   }
 }
 
@@ -202,14 +362,15 @@ static inline void dxt_d_multiply_rows(int lower, long n, long k, double alpha, 
   }
 }
 
-// cuBLAS has no factorizations, so the host does each diagonal block.
-static inline void dxt_d_on_host(void (*factor)(long, double *, long, long), long n, double *a,
-                                 long ld, int lower) {
-  const size_t row = sizeof(double) * n;
+// cuBLAS has no factorizations, so the host does each diagonal block. This yields 0 without memory.
+static inline int dxt_d_on_host(void (*factor)(long, double *, long, long), long n, double *a,
+                                long ld, int lower) {
+  const size_t row = sizeof(double) * n, pitch = sizeof(double) * ld;
   double *const block = (double *)malloc(row * n);
-  dxt_require(!block, "malloc");
-  DXT_CHECK(cudaMemcpy2D(block, row, a, sizeof(double) * ld, row, n, cudaMemcpyDeviceToHost));
+  if (!block) return 0;
+  dxt_copy((char *)block, row, (char *)a, pitch, row, n, cudaMemcpyDeviceToHost);
   factor(n, block, lower ? n : 1, lower ? 1 : n);
-  DXT_CHECK(cudaMemcpy2D(a, sizeof(double) * ld, block, row, row, n, cudaMemcpyHostToDevice));
+  dxt_copy((char *)a, pitch, (char *)block, row, row, n, cudaMemcpyHostToDevice);
   free(block);
+  return 1;
 }

@@ -1,8 +1,7 @@
 // A stand-in for cuBLAS in double precision, on the system's Fortran BLAS.
 #ifndef CUBLAS_V2_H
 #define CUBLAS_V2_H
-#include <stdlib.h>
-#include <string.h>
+#include "cuda_runtime_api.h"
 
 typedef void *cublasHandle_t;
 
@@ -44,10 +43,16 @@ extern double ddot_();
   (dtrsm_(C_(s), C_(u), C_(t), C_(d), N_(m), N_(n), a, A, N_(l), B, N_(p)), 0)
 // clang-format on
 
-// With NO_GPU in the environment there is no device.
 static inline int cublasCreate(cublasHandle_t *handle) {
-  *handle = handle;
-  return getenv("NO_GPU") != 0;
+  if (getenv("NO_GPU")) return 1;
+  *handle = &gpu_handles;
+  __atomic_add_fetch(&gpu_handles, 1, __ATOMIC_RELAXED);
+  return 0;
+}
+
+static inline int cublasDestroy(cublasHandle_t handle) {
+  __atomic_sub_fetch(&gpu_handles, 1, __ATOMIC_RELAXED);
+  return !handle;
 }
 
 static inline int cublasDgeam(cublasHandle_t handle, int s, int t, int m, int n,

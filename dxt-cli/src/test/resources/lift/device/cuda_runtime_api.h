@@ -167,7 +167,6 @@ static inline cudaError_t cudaMemset2D(void *to, size_t pitch, int value, size_t
 // With -D__CUDACC__, a kernel of lifted code runs as one thread.
 #define DXT_FOR_EACH(at, count) for (long at = 0; at < (count); at++)
 #define DXT_START(kernel, count, ...) (gpu_start() ? (void)0 : kernel(__VA_ARGS__))
-#define DXT_LAUNCH(kernel, count, ...) kernel(__VA_ARGS__)
 #define __dadd_rn(a, b) ((double)(a) + (double)(b))
 #define __dsub_rn(a, b) ((double)(a) - (double)(b))
 // cuBLAS has a stand-in for double only, but kernels may compute with floats.

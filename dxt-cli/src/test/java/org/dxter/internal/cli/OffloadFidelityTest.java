@@ -14,7 +14,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** An offloaded program does what its original does, on PoCL and on a stand-in for CUDA. */
 class OffloadFidelityTest {
-  private static final Path SOURCES = Lifts.SOURCES.resolveSibling("offload");
+  static final Path SOURCES = Lifts.SOURCES.resolveSibling("offload");
   private static final Path SURROUNDINGS = SOURCES.resolve("surroundings.c");
   private static final String KERNELS =
       "${CXX:-c++} -Wall -Wextra -Werror -I" + Lifts.SOURCES.resolve("device") + " -x c++ -c ";
@@ -46,8 +46,12 @@ class OffloadFidelityTest {
             + " $CC out.o out-kernels.o -lstdc++ -lm -pthread -o cuda");
   }
 
-  /** Runs a case, which must print what the original does, and returns its trace. */
   private static String agreed(String program, String name, String environment) {
+    return agreed(built, program, name, environment);
+  }
+
+  /** Runs a case, which must print what the original does, and returns its trace. */
+  static String agreed(Path built, String program, String name, String environment) {
     Lifts lifts = new Lifts(built);
     assertThat(lifts.shell("DXT_TRACE=1 %s ./%s %s 2>trace".formatted(environment, program, name)))
         .as(environment)

@@ -67,9 +67,12 @@ public interface Backend {
   }
 
   /** What must hold at run time, beside the guard of the nest. */
-  default List<String> conditions() {
+  default List<String> conditions(Site printed) {
     return List.of();
   }
+
+  /** Gives back what the conditions took, whether or not they held. */
+  default void release(Listing out) {}
 
   /** Declarations for the top of the file. */
   default List<String> declarations() {

@@ -1,15 +1,21 @@
 package org.dxter.internal.c.calls;
 
+import com.google.common.collect.LinkedHashMultimap;
 import com.google.common.collect.Lists;
+import com.google.common.collect.Multimap;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.dxter.internal.c.algebra.Piece;
 import org.dxter.internal.c.nest.Assignment;
 import org.dxter.internal.c.nest.Nest;
 import org.dxter.internal.c.nest.Range;
 import org.dxter.internal.c.nest.Storage;
 import org.dxter.internal.c.tree.Term;
+import org.dxter.internal.dla.print.Listing;
 
 /** Calls of cuBLAS between transfers, and CUDA kernels for functions of entries. */
 public final class DeviceCalls implements Backend {
@@ -18,6 +24,10 @@ public final class DeviceCalls implements Backend {
 
   private final Mapping mapping;
   private final List<String> kernels = new ArrayList<>();
+  private final Set<DeviceMath> watched = new LinkedHashSet<>();
+
+  /** For each region, the bytes that each of its seeds and kernels needs on the device. */
+  private final Multimap<Site, String> needs = LinkedHashMultimap.create();
 
   public DeviceCalls(Mapping mapping) {
     this.mapping = mapping;
@@ -39,13 +49,26 @@ public final class DeviceCalls implements Backend {
   }
 
   @Override
-  public List<String> conditions() {
-    return List.of("dxt_handle()");
+  public List<String> conditions(Site printed) {
+    String most =
+        needs.removeAll(printed).stream()
+            .reduce((a, b) -> "dxt_most(" + a + ", " + b + ")")
+            .orElse("0");
+    return List.of("dxt_reserve(" + most + ")");
+  }
+
+  @Override
+  public void release(Listing out) {
+    out.line("dxt_release();");
   }
 
   @Override
   public List<String> declarations() {
-    return kernels;
+    return Stream.concat(
+            watched.stream().map(each -> each.definition("static __device__ ", "")),
+            kernels.stream())
+        .map(each -> "#ifdef __CUDACC__\n" + each + "#endif")
+        .toList();
   }
 
   @Override
@@ -56,26 +79,52 @@ public final class DeviceCalls implements Backend {
         .print(
             seed,
             operand -> {
-              // What lies beyond a triangle is copied back with it.
+              // Calls on the blocks of a triangle may read beyond it.
               boolean needed = operand.read() || operand.factor().isTriangle();
               return transfers.open(
                   site.workspace().address(operand),
-                  operand.view(),
+                  operand.factor(),
                   needed,
                   operand.written() && operand.kept());
             },
             transfers::temporary);
-    transfers.close();
+    needs.put(site, transfers.close());
   }
 
   @Override
   public void print(Nest nest, Piece piece, Site site) {
-    if (piece instanceof Piece.ElementWise function) {
-      site.out().line("#ifdef __CUDACC__");
-      kernels.add(
-          new DeviceKernel("dxt_kernel_" + (kernels.size() + 1), nest, function).launch(site));
-      site.out().line("#else");
+    if (!(piece instanceof Piece.ElementWise function)) {
+      onHost(nest, piece, site);
+      return;
     }
+    DeviceKernel kernel = new DeviceKernel("dxt_kernel_" + (kernels.size() + 1), nest, function);
+    Listing out = site.out();
+    if (kernel.watched.isEmpty()) {
+      launch(kernel, nest, site);
+      out.line("#else");
+      onHost(nest, piece, site);
+      out.line("#endif");
+    } else {
+      out.open("");
+      out.line("int " + DeviceMath.ALARM + " = 1;");
+      launch(kernel, nest, site);
+      out.line("#endif");
+      out.open("if (" + DeviceMath.ALARM + ")");
+      onHost(nest, piece, site);
+      out.close();
+      out.close();
+    }
+  }
+
+  private void launch(DeviceKernel kernel, Nest nest, Site site) {
+    site.out().line("#ifdef __CUDACC__");
+    Transfers transfers = new Transfers(nest.type(), site);
+    kernels.add(kernel.launch(transfers, site.out()));
+    watched.addAll(kernel.watched);
+    needs.put(site, transfers.close());
+  }
+
+  private static void onHost(Nest nest, Piece piece, Site site) {
     if (site.resident()) {
       for (Assignment step : piece.steps()) {
         for (Term place : step.places()) {
@@ -90,8 +139,5 @@ public final class DeviceCalls implements Backend {
       }
     }
     LoopPrinter.print(piece.steps(), site.out());
-    if (piece instanceof Piece.ElementWise) {
-      site.out().line("#endif");
-    }
   }
 }

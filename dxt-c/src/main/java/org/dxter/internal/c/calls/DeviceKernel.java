@@ -1,12 +1,16 @@
 package org.dxter.internal.c.calls;
 
 import static java.util.stream.Collectors.joining;
+import static org.dxter.internal.c.calls.DeviceMath.ALARM;
 
+import com.google.common.base.Joiner;
 import com.google.common.collect.Streams;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
+import org.dxter.internal.c.algebra.Factor;
 import org.dxter.internal.c.algebra.Piece;
 import org.dxter.internal.c.algebra.View;
 import org.dxter.internal.c.nest.Assignment;
@@ -27,16 +31,31 @@ final class DeviceKernel {
   private final List<String> arguments = new ArrayList<>();
   private final Map<Term, Term> names = new HashMap<>();
 
+  /** The functions that it calls and that may set errno. */
+  final List<DeviceMath> watched;
+
   DeviceKernel(String name, Nest nest, Piece.ElementWise piece) {
     this.name = name;
     this.nest = nest;
     this.piece = piece;
+    this.watched =
+        piece
+            .step()
+            .value()
+            .parts()
+            .filter(Term::varies)
+            .flatMap(
+                each -> each instanceof Term.Call e ? Stream.of(DeviceMath.of(e)) : Stream.empty())
+            .filter(DeviceMath::maySetErrno)
+            .toList();
   }
 
-  /** Prints the launch, and returns the definition. */
-  String launch(Backend.Site site) {
+  /**
+   * Prints the launch, and returns the definition. A kernel that watches functions first runs
+   * without storing, to see if the host must do the work in its place.
+   */
+  String launch(Transfers transfers, Listing out) {
     Assignment step = piece.step();
-    Transfers transfers = new Transfers(nest.type(), site);
     piece.step().loads().stream().filter(load -> !load.varies()).forEach(transfers::fetch);
     Poly count = piece.ranges().stream().map(Range::length).reduce(Poly.ONE, Poly::times);
     List<String> positions = List.of("at");
@@ -54,8 +73,8 @@ final class DeviceKernel {
               transfers
                   .open(
                       view.first().address(),
-                      view,
-                      step.value().contains(place),
+                      new Factor(view, Factor.Form.GENERAL, false, false),
+                      step.value().contains(place) || !watched.isEmpty(),
                       place.equals(step.target()))
                   .text());
       String offset =
@@ -66,17 +85,27 @@ final class DeviceKernel {
               .collect(joining(" + "));
       names.put(place, Term.Constant.verbatim(data + "[" + offset + "]", nest.type()));
     }
-    String assignment = names.get(step.target()) + " = " + inKernel(step.value(), positions) + ";";
-    site.out().line("DXT_LAUNCH(%s, %s, %s);".formatted(name, count, String.join(", ", arguments)));
-    transfers.close();
+    String value = "" + inKernel(step.value(), positions);
+    String launch = "DXT_LAUNCH(%s, %s, %s".formatted(name, count, String.join(", ", arguments));
+    if (watched.isEmpty()) {
+      out.line(launch + ");");
+    } else {
+      parameters.add("int *" + ALARM);
+      out.line(ALARM + " = 0;");
+      transfers.with(ALARM, address -> out.line(launch + ", " + address + ");"));
+      out.open("if (!" + ALARM + ")");
+      out.line(launch + ", 0);");
+      out.close();
+    }
     Listing kernel = new Listing(0);
-    kernel.line("#ifdef __CUDACC__");
     kernel.open("static __global__ void %s(%s)".formatted(name, String.join(", ", parameters)));
     kernel.open("DXT_FOR_EACH(at, " + total + ")");
-    kernel.line(assignment);
+    kernel.line("const %s value = %s;".formatted(nest.type(), value));
+    kernel.line(
+        (watched.isEmpty() ? "" : "if (!" + ALARM + ") ") + names.get(step.target()) + " = value;");
     kernel.close();
     kernel.close();
-    return kernel + "#endif";
+    return kernel.toString();
   }
 
   private String pass(String type, Object argument) {
@@ -94,9 +123,22 @@ final class DeviceKernel {
       return term instanceof Term.Constant
           ? term
           : Term.Constant.verbatim(pass("" + term.type(), term), term.type());
-    } else if (term instanceof Term.Call) {
+    } else if (term instanceof Term.Call call) {
       // C converts the arguments. C++ would pick another overload, which a device may lack.
-      return term.map(argument -> new Term.Cast(term.type(), inKernel(argument, positions)));
+      Term cast = term.map(argument -> new Term.Cast(term.type(), inKernel(argument, positions)));
+      DeviceMath math = DeviceMath.of(call);
+      return math.maySetErrno()
+          ? Term.Constant.verbatim(math.call(Joiner.on(", ").join(cast.children())), term.type())
+          : cast;
+    } else if (term instanceof Term.Binary e && e.isAdditive() && e.type() instanceof CType.Real) {
+      // nvcc never fuses these with a product.
+      String function =
+          "__%s%s_rn"
+              .formatted(
+                  e.type() == CType.Real.FLOAT ? "f" : "d",
+                  e.operator().equals("+") ? "add" : "sub");
+      return new Term.Call(
+          function, e.map(child -> inKernel(child, positions)).children(), e.type(), false);
     } else if (term instanceof Term.Use use) {
       return new Term.Cast(
           use.type(), integer(Atom.counter(use.variable().name()).poly(), positions));

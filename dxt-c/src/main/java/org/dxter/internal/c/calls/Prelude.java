@@ -58,7 +58,7 @@ public final class Prelude {
     List<Paragraph> all = new ArrayList<>();
     Set<String> known = new HashSet<>();
     for (String header :
-        Bundle.files("lift", "loops.h", "checks.h", "cblas.h", "cublas.h").values()) {
+        Bundle.files("lift", "loops.h", "checks.h", "cblas.h", "device.h", "cublas.h").values()) {
       for (String text : Splitter.on("\n\n").trimResults().split(header)) {
         String single =
             text.replace("double", "float")

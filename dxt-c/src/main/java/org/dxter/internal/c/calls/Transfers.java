@@ -1,19 +1,26 @@
 package org.dxter.internal.c.calls;
 
 import com.google.common.base.Joiner;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
+import org.dxter.internal.c.algebra.Factor;
 import org.dxter.internal.c.algebra.View;
 import org.dxter.internal.c.nest.Assignment;
 import org.dxter.internal.c.tree.CType;
 import org.dxter.internal.c.tree.Poly;
 import org.dxter.internal.c.tree.Term;
+import org.dxter.internal.c.tree.Variable;
 
 /** Prints the block in which some operands are on the device. Each keeps its leading dimension. */
 final class Transfers {
   private final CType.Real type;
   private final Backend.Site site;
-  private int count;
+  private final List<String> needs = new ArrayList<>();
+  private final Set<Integer> closed = new HashSet<>();
 
   Transfers(CType.Real type, Backend.Site site) {
     this.type = type;
@@ -36,30 +43,58 @@ final class Transfers {
         .forEach(load -> toHost("" + load, "" + load, false, site));
   }
 
-  CallPrinter.Value open(String address, View view, boolean read, boolean written) {
+  /** Of a triangle, only its own entries come back. */
+  CallPrinter.Value open(String address, Factor factor, boolean read, boolean written) {
+    View view = factor.view();
     String use = read && written ? "DXT_IN | DXT_OUT" : read ? "DXT_IN" : written ? "DXT_OUT" : "0";
+    String part = !factor.isTriangle() ? "DXT_WHOLE" : factor.lower() ? "DXT_LOWER" : "DXT_UPPER";
+    // The workspace is in no mirror, and has no address yet when the memory is reserved.
+    boolean mirrored =
+        site.resident()
+            && factor.form() != Factor.Form.ONES
+            && !view.storage().is(Variable.Kind.SCRATCH);
     return open(
-        site.resident() ? "&" + DeviceCalls.DATA : "0",
-        address,
-        List.of(view.rows(), view.columns(), view.down()),
-        use);
+        mirrored, address, List.of(view.rows(), view.columns(), view.down()), type, use, part);
   }
 
-  private CallPrinter.Value open(String data, String address, List<Poly> shape, String use) {
-    String name = "dxt_o" + count++;
+  private CallPrinter.Value open(
+      boolean mirrored, String address, List<Poly> shape, CType element, String use, String part) {
+    String name = "dxt_o" + needs.size();
+    String data = mirrored ? "&" + DeviceCalls.DATA : "0";
+    String sizes = Joiner.on(", ").join(shape) + ", sizeof(" + element + ")";
+    needs.add("dxt_need(%s, %s, %s)".formatted(data, mirrored ? address : "0", sizes));
     site.out()
         .line(
-            "const struct dxt_operand %s = dxt_open(%s, %s, %s, sizeof(%s), %s);"
-                .formatted(name, data, address, Joiner.on(", ").join(shape), type, use));
-    return new CallPrinter.Value("(" + type + " *)" + name + ".device", shape.get(2).bracketed());
+            "const struct dxt_operand %s = dxt_open(%s, %s, %s, %s, %s);"
+                .formatted(name, data, address, sizes, use, part));
+    return new CallPrinter.Value(
+        "(" + element + " *)" + name + ".device", shape.get(2).bracketed());
   }
 
   CallPrinter.Value temporary(Poly rows, Poly columns) {
-    return open("0", "0", List.of(rows, columns, columns), "0");
+    return open(false, "0", List.of(rows, columns, columns), type, "0", "DXT_WHOLE");
   }
 
-  void close() {
-    IntStream.range(0, count).forEach(each -> site.out().line("dxt_close(dxt_o" + each + ");"));
+  /** Prints code that uses an int of the host's, given its address on the device. */
+  void with(String integer, Consumer<String> print) {
+    List<Poly> one = List.of(Poly.ONE, Poly.ONE, Poly.ONE);
+    int number = needs.size();
+    print.accept(
+        open(false, "&" + integer, one, CType.Integral.INT, "DXT_IN | DXT_OUT", "DXT_WHOLE")
+            .text());
+    close(number);
+  }
+
+  private void close(int number) {
+    if (closed.add(number)) {
+      site.out().line("dxt_close(dxt_o" + number + ");");
+    }
+  }
+
+  /** Ends the block, and returns C for the bytes that it needs on the device. */
+  String close() {
+    IntStream.range(0, needs.size()).forEach(this::close);
     site.out().close();
+    return String.join(" + ", needs);
   }
 }

@@ -40,7 +40,7 @@ final class DataRegions {
   private static final Set<String> HARMLESS = Set.of("printf", "fprintf", "puts", "abs", "rand");
 
   /** Part of an array, as the C for its two ends. */
-  private record Section(String name, String ends, String clause) {}
+  private record Section(String name, String ends) {}
 
   private final Unit unit;
   private final Edits edits;
@@ -84,8 +84,7 @@ final class DataRegions {
     enter.line("struct dxt_mirrors %s;".formatted(DeviceCalls.DATA));
     enter.line("%s.count = 0;".formatted(DeviceCalls.DATA));
     for (Section each : sections) {
-      int in = each.clause().matches("copy(in)?") ? 1 : 0;
-      enter.line("dxt_enter(&%s, %s, %d);".formatted(DeviceCalls.DATA, each.ends(), in));
+      enter.line("dxt_enter(&%s, %s);".formatted(DeviceCalls.DATA, each.ends()));
     }
     insert(statement, enter.toString().lines().toList());
     String indent = unit.indentation(statement.span().start());
@@ -131,11 +130,9 @@ final class DataRegions {
           String name = item.group(1);
           if (item.group(3) != null && (arrays.contains(name) || pointers.contains(name))) {
             String first = item.group(2).isBlank() ? name : name + " + (" + item.group(2) + ")";
-            sections.add(
-                new Section(
-                    name, first + ", " + first + " + (" + item.group(3) + ")", clause.group(1)));
+            sections.add(new Section(name, first + ", " + first + " + (" + item.group(3) + ")"));
           } else if (arrays.contains(name)) {
-            sections.add(new Section(name, name + ", &" + name + " + 1", clause.group(1)));
+            sections.add(new Section(name, name + ", &" + name + " + 1"));
           }
         }
       }

@@ -132,7 +132,7 @@ final class Replacement {
   }
 
   private void calls(Listing out) {
-    List<String> needs = new ArrayList<>(backend.conditions());
+    List<String> needs = new ArrayList<>(backend.conditions(site));
     Poly workspace = site.workspace().length(site.out());
     CType.Real type = region.type();
     if (!workspace.equals(Poly.ZERO)) {
@@ -148,6 +148,7 @@ final class Replacement {
     site.workspace().declare(type, out);
     out.append(site.out());
     out.close();
+    backend.release(out);
     if (!workspace.equals(Poly.ZERO)) {
       out.line("__builtin_free(" + Workspace.NAME + ");");
     }

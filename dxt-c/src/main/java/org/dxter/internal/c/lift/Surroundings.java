@@ -10,6 +10,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.dxter.internal.c.nest.Assignment;
 import org.dxter.internal.c.nest.Nest;
+import org.dxter.internal.c.program.FloatingPointFlags;
 import org.dxter.internal.c.source.Unit;
 import org.dxter.internal.c.tree.Declined;
 import org.dxter.internal.c.tree.Procedure;
@@ -17,9 +18,6 @@ import org.dxter.internal.c.tree.Term;
 
 /** What the rest of a file could notice of a call, beside the numbers that it computes. */
 record Surroundings(boolean readsFlags, boolean readsErrno, Set<String> defined) {
-  private static final Pattern FLAGS =
-      Pattern.compile(
-          "fe(testexcept|getexceptflag|getenv|holdexcept)|_mm_getcsr|__builtin_ia32_stmxcsr");
   private static final Pattern ERRNO = Pattern.compile("__errno_location|__error|perror");
   private static final Pattern WITHOUT_ERRORS =
       Pattern.compile("(__builtin_)?(fabs|fmin|fmax|floor|ceil|round|trunc|copysign)f?");
@@ -30,8 +28,7 @@ record Surroundings(boolean readsFlags, boolean readsErrno, Set<String> defined)
     Set<String> called =
         all.stream().flatMap(each -> calls(each.body().allTerms())).collect(toSet());
     return new Surroundings(
-        called.stream().anyMatch(FLAGS.asMatchPredicate())
-            || unit.directives().any("pragma STDC FENV_ACCESS ON"),
+        FloatingPointFlags.areRead(unit),
         called.stream().anyMatch(ERRNO.asMatchPredicate()),
         all.stream().map(Procedure::name).collect(toSet()));
   }

@@ -42,7 +42,12 @@ public final class Configuration {
       """
       #define DXT_QUOTE(text) #text
       #define DXT_TEXT(text) DXT_QUOTE(text)
-      #define DXT_SAME(now, then) __extension__ _Static_assert( \\
+      #ifdef __cplusplus
+      #define DXT_ASSERT static_assert
+      #else
+      #define DXT_ASSERT __extension__ _Static_assert
+      #endif
+      #define DXT_SAME(now, then) DXT_ASSERT( \\
           !__builtin_strcmp(DXT_TEXT(now), DXT_TEXT(then)), #now " has changed; run dxter again")
       """;
 
