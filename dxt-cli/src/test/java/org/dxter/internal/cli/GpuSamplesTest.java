@@ -1,0 +1,45 @@
+package org.dxter.internal.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The scripts in {@code gpu} say what ran where, here with stand-ins for nvcc and the device. */
+class GpuSamplesTest {
+  private static final String PREPARE =
+      "DXTER=./dxter '" + Cli.CHECKOUT.resolve("gpu/prepare") + "' ";
+  private static final String RUN =
+      " SIZE=200 NVCC='%s' moved/run || echo status $?"
+          .formatted(Lifts.SOURCES.resolve("device/nvcc"));
+
+  @TempDir Path folder;
+
+  @Test
+  void theyTellADeviceFromTheFallbackAndFromAWrongResult() {
+    Lifts lifts = new Lifts(folder);
+    Cli.write(folder, "dxter", "#!/bin/sh\nexec '" + String.join("' '", Cli.JAVA) + "' \"$@\"\n");
+    lifts.shell("chmod +x dxter; " + PREPARE + "made heat normal; mv made moved");
+
+    assertThat(lifts.shell(RUN))
+        .containsPattern("heat +same +GPU +100 +0 +\\d+\\.\\d+ +\\d+\\.\\d+")
+        .containsPattern("normal +(same|close) +GPU")
+        .contains("All samples agree")
+        .doesNotContain("status");
+    assertThat(lifts.shell("NO_GPU=1" + RUN))
+        .containsPattern("heat +same +FALLBACK +0 +100 +\\S+ +-")
+        .contains("NOT RUN ON A GPU: heat normal.", "no CUDA-capable device", "status 3");
+    assertThat(
+            lifts.shell("rm -r moved/normal; sed -i 's/0[.]7 /0.70001 /' moved/heat/*.cu;" + RUN))
+        .containsPattern("heat +DIFFERS")
+        .contains("FAILED: heat.", "status 1");
+  }
+
+  @Test
+  void aFolderIsNeitherOverwrittenNorLeftHalfWritten() {
+    String tries = "mkdir old; for words in old 'new heet' 'new heat'; do %s $words 2>&1 || true;";
+    assertThat(new Lifts(folder).shell(tries.formatted(PREPARE) + " done; echo left: *"))
+        .contains("old exists already", "no sample is named heet", "./dxter", "left: old\n");
+  }
+}
