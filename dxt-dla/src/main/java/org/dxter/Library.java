@@ -48,7 +48,7 @@ public final class Library {
     routines = Routine.all(target, session.settings(), names, space, session.progress());
     routines.forEach(each -> shipped.put(each.first().seed().name(), each.shipped()));
     Parallel.map(
-        routines.stream().flatMap(each -> each.winners().stream()).toList(),
+        routines.stream().flatMap(each -> each.code().stream()).toList(),
         Generated::checked,
         Search.Progress.SILENT);
   }

@@ -74,10 +74,17 @@ public record Loader(Rulebook target, Settings settings) {
   /** What a knowledge base, loaded with these files, holds that dxter was not built with. */
   public Additions additions(
       KnowledgeBase knowledge, List<Source> seedFiles, Simulator.Factory machine) {
-    List<Source> builtIn = builtIn();
+    List<Source> builtIn = new ArrayList<>(builtIn());
+    // The target adds a file of its own to the settings of some searches.
+    settings.knowledge().stream()
+        .filter(file -> file.name().startsWith(target.folder() + "/"))
+        .filter(file -> file.name().endsWith(".dxt"))
+        .forEach(builtIn::add);
     List<Source> original =
         builtIn.stream().flatMap(each -> Bundle.asBuilt(each).stream()).toList();
-    if (original.equals(builtIn) && settings.knowledge().isEmpty() && seedFiles.isEmpty()) {
+    if (original.equals(builtIn)
+        && builtIn.containsAll(settings.knowledge())
+        && seedFiles.isEmpty()) {
       return new Additions(knowledge, machine, each -> false);
     }
     Set<String> known =
