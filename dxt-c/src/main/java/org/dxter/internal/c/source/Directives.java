@@ -107,6 +107,15 @@ public final class Directives {
     return !isBlank(last, end);
   }
 
+  /**
+   * Whether such a range holds only parallel directives, which count whether it is taken or not.
+   */
+  boolean holdsOnlyParallel(int start, int end) {
+    return !holdsCode(start, end)
+        && within(start, end).stream()
+            .allMatch(each -> each.isConditional() || each.is("pragma (omp|acc)"));
+  }
+
   public boolean any(String pattern) {
     return all.values().stream().anyMatch(each -> each.is(pattern));
   }

@@ -192,12 +192,12 @@ final class Preprocessing {
   private void close(IASTNode end, Open group) {
     active = group.reached();
     int from = group.start().getFileLocation().getNodeOffset();
-    if (active && !directives(end).isIncludeGuard(from)) {
+    int to = end.getFileLocation().getNodeOffset();
+    Directives lines = directives(end);
+    if (active && !lines.isIncludeGuard(from) && !lines.holdsOnlyParallel(from, to)) {
       conditionals.add(
           new Conditional(
-              extent(group.start()).span(extent(end)),
-              group.tests(),
-              directives(end).holdsCode(from, end.getFileLocation().getNodeOffset())));
+              extent(group.start()).span(extent(end)), group.tests(), lines.holdsCode(from, to)));
     }
   }
 
