@@ -46,7 +46,8 @@ double scalars(int n) {
   for (i = 0; i < n; i++) sum = a[i] - sum; // left: writes sum
   for (i = 0; i < n; i++) b[i] = sum += a[i]; // left: writes sum
   for (i = 0; i < n; i++) whole += a[i] / 2 - 4; // left: writes whole
-  for (i = 0; i < n; i++) product *= 1 + (i % 9 == 0), mask++; // => reduction(* : product), reduction(+ : mask)
+  for (i = 0; i < n; i++) product *= 1 + (i % 9 == 0), mask++; // left: the product could overflow
+  for (i = 0; i < n; i++) whole *= 1 + (i == 9), mask++; // => reduction(* : whole), reduction(+ : mask)
   for (i = 0; i < n; i++) mask ^= keys[i] << 3; // => reduction(^ : mask)
   for (i = 0; i < n; i++) if (a[i] > high) high = a[i]; // => reduction(max : high)
   for (i = 0; i < n; i++) low = low < b[i] ? low : b[i]; // => reduction(min : low)

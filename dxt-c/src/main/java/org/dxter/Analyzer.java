@@ -44,11 +44,16 @@ public final class Analyzer {
   public List<Analyzed> analyze(List<Path> files) {
     return Analyses.run(
         () -> {
-          Program program = Program.of(files, new Compiler(flags));
+          Compiler compiler = new Compiler(flags);
+          Program program = Program.of(files, compiler);
           try (Analysis analysis = new Analysis(program)) {
             Preconditions preconditions = new Preconditions(analysis, program::isOnlyCalled);
             return program.units().stream()
-                .map(unit -> analyzed(unit, new Commentary(analysis, preconditions, unit)))
+                .map(
+                    unit ->
+                        analyzed(
+                            unit,
+                            new Commentary(analysis, preconditions, unit, !compiler.takesC99())))
                 .toList();
           }
         });

@@ -35,6 +35,7 @@ public final class Parallelizer {
 
   private final List<String> flags;
   private final long leastWork;
+  private final boolean exact;
   private final Optional<Lifter> lifter;
 
   /**
@@ -46,25 +47,31 @@ public final class Parallelizer {
   public record Parallelized(
       Path file, CSource source, List<LoopVerdict> loops, List<LoopNest> lifted) {}
 
-  private Parallelizer(List<String> flags, long leastWork, Optional<Lifter> lifter) {
+  private Parallelizer(List<String> flags, long leastWork, boolean exact, Optional<Lifter> lifter) {
+    this.exact = exact;
     this.flags = List.copyOf(flags);
     this.leastWork = leastWork;
     this.lifter = lifter;
   }
 
   public static Parallelizer create() {
-    return new Parallelizer(List.of(), LEAST_WORK, Optional.empty());
+    return new Parallelizer(List.of(), LEAST_WORK, false, Optional.empty());
   }
 
   /** Sets the compiler's flags, such as {@code -D} and {@code -I}. */
   public Parallelizer flags(List<String> compilerFlags) {
-    return new Parallelizer(compilerFlags, leastWork, lifter);
+    return new Parallelizer(compilerFlags, leastWork, exact, lifter);
   }
 
   /** Sets the operations that a loop must have. At 0, every loop is taken that can be. */
   public Parallelizer minWork(long operations) {
     return new Parallelizer(
-        flags, DxterException.guard(() -> Profit.requireWork(operations)), lifter);
+        flags, DxterException.guard(() -> Profit.requireWork(operations)), exact, lifter);
+  }
+
+  /** Keeps every bit of the results, and so leaves the loops that sum real numbers. */
+  public Parallelizer exact() {
+    return new Parallelizer(flags, leastWork, true, lifter);
   }
 
   /** First lifts what is linear algebra. The lifter's target must be {@code cblas}. */
@@ -72,7 +79,7 @@ public final class Parallelizer {
     if (!first.target().equals("cblas")) {
       throw new DxterException(new Refusal("only lifting to cblas goes with parallelizing"));
     }
-    return new Parallelizer(flags, leastWork, Optional.of(first));
+    return new Parallelizer(flags, leastWork, exact, Optional.of(first));
   }
 
   /** Reads the files of a program, or some of them. Nothing is written. */
@@ -86,7 +93,8 @@ public final class Parallelizer {
           Map<Path, Draft> drafts = new HashMap<>();
           Map<Path, List<LoopNest>> lifted = new HashMap<>();
           for (Unit unit : program.units()) {
-            Optional<Lifting.Outcome> first = lifter.map(each -> each.lift(unit, compiler));
+            Optional<Lifting.Outcome> first =
+                lifter.map(each -> (exact ? each.exact() : each).lift(unit, compiler));
             drafts.put(
                 unit.file(),
                 first
@@ -100,7 +108,7 @@ public final class Parallelizer {
                     .toList());
           }
           try (Analysis analysis = new Analysis(program)) {
-            Parallelization.run(analysis, leastWork, drafts);
+            Parallelization.run(analysis, leastWork, exact, drafts);
           }
           Draft.requireConfiguration(program, drafts.values(), Optional.of("_OPENMP"));
           return files.stream()
@@ -117,9 +125,10 @@ public final class Parallelizer {
 
   private static Parallelized finish(
       Path file, Draft draft, List<LoopNest> lifted, Compiler compiler) {
+    List<String> runtime = Parallelization.declarations(draft);
     return new Parallelized(
         file,
-        new CSource(draft.finish("parallelize", List.of(), List.of(), compiler)),
+        new CSource(draft.finish("parallelize", runtime, runtime, compiler)),
         draft.verdicts(),
         lifted);
   }

@@ -24,6 +24,9 @@ final class ParallelizeCommand extends ProgramCommand {
   @Option(names = "--lift", description = "First replace what is linear algebra by CBLAS calls.")
   boolean lift;
 
+  @Option(names = "--exact", description = "Change only what keeps every bit of the results.")
+  boolean exact;
+
   /** What {@code --json} prints for each file. */
   record Report(String file, List<LoopVerdict> loops, List<LoopNest> lifted) {}
 
@@ -36,7 +39,8 @@ final class ParallelizeCommand extends ProgramCommand {
 
   @Override
   public Integer call() {
-    Parallelizer plain = Parallelizer.create().flags(flags());
+    Parallelizer plain =
+        (exact ? Parallelizer.create().exact() : Parallelizer.create()).flags(flags());
     Parallelizer weighing = minWork == null ? plain : plain.minWork(minWork);
     List<Parallelizer.Parallelized> files =
         (lift ? weighing.lifting(lifter(LIFTING)) : weighing).parallelize(program());

@@ -36,7 +36,7 @@ class ParallelizeTest {
     assertThat(independent.size()).isGreaterThan(40);
     assertThat(String.join(" ", independent.values()))
         .contains("lastprivate(", "reduction(", "DXT_APART(", "wavefront");
-    String macros = Lifts.read(folder.resolve("out.c")).split("#include")[0];
+    String macros = Lifts.read(folder.resolve("out.c")).split("#include \"watch")[0];
     String flags = "-Wno-unused -Wno-unused-parameter -Wno-type-limits";
     String watched =
         loops.output(Cli.write(folder, "watched.c", macros + nests.watched(independent)), flags);
@@ -102,9 +102,12 @@ class ParallelizeTest {
   }
 
   @Test
-  void onlyADirectiveIsAddedHoweverAFileIsSaved() {
+  void codeIsOnlyAddedHoweverAFileIsSaved() {
     String clean = Cli.run("parallelize", Cli.write(folder, "clean.c", SCALE)).out();
-    assertThat(clean.replaceAll("\t#pragma omp parallel for if .*\n", ""))
+    assertThat(
+            clean.replaceAll(
+                "(?s)^.*dxter added. \\*/\n|\\{ dxt_state.*nowait\n\t|\n\tdxt_leave.*?restore.*?}",
+                ""))
         .isEqualTo(SCALE)
         .isNotEqualTo(clean);
     assertThat(

@@ -13,6 +13,7 @@ import org.dxter.internal.c.flow.Analysis;
 import org.dxter.internal.c.flow.Preconditions;
 import org.dxter.internal.c.parallel.Placement;
 import org.dxter.internal.c.program.Routine;
+import org.dxter.internal.c.source.Directives;
 import org.dxter.internal.c.source.Edits;
 import org.dxter.internal.c.source.Unit;
 import org.dxter.internal.c.tree.Stmt;
@@ -24,10 +25,12 @@ public final class Commentary {
   private final Analysis analysis;
   private final Preconditions preconditions;
   private final Unit unit;
+  private final boolean c89;
   private final Edits edits;
   private final List<Facts> facts = new ArrayList<>();
 
-  public Commentary(Analysis analysis, Preconditions preconditions, Unit unit) {
+  public Commentary(Analysis analysis, Preconditions preconditions, Unit unit, boolean c89) {
+    this.c89 = c89;
     this.analysis = analysis;
     this.preconditions = preconditions;
     this.unit = unit;
@@ -73,9 +76,9 @@ public final class Commentary {
                 analysis, analysis.execution(routine), statement, preconditions.of(statement))
             .facts(ofFunction);
     facts.add(found);
+    String comment = lines(found).map("// "::concat).collect(joining("\n"));
     edits.insert(
-        offset,
-        new Placement(unit).before(offset, lines(found).map("// "::concat).collect(joining("\n"))));
+        offset, new Placement(unit).before(offset, c89 ? Directives.forC89(comment) : comment));
   }
 
   private static Stream<String> lines(Facts facts) {

@@ -45,6 +45,9 @@ import org.dxter.internal.c.tree.Variable;
 record Description(Analysis analysis, Execution function, Stmt statement, IntSet precondition) {
   private static final int MAX_PIECES = 4;
 
+  /** Each link of a chain of else-ifs is described with all that follow it. */
+  private static final int MAX_CHAIN = 50;
+
   private Notation notation() {
     return Notation.forPeople(analysis.symbols());
   }
@@ -131,6 +134,14 @@ record Description(Analysis analysis, Execution function, Stmt statement, IntSet
   private <T> Optional<T> within(Supplier<T> fact, List<String> notes) {
     try {
       analysis.sets().renew();
+      analysis
+          .sets()
+          .require(
+              Stream.iterate(
+                      statement, Stmt.If.class::isInstance, each -> ((Stmt.If) each).otherwise())
+                  .skip(MAX_CHAIN)
+                  .findAny()
+                  .isEmpty());
       return Optional.of(fact.get());
     } catch (Declined why) {
       notes.add("some facts are rough: " + why.reason());

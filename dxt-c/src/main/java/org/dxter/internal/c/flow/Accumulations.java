@@ -12,7 +12,7 @@ import org.dxter.internal.c.tree.Term;
  * Finds the statements that only fold a value into a place, in any order: sums, extrema and so on.
  */
 final class Accumulations {
-  private final IdentityHashMap<Term, String> operators = new IdentityHashMap<>();
+  private final IdentityHashMap<Term, Fold> folds = new IdentityHashMap<>();
 
   Accumulations(Stmt body) {
     for (Stmt each : body.parts().toList()) {
@@ -28,25 +28,25 @@ final class Accumulations {
     }
   }
 
-  /** The operator, as OpenMP spells it, if this very occurrence of a place is such a target. */
-  String operator(Term place) {
-    return operators.getOrDefault(place, "");
+  /** The accumulation, if this very occurrence of a place is the target of one. */
+  Optional<Fold> fold(Term place) {
+    return Optional.ofNullable(folds.get(place));
   }
 
-  private void mark(String operator, Term... places) {
-    Stream.of(places).forEach(place -> operators.put(place, operator));
+  private void mark(Fold.Kind kind, String operator, Term... places) {
+    Stream.of(places).forEach(place -> folds.put(place, new Fold(kind, operator)));
   }
 
   /** A term whose value nothing uses. */
   private void discarded(Term term) {
     if (term instanceof Term.Assign assignment) {
-      fold(assignment);
+      assigned(assignment);
     } else if (term instanceof Term.Binary e && e.operator().equals(",")) {
       e.children().forEach(this::discarded);
     }
   }
 
-  private void fold(Term.Assign e) {
+  private void assigned(Term.Assign e) {
     Term target = e.target();
     if (e.value() instanceof Term.Choice choice) {
       extremum(target, choice.test(), choice.then(), choice.otherwise());
@@ -57,11 +57,14 @@ final class Accumulations {
       call.children().stream()
           .filter(each -> isSame(each, target))
           .findFirst()
-          .ifPresent(each -> mark(call.function().contains("min") ? "min" : "max", target, each));
+          .ifPresent(
+              each ->
+                  mark(Fold.Kind.CALL, call.function().contains("min") ? "<" : ">", target, each));
     } else if (e.value() instanceof Term.Binary value && isClosed(target.type(), value.type())) {
       String operator = value.isAdditive() ? "+" : value.operator();
       if (Set.of("+", "*", "&", "|", "^").contains(operator)) {
-        operand(value, operator, target).ifPresent(each -> mark(operator, target, each));
+        operand(value, operator, target)
+            .ifPresent(each -> mark(Fold.Kind.ARITHMETIC, operator, target, each));
       }
     }
   }
@@ -99,8 +102,11 @@ final class Accumulations {
               ? other instanceof CType.Real || other instanceof CType.Integral
               : target.type() instanceof CType.Integral && target.type().equals(other);
       if ((straight || crossed) && exact && isSame(kept, target) && !then.equals(otherwise)) {
+        String sign = e.operator().startsWith(">") == straight ? ">" : "<";
+        boolean real = target.type() instanceof CType.Real;
         mark(
-            e.operator().startsWith(">") == straight ? "max" : "min",
+            real && isSame(then, target) ? Fold.Kind.UNLESS : Fold.Kind.IF,
+            real ? sign + e.operator().substring(1) : sign,
             target,
             kept,
             isSame(e.left(), target) ? e.left() : e.right());

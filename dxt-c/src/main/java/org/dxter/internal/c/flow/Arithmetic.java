@@ -7,8 +7,9 @@ import org.dxter.internal.c.tree.Declined;
 import org.dxter.internal.c.tree.Poly;
 
 /**
- * C's operators on symbolic integers. Sums and products are taken not to overflow, but a value that
- * does not fit a conversion, or an unsigned difference, is not followed.
+ * C's operators on symbolic integers. Sums and products are taken not to overflow, which {@link
+ * Trace.Unwrapped} marks where C allows it. A value that does not fit a conversion, or an unsigned
+ * difference, is not followed.
  */
 record Arithmetic(Symbols symbols) {
   /** A larger factor of an unsigned number is likely meant to wrap, as in a hash. */
@@ -20,6 +21,20 @@ record Arithmetic(Symbols symbols) {
   private Poly wrapped(Poly value) {
     return symbols.choice(
         Condition.atLeast(value, Poly.ZERO), value, symbols.pure("unsigned", value));
+  }
+
+  /** Whether a value is computed from an element of an array, or from what is not followed. */
+  boolean isSumOfData(Poly value) {
+    return value
+        .atoms()
+        .filter(each -> !each.poly().equals(value))
+        .map(symbols::meaning)
+        .anyMatch(
+            each ->
+                each instanceof Symbol.Unknown
+                    || each instanceof Symbol.Pure
+                    || (each instanceof Symbol.Load load
+                        && !load.address().subscripts().stream().allMatch(Poly::isConstant)));
   }
 
   Poly convert(Poly value, CType from, CType.Integral to) {

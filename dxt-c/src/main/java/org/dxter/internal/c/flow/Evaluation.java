@@ -83,11 +83,46 @@ final class Evaluation {
   Poly value(Term term, CType type) {
     Poly value = value(term);
     if (type instanceof CType.Integral integer) {
-      return arithmetic.convert(value, term.type(), integer);
+      return convert(value, term.type(), integer);
     }
     return type instanceof CType.Pointer && function.shapes().agree(term.type(), type)
         ? value
         : unknown(type);
+  }
+
+  Poly convert(Poly value, CType from, CType.Integral to) {
+    if (from instanceof CType.Integral source && source.bytes() < to.bytes()) {
+      requireUnwrapped(value, from, Trace.Use.OPERAND);
+    }
+    return arithmetic.convert(value, from, to);
+  }
+
+  /**
+   * A value is followed through sums and products as if it did not wrap, and checked where that
+   * shows.
+   */
+  private void requireUnwrapped(Poly value, CType type, Trace.Use use) {
+    if (mayWrap(type) && !(value.isConstant() && Math.abs(value.constant()) <= Integer.MAX_VALUE)) {
+      Trace mark = new Trace.Unwrapped(value, (CType.Integral) type, use, span.line());
+      if (made.add(mark)) {
+        run.add(mark);
+      }
+    }
+  }
+
+  private boolean mayWrap(CType type) {
+    return type instanceof CType.Integral integer
+        && integer.bytes() >= Integer.BYTES
+        && (integer.unsigned() || run.analysis.program().wrapsSigned());
+  }
+
+  /** An operand that is not only added or multiplied. A sum of data could not be checked. */
+  private Poly operand(Poly value, CType type, Trace.Use use) {
+    if (mayWrap(type) && arithmetic.isSumOfData(value)) {
+      return symbols.pure("wrapped to " + type, value);
+    }
+    requireUnwrapped(value, type, use);
+    return value;
   }
 
   Condition condition(Term term) {
@@ -98,8 +133,8 @@ final class Evaluation {
       CType common = CType.common(e.left().type(), e.right().type());
       boolean integers =
           e.left().type() instanceof CType.Integral && common instanceof CType.Integral;
-      Poly left = value(e.left(), common);
-      Poly right = value(e.right(), common);
+      Poly left = operand(value(e.left(), common), common, Trace.Use.COMPARED);
+      Poly right = operand(value(e.right(), common), common, Trace.Use.COMPARED);
       return integers ? Arithmetic.compare(e.operator(), left, right) : symbols.unknownCondition();
     } else if (term instanceof Term.Binary e && !e.conditional().isEmpty()) {
       boolean both = e.operator().equals("&&");
@@ -112,7 +147,7 @@ final class Evaluation {
     }
     Poly value = value(term);
     return term.type() instanceof CType.Integral
-        ? Arithmetic.compare("!=", value, Poly.ZERO)
+        ? Arithmetic.compare("!=", operand(value, term.type(), Trace.Use.COMPARED), Poly.ZERO)
         : symbols.unknownCondition();
   }
 
@@ -150,6 +185,10 @@ final class Evaluation {
     }
     Poly left = value(e.left(), e.type());
     Poly right = value(e.right(), e.type());
+    if (!e.operator().matches("[-+*]|<<") && !(e.operator().equals("&") && right.isConstant())) {
+      left = operand(left, e.type(), Trace.Use.OPERAND);
+      right = operand(right, e.type(), Trace.Use.OPERAND);
+    }
     return e.type() instanceof CType.Integral type
         ? arithmetic.apply(e.operator(), left, right, type)
         : unknown(e.type());
@@ -173,6 +212,9 @@ final class Evaluation {
           e.index().type() instanceof CType.Integral
               ? value(e.index())
               : value(e.index(), CType.Integral.LONG);
+      if (e.index().type().size().orElse(0) == Integer.BYTES) {
+        requireUnwrapped(index, e.index().type(), Trace.Use.SUBSCRIPT);
+      }
       return symbols.element(pointer, index, e.type());
     }
     (place.isPlace() ? place.children() : List.of(place)).forEach(this::value);
@@ -233,8 +275,7 @@ final class Evaluation {
     } else if (e.mathematical()) {
       run.spend(e.function().matches(".*(fabs|fmin|fmax|fma)f?") ? 1 : MATHEMATICAL_FUNCTION);
     } else if (e.function().matches("l{0,2}abs") && arguments.size() == 1) {
-      Poly operand =
-          arithmetic.convert(arguments.get(0), e.children().get(0).type(), CType.Integral.LONG);
+      Poly operand = convert(arguments.get(0), e.children().get(0).type(), CType.Integral.LONG);
       return symbols.choice(Condition.atLeast(operand, Poly.ZERO), operand, operand.times(-1));
     } else {
       run.obstruct(

@@ -41,8 +41,8 @@ public final class Execution {
     return new Shapes(analysis.symbols(), routine);
   }
 
-  String update(Term place) {
-    return accumulations.operator(place);
+  Optional<Fold> update(Term place) {
+    return accumulations.fold(place);
   }
 
   /** One iteration of a loop, unless the loop is past a limit of the analysis. */

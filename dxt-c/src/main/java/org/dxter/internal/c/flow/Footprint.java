@@ -95,14 +95,10 @@ public final class Footprint {
     return accesses.stream().anyMatch(each -> each.mode() == mode);
   }
 
-  /** The operator, if all the accesses accumulate by the same. */
-  public Optional<String> update() {
-    String first = accesses.get(0).update();
-    return Optional.of(first)
-        .filter(
-            each ->
-                !each.isEmpty()
-                    && accesses.stream().allMatch(other -> other.update().equals(first)));
+  /** The accumulation, if all the accesses are part of the same kind. */
+  public Optional<Fold> update() {
+    Optional<Fold> first = accesses.get(0).update();
+    return first.filter(each -> accesses.stream().allMatch(other -> other.update().equals(first)));
   }
 
   /** The functions that are called and reach the location by its name. */

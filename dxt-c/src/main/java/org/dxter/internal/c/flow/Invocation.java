@@ -60,12 +60,18 @@ record Invocation(Run run, Execution caller, Span span) {
     Behaviour body = summary.body();
     run.spend(rewriting.count(body.count()));
     run.store.applyCall(body.exit(), rewriting);
-    return Optional.ofNullable(body.exit().values().get(Execution.RESULT))
-        .filter(
-            value ->
-                call.type() instanceof CType.Integral type && type.bytes() >= 4 && !type.unsigned())
-        .map(rewriting::poly)
-        .orElseGet(symbols::unknown);
+    Optional<Poly> result =
+        Optional.ofNullable(body.exit().values().get(Execution.RESULT))
+            .filter(
+                value ->
+                    call.type() instanceof CType.Integral type
+                        && type.bytes() >= 4
+                        && !type.unsigned());
+    // What a function computes only matters if its caller learns something from it.
+    if (result.isPresent() || !summary.footprints().isEmpty()) {
+      run.add(rewriting.trace(summary.unwrapped()));
+    }
+    return result.map(rewriting::poly).orElseGet(symbols::unknown);
   }
 
   private Map<Variable, Poly> bind(
@@ -76,7 +82,8 @@ record Invocation(Run run, Execution caller, Span span) {
       Variable parameter = parameters.get(i);
       CType given = call.children().get(i).type();
       if (parameter.type() instanceof CType.Integral type) {
-        values.put(parameter, new Arithmetic(run.symbols).convert(arguments.get(i), given, type));
+        values.put(
+            parameter, new Evaluation(run, caller, span).convert(arguments.get(i), given, type));
       } else if (parameter.type() instanceof CType.Pointer) {
         boolean agree = caller.shapes().agree(given, parameter.type(), values, now);
         values.put(
@@ -107,7 +114,7 @@ record Invocation(Run run, Execution caller, Span span) {
     return new Trace.Access(
         address,
         mode,
-        footprint.update().orElse(""),
+        footprint.update(),
         span,
         Optional.of(new Trace.Passage(footprint, values, coordinates, namedIn)));
   }

@@ -138,6 +138,8 @@ public final class Rewriting {
     } else if (trace instanceof Trace.Call e) {
       return new Trace.Call(
           e.callee(), ImmutableMap.copyOf(Maps.transformValues(e.arguments(), this::poly)));
+    } else if (trace instanceof Trace.Unwrapped e) {
+      return new Trace.Unwrapped(poly(e.value()), e.type(), e.use(), e.line());
     } else if (trace instanceof Trace.Branch e) {
       return new Trace.Branch(condition(e.test()), trace(e.then()), trace(e.otherwise()));
     } else if (trace instanceof Trace.Repeat e) {

@@ -73,6 +73,15 @@ final class Run {
 
   /** Runs a statement, whether or not control has left. */
   void append(Behaviour next) {
+    if (store.isUntouched()) {
+      // Nothing needs restating, which in a chain of else-ifs would take quadratic time.
+      add(next.trace());
+      spend(next.count());
+      jumps.addAll(next.jumps());
+      goesOn = next.goesOn();
+      store = next.exit().copy();
+      return;
+    }
     Rewriting rewriting = Rewriting.until(symbols, store);
     add(rewriting.trace(next.trace()));
     spend(rewriting.count(next.count()));

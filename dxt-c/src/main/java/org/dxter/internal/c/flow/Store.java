@@ -60,6 +60,10 @@ public final class Store {
     return Collections.unmodifiableSet(written);
   }
 
+  boolean isUntouched() {
+    return written.isEmpty() && havoc == Havoc.NONE;
+  }
+
   Havoc havoc() {
     return havoc;
   }

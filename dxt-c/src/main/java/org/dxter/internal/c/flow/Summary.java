@@ -3,6 +3,7 @@ package org.dxter.internal.c.flow;
 import java.util.List;
 import java.util.Optional;
 import org.dxter.internal.c.program.Routine;
+import org.dxter.internal.c.tree.CType;
 import org.dxter.internal.c.tree.Span;
 import org.dxter.internal.c.tree.Variable;
 
@@ -11,8 +12,12 @@ import org.dxter.internal.c.tree.Variable;
  *
  * @param footprints those of the locations that outlive a call
  * @param obstacle why it may do anything else too, so as to follow "which"
+ * @param unwrapped the part of its trace that says which values must not wrap around
  */
-public record Summary(Behaviour body, List<Footprint> footprints, Optional<String> obstacle) {
+public record Summary(
+    Behaviour body, List<Footprint> footprints, Optional<String> obstacle, Trace unwrapped) {
+  private static final int MAX_UNWRAPPED = 200;
+
   static Summary of(Analysis analysis, Routine routine) {
     Behaviour body = analysis.execution(routine).of(routine.procedure().body());
     Span span = routine.procedure().span();
@@ -33,7 +38,18 @@ public record Summary(Behaviour body, List<Footprint> footprints, Optional<Strin
                     leaf instanceof Trace.Access access
                         ? lasting(analysis.symbols(), access)
                         : leaf);
-    return new Summary(body, analysis.footprints(outer), obstacle);
+    Trace unwrapped =
+        body.trace()
+            .mapLeaves(leaf -> leaf instanceof Trace.Unwrapped ? leaf : Trace.Sequence.NOTHING);
+    if (unwrapped.all(Trace.Unwrapped.class).count() > MAX_UNWRAPPED) {
+      unwrapped =
+          new Trace.Unwrapped(
+              analysis.symbols().unknown().times(2),
+              new CType.Integral(Integer.BYTES, true),
+              Trace.Use.COMPARED,
+              span.line());
+    }
+    return new Summary(body, analysis.footprints(outer), obstacle, unwrapped);
   }
 
   /** Of a long chain of calls, the last says most. */
@@ -50,7 +66,7 @@ public record Summary(Behaviour body, List<Footprint> footprints, Optional<Strin
           new Trace.Access(
               new Address(symbols.anywhere(behind.pointer(), location.type()), List.of()),
               access.mode(),
-              "",
+              Optional.empty(),
               access.span(),
               Optional.empty());
       return new Trace.Branch(symbols.unknownCondition(), some, Trace.Sequence.NOTHING);

@@ -13,6 +13,7 @@ import java.util.stream.Stream;
 import org.dxter.internal.c.program.Routine;
 import org.dxter.internal.c.sets.Condition;
 import org.dxter.internal.c.tree.Atom;
+import org.dxter.internal.c.tree.CType;
 import org.dxter.internal.c.tree.Poly;
 import org.dxter.internal.c.tree.Span;
 import org.dxter.internal.c.tree.Variable;
@@ -33,10 +34,11 @@ public sealed interface Trace {
   /**
    * A load or a store, or all those that a call makes to one location.
    *
-   * @param update the operator, if it is part of an accumulation such as {@code s += x}, or empty
+   * @param update the accumulation that it is part of, such as {@code s += x}
    * @param span the statement that makes it
    */
-  record Access(Address address, Mode mode, String update, Span span, Optional<Passage> call)
+  record Access(
+      Address address, Mode mode, Optional<Fold> update, Span span, Optional<Passage> call)
       implements Trace {}
 
   /**
@@ -51,6 +53,16 @@ public sealed interface Trace {
 
   /** Marks a call, with the values of its integer and pointer parameters. */
   record Call(Routine callee, Map<Variable, Poly> arguments) implements Trace {}
+
+  /** What a value is used for, where its wrapping around would show. */
+  enum Use {
+    SUBSCRIPT,
+    OPERAND,
+    COMPARED
+  }
+
+  /** Marks a value that is taken to fit its type, though C would let it wrap around. */
+  record Unwrapped(Poly value, CType.Integral type, Use use, int line) implements Trace {}
 
   /** What may do anything. The reason follows "it". */
   record Obstacle(String reason, int line) implements Trace {}

@@ -124,10 +124,8 @@ final class Assumptions {
             .filter(each -> type(each).isUnsigned() && type(each).size().orElse(0) >= Integer.BYTES)
             .map(
                 each ->
-                    "(%s)%s >= 0"
-                        .formatted(
-                            type(each).size().orElse(0) > Integer.BYTES ? "long" : "int",
-                            site.code().of(each)));
+                    (type(each).size().orElse(0) > Integer.BYTES ? "%s >> 56 == 0" : "(int)%s >= 0")
+                        .formatted(site.code().of(each)));
     return Stream.concat(unsigned, tests).toList();
   }
 

@@ -18,17 +18,12 @@ final class Atomics {
 
   static Optional<Sharing> of(Site site, Footprint footprint) {
     List<Span> spans = footprint.accesses().stream().map(Trace.Access::span).distinct().toList();
-    List<Stmt> statements =
-        site.loop()
-            .body()
-            .parts()
-            .filter(each -> !(each instanceof Stmt.Block) && spans.contains(each.span()))
-            .toList();
     boolean plain =
-        statements.size() == spans.size()
-            && statements.stream().allMatch(each -> isAtomic(site, each, footprint))
-            && footprint.accesses().size() == 2 * spans.size()
-            && footprint.accesses().stream().allMatch(each -> each.call().isEmpty());
+        site.statements(footprint)
+                .filter(all -> all.stream().allMatch(each -> isAtomic(site, each)))
+                .isPresent()
+            && footprint.update().filter(fold -> !fold.isExtremum()).isPresent()
+            && footprint.accesses().size() == 2 * spans.size();
     boolean once =
         site.iteration()
             .trace()
@@ -40,7 +35,7 @@ final class Atomics {
     return Optional.<Sharing>of(new Sharing.Atomic(spans)).filter(each -> plain && once && pays);
   }
 
-  private static boolean isAtomic(Site site, Stmt statement, Footprint footprint) {
+  private static boolean isAtomic(Site site, Stmt statement) {
     String text =
         site.function()
             .routine()
@@ -48,8 +43,6 @@ final class Atomics {
             .text()
             .substring(statement.span().start(), statement.span().end());
     return text.replaceAll("\\s", "").matches("[^=]*(\\+\\+|--|[-+*&|^]=).*|([^=]*)=\\2[-+*&|^].*")
-        && footprint.update().filter(operator -> operator.length() == 1).isPresent()
-        && site.function().routine().unit().endsPlainly(statement)
         && statement instanceof Stmt.Evaluate e
         && e.term() instanceof Term.Assign assignment
         && assignment.value() instanceof Term.Binary value

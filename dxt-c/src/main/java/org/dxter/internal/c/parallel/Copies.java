@@ -11,6 +11,7 @@ import java.util.Set;
 import org.dxter.internal.c.flow.Footprint;
 import org.dxter.internal.c.flow.Location;
 import org.dxter.internal.c.flow.Trace;
+import org.dxter.internal.c.sets.Condition;
 import org.dxter.internal.c.sets.IntSet;
 import org.dxter.internal.c.tree.CType;
 import org.dxter.internal.c.tree.Declined;
@@ -21,7 +22,7 @@ import org.dxter.internal.c.tree.Variable;
 
 /** Gives each thread of a loop its own copy of a location, where that is right and fits. */
 final class Copies {
-  /** Copies are on the stacks of the threads, which may have as little as 2 MiB. */
+  /** Copies are on the stacks of the threads, which often have only 2 MiB. */
   private static final long MAX_COPIED_BYTES = 3 << 19;
 
   private static final long MAX_SECTION = 1 << 14;
@@ -52,6 +53,10 @@ final class Copies {
 
   long copiedBytes() {
     return copiedBytes;
+  }
+
+  long stackBytes() {
+    return stackBytes;
   }
 
   /** Declines if the address of a copy may outlast the loop. */
@@ -130,7 +135,7 @@ final class Copies {
     return site.index().isEmpty() && site.loop().start().allTerms().findAny().isPresent();
   }
 
-  /** A local variable of unknown size has been on one stack already. */
+  /** A local variable of unknown size is measured at run time. */
   private boolean fits(Variable variable, boolean copied) {
     boolean small =
         variable.kind() != Variable.Kind.STATIC || variable.type() instanceof CType.Pointer;
@@ -150,12 +155,12 @@ final class Copies {
     return footprint
         .update()
         .flatMap(
-            operator ->
+            fold ->
                 copyable(footprint, false)
                     .filter(variable -> fits(variable, true))
                     .map(Variable::name)
                     .or(() -> section(footprint))
-                    .map(item -> new Sharing.Reduction(operator, item)));
+                    .map(item -> new Sharing.Reduction(fold, item)));
   }
 
   /** The part that is touched of what a pointer points to. */
@@ -189,9 +194,10 @@ final class Copies {
                 each ->
                     each.pieces().size() == 1
                         && each.bound(1, site.code()).equals("0")
-                        && footprint
-                            .may(Trace.Mode.WRITE)
-                            .isWithin(footprint.must(Trace.Mode.WRITE)));
+                        // All of a section is written back, so it must have no gaps.
+                        && site.sets
+                            .of(Condition.noneNegative(each.pieces().get(0).inequalities()))
+                            .isWithin(site.surely(footprint.must(Trace.Mode.WRITE))));
     if (hull.isEmpty()
         || !fits(MAX_SECTION * Long.BYTES, false)
         || !assumptions.exclude(
@@ -252,8 +258,10 @@ final class Copies {
                     each instanceof Stmt.Declare e
                         && e.variable().equals(variable.get())
                         && e.value().isEmpty());
-    boolean first = exposed || (live && !scalar) || (!unwritten.isEmpty() && !blank);
-    unsafe = first ? unsafe : unsafe.or(unwritten);
+    // A scalar that is only copied in and out again might be another thread's meanwhile.
+    boolean own = site.owns(variable.get());
+    boolean first = exposed || (live && !scalar) || (!unwritten.isEmpty() && !blank && own);
+    unsafe = first && own ? unsafe : unsafe.or(unwritten);
     if (!(tested ? assumptions.exclude(unsafe, Assumptions.MANY) : assumptions.excludes(unsafe))
         || !fits(variable.get(), live)) {
       return Optional.empty();

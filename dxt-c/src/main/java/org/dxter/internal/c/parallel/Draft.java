@@ -18,6 +18,7 @@ import org.dxter.internal.c.calls.Prelude;
 import org.dxter.internal.c.program.Program;
 import org.dxter.internal.c.program.Routine;
 import org.dxter.internal.c.source.Compiler;
+import org.dxter.internal.c.source.Directives;
 import org.dxter.internal.c.source.Edits;
 import org.dxter.internal.c.source.Result;
 import org.dxter.internal.c.source.Unit;
@@ -131,7 +132,8 @@ public final class Draft {
     if (!changed.isEmpty() && !(macros.isEmpty() && declarations.isEmpty())) {
       all.prepend(
           unit.preamble(),
-          Prelude.of(command, macros, declarations, unit.names(), compiler.definedByFlags()));
+          Directives.forC89(
+              Prelude.of(command, macros, declarations, unit.names(), compiler.definedByFlags())));
     }
     return all.apply();
   }

@@ -15,21 +15,26 @@ import org.dxter.internal.c.tree.Variable;
  * @param tests C that must hold before the loop
  * @param testsCopies whether threads may only have copies if the tests hold
  * @param copiedBytes what each thread has to copy or clear
+ * @param stackBytes what its copies take, but for those whose sizes only the compiler knows
  */
 public record Independence(
-    Map<Footprint, Sharing> sharing, List<String> tests, boolean testsCopies, long copiedBytes) {
+    Map<Footprint, Sharing> sharing,
+    List<String> tests,
+    boolean testsCopies,
+    long copiedBytes,
+    long stackBytes) {
   /**
    * Finds them.
    *
    * @throws Declined if there are none
    */
   public static Independence of(Site site) {
-    return new Scoping(site, new Conflicts(site)).decide();
+    return new Scoping(site, new Conflicts(site), false).decide();
   }
 
   /** Whether threads need no tests but for overlap, and no copies but of these variables. */
   public static boolean isPlain(Site site, Set<Variable> own) {
-    return new Scoping(site, new Conflicts(site)).isPlain(own);
+    return new Scoping(site, new Conflicts(site), false).isPlain(own);
   }
 
   /**

@@ -1,13 +1,10 @@
 package org.dxter.internal.c.parallel;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import com.google.common.collect.ImmutableList;
-import com.google.common.collect.Iterables;
 import com.google.common.collect.LinkedHashMultimap;
+import com.google.common.collect.Lists;
 import com.google.common.collect.SetMultimap;
-import com.google.common.collect.Sets;
 import com.google.common.collect.Streams;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -18,10 +15,13 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.dxter.internal.c.flow.Footprint;
 import org.dxter.internal.c.sets.Condition;
 import org.dxter.internal.c.sets.Polyhedron;
 import org.dxter.internal.c.source.Edits;
 import org.dxter.internal.c.source.Unit;
+import org.dxter.internal.c.tree.CType;
 import org.dxter.internal.c.tree.Declined;
 import org.dxter.internal.c.tree.Poly;
 import org.dxter.internal.c.tree.Span;
@@ -29,13 +29,12 @@ import org.dxter.internal.c.tree.Stmt;
 import org.dxter.internal.dla.print.Listing;
 
 /**
- * The code that runs one loop on threads: a directive or, where that cannot do, a second version.
+ * The code that runs one loop on threads: around it or, where that cannot do, as a second version.
  */
 final class OpenMp {
   /** Small enough to even out a triangle, and large enough to keep threads off one cache line. */
-  private static final String CYCLIC = "schedule(static, 8)";
+  private static final int CHUNK = 8;
 
-  private static final String DEALT = "parallel for";
   private static final int WIDTH = 90;
 
   private final Site site;
@@ -43,19 +42,38 @@ final class OpenMp {
   private final Placement placement;
   private final Stmt.Loop loop;
   private final List<String> tests = new ArrayList<>();
-  private final List<String> clauses = new ArrayList<>();
+  private final Optional<String> stackTest;
+
+  /**
+   * The clauses that are printed, and those that the report gives, which stand for handovers too.
+   */
+  private final Clauses clauses = new Clauses();
+
+  private final Clauses reported = new Clauses();
+  private final Handover handover = new Handover();
+  private final Team team = new Team(handover);
+
+  /** What each iteration starts with. */
+  private final List<String> starts = new ArrayList<>();
+
   private final Map<Span, String> inlined = new HashMap<>();
   private final Set<Span> atomic = new HashSet<>();
+  private boolean cyclic;
   private Optional<Version> version = Optional.empty();
 
   /** Runs instead of the loop if the tests hold. */
   private record Version(String description, String code) {}
 
-  private OpenMp(Site site, Independence terms, Optional<String> enoughWork) {
+  /** Text in place of a part of the loop, or at one point of it. */
+  private record Change(int start, int end, String text) {}
+
+  private OpenMp(
+      Site site, Independence terms, Optional<String> enoughWork, Optional<String> stackTest) {
     this.site = site;
     this.unit = site.function().routine().unit();
     this.placement = new Placement(unit);
     this.loop = site.loop();
+    this.stackTest = stackTest;
     enoughWork.ifPresent(tests::add);
     tests.addAll(terms.tests());
   }
@@ -65,51 +83,92 @@ final class OpenMp {
    * started often cannot bear.
    */
   static OpenMp of(
-      Site site, Independence terms, Optional<String> enoughWork, boolean startedOften) {
-    OpenMp code = new OpenMp(site, terms, enoughWork);
+      Site site,
+      Independence terms,
+      Optional<String> enoughWork,
+      Optional<String> stackTest,
+      boolean startedOften) {
+    OpenMp code = new OpenMp(site, terms, enoughWork, stackTest);
     code.deal(terms, startedOften);
     return code;
   }
 
-  static OpenMp of(Site site, Wavefront nest, Optional<String> enoughWork) {
-    OpenMp code = new OpenMp(site, nest.terms(), enoughWork);
-    code.gather(nest.terms(), nest.privateIndex());
+  static OpenMp of(
+      Site site, Wavefront nest, Optional<String> enoughWork, Optional<String> stackTest) {
+    OpenMp code = new OpenMp(site, nest.terms(), enoughWork, stackTest);
+    nest.privateIndex().forEach(each -> code.add("private(", each));
+    nest.terms().sharing().forEach((footprint, sharing) -> code.share(footprint, sharing, true));
     code.addVersion(
         "as a wavefront in a second version",
-        nest.code(
-            directive("parallel", code.clauses), code.text(nest.inner().body(), nest.inner())));
+        nest.declarations()
+            + code.team.opening(code.clauses.list())
+            + "\n"
+            + nest.code(code.text(nest.inner().body(), nest.inner())));
     return code;
   }
 
   private void deal(Independence terms, boolean startedOften) {
-    boolean mayBeEmpty =
+    // Without an iteration, OpenMP may still write to these.
+    boolean written =
         site.index().filter(site::isLiveAfter).isPresent()
-            && !site.sets.of(Condition.less(site.trips(), Poly.ONE)).isEmpty();
+            || terms.sharing().values().stream()
+                .anyMatch(each -> each instanceof Sharing.Linear e && !site.owns(e.variable()));
+    boolean mayBeEmpty = written && !site.sets.of(Condition.less(site.trips(), Poly.ONE)).isEmpty();
     if (mayBeEmpty || site.index().isEmpty()) {
       if (!site.trips().atoms().allMatch(site::canSay)) {
         throw new Declined("the number of its iterations cannot be computed before it");
       }
       tests.addAll(0, running());
     }
-    gather(terms, List.of());
-    if (site.iteration().count().atoms().anyMatch(site.iteration().counter()::equals)) {
-      clauses.add(CYCLIC);
-    }
+    site.index().filter(site::isLiveAfter).ifPresent(index -> add("lastprivate(", index.name()));
+    terms.sharing().forEach((footprint, sharing) -> share(footprint, sharing, false));
+    schedule(terms);
     if (mayBeEmpty
         || site.index().isEmpty()
         || !inlined.isEmpty()
+        || stackTest.isPresent()
+        || handover.room().isPresent()
         || (!tests.isEmpty() && (terms.testsCopies() || startedOften))) {
       addVersion(
           "in a second version",
-          site.index().isPresent()
-              ? directive(DEALT, clauses) + "\n" + text(loop, loop)
-              : counted());
+          site.index().isPresent() ? dealing(List.of()) + "\n" + text(loop, loop) : counted());
     }
+  }
+
+  private void schedule(Independence terms) {
+    // An extremum is only the original's if the threads' iterations follow one another.
+    cyclic =
+        site.iteration().count().atoms().anyMatch(site.iteration().counter()::equals)
+            && terms.sharing().entrySet().stream()
+                .noneMatch(
+                    each ->
+                        each.getValue() instanceof Sharing.Reduction e
+                            && e.fold().isExtremum()
+                            && e.fold().isOrdered(each.getKey().location().type()));
+    if (cyclic && site.maySetErrno()) {
+      starts.add("dxt_next_round(&dxt_own, dxt_own.dxt_iterations++ / " + CHUNK + ");");
+    }
+    if (handover.room().isPresent()) {
+      starts.add("dxt_last = &dxt_own;");
+      clauses.add("lastprivate(", "dxt_last");
+    }
+  }
+
+  private String schedule() {
+    return cyclic ? "schedule(static, " + CHUNK + ")" : "schedule(static)";
+  }
+
+  /** All that comes before the header of a loop whose iterations are dealt out. */
+  private String dealing(List<String> condition) {
+    List<String> all = new ArrayList<>(clauses.list());
+    all.add(schedule());
+    all.addAll(handover.room().isPresent() ? List.of() : List.of("nowait"));
+    return team.opening(condition) + "\n" + directive("for", all);
   }
 
   private void addVersion(String description, String code) {
     placement.requireWhole(loop);
-    version = Optional.of(new Version(description, code));
+    version = Optional.of(new Version(description, code + "\n" + team.closing()));
   }
 
   /** The tests that there is an iteration. */
@@ -122,31 +181,48 @@ final class OpenMp {
         : List.of(site.code().of(runs));
   }
 
-  private void gather(Independence terms, List<String> alsoPrivate) {
-    SetMultimap<String, String> items = LinkedHashMultimap.create();
-    items.putAll("private(", alsoPrivate);
-    site.index()
-        .filter(site::isLiveAfter)
-        .ifPresent(index -> items.put("lastprivate(", index.name()));
-    terms
-        .sharing()
-        .forEach(
-            (footprint, sharing) -> {
-              if (sharing instanceof Sharing.Private e) {
-                items.putAll(
-                    "private(", e.first() || e.last() ? List.of() : List.of(e.variable().name()));
-                items.putAll("firstprivate(", e.first() ? List.of(e.variable().name()) : List.of());
-                items.putAll("lastprivate(", e.last() ? List.of(e.variable().name()) : List.of());
-                inlined.putAll(Inlining.bodies(site, footprint));
-              } else if (sharing instanceof Sharing.Reduction e) {
-                items.put("reduction(" + e.operator() + " : ", e.item());
-              } else if (sharing instanceof Sharing.Linear e) {
-                clauses.add("linear(" + e.variable().name() + " : " + e.step() + ")");
-              } else if (sharing instanceof Sharing.Atomic e) {
-                atomic.addAll(e.statements());
-              }
-            });
-    items.asMap().forEach((start, names) -> clauses.add(start + String.join(", ", names) + ")"));
+  private void add(String clause, String item) {
+    clauses.add(clause, item);
+    reported.add(clause, item);
+  }
+
+  /** A clause of the whole region, as a wavefront's is, would sum outside the caller's modes. */
+  private void share(Footprint footprint, Sharing sharing, boolean ofRegion) {
+    if (sharing instanceof Sharing.Private e) {
+      boolean kept =
+          e.last() && e.variable().type() instanceof CType.Array && !site.owns(e.variable());
+      for (String clause : e.clauses()) {
+        reported.add(clause + "(", e.variable().name());
+        if (!kept) {
+          clauses.add(clause + "(", e.variable().name());
+        }
+      }
+      if (kept) {
+        handover.keep(e.variable());
+      }
+      inlined.putAll(Inlining.bodies(site, footprint));
+    } else if (sharing instanceof Sharing.Reduction e) {
+      String clause = "reduction(" + e.fold() + " : ";
+      boolean real = footprint.location().type() instanceof CType.Real;
+      reported.add(clause, e.item());
+      footprint
+          .location()
+          .variable()
+          .filter(
+              each ->
+                  !site.owns(each)
+                      || (real
+                          && (ofRegion
+                              || e.fold().isExtremum()
+                              || each.type() instanceof CType.Array)))
+          .ifPresentOrElse(
+              each -> handover.merge(each, e.fold(), site.statements(footprint).orElse(List.of())),
+              () -> clauses.add(clause, e.item()));
+    } else if (sharing instanceof Sharing.Linear e) {
+      add("linear(" + e.variable().name() + " : ", e.step());
+    } else if (sharing instanceof Sharing.Atomic e) {
+      atomic.addAll(e.statements());
+    }
   }
 
   /** The loop with a counter of its own. Its variables step as before, and are linear. */
@@ -154,43 +230,73 @@ final class OpenMp {
     CodePrinter printer = new CodePrinter();
     Listing start = new Listing(0);
     start.line("const long dxt_iterations = " + site.code().of(site.trips()) + ";");
+    start.line("long dxt_i;");
     printer.contents(loop.start(), start);
     String plain = text(loop.body(), loop);
+    List<String> body = new ArrayList<>(starts);
     // A continue must not skip the step.
-    String body =
+    body.add(
         site.function().of(loop.body()).jumps().isEmpty() || loop.step().isEmpty()
             ? plain
-            : "do " + plain + " while (0);";
+            : "do " + plain + " while (0);");
+    loop.step().ifPresent(step -> body.add(printer.of(step) + ";"));
     return start
-        + directive(DEALT, clauses)
-        + "\nfor (long dxt_i = 0; dxt_i < dxt_iterations; dxt_i++) "
-        + loop.step().map(step -> "{\n  " + body + "\n  " + printer.of(step) + ";\n}").orElse(body);
+        + dealing(List.of())
+        + "\nfor (dxt_i = 0; dxt_i < dxt_iterations; dxt_i++) "
+        + (body.size() == 1 ? plain : "{\n  " + String.join("\n  ", body) + "\n}");
+  }
+
+  /** Those within a part of the loop, in the order of the text. */
+  private List<Change> changes(Stmt part) {
+    List<Change> changes = new ArrayList<>();
+    if (part.span().equals(loop.span()) && !starts.isEmpty()) {
+      int start = unit.directives().start(loop.body());
+      changes.add(
+          new Change(
+              start, start, "{ " + String.join(" ", starts) + "\n" + placement.indentation(start)));
+    }
+    handover.notes.forEach(
+        (each, note) -> changes.add(new Change(each.end(), each.end(), " " + note + " }")));
+    handover
+        .notes
+        .keySet()
+        .forEach(each -> changes.add(new Change(each.start(), each.start(), "{ ")));
+    atomic.forEach(
+        each ->
+            changes.add(
+                new Change(
+                    each.start(),
+                    each.start(),
+                    placement.before(each.start(), "#pragma omp atomic"))));
+    inlined.forEach(
+        (each, body) ->
+            changes.add(
+                new Change(
+                    each.start(),
+                    each.end(),
+                    body.replace("\n", "\n" + placement.indentation(each.start())))));
+    if (part.span().equals(loop.span()) && !starts.isEmpty()) {
+      changes.add(new Change(loop.span().end(), loop.span().end(), " }"));
+    }
+    changes.sort(Comparator.comparing(Change::start));
+    return changes;
   }
 
   /** A part of the loop, with its inner changes, as if the statement around it started a line. */
   private String text(Stmt part, Stmt around) {
-    Span span = part.span();
-    StringBuilder text = new StringBuilder(unit.text().substring(span.start(), span.end()));
-    for (Span each :
-        ImmutableList.sortedCopyOf(
-            Comparator.comparing(Span::start).reversed(), Sets.union(inlined.keySet(), atomic))) {
-      int start = each.start() - span.start();
-      if (atomic.contains(each)) {
-        text.insert(start, placement.before(each.start(), "#pragma omp atomic"));
-      } else {
-        text.replace(
-            start,
-            each.end() - span.start(),
-            requireNonNull(inlined.get(each))
-                .replace("\n", "\n" + placement.indentation(each.start())));
-      }
+    StringBuilder text = new StringBuilder();
+    int done = part.span().start();
+    for (Change each : changes(part)) {
+      text.append(unit.text(), done, each.start()).append(each.text());
+      done = each.end();
     }
-    return text.toString()
+    return text.append(unit.text(), done, part.span().end())
+        .toString()
         .replace("\r\n", "\n")
         .replaceAll("(?<!\\\\)\n" + placement.indentation(around.span().start()), "\n");
   }
 
-  private static String directive(String name, List<String> parts) {
+  static String directive(String name, List<String> parts) {
     return wrapped("#pragma omp " + name, parts, " \\\n    ");
   }
 
@@ -204,7 +310,7 @@ final class OpenMp {
     return text.toString();
   }
 
-  private List<String> condition() {
+  private static List<String> condition(List<String> tests) {
     return IntStream.range(0, tests.size())
         .mapToObj(i -> (i == 0 ? "if (" : "") + tests.get(i) + (i + 1 < tests.size() ? " &&" : ")"))
         .toList();
@@ -212,35 +318,58 @@ final class OpenMp {
 
   void insert(Edits edits) {
     int start = loop.span().start();
+    List<String> all = new ArrayList<>(tests);
+    all.add(Team.POSSIBLE);
+    stackTest.ifPresent(all::add);
+    handover
+        .room()
+        .ifPresent(bytes -> all.add("(dxt_room = (char *)__builtin_malloc(" + bytes + "))"));
     if (version.isPresent()) {
-      String test = wrapped("{", tests.isEmpty() ? List.of("if (1)") : condition(), "\n      ");
       edits.insert(
           start,
           placement.before(
               start,
-              test
+              handover.room().map(each -> "{ char *dxt_room;\n").orElse("")
+                  + wrapped(handover.room().isPresent() ? " " : "{", condition(all), "\n      ")
                   + " {\n"
                   + version.get().code().replaceAll("(?m)(?<!\\\\\n)^(?=.)", "  ")
                   + "\n} else"));
       edits.prepend(loop.span().end(), " }");
     } else {
-      edits.insert(
-          start,
-          placement.before(
-              start,
-              directive(DEALT, ImmutableList.copyOf(Iterables.concat(clauses, condition())))));
-      atomic.forEach(
-          each -> edits.insert(each.start(), placement.before(each.start(), "#pragma omp atomic")));
+      edits.insert(start, placement.before(start, dealing(condition(all))));
+      // What closes here comes before what a loop that starts here opens.
+      edits.prepend(
+          loop.span().end(),
+          ("\n" + team.closing()).replace("\n", "\n" + placement.indentation(start)));
+      for (Change each : Lists.reverse(changes(loop))) {
+        edits.prepend(each.start(), each.text());
+      }
     }
   }
 
   /** What the report says. */
   String describe() {
     return Streams.concat(
-            clauses.stream(),
+            reported.list().stream(),
+            Stream.of(schedule()).filter(each -> cyclic),
             atomic.stream().map(each -> "atomic at line " + each.line()).sorted(),
-            condition().stream(),
+            condition(Stream.concat(tests.stream(), stackTest.stream()).toList()).stream(),
             version.map(Version::description).stream())
         .collect(joining(" "));
+  }
+
+  /** Lists of items, each by the text that opens its clause. */
+  private static final class Clauses {
+    private final SetMultimap<String, String> items = LinkedHashMultimap.create();
+
+    void add(String start, String item) {
+      items.put(start, item);
+    }
+
+    List<String> list() {
+      return items.asMap().entrySet().stream()
+          .map(each -> each.getKey() + String.join(", ", each.getValue()) + ")")
+          .toList();
+    }
   }
 }

@@ -7,6 +7,7 @@ import com.google.common.collect.Lists;
 import com.google.common.collect.Multiset;
 import com.google.common.collect.Sets;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -29,6 +30,8 @@ public final class Parallelization {
   private final Analysis analysis;
   private final Preconditions preconditions;
   private final long leastWork;
+  private final boolean exact;
+  private final Stacks stacks;
   private final Map<Path, Draft> drafts;
 
   /** For each function, the calls of it that threads make. */
@@ -39,16 +42,25 @@ public final class Parallelization {
   /** The counted loops whose iterations were not shown to be independent. */
   private final Set<Stmt> dependent = Sets.newIdentityHashSet();
 
-  private Parallelization(Analysis analysis, long leastWork, Map<Path, Draft> drafts) {
+  private Parallelization(
+      Analysis analysis, long leastWork, boolean exact, Map<Path, Draft> drafts) {
     this.analysis = analysis;
     this.preconditions = new Preconditions(analysis, analysis.program()::hasKnownCallers);
     this.leastWork = leastWork;
+    this.exact = exact;
+    this.stacks = new Stacks(analysis);
     this.drafts = drafts;
   }
 
-  /** Adds to a draft of each file. */
-  public static void run(Analysis analysis, long leastWork, Map<Path, Draft> drafts) {
-    Parallelization all = new Parallelization(analysis, leastWork, drafts);
+  /** What the top of a file needs for the loops of its draft. */
+  public static List<String> declarations(Draft draft) {
+    return Team.runtime(draft.edits().inserted());
+  }
+
+  /** Adds to a draft of each file. If it is to be exact, no sum of real numbers is reordered. */
+  public static void run(
+      Analysis analysis, long leastWork, boolean exact, Map<Path, Draft> drafts) {
+    Parallelization all = new Parallelization(analysis, leastWork, exact, drafts);
     for (Routine each : Lists.reverse(analysis.program().bottomUp())) {
       analysis.sets().restore();
       all.function(each);
@@ -61,7 +73,9 @@ public final class Parallelization {
 
   private void function(Routine routine) {
     Stmt body = routine.procedure().body();
-    if (!analysis.program().routines(routine.unit()).contains(routine)) {
+    if (routine.name().startsWith("dxt_")
+        || routine.unit().included().stream()
+            .anyMatch(each -> each.name().equals(routine.name()))) {
       calls.addAll(analysis.program().callees(routine, body));
       return;
     } else if (calls.contains(routine) && calls.count(routine) == threaded.count(routine)) {
@@ -111,12 +125,12 @@ public final class Parallelization {
       analysis.sets().renew();
       Site site = site(routine, loop);
       dependent.add(loop);
-      Independence terms = Independence.of(site);
+      Independence terms = new Scoping(site, new Conflicts(site), exact).decide();
       dependent.remove(loop);
       Profit profit = new Profit(site);
       Optional<String> test = enough(profit, terms, 1);
       few = isFew(profit);
-      code = OpenMp.of(site, terms, test, depth >= 2 && test.isPresent());
+      code = OpenMp.of(site, terms, test, stacks.test(site, terms), depth >= 2 && test.isPresent());
     } catch (Declined why) {
       draft.leave(routine, loop, why.reason());
       return inside(routine, loop, depth + 1) || wavefront(routine, loop);
@@ -140,12 +154,19 @@ public final class Parallelization {
       analysis.sets().renew();
       Site rows = site(routine, loop);
       Site columns = site(routine, inner);
-      Wavefront nest = new Wavefront(rows, columns);
+      Wavefront nest = new Wavefront(rows, columns, exact);
       Profit profit = new Profit(rows);
       if (isFew(profit) || isFew(new Profit(columns))) {
         return false;
       }
-      take(routine, loop, OpenMp.of(rows, nest, enough(profit, nest.terms(), WAVEFRONT_STARTS)));
+      take(
+          routine,
+          loop,
+          OpenMp.of(
+              rows,
+              nest,
+              enough(profit, nest.terms(), WAVEFRONT_STARTS),
+              stacks.test(rows, nest.terms())));
       return true;
     } catch (Declined noWavefront) {
       return false;

@@ -35,21 +35,28 @@ public record Placement(Unit unit) {
         .anyMatch(each -> each.is(PARALLEL))) {
       throw new Declined("it holds a parallel directive");
     }
+    int depth = 0;
+    for (Directives.Directive each : unit.directives().within(span.start(), span.end())) {
+      depth += each.is("if|ifdef|ifndef") ? 1 : each.is("endif") ? -1 : 0;
+      if (depth < 0 || (depth == 0 && each.is("else|elif"))) {
+        throw new Declined("it starts within a conditional that ends within it");
+      }
+    }
+    if (depth > 0) {
+      throw new Declined("it holds an open #if");
+    }
   }
 
-  /** The same, for a loop that is to be copied or to stand in a block. */
+  /** What more is asked of a loop that is to be copied. */
   public void requireWhole(Stmt.Loop loop) {
-    int depth = 0;
     for (Directives.Directive each :
         unit.directives().within(loop.span().start(), loop.span().end())) {
-      depth += each.is("if|ifdef|ifndef") ? 1 : each.is("endif") ? -1 : 0;
-      if (depth < 0 || each.is("define|undef|include") || (depth == 0 && each.is("else|elif"))) {
+      if (each.is("define|undef|include")) {
         throw new Declined("it needs a second version, and holds #" + each.text());
       }
     }
-    if (depth > 0
-        || loop.declared().stream().anyMatch(each -> each.kind() == Variable.Kind.STATIC)) {
-      throw new Declined("it needs a second version, and holds a static variable or an open #if");
+    if (loop.declared().stream().anyMatch(each -> each.kind() == Variable.Kind.STATIC)) {
+      throw new Declined("it needs a second version, and holds a static variable");
     }
   }
 

@@ -2,6 +2,7 @@ package org.dxter.internal.c.parallel;
 
 import com.google.common.collect.Maps;
 import com.google.common.collect.Range;
+import com.google.common.math.DoubleMath;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -71,7 +72,18 @@ public final class Profit {
                             >= range(atom).lowerEndpoint());
     return least == 0 || (known && work.extreme(this::range, false) >= least)
         ? Optional.empty()
-        : Optional.of(site.code().of(leading()) + " >= " + least);
+        : Optional.of(atLeast(leading(), least));
+  }
+
+  /** In numbers that doubles hold exactly, so that the test raises no floating-point exception. */
+  private String atLeast(Count count, long least) {
+    long scale =
+        count.terms().values().stream().allMatch(each -> DoubleMath.isMathematicalInteger(2 * each))
+            ? 1
+            : 1000;
+    Map<List<Atom>, Double> scaled =
+        Maps.transformValues(count.terms(), each -> scale == 1 ? each : Math.rint(each * scale));
+    return site.code().of(new Count(scaled, Set.of())) + " >= " + least * scale;
   }
 
   /** Without the terms that a higher one soon outgrows. */

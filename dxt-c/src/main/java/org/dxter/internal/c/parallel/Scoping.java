@@ -8,9 +8,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import org.dxter.internal.c.flow.Fold;
 import org.dxter.internal.c.flow.Footprint;
 import org.dxter.internal.c.flow.Trace;
 import org.dxter.internal.c.sets.IntSet;
+import org.dxter.internal.c.tree.CType;
 import org.dxter.internal.c.tree.Declined;
 import org.dxter.internal.c.tree.Variable;
 
@@ -20,8 +22,11 @@ final class Scoping {
   private final Conflicts conflicts;
   private final Assumptions assumptions;
   private final Copies copies;
+  private final boolean exact;
 
-  Scoping(Site site, Conflicts conflicts) {
+  /** If it is to be exact, no sum of real numbers is reordered. */
+  Scoping(Site site, Conflicts conflicts, boolean exact) {
+    this.exact = exact;
     this.site = site;
     this.conflicts = conflicts;
     this.assumptions = new Assumptions(site);
@@ -54,9 +59,12 @@ final class Scoping {
                     .keySet());
     return new Independence(
         sharing,
-        ImmutableList.copyOf(Iterables.concat(assumptions.code(), copies.tests(), overlaps)),
+        ImmutableList.copyOf(
+            Iterables.concat(
+                new Wrapping(site).tests(), assumptions.code(), copies.tests(), overlaps)),
         obstacle.isPresent() || copies.needTests(),
-        copies.copiedBytes());
+        copies.copiedBytes(),
+        copies.stackBytes());
   }
 
   boolean isPlain(Set<Variable> own) {
@@ -79,10 +87,11 @@ final class Scoping {
     }
     IntSet crowded = conflicts.crowded(footprint);
     IntSet any = conflicts.any(footprint);
+    Optional<String> order = order(footprint);
     Optional<Sharing> found =
         Optional.<Sharing>empty()
             .or(() -> assumptions.excludes(any) ? shared(footprint, crowded) : Optional.empty())
-            .or(() -> copies.reduction(footprint))
+            .or(() -> order.isEmpty() ? copies.reduction(footprint) : Optional.empty())
             .or(() -> copies.linear(footprint))
             .or(() -> copies.privatized(footprint, crowded, false))
             .or(
@@ -91,14 +100,40 @@ final class Scoping {
                         ? shared(footprint, crowded)
                         : Optional.empty())
             .or(() -> copies.privatized(footprint, crowded, true))
-            .or(() -> Atomics.of(site, footprint));
+            .or(() -> order.isEmpty() ? Atomics.of(site, footprint) : Optional.empty());
     return found.orElseThrow(
         () ->
             new Declined(
                 assumptions.excludes(any)
                     ? "line %d writes %s, of which a subscript runs into another row"
                         .formatted(line, name)
-                    : conflicts.explain(footprint) + copies.hindrance(footprint)));
+                    : conflicts.explain(footprint)
+                        + order.map("; "::concat).orElseGet(() -> copies.hindrance(footprint))));
+  }
+
+  /** Why the values of an accumulation must be folded in one after the other. */
+  private Optional<String> order(Footprint footprint) {
+    Optional<Fold> fold =
+        footprint.update().filter(each -> footprint.location().type() instanceof CType.Real);
+    if (fold.isEmpty()) {
+      return Optional.empty();
+    } else if (!fold.get().isExtremum()) {
+      return fold.get().operator().equals("*")
+          ? Optional.of("in another order, the product could overflow or underflow")
+          : Optional.of("in another order, the sum would not be exact").filter(each -> exact);
+    }
+    boolean followed =
+        footprint
+                .location()
+                .variable()
+                .filter(each -> each.kind() != Variable.Kind.REGISTER)
+                .isPresent()
+            && (fold.get().kind() != Fold.Kind.UNLESS
+                || (footprint.location().whole().isPresent()
+                    && footprint.coordinates().isEmpty()
+                    && site.statements(footprint).isPresent()));
+    return Optional.of("threads could treat a NaN in this extremum differently")
+        .filter(each -> !followed);
   }
 
   private Optional<Sharing> shared(Footprint footprint, IntSet crowded) {

@@ -1,6 +1,7 @@
 package org.dxter.internal.c.parallel;
 
 import java.util.List;
+import org.dxter.internal.c.flow.Fold;
 import org.dxter.internal.c.tree.Span;
 import org.dxter.internal.c.tree.Variable;
 
@@ -13,16 +14,24 @@ public sealed interface Sharing {
    * Each thread has a copy.
    *
    * @param first whether the copies start as the original
-   * @param last whether that of the last iteration becomes the original
+   * @param last whether the original gets what the last iteration writes
    */
-  record Private(Variable variable, boolean first, boolean last) implements Sharing {}
+  record Private(Variable variable, boolean first, boolean last) implements Sharing {
+    /** As OpenMP names them. */
+    List<String> clauses() {
+      if (first && last) {
+        return List.of("firstprivate", "lastprivate");
+      }
+      return List.of(first ? "firstprivate" : last ? "lastprivate" : "private");
+    }
+  }
 
   /**
    * Each thread accumulates on its own.
    *
    * @param item a variable or a section, as OpenMP spells it
    */
-  record Reduction(String operator, String item) implements Sharing {}
+  record Reduction(Fold fold, String item) implements Sharing {}
 
   /** The number of an iteration tells the value. */
   record Linear(Variable variable, String step) implements Sharing {}

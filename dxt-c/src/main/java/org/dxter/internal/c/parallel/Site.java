@@ -28,6 +28,7 @@ import org.dxter.internal.c.tree.Atom;
 import org.dxter.internal.c.tree.CType;
 import org.dxter.internal.c.tree.Declined;
 import org.dxter.internal.c.tree.Poly;
+import org.dxter.internal.c.tree.Span;
 import org.dxter.internal.c.tree.Stmt;
 import org.dxter.internal.c.tree.Term;
 import org.dxter.internal.c.tree.Variable;
@@ -220,6 +221,7 @@ public final class Site {
         .flatMap(
             trace ->
                 (trace instanceof Trace.Sequence ? trace.children().stream() : Stream.of(trace))
+                    .filter(each -> !(each instanceof Trace.Unwrapped))
                     .takeWhile(
                         each ->
                             each instanceof Trace.Access access
@@ -285,6 +287,48 @@ public final class Site {
                             ? Stream.of(load.address())
                             : Stream.empty()))
         .map(Address::location);
+  }
+
+  /** Whether the loop, or a function that it leads to, calls one of math.h that may set errno. */
+  public boolean maySetErrno() {
+    return Stream.concat(
+            Stream.of(loop),
+            analysis.program().reached(function.routine(), loop).stream()
+                .map(each -> each.procedure().body()))
+        .flatMap(Stmt::allTerms)
+        .anyMatch(
+            term ->
+                term instanceof Term.Call call
+                    && call.mathematical()
+                    && !call.function()
+                        .matches(".*(fabs|fmin|fmax|floor|ceil|round|trunc|copysign)f?"));
+  }
+
+  /** Whether no other thread of the program can reach a variable. */
+  boolean owns(Variable variable) {
+    return function.routine().procedure().owns(variable);
+  }
+
+  /**
+   * The statements of the loop's own text that make all the accesses of a footprint, if some do.
+   */
+  Optional<List<Stmt>> statements(Footprint footprint) {
+    List<Span> spans = footprint.accesses().stream().map(Trace.Access::span).distinct().toList();
+    List<Stmt> statements =
+        loop.body()
+            .parts()
+            .filter(each -> !(each instanceof Stmt.Block) && spans.contains(each.span()))
+            .toList();
+    boolean plain =
+        statements.size() == spans.size()
+            && footprint.accesses().stream().allMatch(each -> each.call().isEmpty())
+            && statements.stream()
+                .allMatch(
+                    each ->
+                        each instanceof Stmt.Evaluate e
+                            && e.term() instanceof Term.Assign
+                            && function.routine().unit().endsPlainly(each));
+    return Optional.of(statements).filter(each -> plain);
   }
 
   /** The operations of the whole loop. */

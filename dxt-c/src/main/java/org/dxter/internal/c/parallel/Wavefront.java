@@ -54,11 +54,11 @@ final class Wavefront {
    *
    * @throws Declined if they are no such nest
    */
-  Wavefront(Site outer, Site inner) {
+  Wavefront(Site outer, Site inner, boolean exact) {
     rows = Axis.of("row", outer, outer, Rewriting.of(outer.symbols, Map.of()));
     columns =
         Axis.of("column", inner, outer, Rewriting.after(outer.symbols, outer.iteration().head()));
-    terms = new Scoping(outer, new Conflicts(outer, inner)).decide();
+    terms = new Scoping(outer, new Conflicts(outer, inner), exact).decide();
     if (!terms.sharing().entrySet().stream().allMatch(e -> serves(e.getKey(), e.getValue()))) {
       throw new Declined("a thread's copy would have to last along a row");
     }
@@ -66,6 +66,14 @@ final class Wavefront {
 
   /** A thread turns to other rows between two tiles of one. */
   private boolean serves(Footprint footprint, Sharing sharing) {
+    if (sharing instanceof Sharing.Reduction e && e.fold().isOrdered(footprint.location().type())) {
+      return !e.fold().isExtremum()
+          && footprint
+              .location()
+              .variable()
+              .filter(each -> each.kind() != Variable.Kind.REGISTER)
+              .isPresent();
+    }
     return sharing instanceof Sharing.Private e
         ? !e.first()
             && !e.last()
@@ -88,8 +96,8 @@ final class Wavefront {
     return rows.declaresIndex() ? List.of() : List.of(rows.index().name());
   }
 
-  /** The whole nest, from its {@code parallel} directive and the text of its body. */
-  String code(String directive, String body) {
+  /** What the threads need to know of the nest. */
+  String declarations() {
     Listing code = new Listing(0);
     for (Axis each : List.of(rows, columns)) {
       code.line(
@@ -101,29 +109,39 @@ final class Wavefront {
     code.line("const long dxt_bands = DXT_MIN(DXT_THREADS, dxt_rows);");
     code.line(
         "const long dxt_tiles = DXT_MIN(%d * dxt_bands, dxt_columns);".formatted(TILES_PER_BAND));
-    directive.lines().forEach(code::line);
-    code.open("for (long dxt_step = 0; dxt_step < dxt_bands + dxt_tiles - 1; dxt_step++)");
+    return code.toString();
+  }
+
+  /** What each thread runs, from the text of the nest's body. */
+  String code(String body) {
+    Listing code = new Listing(0);
+    code.open("");
+    code.line("long dxt_step, dxt_band, dxt_row, dxt_column;");
+    code.open("for (dxt_step = 0; dxt_step < dxt_bands + dxt_tiles - 1; dxt_step++)");
     code.line("#pragma omp for schedule(static)");
     // The first thread gets the lowest rows, which it is likely to have from other loops.
     code.open(
         rows.step() > 0
-            ? "for (long dxt_band = 0; dxt_band < dxt_bands; dxt_band++)"
-            : "for (long dxt_band = dxt_bands - 1; dxt_band >= 0; dxt_band--)");
+            ? "for (dxt_band = 0; dxt_band < dxt_bands; dxt_band++)"
+            : "for (dxt_band = dxt_bands - 1; dxt_band >= 0; dxt_band--)");
     code.line("const long dxt_tile = dxt_step - dxt_band;");
+    code.line("const long dxt_row_end = dxt_rows * (dxt_band + 1) / dxt_bands;");
+    code.line("const long dxt_column_end = dxt_columns * (dxt_tile + 1) / dxt_tiles;");
     code.line("if (dxt_tile < 0 || dxt_tile >= dxt_tiles) continue;");
     openPart(code, rows, "band");
+    if (rows.site().maySetErrno()) {
+      code.line("dxt_next_round(&dxt_own, dxt_row);");
+    }
     openPart(code, columns, "tile");
     return code
-        + body.replaceAll("(?m)(?<!\\\\\n)^(?=.)", " ".repeat(8))
-        + "\n      }\n    }\n  }\n}";
+        + body.replaceAll("(?m)(?<!\\\\\n)^(?=.)", " ".repeat(10))
+        + "\n        }\n      }\n    }\n  }\n}";
   }
 
   private void openPart(Listing code, Axis axis, String part) {
     String name = axis.name();
-    code.line(
-        "const long dxt_%s_end = dxt_%1$ss * (dxt_%s + 1) / dxt_%2$ss;".formatted(name, part));
     code.open(
-        "for (long dxt_%s = dxt_%1$ss * dxt_%s / dxt_%2$ss; dxt_%1$s < dxt_%1$s_end; dxt_%1$s++)"
+        "for (dxt_%s =  dxt_%1$ss * dxt_%s / dxt_%2$ss; dxt_%1$s < dxt_%1$s_end; dxt_%1$s++)"
             .formatted(name, part));
     Variable index = axis.index();
     String value = "dxt_first_%s %s %sdxt_%1$s";

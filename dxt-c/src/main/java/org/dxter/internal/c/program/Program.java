@@ -38,7 +38,7 @@ public final class Program {
   private final MutableGraph<Routine> calls = GraphBuilder.directed().allowsSelfLoops(true).build();
   private final Set<Routine> recursive = new HashSet<>();
   private final List<Routine> bottomUp;
-  private final boolean strict;
+  private final Compiler compiler;
 
   /** Reads the files. */
   public static Program of(List<Path> files, Compiler compiler) {
@@ -46,9 +46,7 @@ public final class Program {
     Linkage linkage = new Linkage();
     Parser parser = new Parser(compiler);
     return new Program(
-        files.stream().map(file -> parser.read(file, linkage)).toList(),
-        linkage,
-        compiler.aliasesStrictly());
+        files.stream().map(file -> parser.read(file, linkage)).toList(), linkage, compiler);
   }
 
   private static void requireDistinct(List<Path> files) {
@@ -60,9 +58,9 @@ public final class Program {
     }
   }
 
-  private Program(List<Unit> units, Linkage linkage, boolean strict) {
+  private Program(List<Unit> units, Linkage linkage, Compiler compiler) {
     this.units = units;
-    this.strict = strict;
+    this.compiler = compiler;
     this.linkage = linkage;
     for (Unit unit : units) {
       for (Procedure procedure : Iterables.concat(unit.procedures(), unit.included())) {
@@ -108,7 +106,16 @@ public final class Program {
   }
 
   boolean aliasesStrictly() {
-    return strict;
+    return compiler.aliasesStrictly();
+  }
+
+  public boolean wrapsSigned() {
+    return compiler.wrapsSigned();
+  }
+
+  /** About how many bytes a variable takes, or each element of it, if it is no plain number. */
+  public long elementBytes(Variable variable) {
+    return linkage.elementBytes(variable);
   }
 
   /** Each function after those that it calls, but for recursion. */

@@ -65,6 +65,11 @@ public final class Compiler {
     return !flags.contains("-fno-strict-aliasing");
   }
 
+  /** Whether signed sums and products wrap around too. */
+  public boolean wrapsSigned() {
+    return flags.contains("-fwrapv") || flags.contains("-fno-strict-overflow");
+  }
+
   public boolean takesC99() {
     return !setting().macros().getOrDefault("__STDC_VERSION__", "199409L").equals("199409L");
   }

@@ -2,11 +2,13 @@ package org.dxter.internal.c.source;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.CharMatcher;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.dxter.internal.c.tree.Span;
@@ -114,6 +116,27 @@ public final class Directives {
     return !holdsCode(start, end)
         && within(start, end).stream()
             .allMatch(each -> each.isConditional() || each.is("pragma (omp|acc)"));
+  }
+
+  /** The lines stay as they are. */
+  static String withoutCommentsOrStrings(String text) {
+    return COMMENT_OR_STRING
+        .matcher(text)
+        .replaceAll(each -> CharMatcher.is('\n').retainFrom(each.group()));
+  }
+
+  /** Our own C, with its line comments as C89 has them. */
+  public static String forC89(String code) {
+    return COMMENT_OR_STRING
+        .matcher(code)
+        .replaceAll(
+            each ->
+                Matcher.quoteReplacement(
+                    each.group().startsWith("//")
+                        ? "/*"
+                            + each.group().substring(2).replace("*/", "* /").replace("/*", "/ *")
+                            + " */"
+                        : each.group()));
   }
 
   public boolean any(String pattern) {

@@ -18,20 +18,22 @@ public final class Edits {
   private record Edit(int offset, String text) {}
 
   private final Unit unit;
+  private final String newline;
   private final List<Edit> edits = new ArrayList<>();
 
   public Edits(Unit unit) {
     this.unit = unit;
+    this.newline = unit.newline();
   }
 
   /** Texts at one place come out in the order in which they were inserted. */
   public void insert(int offset, String lines) {
-    edits.add(new Edit(offset, lines.replace("\n", unit.newline())));
+    edits.add(new Edit(offset, lines.replace("\n", newline)));
   }
 
   /** The same, but before those that are there. */
   public void prepend(int offset, String lines) {
-    edits.add(0, new Edit(offset, lines.replace("\n", unit.newline())));
+    edits.add(0, new Edit(offset, lines.replace("\n", newline)));
   }
 
   /** Lines that come before all of the text, and before the insertions so far. */

@@ -100,6 +100,9 @@ final class Expressions {
     if (binding instanceof IParameter && Types.isRestricted(binding.getType())) {
       linkage.restricted.add(variable);
     }
+    if (!global && adjusted.innermost() instanceof CType.Other) {
+      Types.elementBytes(binding).ifPresent(bytes -> linkage.elementBytes.put(variable, bytes));
+    }
     variables.put(binding, variable);
     return variable;
   }

@@ -18,6 +18,7 @@ public final class Linkage {
   private final SetMultimap<Path, String> weak = HashMultimap.create();
   private final Set<String> aliases = new HashSet<>();
   private final Set<String> aliased = new HashSet<>();
+  final Map<Variable, Long> elementBytes = new HashMap<>();
   private int count;
 
   void add(Path file, Attributes attributes) {
@@ -53,6 +54,10 @@ public final class Linkage {
   /** Whether a file that was not read could name a variable. */
   public boolean isExternal(Variable variable) {
     return variable.equals(externals.get(variable.name()));
+  }
+
+  public long elementBytes(Variable variable) {
+    return elementBytes.getOrDefault(variable, (long) Long.BYTES);
   }
 
   public boolean isRestricted(Variable parameter) {

@@ -11,22 +11,27 @@ import java.util.List;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.function.Supplier;
+import org.dxter.internal.core.syntax.Place;
 import org.dxter.internal.core.syntax.Refusal;
 import org.eclipse.cdt.core.dom.ast.IASTDeclaration;
+import org.eclipse.cdt.core.dom.ast.IASTForStatement;
 import org.eclipse.cdt.core.dom.ast.IASTNode;
 import org.eclipse.cdt.core.dom.ast.IASTStatement;
+import org.eclipse.cdt.core.dom.ast.IASTWhileStatement;
 
 /** The analyses recurse over statements, expressions and calls. This gives them the room for it. */
 public final class Nesting {
   /** Each {@code else if} is a level too. */
   private static final int MAX_STATEMENTS = 2_000;
 
+  private static final int MAX_LOOPS = 40;
+  private static final int MAX_BRACKETS = 1_000;
   private static final int MAX_PARTS = 20_000;
 
   /** Only what is used of it takes memory. */
   private static final long STACK_BYTES = 1L << 30;
 
-  private record Level(IASTNode node, int statements, int parts) {}
+  private record Level(IASTNode node, int statements, int loops, int parts) {}
 
   private Nesting() {}
 
@@ -53,28 +58,53 @@ public final class Nesting {
         .depthFirstPreOrder(node);
   }
 
-  /** Refuses a declaration that is past the limits. */
-  static void require(Path file, IASTDeclaration declaration) {
-    Deque<Level> rest = new ArrayDeque<>(List.of(new Level(declaration, 0, 0)));
-    while (!rest.isEmpty()) {
-      Level level = rest.pop();
-      if (level.statements() > MAX_STATEMENTS || level.parts() > MAX_PARTS) {
-        throw new Refusal(
-            "%s:%d: %s nested deeper than the limit of %d"
-                .formatted(
-                    file,
-                    Statements.span(level.node()).line(),
-                    level.parts() > MAX_PARTS
-                        ? "an expression or a type is"
-                        : "statements, with each else if, are",
-                    level.parts() > MAX_PARTS ? MAX_PARTS : MAX_STATEMENTS));
-      }
-      for (IASTNode each : level.node().getChildren()) {
-        rest.push(
-            each instanceof IASTStatement
-                ? new Level(each, level.statements() + 1, level.parts())
-                : new Level(each, level.statements(), level.parts() + 1));
+  /** Refuses brackets that are past the limit, over which CDT would take quadratic time. */
+  static void require(Path file, String text) {
+    String code = Directives.withoutCommentsOrStrings(text);
+    int depth = 0;
+    int line = 1;
+    for (int i = 0; i < code.length(); i++) {
+      char next = code.charAt(i);
+      line += next == '\n' ? 1 : 0;
+      depth =
+          Math.max(
+              0, depth + (next == '(' || next == '[' ? 1 : next == ')' || next == ']' ? -1 : 0));
+      if (depth > MAX_BRACKETS) {
+        throw tooDeep(file, line, "brackets are", MAX_BRACKETS);
       }
     }
+  }
+
+  /** Refuses a declaration that is past the limits. */
+  static void require(Path file, IASTDeclaration declaration) {
+    Deque<Level> rest = new ArrayDeque<>(List.of(new Level(declaration, 0, 0, 0)));
+    while (!rest.isEmpty()) {
+      Level level = rest.pop();
+      IASTNode node = level.node();
+      if (level.statements() > MAX_STATEMENTS) {
+        throw tooDeep(
+            file,
+            Statements.span(node).line(),
+            "statements, with each else if, are",
+            MAX_STATEMENTS);
+      } else if (level.loops() > MAX_LOOPS) {
+        throw tooDeep(file, Statements.span(node).line(), "loops are", MAX_LOOPS);
+      } else if (level.parts() > MAX_PARTS) {
+        throw tooDeep(file, Statements.span(node).line(), "an expression or a type is", MAX_PARTS);
+      }
+      for (IASTNode each : node.getChildren()) {
+        boolean loop = each instanceof IASTForStatement || each instanceof IASTWhileStatement;
+        rest.push(
+            each instanceof IASTStatement
+                ? new Level(
+                    each, level.statements() + 1, level.loops() + (loop ? 1 : 0), level.parts())
+                : new Level(each, level.statements(), level.loops(), level.parts() + 1));
+      }
+    }
+  }
+
+  private static Refusal tooDeep(Path file, int line, String what, int limit) {
+    return new Refusal(
+        new Place("" + file, line), what + " nested deeper than the limit of " + limit);
   }
 }

@@ -83,6 +83,7 @@ public record Parser(Compiler compiler) {
       throw new Refusal(file + ": no such file");
     }
     String text = text(file);
+    Nesting.require(file, normalized(text));
     compiler.check(file);
     try {
       return unit(file, text, parse(file, text), linkage);
@@ -142,9 +143,18 @@ public record Parser(Compiler compiler) {
     Attributes attributes = new Attributes(tree);
     linkage.add(file, attributes);
     Set<String> defined = new HashSet<>();
+    // CDT would search the whole file for each function to tell whether it is static.
+    Set<String> internal = new HashSet<>();
     for (IASTDeclaration each : tree.getDeclarations()) {
       if (each instanceof IASTFunctionDefinition function) {
         defined.add("" + name(function.getDeclarator()));
+        if (isStatic(function.getDeclSpecifier())) {
+          internal.add("" + name(function.getDeclarator()));
+        }
+      } else if (each instanceof IASTSimpleDeclaration simple
+          && isStatic(simple.getDeclSpecifier())) {
+        Stream.of(simple.getDeclarators())
+            .forEach(declarator -> internal.add("" + name(declarator)));
       }
     }
     Statements statements =
@@ -160,7 +170,8 @@ public record Parser(Compiler compiler) {
     List<Stmt> initializers = new ArrayList<>();
     for (IASTDeclaration each : tree.getDeclarations()) {
       if (each instanceof IASTFunctionDefinition function && !isSystem(each)) {
-        (each.isPartOfTranslationUnitFile() ? own : included).add(procedure(function, statements));
+        (each.isPartOfTranslationUnitFile() ? own : included)
+            .add(procedure(function, internal, statements));
       } else if (each instanceof IASTSimpleDeclaration simple
           && Stream.of(simple.getDeclarators()).anyMatch(d -> d.getInitializer() != null)) {
         initializers.addAll(statements.declared(simple, simple));
@@ -192,11 +203,14 @@ public record Parser(Compiler compiler) {
         new Configuration(tree, preprocessing));
   }
 
+  private static boolean isStatic(IASTDeclSpecifier specifier) {
+    return specifier.getStorageClass() == IASTDeclSpecifier.sc_static;
+  }
+
   private static Map<String, IVariable> statics(IASTTranslationUnit tree) {
     Map<String, IVariable> statics = new HashMap<>();
     for (IASTDeclaration each : tree.getDeclarations()) {
-      if (each instanceof IASTSimpleDeclaration simple
-          && simple.getDeclSpecifier().getStorageClass() == IASTDeclSpecifier.sc_static) {
+      if (each instanceof IASTSimpleDeclaration simple && isStatic(simple.getDeclSpecifier())) {
         for (IASTDeclarator declarator : simple.getDeclarators()) {
           if (name(declarator).resolveBinding() instanceof IVariable variable
               && variable.isStatic()) {
@@ -214,7 +228,8 @@ public record Parser(Compiler compiler) {
         && node.getContainingFilename().matches("/usr/(include|lib)/.*");
   }
 
-  private static Procedure procedure(IASTFunctionDefinition function, Statements statements) {
+  private static Procedure procedure(
+      IASTFunctionDefinition function, Set<String> internal, Statements statements) {
     IASTName name = name(function.getDeclarator());
     Optional<IFunction> binding =
         Optional.of(name.resolveBinding())
@@ -228,7 +243,7 @@ public record Parser(Compiler compiler) {
     return Procedure.of(
         "" + name,
         Statements.span(function),
-        binding.filter(IFunction::isStatic).isPresent(),
+        internal.contains("" + name),
         parameters,
         statements.of(function.getBody()));
   }

@@ -24,7 +24,9 @@ import org.eclipse.cdt.core.dom.ast.IPointerType;
 import org.eclipse.cdt.core.dom.ast.IQualifierType;
 import org.eclipse.cdt.core.dom.ast.IType;
 import org.eclipse.cdt.core.dom.ast.ITypedef;
+import org.eclipse.cdt.core.dom.ast.IVariable;
 import org.eclipse.cdt.core.dom.ast.c.ICArrayType;
+import org.eclipse.cdt.internal.core.dom.parser.SizeofCalculator;
 import org.eclipse.cdt.internal.core.dom.parser.c.ICInternalBinding;
 import org.jspecify.annotations.Nullable;
 
@@ -103,6 +105,19 @@ record Types(Function<IASTExpression, Term> lengths) {
                     each instanceof IASTFieldDeclarator
                         || (each instanceof IASTCompositeTypeSpecifier owner
                             && owner.getKey() == IASTCompositeTypeSpecifier.k_union));
+  }
+
+  /** As CDT lays out a variable that is no array, or an element of one. */
+  static Optional<Long> elementBytes(IVariable variable) {
+    IType type = variable.getType();
+    while (type instanceof IArrayType || type instanceof ITypedef) {
+      type = type instanceof IArrayType array ? array.getType() : ((ITypedef) type).getType();
+    }
+    IType element = type;
+    return ancestors(variable)
+        .findFirst()
+        .map(node -> new SizeofCalculator(node.getTranslationUnit()).sizeAndAlignment(element))
+        .map(each -> each.size);
   }
 
   static boolean isRestricted(IType type) {

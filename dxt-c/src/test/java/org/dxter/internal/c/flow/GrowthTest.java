@@ -46,7 +46,7 @@ class GrowthTest {
     Unit unit = program.units().get(0);
     try (Analysis analysis = new Analysis(program)) {
       Draft threads = new Draft(unit);
-      Parallelization.run(analysis, 0, Map.of(unit.file(), threads));
+      Parallelization.run(analysis, 0, false, Map.of(unit.file(), threads));
       Preconditions preconditions = new Preconditions(analysis, each -> false);
       Draft kernels = new Draft(unit);
       new Offloading(
@@ -57,7 +57,7 @@ class GrowthTest {
           kernels);
       assertThat(threads.verdicts()).isNotEmpty().allMatch(LoopVerdict::changed);
       assertThat(kernels.verdicts()).isNotEmpty().allMatch(LoopVerdict::changed);
-      assertThat(new Commentary(analysis, preconditions, unit).facts())
+      assertThat(new Commentary(analysis, preconditions, unit, false).facts())
           .last()
           .matches(each -> each.precondition().matches(".*(far == n|n == far).*"));
       return analysis.sets().dimensionsMade();
