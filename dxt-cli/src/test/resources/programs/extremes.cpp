@@ -46,6 +46,7 @@ class Trials {
     for (UpperOrLower uplo : {LOWER, UPPER}) inverse(uplo);
     factorizations();
     scalars();
+    smallTriangles();
   }
 
  private:
@@ -159,6 +160,21 @@ class Trials {
             30);
   }
 
+  // An optimized BLAS has kernels of their own for the edges. A NaN in column 1 of L can only reach
+  // the first two columns of B * L and B * inv(L).
+  void smallTriangles() {
+    for (int order = 3; order < 12; order++) {
+      for (int rows = 1; rows < 8; rows++) {
+        Whole L(order, order, g), X(rows, order, g);
+        fill(L, [](int i, int j) { return T(i == 2 && j == 1 ? Limits::quiet_NaN() : 1); });
+        fill(X, [](int, int) { return T(1); });
+        LocalTrmm(RIGHT, LOWER, NORMAL, NON_UNIT, T(1), L, X);
+        LocalTrsm(RIGHT, LOWER, NORMAL, NON_UNIT, T(1), L, X);
+        CHECK(holds(X(ALL, IR(2, END)), [](int, int) { return T(1); }));
+      }
+    }
+  }
+
   // Zero for a scalar hides an operand, and a real one leaves the parts of an entry apart.
   void scalars() {
     const T nan(Limits::quiet_NaN()), infinite = Limits::infinity() + noise<T>(1, 2);
@@ -269,7 +285,7 @@ class Trials {
         fair++;
       } else {
         const Real planted[] = {Limits::infinity(), -Limits::infinity(), Limits::quiet_NaN()};
-        const int i = draw(n), j = draw(4) == 0 ? i : draw(n);
+        const int i = draw(n), j = draw(2) == 0 ? std::clamp(i + draw(3) - 1, 0, n - 1) : draw(n);
         Array& spoiled = draw(3) == 0 ? A : B;
         spoiled[i + j * n] = planted[draw(3)];
         if (s.stored != 'G') spoiled[j + i * n] = spoiled[i + j * n];
@@ -317,6 +333,7 @@ int main(int argc, char** argv) {
   const Netlib netlib(argv[2]);
   for (int blocksize : {5, 18}) {
     SetBlocksize(blocksize);
+    Trials<float>(g, netlib).run();
     Trials<double>(g, netlib).run();
     Trials<Complex<float>>(g, netlib).run();
   }

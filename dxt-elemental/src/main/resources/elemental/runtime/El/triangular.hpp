@@ -33,6 +33,17 @@ struct Stages {
   }
 };
 
+// Whether the entries of a triangle that are read, and those of alpha * B, are all finite.
+template <typename T>
+bool AreFinite(UpperOrLower uplo, UnitOrNonUnit diag, T alpha, Block<T> A, Block<T> B) {
+  const Int skipped = diag == UNIT;
+  for (Int j = 0; j < A.width; j++) {
+    const IR rows = uplo == LOWER ? IR(j + skipped, A.height) : IR(0, j + 1 - skipped);
+    if (!IsFinite(T(1), A(rows, IR(j, j + 1)))) return false;
+  }
+  return IsFinite(alpha, B);
+}
+
 // A solve or a product by its definition.
 template <typename T>
 void Unblocked(bool solve, LeftOrRight side, UpperOrLower uplo, Orientation orientation,
@@ -63,7 +74,7 @@ void Trmm(LeftOrRight side, UpperOrLower uplo, Orientation orientation, UnitOrNo
           Block<T> A, Block<T> B) {
   using blas::Flag;
   if (B.Empty() || alpha == T(0)) return Scale(alpha, B);
-  if (IsFinite(alpha, B)) {
+  if (AreFinite(uplo, diag, alpha, A, B)) {
     return blas::Trmm(Flag(side), Flag(uplo), Flag(orientation), Flag(diag), &B.height, &B.width,
                       &alpha, A.data, &A.ldim, B.data, &B.ldim);
   }
@@ -121,13 +132,13 @@ void Trsm(LeftOrRight side, UpperOrLower uplo, Orientation orientation, UnitOrNo
           Block<T> A, Block<T> B) {
   using blas::Flag;
   if (B.Empty() || alpha == T(0)) return Scale(alpha, B);
-  if ((isComplex<T> || A.height <= leaf) && HasReciprocals(diag, A)) {
-    if (!isComplex<T> && A.height == leaf)
-      return Substitute(side, uplo, SolvesForward(side, uplo, orientation), diag, alpha, A, B);
-    if (IsFinite(alpha, B)) {
+  if constexpr (isComplex<T>) {
+    if (HasReciprocals(diag, A) && AreFinite(uplo, diag, alpha, A, B)) {
       return blas::Trsm(Flag(side), Flag(uplo), Flag(orientation), Flag(diag), &B.height, &B.width,
                         &alpha, A.data, &A.ldim, B.data, &B.ldim);
     }
+  } else if (A.height == leaf && HasReciprocals(diag, A)) {
+    return Substitute(side, uplo, SolvesForward(side, uplo, orientation), diag, alpha, A, B);
   }
   if (A.height <= leaf) return Unblocked(true, side, uplo, orientation, diag, alpha, A, B);
   const auto s = Stages<T>::Of(side, uplo, orientation, A, B);
