@@ -23,30 +23,12 @@ static int triinv(bool upper, dxt_diag diag, dxt_matrix A) {
   return ran((upper ? dxter_triinv_u : dxter_triinv_l)(diag, A));
 }
 
-// Solves X * A = I, as the reference does. The winners may solve A * X = I, whose terms are scaled
-// by other entries of the diagonal, and so leave the range elsewhere.
-static void invert_by_halves(bool upper, dxt_matrix A) {
-  if (A.rows <= DXT_LEAF) {
-    triinv(upper, DXT_NON_UNIT, A);
-    return;
-  }
-  const dxt_range top = {0, dxt_round_up(A.rows / 2, DXT_LEAF)}, bottom = {top.end, A.rows};
-  const dxt_range rows = upper ? top : bottom, columns = upper ? bottom : top;
-  const dxt_matrix first = dxt_block(A, rows, rows), second = dxt_block(A, columns, columns),
-                   side = dxt_block(A, rows, columns);
-  invert_by_halves(upper, first);
-  ran((upper ? dxter_trmm_lun : dxter_trmm_lln)(DXT_NON_UNIT, -1, first, side));
-  ran((upper ? dxter_trsm_run : dxter_trsm_rln)(DXT_NON_UNIT, 1, second, side));
-  invert_by_halves(upper, second);
-}
-
 // LAPACK inverts nothing that has a zero on its diagonal. Returns the first one's position, or 0.
 static int invert_badly_scaled(bool upper, dxt_matrix A) {
   for (int i = 0; i < A.rows; i++) {
     if (diagonal(A, i) == 0) return i + 1;
   }
-  invert_by_halves(upper, A);
-  return 0;
+  return ran((upper ? dxter_left_inverse_u : dxter_left_inverse_l)(A));
 }
 
 static int potrf(bool upper, dxt_matrix A) { return ran((upper ? dxter_chol_u : dxter_chol_l)(A)); }

@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.dxter.Dxter;
+import org.dxter.Verdict;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -23,6 +24,14 @@ class BoundedWinnerTest {
     assertThat(code).containsSubsequence("DXT_WHOLE", MARK, "== DXT_NO_MEMORY) return");
     assertThat(code.substring(code.indexOf(MARK))).doesNotContain("DXT_WHOLE");
     assertThat(folder.resolve("src/dxter_weighted_gram.c")).content().doesNotContain(MARK);
+  }
+
+  @Test
+  void itsOwnRulesHold() {
+    Path rules = Cli.CHECKOUT.resolve("dxt-blis/src/main/resources/blis/bounded.dxt");
+    assertThat(Dxter.forTarget("blis").knowledge(rules).check("bounded-*", "reduce-by-*"))
+        .isNotEmpty()
+        .allMatch(Verdict::passed);
   }
 
   @Test
