@@ -113,6 +113,9 @@ public final class Offloader {
   }
 
   private static Offloaded finish(Draft draft, Offloading done, Compiler compiler) {
+    if (!done.declarations(false).isEmpty() && !compiler.takesC99()) {
+      throw new Refusal("offloaded code needs C99 or later; give a flag such as -std=gnu99");
+    }
     Result result =
         draft.finish("offload", done.declarations(true), done.declarations(false), compiler);
     return new Offloaded(

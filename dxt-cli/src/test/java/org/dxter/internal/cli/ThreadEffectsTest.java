@@ -166,6 +166,17 @@ class ThreadEffectsTest {
     assertThat(
             Cli.run("analyze", source, "-o", folder.resolve("noted.c"), "--", "-std=c89").status())
         .isZero();
+    assertThat(
+            Cli.run(
+                    "offload --target=opencl --min-work 0",
+                    Cli.write(
+                        folder,
+                        "fill.c",
+                        "void f(int *x) { int i; for (i = 0; i < 99; i++) x[i] = i; }"),
+                    "--",
+                    "-std=c89")
+                .err())
+        .contains("needs C99");
     for (String each : List.of("-fopenmp new.c", "new.c", "noted.c")) {
       assertThat(shell.shell(run.formatted(each))).as(each).isEqualTo(original);
     }
