@@ -1,6 +1,6 @@
 // Keeps copies of host memory on a device, and brings back what kernels change in them. A thread
 // has mirrors only within a run of kernels, so it leaves nothing behind when it ends.
-#define DXT_HELPER static __attribute__((unused))
+#define DXT_HELPER static __inline__ __attribute__((__unused__))
 
 // A kernel that is refused has not started. One that fails may have written anything.
 enum { DXT_DONE, DXT_REFUSED, DXT_FAILED };
@@ -110,7 +110,7 @@ DXT_HELPER void dxt_merge(const dxt_mirror *mirror, char *host, const char *now,
   }
 }
 
-DXT_HELPER int dxt_write_back(const dxt_mirror *mirror) {
+DXT_HELPER int dxt_retrieve(const dxt_mirror *mirror) {
   const dxt_stretch dirty = mirror->dirty;
   const size_t start = (size_t)dxt_offset(mirror, dirty.first), bytes = dxt_length(dirty);
   dxt_trace("bytes to the host", (long)bytes);
@@ -129,7 +129,7 @@ DXT_HELPER int dxt_write_back(const dxt_mirror *mirror) {
 
 DXT_HELPER void dxt_evict(int which) {
   const dxt_mirror mirror = dxt_mirrors[which];
-  if (dxt_length(mirror.dirty) > 0 && !dxt_write_back(&mirror)) {
+  if (dxt_length(mirror.dirty) > 0 && !dxt_retrieve(&mirror)) {
     if (!dxt_journal.open) dxt_lose("a copy to the host");
     dxt_journal.failed = 1;
   }

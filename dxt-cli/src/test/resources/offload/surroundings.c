@@ -30,6 +30,10 @@ void roots(int n, double *restrict a, const double *restrict b) {
   }
 }
 
+void shift(unsigned n, unsigned by, double *restrict a, const double *restrict b) {
+  for (unsigned i = 1; i < n; i++) a[i] = b[i + by] + i; // =>
+}
+
 // The host runs this for the sake of its call.
 static void show(const double *a, int count) {
   unsigned long hash = 0, bits;
@@ -135,6 +139,13 @@ static void edge(void) {
   show(a, (int)count);
 }
 
+// The second sum wraps, and so steps back by one.
+static void wrap(void) {
+  shift(N, 1, x, y);
+  shift(N, -1U, y, x);
+  show(y, N);
+}
+
 static void plain(void) {
   wedge(N, N, x, 3);
   roots(N * N, x, y);
@@ -150,6 +161,7 @@ int main(int count, char **words) {
   if (!strcmp(name, "modes")) modes();
   if (!strcmp(name, "errno")) errors();
   if (!strcmp(name, "edge")) edge();
+  if (!strcmp(name, "wrap")) wrap();
   if (!strcmp(name, "plain")) plain();
   return 0;
 }

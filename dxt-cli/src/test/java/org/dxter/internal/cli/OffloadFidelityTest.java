@@ -68,6 +68,7 @@ class OffloadFidelityTest {
     "fork, no device after a fork",
     "modes, no device for these floating-point modes",
     "errno, a function may set errno",
+    "wrap, left on the host",
     "edge, bytes to the device 32264"
   })
   void theProgramNoticesNothing(String name, String traced) {
