@@ -76,7 +76,7 @@ final class DataRegions {
         || sections.size() > MAX_SECTIONS
         || !holdsRegion(statement)
         || !isSimple(statement)) {
-      statement.children().stream().filter(child -> !isLifted(statement)).forEach(this::open);
+      (isLifted(statement) ? List.<Stmt>of() : statement.children()).forEach(this::open);
       return;
     }
     Listing enter = new Listing(0);

@@ -8,7 +8,6 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.function.Predicate;
 import org.dxter.internal.c.algebra.Piece;
 import org.dxter.internal.c.algebra.View;
@@ -20,6 +19,7 @@ import org.dxter.internal.c.nest.Assignment;
 import org.dxter.internal.c.nest.Nest;
 import org.dxter.internal.c.nest.Storage;
 import org.dxter.internal.c.tree.CType;
+import org.dxter.internal.c.tree.Contents;
 import org.dxter.internal.c.tree.Procedure;
 import org.dxter.internal.c.tree.Stmt;
 import org.dxter.internal.c.tree.Term;
@@ -102,10 +102,9 @@ record Region(Procedure procedure, Backend backend, List<Nest> nests, List<Piece
     if (!storage.is(Variable.Kind.LOCAL) || storage.dimensions().isEmpty()) {
       return storage.is(Variable.Kind.SCRATCH);
     }
-    Function<Stmt, Long> uses =
-        statement -> statement.allTerms().filter(storage.base()::equals).count();
-    return procedure.owns(storage.object().orElseThrow())
-        && uses.apply(procedure.body())
-            == nests.stream().mapToLong(nest -> uses.apply(nest.statement())).sum();
+    Variable array = storage.object().orElseThrow();
+    return procedure.owns(array)
+        && Contents.of(procedure.body()).uses().count(array)
+            == nests.stream().mapToInt(nest -> Contents.of(nest.statement()).uses().count(array)).sum();
   }
 }

@@ -3,12 +3,14 @@ package org.dxter.internal.c.tree;
 /** Follows the value that one statement leaves in a scalar, to see if anything reads it. */
 final class Liveness {
   private final Stmt source;
+  private final Variable variable;
   private final Term scalar;
   private boolean read;
   private boolean jumped;
 
   Liveness(Stmt source, Variable variable) {
     this.source = source;
+    this.variable = variable;
     this.scalar = new Term.Use(variable);
   }
 
@@ -40,9 +42,20 @@ final class Liveness {
     }
     jumped |= holds && statement instanceof Stmt.Jump;
     for (Stmt child : statement.children()) {
-      holds = flow(child, holds);
+      if (!(statement instanceof Stmt.Block && isIdle(child, holds))) {
+        holds = flow(child, holds);
+      }
     }
     return holds || statement instanceof Stmt.Other;
+  }
+
+  /** Whether a statement can be passed over. */
+  private boolean isIdle(Stmt statement, boolean holds) {
+    Contents contents = Contents.of(statement);
+    return read
+        || (!contents.entered()
+            && !contents.mayHold(source)
+            && !(holds && (contents.jumps() || contents.uses().contains(variable))));
   }
 
   private boolean iteration(Stmt.Loop loop, boolean before) {
