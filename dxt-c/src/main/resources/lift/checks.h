@@ -29,12 +29,15 @@ static inline void dxt_after_calls(void) {
   dxt_calling = 0;
 }
 // A routine may be made of these very loops, and then must not call itself. And a library's threads
-// round to nearest and do not trap, whatever the caller does.
+// keep the modes that the program started with, whatever the caller sets.
 static inline int dxt_ready(void) {
 #ifdef __SSE2__
   unsigned control;
   __asm__ __volatile__("stmxcsr %0" : "=m"(control));
-  return !dxt_calling && !dxt_orphaned && (control & 0x7f80) == 0x1f80;
+#ifdef __FAST_MATH__
+  control &= ~0x8040u;  // Such a program starts by flushing subnormal numbers to zero.
+#endif
+  return !dxt_calling && !dxt_orphaned && (control & 0xffc0) == 0x1f80;
 #else
   volatile float tiny = 1e-30f, above = 1 + tiny, below = 1 - tiny;
   return !dxt_calling && !dxt_orphaned && above == below;

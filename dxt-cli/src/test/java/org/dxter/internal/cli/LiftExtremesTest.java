@@ -4,12 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
-import com.google.common.collect.Maps;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
-import java.util.Set;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -71,17 +69,7 @@ class LiftExtremesTest {
     Lifts lifts = new Lifts(folder);
     Cli run = lifts.lift(HAZARDS, lifts.small() + " --target=cublas", "-DSIDE=1");
     lifts.build(HAZARDS, "extremes", Lifts.DEVICE, Lifts.BLAS);
-    requireAgreement(HAZARDS, run, lifts.verdicts(draws(60, "nnp")));
-  }
-
-  @Test
-  void generatedKernelsAgree() {
-    Lifts lifts = new Lifts(folder);
-    Set<String> names = Set.of("gemm", "trmm_in_place", "trsm_left", "cholesky_by_rows");
-    Path source = lifts.withCases(Maps.filterKeys(Lifts.cases(FORMS), names::contains).values());
-    Cli run = lifts.lift(source, "--target=blis", "-DSIDE=1");
-    lifts.build(source, "extremes", "", "dxter-kernels/*.c -lblis -pthread");
-    requireAgreement(source, run, lifts.verdicts(draws(120, "snsnpa")));
+    requireAgreement(HAZARDS, run, lifts.verdicts(draws(72, "snsnpa")));
   }
 
   @Test

@@ -89,7 +89,14 @@ class LiftTest {
     assertThat(run.out().lines())
         .filteredOn(line -> line.contains("lifted_cases_"))
         .hasSize(names.size() - 1);
-    requireAgreement(source, run, lifts.compare(source, "", "dxter-kernels/*.c -lblis -pthread"));
+    lifts.shell("$CC -c dxter-kernels/*.c; ar rc kernels.a *.o");
+    String kernels = "kernels.a -lblis -pthread";
+    requireAgreement(source, run, lifts.compare(source, "", kernels));
+    // For even n, each kernel now claims to have failed, after it has written its results.
+    String failing = Lifts.read(folder.resolve("lifted.c")).replace("!lifted_", "n % 2 & !lifted_");
+    Cli.write(folder, "lifted.c", failing);
+    lifts.build(source, "extremes", "", kernels);
+    requireAgreement(source, run, lifts.verdicts("./extremes 1 120 snsnpa"));
   }
 
   @Test

@@ -33,6 +33,10 @@ import org.dxter.internal.c.tree.Term;
 public final class Magnitudes {
   private final CType.Real type;
   private final Backend backend;
+
+  /** Whether the results stay on a device, from which a test would have to fetch them. */
+  private final boolean resident;
+
   private final List<Factor> scanned = new ArrayList<>();
   private final List<View> glanced = new ArrayList<>();
   private final List<Term> scalars = new ArrayList<>();
@@ -51,17 +55,19 @@ public final class Magnitudes {
   /** Those in which it would show if a sum of unknown terms had overflowed in its new order. */
   private final Set<Factor> unbounded = new LinkedHashSet<>();
 
-  private Magnitudes(CType.Real type, Backend backend) {
+  private Magnitudes(CType.Real type, Backend backend, boolean resident) {
     this.type = type;
     this.backend = backend;
+    this.resident = resident;
   }
 
   private static List<Piece.Equation> equations(List<Piece> group) {
     return ImmutableList.copyOf(Iterables.filter(group, Piece.Equation.class));
   }
 
-  private static Magnitudes of(List<Piece> group, CType.Real type, Backend backend) {
-    Magnitudes magnitudes = new Magnitudes(type, backend);
+  private static Magnitudes of(
+      List<Piece> group, CType.Real type, Backend backend, boolean resident) {
+    Magnitudes magnitudes = new Magnitudes(type, backend, resident);
     List<Piece.Equation> equations = equations(group);
     for (int at = 0; at < equations.size(); at++) {
       if (!equations.get(at).solves()) {
@@ -72,19 +78,20 @@ public final class Magnitudes {
   }
 
   /** What must hold before a group of pieces runs. */
-  public static Check before(List<Piece> group, CType.Real type, Backend backend) {
-    return of(group, type, backend).check();
+  public static Check before(
+      List<Piece> group, CType.Real type, Backend backend, boolean resident) {
+    return of(group, type, backend, resident).check();
   }
 
   /**
    * What must hold afterwards. Nothing bounds the results of a solve beforehand, and those of a sum
-   * are far fewer than its terms. A device keeps the latter, so they are not tested there.
+   * are far fewer than its terms.
    */
-  public static Check after(List<Piece> group, CType.Real type, Backend backend) {
-    Magnitudes magnitudes = new Magnitudes(type, backend);
+  public static Check after(List<Piece> group, CType.Real type, Backend backend, boolean resident) {
+    Magnitudes magnitudes = new Magnitudes(type, backend, resident);
     equations(group).stream().filter(Piece.Equation::solves).forEach(magnitudes::solved);
-    if (!backend.isDevice()) {
-      of(group, type, backend).unbounded.forEach(magnitudes::requireFinite);
+    if (!resident) {
+      of(group, type, backend, resident).unbounded.forEach(magnitudes::requireFinite);
     }
     return magnitudes.check();
   }
@@ -164,7 +171,7 @@ public final class Magnitudes {
     Factor target = equation.target().stored();
     boolean mayBeZero =
         equation.chain().equals(List.of(equation.target()))
-            && !backend.isDevice()
+            && !resident
             && !written.contains(target)
             && !cleared.contains(target)
             && later.stream()

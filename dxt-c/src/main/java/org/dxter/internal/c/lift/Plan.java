@@ -19,14 +19,19 @@ record Plan(List<Check> first, List<Group> groups, Undo undo) {
   /** A seed or another piece, and the tests that follow it. */
   record Group(List<Piece> pieces, List<Check> then) {}
 
+  /** For a region whose data is on the host, which also serves for estimates. */
   static Plan of(Region region) {
+    return of(region, false);
+  }
+
+  static Plan of(Region region, boolean resident) {
     Backend backend = region.backend();
     List<Check> first = new ArrayList<>();
     List<Group> groups = new ArrayList<>();
     List<Piece> done = new ArrayList<>();
     int undone = 0;
     for (List<Piece> pieces : region.groups()) {
-      Check before = Magnitudes.before(pieces, region.type(), backend);
+      Check before = Magnitudes.before(pieces, region.type(), backend, resident);
       boolean waits =
           done.stream()
               .flatMap(piece -> piece.steps().stream())
@@ -37,7 +42,7 @@ record Plan(List<Check> first, List<Group> groups, Undo undo) {
       }
       undone = waits ? done.size() : undone;
       done.addAll(pieces);
-      Check after = Magnitudes.after(pieces, region.type(), backend);
+      Check after = Magnitudes.after(pieces, region.type(), backend, resident);
       groups.add(new Group(pieces, new ArrayList<>(after.isEmpty() ? List.of() : List.of(after))));
       boolean fails = backend.mayFail() && pieces.get(0) instanceof Piece.Equation;
       undone = fails || !after.isEmpty() ? done.size() : undone;

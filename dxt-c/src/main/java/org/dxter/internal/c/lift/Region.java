@@ -105,6 +105,8 @@ record Region(Procedure procedure, Backend backend, List<Nest> nests, List<Piece
     Variable array = storage.object().orElseThrow();
     return procedure.owns(array)
         && Contents.of(procedure.body()).uses().count(array)
-            == nests.stream().mapToInt(nest -> Contents.of(nest.statement()).uses().count(array)).sum();
+            == nests.stream()
+                .mapToInt(nest -> Contents.of(nest.statement()).uses().count(array))
+                .sum();
   }
 }

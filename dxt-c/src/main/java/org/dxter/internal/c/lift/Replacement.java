@@ -34,7 +34,7 @@ final class Replacement {
   /** Prints the calls, of which a function gives the seeds. */
   Replacement(Region region, boolean resident, Function<List<Piece>, Optional<BoundSeed>> seeds) {
     this.region = region;
-    this.plan = Plan.of(region);
+    this.plan = Plan.of(region, resident);
     this.backend = region.backend();
     this.site = new Backend.Site(new Workspace(), new Listing(3), resident);
     region.nests().forEach(nest -> nest.arrays().forEach(site.workspace()::add));

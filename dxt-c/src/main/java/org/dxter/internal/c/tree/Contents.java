@@ -27,7 +27,10 @@ public record Contents(
     List<Stmt> parts = statement.parts().toList();
     return new Contents(
         ImmutableMultiset.copyOf(
-            parts.stream().flatMap(part -> part.terms().stream()).flatMap(Term::variables).iterator()),
+            parts.stream()
+                .flatMap(part -> part.terms().stream())
+                .flatMap(Term::variables)
+                .iterator()),
         parts.stream().mapToInt(part -> part.span().start()).min().orElseThrow(),
         parts.stream().mapToInt(part -> part.span().end()).max().orElseThrow(),
         parts.stream().anyMatch(Stmt.Other.class::isInstance),
