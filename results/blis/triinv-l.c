@@ -123,5 +123,8 @@ int dxter_triinv_l(dxt_diag diag, dxt_matrix A) {
     {5, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // A10_packed
     {0, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // Z_packed_v2
   };
-  return dxt_run(A.type, worth, topology, run, &operands, buffers, 9);
+  int *exponents;
+  if (!dxt_equilibrate(A, DXT_LOWER | diag, &exponents)) return DXT_NO_MEMORY;
+  return dxt_rescale(A, DXT_LOWER | diag, exponents,
+      dxt_run(A.type, worth, topology, run, &operands, buffers, 9));
 }

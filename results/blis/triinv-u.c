@@ -132,5 +132,8 @@ int dxter_triinv_u(dxt_diag diag, dxt_matrix A) {
     {2, DXT_PRIVATE, {A.rows, DXT_MC}, {A.rows, DXT_KC}},  // A01_1_packed
     {0, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // Z_packed_v2
   };
-  return dxt_run(A.type, worth, topology, run, &operands, buffers, 9);
+  int *exponents;
+  if (!dxt_equilibrate(A, DXT_UPPER | diag, &exponents)) return DXT_NO_MEMORY;
+  return dxt_rescale(A, DXT_UPPER | diag, exponents,
+      dxt_run(A.type, worth, topology, run, &operands, buffers, 9));
 }

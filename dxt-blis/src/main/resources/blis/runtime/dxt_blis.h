@@ -147,6 +147,13 @@ static inline bool dxt_previous(dxt_sweep *sweep) {
   return end > 0 && dxt_move(sweep, (end - 1) / sweep->block * sweep->block, sweep->block);
 }
 
+// Before a triangle is inverted, scales its rows if they differ widely. False if there is no
+// memory.
+bool dxt_equilibrate(dxt_matrix A, dxt_shape shape, int **exponents);
+
+// Undoes that in the inverse or, if the status says that nothing ran, in the triangle. Returns it.
+int dxt_rescale(dxt_matrix A, dxt_shape shape, int *exponents, int status);
+
 // ---- For printed code: threads ----
 
 // One thread's handle on the threads that it works with. All of them make the same calls, and each

@@ -4,17 +4,9 @@
 // A routine on the lower triangle, or the upper.
 typedef int in_place(bool upper, dxt_matrix A);
 
-static dxt_scalar diagonal(dxt_matrix A, dxt_int i) {
-  const void *const entry = dxt_at(A, i, i);
-  return A.type == DXT_FLOAT           ? *(const float *)entry
-         : A.type == DXT_DOUBLE        ? *(const double *)entry
-         : A.type == DXT_COMPLEX_FLOAT ? *(const float _Complex *)entry
-                                       : *(const double _Complex *)entry;
-}
-
 static bool has_moderate_diagonal(dxt_matrix A) {
   for (dxt_int i = 0; i < A.rows; i++) {
-    if (!dxt_is_moderate(A.type, diagonal(A, i))) return false;
+    if (!dxt_is_moderate(A.type, dxt_diagonal_entry(A, i))) return false;
   }
   return true;
 }
@@ -26,7 +18,7 @@ static int triinv(bool upper, dxt_diag diag, dxt_matrix A) {
 // LAPACK inverts nothing that has a zero on its diagonal. Returns the first one's position, or 0.
 static int invert_badly_scaled(bool upper, dxt_matrix A) {
   for (int i = 0; i < A.rows; i++) {
-    if (diagonal(A, i) == 0) return i + 1;
+    if (dxt_diagonal_entry(A, i) == 0) return i + 1;
   }
   return ran((upper ? dxter_left_inverse_u : dxter_left_inverse_l)(A));
 }

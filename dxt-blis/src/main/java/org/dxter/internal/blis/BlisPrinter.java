@@ -15,6 +15,7 @@ import org.dxter.internal.core.graph.Block;
 import org.dxter.internal.core.graph.Call;
 import org.dxter.internal.core.graph.Loop;
 import org.dxter.internal.core.graph.Node;
+import org.dxter.internal.core.graph.Schedule;
 import org.dxter.internal.core.graph.Size;
 import org.dxter.internal.core.graph.Type;
 import org.dxter.internal.core.syntax.Expr;
@@ -145,8 +146,31 @@ final class BlisPrinter extends Printer {
     out.line("return DXT_BAD_OPERANDS;");
     out.close();
     out.line("const struct operands operands = {" + arguments() + "};");
-    new Launch(generated, this::size).print(out, type(), "run" + suffix, buffers.all());
+    String run =
+        new Launch(generated, this::size).prepare(out, type(), "run" + suffix, buffers.all());
+    Optional<Node> triangle = inverted();
+    if (triangle.isEmpty()) {
+      out.line("return " + run + ";");
+    } else {
+      String operand = top.variable(triangle.get()) + ", " + shape(triangle.get().type());
+      String exponents = top.names().local("exponents");
+      out.line("int *" + exponents + ";");
+      out.line(
+          "if (!dxt_equilibrate(%s, &%s)) return DXT_NO_MEMORY;".formatted(operand, exponents));
+      out.line("return dxt_rescale(%s, %s,".formatted(operand, exponents));
+      out.line("    " + run + ");");
+    }
     out.close();
+  }
+
+  /** The operand of a seed that is a triangle's inversion alone. */
+  private Optional<Node> inverted() {
+    List<Node> steps = Schedule.of(generated.seed().graph());
+    return steps.size() == 1
+            && steps.get(0) instanceof Call call
+            && call.operation().name().equals("triinv")
+        ? Optional.of(call.home())
+        : Optional.empty();
   }
 
   /** Block sizes other than IB are whole tiles, so that loops can split packed operands. */

@@ -28,7 +28,8 @@ record Launch(Generated generated, UnaryOperator<String> sizes) {
   /** The block sizes that the runtime decides. */
   static final ImmutableList<String> BOUNDS = ImmutableList.of("MC", "KC", "NC", "IB");
 
-  void print(Listing out, String type, String task, List<Buffers.Buffer> buffers) {
+  /** Prints what the call needs, and returns the call. */
+  String prepare(Listing out, String type, String task, List<Buffers.Buffer> buffers) {
     long sockets = Math.max(1, generated.parameter("sockets"));
     long sharers = Math.max(1, generated.parameter("cache_sharers"));
     long caches =
@@ -45,9 +46,8 @@ record Launch(Generated generated, UnaryOperator<String> sizes) {
       }
       out.close(";");
     }
-    out.line(
-        "return dxt_run(%s, worth, topology, %s, &operands, %s, %s);"
-            .formatted(type, task, buffers.isEmpty() ? "0" : "buffers", buffers.size()));
+    return "dxt_run(%s, worth, topology, %s, &operands, %s, %s)"
+        .formatted(type, task, buffers.isEmpty() ? "0" : "buffers", buffers.size());
   }
 
   /** The threads that the seed's flops are worth. A cost that C cannot spell counts nothing. */
