@@ -229,23 +229,4 @@ class LiftSurroundingsTest {
             """;
     assertThat(requireSame(text, "")).contains("cblas_daxpy");
   }
-
-  @Test
-  void aTriangleMayOutgrowItsMacro() {
-    Lifts lifts = new Lifts(folder);
-    String text =
-        """
-        #include <stdio.h>
-        static double A[N][2], B[2][N], C[N][N];
-        int main(void) {
-          A[N - 1][1] = B[1][0] = 3;
-          for (int i = 0; i < N; i++)
-            for (int j = 0; j <= i; j++)
-              for (int k = 0; k < 2; k++) C[i][j] += A[i][k] * B[k][j];
-          printf("%g", C[N - 1][0]);
-        }
-        """;
-    assertThat(lifts.lift(Cli.write(folder, "in.c", text), "", "-DN=50").out()).contains("dgemm");
-    assertThat(lifts.shell("$CC -DN=1500 lifted.c " + Lifts.BLAS + "; ./a.out")).isEqualTo("9");
-  }
 }

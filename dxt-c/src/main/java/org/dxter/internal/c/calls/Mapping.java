@@ -4,9 +4,7 @@ import com.google.common.collect.Maps;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.dxter.internal.c.algebra.Piece;
 import org.dxter.internal.c.tree.Declined;
-import org.dxter.internal.c.tree.Poly;
 import org.dxter.internal.core.graph.Call;
 import org.dxter.internal.core.graph.Graph;
 import org.dxter.internal.core.graph.Node;
@@ -57,32 +55,12 @@ public final class Mapping {
   }
 
   /**
-   * What the winner costs at the sizes that the seed is likely to have.
+   * The winner at the sizes that the seed is likely to have.
    *
    * @throws Declined if no rules finish the seed
    */
-  public double cost(BoundSeed seed) {
-    return calls(seed, seed.estimates(parameter(Settings.SIZE))).solution().cost();
-  }
-
-  /**
-   * The winner. A triangle within one block is summed on the stack, so it must be unable to grow.
-   */
-  Calls calls(BoundSeed seed) {
+  public Calls calls(BoundSeed seed) {
     Map<String, Long> sizes = new HashMap<>(seed.estimates(parameter(Settings.SIZE)));
-    for (Piece.Equation each : seed.equations()) {
-      Poly order = each.target().view().rows();
-      if (each.target().isTriangle() && !order.isConstant()) {
-        Maps.filterValues(seed.sizes(), order::equals)
-            .keySet()
-            .forEach(size -> sizes.merge(size, parameter(library.mainBlock()) + 1, Math::max));
-      }
-    }
-    return calls(seed, sizes);
-  }
-
-  private Calls calls(BoundSeed seed, Map<String, Long> estimates) {
-    Map<String, Long> sizes = new HashMap<>(estimates);
     sizes.put(Size.Symbol.ONE.name(), 1L);
     String text = seed.declaration(" ones");
     List<String> kept =

@@ -207,7 +207,7 @@ final class Survey {
     for (List<Piece> group : Lists.transform(plan.groups(), Plan.Group::pieces)) {
       Optional<BoundSeed> seed = region.seed(group, "nest", View::isRowMajor);
       if (seed.isPresent()) {
-        cost += backend.mapping().cost(seed.get());
+        cost += backend.mapping().calls(seed.get()).solution().cost();
         objections.add(backend.objection(seed.get()));
         surroundings.requireForeign(backend.routines(seed.get()));
       } else if (group.get(0) instanceof Piece.ElementWise) {
