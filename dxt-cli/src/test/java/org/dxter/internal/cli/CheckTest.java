@@ -110,10 +110,10 @@ class CheckTest {
                 "loose",
                 "LocalGemm",
                 "Loose");
-    Cli run =
-        Cli.run(
-            "verify gemm-nn --target=elemental --without gemm-stationary-* --kb",
-            Cli.write(folder, "r.dxt", text));
+    String options = " gemm-nn --target=elemental --without gemm-stationary-* --kb";
+    Path rules = Cli.write(folder, "r.dxt", text);
+    assertThat(Cli.run("gen" + options, rules).err()).contains("no code", "do not belong together");
+    Cli run = Cli.run("verify" + options, rules);
     assertThat(run.status()).isEqualTo(1);
     assertThat(run.out()).contains("do not belong together");
   }

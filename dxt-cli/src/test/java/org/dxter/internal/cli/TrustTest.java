@@ -115,24 +115,6 @@ class TrustTest {
     assertThat(run.err()).contains("rule trmm-var-careless", "is wrong");
   }
 
-  /** The rules hold alone, on operands that a check aligns. */
-  @Test
-  void winnerIsVerifiedThoughItsRulesHold() throws IOException {
-    String text =
-        Cli.mutant(
-                "elemental/primitives.dxt", "primitive LocalGemm", "Loose", "aligned A, B, C", "")
-            + Cli.mutant(
-                "elemental/parallelizations.dxt",
-                "refinement gemm-stationary-c",
-                "loose",
-                "LocalGemm",
-                "Loose");
-    Dxter dxter =
-        Dxter.forTarget("elemental").without("gemm-stationary-*").knowledge("loose", text);
-    assertThatThrownBy(() -> dxter.generate("gemm-nn").code())
-        .hasMessageContaining("do not belong together");
-  }
-
   @Test
   void editOfABuiltInFileIsChecked() throws Exception {
     for (String name : List.of("knowledge-bases/dla", "knowledge-bases/elemental", "seeds")) {
