@@ -77,10 +77,10 @@ class RegenerationTest {
         "block nb = 64",
         "conversion free(X: any[m, n] [MC,MR] plain) -> X with [*,*] means fetch(grid, X) cost 0"
             + " code \"x\"",
-        "refinement deep: C := gemmt(alpha, A, B, beta, C) @distributed when home(C) => C :="
-            + " Free(alpha, A[MC,*], B[*,MR], beta, C) primitive Free(alpha: scalar, A: matrix[n,"
-            + " k], B: matrix[k, n], beta: scalar, C: any[n, n]) aligned A, B, C means C := beta *"
-            + " C + alpha * tril(A * B) cost 0 code \"x\""
+        "refinement deep: C := gemmt(alpha, A, B, beta, C) @distributed when home(C) and C is lower"
+            + " => C := Free(alpha, A[MC,*], B[*,MR], beta, C) primitive Free(alpha: scalar, A:"
+            + " matrix[n, k], B: matrix[k, n], beta: scalar, C: any[n, n]) aligned A, B, C means C"
+            + " := beta * C + alpha * tril(A * B) cost 0 code \"x\""
       })
   void anyChangeThatASearchCanMeetRepeatsIt(String text) {
     Dxter saving =
