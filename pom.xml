@@ -12,6 +12,8 @@
   <modules>
     <module>dxt-core</module>
     <module>dxt-dla</module>
+    <module>dxt-codegen</module>
+    <module>dxt-api</module>
     <module>dxt-elemental</module>
     <module>dxt-blis</module>
     <module>dxt-c</module>
@@ -27,6 +29,7 @@
     <root>${maven.multiModuleProjectDirectory}</root>
     <antlr.version>4.13.2</antlr.version>
     <jackson.version>2.23.0</jackson.version>
+    <jgrapht.version>1.5.3</jgrapht.version>
     <jmh.version>1.37</jmh.version>
   </properties>
 
@@ -38,6 +41,11 @@
         <version>5.14.5</version>
         <type>pom</type>
         <scope>import</scope>
+      </dependency>
+      <dependency>
+        <groupId>org.jgrapht</groupId>
+        <artifactId>jgrapht-core</artifactId>
+        <version>${jgrapht.version}</version>
       </dependency>
     </dependencies>
   </dependencyManagement>

@@ -13,7 +13,7 @@
   <dependencies>
     <dependency>
       <groupId>org.dxter</groupId>
-      <artifactId>dxt-dla</artifactId>
+      <artifactId>dxt-api</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>

@@ -14,9 +14,9 @@ import org.dxter.internal.c.idioms.Coverage;
 import org.dxter.internal.c.source.Compiler;
 import org.dxter.internal.c.source.Parser;
 import org.dxter.internal.c.source.Result;
-import org.dxter.internal.core.syntax.Refusal;
+import org.dxter.internal.codegen.generate.Settings;
+import org.dxter.internal.core.syntax.Diagnostic;
 import org.dxter.internal.core.syntax.Source;
-import org.dxter.internal.dla.generate.Settings;
 
 /**
  * Finds memory-access idioms in C files: stream, transpose, gather, scatter, reduction, stencil,
@@ -83,7 +83,7 @@ public final class Idioms {
       }
     }
     if (!coverage.isEmpty() && files.stream().allMatch(file -> runs.of(file).isEmpty())) {
-      throw new Refusal("the gcov data is for none of these files");
+      throw new Diagnostic("the gcov data is for none of these files");
     }
     return ImmutableList.sortedCopyOf(
         Comparator.comparing(each -> -Objects.requireNonNullElse(each.executions(), 0L)), found);

@@ -4,7 +4,7 @@ import java.nio.file.Path;
 import java.util.List;
 import org.dxter.internal.c.lift.Lifting;
 import org.dxter.internal.c.source.Result;
-import org.dxter.internal.dla.generate.Output;
+import org.dxter.internal.codegen.files.Output;
 
 /** A C file whose linear algebra has been lifted. It is immutable. */
 public final class Lifted {

@@ -14,9 +14,9 @@ import org.dxter.internal.c.lift.Lifting;
 import org.dxter.internal.c.source.Compiler;
 import org.dxter.internal.c.source.Parser;
 import org.dxter.internal.c.source.Unit;
+import org.dxter.internal.codegen.generate.Settings;
+import org.dxter.internal.core.syntax.Diagnostic;
 import org.dxter.internal.core.syntax.Glob;
-import org.dxter.internal.core.syntax.Refusal;
-import org.dxter.internal.dla.generate.Settings;
 import org.dxter.internal.dla.numeric.Checker;
 import org.dxter.internal.dla.numeric.SharedMemory;
 
@@ -53,7 +53,7 @@ public final class Lifter {
   public static Lifter forTarget(String name) {
     String target = Ascii.toLowerCase(name);
     if (!TARGETS.contains(target)) {
-      throw new DxterException(Refusal.unknown("target", name, TARGETS));
+      throw new DxterException(Diagnostic.unknown("target", name, TARGETS));
     }
     return new Lifter(
         target,
@@ -70,7 +70,7 @@ public final class Lifter {
   /** Also calls MKL's extensions of CBLAS. */
   public Lifter mkl() {
     if (!target.equals("cblas")) {
-      throw new DxterException(new Refusal("MKL's extensions are for target cblas"));
+      throw new DxterException(new Diagnostic("MKL's extensions are for target cblas"));
     }
     return new Lifter(target, Routines.MKL, settings, flags, exact);
   }
@@ -104,7 +104,9 @@ public final class Lifter {
   public List<Verdict> check(String... rules) {
     Predicate<String> wanted = name -> rules.length == 0 || Glob.any(List.of(rules), name);
     return DxterException.guard(
-        () -> new Checker(library.load(settings), SharedMemory.FACTORY).check(wanted));
+        () ->
+            new Checker(library.load(settings), SharedMemory.FACTORY)
+                .check(wanted).stream().map(Verdict::of).toList());
   }
 
   /** Reads a file and lifts it. Nothing is written. */

@@ -17,7 +17,7 @@ import org.dxter.internal.c.program.Program;
 import org.dxter.internal.c.source.Compiler;
 import org.dxter.internal.c.source.Result;
 import org.dxter.internal.c.source.Unit;
-import org.dxter.internal.core.syntax.Refusal;
+import org.dxter.internal.core.syntax.Diagnostic;
 
 /**
  * Moves the parallel loop nests of a C program to a GPU, as CUDA or OpenCL kernels.
@@ -49,7 +49,7 @@ public final class Offloader {
   /** An offloader for {@code cuda} or {@code opencl}. */
   public static Offloader forTarget(String name) {
     if (!TARGETS.contains(Ascii.toLowerCase(name))) {
-      throw new DxterException(Refusal.unknown("target", name, TARGETS));
+      throw new DxterException(Diagnostic.unknown("target", name, TARGETS));
     }
     return new Offloader(
         new Offloading.Options(
@@ -76,7 +76,7 @@ public final class Offloader {
   /** Limits the memory that is used on the device. Otherwise the program asks the device. */
   public Offloader deviceMemory(long bytes) {
     if (bytes <= 0) {
-      throw new DxterException(new Refusal("the device's memory must be positive"));
+      throw new DxterException(new Diagnostic("the device's memory must be positive"));
     }
     return new Offloader(
         new Offloading.Options(
@@ -114,7 +114,7 @@ public final class Offloader {
 
   private static Offloaded finish(Draft draft, Offloading done, Compiler compiler) {
     if (!done.declarations(false).isEmpty() && !compiler.takesC99()) {
-      throw new Refusal("offloaded code needs C99 or later; give a flag such as -std=gnu99");
+      throw new Diagnostic("offloaded code needs C99 or later; give a flag such as -std=gnu99");
     }
     Result result =
         draft.finish("offload", done.declarations(true), done.declarations(false), compiler);

@@ -16,7 +16,7 @@ import org.dxter.internal.c.parallel.Profit;
 import org.dxter.internal.c.program.Program;
 import org.dxter.internal.c.source.Compiler;
 import org.dxter.internal.c.source.Unit;
-import org.dxter.internal.core.syntax.Refusal;
+import org.dxter.internal.core.syntax.Diagnostic;
 
 /**
  * Adds OpenMP to the loops of a C program whose iterations are proved independent.
@@ -77,7 +77,7 @@ public final class Parallelizer {
   /** First lifts what is linear algebra. The lifter's target must be {@code cblas}. */
   public Parallelizer lifting(Lifter first) {
     if (!first.target().equals("cblas")) {
-      throw new DxterException(new Refusal("only lifting to cblas goes with parallelizing"));
+      throw new DxterException(new Diagnostic("only lifting to cblas goes with parallelizing"));
     }
     return new Parallelizer(flags, leastWork, exact, Optional.of(first));
   }

@@ -11,27 +11,27 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
-import org.dxter.Verdict;
+import org.dxter.internal.codegen.driver.Driver;
+import org.dxter.internal.codegen.driver.RoutineUnderTest;
+import org.dxter.internal.codegen.driver.Tuning;
+import org.dxter.internal.codegen.files.Bundle;
+import org.dxter.internal.codegen.files.Toolchain;
+import org.dxter.internal.codegen.generate.Generated;
+import org.dxter.internal.codegen.generate.Generator;
+import org.dxter.internal.codegen.generate.Routine;
+import org.dxter.internal.codegen.generate.Settings;
+import org.dxter.internal.codegen.generate.Target;
+import org.dxter.internal.codegen.print.Listing;
+import org.dxter.internal.codegen.store.Profile;
 import org.dxter.internal.core.rules.Domain;
 import org.dxter.internal.core.rules.KnowledgeBase;
 import org.dxter.internal.core.rules.Program;
 import org.dxter.internal.core.search.Parallel;
 import org.dxter.internal.core.search.Search;
-import org.dxter.internal.core.syntax.Refusal;
-import org.dxter.internal.dla.generate.Bundle;
-import org.dxter.internal.dla.generate.Generated;
-import org.dxter.internal.dla.generate.Generator;
-import org.dxter.internal.dla.generate.Harness;
-import org.dxter.internal.dla.generate.Routine;
-import org.dxter.internal.dla.generate.Settings;
-import org.dxter.internal.dla.generate.Subject;
-import org.dxter.internal.dla.generate.Target;
-import org.dxter.internal.dla.generate.Tuning;
-import org.dxter.internal.dla.generate.Workshop;
+import org.dxter.internal.core.syntax.Diagnostic;
+import org.dxter.internal.dla.numeric.CheckResult;
 import org.dxter.internal.dla.numeric.SharedMemory;
 import org.dxter.internal.dla.numeric.Simulator;
-import org.dxter.internal.dla.print.Listing;
-import org.dxter.internal.dla.store.Profile;
 
 /** The threaded target: C in BLIS's style, around microkernels. */
 public final class Blis implements Target {
@@ -79,13 +79,13 @@ public final class Blis implements Target {
   }
 
   @Override
-  public Profile tune(KnowledgeBase knowledge, Workshop workshop) {
+  public Profile tune(KnowledgeBase knowledge, Toolchain toolchain) {
     long threads = knowledge.parameter("threads");
-    Harness.prepareProbes(workshop);
-    compile(runtime(), "tune.cpp", "-O3", workshop);
+    Driver.prepareProbes(toolchain);
+    compile(runtime(), "tune.cpp", "-O3", toolchain);
     return Tuning.fit(
         name(),
-        Harness.finished(workshop.run("driver", List.of(), threads(threads))),
+        Driver.finished(toolchain.run("driver", List.of(), threads(threads))),
         Map.of("threads", threads));
   }
 
@@ -147,14 +147,14 @@ public final class Blis implements Target {
   }
 
   @Override
-  public ListMultimap<String, Verdict> verifyNative(
-      List<Generated> generated, Optional<String> installation, Workshop workshop) {
+  public ListMultimap<String, CheckResult> verifyNative(
+      List<Generated> generated, Optional<String> installation, Toolchain toolchain) {
     if (installation.isPresent()) {
-      throw new Refusal("target blis has only its own runtime to build on");
+      throw new Diagnostic("target blis has only its own runtime to build on");
     }
-    List<Subject> subjects = build(generated, workshop, "verify.cpp", "-O1");
+    List<RoutineUnderTest> subjects = build(generated, toolchain, "verify.cpp", "-O1");
     List<String> effort = List.of(generated.size() == 1 ? "thorough" : "brief");
-    return Harness.verdicts(subjects, "threads", workshop.run("driver", effort, threads(1)));
+    return Driver.verdicts(subjects, "threads", toolchain.run("driver", effort, threads(1)));
   }
 
   @Override
@@ -166,17 +166,20 @@ public final class Blis implements Target {
 
   @Override
   public Function<Generated, String> bench(
-      List<Generated> generated, Optional<String> library, List<String> peers, Workshop workshop) {
+      List<Generated> generated,
+      Optional<String> library,
+      List<String> peers,
+      Toolchain toolchain) {
     // A built library runs in place of the generated code.
     String optimization = library.isPresent() ? "-O1 " : "-O3 ";
-    build(generated, workshop, "bench.cpp", optimization + Harness.type(generated.get(0)));
+    build(generated, toolchain, "bench.cpp", optimization + Driver.type(generated.get(0)));
     return each -> {
-      List<String> arguments = Harness.benchArguments(generated, each, RACE_FLOPS, peers);
+      List<String> arguments = Driver.benchArguments(generated, each, RACE_FLOPS, peers);
       Map<String, String> variables = new HashMap<>(threads(each.parameter("threads")));
       // The peers' threads must stop spinning within the pause between two turns.
       variables.putAll(Map.of("KMP_BLOCKTIME", "10", "OPENBLAS_THREAD_TIMEOUT", "24"));
       library.ifPresent(file -> variables.put("DXT_LIBRARY", file));
-      return Harness.finished(workshop.run("driver", arguments, variables));
+      return Driver.finished(toolchain.run("driver", arguments, variables));
     };
   }
 
@@ -189,32 +192,32 @@ public final class Blis implements Target {
         variable -> "" + count);
   }
 
-  private List<Subject> build(
-      List<Generated> generated, Workshop workshop, String driver, String flags) {
+  private List<RoutineUnderTest> build(
+      List<Generated> generated, Toolchain toolchain, String driver, String flags) {
     Map<String, String> files = new LinkedHashMap<>(runtime());
-    List<Subject> subjects = new ArrayList<>();
+    List<RoutineUnderTest> subjects = new ArrayList<>();
     Listing prototypes = new Listing(0);
     for (Generated each : generated) {
-      String suffix = Subject.suffix(generated, subjects.size());
+      String suffix = RoutineUnderTest.suffix(generated, subjects.size());
       BlisPrinter printer = new BlisPrinter(each, suffix);
-      subjects.add(new Subject(each.seed().name(), printer.function(), each));
+      subjects.add(new RoutineUnderTest(each.seed().name(), printer.function(), each));
       prototypes.line(printer.prototype() + ";");
       files.put(printer.function() + ".c", Sources.single(each, suffix));
     }
-    Harness.prepare(subjects, workshop);
-    workshop.write(Map.of("generated.h", prototypes.toString()));
-    compile(files, driver, flags, workshop);
+    Driver.prepare(subjects, toolchain);
+    toolchain.write(Map.of("generated.h", prototypes.toString()));
+    compile(files, driver, flags, toolchain);
     return subjects;
   }
 
   /** Builds a driver with some C files. */
   private static void compile(
-      Map<String, String> files, String driver, String flags, Workshop workshop) {
+      Map<String, String> files, String driver, String flags, Toolchain toolchain) {
     // The driver's flags start with the level of optimization, which the C files share.
     String optimization = Splitter.on(' ').splitToList(flags).get(0);
-    workshop.requireLibrary(Workshop.Tool.CC, "blis.h", "blis", "libblis-openmp-dev");
-    workshop.write(files);
-    workshop.write(Bundle.files("blis/drivers", driver, "operands.hpp", "products.hpp"));
+    toolchain.requireLibrary(Toolchain.Tool.CC, "blis.h", "blis", "libblis-openmp-dev");
+    toolchain.write(files);
+    toolchain.write(Bundle.files("blis/drivers", driver, "operands.hpp", "products.hpp"));
     List<String> sources =
         Stream.concat(
                 Stream.of(driver), files.keySet().stream().filter(name -> name.endsWith(".c")))
@@ -224,14 +227,14 @@ public final class Blis implements Target {
             sources,
             name -> {
               if (name.equals(driver)) {
-                workshop.compile(Workshop.Tool.CXX, "-c -std=c++17 " + flags + " " + name);
+                toolchain.compile(Toolchain.Tool.CXX, "-c -std=c++17 " + flags + " " + name);
               } else {
-                workshop.compile(Workshop.Tool.CC, "-c " + optimization + " " + name);
+                toolchain.compile(Toolchain.Tool.CC, "-c " + optimization + " " + name);
               }
               return name.replaceFirst("\\.c(pp)?$", ".o");
             },
             Search.Progress.SILENT);
-    workshop.compile(
-        Workshop.Tool.CXX, String.join(" ", objects) + " -o driver -lblis -lm -pthread -ldl");
+    toolchain.compile(
+        Toolchain.Tool.CXX, String.join(" ", objects) + " -o driver -lblis -lm -pthread -ldl");
   }
 }

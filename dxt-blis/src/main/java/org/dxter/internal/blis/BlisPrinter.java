@@ -11,6 +11,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.stream.Stream;
+import org.dxter.internal.codegen.generate.Generated;
+import org.dxter.internal.codegen.print.Listing;
+import org.dxter.internal.codegen.print.Printer;
+import org.dxter.internal.codegen.print.Scope;
 import org.dxter.internal.core.graph.Block;
 import org.dxter.internal.core.graph.Call;
 import org.dxter.internal.core.graph.Loop;
@@ -18,14 +22,10 @@ import org.dxter.internal.core.graph.Node;
 import org.dxter.internal.core.graph.Schedule;
 import org.dxter.internal.core.graph.Size;
 import org.dxter.internal.core.graph.Type;
+import org.dxter.internal.core.syntax.Diagnostic;
 import org.dxter.internal.core.syntax.Expr;
-import org.dxter.internal.core.syntax.Refusal;
-import org.dxter.internal.dla.generate.Generated;
 import org.dxter.internal.dla.matrix.Matrices;
-import org.dxter.internal.dla.matrix.Order;
-import org.dxter.internal.dla.print.Listing;
-import org.dxter.internal.dla.print.Printer;
-import org.dxter.internal.dla.print.Scope;
+import org.dxter.internal.dla.matrix.Transposition;
 
 /** Prints a C function that every thread of a team runs, and the entry point that starts them. */
 final class BlisPrinter extends Printer {
@@ -218,7 +218,7 @@ final class BlisPrinter extends Printer {
   @Override
   protected String matrix(Node value, Scope scope) {
     String matrix = scope.variable(value);
-    for (String view : Order.of(value.type()).views()) {
+    for (String view : Transposition.of(value.type()).views()) {
       matrix = "dxt_" + view + "(" + matrix + ")";
     }
     return matrix;
@@ -229,14 +229,14 @@ final class BlisPrinter extends Printer {
     Loop loop = sweep.loop();
     teams.put(inner, crew(outer));
     if (sweep.extent().isEmpty()) {
-      body.open(loop.isErrand() ? "if (dxt_step_aside(" + team(outer) + "))" : "");
+      body.open(loop.isTask() ? "if (dxt_step_aside(" + team(outer) + "))" : "");
       return;
     }
     Size.Range range = loop.header().range().orElseThrow();
     if (range.block().name().equals("IB")
         && (loop.header().mode().isPresent()
             || sweep.views().stream().anyMatch(BlisPrinter::isPacked))) {
-      throw new Refusal(
+      throw new Diagnostic(
           loop + " is shared or splits a packed operand, so it needs whole tiles, not IB");
     }
     String i = sweep.index();
@@ -261,7 +261,7 @@ final class BlisPrinter extends Printer {
   private void openGroups(Loop loop, String i, String over, Scope outer, Scope inner) {
     boolean across = Teams.goesAcrossSockets(loop);
     if (outer.oneThread() || (across && !team(outer).equals("team"))) {
-      throw new Refusal(loop + " deals to groups that are no part of the team that runs it");
+      throw new Diagnostic(loop + " deals to groups that are no part of the team that runs it");
     }
     String group = inner.names().global(across ? "socket" : "cache");
     teams.put(inner, new Team(group, across ? Buffers.Owner.SOCKET : Buffers.Owner.CACHE));
@@ -277,7 +277,7 @@ final class BlisPrinter extends Printer {
   /** Within the loop, the sum's name stands for the part of the thread that runs it. */
   private void openSum(Loop loop, String i, String over, Scope outer) {
     if (!team(outer).equals("team")) {
-      throw new Refusal(loop + " sums in parts, which only the whole team can");
+      throw new Diagnostic(loop + " sums in parts, which only the whole team can");
     }
     Node total = loop.overwritten().get(0);
     String whole = outer.variable(total);

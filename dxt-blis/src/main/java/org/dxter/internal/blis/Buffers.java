@@ -5,9 +5,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
+import org.dxter.internal.codegen.print.Scope;
 import org.dxter.internal.core.graph.Node;
 import org.dxter.internal.core.graph.Size;
-import org.dxter.internal.dla.print.Scope;
 
 /** The workspace of a function. A slot whose temporary is no longer needed takes the next. */
 final class Buffers {

@@ -11,13 +11,13 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
+import org.dxter.internal.codegen.generate.Generated;
+import org.dxter.internal.codegen.print.Listing;
 import org.dxter.internal.core.graph.Block;
 import org.dxter.internal.core.graph.Call;
 import org.dxter.internal.core.graph.Size;
 import org.dxter.internal.core.rules.Typing;
 import org.dxter.internal.core.syntax.Expr;
-import org.dxter.internal.dla.generate.Generated;
-import org.dxter.internal.dla.print.Listing;
 
 /**
  * Prints the call that starts a function's threads: how many it is worth, and its workspace.

@@ -12,13 +12,13 @@ import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.dxter.internal.codegen.driver.RoutineUnderTest;
+import org.dxter.internal.codegen.files.Bundle;
+import org.dxter.internal.codegen.generate.Generated;
+import org.dxter.internal.codegen.generate.Routine;
+import org.dxter.internal.codegen.print.Listing;
 import org.dxter.internal.core.search.Parallel;
 import org.dxter.internal.core.search.Search;
-import org.dxter.internal.dla.generate.Bundle;
-import org.dxter.internal.dla.generate.Generated;
-import org.dxter.internal.dla.generate.Routine;
-import org.dxter.internal.dla.generate.Subject;
-import org.dxter.internal.dla.print.Listing;
 
 /** The files of a library's CMake project. */
 final class Project {
@@ -29,7 +29,7 @@ final class Project {
   static Map<String, String> of(List<Routine> routines, Map<String, String> runtime) {
     Map<String, String> files = new LinkedHashMap<>();
     List<String> sources = new ArrayList<>();
-    List<Subject> subjects = new ArrayList<>();
+    List<RoutineUnderTest> subjects = new ArrayList<>();
     Listing prototypes = new Listing(0);
     Listing winners = new Listing(0);
     Listing exports = new Listing(2);
@@ -57,7 +57,7 @@ final class Project {
     runtime.keySet().stream()
         .filter(name -> name.endsWith(".c"))
         .forEach(name -> sources.add("runtime/" + name));
-    Subject.files(subjects).forEach((name, text) -> files.put("test/" + name, text));
+    RoutineUnderTest.files(subjects).forEach((name, text) -> files.put("test/" + name, text));
     Bundle.files("blis/drivers", "verify.cpp", "operands.hpp")
         .forEach((name, text) -> files.put("test/" + name, text));
     Map.of(
@@ -82,15 +82,18 @@ final class Project {
   }
 
   /** A routine and each of its winners, for the test driver, which gets their prototypes. */
-  private static List<Subject> subjects(Routine routine, BlisPrinter entry, Listing prototypes) {
+  private static List<RoutineUnderTest> subjects(
+      Routine routine, BlisPrinter entry, Listing prototypes) {
     Generated first = routine.first();
-    if (!Subject.hasReference(first.seed())) {
+    if (!RoutineUnderTest.hasReference(first.seed())) {
       return List.of();
     }
     String name = first.seed().name();
-    List<Subject> subjects = new ArrayList<>(List.of(new Subject(name, entry.function(), first)));
+    List<RoutineUnderTest> subjects =
+        new ArrayList<>(List.of(new RoutineUnderTest(name, entry.function(), first)));
     for (BlisPrinter winner : Sources.winners(routine)) {
-      subjects.add(new Subject(name + " shape " + subjects.size(), winner.function(), first));
+      subjects.add(
+          new RoutineUnderTest(name + " shape " + subjects.size(), winner.function(), first));
       prototypes.line(winner.prototype() + ";");
     }
     return subjects;

@@ -13,13 +13,13 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.IntStream;
+import org.dxter.internal.codegen.files.Bundle;
+import org.dxter.internal.codegen.generate.Generated;
+import org.dxter.internal.codegen.generate.Generator;
+import org.dxter.internal.codegen.generate.Routine;
+import org.dxter.internal.codegen.generate.Settings;
 import org.dxter.internal.core.rules.Program;
 import org.dxter.internal.core.syntax.Source;
-import org.dxter.internal.dla.generate.Bundle;
-import org.dxter.internal.dla.generate.Generated;
-import org.dxter.internal.dla.generate.Generator;
-import org.dxter.internal.dla.generate.Routine;
-import org.dxter.internal.dla.generate.Settings;
 
 /** How a library's routine picks a winner at run time: by the class of each of its sizes. */
 final class SizeClasses {

@@ -7,9 +7,9 @@ import com.google.common.collect.Lists;
 import com.google.common.math.IntMath;
 import java.util.List;
 import java.util.stream.IntStream;
-import org.dxter.internal.dla.generate.Generated;
-import org.dxter.internal.dla.generate.Routine;
-import org.dxter.internal.dla.print.Listing;
+import org.dxter.internal.codegen.generate.Generated;
+import org.dxter.internal.codegen.generate.Routine;
+import org.dxter.internal.codegen.print.Listing;
 
 /** Puts printed functions into C files. */
 final class Sources {

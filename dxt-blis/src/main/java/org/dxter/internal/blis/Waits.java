@@ -58,7 +58,7 @@ final class Waits {
               .collect(Collectors.toSet()));
       // Each iteration of a loop that all threads run ends in a wait, so it leaves nothing open.
       if (!oneThread && !(step instanceof Loop loop && loop.header().mode().isEmpty())) {
-        (step instanceof Loop loop && loop.isErrand() ? errands : shared).add(step);
+        (step instanceof Loop loop && loop.isTask() ? errands : shared).add(step);
       }
     }
   }

@@ -20,12 +20,14 @@ class ArchitectureTest {
 
   @ParameterizedTest
   @CsvSource({
-    "core, org.dxter ..dla.. ..elemental.. ..blis.. ..internal.c.. ..cli..",
-    "dla, ..elemental.. ..blis.. ..internal.c.. ..cli..",
-    "elemental, ..blis.. ..internal.c.. ..cli..",
-    "blis, ..elemental.. ..internal.c.. ..cli..",
+    "core, org.dxter ..dla.. ..codegen.. ..api.. ..elemental.. ..blis.. ..internal.c.. ..cli..",
+    "dla, org.dxter ..codegen.. ..api.. ..elemental.. ..blis.. ..internal.c.. ..cli..",
+    "codegen, org.dxter ..internal.api.. ..elemental.. ..blis.. ..internal.c.. ..cli..",
+    "elemental, org.dxter ..blis.. ..internal.c.. ..cli..",
+    "blis, org.dxter ..elemental.. ..internal.c.. ..cli..",
     "c, ..elemental.. ..blis.. ..cli..",
-    "cli, ..internal.core.. ..dla.. ..elemental.. ..blis.. ..internal.c.."
+    "cli, ..internal.core.. ..dla.. ..codegen.. ..internal.api.. ..elemental.. ..blis.."
+        + " ..internal.c.."
   })
   void dependenciesPointOneWay(String module, String forbidden) {
     noClasses()

@@ -6,7 +6,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import org.dxter.internal.dla.generate.Workshop;
+import org.dxter.internal.codegen.files.Toolchain;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -70,8 +70,8 @@ class ConfigurationTest {
     List<String> words = new ArrayList<>(FLAGS);
     words.addAll(List.of(more));
     words.addAll(List.of("-fsyntax-only", "" + file));
-    try (Workshop workshop = new Workshop(System.getenv())) {
-      return workshop.run(Workshop.Tool.CC, words, Map.of()).status() == 0;
+    try (Toolchain toolchain = new Toolchain(System.getenv())) {
+      return toolchain.run(Toolchain.Tool.CC, words, Map.of()).status() == 0;
     }
   }
 

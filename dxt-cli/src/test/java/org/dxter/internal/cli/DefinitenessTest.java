@@ -10,11 +10,11 @@ import org.dxter.Dxter;
 import org.dxter.Implementation;
 import org.dxter.Seed;
 import org.dxter.Verdict;
+import org.dxter.internal.codegen.generate.Generated;
+import org.dxter.internal.codegen.generate.Generator;
+import org.dxter.internal.codegen.generate.Settings;
 import org.dxter.internal.core.search.Search;
 import org.dxter.internal.core.syntax.Source;
-import org.dxter.internal.dla.generate.Generated;
-import org.dxter.internal.dla.generate.Generator;
-import org.dxter.internal.dla.generate.Settings;
 import org.dxter.internal.dla.numeric.Verification;
 import org.dxter.internal.elemental.Elemental;
 import org.junit.jupiter.api.Test;
@@ -111,7 +111,7 @@ class DefinitenessTest {
                         + " k]) { A, P := lu(A, P); B, E := swap_rows(P, B, E); B := inv(trilu(A))"
                         + " * B }")));
     Map<String, List<Verdict>> verdicts =
-        Toolchain.orSkip(() -> Implementation.verifyTogether(all, ""));
+        Tools.orSkip(() -> Implementation.verifyTogether(all, ""));
     assertThat(verdicts.values().stream().flatMap(List::stream))
         .hasSize(6)
         .allMatch(Verdict::passed);

@@ -9,8 +9,8 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
-import org.dxter.internal.dla.generate.Bundle;
-import org.dxter.internal.dla.generate.Workshop;
+import org.dxter.internal.codegen.files.Bundle;
+import org.dxter.internal.codegen.files.Toolchain;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -25,22 +25,21 @@ class DistributedFaultsTest {
           + " two-sided-trsm-l herk-ln her2k-uc gemm-nn hemm-ll";
   private static final Pattern WINNER = Pattern.compile("(?m)^void (\\w+_\\d+)\\(");
 
-  private static final Workshop WORKSHOP = new Workshop(System.getenv());
+  private static final Toolchain TOOLCHAIN = new Toolchain(System.getenv());
 
   @BeforeAll
   static void build(@TempDir Path library) throws IOException {
     Cli lib = Cli.run("lib " + SEEDS + " --target=elemental -o", library);
     assertThat(lib.status()).as(lib.err()).isZero();
-    WORKSHOP.write(Map.of("winners.hpp", winners(library)));
-    WORKSHOP.write(
+    TOOLCHAIN.write(Map.of("winners.hpp", winners(library)));
+    TOOLCHAIN.write(
         Bundle.files("programs", "extremes.cpp", "mishaps.cpp", "netlib.hpp", "checks.hpp"));
     for (String program : List.of("extremes", "mishaps")) {
-      Toolchain.orSkip(
+      Tools.orSkip(
           () -> {
-            WORKSHOP.requireLibrary(
-                Toolchain.MPICXX, "mpi.h", "openblas", "libopenblas-openmp-dev");
-            WORKSHOP.compile(
-                Toolchain.MPICXX,
+            TOOLCHAIN.requireLibrary(Tools.MPICXX, "mpi.h", "openblas", "libopenblas-openmp-dev");
+            TOOLCHAIN.compile(
+                Tools.MPICXX,
                 "%s.cpp -std=c++17 -I%s/include -I%2$s/runtime -o %1$s -lopenblas -ldl"
                     .formatted(program, library));
             return program;
@@ -50,7 +49,7 @@ class DistributedFaultsTest {
 
   @AfterAll
   static void clean() {
-    WORKSHOP.close();
+    TOOLCHAIN.close();
   }
 
   /** A header that lists each routine's winners, so that the programs can call every one. */
@@ -72,13 +71,13 @@ class DistributedFaultsTest {
   }
 
   /** The launcher ends a job that hangs, with a message that no test expects. */
-  private static Workshop.Run launch(int ranks, String command) {
+  private static Toolchain.Run launch(int ranks, String command) {
     String arguments = "--timeout 300 -n " + ranks + " ./" + command;
-    return Toolchain.orSkip(
-        () -> WORKSHOP.run(Toolchain.MPIRUN, List.of(arguments.split(" ")), Toolchain.LAUNCH));
+    return Tools.orSkip(
+        () -> TOOLCHAIN.run(Tools.MPIRUN, List.of(arguments.split(" ")), Tools.LAUNCH));
   }
 
-  private static void assertPasses(Workshop.Run run) {
+  private static void assertPasses(Toolchain.Run run) {
     assertThat(run.output()).as(run.errors()).isEqualTo("passed\n");
     assertThat(run.status()).isZero();
   }
@@ -87,11 +86,11 @@ class DistributedFaultsTest {
   @CsvSource({"2, 1", "2, 2"})
   void resultsAreRightWhereverNetlibsAre(int ranks, int height) {
     String multiarch =
-        WORKSHOP.run(Workshop.Tool.CC, List.of("-print-multiarch"), Map.of()).output();
+        TOOLCHAIN.run(Toolchain.Tool.CC, List.of("-print-multiarch"), Map.of()).output();
     Path netlib = Path.of("/usr/lib", multiarch.strip());
     if (!Files.exists(netlib.resolve("blas/libblas.so.3"))
         || !Files.exists(netlib.resolve("lapack/liblapack.so.3"))) {
-      Toolchain.missing("install libblas3 and liblapack3");
+      Tools.missing("install libblas3 and liblapack3");
     }
     assertPasses(launch(ranks, "extremes " + height + " " + netlib));
   }
@@ -134,7 +133,7 @@ class DistributedFaultsTest {
     "2, own, caught the caller's own error"
   })
   void errorOnOneRankEndsTheJobWithItsCause(int ranks, String mishap, String cause) {
-    Workshop.Run run = launch(ranks, "mishaps " + mishap);
+    Toolchain.Run run = launch(ranks, "mishaps " + mishap);
     assertThat(run.errors()).contains("dxter: rank 1 ends the job: ");
     assertThat(run.output() + run.errors()).contains(cause).doesNotContain("passed");
     assertThat(run.status()).isNotZero();
@@ -142,7 +141,7 @@ class DistributedFaultsTest {
 
   @Test
   void errorOnEveryRankIsTheCallersToHandle() {
-    Workshop.Run run = launch(2, "mishaps indefinite");
+    Toolchain.Run run = launch(2, "mishaps indefinite");
     assertThat(run.output()).as(run.errors()).contains("caught the matrix is not Hermitian");
     assertThat(run.status()).isZero();
   }

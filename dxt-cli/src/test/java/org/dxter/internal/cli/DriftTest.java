@@ -5,16 +5,11 @@ import static org.assertj.core.api.Assertions.within;
 
 import java.util.List;
 import java.util.Map;
-import org.dxter.Race;
-import org.dxter.internal.core.search.Search;
-import org.dxter.internal.dla.explain.Explainer;
-import org.dxter.internal.dla.generate.Bundle;
-import org.dxter.internal.dla.generate.Generator;
-import org.dxter.internal.dla.generate.Harness;
-import org.dxter.internal.dla.generate.Settings;
-import org.dxter.internal.dla.generate.Workshop;
-import org.dxter.internal.dla.store.Profile;
-import org.dxter.internal.elemental.Elemental;
+import java.util.Optional;
+import org.dxter.internal.codegen.driver.Timings;
+import org.dxter.internal.codegen.files.Bundle;
+import org.dxter.internal.codegen.files.Toolchain;
+import org.dxter.internal.codegen.store.Profile;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
@@ -25,27 +20,28 @@ class DriftTest {
 
   @BeforeAll
   static void run() {
-    try (Workshop workshop = new Workshop(System.getenv())) {
-      workshop.write(Bundle.files("harness", "harness.hpp", "probes.hpp", "rounds.hpp"));
-      workshop.write(Bundle.files("programs", "drift.cpp"));
+    try (Toolchain toolchain = new Toolchain(System.getenv())) {
+      toolchain.write(Bundle.files("harness", "harness.hpp", "probes.hpp", "rounds.hpp"));
+      toolchain.write(Bundle.files("programs", "drift.cpp"));
       paced =
-          Toolchain.orSkip(
+          Tools.orSkip(
               () -> {
-                workshop.compile(Workshop.Tool.CXX, "-std=c++17 drift.cpp -o drift");
-                return workshop.run("drift", List.of("1"), Map.of()).output();
+                toolchain.compile(Toolchain.Tool.CXX, "-std=c++17 drift.cpp -o drift");
+                return toolchain.run("drift", List.of("1"), Map.of()).output();
               });
-      unpaced = workshop.run("drift", List.of("0"), Map.of()).output();
+      unpaced = toolchain.run("drift", List.of("0"), Map.of()).output();
     }
   }
 
   /** With a profile that gives the yardstick its time at full rate. */
-  private static Race race(String output) {
-    Profile profile = new Profile("elemental", 1e-10, Map.of("per_update", 4.0), List.of());
-    Generator generator =
-        new Generator(new Elemental(), Settings.DEFAULT.profile(profile), List.of("chol-l"));
-    return Harness.race(
-        new Explainer(generator, generator.seed("chol-l"), Search.Progress.SILENT).ranked(1),
-        output);
+  private static Timings race(String output) {
+    return Timings.read(
+        output, Optional.of(new Profile("elemental", 1e-10, Map.of("per_update", 4.0), List.of())));
+  }
+
+  private static double secondRatio(String output) {
+    Timings race = race(output);
+    return race.ratio(race.best().values().asList().get(1));
   }
 
   private static List<Long> roundsRun(String output) {
@@ -58,25 +54,26 @@ class DriftTest {
 
   @Test
   void yardstickGivesTheTimesAtTheTunedRate() {
-    Race race = race(paced);
-    assertThat(race.pace()).isCloseTo(2.0 / 3, within(0.05));
-    assertThat(race.entries())
-        .extracting(entry -> Math.round(100 * entry.seconds() * race.pace()))
+    Timings race = race(paced);
+    double pace = race.pace().orElseThrow();
+    assertThat(pace).isCloseTo(2.0 / 3, within(0.05));
+    assertThat(race.best().values())
+        .extracting(lap -> Math.round(100 * lap.seconds() * pace))
         .containsExactly(100L, 50L, 102L, 200L, 300L);
   }
 
   @Test
   void roundsArePairedOnlyWithoutYardstick() {
     String times = "times\tdxter\tany\tright\t1\t2\t4\ntimes\tpeer\tany\tright\t2\t8\t3\n";
-    assertThat(race(times).entries().get(1).ratio()).isEqualTo(2);
-    assertThat(race(times + "probe\ty\t1\tflop=1\n").entries().get(1).ratio()).isEqualTo(1.5);
+    assertThat(secondRatio(times)).isEqualTo(2);
+    assertThat(secondRatio(times + "probe\ty\t1\tflop=1\n")).isEqualTo(1.5);
   }
 
   @Test
   void withoutYardstickTheTimesAreAsMeasured() {
-    Race race = race(unpaced);
-    assertThat(race.pace()).isNull();
-    assertThat(race.entries().get(0).seconds()).isIn(1.0, 2.0);
+    Timings race = race(unpaced);
+    assertThat(race.pace()).isEmpty();
+    assertThat(race.best().values().asList().get(0).seconds()).isIn(1.0, 2.0);
   }
 
   @Test

@@ -14,7 +14,7 @@ import org.dxter.Explanation;
 import org.dxter.Implementation;
 import org.dxter.RunnerUp;
 import org.dxter.StepCost;
-import org.dxter.internal.dla.generate.Workshop;
+import org.dxter.internal.codegen.files.Toolchain;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -63,9 +63,8 @@ class ExplainTest {
             "--host-resolver-rules=MAP * ~NOTFOUND",
             "--dump-dom",
             "" + page.toUri());
-    try (Workshop workshop = new Workshop(System.getenv())) {
-      String dom =
-          Toolchain.orSkip(() -> workshop.run(Toolchain.CHROMIUM, arguments, Map.of())).output();
+    try (Toolchain toolchain = new Toolchain(System.getenv())) {
+      String dom = Tools.orSkip(() -> toolchain.run(Tools.CHROMIUM, arguments, Map.of())).output();
       return dom.substring(dom.indexOf("<title>"), dom.indexOf("</title>"));
     }
   }

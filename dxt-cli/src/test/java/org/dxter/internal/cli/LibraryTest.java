@@ -7,37 +7,37 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import org.dxter.internal.dla.generate.Bundle;
-import org.dxter.internal.dla.generate.Output;
-import org.dxter.internal.dla.generate.Workshop;
+import org.dxter.internal.codegen.files.Bundle;
+import org.dxter.internal.codegen.files.Output;
+import org.dxter.internal.codegen.files.Toolchain;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Builds the project that {@code lib} writes, as a user would, and runs it on real MPI ranks. */
 class LibraryTest {
-  private static final Workshop.Tool CTEST = new Workshop.Tool("CTEST", "ctest", "cmake");
+  private static final Toolchain.Tool CTEST = new Toolchain.Tool("CTEST", "ctest", "cmake");
 
   @TempDir Path folder;
 
   /** Runs CMake several times, each of which must succeed. */
-  private static Workshop cmake(Workshop workshop, List<List<String>> steps) {
-    workshop.requireLibrary(Toolchain.MPICXX, "mpi.h", "openblas", "libopenblas-openmp-dev");
+  private static Toolchain cmake(Toolchain toolchain, List<List<String>> steps) {
+    toolchain.requireLibrary(Tools.MPICXX, "mpi.h", "openblas", "libopenblas-openmp-dev");
     for (List<String> step : steps) {
-      Workshop.Run run = workshop.run(Toolchain.CMAKE, step, Map.of());
+      Toolchain.Run run = toolchain.run(Tools.CMAKE, step, Map.of());
       assertThat(run.status()).as(run.errors()).isZero();
     }
-    return workshop;
+    return toolchain;
   }
 
   /** Configures and builds the project in a folder, and gives what ctest prints. */
-  static Workshop.Run buildAndTest(Path project) {
-    try (Workshop workshop = new Workshop(System.getenv())) {
+  static Toolchain.Run buildAndTest(Path project) {
+    try (Toolchain toolchain = new Toolchain(System.getenv())) {
       cmake(
-          workshop,
+          toolchain,
           List.of(
               List.of("-S", "" + project, "-B", "build", "-DCMAKE_CXX_FLAGS=-Wall -Wextra -Werror"),
               List.of("--build", "build", "-j", "2")));
-      return workshop.run(CTEST, List.of("--test-dir", "build", "-V"), Toolchain.LAUNCH);
+      return toolchain.run(CTEST, List.of("--test-dir", "build", "-V"), Tools.LAUNCH);
     }
   }
 
@@ -47,7 +47,7 @@ class LibraryTest {
     Path project = folder.resolve("project");
     assertThat(Cli.run("lib chol-l --target=elemental -o", project, "--kb", wrong).status())
         .isZero();
-    Workshop.Run run = Toolchain.orSkip(() -> buildAndTest(project));
+    Toolchain.Run run = Tools.orSkip(() -> buildAndTest(project));
     assertThat(run.output()).containsPattern("chol-l shape 1\tgrid 2x3\tfail\t\\d+ words");
     assertThat(run.status()).isNotZero();
   }
@@ -71,7 +71,7 @@ class LibraryTest {
         enable_testing()
         add_test(NAME main COMMAND ${MPIEXEC_EXECUTABLE} -n 5 $<TARGET_FILE:main>)
         """);
-    Workshop.Run run = Toolchain.orSkip(() -> buildAndTest(project));
+    Toolchain.Run run = Tools.orSkip(() -> buildAndTest(project));
     assertThat(run.output()).contains("1: passed");
     assertThat(run.status()).isZero();
   }
@@ -94,18 +94,18 @@ class LibraryTest {
         target_link_libraries(main dxter::dxter)
         """);
     Files.move(folder.resolve("dxter/example.cpp"), folder.resolve("example.cpp"));
-    try (Workshop workshop = new Workshop(System.getenv())) {
-      String prefix = "" + workshop.path("installed");
-      Toolchain.orSkip(
+    try (Toolchain toolchain = new Toolchain(System.getenv())) {
+      String prefix = "" + toolchain.path("installed");
+      Tools.orSkip(
           () ->
               cmake(
-                  workshop,
+                  toolchain,
                   List.of(
                       List.of("-S", folder + "/dxter", "-B", "lib", "-DDXTER_BUILD_TESTS=OFF"),
                       List.of("--install", "lib", "--prefix", prefix),
                       List.of("-S", "" + folder, "-B", "build", "-DCMAKE_PREFIX_PATH=" + prefix),
                       List.of("--build", "build"))));
-      assertThat(workshop.path("build/main")).isExecutable();
+      assertThat(toolchain.path("build/main")).isExecutable();
     }
   }
 

@@ -15,7 +15,7 @@ import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import org.dxter.internal.dla.generate.Workshop;
+import org.dxter.internal.codegen.files.Toolchain;
 
 /** Lifts C files, and builds and runs them beside their originals. */
 record Lifts(Path folder) {
@@ -53,15 +53,15 @@ record Lifts(Path folder) {
 
   /** Runs a line of the shell in the folder, which must succeed and print no complaint. */
   String shell(String line) {
-    try (Workshop workshop = new Workshop(System.getenv())) {
-      Toolchain.orSkip(
+    try (Toolchain toolchain = new Toolchain(System.getenv())) {
+      Tools.orSkip(
           () -> {
-            workshop.requireLibrary(Workshop.Tool.CC, "stddef.h", "lapacke", "liblapacke-dev");
+            toolchain.requireLibrary(Toolchain.Tool.CC, "stddef.h", "lapacke", "liblapacke-dev");
             return true;
           });
-      Workshop.Run run =
-          workshop.run(
-              Toolchain.SHELL,
+      Toolchain.Run run =
+          toolchain.run(
+              Tools.SHELL,
               List.of(
                   "-ec",
                   "cd \"$0\"; CC=\"${CC:-cc} -Wall -Wextra -Werror -Wno-unknown-pragmas\"; " + line,

@@ -3,7 +3,7 @@ package org.dxter.internal.cli;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.dxter.internal.cli.Toolchain.orSkip;
+import static org.dxter.internal.cli.Tools.orSkip;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import java.io.IOException;
@@ -18,8 +18,8 @@ import org.dxter.Implementation;
 import org.dxter.Race;
 import org.dxter.Seed;
 import org.dxter.Verdict;
-import org.dxter.internal.dla.generate.Bundle;
-import org.dxter.internal.dla.generate.Workshop;
+import org.dxter.internal.codegen.files.Bundle;
+import org.dxter.internal.codegen.files.Toolchain;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
@@ -147,14 +147,14 @@ class NativeTest {
 
   @Test
   void driversSeeEachWrongResultAndEachStrayWrite() {
-    try (Workshop workshop = new Workshop(System.getenv())) {
-      workshop.write(Bundle.files("harness", "harness.hpp", "problem.hpp"));
-      workshop.write(Bundle.files("programs", "comparison.cpp"));
-      Workshop.Run run =
+    try (Toolchain toolchain = new Toolchain(System.getenv())) {
+      toolchain.write(Bundle.files("harness", "harness.hpp", "problem.hpp"));
+      toolchain.write(Bundle.files("programs", "comparison.cpp"));
+      Toolchain.Run run =
           orSkip(
               () -> {
-                workshop.compile(Workshop.Tool.CXX, "-std=c++17 comparison.cpp -o comparison");
-                return workshop.run("comparison", List.of(), Map.of());
+                toolchain.compile(Toolchain.Tool.CXX, "-std=c++17 comparison.cpp -o comparison");
+                return toolchain.run("comparison", List.of(), Map.of());
               });
       assertThat(run.output()).isEqualTo("passed\n");
     }
@@ -194,7 +194,7 @@ class NativeTest {
     Race race =
         orSkip(() -> Dxter.forTarget("elemental").size(150).grid(1, 1).block(32).bench("trmm-rln"));
     assertThat(race.entries()).allMatch(Race.Entry::right);
-    if (Toolchain.REQUIRED) {
+    if (Tools.REQUIRED) {
       assertThat(race.entries()).extracting(Race.Entry::name).containsExactly("dxter", "ScaLAPACK");
     }
   }
@@ -205,7 +205,7 @@ class NativeTest {
     Cli run = Cli.spawn(Map.of("CFLAGS", "-I" + folder), "verify chol-l --target=blis --native");
     assertThat(run.status()).isEqualTo(2);
     if (run.err().contains("cannot run")) {
-      Toolchain.missing("no C compiler");
+      Tools.missing("no C compiler");
     }
     assertThat(run.err()).contains("cannot build with libblis", "libblis-openmp-dev");
   }
@@ -231,7 +231,7 @@ class NativeTest {
             Map.of("DXT_KERNELS", kernels, "BLIS_ARCH_TYPE", number),
             "verify gemm-nt hemm-ru trsm-*ln potri-u chol-l lu --target=blis --native");
     if (run.status() == 2) {
-      Toolchain.missing(
+      Tools.missing(
           run.err()
               .strip()
               .lines()

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
 import java.util.List;
-import org.dxter.internal.dla.generate.Workshop;
+import org.dxter.internal.codegen.files.Toolchain;
 import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -15,11 +15,11 @@ class OffloadTest {
   @TempDir Path folder;
 
   static void requireOpenCl() {
-    try (Workshop workshop = new Workshop(System.getenv())) {
-      Toolchain.orSkip(
+    try (Toolchain toolchain = new Toolchain(System.getenv())) {
+      Tools.orSkip(
           () -> {
-            workshop.requireLibrary(
-                Workshop.Tool.CC, "CL/cl.h", "OpenCL", "ocl-icd-opencl-dev and pocl-opencl-icd");
+            toolchain.requireLibrary(
+                Toolchain.Tool.CC, "CL/cl.h", "OpenCL", "ocl-icd-opencl-dev and pocl-opencl-icd");
             return true;
           });
     }

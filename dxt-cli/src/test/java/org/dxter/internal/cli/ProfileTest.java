@@ -12,17 +12,17 @@ import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
 import org.dxter.Dxter;
 import org.dxter.Implementation;
+import org.dxter.internal.api.explain.Explainer;
 import org.dxter.internal.blis.Blis;
+import org.dxter.internal.codegen.driver.Driver;
+import org.dxter.internal.codegen.driver.Tuning;
+import org.dxter.internal.codegen.generate.Choices;
+import org.dxter.internal.codegen.generate.Generated;
+import org.dxter.internal.codegen.generate.Generator;
+import org.dxter.internal.codegen.generate.Settings;
+import org.dxter.internal.codegen.generate.Target;
+import org.dxter.internal.codegen.store.Profile;
 import org.dxter.internal.core.search.Search;
-import org.dxter.internal.dla.explain.Explainer;
-import org.dxter.internal.dla.generate.Choices;
-import org.dxter.internal.dla.generate.Generated;
-import org.dxter.internal.dla.generate.Generator;
-import org.dxter.internal.dla.generate.Harness;
-import org.dxter.internal.dla.generate.Settings;
-import org.dxter.internal.dla.generate.Target;
-import org.dxter.internal.dla.generate.Tuning;
-import org.dxter.internal.dla.store.Profile;
 import org.dxter.internal.elemental.Elemental;
 import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
@@ -134,10 +134,9 @@ class ProfileTest {
   void rivalsGetMoreRoundsAndTheYardstick() {
     List<Generated> rivals = bestTwo(new Elemental());
     Generated best = rivals.get(0);
-    assertThat(Harness.benchArguments(List.of(best), best, 0, List.of()))
-        .containsSequence("7", "0");
-    assertThat(Harness.benchArguments(rivals, best, 0, List.of())).containsSequence("21", "1");
-    assertThat(Harness.benchArguments(rivals, best, 1e30, List.of())).containsSequence("93", "1");
+    assertThat(Driver.benchArguments(List.of(best), best, 0, List.of())).containsSequence("7", "0");
+    assertThat(Driver.benchArguments(rivals, best, 0, List.of())).containsSequence("21", "1");
+    assertThat(Driver.benchArguments(rivals, best, 1e30, List.of())).containsSequence("93", "1");
   }
 
   /** Timings only decide which candidate is kept, and nothing here depends on which. */
@@ -145,7 +144,7 @@ class ProfileTest {
   @CsvSource({"blis, --threads 2", "elemental, --grid 1x1"})
   void tunesRacesAndKeepsTheFastest(String target, String workers) {
     Path profile = folder.resolve("my machine.json");
-    Toolchain.orSkip(
+    Tools.orSkip(
         () ->
             (target.equals("blis")
                     ? Dxter.forTarget(target).threads(2)
@@ -162,7 +161,7 @@ class ProfileTest {
   @Test
   void tuneOnTwoRanksPricesMessagesAndTriangles() {
     Path profile = folder.resolve("two.json");
-    Toolchain.orSkip(() -> Dxter.forTarget("elemental").grid(1, 2).tune(profile));
+    Tools.orSkip(() -> Dxter.forTarget("elemental").grid(1, 2).tune(profile));
     // A busy machine can fit any one price to zero, so only the timings are sure to be positive.
     Profile tuned = Profile.read(profile, "elemental");
     assertThat(tuned.parameters())

@@ -13,13 +13,13 @@ import org.dxter.Dxter;
 import org.dxter.Implementation;
 import org.dxter.Seed;
 import org.dxter.Verdict;
+import org.dxter.internal.codegen.generate.Loader;
+import org.dxter.internal.codegen.generate.Settings;
 import org.dxter.internal.core.graph.Call;
 import org.dxter.internal.core.graph.Schedule;
 import org.dxter.internal.core.rules.KnowledgeBase;
 import org.dxter.internal.core.rules.Program;
 import org.dxter.internal.core.syntax.Source;
-import org.dxter.internal.dla.generate.Loader;
-import org.dxter.internal.dla.generate.Settings;
 import org.dxter.internal.dla.numeric.SharedMemory;
 import org.dxter.internal.dla.numeric.Verification;
 import org.dxter.internal.dla.numeric.Verifier;
@@ -181,7 +181,7 @@ class ProgramsTest {
   }
 
   private static void assertRunNatively(List<Implementation> all) {
-    assertThat(Toolchain.orSkip(() -> Implementation.verifyTogether(all, "")))
+    assertThat(Tools.orSkip(() -> Implementation.verifyTogether(all, "")))
         .hasSameSizeAs(all)
         .allSatisfy(
             (seed, verdicts) ->

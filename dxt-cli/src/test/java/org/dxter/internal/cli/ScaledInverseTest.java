@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Map;
 import org.dxter.Dxter;
 import org.dxter.Implementation;
-import org.dxter.internal.dla.generate.Workshop;
+import org.dxter.internal.codegen.files.Toolchain;
 import org.junit.jupiter.api.Test;
 
 /** A printed inverse of a triangle whose rows differ in scale by more than a double's range. */
@@ -34,17 +34,17 @@ class ScaledInverseTest {
   @Test
   void isExact() {
     Implementation inverse = Dxter.forTarget("blis").generate("triinv-l");
-    try (Workshop workshop = new Workshop(System.getenv())) {
-      Toolchain.orSkip(
+    try (Toolchain toolchain = new Toolchain(System.getenv())) {
+      Tools.orSkip(
           () -> {
-            workshop.requireLibrary(Workshop.Tool.CC, "blis.h", "blis", "libblis-openmp-dev");
-            return workshop;
+            toolchain.requireLibrary(Toolchain.Tool.CC, "blis.h", "blis", "libblis-openmp-dev");
+            return toolchain;
           });
-      inverse.writeRuntime(workshop.path(""));
-      workshop.write(Map.of("main.c", PROGRAM, "inverse.c", inverse.code()));
-      Workshop.Run run =
-          workshop.run(
-              Toolchain.SHELL,
+      inverse.writeRuntime(toolchain.path(""));
+      toolchain.write(Map.of("main.c", PROGRAM, "inverse.c", inverse.code()));
+      Toolchain.Run run =
+          toolchain.run(
+              Tools.SHELL,
               List.of("-ec", "cc main.c inverse.c dxt_*.c -lblis -lm -pthread; ./a.out"),
               Map.of());
       assertThat(run.output()).as(run.errors()).isEqualTo("0 wrong");

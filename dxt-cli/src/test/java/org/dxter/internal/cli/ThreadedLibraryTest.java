@@ -13,9 +13,9 @@ import java.util.stream.Stream;
 import org.dxter.Dxter;
 import org.dxter.Race;
 import org.dxter.SeedInfo;
-import org.dxter.internal.dla.generate.Bundle;
-import org.dxter.internal.dla.generate.Output;
-import org.dxter.internal.dla.generate.Workshop;
+import org.dxter.internal.codegen.files.Bundle;
+import org.dxter.internal.codegen.files.Output;
+import org.dxter.internal.codegen.files.Toolchain;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
@@ -43,7 +43,7 @@ class ThreadedLibraryTest {
             "starved.c",
             "through_numpy.py",
             "under_threadpoolctl.py"));
-    Toolchain.orSkip(
+    Tools.orSkip(
         () ->
             build(
                 "build",
@@ -53,9 +53,9 @@ class ThreadedLibraryTest {
   }
 
   private static String build(String folder, String... options) {
-    try (Workshop workshop = new Workshop(System.getenv())) {
-      workshop.requireLibrary(Workshop.Tool.CC, "blis.h", "blis", "libblis-openmp-dev");
-      workshop.run(Toolchain.CMAKE, List.of("--version"), Map.of());
+    try (Toolchain toolchain = new Toolchain(System.getenv())) {
+      toolchain.requireLibrary(Toolchain.Tool.CC, "blis.h", "blis", "libblis-openmp-dev");
+      toolchain.run(Tools.CMAKE, List.of("--version"), Map.of());
     }
     return shell(
         "f=$1; shift; cmake -S . -B $f \"$@\" && cmake --build $f -j 2",
@@ -66,8 +66,8 @@ class ThreadedLibraryTest {
   private static String shell(String script, String... arguments) {
     List<String> command = new ArrayList<>(List.of("-ec", "cd \"$0\"; " + script, "" + project));
     command.addAll(List.of(arguments));
-    try (Workshop workshop = new Workshop(System.getenv())) {
-      Workshop.Run run = workshop.run(Toolchain.SHELL, command, Map.of("DXT_NUM_THREADS", "3"));
+    try (Toolchain toolchain = new Toolchain(System.getenv())) {
+      Toolchain.Run run = toolchain.run(Tools.SHELL, command, Map.of("DXT_NUM_THREADS", "3"));
       assertThat(run.status()).as(run.output() + run.errors()).isZero();
       return run.output();
     }
@@ -79,7 +79,7 @@ class ThreadedLibraryTest {
     boolean there =
         Files.exists(Path.of(folder, "blas/xblat3d"))
             && Files.exists(Path.of(folder, "lapack/xlintstd"));
-    return there ? folder : Toolchain.missing("install libblas-test and liblapack-test");
+    return there ? folder : Tools.missing("install libblas-test and liblapack-test");
   }
 
   /** What a command prints with the library preloaded, after checking that it served some names. */
@@ -159,7 +159,7 @@ class ThreadedLibraryTest {
   @CsvSource({"BLAS, blas64/libblas64.so.3, dtrsm_", "LAPACK, lapack64/liblapack64.so.3, dgetrf_"})
   void callerWithWideIntegersIsStopped(String kind, String library, String routine) {
     if (!Files.exists(Path.of(netlib(), library))) {
-      Toolchain.missing("install libblas64-3 and liblapack64-3");
+      Tools.missing("install libblas64-3 and liblapack64-3");
     }
     Output.writeAll(project, Bundle.files("programs", "wide_integers.c"));
     String output =
@@ -189,7 +189,7 @@ class ThreadedLibraryTest {
 
   private static void requirePython(String module, String file) {
     if (!Files.exists(Path.of("/usr/lib/python3/dist-packages", file))) {
-      Toolchain.missing("install python3-" + module);
+      Tools.missing("install python3-" + module);
     }
   }
 
@@ -239,7 +239,7 @@ class ThreadedLibraryTest {
   @Test
   void clangCompilesItCleanly() {
     if (shell("command -v clang-14 || true").isEmpty()) {
-      Toolchain.missing("install clang-14");
+      Tools.missing("install clang-14");
     }
     String command =
         "clang-14 -std=gnu11 $1 -fsyntax-only -Iinclude -Iruntime runtime/*.c abi/*.c"

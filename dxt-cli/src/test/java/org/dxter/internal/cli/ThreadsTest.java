@@ -8,9 +8,9 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import org.dxter.internal.blis.Blis;
-import org.dxter.internal.dla.generate.Bundle;
-import org.dxter.internal.dla.generate.Output;
-import org.dxter.internal.dla.generate.Workshop;
+import org.dxter.internal.codegen.files.Bundle;
+import org.dxter.internal.codegen.files.Output;
+import org.dxter.internal.codegen.files.Toolchain;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -37,8 +37,8 @@ class ThreadsTest {
         int openblas_get_num_threads(void) { return count; }
         int openblas_get_parallel(void) { return THREADED; }
         """);
-    try (Workshop workshop = new Workshop(System.getenv())) {
-      Toolchain.orSkip(() -> workshop.run(Workshop.Tool.CC, List.of("--version"), Map.of()));
+    try (Toolchain toolchain = new Toolchain(System.getenv())) {
+      Tools.orSkip(() -> toolchain.run(Toolchain.Tool.CC, List.of("--version"), Map.of()));
     }
     shell(
         build,
@@ -51,11 +51,11 @@ class ThreadsTest {
   }
 
   private static String shell(Path place, String script) {
-    try (Workshop workshop = new Workshop(System.getenv())) {
+    try (Toolchain toolchain = new Toolchain(System.getenv())) {
       String clean = "cd \"$0\"; unset ${!OMP_*} {DXT,OPENBLAS,BLIS,MKL}_NUM_THREADS; ";
-      Workshop.Run run =
-          workshop.run(
-              Toolchain.SHELL,
+      Toolchain.Run run =
+          toolchain.run(
+              Tools.SHELL,
               List.of("-ec", clean + script, "" + place),
               Map.of("PATH", build + ":" + System.getenv("PATH"), "LD_LIBRARY_PATH", "" + build));
       assertThat(run.status()).as(run.output() + run.errors()).isZero();

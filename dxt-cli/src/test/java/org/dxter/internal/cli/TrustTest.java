@@ -13,8 +13,8 @@ import org.dxter.DxterException;
 import org.dxter.Implementation;
 import org.dxter.Seed;
 import org.dxter.Verdict;
+import org.dxter.internal.codegen.files.Output;
 import org.dxter.internal.core.syntax.Source;
-import org.dxter.internal.dla.generate.Output;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -236,7 +236,7 @@ class TrustTest {
             .map(Dxter.forTarget(target)::generate)
             .toList();
     Map<String, List<Verdict>> verdicts =
-        Toolchain.orSkip(() -> Implementation.verifyTogether(both, ""));
+        Tools.orSkip(() -> Implementation.verifyTogether(both, ""));
     assertThat(verdicts.get("own-3"))
         .isNotEmpty()
         .allMatch(v -> v.passed() && !v.detail().startsWith("0"));

@@ -11,7 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
-import org.dxter.internal.dla.generate.Workshop;
+import org.dxter.internal.codegen.files.Toolchain;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -23,7 +23,7 @@ class TutorialTest {
   @TempDir static Path folder;
   private static final StringBuilder TRANSCRIPT = new StringBuilder();
 
-  private static Workshop.Run shell(String script) {
+  private static Toolchain.Run shell(String script) {
     List<String> command =
         new ArrayList<>(
             List.of(
@@ -32,8 +32,8 @@ class TutorialTest {
                     + script,
                 "" + folder));
     command.addAll(Cli.JAVA);
-    try (Workshop workshop = new Workshop(System.getenv())) {
-      return workshop.run(Toolchain.SHELL, command, Map.of("DXT_NUM_THREADS", "3"));
+    try (Toolchain toolchain = new Toolchain(System.getenv())) {
+      return toolchain.run(Tools.SHELL, command, Map.of("DXT_NUM_THREADS", "3"));
     }
   }
 
@@ -50,7 +50,7 @@ class TutorialTest {
         continue;
       }
       for (String step : Splitter.onPattern("(?m)^\\$ ").omitEmptyStrings().split(block.group(3))) {
-        Workshop.Run run = shell(step.lines().findFirst().orElseThrow());
+        Toolchain.Run run = shell(step.lines().findFirst().orElseThrow());
         assertThat(run.status()).as(step + run.output()).isZero();
         assertThat(run.output())
             .as(step)
@@ -77,10 +77,10 @@ class TutorialTest {
 
   @Test
   void operationAddedByTextAloneRuns() {
-    Toolchain.orSkip(
+    Tools.orSkip(
         () -> {
-          try (Workshop workshop = new Workshop(System.getenv())) {
-            workshop.requireLibrary(Workshop.Tool.CC, "blis.h", "blis", "libblis-openmp-dev");
+          try (Toolchain toolchain = new Toolchain(System.getenv())) {
+            toolchain.requireLibrary(Toolchain.Tool.CC, "blis.h", "blis", "libblis-openmp-dev");
             return true;
           }
         });
@@ -100,7 +100,7 @@ class TutorialTest {
           return wrong;
         }
         """);
-    Workshop.Run run =
+    Toolchain.Run run =
         shell(
             "cc -Wall -Wextra -Werror main.c flip.c ridge.c dxt_*.c -lblis -lm -pthread; ./a.out");
     assertThat(run.status()).as(run.output()).isZero();

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.nio.file.Path;
 import java.util.List;
 import org.dxter.SeedInfo;
-import org.dxter.internal.dla.generate.Workshop;
+import org.dxter.internal.codegen.files.Toolchain;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.parallel.Isolated;
@@ -19,7 +19,7 @@ class WholeLibraryTest {
   void everyWinnerOfEverySeedIsRightAndSendsWhatTheModelSays() {
     Cli lib = Cli.run("lib --target=elemental -o", folder);
     assertThat(lib.status()).as(lib.err()).isZero();
-    Workshop.Run run = Toolchain.orSkip(() -> LibraryTest.buildAndTest(folder));
+    Toolchain.Run run = Tools.orSkip(() -> LibraryTest.buildAndTest(folder));
     assertThat(run.output().lines().filter(line -> line.contains("\tfail\t"))).isEmpty();
     assertThat(run.status()).as(run.errors()).isZero();
     assertThat(run.output()).contains("chol-l: the result starts with 2\n");

@@ -13,7 +13,7 @@ import org.dxter.internal.core.rules.Domain;
 import org.dxter.internal.core.rules.KnowledgeBase;
 import org.dxter.internal.core.rules.Program;
 import org.dxter.internal.core.run.Interpreter;
-import org.dxter.internal.core.run.Machine;
+import org.dxter.internal.core.run.Semantics;
 import org.dxter.internal.core.search.Costs;
 import org.dxter.internal.core.search.Search;
 import org.dxter.internal.core.search.Solution;
@@ -22,7 +22,7 @@ import org.dxter.internal.core.syntax.Reader;
 import org.dxter.internal.core.syntax.Source;
 
 /** The sort domain: its rule text, its one direction of sweep, and what its words mean. */
-final class Sorting implements Domain, Machine<List<Integer>> {
+final class Sorting implements Domain, Semantics<List<Integer>> {
   static final Sorting DOMAIN = new Sorting();
 
   static KnowledgeBase knowledge(String more) {
@@ -64,7 +64,7 @@ final class Sorting implements Domain, Machine<List<Integer>> {
 
   @Override
   public boolean independent(Loop loop) {
-    return loop.isErrand();
+    return loop.isTask();
   }
 
   @Override

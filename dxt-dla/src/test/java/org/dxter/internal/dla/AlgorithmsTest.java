@@ -10,13 +10,13 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import org.apache.commons.math3.complex.Complex;
-import org.dxter.Verdict;
 import org.dxter.internal.core.rules.KnowledgeBase;
 import org.dxter.internal.core.run.Interpreter;
 import org.dxter.internal.core.syntax.Glob;
 import org.dxter.internal.core.syntax.Reader;
 import org.dxter.internal.core.syntax.Source;
 import org.dxter.internal.dla.matrix.Matrices;
+import org.dxter.internal.dla.numeric.CheckResult;
 import org.dxter.internal.dla.numeric.Checker;
 import org.dxter.internal.dla.numeric.Dense;
 import org.dxter.internal.dla.numeric.SharedMemory;
@@ -41,20 +41,20 @@ class AlgorithmsTest {
     return new KnowledgeBase(Reader.read(sources), new Matrices());
   }
 
-  private static List<Verdict> check(String mode, String more, String rules) {
+  private static List<CheckResult> check(String mode, String more, String rules) {
     return new Checker(knowledge(mode, more), SharedMemory.FACTORY).check(new Glob(rules)::matches);
   }
 
   @Test
   void everyAlgorithmHolds() {
-    assertThat(check("", "", "*")).hasSizeGreaterThan(15).allMatch(Verdict::passed);
+    assertThat(check("", "", "*")).hasSizeGreaterThan(15).allMatch(CheckResult::passed);
   }
 
   @Test
   void independenceIsDerivedFromTheBody() {
     assertThat(
             check("in parallel", "", "*").stream()
-                .filter(Verdict::passed)
+                .filter(CheckResult::passed)
                 .map(v -> v.subject().split(" ")[0]))
         .containsOnly(
             "gemm-by-rows",
@@ -100,7 +100,7 @@ class AlgorithmsTest {
             + " * B1 * U12  B1 := alpha * B1 * U11 }";
     assertThat(check("", rule.formatted("diagonal_up", "left"), "mine"))
         .singleElement()
-        .matches(Verdict::passed);
+        .matches(CheckResult::passed);
     assertThat(check("", rule.formatted("diagonal", "right"), "mine"))
         .singleElement()
         .matches(v -> !v.passed());
@@ -120,7 +120,7 @@ class AlgorithmsTest {
           A11 := chol(A11)  A12 := 2 * A12  A21 := 2 * A21                                        | is not stored
           """)
   void mistakeInAnAlgorithmIsCaught(String body, String cause) {
-    Verdict verdict =
+    CheckResult verdict =
         check("", "refinement mine: A := chol(A) => sweep A diagonal { " + body + " }\n", "mine")
             .get(0);
     assertThat(verdict.passed()).isFalse();
@@ -134,8 +134,8 @@ class AlgorithmsTest {
         refinement mine also mirrored, reversed: B := B * L when L is lower
          => sweep L diagonal, B right { B0 := B0 %s B1 * L10  B1 := B1 * L11 }
         """;
-    assertThat(check("", rule.formatted("+"), "mine")).hasSize(4).allMatch(Verdict::passed);
-    assertThat(check("", rule.formatted("-"), "mine")).hasSize(4).noneMatch(Verdict::passed);
+    assertThat(check("", rule.formatted("+"), "mine")).hasSize(4).allMatch(CheckResult::passed);
+    assertThat(check("", rule.formatted("-"), "mine")).hasSize(4).noneMatch(CheckResult::passed);
     assertThatThrownBy(() -> knowledge("", rule.formatted("+").replace("reversed", "turned")))
         .hasMessageContaining(
             "more.dxt:1: unknown symmetry 'turned'; choose from mirrored, reversed");

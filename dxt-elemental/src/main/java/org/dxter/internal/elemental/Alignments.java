@@ -86,7 +86,7 @@ final class Alignments {
     return broken.stream()
         .map(Tie::reason)
         .findFirst()
-        .map(op -> message.formatted(op.name(), op.place()));
+        .map(op -> message.formatted(op.name(), op.location()));
   }
 
   private static Stream<Tie> ties(Node a, Node b, Call call) {

@@ -7,7 +7,7 @@ import java.util.List;
 import org.dxter.internal.core.graph.Type;
 import org.dxter.internal.core.syntax.Expr;
 import org.dxter.internal.dla.matrix.Matrices;
-import org.dxter.internal.dla.matrix.Order;
+import org.dxter.internal.dla.matrix.Transposition;
 
 /** How one axis of a matrix is dealt out over an r x c grid of processes. */
 enum Dist {
@@ -32,7 +32,7 @@ enum Dist {
 
   /** The same for the storage beneath any transposing view. */
   static List<Dist> stored(Type type) {
-    return Order.of(type).transposes() ? Lists.reverse(of(type)) : of(type);
+    return Transposition.of(type).transposes() ? Lists.reverse(of(type)) : of(type);
   }
 
   /** MC or MR, whichever this can be aligned with. */

@@ -13,34 +13,35 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
-import org.dxter.Verdict;
+import org.dxter.internal.codegen.driver.Driver;
+import org.dxter.internal.codegen.driver.RoutineUnderTest;
+import org.dxter.internal.codegen.driver.Tuning;
+import org.dxter.internal.codegen.files.Bundle;
+import org.dxter.internal.codegen.files.Toolchain;
+import org.dxter.internal.codegen.generate.Generated;
+import org.dxter.internal.codegen.generate.Generator;
+import org.dxter.internal.codegen.generate.Routine;
+import org.dxter.internal.codegen.generate.Settings;
+import org.dxter.internal.codegen.generate.Target;
+import org.dxter.internal.codegen.store.Profile;
 import org.dxter.internal.core.graph.Graph;
 import org.dxter.internal.core.rules.Domain;
 import org.dxter.internal.core.rules.KnowledgeBase;
 import org.dxter.internal.core.rules.Planner;
 import org.dxter.internal.core.rules.Program;
-import org.dxter.internal.core.syntax.Refusal;
-import org.dxter.internal.dla.generate.Bundle;
-import org.dxter.internal.dla.generate.Generated;
-import org.dxter.internal.dla.generate.Generator;
-import org.dxter.internal.dla.generate.Harness;
-import org.dxter.internal.dla.generate.Routine;
-import org.dxter.internal.dla.generate.Settings;
-import org.dxter.internal.dla.generate.Subject;
-import org.dxter.internal.dla.generate.Target;
-import org.dxter.internal.dla.generate.Tuning;
-import org.dxter.internal.dla.generate.Workshop;
+import org.dxter.internal.core.syntax.Diagnostic;
 import org.dxter.internal.dla.matrix.Matrices;
+import org.dxter.internal.dla.numeric.CheckResult;
 import org.dxter.internal.dla.numeric.Simulator;
-import org.dxter.internal.dla.store.Profile;
 
 /** The distributed target: C++ in Elemental's API, on MPI. */
 public final class Elemental implements Target {
   static final String BLOCK = "nb";
 
-  private static final Workshop.Tool MPICXX =
-      new Workshop.Tool("MPICXX", "mpicxx", "libopenmpi-dev");
-  private static final Workshop.Tool MPIRUN = new Workshop.Tool("MPIRUN", "mpirun", "openmpi-bin");
+  private static final Toolchain.Tool MPICXX =
+      new Toolchain.Tool("MPICXX", "mpicxx", "libopenmpi-dev");
+  private static final Toolchain.Tool MPIRUN =
+      new Toolchain.Tool("MPIRUN", "mpirun", "openmpi-bin");
 
   /** The dissertation's small size, 5,000, is this fraction of its large one. */
   private static final int SMALL = 16;
@@ -122,13 +123,13 @@ public final class Elemental implements Target {
   }
 
   @Override
-  public Profile tune(KnowledgeBase knowledge, Workshop workshop) {
+  public Profile tune(KnowledgeBase knowledge, Toolchain toolchain) {
     long ranks = ranks(knowledge);
-    Harness.prepareProbes(workshop);
-    compile(Optional.empty(), workshop, "tune.cpp -O3 -DNDEBUG");
-    Workshop.Run run = launch(workshop, ranks, List.of("" + knowledge.parameter("r")), Map.of());
+    Driver.prepareProbes(toolchain);
+    compile(Optional.empty(), toolchain, "tune.cpp -O3 -DNDEBUG");
+    Toolchain.Run run = launch(toolchain, ranks, List.of("" + knowledge.parameter("r")), Map.of());
     return Tuning.fit(
-        name(), Harness.finished(run), Maps.toMap(List.of("r", "c"), knowledge::parameter));
+        name(), Driver.finished(run), Maps.toMap(List.of("r", "c"), knowledge::parameter));
   }
 
   @Override
@@ -174,16 +175,17 @@ public final class Elemental implements Target {
   }
 
   @Override
-  public ListMultimap<String, Verdict> verifyNative(
-      List<Generated> generated, Optional<String> installation, Workshop workshop) {
+  public ListMultimap<String, CheckResult> verifyNative(
+      List<Generated> generated, Optional<String> installation, Toolchain toolchain) {
     // With many routines, optimizing them takes longer than it saves.
     String flags = generated.size() > 1 ? "-O0" : "-O1";
-    List<Subject> subjects = build(generated, installation, workshop, "verify.cpp " + flags);
-    ListMultimap<String, Verdict> verdicts = LinkedListMultimap.create();
+    List<RoutineUnderTest> subjects =
+        build(generated, installation, toolchain, "verify.cpp " + flags);
+    ListMultimap<String, CheckResult> verdicts = LinkedListMultimap.create();
     for (int[] grid : GRIDS) {
-      Workshop.Run run =
-          launch(workshop, (long) grid[0] * grid[1], List.of("" + grid[0]), Map.of());
-      verdicts.putAll(Harness.verdicts(subjects, "grid " + grid[0] + "x" + grid[1], run));
+      Toolchain.Run run =
+          launch(toolchain, (long) grid[0] * grid[1], List.of("" + grid[0]), Map.of());
+      verdicts.putAll(Driver.verdicts(subjects, "grid " + grid[0] + "x" + grid[1], run));
     }
     return verdicts;
   }
@@ -198,25 +200,28 @@ public final class Elemental implements Target {
 
   @Override
   public Function<Generated, String> bench(
-      List<Generated> generated, Optional<String> library, List<String> peers, Workshop workshop) {
+      List<Generated> generated,
+      Optional<String> library,
+      List<String> peers,
+      Toolchain toolchain) {
     if (library.isPresent()) {
-      throw new Refusal("target elemental's library is all headers, so there is none to race");
+      throw new Diagnostic("target elemental's library is all headers, so there is none to race");
     }
     long ranks = ranks(generated.get(0).knowledge());
     build(
         generated,
         Optional.empty(),
-        workshop,
-        "bench.cpp -O3 -DNDEBUG " + Harness.type(generated.get(0)));
+        toolchain,
+        "bench.cpp -O3 -DNDEBUG " + Driver.type(generated.get(0)));
     return each -> {
       // Candidates are compared on the grid for which they were ranked.
       Map<String, String> grid =
-          Harness.hasRivals(generated, each)
+          Driver.hasRivals(generated, each)
               ? Map.of("DXT_GRID_HEIGHT", "" + each.parameter("r"))
               : Map.of();
-      return Harness.finished(
+      return Driver.finished(
           launch(
-              workshop, ranks, Harness.benchArguments(generated, each, RACE_FLOPS, peers), grid));
+              toolchain, ranks, Driver.benchArguments(generated, each, RACE_FLOPS, peers), grid));
     };
   }
 
@@ -225,7 +230,7 @@ public final class Elemental implements Target {
     long ranks = knowledge.parameter("r") * knowledge.parameter("c");
     int cores = Runtime.getRuntime().availableProcessors();
     if (ranks > cores) {
-      throw new Refusal(
+      throw new Diagnostic(
           "a timed run needs a core for each of its "
               + ranks
               + " ranks, but there are "
@@ -235,27 +240,30 @@ public final class Elemental implements Target {
     return ranks;
   }
 
-  private List<Subject> build(
-      List<Generated> generated, Optional<String> installation, Workshop workshop, String driver) {
-    List<Subject> subjects = new ArrayList<>();
+  private List<RoutineUnderTest> build(
+      List<Generated> generated,
+      Optional<String> installation,
+      Toolchain toolchain,
+      String driver) {
+    List<RoutineUnderTest> subjects = new ArrayList<>();
     StringBuilder includes = new StringBuilder();
     for (Generated each : generated) {
-      String suffix = Subject.suffix(generated, subjects.size());
+      String suffix = RoutineUnderTest.suffix(generated, subjects.size());
       String function = new ElementalPrinter(each, suffix).function();
-      subjects.add(new Subject(each.seed().name(), "dxter::" + function, each));
-      workshop.write(Map.of("dxter/" + function + ".hpp", Headers.single(each, suffix)));
+      subjects.add(new RoutineUnderTest(each.seed().name(), "dxter::" + function, each));
+      toolchain.write(Map.of("dxter/" + function + ".hpp", Headers.single(each, suffix)));
       includes.append("#include \"dxter/").append(function).append(".hpp\"\n");
     }
-    Harness.prepare(subjects, workshop);
-    workshop.write(Map.of("generated.hpp", includes.toString()));
-    compile(installation, workshop, driver);
+    Driver.prepare(subjects, toolchain);
+    toolchain.write(Map.of("generated.hpp", includes.toString()));
+    compile(installation, toolchain, driver);
     return subjects;
   }
 
-  private void compile(Optional<String> installation, Workshop workshop, String driver) {
-    workshop.requireLibrary(MPICXX, "mpi.h", "openblas", "libopenblas-openmp-dev");
-    workshop.write(installation.isEmpty() ? runtime() : Map.of());
-    workshop.write(
+  private void compile(Optional<String> installation, Toolchain toolchain, String driver) {
+    toolchain.requireLibrary(MPICXX, "mpi.h", "openblas", "libopenblas-openmp-dev");
+    toolchain.write(installation.isEmpty() ? runtime() : Map.of());
+    toolchain.write(
         Bundle.files(
             "elemental/drivers",
             "verify.cpp",
@@ -264,15 +272,15 @@ public final class Elemental implements Target {
             "operands.hpp",
             "products.hpp",
             "scalapack.hpp"));
-    workshop.compile(
+    toolchain.compile(
         MPICXX, driver + " -std=c++17 -o driver " + installation.orElse("") + " -lopenblas -ldl");
   }
 
-  private static Workshop.Run launch(
-      Workshop workshop, long ranks, List<String> arguments, Map<String, String> variables) {
+  private static Toolchain.Run launch(
+      Toolchain toolchain, long ranks, List<String> arguments, Map<String, String> variables) {
     List<String> command = new ArrayList<>(List.of("-n", "" + ranks, "./driver"));
     command.addAll(arguments);
-    return workshop.run(
+    return toolchain.run(
         MPIRUN,
         command,
         ImmutableMap.<String, String>builder().putAll(LAUNCH).putAll(variables).buildOrThrow());

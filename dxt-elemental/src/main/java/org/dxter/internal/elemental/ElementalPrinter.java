@@ -14,20 +14,20 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.TreeMap;
 import java.util.stream.Stream;
+import org.dxter.internal.codegen.generate.Generated;
+import org.dxter.internal.codegen.print.Listing;
+import org.dxter.internal.codegen.print.Printer;
+import org.dxter.internal.codegen.print.Scope;
 import org.dxter.internal.core.graph.Block;
 import org.dxter.internal.core.graph.Call;
 import org.dxter.internal.core.graph.Graph;
 import org.dxter.internal.core.graph.Node;
 import org.dxter.internal.core.graph.Size;
 import org.dxter.internal.core.graph.Type;
+import org.dxter.internal.core.syntax.Diagnostic;
 import org.dxter.internal.core.syntax.Expr;
-import org.dxter.internal.core.syntax.Refusal;
-import org.dxter.internal.dla.generate.Generated;
 import org.dxter.internal.dla.matrix.Matrices;
-import org.dxter.internal.dla.matrix.Order;
-import org.dxter.internal.dla.print.Listing;
-import org.dxter.internal.dla.print.Printer;
-import org.dxter.internal.dla.print.Scope;
+import org.dxter.internal.dla.matrix.Transposition;
 
 /** Prints a C++ function template in Elemental's API. */
 final class ElementalPrinter extends Printer {
@@ -213,7 +213,7 @@ final class ElementalPrinter extends Printer {
       return;
     }
     if (sweep.header().range().orElseThrow().peeled()) {
-      throw new Refusal(sweep.header().rule() + ": target elemental cannot print a peel");
+      throw new Diagnostic(sweep.header().rule() + ": target elemental cannot print a peel");
     }
     String k = sweep.index();
     String n = sweep.extent().get();
@@ -222,7 +222,7 @@ final class ElementalPrinter extends Printer {
           || view.parts().get(0).getAsInt() != 1
           || outer != top
           || readsUnset(inner.graph())) {
-        throw new Refusal(
+        throw new Diagnostic(
             sweep.header().rule()
                 + ": pivots can only be set, block by block, in an outermost forward sweep");
       }
@@ -357,7 +357,7 @@ final class ElementalPrinter extends Printer {
     Type type = subject.type();
     return switch (name) {
       case "op" ->
-          Optional.of(Order.of(type).choose("NORMAL", "TRANSPOSE", "ADJOINT", ""))
+          Optional.of(Transposition.of(type).choose("NORMAL", "TRANSPOSE", "ADJOINT", ""))
               .filter(op -> !op.isEmpty());
       case "uplo" -> Optional.of(Safeguards.uplo(type));
       case "diag" -> Optional.of(Safeguards.diag(type));

@@ -4,10 +4,10 @@ import com.google.common.base.Ascii;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
-import org.dxter.internal.core.syntax.Refusal;
-import org.dxter.internal.dla.generate.Generated;
-import org.dxter.internal.dla.generate.Routine;
-import org.dxter.internal.dla.print.Listing;
+import org.dxter.internal.codegen.generate.Generated;
+import org.dxter.internal.codegen.generate.Routine;
+import org.dxter.internal.codegen.print.Listing;
+import org.dxter.internal.core.syntax.Diagnostic;
 
 /** Puts printed functions into header files. */
 final class Headers {
@@ -35,7 +35,7 @@ final class Headers {
             .map(side -> Integer.parseInt(side.group()))
             .toList();
     if (sides.size() != 2) {
-      throw new Refusal("the profile has a choice for '" + grid + "', which is no grid");
+      throw new Diagnostic("the profile has a choice for '" + grid + "', which is no grid");
     }
     return sides;
   }

@@ -11,6 +11,8 @@ import java.util.Set;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.dxter.internal.codegen.print.Listing;
+import org.dxter.internal.codegen.print.Names;
 import org.dxter.internal.core.graph.Call;
 import org.dxter.internal.core.graph.Graph;
 import org.dxter.internal.core.graph.Loop;
@@ -22,8 +24,6 @@ import org.dxter.internal.core.rules.KnowledgeBase;
 import org.dxter.internal.core.rules.Program;
 import org.dxter.internal.core.rules.Typing;
 import org.dxter.internal.core.syntax.Expr;
-import org.dxter.internal.dla.print.Listing;
-import org.dxter.internal.dla.print.Names;
 
 /**
  * Prints the cost model as C++, so that a library can compare its winners at the sizes and on the

@@ -8,21 +8,21 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import org.dxter.internal.codegen.driver.RoutineUnderTest;
+import org.dxter.internal.codegen.files.Bundle;
+import org.dxter.internal.codegen.generate.Generated;
+import org.dxter.internal.codegen.generate.Routine;
+import org.dxter.internal.codegen.print.Listing;
+import org.dxter.internal.codegen.print.Printer;
 import org.dxter.internal.core.graph.Node;
 import org.dxter.internal.core.graph.Size;
 import org.dxter.internal.core.rules.Program;
-import org.dxter.internal.dla.generate.Bundle;
-import org.dxter.internal.dla.generate.Generated;
-import org.dxter.internal.dla.generate.Routine;
-import org.dxter.internal.dla.generate.Subject;
 import org.dxter.internal.dla.matrix.Matrices;
-import org.dxter.internal.dla.print.Listing;
-import org.dxter.internal.dla.print.Printer;
 
 /** The files of a library's CMake project. */
 final class Project {
   private final Map<String, String> files = new LinkedHashMap<>();
-  private final List<Subject> subjects = new ArrayList<>();
+  private final List<RoutineUnderTest> subjects = new ArrayList<>();
   private final Listing includes = new Listing(0);
   private final Listing predictions = new Listing(1);
 
@@ -34,7 +34,7 @@ final class Project {
     project.fill("CMakeLists.txt", "");
     routines.forEach(routine -> project.add(routine, model));
     project.put("runtime/", runtime);
-    project.put("test/", Subject.files(project.subjects));
+    project.put("test/", RoutineUnderTest.files(project.subjects));
     project.put(
         "test/", Bundle.files("elemental/drivers", "verify.cpp", "words.cpp", "operands.hpp"));
     project.fill("README.md", "");
@@ -65,10 +65,10 @@ final class Project {
     String function = new ElementalPrinter(routine.first(), "").function();
     files.put(file(routine.first()), Headers.routine(routine, model));
     includes.line("#include \"dxter/" + function + ".hpp\"");
-    if (!Subject.hasReference(seed)) {
+    if (!RoutineUnderTest.hasReference(seed)) {
       return;
     }
-    subjects.add(new Subject(seed.name(), "dxter::" + function, routine.first()));
+    subjects.add(new RoutineUnderTest(seed.name(), "dxter::" + function, routine.first()));
 
     String sizes =
         IntStream.range(0, seed.sizes().size()).mapToObj(i -> ", size").collect(joining());
@@ -76,7 +76,7 @@ final class Project {
     for (int i = 0; i < winners.size(); i++) {
       String name = seed.name() + " shape " + (i + 1);
       String winner = "dxter::shapes::" + winners.get(i).function();
-      subjects.add(new Subject(name, winner, routine.first()));
+      subjects.add(new RoutineUnderTest(name, winner, routine.first()));
       predictions.line("costs[\"%s\"] = %s_cost(model%s);".formatted(name, winner, sizes));
     }
   }

@@ -21,7 +21,7 @@ import org.dxter.internal.core.rules.Planner;
 import org.dxter.internal.core.rules.Typing;
 import org.dxter.internal.core.syntax.Expr;
 import org.dxter.internal.core.syntax.Operation;
-import org.dxter.internal.dla.matrix.Order;
+import org.dxter.internal.dla.matrix.Transposition;
 
 /**
  * Replaces the requests {@code X[D]} of a graph by conversions. All requests for one value, through
@@ -53,7 +53,7 @@ final class Redistributions implements Planner {
     for (Requests.Group group : requests.groups()) {
       sum += tree(requests, group).map(Routes.Tree::cost).orElse(0.0);
     }
-    return new Estimate(sum, shared ? requests.outlook(graph) : Optional.empty());
+    return new Estimate(sum, shared ? requests.dominanceKey(graph) : Optional.empty());
   }
 
   @Override
@@ -99,7 +99,7 @@ final class Redistributions implements Planner {
     List<Routes.Conversion> found = new ArrayList<>();
     for (Operation each : admitting.computeIfAbsent(type.shapeless(), this::admitting)) {
       Typing.Signature call = new Typing.Signature(each, List.of(type));
-      Order flip = Order.ofViews(each.result().orElseThrow().base());
+      Transposition flip = Transposition.ofViews(each.result().orElseThrow().base());
       typing
           .result(call)
           .ifPresent(
@@ -173,7 +173,8 @@ final class Redistributions implements Planner {
         return move(group, tree, tree.stored().orElseThrow());
       }
       int vertex = requireNonNull(tree.reached().get(requests.demand(request)));
-      Order order = routes(group).form(vertex).order().then(Order.of(group.source().type()));
+      Transposition order =
+          routes(group).form(vertex).order().then(Transposition.of(group.source().type()));
       Node value = order.view(copy(group, tree, vertex), typing);
       for (Operation view : requests.views(request)) {
         value = typing.call(view, Call.NO_LAYER, List.of(value));
@@ -183,7 +184,7 @@ final class Redistributions implements Planner {
 
     private Node copy(Requests.Group group, Routes.Tree tree, int vertex) {
       if (vertex == 0) {
-        return Order.of(group.source().type()).view(node(group.source()), typing);
+        return Transposition.of(group.source().type()).view(node(group.source()), typing);
       }
       Routes.Move into =
           tree.moves().stream().filter(m -> m.to() == vertex).findFirst().orElseThrow();

@@ -19,7 +19,7 @@ import org.dxter.internal.core.graph.Node;
 import org.dxter.internal.core.graph.Type;
 import org.dxter.internal.core.rules.Typing;
 import org.dxter.internal.core.syntax.Operation;
-import org.dxter.internal.dla.matrix.Order;
+import org.dxter.internal.dla.matrix.Transposition;
 
 /**
  * All that a graph asks of each value: the requests {@code X[D]} that lead back to it.
@@ -37,7 +37,7 @@ final class Requests {
   record Group(Node source, List<Call> reads, List<Call> stores) {
     /** The value as it is stored, which is how conversions take it. */
     Type stored(Typing typing) {
-      return Order.of(source.type()).view(source.type(), typing.domain());
+      return Transposition.of(source.type()).view(source.type(), typing.domain());
     }
   }
 
@@ -117,32 +117,32 @@ final class Requests {
    * The interfaces that are left, and for each value that they take, where it is made and what is
    * asked of it so far. Nothing else bears on what refining them will cost.
    */
-  Optional<List<Object>> outlook(Graph graph) {
-    List<Object> outlook = new ArrayList<>();
+  Optional<List<Object>> dominanceKey(Graph graph) {
+    List<Object> dominanceKey = new ArrayList<>();
     Map<Node, Integer> numbers = new HashMap<>();
     for (Node node : graph.nodes()) {
       if (node instanceof Call call && call.isInterface() && !call.isRequest()) {
-        outlook.add(call.operation());
+        dominanceKey.add(call.operation());
         for (Node operand : call.operands()) {
-          outlook.add(operand.isConstant() ? operand : operand.type());
-          describe(operand.version(), numbers, outlook);
+          dominanceKey.add(operand.isConstant() ? operand : operand.type());
+          describe(operand.version(), numbers, dominanceKey);
         }
-        describe(call, numbers, outlook);
+        describe(call, numbers, dominanceKey);
       }
     }
-    return outlook.isEmpty() ? Optional.empty() : Optional.of(outlook);
+    return dominanceKey.isEmpty() ? Optional.empty() : Optional.of(dominanceKey);
   }
 
-  private void describe(Node value, Map<Node, Integer> numbers, List<Object> outlook) {
+  private void describe(Node value, Map<Node, Integer> numbers, List<Object> dominanceKey) {
     Node source = isRequest(value) ? source((Call) value) : value;
     boolean first = numbers.putIfAbsent(source, numbers.size()) == null;
-    outlook.add(numbers.get(source));
-    outlook.add(isRequest(value));
+    dominanceKey.add(numbers.get(source));
+    dominanceKey.add(isRequest(value));
     Group group = groups.get(source);
     if (first) {
-      outlook.add(source.type());
-      outlook.add(group == null ? Set.of() : demands(group));
-      outlook.add(group != null && !group.stores().isEmpty());
+      dominanceKey.add(source.type());
+      dominanceKey.add(group == null ? Set.of() : demands(group));
+      dominanceKey.add(group != null && !group.stores().isEmpty());
     }
   }
 
@@ -171,14 +171,14 @@ final class Requests {
   }
 
   private Routes.Demand findDemand(Call request) {
-    Order views = Order.of(source(request).type());
+    Transposition views = Transposition.of(source(request).type());
     for (Operation view : views(request)) {
-      views = views.then(Order.ofView(view.name()));
+      views = views.then(Transposition.ofView(view.name()));
     }
-    Set<Order> orders = EnumSet.of(Order.PLAIN);
+    Set<Transposition> orders = EnumSet.of(Transposition.PLAIN);
     if (request.destination().isEmpty()) {
-      for (Order order : Order.values()) {
-        if (order != Order.PLAIN && accepted(request, order.stamp(request.type()))) {
+      for (Transposition order : Transposition.values()) {
+        if (order != Transposition.PLAIN && accepted(request, order.stamp(request.type()))) {
           orders.add(order);
         }
       }

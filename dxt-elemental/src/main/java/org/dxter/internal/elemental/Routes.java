@@ -15,7 +15,7 @@ import java.util.function.Function;
 import org.dxter.internal.core.graph.Type;
 import org.dxter.internal.core.syntax.Expr;
 import org.dxter.internal.core.syntax.Operation;
-import org.dxter.internal.dla.matrix.Order;
+import org.dxter.internal.dla.matrix.Transposition;
 
 /**
  * Every form that the knowledge base's conversions can give a value of one type, and the cheapest
@@ -23,18 +23,18 @@ import org.dxter.internal.dla.matrix.Order;
  */
 final class Routes {
   /** Stored as this type, and equal to the value when seen in this order. */
-  record Form(Type type, Order order) {}
+  record Form(Type type, Transposition order) {}
 
   /** A conversion that takes some type, with what it gives and what it does to the order. */
-  record Conversion(Operation operation, Type result, Order flip, double cost) {}
+  record Conversion(Operation operation, Type result, Transposition flip, double cost) {}
 
   /** A conversion between two forms. */
   record Move(Operation operation, int from, int to) {}
 
   /** The value, seen through some views, is wanted in a distribution and one of some orders. */
-  record Demand(Expr.Tuple distribution, Order views, Set<Order> orders) {
+  record Demand(Expr.Tuple distribution, Transposition views, Set<Transposition> orders) {
     boolean takes(Form form) {
-      Order order = form.order().then(views);
+      Transposition order = form.order().then(views);
       List<Expr> axes = Dist.pair(form.type()).items();
       return orders.contains(order)
           && distribution.items().equals(order.transposes() ? Lists.reverse(axes) : axes);
@@ -58,7 +58,7 @@ final class Routes {
 
   Routes(Type source, Function<Type, List<Conversion>> conversions) {
     Map<Form, Integer> vertices = new HashMap<>();
-    vertex(new Form(source, Order.PLAIN), vertices);
+    vertex(new Form(source, Transposition.PLAIN), vertices);
     for (int from = 0; from < forms.size(); from++) {
       Form form = forms.get(from);
       for (Conversion each : conversions.apply(form.type())) {

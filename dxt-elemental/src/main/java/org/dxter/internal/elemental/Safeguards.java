@@ -4,14 +4,14 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import org.dxter.internal.codegen.print.Listing;
+import org.dxter.internal.codegen.print.Scope;
 import org.dxter.internal.core.graph.Call;
 import org.dxter.internal.core.graph.Loop;
 import org.dxter.internal.core.graph.Node;
 import org.dxter.internal.core.graph.Type;
 import org.dxter.internal.core.rules.Program;
 import org.dxter.internal.dla.matrix.Matrices;
-import org.dxter.internal.dla.print.Listing;
-import org.dxter.internal.dla.print.Scope;
 
 /** The lines by which printed code keeps promises of the BLAS and LAPACK that no formula states. */
 final class Safeguards {

@@ -14,11 +14,11 @@ import org.dxter.internal.core.graph.Call;
 import org.dxter.internal.core.graph.Graph;
 import org.dxter.internal.core.graph.Size;
 import org.dxter.internal.core.graph.Type;
+import org.dxter.internal.core.syntax.Diagnostic;
 import org.dxter.internal.core.syntax.Expr;
 import org.dxter.internal.core.syntax.Operation;
-import org.dxter.internal.core.syntax.Refusal;
 import org.dxter.internal.dla.matrix.Matrices;
-import org.dxter.internal.dla.matrix.Order;
+import org.dxter.internal.dla.matrix.Transposition;
 import org.dxter.internal.dla.numeric.Dense;
 import org.dxter.internal.dla.numeric.Meaning;
 import org.dxter.internal.dla.numeric.Simulator;
@@ -28,7 +28,7 @@ import org.dxter.internal.dla.numeric.Simulator;
  * aligned as the printed code aligns them. A primitive sees only local entries, and what its
  * meaning brings in by {@code fetch(group, X)} or {@code sum(group, X)}.
  */
-final class SimulatedGrid implements Simulator<Spread> {
+final class SimulatedGrid implements Simulator<DistributedMatrix> {
   private record Axis(Size size, Dist family) {}
 
   private final Random random;
@@ -43,13 +43,13 @@ final class SimulatedGrid implements Simulator<Spread> {
   }
 
   @Override
-  public Spread load(Type type, Dense matrix) {
+  public DistributedMatrix load(Type type, Dense matrix) {
     if (!Matrices.isMatrix(type)) {
-      return Spread.everywhere(matrix.map(matrix::get));
+      return DistributedMatrix.everywhere(matrix.map(matrix::get));
     }
     List<Dist> dists = Dist.of(type);
     List<Integer> sizes = List.of(matrix.rows().length(), matrix.columns().length());
-    return Spread.blank(dists, sizes, family -> draw(type, family)).fill(matrix);
+    return DistributedMatrix.blank(dists, sizes, family -> draw(type, family)).fill(matrix);
   }
 
   /** Callers align operands as they like, but a panel in a rule was aligned with its partners. */
@@ -61,60 +61,63 @@ final class SimulatedGrid implements Simulator<Spread> {
     if (!tied.contains(axis)) {
       drawn.remove(axis);
     }
-    return drawn.computeIfAbsent(axis, key -> random.nextInt(Spread.PROCESSES));
+    return drawn.computeIfAbsent(axis, key -> random.nextInt(DistributedMatrix.PROCESSES));
   }
 
   @Override
-  public Dense fetch(Spread value) {
+  public Dense fetch(DistributedMatrix value) {
     return value.whole();
   }
 
   @Override
-  public Spread number(double value) {
-    return Spread.everywhere(Dense.scalar(new Complex(value)));
+  public DistributedMatrix number(double value) {
+    return DistributedMatrix.everywhere(Dense.scalar(new Complex(value)));
   }
 
   @Override
-  public int extent(Spread value, int axis) {
+  public int extent(DistributedMatrix value, int axis) {
     return value.sizes().get(axis);
   }
 
   @Override
-  public Spread slice(Spread value, int axis, int from, int to) {
+  public DistributedMatrix slice(DistributedMatrix value, int axis, int from, int to) {
     return value.slice(axis, from, to);
   }
 
   @Override
-  public Spread apply(Call call, List<Spread> inputs, Frame<Spread> frame) {
+  public DistributedMatrix apply(
+      Call call, List<DistributedMatrix> inputs, Frame<DistributedMatrix> frame) {
     if (call.isView()) {
       return Matrices.isScalar(call.type())
-          ? Spread.everywhere(Meaning.view(call, Lists.transform(inputs, Spread::whole)))
+          ? DistributedMatrix.everywhere(
+              Meaning.view(call, Lists.transform(inputs, DistributedMatrix::whole)))
           : inputs.get(0).view(call.operation().name());
     }
-    List<Spread> targets =
+    List<DistributedMatrix> targets =
         call.isFresh()
             ? List.of(blank(call, inputs, family -> alignment(call, family, frame)))
             : Simulator.overwritten(call, inputs);
-    Spread target = targets.get(0);
+    DistributedMatrix target = targets.get(0);
     // A step on several blocks at once, or with a diagonal, is a parallel routine, which
     // communicates as it needs.
     if (call.isInterface()
         || targets.size() > 1
         || call.operandTypes().stream().anyMatch(type -> type.is("diagonal"))) {
-      List<Dense> wholes = targets.stream().map(Spread::whole).toList();
-      new Meaning(call, inputs.stream().map(Spread::whole).toList(), givenUnit).into(wholes);
-      Streams.forEachPair(targets.stream(), wholes.stream(), Spread::fill);
+      List<Dense> wholes = targets.stream().map(DistributedMatrix::whole).toList();
+      new Meaning(call, inputs.stream().map(DistributedMatrix::whole).toList(), givenUnit)
+          .into(wholes);
+      Streams.forEachPair(targets.stream(), wholes.stream(), DistributedMatrix::fill);
       return target;
     }
     if (call.operation().role() == Operation.Role.CONVERSION) {
       // A conversion's claim holds for aligned ends. Others cost an exchange, but are as right.
-      Spread aligned = blank(call, inputs, inputs.get(0)::alignment);
+      DistributedMatrix aligned = blank(call, inputs, inputs.get(0)::alignment);
       return target.fill(runLocally(call, inputs, aligned).whole());
     }
     return runLocally(call, inputs, target);
   }
 
-  private int alignment(Call temporary, Dist family, Frame<Spread> frame) {
+  private int alignment(Call temporary, Dist family, Frame<DistributedMatrix> frame) {
     return alignments
         .computeIfAbsent(frame.graph(), Alignments::new)
         .anchor(temporary, family)
@@ -123,7 +126,8 @@ final class SimulatedGrid implements Simulator<Spread> {
   }
 
   /** Storage for a call's result, whose sizes are among those of its operands. */
-  private static Spread blank(Call call, List<Spread> inputs, ToIntFunction<Dist> alignment) {
+  private static DistributedMatrix blank(
+      Call call, List<DistributedMatrix> inputs, ToIntFunction<Dist> alignment) {
     Map<Size, Integer> known = new HashMap<>();
     for (int i = 0; i < inputs.size(); i++) {
       List<Size> sizes = call.inputs().get(i).type().sizes();
@@ -131,12 +135,13 @@ final class SimulatedGrid implements Simulator<Spread> {
         known.put(sizes.get(axis), inputs.get(i).sizes().get(axis));
       }
     }
-    return Spread.blank(
+    return DistributedMatrix.blank(
         Dist.of(call.type()), call.type().sizes().stream().map(known::get).toList(), alignment);
   }
 
-  private Spread runLocally(Call call, List<Spread> inputs, Spread target) {
-    for (int each = 0; each < Spread.PROCESSES; each++) {
+  private DistributedMatrix runLocally(
+      Call call, List<DistributedMatrix> inputs, DistributedMatrix target) {
+    for (int each = 0; each < DistributedMatrix.PROCESSES; each++) {
       int process = each;
       Dense local = target.locals().get(process);
       List<Dense> operands = inputs.stream().map(input -> input.locals().get(process)).toList();
@@ -148,8 +153,8 @@ final class SimulatedGrid implements Simulator<Spread> {
 
   /** The entries of a matrix that a process needs for its part of the result. */
   private static Dense collective(
-      Expr.Apply e, Call call, List<Spread> inputs, int process, Dense shape) {
-    Holdings holdings = holdings(e, call, inputs);
+      Expr.Apply e, Call call, List<DistributedMatrix> inputs, int process, Dense shape) {
+    KnownEntries holdings = holdings(e, call, inputs);
     return shape.map(
         (i, j) ->
             holdings
@@ -157,7 +162,7 @@ final class SimulatedGrid implements Simulator<Spread> {
                 .orElse(Complex.NaN));
   }
 
-  private static Holdings holdings(Expr expr, Call call, List<Spread> inputs) {
+  private static KnownEntries holdings(Expr expr, Call call, List<DistributedMatrix> inputs) {
     if (expr instanceof Expr.Apply e && e.arguments().size() == 2) {
       String group = e.argument(0).toString();
       if (e.function().equals("fetch")) {
@@ -169,13 +174,14 @@ final class SimulatedGrid implements Simulator<Spread> {
     return operand(expr, call, inputs)::held;
   }
 
-  private static Spread operand(Expr expr, Call call, List<Spread> inputs) {
-    if (expr instanceof Expr.Apply view && Order.ofView(view.function()) != Order.PLAIN) {
+  private static DistributedMatrix operand(Expr expr, Call call, List<DistributedMatrix> inputs) {
+    if (expr instanceof Expr.Apply view
+        && Transposition.ofView(view.function()) != Transposition.PLAIN) {
       return operand(view.argument(0), call, inputs).view(view.function());
     }
     int position = call.operation().position(expr.toString());
     if (position < 0) {
-      throw new Refusal("nothing gives a meaning to " + expr);
+      throw new Diagnostic("nothing gives a meaning to " + expr);
     }
     return inputs.get(position);
   }

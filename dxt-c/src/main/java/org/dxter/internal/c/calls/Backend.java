@@ -8,7 +8,7 @@ import org.dxter.internal.c.algebra.Piece;
 import org.dxter.internal.c.algebra.View;
 import org.dxter.internal.c.nest.Nest;
 import org.dxter.internal.c.tree.Poly;
-import org.dxter.internal.dla.print.Listing;
+import org.dxter.internal.codegen.print.Listing;
 
 /** A target of {@code lift}: what runs the pieces of a nest. One serves one file. */
 public interface Backend {

@@ -17,6 +17,7 @@ import java.util.stream.IntStream;
 import org.dxter.internal.c.tree.CType;
 import org.dxter.internal.c.tree.Declined;
 import org.dxter.internal.c.tree.Poly;
+import org.dxter.internal.codegen.print.Listing;
 import org.dxter.internal.core.graph.Call;
 import org.dxter.internal.core.graph.Graph;
 import org.dxter.internal.core.graph.Loop;
@@ -24,11 +25,10 @@ import org.dxter.internal.core.graph.Node;
 import org.dxter.internal.core.graph.Schedule;
 import org.dxter.internal.core.graph.Size;
 import org.dxter.internal.core.rules.Typing;
+import org.dxter.internal.core.syntax.Diagnostic;
 import org.dxter.internal.core.syntax.Expr;
-import org.dxter.internal.core.syntax.Refusal;
 import org.dxter.internal.dla.matrix.Matrices;
-import org.dxter.internal.dla.matrix.Order;
-import org.dxter.internal.dla.print.Listing;
+import org.dxter.internal.dla.matrix.Transposition;
 
 /** Prints a graph of library calls by filling in their templates. All matrices are row-major. */
 record CallPrinter(Mapping mapping, CType.Real type, Listing out) {
@@ -99,7 +99,8 @@ record CallPrinter(Mapping mapping, CType.Real type, Listing out) {
                 code.condition().stream()
                     .allMatch(when -> typing.evaluator().holds(when, typing.scope(call))))
         .findFirst()
-        .orElseThrow(() -> new Refusal(call.operation().place(), "no 'code' clause fits " + call))
+        .orElseThrow(
+            () -> new Diagnostic(call.operation().location(), "no 'code' clause fits " + call))
         .lines();
   }
 
@@ -159,7 +160,7 @@ record CallPrinter(Mapping mapping, CType.Real type, Listing out) {
   }
 
   private static boolean isTransposed(Node value) {
-    return Order.of(value.type()).transposes();
+    return Transposition.of(value.type()).transposes();
   }
 
   private String fill(MatchResult placeholder, Call call, Scope scope) {
@@ -185,7 +186,8 @@ record CallPrinter(Mapping mapping, CType.Real type, Listing out) {
           };
     }
     if (text.isEmpty()) {
-      throw new Refusal(call.operation().place(), "unknown placeholder " + placeholder.group());
+      throw new Diagnostic(
+          call.operation().location(), "unknown placeholder " + placeholder.group());
     }
     return text;
   }

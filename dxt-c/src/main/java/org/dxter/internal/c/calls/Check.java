@@ -7,7 +7,7 @@ import org.dxter.internal.c.algebra.Factor;
 import org.dxter.internal.c.algebra.View;
 import org.dxter.internal.c.nest.Assignment;
 import org.dxter.internal.c.tree.Term;
-import org.dxter.internal.dla.print.Listing;
+import org.dxter.internal.codegen.print.Listing;
 
 /**
  * A test of data at run time. Where it fails, the original loops run.

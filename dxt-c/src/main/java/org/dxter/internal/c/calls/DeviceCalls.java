@@ -15,7 +15,7 @@ import org.dxter.internal.c.nest.Nest;
 import org.dxter.internal.c.nest.Range;
 import org.dxter.internal.c.nest.Storage;
 import org.dxter.internal.c.tree.Term;
-import org.dxter.internal.dla.print.Listing;
+import org.dxter.internal.codegen.print.Listing;
 
 /** Calls of cuBLAS between transfers, and CUDA kernels for functions of entries. */
 public final class DeviceCalls implements Backend {

@@ -20,7 +20,7 @@ import org.dxter.internal.c.tree.Atom;
 import org.dxter.internal.c.tree.CType;
 import org.dxter.internal.c.tree.Poly;
 import org.dxter.internal.c.tree.Term;
-import org.dxter.internal.dla.print.Listing;
+import org.dxter.internal.codegen.print.Listing;
 
 /** A CUDA kernel with one thread for each entry. All that the loops leave alone is an argument. */
 final class DeviceKernel {

@@ -3,7 +3,7 @@ package org.dxter.internal.c.calls;
 import java.util.Set;
 import org.dxter.internal.c.tree.CType;
 import org.dxter.internal.c.tree.Term;
-import org.dxter.internal.dla.print.Listing;
+import org.dxter.internal.codegen.print.Listing;
 
 /**
  * A function of {@code math.h} as a device has it. CUDA and OpenCL both choose among functions of

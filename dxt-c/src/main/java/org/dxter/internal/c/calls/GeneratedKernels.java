@@ -11,13 +11,13 @@ import org.dxter.internal.c.algebra.Piece;
 import org.dxter.internal.c.algebra.View;
 import org.dxter.internal.c.parallel.Site;
 import org.dxter.internal.c.tree.Poly;
+import org.dxter.internal.codegen.generate.Generated;
+import org.dxter.internal.codegen.generate.Generator;
+import org.dxter.internal.codegen.generate.Settings;
+import org.dxter.internal.codegen.generate.Target;
+import org.dxter.internal.codegen.print.Listing;
 import org.dxter.internal.core.search.Search;
 import org.dxter.internal.core.syntax.Source;
-import org.dxter.internal.dla.generate.Generated;
-import org.dxter.internal.dla.generate.Generator;
-import org.dxter.internal.dla.generate.Settings;
-import org.dxter.internal.dla.generate.Target;
-import org.dxter.internal.dla.print.Listing;
 
 /** Calls of kernels that the target {@code blis} generates, one for each seed. */
 public final class GeneratedKernels implements Backend {

@@ -11,7 +11,7 @@ import org.dxter.internal.c.algebra.Piece;
 import org.dxter.internal.c.algebra.View;
 import org.dxter.internal.c.nest.Assignment;
 import org.dxter.internal.c.nest.Nest;
-import org.dxter.internal.dla.generate.Settings;
+import org.dxter.internal.codegen.generate.Settings;
 
 /** Gathers neighbouring equations into seeds, whose operands must be the same matrix or apart. */
 public record Grouping(Function<Piece, Nest> nestOf, Backend backend) {

@@ -8,8 +8,8 @@ import java.util.Optional;
 import org.dxter.internal.c.algebra.Piece;
 import org.dxter.internal.c.parallel.Site;
 import org.dxter.internal.c.tree.Poly;
+import org.dxter.internal.codegen.print.Listing;
 import org.dxter.internal.core.graph.Call;
-import org.dxter.internal.dla.print.Listing;
 
 /** Calls of CBLAS and LAPACKE, or of MKL. */
 public record HostCalls(Mapping mapping) implements Backend {

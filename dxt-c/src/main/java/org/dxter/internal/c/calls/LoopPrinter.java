@@ -10,7 +10,7 @@ import org.dxter.internal.c.nest.Range;
 import org.dxter.internal.c.tree.Poly;
 import org.dxter.internal.c.tree.Term;
 import org.dxter.internal.c.tree.Variable;
-import org.dxter.internal.dla.print.Listing;
+import org.dxter.internal.codegen.print.Listing;
 
 /** Prints the steps of a nest that stay loops. */
 public final class LoopPrinter {

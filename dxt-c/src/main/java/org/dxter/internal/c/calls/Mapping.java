@@ -5,6 +5,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.dxter.internal.c.tree.Declined;
+import org.dxter.internal.codegen.generate.Additions;
+import org.dxter.internal.codegen.generate.Loader;
+import org.dxter.internal.codegen.generate.Settings;
 import org.dxter.internal.core.graph.Call;
 import org.dxter.internal.core.graph.Graph;
 import org.dxter.internal.core.graph.Node;
@@ -15,12 +18,9 @@ import org.dxter.internal.core.search.Costs;
 import org.dxter.internal.core.search.Search;
 import org.dxter.internal.core.search.Solution;
 import org.dxter.internal.core.syntax.Declaration;
+import org.dxter.internal.core.syntax.Diagnostic;
 import org.dxter.internal.core.syntax.Reader;
-import org.dxter.internal.core.syntax.Refusal;
 import org.dxter.internal.core.syntax.Source;
-import org.dxter.internal.dla.generate.Additions;
-import org.dxter.internal.dla.generate.Loader;
-import org.dxter.internal.dla.generate.Settings;
 import org.dxter.internal.dla.numeric.SharedMemory;
 import org.dxter.internal.dla.numeric.Specification;
 import org.dxter.internal.dla.seed.Lowering;
@@ -82,7 +82,7 @@ public final class Mapping {
   private Calls searchOrDecline(Source source, Map<String, Long> sizes, List<String> kept) {
     try {
       return search(source, sizes, kept);
-    } catch (Refusal refusal) {
+    } catch (Diagnostic refusal) {
       throw new Declined("no calls were found: " + refusal.getMessage().replaceAll("\\s+", " "));
     }
   }

@@ -15,7 +15,7 @@ import java.util.function.Predicate;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import org.dxter.internal.c.tree.CType;
-import org.dxter.internal.dla.generate.Bundle;
+import org.dxter.internal.codegen.files.Bundle;
 
 /**
  * The declarations and helpers that added code needs at the top of its file. Each is a paragraph of

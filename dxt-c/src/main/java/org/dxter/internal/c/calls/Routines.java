@@ -3,11 +3,11 @@ package org.dxter.internal.c.calls;
 import com.google.common.base.Ascii;
 import java.util.List;
 import org.dxter.internal.c.tree.CType;
+import org.dxter.internal.codegen.generate.Loader;
+import org.dxter.internal.codegen.generate.Rulebook;
+import org.dxter.internal.codegen.generate.Settings;
 import org.dxter.internal.core.rules.Domain;
 import org.dxter.internal.core.rules.KnowledgeBase;
-import org.dxter.internal.dla.generate.Loader;
-import org.dxter.internal.dla.generate.Rulebook;
-import org.dxter.internal.dla.generate.Settings;
 import org.dxter.internal.dla.matrix.Matrices;
 
 /** A library whose calls the rules in {@code knowledge-bases/cblas} find. */

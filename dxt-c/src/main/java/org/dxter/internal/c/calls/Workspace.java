@@ -6,7 +6,7 @@ import java.util.Map;
 import java.util.Set;
 import org.dxter.internal.c.tree.CType;
 import org.dxter.internal.c.tree.Poly;
-import org.dxter.internal.dla.print.Listing;
+import org.dxter.internal.codegen.print.Listing;
 
 /** The storage that the code for one region needs. It is taken at once, before anything changes. */
 public final class Workspace {

@@ -14,13 +14,13 @@ import org.dxter.internal.c.source.Edits;
 import org.dxter.internal.c.source.Unit;
 import org.dxter.internal.c.tree.Declined;
 import org.dxter.internal.c.tree.Procedure;
+import org.dxter.internal.codegen.files.Bundle;
 import org.dxter.internal.core.syntax.Declaration;
+import org.dxter.internal.core.syntax.Diagnostic;
 import org.dxter.internal.core.syntax.Expr;
-import org.dxter.internal.core.syntax.Place;
 import org.dxter.internal.core.syntax.Reader;
-import org.dxter.internal.core.syntax.Refusal;
 import org.dxter.internal.core.syntax.Source;
-import org.dxter.internal.dla.generate.Bundle;
+import org.dxter.internal.core.syntax.SourceLocation;
 
 /** The idioms that are looked for. */
 public record Catalogue(List<Declaration.Idiom> idioms) {
@@ -38,15 +38,16 @@ public record Catalogue(List<Declaration.Idiom> idioms) {
         Reader.read(
             ImmutableList.copyOf(Iterables.concat(Bundle.folder("knowledge-bases/idioms"), own)))) {
       if (!(each instanceof Declaration.Idiom idiom)) {
-        throw new Refusal(
-            each.place(), each.name() + " is no idiom, and this command takes nothing else");
+        throw new Diagnostic(
+            each.location(), each.name() + " is no idiom, and this command takes nothing else");
       }
       for (Declaration.Idiom.Pattern pattern : idiom.patterns()) {
         if (!(pattern.target() instanceof Expr.Name || isElement(pattern.target()))) {
-          throw new Refusal(pattern.place(), "only a name, an element or _ can stand before :=");
+          throw new Diagnostic(
+              pattern.location(), "only a name, an element or _ can stand before :=");
         }
         Stream.of(pattern.target(), pattern.value())
-            .forEach(side -> validate(side, pattern.place()));
+            .forEach(side -> validate(side, pattern.location()));
       }
       idioms.add(idiom);
     }
@@ -61,19 +62,19 @@ public record Catalogue(List<Declaration.Idiom> idioms) {
     return pattern instanceof Expr.Name name && Character.isUpperCase(name.text().charAt(0));
   }
 
-  private static void validate(Expr pattern, Place place) {
+  private static void validate(Expr pattern, SourceLocation place) {
     if (isArray(pattern)) {
-      throw new Refusal(
+      throw new Diagnostic(
           place, pattern + " is an array, as its capital says, and needs a subscript");
     } else if (pattern instanceof Expr.Tuple
         || (pattern instanceof Expr.Apply e && e.function().matches("adjoint|is|and|or|not"))) {
-      throw new Refusal(place, "a pattern cannot hold " + pattern);
+      throw new Diagnostic(place, "a pattern cannot hold " + pattern);
     } else if (isElement(pattern)) {
       Expr.Apply element = (Expr.Apply) pattern;
       if (isElement(element.argument(0))) {
         validate(element.argument(0), place);
       } else if (!isArray(element.argument(0))) {
-        throw new Refusal(place, "name the array of " + pattern + " with a capital");
+        throw new Diagnostic(place, "name the array of " + pattern + " with a capital");
       }
       validateSubscript(element.argument(1), place);
     } else if (pattern instanceof Expr.Apply e) {
@@ -81,11 +82,11 @@ public record Catalogue(List<Declaration.Idiom> idioms) {
     }
   }
 
-  private static void validateSubscript(Expr subscript, Place place) {
+  private static void validateSubscript(Expr subscript, SourceLocation place) {
     if (isElement(subscript)) {
       validate(subscript, place);
     } else if (!subscript.toString().matches("_|[a-z]\\w*( \\+ [a-z]\\w*| [-+] \\d+)?")) {
-      throw new Refusal(
+      throw new Diagnostic(
           place, "a subscript is i, i + c, i + 1, i - 1, B[i] or _, and not " + subscript);
     }
   }
@@ -104,8 +105,8 @@ public record Catalogue(List<Declaration.Idiom> idioms) {
                       line.number(), line.mark(), Unit.readable(procedure.name()), idiom.name()));
             }
           } catch (Declined limit) {
-            throw new Refusal(
-                new Place("" + unit.file(), line.number()),
+            throw new Diagnostic(
+                new SourceLocation("" + unit.file(), line.number()),
                 "idiom " + idiom.name() + ": " + limit.reason());
           }
         }

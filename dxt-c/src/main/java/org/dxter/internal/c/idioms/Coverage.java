@@ -17,8 +17,8 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.dxter.internal.c.source.Unit;
-import org.dxter.internal.core.syntax.Place;
-import org.dxter.internal.core.syntax.Refusal;
+import org.dxter.internal.core.syntax.Diagnostic;
+import org.dxter.internal.core.syntax.SourceLocation;
 
 /** How often each line ran, from the {@code .gcov} files that gcov writes. */
 public final class Coverage {
@@ -43,13 +43,13 @@ public final class Coverage {
               : Stream.of(path)) {
         List<Path> all = files.toList();
         if (all.isEmpty() || !Files.exists(path)) {
-          throw new Refusal(path + ": no .gcov file is there; run gcov first");
+          throw new Diagnostic(path + ": no .gcov file is there; run gcov first");
         }
         for (Path file : all) {
           read(file);
         }
       } catch (IOException e) {
-        throw Refusal.of(path + ": cannot be read", e);
+        throw Diagnostic.of(path + ": cannot be read", e);
       }
     }
     total =
@@ -77,8 +77,8 @@ public final class Coverage {
         // A line's total comes first, and then its share in each function that it is part of.
         lines.putIfAbsent(Integer.parseInt(count.group(2)), Long.parseLong(count.group(1)));
       } else if (!OTHER.matcher(line).matches()) {
-        throw new Refusal(
-            new Place("" + file, number),
+        throw new Diagnostic(
+            new SourceLocation("" + file, number),
             "is not as gcov writes it without options; pass its .gcov text, not .gcda or JSON");
       }
     }

@@ -22,7 +22,7 @@ import org.dxter.internal.c.tree.CType;
 import org.dxter.internal.c.tree.Stmt;
 import org.dxter.internal.c.tree.Term;
 import org.dxter.internal.c.tree.Variable;
-import org.dxter.internal.dla.print.Listing;
+import org.dxter.internal.codegen.print.Listing;
 
 /**
  * Turns the outermost {@code acc data} regions into mirrors on the device. All that is not lifted

@@ -22,7 +22,7 @@ import org.dxter.internal.c.source.Edits;
 import org.dxter.internal.c.source.Unit;
 import org.dxter.internal.c.tree.Procedure;
 import org.dxter.internal.c.tree.Span;
-import org.dxter.internal.core.syntax.Refusal;
+import org.dxter.internal.core.syntax.Diagnostic;
 
 /** Replaces the regions of one file. Each keeps its loops, for when its guard fails. */
 public final class Lifting {
@@ -60,9 +60,10 @@ public final class Lifting {
   /** If it must be exact, no rounding may change. */
   public static Outcome of(Unit unit, Backend backend, boolean exact, Compiler compiler) {
     if (unit.text().contains(Prelude.mark("lift"))) {
-      throw new Refusal(unit.file() + ": has been lifted already; lift the file that it came from");
+      throw new Diagnostic(
+          unit.file() + ": has been lifted already; lift the file that it came from");
     } else if (!compiler.takesC99()) {
-      throw new Refusal("lifted code needs C99 or later; give a flag such as -std=gnu99");
+      throw new Diagnostic("lifted code needs C99 or later; give a flag such as -std=gnu99");
     }
     Lifting lifting = new Lifting(unit, backend, exact);
     try (Isl isl = new Isl()) {

@@ -16,7 +16,7 @@ import org.dxter.internal.c.nest.Nest;
 import org.dxter.internal.c.tree.Atom;
 import org.dxter.internal.c.tree.Declined;
 import org.dxter.internal.c.tree.Poly;
-import org.dxter.internal.dla.generate.Settings;
+import org.dxter.internal.codegen.generate.Settings;
 
 /** Estimates of a nest's work, in the units and at the sizes of the rules' costs. */
 record Work(Mapping mapping) {

@@ -7,7 +7,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import org.dxter.internal.c.calls.DeviceMath;
-import org.dxter.internal.dla.generate.Bundle;
+import org.dxter.internal.codegen.files.Bundle;
 
 /** A language for kernels, and where its code goes. */
 public enum Dialect {

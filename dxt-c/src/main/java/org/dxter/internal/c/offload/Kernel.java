@@ -22,7 +22,7 @@ import org.dxter.internal.c.program.Program;
 import org.dxter.internal.c.tree.Declined;
 import org.dxter.internal.c.tree.Stmt;
 import org.dxter.internal.c.tree.Variable;
-import org.dxter.internal.dla.print.Listing;
+import org.dxter.internal.codegen.print.Listing;
 
 /**
  * A nest of parallel loops, of which each iteration can be a thread of a device.

@@ -18,7 +18,7 @@ import org.dxter.internal.c.tree.Atom;
 import org.dxter.internal.c.tree.Declined;
 import org.dxter.internal.c.tree.Term;
 import org.dxter.internal.c.tree.Variable;
-import org.dxter.internal.dla.print.Listing;
+import org.dxter.internal.codegen.print.Listing;
 
 /** The host's side of a kernel. It describes a tile of the iterations to the runtime. */
 final class Launch {

@@ -32,7 +32,7 @@ import org.dxter.internal.c.tree.Span;
 import org.dxter.internal.c.tree.Stmt;
 import org.dxter.internal.c.tree.Term;
 import org.dxter.internal.c.tree.Variable;
-import org.dxter.internal.core.syntax.Refusal;
+import org.dxter.internal.core.syntax.Diagnostic;
 
 /**
  * Moves the nests of one file to a device. Kernels with nothing between them that touches memory
@@ -77,7 +77,7 @@ public final class Offloading {
     this.draft = draft;
     this.readsFlags = analysis.program().units().stream().anyMatch(FloatingPointFlags::areRead);
     if (unit.names().contains("DXT_DEVICE")) {
-      throw new Refusal(
+      throw new Diagnostic(
           unit.file() + ": has been offloaded already; offload the file that it came from");
     }
     for (Routine each : analysis.program().routines(unit)) {

@@ -8,7 +8,7 @@ import org.dxter.internal.c.tree.Declined;
 import org.dxter.internal.c.tree.Stmt;
 import org.dxter.internal.c.tree.Term;
 import org.dxter.internal.c.tree.Variable;
-import org.dxter.internal.dla.print.Listing;
+import org.dxter.internal.codegen.print.Listing;
 
 /**
  * Prints statements as C that needs none of the macros and types of their file. What it cannot

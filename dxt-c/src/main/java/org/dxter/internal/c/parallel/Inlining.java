@@ -14,7 +14,7 @@ import org.dxter.internal.c.tree.Span;
 import org.dxter.internal.c.tree.Stmt;
 import org.dxter.internal.c.tree.Term;
 import org.dxter.internal.c.tree.Variable;
-import org.dxter.internal.dla.print.Listing;
+import org.dxter.internal.codegen.print.Listing;
 
 /**
  * A function that names a global array sees the original, and never a thread's copy. Its body does,

@@ -26,7 +26,7 @@ import org.dxter.internal.c.tree.Declined;
 import org.dxter.internal.c.tree.Poly;
 import org.dxter.internal.c.tree.Span;
 import org.dxter.internal.c.tree.Stmt;
-import org.dxter.internal.dla.print.Listing;
+import org.dxter.internal.codegen.print.Listing;
 
 /**
  * The code that runs one loop on threads: around it or, where that cannot do, as a second version.

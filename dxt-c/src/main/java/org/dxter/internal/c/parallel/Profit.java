@@ -13,7 +13,7 @@ import org.dxter.internal.c.flow.Count;
 import org.dxter.internal.c.sets.IntSet;
 import org.dxter.internal.c.tree.Atom;
 import org.dxter.internal.c.tree.Declined;
-import org.dxter.internal.core.syntax.Refusal;
+import org.dxter.internal.core.syntax.Diagnostic;
 
 /** Weighs the operations of a loop against the cost of starting it elsewhere. */
 public final class Profit {
@@ -33,7 +33,7 @@ public final class Profit {
   /** Refuses a threshold that means nothing. */
   public static long requireWork(long operations) {
     if (operations < 0 || operations > MAX_WORK) {
-      throw new Refusal("the least work must be from 0 to " + MAX_WORK);
+      throw new Diagnostic("the least work must be from 0 to " + MAX_WORK);
     }
     return operations;
   }

@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.dxter.internal.dla.generate.Bundle;
+import org.dxter.internal.codegen.files.Bundle;
 
 /**
  * The parallel region around a loop. Each thread takes on the caller's floating-point modes, and

@@ -11,7 +11,7 @@ import org.dxter.internal.c.tree.Poly;
 import org.dxter.internal.c.tree.Stmt;
 import org.dxter.internal.c.tree.Term;
 import org.dxter.internal.c.tree.Variable;
-import org.dxter.internal.dla.print.Listing;
+import org.dxter.internal.codegen.print.Listing;
 
 /**
  * A rectangular nest of two loops, in which an iteration only depends on those above it and to its

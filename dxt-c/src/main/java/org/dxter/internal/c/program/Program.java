@@ -26,7 +26,7 @@ import org.dxter.internal.c.tree.Procedure;
 import org.dxter.internal.c.tree.Stmt;
 import org.dxter.internal.c.tree.Term;
 import org.dxter.internal.c.tree.Variable;
-import org.dxter.internal.core.syntax.Refusal;
+import org.dxter.internal.core.syntax.Diagnostic;
 
 /** The files that are analysed together, and which of their functions calls which. */
 public final class Program {
@@ -53,7 +53,7 @@ public final class Program {
     Set<Path> seen = new HashSet<>();
     for (Path each : files) {
       if (!seen.add(each.toAbsolutePath().normalize())) {
-        throw new Refusal(each + ": is named twice");
+        throw new Diagnostic(each + ": is named twice");
       }
     }
   }

@@ -9,7 +9,7 @@ import com.sun.jna.NativeLong;
 import com.sun.jna.Pointer;
 import java.util.Map;
 import java.util.function.Supplier;
-import org.dxter.internal.dla.generate.Workshop;
+import org.dxter.internal.codegen.files.Toolchain;
 
 /** The functions of the integer set library, in camel case and without their prefix. */
 interface Libisl extends Library {
@@ -28,7 +28,7 @@ interface Libisl extends Library {
     try {
       return Native.load("isl", Libisl.class, Map.of(Library.OPTION_FUNCTION_MAPPER, names));
     } catch (UnsatisfiedLinkError missing) {
-      throw new Workshop.Missing("cannot load libisl; install it (Debian: libisl23)");
+      throw new Toolchain.Missing("cannot load libisl; install it (Debian: libisl23)");
     }
   }
 

@@ -14,9 +14,9 @@ import java.util.Set;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.dxter.internal.core.syntax.Refusal;
-import org.dxter.internal.dla.generate.Output;
-import org.dxter.internal.dla.generate.Workshop;
+import org.dxter.internal.codegen.files.Output;
+import org.dxter.internal.codegen.files.Toolchain;
+import org.dxter.internal.core.syntax.Diagnostic;
 
 /** The user's C compiler, which judges what is C and knows the macros and the headers. */
 public final class Compiler {
@@ -83,19 +83,19 @@ public final class Compiler {
     complaint(file, List.of())
         .ifPresent(
             why -> {
-              throw new Refusal(file + " does not compile:\n" + why);
+              throw new Diagnostic(file + " does not compile:\n" + why);
             });
   }
 
   /** Refuses a new text for a file, which has a character for each byte, if it does not compile. */
   public void checkRewritten(Path file, String text) {
-    try (Workshop workshop = new Workshop(System.getenv())) {
-      Path draft = workshop.path("rewritten.c");
+    try (Toolchain toolchain = new Toolchain(System.getenv())) {
+      Path draft = toolchain.path("rewritten.c");
       Output.write(draft, Bytes.of(text));
       complaint(draft, List.of("-iquote", "" + file.toAbsolutePath().resolveSibling("")))
           .ifPresent(
               why -> {
-                throw new Refusal(
+                throw new Diagnostic(
                     file
                         + " would not compile once rewritten, so nothing is written:\n"
                         + why.replace("" + draft, "(rewritten)"));
@@ -110,14 +110,15 @@ public final class Compiler {
     arguments.addAll(List.of("-fsyntax-only", "-w", "-x", "c", name));
     return Optional.of(run(arguments, Map.of()))
         .filter(run -> run.status() != 0)
-        .map(Workshop.Run::complaint);
+        .map(Toolchain.Run::complaint);
   }
 
   private Setting ask() {
-    Workshop.Run run = run(List.of("-E", "-dM", "-v", "-x", "c", "-"), Map.of("LC_ALL", "C"));
+    Toolchain.Run run = run(List.of("-E", "-dM", "-v", "-x", "c", "-"), Map.of("LC_ALL", "C"));
     Matcher search = SEARCH.matcher(run.errors());
     if (run.status() != 0 || !search.find()) {
-      throw new Refusal("the compiler does not list its macros and headers:\n" + run.complaint());
+      throw new Diagnostic(
+          "the compiler does not list its macros and headers:\n" + run.complaint());
     }
     Map<String, String> macros = new LinkedHashMap<>();
     DEFINE
@@ -135,10 +136,10 @@ public final class Compiler {
         .toList();
   }
 
-  private Workshop.Run run(List<String> arguments, Map<String, String> variables) {
-    try (Workshop workshop = new Workshop(System.getenv())) {
-      return workshop.runHere(
-          Workshop.Tool.CC, ImmutableList.copyOf(Iterables.concat(flags, arguments)), variables);
+  private Toolchain.Run run(List<String> arguments, Map<String, String> variables) {
+    try (Toolchain toolchain = new Toolchain(System.getenv())) {
+      return toolchain.runHere(
+          Toolchain.Tool.CC, ImmutableList.copyOf(Iterables.concat(flags, arguments)), variables);
     }
   }
 }

@@ -11,8 +11,8 @@ import java.util.List;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.function.Supplier;
-import org.dxter.internal.core.syntax.Place;
-import org.dxter.internal.core.syntax.Refusal;
+import org.dxter.internal.core.syntax.Diagnostic;
+import org.dxter.internal.core.syntax.SourceLocation;
 import org.eclipse.cdt.core.dom.ast.IASTDeclaration;
 import org.eclipse.cdt.core.dom.ast.IASTForStatement;
 import org.eclipse.cdt.core.dom.ast.IASTNode;
@@ -48,7 +48,7 @@ public final class Nesting {
     } catch (InterruptedException e) {
       thread.interrupt();
       Thread.currentThread().interrupt();
-      throw new Refusal("interrupted");
+      throw new Diagnostic("interrupted");
     }
   }
 
@@ -103,8 +103,8 @@ public final class Nesting {
     }
   }
 
-  private static Refusal tooDeep(Path file, int line, String what, int limit) {
-    return new Refusal(
-        new Place("" + file, line), what + " nested deeper than the limit of " + limit);
+  private static Diagnostic tooDeep(Path file, int line, String what, int limit) {
+    return new Diagnostic(
+        new SourceLocation("" + file, line), what + " nested deeper than the limit of " + limit);
   }
 }

@@ -24,7 +24,7 @@ import org.dxter.internal.c.tree.Procedure;
 import org.dxter.internal.c.tree.Span;
 import org.dxter.internal.c.tree.Stmt;
 import org.dxter.internal.c.tree.Variable;
-import org.dxter.internal.core.syntax.Refusal;
+import org.dxter.internal.core.syntax.Diagnostic;
 import org.eclipse.cdt.core.dom.ast.IASTDeclSpecifier;
 import org.eclipse.cdt.core.dom.ast.IASTDeclaration;
 import org.eclipse.cdt.core.dom.ast.IASTDeclarator;
@@ -80,7 +80,7 @@ public record Parser(Compiler compiler) {
   /** Reads one of several files that are linked together. */
   public Unit read(Path file, Linkage linkage) {
     if (!Files.isRegularFile(file)) {
-      throw new Refusal(file + ": no such file");
+      throw new Diagnostic(file + ": no such file");
     }
     String text = text(file);
     Nesting.require(file, normalized(text));
@@ -88,18 +88,18 @@ public record Parser(Compiler compiler) {
     try {
       return unit(file, text, parse(file, text), linkage);
     } catch (StackOverflowError tooDeep) {
-      throw new Refusal(file + ": is nested too deeply to be read");
+      throw new Diagnostic(file + ": is nested too deeply to be read");
     }
   }
 
   private static String text(Path file) {
     try {
       if (Files.size(file) > MAX_BYTES) {
-        throw new Refusal(file + ": larger than the limit of 16 MiB");
+        throw new Diagnostic(file + ": larger than the limit of 16 MiB");
       }
       return Bytes.text(Files.readAllBytes(file));
     } catch (IOException e) {
-      throw Refusal.of(file + ": cannot be read", e);
+      throw Diagnostic.of(file + ": cannot be read", e);
     }
   }
 
@@ -132,7 +132,7 @@ public record Parser(Compiler compiler) {
           .getASTTranslationUnit(
               content(file, text), info, new Headers(), null, 0, new NullLogService());
     } catch (CoreException e) {
-      throw new Refusal(file + ": cannot be parsed: " + e.getMessage());
+      throw new Diagnostic(file + ": cannot be parsed: " + e.getMessage());
     }
   }
 

@@ -8,15 +8,15 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import org.dxter.internal.core.syntax.Refusal;
-import org.dxter.internal.dla.generate.Output;
+import org.dxter.internal.codegen.files.Output;
+import org.dxter.internal.core.syntax.Diagnostic;
 
 /** The text of a C file after a change, with a character for each byte. */
 public record Result(Path input, String bytes) {
   /** As Unicode, which only a file in UTF-8 can be. */
   public String text() {
     if (!Utf8.isWellFormed(Bytes.of(bytes))) {
-      throw new Refusal(
+      throw new Diagnostic(
           input + ": is not UTF-8, so its bytes can only be kept in a file; name one with -o");
     }
     return Unit.readable(bytes);
@@ -27,10 +27,10 @@ public record Result(Path input, String bytes) {
     Output.requireWritable(file);
     try {
       if (Files.exists(file) && Files.isSameFile(file, input)) {
-        throw new Refusal(file + ": is the input; name another file, or ask for --in-place");
+        throw new Diagnostic(file + ": is the input; name another file, or ask for --in-place");
       }
     } catch (IOException e) {
-      throw Refusal.of(file + ": cannot be written", e);
+      throw Diagnostic.of(file + ": cannot be written", e);
     }
   }
 
@@ -44,7 +44,7 @@ public record Result(Path input, String bytes) {
       try {
         MoreFiles.createParentDirectories(file);
       } catch (IOException e) {
-        throw Refusal.of(file + ": its folder cannot be made", e);
+        throw Diagnostic.of(file + ": its folder cannot be made", e);
       }
       Iterables.concat(files.values(), inPlace).forEach(each -> each.requireWritable(file));
     }

@@ -17,7 +17,7 @@ declaration
       ('requires' condition=expr)? ('aligned' ids)? ('means' meaning=assignment)?
       ('cost' cost=expr)? code*                                                  # operation
   | 'operation' name ('or' name)* operands template* '{' statement* '}'          # seed
-  | genre=('refinement' | 'optimization' | 'simplifier') name template* ('also' ids)? ':'
+  | kind=('refinement' | 'optimization' | 'simplifier') name template* ('also' ids)? ':'
       left=side ('when' condition=expr)? ('heuristic' heuristic=expr)?
       '=>' right=side                                                            # rewrite
   | 'idiom' name template* ':' pattern+                                          # idiom

@@ -62,7 +62,7 @@ public final class Loop implements Node {
   }
 
   /** Whether this is a block that one worker runs once. */
-  public boolean isErrand() {
+  public boolean isTask() {
     return isForSingleWorkers() && header.range().isEmpty();
   }
 

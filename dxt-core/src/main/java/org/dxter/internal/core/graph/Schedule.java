@@ -11,7 +11,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
-import org.dxter.internal.core.syntax.Refusal;
+import org.dxter.internal.core.syntax.Diagnostic;
 
 /**
  * Orders a graph's steps so that whatever reads a value runs before the step that overwrites it.
@@ -28,7 +28,7 @@ public final class Schedule {
    * The loops and the calls that run, each as late as its consumers allow. What one worker runs
    * alone comes as early as it can, so that the others have the steps after it to do meanwhile.
    *
-   * @throws Refusal if no order gives the graph's functional meaning
+   * @throws Diagnostic if no order gives the graph's functional meaning
    */
   public static List<Node> of(Graph graph) {
     Schedule schedule = new Schedule();
@@ -37,13 +37,13 @@ public final class Schedule {
     schedule.overwriter.forEach(
         (value, step) -> {
           if (value instanceof Node.Parameter && !outputs.contains(value)) {
-            throw new Refusal(name(step) + " overwrites an operand that must stay unchanged");
+            throw new Diagnostic(name(step) + " overwrites an operand that must stay unchanged");
           }
           if (graph.results().stream().anyMatch(result -> result.version().equals(value))) {
-            throw new Refusal(name(step) + " overwrites a result");
+            throw new Diagnostic(name(step) + " overwrites a result");
           }
         });
-    graph.nodes(Loop.class).stream().filter(Loop::isErrand).forEach(schedule::visit);
+    graph.nodes(Loop.class).stream().filter(Loop::isTask).forEach(schedule::visit);
     graph.results().forEach(schedule::visit);
     return schedule.finished.stream().filter(Schedule::runs).toList();
   }
@@ -58,7 +58,7 @@ public final class Schedule {
     try {
       of(graph);
       return Optional.empty();
-    } catch (Refusal conflict) {
+    } catch (Diagnostic conflict) {
       return Optional.of(conflict.getMessage());
     }
   }
@@ -73,12 +73,12 @@ public final class Schedule {
       read.remove(value);
       Node rival = overwriter.put(value.version(), step);
       if (rival != null) {
-        throw new Refusal(name(rival) + " and " + name(step) + " overwrite the same value");
+        throw new Diagnostic(name(rival) + " and " + name(step) + " overwrite the same value");
       }
     }
     for (Node value : read) {
       if (step.equals(overwriter.get(value.version()))) {
-        throw new Refusal(name(step) + " reads the value that it overwrites");
+        throw new Diagnostic(name(step) + " reads the value that it overwrites");
       }
       readers.put(value.version(), step);
     }
@@ -89,7 +89,7 @@ public final class Schedule {
       return;
     }
     if (!started.add(node)) {
-      throw new Refusal("a value is needed after " + name(node) + " has overwritten it");
+      throw new Diagnostic("a value is needed after " + name(node) + " has overwritten it");
     }
     for (Node input : node.inputs()) {
       visit(input);

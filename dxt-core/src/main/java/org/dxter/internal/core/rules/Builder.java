@@ -20,8 +20,8 @@ import org.dxter.internal.core.graph.Node;
 import org.dxter.internal.core.graph.Size;
 import org.dxter.internal.core.graph.Type;
 import org.dxter.internal.core.syntax.Declaration;
+import org.dxter.internal.core.syntax.Diagnostic;
 import org.dxter.internal.core.syntax.Expr;
-import org.dxter.internal.core.syntax.Refusal;
 import org.dxter.internal.core.syntax.Statement;
 import org.jspecify.annotations.Nullable;
 
@@ -70,7 +70,7 @@ final class Builder {
   void run(List<Statement> statements) {
     for (Statement statement : statements) {
       if (statement instanceof Statement.Assign assign) {
-        Refusal.at(assign.place(), () -> assign(assign));
+        Diagnostic.at(assign.location(), () -> assign(assign));
       } else {
         sweep((Statement.Sweep) statement);
       }
@@ -121,7 +121,7 @@ final class Builder {
             ? call.results()
             : List.of(value);
     if (results.size() != assign.targets().size()) {
-      throw new Refusal(assign.value() + " gives " + results.size() + " results");
+      throw new Diagnostic(assign.value() + " gives " + results.size() + " results");
     }
     for (int i = 0; i < results.size(); i++) {
       String target = assign.targets().get(i);
@@ -138,24 +138,24 @@ final class Builder {
   private Node store(String target, Node value) {
     Node old = get(target);
     if (old.type().sizes().isEmpty()) {
-      throw new Refusal(target + " is a scalar, which cannot be assigned again");
+      throw new Diagnostic(target + " is a scalar, which cannot be assigned again");
     }
     boolean inPlace = value.home().equals(old.home());
     if (inPlace && (value.type().equals(old.type()) || !value.overwritten().isEmpty())) {
       return value;
     }
     if (!value.type().equals(old.type())) {
-      throw new Refusal(target + " is " + old.type() + " and cannot take " + value.type());
+      throw new Diagnostic(target + " is " + old.type() + " and cannot take " + value.type());
     }
     if (value instanceof Call call && call.isFresh()) {
       return call.into(old);
     }
-    throw new Refusal("this value lives in another variable, so it cannot be left in " + target);
+    throw new Diagnostic("this value lives in another variable, so it cannot be left in " + target);
   }
 
   private void sweep(Statement.Sweep sweep) {
     Builder body = new Builder(typing, site, this, Math.max(level, levelOf(values.values())) + 1);
-    Optional<Size.Range> range = Refusal.at(sweep.place(), () -> body.split(sweep));
+    Optional<Size.Range> range = Diagnostic.at(sweep.location(), () -> body.split(sweep));
     body.run(sweep.body());
 
     List<String> outputs =
@@ -165,11 +165,12 @@ final class Builder {
     Graph graph = new Graph(outputs.stream().map(body::get).toList());
     for (Node result : graph.results()) {
       if (!result.type().equals(result.home().type())) {
-        throw new Refusal(sweep.place(), "a loop cannot change a type, here to " + result.type());
+        throw new Diagnostic(
+            sweep.location(), "a loop cannot change a type, here to " + result.type());
       }
     }
     if (outputs.isEmpty()) {
-      throw new Refusal(sweep.place(), "this loop changes nothing");
+      throw new Diagnostic(sweep.location(), "this loop changes nothing");
     }
     Loop.Header header =
         new Loop.Header(
@@ -198,23 +199,23 @@ final class Builder {
       Domain.Partition partition = partition(split);
       Type whole = requireNonNull(outer).get(split.variable()).type();
       if (partition.backward() != partition(splits.get(0)).backward()) {
-        throw new Refusal("a sweep cannot go both forward and backward");
+        throw new Diagnostic("a sweep cannot go both forward and backward");
       } else if (partition.backward() && sweep.peeled()) {
-        throw new Refusal("peel only goes forward");
+        throw new Diagnostic("peel only goes forward");
       }
       for (int axis : partition.axes()) {
         if (axis >= whole.sizes().size()) {
-          throw new Refusal("a " + whole.kind() + " cannot be swept " + split.direction());
+          throw new Diagnostic("a " + whole.kind() + " cannot be swept " + split.direction());
         }
         Size extent = whole.sizes().get(axis);
         if (range == null) {
           Block block =
               site.block()
                   .orElseThrow(
-                      () -> new Refusal("a sweep needs a block size: use its rule 'by' one"));
+                      () -> new Diagnostic("a sweep needs a block size: use its rule 'by' one"));
           range = new Size.Range(extent, block, level, sweep.peeled());
         } else if (!extent.equals(range.extent())) {
-          throw new Refusal(
+          throw new Diagnostic(
               "shapes do not conform: the sweep runs over %s, but over %s in %s"
                   .formatted(range.extent(), extent, split.variable()));
         }
@@ -236,7 +237,7 @@ final class Builder {
       Supplier<Type> type = () -> typing.domain().block(whole, partition.axes(), part, sizes);
       blocks.put(
           variable + part,
-          () -> new Node.Parameter(tunnel, part, Refusal.at(variable + part, type)));
+          () -> new Node.Parameter(tunnel, part, Diagnostic.at(variable + part, type)));
     }
   }
 }

@@ -10,8 +10,8 @@ import org.dxter.internal.core.graph.Node;
 import org.dxter.internal.core.graph.Size;
 import org.dxter.internal.core.graph.Type;
 import org.dxter.internal.core.syntax.Declaration;
+import org.dxter.internal.core.syntax.Diagnostic;
 import org.dxter.internal.core.syntax.Expr;
-import org.dxter.internal.core.syntax.Refusal;
 
 /**
  * Evaluates conditions, costs and result types as far as the types decide them. A value is a {@link
@@ -44,7 +44,7 @@ public final class Evaluator {
   private Object truth(Expr condition, Map<String, Object> scope) {
     Object value = value(condition, scope);
     if (!(value instanceof Boolean || value instanceof Formula)) {
-      throw new Refusal(condition + " is not a condition");
+      throw new Diagnostic(condition + " is not a condition");
     }
     return value;
   }
@@ -64,7 +64,7 @@ public final class Evaluator {
 
   private static Formula formula(Object value, Expr source) {
     if (value instanceof Size) {
-      throw new Refusal("a condition can only ask whether a size is <= a block size, or == 1");
+      throw new Diagnostic("a condition can only ask whether a size is <= a block size, or == 1");
     } else if (value instanceof Block block) {
       Formula size = new Formula.Constant(block.value());
       return new Formula.Use(new Formula.Function(block.name(), List.of(), size, 1), List.of());
@@ -74,7 +74,7 @@ public final class Evaluator {
 
   private static <T> T as(Class<T> sort, String what, Expr expr, Object value) {
     if (!sort.isInstance(value)) {
-      throw new Refusal(expr + " is not " + what);
+      throw new Diagnostic(expr + " is not " + what);
     }
     return sort.cast(value);
   }
@@ -174,7 +174,7 @@ public final class Evaluator {
 
   private Object choice(Expr.Apply e, Map<String, Object> scope) {
     if (e.arguments().size() != 3) {
-      throw new Refusal("if takes 3 arguments");
+      throw new Diagnostic("if takes 3 arguments");
     }
     Object truth = truth(e.argument(0), scope);
     return truth instanceof Formula
@@ -186,7 +186,7 @@ public final class Evaluator {
     Expr tuple = e.argument(0);
     List<Expr> items = as(Expr.Tuple.class, "a tuple", tuple, value(tuple, scope)).items();
     if (!(e.argument(1) instanceof Expr.Num index) || index.value() >= items.size()) {
-      throw new Refusal(e + " asks for an item that is not there");
+      throw new Diagnostic(e + " asks for an item that is not there");
     }
     return items.get((int) index.value());
   }
@@ -195,9 +195,11 @@ public final class Evaluator {
   private Object call(Expr.Apply call, Map<String, Object> scope) {
     String name = call.function();
     Declaration.Definition definition =
-        vocabulary.definition(name).orElseThrow(() -> new Refusal("unknown name '" + name + "'"));
+        vocabulary
+            .definition(name)
+            .orElseThrow(() -> new Diagnostic("unknown name '" + name + "'"));
     if (definition.parameters().size() != call.arguments().size()) {
-      throw new Refusal(name + " takes " + definition.parameters().size() + " arguments");
+      throw new Diagnostic(name + " takes " + definition.parameters().size() + " arguments");
     }
     Map<String, Object> inner = new HashMap<>();
     List<Formula> numbers = new ArrayList<>();
@@ -226,8 +228,12 @@ public final class Evaluator {
     boolean endless = ++depth > MAX_DEPTH || ++calls > MAX_TERMS;
     Object value = endless ? false : value(definition.body(), scope);
     if (endless || (value instanceof Formula formula && formula.weight() > MAX_TERMS)) {
-      throw new Refusal(
-          "the definition of " + definition.name() + " at " + definition.place() + " never ends");
+      throw new Diagnostic(
+          "the definition of "
+              + definition.name()
+              + " at "
+              + definition.location()
+              + " never ends");
     }
     depth--;
     return value;

@@ -18,10 +18,10 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.dxter.internal.core.graph.Graph;
 import org.dxter.internal.core.syntax.Declaration;
+import org.dxter.internal.core.syntax.Diagnostic;
 import org.dxter.internal.core.syntax.Expr;
 import org.dxter.internal.core.syntax.Glob;
-import org.dxter.internal.core.syntax.Place;
-import org.dxter.internal.core.syntax.Refusal;
+import org.dxter.internal.core.syntax.SourceLocation;
 import org.dxter.internal.core.syntax.Statement;
 
 /** Declarations put together: a vocabulary, seeds, and rule instances in their phases. */
@@ -43,11 +43,12 @@ public final class KnowledgeBase {
     typing = new Typing(new Vocabulary(declarations), domain);
     seeds = all(declarations, Declaration.Seed.class);
     Resolver resolver = new Resolver(typing);
-    Map<String, Place> places = new HashMap<>();
+    Map<String, SourceLocation> locations = new HashMap<>();
     for (Declaration.Rewrite rewrite : all(declarations, Declaration.Rewrite.class)) {
-      Place first = places.computeIfAbsent(rewrite.name(), name -> rewrite.place());
-      if (!first.equals(rewrite.place())) {
-        throw new Refusal(rewrite.place(), "rule " + rewrite.name() + " also stands at " + first);
+      SourceLocation first = locations.computeIfAbsent(rewrite.name(), name -> rewrite.location());
+      if (!first.equals(rewrite.location())) {
+        throw new Diagnostic(
+            rewrite.location(), "rule " + rewrite.name() + " also stands at " + first);
       }
       forms(rewrite).forEach(form -> written.add(rule(form, resolver)));
     }
@@ -77,8 +78,8 @@ public final class KnowledgeBase {
     for (String name : new LinkedHashSet<>(rewrite.symmetries())) {
       UnaryOperator<Declaration.Rewrite> symmetry = known.get(name);
       if (symmetry == null) {
-        throw new Refusal(
-            rewrite.place(), Refusal.unknown("symmetry", name, known.keySet()).getMessage());
+        throw new Diagnostic(
+            rewrite.location(), Diagnostic.unknown("symmetry", name, known.keySet()).getMessage());
       }
       forms.addAll(forms.stream().map(symmetry).toList());
     }
@@ -96,8 +97,8 @@ public final class KnowledgeBase {
       }
     }
     if (!bare && (left.targets().isEmpty() || !named.containsAll(left.targets()))) {
-      throw new Refusal(
-          rewrite.place(),
+      throw new Diagnostic(
+          rewrite.location(),
           "the left side of %s updates none of its operands, so the right must be one expression, or assign the same name"
               .formatted(rewrite.name()));
     }
@@ -112,15 +113,17 @@ public final class KnowledgeBase {
     List<String> planners = new ArrayList<>();
     List<Rule> rules = new ArrayList<>();
     for (Declaration.Phase part : parts) {
-      part.culls().forEach(l -> culls.add(Refusal.at(part.place(), () -> vocabulary().layer(l))));
+      part.culls()
+          .forEach(l -> culls.add(Diagnostic.at(part.location(), () -> vocabulary().layer(l))));
       for (String planner : part.planners()) {
         Set<String> known = typing.domain().planners().keySet();
         if (!known.contains(planner)) {
-          throw new Refusal(part.place(), Refusal.unknown("planner", planner, known).getMessage());
+          throw new Diagnostic(
+              part.location(), Diagnostic.unknown("planner", planner, known).getMessage());
         }
         planners.add(planner);
       }
-      part.uses().forEach(use -> rules.addAll(Refusal.at(use.place(), () -> instances(use))));
+      part.uses().forEach(use -> rules.addAll(Diagnostic.at(use.location(), () -> instances(use))));
     }
     // A rule that names its own layer belongs to the phase that is done with that layer.
     written.stream()
@@ -167,7 +170,7 @@ public final class KnowledgeBase {
   }
 
   private static boolean isSimplifier(Rule rule) {
-    return rule.genre() == Declaration.Genre.SIMPLIFIER;
+    return rule.kind() == Declaration.RuleKind.SIMPLIFIER;
   }
 
   public Typing typing() {
@@ -237,13 +240,13 @@ public final class KnowledgeBase {
     return found;
   }
 
-  private Refusal unknownSeed(String name) {
+  private Diagnostic unknownSeed(String name) {
     String family = Ascii.toLowerCase(name).replaceFirst("-[^-]*$", "") + "-";
     List<String> similar =
         seeds.stream().map(Declaration.Seed::name).filter(each -> each.startsWith(family)).toList();
     return similar.isEmpty()
-        ? new Refusal("unknown seed '" + name + "'; 'dxter list' shows them")
-        : Refusal.unknown("seed", name, similar);
+        ? new Diagnostic("unknown seed '" + name + "'; 'dxter list' shows them")
+        : Diagnostic.unknown("seed", name, similar);
   }
 
   public Program program(Declaration.Seed seed) {

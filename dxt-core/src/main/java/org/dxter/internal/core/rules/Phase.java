@@ -58,6 +58,6 @@ public record Phase(
   }
 
   private static boolean isOptimization(Rule rule) {
-    return rule.genre() == Declaration.Genre.OPTIMIZATION;
+    return rule.kind() == Declaration.RuleKind.OPTIMIZATION;
   }
 }

@@ -14,9 +14,9 @@ public interface Planner {
    * What a planner can say of a graph that still has interfaces.
    *
    * @param bound the least that planning will add to the cost, however they are refined
-   * @param outlook equal for graphs to whose bounds the same further choices add the same
+   * @param dominanceKey equal for graphs to whose bounds the same further choices add the same
    */
-  record Estimate(double bound, Optional<List<Object>> outlook) {
+  record Estimate(double bound, Optional<List<Object>> dominanceKey) {
     public static final Estimate NOTHING = new Estimate(0, Optional.empty());
   }
 

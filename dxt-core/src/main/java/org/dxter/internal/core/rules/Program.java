@@ -14,8 +14,8 @@ import org.dxter.internal.core.graph.Schedule;
 import org.dxter.internal.core.graph.Size;
 import org.dxter.internal.core.graph.Type;
 import org.dxter.internal.core.syntax.Declaration;
+import org.dxter.internal.core.syntax.Diagnostic;
 import org.dxter.internal.core.syntax.Operand;
-import org.dxter.internal.core.syntax.Refusal;
 import org.dxter.internal.core.syntax.Statement;
 
 /**
@@ -33,7 +33,8 @@ public record Program(
   static Program of(Declaration.Seed seed, Typing typing) {
     for (Statement statement : seed.body()) {
       if (statement instanceof Statement.Sweep) {
-        throw new Refusal(statement.place(), "a seed cannot hold a loop; put it in a refinement");
+        throw new Diagnostic(
+            statement.location(), "a seed cannot hold a loop; put it in a refinement");
       }
     }
     ImmutableMap<String, Node.Parameter> variables = variables(seed, typing);
@@ -46,9 +47,9 @@ public record Program(
         new Graph(
             builder.assigned().stream().filter(variables::containsKey).map(builder::get).toList());
     if (graph.results().isEmpty()) {
-      throw new Refusal(seed.place(), seed.name() + " changes none of its operands");
+      throw new Diagnostic(seed.location(), seed.name() + " changes none of its operands");
     }
-    Refusal.at(seed.place(), () -> Schedule.of(graph));
+    Diagnostic.at(seed.location(), () -> Schedule.of(graph));
     int count = seed.operands().size();
     return new Program(
         seed,
@@ -66,9 +67,9 @@ public record Program(
     }
     Map<String, Node.Parameter> variables = new LinkedHashMap<>();
     for (Operand operand : Iterables.concat(seed.operands(), seed.temporaries())) {
-      Type type = Refusal.at(seed.place(), () -> typing.type(operand.type(), sizes));
+      Type type = Diagnostic.at(seed.location(), () -> typing.type(operand.type(), sizes));
       if (variables.put(operand.name(), new Node.Parameter(variables.size(), "", type)) != null) {
-        throw new Refusal(seed.place(), "two operands are named " + operand.name());
+        throw new Diagnostic(seed.location(), "two operands are named " + operand.name());
       }
     }
     return ImmutableMap.copyOf(variables);

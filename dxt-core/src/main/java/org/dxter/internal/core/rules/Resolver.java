@@ -9,10 +9,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import org.dxter.internal.core.syntax.Diagnostic;
 import org.dxter.internal.core.syntax.Expr;
 import org.dxter.internal.core.syntax.Operation;
-import org.dxter.internal.core.syntax.Place;
-import org.dxter.internal.core.syntax.Refusal;
+import org.dxter.internal.core.syntax.SourceLocation;
 import org.dxter.internal.core.syntax.Statement;
 
 /**
@@ -38,10 +38,11 @@ final class Resolver {
     List<Statement.Assign> lines = new ArrayList<>();
     for (Statement statement : left) {
       if (!(statement instanceof Statement.Assign assign)) {
-        throw new Refusal(statement.place(), "the left side of a rule cannot hold a loop");
+        throw new Diagnostic(statement.location(), "the left side of a rule cannot hold a loop");
       }
       if (assign.targets().size() > 1 && left.size() > 1) {
-        throw new Refusal(assign.place(), "a statement with several results must stand alone here");
+        throw new Diagnostic(
+            assign.location(), "a statement with several results must stand alone here");
       }
       Expr value = resolve(assign, values.keySet()).value().substitute(values);
       assign.target().ifPresent(target -> values.put(target, value));
@@ -49,7 +50,7 @@ final class Resolver {
     }
     Statement.Assign root = lines.get(lines.size() - 1);
     if (!(root.value() instanceof Expr.Apply)) {
-      throw new Refusal(root.place(), "the left side of a rule must apply an operation");
+      throw new Diagnostic(root.location(), "the left side of a rule must apply an operation");
     }
     return root;
   }
@@ -67,14 +68,14 @@ final class Resolver {
                 .filter(name -> read.contains(name) && !bound.contains(name))
                 .findFirst();
         if (unborn.isPresent()) {
-          throw new Refusal(
-              assign.place(),
+          throw new Diagnostic(
+              assign.location(),
               "unbound name "
                   + unborn.get()
                   + ", which this statement updates in place; make it an operand, or declare its"
                   + " type");
         }
-        read.forEach(name -> require(name, bound, assign.place()));
+        read.forEach(name -> require(name, bound, assign.location()));
         bound.addAll(assign.targets());
         resolved.add(assign);
       } else {
@@ -86,24 +87,25 @@ final class Resolver {
 
   private Statement sweep(Statement.Sweep sweep, Set<String> bound) {
     Set<String> inner = new LinkedHashSet<>(bound);
-    Refusal.at(sweep.place(), () -> sweep.mode().map(vocabulary::mode));
+    Diagnostic.at(sweep.location(), () -> sweep.mode().map(vocabulary::mode));
     for (Statement.Split split : sweep.splits()) {
-      require(split.variable(), bound, sweep.place());
-      for (String part : parts(Refusal.at(sweep.place(), () -> partition(domain, split)))) {
+      require(split.variable(), bound, sweep.location());
+      for (String part : parts(Diagnostic.at(sweep.location(), () -> partition(domain, split)))) {
         if (!inner.add(split.variable() + part)) {
-          throw new Refusal(
-              sweep.place(), "the name of block " + split.variable() + part + " is already taken");
+          throw new Diagnostic(
+              sweep.location(),
+              "the name of block " + split.variable() + part + " is already taken");
         }
       }
     }
     return new Statement.Sweep(
-        sweep.mode(), sweep.peeled(), sweep.splits(), body(sweep.body(), inner), sweep.place());
+        sweep.mode(), sweep.peeled(), sweep.splits(), body(sweep.body(), inner), sweep.location());
   }
 
   static Domain.Partition partition(Domain domain, Statement.Split split) {
     Domain.Partition partition = domain.partitions().get(split.direction());
     if (partition == null) {
-      throw Refusal.unknown("direction", split.direction(), domain.partitions().keySet());
+      throw Diagnostic.unknown("direction", split.direction(), domain.partitions().keySet());
     }
     return partition;
   }
@@ -117,16 +119,16 @@ final class Resolver {
         .toList();
   }
 
-  private static void require(String name, Set<String> bound, Place place) {
+  private static void require(String name, Set<String> bound, SourceLocation location) {
     if (!bound.contains(name)) {
-      throw new Refusal(
-          place, "unbound name " + name + "; the names here are " + String.join(", ", bound));
+      throw new Diagnostic(
+          location, "unbound name " + name + "; the names here are " + String.join(", ", bound));
     }
   }
 
   private Statement.Assign resolve(Statement.Assign assign, Set<String> bound) {
-    return Refusal.at(
-        assign.place(),
+    return Diagnostic.at(
+        assign.location(),
         () -> {
           assign.layer().ifPresent(vocabulary::layer);
           Expr value = notation.read(assign, !bound.containsAll(assign.targets()));
@@ -139,7 +141,7 @@ final class Resolver {
     if (expr instanceof Expr.Apply call) {
       typing.operands(call).forEach(this::validate);
     } else if (expr instanceof Expr.Tuple) {
-      throw new Refusal(expr + " is not a value");
+      throw new Diagnostic(expr + " is not a value");
     }
   }
 

@@ -23,9 +23,9 @@ import org.dxter.internal.core.graph.Loop;
 import org.dxter.internal.core.graph.Node;
 import org.dxter.internal.core.graph.Type;
 import org.dxter.internal.core.syntax.Declaration;
+import org.dxter.internal.core.syntax.Diagnostic;
 import org.dxter.internal.core.syntax.Expr;
-import org.dxter.internal.core.syntax.Place;
-import org.dxter.internal.core.syntax.Refusal;
+import org.dxter.internal.core.syntax.SourceLocation;
 import org.dxter.internal.core.syntax.Statement;
 
 /** A rule instance: a rewrite with its template, layers, block size and loop mode all decided. */
@@ -109,12 +109,12 @@ public final class Rule {
     return text.name();
   }
 
-  public Place place() {
-    return text.place();
+  public SourceLocation location() {
+    return text.location();
   }
 
-  public Declaration.Genre genre() {
-    return text.genre();
+  public Declaration.RuleKind kind() {
+    return text.kind();
   }
 
   public Expr.Apply pattern() {
@@ -140,7 +140,7 @@ public final class Rule {
     if (builder(layer, variables).build(pattern(), layer) instanceof Call call) {
       return call;
     }
-    throw new Refusal("the left side is a constant");
+    throw new Diagnostic("the left side is a constant");
   }
 
   public Optional<Match> match(Call root) {
@@ -189,7 +189,7 @@ public final class Rule {
             () ->
                 unmet(text.heuristic(), scope(match, node -> node))
                     .map(test -> new Objection(3, "the heuristic '" + test + "' is against it")))
-        .or(() -> refusal(match));
+        .or(() -> diagnostic(match));
   }
 
   /** The first part of a conjunction that fails. */
@@ -203,7 +203,7 @@ public final class Rule {
     return condition.filter(test -> !holds(condition, scope));
   }
 
-  private Optional<Objection> refusal(Match match) {
+  private Optional<Objection> diagnostic(Match match) {
     try {
       return insist(match).isPresent()
           ? Optional.empty()
@@ -237,7 +237,7 @@ public final class Rule {
 
   private boolean holds(Optional<Expr> condition, Map<String, Object> scope) {
     return condition.isEmpty()
-        || Refusal.at(this, () -> typing.evaluator().holds(condition.get(), scope));
+        || Diagnostic.at(this, () -> typing.evaluator().holds(condition.get(), scope));
   }
 
   private boolean match(Expr pattern, Node node, Map<String, Node> variables) {
@@ -263,7 +263,7 @@ public final class Rule {
   /**
    * What replaces the results of a match's root; empty if the rule declines.
    *
-   * @throws Refusal naming this rule, if its right side is ill typed
+   * @throws Diagnostic naming this rule, if its right side is ill typed
    */
   public Optional<Graph> right(Match match) {
     try {
@@ -275,7 +275,7 @@ public final class Rule {
 
   /** The same, but it is an error if the right side asks for a part that is not stored. */
   public Optional<Graph> insist(Match match) {
-    Graph result = Refusal.at(this, () -> build(match));
+    Graph result = Diagnostic.at(this, () -> build(match));
     Call root = match.root();
     for (Loop loop : loopsMade(match, result)) {
       if (!legal(loop) || !progresses(loop, root.layer())) {
@@ -309,14 +309,15 @@ public final class Rule {
       builder.run(right);
       for (String name : builder.assigned()) {
         if (!left.targets().contains(name) && match.variables().containsKey(name)) {
-          throw new Refusal("the right side changes " + name + ", which the left side only reads");
+          throw new Diagnostic(
+              "the right side changes " + name + ", which the left side only reads");
         }
       }
       results = left.targets().stream().map(builder::get).toList();
     }
     if (!types(results).equals(types(root.results()))) {
       Joiner and = Joiner.on(" and ");
-      throw new Refusal(
+      throw new Diagnostic(
           "the left side gives "
               + and.join(types(root.results()))
               + ", the right "
@@ -375,6 +376,6 @@ public final class Rule {
 
   @Override
   public String toString() {
-    return place() + ": rule " + title();
+    return location() + ": rule " + title();
   }
 }

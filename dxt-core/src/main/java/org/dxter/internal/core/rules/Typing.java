@@ -15,11 +15,11 @@ import org.dxter.internal.core.graph.Node;
 import org.dxter.internal.core.graph.Size;
 import org.dxter.internal.core.graph.Type;
 import org.dxter.internal.core.syntax.Declaration;
+import org.dxter.internal.core.syntax.Diagnostic;
 import org.dxter.internal.core.syntax.Expr;
 import org.dxter.internal.core.syntax.Operand;
 import org.dxter.internal.core.syntax.Operation;
-import org.dxter.internal.core.syntax.Place;
-import org.dxter.internal.core.syntax.Refusal;
+import org.dxter.internal.core.syntax.SourceLocation;
 
 /** Checks operands against an operation's signature, and so builds well-typed nodes. */
 public final class Typing {
@@ -27,7 +27,7 @@ public final class Typing {
   public record Signature(Operation operation, List<Type> operands) {}
 
   /** Operands that a signature does not take. */
-  public static class Mismatch extends Refusal {
+  public static class Mismatch extends Diagnostic {
     private static final long serialVersionUID = 1L;
 
     public Mismatch(String message) {
@@ -46,7 +46,7 @@ public final class Typing {
     }
 
     @Override
-    protected Refusal saying(String message) {
+    protected Diagnostic saying(String message) {
       return new Unstored(message);
     }
   }
@@ -98,7 +98,7 @@ public final class Typing {
         (name, value) ->
             declarations.add(
                 new Declaration.Definition(
-                    name, List.of(), new Expr.Num(value), new Place("", 0))));
+                    name, List.of(), new Expr.Num(value), new SourceLocation("", 0))));
     return new Typing(new Vocabulary(declarations), domain);
   }
 
@@ -122,7 +122,7 @@ public final class Typing {
           scope.put(GROUPS, new Formula.Constant(groups));
           scope.putAll(Formula.variables(operation.sizes()));
           Expr cost = operation.cost().orElse(new Expr.Num(0));
-          return Refusal.at(operation.place(), () -> evaluator().formula(cost, scope));
+          return Diagnostic.at(operation.location(), () -> evaluator().formula(cost, scope));
         });
   }
 
@@ -149,11 +149,11 @@ public final class Typing {
   private List<Operation> fitting(Expr.Apply call) {
     List<Operation> named = vocabulary.operations(call.function());
     if (named.isEmpty()) {
-      throw new Refusal("unknown operation '" + call.function() + "' in " + call);
+      throw new Diagnostic("unknown operation '" + call.function() + "' in " + call);
     }
     List<Operation> fitting = named.stream().filter(each -> each.isCalledBy(call)).toList();
     if (fitting.isEmpty()) {
-      throw new Refusal(
+      throw new Diagnostic(
           named.get(0).isRequest()
               ? call + " asks for a form that does not exist"
               : call.function() + " takes " + named.get(0).operands().size() + " operands");
@@ -230,8 +230,8 @@ public final class Typing {
       return action.get();
     } catch (Mismatch mismatch) {
       throw mismatch;
-    } catch (Refusal refusal) {
-      throw new Refusal(operation.place(), operation.name() + ": " + refusal.getMessage());
+    } catch (Diagnostic diagnostic) {
+      throw new Diagnostic(operation.location(), operation.name() + ": " + diagnostic.getMessage());
     }
   }
 
@@ -321,7 +321,7 @@ public final class Typing {
           vocabulary.traits(kind).stream()
               .filter(each -> each.values().contains(value))
               .findFirst()
-              .orElseThrow(() -> new Refusal("a " + kind + " cannot be " + value));
+              .orElseThrow(() -> new Diagnostic("a " + kind + " cannot be " + value));
       type = type.with(trait.name(), value);
     }
     return type;
@@ -332,14 +332,14 @@ public final class Typing {
     List<Size> sizes = new ArrayList<>();
     for (String name : spec.sizes()) {
       if (!(scope.get(name) instanceof Size size)) {
-        throw new Refusal("no operand has the size " + name);
+        throw new Diagnostic("no operand has the size " + name);
       }
       sizes.add(size);
     }
     Type type = Type.SCALAR.ofKind(kind.name()).resized(sizes);
     for (int axis = 0; axis < sizes.size(); axis++) {
       if (!sizes.get(axis).equals(sizes.get(kind.sizes().indexOf(kind.sizes().get(axis))))) {
-        throw new Refusal(
+        throw new Diagnostic(
             "shapes do not conform: " + spec + " is no " + kind.name() + kind.sizes());
       }
     }

@@ -15,10 +15,10 @@ import java.util.stream.Stream;
 import org.dxter.internal.core.graph.Block;
 import org.dxter.internal.core.graph.Call;
 import org.dxter.internal.core.syntax.Declaration;
+import org.dxter.internal.core.syntax.Diagnostic;
 import org.dxter.internal.core.syntax.Expr;
 import org.dxter.internal.core.syntax.Operand;
 import org.dxter.internal.core.syntax.Operation;
-import org.dxter.internal.core.syntax.Refusal;
 
 /** The kinds, traits, operations and constants that rules speak of. */
 public final class Vocabulary {
@@ -55,7 +55,7 @@ public final class Vocabulary {
       }
     }
     operations = Multimaps.index(Iterables.filter(declarations, Operation.class), Operation::name);
-    operations.values().forEach(each -> Refusal.at(each.place(), () -> validate(each)));
+    operations.values().forEach(each -> Diagnostic.at(each.location(), () -> validate(each)));
   }
 
   public List<Declaration> declarations() {
@@ -64,9 +64,9 @@ public final class Vocabulary {
 
   private void add(Declaration.BlockSize size) {
     if (size.value() < 1) {
-      throw new Refusal(size.place(), "a block size must be at least 1");
+      throw new Diagnostic(size.location(), "a block size must be at least 1");
     }
-    Optional<Block> within = Refusal.at(size.place(), () -> size.within().map(this::block));
+    Optional<Block> within = Diagnostic.at(size.location(), () -> size.within().map(this::block));
     blocks.put(size.name(), new Block(size.name(), size.value(), within));
   }
 
@@ -83,24 +83,25 @@ public final class Vocabulary {
         .filter(name -> operation.position(name) < 0)
         .forEach(
             name -> {
-              throw new Refusal(operation.name() + " has no operand " + name);
+              throw new Diagnostic(operation.name() + " has no operand " + name);
             });
     if (operation.operands().isEmpty()
         || (role == Operation.Role.CONVERSION && operation.operands().size() > 1)) {
-      throw new Refusal(operation.name() + " has the wrong number of operands");
+      throw new Diagnostic(operation.name() + " has the wrong number of operands");
     }
     if (role == Operation.Role.VIEW) {
       return operation;
     }
     if (operation.meaning().isEmpty()) {
-      throw new Refusal(operation.name() + " has no meaning; add a 'means' clause");
+      throw new Diagnostic(operation.name() + " has no meaning; add a 'means' clause");
     }
     if (operation.overwrites().isEmpty() && operation.result().isEmpty()) {
-      throw new Refusal(operation.name() + " overwrites nothing; give its result a type after ->");
+      throw new Diagnostic(
+          operation.name() + " overwrites nothing; give its result a type after ->");
     }
     if (role != Operation.Role.INTERFACE
         && (operation.cost().isEmpty() || operation.code().isEmpty())) {
-      throw new Refusal(operation.name() + " is a primitive, so it needs 'cost' and 'code'");
+      throw new Diagnostic(operation.name() + " is a primitive, so it needs 'cost' and 'code'");
     }
     return operation;
   }
@@ -109,7 +110,7 @@ public final class Vocabulary {
   Declaration.Kind requireSizes(Operand.Spec spec) {
     Declaration.Kind kind = find("kind", spec.kind(), kinds);
     if (kind.sizes().size() != spec.sizes().size()) {
-      throw new Refusal(spec + " should have " + kind.sizes().size() + " sizes, each a name");
+      throw new Diagnostic(spec + " should have " + kind.sizes().size() + " sizes, each a name");
     }
     return kind;
   }
@@ -117,7 +118,7 @@ public final class Vocabulary {
   private static <T> T find(String what, String name, Map<String, T> known) {
     T found = known.get(name);
     if (found == null) {
-      throw Refusal.unknown(what, name, known.keySet());
+      throw Diagnostic.unknown(what, name, known.keySet());
     }
     return found;
   }
@@ -153,7 +154,7 @@ public final class Vocabulary {
 
   String layer(String name) {
     if (!layers.contains(name)) {
-      throw Refusal.unknown("layer", name, layers);
+      throw Diagnostic.unknown("layer", name, layers);
     }
     return name;
   }

@@ -20,10 +20,10 @@ import org.dxter.internal.core.graph.Type;
 import org.dxter.internal.core.rules.Rule;
 import org.dxter.internal.core.rules.Typing;
 import org.dxter.internal.core.syntax.Declaration;
+import org.dxter.internal.core.syntax.Diagnostic;
 import org.dxter.internal.core.syntax.Expr;
 import org.dxter.internal.core.syntax.Operand;
 import org.dxter.internal.core.syntax.Operation;
-import org.dxter.internal.core.syntax.Refusal;
 
 /**
  * Draws operand types on which a rule applies. A rule leaves traits open, so checking it means
@@ -153,7 +153,7 @@ public final class Examples {
 
   private <T> T pick(List<T> choices) {
     if (choices.isEmpty()) {
-      throw new Refusal("no kind of value has the sizes that this operand asks for");
+      throw new Diagnostic("no kind of value has the sizes that this operand asks for");
     }
     return choices.get(random.nextInt(choices.size()));
   }

@@ -22,10 +22,10 @@ import org.dxter.internal.core.graph.Schedule;
  * Runs a graph in the order that its code is printed in, except that the iterations of a loop that
  * has a mode are shuffled.
  */
-public record Interpreter<D>(Machine<D> machine, ToIntFunction<Block> blockSize, Random random) {
+public record Interpreter<D>(Semantics<D> machine, ToIntFunction<Block> blockSize, Random random) {
   /** The data of the graph's results. */
   public List<D> run(Graph graph, Function<Node.Parameter, D> parameters) {
-    Machine.Frame<D> frame = new Machine.Frame<>(graph, parameters);
+    Semantics.Frame<D> frame = new Semantics.Frame<>(graph, parameters);
     Map<Node, D> done = new HashMap<>();
     for (Node step : Schedule.of(graph)) {
       List<D> inputs = values(step.inputs(), done, frame);
@@ -38,11 +38,11 @@ public record Interpreter<D>(Machine<D> machine, ToIntFunction<Block> blockSize,
     return values(graph.results(), done, frame);
   }
 
-  private List<D> values(List<Node> nodes, Map<Node, D> done, Machine.Frame<D> frame) {
+  private List<D> values(List<Node> nodes, Map<Node, D> done, Semantics.Frame<D> frame) {
     return nodes.stream().map(node -> value(node, done, frame)).toList();
   }
 
-  private D value(Node node, Map<Node, D> done, Machine.Frame<D> frame) {
+  private D value(Node node, Map<Node, D> done, Semantics.Frame<D> frame) {
     if (node instanceof Node.Parameter parameter) {
       return frame.parameters().apply(parameter);
     } else if (node instanceof Node.Literal literal) {

@@ -76,7 +76,7 @@ final class Bounds {
             && problem.graph().nodes(Loop.class).stream().allMatch(Bounds::isFinished);
     return new Planner.Estimate(
         work(problem, phase, List.of()) + planned.bound(),
-        planned.outlook().filter(outlook -> comparable));
+        planned.dominanceKey().filter(dominanceKey -> comparable));
   }
 
   private static boolean isFinished(Loop loop) {

@@ -11,7 +11,7 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Collectors;
 import org.dxter.internal.core.rules.Rule;
-import org.dxter.internal.core.syntax.Refusal;
+import org.dxter.internal.core.syntax.Diagnostic;
 
 /** Counts a search's work, so that rules which never end are refused soon, and by name. */
 final class Budget {
@@ -19,7 +19,7 @@ final class Budget {
   static final int MAX_DEPTH = 64;
 
   /** There are no steps left. */
-  static final class Exhausted extends Refusal {
+  static final class Exhausted extends Diagnostic {
     private static final long serialVersionUID = 1L;
 
     Exhausted(String message) {
@@ -27,7 +27,7 @@ final class Budget {
     }
 
     @Override
-    protected Refusal saying(String message) {
+    protected Diagnostic saying(String message) {
       return new Exhausted(message);
     }
   }
@@ -72,7 +72,7 @@ final class Budget {
 
   void require(boolean withinLimit, String otherwise) {
     if (!withinLimit) {
-      throw new Refusal(exceeded(otherwise, ""));
+      throw new Diagnostic(exceeded(otherwise, ""));
     }
   }
 

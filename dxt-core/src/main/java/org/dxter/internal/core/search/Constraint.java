@@ -26,7 +26,7 @@ record Constraint(
     return new Constraint(
         match ->
             match.rule() == rule
-                || match.rule().genre() != Declaration.Genre.REFINEMENT
+                || match.rule().kind() != Declaration.RuleKind.REFINEMENT
                 || !site(match.root()).equals(site),
         true,
         (phase, derived) -> derived.uses(rule.name()) || !phase.rules().containsValue(rule));

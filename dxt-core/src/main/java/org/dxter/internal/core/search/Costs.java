@@ -18,9 +18,9 @@ import org.dxter.internal.core.rules.Formula;
 import org.dxter.internal.core.rules.Planner;
 import org.dxter.internal.core.rules.Typing;
 import org.dxter.internal.core.syntax.Declaration;
+import org.dxter.internal.core.syntax.Diagnostic;
 import org.dxter.internal.core.syntax.Expr;
-import org.dxter.internal.core.syntax.Place;
-import org.dxter.internal.core.syntax.Refusal;
+import org.dxter.internal.core.syntax.SourceLocation;
 
 /**
  * Prices nodes at one depth of a loop nest, summed over all iterations of the loops around them.
@@ -87,7 +87,7 @@ public final class Costs {
     for (Sample sample : samples) {
       double[] values = new double[sizes.size()];
       Arrays.setAll(values, i -> sample.of(sizes.get(i)));
-      sum += sample.weight() * checked(cost.at(values), call.operation().place());
+      sum += sample.weight() * checked(cost.at(values), call.operation().location());
     }
     return sum;
   }
@@ -129,13 +129,15 @@ public final class Costs {
   private double value(Declaration.Mode mode, Expr clause, Map<String, Object> known) {
     Map<String, Object> scope = new HashMap<>(known);
     scope.put(Typing.GROUPS, new Formula.Constant(groups));
-    Formula formula = Refusal.at(mode.place(), () -> typing.evaluator().formula(clause, scope));
-    return checked(formula.at(), mode.place());
+    Formula formula =
+        Diagnostic.at(mode.location(), () -> typing.evaluator().formula(clause, scope));
+    return checked(formula.at(), mode.location());
   }
 
-  private static double checked(double cost, Place place) {
+  private static double checked(double cost, SourceLocation location) {
     if (!Double.isFinite(cost) || cost < 0) {
-      throw new Refusal(place, "a cost must be finite and not negative, but this one is " + cost);
+      throw new Diagnostic(
+          location, "a cost must be finite and not negative, but this one is " + cost);
     }
     return cost;
   }

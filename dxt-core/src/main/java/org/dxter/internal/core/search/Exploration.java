@@ -129,7 +129,7 @@ final class Exploration {
   }
 
   private void fail(String why) {
-    open.distrustOutlooks();
+    open.distrustDominance();
     obstacle = obstacle.or(() -> Optional.of(why));
   }
 
@@ -150,7 +150,7 @@ final class Exploration {
             : search.bounds.of(problem.beside(next.graph()), phase);
     State state = new State(next, phase, estimate.bound(), choices);
     if (beatsBest(state.bound(), choices)) {
-      open.add(state, estimate.outlook());
+      open.add(state, estimate.dominanceKey());
     }
   }
 
@@ -193,7 +193,7 @@ final class Exploration {
   }
 
   private double increase(Rule.Match match, int phase) {
-    if (match.rule().genre() != Declaration.Genre.REFINEMENT) {
+    if (match.rule().kind() != Declaration.RuleKind.REFINEMENT) {
       return 0;
     } else if (search.limits.plain()) {
       return search.knowledge.right(match).isPresent() ? 0 : Double.POSITIVE_INFINITY;
@@ -207,7 +207,7 @@ final class Exploration {
     matches.removeIf(
         match -> !match.rule().isWorthTrying(match) || !constraint.allows().test(match));
     List<Rule.Match> refinements = new ArrayList<>(matches);
-    refinements.removeIf(match -> match.rule().genre() != Declaration.Genre.REFINEMENT);
+    refinements.removeIf(match -> match.rule().kind() != Declaration.RuleKind.REFINEMENT);
     int kept = search.limits.locallyBest();
     if (refinements.size() > kept) {
       Map<Rule, Double> alone = new HashMap<>();

@@ -14,11 +14,11 @@ import java.util.Queue;
  * cheapest so far is, so the choices for updates that no longer matter add and do not multiply.
  */
 final class Frontier {
-  private record Outlook(int phase, List<Object> details) {}
+  private record DominanceKey(int phase, List<Object> details) {}
 
   private final Queue<State> open =
       new PriorityQueue<>(Comparator.comparingDouble(State::bound).thenComparing(State::choices));
-  private final Map<Outlook, State> leaders = new HashMap<>();
+  private final Map<DominanceKey, State> leaders = new HashMap<>();
   private final List<State> setAside = new ArrayList<>();
   private boolean trusting = true;
 
@@ -36,14 +36,14 @@ final class Frontier {
 
   void add(State state, Optional<List<Object>> details) {
     if (trusting && details.isPresent()) {
-      Outlook outlook = new Outlook(state.phase(), details.get());
-      State leader = leaders.get(outlook);
+      DominanceKey dominanceKey = new DominanceKey(state.phase(), details.get());
+      State leader = leaders.get(dominanceKey);
       if (leader != null
           && !State.beats(state.bound(), state.choices(), leader.bound(), leader.choices())) {
         setAside.add(state);
         return;
       }
-      leaders.put(outlook, state);
+      leaders.put(dominanceKey, state);
       if (leader != null && open.removeIf(each -> each.choices().equals(leader.choices()))) {
         setAside.add(leader);
       }
@@ -52,7 +52,7 @@ final class Frontier {
   }
 
   /** A leader may fail for a reason that its outlook does not show, and then the others count. */
-  void distrustOutlooks() {
+  void distrustDominance() {
     trusting = false;
     open.addAll(setAside);
     setAside.clear();

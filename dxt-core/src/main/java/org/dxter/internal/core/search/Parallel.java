@@ -6,7 +6,7 @@ import java.util.SortedMap;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
-import org.dxter.internal.core.syntax.Refusal;
+import org.dxter.internal.core.syntax.Diagnostic;
 
 /** Runs independent jobs on all cores. */
 public final class Parallel {
@@ -17,7 +17,7 @@ public final class Parallel {
    */
   public static <T, R> List<R> map(List<T> jobs, Function<T, R> work, Search.Progress progress) {
     Map<Integer, R> results = new ConcurrentSkipListMap<>();
-    SortedMap<Integer, Refusal> refusals = new ConcurrentSkipListMap<>();
+    SortedMap<Integer, Diagnostic> refusals = new ConcurrentSkipListMap<>();
     AtomicInteger next = new AtomicInteger();
     AtomicInteger done = new AtomicInteger();
     jobs.parallelStream()
@@ -28,8 +28,8 @@ public final class Parallel {
                 try {
                   results.put(job, work.apply(jobs.get(job)));
                   progress.advance(done.incrementAndGet(), jobs.size());
-                } catch (Refusal refusal) {
-                  refusals.put(job, refusal);
+                } catch (Diagnostic diagnostic) {
+                  refusals.put(job, diagnostic);
                 }
               }
             });

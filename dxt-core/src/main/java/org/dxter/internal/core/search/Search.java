@@ -16,7 +16,7 @@ import org.dxter.internal.core.graph.Call;
 import org.dxter.internal.core.rules.KnowledgeBase;
 import org.dxter.internal.core.rules.Program;
 import org.dxter.internal.core.rules.Rule;
-import org.dxter.internal.core.syntax.Refusal;
+import org.dxter.internal.core.syntax.Diagnostic;
 
 /**
  * Finds the cheapest implementation of a graph.
@@ -93,7 +93,7 @@ public final class Search {
   /**
    * Searches to the end.
    *
-   * @throws Refusal if no rules finish the seed, or a limit ends the search
+   * @throws Diagnostic if no rules finish the seed, or a limit ends the search
    */
   public static Result run(
       KnowledgeBase knowledge, Program seed, Costs costs, Limits limits, Progress progress) {

@@ -19,7 +19,7 @@ import org.dxter.internal.core.graph.Graph;
 import org.dxter.internal.core.graph.Node;
 import org.dxter.internal.core.graph.Schedule;
 import org.dxter.internal.core.rules.Program;
-import org.dxter.internal.core.syntax.Refusal;
+import org.dxter.internal.core.syntax.Diagnostic;
 
 /**
  * A seed cut into runs of steps that are searched apart. Searched together, the algorithms of all
@@ -43,7 +43,7 @@ record Sections(Search search, Program seed, List<Problem> problems, boolean exh
    * Grows each section for as long as the next step makes it cheaper than the two are apart. If
    * such a trial uses up the budget, the remaining steps stay apart.
    *
-   * @throws Refusal if no rules finish a section
+   * @throws Diagnostic if no rules finish a section
    */
   static Sections of(Search search, Program seed, Costs costs) {
     List<List<Node>> units = units(search, seed.graph());
@@ -145,7 +145,8 @@ record Sections(Search search, Program seed, List<Problem> problems, boolean exh
     Outcome outcome = search.solve(problem, List.of());
     if (outcome.best().isEmpty()) {
       String cause = outcome.obstacle().orElse("its refinements only lead back to each other");
-      throw new Refusal(seed.seed().place(), "no rule can finish " + seed.name() + ": " + cause);
+      throw new Diagnostic(
+          seed.seed().location(), "no rule can finish " + seed.name() + ": " + cause);
     }
     return outcome.cost();
   }

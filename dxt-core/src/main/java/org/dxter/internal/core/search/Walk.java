@@ -71,7 +71,7 @@ record Walk(Search search, Random random) {
             start,
             start.graph().nodes(Call.class).stream()
                 .flatMap(call -> phase.matches(call).stream())
-                .filter(match -> match.rule().genre() == Declaration.Genre.OPTIMIZATION));
+                .filter(match -> match.rule().kind() == Declaration.RuleKind.OPTIMIZATION));
     Typing typing = search.knowledge.typing();
     if (phase.fuses()) {
       typing.domain().fusions(start.graph(), typing).forEach(fused -> next.add(start.then(fused)));

@@ -20,25 +20,25 @@ public sealed interface Declaration
 
   String name();
 
-  Place place();
+  SourceLocation location();
 
   /** A kind of value. Sizes with one name are equal, as in {@code square[n, n]}. */
-  record Kind(String name, List<String> sizes, Place place) implements Declaration {}
+  record Kind(String name, List<String> sizes, SourceLocation location) implements Declaration {}
 
   /** A property that values of some kinds have. Its first value is the default. */
-  record Trait(String name, List<String> kinds, List<Expr> values, Place place)
+  record Trait(String name, List<String> kinds, List<Expr> values, SourceLocation location)
       implements Declaration {}
 
   /** A parameter of the machine, or a function for costs and conditions. */
-  record Definition(String name, List<String> parameters, Expr body, Place place)
+  record Definition(String name, List<String> parameters, Expr body, SourceLocation location)
       implements Declaration {}
 
   /** A block size, and the one that it never exceeds. */
-  record BlockSize(String name, double value, Optional<String> within, Place place)
+  record BlockSize(String name, double value, Optional<String> within, SourceLocation location)
       implements Declaration {}
 
   /** A target's layers. Seeds start at the first. */
-  record Layers(List<String> names, Place place) implements Declaration {
+  record Layers(List<String> names, SourceLocation location) implements Declaration {
     @Override
     public String name() {
       return "layers";
@@ -52,7 +52,7 @@ public sealed interface Declaration
    * @param cost what the loop adds each time that it is entered
    * @param among the number of groups that the iterations go to, if not to single workers
    */
-  record Mode(String name, Optional<Expr> among, Expr share, Expr cost, Place place)
+  record Mode(String name, Optional<Expr> among, Expr share, Expr cost, SourceLocation location)
       implements Declaration {}
 
   /**
@@ -66,7 +66,7 @@ public sealed interface Declaration
       List<Operand> operands,
       List<Operand> temporaries,
       List<Statement> body,
-      Place place)
+      SourceLocation location)
       implements Declaration {
     /** The names of the sizes, in order of first use. */
     public List<String> sizes() {
@@ -75,12 +75,12 @@ public sealed interface Declaration
 
     /** The same signature with other statements. */
     public Seed with(List<Operand> storage, List<Statement> statements) {
-      return new Seed(name, aliases, operands, storage, statements, place);
+      return new Seed(name, aliases, operands, storage, statements, location);
     }
   }
 
   /** When the search applies a rule. */
-  enum Genre {
+  enum RuleKind {
     /** Replaces an interface. Its rivals may be ranked, to keep only the locally best. */
     REFINEMENT,
     /** Offers an alternative: the search keeps the graph with it and without it. */
@@ -97,7 +97,7 @@ public sealed interface Declaration
    *     the rule to be right
    */
   record Rewrite(
-      Genre genre,
+      RuleKind kind,
       String name,
       List<Expr> attributes,
       List<String> symmetries,
@@ -105,11 +105,12 @@ public sealed interface Declaration
       Optional<Expr> condition,
       Optional<Expr> heuristic,
       List<Statement> right,
-      Place place)
+      SourceLocation location)
       implements Declaration {
     /** The same rule under another condition. */
     public Rewrite when(Optional<Expr> test) {
-      return new Rewrite(genre, name, attributes, symmetries, left, test, heuristic, right, place);
+      return new Rewrite(
+          kind, name, attributes, symmetries, left, test, heuristic, right, location);
     }
 
     /** The names of the functions and operations on both sides. */
@@ -119,9 +120,10 @@ public sealed interface Declaration
   }
 
   /** The forms that a statement in a C loop may have, to count as an idiom. */
-  record Idiom(String name, List<Pattern> patterns, Place place) implements Declaration {
+  record Idiom(String name, List<Pattern> patterns, SourceLocation location)
+      implements Declaration {
     /** {@code target := value}. */
-    public record Pattern(Expr target, Expr value, Place place) {}
+    public record Pattern(Expr target, Expr value, SourceLocation location) {}
   }
 
   /** A stage of the search. Declaring its name again adds to it. */
@@ -131,7 +133,7 @@ public sealed interface Declaration
       List<String> planners,
       boolean fuses,
       List<String> culls,
-      Place place)
+      SourceLocation location)
       implements Declaration {}
 
   /** Instantiates the rules with these names at some layers, block size and loop mode. */
@@ -142,5 +144,5 @@ public sealed interface Declaration
       Optional<String> block,
       Optional<String> mode,
       Optional<Expr> condition,
-      Place place) {}
+      SourceLocation location) {}
 }

@@ -24,7 +24,7 @@ public record Operation(
     Optional<Statement.Assign> meaning,
     Optional<Expr> cost,
     List<Code> code,
-    Place place)
+    SourceLocation location)
     implements Declaration {
 
   /** How a node takes part in a program. */

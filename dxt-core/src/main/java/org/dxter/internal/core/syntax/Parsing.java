@@ -35,19 +35,19 @@ final class Parsing {
     parser.getInterpreter().setPredictionMode(PredictionMode.SLL);
     DxtParser.FileContext file = parser.file();
     if (file.version != null && !file.version.getText().equals(FORMAT)) {
-      throw new Refusal(
-          place(file.version),
+      throw new Diagnostic(
+          location(file.version),
           "format " + file.version.getText() + " needs a newer dxter; this one reads " + FORMAT);
     }
     return file;
   }
 
-  static Place place(Token token) {
-    return new Place(token.getInputStream().getSourceName(), token.getLine());
+  static SourceLocation location(Token token) {
+    return new SourceLocation(token.getInputStream().getSourceName(), token.getLine());
   }
 
-  private static Refusal tooDeep(Token token) {
-    return new Refusal(place(token), "nested deeper than the limit of " + MAX_NESTING);
+  private static Diagnostic tooDeep(Token token) {
+    return new Diagnostic(location(token), "nested deeper than the limit of " + MAX_NESTING);
   }
 
   /** Refuses deep nesting before the stack does. */
@@ -61,7 +61,7 @@ final class Parsing {
       int depth = 0;
       for (Token token : tokens.getTokens()) {
         if (token.getType() == DxtLexer.FOREIGN) {
-          throw errors.refusal(token.getLine(), token.getCharPositionInLine(), Hints.COMMENT);
+          throw errors.diagnostic(token.getLine(), token.getCharPositionInLine(), Hints.COMMENT);
         }
         depth += "([{".contains(token.getText()) ? 1 : ")]}".contains(token.getText()) ? -1 : 0;
         if (depth > MAX_NESTING) {
@@ -99,29 +99,31 @@ final class Parsing {
       if (recognizer instanceof Lexer lexer) {
         int start = lexer._tokenStartCharIndex;
         String text = lexer.getInputStream().getText(Interval.of(start, start + LOOKAHEAD));
-        throw refusal(line, column, unreadable(text.codePointAt(0)) + hint(Hints.notation(text)));
+        throw diagnostic(
+            line, column, unreadable(text.codePointAt(0)) + hint(Hints.notation(text)));
       }
       Parser parser = (Parser) recognizer;
       Token token = (Token) symbol;
       List<Token> tokens = ((CommonTokenStream) parser.getTokenStream()).getTokens();
       Optional<Token> factor = Hints.missingStar(tokens, token.getTokenIndex());
       if (factor.isPresent()) {
-        throw refusal(
+        throw diagnostic(
             factor.get().getLine(),
             factor.get().getCharPositionInLine(),
             "nothing joins '"
                 + factor.get().getText()
                 + "' to what precedes it; write * for a product");
       }
-      throw refusal(
+      throw diagnostic(
           line,
           column,
           unexpected(parser, token) + hint(Hints.token(tokens, token.getTokenIndex())));
     }
 
-    private Refusal refusal(int line, int column, String problem) {
-      return new Refusal(
-          new Place(file, line), "syntax error at column " + (column + 1) + ": " + problem);
+    private Diagnostic diagnostic(int line, int column, String problem) {
+      return new Diagnostic(
+          new SourceLocation(file, line),
+          "syntax error at column " + (column + 1) + ": " + problem);
     }
 
     private static String hint(Optional<String> mend) {

@@ -32,7 +32,7 @@ public final class Reader {
     for (DxtParser.DeclarationContext tree : trees) {
       if (!(tree instanceof DxtParser.SetContext)) {
         for (Map<String, Expr> bindings : reader.instances(tree)) {
-          declarations.add(reader.declaration(tree, new Phrases(bindings)));
+          declarations.add(reader.declaration(tree, new AstBuilder(bindings)));
         }
       }
     }
@@ -41,16 +41,16 @@ public final class Reader {
 
   private List<Expr> members(DxtParser.ItemsContext items, Map<String, Expr> bindings) {
     List<Expr> members = new ArrayList<>();
-    for (Expr item : new Phrases(bindings).items(items)) {
+    for (Expr item : new AstBuilder(bindings).items(items)) {
       members.addAll(sets.getOrDefault(item.toString(), List.of(item)));
-      requireFew(members.size(), Parsing.place(items.start));
+      requireFew(members.size(), Parsing.location(items.start));
     }
     return members;
   }
 
-  private static void requireFew(long instances, Place place) {
+  private static void requireFew(long instances, SourceLocation location) {
     if (instances > MAX_INSTANCES) {
-      throw new Refusal(place, "more instances than the limit of " + MAX_INSTANCES);
+      throw new Diagnostic(location, "more instances than the limit of " + MAX_INSTANCES);
     }
   }
 
@@ -58,14 +58,15 @@ public final class Reader {
   private List<Map<String, Expr>> instances(DxtParser.DeclarationContext tree) {
     List<Map<String, Expr>> instances = List.of(Map.of());
     for (var template : tree.getRuleContexts(DxtParser.TemplateContext.class)) {
-      Place place = Parsing.place(template.start);
-      List<String> names = Phrases.ids(template.ids());
+      SourceLocation location = Parsing.location(template.start);
+      List<String> names = AstBuilder.ids(template.ids());
       boolean table = template.getChild(1).getText().equals("(");
       for (List<String> row : table ? List.of(names) : Lists.partition(names, 1)) {
         List<Map<String, Expr>> more = new ArrayList<>();
         for (Map<String, Expr> known : instances) {
-          members(template.items(), known).forEach(each -> more.add(bind(known, row, each, place)));
-          requireFew(more.size(), place);
+          members(template.items(), known)
+              .forEach(each -> more.add(bind(known, row, each, location)));
+          requireFew(more.size(), location);
         }
         instances = more;
       }
@@ -74,11 +75,11 @@ public final class Reader {
   }
 
   private static Map<String, Expr> bind(
-      Map<String, Expr> known, List<String> names, Expr member, Place place) {
+      Map<String, Expr> known, List<String> names, Expr member, SourceLocation location) {
     List<Expr> values =
         names.size() > 1 && member instanceof Expr.Tuple row ? row.items() : List.of(member);
     if (values.size() != names.size()) {
-      throw new Refusal(place, member + " does not give one value to each of " + names);
+      throw new Diagnostic(location, member + " does not give one value to each of " + names);
     }
     Map<String, Expr> bindings = new LinkedHashMap<>(known);
     for (int i = 0; i < names.size(); i++) {
@@ -87,29 +88,33 @@ public final class Reader {
     return bindings;
   }
 
-  private Declaration declaration(DxtParser.DeclarationContext tree, Phrases read) {
-    Place place = Parsing.place(tree.start);
+  private Declaration declaration(DxtParser.DeclarationContext tree, AstBuilder read) {
+    SourceLocation location = Parsing.location(tree.start);
     if (tree instanceof DxtParser.KindContext c) {
-      return new Declaration.Kind(c.ID().getText(), Phrases.ids(c.ids()), place);
+      return new Declaration.Kind(c.ID().getText(), AstBuilder.ids(c.ids()), location);
     } else if (tree instanceof DxtParser.TraitContext c) {
       return new Declaration.Trait(
-          c.ID().getText(), Phrases.ids(c.ids()), members(c.items(), Map.of()), place);
+          c.ID().getText(), AstBuilder.ids(c.ids()), members(c.items(), Map.of()), location);
     } else if (tree instanceof DxtParser.ParameterContext c) {
       return new Declaration.Definition(
-          c.ID().getText(), List.of(), Phrases.number(c.NUMBER()), place);
+          c.ID().getText(), List.of(), AstBuilder.number(c.NUMBER()), location);
     } else if (tree instanceof DxtParser.DefineContext c) {
       return new Declaration.Definition(
-          c.ID().getText(), Phrases.ids(c.ids()), read.expr(c.expr()), place);
+          c.ID().getText(), AstBuilder.ids(c.ids()), read.expr(c.expr()), location);
     } else if (tree instanceof DxtParser.BlockContext c) {
       return new Declaration.BlockSize(
-          c.id.getText(), Phrases.number(c.NUMBER()).value(), read.word(c.outer), place);
+          c.id.getText(), AstBuilder.number(c.NUMBER()).value(), read.word(c.outer), location);
     } else if (tree instanceof DxtParser.LayersContext c) {
-      return new Declaration.Layers(Phrases.ids(c.ids()), place);
+      return new Declaration.Layers(AstBuilder.ids(c.ids()), location);
     } else if (tree instanceof DxtParser.LoopModeContext c) {
       return new Declaration.Mode(
-          c.ID().getText(), read.optional(c.among), read.expr(c.share), read.expr(c.cost), place);
+          c.ID().getText(),
+          read.optional(c.among),
+          read.expr(c.share),
+          read.expr(c.cost),
+          location);
     } else if (tree instanceof DxtParser.OperationContext c) {
-      return operation(c, read, place);
+      return operation(c, read, location);
     } else if (tree instanceof DxtParser.SeedContext c) {
       List<String> names = c.name().stream().map(read::name).toList();
       return new Declaration.Seed(
@@ -118,26 +123,27 @@ public final class Reader {
           read.operands(c.operands()),
           read.temporaries(c.statement()),
           read.statements(c.statement()),
-          place);
+          location);
     } else if (tree instanceof DxtParser.RewriteContext c) {
       return new Declaration.Rewrite(
-          Declaration.Genre.valueOf(Ascii.toUpperCase(c.genre.getText())),
+          Declaration.RuleKind.valueOf(Ascii.toUpperCase(c.kind.getText())),
           c.name().getText(),
           read.attributes(),
-          Phrases.ids(c.ids()),
+          AstBuilder.ids(c.ids()),
           read.side(c.left),
           read.optional(c.condition),
           read.optional(c.heuristic),
           read.side(c.right),
-          place);
+          location);
     } else if (tree instanceof DxtParser.IdiomContext c) {
       return new Declaration.Idiom(
-          read.name(c.name()), c.pattern().stream().map(read::pattern).toList(), place);
+          read.name(c.name()), c.pattern().stream().map(read::pattern).toList(), location);
     }
-    return phase((DxtParser.PhaseContext) tree, read, place);
+    return phase((DxtParser.PhaseContext) tree, read, location);
   }
 
-  private static Operation operation(DxtParser.OperationContext c, Phrases read, Place place) {
+  private static Operation operation(
+      DxtParser.OperationContext c, AstBuilder read, SourceLocation location) {
     return new Operation(
         Operation.Role.valueOf(Ascii.toUpperCase(c.role.getText())),
         c.name().getText(),
@@ -145,14 +151,15 @@ public final class Reader {
         read.operands(c.operands()),
         Optional.ofNullable(c.type()).map(read::type),
         read.optional(c.condition),
-        Phrases.ids(c.ids()),
+        AstBuilder.ids(c.ids()),
         Optional.ofNullable(c.meaning).map(read::assignment),
         read.optional(c.cost),
         c.code().stream().map(read::code).toList(),
-        place);
+        location);
   }
 
-  private static Declaration phase(DxtParser.PhaseContext c, Phrases read, Place place) {
+  private static Declaration phase(
+      DxtParser.PhaseContext c, AstBuilder read, SourceLocation location) {
     List<Declaration.Use> uses = new ArrayList<>();
     for (DxtParser.UseContext use : c.use()) {
       uses.add(
@@ -163,14 +170,14 @@ public final class Reader {
               read.word(use.block),
               read.word(use.style),
               read.optional(use.expr()),
-              Parsing.place(use.start)));
+              Parsing.location(use.start)));
     }
     return new Declaration.Phase(
         c.name().getText(),
         uses,
         c.plan().stream().map(plan -> plan.ID().getText()).toList(),
         !c.fuse().isEmpty(),
-        c.cull().stream().flatMap(cull -> Phrases.ids(cull.ids()).stream()).toList(),
-        place);
+        c.cull().stream().flatMap(cull -> AstBuilder.ids(cull.ids()).stream()).toList(),
+        location);
   }
 }

@@ -14,14 +14,15 @@ public record Source(String name, String text) {
   public static Source read(Path file, String name) {
     try {
       if (!Files.isRegularFile(file)) {
-        throw new Refusal(name + ": no such file");
+        throw new Diagnostic(name + ": no such file");
       }
       if (Files.size(file) > MAX_BYTES) {
-        throw new Refusal(name + ": larger than the limit of 1 MiB; split it into several files");
+        throw new Diagnostic(
+            name + ": larger than the limit of 1 MiB; split it into several files");
       }
       return new Source(name, new String(Files.readAllBytes(file), StandardCharsets.UTF_8));
     } catch (IOException e) {
-      throw Refusal.of(name + ": cannot be read", e);
+      throw Diagnostic.of(name + ": cannot be read", e);
     }
   }
 
@@ -37,7 +38,7 @@ public record Source(String name, String text) {
           .map(file -> read(file, name + "/" + file.getFileName()))
           .toList();
     } catch (IOException e) {
-      throw Refusal.of(name + ": cannot be listed", e);
+      throw Diagnostic.of(name + ": cannot be listed", e);
     }
   }
 }

@@ -6,7 +6,7 @@ import java.util.stream.Stream;
 
 /** A line of a seed or of one side of a rule. */
 public sealed interface Statement {
-  Place place();
+  SourceLocation location();
 
   default Stream<String> calls() {
     if (this instanceof Assign assign) {
@@ -16,7 +16,7 @@ public sealed interface Statement {
   }
 
   /** {@code targets := value @layer}. Without a target it is a bare expression. */
-  record Assign(List<String> targets, Expr value, Optional<String> layer, Place place)
+  record Assign(List<String> targets, Expr value, Optional<String> layer, SourceLocation location)
       implements Statement {
     /** The first target. */
     public Optional<String> target() {
@@ -24,11 +24,11 @@ public sealed interface Statement {
     }
 
     public Assign bare() {
-      return new Assign(List.of(), value, layer, place);
+      return new Assign(List.of(), value, layer, location);
     }
 
     public Assign with(Expr newValue) {
-      return new Assign(targets, newValue, layer, place);
+      return new Assign(targets, newValue, layer, location);
     }
 
     @Override
@@ -43,7 +43,11 @@ public sealed interface Statement {
    * @param peeled whether it runs just its first iteration
    */
   record Sweep(
-      Optional<String> mode, boolean peeled, List<Split> splits, List<Statement> body, Place place)
+      Optional<String> mode,
+      boolean peeled,
+      List<Split> splits,
+      List<Statement> body,
+      SourceLocation location)
       implements Statement {}
 
   /** A variable, and the direction in which a loop moves through it. */

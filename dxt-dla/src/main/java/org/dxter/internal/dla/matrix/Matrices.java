@@ -17,9 +17,9 @@ import org.dxter.internal.core.rules.Derived;
 import org.dxter.internal.core.rules.Domain;
 import org.dxter.internal.core.rules.Typing;
 import org.dxter.internal.core.syntax.Declaration;
+import org.dxter.internal.core.syntax.Diagnostic;
 import org.dxter.internal.core.syntax.Expr;
 import org.dxter.internal.core.syntax.Operation;
-import org.dxter.internal.core.syntax.Refusal;
 
 /** What the engine needs to know of matrices beyond rule text. Targets add to it. */
 public class Matrices implements Domain {
@@ -45,7 +45,7 @@ public class Matrices implements Domain {
 
   /** Whether the storage beneath any transposing view holds a lower triangle. */
   public static boolean storesLower(Type type) {
-    return type.is("lower") != Order.of(type).transposes();
+    return type.is("lower") != Transposition.of(type).transposes();
   }
 
   @Override
@@ -60,7 +60,7 @@ public class Matrices implements Domain {
       return block;
     }
     if (!axes.equals(BOTH)) {
-      throw new Refusal("a " + whole.kind() + " matrix can only be swept along its diagonal");
+      throw new Diagnostic("a " + whole.kind() + " matrix can only be swept along its diagonal");
     }
     int below = part.charAt(0) - part.charAt(1);
     if (below != 0 && (below > 0) != whole.is("lower")) {
@@ -77,13 +77,13 @@ public class Matrices implements Domain {
   @Override
   public Type view(String name, Type operand) {
     return switch (name) {
-      case Expr.ADJOINT, "transpose" -> transposed(operand, Order.ofView(name));
+      case Expr.ADJOINT, "transpose" -> transposed(operand, Transposition.ofView(name));
       case "tril" -> triangle(operand, "lower");
       case "triu" -> triangle(operand, "upper");
       case "trilu" -> triangle(operand, "lower").with("diagonal", "unit");
       case Expr.NEGATE, "conj" -> operand;
       case "times" -> Type.SCALAR;
-      default -> throw new Refusal("there is no view '" + name + "' of a matrix");
+      default -> throw new Diagnostic("there is no view '" + name + "' of a matrix");
     };
   }
 
@@ -96,8 +96,9 @@ public class Matrices implements Domain {
         : type.ofKind("triangular").with("triangle", triangle).with("diagonal", "non_unit");
   }
 
-  private static Type transposed(Type type, Order flip) {
-    Type result = Order.of(type).then(flip).stamp(type.resized(Lists.reverse(type.sizes())));
+  private static Type transposed(Type type, Transposition flip) {
+    Type result =
+        Transposition.of(type).then(flip).stamp(type.resized(Lists.reverse(type.sizes())));
     if (!type.is("matrix")) {
       result = result.with("triangle", type.is("lower") ? "upper" : "lower");
     }

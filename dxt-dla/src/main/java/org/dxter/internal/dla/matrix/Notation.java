@@ -10,10 +10,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.dxter.internal.core.rules.Domain;
+import org.dxter.internal.core.syntax.Diagnostic;
 import org.dxter.internal.core.syntax.Expr;
 import org.dxter.internal.core.syntax.Operand;
 import org.dxter.internal.core.syntax.Operation;
-import org.dxter.internal.core.syntax.Refusal;
 import org.dxter.internal.core.syntax.Statement;
 
 /** Finds the interface whose meaning has the form of a statement, and reads off its operands. */
@@ -50,8 +50,8 @@ final class Notation implements Domain.Formulas {
     return fresh.or(() -> match(statement)).orElseThrow(() -> unknown(statement));
   }
 
-  private Refusal unknown(Statement.Assign statement) {
-    return new Refusal(
+  private Diagnostic unknown(Statement.Assign statement) {
+    return new Diagnostic(
         "no operation has the form "
             + statement
             + "; with scalars in lower case and matrices in upper case, the formulas are:"

@@ -64,7 +64,7 @@ public record Sum(List<Term> terms) {
 
   /** Inverting and transposing commute, so {@code inv(L)'} is read as {@code inv(L')}. */
   private static Expr inverseOutermost(Expr.Apply e) {
-    if (Order.ofView(e.function()) != Order.PLAIN
+    if (Transposition.ofView(e.function()) != Transposition.PLAIN
         && e.arguments().size() == 1
         && e.argument(0) instanceof Expr.Apply inner
         && inner.function().equals("inv")) {

@@ -44,7 +44,7 @@ enum Symmetry implements UnaryOperator<Declaration.Rewrite> {
   @Override
   public Declaration.Rewrite apply(Declaration.Rewrite rule) {
     return new Declaration.Rewrite(
-        rule.genre(),
+        rule.kind(),
         rule.name(),
         ImmutableList.<Expr>builder().addAll(rule.attributes()).add(new Expr.Name(word())).build(),
         List.of(),
@@ -52,7 +52,7 @@ enum Symmetry implements UnaryOperator<Declaration.Rewrite> {
         rule.condition().map(condition -> image(condition, Map.of())),
         rule.heuristic().map(heuristic -> image(heuristic, Map.of())),
         image(rule.right(), Map.of()),
-        rule.place());
+        rule.location());
   }
 
   /** The statements, given the new name of each block of the sweeps around them. */
@@ -63,7 +63,7 @@ enum Symmetry implements UnaryOperator<Declaration.Rewrite> {
         List<String> targets =
             assign.targets().stream().map(name -> blocks.getOrDefault(name, name)).toList();
         Expr value = image(assign.value(), blocks);
-        images.add(new Statement.Assign(targets, value, assign.layer(), assign.place()));
+        images.add(new Statement.Assign(targets, value, assign.layer(), assign.location()));
       } else {
         images.add(image((Statement.Sweep) statement, blocks));
       }
@@ -89,7 +89,7 @@ enum Symmetry implements UnaryOperator<Declaration.Rewrite> {
       }
     }
     return new Statement.Sweep(
-        sweep.mode(), sweep.peeled(), splits, image(sweep.body(), blocks), sweep.place());
+        sweep.mode(), sweep.peeled(), splits, image(sweep.body(), blocks), sweep.location());
   }
 
   private Expr image(Expr expr, Map<String, String> blocks) {

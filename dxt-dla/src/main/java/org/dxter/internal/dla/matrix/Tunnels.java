@@ -41,7 +41,7 @@ final class Tunnels {
   }
 
   private static boolean turned(Node input) {
-    return Order.of(input.type()).then(Order.of(stored(input).type())).transposes();
+    return Transposition.of(input.type()).then(Transposition.of(stored(input).type())).transposes();
   }
 
   private int tunnel(Loop loop, int input) {
@@ -81,7 +81,7 @@ final class Tunnels {
     Node inner = viewed(block, input.inputs().get(0), part);
     // Off the diagonal, a block of a triangle is the block itself.
     boolean offDiagonal = part.length() == 2 && part.charAt(0) != part.charAt(1);
-    return offDiagonal && Order.ofView(view.name()) == Order.PLAIN
+    return offDiagonal && Transposition.ofView(view.name()) == Transposition.PLAIN
         ? inner
         : typing.call(view, Call.NO_LAYER, List.of(inner));
   }

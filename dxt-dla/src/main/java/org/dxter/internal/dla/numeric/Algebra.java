@@ -1,13 +1,13 @@
 package org.dxter.internal.dla.numeric;
 
 import org.apache.commons.math3.complex.Complex;
+import org.dxter.internal.core.syntax.Diagnostic;
 import org.dxter.internal.core.syntax.Expr;
-import org.dxter.internal.core.syntax.Refusal;
 
 /** Arithmetic by its plain definitions: what all generated code is measured against. */
 final class Algebra {
   /** A matrix that has no inverse. */
-  static final class Singular extends Refusal {
+  static final class Singular extends Diagnostic {
     private static final long serialVersionUID = 1L;
 
     Singular(String message) {
@@ -15,7 +15,7 @@ final class Algebra {
     }
 
     @Override
-    protected Refusal saying(String message) {
+    protected Diagnostic saying(String message) {
       return new Singular(message);
     }
   }
@@ -24,7 +24,7 @@ final class Algebra {
 
   static void requireAlike(Dense.Axis first, Dense.Axis second) {
     if (!first.equals(second)) {
-      throw new Refusal("a process combines entries that do not belong together");
+      throw new Diagnostic("a process combines entries that do not belong together");
     }
   }
 

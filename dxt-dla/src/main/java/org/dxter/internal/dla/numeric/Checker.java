@@ -17,7 +17,6 @@ import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
-import org.dxter.Verdict;
 import org.dxter.internal.core.graph.Block;
 import org.dxter.internal.core.graph.Call;
 import org.dxter.internal.core.graph.Graph;
@@ -28,10 +27,10 @@ import org.dxter.internal.core.rules.KnowledgeBase;
 import org.dxter.internal.core.rules.Rule;
 import org.dxter.internal.core.run.Examples;
 import org.dxter.internal.core.syntax.Declaration;
+import org.dxter.internal.core.syntax.Diagnostic;
 import org.dxter.internal.core.syntax.Operation;
-import org.dxter.internal.core.syntax.Place;
-import org.dxter.internal.core.syntax.Refusal;
-import org.dxter.internal.dla.matrix.Order;
+import org.dxter.internal.core.syntax.SourceLocation;
+import org.dxter.internal.dla.matrix.Transposition;
 
 /** Executes both sides of rule instances and compares them. */
 public record Checker(KnowledgeBase knowledge, Simulator.Factory machine) {
@@ -45,13 +44,13 @@ public record Checker(KnowledgeBase knowledge, Simulator.Factory machine) {
   private record Sides(Map<String, Node> variables, Graph left, Graph right, Set<Size> bounded) {}
 
   /** Checks every instance of the rules and conversions whose names pass the filter. */
-  public List<Verdict> check(Predicate<String> wanted) {
-    List<Supplier<Verdict>> checks = new ArrayList<>();
+  public List<CheckResult> check(Predicate<String> wanted) {
+    List<Supplier<CheckResult>> checks = new ArrayList<>();
     for (Rule rule : knowledge.rules()) {
       if (wanted.test(rule.name())) {
         String instance = rule.title();
         String layer = rule.layer().map(name -> " @" + name).orElse("");
-        checks.add(() -> verdict(instance + layer, rule.place(), () -> sides(rule)));
+        checks.add(() -> verdict(instance + layer, rule.location(), () -> sides(rule)));
       }
     }
     for (Operation conversion : knowledge.vocabulary().operations(Operation.Role.CONVERSION)) {
@@ -59,7 +58,9 @@ public record Checker(KnowledgeBase knowledge, Simulator.Factory machine) {
         checks.add(
             () ->
                 verdict(
-                    conversion.toString(), conversion.place(), () -> List.of(sides(conversion))));
+                    conversion.toString(),
+                    conversion.location(),
+                    () -> List.of(sides(conversion))));
       }
     }
     return checks.parallelStream().map(Supplier::get).toList();
@@ -73,16 +74,17 @@ public record Checker(KnowledgeBase knowledge, Simulator.Factory machine) {
         .findFirst();
   }
 
-  private Verdict verdict(String instance, Place place, Supplier<List<List<Sides>>> examples) {
+  private CheckResult verdict(
+      String instance, SourceLocation location, Supplier<List<List<Sides>>> examples) {
     Optional<String> failure = failure(examples);
     // A refusal from the rule starts with its place and name, which the verdict has already.
     failure =
         failure.map(
-            why -> why.replaceFirst("^" + Pattern.quote(place + ": rule ") + "[^:]*: ", ""));
-    String prefix = place + ": ";
+            why -> why.replaceFirst("^" + Pattern.quote(location + ": rule ") + "[^:]*: ", ""));
+    String prefix = location + ": ";
     String detail =
-        failure.map(why -> why.startsWith(prefix) ? why : prefix + why).orElse("" + place);
-    return new Verdict(instance, failure.isEmpty(), detail);
+        failure.map(why -> why.startsWith(prefix) ? why : prefix + why).orElse("" + location);
+    return new CheckResult(instance, failure.isEmpty(), detail);
   }
 
   private Examples examples() {
@@ -111,7 +113,7 @@ public record Checker(KnowledgeBase knowledge, Simulator.Factory machine) {
     rule.isWorthTrying(match);
     try {
       return rule.right(match).map(right -> sides(match, right));
-    } catch (Refusal illTyped) {
+    } catch (Diagnostic illTyped) {
       // A rule for another machine may call a primitive that requires that machine.
       if (rule.match(match.root()).isPresent()) {
         throw illTyped;
@@ -127,7 +129,7 @@ public record Checker(KnowledgeBase knowledge, Simulator.Factory machine) {
   private Sides sides(Rule.Match match, Graph right) {
     Graph left = new Graph(match.root().results());
     List<Node> steps = new ArrayList<>(left.nodes());
-    if (match.rule().genre() == Declaration.Genre.OPTIMIZATION) {
+    if (match.rule().kind() == Declaration.RuleKind.OPTIMIZATION) {
       steps.addAll(right.nodes());
     }
     Map<Node, Node> others = new LinkedHashMap<>();
@@ -165,7 +167,7 @@ public record Checker(KnowledgeBase knowledge, Simulator.Factory machine) {
   /** A conversion claims to yield the view of its operand that its result type names. */
   private List<Sides> sides(Operation conversion) {
     String name = conversion.operands().get(0).name();
-    Order order = Order.ofViews(conversion.result().orElseThrow().base());
+    Transposition order = Transposition.ofViews(conversion.result().orElseThrow().base());
     List<Sides> sides = new ArrayList<>();
     for (Call call : examples().of(conversion, EXAMPLES)) {
       Node operand = call.inputs().get(0);
@@ -198,8 +200,8 @@ public record Checker(KnowledgeBase knowledge, Simulator.Factory machine) {
         }
       }
       return Optional.empty();
-    } catch (Refusal refusal) {
-      return Optional.of(refusal.getMessage());
+    } catch (Diagnostic diagnostic) {
+      return Optional.of(diagnostic.getMessage());
     }
   }
 
@@ -216,8 +218,8 @@ public record Checker(KnowledgeBase knowledge, Simulator.Factory machine) {
       return trial
           .compare(new Trial.Side(sides.left(), machine), new Trial.Side(right, machine))
           .map(why -> why + blocks);
-    } catch (Refusal refusal) {
-      return Optional.of(refusal.getMessage());
+    } catch (Diagnostic diagnostic) {
+      return Optional.of(diagnostic.getMessage());
     }
   }
 

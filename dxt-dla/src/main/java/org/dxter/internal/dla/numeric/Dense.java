@@ -3,7 +3,7 @@ package org.dxter.internal.dla.numeric;
 import java.util.Arrays;
 import java.util.Objects;
 import org.apache.commons.math3.complex.Complex;
-import org.dxter.internal.dla.matrix.Order;
+import org.dxter.internal.dla.matrix.Transposition;
 
 /** A small complex matrix for checks: a mutable window on storage that views of it share. */
 public final class Dense {
@@ -91,8 +91,8 @@ public final class Dense {
 
   /** The view with this name. Those that only change a type leave the data alone. */
   public Dense view(String name) {
-    Order order = Order.ofView(name);
-    if (order == Order.PLAIN) {
+    Transposition order = Transposition.ofView(name);
+    if (order == Transposition.PLAIN) {
       return this;
     }
     Layout turned =

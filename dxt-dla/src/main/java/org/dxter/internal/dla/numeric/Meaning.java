@@ -7,8 +7,8 @@ import java.util.function.IntFunction;
 import org.apache.commons.math3.complex.Complex;
 import org.dxter.internal.core.graph.Call;
 import org.dxter.internal.core.graph.Type;
+import org.dxter.internal.core.syntax.Diagnostic;
 import org.dxter.internal.core.syntax.Expr;
-import org.dxter.internal.core.syntax.Refusal;
 import org.dxter.internal.core.syntax.Statement;
 
 /**
@@ -36,7 +36,7 @@ public record Meaning(
         operands,
         givenUnit,
         unknown -> {
-          throw new Refusal("nothing gives a meaning to " + unknown);
+          throw new Diagnostic("nothing gives a meaning to " + unknown);
         });
   }
 
@@ -55,7 +55,7 @@ public record Meaning(
   public void into(List<Dense> targets) {
     List<Dense> values = values();
     if (values.size() < targets.size()) {
-      throw new Refusal("the meaning of " + call.operation().name() + " gives too few results");
+      throw new Diagnostic("the meaning of " + call.operation().name() + " gives too few results");
     }
     boolean updates = !call.operation().overwrites().isEmpty();
     for (int k = 0; k < targets.size(); k++) {
@@ -82,7 +82,7 @@ public record Meaning(
   /** The results, in storage of their own. */
   public List<Dense> values() {
     Statement.Assign meaning = call.operation().meaning().orElseThrow();
-    return Refusal.at(meaning.place(), () -> values(meaning.value())).stream()
+    return Diagnostic.at(meaning.location(), () -> values(meaning.value())).stream()
         .map(value -> value.map(value::get))
         .toList();
   }
@@ -116,7 +116,7 @@ public record Meaning(
   private Value operand(Expr name) {
     int position = call.operation().position(name.toString());
     if (position < 0) {
-      throw new Refusal(call.operation().name() + " has no operand " + name);
+      throw new Diagnostic(call.operation().name() + " has no operand " + name);
     }
     Structure structure = Structure.of(call.inputs().get(position).type(), givenUnit);
     Dense data = operands.get(position);

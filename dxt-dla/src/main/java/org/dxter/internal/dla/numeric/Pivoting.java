@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 import org.apache.commons.math3.complex.Complex;
-import org.dxter.internal.core.syntax.Refusal;
+import org.dxter.internal.core.syntax.Diagnostic;
 
 /**
  * LU factorization and row swaps by their plain definitions, on blocks that lie one below the
@@ -43,7 +43,7 @@ final class Pivoting {
     for (int k = 0; k < pivots.rows().length(); k++) {
       int row = k + (int) pivots.get(k, 0).getReal();
       if (row < k || row >= a.rows().length()) {
-        throw new Refusal("a pivot names a row that is not there");
+        throw new Diagnostic("a pivot names a row that is not there");
       }
       swap(a, k, row);
     }

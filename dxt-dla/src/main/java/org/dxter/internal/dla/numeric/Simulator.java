@@ -4,10 +4,10 @@ import java.util.List;
 import java.util.Random;
 import org.dxter.internal.core.graph.Call;
 import org.dxter.internal.core.graph.Type;
-import org.dxter.internal.core.run.Machine;
+import org.dxter.internal.core.run.Semantics;
 
 /** A target's machine in the JVM, with a way in and out for whole matrices. */
-public interface Simulator<D> extends Machine<D> {
+public interface Simulator<D> extends Semantics<D> {
   /** A copy of a matrix, held as the target holds values of this type. */
   D load(Type type, Dense matrix);
 

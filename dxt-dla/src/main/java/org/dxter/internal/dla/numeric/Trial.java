@@ -24,7 +24,7 @@ import org.dxter.internal.core.graph.Node;
 import org.dxter.internal.core.graph.Size;
 import org.dxter.internal.core.graph.Type;
 import org.dxter.internal.core.run.Interpreter;
-import org.dxter.internal.core.syntax.Refusal;
+import org.dxter.internal.core.syntax.Diagnostic;
 import org.dxter.internal.dla.matrix.Matrices;
 
 /**
@@ -111,7 +111,7 @@ public final class Trial {
       return Dense.scalar(type.is("real") ? new Complex(value.getReal()) : value);
     }
     if (!Matrices.isMatrix(type) && !type.is("diagonal") && !type.is("pivots")) {
-      throw new Refusal(
+      throw new Diagnostic(
           "checks have no data of kind " + type.kind() + "; a vector is a matrix[n, 1]");
     }
     Structure structure = Structure.of(type, givenUnit());

@@ -14,7 +14,7 @@ import org.dxter.internal.core.graph.Loop;
 import org.dxter.internal.core.graph.Size;
 import org.dxter.internal.core.rules.Program;
 import org.dxter.internal.core.rules.Vocabulary;
-import org.dxter.internal.core.syntax.Refusal;
+import org.dxter.internal.core.syntax.Diagnostic;
 
 /** Runs an implementation on its target's simulator against the seed's plain definition. */
 public record Verifier(Vocabulary vocabulary, Simulator.Factory machine) {
@@ -118,8 +118,8 @@ public record Verifier(Vocabulary vocabulary, Simulator.Factory machine) {
       return trial.slacks(expected, count).isEmpty()
           ? untested
           : Verification.wrong(singular.getMessage() + ", " + trial);
-    } catch (Refusal refusal) {
-      return Verification.wrong(refusal.getMessage() + ", " + trial);
+    } catch (Diagnostic diagnostic) {
+      return Verification.wrong(diagnostic.getMessage() + ", " + trial);
     }
   }
 }

@@ -16,7 +16,7 @@ import org.dxter.internal.core.graph.Size;
 import org.dxter.internal.core.rules.Formula;
 import org.dxter.internal.core.rules.Typing;
 import org.dxter.internal.core.syntax.Operation;
-import org.dxter.internal.dla.matrix.Order;
+import org.dxter.internal.dla.matrix.Transposition;
 
 /**
  * Finds the order of a chain of products that takes the fewest flops, by the costs of the
@@ -82,7 +82,7 @@ final class Chains {
   }
 
   private double both(List<Factor> left, List<Factor> right) {
-    return left.equals(Factor.flipped(right, Order.ADJOINT))
+    return left.equals(Factor.flipped(right, Transposition.ADJOINT))
         ? Math.min(flops(left), flops(right))
         : flops(left) + flops(right);
   }
@@ -109,7 +109,7 @@ final class Chains {
     // The libraries' Hermitian products take no transposed operand, which therefore is copied.
     boolean copies =
         left.size() + right.size() == 2
-            && (left.get(0).isSelfImage() ? right : left).get(0).order() != Order.PLAIN
+            && (left.get(0).isSelfImage() ? right : left).get(0).order() != Transposition.PLAIN
             && (left.get(0).isSelfImage() || right.get(0).isSelfImage());
     found.add(
         new Plan(
@@ -142,10 +142,10 @@ final class Chains {
     if (!first.is("triangular") || first.hasUnitDiagonal() || !Factor.isHermitian(chain)) {
       return List.of();
     }
-    Factor stored = first.order() == Order.PLAIN ? first : Lists.reverse(chain).get(0);
+    Factor stored = first.order() == Transposition.PLAIN ? first : Lists.reverse(chain).get(0);
     List<Factor> middle = chain.subList(1, chain.size() - 1);
     Size n = first.rows();
-    if (stored.order() != Order.PLAIN) {
+    if (stored.order() != Transposition.PLAIN) {
       return List.of();
     } else if (middle.isEmpty()) {
       // This one takes a real diagonal, which only a Hermitian matrix's factor is known to have.

@@ -94,7 +94,7 @@ final class Coalescing {
                 each.targets().stream().map(target -> target.equals(old) ? name : target).toList(),
                 each.value().substitute(Map.of(old, new Expr.Name(name))),
                 each.layer(),
-                each.place()));
+                each.location()));
   }
 
   /** Names the temporaries that are left. */

@@ -17,7 +17,7 @@ import org.dxter.internal.core.graph.Type;
 import org.dxter.internal.core.syntax.Expr;
 import org.dxter.internal.core.syntax.Operand;
 import org.dxter.internal.core.syntax.Operation;
-import org.dxter.internal.core.syntax.Place;
+import org.dxter.internal.core.syntax.SourceLocation;
 import org.dxter.internal.core.syntax.Statement;
 import org.dxter.internal.dla.matrix.Matrices;
 import org.dxter.internal.dla.matrix.Sum;
@@ -31,10 +31,10 @@ final class Definition {
   private final Map<String, Node.Parameter> variables;
   private final Map<String, Node> values;
   private final List<Specification.Assumption> assumptions = new ArrayList<>();
-  private final Place place;
+  private final SourceLocation location;
 
-  Definition(Map<String, Node.Parameter> variables, Place place) {
-    this.place = place;
+  Definition(Map<String, Node.Parameter> variables, SourceLocation location) {
+    this.location = location;
     this.variables = variables;
     this.values = new LinkedHashMap<>(variables);
   }
@@ -54,7 +54,8 @@ final class Definition {
   /** Notes that the next statement takes a matrix to be positive definite. */
   void assume(Expr matrix) {
     Expr factor = new Expr.Apply("chol", new Expr.Apply("full", matrix));
-    Statement.Assign statement = new Statement.Assign(List.of(), factor, Optional.empty(), place);
+    Statement.Assign statement =
+        new Statement.Assign(List.of(), factor, Optional.empty(), location);
     List<Node> results = new ArrayList<>(graph().results());
     results.add(step(statement, Type.SCALAR.ofKind("matrix")));
     assumptions.add(new Specification.Assumption(matrix, new Graph(results)));
@@ -105,7 +106,7 @@ final class Definition {
             Optional.of(statement.with(whole(statement.value()))),
             Optional.empty(),
             List.of(),
-            statement.place());
+            statement.location());
     return Call.of(operation, Call.NO_LAYER, names.stream().map(values::get).toList(), type);
   }
 

@@ -6,7 +6,7 @@ import org.dxter.internal.core.graph.Size;
 import org.dxter.internal.core.graph.Type;
 import org.dxter.internal.core.syntax.Expr;
 import org.dxter.internal.dla.matrix.Matrices;
-import org.dxter.internal.dla.matrix.Order;
+import org.dxter.internal.dla.matrix.Transposition;
 
 /**
  * A variable as a product takes it: perhaps one triangle of it, transposed, and inverted.
@@ -14,11 +14,11 @@ import org.dxter.internal.dla.matrix.Order;
  * @param stored the variable's type
  * @param triangle the view that takes a triangle, or nothing
  */
-record Factor(String variable, Type stored, String triangle, Order order, boolean inverse) {
+record Factor(String variable, Type stored, String triangle, Transposition order, boolean inverse) {
   private static final Matrices VIEWS = new Matrices();
 
   Factor(String variable, Type stored) {
-    this(variable, stored, "", Order.PLAIN, false);
+    this(variable, stored, "", Transposition.PLAIN, false);
   }
 
   Type type() {
@@ -60,11 +60,11 @@ record Factor(String variable, Type stored, String triangle, Order order, boolea
   }
 
   /** Equal values get equal factors: a matrix that equals a flip of itself is not flipped so. */
-  Factor flipped(Order flip) {
-    Order next = order.then(flip);
+  Factor flipped(Transposition flip) {
+    Transposition next = order.then(flip);
     if (is("diagonal")) {
       return this;
-    } else if (isSelfImage() && (next == image() || next == Order.CONJUGATED)) {
+    } else if (isSelfImage() && (next == image() || next == Transposition.CONJUGATED)) {
       next = next.then(image());
     }
     return new Factor(variable, stored, triangle, next, inverse);
@@ -75,8 +75,8 @@ record Factor(String variable, Type stored, String triangle, Order order, boolea
     return new Factor(variable, stored, triangle, order.then(image()), inverse);
   }
 
-  private Order image() {
-    return is("hermitian") ? Order.ADJOINT : Order.TRANSPOSED;
+  private Transposition image() {
+    return is("hermitian") ? Transposition.ADJOINT : Transposition.TRANSPOSED;
   }
 
   Factor inverted() {
@@ -89,12 +89,12 @@ record Factor(String variable, Type stored, String triangle, Order order, boolea
     return cut.equals(stored) ? this : new Factor(variable, stored, view, order, inverse);
   }
 
-  static List<Factor> flipped(List<Factor> chain, Order flip) {
+  static List<Factor> flipped(List<Factor> chain, Transposition flip) {
     return Lists.reverse(chain).stream().map(factor -> factor.flipped(flip)).toList();
   }
 
   static boolean isHermitian(List<Factor> chain) {
-    return chain.equals(flipped(chain, Order.ADJOINT));
+    return chain.equals(flipped(chain, Transposition.ADJOINT));
   }
 
   @Override

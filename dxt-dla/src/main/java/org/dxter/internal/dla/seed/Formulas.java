@@ -14,11 +14,11 @@ import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.dxter.internal.core.graph.Size;
 import org.dxter.internal.core.graph.Type;
+import org.dxter.internal.core.syntax.Diagnostic;
 import org.dxter.internal.core.syntax.Expr;
-import org.dxter.internal.core.syntax.Refusal;
 import org.dxter.internal.dla.matrix.Matrices;
-import org.dxter.internal.dla.matrix.Order;
 import org.dxter.internal.dla.matrix.Sum;
+import org.dxter.internal.dla.matrix.Transposition;
 
 /** Reads a formula as a sum of products. What cannot stay a factor is computed on the way. */
 final class Formulas {
@@ -57,7 +57,8 @@ final class Formulas {
   /** Lets a name stand for the value that a sum has now. */
   void bind(String name, List<Term> sum) {
     if (Sum.isScalarName(name) != sum.get(0).chain().isEmpty()) {
-      throw new Refusal("rename " + name + ": scalars start in lower case, matrices in upper case");
+      throw new Diagnostic(
+          "rename " + name + ": scalars start in lower case, matrices in upper case");
     }
     variables.put(name, Sum.isScalarName(name) ? sum : List.of(new Term(kept(sum))));
   }
@@ -78,7 +79,7 @@ final class Formulas {
         && !sum.get(0).chain().isEmpty()) {
       return products.value(sum.get(0).chain());
     } else if (sum.get(0).chain().isEmpty()) {
-      throw new Refusal("a scalar stands where a matrix is needed");
+      throw new Diagnostic("a scalar stands where a matrix is needed");
     }
     Factor total = steps.fresh(isHermitian(sum) ? "hermitian" : "matrix", sum.get(0).sizes());
     products.assign(total, sum);
@@ -86,7 +87,8 @@ final class Formulas {
   }
 
   private boolean isHermitian(List<Term> sum) {
-    return HashMultiset.create(sum).equals(HashMultiset.create(flipped(sum, Order.ADJOINT)));
+    return HashMultiset.create(sum)
+        .equals(HashMultiset.create(flipped(sum, Transposition.ADJOINT)));
   }
 
   List<Term> read(Expr expr) {
@@ -96,7 +98,7 @@ final class Formulas {
       List<Term> sum = apply(apply, apply.arguments().stream().map(this::read).toList());
       if (sum.size() > MAX_TERMS
           || sum.stream().anyMatch(term -> term.chain().size() > MAX_FACTORS)) {
-        throw new Refusal(
+        throw new Diagnostic(
             "more than the limit of %d terms or %d factors; name a part"
                 .formatted(MAX_TERMS, MAX_FACTORS));
       }
@@ -104,7 +106,7 @@ final class Formulas {
     }
     List<Term> value = variables.get("" + expr);
     if (value == null) {
-      throw new Refusal(
+      throw new Diagnostic(
           "unbound name "
               + expr
               + "; the names here are "
@@ -113,7 +115,7 @@ final class Formulas {
                   ? "; write * for a product"
                   : ""));
     } else if (value.get(0).factor().filter(each -> each.is("pivots")).isPresent()) {
-      throw new Refusal(expr + " holds pivots, which no formula takes");
+      throw new Diagnostic(expr + " holds pivots, which no formula takes");
     }
     return value;
   }
@@ -124,15 +126,17 @@ final class Formulas {
       case "-/2" -> plus(arguments.get(0), negated(arguments.get(1)));
       case "negate/1" -> negated(arguments.get(0));
       case "*/2" -> times(arguments.get(0), arguments.get(1));
-      case "adjoint/1", "transpose/1" -> flipped(arguments.get(0), Order.ofView(e.function()));
-      case "conj/1" -> flipped(flipped(arguments.get(0), Order.ADJOINT), Order.TRANSPOSED);
+      case "adjoint/1", "transpose/1" ->
+          flipped(arguments.get(0), Transposition.ofView(e.function()));
+      case "conj/1" ->
+          flipped(flipped(arguments.get(0), Transposition.ADJOINT), Transposition.TRANSPOSED);
       case "full/1" -> arguments.get(0);
       case "tril/1", "triu/1", "trilu/1" ->
           List.of(new Term(triangle(e.function(), square(arguments.get(0), e))));
       case "chol/1" -> List.of(new Term(cholesky(square(arguments.get(0), e), e)));
       case "inv/1" -> List.of(inverse(square(arguments.get(0), e), e));
       default ->
-          throw new Refusal(
+          throw new Diagnostic(
               variables.containsKey(e.function())
                   ? e.function() + " is no function; write * for a product"
                   : "a formula cannot hold "
@@ -146,7 +150,7 @@ final class Formulas {
     if (!first.equals(second)) {
       Function<List<Size>, String> shape =
           sizes -> sizes.isEmpty() ? "a scalar" : "a matrix" + sizes;
-      throw new Refusal(
+      throw new Diagnostic(
           "shapes do not conform: " + shape.apply(first) + " meets " + shape.apply(second));
     }
   }
@@ -170,7 +174,7 @@ final class Formulas {
         .toList();
   }
 
-  private List<Term> flipped(List<Term> sum, Order flip) {
+  private List<Term> flipped(List<Term> sum, Transposition flip) {
     return sum.stream()
         .map(
             term ->
@@ -192,9 +196,9 @@ final class Formulas {
   private static List<Term> square(List<Term> sum, Expr.Apply whole) {
     List<Size> sizes = sum.get(0).sizes();
     if (sizes.isEmpty()) {
-      throw new Refusal(whole + " is of a scalar; pass that result as an operand instead");
+      throw new Diagnostic(whole + " is of a scalar; pass that result as an operand instead");
     } else if (!sizes.get(0).equals(sizes.get(1))) {
-      throw new Refusal("shapes do not conform: " + whole + " needs a square matrix");
+      throw new Diagnostic("shapes do not conform: " + whole + " needs a square matrix");
     }
     return sum;
   }
@@ -214,16 +218,17 @@ final class Formulas {
             .factor()
             .filter(each -> each.variable().equals("" + whole.argument(0)))
             .isPresent();
-    return factor.is("lower") || stored ? factor : factor.flipped(Order.ADJOINT);
+    return factor.is("lower") || stored ? factor : factor.flipped(Transposition.ADJOINT);
   }
 
   private Factor hermitian(List<Term> sum, Expr.Apply whole) {
     if (sum.stream().flatMap(term -> term.chain().stream()).allMatch(each -> each.is("diagonal"))) {
-      throw new Refusal(whole + " is of a diagonal matrix; pass that result as an operand instead");
+      throw new Diagnostic(
+          whole + " is of a diagonal matrix; pass that result as an operand instead");
     } else if (!isHermitian(sum)) {
       boolean butForScalars =
           isHermitian(sum.stream().map(term -> new Term(Term.ONE, term.chain())).toList());
-      throw new Refusal(
+      throw new Diagnostic(
           whole
               + " needs a matrix that is seen to be Hermitian"
               + (whole.function().equals("inv") ? " or triangular" : "")
@@ -251,7 +256,7 @@ final class Formulas {
     boolean negative = signs.isNegative(matrix);
     Factor factor = products.cholesky(hermitian(negative ? negated(sum) : sum, whole)).inverted();
     definite.accept(negative ? signs.opposite(matrix) : matrix);
-    Factor adjoint = factor.flipped(Order.ADJOINT);
+    Factor adjoint = factor.flipped(Transposition.ADJOINT);
     return new Term(
         negative ? MINUS_ONE.coefficient() : Term.ONE,
         factor.is("lower") ? List.of(adjoint, factor) : List.of(factor, adjoint));

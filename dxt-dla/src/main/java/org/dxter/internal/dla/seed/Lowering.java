@@ -15,13 +15,13 @@ import org.dxter.internal.core.graph.Type;
 import org.dxter.internal.core.rules.KnowledgeBase;
 import org.dxter.internal.core.rules.Program;
 import org.dxter.internal.core.syntax.Declaration;
+import org.dxter.internal.core.syntax.Diagnostic;
 import org.dxter.internal.core.syntax.Expr;
 import org.dxter.internal.core.syntax.Operation;
-import org.dxter.internal.core.syntax.Refusal;
 import org.dxter.internal.core.syntax.Statement;
 import org.dxter.internal.dla.matrix.Matrices;
-import org.dxter.internal.dla.matrix.Order;
 import org.dxter.internal.dla.matrix.Sum;
+import org.dxter.internal.dla.matrix.Transposition;
 import org.dxter.internal.dla.numeric.Specification;
 
 /** Maps the statements of a seed to interfaces, in the order that suits some sizes. */
@@ -47,9 +47,9 @@ public final class Lowering {
     this.knowledge = knowledge;
     this.seed = seed;
     variables = Program.variables(seed, knowledge.typing());
-    steps = new Steps(knowledge.typing(), variables.keySet(), seed.place());
+    steps = new Steps(knowledge.typing(), variables.keySet(), seed.location());
     products = new Products(steps, knowledge.typing(), sizes);
-    definition = new Definition(variables, seed.place());
+    definition = new Definition(variables, seed.location());
     formulas = new Formulas(steps, products, signs, definition::assume);
     seed.temporaries().forEach(each -> unset.add(each.name()));
     Maps.filterKeys(variables, name -> !unset.contains(name))
@@ -59,18 +59,19 @@ public final class Lowering {
   public static Lowered of(
       KnowledgeBase knowledge, Declaration.Seed seed, Map<String, Long> sizes) {
     if (seed.body().size() > MAX_STATEMENTS) {
-      throw new Refusal(seed.place(), "more statements than the limit of " + MAX_STATEMENTS);
+      throw new Diagnostic(seed.location(), "more statements than the limit of " + MAX_STATEMENTS);
     }
     Lowering lowering = new Lowering(knowledge, seed, sizes);
     for (Statement statement : seed.body()) {
       if (!(statement instanceof Statement.Assign assign)) {
-        throw new Refusal(statement.place(), "a seed cannot hold a loop; put it in a refinement");
+        throw new Diagnostic(
+            statement.location(), "a seed cannot hold a loop; put it in a refinement");
       }
       lowering.lower(assign);
     }
     Program program = knowledge.program(Coalescing.of(seed, lowering.steps, knowledge.typing()));
     if (program.operands().values().stream().noneMatch(program::writes)) {
-      throw new Refusal(seed.place(), seed.name() + " changes none of its operands");
+      throw new Diagnostic(seed.location(), seed.name() + " changes none of its operands");
     }
     return new Lowered(
         new Program(seed, program.operands(), program.temporaries(), program.graph()),
@@ -85,7 +86,7 @@ public final class Lowering {
   }
 
   private void lower(Statement.Assign statement) {
-    steps.at(statement.place());
+    steps.at(statement.location());
     Optional<Graph> call = asOneCall(statement);
     if (call.isPresent()) {
       steps.add(statement);
@@ -101,7 +102,7 @@ public final class Lowering {
               });
       definition.call(call.get());
     } else {
-      definition.formula(statement, Refusal.at(statement.place(), () -> formula(statement)));
+      definition.formula(statement, Diagnostic.at(statement.location(), () -> formula(statement)));
     }
     signs.assign(statement);
   }
@@ -123,9 +124,9 @@ public final class Lowering {
       return byName || graph.nodes(Call.class).stream().allMatch(Lowering::isPlain)
           ? Optional.of(graph)
           : Optional.empty();
-    } catch (Refusal refusal) {
+    } catch (Diagnostic diagnostic) {
       if (byName) {
-        throw refusal;
+        throw diagnostic;
       }
       return Optional.empty();
     }
@@ -136,7 +137,8 @@ public final class Lowering {
     return call.isView()
         || (call.destination().isEmpty()
             && (!call.operation().applies("full")
-                || call.operandTypes().stream().allMatch(type -> Order.of(type) == Order.PLAIN)));
+                || call.operandTypes().stream()
+                    .allMatch(type -> Transposition.of(type) == Transposition.PLAIN)));
   }
 
   /** Returns the type that the definition gives the value, if the target is a new name. */
@@ -155,7 +157,8 @@ public final class Lowering {
     }
     Factor target = new Factor(name, stored.type());
     if (!Matrices.isMatrix(stored.type()) || target.hasUnitDiagonal()) {
-      throw new Refusal(name + " is a " + stored.type() + ", which no formula can be assigned to");
+      throw new Diagnostic(
+          name + " is a " + stored.type() + ", which no formula can be assigned to");
     }
     List<Term> sum =
         formulas.read(target.isSelfImage() ? uncut(statement.value(), target) : statement.value());
@@ -174,7 +177,7 @@ public final class Lowering {
         && sum.stream()
             .flatMap(term -> term.chain().stream())
             .allMatch(each -> each.is("triangular") && each.is(other))) {
-      throw new Refusal(
+      throw new Diagnostic(
           "the value is %s triangular, and %s stores the other triangle; take its adjoint"
               .formatted(other, target.variable()));
     }

@@ -10,7 +10,7 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import org.dxter.internal.core.rules.Typing;
 import org.dxter.internal.core.syntax.Expr;
-import org.dxter.internal.dla.matrix.Order;
+import org.dxter.internal.dla.matrix.Transposition;
 
 /** Computes sums of products by interfaces, and remembers the parts that it has computed. */
 final class Products {
@@ -39,8 +39,8 @@ final class Products {
     return Optional.ofNullable(values.get(chain))
         .or(
             () ->
-                Optional.ofNullable(values.get(Factor.flipped(chain, Order.ADJOINT)))
-                    .map(value -> value.flipped(Order.ADJOINT)));
+                Optional.ofNullable(values.get(Factor.flipped(chain, Transposition.ADJOINT)))
+                    .map(value -> value.flipped(Transposition.ADJOINT)));
   }
 
   /** The Cholesky factor of a Hermitian matrix, in its stored triangle. */

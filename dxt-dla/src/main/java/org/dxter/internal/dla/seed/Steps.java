@@ -13,7 +13,7 @@ import org.dxter.internal.core.graph.Size;
 import org.dxter.internal.core.rules.Typing;
 import org.dxter.internal.core.syntax.Expr;
 import org.dxter.internal.core.syntax.Operand;
-import org.dxter.internal.core.syntax.Place;
+import org.dxter.internal.core.syntax.SourceLocation;
 import org.dxter.internal.core.syntax.Statement;
 
 /** The calls of interfaces that compute a seed, and the temporaries that they need. */
@@ -27,13 +27,13 @@ final class Steps {
   private final Set<String> taken;
   private final Map<String, Operand> temporaries = new LinkedHashMap<>();
   private final List<Statement.Assign> statements = new ArrayList<>();
-  private Place place;
+  private SourceLocation location;
 
   /** Temporaries get none of these names. */
-  Steps(Typing typing, Set<String> taken, Place place) {
+  Steps(Typing typing, Set<String> taken, SourceLocation location) {
     this.typing = typing;
     this.taken = taken;
-    this.place = place;
+    this.location = location;
   }
 
   List<Statement.Assign> statements() {
@@ -45,8 +45,8 @@ final class Steps {
   }
 
   /** Later steps stand for the statement at this place. */
-  void at(Place next) {
-    place = next;
+  void at(SourceLocation next) {
+    location = next;
   }
 
   void add(Statement.Assign statement) {
@@ -99,7 +99,7 @@ final class Steps {
 
   private void assign(Factor target, Expr value) {
     statements.add(
-        new Statement.Assign(List.of(target.variable()), value, Optional.empty(), place));
+        new Statement.Assign(List.of(target.variable()), value, Optional.empty(), location));
   }
 
   /** {@code target := beta * target + alpha * x}, on the entries that the target stores. */

@@ -6,8 +6,8 @@ import com.google.common.collect.Lists;
 import java.util.List;
 import java.util.Optional;
 import org.dxter.internal.core.graph.Size;
+import org.dxter.internal.core.syntax.Diagnostic;
 import org.dxter.internal.core.syntax.Expr;
-import org.dxter.internal.core.syntax.Refusal;
 import org.dxter.internal.dla.matrix.Sum;
 
 /** A scalar times a chain of matrices, which may be empty. */
@@ -28,7 +28,7 @@ record Term(Expr coefficient, List<Factor> chain) {
       Factor left = Lists.reverse(chain).get(0);
       Factor right = other.chain.get(0);
       if (!left.columns().equals(right.rows())) {
-        throw new Refusal(
+        throw new Diagnostic(
             "shapes do not conform: a factor with %s columns meets one with %s rows"
                 .formatted(left.columns(), right.rows()));
       }

@@ -1,0 +1,132 @@
+package org.dxter;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.base.Suppliers;
+import com.google.common.collect.ImmutableListMultimap;
+import com.google.common.collect.Multimaps;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.dxter.internal.codegen.driver.Driver;
+import org.dxter.internal.codegen.files.Output;
+import org.dxter.internal.codegen.files.Toolchain;
+import org.dxter.internal.codegen.generate.Generated;
+import org.dxter.internal.core.syntax.Diagnostic;
+import org.dxter.internal.dla.numeric.Verification;
+
+/** An implementation that a finished search found for a seed. It is immutable. */
+public final class Implementation {
+  private final Generated generated;
+  private final Supplier<String> code;
+
+  Implementation(Generated generated) {
+    this.generated = generated;
+    this.code = Suppliers.memoize(() -> generated.target().print(generated.checked()));
+  }
+
+  /** The name of the seed. */
+  public String name() {
+    return generated.seed().name();
+  }
+
+  /**
+   * The source file: C++ for {@code elemental}, C for {@code blis}. If the winner uses added rules,
+   * they are checked first and the winner is verified.
+   *
+   * @throws DxterException if one of those fails
+   */
+  public String code() {
+    return DxterException.guard(code);
+  }
+
+  /** The predicted time at the sizes that were searched for, in units of one real flop. */
+  public double cost() {
+    return generated.result().best().cost();
+  }
+
+  /** The predicted time in seconds, if the search had a {@linkplain Dxter#machine profile}. */
+  public Optional<Double> seconds() {
+    return generated.seconds();
+  }
+
+  /** The rules that turn the seed into this code. */
+  public List<Step> derivation() {
+    return generated.result().best().derivation().stream()
+        .map(line -> new Step(line.depth(), line.rule(), line.detail()))
+        .toList();
+  }
+
+  /**
+   * How many distinct graphs the search saw: none if the code came from a saved space or a profile.
+   */
+  public long graphsSearched() {
+    return generated.result().graphs();
+  }
+
+  /** Writes the code to a file, whole or not at all. */
+  public void writeCode(Path file) {
+    String text = code();
+    DxterException.run(() -> Output.write(file, text));
+  }
+
+  /** Writes the runtime that the code compiles against into a folder, which is created. */
+  public void writeRuntime(Path folder) {
+    DxterException.run(() -> Output.writeAll(folder, generated.target().runtime()));
+  }
+
+  /**
+   * Checks the added rules that the implementation uses, and runs it on a simulated machine against
+   * the seed's plain definition.
+   */
+  public Verdict verify() {
+    // What cannot be printed must not pass.
+    DxterException.run(() -> generated.target().print(generated));
+    Verification found = DxterException.guard(generated::verify);
+    List<String> added = generated.additions().primitives(generated.result().best().graph());
+    String unrun =
+        "; the code of " + String.join(", ", added) + " was not run, which takes a native run";
+    return new Verdict(
+        "JVM", found.passed(), found.detail() + (added.isEmpty() || !found.passed() ? "" : unrun));
+  }
+
+  /**
+   * Compiles the code and runs it on real threads or MPI ranks against the system's LAPACK or, for
+   * a seed that no library computes, against the JVM's results.
+   *
+   * @throws MissingToolException if a compiler or library is not installed
+   */
+  public List<Verdict> verifyNative() {
+    return requireNonNull(verifyTogether(List.of(this), "").get(name()));
+  }
+
+  /**
+   * Does what {@link #verifyNative()} does for several seeds of one target. They share one build
+   * and one launch on each grid, and each gets fewer cases.
+   *
+   * @param installation the compiler and linker flags of an installed Elemental to build on, or
+   *     nothing for dxter's runtime
+   * @return the verdicts by seed
+   */
+  public static Map<String, List<Verdict>> verifyTogether(
+      List<Implementation> implementations, String installation) {
+    List<Generated> all = implementations.stream().map(each -> each.generated).toList();
+    if (all.stream().map(each -> each.target().name()).distinct().count() != 1
+        || implementations.stream().map(Implementation::name).distinct().count() != all.size()) {
+      throw new DxterException(new Diagnostic("verify different seeds of one target together"));
+    }
+    Optional<String> flags = Optional.of(installation).filter(text -> !text.isBlank());
+    return DxterException.guard(
+        () -> {
+          try (Toolchain toolchain = new Toolchain(System.getenv())) {
+            all.forEach(each -> Driver.record(each, toolchain));
+            return Multimaps.asMap(
+                ImmutableListMultimap.copyOf(
+                    Multimaps.transformValues(
+                        all.get(0).target().verifyNative(all, flags, toolchain), Verdict::of)));
+          }
+        });
+  }
+}

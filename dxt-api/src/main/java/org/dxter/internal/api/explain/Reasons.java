@@ -1,0 +1,141 @@
+package org.dxter.internal.api.explain;
+
+import static java.util.stream.Collectors.joining;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.dxter.internal.core.graph.Call;
+import org.dxter.internal.core.rules.KnowledgeBase;
+import org.dxter.internal.core.rules.Objection;
+import org.dxter.internal.core.rules.Phase;
+import org.dxter.internal.core.rules.Rule;
+import org.dxter.internal.core.search.DerivationNode;
+import org.dxter.internal.core.search.SearchSession;
+import org.dxter.internal.core.search.Solution;
+import org.dxter.internal.core.syntax.Diagnostic;
+import org.dxter.internal.core.syntax.Operation;
+import org.dxter.internal.dla.matrix.Fusion;
+
+/** Says why a rule, or fusion, is or is not in a winner. */
+public record Reasons(Explainer explainer, String name) {
+  private static final int MOST_LINES = 12;
+  private static final int ANY_DEPTH = Integer.MAX_VALUE;
+
+  /** A verdict, and then the evidence. */
+  public List<String> lines() {
+    KnowledgeBase knowledge = explainer.winner().knowledge();
+    List<Rule> instances =
+        knowledge.rules().stream().filter(rule -> rule.name().equals(name)).toList();
+    boolean converts =
+        knowledge.vocabulary().operations(name).stream()
+            .anyMatch(each -> each.role() == Operation.Role.CONVERSION);
+    if (instances.isEmpty() && !converts && !name.equals(Phase.FUSE)) {
+      throw new Diagnostic(
+          "no rule is named '" + name + "', or it is switched off; 'dxter list rules' shows them");
+    }
+    long uses =
+        explainer.winner().result().best().derivation().stream()
+            .filter(line -> line.rule().equals(name))
+            .count();
+    List<SearchSession.Alternative> rivals =
+        new ArrayList<>(explainer.session().rivals(ANY_DEPTH, name::equals));
+    rivals.sort(
+        Comparator.comparing(
+            rival -> rival.solution().map(Solution::cost).orElse(Double.POSITIVE_INFINITY)));
+    List<String> lines = new ArrayList<>(List.of(verdict(uses, converts, rivals, instances)));
+    rivals.forEach(rival -> lines.add("  " + explainer.decision(rival) + ": " + outcome(rival)));
+    if (uses == 0 && name.equals(Phase.FUSE) && !rivals.isEmpty()) {
+      Fusion.obstacles(explainer.winner().best().graph(), knowledge.typing())
+          .forEach(why -> lines.add("  " + why));
+    } else if (uses == 0) {
+      chapters().forEach(chapter -> lines.addAll(objections(chapter, instances)));
+    }
+    return lines.stream().distinct().limit(MOST_LINES).toList();
+  }
+
+  private Stream<DerivationNode> chapters() {
+    return explainer.session().chapters().stream().flatMap(top -> top.within(ANY_DEPTH));
+  }
+
+  private String verdict(
+      long uses, boolean converts, List<SearchSession.Alternative> rivals, List<Rule> instances) {
+    if (uses > 0) {
+      return name + " is in the winner" + (uses > 1 ? ", " + uses + " times." : ".");
+    } else if (converts) {
+      return name
+          + " is a conversion that no planner chose: others serve every request for no more.";
+    } else if (rivals.stream().anyMatch(rival -> rival.solution().isPresent())) {
+      return name + " applies, and lost.";
+    } else if (!rivals.isEmpty()) {
+      return name
+          + (instances.isEmpty()
+              ? " is legal for no choice of algorithms."
+              : " leads to no implementation.");
+    } else if (instances.isEmpty()) {
+      return "The seed has no two loops to fuse.";
+    }
+    String operation = instances.get(0).pattern().function();
+    boolean met =
+        chapters()
+            .flatMap(Reasons::calls)
+            .anyMatch(call -> call.operation().name().equals(operation));
+    return name
+        + (met
+            ? " does not apply in the winner."
+            : " rewrites " + operation + ", which the winner never has.")
+        + (explainer.session().result().fired().contains(name)
+            ? " It applied within alternatives that lost."
+            : "");
+  }
+
+  private String outcome(SearchSession.Alternative rival) {
+    return rival
+        .solution()
+        .map(each -> explainer.against(each.cost()))
+        .orElse("nothing can finish it");
+  }
+
+  private static Stream<Call> calls(DerivationNode chapter) {
+    return chapter.stages().stream()
+        .flatMap(stage -> stage.graph().nodes(Call.class).stream())
+        .distinct();
+  }
+
+  /** Why each call of the rule's operation is not for the rule, unless it is. */
+  private List<String> objections(DerivationNode chapter, List<Rule> instances) {
+    List<String> lines = new ArrayList<>();
+    for (Call call : calls(chapter).toList()) {
+      List<Rule> fitting =
+          instances.stream()
+              .filter(rule -> rule.pattern().function().equals(call.operation().name()))
+              .toList();
+      List<Rule> here =
+          fitting.stream()
+              .filter(
+                  rule ->
+                      call.layer().isEmpty()
+                          || rule.layer().orElse(call.layer()).equals(call.layer()))
+              .toList();
+      List<Optional<Objection>> objections =
+          here.stream().map(rule -> rule.objection(call)).toList();
+      if (!fitting.isEmpty() && objections.stream().allMatch(Optional::isPresent)) {
+        String layers =
+            fitting.stream()
+                .flatMap(rule -> rule.layer().stream())
+                .distinct()
+                .collect(joining(", "));
+        String why =
+            objections.stream()
+                .flatMap(Optional::stream)
+                .max(Comparator.comparing(Objection::progress))
+                .map(Objection::reason)
+                .orElse("this is at layer " + call.layer() + ", and the rule is used at " + layers);
+        lines.add("  " + explainer.formula(chapter, call) + ": " + why);
+      }
+    }
+    return lines;
+  }
+}

@@ -1,0 +1,156 @@
+package org.dxter.internal.codegen.generate;
+
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Streams;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.dxter.internal.core.graph.Call;
+import org.dxter.internal.core.graph.Graph;
+import org.dxter.internal.core.rules.KnowledgeBase;
+import org.dxter.internal.core.rules.Program;
+import org.dxter.internal.core.rules.Rule;
+import org.dxter.internal.core.search.Solution;
+import org.dxter.internal.core.syntax.Declaration;
+import org.dxter.internal.core.syntax.Diagnostic;
+import org.dxter.internal.core.syntax.Expr;
+import org.dxter.internal.core.syntax.Glob;
+import org.dxter.internal.core.syntax.Operation;
+import org.dxter.internal.dla.numeric.Checker;
+import org.dxter.internal.dla.numeric.Simulator;
+import org.dxter.internal.dla.numeric.Specification;
+import org.dxter.internal.dla.numeric.Verification;
+import org.dxter.internal.dla.numeric.Verifier;
+
+/**
+ * What a knowledge base holds beyond the rules that dxter was built and tested with: the user's
+ * files, and edits of the built-in ones. No code may rest on these unchecked. Threads share this.
+ */
+public final class Additions {
+  private final KnowledgeBase knowledge;
+  private final Simulator.Factory machine;
+  private final Set<String> definitions = new HashSet<>();
+  private final Set<Operation> operations = new HashSet<>();
+  private final Set<String> rules = new HashSet<>();
+  private final Map<String, Optional<String>> faults = new ConcurrentHashMap<>();
+
+  /** The test tells the declarations, and the uses in phases, that are not as they were built. */
+  Additions(KnowledgeBase knowledge, Simulator.Factory machine, Predicate<Object> added) {
+    this.knowledge = knowledge;
+    this.machine = machine;
+    List<Declaration> all = knowledge.vocabulary().declarations();
+    // A number only steers the search, but a condition may be all that keeps a rule right.
+    int known;
+    do {
+      known = definitions.size();
+      for (Declaration.Definition each : Iterables.filter(all, Declaration.Definition.class)) {
+        if (!(each.body() instanceof Expr.Num)
+            && (added.test(each) || isChanged(Optional.of(each.body())))) {
+          definitions.add(each.name());
+        }
+      }
+    } while (definitions.size() > known);
+    Set<String> calls = new HashSet<>();
+    for (Operation each : Iterables.filter(all, Operation.class)) {
+      if (added.test(each)) {
+        operations.add(each);
+      }
+      if (operations.contains(each) || isChanged(each.condition())) {
+        calls.add(each.name());
+        rules.addAll(each.role() == Operation.Role.CONVERSION ? Set.of(each.name()) : Set.of());
+      }
+    }
+    List<String> placed =
+        Streams.stream(Iterables.filter(all, Declaration.Phase.class))
+            .flatMap(phase -> phase.uses().stream())
+            .filter(use -> added.test(use) || isChanged(use.condition()))
+            .flatMap(use -> use.names().stream())
+            .toList();
+    for (Declaration.Rewrite each : Iterables.filter(all, Declaration.Rewrite.class)) {
+      if (added.test(each) || isChanged(each.condition()) || Glob.any(placed, each.name())) {
+        rules.add(each.name());
+      }
+    }
+    knowledge.rules().stream()
+        .filter(rule -> rule.calls().anyMatch(calls::contains))
+        .forEach(rule -> rules.add(rule.name()));
+  }
+
+  private boolean isChanged(Optional<Expr> expr) {
+    return expr.stream()
+        .flatMap(Expr::parts)
+        .map(part -> part instanceof Expr.Apply call ? call.function() : part.toString())
+        .anyMatch(definitions::contains);
+  }
+
+  private List<String> used(Solution winner) {
+    return winner.derivation().stream()
+        .map(Solution.Line::rule)
+        .distinct()
+        .filter(rules::contains)
+        .toList();
+  }
+
+  /** The added primitives that some code calls. Only a native run can test their templates. */
+  public List<String> primitives(Graph code) {
+    return primitives(code.nested(Call.class).stream().map(Call::operation));
+  }
+
+  /** The same for some rules and conversions. */
+  public List<String> primitives(Predicate<String> wanted) {
+    Stream<String> called =
+        knowledge.rules().stream().filter(rule -> wanted.test(rule.name())).flatMap(Rule::calls);
+    return primitives(
+        Stream.concat(
+            called.flatMap(name -> knowledge.vocabulary().operations(name).stream()),
+            knowledge.vocabulary().operations(Operation.Role.CONVERSION).stream()
+                .filter(each -> wanted.test(each.name()))));
+  }
+
+  private List<String> primitives(Stream<Operation> called) {
+    return called
+        .filter(
+            each ->
+                operations.contains(each)
+                    && each.role() != Operation.Role.INTERFACE
+                    && !each.code().isEmpty())
+        .map(Operation::name)
+        .distinct()
+        .toList();
+  }
+
+  /** Checks the added rules that a winner uses, and then runs it against its specification. */
+  public Verification verify(Specification specification, Program seed, Solution winner) {
+    for (String rule : used(winner)) {
+      // A check runs on all cores, so it must not hold a lock of the map.
+      Optional<String> fault =
+          Objects.requireNonNullElseGet(
+              faults.get(rule), () -> new Checker(knowledge, machine).fault(rule));
+      faults.put(rule, fault);
+      if (fault.isPresent()) {
+        return Verification.wrong(fault.get());
+      }
+    }
+    return new Verifier(knowledge.vocabulary(), machine)
+        .verify(specification, seed.with(winner.graph()));
+  }
+
+  /**
+   * Refuses a winner that rests on an addition, if it or an added rule of its derivation is wrong.
+   */
+  public void requireRight(Specification specification, Program seed, Solution winner) {
+    if (!used(winner).isEmpty() || !primitives(winner.graph()).isEmpty()) {
+      Verification found = verify(specification, seed, winner);
+      if (found.outcome() == Verification.Outcome.WRONG) {
+        throw new Diagnostic(
+            "no code for " + seed.name() + ", since its winner fails its check: " + found.detail());
+      }
+    }
+  }
+}

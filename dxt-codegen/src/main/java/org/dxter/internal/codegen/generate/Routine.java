@@ -1,0 +1,105 @@
+package org.dxter.internal.codegen.generate;
+
+import com.google.common.collect.Maps;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.dxter.internal.codegen.store.SearchCache;
+import org.dxter.internal.core.rules.Program;
+import org.dxter.internal.core.search.Parallel;
+import org.dxter.internal.core.search.Search;
+import org.dxter.internal.core.search.Solution;
+import org.dxter.internal.core.syntax.Diagnostic;
+
+/**
+ * A seed as a library holds it: the winners for several shapes and machines, to choose from at run
+ * time. The choices that a profile keeps come last.
+ *
+ * @param bounded what runs when there is no memory for the chosen winner's workspace
+ */
+public record Routine(
+    List<Generated> winners, Optional<Generated> bounded, List<Generator> machines) {
+  /** Many blocks, and no size of another search, which a space would take this one for. */
+  private static final long BOUNDED_SIZE = 1000;
+
+  /** The routines for some seeds, with winners for each of the target's machines. */
+  public static List<Routine> all(
+      Target target,
+      Settings settings,
+      List<String> seeds,
+      SearchCache space,
+      Search.Progress progress) {
+    List<Generator> machines =
+        Parallel.map(
+            target.libraryMachines(settings),
+            machine -> new Generator(target, machine, seeds, Optional.of(space)),
+            Search.Progress.SILENT);
+    Optional<Generator> bounded =
+        target
+            .boundedMachine(settings)
+            .map(machine -> new Generator(target, machine, seeds, Optional.of(space)));
+    List<Integer> positions = IntStream.range(0, machines.get(0).seeds().size()).boxed().toList();
+    return Parallel.map(positions, position -> of(target, machines, bounded, position), progress);
+  }
+
+  private static Routine of(
+      Target target, List<Generator> machines, Optional<Generator> bounded, int position) {
+    List<Generated> winners = new ArrayList<>();
+    for (Generator machine : machines) {
+      Program seed = machine.seeds().get(position);
+      double gain = 1 + machine.parameter("least_gain") / 100.0;
+      for (Map<String, Long> shape : target.libraryShapes(machine, seed)) {
+        Generated next = machine.generate(seed, shape, Search.Progress.SILENT);
+        double cost = next.result().best().cost();
+        if (winners.stream().allMatch(kept -> machine.cost(kept, shape) > gain * cost)) {
+          winners.add(next);
+        }
+      }
+    }
+    winners.addAll(machines.get(0).choices(machines.get(0).seeds().get(position)));
+    return new Routine(
+        List.copyOf(winners), bounded.flatMap(machine -> bounded(machine, position)), machines);
+  }
+
+  /** There is none for a seed that only rules with larger workspace can finish. */
+  private static Optional<Generated> bounded(Generator machine, int position) {
+    Program seed = machine.seeds().get(position);
+    Map<String, Long> sizes = Maps.toMap(seed.sizes(), name -> BOUNDED_SIZE);
+    try {
+      return Optional.of(machine.generate(seed, sizes, Search.Progress.SILENT));
+    } catch (Diagnostic unfinished) {
+      return Optional.empty();
+    }
+  }
+
+  /** All the code that the routine can run. */
+  public List<Generated> code() {
+    return Stream.concat(winners.stream(), bounded.stream()).toList();
+  }
+
+  /** What a later library is compared with. */
+  public SearchCache.Shipped shipped() {
+    SortedMap<String, Double> costs = new TreeMap<>();
+    for (Generator machine : machines) {
+      for (Map<String, Long> shape : first().target().libraryShapes(machine, first().seed())) {
+        winners.forEach(
+            each -> costs.merge(machine.shape(shape), machine.cost(each, shape), Math::min));
+      }
+    }
+    return new SearchCache.Shipped(
+        costs,
+        code().stream()
+            .flatMap(each -> each.result().best().derivation().stream())
+            .map(Solution.Line::rule)
+            .toList());
+  }
+
+  public Generated first() {
+    return winners.get(0);
+  }
+}

@@ -1,0 +1,82 @@
+package org.dxter.internal.codegen.generate;
+
+import com.google.common.collect.ListMultimap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import org.dxter.internal.codegen.files.Toolchain;
+import org.dxter.internal.codegen.store.Profile;
+import org.dxter.internal.core.rules.KnowledgeBase;
+import org.dxter.internal.core.rules.Program;
+import org.dxter.internal.dla.numeric.CheckResult;
+import org.dxter.internal.dla.numeric.Simulator;
+
+/**
+ * A kind of machine and the code that runs on it. A module provides one as a service, beside a
+ * folder of rules named {@code knowledge-bases/NAME}.
+ */
+public interface Target extends Rulebook {
+  String name();
+
+  @Override
+  default String folder() {
+    return name();
+  }
+
+  /** The threads or the grid that a knowledge base is set for, in words. */
+  String workers(KnowledgeBase knowledge);
+
+  /** The settings for a single worker. */
+  Settings alone(Settings settings);
+
+  Simulator.Factory simulator();
+
+  /** The source file of an implementation. */
+  String print(Generated generated);
+
+  /** The files that printed code needs beside it, by relative path. */
+  Map<String, String> runtime();
+
+  /**
+   * Compiles the printed code and runs it against the system's LAPACK.
+   *
+   * @param installation the flags of a library to build on, in place of the runtime
+   * @return the verdicts by seed
+   */
+  ListMultimap<String, CheckResult> verifyNative(
+      List<Generated> generated, Optional<String> installation, Toolchain toolchain);
+
+  /** The settings that a library's routines have winners for. */
+  List<Settings> libraryMachines(Settings settings);
+
+  /** The settings for winners whose workspace is bounded, if a library falls back on such. */
+  default Optional<Settings> boundedMachine(Settings settings) {
+    return Optional.empty();
+  }
+
+  /** The sizes at which a library searches for a seed's winners on one of those machines. */
+  List<Map<String, Long>> libraryShapes(Generator machine, Program seed);
+
+  /** The files of a library's project, by relative path. */
+  Map<String, String> library(List<Routine> routines);
+
+  /** The one of those that holds a seed's routine. */
+  String libraryFile(Generated generated);
+
+  /** Times the probes of this machine, and fits the cost model to them. */
+  Profile tune(KnowledgeBase knowledge, Toolchain toolchain);
+
+  /** The settings with a size and parallelism that suit this machine, where they name none. */
+  Settings forBench(Settings settings);
+
+  /**
+   * Builds the bench driver, and returns what runs it on one seed for {@link
+   * org.dxter.internal.codegen.driver.Timings}.
+   *
+   * @param generated the candidates of one seed stand together, and race each other too
+   * @param library a built library to race in place of the generated code
+   */
+  Function<Generated, String> bench(
+      List<Generated> generated, Optional<String> library, List<String> peers, Toolchain toolchain);
+}

@@ -1,0 +1,111 @@
+package org.dxter.internal.codegen.print;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.dxter.internal.core.graph.Call;
+import org.dxter.internal.core.graph.Graph;
+import org.dxter.internal.core.graph.Node;
+import org.dxter.internal.core.syntax.Expr;
+import org.dxter.internal.core.syntax.Operand;
+import org.dxter.internal.dla.matrix.Sum;
+import org.dxter.internal.dla.matrix.Transposition;
+
+/** What the values of one graph are called, in code and in formulas. */
+public final class Scope {
+  private final Graph graph;
+  private final Names names;
+  private final boolean oneThread;
+  private final Map<Node, String> variables = new HashMap<>();
+  private final Map<Node, Expr> formulas = new HashMap<>();
+
+  Scope(Graph graph, Names names, boolean oneThread) {
+    this.graph = graph;
+    this.names = names;
+    this.oneThread = oneThread;
+  }
+
+  public Graph graph() {
+    return graph;
+  }
+
+  public Names names() {
+    return names;
+  }
+
+  /** Whether some enclosing loop gives each iteration to one thread. */
+  public boolean oneThread() {
+    return oneThread;
+  }
+
+  void define(Node home, String variable, Expr formula) {
+    variables.put(home, variable);
+    formulas.put(home, formula);
+  }
+
+  /** The variable that stores a value. */
+  public String variable(Node value) {
+    return requireNonNull(variables.get(value.home()));
+  }
+
+  /** A value as a formula over blocks, with its views but without its conversions. */
+  Expr formula(Node value) {
+    if (value instanceof Node.Literal literal) {
+      return new Expr.Num(literal.value());
+    } else if (value instanceof Node.Combine combine) {
+      return formula(combine.before());
+    } else if (value instanceof Call view && view.isView()) {
+      List<Expr> operands = view.inputs().stream().map(this::formula).toList();
+      return tidy(new Expr.Apply(view.operation().name(), operands));
+    }
+    return value.overwritten().isEmpty()
+        ? requireNonNull(formulas.get(value))
+        : formula(value.overwritten().get(0));
+  }
+
+  /** An expression over a call's operands, as a formula over blocks. */
+  Expr formula(Expr expr, Call call) {
+    Map<String, Expr> operands = new HashMap<>();
+    for (Operand operand : call.operation().operands()) {
+      operands.put(operand.name(), formula(call.inputs().get(operands.size())));
+    }
+    return tidy(expr.substitute(operands));
+  }
+
+  /** What a call does, as an assignment. */
+  String update(Call call) {
+    Expr value = formula(call.operation().meaning().orElseThrow().value(), call);
+    List<Node> targets = call.results();
+    // The second of both is a copy that the call leaves behind.
+    if (value instanceof Expr.Apply both && both.function().equals("both")) {
+      value = both.argument(0);
+      targets = targets.subList(0, 1);
+    }
+    return targets.stream().map(each -> "" + formula(each)).collect(joining(", "))
+        + " := "
+        + Sum.of(value, Sum::isScalarName);
+  }
+
+  /** Drops views that cancel or repeat, and says what is fetched rather than from where. */
+  private static Expr tidy(Expr expr) {
+    if (!(expr instanceof Expr.Apply raw)) {
+      return expr;
+    }
+    Expr.Apply outer = raw.map(Scope::tidy);
+    if (outer.function().equals("fetch")) {
+      return outer.argument(1);
+    } else if (outer.function().matches("tri[lu]")
+        && outer.argument(0) instanceof Expr.Apply inner
+        && inner.function().equals(outer.function())) {
+      return inner;
+    }
+    return Transposition.ofView(outer.function()) != Transposition.PLAIN
+            && outer.argument(0) instanceof Expr.Apply inner
+            && inner.function().equals(outer.function())
+        ? inner.argument(0)
+        : outer;
+  }
+}

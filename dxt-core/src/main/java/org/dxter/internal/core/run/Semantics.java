@@ -1,0 +1,26 @@
+package org.dxter.internal.core.run;
+
+import java.util.List;
+import java.util.function.Function;
+import org.dxter.internal.core.graph.Call;
+import org.dxter.internal.core.graph.Graph;
+import org.dxter.internal.core.graph.Node;
+
+/**
+ * Gives operations their meaning on data of type D. Like printed code, it works in place: a step
+ * changes the operand that it overwrites, and views and blocks share their operand's storage.
+ */
+public interface Semantics<D> {
+  /** A graph being run, and the data that its parameters stand for. */
+  record Frame<D>(Graph graph, Function<Node.Parameter, D> parameters) {}
+
+  D number(double value);
+
+  /** Runs a step or takes a view. The inputs include a destination, if the call has one. */
+  D apply(Call call, List<D> inputs, Frame<D> frame);
+
+  int extent(D value, int axis);
+
+  /** The entries whose index along an axis is at least {@code from} and below {@code to}. */
+  D slice(D value, int axis, int from, int to);
+}

@@ -1,9 +1,0 @@
-package org.dxter.internal.core.syntax;
-
-/** A line of a rule or seed file. */
-public record Place(String file, int line) {
-  @Override
-  public String toString() {
-    return file + ":" + line;
-  }
-}
