@@ -227,11 +227,17 @@ class CommandsTest {
   })
   void outputNeverOverwritesTheFileOfAnotherOption(String command, String output, String other)
       throws IOException {
-    Path file = Cli.write(folder, "machine.json", "precious");
+    // A valid profile, so that nothing else stops the run before it writes.
+    String profile =
+        """
+        {"format": 1, "target": "blis", "flopSeconds": 1e-11,
+         "parameters": {}, "probes": [], "choices": []}
+        """;
+    Path file = Cli.write(folder, "machine.json", profile);
     Path link = Files.createSymbolicLink(folder.resolve("link"), file);
-    assertRefused(
-        Cli.run(command + " chol-l --target=blis " + output, link, other, file), "would overwrite");
-    assertThat(file).hasContent("precious");
+    Cli run = Cli.run(command + " chol-l --target=blis " + output, link, other, file);
+    assertThat(file).hasContent(profile);
+    assertRefused(run, "would overwrite");
   }
 
   @Test
@@ -246,16 +252,21 @@ class CommandsTest {
     assertThat(damaged.err()).doesNotContain("java", "org.dxter");
   }
 
+  private static Implementation assigning(String formula) {
+    String text = "operation f(A: matrix[n, n], C: matrix[n, n]) { C := " + formula + " }";
+    return Dxter.forTarget("elemental").generate(Seed.parse(text));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"1e+3, 1000", "1.5e+3, 1500", ".5, 0.5", "2., 2"})
+  void numbersAreReadAsPeopleWriteThem(String written, String value) {
+    assertThat(assigning(written + " * C").code()).contains("C := " + value + " * C");
+  }
+
   @Test
-  void numbersAndLongSumsAreReadAsPeopleWriteThem() {
-    String text = "operation f(A: matrix[n, n], C: matrix[n, n]) { C := %s }";
-    Function<String, Implementation> winner =
-        formula -> Dxter.forTarget("elemental").generate(Seed.parse(text.formatted(formula)));
-    assertThat(winner.apply("1.5e+3 * C + .5 * A + 2. * A").code())
-        .contains("C := 1500 * C + 0.5 * A + 2 * A");
-    assertThat(winner.apply("A + ".repeat(199) + "A").verify()).matches(Verdict::passed);
-    assertThatThrownBy(() -> winner.apply("A + ".repeat(200) + "A"))
-        .hasMessageContaining("200 terms");
+  void longSumsAreReadUpToTheLimit() {
+    assertThat(assigning("A + ".repeat(199) + "A").verify()).matches(Verdict::passed);
+    assertThatThrownBy(() -> assigning("A + ".repeat(200) + "A")).hasMessageContaining("200 terms");
   }
 
   @Test

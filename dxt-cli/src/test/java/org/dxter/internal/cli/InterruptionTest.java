@@ -11,6 +11,8 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.FileTime;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
@@ -23,6 +25,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The launcher as a process: signals, locales, and two runs at once. */
@@ -84,26 +87,49 @@ class InterruptionTest {
                 .formatted(locale)));
   }
 
-  @Test
+  /** The checkout's launcher, with all that it would build in place. */
+  private void installCheckout() throws IOException {
+    Files.copy(Cli.CHECKOUT.resolve("dxter"), home.resolve("dxter"));
+    Path dist = Files.createDirectories(home.resolve("dxt-cli/src/dist"));
+    Files.copy(home.resolve("lib/java.sh"), dist.resolve("java.sh"));
+    Path target = Files.createDirectories(home.resolve("dxt-cli/target"));
+    Files.copy(home.resolve("lib/dxter.jar"), target.resolve("dxter.jar"));
+    Files.setLastModifiedTime(
+        Files.createFile(target.resolve("dxter.jsa")),
+        FileTime.from(Instant.now().plusSeconds(60)));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"dxter, TERM", "bin/dxter, INT"})
   @Timeout(300)
-  void signalEndsTheCompilerAndLeavesNoTemporaryFolder() throws Exception {
+  void signalEndsJavaAndTheCompilerAndLeavesNoTemporaryFolder(String script, String signal)
+      throws Exception {
+    installCheckout();
     Path temporary = Files.createDirectory(home.resolve("tmp"));
     Cli.write(home, "slow-cc", "sleep 280 & touch '" + home + "/started'; wait\n");
+    // A build that runs in the background hands down an ignored SIGINT.
     Process launcher =
         start(
-            "CC=\"sh $PWD/slow-cc\" JAVA_TOOL_OPTIONS=-Djava.io.tmpdir=tmp exec sh bin/dxter verify"
-                + " gemm-nn --target=blis --native");
+            """
+            export CC="sh $PWD/slow-cc" JAVA_TOOL_OPTIONS=-Djava.io.tmpdir=tmp
+            exec env --default-signal=INT sh %s verify gemm-nn --target=blis --native
+            """
+                .formatted(script));
     while (!Files.exists(home.resolve("started"))) {
       assertThat(launcher.waitFor(50, TimeUnit.MILLISECONDS)).isFalse();
     }
     List<ProcessHandle> children = launcher.descendants().toList();
-    assertThat(children).hasSize(2);
-    assertThat(temporary).isNotEmptyDirectory();
-    launcher.toHandle().destroy();
-    launcher.waitFor();
-    assertThat(temporary).isEmptyDirectory();
-    // An orphan that nobody has waited for is listed, but has no program.
-    assertThat(children).noneMatch(child -> child.info().command().isPresent());
+    try {
+      assertThat(children).isNotEmpty();
+      assertThat(temporary).isNotEmptyDirectory();
+      finish(start("kill -" + signal + " " + launcher.pid()));
+      launcher.waitFor();
+      // An orphan that nobody has waited for is listed, but has no program.
+      assertThat(children.stream().flatMap(child -> child.info().command().stream())).isEmpty();
+      assertThat(temporary).isEmptyDirectory();
+    } finally {
+      children.forEach(ProcessHandle::destroyForcibly);
+    }
   }
 
   @Test
