@@ -13,6 +13,11 @@ public class DxterException extends RuntimeException {
     super(refusal.getMessage(), refusal);
   }
 
+  /** For a file's name that the system cannot spell. */
+  public DxterException(InvalidPathException name) {
+    super(name.getInput() + ": is no path in this locale; try LC_ALL=C.UTF-8", name);
+  }
+
   static void run(Runnable action) {
     guard(
         () -> {
@@ -30,8 +35,7 @@ public class DxterException extends RuntimeException {
     } catch (Diagnostic refusal) {
       throw new DxterException(refusal);
     } catch (InvalidPathException path) {
-      throw new DxterException(
-          new Diagnostic(path.getInput() + ": is no path in this locale; try LC_ALL=C.UTF-8"));
+      throw new DxterException(path);
     }
   }
 }

@@ -87,9 +87,8 @@ public final class Implementation {
     Verification found = DxterException.guard(generated::verify);
     List<String> added = generated.additions().primitives(generated.result().best().graph());
     String unrun =
-        "; the code of " + String.join(", ", added) + " was not run, which takes a native run";
-    return new Verdict(
-        "JVM", found.passed(), found.detail() + (added.isEmpty() || !found.passed() ? "" : unrun));
+        Verdict.codeNotRun(added).filter(note -> found.passed()).map("; "::concat).orElse("");
+    return new Verdict("JVM", found.passed(), found.detail() + unrun);
   }
 
   /**

@@ -62,12 +62,7 @@ final class CheckCommand extends Subcommand {
               isLifting(name)
                   ? List.of()
                   : dxter(name).addedPrimitives(rules.toArray(String[]::new));
-          if (!unrun.isEmpty()) {
-            lines.add(
-                "note: the code of "
-                    + String.join(", ", unrun)
-                    + " was not run; 'dxter verify SEED --native' runs it");
-          }
+          Verdict.codeNotRun(unrun).ifPresent(note -> lines.add("note: " + note));
           reports.put(name, new Report(list, warnings, unrun));
           lines.add(
               name

@@ -101,8 +101,7 @@ public final class Main {
     try {
       return Path.of(text);
     } catch (InvalidPathException e) {
-      throw new CommandLine.TypeConversionException(
-          text + " is no path in this locale; try LC_ALL=C.UTF-8");
+      throw new CommandLine.TypeConversionException(new DxterException(e).getMessage());
     }
   }
 

@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.dxter.CSource;
+import org.dxter.DxterException;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -44,7 +45,7 @@ abstract class SourceCommand extends Subcommand {
     try {
       return Path.of(name);
     } catch (InvalidPathException e) {
-      throw badUsage(name + ": is no path in this locale; try LC_ALL=C.UTF-8");
+      throw badUsage(new DxterException(e).getMessage());
     }
   }
 

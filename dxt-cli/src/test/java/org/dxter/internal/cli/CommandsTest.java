@@ -18,6 +18,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class CommandsTest {
   private static final String GEMM =
@@ -250,6 +251,13 @@ class CommandsTest {
     Cli damaged = Cli.run("gen chol-l --target=blis --machine", file);
     assertRefused(damaged, "the field flopSeconds");
     assertThat(damaged.err()).doesNotContain("java", "org.dxter");
+  }
+
+  /** No locale has a name with a NUL in it. */
+  @ParameterizedTest
+  @ValueSource(strings = {"gen chol-l --target=blis -o", "gen --target=blis", "analyze"})
+  void nameThatTheSystemCannotSpellIsRefused(String command) {
+    assertRefused(Cli.run(command + " a\0b.dxt"), "is no path in this locale");
   }
 
   private static Implementation assigning(String formula) {
