@@ -139,11 +139,20 @@ class ThreadedLibraryTest {
   @ParameterizedTest
   @CsvSource({"avx512, 1, 16800", "avx2, 16801, 25200", "blis, 25201, 42000"})
   void agreesWithTheReferenceOnHardData(String kernels, String firstSeed, String lastSeed) {
-    Output.writeAll(project, Bundle.files("programs", "against_reference.c"));
+    Output.writeAll(
+        project.resolve("reference"),
+        Bundle.files(
+            "programs/reference",
+            "main.c",
+            "problem.h",
+            "data.h",
+            "routines.h",
+            "calls.h",
+            "verdicts.h"));
     String output =
         shell(
             """
-            cc $1 -O2 against_reference.c -ldl -lm -o against_reference
+            cc $1 -O2 reference/main.c -ldl -lm -o against_reference
             DXT_KERNELS=$3 ./against_reference build/libdxtblas.so \\
               $2/blas/libblas.so.3 $2/lapack/liblapack.so.3 $4 $5
             """,
@@ -242,8 +251,11 @@ class ThreadedLibraryTest {
       Tools.missing("install clang-14");
     }
     String command =
-        "clang-14 -std=gnu11 $1 -fsyntax-only -Iinclude -Iruntime runtime/*.c abi/*.c"
-            + " $(ls -S src/*.c | head -n 8) 2>&1";
+        """
+        cmake -S . -B clang -DCMAKE_C_COMPILER=clang-14 >/dev/null
+        includes=$(sed -n 's/^C_INCLUDES = //p' clang/CMakeFiles/dxtblas_objects.dir/flags.make)
+        clang-14 -std=gnu11 $1 -fsyntax-only $includes runtime/*.c abi/*.c $(ls -S src/*.c | head -n 8) 2>&1
+        """;
     assertThat(shell(command, STRICT)).isEmpty();
   }
 
