@@ -6,10 +6,16 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
 import org.dxter.Dxter;
 import org.dxter.Verdict;
+import org.dxter.internal.codegen.files.Output;
+import org.dxter.internal.core.syntax.Source;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The code that a routine of the threaded library falls back on when memory is short. */
 class BoundedWinnerTest {
@@ -44,8 +50,33 @@ class BoundedWinnerTest {
                 refinement gemmt-by-nothing:
                     C := beta * C + alpha * tril(A * B)   when per_thread > 1_000_000_000
                  => C := beta * C
+                operation gram(A: matrix[n, k], C: hermitian[n, n]) { C := A * A' }
                 """);
-    assertThatThrownBy(() -> dxter.regenerate(folder, "syrk-ln"))
+    assertThatThrownBy(() -> dxter.regenerate(folder, "gram"))
         .hasMessageContaining("gemmt-by-nothing");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"gemm-nn, pack-both", "lu, lu-var5"})
+  void builtInSeedKeepsItWithoutARuleThatItNeeds(String seed, String rule) throws IOException {
+    Dxter.forTarget("blis").without(rule).regenerate(folder, seed);
+    String code = Files.readString(folder.resolve("src/dxter_" + seed.replace('-', '_') + ".c"));
+    assertThat(code).containsSubsequence(MARK, rule, "== DXT_NO_MEMORY) return");
+    assertThat(code.substring(0, code.indexOf(MARK))).doesNotContain(rule);
+  }
+
+  @Test
+  void editThatTakesItFromABuiltInSeedIsRefused() throws Exception {
+    for (String name : List.of("knowledge-bases/dla", "knowledge-bases/blis", "seeds")) {
+      for (Source file : Source.readAll(Cli.CHECKOUT.resolve(name), name)) {
+        Output.writeAll(folder, Map.of(file.name(), file.text().replace("pack-both", "pack-two")));
+      }
+    }
+    Cli run =
+        Cli.spawn(
+            Map.of("JAVA_TOOL_OPTIONS", "-Ddxter.home=" + folder),
+            "lib gemm-nn --target=blis -o " + folder.resolve("out"));
+    assertThat(run.status()).isEqualTo(2);
+    assertThat(run.err()).contains("gemm-nn in bounded workspace: ");
   }
 }

@@ -1,6 +1,5 @@
 package org.dxter.internal.codegen.generate;
 
-import com.google.common.collect.Maps;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -14,7 +13,6 @@ import org.dxter.internal.core.rules.Program;
 import org.dxter.internal.core.search.Parallel;
 import org.dxter.internal.core.search.Search;
 import org.dxter.internal.core.search.Solution;
-import org.dxter.internal.core.syntax.Diagnostic;
 
 /**
  * A seed as a library holds it: the winners for several shapes and machines, to choose from at run
@@ -24,8 +22,6 @@ import org.dxter.internal.core.syntax.Diagnostic;
  */
 public record Routine(
     List<Generated> winners, Optional<Generated> bounded, List<Generator> machines) {
-  /** Many blocks, and no size of another search, which a space would take this one for. */
-  private static final long BOUNDED_SIZE = 1000;
 
   /** The routines for some seeds, with winners for each of the target's machines. */
   public static List<Routine> all(
@@ -39,16 +35,13 @@ public record Routine(
             target.libraryMachines(settings),
             machine -> new Generator(target, machine, seeds, Optional.of(space)),
             Search.Progress.SILENT);
-    Optional<Generator> bounded =
-        target
-            .boundedMachine(settings)
-            .map(machine -> new Generator(target, machine, seeds, Optional.of(space)));
+    BoundedWinners bounded = new BoundedWinners(target, settings, seeds, space);
     List<Integer> positions = IntStream.range(0, machines.get(0).seeds().size()).boxed().toList();
     return Parallel.map(positions, position -> of(target, machines, bounded, position), progress);
   }
 
   private static Routine of(
-      Target target, List<Generator> machines, Optional<Generator> bounded, int position) {
+      Target target, List<Generator> machines, BoundedWinners bounded, int position) {
     List<Generated> winners = new ArrayList<>();
     for (Generator machine : machines) {
       Program seed = machine.seeds().get(position);
@@ -62,19 +55,7 @@ public record Routine(
       }
     }
     winners.addAll(machines.get(0).choices(machines.get(0).seeds().get(position)));
-    return new Routine(
-        List.copyOf(winners), bounded.flatMap(machine -> bounded(machine, position)), machines);
-  }
-
-  /** There is none for a seed that only rules with larger workspace can finish. */
-  private static Optional<Generated> bounded(Generator machine, int position) {
-    Program seed = machine.seeds().get(position);
-    Map<String, Long> sizes = Maps.toMap(seed.sizes(), name -> BOUNDED_SIZE);
-    try {
-      return Optional.of(machine.generate(seed, sizes, Search.Progress.SILENT));
-    } catch (Diagnostic unfinished) {
-      return Optional.empty();
-    }
+    return new Routine(List.copyOf(winners), bounded.of(winners.get(0).seed()), machines);
   }
 
   /** All the code that the routine can run. */
