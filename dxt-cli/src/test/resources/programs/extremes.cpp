@@ -47,6 +47,7 @@ class Trials {
     factorizations();
     scalars();
     smallTriangles();
+    if constexpr (complex) hermitianDiagonals();
   }
 
  private:
@@ -222,6 +223,44 @@ class Trials {
       winner(noise<T>(3, 4), A, B, 1, C = A);
       CHECK(realDiagonal());
     }
+  }
+
+  // A call may write H and C. Neither result may depend on the imaginary parts of H's diagonal.
+  template <typename Winners, typename Call>
+  void ignoresImaginaryDiagonal(const char* name, const Winners& winners, Call call) {
+    for (auto winner : winners) {
+      std::vector<Whole> results;
+      for (const Real imaginary : {Real(0), Limits::quiet_NaN()}) {
+        Spread H(n, n, g), C(n, n, g);
+        fill(H, [&](int i, int j) { return i == j ? T(2 * n, imaginary) : noise<T>(i, j); });
+        fill(C, [](int i, int j) { return i == j ? T(n) : noise<T>(j, i); });
+        results.emplace_back(call(winner, H, C));
+      }
+      const bool same = holds(results[0], [&](int i, int j) { return results[1].GetLocal(i, j); });
+      if (!same) std::printf("%s reads an imaginary part of the diagonal\n", name);
+    }
+  }
+
+  void hermitianDiagonals() {
+    const T alpha = noise<T>(3, 4);
+    Spread B(n, n, g);
+    fill(B, noise<T>);
+    const auto product = [&](auto f, Spread& H, Spread& C) { return f(alpha, H, B, alpha, C), C; };
+    const auto alone = [](auto f, Spread& H, Spread&) { return f(H), H; };
+    const auto reduced = [](auto f, Spread& H, Spread& C) { return f(H, C), H; };
+    const auto summed = [](auto f, Spread& H, Spread& C) { return f(H, C), C; };
+    ignoresImaginaryDiagonal("hemm-ll", winners::hemm_ll<T>, product);
+    ignoresImaginaryDiagonal("hemm-ru", winners::hemm_ru<T>, product);
+    ignoresImaginaryDiagonal("chol-l", winners::chol_l<T>, alone);
+    ignoresImaginaryDiagonal("spd-inv-u", winners::spd_inv_u<T>, alone);
+    ignoresImaginaryDiagonal("two-sided-trsm-l", winners::two_sided_trsm_l<T>, reduced);
+    ignoresImaginaryDiagonal("two-sided-trmm-u", winners::two_sided_trmm_u<T>, reduced);
+    ignoresImaginaryDiagonal("add-to-matrix", winners::add_to_matrix<T>, summed);
+    ignoresImaginaryDiagonal("add-to-triangle", winners::add_to_triangle<T>, summed);
+    ignoresImaginaryDiagonal("herk-ln", winners::herk_ln<T>,
+                             [&](auto f, Spread& H, Spread&) { return f(2, B, 3, H), H; });
+    ignoresImaginaryDiagonal("her2k-uc", winners::her2k_uc<T>,
+                             [&](auto f, Spread& H, Spread& C) { return f(alpha, B, C, 3, H), H; });
   }
 
   int draw(int count) { return int(random_() % count); }

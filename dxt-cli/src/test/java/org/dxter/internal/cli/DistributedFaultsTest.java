@@ -22,14 +22,22 @@ import org.junit.jupiter.params.provider.CsvSource;
 class DistributedFaultsTest {
   private static final String SEEDS =
       "trsm-lln trsm-ruc trmm-lln trmm-ruc triinv-l triinv-u chol-l spd-inv-u lu lu-nopiv"
-          + " two-sided-trsm-l herk-ln her2k-uc gemm-nn hemm-ll";
+          + " two-sided-trsm-l two-sided-trmm-u herk-ln her2k-uc gemm-nn hemm-ll hemm-ru"
+          + " add-to-matrix add-to-triangle";
+  private static final String SUMS =
+      """
+      operation add-to-matrix(H: hermitian[n, n] lower, C: matrix[n, n]) { C := C + H }
+      operation add-to-triangle(H: hermitian[n, n] upper, C: triangular[n, n] lower) { C := C + H }
+      """;
   private static final Pattern WINNER = Pattern.compile("(?m)^void (\\w+_\\d+)\\(");
 
   private static final Toolchain TOOLCHAIN = new Toolchain(System.getenv());
 
   @BeforeAll
-  static void build(@TempDir Path library) throws IOException {
-    Cli lib = Cli.run("lib " + SEEDS + " --target=elemental -o", library);
+  static void build(@TempDir Path folder) throws IOException {
+    Path library = folder.resolve("library");
+    Path sums = Cli.write(folder, "sums.dxt", SUMS);
+    Cli lib = Cli.run("lib " + SEEDS + " --target=elemental --kb", sums, "-o", library);
     assertThat(lib.status()).as(lib.err()).isZero();
     TOOLCHAIN.write(Map.of("winners.hpp", winners(library)));
     TOOLCHAIN.write(
