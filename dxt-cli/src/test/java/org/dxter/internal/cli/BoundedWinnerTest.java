@@ -66,6 +66,17 @@ class BoundedWinnerTest {
   }
 
   @Test
+  void seedThatTakesABuiltInNameGetsItsOwn() throws IOException {
+    Dxter.forTarget("blis")
+        .knowledge("seeds/gemm.dxt", "operation gemm-nn(A: matrix[n, n]) { A := 2 * A }")
+        .regenerate(folder, "gemm-nn");
+    assertThat(folder.resolve("src/dxter_gemm_nn.c"))
+        .content()
+        .contains(MARK)
+        .doesNotContain("beta");
+  }
+
+  @Test
   void editThatTakesItFromABuiltInSeedIsRefused() throws Exception {
     for (String name : List.of("knowledge-bases/dla", "knowledge-bases/blis", "seeds")) {
       for (Source file : Source.readAll(Cli.CHECKOUT.resolve(name), name)) {

@@ -51,14 +51,14 @@ final class BoundedWinners {
     }
   }
 
-  /** A checkout's folder of seeds may hold files of the user's too. */
+  /** A seed of the user's may have a built-in name, or lie in a checkout's folder of seeds. */
   private boolean isBuiltIn(Program seed) {
     return builtIn.flatMap(each -> find(each, seed)).isPresent()
         && Bundle.asBuilt(new Source(seed.seed().location().file(), "")).isPresent();
   }
 
   private static Optional<Program> find(Generator machine, Program seed) {
-    return machine.seeds().stream().filter(each -> each.name().equals(seed.name())).findFirst();
+    return machine.seeds().stream().filter(each -> each.seed().equals(seed.seed())).findFirst();
   }
 
   private static Generated search(Generator machine, Program seed) {
