@@ -198,9 +198,9 @@ static void run(dxt_team *team, const void *arguments) {
           // A22_21_1 := A22_21_1 - A22_21_0 * A22_11_01  (gemm-by-rows)
           const dxt_matrix A22_11_01_packed =
               dxt_pack_columns(self, A22_11_01, DXT_GENERAL, dxt_workspace(self, 0));
-          for (dxt_sweep q = dxt_sweep_over(A22_21_1.rows, MC); dxt_claim(self, &q);) {
-            const dxt_matrix A22_21_1_1 = dxt_rows(A22_21_1, q.current);
-            const dxt_matrix A22_21_0_1 = dxt_rows(A22_21_0, q.current);
+          for (dxt_sweep p = dxt_sweep_over(A22_21_1.rows, MC); dxt_claim(self, &p);) {
+            const dxt_matrix A22_21_1_1 = dxt_rows(A22_21_1, p.current);
+            const dxt_matrix A22_21_0_1 = dxt_rows(A22_21_0, p.current);
 
             // A22_21_1_1 := A22_21_1_1 - A22_21_0_1 * A22_11_01
             const dxt_matrix A22_21_0_1_packed =

@@ -5,9 +5,10 @@
 //
 // Chosen for real data with n = 2000 on 4 threads.
 // It is correct for any size and element type.
-// Predicted cost: 1.5660e+09 flop times.
+// Predicted cost: 1.5666e+09 flop times.
 //
 // Derivation:
+//   careful-inverse-and-product
 //   look-ahead-triinv by KC
 //     triinv-var3 by IB
 //       pack-trsm-right
@@ -31,6 +32,28 @@
 //     gemmt-by-rows by MC in parallel
 //       macrokernel id
 //       macrokernel tril
+//   left-inverse-by-columns by IB
+//     trmm-var1 mirrored reversed by KC
+//       pack-right id
+//       pack-trmm-left
+//       gemm-by-rows by MC in parallel
+//         macrokernel id
+//     pack-trsm-right
+//     block-alone triinv
+//       block-unblocked triinv Triinv
+//   trtrmm-var1 by NB
+//     pack-right tril
+//     pack-trmm-left
+//     block-alone trtrmm
+//       trtrmm-var2 by IB
+//         pack-trmm-left
+//         unpacked-right id
+//         block-unblocked trtrmm Trtrmm
+//         unpacked-right tril
+//     gemmt-by-rows by MC in parallel
+//       macrokernel id
+//       macrokernel tril
+//   moderate-directly
 
 #include "dxt_blis.h"
 
@@ -49,133 +72,258 @@ static void run(dxt_team *team, const void *arguments) {
   const dxt_int MC = dxt_min(dxt_block_size(team, DXT_MC), NC);
   dxt_team *const self = dxt_self(team);
 
-  // A := inv(tril(A))  (look-ahead-triinv)
-  for (dxt_sweep k = dxt_sweep_over(A.rows, KC); dxt_next(&k);) {
-    const dxt_matrix A10 = dxt_block(A, k.current, k.before);
-    const dxt_matrix A11 = dxt_block(A, k.current, k.current);
-    const dxt_matrix A20 = dxt_block(A, k.after, k.before);
-    const dxt_matrix A21 = dxt_block(A, k.after, k.current);
+  const bool moderate = dxt_moderate_diagonal(team, A, dxt_workspace(team, 0));
+  if (moderate) {
+    // A := inv(tril(A))  (look-ahead-triinv)
+    for (dxt_sweep k = dxt_sweep_over(A.rows, KC); dxt_next(&k);) {
+      const dxt_matrix A10 = dxt_block(A, k.current, k.before);
+      const dxt_matrix A11 = dxt_block(A, k.current, k.current);
+      const dxt_matrix A20 = dxt_block(A, k.after, k.before);
+      const dxt_matrix A21 = dxt_block(A, k.after, k.current);
 
-    // look-ahead-triinv
-    const dxt_matrix A11_packed = dxt_pack_solver(team, A11, DXT_LOWER, dxt_workspace(team, 0));
-    const dxt_matrix A11Adj_packed =
-        dxt_pack_solver(team, dxt_adjoint(A11), DXT_UPPER, dxt_workspace(team, 1));
-    dxt_wait(team);
-    if (dxt_step_aside(team)) {
-      // A11 := inv(tril(A11))  (triinv-var3)
-      for (dxt_sweep j = dxt_sweep_over(A11.rows, IB); dxt_next(&j);) {
-        const dxt_matrix A11_10 = dxt_block(A11, j.current, j.before);
-        const dxt_matrix A11_11 = dxt_block(A11, j.current, j.current);
-        const dxt_matrix A11_20 = dxt_block(A11, j.after, j.before);
-        const dxt_matrix A11_21 = dxt_block(A11, j.after, j.current);
+      // look-ahead-triinv
+      const dxt_matrix A11_packed = dxt_pack_solver(team, A11, DXT_LOWER, dxt_workspace(team, 1));
+      const dxt_matrix A11Adj_packed =
+          dxt_pack_solver(team, dxt_adjoint(A11), DXT_UPPER, dxt_workspace(team, 2));
+      dxt_wait(team);
+      if (dxt_step_aside(team)) {
+        // A11 := inv(tril(A11))  (triinv-var3)
+        for (dxt_sweep j = dxt_sweep_over(A11.rows, IB); dxt_next(&j);) {
+          const dxt_matrix A11_10 = dxt_block(A11, j.current, j.before);
+          const dxt_matrix A11_11 = dxt_block(A11, j.current, j.current);
+          const dxt_matrix A11_20 = dxt_block(A11, j.after, j.before);
+          const dxt_matrix A11_21 = dxt_block(A11, j.after, j.current);
 
-        // Z_packed_v3 := 0 * A11_21
-        const dxt_matrix A11_11_packed =
-            dxt_pack_solver(self, A11_11, DXT_LOWER, dxt_workspace(self, 2));
-        const dxt_matrix Z_packed_v3 = dxt_blank_rows(A11_21, dxt_workspace(self, 3));
+          // Z_packed_v3 := 0 * A11_21
+          const dxt_matrix A11_11_packed =
+              dxt_pack_solver(self, A11_11, DXT_LOWER, dxt_workspace(self, 3));
+          const dxt_matrix Z_packed_v3 = dxt_blank_rows(A11_21, dxt_workspace(self, 4));
 
-        // A11_21 := -A11_21 * inv(tril(A11_11))
-        dxt_trsm_kernel(self, -1, A11_11_packed, DXT_LOWER, Z_packed_v3, A11_21);
+          // A11_21 := -A11_21 * inv(tril(A11_11))
+          dxt_trsm_kernel(self, -1, A11_11_packed, DXT_LOWER, Z_packed_v3, A11_21);
 
-        // A11_20 := A11_20 + Z_packed_v3 * A11_10
-        dxt_unpacked_kernel(self, 1, Z_packed_v3, A11_10, 1, A11_20, DXT_GENERAL);
+          // A11_20 := A11_20 + Z_packed_v3 * A11_10
+          dxt_unpacked_kernel(self, 1, Z_packed_v3, A11_10, 1, A11_20, DXT_GENERAL);
 
-        // Z_packed_v4 := 0 * A11_10'
-        const dxt_matrix A11_11Adj_packed =
-            dxt_pack_solver(self, dxt_adjoint(A11_11), DXT_UPPER, dxt_workspace(self, 2));
-        const dxt_matrix Z_packed_v4 = dxt_blank_rows(dxt_adjoint(A11_10), dxt_workspace(self, 3));
+          // Z_packed_v4 := 0 * A11_10'
+          const dxt_matrix A11_11Adj_packed =
+              dxt_pack_solver(self, dxt_adjoint(A11_11), DXT_UPPER, dxt_workspace(self, 3));
+          const dxt_matrix Z_packed_v4 =
+              dxt_blank_rows(dxt_adjoint(A11_10), dxt_workspace(self, 4));
 
-        // A11_10 := (1 * A11_10' * inv(tril(A11_11)'))'
-        dxt_trsm_kernel(self, 1, A11_11Adj_packed, DXT_UPPER, Z_packed_v4, dxt_adjoint(A11_10));
+          // A11_10 := (1 * A11_10' * inv(tril(A11_11)'))'
+          dxt_trsm_kernel(self, 1, A11_11Adj_packed, DXT_UPPER, Z_packed_v4, dxt_adjoint(A11_10));
 
-        // A11_11 := inv(tril(A11_11))
-        dxt_triinv(self, A11_11, DXT_LOWER | DXT_HERMITIAN);
+          // A11_11 := inv(tril(A11_11))
+          dxt_triinv(self, A11_11, DXT_LOWER | DXT_HERMITIAN);
+        }
       }
+
+      // Z_packed := 0 * A21
+      const dxt_matrix Z_packed = dxt_blank_rows(A21, dxt_workspace(team, 5));
+      dxt_wait(team);
+
+      // A21 := -A21 * inv(tril(A11))
+      dxt_trsm_kernel(team, -1, A11_packed, DXT_LOWER, Z_packed, A21);
+
+      // A20 := A20 + Z_packed * A10
+      const dxt_matrix A10_packed =
+          dxt_pack_columns(team, A10, DXT_GENERAL, dxt_workspace(team, 6));
+      dxt_wait(team);
+      dxt_gemm_kernel(team, 1, Z_packed, A10_packed, 1, A20, DXT_GENERAL);
+
+      // Z_packed_v2 := 0 * A10'
+      const dxt_matrix Z_packed_v2 = dxt_blank_rows(dxt_adjoint(A10), dxt_workspace(team, 1));
+      dxt_wait(team);
+
+      // A10 := (1 * A10' * inv(tril(A11)'))'
+      dxt_trsm_kernel(team, 1, A11Adj_packed, DXT_UPPER, Z_packed_v2, dxt_adjoint(A10));
+      dxt_join(team);
     }
 
-    // Z_packed := 0 * A21
-    const dxt_matrix Z_packed = dxt_blank_rows(A21, dxt_workspace(team, 4));
-    dxt_wait(team);
+    // A := tril(A)' * tril(A)  (trtrmm-var1)
+    for (dxt_sweep k = dxt_sweep_over(A.rows, NB); dxt_next(&k);) {
+      const dxt_matrix A00 = dxt_block(A, k.before, k.before);
+      const dxt_matrix A10 = dxt_block(A, k.current, k.before);
+      const dxt_matrix A11 = dxt_block(A, k.current, k.current);
 
-    // A21 := -A21 * inv(tril(A11))
-    dxt_trsm_kernel(team, -1, A11_packed, DXT_LOWER, Z_packed, A21);
+      // A11 := tril(A11)' * tril(A11)  (block-alone)
+      const dxt_matrix A11Adj_packed =
+          dxt_pack_rows(team, dxt_adjoint(A11), DXT_UPPER, dxt_workspace(team, 1));
+      dxt_wait(team);
+      if (dxt_step_aside(team)) {
+        // A11 := tril(A11)' * tril(A11)  (trtrmm-var2)
+        for (dxt_sweep j = dxt_sweep_over(A11.rows, IB); dxt_next(&j);) {
+          const dxt_matrix A11_10 = dxt_block(A11, j.current, j.before);
+          const dxt_matrix A11_11 = dxt_block(A11, j.current, j.current);
+          const dxt_matrix A11_20 = dxt_block(A11, j.after, j.before);
+          const dxt_matrix A11_21 = dxt_block(A11, j.after, j.current);
 
-    // A20 := A20 + Z_packed * A10
-    const dxt_matrix A10_packed = dxt_pack_columns(team, A10, DXT_GENERAL, dxt_workspace(team, 5));
-    dxt_wait(team);
-    dxt_gemm_kernel(team, 1, Z_packed, A10_packed, 1, A20, DXT_GENERAL);
+          // A11_10 := tril(A11_11)' * A11_10
+          const dxt_matrix A11_21Adj_packed =
+              dxt_pack_rows(self, dxt_adjoint(A11_21), DXT_GENERAL, dxt_workspace(self, 3));
+          const dxt_matrix A11_11Adj_packed =
+              dxt_pack_rows(self, dxt_adjoint(A11_11), DXT_UPPER, dxt_workspace(self, 4));
+          const dxt_matrix A11_10_packed =
+              dxt_pack_columns(self, A11_10, DXT_GENERAL, dxt_workspace(self, 7));
+          dxt_trmm_kernel(self, 1, A11_11Adj_packed, DXT_UPPER, A11_10_packed, DXT_GENERAL, A11_10);
 
-    // Z_packed_v2 := 0 * A10'
-    const dxt_matrix Z_packed_v2 = dxt_blank_rows(dxt_adjoint(A10), dxt_workspace(team, 0));
-    dxt_wait(team);
+          // A11_10 := A11_10 + A11_21' * A11_20
+          dxt_unpacked_kernel(self, 1, A11_21Adj_packed, A11_20, 1, A11_10, DXT_GENERAL);
 
-    // A10 := (1 * A10' * inv(tril(A11)'))'
-    dxt_trsm_kernel(team, 1, A11Adj_packed, DXT_UPPER, Z_packed_v2, dxt_adjoint(A10));
-    dxt_join(team);
-  }
+          // A11_11 := tril(A11_11)' * tril(A11_11)
+          dxt_trtrmm(self, A11_11, DXT_LOWER | DXT_HERMITIAN);
 
-  // A := tril(A)' * tril(A)  (trtrmm-var1)
-  for (dxt_sweep k = dxt_sweep_over(A.rows, NB); dxt_next(&k);) {
-    const dxt_matrix A00 = dxt_block(A, k.before, k.before);
-    const dxt_matrix A10 = dxt_block(A, k.current, k.before);
-    const dxt_matrix A11 = dxt_block(A, k.current, k.current);
+          // A11_11 := A11_11 + tril(A11_21' * A11_21)
+          dxt_unpacked_kernel(self, 1, A11_21Adj_packed, A11_21, 1, A11_11,
+              DXT_LOWER | DXT_HERMITIAN);
+        }
+      }
 
-    // A11 := tril(A11)' * tril(A11)  (block-alone)
-    const dxt_matrix A11Adj_packed =
-        dxt_pack_rows(team, dxt_adjoint(A11), DXT_UPPER, dxt_workspace(team, 0));
-    dxt_wait(team);
-    if (dxt_step_aside(team)) {
-      // A11 := tril(A11)' * tril(A11)  (trtrmm-var2)
-      for (dxt_sweep j = dxt_sweep_over(A11.rows, IB); dxt_next(&j);) {
-        const dxt_matrix A11_10 = dxt_block(A11, j.current, j.before);
-        const dxt_matrix A11_11 = dxt_block(A11, j.current, j.current);
-        const dxt_matrix A11_20 = dxt_block(A11, j.after, j.before);
-        const dxt_matrix A11_21 = dxt_block(A11, j.after, j.current);
+      // A00 := A00 + tril(A10' * A10)  (gemmt-by-rows)
+      const dxt_matrix A10_packed =
+          dxt_pack_columns(team, A10, DXT_GENERAL, dxt_workspace(team, 2));
+      dxt_wait(team);
+      for (dxt_sweep j = dxt_sweep_over(A00.rows, MC); dxt_claim(team, &j);) {
+        const dxt_matrix A00_10 = dxt_block(A00, j.current, j.before);
+        const dxt_matrix A00_11 = dxt_block(A00, j.current, j.current);
+        const dxt_matrix A10_1 = dxt_columns(A10, j.current);
+        const dxt_matrix A10_packed0 = dxt_columns(A10_packed, j.before);
+        const dxt_matrix A10_packed1 = dxt_columns(A10_packed, j.current);
 
-        // A11_10 := tril(A11_11)' * A11_10
-        const dxt_matrix A11_21Adj_packed =
-            dxt_pack_rows(self, dxt_adjoint(A11_21), DXT_GENERAL, dxt_workspace(self, 2));
-        const dxt_matrix A11_11Adj_packed =
-            dxt_pack_rows(self, dxt_adjoint(A11_11), DXT_UPPER, dxt_workspace(self, 3));
-        const dxt_matrix A11_10_packed =
-            dxt_pack_columns(self, A11_10, DXT_GENERAL, dxt_workspace(self, 6));
-        dxt_trmm_kernel(self, 1, A11_11Adj_packed, DXT_UPPER, A11_10_packed, DXT_GENERAL, A11_10);
+        // A00_10 := A00_10 + A10_1' * A10_packed0
+        const dxt_matrix A10_1Adj_packed =
+            dxt_pack_rows(self, dxt_adjoint(A10_1), DXT_GENERAL, dxt_workspace(self, 3));
+        dxt_gemm_kernel(self, 1, A10_1Adj_packed, A10_packed0, 1, A00_10, DXT_GENERAL);
 
-        // A11_10 := A11_10 + A11_21' * A11_20
-        dxt_unpacked_kernel(self, 1, A11_21Adj_packed, A11_20, 1, A11_10, DXT_GENERAL);
-
-        // A11_11 := tril(A11_11)' * tril(A11_11)
-        dxt_trtrmm(self, A11_11, DXT_LOWER | DXT_HERMITIAN);
-
-        // A11_11 := A11_11 + tril(A11_21' * A11_21)
-        dxt_unpacked_kernel(self, 1, A11_21Adj_packed, A11_21, 1, A11_11,
+        // A00_11 := A00_11 + tril(A10_1' * A10_packed1)
+        dxt_gemm_kernel(self, 1, A10_1Adj_packed, A10_packed1, 1, A00_11,
             DXT_LOWER | DXT_HERMITIAN);
       }
+      dxt_wait(team);
+
+      // A10 := tril(A11)' * A10
+      dxt_trmm_kernel(team, 1, A11Adj_packed, DXT_UPPER, A10_packed, DXT_GENERAL, A10);
+      dxt_join(team);
+    }
+  } else {
+    // A := inv(tril(A))  (left-inverse-by-columns)
+    for (dxt_sweep k = dxt_sweep_over(A.rows, IB); dxt_previous(&k);) {
+      const dxt_matrix A11 = dxt_block(A, k.current, k.current);
+      const dxt_matrix A21 = dxt_block(A, k.after, k.current);
+      const dxt_matrix A22 = dxt_block(A, k.after, k.after);
+
+      // A11 := inv(tril(A11))  (block-alone)
+      const dxt_matrix A11_packed = dxt_pack_solver(team, A11, DXT_LOWER, dxt_workspace(team, 1));
+      dxt_wait(team);
+      if (dxt_step_aside(team)) {
+        // A11 := inv(tril(A11))
+        dxt_triinv(self, A11, DXT_LOWER | DXT_HERMITIAN);
+      }
+
+      // A21 := tril(A22) * A21  (trmm-var1)
+      for (dxt_sweep p = dxt_sweep_over(A22.rows, KC); dxt_previous(&p);) {
+        const dxt_matrix A22_11 = dxt_block(A22, p.current, p.current);
+        const dxt_matrix A22_21 = dxt_block(A22, p.after, p.current);
+        const dxt_matrix A21_1 = dxt_rows(A21, p.current);
+        const dxt_matrix A21_2 = dxt_rows(A21, p.after);
+
+        // A21_2 := A21_2 + A22_21 * A21_1  (gemm-by-rows)
+        const dxt_matrix A21_1_packed =
+            dxt_pack_columns(team, A21_1, DXT_GENERAL, dxt_workspace(team, 2));
+        dxt_wait(team);
+        for (dxt_sweep i = dxt_sweep_over(A21_2.rows, MC); dxt_claim(team, &i);) {
+          const dxt_matrix A21_2_1 = dxt_rows(A21_2, i.current);
+          const dxt_matrix A22_21_1 = dxt_rows(A22_21, i.current);
+
+          // A21_2_1 := A21_2_1 + A22_21_1 * A21_1
+          const dxt_matrix A22_21_1_packed =
+              dxt_pack_rows(self, A22_21_1, DXT_GENERAL, dxt_workspace(self, 3));
+          dxt_gemm_kernel(self, 1, A22_21_1_packed, A21_1_packed, 1, A21_2_1, DXT_GENERAL);
+        }
+
+        // A21_1 := tril(A22_11) * A21_1
+        const dxt_matrix A22_11_packed =
+            dxt_pack_rows(team, A22_11, DXT_LOWER, dxt_workspace(team, 5));
+        dxt_wait(team);
+        dxt_trmm_kernel(team, 1, A22_11_packed, DXT_LOWER, A21_1_packed, DXT_GENERAL, A21_1);
+        dxt_wait(team);
+      }
+
+      // Z_packed := 0 * A21
+      const dxt_matrix Z_packed = dxt_blank_rows(A21, dxt_workspace(team, 2));
+      dxt_wait(team);
+
+      // A21 := -A21 * inv(tril(A11))
+      dxt_trsm_kernel(team, -1, A11_packed, DXT_LOWER, Z_packed, A21);
+      dxt_join(team);
     }
 
-    // A00 := A00 + tril(A10' * A10)  (gemmt-by-rows)
-    const dxt_matrix A10_packed = dxt_pack_columns(team, A10, DXT_GENERAL, dxt_workspace(team, 1));
-    dxt_wait(team);
-    for (dxt_sweep j = dxt_sweep_over(A00.rows, MC); dxt_claim(team, &j);) {
-      const dxt_matrix A00_10 = dxt_block(A00, j.current, j.before);
-      const dxt_matrix A00_11 = dxt_block(A00, j.current, j.current);
-      const dxt_matrix A10_1 = dxt_columns(A10, j.current);
-      const dxt_matrix A10_packed0 = dxt_columns(A10_packed, j.before);
-      const dxt_matrix A10_packed1 = dxt_columns(A10_packed, j.current);
+    // A := tril(A)' * tril(A)  (trtrmm-var1)
+    for (dxt_sweep k = dxt_sweep_over(A.rows, NB); dxt_next(&k);) {
+      const dxt_matrix A00 = dxt_block(A, k.before, k.before);
+      const dxt_matrix A10 = dxt_block(A, k.current, k.before);
+      const dxt_matrix A11 = dxt_block(A, k.current, k.current);
 
-      // A00_10 := A00_10 + A10_1' * A10_packed0
-      const dxt_matrix A10_1Adj_packed =
-          dxt_pack_rows(self, dxt_adjoint(A10_1), DXT_GENERAL, dxt_workspace(self, 2));
-      dxt_gemm_kernel(self, 1, A10_1Adj_packed, A10_packed0, 1, A00_10, DXT_GENERAL);
+      // A11 := tril(A11)' * tril(A11)  (block-alone)
+      const dxt_matrix A11Adj_packed =
+          dxt_pack_rows(team, dxt_adjoint(A11), DXT_UPPER, dxt_workspace(team, 1));
+      dxt_wait(team);
+      if (dxt_step_aside(team)) {
+        // A11 := tril(A11)' * tril(A11)  (trtrmm-var2)
+        for (dxt_sweep j = dxt_sweep_over(A11.rows, IB); dxt_next(&j);) {
+          const dxt_matrix A11_10 = dxt_block(A11, j.current, j.before);
+          const dxt_matrix A11_11 = dxt_block(A11, j.current, j.current);
+          const dxt_matrix A11_20 = dxt_block(A11, j.after, j.before);
+          const dxt_matrix A11_21 = dxt_block(A11, j.after, j.current);
 
-      // A00_11 := A00_11 + tril(A10_1' * A10_packed1)
-      dxt_gemm_kernel(self, 1, A10_1Adj_packed, A10_packed1, 1, A00_11, DXT_LOWER | DXT_HERMITIAN);
+          // A11_10 := tril(A11_11)' * A11_10
+          const dxt_matrix A11_21Adj_packed =
+              dxt_pack_rows(self, dxt_adjoint(A11_21), DXT_GENERAL, dxt_workspace(self, 3));
+          const dxt_matrix A11_11Adj_packed =
+              dxt_pack_rows(self, dxt_adjoint(A11_11), DXT_UPPER, dxt_workspace(self, 4));
+          const dxt_matrix A11_10_packed =
+              dxt_pack_columns(self, A11_10, DXT_GENERAL, dxt_workspace(self, 7));
+          dxt_trmm_kernel(self, 1, A11_11Adj_packed, DXT_UPPER, A11_10_packed, DXT_GENERAL, A11_10);
+
+          // A11_10 := A11_10 + A11_21' * A11_20
+          dxt_unpacked_kernel(self, 1, A11_21Adj_packed, A11_20, 1, A11_10, DXT_GENERAL);
+
+          // A11_11 := tril(A11_11)' * tril(A11_11)
+          dxt_trtrmm(self, A11_11, DXT_LOWER | DXT_HERMITIAN);
+
+          // A11_11 := A11_11 + tril(A11_21' * A11_21)
+          dxt_unpacked_kernel(self, 1, A11_21Adj_packed, A11_21, 1, A11_11,
+              DXT_LOWER | DXT_HERMITIAN);
+        }
+      }
+
+      // A00 := A00 + tril(A10' * A10)  (gemmt-by-rows)
+      const dxt_matrix A10_packed =
+          dxt_pack_columns(team, A10, DXT_GENERAL, dxt_workspace(team, 2));
+      dxt_wait(team);
+      for (dxt_sweep j = dxt_sweep_over(A00.rows, MC); dxt_claim(team, &j);) {
+        const dxt_matrix A00_10 = dxt_block(A00, j.current, j.before);
+        const dxt_matrix A00_11 = dxt_block(A00, j.current, j.current);
+        const dxt_matrix A10_1 = dxt_columns(A10, j.current);
+        const dxt_matrix A10_packed0 = dxt_columns(A10_packed, j.before);
+        const dxt_matrix A10_packed1 = dxt_columns(A10_packed, j.current);
+
+        // A00_10 := A00_10 + A10_1' * A10_packed0
+        const dxt_matrix A10_1Adj_packed =
+            dxt_pack_rows(self, dxt_adjoint(A10_1), DXT_GENERAL, dxt_workspace(self, 3));
+        dxt_gemm_kernel(self, 1, A10_1Adj_packed, A10_packed0, 1, A00_10, DXT_GENERAL);
+
+        // A00_11 := A00_11 + tril(A10_1' * A10_packed1)
+        dxt_gemm_kernel(self, 1, A10_1Adj_packed, A10_packed1, 1, A00_11,
+            DXT_LOWER | DXT_HERMITIAN);
+      }
+      dxt_wait(team);
+
+      // A10 := tril(A11)' * A10
+      dxt_trmm_kernel(team, 1, A11Adj_packed, DXT_UPPER, A10_packed, DXT_GENERAL, A10);
+      dxt_join(team);
     }
-    dxt_wait(team);
-
-    // A10 := tril(A11)' * A10
-    dxt_trmm_kernel(team, 1, A11Adj_packed, DXT_UPPER, A10_packed, DXT_GENERAL, A10);
-    dxt_join(team);
   }
 }
 
@@ -189,21 +337,33 @@ int dxter_potri_l(dxt_matrix A) {
       ((double)A.rows * (double)A.rows * (double)A.rows / 3 + (double)A.rows * (double)A.rows * (double)A.rows / 3) / 2200000;
   const dxt_topology topology = {1, 1};
   const dxt_buffer buffers[] = {
-    {0, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A11_packed
-    {1, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A11Adj_packed
-    {2, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // A11_11_packed
-    {3, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // Z_packed_v3
-    {2, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // A11_11Adj_packed
-    {3, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // Z_packed_v4
-    {4, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // Z_packed
-    {5, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // A10_packed
-    {0, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // Z_packed_v2
-    {0, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A11Adj_packed
-    {2, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_KC}},  // A11_21Adj_packed
+    {0, DXT_SHARED, {1, DXT_WHOLE}, {1, DXT_WHOLE}},  // moderate
+    {1, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A11_packed
+    {2, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A11Adj_packed
+    {3, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // A11_11_packed
+    {4, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // Z_packed_v3
     {3, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // A11_11Adj_packed
-    {6, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_KC}},  // A11_10_packed
-    {1, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // A10_packed
-    {2, DXT_PRIVATE, {A.rows, DXT_MC}, {A.rows, DXT_KC}},  // A10_1Adj_packed
+    {4, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // Z_packed_v4
+    {5, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // Z_packed
+    {6, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // A10_packed
+    {1, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // Z_packed_v2
+    {1, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A11Adj_packed
+    {3, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_KC}},  // A11_21Adj_packed
+    {4, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // A11_11Adj_packed
+    {7, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_KC}},  // A11_10_packed
+    {2, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // A10_packed
+    {3, DXT_PRIVATE, {A.rows, DXT_MC}, {A.rows, DXT_KC}},  // A10_1Adj_packed
+    {1, DXT_SHARED, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // A11_packed
+    {2, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // A21_1_packed
+    {3, DXT_PRIVATE, {A.rows, DXT_MC}, {A.rows, DXT_KC}},  // A22_21_1_packed
+    {5, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A22_11_packed
+    {2, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_IB}},  // Z_packed
+    {1, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A11Adj_packed
+    {3, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_KC}},  // A11_21Adj_packed
+    {4, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // A11_11Adj_packed
+    {7, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_KC}},  // A11_10_packed
+    {2, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // A10_packed
+    {3, DXT_PRIVATE, {A.rows, DXT_MC}, {A.rows, DXT_KC}},  // A10_1Adj_packed
   };
-  return dxt_run(A.type, worth, topology, run, &operands, buffers, 15);
+  return dxt_run(A.type, worth, topology, run, &operands, buffers, 27);
 }

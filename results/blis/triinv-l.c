@@ -4,9 +4,10 @@
 //
 // Chosen for real data with n = 2000 on 4 threads.
 // It is correct for any size and element type.
-// Predicted cost: 7.7519e+08 flop times.
+// Predicted cost: 7.7567e+08 flop times.
 //
 // Derivation:
+//   careful-inverse
 //   look-ahead-triinv by KC
 //     triinv-var3 by IB
 //       pack-trsm-right
@@ -18,6 +19,16 @@
 //     pack-both id
 //     reuse-solved-panel
 //     pack-trsm-adjoint
+//   left-inverse-by-columns by IB
+//     trmm-var1 mirrored reversed by KC
+//       pack-right id
+//       pack-trmm-left
+//       gemm-by-rows by MC in parallel
+//         macrokernel id
+//     pack-trsm-right
+//     block-alone triinv
+//       block-unblocked triinv Triinv
+//   moderate-directly
 
 #include "dxt_blis.h"
 
@@ -34,73 +45,132 @@ static void run(dxt_team *team, const void *arguments) {
   const dxt_int NC = dxt_block_size(team, DXT_NC);
   const dxt_int KC = dxt_min(dxt_block_size(team, DXT_KC), NC);
   const dxt_int IB = dxt_min(dxt_block_size(team, DXT_IB), KC);
+  const dxt_int MC = dxt_min(dxt_block_size(team, DXT_MC), NC);
   dxt_team *const self = dxt_self(team);
 
-  // A := inv(tril(A))  (look-ahead-triinv)
-  for (dxt_sweep k = dxt_sweep_over(A.rows, KC); dxt_next(&k);) {
-    const dxt_matrix A10 = dxt_block(A, k.current, k.before);
-    const dxt_matrix A11 = dxt_block(A, k.current, k.current);
-    const dxt_matrix A20 = dxt_block(A, k.after, k.before);
-    const dxt_matrix A21 = dxt_block(A, k.after, k.current);
+  const bool moderate = diag == DXT_UNIT || dxt_moderate_diagonal(team, A, dxt_workspace(team, 0));
+  if (moderate) {
+    // A := inv(tril(A))  (look-ahead-triinv)
+    for (dxt_sweep k = dxt_sweep_over(A.rows, KC); dxt_next(&k);) {
+      const dxt_matrix A10 = dxt_block(A, k.current, k.before);
+      const dxt_matrix A11 = dxt_block(A, k.current, k.current);
+      const dxt_matrix A20 = dxt_block(A, k.after, k.before);
+      const dxt_matrix A21 = dxt_block(A, k.after, k.current);
 
-    // look-ahead-triinv
-    const dxt_matrix A11_packed =
-        dxt_pack_solver(team, A11, DXT_LOWER | diag, dxt_workspace(team, 0));
-    const dxt_matrix A11Adj_packed =
-        dxt_pack_solver(team, dxt_adjoint(A11), DXT_UPPER | diag, dxt_workspace(team, 1));
-    dxt_wait(team);
-    if (dxt_step_aside(team)) {
-      // tril(A11) := inv(tril(A11))  (triinv-var3)
-      for (dxt_sweep j = dxt_sweep_over(A11.rows, IB); dxt_next(&j);) {
-        const dxt_matrix A11_10 = dxt_block(A11, j.current, j.before);
-        const dxt_matrix A11_11 = dxt_block(A11, j.current, j.current);
-        const dxt_matrix A11_20 = dxt_block(A11, j.after, j.before);
-        const dxt_matrix A11_21 = dxt_block(A11, j.after, j.current);
+      // look-ahead-triinv
+      const dxt_matrix A11_packed =
+          dxt_pack_solver(team, A11, DXT_LOWER | diag, dxt_workspace(team, 1));
+      const dxt_matrix A11Adj_packed =
+          dxt_pack_solver(team, dxt_adjoint(A11), DXT_UPPER | diag, dxt_workspace(team, 2));
+      dxt_wait(team);
+      if (dxt_step_aside(team)) {
+        // tril(A11) := inv(tril(A11))  (triinv-var3)
+        for (dxt_sweep j = dxt_sweep_over(A11.rows, IB); dxt_next(&j);) {
+          const dxt_matrix A11_10 = dxt_block(A11, j.current, j.before);
+          const dxt_matrix A11_11 = dxt_block(A11, j.current, j.current);
+          const dxt_matrix A11_20 = dxt_block(A11, j.after, j.before);
+          const dxt_matrix A11_21 = dxt_block(A11, j.after, j.current);
 
-        // Z_packed_v3 := 0 * A11_21
-        const dxt_matrix A11_11_packed =
-            dxt_pack_solver(self, A11_11, DXT_LOWER | diag, dxt_workspace(self, 2));
-        const dxt_matrix Z_packed_v3 = dxt_blank_rows(A11_21, dxt_workspace(self, 3));
+          // Z_packed_v3 := 0 * A11_21
+          const dxt_matrix A11_11_packed =
+              dxt_pack_solver(self, A11_11, DXT_LOWER | diag, dxt_workspace(self, 3));
+          const dxt_matrix Z_packed_v3 = dxt_blank_rows(A11_21, dxt_workspace(self, 4));
 
-        // A11_21 := -A11_21 * inv(tril(A11_11))
-        dxt_trsm_kernel(self, -1, A11_11_packed, DXT_LOWER | diag, Z_packed_v3, A11_21);
+          // A11_21 := -A11_21 * inv(tril(A11_11))
+          dxt_trsm_kernel(self, -1, A11_11_packed, DXT_LOWER | diag, Z_packed_v3, A11_21);
 
-        // A11_20 := A11_20 + Z_packed_v3 * A11_10
-        dxt_unpacked_kernel(self, 1, Z_packed_v3, A11_10, 1, A11_20, DXT_GENERAL);
+          // A11_20 := A11_20 + Z_packed_v3 * A11_10
+          dxt_unpacked_kernel(self, 1, Z_packed_v3, A11_10, 1, A11_20, DXT_GENERAL);
 
-        // Z_packed_v4 := 0 * A11_10'
-        const dxt_matrix A11_11Adj_packed =
-            dxt_pack_solver(self, dxt_adjoint(A11_11), DXT_UPPER | diag, dxt_workspace(self, 2));
-        const dxt_matrix Z_packed_v4 = dxt_blank_rows(dxt_adjoint(A11_10), dxt_workspace(self, 3));
+          // Z_packed_v4 := 0 * A11_10'
+          const dxt_matrix A11_11Adj_packed =
+              dxt_pack_solver(self, dxt_adjoint(A11_11), DXT_UPPER | diag, dxt_workspace(self, 3));
+          const dxt_matrix Z_packed_v4 =
+              dxt_blank_rows(dxt_adjoint(A11_10), dxt_workspace(self, 4));
 
-        // A11_10 := (1 * A11_10' * inv(tril(A11_11)'))'
-        dxt_trsm_kernel(self, 1, A11_11Adj_packed, DXT_UPPER | diag, Z_packed_v4,
-            dxt_adjoint(A11_10));
+          // A11_10 := (1 * A11_10' * inv(tril(A11_11)'))'
+          dxt_trsm_kernel(self, 1, A11_11Adj_packed, DXT_UPPER | diag, Z_packed_v4,
+              dxt_adjoint(A11_10));
 
-        // tril(A11_11) := inv(tril(A11_11))
-        dxt_triinv(self, A11_11, DXT_LOWER | diag);
+          // tril(A11_11) := inv(tril(A11_11))
+          dxt_triinv(self, A11_11, DXT_LOWER | diag);
+        }
       }
+
+      // Z_packed := 0 * A21
+      const dxt_matrix Z_packed = dxt_blank_rows(A21, dxt_workspace(team, 5));
+      dxt_wait(team);
+
+      // A21 := -A21 * inv(tril(A11))
+      dxt_trsm_kernel(team, -1, A11_packed, DXT_LOWER | diag, Z_packed, A21);
+
+      // A20 := A20 + Z_packed * A10
+      const dxt_matrix A10_packed =
+          dxt_pack_columns(team, A10, DXT_GENERAL, dxt_workspace(team, 6));
+      dxt_wait(team);
+      dxt_gemm_kernel(team, 1, Z_packed, A10_packed, 1, A20, DXT_GENERAL);
+
+      // Z_packed_v2 := 0 * A10'
+      const dxt_matrix Z_packed_v2 = dxt_blank_rows(dxt_adjoint(A10), dxt_workspace(team, 1));
+      dxt_wait(team);
+
+      // A10 := (1 * A10' * inv(tril(A11)'))'
+      dxt_trsm_kernel(team, 1, A11Adj_packed, DXT_UPPER | diag, Z_packed_v2, dxt_adjoint(A10));
+      dxt_join(team);
     }
+  } else {
+    // A := inv(tril(A))  (left-inverse-by-columns)
+    for (dxt_sweep k = dxt_sweep_over(A.rows, IB); dxt_previous(&k);) {
+      const dxt_matrix A11 = dxt_block(A, k.current, k.current);
+      const dxt_matrix A21 = dxt_block(A, k.after, k.current);
+      const dxt_matrix A22 = dxt_block(A, k.after, k.after);
 
-    // Z_packed := 0 * A21
-    const dxt_matrix Z_packed = dxt_blank_rows(A21, dxt_workspace(team, 4));
-    dxt_wait(team);
+      // tril(A11) := inv(tril(A11))  (block-alone)
+      const dxt_matrix A11_packed =
+          dxt_pack_solver(team, A11, DXT_LOWER | diag, dxt_workspace(team, 1));
+      dxt_wait(team);
+      if (dxt_step_aside(team)) {
+        // tril(A11) := inv(tril(A11))
+        dxt_triinv(self, A11, DXT_LOWER | diag);
+      }
 
-    // A21 := -A21 * inv(tril(A11))
-    dxt_trsm_kernel(team, -1, A11_packed, DXT_LOWER | diag, Z_packed, A21);
+      // A21 := tril(A22) * A21  (trmm-var1)
+      for (dxt_sweep p = dxt_sweep_over(A22.rows, KC); dxt_previous(&p);) {
+        const dxt_matrix A22_11 = dxt_block(A22, p.current, p.current);
+        const dxt_matrix A22_21 = dxt_block(A22, p.after, p.current);
+        const dxt_matrix A21_1 = dxt_rows(A21, p.current);
+        const dxt_matrix A21_2 = dxt_rows(A21, p.after);
 
-    // A20 := A20 + Z_packed * A10
-    const dxt_matrix A10_packed = dxt_pack_columns(team, A10, DXT_GENERAL, dxt_workspace(team, 5));
-    dxt_wait(team);
-    dxt_gemm_kernel(team, 1, Z_packed, A10_packed, 1, A20, DXT_GENERAL);
+        // A21_2 := A21_2 + A22_21 * A21_1  (gemm-by-rows)
+        const dxt_matrix A21_1_packed =
+            dxt_pack_columns(team, A21_1, DXT_GENERAL, dxt_workspace(team, 2));
+        dxt_wait(team);
+        for (dxt_sweep i = dxt_sweep_over(A21_2.rows, MC); dxt_claim(team, &i);) {
+          const dxt_matrix A21_2_1 = dxt_rows(A21_2, i.current);
+          const dxt_matrix A22_21_1 = dxt_rows(A22_21, i.current);
 
-    // Z_packed_v2 := 0 * A10'
-    const dxt_matrix Z_packed_v2 = dxt_blank_rows(dxt_adjoint(A10), dxt_workspace(team, 0));
-    dxt_wait(team);
+          // A21_2_1 := A21_2_1 + A22_21_1 * A21_1
+          const dxt_matrix A22_21_1_packed =
+              dxt_pack_rows(self, A22_21_1, DXT_GENERAL, dxt_workspace(self, 3));
+          dxt_gemm_kernel(self, 1, A22_21_1_packed, A21_1_packed, 1, A21_2_1, DXT_GENERAL);
+        }
 
-    // A10 := (1 * A10' * inv(tril(A11)'))'
-    dxt_trsm_kernel(team, 1, A11Adj_packed, DXT_UPPER | diag, Z_packed_v2, dxt_adjoint(A10));
-    dxt_join(team);
+        // A21_1 := tril(A22_11) * A21_1
+        const dxt_matrix A22_11_packed =
+            dxt_pack_rows(team, A22_11, DXT_LOWER | diag, dxt_workspace(team, 5));
+        dxt_wait(team);
+        dxt_trmm_kernel(team, 1, A22_11_packed, DXT_LOWER | diag, A21_1_packed, DXT_GENERAL, A21_1);
+        dxt_wait(team);
+      }
+
+      // Z_packed := 0 * A21
+      const dxt_matrix Z_packed = dxt_blank_rows(A21, dxt_workspace(team, 2));
+      dxt_wait(team);
+
+      // A21 := -A21 * inv(tril(A11))
+      dxt_trsm_kernel(team, -1, A11_packed, DXT_LOWER | diag, Z_packed, A21);
+      dxt_join(team);
+    }
   }
 }
 
@@ -113,18 +183,21 @@ int dxter_triinv_l(dxt_diag diag, dxt_matrix A) {
   const double worth = ((double)A.rows * (double)A.rows * (double)A.rows / 3) / 2200000;
   const dxt_topology topology = {1, 1};
   const dxt_buffer buffers[] = {
-    {0, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A11_packed
-    {1, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A11Adj_packed
-    {2, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // A11_11_packed
-    {3, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // Z_packed_v3
-    {2, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // A11_11Adj_packed
-    {3, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // Z_packed_v4
-    {4, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // Z_packed
-    {5, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // A10_packed
-    {0, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // Z_packed_v2
+    {0, DXT_SHARED, {1, DXT_WHOLE}, {1, DXT_WHOLE}},  // moderate
+    {1, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A11_packed
+    {2, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A11Adj_packed
+    {3, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // A11_11_packed
+    {4, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // Z_packed_v3
+    {3, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // A11_11Adj_packed
+    {4, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // Z_packed_v4
+    {5, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // Z_packed
+    {6, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // A10_packed
+    {1, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // Z_packed_v2
+    {1, DXT_SHARED, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // A11_packed
+    {2, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // A21_1_packed
+    {3, DXT_PRIVATE, {A.rows, DXT_MC}, {A.rows, DXT_KC}},  // A22_21_1_packed
+    {5, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A22_11_packed
+    {2, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_IB}},  // Z_packed
   };
-  int *exponents;
-  if (!dxt_equilibrate(A, DXT_LOWER | diag, &exponents)) return DXT_NO_MEMORY;
-  return dxt_rescale(A, DXT_LOWER | diag, exponents,
-      dxt_run(A.type, worth, topology, run, &operands, buffers, 9));
+  return dxt_run(A.type, worth, topology, run, &operands, buffers, 15);
 }

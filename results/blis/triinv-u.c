@@ -4,9 +4,10 @@
 //
 // Chosen for real data with n = 2000 on 4 threads.
 // It is correct for any size and element type.
-// Predicted cost: 7.7870e+08 flop times.
+// Predicted cost: 7.7918e+08 flop times.
 //
 // Derivation:
+//   careful-inverse mirrored
 //   look-ahead-triinv mirrored by KC
 //     triinv-var3 mirrored by IB
 //       pack-trsm-adjoint
@@ -19,6 +20,16 @@
 //     pack-trsm-right
 //     gemm-by-rows by MC in parallel
 //       macrokernel id
+//   left-inverse-by-columns reversed by IB
+//     trmm-var1 mirrored by KC
+//       pack-right id
+//       pack-trmm-left
+//       gemm-by-rows by MC in parallel
+//         macrokernel id
+//     pack-trsm-right
+//     block-alone triinv
+//       block-unblocked triinv Triinv
+//   moderate-directly
 
 #include "dxt_blis.h"
 
@@ -38,78 +49,135 @@ static void run(dxt_team *team, const void *arguments) {
   const dxt_int MC = dxt_min(dxt_block_size(team, DXT_MC), NC);
   dxt_team *const self = dxt_self(team);
 
-  // A := inv(triu(A))  (look-ahead-triinv)
-  for (dxt_sweep k = dxt_sweep_over(A.rows, KC); dxt_next(&k);) {
-    const dxt_matrix A01 = dxt_block(A, k.before, k.current);
-    const dxt_matrix A02 = dxt_block(A, k.before, k.after);
-    const dxt_matrix A11 = dxt_block(A, k.current, k.current);
-    const dxt_matrix A12 = dxt_block(A, k.current, k.after);
+  const bool moderate = diag == DXT_UNIT || dxt_moderate_diagonal(team, A, dxt_workspace(team, 0));
+  if (moderate) {
+    // A := inv(triu(A))  (look-ahead-triinv)
+    for (dxt_sweep k = dxt_sweep_over(A.rows, KC); dxt_next(&k);) {
+      const dxt_matrix A01 = dxt_block(A, k.before, k.current);
+      const dxt_matrix A02 = dxt_block(A, k.before, k.after);
+      const dxt_matrix A11 = dxt_block(A, k.current, k.current);
+      const dxt_matrix A12 = dxt_block(A, k.current, k.after);
 
-    // look-ahead-triinv
-    const dxt_matrix A11Trans_packed =
-        dxt_pack_solver(team, dxt_transpose(A11), DXT_LOWER | diag, dxt_workspace(team, 0));
-    const dxt_matrix A11_packed =
-        dxt_pack_solver(team, A11, DXT_UPPER | diag, dxt_workspace(team, 1));
-    dxt_wait(team);
-    if (dxt_step_aside(team)) {
-      // triu(A11) := inv(triu(A11))  (triinv-var3)
-      for (dxt_sweep j = dxt_sweep_over(A11.rows, IB); dxt_next(&j);) {
-        const dxt_matrix A11_01 = dxt_block(A11, j.before, j.current);
-        const dxt_matrix A11_02 = dxt_block(A11, j.before, j.after);
-        const dxt_matrix A11_11 = dxt_block(A11, j.current, j.current);
-        const dxt_matrix A11_12 = dxt_block(A11, j.current, j.after);
+      // look-ahead-triinv
+      const dxt_matrix A11Trans_packed =
+          dxt_pack_solver(team, dxt_transpose(A11), DXT_LOWER | diag, dxt_workspace(team, 1));
+      const dxt_matrix A11_packed =
+          dxt_pack_solver(team, A11, DXT_UPPER | diag, dxt_workspace(team, 2));
+      dxt_wait(team);
+      if (dxt_step_aside(team)) {
+        // triu(A11) := inv(triu(A11))  (triinv-var3)
+        for (dxt_sweep j = dxt_sweep_over(A11.rows, IB); dxt_next(&j);) {
+          const dxt_matrix A11_01 = dxt_block(A11, j.before, j.current);
+          const dxt_matrix A11_02 = dxt_block(A11, j.before, j.after);
+          const dxt_matrix A11_11 = dxt_block(A11, j.current, j.current);
+          const dxt_matrix A11_12 = dxt_block(A11, j.current, j.after);
 
-        // Z_packed_v3 := 0 * A11_12'
-        const dxt_matrix A11_11Adj_packed =
-            dxt_pack_solver(self, dxt_adjoint(A11_11), DXT_LOWER | diag, dxt_workspace(self, 2));
-        const dxt_matrix Z_packed_v3 = dxt_blank_rows(dxt_adjoint(A11_12), dxt_workspace(self, 3));
+          // Z_packed_v3 := 0 * A11_12'
+          const dxt_matrix A11_11Adj_packed =
+              dxt_pack_solver(self, dxt_adjoint(A11_11), DXT_LOWER | diag, dxt_workspace(self, 3));
+          const dxt_matrix Z_packed_v3 =
+              dxt_blank_rows(dxt_adjoint(A11_12), dxt_workspace(self, 4));
 
-        // A11_12 := (-1 * A11_12' * inv(triu(A11_11)'))'
-        dxt_trsm_kernel(self, -1, A11_11Adj_packed, DXT_LOWER | diag, Z_packed_v3,
-            dxt_adjoint(A11_12));
+          // A11_12 := (-1 * A11_12' * inv(triu(A11_11)'))'
+          dxt_trsm_kernel(self, -1, A11_11Adj_packed, DXT_LOWER | diag, Z_packed_v3,
+              dxt_adjoint(A11_12));
 
-        // A11_02 := A11_02 + A11_01 * A11_12
-        dxt_unpacked_kernel(self, 1, A11_01, A11_12, 1, A11_02, DXT_GENERAL);
+          // A11_02 := A11_02 + A11_01 * A11_12
+          dxt_unpacked_kernel(self, 1, A11_01, A11_12, 1, A11_02, DXT_GENERAL);
 
-        // Z_packed_v4 := 0 * A11_01
-        const dxt_matrix A11_11_packed =
-            dxt_pack_solver(self, A11_11, DXT_UPPER | diag, dxt_workspace(self, 2));
-        const dxt_matrix Z_packed_v4 = dxt_blank_rows(A11_01, dxt_workspace(self, 3));
+          // Z_packed_v4 := 0 * A11_01
+          const dxt_matrix A11_11_packed =
+              dxt_pack_solver(self, A11_11, DXT_UPPER | diag, dxt_workspace(self, 3));
+          const dxt_matrix Z_packed_v4 = dxt_blank_rows(A11_01, dxt_workspace(self, 4));
 
-        // A11_01 := A11_01 * inv(triu(A11_11))
-        dxt_trsm_kernel(self, 1, A11_11_packed, DXT_UPPER | diag, Z_packed_v4, A11_01);
+          // A11_01 := A11_01 * inv(triu(A11_11))
+          dxt_trsm_kernel(self, 1, A11_11_packed, DXT_UPPER | diag, Z_packed_v4, A11_01);
 
-        // triu(A11_11) := inv(triu(A11_11))
-        dxt_triinv(self, A11_11, DXT_UPPER | diag);
+          // triu(A11_11) := inv(triu(A11_11))
+          dxt_triinv(self, A11_11, DXT_UPPER | diag);
+        }
       }
+
+      // Z_packed := 0 * A12
+      const dxt_matrix Z_packed = dxt_blank_columns(A12, dxt_workspace(team, 5));
+      dxt_wait(team);
+
+      // A12 := -inv(triu(A11)) * A12
+      dxt_transposed_trsm_kernel(team, -1, A11Trans_packed, DXT_LOWER | diag, Z_packed, A12);
+      dxt_wait(team);
+
+      // A02 := A02 + A01 * Z_packed  (gemm-by-rows)
+      for (dxt_sweep i = dxt_sweep_over(A02.rows, MC); dxt_claim(team, &i);) {
+        const dxt_matrix A02_1 = dxt_rows(A02, i.current);
+        const dxt_matrix A01_1 = dxt_rows(A01, i.current);
+
+        // A02_1 := A02_1 + A01_1 * Z_packed
+        const dxt_matrix A01_1_packed =
+            dxt_pack_rows(self, A01_1, DXT_GENERAL, dxt_workspace(self, 3));
+        dxt_gemm_kernel(self, 1, A01_1_packed, Z_packed, 1, A02_1, DXT_GENERAL);
+      }
+
+      // Z_packed_v2 := 0 * A01
+      const dxt_matrix Z_packed_v2 = dxt_blank_rows(A01, dxt_workspace(team, 1));
+      dxt_wait(team);
+
+      // A01 := A01 * inv(triu(A11))
+      dxt_trsm_kernel(team, 1, A11_packed, DXT_UPPER | diag, Z_packed_v2, A01);
+      dxt_join(team);
     }
+  } else {
+    // A := inv(triu(A))  (left-inverse-by-columns)
+    for (dxt_sweep k = dxt_sweep_over(A.rows, IB); dxt_next(&k);) {
+      const dxt_matrix A00 = dxt_block(A, k.before, k.before);
+      const dxt_matrix A01 = dxt_block(A, k.before, k.current);
+      const dxt_matrix A11 = dxt_block(A, k.current, k.current);
 
-    // Z_packed := 0 * A12
-    const dxt_matrix Z_packed = dxt_blank_columns(A12, dxt_workspace(team, 4));
-    dxt_wait(team);
+      // triu(A11) := inv(triu(A11))  (block-alone)
+      const dxt_matrix A11_packed =
+          dxt_pack_solver(team, A11, DXT_UPPER | diag, dxt_workspace(team, 1));
+      dxt_wait(team);
+      if (dxt_step_aside(team)) {
+        // triu(A11) := inv(triu(A11))
+        dxt_triinv(self, A11, DXT_UPPER | diag);
+      }
 
-    // A12 := -inv(triu(A11)) * A12
-    dxt_transposed_trsm_kernel(team, -1, A11Trans_packed, DXT_LOWER | diag, Z_packed, A12);
-    dxt_wait(team);
+      // A01 := triu(A00) * A01  (trmm-var1)
+      for (dxt_sweep p = dxt_sweep_over(A00.rows, KC); dxt_next(&p);) {
+        const dxt_matrix A00_01 = dxt_block(A00, p.before, p.current);
+        const dxt_matrix A00_11 = dxt_block(A00, p.current, p.current);
+        const dxt_matrix A01_0 = dxt_rows(A01, p.before);
+        const dxt_matrix A01_1 = dxt_rows(A01, p.current);
 
-    // A02 := A02 + A01 * Z_packed  (gemm-by-rows)
-    for (dxt_sweep i = dxt_sweep_over(A02.rows, MC); dxt_claim(team, &i);) {
-      const dxt_matrix A02_1 = dxt_rows(A02, i.current);
-      const dxt_matrix A01_1 = dxt_rows(A01, i.current);
+        // A01_0 := A01_0 + A00_01 * A01_1  (gemm-by-rows)
+        const dxt_matrix A01_1_packed =
+            dxt_pack_columns(team, A01_1, DXT_GENERAL, dxt_workspace(team, 2));
+        dxt_wait(team);
+        for (dxt_sweep i = dxt_sweep_over(A01_0.rows, MC); dxt_claim(team, &i);) {
+          const dxt_matrix A01_0_1 = dxt_rows(A01_0, i.current);
+          const dxt_matrix A00_01_1 = dxt_rows(A00_01, i.current);
 
-      // A02_1 := A02_1 + A01_1 * Z_packed
-      const dxt_matrix A01_1_packed =
-          dxt_pack_rows(self, A01_1, DXT_GENERAL, dxt_workspace(self, 2));
-      dxt_gemm_kernel(self, 1, A01_1_packed, Z_packed, 1, A02_1, DXT_GENERAL);
+          // A01_0_1 := A01_0_1 + A00_01_1 * A01_1
+          const dxt_matrix A00_01_1_packed =
+              dxt_pack_rows(self, A00_01_1, DXT_GENERAL, dxt_workspace(self, 3));
+          dxt_gemm_kernel(self, 1, A00_01_1_packed, A01_1_packed, 1, A01_0_1, DXT_GENERAL);
+        }
+
+        // A01_1 := triu(A00_11) * A01_1
+        const dxt_matrix A00_11_packed =
+            dxt_pack_rows(team, A00_11, DXT_UPPER | diag, dxt_workspace(team, 5));
+        dxt_wait(team);
+        dxt_trmm_kernel(team, 1, A00_11_packed, DXT_UPPER | diag, A01_1_packed, DXT_GENERAL, A01_1);
+        dxt_wait(team);
+      }
+
+      // Z_packed := 0 * A01
+      const dxt_matrix Z_packed = dxt_blank_rows(A01, dxt_workspace(team, 2));
+      dxt_wait(team);
+
+      // A01 := -A01 * inv(triu(A11))
+      dxt_trsm_kernel(team, -1, A11_packed, DXT_UPPER | diag, Z_packed, A01);
+      dxt_join(team);
     }
-
-    // Z_packed_v2 := 0 * A01
-    const dxt_matrix Z_packed_v2 = dxt_blank_rows(A01, dxt_workspace(team, 0));
-    dxt_wait(team);
-
-    // A01 := A01 * inv(triu(A11))
-    dxt_trsm_kernel(team, 1, A11_packed, DXT_UPPER | diag, Z_packed_v2, A01);
-    dxt_join(team);
   }
 }
 
@@ -122,18 +190,21 @@ int dxter_triinv_u(dxt_diag diag, dxt_matrix A) {
   const double worth = ((double)A.rows * (double)A.rows * (double)A.rows / 3) / 2200000;
   const dxt_topology topology = {1, 1};
   const dxt_buffer buffers[] = {
-    {0, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A11Trans_packed
-    {1, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A11_packed
-    {2, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // A11_11Adj_packed
-    {3, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // Z_packed_v3
-    {2, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // A11_11_packed
-    {3, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // Z_packed_v4
-    {4, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // Z_packed
-    {2, DXT_PRIVATE, {A.rows, DXT_MC}, {A.rows, DXT_KC}},  // A01_1_packed
-    {0, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // Z_packed_v2
+    {0, DXT_SHARED, {1, DXT_WHOLE}, {1, DXT_WHOLE}},  // moderate
+    {1, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A11Trans_packed
+    {2, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A11_packed
+    {3, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // A11_11Adj_packed
+    {4, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // Z_packed_v3
+    {3, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // A11_11_packed
+    {4, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // Z_packed_v4
+    {5, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // Z_packed
+    {3, DXT_PRIVATE, {A.rows, DXT_MC}, {A.rows, DXT_KC}},  // A01_1_packed
+    {1, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // Z_packed_v2
+    {1, DXT_SHARED, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // A11_packed
+    {2, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // A01_1_packed
+    {3, DXT_PRIVATE, {A.rows, DXT_MC}, {A.rows, DXT_KC}},  // A00_01_1_packed
+    {5, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A00_11_packed
+    {2, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_IB}},  // Z_packed
   };
-  int *exponents;
-  if (!dxt_equilibrate(A, DXT_UPPER | diag, &exponents)) return DXT_NO_MEMORY;
-  return dxt_rescale(A, DXT_UPPER | diag, exponents,
-      dxt_run(A.type, worth, topology, run, &operands, buffers, 9));
+  return dxt_run(A.type, worth, topology, run, &operands, buffers, 15);
 }

@@ -4,9 +4,10 @@
 //
 // Chosen for real data with n = 2000, m = 2000 on 4 threads.
 // It is correct for any size and element type.
-// Predicted cost: 2.1575e+09 flop times.
+// Predicted cost: 2.1776e+09 flop times.
 //
 // Derivation:
+//   scale-after-solving
 //   trsm-by-rows by NC
 //     scale-with-first-solve by KC
 //       pack-trsm-right
@@ -15,6 +16,7 @@
 //       pack-trsm-right
 //       pack-both id
 //       reuse-solved-panel
+//   scale-directly
 
 #include "dxt_blis.h"
 
@@ -35,11 +37,15 @@ static void run(dxt_team *team, const void *arguments) {
   const dxt_int NC = dxt_block_size(team, DXT_NC);
   const dxt_int KC = dxt_min(dxt_block_size(team, DXT_KC), NC);
 
-  // B := alpha * B * inv(transpose(L))  (trsm-by-rows)
+  const dxt_scalar early = __builtin_cabs(alpha) >= 0.25 && __builtin_cabs(alpha) <= 4 ? alpha : 1;
+
+  const dxt_scalar late = early == alpha ? 1 : alpha;
+
+  // B := early * B * inv(transpose(L))  (trsm-by-rows)
   for (dxt_sweep i = dxt_sweep_over(B.rows, NC); dxt_next(&i);) {
     const dxt_matrix B1 = dxt_rows(B, i.current);
 
-    // B1 := alpha * B1 * inv(transpose(L))  (scale-with-first-solve)
+    // B1 := early * B1 * inv(transpose(L))  (scale-with-first-solve)
     {
       const dxt_sweep k = dxt_peel(L.columns, KC);
       const dxt_matrix L11 = dxt_block(L, k.current, k.current);
@@ -54,14 +60,14 @@ static void run(dxt_team *team, const void *arguments) {
       const dxt_matrix Z_packed = dxt_blank_rows(B1_1, dxt_workspace(team, 1));
       dxt_wait(team);
 
-      // B1_1 := alpha * B1_1 * inv(transpose(tril(L11)))
-      dxt_trsm_kernel(team, alpha, L11Trans_packed, DXT_UPPER | diag, Z_packed, B1_1);
+      // B1_1 := early * B1_1 * inv(transpose(tril(L11)))
+      dxt_trsm_kernel(team, early, L11Trans_packed, DXT_UPPER | diag, Z_packed, B1_1);
 
-      // B1_2 := alpha * B1_2 - Z_packed * transpose(L21)
+      // B1_2 := early * B1_2 - Z_packed * transpose(L21)
       const dxt_matrix L21Trans_packed =
           dxt_pack_columns(team, dxt_transpose(L21), DXT_GENERAL, dxt_workspace(team, 2));
       dxt_wait(team);
-      dxt_gemm_kernel(team, -1, Z_packed, L21Trans_packed, alpha, B1_2, DXT_GENERAL);
+      dxt_gemm_kernel(team, -1, Z_packed, L21Trans_packed, early, B1_2, DXT_GENERAL);
       dxt_wait(team);
 
       // scale-with-first-solve
@@ -89,6 +95,9 @@ static void run(dxt_team *team, const void *arguments) {
       }
     }
   }
+
+  // B := late * B
+  dxt_scale(team, late, B, DXT_GENERAL);
 }
 
 int dxter_trsm_rlt(dxt_diag diag, dxt_scalar alpha, dxt_matrix L, dxt_matrix B) {

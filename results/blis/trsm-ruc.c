@@ -4,15 +4,17 @@
 //
 // Chosen for real data with n = 2000, m = 2000 on 4 threads.
 // It is correct for any size and element type.
-// Predicted cost: 2.1862e+09 flop times.
+// Predicted cost: 2.2062e+09 flop times.
 //
 // Derivation:
+//   scale-after-solving
 //   trsm-by-rows by NC
 //     trsm-var1 reversed by KC
 //       pack-trsm-right
 //       pack-both id
 //       reuse-solved-panel
 //     scale-directly
+//   scale-directly
 
 #include "dxt_blis.h"
 
@@ -33,12 +35,16 @@ static void run(dxt_team *team, const void *arguments) {
   const dxt_int NC = dxt_block_size(team, DXT_NC);
   const dxt_int KC = dxt_min(dxt_block_size(team, DXT_KC), NC);
 
-  // B := alpha * B * inv(U')  (trsm-by-rows)
+  const dxt_scalar early = __builtin_cabs(alpha) >= 0.25 && __builtin_cabs(alpha) <= 4 ? alpha : 1;
+
+  const dxt_scalar late = early == alpha ? 1 : alpha;
+
+  // B := early * B * inv(U')  (trsm-by-rows)
   for (dxt_sweep i = dxt_sweep_over(B.rows, NC); dxt_next(&i);) {
     const dxt_matrix B1 = dxt_rows(B, i.current);
 
-    // B1 := alpha * B1
-    dxt_scale(team, alpha, B1, DXT_GENERAL);
+    // B1 := early * B1
+    dxt_scale(team, early, B1, DXT_GENERAL);
     dxt_wait(team);
 
     // trsm-var1
@@ -65,6 +71,9 @@ static void run(dxt_team *team, const void *arguments) {
       dxt_wait(team);
     }
   }
+
+  // B := late * B
+  dxt_scale(team, late, B, DXT_GENERAL);
 }
 
 int dxter_trsm_ruc(dxt_diag diag, dxt_scalar alpha, dxt_matrix U, dxt_matrix B) {

@@ -4,9 +4,10 @@
 //
 // Chosen for real data with n = 80000 on a 40 x 40 grid, with nb = 128.
 // It is correct for any size and element type.
-// Predicted cost: 1.3094e+11 flop times.
+// Predicted cost: 1.3105e+11 flop times.
 //
 // Derivation:
+//   careful-inverse
 //   triinv-var3 by nb
 //     reassociate-left
 //     trsm-on-rows VC
@@ -22,6 +23,19 @@
 //     gather [*,VR] -> [*,MR]
 //     filter [*,MR] -> [MC,MR]
 //     filter [*,*] -> [MC,MR]
+//   left-inverse-by-columns by nb
+//     keep-triangle-left MC MR by nb
+//     trsm-on-rows VC
+//     block-everywhere triinv TriangularInverse
+//     gather [MC,MR] -> [*,MR]
+//     gather [*,MR] -> [*,*]
+//     all-to-all [MC,MR] -> [VC,*]
+//     permute [VC,*] -> [VR,*]
+//     gather [VR,*] -> [MR,*]
+//     all-to-all [MC,MR] -> [VC,*]
+//     all-to-all [VC,*] -> [MC,MR]
+//     filter [*,*] -> [MC,MR]
+//   moderate-locally
 
 #ifndef DXTER_TRIINV_L_HPP
 #define DXTER_TRIINV_L_HPP
@@ -51,50 +65,127 @@ void triinv_l(UnitOrNonUnit diag, DistMatrix<T>& A) {
   DistMatrix<T, VC, STAR> A21_VC_STAR(g);
   DistMatrix<T, STAR, VR> A10_STAR_VR(g);
   DistMatrix<T, STAR, MR> A10_STAR_MR(g);
+  DistMatrix<T, STAR, MR> A11_STAR_MR_v2(g);
+  DistMatrix<T, STAR, STAR> A11_STAR_STAR_v2(g);
+  DistMatrix<T, VC, STAR> A21_VC_STAR_v2(g);
+  DistMatrix<T, VR, STAR> A21_VR_STAR(g);
+  DistMatrix<T, MR, STAR> A21_MR_STAR(g);
+  DistMatrix<T, MC, STAR> Z_MC_STAR(g);
+  DistMatrix<T, MC, MR> Z_MC_MR(g);
+  DistMatrix<T, VC, STAR> Z_MC_MR_VC_STAR(g);
+  DistMatrix<T, MC, MR> Z_MC_MR_v2(g);
 
-  // A := inv(tril(A))  (triinv-var3)
-#ifdef DXTER_EL_HPP
-  const Equilibration equilibration(LOWER, diag, A);
-#endif
-  for (Int k = 0; k < n; k += nb) {
-    const Int b = Min(nb, n - k);
-    const Range<Int> ind0(0, k);
-    const Range<Int> ind1(k, k + b);
-    const Range<Int> ind2(k + b, n);
-    auto A10 = A(ind1, ind0);
-    auto A11 = A(ind1, ind1);
-    auto A20 = A(ind2, ind0);
-    auto A21 = A(ind2, ind1);
-
-    // A21 := -A21 * inv(tril(A11))
-    A11_STAR_MR.AlignWith(A11);
-    A11_STAR_MR = A11;
-    A11_STAR_STAR = A11_STAR_MR;
-    A21_MC_STAR.AlignWith(A20);
-    A21_MC_STAR = A21;
-    A21_VC_STAR.AlignWith(A21);
-    A21_VC_STAR = A21_MC_STAR;
-    LocalTrsm(RIGHT, LOWER, NORMAL, diag, T(-1), A11_STAR_STAR, A21_VC_STAR, true);
-    A21 = A21_VC_STAR;
-
-    // A10 := inv(tril(A11)) * A10
-    A10_STAR_VR.AlignWith(A20);
-    A10_STAR_VR = A10;
-    LocalTrsm(LEFT, LOWER, NORMAL, diag, T(1), A11_STAR_STAR, A10_STAR_VR, true);
-
-    // A20 := A20 - A21 * A10
-    A10_STAR_MR.AlignWith(A20);
-    A10_STAR_MR = A10_STAR_VR;
-    LocalGemm(NORMAL, NORMAL, T(-1), A21_MC_STAR, A10_STAR_MR, T(1), A20);
-    A10 = A10_STAR_MR;
-
-    // tril(A11) := inv(tril(A11))
-    LocalTriangularInverse(LOWER, diag, A11_STAR_STAR);
-    A11 = A11_STAR_STAR;
+  bool moderate = true;
+  if (diag == NON_UNIT) {
+    DistMatrix<T, STAR, STAR> diagonal(g);
+    GetDiagonal(A, diagonal);
+    const double most = sizeof(Base<T>) == 4 ? 4e9 : 3e38;
+    for (Int at = 0; at < diagonal.Height(); at++) {
+      const double size = std::abs(diagonal.GetLocal(at, 0));
+      moderate &= size == 0 || (size < most && size > 1 / most);
+    }
   }
-#ifdef DXTER_EL_HPP
-  equilibration.Undo();
-#endif
+  if (moderate) {
+    // A := inv(tril(A))  (triinv-var3)
+    for (Int k = 0; k < n; k += nb) {
+      const Int b = Min(nb, n - k);
+      const Range<Int> ind0(0, k);
+      const Range<Int> ind1(k, k + b);
+      const Range<Int> ind2(k + b, n);
+      auto A10 = A(ind1, ind0);
+      auto A11 = A(ind1, ind1);
+      auto A20 = A(ind2, ind0);
+      auto A21 = A(ind2, ind1);
+
+      // A21 := -A21 * inv(tril(A11))
+      A11_STAR_MR.AlignWith(A11);
+      A11_STAR_MR = A11;
+      A11_STAR_STAR = A11_STAR_MR;
+      A21_MC_STAR.AlignWith(A20);
+      A21_MC_STAR = A21;
+      A21_VC_STAR.AlignWith(A21);
+      A21_VC_STAR = A21_MC_STAR;
+      LocalTrsm(RIGHT, LOWER, NORMAL, diag, T(-1), A11_STAR_STAR, A21_VC_STAR, true);
+      A21 = A21_VC_STAR;
+
+      // A10 := inv(tril(A11)) * A10
+      A10_STAR_VR.AlignWith(A20);
+      A10_STAR_VR = A10;
+      LocalTrsm(LEFT, LOWER, NORMAL, diag, T(1), A11_STAR_STAR, A10_STAR_VR, true);
+
+      // A20 := A20 - A21 * A10
+      A10_STAR_MR.AlignWith(A20);
+      A10_STAR_MR = A10_STAR_VR;
+      LocalGemm(NORMAL, NORMAL, T(-1), A21_MC_STAR, A10_STAR_MR, T(1), A20);
+      A10 = A10_STAR_MR;
+
+      // tril(A11) := inv(tril(A11))
+      LocalTriangularInverse(LOWER, diag, A11_STAR_STAR);
+      A11 = A11_STAR_STAR;
+    }
+  } else {
+    // A := inv(tril(A))  (left-inverse-by-columns)
+    for (Int k = n > 0 ? LastOffset(n, nb) : -1; k >= 0; k -= nb) {
+      const Int b = Min(nb, n - k);
+      const Range<Int> ind1(k, k + b);
+      const Range<Int> ind2(k + b, n);
+      auto A11 = A(ind1, ind1);
+      auto A21 = A(ind2, ind1);
+      auto A22 = A(ind2, ind2);
+
+      // Z_MC_STAR := 0 * tril(A22) * A21
+      A11_STAR_MR_v2.AlignWith(A11);
+      A11_STAR_MR_v2 = A11;
+      A11_STAR_STAR_v2 = A11_STAR_MR_v2;
+      A21_VC_STAR_v2.AlignWith(A21);
+      A21_VC_STAR_v2 = A21;
+      A21_VR_STAR.AlignWith(A22);
+      A21_VR_STAR = A21_VC_STAR_v2;
+      A21_MR_STAR.AlignWith(A22);
+      A21_MR_STAR = A21_VR_STAR;
+      Z_MC_STAR.AlignWith(A22);
+      Zeros(Z_MC_STAR, A21_MR_STAR.Height(), A21_MR_STAR.Width());
+
+      // keep-triangle-left
+      for (Int p = 0; p < A22.Height(); p += nb) {
+        const Int b_v2 = Min(nb, A22.Height() - p);
+        const Range<Int> ind1_v2(p, p + b_v2);
+        const Range<Int> ind2_v2(p + b_v2, A22.Height());
+        auto A22_11 = A22(ind1_v2, ind1_v2);
+        auto A22_21 = A22(ind2_v2, ind1_v2);
+        auto A21_MR_STAR1 = A21_MR_STAR(ind1_v2, ALL);
+        auto Z_MC_STAR1 = Z_MC_STAR(ind1_v2, ALL);
+        auto Z_MC_STAR2 = Z_MC_STAR(ind2_v2, ALL);
+
+        // Z_MC_MR_v2 := tril(A22_11)
+        Z_MC_MR_v2.AlignWith(A22_11);
+        Z_MC_MR_v2 = A22_11;
+        MakeTrapezoidal(LOWER, Z_MC_MR_v2);
+        if (diag == UNIT) FillDiagonal(Z_MC_MR_v2, T(1));
+
+        // Z_MC_STAR1 := Z_MC_STAR1 + Z_MC_MR_v2 * A21_MR_STAR1
+        LocalGemm(NORMAL, NORMAL, T(1), Z_MC_MR_v2, A21_MR_STAR1, T(1), Z_MC_STAR1);
+
+        // Z_MC_STAR2 := Z_MC_STAR2 + A22_21 * A21_MR_STAR1
+        LocalGemm(NORMAL, NORMAL, T(1), A22_21, A21_MR_STAR1, T(1), Z_MC_STAR2);
+      }
+
+      // Z_MC_MR := sum(row, Z_MC_STAR)
+      Z_MC_MR.AlignColsWith(A22);
+      Z_MC_MR.AlignRows(0);
+      Contract(Z_MC_STAR, Z_MC_MR);
+
+      // Z_MC_MR := -Z_MC_MR * inv(tril(A11))
+      Z_MC_MR_VC_STAR.AlignWith(A21);
+      Z_MC_MR_VC_STAR = Z_MC_MR;
+      LocalTrsm(RIGHT, LOWER, NORMAL, diag, T(-1), A11_STAR_STAR_v2, Z_MC_MR_VC_STAR, true);
+      A21 = Z_MC_MR_VC_STAR;
+
+      // tril(A11) := inv(tril(A11))
+      LocalTriangularInverse(LOWER, diag, A11_STAR_STAR_v2);
+      A11 = A11_STAR_STAR_v2;
+    }
+  }
 }
 
 }  // namespace dxter

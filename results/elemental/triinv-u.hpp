@@ -4,9 +4,10 @@
 //
 // Chosen for real data with n = 80000 on a 40 x 40 grid, with nb = 128.
 // It is correct for any size and element type.
-// Predicted cost: 1.3094e+11 flop times.
+// Predicted cost: 1.3105e+11 flop times.
 //
 // Derivation:
+//   careful-inverse mirrored
 //   triinv-var3 mirrored by nb
 //     trsm-on-columns VR
 //     gemm-stationary-c
@@ -21,6 +22,19 @@
 //     filter [MC,*] -> [VC,*]
 //     all-to-all [VC,*] -> [MC,MR]
 //     filter [*,*] -> [MC,MR]
+//   left-inverse-by-columns reversed by nb
+//     keep-triangle-left MC MR reversed by nb
+//     trsm-on-rows VC
+//     block-everywhere triinv TriangularInverse
+//     gather [MC,MR] -> [*,MR]
+//     gather [*,MR] -> [*,*]
+//     all-to-all [MC,MR] -> [VC,*]
+//     permute [VC,*] -> [VR,*]
+//     gather [VR,*] -> [MR,*]
+//     all-to-all [MC,MR] -> [VC,*]
+//     all-to-all [VC,*] -> [MC,MR]
+//     filter [*,*] -> [MC,MR]
+//   moderate-locally
 
 #ifndef DXTER_TRIINV_U_HPP
 #define DXTER_TRIINV_U_HPP
@@ -50,50 +64,127 @@ void triinv_u(UnitOrNonUnit diag, DistMatrix<T>& A) {
   DistMatrix<T, STAR, MR> A12_STAR_MR(g);
   DistMatrix<T, MC, STAR> A01_MC_STAR(g);
   DistMatrix<T, VC, STAR> A01_VC_STAR(g);
+  DistMatrix<T, STAR, MR> A11_STAR_MR_v2(g);
+  DistMatrix<T, STAR, STAR> A11_STAR_STAR_v2(g);
+  DistMatrix<T, VC, STAR> A01_VC_STAR_v2(g);
+  DistMatrix<T, VR, STAR> A01_VR_STAR(g);
+  DistMatrix<T, MR, STAR> A01_MR_STAR(g);
+  DistMatrix<T, MC, STAR> Z_MC_STAR(g);
+  DistMatrix<T, MC, MR> Z_MC_MR(g);
+  DistMatrix<T, VC, STAR> Z_MC_MR_VC_STAR(g);
+  DistMatrix<T, MC, MR> Z_MC_MR_v2(g);
 
-  // A := inv(triu(A))  (triinv-var3)
-#ifdef DXTER_EL_HPP
-  const Equilibration equilibration(UPPER, diag, A);
-#endif
-  for (Int k = 0; k < n; k += nb) {
-    const Int b = Min(nb, n - k);
-    const Range<Int> ind0(0, k);
-    const Range<Int> ind1(k, k + b);
-    const Range<Int> ind2(k + b, n);
-    auto A01 = A(ind0, ind1);
-    auto A02 = A(ind0, ind2);
-    auto A11 = A(ind1, ind1);
-    auto A12 = A(ind1, ind2);
-
-    // A12 := -inv(triu(A11)) * A12
-    A11_STAR_MR.AlignWith(A11);
-    A11_STAR_MR = A11;
-    A11_STAR_STAR = A11_STAR_MR;
-    A12_STAR_VR.AlignWith(A02);
-    A12_STAR_VR = A12;
-    LocalTrsm(LEFT, UPPER, NORMAL, diag, T(-1), A11_STAR_STAR, A12_STAR_VR, true);
-
-    // A02 := A02 + A01 * A12
-    A12_STAR_MR.AlignWith(A02);
-    A12_STAR_MR = A12_STAR_VR;
-    A12 = A12_STAR_MR;
-    A01_MC_STAR.AlignWith(A02);
-    A01_MC_STAR = A01;
-    LocalGemm(NORMAL, NORMAL, T(1), A01_MC_STAR, A12_STAR_MR, T(1), A02);
-
-    // A01 := A01 * inv(triu(A11))
-    A01_VC_STAR.AlignWith(A01);
-    A01_VC_STAR = A01_MC_STAR;
-    LocalTrsm(RIGHT, UPPER, NORMAL, diag, T(1), A11_STAR_STAR, A01_VC_STAR, true);
-    A01 = A01_VC_STAR;
-
-    // triu(A11) := inv(triu(A11))
-    LocalTriangularInverse(UPPER, diag, A11_STAR_STAR);
-    A11 = A11_STAR_STAR;
+  bool moderate = true;
+  if (diag == NON_UNIT) {
+    DistMatrix<T, STAR, STAR> diagonal(g);
+    GetDiagonal(A, diagonal);
+    const double most = sizeof(Base<T>) == 4 ? 4e9 : 3e38;
+    for (Int at = 0; at < diagonal.Height(); at++) {
+      const double size = std::abs(diagonal.GetLocal(at, 0));
+      moderate &= size == 0 || (size < most && size > 1 / most);
+    }
   }
-#ifdef DXTER_EL_HPP
-  equilibration.Undo();
-#endif
+  if (moderate) {
+    // A := inv(triu(A))  (triinv-var3)
+    for (Int k = 0; k < n; k += nb) {
+      const Int b = Min(nb, n - k);
+      const Range<Int> ind0(0, k);
+      const Range<Int> ind1(k, k + b);
+      const Range<Int> ind2(k + b, n);
+      auto A01 = A(ind0, ind1);
+      auto A02 = A(ind0, ind2);
+      auto A11 = A(ind1, ind1);
+      auto A12 = A(ind1, ind2);
+
+      // A12 := -inv(triu(A11)) * A12
+      A11_STAR_MR.AlignWith(A11);
+      A11_STAR_MR = A11;
+      A11_STAR_STAR = A11_STAR_MR;
+      A12_STAR_VR.AlignWith(A02);
+      A12_STAR_VR = A12;
+      LocalTrsm(LEFT, UPPER, NORMAL, diag, T(-1), A11_STAR_STAR, A12_STAR_VR, true);
+
+      // A02 := A02 + A01 * A12
+      A12_STAR_MR.AlignWith(A02);
+      A12_STAR_MR = A12_STAR_VR;
+      A12 = A12_STAR_MR;
+      A01_MC_STAR.AlignWith(A02);
+      A01_MC_STAR = A01;
+      LocalGemm(NORMAL, NORMAL, T(1), A01_MC_STAR, A12_STAR_MR, T(1), A02);
+
+      // A01 := A01 * inv(triu(A11))
+      A01_VC_STAR.AlignWith(A01);
+      A01_VC_STAR = A01_MC_STAR;
+      LocalTrsm(RIGHT, UPPER, NORMAL, diag, T(1), A11_STAR_STAR, A01_VC_STAR, true);
+      A01 = A01_VC_STAR;
+
+      // triu(A11) := inv(triu(A11))
+      LocalTriangularInverse(UPPER, diag, A11_STAR_STAR);
+      A11 = A11_STAR_STAR;
+    }
+  } else {
+    // A := inv(triu(A))  (left-inverse-by-columns)
+    for (Int k = 0; k < n; k += nb) {
+      const Int b = Min(nb, n - k);
+      const Range<Int> ind0(0, k);
+      const Range<Int> ind1(k, k + b);
+      auto A00 = A(ind0, ind0);
+      auto A01 = A(ind0, ind1);
+      auto A11 = A(ind1, ind1);
+
+      // Z_MC_STAR := 0 * triu(A00) * A01
+      A11_STAR_MR_v2.AlignWith(A11);
+      A11_STAR_MR_v2 = A11;
+      A11_STAR_STAR_v2 = A11_STAR_MR_v2;
+      A01_VC_STAR_v2.AlignWith(A01);
+      A01_VC_STAR_v2 = A01;
+      A01_VR_STAR.AlignWith(A00);
+      A01_VR_STAR = A01_VC_STAR_v2;
+      A01_MR_STAR.AlignWith(A00);
+      A01_MR_STAR = A01_VR_STAR;
+      Z_MC_STAR.AlignWith(A00);
+      Zeros(Z_MC_STAR, A01_MR_STAR.Height(), A01_MR_STAR.Width());
+
+      // keep-triangle-left
+      for (Int p = A00.Height() > 0 ? LastOffset(A00.Height(), nb) : -1; p >= 0; p -= nb) {
+        const Int b_v2 = Min(nb, A00.Height() - p);
+        const Range<Int> ind0_v2(0, p);
+        const Range<Int> ind1_v2(p, p + b_v2);
+        auto A00_01 = A00(ind0_v2, ind1_v2);
+        auto A00_11 = A00(ind1_v2, ind1_v2);
+        auto A01_MR_STAR1 = A01_MR_STAR(ind1_v2, ALL);
+        auto Z_MC_STAR0 = Z_MC_STAR(ind0_v2, ALL);
+        auto Z_MC_STAR1 = Z_MC_STAR(ind1_v2, ALL);
+
+        // Z_MC_MR_v2 := triu(A00_11)
+        Z_MC_MR_v2.AlignWith(A00_11);
+        Z_MC_MR_v2 = A00_11;
+        MakeTrapezoidal(UPPER, Z_MC_MR_v2);
+        if (diag == UNIT) FillDiagonal(Z_MC_MR_v2, T(1));
+
+        // Z_MC_STAR1 := Z_MC_STAR1 + Z_MC_MR_v2 * A01_MR_STAR1
+        LocalGemm(NORMAL, NORMAL, T(1), Z_MC_MR_v2, A01_MR_STAR1, T(1), Z_MC_STAR1);
+
+        // Z_MC_STAR0 := Z_MC_STAR0 + A00_01 * A01_MR_STAR1
+        LocalGemm(NORMAL, NORMAL, T(1), A00_01, A01_MR_STAR1, T(1), Z_MC_STAR0);
+      }
+
+      // Z_MC_MR := sum(row, Z_MC_STAR)
+      Z_MC_MR.AlignColsWith(A00);
+      Z_MC_MR.AlignRows(0);
+      Contract(Z_MC_STAR, Z_MC_MR);
+
+      // Z_MC_MR := -Z_MC_MR * inv(triu(A11))
+      Z_MC_MR_VC_STAR.AlignWith(A01);
+      Z_MC_MR_VC_STAR = Z_MC_MR;
+      LocalTrsm(RIGHT, UPPER, NORMAL, diag, T(-1), A11_STAR_STAR_v2, Z_MC_MR_VC_STAR, true);
+      A01 = Z_MC_MR_VC_STAR;
+
+      // triu(A11) := inv(triu(A11))
+      LocalTriangularInverse(UPPER, diag, A11_STAR_STAR_v2);
+      A11 = A11_STAR_STAR_v2;
+    }
+  }
 }
 
 }  // namespace dxter

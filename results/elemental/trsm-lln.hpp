@@ -4,9 +4,10 @@
 //
 // Chosen for real data with m = 80000, n = 80000 on a 40 x 40 grid, with nb = 128.
 // It is correct for any size and element type.
-// Predicted cost: 3.4920e+11 flop times.
+// Predicted cost: 3.4921e+11 flop times.
 //
 // Derivation:
+//   clear-after-solving trsm_left
 //   trsm-var1 mirrored by nb
 //     trsm-on-columns VR
 //     gemm-stationary-c
@@ -16,6 +17,7 @@
 //     gather [*,VR] -> [*,MR]
 //     filter [*,MR] -> [MC,MR]
 //     gather [MC,MR] -> [MC,*]
+//   scale-locally
 //   scale-locally
 
 #ifndef DXTER_TRSM_LLN_HPP
@@ -45,6 +47,8 @@ void trsm_lln(UnitOrNonUnit diag, T alpha, const DistMatrix<T>& L, DistMatrix<T>
   DistMatrix<T, STAR, VR> B1_STAR_VR(g);
   DistMatrix<T, STAR, MR> B1_STAR_MR(g);
   DistMatrix<T, MC, STAR> L21_MC_STAR(g);
+
+  const T kept = T(alpha != Base<T>(0));
 
   // B := alpha * B
   Scale(alpha, B);
@@ -76,8 +80,8 @@ void trsm_lln(UnitOrNonUnit diag, T alpha, const DistMatrix<T>& L, DistMatrix<T>
     LocalGemm(NORMAL, NORMAL, T(-1), L21_MC_STAR, B1_STAR_MR, T(1), B2);
   }
 
-  // Zero times a solution is zero, whatever the triangle holds.
-  if (alpha == T(0)) Scale(T(0), B);
+  // B := kept * B
+  Scale(kept, B);
 }
 
 }  // namespace dxter

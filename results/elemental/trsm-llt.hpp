@@ -4,9 +4,10 @@
 //
 // Chosen for real data with m = 80000, n = 80000 on a 40 x 40 grid, with nb = 128.
 // It is correct for any size and element type.
-// Predicted cost: 3.5217e+11 flop times.
+// Predicted cost: 3.5218e+11 flop times.
 //
 // Derivation:
+//   clear-after-solving trsm_left
 //   trsm-var1 mirrored reversed by nb
 //     trsm-on-columns VR
 //     gemm-stationary-c
@@ -18,6 +19,7 @@
 //     all-to-all [MC,MR] -> [*,VR]
 //     permute [*,VR] -> [*,VC]
 //     gather [*,VC] -> [*,MC]
+//   scale-locally
 //   scale-locally
 
 #ifndef DXTER_TRSM_LLT_HPP
@@ -49,6 +51,8 @@ void trsm_llt(UnitOrNonUnit diag, T alpha, const DistMatrix<T>& L, DistMatrix<T>
   DistMatrix<T, STAR, VR> L10_STAR_VR(g);
   DistMatrix<T, STAR, VC> L10_STAR_VC(g);
   DistMatrix<T, STAR, MC> L10_STAR_MC(g);
+
+  const T kept = T(alpha != Base<T>(0));
 
   // B := alpha * B
   Scale(alpha, B);
@@ -84,8 +88,8 @@ void trsm_llt(UnitOrNonUnit diag, T alpha, const DistMatrix<T>& L, DistMatrix<T>
     LocalGemm(TRANSPOSE, NORMAL, T(-1), L10_STAR_MC, B1_STAR_MR, T(1), B0);
   }
 
-  // Zero times a solution is zero, whatever the triangle holds.
-  if (alpha == T(0)) Scale(T(0), B);
+  // B := kept * B
+  Scale(kept, B);
 }
 
 }  // namespace dxter

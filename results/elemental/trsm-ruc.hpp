@@ -4,9 +4,10 @@
 //
 // Chosen for real data with n = 80000, m = 80000 on a 40 x 40 grid, with nb = 128.
 // It is correct for any size and element type.
-// Predicted cost: 3.5223e+11 flop times.
+// Predicted cost: 3.5224e+11 flop times.
 //
 // Derivation:
+//   scale-after-solving
 //   trsm-var2 reversed by nb
 //     gemm-stationary-a MC MR
 //     sum-in-place
@@ -17,6 +18,7 @@
 //     transposing-gather [MC,MR] -> [MR,*]
 //     all-to-all [MC,MR] -> [VC,*]
 //     all-to-all [VC,*] -> [MC,MR]
+//   scale-locally
 
 #ifndef DXTER_TRSM_RUC_HPP
 #define DXTER_TRSM_RUC_HPP
@@ -46,7 +48,12 @@ void trsm_ruc(UnitOrNonUnit diag, T alpha, const DistMatrix<T>& U, DistMatrix<T>
   DistMatrix<T, MC, STAR> Z_MC_STAR(g);
   DistMatrix<T, VC, STAR> B1_VC_STAR(g);
 
-  // B := alpha * B * inv(U')  (trsm-var2)
+  const T early =
+      std::abs(alpha) >= Base<T>(0.25) && std::abs(alpha) <= Base<T>(4) ? alpha : T(Base<T>(1));
+
+  const T late = early == alpha ? T(Base<T>(1)) : alpha;
+
+  // B := early * B * inv(U')  (trsm-var2)
   for (Int k = n > 0 ? LastOffset(n, nb) : -1; k >= 0; k -= nb) {
     const Int b = Min(nb, n - k);
     const Range<Int> ind1(k, k + b);
@@ -65,8 +72,8 @@ void trsm_ruc(UnitOrNonUnit diag, T alpha, const DistMatrix<T>& U, DistMatrix<T>
     Z_MC_STAR.AlignWith(B2);
     LocalGemm(NORMAL, NORMAL, T(-1), B2, U12Adj_MR_STAR, Z_MC_STAR);
 
-    // B1 := alpha * B1
-    Scale(alpha, B1);
+    // B1 := early * B1
+    Scale(early, B1);
 
     // B1 := B1 + sum(row, Z_MC_STAR)
     AxpyContract(T(1), Z_MC_STAR, B1);
@@ -78,8 +85,8 @@ void trsm_ruc(UnitOrNonUnit diag, T alpha, const DistMatrix<T>& U, DistMatrix<T>
     B1 = B1_VC_STAR;
   }
 
-  // Zero times a solution is zero, whatever the triangle holds.
-  if (alpha == T(0)) Scale(T(0), B);
+  // B := late * B
+  Scale(late, B);
 }
 
 }  // namespace dxter

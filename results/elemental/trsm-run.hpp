@@ -7,6 +7,7 @@
 // Predicted cost: 3.4928e+11 flop times.
 //
 // Derivation:
+//   clear-after-solving trsm_right
 //   trsm-var1 by nb
 //     trsm-on-rows VC
 //     gemm-stationary-c
@@ -16,6 +17,7 @@
 //     transposing-gather [VC,*] -> [*,MC]
 //     transposing-filter [*,MC] -> [MC,MR]
 //     transposing-gather [MC,MR] -> [MR,*]
+//   scale-locally
 //   scale-locally
 
 #ifndef DXTER_TRSM_RUN_HPP
@@ -45,6 +47,8 @@ void trsm_run(UnitOrNonUnit diag, T alpha, const DistMatrix<T>& U, DistMatrix<T>
   DistMatrix<T, VC, STAR> B1_VC_STAR(g);
   DistMatrix<T, STAR, MC> B1Trans_STAR_MC(g);
   DistMatrix<T, MR, STAR> U12Trans_MR_STAR(g);
+
+  const T kept = T(alpha != Base<T>(0));
 
   // B := alpha * B
   Scale(alpha, B);
@@ -76,8 +80,8 @@ void trsm_run(UnitOrNonUnit diag, T alpha, const DistMatrix<T>& U, DistMatrix<T>
     LocalGemm(TRANSPOSE, TRANSPOSE, T(-1), B1Trans_STAR_MC, U12Trans_MR_STAR, T(1), B2);
   }
 
-  // Zero times a solution is zero, whatever the triangle holds.
-  if (alpha == T(0)) Scale(T(0), B);
+  // B := kept * B
+  Scale(kept, B);
 }
 
 }  // namespace dxter

@@ -108,6 +108,16 @@ static inline dxt_matrix dxt_columns(dxt_matrix A, dxt_range columns) {
   return dxt_block(A, all, columns);
 }
 
+static inline dxt_range dxt_from(dxt_range first, dxt_int end) {
+  const dxt_range range = {first.begin, end};
+  return range;
+}
+
+static inline dxt_range dxt_up_to(dxt_range last) {
+  const dxt_range range = {0, last.end};
+  return range;
+}
+
 static inline dxt_matrix dxt_transpose(dxt_matrix A) {
   const dxt_matrix turned = {A.type,        A.conjugated, A.data, A.columns, A.rows,
                              A.column_step, A.row_step,   A.left, A.top};
@@ -141,18 +151,16 @@ static inline dxt_sweep dxt_peel(dxt_int extent, dxt_int block) {
   return sweep;
 }
 
+// Two halves as the current block and the rest. The first is whole blocks, and no smaller.
+static inline dxt_sweep dxt_halves(dxt_int extent, dxt_int block) {
+  return dxt_peel(extent, (extent + 2 * block - 1) / (2 * block) * block);
+}
+
 // Visits the blocks of dxt_next, last first.
 static inline bool dxt_previous(dxt_sweep *sweep) {
   const dxt_int end = sweep->current.end == 0 ? sweep->after.end : sweep->current.begin;
   return end > 0 && dxt_move(sweep, (end - 1) / sweep->block * sweep->block, sweep->block);
 }
-
-// Before a triangle is inverted, scales its rows if they differ widely. False if there is no
-// memory.
-bool dxt_equilibrate(dxt_matrix A, dxt_shape shape, int **exponents);
-
-// Undoes that in the inverse or, if the status says that nothing ran, in the triangle. Returns it.
-int dxt_rescale(dxt_matrix A, dxt_shape shape, int *exponents, int status);
 
 // ---- For printed code: threads ----
 
@@ -256,6 +264,9 @@ void dxt_trsm_kernel(dxt_team *team, dxt_scalar alpha, dxt_matrix T, dxt_shape s
                      dxt_matrix X);
 void dxt_transposed_trsm_kernel(dxt_team *team, dxt_scalar alpha, dxt_matrix T, dxt_shape shape,
                                 dxt_matrix P, dxt_matrix X);
+
+// Whether no diagonal entry is near an end of the range, zeros apart. This one waits.
+bool dxt_moderate_diagonal(dxt_team *team, dxt_matrix A, void *buffer);
 
 // Diagonal blocks, of at most IB columns.
 void dxt_chol(dxt_team *team, dxt_matrix A, dxt_shape shape);

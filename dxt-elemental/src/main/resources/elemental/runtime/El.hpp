@@ -6,8 +6,8 @@
 #define DXTER_EL_HPP
 
 #include "El/core.hpp"
+#include "El/diagonal.hpp"
 #include "El/entrywise.hpp"
-#include "El/equilibrate.hpp"
 #include "El/grid.hpp"
 #include "El/local.hpp"
 #include "El/lu.hpp"

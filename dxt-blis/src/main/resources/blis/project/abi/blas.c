@@ -135,12 +135,7 @@ static int trmm(dxt_type type, bool solve, char side, char uplo, char trans, cha
       FIRST([1] = s < 0, u < 0, t < 0, d < 0, m < 0, n < 0, [9] = cramped(A), [11] = cramped(B));
   if (bad || m == 0 || n == 0) return bad;
   if (alpha == 0) return scale(0, B, DXT_GENERAL);
-  // In these cases the reference scales last, so alpha * B need not be in range. A factor near one
-  // moves B no further than a sum does, and is not worth the extra pass.
-  const double size = dxt_magnitude(alpha);
-  const bool late = solve && s == 1 && t > 0 && (isless(size, 0.25) || isgreater(size, 4));
-  ran(routines[solve][s][u][t]((dxt_diag)d, late ? 1 : alpha, A, B));
-  return late ? scale(alpha, B, DXT_GENERAL) : 0;
+  return ran(routines[solve][s][u][t]((dxt_diag)d, alpha, A, B));
 }
 
 #include "blas_names.h"

@@ -4,23 +4,12 @@
 // A routine on the lower triangle, or the upper.
 typedef int in_place(bool upper, dxt_matrix A);
 
-static bool has_moderate_diagonal(dxt_matrix A) {
-  for (dxt_int i = 0; i < A.rows; i++) {
-    if (!dxt_is_moderate(A.type, dxt_diagonal_entry(A, i))) return false;
-  }
-  return true;
-}
-
-static int triinv(bool upper, dxt_diag diag, dxt_matrix A) {
-  return ran((upper ? dxter_triinv_u : dxter_triinv_l)(diag, A));
-}
-
 // LAPACK inverts nothing that has a zero on its diagonal. Returns the first one's position, or 0.
-static int invert_badly_scaled(bool upper, dxt_matrix A) {
+static int first_zero(dxt_matrix A) {
   for (int i = 0; i < A.rows; i++) {
     if (dxt_diagonal_entry(A, i) == 0) return i + 1;
   }
-  return ran((upper ? dxter_left_inverse_u : dxter_left_inverse_l)(A));
+  return 0;
 }
 
 static int potrf(bool upper, dxt_matrix A) { return ran((upper ? dxter_chol_u : dxter_chol_l)(A)); }
@@ -29,22 +18,17 @@ static int spdinv(bool upper, dxt_matrix A) {
   return ran((upper ? dxter_spd_inv_u : dxter_spd_inv_l)(A));
 }
 
-static int trtrmm(bool upper, dxt_matrix A) {
-  return ran((upper ? dxter_trtrmm_u : dxter_trtrmm_l)(A));
-}
-
 // The factor's diagonal is real, whatever its imaginary parts hold.
 static int lauum(bool upper, dxt_matrix A) {
   const dxt_int half = dxt_sizeof(A.type) / 2;
   for (dxt_int i = 0; A.type >= DXT_COMPLEX_FLOAT && i < A.rows; i++)
     memset(dxt_at(A, i, i) + half, 0, (size_t)half);
-  return trtrmm(upper, A);
+  return ran((upper ? dxter_trtrmm_u : dxter_trtrmm_l)(A));
 }
 
 static int potri(bool upper, dxt_matrix A) {
-  if (has_moderate_diagonal(A)) return ran((upper ? dxter_potri_u : dxter_potri_l)(A));
-  const int zero = invert_badly_scaled(upper, A);
-  return zero ? zero : trtrmm(upper, A);
+  const int zero = first_zero(A);
+  return zero ? zero : ran((upper ? dxter_potri_u : dxter_potri_l)(A));
 }
 
 static int on_triangle(in_place *routine, dxt_type type, char uplo, int n, void *a, int lda) {
@@ -57,8 +41,8 @@ static int trtri(dxt_type type, char uplo, char diag, int n, void *a, int lda) {
   const int bad = FIRST([1] = u < 0, d < 0, n < 0, [5] = too_short(lda, n));
   if (bad || n == 0) return -bad;
   const dxt_matrix A = dxt_view(type, a, n, n, lda);
-  return d == DXT_UNIT || has_moderate_diagonal(A) ? triinv(u, (dxt_diag)d, A)
-                                                   : invert_badly_scaled(u, A);
+  const int zero = d == DXT_UNIT ? 0 : first_zero(A);
+  return zero ? zero : ran((u ? dxter_triinv_u : dxter_triinv_l)((dxt_diag)d, A));
 }
 
 static int sygst(dxt_type type, int itype, char uplo, int n, void *a, int lda, const void *b,

@@ -100,7 +100,7 @@ public final class Blis implements Target {
         "dxt_context.h",
         "dxt_entries.c",
         "dxt_entries.h",
-        "dxt_equilibrate.c",
+        "dxt_extremes.c",
         "dxt_internal.h",
         "dxt_kernels.c",
         "dxt_limits.c",

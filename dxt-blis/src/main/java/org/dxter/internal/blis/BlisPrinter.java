@@ -9,17 +9,19 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalInt;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.dxter.internal.codegen.generate.Generated;
+import org.dxter.internal.codegen.print.Dialect;
 import org.dxter.internal.codegen.print.Listing;
 import org.dxter.internal.codegen.print.Printer;
 import org.dxter.internal.codegen.print.Scope;
+import org.dxter.internal.codegen.print.View;
 import org.dxter.internal.core.graph.Block;
 import org.dxter.internal.core.graph.Call;
 import org.dxter.internal.core.graph.Loop;
 import org.dxter.internal.core.graph.Node;
-import org.dxter.internal.core.graph.Schedule;
 import org.dxter.internal.core.graph.Size;
 import org.dxter.internal.core.graph.Type;
 import org.dxter.internal.core.syntax.Diagnostic;
@@ -33,6 +35,19 @@ final class BlisPrinter extends Printer {
 
   /** The variable for the threads that run a scope, and who has a copy of its temporaries. */
   private record Team(String name, Buffers.Owner owner) {}
+
+  private static final Dialect C =
+      new Dialect(
+          Map.of(
+              "conj", "__builtin_conj(%s)",
+              "real", "__builtin_creal(%s)",
+              "imag", "__builtin_cimag(%s)",
+              "abs", "__builtin_cabs(%s)",
+              "sqrt", "__builtin_sqrt(%s)",
+              "hypot", "__builtin_hypot(%s, %s)",
+              "copysign", "__builtin_copysign(%s, %s)"),
+          "%s",
+          "%s");
 
   private final Generated generated;
   private final String suffix;
@@ -51,7 +66,8 @@ final class BlisPrinter extends Printer {
     this.suffix = suffix;
   }
 
-  String function() {
+  @Override
+  protected String function() {
     return "dxter_" + program.name().replaceAll("\\W", "_") + suffix;
   }
 
@@ -78,8 +94,7 @@ final class BlisPrinter extends Printer {
     List<String> parameters =
         new ArrayList<>(takesDiagonal(program) ? List.of("dxt_diag diag") : List.of());
     for (Node.Parameter operand : program.operands().values()) {
-      String type = Matrices.isScalar(operand.type()) ? "dxt_scalar " : "dxt_matrix ";
-      parameters.add(type + top.variable(operand));
+      parameters.add(declared(operand) + top.variable(operand));
     }
     return parameters;
   }
@@ -107,6 +122,8 @@ final class BlisPrinter extends Printer {
     }
     print(top);
     Listing out = new Listing(0);
+    out.paragraph(procedures);
+    out.gap();
     out.line("// Every thread of the team runs this function.");
     out.open("static void run" + suffix + "(dxt_team *team, const void *arguments)");
     out.line("const struct operands *operands = arguments;");
@@ -115,17 +132,53 @@ final class BlisPrinter extends Printer {
         out.line("const " + parameter + " = operands->" + nameOf(parameter) + ";");
       }
     }
-    blocks()
-        .forEach(
-            (block, name) -> out.line("const dxt_int " + name + " = " + blockSize(block) + ";"));
-    if (body.mentions("self")) {
-      out.line("dxt_team *const self = dxt_self(team);");
-    }
-    out.paragraph(body);
-    out.close();
+    statements(body, out);
     out.gap();
     entryPoint(out);
     return out;
+  }
+
+  /** Ends a function that the team runs. */
+  private void statements(Listing statements, Listing out) {
+    blocks(statements)
+        .forEach(
+            (block, name) -> out.line("const dxt_int " + name + " = " + blockSize(block) + ";"));
+    if (statements.mentions("self")) {
+      out.line("dxt_team *const self = dxt_self(team);");
+    }
+    out.paragraph(statements);
+    out.close();
+  }
+
+  @Override
+  protected Listing define(Procedure procedure, Scope inner, Supplier<Listing> statements) {
+    List<String> parameters = new ArrayList<>();
+    for (String name : context(procedure, inner)) {
+      parameters.add((name.equals("diag") ? "dxt_diag " : "dxt_team *") + name);
+    }
+    procedure.parameters().forEach((name, operand) -> parameters.add(declared(operand) + name));
+    Listing out = new Listing(0);
+    out.open(
+        "static void "
+            + procedure.name()
+            + "("
+            + wrap(parameters, ",", procedure.name().length() + 13)
+            + ")");
+    statements(statements.get(), out);
+    return out;
+  }
+
+  @Override
+  protected List<String> context(Procedure procedure, Scope caller) {
+    boolean given =
+        procedure.parameters().values().stream().anyMatch(each -> each.type().is("given"));
+    return Stream.of("team", caller.oneThread() ? "team" : team(caller), given ? "diag" : "team")
+        .distinct()
+        .toList();
+  }
+
+  private static String declared(Node operand) {
+    return Matrices.isScalar(operand.type()) ? "dxt_scalar " : "dxt_matrix ";
   }
 
   private void entryPoint(Listing out) {
@@ -135,7 +188,7 @@ final class BlisPrinter extends Printer {
     for (Node.Parameter operand : program.operands().values()) {
       String name = top.variable(operand);
       if (operand.type().is("pivots")) {
-        clashes.add(name + ".rows != " + size("" + operand.type().sizes().get(0)));
+        clashes.add(name + ".rows != " + size(operand.type().sizes().get(0)));
         clashes.add("!dxt_valid(" + name + ", DXT_PIVOTS)");
       } else if (!Matrices.isScalar(operand.type())) {
         clashes.add("!dxt_valid(" + name + ", " + type() + ")");
@@ -148,29 +201,8 @@ final class BlisPrinter extends Printer {
     out.line("const struct operands operands = {" + arguments() + "};");
     String run =
         new Launch(generated, this::size).prepare(out, type(), "run" + suffix, buffers.all());
-    Optional<Node> triangle = inverted();
-    if (triangle.isEmpty()) {
-      out.line("return " + run + ";");
-    } else {
-      String operand = top.variable(triangle.get()) + ", " + shape(triangle.get().type());
-      String exponents = top.names().local("exponents");
-      out.line("int *" + exponents + ";");
-      out.line(
-          "if (!dxt_equilibrate(%s, &%s)) return DXT_NO_MEMORY;".formatted(operand, exponents));
-      out.line("return dxt_rescale(%s, %s,".formatted(operand, exponents));
-      out.line("    " + run + ");");
-    }
+    out.line("return " + run + ";");
     out.close();
-  }
-
-  /** The operand of a seed that is a triangle's inversion alone. */
-  private Optional<Node> inverted() {
-    List<Node> steps = Schedule.of(generated.seed().graph());
-    return steps.size() == 1
-            && steps.get(0) instanceof Call call
-            && call.operation().name().equals("triinv")
-        ? Optional.of(call.home())
-        : Optional.empty();
   }
 
   /** Block sizes other than IB are whole tiles, so that loops can split packed operands. */
@@ -188,7 +220,9 @@ final class BlisPrinter extends Printer {
   private Team crew(Scope scope) {
     return scope.oneThread()
         ? new Team("self", Buffers.Owner.PRIVATE)
-        : teams.getOrDefault(scope, new Team("team", Buffers.Owner.SHARED));
+        : Optional.ofNullable(teams.get(scope))
+            .or(() -> scope.outer().map(this::crew))
+            .orElse(new Team("team", Buffers.Owner.SHARED));
   }
 
   private String team(Scope scope) {
@@ -203,6 +237,21 @@ final class BlisPrinter extends Printer {
   @Override
   protected String conjugate(String scalar) {
     return "__builtin_conj(" + scalar + ")";
+  }
+
+  @Override
+  protected Dialect dialect() {
+    return C;
+  }
+
+  @Override
+  protected String scalarType() {
+    return "dxt_scalar";
+  }
+
+  @Override
+  protected String least(String one, String other) {
+    return "dxt_min(" + one + ", " + other + ")";
   }
 
   @Override
@@ -227,21 +276,25 @@ final class BlisPrinter extends Printer {
   @Override
   protected void open(Sweep sweep, Scope outer, Scope inner) {
     Loop loop = sweep.loop();
-    teams.put(inner, crew(outer));
+
     if (sweep.extent().isEmpty()) {
       body.open(loop.isTask() ? "if (dxt_step_aside(" + team(outer) + "))" : "");
       return;
     }
     Size.Range range = loop.header().range().orElseThrow();
-    if (range.block().name().equals("IB")
+    if ((range.block().name().equals("IB") || range.block().equals(Block.UNIT))
         && (loop.header().mode().isPresent()
             || sweep.views().stream().anyMatch(BlisPrinter::isPacked))) {
       throw new Diagnostic(
-          loop + " is shared or splits a packed operand, so it needs whole tiles, not IB");
+          loop
+              + " is shared or splits a packed operand, so it needs whole tiles, not "
+              + range.block());
     }
     String i = sweep.index();
     String over = sweep.extent().get() + ", " + blockName(range.block());
-    if (range.peeled()) {
+    if (range.halved()) {
+      body.line("const dxt_sweep %s = dxt_halves(%s);".formatted(i, over));
+    } else if (range.peeled()) {
       body.open(loop.header().mode().isPresent() ? "if (dxt_elected(" + team(outer) + "))" : "");
       body.line("const dxt_sweep %s = dxt_peel(%s);".formatted(i, over));
     } else if (loop.header().mode().isPresent() && !loop.isForSingleWorkers()) {
@@ -299,9 +352,15 @@ final class BlisPrinter extends Printer {
 
   private void declare(View view, String i) {
     String ranges =
-        view.parts().stream()
-            .flatMapToInt(OptionalInt::stream)
-            .mapToObj(part -> i + "." + PARTS.get(part))
+        IntStream.range(0, 2)
+            .boxed()
+            .flatMap(
+                axis ->
+                    view
+                        .parts()
+                        .get(axis)
+                        .map(span -> range(span, i, extent(view.whole(), axis)))
+                        .stream())
             .collect(joining(", "));
     String function =
         view.parts().get(0).isEmpty()
@@ -310,6 +369,16 @@ final class BlisPrinter extends Printer {
     body.line(
         "const dxt_matrix %s = dxt_%s(%s, %s);"
             .formatted(view.name(), function, view.whole(), ranges));
+  }
+
+  private static String range(View.Span span, String i, String length) {
+    String first = i + "." + PARTS.get(span.first());
+    if (span.first() == span.last() && !span.beyond()) {
+      return first;
+    }
+    return span.last() == 2
+        ? "dxt_from(%s, %s)".formatted(first, length)
+        : "dxt_up_to(" + i + ".current)";
   }
 
   private Waits waits(Scope scope) {
@@ -366,7 +435,12 @@ final class BlisPrinter extends Printer {
 
   private String buffer(Node result, Scope scope) {
     Buffers.Owner owner = crew(scope).owner();
-    int slot = buffers.add(scope, result, owner, result.type().sizes(), scope.variable(result));
+    List<Size> sizes = result.type().sizes();
+    if (sizes.isEmpty() && !scope.oneThread() && scope.repeats()) {
+      throw new Diagnostic(
+          "a team can share a scalar only outside its loops; put the branch on it in 'alone { }'");
+    }
+    int slot = buffers.add(scope, result, owner, sizes, scope.variable(result));
     return "dxt_workspace(" + team(scope) + ", " + slot + ")";
   }
 }

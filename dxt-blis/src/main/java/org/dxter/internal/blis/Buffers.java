@@ -8,6 +8,7 @@ import java.util.function.Predicate;
 import org.dxter.internal.codegen.print.Scope;
 import org.dxter.internal.core.graph.Node;
 import org.dxter.internal.core.graph.Size;
+import org.dxter.internal.dla.matrix.Matrices;
 
 /** The workspace of a function. A slot whose temporary is no longer needed takes the next. */
 final class Buffers {
@@ -42,7 +43,14 @@ final class Buffers {
 
   /** Frees the slots of a scope's other temporaries. */
   void keepOnly(Scope scope, Predicate<Node> needed) {
-    tenants.values().removeIf(each -> each.scope().equals(scope) && !needed.test(each.value()));
+    // A thread that is late reads a scalar when the others are long past it.
+    tenants
+        .values()
+        .removeIf(
+            each ->
+                each.scope().equals(scope)
+                    && !needed.test(each.value())
+                    && !Matrices.isScalar(each.value().type()));
   }
 
   List<Buffer> all() {

@@ -9,13 +9,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.UnaryOperator;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.dxter.internal.codegen.generate.Generated;
 import org.dxter.internal.codegen.print.Listing;
 import org.dxter.internal.core.graph.Block;
 import org.dxter.internal.core.graph.Call;
 import org.dxter.internal.core.graph.Size;
+import org.dxter.internal.core.graph.Sizes;
 import org.dxter.internal.core.rules.Typing;
 import org.dxter.internal.core.syntax.Expr;
 
@@ -24,7 +25,7 @@ import org.dxter.internal.core.syntax.Expr;
  *
  * @param sizes gives each of the seed's sizes as an expression
  */
-record Launch(Generated generated, UnaryOperator<String> sizes) {
+record Launch(Generated generated, Function<Size, String> sizes) {
   /** The block sizes that the runtime decides. */
   static final ImmutableList<String> BOUNDS = ImmutableList.of("MC", "KC", "NC", "IB");
 
@@ -39,7 +40,11 @@ record Launch(Generated generated, UnaryOperator<String> sizes) {
     if (!buffers.isEmpty()) {
       out.open("const dxt_buffer buffers[] =");
       for (Buffers.Buffer buffer : buffers) {
-        String extents = buffer.sizes().stream().map(this::room).collect(joining(", "));
+        String extents =
+            Stream.concat(buffer.sizes().stream(), Stream.generate(() -> Size.Symbol.ONE))
+                .limit(2)
+                .map(this::room)
+                .collect(joining(", "));
         out.line(
             "{%s, DXT_%s, %s},  // %s"
                 .formatted(buffer.slot(), buffer.owner(), extents, buffer.name()));
@@ -58,7 +63,7 @@ record Launch(Generated generated, UnaryOperator<String> sizes) {
       Map<String, Expr> values = new HashMap<>();
       for (Size size : call.isView() ? List.<Size>of() : Typing.sizes(signature)) {
         String name = call.operation().sizes().get(values.size());
-        values.put(name, new Expr.Name("(double)" + sizes.apply("" + size)));
+        values.put(name, new Expr.Name("(double)" + sizes.apply(size)));
       }
       call.operation()
           .cost()
@@ -77,10 +82,7 @@ record Launch(Generated generated, UnaryOperator<String> sizes) {
 
   /** A size at its largest: that of the seed which it is a part of, cut to a block size. */
   private String room(Size size) {
-    Size whole = size;
-    while (whole instanceof Size.Part part) {
-      whole = part.range().extent();
-    }
+
     String bound =
         size.bounds().stream()
             .flatMap(
@@ -91,6 +93,20 @@ record Launch(Generated generated, UnaryOperator<String> sizes) {
             .filter(BOUNDS::contains)
             .findFirst()
             .orElse("WHOLE");
-    return "{" + sizes.apply("" + whole) + ", DXT_" + bound + "}";
+    return "{" + sizes.apply(largest(size)) + ", DXT_" + bound + "}";
+  }
+
+  /** A size of the seed, or a sum of them, that this one never exceeds. */
+  private static Size largest(Size size) {
+    if (size instanceof Size.Sum) {
+      List<Size> terms = size.operands().stream().map(Launch::largest).toList();
+      return terms.stream()
+          .flatMap(Size::atoms)
+          .distinct()
+          .filter(each -> Sizes.atMost(size, each))
+          .findFirst()
+          .orElseGet(() -> terms.stream().reduce(Sizes.ZERO, Sizes::sum));
+    }
+    return size.limits().isEmpty() ? size : largest(size.limits().get(0));
   }
 }

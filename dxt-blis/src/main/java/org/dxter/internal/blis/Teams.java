@@ -2,11 +2,16 @@ package org.dxter.internal.blis;
 
 import static java.util.stream.Collectors.joining;
 
+import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 import org.dxter.internal.core.graph.Call;
+import org.dxter.internal.core.graph.Entry;
 import org.dxter.internal.core.graph.Graph;
 import org.dxter.internal.core.graph.Loop;
 import org.dxter.internal.core.graph.Node;
+import org.dxter.internal.core.graph.Schedule;
 import org.dxter.internal.core.syntax.Expr;
 import org.dxter.internal.core.syntax.Statement;
 import org.dxter.internal.dla.matrix.Matrices;
@@ -54,6 +59,38 @@ final class Teams extends Matrices {
         && body.results().size() == 1
         && loop.written().get(0).part().isEmpty()
         && onlyAdds(body, body.results().get(0));
+  }
+
+  /**
+   * Each call of a procedure has the same workspace, so no temporary may outlast a recursive one.
+   */
+  @Override
+  public Optional<String> objection(Graph graph) {
+    Set<Node> made = new HashSet<>();
+    Set<Node> lost = new HashSet<>();
+    for (Node step : Schedule.of(graph)) {
+      if (isRecursive(step)) {
+        lost.addAll(made);
+      }
+      if (step instanceof Loop loop
+          && loop.header().mode().isPresent()
+          && loop.overwritten().stream().anyMatch(each -> isScalar(each.type()))) {
+        return Optional.of("each thread has its own scalars, so " + loop + " cannot change one");
+      }
+      if (step.inputs().stream().map(Node::home).anyMatch(lost::contains)) {
+        return Optional.of("a temporary is needed after a recursive call");
+      } else if (step instanceof Call call && call.isFresh() && !isScalar(call.type())) {
+        made.add(step);
+      }
+    }
+    return Optional.empty();
+  }
+
+  private static boolean isRecursive(Node step) {
+    return step instanceof Loop loop
+        ? !(loop.header().entry() instanceof Entry.Procedure)
+            && Schedule.of(loop.body()).stream().anyMatch(Teams::isRecursive)
+        : ((Call) step).isRecursive();
   }
 
   private static boolean onlyAdds(Graph body, Node value) {

@@ -17,6 +17,7 @@ import org.dxter.internal.core.graph.Graph;
 import org.dxter.internal.core.graph.Loop;
 import org.dxter.internal.core.graph.Node;
 import org.dxter.internal.core.graph.Schedule;
+import org.dxter.internal.dla.matrix.Matrices;
 
 /**
  * Where the threads that run a graph together must wait: before a step that touches what an
@@ -56,11 +57,18 @@ final class Waits {
           Streams.stream(Iterables.concat(shared, errands, steps.subList(at, steps.size())))
               .flatMap(each -> touches(each).stream())
               .collect(Collectors.toSet()));
-      // Each iteration of a loop that all threads run ends in a wait, so it leaves nothing open.
-      if (!oneThread && !(step instanceof Loop loop && loop.header().mode().isEmpty())) {
+
+      if (!oneThread && !isOver(step)) {
         (step instanceof Loop loop && loop.isTask() ? errands : shared).add(step);
       }
     }
+  }
+
+  /** A body that all threads run ends in a wait, and a scalar is there when each has it. */
+  private static boolean isOver(Node step) {
+    return step instanceof Loop loop
+        ? loop.header().mode().isEmpty()
+        : ((Call) step).isRecursive() || Matrices.isScalar(step.type());
   }
 
   Wait before(Node step) {
@@ -76,11 +84,13 @@ final class Waits {
     return requireNonNull(inUse.get(step));
   }
 
+  /** A recursive call takes the slots of its caller's temporaries again. */
   private static boolean conflicts(Node step, List<Node> unfinished) {
     return unfinished.stream()
         .anyMatch(
             other ->
-                !Collections.disjoint(touches(step), writes(other))
+                (step instanceof Call call && call.isRecursive())
+                    || !Collections.disjoint(touches(step), writes(other))
                     || !Collections.disjoint(writes(step), touches(other)));
   }
 

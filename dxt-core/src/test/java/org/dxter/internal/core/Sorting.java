@@ -96,4 +96,14 @@ final class Sorting implements Domain, Semantics<List<Integer>> {
   public List<Integer> slice(List<Integer> value, int axis, int from, int to) {
     return value.subList(from, to);
   }
+
+  @Override
+  public List<Integer> join(List<Integer> first, List<Integer> second, int axis) {
+    throw new UnsupportedOperationException("no rule of sorting joins blocks");
+  }
+
+  @Override
+  public boolean holds(List<Integer> number) {
+    return number.get(0) != 0;
+  }
 }

@@ -1,6 +1,7 @@
 package org.dxter.internal.elemental;
 
 import com.google.common.collect.Lists;
+import com.google.common.collect.Streams;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -91,6 +92,15 @@ record DistributedMatrix(List<Dist> dists, List<Integer> sizes, List<Dense> loca
     cut.set(axis, to - from);
     return new DistributedMatrix(
         dists, cut, locals.stream().map(each -> each.slice(axis, from, to)).toList());
+  }
+
+  DistributedMatrix join(DistributedMatrix next, int axis) {
+    List<Integer> both = new ArrayList<>(sizes);
+    both.set(axis, sizes.get(axis) + next.sizes.get(axis));
+    return new DistributedMatrix(
+        dists,
+        both,
+        Streams.zip(locals.stream(), next.locals.stream(), (a, b) -> a.join(b, axis)).toList());
   }
 
   /** An entry, if this process holds it. */

@@ -136,7 +136,7 @@ public final class Elemental implements Target {
   public Map<String, String> runtime() {
     String parts =
         "core scalars failure messages grid layout workspace matrix strided exchange redistribute"
-            + " entrywise equilibrate sums blas kernels triangular agreement local redundant"
+            + " entrywise diagonal sums blas kernels triangular agreement local redundant"
             + " permutation lu scatter";
     Stream<String> headers = Splitter.on(' ').splitToStream(parts).map(p -> "El/" + p + ".hpp");
     return Bundle.files(

@@ -5,19 +5,23 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalInt;
 import java.util.TreeMap;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.dxter.internal.codegen.generate.Generated;
+import org.dxter.internal.codegen.print.Dialect;
 import org.dxter.internal.codegen.print.Listing;
 import org.dxter.internal.codegen.print.Printer;
 import org.dxter.internal.codegen.print.Scope;
+import org.dxter.internal.codegen.print.View;
 import org.dxter.internal.core.graph.Block;
 import org.dxter.internal.core.graph.Call;
 import org.dxter.internal.core.graph.Graph;
@@ -35,30 +39,44 @@ final class ElementalPrinter extends Printer {
       "T g diag El dxter Int Grid DistMatrix Range Min Blocksize LastOffset LogicError ALL"
           + " UnitOrNonUnit MC MR VC VR STAR NORMAL TRANSPOSE ADJOINT LEFT RIGHT LOWER UPPER UNIT"
           + " NON_UNIT END Base Conj DistPermutation Origins origins Model Machine model shapes"
-          + " ceiling cheapest Zeros Equilibration MakeDiagonalReal";
+          + " ceiling cheapest Zeros MakeDiagonalReal";
 
   /** What Elemental calls the row indices and the column indices. */
   private static final ImmutableList<String> AXES = ImmutableList.of("Col", "Row");
 
   /** A loop that is being printed, and the name of the range of each of its parts. */
-  private record Opened(Sweep sweep, Map<Integer, String> ranges) {}
+  private record Opened(Sweep sweep, Map<View.Span, String> ranges) {}
+
+  private static final Dialect CPP =
+      new Dialect(
+          Map.of(
+              "conj", "Conj(%s)",
+              "real", "std::real(%s)",
+              "imag", "std::imag(%s)",
+              "abs", "std::abs(%s)",
+              "sqrt", "std::sqrt(%s)",
+              "hypot", "std::hypot(%s, %s)",
+              "copysign", "std::copysign(%s, %s)"),
+          "Base<T>(%s)",
+          "T(%s)");
 
   private final Map<Scope, Opened> sweeps = new HashMap<>();
-  private final Listing temporaries = new Listing(1);
+  private Listing temporaries = new Listing(1);
   private final Map<Graph, Alignments> alignments = new HashMap<>();
   private final Generated generated;
-  private final Safeguards safeguards;
+  private final Conventions conventions;
   private final String function;
 
   /** The suffix follows the seed's name in the function's. */
   ElementalPrinter(Generated generated, String suffix) {
     super(generated.best(), generated.knowledge().typing(), RESERVED);
     this.generated = generated;
-    this.safeguards = new Safeguards(generated.seed());
+    this.conventions = new Conventions(generated.seed());
     this.function = top.names().global(program.name() + suffix);
   }
 
-  String function() {
+  @Override
+  protected String function() {
     return function;
   }
 
@@ -83,20 +101,22 @@ final class ElementalPrinter extends Printer {
               .formatted(top.variable(temporary), size(extents.get(0)), size(extents.get(1))));
     }
     print(top);
-    body.paragraph(safeguards.ending(this::widened));
+    body.paragraph(conventions.ending(this::widened));
     signature().stream()
         .map(Printer::nameOf)
         .filter(name -> !body.mentions(name) && !sizes.mentions(name))
         .forEach(name -> sizes.line("(void)" + name + ";"));
-    blocks()
+    blocks(body)
         .forEach((block, name) -> sizes.line("const Int " + name + " = " + blockSize(block) + ";"));
     Listing out = opening();
     if (Stream.of(temporaries, sizes, body).anyMatch(part -> part.mentions("g"))) {
       out.line("const Grid& g = " + matrices.get(0) + ".Grid();");
     }
-    List.of(sizes, safeguards.origins(matrices), temporaries, body).forEach(out::paragraph);
+    List.of(sizes, conventions.origins(matrices), temporaries, body).forEach(out::paragraph);
     out.close();
-    return out;
+    Listing all = new Listing(0);
+    List.of(procedures, out).forEach(all::paragraph);
+    return all;
   }
 
   /** The function that calls whichever of some winners costs least. */
@@ -146,9 +166,13 @@ final class ElementalPrinter extends Printer {
   }
 
   private Listing opening() {
+    return opening(function, signature());
+  }
+
+  private static Listing opening(String name, List<String> parameters) {
     Listing out = new Listing(0);
     out.line("template <typename T>");
-    out.open("void " + function + "(" + wrap(signature(), ",", function.length() + 6) + ")");
+    out.open("void " + name + "(" + wrap(parameters, ",", name.length() + 6) + ")");
     return out;
   }
 
@@ -156,12 +180,9 @@ final class ElementalPrinter extends Printer {
     List<String> parameters =
         new ArrayList<>(takesDiagonal(program) ? List.of("UnitOrNonUnit diag") : List.of());
     for (Node.Parameter operand : program.operands().values()) {
-      Type type = operand.type();
-      String scalar = type.is("real") ? "Base<T> " : "T ";
-      String object =
-          (program.writes(operand) ? "" : "const ")
-              + (type.is("pivots") ? "DistPermutation& " : "DistMatrix<T>& ");
-      parameters.add((Matrices.isScalar(type) ? scalar : object) + top.variable(operand));
+      String type =
+          operand.type().is("real") ? "Base<T> " : declared(operand, program.writes(operand));
+      parameters.add(type + top.variable(operand));
     }
     return parameters;
   }
@@ -185,6 +206,70 @@ final class ElementalPrinter extends Printer {
   @Override
   protected String conjugate(String scalar) {
     return "Conj(" + scalar + ")";
+  }
+
+  @Override
+  protected Dialect dialect() {
+    return CPP;
+  }
+
+  @Override
+  protected String scalarType() {
+    return "T";
+  }
+
+  @Override
+  protected String least(String one, String other) {
+    return "Min(" + one + ", " + other + ")";
+  }
+
+  @Override
+  protected Listing define(Procedure procedure, Scope inner, Supplier<Listing> statements) {
+    Listing callers = temporaries;
+    temporaries = new Listing(1);
+    List<String> parameters = new ArrayList<>();
+    context(procedure, inner).forEach(name -> parameters.add("UnitOrNonUnit " + name));
+    List<Node.Parameter> written = procedure.loop().written();
+    procedure
+        .parameters()
+        .forEach(
+            (name, operand) -> parameters.add(declared(operand, written.contains(operand)) + name));
+    Listing code = statements.get();
+    Listing out = opening(procedure.name(), parameters);
+    if (temporaries.mentions("g") || code.mentions("g")) {
+      String matrix =
+          Maps.filterValues(procedure.parameters(), each -> Matrices.isMatrix(each.type()))
+              .keySet()
+              .iterator()
+              .next();
+      out.line("const Grid& g = " + matrix + ".Grid();");
+    }
+    blocks(code)
+        .forEach((block, name) -> out.line("const Int " + name + " = " + blockSize(block) + ";"));
+    List.of(temporaries, code).forEach(out::paragraph);
+    out.close();
+    temporaries = callers;
+    return out;
+  }
+
+  private static String declared(Node operand, boolean written) {
+    Type type = operand.type();
+    if (Matrices.isScalar(type)) {
+      return "T ";
+    }
+    List<Dist> dists = Matrices.isMatrix(type) ? Dist.stored(type) : List.of(Dist.MC, Dist.MR);
+    String matrix =
+        dists.equals(List.of(Dist.MC, Dist.MR))
+            ? "DistMatrix<T>& "
+            : "DistMatrix<T, %s, %s>& ".formatted(dists.get(0), dists.get(1));
+    return (written ? "" : "const ") + (type.is("pivots") ? "DistPermutation& " : matrix);
+  }
+
+  @Override
+  protected List<String> context(Procedure procedure, Scope caller) {
+    return procedure.parameters().values().stream().anyMatch(each -> each.type().is("given"))
+        ? List.of("diag")
+        : List.of();
   }
 
   @Override
@@ -219,42 +304,59 @@ final class ElementalPrinter extends Printer {
     String n = sweep.extent().get();
     for (View view : pivots(sweep)) {
       if (sweep.header().backward()
-          || view.parts().get(0).getAsInt() != 1
+          || !view.parts().get(0).equals(Optional.of(new View.Span(1, 1, false)))
           || outer != top
           || readsUnset(inner.graph())) {
         throw new Diagnostic(
             sweep.header().rule()
                 + ": pivots can only be set, block by block, in an outermost forward sweep");
       }
-      body.line("%s.MakeIdentity(%s);".formatted(view.whole(), n));
+      Node control = sweep.loop().inputs().get(0);
+      boolean square =
+          control.type().sizes().get(0).equals(sweep.header().range().orElseThrow().extent());
+      body.line(
+          "%s.MakeIdentity(%s);"
+              .formatted(view.whole(), square ? n : extent(outer.variable(control), 0)));
       body.line("%s.ReserveSwaps(%s);".formatted(view.whole(), n));
     }
-    body.append(safeguards.before(sweep.loop(), outer));
+
     String nb = blockName(sweep.header().range().orElseThrow().block());
-    body.open(
-        sweep.header().backward()
-            ? "for (Int %1$s = %2$s > 0 ? LastOffset(%2$s, %3$s) : -1; %1$s >= 0; %1$s -= %3$s)"
-                .formatted(k, n, nb)
-            : "for (Int %1$s = 0; %1$s < %2$s; %1$s += %3$s)".formatted(k, n, nb));
     String b = inner.names().local("b");
-    body.line("const Int %s = Min(%s, %s - %s);".formatted(b, nb, n, k));
     List<String> edges = List.of("0", k, k + " + " + b, n);
-    Map<Integer, String> ranges = new TreeMap<>();
+    if (sweep.header().range().orElseThrow().halved()) {
+      body.line("const Int %1$s = (%2$s + 2 * %3$s - 1) / (2 * %3$s) * %3$s;".formatted(b, n, nb));
+      edges = List.of("0", "0", b, n);
+    } else {
+      body.open(
+          sweep.header().backward()
+              ? "for (Int %1$s = %2$s > 0 ? LastOffset(%2$s, %3$s) : -1; %1$s >= 0; %1$s -= %3$s)"
+                  .formatted(k, n, nb)
+              : "for (Int %1$s = 0; %1$s < %2$s; %1$s += %3$s)".formatted(k, n, nb));
+      body.line("const Int %s = Min(%s, %s - %s);".formatted(b, nb, n, k));
+    }
+    Map<View.Span, String> ranges =
+        new TreeMap<>(
+            Comparator.comparing(ElementalPrinter::label).thenComparing(View.Span::beyond));
     sweeps.put(inner, new Opened(sweep, ranges));
     for (View view : sweep.views()) {
-      for (OptionalInt part : view.parts()) {
-        part.ifPresent(p -> ranges.computeIfAbsent(p, key -> inner.names().local("ind" + p)));
+      for (Optional<View.Span> part : view.parts()) {
+        part.ifPresent(
+            span -> ranges.computeIfAbsent(span, key -> inner.names().local("ind" + label(span))));
       }
     }
-    ranges.forEach(
-        (part, name) ->
-            body.line(
-                "const Range<Int> %s(%s, %s);"
-                    .formatted(name, edges.get(part), edges.get(part + 1))));
+    for (Map.Entry<View.Span, String> range : ranges.entrySet()) {
+      View.Span span = range.getKey();
+      body.line(
+          "const Range<Int> %s(%s, %s);"
+              .formatted(
+                  range.getValue(),
+                  edges.get(span.first()),
+                  span.beyond() ? "END" : edges.get(span.last() + 1)));
+    }
     for (View view : sweep.views()) {
       String indices =
           view.parts().stream()
-              .map(p -> p.isPresent() ? ranges.get(p.getAsInt()) : "ALL")
+              .map(p -> p.isPresent() ? ranges.get(p.get()) : "ALL")
               .collect(joining(", "));
       body.line(
           view.type().is("pivots")
@@ -263,9 +365,8 @@ final class ElementalPrinter extends Printer {
     }
   }
 
-  @Override
-  protected void conclude(Sweep sweep, Scope outer) {
-    body.append(safeguards.after(sweep.loop()));
+  private static String label(View.Span span) {
+    return span.first() == span.last() ? "" + span.first() : span.first() + "" + span.last();
   }
 
   /** A permutation has no views. The swaps of each block are made apart, and then appended. */
@@ -300,7 +401,7 @@ final class ElementalPrinter extends Printer {
     View view =
         loop.sweep().views().stream().filter(v -> v.name().equals(name)).findFirst().orElseThrow();
     String stack = scope.names().local(name + "_stack");
-    String columns = loop.ranges().get(view.parts().get(1).getAsInt());
+    String columns = loop.ranges().get(view.parts().get(1).orElseThrow());
     body.line(
         "auto %s = %s(Range<Int>(%s, END), %s);"
             .formatted(stack, view.whole(), loop.sweep().index(), columns));
@@ -310,7 +411,7 @@ final class ElementalPrinter extends Printer {
   /** Views move in every iteration, so a temporary is aligned anew each time. */
   @Override
   protected void prepare(Node step, Scope scope) {
-    if (!(step instanceof Call call) || !call.isFresh()) {
+    if (!(step instanceof Call call) || !call.isFresh() || Matrices.isScalar(call.type())) {
       return;
     }
     String name = scope.variable(call);
@@ -359,9 +460,9 @@ final class ElementalPrinter extends Printer {
       case "op" ->
           Optional.of(Transposition.of(type).choose("NORMAL", "TRANSPOSE", "ADJOINT", ""))
               .filter(op -> !op.isEmpty());
-      case "uplo" -> Optional.of(Safeguards.uplo(type));
-      case "diag" -> Optional.of(Safeguards.diag(type));
-      case "clear" -> Optional.of(Safeguards.clear(type, scope.variable(subject)));
+      case "uplo" -> Optional.of(Conventions.uplo(type));
+      case "diag" -> Optional.of(Conventions.diag(type));
+      case "clear" -> Optional.of(Conventions.clear(type, scope.variable(subject)));
       case "stack" -> Optional.of(stack(subject, scope));
       default -> Optional.empty();
     };

@@ -1,5 +1,7 @@
 package org.dxter.internal.elemental;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.Lists;
 import com.google.common.collect.Streams;
 import java.util.HashMap;
@@ -18,6 +20,7 @@ import org.dxter.internal.core.syntax.Diagnostic;
 import org.dxter.internal.core.syntax.Expr;
 import org.dxter.internal.core.syntax.Operation;
 import org.dxter.internal.dla.matrix.Matrices;
+import org.dxter.internal.dla.matrix.Scalars;
 import org.dxter.internal.dla.matrix.Transposition;
 import org.dxter.internal.dla.numeric.Dense;
 import org.dxter.internal.dla.numeric.Meaning;
@@ -85,6 +88,16 @@ final class SimulatedGrid implements Simulator<DistributedMatrix> {
   }
 
   @Override
+  public DistributedMatrix join(DistributedMatrix first, DistributedMatrix second, int axis) {
+    return first.join(second, axis);
+  }
+
+  @Override
+  public boolean holds(DistributedMatrix number) {
+    return Scalars.holds(number.whole().get(0, 0));
+  }
+
+  @Override
   public DistributedMatrix apply(
       Call call, List<DistributedMatrix> inputs, Frame<DistributedMatrix> frame) {
     if (call.isView()) {
@@ -98,9 +111,11 @@ final class SimulatedGrid implements Simulator<DistributedMatrix> {
             ? List.of(blank(call, inputs, family -> alignment(call, family, frame)))
             : Simulator.overwritten(call, inputs);
     DistributedMatrix target = targets.get(0);
-    // A step on several blocks at once, or with a diagonal, is a parallel routine, which
-    // communicates as it needs.
+    // A step that yields a scalar or several results, or takes a diagonal, is a parallel routine,
+    // which communicates as it needs.
     if (call.isInterface()
+        || call.isArithmetic()
+        || Matrices.isScalar(call.type())
         || targets.size() > 1
         || call.operandTypes().stream().anyMatch(type -> type.is("diagonal"))) {
       List<Dense> wholes = targets.stream().map(DistributedMatrix::whole).toList();
@@ -128,6 +143,9 @@ final class SimulatedGrid implements Simulator<DistributedMatrix> {
   /** Storage for a call's result, whose sizes are among those of its operands. */
   private static DistributedMatrix blank(
       Call call, List<DistributedMatrix> inputs, ToIntFunction<Dist> alignment) {
+    if (Matrices.isScalar(call.type())) {
+      return DistributedMatrix.everywhere(Dense.scalar(Complex.NaN));
+    }
     Map<Size, Integer> known = new HashMap<>();
     for (int i = 0; i < inputs.size(); i++) {
       List<Size> sizes = call.inputs().get(i).type().sizes();
@@ -136,7 +154,19 @@ final class SimulatedGrid implements Simulator<DistributedMatrix> {
       }
     }
     return DistributedMatrix.blank(
-        Dist.of(call.type()), call.type().sizes().stream().map(known::get).toList(), alignment);
+        Dist.of(call.type()),
+        call.type().sizes().stream()
+            .map(
+                size ->
+                    known.containsKey(size)
+                        ? known.get(size)
+                        : (int)
+                            size.at(
+                                atom ->
+                                    atom.constant()
+                                        .orElseGet(() -> requireNonNull(known.get(atom)))))
+            .toList(),
+        alignment);
   }
 
   private DistributedMatrix runLocally(

@@ -2,7 +2,9 @@ package org.dxter.internal.codegen.driver;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.dxter.internal.codegen.generate.Generated;
+import org.dxter.internal.codegen.print.Dialect;
 import org.dxter.internal.codegen.print.Listing;
 import org.dxter.internal.codegen.print.Printer;
 import org.dxter.internal.codegen.print.Scope;
@@ -105,5 +107,35 @@ final class ReferencePrinter extends Printer {
   @Override
   protected Optional<String> placeholder(String name, Node subject, Scope scope) {
     return Optional.empty();
+  }
+
+  @Override
+  protected String function() {
+    return "reference";
+  }
+
+  @Override
+  protected Dialect dialect() {
+    throw new IllegalStateException("a seed has no arithmetic");
+  }
+
+  @Override
+  protected String scalarType() {
+    return "T";
+  }
+
+  @Override
+  protected String least(String one, String other) {
+    throw new IllegalStateException("a seed has no loop");
+  }
+
+  @Override
+  protected Listing define(Procedure procedure, Scope inner, Supplier<Listing> statements) {
+    throw new IllegalStateException("a seed has no loop");
+  }
+
+  @Override
+  protected List<String> context(Procedure procedure, Scope caller) {
+    throw new IllegalStateException("a seed has no loop");
   }
 }

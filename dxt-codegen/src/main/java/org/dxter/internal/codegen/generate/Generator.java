@@ -172,7 +172,11 @@ public final class Generator {
     long fallback = knowledge.parameter(Settings.SIZE);
     return Maps.toMap(
         seed.sizes(),
-        name -> name.equals(Operand.Spec.ONE) ? 1L : settings.sizes().getOrDefault(name, fallback));
+        name ->
+            Operand.Spec.constant(name).stream()
+                .asLongStream()
+                .findAny()
+                .orElseGet(() -> settings.sizes().getOrDefault(name, fallback)));
   }
 
   /** The value of a parameter of the knowledge base. */

@@ -3,11 +3,10 @@ package org.dxter.internal.codegen.print;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Maps;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Set;
-import java.util.function.Consumer;
+import java.util.function.Function;
 import org.dxter.internal.core.graph.Call;
+import org.dxter.internal.core.graph.Entry;
 import org.dxter.internal.core.graph.Graph;
 import org.dxter.internal.core.graph.Loop;
 import org.dxter.internal.core.graph.Node;
@@ -15,25 +14,24 @@ import org.dxter.internal.core.graph.Type;
 import org.dxter.internal.core.rules.Program;
 import org.dxter.internal.core.syntax.Expr;
 import org.dxter.internal.core.syntax.Operation;
-import org.dxter.internal.dla.matrix.Matrices;
 
 /** What the values and steps of a graph are called in an explanation: much as in printed code. */
 public final class Captions {
   private final Scope scope;
 
-  /** Defines the parameters of any graph in the same place. */
-  private final Consumer<Scope> parameters;
+  /** Gives any graph in the same place a scope that knows its parameters. */
+  private final Function<Graph, Scope> scopes;
 
-  private Captions(Graph graph, Consumer<Scope> parameters) {
-    this.parameters = parameters;
-    scope = new Scope(graph, new Names(""), false);
-    parameters.accept(scope);
+  private Captions(Graph graph, Function<Graph, Scope> scopes) {
+    this.scopes = scopes;
+    scope = scopes.apply(graph);
+
     for (Call call : graph.nodes(Call.class)) {
       if (call.isFresh() && isMove(call)) {
         Expr formula = scope.formula(call.operation().result().orElseThrow().base(), call);
         scope.define(call, scope.variable(call.inputs().get(0)), formula);
       } else if (call.isFresh()) {
-        String name = scope.names().local("Z");
+        String name = scope.names().local(Printer.stem(call));
         scope.define(call, name, new Expr.Name(name));
       }
     }
@@ -43,36 +41,30 @@ public final class Captions {
   public static Captions of(Program program, Graph graph) {
     return new Captions(
         graph,
-        scope ->
-            program
-                .variables()
-                .forEach(
-                    (name, value) ->
-                        scope.define(value, scope.names().local(name), new Expr.Name(name))));
+        each -> {
+          Scope scope = new Scope(each, new Names(""));
+          program
+              .variables()
+              .forEach(
+                  (name, value) ->
+                      scope.define(value, scope.names().local(name), new Expr.Name(name)));
+          return scope;
+        });
   }
 
   /** For another graph in the same place. */
   public Captions on(Graph graph) {
-    return new Captions(graph, parameters);
+    return new Captions(graph, scopes);
   }
 
   /** For the body of one of this graph's loops. */
   public Captions inside(Loop loop) {
     return new Captions(
         loop.body(),
-        inner -> {
-          List<Printer.View> views = new ArrayList<>();
-          for (Node.Parameter parameter : loop.body().nodes(Node.Parameter.class)) {
-            Node whole = loop.inputs().get(parameter.index());
-            if (!parameter.part().isEmpty()) {
-              Printer.view(loop, parameter, scope, inner, views);
-            } else {
-              inner.define(
-                  parameter,
-                  Matrices.isScalar(whole.type()) ? "" : scope.variable(whole),
-                  scope.formula(whole));
-            }
-          }
+        each -> {
+          Scope inner = scope.inside(loop, new Names(""));
+          Blocks.define(loop, scope, inner, scalar -> "");
+          return inner;
         });
   }
 
@@ -84,16 +76,29 @@ public final class Captions {
   public String title(Node node) {
     if (node instanceof Loop loop) {
       Loop.Header header = loop.header();
-      return "loop of "
+      return sort(header.entry())
+          + " of "
           + header.rule()
           + header.range().map(range -> " by " + range.block()).orElse("")
           + header.mode().map(mode -> " in " + mode.name()).orElse("");
     } else if (node instanceof Call call) {
       return call.isRequest()
           ? "request"
-          : call.operation().name() + (call.layer().isEmpty() ? "" : " @" + call.layer());
+          : (call.isArithmetic() ? "arithmetic" : call.operation().name())
+              + (call.layer().isEmpty() ? "" : " @" + call.layer());
     }
     return scope.variable(node);
+  }
+
+  private static String sort(Entry entry) {
+    if (entry instanceof Entry.Arm arm) {
+      return arm.first() ? "first arm" : "second arm";
+    } else if (entry instanceof Entry.Joins) {
+      return "joined blocks";
+    }
+    return entry instanceof Entry.Procedure
+        ? "procedure"
+        : entry instanceof Entry.Base ? "base case" : "loop";
   }
 
   /** What a step computes. */

@@ -55,6 +55,17 @@ public final class Listing {
     line("}" + after);
   }
 
+  /** Whether the last line ends a block, so that {@link #reopen} can go on from it. */
+  boolean isClosed() {
+    return !lines.isEmpty() && lines.get(lines.size() - 1).strip().equals("}");
+  }
+
+  /** Continues the line that closed a block, as with else. */
+  void reopen(String header) {
+    lines.remove(lines.size() - 1);
+    open("} " + header);
+  }
+
   /** Whether a name occurs outside the comments. */
   public boolean mentions(String name) {
     Pattern word = Pattern.compile("\\b" + name + "\\b");

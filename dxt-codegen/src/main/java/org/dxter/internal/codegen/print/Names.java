@@ -50,6 +50,11 @@ public final class Names {
     return new Names(visible, everywhere, anywhere);
   }
 
+  /** The names of another function in the same file. */
+  Names apart() {
+    return new Names(Set.of(), everywhere, anywhere);
+  }
+
   /** A name for this block. */
   public String local(String wish) {
     String name = free(wish, visible);

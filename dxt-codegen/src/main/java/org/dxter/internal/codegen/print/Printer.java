@@ -1,34 +1,36 @@
 package org.dxter.internal.codegen.print;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.base.Ascii;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.LinkedHashMultimap;
+import com.google.common.collect.Maps;
 import com.google.common.collect.Multimap;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collection;
-import java.util.Comparator;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalInt;
 import java.util.function.BiConsumer;
-import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.dxter.internal.core.graph.Block;
 import org.dxter.internal.core.graph.Call;
+import org.dxter.internal.core.graph.Entry;
 import org.dxter.internal.core.graph.Loop;
 import org.dxter.internal.core.graph.Node;
 import org.dxter.internal.core.graph.Schedule;
 import org.dxter.internal.core.graph.Size;
-import org.dxter.internal.core.graph.Type;
 import org.dxter.internal.core.rules.Program;
 import org.dxter.internal.core.rules.Typing;
 import org.dxter.internal.core.syntax.Diagnostic;
 import org.dxter.internal.core.syntax.Expr;
+import org.dxter.internal.core.syntax.Operand;
 import org.dxter.internal.core.syntax.Operation;
 import org.dxter.internal.dla.matrix.Matrices;
 import org.dxter.internal.dla.matrix.Transposition;
@@ -38,13 +40,6 @@ import org.dxter.internal.dla.matrix.Transposition;
  * under its formula. A target says how its language spells them.
  */
 public abstract class Printer {
-  /**
-   * A block of a loop, in terms of its storage.
-   *
-   * @param parts for rows and for columns: 0, 1 or 2, or empty if that axis is not split
-   */
-  public record View(String name, String whole, Type type, List<OptionalInt> parts) {}
-
   /**
    * A loop about to be printed.
    *
@@ -57,7 +52,21 @@ public abstract class Printer {
     }
   }
 
-  protected final Listing body = new Listing(1);
+  /**
+   * A procedure about to be printed.
+   *
+   * @param parameters the variables of its operands, in order
+   */
+  public record Procedure(
+      String name, Loop loop, ImmutableMap<String, Node.Parameter> parameters) {}
+
+  /** The statements of the function that is being printed. */
+  protected Listing body = new Listing(1);
+
+  /** The functions that it calls, each after those that it calls in turn. */
+  protected final Listing procedures = new Listing(0);
+
+  private final Deque<Procedure> entered = new ArrayDeque<>();
   protected final Program program;
   protected final Scope top;
   private final Templates templates;
@@ -68,8 +77,7 @@ public abstract class Printer {
   protected Printer(Program program, Typing typing, String reserved) {
     this.program = program;
     this.templates = new Templates(this, typing);
-    this.top =
-        new Scope(program.graph(), new Names(reserved + " " + Templates.called(typing)), false);
+    this.top = new Scope(program.graph(), new Names(reserved + " " + Templates.called(typing)));
     program
         .variables()
         .forEach(
@@ -81,6 +89,28 @@ public abstract class Printer {
 
   /** The conjugate of a scalar. */
   protected abstract String conjugate(String scalar);
+
+  /** The name of the function, with which those of its procedures start. */
+  protected abstract String function();
+
+  /** How arithmetic is spelled. */
+  protected abstract Dialect dialect();
+
+  /** The type of a scalar variable. */
+  protected abstract String scalarType();
+
+  /** The lesser of two integers. */
+  protected abstract String least(String one, String other);
+
+  /**
+   * The definition of a procedure.
+   *
+   * @param statements prints its statements
+   */
+  protected abstract Listing define(Procedure procedure, Scope inner, Supplier<Listing> statements);
+
+  /** What a call of a procedure passes before its operands. */
+  protected abstract List<String> context(Procedure procedure, Scope caller);
 
   /** A scalar operand of the seed, in the element type. */
   protected String widened(Node operand) {
@@ -142,14 +172,22 @@ public abstract class Printer {
     for (Map.Entry<Size, Collection<String>> uses : extents().entrySet()) {
       Size size = uses.getKey();
       List<String> extents = List.copyOf(uses.getValue());
-      if (size.equals(Size.Symbol.ONE)) {
+      if (size.constant().isPresent()) {
         // A rule for vectors need not be right for anything wider.
-        extents.forEach(extent -> clashes.add(extent + " != 1"));
+        extents.forEach(extent -> clashes.add(extent + " != " + size.constant().getAsInt()));
       } else if (extents.size() > 1) {
         String name = top.names().local(size.toString());
         sizes.put(size, name);
         declare.accept(name, extents.get(0));
         extents.stream().skip(1).forEach(other -> clashes.add(other + " != " + name));
+      }
+    }
+    for (Node.Parameter operand : program.operands().values()) {
+      List<Size> own = operand.type().is("pivots") ? List.of() : operand.type().sizes();
+      for (int axis = 0; axis < own.size(); axis++) {
+        if (!own.get(axis).isAtom()) {
+          clashes.add(extent(top.variable(operand), axis) + " != " + size(own.get(axis)));
+        }
       }
     }
     return clashes;
@@ -170,9 +208,15 @@ public abstract class Printer {
     return text.toString();
   }
 
-  /** One of the seed's sizes, as an expression. */
+  /** One of the seed's sizes, or a sum or minimum of them, as an expression. */
   protected final String size(Size size) {
-    return requireNonNull(extents().get(size)).iterator().next();
+    if (size instanceof Size.Min min) {
+      return least(size(min.one()), size(min.other()));
+    } else if (size instanceof Size.Sum) {
+      return size.operands().stream().map(this::size).collect(joining(" + "));
+    }
+    Collection<String> extents = extents().get(size);
+    return extents == null ? "" + size.constant().orElseThrow() : extents.iterator().next();
   }
 
   /** The variables of the operands that are diagonal, and so must be one column. */
@@ -193,13 +237,19 @@ public abstract class Printer {
 
   /** The variable that holds a block size. */
   protected final String blockName(Block block) {
+    if (block.equals(Block.UNIT)) {
+      return "1";
+    }
     block.within().ifPresent(this::blockName);
     return blocks.computeIfAbsent(block, key -> top.names().global(block.name()));
   }
 
-  /** The block sizes that have been named, each after the one that it is within. */
-  protected final Map<Block, String> blocks() {
-    return ImmutableMap.copyOf(blocks);
+  /** The block sizes that some statements need, each after the one that it is within. */
+  protected final Map<Block, String> blocks(Listing statements) {
+    List<Block> used =
+        blocks.keySet().stream().filter(each -> statements.mentions(blockName(each))).toList();
+    return ImmutableMap.copyOf(
+        Maps.filterKeys(blocks, block -> used.stream().anyMatch(each -> each.atMost(block))));
   }
 
   /** The name in a parameter's declaration. */
@@ -234,7 +284,13 @@ public abstract class Printer {
       }
       prepare(step, scope);
       if (step instanceof Loop loop) {
-        print(loop, scope);
+        print(loop, scope, at > 0 && completes(loop, steps.get(at - 1)));
+      } else if (((Call) step).isArithmetic()) {
+        compute((Call) step, scope);
+      } else if (((Call) step).isRecursive()) {
+        List<Integer> passed =
+            ((Entry.Procedure) entered.getFirst().loop().header().entry()).operands();
+        call(entered.getFirst(), passed.stream().map(step.inputs()::get).toList(), scope);
       } else {
         Diagnostic.at(
                 ((Call) step).operation().location(), () -> templates.code((Call) step, scope))
@@ -254,50 +310,159 @@ public abstract class Printer {
       String flip = Transposition.ofViews(formula).choose("", "Trans", "Adj", "Conj");
       scope.define(call, temporary(source + flip, call, scope), formula);
     } else {
-      String variable = temporary("Z", call, scope);
+      String variable =
+          Matrices.isScalar(call.type())
+              ? scope.names().local(stem(call))
+              : temporary(stem(call), call, scope);
       scope.define(call, variable, new Expr.Name(variable));
     }
   }
 
+  /** What a fresh result is called, unless that is taken. */
+  static String stem(Call call) {
+    if (call.isArithmetic()) {
+      return call.operation().meaning().orElseThrow().target().orElse("holds");
+    }
+    return Matrices.isScalar(call.type()) ? Ascii.toLowerCase(call.operation().name()) : "Z";
+  }
+
   private void announce(Node step, Scope scope) {
+    if (step instanceof Loop loop && !startsParagraph(loop.header())) {
+      return;
+    }
     body.gap();
     if (step instanceof Loop loop) {
       String rule = loop.header().rule();
       body.line(
           "// " + loop.summary().map(call -> scope.update(call) + "  (" + rule + ")").orElse(rule));
-    } else if (!isConversion(step)) {
+    } else if (!isConversion(step) && !Matrices.isScalar(step.type())) {
       body.line("// " + scope.update((Call) step));
     }
   }
 
-  private void print(Loop loop, Scope outer) {
-    Loop.Header header = loop.header();
-    Scope inner =
-        new Scope(
-            loop.body(), outer.names().inner(), outer.oneThread() || loop.isForSingleWorkers());
-    List<View> views = new ArrayList<>();
-    List<Node.Parameter> parameters = new ArrayList<>(loop.body().nodes(Node.Parameter.class));
-    parameters.sort(
-        Comparator.comparing(Node.Parameter::index).thenComparing(Node.Parameter::part));
-    for (Node.Parameter parameter : parameters) {
-      Node whole = loop.inputs().get(parameter.index());
-      if (parameter.part().isEmpty()) {
-        boolean isScalar = Matrices.isScalar(whole.type());
-        inner.define(
-            parameter,
-            isScalar ? templates.scalar(whole, outer) : outer.variable(whole),
-            outer.formula(whole));
-      } else {
-        view(loop, parameter, outer, inner, views);
-      }
+  /** The comments within a branch or over joined blocks say all that there is to say. */
+  private static boolean startsParagraph(Loop.Header header) {
+    return header.entry() instanceof Entry.Procedure
+        || (header.entry().equals(Entry.PLAIN)
+            && header.range().filter(Size.Range::halved).isEmpty());
+  }
+
+  /** Whether a loop runs just if the step before it does not. */
+  private static boolean completes(Loop loop, Node before) {
+    return before instanceof Loop first
+        && (first.header().entry() instanceof Entry.Base
+            || (first.header().entry().equals(new Entry.Arm(true))
+                && loop.header().entry().equals(new Entry.Arm(false))
+                && first.inputs().get(0).equals(loop.inputs().get(0))));
+  }
+
+  /** All workers compute a scalar, each for itself. */
+  private void compute(Call call, Scope scope) {
+    if (!call.operandTypes().stream().allMatch(Matrices::isScalar)) {
+      throw new Diagnostic(
+          "only an unblocked routine can compute with entries, as " + scope.update(call) + " does");
     }
-    Optional<String> extent = header.range().map(range -> extent(loop, range, outer));
-    Sweep sweep = new Sweep(loop, inner.names().index(index(loop)), extent, views);
-    open(sweep, outer, inner);
+    UnaryOperator<String> variables =
+        name -> templates.scalar(call.inputs().get(call.operation().position(name)), scope);
+    Expr formula = Matrices.formula(call);
+    String variable = scope.variable(call);
+    if (call.operation().meaning().orElseThrow().targets().isEmpty()) {
+      body.line("const bool %s = %s;".formatted(variable, dialect().truth(formula, variables)));
+      return;
+    }
+    boolean changes =
+        scope.graph().nodes().stream().anyMatch(step -> step.overwritten().contains(call));
+    String type = !call.isFresh() ? "" : (changes ? "" : "const ") + scalarType() + " ";
+    body.line("%s%s = %s;".formatted(type, variable, dialect().element(formula, variables)));
+  }
+
+  private void print(Loop loop, Scope outer, boolean otherwise) {
+    Entry entry = loop.header().entry();
+    if (entry instanceof Entry.Procedure) {
+      call(define(loop, outer), loop.inputs(), outer);
+      return;
+    }
+    // Joined blocks are declared with their sweep's others, so they need no braces.
+    boolean braced = !(entry instanceof Entry.Joins);
+    Scope inner = outer.inside(loop, braced ? outer.names().inner() : outer.names());
+    List<View> views = Blocks.define(loop, outer, inner, value -> templates.scalar(value, outer));
+    Optional<String> extent = loop.header().range().map(range -> extent(loop, range, outer));
+    Sweep sweep =
+        new Sweep(loop, extent.isEmpty() ? "" : inner.names().index(index(loop)), extent, views);
+    if (otherwise && body.isClosed()) {
+      body.reopen("else");
+    } else if (entry instanceof Entry.Arm arm) {
+      body.open(
+          "if (%s%s)"
+              .formatted(arm.first() ? "" : "!", templates.scalar(loop.inputs().get(0), outer)));
+    } else if (entry instanceof Entry.Base base) {
+      Node control = loop.inputs().get(0);
+      String size = extent(outer.variable(control), storageAxis(control, base.axis()));
+      body.open("if (%s <= %s)".formatted(size, blockName(base.range().block())));
+    }
+    if (entry.equals(Entry.PLAIN)) {
+      open(sweep, outer, inner);
+    }
     print(inner);
     finish(sweep, inner);
-    body.close();
+    if (braced) {
+      body.close();
+    }
     conclude(sweep, outer);
+  }
+
+  private Procedure define(Loop loop, Scope outer) {
+    Scope inner = outer.inside(loop, outer.names().apart());
+    List<Operand> operands = loop.summary().orElseThrow().operation().operands();
+    ImmutableMap.Builder<String, Node.Parameter> parameters = ImmutableMap.builder();
+    List<Integer> passed = ((Entry.Procedure) loop.header().entry()).operands();
+    for (int at = 0; at < passed.size(); at++) {
+      int index = at;
+      Node.Parameter parameter =
+          loop.body().nodes(Node.Parameter.class).stream()
+              .filter(each -> each.index() == index)
+              .findFirst()
+              .orElseThrow();
+      String variable = inner.names().local(operands.get(passed.get(at)).name());
+      Expr formula = new Expr.Name(variable);
+      for (String flip : Transposition.of(parameter.type()).views()) {
+        formula = new Expr.Apply(flip, formula);
+      }
+      inner.define(parameter, variable, formula);
+      parameters.put(variable, parameter);
+    }
+    Procedure procedure =
+        new Procedure(
+            top.names().global(function() + "_" + loop.header().rule()),
+            loop,
+            parameters.buildOrThrow());
+    Listing caller = body;
+    entered.push(procedure);
+    Listing definition =
+        define(
+            procedure,
+            inner,
+            () -> {
+              body = new Listing(1);
+              print(inner);
+              finish(new Sweep(loop, "", Optional.empty(), List.of()), inner);
+              return body;
+            });
+    entered.pop();
+    body = caller;
+    procedures.paragraph(definition);
+    return procedure;
+  }
+
+  private void call(Procedure procedure, List<Node> operands, Scope scope) {
+    List<String> arguments = new ArrayList<>(context(procedure, scope));
+    for (Node operand : operands) {
+      arguments.add(
+          Matrices.isScalar(operand.type())
+              ? templates.scalar(operand, scope)
+              : scope.variable(operand));
+    }
+    body.line(procedure.name() + "(" + String.join(", ", arguments) + ");");
   }
 
   /** By custom i runs over the rows of a result, j over its columns, and k or p over the rest. */
@@ -313,41 +478,17 @@ public abstract class Printer {
 
   private String extent(Loop loop, Size.Range range, Scope outer) {
     Node control = loop.inputs().get(0);
-    int axis = storageAxis(control, loop.header().axes().get(0).get(0));
-    return sizes.getOrDefault(range.extent(), extent(outer.variable(control), axis));
+    List<Integer> axes = loop.header().axes().get(0);
+    List<String> sides =
+        axes.stream()
+            .map(axis -> extent(outer.variable(control), storageAxis(control, axis)))
+            .toList();
+    int shorter = axes.stream().map(control.type().sizes()::get).toList().indexOf(range.extent());
+    return sizes.getOrDefault(
+        range.extent(), shorter < 0 ? least(sides.get(0), sides.get(1)) : sides.get(shorter));
   }
 
   protected static int storageAxis(Node value, int axis) {
     return Transposition.of(value.type()).transposes() ? 1 - axis : axis;
-  }
-
-  /** Names a block. A matrix that enters twice, say once transposed, gives each block once. */
-  static void view(Loop loop, Node.Parameter block, Scope outer, Scope inner, List<View> views) {
-    Node whole = loop.inputs().get(block.index());
-    List<Integer> axes = loop.header().axes().get(block.index());
-    List<OptionalInt> parts = Arrays.asList(OptionalInt.empty(), OptionalInt.empty());
-    for (int i = 0; i < axes.size(); i++) {
-      parts.set(storageAxis(whole, axes.get(i)), OptionalInt.of(block.part().charAt(i) - '0'));
-    }
-    String variable = outer.variable(whole);
-    String digits =
-        parts.stream().flatMap(p -> p.stream().mapToObj(d -> "" + d)).collect(joining());
-    Predicate<View> same = view -> view.whole().equals(variable) && view.parts().equals(parts);
-    if (views.stream().noneMatch(same)) {
-      String wish =
-          variable
-              + (Character.isDigit(variable.charAt(variable.length() - 1)) ? "_" : "")
-              + digits;
-      views.add(new View(inner.names().local(wish), variable, block.type(), parts));
-    }
-    String name = views.stream().filter(same).findFirst().orElseThrow().name();
-    Expr formula = new Expr.Name(name);
-    if (block.type().is("triangular")) {
-      formula = new Expr.Apply(Matrices.storesLower(block.type()) ? "tril" : "triu", formula);
-    }
-    for (String view : Transposition.of(whole.type()).views()) {
-      formula = new Expr.Apply(view, formula);
-    }
-    inner.define(block, name, formula);
   }
 }

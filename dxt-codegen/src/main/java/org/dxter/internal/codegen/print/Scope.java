@@ -6,23 +6,65 @@ import static java.util.stream.Collectors.joining;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.dxter.internal.core.graph.Call;
+import org.dxter.internal.core.graph.Entry;
 import org.dxter.internal.core.graph.Graph;
+import org.dxter.internal.core.graph.Loop;
 import org.dxter.internal.core.graph.Node;
 import org.dxter.internal.core.syntax.Expr;
 import org.dxter.internal.core.syntax.Operand;
+import org.dxter.internal.dla.matrix.Scalars;
 import org.dxter.internal.dla.matrix.Sum;
 import org.dxter.internal.dla.matrix.Transposition;
+import org.jspecify.annotations.Nullable;
 
 /** What the values of one graph are called, in code and in formulas. */
 public final class Scope {
   private final Graph graph;
   private final Names names;
   private final boolean oneThread;
+  private final boolean repeats;
+  private final @Nullable Scope outer;
+  private final Map<List<String>, String> joined = new HashMap<>();
   private final Map<Node, String> variables = new HashMap<>();
   private final Map<Node, Expr> formulas = new HashMap<>();
 
-  Scope(Graph graph, Names names, boolean oneThread) {
+  Scope(Graph graph, Names names) {
+    this(graph, names, false, false, null);
+  }
+
+  /** The scope of a loop's body. */
+  Scope inside(Loop loop, Names inner) {
+    boolean again =
+        loop.header().range().isPresent() || loop.header().entry() instanceof Entry.Procedure;
+    return new Scope(
+        loop.body(), inner, oneThread || loop.isForSingleWorkers(), repeats || again, this);
+  }
+
+  public Optional<Scope> outer() {
+    return Optional.ofNullable(outer);
+  }
+
+  /** Whether this graph may run more than once in a call. */
+  public boolean repeats() {
+    return repeats;
+  }
+
+  void join(List<String> pieces, String variable) {
+    joined.put(List.copyOf(pieces), variable);
+  }
+
+  /** The variable that shows some blocks as one. */
+  String joined(List<String> pieces) {
+    String variable = joined.get(pieces);
+    return variable != null ? variable : requireNonNull(outer).joined(pieces);
+  }
+
+  private Scope(
+      Graph graph, Names names, boolean oneThread, boolean repeats, @Nullable Scope outer) {
+    this.repeats = repeats;
+    this.outer = outer;
     this.graph = graph;
     this.names = names;
     this.oneThread = oneThread;
@@ -78,6 +120,9 @@ public final class Scope {
   /** What a call does, as an assignment. */
   String update(Call call) {
     Expr value = formula(call.operation().meaning().orElseThrow().value(), call);
+    if (call.isArithmetic()) {
+      return formula(call) + " := " + Scalars.simplified(value);
+    }
     List<Node> targets = call.results();
     // The second of both is a copy that the call leaves behind.
     if (value instanceof Expr.Apply both && both.function().equals("both")) {

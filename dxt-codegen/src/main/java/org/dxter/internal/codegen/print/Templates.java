@@ -116,6 +116,8 @@ record Templates(Printer printer, Typing typing) {
         default -> product;
       };
     }
-    return scope == printer.top ? printer.widened(value) : scope.variable(value);
+    return scope == printer.top && value instanceof Node.Parameter
+        ? printer.widened(value)
+        : scope.variable(value);
   }
 }

@@ -4,6 +4,8 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Joiner;
 import com.google.common.base.Splitter;
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Iterables;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -13,14 +15,16 @@ import org.dxter.internal.core.graph.Call;
 import org.dxter.internal.core.graph.Graph;
 import org.dxter.internal.core.graph.Loop;
 import org.dxter.internal.core.graph.Node;
-import org.dxter.internal.core.graph.Size;
 import org.dxter.internal.core.graph.Type;
+import org.dxter.internal.core.rules.Arithmetic;
 import org.dxter.internal.core.rules.Typing;
 import org.dxter.internal.core.rules.Vocabulary;
 import org.dxter.internal.core.syntax.Declaration;
 import org.dxter.internal.core.syntax.Diagnostic;
 import org.dxter.internal.core.syntax.Expr;
 import org.dxter.internal.core.syntax.Operation;
+import org.dxter.internal.core.syntax.Reader;
+import org.dxter.internal.core.syntax.Statement;
 
 /**
  * A graph as JSON holds it. Types of calls are not saved but worked out again, so a graph that the
@@ -58,7 +62,7 @@ public record SavedGraph(List<SavedNode> nodes, List<Integer> results) {
   private static List<Object> words(Node node, Vocabulary vocabulary) {
     if (node instanceof Node.Parameter p) {
       Type type = p.type();
-      String sizes = type.sizes().stream().map(SavedGraph::word).collect(joining(" "));
+      String sizes = type.sizes().stream().map(SavedSize::word).collect(joining(" "));
       return List.of(
           "operand",
           p.index(),
@@ -66,41 +70,41 @@ public record SavedGraph(List<SavedNode> nodes, List<Integer> results) {
           type.kind(),
           sizes,
           Joiner.on(' ').join(type.traits().values()));
+    } else if (node instanceof Call call && call.isArithmetic()) {
+      return List.of("arithmetic", call.operation().meaning().orElseThrow(), call.isFresh());
     } else if (node instanceof Call call) {
-      Operation operation = call.operation();
+      Operation operation = call.isRecursive() ? served(call, vocabulary) : call.operation();
       return List.of(
-          "call",
+          call.isRecursive() ? "again" : "call",
           operation,
           namesakes("" + operation, vocabulary).indexOf(operation),
           call.layer());
     } else if (node instanceof Loop loop) {
       Loop.Header header = loop.header();
-      return List.of(
-          "loop",
-          header.rule(),
-          header.mode().map(Declaration.Mode::name).orElse(""),
-          header.range().map(range -> word(new Size.Part(range, 1))).orElse(""),
-          header.backward(),
-          header.axes().stream().map(Joiner.on("")::join).collect(joining(",")));
+      List<Object> words =
+          List.of(
+              "loop",
+              header.rule(),
+              header.mode().map(Declaration.Mode::name).orElse(""),
+              header.range().map(range -> SavedSize.word(range)).orElse(""),
+              header.backward(),
+              header.axes().stream().map(Joiner.on("")::join).collect(joining(",")));
+      return ImmutableList.copyOf(Iterables.concat(words, SavedEntry.words(header.entry())));
     }
     return node instanceof Node.Combine combine
         ? List.of("result", combine.input())
         : List.of("number", ((Node.Literal) node).value());
   }
 
-  /** A symbol, and for each loop that cuts it: the block size, level, whether peeled, and part. */
-  private static String word(Size size) {
-    if (size instanceof Size.Part part) {
-      Size.Range range = part.range();
-      return "%s/%s:%s:%s:%s"
-          .formatted(
-              word(range.extent()),
-              range.block(),
-              range.level(),
-              range.peeled() ? "peel" : "sweep",
-              part.index());
-    }
-    return size.toString();
+  /** The interface that a recursive call stands for. */
+  private static Operation served(Call call, Vocabulary vocabulary) {
+    return vocabulary.operations(Operation.Role.INTERFACE).stream()
+        .filter(
+            each ->
+                each.location().equals(call.operation().location())
+                    && each.attributes().equals(call.operation().attributes()))
+        .findFirst()
+        .orElseThrow();
   }
 
   private static List<Operation> namesakes(String instance, Vocabulary vocabulary) {
@@ -134,12 +138,15 @@ public record SavedGraph(List<SavedNode> nodes, List<Integer> results) {
               Integer.parseInt(words.get(1)), words.get(2), type(words.subList(3, 6), vocabulary));
       case "number" -> new Node.Literal(Double.parseDouble(words.get(1)));
       case "result" -> new Node.Combine(inputs.get(0), Integer.parseInt(words.get(1)));
-      case "call" -> {
+      case "arithmetic" -> arithmetic(words, inputs, typing);
+      case "call", "again" -> {
         Operation operation =
             namesakes(words.get(1), vocabulary).get(Integer.parseInt(words.get(2)));
-        yield typing
-            .call(operation, words.get(3), inputs.subList(0, operation.operands().size()))
-            .on(inputs);
+        Call call =
+            typing
+                .call(operation, words.get(3), inputs.subList(0, operation.operands().size()))
+                .on(inputs);
+        yield words.get(0).equals("again") ? typing.recursive(call) : call;
       }
       case "loop" -> {
         List<Graph> graphs = node.graphs().stream().map(each -> each.restore(typing)).toList();
@@ -150,6 +157,13 @@ public record SavedGraph(List<SavedNode> nodes, List<Integer> results) {
     };
   }
 
+  private static Call arithmetic(List<String> words, List<Node> inputs, Typing typing) {
+    Statement.Assign statement = Reader.assignment(words.get(1));
+    boolean exists = !Boolean.parseBoolean(words.get(2));
+    List<String> names = Arithmetic.names(statement, exists);
+    return typing.arithmetic().call(statement, exists, name -> inputs.get(names.indexOf(name)));
+  }
+
   private static Loop.Header header(
       List<String> words, Optional<Graph> summary, Vocabulary vocabulary) {
     IntFunction<Optional<String>> word =
@@ -157,12 +171,13 @@ public record SavedGraph(List<SavedNode> nodes, List<Integer> results) {
     return new Loop.Header(
         words.get(1),
         word.apply(2).map(vocabulary::mode),
-        word.apply(3).map(text -> ((Size.Part) size(text, vocabulary)).range()),
+        word.apply(3).map(text -> SavedSize.range(text, vocabulary)),
         Boolean.parseBoolean(words.get(4)),
         Splitter.on(',')
             .splitToStream(words.get(5))
             .map(axes -> axes.chars().mapToObj(digit -> digit - '0').toList())
             .toList(),
+        SavedEntry.restore(words.subList(6, words.size()), vocabulary),
         summary);
   }
 
@@ -172,7 +187,10 @@ public record SavedGraph(List<SavedNode> nodes, List<Integer> results) {
         Type.SCALAR
             .ofKind(words.get(0))
             .resized(
-                spaces.splitToStream(words.get(1)).map(word -> size(word, vocabulary)).toList());
+                spaces
+                    .splitToStream(words.get(1))
+                    .map(word -> SavedSize.size(word, vocabulary))
+                    .toList());
     List<String> traits = spaces.splitToList(words.get(2));
     for (Declaration.Trait trait : vocabulary.traits(type.kind())) {
       for (Expr value : trait.values()) {
@@ -180,20 +198,5 @@ public record SavedGraph(List<SavedNode> nodes, List<Integer> results) {
       }
     }
     return type;
-  }
-
-  private static Size size(String word, Vocabulary vocabulary) {
-    int cut = word.lastIndexOf('/');
-    if (cut < 0) {
-      return new Size.Symbol(word);
-    }
-    List<String> parts = Splitter.on(':').splitToList(word.substring(cut + 1));
-    return new Size.Part(
-        new Size.Range(
-            size(word.substring(0, cut), vocabulary),
-            vocabulary.block(parts.get(0)),
-            Integer.parseInt(parts.get(1)),
-            parts.get(2).equals("peel")),
-        Integer.parseInt(parts.get(3)));
   }
 }

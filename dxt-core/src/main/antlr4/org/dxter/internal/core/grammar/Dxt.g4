@@ -4,20 +4,22 @@ grammar Dxt;
 file : ('dxt' version=NUMBER)? declaration* EOF ;
 
 declaration
-  : 'kind' ID ('[' ids ']')?                                                     # kind
-  | 'trait' ID 'of' ids ':' items                                                # trait
-  | 'set' ID '=' items                                                           # set
-  | 'parameter' ID '=' NUMBER                                                    # parameter
-  | 'define' ID ('(' ids ')')? '=' expr                                          # define
-  | 'block' id=ID '=' NUMBER ('within' outer=ID)?                                # block
+  : 'kind' id ('[' ids ']')?                                                     # kind
+  | 'trait' id 'of' ids ':' items                                                # trait
+  | 'set' id '=' items                                                           # set
+  | 'parameter' id '=' NUMBER                                                    # parameter
+  | 'define' id ('(' ids ')')? '=' expr                                          # define
+  | 'block' label=id '=' NUMBER ('within' outer=id)?                                # block
   | 'layers' ids                                                                 # layers
-  | 'loop' ID ('among' among=expr)? 'share' share=expr 'cost' cost=expr                                # loopMode
+  | 'loop' id ('among' among=expr)? 'share' share=expr 'cost' cost=expr                                # loopMode
   | role=('interface' | 'primitive' | 'view' | 'conversion')
       name operands ('->' type)? template*
-      ('requires' condition=expr)? ('aligned' ids)? ('means' meaning=assignment)?
+      ('requires' condition=expr)? ('aligned' ids)?
+      ('means' (meaning=assignment | '{' statement+ '}'))? ensures* draws*
       ('cost' cost=expr)? code*                                                  # operation
   | 'operation' name ('or' name)* operands template* '{' statement* '}'          # seed
-  | kind=('refinement' | 'optimization' | 'simplifier') name template* ('also' ids)? ':'
+  | kind=('refinement' | 'optimization' | 'simplifier' | 'safeguard')
+      name template* ('also' ids)? ':'
       left=side ('when' condition=expr)? ('heuristic' heuristic=expr)?
       '=>' right=side                                                            # rewrite
   | 'idiom' name template* ':' pattern+                                          # idiom
@@ -25,53 +27,63 @@ declaration
   ;
 
 operands : '(' (operand (',' operand)*)? ')' ;
-operand  : ID ':' type ;
-type     : ID ('[' size (',' size)* ']')? atom* | expr 'with' atom+ ;
-size     : ID | NUMBER ;
+operand  : id ':' type ;
+type     : id ('[' size+=expr (',' size+=expr)* ']')? atom* | base=expr 'with' atom+ ;
 pattern  : expr ':=' expr ';'? ;
 template : 'for' (ids | '(' ids ')') 'in' items ;
+ensures  : 'ensures' expr ;
+draws    : 'draws' name '{' statement* '}' ;
 code     : 'code' ('when' expr)? STRING+ ;
 
-use  : 'use' name (',' name)* ('from' from=ID)? ('to' to=ID)? ('by' block=ID)? ('in' style=ID)?
+use  : 'use' name (',' name)* ('from' from=id)? ('to' to=id)? step? ('in' style=id)?
          ('when' expr)? ;
-plan : 'plan' ID ;
+step : 'by' (id | NUMBER) ;
+plan : 'plan' id ;
 fuse : 'fuse' ;
 cull : 'cull' ids ;
 
 side       : statement+ | assignment ;
-assignment : (ids ':=')? expr ('@' layer=ID)? ;
+assignment : (ids ':=')? expr ('@' layer=id)? ;
 statement
-  : (ids | operand) ':=' expr ('@' layer=ID)? ';'?                               # assign
-  | (style=ID | style=ID? ('sweep' | peel='peel') split (',' split)*) '{' statement* '}'           # sweep
+  : (target (',' target)* | operand) ':=' expr ('@' layer=id)? ';'?              # assign
+  | 'if' expr then=body ('else' otherwise=body)?                                 # branch
+  | (style=id | style=id? control=('sweep' | 'peel' | 'halve') split (',' split)* step?)
+      body                                                                       # sweep
   ;
-split : ID ID ;
+body   : '{' statement* '}' ;
+split  : id id ;
+target : id | '[' id ((';' id)+ | (',' id)+) ']' ;
 
 expr
   : '(' expr ')'                                                                 # group
   | NUMBER                                                                       # number
-  | function=ID '(' items? ')'                                                   # call
+  | function=id '(' items? ')'                                                   # call
+  | '[' id (';' id)+ ']'                                                         # stack
   | atom                                                                         # constant
   | expr '\''                                                                    # adjoint
   | expr '[' items ']'                                                           # convert
   | '-' expr                                                                     # negate
   | expr op=('*' | '/') expr                                                     # binary
   | expr op=('+' | '-') expr                                                     # binary
-  | expr op=('<=' | '<' | '>=' | '>' | '==' | 'is') expr                         # binary
+  | expr op=('<=' | '<' | '>=' | '>' | '==' | '!=' | 'is') expr                  # binary
   | 'not' expr                                                                   # not
   | expr op='and' expr                                                           # binary
   | expr op='or' expr                                                            # binary
   ;
 
-atom  : ID | '[' items ']' ;
+atom  : id | '[' items ']' ;
 item  : '*' | '(' item (',' item)+ ')' | expr ;
 items : item (',' item)* ;
-ids   : ID (',' ID)* ;
+ids   : id (',' id)* ;
+
+// These keywords are names too, wherever a name can stand.
+id : ID | 'ensures' | 'draws' | 'safeguard' | 'if' | 'else' | 'halve' ;
 
 // Names may hold hyphens, and keywords between them: there-and-back. A star is a wildcard, and
 // $x is the value of a template variable.
 name : word ('-' word)* '*'? ;
 word
-  : '$'? ID ('$' ID)*
+  : '$'? id ('$' id)*
   | NUMBER | '*' | 'and' | 'or' | 'not' | 'by' | 'in' | 'to' | 'from' | 'of' | 'for' | 'with'
   | 'block' | 'loop' | 'sweep' | 'view' | 'set' | 'is' | 'cost' | 'share' | 'use' | 'aligned'
   | 'also' | 'fuse' | 'heuristic' | 'peel' | 'among' | 'idiom'

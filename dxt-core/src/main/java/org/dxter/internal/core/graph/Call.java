@@ -81,6 +81,14 @@ public final class Call implements Node {
     return operation.role() == Operation.Role.VIEW;
   }
 
+  public boolean isArithmetic() {
+    return operation.role() == Operation.Role.ARITHMETIC;
+  }
+
+  public boolean isRecursive() {
+    return operation.role() == Operation.Role.RECURSION;
+  }
+
   public boolean isInterface() {
     return operation.role() == Operation.Role.INTERFACE;
   }

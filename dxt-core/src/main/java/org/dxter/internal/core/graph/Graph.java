@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.BiFunction;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -16,6 +17,7 @@ public final class Graph {
 
   // Found on first use. Threads that race to find it find the same.
   private @Nullable List<Node> nodes;
+  private @Nullable List<Node> steps;
 
   public Graph(List<Node> results) {
     this.results = List.copyOf(results);
@@ -34,6 +36,16 @@ public final class Graph {
       results.forEach(result -> visit(result, seen, found));
       known = List.copyOf(found);
       nodes = known;
+    }
+    return known;
+  }
+
+  /** The graph's {@link Schedule}, which is worked out once. */
+  List<Node> steps(Supplier<List<Node>> schedule) {
+    List<Node> known = steps;
+    if (known == null) {
+      known = schedule.get();
+      steps = known;
     }
     return known;
   }

@@ -2,6 +2,7 @@ package org.dxter.internal.core.graph;
 
 import com.google.common.collect.Interner;
 import com.google.common.collect.Interners;
+import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -30,7 +31,20 @@ public final class Loop implements Node {
       Optional<Size.Range> range,
       boolean backward,
       List<List<Integer>> axes,
-      Optional<Graph> summary) {}
+      Entry entry,
+      Optional<Graph> summary) {
+    /** A block that runs once, on so many inputs. */
+    public static Header once(String rule, int inputs, Entry entry) {
+      return new Header(
+          rule,
+          Optional.empty(),
+          Optional.empty(),
+          false,
+          Collections.nCopies(inputs, List.of()),
+          entry,
+          Optional.empty());
+    }
+  }
 
   private final Header header;
   private final List<Node> inputs;
@@ -86,6 +100,7 @@ public final class Loop implements Node {
             header.range(),
             header.backward(),
             header.axes(),
+            header.entry(),
             Optional.of(summary)),
         inputs,
         body);
@@ -105,7 +120,24 @@ public final class Loop implements Node {
 
   @Override
   public List<Node> overwritten() {
-    return written().stream().map(Parameter::index).distinct().map(inputs::get).toList();
+    return writtenInputs().stream().map(inputs::get).toList();
+  }
+
+  /** The positions of the inputs that the body writes. */
+  public List<Integer> writtenInputs() {
+    return written().stream().flatMap(block -> sources(block).stream()).distinct().toList();
+  }
+
+  /** The run of inputs that a parameter of the body joins, if it joins any. */
+  public Optional<Entry.Joins.Run> run(Parameter parameter) {
+    return header.entry() instanceof Entry.Joins joins
+        ? joins.runs().stream().filter(run -> run.inputs().get(0) == parameter.index()).findFirst()
+        : Optional.empty();
+  }
+
+  /** The positions of the inputs that a parameter of the body shows. */
+  public List<Integer> sources(Parameter parameter) {
+    return run(parameter).map(Entry.Joins.Run::inputs).orElse(List.of(parameter.index()));
   }
 
   @Override

@@ -50,7 +50,16 @@ public sealed interface Node permits Node.Parameter, Node.Literal, Node.Combine,
    *
    * @param part a digit for each axis that the tunnel splits; empty for a whole value
    */
-  record Parameter(int index, String part, Type type) implements Node {}
+  record Parameter(int index, String part, Type type) implements Node {
+    /** Which part it is, from 0 to 2, along the i-th of the axes that are split. */
+    public int digit(int i) {
+      return digit(part, i);
+    }
+
+    public static int digit(String part, int i) {
+      return part.charAt(i) - '0';
+    }
+  }
 
   /** A number. */
   record Literal(double value) implements Node {

@@ -31,6 +31,10 @@ public final class Schedule {
    * @throws Diagnostic if no order gives the graph's functional meaning
    */
   public static List<Node> of(Graph graph) {
+    return graph.steps(() -> order(graph));
+  }
+
+  private static List<Node> order(Graph graph) {
     Schedule schedule = new Schedule();
     graph.nodes().stream().filter(Schedule::runs).forEach(schedule::register);
     Set<Node> outputs = graph.results().stream().map(Node::home).collect(Collectors.toSet());
@@ -80,7 +84,16 @@ public final class Schedule {
       if (step.equals(overwriter.get(value.version()))) {
         throw new Diagnostic(name(step) + " reads the value that it overwrites");
       }
-      readers.put(value.version(), step);
+      read(value, step);
+    }
+  }
+
+  /** A view of numbers reads them all. */
+  private void read(Node value, Node step) {
+    if (value instanceof Call view && view.isView()) {
+      view.inputs().forEach(input -> read(input, step));
+    } else {
+      readers.put(value, step);
     }
   }
 

@@ -1,29 +1,20 @@
 package org.dxter.internal.core.rules;
 
-import static java.util.Objects.requireNonNull;
-
-import java.util.ArrayList;
-import java.util.Collection;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.dxter.internal.core.graph.Block;
 import org.dxter.internal.core.graph.Call;
-import org.dxter.internal.core.graph.Graph;
+import org.dxter.internal.core.graph.Entry;
 import org.dxter.internal.core.graph.Loop;
 import org.dxter.internal.core.graph.Node;
 import org.dxter.internal.core.graph.Size;
-import org.dxter.internal.core.graph.Type;
 import org.dxter.internal.core.syntax.Declaration;
 import org.dxter.internal.core.syntax.Diagnostic;
 import org.dxter.internal.core.syntax.Expr;
 import org.dxter.internal.core.syntax.Statement;
-import org.jspecify.annotations.Nullable;
 
 /** Turns resolved statements into nodes, type-checking each. One builder serves one loop level. */
 final class Builder {
@@ -32,86 +23,61 @@ final class Builder {
 
   private final Typing typing;
   private final Site site;
-  private final @Nullable Builder outer;
-  private final int level;
-  private final Map<String, Node> values = new LinkedHashMap<>();
-
-  // Inside a loop: the variables behind the tunnels, and the blocks that are made on first use.
-  private final List<String> tunnels = new ArrayList<>();
-  private final List<List<Integer>> axes = new ArrayList<>();
-  private final Map<String, Supplier<Node>> blocks = new HashMap<>();
-  private final Set<String> assigned = new LinkedHashSet<>();
+  private final Variables variables;
+  private final UnaryOperator<Call> recursion;
 
   Builder(Typing typing, Site site, Map<String, Node> variables) {
-    this(typing, site, null, levelOf(variables.values()));
-    values.putAll(variables);
+    this(typing, site, new Variables(variables), call -> call);
   }
 
-  private Builder(Typing typing, Site site, @Nullable Builder outer, int level) {
+  /** The operator turns those calls into recursive ones that a procedure around them serves. */
+  Builder(Typing typing, Site site, Variables variables, UnaryOperator<Call> recursion) {
     this.typing = typing;
     this.site = site;
-    this.outer = outer;
-    this.level = level;
-  }
-
-  private static int levelOf(Collection<Node> nodes) {
-    return nodes.stream()
-        .flatMap(node -> node.type().sizes().stream())
-        .mapToInt(Size::level)
-        .max()
-        .orElse(0);
+    this.variables = variables;
+    this.recursion = recursion;
   }
 
   /** The variables that existed before the statements and that they assigned. */
   Set<String> assigned() {
-    return assigned;
+    return variables.assigned();
+  }
+
+  Node get(String name) {
+    return variables.get(name);
   }
 
   void run(List<Statement> statements) {
     for (Statement statement : statements) {
-      if (statement instanceof Statement.Assign assign) {
-        Diagnostic.at(assign.location(), () -> assign(assign));
+      if (statement instanceof Statement.Sweep sweep) {
+        sweep(sweep);
+      } else if (statement instanceof Statement.Branch branch) {
+        branch(branch);
       } else {
-        sweep((Statement.Sweep) statement);
+        Diagnostic.at(statement.location(), () -> simple(statement));
       }
     }
+  }
+
+  private Node simple(Statement statement) {
+    if (statement instanceof Statement.Joining joining) {
+      return join(joining);
+    }
+    return statement instanceof Statement.Arithmetic arithmetic
+        ? compute(arithmetic)
+        : assign((Statement.Assign) statement);
   }
 
   Node build(Expr expr, String layer) {
     if (expr instanceof Expr.Apply call) {
       List<Node> operands =
           typing.operands(call).stream().map(operand -> build(operand, layer)).toList();
-      return typing.domain().fold(typing.call(typing.candidates(call), layer, operands));
+      Call made = typing.call(typing.candidates(call), layer, operands);
+      return typing.domain().fold(recursion.apply(made));
     }
     return expr instanceof Expr.Num number
         ? new Node.Literal(number.value())
         : get(expr.toString());
-  }
-
-  private boolean knows(String name) {
-    return values.containsKey(name)
-        || blocks.containsKey(name)
-        || (outer != null && outer.knows(name));
-  }
-
-  Node get(String name) {
-    Node value = values.get(name);
-    if (value == null) {
-      value = blocks.getOrDefault(name, () -> passThrough(name)).get();
-      values.put(name, value);
-    }
-    return value;
-  }
-
-  private Node passThrough(String name) {
-    Node value = requireNonNull(outer).get(name);
-    // Numbers enter as they are, so that rules in the body can see them.
-    if (value.isConstant()) {
-      return value;
-    }
-    tunnels.add(name);
-    axes.add(List.of());
-    return new Node.Parameter(tunnels.size() - 1, "", value.type());
   }
 
   private Node assign(Statement.Assign assign) {
@@ -125,11 +91,8 @@ final class Builder {
     }
     for (int i = 0; i < results.size(); i++) {
       String target = assign.targets().get(i);
-      boolean exists = knows(target);
-      values.put(target, exists ? store(target, results.get(i)) : results.get(i));
-      if (exists) {
-        assigned.add(target);
-      }
+      variables.set(
+          target, variables.knows(target) ? store(target, results.get(i)) : results.get(i));
     }
     return value;
   }
@@ -138,7 +101,8 @@ final class Builder {
   private Node store(String target, Node value) {
     Node old = get(target);
     if (old.type().sizes().isEmpty()) {
-      throw new Diagnostic(target + " is a scalar, which cannot be assigned again");
+      throw new Diagnostic(
+          target + " is a scalar, which only a rule's arithmetic can assign again");
     }
     boolean inPlace = value.home().equals(old.home());
     if (inPlace && (value.type().equals(old.type()) || !value.overwritten().isEmpty())) {
@@ -153,91 +117,98 @@ final class Builder {
     throw new Diagnostic("this value lives in another variable, so it cannot be left in " + target);
   }
 
-  private void sweep(Statement.Sweep sweep) {
-    Builder body = new Builder(typing, site, this, Math.max(level, levelOf(values.values())) + 1);
-    Optional<Size.Range> range = Diagnostic.at(sweep.location(), () -> body.split(sweep));
-    body.run(sweep.body());
+  private Node compute(Statement.Arithmetic arithmetic) {
+    Statement.Assign assign = arithmetic.assign();
+    String target = assign.targets().get(0);
+    boolean exists = variables.knows(target);
+    if (exists
+        && !get(target).version().equals(get(target))
+        && get(target).type().sizes().isEmpty()) {
+      throw new Diagnostic(
+          target + " is only a multiple of another scalar, so it cannot be assigned");
+    }
+    Call call = typing.arithmetic().call(assign, exists, this::get);
+    Node value = arithmetic.variable() ? call : typing.domain().fold(call);
+    variables.set(target, value);
+    return value;
+  }
 
-    List<String> outputs =
-        body.assigned.stream()
-            .filter(name -> body.blocks.containsKey(name) || knows(name))
-            .toList();
-    Graph graph = new Graph(outputs.stream().map(body::get).toList());
-    for (Node result : graph.results()) {
-      if (!result.type().equals(result.home().type())) {
-        throw new Diagnostic(
-            sweep.location(), "a loop cannot change a type, here to " + result.type());
+  private Builder inside(Variables body) {
+    return new Builder(typing, site, body, recursion);
+  }
+
+  /** The joined blocks enter a block of their own, so that no graph holds values that overlap. */
+  private Node join(Statement.Joining joining) {
+    Variables body = variables.inner();
+    Partitioning partitioning = new Partitioning(typing.domain(), variables, body);
+    Entry entry = new Entry.Joins(joining.joins().stream().map(partitioning::join).toList());
+    Statement.Assign assign = joining.assign();
+    if (!assign.targets().stream().allMatch(body::knows)) {
+      throw new Diagnostic("a statement with joined blocks must update variables that exist");
+    }
+    inside(body).assign(assign);
+    return body.close(site.rule(), entry);
+  }
+
+  /** A condition that the rule's constants decide leaves only its arm. */
+  private void branch(Statement.Branch branch) {
+    Node holds = Diagnostic.at(branch.location(), () -> test(branch.test()));
+    if (holds instanceof Node.Literal literal) {
+      run(literal.value() != 0 ? branch.then() : branch.otherwise());
+      return;
+    }
+    for (boolean first : List.of(true, false)) {
+      List<Statement> arm = first ? branch.then() : branch.otherwise();
+      if (!arm.isEmpty()) {
+        Variables body = variables.inner();
+        body.guard(holds);
+        inside(body).run(arm);
+        Diagnostic.at(branch.location(), () -> body.close(site.rule(), new Entry.Arm(first)));
       }
-    }
-    if (outputs.isEmpty()) {
-      throw new Diagnostic(sweep.location(), "this loop changes nothing");
-    }
-    Loop.Header header =
-        new Loop.Header(
-            site.rule(),
-            sweep.mode().map(typing.vocabulary()::mode).or(site::mode),
-            range,
-            sweep.splits().stream().anyMatch(split -> partition(split).backward()),
-            List.copyOf(body.axes),
-            Optional.empty());
-    Loop loop = Loop.of(header, body.tunnels.stream().map(this::get).toList(), graph);
-    for (Node.Parameter written : loop.written()) {
-      values.put(body.tunnels.get(written.index()), new Node.Combine(loop, written.index()));
-      assigned.add(body.tunnels.get(written.index()));
     }
   }
 
-  private Domain.Partition partition(Statement.Split split) {
-    return Resolver.partition(typing.domain(), split);
+  private Node test(Statement.Assign test) {
+    Node holds =
+        typing.isArithmetic(test.value())
+            ? typing.domain().fold(typing.arithmetic().call(test, false, this::get))
+            : build(test.value(), site.layer());
+    if (!holds.type().sizes().isEmpty()) {
+      throw new Diagnostic("a condition must be a scalar, and not " + holds.type());
+    }
+
+    return holds;
   }
 
-  /** Opens a tunnel for each split, and returns what the control runs over. */
-  private Optional<Size.Range> split(Statement.Sweep sweep) {
-    List<Statement.Split> splits = sweep.splits();
-    Size.Range range = null;
-    for (Statement.Split split : splits) {
-      Domain.Partition partition = partition(split);
-      Type whole = requireNonNull(outer).get(split.variable()).type();
-      if (partition.backward() != partition(splits.get(0)).backward()) {
-        throw new Diagnostic("a sweep cannot go both forward and backward");
-      } else if (partition.backward() && sweep.peeled()) {
-        throw new Diagnostic("peel only goes forward");
-      }
-      for (int axis : partition.axes()) {
-        if (axis >= whole.sizes().size()) {
-          throw new Diagnostic("a " + whole.kind() + " cannot be swept " + split.direction());
-        }
-        Size extent = whole.sizes().get(axis);
-        if (range == null) {
-          Block block =
-              site.block()
-                  .orElseThrow(
-                      () -> new Diagnostic("a sweep needs a block size: use its rule 'by' one"));
-          range = new Size.Range(extent, block, level, sweep.peeled());
-        } else if (!extent.equals(range.extent())) {
-          throw new Diagnostic(
-              "shapes do not conform: the sweep runs over %s, but over %s in %s"
-                  .formatted(range.extent(), extent, split.variable()));
-        }
-      }
-      open(split.variable(), whole, partition, requireNonNull(range));
-    }
-    return Optional.ofNullable(range);
+  /** The block size of a sweep. */
+  Block step(Statement.Sweep sweep) {
+    return sweep
+        .step()
+        .map(typing.vocabulary()::block)
+        .or(site::block)
+        .orElseThrow(() -> new Diagnostic("a sweep needs a block size: use its rule 'by' one"));
   }
 
-  private void open(String variable, Type whole, Domain.Partition partition, Size.Range range) {
-    int tunnel = tunnels.size();
-    tunnels.add(variable);
-    axes.add(partition.axes());
-    for (String part : Resolver.parts(partition)) {
-      List<Size> sizes = new ArrayList<>(whole.sizes());
-      for (int i = 0; i < part.length(); i++) {
-        sizes.set(partition.axes().get(i), new Size.Part(range, part.charAt(i) - '0'));
-      }
-      Supplier<Type> type = () -> typing.domain().block(whole, partition.axes(), part, sizes);
-      blocks.put(
-          variable + part,
-          () -> new Node.Parameter(tunnel, part, Diagnostic.at(variable + part, type)));
-    }
+  Loop sweep(Statement.Sweep sweep) {
+    Variables body = variables.inner();
+    Partitioning partitioning = new Partitioning(typing.domain(), variables, body);
+    Optional<Size.Range> range =
+        sweep.splits().isEmpty()
+            ? Optional.empty()
+            : Optional.of(
+                Diagnostic.at(sweep.location(), () -> partitioning.split(sweep, step(sweep))));
+    inside(body).run(sweep.body());
+    return Diagnostic.at(
+        sweep.location(),
+        () ->
+            body.close(
+                new Loop.Header(
+                    site.rule(),
+                    sweep.mode().map(typing.vocabulary()::mode).or(site::mode),
+                    range,
+                    partitioning.isBackward(sweep),
+                    body.axes(),
+                    Entry.PLAIN,
+                    Optional.empty())));
   }
 }

@@ -1,5 +1,6 @@
 package org.dxter.internal.core.rules;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -9,6 +10,7 @@ import org.dxter.internal.core.graph.Graph;
 import org.dxter.internal.core.graph.Loop;
 import org.dxter.internal.core.graph.Node;
 import org.dxter.internal.core.graph.Size;
+import org.dxter.internal.core.graph.Sizes;
 import org.dxter.internal.core.graph.Type;
 import org.dxter.internal.core.syntax.Declaration;
 import org.dxter.internal.core.syntax.Expr;
@@ -30,6 +32,18 @@ public interface Domain {
     return whole.resized(sizes);
   }
 
+  /** The type of two neighbouring blocks as one. */
+  default Type join(Type first, Type second, int axis) {
+    List<Size> sizes = new ArrayList<>(first.sizes());
+    sizes.set(axis, Sizes.sum(sizes.get(axis), second.sizes().get(axis)));
+    return first.resized(sizes);
+  }
+
+  /** Whether an expression has only the functions that single numbers have. */
+  default boolean isArithmetic(Expr expr) {
+    return false;
+  }
+
   /** Whether a loop's iterations may run in any order, or at once. */
   default boolean independent(Loop loop) {
     return false;
@@ -49,6 +63,16 @@ public interface Domain {
   interface Formulas {
     /** A new target may take a fresh result, where an existing one is updated. */
     Expr read(Statement.Assign statement, boolean newTarget);
+
+    /** Whether a statement of arithmetic could only be meant for single numbers. */
+    default boolean isForNumbers(Statement.Assign statement) {
+      return false;
+    }
+
+    /** Whether a variable's name is that of a scalar. */
+    default boolean isScalarName(String name) {
+      return false;
+    }
   }
 
   default Formulas notation(List<Operation> interfaces) {

@@ -8,6 +8,7 @@ import org.dxter.internal.core.graph.Block;
 import org.dxter.internal.core.graph.Call;
 import org.dxter.internal.core.graph.Node;
 import org.dxter.internal.core.graph.Size;
+import org.dxter.internal.core.graph.Sizes;
 import org.dxter.internal.core.graph.Type;
 import org.dxter.internal.core.syntax.Declaration;
 import org.dxter.internal.core.syntax.Diagnostic;
@@ -64,7 +65,9 @@ public final class Evaluator {
 
   private static Formula formula(Object value, Expr source) {
     if (value instanceof Size) {
-      throw new Diagnostic("a condition can only ask whether a size is <= a block size, or == 1");
+      throw new Diagnostic(
+          "a condition can only ask whether a size is <= a block size or another size, or == a"
+              + " number");
     } else if (value instanceof Block block) {
       Formula size = new Formula.Constant(block.value());
       return new Formula.Use(new Formula.Function(block.name(), List.of(), size, 1), List.of());
@@ -141,6 +144,7 @@ public final class Evaluator {
     return switch (e.function()) {
       case "+", "-", "*", "/", "min", "max", "<", ">", ">=" -> builtIn(e, scope);
       case "<=", "==" -> comparison(e, value(x, scope), value(y, scope));
+      case "!=" -> negation(truth(new Expr.Apply("==", x, y), scope));
       case "is" -> type(x, scope).is(constant(y, scope));
       case "and", "or" -> connective(e, scope);
       case "item" -> item(e, scope);
@@ -151,11 +155,15 @@ public final class Evaluator {
   /** Printed code takes any size, so a size is within a block size only if loops make it so. */
   private static Object comparison(Expr.Apply e, Object x, Object y) {
     if (e.function().equals("==") && !(x instanceof Formula) && !(y instanceof Formula)) {
-      return x.equals(y);
+      return x instanceof Size one && y instanceof Size other
+          ? Sizes.conform(one, other)
+          : x.equals(y);
     } else if (e.function().equals("==")
-        && x instanceof Size
-        && y.equals(new Formula.Constant(1))) {
-      return x.equals(Size.Symbol.ONE);
+        && x instanceof Size size
+        && y instanceof Formula.Constant number) {
+      return size.constant().stream().anyMatch(value -> value == number.value());
+    } else if (x instanceof Size size && y instanceof Size other) {
+      return Sizes.atMost(size, other);
     } else if (x instanceof Size size && y instanceof Block block) {
       return size.fits(block);
     }

@@ -92,9 +92,17 @@ public final class KnowledgeBase {
     boolean bare = right.get(0) instanceof Statement.Assign line && line.target().isEmpty();
     Set<String> named = resolver.variables(left.value());
     for (Statement statement : right) {
-      if (statement instanceof Statement.Assign assign) {
-        named.addAll(assign.targets());
+      if (statement instanceof Statement.Assign || statement instanceof Statement.Arithmetic) {
+        statement.assignments().forEach(assign -> named.addAll(assign.targets()));
       }
+    }
+    List<Statement> halving = right.stream().flatMap(KnowledgeBase::halving).toList();
+    if (!halving.isEmpty()
+        && !(halving.equals(right) && right.size() == 1 && Procedure.fits(left, typing))) {
+      throw new Diagnostic(
+          halving.get(0).location(),
+          "halve must be the whole right side of a rule, whose left side updates operands that it"
+              + " names");
     }
     if (!bare && (left.targets().isEmpty() || !named.containsAll(left.targets()))) {
       throw new Diagnostic(
@@ -106,6 +114,18 @@ public final class KnowledgeBase {
         new Rule.Placement(
             left.layer(), Optional.empty(), Optional.empty(), Optional.empty(), Optional.empty());
     return new Rule(typing, rewrite, left, right, own);
+  }
+
+  private static Stream<Statement> halving(Statement statement) {
+    if (statement instanceof Statement.Sweep sweep) {
+      return Stream.concat(
+          Stream.of(statement).filter(each -> sweep.control() == Statement.Control.HALVE),
+          sweep.body().stream().flatMap(KnowledgeBase::halving));
+    }
+    return statement instanceof Statement.Branch branch
+        ? Stream.concat(branch.then().stream(), branch.otherwise().stream())
+            .flatMap(KnowledgeBase::halving)
+        : Stream.of();
   }
 
   private Phase phase(String name, Collection<Declaration.Phase> parts) {
@@ -127,7 +147,7 @@ public final class KnowledgeBase {
     }
     // A rule that names its own layer belongs to the phase that is done with that layer.
     written.stream()
-        .filter(rule -> !isSimplifier(rule) && rule.layer().filter(culls::contains).isPresent())
+        .filter(rule -> needsPhase(rule) && rule.layer().filter(culls::contains).isPresent())
         .forEach(rules::add);
     return new Phase(
         name,
@@ -163,14 +183,15 @@ public final class KnowledgeBase {
             use.mode().map(vocabulary()::mode),
             use.condition().equals(FUSED) ? Optional.empty() : use.condition());
     return written.stream()
-        .filter(rule -> !isSimplifier(rule) && rule.layer().isEmpty())
+        .filter(rule -> needsPhase(rule) && rule.layer().isEmpty())
         .filter(rule -> Glob.any(use.names(), rule.name()))
         .map(rule -> rule.placed(placement))
         .toList();
   }
 
-  private static boolean isSimplifier(Rule rule) {
-    return rule.kind() == Declaration.RuleKind.SIMPLIFIER;
+  private static boolean needsPhase(Rule rule) {
+    return rule.kind() == Declaration.RuleKind.REFINEMENT
+        || rule.kind() == Declaration.RuleKind.OPTIMIZATION;
   }
 
   public Typing typing() {
@@ -191,13 +212,18 @@ public final class KnowledgeBase {
   }
 
   public List<Rule> simplifiers() {
-    return written.stream().filter(KnowledgeBase::isSimplifier).toList();
+    return written.stream().filter(rule -> rule.kind() == Declaration.RuleKind.SIMPLIFIER).toList();
+  }
+
+  public List<Rule> safeguards() {
+    return written.stream().filter(rule -> rule.kind() == Declaration.RuleKind.SAFEGUARD).toList();
   }
 
   /** Every instance that a search can apply. */
   public List<Rule> rules() {
     return Stream.concat(
-            phases.stream().flatMap(p -> p.rules().values().stream()), simplifiers().stream())
+            phases.stream().flatMap(p -> p.rules().values().stream()),
+            written.stream().filter(rule -> !needsPhase(rule)))
         .toList();
   }
 

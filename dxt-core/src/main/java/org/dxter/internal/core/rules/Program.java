@@ -15,6 +15,7 @@ import org.dxter.internal.core.graph.Size;
 import org.dxter.internal.core.graph.Type;
 import org.dxter.internal.core.syntax.Declaration;
 import org.dxter.internal.core.syntax.Diagnostic;
+import org.dxter.internal.core.syntax.Expr;
 import org.dxter.internal.core.syntax.Operand;
 import org.dxter.internal.core.syntax.Statement;
 
@@ -32,17 +33,14 @@ public record Program(
 
   static Program of(Declaration.Seed seed, Typing typing) {
     for (Statement statement : seed.body()) {
-      if (statement instanceof Statement.Sweep) {
-        throw new Diagnostic(
-            statement.location(), "a seed cannot hold a loop; put it in a refinement");
-      }
+      requireAssignment(statement);
     }
     ImmutableMap<String, Node.Parameter> variables = variables(seed, typing);
     Builder.Site site =
         new Builder.Site(
             seed.name(), typing.vocabulary().topLayer(), Optional.empty(), Optional.empty());
     Builder builder = new Builder(typing, site, Map.copyOf(variables));
-    builder.run(new Resolver(typing).body(seed.body(), variables.keySet()));
+    builder.run(new Resolver(typing).seed(seed.body(), variables.keySet()));
     Graph graph =
         new Graph(
             builder.assigned().stream().filter(variables::containsKey).map(builder::get).toList());
@@ -58,12 +56,32 @@ public record Program(
         graph);
   }
 
+  /** A seed says what is computed, and leaves all control to the rules. */
+  public static Statement.Assign requireAssignment(Statement statement) {
+    if (statement instanceof Statement.Assign assign) {
+      return assign;
+    }
+    String what =
+        statement instanceof Statement.Sweep
+            ? "a loop"
+            : statement instanceof Statement.Branch ? "a branch" : "joined blocks";
+    throw new Diagnostic(
+        statement.location(), "a seed cannot hold " + what + "; put it in a refinement");
+  }
+
   /** A seed's operands, and then its temporaries. */
   public static ImmutableMap<String, Node.Parameter> variables(
       Declaration.Seed seed, Typing typing) {
     Map<String, Object> sizes = new HashMap<>();
-    for (Operand operand : seed.operands()) {
-      operand.type().sizes().forEach(name -> sizes.put(name, new Size.Symbol(name)));
+    seed.sizes().forEach(name -> sizes.put(name, new Size.Symbol(name)));
+    for (String name : seed.sizes()) {
+      if (Operand.Spec.constant(name).isEmpty()
+          && seed.operands().stream()
+              .noneMatch(each -> each.type().sizes().contains(new Expr.Name(name)))) {
+        throw new Diagnostic(
+            seed.location(),
+            "no operand has the size " + name + " alone, so a call would not tell it");
+      }
     }
     Map<String, Node.Parameter> variables = new LinkedHashMap<>();
     for (Operand operand : Iterables.concat(seed.operands(), seed.temporaries())) {

@@ -1,14 +1,18 @@
 package org.dxter.internal.core.rules;
 
-import com.google.common.collect.Lists;
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Multiset;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.dxter.internal.core.syntax.Diagnostic;
 import org.dxter.internal.core.syntax.Expr;
 import org.dxter.internal.core.syntax.Operation;
@@ -38,7 +42,9 @@ final class Resolver {
     List<Statement.Assign> lines = new ArrayList<>();
     for (Statement statement : left) {
       if (!(statement instanceof Statement.Assign assign)) {
-        throw new Diagnostic(statement.location(), "the left side of a rule cannot hold a loop");
+        throw new Diagnostic(
+            statement.location(),
+            "the left side of a rule cannot hold a loop, a branch or joined blocks");
       }
       if (assign.targets().size() > 1 && left.size() > 1) {
         throw new Diagnostic(
@@ -55,42 +61,121 @@ final class Resolver {
     return root;
   }
 
-  /** The statements, which may use these variables and those that they assign. */
+  /** The statements of a seed. */
+  List<Statement> seed(List<Statement> statements, Set<String> operands) {
+    Set<String> bound = new LinkedHashSet<>(operands);
+    return statements.stream()
+        .<Statement>map(each -> assign((Statement.Assign) each, bound))
+        .toList();
+  }
+
+  /** The statements of a right side, which may use these variables and those that they assign. */
   List<Statement> body(List<Statement> statements, Set<String> variables) {
+    Multiset<String> targets = HashMultiset.create(variables);
+    statements.stream()
+        .flatMap(Statement::assignments)
+        .forEach(each -> targets.addAll(each.targets()));
+    return body(
+        statements, variables, name -> notation.isScalarName(name) && targets.count(name) > 1);
+  }
+
+  /** The predicate tells the scalars that are assigned more than once. */
+  private List<Statement> body(
+      List<Statement> statements, Set<String> variables, Predicate<String> changes) {
     Set<String> bound = new LinkedHashSet<>(variables);
     List<Statement> resolved = new ArrayList<>();
     for (Statement statement : statements) {
-      if (statement instanceof Statement.Assign written) {
-        Statement.Assign assign = resolve(written, bound);
-        Set<String> read = variables(assign.value());
-        Optional<String> unborn =
-            assign.targets().stream()
-                .filter(name -> read.contains(name) && !bound.contains(name))
-                .findFirst();
-        if (unborn.isPresent()) {
-          throw new Diagnostic(
-              assign.location(),
-              "unbound name "
-                  + unborn.get()
-                  + ", which this statement updates in place; make it an operand, or declare its"
-                  + " type");
-        }
-        read.forEach(name -> require(name, bound, assign.location()));
-        bound.addAll(assign.targets());
-        resolved.add(assign);
+      if (statement instanceof Statement.Sweep sweep) {
+        resolved.add(sweep.with(sweep.splits(), body(sweep.body(), inside(sweep, bound), changes)));
+      } else if (statement instanceof Statement.Branch branch) {
+        resolved.add(
+            new Statement.Branch(
+                condition(branch.test(), bound),
+                body(branch.then(), bound, changes),
+                body(branch.otherwise(), bound, changes),
+                branch.location()));
+      } else if (statement instanceof Statement.Joining joining) {
+        resolved.add(joining(joining, bound));
       } else {
-        resolved.add(sweep((Statement.Sweep) statement, bound));
+        Statement.Assign assign = (Statement.Assign) statement;
+        resolved.add(
+            isArithmetic(assign, changes)
+                ? arithmetic(assign, bound, changes)
+                : assign(assign, bound));
       }
     }
     return resolved;
   }
 
-  private Statement sweep(Statement.Sweep sweep, Set<String> bound) {
+  /** A multiple of a scalar is only a view of it, which will not do for one that changes. */
+  private boolean isArithmetic(Statement.Assign assign, Predicate<String> changes) {
+    return assign.targets().size() == 1
+        && typing.isArithmetic(assign.value())
+        && (notation.isForNumbers(assign)
+            || (notation.isScalarName(assign.targets().get(0))
+                && Stream.concat(assign.targets().stream(), assign.value().names().stream())
+                    .anyMatch(changes)));
+  }
+
+  private Statement arithmetic(
+      Statement.Assign assign, Set<String> bound, Predicate<String> changes) {
+    String target = assign.targets().get(0);
+    assign.value().names().forEach(name -> require(name, bound, assign.location()));
+    if (!notation.isScalarName(target)) {
+      require(target, bound, assign.location());
+    }
+    bound.add(target);
+    return new Statement.Arithmetic(assign, changes.test(target));
+  }
+
+  private Expr condition(Statement.Assign test, Set<String> bound) {
+    if (!typing.isArithmetic(test.value())) {
+      return assign(test, bound).value();
+    }
+    test.value().names().forEach(name -> require(name, bound, test.location()));
+    return test.value();
+  }
+
+  private Statement joining(Statement.Joining joining, Set<String> bound) {
+    Set<String> inner = new LinkedHashSet<>(bound);
+    for (Statement.Join join : joining.joins()) {
+      join.blocks().forEach(block -> require(block, bound, joining.location()));
+      inner.add(join.name());
+    }
+    return new Statement.Joining(joining.joins(), assign(joining.assign(), inner));
+  }
+
+  /** Binds the statement's targets. */
+  private Statement.Assign assign(Statement.Assign written, Set<String> bound) {
+    Statement.Assign assign = resolve(written, bound);
+    Set<String> read = variables(assign.value());
+    Optional<String> unborn =
+        assign.targets().stream()
+            .filter(name -> read.contains(name) && !bound.contains(name))
+            .findFirst();
+    if (unborn.isPresent()) {
+      throw new Diagnostic(
+          assign.location(),
+          "unbound name "
+              + unborn.get()
+              + ", which this statement updates in place; make it an operand, or declare its"
+              + " type");
+    }
+    read.forEach(name -> require(name, bound, assign.location()));
+    bound.addAll(assign.targets());
+    return assign;
+  }
+
+  /** The names that a sweep's body may use. */
+  private Set<String> inside(Statement.Sweep sweep, Set<String> bound) {
     Set<String> inner = new LinkedHashSet<>(bound);
     Diagnostic.at(sweep.location(), () -> sweep.mode().map(vocabulary::mode));
+    Diagnostic.at(sweep.location(), () -> sweep.step().map(vocabulary::block));
     for (Statement.Split split : sweep.splits()) {
       require(split.variable(), bound, sweep.location());
-      for (String part : parts(Diagnostic.at(sweep.location(), () -> partition(domain, split)))) {
+      Domain.Partition partition =
+          Diagnostic.at(sweep.location(), () -> Partitioning.partition(domain, split));
+      for (String part : Partitioning.parts(partition, sweep.control())) {
         if (!inner.add(split.variable() + part)) {
           throw new Diagnostic(
               sweep.location(),
@@ -98,25 +183,7 @@ final class Resolver {
         }
       }
     }
-    return new Statement.Sweep(
-        sweep.mode(), sweep.peeled(), sweep.splits(), body(sweep.body(), inner), sweep.location());
-  }
-
-  static Domain.Partition partition(Domain domain, Statement.Split split) {
-    Domain.Partition partition = domain.partitions().get(split.direction());
-    if (partition == null) {
-      throw Diagnostic.unknown("direction", split.direction(), domain.partitions().keySet());
-    }
-    return partition;
-  }
-
-  /** The suffixes of a partition's blocks: 0 to 2, or 00 to 22. */
-  static List<String> parts(Domain.Partition partition) {
-    return Lists.cartesianProduct(
-            Collections.nCopies(partition.axes().size(), List.of("0", "1", "2")))
-        .stream()
-        .map(digits -> String.join("", digits))
-        .toList();
+    return inner;
   }
 
   private static void require(String name, Set<String> bound, SourceLocation location) {

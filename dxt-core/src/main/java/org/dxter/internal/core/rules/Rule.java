@@ -18,6 +18,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.dxter.internal.core.graph.Block;
 import org.dxter.internal.core.graph.Call;
+import org.dxter.internal.core.graph.Entry;
 import org.dxter.internal.core.graph.Graph;
 import org.dxter.internal.core.graph.Loop;
 import org.dxter.internal.core.graph.Node;
@@ -301,7 +302,10 @@ public final class Rule {
             .orElse(root.layer().isEmpty() ? typing.vocabulary().topLayer() : root.layer());
     Builder builder = builder(layer, match.variables());
     List<Node> results;
-    if (right.get(0) instanceof Statement.Assign bare && bare.target().isEmpty()) {
+    if (isRecursive()) {
+      return new Graph(
+          new Procedure(typing, site(layer), left, root).build((Statement.Sweep) right.get(0)));
+    } else if (right.get(0) instanceof Statement.Assign bare && bare.target().isEmpty()) {
       Node value = builder.build(bare.value(), bare.layer().orElse(layer));
       results =
           value instanceof Call call && root.results().size() > 1 ? call.results() : List.of(value);
@@ -328,6 +332,7 @@ public final class Rule {
     return right.size() == 1
             && results.get(0) instanceof Node.Combine combine
             && combine.step() instanceof Loop loop
+            && loop.header().entry().equals(Entry.PLAIN)
             && match.variables().values().stream()
                 .allMatch(each -> each.isConstant() || loop.inputs().contains(each))
         ? graph.replace(Map.of(loop, loop.implementing(root)))
@@ -339,13 +344,21 @@ public final class Rule {
   }
 
   private Builder builder(String layer, Map<String, Node> variables) {
-    return new Builder(
-        typing, new Builder.Site(name(), layer, placement.block(), placement.mode()), variables);
+    return new Builder(typing, site(layer), variables);
+  }
+
+  private Builder.Site site(String layer) {
+    return new Builder.Site(name(), layer, placement.block(), placement.mode());
+  }
+
+  private boolean isRecursive() {
+    return right.get(0) instanceof Statement.Sweep sweep
+        && sweep.control() == Statement.Control.HALVE;
   }
 
   /** The loops of a right side, outside other loops. */
   public List<Loop> loopsMade(Match match, Graph result) {
-    if (right.stream().noneMatch(Statement.Sweep.class::isInstance)) {
+    if (right.stream().allMatch(Statement.Assign.class::isInstance)) {
       return List.of();
     }
     List<Loop> loops = new ArrayList<>(result.nodes(Loop.class));
@@ -361,8 +374,12 @@ public final class Rule {
 
   /** Within one layer, only a sweep that makes something smaller is progress. */
   private boolean progresses(Loop loop, String layer) {
-    return !placement.to().orElse(layer).equals(layer)
-        || loop.header().range().filter(range -> range.extent().fits(range.block())).isEmpty();
+    if (!placement.to().orElse(layer).equals(layer)) {
+      return true;
+    } else if (loop.header().entry() instanceof Entry.Procedure procedure) {
+      return !procedure.halves().extent().fits(procedure.halves().block());
+    }
+    return loop.header().range().filter(range -> range.extent().fits(range.block())).isEmpty();
   }
 
   public String title() {

@@ -13,6 +13,7 @@ import java.util.stream.IntStream;
 import org.dxter.internal.core.graph.Call;
 import org.dxter.internal.core.graph.Node;
 import org.dxter.internal.core.graph.Size;
+import org.dxter.internal.core.graph.Sizes;
 import org.dxter.internal.core.graph.Type;
 import org.dxter.internal.core.syntax.Declaration;
 import org.dxter.internal.core.syntax.Diagnostic;
@@ -77,6 +78,8 @@ public final class Typing {
   private final Map<Map.Entry<Signature, Double>, Formula> costs = new ConcurrentHashMap<>();
   private final Map<Expr.Apply, List<Operation>> candidates = new ConcurrentHashMap<>();
   private final Map<String, Object> definitions = new ConcurrentHashMap<>();
+  private final Map<Operation, Operation> recursions = new ConcurrentHashMap<>();
+  private final Arithmetic arithmetic = new Arithmetic();
 
   Typing(Vocabulary vocabulary, Domain domain) {
     this.vocabulary = vocabulary;
@@ -89,6 +92,23 @@ public final class Typing {
 
   public Domain domain() {
     return domain;
+  }
+
+  public Arithmetic arithmetic() {
+    return arithmetic;
+  }
+
+  /** Whether an expression is arithmetic. An operation that is declared hides a function. */
+  boolean isArithmetic(Expr expr) {
+    return domain.isArithmetic(expr)
+        && expr.functions()
+            .allMatch(name -> vocabulary.isView(name) || vocabulary.operations(name).isEmpty());
+  }
+
+  /** An interface's call as one that the procedure around it serves. No rule matches it. */
+  public Call recursive(Call call) {
+    Operation again = recursions.computeIfAbsent(call.operation(), Operation::recursive);
+    return Call.of(again, Call.NO_LAYER, call.inputs(), call.type());
   }
 
   /** The same operations on a machine with other values for some parameters. */
@@ -130,12 +150,14 @@ public final class Typing {
   public static List<Size> sizes(Signature call) {
     Map<String, Size> sizes = new LinkedHashMap<>();
     for (int i = 0; i < call.operands().size(); i++) {
-      List<String> names = call.operation().operands().get(i).type().sizes();
-      for (int axis = 0; axis < names.size(); axis++) {
-        sizes.putIfAbsent(names.get(axis), call.operands().get(i).sizes().get(axis));
+      List<Expr> written = call.operation().operands().get(i).type().sizes();
+      for (int axis = 0; axis < written.size(); axis++) {
+        sizes.putIfAbsent("" + written.get(axis), call.operands().get(i).sizes().get(axis));
       }
     }
-    return List.copyOf(sizes.values());
+    return call.operation().sizes().stream()
+        .map(name -> sizes.getOrDefault(name, new Size.Symbol(name)))
+        .toList();
   }
 
   /** The operations that a call may mean. Arguments beyond the operands name an instance. */
@@ -252,9 +274,13 @@ public final class Typing {
             operation.name() + " needs " + operand.name() + ": " + spec + ", but gets " + type);
       }
       for (int axis = 0; axis < spec.sizes().size(); axis++) {
-        String name = spec.sizes().get(axis);
+        Expr written = spec.sizes().get(axis);
         Size size = type.sizes().get(axis);
-        if (scope.putIfAbsent(name, size) instanceof Size known && !known.equals(size)) {
+        if (written instanceof Expr.Name name && Operand.Spec.constant(name.text()).isEmpty()) {
+          scope.putIfAbsent(name.text(), size);
+        }
+        Size known = size(written, scope);
+        if (!Sizes.conform(known, size)) {
           List<Size> wanted = new ArrayList<>(type.sizes());
           wanted.set(axis, known);
           String message = "%s needs its operand %s to be %s, but it is %s";
@@ -327,15 +353,23 @@ public final class Typing {
     return type;
   }
 
+  /** A size as a type writes it. Its names must have stood alone before. */
+  private static Size size(Expr written, Map<String, Object> scope) {
+    return Sizes.of(
+        written,
+        name -> {
+          if (scope.get(name) instanceof Size size) {
+            return size;
+          } else if (Operand.Spec.constant(name).isPresent()) {
+            return new Size.Symbol(name);
+          }
+          throw new Diagnostic("no operand has the size " + name);
+        });
+  }
+
   private Type fresh(Operand.Spec spec, Map<String, Object> scope) {
     Declaration.Kind kind = vocabulary.requireSizes(spec);
-    List<Size> sizes = new ArrayList<>();
-    for (String name : spec.sizes()) {
-      if (!(scope.get(name) instanceof Size size)) {
-        throw new Diagnostic("no operand has the size " + name);
-      }
-      sizes.add(size);
-    }
+    List<Size> sizes = spec.sizes().stream().map(size -> size(size, scope)).toList();
     Type type = Type.SCALAR.ofKind(kind.name()).resized(sizes);
     for (int axis = 0; axis < sizes.size(); axis++) {
       if (!sizes.get(axis).equals(sizes.get(kind.sizes().indexOf(kind.sizes().get(axis))))) {

@@ -145,7 +145,7 @@ public final class Vocabulary {
   }
 
   public Block block(String name) {
-    return find("block size", name, blocks);
+    return name.equals(Block.UNIT.name()) ? Block.UNIT : find("block size", name, blocks);
   }
 
   public Declaration.Mode mode(String name) {

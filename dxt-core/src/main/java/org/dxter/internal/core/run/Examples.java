@@ -1,6 +1,7 @@
 package org.dxter.internal.core.run;
 
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -16,6 +17,7 @@ import org.dxter.internal.core.graph.Block;
 import org.dxter.internal.core.graph.Call;
 import org.dxter.internal.core.graph.Node;
 import org.dxter.internal.core.graph.Size;
+import org.dxter.internal.core.graph.Sizes;
 import org.dxter.internal.core.graph.Type;
 import org.dxter.internal.core.rules.Rule;
 import org.dxter.internal.core.rules.Typing;
@@ -24,6 +26,7 @@ import org.dxter.internal.core.syntax.Diagnostic;
 import org.dxter.internal.core.syntax.Expr;
 import org.dxter.internal.core.syntax.Operand;
 import org.dxter.internal.core.syntax.Operation;
+import org.dxter.internal.core.syntax.Statement;
 
 /**
  * Draws operand types on which a rule applies. A rule leaves traits open, so checking it means
@@ -38,6 +41,7 @@ public final class Examples {
 
   private final Typing typing;
   private final Random random;
+  private final Random orders = new Random(0);
 
   public Examples(Typing typing, Random random) {
     this.typing = typing;
@@ -68,7 +72,7 @@ public final class Examples {
     UnaryOperator<Size> free = each -> each.equals(size) ? new Size.Symbol("free") : each;
     Map<String, Type> types =
         new LinkedHashMap<>(Maps.transformValues(match.variables(), Node::type));
-    types.replaceAll((name, type) -> type.resized(type.sizes().stream().map(free).toList()));
+    replace(types, free);
     return conform(types, values -> rule.match(rule.left(values))).isEmpty();
   }
 
@@ -94,9 +98,30 @@ public final class Examples {
       Map<String, Type> types = new LinkedHashMap<>();
       double vectors = pick(SHARES_OF_VECTORS);
       specs.get().forEach((name, spec) -> types.put(name, type(name, spec, vectors)));
-      conform(types, use).ifPresent(found::add);
+      Map<String, Type> drawn = new LinkedHashMap<>(types);
+      conform(types, use).or(() -> conform(ordered(drawn), use)).ifPresent(found::add);
     }
     return found;
+  }
+
+  /** The types with one size made at least as large as another, as a condition may ask. */
+  private Map<String, Type> ordered(Map<String, Type> types) {
+    List<Size> sizes =
+        types.values().stream().flatMap(type -> type.sizes().stream()).distinct().toList();
+    if (sizes.size() > 1) {
+      Size large = sizes.get(orders.nextInt(sizes.size()));
+      Size small = sizes.get(orders.nextInt(sizes.size()));
+      replace(
+          types,
+          size -> size.equals(large) && !large.equals(small) ? Sizes.sum(small, large) : size);
+    }
+    return types;
+  }
+
+  private static void replace(Map<String, Type> types, UnaryOperator<Size> atoms) {
+    types.replaceAll(
+        (name, type) ->
+            type.resized(type.sizes().stream().map(size -> Sizes.replace(size, atoms)).toList()));
   }
 
   /** Merges sizes until the operands conform. */
@@ -108,10 +133,16 @@ public final class Examples {
       try {
         return use.apply(values);
       } catch (Typing.Nonconforming clash) {
-        Size both =
-            clash.sizes().contains(Size.Symbol.ONE) ? Size.Symbol.ONE : clash.sizes().get(0);
-        UnaryOperator<Size> merge = s -> clash.sizes().contains(s) ? both : s;
-        types.replaceAll((name, type) -> type.resized(type.sizes().stream().map(merge).toList()));
+        // A free size gives way to a constant or a compound one.
+        Optional<Size> free =
+            Lists.reverse(clash.sizes()).stream()
+                .filter(size -> size.isAtom() && size.constant().isEmpty())
+                .findFirst();
+        Size both = clash.sizes().get(free.equals(Optional.of(clash.sizes().get(0))) ? 1 : 0);
+        if (free.isEmpty() || both.atoms().anyMatch(free.get()::equals)) {
+          return Optional.empty();
+        }
+        replace(types, size -> size.equals(free.get()) ? both : size);
       } catch (Typing.Mismatch unfit) {
         return Optional.empty();
       }
@@ -148,7 +179,7 @@ public final class Examples {
     Size symbol = new Size.Symbol(name);
     return blocks.isEmpty() || random.nextInt(3) == 0
         ? symbol
-        : new Size.Part(new Size.Range(symbol, pick(blocks), 0, false), 1);
+        : new Size.Part(new Size.Range(symbol, pick(blocks), 0, Statement.Control.SWEEP), 1);
   }
 
   private <T> T pick(List<T> choices) {

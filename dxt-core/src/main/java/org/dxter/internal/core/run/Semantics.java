@@ -23,4 +23,10 @@ public interface Semantics<D> {
 
   /** The entries whose index along an axis is at least {@code from} and below {@code to}. */
   D slice(D value, int axis, int from, int to);
+
+  /** Two blocks as one, of which the second follows the first along an axis. */
+  D join(D first, D second, int axis);
+
+  /** Whether a number is not zero. */
+  boolean holds(D number);
 }

@@ -2,15 +2,19 @@ package org.dxter.internal.core.search;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Lists;
+import com.google.common.collect.Streams;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import org.dxter.internal.core.graph.Call;
+import org.dxter.internal.core.graph.Entry;
 import org.dxter.internal.core.graph.Graph;
 import org.dxter.internal.core.graph.Loop;
 import org.dxter.internal.core.graph.Size;
@@ -35,11 +39,27 @@ public final class Costs {
    */
   private record Sample(double weight, Map<Size, Double> sizes, double remaining) {
     double of(Size size) {
-      return requireNonNull(sizes.get(size));
+      Double known = sizes.get(size);
+      return known != null
+          ? known
+          : size.at(
+              atom ->
+                  atom.constant().isPresent()
+                      ? atom.constant().getAsInt()
+                      : requireNonNull(sizes.get(atom)));
+    }
+
+    Sample times(double factor) {
+      return new Sample(weight * factor, sizes, remaining);
     }
   }
 
-  private record Nest(Optional<Declaration.Mode> mode, Optional<Size.Range> range) {}
+  /**
+   * The first arm of a branch is the one that is expected. The other only has to be the best too.
+   */
+  private static final double UNEXPECTED = 1e-4;
+
+  private record Nest(Optional<Declaration.Mode> mode, Optional<Size.Range> range, Entry entry) {}
 
   private final Typing typing;
   private final List<Sample> samples;
@@ -143,7 +163,11 @@ public final class Costs {
   }
 
   private static Nest nest(Loop loop) {
-    return new Nest(loop.header().mode(), loop.header().range());
+    Entry entry = loop.header().entry();
+    return new Nest(
+        loop.header().mode(),
+        loop.header().range(),
+        entry instanceof Entry.Joins ? Entry.PLAIN : entry);
   }
 
   /** The costs in a loop's body. Loops over the same range share them. */
@@ -155,8 +179,11 @@ public final class Costs {
     List<Sample> nested = new ArrayList<>();
     for (Sample outer : samples) {
       double share = ofMode(nest, Declaration.Mode::share, outer).orElse(1.0);
-      Sample shared = new Sample(outer.weight() * share, outer.sizes(), outer.remaining());
-      nested.addAll(nest.range().map(range -> iterations(shared, range)).orElse(List.of(shared)));
+      Sample shared = outer.times(share);
+      nested.addAll(
+          nest.range()
+              .map(range -> iterations(shared, range))
+              .orElseGet(() -> runs(shared, nest.entry())));
     }
     return new Costs(typing, nested, groups * nest.mode().map(this::among).orElse(1.0));
   }
@@ -166,11 +193,65 @@ public final class Costs {
     return mode.among().map(count -> value(mode, count, Map.of())).orElse(Double.POSITIVE_INFINITY);
   }
 
+  /** The runs of a block that splits nothing. */
+  private static List<Sample> runs(Sample outer, Entry entry) {
+    if (entry instanceof Entry.Procedure procedure) {
+      return calls(outer, procedure);
+    } else if (entry instanceof Entry.Base base) {
+      double extent = outer.of(base.range().extent());
+      return extent <= base.range().block().value() ? iterations(outer, base.range()) : List.of();
+    }
+    return List.of(
+        entry instanceof Entry.Arm arm && !arm.first() ? outer.times(UNEXPECTED) : outer);
+  }
+
+  /** The calls of a recursion. Those with one extent count as one, at the mean of their sizes. */
+  private static List<Sample> calls(Sample outer, Entry.Procedure procedure) {
+    Size extent = procedure.halves().extent();
+    TreeMap<Double, Sample> open = new TreeMap<>();
+    Sample first =
+        call(outer, outer, procedure, Lists.transform(procedure.sizes(), Size.Argument::first));
+    open.put(first.of(extent), first);
+    List<Sample> calls = new ArrayList<>();
+    while (!open.isEmpty()) {
+      Sample caller = open.pollLastEntry().getValue();
+      calls.add(caller);
+      for (Sample halves : iterations(caller, procedure.halves())) {
+        for (List<Size> arguments : procedure.calls()) {
+          Sample call = call(outer, halves, procedure, arguments);
+          if (call.of(extent) >= caller.of(extent)) {
+            throw new Diagnostic(
+                "a recursive call must take one half of " + ((Size.Argument) extent).name());
+          }
+          open.merge(call.of(extent), call, Costs::mean);
+        }
+      }
+    }
+    return calls;
+  }
+
+  private static Sample call(
+      Sample outer, Sample caller, Entry.Procedure procedure, List<Size> arguments) {
+    Map<Size, Double> sizes = new HashMap<>(outer.sizes());
+    Streams.forEachPair(procedure.sizes().stream(), arguments.stream().map(caller::of), sizes::put);
+    return new Sample(caller.weight(), sizes, outer.remaining());
+  }
+
+  private static Sample mean(Sample a, Sample b) {
+    double share = b.weight() == 0 ? 0 : b.weight() / (a.weight() + b.weight());
+    Map<Size, Double> sizes = new HashMap<>(a.sizes());
+    sizes.replaceAll((size, value) -> value + share * (b.of(size) - value));
+    return new Sample(a.weight() + b.weight(), sizes, a.remaining());
+  }
+
   private static List<Sample> iterations(Sample outer, Size.Range range) {
     double extent = outer.of(range.extent());
     double block = range.block().value();
-    if (range.peeled()) {
-      return List.of(iteration(outer, range, 1, 0, Math.min(block, extent)));
+    if (range.halved() && extent <= block) {
+      return List.of();
+    } else if (range.halved() || range.peeled()) {
+      return List.of(
+          iteration(outer, range, 1, 0, Size.Range.first(range.control(), extent, block)));
     }
     double full = Math.floor(extent / block);
     List<Sample> iterations = new ArrayList<>();

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.dxter.internal.core.graph.Entry;
 import org.dxter.internal.core.graph.Graph;
 import org.dxter.internal.core.graph.Loop;
 import org.dxter.internal.core.rules.Derived;
@@ -38,8 +39,11 @@ public record DerivationNode(
   public Stream<DerivationNode> within(int depth) {
     return Stream.concat(
         Stream.of(this),
-        depth == 0
-            ? Stream.of()
-            : bodies.values().stream().flatMap(body -> body.within(depth - 1)));
+        bodies.entrySet().stream()
+            .flatMap(
+                body -> {
+                  int left = body.getKey().header().entry().equals(Entry.PLAIN) ? depth - 1 : depth;
+                  return left < 0 ? Stream.of() : body.getValue().within(left);
+                }));
   }
 }

@@ -18,6 +18,7 @@ import org.dxter.internal.core.graph.Call;
 import org.dxter.internal.core.graph.Graph;
 import org.dxter.internal.core.graph.Node;
 import org.dxter.internal.core.graph.Schedule;
+import org.dxter.internal.core.rules.Derived;
 import org.dxter.internal.core.rules.Program;
 import org.dxter.internal.core.syntax.Diagnostic;
 
@@ -27,7 +28,19 @@ import org.dxter.internal.core.syntax.Diagnostic;
  *
  * @param exhausted whether some are apart for lack of budget
  */
-record Sections(Search search, Program seed, List<Problem> problems, boolean exhausted) {
+record Sections(Search search, Program seed, List<Section> sections, boolean exhausted) {
+  /** Some steps with their safeguards, and the names of those. */
+  record Section(Problem problem, List<Derived.Step> safeguards) {}
+
+  private static Section section(Search search, Graph steps, Costs costs) {
+    Derived guarded = Safeguards.apply(steps, search.knowledge, search.rewriter);
+    return new Section(new Problem(guarded.graph(), costs), guarded.steps());
+  }
+
+  List<Problem> problems() {
+    return sections.stream().map(Section::problem).toList();
+  }
+
   /** The most steps with a choice of algorithms that are searched together. */
   private static final int TOGETHER = 3;
 
@@ -47,25 +60,26 @@ record Sections(Search search, Program seed, List<Problem> problems, boolean exh
    */
   static Sections of(Search search, Program seed, Costs costs) {
     List<List<Node>> units = units(search, seed.graph());
-    Sections whole = new Sections(search, seed, List.of(new Problem(seed.graph(), costs)), false);
+    Sections whole =
+        new Sections(search, seed, List.of(section(search, seed.graph(), costs)), false);
     if (units.size() == 1 || search.limits.plain()) {
-      whole.cost(whole.problems.get(0));
+      whole.cost(whole.sections.get(0));
       return whole;
     }
-    boolean exhausted = units.size() <= TOGETHER && whole.trial(whole.problems.get(0)).isEmpty();
+    boolean exhausted = units.size() <= TOGETHER && whole.trial(whole.sections.get(0)).isEmpty();
     if (units.size() <= TOGETHER && !exhausted) {
       return whole;
     }
-    Function<List<List<Node>>, Problem> problem =
-        run -> new Problem(apart(run.stream().flatMap(List::stream).toList()), costs);
+    Function<List<List<Node>>, Section> section =
+        run -> section(search, apart(run.stream().flatMap(List::stream).toList()), costs);
     List<Double> alone =
-        units.stream().map(unit -> whole.cost(problem.apply(List.of(unit)))).toList();
+        units.stream().map(unit -> whole.cost(section.apply(List.of(unit)))).toList();
     Set<Integer> seams = seams(units, alone);
-    List<Problem> problems = new ArrayList<>();
+    List<Section> sections = new ArrayList<>();
     for (int from = 0, to = 1; from < units.size(); from = to++) {
       double cost = alone.get(from);
       while (!exhausted && to - from < TOGETHER && seams.contains(to)) {
-        OptionalDouble joint = whole.trial(problem.apply(units.subList(from, to + 1)));
+        OptionalDouble joint = whole.trial(section.apply(units.subList(from, to + 1)));
         exhausted = joint.isEmpty();
         if (exhausted || joint.getAsDouble() >= (cost + alone.get(to)) * (1 - State.TIE)) {
           break;
@@ -73,17 +87,17 @@ record Sections(Search search, Program seed, List<Problem> problems, boolean exh
         cost = joint.getAsDouble();
         to++;
       }
-      problems.add(problem.apply(units.subList(from, to)));
+      sections.add(section.apply(units.subList(from, to)));
     }
-    return new Sections(search, seed, problems, exhausted);
+    return new Sections(search, seed, sections, exhausted);
   }
 
   /**
    * The cost of several steps together. Empty if that uses up the budget, which then starts anew.
    */
-  private OptionalDouble trial(Problem problem) {
+  private OptionalDouble trial(Section section) {
     try {
-      return OptionalDouble.of(cost(problem));
+      return OptionalDouble.of(cost(section));
     } catch (Budget.Exhausted exhausted) {
       search.budget.renew(0);
       return OptionalDouble.empty();
@@ -141,8 +155,8 @@ record Sections(Search search, Program seed, List<Problem> problems, boolean exh
             });
   }
 
-  private double cost(Problem problem) {
-    Outcome outcome = search.solve(problem, List.of());
+  private double cost(Section section) {
+    Outcome outcome = search.solve(section.problem(), List.of());
     if (outcome.best().isEmpty()) {
       String cause = outcome.obstacle().orElse("its refinements only lead back to each other");
       throw new Diagnostic(
@@ -153,16 +167,16 @@ record Sections(Search search, Program seed, List<Problem> problems, boolean exh
 
   /** The implementation of the seed, from one for each section. */
   Solution join(Function<Problem, Solution> solutions) {
-    if (problems.size() == 1) {
-      return solutions.apply(problems.get(0));
+    if (sections.size() == 1) {
+      return solve(sections.get(0), solutions);
     }
     Map<Node, Node> current = new HashMap<>();
     List<Solution.Line> lines = new ArrayList<>(exhausted ? List.of(APART) : List.of());
     double cost = 0;
-    for (Problem section : problems) {
-      Solution solution = solutions.apply(section);
+    for (Section section : sections) {
+      Solution solution = solve(section, solutions);
       Streams.forEachPair(
-          section.graph().results().stream().map(Node::home),
+          section.problem().graph().results().stream().map(Node::home),
           solution.graph().replace(current).results().stream(),
           current::put);
       lines.addAll(solution.derivation());
@@ -174,5 +188,15 @@ record Sections(Search search, Program seed, List<Problem> problems, boolean exh
             .map(home -> current.getOrDefault(home, home))
             .toList();
     return new Solution(new Graph(results), cost, lines);
+  }
+
+  private static Solution solve(Section section, Function<Problem, Solution> solutions) {
+    Solution solution = solutions.apply(section.problem());
+    List<Solution.Line> lines = new ArrayList<>();
+    section
+        .safeguards()
+        .forEach(step -> lines.add(new Solution.Line(0, step.rule(), step.detail())));
+    lines.addAll(solution.derivation());
+    return new Solution(solution.graph(), solution.cost(), lines);
   }
 }

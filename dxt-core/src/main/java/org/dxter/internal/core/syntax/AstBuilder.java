@@ -1,11 +1,13 @@
 package org.dxter.internal.core.syntax;
 
+import com.google.common.base.Ascii;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Pattern;
-import org.antlr.v4.runtime.Token;
 import org.antlr.v4.runtime.tree.TerminalNode;
 import org.dxter.internal.core.grammar.DxtParser;
 import org.jspecify.annotations.Nullable;
@@ -13,6 +15,8 @@ import org.jspecify.annotations.Nullable;
 /** Reads the expressions, types and statements of one template instance. */
 final class AstBuilder {
   private static final Pattern PLACEHOLDER = Pattern.compile("\\$(\\w+)");
+
+  private static final Pattern BLOCK = Pattern.compile("[A-Z]\\w*[012]");
 
   /** Each term of a sum lies one level deeper than the next, and so does each factor. */
   private static final int MAX_DEPTH = 350;
@@ -32,7 +36,7 @@ final class AstBuilder {
   }
 
   static List<String> ids(DxtParser.@Nullable IdsContext ids) {
-    return ids == null ? List.of() : ids.ID().stream().map(TerminalNode::getText).toList();
+    return ids == null ? List.of() : ids.id().stream().map(DxtParser.IdContext::getText).toList();
   }
 
   /** A name, with the values of the template variables in it. */
@@ -58,7 +62,7 @@ final class AstBuilder {
     return new Expr.Num(value);
   }
 
-  Optional<String> word(@Nullable Token token) {
+  Optional<String> word(DxtParser.@Nullable IdContext token) {
     return Optional.ofNullable(token).map(each -> name(each.getText()).toString());
   }
 
@@ -71,7 +75,7 @@ final class AstBuilder {
   }
 
   private Operand operand(DxtParser.OperandContext c) {
-    return new Operand(name(c.ID().getText()).toString(), type(c.type()));
+    return new Operand(name(c.id().getText()).toString(), type(c.type()));
   }
 
   /** The variables that statements declare, as in {@code S: hermitian[n, n] := ...}. */
@@ -83,19 +87,36 @@ final class AstBuilder {
   }
 
   Operand.Spec type(DxtParser.TypeContext c) {
-    Expr base = c.ID() != null ? name(c.ID().getText()) : expr(c.expr());
+    Expr base = c.id() != null ? name(c.id().getText()) : expr(c.base);
     return new Operand.Spec(
         base,
-        c.size().stream().map(this::size).toList(),
+        c.size.stream().map(size -> size(expr(size), Parsing.location(size.start))).toList(),
         c.atom().stream().map(this::atom).toList());
   }
 
-  private String size(DxtParser.SizeContext c) {
-    if (c.ID() == null && !c.getText().equals("1")) {
-      throw new Diagnostic(
-          Parsing.location(c.start), "a size is a name or 1, and not " + c.getText());
+  /** A constant is a size like any other, whose name gives its value. */
+  private static Expr size(Expr size, SourceLocation location) {
+    if (size instanceof Expr.Num number
+        && number.value() >= 1
+        && number.value() == (int) number.value()) {
+      return new Expr.Name(number.value() == 1 ? Operand.Spec.ONE : number.toString());
+    } else if (size instanceof Expr.Apply apply
+        && Set.of("+", "min").contains(apply.function())
+        && apply.arguments().size() == 2) {
+      return apply.map(each -> size(each, location));
+    } else if (size instanceof Expr.Name) {
+      return size;
     }
-    return c.ID() == null ? Operand.Spec.ONE : name(c.getText()).toString();
+    throw new Diagnostic(
+        location,
+        "a size is a name, a positive whole number, or a sum or min of two sizes, and not " + size);
+  }
+
+  /** The name of a block size, or 1. */
+  Optional<String> step(DxtParser.@Nullable StepContext c) {
+    return c == null || c.id() != null
+        ? word(c == null ? null : c.id())
+        : Optional.of(number(c.NUMBER()).toString());
   }
 
   Declaration.Idiom.Pattern pattern(DxtParser.PatternContext c) {
@@ -131,9 +152,13 @@ final class AstBuilder {
       if (c.operand() != null && !(c.parent instanceof DxtParser.SeedContext)) {
         throw new Diagnostic(location, "only a statement of a seed can declare a type");
       }
-      List<String> targets =
-          c.operand() == null ? words(c.ids()) : List.of(operand(c.operand()).name());
-      return new Statement.Assign(targets, expr(c.expr()), word(c.layer), location);
+      return assign(c, location);
+    } else if (tree instanceof DxtParser.BranchContext c) {
+      return new Statement.Branch(
+          expr(c.expr()),
+          statements(c.then.statement()),
+          c.otherwise == null ? List.of() : statements(c.otherwise.statement()),
+          location);
     }
     var c = (DxtParser.SweepContext) tree;
     List<Statement.Split> splits =
@@ -141,10 +166,53 @@ final class AstBuilder {
             .map(
                 s ->
                     new Statement.Split(
-                        name(s.ID(0).getText()).toString(), name(s.ID(1).getText()).toString()))
+                        name(s.id(0).getText()).toString(), name(s.id(1).getText()).toString()))
             .toList();
+    Statement.Control control =
+        c.control == null
+            ? Statement.Control.SWEEP
+            : Statement.Control.valueOf(Ascii.toUpperCase(c.control.getText()));
     return new Statement.Sweep(
-        word(c.style), c.peel != null, splits, statements(c.statement()), location);
+        word(c.style), control, splits, step(c.step()), statements(c.body().statement()), location);
+  }
+
+  /** Blocks in brackets become one variable, which the statement knows by its spelling. */
+  private Statement assign(DxtParser.AssignContext c, SourceLocation location) {
+    Set<Statement.Join> joins = new LinkedHashSet<>();
+    List<String> targets = new ArrayList<>();
+    if (c.operand() != null) {
+      targets.add(operand(c.operand()).name());
+    }
+    for (DxtParser.TargetContext target : c.target()) {
+      List<Expr> blocks = target.id().stream().map(id -> name(id.getText())).toList();
+      Expr written =
+          target.getText().contains(";")
+              ? new Expr.Apply(Expr.STACK, blocks)
+              : blocks.size() > 1 ? new Expr.Tuple(blocks) : blocks.get(0);
+      targets.add(joined(written, joins, true).toString());
+    }
+    Expr value = joined(expr(c.expr()), joins, false);
+    Statement.Assign assign =
+        new Statement.Assign(List.copyOf(targets), value, word(c.layer), location);
+    return joins.isEmpty() ? assign : new Statement.Joining(List.copyOf(joins), assign);
+  }
+
+  /** A tuple such as {@code [A10, A11]} is told from one such as {@code [MC,MR]} by its digits. */
+  private static Expr joined(Expr expr, Set<Statement.Join> joins, boolean target) {
+    boolean row =
+        expr instanceof Expr.Tuple tuple
+            && (target
+                || tuple.items().stream().allMatch(each -> BLOCK.matcher("" + each).matches()));
+    if (row || (expr instanceof Expr.Apply apply && apply.function().equals(Expr.STACK))) {
+      Statement.Join join =
+          new Statement.Join(row ? 1 : 0, expr.parts().skip(1).map(Expr::toString).toList());
+      joins.add(join);
+      return new Expr.Name(join.name());
+    } else if (expr instanceof Expr.Apply apply && apply.function().equals(Expr.CONVERT)) {
+      return new Expr.Apply(
+          Expr.CONVERT, joined(apply.argument(0), joins, false), apply.argument(1));
+    }
+    return expr instanceof Expr.Apply apply ? apply.map(each -> joined(each, joins, false)) : expr;
   }
 
   Optional<Expr> optional(DxtParser.@Nullable ExprContext tree) {
@@ -173,6 +241,8 @@ final class AstBuilder {
       return identity ? call.argument(0) : call;
     } else if (tree instanceof DxtParser.ConstantContext c) {
       return atom(c.atom());
+    } else if (tree instanceof DxtParser.StackContext c) {
+      return new Expr.Apply(Expr.STACK, c.id().stream().map(id -> name(id.getText())).toList());
     } else if (tree instanceof DxtParser.AdjointContext c) {
       return new Expr.Apply(Expr.ADJOINT, expr(c.expr()));
     } else if (tree instanceof DxtParser.ConvertContext c) {
@@ -189,7 +259,7 @@ final class AstBuilder {
   }
 
   private Expr atom(DxtParser.AtomContext c) {
-    return c.ID() != null ? name(c.ID().getText()) : new Expr.Tuple(items(c.items()));
+    return c.id() != null ? name(c.id().getText()) : new Expr.Tuple(items(c.items()));
   }
 
   List<Expr> items(DxtParser.@Nullable ItemsContext c) {

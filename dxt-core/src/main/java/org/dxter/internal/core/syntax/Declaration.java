@@ -70,7 +70,7 @@ public sealed interface Declaration
       implements Declaration {
     /** The names of the sizes, in order of first use. */
     public List<String> sizes() {
-      return operands.stream().flatMap(each -> each.type().sizes().stream()).distinct().toList();
+      return Operand.sizes(operands);
     }
 
     /** The same signature with other statements. */
@@ -86,7 +86,11 @@ public sealed interface Declaration
     /** Offers an alternative: the search keeps the graph with it and without it. */
     OPTIMIZATION,
     /** Always pays, so it is applied wherever it matches. */
-    SIMPLIFIER
+    SIMPLIFIER,
+    /**
+     * Keeps a seed right on extreme data. It is applied once, before the search and at any cost.
+     */
+    SAFEGUARD
   }
 
   /**

@@ -18,6 +18,9 @@ public sealed interface Expr {
   /** What {@code -x} calls. */
   String NEGATE = "negate";
 
+  /** What {@code [A; B]} calls, until a statement gives it a name. */
+  String STACK = "[;]";
+
   /** A variable, or a constant word such as {@code lower}. */
   record Name(String text) implements Expr {
     // Spelled out because searches compare names all the time, and a record's own are slow at
@@ -78,6 +81,8 @@ public sealed interface Expr {
         return "-" + bracket(argument(0), level + 1);
       } else if (function.equals(CONVERT) && arguments.size() == 2) {
         return bracket(argument(0), level) + argument(1);
+      } else if (function.equals(STACK)) {
+        return arguments.stream().map(Expr::toString).collect(joining("; ", "[", "]"));
       } else if (level < precedence(new Apply(NEGATE))) {
         return bracket(argument(0), level) + " " + function + " " + bracket(argument(1), level + 1);
       }
@@ -104,6 +109,11 @@ public sealed interface Expr {
     return Stream.concat(Stream.of(this), inner.stream().flatMap(Expr::parts));
   }
 
+  /** The distinct names in this expression, from left to right. */
+  default List<String> names() {
+    return parts().filter(Name.class::isInstance).map(Expr::toString).distinct().toList();
+  }
+
   /** The names of the functions and operators in this expression. */
   default Stream<String> functions() {
     return parts().filter(Apply.class::isInstance).map(part -> ((Apply) part).function());
@@ -117,7 +127,7 @@ public sealed interface Expr {
     return switch (expr instanceof Apply apply ? apply.function() : "") {
       case "or" -> 0;
       case "and" -> 1;
-      case "<=", "<", ">=", ">", "==", "is" -> 2;
+      case "<=", "<", ">=", ">", "==", "!=", "is" -> 2;
       case "+", "-" -> 3;
       case "*", "/" -> 4;
       case NEGATE -> 5;

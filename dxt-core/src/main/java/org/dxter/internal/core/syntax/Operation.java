@@ -35,6 +35,10 @@ public record Operation(
     PRIMITIVE,
     /** A primitive that yields its operand in another form. Planners chain these. */
     CONVERSION,
+    /** A primitive that a statement of arithmetic declares. Its meaning is its code. */
+    ARITHMETIC,
+    /** An interface's call that the procedure around it serves. */
+    RECURSION,
     /** Another way to look at its first operand. It is free, and shares the operand's storage. */
     VIEW
   }
@@ -44,7 +48,9 @@ public record Operation(
 
   /** The positions of the operands that are overwritten; none if the result is a fresh value. */
   public List<Integer> overwrites() {
-    return Lists.transform(meaning.isEmpty() ? List.of() : meaning.get().targets(), this::position);
+    // Arithmetic names its target even if that is fresh.
+    boolean fresh = meaning.isEmpty() || (role == Role.ARITHMETIC && result.isPresent());
+    return Lists.transform(fresh ? List.of() : meaning.get().targets(), this::position);
   }
 
   /** Whether the meaning calls any of these functions. */
@@ -76,7 +82,23 @@ public record Operation(
 
   /** The names of the sizes, in order of first use. */
   public List<String> sizes() {
-    return operands.stream().flatMap(each -> each.type().sizes().stream()).distinct().toList();
+    return Operand.sizes(operands);
+  }
+
+  /** What stands for this interface within a procedure that implements it. */
+  public Operation recursive() {
+    return new Operation(
+        Role.RECURSION,
+        name + "*",
+        attributes,
+        operands,
+        result,
+        condition,
+        List.of(),
+        meaning,
+        Optional.empty(),
+        List.of(),
+        location);
   }
 
   /** Whether this is {@code X[D]}, which asks a planner for conversions and has no layer. */

@@ -133,6 +133,11 @@ final class Parsing {
     private static String unexpected(Parser parser, Token token) {
       String found = token.getType() == Token.EOF ? "end of file" : "'" + token.getText() + "'";
       IntervalSet expected = parser.getExpectedTokens();
+      if (expected.contains(DxtLexer.ID)) {
+        IntervalSet names =
+            parser.getATN().nextTokens(parser.getATN().ruleToStartState[DxtParser.RULE_id]);
+        expected = expected.subtract(names).or(IntervalSet.of(DxtLexer.ID));
+      }
       if (expected.size() > 4 || !token.equals(parser.getCurrentToken())) {
         return "unexpected " + found;
       }

@@ -25,7 +25,7 @@ public final class Reader {
     Reader reader = new Reader();
     for (DxtParser.DeclarationContext tree : trees) {
       if (tree instanceof DxtParser.SetContext set) {
-        reader.sets.put(set.ID().getText(), reader.members(set.items(), Map.of()));
+        reader.sets.put(set.id().getText(), reader.members(set.items(), Map.of()));
       }
     }
     List<Declaration> declarations = new ArrayList<>();
@@ -37,6 +37,12 @@ public final class Reader {
       }
     }
     return declarations;
+  }
+
+  /** One statement, as its {@code toString} spells it. */
+  public static Statement.Assign assignment(String text) {
+    Source rule = new Source("a saved statement", "simplifier saved: " + text + " => 0");
+    return (Statement.Assign) ((Declaration.Rewrite) read(List.of(rule)).get(0)).left().get(0);
   }
 
   private List<Expr> members(DxtParser.ItemsContext items, Map<String, Expr> bindings) {
@@ -91,24 +97,24 @@ public final class Reader {
   private Declaration declaration(DxtParser.DeclarationContext tree, AstBuilder read) {
     SourceLocation location = Parsing.location(tree.start);
     if (tree instanceof DxtParser.KindContext c) {
-      return new Declaration.Kind(c.ID().getText(), AstBuilder.ids(c.ids()), location);
+      return new Declaration.Kind(c.id().getText(), AstBuilder.ids(c.ids()), location);
     } else if (tree instanceof DxtParser.TraitContext c) {
       return new Declaration.Trait(
-          c.ID().getText(), AstBuilder.ids(c.ids()), members(c.items(), Map.of()), location);
+          c.id().getText(), AstBuilder.ids(c.ids()), members(c.items(), Map.of()), location);
     } else if (tree instanceof DxtParser.ParameterContext c) {
       return new Declaration.Definition(
-          c.ID().getText(), List.of(), AstBuilder.number(c.NUMBER()), location);
+          c.id().getText(), List.of(), AstBuilder.number(c.NUMBER()), location);
     } else if (tree instanceof DxtParser.DefineContext c) {
       return new Declaration.Definition(
-          c.ID().getText(), AstBuilder.ids(c.ids()), read.expr(c.expr()), location);
+          c.id().getText(), AstBuilder.ids(c.ids()), read.expr(c.expr()), location);
     } else if (tree instanceof DxtParser.BlockContext c) {
       return new Declaration.BlockSize(
-          c.id.getText(), AstBuilder.number(c.NUMBER()).value(), read.word(c.outer), location);
+          c.label.getText(), AstBuilder.number(c.NUMBER()).value(), read.word(c.outer), location);
     } else if (tree instanceof DxtParser.LayersContext c) {
       return new Declaration.Layers(AstBuilder.ids(c.ids()), location);
     } else if (tree instanceof DxtParser.LoopModeContext c) {
       return new Declaration.Mode(
-          c.ID().getText(),
+          c.id().getText(),
           read.optional(c.among),
           read.expr(c.share),
           read.expr(c.cost),
@@ -167,7 +173,7 @@ public final class Reader {
               use.name().stream().map(name -> name.getText()).toList(),
               read.word(use.from),
               read.word(use.to),
-              read.word(use.block),
+              read.step(use.step()),
               read.word(use.style),
               read.optional(use.expr()),
               Parsing.location(use.start)));
@@ -175,7 +181,7 @@ public final class Reader {
     return new Declaration.Phase(
         c.name().getText(),
         uses,
-        c.plan().stream().map(plan -> plan.ID().getText()).toList(),
+        c.plan().stream().map(plan -> plan.id().getText()).toList(),
         !c.fuse().isEmpty(),
         c.cull().stream().flatMap(cull -> AstBuilder.ids(cull.ids()).stream()).toList(),
         location);

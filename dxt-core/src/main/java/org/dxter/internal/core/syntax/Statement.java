@@ -1,5 +1,6 @@
 package org.dxter.internal.core.syntax;
 
+import com.google.common.collect.Streams;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -8,16 +9,22 @@ import java.util.stream.Stream;
 public sealed interface Statement {
   SourceLocation location();
 
+  /** The assignments of this statement, with those in its bodies. */
+  Stream<Assign> assignments();
+
+  /** The names of the functions and operations in it. */
   default Stream<String> calls() {
-    if (this instanceof Assign assign) {
-      return assign.value().functions();
-    }
-    return ((Sweep) this).body().stream().flatMap(Statement::calls);
+    return assignments().flatMap(assign -> assign.value().functions());
   }
 
   /** {@code targets := value @layer}. Without a target it is a bare expression. */
   record Assign(List<String> targets, Expr value, Optional<String> layer, SourceLocation location)
       implements Statement {
+    @Override
+    public Stream<Assign> assignments() {
+      return Stream.of(this);
+    }
+
     /** The first target. */
     public Optional<String> target() {
       return targets.stream().findFirst();
@@ -38,17 +45,90 @@ public sealed interface Statement {
   }
 
   /**
+   * An assignment that computes with single numbers, and so needs no operation to be declared.
+   *
+   * @param variable whether its target is assigned again, so that it needs storage of its own
+   */
+  record Arithmetic(Assign assign, boolean variable) implements Statement {
+    @Override
+    public SourceLocation location() {
+      return assign.location();
+    }
+
+    @Override
+    public Stream<Assign> assignments() {
+      return Stream.of(assign);
+    }
+  }
+
+  /** Neighbouring blocks as one: below each other along axis 0, side by side along axis 1. */
+  record Join(int axis, List<String> blocks) {
+    public String name() {
+      return "[" + String.join(axis == 0 ? "; " : ", ", blocks) + "]";
+    }
+  }
+
+  /** An assignment in which some variables are joined blocks. */
+  record Joining(List<Join> joins, Assign assign) implements Statement {
+    @Override
+    public SourceLocation location() {
+      return assign.location();
+    }
+
+    @Override
+    public Stream<Assign> assignments() {
+      return Stream.of(assign);
+    }
+  }
+
+  /** Runs the first statements if a number is not zero, and else the others. */
+  record Branch(
+      Expr condition, List<Statement> then, List<Statement> otherwise, SourceLocation location)
+      implements Statement {
+    /** The condition, as a statement without a target. */
+    public Assign test() {
+      return new Assign(List.of(), condition, Optional.empty(), location);
+    }
+
+    @Override
+    public Stream<Assign> assignments() {
+      return Streams.concat(Stream.of(test()), then.stream(), otherwise.stream())
+          .flatMap(Statement::assignments);
+    }
+  }
+
+  /** How a loop moves through its variables. */
+  enum Control {
+    /** Block by block. */
+    SWEEP,
+    /** It runs just its first iteration. */
+    PEEL,
+    /** It runs once, on two halves, and may call itself. */
+    HALVE
+  }
+
+  /**
    * A loop. The first split is its control; with no split the body runs once.
    *
-   * @param peeled whether it runs just its first iteration
+   * @param step its block size, unless it takes that of its rule's instance
    */
   record Sweep(
       Optional<String> mode,
-      boolean peeled,
+      Control control,
       List<Split> splits,
+      Optional<String> step,
       List<Statement> body,
       SourceLocation location)
-      implements Statement {}
+      implements Statement {
+    public Sweep with(List<Split> newSplits, List<Statement> newBody) {
+      return new Sweep(mode, control, newSplits, step, newBody, location);
+    }
+
+    @Override
+    public Stream<Assign> assignments() {
+      return body.stream().flatMap(Statement::assignments);
+    }
+  }
 
   /** A variable, and the direction in which a loop moves through it. */
   record Split(String variable, String direction) {}

@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
+import org.dxter.internal.core.graph.Entry;
 import org.dxter.internal.core.graph.Graph;
 import org.dxter.internal.core.graph.Loop;
 import org.dxter.internal.core.graph.Node;
@@ -72,7 +73,7 @@ public final class Fusion {
   private static boolean inStep(Loop first, Loop second) {
     Loop.Header a = first.header();
     Loop.Header b = second.header();
-    return a.range().isPresent()
+    return a.range().filter(range -> !range.halved()).isPresent()
         && a.range().equals(b.range())
         && a.backward() == b.backward()
         && a.mode().isEmpty()
@@ -110,6 +111,7 @@ public final class Fusion {
             first.header().range(),
             first.header().backward(),
             tunnels.all().stream().map(Tunnels.Tunnel::axes).toList(),
+            Entry.PLAIN,
             Optional.empty());
     List<Node> inputs = tunnels.all().stream().map(Tunnels.Tunnel::value).toList();
     Loop fused = Loop.of(header, inputs, new Graph(List.copyOf(current.values())));

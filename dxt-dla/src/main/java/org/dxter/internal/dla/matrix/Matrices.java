@@ -3,7 +3,9 @@ package org.dxter.internal.dla.matrix;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
+import com.google.common.collect.Streams;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
@@ -62,11 +64,26 @@ public class Matrices implements Domain {
     if (!axes.equals(BOTH)) {
       throw new Diagnostic("a " + whole.kind() + " matrix can only be swept along its diagonal");
     }
-    int below = part.charAt(0) - part.charAt(1);
+    int below = Node.Parameter.digit(part, 0) - Node.Parameter.digit(part, 1);
     if (below != 0 && (below > 0) != whole.is("lower")) {
       throw new Typing.Unstored("this block lies in the triangle that is not stored");
     }
     return below == 0 ? block : block.ofKind("matrix").without("triangle").without("diagonal");
+  }
+
+  @Override
+  public Type join(Type first, Type second, int axis) {
+    for (Type block : List.of(first, second)) {
+      if (isMatrix(block) && !block.is("matrix")) {
+        throw new Diagnostic("a " + block.kind() + " block cannot be joined to another");
+      }
+    }
+    return Domain.super.join(first, second, axis);
+  }
+
+  @Override
+  public boolean isArithmetic(Expr expr) {
+    return Scalars.isArithmetic(expr);
   }
 
   @Override
@@ -121,7 +138,9 @@ public class Matrices implements Domain {
    */
   @Override
   public Node fold(Call call) {
-    if (!call.isView() || !isScalar(call.type())) {
+    if (call.isArithmetic() && call.isFresh() && formula(call) instanceof Expr.Num number) {
+      return new Node.Literal(number.value());
+    } else if (!call.isView() || !isScalar(call.type())) {
       return call;
     }
     List<Node> factors = new ArrayList<>();
@@ -137,6 +156,21 @@ public class Matrices implements Domain {
       return new Node.Literal(number);
     }
     return number == 1 && factors.size() < call.inputs().size() ? factors.get(0) : call;
+  }
+
+  /** What a step of arithmetic computes, with the numbers among its operands worked in. */
+  public static Expr formula(Call arithmetic) {
+    Map<String, Expr> numbers = new HashMap<>();
+    Streams.forEachPair(
+        arithmetic.operation().operands().stream(),
+        arithmetic.inputs().stream(),
+        (operand, value) -> {
+          if (value instanceof Node.Literal literal) {
+            numbers.put(operand.name(), new Expr.Num(literal.value()));
+          }
+        });
+    return Scalars.simplified(
+        arithmetic.operation().meaning().orElseThrow().value().substitute(numbers));
   }
 
   @Override

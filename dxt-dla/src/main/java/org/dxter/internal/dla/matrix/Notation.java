@@ -50,6 +50,20 @@ final class Notation implements Domain.Formulas {
     return fresh.or(() -> match(statement)).orElseThrow(() -> unknown(statement));
   }
 
+  /** Between scalars and matrices only numbers can pass, and only arithmetic adds scalars. */
+  @Override
+  public boolean isForNumbers(Statement.Assign statement) {
+    Expr value = statement.value();
+    boolean scalars = value.names().stream().allMatch(Sum::isScalarName);
+    return Scalars.isForNumbers(value)
+        || (isScalarName(statement.targets().get(0)) ? !scalars || !isScalar(value) : scalars);
+  }
+
+  @Override
+  public boolean isScalarName(String name) {
+    return Sum.isScalarName(name);
+  }
+
   private Diagnostic unknown(Statement.Assign statement) {
     return new Diagnostic(
         "no operation has the form "

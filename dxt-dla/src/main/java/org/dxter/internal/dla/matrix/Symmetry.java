@@ -57,18 +57,45 @@ enum Symmetry implements UnaryOperator<Declaration.Rewrite> {
 
   /** The statements, given the new name of each block of the sweeps around them. */
   private List<Statement> image(List<Statement> statements, Map<String, String> blocks) {
-    List<Statement> images = new ArrayList<>();
-    for (Statement statement : statements) {
-      if (statement instanceof Statement.Assign assign) {
-        List<String> targets =
-            assign.targets().stream().map(name -> blocks.getOrDefault(name, name)).toList();
-        Expr value = image(assign.value(), blocks);
-        images.add(new Statement.Assign(targets, value, assign.layer(), assign.location()));
-      } else {
-        images.add(image((Statement.Sweep) statement, blocks));
-      }
+    return statements.stream().map(statement -> image(statement, blocks)).toList();
+  }
+
+  private Statement image(Statement statement, Map<String, String> blocks) {
+    if (statement instanceof Statement.Sweep sweep) {
+      return image(sweep, blocks);
+    } else if (statement instanceof Statement.Joining joining) {
+      return image(joining, blocks);
+    } else if (statement instanceof Statement.Branch branch) {
+      return new Statement.Branch(
+          image(branch.condition(), blocks),
+          image(branch.then(), blocks),
+          image(branch.otherwise(), blocks),
+          branch.location());
     }
-    return images;
+    return image((Statement.Assign) statement, blocks);
+  }
+
+  private Statement.Assign image(Statement.Assign assign, Map<String, String> blocks) {
+    List<String> targets =
+        assign.targets().stream().map(name -> blocks.getOrDefault(name, name)).toList();
+    return new Statement.Assign(
+        targets, image(assign.value(), blocks), assign.layer(), assign.location());
+  }
+
+  private Statement image(Statement.Joining joining, Map<String, String> outer) {
+    Map<String, String> blocks = new HashMap<>(outer);
+    List<Statement.Join> joins = new ArrayList<>();
+    for (Statement.Join join : joining.joins()) {
+      List<String> pieces =
+          join.blocks().stream().map(name -> outer.getOrDefault(name, name)).toList();
+      Statement.Join turned =
+          this == REVERSED
+              ? new Statement.Join(join.axis(), Lists.reverse(pieces))
+              : new Statement.Join(1 - join.axis(), pieces);
+      joins.add(turned);
+      blocks.put(join.name(), turned.name());
+    }
+    return new Statement.Joining(joins, image(joining.assign(), blocks));
   }
 
   private Statement image(Statement.Sweep sweep, Map<String, String> outer) {
@@ -88,8 +115,7 @@ enum Symmetry implements UnaryOperator<Declaration.Rewrite> {
         }
       }
     }
-    return new Statement.Sweep(
-        sweep.mode(), sweep.peeled(), splits, image(sweep.body(), blocks), sweep.location());
+    return sweep.with(splits, image(sweep.body(), blocks));
   }
 
   private Expr image(Expr expr, Map<String, String> blocks) {

@@ -155,6 +155,7 @@ public record Checker(KnowledgeBase knowledge, Simulator.Factory machine) {
   private static Set<Size> sizes(Map<String, Node> variables) {
     return variables.values().stream()
         .flatMap(each -> each.type().sizes().stream())
+        .flatMap(Size::atoms)
         .collect(ImmutableSet.toImmutableSet());
   }
 

@@ -104,6 +104,15 @@ public final class Dense {
     return new Dense(storage, turned, /* rows= */ columns, /* columns= */ rows);
   }
 
+  /** This block together with the one that follows it in storage along an axis. */
+  public Dense join(Dense next, int axis) {
+    if (axis == 1) {
+      return view("transpose").join(next.view("transpose"), 0).view("transpose");
+    }
+    Axis both = new Axis(rows.length() + next.rows.length(), rows.first(), rows.stride());
+    return new Dense(storage, layout, both, columns);
+  }
+
   /** The entries with a global index in a range, numbered from the start of the range. */
   public Dense slice(int axis, int from, int to) {
     if (axis == 1) {

@@ -10,6 +10,7 @@ import org.dxter.internal.core.graph.Type;
 import org.dxter.internal.core.syntax.Diagnostic;
 import org.dxter.internal.core.syntax.Expr;
 import org.dxter.internal.core.syntax.Statement;
+import org.dxter.internal.dla.matrix.Scalars;
 
 /**
  * Executes an operation's {@code means} clause on the entries that one process holds.
@@ -82,6 +83,10 @@ public record Meaning(
   /** The results, in storage of their own. */
   public List<Dense> values() {
     Statement.Assign meaning = call.operation().meaning().orElseThrow();
+    if (call.isArithmetic()) {
+      Function<String, Complex> entries = name -> operand(new Expr.Name(name)).expanded().get(0, 0);
+      return List.of(Dense.scalar(Scalars.value(meaning.value(), entries)));
+    }
     return Diagnostic.at(meaning.location(), () -> values(meaning.value())).stream()
         .map(value -> value.map(value::get))
         .toList();
@@ -140,6 +145,7 @@ public record Meaning(
       case "triu/1" -> triangle(argument.apply(0), false, false);
       case "inv/1" -> general(Algebra.inverse(argument.apply(0).expanded()));
       case "full/1" -> general(operand(e.argument(0)).expanded());
+      case "either/1" -> either(argument.apply(0));
       case "strict/1" -> strict(argument.apply(0).expanded());
       case "chol/1" ->
           cholesky(e.argument(0) instanceof Expr.Name ? operand(e.argument(0)) : argument.apply(0));
@@ -150,6 +156,12 @@ public record Meaning(
 
   private static Value general(Dense data) {
     return new Value(Structure.GENERAL, data);
+  }
+
+  /** One or zero, by digits of the data that no rule can count on. So checks take both ways. */
+  private static Value either(Value a) {
+    long digits = (long) (1e6 * a.structure().norm(a.data()));
+    return new Value(Structure.of(Type.SCALAR, false), Dense.scalar(new Complex(digits % 2)));
   }
 
   private static Value strict(Dense a) {

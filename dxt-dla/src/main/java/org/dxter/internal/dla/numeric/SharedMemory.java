@@ -4,6 +4,7 @@ import java.util.List;
 import org.apache.commons.math3.complex.Complex;
 import org.dxter.internal.core.graph.Call;
 import org.dxter.internal.core.graph.Type;
+import org.dxter.internal.dla.matrix.Scalars;
 
 /** The machine on which every matrix is held whole, in one place. */
 public record SharedMemory(boolean givenUnit) implements Simulator<Dense> {
@@ -46,5 +47,15 @@ public record SharedMemory(boolean givenUnit) implements Simulator<Dense> {
   @Override
   public Dense slice(Dense value, int axis, int from, int to) {
     return value.slice(axis, from, to);
+  }
+
+  @Override
+  public Dense join(Dense first, Dense second, int axis) {
+    return first.join(second, axis);
+  }
+
+  @Override
+  public boolean holds(Dense number) {
+    return Scalars.holds(number.get(0, 0));
   }
 }

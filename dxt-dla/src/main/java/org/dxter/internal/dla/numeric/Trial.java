@@ -59,8 +59,12 @@ public final class Trial {
     this.blockSize = blockSize;
     this.sizes =
         Maps.toMap(
-            operands.values().stream().flatMap(p -> p.type().sizes().stream()).distinct().toList(),
-            size -> size.equals(Size.Symbol.ONE) ? 1 : extent.applyAsInt(size));
+            operands.values().stream()
+                .flatMap(p -> p.type().sizes().stream())
+                .flatMap(Size::atoms)
+                .distinct()
+                .toList(),
+            size -> size.constant().orElseGet(() -> extent.applyAsInt(size)));
     Random random = new Random(number);
     operands.values().forEach(operand -> data.put(operand, sample(operand.type(), random)));
   }
@@ -84,7 +88,7 @@ public final class Trial {
   }
 
   int size(Size size) {
-    return requireNonNull(sizes.get(size));
+    return (int) size.at(atom -> requireNonNull(sizes.get(atom)));
   }
 
   boolean isComplex() {
@@ -115,7 +119,7 @@ public final class Trial {
           "checks have no data of kind " + type.kind() + "; a vector is a matrix[n, 1]");
     }
     Structure structure = Structure.of(type, givenUnit());
-    int rows = requireNonNull(sizes.get(type.sizes().get(0)));
+    int rows = size(type.sizes().get(0));
     if (type.is("diagonal")) {
       return Dense.of(
           Dense.Axis.whole(rows),
@@ -128,7 +132,7 @@ public final class Trial {
           (i, j) -> new Complex(random.nextInt(rows - i)));
     }
     boolean pivoted = operands.values().stream().anyMatch(each -> each.type().is("pivots"));
-    int columns = requireNonNull(sizes.get(type.sizes().get(1)));
+    int columns = size(type.sizes().get(1));
     return Dense.of(
         Dense.Axis.whole(rows),
         Dense.Axis.whole(columns),
@@ -261,7 +265,7 @@ public final class Trial {
     List<String> shapes = new ArrayList<>();
     operands.forEach(
         (name, operand) -> {
-          List<String> extents = Lists.transform(operand.type().sizes(), s -> "" + sizes.get(s));
+          List<String> extents = Lists.transform(operand.type().sizes(), s -> "" + size(s));
           if (!extents.isEmpty()) {
             shapes.add(name + " " + String.join("x", extents));
           }

@@ -63,11 +63,7 @@ public final class Lowering {
     }
     Lowering lowering = new Lowering(knowledge, seed, sizes);
     for (Statement statement : seed.body()) {
-      if (!(statement instanceof Statement.Assign assign)) {
-        throw new Diagnostic(
-            statement.location(), "a seed cannot hold a loop; put it in a refinement");
-      }
-      lowering.lower(assign);
+      lowering.lower(Program.requireAssignment(statement));
     }
     Program program = knowledge.program(Coalescing.of(seed, lowering.steps, knowledge.typing()));
     if (program.operands().values().stream().noneMatch(program::writes)) {

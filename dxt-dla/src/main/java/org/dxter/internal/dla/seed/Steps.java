@@ -72,7 +72,7 @@ final class Steps {
     Operand.Spec spec =
         new Operand.Spec(
             new Expr.Name(kind),
-            sizes.stream().map(Size::toString).toList(),
+            sizes.stream().<Expr>map(size -> new Expr.Name("" + size)).toList(),
             Stream.of(traits).<Expr>map(Expr.Name::new).toList());
     String name = "T#" + temporaries.size();
     temporaries.put(name, new Operand(name, spec));

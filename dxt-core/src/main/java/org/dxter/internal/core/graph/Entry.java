@@ -1,0 +1,42 @@
+package org.dxter.internal.core.graph;
+
+import java.util.List;
+
+/** What happens as a loop is entered, beyond the splitting of its inputs. */
+public sealed interface Entry {
+  Entry PLAIN = new Plain();
+
+  /** Nothing. */
+  record Plain() implements Entry {}
+
+  /**
+   * An arm of a branch. It runs if its first input, a number, is not zero or, for the second arm,
+   * if it is.
+   */
+  record Arm(boolean first) implements Entry {}
+
+  /**
+   * Some inputs are neighbouring blocks. Each such run enters as one, by the tunnel of its first.
+   */
+  record Joins(List<Run> runs) implements Entry {
+    /** Inputs that follow each other along an axis. */
+    public record Run(int axis, List<Integer> inputs) {}
+  }
+
+  /**
+   * A procedure, which the recursive calls in its body enter again.
+   *
+   * @param operands for each input, its position among the operands of a recursive call
+   * @param halves what the loop that holds those calls runs over
+   * @param calls for each of them, what becomes of each of the procedure's sizes
+   */
+  record Procedure(
+      List<Integer> operands, List<Size.Argument> sizes, Size.Range halves, List<List<Size>> calls)
+      implements Entry {}
+
+  /**
+   * The end of a recursion. It runs if the extent, that of its first input's axis, is within the
+   * block size, and its body knows that size as the range's part 1.
+   */
+  record Base(Size.Range range, int axis) implements Entry {}
+}

@@ -1,0 +1,146 @@
+package org.dxter.internal.core.rules;
+
+import com.google.common.collect.Streams;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.dxter.internal.core.graph.Block;
+import org.dxter.internal.core.graph.Call;
+import org.dxter.internal.core.graph.Entry;
+import org.dxter.internal.core.graph.Graph;
+import org.dxter.internal.core.graph.Loop;
+import org.dxter.internal.core.graph.Node;
+import org.dxter.internal.core.graph.Size;
+import org.dxter.internal.core.graph.Sizes;
+import org.dxter.internal.core.syntax.Diagnostic;
+import org.dxter.internal.core.syntax.Expr;
+import org.dxter.internal.core.syntax.Operand;
+import org.dxter.internal.core.syntax.Statement;
+
+/**
+ * Builds a right side that halves its operands. Its calls of the operation on the left are
+ * recursive, and a size within the block size ends the recursion by the left side itself.
+ */
+final class Procedure {
+  private final Typing typing;
+  private final Builder.Site site;
+  private final Statement.Assign left;
+  private final Call root;
+
+  Procedure(Typing typing, Builder.Site site, Statement.Assign left, Call root) {
+    this.typing = typing;
+    this.site = new Builder.Site(site.rule(), site.layer(), site.block(), Optional.empty());
+    this.left = left;
+    this.root = root;
+  }
+
+  /** Whether a rule can be a procedure: it must know its operands by name alone. */
+  static boolean fits(Statement.Assign left, Typing typing) {
+    List<Expr> operands = typing.operands((Expr.Apply) left.value());
+    return !left.targets().isEmpty()
+        && operands.stream().filter(Expr.Name.class::isInstance).distinct().count()
+            == operands.size();
+  }
+
+  /** What replaces the results of the root. */
+  List<Node> build(Statement.Sweep halve) {
+    if (halve.mode().isPresent()) {
+      throw new Diagnostic(halve.location(), "halve takes no loop mode");
+    }
+    int depth = Variables.levelOf(root.operands()) + 1;
+    List<Size.Argument> sizes =
+        Streams.zip(
+                root.operation().sizes().stream(),
+                Typing.sizes(signature(root)).stream(),
+                (name, size) -> new Size.Argument(name, size, depth))
+            .toList();
+    List<Integer> passed =
+        IntStream.range(0, root.operands().size())
+            .filter(at -> !root.operands().get(at).isConstant())
+            .boxed()
+            .toList();
+    Variables variables = new Variables(parameters(sizes, passed));
+    Builder builder = new Builder(typing, site, variables, this::recursive);
+    Diagnostic.at(halve.location(), () -> base(halve, builder.step(halve), variables));
+    Loop halves = builder.sweep(halve);
+    List<List<Size>> calls =
+        halves.body().nested(Call.class).stream()
+            .filter(Call::isRecursive)
+            .map(call -> Typing.sizes(signature(call)))
+            .toList();
+    Entry entry = new Entry.Procedure(passed, sizes, halves.header().range().orElseThrow(), calls);
+    Graph body = new Graph(left.targets().stream().map(variables::get).toList());
+    if (!left.targets().containsAll(variables.assigned())) {
+      throw new Diagnostic("the right side changes an operand that the left side only reads");
+    }
+    Loop loop =
+        Loop.of(
+                Loop.Header.once(site.rule(), passed.size(), entry),
+                passed.stream().map(root.operands()::get).toList(),
+                body)
+            .implementing(root);
+    return loop.written().stream().<Node>map(each -> new Node.Combine(loop, each.index())).toList();
+  }
+
+  private static Typing.Signature signature(Call call) {
+    return new Typing.Signature(call.operation(), call.operandTypes());
+  }
+
+  /** The operands as the procedure knows them, with sizes that may differ in each call. */
+  private Map<String, Node> parameters(List<Size.Argument> sizes, List<Integer> passed) {
+    Map<String, Size> named = new HashMap<>();
+    sizes.forEach(
+        size ->
+            named.put(
+                size.name(), Operand.Spec.constant(size.name()).isPresent() ? size.first() : size));
+    Map<String, Node> parameters = new LinkedHashMap<>();
+    for (int at = 0; at < root.operands().size(); at++) {
+      Node operand = root.operands().get(at);
+      List<Size> own =
+          root.operation().operands().get(at).type().sizes().stream()
+              .map(size -> Sizes.of(size, named::get))
+              .toList();
+      parameters.put(
+          ((Expr.Apply) left.value()).argument(at).toString(),
+          operand.isConstant()
+              ? operand
+              : new Node.Parameter(passed.indexOf(at), "", operand.type().resized(own)));
+    }
+    return parameters;
+  }
+
+  private Loop base(Statement.Sweep halve, Block block, Variables variables) {
+    Size extent = new Partitioning(typing.domain(), variables, variables).extent(halve);
+    if (!extent.isAtom()) {
+      throw new Diagnostic("halve needs one size to halve, and not " + extent);
+    }
+    Size.Range range = new Size.Range(extent, block, variables.level() + 1, Statement.Control.PEEL);
+    Size small = new Size.Part(range, 1);
+    Variables body =
+        variables.inner(size -> Sizes.replace(size, atom -> atom.equals(extent) ? small : atom));
+    Node control = body.get(halve.splits().get(0).variable());
+    new Builder(typing, site, body, call -> call)
+        .run(
+            List.of(
+                new Statement.Assign(
+                    left.targets(), left.value(), Optional.empty(), left.location())));
+    return body.close(site.rule(), new Entry.Base(range, control.type().sizes().indexOf(small)));
+  }
+
+  /** A call is recursive if its operands differ from the root's in their sizes alone. */
+  private Call recursive(Call call) {
+    boolean alike = call.operation().equals(root.operation()) && call.layer().equals(site.layer());
+    for (int at = 0; alike && at < root.operands().size(); at++) {
+      Node first = root.operands().get(at);
+      Node again = call.operands().get(at);
+      alike =
+          first.isConstant()
+              ? first.equals(again)
+              : first.type().shapeless().equals(again.type().shapeless());
+    }
+    return alike ? typing.recursive(call) : call;
+  }
+}
