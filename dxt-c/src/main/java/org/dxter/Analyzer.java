@@ -62,7 +62,7 @@ public final class Analyzer {
   private static Analyzed analyzed(Unit unit, Commentary commentary) {
     return new Analyzed(
         unit.file(),
-        List.copyOf(commentary.facts()),
+        commentary.facts().stream().map(each -> Facts.of(unit.file(), each)).toList(),
         new CSource(new Result(unit.file(), commentary.text())));
   }
 }

@@ -1,6 +1,8 @@
 package org.dxter;
 
+import java.nio.file.Path;
 import java.util.List;
+import org.dxter.internal.c.facts.StatementFacts;
 
 /**
  * What is known of a function or a statement. Variables stand for their values before it.
@@ -28,6 +30,24 @@ public record Facts(
     effects = List.copyOf(effects);
     regions = List.copyOf(regions);
     notes = List.copyOf(notes);
+  }
+
+  static Facts of(Path file, StatementFacts facts) {
+    return new Facts(
+        "" + file,
+        facts.line(),
+        facts.function(),
+        facts.ofFunction(),
+        facts.effects().stream()
+            .map(each -> new Effect(each.location(), each.written(), each.sure()))
+            .toList(),
+        facts.transformer(),
+        facts.precondition(),
+        facts.regions().stream()
+            .map(each -> new Region(each.name(), each.written(), each.exact(), each.constraints()))
+            .toList(),
+        facts.operations(),
+        facts.notes());
   }
 
   /**

@@ -23,7 +23,7 @@ public final class Lifted {
 
   /** What became of each nest, in the order of the text. */
   public List<LoopNest> nests() {
-    return List.copyOf(outcome.nests());
+    return outcome.nests().stream().map(LoopNest::of).toList();
   }
 
   /** The seed of each run of statements that is linear algebra, as a {@code .dxt} file holds it. */

@@ -122,6 +122,6 @@ public final class Offloader {
         result.input(),
         new CSource(result),
         done.companion().map(text -> new CSource(new Result(result.input(), text))),
-        draft.verdicts());
+        LoopVerdict.of(result.input(), draft.reports()));
   }
 }

@@ -104,6 +104,7 @@ public final class Parallelizer {
                 unit.file(),
                 first.stream()
                     .flatMap(each -> each.nests().stream())
+                    .map(LoopNest::of)
                     .filter(LoopNest::lifted)
                     .toList());
           }
@@ -129,7 +130,7 @@ public final class Parallelizer {
     return new Parallelized(
         file,
         new CSource(draft.finish("parallelize", runtime, runtime, compiler)),
-        draft.verdicts(),
+        LoopVerdict.of(file, draft.reports()),
         lifted);
   }
 }

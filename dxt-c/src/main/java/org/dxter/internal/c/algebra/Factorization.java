@@ -17,6 +17,7 @@ import org.dxter.internal.c.nest.Product;
 import org.dxter.internal.c.nest.Range;
 import org.dxter.internal.c.sets.Condition;
 import org.dxter.internal.c.tree.Atom;
+import org.dxter.internal.c.tree.MathFunction;
 import org.dxter.internal.c.tree.Poly;
 import org.dxter.internal.c.tree.Term;
 
@@ -95,7 +96,7 @@ final class Factorization {
                       && loaded.test(role.loads()));
     } else if (product.equals(Product.factor(product.term(step.target().type())))
         && product.above().get(0) instanceof Term.Call call
-        && call.function().matches("(__builtin_)?sqrtf?")) {
+        && call.isOf(MathFunction.SQRT)) {
       return Optional.of(new Role(step, Stage.ROOT, List.of()))
           .filter(role -> call.children().equals(List.of(step.target())));
     }

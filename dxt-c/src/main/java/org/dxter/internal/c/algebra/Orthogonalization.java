@@ -6,6 +6,7 @@ import org.dxter.internal.c.nest.Access;
 import org.dxter.internal.c.nest.Assignment;
 import org.dxter.internal.c.nest.Nest;
 import org.dxter.internal.c.nest.Product;
+import org.dxter.internal.c.tree.MathFunction;
 import org.dxter.internal.c.tree.Poly;
 import org.dxter.internal.c.tree.Term;
 
@@ -30,7 +31,7 @@ public final class Orthogonalization {
   private static boolean takesRoot(Assignment step) {
     return step.value()
         .parts()
-        .anyMatch(part -> part instanceof Term.Call call && call.function().contains("sqrt"));
+        .anyMatch(part -> part instanceof Term.Call call && call.isOf(MathFunction.SQRT));
   }
 
   private static Product added(Assignment step) {

@@ -1,18 +1,17 @@
 package org.dxter.internal.c.algebra;
 
 import java.util.List;
+import org.dxter.internal.c.dependence.IterationOrder;
 import org.dxter.internal.c.nest.Assignment;
 import org.dxter.internal.c.nest.Dependences;
-import org.dxter.internal.c.sets.Condition;
 import org.dxter.internal.c.tree.Term;
 
 /** When the statements of a recurrence read and write the array that they update. */
 record Timing(Dependences dependences, List<Assignment> steps) {
   private boolean mayPrecede(Assignment first, Term a, Assignment second, Term b) {
-    Condition order =
-        Dependences.before(
-            first.domain(), second.domain(), steps.indexOf(first) < steps.indexOf(second));
-    return dependences.mayMeet(first.domain(), a, second.domain(), b, order);
+    IterationOrder order =
+        first.domain().before(second.domain(), steps.indexOf(first) < steps.indexOf(second));
+    return dependences.mayDepend(first.domain(), a, second.domain(), b, order);
   }
 
   /** Whether a load sees each entry when all that is ever done to it has been done. */
@@ -35,7 +34,7 @@ record Timing(Dependences dependences, List<Assignment> steps) {
     return steps.stream()
         .noneMatch(
             writer ->
-                dependences.mayMeet(
-                    reader.domain(), load, writer.domain(), writer.target(), Condition.always()));
+                dependences.mayDepend(
+                    reader.domain(), load, writer.domain(), writer.target(), IterationOrder.ANY));
   }
 }

@@ -7,12 +7,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import org.dxter.internal.c.dependence.IterationOrder;
 import org.dxter.internal.c.nest.Access;
 import org.dxter.internal.c.nest.Assignment;
 import org.dxter.internal.c.nest.Indices;
 import org.dxter.internal.c.nest.Nest;
 import org.dxter.internal.c.nest.Product;
-import org.dxter.internal.c.sets.Condition;
 import org.dxter.internal.c.tree.Atom;
 import org.dxter.internal.c.tree.CType;
 import org.dxter.internal.c.tree.Declined;
@@ -117,7 +117,8 @@ record Updates(Nest nest) {
         .filter(
             load ->
                 nest.dependences()
-                    .mayMeet(step.domain(), load, step.domain(), step.target(), Condition.always()))
+                    .mayDepend(
+                        step.domain(), load, step.domain(), step.target(), IterationOrder.ANY))
         .findFirst();
   }
 

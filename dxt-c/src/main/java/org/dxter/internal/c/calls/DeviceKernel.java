@@ -18,6 +18,7 @@ import org.dxter.internal.c.nest.Nest;
 import org.dxter.internal.c.nest.Range;
 import org.dxter.internal.c.tree.Atom;
 import org.dxter.internal.c.tree.CType;
+import org.dxter.internal.c.tree.Operator;
 import org.dxter.internal.c.tree.Poly;
 import org.dxter.internal.c.tree.Term;
 import org.dxter.internal.codegen.print.Listing;
@@ -136,7 +137,7 @@ final class DeviceKernel {
           "__%s%s_rn"
               .formatted(
                   e.type() == CType.Real.FLOAT ? "f" : "d",
-                  e.operator().equals("+") ? "add" : "sub");
+                  e.operator() == Operator.ADD ? "add" : "sub");
       return new Term.Call(
           function, e.map(child -> inKernel(child, positions)).children(), e.type(), false);
     } else if (term instanceof Term.Use use) {

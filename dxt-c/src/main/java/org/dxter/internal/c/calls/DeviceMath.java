@@ -1,7 +1,9 @@
 package org.dxter.internal.c.calls;
 
+import java.util.EnumSet;
 import java.util.Set;
 import org.dxter.internal.c.tree.CType;
+import org.dxter.internal.c.tree.MathFunction;
 import org.dxter.internal.c.tree.Term;
 import org.dxter.internal.codegen.print.Listing;
 
@@ -9,31 +11,34 @@ import org.dxter.internal.codegen.print.Listing;
  * A function of {@code math.h} as a device has it. CUDA and OpenCL both choose among functions of
  * one name by the type of the arguments.
  */
-public record DeviceMath(String name, CType type) {
+public record DeviceMath(MathFunction name, CType type) {
   /** The parameter of a kernel through which it says that the host might have set errno. */
   public static final String ALARM = "dxt_alarm";
 
-  private static final Set<String> ERRORLESS =
-      Set.of("fabs", "fmin", "fmax", "fma", "floor", "ceil", "round", "trunc", "copysign");
-  private static final Set<String> EXACT = Set.of("sqrt", "fmod");
-  private static final Set<String> BINARY = Set.of("pow", "atan2", "hypot", "fmod");
+  private static final Set<MathFunction> EXACT = EnumSet.of(MathFunction.SQRT, MathFunction.FMOD);
+  private static final Set<MathFunction> BINARY =
+      EnumSet.of(MathFunction.POW, MathFunction.ATAN2, MathFunction.HYPOT, MathFunction.FMOD);
 
   /** For these, a result of zero is an underflow unless the first argument is zero. */
-  private static final Set<String> VANISHING = Set.of("exp", "exp2", "erfc", "pow", "atan2");
+  private static final Set<MathFunction> VANISHING =
+      EnumSet.of(
+          MathFunction.EXP,
+          MathFunction.EXP2,
+          MathFunction.ERFC,
+          MathFunction.POW,
+          MathFunction.ATAN2);
 
   public static DeviceMath of(Term.Call call) {
-    String name = call.function().replace("__builtin_", "");
-    return new DeviceMath(
-        name.substring(0, name.length() - (call.type() == CType.Real.FLOAT ? 1 : 0)), call.type());
+    return new DeviceMath(call.math().orElseThrow(), call.type());
   }
 
   /** Whether every library gives the same result. Others differ in their last bits. */
   public boolean isExact() {
-    return ERRORLESS.contains(name) || EXACT.contains(name);
+    return !maySetErrno() || EXACT.contains(name);
   }
 
   public boolean maySetErrno() {
-    return !ERRORLESS.contains(name);
+    return name.maySetErrno() && name != MathFunction.FMA;
   }
 
   /** A call, for arguments of its type. */

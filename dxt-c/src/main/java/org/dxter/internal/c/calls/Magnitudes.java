@@ -195,7 +195,7 @@ public final class Magnitudes {
   private void requireFinite(Factor result) {
     View view = result.view();
     glanced.add(view);
-    if (view.storage().dimensions().isEmpty()) {
+    if (view.storage().isScalar()) {
       conditions.add(call("dxt_finite", view.first().element()));
     } else {
       conditions.add(call(Prelude.helper(type, "finite"), entries(result)));

@@ -8,7 +8,6 @@ import com.google.common.collect.Streams;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
-import org.dxter.Facts;
 import org.dxter.internal.c.flow.Analysis;
 import org.dxter.internal.c.flow.Preconditions;
 import org.dxter.internal.c.parallel.Placement;
@@ -27,7 +26,7 @@ public final class Commentary {
   private final Unit unit;
   private final boolean c89;
   private final Edits edits;
-  private final List<Facts> facts = new ArrayList<>();
+  private final List<StatementFacts> facts = new ArrayList<>();
 
   public Commentary(Analysis analysis, Preconditions preconditions, Unit unit, boolean c89) {
     this.c89 = c89;
@@ -43,7 +42,7 @@ public final class Commentary {
     }
   }
 
-  public List<Facts> facts() {
+  public List<StatementFacts> facts() {
     return facts;
   }
 
@@ -71,7 +70,7 @@ public final class Commentary {
   }
 
   private void add(Routine routine, Stmt statement, int offset, boolean ofFunction) {
-    Facts found =
+    StatementFacts found =
         new Description(
                 analysis, analysis.execution(routine), statement, preconditions.of(statement))
             .facts(ofFunction);
@@ -81,7 +80,7 @@ public final class Commentary {
         offset, new Placement(unit).before(offset, c89 ? Directives.forC89(comment) : comment));
   }
 
-  private static Stream<String> lines(Facts facts) {
+  private static Stream<String> lines(StatementFacts facts) {
     Multimap<String, String> effects = MultimapBuilder.treeKeys().arrayListValues().build();
     facts
         .effects()
@@ -100,7 +99,7 @@ public final class Commentary {
                 each ->
                     "%s %s %s {%s}"
                         .formatted(
-                            each.elements(),
+                            each.name(),
                             each.written() ? "W" : "R",
                             each.exact() ? "EXACT" : "MAY",
                             each.constraints())),

@@ -18,7 +18,6 @@ import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.dxter.Facts;
 import org.dxter.internal.c.flow.Address;
 import org.dxter.internal.c.flow.Analysis;
 import org.dxter.internal.c.flow.Behaviour;
@@ -56,7 +55,7 @@ record Description(Analysis analysis, Execution function, Stmt statement, IntSet
     return function.of(statement);
   }
 
-  Facts facts(boolean ofFunction) {
+  StatementFacts facts(boolean ofFunction) {
     Routine routine = function.routine();
     Set<Variable> inner =
         statement instanceof Stmt.Declare
@@ -90,8 +89,8 @@ record Description(Analysis analysis, Execution function, Stmt statement, IntSet
                         + each.line()
                         + ")"));
     recovered().ifPresent(notes::add);
-    List<Facts.Effect> effects = new ArrayList<>();
-    List<Facts.Region> regions = new ArrayList<>();
+    List<StatementFacts.Effect> effects = new ArrayList<>();
+    List<StatementFacts.Elements> regions = new ArrayList<>();
     for (Footprint each :
         ImmutableList.sortedCopyOf(
             Comparator.comparing(each -> notation().of(each.location())), footprints)) {
@@ -109,8 +108,7 @@ record Description(Analysis analysis, Execution function, Stmt statement, IntSet
                                 : ofFunction ? !routine.holds(variable) : shown.test(variable)),
                 notes)
             .orElse("T(?) {}");
-    return new Facts(
-        "" + routine.unit().file(),
+    return new StatementFacts(
         (ofFunction ? routine.procedure().span() : statement.span()).line(),
         routine.name(),
         ofFunction,
@@ -152,8 +150,8 @@ record Description(Analysis analysis, Execution function, Stmt statement, IntSet
   private void describe(
       Footprint footprint,
       Trace.Mode mode,
-      List<Facts.Effect> effects,
-      List<Facts.Region> regions,
+      List<StatementFacts.Effect> effects,
+      List<StatementFacts.Elements> regions,
       List<String> notes) {
     boolean written = mode == Trace.Mode.WRITE;
     boolean scalar =
@@ -163,7 +161,7 @@ record Description(Analysis analysis, Execution function, Stmt statement, IntSet
     boolean regular = behaviour().trace().all(Trace.Obstacle.class).findAny().isEmpty();
     String name = notation().of(footprint.location());
     effects.add(
-        new Facts.Effect(
+        new StatementFacts.Effect(
             name,
             written,
             scalar
@@ -172,11 +170,11 @@ record Description(Analysis analysis, Execution function, Stmt statement, IntSet
     if (!scalar) {
       regions.add(
           within(() -> region(footprint, mode, regular), notes)
-              .orElse(new Facts.Region(name, written, false, "")));
+              .orElse(new StatementFacts.Elements(name, written, false, "")));
     }
   }
 
-  private Facts.Region region(Footprint footprint, Trace.Mode mode, boolean regular) {
+  private StatementFacts.Elements region(Footprint footprint, Trace.Mode mode, boolean regular) {
     IntSet may = footprint.may(mode).and(precondition);
     IntSet shown = may.pieces().size() > MAX_PIECES ? may.hull() : may.withoutStrides();
     boolean exact =
@@ -187,7 +185,7 @@ record Description(Analysis analysis, Execution function, Stmt statement, IntSet
         new Address(
             footprint.location(),
             footprint.layout().subscripts(Lists.transform(footprint.coordinates(), Atom::poly)));
-    return new Facts.Region(
+    return new StatementFacts.Elements(
         notation().of(element),
         mode == Trace.Mode.WRITE,
         exact,
@@ -246,7 +244,7 @@ record Description(Analysis analysis, Execution function, Stmt statement, IntSet
 
   /** The header of the {@code for} loop that a counted {@code while} loop is. */
   private Optional<String> recovered() {
-    if (!(statement instanceof Stmt.Loop loop && loop.keyword().equals("while"))) {
+    if (!(statement instanceof Stmt.Loop loop && loop.keyword() == Stmt.Keyword.WHILE)) {
       return Optional.empty();
     }
     return function

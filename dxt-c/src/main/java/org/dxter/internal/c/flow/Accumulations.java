@@ -2,9 +2,10 @@ package org.dxter.internal.c.flow;
 
 import java.util.IdentityHashMap;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Stream;
 import org.dxter.internal.c.tree.CType;
+import org.dxter.internal.c.tree.MathFunction;
+import org.dxter.internal.c.tree.Operator;
 import org.dxter.internal.c.tree.Stmt;
 import org.dxter.internal.c.tree.Term;
 
@@ -33,7 +34,7 @@ final class Accumulations {
     return Optional.ofNullable(folds.get(place));
   }
 
-  private void mark(Fold.Kind kind, String operator, Term... places) {
+  private void mark(Fold.Kind kind, Operator operator, Term... places) {
     Stream.of(places).forEach(place -> folds.put(place, new Fold(kind, operator)));
   }
 
@@ -41,7 +42,7 @@ final class Accumulations {
   private void discarded(Term term) {
     if (term instanceof Term.Assign assignment) {
       assigned(assignment);
-    } else if (term instanceof Term.Binary e && e.operator().equals(",")) {
+    } else if (term instanceof Term.Binary e && e.operator() == Operator.COMMA) {
       e.children().forEach(this::discarded);
     }
   }
@@ -51,18 +52,22 @@ final class Accumulations {
     if (e.value() instanceof Term.Choice choice) {
       extremum(target, choice.test(), choice.then(), choice.otherwise());
     } else if (e.value() instanceof Term.Call call
-        && call.mathematical()
-        && call.function().matches("(__builtin_)?fm(in|ax)f?")
+        && call.isOf(MathFunction.FMIN, MathFunction.FMAX)
         && call.type().equals(target.type())) {
       call.children().stream()
           .filter(each -> isSame(each, target))
           .findFirst()
           .ifPresent(
               each ->
-                  mark(Fold.Kind.CALL, call.function().contains("min") ? "<" : ">", target, each));
+                  mark(
+                      Fold.Kind.CALL,
+                      call.isOf(MathFunction.FMIN) ? Operator.LESS : Operator.GREATER,
+                      target,
+                      each));
     } else if (e.value() instanceof Term.Binary value && isClosed(target.type(), value.type())) {
-      String operator = value.isAdditive() ? "+" : value.operator();
-      if (Set.of("+", "*", "&", "|", "^").contains(operator)) {
+      Operator operator = value.isAdditive() ? Operator.ADD : value.operator();
+      if (operator.isAny(
+          Operator.ADD, Operator.MULTIPLY, Operator.BIT_AND, Operator.BIT_OR, Operator.BIT_XOR)) {
         operand(value, operator, target)
             .ifPresent(each -> mark(Fold.Kind.ARITHMETIC, operator, target, each));
       }
@@ -79,12 +84,13 @@ final class Accumulations {
   }
 
   /** The target in a chain of one operator, unless it is subtracted. */
-  private static Optional<Term> operand(Term term, String operator, Term target) {
-    if (term instanceof Term.Binary e && operator.equals(e.isAdditive() ? "+" : e.operator())) {
+  private static Optional<Term> operand(Term term, Operator operator, Term target) {
+    if (term instanceof Term.Binary e
+        && operator == (e.isAdditive() ? Operator.ADD : e.operator())) {
       return operand(e.left(), operator, target)
           .or(
               () ->
-                  e.operator().equals("-")
+                  e.operator() == Operator.SUBTRACT
                       ? Optional.empty()
                       : operand(e.right(), operator, target));
     }
@@ -92,7 +98,7 @@ final class Accumulations {
   }
 
   private void extremum(Term target, Term test, Term then, Term otherwise) {
-    if (test instanceof Term.Binary e && e.operator().matches("[<>]=?")) {
+    if (test instanceof Term.Binary e && e.operator().isOrdering()) {
       boolean straight = isSame(then, e.left()) && isSame(otherwise, e.right());
       boolean crossed = isSame(then, e.right()) && isSame(otherwise, e.left());
       Term kept = isSame(then, target) ? then : otherwise;
@@ -102,11 +108,11 @@ final class Accumulations {
               ? other instanceof CType.Real || other instanceof CType.Integral
               : target.type() instanceof CType.Integral && target.type().equals(other);
       if ((straight || crossed) && exact && isSame(kept, target) && !then.equals(otherwise)) {
-        String sign = e.operator().startsWith(">") == straight ? ">" : "<";
+        Operator passes = straight ? e.operator() : e.operator().mirrored();
         boolean real = target.type() instanceof CType.Real;
         mark(
             real && isSame(then, target) ? Fold.Kind.UNLESS : Fold.Kind.IF,
-            real ? sign + e.operator().substring(1) : sign,
+            real ? passes : passes.isGreater() ? Operator.GREATER : Operator.LESS,
             target,
             kept,
             isSame(e.left(), target) ? e.left() : e.right());

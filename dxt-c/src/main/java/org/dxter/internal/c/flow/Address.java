@@ -31,20 +31,20 @@ public record Address(Location location, List<Poly> subscripts) {
   }
 
   Address field(String name, CType type) {
-    return new Address(location.then(List.of(name), type), subscripts);
+    return new Address(location.then(List.of(new Location.Field(name)), type), subscripts);
   }
 
   /** Goes on as an address behind a pointer to this one does, unless that steps off a scalar. */
   Optional<Address> followedBy(Address rest) {
     List<Poly> all = new ArrayList<>(subscripts);
     Poly shift = rest.subscripts.get(0);
-    if (Location.SUBSCRIPT.equals(Iterables.getLast(location.path(), ""))) {
+    if (Location.SUBSCRIPT.equals(Iterables.getLast(location.path(), null))) {
       all.add(all.remove(all.size() - 1).plus(shift));
     } else if (!shift.equals(Poly.ZERO)) {
       return Optional.empty();
     }
     all.addAll(rest.subscripts.subList(1, rest.subscripts.size()));
-    List<String> steps = rest.location.path();
+    List<Location.Step> steps = rest.location.path();
     return Optional.of(
         new Address(location.then(steps.subList(1, steps.size()), rest.location.type()), all));
   }

@@ -4,6 +4,7 @@ import java.util.Optional;
 import org.dxter.internal.c.sets.Condition;
 import org.dxter.internal.c.tree.CType;
 import org.dxter.internal.c.tree.Declined;
+import org.dxter.internal.c.tree.Operator;
 import org.dxter.internal.c.tree.Poly;
 
 /**
@@ -66,26 +67,26 @@ record Arithmetic(Symbols symbols) {
   }
 
   /** The operands already have the type of the result. */
-  Poly apply(String operator, Poly left, Poly right, CType.Integral type) {
+  Poly apply(Operator operator, Poly left, Poly right, CType.Integral type) {
     try {
       return exact(operator, left, right, type.unsigned())
-          .orElseGet(() -> symbols.pure(operator, left, right));
+          .orElseGet(() -> symbols.pure(operator.toString(), left, right));
     } catch (Declined tooLarge) {
       return symbols.unknown();
     }
   }
 
-  private Optional<Poly> exact(String operator, Poly left, Poly right, boolean unsigned) {
+  private Optional<Poly> exact(Operator operator, Poly left, Poly right, boolean unsigned) {
     Optional<Long> number = Optional.of(right.constant()).filter(each -> right.isConstant());
     Optional<Long> divisor = number.filter(each -> each > 0);
     Optional<Long> power =
         number.filter(each -> each >= 0 && each < Integer.SIZE).map(each -> 1L << each);
     return switch (operator) {
-      case "+" ->
+      case ADD ->
           Optional.of(left.plus(right))
               .filter(sum -> !unsigned || sum.constant() <= Integer.MAX_VALUE);
-      case "-" -> Optional.of(unsigned ? wrapped(left.minus(right)) : left.minus(right));
-      case "*" ->
+      case SUBTRACT -> Optional.of(unsigned ? wrapped(left.minus(right)) : left.minus(right));
+      case MULTIPLY ->
           Optional.of(left.times(right))
               .filter(
                   product ->
@@ -93,27 +94,28 @@ record Arithmetic(Symbols symbols) {
                           || (product.isConstant() && product.constant() <= Integer.MAX_VALUE)
                           || product.terms().values().stream()
                               .allMatch(each -> each <= MAX_UNSIGNED_FACTOR));
-      case "/" -> divisor.map(each -> symbols.quotient(left, each));
-      case "%" -> divisor.map(each -> left.minus(symbols.quotient(left, each).times(each)));
-      case "<<" -> power.flatMap(each -> exact("*", left, Poly.of(each), unsigned));
-      case ">>" ->
+      case DIVIDE -> divisor.map(each -> symbols.quotient(left, each));
+      case REMAINDER -> divisor.map(each -> left.minus(symbols.quotient(left, each).times(each)));
+      case SHIFT_LEFT ->
+          power.flatMap(each -> exact(Operator.MULTIPLY, left, Poly.of(each), unsigned));
+      case SHIFT_RIGHT ->
           power.map(
               each ->
                   symbols.choice(
                       Condition.atLeast(left, Poly.ZERO),
                       symbols.quotient(left, each),
-                      symbols.pure(operator, left, right)));
+                      symbols.pure(operator.toString(), left, right)));
       default -> Optional.empty();
     };
   }
 
-  static Condition compare(String operator, Poly left, Poly right) {
+  static Condition compare(Operator operator, Poly left, Poly right) {
     return switch (operator) {
-      case "<" -> Condition.less(left, right);
-      case ">" -> Condition.less(right, left);
-      case "<=" -> Condition.atLeast(right, left);
-      case ">=" -> Condition.atLeast(left, right);
-      case "==" -> Condition.equal(left, right);
+      case LESS -> Condition.less(left, right);
+      case GREATER -> Condition.less(right, left);
+      case AT_MOST -> Condition.atLeast(right, left);
+      case AT_LEAST -> Condition.atLeast(left, right);
+      case EQUAL -> Condition.equal(left, right);
       default -> Condition.equal(left, right).not();
     };
   }

@@ -2,6 +2,7 @@ package org.dxter.internal.c.flow;
 
 import java.util.Set;
 import org.dxter.internal.c.sets.Condition;
+import org.dxter.internal.c.tree.Stmt;
 
 /**
  * All that is known of a statement, in terms of the memory before it.
@@ -11,4 +12,4 @@ import org.dxter.internal.c.sets.Condition;
  * @param goesOn when control reaches its end
  */
 public record Behaviour(
-    Trace trace, Store exit, Count count, Set<String> jumps, Condition goesOn) {}
+    Trace trace, Store exit, Count count, Set<Stmt.Keyword> jumps, Condition goesOn) {}

@@ -9,7 +9,10 @@ import java.util.Set;
 import org.dxter.internal.c.program.Routine;
 import org.dxter.internal.c.sets.Condition;
 import org.dxter.internal.c.tree.CType;
+import org.dxter.internal.c.tree.MathFunction;
+import org.dxter.internal.c.tree.Operator;
 import org.dxter.internal.c.tree.Poly;
+import org.dxter.internal.c.tree.Prefix;
 import org.dxter.internal.c.tree.Span;
 import org.dxter.internal.c.tree.Term;
 import org.dxter.internal.c.tree.Variable;
@@ -63,7 +66,7 @@ final class Evaluation {
       return read(term);
     } else if (term instanceof Term.Assign assignment) {
       return assign(assignment);
-    } else if (term instanceof Term.Unary e && !e.operator().equals("!")) {
+    } else if (term instanceof Term.Unary e && e.operator() != Prefix.NOT) {
       return unary(e);
     } else if (term instanceof Term.Binary e && !e.isComparison() && e.conditional().isEmpty()) {
       return binary(e);
@@ -126,7 +129,7 @@ final class Evaluation {
   }
 
   Condition condition(Term term) {
-    if (term instanceof Term.Unary e && e.operator().equals("!")) {
+    if (term instanceof Term.Unary e && e.operator() == Prefix.NOT) {
       return condition(e.operand()).not();
     } else if (term instanceof Term.Binary e && e.isComparison()) {
       run.spend(1);
@@ -137,7 +140,7 @@ final class Evaluation {
       Poly right = operand(value(e.right(), common), common, Trace.Use.COMPARED);
       return integers ? Arithmetic.compare(e.operator(), left, right) : symbols.unknownCondition();
     } else if (term instanceof Term.Binary e && !e.conditional().isEmpty()) {
-      boolean both = e.operator().equals("&&");
+      boolean both = e.operator() == Operator.AND;
       List<Condition> parts = new ArrayList<>(List.of(condition(e.left())));
       run.branch(
           both ? parts.get(0) : parts.get(0).not(),
@@ -147,7 +150,8 @@ final class Evaluation {
     }
     Poly value = value(term);
     return term.type() instanceof CType.Integral
-        ? Arithmetic.compare("!=", operand(value, term.type(), Trace.Use.COMPARED), Poly.ZERO)
+        ? Arithmetic.compare(
+            Operator.UNEQUAL, operand(value, term.type(), Trace.Use.COMPARED), Poly.ZERO)
         : symbols.unknownCondition();
   }
 
@@ -164,18 +168,19 @@ final class Evaluation {
   }
 
   private Poly unary(Term.Unary e) {
-    if (e.operator().equals("&")) {
+    if (e.operator() == Prefix.ADDRESS) {
       return symbols.of(new Symbol.AddressOf(address(e.operand())));
     }
     run.spend(1);
     Poly operand = value(e.operand());
     return e.type() instanceof CType.Integral type
-        ? arithmetic.apply("-", Poly.of(e.operator().equals("~") ? -1 : 0), operand, type)
+        ? arithmetic.apply(
+            Operator.SUBTRACT, Poly.of(e.operator() == Prefix.COMPLEMENT ? -1 : 0), operand, type)
         : unknown(e.type());
   }
 
   private Poly binary(Term.Binary e) {
-    if (e.operator().equals(",")) {
+    if (e.operator() == Operator.COMMA) {
       value(e.left());
       return value(e.right());
     }
@@ -185,7 +190,8 @@ final class Evaluation {
     }
     Poly left = value(e.left(), e.type());
     Poly right = value(e.right(), e.type());
-    if (!e.operator().matches("[-+*]|<<") && !(e.operator().equals("&") && right.isConstant())) {
+    if (!e.operator().isAny(Operator.ADD, Operator.SUBTRACT, Operator.MULTIPLY, Operator.SHIFT_LEFT)
+        && !(e.operator() == Operator.BIT_AND && right.isConstant())) {
       left = operand(left, e.type(), Trace.Use.OPERAND);
       right = operand(right, e.type(), Trace.Use.OPERAND);
     }
@@ -269,17 +275,17 @@ final class Evaluation {
     }
     List<Poly> arguments = e.children().stream().map(this::value).toList();
     if (run.analysis.program().isReplaceable(e.function())) {
-      run.obstruct(
-          "calls " + e.function() + ", for which the linker may take another definition",
-          span.line());
+      run.obstructByCall(
+          e.function(), "for which the linker may take another definition", span.line());
     } else if (e.mathematical()) {
-      run.spend(e.function().matches(".*(fabs|fmin|fmax|fma)f?") ? 1 : MATHEMATICAL_FUNCTION);
+      boolean cheap =
+          e.isOf(MathFunction.FABS, MathFunction.FMIN, MathFunction.FMAX, MathFunction.FMA);
+      run.spend(cheap ? 1 : MATHEMATICAL_FUNCTION);
     } else if (e.function().matches("l{0,2}abs") && arguments.size() == 1) {
       Poly operand = convert(arguments.get(0), e.children().get(0).type(), CType.Integral.LONG);
       return symbols.choice(Condition.atLeast(operand, Poly.ZERO), operand, operand.times(-1));
     } else {
-      run.obstruct(
-          "calls " + e.function() + ", which is not defined in the files given", span.line());
+      run.obstructByCall(e.function(), "which is not defined in the files given", span.line());
     }
     return unknown(e.type());
   }

@@ -95,11 +95,11 @@ public final class Execution {
       }
     } else if (statement instanceof Stmt.Jump e) {
       jump(e, run, evaluation);
-    } else if (statement instanceof Stmt.Other e && e.what().equals(Stmt.Other.SWITCH)) {
+    } else if (statement instanceof Stmt.Other e && e.kind() == Stmt.Other.Kind.SWITCH) {
       e.terms().forEach(evaluation::value);
       cases(run, e.children().get(0));
-    } else if (statement instanceof Stmt.Other e && !e.what().equals(Stmt.Other.ENUMERATION)) {
-      scramble(run, "holds " + e.what(), e);
+    } else if (statement instanceof Stmt.Other e && e.kind() != Stmt.Other.Kind.ENUMERATION) {
+      scramble(run, "holds " + e.kind(), e);
       sequence(run, e.children());
     } else {
       statement.terms().forEach(evaluation::value);
@@ -113,7 +113,7 @@ public final class Execution {
   }
 
   private void jump(Stmt.Jump jump, Run run, Evaluation evaluation) {
-    if (jump.keyword().equals("goto")) {
+    if (jump.keyword() == Stmt.Keyword.GOTO) {
       scramble(run, "holds a goto", jump);
     } else {
       jump.terms()
@@ -137,7 +137,7 @@ public final class Execution {
   private void cases(Run run, Stmt body) {
     List<List<Stmt>> cases = new ArrayList<>(List.of(new ArrayList<>()));
     for (Stmt each : body instanceof Stmt.Block ? body.children() : List.of(body)) {
-      if (each instanceof Stmt.Other label && label.what().equals(Stmt.Other.CASE)) {
+      if (each instanceof Stmt.Other label && label.kind() == Stmt.Other.Kind.CASE) {
         cases.add(new ArrayList<>());
       } else {
         cases.get(cases.size() - 1).add(each);
@@ -145,7 +145,7 @@ public final class Execution {
     }
     cases.forEach(
         each -> run.branch(run.symbols.unknownCondition(), way -> sequence(way, each), way -> {}));
-    run.land("break");
+    run.land(Stmt.Keyword.BREAK);
     run.mayJump(Set.of());
   }
 }

@@ -1,6 +1,7 @@
 package org.dxter.internal.c.flow;
 
 import org.dxter.internal.c.tree.CType;
+import org.dxter.internal.c.tree.Operator;
 
 /**
  * How a statement folds a value {@code x} into a place {@code s}. Extrema of real numbers differ by
@@ -8,7 +9,7 @@ import org.dxter.internal.c.tree.CType;
  *
  * @param operator an arithmetic one, or the comparison that the greater or the less value passes
  */
-public record Fold(Kind kind, String operator) {
+public record Fold(Kind kind, Operator operator) {
   /** The form of the statement. */
   public enum Kind {
     /** {@code s += x} and its like. */
@@ -26,7 +27,7 @@ public record Fold(Kind kind, String operator) {
   }
 
   public boolean isMaximum() {
-    return operator.startsWith(">");
+    return operator.isGreater();
   }
 
   /** Whether the order of the values can change the result, for this type of the place. */
@@ -37,6 +38,6 @@ public record Fold(Kind kind, String operator) {
   /** As OpenMP spells it. */
   @Override
   public String toString() {
-    return !isExtremum() ? operator : isMaximum() ? "max" : "min";
+    return !isExtremum() ? operator.toString() : isMaximum() ? "max" : "min";
   }
 }

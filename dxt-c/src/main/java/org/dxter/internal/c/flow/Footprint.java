@@ -16,6 +16,7 @@ import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.dxter.internal.c.dependence.Layout;
 import org.dxter.internal.c.sets.Condition;
 import org.dxter.internal.c.sets.IntSet;
 import org.dxter.internal.c.sets.IntSets;
@@ -41,7 +42,10 @@ public final class Footprint {
         sets,
         symbols,
         trace,
-        Layout.of(trace.all(Trace.Access.class).map(Trace.Access::address).toList(), symbols));
+        Layout.of(
+                trace.all(Trace.Access.class).map(each -> each.address().subscripts()).toList(),
+                symbols::isDetermined)
+            .nested());
   }
 
   private Footprint(IntSets sets, Symbols symbols, Trace trace, Layout layout) {

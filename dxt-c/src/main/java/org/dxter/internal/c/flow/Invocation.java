@@ -25,7 +25,7 @@ record Invocation(Run run, Execution caller, Span span) {
     if (run.analysis.program().isRecursive(callee) || arguments.size() < parameters.size()) {
       String why =
           arguments.size() < parameters.size() ? "with too few arguments" : "which is recursive";
-      run.obstruct("calls " + callee.name() + ", " + why, span.line());
+      run.obstructByCall(callee.name(), why, span.line());
       return symbols.unknown();
     }
     Summary summary = run.analysis.summary(callee);
@@ -51,12 +51,7 @@ record Invocation(Run run, Execution caller, Span span) {
           .filter(each -> each.has(mode))
           .forEach(each -> run.add(access(callee, each, mode, rewriting)));
     }
-    summary
-        .obstacle()
-        .ifPresent(
-            why ->
-                run.add(
-                    new Trace.Obstacle("calls " + callee.name() + ", which " + why, span.line())));
+    summary.obstacle().ifPresent(why -> run.add(why.calledAs(callee.name(), span.line())));
     Behaviour body = summary.body();
     run.spend(rewriting.count(body.count()));
     run.store.applyCall(body.exit(), rewriting);

@@ -6,6 +6,7 @@ import java.util.Set;
 import org.dxter.internal.c.sets.Condition;
 import org.dxter.internal.c.tree.Atom;
 import org.dxter.internal.c.tree.Poly;
+import org.dxter.internal.c.tree.Stmt;
 import org.dxter.internal.c.tree.Variable;
 
 /**
@@ -26,7 +27,7 @@ public record Iteration(
     Store head,
     Map<Variable, Poly> steps,
     Count count,
-    Set<String> jumps) {
+    Set<Stmt.Keyword> jumps) {
   /** The value of a variable as the iteration starts. */
   public Poly value(Variable variable) {
     return head.load(variable);

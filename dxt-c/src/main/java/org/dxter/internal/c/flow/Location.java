@@ -11,11 +11,18 @@ import org.dxter.internal.c.tree.Variable;
 /**
  * A scalar, or the elements of an array, whatever their subscripts.
  *
- * @param path a {@link #SUBSCRIPT} or the name of a field for each step from the root
+ * @param path the subscripts and the fields that lead on from the root
  * @param type that of what the path leads to
  */
-public record Location(Root root, List<String> path, CType type) {
-  public static final String SUBSCRIPT = "[]";
+public record Location(Root root, List<Step> path, CType type) {
+  public static final Step SUBSCRIPT = new Subscript();
+
+  /** One step of a path. */
+  public sealed interface Step {}
+
+  private record Subscript() implements Step {}
+
+  record Field(String name) implements Step {}
 
   /** Where a path starts. */
   public sealed interface Root {}
@@ -46,7 +53,7 @@ public record Location(Root root, List<String> path, CType type) {
     return path.subList(0, common).equals(other.path.subList(0, common));
   }
 
-  Location then(List<String> steps, CType reached) {
+  Location then(List<Step> steps, CType reached) {
     return new Location(root, ImmutableList.copyOf(Iterables.concat(path, steps)), reached);
   }
 }

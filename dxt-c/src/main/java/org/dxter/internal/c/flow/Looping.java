@@ -36,7 +36,7 @@ final class Looping {
       once.append(test.getValue());
     }
     once.append(function.of(loop.body()));
-    once.land("continue");
+    once.land(Stmt.Keyword.CONTINUE);
     Evaluation evaluation = new Evaluation(once, function, loop.span());
     (testsFirst() ? loop.step() : Optional.of(loop.test())).ifPresent(evaluation::value);
     this.round = once.behaviour();
@@ -53,7 +53,7 @@ final class Looping {
   }
 
   private boolean testsFirst() {
-    return !loop.keyword().equals("do");
+    return loop.keyword() != Stmt.Keyword.DO;
   }
 
   private Optional<Poly> step(Variable variable, Poly value) {
@@ -140,7 +140,7 @@ final class Looping {
         trips.isPresent() ? Condition.always() : symbols.unknownCondition(),
         way -> way.append(test.getValue()),
         way -> {});
-    run.mayJump(Sets.difference(round.jumps(), Set.of("break")));
+    run.mayJump(Sets.difference(round.jumps(), Set.of(Stmt.Keyword.BREAK)));
     return iteration;
   }
 

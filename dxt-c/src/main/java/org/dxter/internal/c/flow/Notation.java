@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import java.math.BigDecimal;
 import java.math.MathContext;
@@ -99,18 +100,33 @@ public record Notation(Symbols symbols, boolean code, Map<Atom, String> names) {
   }
 
   public String of(Location location, List<String> subscripts) {
+    String text = of(location.root(), location.path(), subscripts);
+    return location.root() instanceof Location.Behind && location.path().isEmpty()
+        ? text + "[*]"
+        : text;
+  }
+
+  private String of(Location.Root root, List<Location.Step> path, List<String> subscripts) {
     Iterator<String> next = subscripts.iterator();
     StringBuilder text =
         new StringBuilder(
-            location.root() instanceof Location.Behind behind
+            root instanceof Location.Behind behind
                 ? of(behind.pointer())
-                : location.variable().orElseThrow().name());
-    for (String step : location.path()) {
-      text.append(step.equals(Location.SUBSCRIPT) ? "[" + next.next() + "]" : "." + step);
+                : ((Location.Named) root).variable().name());
+    for (Location.Step step : path) {
+      text.append(
+          step instanceof Location.Field field ? "." + field.name() : "[" + next.next() + "]");
     }
-    return location.root() instanceof Location.Behind && location.path().isEmpty()
-        ? text + "[*]"
-        : text.toString();
+    return text.toString();
+  }
+
+  /** As a message names it, without its last subscripts. */
+  public String name(Location location) {
+    List<Location.Step> path = location.path();
+    while (!path.isEmpty() && Iterables.getLast(path).equals(Location.SUBSCRIPT)) {
+      path = path.subList(0, path.size() - 1);
+    }
+    return of(location.root(), path, Collections.nCopies(path.size(), "*"));
   }
 
   public String of(Condition condition) {

@@ -100,7 +100,8 @@ public final class Preconditions {
   }
 
   private void noteCalls(Execution function, Stmt statement, IntSet facts) {
-    Stmt own = new Stmt.Other(statement.span(), "", statement.terms(), List.of());
+    Stmt own =
+        new Stmt.Other(statement.span(), Stmt.Other.Kind.UNKNOWN, statement.terms(), List.of());
     List<Routine> unseen = new ArrayList<>(analysis.program().callees(function.routine(), own));
     if (statement.children().isEmpty() && !unseen.isEmpty()) {
       for (Trace.Call call : function.of(statement).trace().all(Trace.Call.class).toList()) {

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.dxter.internal.c.sets.Condition;
+import org.dxter.internal.c.tree.Stmt;
 
 /** A symbolic execution in progress. */
 final class Run {
@@ -16,7 +17,7 @@ final class Run {
   final Symbols symbols;
   Store store;
   private final List<Trace> steps = new ArrayList<>();
-  private final Set<String> jumps = new LinkedHashSet<>();
+  private final Set<Stmt.Keyword> jumps = new LinkedHashSet<>();
   private Count count = Count.ZERO;
   private int operations;
   private Condition goesOn = Condition.always();
@@ -48,24 +49,32 @@ final class Run {
     count = count.plus(more);
   }
 
-  void obstruct(String reason, int line) {
-    add(new Trace.Obstacle(reason, line));
+  void obstruct(String cause, int line) {
+    obstruct(new Trace.Obstacle(List.of(), cause, line));
+  }
+
+  void obstructByCall(String function, String cause, int line) {
+    obstruct(new Trace.Obstacle(List.of(function), cause, line));
+  }
+
+  private void obstruct(Trace.Obstacle obstacle) {
+    add(obstacle);
     store.clobber(Store.Havoc.SHARED);
   }
 
-  void jump(String keyword) {
+  void jump(Stmt.Keyword keyword) {
     jumps.add(keyword);
     goesOn = Condition.always().not();
   }
 
   /** Control may also leave in these ways, at times that are not known. */
-  void mayJump(Set<String> keywords) {
+  void mayJump(Set<Stmt.Keyword> keywords) {
     jumps.addAll(keywords);
     goesOn = jumps.isEmpty() ? Condition.always() : symbols.unknownCondition();
   }
 
   /** These jumps lead here. */
-  void land(String keyword) {
+  void land(Stmt.Keyword keyword) {
     if (jumps.remove(keyword)) {
       mayJump(Set.of());
     }

@@ -11,11 +11,14 @@ import org.dxter.internal.c.tree.Variable;
  * What a function does, as its callers see it.
  *
  * @param footprints those of the locations that outlive a call
- * @param obstacle why it may do anything else too, so as to follow "which"
+ * @param obstacle why it may do anything else too
  * @param unwrapped the part of its trace that says which values must not wrap around
  */
 public record Summary(
-    Behaviour body, List<Footprint> footprints, Optional<String> obstacle, Trace unwrapped) {
+    Behaviour body,
+    List<Footprint> footprints,
+    Optional<Trace.Obstacle> obstacle,
+    Trace unwrapped) {
   private static final int MAX_UNWRAPPED = 200;
 
   static Summary of(Analysis analysis, Routine routine) {
@@ -24,13 +27,17 @@ public record Summary(
     boolean threaded =
         routine.unit().directives().within(span.start(), span.end()).stream()
             .anyMatch(each -> each.is("pragma (omp|acc|in a macro)"));
-    Optional<String> obstacle =
+    Optional<Trace.Obstacle> obstacle =
         body.trace()
             .all(Trace.Obstacle.class)
-            .map(Trace.Obstacle::reason)
             .findFirst()
-            .map(Summary::shortened)
-            .or(() -> Optional.of("holds a parallel directive").filter(each -> threaded));
+            .or(
+                () ->
+                    threaded
+                        ? Optional.of(
+                            new Trace.Obstacle(
+                                List.of(), "holds a parallel directive", span.line()))
+                        : Optional.empty());
     Trace outer =
         body.trace()
             .mapLeaves(
@@ -50,11 +57,6 @@ public record Summary(
               span.line());
     }
     return new Summary(body, analysis.footprints(outer), obstacle, unwrapped);
-  }
-
-  /** Of a long chain of calls, the last says most. */
-  private static String shortened(String reason) {
-    return reason.replaceFirst("^calls \\w+, which (in turn )?(?=calls)", "in turn ");
   }
 
   private static Trace lasting(Symbols symbols, Trace.Access access) {

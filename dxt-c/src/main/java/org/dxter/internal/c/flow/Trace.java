@@ -1,5 +1,6 @@
 package org.dxter.internal.c.flow;
 
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Streams;
 import com.google.common.graph.Traverser;
 import java.util.ArrayList;
@@ -64,8 +65,33 @@ public sealed interface Trace {
   /** Marks a value that is taken to fit its type, though C would let it wrap around. */
   record Unwrapped(Poly value, CType.Integral type, Use use, int line) implements Trace {}
 
-  /** What may do anything. The reason follows "it". */
-  record Obstacle(String reason, int line) implements Trace {}
+  /**
+   * What may do anything.
+   *
+   * @param calls the functions on the way to it, outermost first
+   * @param cause follows "it", or else the name of the last of those functions
+   */
+  record Obstacle(List<String> calls, String cause, int line) implements Trace {
+    /** As a call of the function that holds it has it. */
+    Obstacle calledAs(String function, int lineOfCall) {
+      return new Obstacle(
+          Stream.concat(Stream.of(function), calls.stream()).toList(),
+          calls.isEmpty() ? "which " + cause : cause,
+          lineOfCall);
+    }
+
+    /** It follows "it". Of a long chain of calls, the first and the last say most. */
+    public String reason() {
+      if (calls.isEmpty()) {
+        return cause;
+      }
+      String last = "calls %s, %s".formatted(Iterables.getLast(calls), cause);
+      return calls.size() == 1
+          ? last
+          : "calls %s, which %s%s"
+              .formatted(calls.get(0), calls.size() > 2 ? "in turn " : "", last);
+    }
+  }
 
   /** One after the other. */
   record Sequence(List<Trace> children) implements Trace {

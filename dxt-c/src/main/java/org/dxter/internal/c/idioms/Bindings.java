@@ -5,7 +5,7 @@ import com.google.common.collect.Maps;
 import java.util.stream.Stream;
 
 /** What the names of a pattern stand for so far. */
-record Bindings(ImmutableMap<String, Object> values) {
+record Bindings(ImmutableMap<Key, Object> values) {
   static final Bindings NONE = new Bindings(ImmutableMap.of());
 
   /** What a name stands for. */
@@ -19,8 +19,10 @@ record Bindings(ImmutableMap<String, Object> values) {
     OFFSET
   }
 
-  Stream<Bindings> with(Sort sort, Object name, Object value) {
-    String key = sort + " " + name;
+  record Key(Sort sort, String name) {}
+
+  Stream<Bindings> with(Sort sort, String name, Object value) {
+    Key key = new Key(sort, name);
     Object known = values.get(key);
     if (known != null) {
       return known.equals(value) ? Stream.of(this) : Stream.empty();
@@ -29,10 +31,10 @@ record Bindings(ImmutableMap<String, Object> values) {
     }
     return Stream.of(
         new Bindings(
-            ImmutableMap.<String, Object>builder().putAll(values).put(key, value).buildOrThrow()));
+            ImmutableMap.<Key, Object>builder().putAll(values).put(key, value).buildOrThrow()));
   }
 
   Stream<Object> all(Sort sort) {
-    return Maps.filterKeys(values, key -> key.startsWith(sort + " ")).values().stream();
+    return Maps.filterKeys(values, key -> key.sort() == sort).values().stream();
   }
 }

@@ -13,6 +13,7 @@ import java.util.stream.Stream;
 import org.dxter.internal.c.tree.Atom;
 import org.dxter.internal.c.tree.CType;
 import org.dxter.internal.c.tree.Declined;
+import org.dxter.internal.c.tree.Operator;
 import org.dxter.internal.c.tree.Poly;
 import org.dxter.internal.c.tree.Polys;
 import org.dxter.internal.c.tree.Term;
@@ -58,7 +59,7 @@ record Element(String array, List<Slot> slots) {
       subscripts.set(
           0,
           new Term.Binary(
-              "+",
+              Operator.ADD,
               subscripts.get(0),
               new Term.Unknown("" + base, List.of(base), CType.Integral.LONG)));
     }
@@ -115,7 +116,7 @@ record Element(String array, List<Slot> slots) {
 
   /** What depends on a counter but on no load, as {@code i / 2} does, counts as a counter. */
   private static Poly atom(Term leaf, Line line, Map<Atom, Round> loops) {
-    if (leaf instanceof Term.Binary e && e.operator().equals("%")) {
+    if (leaf instanceof Term.Binary e && e.operator() == Operator.REMAINDER) {
       // Around a ring, neighbours are still neighbours.
       Poly around = Polys.of(e.left(), part -> atom(part, line, loops));
       return around.filter(

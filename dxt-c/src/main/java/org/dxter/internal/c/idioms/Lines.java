@@ -13,6 +13,7 @@ import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.dxter.internal.c.tree.CType;
+import org.dxter.internal.c.tree.Operator;
 import org.dxter.internal.c.tree.Procedure;
 import org.dxter.internal.c.tree.Stmt;
 import org.dxter.internal.c.tree.Term;
@@ -43,7 +44,7 @@ final class Lines {
       Round round = Round.of(loop, loops.size());
       round.changed().forEach(values::remove);
       loops.add(round);
-      if (!loop.keyword().equals("for")) {
+      if (loop.keyword() != Stmt.Keyword.FOR) {
         evaluate(loop.test(), loop, loop.span().start());
       }
       visit(loop.body());
@@ -114,10 +115,10 @@ final class Lines {
   private static Term plain(Term term) {
     if (term instanceof Term.Choice choice
         && choice.test() instanceof Term.Binary test
-        && test.operator().matches("[<>]=?")) {
+        && test.operator().isOrdering()) {
       List<Term> both = List.of(choice.then(), choice.otherwise());
       if (both.equals(test.children()) || Lists.reverse(both).equals(test.children())) {
-        boolean greater = test.operator().startsWith(">") == both.equals(test.children());
+        boolean greater = test.operator().isGreater() == both.equals(test.children());
         return new Term.Call(greater ? "max" : "min", both, term.type(), true);
       }
     }
@@ -127,7 +128,7 @@ final class Lines {
   }
 
   private void evaluate(Term term, Stmt statement, int mark) {
-    if (term instanceof Term.Binary e && e.operator().equals(",")) {
+    if (term instanceof Term.Binary e && e.operator() == Operator.COMMA) {
       e.children().forEach(each -> evaluate(each, statement, mark));
     } else if (term instanceof Term.Assign assign) {
       Term target =

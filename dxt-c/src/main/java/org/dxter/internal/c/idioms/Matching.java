@@ -12,6 +12,8 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.dxter.internal.c.tree.CType;
 import org.dxter.internal.c.tree.Declined;
+import org.dxter.internal.c.tree.Operator;
+import org.dxter.internal.c.tree.Prefix;
 import org.dxter.internal.c.tree.Term;
 import org.dxter.internal.core.syntax.Declaration;
 import org.dxter.internal.core.syntax.Expr;
@@ -69,7 +71,7 @@ final class Matching {
     if (!(pattern instanceof Expr.Apply call)) {
       return pattern.toString().equals(ANY)
           ? Stream.of(bound)
-          : bound.with(Bindings.Sort.FIXED, pattern, term);
+          : bound.with(Bindings.Sort.FIXED, pattern.toString(), term);
     }
     return switch (call.function()) {
       case HAS -> all(call.arguments(), bound, (each, known) -> within(each, term, known));
@@ -98,7 +100,7 @@ final class Matching {
 
   /** All parts but those that only lead to an element, or whose address is taken. */
   private static Stream<Term> evaluated(Term term) {
-    return term instanceof Term.Unary e && e.operator().equals("&")
+    return term instanceof Term.Unary e && e.operator() == Prefix.ADDRESS
         ? subscripts(e.operand())
         : Stream.concat(
             Stream.of(term),
@@ -119,8 +121,8 @@ final class Matching {
         term instanceof Term.Call call
             ? call.function()
             : term instanceof Term.Binary e
-                ? e.operator()
-                : term instanceof Term.Unary e && e.operator().equals("-") ? Expr.NEGATE : "";
+                ? e.operator().toString()
+                : term instanceof Term.Unary e && e.operator() == Prefix.NEGATE ? Expr.NEGATE : "";
     if (!name.equals(pattern.function()) || term.children().size() != pattern.arguments().size()) {
       return Stream.empty();
     }
@@ -186,7 +188,7 @@ final class Matching {
     }
     Stream<Term> right =
         summands(e.right()).stream()
-            .map(each -> e.operator().equals("+") ? each : new Term.Unary("-", each));
+            .map(each -> e.operator() == Operator.ADD ? each : new Term.Unary(Prefix.NEGATE, each));
     return Stream.concat(summands(e.left()).stream(), right).toList();
   }
 
@@ -197,7 +199,7 @@ final class Matching {
   }
 
   private static List<Term> factors(Term term) {
-    return term instanceof Term.Binary e && e.operator().equals("*")
+    return term instanceof Term.Binary e && e.operator() == Operator.MULTIPLY
         ? e.children().stream().flatMap(each -> factors(each).stream()).toList()
         : List.of(term);
   }
@@ -211,7 +213,7 @@ final class Matching {
     String name = array.toString();
     return bound
         .with(Bindings.Sort.ARRAY, name, element.array())
-        .flatMap(known -> known.with(Bindings.Sort.ELEMENT, pattern, term))
+        .flatMap(known -> known.with(Bindings.Sort.ELEMENT, pattern.toString(), term))
         .flatMap(known -> slots(name, subscripts, element.slots(), known));
   }
 
@@ -241,21 +243,23 @@ final class Matching {
     }
     Element.Stepping step = (Element.Stepping) slot;
     if (!(pattern instanceof Expr.Apply sum)) {
-      return bound.with(Bindings.Sort.LOOP, pattern, step.loop());
+      return bound.with(Bindings.Sort.LOOP, pattern.toString(), step.loop());
     }
     Stream<Bindings> ways =
         indirect
             ? Stream.empty()
             : bound
-                .with(Bindings.Sort.LOOP, sum.argument(0), step.loop())
+                .with(Bindings.Sort.LOOP, sum.argument(0).toString(), step.loop())
                 .flatMap(
                     known ->
-                        known.with(Bindings.Sort.LANE, array + " " + sum.argument(0), step.lane()));
+                        known.with(
+                            Bindings.Sort.LANE, array + "[" + sum.argument(0) + "]", step.lane()));
     return sum.argument(1) instanceof Expr.Num number
         ? ways.filter(
             known ->
                 (double) step.offset()
                     == (sum.function().equals("+") ? number.value() : -number.value()))
-        : ways.flatMap(known -> known.with(Bindings.Sort.OFFSET, sum.argument(1), step.offset()));
+        : ways.flatMap(
+            known -> known.with(Bindings.Sort.OFFSET, sum.argument(1).toString(), step.offset()));
   }
 }

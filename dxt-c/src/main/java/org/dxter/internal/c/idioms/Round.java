@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.dxter.internal.c.tree.CType;
+import org.dxter.internal.c.tree.Operator;
 import org.dxter.internal.c.tree.Stmt;
 import org.dxter.internal.c.tree.Term;
 import org.dxter.internal.c.tree.Variable;
@@ -50,7 +51,7 @@ record Round(int depth, Set<Variable> counters, Set<Variable> changed) {
     return assign.value() instanceof Term.Binary sum
         && sum.isAdditive()
         && (sum.left().equals(assign.target())
-            || (sum.operator().equals("+") && sum.right().equals(assign.target())));
+            || (sum.operator() == Operator.ADD && sum.right().equals(assign.target())));
   }
 
   /** As {@code p = p->next} and {@code total += count[i]} do. */

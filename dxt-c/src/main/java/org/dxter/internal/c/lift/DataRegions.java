@@ -185,7 +185,7 @@ final class DataRegions {
 
   private static boolean leaves(Stmt statement, boolean inLoop) {
     if (statement instanceof Stmt.Jump jump) {
-      return !inLoop || Set.of("goto", "return").contains(jump.keyword());
+      return !inLoop || Set.of(Stmt.Keyword.GOTO, Stmt.Keyword.RETURN).contains(jump.keyword());
     }
     return statement.children().stream()
         .anyMatch(child -> leaves(child, inLoop || statement instanceof Stmt.Loop));

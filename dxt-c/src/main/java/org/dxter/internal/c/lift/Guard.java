@@ -24,6 +24,7 @@ import org.dxter.internal.c.nest.Nest;
 import org.dxter.internal.c.nest.Range;
 import org.dxter.internal.c.nest.Storage;
 import org.dxter.internal.c.sets.Condition;
+import org.dxter.internal.c.sets.IntSets;
 import org.dxter.internal.c.tree.CType;
 import org.dxter.internal.c.tree.Poly;
 import org.dxter.internal.c.tree.Procedure;
@@ -111,8 +112,9 @@ final class Guard {
 
   /** Different coordinates must be different elements, and higher ones lie further on. */
   private void requireLayout(Storage storage, Collection<Box> all) {
+    List<Poly> strides = storage.strides();
     boolean moves = false;
-    for (int axis = 1; axis < storage.dimensions().size(); axis++) {
+    for (int axis = 1; axis < strides.size(); axis++) {
       int outer = axis - 1;
       moves |=
           all.stream()
@@ -122,14 +124,14 @@ final class Guard {
                   .count()
               > 1;
       if (moves) {
-        require(storage.stride(outer).plus(-1));
+        require(strides.get(outer).plus(-1));
       }
       for (List<Box> pair : Lists.cartesianProduct(List.of(List.copyOf(all), List.copyOf(all)))) {
         Poly span =
             new Range(pair.get(0).ranges().get(axis).low(), pair.get(1).ranges().get(axis).high())
                 .length();
         if (moves && written.contains(storage)) {
-          require(storage.stride(outer).minus(span.times(storage.stride(axis))));
+          require(strides.get(outer).minus(span.times(strides.get(axis))));
         }
       }
     }
@@ -177,6 +179,7 @@ final class Guard {
                 number.macros().forEach(macro -> tests.add("(" + macro + ") == " + number));
               }
             });
+    IntSets sets = nests.get(0).dependences().sets();
     List<Poly> kept = new ArrayList<>();
     for (Poly bound : bounds().toList()) {
       // A compiler warns of a test that the type of a variable decides.
@@ -189,7 +192,7 @@ final class Guard {
                           ? Stream.of(Range.of(type).contains(atom.poly()))
                           : Stream.empty());
       Condition known = Condition.noneNegative(kept).and(Condition.all(typed));
-      if (nests.get(0).dependences().isl().mayHold(known.and(Condition.less(bound, Poly.ZERO)))) {
+      if (sets.mayHavePoints(() -> sets.of(known.and(Condition.less(bound, Poly.ZERO))))) {
         kept.add(bound);
         tests.add(LoopPrinter.notNegative(bound));
       }

@@ -11,15 +11,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
-import org.dxter.LoopNest;
 import org.dxter.internal.c.algebra.Piece;
 import org.dxter.internal.c.calls.Backend;
 import org.dxter.internal.c.calls.BoundSeed;
 import org.dxter.internal.c.calls.Prelude;
-import org.dxter.internal.c.sets.Isl;
+import org.dxter.internal.c.sets.IntSets;
 import org.dxter.internal.c.source.Compiler;
 import org.dxter.internal.c.source.Edits;
 import org.dxter.internal.c.source.Unit;
+import org.dxter.internal.c.tree.LoopReport;
 import org.dxter.internal.c.tree.Procedure;
 import org.dxter.internal.c.tree.Span;
 import org.dxter.internal.core.syntax.Diagnostic;
@@ -34,7 +34,7 @@ public final class Lifting {
    */
   public record Outcome(
       String text,
-      List<LoopNest> nests,
+      List<LoopReport> nests,
       List<String> seeds,
       Map<String, String> companions,
       Edits edits,
@@ -45,7 +45,7 @@ public final class Lifting {
   private final boolean exact;
   private final Surroundings surroundings;
   private final Edits edits;
-  private final List<LoopNest> nests = new ArrayList<>();
+  private final List<LoopReport> nests = new ArrayList<>();
   private final List<Span> replaced = new ArrayList<>();
   private final List<String> seeds = new ArrayList<>();
 
@@ -66,11 +66,13 @@ public final class Lifting {
       throw new Diagnostic("lifted code needs C99 or later; give a flag such as -std=gnu99");
     }
     Lifting lifting = new Lifting(unit, backend, exact);
-    try (Isl isl = new Isl()) {
-      unit.procedures().forEach(procedure -> lifting.lift(procedure, isl));
+    for (Procedure procedure : unit.procedures()) {
+      try (IntSets sets = new IntSets()) {
+        lifting.lift(procedure, sets);
+      }
     }
-    lifting.nests.sort(Comparator.comparing(LoopNest::line));
-    if (lifting.nests.stream().anyMatch(LoopNest::lifted)) {
+    lifting.nests.sort(Comparator.comparing(LoopReport::line));
+    if (lifting.nests.stream().anyMatch(LoopReport::changed)) {
       String prelude =
           Prelude.of(
               "lift",
@@ -90,8 +92,8 @@ public final class Lifting {
         text, lifting.nests, lifting.seeds, backend.companions(), lifting.edits, lifting.replaced);
   }
 
-  private void lift(Procedure procedure, Isl isl) {
-    Survey survey = new Survey(unit, surroundings, procedure, backend, exact, isl);
+  private void lift(Procedure procedure, IntSets sets) {
+    Survey survey = new Survey(unit, surroundings, procedure, backend, exact, sets);
     nests.addAll(survey.left);
     DataRegions data =
         new DataRegions(unit, edits, backend.isDevice() ? survey.regions : List.of());
@@ -151,7 +153,8 @@ public final class Lifting {
           lines.stream().filter(other -> other != line).map(String::valueOf).collect(joining(", "));
       String together =
           others.isEmpty() ? "" : ", together with line" + (lines.size() > 2 ? "s " : " ") + others;
-      nests.add(new LoopNest(line, function, true, String.join(", ", became) + together + moving));
+      nests.add(
+          new LoopReport(line, function, true, String.join(", ", became) + together + moving));
     }
   }
 }

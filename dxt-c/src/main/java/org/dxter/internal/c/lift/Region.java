@@ -99,7 +99,7 @@ record Region(Procedure procedure, Backend backend, List<Nest> nests, List<Piece
 
   /** Whether no statement outside the region can see an array. */
   private boolean isPrivate(Storage storage) {
-    if (!storage.is(Variable.Kind.LOCAL) || storage.dimensions().isEmpty()) {
+    if (!storage.is(Variable.Kind.LOCAL) || storage.isScalar()) {
       return storage.is(Variable.Kind.SCRATCH);
     }
     Variable array = storage.object().orElseThrow();

@@ -17,6 +17,7 @@ import org.dxter.internal.c.calls.Prelude;
 import org.dxter.internal.c.calls.Workspace;
 import org.dxter.internal.c.nest.Assignment;
 import org.dxter.internal.c.tree.CType;
+import org.dxter.internal.c.tree.MathFunction;
 import org.dxter.internal.c.tree.Poly;
 import org.dxter.internal.c.tree.Term;
 import org.dxter.internal.c.tree.Variable;
@@ -86,7 +87,7 @@ final class Replacement {
 
   /** What the program's own calls of math.h leave in errno must stay there. */
   private void asWritten(Stream<Term> values, Runnable print) {
-    if (values.anyMatch(Surroundings::maySetErrno)) {
+    if (values.anyMatch(MathFunction::maySetErrnoIn)) {
       site.out().line("dxt_after_calls();");
       print.run();
       site.out().line("dxt_before_calls();");

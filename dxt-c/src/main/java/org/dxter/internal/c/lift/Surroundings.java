@@ -13,14 +13,13 @@ import org.dxter.internal.c.nest.Nest;
 import org.dxter.internal.c.program.FloatingPointFlags;
 import org.dxter.internal.c.source.Unit;
 import org.dxter.internal.c.tree.Declined;
+import org.dxter.internal.c.tree.MathFunction;
 import org.dxter.internal.c.tree.Procedure;
 import org.dxter.internal.c.tree.Term;
 
 /** What the rest of a file could notice of a call, beside the numbers that it computes. */
 record Surroundings(boolean readsFlags, boolean readsErrno, Set<String> defined) {
   private static final Pattern ERRNO = Pattern.compile("__errno_location|__error|perror");
-  private static final Pattern WITHOUT_ERRORS =
-      Pattern.compile("(__builtin_)?(fabs|fmin|fmax|floor|ceil|round|trunc|copysign)f?");
 
   static Surroundings of(Unit unit) {
     List<Procedure> all =
@@ -38,10 +37,6 @@ record Surroundings(boolean readsFlags, boolean readsErrno, Set<String> defined)
         term -> term instanceof Term.Call call ? Stream.of(call.function()) : Stream.empty());
   }
 
-  static boolean maySetErrno(Term value) {
-    return !calls(value.parts()).allMatch(WITHOUT_ERRORS.asMatchPredicate());
-  }
-
   /**
    * Checks that the file cannot tell by the flags or by errno how a nest was run.
    *
@@ -53,7 +48,7 @@ record Surroundings(boolean readsFlags, boolean readsErrno, Set<String> defined)
     }
     // Fission changes which of two calls fails last, and a device has no errno.
     long calls =
-        nest.written().stream().map(Assignment::value).filter(Surroundings::maySetErrno).count();
+        nest.written().stream().map(Assignment::value).filter(MathFunction::maySetErrnoIn).count();
     if (readsErrno && calls > (kernels ? 0 : 1)) {
       throw new Declined("the file reads errno, which its calls of math.h set");
     }

@@ -7,7 +7,6 @@ import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.dxter.LoopNest;
 import org.dxter.internal.c.algebra.Orthogonalization;
 import org.dxter.internal.c.algebra.Piece;
 import org.dxter.internal.c.algebra.Recognizer;
@@ -18,10 +17,11 @@ import org.dxter.internal.c.calls.LoopPrinter;
 import org.dxter.internal.c.nest.Assignment;
 import org.dxter.internal.c.nest.Nest;
 import org.dxter.internal.c.nest.Product;
-import org.dxter.internal.c.sets.Isl;
+import org.dxter.internal.c.sets.IntSets;
 import org.dxter.internal.c.source.Unit;
 import org.dxter.internal.c.tree.CType;
 import org.dxter.internal.c.tree.Declined;
+import org.dxter.internal.c.tree.LoopReport;
 import org.dxter.internal.c.tree.Poly;
 import org.dxter.internal.c.tree.Procedure;
 import org.dxter.internal.c.tree.Span;
@@ -53,14 +53,14 @@ final class Survey {
   /** Those that are linear algebra, and yet are left as they are. */
   final List<Region> idle = new ArrayList<>();
 
-  final List<LoopNest> left = new ArrayList<>();
+  final List<LoopReport> left = new ArrayList<>();
 
   private final Unit unit;
   private final Procedure procedure;
   private final Backend backend;
   private final Surroundings surroundings;
   private final boolean exact;
-  private final Isl isl;
+  private final IntSets sets;
   private final Pragmas pragmas;
 
   Survey(
@@ -69,13 +69,13 @@ final class Survey {
       Procedure procedure,
       Backend backend,
       boolean exact,
-      Isl isl) {
+      IntSets sets) {
     this.surroundings = surroundings;
     this.exact = exact;
     this.unit = unit;
     this.procedure = procedure;
     this.backend = backend;
-    this.isl = isl;
+    this.sets = sets;
     this.pragmas = new Pragmas(unit);
     visit(procedure.body(), new Around(false, List.of(), reason -> true));
   }
@@ -89,7 +89,7 @@ final class Survey {
       if (child instanceof Stmt.Loop || pragmas.isOneNest(child)) {
         String caution = "";
         try {
-          Nest nest = Nest.of(child, procedure, isl).assuming(needs);
+          Nest nest = Nest.of(child, procedure, sets).assuming(needs);
           for (Poly slack : Orthogonalization.slack(nest)) {
             needs.add(slack);
             caution =
@@ -107,7 +107,7 @@ final class Survey {
             leave(child, declined.reason() + caution);
           }
           boolean holdsNests =
-              !(child instanceof Stmt.Loop loop && loop.keyword().equals("for"))
+              !(child instanceof Stmt.Loop loop && loop.keyword() == Stmt.Keyword.FOR)
                   || loops(child) > 1;
           news = news.and(reason -> holdsNests && !reason.equals(declined.reason()));
         }
@@ -140,7 +140,7 @@ final class Survey {
 
   private void leave(Stmt nest, String reason) {
     left.add(
-        new LoopNest(
+        new LoopReport(
             nest.span().line(), Unit.readable(procedure.name()), false, Unit.readable(reason)));
   }
 

@@ -1,8 +1,8 @@
 package org.dxter.internal.c.nest;
 
+import com.google.common.collect.Streams;
 import java.util.List;
 import java.util.function.UnaryOperator;
-import java.util.stream.IntStream;
 import org.dxter.internal.c.tree.Atom;
 import org.dxter.internal.c.tree.Poly;
 
@@ -20,8 +20,10 @@ public record Access(Storage storage, List<Poly> coordinates) {
   /** How many elements one step of a counter moves it. */
   public Poly step(Atom counter) {
     return Poly.sum(
-        IntStream.range(0, coordinates.size())
-            .mapToObj(at -> storage.stride(at).times(coordinates.get(at).coefficient(counter))));
+        Streams.zip(
+            storage.strides().stream(),
+            coordinates.stream(),
+            (stride, at) -> stride.times(at.coefficient(counter))));
   }
 
   /** Whether each coordinate rises with one counter, or stays. */

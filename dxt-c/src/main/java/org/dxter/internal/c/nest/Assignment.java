@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.dxter.internal.c.tree.CType;
+import org.dxter.internal.c.tree.Operator;
 import org.dxter.internal.c.tree.Term;
 
 /**
@@ -32,7 +33,7 @@ public record Assignment(Domain domain, Term target, Term value, int line, boole
   /** What it adds to its target, if that is all that it does. */
   public Optional<Term> increment() {
     return value instanceof Term.Binary sum
-            && sum.operator().equals("+")
+            && sum.operator() == Operator.ADD
             && sum.left().equals(target)
             && !sum.right().contains(target)
         ? Optional.of(sum.right())

@@ -1,69 +1,66 @@
 package org.dxter.internal.c.nest;
 
-import java.util.ArrayList;
+import com.google.common.collect.Lists;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiPredicate;
-import java.util.stream.Stream;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.dxter.internal.c.dependence.DependenceTest;
+import org.dxter.internal.c.dependence.IterationOrder;
 import org.dxter.internal.c.sets.Condition;
-import org.dxter.internal.c.sets.Isl;
+import org.dxter.internal.c.sets.IntSet;
+import org.dxter.internal.c.sets.IntSets;
 import org.dxter.internal.c.tree.Atom;
-import org.dxter.internal.c.tree.Poly;
 import org.dxter.internal.c.tree.Term;
 
 /**
- * Exact questions about the iterations of a nest. In a question about two statements, the second
- * has counters of its own.
+ * The dependences among the statements of a nest, and other exact questions about their iterations.
+ * What isl does not answer within its budget may hold.
  *
  * @param context what the guard of the nest ensures
  */
-public record Dependences(Isl isl, Layouts layouts, Condition context) {
+public record Dependences(IntSets sets, Layouts layouts, Condition context) {
+  private boolean mayHavePoints(Supplier<IntSet> set) {
+    return sets.mayHavePoints(() -> set.get().and(context));
+  }
+
   public boolean mayHold(Condition condition) {
-    return isl.mayHold(context.and(condition));
+    return mayHavePoints(() -> sets.of(condition));
   }
 
   public boolean implies(Condition premise, Condition conclusion) {
-    return !mayHold(premise.and(conclusion.not()));
+    return !sets.mayHavePoints(() -> sets.of(premise).and(context).minus(sets.of(conclusion)));
   }
 
   public boolean equivalent(Condition a, Condition b) {
     return implies(a, b) && implies(b, a);
   }
 
-  private static Poly second(Poly value) {
-    return value.map(atom -> (atom.counter() ? Atom.counter(atom.text() + "'") : atom).poly());
+  private IntSet elements(Domain domain, Access access, List<Atom> coordinates) {
+    return sets.of(
+        domain
+            .condition()
+            .and(Condition.equal(Lists.transform(coordinates, Atom::poly), access.coordinates())));
   }
 
-  /** Whether places of two statements may be one, in iterations that are so related. */
-  public boolean mayMeet(Domain first, Term a, Domain second, Term b, Condition relation) {
-    Access x = layouts.access(a);
-    Access y = layouts.access(b);
-    return x.storage().equals(y.storage())
-        && mayHold(
-            Condition.all(
-                Stream.of(
-                    first.condition(),
-                    second.condition().map(Dependences::second),
-                    Condition.equal(x.coordinates(), y.map(Dependences::second).coordinates()),
-                    relation)));
-  }
-
-  /** Both are in one iteration of these loops. */
-  public static Condition together(List<Axis> loops) {
-    return Condition.all(
-        loops.stream()
-            .map(loop -> Condition.equal(loop.counter().poly(), second(loop.counter().poly()))));
-  }
-
-  /** The first runs before the second, given whether it does within one iteration. */
-  public static Condition before(Domain first, Domain second, boolean inText) {
-    List<Axis> shared = first.loops().subList(0, first.common(second));
-    List<Condition> ways = new ArrayList<>(inText ? List.of(together(shared)) : List.of());
-    for (int level = 0; level < shared.size(); level++) {
-      Poly time = shared.get(level).counter().poly().times(shared.get(level).descending() ? -1 : 1);
-      ways.add(together(shared.subList(0, level)).and(Condition.less(time, second(time))));
+  /** Whether places of two statements may be one element, in iterations that are so ordered. */
+  public boolean mayDepend(Domain first, Term a, Domain second, Term b, IterationOrder order) {
+    Access source = layouts.access(a);
+    Access sink = layouts.access(b);
+    if (!source.storage().equals(sink.storage())) {
+      return false;
     }
-    return Condition.any(ways.stream());
+    // No variable of the program can have such a name.
+    List<Atom> coordinates =
+        IntStream.range(0, source.coordinates().size())
+            .mapToObj(at -> Atom.counter("coordinate " + at))
+            .toList();
+    return mayHavePoints(
+        () ->
+            DependenceTest.of(order, coordinates)
+                .dependences(
+                    elements(first, source, coordinates), elements(second, sink, coordinates)));
   }
 
   /** The places that a statement reads, but for the one that it updates. */
@@ -89,12 +86,13 @@ public record Dependences(Isl isl, Layouts layouts, Condition context) {
 
   /** A place by which one statement must precede another. Additions to a sum go in any order. */
   public Optional<Term> between(Assignment first, Assignment second, boolean inText) {
-    Condition order = before(first.domain(), second.domain(), inText);
+    IterationOrder order = first.domain().before(second.domain(), inText);
     boolean commute =
         first.increment().isPresent()
             && second.increment().isPresent()
             && (first.equals(second) || !takeTurns(first, second));
-    BiPredicate<Term, Term> meet = (a, b) -> mayMeet(first.domain(), a, second.domain(), b, order);
+    BiPredicate<Term, Term> meet =
+        (a, b) -> mayDepend(first.domain(), a, second.domain(), b, order);
     if ((!commute && meet.test(first.target(), second.target()))
         || operands(second).stream().anyMatch(load -> meet.test(first.target(), load))) {
       return Optional.of(first.target());

@@ -9,6 +9,7 @@ import com.google.common.collect.Lists;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.dxter.internal.c.dependence.IterationOrder;
 import org.dxter.internal.c.sets.Condition;
 import org.dxter.internal.c.tree.Atom;
 import org.dxter.internal.c.tree.Poly;
@@ -59,6 +60,23 @@ public record Domain(List<Axis> loops, List<Poly> conditions) {
       count++;
     }
     return count;
+  }
+
+  private List<Poly> schedule(int depth) {
+    return loops.stream()
+        .limit(depth)
+        .map(loop -> loop.counter().poly().times(loop.descending() ? -1 : 1))
+        .toList();
+  }
+
+  /** Two statements are in one iteration of these loops. */
+  IterationOrder sameIteration() {
+    return IterationOrder.same(schedule(depth()));
+  }
+
+  /** A statement here runs before one there, given whether it does within one iteration. */
+  public IterationOrder before(Domain other, boolean inText) {
+    return IterationOrder.before(schedule(common(other)), inText);
   }
 
   /** Whether a statement here runs only in iterations in which one there does. */

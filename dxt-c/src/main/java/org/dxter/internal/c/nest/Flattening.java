@@ -16,6 +16,7 @@ import java.util.stream.Stream;
 import org.dxter.internal.c.tree.Atom;
 import org.dxter.internal.c.tree.CType;
 import org.dxter.internal.c.tree.Declined;
+import org.dxter.internal.c.tree.Operator;
 import org.dxter.internal.c.tree.Poly;
 import org.dxter.internal.c.tree.Stmt;
 import org.dxter.internal.c.tree.Term;
@@ -75,7 +76,7 @@ final class Flattening {
     } else if (statement instanceof Stmt.Jump jump) {
       throw new Declined("it has a " + jump.keyword() + " on line " + line);
     } else if (statement instanceof Stmt.Other other) {
-      throw new Declined("it has " + other.what() + " on line " + line);
+      throw new Declined("it has " + other.kind() + " on line " + line);
     } else if (statement instanceof Stmt.Declare declare
         && (declare.variable().kind() == Variable.Kind.STATIC
             || declare.variable().type() instanceof CType.Array)) {
@@ -103,7 +104,7 @@ final class Flattening {
   }
 
   private void evaluate(Term term, Domain domain, int line) {
-    if (term instanceof Term.Binary e && e.operator().equals(",")) {
+    if (term instanceof Term.Binary e && e.operator() == Operator.COMMA) {
       evaluate(e.left(), domain, line);
       evaluate(e.right(), domain, line);
     } else if (!(term instanceof Term.Assign assign)) {
@@ -182,7 +183,9 @@ final class Flattening {
             .flatMap(place -> place.children().stream().flatMap(Term::parts))
             .anyMatch(
                 part ->
-                    part instanceof Term.Binary e ? e.operator().matches("[/%]") : isLoad(part));
+                    part instanceof Term.Binary e
+                        ? e.operator().isAny(Operator.DIVIDE, Operator.REMAINDER)
+                        : isLoad(part));
     if (unsafe) {
       throw new Declined("a test on line " + assignment.line() + " protects the way to an operand");
     }
@@ -230,20 +233,22 @@ final class Flattening {
 
   /** {@code for (i = n; i-- > 0;)} as a loop from n - 1 with a signed test. */
   private static Optional<Stmt.Loop> countingDown(Stmt.Loop loop) {
-    if (loop.keyword().equals("for")
+    if (loop.keyword() == Stmt.Keyword.FOR
         && loop.step().isEmpty()
         && loop.test() instanceof Term.Binary test
-        && test.operator().equals(">")
+        && test.operator() == Operator.GREATER
         && test.right().is(0)
         && test.left() instanceof Term.Assign step
         && step.postfix()
         && step.value() instanceof Term.Binary less
-        && less.operator().equals("-")) {
+        && less.operator() == Operator.SUBTRACT) {
       Stmt start =
           new Stmt.Block(loop.span(), List.of(loop.start(), new Stmt.Evaluate(loop.span(), step)));
       Term signed =
           new Term.Binary(
-              ">=", new Term.Cast(CType.Integral.LONG, step.target()), Term.Constant.ZERO);
+              Operator.AT_LEAST,
+              new Term.Cast(CType.Integral.LONG, step.target()),
+              Term.Constant.ZERO);
       return Optional.of(
           new Stmt.Loop(
               loop.span(), loop.keyword(), start, signed, Optional.of(step), loop.body(), false));
@@ -278,7 +283,7 @@ final class Flattening {
     Poly last = last(bound, atom, stride).orElseThrow(() -> uncounted);
     long by = stride.constant();
     Axis axis = new Axis(atom, by > 0 ? new Range(first, last) : new Range(last, first), by < 0);
-    if (bound.operator().equals("!=")) {
+    if (bound.operator() == Operator.UNEQUAL) {
       assumptions.add(domain.hull(axis.range().length()).low());
     }
     unsigned(bound, domain.inside(axis), by < 0 ? -by : 0);
@@ -309,9 +314,10 @@ final class Flattening {
     long direction = Long.signum(stride.constant());
     Poly excess = Indices.affine(test.left()).minus(Indices.affine(test.right()));
     boolean rises = excess.coefficient(counter) == direction;
+    Operator operator = test.operator();
     boolean ends =
-        test.operator().startsWith(rises ? "<" : ">")
-            || (test.operator().equals("!=") && stride.constant() == direction);
+        (operator.isOrdering() && operator.isGreater() != rises)
+            || (operator == Operator.UNEQUAL && stride.constant() == direction);
     if (!stride.isConstant()
         || direction == 0
         || Math.abs(excess.coefficient(counter)) != 1
@@ -319,7 +325,8 @@ final class Flattening {
       return Optional.empty();
     }
     Poly meeting = counter.poly().minus(excess.times(excess.coefficient(counter)));
-    return Optional.of(test.operator().matches("[<>]=") ? meeting : meeting.plus(-direction));
+    return Optional.of(
+        operator.isAny(Operator.AT_MOST, Operator.AT_LEAST) ? meeting : meeting.plus(-direction));
   }
 
   /** How many steps cover a length. */

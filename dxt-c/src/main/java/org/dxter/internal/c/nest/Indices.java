@@ -5,13 +5,14 @@ import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import java.util.function.Consumer;
 import org.dxter.internal.c.tree.Atom;
 import org.dxter.internal.c.tree.CType;
 import org.dxter.internal.c.tree.Declined;
+import org.dxter.internal.c.tree.Operator;
 import org.dxter.internal.c.tree.Poly;
 import org.dxter.internal.c.tree.Polys;
+import org.dxter.internal.c.tree.Prefix;
 import org.dxter.internal.c.tree.Term;
 import org.dxter.internal.c.tree.Variable;
 
@@ -66,10 +67,10 @@ public final class Indices {
    * @param compared hears of each comparison
    */
   static List<List<Poly>> cases(Term test, boolean truth, Consumer<Term.Binary> compared) {
-    if (test instanceof Term.Unary not && not.operator().equals("!")) {
+    if (test instanceof Term.Unary not && not.operator() == Prefix.NOT) {
       return cases(not.operand(), !truth, compared);
-    } else if (test instanceof Term.Binary e && Set.of("&&", "||").contains(e.operator())) {
-      boolean decisive = e.operator().equals("||");
+    } else if (test instanceof Term.Binary e && e.operator().isAny(Operator.AND, Operator.OR)) {
+      boolean decisive = e.operator() == Operator.OR;
       List<List<Poly>> all =
           new ArrayList<>(truth == decisive ? cases(e.left(), truth, compared) : List.of());
       for (List<List<Poly>> pair :
@@ -85,7 +86,7 @@ public final class Indices {
     Term.Binary comparison =
         test instanceof Term.Binary e && e.isComparison()
             ? e
-            : new Term.Binary("!=", test, Term.Constant.ZERO);
+            : new Term.Binary(Operator.UNEQUAL, test, Term.Constant.ZERO);
     if (!isInteger(comparison.left()) || !isInteger(comparison.right())) {
       throw new Declined("it branches on data");
     }
@@ -98,11 +99,11 @@ public final class Indices {
     List<Poly> below = List.of(excess.times(-1).plus(-1));
     List<List<Poly>> equal = List.of(List.of(excess, excess.times(-1)));
     return switch (comparison.operator()) {
-      case ">" -> List.of(truth ? above : List.of(excess.times(-1)));
-      case "<=" -> List.of(truth ? List.of(excess.times(-1)) : above);
-      case "<" -> List.of(truth ? below : List.of(excess));
-      case ">=" -> List.of(truth ? List.of(excess) : below);
-      default -> truth == comparison.operator().equals("==") ? equal : List.of(below, above);
+      case GREATER -> List.of(truth ? above : List.of(excess.times(-1)));
+      case AT_MOST -> List.of(truth ? List.of(excess.times(-1)) : above);
+      case LESS -> List.of(truth ? below : List.of(excess));
+      case AT_LEAST -> List.of(truth ? List.of(excess) : below);
+      default -> truth == (comparison.operator() == Operator.EQUAL) ? equal : List.of(below, above);
     };
   }
 }

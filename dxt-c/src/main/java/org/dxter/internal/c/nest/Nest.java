@@ -1,14 +1,9 @@
 package org.dxter.internal.c.nest;
 
-import static java.util.Objects.requireNonNull;
-
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
-import com.google.common.graph.GraphBuilder;
-import com.google.common.graph.Graphs;
-import com.google.common.graph.MutableGraph;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -17,8 +12,9 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
+import org.dxter.internal.c.graph.StrongComponents;
 import org.dxter.internal.c.sets.Condition;
-import org.dxter.internal.c.sets.Isl;
+import org.dxter.internal.c.sets.IntSets;
 import org.dxter.internal.c.tree.CType;
 import org.dxter.internal.c.tree.Declined;
 import org.dxter.internal.c.tree.Poly;
@@ -26,6 +22,9 @@ import org.dxter.internal.c.tree.Procedure;
 import org.dxter.internal.c.tree.Stmt;
 import org.dxter.internal.c.tree.Term;
 import org.dxter.internal.c.tree.Variable;
+import org.jgrapht.Graph;
+import org.jgrapht.graph.DefaultDirectedGraph;
+import org.jgrapht.graph.DefaultEdge;
 
 /**
  * The polyhedral model of a loop nest. It is the program wherever its assumptions hold, and its
@@ -53,11 +52,11 @@ public record Nest(
    *
    * @throws Declined if there is no such model
    */
-  public static Nest of(Stmt statement, Procedure procedure, Isl isl) {
+  public static Nest of(Stmt statement, Procedure procedure, IntSets sets) {
     Flattening flat = new Flattening(statement);
     Dependences dependences =
         new Dependences(
-            isl, new Layouts(flat.assignments), Condition.noneNegative(flat.assumptions));
+            sets, new Layouts(flat.assignments), Condition.noneNegative(flat.assumptions));
     List<Assignment> written =
         flat.assignments.stream()
             .filter(each -> dependences.mayHold(each.domain().condition()))
@@ -152,30 +151,17 @@ public record Nest(
    * Maximal fission: the groups of steps that dependences tie together, in an order that keeps all.
    */
   public List<List<Assignment>> components() {
-    MutableGraph<Integer> graph = GraphBuilder.directed().build();
-    List<Integer> left = new ArrayList<>(IntStream.range(0, steps.size()).boxed().toList());
-    left.forEach(graph::addNode);
-    for (int a : left) {
-      for (int b : left) {
+    Graph<Integer, DefaultEdge> graph = new DefaultDirectedGraph<>(DefaultEdge.class);
+    IntStream.range(0, steps.size()).forEach(graph::addVertex);
+    for (int a : graph.vertexSet()) {
+      for (int b : graph.vertexSet()) {
         if (a != b && dependences.between(steps.get(a), steps.get(b), a < b).isPresent()) {
-          graph.putEdge(a, b);
+          graph.addEdge(a, b);
         }
       }
     }
-    Map<Integer, Set<Integer>> earlier =
-        Maps.toMap(left, at -> Graphs.reachableNodes(Graphs.transpose(graph), at));
-    List<List<Assignment>> components = new ArrayList<>();
-    while (!left.isEmpty()) {
-      for (int at : left) {
-        List<Integer> waiting =
-            left.stream().filter(requireNonNull(earlier.get(at))::contains).toList();
-        if (waiting.stream().allMatch(other -> requireNonNull(earlier.get(other)).contains(at))) {
-          components.add(waiting.stream().map(steps::get).toList());
-          left.removeAll(waiting);
-          break;
-        }
-      }
-    }
-    return components;
+    return StrongComponents.inOrder(graph).stream()
+        .map(component -> component.stream().map(steps::get).toList())
+        .toList();
   }
 }

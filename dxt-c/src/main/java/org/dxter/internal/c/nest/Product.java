@@ -7,6 +7,9 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.function.Predicate;
 import org.dxter.internal.c.tree.CType;
+import org.dxter.internal.c.tree.MathFunction;
+import org.dxter.internal.c.tree.Operator;
+import org.dxter.internal.c.tree.Prefix;
 import org.dxter.internal.c.tree.Term;
 import org.dxter.internal.c.tree.Variable;
 
@@ -29,15 +32,18 @@ public record Product(boolean negative, List<Term> above, List<Term> below) {
       return isConstant(term, target) ? factor(term) : base.times(base);
     } else if (term instanceof Term.Cast cast && isIdle(cast, target)) {
       return of(cast.operand(), target);
-    } else if (term instanceof Term.Unary e && e.operator().equals("-") && !e.type().isUnsigned()) {
+    } else if (term instanceof Term.Unary e
+        && e.operator() == Prefix.NEGATE
+        && !e.type().isUnsigned()) {
       return whole(term, of(e.operand(), target).negated());
     } else if (term instanceof Term.Binary e
         && e.type() instanceof CType.Real
-        && e.operator().matches("[*/]")
+        && e.operator().isAny(Operator.MULTIPLY, Operator.DIVIDE)
         && !isConstant(e, target)) {
       Product right = of(e.right(), target);
       return whole(
-          term, of(e.left(), target).times(e.operator().equals("*") ? right : right.inverse()));
+          term,
+          of(e.left(), target).times(e.operator() == Operator.MULTIPLY ? right : right.inverse()));
     }
     return factor(term);
   }
@@ -58,7 +64,7 @@ public record Product(boolean negative, List<Term> above, List<Term> below) {
 
   private static boolean isSquare(Term.Call call) {
     List<Term> of = call.children();
-    return call.function().matches("powf?")
+    return call.isOf(MathFunction.POW)
         && of.size() == 2
         && of.get(0).type().equals(call.type())
         && of.get(1).is(2);
@@ -143,11 +149,11 @@ public record Product(boolean negative, List<Term> above, List<Term> below) {
     Term first = above.isEmpty() ? Term.Constant.of(1) : above.get(0);
     Term value = widened(first, type);
     for (Term factor : Iterables.skip(above, 1)) {
-      value = new Term.Binary("*", value, factor);
+      value = new Term.Binary(Operator.MULTIPLY, value, factor);
     }
     for (Term factor : below) {
-      value = new Term.Binary("/", value, factor);
+      value = new Term.Binary(Operator.DIVIDE, value, factor);
     }
-    return negative ? new Term.Unary("-", value) : value;
+    return negative ? new Term.Unary(Prefix.NEGATE, value) : value;
   }
 }

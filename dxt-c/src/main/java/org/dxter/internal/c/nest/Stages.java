@@ -8,9 +8,10 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.dxter.internal.c.sets.Condition;
+import org.dxter.internal.c.dependence.IterationOrder;
 import org.dxter.internal.c.tree.Atom;
 import org.dxter.internal.c.tree.CType;
+import org.dxter.internal.c.tree.Operator;
 import org.dxter.internal.c.tree.Poly;
 import org.dxter.internal.c.tree.Term;
 import org.dxter.internal.c.tree.Variable;
@@ -142,11 +143,11 @@ record Stages(Dependences dependences) {
 
   /** Whether a term may read what the statement writes in the same iteration. */
   private boolean readsTarget(Assignment statement, Domain domain, Term term) {
-    Condition together = Dependences.together(statement.domain().loops());
+    IterationOrder together = statement.domain().sameIteration();
     return Assignment.loads(term).stream()
         .anyMatch(
             load ->
-                dependences.mayMeet(
+                dependences.mayDepend(
                     domain, load, statement.domain(), statement.target(), together));
   }
 
@@ -166,13 +167,15 @@ record Stages(Dependences dependences) {
         return Optional.empty();
       } else if (own) {
         Term value =
-            share.value().is(0) ? step.term() : new Term.Binary("+", share.value(), step.term());
+            share.value().is(0)
+                ? step.term()
+                : new Term.Binary(Operator.ADD, share.value(), step.term());
         share = share.with(value).distributedIf(step.distributed());
       } else {
         stages.add(
             statement
                 .in(step.domain())
-                .with(new Term.Binary("+", target, step.term()))
+                .with(new Term.Binary(Operator.ADD, target, step.term()))
                 .distributedIf(step.distributed()));
       }
     }

@@ -2,11 +2,10 @@ package org.dxter.internal.c.nest;
 
 import static java.util.stream.Collectors.joining;
 
-import com.google.common.collect.Streams;
-import java.util.Arrays;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
+import org.dxter.internal.c.dependence.Layout;
 import org.dxter.internal.c.tree.Atom;
 import org.dxter.internal.c.tree.CType;
 import org.dxter.internal.c.tree.Poly;
@@ -14,39 +13,36 @@ import org.dxter.internal.c.tree.Term;
 import org.dxter.internal.c.tree.Variable;
 
 /**
- * An array as a nest sees it, with linearized subscripts taken apart. A scalar has no dimensions.
+ * An array as a nest sees it, with linearized subscripts taken apart. A scalar has none.
  *
  * @param base the array or pointer, which the nest does not change
  * @param lane offsets that the loop bounds say nothing of. Accesses that differ in these count as
  *     different arrays, which a guard must find apart
  */
-public record Storage(Term base, List<Dimension> dimensions, List<Poly> lane) {
-  /** A coordinate, which moves one of the subscripts by a step. */
-  public record Dimension(int subscript, Poly step) {}
-
-  private int subscripts() {
-    return dimensions.stream().mapToInt(each -> each.subscript() + 1).max().orElse(0);
+public record Storage(Term base, Layout layout, List<Poly> lane) {
+  public boolean isScalar() {
+    return layout.strides().isEmpty();
   }
 
-  /** How many elements lie between neighbours in a dimension. */
-  public Poly stride(int dimension) {
-    Poly stride = dimensions.get(dimension).step();
-    for (int inner = dimensions.get(dimension).subscript() + 1; inner < subscripts(); inner++) {
-      String row = base.bracketed() + "[0]".repeat(inner);
-      stride = stride.times(Atom.parameter("DXT_LENGTH(" + row + ")", CType.Integral.INT).poly());
+  /** For each coordinate, how many elements lie between neighbours. */
+  public List<Poly> strides() {
+    List<Poly> strides = new ArrayList<>();
+    for (int at = 0; at < layout.strides().size(); at++) {
+      if (at > 0) {
+        String row = base.bracketed() + "[0]".repeat(at);
+        Poly length = Atom.parameter("DXT_LENGTH(" + row + ")", CType.Integral.INT).poly();
+        strides.replaceAll(length::times);
+      }
+      strides.addAll(layout.strides().get(at));
     }
-    return stride;
+    return strides;
   }
 
   /** One element, in C. */
   public String element(List<Poly> coordinates) {
-    Poly[] sums = new Poly[subscripts()];
-    Arrays.fill(sums, Poly.ZERO);
-    Streams.forEachPair(
-        dimensions.stream(),
-        coordinates.stream(),
-        (each, at) -> sums[each.subscript()] = sums[each.subscript()].plus(at.times(each.step())));
-    return Stream.of(sums).map(sum -> "[" + sum + "]").collect(joining("", base.bracketed(), ""));
+    return layout.subscripts(coordinates).stream()
+        .map(each -> "[" + each + "]")
+        .collect(joining("", base.bracketed(), ""));
   }
 
   /** The variable that is this array or scalar itself, and no pointer to it. */

@@ -6,6 +6,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiPredicate;
 import org.dxter.internal.c.tree.CType;
+import org.dxter.internal.c.tree.MathFunction;
+import org.dxter.internal.c.tree.Operator;
+import org.dxter.internal.c.tree.Prefix;
 import org.dxter.internal.c.tree.Term;
 
 /**
@@ -25,7 +28,7 @@ record Summands(Layouts layouts, Term target) {
       Term right = Product.widened(sum.right(), sum.type());
       List<Term> terms = new ArrayList<>(of(sum.left()));
       if (!Product.of(right, target).equals(Product.ZERO)) {
-        terms.add(sum.operator().equals("+") ? right : new Term.Unary("-", right));
+        terms.add(sum.operator() == Operator.ADD ? right : new Term.Unary(Prefix.NEGATE, right));
       }
       // Partial sums in double precision do not fit a target in single.
       return terms.size() > 2 && !sum.type().equals(target.type()) ? List.of(value) : terms;
@@ -42,12 +45,14 @@ record Summands(Layouts layouts, Term target) {
   /** The same for a statement that a loop sums with, whose roundings are reordered anyway. */
   List<Term> summed(Term value) {
     if (value instanceof Term.Call call
-        && call.function().matches("fmaf?")
+        && call.isOf(MathFunction.FMA)
         && call.children().size() == 3
         && call.children().get(2).equals(target)
         && call.children().stream().allMatch(each -> each.type().equals(call.type()))) {
       List<Term> of = call.children();
-      return of(new Term.Binary("+", of.get(2), new Term.Binary("*", of.get(0), of.get(1))));
+      return of(
+          new Term.Binary(
+              Operator.ADD, of.get(2), new Term.Binary(Operator.MULTIPLY, of.get(0), of.get(1))));
     }
     return of(value);
   }
@@ -57,7 +62,7 @@ record Summands(Layouts layouts, Term target) {
     List<Term> factors = Product.of(term, target).varying().factors();
     return factors.size() == 1
             && factors.get(0) instanceof Term.Binary sum
-            && sum.operator().equals("+")
+            && sum.operator() == Operator.ADD
             && areMirrored(sum.left(), sum.right())
         ? Lists.transform(sum.children(), half -> term.replace(sum, half))
         : List.of(term);

@@ -10,9 +10,10 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
-import org.dxter.internal.c.sets.Condition;
+import org.dxter.internal.c.dependence.IterationOrder;
 import org.dxter.internal.c.tree.Atom;
 import org.dxter.internal.c.tree.CType;
+import org.dxter.internal.c.tree.Operator;
 import org.dxter.internal.c.tree.Poly;
 import org.dxter.internal.c.tree.Term;
 import org.dxter.internal.c.tree.Variable;
@@ -182,9 +183,11 @@ final class Temporaries {
     }
     Term name =
         new Term.Use(Variable.made("dxt_sum" + sums.size(), scalar.type(), Variable.Kind.SCRATCH));
-    Term summand = terms.stream().reduce((a, b) -> new Term.Binary("+", a, b)).orElseThrow();
+    Term summand =
+        terms.stream().reduce((a, b) -> new Term.Binary(Operator.ADD, a, b)).orElseThrow();
     sums.put(name, new Stages.Sum(domain, summand));
-    return Optional.of(summands.of(value).isEmpty() ? name : new Term.Binary("+", value, name));
+    return Optional.of(
+        summands.of(value).isEmpty() ? name : new Term.Binary(Operator.ADD, value, name));
   }
 
   private static boolean isCheap(Product product) {
@@ -195,7 +198,7 @@ final class Temporaries {
   /** Whether the scalar, or what it was computed from, may change on the way to a use. */
   private boolean isOverwritten(Term scalar, List<Source> sources, int use, Domain home) {
     Domain there = statements.get(use).domain();
-    Condition together = Dependences.together(home.loops());
+    IterationOrder together = home.sameIteration();
     for (int at = 0; at < statements.size(); at++) {
       Assignment writer = statements.get(at);
       boolean repeats = writer.domain().common(there) > home.depth();
@@ -213,7 +216,7 @@ final class Temporaries {
             && Assignment.loads(source.term()).stream()
                 .anyMatch(
                     load ->
-                        dependences.mayMeet(
+                        dependences.mayDepend(
                             source.domain(), load, writer.domain(), writer.target(), together))) {
           return true;
         }

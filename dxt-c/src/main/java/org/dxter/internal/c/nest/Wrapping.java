@@ -6,7 +6,9 @@ import java.util.Set;
 import org.dxter.internal.c.tree.Atom;
 import org.dxter.internal.c.tree.CType;
 import org.dxter.internal.c.tree.Declined;
+import org.dxter.internal.c.tree.Operator;
 import org.dxter.internal.c.tree.Poly;
+import org.dxter.internal.c.tree.Prefix;
 import org.dxter.internal.c.tree.Term;
 
 /**
@@ -38,8 +40,9 @@ final class Wrapping {
             && cast.operand().type() instanceof CType.Integral
             && !(cast.operand() instanceof Term.Affine);
     boolean computes =
-        (term instanceof Term.Binary e && e.operator().matches("[-+*]"))
-            || (term instanceof Term.Unary sign && sign.operator().equals("-"));
+        (term instanceof Term.Binary e
+                && e.operator().isAny(Operator.ADD, Operator.SUBTRACT, Operator.MULTIPLY))
+            || (term instanceof Term.Unary sign && sign.operator() == Prefix.NEGATE);
     if ((converts || computes) && term.type() instanceof CType.Integral type) {
       boolean wraps = type.unsigned() || (converts && !term.children().get(0).type().equals(type));
       if (wraps && type.bytes() == 4 && !(outer.isUnsigned() && outer.equals(type))) {

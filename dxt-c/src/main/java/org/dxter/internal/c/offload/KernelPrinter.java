@@ -17,6 +17,7 @@ import org.dxter.internal.c.program.Routine;
 import org.dxter.internal.c.tree.CType;
 import org.dxter.internal.c.tree.Declined;
 import org.dxter.internal.c.tree.Polys;
+import org.dxter.internal.c.tree.Prefix;
 import org.dxter.internal.c.tree.Procedure;
 import org.dxter.internal.c.tree.Stmt;
 import org.dxter.internal.c.tree.Term;
@@ -96,7 +97,7 @@ final class KernelPrinter extends CodePrinter {
   @Override
   public String of(Term term) {
     needs.types().add(term.type());
-    boolean takesAddress = term instanceof Term.Unary e && e.operator().equals("&");
+    boolean takesAddress = term instanceof Term.Unary e && e.operator() == Prefix.ADDRESS;
     Term place = takesAddress ? term.children().get(0) : term;
     if ((takesAddress || place.type() instanceof CType.Array) && !isShared(place)) {
       throw new Declined(

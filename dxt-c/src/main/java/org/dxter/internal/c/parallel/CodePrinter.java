@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import java.util.List;
 import org.dxter.internal.c.tree.CType;
 import org.dxter.internal.c.tree.Declined;
+import org.dxter.internal.c.tree.Operator;
 import org.dxter.internal.c.tree.Stmt;
 import org.dxter.internal.c.tree.Term;
 import org.dxter.internal.c.tree.Variable;
@@ -50,7 +51,9 @@ public class CodePrinter {
   }
 
   protected final String argument(Term term) {
-    return term instanceof Term.Binary e && e.operator().equals(",") ? operand(term) : of(term);
+    return term instanceof Term.Binary e && e.operator() == Operator.COMMA
+        ? operand(term)
+        : of(term);
   }
 
   public final String operand(Term term) {
@@ -77,7 +80,7 @@ public class CodePrinter {
       return e.operator() + operand(e.operand());
     } else if (term instanceof Term.Binary e) {
       return operand(e.left())
-          + (e.operator().equals(",") ? "" : " ")
+          + (e.operator() == Operator.COMMA ? "" : " ")
           + e.operator()
           + " "
           + operand(e.right());
@@ -92,7 +95,7 @@ public class CodePrinter {
         && e.value() instanceof Term.Binary value
         && value.left() == e.target()) {
       return e.postfix()
-          ? of(e.target()) + value.operator().repeat(2)
+          ? of(e.target()) + value.operator() + value.operator()
           : of(e.target()) + " " + value.operator() + "= " + argument(value.right());
     } else if (term instanceof Term.Assign e) {
       return of(e.target()) + " = " + argument(e.value());
@@ -123,13 +126,13 @@ public class CodePrinter {
       }
     } else if (statement instanceof Stmt.Loop e) {
       loop(e, code);
-    } else if (statement instanceof Stmt.Jump e && !e.keyword().equals("goto")) {
+    } else if (statement instanceof Stmt.Jump e && e.keyword() != Stmt.Keyword.GOTO) {
       code.line(
           e.keyword() + e.terms().stream().map(each -> " " + of(each)).collect(joining()) + ";");
     } else {
       throw new Declined(
           "it holds "
-              + (statement instanceof Stmt.Other e ? e.what() : "a goto or a static variable")
+              + (statement instanceof Stmt.Other e ? e.kind() : "a goto or a static variable")
               + ", which cannot be printed apart from its file");
     }
   }
@@ -151,10 +154,10 @@ public class CodePrinter {
     contents(loop.start(), start);
     List<String> lines = start.toString().lines().toList();
     String rest = " " + of(loop.test()) + "; " + loop.step().map(this::of).orElse("") + ")";
-    if (loop.keyword().equals("do")) {
+    if (loop.keyword() == Stmt.Keyword.DO) {
       block("do", loop.body(), code);
       code.line("while (" + of(loop.test()) + ");");
-    } else if (loop.keyword().equals("while")) {
+    } else if (loop.keyword() == Stmt.Keyword.WHILE) {
       block("while (" + of(loop.test()) + ")", loop.body(), code);
     } else if (lines.size() == 1) {
       block("for (" + lines.get(0) + rest, loop.body(), code);

@@ -4,8 +4,9 @@ import com.google.common.collect.Lists;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.UnaryOperator;
+import org.dxter.internal.c.dependence.DependenceTest;
+import org.dxter.internal.c.dependence.IterationOrder;
 import org.dxter.internal.c.flow.Footprint;
 import org.dxter.internal.c.flow.Location;
 import org.dxter.internal.c.flow.Rewriting;
@@ -17,14 +18,16 @@ import org.dxter.internal.c.tree.CType;
 import org.dxter.internal.c.tree.Poly;
 import org.dxter.internal.c.tree.Variable;
 
-/** Exact dependence tests. Each gives the values before the loop for which it finds a conflict. */
+/**
+ * What keeps the iterations of a loop in order. Each test gives the values before the loop for
+ * which it fails.
+ */
 final class Conflicts {
   private final Site site;
   private final Atom later;
-  private final Rewriting toLater;
 
-  /** Holds of an iteration and a later one that may not run in that order. */
-  private final Condition unordered;
+  /** Over the pairs of iterations that may not run in their order. */
+  private final DependenceTest test;
 
   private final UnaryOperator<Footprint> inOneIteration;
 
@@ -33,8 +36,10 @@ final class Conflicts {
     Atom counter = site.iteration().counter();
     this.site = site;
     this.later = site.symbols.counter();
-    this.toLater = Rewriting.of(site.symbols, Map.of(counter, later.poly()));
-    this.unordered = Condition.less(counter.poly(), later.poly());
+    this.test =
+        new DependenceTest(
+            IterationOrder.carried(List.of(counter.poly())),
+            Rewriting.of(site.symbols, Map.of(counter, later.poly()))::atom);
     this.inOneIteration = UnaryOperator.identity();
   }
 
@@ -45,9 +50,10 @@ final class Conflicts {
     Poly other = site.symbols.counter().poly();
     this.site = site;
     this.later = site.symbols.counter();
-    this.toLater = Rewriting.of(site.symbols, Map.of(row, later.poly(), column, other));
-    this.unordered =
-        Condition.less(row.poly(), later.poly()).and(Condition.less(other, column.poly()));
+    this.test =
+        new DependenceTest(
+            IterationOrder.againstWavefront(row.poly(), column.poly()),
+            Rewriting.of(site.symbols, Map.of(row, later.poly(), column, other))::atom);
     this.inOneIteration = footprint -> footprint.inOneIteration(column);
   }
 
@@ -59,7 +65,7 @@ final class Conflicts {
   /** One iteration has an element of the first set, and a later one has it in the second. */
   private IntSet carried(IntSet first, IntSet second) {
     Condition domain = site.iteration().domain();
-    return outside(first.and(domain).and(second.and(domain).at(toLater::atom)).and(unordered));
+    return outside(test.dependences(first.and(domain), second.and(domain)));
   }
 
   private IntSet between(Footprint writer, Footprint other) {
@@ -90,23 +96,14 @@ final class Conflicts {
   /** A part of a linearized subscript runs into the next row, so that the other tests fail. */
   IntSet crowded(Footprint footprint) {
     IntSet crowded = site.sets.none();
-    List<Optional<Poly>> extents = footprint.layout().extents();
-    for (int i = 0; i < extents.size(); i++) {
-      if (extents.get(i).isPresent()) {
-        Atom own = footprint.coordinates().get(i);
-        IntSet values =
-            site.ever(footprint.touched())
-                .forSome(product -> product.get(0).counter() && !product.contains(own));
-        IntSet others = values.at(atom -> atom.equals(own) ? later.poly() : atom.poly());
-        crowded =
-            crowded.or(
-                outside(
-                    values
-                        .and(others)
-                        .and(
-                            Condition.atLeast(
-                                later.poly().minus(own.poly()), extents.get(i).get()))));
-      }
+    for (Map.Entry<Integer, Poly> row : footprint.layout().rowLengths().entrySet()) {
+      Atom own = footprint.coordinates().get(row.getKey());
+      IntSet values =
+          site.ever(footprint.touched())
+              .forSome(product -> product.get(0).counter() && !product.contains(own));
+      IntSet others = values.at(atom -> atom.equals(own) ? later.poly() : atom.poly());
+      Condition apart = Condition.atLeast(later.poly().minus(own.poly()), row.getValue());
+      crowded = crowded.or(outside(values.and(others).and(apart)));
     }
     return crowded;
   }

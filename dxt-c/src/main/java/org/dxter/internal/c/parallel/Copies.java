@@ -1,7 +1,6 @@
 package org.dxter.internal.c.parallel;
 
 import com.google.common.collect.Maps;
-import com.google.common.primitives.Longs;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -204,15 +203,10 @@ final class Copies {
             region.forSome(product -> product.get(0).counter()).not(), Assumptions.MANY)) {
       return Optional.empty();
     }
-    String last = hull.get().bound(-1, site.code());
-    Long known = Longs.tryParse(last);
+    Optional<Poly> end = hull.get().end();
     String length =
-        known != null
-            ? "" + (known + 1)
-            : last.endsWith(" - 1")
-                ? last.substring(0, last.length() - " - 1".length())
-                : last + " + 1";
-    if (known == null || known >= MAX_SECTION) {
+        end.map(site.code()::of).orElseGet(() -> hull.get().bound(-1, site.code()) + " + 1");
+    if (end.filter(each -> each.isConstant() && each.constant() <= MAX_SECTION).isEmpty()) {
       tests.add(length + " <= " + MAX_SECTION);
     }
     needTests = true;

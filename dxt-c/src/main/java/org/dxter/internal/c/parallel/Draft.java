@@ -13,7 +13,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
-import org.dxter.LoopVerdict;
 import org.dxter.internal.c.calls.Prelude;
 import org.dxter.internal.c.program.Program;
 import org.dxter.internal.c.program.Routine;
@@ -22,6 +21,7 @@ import org.dxter.internal.c.source.Directives;
 import org.dxter.internal.c.source.Edits;
 import org.dxter.internal.c.source.Result;
 import org.dxter.internal.c.source.Unit;
+import org.dxter.internal.c.tree.LoopReport;
 import org.dxter.internal.c.tree.Span;
 import org.dxter.internal.c.tree.Stmt;
 
@@ -30,7 +30,7 @@ public final class Draft {
   private final Unit unit;
   private final Edits edits;
   private final List<Span> taken;
-  private final IdentityHashMap<Stmt, LoopVerdict> verdicts = new IdentityHashMap<>();
+  private final IdentityHashMap<Stmt, LoopReport> reports = new IdentityHashMap<>();
 
   private final Multimap<Routine, Stmt> changed = ArrayListMultimap.create();
 
@@ -59,17 +59,12 @@ public final class Draft {
 
   public void change(Routine routine, Stmt loop, String how) {
     changed.put(routine, loop);
-    verdicts.put(
-        loop,
-        new LoopVerdict(
-            "" + unit.file(), loop.span().line(), routine.name(), true, Unit.readable(how)));
+    reports.put(loop, new LoopReport(loop.span().line(), routine.name(), true, Unit.readable(how)));
   }
 
   public void leave(Routine routine, Stmt loop, String why) {
-    verdicts.put(
-        loop,
-        new LoopVerdict(
-            "" + unit.file(), loop.span().line(), routine.name(), false, Unit.readable(why)));
+    reports.put(
+        loop, new LoopReport(loop.span().line(), routine.name(), false, Unit.readable(why)));
   }
 
   public void leaveAll(Routine routine, Stmt statement, String why) {
@@ -100,11 +95,11 @@ public final class Draft {
   }
 
   /** In the order of the text. */
-  public List<LoopVerdict> verdicts() {
+  public List<LoopReport> reports() {
     return unit.procedures().stream()
         .flatMap(each -> each.body().parts())
-        .filter(verdicts::containsKey)
-        .map(verdicts::get)
+        .filter(reports::containsKey)
+        .map(reports::get)
         .toList();
   }
 

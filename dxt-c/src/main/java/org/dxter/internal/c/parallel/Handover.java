@@ -89,8 +89,8 @@ final class Handover {
   private static String start(Fold fold, CType type) {
     if (!fold.isExtremum()) {
       return switch (fold.operator()) {
-        case "*" -> "1";
-        case "&" -> "-1";
+        case MULTIPLY -> "1";
+        case BIT_AND -> "-1";
         default -> type instanceof CType.Real ? "-0.0" : "0";
       };
     } else if (type instanceof CType.Integral integer) {

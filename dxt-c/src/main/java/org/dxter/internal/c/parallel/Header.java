@@ -3,6 +3,7 @@ package org.dxter.internal.c.parallel;
 import java.util.List;
 import java.util.Optional;
 import org.dxter.internal.c.tree.CType;
+import org.dxter.internal.c.tree.Operator;
 import org.dxter.internal.c.tree.Polys;
 import org.dxter.internal.c.tree.Stmt;
 import org.dxter.internal.c.tree.Term;
@@ -24,14 +25,14 @@ final class Header {
         && type.bytes() >= 4
         && isFree(first.value(), index)
         && loop.test() instanceof Term.Binary test
-        && test.operator().matches("[<>]=?")
+        && test.operator().isOrdering()
         && pairs(test, index, true)
         && holdsBound(type, test, index)
         && loop.step().orElse(index) instanceof Term.Assign step
         && step.target().equals(index)
         && step.value() instanceof Term.Binary sum
         && sum.isAdditive()
-        && pairs(sum, index, sum.operator().equals("+"))) {
+        && pairs(sum, index, sum.operator() == Operator.ADD)) {
       return Optional.of(index.variable());
     }
     return Optional.empty();
@@ -40,7 +41,7 @@ final class Header {
   /** OpenMP converts the bound to the type of the index. A size that an index counts up to fits. */
   private static boolean holdsBound(CType.Integral type, Term.Binary test, Term index) {
     Term bound = test.left().equals(index) ? test.right() : test.left();
-    boolean upward = test.operator().startsWith("<") == test.left().equals(index);
+    boolean upward = test.operator().isGreater() != test.left().equals(index);
     return bound.type().size().orElse(0) <= type.bytes()
         || (upward && bound.type().isUnsigned())
         || Polys.known(bound).stream().anyMatch(each -> each >= 0 && each <= Integer.MAX_VALUE);

@@ -8,6 +8,7 @@ import org.dxter.internal.c.flow.Notation;
 import org.dxter.internal.c.sets.IntSet;
 import org.dxter.internal.c.sets.Polyhedron;
 import org.dxter.internal.c.tree.Atom;
+import org.dxter.internal.c.tree.Poly;
 
 /**
  * The least and the greatest value that one coordinate of a region takes.
@@ -46,6 +47,15 @@ public record Hull(Atom coordinate, List<Polyhedron> pieces) {
                 .flatMap(each -> of(site, region, each, given).stream())
                 .toList())
         .filter(all -> all.size() == footprint.coordinates().size());
+  }
+
+  /** One more than the upper bound, as a polynomial if it is one. */
+  Optional<Poly> end() {
+    List<Polyhedron.Bound> all =
+        pieces.stream().flatMap(each -> each.bounds(coordinate, -1).stream()).toList();
+    return all.size() == 1 && all.get(0).divisor() == 1
+        ? Optional.of(all.get(0).dividend().plus(1))
+        : Optional.empty();
   }
 
   /** A lower bound for the sign 1 and an upper for -1, which is loose where a piece is empty. */

@@ -67,7 +67,8 @@ final class Inlining {
     if (callee
             .body()
             .parts()
-            .anyMatch(each -> each instanceof Stmt.Jump jump && jump.keyword().equals("return"))
+            .anyMatch(
+                each -> each instanceof Stmt.Jump jump && jump.keyword() == Stmt.Keyword.RETURN)
         || callee.body().allTerms().anyMatch(each -> each instanceof Term.Call)) {
       throw new Declined("it returns or calls");
     }

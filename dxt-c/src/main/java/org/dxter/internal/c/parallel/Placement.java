@@ -23,7 +23,7 @@ public record Placement(Unit unit) {
    */
   public void require(Stmt.Loop loop) {
     Span span = loop.span();
-    if (!unit.text().startsWith(loop.keyword(), span.start())
+    if (!unit.text().startsWith(loop.keyword().toString(), span.start())
         || !unit.text()
             .substring(span.start(), loop.body().span().start())
             .matches("(?s)[a-z]+\\W.*")

@@ -14,6 +14,7 @@ import org.dxter.internal.c.flow.Trace;
 import org.dxter.internal.c.sets.IntSet;
 import org.dxter.internal.c.tree.CType;
 import org.dxter.internal.c.tree.Declined;
+import org.dxter.internal.c.tree.Operator;
 import org.dxter.internal.c.tree.Variable;
 
 /** Decides for each location that a loop writes how its threads can deal with it. */
@@ -118,7 +119,7 @@ final class Scoping {
     if (fold.isEmpty()) {
       return Optional.empty();
     } else if (!fold.get().isExtremum()) {
-      return fold.get().operator().equals("*")
+      return fold.get().operator() == Operator.MULTIPLY
           ? Optional.of("in another order, the product could overflow or underflow")
           : Optional.of("in another order, the sum would not be exact").filter(each -> exact);
     }

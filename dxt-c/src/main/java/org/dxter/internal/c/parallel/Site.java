@@ -27,6 +27,7 @@ import org.dxter.internal.c.sets.IntSets;
 import org.dxter.internal.c.tree.Atom;
 import org.dxter.internal.c.tree.CType;
 import org.dxter.internal.c.tree.Declined;
+import org.dxter.internal.c.tree.MathFunction;
 import org.dxter.internal.c.tree.Poly;
 import org.dxter.internal.c.tree.Span;
 import org.dxter.internal.c.tree.Stmt;
@@ -97,9 +98,9 @@ public final class Site {
         loop.parts()
             .filter(
                 each ->
-                    (each instanceof Stmt.Jump e && e.keyword().equals("goto"))
+                    (each instanceof Stmt.Jump e && e.keyword() == Stmt.Keyword.GOTO)
                         || (each instanceof Stmt.Other other
-                            && other.what().equals(Stmt.Other.LABEL)))
+                            && other.kind() == Stmt.Other.Kind.LABEL))
             .findFirst();
     if (jump.isPresent()) {
       throw new Declined("it holds a goto or a label (line " + jump.get().span().line() + ")");
@@ -239,7 +240,7 @@ public final class Site {
   }
 
   public String name(Footprint footprint) {
-    return Notation.forPeople(symbols).of(footprint.location()).replaceAll("(\\[\\*])+$", "");
+    return Notation.forPeople(symbols).name(footprint.location());
   }
 
   /** Where a set of one iteration's holds in some iteration. */
@@ -295,13 +296,9 @@ public final class Site {
             Stream.of(loop),
             analysis.program().reached(function.routine(), loop).stream()
                 .map(each -> each.procedure().body()))
-        .flatMap(Stmt::allTerms)
-        .anyMatch(
-            term ->
-                term instanceof Term.Call call
-                    && call.mathematical()
-                    && !call.function()
-                        .matches(".*(fabs|fmin|fmax|floor|ceil|round|trunc|copysign)f?"));
+        .flatMap(Stmt::parts)
+        .flatMap(each -> each.terms().stream())
+        .anyMatch(MathFunction::maySetErrnoIn);
   }
 
   /** Whether no other thread of the program can reach a variable. */

@@ -17,6 +17,7 @@ import org.dxter.internal.c.program.Routine;
 import org.dxter.internal.c.tree.Atom;
 import org.dxter.internal.c.tree.CType;
 import org.dxter.internal.c.tree.Declined;
+import org.dxter.internal.c.tree.Operator;
 import org.dxter.internal.c.tree.Poly;
 import org.dxter.internal.c.tree.Polys;
 import org.dxter.internal.c.tree.Stmt;
@@ -139,7 +140,8 @@ final class Stacks {
             return length(named.value(), given);
           } else if (leaf instanceof Term.Choice e) {
             return length(e.then(), given).plus(length(e.otherwise(), given));
-          } else if (leaf instanceof Term.Binary e && e.operator().matches("[/%]|>>")) {
+          } else if (leaf instanceof Term.Binary e
+              && e.operator().isAny(Operator.DIVIDE, Operator.REMAINDER, Operator.SHIFT_RIGHT)) {
             return length(e.left(), given);
           }
           throw unknown();

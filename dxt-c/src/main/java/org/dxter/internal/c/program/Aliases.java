@@ -14,6 +14,7 @@ import java.util.Optional;
 import java.util.Set;
 import org.dxter.internal.c.source.Linkage;
 import org.dxter.internal.c.tree.CType;
+import org.dxter.internal.c.tree.Prefix;
 import org.dxter.internal.c.tree.Term;
 import org.dxter.internal.c.tree.Variable;
 
@@ -76,7 +77,7 @@ public final class Aliases {
       return;
     } else if (value.isPlace() && value.type() instanceof CType.Array) {
       address(routine, value, pointer);
-    } else if (value instanceof Term.Unary e && e.operator().equals("&")) {
+    } else if (value instanceof Term.Unary e && e.operator() == Prefix.ADDRESS) {
       address(routine, e.operand(), pointer);
     } else if (value instanceof Term.Use use && use.type() instanceof CType.Pointer) {
       copies.putEdge(pointer, use.variable());

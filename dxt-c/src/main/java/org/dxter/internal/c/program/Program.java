@@ -2,22 +2,19 @@ package org.dxter.internal.c.program;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.ImmutableList;
+import com.google.common.collect.HashBasedTable;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Iterables;
-import com.google.common.collect.Lists;
-import com.google.common.collect.Sets;
-import com.google.common.graph.GraphBuilder;
-import com.google.common.graph.MutableGraph;
-import com.google.common.graph.Traverser;
+import com.google.common.collect.Table;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.dxter.internal.c.graph.StrongComponents;
 import org.dxter.internal.c.source.Compiler;
 import org.dxter.internal.c.source.Linkage;
 import org.dxter.internal.c.source.Parser;
@@ -27,15 +24,22 @@ import org.dxter.internal.c.tree.Stmt;
 import org.dxter.internal.c.tree.Term;
 import org.dxter.internal.c.tree.Variable;
 import org.dxter.internal.core.syntax.Diagnostic;
+import org.jgrapht.Graph;
+import org.jgrapht.Graphs;
+import org.jgrapht.graph.DefaultDirectedGraph;
+import org.jgrapht.graph.DefaultEdge;
+import org.jgrapht.graph.EdgeReversedGraph;
+import org.jgrapht.traverse.BreadthFirstIterator;
 
 /** The files that are analysed together, and which of their functions calls which. */
 public final class Program {
   private final List<Unit> units;
   private final Linkage linkage;
-  private final Map<String, Routine> routines = new LinkedHashMap<>();
+  private final Table<Path, String, Routine> byFile = HashBasedTable.create();
+  private final Map<String, Routine> external = new HashMap<>();
   private final Set<String> ambiguous = new HashSet<>();
   private final Set<String> replaceable = new HashSet<>();
-  private final MutableGraph<Routine> calls = GraphBuilder.directed().allowsSelfLoops(true).build();
+  private final Graph<Routine, DefaultEdge> calls = new DefaultDirectedGraph<>(DefaultEdge.class);
   private final Set<Routine> recursive = new HashSet<>();
   private final List<Routine> bottomUp;
   private final Compiler compiler;
@@ -65,36 +69,23 @@ public final class Program {
     for (Unit unit : units) {
       for (Procedure procedure : Iterables.concat(unit.procedures(), unit.included())) {
         Routine routine = new Routine(unit, procedure);
-        calls.addNode(routine);
-        routines.put(local(unit, procedure.name()), routine);
+        calls.addVertex(routine);
+        byFile.put(unit.file(), procedure.name(), routine);
         if (linkage.isReplaceable(unit.file(), procedure.name())) {
           replaceable.add(procedure.name());
-        } else if (!procedure.internal() && routines.put(procedure.name(), routine) != null) {
+        } else if (!procedure.internal() && external.put(procedure.name(), routine) != null) {
           ambiguous.add(procedure.name());
         }
       }
     }
-    for (Routine caller : List.copyOf(calls.nodes())) {
-      callees(caller, caller.procedure().body()).forEach(callee -> calls.putEdge(caller, callee));
+    for (Routine caller : calls.vertexSet()) {
+      callees(caller, caller.procedure().body()).forEach(callee -> calls.addEdge(caller, callee));
     }
-    bottomUp = ImmutableList.copyOf(Traverser.forGraph(calls).depthFirstPostOrder(calls.nodes()));
-    // Kosaraju's second pass: what reaches a function and is not yet placed shares its cycle.
-    Set<Routine> placed = new HashSet<>();
-    for (Routine each : Lists.reverse(bottomUp)) {
-      List<Routine> cycle =
-          placed.contains(each)
-              ? List.of()
-              : ImmutableList.copyOf(
-                  Traverser.<Routine>forGraph(
-                          node -> Sets.difference(calls.predecessors(node), placed))
-                      .breadthFirst(each));
-      placed.addAll(cycle);
-      recursive.addAll(cycle.size() > 1 || calls.hasEdgeConnecting(each, each) ? cycle : List.of());
-    }
-  }
-
-  private static String local(Unit unit, String name) {
-    return name + " in " + unit.file();
+    List<List<Routine>> components = StrongComponents.inOrder(new EdgeReversedGraph<>(calls));
+    bottomUp = components.stream().flatMap(List::stream).toList();
+    components.stream()
+        .filter(each -> each.size() > 1 || calls.containsEdge(each.get(0), each.get(0)))
+        .forEach(recursive::addAll);
   }
 
   public List<Unit> units() {
@@ -126,15 +117,15 @@ public final class Program {
   /** The functions that a file itself defines, in its order. */
   public List<Routine> routines(Unit unit) {
     return unit.procedures().stream()
-        .map(each -> requireNonNull(routines.get(local(unit, each.name()))))
+        .map(each -> requireNonNull(byFile.get(unit.file(), each.name())))
         .toList();
   }
 
   /** The definition that a call means, if the files hold exactly one. */
   public Optional<Routine> callee(Routine caller, String name) {
-    return Optional.ofNullable(routines.get(local(caller.unit(), name)))
+    return Optional.ofNullable(byFile.get(caller.unit().file(), name))
         .filter(each -> !linkage.isReplaceable(caller.unit().file(), name))
-        .or(() -> Optional.ofNullable(ambiguous.contains(name) ? null : routines.get(name)));
+        .or(() -> Optional.ofNullable(ambiguous.contains(name) ? null : external.get(name)));
   }
 
   /** Whether a function has a definition that is weak, or that goes by another name. */
@@ -148,7 +139,8 @@ public final class Program {
 
   /** All the functions that a statement may lead to. */
   public Set<Routine> reached(Routine caller, Stmt statement) {
-    return ImmutableSet.copyOf(Traverser.forGraph(calls).breadthFirst(callees(caller, statement)));
+    return ImmutableSet.copyOf(
+        new BreadthFirstIterator<>(calls, ImmutableSet.copyOf(callees(caller, statement))));
   }
 
   /** One for each call in a statement. */
@@ -164,7 +156,7 @@ public final class Program {
   }
 
   public Set<Routine> callers(Routine routine) {
-    return calls.predecessors(routine);
+    return ImmutableSet.copyOf(Graphs.predecessorListOf(calls, routine));
   }
 
   public boolean isRecursive(Routine routine) {

@@ -52,6 +52,11 @@ public final class IntSets implements AutoCloseable {
   private long budget = BUDGET;
   private boolean overrun;
 
+  /** For atoms that have no definitions. */
+  public IntSets() {
+    this(atom -> Optional.empty());
+  }
+
   /** A definition must hold for exactly one value of its atom. */
   public IntSets(Function<Atom, Optional<Condition>> definitions) {
     this.definitions =
@@ -77,6 +82,16 @@ public final class IntSets implements AutoCloseable {
     budget = BUDGET;
     overrun = false;
     renew();
+  }
+
+  /** False only if a set is shown to be empty, on a budget of its own. */
+  public boolean mayHavePoints(Supplier<IntSet> set) {
+    try {
+      renew();
+      return !set.get().isEmpty();
+    } catch (Declined pastBudget) {
+      return true;
+    }
   }
 
   public IntSet all() {

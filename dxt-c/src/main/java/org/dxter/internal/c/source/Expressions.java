@@ -10,10 +10,11 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.dxter.internal.c.tree.CType;
+import org.dxter.internal.c.tree.MathFunction;
+import org.dxter.internal.c.tree.Operator;
+import org.dxter.internal.c.tree.Prefix;
 import org.dxter.internal.c.tree.Term;
 import org.dxter.internal.c.tree.Variable;
 import org.eclipse.cdt.core.dom.ast.IASTASMDeclaration;
@@ -46,10 +47,6 @@ import org.eclipse.cdt.internal.core.model.ASTStringUtil;
 /** Turns CDT's expressions into terms. */
 final class Expressions {
   private static final int MAX_DEPTH = 500;
-  private static final Pattern MATHEMATICAL =
-      Pattern.compile(
-          "(?:__builtin_)?(?:sqrt|cbrt|pow|exp|exp2|expm1|log|log2|log10|log1p|a?(?:sin|cos|tan)h?"
-              + "|atan2|hypot|fabs|fmin|fmax|fmod|fma|floor|ceil|round|trunc|erfc?|copysign)(f?)");
 
   private final Set<String> defined;
   private final Set<String> unusual;
@@ -189,7 +186,9 @@ final class Expressions {
     return terms.size() == 1
         ? terms.get(0)
         : new Term.Binary(
-            ",", sequence(terms.subList(0, half)), sequence(terms.subList(half, terms.size())));
+            Operator.COMMA,
+            sequence(terms.subList(0, half)),
+            sequence(terms.subList(half, terms.size())));
   }
 
   private Term size(IASTExpression node) {
@@ -250,35 +249,39 @@ final class Expressions {
       return size(node);
     }
     Term operand = of(node.getOperand());
-    BiFunction<String, Boolean, Term> step =
+    BiFunction<Operator, Boolean, Term> step =
         (sign, postfix) ->
             new Term.Assign(operand, new Term.Binary(sign, operand, Term.Constant.of(1)), postfix);
     return switch (node.getOperator()) {
       case IASTUnaryExpression.op_bracketedPrimary, IASTUnaryExpression.op_plus -> operand;
       case IASTUnaryExpression.op_star -> Term.Index.of(operand, Term.Constant.ZERO);
-      case IASTUnaryExpression.op_minus -> new Term.Unary("-", operand);
-      case IASTUnaryExpression.op_not -> new Term.Unary("!", operand);
-      case IASTUnaryExpression.op_tilde -> new Term.Unary("~", operand);
-      case IASTUnaryExpression.op_amper -> new Term.Unary("&", operand);
-      case IASTUnaryExpression.op_prefixIncr -> step.apply("+", false);
-      case IASTUnaryExpression.op_prefixDecr -> step.apply("-", false);
-      case IASTUnaryExpression.op_postFixIncr -> step.apply("+", true);
-      case IASTUnaryExpression.op_postFixDecr -> step.apply("-", true);
+      case IASTUnaryExpression.op_minus -> new Term.Unary(Prefix.NEGATE, operand);
+      case IASTUnaryExpression.op_not -> new Term.Unary(Prefix.NOT, operand);
+      case IASTUnaryExpression.op_tilde -> new Term.Unary(Prefix.COMPLEMENT, operand);
+      case IASTUnaryExpression.op_amper -> new Term.Unary(Prefix.ADDRESS, operand);
+      case IASTUnaryExpression.op_prefixIncr -> step.apply(Operator.ADD, false);
+      case IASTUnaryExpression.op_prefixDecr -> step.apply(Operator.SUBTRACT, false);
+      case IASTUnaryExpression.op_postFixIncr -> step.apply(Operator.ADD, true);
+      case IASTUnaryExpression.op_postFixDecr -> step.apply(Operator.SUBTRACT, true);
       default -> new Term.Unknown("an unusual operator", List.of(operand), CType.Other.UNKNOWN);
     };
   }
 
   private Term binary(IASTBinaryExpression node) {
-    String operator = String.valueOf(ASTStringUtil.getBinaryOperatorString(node));
+    String symbol = String.valueOf(ASTStringUtil.getBinaryOperatorString(node));
     Term left = of(node.getOperand1());
     Term right = of(node.getOperand2());
-    Term.Binary plain = new Term.Binary(operator, left, right);
-    if (!operator.endsWith("=") || plain.isComparison()) {
-      return plain;
+    Optional<Operator> plain = Operator.of(symbol);
+    if (plain.isPresent()) {
+      return new Term.Binary(plain.get(), left, right);
+    } else if (symbol.equals("=")) {
+      return new Term.Assign(left, right, false);
     }
-    String applied = operator.substring(0, operator.length() - 1);
-    return new Term.Assign(
-        left, applied.isEmpty() ? right : new Term.Binary(applied, left, right), false);
+    return Operator.of(symbol.replace("=", ""))
+        .<Term>map(applied -> new Term.Assign(left, new Term.Binary(applied, left, right), false))
+        .orElseGet(
+            () ->
+                new Term.Unknown("an unusual operator", List.of(left, right), CType.Other.UNKNOWN));
   }
 
   private Term cast(IASTCastExpression node) {
@@ -303,10 +306,9 @@ final class Expressions {
       return unknown("a call through a pointer", node);
     }
     String name = id.getName().toString();
-    Matcher library = MATHEMATICAL.matcher(name);
-    if (library.matches() && !defined.contains(name)) {
-      CType type = library.group(1).isEmpty() ? CType.Real.DOUBLE : CType.Real.FLOAT;
-      return new Term.Call(name, arguments, type, true);
+    Optional<MathFunction> math = MathFunction.named(name);
+    if (math.isPresent() && !defined.contains(name)) {
+      return new Term.Call(name, arguments, math.get().type(name), true);
     }
     return new Term.Call(name, arguments, types.of(node.getExpressionType()), false);
   }

@@ -74,7 +74,7 @@ record Statements(Expressions expressions) {
       Term test = optional(s.getConditionExpression()).orElse(Term.Constant.of(1));
       return new Stmt.Loop(
           span,
-          "for",
+          Stmt.Keyword.FOR,
           start,
           test,
           optional(s.getIterationExpression()),
@@ -83,11 +83,11 @@ record Statements(Expressions expressions) {
     } else if (node instanceof IASTWhileStatement s) {
       Term test = expressions.of(s.getCondition());
       return new Stmt.Loop(
-          span, "while", nothing(span), test, Optional.empty(), of(s.getBody()), false);
+          span, Stmt.Keyword.WHILE, nothing(span), test, Optional.empty(), of(s.getBody()), false);
     } else if (node instanceof IASTDoStatement s) {
       Term test = expressions.of(s.getCondition());
       return new Stmt.Loop(
-          span, "do", nothing(span), test, Optional.empty(), of(s.getBody()), false);
+          span, Stmt.Keyword.DO, nothing(span), test, Optional.empty(), of(s.getBody()), false);
     } else if (node instanceof IASTNullStatement) {
       return new Stmt.Block(span, List.of());
     }
@@ -133,27 +133,30 @@ record Statements(Expressions expressions) {
 
   private Stmt jump(IASTStatement node, Span span) {
     if (node instanceof IASTReturnStatement s) {
-      return new Stmt.Jump(span, "return", optional(s.getReturnValue()).stream().toList());
+      return new Stmt.Jump(
+          span, Stmt.Keyword.RETURN, optional(s.getReturnValue()).stream().toList());
     } else if (node instanceof IASTBreakStatement) {
-      return new Stmt.Jump(span, "break", List.of());
+      return new Stmt.Jump(span, Stmt.Keyword.BREAK, List.of());
     } else if (node instanceof IASTContinueStatement) {
-      return new Stmt.Jump(span, "continue", List.of());
+      return new Stmt.Jump(span, Stmt.Keyword.CONTINUE, List.of());
     } else if (node instanceof IASTGotoStatement) {
-      return new Stmt.Jump(span, "goto", List.of());
+      return new Stmt.Jump(span, Stmt.Keyword.GOTO, List.of());
     } else if (node instanceof IASTSwitchStatement s) {
       Term test = expressions.of(s.getControllerExpression());
-      return new Stmt.Other(span, Stmt.Other.SWITCH, List.of(test), List.of(of(s.getBody())));
+      return new Stmt.Other(span, Stmt.Other.Kind.SWITCH, List.of(test), List.of(of(s.getBody())));
     } else if (node instanceof IASTLabelStatement s) {
-      return new Stmt.Other(span, Stmt.Other.LABEL, List.of(), List.of(of(s.getNestedStatement())));
+      return new Stmt.Other(
+          span, Stmt.Other.Kind.LABEL, List.of(), List.of(of(s.getNestedStatement())));
     } else if (node instanceof IASTCaseStatement || node instanceof IASTDefaultStatement) {
-      return new Stmt.Other(span, Stmt.Other.CASE, List.of(), List.of());
+      return new Stmt.Other(span, Stmt.Other.Kind.CASE, List.of(), List.of());
     }
     return unknown(node);
   }
 
   private Stmt unknown(IASTNode node) {
-    String what = "a statement that is not analysed";
-    return new Stmt.Other(span(node), what, List.of(expressions.unknown(what, node)), List.of());
+    Stmt.Other.Kind kind = Stmt.Other.Kind.UNKNOWN;
+    return new Stmt.Other(
+        span(node), kind, List.of(expressions.unknown(kind.toString(), node)), List.of());
   }
 
   private static Stmt nothing(Span parent) {
@@ -184,7 +187,7 @@ record Statements(Expressions expressions) {
         };
     List<Stmt> all = new ArrayList<>();
     if (declaration.getDeclSpecifier() instanceof IASTEnumerationSpecifier) {
-      all.add(new Stmt.Other(span(node), Stmt.Other.ENUMERATION, List.of(), List.of()));
+      all.add(new Stmt.Other(span(node), Stmt.Other.Kind.ENUMERATION, List.of(), List.of()));
     }
     for (IASTDeclarator declarator : declaration.getDeclarators()) {
       IASTDeclarator named = declarator;

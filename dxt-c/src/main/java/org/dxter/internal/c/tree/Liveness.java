@@ -69,7 +69,7 @@ final class Liveness {
   }
 
   private boolean flow(Term term, boolean before) {
-    if (term instanceof Term.Binary e && e.operator().equals(",")) {
+    if (term instanceof Term.Binary e && e.operator() == Operator.COMMA) {
       return flow(e.right(), flow(e.left(), before));
     } else if (term instanceof Term.Assign e && e.target().equals(scalar)) {
       flow(e.value(), before);

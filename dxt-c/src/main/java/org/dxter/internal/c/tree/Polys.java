@@ -17,13 +17,13 @@ public final class Polys {
       return Poly.of((long) number.value());
     } else if (term instanceof Term.Cast cast && cast.operand().type() instanceof CType.Integral) {
       return of(cast.operand(), leaf);
-    } else if (term instanceof Term.Unary e && e.operator().equals("-")) {
+    } else if (term instanceof Term.Unary e && e.operator() == Prefix.NEGATE) {
       return of(e.operand(), leaf).times(-1);
     } else if (term instanceof Term.Binary e && !e.left().type().isIndexable()) {
       return switch (e.operator()) {
-        case "+" -> of(e.left(), leaf).plus(of(e.right(), leaf));
-        case "-" -> of(e.left(), leaf).minus(of(e.right(), leaf));
-        case "*" -> product(e, leaf);
+        case ADD -> of(e.left(), leaf).plus(of(e.right(), leaf));
+        case SUBTRACT -> of(e.left(), leaf).minus(of(e.right(), leaf));
+        case MULTIPLY -> product(e, leaf);
         default -> leaf.apply(term);
       };
     }
@@ -56,9 +56,9 @@ public final class Polys {
     } else if (term instanceof Term.Binary e && e.type() instanceof CType.Integral) {
       long a = known(e.left()).orElse(-1);
       long b = known(e.right()).orElse(-1);
-      if (a >= 0 && b > 0 && e.operator().equals("/")) {
+      if (a >= 0 && b > 0 && e.operator() == Operator.DIVIDE) {
         value = OptionalLong.of(a / b);
-      } else if (a >= 0 && a < 1 << 16 && b >= 0 && b < 32 && e.operator().equals("<<")) {
+      } else if (a >= 0 && a < 1 << 16 && b >= 0 && b < 32 && e.operator() == Operator.SHIFT_LEFT) {
         value = OptionalLong.of(a << b);
       }
     }

@@ -31,7 +31,7 @@ public record Procedure(
     } else {
       boolean takesAddress =
           (term instanceof Term.Unknown unknown && !unknown.plain())
-              || (term instanceof Term.Unary e && e.operator().equals("&"));
+              || (term instanceof Term.Unary e && e.operator() == Prefix.ADDRESS);
       term.children().forEach(child -> find(child, takesAddress, escaped));
     }
   }

@@ -2,6 +2,7 @@ package org.dxter.internal.c.tree;
 
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 
+import com.google.common.base.Ascii;
 import com.google.common.collect.Streams;
 import com.google.common.graph.Traverser;
 import java.util.List;
@@ -11,6 +12,22 @@ import java.util.stream.Stream;
 
 /** A statement. Two may be equal and yet not the same, so analyses compare them by identity. */
 public sealed interface Stmt {
+  /** What starts a loop or a jump. It prints as C. */
+  enum Keyword {
+    FOR,
+    WHILE,
+    DO,
+    BREAK,
+    CONTINUE,
+    GOTO,
+    RETURN;
+
+    @Override
+    public String toString() {
+      return Ascii.toLowerCase(name());
+    }
+  }
+
   Span span();
 
   /** The expressions that belong to this statement itself. */
@@ -57,13 +74,13 @@ public sealed interface Stmt {
   }
 
   /**
-   * A loop, whose keyword is {@code for}, {@code while} or {@code do}.
+   * A loop of any of the three kinds.
    *
    * @param bare whether it has a header in which no part, and no variable of one, is in parentheses
    */
   record Loop(
       Span span,
-      String keyword,
+      Keyword keyword,
       Stmt start,
       Term test,
       Optional<Term> step,
@@ -82,14 +99,29 @@ public sealed interface Stmt {
   }
 
   /** A {@code break}, {@code continue}, {@code goto} or {@code return}. */
-  record Jump(Span span, String keyword, List<Term> terms) implements Stmt {}
+  record Jump(Span span, Keyword keyword, List<Term> terms) implements Stmt {}
 
   /** A label, a {@code switch}, or what is not analysed. Control may enter it from anywhere. */
-  record Other(Span span, String what, List<Term> terms, List<Stmt> children) implements Stmt {
-    public static final String SWITCH = "a switch";
-    public static final String ENUMERATION = "an enumeration";
-    public static final String LABEL = "a label";
-    public static final String CASE = "a case label";
+  record Other(Span span, Kind kind, List<Term> terms, List<Stmt> children) implements Stmt {
+    /** It prints as a message names it. */
+    public enum Kind {
+      SWITCH("a switch"),
+      ENUMERATION("an enumeration"),
+      LABEL("a label"),
+      CASE("a case label"),
+      UNKNOWN("a statement that is not analysed");
+
+      private final String text;
+
+      Kind(String text) {
+        this.text = text;
+      }
+
+      @Override
+      public String toString() {
+        return text;
+      }
+    }
   }
 
   /** Without any braces that hold nothing else. */

@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.joining;
 import com.google.common.collect.Streams;
 import com.google.common.graph.Traverser;
 import java.util.List;
-import java.util.Set;
+import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
@@ -89,16 +89,16 @@ public sealed interface Term {
   record Index(Term base, Term index) implements Term {
     /** With any arithmetic on the pointer moved into the subscript. */
     public static Term of(Term base, Term index) {
-      if (base instanceof Unary e && e.operator().equals("&")) {
+      if (base instanceof Unary e && e.operator() == Prefix.ADDRESS) {
         if (e.operand() instanceof Index element) {
-          return new Index(element.base(), new Binary("+", element.index(), index));
+          return new Index(element.base(), new Binary(Operator.ADD, element.index(), index));
         } else if (index.equals(Constant.ZERO)) {
           return e.operand();
         }
       } else if (base instanceof Binary e && e.type().isIndexable() && e.isAdditive()) {
         return e.left().type().isIndexable()
             ? of(e.left(), new Binary(e.operator(), index, e.right()))
-            : of(e.right(), new Binary("+", index, e.left()));
+            : of(e.right(), new Binary(Operator.ADD, index, e.left()));
       }
       return index.type().isIndexable() ? of(index, base) : new Index(base, index);
     }
@@ -148,13 +148,13 @@ public sealed interface Term {
     }
   }
 
-  /** One of {@code - ! ~ &}. */
-  record Unary(String operator, Term operand) implements Term {
+  /** An operator before its operand. */
+  record Unary(Prefix operator, Term operand) implements Term {
     @Override
     public CType type() {
       return switch (operator) {
-        case "&" -> new CType.Pointer(operand.type());
-        case "!" -> CType.Integral.INT;
+        case ADDRESS -> new CType.Pointer(operand.type());
+        case NOT -> CType.Integral.INT;
         default -> CType.common(operand.type(), CType.Integral.INT);
       };
     }
@@ -176,21 +176,21 @@ public sealed interface Term {
   }
 
   /** Any operator with two operands that assigns nothing, the comma too. */
-  record Binary(String operator, Term left, Term right) implements Term {
+  record Binary(Operator operator, Term left, Term right) implements Term {
     public boolean isAdditive() {
-      return operator.equals("+") || operator.equals("-");
+      return operator == Operator.ADD || operator == Operator.SUBTRACT;
     }
 
     public boolean isComparison() {
-      return Set.of("<", "<=", ">", ">=", "==", "!=").contains(operator);
+      return operator.isOrdering() || operator == Operator.EQUAL || operator == Operator.UNEQUAL;
     }
 
     @Override
     public CType type() {
       return switch (operator) {
-        case "," -> right.type();
-        case "&&", "||" -> CType.Integral.INT;
-        case "<<", ">>" -> CType.common(left.type(), CType.Integral.INT);
+        case COMMA -> right.type();
+        case AND, OR -> CType.Integral.INT;
+        case SHIFT_LEFT, SHIFT_RIGHT -> CType.common(left.type(), CType.Integral.INT);
         default -> isComparison() ? CType.Integral.INT : CType.common(left.type(), right.type());
       };
     }
@@ -259,6 +259,14 @@ public sealed interface Term {
    */
   record Call(String function, List<Term> children, CType type, boolean mathematical)
       implements Term {
+    public Optional<MathFunction> math() {
+      return MathFunction.named(function).filter(each -> mathematical);
+    }
+
+    public boolean isOf(MathFunction... functions) {
+      return math().filter(List.of(functions)::contains).isPresent();
+    }
+
     @Override
     public Term map(UnaryOperator<Term> change) {
       return new Call(function, children.stream().map(change).toList(), type, mathematical);
@@ -335,7 +343,8 @@ public sealed interface Term {
   /** The children that the first decides whether to evaluate. */
   default List<Term> conditional() {
     boolean decides =
-        this instanceof Choice || (this instanceof Binary e && e.operator().matches("&&|\\|\\|"));
+        this instanceof Choice
+            || (this instanceof Binary e && e.operator().isAny(Operator.AND, Operator.OR));
     return decides ? children().subList(1, children().size()) : List.of();
   }
 

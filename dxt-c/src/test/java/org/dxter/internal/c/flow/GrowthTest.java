@@ -10,7 +10,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.stream.IntStream;
-import org.dxter.LoopVerdict;
 import org.dxter.internal.c.facts.Commentary;
 import org.dxter.internal.c.offload.Dialect;
 import org.dxter.internal.c.offload.Offloading;
@@ -19,6 +18,7 @@ import org.dxter.internal.c.parallel.Parallelization;
 import org.dxter.internal.c.program.Program;
 import org.dxter.internal.c.source.Compiler;
 import org.dxter.internal.c.source.Unit;
+import org.dxter.internal.c.tree.LoopReport;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -55,8 +55,8 @@ class GrowthTest {
           new Offloading.Options(Dialect.OPENCL, 0, OptionalLong.empty(), false),
           unit,
           kernels);
-      assertThat(threads.verdicts()).isNotEmpty().allMatch(LoopVerdict::changed);
-      assertThat(kernels.verdicts()).isNotEmpty().allMatch(LoopVerdict::changed);
+      assertThat(threads.reports()).isNotEmpty().allMatch(LoopReport::changed);
+      assertThat(kernels.reports()).isNotEmpty().allMatch(LoopReport::changed);
       assertThat(new Commentary(analysis, preconditions, unit, false).facts())
           .last()
           .matches(each -> each.precondition().matches(".*(far == n|n == far).*"));
