@@ -2,12 +2,12 @@ package org.dxter;
 
 import java.nio.file.Path;
 import java.util.List;
-import org.dxter.internal.c.facts.Commentary;
+import org.dxter.internal.c.facts.Annotator;
 import org.dxter.internal.c.flow.Analysis;
 import org.dxter.internal.c.flow.Preconditions;
-import org.dxter.internal.c.program.Program;
-import org.dxter.internal.c.source.Compiler;
-import org.dxter.internal.c.source.Result;
+import org.dxter.internal.c.program.CProgram;
+import org.dxter.internal.c.source.CCompiler;
+import org.dxter.internal.c.source.RewrittenSource;
 import org.dxter.internal.c.source.Unit;
 
 /**
@@ -44,8 +44,8 @@ public final class Analyzer {
   public List<Analyzed> analyze(List<Path> files) {
     return Analyses.run(
         () -> {
-          Compiler compiler = new Compiler(flags);
-          Program program = Program.of(files, compiler);
+          CCompiler compiler = new CCompiler(flags);
+          CProgram program = CProgram.of(files, compiler);
           try (Analysis analysis = new Analysis(program)) {
             Preconditions preconditions = new Preconditions(analysis, program::isOnlyCalled);
             return program.units().stream()
@@ -53,16 +53,16 @@ public final class Analyzer {
                     unit ->
                         analyzed(
                             unit,
-                            new Commentary(analysis, preconditions, unit, !compiler.takesC99())))
+                            new Annotator(analysis, preconditions, unit, !compiler.takesC99())))
                 .toList();
           }
         });
   }
 
-  private static Analyzed analyzed(Unit unit, Commentary commentary) {
+  private static Analyzed analyzed(Unit unit, Annotator annotator) {
     return new Analyzed(
         unit.file(),
-        commentary.facts().stream().map(each -> Facts.of(unit.file(), each)).toList(),
-        new CSource(new Result(unit.file(), commentary.text())));
+        annotator.facts().stream().map(each -> Facts.of(unit.file(), each)).toList(),
+        new CSource(new RewrittenSource(unit.file(), annotator.text())));
   }
 }

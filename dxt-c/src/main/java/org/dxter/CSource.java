@@ -4,13 +4,13 @@ import com.google.common.collect.Maps;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.Map;
-import org.dxter.internal.c.source.Result;
+import org.dxter.internal.c.source.RewrittenSource;
 
 /** A C file with additions. Every byte of the original is in it. It is immutable. */
 public final class CSource {
-  private final Result result;
+  private final RewrittenSource result;
 
-  CSource(Result result) {
+  CSource(RewrittenSource result) {
     this.result = result;
   }
 
@@ -31,7 +31,7 @@ public final class CSource {
   public static void writeAll(Map<Path, CSource> files, Collection<CSource> inPlace) {
     DxterException.run(
         () ->
-            Result.writeAll(
+            RewrittenSource.writeAll(
                 Maps.transformValues(files, each -> each.result),
                 inPlace.stream().map(each -> each.result).toList()));
   }

@@ -11,9 +11,9 @@ import java.util.Objects;
 import java.util.Set;
 import org.dxter.internal.c.idioms.Catalogue;
 import org.dxter.internal.c.idioms.Coverage;
-import org.dxter.internal.c.source.Compiler;
+import org.dxter.internal.c.source.CCompiler;
 import org.dxter.internal.c.source.Parser;
-import org.dxter.internal.c.source.Result;
+import org.dxter.internal.c.source.RewrittenSource;
 import org.dxter.internal.codegen.generate.Settings;
 import org.dxter.internal.core.syntax.Diagnostic;
 import org.dxter.internal.core.syntax.Source;
@@ -63,7 +63,7 @@ public final class Idioms {
 
   private List<Occurrence> occurrences(List<Path> files) {
     Catalogue catalogue = Catalogue.of(patterns);
-    Parser parser = new Parser(new Compiler(flags));
+    Parser parser = new Parser(new CCompiler(flags));
     Coverage runs = new Coverage(coverage);
     Set<Occurrence> found = new LinkedHashSet<>();
     for (Path file : files) {
@@ -94,8 +94,8 @@ public final class Idioms {
     return Analyses.run(
         () ->
             new CSource(
-                new Result(
+                new RewrittenSource(
                     file,
-                    Catalogue.of(patterns).annotate(new Parser(new Compiler(flags)).read(file)))));
+                    Catalogue.of(patterns).annotate(new Parser(new CCompiler(flags)).read(file)))));
   }
 }

@@ -3,7 +3,7 @@ package org.dxter;
 import java.nio.file.Path;
 import java.util.List;
 import org.dxter.internal.c.lift.Lifting;
-import org.dxter.internal.c.source.Result;
+import org.dxter.internal.c.source.RewrittenSource;
 import org.dxter.internal.codegen.files.Output;
 
 /** A C file whose linear algebra has been lifted. It is immutable. */
@@ -18,7 +18,7 @@ public final class Lifted {
 
   /** The file with its calls. */
   public CSource source() {
-    return new CSource(new Result(input, outcome.text()));
+    return new CSource(new RewrittenSource(input, outcome.text()));
   }
 
   /** What became of each nest, in the order of the text. */

@@ -11,7 +11,7 @@ import org.dxter.internal.c.calls.HostCalls;
 import org.dxter.internal.c.calls.Mapping;
 import org.dxter.internal.c.calls.Routines;
 import org.dxter.internal.c.lift.Lifting;
-import org.dxter.internal.c.source.Compiler;
+import org.dxter.internal.c.source.CCompiler;
 import org.dxter.internal.c.source.Parser;
 import org.dxter.internal.c.source.Unit;
 import org.dxter.internal.codegen.generate.Settings;
@@ -113,7 +113,7 @@ public final class Lifter {
   public Lifted lift(Path file) {
     return Analyses.run(
         () -> {
-          Compiler compiler = new Compiler(flags);
+          CCompiler compiler = new CCompiler(flags);
           return new Lifted(file, lift(new Parser(compiler).read(file), compiler));
         });
   }
@@ -122,7 +122,7 @@ public final class Lifter {
     return target;
   }
 
-  Lifting.Outcome lift(Unit unit, Compiler compiler) {
+  Lifting.Outcome lift(Unit unit, CCompiler compiler) {
     return Lifting.of(unit, backend(), exact, compiler);
   }
 

@@ -12,10 +12,10 @@ import org.dxter.internal.c.flow.Preconditions;
 import org.dxter.internal.c.offload.Dialect;
 import org.dxter.internal.c.offload.Offloading;
 import org.dxter.internal.c.parallel.Draft;
-import org.dxter.internal.c.parallel.Profit;
-import org.dxter.internal.c.program.Program;
-import org.dxter.internal.c.source.Compiler;
-import org.dxter.internal.c.source.Result;
+import org.dxter.internal.c.parallel.Profitability;
+import org.dxter.internal.c.program.CProgram;
+import org.dxter.internal.c.source.CCompiler;
+import org.dxter.internal.c.source.RewrittenSource;
 import org.dxter.internal.c.source.Unit;
 import org.dxter.internal.core.syntax.Diagnostic;
 
@@ -67,7 +67,7 @@ public final class Offloader {
     return new Offloader(
         new Offloading.Options(
             options.dialect(),
-            DxterException.guard(() -> Profit.requireWork(operations)),
+            DxterException.guard(() -> Profitability.requireWork(operations)),
             options.deviceBytes(),
             options.exact()),
         flags);
@@ -95,8 +95,8 @@ public final class Offloader {
   public List<Offloaded> offload(List<Path> files) {
     return Analyses.run(
         () -> {
-          Compiler compiler = new Compiler(flags);
-          Program program = Program.of(files, compiler);
+          CCompiler compiler = new CCompiler(flags);
+          CProgram program = CProgram.of(files, compiler);
           try (Analysis analysis = new Analysis(program)) {
             Preconditions preconditions = new Preconditions(analysis, program::hasKnownCallers);
             Map<Draft, Offloading> done = new LinkedHashMap<>();
@@ -112,16 +112,16 @@ public final class Offloader {
         });
   }
 
-  private static Offloaded finish(Draft draft, Offloading done, Compiler compiler) {
+  private static Offloaded finish(Draft draft, Offloading done, CCompiler compiler) {
     if (!done.declarations(false).isEmpty() && !compiler.takesC99()) {
       throw new Diagnostic("offloaded code needs C99 or later; give a flag such as -std=gnu99");
     }
-    Result result =
+    RewrittenSource result =
         draft.finish("offload", done.declarations(true), done.declarations(false), compiler);
     return new Offloaded(
         result.input(),
         new CSource(result),
-        done.companion().map(text -> new CSource(new Result(result.input(), text))),
+        done.companion().map(text -> new CSource(new RewrittenSource(result.input(), text))),
         LoopVerdict.of(result.input(), draft.reports()));
   }
 }

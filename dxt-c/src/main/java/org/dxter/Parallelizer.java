@@ -12,9 +12,9 @@ import org.dxter.internal.c.flow.Analysis;
 import org.dxter.internal.c.lift.Lifting;
 import org.dxter.internal.c.parallel.Draft;
 import org.dxter.internal.c.parallel.Parallelization;
-import org.dxter.internal.c.parallel.Profit;
-import org.dxter.internal.c.program.Program;
-import org.dxter.internal.c.source.Compiler;
+import org.dxter.internal.c.parallel.Profitability;
+import org.dxter.internal.c.program.CProgram;
+import org.dxter.internal.c.source.CCompiler;
 import org.dxter.internal.c.source.Unit;
 import org.dxter.internal.core.syntax.Diagnostic;
 
@@ -66,7 +66,7 @@ public final class Parallelizer {
   /** Sets the operations that a loop must have. At 0, every loop is taken that can be. */
   public Parallelizer minWork(long operations) {
     return new Parallelizer(
-        flags, DxterException.guard(() -> Profit.requireWork(operations)), exact, lifter);
+        flags, DxterException.guard(() -> Profitability.requireWork(operations)), exact, lifter);
   }
 
   /** Keeps every bit of the results, and so leaves the loops that sum real numbers. */
@@ -87,9 +87,9 @@ public final class Parallelizer {
     return Analyses.run(
         () -> {
           // The analysis must see the program as it will be compiled.
-          Compiler compiler =
-              new Compiler(ImmutableList.<String>builder().addAll(flags).add("-fopenmp").build());
-          Program program = Program.of(files, compiler);
+          CCompiler compiler =
+              new CCompiler(ImmutableList.<String>builder().addAll(flags).add("-fopenmp").build());
+          CProgram program = CProgram.of(files, compiler);
           Map<Path, Draft> drafts = new HashMap<>();
           Map<Path, List<LoopNest>> lifted = new HashMap<>();
           for (Unit unit : program.units()) {
@@ -125,7 +125,7 @@ public final class Parallelizer {
   }
 
   private static Parallelized finish(
-      Path file, Draft draft, List<LoopNest> lifted, Compiler compiler) {
+      Path file, Draft draft, List<LoopNest> lifted, CCompiler compiler) {
     List<String> runtime = Parallelization.declarations(draft);
     return new Parallelized(
         file,

@@ -21,7 +21,7 @@ import org.dxter.internal.c.tree.Atom;
 record Chain(Shape shape, Atom end) {
   private static final int MAX_FACTORS = 5;
 
-  static Optional<List<Factor>> of(Shape shape, Access target, List<Access> loads) {
+  static Optional<List<MatrixFactor>> of(Shape shape, Access target, List<Access> loads) {
     Set<Atom> left = new LinkedHashSet<>(shape.ranges().keySet());
     left.remove(Shape.row(target));
     return loads.size() > MAX_FACTORS
@@ -29,12 +29,12 @@ record Chain(Shape shape, Atom end) {
         : new Chain(shape, Shape.column(target)).from(Shape.row(target), loads, left).findFirst();
   }
 
-  private Stream<List<Factor>> from(Atom here, List<Access> loads, Set<Atom> left) {
+  private Stream<List<MatrixFactor>> from(Atom here, List<Access> loads, Set<Atom> left) {
     if (here.equals(end) && loads.isEmpty() && left.isEmpty()) {
       return Stream.of(List.of());
     }
     List<Atom> next = ImmutableList.<Atom>builder().addAll(left).add(Shape.NONE).build();
-    List<Supplier<Stream<List<Factor>>>> ways = new ArrayList<>();
+    List<Supplier<Stream<List<MatrixFactor>>>> ways = new ArrayList<>();
     for (Access load : loads) {
       List<Access> rest = new ArrayList<>(loads);
       rest.remove(load);
@@ -47,15 +47,21 @@ record Chain(Shape shape, Atom end) {
       }
       if (load.counters().equals(List.of(here))
           && load.coordinates().stream().filter(at -> !at.counters().isEmpty()).count() == 2) {
-        ways.add(() -> then(Factor.of(shape.view(load), Factor.Form.DIAGONAL), here, rest, left));
+        ways.add(
+            () ->
+                then(
+                    MatrixFactor.of(shape.view(load), MatrixFactor.Form.DIAGONAL),
+                    here,
+                    rest,
+                    left));
       }
     }
     for (Atom there : next) {
       if (here.equals(Shape.NONE) != there.equals(Shape.NONE)) {
-        Factor ones =
-            Factor.of(
+        MatrixFactor ones =
+            MatrixFactor.of(
                 View.vector(shape.range(here.equals(Shape.NONE) ? there : here).length()),
-                Factor.Form.ONES);
+                MatrixFactor.Form.ONES);
         ways.add(
             () -> then(here.equals(Shape.NONE) ? ones.transposed() : ones, there, loads, left));
       }
@@ -63,8 +69,9 @@ record Chain(Shape shape, Atom end) {
     return ways.stream().flatMap(Supplier::get);
   }
 
-  private Stream<List<Factor>> then(Factor factor, Atom there, List<Access> loads, Set<Atom> left) {
+  private Stream<List<MatrixFactor>> then(
+      MatrixFactor factor, Atom there, List<Access> loads, Set<Atom> left) {
     return from(there, loads, Sets.difference(left, Set.of(there)))
-        .map(rest -> Lists.asList(factor, rest.toArray(Factor[]::new)));
+        .map(rest -> Lists.asList(factor, rest.toArray(MatrixFactor[]::new)));
   }
 }

@@ -17,9 +17,9 @@ import org.dxter.internal.c.nest.Product;
 import org.dxter.internal.c.nest.Range;
 import org.dxter.internal.c.sets.Condition;
 import org.dxter.internal.c.tree.Atom;
+import org.dxter.internal.c.tree.CExpr;
 import org.dxter.internal.c.tree.MathFunction;
 import org.dxter.internal.c.tree.Poly;
-import org.dxter.internal.c.tree.Term;
 
 /**
  * Cholesky's and the unpivoted LU factorization, in any order of the loops. Each is known by the
@@ -38,7 +38,7 @@ final class Factorization {
   }
 
   /** A statement, and the entries other than its target that it reads. */
-  private record Role(Assignment step, Stage stage, List<Term> loads) {}
+  private record Role(Assignment step, Stage stage, List<CExpr> loads) {}
 
   private final Nest nest;
   private final List<Assignment> steps;
@@ -84,7 +84,7 @@ final class Factorization {
 
   private static Optional<Role> role(Assignment step) {
     Product product = Product.of(step.increment().orElse(step.value()), step.target());
-    Predicate<List<Term>> loaded =
+    Predicate<List<CExpr>> loaded =
         terms -> step.loads().containsAll(terms) && !terms.contains(step.target());
     if (step.increment().isPresent()) {
       return Optional.of(new Role(step, Stage.UPDATE, product.above()))
@@ -95,7 +95,7 @@ final class Factorization {
                       && role.loads().size() == 2
                       && loaded.test(role.loads()));
     } else if (product.equals(Product.factor(product.term(step.target().type())))
-        && product.above().get(0) instanceof Term.Call call
+        && product.above().get(0) instanceof CExpr.Call call
         && call.isOf(MathFunction.SQRT)) {
       return Optional.of(new Role(step, Stage.ROOT, List.of()))
           .filter(role -> call.children().equals(List.of(step.target())));
@@ -127,25 +127,25 @@ final class Factorization {
     if (!same || !isInOrder()) {
       return Optional.empty();
     }
-    Factor target =
+    MatrixFactor target =
         cholesky
-            ? new Factor(view, Factor.Form.SYMMETRIC, true, false)
-            : Factor.of(view, Factor.Form.GENERAL);
+            ? new MatrixFactor(view, MatrixFactor.Form.SYMMETRIC, true, false)
+            : MatrixFactor.of(view, MatrixFactor.Form.GENERAL);
     Piece.Equation.Kind kind = cholesky ? Piece.Equation.Kind.CHOLESKY : Piece.Equation.Kind.LU;
     return Optional.of(
         new Piece.Equation(List.copyOf(steps), kind, target, Product.ONE, List.of(target)));
   }
 
   private boolean isInOrder() {
-    Timing timing = new Timing(nest.dependences(), steps);
+    AccessOrder accessOrder = new AccessOrder(nest.dependences(), steps);
     return roles.stream()
         .allMatch(
             role ->
-                role.loads().stream().allMatch(load -> timing.readsFinal(role.step(), load))
+                role.loads().stream().allMatch(load -> accessOrder.readsFinal(role.step(), load))
                     && (role.stage() == Stage.UPDATE
                         || roles.stream()
                             .filter(other -> other.stage() == Stage.UPDATE)
-                            .allMatch(other -> timing.precedes(other.step(), role.step()))));
+                            .allMatch(other -> accessOrder.precedes(other.step(), role.step()))));
   }
 
   /** Whether the statements of a stage together run once for each (I, J, K) of a set. */
@@ -169,7 +169,7 @@ final class Factorization {
   }
 
   /** The (I, J, K) of a statement that writes entry (I, J), if its loads are these entries. */
-  private Optional<Condition> image(Assignment step, List<Term> loads, List<List<Poly>> reads) {
+  private Optional<Condition> image(Assignment step, List<CExpr> loads, List<List<Poly>> reads) {
     if (!step.places().stream()
         .allMatch(place -> nest.access(place).storage().equals(view.storage()))) {
       return Optional.empty();
@@ -212,14 +212,14 @@ final class Factorization {
   }
 
   /** The row and the column in the view. */
-  private List<Poly> position(Term place) {
+  private List<Poly> position(CExpr place) {
     List<Poly> coordinates = nest.access(place).coordinates();
     return Stream.of(rowAxis, columnAxis)
         .map(axis -> coordinates.get(axis).minus(view.first().coordinates().get(axis)))
         .toList();
   }
 
-  private Condition isAt(Term place, List<Poly> position) {
+  private Condition isAt(CExpr place, List<Poly> position) {
     List<Poly> wanted = new ArrayList<>(view.first().coordinates());
     wanted.set(rowAxis, wanted.get(rowAxis).plus(position.get(0)));
     wanted.set(columnAxis, wanted.get(columnAxis).plus(position.get(1)));

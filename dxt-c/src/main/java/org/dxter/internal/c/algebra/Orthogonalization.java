@@ -6,9 +6,9 @@ import org.dxter.internal.c.nest.Access;
 import org.dxter.internal.c.nest.Assignment;
 import org.dxter.internal.c.nest.Nest;
 import org.dxter.internal.c.nest.Product;
+import org.dxter.internal.c.tree.CExpr;
 import org.dxter.internal.c.tree.MathFunction;
 import org.dxter.internal.c.tree.Poly;
-import org.dxter.internal.c.tree.Term;
 
 /**
  * Gram-Schmidt on more vectors than each has entries is sure to scale pure rounding errors up to
@@ -31,16 +31,16 @@ public final class Orthogonalization {
   private static boolean takesRoot(Assignment step) {
     return step.value()
         .parts()
-        .anyMatch(part -> part instanceof Term.Call call && call.isOf(MathFunction.SQRT));
+        .anyMatch(part -> part instanceof CExpr.Call call && call.isOf(MathFunction.SQRT));
   }
 
   private static Product added(Assignment step) {
-    return Product.of(step.increment().orElse(Term.Constant.ZERO), step.target());
+    return Product.of(step.increment().orElse(CExpr.Constant.ZERO), step.target());
   }
 
   /** A step may sum the squares of each vector, of which others take projections away. */
   private static Optional<Poly> slack(Nest nest, Assignment step, List<Assignment> recurrence) {
-    List<Term> factors = added(step).above();
+    List<CExpr> factors = added(step).above();
     if (step.domain().depth() != 2
         || factors.size() != 2
         || !factors.get(0).equals(factors.get(1))

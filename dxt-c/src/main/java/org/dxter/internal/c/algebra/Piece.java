@@ -7,7 +7,7 @@ import org.dxter.internal.c.nest.Assignment;
 import org.dxter.internal.c.nest.Product;
 import org.dxter.internal.c.nest.Range;
 import org.dxter.internal.c.tree.Atom;
-import org.dxter.internal.c.tree.Term;
+import org.dxter.internal.c.tree.CExpr;
 
 /** What fission makes of a nest: statements of linear algebra, and loops that are none. */
 public sealed interface Piece {
@@ -20,7 +20,11 @@ public sealed interface Piece {
 
   /** A statement on whole matrices. A target that is a triangle is {@code SYMMETRIC}. */
   record Equation(
-      List<Assignment> steps, Kind kind, Factor target, Product coefficient, List<Factor> chain)
+      List<Assignment> steps,
+      Kind kind,
+      MatrixFactor target,
+      Product coefficient,
+      List<MatrixFactor> chain)
       implements Piece {
     /** What is done with the product of the coefficient and the chain. */
     public enum Kind {
@@ -37,7 +41,7 @@ public sealed interface Piece {
           kind,
           target.transposed(),
           coefficient,
-          Lists.reverse(chain).stream().map(Factor::transposed).toList());
+          Lists.reverse(chain).stream().map(MatrixFactor::transposed).toList());
     }
 
     public boolean isFactorization() {
@@ -46,7 +50,7 @@ public sealed interface Piece {
 
     /** Whether it divides by pivots, so that only a run can tell the size of its results. */
     public boolean solves() {
-      return isFactorization() || chain.stream().anyMatch(Factor::inverse);
+      return isFactorization() || chain.stream().anyMatch(MatrixFactor::inverse);
     }
 
     public boolean clears() {
@@ -54,14 +58,14 @@ public sealed interface Piece {
     }
 
     /** The target, and then the chain. */
-    public List<Factor> factors() {
-      return Lists.asList(target, chain.toArray(Factor[]::new));
+    public List<MatrixFactor> factors() {
+      return Lists.asList(target, chain.toArray(MatrixFactor[]::new));
     }
   }
 
   /** One function of some views, entry by entry, whose iterations are independent. */
   record ElementWise(
-      Assignment step, List<Atom> counters, List<Range> ranges, Map<Term, View> views)
+      Assignment step, List<Atom> counters, List<Range> ranges, Map<CExpr, View> views)
       implements Piece {
     @Override
     public List<Assignment> steps() {

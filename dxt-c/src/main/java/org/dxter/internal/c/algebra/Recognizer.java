@@ -10,8 +10,8 @@ import java.util.function.Supplier;
 import org.dxter.internal.c.nest.Assignment;
 import org.dxter.internal.c.nest.Indices;
 import org.dxter.internal.c.nest.Nest;
+import org.dxter.internal.c.tree.CExpr;
 import org.dxter.internal.c.tree.Declined;
-import org.dxter.internal.c.tree.Term;
 
 /**
  * Cuts a nest into pieces by fission, and reads each as linear algebra if it can.
@@ -86,7 +86,7 @@ public record Recognizer(Nest nest, boolean kernels) {
             && nest.dependences().takeTurns(early, steps.get(late))) {
           return Updates.cancels(early);
         }
-        Optional<Term> place = nest.dependences().between(steps.get(late), early, false);
+        Optional<CExpr> place = nest.dependences().between(steps.get(late), early, false);
         if (place.isPresent()) {
           String array = Indices.spelled(nest.access(place.get()).storage().base());
           Set<Integer> lines = ImmutableSet.of(early.line(), steps.get(late).line());
@@ -104,13 +104,13 @@ public record Recognizer(Nest nest, boolean kernels) {
       return piece;
     }
     Assignment step = piece.steps().get(0);
-    if (equation.factors().stream().anyMatch(each -> each.form() == Factor.Form.DIAGONAL)) {
+    if (equation.factors().stream().anyMatch(each -> each.form() == MatrixFactor.Form.DIAGONAL)) {
       return new Piece.Loops(
           piece.steps(), "line " + step.line() + " multiplies by a diagonal alone");
     }
     Updates updates = new Updates(nest);
     boolean strict =
-        equation.factors().stream().anyMatch(each -> each.form() == Factor.Form.STRICT);
+        equation.factors().stream().anyMatch(each -> each.form() == MatrixFactor.Form.STRICT);
     return strict ? updates.equation(step, updates.shape(step).tight()) : piece;
   }
 }

@@ -12,8 +12,8 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.dxter.internal.c.nest.Access;
-import org.dxter.internal.c.nest.Dependences;
-import org.dxter.internal.c.nest.Domain;
+import org.dxter.internal.c.nest.IterationDomain;
+import org.dxter.internal.c.nest.NestDependences;
 import org.dxter.internal.c.nest.Range;
 import org.dxter.internal.c.sets.Condition;
 import org.dxter.internal.c.tree.Atom;
@@ -32,7 +32,7 @@ record Shape(Map<Atom, Range> ranges, Optional<Cut> cut) {
   static final Atom NONE = Atom.counter("");
 
   /** Guesses shapes from the bounds of the loops, and takes the first that isl confirms. */
-  static Optional<Shape> of(Domain domain, Dependences dependences) {
+  static Optional<Shape> of(IterationDomain domain, NestDependences dependences) {
     Map<Atom, Range> box = Maps.toMap(domain.counters(), counter -> domain.hull(counter.poly()));
     List<Shape> guesses = new ArrayList<>(List.of(new Shape(box, Optional.empty())));
     // One counter may start from 1 and the other from 0.
@@ -129,16 +129,16 @@ record Shape(Map<Atom, Range> ranges, Optional<Cut> cut) {
   }
 
   /** A view, which is a triangle if the cut runs between its two counters. */
-  Factor factor(Access access, Atom row, Atom column) {
+  MatrixFactor factor(Access access, Atom row, Atom column) {
     View view = view(access, row, column);
     return cut.filter(each -> each.joins(row, column))
         .map(
             each ->
-                new Factor(
+                new MatrixFactor(
                     view,
-                    each.strict() ? Factor.Form.STRICT : Factor.Form.TRIANGULAR,
+                    each.strict() ? MatrixFactor.Form.STRICT : MatrixFactor.Form.TRIANGULAR,
                     each.further().equals(row),
                     false))
-        .orElse(Factor.of(view, Factor.Form.GENERAL));
+        .orElse(MatrixFactor.of(view, MatrixFactor.Form.GENERAL));
   }
 }

@@ -8,7 +8,7 @@ import org.dxter.internal.c.nest.Assignment;
 import org.dxter.internal.c.nest.Nest;
 import org.dxter.internal.c.nest.Product;
 import org.dxter.internal.c.tree.Atom;
-import org.dxter.internal.c.tree.Term;
+import org.dxter.internal.c.tree.CExpr;
 
 /**
  * Triangular solves and products in place, in any order of the loops. Both add a strict triangle
@@ -26,7 +26,7 @@ record Substitution(Nest nest, List<Assignment> steps) {
     Piece.Equation read = updates.equation(sum, updates.shape(sum));
     Piece.Equation left = read.chain().get(0).isTriangle() ? read : read.transposed();
     if (!left.chain().equals(List.of(left.chain().get(0), left.target()))
-        || left.chain().get(0).form() != Factor.Form.STRICT
+        || left.chain().get(0).form() != MatrixFactor.Form.STRICT
         || left.target().isTriangle()) {
       return Optional.empty();
     }
@@ -34,7 +34,7 @@ record Substitution(Nest nest, List<Assignment> steps) {
     Product scale =
         last.map(step -> Product.of(step.value(), step.target()))
             .orElse(Product.factor(sum.target()));
-    Term own = last.orElse(sum).target();
+    CExpr own = last.orElse(sum).target();
     if (!scale.above().contains(own)
         || last.filter(step -> !scalesRows(step, scale.without(own), left)).isPresent()) {
       return Optional.empty();
@@ -49,7 +49,7 @@ record Substitution(Nest nest, List<Assignment> steps) {
     Atom first = Shape.row(access);
     Atom second = Shape.column(access);
     boolean straight = shape.view(access, first, second).equals(sum.target().view());
-    List<Term> factors = scale.varying().factors();
+    List<CExpr> factors = scale.varying().factors();
     return shape.cut().isEmpty()
         && access.counters().size() == step.domain().depth()
         && (straight || shape.view(access, second, first).equals(sum.target().view()))
@@ -66,11 +66,11 @@ record Substitution(Nest nest, List<Assignment> steps) {
   private Optional<Piece> classify(
       Piece.Equation left, Optional<Assignment> diagonal, Product scale) {
     Assignment sum = left.steps().get(0);
-    Timing timing = new Timing(nest.dependences(), steps);
-    List<Term> recurring = new ArrayList<>();
+    AccessOrder accessOrder = new AccessOrder(nest.dependences(), steps);
+    List<CExpr> recurring = new ArrayList<>();
     for (Assignment step : steps) {
       nest.dependences().operands(step).stream()
-          .filter(load -> !timing.isUntouched(step, load))
+          .filter(load -> !accessOrder.isUntouched(step, load))
           .forEach(recurring::add);
     }
     // The one load that meets a write must be the target as a factor, and not the triangle.
@@ -79,33 +79,36 @@ record Substitution(Nest nest, List<Assignment> steps) {
         || !isTarget(recurring.get(0), left)) {
       return Optional.empty();
     }
-    Factor triangle =
+    MatrixFactor triangle =
         left.chain()
             .get(0)
-            .as(scale.varying().equals(Product.ONE) ? Factor.Form.UNIT : Factor.Form.TRIANGULAR);
+            .as(
+                scale.varying().equals(Product.ONE)
+                    ? MatrixFactor.Form.UNIT
+                    : MatrixFactor.Form.TRIANGULAR);
     if (left.coefficient().equals(Product.ONE.negated())
         && scale.fixed().equals(Product.ONE)
         && scale.above().isEmpty()
-        && timing.readsFinal(sum, recurring.get(0))
-        && diagonal.stream().allMatch(step -> timing.precedes(sum, step))) {
+        && accessOrder.readsFinal(sum, recurring.get(0))
+        && diagonal.stream().allMatch(step -> accessOrder.precedes(sum, step))) {
       return Optional.of(product(left, Product.ONE, triangle.inverted()));
     }
     boolean multiplies =
         left.coefficient().equals(scale.fixed())
             && scale.varying().below().isEmpty()
-            && timing.readsInitial(sum, recurring.get(0))
-            && diagonal.stream().allMatch(step -> timing.precedes(step, sum));
+            && accessOrder.readsInitial(sum, recurring.get(0))
+            && diagonal.stream().allMatch(step -> accessOrder.precedes(step, sum));
     return multiplies ? Optional.of(product(left, scale.fixed(), triangle)) : Optional.empty();
   }
 
-  private boolean isTarget(Term load, Piece.Equation sum) {
+  private boolean isTarget(CExpr load, Piece.Equation sum) {
     Shape shape = new Updates(nest).shape(sum.steps().get(0));
     Access access = nest.access(load);
-    Factor factor = shape.factor(access, Shape.row(access), Shape.column(access));
+    MatrixFactor factor = shape.factor(access, Shape.row(access), Shape.column(access));
     return factor.equals(sum.target()) || factor.transposed().equals(sum.target());
   }
 
-  private Piece product(Piece.Equation sum, Product coefficient, Factor triangle) {
+  private Piece product(Piece.Equation sum, Product coefficient, MatrixFactor triangle) {
     return new Piece.Equation(
         steps, Piece.Equation.Kind.SET, sum.target(), coefficient, List.of(triangle, sum.target()));
   }

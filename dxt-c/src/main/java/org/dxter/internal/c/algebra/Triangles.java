@@ -49,13 +49,13 @@ final class Triangles {
     if (differing.length != 1) {
       return Optional.empty();
     }
-    Factor x = a.chain().get(differing[0]);
-    Factor y = b.chain().get(differing[0]);
+    MatrixFactor x = a.chain().get(differing[0]);
+    MatrixFactor y = b.chain().get(differing[0]);
     return sum(x, y)
         .or(() -> sum(y, x))
         .map(
             whole -> {
-              List<Factor> chain = new ArrayList<>(a.chain());
+              List<MatrixFactor> chain = new ArrayList<>(a.chain());
               chain.set(differing[0], whole);
               return new Piece.Equation(
                   ImmutableList.copyOf(Iterables.concat(a.steps(), b.steps())),
@@ -66,13 +66,14 @@ final class Triangles {
             });
   }
 
-  private static Optional<Factor> sum(Factor strict, Factor other) {
-    if (strict.form() != Factor.Form.STRICT) {
+  private static Optional<MatrixFactor> sum(MatrixFactor strict, MatrixFactor other) {
+    if (strict.form() != MatrixFactor.Form.STRICT) {
       return Optional.empty();
-    } else if (other.form() == Factor.Form.DIAGONAL && strict.view().hasDiagonal(other.view())) {
-      return Optional.of(strict.as(Factor.Form.TRIANGULAR));
+    } else if (other.form() == MatrixFactor.Form.DIAGONAL
+        && strict.view().hasDiagonal(other.view())) {
+      return Optional.of(strict.as(MatrixFactor.Form.TRIANGULAR));
     }
-    return Optional.of(other.as(Factor.Form.SYMMETRIC))
-        .filter(whole -> other.equals(strict.transposed().as(Factor.Form.TRIANGULAR)));
+    return Optional.of(other.as(MatrixFactor.Form.SYMMETRIC))
+        .filter(whole -> other.equals(strict.transposed().as(MatrixFactor.Form.TRIANGULAR)));
   }
 }

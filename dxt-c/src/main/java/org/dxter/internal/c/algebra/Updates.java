@@ -14,9 +14,9 @@ import org.dxter.internal.c.nest.Indices;
 import org.dxter.internal.c.nest.Nest;
 import org.dxter.internal.c.nest.Product;
 import org.dxter.internal.c.tree.Atom;
+import org.dxter.internal.c.tree.CExpr;
 import org.dxter.internal.c.tree.CType;
 import org.dxter.internal.c.tree.Declined;
-import org.dxter.internal.c.tree.Term;
 
 /** The assignment and reduction rules, which read one statement as an equation. */
 record Updates(Nest nest) {
@@ -29,7 +29,7 @@ record Updates(Nest nest) {
    */
   Shape shape(Assignment step) {
     Set<Atom> moving = new HashSet<>();
-    for (Term place : step.places()) {
+    for (CExpr place : step.places()) {
       Access access = nest.access(place);
       if (access.counters().size() > 2) {
         throw new Declined(Indices.spelled(place) + " moves with more than two loops");
@@ -53,9 +53,11 @@ record Updates(Nest nest) {
   /** Whatever its dependences are. */
   Piece.Equation equation(Assignment step, Shape shape) {
     Access access = nest.access(step.target());
-    Factor whole = shape.factor(access, Shape.row(access), Shape.column(access));
-    Factor target =
-        whole.form() == Factor.Form.TRIANGULAR ? whole.as(Factor.Form.SYMMETRIC) : whole;
+    MatrixFactor whole = shape.factor(access, Shape.row(access), Shape.column(access));
+    MatrixFactor target =
+        whole.form() == MatrixFactor.Form.TRIANGULAR
+            ? whole.as(MatrixFactor.Form.SYMMETRIC)
+            : whole;
     Product product = Product.of(step.increment().orElse(step.value()), step.target());
     Declined unknown =
         new Declined("line " + step.line() + " is no sum of products of matrices and vectors");
@@ -63,7 +65,7 @@ record Updates(Nest nest) {
       throw new Declined("line " + step.line() + " divides each entry, which no routine does");
     } else if (nest.dependences().isSum(step)
         && product.varying().above().stream()
-            .anyMatch(each -> each instanceof Term.Binary e && e.isAdditive())) {
+            .anyMatch(each -> each instanceof CExpr.Binary e && e.isAdditive())) {
       throw new Declined(cancels(step));
     }
     Piece.Equation equation;
@@ -88,14 +90,15 @@ record Updates(Nest nest) {
         throw unknown;
       }
       Shape inner = target.isTriangle() ? new Shape(shape.ranges(), Optional.empty()) : shape;
-      List<Factor> chain =
+      List<MatrixFactor> chain =
           Chain.of(inner, access, Lists.transform(varying.above(), nest::access))
               .orElseThrow(() -> unknown);
       equation =
           new Piece.Equation(
               List.of(step), Piece.Equation.Kind.ADD, target, product.fixed(), chain);
     }
-    if (shape.cut().isPresent() && equation.factors().stream().noneMatch(Factor::isTriangle)) {
+    if (shape.cut().isPresent()
+        && equation.factors().stream().noneMatch(MatrixFactor::isTriangle)) {
       throw new Declined(
           "the triangle that the loops around line "
               + step.line()
@@ -112,7 +115,7 @@ record Updates(Nest nest) {
   }
 
   /** An operand that the statement itself may write, in any iteration. */
-  Optional<Term> recurrence(Assignment step) {
+  Optional<CExpr> recurrence(Assignment step) {
     return nest.dependences().operands(step).stream()
         .filter(
             load ->
@@ -126,8 +129,8 @@ record Updates(Nest nest) {
   Optional<Piece> elementWise(Assignment step) {
     Shape shape = shape(step);
     List<Atom> counters = nest.access(step.target()).counters();
-    List<Term> places = step.places().stream().filter(Term::varies).toList();
-    Map<Term, View> views = Maps.toMap(places, place -> shape.view(nest.access(place)));
+    List<CExpr> places = step.places().stream().filter(CExpr::varies).toList();
+    Map<CExpr, View> views = Maps.toMap(places, place -> shape.view(nest.access(place)));
     boolean plain =
         shape.cut().isEmpty()
             && counters.size() == step.domain().depth()
@@ -140,11 +143,11 @@ record Updates(Nest nest) {
   }
 
   /** A kernel takes numbers and arrays of reals, and gets all of each array, needed or not. */
-  private static boolean fitsKernel(Term term) {
+  private static boolean fitsKernel(CExpr term) {
     if (term.isPlace() || !term.varies()) {
       return term.type() instanceof CType.Real
           || (term.type() instanceof CType.Integral
-              && (term instanceof Term.Use || !term.varies()));
+              && (term instanceof CExpr.Use || !term.varies()));
     }
     return term.children().stream().allMatch(Updates::fitsKernel)
         && term.conditional().stream()

@@ -5,8 +5,8 @@ import java.util.List;
 import org.dxter.internal.c.dependence.Layout;
 import org.dxter.internal.c.nest.Access;
 import org.dxter.internal.c.nest.Storage;
+import org.dxter.internal.c.tree.CExpr;
 import org.dxter.internal.c.tree.Poly;
-import org.dxter.internal.c.tree.Term;
 
 /**
  * Part of an array as a matrix. A vector has one column.
@@ -16,7 +16,7 @@ import org.dxter.internal.c.tree.Term;
  */
 public record View(Access first, Access last, Poly rows, Poly down, Poly columns, Poly across) {
   private static final Access NOWHERE =
-      new Access(new Storage(Term.Constant.ZERO, new Layout(List.of()), List.of()), List.of());
+      new Access(new Storage(CExpr.Constant.ZERO, new Layout(List.of()), List.of()), List.of());
 
   /** A vector that the program does not hold. */
   static View vector(Poly length) {

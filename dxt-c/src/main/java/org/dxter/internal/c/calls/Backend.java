@@ -3,7 +3,7 @@ package org.dxter.internal.c.calls;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.dxter.internal.c.algebra.Factor;
+import org.dxter.internal.c.algebra.MatrixFactor;
 import org.dxter.internal.c.algebra.Piece;
 import org.dxter.internal.c.algebra.View;
 import org.dxter.internal.c.nest.Nest;
@@ -39,7 +39,7 @@ public interface Backend {
 
   /** Whether the calls are sure to multiply out the terms with a zero too, so that NaN spreads. */
   default boolean formsEveryTerm(Piece.Equation equation) {
-    return equation.factors().stream().noneMatch(Factor::isTriangle)
+    return equation.factors().stream().noneMatch(MatrixFactor::isTriangle)
         && !equation.isFactorization()
         && !equation.chain().get(0).view().columns().equals(Poly.ONE);
   }

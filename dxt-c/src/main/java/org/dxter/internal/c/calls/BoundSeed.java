@@ -8,12 +8,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-import org.dxter.internal.c.algebra.Factor;
+import org.dxter.internal.c.algebra.MatrixFactor;
 import org.dxter.internal.c.algebra.Piece;
 import org.dxter.internal.c.algebra.View;
+import org.dxter.internal.c.tree.CExpr;
 import org.dxter.internal.c.tree.CType;
 import org.dxter.internal.c.tree.Poly;
-import org.dxter.internal.c.tree.Term;
 
 /**
  * Some equations as an ordinary seed, and what its names stand for in the program.
@@ -24,7 +24,7 @@ public record BoundSeed(
     String name,
     CType.Real type,
     Map<String, Poly> sizes,
-    Map<String, Term> scalars,
+    Map<String, CExpr> scalars,
     List<Operand> operands,
     List<String> statements,
     List<Piece.Equation> equations) {
@@ -36,13 +36,13 @@ public record BoundSeed(
    * @param kept whether those after it do
    */
   record Operand(
-      String name, String type, Factor factor, boolean read, boolean written, boolean kept) {
+      String name, String type, MatrixFactor factor, boolean read, boolean written, boolean kept) {
     View view() {
       return factor.view();
     }
 
     boolean isOnes() {
-      return factor.form() == Factor.Form.ONES;
+      return factor.form() == MatrixFactor.Form.ONES;
     }
   }
 

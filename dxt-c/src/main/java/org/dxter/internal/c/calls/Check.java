@@ -3,10 +3,10 @@ package org.dxter.internal.c.calls;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
-import org.dxter.internal.c.algebra.Factor;
+import org.dxter.internal.c.algebra.MatrixFactor;
 import org.dxter.internal.c.algebra.View;
 import org.dxter.internal.c.nest.Assignment;
-import org.dxter.internal.c.tree.Term;
+import org.dxter.internal.c.tree.CExpr;
 import org.dxter.internal.codegen.print.Listing;
 
 /**
@@ -18,9 +18,9 @@ import org.dxter.internal.codegen.print.Listing;
  * @param lines declarations that the conditions use
  */
 public record Check(
-    List<Factor> scanned,
+    List<MatrixFactor> scanned,
     List<View> glanced,
-    List<Term> scalars,
+    List<CExpr> scalars,
     List<String> lines,
     List<String> conditions) {
   /** The variable that says whether calls stand for the loops. A seed that fails clears it. */
@@ -36,15 +36,15 @@ public record Check(
   }
 
   private Stream<View> views() {
-    return Stream.concat(scanned.stream().map(Factor::view), glanced.stream());
+    return Stream.concat(scanned.stream().map(MatrixFactor::view), glanced.stream());
   }
 
-  private Stream<Term> loads() {
+  private Stream<CExpr> loads() {
     return scalars.stream().flatMap(scalar -> Assignment.loads(scalar).stream());
   }
 
   /** Whether it may read part of an array, or a scalar. */
-  public boolean reads(Term base) {
+  public boolean reads(CExpr base) {
     return views().anyMatch(view -> view.storage().base().equals(base))
         || loads().anyMatch(load -> load.contains(base));
   }
@@ -54,7 +54,7 @@ public record Check(
     if (site.resident()) {
       views().forEach(view -> toHost(view, false, site));
       loads()
-          .filter(load -> !(load instanceof Term.Use))
+          .filter(load -> !(load instanceof CExpr.Use))
           .forEach(load -> Transfers.toHost("" + load, "" + load, false, site));
     }
     lines.forEach(site.out()::line);

@@ -14,7 +14,7 @@ import org.dxter.internal.c.nest.Assignment;
 import org.dxter.internal.c.nest.Nest;
 import org.dxter.internal.c.nest.Range;
 import org.dxter.internal.c.nest.Storage;
-import org.dxter.internal.c.tree.Term;
+import org.dxter.internal.c.tree.CExpr;
 import org.dxter.internal.codegen.print.Listing;
 
 /** Calls of cuBLAS between transfers, and CUDA kernels for functions of entries. */
@@ -127,7 +127,7 @@ public final class DeviceCalls implements Backend {
   private static void onHost(Nest nest, Piece piece, Site site) {
     if (site.resident()) {
       for (Assignment step : piece.steps()) {
-        for (Term place : step.places()) {
+        for (CExpr place : step.places()) {
           List<Range> box = nest.box(step, place);
           Storage storage = nest.access(place).storage();
           Transfers.toHost(

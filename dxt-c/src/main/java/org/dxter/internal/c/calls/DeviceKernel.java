@@ -10,17 +10,17 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-import org.dxter.internal.c.algebra.Factor;
+import org.dxter.internal.c.algebra.MatrixFactor;
 import org.dxter.internal.c.algebra.Piece;
 import org.dxter.internal.c.algebra.View;
 import org.dxter.internal.c.nest.Assignment;
 import org.dxter.internal.c.nest.Nest;
 import org.dxter.internal.c.nest.Range;
 import org.dxter.internal.c.tree.Atom;
+import org.dxter.internal.c.tree.CExpr;
 import org.dxter.internal.c.tree.CType;
 import org.dxter.internal.c.tree.Operator;
 import org.dxter.internal.c.tree.Poly;
-import org.dxter.internal.c.tree.Term;
 import org.dxter.internal.codegen.print.Listing;
 
 /** A CUDA kernel with one thread for each entry. All that the loops leave alone is an argument. */
@@ -30,7 +30,7 @@ final class DeviceKernel {
   private final Piece.ElementWise piece;
   private final List<String> parameters = new ArrayList<>();
   private final List<String> arguments = new ArrayList<>();
-  private final Map<Term, Term> names = new HashMap<>();
+  private final Map<CExpr, CExpr> names = new HashMap<>();
 
   /** The functions that it calls and that may set errno. */
   final List<DeviceMath> watched;
@@ -44,9 +44,9 @@ final class DeviceKernel {
             .step()
             .value()
             .parts()
-            .filter(Term::varies)
+            .filter(CExpr::varies)
             .flatMap(
-                each -> each instanceof Term.Call e ? Stream.of(DeviceMath.of(e)) : Stream.empty())
+                each -> each instanceof CExpr.Call e ? Stream.of(DeviceMath.of(e)) : Stream.empty())
             .filter(DeviceMath::maySetErrno)
             .toList();
   }
@@ -65,8 +65,8 @@ final class DeviceKernel {
       String columns = pass("long", piece.ranges().get(1).length());
       positions = List.of("at / " + columns, "at % " + columns);
     }
-    for (Map.Entry<Term, View> each : piece.views().entrySet()) {
-      Term place = each.getKey();
+    for (Map.Entry<CExpr, View> each : piece.views().entrySet()) {
+      CExpr place = each.getKey();
       View view = each.getValue().rowMajor();
       String data =
           pass(
@@ -74,7 +74,7 @@ final class DeviceKernel {
               transfers
                   .open(
                       view.first().address(),
-                      new Factor(view, Factor.Form.GENERAL, false, false),
+                      new MatrixFactor(view, MatrixFactor.Form.GENERAL, false, false),
                       step.value().contains(place) || !watched.isEmpty(),
                       place.equals(step.target()))
                   .text());
@@ -84,7 +84,7 @@ final class DeviceKernel {
                   positions.stream(),
                   (counter, at) -> at + " * " + pass("long", nest.access(place).step(counter)))
               .collect(joining(" + "));
-      names.put(place, Term.Constant.verbatim(data + "[" + offset + "]", nest.type()));
+      names.put(place, CExpr.Constant.verbatim(data + "[" + offset + "]", nest.type()));
     }
     String value = "" + inKernel(step.value(), positions);
     String launch = "DXT_LAUNCH(%s, %s, %s".formatted(name, count, String.join(", ", arguments));
@@ -116,41 +116,41 @@ final class DeviceKernel {
     return parameter;
   }
 
-  private Term inKernel(Term term, List<String> positions) {
-    Term element = names.get(term);
+  private CExpr inKernel(CExpr term, List<String> positions) {
+    CExpr element = names.get(term);
     if (element != null) {
       return element;
     } else if (!term.varies()) {
-      return term instanceof Term.Constant
+      return term instanceof CExpr.Constant
           ? term
-          : Term.Constant.verbatim(pass("" + term.type(), term), term.type());
-    } else if (term instanceof Term.Call call) {
+          : CExpr.Constant.verbatim(pass("" + term.type(), term), term.type());
+    } else if (term instanceof CExpr.Call call) {
       // C converts the arguments. C++ would pick another overload, which a device may lack.
-      Term cast = term.map(argument -> new Term.Cast(term.type(), inKernel(argument, positions)));
+      CExpr cast = term.map(argument -> new CExpr.Cast(term.type(), inKernel(argument, positions)));
       DeviceMath math = DeviceMath.of(call);
       return math.maySetErrno()
-          ? Term.Constant.verbatim(math.call(Joiner.on(", ").join(cast.children())), term.type())
+          ? CExpr.Constant.verbatim(math.call(Joiner.on(", ").join(cast.children())), term.type())
           : cast;
-    } else if (term instanceof Term.Binary e && e.isAdditive() && e.type() instanceof CType.Real) {
+    } else if (term instanceof CExpr.Binary e && e.isAdditive() && e.type() instanceof CType.Real) {
       // nvcc never fuses these with a product.
       String function =
           "__%s%s_rn"
               .formatted(
                   e.type() == CType.Real.FLOAT ? "f" : "d",
                   e.operator() == Operator.ADD ? "add" : "sub");
-      return new Term.Call(
+      return new CExpr.Call(
           function, e.map(child -> inKernel(child, positions)).children(), e.type(), false);
-    } else if (term instanceof Term.Use use) {
-      return new Term.Cast(
+    } else if (term instanceof CExpr.Use use) {
+      return new CExpr.Cast(
           use.type(), integer(Atom.counter(use.variable().name()).poly(), positions));
     }
-    return term instanceof Term.Affine affine
+    return term instanceof CExpr.Affine affine
         ? integer(affine.value(), positions)
         : term.map(child -> inKernel(child, positions));
   }
 
   /** An affine function of the counters, as its first value and its steps. */
-  private Term integer(Poly value, List<String> positions) {
+  private CExpr integer(Poly value, List<String> positions) {
     Poly first = value;
     StringBuilder steps = new StringBuilder();
     for (int axis = 0; axis < positions.size(); axis++) {
@@ -162,6 +162,6 @@ final class DeviceKernel {
           .append(" * ")
           .append(value.coefficient(counter));
     }
-    return Term.Constant.verbatim("(" + pass("long", first) + steps + ")", CType.Integral.LONG);
+    return CExpr.Constant.verbatim("(" + pass("long", first) + steps + ")", CType.Integral.LONG);
   }
 }

@@ -2,9 +2,9 @@ package org.dxter.internal.c.calls;
 
 import java.util.EnumSet;
 import java.util.Set;
+import org.dxter.internal.c.tree.CExpr;
 import org.dxter.internal.c.tree.CType;
 import org.dxter.internal.c.tree.MathFunction;
-import org.dxter.internal.c.tree.Term;
 import org.dxter.internal.codegen.print.Listing;
 
 /**
@@ -28,7 +28,7 @@ public record DeviceMath(MathFunction name, CType type) {
           MathFunction.POW,
           MathFunction.ATAN2);
 
-  public static DeviceMath of(Term.Call call) {
+  public static DeviceMath of(CExpr.Call call) {
     return new DeviceMath(call.math().orElseThrow(), call.type());
   }
 

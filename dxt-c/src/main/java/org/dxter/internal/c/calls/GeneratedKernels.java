@@ -9,7 +9,6 @@ import java.util.TreeMap;
 import java.util.function.BiFunction;
 import org.dxter.internal.c.algebra.Piece;
 import org.dxter.internal.c.algebra.View;
-import org.dxter.internal.c.parallel.Site;
 import org.dxter.internal.c.tree.Poly;
 import org.dxter.internal.codegen.generate.Generated;
 import org.dxter.internal.codegen.generate.Generator;

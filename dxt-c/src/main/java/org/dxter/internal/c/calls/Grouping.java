@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
-import org.dxter.internal.c.algebra.Factor;
+import org.dxter.internal.c.algebra.MatrixFactor;
 import org.dxter.internal.c.algebra.Piece;
 import org.dxter.internal.c.algebra.View;
 import org.dxter.internal.c.nest.Assignment;
@@ -39,7 +39,7 @@ public record Grouping(Function<Piece, Nest> nestOf, Backend backend) {
   private boolean scansNoMore(List<Piece> group, Piece piece) {
     ToDoubleFunction<List<Piece>> words =
         pieces ->
-            Magnitudes.before(pieces, nestOf.apply(piece).type(), backend, false)
+            RangeChecks.before(pieces, nestOf.apply(piece).type(), backend, false)
                 .words(backend.mapping().parameter(Settings.SIZE));
     return words.applyAsDouble(ImmutableList.<Piece>builder().addAll(group).add(piece).build())
         <= words.applyAsDouble(group) + words.applyAsDouble(List.of(piece));
@@ -55,7 +55,7 @@ public record Grouping(Function<Piece, Nest> nestOf, Backend backend) {
         && !disturbs(y.target(), x);
   }
 
-  private boolean disturbs(Factor written, Piece.Equation other) {
+  private boolean disturbs(MatrixFactor written, Piece.Equation other) {
     Nest nest = nestOf.apply(other);
     Stream<View> scalars =
         Assignment.loads(other.coefficient().term(nest.type())).stream()
@@ -64,7 +64,7 @@ public record Grouping(Function<Piece, Nest> nestOf, Backend backend) {
     Stream<View> matrices =
         other.factors().stream()
             .filter(each -> !each.equals(written) && !each.transposed().equals(written))
-            .map(Factor::view);
+            .map(MatrixFactor::view);
     return Stream.concat(scalars, matrices).anyMatch(written.view()::mayOverlap);
   }
 }

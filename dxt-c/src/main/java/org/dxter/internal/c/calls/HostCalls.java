@@ -6,7 +6,6 @@ import com.google.common.base.Ascii;
 import java.util.List;
 import java.util.Optional;
 import org.dxter.internal.c.algebra.Piece;
-import org.dxter.internal.c.parallel.Site;
 import org.dxter.internal.c.tree.Poly;
 import org.dxter.internal.codegen.print.Listing;
 import org.dxter.internal.core.graph.Call;

@@ -7,8 +7,8 @@ import java.util.List;
 import org.dxter.internal.c.nest.Assignment;
 import org.dxter.internal.c.nest.Axis;
 import org.dxter.internal.c.nest.Range;
+import org.dxter.internal.c.tree.CExpr;
 import org.dxter.internal.c.tree.Poly;
-import org.dxter.internal.c.tree.Term;
 import org.dxter.internal.c.tree.Variable;
 import org.dxter.internal.codegen.print.Listing;
 
@@ -54,9 +54,9 @@ public final class LoopPrinter {
   }
 
   /** A counter is a long, which would change how unsigned arithmetic wraps. */
-  private static Term typed(Term term) {
-    if (term instanceof Term.Use use && use.variable().kind() == Variable.Kind.COUNTER) {
-      return new Term.Cast(use.type(), use);
+  private static CExpr typed(CExpr term) {
+    if (term instanceof CExpr.Use use && use.variable().kind() == Variable.Kind.COUNTER) {
+      return new CExpr.Cast(use.type(), use);
     }
     return term.map(LoopPrinter::typed);
   }

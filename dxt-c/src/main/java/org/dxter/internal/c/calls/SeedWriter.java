@@ -13,15 +13,15 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
-import org.dxter.internal.c.algebra.Factor;
+import org.dxter.internal.c.algebra.MatrixFactor;
 import org.dxter.internal.c.algebra.Piece;
 import org.dxter.internal.c.algebra.View;
 import org.dxter.internal.c.nest.Indices;
 import org.dxter.internal.c.nest.Product;
 import org.dxter.internal.c.nest.Storage;
+import org.dxter.internal.c.tree.CExpr;
 import org.dxter.internal.c.tree.CType;
 import org.dxter.internal.c.tree.Poly;
-import org.dxter.internal.c.tree.Term;
 
 /** Names the views, sizes and coefficients of some equations, and spells them as statements. */
 public final class SeedWriter {
@@ -31,10 +31,10 @@ public final class SeedWriter {
   private final Predicate<View> stored;
   private final CType.Real type;
   private final Map<Poly, String> sizes = new LinkedHashMap<>();
-  private final Map<Term, String> scalars = new LinkedHashMap<>();
-  private final Map<Factor, String> matrices = new LinkedHashMap<>();
-  private final Set<Factor> read = new HashSet<>();
-  private final Set<Factor> written = new HashSet<>();
+  private final Map<CExpr, String> scalars = new LinkedHashMap<>();
+  private final Map<MatrixFactor, String> matrices = new LinkedHashMap<>();
+  private final Set<MatrixFactor> read = new HashSet<>();
+  private final Set<MatrixFactor> written = new HashSet<>();
   private final List<String> statements = new ArrayList<>();
 
   private SeedWriter(Predicate<View> stored, CType.Real type) {
@@ -87,8 +87,8 @@ public final class SeedWriter {
   private void add(Piece.Equation given) {
     boolean turned = !stored.test(given.target().view());
     Piece.Equation equation = turned ? given.transposed() : given;
-    Factor target = equation.target();
-    for (Factor factor : equation.factors()) {
+    MatrixFactor target = equation.target();
+    for (MatrixFactor factor : equation.factors()) {
       if (!equation.clears() && !matrices.containsKey(operand(factor))) {
         read.add(operand(factor));
       }
@@ -116,7 +116,7 @@ public final class SeedWriter {
   }
 
   /** The factors of a transposed matrix are no transposed factors, so it is copied. */
-  private List<String> lu(String name, Factor target, boolean turned) {
+  private List<String> lu(String name, MatrixFactor target, boolean turned) {
     String copy = name + "_turned";
     return turned
         ? List.of(
@@ -133,11 +133,11 @@ public final class SeedWriter {
       return "";
     } else if (magnitude.below().isEmpty()
         && magnitude.above().size() == 1
-        && magnitude.above().get(0) instanceof Term.Constant number
+        && magnitude.above().get(0) instanceof CExpr.Constant number
         && number.value() == (int) number.value()) {
       return (int) number.value() + " * ";
     }
-    Term value = magnitude.term(type);
+    CExpr value = magnitude.term(type);
     Stream<String> own = Stream.of("" + value).filter(SCALARS::contains);
     String name = free(Stream.concat(own, SCALARS.stream()), "s", scalars.values());
     return scalars.computeIfAbsent(value, key -> name) + " * ";
@@ -150,15 +150,15 @@ public final class SeedWriter {
         .orElseThrow();
   }
 
-  private Factor operand(Factor factor) {
-    Factor plain = new Factor(factor.view(), factor.form(), factor.lower(), false);
+  private MatrixFactor operand(MatrixFactor factor) {
+    MatrixFactor plain = new MatrixFactor(factor.view(), factor.form(), factor.lower(), false);
     return stored.test(factor.view()) ? plain : plain.transposed();
   }
 
-  private String spelled(Factor factor) {
-    Factor operand = operand(factor);
+  private String spelled(MatrixFactor factor) {
+    MatrixFactor operand = operand(factor);
     String base =
-        factor.form() == Factor.Form.ONES
+        factor.form() == MatrixFactor.Form.ONES
             ? "Ones"
             : Indices.spelled(factor.view().storage().base());
     String word = base.replaceAll("\\[.*|.*(->|\\.)", "").replaceAll("\\W", "");
@@ -167,11 +167,13 @@ public final class SeedWriter {
     String fresh = free(Stream.of(wish), wish, matrices.values());
     String name = matrices.computeIfAbsent(operand, key -> fresh);
     String turned =
-        stored.test(factor.view()) || factor.form() == Factor.Form.SYMMETRIC ? name : name + "'";
+        stored.test(factor.view()) || factor.form() == MatrixFactor.Form.SYMMETRIC
+            ? name
+            : name + "'";
     return factor.inverse() ? "inv(" + turned + ")" : turned;
   }
 
-  private String type(Factor factor) {
+  private String type(MatrixFactor factor) {
     String shape = "[" + size(factor.view().rows()) + ", " + size(factor.view().columns()) + "]";
     String triangle = factor.lower() ? " lower" : " upper";
     return switch (factor.form()) {

@@ -7,12 +7,12 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
-import org.dxter.internal.c.algebra.Factor;
+import org.dxter.internal.c.algebra.MatrixFactor;
 import org.dxter.internal.c.algebra.View;
 import org.dxter.internal.c.nest.Assignment;
+import org.dxter.internal.c.tree.CExpr;
 import org.dxter.internal.c.tree.CType;
 import org.dxter.internal.c.tree.Poly;
-import org.dxter.internal.c.tree.Term;
 import org.dxter.internal.c.tree.Variable;
 
 /** Prints the block in which some operands are on the device. Each keeps its leading dimension. */
@@ -37,21 +37,21 @@ final class Transfers {
   }
 
   /** The host computes a coefficient, perhaps from what the device has written. */
-  void fetch(Term scalar) {
+  void fetch(CExpr scalar) {
     Assignment.loads(scalar).stream()
-        .filter(load -> site.resident() && !(load instanceof Term.Use))
+        .filter(load -> site.resident() && !(load instanceof CExpr.Use))
         .forEach(load -> toHost("" + load, "" + load, false, site));
   }
 
   /** Of a triangle, only its own entries come back. */
-  CallPrinter.Value open(String address, Factor factor, boolean read, boolean written) {
+  CallPrinter.Value open(String address, MatrixFactor factor, boolean read, boolean written) {
     View view = factor.view();
     String use = read && written ? "DXT_IN | DXT_OUT" : read ? "DXT_IN" : written ? "DXT_OUT" : "0";
     String part = !factor.isTriangle() ? "DXT_WHOLE" : factor.lower() ? "DXT_LOWER" : "DXT_UPPER";
     // The workspace is in no mirror, and has no address yet when the memory is reserved.
     boolean mirrored =
         site.resident()
-            && factor.form() != Factor.Form.ONES
+            && factor.form() != MatrixFactor.Form.ONES
             && !view.storage().is(Variable.Kind.SCRATCH);
     return open(
         mirrored, address, List.of(view.rows(), view.columns(), view.down()), type, use, part);

@@ -25,12 +25,12 @@ import org.dxter.internal.c.flow.Execution;
 import org.dxter.internal.c.flow.Footprint;
 import org.dxter.internal.c.flow.Iteration;
 import org.dxter.internal.c.flow.Location;
-import org.dxter.internal.c.flow.Notation;
 import org.dxter.internal.c.flow.Rewriting;
 import org.dxter.internal.c.flow.Store;
+import org.dxter.internal.c.flow.SymbolPrinter;
 import org.dxter.internal.c.flow.Symbols;
 import org.dxter.internal.c.flow.Trace;
-import org.dxter.internal.c.program.Routine;
+import org.dxter.internal.c.program.CRoutine;
 import org.dxter.internal.c.sets.Condition;
 import org.dxter.internal.c.sets.IntSet;
 import org.dxter.internal.c.tree.Atom;
@@ -47,8 +47,8 @@ record Description(Analysis analysis, Execution function, Stmt statement, IntSet
   /** Each link of a chain of else-ifs is described with all that follow it. */
   private static final int MAX_CHAIN = 50;
 
-  private Notation notation() {
-    return Notation.forPeople(analysis.symbols());
+  private SymbolPrinter printer() {
+    return SymbolPrinter.forPeople(analysis.symbols());
   }
 
   private Behaviour behaviour() {
@@ -56,7 +56,7 @@ record Description(Analysis analysis, Execution function, Stmt statement, IntSet
   }
 
   StatementFacts facts(boolean ofFunction) {
-    Routine routine = function.routine();
+    CRoutine routine = function.routine();
     Set<Variable> inner =
         statement instanceof Stmt.Declare
             ? Set.of()
@@ -93,7 +93,7 @@ record Description(Analysis analysis, Execution function, Stmt statement, IntSet
     List<StatementFacts.Elements> regions = new ArrayList<>();
     for (Footprint each :
         ImmutableList.sortedCopyOf(
-            Comparator.comparing(each -> notation().of(each.location())), footprints)) {
+            Comparator.comparing(each -> printer().of(each.location())), footprints)) {
       Stream.of(Trace.Mode.values())
           .filter(each::has)
           .forEach(mode -> describe(each, mode, effects, regions, notes));
@@ -114,9 +114,9 @@ record Description(Analysis analysis, Execution function, Stmt statement, IntSet
         ofFunction,
         effects,
         transformer,
-        "P {" + within(() -> text(precondition, notation()), notes).orElse("") + "}",
+        "P {" + within(() -> text(precondition, printer()), notes).orElse("") + "}",
         regions,
-        notation().of(behaviour().count().without(atom -> !analysis.symbols().isDetermined(atom))),
+        printer().of(behaviour().count().without(atom -> !analysis.symbols().isDetermined(atom))),
         notes.stream().distinct().toList());
   }
 
@@ -125,7 +125,7 @@ record Description(Analysis analysis, Execution function, Stmt statement, IntSet
         && statement
             .parts()
             .filter(Stmt.Jump.class::isInstance)
-            .flatMap(each -> each.terms().stream())
+            .flatMap(each -> each.expressions().stream())
             .allMatch(each -> each.type() instanceof CType.Integral);
   }
 
@@ -159,7 +159,7 @@ record Description(Analysis analysis, Execution function, Stmt statement, IntSet
             || (footprint.location().variable().isPresent()
                 && !footprint.location().path().contains(Location.SUBSCRIPT));
     boolean regular = behaviour().trace().all(Trace.Obstacle.class).findAny().isEmpty();
-    String name = notation().of(footprint.location());
+    String name = printer().of(footprint.location());
     effects.add(
         new StatementFacts.Effect(
             name,
@@ -186,10 +186,10 @@ record Description(Analysis analysis, Execution function, Stmt statement, IntSet
             footprint.location(),
             footprint.layout().subscripts(Lists.transform(footprint.coordinates(), Atom::poly)));
     return new StatementFacts.Elements(
-        notation().of(element),
+        printer().of(element),
         mode == Trace.Mode.WRITE,
         exact,
-        text(related(shown, footprint.may(mode)), notation()));
+        text(related(shown, footprint.may(mode)), printer()));
   }
 
   /** Leaves out what the precondition says of variables that have no bearing on a set. */
@@ -228,16 +228,15 @@ record Description(Analysis analysis, Execution function, Stmt statement, IntSet
     IntSet known = relation.forSome(product -> product.stream().anyMatch(symbols::hasUnknown));
     IntSet whole = known.and(precondition);
     return changed.stream().map(Variable::name).collect(joining(", ", "T(", ") {"))
-        + text(
-            related(whole.pieces().size() > MAX_PIECES ? whole.hull() : whole, known), notation())
+        + text(related(whole.pieces().size() > MAX_PIECES ? whole.hull() : whole, known), printer())
         + "}";
   }
 
-  private static String text(IntSet set, Notation notation) {
+  private static String text(IntSet set, SymbolPrinter printer) {
     return set.isEmpty()
         ? "never"
         : set.pieces().stream()
-            .map(each -> String.join(", ", notation.of(each)))
+            .map(each -> String.join(", ", printer.of(each)))
             .sorted()
             .collect(joining(" or "));
   }
@@ -285,7 +284,7 @@ record Description(Analysis analysis, Execution function, Stmt statement, IntSet
     return Optional.of(
             "it is for (%1$s %2$s = %3$s; %4$s; %2$s += %5$s), where each iteration starts with %3$s == %2$s"
                 .formatted(
-                    variable.type(), value.text(), variable.name(), notation().of(test), step))
+                    variable.type(), value.text(), variable.name(), printer().of(test), step))
         .filter(each -> alone);
   }
 }

@@ -3,55 +3,55 @@ package org.dxter.internal.c.flow;
 import java.util.IdentityHashMap;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.dxter.internal.c.tree.CExpr;
 import org.dxter.internal.c.tree.CType;
 import org.dxter.internal.c.tree.MathFunction;
 import org.dxter.internal.c.tree.Operator;
 import org.dxter.internal.c.tree.Stmt;
-import org.dxter.internal.c.tree.Term;
 
 /**
  * Finds the statements that only fold a value into a place, in any order: sums, extrema and so on.
  */
 final class Accumulations {
-  private final IdentityHashMap<Term, Fold> folds = new IdentityHashMap<>();
+  private final IdentityHashMap<CExpr, Accumulation> accumulations = new IdentityHashMap<>();
 
   Accumulations(Stmt body) {
     for (Stmt each : body.parts().toList()) {
       if (each instanceof Stmt.Evaluate e) {
-        discarded(e.term());
+        discarded(e.expr());
       } else if (each instanceof Stmt.If e
           && e.otherwise().children().isEmpty()
           && e.otherwise() instanceof Stmt.Block
           && e.then().sole() instanceof Stmt.Evaluate then
-          && then.term() instanceof Term.Assign assignment) {
+          && then.expr() instanceof CExpr.Assign assignment) {
         extremum(assignment.target(), e.test(), assignment.value(), assignment.target());
       }
     }
   }
 
   /** The accumulation, if this very occurrence of a place is the target of one. */
-  Optional<Fold> fold(Term place) {
-    return Optional.ofNullable(folds.get(place));
+  Optional<Accumulation> accumulation(CExpr place) {
+    return Optional.ofNullable(accumulations.get(place));
   }
 
-  private void mark(Fold.Kind kind, Operator operator, Term... places) {
-    Stream.of(places).forEach(place -> folds.put(place, new Fold(kind, operator)));
+  private void mark(Accumulation.Kind kind, Operator operator, CExpr... places) {
+    Stream.of(places).forEach(place -> accumulations.put(place, new Accumulation(kind, operator)));
   }
 
-  /** A term whose value nothing uses. */
-  private void discarded(Term term) {
-    if (term instanceof Term.Assign assignment) {
+  /** An expression whose value nothing uses. */
+  private void discarded(CExpr expr) {
+    if (expr instanceof CExpr.Assign assignment) {
       assigned(assignment);
-    } else if (term instanceof Term.Binary e && e.operator() == Operator.COMMA) {
+    } else if (expr instanceof CExpr.Binary e && e.operator() == Operator.COMMA) {
       e.children().forEach(this::discarded);
     }
   }
 
-  private void assigned(Term.Assign e) {
-    Term target = e.target();
-    if (e.value() instanceof Term.Choice choice) {
+  private void assigned(CExpr.Assign e) {
+    CExpr target = e.target();
+    if (e.value() instanceof CExpr.Choice choice) {
       extremum(target, choice.test(), choice.then(), choice.otherwise());
-    } else if (e.value() instanceof Term.Call call
+    } else if (e.value() instanceof CExpr.Call call
         && call.isOf(MathFunction.FMIN, MathFunction.FMAX)
         && call.type().equals(target.type())) {
       call.children().stream()
@@ -60,16 +60,16 @@ final class Accumulations {
           .ifPresent(
               each ->
                   mark(
-                      Fold.Kind.CALL,
+                      Accumulation.Kind.CALL,
                       call.isOf(MathFunction.FMIN) ? Operator.LESS : Operator.GREATER,
                       target,
                       each));
-    } else if (e.value() instanceof Term.Binary value && isClosed(target.type(), value.type())) {
+    } else if (e.value() instanceof CExpr.Binary value && isClosed(target.type(), value.type())) {
       Operator operator = value.isAdditive() ? Operator.ADD : value.operator();
       if (operator.isAny(
           Operator.ADD, Operator.MULTIPLY, Operator.BIT_AND, Operator.BIT_OR, Operator.BIT_XOR)) {
         operand(value, operator, target)
-            .ifPresent(each -> mark(Fold.Kind.ARITHMETIC, operator, target, each));
+            .ifPresent(each -> mark(Accumulation.Kind.ARITHMETIC, operator, target, each));
       }
     }
   }
@@ -84,8 +84,8 @@ final class Accumulations {
   }
 
   /** The target in a chain of one operator, unless it is subtracted. */
-  private static Optional<Term> operand(Term term, Operator operator, Term target) {
-    if (term instanceof Term.Binary e
+  private static Optional<CExpr> operand(CExpr expr, Operator operator, CExpr target) {
+    if (expr instanceof CExpr.Binary e
         && operator == (e.isAdditive() ? Operator.ADD : e.operator())) {
       return operand(e.left(), operator, target)
           .or(
@@ -94,14 +94,14 @@ final class Accumulations {
                       ? Optional.empty()
                       : operand(e.right(), operator, target));
     }
-    return Optional.of(term).filter(each -> isSame(each, target));
+    return Optional.of(expr).filter(each -> isSame(each, target));
   }
 
-  private void extremum(Term target, Term test, Term then, Term otherwise) {
-    if (test instanceof Term.Binary e && e.operator().isOrdering()) {
+  private void extremum(CExpr target, CExpr test, CExpr then, CExpr otherwise) {
+    if (test instanceof CExpr.Binary e && e.operator().isOrdering()) {
       boolean straight = isSame(then, e.left()) && isSame(otherwise, e.right());
       boolean crossed = isSame(then, e.right()) && isSame(otherwise, e.left());
-      Term kept = isSame(then, target) ? then : otherwise;
+      CExpr kept = isSame(then, target) ? then : otherwise;
       CType other = (isSame(then, target) ? otherwise : then).type();
       boolean exact =
           target.type() instanceof CType.Real
@@ -111,7 +111,7 @@ final class Accumulations {
         Operator passes = straight ? e.operator() : e.operator().mirrored();
         boolean real = target.type() instanceof CType.Real;
         mark(
-            real && isSame(then, target) ? Fold.Kind.UNLESS : Fold.Kind.IF,
+            real && isSame(then, target) ? Accumulation.Kind.UNLESS : Accumulation.Kind.IF,
             real ? passes : passes.isGreater() ? Operator.GREATER : Operator.LESS,
             target,
             kept,
@@ -120,9 +120,12 @@ final class Accumulations {
     }
   }
 
-  /** Whether two terms have one value. A compound assignment has one term in both places. */
+  /**
+   * Whether two expressions have one value. A compound assignment has one expression in both
+   * places.
+   */
   @SuppressWarnings("ReferenceEquality")
-  private static boolean isSame(Term term, Term other) {
-    return term == other || (term.equals(other) && term.isPure());
+  private static boolean isSame(CExpr expr, CExpr other) {
+    return expr == other || (expr.equals(other) && expr.isPure());
   }
 }

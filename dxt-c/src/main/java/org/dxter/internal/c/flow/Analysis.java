@@ -7,8 +7,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.dxter.internal.c.program.Aliases;
-import org.dxter.internal.c.program.Program;
-import org.dxter.internal.c.program.Routine;
+import org.dxter.internal.c.program.CProgram;
+import org.dxter.internal.c.program.CRoutine;
 import org.dxter.internal.c.sets.IntSets;
 import org.dxter.internal.c.tree.Variable;
 
@@ -16,21 +16,21 @@ import org.dxter.internal.c.tree.Variable;
  * The facts about one program, which are worked out as they are asked for. One thread may use it.
  */
 public final class Analysis implements AutoCloseable {
-  private final Program program;
+  private final CProgram program;
   private final Aliases aliases;
   private final Symbols symbols = new Symbols();
   private final IntSets sets = new IntSets(symbols::definition);
-  private final Map<Routine, Execution> executions = new HashMap<>();
-  private final Map<Routine, Summary> summaries = new HashMap<>();
+  private final Map<CRoutine, Execution> executions = new HashMap<>();
+  private final Map<CRoutine, Summary> summaries = new HashMap<>();
 
-  public Analysis(Program program) {
+  public Analysis(CProgram program) {
     this.program = program;
     this.aliases = new Aliases(program);
     // From the leaves up, so that a long chain of calls takes no stack.
     program.bottomUp().forEach(each -> summaries.put(each, Summary.of(this, each)));
   }
 
-  public Program program() {
+  public CProgram program() {
     return program;
   }
 
@@ -46,11 +46,11 @@ public final class Analysis implements AutoCloseable {
     return sets;
   }
 
-  public Execution execution(Routine routine) {
+  public Execution execution(CRoutine routine) {
     return executions.computeIfAbsent(routine, key -> new Execution(this, key));
   }
 
-  public Summary summary(Routine routine) {
+  public Summary summary(CRoutine routine) {
     return requireNonNull(summaries.get(routine));
   }
 

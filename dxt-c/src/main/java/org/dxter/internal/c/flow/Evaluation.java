@@ -6,15 +6,15 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import org.dxter.internal.c.program.Routine;
+import org.dxter.internal.c.program.CRoutine;
 import org.dxter.internal.c.sets.Condition;
+import org.dxter.internal.c.tree.CExpr;
 import org.dxter.internal.c.tree.CType;
 import org.dxter.internal.c.tree.MathFunction;
 import org.dxter.internal.c.tree.Operator;
 import org.dxter.internal.c.tree.Poly;
 import org.dxter.internal.c.tree.Prefix;
 import org.dxter.internal.c.tree.Span;
-import org.dxter.internal.c.tree.Term;
 import org.dxter.internal.c.tree.Variable;
 
 /**
@@ -24,27 +24,27 @@ final class Evaluation {
   /** In the count, where an operator or an element is 1. */
   private static final int MATHEMATICAL_FUNCTION = 20;
 
-  private final Run run;
+  private final ExecutionState state;
   private final Symbols symbols;
   private final Arithmetic arithmetic;
   private final Execution function;
   private final Span span;
 
   /** The target of {@code a[i++] += x} occurs twice, and is evaluated once. */
-  private final IdentityHashMap<Term, Address> targets = new IdentityHashMap<>();
+  private final IdentityHashMap<CExpr, Address> targets = new IdentityHashMap<>();
 
   /** Those that are sure to have been made. A load that is made again tells nothing new. */
   private final Set<Trace> made = new HashSet<>();
 
-  Evaluation(Run run, Execution function, Span span) {
-    this.run = run;
-    this.symbols = run.symbols;
+  Evaluation(ExecutionState state, Execution function, Span span) {
+    this.state = state;
+    this.symbols = state.symbols;
     this.arithmetic = new Arithmetic(symbols);
     this.function = function;
     this.span = span;
   }
 
-  private Evaluation on(Run other) {
+  private Evaluation on(ExecutionState other) {
     Evaluation evaluation = new Evaluation(other, function, span);
     evaluation.targets.putAll(targets);
     evaluation.made.addAll(made);
@@ -55,40 +55,40 @@ final class Evaluation {
     return type instanceof CType.Real ? Poly.ZERO : symbols.unknown();
   }
 
-  Poly value(Term term) {
-    if (term instanceof Term.Constant number) {
+  Poly value(CExpr expr) {
+    if (expr instanceof CExpr.Constant number) {
       return number.type() instanceof CType.Integral && Math.abs(number.value()) < 1e15
           ? Poly.of((long) number.value())
-          : unknown(term.type());
-    } else if (term instanceof Term.Named named) {
+          : unknown(expr.type());
+    } else if (expr instanceof CExpr.Named named) {
       return value(named.value());
-    } else if (term.isPlace()) {
-      return read(term);
-    } else if (term instanceof Term.Assign assignment) {
+    } else if (expr.isPlace()) {
+      return read(expr);
+    } else if (expr instanceof CExpr.Assign assignment) {
       return assign(assignment);
-    } else if (term instanceof Term.Unary e && e.operator() != Prefix.NOT) {
+    } else if (expr instanceof CExpr.Unary e && e.operator() != Prefix.NOT) {
       return unary(e);
-    } else if (term instanceof Term.Binary e && !e.isComparison() && e.conditional().isEmpty()) {
+    } else if (expr instanceof CExpr.Binary e && !e.isComparison() && e.conditional().isEmpty()) {
       return binary(e);
-    } else if (term instanceof Term.Choice e) {
+    } else if (expr instanceof CExpr.Choice e) {
       return choice(e);
-    } else if (term instanceof Term.Cast e) {
+    } else if (expr instanceof CExpr.Cast e) {
       return value(e.operand(), e.type());
-    } else if (term instanceof Term.Call e) {
+    } else if (expr instanceof CExpr.Call e) {
       return call(e);
-    } else if (term instanceof Term.Unknown e) {
+    } else if (expr instanceof CExpr.Unknown e) {
       return unusual(e);
     }
-    return symbols.choice(condition(term), Poly.ONE, Poly.ZERO);
+    return symbols.choice(condition(expr), Poly.ONE, Poly.ZERO);
   }
 
   /** As an assignment converts it. */
-  Poly value(Term term, CType type) {
-    Poly value = value(term);
+  Poly value(CExpr expr, CType type) {
+    Poly value = value(expr);
     if (type instanceof CType.Integral integer) {
-      return convert(value, term.type(), integer);
+      return convert(value, expr.type(), integer);
     }
-    return type instanceof CType.Pointer && function.shapes().agree(term.type(), type)
+    return type instanceof CType.Pointer && function.shapes().agree(expr.type(), type)
         ? value
         : unknown(type);
   }
@@ -108,7 +108,7 @@ final class Evaluation {
     if (mayWrap(type) && !(value.isConstant() && Math.abs(value.constant()) <= Integer.MAX_VALUE)) {
       Trace mark = new Trace.Unwrapped(value, (CType.Integral) type, use, span.line());
       if (made.add(mark)) {
-        run.add(mark);
+        state.add(mark);
       }
     }
   }
@@ -116,7 +116,7 @@ final class Evaluation {
   private boolean mayWrap(CType type) {
     return type instanceof CType.Integral integer
         && integer.bytes() >= Integer.BYTES
-        && (integer.unsigned() || run.analysis.program().wrapsSigned());
+        && (integer.unsigned() || state.analysis.program().wrapsSigned());
   }
 
   /** An operand that is not only added or multiplied. A sum of data could not be checked. */
@@ -128,37 +128,37 @@ final class Evaluation {
     return value;
   }
 
-  Condition condition(Term term) {
-    if (term instanceof Term.Unary e && e.operator() == Prefix.NOT) {
+  Condition condition(CExpr expr) {
+    if (expr instanceof CExpr.Unary e && e.operator() == Prefix.NOT) {
       return condition(e.operand()).not();
-    } else if (term instanceof Term.Binary e && e.isComparison()) {
-      run.spend(1);
+    } else if (expr instanceof CExpr.Binary e && e.isComparison()) {
+      state.spend(1);
       CType common = CType.common(e.left().type(), e.right().type());
       boolean integers =
           e.left().type() instanceof CType.Integral && common instanceof CType.Integral;
       Poly left = operand(value(e.left(), common), common, Trace.Use.COMPARED);
       Poly right = operand(value(e.right(), common), common, Trace.Use.COMPARED);
       return integers ? Arithmetic.compare(e.operator(), left, right) : symbols.unknownCondition();
-    } else if (term instanceof Term.Binary e && !e.conditional().isEmpty()) {
+    } else if (expr instanceof CExpr.Binary e && !e.conditional().isEmpty()) {
       boolean both = e.operator() == Operator.AND;
       List<Condition> parts = new ArrayList<>(List.of(condition(e.left())));
-      run.branch(
+      state.branch(
           both ? parts.get(0) : parts.get(0).not(),
           way -> parts.add(on(way).condition(e.right())),
           way -> {});
       return new Condition.Junction(both, parts);
     }
-    Poly value = value(term);
-    return term.type() instanceof CType.Integral
+    Poly value = value(expr);
+    return expr.type() instanceof CType.Integral
         ? Arithmetic.compare(
-            Operator.UNEQUAL, operand(value, term.type(), Trace.Use.COMPARED), Poly.ZERO)
+            Operator.UNEQUAL, operand(value, expr.type(), Trace.Use.COMPARED), Poly.ZERO)
         : symbols.unknownCondition();
   }
 
-  private Poly choice(Term.Choice e) {
+  private Poly choice(CExpr.Choice e) {
     Condition test = condition(e.test());
     List<Poly> values = new ArrayList<>();
-    run.branch(
+    state.branch(
         test,
         way -> values.add(on(way).value(e.then(), e.type())),
         way -> values.add(on(way).value(e.otherwise(), e.type())));
@@ -167,11 +167,11 @@ final class Evaluation {
         : unknown(e.type());
   }
 
-  private Poly unary(Term.Unary e) {
+  private Poly unary(CExpr.Unary e) {
     if (e.operator() == Prefix.ADDRESS) {
       return symbols.of(new Symbol.AddressOf(address(e.operand())));
     }
-    run.spend(1);
+    state.spend(1);
     Poly operand = value(e.operand());
     return e.type() instanceof CType.Integral type
         ? arithmetic.apply(
@@ -179,14 +179,14 @@ final class Evaluation {
         : unknown(e.type());
   }
 
-  private Poly binary(Term.Binary e) {
+  private Poly binary(CExpr.Binary e) {
     if (e.operator() == Operator.COMMA) {
       value(e.left());
       return value(e.right());
     }
-    run.spend(1);
+    state.spend(1);
     if (e.type() instanceof CType.Pointer) {
-      return symbols.of(new Symbol.AddressOf(address(Term.Index.of(e, Term.Constant.ZERO))));
+      return symbols.of(new Symbol.AddressOf(address(CExpr.Index.of(e, CExpr.Constant.ZERO))));
     }
     Poly left = value(e.left(), e.type());
     Poly right = value(e.right(), e.type());
@@ -200,18 +200,18 @@ final class Evaluation {
         : unknown(e.type());
   }
 
-  private Address address(Term place) {
+  private Address address(CExpr place) {
     Address known = targets.get(place);
     if (known != null) {
       return known;
-    } else if (place instanceof Term.Use use) {
+    } else if (place instanceof CExpr.Use use) {
       return Address.of(use.variable());
-    } else if (place instanceof Term.Member e && e.owner().isPlace()) {
+    } else if (place instanceof CExpr.Member e && e.owner().isPlace()) {
       if (e.overlaid()) {
-        run.obstruct("uses " + e + ", which is in a union, a bit-field or volatile", span.line());
+        state.obstruct("uses " + e + ", which is in a union, a bit-field or volatile", span.line());
       }
       return address(e.owner()).field(e.field(), e.type());
-    } else if (place instanceof Term.Index e && e.base().type().isIndexable()) {
+    } else if (place instanceof CExpr.Index e && e.base().type().isIndexable()) {
       Poly pointer = value(e.base());
       // An address wraps as a size_t does.
       Poly index =
@@ -227,73 +227,74 @@ final class Evaluation {
     return symbols.target(symbols.unknown(), place.type());
   }
 
-  private void access(Term place, Address address, Trace.Mode mode) {
+  private void access(CExpr place, Address address, Trace.Mode mode) {
     if (place.type().equals(CType.Other.VOLATILE)
-        || address.location().variable().filter(run.analysis.program()::hasAlias).isPresent()) {
-      run.obstruct(
+        || address.location().variable().filter(state.analysis.program()::hasAlias).isPresent()) {
+      state.obstruct(
           "uses " + place + ", which is volatile, atomic, thread-local or has such an attribute",
           span.line());
     }
-    run.spend(place instanceof Term.Use ? 0 : 1);
+    state.spend(place instanceof CExpr.Use ? 0 : 1);
     Trace access = new Trace.Access(address, mode, function.update(place), span, Optional.empty());
     if (mode == Trace.Mode.WRITE || made.add(access)) {
-      run.add(access);
+      state.add(access);
     }
   }
 
-  private Poly read(Term place) {
+  private Poly read(CExpr place) {
     Address address = address(place);
     if (place.type() instanceof CType.Array array) {
       return symbols.of(new Symbol.AddressOf(address.element(Poly.ZERO, array.of())));
     }
     access(place, address, Trace.Mode.READ);
-    return isFollowed(place.type()) ? run.store.load(address, List.of()) : unknown(place.type());
+    return isFollowed(place.type()) ? state.store.load(address, List.of()) : unknown(place.type());
   }
 
   private static boolean isFollowed(CType type) {
     return type instanceof CType.Integral || type instanceof CType.Pointer;
   }
 
-  private Poly assign(Term.Assign e) {
+  private Poly assign(CExpr.Assign e) {
     Address address = address(e.target());
     Optional<Variable> scalar = address.location().whole().filter(each -> isFollowed(each.type()));
-    Poly old = e.postfix() && isFollowed(e.type()) ? run.store.load(address, List.of()) : Poly.ZERO;
+    Poly old =
+        e.postfix() && isFollowed(e.type()) ? state.store.load(address, List.of()) : Poly.ZERO;
     targets.put(e.target(), address);
     Poly value = value(e.value(), e.type());
     access(e.target(), address, Trace.Mode.WRITE);
-    run.store.clobber(address.location());
+    state.store.clobber(address.location());
     scalar.ifPresent(
-        variable -> run.store.set(variable, function.shapes().heldIn(variable, value)));
+        variable -> state.store.set(variable, function.shapes().heldIn(variable, value)));
     return e.postfix() ? old : value;
   }
 
-  private Poly call(Term.Call e) {
-    Optional<Routine> callee = run.analysis.program().callee(function.routine(), e.function());
+  private Poly call(CExpr.Call e) {
+    Optional<CRoutine> callee = state.analysis.program().callee(function.routine(), e.function());
     if (callee.isPresent()) {
-      return new Invocation(run, function, span)
+      return new Invocation(state, function, span)
           .of(callee.get(), e, e.children().stream().map(this::value).toList());
     }
     List<Poly> arguments = e.children().stream().map(this::value).toList();
-    if (run.analysis.program().isReplaceable(e.function())) {
-      run.obstructByCall(
+    if (state.analysis.program().isReplaceable(e.function())) {
+      state.obstructByCall(
           e.function(), "for which the linker may take another definition", span.line());
     } else if (e.mathematical()) {
       boolean cheap =
           e.isOf(MathFunction.FABS, MathFunction.FMIN, MathFunction.FMAX, MathFunction.FMA);
-      run.spend(cheap ? 1 : MATHEMATICAL_FUNCTION);
+      state.spend(cheap ? 1 : MATHEMATICAL_FUNCTION);
     } else if (e.function().matches("l{0,2}abs") && arguments.size() == 1) {
       Poly operand = convert(arguments.get(0), e.children().get(0).type(), CType.Integral.LONG);
       return symbols.choice(Condition.atLeast(operand, Poly.ZERO), operand, operand.times(-1));
     } else {
-      run.obstructByCall(e.function(), "which is not defined in the files given", span.line());
+      state.obstructByCall(e.function(), "which is not defined in the files given", span.line());
     }
     return unknown(e.type());
   }
 
-  private Poly unusual(Term.Unknown e) {
+  private Poly unusual(CExpr.Unknown e) {
     if (!e.plain()) {
-      run.obstruct("holds " + e.what(), span.line());
-    } else if (e.what().equals(Term.Unknown.CAST) && e.children().size() == 1) {
+      state.obstruct("holds " + e.what(), span.line());
+    } else if (e.what().equals(CExpr.Unknown.CAST) && e.children().size() == 1) {
       Poly value = value(e.children().get(0), e.type());
       // Structures are not told apart, so the fields of another may be laid over this one's.
       return e.type() instanceof CType.Pointer pointer

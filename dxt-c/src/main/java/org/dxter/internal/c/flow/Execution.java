@@ -6,13 +6,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import org.dxter.internal.c.program.Routine;
+import org.dxter.internal.c.program.CRoutine;
 import org.dxter.internal.c.sets.Condition;
+import org.dxter.internal.c.tree.CExpr;
 import org.dxter.internal.c.tree.CType;
 import org.dxter.internal.c.tree.Declined;
 import org.dxter.internal.c.tree.Span;
 import org.dxter.internal.c.tree.Stmt;
-import org.dxter.internal.c.tree.Term;
 import org.dxter.internal.c.tree.Variable;
 
 /** Works out the behaviour of each statement of one function, once, from those of its parts. */
@@ -22,18 +22,18 @@ public final class Execution {
       Variable.made("return", CType.Integral.LONG, Variable.Kind.SCRATCH);
 
   private final Analysis analysis;
-  private final Routine routine;
+  private final CRoutine routine;
   private final Accumulations accumulations;
   private final IdentityHashMap<Stmt, Behaviour> behaviours = new IdentityHashMap<>();
   private final IdentityHashMap<Stmt, Iteration> iterations = new IdentityHashMap<>();
 
-  Execution(Analysis analysis, Routine routine) {
+  Execution(Analysis analysis, CRoutine routine) {
     this.analysis = analysis;
     this.routine = routine;
     this.accumulations = new Accumulations(routine.procedure().body());
   }
 
-  public Routine routine() {
+  public CRoutine routine() {
     return routine;
   }
 
@@ -41,8 +41,8 @@ public final class Execution {
     return new Shapes(analysis.symbols(), routine);
   }
 
-  Optional<Fold> update(Term place) {
-    return accumulations.fold(place);
+  Optional<Accumulation> update(CExpr place) {
+    return accumulations.accumulation(place);
   }
 
   /** One iteration of a loop, unless the loop is past a limit of the analysis. */
@@ -54,87 +54,87 @@ public final class Execution {
   public Behaviour of(Stmt statement) {
     Behaviour known = behaviours.get(statement);
     if (known == null) {
-      Run run = new Run(analysis);
+      ExecutionState state = new ExecutionState(analysis);
       try {
-        execute(statement, run);
+        execute(statement, state);
       } catch (Declined | StackOverflowError tooLarge) {
-        run = new Run(analysis);
-        scramble(run, "is too large for the budget of the analysis", statement);
+        state = new ExecutionState(analysis);
+        scramble(state, "is too large for the budget of the analysis", statement);
       }
-      known = run.behaviour();
+      known = state.behaviour();
       behaviours.put(statement, known);
     }
     return known;
   }
 
   /** The test of a branch, and what evaluating it does. */
-  Map.Entry<Condition, Behaviour> test(Term test, Span span) {
-    Run run = new Run(analysis);
-    return Map.entry(new Evaluation(run, this, span).condition(test), run.behaviour());
+  Map.Entry<Condition, Behaviour> test(CExpr test, Span span) {
+    ExecutionState state = new ExecutionState(analysis);
+    return Map.entry(new Evaluation(state, this, span).condition(test), state.behaviour());
   }
 
-  private void execute(Stmt statement, Run run) {
-    Evaluation evaluation = new Evaluation(run, this, statement.span());
+  private void execute(Stmt statement, ExecutionState state) {
+    Evaluation evaluation = new Evaluation(state, this, statement.span());
     if (statement instanceof Stmt.Block) {
-      sequence(run, statement.children());
+      sequence(state, statement.children());
     } else if (statement instanceof Stmt.If e) {
-      run.branch(
+      state.branch(
           evaluation.condition(e.test()),
           way -> way.append(of(e.then())),
           way -> way.append(of(e.otherwise())));
     } else if (statement instanceof Stmt.Loop loop) {
-      run.append(of(loop.start()));
-      iterations.put(loop, new Looping(run, this, loop).finish());
+      state.append(of(loop.start()));
+      iterations.put(loop, new LoopExecution(state, this, loop).finish());
     } else if (statement instanceof Stmt.Declare e) {
       if (e.variable().kind() != Variable.Kind.STATIC) {
-        run.store.clobber(Address.of(e.variable()).location());
-        e.terms().forEach(evaluation::value);
+        state.store.clobber(Address.of(e.variable()).location());
+        e.expressions().forEach(evaluation::value);
         if (e.variable().type().equals(CType.Other.VOLATILE)) {
-          evaluation.value(new Term.Use(e.variable()));
+          evaluation.value(new CExpr.Use(e.variable()));
         }
       }
     } else if (statement instanceof Stmt.Jump e) {
-      jump(e, run, evaluation);
+      jump(e, state, evaluation);
     } else if (statement instanceof Stmt.Other e && e.kind() == Stmt.Other.Kind.SWITCH) {
-      e.terms().forEach(evaluation::value);
-      cases(run, e.children().get(0));
+      e.expressions().forEach(evaluation::value);
+      cases(state, e.children().get(0));
     } else if (statement instanceof Stmt.Other e && e.kind() != Stmt.Other.Kind.ENUMERATION) {
-      scramble(run, "holds " + e.kind(), e);
-      sequence(run, e.children());
+      scramble(state, "holds " + e.kind(), e);
+      sequence(state, e.children());
     } else {
-      statement.terms().forEach(evaluation::value);
+      statement.expressions().forEach(evaluation::value);
     }
   }
 
   /** Control may come from anywhere, with any values. */
-  private static void scramble(Run run, String reason, Stmt statement) {
-    run.obstruct(reason, statement.span().line());
-    run.store.clobber(Store.Havoc.ALL);
+  private static void scramble(ExecutionState state, String reason, Stmt statement) {
+    state.obstruct(reason, statement.span().line());
+    state.store.clobber(Store.Havoc.ALL);
   }
 
-  private void jump(Stmt.Jump jump, Run run, Evaluation evaluation) {
+  private void jump(Stmt.Jump jump, ExecutionState state, Evaluation evaluation) {
     if (jump.keyword() == Stmt.Keyword.GOTO) {
-      scramble(run, "holds a goto", jump);
+      scramble(state, "holds a goto", jump);
     } else {
-      jump.terms()
-          .forEach(value -> run.store.set(RESULT, evaluation.value(value, CType.Integral.LONG)));
-      run.jump(jump.keyword());
+      jump.expressions()
+          .forEach(value -> state.store.set(RESULT, evaluation.value(value, CType.Integral.LONG)));
+      state.jump(jump.keyword());
     }
   }
 
-  private void sequence(Run run, List<Stmt> statements) {
+  private void sequence(ExecutionState state, List<Stmt> statements) {
     for (int i = 0; i < statements.size(); i++) {
-      if (run.mayHaveLeft()) {
+      if (state.mayHaveLeft()) {
         List<Stmt> rest = statements.subList(i, statements.size());
-        run.proceed(way -> sequence(way, rest));
+        state.proceed(way -> sequence(way, rest));
         return;
       }
-      run.append(of(statements.get(i)));
+      state.append(of(statements.get(i)));
     }
   }
 
   /** What follows each label may run or not, which covers falling through. */
-  private void cases(Run run, Stmt body) {
+  private void cases(ExecutionState state, Stmt body) {
     List<List<Stmt>> cases = new ArrayList<>(List.of(new ArrayList<>()));
     for (Stmt each : body instanceof Stmt.Block ? body.children() : List.of(body)) {
       if (each instanceof Stmt.Other label && label.kind() == Stmt.Other.Kind.CASE) {
@@ -144,8 +144,9 @@ public final class Execution {
       }
     }
     cases.forEach(
-        each -> run.branch(run.symbols.unknownCondition(), way -> sequence(way, each), way -> {}));
-    run.land(Stmt.Keyword.BREAK);
-    run.mayJump(Set.of());
+        each ->
+            state.branch(state.symbols.unknownCondition(), way -> sequence(way, each), way -> {}));
+    state.land(Stmt.Keyword.BREAK);
+    state.mayJump(Set.of());
   }
 }

@@ -100,8 +100,8 @@ public final class Footprint {
   }
 
   /** The accumulation, if all the accesses are part of the same kind. */
-  public Optional<Fold> update() {
-    Optional<Fold> first = accesses.get(0).update();
+  public Optional<Accumulation> update() {
+    Optional<Accumulation> first = accesses.get(0).update();
     return first.filter(each -> accesses.stream().allMatch(other -> other.update().equals(first)));
   }
 
@@ -158,7 +158,7 @@ public final class Footprint {
     return exposed(trace).forSome(this::isUnknown);
   }
 
-  private IntSet fold(String kind, Trace part, Supplier<IntSet> result) {
+  private IntSet accumulation(String kind, Trace part, Supplier<IntSet> result) {
     IdentityHashMap<Trace, IntSet> known =
         folded.computeIfAbsent(kind, key -> new IdentityHashMap<>());
     IntSet set = known.get(part);
@@ -170,7 +170,7 @@ public final class Footprint {
   }
 
   private IntSet may(Trace part, Trace.Mode mode) {
-    return fold(
+    return accumulation(
         "may " + mode,
         part,
         () ->
@@ -180,7 +180,7 @@ public final class Footprint {
   }
 
   private IntSet must(Trace part, Trace.Mode mode) {
-    return fold(
+    return accumulation(
         "must " + mode,
         part,
         () ->
@@ -236,7 +236,7 @@ public final class Footprint {
   }
 
   private IntSet exposed(Trace part) {
-    return fold(
+    return accumulation(
         "exposed",
         part,
         () ->

@@ -9,27 +9,27 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
-import org.dxter.internal.c.program.Routine;
+import org.dxter.internal.c.program.CRoutine;
 import org.dxter.internal.c.tree.Atom;
+import org.dxter.internal.c.tree.CExpr;
 import org.dxter.internal.c.tree.CType;
 import org.dxter.internal.c.tree.Poly;
 import org.dxter.internal.c.tree.Span;
-import org.dxter.internal.c.tree.Term;
 import org.dxter.internal.c.tree.Variable;
 
 /** Runs a call by the summary of its function. */
-record Invocation(Run run, Execution caller, Span span) {
-  Poly of(Routine callee, Term.Call call, List<Poly> arguments) {
-    Symbols symbols = run.symbols;
+record Invocation(ExecutionState state, Execution caller, Span span) {
+  Poly of(CRoutine callee, CExpr.Call call, List<Poly> arguments) {
+    Symbols symbols = state.symbols;
     List<Variable> parameters = callee.procedure().parameters();
-    if (run.analysis.program().isRecursive(callee) || arguments.size() < parameters.size()) {
+    if (state.analysis.program().isRecursive(callee) || arguments.size() < parameters.size()) {
       String why =
           arguments.size() < parameters.size() ? "with too few arguments" : "which is recursive";
-      run.obstructByCall(callee.name(), why, span.line());
+      state.obstructByCall(callee.name(), why, span.line());
       return symbols.unknown();
     }
-    Summary summary = run.analysis.summary(callee);
-    Store before = run.store.copy();
+    Summary summary = state.analysis.summary(callee);
+    Store before = state.store.copy();
     Rewriting rewriting =
         new Rewriting(
             symbols,
@@ -44,17 +44,17 @@ record Invocation(Run run, Execution caller, Span span) {
             unknown -> symbols.unknown(unknown.holder(), List.of()));
     Map<Variable, Poly> values = bind(parameters, call, arguments);
     values.forEach((parameter, value) -> rewriting.with(symbols.entry(parameter), value));
-    run.add(new Trace.Call(callee, values));
+    state.add(new Trace.Call(callee, values));
     // All that may be read comes first, since two parameters may be the same array.
     for (Trace.Mode mode : Trace.Mode.values()) {
       summary.footprints().stream()
           .filter(each -> each.has(mode))
-          .forEach(each -> run.add(access(callee, each, mode, rewriting)));
+          .forEach(each -> state.add(access(callee, each, mode, rewriting)));
     }
-    summary.obstacle().ifPresent(why -> run.add(why.calledAs(callee.name(), span.line())));
+    summary.obstacle().ifPresent(why -> state.add(why.calledAs(callee.name(), span.line())));
     Behaviour body = summary.body();
-    run.spend(rewriting.count(body.count()));
-    run.store.applyCall(body.exit(), rewriting);
+    state.spend(rewriting.count(body.count()));
+    state.store.applyCall(body.exit(), rewriting);
     Optional<Poly> result =
         Optional.ofNullable(body.exit().values().get(Execution.RESULT))
             .filter(
@@ -64,34 +64,34 @@ record Invocation(Run run, Execution caller, Span span) {
                         && !type.unsigned());
     // What a function computes only matters if its caller learns something from it.
     if (result.isPresent() || !summary.footprints().isEmpty()) {
-      run.add(rewriting.trace(summary.unwrapped()));
+      state.add(rewriting.trace(summary.unwrapped()));
     }
     return result.map(rewriting::poly).orElseGet(symbols::unknown);
   }
 
   private Map<Variable, Poly> bind(
-      List<Variable> parameters, Term.Call call, List<Poly> arguments) {
+      List<Variable> parameters, CExpr.Call call, List<Poly> arguments) {
     Map<Variable, Poly> values = new LinkedHashMap<>();
-    Rewriting now = Rewriting.after(run.symbols, run.store);
+    Rewriting now = Rewriting.after(state.symbols, state.store);
     for (int i = 0; i < parameters.size(); i++) {
       Variable parameter = parameters.get(i);
       CType given = call.children().get(i).type();
       if (parameter.type() instanceof CType.Integral type) {
         values.put(
-            parameter, new Evaluation(run, caller, span).convert(arguments.get(i), given, type));
+            parameter, new Evaluation(state, caller, span).convert(arguments.get(i), given, type));
       } else if (parameter.type() instanceof CType.Pointer) {
         boolean agree = caller.shapes().agree(given, parameter.type(), values, now);
         values.put(
             parameter,
-            caller.shapes().heldIn(parameter, agree ? arguments.get(i) : run.symbols.unknown()));
+            caller.shapes().heldIn(parameter, agree ? arguments.get(i) : state.symbols.unknown()));
       }
     }
     return values;
   }
 
-  private Trace access(Routine callee, Footprint footprint, Trace.Mode mode, Rewriting rewriting) {
+  private Trace access(CRoutine callee, Footprint footprint, Trace.Mode mode, Rewriting rewriting) {
     List<Atom> coordinates =
-        footprint.coordinates().stream().map(each -> run.symbols.coordinate()).toList();
+        footprint.coordinates().stream().map(each -> state.symbols.coordinate()).toList();
     Map<Atom, Poly> values = new LinkedHashMap<>(Maps.toMap(footprint.atoms(), rewriting::atom));
     Streams.forEachPair(
         footprint.coordinates().stream(),

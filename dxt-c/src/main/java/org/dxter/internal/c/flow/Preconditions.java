@@ -17,7 +17,7 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
-import org.dxter.internal.c.program.Routine;
+import org.dxter.internal.c.program.CRoutine;
 import org.dxter.internal.c.sets.Condition;
 import org.dxter.internal.c.sets.IntSet;
 import org.dxter.internal.c.sets.IntSets;
@@ -41,15 +41,15 @@ public final class Preconditions {
   private final Symbols symbols;
   private final IntSets sets;
   private final IdentityHashMap<Stmt, IntSet> before = new IdentityHashMap<>();
-  private final Map<Routine, IntSet> calls = new HashMap<>();
-  private final Map<Routine, Mentions> mentions = new HashMap<>();
+  private final Map<CRoutine, IntSet> calls = new HashMap<>();
+  private final Map<CRoutine, VariableUses> mentions = new HashMap<>();
 
   /** A function starts with what its calls have in common, if it passes the test. */
-  public Preconditions(Analysis analysis, Predicate<Routine> hasKnownCallers) {
+  public Preconditions(Analysis analysis, Predicate<CRoutine> hasKnownCallers) {
     this.analysis = analysis;
     this.symbols = analysis.symbols();
     this.sets = analysis.sets();
-    for (Routine each : Lists.reverse(analysis.program().bottomUp())) {
+    for (CRoutine each : Lists.reverse(analysis.program().bottomUp())) {
       boolean known = hasKnownCallers.test(each) && !analysis.program().isRecursive(each);
       sets.restore();
       IntSet entry = known ? calls.getOrDefault(each, sets.all()) : sets.all();
@@ -101,8 +101,9 @@ public final class Preconditions {
 
   private void noteCalls(Execution function, Stmt statement, IntSet facts) {
     Stmt own =
-        new Stmt.Other(statement.span(), Stmt.Other.Kind.UNKNOWN, statement.terms(), List.of());
-    List<Routine> unseen = new ArrayList<>(analysis.program().callees(function.routine(), own));
+        new Stmt.Other(
+            statement.span(), Stmt.Other.Kind.UNKNOWN, statement.expressions(), List.of());
+    List<CRoutine> unseen = new ArrayList<>(analysis.program().callees(function.routine(), own));
     if (statement.children().isEmpty() && !unseen.isEmpty()) {
       for (Trace.Call call : function.of(statement).trace().all(Trace.Call.class).toList()) {
         unseen.remove(call.callee());
@@ -120,8 +121,9 @@ public final class Preconditions {
    * Otherwise the facts would grow with each nest of a function.
    */
   private Set<Variable> forgotten(Execution function, Stmt statement, IntSet facts) {
-    Mentions named =
-        mentions.computeIfAbsent(function.routine(), key -> new Mentions(key.procedure().body()));
+    VariableUses named =
+        mentions.computeIfAbsent(
+            function.routine(), key -> new VariableUses(key.procedure().body()));
     Set<Variable> inner = statement instanceof Stmt.Declare ? Set.of() : statement.declared();
     Set<Variable> all =
         Stream.concat(

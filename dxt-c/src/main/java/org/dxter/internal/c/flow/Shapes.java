@@ -5,15 +5,15 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
-import org.dxter.internal.c.program.Routine;
+import org.dxter.internal.c.program.CRoutine;
+import org.dxter.internal.c.tree.CExpr;
 import org.dxter.internal.c.tree.CType;
 import org.dxter.internal.c.tree.Poly;
 import org.dxter.internal.c.tree.Polys;
-import org.dxter.internal.c.tree.Term;
 import org.dxter.internal.c.tree.Variable;
 
 /** The lengths of the arrays in one function, and which pointers step through them alike. */
-public record Shapes(Symbols symbols, Routine routine) {
+public record Shapes(Symbols symbols, CRoutine routine) {
   /** The length of an array, if it is given by constants and by variables that never change. */
   public Optional<Poly> length(CType type) {
     return length(
@@ -28,14 +28,14 @@ public record Shapes(Symbols symbols, Routine routine) {
         : Optional.empty();
   }
 
-  private Optional<Poly> value(Term term, Function<Variable, Optional<Poly>> values) {
-    if (!(term.type() instanceof CType.Integral type)) {
+  private Optional<Poly> value(CExpr expr, Function<Variable, Optional<Poly>> values) {
+    if (!(expr.type() instanceof CType.Integral type)) {
       return Optional.empty();
-    } else if (term instanceof Term.Use use) {
+    } else if (expr instanceof CExpr.Use use) {
       return values.apply(use.variable());
-    } else if (term instanceof Term.Named named) {
+    } else if (expr instanceof CExpr.Named named) {
       return value(named.value(), values);
-    } else if (term instanceof Term.Binary e && !e.isComparison()) {
+    } else if (expr instanceof CExpr.Binary e && !e.isComparison()) {
       return value(e.left(), values)
           .flatMap(
               left ->
@@ -43,7 +43,7 @@ public record Shapes(Symbols symbols, Routine routine) {
                       .map(
                           right -> new Arithmetic(symbols).apply(e.operator(), left, right, type)));
     }
-    return Polys.known(term).stream().mapToObj(Poly::of).findAny();
+    return Polys.known(expr).stream().mapToObj(Poly::of).findAny();
   }
 
   /** Whether a pointer of one type can be taken for one of another. */

@@ -2,7 +2,7 @@ package org.dxter.internal.c.flow;
 
 import java.util.List;
 import java.util.Optional;
-import org.dxter.internal.c.program.Routine;
+import org.dxter.internal.c.program.CRoutine;
 import org.dxter.internal.c.tree.CType;
 import org.dxter.internal.c.tree.Span;
 import org.dxter.internal.c.tree.Variable;
@@ -21,7 +21,7 @@ public record Summary(
     Trace unwrapped) {
   private static final int MAX_UNWRAPPED = 200;
 
-  static Summary of(Analysis analysis, Routine routine) {
+  static Summary of(Analysis analysis, CRoutine routine) {
     Behaviour body = analysis.execution(routine).of(routine.procedure().body());
     Span span = routine.procedure().span();
     boolean threaded =

@@ -11,7 +11,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
-import org.dxter.internal.c.program.Routine;
+import org.dxter.internal.c.program.CRoutine;
 import org.dxter.internal.c.sets.Condition;
 import org.dxter.internal.c.tree.Atom;
 import org.dxter.internal.c.tree.CType;
@@ -39,7 +39,7 @@ public sealed interface Trace {
    * @param span the statement that makes it
    */
   record Access(
-      Address address, Mode mode, Optional<Fold> update, Span span, Optional<Passage> call)
+      Address address, Mode mode, Optional<Accumulation> update, Span span, Optional<Passage> call)
       implements Trace {}
 
   /**
@@ -53,7 +53,7 @@ public sealed interface Trace {
       Footprint footprint, Map<Atom, Poly> values, List<Atom> coordinates, Set<String> namedIn) {}
 
   /** Marks a call, with the values of its integer and pointer parameters. */
-  record Call(Routine callee, Map<Variable, Poly> arguments) implements Trace {}
+  record Call(CRoutine callee, Map<Variable, Poly> arguments) implements Trace {}
 
   /** What a value is used for, where its wrapping around would show. */
   enum Use {

@@ -11,12 +11,12 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.dxter.internal.c.tree.Atom;
+import org.dxter.internal.c.tree.CExpr;
 import org.dxter.internal.c.tree.CType;
 import org.dxter.internal.c.tree.Declined;
 import org.dxter.internal.c.tree.Operator;
 import org.dxter.internal.c.tree.Poly;
 import org.dxter.internal.c.tree.Polys;
-import org.dxter.internal.c.tree.Term;
 import org.dxter.internal.c.tree.Variable;
 
 /**
@@ -34,34 +34,34 @@ record Element(String array, List<Slot> slots) {
    *
    * @param lane equal in two accesses that differ only by whole steps
    */
-  record Stepping(Round loop, long offset, String lane) implements Slot {}
+  record Stepping(EnclosingLoop loop, long offset, String lane) implements Slot {}
 
   /** It is loaded from elsewhere. */
-  record Loaded(Term subscript) implements Slot {}
+  record Loaded(CExpr subscript) implements Slot {}
 
-  /** Empty if the term is no element: a row of a matrix is none. */
-  static Optional<Element> of(Term term, Line line) {
-    if (!term.isPlace() || term instanceof Term.Use || term.type() instanceof CType.Array) {
+  /** Empty if the expression is no element: a row of a matrix is none. */
+  static Optional<Element> of(CExpr expr, Line line) {
+    if (!expr.isPlace() || expr instanceof CExpr.Use || expr.type() instanceof CType.Array) {
       return Optional.empty();
     }
-    List<Term> subscripts = new ArrayList<>();
+    List<CExpr> subscripts = new ArrayList<>();
     StringBuilder path = new StringBuilder();
-    Term base = term;
+    CExpr base = expr;
     for (;
-        base instanceof Term.Index || base instanceof Term.Member;
+        base instanceof CExpr.Index || base instanceof CExpr.Member;
         base = base.children().get(0)) {
-      path.append(base instanceof Term.Member member ? "." + member.field() : "[]");
+      path.append(base instanceof CExpr.Member member ? "." + member.field() : "[]");
       subscripts.addAll(
-          0, base instanceof Term.Index element ? List.of(element.index()) : List.of());
+          0, base instanceof CExpr.Index element ? List.of(element.index()) : List.of());
     }
     if (!subscripts.isEmpty() && base.variables().anyMatch(each -> line.loopOf(each).isPresent())) {
       // A pointer that a loop steps is its own subscript.
       subscripts.set(
           0,
-          new Term.Binary(
+          new CExpr.Binary(
               Operator.ADD,
               subscripts.get(0),
-              new Term.Unknown("" + base, List.of(base), CType.Integral.LONG)));
+              new CExpr.Unknown("" + base, List.of(base), CType.Integral.LONG)));
     }
     List<Slot> slots = new ArrayList<>();
     for (int at = 0; at < subscripts.size(); at++) {
@@ -70,8 +70,8 @@ record Element(String array, List<Slot> slots) {
     return Optional.of(new Element(base + "" + path, slots)).filter(each -> !subscripts.isEmpty());
   }
 
-  private static List<Slot> slots(Term subscript, int dimension, Line line) {
-    Map<Atom, Round> loops = new LinkedHashMap<>();
+  private static List<Slot> slots(CExpr subscript, int dimension, Line line) {
+    Map<Atom, EnclosingLoop> loops = new LinkedHashMap<>();
     Poly poly;
     try {
       poly = Polys.of(subscript, leaf -> atom(leaf, line, loops));
@@ -101,7 +101,7 @@ record Element(String array, List<Slot> slots) {
     }
     List<Slot> slots =
         new ArrayList<>(
-            subscript.parts().anyMatch(Term.Index.class::isInstance)
+            subscript.parts().anyMatch(CExpr.Index.class::isInstance)
                 ? List.of(new Loaded(subscript))
                 : List.of());
     for (int at = 0; at < order.size(); at++) {
@@ -115,29 +115,29 @@ record Element(String array, List<Slot> slots) {
   }
 
   /** What depends on a counter but on no load, as {@code i / 2} does, counts as a counter. */
-  private static Poly atom(Term leaf, Line line, Map<Atom, Round> loops) {
-    if (leaf instanceof Term.Binary e && e.operator() == Operator.REMAINDER) {
+  private static Poly atom(CExpr leaf, Line line, Map<Atom, EnclosingLoop> loops) {
+    if (leaf instanceof CExpr.Binary e && e.operator() == Operator.REMAINDER) {
       // Around a ring, neighbours are still neighbours.
       Poly around = Polys.of(e.left(), part -> atom(part, line, loops));
       return around.filter(
           atoms -> !atoms.equals(List.of(Atom.parameter("" + e.right(), CType.Integral.LONG))));
     }
-    Optional<Round> loop =
+    Optional<EnclosingLoop> loop =
         direct(leaf)
             .flatMap(each -> line.loopOf(each).stream())
-            .max(Comparator.comparing(Round::depth));
+            .max(Comparator.comparing(EnclosingLoop::depth));
     Atom atom =
         loop.isPresent() ? Atom.counter("" + leaf) : Atom.parameter("" + leaf, CType.Integral.LONG);
     loop.ifPresent(each -> loops.put(atom, each));
     return atom.poly();
   }
 
-  private static Stream<Variable> direct(Term term) {
-    if (term instanceof Term.Use use) {
+  private static Stream<Variable> direct(CExpr expr) {
+    if (expr instanceof CExpr.Use use) {
       return Stream.of(use.variable());
     }
-    return term instanceof Term.Index
+    return expr instanceof CExpr.Index
         ? Stream.empty()
-        : term.children().stream().flatMap(Element::direct);
+        : expr.children().stream().flatMap(Element::direct);
   }
 }

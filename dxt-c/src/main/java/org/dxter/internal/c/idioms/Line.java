@@ -3,7 +3,7 @@ package org.dxter.internal.c.idioms;
 import com.google.common.collect.Lists;
 import java.util.List;
 import java.util.Optional;
-import org.dxter.internal.c.tree.Term;
+import org.dxter.internal.c.tree.CExpr;
 import org.dxter.internal.c.tree.Variable;
 
 /**
@@ -13,21 +13,21 @@ import org.dxter.internal.c.tree.Variable;
  * @param target absent for a test or a call
  * @param loops outermost first
  */
-record Line(int number, int mark, Optional<Term> target, Term value, List<Round> loops) {
+record Line(int number, int mark, Optional<CExpr> target, CExpr value, List<EnclosingLoop> loops) {
   /** The innermost loop that steps a variable. */
-  Optional<Round> loopOf(Variable variable) {
+  Optional<EnclosingLoop> loopOf(Variable variable) {
     return Lists.reverse(loops).stream()
         .filter(loop -> loop.counters().contains(variable))
         .findFirst();
   }
 
-  /** Whether a term may be another place or value in another iteration of a loop. */
-  boolean moves(Term term, Round loop) {
-    return term.variables()
+  /** Whether an expression may be another place or value in another iteration of a loop. */
+  boolean moves(CExpr expr, EnclosingLoop loop) {
+    return expr.variables()
         .anyMatch(
             each ->
                 loopOf(each)
                     .map(loop::equals)
-                    .orElse(!(term instanceof Term.Use) && loop.changed().contains(each)));
+                    .orElse(!(expr instanceof CExpr.Use) && loop.changed().contains(each)));
   }
 }

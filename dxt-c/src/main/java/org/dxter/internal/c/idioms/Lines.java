@@ -12,11 +12,11 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.dxter.internal.c.tree.CExpr;
 import org.dxter.internal.c.tree.CType;
 import org.dxter.internal.c.tree.Operator;
 import org.dxter.internal.c.tree.Procedure;
 import org.dxter.internal.c.tree.Stmt;
-import org.dxter.internal.c.tree.Term;
 import org.dxter.internal.c.tree.Variable;
 
 /** Collects the statements in a function's loops, following values through scalars and pointers. */
@@ -27,8 +27,8 @@ final class Lines {
   private static final int MAX_ACCESSES = 16;
 
   private final List<Line> found = new ArrayList<>();
-  private final List<Round> loops = new ArrayList<>();
-  private final Map<Variable, Term> values = new HashMap<>();
+  private final List<EnclosingLoop> loops = new ArrayList<>();
+  private final Map<Variable, CExpr> values = new HashMap<>();
 
   private Lines() {}
 
@@ -41,7 +41,7 @@ final class Lines {
   private void visit(Stmt statement) {
     if (statement instanceof Stmt.Loop loop) {
       visit(loop.start());
-      Round round = Round.of(loop, loops.size());
+      EnclosingLoop round = EnclosingLoop.of(loop, loops.size());
       round.changed().forEach(values::remove);
       loops.add(round);
       if (loop.keyword() != Stmt.Keyword.FOR) {
@@ -57,9 +57,9 @@ final class Lines {
               () -> branch(branch));
     } else {
       int mark = statement.children().isEmpty() ? statement.span().end() : statement.span().start();
-      statement.terms().stream()
-          .filter(term -> !loops.isEmpty())
-          .forEach(term -> evaluate(term, statement, mark));
+      statement.expressions().stream()
+          .filter(expr -> !loops.isEmpty())
+          .forEach(expr -> evaluate(expr, statement, mark));
       statement.children().forEach(this::visit);
     }
   }
@@ -68,11 +68,11 @@ final class Lines {
   private void branch(Stmt.If branch) {
     evaluate(branch.test(), branch, branch.span().start());
     Set<Variable> set = branch.assigned();
-    Supplier<Map<Variable, Term>> now =
-        () -> Maps.toMap(set, each -> values.getOrDefault(each, new Term.Use(each)));
-    Map<Variable, Term> before = now.get();
+    Supplier<Map<Variable, CExpr>> now =
+        () -> Maps.toMap(set, each -> values.getOrDefault(each, new CExpr.Use(each)));
+    Map<Variable, CExpr> before = now.get();
     visit(branch.then());
-    Map<Variable, Term> then = now.get();
+    Map<Variable, CExpr> then = now.get();
     before.forEach(this::define);
     visit(branch.otherwise());
     now.get()
@@ -85,8 +85,8 @@ final class Lines {
                         : some(List.of(requireNonNull(then.get(variable)), value))));
   }
 
-  private static Term some(List<Term> parts) {
-    return new Term.Unknown("one of " + parts.hashCode(), parts, CType.Other.UNKNOWN);
+  private static CExpr some(List<CExpr> parts) {
+    return new CExpr.Unknown("one of " + parts.hashCode(), parts, CType.Other.UNKNOWN);
   }
 
   /** The first statement of a branch. */
@@ -97,48 +97,48 @@ final class Lines {
   }
 
   /** {@code if (x > m) m = x;} as {@code m = x > m ? x : m}. */
-  private static Optional<Term> extremum(Stmt.If branch) {
+  private static Optional<CExpr> extremum(Stmt.If branch) {
     if (branch
             .parts()
             .allMatch(
                 part -> part == branch || part instanceof Stmt.Block || part == sole(branch.then()))
         && sole(branch.then()) instanceof Stmt.Evaluate only
-        && only.term() instanceof Term.Assign assign
-        && plain(new Term.Choice(branch.test(), assign.value(), assign.target()))
-            instanceof Term.Call call) {
-      return Optional.of(new Term.Assign(assign.target(), call, false));
+        && only.expr() instanceof CExpr.Assign assign
+        && plain(new CExpr.Choice(branch.test(), assign.value(), assign.target()))
+            instanceof CExpr.Call call) {
+      return Optional.of(new CExpr.Assign(assign.target(), call, false));
     }
     return Optional.empty();
   }
 
   /** Every way to write a maximum or a minimum, as a call of max or min. */
-  private static Term plain(Term term) {
-    if (term instanceof Term.Choice choice
-        && choice.test() instanceof Term.Binary test
+  private static CExpr plain(CExpr expr) {
+    if (expr instanceof CExpr.Choice choice
+        && choice.test() instanceof CExpr.Binary test
         && test.operator().isOrdering()) {
-      List<Term> both = List.of(choice.then(), choice.otherwise());
+      List<CExpr> both = List.of(choice.then(), choice.otherwise());
       if (both.equals(test.children()) || Lists.reverse(both).equals(test.children())) {
         boolean greater = test.operator().isGreater() == both.equals(test.children());
-        return new Term.Call(greater ? "max" : "min", both, term.type(), true);
+        return new CExpr.Call(greater ? "max" : "min", both, expr.type(), true);
       }
     }
-    return term instanceof Term.Call call && call.function().matches("f(max|min)[fl]?")
-        ? new Term.Call(call.function().substring(1, 4), call.children(), call.type(), true)
-        : term;
+    return expr instanceof CExpr.Call call && call.function().matches("f(max|min)[fl]?")
+        ? new CExpr.Call(call.function().substring(1, 4), call.children(), call.type(), true)
+        : expr;
   }
 
-  private void evaluate(Term term, Stmt statement, int mark) {
-    if (term instanceof Term.Binary e && e.operator() == Operator.COMMA) {
+  private void evaluate(CExpr expr, Stmt statement, int mark) {
+    if (expr instanceof CExpr.Binary e && e.operator() == Operator.COMMA) {
       e.children().forEach(each -> evaluate(each, statement, mark));
-    } else if (term instanceof Term.Assign assign) {
-      Term target =
-          assign.target() instanceof Term.Use
+    } else if (expr instanceof CExpr.Assign assign) {
+      CExpr target =
+          assign.target() instanceof CExpr.Use
               ? assign.target()
               : value(assign.target(), statement, mark);
-      Term value = value(assign.value(), statement, mark);
+      CExpr value = value(assign.value(), statement, mark);
       found.add(
           new Line(statement.span().line(), mark, Optional.of(target), value, List.copyOf(loops)));
-      if (target instanceof Term.Use use) {
+      if (target instanceof CExpr.Use use) {
         define(use.variable(), value);
       }
     } else {
@@ -147,15 +147,16 @@ final class Lines {
               statement.span().line(),
               mark,
               Optional.empty(),
-              value(term, statement, mark),
+              value(expr, statement, mark),
               List.copyOf(loops)));
     }
   }
 
-  private void define(Variable variable, Term value) {
+  private void define(Variable variable, CExpr value) {
     if (loops.stream()
         .noneMatch(
-            loop -> loop.counters().contains(variable) && value.contains(new Term.Use(variable)))) {
+            loop ->
+                loop.counters().contains(variable) && value.contains(new CExpr.Use(variable)))) {
       values.put(
           variable,
           isSmall(value)
@@ -165,26 +166,26 @@ final class Lines {
     }
   }
 
-  private static boolean isSmall(Term term) {
-    return term.parts().limit(MAX_PARTS).count() < MAX_PARTS;
+  private static boolean isSmall(CExpr expr) {
+    return expr.parts().limit(MAX_PARTS).count() < MAX_PARTS;
   }
 
-  private static Stream<Term> accesses(Term term) {
-    return term instanceof Term.Index
-        ? Stream.of(term)
-        : term.children().stream().flatMap(Lines::accesses);
+  private static Stream<CExpr> accesses(CExpr expr) {
+    return expr instanceof CExpr.Index
+        ? Stream.of(expr)
+        : expr.children().stream().flatMap(Lines::accesses);
   }
 
-  private Term value(Term term, Stmt statement, int mark) {
-    if (term instanceof Term.Assign assign) {
+  private CExpr value(CExpr expr, Stmt statement, int mark) {
+    if (expr instanceof CExpr.Assign assign) {
       evaluate(assign, statement, mark);
       return value(assign.target(), statement, mark);
-    } else if (term instanceof Term.Use use) {
-      return values.getOrDefault(use.variable(), term);
-    } else if (term instanceof Term.Cast
-        || (term instanceof Term.Unknown cast && cast.what().equals(Term.Unknown.CAST))) {
-      return value(term.children().get(0), statement, mark);
+    } else if (expr instanceof CExpr.Use use) {
+      return values.getOrDefault(use.variable(), expr);
+    } else if (expr instanceof CExpr.Cast
+        || (expr instanceof CExpr.Unknown cast && cast.what().equals(CExpr.Unknown.CAST))) {
+      return value(expr.children().get(0), statement, mark);
     }
-    return plain(term.map(child -> value(child, statement, mark)));
+    return plain(expr.map(child -> value(child, statement, mark)));
   }
 }

@@ -10,11 +10,11 @@ import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.dxter.internal.c.tree.CExpr;
 import org.dxter.internal.c.tree.CType;
 import org.dxter.internal.c.tree.Declined;
 import org.dxter.internal.c.tree.Operator;
 import org.dxter.internal.c.tree.Prefix;
-import org.dxter.internal.c.tree.Term;
 import org.dxter.internal.core.syntax.Declaration;
 import org.dxter.internal.core.syntax.Expr;
 
@@ -26,8 +26,8 @@ final class Matching {
   private static final int MAX_STEPS = 1_000_000;
 
   private final Line line;
-  private final IdentityHashMap<Term, Optional<Element>> elements = new IdentityHashMap<>();
-  private final IdentityHashMap<Term, List<Term>> parts = new IdentityHashMap<>();
+  private final IdentityHashMap<CExpr, Optional<Element>> elements = new IdentityHashMap<>();
+  private final IdentityHashMap<CExpr, List<CExpr>> parts = new IdentityHashMap<>();
   private int steps;
 
   Matching(Line line) {
@@ -56,31 +56,31 @@ final class Matching {
     return bound
         .all(Bindings.Sort.FIXED)
         .noneMatch(
-            term ->
+            expr ->
                 bound
                     .all(Bindings.Sort.LOOP)
-                    .anyMatch(loop -> line.moves((Term) term, (Round) loop)));
+                    .anyMatch(loop -> line.moves((CExpr) expr, (EnclosingLoop) loop)));
   }
 
-  private Stream<Bindings> match(Expr pattern, Term term, Bindings bound) {
+  private Stream<Bindings> match(Expr pattern, CExpr expr, Bindings bound) {
     if (++steps > MAX_STEPS) {
       throw new Declined("matching takes more than the limit of " + MAX_STEPS + " steps");
     } else if (pattern instanceof Expr.Num number) {
-      return term.is(number.value()) ? Stream.of(bound) : Stream.empty();
+      return expr.is(number.value()) ? Stream.of(bound) : Stream.empty();
     }
     if (!(pattern instanceof Expr.Apply call)) {
       return pattern.toString().equals(ANY)
           ? Stream.of(bound)
-          : bound.with(Bindings.Sort.FIXED, pattern.toString(), term);
+          : bound.with(Bindings.Sort.FIXED, pattern.toString(), expr);
     }
     return switch (call.function()) {
-      case HAS -> all(call.arguments(), bound, (each, known) -> within(each, term, known));
+      case HAS -> all(call.arguments(), bound, (each, known) -> within(each, expr, known));
       case Expr.CONVERT ->
-          elements.computeIfAbsent(term, key -> Element.of(key, line)).stream()
-              .flatMap(element -> element(call, term, element, bound));
-      case "+", "-" -> operands(summands(call), summands(term), "+", bound);
-      case "*" -> operands(factors(call), factors(term), "*", bound);
-      default -> application(call, term, bound);
+          elements.computeIfAbsent(expr, key -> Element.of(key, line)).stream()
+              .flatMap(element -> element(call, expr, element, bound));
+      case "+", "-" -> operands(summands(call), summands(expr), "+", bound);
+      case "*" -> operands(factors(call), factors(expr), "*", bound);
+      default -> application(call, expr, bound);
     };
   }
 
@@ -93,43 +93,43 @@ final class Matching {
     return ways;
   }
 
-  private Stream<Bindings> within(Expr pattern, Term term, Bindings bound) {
-    return parts.computeIfAbsent(term, key -> evaluated(key).distinct().toList()).stream()
+  private Stream<Bindings> within(Expr pattern, CExpr expr, Bindings bound) {
+    return parts.computeIfAbsent(expr, key -> evaluated(key).distinct().toList()).stream()
         .flatMap(part -> match(pattern, part, bound));
   }
 
   /** All parts but those that only lead to an element, or whose address is taken. */
-  private static Stream<Term> evaluated(Term term) {
-    return term instanceof Term.Unary e && e.operator() == Prefix.ADDRESS
+  private static Stream<CExpr> evaluated(CExpr expr) {
+    return expr instanceof CExpr.Unary e && e.operator() == Prefix.ADDRESS
         ? subscripts(e.operand())
         : Stream.concat(
-            Stream.of(term),
-            term.isPlace()
-                ? subscripts(term)
-                : term.children().stream().flatMap(Matching::evaluated));
+            Stream.of(expr),
+            expr.isPlace()
+                ? subscripts(expr)
+                : expr.children().stream().flatMap(Matching::evaluated));
   }
 
-  private static Stream<Term> subscripts(Term place) {
-    if (place instanceof Term.Index element) {
+  private static Stream<CExpr> subscripts(CExpr place) {
+    if (place instanceof CExpr.Index element) {
       return Stream.concat(subscripts(element.base()), evaluated(element.index()));
     }
-    return place instanceof Term.Member member ? subscripts(member.owner()) : Stream.empty();
+    return place instanceof CExpr.Member member ? subscripts(member.owner()) : Stream.empty();
   }
 
-  private Stream<Bindings> application(Expr.Apply pattern, Term term, Bindings bound) {
+  private Stream<Bindings> application(Expr.Apply pattern, CExpr expr, Bindings bound) {
     String name =
-        term instanceof Term.Call call
+        expr instanceof CExpr.Call call
             ? call.function()
-            : term instanceof Term.Binary e
+            : expr instanceof CExpr.Binary e
                 ? e.operator().toString()
-                : term instanceof Term.Unary e && e.operator() == Prefix.NEGATE ? Expr.NEGATE : "";
-    if (!name.equals(pattern.function()) || term.children().size() != pattern.arguments().size()) {
+                : expr instanceof CExpr.Unary e && e.operator() == Prefix.NEGATE ? Expr.NEGATE : "";
+    if (!name.equals(pattern.function()) || expr.children().size() != pattern.arguments().size()) {
       return Stream.empty();
     }
-    List<Integer> positions = IntStream.range(0, term.children().size()).boxed().toList();
+    List<Integer> positions = IntStream.range(0, expr.children().size()).boxed().toList();
     return (name.matches("max|min")
-            ? Stream.of(term.children(), Lists.reverse(term.children()))
-            : Stream.of(term.children()))
+            ? Stream.of(expr.children(), Lists.reverse(expr.children()))
+            : Stream.of(expr.children()))
         .flatMap(
             children ->
                 all(
@@ -138,9 +138,11 @@ final class Matching {
                     (at, known) -> match(pattern.argument(at), children.get(at), known)));
   }
 
-  /** Each operand takes one of the term's, in any order, and an open one takes all the rest. */
+  /**
+   * Each operand takes one of the expression's, in any order, and an open one takes all the rest.
+   */
   private Stream<Bindings> operands(
-      List<Expr> patterns, List<Term> terms, String operator, Bindings bound) {
+      List<Expr> patterns, List<CExpr> terms, String operator, Bindings bound) {
     if (patterns.isEmpty() || terms.isEmpty()) {
       return patterns.isEmpty() && terms.isEmpty() ? Stream.of(bound) : Stream.empty();
     }
@@ -149,7 +151,9 @@ final class Matching {
     if (patterns.size() == 1 && isOpen(first)) {
       return match(
           first,
-          terms.size() == 1 ? terms.get(0) : new Term.Unknown(operator, terms, CType.Other.UNKNOWN),
+          terms.size() == 1
+              ? terms.get(0)
+              : new CExpr.Unknown(operator, terms, CType.Other.UNKNOWN),
           bound);
     }
     List<Expr> others = new ArrayList<>(patterns);
@@ -162,7 +166,7 @@ final class Matching {
                     .flatMap(known -> operands(others, without(terms, at), operator, known)));
   }
 
-  private static List<Term> without(List<Term> terms, int at) {
+  private static List<CExpr> without(List<CExpr> terms, int at) {
     return ImmutableList.copyOf(
         Iterables.concat(terms.subList(0, at), terms.subList(at + 1, terms.size())));
   }
@@ -182,13 +186,14 @@ final class Matching {
     return Stream.concat(summands(e.argument(0)).stream(), right).toList();
   }
 
-  private static List<Term> summands(Term term) {
-    if (!(term instanceof Term.Binary e && e.isAdditive())) {
-      return List.of(term);
+  private static List<CExpr> summands(CExpr expr) {
+    if (!(expr instanceof CExpr.Binary e && e.isAdditive())) {
+      return List.of(expr);
     }
-    Stream<Term> right =
+    Stream<CExpr> right =
         summands(e.right()).stream()
-            .map(each -> e.operator() == Operator.ADD ? each : new Term.Unary(Prefix.NEGATE, each));
+            .map(
+                each -> e.operator() == Operator.ADD ? each : new CExpr.Unary(Prefix.NEGATE, each));
     return Stream.concat(summands(e.left()).stream(), right).toList();
   }
 
@@ -198,13 +203,14 @@ final class Matching {
         : List.of(pattern);
   }
 
-  private static List<Term> factors(Term term) {
-    return term instanceof Term.Binary e && e.operator() == Operator.MULTIPLY
+  private static List<CExpr> factors(CExpr expr) {
+    return expr instanceof CExpr.Binary e && e.operator() == Operator.MULTIPLY
         ? e.children().stream().flatMap(each -> factors(each).stream()).toList()
-        : List.of(term);
+        : List.of(expr);
   }
 
-  private Stream<Bindings> element(Expr.Apply pattern, Term term, Element element, Bindings bound) {
+  private Stream<Bindings> element(
+      Expr.Apply pattern, CExpr expr, Element element, Bindings bound) {
     List<Expr> subscripts = new ArrayList<>();
     Expr array = pattern;
     for (; array instanceof Expr.Apply e; array = e.argument(0)) {
@@ -213,7 +219,7 @@ final class Matching {
     String name = array.toString();
     return bound
         .with(Bindings.Sort.ARRAY, name, element.array())
-        .flatMap(known -> known.with(Bindings.Sort.ELEMENT, pattern.toString(), term))
+        .flatMap(known -> known.with(Bindings.Sort.ELEMENT, pattern.toString(), expr))
         .flatMap(known -> slots(name, subscripts, element.slots(), known));
   }
 

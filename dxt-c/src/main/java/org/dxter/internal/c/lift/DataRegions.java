@@ -18,9 +18,9 @@ import org.dxter.internal.c.nest.Nest;
 import org.dxter.internal.c.source.Directives;
 import org.dxter.internal.c.source.Edits;
 import org.dxter.internal.c.source.Unit;
+import org.dxter.internal.c.tree.CExpr;
 import org.dxter.internal.c.tree.CType;
 import org.dxter.internal.c.tree.Stmt;
-import org.dxter.internal.c.tree.Term;
 import org.dxter.internal.c.tree.Variable;
 import org.dxter.internal.codegen.print.Listing;
 
@@ -116,10 +116,10 @@ final class DataRegions {
     List<Section> sections = new ArrayList<>();
     for (Directives.Directive pragma : unit.directives().governing(statement)) {
       statement
-          .allTerms()
+          .allExpressions()
           .flatMap(
-              term ->
-                  term instanceof Term.Use use && holdsReals(use.type())
+              expr ->
+                  expr instanceof CExpr.Use use && holdsReals(use.type())
                       ? Stream.of(use)
                       : Stream.empty())
           .filter(use -> pragma.is(Pragmas.DATA))
@@ -170,16 +170,16 @@ final class DataRegions {
                         && (part.equals(data)
                             || unit.directives().governing(part).stream()
                                 .allMatch(each -> each.is(Pragmas.DATA)))
-                        && part.terms().stream()
-                            .flatMap(Term::parts)
+                        && part.expressions().stream()
+                            .flatMap(CExpr::parts)
                             .noneMatch(DataRegions::touchesData)
                         && !(part instanceof Stmt.Loop loop
-                            && loop.start().allTerms().anyMatch(DataRegions::touchesData))
+                            && loop.start().allExpressions().anyMatch(DataRegions::touchesData))
                         && (part instanceof Stmt.Block
                             || part.children().stream()
                                 .allMatch(
                                     child ->
-                                        child.allTerms().noneMatch(DataRegions::touchesData)
+                                        child.allExpressions().noneMatch(DataRegions::touchesData)
                                             || unit.endsPlainly(child))));
   }
 
@@ -191,14 +191,14 @@ final class DataRegions {
         .anyMatch(child -> leaves(child, inLoop || statement instanceof Stmt.Loop));
   }
 
-  private static boolean touchesData(Term term) {
-    if (term instanceof Term.Call call) {
+  private static boolean touchesData(CExpr expr) {
+    if (expr instanceof CExpr.Call call) {
       return !call.mathematical() && !HARMLESS.contains(call.function());
     }
     boolean word =
-        term.type().isIndexable()
-            || (term.type() instanceof CType.Integral integer && integer.bytes() > 1);
-    return term instanceof Term.Unknown || (term instanceof Term.Index && !word);
+        expr.type().isIndexable()
+            || (expr.type() instanceof CType.Integral integer && integer.bytes() > 1);
+    return expr instanceof CExpr.Unknown || (expr instanceof CExpr.Index && !word);
   }
 
   private void synchronize(Stmt statement, List<Section> sections) {
@@ -221,12 +221,12 @@ final class DataRegions {
 
   /** An access that no clause names may be to any mirror. */
   private static List<String> fetches(List<Stmt> statements, List<Section> sections) {
-    List<Term> terms = statements.stream().flatMap(Stmt::allTerms).toList();
-    List<Term> stored =
+    List<CExpr> terms = statements.stream().flatMap(Stmt::allExpressions).toList();
+    List<CExpr> stored =
         terms.stream()
             .flatMap(
-                term ->
-                    term instanceof Term.Assign each ? Stream.of(each.target()) : Stream.empty())
+                expr ->
+                    expr instanceof CExpr.Assign each ? Stream.of(each.target()) : Stream.empty())
             .toList();
     Set<String> changed =
         statements.stream()
@@ -234,20 +234,20 @@ final class DataRegions {
             .map(Variable::name)
             .collect(toSet());
     Map<String, Boolean> written = new LinkedHashMap<>();
-    for (Term term : terms.stream().filter(DataRegions::touchesData).toList()) {
-      Term root = term;
-      while (root instanceof Term.Index element) {
+    for (CExpr expr : terms.stream().filter(DataRegions::touchesData).toList()) {
+      CExpr root = expr;
+      while (root instanceof CExpr.Index element) {
         root = element.base();
       }
-      String name = root instanceof Term.Use ? "" + root : "";
+      String name = root instanceof CExpr.Use ? "" + root : "";
       List<String> named =
           sections.stream()
               .filter(each -> each.name().equals(name) && !changed.contains(name))
               .map(Section::ends)
               .toList();
       boolean writes =
-          !(term instanceof Term.Index)
-              || stored.stream().anyMatch(target -> target.contains(term));
+          !(expr instanceof CExpr.Index)
+              || stored.stream().anyMatch(target -> target.contains(expr));
       (named.isEmpty() ? List.of("0, 0") : named)
           .forEach(ends -> written.merge(ends, writes, Boolean::logicalOr));
     }

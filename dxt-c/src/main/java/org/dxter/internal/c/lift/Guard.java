@@ -15,7 +15,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
-import org.dxter.internal.c.algebra.Factor;
+import org.dxter.internal.c.algebra.MatrixFactor;
 import org.dxter.internal.c.algebra.Piece;
 import org.dxter.internal.c.algebra.View;
 import org.dxter.internal.c.calls.LoopPrinter;
@@ -25,10 +25,10 @@ import org.dxter.internal.c.nest.Range;
 import org.dxter.internal.c.nest.Storage;
 import org.dxter.internal.c.sets.Condition;
 import org.dxter.internal.c.sets.IntSets;
+import org.dxter.internal.c.tree.CExpr;
 import org.dxter.internal.c.tree.CType;
 import org.dxter.internal.c.tree.Poly;
 import org.dxter.internal.c.tree.Procedure;
-import org.dxter.internal.c.tree.Term;
 import org.dxter.internal.c.tree.Variable;
 
 /** The test, at run time, of all that lifting some nests assumes and could not prove. */
@@ -88,7 +88,7 @@ final class Guard {
 
   private static Stream<View> views(Piece piece) {
     if (piece instanceof Piece.Equation equation) {
-      return equation.factors().stream().map(Factor::view);
+      return equation.factors().stream().map(MatrixFactor::view);
     }
     return piece instanceof Piece.ElementWise function
         ? function.views().values().stream()
@@ -172,10 +172,10 @@ final class Guard {
   List<String> tests(String work) {
     Set<String> tests = new LinkedHashSet<>();
     nests.stream()
-        .flatMap(nest -> nest.statement().allTerms())
+        .flatMap(nest -> nest.statement().allExpressions())
         .forEach(
-            term -> {
-              if (term instanceof Term.Constant number) {
+            expr -> {
+              if (expr instanceof CExpr.Constant number) {
                 number.macros().forEach(macro -> tests.add("(" + macro + ") == " + number));
               }
             });

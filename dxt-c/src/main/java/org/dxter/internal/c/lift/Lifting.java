@@ -16,7 +16,7 @@ import org.dxter.internal.c.calls.Backend;
 import org.dxter.internal.c.calls.BoundSeed;
 import org.dxter.internal.c.calls.Prelude;
 import org.dxter.internal.c.sets.IntSets;
-import org.dxter.internal.c.source.Compiler;
+import org.dxter.internal.c.source.CCompiler;
 import org.dxter.internal.c.source.Edits;
 import org.dxter.internal.c.source.Unit;
 import org.dxter.internal.c.tree.LoopReport;
@@ -43,7 +43,7 @@ public final class Lifting {
   private final Unit unit;
   private final Backend backend;
   private final boolean exact;
-  private final Surroundings surroundings;
+  private final ObservableState observable;
   private final Edits edits;
   private final List<LoopReport> nests = new ArrayList<>();
   private final List<Span> replaced = new ArrayList<>();
@@ -51,14 +51,14 @@ public final class Lifting {
 
   private Lifting(Unit unit, Backend backend, boolean exact) {
     this.exact = exact;
-    this.surroundings = Surroundings.of(unit);
+    this.observable = ObservableState.of(unit);
     this.unit = unit;
     this.backend = backend;
     this.edits = new Edits(unit);
   }
 
   /** If it must be exact, no rounding may change. */
-  public static Outcome of(Unit unit, Backend backend, boolean exact, Compiler compiler) {
+  public static Outcome of(Unit unit, Backend backend, boolean exact, CCompiler compiler) {
     if (unit.text().contains(Prelude.mark("lift"))) {
       throw new Diagnostic(
           unit.file() + ": has been lifted already; lift the file that it came from");
@@ -93,14 +93,14 @@ public final class Lifting {
   }
 
   private void lift(Procedure procedure, IntSets sets) {
-    Survey survey = new Survey(unit, surroundings, procedure, backend, exact, sets);
-    nests.addAll(survey.left);
+    RegionFinder finder = new RegionFinder(unit, observable, procedure, backend, exact, sets);
+    nests.addAll(finder.left);
     DataRegions data =
-        new DataRegions(unit, edits, backend.isDevice() ? survey.regions : List.of());
+        new DataRegions(unit, edits, backend.isDevice() ? finder.regions : List.of());
     data.open(procedure.body());
-    survey.regions.forEach(region -> replace(region, data));
+    finder.regions.forEach(region -> replace(region, data));
     data.close();
-    survey.idle.forEach(region -> region.groups().forEach(group -> seed(region, group)));
+    finder.idle.forEach(region -> region.groups().forEach(group -> seed(region, group)));
   }
 
   private Optional<BoundSeed> seed(Region region, List<Piece> group) {

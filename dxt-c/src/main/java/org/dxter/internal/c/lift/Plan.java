@@ -6,8 +6,8 @@ import java.util.stream.Stream;
 import org.dxter.internal.c.algebra.Piece;
 import org.dxter.internal.c.calls.Backend;
 import org.dxter.internal.c.calls.Check;
-import org.dxter.internal.c.calls.Magnitudes;
-import org.dxter.internal.c.calls.Undo;
+import org.dxter.internal.c.calls.Checkpoint;
+import org.dxter.internal.c.calls.RangeChecks;
 
 /**
  * When the data of a region is tested. Most tests come before anything is written. One that reads a
@@ -15,7 +15,7 @@ import org.dxter.internal.c.calls.Undo;
  *
  * @param first the tests that come before all groups
  */
-record Plan(List<Check> first, List<Group> groups, Undo undo) {
+record Plan(List<Check> first, List<Group> groups, Checkpoint checkpoint) {
   /** A seed or another piece, and the tests that follow it. */
   record Group(List<Piece> pieces, List<Check> then) {}
 
@@ -31,7 +31,7 @@ record Plan(List<Check> first, List<Group> groups, Undo undo) {
     List<Piece> done = new ArrayList<>();
     int undone = 0;
     for (List<Piece> pieces : region.groups()) {
-      Check before = Magnitudes.before(pieces, region.type(), backend, resident);
+      Check before = RangeChecks.before(pieces, region.type(), backend, resident);
       boolean waits =
           done.stream()
               .flatMap(piece -> piece.steps().stream())
@@ -42,12 +42,12 @@ record Plan(List<Check> first, List<Group> groups, Undo undo) {
       }
       undone = waits ? done.size() : undone;
       done.addAll(pieces);
-      Check after = Magnitudes.after(pieces, region.type(), backend, resident);
+      Check after = RangeChecks.after(pieces, region.type(), backend, resident);
       groups.add(new Group(pieces, new ArrayList<>(after.isEmpty() ? List.of() : List.of(after))));
       boolean fails = backend.mayFail() && pieces.get(0) instanceof Piece.Equation;
       undone = fails || !after.isEmpty() ? done.size() : undone;
     }
-    return new Plan(first, groups, Undo.of(done.subList(0, undone), region::nestOf));
+    return new Plan(first, groups, Checkpoint.of(done.subList(0, undone), region::nestOf));
   }
 
   private Stream<Check> checks() {
@@ -60,6 +60,6 @@ record Plan(List<Check> first, List<Group> groups, Undo undo) {
 
   /** The words that its scans and copies move. */
   double words(long guess) {
-    return checks().mapToDouble(check -> check.words(guess)).sum() + 2 * undo.words(guess);
+    return checks().mapToDouble(check -> check.words(guess)).sum() + 2 * checkpoint.words(guess);
   }
 }

@@ -18,11 +18,11 @@ import org.dxter.internal.c.calls.SeedWriter;
 import org.dxter.internal.c.nest.Assignment;
 import org.dxter.internal.c.nest.Nest;
 import org.dxter.internal.c.nest.Storage;
+import org.dxter.internal.c.tree.CExpr;
 import org.dxter.internal.c.tree.CType;
 import org.dxter.internal.c.tree.Contents;
 import org.dxter.internal.c.tree.Procedure;
 import org.dxter.internal.c.tree.Stmt;
-import org.dxter.internal.c.tree.Term;
 import org.dxter.internal.c.tree.Variable;
 
 /** Neighbouring nests that are replaced together, under one guard. */
@@ -55,7 +55,7 @@ record Region(Procedure procedure, Backend backend, List<Nest> nests, List<Piece
     return nests.stream().filter(nest -> nest.steps().contains(step)).findFirst().orElseThrow();
   }
 
-  private Set<Term> arrays(List<Piece> some) {
+  private Set<CExpr> arrays(List<Piece> some) {
     return some.stream()
         .flatMap(
             piece ->
@@ -90,7 +90,7 @@ record Region(Procedure procedure, Backend backend, List<Nest> nests, List<Piece
   Optional<BoundSeed> seed(List<Piece> group, String name, Predicate<View> stored) {
     List<Piece.Equation> equations =
         ImmutableList.copyOf(Iterables.filter(group, Piece.Equation.class));
-    Set<Term> elsewhere = arrays(pieces.stream().filter(piece -> !group.contains(piece)).toList());
+    Set<CExpr> elsewhere = arrays(pieces.stream().filter(piece -> !group.contains(piece)).toList());
     Predicate<Storage> local = storage -> !elsewhere.contains(storage.base()) && isPrivate(storage);
     return equations.isEmpty()
         ? Optional.empty()

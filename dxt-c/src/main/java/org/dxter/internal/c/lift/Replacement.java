@@ -16,10 +16,10 @@ import org.dxter.internal.c.calls.Check;
 import org.dxter.internal.c.calls.Prelude;
 import org.dxter.internal.c.calls.Workspace;
 import org.dxter.internal.c.nest.Assignment;
+import org.dxter.internal.c.tree.CExpr;
 import org.dxter.internal.c.tree.CType;
 import org.dxter.internal.c.tree.MathFunction;
 import org.dxter.internal.c.tree.Poly;
-import org.dxter.internal.c.tree.Term;
 import org.dxter.internal.c.tree.Variable;
 import org.dxter.internal.codegen.print.Listing;
 
@@ -39,7 +39,7 @@ final class Replacement {
     this.backend = region.backend();
     this.site = new Backend.Site(new Workspace(), new Listing(3), resident);
     region.nests().forEach(nest -> nest.arrays().forEach(site.workspace()::add));
-    plan.undo().print(false, region.type(), site);
+    plan.checkpoint().print(false, region.type(), site);
     boolean tested = false;
     for (Plan.Group group : plan.groups()) {
       Optional<BoundSeed> seed = seeds.apply(group.pieces());
@@ -52,9 +52,9 @@ final class Replacement {
         tested = true;
       }
     }
-    if (!plan.undo().isEmpty()) {
+    if (!plan.checkpoint().isEmpty()) {
       site.out().open("if (!" + Check.PASSED + ")");
-      plan.undo().print(true, region.type(), site);
+      plan.checkpoint().print(true, region.type(), site);
       site.out().close();
     }
   }
@@ -86,7 +86,7 @@ final class Replacement {
   }
 
   /** What the program's own calls of math.h leave in errno must stay there. */
-  private void asWritten(Stream<Term> values, Runnable print) {
+  private void asWritten(Stream<CExpr> values, Runnable print) {
     if (values.anyMatch(MathFunction::maySetErrnoIn)) {
       site.out().line("dxt_after_calls();");
       print.run();

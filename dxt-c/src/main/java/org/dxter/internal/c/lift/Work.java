@@ -11,7 +11,7 @@ import java.util.stream.Stream;
 import org.dxter.internal.c.calls.Mapping;
 import org.dxter.internal.c.nest.Access;
 import org.dxter.internal.c.nest.Assignment;
-import org.dxter.internal.c.nest.Domain;
+import org.dxter.internal.c.nest.IterationDomain;
 import org.dxter.internal.c.nest.Nest;
 import org.dxter.internal.c.tree.Atom;
 import org.dxter.internal.c.tree.Declined;
@@ -26,23 +26,23 @@ record Work(Mapping mapping) {
   /** A load across the rows of a matrix costs as much as this many that do not. */
   private static final int STRIDED = 4;
 
-  private double iterations(Domain domain) {
+  private double iterations(IterationDomain domain) {
     long guess = mapping.parameter(Settings.SIZE);
     return domain.extents().stream()
         .mapToDouble(extent -> (double) extent.known().orElse(guess))
         .reduce(1, (a, b) -> a * b);
   }
 
-  private Domain largest(List<Nest> nests) {
+  private IterationDomain largest(List<Nest> nests) {
     return nests.stream()
         .flatMap(nest -> nest.written().stream())
         .map(Assignment::domain)
-        .max(Comparator.comparing(Domain::depth).thenComparing(this::iterations))
+        .max(Comparator.comparing(IterationDomain::depth).thenComparing(this::iterations))
         .orElseThrow();
   }
 
   /** A call with more loops in it takes longer to get going. */
-  private long least(Domain domain) {
+  private long least(IterationDomain domain) {
     return mapping.parameter("least_work") << Math.min(4, Math.max(0, 2 * domain.depth() - 2));
   }
 
@@ -52,7 +52,7 @@ record Work(Mapping mapping) {
    * @throws Declined if it is
    */
   void requireLarge(Nest nest) {
-    Domain domain = largest(List.of(nest));
+    IterationDomain domain = largest(List.of(nest));
     if (domain.extents().stream().allMatch(extent -> extent.known().isPresent())
         && iterations(domain) < least(domain)) {
       throw new Declined(
@@ -62,7 +62,7 @@ record Work(Mapping mapping) {
 
   /** The same as a test in C. */
   String isLarge(List<Nest> nests) {
-    Domain domain = largest(nests);
+    IterationDomain domain = largest(nests);
     String product = domain.extents().stream().map(Poly::bracketed).collect(joining(" * "));
     return (domain.depth() > 1 ? "(double)" : "") + product + " >= " + least(domain);
   }
@@ -79,7 +79,7 @@ record Work(Mapping mapping) {
     double cost = 0;
     for (Collection<Assignment> body :
         Multimaps.index(looped, each -> each.domain().loops()).asMap().values()) {
-      Domain domain = body.iterator().next().domain();
+      IterationDomain domain = body.iterator().next().domain();
       Atom counter = domain.counters().get(domain.depth() - 1);
       int words =
           words(body.stream().map(Assignment::target).map(nest::access), counter)

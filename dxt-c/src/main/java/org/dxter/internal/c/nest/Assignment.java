@@ -3,9 +3,9 @@ package org.dxter.internal.c.nest;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.dxter.internal.c.tree.CExpr;
 import org.dxter.internal.c.tree.CType;
 import org.dxter.internal.c.tree.Operator;
-import org.dxter.internal.c.tree.Term;
 
 /**
  * A statement of a nest, which stores a real number and has no other effect.
@@ -13,16 +13,17 @@ import org.dxter.internal.c.tree.Term;
  * @param distributed whether a factor has entered its sum, so that it may run only as a call, under
  *     a test of its range
  */
-public record Assignment(Domain domain, Term target, Term value, int line, boolean distributed) {
-  public Assignment(Domain domain, Term target, Term value, int line) {
+public record Assignment(
+    IterationDomain domain, CExpr target, CExpr value, int line, boolean distributed) {
+  public Assignment(IterationDomain domain, CExpr target, CExpr value, int line) {
     this(domain, target, value, line, false);
   }
 
-  Assignment with(Term other) {
+  Assignment with(CExpr other) {
     return new Assignment(domain, target, other, line, distributed);
   }
 
-  Assignment in(Domain other) {
+  Assignment in(IterationDomain other) {
     return new Assignment(other, target, value, line, distributed);
   }
 
@@ -31,8 +32,8 @@ public record Assignment(Domain domain, Term target, Term value, int line, boole
   }
 
   /** What it adds to its target, if that is all that it does. */
-  public Optional<Term> increment() {
-    return value instanceof Term.Binary sum
+  public Optional<CExpr> increment() {
+    return value instanceof CExpr.Binary sum
             && sum.operator() == Operator.ADD
             && sum.left().equals(target)
             && !sum.right().contains(target)
@@ -41,23 +42,23 @@ public record Assignment(Domain domain, Term target, Term value, int line, boole
   }
 
   /** The real numbers that the value loads. */
-  public List<Term> loads() {
+  public List<CExpr> loads() {
     return loads(value);
   }
 
-  public static List<Term> loads(Term term) {
-    return term.parts()
+  public static List<CExpr> loads(CExpr expr) {
+    return expr.parts()
         .filter(part -> part.isPlace() && part.type() instanceof CType.Real)
         .distinct()
         .toList();
   }
 
   /** The target, and then the loads. */
-  public List<Term> places() {
+  public List<CExpr> places() {
     return Stream.concat(Stream.of(target), loads().stream()).distinct().toList();
   }
 
-  boolean mentions(Term place) {
+  boolean mentions(CExpr place) {
     return target.equals(place) || value.contains(place);
   }
 }

@@ -7,13 +7,13 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import org.dxter.internal.c.tree.Atom;
+import org.dxter.internal.c.tree.CExpr;
 import org.dxter.internal.c.tree.CType;
 import org.dxter.internal.c.tree.Declined;
 import org.dxter.internal.c.tree.Operator;
 import org.dxter.internal.c.tree.Poly;
 import org.dxter.internal.c.tree.Polys;
 import org.dxter.internal.c.tree.Prefix;
-import org.dxter.internal.c.tree.Term;
 import org.dxter.internal.c.tree.Variable;
 
 /** Reads the integer expressions of a nest. */
@@ -23,41 +23,41 @@ public final class Indices {
   private Indices() {}
 
   /** A polynomial in the counters, and in expressions that the nest leaves alone. */
-  static Poly poly(Term term) {
-    return Polys.of(term, Indices::atom);
+  static Poly poly(CExpr expr) {
+    return Polys.of(expr, Indices::atom);
   }
 
-  private static Poly atom(Term term) {
-    if (term instanceof Term.Use use && use.variable().kind() == Variable.Kind.COUNTER) {
+  private static Poly atom(CExpr expr) {
+    if (expr instanceof CExpr.Use use && use.variable().kind() == Variable.Kind.COUNTER) {
       return Atom.counter(use.variable().name()).poly();
-    } else if (term.varies() || !isInteger(term)) {
-      throw new Declined(spelled(term) + " is not affine in the loop counters");
+    } else if (expr.varies() || !isInteger(expr)) {
+      throw new Declined(spelled(expr) + " is not affine in the loop counters");
     }
     return new Atom(
-            term.bracketed(),
+            expr.bracketed(),
             false,
-            CType.common(term.type(), CType.Integral.INT),
-            Polys.known(term))
+            CType.common(expr.type(), CType.Integral.INT),
+            Polys.known(expr))
         .poly();
   }
 
   /** The same, with a number for the coefficient of each counter. */
-  static Poly affine(Term term) {
-    Poly poly = poly(term);
+  static Poly affine(CExpr expr) {
+    Poly poly = poly(expr);
     if (!poly.isAffine()) {
-      throw new Declined(spelled(term) + " is not affine in the loop counters");
+      throw new Declined(spelled(expr) + " is not affine in the loop counters");
     }
     return poly;
   }
 
   /** An expression with the counters named as the user's variables are. */
-  public static String spelled(Object term) {
-    return term.toString().replace("dxt_", "");
+  public static String spelled(Object expr) {
+    return expr.toString().replace("dxt_", "");
   }
 
   /** Whether this is an integer that no real number decides. */
-  static boolean isInteger(Term term) {
-    return term.type() instanceof CType.Integral && Assignment.loads(term).isEmpty();
+  static boolean isInteger(CExpr expr) {
+    return expr.type() instanceof CType.Integral && Assignment.loads(expr).isEmpty();
   }
 
   /**
@@ -66,10 +66,10 @@ public final class Indices {
    *
    * @param compared hears of each comparison
    */
-  static List<List<Poly>> cases(Term test, boolean truth, Consumer<Term.Binary> compared) {
-    if (test instanceof Term.Unary not && not.operator() == Prefix.NOT) {
+  static List<List<Poly>> cases(CExpr test, boolean truth, Consumer<CExpr.Binary> compared) {
+    if (test instanceof CExpr.Unary not && not.operator() == Prefix.NOT) {
       return cases(not.operand(), !truth, compared);
-    } else if (test instanceof Term.Binary e && e.operator().isAny(Operator.AND, Operator.OR)) {
+    } else if (test instanceof CExpr.Binary e && e.operator().isAny(Operator.AND, Operator.OR)) {
       boolean decisive = e.operator() == Operator.OR;
       List<List<Poly>> all =
           new ArrayList<>(truth == decisive ? cases(e.left(), truth, compared) : List.of());
@@ -83,10 +83,10 @@ public final class Indices {
       }
       return all;
     }
-    Term.Binary comparison =
-        test instanceof Term.Binary e && e.isComparison()
+    CExpr.Binary comparison =
+        test instanceof CExpr.Binary e && e.isComparison()
             ? e
-            : new Term.Binary(Operator.UNEQUAL, test, Term.Constant.ZERO);
+            : new CExpr.Binary(Operator.UNEQUAL, test, CExpr.Constant.ZERO);
     if (!isInteger(comparison.left()) || !isInteger(comparison.right())) {
       throw new Declined("it branches on data");
     }

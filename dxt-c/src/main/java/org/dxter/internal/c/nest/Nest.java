@@ -15,12 +15,12 @@ import java.util.stream.IntStream;
 import org.dxter.internal.c.graph.StrongComponents;
 import org.dxter.internal.c.sets.Condition;
 import org.dxter.internal.c.sets.IntSets;
+import org.dxter.internal.c.tree.CExpr;
 import org.dxter.internal.c.tree.CType;
 import org.dxter.internal.c.tree.Declined;
 import org.dxter.internal.c.tree.Poly;
 import org.dxter.internal.c.tree.Procedure;
 import org.dxter.internal.c.tree.Stmt;
-import org.dxter.internal.c.tree.Term;
 import org.dxter.internal.c.tree.Variable;
 import org.jgrapht.Graph;
 import org.jgrapht.graph.DefaultDirectedGraph;
@@ -41,7 +41,7 @@ public record Nest(
     CType.Real type,
     List<Assignment> written,
     List<Assignment> steps,
-    Dependences dependences,
+    NestDependences dependences,
     List<Poly> assumptions,
     Map<Variable, Poly> results,
     Map<String, Poly> arrays) {
@@ -54,9 +54,9 @@ public record Nest(
    */
   public static Nest of(Stmt statement, Procedure procedure, IntSets sets) {
     Flattening flat = new Flattening(statement);
-    Dependences dependences =
-        new Dependences(
-            sets, new Layouts(flat.assignments), Condition.noneNegative(flat.assumptions));
+    NestDependences dependences =
+        new NestDependences(
+            sets, new Accesses(flat.assignments), Condition.noneNegative(flat.assumptions));
     List<Assignment> written =
         flat.assignments.stream()
             .filter(each -> dependences.mayHold(each.domain().condition()))
@@ -70,8 +70,8 @@ public record Nest(
     List<Assignment> steps = new ArrayList<>();
     for (Assignment each : temporaries.without(dead)) {
       steps.addAll(stages.split(each, Map.of()).orElse(List.of(each)));
-      for (Term place : each.places()) {
-        if (place instanceof Term.Use use && inner.contains(use.variable())) {
+      for (CExpr place : each.places()) {
+        if (place instanceof CExpr.Use use && inner.contains(use.variable())) {
           throw new Declined("the value of " + use + " cannot be followed through the loops");
         }
       }
@@ -103,7 +103,7 @@ public record Nest(
     for (Assignment each : statements) {
       types.add(each.target().type());
       each.loads().stream()
-          .filter(load -> !(load instanceof Term.Use))
+          .filter(load -> !(load instanceof CExpr.Use))
           .forEach(load -> types.add(load.type()));
     }
     if (types.size() != 1) {
@@ -114,7 +114,7 @@ public record Nest(
   }
 
   /** The value from the last iteration, which must be sure to reach the statement that sets it. */
-  private static Poly result(Variable variable, Flattening.Exit exit, Dependences dependences) {
+  private static Poly result(Variable variable, Flattening.Exit exit, NestDependences dependences) {
     Declined unknown =
         new Declined(variable.name() + " is read after the nest, and its last value is not known");
     if (!(variable.type() instanceof CType.Integral)) {
@@ -138,12 +138,12 @@ public record Nest(
     return new Nest(statement, type, written, steps, dependences, all, results, arrays);
   }
 
-  public Access access(Term place) {
-    return dependences.layouts().access(place);
+  public Access access(CExpr place) {
+    return dependences.accesses().access(place);
   }
 
   /** Bounds on each coordinate of a place, over all iterations of its statement. */
-  public List<Range> box(Assignment step, Term place) {
+  public List<Range> box(Assignment step, CExpr place) {
     return access(place).coordinates().stream().map(step.domain()::hull).toList();
   }
 

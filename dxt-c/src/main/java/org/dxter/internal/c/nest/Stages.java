@@ -10,41 +10,41 @@ import java.util.Map;
 import java.util.Optional;
 import org.dxter.internal.c.dependence.IterationOrder;
 import org.dxter.internal.c.tree.Atom;
+import org.dxter.internal.c.tree.CExpr;
 import org.dxter.internal.c.tree.CType;
 import org.dxter.internal.c.tree.Operator;
 import org.dxter.internal.c.tree.Poly;
-import org.dxter.internal.c.tree.Term;
 import org.dxter.internal.c.tree.Variable;
 
 /**
  * Splits a statement into steps that each do one thing to its target: scale it, add one product to
  * it, or apply a function to it. Fission can then give each a nest of its own.
  */
-record Stages(Dependences dependences) {
+record Stages(NestDependences dependences) {
   /** A sum over more loops than its statement has, which a scalar once held. */
-  record Sum(Domain domain, Term summand) {}
+  record Sum(IterationDomain domain, CExpr summand) {}
 
   /** One term, and where the sum that it came from stands among the statement's own terms. */
-  private record Step(Domain domain, Term term, int position, boolean distributed) {}
+  private record Step(IterationDomain domain, CExpr term, int position, boolean distributed) {}
 
   /** With a name in place of each sum. Empty if the statement cannot be split. */
-  Optional<List<Assignment>> split(Assignment written, Map<Term, Sum> sums) {
+  Optional<List<Assignment>> split(Assignment written, Map<CExpr, Sum> sums) {
     Assignment statement = written.with(unified(written.value(), written.target()));
     if (sums.isEmpty()) {
       return steps(statement, statement.value(), sums)
           .flatMap(steps -> linear(statement, steps, true));
-    } else if (statement.value().parts().anyMatch(Term.Choice.class::isInstance)) {
+    } else if (statement.value().parts().anyMatch(CExpr.Choice.class::isInstance)) {
       return Optional.empty();
     }
-    Term hole =
-        new Term.Use(Variable.made("dxt_value", statement.target().type(), Variable.Kind.SCRATCH));
-    for (Term inner : statement.value().parts().toList()) {
-      Term outer = statement.value().replace(inner, hole);
+    CExpr hole =
+        new CExpr.Use(Variable.made("dxt_value", statement.target().type(), Variable.Kind.SCRATCH));
+    for (CExpr inner : statement.value().parts().toList()) {
+      CExpr outer = statement.value().replace(inner, hole);
       Optional<List<Step>> steps = steps(statement, inner, sums);
       if (steps.isPresent() && sums.keySet().stream().noneMatch(outer::contains)) {
         Assignment last = statement.with(outer.replace(hole, statement.target()));
         boolean sound =
-            !readsTarget(statement, statement.domain(), outer.replace(hole, Term.Constant.ZERO));
+            !readsTarget(statement, statement.domain(), outer.replace(hole, CExpr.Constant.ZERO));
         return linear(statement, steps.get(), false)
             .filter(first -> sound)
             .map(
@@ -58,26 +58,26 @@ record Stages(Dependences dependences) {
   }
 
   /** With the target spelled in one way only. */
-  private Term unified(Term term, Term target) {
+  private CExpr unified(CExpr term, CExpr target) {
     boolean isLoad = term.isPlace() && term.type() instanceof CType.Real;
-    if (isLoad && !(term instanceof Term.Use)) {
-      Layouts layouts = dependences.layouts();
-      return layouts.access(term).equals(layouts.access(target)) ? target : term;
+    if (isLoad && !(term instanceof CExpr.Use)) {
+      Accesses accesses = dependences.accesses();
+      return accesses.access(term).equals(accesses.access(target)) ? target : term;
     }
     return term.map(child -> unified(child, target));
   }
 
   /** The products that add up to a term, if each sum is a plain factor of one. */
-  private Optional<List<Step>> steps(Assignment statement, Term term, Map<Term, Sum> sums) {
-    Term target = statement.target();
-    Summands summands = new Summands(dependences.layouts(), target);
+  private Optional<List<Step>> steps(Assignment statement, CExpr term, Map<CExpr, Sum> sums) {
+    CExpr target = statement.target();
+    Summands summands = new Summands(dependences.accesses(), target);
     boolean summing = dependences.isSum(statement);
-    List<Term> terms = summing ? summands.summed(term) : summands.of(term);
+    List<CExpr> terms = summing ? summands.summed(term) : summands.of(term);
     List<Step> steps = new ArrayList<>();
     for (int at = 0; at < terms.size(); at++) {
-      Term summand = terms.get(at);
+      CExpr summand = terms.get(at);
       Product product = Product.of(summand, target);
-      Optional<Term> name = product.above().stream().filter(sums::containsKey).findFirst();
+      Optional<CExpr> name = product.above().stream().filter(sums::containsKey).findFirst();
       Product rest = name.map(product::without).orElse(product);
       // A quotient stays one, but for a divisor that is the same in all the terms of a sum.
       boolean divides = !(summing && name.isEmpty() ? rest.varying() : rest).below().isEmpty();
@@ -88,7 +88,7 @@ record Stages(Dependences dependences) {
           name.map(each -> peeled(requireNonNull(sums.get(each)), statement))
               .orElse(List.of(new Sum(statement.domain(), summand)));
       for (Sum part : parts) {
-        List<Term> halves =
+        List<CExpr> halves =
             summing || name.isPresent() ? summands.halves(part.summand()) : List.of(summand);
         boolean distributed = halves.size() > 1 || (name.isPresent() && !rest.isSign());
         if (distributed
@@ -96,8 +96,8 @@ record Stages(Dependences dependences) {
             && part.domain().isThin()) {
           return Optional.empty();
         }
-        for (Term half : halves) {
-          Term whole = name.map(each -> summand.replace(each, half)).orElse(half);
+        for (CExpr half : halves) {
+          CExpr whole = name.map(each -> summand.replace(each, half)).orElse(half);
           steps.add(new Step(part.domain(), whole, at, distributed));
         }
       }
@@ -107,19 +107,19 @@ record Stages(Dependences dependences) {
 
   /** A sum in loops of its own, apart from any first or last term that reads the target. */
   private List<Sum> peeled(Sum sum, Assignment statement) {
-    Domain outer = statement.domain();
+    IterationDomain outer = statement.domain();
     List<Axis> own = sum.domain().loops().subList(outer.depth(), sum.domain().depth());
-    Domain whole =
+    IterationDomain whole =
         own.stream()
             .map(loop -> loop.over(loop.range()))
-            .reduce(outer, Domain::inside, (a, b) -> b);
+            .reduce(outer, IterationDomain::inside, (a, b) -> b);
     if (own.size() == 1 && outer.conditions().containsAll(sum.domain().conditions())) {
       Range range = own.get(0).range();
       Map<Poly, Range> ends = new LinkedHashMap<>();
       ends.put(range.low(), new Range(range.low().plus(1), range.high()));
       ends.put(range.high(), new Range(range.low(), range.high().plus(-1)));
       for (Map.Entry<Poly, Range> end : ends.entrySet()) {
-        Term single =
+        CExpr single =
             unified(at(sum.summand(), own.get(0).counter(), end.getKey()), statement.target());
         if (single.contains(statement.target())
             && dependences.implies(outer.condition(), range.contains(end.getKey()))) {
@@ -132,17 +132,17 @@ record Stages(Dependences dependences) {
     return List.of(new Sum(whole.where(sum.domain().conditions()), sum.summand()));
   }
 
-  private static Term at(Term term, Atom counter, Poly value) {
-    if (term instanceof Term.Use use && use.variable().name().equals(counter.text())) {
-      return new Term.Cast(use.type(), new Term.Affine(value));
+  private static CExpr at(CExpr term, Atom counter, Poly value) {
+    if (term instanceof CExpr.Use use && use.variable().name().equals(counter.text())) {
+      return new CExpr.Cast(use.type(), new CExpr.Affine(value));
     }
-    return term instanceof Term.Affine affine
-        ? new Term.Affine(affine.value().substitute(counter, value))
+    return term instanceof CExpr.Affine affine
+        ? new CExpr.Affine(affine.value().substitute(counter, value))
         : term.map(child -> at(child, counter, value));
   }
 
   /** Whether a term may read what the statement writes in the same iteration. */
-  private boolean readsTarget(Assignment statement, Domain domain, Term term) {
+  private boolean readsTarget(Assignment statement, IterationDomain domain, CExpr term) {
     IterationOrder together = statement.domain().sameIteration();
     return Assignment.loads(term).stream()
         .anyMatch(
@@ -154,8 +154,8 @@ record Stages(Dependences dependences) {
   /** The target's own share first, and then each addition. Only the first two terms commute. */
   private Optional<List<Assignment>> linear(
       Assignment statement, List<Step> steps, boolean onlyProducts) {
-    Term target = statement.target();
-    Assignment share = statement.with(Term.Constant.ZERO);
+    CExpr target = statement.target();
+    Assignment share = statement.with(CExpr.Constant.ZERO);
     List<Assignment> stages = new ArrayList<>();
     for (Step step : steps) {
       Product product = Product.of(step.term(), target);
@@ -163,19 +163,19 @@ record Stages(Dependences dependences) {
       Product rest = own ? product.without(target) : product;
       if (readsTarget(statement, step.domain(), rest.term(target.type()))
           || (own && step.position() > 1)
-          || (onlyProducts && !rest.varying().above().stream().allMatch(Term::isPlace))) {
+          || (onlyProducts && !rest.varying().above().stream().allMatch(CExpr::isPlace))) {
         return Optional.empty();
       } else if (own) {
-        Term value =
+        CExpr value =
             share.value().is(0)
                 ? step.term()
-                : new Term.Binary(Operator.ADD, share.value(), step.term());
+                : new CExpr.Binary(Operator.ADD, share.value(), step.term());
         share = share.with(value).distributedIf(step.distributed());
       } else {
         stages.add(
             statement
                 .in(step.domain())
-                .with(new Term.Binary(Operator.ADD, target, step.term()))
+                .with(new CExpr.Binary(Operator.ADD, target, step.term()))
                 .distributedIf(step.distributed()));
       }
     }

@@ -7,9 +7,9 @@ import java.util.List;
 import java.util.Optional;
 import org.dxter.internal.c.dependence.Layout;
 import org.dxter.internal.c.tree.Atom;
+import org.dxter.internal.c.tree.CExpr;
 import org.dxter.internal.c.tree.CType;
 import org.dxter.internal.c.tree.Poly;
-import org.dxter.internal.c.tree.Term;
 import org.dxter.internal.c.tree.Variable;
 
 /**
@@ -19,7 +19,7 @@ import org.dxter.internal.c.tree.Variable;
  * @param lane offsets that the loop bounds say nothing of. Accesses that differ in these count as
  *     different arrays, which a guard must find apart
  */
-public record Storage(Term base, Layout layout, List<Poly> lane) {
+public record Storage(CExpr base, Layout layout, List<Poly> lane) {
   public boolean isScalar() {
     return layout.strides().isEmpty();
   }
@@ -47,7 +47,7 @@ public record Storage(Term base, Layout layout, List<Poly> lane) {
 
   /** The variable that is this array or scalar itself, and no pointer to it. */
   public Optional<Variable> object() {
-    return base instanceof Term.Use use
+    return base instanceof CExpr.Use use
             && (!(use.type() instanceof CType.Pointer)
                 || use.variable().kind() == Variable.Kind.SCRATCH)
         ? Optional.of(use.variable())

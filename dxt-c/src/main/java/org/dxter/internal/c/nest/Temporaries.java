@@ -12,10 +12,10 @@ import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.dxter.internal.c.dependence.IterationOrder;
 import org.dxter.internal.c.tree.Atom;
+import org.dxter.internal.c.tree.CExpr;
 import org.dxter.internal.c.tree.CType;
 import org.dxter.internal.c.tree.Operator;
 import org.dxter.internal.c.tree.Poly;
-import org.dxter.internal.c.tree.Term;
 import org.dxter.internal.c.tree.Variable;
 
 /**
@@ -26,17 +26,17 @@ final class Temporaries {
   private static final int MAX_TERM = 2_000;
 
   /** Part of a scalar's value, and the position of the statement that computed it. */
-  private record Source(int position, Domain domain, Term term) {}
+  private record Source(int position, IterationDomain domain, CExpr term) {}
 
   /** The arrays that were made, and their lengths. */
   final Map<String, Poly> arrays = new LinkedHashMap<>();
 
-  private final Dependences dependences;
+  private final NestDependences dependences;
   private final int offset;
   private List<Assignment> statements;
 
   /** The nest's offset in its file keeps its arrays' names from those of its neighbours. */
-  Temporaries(List<Assignment> statements, Dependences dependences, int offset) {
+  Temporaries(List<Assignment> statements, NestDependences dependences, int offset) {
     this.offset = offset;
     this.statements = statements;
     this.dependences = dependences;
@@ -44,15 +44,15 @@ final class Temporaries {
 
   /** The statements without those scalars that pass a test. Sums go last, and inner ones first. */
   List<Assignment> without(Predicate<Variable> dead) {
-    List<Term> scalars =
+    List<CExpr> scalars =
         statements.stream()
             .filter(
-                each -> each.target() instanceof Term.Use && !each.value().contains(each.target()))
+                each -> each.target() instanceof CExpr.Use && !each.value().contains(each.target()))
             .sorted(
                 Comparator.comparing(this::startsSum).thenComparing(each -> -each.domain().depth()))
             .map(Assignment::target)
             .distinct()
-            .filter(each -> dead.test(((Term.Use) each).variable()))
+            .filter(each -> dead.test(((CExpr.Use) each).variable()))
             .toList();
     scalars.forEach(this::remove);
     return statements;
@@ -65,7 +65,7 @@ final class Temporaries {
                 each.target().equals(definition.target()) && each.value().contains(each.target()));
   }
 
-  private void remove(Term scalar) {
+  private void remove(CExpr scalar) {
     List<Assignment> before = statements;
     while (statements.stream().anyMatch(each -> each.mentions(scalar))) {
       Optional<List<Assignment>> after =
@@ -79,7 +79,7 @@ final class Temporaries {
   }
 
   /** The positions of the first definition and of all that sees it, if nothing sees another too. */
-  private Optional<List<Integer>> life(Term scalar) {
+  private Optional<List<Integer>> life(CExpr scalar) {
     List<Integer> all =
         IntStream.range(0, statements.size())
             .filter(at -> statements.get(at).mentions(scalar))
@@ -91,7 +91,7 @@ final class Temporaries {
     }
     Assignment first = statements.get(all.get(0));
     for (int at : all.subList(0, length)) {
-      Domain domain = statements.get(at).domain();
+      IterationDomain domain = statements.get(at).domain();
       boolean overtaken =
           all.subList(length, all.size()).stream()
               .anyMatch(
@@ -103,24 +103,24 @@ final class Temporaries {
     return Optional.of(all.subList(0, length));
   }
 
-  private Optional<List<Assignment>> substituted(Term scalar, List<Integer> life) {
-    Domain home = statements.get(life.get(0)).domain();
-    Term value = Term.Constant.ZERO;
+  private Optional<List<Assignment>> substituted(CExpr scalar, List<Integer> life) {
+    IterationDomain home = statements.get(life.get(0)).domain();
+    CExpr value = CExpr.Constant.ZERO;
     List<Source> sources = new ArrayList<>();
-    Map<Term, Stages.Sum> sums = new LinkedHashMap<>();
-    Set<Domain> summed = new HashSet<>();
+    Map<CExpr, Stages.Sum> sums = new LinkedHashMap<>();
+    Set<IterationDomain> summed = new HashSet<>();
     List<Assignment> result = new ArrayList<>();
     for (int at = 0; at < statements.size(); at++) {
       Assignment statement = statements.get(at);
-      Domain domain = statement.domain();
+      IterationDomain domain = statement.domain();
       Assignment replaced = statement.with(statement.value().replace(scalar, value));
       if (!life.contains(at)) {
         result.add(statement);
       } else if (replaced.value().parts().limit(MAX_TERM).count() == MAX_TERM) {
         return Optional.empty();
       } else if (statement.target().equals(scalar)) {
-        sources.add(new Source(at, domain, statement.value().replace(scalar, Term.Constant.ZERO)));
-        Optional<Term> next =
+        sources.add(new Source(at, domain, statement.value().replace(scalar, CExpr.Constant.ZERO)));
+        Optional<CExpr> next =
             domain.equals(home)
                 ? Optional.of(stored(replaced.value(), scalar.type()))
                 : added(statement, home, value, sums);
@@ -156,17 +156,17 @@ final class Temporaries {
   }
 
   /** As a variable of some type holds it. */
-  private static Term stored(Term value, CType type) {
-    return value.type().equals(type) ? value : new Term.Cast(type, value);
+  private static CExpr stored(CExpr value, CType type) {
+    return value.type().equals(type) ? value : new CExpr.Cast(type, value);
   }
 
   /** The value after a loop has added to it, if that adds one term in each iteration. */
-  private Optional<Term> added(
-      Assignment statement, Domain home, Term value, Map<Term, Stages.Sum> sums) {
-    Term scalar = statement.target();
-    Domain domain = statement.domain();
-    Summands summands = new Summands(dependences.layouts(), scalar);
-    List<Term> terms = new ArrayList<>(summands.summed(statement.value()));
+  private Optional<CExpr> added(
+      Assignment statement, IterationDomain home, CExpr value, Map<CExpr, Stages.Sum> sums) {
+    CExpr scalar = statement.target();
+    IterationDomain domain = statement.domain();
+    Summands summands = new Summands(dependences.accesses(), scalar);
+    List<CExpr> terms = new ArrayList<>(summands.summed(statement.value()));
     boolean adds = terms.remove(scalar);
     boolean single =
         terms.size() == 1
@@ -181,23 +181,23 @@ final class Temporaries {
     if (!adds || !single || interleaved || terms.stream().anyMatch(each -> each.contains(scalar))) {
       return Optional.empty();
     }
-    Term name =
-        new Term.Use(Variable.made("dxt_sum" + sums.size(), scalar.type(), Variable.Kind.SCRATCH));
-    Term summand =
-        terms.stream().reduce((a, b) -> new Term.Binary(Operator.ADD, a, b)).orElseThrow();
+    CExpr name =
+        new CExpr.Use(Variable.made("dxt_sum" + sums.size(), scalar.type(), Variable.Kind.SCRATCH));
+    CExpr summand =
+        terms.stream().reduce((a, b) -> new CExpr.Binary(Operator.ADD, a, b)).orElseThrow();
     sums.put(name, new Stages.Sum(domain, summand));
     return Optional.of(
-        summands.of(value).isEmpty() ? name : new Term.Binary(Operator.ADD, value, name));
+        summands.of(value).isEmpty() ? name : new CExpr.Binary(Operator.ADD, value, name));
   }
 
   private static boolean isCheap(Product product) {
     return product.factors().size() <= 1
-        && product.varying().factors().stream().allMatch(Term::isPlace);
+        && product.varying().factors().stream().allMatch(CExpr::isPlace);
   }
 
   /** Whether the scalar, or what it was computed from, may change on the way to a use. */
-  private boolean isOverwritten(Term scalar, List<Source> sources, int use, Domain home) {
-    Domain there = statements.get(use).domain();
+  private boolean isOverwritten(CExpr scalar, List<Source> sources, int use, IterationDomain home) {
+    IterationDomain there = statements.get(use).domain();
     IterationOrder together = home.sameIteration();
     for (int at = 0; at < statements.size(); at++) {
       Assignment writer = statements.get(at);
@@ -226,9 +226,9 @@ final class Temporaries {
   }
 
   /** With an element of a new vector or matrix for each iteration. */
-  private Optional<List<Assignment>> expanded(Term scalar, List<Integer> life) {
+  private Optional<List<Assignment>> expanded(CExpr scalar, List<Integer> life) {
     Assignment first = statements.get(life.get(0));
-    Domain home = first.domain();
+    IterationDomain home = first.domain();
     if (home.depth() == 0 || home.depth() > 2) {
       return Optional.empty();
     }
@@ -245,9 +245,9 @@ final class Temporaries {
     }
     String name = "dxt_%s_%d_%d".formatted(scalar, offset, arrays.size());
     Variable array = Variable.made(name, new CType.Pointer(scalar.type()), Variable.Kind.SCRATCH);
-    Term element = new Term.Index(new Term.Use(array), new Term.Affine(subscript));
+    CExpr element = new CExpr.Index(new CExpr.Use(array), new CExpr.Affine(subscript));
     arrays.put(name, length);
-    dependences.layouts().add(List.of(element));
+    dependences.accesses().add(List.of(element));
     List<Assignment> result = new ArrayList<>(statements);
     for (int at : life) {
       Assignment old = statements.get(at);

@@ -10,7 +10,7 @@ import org.dxter.internal.c.flow.Execution;
 import org.dxter.internal.c.flow.Footprint;
 import org.dxter.internal.c.flow.Location;
 import org.dxter.internal.c.flow.Preconditions;
-import org.dxter.internal.c.parallel.Site;
+import org.dxter.internal.c.parallel.CandidateLoop;
 import org.dxter.internal.c.sets.IntSet;
 import org.dxter.internal.c.tree.Atom;
 import org.dxter.internal.c.tree.Poly;
@@ -25,7 +25,7 @@ record Intensity(double operations, double words) {
 
   private static Range<Double> size(IntSet facts, Atom atom) {
     if (atom.equals(Count.SOME)) {
-      return Range.singleton(Site.SOME_ITERATIONS);
+      return Range.singleton(CandidateLoop.SOME_ITERATIONS);
     }
     Range<Double> range = facts.range(atom.poly());
     return Range.singleton(

@@ -15,10 +15,10 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.dxter.internal.c.flow.Footprint;
+import org.dxter.internal.c.parallel.CandidateLoop;
 import org.dxter.internal.c.parallel.Independence;
 import org.dxter.internal.c.parallel.Sharing;
-import org.dxter.internal.c.parallel.Site;
-import org.dxter.internal.c.program.Program;
+import org.dxter.internal.c.program.CProgram;
 import org.dxter.internal.c.tree.Declined;
 import org.dxter.internal.c.tree.Stmt;
 import org.dxter.internal.c.tree.Variable;
@@ -34,12 +34,12 @@ import org.dxter.internal.codegen.print.Listing;
  * @param text all of its definition but the head of that, up to the parameters
  */
 record Kernel(
-    List<Site> levels,
+    List<CandidateLoop> levels,
     List<String> tests,
     Map<Variable, Footprint> arrays,
     List<Variable> scalars,
     String text,
-    Needs needs) {
+    KernelRequirements needs) {
   private static final int MAX_LEVELS = 3;
 
   /** The runtime has room for so many. */
@@ -51,28 +51,36 @@ record Kernel(
    * @param sites examines a loop within
    * @throws Declined if it cannot be a kernel
    */
-  static Kernel of(Site site, Function<Stmt.Loop, Site> sites, Program program, Dialect dialect) {
-    Independence terms = Independence.of(site);
-    Set<Variable> own = new HashSet<>(site.loop().declared());
-    own.add(index(site));
+  static Kernel of(
+      CandidateLoop candidate,
+      Function<Stmt.Loop, CandidateLoop> sites,
+      CProgram program,
+      Dialect dialect) {
+    Independence terms = Independence.of(candidate);
+    Set<Variable> own = new HashSet<>(candidate.loop().declared());
+    own.add(index(candidate));
     terms
         .sharing()
-        .forEach((footprint, sharing) -> own(site, footprint, sharing).ifPresent(own::add));
+        .forEach((footprint, sharing) -> own(candidate, footprint, sharing).ifPresent(own::add));
     Map<Variable, Footprint> arrays = new LinkedHashMap<>();
-    for (Footprint each : site.footprints()) {
+    for (Footprint each : candidate.footprints()) {
       if (each.location().whole().isEmpty()
           && each.location().variable().filter(own::contains).isEmpty()) {
         arrays.put(
-            site.array(each)
+            candidate
+                .array(each)
                 .orElseThrow(
-                    () -> new Declined(site.name(each) + " is not an array that the loop names")),
+                    () ->
+                        new Declined(
+                            candidate.name(each) + " is not an array that the loop names")),
             each);
       }
     }
-    List<Site> levels = levels(site, sites, own);
-    Needs needs = new Needs();
+    List<CandidateLoop> levels = levels(candidate, sites, own);
+    KernelRequirements needs = new KernelRequirements();
     KernelPrinter printer =
-        new KernelPrinter(dialect, program, site.function().routine(), arrays::containsKey, needs);
+        new KernelPrinter(
+            dialect, program, candidate.function().routine(), arrays::containsKey, needs);
     Listing body = body(levels, printer);
     // What only the outermost header reads, the host reads.
     arrays.keySet().retainAll(printer.used());
@@ -106,51 +114,56 @@ record Kernel(
                 code.line(
                     "%s = %2$sdata + %2$sshift;"
                         .formatted(printer.declaration(each), printer.name(each))));
-    List.copyOf(Sets.intersection(printer.used(), Sets.difference(own, site.loop().declared())))
+    List.copyOf(
+            Sets.intersection(printer.used(), Sets.difference(own, candidate.loop().declared())))
         .forEach(each -> code.line(printer.declaration(each) + ";"));
     code.append(body);
     code.close();
     return new Kernel(levels, terms.tests(), arrays, scalars, code.toString(), needs);
   }
 
-  private static Variable index(Site site) {
+  private static Variable index(CandidateLoop candidate) {
     Variable index =
-        site.index()
+        candidate
+            .index()
             .orElseThrow(() -> new Declined("its header does not simply count one variable"));
-    if (site.isLiveAfter(index)) {
+    if (candidate.isLiveAfter(index)) {
       throw new Declined(index.name() + " may be used afterwards");
     }
     return index;
   }
 
   /** The variable, if each thread has its own. */
-  private static Optional<Variable> own(Site site, Footprint footprint, Sharing sharing) {
+  private static Optional<Variable> own(
+      CandidateLoop candidate, Footprint footprint, Sharing sharing) {
     if (sharing instanceof Sharing.Private e && !e.first() && !e.last()) {
       return Optional.of(e.variable());
     } else if (sharing instanceof Sharing.Shared && footprint.location().whole().isEmpty()) {
       return Optional.empty();
     }
     throw new Declined(
-        site.name(footprint)
+        candidate.name(footprint)
             + (footprint.update().isPresent()
                 ? " is accumulated across iterations"
                 : " is carried along or may be used afterwards")
             + ", which kernels do not do");
   }
 
-  private static List<Site> levels(
-      Site outermost, Function<Stmt.Loop, Site> sites, Set<Variable> own) {
-    List<Site> levels = new ArrayList<>(List.of(outermost));
+  private static List<CandidateLoop> levels(
+      CandidateLoop outermost, Function<Stmt.Loop, CandidateLoop> sites, Set<Variable> own) {
+    List<CandidateLoop> levels = new ArrayList<>(List.of(outermost));
     while (levels.size() < MAX_LEVELS
         && levels.get(levels.size() - 1).loop().body().sole() instanceof Stmt.Loop inner) {
       try {
-        Site site = sites.apply(inner);
-        index(site);
-        List<Site> more = ImmutableList.<Site>builder().addAll(levels).add(site).build();
-        if (!Independence.isPlain(site, own) || Launch.extent(more, levels.size()).isEmpty()) {
+        CandidateLoop candidate = sites.apply(inner);
+        index(candidate);
+        List<CandidateLoop> more =
+            ImmutableList.<CandidateLoop>builder().addAll(levels).add(candidate).build();
+        if (!Independence.isPlain(candidate, own)
+            || KernelLaunch.extent(more, levels.size()).isEmpty()) {
           break;
         }
-        levels.add(site);
+        levels.add(candidate);
       } catch (Declined staysInTheKernel) {
         break;
       }
@@ -159,7 +172,7 @@ record Kernel(
   }
 
   /** The threads span a box, and those outside the nest stop at its own tests. */
-  private static Listing body(List<Site> levels, KernelPrinter printer) {
+  private static Listing body(List<CandidateLoop> levels, KernelPrinter printer) {
     Listing code = new Listing(1);
     for (int i = levels.size() - 1; i > 0; i--) {
       code.line("const long dxt_counter_%d = dxt_thread %% dxt_extent_%d;".formatted(i, i));
@@ -167,15 +180,15 @@ record Kernel(
     }
     code.line("const long dxt_counter_0 = dxt_from + dxt_thread;");
     for (int i = 0; i < levels.size(); i++) {
-      Site site = levels.get(i);
-      Variable index = index(site);
-      long step = requireNonNull(site.iteration().steps().get(index)).constant();
+      CandidateLoop candidate = levels.get(i);
+      Variable index = index(candidate);
+      long step = requireNonNull(candidate.iteration().steps().get(index)).constant();
       code.open("");
       if (i > 0) {
-        printer.contents(site.loop().start(), code);
+        printer.contents(candidate.loop().start(), code);
       } else {
         code.line(
-            (site.loop().start().declared().isEmpty()
+            (candidate.loop().start().declared().isEmpty()
                     ? printer.name(index)
                     : printer.declaration(index))
                 + " = dxt_start;");
@@ -184,7 +197,7 @@ record Kernel(
           "%s += %sdxt_counter_%d;"
               .formatted(printer.name(index), step == 1 ? "" : step + " * ", i));
       if (i > 0) {
-        code.line("if (!(" + printer.of(site.loop().test()) + ")) return;");
+        code.line("if (!(" + printer.of(candidate.loop().test()) + ")) return;");
       }
     }
     code.open("do");
@@ -194,7 +207,7 @@ record Kernel(
     return code;
   }
 
-  Site site() {
+  CandidateLoop candidate() {
     return levels.get(0);
   }
 }

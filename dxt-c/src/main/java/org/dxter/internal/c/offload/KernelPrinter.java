@@ -12,15 +12,15 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.dxter.internal.c.calls.DeviceMath;
 import org.dxter.internal.c.parallel.CodePrinter;
-import org.dxter.internal.c.program.Program;
-import org.dxter.internal.c.program.Routine;
+import org.dxter.internal.c.program.CProgram;
+import org.dxter.internal.c.program.CRoutine;
+import org.dxter.internal.c.tree.CExpr;
 import org.dxter.internal.c.tree.CType;
 import org.dxter.internal.c.tree.Declined;
 import org.dxter.internal.c.tree.Polys;
 import org.dxter.internal.c.tree.Prefix;
 import org.dxter.internal.c.tree.Procedure;
 import org.dxter.internal.c.tree.Stmt;
-import org.dxter.internal.c.tree.Term;
 import org.dxter.internal.c.tree.Variable;
 import org.dxter.internal.codegen.print.Listing;
 
@@ -32,19 +32,19 @@ final class KernelPrinter extends CodePrinter {
   private static final int MAX_OWN_BYTES = 8 << 10;
 
   private final Dialect dialect;
-  private final Program program;
-  private final Routine routine;
+  private final CProgram program;
+  private final CRoutine routine;
   private final Predicate<Variable> isOnDevice;
   private final Set<Variable> used = new LinkedHashSet<>();
-  private final Needs needs;
+  private final KernelRequirements needs;
 
   /** The arrays that do not pass the test are each thread's own. */
   KernelPrinter(
       Dialect dialect,
-      Program program,
-      Routine routine,
+      CProgram program,
+      CRoutine routine,
       Predicate<Variable> isOnDevice,
-      Needs needs) {
+      KernelRequirements needs) {
     this.dialect = dialect;
     this.program = program;
     this.routine = routine;
@@ -95,47 +95,47 @@ final class KernelPrinter extends CodePrinter {
   }
 
   @Override
-  public String of(Term term) {
-    needs.types().add(term.type());
-    boolean takesAddress = term instanceof Term.Unary e && e.operator() == Prefix.ADDRESS;
-    Term place = takesAddress ? term.children().get(0) : term;
+  public String of(CExpr expr) {
+    needs.types().add(expr.type());
+    boolean takesAddress = expr instanceof CExpr.Unary e && e.operator() == Prefix.ADDRESS;
+    CExpr place = takesAddress ? expr.children().get(0) : expr;
     if ((takesAddress || place.type() instanceof CType.Array) && !isShared(place)) {
       throw new Declined(
           "it takes the address of " + place + ", which each thread would have its own of");
-    } else if (isStepOverRows(term)
-        || (term instanceof Term.Assign e && isStepOverRows(e.value()))) {
+    } else if (isStepOverRows(expr)
+        || (expr instanceof CExpr.Assign e && isStepOverRows(e.value()))) {
       throw new Declined("it adds to a pointer to rows");
     }
-    return takesAddress && place.type() instanceof CType.Array ? of(place) : super.of(term);
+    return takesAddress && place.type() instanceof CType.Array ? of(place) : super.of(expr);
   }
 
-  private static boolean isStepOverRows(Term term) {
-    return term instanceof Term.Binary
-        && term.children().stream().anyMatch(each -> each.type().element() instanceof CType.Array);
+  private static boolean isStepOverRows(CExpr expr) {
+    return expr instanceof CExpr.Binary
+        && expr.children().stream().anyMatch(each -> each.type().element() instanceof CType.Array);
   }
 
-  private boolean isShared(Term place) {
-    return place instanceof Term.Index e
+  private boolean isShared(CExpr place) {
+    return place instanceof CExpr.Index e
         ? !(e.base().type() instanceof CType.Array) || isShared(e.base())
-        : place instanceof Term.Use use
+        : place instanceof CExpr.Use use
             && use.type() instanceof CType.Array
             && isOnDevice.test(use.variable());
   }
 
   @Override
-  protected String element(Term.Index element) {
+  protected String element(CExpr.Index element) {
     List<String> offsets = new ArrayList<>();
-    Term base = element;
+    CExpr base = element;
     do {
-      Term.Index step = (Term.Index) base;
+      CExpr.Index step = (CExpr.Index) base;
       offsets.add(
           0,
           step.type() instanceof CType.Array
               ? "(long)" + operand(step.index()) + elements(step.type())
               : operand(step.index()));
       base = step.base();
-    } while (base instanceof Term.Index && base.type() instanceof CType.Array);
-    String start = base instanceof Term.Use use ? name(use.variable()) : operand(base);
+    } while (base instanceof CExpr.Index && base.type() instanceof CType.Array);
+    String start = base instanceof CExpr.Use use ? name(use.variable()) : operand(base);
     return (element.type() instanceof CType.Array ? "(%s + %s)" : "%s[%s]")
         .formatted(start, String.join(" + ", offsets));
   }
@@ -145,7 +145,7 @@ final class KernelPrinter extends CodePrinter {
     if (!(type instanceof CType.Array array)) {
       return "";
     }
-    Term length =
+    CExpr length =
         array
             .length()
             .filter(
@@ -165,8 +165,8 @@ final class KernelPrinter extends CodePrinter {
   }
 
   @Override
-  protected String call(Term.Call call) {
-    Optional<Routine> callee = program.callee(routine, call.function());
+  protected String call(CExpr.Call call) {
+    Optional<CRoutine> callee = program.callee(routine, call.function());
     if (callee.isPresent()) {
       define(callee.get(), call);
       return Stream.concat(
@@ -185,7 +185,7 @@ final class KernelPrinter extends CodePrinter {
     return DeviceMath.of(call).call(arguments);
   }
 
-  private void define(Routine callee, Term.Call call) {
+  private void define(CRoutine callee, CExpr.Call call) {
     if (program.isRecursive(callee)
         || call.children().size() != callee.procedure().parameters().size()) {
       throw new Declined(
@@ -199,7 +199,7 @@ final class KernelPrinter extends CodePrinter {
         procedure
             .body()
             .parts()
-            .anyMatch(each -> each instanceof Stmt.Jump && !each.terms().isEmpty());
+            .anyMatch(each -> each instanceof Stmt.Jump && !each.expressions().isEmpty());
     Listing code = new Listing(0);
     code.open(
         Stream.concat(

@@ -19,18 +19,18 @@ import org.dxter.internal.c.calls.DeviceMath;
 import org.dxter.internal.c.flow.Analysis;
 import org.dxter.internal.c.flow.Preconditions;
 import org.dxter.internal.c.flow.Trace;
+import org.dxter.internal.c.parallel.CandidateLoop;
 import org.dxter.internal.c.parallel.Draft;
 import org.dxter.internal.c.parallel.Placement;
-import org.dxter.internal.c.parallel.Profit;
-import org.dxter.internal.c.parallel.Site;
+import org.dxter.internal.c.parallel.Profitability;
+import org.dxter.internal.c.program.CRoutine;
 import org.dxter.internal.c.program.FloatingPointFlags;
-import org.dxter.internal.c.program.Routine;
 import org.dxter.internal.c.source.Unit;
+import org.dxter.internal.c.tree.CExpr;
 import org.dxter.internal.c.tree.CType;
 import org.dxter.internal.c.tree.Declined;
 import org.dxter.internal.c.tree.Span;
 import org.dxter.internal.c.tree.Stmt;
-import org.dxter.internal.c.tree.Term;
 import org.dxter.internal.c.tree.Variable;
 import org.dxter.internal.core.syntax.Diagnostic;
 
@@ -61,11 +61,11 @@ public final class Offloading {
   private final Options options;
   private final Unit unit;
   private final Draft draft;
-  private final IdentityHashMap<Stmt, Launch> launches = new IdentityHashMap<>();
+  private final IdentityHashMap<Stmt, KernelLaunch> launches = new IdentityHashMap<>();
   private final IdentityHashMap<Stmt, Optional<String>> workTests = new IdentityHashMap<>();
-  private final Needs needs = new Needs();
+  private final KernelRequirements needs = new KernelRequirements();
   private final boolean readsFlags;
-  private final Map<String, Routine> called = new HashMap<>();
+  private final Map<String, CRoutine> called = new HashMap<>();
   private final List<String> kernels = new ArrayList<>();
 
   public Offloading(
@@ -80,14 +80,14 @@ public final class Offloading {
       throw new Diagnostic(
           unit.file() + ": has been offloaded already; offload the file that it came from");
     }
-    for (Routine each : analysis.program().routines(unit)) {
+    for (CRoutine each : analysis.program().routines(unit)) {
       analysis.sets().restore();
       find(each, each.procedure().body());
       group(each, List.of(each.procedure().body()));
     }
   }
 
-  private void find(Routine routine, Stmt statement) {
+  private void find(CRoutine routine, Stmt statement) {
     if (new Placement(unit).isParallel(statement)) {
       draft.leaveAll(routine, statement, "it is under a parallel directive already");
     } else if (!(statement instanceof Stmt.Loop loop && take(routine, loop, options.leastWork()))) {
@@ -108,24 +108,25 @@ public final class Offloading {
   }
 
   /** Makes a loop a kernel if it can, and says whether it did. */
-  private boolean take(Routine routine, Stmt.Loop loop, long leastWork) {
+  private boolean take(CRoutine routine, Stmt.Loop loop, long leastWork) {
     try {
       analysis.sets().renew();
       new Placement(unit).require(loop);
       new Placement(unit).requireWhole(loop);
-      Function<Stmt.Loop, Site> sites =
-          each -> new Site(analysis, routine, each, preconditions.of(each));
-      Launch launch =
-          new Launch(Kernel.of(sites.apply(loop), sites, analysis.program(), options.dialect()));
+      Function<Stmt.Loop, CandidateLoop> sites =
+          each -> new CandidateLoop(analysis, routine, each, preconditions.of(each));
+      KernelLaunch launch =
+          new KernelLaunch(
+              Kernel.of(sites.apply(loop), sites, analysis.program(), options.dialect()));
       requireSameResults(launch.kernel().needs());
-      Profit profit = new Profit(launch.kernel().site());
-      workTests.put(loop, profit.test(leastWork));
+      Profitability profitability = new Profitability(launch.kernel().candidate());
+      workTests.put(loop, profitability.test(leastWork));
       if (leastWork > 0
           && launch.kernel().levels().size() == 1
-          && profit.mostIterations() <= FEW_THREADS) {
+          && profitability.mostIterations() <= FEW_THREADS) {
         throw new Declined("it has too few iterations for a device");
       }
-      for (Routine each : launch.kernel().needs().functions().keySet()) {
+      for (CRoutine each : launch.kernel().needs().functions().keySet()) {
         if (!called.computeIfAbsent(each.name(), name -> each).equals(each)) {
           throw new Declined("it calls one of two functions named " + each.name());
         }
@@ -138,7 +139,7 @@ public final class Offloading {
     }
   }
 
-  private void requireSameResults(Needs kernel) {
+  private void requireSameResults(KernelRequirements kernel) {
     if (readsFlags && kernel.types().stream().anyMatch(CType.Real.class::isInstance)) {
       throw new Declined("the program reads the floating-point flags, which a device does not set");
     }
@@ -150,7 +151,7 @@ public final class Offloading {
   }
 
   /** Whether the host touches nothing in a statement that a device could hold. */
-  private boolean leavesDataAlone(Routine routine, Stmt statement) {
+  private boolean leavesDataAlone(CRoutine routine, Stmt statement) {
     // What is declared here is gone before the data could come back.
     boolean declares =
         statement instanceof Stmt.Declare e
@@ -160,28 +161,28 @@ public final class Offloading {
         !declares
             && !(statement instanceof Stmt.Jump || statement instanceof Stmt.Other)
             && !new Placement(unit).isParallel(statement)
-            && statement.terms().stream()
-                .flatMap(Term::parts)
-                .allMatch(term -> isHarmless(routine, term));
+            && statement.expressions().stream()
+                .flatMap(CExpr::parts)
+                .allMatch(expr -> isHarmless(routine, expr));
     return launches.containsKey(statement)
         || (plain
             && statement.children().stream().allMatch(each -> leavesDataAlone(routine, each)));
   }
 
-  private boolean isHarmless(Routine routine, Term term) {
-    if (term instanceof Term.Use use) {
+  private boolean isHarmless(CRoutine routine, CExpr expr) {
+    if (expr instanceof CExpr.Use use) {
       return !analysis.aliases().isExposed(use.variable())
           && !use.type().equals(CType.Other.VOLATILE);
     }
-    return !term.isPlace()
-        && !(term instanceof Term.Unknown)
-        && (!(term instanceof Term.Call call)
+    return !expr.isPlace()
+        && !(expr instanceof CExpr.Unknown)
+        && (!(expr instanceof CExpr.Call call)
             || (call.mathematical()
                 && analysis.program().callee(routine, call.function()).isEmpty()));
   }
 
   /** Finds the longest runs of statements that leave the data on the device. */
-  private void group(Routine routine, List<Stmt> siblings) {
+  private void group(CRoutine routine, List<Stmt> siblings) {
     List<Stmt> run = new ArrayList<>();
     for (Stmt each : siblings) {
       // The brace of a function, or of a declaration's scope, cannot have another put around it.
@@ -210,7 +211,7 @@ public final class Offloading {
                 .anyMatch(keyword -> unit.text().startsWith(keyword, statement.span().start())));
   }
 
-  private List<Launch> launchesIn(List<Stmt> statements) {
+  private List<KernelLaunch> launchesIn(List<Stmt> statements) {
     return statements.stream()
         .flatMap(Stmt::parts)
         .filter(launches::containsKey)
@@ -218,13 +219,13 @@ public final class Offloading {
         .toList();
   }
 
-  private void place(Routine routine, List<Stmt> run) {
+  private void place(CRoutine routine, List<Stmt> run) {
     List<Stmt> busy = run.stream().filter(each -> !launchesIn(List.of(each)).isEmpty()).toList();
-    List<Launch> all = launchesIn(busy);
+    List<KernelLaunch> all = launchesIn(busy);
     try {
       requireWorthwhile(routine, busy);
     } catch (Declined why) {
-      all.forEach(each -> draft.leaveAll(routine, each.kernel().site().loop(), why.reason()));
+      all.forEach(each -> draft.leaveAll(routine, each.kernel().candidate().loop(), why.reason()));
       return;
     }
     if (!busy.isEmpty()) {
@@ -238,11 +239,12 @@ public final class Offloading {
     }
   }
 
-  private void requireWorthwhile(Routine routine, List<Stmt> statements) {
+  private void requireWorthwhile(CRoutine routine, List<Stmt> statements) {
     analysis.sets().renew();
     if (options.leastWork() > 0 && !statements.isEmpty()) {
       if (launchesIn(statements).stream()
-          .allMatch(each -> DATA_IS_THERE.equals(workTests.get(each.kernel().site().loop())))) {
+          .allMatch(
+              each -> DATA_IS_THERE.equals(workTests.get(each.kernel().candidate().loop())))) {
         throw new Declined("it has too little work");
       }
       Intensity intensity =
@@ -255,13 +257,13 @@ public final class Offloading {
     }
   }
 
-  private void launch(Routine routine, Launch launch, List<Launch> neighbours) {
+  private void launch(CRoutine routine, KernelLaunch launch, List<KernelLaunch> neighbours) {
     Kernel kernel = launch.kernel();
-    Stmt.Loop loop = kernel.site().loop();
+    Stmt.Loop loop = kernel.candidate().loop();
     // The host computes the arguments, from memory that a kernel may have changed.
     boolean needsHost =
         kernel
-            .site()
+            .candidate()
             .loaded()
             .anyMatch(
                 location ->

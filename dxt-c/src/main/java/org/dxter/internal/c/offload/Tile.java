@@ -3,62 +3,63 @@ package org.dxter.internal.c.offload;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import org.dxter.internal.c.flow.Notation;
+import org.dxter.internal.c.flow.SymbolPrinter;
+import org.dxter.internal.c.parallel.CandidateLoop;
 import org.dxter.internal.c.parallel.Hull;
-import org.dxter.internal.c.parallel.Site;
 import org.dxter.internal.c.sets.Condition;
-import org.dxter.internal.c.sets.Formulas;
 import org.dxter.internal.c.sets.IntSet;
 import org.dxter.internal.c.sets.Polyhedron;
+import org.dxter.internal.c.sets.SetPrinter;
 import org.dxter.internal.c.tree.Atom;
 import org.dxter.internal.c.tree.CType;
 import org.dxter.internal.c.tree.Poly;
 
 /** Some consecutive iterations of a loop, which the runtime chooses, and C that describes them. */
-record Tile(Site site) {
+record Tile(CandidateLoop candidate) {
   private static final Atom FROM = Atom.parameter("from", CType.Integral.LONG);
   private static final Atom TO = Atom.parameter("to", CType.Integral.LONG);
   private static final Set<Atom> ENDS = Set.of(FROM, TO);
 
-  Notation code() {
-    return site.code().with(FROM, "dxt_loop.from").with(TO, "dxt_loop.to");
+  SymbolPrinter code() {
+    return candidate.code().with(FROM, "dxt_loop.from").with(TO, "dxt_loop.to");
   }
 
   /** What is true of every tile. */
   IntSet facts() {
-    return site.sets()
+    return candidate
+        .sets()
         .of(
             Condition.atLeast(FROM.poly(), Poly.ZERO)
                 .and(Condition.less(FROM.poly(), TO.poly()))
-                .and(Condition.atLeast(site.trips(), TO.poly())));
+                .and(Condition.atLeast(candidate.trips(), TO.poly())));
   }
 
   private Condition iterations() {
-    Poly counter = site.iteration().counter().poly();
+    Poly counter = candidate.iteration().counter().poly();
     return Condition.atLeast(counter, FROM.poly()).and(Condition.less(counter, TO.poly()));
   }
 
   private boolean isHidden(List<Atom> product) {
     return !(product.size() == 1 && product.get(0).counter())
-        && !product.stream().allMatch(atom -> ENDS.contains(atom) || site.canSay(atom));
+        && !product.stream().allMatch(atom -> ENDS.contains(atom) || candidate.canSay(atom));
   }
 
   /** Where a set of one iteration's may hold in the tile, as far as the host can tell. */
   IntSet ever(IntSet set) {
-    return site.ever(set.and(iterations())).forSome(this::isHidden);
+    return candidate.ever(set.and(iterations())).forSome(this::isHidden);
   }
 
   /** Where it is sure to. */
   IntSet surely(IntSet set) {
-    return site.surely(set.and(iterations())).forAll(this::isHidden);
+    return candidate.surely(set.and(iterations())).forAll(this::isHidden);
   }
 
   Optional<Hull> hull(IntSet region, Atom coordinate) {
-    return Hull.of(site, region, coordinate, ENDS);
+    return Hull.of(candidate, region, coordinate, ENDS);
   }
 
-  Formulas formulas() {
-    return new Formulas(facts(), this::operand);
+  SetPrinter formulas() {
+    return new SetPrinter(facts(), this::operand);
   }
 
   private String operand(List<Atom> product) {
@@ -68,7 +69,7 @@ record Tile(Site site) {
 
   /** As a {@code dxt_range}. */
   String range(Hull hull) {
-    Notation code = code();
+    SymbolPrinter code = code();
     return hull.pieces().stream()
         .filter(piece -> !facts().and(piece.condition()).isEmpty())
         .map(piece -> needed(piece, hull.coordinate()))

@@ -10,11 +10,11 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.dxter.internal.c.flow.Footprint;
 import org.dxter.internal.c.flow.Trace;
+import org.dxter.internal.c.parallel.CandidateLoop;
 import org.dxter.internal.c.parallel.Hull;
-import org.dxter.internal.c.parallel.Site;
 import org.dxter.internal.c.sets.Condition;
-import org.dxter.internal.c.sets.Formulas;
 import org.dxter.internal.c.sets.IntSet;
+import org.dxter.internal.c.sets.SetPrinter;
 import org.dxter.internal.c.tree.Atom;
 import org.dxter.internal.c.tree.CType;
 import org.dxter.internal.c.tree.Declined;
@@ -26,8 +26,8 @@ import org.dxter.internal.c.tree.Variable;
  * copied: what lies between two elements that the loop touches, or within an array's bounds.
  */
 record Transfer(Tile tile, Variable variable, Footprint footprint) {
-  private Site site() {
-    return tile.site();
+  private CandidateLoop candidate() {
+    return tile.candidate();
   }
 
   private List<Atom> coordinates() {
@@ -77,7 +77,7 @@ record Transfer(Tile tile, Variable variable, Footprint footprint) {
     for (List<Poly> strides : footprint.layout().strides()) {
       row += "[0]";
       for (Poly stride : strides) {
-        if (!stride.atoms().allMatch(site()::canSay)) {
+        if (!stride.atoms().allMatch(candidate()::canSay)) {
           throw unknown();
         }
         Stream<String> rows = Stream.of("(long)(sizeof " + row + " / sizeof " + element() + ")");
@@ -106,7 +106,7 @@ record Transfer(Tile tile, Variable variable, Footprint footprint) {
 
   /** Whether there are any elements, and the coordinates of the first and the last. */
   private String ends(IntSet first, IntSet last) {
-    Formulas formulas = tile.formulas();
+    SetPrinter formulas = tile.formulas();
     return ",\n    %s, (dxt_range[]){%s}"
         .formatted(
             formulas.test(first.forSome(product -> coordinates().contains(product.get(0)))),
@@ -129,7 +129,7 @@ record Transfer(Tile tile, Variable variable, Footprint footprint) {
     }
     for (Poly subscript :
         footprint.layout().subscripts(Lists.transform(coordinates(), Atom::poly))) {
-      Optional<Poly> length = site().function().shapes().length(type);
+      Optional<Poly> length = candidate().function().shapes().length(type);
       Poly end = length.filter(each -> subscript.isAffine()).orElseThrow(this::unknown);
       region =
           region.and(Condition.atLeast(subscript, Poly.ZERO).and(Condition.less(subscript, end)));
@@ -145,7 +145,7 @@ record Transfer(Tile tile, Variable variable, Footprint footprint) {
 
   private Declined unknown() {
     return new Declined(
-        "which part of " + site().name(footprint) + " it touches is not known beforehand");
+        "which part of " + candidate().name(footprint) + " it touches is not known beforehand");
   }
 
   private String use(IntSet region) {

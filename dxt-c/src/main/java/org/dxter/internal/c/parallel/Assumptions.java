@@ -25,25 +25,26 @@ final class Assumptions {
   static final long FEW = 4;
   private static final int MAX_ALTERNATIVES = 4;
 
-  private final Site site;
+  private final CandidateLoop candidate;
   private final IntSet running;
   private IntSet safe;
 
-  Assumptions(Site site) {
-    this.site = site;
-    this.safe = site.sets.all();
-    this.running = site.sets.of(Condition.atLeast(site.trips(), Poly.ONE));
+  Assumptions(CandidateLoop candidate) {
+    this.candidate = candidate;
+    this.safe = candidate.sets.all();
+    this.running = candidate.sets.of(Condition.atLeast(candidate.trips(), Poly.ONE));
   }
 
   /**
    * Where this loop has so many iterations, and the loops within have a few, as far as they can.
    */
   IntSet roomy(long iterations) {
-    IntSet roomy = site.sets.all();
+    IntSet roomy = candidate.sets.all();
     List<Condition> wishes =
-        new ArrayList<>(List.of(Condition.atLeast(site.trips(), Poly.of(iterations))));
-    site.function()
-        .of(site.loop())
+        new ArrayList<>(List.of(Condition.atLeast(candidate.trips(), Poly.of(iterations))));
+    candidate
+        .function()
+        .of(candidate.loop())
         .count()
         .trips()
         .forEach(each -> wishes.add(Condition.atLeast(each, Poly.of(FEW))));
@@ -65,11 +66,13 @@ final class Assumptions {
     }
     IntSet rest =
         safe.minus(
-            conflict.forSome(product -> !product.stream().allMatch(site::canSay)).withoutStrides());
-    IntSet known = site.precondition().and(running);
+            conflict
+                .forSome(product -> !product.stream().allMatch(candidate::canSay))
+                .withoutStrides());
+    IntSet known = candidate.precondition().and(running);
     boolean proved = !known.isEmpty() && known.isWithin(rest);
     IntSet wanted = proved ? known : roomy(iterations);
-    IntSet chosen = site.sets.none();
+    IntSet chosen = candidate.sets.none();
     for (Polyhedron piece :
         Iterables.limit(
             Iterables.filter(rest.pieces(), each -> !wanted.and(each.condition()).isEmpty()),
@@ -78,7 +81,7 @@ final class Assumptions {
       chosen = wide.isWithin(rest) ? chosen.or(wide) : chosen;
     }
     boolean possible =
-        !chosen.and(known).and(Condition.atLeast(site.trips(), Poly.of(2))).isEmpty();
+        !chosen.and(known).and(Condition.atLeast(candidate.trips(), Poly.of(2))).isEmpty();
     safe = possible ? chosen : safe;
     return possible;
   }
@@ -88,11 +91,11 @@ final class Assumptions {
     List<Poly> kept = new ArrayList<>(piece.inequalities());
     for (Poly each : piece.inequalities()) {
       kept.remove(each);
-      if (!site.sets.of(Condition.noneNegative(kept)).isWithin(within)) {
+      if (!candidate.sets.of(Condition.noneNegative(kept)).isWithin(within)) {
         kept.add(each);
       }
     }
-    return site.sets.of(Condition.noneNegative(kept));
+    return candidate.sets.of(Condition.noneNegative(kept));
   }
 
   /** The tests, as operands of {@code &&}. */
@@ -102,13 +105,14 @@ final class Assumptions {
     }
     List<List<String>> ways =
         safe.pieces().stream()
-            .filter(each -> site.sets.of(each.condition()).isWithin(safe))
+            .filter(each -> candidate.sets.of(each.condition()).isWithin(safe))
             .map(
                 each ->
-                    site.code()
+                    candidate
+                        .code()
                         .of(new Polyhedron(each.zero(), each.filter(this::canFail).notNegative())))
             .toList();
-    site.sets.require(!ways.isEmpty());
+    candidate.sets.require(!ways.isEmpty());
     Stream<String> tests =
         ways.size() == 1 || ways.contains(List.<String>of())
             ? Collections.min(ways, Comparator.comparing(List::size)).stream()
@@ -125,12 +129,12 @@ final class Assumptions {
             .map(
                 each ->
                     (type(each).size().orElse(0) > Integer.BYTES ? "%s >> 56 == 0" : "(int)%s >= 0")
-                        .formatted(site.code().of(each)));
+                        .formatted(candidate.code().of(each)));
     return Stream.concat(unsigned, tests).toList();
   }
 
   private CType type(Atom atom) {
-    return site.symbols.meaning(atom) instanceof Symbol.Load load
+    return candidate.symbols.meaning(atom) instanceof Symbol.Load load
         ? load.address().location().type()
         : CType.Integral.LONG;
   }

@@ -5,9 +5,9 @@ import java.util.List;
 import java.util.Optional;
 import org.dxter.internal.c.flow.Footprint;
 import org.dxter.internal.c.flow.Trace;
+import org.dxter.internal.c.tree.CExpr;
 import org.dxter.internal.c.tree.Span;
 import org.dxter.internal.c.tree.Stmt;
-import org.dxter.internal.c.tree.Term;
 
 /** Lets threads accumulate into one location, where the rest of their work pays for that. */
 final class Atomics {
@@ -16,36 +16,42 @@ final class Atomics {
 
   private Atomics() {}
 
-  static Optional<Sharing> of(Site site, Footprint footprint) {
+  static Optional<Sharing> of(CandidateLoop candidate, Footprint footprint) {
     List<Span> spans = footprint.accesses().stream().map(Trace.Access::span).distinct().toList();
     boolean plain =
-        site.statements(footprint)
-                .filter(all -> all.stream().allMatch(each -> isAtomic(site, each)))
+        candidate
+                .statements(footprint)
+                .filter(all -> all.stream().allMatch(each -> isAtomic(candidate, each)))
                 .isPresent()
-            && footprint.update().filter(fold -> !fold.isExtremum()).isPresent()
+            && footprint.update().filter(accumulation -> !accumulation.isExtremum()).isPresent()
             && footprint.accesses().size() == 2 * spans.size();
     boolean once =
-        site.iteration()
+        candidate
+            .iteration()
             .trace()
             .all(Trace.Repeat.class)
             .noneMatch(inner -> spans.stream().anyMatch(inner.span()::contains));
     boolean pays =
-        site.iteration().count().extreme(atom -> Range.singleton(Site.SOME_ITERATIONS), true)
+        candidate
+                .iteration()
+                .count()
+                .extreme(atom -> Range.singleton(CandidateLoop.SOME_ITERATIONS), true)
             >= ATOMIC_COST * spans.size();
     return Optional.<Sharing>of(new Sharing.Atomic(spans)).filter(each -> plain && once && pays);
   }
 
-  private static boolean isAtomic(Site site, Stmt statement) {
+  private static boolean isAtomic(CandidateLoop candidate, Stmt statement) {
     String text =
-        site.function()
+        candidate
+            .function()
             .routine()
             .unit()
             .text()
             .substring(statement.span().start(), statement.span().end());
     return text.replaceAll("\\s", "").matches("[^=]*(\\+\\+|--|[-+*&|^]=).*|([^=]*)=\\2[-+*&|^].*")
         && statement instanceof Stmt.Evaluate e
-        && e.term() instanceof Term.Assign assignment
-        && assignment.value() instanceof Term.Binary value
+        && e.expr() instanceof CExpr.Assign assignment
+        && assignment.value() instanceof CExpr.Binary value
         && value.left().equals(assignment.target());
   }
 }

@@ -3,11 +3,11 @@ package org.dxter.internal.c.parallel;
 import static java.util.stream.Collectors.joining;
 
 import java.util.List;
+import org.dxter.internal.c.tree.CExpr;
 import org.dxter.internal.c.tree.CType;
 import org.dxter.internal.c.tree.Declined;
 import org.dxter.internal.c.tree.Operator;
 import org.dxter.internal.c.tree.Stmt;
-import org.dxter.internal.c.tree.Term;
 import org.dxter.internal.c.tree.Variable;
 import org.dxter.internal.codegen.print.Listing;
 
@@ -40,69 +40,69 @@ public class CodePrinter {
     throw new Declined("it uses data that is neither a plain number nor an array of them");
   }
 
-  protected String element(Term.Index element) {
+  protected String element(CExpr.Index element) {
     return operand(element.base()) + "[" + of(element.index()) + "]";
   }
 
-  protected String call(Term.Call call) {
+  protected String call(CExpr.Call call) {
     return call.children().stream()
         .map(this::argument)
         .collect(joining(", ", call.function() + "(", ")"));
   }
 
-  protected final String argument(Term term) {
-    return term instanceof Term.Binary e && e.operator() == Operator.COMMA
-        ? operand(term)
-        : of(term);
+  protected final String argument(CExpr expr) {
+    return expr instanceof CExpr.Binary e && e.operator() == Operator.COMMA
+        ? operand(expr)
+        : of(expr);
   }
 
-  public final String operand(Term term) {
-    String text = of(term);
-    return term.isPlace() || term instanceof Term.Call || text.matches("[\\w.]+")
+  public final String operand(CExpr expr) {
+    String text = of(expr);
+    return expr.isPlace() || expr instanceof CExpr.Call || text.matches("[\\w.]+")
         ? text
         : "(" + text + ")";
   }
 
   @SuppressWarnings("ReferenceEquality")
-  public String of(Term term) {
-    if (term instanceof Term.Constant e && !e.type().isIndexable()) {
+  public String of(CExpr expr) {
+    if (expr instanceof CExpr.Constant e && !e.type().isIndexable()) {
       // A sizeof has no suffix to show its type.
       return e.text().matches("\\d+") && e.type().isUnsigned()
           ? e.text() + "UL"
           : e.text().replaceAll("(?i)ll", "L");
-    } else if (term instanceof Term.Named e) {
+    } else if (expr instanceof CExpr.Named e) {
       return operand(e.value());
-    } else if (term instanceof Term.Use e) {
+    } else if (expr instanceof CExpr.Use e) {
       return name(e.variable());
-    } else if (term instanceof Term.Index e) {
+    } else if (expr instanceof CExpr.Index e) {
       return element(e);
-    } else if (term instanceof Term.Unary e) {
+    } else if (expr instanceof CExpr.Unary e) {
       return e.operator() + operand(e.operand());
-    } else if (term instanceof Term.Binary e) {
+    } else if (expr instanceof CExpr.Binary e) {
       return operand(e.left())
           + (e.operator() == Operator.COMMA ? "" : " ")
           + e.operator()
           + " "
           + operand(e.right());
-    } else if (term instanceof Term.Choice e) {
+    } else if (expr instanceof CExpr.Choice e) {
       return operand(e.test()) + " ? " + operand(e.then()) + " : " + operand(e.otherwise());
-    } else if (term instanceof Term.Cast
-        || (term instanceof Term.Unknown e && e.what().equals(Term.Unknown.CAST))) {
-      return "(" + type(term.type()) + ")" + operand(term.children().get(0));
-    } else if (term instanceof Term.Call e) {
+    } else if (expr instanceof CExpr.Cast
+        || (expr instanceof CExpr.Unknown e && e.what().equals(CExpr.Unknown.CAST))) {
+      return "(" + type(expr.type()) + ")" + operand(expr.children().get(0));
+    } else if (expr instanceof CExpr.Call e) {
       return call(e);
-    } else if (term instanceof Term.Assign e
-        && e.value() instanceof Term.Binary value
+    } else if (expr instanceof CExpr.Assign e
+        && e.value() instanceof CExpr.Binary value
         && value.left() == e.target()) {
       return e.postfix()
           ? of(e.target()) + value.operator() + value.operator()
           : of(e.target()) + " " + value.operator() + "= " + argument(value.right());
-    } else if (term instanceof Term.Assign e) {
+    } else if (expr instanceof CExpr.Assign e) {
       return of(e.target()) + " = " + argument(e.value());
     }
     throw new Declined(
         "it holds "
-            + (term instanceof Term.Member ? "a structure" : term)
+            + (expr instanceof CExpr.Member ? "a structure" : expr)
             + ", which cannot be printed apart from its file");
   }
 
@@ -111,8 +111,8 @@ public class CodePrinter {
       block("", statement, code);
     } else if (statement instanceof Stmt.Evaluate e) {
       // The length of an array is a statement too.
-      if (!e.term().isPure()) {
-        code.line(of(e.term()) + ";");
+      if (!e.expr().isPure()) {
+        code.line(of(e.expr()) + ";");
       }
     } else if (statement instanceof Stmt.Declare e && e.variable().kind() != Variable.Kind.STATIC) {
       code.line(
@@ -128,7 +128,9 @@ public class CodePrinter {
       loop(e, code);
     } else if (statement instanceof Stmt.Jump e && e.keyword() != Stmt.Keyword.GOTO) {
       code.line(
-          e.keyword() + e.terms().stream().map(each -> " " + of(each)).collect(joining()) + ";");
+          e.keyword()
+              + e.expressions().stream().map(each -> " " + of(each)).collect(joining())
+              + ";");
     } else {
       throw new Declined(
           "it holds "

@@ -14,12 +14,12 @@ import java.util.Set;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import org.dxter.internal.c.calls.Prelude;
-import org.dxter.internal.c.program.Program;
-import org.dxter.internal.c.program.Routine;
-import org.dxter.internal.c.source.Compiler;
+import org.dxter.internal.c.program.CProgram;
+import org.dxter.internal.c.program.CRoutine;
+import org.dxter.internal.c.source.CCompiler;
 import org.dxter.internal.c.source.Directives;
 import org.dxter.internal.c.source.Edits;
-import org.dxter.internal.c.source.Result;
+import org.dxter.internal.c.source.RewrittenSource;
 import org.dxter.internal.c.source.Unit;
 import org.dxter.internal.c.tree.LoopReport;
 import org.dxter.internal.c.tree.Span;
@@ -32,7 +32,7 @@ public final class Draft {
   private final List<Span> taken;
   private final IdentityHashMap<Stmt, LoopReport> reports = new IdentityHashMap<>();
 
-  private final Multimap<Routine, Stmt> changed = ArrayListMultimap.create();
+  private final Multimap<CRoutine, Stmt> changed = ArrayListMultimap.create();
 
   public Draft(Unit unit) {
     this(unit, new Edits(unit), List.of());
@@ -57,17 +57,17 @@ public final class Draft {
     return taken.stream().anyMatch(statement.span()::contains);
   }
 
-  public void change(Routine routine, Stmt loop, String how) {
+  public void change(CRoutine routine, Stmt loop, String how) {
     changed.put(routine, loop);
     reports.put(loop, new LoopReport(loop.span().line(), routine.name(), true, Unit.readable(how)));
   }
 
-  public void leave(Routine routine, Stmt loop, String why) {
+  public void leave(CRoutine routine, Stmt loop, String why) {
     reports.put(
         loop, new LoopReport(loop.span().line(), routine.name(), false, Unit.readable(why)));
   }
 
-  public void leaveAll(Routine routine, Stmt statement, String why) {
+  public void leaveAll(CRoutine routine, Stmt statement, String why) {
     statement
         .parts()
         .filter(Stmt.Loop.class::isInstance)
@@ -80,7 +80,7 @@ public final class Draft {
    * @param when a macro without which the changes are idle, if there is one
    */
   public static void requireConfiguration(
-      Program program, Collection<Draft> drafts, Optional<String> when) {
+      CProgram program, Collection<Draft> drafts, Optional<String> when) {
     Set<Path> files = new HashSet<>();
     for (Draft draft : drafts) {
       draft.changed.forEach(
@@ -108,15 +108,15 @@ public final class Draft {
    *
    * @param checked stands in for the declarations meanwhile, and needs no unusual header
    */
-  public Result finish(
-      String command, List<String> declarations, List<String> checked, Compiler compiler) {
+  public RewrittenSource finish(
+      String command, List<String> declarations, List<String> checked, CCompiler compiler) {
     if (!edits.inserted().isEmpty()) {
       compiler.checkRewritten(unit.file(), text(command, checked, compiler));
     }
-    return new Result(unit.file(), text(command, declarations, compiler));
+    return new RewrittenSource(unit.file(), text(command, declarations, compiler));
   }
 
-  private String text(String command, List<String> declarations, Compiler compiler) {
+  private String text(String command, List<String> declarations, CCompiler compiler) {
     Edits all = edits.copy();
     String macros =
         Pattern.compile("DXT_(APART|MIN|MAX|FLOOR|CEILING|THREADS)\\b")

@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import org.dxter.internal.c.flow.Footprint;
-import org.dxter.internal.c.flow.Notation;
+import org.dxter.internal.c.flow.SymbolPrinter;
 import org.dxter.internal.c.sets.IntSet;
 import org.dxter.internal.c.sets.Polyhedron;
 import org.dxter.internal.c.tree.Atom;
@@ -17,7 +17,8 @@ import org.dxter.internal.c.tree.Poly;
  */
 public record Hull(Atom coordinate, List<Polyhedron> pieces) {
   /** Empty if the coordinate has no such bounds. The given atoms may be in them too. */
-  public static Optional<Hull> of(Site site, IntSet region, Atom coordinate, Set<Atom> given) {
+  public static Optional<Hull> of(
+      CandidateLoop candidate, IntSet region, Atom coordinate, Set<Atom> given) {
     List<Polyhedron> pieces =
         region
             .forSome(
@@ -27,7 +28,7 @@ public record Hull(Atom coordinate, List<Polyhedron> pieces) {
                             atom ->
                                 atom.equals(coordinate)
                                     || given.contains(atom)
-                                    || site.canSay(atom)))
+                                    || candidate.canSay(atom)))
             .pieces();
     return Optional.of(new Hull(coordinate, pieces))
         .filter(
@@ -41,10 +42,10 @@ public record Hull(Atom coordinate, List<Polyhedron> pieces) {
 
   /** One for each coordinate, if all have one. */
   public static Optional<List<Hull>> of(
-      Site site, IntSet region, Footprint footprint, Set<Atom> given) {
+      CandidateLoop candidate, IntSet region, Footprint footprint, Set<Atom> given) {
     return Optional.of(
             footprint.coordinates().stream()
-                .flatMap(each -> of(site, region, each, given).stream())
+                .flatMap(each -> of(candidate, region, each, given).stream())
                 .toList())
         .filter(all -> all.size() == footprint.coordinates().size());
   }
@@ -59,7 +60,7 @@ public record Hull(Atom coordinate, List<Polyhedron> pieces) {
   }
 
   /** A lower bound for the sign 1 and an upper for -1, which is loose where a piece is empty. */
-  String bound(int sign, Notation code) {
+  String bound(int sign, SymbolPrinter code) {
     List<List<Polyhedron.Bound>> all =
         pieces.stream().map(each -> each.bounds(coordinate, sign)).distinct().toList();
     return all.stream()
@@ -82,11 +83,11 @@ public record Hull(Atom coordinate, List<Polyhedron> pieces) {
   }
 
   /** The same for one piece. */
-  public String bound(Polyhedron piece, int sign, Notation code) {
+  public String bound(Polyhedron piece, int sign, SymbolPrinter code) {
     return tightest(piece.bounds(coordinate, sign), sign, code);
   }
 
-  private static String tightest(List<Polyhedron.Bound> bounds, int sign, Notation code) {
+  private static String tightest(List<Polyhedron.Bound> bounds, int sign, SymbolPrinter code) {
     return bounds.stream()
         .map(
             each ->

@@ -28,25 +28,25 @@ public record Independence(
    *
    * @throws Declined if there are none
    */
-  public static Independence of(Site site) {
-    return new Scoping(site, new Conflicts(site), false).decide();
+  public static Independence of(CandidateLoop candidate) {
+    return new Scoping(candidate, new LoopDependences(candidate), false).decide();
   }
 
   /** Whether threads need no tests but for overlap, and no copies but of these variables. */
-  public static boolean isPlain(Site site, Set<Variable> own) {
-    return new Scoping(site, new Conflicts(site), false).isPlain(own);
+  public static boolean isPlain(CandidateLoop candidate, Set<Variable> own) {
+    return new Scoping(candidate, new LoopDependences(candidate), false).isPlain(own);
   }
 
   /**
    * The values of the sizes for which no access is sure to be out of bounds, and loops are not
    * tiny.
    */
-  static IntSet plausible(Site site) {
-    Conflicts conflicts = new Conflicts(site);
-    IntSet sizes = site.precondition().and(new Assumptions(site).roomy(2));
-    for (Footprint each : site.footprints()) {
+  static IntSet plausible(CandidateLoop candidate) {
+    LoopDependences conflicts = new LoopDependences(candidate);
+    IntSet sizes = candidate.precondition().and(new Assumptions(candidate).roomy(2));
+    for (Footprint each : candidate.footprints()) {
       sizes = each.has(Trace.Mode.WRITE) ? sizes.minus(conflicts.strays(each, 0)) : sizes;
     }
-    return sizes.isEmpty() ? site.precondition() : sizes;
+    return sizes.isEmpty() ? candidate.precondition() : sizes;
   }
 }

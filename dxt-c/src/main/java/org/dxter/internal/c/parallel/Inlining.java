@@ -8,11 +8,11 @@ import java.util.Map;
 import java.util.Set;
 import org.dxter.internal.c.flow.Footprint;
 import org.dxter.internal.c.flow.Trace;
+import org.dxter.internal.c.tree.CExpr;
 import org.dxter.internal.c.tree.Declined;
 import org.dxter.internal.c.tree.Procedure;
 import org.dxter.internal.c.tree.Span;
 import org.dxter.internal.c.tree.Stmt;
-import org.dxter.internal.c.tree.Term;
 import org.dxter.internal.c.tree.Variable;
 import org.dxter.internal.codegen.print.Listing;
 
@@ -24,9 +24,9 @@ final class Inlining {
   private Inlining() {}
 
   /** Whether all the calls that reach a location by its name can give way to their bodies. */
-  static boolean covers(Site site, Footprint footprint) {
+  static boolean covers(CandidateLoop candidate, Footprint footprint) {
     try {
-      bodies(site, footprint);
+      bodies(candidate, footprint);
       return true;
     } catch (Declined notPrintable) {
       return false;
@@ -34,33 +34,35 @@ final class Inlining {
   }
 
   /** A block for each such call. */
-  static Map<Span, String> bodies(Site site, Footprint footprint) {
+  static Map<Span, String> bodies(CandidateLoop candidate, Footprint footprint) {
     Map<Span, String> bodies = new HashMap<>();
     for (Trace.Access access : footprint.accesses()) {
       if (access.call().filter(each -> !each.namedIn().isEmpty()).isPresent()) {
         List<Stmt> here =
-            site.loop()
+            candidate
+                .loop()
                 .parts()
                 .filter(each -> each.span().start() == access.span().start())
                 .toList();
         if (!(here.size() == 1
             && here.get(0) instanceof Stmt.Evaluate e
-            && e.term() instanceof Term.Call call
-            && site.function().routine().unit().endsPlainly(e)
-            && call.children().stream().allMatch(Term::isPure))) {
+            && e.expr() instanceof CExpr.Call call
+            && candidate.function().routine().unit().endsPlainly(e)
+            && call.children().stream().allMatch(CExpr::isPure))) {
           throw new Declined("the call is no statement of its own");
         }
-        bodies.put(access.span(), body(site, call));
+        bodies.put(access.span(), body(candidate, call));
       }
     }
     return bodies;
   }
 
-  private static String body(Site site, Term.Call call) {
+  private static String body(CandidateLoop candidate, CExpr.Call call) {
     Procedure callee =
-        site.analysis
+        candidate
+            .analysis
             .program()
-            .callee(site.function().routine(), call.function())
+            .callee(candidate.function().routine(), call.function())
             .orElseThrow()
             .procedure();
     Set<Variable> own = Sets.union(callee.body().declared(), Set.copyOf(callee.parameters()));
@@ -69,7 +71,7 @@ final class Inlining {
             .parts()
             .anyMatch(
                 each -> each instanceof Stmt.Jump jump && jump.keyword() == Stmt.Keyword.RETURN)
-        || callee.body().allTerms().anyMatch(each -> each instanceof Term.Call)) {
+        || callee.body().allExpressions().anyMatch(each -> each instanceof CExpr.Call)) {
       throw new Declined("it returns or calls");
     }
     CodePrinter printer =
@@ -77,7 +79,7 @@ final class Inlining {
           @Override
           protected String name(Variable variable) {
             if (!own.contains(variable)
-                && !(site.names(variable) && site.function().routine().sees(variable))) {
+                && !(candidate.names(variable) && candidate.function().routine().sees(variable))) {
               throw new Declined(variable.name() + " may not be in scope");
             }
             return own.contains(variable) ? "dxt_" + variable.name() : variable.name();
@@ -90,7 +92,7 @@ final class Inlining {
         callee.parameters().stream(),
         call.children().stream(),
         (parameter, argument) -> {
-          if (callee.body().allTerms().anyMatch(new Term.Use(parameter)::equals)) {
+          if (callee.body().allExpressions().anyMatch(new CExpr.Use(parameter)::equals)) {
             code.line(
                 printer.declaration(parameter) + " = " + new CodePrinter().of(argument) + ";");
           }

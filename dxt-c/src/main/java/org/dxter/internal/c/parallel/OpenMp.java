@@ -37,7 +37,7 @@ final class OpenMp {
 
   private static final int WIDTH = 90;
 
-  private final Site site;
+  private final CandidateLoop candidate;
   private final Unit unit;
   private final Placement placement;
   private final Stmt.Loop loop;
@@ -50,8 +50,8 @@ final class OpenMp {
   private final Clauses clauses = new Clauses();
 
   private final Clauses reported = new Clauses();
-  private final Handover handover = new Handover();
-  private final Team team = new Team(handover);
+  private final CopyOut copyOut = new CopyOut();
+  private final ParallelRegion team = new ParallelRegion(copyOut);
 
   /** What each iteration starts with. */
   private final List<String> starts = new ArrayList<>();
@@ -68,11 +68,14 @@ final class OpenMp {
   private record Change(int start, int end, String text) {}
 
   private OpenMp(
-      Site site, Independence terms, Optional<String> enoughWork, Optional<String> stackTest) {
-    this.site = site;
-    this.unit = site.function().routine().unit();
+      CandidateLoop candidate,
+      Independence terms,
+      Optional<String> enoughWork,
+      Optional<String> stackTest) {
+    this.candidate = candidate;
+    this.unit = candidate.function().routine().unit();
     this.placement = new Placement(unit);
-    this.loop = site.loop();
+    this.loop = candidate.loop();
     this.stackTest = stackTest;
     enoughWork.ifPresent(tests::add);
     tests.addAll(terms.tests());
@@ -83,19 +86,22 @@ final class OpenMp {
    * started often cannot bear.
    */
   static OpenMp of(
-      Site site,
+      CandidateLoop candidate,
       Independence terms,
       Optional<String> enoughWork,
       Optional<String> stackTest,
       boolean startedOften) {
-    OpenMp code = new OpenMp(site, terms, enoughWork, stackTest);
+    OpenMp code = new OpenMp(candidate, terms, enoughWork, stackTest);
     code.deal(terms, startedOften);
     return code;
   }
 
   static OpenMp of(
-      Site site, Wavefront nest, Optional<String> enoughWork, Optional<String> stackTest) {
-    OpenMp code = new OpenMp(site, nest.terms(), enoughWork, stackTest);
+      CandidateLoop candidate,
+      Wavefront nest,
+      Optional<String> enoughWork,
+      Optional<String> stackTest) {
+    OpenMp code = new OpenMp(candidate, nest.terms(), enoughWork, stackTest);
     nest.privateIndex().forEach(each -> code.add("private(", each));
     nest.terms().sharing().forEach((footprint, sharing) -> code.share(footprint, sharing, true));
     code.addVersion(
@@ -110,45 +116,50 @@ final class OpenMp {
   private void deal(Independence terms, boolean startedOften) {
     // Without an iteration, OpenMP may still write to these.
     boolean written =
-        site.index().filter(site::isLiveAfter).isPresent()
+        candidate.index().filter(candidate::isLiveAfter).isPresent()
             || terms.sharing().values().stream()
-                .anyMatch(each -> each instanceof Sharing.Linear e && !site.owns(e.variable()));
-    boolean mayBeEmpty = written && !site.sets.of(Condition.less(site.trips(), Poly.ONE)).isEmpty();
-    if (mayBeEmpty || site.index().isEmpty()) {
-      if (!site.trips().atoms().allMatch(site::canSay)) {
+                .anyMatch(
+                    each -> each instanceof Sharing.Linear e && !candidate.owns(e.variable()));
+    boolean mayBeEmpty =
+        written && !candidate.sets.of(Condition.less(candidate.trips(), Poly.ONE)).isEmpty();
+    if (mayBeEmpty || candidate.index().isEmpty()) {
+      if (!candidate.trips().atoms().allMatch(candidate::canSay)) {
         throw new Declined("the number of its iterations cannot be computed before it");
       }
       tests.addAll(0, running());
     }
-    site.index().filter(site::isLiveAfter).ifPresent(index -> add("lastprivate(", index.name()));
+    candidate
+        .index()
+        .filter(candidate::isLiveAfter)
+        .ifPresent(index -> add("lastprivate(", index.name()));
     terms.sharing().forEach((footprint, sharing) -> share(footprint, sharing, false));
     schedule(terms);
     if (mayBeEmpty
-        || site.index().isEmpty()
+        || candidate.index().isEmpty()
         || !inlined.isEmpty()
         || stackTest.isPresent()
-        || handover.room().isPresent()
+        || copyOut.room().isPresent()
         || (!tests.isEmpty() && (terms.testsCopies() || startedOften))) {
       addVersion(
           "in a second version",
-          site.index().isPresent() ? dealing(List.of()) + "\n" + text(loop, loop) : counted());
+          candidate.index().isPresent() ? dealing(List.of()) + "\n" + text(loop, loop) : counted());
     }
   }
 
   private void schedule(Independence terms) {
     // An extremum is only the original's if the threads' iterations follow one another.
     cyclic =
-        site.iteration().count().atoms().anyMatch(site.iteration().counter()::equals)
+        candidate.iteration().count().atoms().anyMatch(candidate.iteration().counter()::equals)
             && terms.sharing().entrySet().stream()
                 .noneMatch(
                     each ->
                         each.getValue() instanceof Sharing.Reduction e
-                            && e.fold().isExtremum()
-                            && e.fold().isOrdered(each.getKey().location().type()));
-    if (cyclic && site.maySetErrno()) {
+                            && e.accumulation().isExtremum()
+                            && e.accumulation().isOrdered(each.getKey().location().type()));
+    if (cyclic && candidate.maySetErrno()) {
       starts.add("dxt_next_round(&dxt_own, dxt_own.dxt_iterations++ / " + CHUNK + ");");
     }
-    if (handover.room().isPresent()) {
+    if (copyOut.room().isPresent()) {
       starts.add("dxt_last = &dxt_own;");
       clauses.add("lastprivate(", "dxt_last");
     }
@@ -162,7 +173,7 @@ final class OpenMp {
   private String dealing(List<String> condition) {
     List<String> all = new ArrayList<>(clauses.list());
     all.add(schedule());
-    all.addAll(handover.room().isPresent() ? List.of() : List.of("nowait"));
+    all.addAll(copyOut.room().isPresent() ? List.of() : List.of("nowait"));
     return team.opening(condition) + "\n" + directive("for", all);
   }
 
@@ -173,12 +184,12 @@ final class OpenMp {
 
   /** The tests that there is an iteration. */
   private List<String> running() {
-    Condition runs = Condition.less(Poly.ZERO, site.trips());
-    List<Polyhedron> pieces = site.sets.of(runs).pieces();
+    Condition runs = Condition.less(Poly.ZERO, candidate.trips());
+    List<Polyhedron> pieces = candidate.sets.of(runs).pieces();
     return pieces.size() == 1
-            && site.sets.of(pieces.get(0).condition()).isWithin(site.sets.of(runs))
-        ? site.code().of(pieces.get(0))
-        : List.of(site.code().of(runs));
+            && candidate.sets.of(pieces.get(0).condition()).isWithin(candidate.sets.of(runs))
+        ? candidate.code().of(pieces.get(0))
+        : List.of(candidate.code().of(runs));
   }
 
   private void add(String clause, String item) {
@@ -190,7 +201,7 @@ final class OpenMp {
   private void share(Footprint footprint, Sharing sharing, boolean ofRegion) {
     if (sharing instanceof Sharing.Private e) {
       boolean kept =
-          e.last() && e.variable().type() instanceof CType.Array && !site.owns(e.variable());
+          e.last() && e.variable().type() instanceof CType.Array && !candidate.owns(e.variable());
       for (String clause : e.clauses()) {
         reported.add(clause + "(", e.variable().name());
         if (!kept) {
@@ -198,11 +209,11 @@ final class OpenMp {
         }
       }
       if (kept) {
-        handover.keep(e.variable());
+        copyOut.keep(e.variable());
       }
-      inlined.putAll(Inlining.bodies(site, footprint));
+      inlined.putAll(Inlining.bodies(candidate, footprint));
     } else if (sharing instanceof Sharing.Reduction e) {
-      String clause = "reduction(" + e.fold() + " : ";
+      String clause = "reduction(" + e.accumulation() + " : ";
       boolean real = footprint.location().type() instanceof CType.Real;
       reported.add(clause, e.item());
       footprint
@@ -210,13 +221,15 @@ final class OpenMp {
           .variable()
           .filter(
               each ->
-                  !site.owns(each)
+                  !candidate.owns(each)
                       || (real
                           && (ofRegion
-                              || e.fold().isExtremum()
+                              || e.accumulation().isExtremum()
                               || each.type() instanceof CType.Array)))
           .ifPresentOrElse(
-              each -> handover.merge(each, e.fold(), site.statements(footprint).orElse(List.of())),
+              each ->
+                  copyOut.merge(
+                      each, e.accumulation(), candidate.statements(footprint).orElse(List.of())),
               () -> clauses.add(clause, e.item()));
     } else if (sharing instanceof Sharing.Linear e) {
       add("linear(" + e.variable().name() + " : ", e.step());
@@ -229,14 +242,14 @@ final class OpenMp {
   private String counted() {
     CodePrinter printer = new CodePrinter();
     Listing start = new Listing(0);
-    start.line("const long dxt_iterations = " + site.code().of(site.trips()) + ";");
+    start.line("const long dxt_iterations = " + candidate.code().of(candidate.trips()) + ";");
     start.line("long dxt_i;");
     printer.contents(loop.start(), start);
     String plain = text(loop.body(), loop);
     List<String> body = new ArrayList<>(starts);
     // A continue must not skip the step.
     body.add(
-        site.function().of(loop.body()).jumps().isEmpty() || loop.step().isEmpty()
+        candidate.function().of(loop.body()).jumps().isEmpty() || loop.step().isEmpty()
             ? plain
             : "do " + plain + " while (0);");
     loop.step().ifPresent(step -> body.add(printer.of(step) + ";"));
@@ -255,9 +268,9 @@ final class OpenMp {
           new Change(
               start, start, "{ " + String.join(" ", starts) + "\n" + placement.indentation(start)));
     }
-    handover.notes.forEach(
+    copyOut.notes.forEach(
         (each, note) -> changes.add(new Change(each.end(), each.end(), " " + note + " }")));
-    handover
+    copyOut
         .notes
         .keySet()
         .forEach(each -> changes.add(new Change(each.start(), each.start(), "{ ")));
@@ -319,9 +332,9 @@ final class OpenMp {
   void insert(Edits edits) {
     int start = loop.span().start();
     List<String> all = new ArrayList<>(tests);
-    all.add(Team.POSSIBLE);
+    all.add(ParallelRegion.POSSIBLE);
     stackTest.ifPresent(all::add);
-    handover
+    copyOut
         .room()
         .ifPresent(bytes -> all.add("(dxt_room = (char *)__builtin_malloc(" + bytes + "))"));
     if (version.isPresent()) {
@@ -329,8 +342,8 @@ final class OpenMp {
           start,
           placement.before(
               start,
-              handover.room().map(each -> "{ char *dxt_room;\n").orElse("")
-                  + wrapped(handover.room().isPresent() ? " " : "{", condition(all), "\n      ")
+              copyOut.room().map(each -> "{ char *dxt_room;\n").orElse("")
+                  + wrapped(copyOut.room().isPresent() ? " " : "{", condition(all), "\n      ")
                   + " {\n"
                   + version.get().code().replaceAll("(?m)(?<!\\\\\n)^(?=.)", "  ")
                   + "\n} else"));

@@ -10,7 +10,7 @@ import java.util.Set;
 import org.dxter.internal.c.flow.Address;
 import org.dxter.internal.c.flow.Footprint;
 import org.dxter.internal.c.flow.Location;
-import org.dxter.internal.c.flow.Notation;
+import org.dxter.internal.c.flow.SymbolPrinter;
 import org.dxter.internal.c.flow.Trace;
 import org.dxter.internal.c.tree.Declined;
 import org.dxter.internal.c.tree.Poly;
@@ -19,16 +19,16 @@ import org.dxter.internal.c.tree.Poly;
 final class Overlaps {
   private static final int MAX_TESTS = 64;
 
-  private final Site site;
+  private final CandidateLoop candidate;
   private final Map<Footprint, Optional<String>> ends = new HashMap<>();
 
-  Overlaps(Site site) {
-    this.site = site;
+  Overlaps(CandidateLoop candidate) {
+    this.candidate = candidate;
   }
 
   /** The tests for what cannot be proved. Copies must be apart from all else without a test. */
   List<String> tests(Set<Footprint> copied) {
-    List<Footprint> all = site.footprints();
+    List<Footprint> all = candidate.footprints();
     List<String> tests = new ArrayList<>();
     for (int i = 0; i < all.size(); i++) {
       Footprint one = all.get(i);
@@ -36,24 +36,26 @@ final class Overlaps {
         Footprint other = all.get(j);
         if (j != i
             && (j > i || !other.has(Trace.Mode.WRITE))
-            && site.analysis.mayOverlap(one.location(), other.location())) {
+            && candidate.analysis.mayOverlap(one.location(), other.location())) {
           if (copied.contains(one)
               || copied.contains(other)
               || ends(one).isEmpty()
               || ends(other).isEmpty()) {
             throw new Declined(
                 "line %d writes %s, which may overlap %s of line %d"
-                    .formatted(line(one), site.name(one), site.name(other), line(other)));
+                    .formatted(line(one), candidate.name(one), candidate.name(other), line(other)));
           }
           tests.add(
               "DXT_APART(%s, %s)".formatted(ends(one).orElseThrow(), ends(other).orElseThrow()));
         }
       }
-      if (site.index()
-          .filter(index -> site.analysis.mayOverlap(one.location(), Address.of(index).location()))
+      if (candidate
+          .index()
+          .filter(
+              index -> candidate.analysis.mayOverlap(one.location(), Address.of(index).location()))
           .isPresent()) {
         throw new Declined(
-            "%s of line %d may be the loop's index".formatted(site.name(one), line(one)));
+            "%s of line %d may be the loop's index".formatted(candidate.name(one), line(one)));
       }
     }
     if (tests.size() > MAX_TESTS) {
@@ -78,7 +80,7 @@ final class Overlaps {
         footprint,
         key ->
             canName(footprint)
-                ? Hull.of(site, site.ever(footprint.touched()), footprint, Set.of())
+                ? Hull.of(candidate, candidate.ever(footprint.touched()), footprint, Set.of())
                     .map(hulls -> end(footprint, hulls, 1) + ", " + end(footprint, hulls, -1))
                 : Optional.empty());
   }
@@ -87,17 +89,17 @@ final class Overlaps {
     Location location = footprint.location();
     boolean root =
         location.root() instanceof Location.Behind behind
-            ? site.canSay(behind.pointer())
-            : location.variable().filter(site::sees).isPresent();
+            ? candidate.canSay(behind.pointer())
+            : location.variable().filter(candidate::sees).isPresent();
     return root
         && footprint.layout().strides().stream()
             .flatMap(List::stream)
             .flatMap(Poly::atoms)
-            .allMatch(site::canSay);
+            .allMatch(candidate::canSay);
   }
 
   private String end(Footprint footprint, List<Hull> hulls, int sign) {
-    Notation code = site.code();
+    SymbolPrinter code = candidate.code();
     List<String> subscripts = new ArrayList<>();
     Iterator<Hull> next = hulls.iterator();
     for (List<Poly> strides : footprint.layout().strides()) {

@@ -13,7 +13,7 @@ import java.util.Optional;
 import java.util.Set;
 import org.dxter.internal.c.flow.Analysis;
 import org.dxter.internal.c.flow.Preconditions;
-import org.dxter.internal.c.program.Routine;
+import org.dxter.internal.c.program.CRoutine;
 import org.dxter.internal.c.tree.Declined;
 import org.dxter.internal.c.tree.Stmt;
 
@@ -31,13 +31,13 @@ public final class Parallelization {
   private final Preconditions preconditions;
   private final long leastWork;
   private final boolean exact;
-  private final Stacks stacks;
+  private final StackUsage stacks;
   private final Map<Path, Draft> drafts;
 
   /** For each function, the calls of it that threads make. */
-  private final Multiset<Routine> threaded = HashMultiset.create();
+  private final Multiset<CRoutine> threaded = HashMultiset.create();
 
-  private final Multiset<Routine> calls = HashMultiset.create();
+  private final Multiset<CRoutine> calls = HashMultiset.create();
 
   /** The counted loops whose iterations were not shown to be independent. */
   private final Set<Stmt> dependent = Sets.newIdentityHashSet();
@@ -48,30 +48,30 @@ public final class Parallelization {
     this.preconditions = new Preconditions(analysis, analysis.program()::hasKnownCallers);
     this.leastWork = leastWork;
     this.exact = exact;
-    this.stacks = new Stacks(analysis);
+    this.stacks = new StackUsage(analysis);
     this.drafts = drafts;
   }
 
   /** What the top of a file needs for the loops of its draft. */
   public static List<String> declarations(Draft draft) {
-    return Team.runtime(draft.edits().inserted());
+    return ParallelRegion.runtime(draft.edits().inserted());
   }
 
   /** Adds to a draft of each file. If it is to be exact, no sum of real numbers is reordered. */
   public static void run(
       Analysis analysis, long leastWork, boolean exact, Map<Path, Draft> drafts) {
     Parallelization all = new Parallelization(analysis, leastWork, exact, drafts);
-    for (Routine each : Lists.reverse(analysis.program().bottomUp())) {
+    for (CRoutine each : Lists.reverse(analysis.program().bottomUp())) {
       analysis.sets().restore();
       all.function(each);
     }
   }
 
-  private Draft draft(Routine routine) {
+  private Draft draft(CRoutine routine) {
     return requireNonNull(drafts.get(routine.unit().file()));
   }
 
-  private void function(Routine routine) {
+  private void function(CRoutine routine) {
     Stmt body = routine.procedure().body();
     if (routine.name().startsWith("dxt_")
         || routine.unit().included().stream()
@@ -86,13 +86,13 @@ public final class Parallelization {
     calls.addAll(analysis.program().callees(routine, body));
   }
 
-  private void cover(Routine routine, Stmt statement, String why) {
+  private void cover(CRoutine routine, Stmt statement, String why) {
     threaded.addAll(analysis.program().callees(routine, statement));
     draft(routine).leaveAll(routine, statement, why);
   }
 
   /** Says whether any loop was taken. */
-  private boolean visit(Routine routine, Stmt statement, int depth) {
+  private boolean visit(CRoutine routine, Stmt statement, int depth) {
     Draft draft = draft(routine);
     if (draft.isTaken(statement)) {
       return true;
@@ -109,7 +109,7 @@ public final class Parallelization {
     }
   }
 
-  private boolean inside(Routine routine, Stmt statement, int depth) {
+  private boolean inside(CRoutine routine, Stmt statement, int depth) {
     boolean any = false;
     for (Stmt each : statement.children()) {
       any |= visit(routine, each, depth);
@@ -117,20 +117,26 @@ public final class Parallelization {
     return any;
   }
 
-  private boolean loop(Routine routine, Stmt.Loop loop, int depth) {
+  private boolean loop(CRoutine routine, Stmt.Loop loop, int depth) {
     Draft draft = draft(routine);
     OpenMp code;
     boolean few;
     try {
       analysis.sets().renew();
-      Site site = site(routine, loop);
+      CandidateLoop candidate = candidate(routine, loop);
       dependent.add(loop);
-      Independence terms = new Scoping(site, new Conflicts(site), exact).decide();
+      Independence terms = new Scoping(candidate, new LoopDependences(candidate), exact).decide();
       dependent.remove(loop);
-      Profit profit = new Profit(site);
-      Optional<String> test = enough(profit, terms, 1);
-      few = isFew(profit);
-      code = OpenMp.of(site, terms, test, stacks.test(site, terms), depth >= 2 && test.isPresent());
+      Profitability profitability = new Profitability(candidate);
+      Optional<String> test = enough(profitability, terms, 1);
+      few = isFew(profitability);
+      code =
+          OpenMp.of(
+              candidate,
+              terms,
+              test,
+              stacks.test(candidate, terms),
+              depth >= 2 && test.isPresent());
     } catch (Declined why) {
       draft.leave(routine, loop, why.reason());
       return inside(routine, loop, depth + 1) || wavefront(routine, loop);
@@ -144,7 +150,7 @@ public final class Parallelization {
   }
 
   /** The last resort, for a nest of which both loops carry dependences. */
-  private boolean wavefront(Routine routine, Stmt.Loop loop) {
+  private boolean wavefront(CRoutine routine, Stmt.Loop loop) {
     if (!(loop.body().sole() instanceof Stmt.Loop inner
         && dependent.contains(loop)
         && dependent.contains(inner))) {
@@ -152,11 +158,11 @@ public final class Parallelization {
     }
     try {
       analysis.sets().renew();
-      Site rows = site(routine, loop);
-      Site columns = site(routine, inner);
+      CandidateLoop rows = candidate(routine, loop);
+      CandidateLoop columns = candidate(routine, inner);
       Wavefront nest = new Wavefront(rows, columns, exact);
-      Profit profit = new Profit(rows);
-      if (isFew(profit) || isFew(new Profit(columns))) {
+      Profitability profitability = new Profitability(rows);
+      if (isFew(profitability) || isFew(new Profitability(columns))) {
         return false;
       }
       take(
@@ -165,7 +171,7 @@ public final class Parallelization {
           OpenMp.of(
               rows,
               nest,
-              enough(profit, nest.terms(), WAVEFRONT_STARTS),
+              enough(profitability, nest.terms(), WAVEFRONT_STARTS),
               stacks.test(rows, nest.terms())));
       return true;
     } catch (Declined noWavefront) {
@@ -173,21 +179,21 @@ public final class Parallelization {
     }
   }
 
-  private Site site(Routine routine, Stmt.Loop loop) {
+  private CandidateLoop candidate(CRoutine routine, Stmt.Loop loop) {
     new Placement(routine.unit()).require(loop);
-    return new Site(analysis, routine, loop, preconditions.of(loop));
+    return new CandidateLoop(analysis, routine, loop, preconditions.of(loop));
   }
 
-  private Optional<String> enough(Profit profit, Independence terms, int starts) {
-    return profit.test(
+  private Optional<String> enough(Profitability profitability, Independence terms, int starts) {
+    return profitability.test(
         leastWork == 0 ? 0 : starts * leastWork + terms.copiedBytes() / BYTES_PER_OPERATION);
   }
 
-  private boolean isFew(Profit profit) {
-    return leastWork > 0 && profit.mostIterations() <= FEW_ITERATIONS;
+  private boolean isFew(Profitability profitability) {
+    return leastWork > 0 && profitability.mostIterations() <= FEW_ITERATIONS;
   }
 
-  private void take(Routine routine, Stmt.Loop loop, OpenMp code) {
+  private void take(CRoutine routine, Stmt.Loop loop, OpenMp code) {
     code.insert(draft(routine).edits());
     cover(routine, loop.body(), "it is within the parallel loop of line " + loop.span().line());
     draft(routine).change(routine, loop, code.describe());

@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import org.dxter.internal.c.flow.Fold;
+import org.dxter.internal.c.flow.Accumulation;
 import org.dxter.internal.c.flow.Footprint;
 import org.dxter.internal.c.flow.Trace;
 import org.dxter.internal.c.sets.IntSet;
@@ -19,37 +19,37 @@ import org.dxter.internal.c.tree.Variable;
 
 /** Decides for each location that a loop writes how its threads can deal with it. */
 final class Scoping {
-  private final Site site;
-  private final Conflicts conflicts;
+  private final CandidateLoop candidate;
+  private final LoopDependences conflicts;
   private final Assumptions assumptions;
-  private final Copies copies;
+  private final Privatization copies;
   private final boolean exact;
 
   /** If it is to be exact, no sum of real numbers is reordered. */
-  Scoping(Site site, Conflicts conflicts, boolean exact) {
+  Scoping(CandidateLoop candidate, LoopDependences conflicts, boolean exact) {
     this.exact = exact;
-    this.site = site;
+    this.candidate = candidate;
     this.conflicts = conflicts;
-    this.assumptions = new Assumptions(site);
-    this.copies = new Copies(site, conflicts, assumptions);
+    this.assumptions = new Assumptions(candidate);
+    this.copies = new Privatization(candidate, conflicts, assumptions);
   }
 
   private List<Footprint> written() {
-    return site.footprints().stream().filter(each -> each.has(Trace.Mode.WRITE)).toList();
+    return candidate.footprints().stream().filter(each -> each.has(Trace.Mode.WRITE)).toList();
   }
 
   Independence decide() {
     Optional<Trace.Obstacle> obstacle =
-        site.iteration().trace().all(Trace.Obstacle.class).findFirst();
+        candidate.iteration().trace().all(Trace.Obstacle.class).findFirst();
     if (obstacle.isPresent() && !assumptions.exclude(conflicts.obstacles(), Assumptions.MANY)) {
-      throw Site.obstructed(obstacle.get());
+      throw CandidateLoop.obstructed(obstacle.get());
     }
     Map<Footprint, Sharing> sharing = new LinkedHashMap<>();
     written().forEach(each -> sharing.put(each, decide(each)));
     copies.requireInside(sharing);
     // A section has a second version, and so can have its overlaps tested.
     List<String> overlaps =
-        new Overlaps(site)
+        new Overlaps(candidate)
             .tests(
                 Maps.filterEntries(
                         sharing,
@@ -62,7 +62,7 @@ final class Scoping {
         sharing,
         ImmutableList.copyOf(
             Iterables.concat(
-                new Wrapping(site).tests(), assumptions.code(), copies.tests(), overlaps)),
+                new Wraparound(candidate).tests(), assumptions.code(), copies.tests(), overlaps)),
         obstacle.isPresent() || copies.needTests(),
         copies.copiedBytes(),
         copies.stackBytes());
@@ -79,9 +79,9 @@ final class Scoping {
   }
 
   private Sharing decide(Footprint footprint) {
-    String name = site.name(footprint);
+    String name = candidate.name(footprint);
     int line = Overlaps.line(footprint);
-    if (!site.analysis.isOneObject(footprint.location())) {
+    if (!candidate.analysis.isOneObject(footprint.location())) {
       throw new Declined(
           "line %d writes %s, through a pointer that may differ or overlap from one iteration to the next"
               .formatted(line, name));
@@ -101,7 +101,7 @@ final class Scoping {
                         ? shared(footprint, crowded)
                         : Optional.empty())
             .or(() -> copies.privatized(footprint, crowded, true))
-            .or(() -> order.isEmpty() ? Atomics.of(site, footprint) : Optional.empty());
+            .or(() -> order.isEmpty() ? Atomics.of(candidate, footprint) : Optional.empty());
     return found.orElseThrow(
         () ->
             new Declined(
@@ -114,12 +114,12 @@ final class Scoping {
 
   /** Why the values of an accumulation must be folded in one after the other. */
   private Optional<String> order(Footprint footprint) {
-    Optional<Fold> fold =
+    Optional<Accumulation> accumulation =
         footprint.update().filter(each -> footprint.location().type() instanceof CType.Real);
-    if (fold.isEmpty()) {
+    if (accumulation.isEmpty()) {
       return Optional.empty();
-    } else if (!fold.get().isExtremum()) {
-      return fold.get().operator() == Operator.MULTIPLY
+    } else if (!accumulation.get().isExtremum()) {
+      return accumulation.get().operator() == Operator.MULTIPLY
           ? Optional.of("in another order, the product could overflow or underflow")
           : Optional.of("in another order, the sum would not be exact").filter(each -> exact);
     }
@@ -129,17 +129,17 @@ final class Scoping {
                 .variable()
                 .filter(each -> each.kind() != Variable.Kind.REGISTER)
                 .isPresent()
-            && (fold.get().kind() != Fold.Kind.UNLESS
+            && (accumulation.get().kind() != Accumulation.Kind.UNLESS
                 || (footprint.location().whole().isPresent()
                     && footprint.coordinates().isEmpty()
-                    && site.statements(footprint).isPresent()));
+                    && candidate.statements(footprint).isPresent()));
     return Optional.of("threads could treat a NaN in this extremum differently")
         .filter(each -> !followed);
   }
 
   private Optional<Sharing> shared(Footprint footprint, IntSet crowded) {
     IntSet strays = conflicts.strays(footprint, 1);
-    IntSet unsafe = strays.and(site.precondition()).isEmpty() ? crowded : crowded.or(strays);
+    IntSet unsafe = strays.and(candidate.precondition()).isEmpty() ? crowded : crowded.or(strays);
     return Optional.<Sharing>of(new Sharing.Shared())
         .filter(each -> assumptions.exclude(unsafe, Assumptions.FEW));
   }

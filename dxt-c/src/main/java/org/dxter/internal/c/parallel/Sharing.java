@@ -1,7 +1,7 @@
 package org.dxter.internal.c.parallel;
 
 import java.util.List;
-import org.dxter.internal.c.flow.Fold;
+import org.dxter.internal.c.flow.Accumulation;
 import org.dxter.internal.c.tree.Span;
 import org.dxter.internal.c.tree.Variable;
 
@@ -31,7 +31,7 @@ public sealed interface Sharing {
    *
    * @param item a variable or a section, as OpenMP spells it
    */
-  record Reduction(Fold fold, String item) implements Sharing {}
+  record Reduction(Accumulation accumulation, String item) implements Sharing {}
 
   /** The number of an iteration tells the value. */
   record Linear(Variable variable, String step) implements Sharing {}

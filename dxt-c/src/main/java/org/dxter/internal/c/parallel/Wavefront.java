@@ -6,10 +6,10 @@ import java.util.List;
 import java.util.Map;
 import org.dxter.internal.c.flow.Footprint;
 import org.dxter.internal.c.flow.Rewriting;
+import org.dxter.internal.c.tree.CExpr;
 import org.dxter.internal.c.tree.Declined;
 import org.dxter.internal.c.tree.Poly;
 import org.dxter.internal.c.tree.Stmt;
-import org.dxter.internal.c.tree.Term;
 import org.dxter.internal.c.tree.Variable;
 import org.dxter.internal.codegen.print.Listing;
 
@@ -22,26 +22,29 @@ final class Wavefront {
   private static final int TILES_PER_BAND = 4;
 
   /** One loop of the nest, in terms of the memory before the nest. */
-  private record Axis(String name, Site site, Variable index, Poly first, long step, Poly trips) {
-    static Axis of(String name, Site site, Site nest, Rewriting before) {
+  private record Axis(
+      String name, CandidateLoop candidate, Variable index, Poly first, long step, Poly trips) {
+    static Axis of(String name, CandidateLoop candidate, CandidateLoop nest, Rewriting before) {
       Variable index =
-          site.index()
+          candidate
+              .index()
               .filter(each -> !nest.isLiveAfter(each))
               .orElseThrow(() -> new Declined("its index is unusual or is used afterwards"));
-      Poly step = requireNonNull(site.iteration().steps().get(index));
-      Rewriting atStart = Rewriting.of(site.symbols, Map.of(site.iteration().counter(), Poly.ZERO));
-      Poly first = before.poly(atStart.poly(site.iteration().value(index)));
-      Poly trips = before.poly(site.trips());
+      Poly step = requireNonNull(candidate.iteration().steps().get(index));
+      Rewriting atStart =
+          Rewriting.of(candidate.symbols, Map.of(candidate.iteration().counter(), Poly.ZERO));
+      Poly first = before.poly(atStart.poly(candidate.iteration().value(index)));
+      Poly trips = before.poly(candidate.trips());
       if (!step.isConstant()
           || !first.atoms().allMatch(nest::canSay)
           || !trips.atoms().allMatch(nest::canSay)) {
         throw new Declined("it is not rectangular");
       }
-      return new Axis(name, site, index, first, step.constant(), trips);
+      return new Axis(name, candidate, index, first, step.constant(), trips);
     }
 
     boolean declaresIndex() {
-      return site.loop().start().declared().contains(index);
+      return candidate.loop().start().declared().contains(index);
     }
   }
 
@@ -54,11 +57,11 @@ final class Wavefront {
    *
    * @throws Declined if they are no such nest
    */
-  Wavefront(Site outer, Site inner, boolean exact) {
+  Wavefront(CandidateLoop outer, CandidateLoop inner, boolean exact) {
     rows = Axis.of("row", outer, outer, Rewriting.of(outer.symbols, Map.of()));
     columns =
         Axis.of("column", inner, outer, Rewriting.after(outer.symbols, outer.iteration().head()));
-    terms = new Scoping(outer, new Conflicts(outer, inner), exact).decide();
+    terms = new Scoping(outer, new LoopDependences(outer, inner), exact).decide();
     if (!terms.sharing().entrySet().stream().allMatch(e -> serves(e.getKey(), e.getValue()))) {
       throw new Declined("a thread's copy would have to last along a row");
     }
@@ -66,8 +69,9 @@ final class Wavefront {
 
   /** A thread turns to other rows between two tiles of one. */
   private boolean serves(Footprint footprint, Sharing sharing) {
-    if (sharing instanceof Sharing.Reduction e && e.fold().isOrdered(footprint.location().type())) {
-      return !e.fold().isExtremum()
+    if (sharing instanceof Sharing.Reduction e
+        && e.accumulation().isOrdered(footprint.location().type())) {
+      return !e.accumulation().isExtremum()
           && footprint
               .location()
               .variable()
@@ -77,8 +81,8 @@ final class Wavefront {
     return sharing instanceof Sharing.Private e
         ? !e.first()
             && !e.last()
-            && rows.site()
-                .ever(footprint.inOneIteration(columns.site().iteration().counter()).exposed())
+            && rows.candidate()
+                .ever(footprint.inOneIteration(columns.candidate().iteration().counter()).exposed())
                 .isEmpty()
         : !(sharing instanceof Sharing.Linear);
   }
@@ -88,7 +92,7 @@ final class Wavefront {
   }
 
   Stmt.Loop inner() {
-    return columns.site().loop();
+    return columns.candidate().loop();
   }
 
   /** The index that a {@code parallel for} would make private by itself. */
@@ -101,10 +105,11 @@ final class Wavefront {
     Listing code = new Listing(0);
     for (Axis each : List.of(rows, columns)) {
       code.line(
-          "const long dxt_%ss = %s;".formatted(each.name(), rows.site().code().of(each.trips())));
+          "const long dxt_%ss = %s;"
+              .formatted(each.name(), rows.candidate().code().of(each.trips())));
       code.line(
           "const long dxt_first_%s = %s;"
-              .formatted(each.name(), rows.site().code().of(each.first())));
+              .formatted(each.name(), rows.candidate().code().of(each.first())));
     }
     code.line("const long dxt_bands = DXT_MIN(DXT_THREADS, dxt_rows);");
     code.line(
@@ -129,7 +134,7 @@ final class Wavefront {
     code.line("const long dxt_column_end = dxt_columns * (dxt_tile + 1) / dxt_tiles;");
     code.line("if (dxt_tile < 0 || dxt_tile >= dxt_tiles) continue;");
     openPart(code, rows, "band");
-    if (rows.site().maySetErrno()) {
+    if (rows.candidate().maySetErrno()) {
       code.line("dxt_next_round(&dxt_own, dxt_row);");
     }
     openPart(code, columns, "tile");
@@ -153,7 +158,7 @@ final class Wavefront {
                 axis.step() > 0 ? "+" : "-",
                 Math.abs(axis.step()) == 1 ? "" : Math.abs(axis.step()) + " * ")
             + ";");
-    if (inner().body().allTerms().noneMatch(new Term.Use(index)::equals)) {
+    if (inner().body().allExpressions().noneMatch(new CExpr.Use(index)::equals)) {
       code.line("(void)" + index.name() + ";");
     }
   }

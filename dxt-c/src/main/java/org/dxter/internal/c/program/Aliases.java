@@ -13,9 +13,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.dxter.internal.c.source.Linkage;
+import org.dxter.internal.c.tree.CExpr;
 import org.dxter.internal.c.tree.CType;
 import org.dxter.internal.c.tree.Prefix;
-import org.dxter.internal.c.tree.Term;
 import org.dxter.internal.c.tree.Variable;
 
 /**
@@ -28,11 +28,11 @@ public final class Aliases {
 
   private static final Set<String> ALLOCATORS = Set.of("malloc", "calloc", "aligned_alloc");
 
-  private final Program program;
+  private final CProgram program;
   private final Linkage linkage;
   private final boolean strict;
   private final Set<Variable> escaped = new HashSet<>();
-  private final Map<Variable, Routine> stable = new HashMap<>();
+  private final Map<Variable, CRoutine> stable = new HashMap<>();
 
   /** An edge leads from a pointer variable to each one that it is copied from. */
   private final MutableGraph<Variable> copies =
@@ -41,26 +41,26 @@ public final class Aliases {
   private final SetMultimap<Variable, Object> given = LinkedHashMultimap.create();
   private final Map<Variable, Set<Object>> targets = new HashMap<>();
 
-  public Aliases(Program program) {
+  public Aliases(CProgram program) {
     this.program = program;
     this.linkage = program.linkage();
     this.strict = program.aliasesStrictly();
     program.bottomUp().forEach(each -> escaped.addAll(each.procedure().escaped()));
-    for (Routine routine : program.bottomUp()) {
+    for (CRoutine routine : program.bottomUp()) {
       for (Variable parameter : routine.procedure().parameters()) {
         given.putAll(parameter, program.hasKnownCallers(routine) ? Set.of() : Set.of(ANY));
         if (routine.isStable(parameter)) {
           stable.put(parameter, routine);
         }
       }
-      routine.procedure().body().allTerms().forEach(term -> note(routine, term));
+      routine.procedure().body().allExpressions().forEach(expr -> note(routine, expr));
     }
   }
 
-  private void note(Routine routine, Term term) {
-    if (term instanceof Term.Assign e && e.target() instanceof Term.Use use) {
+  private void note(CRoutine routine, CExpr expr) {
+    if (expr instanceof CExpr.Assign e && e.target() instanceof CExpr.Use use) {
       flow(routine, e.value(), use.variable());
-    } else if (term instanceof Term.Call call) {
+    } else if (expr instanceof CExpr.Call call) {
       program
           .callee(routine, call.function())
           .ifPresent(
@@ -72,22 +72,22 @@ public final class Aliases {
     }
   }
 
-  private void flow(Routine routine, Term value, Variable pointer) {
+  private void flow(CRoutine routine, CExpr value, Variable pointer) {
     if (!(pointer.type() instanceof CType.Pointer) || value.is(0)) {
       return;
     } else if (value.isPlace() && value.type() instanceof CType.Array) {
       address(routine, value, pointer);
-    } else if (value instanceof Term.Unary e && e.operator() == Prefix.ADDRESS) {
+    } else if (value instanceof CExpr.Unary e && e.operator() == Prefix.ADDRESS) {
       address(routine, e.operand(), pointer);
-    } else if (value instanceof Term.Use use && use.type() instanceof CType.Pointer) {
+    } else if (value instanceof CExpr.Use use && use.type() instanceof CType.Pointer) {
       copies.putEdge(pointer, use.variable());
-    } else if (value instanceof Term.Binary e && e.isAdditive() && e.type().isIndexable()) {
+    } else if (value instanceof CExpr.Binary e && e.isAdditive() && e.type().isIndexable()) {
       flow(routine, e.left().type().isIndexable() ? e.left() : e.right(), pointer);
-    } else if (value instanceof Term.Choice e) {
+    } else if (value instanceof CExpr.Choice e) {
       e.conditional().forEach(each -> flow(routine, each, pointer));
-    } else if (value instanceof Term.Unknown e && e.what().equals(Term.Unknown.CAST)) {
+    } else if (value instanceof CExpr.Unknown e && e.what().equals(CExpr.Unknown.CAST)) {
       flow(routine, e.children().get(0), pointer);
-    } else if (value instanceof Term.Call call
+    } else if (value instanceof CExpr.Call call
         && ALLOCATORS.contains(call.function())
         && program.callee(routine, call.function()).isEmpty()) {
       given.put(pointer, new Object());
@@ -96,12 +96,12 @@ public final class Aliases {
     }
   }
 
-  private void address(Routine routine, Term place, Variable pointer) {
-    if (place instanceof Term.Use use) {
+  private void address(CRoutine routine, CExpr place, Variable pointer) {
+    if (place instanceof CExpr.Use use) {
       given.put(pointer, use.variable());
-    } else if (place instanceof Term.Member member) {
+    } else if (place instanceof CExpr.Member member) {
       address(routine, member.owner(), pointer);
-    } else if (place instanceof Term.Index element) {
+    } else if (place instanceof CExpr.Index element) {
       flow(routine, element.base(), pointer);
     } else {
       given.put(pointer, ANY);

@@ -3,8 +3,8 @@ package org.dxter.internal.c.program;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.dxter.internal.c.source.Unit;
+import org.dxter.internal.c.tree.CExpr;
 import org.dxter.internal.c.tree.Procedure;
-import org.dxter.internal.c.tree.Term;
 
 /** The exception flags of {@code fenv.h}, which only the host's own arithmetic raises. */
 public final class FloatingPointFlags {
@@ -33,7 +33,7 @@ public final class FloatingPointFlags {
   private static Stream<String> calls(Procedure procedure) {
     return procedure
         .body()
-        .allTerms()
-        .flatMap(term -> term instanceof Term.Call e ? Stream.of(e.function()) : Stream.empty());
+        .allExpressions()
+        .flatMap(expr -> expr instanceof CExpr.Call e ? Stream.of(e.function()) : Stream.empty());
   }
 }

@@ -22,9 +22,9 @@ import java.util.TreeSet;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.dxter.internal.c.tree.CExpr;
 import org.dxter.internal.c.tree.Procedure;
 import org.dxter.internal.c.tree.Span;
-import org.dxter.internal.c.tree.Term;
 import org.eclipse.cdt.core.dom.ast.IASTDeclaration;
 import org.eclipse.cdt.core.dom.ast.IASTFunctionDefinition;
 import org.eclipse.cdt.core.dom.ast.IASTName;
@@ -161,8 +161,8 @@ public final class Configuration {
   private Set<String> hidden(List<Procedure> procedures, List<Span> statements) {
     Set<String> kept =
         procedures.stream()
-            .flatMap(each -> each.body().allTerms())
-            .flatMap(each -> each instanceof Term.Named e ? Stream.of(e.text()) : Stream.empty())
+            .flatMap(each -> each.body().allExpressions())
+            .flatMap(each -> each instanceof CExpr.Named e ? Stream.of(e.text()) : Stream.empty())
             .collect(toImmutableSet());
     Set<String> hidden = new HashSet<>();
     for (Expansion each : expansions) {

@@ -7,9 +7,9 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.dxter.internal.c.tree.CExpr;
 import org.dxter.internal.c.tree.CType;
 import org.dxter.internal.c.tree.Span;
-import org.dxter.internal.c.tree.Term;
 import org.eclipse.cdt.core.dom.ast.IASTExpression;
 import org.eclipse.cdt.core.dom.ast.IASTIdExpression;
 import org.eclipse.cdt.core.dom.ast.IASTLiteralExpression;
@@ -34,26 +34,26 @@ final class Constants {
 
   private Constants() {}
 
-  static Term literal(IASTLiteralExpression literal) {
+  static CExpr literal(IASTLiteralExpression literal) {
     String text = String.valueOf(literal.getValue());
     Matcher integer = INTEGER.matcher(text);
     if (literal.getKind() == IASTLiteralExpression.lk_string_literal) {
-      return Term.Constant.verbatim(text, new CType.Pointer(new CType.Integral(1, false)));
+      return CExpr.Constant.verbatim(text, new CType.Pointer(new CType.Integral(1, false)));
     } else if (literal.getKind() == IASTLiteralExpression.lk_char_constant) {
-      return Term.Constant.verbatim(text, CType.Integral.INT);
+      return CExpr.Constant.verbatim(text, CType.Integral.INT);
     } else if (integer.matches()) {
       long value = Long.decode(integer.group(1));
       String suffix = Ascii.toLowerCase(integer.group(2));
       int bytes = suffix.contains("l") || value > Integer.MAX_VALUE ? 8 : 4;
       CType type = new CType.Integral(bytes, suffix.contains("u"));
-      return new Term.Constant(text, type, (double) value, macros(literal, text));
+      return new CExpr.Constant(text, type, (double) value, macros(literal, text));
     }
     Double value = Doubles.tryParse(text);
     if (value == null || literal.getKind() != IASTLiteralExpression.lk_float_constant) {
-      return new Term.Unknown("the number " + text, List.of(), CType.Other.UNKNOWN, true);
+      return new CExpr.Unknown("the number " + text, List.of(), CType.Other.UNKNOWN, true);
     }
     CType type = text.matches(".*[fF]") ? CType.Real.FLOAT : CType.Real.DOUBLE;
-    return new Term.Constant(text, type, value, macros(literal, text));
+    return new CExpr.Constant(text, type, value, macros(literal, text));
   }
 
   private static Optional<IASTPreprocessorMacroExpansion> expansion(IASTNode node) {
@@ -84,26 +84,26 @@ final class Constants {
   }
 
   /** A {@code sizeof}, or an enumerator. */
-  static Optional<Term> computed(IASTExpression node, CType type) {
+  static Optional<CExpr> computed(IASTExpression node, CType type) {
     Number value = ValueFactory.getConstantNumericalValue(node);
     String text = node instanceof IASTIdExpression id ? "" + id.getName() : spelling(node);
     if (value == null) {
       return Optional.empty();
     }
-    Term number = new Term.Constant("" + value, type, value.doubleValue(), List.of());
+    CExpr number = new CExpr.Constant("" + value, type, value.doubleValue(), List.of());
     boolean spelled = node instanceof IASTIdExpression || expansion(node).isEmpty();
-    return Optional.of(spelled ? new Term.Named(text, number) : number);
+    return Optional.of(spelled ? new CExpr.Named(text, number) : number);
   }
 
   private static String spelling(IASTNode node) {
     return node.getRawSignature().replaceAll("(?s)/\\*.*?\\*/|//[^\n]*|\\\\?\\s+", " ");
   }
 
-  /** A constant term by the name of its macro, if it is the whole of what that expands to. */
-  static Term named(IASTExpression node, Term term) {
+  /** A constant expression by the name of its macro, if it is the whole of what that expands to. */
+  static CExpr named(IASTExpression node, CExpr expr) {
     Optional<IASTPreprocessorMacroExpansion> macro = expansion(node);
     if (macro.isEmpty() || macro.equals(expansion(node.getParent()))) {
-      return term;
+      return expr;
     }
     Span span = Statements.span(node);
     boolean alone =
@@ -119,13 +119,13 @@ final class Constants {
             && (!(definition instanceof IASTPreprocessorFunctionStyleMacroDefinition)
                 || definition.getExpansion().contains("sizeof"));
     boolean constant =
-        term.parts()
+        expr.parts()
             .noneMatch(
                 part ->
-                    part.isPlace() || part instanceof Term.Call || part instanceof Term.Unknown);
+                    part.isPlace() || part instanceof CExpr.Call || part instanceof CExpr.Unknown);
     // Zero and one decide which routine is called.
-    return alone && whole && constant && !term.is(0) && !term.is(1)
-        ? new Term.Named(spelling(node), term)
-        : term;
+    return alone && whole && constant && !expr.is(0) && !expr.is(1)
+        ? new CExpr.Named(spelling(node), expr)
+        : expr;
   }
 }

@@ -11,11 +11,11 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.stream.Stream;
+import org.dxter.internal.c.tree.CExpr;
 import org.dxter.internal.c.tree.CType;
 import org.dxter.internal.c.tree.MathFunction;
 import org.dxter.internal.c.tree.Operator;
 import org.dxter.internal.c.tree.Prefix;
-import org.dxter.internal.c.tree.Term;
 import org.dxter.internal.c.tree.Variable;
 import org.eclipse.cdt.core.dom.ast.IASTASMDeclaration;
 import org.eclipse.cdt.core.dom.ast.IASTArraySubscriptExpression;
@@ -44,7 +44,7 @@ import org.eclipse.cdt.core.dom.ast.c.ICASTDesignatedInitializer;
 import org.eclipse.cdt.internal.core.dom.parser.c.CVisitor;
 import org.eclipse.cdt.internal.core.model.ASTStringUtil;
 
-/** Turns CDT's expressions into terms. */
+/** Turns CDT's expressions into ours. */
 final class Expressions {
   private static final int MAX_DEPTH = 500;
 
@@ -104,10 +104,10 @@ final class Expressions {
     return variable;
   }
 
-  Term of(IASTNode node) {
+  CExpr of(IASTNode node) {
     if (node instanceof IASTInitializerList list && depth < MAX_DEPTH) {
       depth++;
-      List<Term> items =
+      List<CExpr> items =
           Stream.of(list.getClauses())
               .map(
                   each ->
@@ -117,7 +117,7 @@ final class Expressions {
                               : each))
               .toList();
       depth--;
-      return new Term.Unknown("an initializer", items, CType.Other.UNKNOWN, true);
+      return new CExpr.Unknown("an initializer", items, CType.Other.UNKNOWN, true);
     }
     if (!(node instanceof IASTExpression expression)) {
       return unknown("an initializer", node);
@@ -125,17 +125,17 @@ final class Expressions {
       return unknown("an expression nested more than " + MAX_DEPTH + " deep", node);
     }
     depth++;
-    Term term = Constants.named(expression, translate(expression));
+    CExpr expr = Constants.named(expression, translate(expression));
     depth--;
-    return term;
+    return expr;
   }
 
   /** What is not analysed, with all the variables that it names. */
-  Term unknown(String what, IASTNode node) {
-    List<Term> uses = new ArrayList<>();
+  CExpr unknown(String what, IASTNode node) {
+    List<CExpr> uses = new ArrayList<>();
     for (IASTNode part : Nesting.parts(node)) {
       if (part instanceof IASTIdExpression id) {
-        uses.addAll(identifier(id) instanceof Term.Use use ? List.of(use) : List.of());
+        uses.addAll(identifier(id) instanceof CExpr.Use use ? List.of(use) : List.of());
       } else if (part instanceof IASTProblemHolder || part instanceof IASTASMDeclaration) {
         // There is no tree, so any word may be a variable.
         Set<String> words =
@@ -143,19 +143,19 @@ final class Expressions {
         linkage.addressed.addAll(words);
         variables.values().stream()
             .filter(each -> words.contains(each.name()))
-            .forEach(each -> uses.add(new Term.Use(each)));
+            .forEach(each -> uses.add(new CExpr.Use(each)));
       }
     }
-    return new Term.Unknown(what, uses, CType.Other.UNKNOWN);
+    return new CExpr.Unknown(what, uses, CType.Other.UNKNOWN);
   }
 
-  private Term translate(IASTExpression node) {
+  private CExpr translate(IASTExpression node) {
     if (node instanceof IASTLiteralExpression literal) {
       return Constants.literal(literal);
     } else if (node instanceof IASTIdExpression id) {
       return identifier(id);
     } else if (node instanceof IASTArraySubscriptExpression e) {
-      return Term.Index.of(of(e.getArrayExpression()), of(e.getArgument()));
+      return CExpr.Index.of(of(e.getArrayExpression()), of(e.getArgument()));
     } else if (node instanceof IASTFieldReference e) {
       return member(e);
     } else if (node instanceof IASTUnaryExpression e) {
@@ -166,7 +166,7 @@ final class Expressions {
       return sequence(Stream.of(e.getExpressions()).map(this::of).toList());
     } else if (node instanceof IASTConditionalExpression e
         && e.getPositiveResultExpression() != null) {
-      return new Term.Choice(
+      return new CExpr.Choice(
           of(e.getLogicalConditionExpression()),
           of(e.getPositiveResultExpression()),
           of(e.getNegativeResultExpression()));
@@ -181,17 +181,17 @@ final class Expressions {
   }
 
   /** Halved, so that a long list is not deep. */
-  private static Term sequence(List<Term> terms) {
+  private static CExpr sequence(List<CExpr> terms) {
     int half = (terms.size() + 1) / 2;
     return terms.size() == 1
         ? terms.get(0)
-        : new Term.Binary(
+        : new CExpr.Binary(
             Operator.COMMA,
             sequence(terms.subList(0, half)),
             sequence(terms.subList(half, terms.size())));
   }
 
-  private Term size(IASTExpression node) {
+  private CExpr size(IASTExpression node) {
     CType type = new CType.Integral(8, true);
     IASTExpression operand = node instanceof IASTUnaryExpression e ? e.getOperand() : node;
     IType measured =
@@ -211,7 +211,7 @@ final class Expressions {
             value ->
                 trusted
                     ? value
-                    : new Term.Unknown(
+                    : new CExpr.Unknown(
                         "the size of a structure or a literal", List.of(), type, true))
         .orElseGet(() -> unknown("a size that varies", node));
   }
@@ -220,87 +220,92 @@ final class Expressions {
     return binding instanceof IVariable && !(binding instanceof IProblemBinding);
   }
 
-  private Term identifier(IASTIdExpression id) {
+  private CExpr identifier(IASTIdExpression id) {
     IBinding binding = id.getName().resolveBinding();
     if (isVariable(binding)) {
       Variable.Kind kind =
           binding instanceof IParameter ? Variable.Kind.PARAMETER : Variable.Kind.STATIC;
-      return new Term.Use(variable((IVariable) binding, kind));
+      return new CExpr.Use(variable((IVariable) binding, kind));
     }
     linkage.addressed.add("" + id.getName());
     return Optional.of(id)
         .filter(each -> binding instanceof IEnumerator)
         .flatMap(each -> Constants.computed(each, CType.Integral.INT))
-        .orElse(new Term.Unknown("the name " + id.getName(), List.of(), CType.Other.UNKNOWN, true));
+        .orElse(
+            new CExpr.Unknown("the name " + id.getName(), List.of(), CType.Other.UNKNOWN, true));
   }
 
-  private Term member(IASTFieldReference node) {
-    Term operand = of(node.getFieldOwner());
-    Term owner = node.isPointerDereference() ? Term.Index.of(operand, Term.Constant.ZERO) : operand;
+  private CExpr member(IASTFieldReference node) {
+    CExpr operand = of(node.getFieldOwner());
+    CExpr owner =
+        node.isPointerDereference() ? CExpr.Index.of(operand, CExpr.Constant.ZERO) : operand;
     String name = node.getFieldName().toString();
     return node.getFieldName().resolveBinding() instanceof IField field
             && !owner.type().equals(CType.Other.VOLATILE)
-        ? new Term.Member(owner, name, types.of(field, field.getType()), Types.isOverlaid(field))
-        : new Term.Member(owner, name, owner.type(), true);
+        ? new CExpr.Member(owner, name, types.of(field, field.getType()), Types.isOverlaid(field))
+        : new CExpr.Member(owner, name, owner.type(), true);
   }
 
-  private Term unary(IASTUnaryExpression node) {
+  private CExpr unary(IASTUnaryExpression node) {
     if (node.getOperator() == IASTUnaryExpression.op_sizeof) {
       return size(node);
     }
-    Term operand = of(node.getOperand());
-    BiFunction<Operator, Boolean, Term> step =
+    CExpr operand = of(node.getOperand());
+    BiFunction<Operator, Boolean, CExpr> step =
         (sign, postfix) ->
-            new Term.Assign(operand, new Term.Binary(sign, operand, Term.Constant.of(1)), postfix);
+            new CExpr.Assign(
+                operand, new CExpr.Binary(sign, operand, CExpr.Constant.of(1)), postfix);
     return switch (node.getOperator()) {
       case IASTUnaryExpression.op_bracketedPrimary, IASTUnaryExpression.op_plus -> operand;
-      case IASTUnaryExpression.op_star -> Term.Index.of(operand, Term.Constant.ZERO);
-      case IASTUnaryExpression.op_minus -> new Term.Unary(Prefix.NEGATE, operand);
-      case IASTUnaryExpression.op_not -> new Term.Unary(Prefix.NOT, operand);
-      case IASTUnaryExpression.op_tilde -> new Term.Unary(Prefix.COMPLEMENT, operand);
-      case IASTUnaryExpression.op_amper -> new Term.Unary(Prefix.ADDRESS, operand);
+      case IASTUnaryExpression.op_star -> CExpr.Index.of(operand, CExpr.Constant.ZERO);
+      case IASTUnaryExpression.op_minus -> new CExpr.Unary(Prefix.NEGATE, operand);
+      case IASTUnaryExpression.op_not -> new CExpr.Unary(Prefix.NOT, operand);
+      case IASTUnaryExpression.op_tilde -> new CExpr.Unary(Prefix.COMPLEMENT, operand);
+      case IASTUnaryExpression.op_amper -> new CExpr.Unary(Prefix.ADDRESS, operand);
       case IASTUnaryExpression.op_prefixIncr -> step.apply(Operator.ADD, false);
       case IASTUnaryExpression.op_prefixDecr -> step.apply(Operator.SUBTRACT, false);
       case IASTUnaryExpression.op_postFixIncr -> step.apply(Operator.ADD, true);
       case IASTUnaryExpression.op_postFixDecr -> step.apply(Operator.SUBTRACT, true);
-      default -> new Term.Unknown("an unusual operator", List.of(operand), CType.Other.UNKNOWN);
+      default -> new CExpr.Unknown("an unusual operator", List.of(operand), CType.Other.UNKNOWN);
     };
   }
 
-  private Term binary(IASTBinaryExpression node) {
+  private CExpr binary(IASTBinaryExpression node) {
     String symbol = String.valueOf(ASTStringUtil.getBinaryOperatorString(node));
-    Term left = of(node.getOperand1());
-    Term right = of(node.getOperand2());
+    CExpr left = of(node.getOperand1());
+    CExpr right = of(node.getOperand2());
     Optional<Operator> plain = Operator.of(symbol);
     if (plain.isPresent()) {
-      return new Term.Binary(plain.get(), left, right);
+      return new CExpr.Binary(plain.get(), left, right);
     } else if (symbol.equals("=")) {
-      return new Term.Assign(left, right, false);
+      return new CExpr.Assign(left, right, false);
     }
     return Operator.of(symbol.replace("=", ""))
-        .<Term>map(applied -> new Term.Assign(left, new Term.Binary(applied, left, right), false))
+        .<CExpr>map(
+            applied -> new CExpr.Assign(left, new CExpr.Binary(applied, left, right), false))
         .orElseGet(
             () ->
-                new Term.Unknown("an unusual operator", List.of(left, right), CType.Other.UNKNOWN));
+                new CExpr.Unknown(
+                    "an unusual operator", List.of(left, right), CType.Other.UNKNOWN));
   }
 
-  private Term cast(IASTCastExpression node) {
+  private CExpr cast(IASTCastExpression node) {
     CType type = types.of(node.getExpressionType());
-    Term operand = of(node.getOperand());
+    CExpr operand = of(node.getOperand());
     boolean arithmetic =
         type instanceof CType.Real
             || (type instanceof CType.Integral integer && integer.bytes() >= 4);
     return arithmetic && !operand.type().isIndexable()
-        ? new Term.Cast(type, operand)
-        : new Term.Unknown(
-            Term.Unknown.CAST,
-            Lists.asList(operand, unknown("", node.getTypeId()).children().toArray(Term[]::new)),
+        ? new CExpr.Cast(type, operand)
+        : new CExpr.Unknown(
+            CExpr.Unknown.CAST,
+            Lists.asList(operand, unknown("", node.getTypeId()).children().toArray(CExpr[]::new)),
             type,
             true);
   }
 
-  private Term call(IASTFunctionCallExpression node) {
-    List<Term> arguments = Stream.of(node.getArguments()).map(this::of).toList();
+  private CExpr call(IASTFunctionCallExpression node) {
+    List<CExpr> arguments = Stream.of(node.getArguments()).map(this::of).toList();
     if (!(node.getFunctionNameExpression() instanceof IASTIdExpression id)
         || isVariable(id.getName().resolveBinding())) {
       return unknown("a call through a pointer", node);
@@ -308,8 +313,8 @@ final class Expressions {
     String name = id.getName().toString();
     Optional<MathFunction> math = MathFunction.named(name);
     if (math.isPresent() && !defined.contains(name)) {
-      return new Term.Call(name, arguments, math.get().type(name), true);
+      return new CExpr.Call(name, arguments, math.get().type(name), true);
     }
-    return new Term.Call(name, arguments, types.of(node.getExpressionType()), false);
+    return new CExpr.Call(name, arguments, types.of(node.getExpressionType()), false);
   }
 }

@@ -49,7 +49,7 @@ import org.eclipse.core.runtime.CoreException;
 import org.jspecify.annotations.Nullable;
 
 /** Reads C files with Eclipse CDT, as the user's compiler would preprocess them. */
-public record Parser(Compiler compiler) {
+public record Parser(CCompiler compiler) {
   private static final int MAX_BYTES = 16 << 20;
 
   /**
@@ -113,7 +113,7 @@ public record Parser(Compiler compiler) {
   }
 
   private IASTTranslationUnit parse(Path file, String text) {
-    Compiler.Setting setting = compiler.setting();
+    CCompiler.Setting setting = compiler.setting();
     Map<String, String> macros = new HashMap<>();
     setting.macros().forEach((name, body) -> macros.put(Unit.bytes(name), Unit.bytes(body)));
     macros.putAll(KEYWORDS);

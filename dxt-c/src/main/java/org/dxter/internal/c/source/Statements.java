@@ -6,9 +6,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.dxter.internal.c.tree.CExpr;
 import org.dxter.internal.c.tree.Span;
 import org.dxter.internal.c.tree.Stmt;
-import org.dxter.internal.c.tree.Term;
 import org.dxter.internal.c.tree.Variable;
 import org.eclipse.cdt.core.dom.ast.IASTArrayDeclarator;
 import org.eclipse.cdt.core.dom.ast.IASTBreakStatement;
@@ -65,13 +65,13 @@ record Statements(Expressions expressions) {
     } else if (node instanceof IASTExpressionStatement s) {
       return new Stmt.Evaluate(span, expressions.of(s.getExpression()));
     } else if (node instanceof IASTIfStatement s) {
-      Term test = expressions.of(s.getConditionExpression());
+      CExpr test = expressions.of(s.getConditionExpression());
       Stmt then = of(s.getThenClause());
       return new Stmt.If(
           span, test, then, s.getElseClause() == null ? nothing(span) : of(s.getElseClause()));
     } else if (node instanceof IASTForStatement s) {
       Stmt start = of(s.getInitializerStatement());
-      Term test = optional(s.getConditionExpression()).orElse(Term.Constant.of(1));
+      CExpr test = optional(s.getConditionExpression()).orElse(CExpr.Constant.of(1));
       return new Stmt.Loop(
           span,
           Stmt.Keyword.FOR,
@@ -81,11 +81,11 @@ record Statements(Expressions expressions) {
           of(s.getBody()),
           isBare(s));
     } else if (node instanceof IASTWhileStatement s) {
-      Term test = expressions.of(s.getCondition());
+      CExpr test = expressions.of(s.getCondition());
       return new Stmt.Loop(
           span, Stmt.Keyword.WHILE, nothing(span), test, Optional.empty(), of(s.getBody()), false);
     } else if (node instanceof IASTDoStatement s) {
-      Term test = expressions.of(s.getCondition());
+      CExpr test = expressions.of(s.getCondition());
       return new Stmt.Loop(
           span, Stmt.Keyword.DO, nothing(span), test, Optional.empty(), of(s.getBody()), false);
     } else if (node instanceof IASTNullStatement) {
@@ -142,7 +142,7 @@ record Statements(Expressions expressions) {
     } else if (node instanceof IASTGotoStatement) {
       return new Stmt.Jump(span, Stmt.Keyword.GOTO, List.of());
     } else if (node instanceof IASTSwitchStatement s) {
-      Term test = expressions.of(s.getControllerExpression());
+      CExpr test = expressions.of(s.getControllerExpression());
       return new Stmt.Other(span, Stmt.Other.Kind.SWITCH, List.of(test), List.of(of(s.getBody())));
     } else if (node instanceof IASTLabelStatement s) {
       return new Stmt.Other(
@@ -163,7 +163,7 @@ record Statements(Expressions expressions) {
     return new Stmt.Block(new Span(parent.start(), parent.start(), parent.line()), List.of());
   }
 
-  private Optional<Term> optional(@Nullable IASTExpression node) {
+  private Optional<CExpr> optional(@Nullable IASTExpression node) {
     return Optional.ofNullable(node).map(expressions::of);
   }
 
@@ -197,7 +197,7 @@ record Statements(Expressions expressions) {
       }
       if (named.getName().resolveBinding() instanceof IVariable binding) {
         Variable variable = expressions.variable(binding, kind);
-        Optional<Term> value =
+        Optional<CExpr> value =
             Optional.ofNullable(declarator.getInitializer())
                 .map(
                     each ->
@@ -212,7 +212,7 @@ record Statements(Expressions expressions) {
   }
 
   /** Those of a variable-length array are evaluated. */
-  private Stream<Term> lengths(IASTDeclarator declarator) {
+  private Stream<CExpr> lengths(IASTDeclarator declarator) {
     return declarator instanceof IASTArrayDeclarator array
         ? Stream.of(array.getArrayModifiers())
             .flatMap(each -> optional(each.getConstantExpression()).stream())

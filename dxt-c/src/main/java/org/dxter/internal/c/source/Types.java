@@ -6,8 +6,8 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.dxter.internal.c.tree.CExpr;
 import org.dxter.internal.c.tree.CType;
-import org.dxter.internal.c.tree.Term;
 import org.eclipse.cdt.core.dom.ast.DOMException;
 import org.eclipse.cdt.core.dom.ast.IASTAttributeOwner;
 import org.eclipse.cdt.core.dom.ast.IASTCompositeTypeSpecifier;
@@ -35,7 +35,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param lengths reads the length of an array
  */
-record Types(Function<IASTExpression, Term> lengths) {
+record Types(Function<IASTExpression, CExpr> lengths) {
   CType of(@Nullable IType type) {
     if (type instanceof ITypedef alias) {
       return of(alias, alias.getType());
@@ -81,7 +81,7 @@ record Types(Function<IASTExpression, Term> lengths) {
         : of(type);
   }
 
-  private Optional<Term> length(IArrayType array) {
+  private Optional<CExpr> length(IArrayType array) {
     try {
       return Optional.ofNullable(array.getArraySizeExpression()).map(lengths);
     } catch (DOMException unresolved) {

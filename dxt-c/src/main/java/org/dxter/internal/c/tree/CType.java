@@ -41,7 +41,7 @@ public sealed interface CType {
   record Pointer(CType to) implements CType {}
 
   /** An array, whose length is a constant, an expression, or not given. */
-  record Array(CType of, Optional<Term> length) implements CType {}
+  record Array(CType of, Optional<CExpr> length) implements CType {}
 
   /** Any other, described so as to follow "is". */
   record Other(String what) implements CType {

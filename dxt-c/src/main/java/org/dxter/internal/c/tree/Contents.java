@@ -28,8 +28,8 @@ public record Contents(
     return new Contents(
         ImmutableMultiset.copyOf(
             parts.stream()
-                .flatMap(part -> part.terms().stream())
-                .flatMap(Term::variables)
+                .flatMap(part -> part.expressions().stream())
+                .flatMap(CExpr::variables)
                 .iterator()),
         parts.stream().mapToInt(part -> part.span().start()).min().orElseThrow(),
         parts.stream().mapToInt(part -> part.span().end()).max().orElseThrow(),

@@ -4,14 +4,14 @@ package org.dxter.internal.c.tree;
 final class Liveness {
   private final Stmt source;
   private final Variable variable;
-  private final Term scalar;
+  private final CExpr scalar;
   private boolean read;
   private boolean jumped;
 
   Liveness(Stmt source, Variable variable) {
     this.source = source;
     this.variable = variable;
-    this.scalar = new Term.Use(variable);
+    this.scalar = new CExpr.Use(variable);
   }
 
   boolean isReadIn(Stmt body) {
@@ -33,8 +33,8 @@ final class Liveness {
       return entering || again;
     }
     boolean holds = before || statement instanceof Stmt.Other;
-    for (Term term : statement.terms()) {
-      holds = flow(term, holds);
+    for (CExpr expr : statement.expressions()) {
+      holds = flow(expr, holds);
     }
     if (statement instanceof Stmt.If branch) {
       boolean then = flow(branch.then(), holds);
@@ -68,14 +68,14 @@ final class Liveness {
     return holds;
   }
 
-  private boolean flow(Term term, boolean before) {
-    if (term instanceof Term.Binary e && e.operator() == Operator.COMMA) {
+  private boolean flow(CExpr expr, boolean before) {
+    if (expr instanceof CExpr.Binary e && e.operator() == Operator.COMMA) {
       return flow(e.right(), flow(e.left(), before));
-    } else if (term instanceof Term.Assign e && e.target().equals(scalar)) {
+    } else if (expr instanceof CExpr.Assign e && e.target().equals(scalar)) {
       flow(e.value(), before);
       return false;
     }
-    read |= before && term.contains(scalar);
+    read |= before && expr.contains(scalar);
     return before;
   }
 }

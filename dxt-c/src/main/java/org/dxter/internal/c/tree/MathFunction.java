@@ -74,11 +74,11 @@ public enum MathFunction {
   }
 
   /** Whether an expression calls any function that may. */
-  public static boolean maySetErrnoIn(Term term) {
-    return term.parts()
+  public static boolean maySetErrnoIn(CExpr expr) {
+    return expr.parts()
         .anyMatch(
             part ->
-                part instanceof Term.Call call
+                part instanceof CExpr.Call call
                     && call.math().filter(MathFunction::maySetErrno).isPresent());
   }
 

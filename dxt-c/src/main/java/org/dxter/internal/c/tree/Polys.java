@@ -8,30 +8,30 @@ public final class Polys {
   private Polys() {}
 
   /** A function gives the value of each part that is no sum or product. */
-  public static Poly of(Term term, Function<Term, Poly> leaf) {
-    if (term instanceof Term.Affine affine) {
+  public static Poly of(CExpr expr, Function<CExpr, Poly> leaf) {
+    if (expr instanceof CExpr.Affine affine) {
       return affine.value();
-    } else if (!(term.type() instanceof CType.Integral)) {
-      return leaf.apply(term);
-    } else if (term instanceof Term.Constant number && !Double.isNaN(number.value())) {
+    } else if (!(expr.type() instanceof CType.Integral)) {
+      return leaf.apply(expr);
+    } else if (expr instanceof CExpr.Constant number && !Double.isNaN(number.value())) {
       return Poly.of((long) number.value());
-    } else if (term instanceof Term.Cast cast && cast.operand().type() instanceof CType.Integral) {
+    } else if (expr instanceof CExpr.Cast cast && cast.operand().type() instanceof CType.Integral) {
       return of(cast.operand(), leaf);
-    } else if (term instanceof Term.Unary e && e.operator() == Prefix.NEGATE) {
+    } else if (expr instanceof CExpr.Unary e && e.operator() == Prefix.NEGATE) {
       return of(e.operand(), leaf).times(-1);
-    } else if (term instanceof Term.Binary e && !e.left().type().isIndexable()) {
+    } else if (expr instanceof CExpr.Binary e && !e.left().type().isIndexable()) {
       return switch (e.operator()) {
         case ADD -> of(e.left(), leaf).plus(of(e.right(), leaf));
         case SUBTRACT -> of(e.left(), leaf).minus(of(e.right(), leaf));
         case MULTIPLY -> product(e, leaf);
-        default -> leaf.apply(term);
+        default -> leaf.apply(expr);
       };
     }
-    return leaf.apply(term);
+    return leaf.apply(expr);
   }
 
   /** A sum that multiplies a counter is a leading dimension, and so is kept whole. */
-  private static Poly product(Term.Binary product, Function<Term, Poly> leaf) {
+  private static Poly product(CExpr.Binary product, Function<CExpr, Poly> leaf) {
     Poly left = of(product.left(), leaf);
     Poly right = of(product.right(), leaf);
     if (isStride(left, right)) {
@@ -45,15 +45,15 @@ public final class Polys {
   }
 
   /** The value of a constant expression. */
-  public static OptionalLong known(Term term) {
-    return of(term, Polys::leaf).known();
+  public static OptionalLong known(CExpr expr) {
+    return of(expr, Polys::leaf).known();
   }
 
-  private static Poly leaf(Term term) {
+  private static Poly leaf(CExpr expr) {
     OptionalLong value = OptionalLong.empty();
-    if (term instanceof Term.Named named) {
+    if (expr instanceof CExpr.Named named) {
       value = known(named.value());
-    } else if (term instanceof Term.Binary e && e.type() instanceof CType.Integral) {
+    } else if (expr instanceof CExpr.Binary e && e.type() instanceof CType.Integral) {
       long a = known(e.left()).orElse(-1);
       long b = known(e.right()).orElse(-1);
       if (a >= 0 && b > 0 && e.operator() == Operator.DIVIDE) {
@@ -64,6 +64,6 @@ public final class Polys {
     }
     return value.isPresent()
         ? Poly.of(value.getAsLong())
-        : Atom.parameter(term.toString(), CType.Integral.LONG).poly();
+        : Atom.parameter(expr.toString(), CType.Integral.LONG).poly();
   }
 }

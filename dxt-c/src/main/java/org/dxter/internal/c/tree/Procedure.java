@@ -20,32 +20,34 @@ public record Procedure(
   public static Procedure of(
       String name, Span span, boolean internal, List<Variable> parameters, Stmt body) {
     Set<Variable> escaped = new HashSet<>();
-    body.parts().flatMap(part -> part.terms().stream()).forEach(term -> find(term, false, escaped));
+    body.parts()
+        .flatMap(part -> part.expressions().stream())
+        .forEach(expr -> find(expr, false, escaped));
     return new Procedure(name, span, internal, parameters, body, escaped);
   }
 
-  private static void find(Term term, boolean addressed, Set<Variable> escaped) {
-    boolean escapes = addressed || term.type() instanceof CType.Array;
-    if (term.isPlace()) {
-      place(term, escapes, escaped);
+  private static void find(CExpr expr, boolean addressed, Set<Variable> escaped) {
+    boolean escapes = addressed || expr.type() instanceof CType.Array;
+    if (expr.isPlace()) {
+      place(expr, escapes, escaped);
     } else {
       boolean takesAddress =
-          (term instanceof Term.Unknown unknown && !unknown.plain())
-              || (term instanceof Term.Unary e && e.operator() == Prefix.ADDRESS);
-      term.children().forEach(child -> find(child, takesAddress, escaped));
+          (expr instanceof CExpr.Unknown unknown && !unknown.plain())
+              || (expr instanceof CExpr.Unary e && e.operator() == Prefix.ADDRESS);
+      expr.children().forEach(child -> find(child, takesAddress, escaped));
     }
   }
 
-  private static void place(Term term, boolean escapes, Set<Variable> escaped) {
-    if (term instanceof Term.Use use && escapes) {
+  private static void place(CExpr expr, boolean escapes, Set<Variable> escaped) {
+    if (expr instanceof CExpr.Use use && escapes) {
       escaped.add(use.variable());
-    } else if (term instanceof Term.Member member) {
+    } else if (expr instanceof CExpr.Member member) {
       place(member.owner(), escapes, escaped);
-    } else if (term instanceof Term.Index element) {
+    } else if (expr instanceof CExpr.Index element) {
       place(element.base(), escapes && element.base().type() instanceof CType.Array, escaped);
       find(element.index(), false, escaped);
-    } else if (!term.isPlace()) {
-      find(term, false, escaped);
+    } else if (!expr.isPlace()) {
+      find(expr, false, escaped);
     }
   }
 

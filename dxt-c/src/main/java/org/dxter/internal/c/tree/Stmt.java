@@ -31,7 +31,7 @@ public sealed interface Stmt {
   Span span();
 
   /** The expressions that belong to this statement itself. */
-  default List<Term> terms() {
+  default List<CExpr> expressions() {
     return List.of();
   }
 
@@ -43,27 +43,27 @@ public sealed interface Stmt {
   record Block(Span span, List<Stmt> children) implements Stmt {}
 
   /** An expression statement. */
-  record Evaluate(Span span, Term term) implements Stmt {
+  record Evaluate(Span span, CExpr expr) implements Stmt {
     @Override
-    public List<Term> terms() {
-      return List.of(term);
+    public List<CExpr> expressions() {
+      return List.of(expr);
     }
   }
 
   /** One declarator. */
-  record Declare(Span span, Variable variable, Optional<Term> value) implements Stmt {
+  record Declare(Span span, Variable variable, Optional<CExpr> value) implements Stmt {
     @Override
-    public List<Term> terms() {
+    public List<CExpr> expressions() {
       return value.stream()
-          .<Term>map(each -> new Term.Assign(new Term.Use(variable), each, false))
+          .<CExpr>map(each -> new CExpr.Assign(new CExpr.Use(variable), each, false))
           .toList();
     }
   }
 
   /** A missing {@code else} is an empty block. */
-  record If(Span span, Term test, Stmt then, Stmt otherwise) implements Stmt {
+  record If(Span span, CExpr test, Stmt then, Stmt otherwise) implements Stmt {
     @Override
-    public List<Term> terms() {
+    public List<CExpr> expressions() {
       return List.of(test);
     }
 
@@ -82,13 +82,13 @@ public sealed interface Stmt {
       Span span,
       Keyword keyword,
       Stmt start,
-      Term test,
-      Optional<Term> step,
+      CExpr test,
+      Optional<CExpr> step,
       Stmt body,
       boolean bare)
       implements Stmt {
     @Override
-    public List<Term> terms() {
+    public List<CExpr> expressions() {
       return Stream.concat(Stream.of(test), step.stream()).toList();
     }
 
@@ -99,10 +99,10 @@ public sealed interface Stmt {
   }
 
   /** A {@code break}, {@code continue}, {@code goto} or {@code return}. */
-  record Jump(Span span, Keyword keyword, List<Term> terms) implements Stmt {}
+  record Jump(Span span, Keyword keyword, List<CExpr> expressions) implements Stmt {}
 
   /** A label, a {@code switch}, or what is not analysed. Control may enter it from anywhere. */
-  record Other(Span span, Kind kind, List<Term> terms, List<Stmt> children) implements Stmt {
+  record Other(Span span, Kind kind, List<CExpr> expressions, List<Stmt> children) implements Stmt {
     /** It prints as a message names it. */
     public enum Kind {
       SWITCH("a switch"),
@@ -135,16 +135,16 @@ public sealed interface Stmt {
   }
 
   /** Every expression within, and every part of each. */
-  default Stream<Term> allTerms() {
-    return parts().flatMap(part -> part.terms().stream()).flatMap(Term::parts);
+  default Stream<CExpr> allExpressions() {
+    return parts().flatMap(part -> part.expressions().stream()).flatMap(CExpr::parts);
   }
 
   /** The variables that are assigned by name anywhere within. */
   default Set<Variable> assigned() {
-    return allTerms()
+    return allExpressions()
         .flatMap(
-            term ->
-                term instanceof Term.Assign e && e.target() instanceof Term.Use use
+            expr ->
+                expr instanceof CExpr.Assign e && e.target() instanceof CExpr.Use use
                     ? Stream.of(use.variable())
                     : Stream.empty())
         .collect(toImmutableSet());

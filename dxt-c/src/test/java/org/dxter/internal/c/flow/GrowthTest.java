@@ -10,13 +10,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.stream.IntStream;
-import org.dxter.internal.c.facts.Commentary;
+import org.dxter.internal.c.facts.Annotator;
 import org.dxter.internal.c.offload.Dialect;
 import org.dxter.internal.c.offload.Offloading;
 import org.dxter.internal.c.parallel.Draft;
 import org.dxter.internal.c.parallel.Parallelization;
-import org.dxter.internal.c.program.Program;
-import org.dxter.internal.c.source.Compiler;
+import org.dxter.internal.c.program.CProgram;
+import org.dxter.internal.c.source.CCompiler;
 import org.dxter.internal.c.source.Unit;
 import org.dxter.internal.c.tree.LoopReport;
 import org.junit.jupiter.api.io.TempDir;
@@ -42,7 +42,7 @@ class GrowthTest {
 
   /** That of parallelize, offload and analyze together. */
   private long work(Path file) {
-    Program program = Program.of(List.of(file), new Compiler(List.of()));
+    CProgram program = CProgram.of(List.of(file), new CCompiler(List.of()));
     Unit unit = program.units().get(0);
     try (Analysis analysis = new Analysis(program)) {
       Draft threads = new Draft(unit);
@@ -57,7 +57,7 @@ class GrowthTest {
           kernels);
       assertThat(threads.reports()).isNotEmpty().allMatch(LoopReport::changed);
       assertThat(kernels.reports()).isNotEmpty().allMatch(LoopReport::changed);
-      assertThat(new Commentary(analysis, preconditions, unit, false).facts())
+      assertThat(new Annotator(analysis, preconditions, unit, false).facts())
           .last()
           .matches(each -> each.precondition().matches(".*(far == n|n == far).*"));
       return analysis.sets().dimensionsMade();

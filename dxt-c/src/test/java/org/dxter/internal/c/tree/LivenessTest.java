@@ -8,7 +8,7 @@ import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import org.dxter.internal.c.source.Compiler;
+import org.dxter.internal.c.source.CCompiler;
 import org.dxter.internal.c.source.Parser;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -24,7 +24,7 @@ class LivenessTest {
         Files.writeString(
             folder.resolve("nests.c"),
             "int f(int i, int n, double *x) {\n" + nest.repeat(nests) + "return i;\n}\n");
-    Procedure function = new Parser(new Compiler(List.of())).read(file).procedures().get(0);
+    Procedure function = new Parser(new CCompiler(List.of())).read(file).procedures().get(0);
     List<Stmt> loops = function.body().children().subList(0, nests);
     ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
     long before = threads.getCurrentThreadAllocatedBytes();

@@ -1,0 +1,271 @@
+package org.dxter.internal.c.lift;
+
+import com.google.common.collect.Lists;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.dxter.internal.c.algebra.Orthogonalization;
+import org.dxter.internal.c.algebra.Piece;
+import org.dxter.internal.c.algebra.Recognizer;
+import org.dxter.internal.c.algebra.View;
+import org.dxter.internal.c.calls.Backend;
+import org.dxter.internal.c.calls.BoundSeed;
+import org.dxter.internal.c.calls.LoopPrinter;
+import org.dxter.internal.c.nest.Assignment;
+import org.dxter.internal.c.nest.Nest;
+import org.dxter.internal.c.nest.Product;
+import org.dxter.internal.c.sets.IntSets;
+import org.dxter.internal.c.source.Unit;
+import org.dxter.internal.c.tree.CExpr;
+import org.dxter.internal.c.tree.CType;
+import org.dxter.internal.c.tree.Declined;
+import org.dxter.internal.c.tree.LoopReport;
+import org.dxter.internal.c.tree.Poly;
+import org.dxter.internal.c.tree.Procedure;
+import org.dxter.internal.c.tree.Span;
+import org.dxter.internal.c.tree.Stmt;
+import org.dxter.internal.c.tree.Variable;
+
+/** Goes through a function from its outermost loops inward, and finds the regions to replace. */
+final class RegionFinder {
+  private static final int MAX_NESTS = 8;
+  private static final Pattern LOOP = Pattern.compile("\\b(for|while)\\s*\\(");
+
+  /** Calls may cost this much of the loops, since the estimates count no threads. */
+  private static final double ALLOWANCE = 1.05;
+
+  /** A nest that is linear algebra, and why it is not worth replacing alone, if it is not. */
+  private record Candidate(Region region, Optional<String> objection) {}
+
+  /**
+   * What the statements around a nest mean for it.
+   *
+   * @param needs values that must not be negative for any call to run
+   * @param news which reasons have not been given for an outer loop
+   */
+  private record Around(boolean inData, List<Poly> needs, Predicate<String> news) {}
+
+  final List<Region> regions = new ArrayList<>();
+
+  /** Those that are linear algebra, and yet are left as they are. */
+  final List<Region> idle = new ArrayList<>();
+
+  final List<LoopReport> left = new ArrayList<>();
+
+  private final Unit unit;
+  private final Procedure procedure;
+  private final Backend backend;
+  private final ObservableState observable;
+  private final boolean exact;
+  private final IntSets sets;
+  private final Pragmas pragmas;
+
+  RegionFinder(
+      Unit unit,
+      ObservableState observable,
+      Procedure procedure,
+      Backend backend,
+      boolean exact,
+      IntSets sets) {
+    this.observable = observable;
+    this.exact = exact;
+    this.unit = unit;
+    this.procedure = procedure;
+    this.backend = backend;
+    this.sets = sets;
+    this.pragmas = new Pragmas(unit);
+    visit(procedure.body(), new Around(false, List.of(), reason -> true));
+  }
+
+  private void visit(Stmt parent, Around around) {
+    List<Candidate> run = new ArrayList<>();
+    for (Stmt child : parent.children()) {
+      boolean inData = around.inData() || pragmas.has(child, Pragmas.DATA);
+      List<Poly> needs = new ArrayList<>(around.needs());
+      Predicate<String> news = around.news();
+      if (child instanceof Stmt.Loop || pragmas.isOneNest(child)) {
+        String caution = "";
+        try {
+          Nest nest = Nest.of(child, procedure, sets).assuming(needs);
+          for (Poly slack : Orthogonalization.slack(nest)) {
+            needs.add(slack);
+            caution =
+                "; as it is Gram-Schmidt, calls run within it only if "
+                    + LoopPrinter.notNegative(slack);
+          }
+          Candidate next = candidate(nest, inData);
+          if (!(parent instanceof Stmt.Block && continues(run, next))) {
+            finish(run);
+          }
+          run.add(next);
+          continue;
+        } catch (Declined declined) {
+          if (news.test(declined.reason())) {
+            leave(child, declined.reason() + caution);
+          }
+          boolean holdsNests =
+              !(child instanceof Stmt.Loop loop && loop.keyword() == Stmt.Keyword.FOR)
+                  || loops(child) > 1;
+          news = news.and(reason -> holdsNests && !reason.equals(declined.reason()));
+        }
+      }
+      finish(run);
+      if (hidesLoop(child)) {
+        leave(child, "it has syntax that is not analysed");
+      } else if (pragmas.admitsCalls(child)) {
+        visit(child, new Around(inData, needs, news));
+      } else if (!(child instanceof Stmt.Loop || pragmas.isOneNest(child)) && loops(child) > 0) {
+        leave(child, "its loops are under a pragma that admits no calls");
+      }
+    }
+    finish(run);
+  }
+
+  private boolean hidesLoop(Stmt statement) {
+    Span span = statement.span();
+    return statement instanceof Stmt.Other
+        && statement.children().isEmpty()
+        && LOOP.matcher(unit.text()).region(span.start(), span.end()).find();
+  }
+
+  /** The outermost loops within a statement. */
+  private static long loops(Stmt statement) {
+    return statement.children().stream()
+        .mapToLong(child -> child instanceof Stmt.Loop ? 1 : loops(child))
+        .sum();
+  }
+
+  private void leave(Stmt nest, String reason) {
+    left.add(
+        new LoopReport(
+            nest.span().line(), Unit.readable(procedure.name()), false, Unit.readable(reason)));
+  }
+
+  private Candidate candidate(Nest nest, boolean inData) {
+    Stmt statement = nest.statement();
+    pragmas.requireReplaceable(statement, procedure);
+    boolean directed =
+        pragmas.within(statement).stream().anyMatch(each -> each.is("pragma (omp|acc)"));
+    if (directed && !nest.results().isEmpty()) {
+      throw new Declined(
+          nest.results().keySet().iterator().next().name()
+              + " is read after a parallel nest that sets it");
+    }
+    Work work = new Work(backend.mapping());
+    work.requireLarge(nest);
+    boolean kernels =
+        backend.isDevice()
+            && (inData
+                || directed
+                || statement.allExpressions().anyMatch(CExpr.Call.class::isInstance));
+    Region region =
+        new Region(procedure, backend, List.of(nest), new Recognizer(nest, kernels).pieces());
+    region
+        .guard()
+        .failure()
+        .ifPresent(
+            test -> {
+              throw new Declined("the calls would need " + test + ", which is false");
+            });
+    observable.requireUnobserved(nest, kernels);
+    Plan plan = Plan.of(region);
+    if (exact && (plan.scans() || !nest.written().stream().allMatch(each -> isExact(nest, each)))) {
+      throw new Declined("calls could round it differently, and the results must be exact");
+    } else if (backend.takesAddresses()
+        && nest.steps().stream()
+            .anyMatch(step -> nest.access(step.target()).storage().is(Variable.Kind.REGISTER))) {
+      throw new Declined("it sums into a register variable, which has no address");
+    }
+    return new Candidate(region, objection(region, plan, work));
+  }
+
+  /** Whether a statement clears, copies or scales. A library may even fuse the addition of axpy. */
+  private static boolean isExact(Nest nest, Assignment statement) {
+    Product product = Product.of(statement.value(), statement.target());
+    List<CExpr> entries = product.varying().factors();
+    int loops = statement.domain().depth();
+    return product.equals(Product.ZERO)
+        || (!product.negative()
+            && product.below().isEmpty()
+            && product.above().size() <= 2
+            && statement
+                .value()
+                .parts()
+                .allMatch(
+                    part -> !(part.type() instanceof CType.Real) || part.type() == nest.type())
+            && entries.size() == 1
+            && entries.get(0).isPlace()
+            && Stream.of(entries.get(0), statement.target())
+                .allMatch(place -> nest.access(place).counters().size() == loops));
+  }
+
+  private Optional<String> objection(Region region, Plan plan, Work work) {
+    Nest nest = region.nests().get(0);
+    List<Optional<String>> objections = new ArrayList<>();
+    double cost = work.ofTests(plan);
+    for (List<Piece> group : Lists.transform(plan.groups(), Plan.Group::pieces)) {
+      Optional<BoundSeed> seed = region.seed(group, "nest", View::isRowMajor);
+      if (seed.isPresent()) {
+        cost += backend.mapping().calls(seed.get()).solution().cost();
+        objections.add(backend.objection(seed.get()));
+        observable.requireForeign(backend.routines(seed.get()));
+      } else if (group.get(0) instanceof Piece.ElementWise) {
+        objections.add(Optional.empty());
+      } else {
+        cost += work.ofLoops(nest, group.get(0).steps());
+      }
+    }
+    if (cost > ALLOWANCE * work.ofLoops(nest, nest.written())) {
+      throw new Declined("calls would pass over its data more often than its loops do");
+    }
+    return objections.contains(Optional.<String>empty())
+        ? Optional.empty()
+        : objections.get(objections.size() - 1);
+  }
+
+  /** Only pragmas of its own may stand between a nest and the one before. */
+  private boolean continues(List<Candidate> run, Candidate next) {
+    if (run.isEmpty() || run.size() == MAX_NESTS) {
+      return false;
+    }
+    Region before = joined(run);
+    Stmt statement = next.region().first();
+    return before.leadsTo(next.region())
+        && unit.directives()
+            .within(before.last().span().end(), unit.directives().start(statement))
+            .isEmpty()
+        && !pragmas.has(statement, Pragmas.DATA)
+        && !pragmas.has(before.last(), Pragmas.DATA)
+        && before.then(next.region()).guard().failure().isEmpty()
+        && testsLittleMore(before, next.region());
+  }
+
+  /** A test that must wait for an earlier nest takes a copy of all that that writes. */
+  private boolean testsLittleMore(Region first, Region second) {
+    Work work = new Work(backend.mapping());
+    Region both = first.then(second);
+    double loops =
+        both.nests().stream().mapToDouble(nest -> work.ofLoops(nest, nest.written())).sum();
+    return work.ofTests(Plan.of(both))
+        <= work.ofTests(Plan.of(first)) + work.ofTests(Plan.of(second)) + (ALLOWANCE - 1) * loops;
+  }
+
+  private static Region joined(List<Candidate> run) {
+    return run.stream().map(Candidate::region).reduce(Region::then).orElseThrow();
+  }
+
+  private void finish(List<Candidate> run) {
+    if (run.stream().anyMatch(each -> each.objection().isEmpty())) {
+      regions.add(joined(run));
+    } else {
+      for (Candidate each : run) {
+        leave(each.region().first(), each.objection().orElseThrow());
+        idle.add(each.region());
+      }
+    }
+    run.clear();
+  }
+}

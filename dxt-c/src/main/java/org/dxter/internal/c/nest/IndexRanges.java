@@ -1,0 +1,73 @@
+package org.dxter.internal.c.nest;
+
+import com.google.common.collect.Lists;
+import java.util.LinkedHashSet;
+import java.util.Set;
+import org.dxter.internal.c.tree.Atom;
+import org.dxter.internal.c.tree.CExpr;
+import org.dxter.internal.c.tree.CType;
+import org.dxter.internal.c.tree.Declined;
+import org.dxter.internal.c.tree.Operator;
+import org.dxter.internal.c.tree.Poly;
+import org.dxter.internal.c.tree.Prefix;
+
+/**
+ * Signed arithmetic that overflows is undefined, but unsigned arithmetic and a conversion to 32
+ * bits wrap around. An index is its polynomial only where they do not.
+ */
+final class IndexRanges {
+  /** Values that must not be negative. */
+  final Set<Poly> assumptions = new LinkedHashSet<>();
+
+  /** Takes in the subscripts of a statement. */
+  void add(Assignment statement) {
+    for (CExpr part : statement.places().stream().flatMap(CExpr::parts).toList()) {
+      if (part instanceof CExpr.Index element) {
+        add(element.index(), statement.domain());
+      }
+    }
+  }
+
+  /** Takes in an integer that is read as a polynomial. */
+  void add(CExpr expr, IterationDomain domain) {
+    add(expr, CType.Integral.LONG, domain);
+  }
+
+  /** Within unsigned arithmetic, only the last result counts. */
+  private void add(CExpr expr, CType outer, IterationDomain domain) {
+    boolean converts =
+        expr instanceof CExpr.Cast cast
+            && cast.operand().type() instanceof CType.Integral
+            && !(cast.operand() instanceof CExpr.Affine);
+    boolean computes =
+        (expr instanceof CExpr.Binary e
+                && e.operator().isAny(Operator.ADD, Operator.SUBTRACT, Operator.MULTIPLY))
+            || (expr instanceof CExpr.Unary sign && sign.operator() == Prefix.NEGATE);
+    if ((converts || computes) && expr.type() instanceof CType.Integral type) {
+      boolean wraps = type.unsigned() || (converts && !expr.children().get(0).type().equals(type));
+      if (wraps && type.bytes() == 4 && !(outer.isUnsigned() && outer.equals(type))) {
+        Poly value = Indices.poly(expr);
+        Range range = Range.of(type);
+        assumptions.add(range.high().minus(greatest(value, domain)));
+        assumptions.add(greatest(value.times(-1), domain).plus(range.low()).times(-1));
+      }
+      expr.children().forEach(child -> add(child, type, domain));
+    }
+  }
+
+  /** A step that is no number is taken to have the sign that it is written with. */
+  private Poly greatest(Poly value, IterationDomain domain) {
+    Poly bound = value;
+    for (Axis loop : Lists.reverse(domain.loops())) {
+      Atom counter = loop.counter();
+      Poly step = bound.filter(atoms -> atoms.contains(counter)).substitute(counter, Poly.ONE);
+      boolean rises = step.terms().values().stream().anyMatch(each -> each > 0);
+      if (!step.counters().isEmpty()) {
+        throw new Declined(Indices.spelled(value) + " is not affine in the loop counters");
+      }
+      assumptions.add(step.times(rises ? 1 : -1));
+      bound = bound.substitute(counter, rises ? loop.range().high() : loop.range().low());
+    }
+    return bound;
+  }
+}

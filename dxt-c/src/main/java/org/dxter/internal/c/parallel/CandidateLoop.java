@@ -1,0 +1,335 @@
+package org.dxter.internal.c.parallel;
+
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
+
+import com.google.common.collect.Sets;
+import com.google.common.collect.Streams;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.dxter.internal.c.flow.Address;
+import org.dxter.internal.c.flow.Analysis;
+import org.dxter.internal.c.flow.Count;
+import org.dxter.internal.c.flow.Execution;
+import org.dxter.internal.c.flow.Footprint;
+import org.dxter.internal.c.flow.Iteration;
+import org.dxter.internal.c.flow.Location;
+import org.dxter.internal.c.flow.Symbol;
+import org.dxter.internal.c.flow.SymbolPrinter;
+import org.dxter.internal.c.flow.Symbols;
+import org.dxter.internal.c.flow.Trace;
+import org.dxter.internal.c.program.CRoutine;
+import org.dxter.internal.c.sets.IntSet;
+import org.dxter.internal.c.sets.IntSets;
+import org.dxter.internal.c.tree.Atom;
+import org.dxter.internal.c.tree.CExpr;
+import org.dxter.internal.c.tree.CType;
+import org.dxter.internal.c.tree.Declined;
+import org.dxter.internal.c.tree.MathFunction;
+import org.dxter.internal.c.tree.Poly;
+import org.dxter.internal.c.tree.Span;
+import org.dxter.internal.c.tree.Stmt;
+import org.dxter.internal.c.tree.Variable;
+
+/** A counted loop that is being judged, and what can be said in C just before it. */
+public final class CandidateLoop {
+  /** What a count takes a number of iterations to be that is not known beforehand. */
+  public static final double SOME_ITERATIONS = 10;
+
+  final Analysis analysis;
+  final Symbols symbols;
+  final IntSets sets;
+  private final Execution function;
+  private final Stmt.Loop loop;
+  private final Iteration iteration;
+  private final IntSet precondition;
+  private final Set<Variable> declared;
+  private final Set<Variable> named;
+  private final Optional<Variable> index;
+  private final List<Footprint> footprints;
+
+  /**
+   * Checks that a loop has the shape for its iterations to be dealt out.
+   *
+   * @throws Declined if it does not
+   */
+  public CandidateLoop(Analysis analysis, CRoutine routine, Stmt.Loop loop, IntSet precondition) {
+    this.analysis = analysis;
+    this.symbols = analysis.symbols();
+    this.sets = analysis.sets();
+    this.function = analysis.execution(routine);
+    this.loop = loop;
+    this.precondition = precondition;
+    this.iteration =
+        function
+            .iteration(loop)
+            .orElseThrow(() -> new Declined("it is too large for the budget of the analysis"));
+    requireCounted();
+    this.declared = loop.declared();
+    this.named =
+        Sets.difference(
+            loop.allExpressions()
+                .flatMap(
+                    expr ->
+                        expr instanceof CExpr.Use use ? Stream.of(use.variable()) : Stream.empty())
+                .collect(toImmutableSet()),
+            declared);
+    this.index =
+        CanonicalLoop.index(loop)
+            .filter(
+                each ->
+                    iteration.steps().containsKey(each)
+                        && !function.of(loop.body()).exit().touches(Address.of(each).location())
+                        && !isNamedElsewhere(each)
+                        && startLoads()
+                            .noneMatch(
+                                load -> function.of(loop.body()).exit().touches(load.location())));
+    this.footprints =
+        analysis.footprints(iteration.trace()).stream()
+            .filter(each -> each.location().variable().filter(this::isOwn).isEmpty())
+            .toList();
+  }
+
+  private void requireCounted() {
+    Optional<Stmt> jump =
+        loop.parts()
+            .filter(
+                each ->
+                    (each instanceof Stmt.Jump e && e.keyword() == Stmt.Keyword.GOTO)
+                        || (each instanceof Stmt.Other other
+                            && other.kind() == Stmt.Other.Kind.LABEL))
+            .findFirst();
+    if (jump.isPresent()) {
+      throw new Declined("it holds a goto or a label (line " + jump.get().span().line() + ")");
+    } else if (!iteration.jumps().isEmpty()) {
+      throw new Declined("it may be left early, by " + Collections.min(iteration.jumps()));
+    } else if (iteration.trips().isEmpty() || !loop.test().isPure()) {
+      throw iteration
+          .trace()
+          .all(Trace.Obstacle.class)
+          .findFirst()
+          .map(CandidateLoop::obstructed)
+          .orElse(new Declined("its test does not tell beforehand how often it runs"));
+    }
+  }
+
+  static Declined obstructed(Trace.Obstacle obstacle) {
+    return new Declined("it " + obstacle.reason() + " (line " + obstacle.line() + ")");
+  }
+
+  /** Each thread makes these for itself, when others may have begun. */
+  private Stream<Address> startLoads() {
+    return function
+        .of(loop.start())
+        .trace()
+        .all(Trace.Access.class)
+        .filter(each -> each.mode() == Trace.Mode.READ)
+        .map(Trace.Access::address);
+  }
+
+  /** A function that is called would see the original of a global index, and no thread's copy. */
+  private boolean isNamedElsewhere(Variable variable) {
+    return iteration
+        .trace()
+        .all(Trace.Access.class)
+        .anyMatch(
+            each ->
+                each.address().equals(Address.of(variable))
+                    && each.call().filter(call -> !call.namedIn().isEmpty()).isPresent());
+  }
+
+  /** Whether each iteration has its own anyway. */
+  private boolean isOwn(Variable variable) {
+    return (declared.contains(variable)
+            && variable.kind() != Variable.Kind.STATIC
+            && !loop.start().declared().contains(variable))
+        || index.equals(Optional.of(variable));
+  }
+
+  public IntSets sets() {
+    return sets;
+  }
+
+  public Stmt.Loop loop() {
+    return loop;
+  }
+
+  public Execution function() {
+    return function;
+  }
+
+  public Iteration iteration() {
+    return iteration;
+  }
+
+  public Poly trips() {
+    return iteration.trips().orElseThrow();
+  }
+
+  public IntSet precondition() {
+    return precondition;
+  }
+
+  /**
+   * The variable that the loop's header runs through, if that has the form that OpenMP asks for.
+   */
+  public Optional<Variable> index() {
+    return index;
+  }
+
+  /** Those of one iteration, but for the index and for what it declares. */
+  public List<Footprint> footprints() {
+    return footprints;
+  }
+
+  public boolean isLiveAfter(Variable variable) {
+    return !declared.contains(variable)
+        && function.routine().procedure().isLiveAfter(loop, variable);
+  }
+
+  /** Whether the loop's own text names a variable from outside it. */
+  public boolean names(Variable variable) {
+    return named.contains(variable);
+  }
+
+  /** Whether a variable is in scope before the loop, and has a value. */
+  public boolean sees(Variable variable) {
+    return names(variable) || (function.routine().sees(variable) && !declared.contains(variable));
+  }
+
+  /** Whether an atom can be computed before the loop, with no access that may be invalid. */
+  public boolean canSay(Atom atom) {
+    return symbols
+        .parts(atom)
+        .map(symbols::meaning)
+        .allMatch(
+            part ->
+                SymbolPrinter.isSpelled(part)
+                    && (!(part instanceof Symbol.Load load) || canLoad(load.address())));
+  }
+
+  private boolean canLoad(Address address) {
+    Optional<Variable> variable = address.location().variable();
+    if (variable.isPresent()
+        && (!sees(variable.get()) || address.subscripts().stream().allMatch(Poly::isConstant))) {
+      return sees(variable.get());
+    }
+    // The header loads it in any case, or another field of the same structure.
+    return Stream.of(function.of(loop.start()).trace(), iteration.trace())
+        .flatMap(
+            trace ->
+                (trace instanceof Trace.Sequence ? trace.children().stream() : Stream.of(trace))
+                    .filter(each -> !(each instanceof Trace.Unwrapped))
+                    .takeWhile(
+                        each ->
+                            each instanceof Trace.Access access
+                                && (access.span().equals(loop.span())
+                                    || loop.start().span().contains(access.span()))))
+        .map(each -> ((Trace.Access) each).address())
+        .anyMatch(
+            each ->
+                each.location().root().equals(address.location().root())
+                    && each.subscripts().equals(address.subscripts()));
+  }
+
+  public SymbolPrinter code() {
+    return new SymbolPrinter(symbols, true, Map.of(Count.SOME, "" + (int) SOME_ITERATIONS));
+  }
+
+  public String name(Footprint footprint) {
+    return SymbolPrinter.forPeople(symbols).name(footprint.location());
+  }
+
+  /** Where a set of one iteration's holds in some iteration. */
+  public IntSet ever(IntSet set) {
+    return set.and(iteration.domain()).forSome(symbols.mentioning(iteration.counter()));
+  }
+
+  /** The same, if what is not known of the iterations must not matter. */
+  public IntSet surely(IntSet set) {
+    Atom counter = iteration.counter();
+    return ever(
+        set.forAll(symbols.mentioning(counter).and(product -> !product.equals(List.of(counter)))));
+  }
+
+  /** The array or the pointer, if a location is all its elements and the loop names it. */
+  public Optional<Variable> array(Footprint footprint) {
+    Location location = footprint.location();
+    Optional<Variable> variable =
+        location.root() instanceof Location.Behind behind
+            ? symbols.holder(behind.pointer())
+            : location.variable();
+    return variable.filter(
+        each ->
+            names(each)
+                && each.type().isIndexable()
+                && analysis.isOneObject(location)
+                && !location.hasFields());
+  }
+
+  /** All that code before the loop might read, to describe it. */
+  public Stream<Location> loaded() {
+    Stream<Poly> values =
+        Stream.concat(
+            Stream.of(trips()),
+            footprints.stream().flatMap(each -> each.atoms().stream()).map(Atom::poly));
+    return Streams.concat(
+            startLoads(),
+            named.stream().filter(each -> !(each.type() instanceof CType.Array)).map(Address::of),
+            values
+                .flatMap(Poly::atoms)
+                .flatMap(symbols::parts)
+                .flatMap(
+                    atom ->
+                        symbols.meaning(atom) instanceof Symbol.Load load
+                            ? Stream.of(load.address())
+                            : Stream.empty()))
+        .map(Address::location);
+  }
+
+  /** Whether the loop, or a function that it leads to, calls one of math.h that may set errno. */
+  public boolean maySetErrno() {
+    return Stream.concat(
+            Stream.of(loop),
+            analysis.program().reached(function.routine(), loop).stream()
+                .map(each -> each.procedure().body()))
+        .flatMap(Stmt::parts)
+        .flatMap(each -> each.expressions().stream())
+        .anyMatch(MathFunction::maySetErrnoIn);
+  }
+
+  /** Whether no other thread of the program can reach a variable. */
+  boolean owns(Variable variable) {
+    return function.routine().procedure().owns(variable);
+  }
+
+  /**
+   * The statements of the loop's own text that make all the accesses of a footprint, if some do.
+   */
+  Optional<List<Stmt>> statements(Footprint footprint) {
+    List<Span> spans = footprint.accesses().stream().map(Trace.Access::span).distinct().toList();
+    List<Stmt> statements =
+        loop.body()
+            .parts()
+            .filter(each -> !(each instanceof Stmt.Block) && spans.contains(each.span()))
+            .toList();
+    boolean plain =
+        statements.size() == spans.size()
+            && footprint.accesses().stream().allMatch(each -> each.call().isEmpty())
+            && statements.stream()
+                .allMatch(
+                    each ->
+                        each instanceof Stmt.Evaluate e
+                            && e.expr() instanceof CExpr.Assign
+                            && function.routine().unit().endsPlainly(each));
+    return Optional.of(statements).filter(each -> plain);
+  }
+
+  /** The operations of the whole loop. */
+  public Count work() {
+    return function.of(loop).count().without(atom -> !canSay(atom));
+  }
+}
