@@ -1,23 +1,5 @@
 // The tests under which calls differ from loops only by rounding. See loops.h for the format.
 
-// The C library's headers are avoided, since they would fix the feature macros too early.
-#ifdef __linux__
-int *dxt_errno_place(void) __asm__("__errno_location");
-#define DXT_ERRNO (*dxt_errno_place())
-// The child of a fork has lost its parent's threads, for which a library on OpenMP would wait.
-int dxt_on_fork(void (*)(void), void (*)(void), void (*)(void)) __asm__("pthread_atfork");
-extern char dxt_alone __asm__("__libc_single_threaded") __attribute__((weak));
-static int dxt_parent_has_threads, dxt_orphaned;
-static void dxt_note_threads(void) { dxt_parent_has_threads = !(&dxt_alone && dxt_alone); }
-static void dxt_note_child(void) { dxt_orphaned |= dxt_parent_has_threads; }
-__attribute__((constructor)) static void dxt_note_forks(void) {
-  dxt_orphaned = dxt_on_fork(dxt_note_threads, 0, dxt_note_child) != 0;
-}
-#else
-#include <errno.h>
-#define DXT_ERRNO errno
-enum { dxt_orphaned };
-#endif
 static __thread int dxt_calling, dxt_saved_errno;
 // Between these, errno is the library's.
 static inline void dxt_before_calls(void) {
@@ -31,17 +13,12 @@ static inline void dxt_after_calls(void) {
 // A routine may be made of these very loops, and then must not call itself. And a library's threads
 // keep the modes that the program started with, whatever the caller sets.
 static inline int dxt_ready(void) {
-#ifdef __SSE2__
-  unsigned control;
-  __asm__ __volatile__("stmxcsr %0" : "=m"(control));
 #ifdef __FAST_MATH__
-  control &= ~0x8040u;  // Such a program starts by flushing subnormal numbers to zero.
-#endif
-  return !dxt_calling && !dxt_orphaned && (control & 0xffc0) == 0x1f80;
+  const int may_flush = 1;  // Such a program starts by flushing subnormal numbers to zero.
 #else
-  volatile float tiny = 1e-30f, above = 1 + tiny, below = 1 - tiny;
-  return !dxt_calling && !dxt_orphaned && above == below;
+  const int may_flush = 0;
 #endif
+  return !dxt_calling && !DXT_LOST_THREADS && dxt_has_default_modes(may_flush);
 }
 
 // Numbers whose exponents are within these limits are normal, and so are their reciprocals.

@@ -1,11 +1,6 @@
 // Guards and plain loops for lifted code. `dxter lift` copies the paragraphs that a file needs, and
 // derives those for float. A paragraph must come after all that it uses, and hold no blank line.
 
-// Whether two ranges of elements, each given by its first and its last, share none.
-#define DXT_APART(first, last, other_first, other_last)          \
-  ((__UINTPTR_TYPE__)(last) < (__UINTPTR_TYPE__)(other_first) || \
-   (__UINTPTR_TYPE__)(other_last) < (__UINTPTR_TYPE__)(first))
-
 // The length of a row, or 0 if it does not fit an int.
 #define DXT_LENGTH(row) \
   (sizeof(row) / sizeof((row)[0]) > __INT_MAX__ ? 0 : (int)(sizeof(row) / sizeof((row)[0])))
@@ -16,23 +11,6 @@
 #else
 #define DXT_WITHOUT_OPENACC 1
 #endif
-
-// How many threads a parallel region asks for.
-#ifdef _OPENMP
-int omp_get_max_threads(void);
-#define DXT_THREADS omp_get_max_threads()
-#else
-#define DXT_THREADS 1
-#endif
-
-#define DXT_MIN(a, b) ((a) < (b) ? (a) : (b))
-
-#define DXT_MAX(a, b) ((a) < (b) ? (b) : (a))
-
-// Quotients by a positive number.
-#define DXT_FLOOR(a, b) (((a) - ((a) < 0 ? (b)-1 : 0)) / (b))
-
-#define DXT_CEILING(a, b) (((a) + ((a) > 0 ? (b)-1 : 0)) / (b))
 
 // As in the BLAS, what is scaled by zero is not read.
 #define DXT_SCALED(beta, value) ((beta) == 0 ? 0 : (beta) * (value))

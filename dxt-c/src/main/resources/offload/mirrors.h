@@ -1,6 +1,5 @@
 // Keeps copies of host memory on a device, and brings back what kernels change in them. A thread
 // has mirrors only within a run of kernels, so it leaves nothing behind when it ends.
-#define DXT_HELPER static __inline__ __attribute__((__unused__))
 
 // A kernel that is refused has not started. One that fails may have written anything.
 enum { DXT_DONE, DXT_REFUSED, DXT_FAILED };

@@ -15,12 +15,12 @@ __attribute__((__noinline__, __unused__)) static long dxt_stack_left(void) {
   long attributes[32];
   __SIZE_TYPE__ left;
   if (!low) {
-    const int error = *dxt_errno();
+    const int error = DXT_ERRNO;
     if (dxt_attributes(dxt_self(), attributes) == 0) {
       dxt_stack(attributes, &low, &size);
       dxt_forget(attributes);
     }
-    *dxt_errno() = error;
+    DXT_ERRNO = error;
   }
   left = (__SIZE_TYPE__)__builtin_frame_address(0) - (__SIZE_TYPE__)low;
   return left < size ? (long)left : 0;

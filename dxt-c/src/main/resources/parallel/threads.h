@@ -2,11 +2,7 @@
 // copies it to the top of a file. It is C89, and on x86-64 Linux it needs no header and no library.
 
 #ifndef DXT_ON_THREADS
-#define DXT_HELPER static __inline__ __attribute__((__unused__))
-
 #if defined __linux__ && defined __x86_64__
-int *dxt_errno(void) __asm__("__errno_location") __attribute__((__const__));
-int dxt_at_fork(void (*)(void), void (*)(void), void (*)(void)) __asm__("pthread_atfork");
 typedef struct {
   unsigned sse;
   unsigned short x87;
@@ -30,11 +26,7 @@ DXT_HELPER int dxt_traps(void) {
   return (modes.sse >> 7 & modes.x87 & 63) != 63;
 }
 #else
-#include <errno.h>
 #include <fenv.h>
-#include <pthread.h>
-#define dxt_errno() (&errno)
-#define dxt_at_fork pthread_atfork
 #ifdef __linux__
 int dxt_trapping(void) __asm__("fegetexcept") __attribute__((__weak__));
 #define dxt_traps() (dxt_trapping && dxt_trapping() > 0)
@@ -57,21 +49,8 @@ int omp_get_thread_num(void);
 int omp_get_num_threads(void);
 #define DXT_THREAD omp_get_thread_num()
 #define DXT_TEAM omp_get_num_threads()
-// After a fork, OpenMP would wait for the parent's threads, unless the parent had none.
-#ifdef __linux__
-extern char dxt_one_thread __asm__("__libc_single_threaded") __attribute__((__weak__));
-#define DXT_ALONE (&dxt_one_thread && dxt_one_thread)
-#else
-#define DXT_ALONE 0
-#endif
-static int dxt_had_threads, dxt_lost_threads;
-static void dxt_before_fork(void) { dxt_had_threads = !DXT_ALONE; }
-static void dxt_in_child(void) { dxt_lost_threads |= dxt_had_threads; }
-__attribute__((__constructor__)) static void dxt_watch_forks(void) {
-  dxt_lost_threads = dxt_at_fork(dxt_before_fork, 0, dxt_in_child) != 0;
-}
 // An exception that traps must do so on the caller's thread.
-#define DXT_ON_THREADS (!dxt_lost_threads && !dxt_traps())
+#define DXT_ON_THREADS (!DXT_LOST_THREADS && !dxt_traps())
 #else
 #define DXT_THREAD 0
 #define DXT_TEAM 1
@@ -89,7 +68,7 @@ typedef struct {
 DXT_HELPER dxt_state dxt_save(void) {
   dxt_state state;
   state.flags = dxt_get_modes(&state.modes);
-  state.error = *dxt_errno();
+  state.error = DXT_ERRNO;
   state.new_flags = state.new_error = 0;
   state.round = state.dxt_iterations = 0;
   state.error_round = state.error_thread = -1;
@@ -99,12 +78,12 @@ DXT_HELPER dxt_state dxt_save(void) {
 DXT_HELPER dxt_state dxt_enter(const dxt_state *caller) {
   const dxt_state own = dxt_save();
   dxt_set_modes(&caller->modes, caller->flags);
-  *dxt_errno() = 0;
+  DXT_ERRNO = 0;
   return own;
 }
 
 DXT_HELPER void dxt_next_round(dxt_state *own, long round) {
-  int *const error = dxt_errno();
+  int *const error = &DXT_ERRNO;
   if (*error && own->round >= own->error_round) {
     own->new_error = *error;
     own->error_round = own->round;
@@ -138,6 +117,6 @@ DXT_HELPER void dxt_leave(dxt_state *own, dxt_state *caller) {
 
 DXT_HELPER void dxt_restore(const dxt_state *caller) {
   dxt_set_modes(&caller->modes, caller->flags | caller->new_flags);
-  *dxt_errno() = caller->new_error ? caller->new_error : caller->error;
+  DXT_ERRNO = caller->new_error ? caller->new_error : caller->error;
 }
 #endif

@@ -11,9 +11,11 @@ import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.function.Predicate;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.dxter.internal.c.tree.CType;
 import org.dxter.internal.codegen.files.Bundle;
 
@@ -33,7 +35,8 @@ public final class Prelude {
           "\\b(cblas_\\w+|LAPACKE_[a-z]+|MKL_\\w+|cublas[SD]\\w+|cudaMemset|dxt_kernel_\\d+|lifted_\\w+)");
   private static final List<Paragraph> PARAGRAPHS = paragraphs();
 
-  private record Paragraph(String text, Set<String> defines) {}
+  /** A common one serves every command, and may stand in a file twice. */
+  private record Paragraph(String text, Set<String> defines, boolean common) {}
 
   private Prelude() {}
 
@@ -53,25 +56,33 @@ public final class Prelude {
         .collect(toSet());
   }
 
-  /** A paragraph defines the names that none before it has. The headers are written for double. */
+  /** A paragraph defines the names that none before it has. */
   private static List<Paragraph> paragraphs() {
     List<Paragraph> all = new ArrayList<>();
     Set<String> known = new HashSet<>();
-    for (String header :
-        Bundle.files("lift", "loops.h", "checks.h", "cblas.h", "device.h", "cublas.h").values()) {
-      for (String text : Splitter.on("\n\n").trimResults().split(header)) {
-        String single =
-            text.replace("double", "float")
-                .replaceAll("(cblas_|LAPACKE_)d", "$1s")
-                .replaceAll("(cublas|MKL_)D", "$1S")
-                .replace("dxt_d_", "dxt_s_");
-        for (String each : List.of(text, single, aliased(text), aliased(single))) {
-          all.add(new Paragraph(each, Set.copyOf(Sets.difference(names(each), known))));
-          known.addAll(names(each));
-        }
-      }
-    }
+    BiConsumer<String, Boolean> add =
+        (text, common) -> {
+          all.add(new Paragraph(text, Set.copyOf(Sets.difference(names(text), known)), common));
+          known.addAll(names(text));
+        };
+    read("common", "macros.h", "process.h", "device.h").forEach(text -> add.accept(text, true));
+    read("lift", "loops.h", "checks.h", "cblas.h", "cublas.h")
+        .flatMap(text -> Stream.of(text, single(text), aliased(text), aliased(single(text))))
+        .forEach(text -> add.accept(text, false));
     return all;
+  }
+
+  private static Stream<String> read(String folder, String... headers) {
+    return Bundle.files(folder, headers).values().stream()
+        .flatMap(Splitter.on("\n\n").trimResults()::splitToStream);
+  }
+
+  /** The headers are written for double. */
+  private static String single(String text) {
+    return text.replace("double", "float")
+        .replaceAll("(cblas_|LAPACKE_)d", "$1s")
+        .replaceAll("(cublas|MKL_)D", "$1S")
+        .replace("dxt_d_", "dxt_s_");
   }
 
   /** A paragraph of declarations, under names that no header has. */
@@ -89,19 +100,37 @@ public final class Prelude {
   }
 
   /**
-   * What some code needs.
+   * What lifted code needs.
    *
    * @param own further declarations, which come last
    * @param declared the names that the file has already
    * @param macros those that the compiler's flags define, which are hidden meanwhile
    */
-  public static String of(
-      String command, String code, List<String> own, Set<String> declared, List<String> macros) {
+  public static String ofLift(
+      String code, List<String> own, Set<String> declared, List<String> macros) {
+    return of(
+        "lift",
+        code,
+        own,
+        each -> each.common() || Collections.disjoint(each.defines(), declared),
+        macros);
+  }
+
+  /** The same for a command that has a runtime of its own, and only takes common paragraphs. */
+  public static String of(String command, String code, List<String> runtime, List<String> macros) {
+    return of(command, code + String.join("\n", runtime), runtime, Paragraph::common, macros);
+  }
+
+  private static String of(
+      String command,
+      String code,
+      List<String> own,
+      Predicate<Paragraph> offered,
+      List<String> macros) {
     List<String> texts = new ArrayList<>(own);
     Set<String> needed = new HashSet<>(names(code));
     for (Paragraph each : Lists.reverse(PARAGRAPHS)) {
-      if (!Collections.disjoint(each.defines(), needed)
-          && Collections.disjoint(each.defines(), declared)) {
+      if (offered.test(each) && !Collections.disjoint(each.defines(), needed)) {
         texts.add(0, each.text());
         needed.addAll(names(each.text()));
       }
@@ -128,8 +157,7 @@ public final class Prelude {
 
   /** The library routines and kernels that some code calls, itself or through helpers. */
   public static List<String> routines(String calls) {
-    String code =
-        (calls + of("lift", calls, List.of(), Set.of(), List.of())).replaceAll("//.*", "");
+    String code = (calls + ofLift(calls, List.of(), Set.of(), List.of())).replaceAll("//.*", "");
     return ROUTINE.matcher(code).results().map(MatchResult::group).distinct().toList();
   }
 }

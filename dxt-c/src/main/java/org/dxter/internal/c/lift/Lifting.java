@@ -74,8 +74,7 @@ public final class Lifting {
     lifting.nests.sort(Comparator.comparing(LoopReport::line));
     if (lifting.nests.stream().anyMatch(LoopReport::changed)) {
       String prelude =
-          Prelude.of(
-              "lift",
+          Prelude.ofLift(
               lifting.edits.inserted() + backend.declarations(),
               backend.declarations(),
               unit.names(),

@@ -20,7 +20,6 @@ public enum Dialect {
 
   private static final Map<String, String> RUNTIME =
       Bundle.files("offload", "mirrors.h", "jobs.h", "opencl.h", "cuda.h");
-  private static final String HOST = String.join("", Bundle.files("lift", "device.h").values());
   private static final String ARITHMETIC =
 """
 #ifdef cl_khr_fp64
@@ -56,7 +55,7 @@ public enum Dialect {
         + "#define DXT_LINKAGE "
         + (this == CUDA ? "extern" : "static __attribute__((unused))")
         + "\n"
-        + String.join("\n", HOST, RUNTIME.get("mirrors.h"), RUNTIME.get("jobs.h"));
+        + String.join("\n", RUNTIME.get("mirrors.h"), RUNTIME.get("jobs.h"));
   }
 
   /** What follows that, in the same file. */

@@ -1,7 +1,5 @@
 package org.dxter.internal.c.parallel;
 
-import static java.util.stream.Collectors.joining;
-
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.Multimap;
 import java.nio.file.Path;
@@ -11,8 +9,6 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.regex.MatchResult;
-import java.util.regex.Pattern;
 import org.dxter.internal.c.calls.Prelude;
 import org.dxter.internal.c.program.CProgram;
 import org.dxter.internal.c.program.CRoutine;
@@ -118,17 +114,11 @@ public final class Draft {
 
   private String text(String command, List<String> declarations, CCompiler compiler) {
     Edits all = edits.copy();
-    String macros =
-        Pattern.compile("DXT_(APART|MIN|MAX|FLOOR|CEILING|THREADS)\\b")
-            .matcher(edits.inserted())
-            .results()
-            .map(MatchResult::group)
-            .collect(joining(" "));
-    if (!changed.isEmpty() && !(macros.isEmpty() && declarations.isEmpty())) {
+    if (!changed.isEmpty()) {
       all.prepend(
           unit.preamble(),
           Directives.forC89(
-              Prelude.of(command, macros, declarations, unit.names(), compiler.definedByFlags())));
+              Prelude.of(command, edits.inserted(), declarations, compiler.definedByFlags())));
     }
     return all.apply();
   }

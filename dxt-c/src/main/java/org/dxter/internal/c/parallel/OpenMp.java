@@ -51,7 +51,7 @@ final class OpenMp {
 
   private final Clauses reported = new Clauses();
   private final CopyOut copyOut = new CopyOut();
-  private final ParallelRegion team = new ParallelRegion(copyOut);
+  private final ParallelRegion region = new ParallelRegion(copyOut);
 
   /** What each iteration starts with. */
   private final List<String> starts = new ArrayList<>();
@@ -107,7 +107,7 @@ final class OpenMp {
     code.addVersion(
         "as a wavefront in a second version",
         nest.declarations()
-            + code.team.opening(code.clauses.list())
+            + code.region.opening(code.clauses.list())
             + "\n"
             + nest.code(code.text(nest.inner().body(), nest.inner())));
     return code;
@@ -174,12 +174,12 @@ final class OpenMp {
     List<String> all = new ArrayList<>(clauses.list());
     all.add(schedule());
     all.addAll(copyOut.room().isPresent() ? List.of() : List.of("nowait"));
-    return team.opening(condition) + "\n" + directive("for", all);
+    return region.opening(condition) + "\n" + directive("for", all);
   }
 
   private void addVersion(String description, String code) {
     placement.requireWhole(loop);
-    version = Optional.of(new Version(description, code + "\n" + team.closing()));
+    version = Optional.of(new Version(description, code + "\n" + region.closing()));
   }
 
   /** The tests that there is an iteration. */
@@ -353,7 +353,7 @@ final class OpenMp {
       // What closes here comes before what a loop that starts here opens.
       edits.prepend(
           loop.span().end(),
-          ("\n" + team.closing()).replace("\n", "\n" + placement.indentation(start)));
+          ("\n" + region.closing()).replace("\n", "\n" + placement.indentation(start)));
       for (Change each : Lists.reverse(changes(loop))) {
         edits.prepend(each.start(), each.text());
       }

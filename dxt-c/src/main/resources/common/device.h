@@ -1,14 +1,11 @@
-// What the host must see to before it uses a device. Lifted and offloaded code share it, as one
-// paragraph.
+// What the host must see to before it uses a device. See process.h for the format. Both commands
+// that need it take C99.
 
 #ifndef DXT_WITH_DEVICE
 #define DXT_WITH_DEVICE
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
-#if !defined __x86_64__ && !defined __aarch64__
-#include <fenv.h>
-#endif
 // With DXT_TRACE set, a program tells what it does with the device.
 static inline void dxt_trace(const char *what, long amount) {
   const int error = errno;
@@ -20,32 +17,17 @@ static inline void dxt_lose(const char *what) {
   fprintf(stderr, "%s: the device failed in %s, and its results are lost\n", __FILE__, what);
   exit(EXIT_FAILURE);
 }
-// A device rounds to nearest, keeps subnormal numbers and never traps. This thread may differ.
-static inline int dxt_has_default_modes(void) {
-#if defined __x86_64__
-  unsigned control;
-  __asm__ volatile("stmxcsr %0" : "=m"(control));
-  return (control & 0xffc0) == 0x1f80;
-#elif defined __aarch64__
-  unsigned long control;
-  __asm__ volatile("mrs %0, fpcr" : "=r"(control));
-  return control == 0;
-#else
-  volatile float least = __FLT_DENORM_MIN__;
-  return fegetround() == FE_TONEAREST && least + least > 0;
-#endif
-}
 // unistd.h would bring names such as read and link, which a file may use for its own.
 extern int dxt_getpid(void) __asm__("getpid");
 static int dxt_process;
 __attribute__((constructor)) static void dxt_note_process(void) { dxt_process = dxt_getpid(); }
 // A driver's threads and locks do not survive a fork, and any part of the parent may have made
-// some.
+// some. A device has only the default floating-point modes.
 static inline int dxt_may_use_device(void) {
   if (dxt_getpid() != dxt_process) {
     dxt_trace("no device after a fork, in process", dxt_getpid());
     return 0;
-  } else if (!dxt_has_default_modes()) {
+  } else if (!dxt_has_default_modes(0)) {
     dxt_trace("no device for these floating-point modes, in process", dxt_process);
     return 0;
   }

@@ -1,0 +1,25 @@
+// Macros for the code that any command adds. See process.h for the format.
+
+#define DXT_HELPER static __inline__ __attribute__((__unused__))
+
+// Whether two ranges of elements, each given by its first and its last, share none.
+#define DXT_APART(first, last, other_first, other_last)          \
+  ((__UINTPTR_TYPE__)(last) < (__UINTPTR_TYPE__)(other_first) || \
+   (__UINTPTR_TYPE__)(other_last) < (__UINTPTR_TYPE__)(first))
+
+// How many threads a parallel region asks for.
+#ifdef _OPENMP
+int omp_get_max_threads(void);
+#define DXT_THREADS omp_get_max_threads()
+#else
+#define DXT_THREADS 1
+#endif
+
+#define DXT_MIN(a, b) ((a) < (b) ? (a) : (b))
+
+#define DXT_MAX(a, b) ((a) < (b) ? (b) : (a))
+
+// Quotients by a positive number.
+#define DXT_FLOOR(a, b) (((a) - ((a) < 0 ? (b)-1 : 0)) / (b))
+
+#define DXT_CEILING(a, b) (((a) + ((a) > 0 ? (b)-1 : 0)) / (b))
