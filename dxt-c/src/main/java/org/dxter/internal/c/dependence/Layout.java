@@ -73,7 +73,11 @@ public record Layout(List<List<Poly>> strides) {
       return Poly.of(LongMath.gcd(leading(a), leading(b)), a.terms().firstKey());
     }
     return Comparators.min(
-        a, b, Comparator.comparing(Layout::leading).thenComparing(each -> each.terms().size()));
+        a,
+        b,
+        Comparator.comparing(Layout::leading)
+            .thenComparing(each -> each.terms().size())
+            .thenComparing(Poly::constant));
   }
 
   /**

@@ -6,7 +6,7 @@ import java.util.Optional;
 import java.util.function.BiPredicate;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
-import org.dxter.internal.c.dependence.DependenceTest;
+import org.dxter.internal.c.dependence.DependenceProblem;
 import org.dxter.internal.c.dependence.IterationOrder;
 import org.dxter.internal.c.sets.Condition;
 import org.dxter.internal.c.sets.IntSet;
@@ -59,7 +59,7 @@ public record NestDependences(IntSets sets, Accesses accesses, Condition context
             .toList();
     return mayHavePoints(
         () ->
-            DependenceTest.of(order, coordinates)
+            DependenceProblem.of(order, coordinates)
                 .dependences(
                     elements(first, source, coordinates), elements(second, sink, coordinates)));
   }

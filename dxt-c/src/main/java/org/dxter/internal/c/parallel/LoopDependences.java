@@ -5,7 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
-import org.dxter.internal.c.dependence.DependenceTest;
+import org.dxter.internal.c.dependence.DependenceProblem;
 import org.dxter.internal.c.dependence.IterationOrder;
 import org.dxter.internal.c.flow.Footprint;
 import org.dxter.internal.c.flow.Location;
@@ -27,7 +27,7 @@ final class LoopDependences {
   private final Atom later;
 
   /** Over the pairs of iterations that may not run in their order. */
-  private final DependenceTest test;
+  private final DependenceProblem problem;
 
   private final UnaryOperator<Footprint> inOneIteration;
 
@@ -36,8 +36,8 @@ final class LoopDependences {
     Atom counter = candidate.iteration().counter();
     this.candidate = candidate;
     this.later = candidate.symbols.counter();
-    this.test =
-        new DependenceTest(
+    this.problem =
+        new DependenceProblem(
             IterationOrder.carried(List.of(counter.poly())),
             Rewriting.of(candidate.symbols, Map.of(counter, later.poly()))::atom);
     this.inOneIteration = UnaryOperator.identity();
@@ -50,8 +50,8 @@ final class LoopDependences {
     Poly other = candidate.symbols.counter().poly();
     this.candidate = candidate;
     this.later = candidate.symbols.counter();
-    this.test =
-        new DependenceTest(
+    this.problem =
+        new DependenceProblem(
             IterationOrder.againstWavefront(row.poly(), column.poly()),
             Rewriting.of(candidate.symbols, Map.of(row, later.poly(), column, other))::atom);
     this.inOneIteration = footprint -> footprint.inOneIteration(column);
@@ -65,7 +65,7 @@ final class LoopDependences {
   /** One iteration has an element of the first set, and a later one has it in the second. */
   private IntSet carried(IntSet first, IntSet second) {
     Condition domain = candidate.iteration().domain();
-    return outside(test.dependences(first.and(domain), second.and(domain)));
+    return outside(problem.dependences(first.and(domain), second.and(domain)));
   }
 
   private IntSet between(Footprint writer, Footprint other) {

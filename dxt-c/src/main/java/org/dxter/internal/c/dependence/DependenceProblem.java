@@ -13,10 +13,10 @@ import org.dxter.internal.c.tree.Poly;
  *
  * @param atSink restates an atom for the iteration of the sink, which has counters of its own
  */
-public record DependenceTest(IterationOrder order, Function<Atom, Poly> atSink) {
+public record DependenceProblem(IterationOrder order, Function<Atom, Poly> atSink) {
   /** For loops in which only the counters change. The two accesses share just the coordinates. */
-  public static DependenceTest of(IterationOrder order, List<Atom> coordinates) {
-    return new DependenceTest(
+  public static DependenceProblem of(IterationOrder order, List<Atom> coordinates) {
+    return new DependenceProblem(
         order,
         atom ->
             atom.counter() && !coordinates.contains(atom)
