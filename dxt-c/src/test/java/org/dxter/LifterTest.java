@@ -1,19 +1,21 @@
-package org.dxter.internal.cli;
+package org.dxter;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** What {@code lift} does with files, options and bad input. */
-class LiftCommandTest {
+/** What a lifter does with files, settings and bad input. */
+class LifterTest {
   private static final String PRODUCT =
       """
       /* caf\u00e9 */
@@ -26,10 +28,12 @@ class LiftCommandTest {
       }
       """;
 
+  private static final LoopNest GEMV = new LoopNest(4, "product", true, "cblas_dgemv");
+
   @TempDir Path folder;
 
   private Path product(byte[] bytes) throws IOException {
-    Cli.write(folder, "size.h", "#ifndef N\n#define N 500\n#endif\n");
+    Scratch.write(folder, "size.h", "#ifndef N\n#define N 500\n#endif\n");
     return Files.write(folder.resolve("it's a \"product\".c"), bytes);
   }
 
@@ -37,8 +41,22 @@ class LiftCommandTest {
     return product(PRODUCT.getBytes(StandardCharsets.UTF_8));
   }
 
-  private Cli lift(String options, String text) {
-    return Cli.run("lift " + options, Cli.write(folder, "in.c", text));
+  private Lifted lift(Lifter lifter, String text) {
+    return lifter.lift(Scratch.write(folder, "in.c", text));
+  }
+
+  private static String report(Lifter lifter, Path input) {
+    return Report.of(input, lifter.lift(input)).text();
+  }
+
+  private String reason(String text) {
+    List<LoopNest> nests = lift(Lifts.CBLAS, text).nests();
+    assertThat(nests).singleElement().matches(each -> !each.lifted());
+    return nests.get(0).detail();
+  }
+
+  private static void requireRefusal(ThrowingCallable call, String message) {
+    assertThatThrownBy(call).isInstanceOf(DxterException.class).hasMessageContaining(message);
   }
 
   @ParameterizedTest
@@ -46,8 +64,9 @@ class LiftCommandTest {
   void everyByteStays(String charset, boolean crlf, boolean marked) throws IOException {
     String text = (marked ? "\ufeff" : "") + (crlf ? PRODUCT.replace("\n", "\r\n") : PRODUCT);
     Path out = folder.resolve("out.c");
-    Cli run = Cli.run("lift -o", out, product(text.getBytes(charset)));
-    assertThat(run.out()).endsWith(":4: in product: lifted to cblas_dgemv\n");
+    Lifted result = Lifts.CBLAS.lift(product(text.getBytes(charset)));
+    assertThat(result.nests()).containsExactly(GEMV);
+    result.source().write(out);
     String lifted = new String(Files.readAllBytes(out), charset);
     int include = text.indexOf("#include");
     int loop = text.indexOf("for (");
@@ -63,38 +82,36 @@ class LiftCommandTest {
   @Test
   void aLoneCarriageReturnEndsAComment() throws IOException {
     Path input = product(PRODUCT.replace('\n', '\r').getBytes(StandardCharsets.UTF_8));
-    assertThat(Cli.run("lift", input).err()).endsWith(":4: in product: lifted to cblas_dgemv\n");
+    assertThat(Lifts.CBLAS.lift(input).nests()).containsExactly(GEMV);
   }
 
   @Test
   void theInputIsOverwrittenOnlyWhenAsked() throws IOException {
     Path input = product();
+    CSource lifted = Lifts.CBLAS.lift(input).source();
     for (Path same : List.of(input, Files.createSymbolicLink(folder.resolve("link.c"), input))) {
-      Cli run = Cli.run("lift -o", same, input);
-      assertThat(run.status()).isEqualTo(2);
-      assertThat(run.err()).contains("is the input");
+      requireRefusal(() -> lifted.write(same), "is the input");
     }
-    assertThat(Cli.run("lift", input).out()).contains("cblas_dgemv(");
-    assertThat(Lifts.read(input)).isEqualTo(PRODUCT);
-    assertThat(Cli.run("lift --in-place", input).status()).isZero();
-    assertThat(Cli.run("lift", input).err()).contains("has been lifted already");
+    assertThat(Scratch.read(input)).isEqualTo(PRODUCT);
+    lifted.overwriteOriginal();
+    requireRefusal(() -> Lifts.CBLAS.lift(input), "has been lifted already");
   }
 
   @Test
   void flagsReachThePreprocessor() throws IOException {
     Path input =
-        Cli.write(
+        Scratch.write(
             folder,
             "in.c",
             "#include <n.h>\nvoid f(float *x) { for (int i = 0; i < N; i++) x[i] *= 3; }\n");
     Path headers = Files.createDirectory(folder.resolve("my headers"));
-    Cli.write(headers, "n.h", "#define N (2 * K)\n");
-    assertThat(Cli.run("lift", Cli.write(folder, "old.c", "int x;\n"), "--", "-ansi").err())
-        .contains("needs C99");
-    assertThat(Cli.run("lift", "-DK=4", input).err()).contains("flags go after --");
-    assertThat(Cli.run("lift", input, "--", "-I", headers, "-DK=4").err())
+    Scratch.write(headers, "n.h", "#define N (2 * K)\n");
+    requireRefusal(
+        () -> Lifts.CBLAS.flags(List.of("-ansi")).lift(Scratch.write(folder, "old.c", "int x;\n")),
+        "needs C99");
+    assertThat(report(Lifts.CBLAS.flags(List.of("-I", "" + headers, "-DK=4")), input))
         .contains("too few iterations to gain: 8");
-    assertThat(Cli.run("lift", input, "--", "-I" + headers, "-DK=400").out())
+    assertThat(Lifts.CBLAS.flags(List.of("-I" + headers, "-DK=400")).lift(input).source().text())
         .contains("cblas_sscal((N), 3, &x[0], 1)");
   }
 
@@ -112,7 +129,7 @@ class LiftCommandTest {
           return printf("%g", s) < 0;
         }
         """;
-    assertThat(lifts.lift(Cli.write(folder, "in.c", text), "", "-DSTEP=2").out())
+    assertThat(lifts.lift(Scratch.write(folder, "in.c", text), Lifts.CBLAS, "-DSTEP=2").text())
         .contains("cblas_ddot");
     assertThat(lifts.shell("$CC -DSTEP=3 lifted.c " + Lifts.BLAS + "; ./a.out"))
         .isEqualTo(lifts.shell("$CC -DSTEP=3 in.c; ./a.out"));
@@ -122,22 +139,13 @@ class LiftCommandTest {
   void ourDeclarationsAgreeWithTheLibrariesHeaders() {
     Lifts lifts = new Lifts(folder);
     String text =
-        "#include <cblas.h>\n#include <lapacke.h>\n" + Lifts.read(Lifts.SOURCES.resolve("forms.c"));
-    lifts.lift(Cli.write(folder, "in.c", text), "", "-DSIDE=1");
-    assertThat(Lifts.read(folder.resolve("lifted.c")))
+        "#include <cblas.h>\n#include <lapacke.h>\n"
+            + Scratch.read(Lifts.SOURCES.resolve("forms.c"));
+    lifts.lift(Scratch.write(folder, "in.c", text), Lifts.CBLAS, "-DSIDE=1");
+    assertThat(Scratch.read(folder.resolve("lifted.c")))
         .doesNotContain("void cblas_", "enum { Cblas");
     lifts.shell(
         "$CC -fsyntax-only -Wno-unused-parameter -DSIDE=1 '-I" + Lifts.SOURCES + "' lifted.c");
-  }
-
-  @Test
-  void seedsAreOrdinary() throws IOException {
-    String seed = Cli.run("lift --emit-seed", product()).out();
-    assertThat(seed).contains("# n is N", "X: matrix[n, 1]", "Y := 0 * Y\n  Y := Y + A * X");
-    Path file = Cli.write(folder, "seed.dxt", seed);
-    for (String target : List.of("blis", "elemental")) {
-      assertThat(Cli.run("verify --target=" + target, file).status()).isZero();
-    }
   }
 
   @ParameterizedTest
@@ -152,11 +160,10 @@ class LiftCommandTest {
   void fusionIsTheWorkOfRules(String rule, String name, String unfused) {
     Lifts lifts = new Lifts(folder);
     Path source = lifts.withCases(List.of(Lifts.cases(Lifts.SOURCES.resolve("forms.c")).get(name)));
-    for (String options : List.of("", "--without " + rule)) {
-      lifts.lift(source, options, "-DSIDE=1");
-      assertThat(Lifts.read(folder.resolve("lifted.c")).contains(unfused))
-          .isNotEqualTo(options.isEmpty());
-    }
+    lifts.lift(source, Lifts.CBLAS, "-DSIDE=1");
+    assertThat(Scratch.read(folder.resolve("lifted.c"))).doesNotContain(unfused);
+    lifts.lift(source, Lifts.CBLAS.without(rule), "-DSIDE=1");
+    assertThat(Scratch.read(folder.resolve("lifted.c"))).contains(unfused);
   }
 
   @Test
@@ -167,12 +174,18 @@ class LiftCommandTest {
           means Y := A * X  cost m  code "$blas(gemv)(CblasRowMajor, CblasNoTrans, $m, $k, 1, $A, $ld(A), $X, $inc(X), 0, $Y, $inc(Y)); /* mine */"
         refinement to-mine: gemm(1, A, X, 0, Y) when n == 1 and A is plain => Mine(A, X, Y)
         """;
-    assertThat(Cli.run("lift --kb", Cli.write(folder, "mine.dxt", rules), product()).out())
+    assertThat(
+            Lifts.CBLAS
+                .knowledge(Scratch.write(folder, "mine.dxt", rules))
+                .lift(product())
+                .source()
+                .text())
         .contains("/* mine */");
-    Path wrong = Cli.write(folder, "wrong.dxt", rules.replace("X, 0, Y) when", "X, 1, Y) when"));
-    assertThat(Cli.run("lift --kb", wrong, product()).err())
-        .contains("rule to-mine @whole is wrong");
-    assertThat(Cli.run("check --target=cblas to-mine --kb", wrong).status()).isEqualTo(1);
+    Path wrong =
+        Scratch.write(folder, "wrong.dxt", rules.replace("X, 0, Y) when", "X, 1, Y) when"));
+    requireRefusal(
+        () -> Lifts.CBLAS.knowledge(wrong).lift(product()), "rule to-mine @whole is wrong");
+    assertThat(Lifts.CBLAS.knowledge(wrong).check("to-mine")).anyMatch(each -> !each.passed());
   }
 
   @Test
@@ -181,7 +194,10 @@ class LiftCommandTest {
         "for (int j = 0; j < %s; j++) { double s = 0; for (int i = 0; i < m; i++) s += v[i] *"
             + " a[i][j]; y[j] = 2 * s + 3 * y[j]; }";
     String head = "void f(int m, int n, int q, double a[][500], double *v, double *y) { ";
-    assertThat(lift("", head + nest.formatted("n") + nest.formatted("q") + " }").out())
+    assertThat(
+            lift(Lifts.CBLAS, head + nest.formatted("n") + nest.formatted("q") + " }")
+                .source()
+                .text())
         .containsPattern(
             "dxt_s_\\d+_0 = dxt_work;\\s+double \\*const dxt_s_\\d+_0 = dxt_work \\+ n;");
   }
@@ -191,10 +207,10 @@ class LiftCommandTest {
     String text =
         "void f(int n, double *a, double *b) { for (int i = 0; i < n; i++) for (int j = 0; j < n;"
             + " j++) b[i * n + j] = a[j * n + i]; }";
-    assertThat(lift("", text).out()).isEqualTo(text);
-    assertThat(lift("--mkl", text).out())
+    assertThat(lift(Lifts.CBLAS, text).source().text()).isEqualTo(text);
+    assertThat(lift(Lifts.CBLAS.mkl(), text).source().text())
         .contains("MKL_Domatcopy('R', 'T', n, n, 1, &a[0], n, &b[0], n);");
-    assertThat(lift("--json", text).out()).contains("\"lifted\" : false", "it is matcopy");
+    assertThat(reason(text)).contains("it is matcopy");
   }
 
   @ParameterizedTest
@@ -220,40 +236,23 @@ class LiftCommandTest {
             + "  for (int i = 0; i < n; i++) "
             + body
             + "\nend:;\n}\n";
-    Cli run = lift("", text);
-    assertThat(run.status()).isZero();
-    assertThat(run.out()).isEqualTo(text);
-    assertThat(run.err()).contains("in.c:2: in g: left: ", reason).hasLineCount(1);
+    Lifted lifted = lift(Lifts.CBLAS, text);
+    assertThat(lifted.source().text()).isEqualTo(text);
+    assertThat(lifted.nests())
+        .singleElement()
+        .matches(each -> each.line() == 2 && !each.lifted())
+        .extracting(LoopNest::detail)
+        .asString()
+        .contains(reason);
   }
 
   @Test
   void sizeBeyondTheLimitsIsLeftQuickly() {
     String head = "void g(int n, double *x, double *y) { for (int i = 0; i < n; i++) { ";
-    assertThat(lift("", head + "x[i] += y[i];".repeat(200) + "} }").err()).contains("limit of 100");
-    assertThat(lift("", head + "x[i] = y[i]" + " + y[i]".repeat(2000) + "; } }").err())
+    assertThat(reason(head + "x[i] += y[i];".repeat(200) + "} }")).contains("limit of 100");
+    assertThat(reason(head + "x[i] = y[i]" + " + y[i]".repeat(2000) + "; } }"))
         .contains("500 deep");
-    assertThat(
-            lift("", head + "double t = y[i];" + " t = t * t;".repeat(60) + " x[i] = t; } }").err())
-        .contains("left: ");
-  }
-
-  @ParameterizedTest
-  @CsvSource(
-      delimiter = '|',
-      value = {
-        "lift                    | int f(void) { return x; } | in.c:1:22: error: ",
-        "lift                    | #include <absent.h>       | absent.h",
-        "idioms                  | int f( {                  | does not compile",
-        "lift --target=fortran   | int x;                    | choose from blis, cblas, cublas",
-        "lift --target=blis --mkl| int x;                    | for target cblas",
-        "lift --without nothing  | int x;                    | no rule is named",
-        "lift -o /no/such/out.c  | int x;                    | its folder does not exist",
-        "lift other.c            | int x;                    | name one C file"
-      })
-  void badInputIsRefused(String command, String text, String message) {
-    Cli run = Cli.run(command, Cli.write(folder, "in.c", text + "\n"));
-    assertThat(run.status()).isEqualTo(2);
-    assertThat(run.err()).contains(message);
-    assertThat(run.out()).isEmpty();
+    assertThat(reason(head + "double t = y[i];" + " t = t * t;".repeat(60) + " x[i] = t; } }"))
+        .isNotEmpty();
   }
 }

@@ -1,7 +1,8 @@
-package org.dxter.internal.cli;
+package org.dxter;
 
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.base.Splitter;
 import java.nio.file.Path;
@@ -50,11 +51,11 @@ class ThreadEffectsTest {
   void errnoModesFlagsForksStoresStacksAndWrappingAreAsInTheOriginal() {
     Loops loops = new Loops(folder);
     Path source = Loops.SOURCES.resolve("environment.c");
-    Loops.requireAsCommented(source, loops.run("parallelize --min-work 0", source));
+    loops.parallelize(Loops.ALL_THREADS, source).requireAsCommented();
     String original = loops.output(source, "-pthread");
     assertThat(original).contains("child: 1792", "frames: ", "wraps: ");
     assertThat(loops.output("out.c", "-O1")).isEqualTo(original);
-    assertThat(new Lifts(folder).shell("OMP_NUM_THREADS=4 OMP_STACKSIZE=512K ./program"))
+    assertThat(Scratch.shell(folder, "OMP_NUM_THREADS=4 OMP_STACKSIZE=512K ./program"))
         .isEqualTo(original);
   }
 
@@ -95,14 +96,13 @@ class ThreadEffectsTest {
   @Test
   void randomLoopsOnHardDataDifferOnlyByTheRoundingOfSumsAndNotAtAllIfExact() {
     Loops loops = new Loops(folder);
-    Path source = Cli.write(folder, "hard.c", randomLoops(64));
+    Path source = Scratch.write(folder, "hard.c", randomLoops(64));
     List<String> original = loops.output(source, "").lines().toList();
-    Map<Integer, String> exact =
-        Loops.verdicts(loops.run("parallelize --min-work 0 --exact", source));
+    Map<Integer, String> exact = loops.parallelize(Loops.ALL_THREADS.exact(), source).byLine();
     assertThat(exact.get(2)).contains("would not be exact");
     assertThat(loops.output("out.c", "").lines()).containsExactlyElementsOf(original);
 
-    Map<Integer, String> verdicts = Loops.verdicts(loops.run("parallelize --min-work 0", source));
+    Map<Integer, String> verdicts = loops.parallelize(Loops.ALL_THREADS, source).byLine();
     assertThat(verdicts.get(2)).contains("reduction(+ : ");
     assertThat(verdicts.get(3)).contains("could overflow");
     assertThat(verdicts.values())
@@ -131,7 +131,7 @@ class ThreadEffectsTest {
   @Test
   void whatIsAddedToC89IsC89AndNeedsNoLibrary() {
     Path source =
-        Cli.write(
+        Scratch.write(
             folder,
             "old.c",
             """
@@ -153,31 +153,21 @@ class ThreadEffectsTest {
     Lifts shell = new Lifts(folder);
     String run = "$CC -std=c89 -pedantic-errors %s -o old; ./old";
     String original = shell.shell(run.formatted("old.c"));
-    assertThat(
-            Cli.run(
-                    "parallelize --min-work 0",
-                    source,
-                    "-o",
-                    folder.resolve("new.c"),
-                    "--",
-                    "-std=c89")
-                .out())
+    assertThat(new Loops(folder).parallelize(Loops.ALL_THREADS, source, "-std=c89").text())
         .contains("linear(i", "reduction(max", "lastprivate(row)", "wavefront");
-    assertThat(
-            Cli.run("analyze", source, "-o", folder.resolve("noted.c"), "--", "-std=c89").status())
-        .isZero();
-    assertThat(
-            Cli.run(
-                    "offload --target=opencl --min-work 0",
-                    Cli.write(
-                        folder,
-                        "fill.c",
-                        "void f(int *x) { int i; for (i = 0; i < 99; i++) x[i] = i; }"),
-                    "--",
-                    "-std=c89")
-                .err())
-        .contains("needs C99");
-    for (String each : List.of("-fopenmp new.c", "new.c", "noted.c")) {
+    Analyzer.create()
+        .flags(List.of("-std=c89"))
+        .analyze(List.of(source))
+        .get(0)
+        .annotated()
+        .write(folder.resolve("noted.c"));
+    Path fill =
+        Scratch.write(
+            folder, "fill.c", "void f(int *x) { int i; for (i = 0; i < 99; i++) x[i] = i; }");
+    assertThatThrownBy(() -> new Loops(folder).offload(Loops.ALL_OPENCL, fill, "-std=c89"))
+        .isInstanceOf(DxterException.class)
+        .hasMessageContaining("needs C99");
+    for (String each : List.of("-fopenmp out.c", "out.c", "noted.c")) {
       assertThat(shell.shell(run.formatted(each))).as(each).isEqualTo(original);
     }
   }

@@ -1,4 +1,4 @@
-package org.dxter.internal.cli;
+package org.dxter;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -24,13 +24,13 @@ class LiftSurroundingsTest {
   /** Returns the report, having compared what the two programs print. */
   private String requireSame(String text, String others) {
     Lifts lifts = new Lifts(folder);
-    Cli run = lifts.lift(Cli.write(folder, "in.c", text), "");
+    Report run = lifts.lift(Scratch.write(folder, "in.c", text), Lifts.CBLAS);
     String line =
         "$CC -frounding-math %s " + others + " " + Lifts.BLAS + " -lm; timeout 60 ./a.out";
     String expected = lifts.shell(line.formatted("in.c"));
     assertThat(expected).isNotEmpty();
     assertThat(lifts.shell(line.formatted("lifted.c"))).isEqualTo(expected);
-    return run.out();
+    return run.text();
   }
 
   @Test
@@ -52,7 +52,7 @@ class LiftSurroundingsTest {
 
   @Test
   void aRoutineThatAnotherFileMakesOfTheLoopsEnds() {
-    Cli.write(
+    Scratch.write(
         folder,
         "blas.c",
         """
@@ -147,7 +147,7 @@ class LiftSurroundingsTest {
 
   @Test
   void errnoIsTheProgramsOwn() {
-    Cli.write(
+    Scratch.write(
         folder,
         "blas.c",
         """

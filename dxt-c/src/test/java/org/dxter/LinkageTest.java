@@ -1,22 +1,20 @@
-package org.dxter.internal.cli;
+package org.dxter;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /** What the linker may bind to other code or data than the text suggests. */
 class LinkageTest {
   @TempDir Path folder;
 
-  @ParameterizedTest
-  @ValueSource(strings = {"parallelize", "offload --target=opencl"})
-  void weakDefinitionsAndOtherNamesAreNotTrusted(String command) {
+  @Test
+  void weakDefinitionsAndOtherNamesAreNotTrusted() {
     Path source =
-        Cli.write(
+        Scratch.write(
             folder,
             "names.c",
             """
@@ -48,13 +46,14 @@ class LinkageTest {
               double last __attribute__((cleanup(end))) = 0;
             }
             """);
-    Loops.requireAsCommented(source, new Loops(folder).run(command + " --min-work 0", source));
+    new Loops(folder).parallelize(Loops.ALL_THREADS, source).requireAsCommented();
+    new Loops(folder).offload(Loops.ALL_OPENCL, source).requireAsCommented();
   }
 
   @Test
   void aStrongDefinitionAmongTheFilesIsTheOneThatCounts() {
     Path weak =
-        Cli.write(
+        Scratch.write(
             folder,
             "weak.c",
             """
@@ -62,8 +61,8 @@ class LinkageTest {
             void f(double *x) { for (int i = 0; i < 99999; i++) x[i] = hook(i); }
             """);
     Path strong =
-        Cli.write(folder, "strong.c", "static int n;\ndouble hook(int i) { return n++; }");
-    assertThat(Cli.run("parallelize -o", folder.resolve("new"), weak, strong).out())
+        Scratch.write(folder, "strong.c", "static int n;\ndouble hook(int i) { return n++; }");
+    assertThat(Report.of(Parallelizer.create().parallelize(List.of(weak, strong)).get(0)).text())
         .contains("left: line 2 writes n");
   }
 }

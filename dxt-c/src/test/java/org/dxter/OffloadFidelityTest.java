@@ -1,4 +1,4 @@
-package org.dxter.internal.cli;
+package org.dxter;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
@@ -30,8 +30,7 @@ class OffloadFidelityTest {
     OffloadTest.requireOpenCl();
     Loops loops = new Loops(built);
     Lifts lifts = new Lifts(built);
-    Loops.requireAsCommented(
-        SURROUNDINGS, loops.run("offload --target=opencl --min-work 0", SURROUNDINGS));
+    loops.offload(Loops.ALL_OPENCL, SURROUNDINGS).requireAsCommented();
     lifts.shell(
         "$CC -frounding-math '%s' -lm -pthread -o original; $CC -frounding-math out.c '%s' %s"
                 .formatted(
@@ -39,7 +38,7 @@ class OffloadFidelityTest {
                     SOURCES.resolve("poor_opencl.c"),
                     "-Wl,--wrap=clGetDeviceInfo,--wrap=clBuildProgram,--wrap=clEnqueueNDRangeKernel")
             + " -lOpenCL -lm -pthread -o opencl; mkdir none");
-    loops.run("offload --target=cuda --min-work 0", SURROUNDINGS);
+    loops.offload(Offloader.forTarget("cuda").minWork(0), SURROUNDINGS);
     lifts.shell(
         KERNELS
             + "-ffp-contract=off out-kernels.cu; $CC -frounding-math -c out.c;"
@@ -57,7 +56,7 @@ class OffloadFidelityTest {
         .as(environment)
         .isNotEmpty()
         .isEqualTo(lifts.shell("./original " + name));
-    return Lifts.read(built.resolve("trace"));
+    return Scratch.read(built.resolve("trace"));
   }
 
   @ParameterizedTest
@@ -113,30 +112,29 @@ class OffloadFidelityTest {
 
   @Test
   void resultsThatAreLostEndTheProgram() {
-    assertThat(new Lifts(built).shell("GPU_DIES_AT=4 ./cuda plain 2>&1 || echo status $?"))
+    assertThat(Scratch.shell(built, "GPU_DIES_AT=4 ./cuda plain 2>&1 || echo status $?"))
         .contains("its results are lost", "status 1");
   }
 
   @Test
   void kernelsThatFuseAreNotUsed() {
-    assumeTrue(Lifts.read(Path.of("/proc/cpuinfo")).contains(" fma "), "this CPU has no FMA");
-    new Lifts(built)
-        .shell(
-            KERNELS
-                + "-O2 -mfma -ffp-contract=fast out-kernels.cu -o fused.o; $CC out.o fused.o"
-                + " -lstdc++ -lm -pthread -o fused");
+    assumeTrue(Scratch.read(Path.of("/proc/cpuinfo")).contains(" fma "), "this CPU has no FMA");
+    Scratch.shell(
+        built,
+        KERNELS
+            + "-O2 -mfma -ffp-contract=fast out-kernels.cu -o fused.o; $CC out.o fused.o"
+            + " -lstdc++ -lm -pthread -o fused");
     assertThat(agreed("fused", "plain", "")).contains("-fmad=false").doesNotContain(LAUNCH);
   }
 
   private String onOpenCl(String flags) {
-    return new Lifts(folder)
-        .shell(
-            "$CC '-I%s' out.c %s -lOpenCL -lm; DXT_TRACE=1 ./a.out 2>trace"
-                .formatted(SOURCES, flags));
+    return Scratch.shell(
+        folder,
+        "$CC '-I%s' out.c %s -lOpenCL -lm; DXT_TRACE=1 ./a.out 2>trace".formatted(SOURCES, flags));
   }
 
   private long launches() {
-    return Lifts.read(folder.resolve("trace"))
+    return Scratch.read(folder.resolve("trace"))
         .lines()
         .filter(line -> line.startsWith(LAUNCH))
         .count();
@@ -145,22 +143,14 @@ class OffloadFidelityTest {
   @Test
   void randomKernelsGiveTheSameBitsOnHardData() {
     Path source =
-        Cli.write(
+        Scratch.write(
             folder,
             "random.c",
             new RandomKernels(new Random(Long.getLong("dxter.seed", 1))).source(6));
-    Cli run =
-        Cli.run(
-            "offload --target=opencl --min-work 0 --exact",
-            source,
-            "-o",
-            folder.resolve("out.c"),
-            "--",
-            "-I" + SOURCES);
-    Loops.requireAsCommented(source, run);
+    Report run = new Loops(folder).offload(Loops.ALL_OPENCL.exact(), source, "-I" + SOURCES);
+    run.requireAsCommented();
     List<String> expected =
-        new Lifts(folder)
-            .shell("$CC '-I%s' random.c -lm; ./a.out".formatted(SOURCES))
+        Scratch.shell(folder, "$CC '-I%s' random.c -lm; ./a.out".formatted(SOURCES))
             .lines()
             .toList();
     assertThat(String.join("", expected)).contains("nan", "inf", "0x0.0");
@@ -174,9 +164,9 @@ class OffloadFidelityTest {
   void functionsSetErrnoAsTheHostsDoAndAreLeftWhereResultsMustBeExact() {
     Path source = SOURCES.resolve("functions.c");
     Loops loops = new Loops(folder);
-    assertThat(loops.run("offload --target=opencl --min-work 0 --exact", source).out())
+    assertThat(loops.offload(Loops.ALL_OPENCL.exact(), source).text())
         .contains("left: it calls exp, which a device rounds differently");
-    Loops.requireAsCommented(source, loops.run("offload --target=opencl --min-work 0", source));
+    loops.offload(Loops.ALL_OPENCL, source).requireAsCommented();
     assertThat(onOpenCl("")).isEmpty();
     assertThat(launches()).isGreaterThan(300);
   }
@@ -190,7 +180,7 @@ class OffloadFidelityTest {
       })
   void whatADeviceWouldGetWrongIsLeft(String statement, String after, String why) {
     Path source =
-        Cli.write(
+        Scratch.write(
             folder,
             "left.c",
             """
@@ -201,7 +191,6 @@ class OffloadFidelityTest {
             }
             """
                 .formatted(statement, after));
-    assertThat(new Loops(folder).run("offload --target=opencl --min-work 0", source).out())
-        .contains("left: ", why);
+    assertThat(new Loops(folder).offload(Loops.ALL_OPENCL, source).text()).contains("left: ", why);
   }
 }

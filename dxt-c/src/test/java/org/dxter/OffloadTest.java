@@ -1,10 +1,9 @@
-package org.dxter.internal.cli;
+package org.dxter;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
 import java.util.List;
-import org.dxter.internal.codegen.files.Toolchain;
 import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -15,26 +14,19 @@ class OffloadTest {
   @TempDir Path folder;
 
   static void requireOpenCl() {
-    try (Toolchain toolchain = new Toolchain(System.getenv())) {
-      Tools.orSkip(
-          () -> {
-            toolchain.requireLibrary(
-                Toolchain.Tool.CC, "CL/cl.h", "OpenCL", "ocl-icd-opencl-dev and pocl-opencl-icd");
-            return true;
-          });
-    }
+    Scratch.requireLibrary("CL/cl.h", "OpenCL", "ocl-icd-opencl-dev and pocl-opencl-icd");
   }
 
   /** With the launches and the copies in the file {@code trace}. */
   private String onOpenCl(String flags) {
     requireOpenCl();
-    return new Lifts(folder)
-        .shell("$CC out.c " + flags + " -lOpenCL -lm -o program; DXT_TRACE=1 ./program 2>trace");
+    return Scratch.shell(
+        folder, "$CC out.c " + flags + " -lOpenCL -lm -o program; DXT_TRACE=1 ./program 2>trace");
   }
 
   /** What the runtime did between two lines that the program printed. */
   private List<String> trace(String from, String to, String what) {
-    String all = Lifts.read(folder.resolve("trace"));
+    String all = Scratch.read(folder.resolve("trace"));
     String part =
         all.substring(
             all.lastIndexOf("after " + from, all.lastIndexOf("after " + to)),
@@ -45,8 +37,7 @@ class OffloadTest {
   @Test
   void kernelsRunWholeAndInTiles() {
     Loops loops = new Loops(folder);
-    Loops.requireAsCommented(
-        KERNELS, loops.run("offload --target=opencl --min-work 0 --device-memory 4K", KERNELS));
+    loops.offload(Loops.ALL_OPENCL.deviceMemory(4096), KERNELS).requireAsCommented();
     String expected = loops.output(KERNELS, "");
 
     assertThat(onOpenCl("-DDXT_DEVICE_BYTES=1000000")).isEqualTo(expected);
@@ -70,25 +61,23 @@ class OffloadTest {
   void theCorrelationIsWorthItsTransfers() {
     Loops loops = new Loops(folder);
     Path source = Loops.SOURCES.resolve("correlation.c");
-    assertThat(Loops.verdicts(loops.run("offload --target=opencl", source)).get(16))
+    assertThat(loops.offload(Offloader.forTarget("opencl"), source).byLine().get(16))
         .startsWith("offloaded");
     String expected = loops.output(source, "");
     assertThat(onOpenCl("")).isEqualTo(expected);
-    assertThat(Lifts.read(folder.resolve("trace"))).contains("threads 600");
+    assertThat(Scratch.read(folder.resolve("trace"))).contains("threads 600");
   }
 
   @Test
   void aCopyIsNotWorthItsTransfers() {
     Path source =
-        Cli.write(
+        Scratch.write(
             folder,
             "copy.c",
             "void f(int n, double *a, double *b) {\nfor (int i = 0; i < n; i++) a[i] = b[i];\n}\n");
-    assertThat(new Loops(folder).run("offload --target=cuda", source).out())
+    assertThat(new Loops(folder).offload(Offloader.forTarget("cuda"), source).text())
         .contains("left: it has about 2 operations for each word");
     assertThat(folder.resolve("out.c")).hasSameBinaryContentAs(source);
-    assertThat(Cli.run("offload --target=opencl --device-memory lots", source).status())
-        .isEqualTo(Main.BAD_INPUT);
   }
 
   @Test
@@ -96,7 +85,7 @@ class OffloadTest {
     Lifts lifts = new Lifts(folder);
     Assumptions.assumeTrue(
         lifts.shell("command -v nvcc || true").contains("nvcc"), "nvcc is not installed");
-    new Loops(folder).run("offload --target=cuda --min-work 0", KERNELS);
+    new Loops(folder).offload(Offloader.forTarget("cuda").minWork(0), KERNELS);
     assertThat(lifts.shell("$CC -c out.c; nvcc out.o out-kernels.cu -o program; nm -C program"))
         .contains("dxt_kernel_2");
   }

@@ -1,11 +1,9 @@
-package org.dxter.internal.cli;
+package org.dxter;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
 import java.util.List;
-import org.dxter.Analyzer;
-import org.dxter.Facts;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -62,17 +60,22 @@ class AnalyzeTest {
   }
 
   @Test
-  void commentsAreAllThatIsAdded(@TempDir Path folder) {
-    String text = Cli.run("analyze", SOURCE).out();
+  void commentsAreAllThatIsAdded() {
+    String text = ANALYZED.annotated().text();
     assertThat(text).contains("// may be read: x[*] y[*]", "// R[PHI1] W EXACT {");
     assertThat(text.replaceAll("//.*|\\s", ""))
-        .isEqualTo(Lifts.read(SOURCE).replaceAll("//.*|\\s", ""));
+        .isEqualTo(Scratch.read(SOURCE).replaceAll("//.*|\\s", ""));
+  }
+
+  @Test
+  void whatIsNotKnownIsSaid(@TempDir Path folder) {
     Path vague =
-        Cli.write(
+        Scratch.write(
             folder,
             "vague.c",
             "void g(void);\nvoid f(int *a, int *b) { if (a[0]) b[a[1]] = 0; g(); }\n");
-    assertThat(Cli.run("analyze --json", vague).out())
-        .contains("\"exact\" : false", "it calls g, which is not defined");
+    Facts facts = Analyzer.create().analyze(List.of(vague)).get(0).facts().get(0);
+    assertThat(facts.regions()).isNotEmpty().noneMatch(Facts.Region::exact);
+    assertThat(facts.notes()).anyMatch(each -> each.contains("it calls g, which is not defined"));
   }
 }

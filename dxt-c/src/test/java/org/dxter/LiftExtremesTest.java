@@ -1,4 +1,4 @@
-package org.dxter.internal.cli;
+package org.dxter;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -26,17 +26,14 @@ class LiftExtremesTest {
 
   @TempDir Path folder;
 
-  private static void requireAgreement(Path source, Cli run, Map<String, String> verdicts) {
+  private static void requireAgreement(Path source, Report run, Map<String, String> verdicts) {
     Map<String, String> cases = Lifts.cases(source);
     assertThat(verdicts).containsOnlyKeys(cases.keySet());
     verdicts.forEach(
         (name, verdict) ->
             assertThat(verdict)
                 .as(cases.get(name))
-                .isEqualTo(
-                    run.out().contains(" in " + name + ": lifted")
-                        ? "agrees by calls"
-                        : "agrees by loops"));
+                .isEqualTo(run.changes(name) ? "agrees by calls" : "agrees by loops"));
   }
 
   private static String draws(int count, String kinds) {
@@ -54,8 +51,8 @@ class LiftExtremesTest {
   void everyFormAgreesOnEveryLibrary(String type) {
     Lifts lifts = new Lifts(folder);
     Path source = all(lifts);
-    Cli run = lifts.lift(source, lifts.small(), "-DSIDE=1", "-DT=" + type);
-    Lifts.requireAsCommented(source, run);
+    Report run = lifts.lift(source, lifts.small(Lifts.CBLAS), "-DSIDE=1", "-DT=" + type);
+    run.requireAsCommented();
     lifts.build(source, "extremes", "-DT=" + type, Lifts.BLAS);
     String prefix = "/usr/lib/" + lifts.shell("cc -print-multiarch").strip();
     for (String library : LIBRARIES) {
@@ -67,7 +64,7 @@ class LiftExtremesTest {
   @Test
   void callsOfCublasAgreeOnAStandIn() {
     Lifts lifts = new Lifts(folder);
-    Cli run = lifts.lift(HAZARDS, lifts.small() + " --target=cublas", "-DSIDE=1");
+    Report run = lifts.lift(HAZARDS, lifts.small(Lifts.CUBLAS), "-DSIDE=1");
     lifts.build(HAZARDS, "extremes", Lifts.DEVICE, Lifts.BLAS);
     requireAgreement(HAZARDS, run, lifts.verdicts(draws(72, "snsnpa")));
   }
@@ -77,18 +74,18 @@ class LiftExtremesTest {
     Lifts lifts = new Lifts(folder);
     RandomNests nests = new RandomNests(new Random(SEED));
     Path source = lifts.withCases(IntStream.range(0, 80).mapToObj(nests::difference).toList());
-    Cli run = lifts.lift(source, lifts.small(), "-DSIDE=1");
+    Report run = lifts.lift(source, lifts.small(Lifts.CBLAS), "-DSIDE=1");
     lifts.build(source, "extremes", "-Wno-misleading-indentation", Lifts.BLAS);
     requireAgreement(source, run, lifts.verdicts(draws(3, "c")));
-    assertThat(run.out()).contains("lifted to cblas_dgemm, plain loops");
+    assertThat(run.text()).contains("lifted to cblas_dgemm, plain loops");
   }
 
   @Test
   void exactLiftingKeepsEveryBit() {
     Lifts lifts = new Lifts(folder);
     Path source = all(lifts);
-    Cli run = lifts.lift(source, lifts.small() + " --exact", "-DSIDE=1");
-    assertThat(run.out())
+    Report run = lifts.lift(source, lifts.small(Lifts.CBLAS).exact(), "-DSIDE=1");
+    assertThat(run.text())
         .contains("in copy: lifted", "in scal: lifted", "in gemm: left: calls could round it");
     lifts.build(source, "extremes", "", Lifts.BLAS);
     requireAgreement(source, run, lifts.verdicts(draws(20, "snsnc") + " exactly"));

@@ -1,4 +1,4 @@
-package org.dxter.internal.cli;
+package org.dxter;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
@@ -14,11 +14,14 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Lifted code is compiled, and run against the loops that it came from. */
+@Execution(ExecutionMode.CONCURRENT) // It takes the longest, and would otherwise end alone.
 class LiftTest {
   private static final Path FORMS = Lifts.SOURCES.resolve("forms.c");
   private static final String BY_CALLS = "agrees by calls";
@@ -27,13 +30,11 @@ class LiftTest {
   @TempDir Path folder;
 
   /** Every case must agree, and those that the report calls lifted must have run their calls. */
-  private void requireAgreement(Path source, Cli run, Map<String, String> verdicts) {
+  private void requireAgreement(Path source, Report run, Map<String, String> verdicts) {
     assertThat(verdicts).containsOnlyKeys(Lifts.cases(source).keySet());
     verdicts.forEach(
         (name, verdict) ->
-            assertThat(verdict)
-                .as(name)
-                .isEqualTo(run.out().contains(" in " + name + ": lifted") ? BY_CALLS : BY_LOOPS));
+            assertThat(verdict).as(name).isEqualTo(run.changes(name) ? BY_CALLS : BY_LOOPS));
   }
 
   @ParameterizedTest
@@ -41,8 +42,8 @@ class LiftTest {
   void nestsBecomeWhatTheirCommentsSay(String name, String type) {
     Lifts lifts = new Lifts(folder);
     Path source = Lifts.SOURCES.resolve(name);
-    Cli run = lifts.lift(source, lifts.small(), "-DSIDE=1", "-DT=" + type);
-    Lifts.requireAsCommented(source, run);
+    Report run = lifts.lift(source, lifts.small(Lifts.CBLAS), "-DSIDE=1", "-DT=" + type);
+    run.requireAsCommented();
     requireAgreement(source, run, lifts.compare(source, "-DT=" + type, Lifts.BLAS));
   }
 
@@ -52,9 +53,9 @@ class LiftTest {
     Path source =
         lifts.withCases(
             Maps.filterKeys(Lifts.cases(FORMS), Set.of("axpy", "gemv", "syrk")::contains).values());
-    lifts.lift(source, lifts.small(), "-DSIDE=1");
-    String lifted = Lifts.read(folder.resolve("lifted.c"));
-    Cli.write(
+    lifts.lift(source, lifts.small(Lifts.CBLAS), "-DSIDE=1");
+    String lifted = Scratch.read(folder.resolve("lifted.c"));
+    Scratch.write(
         folder,
         "lifted.c",
         lifted
@@ -69,8 +70,8 @@ class LiftTest {
   @Test
   void callsOfCublasAgreeOnAStandIn() {
     Lifts lifts = new Lifts(folder);
-    Cli run = lifts.lift(FORMS, lifts.small() + " --target=cublas", "-DSIDE=1");
-    assertThat(run.out())
+    Report run = lifts.lift(FORMS, lifts.small(Lifts.CUBLAS), "-DSIDE=1");
+    assertThat(run.text())
         .contains(
             "in functions_of_entries: lifted to dxt_kernel_",
             "in mataccscal: lifted to cublasDgeam");
@@ -85,16 +86,17 @@ class LiftTest {
     Lifts lifts = new Lifts(folder);
     Set<String> names = Set.of("axpy", "gemm", "syr2k", "trmm_in_place", "cholesky_by_rows", "lu");
     Path source = lifts.withCases(Maps.filterKeys(Lifts.cases(FORMS), names::contains).values());
-    Cli run = lifts.lift(source, "--target=blis", "-DSIDE=1");
-    assertThat(run.out().lines())
+    Report run = lifts.lift(source, Lifter.forTarget("blis"), "-DSIDE=1");
+    assertThat(run.text().lines())
         .filteredOn(line -> line.contains("lifted_cases_"))
         .hasSize(names.size() - 1);
     lifts.shell("$CC -c dxter-kernels/*.c; ar rc kernels.a *.o");
     String kernels = "kernels.a -lblis -pthread";
     requireAgreement(source, run, lifts.compare(source, "", kernels));
     // For even n, each kernel now claims to have failed, after it has written its results.
-    String failing = Lifts.read(folder.resolve("lifted.c")).replace("!lifted_", "n % 2 & !lifted_");
-    Cli.write(folder, "lifted.c", failing);
+    String failing =
+        Scratch.read(folder.resolve("lifted.c")).replace("!lifted_", "n % 2 & !lifted_");
+    Scratch.write(folder, "lifted.c", failing);
     lifts.build(source, "extremes", "", kernels);
     requireAgreement(source, run, lifts.verdicts("./extremes 1 120 snsnpa"));
   }
@@ -112,7 +114,7 @@ class LiftTest {
             IntStream.range(0, 200)
                 .mapToObj(at -> at % 2 == 0 ? nests.invention(at) : nests.mutant(forms, at))
                 .toList());
-    lifts.lift(source, lifts.small(), "-DSIDE=1");
+    lifts.lift(source, lifts.small(Lifts.CBLAS), "-DSIDE=1");
     Map<String, String> verdicts =
         lifts.compare(
             source,
@@ -138,10 +140,10 @@ class LiftTest {
     Lifts lifts = new Lifts(folder);
     Path source = Lifts.SOURCES.resolve(name + ".c");
     String expected = lifts.shell("$CC '" + source + "' -lm; ./a.out");
-    Lifts.requireAsCommented(source, lifts.lift(source, ""));
+    lifts.lift(source, Lifts.CBLAS).requireAsCommented();
     requireClose(
         expected, lifts.shell("$CC -O2 -fopenmp lifted.c " + Lifts.BLAS + " -lm; ./a.out"));
-    assertThat(lifts.lift(source, "--target=cublas").out()).contains("cublasDgem");
+    assertThat(lifts.lift(source, Lifts.CUBLAS).text()).contains("cublasDgem");
     for (String flags : List.of(Lifts.DEVICE, Lifts.DEVICE + " -U__CUDACC__")) {
       requireClose(
           expected, lifts.shell("$CC " + flags + " lifted.c " + Lifts.BLAS + " -lm; ./a.out"));
@@ -151,8 +153,8 @@ class LiftTest {
   @Test
   void dataClausesMoveEachArrayOnce() {
     Lifts lifts = new Lifts(folder);
-    lifts.lift(Lifts.SOURCES.resolve("jacobi.c"), "--target=cublas");
-    Cli.write(
+    lifts.lift(Lifts.SOURCES.resolve("jacobi.c"), Lifts.CUBLAS);
+    Scratch.write(
         folder,
         "count.c",
         "#include <stdio.h>\n"
@@ -180,7 +182,7 @@ class LiftTest {
             + "-E probe.c >/dev/null 2>&1 && echo found; true";
     Assumptions.assumeTrue(
         lifts.shell(probe).contains("found"), "nvcc with cuBLAS is not installed");
-    lifts.lift(Lifts.SOURCES.resolve("matexp.c"), "--target=cublas");
+    lifts.lift(Lifts.SOURCES.resolve("matexp.c"), Lifts.CUBLAS);
     assertThat(
             lifts.shell(
                 nvcc

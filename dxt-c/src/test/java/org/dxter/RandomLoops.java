@@ -1,4 +1,4 @@
-package org.dxter.internal.cli;
+package org.dxter;
 
 import static java.util.stream.Collectors.joining;
 

@@ -1,4 +1,4 @@
-package org.dxter.internal.cli;
+package org.dxter;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -20,14 +20,14 @@ class CublasFidelityTest {
   @BeforeAll
   static void build() {
     Lifts lifts = new Lifts(built);
-    assertThat(lifts.lift(SOURCE, lifts.small() + " --target=cublas").out())
+    assertThat(lifts.lift(SOURCE, lifts.small(Lifts.CUBLAS)).text())
         .contains(
             "in lower: lifted to cublasDsyrk",
             "in upper_on_device: lifted to cublasDsyrk",
             "in both: lifted to dxt_kernel_",
             "in clear_on_device: lifted to cudaMemset",
             "in roots: lifted to dxt_kernel_");
-    Cli.write(
+    Scratch.write(
         built,
         "apart.c",
         """

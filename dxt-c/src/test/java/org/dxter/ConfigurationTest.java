@@ -1,4 +1,4 @@
-package org.dxter.internal.cli;
+package org.dxter;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -75,26 +75,28 @@ class ConfigurationTest {
     }
   }
 
-  private Cli run(String command, Object... files) {
-    List<Object> words = new ArrayList<>(List.of(files));
-    words.add("--");
-    words.addAll(FLAGS);
-    Cli run = Cli.run(command, words.toArray());
-    assertThat(run.status()).as(run.err()).isZero();
-    return run;
+  /** Writes {@code out.c}. */
+  private Report rewrite(String command, Path input) {
+    String[] flags = FLAGS.toArray(String[]::new);
+    Loops loops = new Loops(folder);
+    return switch (command) {
+      case "parallelize" -> loops.parallelize(Parallelizer.create(), input, flags);
+      case "offload" -> loops.offload(Offloader.forTarget("cuda").minWork(0), input, flags);
+      default -> {
+        Lifted lifted = Lifts.CBLAS.flags(FLAGS).lift(input);
+        lifted.source().write(folder.resolve("out.c"));
+        yield Report.of(input, lifted);
+      }
+    };
   }
 
   @ParameterizedTest
-  @CsvSource({
-    "lift, lifted to",
-    "parallelize, f: parallel",
-    "offload --target=cuda --min-work=0, offloaded"
-  })
+  @CsvSource({"lift, lifted to", "parallelize, f: parallel", "offload, offloaded"})
   void whatTheChangeRestsOnCannotDiffer(String command, String verdict) {
-    Cli.write(folder, "config.h", HEADER);
-    Path input = Cli.write(folder, "in.c", PROGRAM);
+    Scratch.write(folder, "config.h", HEADER);
+    Path input = Scratch.write(folder, "in.c", PROGRAM);
     Path output = folder.resolve("out.c");
-    assertThat(run(command, input, "-o", output).out()).contains(verdict);
+    assertThat(rewrite(command, input).text()).contains(verdict);
     assertThat(compiles(output, "-O2", "-DUNUSED", "-DN=100000", "-UVERSION", "-DVERSION=\"2\""))
         .isTrue();
     for (String flag :
@@ -104,7 +106,7 @@ class ConfigurationTest {
     }
     // Lifted code keeps the name of a size.
     assertThat(compiles(output, "-DN=7")).isEqualTo(command.equals("lift"));
-    Cli.write(folder, "config.h", HEADER.replace("(1 + 1)", "(1 - 1)"));
+    Scratch.write(folder, "config.h", HEADER.replace("(1 + 1)", "(1 - 1)"));
     assertThat(compiles(output)).isFalse();
   }
 
@@ -120,27 +122,30 @@ class ConfigurationTest {
         void %s(double *p) { p[0] = p[-STEP] + 1; }
         #undef STEP
         """;
-    Path callee = Cli.write(folder, "callee.c", function.formatted("set"));
-    Path other = Cli.write(folder, "other.c", function.formatted("idle"));
+    Path callee = Scratch.write(folder, "callee.c", function.formatted("set"));
+    Path other = Scratch.write(folder, "other.c", function.formatted("idle"));
     Path caller =
-        Cli.write(
+        Scratch.write(
             folder,
             "caller.c",
             "void set(double *);\n"
                 + "void f(double *a) { for (int i = 1; i < 99999; i++) set(a + i); }");
-    assertThat(run("parallelize -o", folder.resolve("new"), caller, callee, other).out())
-        .contains("f: parallel");
-    assertThat(compiles(folder.resolve("new/callee.c"))).isTrue();
-    assertThat(compiles(folder.resolve("new/callee.c"), "-DBACK")).isFalse();
-    assertThat(compiles(folder.resolve("new/callee.c"), "-DBACK", "-fno-openmp")).isTrue();
-    assertThat(folder.resolve("new/other.c")).hasSameBinaryContentAs(other);
+    List<Parallelizer.Parallelized> all =
+        Parallelizer.create().flags(FLAGS).parallelize(List.of(caller, callee, other));
+    assertThat(Report.of(all.get(0)).text()).contains("f: parallel");
+    Path checked = folder.resolve("checked.c");
+    all.get(1).source().write(checked);
+    assertThat(compiles(checked)).isTrue();
+    assertThat(compiles(checked, "-DBACK")).isFalse();
+    assertThat(compiles(checked, "-DBACK", "-fno-openmp")).isTrue();
+    assertThat(all.get(2).source().text()).isEqualTo(Scratch.read(other));
   }
 
   @Test
   void unusualMacrosPassTheirOwnChecks() {
-    Path forced = Cli.write(folder, "forced.h", "#define EARLY 3\n");
+    Path forced = Scratch.write(folder, "forced.h", "#define EARLY 3\n");
     Path input =
-        Cli.write(
+        Scratch.write(
             folder,
             "in.c",
             """
@@ -164,8 +169,11 @@ class ConfigurationTest {
             }
             #undef EARLY
             """);
-    Cli run = Cli.run("parallelize", input, "--", "-include", forced, "-DACCENT=(\"e\")");
-    assertThat(run.err()).contains("f: parallel");
-    assertThat(run.out()).contains("DXT_SAME((EARLY), (3))", "DXT_SAME((GLUE(1, 2))");
+    Report run =
+        new Loops(folder)
+            .parallelize(Parallelizer.create(), input, "-include", "" + forced, "-DACCENT=(\"e\")");
+    assertThat(run.text()).contains("f: parallel");
+    assertThat(Scratch.read(folder.resolve("out.c")))
+        .contains("DXT_SAME((EARLY), (3))", "DXT_SAME((GLUE(1, 2))");
   }
 }

@@ -434,3 +434,9 @@ CASE(functions_of_entries) {
   for (int i = 1; i < m; i++)  // left: no sum of products
     for (int j = 0; j < n; j++) C[i][j] = pow(fabs(A[j][i]), alpha) + x[j] * (i - 2 * j) + y[3];
 }
+
+CASE(rows_of_a_computed_length) {
+  for (int i = 0; i < m; i++)  // => gemm
+    for (int j = 0; j < n; j++)
+      FOR(p, k) c[i * (ld - 1) + j] += a[i * (ld - 1) + p] * b[p * (ld - 2) + j];
+}

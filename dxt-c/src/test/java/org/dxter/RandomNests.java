@@ -1,4 +1,4 @@
-package org.dxter.internal.cli;
+package org.dxter;
 
 import java.util.ArrayList;
 import java.util.Collections;

@@ -1,26 +1,24 @@
-package org.dxter.internal.cli;
+package org.dxter;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.nio.file.Path;
 import java.util.List;
-import org.dxter.Idioms;
-import org.dxter.Occurrence;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class IdiomsTest {
-  private static final Path SAMPLES =
-      Cli.CHECKOUT.resolve("dxt-cli/src/test/resources/idioms/samples.c");
+  private static final Path SAMPLES = Scratch.RESOURCES.resolve("idioms/samples.c");
 
   @TempDir Path folder;
 
   @Test
   void eachLineIsWhatItsCommentSays() {
     List<Occurrence> found = Idioms.standard().find(List.of(SAMPLES));
-    List<String> lines = Lifts.read(SAMPLES).lines().toList();
+    List<String> lines = Scratch.read(SAMPLES).lines().toList();
     for (int number = 1; number <= lines.size(); number++) {
       int line = number;
       String[] parts = lines.get(number - 1).split("// => ");
@@ -28,27 +26,26 @@ class IdiomsTest {
           .as(parts[0])
           .containsExactlyInAnyOrder(parts.length == 1 ? new String[0] : parts[1].split(" "));
     }
-    assertThat(Cli.run("idioms", SAMPLES).out()).containsPattern("samples.c +\\d+ +plain +gather");
-    assertThat(Cli.run("idioms --json", SAMPLES).out()).contains("\"function\" : \"on_the_heap\"");
+    assertThat(found).map(Occurrence::function).contains("plain", "on_the_heap");
   }
 
   @Test
   void annotationOnlyAddsCommentsAndOnlyOnce() {
     Path once = folder.resolve("once.c");
-    assertThat(Cli.run("idioms --annotate -o", once, SAMPLES).status()).isZero();
-    String text = Lifts.read(once);
+    Idioms.standard().annotate(SAMPLES).write(once);
+    String text = Scratch.read(once);
     assertThat(text)
         .contains(
             "a[i] = b[at[i]]; /* dxter: stream, gather */", "/* dxter: stream, gather */ if (b[at");
     assertThat(text.replaceAll("/\\* dxter: [^*]*\\*/ (?=if)| /\\* dxter: [^*]*\\*/(?! if)", ""))
-        .isEqualTo(Lifts.read(SAMPLES));
-    assertThat(Cli.run("idioms --annotate", once).out()).isEqualTo(text);
+        .isEqualTo(Scratch.read(SAMPLES));
+    assertThat(Idioms.standard().annotate(once).text()).isEqualTo(text);
   }
 
   @Test
   void idiomsOfYourOwnAreText() {
     Path source =
-        Cli.write(
+        Scratch.write(
             folder,
             "in.c",
             """
@@ -62,7 +59,7 @@ class IdiomsTest {
             }
             """);
     Path patterns =
-        Cli.write(
+        Scratch.write(
             folder,
             "mine.dxt",
             "\ufeffidiom axpy: Y[i] := Y[i] + a * X[i]\r\n"
@@ -85,15 +82,16 @@ class IdiomsTest {
         "parameter x = 1              | is no idiom"
       })
   void badPatternsAreRefused(String text, String message) {
-    Cli run = Cli.run("idioms --kb", Cli.write(folder, "mine.dxt", "\n" + text), SAMPLES);
-    assertThat(run.status()).isEqualTo(2);
-    assertThat(run.err()).contains("mine.dxt:2: ", message);
+    Path patterns = Scratch.write(folder, "mine.dxt", "\n" + text);
+    assertThatThrownBy(() -> Idioms.standard().knowledge(patterns).find(List.of(SAMPLES)))
+        .isInstanceOf(DxterException.class)
+        .hasMessageContainingAll("mine.dxt:2: ", message);
   }
 
   @Test
   void coverageRanksByShareOfExecution() {
     Path source =
-        Cli.write(
+        Scratch.write(
             folder,
             "hot.c",
             """
@@ -107,14 +105,19 @@ class IdiomsTest {
               return 0;
             }
             """);
-    new Lifts(folder).shell("cc --coverage hot.c -o hot; ./hot; gcov -b -a hot.c");
+    Scratch.shell(folder, "cc --coverage hot.c -o hot; ./hot; gcov -b -a hot.c");
     List<Occurrence> found = Idioms.standard().coverage(List.of(folder)).find(List.of(source));
     assertThat(found)
         .map(each -> each.idiom() + " " + each.executions())
         .containsExactly("stream 900", "scatter 900", "stream 10");
     assertThat(found.get(0).share()).isBetween(0.49, 0.5);
-    assertThat(Cli.run("idioms --gcov", folder, SAMPLES).err()).contains("for none of these files");
-    assertThat(Cli.run("idioms --gcov", folder.resolve("hot.gcda"), source).err())
-        .contains("hot.gcda:1: ");
+    assertThatThrownBy(() -> Idioms.standard().coverage(List.of(folder)).find(List.of(SAMPLES)))
+        .hasMessageContaining("for none of these files");
+    assertThatThrownBy(
+            () ->
+                Idioms.standard()
+                    .coverage(List.of(folder.resolve("hot.gcda")))
+                    .find(List.of(source)))
+        .hasMessageContaining("hot.gcda:1: ");
   }
 }

@@ -1,7 +1,8 @@
-package org.dxter.internal.cli;
+package org.dxter;
 
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.collect.Maps;
 import java.nio.file.Path;
@@ -21,7 +22,7 @@ class ParallelizeTest {
   void eachLoopGetsItsVerdictAndKeepsItsResults() {
     Loops loops = new Loops(folder);
     Path source = Loops.SOURCES.resolve("loops.c");
-    Loops.requireAsCommented(source, loops.run("parallelize --min-work 0", source));
+    loops.parallelize(Loops.ALL_THREADS, source).requireAsCommented();
     assertThat(loops.output("out.c", "-O1")).hasLineCount(31).isEqualTo(loops.output(source, ""));
   }
 
@@ -29,24 +30,26 @@ class ParallelizeTest {
   void randomNestsKeepTheirResultsAndHaveNoConflicts() {
     Loops loops = new Loops(folder);
     RandomLoops nests = new RandomLoops(Long.getLong("seed", 7), Integer.getInteger("nests", 100));
-    Path source = Cli.write(folder, "nests.c", nests.source());
-    Map<Integer, String> verdicts = Loops.verdicts(loops.run("parallelize --min-work 0", source));
+    Path source = Scratch.write(folder, "nests.c", nests.source());
+    Map<Integer, String> verdicts = loops.parallelize(Loops.ALL_THREADS, source).byLine();
     Map<Integer, String> independent =
         Maps.filterValues(verdicts, each -> each.startsWith("parallel"));
     assertThat(independent.size()).isGreaterThan(40);
     assertThat(String.join(" ", independent.values()))
         .contains("lastprivate(", "reduction(", "DXT_APART(", "wavefront");
-    String macros = Lifts.read(folder.resolve("out.c")).split("#include \"watch")[0];
+    String macros = Scratch.read(folder.resolve("out.c")).split("#include \"watch")[0];
     String flags = "-Wno-unused -Wno-unused-parameter -Wno-type-limits";
     String watched =
-        loops.output(Cli.write(folder, "watched.c", macros + nests.watched(independent)), flags);
+        loops.output(
+            Scratch.write(folder, "watched.c", macros + nests.watched(independent)), flags);
     assertThat(watched).doesNotContain("conflict").isEqualTo(loops.output("out.c", flags));
 
     Map<Integer, String> careless = Maps.transformValues(verdicts, each -> "");
     Map<Integer, String> unskewed =
         Maps.transformValues(independent, each -> each.replace("wavefront", ""));
     for (Map<Integer, String> wrong : List.of(careless, unskewed)) {
-      assertThat(loops.output(Cli.write(folder, "wrong.c", macros + nests.watched(wrong)), flags))
+      assertThat(
+              loops.output(Scratch.write(folder, "wrong.c", macros + nests.watched(wrong)), flags))
           .contains("conflict");
     }
   }
@@ -54,7 +57,7 @@ class ParallelizeTest {
   @Test
   void workDecidesBetweenAlwaysNeverAndAClause() {
     Path source =
-        Cli.write(
+        Scratch.write(
             folder,
             "work.c",
             """
@@ -72,57 +75,61 @@ class ParallelizeTest {
               for (int i = 0; i < n; i++) p[i] = 1; // left: under a parallel directive
             }
             """);
-    Cli run = new Loops(folder).run("parallelize", source);
-    Loops.requireAsCommented(source, run);
-    assertThat(Loops.verdicts(run).get(2)).isEqualTo("parallel");
+    Report run = new Loops(folder).parallelize(Parallelizer.create(), source);
+    run.requireAsCommented();
+    assertThat(run.byLine().get(2)).isEqualTo("parallel");
   }
 
   @Test
   void callsAreSeenAcrossFilesAndNoInputIsOverwritten() {
-    Path callee = Cli.write(folder, "callee.c", "extern int n;\nvoid set(double *p) { *p = n; }\n");
+    Path callee =
+        Scratch.write(folder, "callee.c", "extern int n;\nvoid set(double *p) { *p = n; }\n");
     Path caller =
-        Cli.write(
+        Scratch.write(
             folder,
             "caller.c",
             "int n; double a[100000]; void set(double *);\n"
                 + "void f(void) { for (int i = 0; i < n; i++) set(&a[i]); }\n");
-    assertThat(Cli.run("parallelize", caller).err()).contains("calls set, which is not defined");
-    assertThat(Cli.run("parallelize -o", folder.resolve("new"), caller, callee).out())
-        .contains("in f: parallel");
-    assertThat(folder.resolve("new/callee.c")).hasSameBinaryContentAs(callee);
-    for (Cli refused :
-        List.of(
-            Cli.run("parallelize -o", folder, caller, callee),
-            Cli.run("parallelize", caller, callee),
-            Cli.run("parallelize --min-work=-1", caller),
-            Cli.run("parallelize --in-place", caller, Cli.write(folder, "bad.c", "int f( {")))) {
-      assertThat(refused.status()).as(refused.err()).isEqualTo(Main.BAD_INPUT);
-    }
-    assertThat(Lifts.read(caller)).doesNotContain("pragma");
+    assertThat(new Loops(folder).parallelize(Parallelizer.create(), caller).text())
+        .contains("calls set, which is not defined");
+    List<Parallelizer.Parallelized> both =
+        Parallelizer.create().parallelize(List.of(caller, callee));
+    assertThat(Report.of(both.get(0)).text()).contains("in f: parallel");
+    assertThat(both.get(1).source().text()).isEqualTo(Scratch.read(callee));
+    assertThatThrownBy(
+            () ->
+                CSource.writeAll(
+                    Map.of(callee, both.get(0).source(), caller, both.get(1).source()), List.of()))
+        .isInstanceOf(DxterException.class);
+    assertThat(Scratch.read(callee) + Scratch.read(caller)).doesNotContain("pragma");
+  }
+
+  private String parallelized(String text) {
+    return Parallelizer.create()
+        .parallelize(List.of(Scratch.write(folder, "in.c", text)))
+        .get(0)
+        .source()
+        .text();
   }
 
   @Test
   void codeIsOnlyAddedHoweverAFileIsSaved() {
-    String clean = Cli.run("parallelize", Cli.write(folder, "clean.c", SCALE)).out();
+    String clean = parallelized(SCALE);
     assertThat(
             clean.replaceAll(
                 "(?s)^.*dxter added. \\*/\n|\\{ dxt_state.*nowait\n\t|\n\tdxt_leave.*?restore.*?}",
                 ""))
         .isEqualTo(SCALE)
         .isNotEqualTo(clean);
-    assertThat(
-            Cli.run(
-                    "parallelize",
-                    Cli.write(folder, "dos.c", "\ufeff" + SCALE.replace("\n", "\r\n")))
-                .out())
+    assertThat(parallelized("\ufeff" + SCALE.replace("\n", "\r\n")))
         .isEqualTo("\ufeff" + clean.replace("\n", "\r\n"));
-    assertThat(Cli.run("parallelize", Cli.write(folder, "again.c", clean)).out()).isEqualTo(clean);
+    assertThat(parallelized(clean)).isEqualTo(clean);
   }
 
   @Test
-  void oneCommandLiftsAndParallelizesTheRest() {
+  void oneCallLiftsAndParallelizesTheRest() {
     Path source =
-        Cli.write(
+        Scratch.write(
             folder,
             "both.c",
             """
@@ -138,10 +145,17 @@ class ParallelizeTest {
             }
             """);
     Loops loops = new Loops(folder);
-    assertThat(loops.run("parallelize --lift", source).out())
+    assertThat(loops.parallelize(Parallelizer.create().lifting(Lifts.CBLAS), source).text())
         .contains(":4: in main: parallel", ":6: in main: lifted to cblas_dgemm")
         .doesNotContain(":7:");
-    assertThat(loops.output("out.c", Lifts.BLAS)).isEqualTo(loops.output(source, ""));
+    String expected = loops.output(source, "");
+    assertThat(loops.output("out.c", Lifts.BLAS)).isEqualTo(expected);
+
+    // In two steps, each adds the helpers that it shares with the other.
+    new Lifts(folder).lift(source, Lifts.CBLAS);
+    assertThat(loops.parallelize(Parallelizer.create(), folder.resolve("lifted.c")).text())
+        .contains("in main: parallel");
+    assertThat(loops.output("out.c", Lifts.BLAS)).isEqualTo(expected);
   }
 
   @Test
@@ -155,7 +169,7 @@ class ParallelizeTest {
             .mapToObj(i -> "int p%d, int q%d".formatted(i, i))
             .collect(joining(", "));
     Path source =
-        Cli.write(
+        Scratch.write(
             folder,
             "hard.c",
             """
@@ -165,6 +179,6 @@ class ParallelizeTest {
             }
             """
                 .formatted(names, tests));
-    Loops.requireAsCommented(source, new Loops(folder).run("parallelize", source));
+    new Loops(folder).parallelize(Parallelizer.create(), source).requireAsCommented();
   }
 }
