@@ -1,6 +1,5 @@
 package org.dxter.internal.c.dependence;
 
-import com.google.common.collect.Comparators;
 import com.google.common.collect.Streams;
 import com.google.common.math.LongMath;
 import java.util.ArrayList;
@@ -72,12 +71,13 @@ public record Layout(List<List<Poly>> strides) {
     if (a.terms().size() == 1 && b.terms().size() == 1) {
       return Poly.of(LongMath.gcd(leading(a), leading(b)), a.terms().firstKey());
     }
-    return Comparators.min(
-        a,
-        b,
-        Comparator.comparing(Layout::leading)
-            .thenComparing(each -> each.terms().size())
-            .thenComparing(Poly::constant));
+    return Comparator.comparing(Layout::leading)
+                .thenComparing(each -> each.terms().size())
+                .thenComparing(Poly::constant)
+                .compare(a, b)
+            <= 0
+        ? a
+        : b;
   }
 
   /**

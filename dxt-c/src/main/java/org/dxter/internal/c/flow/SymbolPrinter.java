@@ -123,7 +123,7 @@ public record SymbolPrinter(Symbols symbols, boolean code, Map<Atom, String> nam
   /** As a message names it, without its last subscripts. */
   public String name(Location location) {
     List<Location.Step> path = location.path();
-    while (!path.isEmpty() && Iterables.getLast(path).equals(Location.SUBSCRIPT)) {
+    while (Location.SUBSCRIPT.equals(Iterables.getLast(path, null))) {
       path = path.subList(0, path.size() - 1);
     }
     return of(location.root(), path, Collections.nCopies(path.size(), "*"));
