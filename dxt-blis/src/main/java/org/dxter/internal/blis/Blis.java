@@ -30,7 +30,6 @@ import org.dxter.internal.core.search.Parallel;
 import org.dxter.internal.core.search.Search;
 import org.dxter.internal.core.syntax.Diagnostic;
 import org.dxter.internal.dla.numeric.CheckResult;
-import org.dxter.internal.dla.numeric.SharedMemory;
 import org.dxter.internal.dla.numeric.Simulator;
 
 /** The threaded target: C in BLIS's style, around microkernels. */
@@ -54,7 +53,7 @@ public final class Blis implements Target {
 
   @Override
   public Simulator.Factory simulator() {
-    return SharedMemory.FACTORY;
+    return SimulatedTeam.FACTORY;
   }
 
   @Override

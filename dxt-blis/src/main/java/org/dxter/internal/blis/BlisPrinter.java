@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Ascii;
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Iterables;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -17,6 +18,7 @@ import org.dxter.internal.codegen.print.Dialect;
 import org.dxter.internal.codegen.print.Listing;
 import org.dxter.internal.codegen.print.Printer;
 import org.dxter.internal.codegen.print.Scope;
+import org.dxter.internal.codegen.print.Unblocked;
 import org.dxter.internal.codegen.print.View;
 import org.dxter.internal.core.graph.Block;
 import org.dxter.internal.core.graph.Call;
@@ -27,14 +29,12 @@ import org.dxter.internal.core.graph.Type;
 import org.dxter.internal.core.syntax.Diagnostic;
 import org.dxter.internal.core.syntax.Expr;
 import org.dxter.internal.dla.matrix.Matrices;
+import org.dxter.internal.dla.matrix.Scalars;
 import org.dxter.internal.dla.matrix.Transposition;
 
 /** Prints a C function that every thread of a team runs, and the entry point that starts them. */
 final class BlisPrinter extends Printer {
   private static final ImmutableList<String> PARTS = ImmutableList.of("before", "current", "after");
-
-  /** The variable for the threads that run a scope, and who has a copy of its temporaries. */
-  private record Team(String name, Buffers.Owner owner) {}
 
   private static final Dialect C =
       new Dialect(
@@ -47,14 +47,16 @@ final class BlisPrinter extends Printer {
               "hypot", "__builtin_hypot(%s, %s)",
               "copysign", "__builtin_copysign(%s, %s)"),
           "%s",
-          "%s");
+          "%s",
+          Scalars.Sort.ELEMENT);
 
   private final Generated generated;
   private final String suffix;
-  private final Map<Scope, Waits> waits = new HashMap<>();
+  private final Map<Scope, Plan> plans = new HashMap<>();
+  private final Map<Scope, Integer> printed = new HashMap<>();
   private final Map<Loop, String> sums = new HashMap<>();
-  private final Map<Scope, Team> teams = new HashMap<>();
-  private final Buffers buffers = new Buffers();
+  private final Map<Scope, String> groups = new HashMap<>();
+  private final List<Launch.Buffer> buffers = new ArrayList<>();
 
   /** The suffix tells the winners of one seed apart. */
   BlisPrinter(Generated generated, String suffix) {
@@ -109,7 +111,9 @@ final class BlisPrinter extends Printer {
   }
 
   Listing definition() {
-    for (Node.Parameter temporary : program.temporaries().values()) {
+    plans.put(top, TeamLowering.of(program));
+    for (Plan.Reserve reserve : Iterables.filter(plan(top).instructions(), Plan.Reserve.class)) {
+      Node temporary = reserve.temporary();
       List<Size> sizes = temporary.type().sizes();
       body.line(
           "const dxt_matrix %s = dxt_temporary(%s, %s, %s, %s);"
@@ -118,10 +122,14 @@ final class BlisPrinter extends Printer {
                   type(),
                   size(sizes.get(0)),
                   size(sizes.get(1)),
-                  buffer(temporary, top)));
+                  room(reserve.slot(), sizes, top.variable(temporary), top)));
     }
     print(top);
+    follow(top, plan(top).instructions().size());
     Listing out = new Listing(0);
+    if (program.graph().nested(Loop.class).stream().anyMatch(Unblocked::isRoutine)) {
+      out.line("#include <tgmath.h>");
+    }
     out.paragraph(procedures);
     out.gap();
     out.line("// Every thread of the team runs this function.");
@@ -169,15 +177,23 @@ final class BlisPrinter extends Printer {
   }
 
   @Override
+  protected Listing define(String name, Loop routine) {
+    return TypedRoutines.definition(name, routine);
+  }
+
+  @Override
   protected List<String> context(Procedure procedure, Scope caller) {
     boolean given =
         procedure.parameters().values().stream().anyMatch(each -> each.type().is("given"));
-    return Stream.of("team", caller.oneThread() ? "team" : team(caller), given ? "diag" : "team")
+    return Stream.of(
+            "team",
+            plan(caller).owner() == Plan.Owner.PRIVATE ? "team" : team(caller),
+            given ? "diag" : "team")
         .distinct()
         .toList();
   }
 
-  private static String declared(Node operand) {
+  static String declared(Node operand) {
     return Matrices.isScalar(operand.type()) ? "dxt_scalar " : "dxt_matrix ";
   }
 
@@ -199,8 +215,7 @@ final class BlisPrinter extends Printer {
     out.line("return DXT_BAD_OPERANDS;");
     out.close();
     out.line("const struct operands operands = {" + arguments() + "};");
-    String run =
-        new Launch(generated, this::size).prepare(out, type(), "run" + suffix, buffers.all());
+    String run = new Launch(generated, this::size).prepare(out, type(), "run" + suffix, buffers);
     out.line("return " + run + ";");
     out.close();
   }
@@ -217,16 +232,23 @@ final class BlisPrinter extends Printer {
         .orElse(own);
   }
 
-  private Team crew(Scope scope) {
-    return scope.oneThread()
-        ? new Team("self", Buffers.Owner.PRIVATE)
-        : Optional.ofNullable(teams.get(scope))
-            .or(() -> scope.outer().map(this::crew))
-            .orElse(new Team("team", Buffers.Owner.SHARED));
+  private Plan plan(Scope scope) {
+    Plan plan = plans.get(scope);
+    if (plan == null) {
+      plan = ((Plan.Enter) plan(scope.outer().orElseThrow()).of(scope.loop())).body();
+      plans.put(scope, plan);
+    }
+    return plan;
   }
 
+  /** The variable for the threads that run a scope. */
   private String team(Scope scope) {
-    return crew(scope).name();
+    return switch (plan(scope).owner()) {
+      case PRIVATE -> "self";
+      case SOCKET, CACHE ->
+          groups.containsKey(scope) ? groups.get(scope) : team(scope.outer().orElseThrow());
+      default -> "team";
+    };
   }
 
   @Override
@@ -300,7 +322,13 @@ final class BlisPrinter extends Printer {
     } else if (loop.header().mode().isPresent() && !loop.isForSingleWorkers()) {
       openGroups(loop, i, over, outer, inner);
     } else if (Teams.sums(loop)) {
-      openSum(loop, i, over, outer);
+      // Within the loop, the sum's name stands for the part of the thread that runs it.
+      body.open(
+          "for (dxt_sweep %s = dxt_sweep_over(%s); dxt_claim_part(team, &%1$s);)"
+              .formatted(i, over));
+      body.line(
+          "const dxt_matrix %s = dxt_partial_sum(team, %s, %s.part);"
+              .formatted(outer.variable(loop.overwritten().get(0)), sums.get(loop), i));
     } else {
       String advance =
           loop.header().mode().isPresent()
@@ -313,11 +341,9 @@ final class BlisPrinter extends Printer {
 
   private void openGroups(Loop loop, String i, String over, Scope outer, Scope inner) {
     boolean across = Teams.goesAcrossSockets(loop);
-    if (outer.oneThread() || (across && !team(outer).equals("team"))) {
-      throw new Diagnostic(loop + " deals to groups that are no part of the team that runs it");
-    }
+
     String group = inner.names().global(across ? "socket" : "cache");
-    teams.put(inner, new Team(group, across ? Buffers.Owner.SOCKET : Buffers.Owner.CACHE));
+    groups.put(inner, group);
     String deal =
         across
             ? "dxt_deal_across(team, &%s, DXT_%s)".formatted(i, Teams.weights(loop))
@@ -325,25 +351,6 @@ final class BlisPrinter extends Printer {
     body.line("dxt_team *" + group + ";");
     body.open(
         "for (dxt_sweep %s = dxt_sweep_over(%s); (%s = %s);)".formatted(i, over, group, deal));
-  }
-
-  /** Within the loop, the sum's name stands for the part of the thread that runs it. */
-  private void openSum(Loop loop, String i, String over, Scope outer) {
-    if (!team(outer).equals("team")) {
-      throw new Diagnostic(loop + " sums in parts, which only the whole team can");
-    }
-    Node total = loop.overwritten().get(0);
-    String whole = outer.variable(total);
-    String parts = sums.computeIfAbsent(loop, key -> outer.names().global(whole + "_sums"));
-    int slot = buffers.add(outer, total.home(), Buffers.Owner.SUMS, total.type().sizes(), parts);
-    body.line(
-        "const dxt_matrix %s = dxt_partial_sums(team, %s, dxt_workspace(team, %s));"
-            .formatted(parts, whole, slot));
-    wait(Waits.Wait.SHARED, outer);
-    body.open(
-        "for (dxt_sweep %s = dxt_sweep_over(%s); dxt_claim_part(team, &%1$s);)".formatted(i, over));
-    body.line(
-        "const dxt_matrix %s = dxt_partial_sum(team, %s, %s.part);".formatted(whole, parts, i));
   }
 
   private static boolean isPacked(View view) {
@@ -381,44 +388,52 @@ final class BlisPrinter extends Printer {
         : "dxt_up_to(" + i + ".current)";
   }
 
-  private Waits waits(Scope scope) {
-    return waits.computeIfAbsent(scope, key -> new Waits(key.graph(), key.oneThread()));
-  }
-
-  private void wait(Waits.Wait wait, Scope scope) {
-    if (wait != Waits.Wait.NONE) {
-      body.line((wait == Waits.Wait.ALL ? "dxt_join(" : "dxt_wait(") + team(scope) + ");");
+  /**
+   * Prints a plan's own instructions up to a position. The steps between them are the printer's.
+   */
+  private void follow(Scope scope, int end) {
+    for (Plan.Instruction each :
+        plan(scope).instructions().subList(printed.getOrDefault(scope, 0), end)) {
+      if (each instanceof Plan.Wait wait) {
+        body.line((wait.all() ? "dxt_join(" : "dxt_wait(") + team(scope) + ");");
+      } else if (each instanceof Plan.ClearSums clear) {
+        Node total = clear.loop().overwritten().get(0);
+        String whole = scope.variable(total);
+        String parts = scope.names().global(whole + "_sums");
+        sums.put(clear.loop(), parts);
+        body.gap();
+        body.line(
+            "const dxt_matrix %s = dxt_partial_sums(team, %s, %s);"
+                .formatted(parts, whole, room(clear.slot(), total.type().sizes(), parts, scope)));
+      } else if (each instanceof Plan.AddSums add) {
+        Node total = add.loop().overwritten().get(0);
+        body.line(
+            "dxt_add_sums(team, %s, %s, %s);"
+                .formatted(sums.get(add.loop()), scope.variable(total), shape(total.type())));
+      }
     }
+    printed.put(scope, end);
   }
 
   @Override
   protected void separate(Node step, Scope scope) {
-    wait(waits(scope).before(step), scope);
-    buffers.keepOnly(scope, waits(scope).inUse(step)::contains);
+    follow(scope, plan(scope).position(step));
   }
 
   @Override
   protected void finish(Sweep sweep, Scope inner) {
-    wait(waits(inner).atEnd(), inner);
-    buffers.keepOnly(inner, temporary -> false);
-  }
-
-  @Override
-  protected void conclude(Sweep sweep, Scope outer) {
-    if (Teams.sums(sweep.loop())) {
-      Node total = sweep.loop().overwritten().get(0);
-      wait(Waits.Wait.SHARED, outer);
-      body.line(
-          "dxt_add_sums(team, %s, %s, %s);"
-              .formatted(sums.remove(sweep.loop()), outer.variable(total), shape(total.type())));
-    }
+    follow(inner, plan(inner).instructions().size());
   }
 
   @Override
   protected Optional<String> placeholder(String name, Node subject, Scope scope) {
     return switch (name) {
       case "team" -> Optional.of(team(scope));
-      case "buffer" -> Optional.of(buffer(subject, scope));
+      case "buffer" ->
+          Optional.of(subject)
+              .filter(each -> plan(scope).position(each) >= 0)
+              .flatMap(call -> ((Plan.Run) plan(scope).of(call)).slot())
+              .map(slot -> room(slot, subject.type().sizes(), scope.variable(subject), scope));
       case "shape" -> Optional.of(shape(subject.type()));
       default -> Optional.empty();
     };
@@ -433,14 +448,9 @@ final class BlisPrinter extends Printer {
     return shape.isEmpty() ? "DXT_GENERAL" : shape;
   }
 
-  private String buffer(Node result, Scope scope) {
-    Buffers.Owner owner = crew(scope).owner();
-    List<Size> sizes = result.type().sizes();
-    if (sizes.isEmpty() && !scope.oneThread() && scope.repeats()) {
-      throw new Diagnostic(
-          "a team can share a scalar only outside its loops; put the branch on it in 'alone { }'");
-    }
-    int slot = buffers.add(scope, result, owner, sizes, scope.variable(result));
-    return "dxt_workspace(" + team(scope) + ", " + slot + ")";
+  /** The code for a slot. The entry point is told that it must hold a value of these sizes. */
+  private String room(Plan.Slot slot, List<Size> sizes, String name, Scope scope) {
+    buffers.add(new Launch.Buffer(slot, sizes, name));
+    return "dxt_workspace(" + team(scope) + ", " + slot.index() + ")";
   }
 }

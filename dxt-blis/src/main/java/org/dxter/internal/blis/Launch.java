@@ -29,8 +29,11 @@ record Launch(Generated generated, Function<Size, String> sizes) {
   /** The block sizes that the runtime decides. */
   static final ImmutableList<String> BOUNDS = ImmutableList.of("MC", "KC", "NC", "IB");
 
+  /** A temporary, and its slot. */
+  record Buffer(Plan.Slot slot, List<Size> sizes, String name) {}
+
   /** Prints what the call needs, and returns the call. */
-  String prepare(Listing out, String type, String task, List<Buffers.Buffer> buffers) {
+  String prepare(Listing out, String type, String task, List<Buffer> buffers) {
     long sockets = Math.max(1, generated.parameter("sockets"));
     long sharers = Math.max(1, generated.parameter("cache_sharers"));
     long caches =
@@ -39,7 +42,7 @@ record Launch(Generated generated, Function<Size, String> sizes) {
     out.line("const dxt_topology topology = {%s, %s};".formatted(sockets, caches));
     if (!buffers.isEmpty()) {
       out.open("const dxt_buffer buffers[] =");
-      for (Buffers.Buffer buffer : buffers) {
+      for (Buffer buffer : buffers) {
         String extents =
             Stream.concat(buffer.sizes().stream(), Stream.generate(() -> Size.Symbol.ONE))
                 .limit(2)
@@ -47,7 +50,7 @@ record Launch(Generated generated, Function<Size, String> sizes) {
                 .collect(joining(", "));
         out.line(
             "{%s, DXT_%s, %s},  // %s"
-                .formatted(buffer.slot(), buffer.owner(), extents, buffer.name()));
+                .formatted(buffer.slot().index(), buffer.slot().owner(), extents, buffer.name()));
       }
       out.close(";");
     }

@@ -6,6 +6,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import org.dxter.internal.codegen.print.Unblocked;
 import org.dxter.internal.core.graph.Call;
 import org.dxter.internal.core.graph.Entry;
 import org.dxter.internal.core.graph.Graph;
@@ -83,7 +84,7 @@ final class Teams extends Matrices {
         made.add(step);
       }
     }
-    return Optional.empty();
+    return Unblocked.objection(graph);
   }
 
   private static boolean isRecursive(Node step) {

@@ -23,6 +23,7 @@ import org.dxter.internal.codegen.generate.Generator;
 import org.dxter.internal.codegen.generate.Routine;
 import org.dxter.internal.codegen.generate.Settings;
 import org.dxter.internal.codegen.generate.Target;
+import org.dxter.internal.codegen.print.Unblocked;
 import org.dxter.internal.codegen.store.Profile;
 import org.dxter.internal.core.graph.Graph;
 import org.dxter.internal.core.rules.Domain;
@@ -87,7 +88,7 @@ public final class Elemental implements Target {
 
       @Override
       public Optional<String> objection(Graph graph) {
-        return new Alignments(graph).conflict();
+        return new Alignments(graph).conflict().or(() -> Unblocked.objection(graph));
       }
     };
   }

@@ -21,16 +21,19 @@ import org.dxter.internal.codegen.print.Dialect;
 import org.dxter.internal.codegen.print.Listing;
 import org.dxter.internal.codegen.print.Printer;
 import org.dxter.internal.codegen.print.Scope;
+import org.dxter.internal.codegen.print.Unblocked;
 import org.dxter.internal.codegen.print.View;
 import org.dxter.internal.core.graph.Block;
 import org.dxter.internal.core.graph.Call;
 import org.dxter.internal.core.graph.Graph;
+import org.dxter.internal.core.graph.Loop;
 import org.dxter.internal.core.graph.Node;
 import org.dxter.internal.core.graph.Size;
 import org.dxter.internal.core.graph.Type;
 import org.dxter.internal.core.syntax.Diagnostic;
 import org.dxter.internal.core.syntax.Expr;
 import org.dxter.internal.dla.matrix.Matrices;
+import org.dxter.internal.dla.matrix.Scalars;
 import org.dxter.internal.dla.matrix.Transposition;
 
 /** Prints a C++ function template in Elemental's API. */
@@ -58,7 +61,8 @@ final class ElementalPrinter extends Printer {
               "hypot", "std::hypot(%s, %s)",
               "copysign", "std::copysign(%s, %s)"),
           "Base<T>(%s)",
-          "T(%s)");
+          "T(%s)",
+          Scalars.Sort.ELEMENT);
 
   private final Map<Scope, Opened> sweeps = new HashMap<>();
   private Listing temporaries = new Listing(1);
@@ -249,6 +253,44 @@ final class ElementalPrinter extends Printer {
     List.of(temporaries, code).forEach(out::paragraph);
     out.close();
     temporaries = callers;
+    return out;
+  }
+
+  /** Every process runs the routine on its own copy of the operands. */
+  @Override
+  protected Listing define(String name, Loop routine) {
+    Unblocked.Signature signature = Unblocked.signature(routine);
+    List<String> parameters =
+        new ArrayList<>(signature.takesDiagonal() ? List.of("UnitOrNonUnit diag") : List.of());
+    List<String> arguments = new ArrayList<>(signature.extents(this::extent));
+    arguments.addAll(signature.takesDiagonal() ? List.of("diag == UNIT") : List.of());
+    signature
+        .operands()
+        .forEach(
+            (operand, value) -> {
+              boolean written = routine.overwritten().contains(value);
+              parameters.add(declared(value, written) + operand);
+              if (Matrices.isScalar(value.type())) {
+                arguments.add(operand);
+              } else if (Matrices.isMatrix(value.type()) && Dist.families(value.type()).isEmpty()) {
+                arguments.add(
+                    operand + (written ? ".Matrix().Buffer()" : ".LockedMatrix().LockedBuffer()"));
+                arguments.add(operand + ".LockedMatrix().LDim()");
+              } else {
+                throw new Diagnostic(
+                    "an unblocked routine takes scalars and [*,*] matrices, and not "
+                        + value.type());
+              }
+            });
+    Listing out = new Listing(0);
+    out.line("template <typename T>");
+    Unblocked.Language language =
+        new Unblocked.Language("T", "std::ptrdiff_t", "Min<std::ptrdiff_t>(%s, %s)", CPP);
+    out.append(Unblocked.definition("void " + name, routine, language));
+    Listing wrapper = opening(name, parameters);
+    wrapper.line(name + "(" + String.join(", ", arguments) + ");");
+    wrapper.close();
+    out.paragraph(wrapper);
     return out;
   }
 

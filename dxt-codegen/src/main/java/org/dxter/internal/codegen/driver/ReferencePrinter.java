@@ -9,6 +9,7 @@ import org.dxter.internal.codegen.print.Listing;
 import org.dxter.internal.codegen.print.Printer;
 import org.dxter.internal.codegen.print.Scope;
 import org.dxter.internal.core.graph.Call;
+import org.dxter.internal.core.graph.Loop;
 import org.dxter.internal.core.graph.Node;
 import org.dxter.internal.core.graph.Type;
 import org.dxter.internal.core.rules.Program;
@@ -136,6 +137,11 @@ final class ReferencePrinter extends Printer {
 
   @Override
   protected List<String> context(Procedure procedure, Scope caller) {
+    throw new IllegalStateException("a seed has no loop");
+  }
+
+  @Override
+  protected Listing define(String name, Loop routine) {
     throw new IllegalStateException("a seed has no loop");
   }
 }

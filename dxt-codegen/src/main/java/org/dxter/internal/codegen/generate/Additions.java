@@ -137,8 +137,8 @@ public final class Additions {
         return Verification.wrong(fault.get());
       }
     }
-    return new Verifier(knowledge.vocabulary(), machine)
-        .verify(specification, seed.with(winner.graph()));
+    Program code = seed.with(winner.graph());
+    return new Verifier(knowledge.vocabulary(), machine.running(code)).verify(specification, code);
   }
 
   /**

@@ -8,6 +8,7 @@ import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.dxter.internal.core.syntax.Expr;
@@ -19,8 +20,13 @@ import org.dxter.internal.dla.matrix.Scalars;
  * @param functions its names for conj, real, imag, abs, sqrt, hypot and copysign, each as a format
  * @param real the format of a real constant
  * @param widened the format that gives a real number the element type
+ * @param variables what a variable is: real, if the element type is known to be
  */
-public record Dialect(Map<String, String> functions, String real, String widened) {
+public record Dialect(
+    Map<String, String> functions, String real, String widened, Scalars.Sort variables) {
+  /** Marks a variable that is a Boolean. */
+  static final String FLAG = "flag";
+
   private static final ImmutableMap<String, String> OPERATORS =
       ImmutableMap.of("and", "&&", "or", "||");
 
@@ -34,7 +40,11 @@ public record Dialect(Map<String, String> functions, String real, String widened
           Set.of("*", "/"),
           Set.of(Expr.NEGATE, "not"));
 
-  private record Code(String text, int level, Scalars.Sort sort) {
+  private record Code(String text, int level, Scalars.Sort sort, Optional<Expr> constant) {
+    Code(String text, int level, Scalars.Sort sort) {
+      this(text, level, sort, Optional.empty());
+    }
+
     String within(int outer) {
       return level < outer ? "(" + text + ")" : text;
     }
@@ -56,18 +66,20 @@ public record Dialect(Map<String, String> functions, String real, String widened
       return new Code(
           real.formatted(number),
           number.value() < 0 ? level(Expr.NEGATE) : LEVELS.size(),
-          Scalars.Sort.REAL);
+          Scalars.Sort.REAL,
+          Optional.of(number));
     }
     if (!(expr instanceof Expr.Apply e)) {
       String text = variables.apply("" + expr);
       // A variable may stand for a product, as alpha * beta.
       boolean product =
           text.startsWith("-") || text.replaceAll("\\(.*\\)|\\[.*]", "").contains(" ");
-      return new Code(text, product ? level("*") : LEVELS.size(), Scalars.Sort.ELEMENT);
+      return new Code(text, product ? level("*") : LEVELS.size(), this.variables);
     }
     List<Code> arguments = e.arguments().stream().map(each -> code(each, variables)).toList();
     Code x = arguments.get(0);
     return switch (e.function()) {
+      case FLAG -> new Code(x.text(), x.level(), Scalars.Sort.TRUTH);
       case "if" -> choice(asTruth(x), arguments.get(1), arguments.get(2));
       case "not" ->
           new Code("!" + asTruth(x).within(LEVELS.size()), level("not"), Scalars.Sort.TRUTH);
@@ -77,7 +89,11 @@ public record Dialect(Map<String, String> functions, String real, String widened
       case "+", "-", "*", "/", "==", "!=" -> infix(e, arguments);
       case "real" -> asReal(x);
       case "conj" -> x.sort() == Scalars.Sort.ELEMENT ? call("conj", arguments, x.sort()) : x;
-      case "abs", "imag" -> call(e.function(), arguments, Scalars.Sort.REAL);
+      case "abs" -> call("abs", arguments, Scalars.Sort.REAL);
+      case "imag" ->
+          x.sort() == Scalars.Sort.ELEMENT
+              ? call("imag", arguments, Scalars.Sort.REAL)
+              : code(new Expr.Num(0), variables);
       default -> call(e.function(), Lists.transform(arguments, this::asReal), Scalars.Sort.REAL);
     };
   }
@@ -145,7 +161,7 @@ public record Dialect(Map<String, String> functions, String real, String widened
     if (code.sort() == Scalars.Sort.ELEMENT) {
       return code;
     }
-    String text = widened.formatted(code.text());
+    String text = widened.formatted(code.constant().map(Expr::toString).orElse(code.text()));
     return new Code(
         text, text.equals(code.text()) ? code.level() : LEVELS.size(), Scalars.Sort.ELEMENT);
   }

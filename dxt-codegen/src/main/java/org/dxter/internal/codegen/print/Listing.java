@@ -33,6 +33,11 @@ public final class Listing {
     }
   }
 
+  /** A label of a switch, which stands level with it. */
+  public void label(String text) {
+    lines.add("  ".repeat(depth - 1) + text);
+  }
+
   /** A blank line, unless it would follow another or open a block. */
   public void gap() {
     String last = lines.isEmpty() ? "" : lines.get(lines.size() - 1);

@@ -67,6 +67,7 @@ public abstract class Printer {
   protected final Listing procedures = new Listing(0);
 
   private final Deque<Procedure> entered = new ArrayDeque<>();
+  private final Map<String, String> routines = new HashMap<>();
   protected final Program program;
   protected final Scope top;
   private final Templates templates;
@@ -109,6 +110,9 @@ public abstract class Printer {
    */
   protected abstract Listing define(Procedure procedure, Scope inner, Supplier<Listing> statements);
 
+  /** The definition of an unblocked routine, which takes the operands as the target holds them. */
+  protected abstract Listing define(String name, Loop routine);
+
   /** What a call of a procedure passes before its operands. */
   protected abstract List<String> context(Procedure procedure, Scope caller);
 
@@ -142,9 +146,6 @@ public abstract class Printer {
 
   /** Prints what must end a loop's body. */
   protected void finish(Sweep sweep, Scope inner) {}
-
-  /** Prints what must follow a loop. */
-  protected void conclude(Sweep sweep, Scope outer) {}
 
   /** For each of the seed's sizes, in order, the extents of the matrices that have it. */
   protected final Map<Size, Collection<String>> extents() {
@@ -194,7 +195,7 @@ public abstract class Printer {
   }
 
   /** Items on one line, or on several with the later ones indented. */
-  protected static String wrap(List<String> items, String separator, int indent) {
+  public static String wrap(List<String> items, String separator, int indent) {
     StringBuilder text = new StringBuilder();
     int column = indent;
     for (String item : items) {
@@ -290,7 +291,11 @@ public abstract class Printer {
       } else if (((Call) step).isRecursive()) {
         List<Integer> passed =
             ((Entry.Procedure) entered.getFirst().loop().header().entry()).operands();
-        call(entered.getFirst(), passed.stream().map(step.inputs()::get).toList(), scope);
+        call(
+            entered.getFirst().name(),
+            context(entered.getFirst(), scope),
+            passed.stream().map(step.inputs()::get).toList(),
+            scope);
       } else {
         Diagnostic.at(
                 ((Call) step).operation().location(), () -> templates.code((Call) step, scope))
@@ -334,7 +339,13 @@ public abstract class Printer {
     if (step instanceof Loop loop) {
       String rule = loop.header().rule();
       body.line(
-          "// " + loop.summary().map(call -> scope.update(call) + "  (" + rule + ")").orElse(rule));
+          "// "
+              + loop.summary()
+                  .map(
+                      call ->
+                          scope.update(call)
+                              + (Unblocked.isRoutine(loop) ? "" : "  (" + rule + ")"))
+                  .orElse(rule));
     } else if (!isConversion(step) && !Matrices.isScalar(step.type())) {
       body.line("// " + scope.update((Call) step));
     }
@@ -348,7 +359,7 @@ public abstract class Printer {
   }
 
   /** Whether a loop runs just if the step before it does not. */
-  private static boolean completes(Loop loop, Node before) {
+  static boolean completes(Loop loop, Node before) {
     return before instanceof Loop first
         && (first.header().entry() instanceof Entry.Base
             || (first.header().entry().equals(new Entry.Arm(true))
@@ -379,7 +390,16 @@ public abstract class Printer {
   private void print(Loop loop, Scope outer, boolean otherwise) {
     Entry entry = loop.header().entry();
     if (entry instanceof Entry.Procedure) {
-      call(define(loop, outer), loop.inputs(), outer);
+      Procedure procedure = define(loop, outer);
+      call(procedure.name(), context(procedure, outer), loop.inputs(), outer);
+      return;
+    } else if (Unblocked.isRoutine(loop)) {
+      Unblocked.Signature signature = Unblocked.signature(loop);
+      call(
+          routine(loop),
+          signature.takesDiagonal() ? List.of("diag") : List.of(),
+          signature.operands().values().asList(),
+          outer);
       return;
     }
     // Joined blocks are declared with their sweep's others, so they need no braces.
@@ -408,7 +428,6 @@ public abstract class Printer {
     if (braced) {
       body.close();
     }
-    conclude(sweep, outer);
   }
 
   private Procedure define(Loop loop, Scope outer) {
@@ -454,19 +473,36 @@ public abstract class Printer {
     return procedure;
   }
 
-  private void call(Procedure procedure, List<Node> operands, Scope scope) {
-    List<String> arguments = new ArrayList<>(context(procedure, scope));
+  /** Routines that come to the same code are one function. */
+  private String routine(Loop loop) {
+    return routines.computeIfAbsent(
+        define("routine", loop).toString(),
+        code -> {
+          String name =
+              top.names()
+                  .global(
+                      function()
+                          + "_"
+                          + loop.summary().orElseThrow().operation().name()
+                          + "_unblocked");
+          procedures.paragraph(define(name, loop));
+          return name;
+        });
+  }
+
+  private void call(String function, List<String> context, List<Node> operands, Scope scope) {
+    List<String> arguments = new ArrayList<>(context);
     for (Node operand : operands) {
       arguments.add(
           Matrices.isScalar(operand.type())
               ? templates.scalar(operand, scope)
               : scope.variable(operand));
     }
-    body.line(procedure.name() + "(" + String.join(", ", arguments) + ");");
+    body.line(function + "(" + String.join(", ", arguments) + ");");
   }
 
   /** By custom i runs over the rows of a result, j over its columns, and k or p over the rest. */
-  private static List<String> index(Loop loop) {
+  static List<String> index(Loop loop) {
     List<Integer> axes = loop.header().axes().get(0);
     boolean written = loop.overwritten().contains(loop.inputs().get(0));
     if (!written || axes.isEmpty()) {

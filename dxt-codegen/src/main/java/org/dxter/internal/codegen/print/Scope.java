@@ -8,7 +8,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.dxter.internal.core.graph.Call;
-import org.dxter.internal.core.graph.Entry;
 import org.dxter.internal.core.graph.Graph;
 import org.dxter.internal.core.graph.Loop;
 import org.dxter.internal.core.graph.Node;
@@ -23,32 +22,28 @@ import org.jspecify.annotations.Nullable;
 public final class Scope {
   private final Graph graph;
   private final Names names;
-  private final boolean oneThread;
-  private final boolean repeats;
   private final @Nullable Scope outer;
+  private final @Nullable Loop loop;
   private final Map<List<String>, String> joined = new HashMap<>();
   private final Map<Node, String> variables = new HashMap<>();
   private final Map<Node, Expr> formulas = new HashMap<>();
 
   Scope(Graph graph, Names names) {
-    this(graph, names, false, false, null);
+    this(graph, names, null, null);
   }
 
   /** The scope of a loop's body. */
-  Scope inside(Loop loop, Names inner) {
-    boolean again =
-        loop.header().range().isPresent() || loop.header().entry() instanceof Entry.Procedure;
-    return new Scope(
-        loop.body(), inner, oneThread || loop.isForSingleWorkers(), repeats || again, this);
+  Scope inside(Loop body, Names inner) {
+    return new Scope(body.body(), inner, this, body);
   }
 
   public Optional<Scope> outer() {
     return Optional.ofNullable(outer);
   }
 
-  /** Whether this graph may run more than once in a call. */
-  public boolean repeats() {
-    return repeats;
+  /** The loop whose body this is. */
+  public Loop loop() {
+    return requireNonNull(loop);
   }
 
   void join(List<String> pieces, String variable) {
@@ -61,13 +56,11 @@ public final class Scope {
     return variable != null ? variable : requireNonNull(outer).joined(pieces);
   }
 
-  private Scope(
-      Graph graph, Names names, boolean oneThread, boolean repeats, @Nullable Scope outer) {
-    this.repeats = repeats;
-    this.outer = outer;
+  private Scope(Graph graph, Names names, @Nullable Scope outer, @Nullable Loop loop) {
     this.graph = graph;
     this.names = names;
-    this.oneThread = oneThread;
+    this.outer = outer;
+    this.loop = loop;
   }
 
   public Graph graph() {
@@ -76,11 +69,6 @@ public final class Scope {
 
   public Names names() {
     return names;
-  }
-
-  /** Whether some enclosing loop gives each iteration to one thread. */
-  public boolean oneThread() {
-    return oneThread;
   }
 
   void define(Node home, String variable, Expr formula) {

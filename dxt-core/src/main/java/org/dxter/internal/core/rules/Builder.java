@@ -196,7 +196,8 @@ final class Builder {
         sweep.splits().isEmpty()
             ? Optional.empty()
             : Optional.of(
-                Diagnostic.at(sweep.location(), () -> partitioning.split(sweep, step(sweep))));
+                Diagnostic.at(
+                    sweep.location(), () -> partitioning.split(sweep, () -> step(sweep))));
     inside(body).run(sweep.body());
     return Diagnostic.at(
         sweep.location(),

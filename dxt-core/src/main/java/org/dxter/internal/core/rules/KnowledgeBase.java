@@ -16,6 +16,7 @@ import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.dxter.internal.core.graph.Block;
 import org.dxter.internal.core.graph.Graph;
 import org.dxter.internal.core.syntax.Declaration;
 import org.dxter.internal.core.syntax.Diagnostic;
@@ -36,6 +37,7 @@ public final class KnowledgeBase {
   private final List<Declaration.Seed> seeds;
   private final List<Rule> written = new ArrayList<>();
   private final List<Phase> phases = new ArrayList<>();
+  private final Set<String> others;
   private final Cache<Rule.Match, Optional<Graph>> rights =
       CacheBuilder.newBuilder().maximumSize(REMEMBERED).build();
 
@@ -44,17 +46,60 @@ public final class KnowledgeBase {
     seeds = all(declarations, Declaration.Seed.class);
     Resolver resolver = new Resolver(typing);
     Map<String, SourceLocation> locations = new HashMap<>();
+    List<Declaration.Rewrite> generic = new ArrayList<>();
     for (Declaration.Rewrite rewrite : all(declarations, Declaration.Rewrite.class)) {
       SourceLocation first = locations.computeIfAbsent(rewrite.name(), name -> rewrite.location());
       if (!first.equals(rewrite.location())) {
         throw new Diagnostic(
             rewrite.location(), "rule " + rewrite.name() + " also stands at " + first);
       }
-      forms(rewrite).forEach(form -> written.add(rule(form, resolver)));
+      if (isGeneric(rewrite)) {
+        generic.add(rewrite);
+      } else {
+        forms(rewrite).forEach(form -> written.add(rule(form, resolver)));
+      }
+    }
+    others = others(all(declarations, Declaration.Phase.class));
+    for (Declaration.Rewrite rewrite : generic) {
+      others.stream()
+          .map(name -> vocabulary().operations(name).get(0))
+          .filter(operation -> !operation.overwrites().isEmpty())
+          .forEach(operation -> written.add(rule(Others.instance(rewrite, operation), resolver)));
     }
     Multimaps.index(all(declarations, Declaration.Phase.class), Declaration.Phase::name)
         .asMap()
         .forEach((name, parts) -> phases.add(phase(name, parts)));
+  }
+
+  private boolean isGeneric(Declaration.Rewrite rewrite) {
+    return Others.isFor(rewrite) && vocabulary().operations(Others.NAME).isEmpty();
+  }
+
+  /** The operations that have refinements for a phase to place, of which no phase names any. */
+  private Set<String> others(List<Declaration.Phase> declared) {
+    List<String> named =
+        declared.stream()
+            .flatMap(phase -> phase.uses().stream())
+            .flatMap(use -> use.names().stream())
+            .toList();
+    Set<String> unknown = new LinkedHashSet<>();
+    List<Rule> free =
+        written.stream()
+            .filter(
+                rule -> rule.kind() == Declaration.RuleKind.REFINEMENT && rule.layer().isEmpty())
+            .toList();
+    free.forEach(rule -> unknown.add(rule.pattern().function()));
+    free.stream()
+        .filter(rule -> Glob.any(named, rule.name()))
+        .forEach(rule -> unknown.remove(rule.pattern().function()));
+    return unknown;
+  }
+
+  /** Only an unblocked routine can compute with entries. */
+  private boolean isOther(Rule rule, Declaration.Use use) {
+    return use.names().contains(Others.NAME)
+        && others.contains(rule.pattern().function())
+        && (use.block().equals(Optional.of(Block.UNIT.name())) || !rule.hasArithmeticOnEntries());
   }
 
   /** A match's right side. Sizes are symbolic, so searches at other sizes ask for the same ones. */
@@ -184,7 +229,7 @@ public final class KnowledgeBase {
             use.condition().equals(FUSED) ? Optional.empty() : use.condition());
     return written.stream()
         .filter(rule -> needsPhase(rule) && rule.layer().isEmpty())
-        .filter(rule -> Glob.any(use.names(), rule.name()))
+        .filter(rule -> Glob.any(use.names(), rule.name()) || isOther(rule, use))
         .map(rule -> rule.placed(placement))
         .toList();
   }

@@ -54,8 +54,8 @@ record Partitioning(Domain domain, Variables outer, Variables body) {
   }
 
   /** Each split runs over the extent, or over a side of the control, whose rest joins part 2. */
-  Size.Range split(Statement.Sweep sweep, Block block) {
-    Size.Range range = new Size.Range(extent(sweep), block, body.level(), sweep.control());
+  Size.Range split(Statement.Sweep sweep, Supplier<Block> block) {
+    Size extent = extent(sweep);
     List<Size> controlled = sides(sweep.splits().get(0));
     for (Statement.Split split : sweep.splits()) {
       Domain.Partition partition = partition(domain, split);
@@ -65,14 +65,15 @@ record Partitioning(Domain domain, Variables outer, Variables body) {
         throw new Diagnostic(Ascii.toLowerCase(sweep.control().name()) + " only goes forward");
       }
       for (Size side : sides(split)) {
-        if (!side.equals(range.extent()) && (partition.backward() || !controlled.contains(side))) {
+        if (!side.equals(extent) && (partition.backward() || !controlled.contains(side))) {
           throw new Diagnostic(
               "shapes do not conform: the sweep runs over %s, but over %s in %s"
-                  .formatted(range.extent(), side, split.variable()));
+                  .formatted(extent, side, split.variable()));
         }
       }
-      open(split.variable(), partition, range);
     }
+    Size.Range range = new Size.Range(extent, block.get(), body.level(), sweep.control());
+    sweep.splits().forEach(split -> open(split.variable(), partition(domain, split), range));
     return range;
   }
 

@@ -171,6 +171,27 @@ public final class Rule {
     return List.of(text, left, right, placement);
   }
 
+  boolean hasArithmeticOnEntries() {
+    return right.stream().anyMatch(this::hasArithmeticOnEntries);
+  }
+
+  private boolean hasArithmeticOnEntries(Statement statement) {
+    if (statement instanceof Statement.Sweep sweep) {
+      return sweep.body().stream().anyMatch(this::hasArithmeticOnEntries);
+    } else if (statement instanceof Statement.Branch branch) {
+      return (typing.isArithmetic(branch.condition()) && namesEntries(branch.test()))
+          || Stream.concat(branch.then().stream(), branch.otherwise().stream())
+              .anyMatch(this::hasArithmeticOnEntries);
+    }
+    return statement instanceof Statement.Arithmetic arithmetic
+        && namesEntries(arithmetic.assign());
+  }
+
+  private static boolean namesEntries(Statement.Assign assign) {
+    return Arithmetic.names(assign, true).stream()
+        .anyMatch(name -> Character.isUpperCase(name.charAt(0)));
+  }
+
   /** The operations on both sides. */
   public Stream<String> calls() {
     return Stream.concat(left.calls(), right.stream().flatMap(Statement::calls));

@@ -36,19 +36,24 @@ public record Interpreter<D>(Semantics<D> machine, ToIntFunction<Block> blockSiz
       Graph graph, Function<Node.Parameter, D> parameters, Optional<Loop> procedure) {
     Semantics.Frame<D> frame = new Semantics.Frame<>(graph, parameters);
     Map<Node, D> done = new HashMap<>();
-    for (Node step : Schedule.of(graph)) {
-      List<D> inputs = values(step.inputs(), done, frame);
-      if (step instanceof Loop loop) {
-        run(loop, inputs, procedure);
-      } else if (step instanceof Call call && call.isRecursive()) {
-        Entry.Procedure entry = (Entry.Procedure) procedure.orElseThrow().header().entry();
-        run(procedure.get(), entry.operands().stream().map(inputs::get).toList(), procedure);
-        done.put(step, inputs.get(call.operation().overwrites().get(0)));
-      } else {
-        done.put(step, machine.apply((Call) step, inputs, frame));
-      }
-    }
+    machine.graph(
+        frame, () -> Schedule.of(graph).forEach(step -> run(step, done, frame, procedure)));
     return values(graph.results(), done, frame);
+  }
+
+  private void run(
+      Node step, Map<Node, D> done, Semantics.Frame<D> frame, Optional<Loop> procedure) {
+    List<D> inputs = values(step.inputs(), done, frame);
+    machine.step(step, inputs);
+    if (step instanceof Loop loop) {
+      run(loop, inputs, procedure);
+    } else if (step instanceof Call call && call.isRecursive()) {
+      Entry.Procedure entry = (Entry.Procedure) procedure.orElseThrow().header().entry();
+      run(procedure.get(), entry.operands().stream().map(inputs::get).toList(), procedure);
+      done.put(step, inputs.get(call.operation().overwrites().get(0)));
+    } else {
+      done.put(step, machine.apply((Call) step, inputs, frame));
+    }
   }
 
   private List<D> values(List<Node> nodes, Map<Node, D> done, Semantics.Frame<D> frame) {
@@ -72,10 +77,9 @@ public record Interpreter<D>(Semantics<D> machine, ToIntFunction<Block> blockSiz
     Loop.Header header = loop.header();
     if (header.range().isEmpty()) {
       if (isEntered(header.entry(), inputs)) {
-        run(
-            loop.body(),
-            parameter -> whole(loop, parameter, inputs),
-            header.entry() instanceof Entry.Procedure ? Optional.of(loop) : procedure);
+        Optional<Loop> inner =
+            header.entry() instanceof Entry.Procedure ? Optional.of(loop) : procedure;
+        machine.body(loop, inputs, given -> run(loop.body(), p -> whole(loop, p, given), inner));
       }
       return;
     }
@@ -97,10 +101,14 @@ public record Interpreter<D>(Semantics<D> machine, ToIntFunction<Block> blockSiz
     }
     for (int start : header.backward() ? Lists.reverse(starts) : starts) {
       int end = Math.min(start + step, extent);
-      run(
-          loop.body(),
-          p -> block(inputs.get(p.index()), header.axes().get(p.index()), p, start, end),
-          procedure);
+      machine.body(
+          loop,
+          inputs,
+          given ->
+              run(
+                  loop.body(),
+                  p -> block(given.get(p.index()), header.axes().get(p.index()), p, start, end),
+                  procedure));
     }
   }
 

@@ -1,9 +1,11 @@
 package org.dxter.internal.core.run;
 
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.dxter.internal.core.graph.Call;
 import org.dxter.internal.core.graph.Graph;
+import org.dxter.internal.core.graph.Loop;
 import org.dxter.internal.core.graph.Node;
 
 /**
@@ -29,4 +31,19 @@ public interface Semantics<D> {
 
   /** Whether a number is not zero. */
   boolean holds(D number);
+
+  /**
+   * Runs the steps of a graph. This and the next two are for a machine that follows the control.
+   */
+  default void graph(Frame<D> frame, Runnable steps) {
+    steps.run();
+  }
+
+  /** Hears that a call or a loop is next. */
+  default void step(Node step, List<D> inputs) {}
+
+  /** Runs a loop's body once, on these inputs of the loop. */
+  default void body(Loop loop, List<D> inputs, Consumer<List<D>> run) {
+    run.accept(inputs);
+  }
 }

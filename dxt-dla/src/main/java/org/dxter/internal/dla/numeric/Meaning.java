@@ -145,7 +145,7 @@ public record Meaning(
       case "triu/1" -> triangle(argument.apply(0), false, false);
       case "inv/1" -> general(Algebra.inverse(argument.apply(0).expanded()));
       case "full/1" -> general(operand(e.argument(0)).expanded());
-      case "either/1" -> either(argument.apply(0));
+      case "either/1" -> either(operand(e.argument(0)));
       case "strict/1" -> strict(argument.apply(0).expanded());
       case "chol/1" ->
           cholesky(e.argument(0) instanceof Expr.Name ? operand(e.argument(0)) : argument.apply(0));

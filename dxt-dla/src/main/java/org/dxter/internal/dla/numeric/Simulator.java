@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Random;
 import org.dxter.internal.core.graph.Call;
 import org.dxter.internal.core.graph.Type;
+import org.dxter.internal.core.rules.Program;
 import org.dxter.internal.core.run.Semantics;
 
 /** A target's machine in the JVM, with a way in and out for whole matrices. */
@@ -22,5 +23,10 @@ public interface Simulator<D> extends Semantics<D> {
   /** Makes a simulator for one run. */
   interface Factory {
     Simulator<?> create(Random random, boolean givenUnit);
+
+    /** The simulator of finished code, with all that the target adds as it lowers it. */
+    default Factory running(Program code) {
+      return this;
+    }
   }
 }

@@ -1,0 +1,98 @@
+package org.dxter.internal.blis;
+
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Maps;
+import java.util.ArrayList;
+import java.util.List;
+import org.dxter.internal.codegen.print.Dialect;
+import org.dxter.internal.codegen.print.Listing;
+import org.dxter.internal.codegen.print.Printer;
+import org.dxter.internal.codegen.print.Unblocked;
+import org.dxter.internal.core.graph.Loop;
+import org.dxter.internal.core.syntax.Diagnostic;
+import org.dxter.internal.dla.matrix.Matrices;
+import org.dxter.internal.dla.matrix.Scalars;
+
+/** Prints an unblocked routine once for each element type, and the function that picks one. */
+final class TypedRoutines {
+  private record Element(char letter, String constant, String type, Scalars.Sort sort) {}
+
+  private static final ImmutableList<Element> ELEMENTS =
+      ImmutableList.of(
+          new Element('s', "DXT_FLOAT", "float", Scalars.Sort.REAL),
+          new Element('d', "DXT_DOUBLE", "double", Scalars.Sort.REAL),
+          new Element('c', "DXT_COMPLEX_FLOAT", "float _Complex", Scalars.Sort.ELEMENT),
+          new Element('z', "DXT_COMPLEX_DOUBLE", "double _Complex", Scalars.Sort.ELEMENT));
+
+  /** The macros of tgmath.h, which follow the type of their arguments. */
+  private static final ImmutableMap<String, String> FUNCTIONS =
+      ImmutableMap.of(
+          "conj", "conj(%s)",
+          "real", "creal(%s)",
+          "imag", "cimag(%s)",
+          "abs", "fabs(%s)",
+          "sqrt", "sqrt(%s)",
+          "hypot", "hypot(%s, %s)",
+          "copysign", "copysign(%s, %s)");
+
+  private TypedRoutines() {}
+
+  static Listing definition(String name, Loop routine) {
+    Listing out = new Listing(0);
+    for (Element element : ELEMENTS) {
+      Dialect dialect = new Dialect(FUNCTIONS, "%s", "%s", element.sort());
+      Unblocked.Language language =
+          new Unblocked.Language(element.type(), "dxt_int", "dxt_min(%s, %s)", dialect);
+      out.paragraph(
+          Unblocked.definition("static void " + name + "_" + element.letter(), routine, language));
+    }
+    Unblocked.Signature signature = Unblocked.signature(routine);
+    List<String> parameters =
+        new ArrayList<>(signature.takesDiagonal() ? List.of("dxt_diag diag") : List.of());
+    signature
+        .operands()
+        .forEach((operand, value) -> parameters.add(BlisPrinter.declared(value) + operand));
+    String first =
+        Maps.filterValues(signature.operands(), each -> Matrices.isMatrix(each.type()))
+            .keySet()
+            .iterator()
+            .next();
+    out.gap();
+    out.open("static void " + name + "(" + Printer.wrap(parameters, ",", name.length() + 13) + ")");
+    out.open("switch (" + first + ".type)");
+    for (Element element : ELEMENTS) {
+      out.label(element.letter() == 'z' ? "default:" : "case " + element.constant() + ":");
+      out.line(
+          "%s_%s(%s);"
+              .formatted(
+                  name, element.letter(), String.join(", ", arguments(signature, element.type()))));
+      out.line("break;");
+    }
+    out.close();
+    out.close();
+    return out;
+  }
+
+  private static List<String> arguments(Unblocked.Signature signature, String type) {
+    List<String> arguments =
+        new ArrayList<>(
+            signature.extents((operand, axis) -> operand + (axis == 0 ? ".rows" : ".columns")));
+    if (signature.takesDiagonal()) {
+      arguments.add("diag == DXT_UNIT");
+    }
+    signature
+        .operands()
+        .forEach(
+            (name, value) -> {
+              if (value.type().is("pivots")) {
+                throw new Diagnostic("an unblocked routine cannot take pivots");
+              }
+              arguments.addAll(
+                  Matrices.isScalar(value.type())
+                      ? List.of("(" + type + ")" + name)
+                      : List.of("(" + type + " *)" + name + ".data", name + ".column_step"));
+            });
+    return arguments;
+  }
+}

@@ -1,0 +1,156 @@
+package org.dxter.internal.core.rules;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Maps;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.dxter.internal.core.syntax.Declaration;
+import org.dxter.internal.core.syntax.Diagnostic;
+import org.dxter.internal.core.syntax.Expr;
+import org.dxter.internal.core.syntax.Operand;
+import org.dxter.internal.core.syntax.Operation;
+import org.dxter.internal.core.syntax.Statement;
+
+/**
+ * Lets a target speak of the operations that it has never heard of. A rule for {@code Y :=
+ * others(X, Y)} has an instance for each. There {@code X} stands for every operand that is only
+ * read, and {@code Y} for every one that is overwritten. Any other statement, and each part of the
+ * condition, is repeated for each of those that is a matrix.
+ */
+final class Others {
+  static final String NAME = "others";
+
+  private final Operation operation;
+
+  /** What each name of the rule stands for, by the operands of the operation. */
+  private final Map<String, Map<Operand, String>> packs = new HashMap<>();
+
+  private Others(Operation operation) {
+    this.operation = operation;
+  }
+
+  static boolean isFor(Declaration.Rewrite rule) {
+    return rule.left().size() == 1
+        && rule.left().get(0) instanceof Statement.Assign left
+        && isCall(left);
+  }
+
+  private static boolean isCall(Statement.Assign assign) {
+    return assign.value() instanceof Expr.Apply call
+        && call.function().equals(NAME)
+        && call.arguments().size() == 2
+        && assign.targets().equals(List.of("" + call.argument(1)));
+  }
+
+  static Declaration.Rewrite instance(Declaration.Rewrite rule, Operation operation) {
+    Others others = new Others(operation);
+    Expr.Apply call = (Expr.Apply) ((Statement.Assign) rule.left().get(0)).value();
+    for (int at = 0; at < operation.operands().size(); at++) {
+      Operand operand = operation.operands().get(at);
+      others
+          .pack("" + call.argument(operation.overwrites().contains(at) ? 1 : 0))
+          .put(operand, operand.name());
+    }
+    others.pack("" + call.argument(0));
+    return new Declaration.Rewrite(
+        rule.kind(),
+        rule.name(),
+        ImmutableList.<Expr>builder()
+            .add(new Expr.Name(operation.name()))
+            .addAll(rule.attributes())
+            .build(),
+        rule.symmetries(),
+        others.statements(rule.left()),
+        rule.condition().flatMap(others::condition),
+        rule.heuristic(),
+        others.statements(rule.right()),
+        rule.location());
+  }
+
+  private Map<Operand, String> pack(String name) {
+    return packs.computeIfAbsent(name, key -> new LinkedHashMap<>());
+  }
+
+  private List<Statement> statements(List<Statement> statements) {
+    List<Statement> all = new ArrayList<>();
+    for (Statement statement : statements) {
+      if (statement instanceof Statement.Sweep sweep && sweep.splits().isEmpty()) {
+        all.add(sweep.with(List.of(), statements(sweep.body())));
+      } else if (statement instanceof Statement.Assign assign && assign.targets().size() == 1) {
+        all.addAll(isCall(assign) ? List.of(call(assign)) : repeated(assign));
+      } else {
+        throw new Diagnostic(
+            statement.location(),
+            "a rule for others holds only assignments, and blocks that run once");
+      }
+    }
+    return all;
+  }
+
+  private Statement call(Statement.Assign assign) {
+    Map<Operand, String> names = new HashMap<>();
+    assign.value().names().forEach(name -> names.putAll(pack(name)));
+    if (names.size() < operation.operands().size()) {
+      throw new Diagnostic(assign.location(), assign.value() + " does not pass all the operands");
+    }
+    List<String> operands =
+        operation.operands().stream().map(each -> requireNonNull(names.get(each))).toList();
+    return new Statement.Assign(
+        operation.overwrites().stream().map(operands::get).toList(),
+        new Expr.Apply(operation.name(), operands.stream().<Expr>map(Expr.Name::new).toList()),
+        assign.layer(),
+        assign.location());
+  }
+
+  private List<Statement> repeated(Statement.Assign assign) {
+    String source =
+        packIn(assign.value())
+            .orElseThrow(() -> new Diagnostic(assign.location(), assign + " names no operands"));
+    String target = assign.targets().get(0);
+    List<Statement> each = new ArrayList<>();
+    pack(source)
+        .forEach(
+            (operand, name) -> {
+              String own =
+                  pack(target)
+                      .computeIfAbsent(
+                          operand, key -> isMatrix(operand) ? name + "#" + target : name);
+              if (isMatrix(operand)) {
+                Expr value = assign.value().substitute(Map.of(source, new Expr.Name(name)));
+                each.add(
+                    new Statement.Assign(List.of(own), value, assign.layer(), assign.location()));
+              }
+            });
+    return each;
+  }
+
+  private Optional<Expr> condition(Expr condition) {
+    Stream<Expr> parts;
+    if (condition instanceof Expr.Apply both && both.function().equals("and")) {
+      parts = both.arguments().stream().flatMap(each -> condition(each).stream());
+    } else if (packIn(condition).isPresent()) {
+      String source = packIn(condition).get();
+      parts =
+          Maps.filterKeys(pack(source), Others::isMatrix).values().stream()
+              .map(name -> condition.substitute(Map.of(source, new Expr.Name(name))));
+    } else {
+      parts = Stream.of(condition);
+    }
+    return parts.reduce((first, second) -> new Expr.Apply("and", first, second));
+  }
+
+  private Optional<String> packIn(Expr expr) {
+    return expr.names().stream().filter(packs::containsKey).findFirst();
+  }
+
+  private static boolean isMatrix(Operand operand) {
+    return operand.type().sizes().size() == 2;
+  }
+}
