@@ -21,6 +21,18 @@
       <artifactId>org.eclipse.elk.alg.layered</artifactId>
       <version>0.12.1</version>
     </dependency>
+    <dependency>
+      <groupId>org.jgrapht</groupId>
+      <artifactId>jgrapht-io</artifactId>
+      <version>${jgrapht.version}</version>
+      <exclusions>
+        <!-- Only its other formats need this. -->
+        <exclusion>
+          <groupId>org.apache.commons</groupId>
+          <artifactId>commons-text</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
     <!-- ELK needs this, and does not say so. -->
     <dependency>
       <groupId>org.eclipse.xtext</groupId>

@@ -34,7 +34,7 @@ public final class Contest {
                 (search, ranked) ->
                     search.runnersUp().stream()
                         .limit(ranked.size() - 1L)
-                        .map(RunnerUp::decision)
+                        .map(Explainer.Variation::decision)
                         .toList())
             .toList();
   }

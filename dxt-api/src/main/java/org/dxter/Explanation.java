@@ -3,7 +3,7 @@ package org.dxter;
 import java.nio.file.Path;
 import java.util.List;
 import org.dxter.internal.api.explain.Accounts;
-import org.dxter.internal.api.explain.Drawing;
+import org.dxter.internal.api.explain.Dot;
 import org.dxter.internal.api.explain.Explainer;
 import org.dxter.internal.api.explain.Page;
 import org.dxter.internal.api.explain.Reasons;
@@ -56,7 +56,17 @@ public final class Explanation {
 
   /** The winner's steps, in the order of its code. */
   public List<StepCost> costs() {
-    return DxterException.guard(() -> Accounts.of(explainer.winner()));
+    return DxterException.guard(() -> Accounts.of(explainer.winner())).stream()
+        .map(
+            line ->
+                new StepCost(
+                    line.depth(),
+                    line.operation(),
+                    line.formula(),
+                    line.computation(),
+                    line.communication(),
+                    line.copying()))
+        .toList();
   }
 
   /**
@@ -65,7 +75,9 @@ public final class Explanation {
    * within 0.2% of each other count as one.
    */
   public List<RunnerUp> runnersUp() {
-    return DxterException.guard(explainer::runnersUp);
+    return DxterException.guard(explainer::runnersUp).stream()
+        .map(each -> new RunnerUp(each.cost(), each.decision(), each.gained(), each.lost()))
+        .toList();
   }
 
   /**
@@ -84,6 +96,6 @@ public final class Explanation {
 
   /** Writes the winner's graph for Graphviz. */
   public void writeDot(Path file) {
-    DxterException.run(() -> Output.write(file, Drawing.dot(explainer.winner())));
+    DxterException.run(() -> Output.write(file, Dot.of(explainer.winner())));
   }
 }

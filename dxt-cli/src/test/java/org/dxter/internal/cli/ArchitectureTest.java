@@ -23,6 +23,7 @@ class ArchitectureTest {
     "core, org.dxter ..dla.. ..codegen.. ..api.. ..elemental.. ..blis.. ..internal.c.. ..cli..",
     "dla, org.dxter ..codegen.. ..api.. ..elemental.. ..blis.. ..internal.c.. ..cli..",
     "codegen, org.dxter ..internal.api.. ..elemental.. ..blis.. ..internal.c.. ..cli..",
+    "api, org.dxter ..elemental.. ..blis.. ..internal.c.. ..cli..",
     "elemental, org.dxter ..blis.. ..internal.c.. ..cli..",
     "blis, org.dxter ..elemental.. ..internal.c.. ..cli..",
     "c, ..elemental.. ..blis.. ..cli..",

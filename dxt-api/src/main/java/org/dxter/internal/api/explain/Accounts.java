@@ -7,7 +7,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-import org.dxter.StepCost;
 import org.dxter.internal.codegen.generate.Generated;
 import org.dxter.internal.codegen.print.Captions;
 import org.dxter.internal.core.graph.Call;
@@ -24,14 +23,27 @@ import org.dxter.internal.core.syntax.Expr;
  * copying; a cost is a sum of prices, so what a small rise in some adds to it shows their part.
  */
 public final class Accounts {
+  /** A step within so many loops, and the three parts of its cost. */
+  public record Line(
+      int depth,
+      String operation,
+      String formula,
+      double computation,
+      double communication,
+      double copying) {
+    double total() {
+      return computation + communication + copying;
+    }
+  }
+
   private static final double RISE = 1e-4;
 
-  private final List<StepCost> lines = new ArrayList<>();
+  private final List<Line> lines = new ArrayList<>();
 
   private Accounts() {}
 
   /** Each step in the order of the code. A loop comes before its steps, and includes them. */
-  public static List<StepCost> of(Generated generated) {
+  public static List<Line> of(Generated generated) {
     Typing typing = generated.knowledge().typing();
     Map<String, Double> sizes = Maps.transformValues(generated.sizes(), Long::doubleValue);
     List<Costs> costs =
@@ -70,7 +82,7 @@ public final class Accounts {
       double copying = Math.max(0, (totals.get(2) - total) / RISE);
       double rest = total - communication - copying;
       lines.add(
-          new StepCost(
+          new Line(
               depth,
               captions.title(step),
               captions.formula(step),

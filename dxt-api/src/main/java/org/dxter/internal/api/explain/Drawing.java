@@ -8,11 +8,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
-import org.dxter.internal.codegen.generate.Generated;
 import org.dxter.internal.codegen.print.Captions;
-import org.dxter.internal.codegen.print.Listing;
 import org.dxter.internal.core.graph.Call;
-import org.dxter.internal.core.graph.Graph;
 import org.dxter.internal.core.graph.Loop;
 import org.dxter.internal.core.graph.Node;
 import org.eclipse.elk.alg.layered.LayeredLayoutProvider;
@@ -44,7 +41,7 @@ public final class Drawing {
   private Drawing() {}
 
   /** The drawn nodes that a node reads. */
-  private static List<Node> sources(Node node, List<Node> shown) {
+  static List<Node> sources(Node node, List<Node> shown) {
     return node.inputs().stream()
         .map(Node::version)
         .map(input -> input instanceof Node.Combine combine ? combine.step() : input)
@@ -54,7 +51,7 @@ public final class Drawing {
   }
 
   /** The title, and the formula broken at spaces. */
-  private static List<String> label(Node node, Captions captions) {
+  static List<String> label(Node node, Captions captions) {
     List<String> lines = new ArrayList<>(List.of(captions.title(node)));
     Pattern.compile("\\S.{0," + COLUMNS + "}(?=$| [-+] )|\\S.{0," + COLUMNS + "}(?= )|\\S+")
         .matcher(captions.formula(node))
@@ -131,36 +128,5 @@ public final class Drawing {
       out.append("<text x=\"6\" y=\"%s\">%s</text>".formatted(y, Page.escape(line)));
     }
     return out + "</g>";
-  }
-
-  /** An implementation in Graphviz's language, with the body of each loop in a cluster. */
-  public static String dot(Generated generated) {
-    Listing out = new Listing(0);
-    out.open("digraph " + quoted(generated.seed().name()));
-    out.line("node [shape=box, fontname=monospace]");
-    Graph graph = generated.best().graph();
-    dot(graph, Captions.of(generated.seed(), graph), "n", out);
-    out.close();
-    return out.toString();
-  }
-
-  private static void dot(Graph graph, Captions captions, String prefix, Listing out) {
-    List<Node> shown = Frame.shown(graph);
-    for (Node node : shown) {
-      String id = prefix + shown.indexOf(node);
-      out.line(id + " [label=" + quoted(String.join("\n", label(node, captions))) + "]");
-      sources(node, shown)
-          .forEach(source -> out.line(prefix + shown.indexOf(source) + " -> " + id));
-      if (node instanceof Loop loop) {
-        out.open("subgraph cluster_" + id);
-        out.line("label=" + quoted(captions.title(loop)));
-        dot(loop.body(), captions.inside(loop), id + "_", out);
-        out.close();
-      }
-    }
-  }
-
-  private static String quoted(String text) {
-    return "\"" + text.replace("\\", "\\\\").replace("\"", "\\\"").replace("\n", "\\n") + "\"";
   }
 }

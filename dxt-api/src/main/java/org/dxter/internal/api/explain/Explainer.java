@@ -17,7 +17,6 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
-import org.dxter.RunnerUp;
 import org.dxter.internal.codegen.generate.Generated;
 import org.dxter.internal.codegen.generate.Generator;
 import org.dxter.internal.codegen.print.Captions;
@@ -42,23 +41,23 @@ public final class Explainer {
   private final SearchSession session;
   private final Generated winner;
   private final IdentityHashMap<DerivationNode, Captions> captions = new IdentityHashMap<>();
-  private final Supplier<List<SearchSession.Alternative>> rivals =
+  private final Supplier<List<SearchSession.Alternative>> alternatives =
       Suppliers.memoize(this::findRivals);
 
   public Explainer(Generator generator, Program seed, Search.Progress progress) {
     session = generator.inquire(seed, progress);
     winner = generator.found(seed, generator.sizes(seed), session.result());
-    session.chapters().forEach(top -> caption(top, Captions.of(winner.seed(), top.start())));
+    session.roots().forEach(top -> caption(top, Captions.of(winner.seed(), top.start())));
   }
 
-  private void caption(DerivationNode chapter, Captions start) {
-    captions.put(chapter, start);
-    Captions finished = start.on(chapter.derived().graph());
-    chapter.bodies().forEach((loop, body) -> caption(body, finished.inside(loop)));
+  private void caption(DerivationNode node, Captions start) {
+    captions.put(node, start);
+    Captions finished = start.on(node.derived().graph());
+    node.bodies().forEach((loop, body) -> caption(body, finished.inside(loop)));
   }
 
-  Captions captions(DerivationNode chapter) {
-    return requireNonNull(captions.get(chapter));
+  Captions captions(DerivationNode node) {
+    return requireNonNull(captions.get(node));
   }
 
   SearchSession session() {
@@ -70,28 +69,29 @@ public final class Explainer {
   }
 
   public List<Frame> frames() {
-    return session.chapters().stream()
+    return session.roots().stream()
         .flatMap(top -> Frame.of(top, captions(top), List.of()).stream())
         .toList();
   }
 
   private List<SearchSession.Alternative> findRivals() {
-    List<SearchSession.Alternative> all = new ArrayList<>(session.rivals(DEPTH, rule -> true));
-    all.removeIf(rival -> rival.solution().isEmpty());
-    all.sort(Comparator.comparing(rival -> solution(rival).cost()));
+    List<SearchSession.Alternative> all =
+        new ArrayList<>(session.alternatives(DEPTH, rule -> true));
+    all.removeIf(alternative -> alternative.solution().isEmpty());
+    all.sort(Comparator.comparing(alternative -> solution(alternative).cost()));
     List<Solution> listed = new ArrayList<>(List.of(winner.result().best()));
     List<SearchSession.Alternative> distinct = new ArrayList<>();
-    for (SearchSession.Alternative rival : all) {
-      if (listed.stream().noneMatch(other -> alike(other, solution(rival)))) {
-        listed.add(solution(rival));
-        distinct.add(rival);
+    for (SearchSession.Alternative alternative : all) {
+      if (listed.stream().noneMatch(other -> alike(other, solution(alternative)))) {
+        listed.add(solution(alternative));
+        distinct.add(alternative);
       }
     }
     return distinct;
   }
 
-  private static Solution solution(SearchSession.Alternative rival) {
-    return rival.solution().orElseThrow();
+  private static Solution solution(SearchSession.Alternative alternative) {
+    return alternative.solution().orElseThrow();
   }
 
   private static boolean alike(Solution cheaper, Solution dearer) {
@@ -104,21 +104,26 @@ public final class Explainer {
   /** The winner, and then the runners-up. */
   public List<Generated> ranked(int count) {
     Stream<Generated> others =
-        count == 1 ? Stream.of() : rivals.get().stream().map(rival -> winner.with(solution(rival)));
+        count == 1
+            ? Stream.of()
+            : alternatives.get().stream().map(alternative -> winner.with(solution(alternative)));
     return Stream.concat(Stream.of(winner), others).limit(count).toList();
   }
 
+  /** What comes of one other decision: its cost, and the rules that it uses more and less often. */
+  public record Variation(double cost, String decision, List<String> gained, List<String> lost) {}
+
   /** For each other way to take one decision, the best implementation. The cheapest comes first. */
-  public List<RunnerUp> runnersUp() {
+  public List<Variation> runnersUp() {
     List<String> ours = steps(winner.result().best());
-    return rivals.get().stream()
+    return alternatives.get().stream()
         .map(
-            rival ->
-                new RunnerUp(
-                    solution(rival).cost(),
-                    decision(rival),
-                    surplus(steps(solution(rival)), ours),
-                    surplus(ours, steps(solution(rival)))))
+            alternative ->
+                new Variation(
+                    solution(alternative).cost(),
+                    decision(alternative),
+                    surplus(steps(solution(alternative)), ours),
+                    surplus(ours, steps(solution(alternative)))))
         .toList();
   }
 
@@ -133,13 +138,13 @@ public final class Explainer {
             .elementSet());
   }
 
-  String decision(SearchSession.Alternative rival) {
-    return rival.decision()
-        + rival.site().map(call -> " for " + formula(rival.chapter(), call)).orElse("");
+  String decision(SearchSession.Alternative alternative) {
+    return alternative.decision()
+        + alternative.site().map(call -> " for " + formula(alternative.node(), call)).orElse("");
   }
 
-  String formula(DerivationNode chapter, Call call) {
-    return captions(chapter).on(new Graph(call.results())).formula(call);
+  String formula(DerivationNode node, Call call) {
+    return captions(node).on(new Graph(call.results())).formula(call);
   }
 
   /** The costs of the winner, its runners-up and a random sample of the space, in order. */
@@ -147,7 +152,7 @@ public final class Explainer {
     Set<Graph> seen = new HashSet<>();
     return Streams.concat(
             Stream.of(winner.result().best()),
-            rivals.get().stream().map(Explainer::solution),
+            alternatives.get().stream().map(Explainer::solution),
             session.sample(WALKS).stream())
         .filter(each -> seen.add(each.graph()))
         .map(Solution::cost)

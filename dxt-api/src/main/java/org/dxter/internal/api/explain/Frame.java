@@ -33,10 +33,13 @@ public record Frame(
     Graph graph,
     Captions captions,
     Set<Node> made) {
-  /** The frames of a chapter, and then those of its loops' bodies. The first shows its start. */
-  static List<Frame> of(DerivationNode chapter, Captions captions, List<String> place) {
+  /**
+   * The frames of a derivation node, and then those of its loops' bodies. The first shows its
+   * start.
+   */
+  static List<Frame> of(DerivationNode derivation, Captions captions, List<String> place) {
     List<Frame> frames = new ArrayList<>();
-    for (Derived stage : chapter.stages()) {
+    for (Derived stage : derivation.stages()) {
       Captions now = captions.on(stage.graph());
       Optional<Frame> last =
           frames.isEmpty() ? Optional.empty() : Optional.of(Lists.reverse(frames).get(0));
@@ -61,7 +64,7 @@ public record Frame(
               last.map(frame -> frame.lacks(stage.graph(), now)).orElse(Set.of())));
     }
     Captions finished = Lists.reverse(frames).get(0).captions;
-    chapter
+    derivation
         .bodies()
         .forEach(
             (loop, body) ->

@@ -12,8 +12,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.dxter.RunnerUp;
-import org.dxter.StepCost;
 import org.dxter.internal.codegen.files.Bundle;
 import org.dxter.internal.codegen.generate.Generated;
 
@@ -84,7 +82,7 @@ public final class Page {
         .formatted(escape(frame.title()), site, escape(place), Drawing.svg(frame));
   }
 
-  private static String row(StepCost step, double total) {
+  private static String row(Accounts.Line step, double total) {
     String cells =
         Stream.of(step.total(), step.computation(), step.communication(), step.copying())
             .map(
@@ -97,7 +95,7 @@ public final class Page {
         .formatted(step.depth(), escape(step.operation()), escape(step.formula()), cells);
   }
 
-  private static String row(RunnerUp runner, Explainer explainer) {
+  private static String row(Explainer.Variation runner, Explainer explainer) {
     return Stream.of(
             runner.decision(), String.join(", ", runner.gained()), String.join(", ", runner.lost()))
         .map(text -> "<th>" + escape(text) + "</th>")

@@ -40,36 +40,42 @@ public record Reasons(Explainer explainer, String name) {
         explainer.winner().result().best().derivation().stream()
             .filter(line -> line.rule().equals(name))
             .count();
-    List<SearchSession.Alternative> rivals =
-        new ArrayList<>(explainer.session().rivals(ANY_DEPTH, name::equals));
-    rivals.sort(
+    List<SearchSession.Alternative> alternatives =
+        new ArrayList<>(explainer.session().alternatives(ANY_DEPTH, name::equals));
+    alternatives.sort(
         Comparator.comparing(
-            rival -> rival.solution().map(Solution::cost).orElse(Double.POSITIVE_INFINITY)));
-    List<String> lines = new ArrayList<>(List.of(verdict(uses, converts, rivals, instances)));
-    rivals.forEach(rival -> lines.add("  " + explainer.decision(rival) + ": " + outcome(rival)));
-    if (uses == 0 && name.equals(Phase.FUSE) && !rivals.isEmpty()) {
+            alternative ->
+                alternative.solution().map(Solution::cost).orElse(Double.POSITIVE_INFINITY)));
+    List<String> lines = new ArrayList<>(List.of(verdict(uses, converts, alternatives, instances)));
+    alternatives.forEach(
+        alternative ->
+            lines.add("  " + explainer.decision(alternative) + ": " + outcome(alternative)));
+    if (uses == 0 && name.equals(Phase.FUSE) && !alternatives.isEmpty()) {
       Fusion.obstacles(explainer.winner().best().graph(), knowledge.typing())
           .forEach(why -> lines.add("  " + why));
     } else if (uses == 0) {
-      chapters().forEach(chapter -> lines.addAll(objections(chapter, instances)));
+      roots().forEach(node -> lines.addAll(objections(node, instances)));
     }
     return lines.stream().distinct().limit(MOST_LINES).toList();
   }
 
-  private Stream<DerivationNode> chapters() {
-    return explainer.session().chapters().stream().flatMap(top -> top.within(ANY_DEPTH));
+  private Stream<DerivationNode> roots() {
+    return explainer.session().roots().stream().flatMap(top -> top.within(ANY_DEPTH));
   }
 
   private String verdict(
-      long uses, boolean converts, List<SearchSession.Alternative> rivals, List<Rule> instances) {
+      long uses,
+      boolean converts,
+      List<SearchSession.Alternative> alternatives,
+      List<Rule> instances) {
     if (uses > 0) {
       return name + " is in the winner" + (uses > 1 ? ", " + uses + " times." : ".");
     } else if (converts) {
       return name
           + " is a conversion that no planner chose: others serve every request for no more.";
-    } else if (rivals.stream().anyMatch(rival -> rival.solution().isPresent())) {
+    } else if (alternatives.stream().anyMatch(alternative -> alternative.solution().isPresent())) {
       return name + " applies, and lost.";
-    } else if (!rivals.isEmpty()) {
+    } else if (!alternatives.isEmpty()) {
       return name
           + (instances.isEmpty()
               ? " is legal for no choice of algorithms."
@@ -79,9 +85,7 @@ public record Reasons(Explainer explainer, String name) {
     }
     String operation = instances.get(0).pattern().function();
     boolean met =
-        chapters()
-            .flatMap(Reasons::calls)
-            .anyMatch(call -> call.operation().name().equals(operation));
+        roots().flatMap(Reasons::calls).anyMatch(call -> call.operation().name().equals(operation));
     return name
         + (met
             ? " does not apply in the winner."
@@ -91,23 +95,23 @@ public record Reasons(Explainer explainer, String name) {
             : "");
   }
 
-  private String outcome(SearchSession.Alternative rival) {
-    return rival
+  private String outcome(SearchSession.Alternative alternative) {
+    return alternative
         .solution()
         .map(each -> explainer.against(each.cost()))
         .orElse("nothing can finish it");
   }
 
-  private static Stream<Call> calls(DerivationNode chapter) {
-    return chapter.stages().stream()
+  private static Stream<Call> calls(DerivationNode node) {
+    return node.stages().stream()
         .flatMap(stage -> stage.graph().nodes(Call.class).stream())
         .distinct();
   }
 
   /** Why each call of the rule's operation is not for the rule, unless it is. */
-  private List<String> objections(DerivationNode chapter, List<Rule> instances) {
+  private List<String> objections(DerivationNode node, List<Rule> instances) {
     List<String> lines = new ArrayList<>();
-    for (Call call : calls(chapter).toList()) {
+    for (Call call : calls(node).toList()) {
       List<Rule> fitting =
           instances.stream()
               .filter(rule -> rule.pattern().function().equals(call.operation().name()))
@@ -133,7 +137,7 @@ public record Reasons(Explainer explainer, String name) {
                 .max(Comparator.comparing(Objection::progress))
                 .map(Objection::reason)
                 .orElse("this is at layer " + call.layer() + ", and the rule is used at " + layers);
-        lines.add("  " + explainer.formula(chapter, call) + ": " + why);
+        lines.add("  " + explainer.formula(node, call) + ": " + why);
       }
     }
     return lines;

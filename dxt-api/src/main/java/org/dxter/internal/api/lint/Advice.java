@@ -99,9 +99,9 @@ public record Advice(Target target, Settings settings, Predicate<String> wanted)
     KnowledgeBase knowledge = generator.knowledge();
     List<Rule> idle = new ArrayList<>(knowledge.rules());
     idle.removeIf(rule -> !wanted.test(rule.name()));
-    RuleFingerprints slices = new RuleFingerprints(knowledge);
+    RuleFingerprints fingerprints = new RuleFingerprints(knowledge);
     Map<Program, Set<String>> reach =
-        Maps.toMap(generator.seeds(), seed -> slices.operations(seed.graph()));
+        Maps.toMap(generator.seeds(), seed -> fingerprints.operations(seed.graph()));
     List<Program> seeds = new ArrayList<>(generator.seeds());
     seeds.sort(Comparator.comparing(seed -> requireNonNull(reach.get(seed)).size()));
     List<String> advice = new ArrayList<>();
@@ -115,8 +115,8 @@ public record Advice(Target target, Settings settings, Predicate<String> wanted)
                   .result()
                   .fired();
           idle.removeIf(rule -> fired.contains(rule.name()));
-        } catch (Diagnostic refusal) {
-          return List.of(refusal.getMessage());
+        } catch (Diagnostic diagnostic) {
+          return List.of(diagnostic.getMessage());
         }
       }
     }

@@ -75,9 +75,9 @@ public final class Schedule {
     List<Node> read = new ArrayList<>(step.inputs());
     for (Node value : step.overwritten()) {
       read.remove(value);
-      Node rival = overwriter.put(value.version(), step);
-      if (rival != null) {
-        throw new Diagnostic(name(rival) + " and " + name(step) + " overwrite the same value");
+      Node other = overwriter.put(value.version(), step);
+      if (other != null) {
+        throw new Diagnostic(name(other) + " and " + name(step) + " overwrite the same value");
       }
     }
     for (Node value : read) {

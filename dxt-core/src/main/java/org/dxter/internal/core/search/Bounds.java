@@ -69,7 +69,7 @@ final class Bounds {
             .planner()
             .map(name -> problem.costs().planner(name).estimate(problem.graph()))
             .orElse(Planner.Estimate.NOTHING);
-    // Bounds can only be compared where all that they leave out is in the outlook.
+    // Bounds can only be compared where all that they leave out is in the dominance key.
     boolean comparable =
         future.unsettled().isEmpty()
             && !future.fuses()

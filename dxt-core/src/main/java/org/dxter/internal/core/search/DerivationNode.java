@@ -15,7 +15,7 @@ import org.dxter.internal.core.rules.Derived;
  * How an implementation solves one problem: a section of its seed, or the body of a loop.
  *
  * @param derived ends in a graph of primitives, and of loops with their first bodies
- * @param bodies the chapter of each of those loops, in the order in which they run
+ * @param bodies the derivation node of each of those loops, in the order in which they run
  */
 public record DerivationNode(
     Graph start, Costs costs, Derived derived, Map<Loop, DerivationNode> bodies) {
@@ -35,7 +35,7 @@ public record DerivationNode(
     return Lists.reverse(stages);
   }
 
-  /** This chapter and those within it, down to some depth of loops. */
+  /** This derivation node and those within it, down to some depth of loops. */
   public Stream<DerivationNode> within(int depth) {
     return Stream.concat(
         Stream.of(this),

@@ -10,8 +10,8 @@ import java.util.PriorityQueue;
 import java.util.Queue;
 
 /**
- * The graphs that wait to be explored, least bound first. Of those with the same outlook only the
- * cheapest so far is, so the choices for updates that no longer matter add and do not multiply.
+ * The graphs that wait to be explored, least bound first. Of those with the same dominance key only
+ * the cheapest so far is, so the choices for updates that no longer matter add and do not multiply.
  */
 final class Frontier {
   private record DominanceKey(int phase, List<Object> details) {}
@@ -51,7 +51,9 @@ final class Frontier {
     open.add(state);
   }
 
-  /** A leader may fail for a reason that its outlook does not show, and then the others count. */
+  /**
+   * A leader may fail for a reason that its dominance key does not show, and then the others count.
+   */
   void distrustDominance() {
     trusting = false;
     open.addAll(setAside);

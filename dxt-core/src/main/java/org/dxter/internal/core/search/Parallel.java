@@ -13,28 +13,28 @@ public final class Parallel {
   private Parallel() {}
 
   /**
-   * Jobs start in order. So that every run ends alike, it is the earliest refusal that is thrown.
+   * Jobs start in order. So that every run ends alike, it is the earliest failure that is thrown.
    */
   public static <T, R> List<R> map(List<T> jobs, Function<T, R> work, Search.Progress progress) {
     Map<Integer, R> results = new ConcurrentSkipListMap<>();
-    SortedMap<Integer, Diagnostic> refusals = new ConcurrentSkipListMap<>();
+    SortedMap<Integer, Diagnostic> failures = new ConcurrentSkipListMap<>();
     AtomicInteger next = new AtomicInteger();
     AtomicInteger done = new AtomicInteger();
     jobs.parallelStream()
         .forEach(
             turn -> {
-              if (refusals.isEmpty()) {
+              if (failures.isEmpty()) {
                 int job = next.getAndIncrement();
                 try {
                   results.put(job, work.apply(jobs.get(job)));
                   progress.advance(done.incrementAndGet(), jobs.size());
                 } catch (Diagnostic diagnostic) {
-                  refusals.put(job, diagnostic);
+                  failures.put(job, diagnostic);
                 }
               }
             });
-    if (!refusals.isEmpty()) {
-      throw refusals.values().iterator().next();
+    if (!failures.isEmpty()) {
+      throw failures.values().iterator().next();
     }
     return List.copyOf(results.values());
   }

@@ -30,7 +30,7 @@ public final class Search {
    * How far to search.
    *
    * @param locallyBest how many refinements of each interface to keep
-   * @param plain whether to drop no graph for its bound or its outlook
+   * @param plain whether to drop no graph for its bound or its dominance key
    * @param budget the most nodes to visit
    * @param cancelled asked at every step
    */

@@ -36,20 +36,20 @@ public final class SearchSession {
    * @param solution absent if nothing comes of the decision
    */
   public record Alternative(
-      DerivationNode chapter, Optional<Call> site, String decision, Optional<Solution> solution) {}
+      DerivationNode node, Optional<Call> site, String decision, Optional<Solution> solution) {}
 
   private record Question(
-      DerivationNode chapter, Optional<Call> site, String decision, Constraint constraint) {}
+      DerivationNode node, Optional<Call> site, String decision, Constraint constraint) {}
 
   private final Search search;
   private final Sections sections;
   private final Search.Result result;
-  private final List<DerivationNode> chapters;
+  private final List<DerivationNode> roots;
 
   /**
    * Searches to the end.
    *
-   * @throws Refusal as {@link Search#run} does
+   * @throws Diagnostic as {@link Search#run} does
    */
   public SearchSession(
       KnowledgeBase knowledge,
@@ -60,48 +60,48 @@ public final class SearchSession {
     search = new Search(knowledge, limits, progress);
     sections = Sections.of(search, seed, costs);
     result = search.result(sections);
-    chapters = sections.problems().stream().map(this::chapter).toList();
+    roots = sections.problems().stream().map(this::node).toList();
   }
 
-  private DerivationNode chapter(Problem problem) {
+  private DerivationNode node(Problem problem) {
     Derived derived = search.solve(problem, List.of()).candidate().orElseThrow();
     return new DerivationNode(
         problem.graph(),
         problem.costs(),
         derived,
-        Maps.toMap(Schedule.loops(derived.graph()), loop -> chapter(problem.inside(loop))));
+        Maps.toMap(Schedule.loops(derived.graph()), loop -> node(problem.inside(loop))));
   }
 
   public Search.Result result() {
     return result;
   }
 
-  /** The winner's chapter for each section of the seed. */
-  public List<DerivationNode> chapters() {
-    return chapters;
+  /** The winner's derivation node for each section of the seed. */
+  public List<DerivationNode> roots() {
+    return roots;
   }
 
   /** What comes of the other choices among some rules, down to some depth of loops. */
-  public List<Alternative> rivals(int depth, Predicate<String> rules) {
+  public List<Alternative> alternatives(int depth, Predicate<String> rules) {
     List<Question> questions =
-        chapters.stream()
+        roots.stream()
             .flatMap(top -> top.within(depth))
-            .flatMap(chapter -> questions(chapter, rules).stream())
+            .flatMap(node -> questions(node, rules).stream())
             .toList();
     search.budget.renew(questions.size());
     return Parallel.map(questions, this::answer, Search.Progress.SILENT);
   }
 
-  private List<Question> questions(DerivationNode chapter, Predicate<String> rules) {
+  private List<Question> questions(DerivationNode node, Predicate<String> rules) {
     List<Question> questions = new ArrayList<>();
     Set<String> optional = new LinkedHashSet<>();
     List<Call> calls =
-        chapter.stages().stream()
+        node.stages().stream()
             .flatMap(stage -> stage.graph().nodes(Call.class).stream())
             .distinct()
             .toList();
     for (Phase phase : search.knowledge.phases()) {
-      for (Derived.Step step : chapter.derived().steps()) {
+      for (Derived.Step step : node.derived().steps()) {
         Optional<Rule.Match> taken = step.match().filter(SearchSession::refines);
         for (Rule.Match other : taken.map(match -> phase.matches(match.root())).orElse(List.of())) {
           Rule rule = other.rule();
@@ -112,7 +112,7 @@ public final class SearchSession {
             String decision = rule.title() + " instead of " + step;
             questions.add(
                 new Question(
-                    chapter, Optional.of(other.root()), decision, Constraint.refining(other)));
+                    node, Optional.of(other.root()), decision, Constraint.refining(other)));
           }
         }
       }
@@ -121,16 +121,16 @@ public final class SearchSession {
           .filter(match -> !refines(match))
           .forEach(match -> optional.add(match.rule().name()));
       if (phase.fuses()
-          && chapter.start().nodes(Call.class).stream().filter(Call::isInterface).count() > 1
-          && chapters.contains(chapter)) {
+          && node.start().nodes(Call.class).stream().filter(Call::isInterface).count() > 1
+          && roots.contains(node)) {
         optional.add(Phase.FUSE);
       }
     }
     for (String name : Sets.filter(optional, rules::test)) {
-      boolean used = chapter.derived().uses(name);
+      boolean used = node.derived().uses(name);
       questions.add(
           new Question(
-              chapter,
+              node,
               Optional.empty(),
               (used ? "without " : "with ") + name,
               used ? Constraint.without(name) : Constraint.with(name)));
@@ -143,19 +143,19 @@ public final class SearchSession {
   }
 
   private Alternative answer(Question question) {
-    List<Problem> path = List.of(question.chapter().problem());
+    List<Problem> path = List.of(question.node().problem());
     Outcome other =
         new Exploration(search, path, Double.POSITIVE_INFINITY, question.constraint()).run();
     return new Alternative(
-        question.chapter(),
+        question.node(),
         question.site(),
         question.decision(),
-        join(top -> replace(top, question.chapter(), other)));
+        join(top -> replace(top, question.node(), other)));
   }
 
   private Optional<Solution> join(Function<DerivationNode, Outcome> outcomes) {
     Map<Problem, Solution> solved = new HashMap<>();
-    for (DerivationNode top : chapters) {
+    for (DerivationNode top : roots) {
       Optional<Solution> solution = outcomes.apply(top).best();
       if (solution.isEmpty()) {
         return solution;
@@ -165,16 +165,16 @@ public final class SearchSession {
     return Optional.of(sections.join(solved::get));
   }
 
-  /** The outcome of a chapter, given another for one within it. */
-  private Outcome replace(DerivationNode chapter, DerivationNode old, Outcome other) {
-    if (chapter.problem().equals(old.problem())) {
+  /** The outcome of a derivation node, given another for one within it. */
+  private Outcome replace(DerivationNode node, DerivationNode old, Outcome other) {
+    if (node.problem().equals(old.problem())) {
       return other;
     }
     return new Assembly(
-            chapter.start(),
-            chapter.derived(),
-            chapter.costs(),
-            loop -> replace(requireNonNull(chapter.bodies().get(loop)), old, other))
+            node.start(),
+            node.derived(),
+            node.costs(),
+            loop -> replace(requireNonNull(node.bodies().get(loop)), old, other))
         .run(search.knowledge.typing().domain(), cost -> true);
   }
 
