@@ -22,7 +22,12 @@ struct Seed {
   int size_count;
   bool composite;  // of several steps, so that one may be handed an ill-conditioned matrix
   std::vector<Spec> operands;
-  int one = -1;  // the position of the size that is declared as 1
+  // Sets the constants among some sizes, and appends those that are made of others.
+  std::vector<int> (*all_sizes)(const int* given) = nullptr;
+
+  std::vector<int> complete(const std::vector<int>& sizes) const {
+    return all_sizes ? all_sizes(sizes.data()) : sizes;
+  }
 
   bool has(Kind kind) const {
     return std::any_of(operands.begin(), operands.end(),
@@ -52,9 +57,7 @@ struct Case {
 };
 
 inline Case plain(const Seed& seed, int size) {
-  std::vector<int> sizes(seed.size_count, size);
-  if (seed.one >= 0) sizes[seed.one] = 1;
-  return {sizes, 0, true};
+  return {seed.complete(std::vector<int>(seed.size_count, size)), 0, true};
 }
 
 // Each size at each edge, in every combination or in a sample that starts with the first edge.
@@ -72,7 +75,7 @@ inline std::vector<Case> cases(const Seed& seed, const std::vector<int>& edges, 
     for (std::size_t size = 0, rest = i; int(size) < seed.size_count; size++, rest /= count) {
       c.sizes.push_back(edges[all || i == 0 ? rest % count : random() % count]);
     }
-    if (seed.one >= 0) c.sizes[seed.one] = 1;
+    c.sizes = seed.complete(c.sizes);
     result.push_back(c);
   }
   const std::vector<int> large = plain(seed, edges.front()).sizes;

@@ -31,6 +31,7 @@ struct Request {
         paced(std::atoi(argv[4])) {
     const int size_count = all.at(position).seed.size_count;
     for (int i = 0; i < size_count; i++) shape.sizes.push_back(std::atoi(argv[5 + i]));
+    shape.sizes = all[position].seed.complete(shape.sizes);
     shape.plain = true;
     peers.assign(argv + 5 + size_count, argv + argc);
   }

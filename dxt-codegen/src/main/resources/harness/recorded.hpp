@@ -24,6 +24,7 @@ class Recording {
       Case shape{{}, 2 * count + (number() != 0)};
       shape.recorded = true;
       for (int i = 0; i < seed.size_count; i++) shape.sizes.push_back(int(number()));
+      shape.sizes = seed.complete(shape.sizes);
       Problem<T> start(seed, shape), results = start;
       bool meaningful = true;
       for (int index = 0; index < int(seed.operands.size()); index++) {

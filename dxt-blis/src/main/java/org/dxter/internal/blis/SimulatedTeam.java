@@ -24,6 +24,7 @@ import org.dxter.internal.core.syntax.Diagnostic;
 import org.dxter.internal.dla.matrix.Matrices;
 import org.dxter.internal.dla.matrix.Transposition;
 import org.dxter.internal.dla.numeric.Dense;
+import org.dxter.internal.dla.numeric.Execution;
 import org.dxter.internal.dla.numeric.SharedMemory;
 import org.dxter.internal.dla.numeric.Simulator;
 
@@ -37,8 +38,8 @@ final class SimulatedTeam implements Simulator<SimulatedTeam.Held> {
   static final Simulator.Factory FACTORY =
       new Simulator.Factory() {
         @Override
-        public Simulator<?> create(Random random, boolean givenUnit) {
-          return new SharedMemory(givenUnit);
+        public Simulator<?> create(Random random, Execution execution) {
+          return new SharedMemory(execution);
         }
 
         @Override
@@ -76,15 +77,15 @@ final class SimulatedTeam implements Simulator<SimulatedTeam.Held> {
   private final Map<Object, Object> tenants = new HashMap<>();
   private final Map<Object, Region> reserved = new HashMap<>();
 
-  private SimulatedTeam(Random random, boolean givenUnit, Plan whole) {
-    this.memory = new SharedMemory(givenUnit);
+  private SimulatedTeam(Random random, Execution execution, Plan whole) {
+    this.memory = new SharedMemory(execution);
     this.random = random;
     this.whole = whole;
   }
 
   /** The simulator of one plan's graph. */
   static Simulator.Factory of(Plan plan) {
-    return (random, unit) -> new SimulatedTeam(random, unit, plan);
+    return (random, execution) -> new SimulatedTeam(random, execution, plan);
   }
 
   @Override

@@ -113,6 +113,8 @@ class ControlTest {
       delimiter = '|',
       value = {
         "alpha / 2 | alpha / 3 | should be",
+        "Y12 + alpha * X12 | Y12 - alpha * X12 | should be",
+        "abs(alpha) > 2 | abs(alpha) > 1e9 | no sample data makes 'abs(alpha) > 1000000000' true",
         "[Y11; Y21] + alpha * [X11; X21] | [Y11; Y21] + alpha * [X01; X11] | shapes do not conform",
         "[X11; X21] | [X11; X22] | X22 does not lie directly below X11",
         "[X11; X21] | [X21; X11] | only neighbouring blocks can be joined",

@@ -19,6 +19,7 @@ import org.dxter.internal.dla.matrix.Matrices;
 import org.dxter.internal.dla.numeric.CheckResult;
 import org.dxter.internal.dla.numeric.Checker;
 import org.dxter.internal.dla.numeric.Dense;
+import org.dxter.internal.dla.numeric.Execution;
 import org.dxter.internal.dla.numeric.SharedMemory;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -55,6 +56,7 @@ class AlgorithmsTest {
     assertThat(
             check("in parallel", "", "*").stream()
                 .filter(CheckResult::passed)
+                .filter(v -> v.subject().contains("in parallel"))
                 .map(v -> v.subject().split(" ")[0]))
         .containsOnly(
             "gemm-by-rows",
@@ -72,7 +74,7 @@ class AlgorithmsTest {
             "solve-before-inverting",
             "trmm-by-rows",
             "trsm-by-rows",
-            "scale-by-one");
+            "recursive-chol");
   }
 
   @Test
@@ -189,9 +191,10 @@ class AlgorithmsTest {
           """)
   void formulaIsReadAsACall(String formula, String call) {
     String pattern =
-        knowledge("", "simplifier mine: " + formula + " => C\n")
-            .simplifiers()
-            .get(1)
+        knowledge("", "simplifier mine: " + formula + " => C\n").simplifiers().stream()
+            .filter(rule -> rule.name().equals("mine"))
+            .findFirst()
+            .orElseThrow()
             .pattern()
             .toString();
     assertThat(pattern).isEqualTo(call);
@@ -212,7 +215,10 @@ class AlgorithmsTest {
             Dense.Axis.whole(1),
             Dense.Axis.whole(2),
             (i, j) -> j == 0 ? new Complex(2) : new Complex(3, -1));
-    new Interpreter<>(new SharedMemory(false), block -> 1, new Random(0))
+    new Interpreter<>(
+            new SharedMemory(new Execution(knowledge.algorithms(), false)),
+            block -> 1,
+            new Random(0))
         .run(knowledge.program(knowledge.seed("f")).graph(), p -> p.index() == 0 ? a : b);
     List<Complex> found = List.of(a.get(0, 0), a.get(1, 0), a.get(1, 1), b.get(0, 0), b.get(0, 1));
     List<Complex> wanted =

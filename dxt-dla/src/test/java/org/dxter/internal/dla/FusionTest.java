@@ -74,7 +74,10 @@ class FusionTest {
       for (Derived fused : new Matrices().fusions(loops, KNOWLEDGE.typing())) {
         found.append(other);
         assertThat(fused.graph().nodes(Loop.class)).hasSize(1);
-        assertThat(verifier.verify(new Specification(seed, List.of()), seed.with(fused.graph())))
+        assertThat(
+                verifier.verify(
+                    new Specification(seed, List.of(), KNOWLEDGE.algorithms()),
+                    seed.with(fused.graph())))
             .matches(Verification::passed);
       }
     }

@@ -26,6 +26,9 @@ final class Project {
   private final Listing includes = new Listing(0);
   private final Listing predictions = new Listing(1);
 
+  /** The example's n. */
+  private static final int ORDER = 300;
+
   private Project() {}
 
   static Map<String, String> of(List<Routine> routines, Map<String, String> runtime) {
@@ -81,6 +84,10 @@ final class Project {
     }
   }
 
+  private static int extent(Size size) {
+    return (int) size.at(atom -> atom.constant().orElse(ORDER));
+  }
+
   /** Operands for one routine, and the call. */
   private static String example(List<Routine> routines) {
     Generated generated =
@@ -101,20 +108,18 @@ final class Project {
       } else if (operand.type().is("pivots")) {
         out.line("El::DistPermutation " + name + "(grid);");
         arguments.add(name);
-      } else if (operand.type().is("diagonal")) {
-        out.line("Sample " + name + "(n, grid);");
-        arguments.add(name + ".matrix(El::ALL, El::IR(0, 1))");
       } else {
-        out.line("Sample " + name + "(n, grid);");
         List<Size> sizes = operand.type().sizes();
-        String part =
-            sizes.stream()
-                .map(size -> size.equals(Size.Symbol.ONE) ? "El::IR(0, 1)" : "El::ALL")
-                .collect(joining(", ", "(", ")"));
-        if (sizes.contains(Size.Symbol.ONE)) {
-          out.line("auto " + name + "_vector = " + name + ".matrix" + part + ";");
+        int rows = extent(sizes.get(0));
+        int columns = sizes.size() > 1 ? extent(sizes.get(1)) : 1;
+        int order = Math.max(rows, columns);
+        out.line("Sample %s(%s, grid);".formatted(name, order == ORDER ? "n" : order));
+        if (rows != columns) {
+          out.line(
+              "auto %s_part = %1$s.matrix(El::IR(0, %s), El::IR(0, %s));"
+                  .formatted(name, rows, columns));
         }
-        arguments.add(name + (sizes.contains(Size.Symbol.ONE) ? "_vector" : ".matrix"));
+        arguments.add(name + (rows == columns ? ".matrix" : "_part"));
         result = seed.writes(operand) ? name : result;
       }
     }

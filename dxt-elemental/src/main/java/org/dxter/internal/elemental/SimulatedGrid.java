@@ -23,6 +23,7 @@ import org.dxter.internal.dla.matrix.Matrices;
 import org.dxter.internal.dla.matrix.Scalars;
 import org.dxter.internal.dla.matrix.Transposition;
 import org.dxter.internal.dla.numeric.Dense;
+import org.dxter.internal.dla.numeric.Execution;
 import org.dxter.internal.dla.numeric.Meaning;
 import org.dxter.internal.dla.numeric.Simulator;
 
@@ -35,14 +36,14 @@ final class SimulatedGrid implements Simulator<DistributedMatrix> {
   private record Axis(Size size, Dist family) {}
 
   private final Random random;
-  private final boolean givenUnit;
+  private final Execution execution;
   private final Map<Graph, Alignments> alignments = new HashMap<>();
   private final Map<Axis, Integer> drawn = new HashMap<>();
   private final Set<Axis> tied = new HashSet<>();
 
-  SimulatedGrid(Random random, boolean givenUnit) {
+  SimulatedGrid(Random random, Execution execution) {
     this.random = random;
-    this.givenUnit = givenUnit;
+    this.execution = execution;
   }
 
   @Override
@@ -119,7 +120,7 @@ final class SimulatedGrid implements Simulator<DistributedMatrix> {
         || targets.size() > 1
         || call.operandTypes().stream().anyMatch(type -> type.is("diagonal"))) {
       List<Dense> wholes = targets.stream().map(DistributedMatrix::whole).toList();
-      new Meaning(call, inputs.stream().map(DistributedMatrix::whole).toList(), givenUnit)
+      new Meaning(call, inputs.stream().map(DistributedMatrix::whole).toList(), execution)
           .into(wholes);
       Streams.forEachPair(targets.stream(), wholes.stream(), DistributedMatrix::fill);
       return target;
@@ -175,7 +176,7 @@ final class SimulatedGrid implements Simulator<DistributedMatrix> {
       int process = each;
       Dense local = target.locals().get(process);
       List<Dense> operands = inputs.stream().map(input -> input.locals().get(process)).toList();
-      new Meaning(call, operands, givenUnit, e -> collective(e, call, inputs, process, local))
+      new Meaning(call, operands, execution, e -> collective(e, call, inputs, process, local))
           .into(List.of(local));
     }
     return target;

@@ -75,7 +75,9 @@ public final class Mapping {
 
   private Calls checked(Calls calls) {
     additions.requireRight(
-        new Specification(calls.program(), List.of()), calls.program(), calls.solution());
+        new Specification(calls.program(), List.of(), knowledge.algorithms()),
+        calls.program(),
+        calls.solution());
     return calls;
   }
 

@@ -1,11 +1,15 @@
 package org.dxter.internal.codegen.driver;
 
+import static java.util.stream.Collectors.joining;
+
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.stream.Stream;
 import org.dxter.internal.codegen.files.Bundle;
 import org.dxter.internal.codegen.generate.Generated;
 import org.dxter.internal.codegen.print.Listing;
@@ -13,9 +17,12 @@ import org.dxter.internal.codegen.print.Printer;
 import org.dxter.internal.core.graph.Call;
 import org.dxter.internal.core.graph.Node;
 import org.dxter.internal.core.graph.Schedule;
+import org.dxter.internal.core.graph.Size;
+import org.dxter.internal.core.graph.Sizes;
 import org.dxter.internal.core.graph.Type;
 import org.dxter.internal.core.rules.Program;
 import org.dxter.internal.core.syntax.Diagnostic;
+import org.dxter.internal.core.syntax.Expr;
 import org.dxter.internal.core.syntax.Operand;
 import org.dxter.internal.dla.matrix.Matrices;
 
@@ -108,8 +115,31 @@ public record RoutineUnderTest(String name, String function, Generated generated
         "const harness::Seed seed_of_%s = {%s, %s, {"
             .formatted(reference, seed.sizes().size(), Schedule.of(seed.graph()).size() > 1));
     seed.variables().forEach((name, operand) -> out.line("  " + spec(seed, name, operand) + ","));
-    out.line("}, " + seed.sizes().indexOf(Operand.Spec.ONE) + "};");
+    String extents =
+        sizes(seed).stream().map(size -> code(Sizes.written(size), seed)).collect(joining(", "));
+    out.line(
+        "}, []([[maybe_unused]] const int* given) { return std::vector<int>{" + extents + "}; }};");
     return out;
+  }
+
+  /** The sizes that a seed names, and then those that it makes of them. */
+  private static List<Size> sizes(Program seed) {
+    return Stream.concat(
+            seed.sizes().stream().map(Size.Symbol::new),
+            seed.variables().values().stream().flatMap(operand -> operand.type().sizes().stream()))
+        .distinct()
+        .toList();
+  }
+
+  private static String code(Expr size, Program seed) {
+    if (size instanceof Expr.Apply e) {
+      return (e.function().equals("min") ? "std::min(%s, %s)" : "%s + %s")
+          .formatted(code(e.argument(0), seed), code(e.argument(1), seed));
+    }
+    OptionalInt constant = Operand.Spec.constant("" + size);
+    return constant.isPresent()
+        ? "" + constant.getAsInt()
+        : "given[" + seed.sizes().indexOf("" + size) + "]";
   }
 
   private static String kind(Type type) {
@@ -118,8 +148,7 @@ public record RoutineUnderTest(String name, String function, Generated generated
 
   private static String spec(Program seed, String name, Node.Parameter operand) {
     Type type = operand.type();
-    List<Integer> sizes =
-        type.sizes().stream().map(size -> seed.sizes().indexOf(size.toString())).toList();
+    List<Integer> sizes = type.sizes().stream().map(sizes(seed)::indexOf).toList();
     return "{\"%s\", harness::Kind::%s, '%s', '%s', %s, %s, %s, %s}"
         .formatted(
             name,

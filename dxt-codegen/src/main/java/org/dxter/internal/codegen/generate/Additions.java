@@ -56,12 +56,11 @@ public final class Additions {
         }
       }
     } while (definitions.size() > known);
+    Streams.stream(Iterables.filter(all, Operation.class)).filter(added).forEach(operations::add);
     Set<String> calls = new HashSet<>();
     for (Operation each : Iterables.filter(all, Operation.class)) {
-      if (added.test(each)) {
-        operations.add(each);
-      }
-      if (operations.contains(each) || isChanged(each.condition())) {
+      if (knowledge.vocabulary().withDefinitions(each.name()).stream()
+          .anyMatch(called -> operations.contains(called) || isChanged(called.condition()))) {
         calls.add(each.name());
         rules.addAll(each.role() == Operation.Role.CONVERSION ? Set.of(each.name()) : Set.of());
       }
@@ -127,7 +126,12 @@ public final class Additions {
 
   /** Checks the added rules that a winner uses, and then runs it against its specification. */
   public Verification verify(Specification specification, Program seed, Solution winner) {
-    for (String rule : used(winner)) {
+    Stream<String> defined =
+        seed.graph().nodes(Call.class).stream()
+            .map(Call::operation)
+            .filter(each -> operations.contains(each) && !each.contract().algorithm().isEmpty())
+            .map(Operation::name);
+    for (String rule : Stream.concat(defined, used(winner).stream()).toList()) {
       // A check runs on all cores, so it must not hold a lock of the map.
       Optional<String> fault =
           Objects.requireNonNullElseGet(

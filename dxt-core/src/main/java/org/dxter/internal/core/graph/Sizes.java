@@ -131,6 +131,15 @@ public final class Sizes {
     return names.apply(size.toString());
   }
 
+  /** The other way, for a size of a seed. */
+  public static Expr written(Size size) {
+    String function = size instanceof Size.Min ? "min" : "+";
+    return size.operands().stream()
+        .map(Sizes::written)
+        .reduce((one, other) -> new Expr.Apply(function, one, other))
+        .orElse(new Expr.Name(size.toString()));
+  }
+
   /** Of the excess of m over n and that of n over m, at least one is zero. */
   private static boolean areOpposite(Size x, Size y) {
     return x instanceof Size.Excess excess

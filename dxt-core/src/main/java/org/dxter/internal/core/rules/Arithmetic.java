@@ -15,6 +15,7 @@ import org.dxter.internal.core.graph.Call;
 import org.dxter.internal.core.graph.Node;
 import org.dxter.internal.core.graph.Size;
 import org.dxter.internal.core.graph.Type;
+import org.dxter.internal.core.syntax.Contract;
 import org.dxter.internal.core.syntax.Expr;
 import org.dxter.internal.core.syntax.Operand;
 import org.dxter.internal.core.syntax.Operation;
@@ -80,6 +81,7 @@ public final class Arithmetic {
         Optional.empty(),
         List.of(),
         Optional.of(meaning),
+        Contract.NONE,
         Optional.of(
             new Expr.Apply(COST, new Expr.Num((double) meaning.value().functions().count()))),
         List.of(),

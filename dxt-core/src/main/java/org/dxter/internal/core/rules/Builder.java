@@ -1,5 +1,7 @@
 package org.dxter.internal.core.rules;
 
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Maps;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -41,6 +43,10 @@ final class Builder {
   /** The variables that existed before the statements and that they assigned. */
   Set<String> assigned() {
     return variables.assigned();
+  }
+
+  boolean knows(String name) {
+    return variables.knows(name);
   }
 
   Node get(String name) {
@@ -150,7 +156,7 @@ final class Builder {
     return body.close(site.rule(), entry);
   }
 
-  /** A condition that the rule's constants decide leaves only its arm. */
+  /** A condition that the types or the rule's constants decide leaves only its arm. */
   private void branch(Statement.Branch branch) {
     Node holds = Diagnostic.at(branch.location(), () -> test(branch.test()));
     if (holds instanceof Node.Literal literal) {
@@ -168,7 +174,17 @@ final class Builder {
     }
   }
 
+  /** Whether a condition asks for a kind or a trait. */
+  static boolean isOnTypes(Expr condition) {
+    return condition.functions().anyMatch("is"::equals);
+  }
+
   private Node test(Statement.Assign test) {
+    if (isOnTypes(test.value())) {
+      Map<String, Object> types =
+          Maps.toMap(Iterables.filter(test.value().names(), this::knows), name -> get(name).type());
+      return new Node.Literal(typing.evaluator().holds(test.value(), types) ? 1 : 0);
+    }
     Node holds =
         typing.isArithmetic(test.value())
             ? typing.domain().fold(typing.arithmetic().call(test, false, this::get))

@@ -35,6 +35,7 @@ public final class KnowledgeBase {
 
   private final Typing typing;
   private final List<Declaration.Seed> seeds;
+  private final Algorithms algorithms;
   private final List<Rule> written = new ArrayList<>();
   private final List<Phase> phases = new ArrayList<>();
   private final Set<String> others;
@@ -66,6 +67,7 @@ public final class KnowledgeBase {
           .filter(operation -> !operation.overwrites().isEmpty())
           .forEach(operation -> written.add(rule(Others.instance(rewrite, operation), resolver)));
     }
+    algorithms = new Algorithms(typing, resolver, written);
     Multimaps.index(all(declarations, Declaration.Phase.class), Declaration.Phase::name)
         .asMap()
         .forEach((name, parts) -> phases.add(phase(name, parts)));
@@ -241,6 +243,10 @@ public final class KnowledgeBase {
 
   public Typing typing() {
     return typing;
+  }
+
+  public Algorithms algorithms() {
+    return algorithms;
   }
 
   public Vocabulary vocabulary() {

@@ -129,10 +129,12 @@ final class Resolver {
   }
 
   private Expr condition(Statement.Assign test, Set<String> bound) {
-    if (!typing.isArithmetic(test.value())) {
+    if (!typing.isArithmetic(test.value()) && !Builder.isOnTypes(test.value())) {
       return assign(test, bound).value();
     }
-    test.value().names().forEach(name -> require(name, bound, test.location()));
+    test.value().names().stream()
+        .filter(name -> !vocabulary.isWord(new Expr.Name(name)))
+        .forEach(name -> require(name, bound, test.location()));
     return test.value();
   }
 

@@ -86,7 +86,7 @@ public final class RuleFingerprints {
   }
 
   private String operation(String name) {
-    List<Object> parts = new ArrayList<>(knowledge.vocabulary().operations(name));
+    List<Object> parts = new ArrayList<>(knowledge.vocabulary().withDefinitions(name));
     for (Rule rule : rules.get(name)) {
       parts.add(rule.definition());
       parts.add(

@@ -1,8 +1,10 @@
 package org.dxter.internal.core.rules;
 
+import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableListMultimap;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Multimaps;
+import com.google.common.graph.Traverser;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
@@ -14,6 +16,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.dxter.internal.core.graph.Block;
 import org.dxter.internal.core.graph.Call;
+import org.dxter.internal.core.syntax.Contract;
 import org.dxter.internal.core.syntax.Declaration;
 import org.dxter.internal.core.syntax.Diagnostic;
 import org.dxter.internal.core.syntax.Expr;
@@ -89,6 +92,7 @@ public final class Vocabulary {
         || (role == Operation.Role.CONVERSION && operation.operands().size() > 1)) {
       throw new Diagnostic(operation.name() + " has the wrong number of operands");
     }
+    validateContract(operation);
     if (role == Operation.Role.VIEW) {
       return operation;
     }
@@ -104,6 +108,28 @@ public final class Vocabulary {
       throw new Diagnostic(operation.name() + " is a primitive, so it needs 'cost' and 'code'");
     }
     return operation;
+  }
+
+  private static void validateContract(Operation operation) {
+    Contract contract = operation.contract();
+    if (!contract.equals(Contract.NONE) && operation.role() != Operation.Role.INTERFACE) {
+      throw new Diagnostic(
+          "only an interface can have 'ensures', 'draws' or 'means { ... }'; declare one, and let"
+              + " the meaning of "
+              + operation.name()
+              + " call it");
+    }
+    for (Expr equation : contract.equations()) {
+      if (!(equation instanceof Expr.Apply e && e.function().equals("=="))) {
+        throw new Diagnostic("'ensures' takes one equation, with ==, and not " + equation);
+      }
+    }
+    if (contract.defines() && operation.overwrites().isEmpty() == operation.result().isEmpty()) {
+      throw new Diagnostic(
+          operation.name()
+              + " must either overwrite operands, which its algorithm assigns or its equations put"
+              + " under old(...), or have a fresh result, with a type after ->");
+    }
   }
 
   /** The kind of a written type, which must have as many sizes as the kind has. */
@@ -174,5 +200,13 @@ public final class Vocabulary {
 
   public List<Operation> operations(Operation.Role role) {
     return operations.values().stream().filter(each -> each.role() == role).toList();
+  }
+
+  /** The operations with this name, and all that their definitions call, directly or not. */
+  public List<Operation> withDefinitions(String name) {
+    return ImmutableList.copyOf(
+        Traverser.<Operation>forGraph(
+                each -> each.calls().flatMap(called -> operations(called).stream()).toList())
+            .breadthFirst(operations(name)));
   }
 }

@@ -5,13 +5,15 @@ import static java.util.stream.Collectors.joining;
 import com.google.common.collect.Lists;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * What a node computes. Each instance of a template is an operation of its own, told from its
  * namesakes by its attributes.
  *
  * @param aligned operands that the target must lay out alike; {@code result} names the result
- * @param meaning the formula that checks execute; its targets are the operands that are overwritten
+ * @param meaning the formula that checks execute; its targets are the operands that are
+ *     overwritten. Where the contract defines the operation, this only calls it by its name
  */
 public record Operation(
     Role role,
@@ -22,6 +24,7 @@ public record Operation(
     Optional<Expr> condition,
     List<String> aligned,
     Optional<Statement.Assign> meaning,
+    Contract contract,
     Optional<Expr> cost,
     List<Code> code,
     SourceLocation location)
@@ -60,6 +63,11 @@ public record Operation(
         .anyMatch(List.of(functions)::contains);
   }
 
+  /** The names of the functions and operations that its definition rests on. */
+  public Stream<String> calls() {
+    return Stream.concat(meaning.stream().flatMap(Statement::calls), contract.calls());
+  }
+
   /** The position of the operand with this name, or -1. */
   public int position(String operand) {
     for (int i = 0; i < operands.size(); i++) {
@@ -96,6 +104,7 @@ public record Operation(
         condition,
         List.of(),
         meaning,
+        contract,
         Optional.empty(),
         List.of(),
         location);

@@ -150,6 +150,17 @@ public final class Reader {
 
   private static Operation operation(
       DxtParser.OperationContext c, AstBuilder read, SourceLocation location) {
+    Contract contract =
+        new Contract(
+            read.statements(c.statement()),
+            c.ensures().stream().map(each -> read.expr(each.expr())).toList(),
+            c.draws().stream()
+                .map(d -> new Contract.Draw(read.name(d.name()), read.statements(d.statement())))
+                .toList());
+    if (c.meaning != null && contract.defines()) {
+      throw new Diagnostic(
+          location, "'ensures' stands alone or with 'means { ... }', and not with a formula");
+    }
     return new Operation(
         Operation.Role.valueOf(Ascii.toUpperCase(c.role.getText())),
         c.name().getText(),
@@ -158,9 +169,23 @@ public final class Reader {
         Optional.ofNullable(c.type()).map(read::type),
         read.optional(c.condition),
         AstBuilder.ids(c.ids()),
-        Optional.ofNullable(c.meaning).map(read::assignment),
+        contract.defines()
+            ? Optional.of(
+                ownCall(c.name().getText(), read.operands(c.operands()), contract, location))
+            : Optional.ofNullable(c.meaning).map(read::assignment),
+        contract,
         read.optional(c.cost),
         c.code().stream().map(read::code).toList(),
+        location);
+  }
+
+  private static Statement.Assign ownCall(
+      String name, List<Operand> operands, Contract contract, SourceLocation location) {
+    List<String> names = operands.stream().map(Operand::name).toList();
+    return new Statement.Assign(
+        names.stream().filter(contract.targets()::contains).toList(),
+        new Expr.Apply(name, names.stream().<Expr>map(Expr.Name::new).toList()),
+        Optional.empty(),
         location);
   }
 

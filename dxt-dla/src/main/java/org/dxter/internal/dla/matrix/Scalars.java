@@ -98,10 +98,7 @@ public final class Scalars {
   /** Whether an expression has nothing but names, numbers and these functions. */
   static boolean isArithmetic(Expr expr) {
     if (expr instanceof Expr.Apply e) {
-      Definition function = FUNCTIONS.get(e.function());
-      return function != null
-          && function.arity() == e.arguments().size()
-          && e.arguments().stream().allMatch(Scalars::isArithmetic);
+      return has(e) && e.arguments().stream().allMatch(Scalars::isArithmetic);
     }
     return !(expr instanceof Expr.Tuple);
   }
@@ -112,15 +109,23 @@ public final class Scalars {
         .containsAll(expr.functions().toList());
   }
 
+  /** Whether numbers have the function that a call names. */
+  public static boolean has(Expr.Apply call) {
+    Definition function = FUNCTIONS.get(call.function());
+    return function != null && function.arity() == call.arguments().size();
+  }
+
+  public static Complex apply(String function, List<Complex> arguments) {
+    return requireNonNull(FUNCTIONS.get(function)).value().apply(arguments);
+  }
+
   public static Sort sort(Expr.Apply call) {
     return requireNonNull(FUNCTIONS.get(call.function())).sort();
   }
 
   public static Complex value(Expr expr, Function<String, Complex> names) {
     if (expr instanceof Expr.Apply e) {
-      return requireNonNull(FUNCTIONS.get(e.function()))
-          .value()
-          .apply(e.arguments().stream().map(each -> value(each, names)).toList());
+      return apply(e.function(), e.arguments().stream().map(each -> value(each, names)).toList());
     }
     return expr instanceof Expr.Num number ? new Complex(number.value()) : names.apply("" + expr);
   }

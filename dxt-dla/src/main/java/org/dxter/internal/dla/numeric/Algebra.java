@@ -2,7 +2,6 @@ package org.dxter.internal.dla.numeric;
 
 import org.apache.commons.math3.complex.Complex;
 import org.dxter.internal.core.syntax.Diagnostic;
-import org.dxter.internal.core.syntax.Expr;
 
 /** Arithmetic by its plain definitions: what all generated code is measured against. */
 final class Algebra {
@@ -24,7 +23,13 @@ final class Algebra {
 
   static void requireAlike(Dense.Axis first, Dense.Axis second) {
     if (!first.equals(second)) {
-      throw new Diagnostic("a process combines entries that do not belong together");
+      throw new Diagnostic(
+          first.stride() == 1 && second.stride() == 1
+              ? "shapes do not conform: "
+                  + first.length()
+                  + " rows or columns meet "
+                  + second.length()
+              : "a process combines entries that do not belong together");
     }
   }
 
@@ -78,17 +83,25 @@ final class Algebra {
     return result;
   }
 
-  /** The lower Cholesky factor, from the lower triangle. */
-  static Dense cholesky(Dense a) {
-    Dense factor = a.map((i, j) -> Complex.ZERO);
-    Dense adjoint = factor.view(Expr.ADJOINT);
-    for (int j = 0; j < order(a); j++) {
-      double pivot = Math.sqrt(a.get(j, j).subtract(dot(factor, j, adjoint, j, j)).getReal());
-      factor.set(j, j, new Complex(pivot));
-      for (int i = j + 1; i < order(a); i++) {
-        factor.set(i, j, a.get(i, j).subtract(dot(factor, i, adjoint, j, j)).divide(pivot));
+  static Dense shifted(Dense a, Complex shift) {
+    return a.map((i, j) -> a.depth(i, j) == 0 ? a.get(i, j).add(shift) : a.get(i, j));
+  }
+
+  /** The diagonal alone, or all but it. */
+  static Dense diagonal(Dense a, boolean alone) {
+    return a.map((i, j) -> (a.depth(i, j) == 0) == alone ? a.get(i, j) : Complex.ZERO);
+  }
+
+  /** The Frobenius norm. The entries are scaled, so that no square leaves the range. */
+  static double norm(Dense a) {
+    double largest = Structure.GENERAL.norm(a);
+    double sum = 0;
+    for (int j = 0; j < a.columns().length(); j++) {
+      for (int i = 0; i < a.rows().length(); i++) {
+        double scaled = a.get(i, j).abs() / largest;
+        sum += scaled * scaled;
       }
     }
-    return factor;
+    return largest == 0 ? 0 : largest * Math.sqrt(sum);
   }
 }

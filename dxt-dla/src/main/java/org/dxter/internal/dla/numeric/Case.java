@@ -17,9 +17,10 @@ import org.dxter.internal.core.graph.Size;
  * The sizes and the block size on which both sides of a rule run.
  *
  * @param number that of the {@link Trial}
+ * @param variant the sort of data, as {@link Samples} numbers them
  * @param bounded the sizes that the rule's condition keeps within the block size
  */
-record Case(int number, Map<Size, Integer> sizes, int block, Set<Size> bounded) {
+record Case(int number, int variant, Map<Size, Integer> sizes, int block, Set<Size> bounded) {
   /** Coprime to the simulated grid, so that blocks start on every process in turn. */
   private static final int BLOCK = 5;
 
@@ -41,6 +42,7 @@ record Case(int number, Map<Size, Integer> sizes, int block, Set<Size> bounded) 
     Random random = new Random(31L * number);
     return new Case(
         number,
+        0,
         Maps.toMap(
             sizes,
             size ->
@@ -54,15 +56,21 @@ record Case(int number, Map<Size, Integer> sizes, int block, Set<Size> bounded) 
   /** The cases with real data in place of complex, a smaller block size, or one smaller size. */
   Stream<Case> simpler() {
     Stream<Case> real =
-        number % 2 == 0 ? Stream.of() : Stream.of(new Case(number - 1, sizes, block, bounded));
+        number % 2 == 0
+            ? Stream.of()
+            : Stream.of(new Case(number - 1, variant, sizes, block, bounded));
     Stream<Case> finer =
         IntStream.range(1, block)
             .filter(less -> bounded.stream().allMatch(size -> size(size) <= less))
-            .mapToObj(less -> new Case(number, sizes, less, bounded));
+            .mapToObj(less -> new Case(number, variant, sizes, less, bounded));
     Stream<Case> smaller =
         sizes.keySet().stream()
             .flatMap(size -> IntStream.range(0, size(size)).mapToObj(less -> with(size, less)));
     return Streams.concat(real, finer, smaller);
+  }
+
+  Case variant(int other) {
+    return new Case(number, other, sizes, block, bounded);
   }
 
   int size(Size size) {
@@ -72,6 +80,7 @@ record Case(int number, Map<Size, Integer> sizes, int block, Set<Size> bounded) 
   private Case with(Size size, int value) {
     return new Case(
         number,
+        variant,
         ImmutableMap.<Size, Integer>builder().putAll(sizes).put(size, value).buildKeepingLast(),
         block,
         bounded);

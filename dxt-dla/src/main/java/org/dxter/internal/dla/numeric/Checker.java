@@ -17,6 +17,7 @@ import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.dxter.internal.core.graph.Block;
 import org.dxter.internal.core.graph.Call;
 import org.dxter.internal.core.graph.Graph;
@@ -43,7 +44,7 @@ public record Checker(KnowledgeBase knowledge, Simulator.Factory machine) {
 
   private record Sides(Map<String, Node> variables, Graph left, Graph right, Set<Size> bounded) {}
 
-  /** Checks every instance of the rules and conversions whose names pass the filter. */
+  /** Checks every instance of the rules, conversions and equations whose names pass the filter. */
   public List<CheckResult> check(Predicate<String> wanted) {
     List<Supplier<CheckResult>> checks = new ArrayList<>();
     for (Rule rule : knowledge.rules()) {
@@ -63,6 +64,11 @@ public record Checker(KnowledgeBase knowledge, Simulator.Factory machine) {
                     () -> List.of(sides(conversion))));
       }
     }
+    for (Operation defined : knowledge.vocabulary().operations(Operation.Role.INTERFACE)) {
+      if (!defined.contract().equations().isEmpty() && wanted.test(defined.name())) {
+        checks.add(() -> verdict("" + defined, defined.location(), () -> List.of(itself(defined))));
+      }
+    }
     return checks.parallelStream().map(Supplier::get).toList();
   }
 
@@ -70,7 +76,14 @@ public record Checker(KnowledgeBase knowledge, Simulator.Factory machine) {
   public Optional<String> fault(String name) {
     return check(name::equals).stream()
         .filter(verdict -> !verdict.passed() && !verdict.detail().endsWith(UNTRIED))
-        .map(verdict -> "rule " + verdict.subject() + " is wrong: " + verdict.detail())
+        .map(
+            verdict ->
+                "rule "
+                    + verdict.subject()
+                    + (verdict.detail().contains(Execution.CANNOT_RUN)
+                        ? " is not checked: "
+                        : " is wrong: ")
+                    + verdict.detail())
         .findFirst();
   }
 
@@ -183,41 +196,72 @@ public record Checker(KnowledgeBase knowledge, Simulator.Factory machine) {
     return sides;
   }
 
+  /** An interface claims that the way in which it is run satisfies its equations. */
+  private List<Sides> itself(Operation defined) {
+    List<Sides> sides = new ArrayList<>();
+    for (Call call : examples().of(defined, EXAMPLES)) {
+      Map<String, Node> operands = new LinkedHashMap<>();
+      defined.operands().forEach(x -> operands.put(x.name(), call.inputs().get(operands.size())));
+      Graph graph = new Graph(call.results());
+      sides.add(new Sides(operands, graph, graph, Set.of()));
+    }
+    return sides;
+  }
+
   private Optional<String> failure(Supplier<List<List<Sides>>> examples) {
     try {
       List<List<Sides>> all = examples.get();
       if (all.stream().allMatch(List::isEmpty)) {
         return Optional.of(UNTRIED);
       }
+      Branches branches = new Branches();
       for (List<Sides> some : all) {
         for (int number = 0; number < some.size(); number++) {
           Sides sides = some.get(number);
-          int loops = ranges(sides.right()).size();
-          for (Case example : Case.of(number, sizes(sides.variables()), sides.bounded(), loops)) {
-            if (difference(sides, example).isPresent()) {
-              return difference(sides, shrink(sides, example));
+          Simulator.Factory watched = branches.watching(sides.right(), machine);
+          for (Case example : cases(sides, number)) {
+            if (difference(sides, example, watched).isPresent()) {
+              return difference(sides, shrink(sides, example), machine);
             }
           }
         }
       }
-      return Optional.empty();
+      return branches.missed();
     } catch (Diagnostic diagnostic) {
       return Optional.of(diagnostic.getMessage());
     }
   }
 
-  private Optional<String> difference(Sides sides, Case example) {
+  /** Arithmetic may treat some scalars apart, so it gets all sorts of them. */
+  private List<Case> cases(Sides sides, int number) {
+    Graph right = sides.right();
+    int variants =
+        samples(sides).variants(right.nested(Call.class).stream().anyMatch(Call::isArithmetic));
+    return Case.of(number, sizes(sides.variables()), sides.bounded(), ranges(right).size()).stream()
+        .flatMap(usual -> IntStream.range(0, variants).mapToObj(usual::variant))
+        .toList();
+  }
+
+  private Samples samples(Sides sides) {
+    return new Samples(
+        knowledge.algorithms(),
+        Maps.transformValues(sides.variables(), value -> (Node.Parameter) value),
+        sides.left());
+  }
+
+  private Optional<String> difference(Sides sides, Case example, Simulator.Factory watched) {
     Trial trial =
         new Trial(
+            samples(sides),
             example.number(),
-            Maps.transformValues(sides.variables(), value -> (Node.Parameter) value),
+            example.variant(),
             example::size,
             block -> example.block());
     Graph right = sides.right();
     String blocks = right.nodes(Loop.class).isEmpty() ? "" : " in blocks of " + example.block();
     try {
       return trial
-          .compare(new Trial.Side(sides.left(), machine), new Trial.Side(right, machine))
+          .compare(new Trial.Side(sides.left(), machine), new Trial.Side(right, watched))
           .map(why -> why + blocks);
     } catch (Diagnostic diagnostic) {
       return Optional.of(diagnostic.getMessage());
@@ -228,7 +272,7 @@ public record Checker(KnowledgeBase knowledge, Simulator.Factory machine) {
   private Case shrink(Sides sides, Case failing) {
     return failing
         .simpler()
-        .filter(each -> difference(sides, each).isPresent())
+        .filter(each -> difference(sides, each, machine).isPresent())
         .findFirst()
         .map(each -> shrink(sides, each))
         .orElse(failing);

@@ -61,6 +61,23 @@ public final class Dense {
     return of(rows, columns, entries);
   }
 
+  public Dense copy() {
+    return map(this::get);
+  }
+
+  /** A copy whose indices are its own, and not those of a matrix that it is a part of. */
+  Dense alone() {
+    return of(Axis.whole(rows.length()), Axis.whole(columns.length()), this::get);
+  }
+
+  boolean isEmpty() {
+    return rows.length() == 0 || columns.length() == 0;
+  }
+
+  Axis axis(int axis) {
+    return axis == 0 ? rows : columns;
+  }
+
   public Axis rows() {
     return rows;
   }

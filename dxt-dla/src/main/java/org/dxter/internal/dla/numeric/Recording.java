@@ -48,7 +48,8 @@ public final class Recording {
               large
                   ? LARGE + 12 + slope * (seed.sizes().indexOf("" + size) % 5)
                   : EDGES.get(random.nextInt(EDGES.size()));
-      Trial trial = scaling.apply(new Trial(number, seed.variables(), extent, block -> LARGE));
+      Trial trial =
+          scaling.apply(new Trial(specification.samples(seed), number, 0, extent, block -> LARGE));
       recording.add(specification, trial.with((operand, x) -> portable(seed, operand, x, random)));
     }
     double[] all = recording.numbers.build().toArray();

@@ -7,12 +7,13 @@ import org.dxter.internal.core.graph.Type;
 import org.dxter.internal.dla.matrix.Scalars;
 
 /** The machine on which every matrix is held whole, in one place. */
-public record SharedMemory(boolean givenUnit) implements Simulator<Dense> {
-  public static final Simulator.Factory FACTORY = (random, unit) -> new SharedMemory(unit);
+public record SharedMemory(Execution execution) implements Simulator<Dense> {
+  public static final Simulator.Factory FACTORY =
+      (random, execution) -> new SharedMemory(execution);
 
   @Override
   public Dense load(Type type, Dense matrix) {
-    return matrix.map(matrix::get);
+    return matrix.copy();
   }
 
   @Override
@@ -30,7 +31,7 @@ public record SharedMemory(boolean givenUnit) implements Simulator<Dense> {
     if (call.isView()) {
       return Meaning.view(call, inputs);
     }
-    Meaning meaning = new Meaning(call, inputs, givenUnit);
+    Meaning meaning = new Meaning(call, inputs, execution);
     if (call.isFresh()) {
       return meaning.values().get(0);
     }
@@ -41,7 +42,7 @@ public record SharedMemory(boolean givenUnit) implements Simulator<Dense> {
 
   @Override
   public int extent(Dense value, int axis) {
-    return (axis == 0 ? value.rows() : value.columns()).length();
+    return value.axis(axis).length();
   }
 
   @Override

@@ -22,7 +22,7 @@ public interface Simulator<D> extends Semantics<D> {
 
   /** Makes a simulator for one run. */
   interface Factory {
-    Simulator<?> create(Random random, boolean givenUnit);
+    Simulator<?> create(Random random, Execution execution);
 
     /** The simulator of finished code, with all that the target adds as it lowers it. */
     default Factory running(Program code) {

@@ -13,6 +13,7 @@ import java.util.stream.Stream;
 import org.apache.commons.math3.complex.Complex;
 import org.dxter.internal.core.graph.Graph;
 import org.dxter.internal.core.graph.Node;
+import org.dxter.internal.core.rules.Algorithms;
 import org.dxter.internal.core.rules.Program;
 import org.dxter.internal.core.syntax.Expr;
 
@@ -21,7 +22,8 @@ import org.dxter.internal.core.syntax.Expr;
  *
  * @param definition the seed's statements, each evaluated on whole matrices
  */
-public record Specification(Program definition, List<Assumption> assumptions) {
+public record Specification(
+    Program definition, List<Assumption> assumptions, Algorithms algorithms) {
   private static final int SIZE = 12;
   private static final int SCALINGS = 64;
 
@@ -34,6 +36,11 @@ public record Specification(Program definition, List<Assumption> assumptions) {
    * @param factor the statements before it, and then its Cholesky factor
    */
   public record Assumption(Expr matrix, Graph factor) {}
+
+  /** Data for the definition, or for an implementation that has temporaries of its own. */
+  Samples samples(Program program) {
+    return new Samples(algorithms, program.variables(), definition.graph());
+  }
 
   Trial.Side side() {
     return new Trial.Side(definition.graph(), SharedMemory.FACTORY);
@@ -64,7 +71,7 @@ public record Specification(Program definition, List<Assumption> assumptions) {
   }
 
   private Trial square() {
-    return new Trial(0, definition.variables(), size -> SIZE, block -> SIZE);
+    return new Trial(samples(definition), 0, 0, size -> SIZE, block -> SIZE);
   }
 
   /** Scales some operands up, if that is what makes the assumptions hold. */

@@ -1,5 +1,7 @@
 package org.dxter.internal.dla.numeric;
 
+import com.google.common.base.Ascii;
+import java.util.List;
 import org.apache.commons.math3.complex.Complex;
 import org.dxter.internal.core.graph.Type;
 import org.dxter.internal.core.syntax.Expr;
@@ -12,6 +14,8 @@ public record Structure(Shape shape, boolean lower, boolean unit) {
   public enum Shape {
     SCALAR,
     GENERAL,
+    /** One column holds the diagonal. */
+    DIAGONAL,
     TRIANGULAR,
     HERMITIAN,
     SYMMETRIC
@@ -22,6 +26,7 @@ public record Structure(Shape shape, boolean lower, boolean unit) {
     Shape shape =
         switch (type.kind()) {
           case "scalar" -> Shape.SCALAR;
+          case "diagonal" -> Shape.DIAGONAL;
           case "triangular" -> Shape.TRIANGULAR;
           case "hermitian" -> Shape.HERMITIAN;
           case "symmetric" -> Shape.SYMMETRIC;
@@ -31,9 +36,23 @@ public record Structure(Shape shape, boolean lower, boolean unit) {
         shape, type.is("lower"), type.is("unit") || (givenUnit && type.is("given")));
   }
 
+  /** The kind of the types that have this structure. */
+  String kind() {
+    return shape == Shape.GENERAL ? "matrix" : Ascii.toLowerCase(shape.name());
+  }
+
+  /** The traits that all of them have. */
+  List<String> traits() {
+    String triangle = lower ? "lower" : "upper";
+    if (shape == Shape.TRIANGULAR) {
+      return List.of(triangle, unit ? "unit" : "non_unit");
+    }
+    return isMirrored() ? List.of(triangle) : List.of();
+  }
+
   /** Whether an entry is stored, by how far below the diagonal it lies. */
   boolean stores(int depth) {
-    if (shape == Shape.SCALAR || shape == Shape.GENERAL) {
+    if (shape == Shape.SCALAR || shape == Shape.GENERAL || shape == Shape.DIAGONAL) {
       return true;
     }
     return depth == 0 ? !unit : (depth > 0) == lower;
@@ -56,12 +75,16 @@ public record Structure(Shape shape, boolean lower, boolean unit) {
   }
 
   Structure transposed() {
-    return new Structure(shape, !lower, unit);
+    return traits().isEmpty() ? this : new Structure(shape, !lower, unit);
   }
 
   /** The matrix with every entry spelled out. */
   Dense expand(Dense a) {
-    if (isMirrored()) {
+    if (shape == Shape.SCALAR || shape == Shape.GENERAL) {
+      return a;
+    } else if (shape == Shape.DIAGONAL) {
+      return Dense.of(a.rows(), a.rows(), (i, j) -> i == j ? a.get(i, 0) : Complex.ZERO);
+    } else if (isMirrored()) {
       Algebra.requireAlike(a.rows(), a.columns());
       Dense image = a.view(shape == Shape.HERMITIAN ? Expr.ADJOINT : "transpose");
       return a.map((i, j) -> (stores(a.depth(i, j)) ? a : image).get(i, j));

@@ -14,48 +14,50 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
 import java.util.function.BiFunction;
-import java.util.function.Supplier;
 import java.util.function.ToIntFunction;
 import java.util.stream.Stream;
 import org.apache.commons.math3.complex.Complex;
 import org.dxter.internal.core.graph.Block;
+import org.dxter.internal.core.graph.Call;
 import org.dxter.internal.core.graph.Graph;
 import org.dxter.internal.core.graph.Node;
+import org.dxter.internal.core.graph.Schedule;
 import org.dxter.internal.core.graph.Size;
-import org.dxter.internal.core.graph.Type;
+import org.dxter.internal.core.rules.Algorithms;
 import org.dxter.internal.core.run.Interpreter;
-import org.dxter.internal.core.syntax.Diagnostic;
-import org.dxter.internal.dla.matrix.Matrices;
 
 /**
  * Runs two graphs on the same random operands and compares all that they leave behind.
  *
- * <p>Entries that are not stored hold NaN, which shows a read, or a marker, which shows a write.
- * The trial's number picks which, and also real or complex data and a unit diagonal or not.
+ * <p>The trial's number picks real or complex data, what the entries hold that are not stored, and
+ * a unit diagonal or not.
  */
 public final class Trial {
   /** The number of trials that covers every combination of those choices. */
   public static final int KINDS = 8;
 
-  private static final Complex MARKER = new Complex(-7777);
   private static final double TOLERANCE = 1e-11;
 
   /** A graph, and the machine that is to run it. */
   public record Side(Graph graph, Simulator.Factory machine) {}
 
   private final int number;
+  private final Algorithms algorithms;
   private final Map<String, Node.Parameter> operands;
   private final Map<Size, Integer> sizes;
   private final ToIntFunction<Block> blockSize;
   private final Map<Node.Parameter, Dense> data = new LinkedHashMap<>();
 
-  public Trial(
+  /** The variant picks among the sorts of data that {@link Samples} has. */
+  Trial(
+      Samples samples,
       int number,
-      Map<String, Node.Parameter> operands,
+      int variant,
       ToIntFunction<Size> extent,
       ToIntFunction<Block> blockSize) {
     this.number = number;
-    this.operands = operands;
+    this.algorithms = samples.algorithms();
+    this.operands = samples.operands();
     this.blockSize = blockSize;
     this.sizes =
         Maps.toMap(
@@ -65,12 +67,12 @@ public final class Trial {
                 .distinct()
                 .toList(),
             size -> size.constant().orElseGet(() -> extent.applyAsInt(size)));
-    Random random = new Random(number);
-    operands.values().forEach(operand -> data.put(operand, sample(operand.type(), random)));
+    data.putAll(samples.draw(this, variant));
   }
 
   private Trial(Trial like, BiFunction<Node.Parameter, Dense, Dense> change) {
     number = like.number;
+    algorithms = like.algorithms;
     operands = like.operands;
     sizes = like.sizes;
     blockSize = like.blockSize;
@@ -95,57 +97,12 @@ public final class Trial {
     return number % 2 == 1;
   }
 
-  private Complex poison() {
-    return number / 2 % 2 == 0 ? Complex.NaN : MARKER;
+  int number() {
+    return number;
   }
 
   boolean givenUnit() {
     return number / 4 % 2 == 1;
-  }
-
-  /**
-   * A large diagonal keeps inverses well conditioned and Hermitian matrices positive definite. It
-   * would leave pivoting nothing to do.
-   */
-  private Dense sample(Type type, Random random) {
-    Supplier<Complex> entry =
-        () -> new Complex(random.nextDouble(-1, 1), isComplex() ? random.nextDouble(-1, 1) : 0);
-    if (Matrices.isScalar(type)) {
-      Complex value = entry.get().add(2);
-      return Dense.scalar(type.is("real") ? new Complex(value.getReal()) : value);
-    }
-    if (!Matrices.isMatrix(type) && !type.is("diagonal") && !type.is("pivots")) {
-      throw new Diagnostic(
-          "checks have no data of kind " + type.kind() + "; a vector is a matrix[n, 1]");
-    }
-    Structure structure = Structure.of(type, givenUnit());
-    int rows = size(type.sizes().get(0));
-    if (type.is("diagonal")) {
-      return Dense.of(
-          Dense.Axis.whole(rows),
-          Dense.Axis.whole(1),
-          (i, j) -> new Complex(random.nextDouble(0.5, 1.5)));
-    } else if (type.is("pivots")) {
-      return Dense.of(
-          Dense.Axis.whole(rows),
-          Dense.Axis.whole(1),
-          (i, j) -> new Complex(random.nextInt(rows - i)));
-    }
-    boolean pivoted = operands.values().stream().anyMatch(each -> each.type().is("pivots"));
-    int columns = size(type.sizes().get(1));
-    return Dense.of(
-        Dense.Axis.whole(rows),
-        Dense.Axis.whole(columns),
-        (i, j) -> {
-          if (!structure.stores(i - j)) {
-            return poison();
-          } else if (i != j || (pivoted && type.is("matrix"))) {
-            return entry.get().divide(Math.max(1, rows / 2));
-          }
-          return type.is("hermitian")
-              ? new Complex(random.nextDouble(100, 200))
-              : entry.get().add(4);
-        });
   }
 
   /** The first difference between what two sides leave in the operands and the results. */
@@ -158,8 +115,48 @@ public final class Trial {
 
   /** The same for as many operands as there are slacks, by which their entries may differ more. */
   Optional<String> compare(Side expected, Side actual, List<Double> slacks) {
-    List<Dense> wanted = run(expected);
+    List<Node> steps = Schedule.of(expected.graph());
+    if (!(steps.size() == 1
+        && steps.get(0) instanceof Call call
+        && !call.operation().contract().equations().isEmpty())) {
+      return difference(expected, run(expected), run(actual), slacks);
+    }
     List<Dense> found = run(actual);
+    boolean fixed = !call.operation().contract().algorithm().isEmpty();
+    return difference(expected, fixed ? run(expected) : accepted(call, found), found, slacks)
+        .or(() -> violation(call, found));
+  }
+
+  /** Which of a call's equations a side fails, by what it has left behind. */
+  private Optional<String> violation(Call call, List<Dense> found) {
+    Execution execution = execution();
+    List<Dense> results =
+        call.isFresh() ? List.of(found.get(operands.size())) : views(call.overwritten(), found);
+    return execution
+        .violation(call, execution.values(call, views(call.operands(), data())), results)
+        .map(why -> why + ", " + this);
+  }
+
+  /** What a call that has only equations may leave: any results, and all else as it was. */
+  private List<Dense> accepted(Call call, List<Dense> found) {
+    List<Dense> wanted = new ArrayList<>(Lists.transform(data(), Dense::copy));
+    for (Node target : call.overwritten()) {
+      execution()
+          .value(target.type(), views(List.of(target), wanted).get(0))
+          .assign(views(List.of(target), found).get(0));
+    }
+    wanted.addAll(found.subList(wanted.size(), found.size()));
+    return wanted;
+  }
+
+  /** The values of some views of the operands, given those of the operands. */
+  private List<Dense> views(List<Node> views, List<Dense> values) {
+    List<Node.Parameter> order = List.copyOf(data.keySet());
+    return execution().run(new Graph(views), operand -> values.get(order.indexOf(operand)));
+  }
+
+  private Optional<String> difference(
+      Side expected, List<Dense> wanted, List<Dense> found, List<Double> slacks) {
     List<String> names = new ArrayList<>(operands.keySet());
     List<Node> values = new ArrayList<>(operands.values());
     for (Node result : expected.graph().results()) {
@@ -213,7 +210,11 @@ public final class Trial {
   /** What a side leaves in the operands, and then its results. */
   List<Dense> run(Side side) {
     Random random = new Random(number);
-    return run(side.graph(), side.machine().create(random, givenUnit()), random);
+    return run(side.graph(), side.machine().create(random, execution()), random);
+  }
+
+  private Execution execution() {
+    return new Execution(algorithms, givenUnit());
   }
 
   private <D> List<Dense> run(Graph graph, Simulator<D> machine, Random random) {

@@ -53,7 +53,11 @@ public record Verifier(Vocabulary vocabulary, Simulator.Factory machine) {
       Trial trial =
           scaling.apply(
               new Trial(
-                  number, implementation.variables(), extent, fine ? block -> FINE : blockSize));
+                  specification.samples(implementation),
+                  number,
+                  0,
+                  extent,
+                  fine ? block -> FINE : blockSize));
       Verification one = compare(specification, trial, actual);
       if (one.outcome() == Verification.Outcome.WRONG) {
         return one;

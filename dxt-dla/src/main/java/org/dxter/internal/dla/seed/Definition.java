@@ -14,6 +14,7 @@ import org.dxter.internal.core.graph.Call;
 import org.dxter.internal.core.graph.Graph;
 import org.dxter.internal.core.graph.Node;
 import org.dxter.internal.core.graph.Type;
+import org.dxter.internal.core.syntax.Contract;
 import org.dxter.internal.core.syntax.Expr;
 import org.dxter.internal.core.syntax.Operand;
 import org.dxter.internal.core.syntax.Operation;
@@ -104,6 +105,7 @@ final class Definition {
             Optional.empty(),
             List.of(),
             Optional.of(statement.with(whole(statement.value()))),
+            Contract.NONE,
             Optional.empty(),
             List.of(),
             statement.location());

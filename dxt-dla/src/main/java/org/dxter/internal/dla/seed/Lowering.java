@@ -78,7 +78,8 @@ public final class Lowering {
                 ImmutableMap.copyOf(
                     Maps.difference(lowering.variables, program.operands()).entriesOnlyOnLeft()),
                 lowering.definition.graph()),
-            lowering.definition.assumptions()));
+            lowering.definition.assumptions(),
+            knowledge.algorithms()));
   }
 
   private void lower(Statement.Assign statement) {

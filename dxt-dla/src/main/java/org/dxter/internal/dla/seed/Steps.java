@@ -10,6 +10,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.dxter.internal.core.graph.Size;
+import org.dxter.internal.core.graph.Sizes;
 import org.dxter.internal.core.rules.Typing;
 import org.dxter.internal.core.syntax.Expr;
 import org.dxter.internal.core.syntax.Operand;
@@ -68,11 +69,11 @@ final class Steps {
 
   Factor fresh(String kind, List<Size> sizes, String... traits) {
     Map<String, Object> scope = new HashMap<>();
-    sizes.forEach(size -> scope.put("" + size, size));
+    sizes.stream().flatMap(Size::atoms).forEach(size -> scope.put("" + size, size));
     Operand.Spec spec =
         new Operand.Spec(
             new Expr.Name(kind),
-            sizes.stream().<Expr>map(size -> new Expr.Name("" + size)).toList(),
+            sizes.stream().map(Sizes::written).toList(),
             Stream.of(traits).<Expr>map(Expr.Name::new).toList());
     String name = "T#" + temporaries.size();
     temporaries.put(name, new Operand(name, spec));
