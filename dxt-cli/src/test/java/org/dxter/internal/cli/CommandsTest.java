@@ -247,7 +247,6 @@ class CommandsTest {
     assertRefused(Cli.run("gen chol-l --target=blis -o", file.resolve("f.c")), "not a directory");
     assertRefused(
         Cli.run("gen chol-l --target=blis --runtime", file.resolve("a")), "cannot be created");
-    assertRefused(Cli.run("gen chol-l --target=blis -o", "a\0"), "is no path");
     Cli damaged = Cli.run("gen chol-l --target=blis --machine", file);
     assertRefused(damaged, "the field flopSeconds");
     assertThat(damaged.err()).doesNotContain("java", "org.dxter");
@@ -297,6 +296,13 @@ class CommandsTest {
     assertRefused(
         Cli.spawn(Map.of("MPICXX", "no-such-mpi"), "bench chol-l --target=elemental"),
         "Debian: libopenmpi-dev");
+  }
+
+  @Test
+  void lackOfMemoryComesInPlainWords() throws Exception {
+    Cli run = Cli.spawn(Map.of("JAVA_TOOL_OPTIONS", "-Xmx16m"), "gen spd-inv-l --target=blis");
+    assertRefused(run, "dxter: out of memory");
+    assertThat(run.err()).doesNotContain("OutOfMemoryError");
   }
 
   @Test

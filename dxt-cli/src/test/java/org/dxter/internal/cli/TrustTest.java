@@ -2,6 +2,7 @@ package org.dxter.internal.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import java.io.IOException;
 import java.nio.file.Path;
@@ -14,11 +15,18 @@ import org.dxter.Implementation;
 import org.dxter.Seed;
 import org.dxter.Verdict;
 import org.dxter.internal.codegen.files.Output;
+import org.dxter.internal.codegen.generate.Generated;
+import org.dxter.internal.codegen.generate.Generator;
+import org.dxter.internal.codegen.generate.Settings;
+import org.dxter.internal.core.search.Search;
 import org.dxter.internal.core.syntax.Source;
+import org.dxter.internal.elemental.Elemental;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** No command and no call of the API yields code from an added rule that is wrong. */
@@ -128,6 +136,76 @@ class TrustTest {
             Map.of("JAVA_TOOL_OPTIONS", "-Ddxter.home=" + folder), "gen chol-l --target=elemental");
     assertThat(run.out()).isEmpty();
     assertThat(run.err()).contains("rule chol-var3", "is wrong: knowledge-bases/dla/chol.dxt:");
+  }
+
+  @Test
+  void liftRefusesAKernelFromAWrongRule() {
+    String loops =
+        """
+        void f(int n, double C[n][n], double A[n][n], double B[n][n]) {
+          for (int i = 0; i < n; i++)
+            for (int j = 0; j < n; j++)
+              for (int k = 0; k < n; k++) C[i][j] += A[i][k] * B[k][j];
+        }
+        """;
+    String rule = "refinement idle: C := beta * C + alpha * A * B @whole => C := beta * C";
+    Cli run =
+        Cli.run(
+            "lift --target=blis --kb",
+            Cli.write(folder, "r.dxt", rule),
+            Cli.write(folder, "f.c", loops));
+    assertThat(run.out()).isEmpty();
+    assertThat(run.err()).contains("rule idle", "is wrong");
+  }
+
+  private static List<Generated> winners(String text, String... seeds) {
+    Settings settings = Settings.DEFAULT.knowledge(new Source("mine", text));
+    return new Generator(new Elemental(), settings, List.of(seeds))
+        .generateAll(Search.Progress.SILENT);
+  }
+
+  static Stream<Arguments> changes() throws IOException {
+    return Stream.of(
+        arguments("parameter latency = 90_000", List.of()),
+        arguments(
+            "define home(X) = X is plain and X is [MC,MR]",
+            List.of("gemm-stationary-c", "scale-locally")),
+        arguments(
+            "phase parallelize { use scale-locally from distributed when r > 1 }",
+            List.of("scale-locally")),
+        arguments(
+            Cli.mutant(
+                "elemental/primitives.dxt",
+                "primitive LocalGemm",
+                "LocalGemm",
+                "C := beta * C + alpha * A * B",
+                "C := alpha * A * B + beta * C"),
+            List.of("gemm-stationary-c")),
+        arguments(
+            Cli.mutant(
+                "elemental/redistributions.dxt", "conversion gather", "gather", "$X;", "$X ;"),
+            List.of("gather")));
+  }
+
+  @ParameterizedTest
+  @MethodSource("changes")
+  void builtInRuleCountsAsAddedIfWhatItRestsOnHasChanged(String text, List<String> rules) {
+    Generated winner = winners(text, "gemm-nn").get(0);
+    assertThat(winner.additions().used(winner.result().best())).isEqualTo(rules);
+  }
+
+  @Test
+  void winnerIsVerifiedThoughItsAddedRulesHold() {
+    String text =
+        """
+        define home(X) = X is plain and X is [MC,MR]
+        operation twice(A: matrix[n, n]) { A := 2 * A }
+        operation thrice(A: matrix[n, n]) { A := 3 * A }
+        """;
+    List<Generated> both = winners(text, "twice", "thrice");
+    assertThatThrownBy(both.get(0).with(both.get(1).result().best())::checked)
+        .hasMessageContaining("its winner fails its check")
+        .hasMessageNotContaining("rule");
   }
 
   @ParameterizedTest

@@ -88,7 +88,8 @@ public final class Additions {
         .anyMatch(definitions::contains);
   }
 
-  private List<String> used(Solution winner) {
+  /** The rules of a derivation that count as added. */
+  public List<String> used(Solution winner) {
     return winner.derivation().stream()
         .map(Solution.Line::rule)
         .distinct()
