@@ -9,11 +9,10 @@
 #define CALL(name) _mm256_##name
 
 // Asking for A ahead of its use costs more than it gains on Zen 3.
-enum { BYTES = 32, HIGH = 3, WIDE = 4, FETCHES_A = false };
+enum { BYTES = 32, HIGH = DXT_AVX2_HIGH, WIDE = DXT_AVX2_WIDE, FETCHES_A = false };
+_Static_assert(HIGH == 3 && WIDE == 4, "the inner loop is written for another tile");
 
-// The rows of a block of A, for entries of so many bytes. It fills under a third of a 512 KB cache,
-// through which B and C pass too.
-#define MC(size) (576 / (size))
+#define MC DXT_AVX2_MC
 
 typedef __m256 vector;
 typedef __m256d doubles;

@@ -8,10 +8,10 @@
 #define INLINE TARGET static inline __attribute__((always_inline))
 #define CALL(name) _mm512_##name
 
-enum { BYTES = 64, HIGH = 3, WIDE = 8, FETCHES_A = true };
+enum { BYTES = 64, HIGH = DXT_AVX512_HIGH, WIDE = DXT_AVX512_WIDE, FETCHES_A = true };
+_Static_assert(HIGH == 3 && WIDE == 8, "the inner loop is written for another tile");
 
-// The rows of a block of A, for entries of so many bytes.
-#define MC(size) 240
+#define MC DXT_AVX512_MC
 
 typedef __m512 vector;
 typedef __m512d doubles;

@@ -63,7 +63,7 @@ static dxt_geometry geometry(const dxt_kernels *k, dxt_int mc, dxt_int kc, dxt_i
   dxt_int tile = k->a.width;
   while (tile % k->b.width != 0) tile += k->a.width;
   const bool padded = k->a.ld > k->a.width || k->b.ld > k->b.width;
-  dxt_geometry g = {tile, padded ? 2 : 1, {mc, kc, nc, DXT_LEAF}};
+  dxt_geometry g = {tile, padded ? 2 : 1, {mc, kc, nc, DXT_BLOCK_IB}};
   for (int i = 0; i < DXT_IB; i++) g.blocks[i] = dxt_nearest_tiles(g.blocks[i], tile);
   return g;
 }
@@ -79,7 +79,7 @@ static const dxt_microkernels *own_kernels(dxt_type type) {
 static void take_own_kernels(dxt_kernels *k) {
   k->a = (dxt_panel_form){k->own->mr, k->own->mr, NULL};
   k->b = (dxt_panel_form){k->own->nr, k->own->nr, NULL};
-  k->geometry = geometry(k, k->own->mc, 264, 4080);
+  k->geometry = geometry(k, k->own->mc, DXT_BLOCK_KC, DXT_BLOCK_NC);
 }
 
 static void take_blis_kernels(dxt_kernels *k, num_t dt) {

@@ -6,10 +6,10 @@
 #include <stdatomic.h>
 #include <stdint.h>
 
-#include "dxt_blis.h"
+#include "dxt_machine.h"
 
-// The order of the largest block that is factored without kernels.
-enum { DXT_LEAF = 24 };
+// Room for the largest block that is factored without kernels, in whole vectors of any type.
+enum { DXT_LEAF = (DXT_BLOCK_IB + 7) / 8 * 8 };
 
 enum { DXT_MOST_THREADS = 1024 };
 

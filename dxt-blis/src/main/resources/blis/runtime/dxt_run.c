@@ -23,7 +23,8 @@ bool dxt_valid(dxt_matrix A, dxt_type type) {
          A.column_step >= A.rows && (empty || A.data != NULL);
 }
 
-static int wanted_threads(double worth) {
+int dxt_team_size(dxt_type type, double worth) {
+  if (type >= DXT_COMPLEX_FLOAT) worth *= DXT_COMPLEX_FLOPS;
   if (forced) worth = DXT_MOST_THREADS;
   if (worth < 2) return 1;
   const int limit = dxt_thread_limit();
@@ -107,7 +108,7 @@ static void run(dxt_job *job) {
 int dxt_run(dxt_type type, double worth, dxt_topology topology, dxt_task *task,
             const void *arguments, const dxt_buffer *buffers, int buffer_count) {
   if ((unsigned)type > DXT_COMPLEX_DOUBLE) return DXT_BAD_OPERANDS;
-  const int wanted = wanted_threads(type >= DXT_COMPLEX_FLOAT ? 4 * worth : worth);
+  const int wanted = dxt_team_size(type, worth);
   // A caller that finds the pool busy works alone, in room of its own.
   const bool pooled = dxt_own_pool();
   dxt_slot slots[buffer_count + 1];

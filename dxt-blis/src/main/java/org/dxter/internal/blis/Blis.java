@@ -18,6 +18,8 @@ import org.dxter.internal.codegen.files.Bundle;
 import org.dxter.internal.codegen.files.Toolchain;
 import org.dxter.internal.codegen.generate.Generated;
 import org.dxter.internal.codegen.generate.Generator;
+import org.dxter.internal.codegen.generate.Loader;
+import org.dxter.internal.codegen.generate.Machines;
 import org.dxter.internal.codegen.generate.Routine;
 import org.dxter.internal.codegen.generate.Settings;
 import org.dxter.internal.codegen.generate.Target;
@@ -63,8 +65,7 @@ public final class Blis implements Target {
 
   @Override
   public String workers(KnowledgeBase knowledge) {
-    long threads = knowledge.parameter("threads");
-    return threads + (threads == 1 ? " thread" : " threads");
+    return Machines.workers(this, knowledge).toString();
   }
 
   @Override
@@ -81,7 +82,7 @@ public final class Blis implements Target {
   public Profile tune(KnowledgeBase knowledge, Toolchain toolchain) {
     long threads = knowledge.parameter("threads");
     Driver.prepareProbes(toolchain);
-    compile(runtime(), "tune.cpp", "-O3", toolchain);
+    compile(runtime(knowledge), "tune.cpp", "-O3", toolchain);
     return Tuning.fit(
         name(),
         Driver.finished(toolchain.run("driver", List.of(), threads(threads))),
@@ -90,6 +91,16 @@ public final class Blis implements Target {
 
   @Override
   public Map<String, String> runtime() {
+    return runtime(new Loader(this, Settings.DEFAULT).load(List.of()));
+  }
+
+  private static Map<String, String> runtime(KnowledgeBase knowledge) {
+    Map<String, String> files = new LinkedHashMap<>(sources());
+    files.put(MachineHeader.NAME, MachineHeader.of(knowledge));
+    return files;
+  }
+
+  private static Map<String, String> sources() {
     return Bundle.files(
         "blis/runtime",
         "dxt_blis.h",
@@ -127,22 +138,22 @@ public final class Blis implements Target {
 
   @Override
   public List<Settings> libraryMachines(Settings settings) {
-    return SizeClasses.machines(settings);
+    return LibraryCalls.machines(settings);
   }
 
   @Override
   public Optional<Settings> boundedMachine(Settings settings) {
-    return Optional.of(SizeClasses.boundedMachine(settings));
+    return Optional.of(LibraryCalls.boundedMachine(settings));
   }
 
   @Override
   public List<Map<String, Long>> libraryShapes(Generator machine, Program seed) {
-    return SizeClasses.shapes(machine, seed);
+    return LibraryCalls.shapes(machine, seed);
   }
 
   @Override
   public Map<String, String> library(List<Routine> routines) {
-    return Project.of(routines, runtime());
+    return Project.of(routines, runtime(routines.get(0).first().knowledge()));
   }
 
   @Override
@@ -193,7 +204,7 @@ public final class Blis implements Target {
 
   private List<RoutineUnderTest> build(
       List<Generated> generated, Toolchain toolchain, String driver, String flags) {
-    Map<String, String> files = new LinkedHashMap<>(runtime());
+    Map<String, String> files = runtime(generated.get(0).knowledge());
     List<RoutineUnderTest> subjects = new ArrayList<>();
     Listing prototypes = new Listing(0);
     for (Generated each : generated) {

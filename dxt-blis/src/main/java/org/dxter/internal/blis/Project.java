@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.dxter.internal.codegen.dispatch.Dispatch;
 import org.dxter.internal.codegen.driver.RoutineUnderTest;
 import org.dxter.internal.codegen.files.Bundle;
 import org.dxter.internal.codegen.generate.Generated;
@@ -34,8 +35,13 @@ final class Project {
     Listing winners = new Listing(0);
     Listing exports = new Listing(2);
     Set<String> functions = new HashSet<>();
+    LibraryCalls calls = new LibraryCalls(routines.get(0).first().knowledge());
     Iterator<String> texts =
-        Parallel.map(routines, Sources::routine, Search.Progress.SILENT).iterator();
+        Parallel.map(
+                routines,
+                routine -> Sources.routine(routine, Dispatch.of(routine, calls)),
+                Search.Progress.SILENT)
+            .iterator();
     for (Routine routine : routines) {
       BlisPrinter entry = new BlisPrinter(routine.first(), "");
       String file = file(routine.first());

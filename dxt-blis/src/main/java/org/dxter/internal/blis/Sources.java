@@ -1,18 +1,26 @@
 package org.dxter.internal.blis;
 
-import static java.util.stream.Collectors.joining;
-
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
-import com.google.common.math.IntMath;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
+import org.dxter.internal.codegen.dispatch.Dispatch;
+import org.dxter.internal.codegen.dispatch.Quantity;
 import org.dxter.internal.codegen.generate.Generated;
 import org.dxter.internal.codegen.generate.Routine;
 import org.dxter.internal.codegen.print.Listing;
+import org.dxter.internal.core.graph.Call;
+import org.dxter.internal.core.graph.Size;
+import org.dxter.internal.core.rules.Typing;
+import org.dxter.internal.core.syntax.Expr;
 
 /** Puts printed functions into C files. */
 final class Sources {
+  private static final String CHOOSE = "dxt_choose";
+
   private Sources() {}
 
   /** The file that {@code gen} prints. */
@@ -37,42 +45,27 @@ final class Sources {
   }
 
   /** A library's file: each winner, and the function that picks one. */
-  static String routine(Routine routine) {
+  static String routine(Routine routine, Dispatch dispatch) {
     BlisPrinter chooser = new BlisPrinter(routine.first(), "");
     List<BlisPrinter> winners = winners(routine);
     Listing out = routine.first().title();
     out.gap();
-    out.line("#include \"dxt_blis.h\"");
+    out.line("#include \"" + MachineHeader.NAME + "\"");
     out.paragraph(chooser.operands());
     for (int i = 0; i < winners.size(); i++) {
       String more = i < routine.winners().size() ? "" : ", in bounded workspace";
       out.paragraph(routine.code().get(i).derivation(more));
       out.paragraph(winners.get(i).definition());
     }
-    List<String> axes = SizeClasses.axes(routine.first().seed());
+    out.paragraph(dispatch.definition("static", CHOOSE));
     out.gap();
     out.open(chooser.prototype());
-    out.line(
-        "// By the classes of " + String.join(", ", axes) + "; without unpacked kernels and with.");
-    out.open(
-        "static const unsigned char winners[2][%s] ="
-            .formatted(IntMath.pow(SizeClasses.count(), axes.size())));
-    for (boolean unpacked : List.of(false, true)) {
-      out.open("");
-      Lists.partition(
-              SizeClasses.table(routine, unpacked), SizeClasses.count() * SizeClasses.count())
-          .forEach(row -> out.line(row.stream().map(i -> i + 1 + ",").collect(joining(" "))));
-      out.close(",");
+    if (dispatch.variables().contains(LibraryCalls.THREADS)) {
+      out.line("const double dxt_worth = " + worth(routine.first(), chooser) + ";");
     }
-    out.close(";");
-    out.line("int dxt_cell = 0;");
-    for (String axis : axes) {
-      out.line(
-          "dxt_cell = %s * dxt_cell + %s;"
-              .formatted(SizeClasses.count(), SizeClasses.classOf(chooser.size(axis))));
-    }
+    dispatch.call("const int dxt_winner", CHOOSE, each -> value(each, chooser), out);
     out.line("int dxt_status;");
-    out.open("switch (winners[dxt_has_unpacked_kernels(" + chooser.type() + ")][dxt_cell])");
+    out.open("switch (dxt_winner)");
     List<String> calls =
         Lists.transform(winners, winner -> winner.function() + "(" + chooser.arguments() + ")");
     for (int i = routine.winners().size() - 1; i >= 0; i--) {
@@ -86,5 +79,42 @@ final class Sources {
     out.line("return dxt_status;");
     out.close();
     return out.toString();
+  }
+
+  private static String value(Quantity.Variable variable, BlisPrinter chooser) {
+    if (variable.isSize()) {
+      return chooser.size(variable.name());
+    } else if (variable.equals(LibraryCalls.THREADS)) {
+      return "dxt_team_size(" + chooser.type() + ", dxt_worth)";
+    }
+    return variable.equals(LibraryCalls.COMPLEX)
+        ? chooser.type() + " >= DXT_COMPLEX_FLOAT"
+        : "dxt_has_unpacked_kernels(" + chooser.type() + ")";
+  }
+
+  /** The threads that the seed's flops are worth. A cost that C cannot spell counts nothing. */
+  private static String worth(Generated generated, BlisPrinter chooser) {
+    List<String> terms = new ArrayList<>();
+    for (Call call : generated.seed().graph().nodes(Call.class)) {
+      Map<String, Expr> values = new HashMap<>();
+      for (Size size :
+          call.isView()
+              ? List.<Size>of()
+              : Typing.sizes(new Typing.Signature(call.operation(), call.operandTypes()))) {
+        String name = call.operation().sizes().get(values.size());
+        values.put(name, new Expr.Name("(double)" + chooser.size("" + size)));
+      }
+      call.operation()
+          .cost()
+          .filter(cost -> cost.functions().allMatch(function -> function.matches("[-+*/]")))
+          .filter(
+              cost ->
+                  cost.parts()
+                      .allMatch(
+                          part -> !(part instanceof Expr.Name) || values.containsKey("" + part)))
+          .ifPresent(cost -> terms.add("" + cost.substitute(values)));
+    }
+    String flops = terms.isEmpty() ? "0.0" : String.join(" + ", terms);
+    return "(" + flops + ") / " + generated.parameter("per_thread");
   }
 }

@@ -195,14 +195,23 @@ class ProfileTest {
     int last = dxter.regenerate(folder.resolve("blis"), "chol-l").winners().get("chol-l");
     assertThat(folder.resolve("blis/src/dxter_chol_l.c"))
         .content()
-        .containsOnlyOnce(", " + last + ",\n");
+        .containsOnlyOnce("return " + last + ";  // as measured");
 
     Dxter.forTarget("elemental")
         .machine(keeping(new Elemental()))
         .regenerate(folder.resolve("el"), "chol-l");
     assertThat(folder.resolve("el/include/dxter/chol_l.hpp"))
         .content()
-        .contains("nb = Int(96)", "A.Grid().Height() == 40", "/ 80000.0");
+        .contains("nb = Int(96)", "n >= 56569 && n <= 113137", "r >= 40 && r <= 40");
+  }
+
+  @Test
+  void workersOfTheFirstProfilesAreWords() throws IOException {
+    Path typed = keeping(new Elemental());
+    String words = Files.readString(typed).replace("[ 40, 40 ]", "\"a 40 x 40 grid\"");
+    assertThat(words).contains("a 40 x 40 grid");
+    assertThat(Profile.read(Cli.write(folder, "words.json", words), "elemental"))
+        .isEqualTo(Profile.read(typed, "elemental"));
   }
 
   @Test
@@ -247,6 +256,7 @@ class ProfileTest {
           "parameters" : {  | "parameters" : {"late": 1  | the profile sets late
           "parameters" : {  | "parameters" : {"r": -1    | r must be finite and not negative
           "probes" : [      | "probes" : [,              | json:6: is damaged
+          [ 40, 40 ]        | "many"                     | the field choices.0.workers
           number/-1.0       | number/1.0                 | no longer holds
           call/Cholesky     | call/Nothing               | no longer holds
           """)

@@ -20,6 +20,7 @@ import org.dxter.internal.codegen.files.Bundle;
 import org.dxter.internal.codegen.files.Toolchain;
 import org.dxter.internal.codegen.generate.Generated;
 import org.dxter.internal.codegen.generate.Generator;
+import org.dxter.internal.codegen.generate.Machines;
 import org.dxter.internal.codegen.generate.Routine;
 import org.dxter.internal.codegen.generate.Settings;
 import org.dxter.internal.codegen.generate.Target;
@@ -110,7 +111,7 @@ public final class Elemental implements Target {
 
   @Override
   public String workers(KnowledgeBase knowledge) {
-    return Headers.grid(knowledge.parameter("r"), knowledge.parameter("c"));
+    return Machines.workers(this, knowledge).toString();
   }
 
   @Override

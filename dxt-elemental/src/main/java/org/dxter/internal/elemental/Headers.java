@@ -1,16 +1,34 @@
 package org.dxter.internal.elemental;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
 import com.google.common.base.Ascii;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import org.dxter.internal.codegen.dispatch.Dispatch;
+import org.dxter.internal.codegen.dispatch.Quantity;
 import org.dxter.internal.codegen.generate.Generated;
 import org.dxter.internal.codegen.generate.Routine;
 import org.dxter.internal.codegen.print.Listing;
+import org.dxter.internal.codegen.print.Names;
+import org.dxter.internal.codegen.print.Printer;
+import org.dxter.internal.core.graph.Size;
+import org.dxter.internal.core.graph.Type;
+import org.dxter.internal.core.rules.Program;
 import org.dxter.internal.core.syntax.Diagnostic;
+import org.dxter.internal.dla.matrix.Matrices;
 
 /** Puts printed functions into header files. */
 final class Headers {
+  private static final String RESERVED =
+      "T diag El Base DistMatrix DistPermutation UnitOrNonUnit Model model shapes winner";
+
   private Headers() {}
 
   /** The header that {@code gen} prints. */
@@ -20,10 +38,6 @@ final class Headers {
     out.line("//");
     out.append(generated.derivation(block(generated)));
     return enclose(out, printer.function(), "<El.hpp>", printer.definition());
-  }
-
-  static String grid(long height, long width) {
-    return "a " + height + " x " + width + " grid";
   }
 
   /** The height and width in such words. */
@@ -55,8 +69,8 @@ final class Headers {
         .toList();
   }
 
-  /** A library's header: each winner with its cost, and the function that picks the cheapest. */
-  static String routine(Routine routine, ModelPrinter model) {
+  /** A library's header: each winner, and the function that picks one. */
+  static String routine(Routine routine, Dispatch dispatch) {
     Listing code = new Listing(0);
     code.line("namespace shapes {");
     List<ElementalPrinter> winners = winners(routine);
@@ -65,15 +79,70 @@ final class Headers {
       code.line("");
       code.append(winner.derivation(block(winner)));
       code.append(winners.get(i).definition());
-      code.paragraph(
-          model.cost(
-              winner.best(), winner.knowledge().typing(), winners.get(i).function() + "_cost"));
+    }
+    String function = new ElementalPrinter(routine.first(), "").function();
+    if (winners.size() > 1) {
+      code.paragraph(dispatch.definition("inline", function + "_winner"));
     }
     code.gap();
     code.line("}  // namespace shapes");
-    ElementalPrinter chooser = new ElementalPrinter(routine.first(), "");
-    code.paragraph(chooser.choice(winners));
-    return enclose(routine.first().title(), chooser.function(), "\"../dxter_model.hpp\"", code);
+    code.paragraph(entryPoint(routine.first().seed(), function, winners, dispatch));
+    return enclose(routine.first().title(), function, "\"../dxter_model.hpp\"", code);
+  }
+
+  private static Listing entryPoint(
+      Program seed, String function, List<ElementalPrinter> winners, Dispatch dispatch) {
+    Names names = new Names(RESERVED);
+    Map<String, String> parameters = new LinkedHashMap<>();
+    Map<String, String> sizes = new HashMap<>();
+    List<String> grids = new ArrayList<>();
+    if (Printer.takesDiagonal(seed)) {
+      parameters.put("diag", "UnitOrNonUnit");
+    }
+    seed.operands()
+        .forEach(
+            (wish, operand) -> {
+              String name = names.local(wish);
+              parameters.put(name, declaration(operand.type(), seed.writes(operand)));
+              List<Size> own = operand.type().is("pivots") ? List.of() : operand.type().sizes();
+              for (int axis = 0; axis < own.size(); axis++) {
+                sizes.putIfAbsent(
+                    "" + own.get(axis), name + (axis == 0 ? ".Height()" : ".Width()"));
+                grids.add(name + ".Grid()");
+              }
+            });
+    Listing out = new Listing(0);
+    out.line("template <typename T>");
+    out.open(
+        parameters.entrySet().stream()
+            .map(each -> each.getValue() + " " + each.getKey())
+            .collect(joining(", ", "void " + function + "(", ")")));
+    if (winners.size() > 1) {
+      if (!dispatch.variables().stream().allMatch(Quantity.Variable::isSize)) {
+        out.line("const Model model = shapes::ModelFor<T>(" + grids.get(0) + ");");
+      }
+      dispatch.call(
+          "int winner",
+          "shapes::" + function + "_winner",
+          each -> each.isSize() ? requireNonNull(sizes.get(each.name())) : "model." + each.name(),
+          out);
+      out.line("shapes::Agree(winner, " + grids.get(0) + ");");
+    }
+    String arguments = "(" + String.join(", ", parameters.keySet()) + ");";
+    for (int i = 1; i < winners.size(); i++) {
+      out.line(
+          "if (winner == " + (i + 1) + ") return shapes::" + winners.get(i).function() + arguments);
+    }
+    out.line("shapes::" + winners.get(0).function() + arguments);
+    out.close();
+    return out;
+  }
+
+  private static String declaration(Type type, boolean written) {
+    if (Matrices.isScalar(type)) {
+      return type.is("real") ? "Base<T>" : "T";
+    }
+    return (written ? "" : "const ") + (type.is("pivots") ? "DistPermutation&" : "DistMatrix<T>&");
   }
 
   private static String enclose(Listing out, String function, String include, Listing code) {

@@ -1,22 +1,30 @@
 package org.dxter.internal.elemental;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
 
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.dxter.internal.codegen.dispatch.Dispatch;
 import org.dxter.internal.codegen.driver.RoutineUnderTest;
 import org.dxter.internal.codegen.files.Bundle;
 import org.dxter.internal.codegen.generate.Generated;
+import org.dxter.internal.codegen.generate.Machines;
 import org.dxter.internal.codegen.generate.Routine;
 import org.dxter.internal.codegen.print.Listing;
+import org.dxter.internal.codegen.print.Names;
 import org.dxter.internal.codegen.print.Printer;
 import org.dxter.internal.core.graph.Node;
 import org.dxter.internal.core.graph.Size;
+import org.dxter.internal.core.rules.KnowledgeBase;
 import org.dxter.internal.core.rules.Program;
+import org.dxter.internal.core.search.Parallel;
+import org.dxter.internal.core.search.Search;
+import org.dxter.internal.core.syntax.Declaration;
+import org.dxter.internal.core.syntax.Expr;
 import org.dxter.internal.dla.matrix.Matrices;
 
 /** The files of a library's CMake project. */
@@ -29,13 +37,21 @@ final class Project {
   /** The example's n. */
   private static final int ORDER = 300;
 
-  private Project() {}
+  private final WordCounts words;
+
+  private Project(KnowledgeBase knowledge) {
+    words = new WordCounts(knowledge);
+  }
 
   static Map<String, String> of(List<Routine> routines, Map<String, String> runtime) {
-    Project project = new Project();
-    ModelPrinter model = new ModelPrinter(routines.get(0).first().knowledge());
+    KnowledgeBase knowledge = routines.get(0).first().knowledge();
+    Project project = new Project(knowledge);
+    LibraryCalls calls = new LibraryCalls(knowledge);
+    Iterator<Dispatch> dispatches =
+        Parallel.map(routines, routine -> Dispatch.of(routine, calls), Search.Progress.SILENT)
+            .iterator();
     project.fill("CMakeLists.txt", "");
-    routines.forEach(routine -> project.add(routine, model));
+    routines.forEach(routine -> project.add(routine, dispatches.next()));
     project.put("runtime/", runtime);
     project.put("test/", RoutineUnderTest.files(project.subjects));
     project.put(
@@ -43,7 +59,7 @@ final class Project {
     project.fill("README.md", "");
     project.fill("cmake/dxterConfig.cmake", "");
     project.fill("include/dxter.hpp", project.includes.toString());
-    project.fill("include/dxter_model.hpp", model.members());
+    project.fill("include/dxter_model.hpp", parameters(knowledge));
     project.fill("test/generated.hpp", project.predictions.toString());
     project.fill("example.cpp", example(routines));
     return project.files;
@@ -63,29 +79,51 @@ final class Project {
     files.put(name, Bundle.fill(text, lines));
   }
 
-  private void add(Routine routine, ModelPrinter model) {
+  private void add(Routine routine, Dispatch dispatch) {
     Program seed = routine.first().seed();
     String function = new ElementalPrinter(routine.first(), "").function();
-    files.put(file(routine.first()), Headers.routine(routine, model));
+    files.put(file(routine.first()), Headers.routine(routine, dispatch));
     includes.line("#include \"dxter/" + function + ".hpp\"");
     if (!RoutineUnderTest.hasReference(seed)) {
       return;
     }
     subjects.add(new RoutineUnderTest(seed.name(), "dxter::" + function, routine.first()));
 
-    String sizes =
-        IntStream.range(0, seed.sizes().size()).mapToObj(i -> ", size").collect(joining());
     List<ElementalPrinter> winners = Headers.winners(routine);
     for (int i = 0; i < winners.size(); i++) {
       String name = seed.name() + " shape " + (i + 1);
       String winner = "dxter::shapes::" + winners.get(i).function();
       subjects.add(new RoutineUnderTest(name, winner, routine.first()));
-      predictions.line("costs[\"%s\"] = %s_cost(model%s);".formatted(name, winner, sizes));
+      words.print(name, routine.winners().get(i), predictions);
     }
   }
 
   private static int extent(Size size) {
     return (int) size.at(atom -> atom.constant().orElse(ORDER));
+  }
+
+  /** The fields of the model. */
+  private static String parameters(KnowledgeBase knowledge) {
+    Names names = new Names("Model");
+    Listing out = new Listing(1);
+    Stream.concat(
+            knowledge.vocabulary().declarations().stream()
+                .filter(
+                    each ->
+                        each instanceof Declaration.Definition definition
+                            && definition.parameters().isEmpty()
+                            && definition.body() instanceof Expr.Num)
+                .map(Declaration::name),
+            Stream.of(Elemental.BLOCK))
+        .distinct()
+        .forEach(
+            name ->
+                out.line(
+                    "double %s = %s;"
+                        .formatted(
+                            name.equals("complex") ? name : names.global(name),
+                            new Expr.Num(Machines.value(knowledge, name)))));
+    return out.toString();
   }
 
   /** Operands for one routine, and the call. */

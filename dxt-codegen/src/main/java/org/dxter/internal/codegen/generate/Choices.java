@@ -30,7 +30,7 @@ public final class Choices {
         statements(candidate.seed()),
         candidate.settings().isComplex(),
         candidate.sizes(),
-        candidate.workers(),
+        Machines.workers(candidate.target(), candidate.knowledge()),
         block,
         best.derivation(),
         SavedGraph.of(best.graph(), candidate.knowledge().vocabulary()));
@@ -58,6 +58,9 @@ public final class Choices {
         throw new Diagnostic("it has other sizes");
       }
       Generated kept = generator.kept(seed, choice, graph);
+      if (choice.on().extents().size() != Machines.counts(kept.target(), kept.knowledge()).size()) {
+        throw new Diagnostic("it is for " + choice.on());
+      }
       Verification verification = kept.verify();
       if (!verification.passed()) {
         throw new Diagnostic(verification.detail());

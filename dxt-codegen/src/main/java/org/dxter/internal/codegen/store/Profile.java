@@ -1,5 +1,6 @@
 package org.dxter.internal.codegen.store;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -35,7 +36,7 @@ public record Profile(
    * The candidate that ran fastest, to use in place of the search's winner.
    *
    * @param statements a digest of the seed as it then was
-   * @param workers the threads or the grid, in words
+   * @param on the threads or the grid
    * @param block the main block size, or 0 if it is the runtime's
    */
   public record Choice(
@@ -43,12 +44,17 @@ public record Profile(
       String statements,
       boolean complex,
       Map<String, Long> sizes,
-      String workers,
+      @JsonProperty("workers") Workers on,
       int block,
       List<Solution.Line> derivation,
       SavedGraph graph) {
+    /** The threads or the grid, in words. */
+    public String workers() {
+      return on.toString();
+    }
+
     private List<Object> occasion() {
-      return List.of(seed, complex, sizes, workers);
+      return List.of(seed, complex, sizes, on);
     }
   }
 
