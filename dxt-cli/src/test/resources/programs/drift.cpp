@@ -20,6 +20,6 @@ int main(int, char** argv) {
   }
   std::optional<harness::Probe> yardstick;
   if (std::atoi(argv[1]))
-    yardstick = {"yardstick", {{"flop", 6e7}, {"per_update", 1e7}}, [&](int) { work = 0.01; }};
+    yardstick = {"yardstick", {{"flop", 6e7}, {"per_update", 1e7}}, [&] { work = 0.01; }};
   harness::race(contenders, 21, yardstick, time);
 }

@@ -13,8 +13,9 @@ namespace harness {
 struct Probe {
   std::string name;
   std::map<std::string, double> counts;  // how often one run pays each price
-  std::function<void(int)> run;          // so many times
-  std::function<void()> before = {};     // other work, not timed, that comes before each run
+  std::function<void()> run;
+  std::function<void()> before = [] {};  // not timed
+};                                       // other work, not timed, that comes before each run
 };
 
 inline std::string field(double seconds) {
@@ -31,37 +32,37 @@ inline void report(const Probe& probe, double seconds) {
 }
 
 // The probes take turns, so that the machine's noise falls on all alike. `agree` gives every
-// process the same number.
+// process the largest of their numbers.
 inline void measure(const std::vector<Probe>& probes, const std::function<double(double)>& agree) {
   const double turn = 0.02;
   // Some two minutes. A shared machine's mean rate over half a minute still moves by 10%.
   const int rounds = 141;
-  const auto time = [&](const Probe& probe, int runs) {
-    agree(0);
-    const auto start = std::chrono::steady_clock::now();
-    probe.run(runs);
+  const auto since = [&](std::chrono::steady_clock::time_point start) {
     return agree(std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
   };
-  const auto per_run = [&](const Probe& probe, int runs) {
-    // A run that fills a turn has swept the caches by itself.
-    if (!probe.before || runs == 1) return time(probe, runs) / runs;
-    const int few = std::min(runs, 5);
-    double sum = 0;
-    probe.run(1);
-    for (int run = 0; run < few; run++) {
-      probe.before();
-      sum += time(probe, 1);
-    }
-    return sum / few;
+  const auto once = [&](const Probe& probe) {
+    probe.before();
+    agree(0);
+    const auto start = std::chrono::steady_clock::now();
+    probe.run();
+    return since(start);
   };
-  std::vector<int> runs(probes.size(), 1);
+  // The first run wakes the processors, and counts only if it fills the turn.
+  const auto mean = [&](const Probe& probe) {
+    const double first = once(probe);
+    if (first > turn / 2) return first;
+    const auto start = std::chrono::steady_clock::now();
+    double sum = 0;
+    int runs = 0;
+    do {
+      sum += once(probe);
+      runs++;
+    } while (since(start) < turn / 2);
+    return sum / runs;
+  };
   std::vector<std::vector<double>> times(probes.size());
-  for (std::size_t i = 0; i < probes.size(); i++) {
-    time(probes[i], 1);
-    while (time(probes[i], runs[i]) < turn / 2) runs[i] *= 2;
-  }
   for (int round = 0; round < rounds; round++) {
-    for (std::size_t i = 0; i < probes.size(); i++) times[i].push_back(per_run(probes[i], runs[i]));
+    for (std::size_t i = 0; i < probes.size(); i++) times[i].push_back(mean(probes[i]));
   }
   for (std::size_t i = 0; i < probes.size(); i++) {
     std::sort(times[i].begin(), times[i].end());
@@ -72,20 +73,55 @@ inline void measure(const std::vector<Probe>& probes, const std::function<double
   }
 }
 
-// Where a block lies at each turn. Blocks move through a large square matrix, as a factorization's
-// do, so that they start cold.
-inline std::pair<int, int> top_left(int order, int rows, int columns, int turn) {
-  const int across = order / columns, down = order / rows;
-  return {turn / across % down * rows, turn % across * columns};
-}
+// The order of the matrices that a probe's operands are blocks of.
+constexpr int order = 2400;
 
-// The row that a block's row is swapped with. It lies far down, as on random data.
-inline int pivot_row(int row, int block, int rows) { return block + row * 389 % (rows - block); }
+// An operand of a probe. Pivots have no columns, and a scalar has no rows either.
+struct Block {
+  int rows, columns;
+  bool dominant, written;  // a dominant diagonal makes a triangle or a symmetric matrix harmless
 
-inline std::string dimensions(std::initializer_list<int> sizes) {
-  std::string text;
-  for (int size : sizes) text += (text.empty() ? " " : "x") + std::to_string(size);
-  return text;
+  // Blocks move from run to run, as a factorization's do. The larger one is, the more places it
+  // visits, so that only small ones stay in the cache.
+  std::pair<int, int> top_left(int run) const {
+    const int across = order / columns, down = order / rows;
+    const int place = run % (1 + rows * columns / 1000);
+    return {(dominant ? place : place / across) % down * rows, place % across * columns};
+  }
+
+  double entry(int row, int column) const {
+    static const std::vector<double> noise = [] {
+      std::mt19937 random;
+      std::vector<double> small(8192);
+      for (double& each : small) each = std::uniform_real_distribution(-1e-4, 1e-4)(random);
+      return small;
+    }();
+    return dominant && row == column ? 1 : noise[unsigned(row + 37 * column) % 8192];
+  }
+};
+
+// What a probe runs on.
+struct Stage {
+  int workers;  // the threads, or the rows of the grid
+  int block;    // the main block size
+  std::vector<Block> operands;
+};
+
+// The row that a row is swapped with. It mostly lies far down, as on random data.
+inline int pivot_row(int row, int rows) { return row + row * 389 % (rows - row); }
+
+// A target's blocks put back what the last run wrote, and move on.
+template <class Blocks, class Call>
+Probe probe(Blocks& blocks, const std::string& name, const std::map<std::string, double>& counts,
+            const Stage& stage, Call call) {
+  const auto run = [name, call] {
+    if constexpr (std::is_void_v<decltype(call())>) {
+      call();
+    } else if (const int status = call()) {
+      stop(refused, "the probe " + name + " ended with status " + std::to_string(status));
+    }
+  };
+  return {name, counts, run, [&blocks, stage, runs = 0]() mutable { blocks.move(stage, runs++); }};
 }
 
 }  // namespace harness

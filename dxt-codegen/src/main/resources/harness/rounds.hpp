@@ -71,7 +71,7 @@ inline void race(const std::vector<Contender>& contenders, int rounds,
     lines.push_back("times\t" + contender.name + "\t" + contender.setting +
                     (contender.right() ? "\tright" : "\twrong"));
   }
-  const auto unit = [&] { return yardstick ? time([] {}, [&] { yardstick->run(1); }) : 1.0; };
+  const auto unit = [&] { return yardstick ? time(yardstick->before, yardstick->run) : 1.0; };
   std::vector<double> units{unit()};
   std::vector<std::vector<double>> times(contenders.size());
   std::vector<std::size_t> running(contenders.size());

@@ -3,7 +3,7 @@
 #include <thread>
 
 #include "operands.hpp"
-#include "products.hpp"
+#include "probe_table.hpp"
 #include "race.hpp"
 
 namespace {
@@ -52,8 +52,9 @@ void race(const harness::Request& request) {
     const std::string kernels = peer.kernels().empty() ? "" : " kernels=" + peer.kernels();
     contenders.push_back({peer.name(), setting + kernels, reset, [&] { trial(peer); }, right});
   }
+  probing::Blocks blocks;
   std::optional<harness::Probe> yardstick;
-  if (request.paced) yardstick = probing::product(std::stoi(threads), 2400, 144);
+  if (request.paced) yardstick = probes(blocks).front();
   harness::race(contenders, request.rounds, yardstick, after_a_pause);
 }
 

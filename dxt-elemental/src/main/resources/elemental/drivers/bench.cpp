@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "operands.hpp"
-#include "products.hpp"
+#include "probe_table.hpp"
 #include "race.hpp"
 #include "scalapack.hpp"
 
@@ -58,8 +58,9 @@ void race(const harness::Request& request, int ranks) {
       }
     }
   }
+  probing::Blocks blocks;
   std::optional<harness::Probe> yardstick;
-  if (request.paced) yardstick = probing::product(grids.front(), 2000, 128);
+  if (request.paced) yardstick = probes(blocks).front();
   harness::race(contenders, request.rounds, yardstick, harness::by_turns(probing::slowest));
 }
 

@@ -12,6 +12,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.dxter.internal.codegen.driver.Driver;
+import org.dxter.internal.codegen.driver.ProbeTable;
 import org.dxter.internal.codegen.driver.RoutineUnderTest;
 import org.dxter.internal.codegen.driver.Tuning;
 import org.dxter.internal.codegen.files.Bundle;
@@ -20,6 +21,7 @@ import org.dxter.internal.codegen.generate.Generated;
 import org.dxter.internal.codegen.generate.Generator;
 import org.dxter.internal.codegen.generate.Loader;
 import org.dxter.internal.codegen.generate.Machines;
+import org.dxter.internal.codegen.generate.Probes;
 import org.dxter.internal.codegen.generate.Routine;
 import org.dxter.internal.codegen.generate.Settings;
 import org.dxter.internal.codegen.generate.Target;
@@ -82,7 +84,11 @@ public final class Blis implements Target {
   public Profile tune(KnowledgeBase knowledge, Toolchain toolchain) {
     long threads = knowledge.parameter("threads");
     Driver.prepareProbes(toolchain);
-    compile(runtime(knowledge), "tune.cpp", "-O3", toolchain);
+    Map<String, String> files = runtime(knowledge);
+    // The probes do not tell sockets or shared caches apart.
+    KnowledgeBase flat = Machines.with(knowledge, Map.of("sockets", 1, "cache_sharers", 1));
+    files.putAll(files(Probes.all(this, flat)));
+    compile(files, "tune.cpp", "-O3", toolchain);
     return Tuning.fit(
         name(),
         Driver.finished(toolchain.run("driver", List.of(), threads(threads))),
@@ -162,7 +168,7 @@ public final class Blis implements Target {
     if (installation.isPresent()) {
       throw new Diagnostic("target blis has only its own runtime to build on");
     }
-    List<RoutineUnderTest> subjects = build(generated, toolchain, "verify.cpp", "-O1");
+    List<RoutineUnderTest> subjects = build(generated, Map.of(), toolchain, "verify.cpp", "-O1");
     List<String> effort = List.of(generated.size() == 1 ? "thorough" : "brief");
     return Driver.verdicts(subjects, "threads", toolchain.run("driver", effort, threads(1)));
   }
@@ -182,7 +188,9 @@ public final class Blis implements Target {
       Toolchain toolchain) {
     // A built library runs in place of the generated code.
     String optimization = library.isPresent() ? "-O1 " : "-O3 ";
-    build(generated, toolchain, "bench.cpp", optimization + Driver.type(generated.get(0)));
+    Map<String, String> yardstick = files(List.of(Probes.yardstick(generated.get(0))));
+    build(
+        generated, yardstick, toolchain, "bench.cpp", optimization + Driver.type(generated.get(0)));
     return each -> {
       List<String> arguments = Driver.benchArguments(generated, each, RACE_FLOPS, peers);
       Map<String, String> variables = new HashMap<>(threads(each.parameter("threads")));
@@ -202,9 +210,29 @@ public final class Blis implements Target {
         variable -> "" + count);
   }
 
+  /** The code of some probes, and their table. */
+  private static Map<String, String> files(List<Probes.Probe> probes) {
+    Map<String, String> files = new LinkedHashMap<>();
+    files.putAll(
+        ProbeTable.files(
+            probes,
+            (code, suffix) -> {
+              BlisPrinter printer = new BlisPrinter(code, suffix);
+              files.put(printer.function() + ".c", Sources.single(code, suffix));
+              return new ProbeTable.Function(
+                  printer.function(), "extern \"C\" " + printer.prototype() + ";");
+            }));
+    return files;
+  }
+
   private List<RoutineUnderTest> build(
-      List<Generated> generated, Toolchain toolchain, String driver, String flags) {
+      List<Generated> generated,
+      Map<String, String> more,
+      Toolchain toolchain,
+      String driver,
+      String flags) {
     Map<String, String> files = runtime(generated.get(0).knowledge());
+    files.putAll(more);
     List<RoutineUnderTest> subjects = new ArrayList<>();
     Listing prototypes = new Listing(0);
     for (Generated each : generated) {
@@ -227,7 +255,7 @@ public final class Blis implements Target {
     String optimization = Splitter.on(' ').splitToList(flags).get(0);
     toolchain.requireLibrary(Toolchain.Tool.CC, "blis.h", "blis", "libblis-openmp-dev");
     toolchain.write(files);
-    toolchain.write(Bundle.files("blis/drivers", driver, "operands.hpp", "products.hpp"));
+    toolchain.write(Bundle.files("blis/drivers", driver, "operands.hpp", "blocks.hpp"));
     List<String> sources =
         Stream.concat(
                 Stream.of(driver), files.keySet().stream().filter(name -> name.endsWith(".c")))

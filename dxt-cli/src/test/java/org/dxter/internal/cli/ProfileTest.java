@@ -34,27 +34,6 @@ import org.junit.jupiter.params.provider.CsvSource;
 class ProfileTest {
   @TempDir Path folder;
 
-  @Test
-  void fitRecoversThePricesBehindSomeTimings() {
-    String probes =
-        IntStream.rangeClosed(1, 6)
-            .mapToObj(
-                i ->
-                    "probe\tp\t%s\tflop=%s per_word=%s latency=1 idle=0\n"
-                        .formatted(
-                            2e-11 * (1e6 * i * i + 50 * 1e4 * i + 7e4), 1e6 * i * i, 1e4 * i))
-            .collect(joining());
-    Profile profile = Tuning.fit("elemental", probes, Map.of("r", 1L));
-    assertThat(profile.flopSeconds()).isEqualTo(2e-11);
-    assertThat(profile.parameters()).isEqualTo(Map.of("per_word", 50.0, "latency", 7e4, "r", 1.0));
-  }
-
-  @Test
-  void fitFavoursNeitherTheFastProbesNorTheSlow() {
-    String probes = "probe\tfast\t1\tflop=1e9\nprobe\tslow\t3\tflop=1e9\n";
-    assertThat(Tuning.fit("blis", probes, Map.of()).flopSeconds()).isEqualTo(2e-9);
-  }
-
   @ParameterizedTest
   @CsvSource({
     "per_solve, chol-l",

@@ -4,7 +4,6 @@ import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.LinkedListMultimap;
 import com.google.common.collect.ListMultimap;
-import com.google.common.collect.Maps;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -14,6 +13,7 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.dxter.internal.codegen.driver.Driver;
+import org.dxter.internal.codegen.driver.ProbeTable;
 import org.dxter.internal.codegen.driver.RoutineUnderTest;
 import org.dxter.internal.codegen.driver.Tuning;
 import org.dxter.internal.codegen.files.Bundle;
@@ -21,6 +21,7 @@ import org.dxter.internal.codegen.files.Toolchain;
 import org.dxter.internal.codegen.generate.Generated;
 import org.dxter.internal.codegen.generate.Generator;
 import org.dxter.internal.codegen.generate.Machines;
+import org.dxter.internal.codegen.generate.Probes;
 import org.dxter.internal.codegen.generate.Routine;
 import org.dxter.internal.codegen.generate.Settings;
 import org.dxter.internal.codegen.generate.Target;
@@ -128,10 +129,10 @@ public final class Elemental implements Target {
   public Profile tune(KnowledgeBase knowledge, Toolchain toolchain) {
     long ranks = ranks(knowledge);
     Driver.prepareProbes(toolchain);
+    write(Probes.all(this, knowledge), toolchain);
     compile(Optional.empty(), toolchain, "tune.cpp -O3 -DNDEBUG");
-    Toolchain.Run run = launch(toolchain, ranks, List.of("" + knowledge.parameter("r")), Map.of());
-    return Tuning.fit(
-        name(), Driver.finished(run), Maps.toMap(List.of("r", "c"), knowledge::parameter));
+    Toolchain.Run run = launch(toolchain, ranks, List.of(), Map.of());
+    return Tuning.fit(name(), Driver.finished(run), Machines.counts(this, knowledge));
   }
 
   @Override
@@ -210,6 +211,7 @@ public final class Elemental implements Target {
       throw new Diagnostic("target elemental's library is all headers, so there is none to race");
     }
     long ranks = ranks(generated.get(0).knowledge());
+    write(List.of(Probes.yardstick(generated.get(0))), toolchain);
     build(
         generated,
         Optional.empty(),
@@ -242,6 +244,19 @@ public final class Elemental implements Target {
     return ranks;
   }
 
+  /** Lays out the code of some probes, and their table. */
+  private static void write(List<Probes.Probe> probes, Toolchain toolchain) {
+    toolchain.write(
+        ProbeTable.files(
+            probes,
+            (code, suffix) -> {
+              String function = new ElementalPrinter(code, suffix).function();
+              String file = "dxter/" + function + ".hpp";
+              toolchain.write(Map.of(file, Headers.single(code, suffix)));
+              return new ProbeTable.Function("dxter::" + function, "#include \"" + file + "\"");
+            }));
+  }
+
   private List<RoutineUnderTest> build(
       List<Generated> generated,
       Optional<String> installation,
@@ -272,7 +287,7 @@ public final class Elemental implements Target {
             "bench.cpp",
             "tune.cpp",
             "operands.hpp",
-            "products.hpp",
+            "blocks.hpp",
             "scalapack.hpp"));
     toolchain.compile(
         MPICXX, driver + " -std=c++17 -o driver " + installation.orElse("") + " -lopenblas -ldl");
