@@ -15,7 +15,6 @@ struct Probe {
   std::map<std::string, double> counts;  // how often one run pays each price
   std::function<void()> run;
   std::function<void()> before = [] {};  // not timed
-};                                       // other work, not timed, that comes before each run
 };
 
 inline std::string field(double seconds) {

@@ -22,11 +22,13 @@ import org.dxter.internal.codegen.dispatch.Sample;
 import org.dxter.internal.codegen.files.Bundle;
 import org.dxter.internal.codegen.generate.Generated;
 import org.dxter.internal.codegen.generate.Generator;
+import org.dxter.internal.codegen.generate.Machines;
 import org.dxter.internal.codegen.generate.Routine;
 import org.dxter.internal.codegen.generate.Settings;
 import org.dxter.internal.core.rules.KnowledgeBase;
 import org.dxter.internal.core.rules.Program;
 import org.dxter.internal.core.syntax.Expr;
+import org.dxter.internal.core.syntax.Operand;
 import org.dxter.internal.core.syntax.Source;
 
 /** The calls that a threaded library has winners for, and those that its routines tell apart. */
@@ -120,11 +122,11 @@ final class LibraryCalls implements Dispatch.Calls {
       cubes = team ? List.of(LARGE, MIDDLING) : List.of(MIDDLING, SMALL);
     }
     List<Map<String, Long>> shapes = new ArrayList<>();
-    cubes.forEach(size -> shapes.add(Maps.toMap(seed.sizes(), name -> size)));
+    cubes.forEach(size -> shapes.add(Machines.sizes(seed.sizes(), name -> size)));
     if (team && (real || packed) && seed.sizes().size() > 1) {
       for (String odd : seed.sizes()) {
-        shapes.add(Maps.toMap(seed.sizes(), name -> name.equals(odd) ? SMALL : LARGE));
-        shapes.add(Maps.toMap(seed.sizes(), name -> name.equals(odd) ? LARGE : SMALL));
+        shapes.add(Machines.sizes(seed.sizes(), name -> name.equals(odd) ? SMALL : LARGE));
+        shapes.add(Machines.sizes(seed.sizes(), name -> name.equals(odd) ? LARGE : SMALL));
       }
     }
     return shapes.stream().map(LibraryCalls::stretched).distinct().toList();
@@ -134,8 +136,8 @@ final class LibraryCalls implements Dispatch.Calls {
     boolean lone =
         sizes.size() > 1
             && sizes.values().stream().filter(size -> size > TYPICAL.get(1)).count() == 1;
-    return Maps.toMap(
-        sizes.keySet(),
+    return Machines.sizes(
+        List.copyOf(sizes.keySet()),
         name ->
             lone && Objects.equals(sizes.get(name), LARGE)
                 ? VERY_LONG
@@ -143,7 +145,10 @@ final class LibraryCalls implements Dispatch.Calls {
   }
 
   private static List<String> axes(Generated routine) {
-    return routine.seed().sizes().stream().limit(MOST_SIZES).toList();
+    return routine.seed().sizes().stream()
+        .filter(name -> Operand.Spec.constant(name).isEmpty())
+        .limit(MOST_SIZES)
+        .toList();
   }
 
   @Override
@@ -164,7 +169,7 @@ final class LibraryCalls implements Dispatch.Calls {
     for (List<Long> cell : Lists.cartesianProduct(Collections.nCopies(axes.size(), TYPICAL))) {
       Map<String, Long> sizes =
           stretched(
-              Maps.toMap(
+              Machines.sizes(
                   first.seed().sizes(),
                   name -> axes.contains(name) ? cell.get(axes.indexOf(name)) : MIDDLING));
       double flops = first.flops(Maps.transformValues(sizes, size -> 2 * size));

@@ -102,7 +102,7 @@ final class Sources {
               ? List.<Size>of()
               : Typing.sizes(new Typing.Signature(call.operation(), call.operandTypes()))) {
         String name = call.operation().sizes().get(values.size());
-        values.put(name, new Expr.Name("(double)" + chooser.size("" + size)));
+        values.put(name, new Expr.Name("(double)" + extent(size, chooser)));
       }
       call.operation()
           .cost()
@@ -116,5 +116,13 @@ final class Sources {
     }
     String flops = terms.isEmpty() ? "0.0" : String.join(" + ", terms);
     return "(" + flops + ") / " + generated.parameter("per_thread");
+  }
+
+  private static String extent(Size size, BlisPrinter chooser) {
+    List<String> operands = Lists.transform(size.operands(), each -> extent(each, chooser));
+    if (size instanceof Size.Min) {
+      return "dxt_min(" + String.join(", ", operands) + ")";
+    }
+    return size.isAtom() ? chooser.size("" + size) : "(" + String.join(" + ", operands) + ")";
   }
 }

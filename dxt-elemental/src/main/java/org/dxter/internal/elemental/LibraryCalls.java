@@ -140,7 +140,8 @@ final class LibraryCalls implements Dispatch.Calls {
       DoubleSupplier fraction = () -> Math.pow(200, Math.min(0, 1 - 2 * random.nextDouble()));
       drawn.add(
           machine.at(
-              Maps.toMap(sizes, name -> (long) Math.ceil(large * fraction.getAsDouble())), LOOSE));
+              Machines.sizes(sizes, name -> (long) Math.ceil(large * fraction.getAsDouble())),
+              LOOSE));
     }
     return drawn;
   }

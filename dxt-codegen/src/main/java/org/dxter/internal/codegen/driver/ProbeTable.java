@@ -59,7 +59,9 @@ public final class ProbeTable {
     for (Node.Parameter operand : seed.operands().values()) {
       Type type = operand.type();
       List<Long> sizes =
-          type.sizes().stream().map(size -> requireNonNull(code.sizes().get("" + size))).toList();
+          type.sizes().stream()
+              .map(size -> (long) size.at(atom -> requireNonNull(code.sizes().get("" + atom))))
+              .toList();
       String sort = type.is("pivots") ? "pivots" : "matrix";
       arguments.add(Matrices.isScalar(type) ? "-1.0" : "x.%s(%s)".formatted(sort, operand.index()));
       operands.add(

@@ -5,12 +5,14 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.Maps;
 import java.util.List;
 import java.util.Map;
+import java.util.function.ToLongFunction;
 import org.dxter.internal.codegen.store.Workers;
 import org.dxter.internal.core.rules.KnowledgeBase;
 import org.dxter.internal.core.syntax.Declaration;
 import org.dxter.internal.core.syntax.Expr;
+import org.dxter.internal.core.syntax.Operand;
 
-/** Reads and varies the machine that a knowledge base describes. */
+/** Reads and varies the machine that a knowledge base describes, and the sizes that it runs. */
 public final class Machines {
   private Machines() {}
 
@@ -21,6 +23,17 @@ public final class Machines {
 
   public static Workers workers(Target target, KnowledgeBase knowledge) {
     return new Workers(List.copyOf(counts(target, knowledge).values()));
+  }
+
+  /** A value for each of a seed's sizes. Those that are written as numbers keep theirs. */
+  public static Map<String, Long> sizes(List<String> names, ToLongFunction<String> free) {
+    return Maps.toMap(
+        names,
+        name ->
+            Operand.Spec.constant(name).stream()
+                .asLongStream()
+                .findAny()
+                .orElseGet(() -> free.applyAsLong(name)));
   }
 
   /** The value of a parameter, which need not be whole. */

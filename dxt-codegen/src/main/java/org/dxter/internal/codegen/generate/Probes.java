@@ -26,7 +26,6 @@ import org.dxter.internal.core.search.Search;
 import org.dxter.internal.core.syntax.Declaration;
 import org.dxter.internal.core.syntax.Diagnostic;
 import org.dxter.internal.core.syntax.Expr;
-import org.dxter.internal.core.syntax.Operand;
 import org.dxter.internal.core.syntax.Operation;
 import org.dxter.internal.core.syntax.Reader;
 import org.dxter.internal.core.syntax.Source;
@@ -157,8 +156,7 @@ public final class Probes {
       List<String> operations,
       Declaration.Seed seed,
       long order) {
-    Map<String, Long> sizes =
-        Maps.toMap(seed.sizes(), name -> name.equals(Operand.Spec.ONE) ? 1 : order);
+    Map<String, Long> sizes = Machines.sizes(seed.sizes(), name -> order);
     try {
       Set<String> met = reach.operations(Lowering.of(rules, seed, sizes).program().graph());
       return operations.stream().anyMatch(met::contains)
