@@ -1,6 +1,5 @@
 package org.dxter.internal.cli;
 
-import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -9,13 +8,11 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.function.IntToDoubleFunction;
-import java.util.stream.IntStream;
 import org.dxter.Dxter;
 import org.dxter.Implementation;
 import org.dxter.internal.api.explain.Explainer;
 import org.dxter.internal.blis.Blis;
 import org.dxter.internal.codegen.driver.Driver;
-import org.dxter.internal.codegen.driver.Tuning;
 import org.dxter.internal.codegen.generate.Choices;
 import org.dxter.internal.codegen.generate.Generated;
 import org.dxter.internal.codegen.generate.Generator;

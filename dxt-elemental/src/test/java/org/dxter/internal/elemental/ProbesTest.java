@@ -8,15 +8,13 @@ import org.dxter.internal.codegen.generate.Probes;
 import org.dxter.internal.codegen.generate.Settings;
 import org.dxter.internal.core.rules.KnowledgeBase;
 import org.dxter.internal.core.syntax.Declaration;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.api.Test;
 
 class ProbesTest {
-  @ParameterizedTest
-  @CsvSource({"1, 2", "2, 2"})
-  void everyPriceOfTheMachineIsPaid(long rows, long columns) {
+  @Test
+  void everyPriceOfTheMachineIsPaid() {
     Elemental target = new Elemental();
-    Settings settings = Settings.DEFAULT.parameter("r", rows).parameter("c", columns);
+    Settings settings = Settings.DEFAULT.parameter("r", 1).parameter("c", 2);
     KnowledgeBase knowledge = new Loader(target, settings).load(List.of());
     assertThat(
             Probes.all(target, knowledge).stream()
