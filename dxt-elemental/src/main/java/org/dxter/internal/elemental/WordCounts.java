@@ -14,7 +14,7 @@ import org.dxter.internal.core.search.Costs;
 
 /** The words that the cost model gives a winner in the cases that {@code words.cpp} counts. */
 final class WordCounts {
-  private static final double SIZE = 330;
+  private static final long SIZE = 330;
   private static final int BLOCK = 36;
 
   /** What a word's price adds to a cost is the number of words. */
@@ -41,7 +41,9 @@ final class WordCounts {
     Graph graph =
         SavedGraph.of(winner.best().graph(), winner.knowledge().vocabulary())
             .restore(knowledge.typing());
-    Map<String, Double> sizes = Maps.toMap(winner.seed().sizes(), size -> SIZE);
+    Map<String, Double> sizes =
+        Maps.transformValues(
+            Machines.sizes(winner.seed().sizes(), size -> SIZE), Long::doubleValue);
     for (Grid grid : grids) {
       double words =
           Costs.outermost(grid.paid(), sizes).total(graph)
