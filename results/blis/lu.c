@@ -4,35 +4,36 @@
 //
 // Chosen for real data with n = 2000 on 4 threads.
 // It is correct for any size and element type.
-// Predicted cost: 1.7065e+09 flop times.
+// Predicted cost: 1.7067e+09 flop times.
 //
 // Derivation:
 //   look-ahead-lu by NB
 //     panel-alone
-//       lu-panel-crout by IB
-//         unpacked id
-//         unpacked id
+//       lu-crout by IB
 //         pack-right id
-//         three-unblocked
-//         unpacked id
-//         pack-trsm-adjoint
 //         gemm-by-rows by MC in parallel
 //           macrokernel id
-//     lu-panel-crout by IB
-//       unpacked id
-//       unpacked id
+//         panel-unblocked
+//         swap-directly
+//         swap-directly
+//         unpacked id
+//         pack-trsm-adjoint
+//     swap-directly
+//     lu-crout by IB
 //       pack-right id
-//       three-unblocked
-//       unpacked id
-//       pack-trsm-adjoint
 //       gemm-by-rows by MC in parallel
 //         macrokernel id
+//       panel-unblocked
+//       swap-directly
+//       swap-directly
+//       unpacked id
+//       pack-trsm-adjoint
 //     pack-both id
 //     pack-both id
 //     pack-both id
 //     pack-both id
-//     swap-directly
 //     pack-trsm-adjoint
+//     swap-directly
 
 #include "dxt_blis.h"
 
@@ -56,66 +57,56 @@ static void run(dxt_team *team, const void *arguments) {
   // look-ahead-lu
   {
     const dxt_sweep k = dxt_peel(A.rows, NB);
-    const dxt_matrix A11 = dxt_block(A, k.current, k.current);
-    const dxt_matrix A21 = dxt_block(A, k.after, k.current);
     const dxt_matrix P1 = dxt_rows(P, k.current);
+    const dxt_matrix AB1 = dxt_block(A, dxt_from(k.current, A.rows), k.current);
 
-    // A11, A21, P1 := lu(A11, A21, P1)  (panel-alone)
+    // [A11; A21], P1 := lu([A11; A21], P1)  (panel-alone)
     if (dxt_step_aside(team)) {
-      // A11, A21, P1 := lu(A11, A21, P1)  (lu-panel-crout)
-      for (dxt_sweep j = dxt_sweep_over(A11.rows, IB); dxt_next(&j);) {
-        const dxt_matrix A11_01 = dxt_block(A11, j.before, j.current);
-        const dxt_matrix A11_02 = dxt_block(A11, j.before, j.after);
-        const dxt_matrix A11_10 = dxt_block(A11, j.current, j.before);
-        const dxt_matrix A11_11 = dxt_block(A11, j.current, j.current);
-        const dxt_matrix A11_12 = dxt_block(A11, j.current, j.after);
-        const dxt_matrix A11_20 = dxt_block(A11, j.after, j.before);
-        const dxt_matrix A11_21 = dxt_block(A11, j.after, j.current);
-        const dxt_matrix A11_22 = dxt_block(A11, j.after, j.after);
-        const dxt_matrix A21_0 = dxt_columns(A21, j.before);
-        const dxt_matrix A21_1 = dxt_columns(A21, j.current);
-        const dxt_matrix A21_2 = dxt_columns(A21, j.after);
+      // [A11; A21], P1 := lu([A11; A21], P1)  (lu-crout)
+      for (dxt_sweep j = dxt_sweep_over(AB1.columns, IB); dxt_next(&j);) {
+        const dxt_matrix AB1_01 = dxt_block(AB1, j.before, j.current);
+        const dxt_matrix AB1_02 = dxt_block(AB1, j.before, j.after);
+        const dxt_matrix AB1_10 = dxt_block(AB1, j.current, j.before);
+        const dxt_matrix AB1_11 = dxt_block(AB1, j.current, j.current);
+        const dxt_matrix AB1_12 = dxt_block(AB1, j.current, j.after);
         const dxt_matrix P1_1 = dxt_rows(P1, j.current);
+        const dxt_matrix AB1_B1 = dxt_block(AB1, dxt_from(j.current, AB1.rows), j.current);
+        const dxt_matrix AB1_B0 = dxt_block(AB1, dxt_from(j.current, AB1.rows), j.before);
+        const dxt_matrix AB1_B2 = dxt_block(AB1, dxt_from(j.current, AB1.rows), j.after);
 
-        // A11_11 := A11_11 - A11_10 * A11_01
-        dxt_unpacked_kernel(self, -1, A11_10, A11_01, 1, A11_11, DXT_GENERAL);
+        // [AB1_11; AB1_21] := [AB1_11; AB1_21] - [AB1_10; AB1_20] * AB1_01  (gemm-by-rows)
+        const dxt_matrix AB1_01_packed =
+            dxt_pack_columns(self, AB1_01, DXT_GENERAL, dxt_workspace(self, 0));
+        for (dxt_sweep i = dxt_sweep_over(AB1_B1.rows, MC); dxt_claim(self, &i);) {
+          const dxt_matrix AB1_B1_1 = dxt_rows(AB1_B1, i.current);
+          const dxt_matrix AB1_B0_1 = dxt_rows(AB1_B0, i.current);
 
-        // A11_21 := A11_21 - A11_20 * A11_01
-        dxt_unpacked_kernel(self, -1, A11_20, A11_01, 1, A11_21, DXT_GENERAL);
-
-        // A21_1 := A21_1 - A21_0 * A11_01  (gemm-by-rows)
-        const dxt_matrix A11_01_packed =
-            dxt_pack_columns(self, A11_01, DXT_GENERAL, dxt_workspace(self, 0));
-        for (dxt_sweep i = dxt_sweep_over(A21_1.rows, MC); dxt_claim(self, &i);) {
-          const dxt_matrix A21_1_1 = dxt_rows(A21_1, i.current);
-          const dxt_matrix A21_0_1 = dxt_rows(A21_0, i.current);
-
-          // A21_1_1 := A21_1_1 - A21_0_1 * A11_01
-          const dxt_matrix A21_0_1_packed =
-              dxt_pack_rows(self, A21_0_1, DXT_GENERAL, dxt_workspace(self, 1));
-          dxt_gemm_kernel(self, -1, A21_0_1_packed, A11_01_packed, 1, A21_1_1, DXT_GENERAL);
+          // AB1_B1_1 := AB1_B1_1 - AB1_B0_1 * AB1_01
+          const dxt_matrix AB1_B0_1_packed =
+              dxt_pack_rows(self, AB1_B0_1, DXT_GENERAL, dxt_workspace(self, 1));
+          dxt_gemm_kernel(self, -1, AB1_B0_1_packed, AB1_01_packed, 1, AB1_B1_1, DXT_GENERAL);
         }
 
-        // A11_11, A11_21, A21_1, P1_1 := lu(A11_11, A11_21, A21_1, P1_1)
-        dxt_lu(self, &(dxt_stack){{A11_11, A11_21, A21_1}}, P1_1);
+        // [AB1_11; AB1_21], P1_1 := lu([AB1_11; AB1_21], P1_1)
+        dxt_lu(self, AB1_B1, P1_1);
 
-        // A11_10, A11_20, A21_0 := swap_rows(P1_1, A11_10, A11_20, A21_0)
-        dxt_swap_rows(self, P1_1, &(dxt_stack){{A11_10, A11_20, A21_0}});
+        // [AB1_10; AB1_20] := swap_rows(P1_1, [AB1_10; AB1_20])
+        dxt_swap_rows(self, P1_1, AB1_B0);
+        const dxt_matrix AB1_11Adj_packed =
+            dxt_pack_solver(self, dxt_adjoint(AB1_11), DXT_UPPER | DXT_UNIT, dxt_workspace(self, 0));
 
-        // A11_12, A11_22, A21_2 := swap_rows(P1_1, A11_12, A11_22, A21_2)
-        const dxt_matrix A11_11Adj_packed =
-            dxt_pack_solver(self, dxt_adjoint(A11_11), DXT_UPPER | DXT_UNIT, dxt_workspace(self, 0));
-        dxt_swap_rows(self, P1_1, &(dxt_stack){{A11_12, A11_22, A21_2}});
+        // [AB1_12; AB1_22] := swap_rows(P1_1, [AB1_12; AB1_22])
+        dxt_swap_rows(self, P1_1, AB1_B2);
 
-        // A11_12 := A11_12 - A11_10 * A11_02
-        dxt_unpacked_kernel(self, -1, A11_10, A11_02, 1, A11_12, DXT_GENERAL);
+        // AB1_12 := AB1_12 - AB1_10 * AB1_02
+        dxt_unpacked_kernel(self, -1, AB1_10, AB1_02, 1, AB1_12, DXT_GENERAL);
 
-        // Z_packed := 0 * A11_12'
-        const dxt_matrix Z_packed = dxt_blank_rows(dxt_adjoint(A11_12), dxt_workspace(self, 1));
+        // Z_packed := 0 * AB1_12'
+        const dxt_matrix Z_packed = dxt_blank_rows(dxt_adjoint(AB1_12), dxt_workspace(self, 1));
 
-        // A11_12 := (1 * A11_12' * inv(trilu(A11_11)'))'
-        dxt_trsm_kernel(self, 1, A11_11Adj_packed, DXT_UPPER | DXT_UNIT, Z_packed,
-            dxt_adjoint(A11_12));
+        // AB1_12 := (1 * AB1_12' * inv(trilu(AB1_11)'))'
+        dxt_trsm_kernel(self, 1, AB1_11Adj_packed, DXT_UPPER | DXT_UNIT, Z_packed,
+            dxt_adjoint(AB1_12));
       }
     }
     dxt_join(team);
@@ -129,11 +120,12 @@ static void run(dxt_team *team, const void *arguments) {
     const dxt_matrix A22 = dxt_block(A, k.after, k.after);
     const dxt_matrix P1 = dxt_rows(P, k.current);
     const dxt_matrix P2 = dxt_rows(P, k.after);
-
-    // A12, A22 := swap_rows(P1, A12, A22)
+    const dxt_matrix AB2 = dxt_block(A, dxt_from(k.current, A.rows), k.after);
     const dxt_matrix A11Adj_packed =
         dxt_pack_solver(team, dxt_adjoint(A11), DXT_UPPER | DXT_UNIT, dxt_workspace(team, 2));
-    dxt_swap_rows(team, P1, &(dxt_stack){{A12, A22}});
+
+    // [A12; A22] := swap_rows(P1, [A12; A22])
+    dxt_swap_rows(team, P1, AB2);
     dxt_wait(team);
 
     // Z_packed := 0 * A12'
@@ -156,6 +148,7 @@ static void run(dxt_team *team, const void *arguments) {
       const dxt_matrix A12_1 = dxt_columns(A12, j.current);
       const dxt_matrix A12_2 = dxt_columns(A12, j.after);
       const dxt_matrix P2_1 = dxt_rows(P2, j.current);
+      const dxt_matrix A22_B1 = dxt_block(A22, dxt_from(j.current, A22.rows), j.current);
 
       // A22_11 := A22_11 - A21_1 * A12_1
       const dxt_matrix A21_1_packed =
@@ -174,62 +167,55 @@ static void run(dxt_team *team, const void *arguments) {
 
       // look-ahead-lu
       if (dxt_step_aside(team)) {
-        // A22_11, A22_21, P2_1 := lu(A22_11, A22_21, P2_1)  (lu-panel-crout)
-        for (dxt_sweep i = dxt_sweep_over(A22_11.rows, IB); dxt_next(&i);) {
-          const dxt_matrix A22_11_01 = dxt_block(A22_11, i.before, i.current);
-          const dxt_matrix A22_11_02 = dxt_block(A22_11, i.before, i.after);
-          const dxt_matrix A22_11_10 = dxt_block(A22_11, i.current, i.before);
-          const dxt_matrix A22_11_11 = dxt_block(A22_11, i.current, i.current);
-          const dxt_matrix A22_11_12 = dxt_block(A22_11, i.current, i.after);
-          const dxt_matrix A22_11_20 = dxt_block(A22_11, i.after, i.before);
-          const dxt_matrix A22_11_21 = dxt_block(A22_11, i.after, i.current);
-          const dxt_matrix A22_11_22 = dxt_block(A22_11, i.after, i.after);
-          const dxt_matrix A22_21_0 = dxt_columns(A22_21, i.before);
-          const dxt_matrix A22_21_1 = dxt_columns(A22_21, i.current);
-          const dxt_matrix A22_21_2 = dxt_columns(A22_21, i.after);
+        // [A22_11; A22_21], P2_1 := lu([A22_11; A22_21], P2_1)  (lu-crout)
+        for (dxt_sweep i = dxt_sweep_over(A22_B1.columns, IB); dxt_next(&i);) {
+          const dxt_matrix A22_B1_01 = dxt_block(A22_B1, i.before, i.current);
+          const dxt_matrix A22_B1_02 = dxt_block(A22_B1, i.before, i.after);
+          const dxt_matrix A22_B1_10 = dxt_block(A22_B1, i.current, i.before);
+          const dxt_matrix A22_B1_11 = dxt_block(A22_B1, i.current, i.current);
+          const dxt_matrix A22_B1_12 = dxt_block(A22_B1, i.current, i.after);
           const dxt_matrix P2_1_1 = dxt_rows(P2_1, i.current);
+          const dxt_matrix A22_B1_B1 =
+              dxt_block(A22_B1, dxt_from(i.current, A22_B1.rows), i.current);
+          const dxt_matrix A22_B1_B0 =
+              dxt_block(A22_B1, dxt_from(i.current, A22_B1.rows), i.before);
+          const dxt_matrix A22_B1_B2 = dxt_block(A22_B1, dxt_from(i.current, A22_B1.rows), i.after);
 
-          // A22_11_11 := A22_11_11 - A22_11_10 * A22_11_01
-          dxt_unpacked_kernel(self, -1, A22_11_10, A22_11_01, 1, A22_11_11, DXT_GENERAL);
+          // [A22_B1_11; A22_B1_21] := [A22_B1_11; A22_B1_21] - [A22_B1_10; A22_B1_20] * A22_B1_01  (gemm-by-rows)
+          const dxt_matrix A22_B1_01_packed =
+              dxt_pack_columns(self, A22_B1_01, DXT_GENERAL, dxt_workspace(self, 0));
+          for (dxt_sweep p = dxt_sweep_over(A22_B1_B1.rows, MC); dxt_claim(self, &p);) {
+            const dxt_matrix A22_B1_B1_1 = dxt_rows(A22_B1_B1, p.current);
+            const dxt_matrix A22_B1_B0_1 = dxt_rows(A22_B1_B0, p.current);
 
-          // A22_11_21 := A22_11_21 - A22_11_20 * A22_11_01
-          dxt_unpacked_kernel(self, -1, A22_11_20, A22_11_01, 1, A22_11_21, DXT_GENERAL);
-
-          // A22_21_1 := A22_21_1 - A22_21_0 * A22_11_01  (gemm-by-rows)
-          const dxt_matrix A22_11_01_packed =
-              dxt_pack_columns(self, A22_11_01, DXT_GENERAL, dxt_workspace(self, 0));
-          for (dxt_sweep p = dxt_sweep_over(A22_21_1.rows, MC); dxt_claim(self, &p);) {
-            const dxt_matrix A22_21_1_1 = dxt_rows(A22_21_1, p.current);
-            const dxt_matrix A22_21_0_1 = dxt_rows(A22_21_0, p.current);
-
-            // A22_21_1_1 := A22_21_1_1 - A22_21_0_1 * A22_11_01
-            const dxt_matrix A22_21_0_1_packed =
-                dxt_pack_rows(self, A22_21_0_1, DXT_GENERAL, dxt_workspace(self, 1));
-            dxt_gemm_kernel(self, -1, A22_21_0_1_packed, A22_11_01_packed, 1, A22_21_1_1,
+            // A22_B1_B1_1 := A22_B1_B1_1 - A22_B1_B0_1 * A22_B1_01
+            const dxt_matrix A22_B1_B0_1_packed =
+                dxt_pack_rows(self, A22_B1_B0_1, DXT_GENERAL, dxt_workspace(self, 1));
+            dxt_gemm_kernel(self, -1, A22_B1_B0_1_packed, A22_B1_01_packed, 1, A22_B1_B1_1,
                 DXT_GENERAL);
           }
 
-          // A22_11_11, A22_11_21, A22_21_1, P2_1_1 := lu(A22_11_11, A22_11_21, A22_21_1, P2_1_1)
-          dxt_lu(self, &(dxt_stack){{A22_11_11, A22_11_21, A22_21_1}}, P2_1_1);
+          // [A22_B1_11; A22_B1_21], P2_1_1 := lu([A22_B1_11; A22_B1_21], P2_1_1)
+          dxt_lu(self, A22_B1_B1, P2_1_1);
 
-          // A22_11_10, A22_11_20, A22_21_0 := swap_rows(P2_1_1, A22_11_10, A22_11_20, A22_21_0)
-          dxt_swap_rows(self, P2_1_1, &(dxt_stack){{A22_11_10, A22_11_20, A22_21_0}});
+          // [A22_B1_10; A22_B1_20] := swap_rows(P2_1_1, [A22_B1_10; A22_B1_20])
+          dxt_swap_rows(self, P2_1_1, A22_B1_B0);
+          const dxt_matrix A22_B1_11Adj_packed =
+              dxt_pack_solver(self, dxt_adjoint(A22_B1_11), DXT_UPPER | DXT_UNIT, dxt_workspace(self, 0));
 
-          // A22_11_12, A22_11_22, A22_21_2 := swap_rows(P2_1_1, A22_11_12, A22_11_22, A22_21_2)
-          const dxt_matrix A22_11_11Adj_packed =
-              dxt_pack_solver(self, dxt_adjoint(A22_11_11), DXT_UPPER | DXT_UNIT, dxt_workspace(self, 0));
-          dxt_swap_rows(self, P2_1_1, &(dxt_stack){{A22_11_12, A22_11_22, A22_21_2}});
+          // [A22_B1_12; A22_B1_22] := swap_rows(P2_1_1, [A22_B1_12; A22_B1_22])
+          dxt_swap_rows(self, P2_1_1, A22_B1_B2);
 
-          // A22_11_12 := A22_11_12 - A22_11_10 * A22_11_02
-          dxt_unpacked_kernel(self, -1, A22_11_10, A22_11_02, 1, A22_11_12, DXT_GENERAL);
+          // A22_B1_12 := A22_B1_12 - A22_B1_10 * A22_B1_02
+          dxt_unpacked_kernel(self, -1, A22_B1_10, A22_B1_02, 1, A22_B1_12, DXT_GENERAL);
 
-          // Z_packed_v2 := 0 * A22_11_12'
+          // Z_packed_v2 := 0 * A22_B1_12'
           const dxt_matrix Z_packed_v2 =
-              dxt_blank_rows(dxt_adjoint(A22_11_12), dxt_workspace(self, 1));
+              dxt_blank_rows(dxt_adjoint(A22_B1_12), dxt_workspace(self, 1));
 
-          // A22_11_12 := (1 * A22_11_12' * inv(trilu(A22_11_11)'))'
-          dxt_trsm_kernel(self, 1, A22_11_11Adj_packed, DXT_UPPER | DXT_UNIT, Z_packed_v2,
-              dxt_adjoint(A22_11_12));
+          // A22_B1_12 := (1 * A22_B1_12' * inv(trilu(A22_B1_11)'))'
+          dxt_trsm_kernel(self, 1, A22_B1_11Adj_packed, DXT_UPPER | DXT_UNIT, Z_packed_v2,
+              dxt_adjoint(A22_B1_12));
         }
       }
 
@@ -251,7 +237,7 @@ static void run(dxt_team *team, const void *arguments) {
     const dxt_matrix P2 = dxt_rows(P, k.after);
 
     // A21 := swap_rows(P2, A21)
-    dxt_swap_rows(team, P2, &(dxt_stack){{A21}});
+    dxt_swap_rows(team, P2, A21);
     dxt_wait(team);
   }
 }
@@ -262,21 +248,22 @@ int dxter_lu(dxt_matrix A, dxt_matrix P) {
     return DXT_BAD_OPERANDS;
   }
   const struct operands operands = {A, P};
-  const double worth = (2 * (double)A.rows * (double)A.rows * (double)A.rows / 3) / 2200000;
+  const double worth =
+      ((double)A.rows * (double)A.rows * ((double)A.rows + (double)A.rows - 4 * (double)A.rows / 3)) / 2200000;
   const dxt_topology topology = {1, 1};
   const dxt_buffer buffers[] = {
-    {0, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // A11_01_packed
-    {1, DXT_PRIVATE, {A.rows, DXT_MC}, {A.rows, DXT_KC}},  // A21_0_1_packed
-    {0, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // A11_11Adj_packed
+    {0, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // AB1_01_packed
+    {1, DXT_PRIVATE, {A.rows, DXT_MC}, {A.rows, DXT_KC}},  // AB1_B0_1_packed
+    {0, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // AB1_11Adj_packed
     {1, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // Z_packed
     {2, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A11Adj_packed
     {3, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // Z_packed
     {2, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A21_1_packed
     {3, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A12_1_packed
     {4, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // A21_2_packed
-    {0, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // A22_11_01_packed
-    {1, DXT_PRIVATE, {A.rows, DXT_MC}, {A.rows, DXT_KC}},  // A22_21_0_1_packed
-    {0, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // A22_11_11Adj_packed
+    {0, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // A22_B1_01_packed
+    {1, DXT_PRIVATE, {A.rows, DXT_MC}, {A.rows, DXT_KC}},  // A22_B1_B0_1_packed
+    {0, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // A22_B1_11Adj_packed
     {1, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // Z_packed_v2
     {3, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // A12_2_packed
   };

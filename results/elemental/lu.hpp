@@ -55,29 +55,28 @@ void lu(DistMatrix<T>& A, DistPermutation& P) {
     const Int b = Min(nb, n - k);
     const Range<Int> ind0(0, k);
     const Range<Int> ind1(k, k + b);
+    const Range<Int> ind12(k, n);
     const Range<Int> ind2(k + b, n);
-    auto A10 = A(ind1, ind0);
     auto A11 = A(ind1, ind1);
     auto A12 = A(ind1, ind2);
-    auto A20 = A(ind2, ind0);
     auto A21 = A(ind2, ind1);
     auto A22 = A(ind2, ind2);
     DistPermutation P1(g);
+    auto AB1 = A(ind12, ind1);
+    auto AB0 = A(ind12, ind0);
+    auto AB2 = A(ind12, ind2);
 
-    // A11, A21, P1 := lu(A11, A21, P1)
-    auto A11_stack = A(Range<Int>(k, END), ind1);
-    LU(A11_stack, P1);
+    // [A11; A21], P1 := lu([A11; A21], P1)
+    LU(AB1, P1);
 
-    // A10, A20 := swap_rows(P1, A10, A20)
-    auto A10_stack = A(Range<Int>(k, END), ind0);
-    P1.PermuteRows(A10_stack);
-
-    // A12, A22 := swap_rows(P1, A12, A22)
+    // [A10; A20] := swap_rows(P1, [A10; A20])
+    P1.PermuteRows(AB0);
     A11_STAR_MR.AlignWith(A11);
     A11_STAR_MR = A11;
     A11_STAR_STAR = A11_STAR_MR;
-    auto A12_stack = A(Range<Int>(k, END), ind2);
-    P1.PermuteRows(A12_stack);
+
+    // [A12; A22] := swap_rows(P1, [A12; A22])
+    P1.PermuteRows(AB2);
 
     // A12 := inv(trilu(A11)) * A12
     A12_STAR_VR.AlignWith(A22);

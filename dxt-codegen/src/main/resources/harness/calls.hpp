@@ -66,7 +66,6 @@ struct Calls {
   // The harness gives a matrix that needs no pivoting a diagonal that wins every search for one.
   void getrf(Use a) { storage().factor(a, nullptr); }
   void getrf(Use a, Use p) { storage().factor(a, &p); }
-  void getrf(Use a, Use b, Use p) { storage().factor_stack(a, b, p); }
 
  protected:
   // The sizes of op(X).

@@ -161,24 +161,9 @@ class Lapack : public Calls<T, Lapack<T>> {
   }
 
   void factor(Use a, const Use* p) {
-    const int n = *this->rows(a);
-    std::vector<int> swaps(n, 1);
-    this->call("getrf", &n, &n, a, swaps.data(), &this->info);
+    std::vector<int> swaps(std::min(*this->rows(a), *this->columns(a)), 1);
+    this->call("getrf", this->rows(a), this->columns(a), a, swaps.data(), &this->info);
     if (p != nullptr) set_origins(hosts_[p->operand], swaps);
-  }
-
-  void factor_stack(Use a, Use b, Use p) {
-    const int n = *this->rows(a), m = n + *this->rows(b), ld = std::max(m, 1);
-    std::vector<T> stack(std::size_t(m) * n);
-    const auto each = [&](auto action) {
-      for_each_entry(a.operand, [&](int i, int j, T& x) { action(x, stack[i + j * ld]); });
-      for_each_entry(b.operand, [&](int i, int j, T& x) { action(x, stack[n + i + j * ld]); });
-    };
-    std::vector<int> swaps(n, 1);
-    each([](T& entry, T& stacked) { stacked = entry; });
-    this->call("getrf", &m, &n, stack.data(), &ld, swaps.data(), &this->info);
-    each([](T& entry, T& stacked) { entry = stacked; });
-    set_origins(hosts_[p.operand], swaps);
   }
 
  private:

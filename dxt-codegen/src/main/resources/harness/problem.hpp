@@ -33,12 +33,15 @@ struct Seed {
     return std::any_of(operands.begin(), operands.end(),
                        [&](const Spec& s) { return s.kind == kind; });
   }
-};
 
-// Whether an operand is one that a routine may divide by.
-inline bool has_diagonal(const Spec& spec) {
-  return spec.kind == Kind::triangular || (spec.kind == Kind::matrix && spec.rows == spec.columns);
-}
+  bool is_pivoted(const Spec& spec) const { return spec.kind == Kind::matrix && has(Kind::pivots); }
+
+  // Whether an operand is one that a routine may divide by.
+  bool has_diagonal(const Spec& spec) const {
+    return spec.kind == Kind::triangular || is_pivoted(spec) ||
+           (spec.kind == Kind::matrix && spec.rows == spec.columns);
+  }
+};
 
 // An operand as a library call reads it, with the BLAS's flags.
 struct Use {
@@ -82,7 +85,8 @@ inline std::vector<Case> cases(const Seed& seed, const std::vector<int>& edges, 
   if (seed.operands.back().temporary) return result;
   if (most > 0 && seed.has(Kind::hermitian)) result.push_back({large, 1, false, true});
   if (most > 0 && singular &&
-      std::any_of(seed.operands.begin(), seed.operands.end(), has_diagonal)) {
+      std::any_of(seed.operands.begin(), seed.operands.end(),
+                  [&](const Spec& spec) { return seed.has_diagonal(spec); })) {
     result.push_back({large, 2, false, false, true});
   }
   return result;
@@ -296,22 +300,22 @@ struct Problem {
     const int ld = std::max(1, top + rows + margin()), width = left + columns + !shape.plain;
     Host<T> host{
         rows, columns, top, left, ld, width, std::vector<T>(std::size_t(ld) * width, poison)};
-    const Real<T> scale = spec.rows == spec.columns ? 1 / std::sqrt(Real<T>(rows)) : 1;
+    const bool dominant = spec.rows == spec.columns || seed.is_pivoted(spec);
+    const Real<T> scale = dominant ? 1 / std::sqrt(Real<T>(rows)) : 1;
     std::vector<int> row(rows);
     std::iota(row.begin(), row.end(), top);
-    if (seed.has(Kind::pivots) && spec.kind == Kind::matrix)
-      std::shuffle(row.begin(), row.end(), random);
+    if (seed.is_pivoted(spec)) std::shuffle(row.begin(), row.end(), random);
     for (int j = 0; j < columns; j++) {
       const bool spoiled = j == 2 * rows / 3;
       const auto [from, to] = stored_rows(spec, rows, j);
       for (int i = from; i < to; i++) {
         T& value = host.at(row[i], left + j) = entry(random) * scale;
-        if (i == j && spec.rows == spec.columns) {
+        if (i == j && dominant) {
           // The Cholesky factor that comes with a Hermitian matrix has a real diagonal too.
           if (seed.has(Kind::hermitian)) value = std::real(value);
           value += T(shape.indefinite && spoiled && spec.kind == Kind::hermitian ? -4 : 4);
         }
-        if (shape.singular && spoiled && has_diagonal(spec)) value = 0;
+        if (shape.singular && spoiled && seed.has_diagonal(spec)) value = 0;
       }
     }
     return host;

@@ -276,13 +276,9 @@ void dxt_two_sided_trmm(dxt_team *team, dxt_matrix L, dxt_shape shape, dxt_matri
 void dxt_two_sided_trsm(dxt_team *team, dxt_matrix L, dxt_shape shape, dxt_matrix A);
 void dxt_lu_nopiv(dxt_team *team, dxt_matrix A);
 
-// Blocks that lie one below the other, as one tall matrix. The first is as high as the pivots.
-typedef struct {
-  dxt_matrix blocks[4];
-} dxt_stack;
-
-void dxt_lu(dxt_team *team, const dxt_stack *A, dxt_matrix P);
-void dxt_swap_rows(dxt_team *team, dxt_matrix P, const dxt_stack *A);
+// A has at least as many rows as there are pivots, which is its number of columns in dxt_lu.
+void dxt_lu(dxt_team *team, dxt_matrix A, dxt_matrix P);
+void dxt_swap_rows(dxt_team *team, dxt_matrix P, dxt_matrix A);
 
 #ifdef __cplusplus
 }

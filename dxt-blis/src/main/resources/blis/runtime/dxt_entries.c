@@ -135,26 +135,24 @@ void dxt_two_sided_trsm(dxt_team *team, dxt_matrix L, dxt_shape shape, dxt_matri
     dxt_entries_for[A.type]->two_sided(true, lower(L, shape), shape & DXT_UNIT, lower(A, shape));
 }
 
-static dxt_int lu(const dxt_stack *A, int *pivots, dxt_int first) {
-  const dxt_kernels *const k = &dxt_kernels_for[A->blocks[0].type];
+static dxt_int lu(const dxt_matrix *A, int *pivots, dxt_int first) {
+  const dxt_kernels *const k = &dxt_kernels_for[A->type];
   return k->entries->lu(k->own != NULL ? k->own->eliminate : k->entries->eliminate, A, pivots,
                         first);
 }
 
 void dxt_lu_nopiv(dxt_team *team, dxt_matrix A) {
-  if (dxt_elected(team)) check(team, A, lu(&(dxt_stack){{A}}, NULL, 0), true);
+  if (dxt_elected(team)) check(team, A, lu(&A, NULL, 0), true);
 }
 
 // As in LAPACK, the factorization goes on past a zero pivot.
-void dxt_lu(dxt_team *team, const dxt_stack *A, dxt_matrix P) {
-  const dxt_matrix top = A->blocks[0];
-  if (dxt_elected(team)) check(team, top, lu(A, (int *)P.data, P.top + 1), false);
+void dxt_lu(dxt_team *team, dxt_matrix A, dxt_matrix P) {
+  if (dxt_elected(team)) check(team, A, lu(&A, (int *)P.data, P.top + 1), false);
 }
 
-void dxt_swap_rows(dxt_team *team, dxt_matrix P, const dxt_stack *A) {
-  const dxt_matrix top = A->blocks[0];
+void dxt_swap_rows(dxt_team *team, dxt_matrix P, dxt_matrix A) {
   if (P.rows == 0) return;
-  DXT_FOR_SHARES(j, team, top.columns, top.columns, 1) {
-    dxt_entries_for[top.type]->swap_rows(P, A, j.current);
+  DXT_FOR_SHARES(j, team, A.columns, A.columns, 1) {
+    dxt_entries_for[A.type]->swap_rows(P, &A, j.current);
   }
 }

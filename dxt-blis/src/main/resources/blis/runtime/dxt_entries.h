@@ -63,11 +63,9 @@ typedef struct {
   dxt_guard guard;
 } dxt_tile;
 
-enum { DXT_STACK_HEIGHT = sizeof(dxt_stack) / sizeof(dxt_matrix) };
-
 // Adds to column j, from row j down, the earlier columns times their factors. Returns the first of
 // those rows whose entry is then largest, which a NaN never is.
-typedef dxt_int (*dxt_eliminator)(const dxt_stack *A, dxt_int j, const void *factors);
+typedef dxt_int (*dxt_eliminator)(const dxt_matrix *A, dxt_int j, const void *factors);
 
 typedef struct {
   dxt_int size;  // of an entry, in bytes
@@ -93,8 +91,8 @@ typedef struct {
   void (*trtrmm)(dxt_matrix A);
   void (*two_sided)(bool solve, dxt_matrix L, dxt_shape shape, dxt_matrix A);
   dxt_eliminator eliminate;
-  dxt_int (*lu)(dxt_eliminator eliminate, const dxt_stack *A, int *pivots, dxt_int first);
-  void (*swap_rows)(dxt_matrix P, const dxt_stack *A, dxt_range columns);
+  dxt_int (*lu)(dxt_eliminator eliminate, const dxt_matrix *A, int *pivots, dxt_int first);
+  void (*swap_rows)(dxt_matrix P, const dxt_matrix *A, dxt_range columns);
 } dxt_entries;
 
 extern const dxt_entries *const dxt_entries_for[4];

@@ -33,32 +33,26 @@ INLINE vector add_columns(dxt_type type, uint64_t mask, char *column, dxt_int st
 }
 
 // The first row from j down whose entry in column j has this magnitude, or else j.
-INLINE dxt_int find_row(dxt_type type, const dxt_stack *A, dxt_int j, vector size) {
-  dxt_int top = 0;
-  for (const dxt_matrix *B = A->blocks; B < A->blocks + DXT_STACK_HEIGHT; top += B++->rows) {
-    for (dxt_int i = B == A->blocks ? j : 0; i < B->rows; i += lanes(type)) {
-      const uint64_t mask = first(type, dxt_min(lanes(type), B->rows - i));
-      const vector x = load(mask, B->data + (i + j * B->column_step) * entry_size(type));
-      uint64_t same = equal_words(magnitude(type, x), size) & mask;
-      if (real_size(type) == 8) same &= same >> 1 & 0x5555;
-      if (same != 0) return top + i + __builtin_ctzll(same) * 4 / entry_size(type);
-    }
+INLINE dxt_int find_row(dxt_type type, const dxt_matrix *A, dxt_int j, vector size) {
+  for (dxt_int i = j; i < A->rows; i += lanes(type)) {
+    const uint64_t mask = first(type, dxt_min(lanes(type), A->rows - i));
+    const vector x = load(mask, A->data + (i + j * A->column_step) * entry_size(type));
+    uint64_t same = equal_words(magnitude(type, x), size) & mask;
+    if (real_size(type) == 8) same &= same >> 1 & 0x5555;
+    if (same != 0) return i + __builtin_ctzll(same) * 4 / entry_size(type);
   }
   return j;
 }
 
-INLINE dxt_int eliminate(dxt_type type, const dxt_stack *A, dxt_int j, const char *factors) {
+INLINE dxt_int eliminate(dxt_type type, const dxt_matrix *A, dxt_int j, const char *factors) {
   const dxt_int size = entry_size(type), mr = rows(type);
   vector most = CALL(setzero_ps)();
-  for (const dxt_matrix *B = A->blocks; B < A->blocks + DXT_STACK_HEIGHT; B++) {
-    const dxt_int step = B->column_step * size, m = B->rows;
-    char *const data = B->data;
-    dxt_int i = B == A->blocks ? j : 0;
-    for (; i + mr <= m; i += mr)
-      most = add_columns(type, UINT64_MAX, data + i * size, step, j, factors, most);
-    if (i < m)
-      most = add_columns(type, first(type, m - i), data + i * size, step, j, factors, most);
-  }
+  const dxt_int step = A->column_step * size, m = A->rows;
+  char *const data = A->data;
+  dxt_int i = j;
+  for (; i + mr <= m; i += mr)
+    most = add_columns(type, UINT64_MAX, data + i * size, step, j, factors, most);
+  if (i < m) most = add_columns(type, first(type, m - i), data + i * size, step, j, factors, most);
   UNROLLED(int run = WORDS / 2; run >= real_size(type) / 4; run /= 2) {
     vector other = most;
     exchange(run, &most, &other);

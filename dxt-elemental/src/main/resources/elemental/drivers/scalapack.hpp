@@ -117,7 +117,7 @@ class BlockCyclic : public harness::Calls<T, BlockCyclic<T>> {
 
   void factor(Use a, const Use*) {
     std::vector<int> pivots(*this->rows(a) + block_);
-    this->call("getrf", this->rows(a), this->rows(a), a, pivots.data(), &this->info);
+    this->call("getrf", this->rows(a), this->columns(a), a, pivots.data(), &this->info);
   }
 
  private:

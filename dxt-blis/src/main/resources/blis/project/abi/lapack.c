@@ -57,21 +57,11 @@ static int sygst(dxt_type type, int itype, char uplo, int n, void *a, int lda, c
   return ran(routines[itype > 1][u](dxt_view(type, a, n, n, lda), dxt_view(type, b, n, n, ldb)));
 }
 
-// A wide matrix is a square one, and columns that only follow its swaps and its first factor.
 static int getrf(dxt_type type, int m, int n, void *a, int lda, int *pivots) {
   const int bad = FIRST([1] = m < 0, n < 0, [4] = too_short(lda, m));
   if (bad || m == 0 || n == 0) return -bad;
-  const dxt_range first = {0, dxt_min(m, n)};
-  const dxt_matrix all = dxt_view(type, a, m, n, lda), A = dxt_block(all, first, first);
-  const dxt_matrix P = dxt_pivots(pivots, first.end);
-  if (m > n) return ran(dxter_lu_tall(A, dxt_rows(all, (dxt_range){n, m}), P));
-  const int info = ran(dxter_lu(A, P));
-  if (m < n) {
-    const dxt_stack rest = {{dxt_columns(all, (dxt_range){m, n})}};
-    dxt_entries_for[type]->swap_rows(P, &rest, (dxt_range){0, n - m});
-    ran(dxter_trsm_lln(DXT_UNIT, 1, A, rest.blocks[0]));
-  }
-  return info;
+  return ran((m == n ? dxter_lu : dxter_lu_any)(dxt_view(type, a, m, n, lda),
+                                                dxt_pivots(pivots, dxt_min(m, n))));
 }
 
 static void finish(const char *name, int result, int *info) {

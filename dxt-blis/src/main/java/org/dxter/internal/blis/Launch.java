@@ -63,23 +63,38 @@ record Launch(Generated generated, Function<Size, String> sizes) {
     List<String> terms = new ArrayList<>();
     for (Call call : generated.seed().graph().nodes(Call.class)) {
       Typing.Signature signature = new Typing.Signature(call.operation(), call.operandTypes());
-      Map<String, Expr> values = new HashMap<>();
+      Map<String, Size> named = new HashMap<>();
       for (Size size : call.isView() ? List.<Size>of() : Typing.sizes(signature)) {
-        String name = call.operation().sizes().get(values.size());
-        values.put(name, new Expr.Name("(double)" + sizes.apply(size)));
+        named.put(call.operation().sizes().get(named.size()), size);
       }
       call.operation()
           .cost()
-          .filter(cost -> cost.parts().allMatch(part -> isArithmetic(part, values.keySet())))
-          .ifPresent(cost -> terms.add("" + cost.substitute(values)));
+          .filter(cost -> cost.parts().allMatch(part -> isArithmetic(part, named.keySet())))
+          .ifPresent(cost -> terms.add("" + spelled(cost, named)));
     }
     String flops = terms.isEmpty() ? "0.0" : String.join(" + ", terms);
     return "(" + flops + ") / " + generated.parameter("per_thread");
   }
 
+  private Expr spelled(Expr cost, Map<String, Size> named) {
+    if (isSize(cost, named.keySet())) {
+      Size size = Sizes.of(cost, named::get);
+      return new Expr.Name(
+          (size instanceof Size.Sum ? "(double)(%s)" : "(double)%s").formatted(sizes.apply(size)));
+    }
+    return cost instanceof Expr.Apply apply ? apply.map(each -> spelled(each, named)) : cost;
+  }
+
+  private static boolean isSize(Expr part, Set<String> names) {
+    return part instanceof Expr.Apply apply
+        ? apply.function().equals("min")
+            && apply.arguments().stream().allMatch(each -> isSize(each, names))
+        : names.contains("" + part);
+  }
+
   private static boolean isArithmetic(Expr part, Set<String> names) {
     return part instanceof Expr.Num
-        || names.contains("" + part)
+        || isSize(part, names)
         || (part instanceof Expr.Apply apply && apply.function().matches("[-+*/]"));
   }
 

@@ -19,7 +19,8 @@ class CheckTest {
     Cli run = Cli.run("check");
     assertThat(run.status()).as(run.out()).isZero();
     for (String target : Dxter.targets()) {
-      int count = Dxter.forTarget(target).rules().stream().mapToInt(RuleInfo::instances).sum();
+      // The two LU factorizations are held to their equations as well.
+ int count = 2 + Dxter.forTarget(target).rules().stream().mapToInt(RuleInfo::instances).sum();
       assertThat(run.out())
           .contains(target + ": " + count + " of " + count + " rule instances hold");
     }

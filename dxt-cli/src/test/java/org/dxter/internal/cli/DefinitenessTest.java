@@ -107,9 +107,8 @@ class DefinitenessTest {
             dxter.generate(seed("negative", "Y := inv(-B * inv(A) * B') * Y")),
             dxter.generate(
                 Seed.parse(
-                    "operation swaps(A: matrix[n, n], P: pivots[n], B: matrix[n, k], E: matrix[z,"
-                        + " k]) { A, P := lu(A, P); B, E := swap_rows(P, B, E); B := inv(trilu(A))"
-                        + " * B }")));
+                    "operation swaps(A: matrix[n, n], P: pivots[n], B: matrix[n, k]) {"
+                        + " A, P := lu(A, P); B := swap_rows(P, B); B := inv(trilu(A)) * B }")));
     Map<String, List<Verdict>> verdicts =
         Tools.orSkip(() -> Implementation.verifyTogether(all, ""));
     assertThat(verdicts.values().stream().flatMap(List::stream))

@@ -11,6 +11,7 @@ import org.dxter.Verdict;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Operations that are defined by equations or by a plain algorithm, and their test data. */
 class MeaningsTest {
@@ -153,6 +154,23 @@ class MeaningsTest {
     Implementation flips = with(FLIP).generate("flips");
     assertThat(flips.verify()).matches(Verdict::passed);
     assertThat(Tools.orSkip(flips::verifyNative)).isNotEmpty().allMatch(Verdict::passed);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"blis", "elemental"})
+  void seedOfEquationsIsRightInTheJvmAndNatively(String target) {
+    String text =
+        COMMUTATOR.substring(0, COMMUTATOR.indexOf("phase"))
+            + "operation commute(A: triangular[m, m] upper, B: triangular[n, n] upper, C: matrix[m,"
+            + " n]) { C := comm(A, B, C) }";
+    Implementation commute = Dxter.forTarget(target).knowledge("own.dxt", text).generate("commute");
+    assertThat(commute.verify()).matches(Verdict::passed);
+    assertThat(Tools.orSkip(commute::verifyNative)).isNotEmpty().allMatch(Verdict::passed);
+  }
+
+  @Test
+  void ruleForTallMatricesIsPricedToo() {
+    assertThat(Dxter.forTarget("elemental").warnings("panel-in-place")).isEmpty();
   }
 
   @Test

@@ -9,8 +9,10 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.Stream;
 import org.apache.commons.math3.complex.Complex;
 import org.dxter.internal.core.rules.KnowledgeBase;
+import org.dxter.internal.core.rules.RuleFingerprints;
 import org.dxter.internal.core.run.Interpreter;
 import org.dxter.internal.core.syntax.Glob;
 import org.dxter.internal.core.syntax.Reader;
@@ -148,7 +150,8 @@ class AlgorithmsTest {
       delimiter = '|',
       textBlock =
           """
-          lu.dxt | refinement lu-var5 | A10, A20 := swap_rows(P1, A10, A20) | A10 := 1 * A10
+          lu.dxt | refinement lu-var5 | [A10; A20] := swap_rows(P1, [A10; A20]) | A10 := 1 * A10
+          lu.dxt | refinement lu-left | when n <= m | when n <= n
           two-sided.dxt | refinement two-sided-trsm-var4 | A21 - 0.5 * Y | A21 + 0.5 * Y
           inverse.dxt | optimization reassociate-left | alpha * gamma | alpha
           inverse.dxt | optimization solve-before-inverting | inv(op(tril(A))) | op(tril(A))
@@ -163,6 +166,41 @@ class AlgorithmsTest {
     assertThat(rule).contains(from);
     String mutant = rule.replace(start, start.split(" ")[0] + " mine").replace(from, to) + "\n";
     assertThat(check("", mutant, "mine").get(0).detail()).contains("should be");
+  }
+
+  @Test
+  void fingerprintSeesWhatADefinitionRestsOn() {
+    String text =
+        """
+        interface inner(A: matrix[m, n]) means { A := %s * A }
+        interface outer(A: matrix[m, n]) means { A := inner(A) }
+        operation f(A: matrix[m, n]) { A := outer(A) }
+        """;
+    assertThat(
+            Stream.of(2, 2, 3)
+                .map(factor -> knowledge("", text.formatted(factor)))
+                .map(
+                    each -> new RuleFingerprints(each).digest(each.program(each.seed("f")).graph()))
+                .distinct())
+        .hasSize(2);
+  }
+
+  @Test
+  void freshResultMayBeDefinedEitherWay() {
+    String text =
+        """
+        interface twice(H: hermitian[n, n], B: matrix[n, k]) -> matrix[n, k]
+          %s ensures result == (H + H) * B
+        refinement mine: twice(H, B) => product_left(%s, H, B)
+        """;
+    for (String means : List.of("", "means { result := 2 * full(H) * B }")) {
+      for (String name : List.of("twice", "mine")) {
+        assertThat(check("", text.formatted(means, 2), name))
+            .singleElement()
+            .matches(CheckResult::passed);
+      }
+      assertThat(check("", text.formatted(means, 3), "mine")).noneMatch(CheckResult::passed);
+    }
   }
 
   @Test

@@ -112,13 +112,13 @@ final class SimulatedGrid implements Simulator<DistributedMatrix> {
             ? List.of(blank(call, inputs, family -> alignment(call, family, frame)))
             : Simulator.overwritten(call, inputs);
     DistributedMatrix target = targets.get(0);
-    // A step that yields a scalar or several results, or takes a diagonal, is a parallel routine,
-    // which communicates as it needs.
+    // A step that yields a scalar or several results, or takes a diagonal or pivots, is a parallel
+    // routine, which communicates as it needs.
     if (call.isInterface()
         || call.isArithmetic()
         || Matrices.isScalar(call.type())
         || targets.size() > 1
-        || call.operandTypes().stream().anyMatch(type -> type.is("diagonal"))) {
+        || call.operandTypes().stream().anyMatch(type -> type.sizes().size() == 1)) {
       List<Dense> wholes = targets.stream().map(DistributedMatrix::whole).toList();
       new Meaning(call, inputs.stream().map(DistributedMatrix::whole).toList(), execution)
           .into(wholes);

@@ -47,10 +47,10 @@ class OwnFusionTest {
         """
         refinement lu-late: A, P := lu(A, P)
          => sweep A diagonal, P down {
-              A11, A21, P1 := lu_panel(A11, A21, P1)  A12, A22 := swap_rows(P1, A12, A22)
+              [A11; A21], P1 := lu([A11; A21], P1)  [A12; A22] := swap_rows(P1, [A12; A22])
               A12 := inv(trilu(A11)) * A12  A22 := A22 - A21 * A12
             }
-            sweep A diagonal, P down { A10, A20 := swap_rows(P1, A10, A20) }
+            sweep A diagonal, P down { [A10; A20] := swap_rows(P1, [A10; A20]) }
         """;
     Dxter late = with(rule).without("lu-var5").without("lu-left").without("lu-crout");
     assertThat(late.generate("lu").verify()).matches(Verdict::passed);

@@ -74,10 +74,16 @@ public record Advice(Target target, Settings settings, Predicate<String> wanted)
                       .anyMatch(type -> type.sizes().contains(Size.Symbol.ONE))));
       for (Rule.Match match : examples) {
         List<Size> sizes =
-            Typing.sizes(
-                new Typing.Signature(match.root().operation(), match.root().operandTypes()));
+            match.variables().values().stream()
+                .flatMap(operand -> operand.type().sizes().stream())
+                .flatMap(Size::atoms)
+                .toList();
         Costs costs =
-            Costs.at(typing, Maps.toMap(sizes, size -> size.equals(Size.Symbol.ONE) ? 1 : SIZE));
+            Costs.at(
+                typing,
+                Maps.toMap(
+                    sizes,
+                    size -> size.constant().isPresent() ? size.constant().getAsInt() : SIZE));
         Optional<Graph> right = rule.right(match);
         if (right.isPresent()) {
           return Optional.of(costs.total(right.get()) / costs.of(match.root()));

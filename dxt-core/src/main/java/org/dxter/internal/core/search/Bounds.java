@@ -1,6 +1,9 @@
 package org.dxter.internal.core.search;
 
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableMultiset;
+import com.google.common.collect.Lists;
+import com.google.common.collect.Multiset;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -10,6 +13,8 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 import org.dxter.internal.core.graph.Call;
+import org.dxter.internal.core.graph.Entry;
+import org.dxter.internal.core.graph.Graph;
 import org.dxter.internal.core.graph.Loop;
 import org.dxter.internal.core.graph.Node;
 import org.dxter.internal.core.rules.Phase;
@@ -70,13 +75,20 @@ final class Bounds {
             .map(name -> problem.costs().planner(name).estimate(problem.graph()))
             .orElse(Planner.Estimate.NOTHING);
     // Bounds can only be compared where all that they leave out is in the dominance key.
+    List<Loop> open = new ArrayList<>(problem.graph().nodes(Loop.class));
+    open.removeIf(Bounds::isFinished);
     boolean comparable =
         future.unsettled().isEmpty()
             && !future.fuses()
-            && problem.graph().nodes(Loop.class).stream().allMatch(Bounds::isFinished);
+            && open.stream().allMatch(loop -> loop.header().entry() instanceof Entry.Joins);
+    // A statement on joined blocks is solved apart, so it adds the same to every graph that has it.
+    Multiset<Graph> joined = ImmutableMultiset.copyOf(Lists.transform(open, Loop::body));
     return new Planner.Estimate(
         work(problem, phase, List.of()) + planned.bound(),
-        planned.dominanceKey().filter(dominanceKey -> comparable));
+        planned
+            .dominanceKey()
+            .filter(key -> comparable)
+            .map(key -> open.isEmpty() ? key : List.of(key, joined)));
   }
 
   private static boolean isFinished(Loop loop) {

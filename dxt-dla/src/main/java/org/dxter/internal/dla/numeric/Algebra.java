@@ -1,5 +1,10 @@
 package org.dxter.internal.dla.numeric;
 
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.IntStream;
 import org.apache.commons.math3.complex.Complex;
 import org.dxter.internal.core.syntax.Diagnostic;
 
@@ -103,5 +108,32 @@ final class Algebra {
       }
     }
     return largest == 0 ? 0 : largest * Math.sqrt(sum);
+  }
+
+  /** The first row with the largest entry in the first column, by the BLAS's measure. */
+  static int largest(Dense a) {
+    return IntStream.range(0, a.rows().length())
+        .boxed()
+        .max(
+            Comparator.comparing(
+                i -> Math.abs(a.get(i, 0).getReal()) + Math.abs(a.get(i, 0).getImaginary())))
+        .orElseThrow(() -> new Diagnostic("an empty column has no largest entry"));
+  }
+
+  /**
+   * Pivots are a column whose entry i says how far below row i the row lies that it is swapped
+   * with, so a block of them means the same for a block of the matrix.
+   */
+  static Dense swapRows(Dense pivots, Dense a) {
+    requireAlike(a.rows(), Dense.Axis.whole(a.rows().length()));
+    List<Integer> rows = new ArrayList<>(IntStream.range(0, a.rows().length()).boxed().toList());
+    for (int k = 0; k < pivots.rows().length(); k++) {
+      int row = k + (int) pivots.get(k, 0).getReal();
+      if (row < k || row >= rows.size()) {
+        throw new Diagnostic("a pivot names a row that is not there");
+      }
+      Collections.swap(rows, k, row);
+    }
+    return a.map((i, j) -> a.get(rows.get(i), j));
   }
 }

@@ -33,17 +33,6 @@ record Evaluation(
       if (e.function().equals("both")) {
         return e.arguments().stream().map(each -> of(each).data()).toList();
       }
-      // STACKS
-      if (e.function().equals("lu") && e.arguments().size() > 1) {
-        return Pivoting.factor(
-            e.arguments().stream().limit(e.arguments().size() - 1).map(x -> of(x).data()).toList(),
-            true);
-      } else if (e.function().equals("swap_rows")) {
-        return Pivoting.swapRows(
-            of(e.argument(0)).data(),
-            e.arguments().stream().skip(1).map(x -> of(x).data()).toList());
-      }
-      // END
       if (execution.defines(e)) {
         return call(e);
       }
@@ -102,6 +91,9 @@ record Evaluation(
       case "strict/1" -> Value.general(Algebra.diagonal(argument.apply(0).expanded(), false));
       case "diag/1" -> Value.general(Algebra.diagonal(argument.apply(0).expanded(), true));
       case "norm/1" -> Value.number(new Complex(Algebra.norm(whole(e.argument(0)).expanded())));
+      case "largest/1" -> Value.number(new Complex(Algebra.largest(argument.apply(0).expanded())));
+      case "swap_rows/2" ->
+          Value.general(Algebra.swapRows(argument.apply(0).data(), argument.apply(1).expanded()));
       case "either/1" -> either(whole(e.argument(0)));
       default -> other(e);
     };

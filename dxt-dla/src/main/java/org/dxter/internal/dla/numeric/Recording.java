@@ -3,17 +3,13 @@ package org.dxter.internal.dla.numeric;
 import com.google.common.collect.ImmutableList;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.Random;
 import java.util.function.ToIntFunction;
 import java.util.function.UnaryOperator;
 import java.util.stream.DoubleStream;
-import java.util.stream.IntStream;
 import org.apache.commons.math3.complex.Complex;
-import org.dxter.internal.core.graph.Node;
 import org.dxter.internal.core.graph.Size;
 import org.dxter.internal.core.rules.Program;
 
@@ -50,7 +46,7 @@ public final class Recording {
                   : EDGES.get(random.nextInt(EDGES.size()));
       Trial trial =
           scaling.apply(new Trial(specification.samples(seed), number, 0, extent, block -> LARGE));
-      recording.add(specification, trial.with((operand, x) -> portable(seed, operand, x, random)));
+      recording.add(specification, trial.with((operand, x) -> portable(x)));
     }
     double[] all = recording.numbers.build().toArray();
     ByteBuffer bytes =
@@ -59,18 +55,10 @@ public final class Recording {
     return bytes.array();
   }
 
-  /** Data that single precision holds exactly, and that leaves pivoting no close calls. */
-  private static Dense portable(Program seed, Node.Parameter operand, Dense x, Random random) {
-    boolean pivoted =
-        operand.type().is("matrix")
-            && seed.variables().values().stream().anyMatch(each -> each.type().is("pivots"));
-    List<Integer> columns = new ArrayList<>(IntStream.range(0, x.rows().length()).boxed().toList());
-    Collections.shuffle(columns, random);
+  /** Data that single precision holds exactly. */
+  private static Dense portable(Dense x) {
     return x.map(
-        (i, j) -> {
-          Complex entry = x.get(i, j).add(pivoted && columns.get(i) == j ? 4 : 0);
-          return new Complex((float) entry.getReal(), (float) entry.getImaginary());
-        });
+        (i, j) -> new Complex((float) x.get(i, j).getReal(), (float) x.get(i, j).getImaginary()));
   }
 
   /** Leaves out a trial whose results say nothing. */

@@ -104,14 +104,14 @@ record Samples(Algorithms algorithms, Map<String, Node.Parameter> operands, Grap
       return Dense.of(down, Dense.Axis.whole(1), (i, j) -> new Complex(random.nextInt(reach - i)));
     }
     Structure structure = Structure.of(type, trial.givenUnit());
-    boolean pivoted = operands.values().stream().anyMatch(each -> each.type().is("pivots"));
+
     return Dense.of(
         down,
         Dense.Axis.whole(trial.size(type.sizes().get(1))),
         (i, j) -> {
           if (!structure.stores(i - j)) {
             return trial.number() / 2 % 2 == 0 ? Complex.NaN : MARKER;
-          } else if (i != j || (pivoted && type.is("matrix"))) {
+          } else if (i != j) {
             return entry.get().divide(Math.max(1, rows / 2));
           }
           return type.is("hermitian")
