@@ -18,6 +18,11 @@ public class DxterException extends RuntimeException {
     super(name.getInput() + ": is no path in this locale; try LC_ALL=C.UTF-8", name);
   }
 
+  @Override
+  public String getMessage() {
+    return String.valueOf(super.getMessage());
+  }
+
   static void run(Runnable action) {
     guard(
         () -> {
