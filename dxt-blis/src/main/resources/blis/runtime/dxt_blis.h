@@ -244,6 +244,7 @@ dxt_matrix dxt_blank(dxt_matrix like, void *buffer);
 dxt_matrix dxt_blank_rows(dxt_matrix like, void *buffer);
 dxt_matrix dxt_blank_columns(dxt_matrix like, void *buffer);
 
+dxt_matrix dxt_duplicate(dxt_team *team, dxt_matrix X, void *buffer);
 void dxt_scale(dxt_team *team, dxt_scalar beta, dxt_matrix C, dxt_shape shape);
 void dxt_axpy(dxt_team *team, dxt_scalar alpha, dxt_matrix X, dxt_shape x_shape, dxt_matrix Y,
               dxt_shape y_shape);

@@ -65,6 +65,16 @@ void dxt_axpy(dxt_team *team, dxt_scalar alpha, dxt_matrix X, dxt_shape x_shape,
   }
 }
 
+dxt_matrix dxt_duplicate(dxt_team *team, dxt_matrix X, void *buffer) {
+  const dxt_matrix Y = dxt_blank(X, buffer);
+  if (Y.rows == 0) return Y;
+  DXT_FOR_SHARES(j, team, Y.columns, Y.columns, 1) {
+    dxt_entries_for[Y.type]->scale(0, Y, DXT_GENERAL, j.current);
+    dxt_entries_for[Y.type]->axpy(1, X, Y, DXT_GENERAL, j.current);
+  }
+  return Y;
+}
+
 void dxt_add_diagonal(dxt_team *team, dxt_scalar alpha, dxt_matrix D, dxt_matrix Y,
                       dxt_shape shape) {
   DXT_FOR_SHARES(j, team, Y.columns, Y.columns, 1) {

@@ -99,6 +99,7 @@ class ConfigurationTest {
     assertThat(rewrite(command, input).text()).contains(verdict);
     assertThat(compiles(output, "-O2", "-DUNUSED", "-DN=100000", "-UVERSION", "-DVERSION=\"2\""))
         .isTrue();
+    assertThat(output).content().contains("#if !(defined __LP64__)");
     for (String flag :
         List.of("-DLOUD", "-DAT(i)=x[0]", "-DWIDE=0", "-DSINGLE", "-DMODE=2", "-UNDEBUG")) {
       assertThat(compiles(input, flag)).as(flag).isTrue();

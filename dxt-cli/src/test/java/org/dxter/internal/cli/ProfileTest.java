@@ -1,6 +1,7 @@
 package org.dxter.internal.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -179,6 +180,18 @@ class ProfileTest {
     assertThat(folder.resolve("el/include/dxter/chol_l.hpp"))
         .content()
         .contains("nb = Int(96)", "n >= 56569 && n <= 113137", "r >= 40 && r <= 40");
+  }
+
+  @Test
+  void keptChoiceFromBeforeTheSafeguardsIsNamedAsOutdated() {
+    Generator careless =
+        new Generator(new Blis(), Settings.DEFAULT.without("careful-*"), List.of("triinv-l"));
+    Generated old = careless.best(careless.seed("triinv-l"), Search.Progress.SILENT);
+    Profile profile = new Profile("blis", 1e-10, Map.of(), List.of()).with(Choices.of(old, 0));
+    Dxter dxter = Dxter.forTarget("blis").machine(Cli.write(folder, "old.json", profile.text()));
+    assertThatThrownBy(() -> dxter.generate("triinv-l"))
+        .hasMessageContaining("lacks the safeguards");
+    assertThat(dxter.generate("chol-l").seconds()).isPresent();
   }
 
   @Test

@@ -8,9 +8,11 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
+import org.dxter.internal.codegen.files.Bundle;
 import org.dxter.internal.codegen.files.Toolchain;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -33,7 +35,9 @@ class TutorialTest {
                 "" + folder));
     command.addAll(Cli.JAVA);
     try (Toolchain toolchain = new Toolchain(System.getenv())) {
-      return toolchain.run(Tools.SHELL, command, Map.of("DXT_NUM_THREADS", "3"));
+      Map<String, String> environment = new HashMap<>(Tools.LAUNCH);
+      environment.put("DXT_NUM_THREADS", "3");
+      return toolchain.run(Tools.SHELL, command, environment);
     }
   }
 
@@ -76,33 +80,27 @@ class TutorialTest {
   }
 
   @Test
-  void operationAddedByTextAloneRuns() {
-    Tools.orSkip(
-        () -> {
-          try (Toolchain toolchain = new Toolchain(System.getenv())) {
+  void operationAddedByTextAloneRunsOnThreadsAndOnAGrid() throws IOException {
+    assertThat(Files.readAllLines(folder.resolve("root.dxt")))
+        .hasSizeLessThan(40)
+        .noneMatch(line -> line.contains("code"));
+    try (Toolchain toolchain = new Toolchain(System.getenv())) {
+      Tools.orSkip(
+          () -> {
             toolchain.requireLibrary(Toolchain.Tool.CC, "blis.h", "blis", "libblis-openmp-dev");
+            toolchain.requireLibrary(Tools.MPICXX, "mpi.h", "openblas", "libopenblas-openmp-dev");
             return true;
-          }
-        });
-    Cli.write(
-        folder,
-        "main.c",
-        """
-        #include "dxt_blis.h"
-        int dxter_transpose_in_place(dxt_matrix A);
-        enum { N = 500 };
-        static double a[N * N];
-        int main(void) {
-          for (int i = 0; i < N * N; i++) a[i] = i;
-          dxt_force_threads(true);
-          int wrong = dxter_transpose_in_place(dxt_view(DXT_DOUBLE, a, N, N, N));
-          for (int i = 0; i < N * N; i++) wrong |= a[i] != i % N * N + i / N;
-          return wrong;
-        }
-        """);
+          });
+    }
+    Bundle.files("programs", "root_threads.c", "root_grid.cpp")
+        .forEach((name, text) -> Cli.write(folder, name, text));
     Toolchain.Run run =
         shell(
-            "cc -Wall -Wextra -Werror main.c flip.c ridge.c dxt_*.c -lblis -lm -pthread; ./a.out");
+            """
+            for f in root_threads.c root.c ridge.c dxt_*.c; do ${CC:-cc} -Wall -Wextra -Werror -c $f; done
+            cc *.o -lblis -lm -pthread; ./a.out
+            mpicxx -std=c++17 -Wall -Wextra -Werror -DOMPI_SKIP_MPICXX -I. root_grid.cpp -lopenblas; mpirun -n 2 ./a.out
+            """);
     assertThat(run.status()).as(run.output()).isZero();
   }
 }

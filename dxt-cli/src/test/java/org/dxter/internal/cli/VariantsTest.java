@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.within;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.dxter.Dxter;
 import org.dxter.Implementation;
 import org.dxter.RuleInfo;
@@ -107,7 +108,14 @@ class VariantsTest {
     all.addAll(dxter.generateAll());
     all.add(dxter.generate(Cli.CHECKOUT + "/dxt-cli/src/test/resources/mixed.dxt"));
     all.add(dxter.generate(Programs.STRUCTURES));
-    assertThat(all.stream().flatMap(each -> each.derivation().stream()).map(Step::rule))
+    all.add(dxter.generate(Cli.CHECKOUT + "/dxt-cli/src/test/resources/unblocked.dxt"));
+    // ControlTest and SafeguardsTest run the first two, and the third changes nothing.
+    Stream<String> elsewhere =
+        Stream.of("recursive-chol", "careful-inverse-and-product", "inverse-of-factor");
+    assertThat(
+            Stream.concat(
+                elsewhere,
+                all.stream().flatMap(each -> each.derivation().stream()).map(Step::rule)))
         .containsAll(dxter.rules().stream().map(RuleInfo::name).toList());
   }
 

@@ -240,6 +240,8 @@ public final class Configuration {
         read.changes.get(name).forEach(each -> extents.add(Range.singleton(each)));
       }
     }
+    // The analyses take long and pointers to have 64 bits.
+    end.add(condition("defined __LP64__", true));
     if (names.contains("assert") && read.last.containsKey("NDEBUG")) {
       end.add(condition("defined NDEBUG", true));
     }

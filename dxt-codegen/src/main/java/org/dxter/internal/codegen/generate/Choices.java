@@ -7,6 +7,7 @@ import org.dxter.internal.codegen.store.SavedGraph;
 import org.dxter.internal.core.graph.Graph;
 import org.dxter.internal.core.rules.Program;
 import org.dxter.internal.core.rules.RuleFingerprints;
+import org.dxter.internal.core.search.Search;
 import org.dxter.internal.core.search.Solution;
 import org.dxter.internal.core.syntax.Diagnostic;
 import org.dxter.internal.core.syntax.Glob;
@@ -60,6 +61,9 @@ public final class Choices {
       Generated kept = generator.kept(seed, choice, graph);
       if (choice.on().extents().size() != Machines.counts(kept.target(), kept.knowledge()).size()) {
         throw new Diagnostic("it is for " + choice.on());
+      }
+      if (!Search.isGuarded(kept.knowledge(), kept.seed(), choice.derivation())) {
+        throw new Diagnostic("it lacks the safeguards against extreme data");
       }
       Verification verification = kept.verify();
       if (!verification.passed()) {

@@ -22,6 +22,7 @@ import org.dxter.internal.core.syntax.Declaration;
 import org.dxter.internal.core.syntax.Diagnostic;
 import org.dxter.internal.core.syntax.Expr;
 import org.dxter.internal.core.syntax.Glob;
+import org.dxter.internal.core.syntax.Operation;
 import org.dxter.internal.core.syntax.SourceLocation;
 import org.dxter.internal.core.syntax.Statement;
 
@@ -61,6 +62,11 @@ public final class KnowledgeBase {
       }
     }
     others = others(all(declarations, Declaration.Phase.class));
+    for (Operation operation : vocabulary().operations(Operation.Role.INTERFACE)) {
+      if (others.contains(operation.name()) && hasAlgorithm(operation)) {
+        written.add(rule(Others.definition(operation), resolver));
+      }
+    }
     for (Declaration.Rewrite rewrite : generic) {
       others.stream()
           .map(name -> vocabulary().operations(name).get(0))
@@ -77,7 +83,7 @@ public final class KnowledgeBase {
     return Others.isFor(rewrite) && vocabulary().operations(Others.NAME).isEmpty();
   }
 
-  /** The operations that have refinements for a phase to place, of which no phase names any. */
+  /** The operations that have algorithms for a phase to place, of which no phase names any. */
   private Set<String> others(List<Declaration.Phase> declared) {
     List<String> named =
         declared.stream()
@@ -91,17 +97,35 @@ public final class KnowledgeBase {
                 rule -> rule.kind() == Declaration.RuleKind.REFINEMENT && rule.layer().isEmpty())
             .toList();
     free.forEach(rule -> unknown.add(rule.pattern().function()));
+    vocabulary().operations(Operation.Role.INTERFACE).stream()
+        .filter(
+            each ->
+                hasAlgorithm(each)
+                    && written.stream()
+                        .noneMatch(rule -> rule.pattern().function().equals(each.name())))
+        .forEach(each -> unknown.add(each.name()));
     free.stream()
         .filter(rule -> Glob.any(named, rule.name()))
         .forEach(rule -> unknown.remove(rule.pattern().function()));
     return unknown;
   }
 
-  /** Only an unblocked routine can compute with entries. */
+  /**
+   * Whether a target offers a rule a loop mode on the chance that its iterations are independent.
+   */
+  public boolean isOfferedAMode(Rule rule) {
+    return rule.hasMode() && others.contains(rule.pattern().function());
+  }
+
+  private static boolean hasAlgorithm(Operation operation) {
+    return !operation.contract().algorithm().isEmpty() && !operation.overwrites().isEmpty();
+  }
+
   private boolean isOther(Rule rule, Declaration.Use use) {
     return use.names().contains(Others.NAME)
         && others.contains(rule.pattern().function())
-        && (use.block().equals(Optional.of(Block.UNIT.name())) || !rule.hasArithmeticOnEntries());
+        && (use.block().equals(Optional.of(Block.UNIT.name()))
+            || !Others.isUnblocked(rule, typing));
   }
 
   /** A match's right side. Sizes are symbolic, so searches at other sizes ask for the same ones. */

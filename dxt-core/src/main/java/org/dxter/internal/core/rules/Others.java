@@ -27,6 +27,8 @@ import org.dxter.internal.core.syntax.Statement;
 final class Others {
   static final String NAME = "others";
 
+  private static final String DEFINITION = "-by-definition";
+
   private final Operation operation;
 
   /** What each name of the rule stands for, by the operands of the operation. */
@@ -47,6 +49,53 @@ final class Others {
         && call.function().equals(NAME)
         && call.arguments().size() == 2
         && assign.targets().equals(List.of("" + call.argument(1)));
+  }
+
+  /** An operation's plain algorithm is its first unblocked one. */
+  static Declaration.Rewrite definition(Operation operation) {
+    Statement.Assign call = operation.meaning().orElseThrow();
+    List<Expr> arguments = new ArrayList<>(((Expr.Apply) call.value()).arguments());
+    arguments.addAll(operation.attributes());
+    return new Declaration.Rewrite(
+        Declaration.RuleKind.REFINEMENT,
+        operation.name() + DEFINITION,
+        operation.attributes(),
+        List.of(),
+        List.of(call.with(new Expr.Apply(operation.name(), arguments))),
+        Optional.empty(),
+        Optional.empty(),
+        operation.contract().algorithm(),
+        operation.location());
+  }
+
+  /**
+   * Only an unblocked routine can compute with entries, and a definition holds only for a step of
+   * 1.
+   */
+  static boolean isUnblocked(Rule rule, Typing typing) {
+    return rule.name().equals(rule.pattern().function() + DEFINITION)
+        || computesWithEntries(rule.statements(), typing);
+  }
+
+  private static boolean computesWithEntries(List<Statement> statements, Typing typing) {
+    return statements.stream().anyMatch(each -> computesWithEntries(each, typing));
+  }
+
+  private static boolean computesWithEntries(Statement statement, Typing typing) {
+    if (statement instanceof Statement.Sweep sweep) {
+      return computesWithEntries(sweep.body(), typing);
+    } else if (statement instanceof Statement.Branch branch) {
+      return (typing.isArithmetic(branch.condition()) && namesEntries(branch.test()))
+          || computesWithEntries(branch.then(), typing)
+          || computesWithEntries(branch.otherwise(), typing);
+    }
+    return statement instanceof Statement.Arithmetic arithmetic
+        && namesEntries(arithmetic.assign());
+  }
+
+  private static boolean namesEntries(Statement.Assign assign) {
+    return Arithmetic.names(assign, true).stream()
+        .anyMatch(name -> Character.isUpperCase(name.charAt(0)));
   }
 
   static Declaration.Rewrite instance(Declaration.Rewrite rule, Operation operation) {

@@ -171,25 +171,12 @@ public final class Rule {
     return List.of(text, left, right, placement);
   }
 
-  boolean hasArithmeticOnEntries() {
-    return right.stream().anyMatch(this::hasArithmeticOnEntries);
+  boolean hasMode() {
+    return placement.mode().isPresent();
   }
 
-  private boolean hasArithmeticOnEntries(Statement statement) {
-    if (statement instanceof Statement.Sweep sweep) {
-      return sweep.body().stream().anyMatch(this::hasArithmeticOnEntries);
-    } else if (statement instanceof Statement.Branch branch) {
-      return (typing.isArithmetic(branch.condition()) && namesEntries(branch.test()))
-          || Stream.concat(branch.then().stream(), branch.otherwise().stream())
-              .anyMatch(this::hasArithmeticOnEntries);
-    }
-    return statement instanceof Statement.Arithmetic arithmetic
-        && namesEntries(arithmetic.assign());
-  }
-
-  private static boolean namesEntries(Statement.Assign assign) {
-    return Arithmetic.names(assign, true).stream()
-        .anyMatch(name -> Character.isUpperCase(name.charAt(0)));
+  List<Statement> statements() {
+    return right;
   }
 
   /** The operations on both sides. */
@@ -299,8 +286,9 @@ public final class Rule {
   public Optional<Graph> insist(Match match) {
     Graph result = Diagnostic.at(this, () -> build(match));
     Call root = match.root();
+    boolean stays = placement.to().orElse(root.layer()).equals(root.layer());
     for (Loop loop : loopsMade(match, result)) {
-      if (!legal(loop) || !progresses(loop, root.layer())) {
+      if (!legal(loop) || (stays && !Legality.progresses(loop, root))) {
         return Optional.empty();
       }
     }
@@ -387,20 +375,8 @@ public final class Rule {
     return loops;
   }
 
-  /** Whether every loop of a nest that has a mode is independent. */
   private boolean legal(Loop loop) {
-    return (loop.header().mode().isEmpty() || typing.domain().independent(loop))
-        && loop.body().nodes(Loop.class).stream().allMatch(this::legal);
-  }
-
-  /** Within one layer, only a sweep that makes something smaller is progress. */
-  private boolean progresses(Loop loop, String layer) {
-    if (!placement.to().orElse(layer).equals(layer)) {
-      return true;
-    } else if (loop.header().entry() instanceof Entry.Procedure procedure) {
-      return !procedure.halves().extent().fits(procedure.halves().block());
-    }
-    return loop.header().range().filter(range -> range.extent().fits(range.block())).isEmpty();
+    return Legality.isIndependent(loop, typing.domain());
   }
 
   public String title() {

@@ -78,10 +78,8 @@ final class Bounds {
     List<Loop> open = new ArrayList<>(problem.graph().nodes(Loop.class));
     open.removeIf(Bounds::isFinished);
     boolean comparable =
-        future.unsettled().isEmpty()
-            && !future.fuses()
-            && open.stream().allMatch(loop -> loop.header().entry() instanceof Entry.Joins);
-    // A statement on joined blocks is solved apart, so it adds the same to every graph that has it.
+        future.unsettled().isEmpty() && !future.fuses() && open.stream().allMatch(Bounds::runsOnce);
+    // Such a block is solved apart, so it adds the same to every graph that has it.
     Multiset<Graph> joined = ImmutableMultiset.copyOf(Lists.transform(open, Loop::body));
     return new Planner.Estimate(
         work(problem, phase, List.of()) + planned.bound(),
@@ -89,6 +87,12 @@ final class Bounds {
             .dominanceKey()
             .filter(key -> comparable)
             .map(key -> open.isEmpty() ? key : List.of(key, joined)));
+  }
+
+  /** As a statement on joined blocks does, or an unblocked routine. */
+  private static boolean runsOnce(Loop loop) {
+    return loop.header().range().isEmpty()
+        && (loop.header().entry() instanceof Entry.Joins || loop.isTask());
   }
 
   private static boolean isFinished(Loop loop) {

@@ -1,6 +1,7 @@
 package org.dxter.internal.core.search;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
 
 import com.google.common.collect.ImmutableList;
 import java.util.ArrayList;
@@ -99,6 +100,18 @@ public final class Search {
       KnowledgeBase knowledge, Program seed, Costs costs, Limits limits, Progress progress) {
     Search search = new Search(knowledge, limits, progress);
     return search.result(Sections.of(search, seed, costs));
+  }
+
+  /**
+   * Whether a derivation has safeguards, if its seed needs any. One that was stored may predate
+   * them.
+   */
+  public static boolean isGuarded(
+      KnowledgeBase knowledge, Program seed, List<Solution.Line> derivation) {
+    Search search = new Search(knowledge, Limits.DEFAULT, Progress.SILENT);
+    Set<String> names = knowledge.safeguards().stream().map(Rule::name).collect(toSet());
+    return Safeguards.apply(seed.graph(), knowledge, search.rewriter).steps().isEmpty()
+        || derivation.stream().map(Solution.Line::rule).anyMatch(names::contains);
   }
 
   Result result(Sections sections) {

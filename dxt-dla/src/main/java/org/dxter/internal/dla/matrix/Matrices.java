@@ -98,6 +98,7 @@ public class Matrices implements Domain {
       case "tril" -> triangle(operand, "lower");
       case "triu" -> triangle(operand, "upper");
       case "trilu" -> triangle(operand, "lower").with("diagonal", "unit");
+      case "triuu" -> triangle(operand, "upper").with("diagonal", "unit");
       case Expr.NEGATE, "conj" -> operand;
       case "times" -> Type.SCALAR;
       default -> throw new Diagnostic("there is no view '" + name + "' of a matrix");

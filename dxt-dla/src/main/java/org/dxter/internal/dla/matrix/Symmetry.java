@@ -4,6 +4,7 @@ import com.google.common.base.Ascii;
 import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -26,7 +27,8 @@ enum Symmetry implements UnaryOperator<Declaration.Rewrite> {
 
   Symmetry(String... directions) {
     ImmutableMap.Builder<String, String> pairs = ImmutableMap.builder();
-    for (String pair : Lists.asList("lower upper", "tril triu", directions)) {
+    for (String pair :
+        Iterables.concat(List.of("lower upper", "tril triu", "trilu triuu"), List.of(directions))) {
       List<String> words = Splitter.on(' ').splitToList(pair);
       pairs.put(words.get(0), words.get(1)).put(words.get(1), words.get(0));
     }

@@ -48,7 +48,8 @@ public record Checker(KnowledgeBase knowledge, Simulator.Factory machine) {
   public List<CheckResult> check(Predicate<String> wanted) {
     List<Supplier<CheckResult>> checks = new ArrayList<>();
     for (Rule rule : knowledge.rules()) {
-      if (wanted.test(rule.name())) {
+      // Such an instance may apply to nothing. The rule's others are checked, and so is any winner.
+      if (wanted.test(rule.name()) && !knowledge.isOfferedAMode(rule)) {
         String instance = rule.title();
         String layer = rule.layer().map(name -> " @" + name).orElse("");
         checks.add(() -> verdict(instance + layer, rule.location(), () -> sides(rule)));

@@ -110,10 +110,12 @@ final class Steps {
     if (!target.is("matrix") && !x.is("diagonal")) {
       function = "axpyt";
       boolean opposite = !x.is("matrix") && x.is("lower") != target.is("lower");
+      // Only a Hermitian target drops the imaginary parts of a Hermitian diagonal by itself.
+      boolean keepsImaginary = x.is("hermitian") && !target.is("hermitian");
       source =
-          x.isSelfImage() && opposite
+          x.isSelfImage() && opposite && !keepsImaginary
               ? x.mirrored()
-              : opposite || x.hasUnitDiagonal() ? general(x) : x;
+              : opposite || keepsImaginary || x.hasUnitDiagonal() ? general(x) : x;
     }
     Expr update = application(function, target, List.of(alpha, source.operand()));
     if (beta.equals(Term.ZERO)) {
