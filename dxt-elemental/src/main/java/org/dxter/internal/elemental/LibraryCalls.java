@@ -119,7 +119,10 @@ final class LibraryCalls implements Dispatch.Calls {
               searched,
               key ->
                   machine(
-                      key.parameter("r"), key.parameter("c"), key.parameter("complex"), () -> 1));
+                      (double) key.parameter(ROWS.name()),
+                      (double) key.parameter(COLUMNS.name()),
+                      (double) key.parameter(COMPLEX.name()),
+                      () -> 1));
       for (Map<String, Long> shape : routine.first().target().libraryShapes(searched, seed)) {
         for (int part : List.of(1, 2, 4, 16)) {
           all.add(machine.at(Maps.transformValues(shape, size -> Math.max(1, size / part)), TIGHT));
