@@ -20,7 +20,7 @@ class CheckTest {
     assertThat(run.status()).as(run.out()).isZero();
     for (String target : Dxter.targets()) {
       // The two LU factorizations are held to their equations as well.
- int count = 2 + Dxter.forTarget(target).rules().stream().mapToInt(RuleInfo::instances).sum();
+      int count = 2 + Dxter.forTarget(target).rules().stream().mapToInt(RuleInfo::instances).sum();
       assertThat(run.out())
           .contains(target + ": " + count + " of " + count + " rule instances hold");
     }

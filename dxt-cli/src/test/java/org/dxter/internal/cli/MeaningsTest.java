@@ -110,9 +110,10 @@ class MeaningsTest {
         .contains("A * C - C * B == old(C) does not hold");
   }
 
-  @Test
-  void rulesThatRestOnAWrongBaseCaseNameIt() {
-    assertThat(failures(with(COMMUTATOR, "(A - B)", "(A - conj(B))"), "comm*"))
+  @ParameterizedTest
+  @ValueSource(strings = {"(A - conj(B))", "(A - A)"})
+  void rulesThatRestOnAWrongBaseCaseNameIt(String divisor) {
+    assertThat(failures(with(COMMUTATOR, "(A - B)", divisor), "comm*"))
         .hasSize(5)
         .allMatch(each -> each.startsWith("comm-scalar") || each.contains("rule comm-scalar at"));
   }

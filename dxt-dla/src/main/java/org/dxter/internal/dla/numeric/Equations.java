@@ -35,7 +35,7 @@ final class Equations {
     if (operation.overwrites().isEmpty()) {
       named.put(Contract.RESULT, Value.general(results.get(0)));
     }
-    evaluation = new Evaluation(operation.name(), named, execution, Evaluation::undefined);
+    evaluation = new Evaluation(operation.name(), named, execution, Evaluation.NO_OTHERS);
   }
 
   private static String old(String name) {

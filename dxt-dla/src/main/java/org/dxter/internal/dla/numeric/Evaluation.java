@@ -23,9 +23,11 @@ record Evaluation(
   /** The name of the identity, unless an operand has it. */
   private static final String IDENTITY = "I";
 
-  static Dense undefined(Expr.Apply call) {
-    throw new Diagnostic("nothing gives a meaning to " + call);
-  }
+  /** For a machine that has no functions of its own. */
+  static final Function<Expr.Apply, Dense> NO_OTHERS =
+      call -> {
+        throw new Diagnostic("nothing gives a meaning to " + call);
+      };
 
   /** The values of a formula that may have several. */
   List<Dense> all(Expr expr) {

@@ -173,7 +173,7 @@ public final class Execution {
         .orElseGet(() -> unfinished(operands.shape()));
   }
 
-  /** Data on which the equations have no solution says nothing against a rule. */
+  /** A result that is not finite may be the fault of the data, so it bars no rule. */
   private List<Dense> checked(Algorithms.Unblocked way, Call call, Operands operands) {
     Rule rule = way.rule();
     Stuck known = wrong.get(rule);
@@ -182,23 +182,20 @@ public final class Execution {
     }
     List<Dense> results = run(way.graph(), operands.copies());
     List<Value> before = values(call, operands.copies());
-    boolean finite =
-        Stream.concat(
-                before.stream(),
-                Streams.zip(call.results().stream().map(Node::type), results.stream(), this::value))
-            .allMatch(value -> Double.isFinite(value.structure().norm(value.data())));
-    Optional<String> violation = finite ? violation(call, before, results) : Optional.empty();
+    if (!before.stream().allMatch(Value::isFinite)) {
+      return results;
+    }
+    String culprit =
+        "%s%srule %s at %s"
+            .formatted(call.operation().name(), CANNOT_RUN, rule.title(), rule.location());
+    if (!Streams.zip(call.results().stream().map(Node::type), results.stream(), this::value)
+        .allMatch(Value::isFinite)) {
+      throw new Algebra.Singular(culprit + " gives no finite result " + sizes(operands.shape()));
+    }
+    Optional<String> violation = violation(call, before, results);
     if (violation.isPresent()) {
       Stuck blame =
-          new Stuck(
-              "%s%srule %s at %s is wrong: %s, %s"
-                  .formatted(
-                      call.operation().name(),
-                      CANNOT_RUN,
-                      rule.title(),
-                      rule.location(),
-                      violation.get(),
-                      sizes(operands.shape())));
+          new Stuck(culprit + " is wrong: " + violation.get() + ", " + sizes(operands.shape()));
       wrong.put(rule, blame);
       throw blame;
     }

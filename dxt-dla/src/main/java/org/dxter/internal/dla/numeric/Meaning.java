@@ -22,7 +22,7 @@ public record Meaning(
     Call call, List<Dense> operands, Execution execution, Function<Expr.Apply, Dense> builtIns) {
   /** A meaning with no functions beyond linear algebra. */
   public Meaning(Call call, List<Dense> operands, Execution execution) {
-    this(call, operands, execution, Evaluation::undefined);
+    this(call, operands, execution, Evaluation.NO_OTHERS);
   }
 
   /** The value of a view. */

@@ -1,5 +1,7 @@
 package org.dxter.internal.dla.numeric;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
 import java.util.ArrayList;
@@ -50,13 +52,14 @@ record Operands(Operation operation, List<Value> values, Map<String, Dense.Axis>
         ordered.put(extent, Sizes.sum(last, more));
         last = extent == 0 ? last : Sizes.sum(last, more);
       }
-      return List.of(
-          signature(typing, Maps.transformValues(extents, ordered::get)),
-          signature(
-              typing,
-              Maps.transformEntries(
-                  extents,
-                  (name, extent) -> extent == 1 ? Size.Symbol.ONE : new Size.Symbol(name))));
+      Map<String, Object> exact = new HashMap<>();
+      Map<String, Object> plain = new HashMap<>();
+      extents.forEach(
+          (name, extent) -> {
+            exact.put(name, requireNonNull(ordered.get(extent)));
+            plain.put(name, extent == 1 ? Size.Symbol.ONE : new Size.Symbol(name));
+          });
+      return List.of(signature(typing, exact), signature(typing, plain));
     }
 
     /** Whatever the signature leaves open is as the data has it, or else the default. */

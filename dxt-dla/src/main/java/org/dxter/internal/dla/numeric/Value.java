@@ -21,6 +21,10 @@ record Value(Structure structure, Dense data) {
     return structure.shape() == Structure.Shape.TRIANGULAR;
   }
 
+  boolean isFinite() {
+    return Double.isFinite(structure.norm(data));
+  }
+
   Dense expanded() {
     return structure.expand(data);
   }
