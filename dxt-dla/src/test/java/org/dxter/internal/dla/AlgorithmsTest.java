@@ -61,6 +61,9 @@ class AlgorithmsTest {
                 .filter(v -> v.subject().contains("in parallel"))
                 .map(v -> v.subject().split(" ")[0]))
         .containsOnly(
+            "divide-by-rows",
+            "sylv-entry",
+            "lyap-entry",
             "gemm-by-rows",
             "gemm-by-columns",
             "gemmt-by-rows",
