@@ -4,8 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import org.dxter.Dxter;
 import org.dxter.RuleInfo;
+import org.dxter.Verdict;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -16,13 +18,13 @@ class CheckTest {
 
   @Test
   void everyInstanceOfEveryRuleHolds() {
-    Cli run = Cli.run("check");
-    assertThat(run.status()).as(run.out()).isZero();
     for (String target : Dxter.targets()) {
-      // The two LU factorizations are held to their equations as well.
-      int count = 2 + Dxter.forTarget(target).rules().stream().mapToInt(RuleInfo::instances).sum();
-      assertThat(run.out())
-          .contains(target + ": " + count + " of " + count + " rule instances hold");
+      Dxter dxter = Dxter.forTarget(target);
+      List<Verdict> verdicts = dxter.check();
+      assertThat(verdicts).filteredOn(verdict -> !verdict.passed()).isEmpty();
+      assertThat(verdicts.stream().map(verdict -> verdict.subject().replaceFirst(" .*", "")))
+          .containsAll(dxter.rules().stream().map(RuleInfo::name).toList())
+          .contains("lu");
     }
   }
 

@@ -86,7 +86,7 @@ class MeaningsTest {
       assertThat(changed).contains(changes[i]);
       changed = changed.replace(changes[i], changes[i + 1]);
     }
-    return Dxter.forTarget("blis").knowledge("own.dxt", changed).without("pack-while-adding");
+    return Dxter.forTarget("blis").knowledge("own.dxt", changed);
   }
 
   private static List<String> failures(Dxter dxter, String rules) {

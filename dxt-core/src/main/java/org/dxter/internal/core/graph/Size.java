@@ -169,7 +169,6 @@ public sealed interface Size {
 
   /** Whether this size is at most the block size, whatever the sizes of the seed. */
   default boolean fits(Block block) {
-    return (block.equals(Block.UNIT) && isOne())
-        || bounds().stream().anyMatch(bound -> bound.atMost(block));
+    return isOne() || bounds().stream().anyMatch(bound -> bound.atMost(block));
   }
 }
