@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.dxter.internal.core.graph.Call;
 import org.dxter.internal.core.graph.Graph;
 import org.dxter.internal.core.graph.Loop;
@@ -38,7 +39,10 @@ class FusionTest {
   /** The graph with the one call that a rule fits replaced by its loop. */
   private static Graph refined(Graph graph, String name) {
     Rule rule =
-        KNOWLEDGE.rules().stream().filter(r -> r.name().equals(name)).findFirst().orElseThrow();
+        KNOWLEDGE.rules().stream()
+            .filter(r -> r.name().equals(name) && !r.layer().equals(Optional.of("scalars")))
+            .findFirst()
+            .orElseThrow();
     Rule.Match match =
         graph.nodes(Call.class).stream()
             .flatMap(call -> rule.match(call).stream())

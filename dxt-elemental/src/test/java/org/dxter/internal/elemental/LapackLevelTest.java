@@ -81,8 +81,10 @@ class LapackLevelTest {
             define scatter(w) = 1e9 + (per_copy + per_miss) * width * w
             define copy(w, step) = if(step < 16, 1e9 + per_copy * width * w, scatter(w))
             """);
-    Generated best = generate(Settings.DEFAULT, seed);
-    Generated brief = generate(Settings.DEFAULT.knowledge(surcharge), seed);
+    // The original has no second arm for extreme data.
+    Settings settings = Settings.DEFAULT.without("careful-*");
+    Generated best = generate(settings, seed);
+    Generated brief = generate(settings.knowledge(surcharge), seed);
     assertThat(moves(brief)).isLessThanOrEqualTo(original);
     if (moves(best) > original) {
       Costs costs = Costs.outermost(best.knowledge().typing(), Map.of("m", 8e4, "n", 8e4));

@@ -78,7 +78,9 @@ class OwnFusionTest {
       throws IOException {
     String operands = "A: hermitian[n, n], L: triangular[n, n], B: matrix[n, k], C: matrix[m, n]";
     Implementation best =
-        with("operation f(%s) { %s }".formatted(operands, statements)).generate("f");
+        with("operation f(%s) { %s }".formatted(operands, statements))
+            .without("careful-*")
+            .generate("f");
     assertThat(fused(best)).isEqualTo(fuses);
     assertThat(best.verify()).matches(Verdict::passed);
   }
