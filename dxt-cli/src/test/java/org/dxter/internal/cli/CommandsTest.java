@@ -103,7 +103,7 @@ class CommandsTest {
           gen trmm-xyz --target=blis                  | unknown seed 'trmm-xyz'; choose from trmm-lln, trmm-llt
           gen nothing --target=blis                   | unknown seed 'nothing'; 'dxter list' shows them
           gen chol-* --target=elemental               | 'chol-*' fits 2 seeds; name one
-          verify q* --target=elemental                | unknown seed 'q*'
+          verify z* --target=elemental                | unknown seed 'z*'
           verify lu --target=elemental --elemental x  | --elemental needs --native
           lib --target=elemental                      | --output
           gen chol-l --target=cuda                    | unknown target 'cuda'; choose from blis, elemental

@@ -31,7 +31,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class AlgorithmsTest {
   private static final String PHASES =
       """
-      layers top, bottom
+      layers top, bottom, sequential
       block b = 8
       loop parallel share 1 cost 0
       phase all { use * from top to bottom by b %s }

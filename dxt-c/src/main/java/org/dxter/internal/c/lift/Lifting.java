@@ -17,6 +17,7 @@ import org.dxter.internal.c.calls.BoundSeed;
 import org.dxter.internal.c.calls.Prelude;
 import org.dxter.internal.c.sets.IntSets;
 import org.dxter.internal.c.source.CCompiler;
+import org.dxter.internal.c.source.Configuration;
 import org.dxter.internal.c.source.Edits;
 import org.dxter.internal.c.source.Unit;
 import org.dxter.internal.c.tree.LoopReport;
@@ -79,7 +80,7 @@ public final class Lifting {
               backend.declarations(),
               unit.names(),
               compiler.definedByFlags());
-      lifting.edits.prepend(unit.preamble(), prelude);
+      lifting.edits.prepend(unit.preamble(), Configuration.SIZES + prelude);
       unit.configuration().require(lifting.edits, unit.procedures(), lifting.replaced);
     }
     String text = lifting.edits.apply();

@@ -13,6 +13,7 @@ import org.dxter.internal.c.calls.Prelude;
 import org.dxter.internal.c.program.CProgram;
 import org.dxter.internal.c.program.CRoutine;
 import org.dxter.internal.c.source.CCompiler;
+import org.dxter.internal.c.source.Configuration;
 import org.dxter.internal.c.source.Directives;
 import org.dxter.internal.c.source.Edits;
 import org.dxter.internal.c.source.RewrittenSource;
@@ -117,8 +118,9 @@ public final class Draft {
     if (!changed.isEmpty()) {
       all.prepend(
           unit.preamble(),
-          Directives.forC89(
-              Prelude.of(command, edits.inserted(), declarations, compiler.definedByFlags())));
+          Configuration.SIZES
+              + Directives.forC89(
+                  Prelude.of(command, edits.inserted(), declarations, compiler.definedByFlags())));
     }
     return all.apply();
   }

@@ -38,6 +38,9 @@ import org.eclipse.cdt.core.dom.ast.IASTTranslationUnit;
  * reading may be wrong under other flags or headers, so it gets checks that then stop the compiler.
  */
 public final class Configuration {
+  /** The analyses take long and pointers to have 64 bits. */
+  public static final String SIZES = condition("defined __LP64__", true);
+
   private static final String SAME =
       """
       #define DXT_QUOTE(text) #text
@@ -240,8 +243,6 @@ public final class Configuration {
         read.changes.get(name).forEach(each -> extents.add(Range.singleton(each)));
       }
     }
-    // The analyses take long and pointers to have 64 bits.
-    end.add(condition("defined __LP64__", true));
     if (names.contains("assert") && read.last.containsKey("NDEBUG")) {
       end.add(condition("defined NDEBUG", true));
     }

@@ -32,6 +32,10 @@ public record Phase(
     return call.isInterface() && culls.contains(call.layer());
   }
 
+  public boolean hasRulesAt(String layer) {
+    return Iterables.any(rules.values(), rule -> rule.layer().orElse(layer).equals(layer));
+  }
+
   /** Whether a derivation has made a loop that is only there to be fused, and has not fused it. */
   public boolean leavesUnfused(Derived derived) {
     return derived.graph().nodes(Loop.class).stream()

@@ -116,7 +116,7 @@ record Sections(Search search, Program seed, List<Section> sections, boolean exh
       Call call = (Call) steps.get(at);
       if (at == steps.size() - 1
           || search.knowledge.phases().stream()
-              .filter(phase -> phase.culls(call))
+              .filter(phase -> phase.hasRulesAt(call.layer()))
               .limit(1)
               .anyMatch(first -> first.matches(call).size() > 1)) {
         units.add(steps.subList(from, at + 1));
