@@ -52,7 +52,6 @@
       <resource>
         <directory>${project.basedir}/..</directory>
         <includes>
-          <include>knowledge-bases/cblas/*.dxt</include>
           <include>knowledge-bases/idioms/*.dxt</include>
         </includes>
       </resource>

@@ -27,4 +27,20 @@
       <version>55.2.0</version>
     </dependency>
   </dependencies>
+
+  <build>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+      </resource>
+      <resource>
+        <directory>${project.basedir}/..</directory>
+        <includes>
+          <include>knowledge-bases/targets.txt</include>
+          <include>knowledge-bases/cblas/*.dxt</include>
+          <include>knowledge-bases/cublas/*.dxt</include>
+        </includes>
+      </resource>
+    </resources>
+  </build>
 </project>

@@ -68,9 +68,11 @@ static void run(dxt_team *team, const void *arguments) {
         // A11_11 := chol(A11_11)
         dxt_chol(self, A11_11, DXT_UPPER | DXT_HERMITIAN);
 
-        // A11_12 := A11_12 - A11_01' * A11_02
+        // For A11_12 := (1 * A11_12' * inv(triu(A11_11)))'
         const dxt_matrix A11_11_packed =
             dxt_pack_solver(self, A11_11, DXT_UPPER, dxt_workspace(self, 1));
+
+        // A11_12 := A11_12 - A11_01' * A11_02
         dxt_unpacked_kernel(self, -1, A11_01Adj_packed, A11_02, 1, A11_12, DXT_GENERAL);
 
         // Z_packed := 0 * A11_12'
@@ -98,8 +100,10 @@ static void run(dxt_team *team, const void *arguments) {
       const dxt_matrix A12_1 = dxt_columns(A12, j.current);
       const dxt_matrix A12_2 = dxt_columns(A12, j.after);
 
-      // Z_packed := 0 * A12_1'
+      // For A12_1 := (1 * A12_1' * inv(triu(A11)))'
       const dxt_matrix A11_packed = dxt_pack_solver(team, A11, DXT_UPPER, dxt_workspace(team, 2));
+
+      // Z_packed := 0 * A12_1'
       const dxt_matrix Z_packed = dxt_blank_rows(dxt_adjoint(A12_1), dxt_workspace(team, 3));
       dxt_wait(team);
 
@@ -132,9 +136,11 @@ static void run(dxt_team *team, const void *arguments) {
           // A22_11_11 := chol(A22_11_11)
           dxt_chol(self, A22_11_11, DXT_UPPER | DXT_HERMITIAN);
 
-          // A22_11_12 := A22_11_12 - A22_11_01' * A22_11_02
+          // For A22_11_12 := (1 * A22_11_12' * inv(triu(A22_11_11)))'
           const dxt_matrix A22_11_11_packed =
               dxt_pack_solver(self, A22_11_11, DXT_UPPER, dxt_workspace(self, 1));
+
+          // A22_11_12 := A22_11_12 - A22_11_01' * A22_11_02
           dxt_unpacked_kernel(self, -1, A22_11_01Adj_packed, A22_11_02, 1, A22_11_12, DXT_GENERAL);
 
           // Z_packed_v3 := 0 * A22_11_12'

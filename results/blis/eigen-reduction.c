@@ -103,9 +103,11 @@ static void run(dxt_team *team, const void *arguments) {
         // B11_11 := chol(B11_11)
         dxt_chol(self, B11_11, DXT_LOWER | DXT_HERMITIAN);
 
-        // B11_21 := B11_21 - B11_20 * B11_10'
+        // For B11_21 := B11_21 * inv(tril(B11_11)')
         const dxt_matrix B11_11Adj_packed =
             dxt_pack_solver(self, dxt_adjoint(B11_11), DXT_UPPER, dxt_workspace(self, 0));
+
+        // B11_21 := B11_21 - B11_20 * B11_10'
         dxt_unpacked_kernel(self, -1, B11_20, dxt_adjoint(B11_10), 1, B11_21, DXT_GENERAL);
 
         // Z_packed := 0 * B11_21
@@ -133,9 +135,11 @@ static void run(dxt_team *team, const void *arguments) {
       const dxt_matrix B21_1 = dxt_rows(B21, j.current);
       const dxt_matrix B21_2 = dxt_rows(B21, j.after);
 
-      // Z_packed := 0 * B21_1
+      // For B21_1 := B21_1 * inv(tril(B11)')
       const dxt_matrix B11Adj_packed =
           dxt_pack_solver(team, dxt_adjoint(B11), DXT_UPPER, dxt_workspace(team, 2));
+
+      // Z_packed := 0 * B21_1
       const dxt_matrix Z_packed = dxt_blank_rows(B21_1, dxt_workspace(team, 3));
       dxt_wait(team);
 
@@ -166,9 +170,11 @@ static void run(dxt_team *team, const void *arguments) {
           // B22_11_11 := chol(B22_11_11)
           dxt_chol(self, B22_11_11, DXT_LOWER | DXT_HERMITIAN);
 
-          // B22_11_21 := B22_11_21 - B22_11_20 * B22_11_10'
+          // For B22_11_21 := B22_11_21 * inv(tril(B22_11_11)')
           const dxt_matrix B22_11_11Adj_packed =
               dxt_pack_solver(self, dxt_adjoint(B22_11_11), DXT_UPPER, dxt_workspace(self, 0));
+
+          // B22_11_21 := B22_11_21 - B22_11_20 * B22_11_10'
           dxt_unpacked_kernel(self, -1, B22_11_20, dxt_adjoint(B22_11_10), 1, B22_11_21,
               DXT_GENERAL);
 
@@ -222,9 +228,11 @@ static void run(dxt_team *team, const void *arguments) {
         const dxt_matrix B11_11 = dxt_block(B11, j.current, j.current);
         const dxt_matrix B11_21 = dxt_block(B11, j.after, j.current);
 
-        // Z_packed_v5 := 0 * A11_10'
+        // For A11_10 := (1 * A11_10' * inv(tril(B11_11)'))'
         const dxt_matrix B11_11Adj_packed =
             dxt_pack_solver(self, dxt_adjoint(B11_11), DXT_UPPER, dxt_workspace(self, 0));
+
+        // Z_packed_v5 := 0 * A11_10'
         const dxt_matrix Z_packed_v5 = dxt_blank_rows(dxt_adjoint(A11_10), dxt_workspace(self, 1));
 
         // A11_10 := (1 * A11_10' * inv(tril(B11_11)'))'
@@ -242,11 +250,11 @@ static void run(dxt_team *team, const void *arguments) {
         const dxt_matrix Z_packed_v6 =
             dxt_pack_columns(self, A11_11, DXT_LOWER | DXT_HERMITIAN, dxt_workspace(self, 5));
 
-        // Z_v2 := 0 * full(B11_21)
-        const dxt_matrix Z_v2 = dxt_blank(B11_21, dxt_workspace(self, 6));
+        // Y_v2 := 0 * full(B11_21)
+        const dxt_matrix Y_v2 = dxt_blank(B11_21, dxt_workspace(self, 6));
 
-        // Z_v2 := 0 * Z_v2 + B11_21 * Z_packed_v6
-        dxt_gemm_kernel(self, 1, B11_21_packed, Z_packed_v6, 0, Z_v2, DXT_GENERAL);
+        // Y_v2 := 0 * Y_v2 + B11_21 * Z_packed_v6
+        dxt_gemm_kernel(self, 1, B11_21_packed, Z_packed_v6, 0, Y_v2, DXT_GENERAL);
 
         // Z_packed_v7 := 0 * A11_21
         const dxt_matrix Z_packed_v7 = dxt_blank_rows(A11_21, dxt_workspace(self, 1));
@@ -254,8 +262,8 @@ static void run(dxt_team *team, const void *arguments) {
         // A11_21 := A11_21 * inv(tril(B11_11)')
         dxt_trsm_kernel(self, 1, B11_11Adj_packed, DXT_UPPER, Z_packed_v7, A11_21);
 
-        // A11_21 := A11_21 - 0.5 * Z_v2
-        dxt_axpy(self, -0.5, Z_v2, DXT_GENERAL, A11_21, DXT_GENERAL);
+        // A11_21 := A11_21 - 0.5 * Y_v2
+        dxt_axpy(self, -0.5, Y_v2, DXT_GENERAL, A11_21, DXT_GENERAL);
 
         // A11_22 := A11_22 - tril(A11_21 * B11_21')  (gemmt-by-rows)
         const dxt_matrix B11_21Adj_packed =
@@ -277,10 +285,12 @@ static void run(dxt_team *team, const void *arguments) {
               DXT_LOWER | DXT_HERMITIAN);
         }
 
-        // A11_21 := A11_21 - 0.5 * Z_v2
+        // For A11_22 := A11_22 - tril(B11_21 * A11_21')  (gemmt-by-rows)
         const dxt_matrix A11_21Adj_packed =
             dxt_pack_columns(self, dxt_adjoint(A11_21), DXT_GENERAL, dxt_workspace(self, 0));
-        dxt_axpy(self, -0.5, Z_v2, DXT_GENERAL, A11_21, DXT_GENERAL);
+
+        // A11_21 := A11_21 - 0.5 * Y_v2
+        dxt_axpy(self, -0.5, Y_v2, DXT_GENERAL, A11_21, DXT_GENERAL);
 
         // A11_22 := A11_22 - tril(B11_21 * A11_21')  (gemmt-by-rows)
         for (dxt_sweep i = dxt_sweep_over(A11_22.rows, MC); dxt_claim(self, &i);) {
@@ -302,9 +312,11 @@ static void run(dxt_team *team, const void *arguments) {
       }
     }
 
-    // Z_packed := 0 * A10
+    // For A10 := inv(tril(B11)) * A10
     const dxt_matrix B11Trans_packed =
         dxt_pack_solver(team, dxt_transpose(B11), DXT_UPPER, dxt_workspace(team, 2));
+
+    // Z_packed := 0 * A10
     const dxt_matrix Z_packed = dxt_blank_columns(A10, dxt_workspace(team, 3));
     dxt_wait(team);
 
@@ -321,16 +333,18 @@ static void run(dxt_team *team, const void *arguments) {
     const dxt_matrix Z_packed_v2 =
         dxt_pack_columns(team, A11, DXT_LOWER | DXT_HERMITIAN, dxt_workspace(team, 2));
 
-    // Z := 0 * full(B21)
-    const dxt_matrix Z = dxt_blank(B21, dxt_workspace(team, 3));
+    // Y := 0 * full(B21)
+    const dxt_matrix Y = dxt_blank(B21, dxt_workspace(team, 3));
     dxt_wait(team);
 
-    // Z := 0 * Z + B21 * Z_packed_v2
-    dxt_gemm_kernel(team, 1, B21_packed, Z_packed_v2, 0, Z, DXT_GENERAL);
+    // Y := 0 * Y + B21 * Z_packed_v2
+    dxt_gemm_kernel(team, 1, B21_packed, Z_packed_v2, 0, Y, DXT_GENERAL);
 
-    // Z_packed_v3 := 0 * A21
+    // For A21 := A21 * inv(tril(B11)')
     const dxt_matrix B11Adj_packed =
         dxt_pack_solver(team, dxt_adjoint(B11), DXT_UPPER, dxt_workspace(team, 7));
+
+    // Z_packed_v3 := 0 * A21
     const dxt_matrix Z_packed_v3 = dxt_blank_rows(A21, dxt_workspace(team, 8));
     dxt_wait(team);
 
@@ -342,15 +356,17 @@ static void run(dxt_team *team, const void *arguments) {
     const dxt_matrix Z_packed_v4 = dxt_blank_rows(A21, dxt_workspace(team, 2));
     dxt_wait(team);
 
-    // A21 := A21 - 0.5 * Z
-    dxt_axpy_and_pack(team, -0.5, Z, A21, Z_packed_v4);
+    // A21 := A21 - 0.5 * Y
+    dxt_axpy_and_pack(team, -0.5, Y, A21, Z_packed_v4);
     dxt_wait(team);
 
-    // A21 := A21 - 0.5 * Z
+    // For A22 := A22 - tril(B21 * A21')
     const dxt_matrix A21Adj_packed =
         dxt_pack_columns(team, dxt_adjoint(A21), DXT_GENERAL, dxt_workspace(team, 7));
     dxt_wait(team);
-    dxt_axpy(team, -0.5, Z, DXT_GENERAL, A21, DXT_GENERAL);
+
+    // A21 := A21 - 0.5 * Y
+    dxt_axpy(team, -0.5, Y, DXT_GENERAL, A21, DXT_GENERAL);
 
     // A22 := A22 - tril(Z_packed_v4 * B21')
     const dxt_matrix B21Adj_packed =
@@ -389,7 +405,7 @@ int dxter_eigen_reduction(dxt_matrix A, dxt_matrix B) {
     {1, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // Z_packed_v5
     {1, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // B11_21_packed
     {5, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // Z_packed_v6
-    {6, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // Z_v2
+    {6, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // Y_v2
     {1, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // Z_packed_v7
     {0, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_KC}},  // B11_21Adj_packed
     {1, DXT_PRIVATE, {A.rows, DXT_MC}, {A.rows, DXT_IB}},  // A11_21_1_packed
@@ -399,7 +415,7 @@ int dxter_eigen_reduction(dxt_matrix A, dxt_matrix B) {
     {3, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // Z_packed
     {4, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // B21_packed
     {2, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // Z_packed_v2
-    {3, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // Z
+    {3, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // Y
     {7, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // B11Adj_packed
     {8, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // Z_packed_v3
     {2, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // Z_packed_v4

@@ -213,16 +213,19 @@ static void run(dxt_team *team, const void *arguments) {
         // A11_11 := ldl(A11_11)
         dxter_ldl_l_ldl_unblocked(A11_11);
 
-        // Z_packed_v2 := 0 * A11_21
+        // For A11_21 := A11_21 * inv(trilu(A11_11)')
         const dxt_matrix A11_11Adj_packed =
-            dxt_pack_solver(self, dxt_adjoint(A11_11), DXT_UPPER | DXT_UNIT, dxt_workspace(self, 0));
+            dxt_pack_solver(self, dxt_adjoint(A11_11), DXT_UPPER | DXT_UNIT, dxt_workspace(self,
+                0));
+
+        // Z_packed_v2 := 0 * A11_21
         const dxt_matrix Z_packed_v2 = dxt_blank_rows(A11_21, dxt_workspace(self, 1));
 
         // A11_21 := A11_21 * inv(trilu(A11_11)')
         dxt_trsm_kernel(self, 1, A11_11Adj_packed, DXT_UPPER | DXT_UNIT, Z_packed_v2, A11_21);
 
-        // Z_v2 := A11_21
-        const dxt_matrix Z_v2 = dxt_duplicate(self, A11_21, dxt_workspace(self, 0));
+        // W_v2 := A11_21
+        const dxt_matrix W_v2 = dxt_duplicate(self, A11_21, dxt_workspace(self, 0));
 
         // A11_21 := divide_columns(A11_11, A11_21)  (divide-by-rows)
         for (dxt_sweep i = dxt_sweep_over(A11_21.rows, IB); dxt_next(&i);) {
@@ -232,32 +235,34 @@ static void run(dxt_team *team, const void *arguments) {
           dxter_ldl_l_divide_columns_unblocked(A11_11, A11_21_1);
         }
 
-        // A11_22 := A11_22 - tril(A11_21 * Z_v2')  (gemmt-by-rows)
-        const dxt_matrix Z_v2Adj_packed =
-            dxt_pack_columns(self, dxt_adjoint(Z_v2), DXT_GENERAL, dxt_workspace(self, 1));
+        // A11_22 := A11_22 - tril(A11_21 * W_v2')  (gemmt-by-rows)
+        const dxt_matrix W_v2Adj_packed =
+            dxt_pack_columns(self, dxt_adjoint(W_v2), DXT_GENERAL, dxt_workspace(self, 1));
         for (dxt_sweep i = dxt_sweep_over(A11_22.rows, MC); dxt_claim(self, &i);) {
           const dxt_matrix A11_22_10 = dxt_block(A11_22, i.current, i.before);
           const dxt_matrix A11_22_11 = dxt_block(A11_22, i.current, i.current);
           const dxt_matrix A11_21_1 = dxt_rows(A11_21, i.current);
-          const dxt_matrix Z_v2Adj_packed0 = dxt_columns(Z_v2Adj_packed, i.before);
-          const dxt_matrix Z_v2Adj_packed1 = dxt_columns(Z_v2Adj_packed, i.current);
+          const dxt_matrix W_v2Adj_packed0 = dxt_columns(W_v2Adj_packed, i.before);
+          const dxt_matrix W_v2Adj_packed1 = dxt_columns(W_v2Adj_packed, i.current);
 
-          // A11_22_10 := A11_22_10 - A11_21_1 * Z_v2Adj_packed0
+          // A11_22_10 := A11_22_10 - A11_21_1 * W_v2Adj_packed0
           const dxt_matrix A11_21_1_packed =
               dxt_pack_rows(self, A11_21_1, DXT_GENERAL, dxt_workspace(self, 0));
-          dxt_gemm_kernel(self, -1, A11_21_1_packed, Z_v2Adj_packed0, 1, A11_22_10, DXT_GENERAL);
+          dxt_gemm_kernel(self, -1, A11_21_1_packed, W_v2Adj_packed0, 1, A11_22_10, DXT_GENERAL);
 
-          // A11_22_11 := A11_22_11 - tril(A11_21_1 * Z_v2Adj_packed1)
-          dxt_gemm_kernel(self, -1, A11_21_1_packed, Z_v2Adj_packed1, 1, A11_22_11,
+          // A11_22_11 := A11_22_11 - tril(A11_21_1 * W_v2Adj_packed1)
+          dxt_gemm_kernel(self, -1, A11_21_1_packed, W_v2Adj_packed1, 1, A11_22_11,
               DXT_LOWER | DXT_HERMITIAN);
         }
       }
     }
     dxt_join(team);
 
-    // Z_packed := 0 * A21
+    // For A21 := A21 * inv(trilu(A11)')
     const dxt_matrix A11Adj_packed =
         dxt_pack_solver(team, dxt_adjoint(A11), DXT_UPPER | DXT_UNIT, dxt_workspace(team, 2));
+
+    // Z_packed := 0 * A21
     const dxt_matrix Z_packed = dxt_blank_rows(A21, dxt_workspace(team, 3));
     dxt_wait(team);
 
@@ -265,8 +270,8 @@ static void run(dxt_team *team, const void *arguments) {
     dxt_trsm_kernel(team, 1, A11Adj_packed, DXT_UPPER | DXT_UNIT, Z_packed, A21);
     dxt_wait(team);
 
-    // Z := A21
-    const dxt_matrix Z = dxt_duplicate(team, A21, dxt_workspace(team, 2));
+    // W := A21
+    const dxt_matrix W = dxt_duplicate(team, A21, dxt_workspace(team, 2));
     dxt_wait(team);
 
     // A21 := divide_columns(A11, A21)  (divide-by-rows)
@@ -282,24 +287,24 @@ static void run(dxt_team *team, const void *arguments) {
       }
     }
 
-    // A22 := A22 - tril(A21 * Z')  (gemmt-by-rows)
-    const dxt_matrix ZAdj_packed =
-        dxt_pack_columns(team, dxt_adjoint(Z), DXT_GENERAL, dxt_workspace(team, 3));
+    // A22 := A22 - tril(A21 * W')  (gemmt-by-rows)
+    const dxt_matrix WAdj_packed =
+        dxt_pack_columns(team, dxt_adjoint(W), DXT_GENERAL, dxt_workspace(team, 3));
     dxt_wait(team);
     for (dxt_sweep j = dxt_sweep_over(A22.rows, MC); dxt_claim(team, &j);) {
       const dxt_matrix A22_10 = dxt_block(A22, j.current, j.before);
       const dxt_matrix A22_11 = dxt_block(A22, j.current, j.current);
       const dxt_matrix A21_1 = dxt_rows(A21, j.current);
-      const dxt_matrix ZAdj_packed0 = dxt_columns(ZAdj_packed, j.before);
-      const dxt_matrix ZAdj_packed1 = dxt_columns(ZAdj_packed, j.current);
+      const dxt_matrix WAdj_packed0 = dxt_columns(WAdj_packed, j.before);
+      const dxt_matrix WAdj_packed1 = dxt_columns(WAdj_packed, j.current);
 
-      // A22_10 := A22_10 - A21_1 * ZAdj_packed0
+      // A22_10 := A22_10 - A21_1 * WAdj_packed0
       const dxt_matrix A21_1_packed =
           dxt_pack_rows(self, A21_1, DXT_GENERAL, dxt_workspace(self, 0));
-      dxt_gemm_kernel(self, -1, A21_1_packed, ZAdj_packed0, 1, A22_10, DXT_GENERAL);
+      dxt_gemm_kernel(self, -1, A21_1_packed, WAdj_packed0, 1, A22_10, DXT_GENERAL);
 
-      // A22_11 := A22_11 - tril(A21_1 * ZAdj_packed1)
-      dxt_gemm_kernel(self, -1, A21_1_packed, ZAdj_packed1, 1, A22_11, DXT_LOWER | DXT_HERMITIAN);
+      // A22_11 := A22_11 - tril(A21_1 * WAdj_packed1)
+      dxt_gemm_kernel(self, -1, A21_1_packed, WAdj_packed1, 1, A22_11, DXT_LOWER | DXT_HERMITIAN);
     }
     dxt_wait(team);
   }
@@ -316,13 +321,13 @@ int dxter_ldl_l(dxt_matrix A) {
   const dxt_buffer buffers[] = {
     {0, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // A11_11Adj_packed
     {1, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // Z_packed_v2
-    {0, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // Z_v2
-    {1, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_KC}},  // Z_v2Adj_packed
+    {0, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // W_v2
+    {1, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_KC}},  // W_v2Adj_packed
     {0, DXT_PRIVATE, {A.rows, DXT_MC}, {A.rows, DXT_IB}},  // A11_21_1_packed
     {2, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A11Adj_packed
     {3, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // Z_packed
-    {2, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // Z
-    {3, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // ZAdj_packed
+    {2, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // W
+    {3, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // WAdj_packed
     {0, DXT_PRIVATE, {A.rows, DXT_MC}, {A.rows, DXT_KC}},  // A21_1_packed
   };
   return dxt_run(A.type, worth, topology, run, &operands, buffers, 10);

@@ -213,9 +213,12 @@ static void run(dxt_team *team, const void *arguments) {
         // A11_11 := ldl(A11_11)
         dxter_ldl_u_ldl_unblocked(A11_11);
 
-        // Z_packed_v2 := 0 * A11_01
+        // For A11_01 := A11_01 * inv(triuu(A11_11)')
         const dxt_matrix A11_11Adj_packed =
-            dxt_pack_solver(self, dxt_adjoint(A11_11), DXT_LOWER | DXT_UNIT, dxt_workspace(self, 0));
+            dxt_pack_solver(self, dxt_adjoint(A11_11), DXT_LOWER | DXT_UNIT, dxt_workspace(self,
+                0));
+
+        // Z_packed_v2 := 0 * A11_01
         const dxt_matrix Z_packed_v2 = dxt_blank_rows(A11_01, dxt_workspace(self, 1));
 
         // A11_01 := A11_01 * inv(triuu(A11_11)')
@@ -255,9 +258,11 @@ static void run(dxt_team *team, const void *arguments) {
     }
     dxt_join(team);
 
-    // Z_packed := 0 * A01
+    // For A01 := A01 * inv(triuu(A11)')
     const dxt_matrix A11Adj_packed =
         dxt_pack_solver(team, dxt_adjoint(A11), DXT_LOWER | DXT_UNIT, dxt_workspace(team, 2));
+
+    // Z_packed := 0 * A01
     const dxt_matrix Z_packed = dxt_blank_rows(A01, dxt_workspace(team, 3));
     dxt_wait(team);
 

@@ -92,8 +92,11 @@ static void run(dxt_team *team, const void *arguments) {
 
         // [AB1_10; AB1_20] := swap_rows(P1_1, [AB1_10; AB1_20])
         dxt_swap_rows(self, P1_1, AB1_B0);
+
+        // For AB1_12 := (1 * AB1_12' * inv(trilu(AB1_11)'))'
         const dxt_matrix AB1_11Adj_packed =
-            dxt_pack_solver(self, dxt_adjoint(AB1_11), DXT_UPPER | DXT_UNIT, dxt_workspace(self, 0));
+            dxt_pack_solver(self, dxt_adjoint(AB1_11), DXT_UPPER | DXT_UNIT, dxt_workspace(self,
+                0));
 
         // [AB1_12; AB1_22] := swap_rows(P1_1, [AB1_12; AB1_22])
         dxt_swap_rows(self, P1_1, AB1_B2);
@@ -121,6 +124,8 @@ static void run(dxt_team *team, const void *arguments) {
     const dxt_matrix P1 = dxt_rows(P, k.current);
     const dxt_matrix P2 = dxt_rows(P, k.after);
     const dxt_matrix AB2 = dxt_block(A, dxt_from(k.current, A.rows), dxt_from(k.after, A.columns));
+
+    // For A12 := (1 * A12' * inv(trilu(A11)'))'
     const dxt_matrix A11Adj_packed =
         dxt_pack_solver(team, dxt_adjoint(A11), DXT_UPPER | DXT_UNIT, dxt_workspace(team, 2));
 
@@ -201,8 +206,11 @@ static void run(dxt_team *team, const void *arguments) {
 
           // [A22_B1_10; A22_B1_20] := swap_rows(P2_1_1, [A22_B1_10; A22_B1_20])
           dxt_swap_rows(self, P2_1_1, A22_B1_B0);
+
+          // For A22_B1_12 := (1 * A22_B1_12' * inv(trilu(A22_B1_11)'))'
           const dxt_matrix A22_B1_11Adj_packed =
-              dxt_pack_solver(self, dxt_adjoint(A22_B1_11), DXT_UPPER | DXT_UNIT, dxt_workspace(self, 0));
+              dxt_pack_solver(self, dxt_adjoint(A22_B1_11), DXT_UPPER | DXT_UNIT,
+                  dxt_workspace(self, 0));
 
           // [A22_B1_12; A22_B1_22] := swap_rows(P2_1_1, [A22_B1_12; A22_B1_22])
           dxt_swap_rows(self, P2_1_1, A22_B1_B2);

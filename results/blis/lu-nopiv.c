@@ -59,18 +59,23 @@ static void run(dxt_team *team, const void *arguments) {
         // A11_11 := lu(A11_11)
         dxt_lu_nopiv(self, A11_11);
 
-        // Z_packed_v3 := 0 * A11_12
+        // For A11_12 := inv(trilu(A11_11)) * A11_12
         const dxt_matrix A11_11Trans_packed =
-            dxt_pack_solver(self, dxt_transpose(A11_11), DXT_UPPER | DXT_UNIT, dxt_workspace(self, 0));
+            dxt_pack_solver(self, dxt_transpose(A11_11), DXT_UPPER | DXT_UNIT, dxt_workspace(self,
+                0));
+
+        // Z_packed_v3 := 0 * A11_12
         const dxt_matrix Z_packed_v3 = dxt_blank_columns(A11_12, dxt_workspace(self, 1));
 
         // A11_12 := inv(trilu(A11_11)) * A11_12
         dxt_transposed_trsm_kernel(self, 1, A11_11Trans_packed, DXT_UPPER | DXT_UNIT, Z_packed_v3,
             A11_12);
 
-        // Z_packed_v4 := 0 * A11_21
+        // For A11_21 := A11_21 * inv(triu(A11_11))
         const dxt_matrix A11_11_packed =
             dxt_pack_solver(self, A11_11, DXT_UPPER, dxt_workspace(self, 0));
+
+        // Z_packed_v4 := 0 * A11_21
         const dxt_matrix Z_packed_v4 = dxt_blank_rows(A11_21, dxt_workspace(self, 2));
 
         // A11_21 := A11_21 * inv(triu(A11_11))
@@ -90,17 +95,21 @@ static void run(dxt_team *team, const void *arguments) {
     }
     dxt_join(team);
 
-    // Z_packed := 0 * A12
+    // For A12 := inv(trilu(A11)) * A12
     const dxt_matrix A11Trans_packed =
         dxt_pack_solver(team, dxt_transpose(A11), DXT_UPPER | DXT_UNIT, dxt_workspace(team, 3));
+
+    // Z_packed := 0 * A12
     const dxt_matrix Z_packed = dxt_blank_columns(A12, dxt_workspace(team, 4));
     dxt_wait(team);
 
     // A12 := inv(trilu(A11)) * A12
     dxt_transposed_trsm_kernel(team, 1, A11Trans_packed, DXT_UPPER | DXT_UNIT, Z_packed, A12);
 
-    // Z_packed_v2 := 0 * A21
+    // For A21 := A21 * inv(triu(A11))
     const dxt_matrix A11_packed = dxt_pack_solver(team, A11, DXT_UPPER, dxt_workspace(team, 5));
+
+    // Z_packed_v2 := 0 * A21
     const dxt_matrix Z_packed_v2 = dxt_blank_rows(A21, dxt_workspace(team, 6));
     dxt_wait(team);
 

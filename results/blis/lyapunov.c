@@ -337,9 +337,11 @@ static void run(dxt_team *team, const void *arguments) {
         // C11_11 := lyap(triu(A11_11), C11_11)
         dxter_lyapunov_lyap_unblocked(A11_11, C11_11);
 
-        // Z_packed_v2 := full(C11_11)
+        // For C11_01 := C11_01 - A11_01 * Z_packed_v2
         const dxt_matrix A11_01_packed =
             dxt_pack_rows(self, A11_01, DXT_GENERAL, dxt_workspace(self, 0));
+
+        // Z_packed_v2 := full(C11_11)
         const dxt_matrix Z_packed_v2 =
             dxt_pack_columns(self, C11_11, DXT_UPPER | DXT_HERMITIAN, dxt_workspace(self, 1));
 
@@ -402,9 +404,11 @@ static void run(dxt_team *team, const void *arguments) {
       }
     }
 
-    // Z_packed := full(C11)
+    // For C01 := C01 - A01 * Z_packed
     const dxt_matrix A01_packed = dxt_pack_rows(team, A01, DXT_GENERAL, dxt_workspace(team, 2));
     dxt_join(team);
+
+    // Z_packed := full(C11)
     const dxt_matrix Z_packed =
         dxt_pack_columns(team, C11, DXT_UPPER | DXT_HERMITIAN, dxt_workspace(team, 3));
     dxt_wait(team);

@@ -133,9 +133,11 @@ static void run(dxt_team *team, const void *arguments) {
         // W11_11 := chol(W11_11)
         dxt_chol(self, W11_11, DXT_LOWER | DXT_HERMITIAN);
 
-        // W11_21 := W11_21 - W11_20 * W11_10'
+        // For W11_21 := W11_21 * inv(tril(W11_11)')
         const dxt_matrix W11_11Adj_packed =
             dxt_pack_solver(self, dxt_adjoint(W11_11), DXT_UPPER, dxt_workspace(self, 2));
+
+        // W11_21 := W11_21 - W11_20 * W11_10'
         dxt_unpacked_kernel(self, -1, W11_20, dxt_adjoint(W11_10), 1, W11_21, DXT_GENERAL);
 
         // Z_packed := 0 * W11_21
@@ -163,9 +165,11 @@ static void run(dxt_team *team, const void *arguments) {
       const dxt_matrix W21_1 = dxt_rows(W21, j.current);
       const dxt_matrix W21_2 = dxt_rows(W21, j.after);
 
-      // Z_packed := 0 * W21_1
+      // For W21_1 := W21_1 * inv(tril(W11)')
       const dxt_matrix W11Adj_packed =
           dxt_pack_solver(team, dxt_adjoint(W11), DXT_UPPER, dxt_workspace(team, 1));
+
+      // Z_packed := 0 * W21_1
       const dxt_matrix Z_packed = dxt_blank_rows(W21_1, dxt_workspace(team, 4));
       dxt_wait(team);
 
@@ -196,9 +200,11 @@ static void run(dxt_team *team, const void *arguments) {
           // W22_11_11 := chol(W22_11_11)
           dxt_chol(self, W22_11_11, DXT_LOWER | DXT_HERMITIAN);
 
-          // W22_11_21 := W22_11_21 - W22_11_20 * W22_11_10'
+          // For W22_11_21 := W22_11_21 * inv(tril(W22_11_11)')
           const dxt_matrix W22_11_11Adj_packed =
               dxt_pack_solver(self, dxt_adjoint(W22_11_11), DXT_UPPER, dxt_workspace(self, 2));
+
+          // W22_11_21 := W22_11_21 - W22_11_20 * W22_11_10'
           dxt_unpacked_kernel(self, -1, W22_11_20, dxt_adjoint(W22_11_10), 1, W22_11_21,
               DXT_GENERAL);
 
@@ -292,9 +298,11 @@ static void run(dxt_team *team, const void *arguments) {
       const dxt_matrix X1_1 = dxt_rows(X1, k.current);
       const dxt_matrix X1_2 = dxt_rows(X1, k.after);
 
-      // Z_packed := 0 * X1_1
+      // For X1_1 := inv(tril(W11)) * X1_1
       const dxt_matrix W11Trans_packed =
           dxt_pack_solver(team, dxt_transpose(W11), DXT_UPPER, dxt_workspace(team, 1));
+
+      // Z_packed := 0 * X1_1
       const dxt_matrix Z_packed = dxt_blank_columns(X1_1, dxt_workspace(team, 4));
       dxt_wait(team);
 
@@ -322,9 +330,11 @@ static void run(dxt_team *team, const void *arguments) {
       const dxt_matrix X1_0 = dxt_rows(X1, k.before);
       const dxt_matrix X1_1 = dxt_rows(X1, k.current);
 
-      // Z_packed := 0 * X1_1
+      // For X1_1 := inv(tril(W11)') * X1_1
       const dxt_matrix W11Conj_packed =
           dxt_pack_solver(team, dxt_adjoint(dxt_transpose(W11)), DXT_LOWER, dxt_workspace(team, 1));
+
+      // Z_packed := 0 * X1_1
       const dxt_matrix Z_packed = dxt_blank_columns(X1_1, dxt_workspace(team, 4));
       dxt_wait(team);
 

@@ -81,11 +81,15 @@ static void run(dxt_team *team, const void *arguments) {
       const dxt_matrix A20 = dxt_block(A, k.after, k.before);
       const dxt_matrix A21 = dxt_block(A, k.after, k.current);
 
-      // look-ahead-triinv
+      // For A21 := -A21 * inv(tril(A11))
       const dxt_matrix A11_packed = dxt_pack_solver(team, A11, DXT_LOWER, dxt_workspace(team, 1));
+
+      // For A10 := (1 * A10' * inv(tril(A11)'))'
       const dxt_matrix A11Adj_packed =
           dxt_pack_solver(team, dxt_adjoint(A11), DXT_UPPER, dxt_workspace(team, 2));
       dxt_wait(team);
+
+      // look-ahead-triinv
       if (dxt_step_aside(team)) {
         // A11 := inv(tril(A11))  (triinv-var3)
         for (dxt_sweep j = dxt_sweep_over(A11.rows, IB); dxt_next(&j);) {
@@ -94,9 +98,11 @@ static void run(dxt_team *team, const void *arguments) {
           const dxt_matrix A11_20 = dxt_block(A11, j.after, j.before);
           const dxt_matrix A11_21 = dxt_block(A11, j.after, j.current);
 
-          // Z_packed_v3 := 0 * A11_21
+          // For A11_21 := -A11_21 * inv(tril(A11_11))
           const dxt_matrix A11_11_packed =
               dxt_pack_solver(self, A11_11, DXT_LOWER, dxt_workspace(self, 3));
+
+          // Z_packed_v3 := 0 * A11_21
           const dxt_matrix Z_packed_v3 = dxt_blank_rows(A11_21, dxt_workspace(self, 4));
 
           // A11_21 := -A11_21 * inv(tril(A11_11))
@@ -105,9 +111,11 @@ static void run(dxt_team *team, const void *arguments) {
           // A11_20 := A11_20 + Z_packed_v3 * A11_10
           dxt_unpacked_kernel(self, 1, Z_packed_v3, A11_10, 1, A11_20, DXT_GENERAL);
 
-          // Z_packed_v4 := 0 * A11_10'
+          // For A11_10 := (1 * A11_10' * inv(tril(A11_11)'))'
           const dxt_matrix A11_11Adj_packed =
               dxt_pack_solver(self, dxt_adjoint(A11_11), DXT_UPPER, dxt_workspace(self, 3));
+
+          // Z_packed_v4 := 0 * A11_10'
           const dxt_matrix Z_packed_v4 =
               dxt_blank_rows(dxt_adjoint(A11_10), dxt_workspace(self, 4));
 
@@ -147,10 +155,12 @@ static void run(dxt_team *team, const void *arguments) {
       const dxt_matrix A10 = dxt_block(A, k.current, k.before);
       const dxt_matrix A11 = dxt_block(A, k.current, k.current);
 
-      // A11 := tril(A11)' * tril(A11)  (block-alone)
+      // For A10 := tril(A11)' * A10
       const dxt_matrix A11Adj_packed =
           dxt_pack_rows(team, dxt_adjoint(A11), DXT_UPPER, dxt_workspace(team, 1));
       dxt_wait(team);
+
+      // A11 := tril(A11)' * tril(A11)  (block-alone)
       if (dxt_step_aside(team)) {
         // A11 := tril(A11)' * tril(A11)  (trtrmm-var2)
         for (dxt_sweep j = dxt_sweep_over(A11.rows, IB); dxt_next(&j);) {
@@ -159,9 +169,11 @@ static void run(dxt_team *team, const void *arguments) {
           const dxt_matrix A11_20 = dxt_block(A11, j.after, j.before);
           const dxt_matrix A11_21 = dxt_block(A11, j.after, j.current);
 
-          // A11_10 := tril(A11_11)' * A11_10
+          // For A11_10 := A11_10 + A11_21' * A11_20
           const dxt_matrix A11_21Adj_packed =
               dxt_pack_rows(self, dxt_adjoint(A11_21), DXT_GENERAL, dxt_workspace(self, 3));
+
+          // A11_10 := tril(A11_11)' * A11_10
           const dxt_matrix A11_11Adj_packed =
               dxt_pack_rows(self, dxt_adjoint(A11_11), DXT_UPPER, dxt_workspace(self, 4));
           const dxt_matrix A11_10_packed =
@@ -213,9 +225,11 @@ static void run(dxt_team *team, const void *arguments) {
       const dxt_matrix A21 = dxt_block(A, k.after, k.current);
       const dxt_matrix A22 = dxt_block(A, k.after, k.after);
 
-      // A11 := inv(tril(A11))  (block-alone)
+      // For A21 := -A21 * inv(tril(A11))
       const dxt_matrix A11_packed = dxt_pack_solver(team, A11, DXT_LOWER, dxt_workspace(team, 1));
       dxt_wait(team);
+
+      // A11 := inv(tril(A11))  (block-alone)
       if (dxt_step_aside(team)) {
         // A11 := inv(tril(A11))
         dxt_triinv(self, A11, DXT_LOWER | DXT_HERMITIAN);
@@ -265,10 +279,12 @@ static void run(dxt_team *team, const void *arguments) {
       const dxt_matrix A10 = dxt_block(A, k.current, k.before);
       const dxt_matrix A11 = dxt_block(A, k.current, k.current);
 
-      // A11 := tril(A11)' * tril(A11)  (block-alone)
+      // For A10 := tril(A11)' * A10
       const dxt_matrix A11Adj_packed =
           dxt_pack_rows(team, dxt_adjoint(A11), DXT_UPPER, dxt_workspace(team, 1));
       dxt_wait(team);
+
+      // A11 := tril(A11)' * tril(A11)  (block-alone)
       if (dxt_step_aside(team)) {
         // A11 := tril(A11)' * tril(A11)  (trtrmm-var2)
         for (dxt_sweep j = dxt_sweep_over(A11.rows, IB); dxt_next(&j);) {
@@ -277,9 +293,11 @@ static void run(dxt_team *team, const void *arguments) {
           const dxt_matrix A11_20 = dxt_block(A11, j.after, j.before);
           const dxt_matrix A11_21 = dxt_block(A11, j.after, j.current);
 
-          // A11_10 := tril(A11_11)' * A11_10
+          // For A11_10 := A11_10 + A11_21' * A11_20
           const dxt_matrix A11_21Adj_packed =
               dxt_pack_rows(self, dxt_adjoint(A11_21), DXT_GENERAL, dxt_workspace(self, 3));
+
+          // A11_10 := tril(A11_11)' * A11_10
           const dxt_matrix A11_11Adj_packed =
               dxt_pack_rows(self, dxt_adjoint(A11_11), DXT_UPPER, dxt_workspace(self, 4));
           const dxt_matrix A11_10_packed =

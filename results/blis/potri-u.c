@@ -80,11 +80,15 @@ static void run(dxt_team *team, const void *arguments) {
       const dxt_matrix A11 = dxt_block(A, k.current, k.current);
       const dxt_matrix A12 = dxt_block(A, k.current, k.after);
 
-      // look-ahead-triinv
+      // For A12 := -inv(triu(A11)) * A12
       const dxt_matrix A11Trans_packed =
           dxt_pack_solver(team, dxt_transpose(A11), DXT_LOWER, dxt_workspace(team, 1));
+
+      // For A01 := A01 * inv(triu(A11))
       const dxt_matrix A11_packed = dxt_pack_solver(team, A11, DXT_UPPER, dxt_workspace(team, 2));
       dxt_wait(team);
+
+      // look-ahead-triinv
       if (dxt_step_aside(team)) {
         // A11 := inv(triu(A11))  (triinv-var3)
         for (dxt_sweep j = dxt_sweep_over(A11.rows, IB); dxt_next(&j);) {
@@ -93,9 +97,11 @@ static void run(dxt_team *team, const void *arguments) {
           const dxt_matrix A11_11 = dxt_block(A11, j.current, j.current);
           const dxt_matrix A11_12 = dxt_block(A11, j.current, j.after);
 
-          // Z_packed_v3 := 0 * A11_12'
+          // For A11_12 := (-1 * A11_12' * inv(triu(A11_11)'))'
           const dxt_matrix A11_11Adj_packed =
               dxt_pack_solver(self, dxt_adjoint(A11_11), DXT_LOWER, dxt_workspace(self, 3));
+
+          // Z_packed_v3 := 0 * A11_12'
           const dxt_matrix Z_packed_v3 =
               dxt_blank_rows(dxt_adjoint(A11_12), dxt_workspace(self, 4));
 
@@ -105,9 +111,11 @@ static void run(dxt_team *team, const void *arguments) {
           // A11_02 := A11_02 + A11_01 * A11_12
           dxt_unpacked_kernel(self, 1, A11_01, A11_12, 1, A11_02, DXT_GENERAL);
 
-          // Z_packed_v4 := 0 * A11_01
+          // For A11_01 := A11_01 * inv(triu(A11_11))
           const dxt_matrix A11_11_packed =
               dxt_pack_solver(self, A11_11, DXT_UPPER, dxt_workspace(self, 3));
+
+          // Z_packed_v4 := 0 * A11_01
           const dxt_matrix Z_packed_v4 = dxt_blank_rows(A11_01, dxt_workspace(self, 4));
 
           // A11_01 := A11_01 * inv(triu(A11_11))
@@ -119,10 +127,12 @@ static void run(dxt_team *team, const void *arguments) {
       }
       dxt_join(team);
 
-      // A11 := triu(A11) * triu(A11)'  (block-alone)
+      // For A01 := Z_packed_v2 * triu(A11)'
       const dxt_matrix A11Adj_packed =
           dxt_pack_columns(team, dxt_adjoint(A11), DXT_LOWER, dxt_workspace(team, 5));
       dxt_wait(team);
+
+      // A11 := triu(A11) * triu(A11)'  (block-alone)
       if (dxt_step_aside(team)) {
         // A11 := triu(A11) * triu(A11)'  (trtrmm-var2)
         for (dxt_sweep j = dxt_sweep_over(A11.rows, IB); dxt_next(&j);) {
@@ -177,10 +187,12 @@ static void run(dxt_team *team, const void *arguments) {
       dxt_trsm_kernel(team, 1, A11_packed, DXT_UPPER, Z_packed_v2, A01);
       dxt_wait(team);
 
-      // A01 := Z_packed_v2 * triu(A11)'
+      // For A00 := A00 + triu(Z_packed_v2 * A01')
       const dxt_matrix A01Adj_packed =
           dxt_pack_columns(team, dxt_adjoint(A01), DXT_GENERAL, dxt_workspace(team, 2));
       dxt_wait(team);
+
+      // A01 := Z_packed_v2 * triu(A11)'
       dxt_trmm_kernel(team, 1, Z_packed_v2, DXT_GENERAL, A11Adj_packed, DXT_LOWER, A01);
 
       // A00 := A00 + triu(Z_packed_v2 * A01')
@@ -194,9 +206,11 @@ static void run(dxt_team *team, const void *arguments) {
       const dxt_matrix A01 = dxt_block(A, k.before, k.current);
       const dxt_matrix A11 = dxt_block(A, k.current, k.current);
 
-      // A11 := inv(triu(A11))  (block-alone)
+      // For A01 := -A01 * inv(triu(A11))
       const dxt_matrix A11_packed = dxt_pack_solver(team, A11, DXT_UPPER, dxt_workspace(team, 1));
       dxt_wait(team);
+
+      // A11 := inv(triu(A11))  (block-alone)
       if (dxt_step_aside(team)) {
         // A11 := inv(triu(A11))
         dxt_triinv(self, A11, DXT_UPPER | DXT_HERMITIAN);
@@ -246,10 +260,12 @@ static void run(dxt_team *team, const void *arguments) {
       const dxt_matrix A01 = dxt_block(A, k.before, k.current);
       const dxt_matrix A11 = dxt_block(A, k.current, k.current);
 
-      // A11 := triu(A11) * triu(A11)'  (block-alone)
+      // For A01 := A01 * triu(A11)'
       const dxt_matrix A11Adj_packed =
           dxt_pack_columns(team, dxt_adjoint(A11), DXT_LOWER, dxt_workspace(team, 1));
       dxt_wait(team);
+
+      // A11 := triu(A11) * triu(A11)'  (block-alone)
       if (dxt_step_aside(team)) {
         // A11 := triu(A11) * triu(A11)'  (trtrmm-var2)
         for (dxt_sweep j = dxt_sweep_over(A11.rows, IB); dxt_next(&j);) {

@@ -349,7 +349,8 @@ static void dxter_qr_block_reflector_unblocked(dxt_matrix V, dxt_matrix Tau, dxt
     break;
   default:
     dxter_qr_block_reflector_unblocked_z(V.rows, (double _Complex *)V.data, V.column_step,
-        (double _Complex *)Tau.data, Tau.column_step, (double _Complex *)T_v2.data, T_v2.column_step);
+        (double _Complex *)Tau.data, Tau.column_step, (double _Complex *)T_v2.data,
+        T_v2.column_step);
     break;
   }
 }
@@ -389,129 +390,136 @@ static void run(dxt_team *team, const void *arguments) {
         // [AB1_11; AB1_21], Tau1_1 := qr([AB1_11; AB1_21], Tau1_1)
         dxter_qr_qr_unblocked(AB1_B1, Tau1_1);
 
-        // Z_v3 := AB1_11
-        const dxt_matrix Z_v3 = dxt_duplicate(self, AB1_11, dxt_workspace(self, 0));
+        // T_v2 := AB1_11
+        const dxt_matrix T_v2 = dxt_duplicate(self, AB1_11, dxt_workspace(self, 0));
 
-        // Z_v3 := 0 * Z_v3
-        dxt_scale(self, 0, Z_v3, DXT_GENERAL);
+        // T_v2 := 0 * T_v2
+        dxt_scale(self, 0, T_v2, DXT_GENERAL);
 
         // gemm-by-depth
         for (dxt_sweep p = dxt_sweep_over(AB1_21.rows, KC); dxt_next(&p);) {
           const dxt_matrix AB1_21_1 = dxt_rows(AB1_21, p.current);
 
-          // Z_v3 := Z_v3 + AB1_21_1' * AB1_21_1
+          // T_v2 := T_v2 + AB1_21_1' * AB1_21_1
           const dxt_matrix AB1_21_1Adj_packed =
               dxt_pack_rows(self, dxt_adjoint(AB1_21_1), DXT_GENERAL, dxt_workspace(self, 1));
-          dxt_unpacked_kernel(self, 1, AB1_21_1Adj_packed, AB1_21_1, 1, Z_v3, DXT_GENERAL);
+          dxt_unpacked_kernel(self, 1, AB1_21_1Adj_packed, AB1_21_1, 1, T_v2, DXT_GENERAL);
         }
 
-        // Z_v3 := block_reflector(AB1_11, Tau1_1, Z_v3)
-        dxter_qr_block_reflector_unblocked(AB1_11, Tau1_1, Z_v3);
+        // T_v2 := block_reflector(AB1_11, Tau1_1, T_v2)
+        dxter_qr_block_reflector_unblocked(AB1_11, Tau1_1, T_v2);
 
-        // Z_v4 := AB1_12
-        const dxt_matrix Z_v3Adj_packed =
-            dxt_pack_rows(self, dxt_adjoint(Z_v3), DXT_LOWER, dxt_workspace(self, 1));
+        // For W_v2 := triu(T_v2)' * W_v2
+        const dxt_matrix T_v2Adj_packed =
+            dxt_pack_rows(self, dxt_adjoint(T_v2), DXT_LOWER, dxt_workspace(self, 1));
+
+        // For W_v2 := trilu(AB1_11)' * W_v2
         const dxt_matrix AB1_11Adj_packed =
             dxt_pack_rows(self, dxt_adjoint(AB1_11), DXT_UPPER | DXT_UNIT, dxt_workspace(self, 0));
-        const dxt_matrix Z_v4 = dxt_duplicate(self, AB1_12, dxt_workspace(self, 2));
 
-        // Z_v4 := trilu(AB1_11)' * Z_v4
-        const dxt_matrix Z_v4_packed =
-            dxt_pack_columns(self, Z_v4, DXT_GENERAL, dxt_workspace(self, 3));
-        dxt_trmm_kernel(self, 1, AB1_11Adj_packed, DXT_UPPER | DXT_UNIT, Z_v4_packed, DXT_GENERAL,
-            Z_v4);
+        // W_v2 := AB1_12
+        const dxt_matrix W_v2 = dxt_duplicate(self, AB1_12, dxt_workspace(self, 2));
+
+        // W_v2 := trilu(AB1_11)' * W_v2
+        const dxt_matrix W_v2_packed =
+            dxt_pack_columns(self, W_v2, DXT_GENERAL, dxt_workspace(self, 3));
+        dxt_trmm_kernel(self, 1, AB1_11Adj_packed, DXT_UPPER | DXT_UNIT, W_v2_packed, DXT_GENERAL,
+            W_v2);
 
         // gemm-by-depth
         for (dxt_sweep p = dxt_sweep_over(AB1_21.rows, KC); dxt_next(&p);) {
           const dxt_matrix AB1_21_1 = dxt_rows(AB1_21, p.current);
           const dxt_matrix AB1_22_1 = dxt_rows(AB1_22, p.current);
 
-          // Z_v4 := Z_v4 + AB1_21_1' * AB1_22_1
+          // W_v2 := W_v2 + AB1_21_1' * AB1_22_1
           const dxt_matrix AB1_21_1Adj_packed =
               dxt_pack_rows(self, dxt_adjoint(AB1_21_1), DXT_GENERAL, dxt_workspace(self, 0));
-          dxt_unpacked_kernel(self, 1, AB1_21_1Adj_packed, AB1_22_1, 1, Z_v4, DXT_GENERAL);
+          dxt_unpacked_kernel(self, 1, AB1_21_1Adj_packed, AB1_22_1, 1, W_v2, DXT_GENERAL);
         }
 
-        // Z_v4 := triu(Z_v3)' * Z_v4
-        const dxt_matrix Z_v4_packed_v2 =
-            dxt_pack_columns(self, Z_v4, DXT_GENERAL, dxt_workspace(self, 0));
-        dxt_trmm_kernel(self, 1, Z_v3Adj_packed, DXT_LOWER, Z_v4_packed_v2, DXT_GENERAL, Z_v4);
+        // W_v2 := triu(T_v2)' * W_v2
+        const dxt_matrix W_v2_packed_v2 =
+            dxt_pack_columns(self, W_v2, DXT_GENERAL, dxt_workspace(self, 0));
+        dxt_trmm_kernel(self, 1, T_v2Adj_packed, DXT_LOWER, W_v2_packed_v2, DXT_GENERAL, W_v2);
 
-        // AB1_22 := AB1_22 - AB1_21 * Z_v4  (gemm-by-rows)
-        const dxt_matrix Z_v4_packed_v3 =
-            dxt_pack_columns(self, Z_v4, DXT_GENERAL, dxt_workspace(self, 0));
+        // AB1_22 := AB1_22 - AB1_21 * W_v2  (gemm-by-rows)
+        const dxt_matrix W_v2_packed_v3 =
+            dxt_pack_columns(self, W_v2, DXT_GENERAL, dxt_workspace(self, 0));
         for (dxt_sweep i = dxt_sweep_over(AB1_22.rows, MC); dxt_claim(self, &i);) {
           const dxt_matrix AB1_22_1 = dxt_rows(AB1_22, i.current);
           const dxt_matrix AB1_21_1 = dxt_rows(AB1_21, i.current);
 
-          // AB1_22_1 := AB1_22_1 - AB1_21_1 * Z_v4
+          // AB1_22_1 := AB1_22_1 - AB1_21_1 * W_v2
           const dxt_matrix AB1_21_1_packed =
               dxt_pack_rows(self, AB1_21_1, DXT_GENERAL, dxt_workspace(self, 1));
-          dxt_gemm_kernel(self, -1, AB1_21_1_packed, Z_v4_packed_v3, 1, AB1_22_1, DXT_GENERAL);
+          dxt_gemm_kernel(self, -1, AB1_21_1_packed, W_v2_packed_v3, 1, AB1_22_1, DXT_GENERAL);
         }
 
-        // Z_v4 := trilu(AB1_11) * Z_v4
+        // W_v2 := trilu(AB1_11) * W_v2
         const dxt_matrix AB1_11_packed =
             dxt_pack_rows(self, AB1_11, DXT_LOWER | DXT_UNIT, dxt_workspace(self, 1));
-        dxt_trmm_kernel(self, 1, AB1_11_packed, DXT_LOWER | DXT_UNIT, Z_v4_packed_v3, DXT_GENERAL,
-            Z_v4);
+        dxt_trmm_kernel(self, 1, AB1_11_packed, DXT_LOWER | DXT_UNIT, W_v2_packed_v3, DXT_GENERAL,
+            W_v2);
 
-        // AB1_12 := AB1_12 - Z_v4
-        dxt_axpy(self, -1, Z_v4, DXT_GENERAL, AB1_12, DXT_GENERAL);
+        // AB1_12 := AB1_12 - W_v2
+        dxt_axpy(self, -1, W_v2, DXT_GENERAL, AB1_12, DXT_GENERAL);
       }
     }
     dxt_join(team);
 
-    // Z := A11
-    const dxt_matrix Z = dxt_duplicate(team, A11, dxt_workspace(team, 4));
+    // T := A11
+    const dxt_matrix T = dxt_duplicate(team, A11, dxt_workspace(team, 4));
     dxt_wait(team);
 
-    // Z := 0 * Z + A21' * A21  (scale-with-first-block)
+    // T := 0 * T + A21' * A21  (scale-with-first-block)
     {
       const dxt_sweep p = dxt_peel(A21.rows, KC);
       const dxt_matrix A21_1 = dxt_rows(A21, p.current);
       const dxt_matrix A21_2 = dxt_rows(A21, p.after);
 
-      // Z := 0 * Z + A21_1' * A21_1
+      // T := 0 * T + A21_1' * A21_1
       const dxt_matrix A21_1Adj_packed =
           dxt_pack_rows(team, dxt_adjoint(A21_1), DXT_GENERAL, dxt_workspace(team, 5));
       dxt_wait(team);
-      dxt_unpacked_kernel(team, 1, A21_1Adj_packed, A21_1, 0, Z, DXT_GENERAL);
+      dxt_unpacked_kernel(team, 1, A21_1Adj_packed, A21_1, 0, T, DXT_GENERAL);
       dxt_wait(team);
 
       // scale-with-first-block
       for (dxt_sweep q = dxt_sweep_over(A21_2.rows, KC); dxt_next(&q);) {
         const dxt_matrix A21_2_1 = dxt_rows(A21_2, q.current);
 
-        // Z := Z + A21_2_1' * A21_2_1
+        // T := T + A21_2_1' * A21_2_1
         const dxt_matrix A21_2_1Adj_packed =
             dxt_pack_rows(team, dxt_adjoint(A21_2_1), DXT_GENERAL, dxt_workspace(team, 5));
         dxt_wait(team);
-        dxt_unpacked_kernel(team, 1, A21_2_1Adj_packed, A21_2_1, 1, Z, DXT_GENERAL);
+        dxt_unpacked_kernel(team, 1, A21_2_1Adj_packed, A21_2_1, 1, T, DXT_GENERAL);
         dxt_wait(team);
       }
     }
 
-    // Z := block_reflector(A11, Tau1, Z)  (others-alone)
+    // T := block_reflector(A11, Tau1, T)  (others-alone)
     if (dxt_step_aside(team)) {
-      // Z := block_reflector(A11, Tau1, Z)
-      dxter_qr_block_reflector_unblocked(A11, Tau1, Z);
+      // T := block_reflector(A11, Tau1, T)
+      dxter_qr_block_reflector_unblocked(A11, Tau1, T);
     }
     dxt_join(team);
 
-    // Z_v2 := A12
-    const dxt_matrix ZAdj_packed =
-        dxt_pack_rows(team, dxt_adjoint(Z), DXT_LOWER, dxt_workspace(team, 5));
+    // For W := triu(T)' * W
+    const dxt_matrix TAdj_packed =
+        dxt_pack_rows(team, dxt_adjoint(T), DXT_LOWER, dxt_workspace(team, 5));
+
+    // For W := trilu(A11)' * W
     const dxt_matrix A11Adj_packed =
         dxt_pack_rows(team, dxt_adjoint(A11), DXT_UPPER | DXT_UNIT, dxt_workspace(team, 6));
-    const dxt_matrix Z_v2 = dxt_duplicate(team, A12, dxt_workspace(team, 7));
+
+    // W := A12
+    const dxt_matrix W = dxt_duplicate(team, A12, dxt_workspace(team, 7));
     dxt_wait(team);
 
-    // Z_v2 := trilu(A11)' * Z_v2
-    const dxt_matrix Z_v2_packed =
-        dxt_pack_columns(team, Z_v2, DXT_GENERAL, dxt_workspace(team, 4));
+    // W := trilu(A11)' * W
+    const dxt_matrix W_packed = dxt_pack_columns(team, W, DXT_GENERAL, dxt_workspace(team, 4));
     dxt_wait(team);
-    dxt_trmm_kernel(team, 1, A11Adj_packed, DXT_UPPER | DXT_UNIT, Z_v2_packed, DXT_GENERAL, Z_v2);
+    dxt_trmm_kernel(team, 1, A11Adj_packed, DXT_UPPER | DXT_UNIT, W_packed, DXT_GENERAL, W);
     dxt_wait(team);
 
     // gemm-by-depth
@@ -519,46 +527,44 @@ static void run(dxt_team *team, const void *arguments) {
       const dxt_matrix A21_1 = dxt_rows(A21, p.current);
       const dxt_matrix A22_1 = dxt_rows(A22, p.current);
 
-      // Z_v2 := Z_v2 + A21_1' * A22_1
+      // W := W + A21_1' * A22_1
       const dxt_matrix A21_1Adj_packed =
           dxt_pack_rows(team, dxt_adjoint(A21_1), DXT_GENERAL, dxt_workspace(team, 4));
       const dxt_matrix A22_1_packed =
           dxt_pack_columns(team, A22_1, DXT_GENERAL, dxt_workspace(team, 6));
       dxt_wait(team);
-      dxt_gemm_kernel(team, 1, A21_1Adj_packed, A22_1_packed, 1, Z_v2, DXT_GENERAL);
+      dxt_gemm_kernel(team, 1, A21_1Adj_packed, A22_1_packed, 1, W, DXT_GENERAL);
       dxt_wait(team);
     }
 
-    // Z_v2 := triu(Z)' * Z_v2
-    const dxt_matrix Z_v2_packed_v2 =
-        dxt_pack_columns(team, Z_v2, DXT_GENERAL, dxt_workspace(team, 4));
+    // W := triu(T)' * W
+    const dxt_matrix W_packed_v2 = dxt_pack_columns(team, W, DXT_GENERAL, dxt_workspace(team, 4));
     dxt_wait(team);
-    dxt_trmm_kernel(team, 1, ZAdj_packed, DXT_LOWER, Z_v2_packed_v2, DXT_GENERAL, Z_v2);
+    dxt_trmm_kernel(team, 1, TAdj_packed, DXT_LOWER, W_packed_v2, DXT_GENERAL, W);
     dxt_wait(team);
 
-    // A22 := A22 - A21 * Z_v2  (gemm-by-rows)
-    const dxt_matrix Z_v2_packed_v3 =
-        dxt_pack_columns(team, Z_v2, DXT_GENERAL, dxt_workspace(team, 4));
+    // A22 := A22 - A21 * W  (gemm-by-rows)
+    const dxt_matrix W_packed_v3 = dxt_pack_columns(team, W, DXT_GENERAL, dxt_workspace(team, 4));
     dxt_wait(team);
     for (dxt_sweep i = dxt_sweep_over(A22.rows, MC); dxt_claim(team, &i);) {
       const dxt_matrix A22_1 = dxt_rows(A22, i.current);
       const dxt_matrix A21_1 = dxt_rows(A21, i.current);
 
-      // A22_1 := A22_1 - A21_1 * Z_v2
+      // A22_1 := A22_1 - A21_1 * W
       const dxt_matrix A21_1_packed =
           dxt_pack_rows(self, A21_1, DXT_GENERAL, dxt_workspace(self, 0));
-      dxt_gemm_kernel(self, -1, A21_1_packed, Z_v2_packed_v3, 1, A22_1, DXT_GENERAL);
+      dxt_gemm_kernel(self, -1, A21_1_packed, W_packed_v3, 1, A22_1, DXT_GENERAL);
     }
 
-    // Z_v2 := trilu(A11) * Z_v2
+    // W := trilu(A11) * W
     const dxt_matrix A11_packed =
         dxt_pack_rows(team, A11, DXT_LOWER | DXT_UNIT, dxt_workspace(team, 5));
     dxt_wait(team);
-    dxt_trmm_kernel(team, 1, A11_packed, DXT_LOWER | DXT_UNIT, Z_v2_packed_v3, DXT_GENERAL, Z_v2);
+    dxt_trmm_kernel(team, 1, A11_packed, DXT_LOWER | DXT_UNIT, W_packed_v3, DXT_GENERAL, W);
     dxt_wait(team);
 
-    // A12 := A12 - Z_v2
-    dxt_axpy(team, -1, Z_v2, DXT_GENERAL, A12, DXT_GENERAL);
+    // A12 := A12 - W
+    dxt_axpy(team, -1, W, DXT_GENERAL, A12, DXT_GENERAL);
     dxt_wait(team);
   }
 }
@@ -573,28 +579,28 @@ int dxter_qr(dxt_matrix A, dxt_matrix Tau) {
       (4 * (double)A.rows * (double)A.columns * (double)dxt_min(A.rows, A.columns) - 2 * ((double)A.rows + (double)A.columns) * (double)dxt_min(A.rows, A.columns) * (double)dxt_min(A.rows, A.columns) + 4 * (double)dxt_min(A.rows, A.columns) * (double)dxt_min(A.rows, A.columns) * (double)dxt_min(A.rows, A.columns) / 3) / 2200000;
   const dxt_topology topology = {1, 1};
   const dxt_buffer buffers[] = {
-    {0, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // Z_v3
+    {0, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // T_v2
     {1, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_KC}},  // AB1_21_1Adj_packed
-    {1, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // Z_v3Adj_packed
+    {1, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // T_v2Adj_packed
     {0, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // AB1_11Adj_packed
-    {2, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_KC}},  // Z_v4
-    {3, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_KC}},  // Z_v4_packed
+    {2, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_KC}},  // W_v2
+    {3, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_KC}},  // W_v2_packed
     {0, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_KC}},  // AB1_21_1Adj_packed
-    {0, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_KC}},  // Z_v4_packed_v2
-    {0, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_KC}},  // Z_v4_packed_v3
+    {0, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_KC}},  // W_v2_packed_v2
+    {0, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_KC}},  // W_v2_packed_v3
     {1, DXT_PRIVATE, {A.rows, DXT_MC}, {A.rows, DXT_IB}},  // AB1_21_1_packed
     {1, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // AB1_11_packed
-    {4, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // Z
+    {4, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // T
     {5, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A21_1Adj_packed
     {5, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A21_2_1Adj_packed
-    {5, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // ZAdj_packed
+    {5, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // TAdj_packed
     {6, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A11Adj_packed
-    {7, DXT_SHARED, {A.rows, DXT_KC}, {A.columns, DXT_WHOLE}},  // Z_v2
-    {4, DXT_SHARED, {A.rows, DXT_KC}, {A.columns, DXT_WHOLE}},  // Z_v2_packed
+    {7, DXT_SHARED, {A.rows, DXT_KC}, {A.columns, DXT_WHOLE}},  // W
+    {4, DXT_SHARED, {A.rows, DXT_KC}, {A.columns, DXT_WHOLE}},  // W_packed
     {4, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A21_1Adj_packed
     {6, DXT_SHARED, {A.rows, DXT_KC}, {A.columns, DXT_WHOLE}},  // A22_1_packed
-    {4, DXT_SHARED, {A.rows, DXT_KC}, {A.columns, DXT_WHOLE}},  // Z_v2_packed_v2
-    {4, DXT_SHARED, {A.rows, DXT_KC}, {A.columns, DXT_WHOLE}},  // Z_v2_packed_v3
+    {4, DXT_SHARED, {A.rows, DXT_KC}, {A.columns, DXT_WHOLE}},  // W_packed_v2
+    {4, DXT_SHARED, {A.rows, DXT_KC}, {A.columns, DXT_WHOLE}},  // W_packed_v3
     {0, DXT_PRIVATE, {A.rows, DXT_MC}, {A.rows, DXT_KC}},  // A21_1_packed
     {5, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A11_packed
   };

@@ -94,9 +94,11 @@ static void run(dxt_team *team, const void *arguments) {
         // A11_11 := chol(A11_11)
         dxt_chol(self, A11_11, DXT_LOWER | DXT_HERMITIAN);
 
-        // A11_21 := A11_21 - A11_20 * A11_10'
+        // For A11_21 := A11_21 * inv(tril(A11_11)')
         const dxt_matrix A11_11Adj_packed =
             dxt_pack_solver(self, dxt_adjoint(A11_11), DXT_UPPER, dxt_workspace(self, 0));
+
+        // A11_21 := A11_21 - A11_20 * A11_10'
         dxt_unpacked_kernel(self, -1, A11_20, dxt_adjoint(A11_10), 1, A11_21, DXT_GENERAL);
 
         // Z_packed := 0 * A11_21
@@ -117,8 +119,10 @@ static void run(dxt_team *team, const void *arguments) {
     const dxt_matrix A21 = dxt_block(A, k.after, k.current);
     const dxt_matrix A22 = dxt_block(A, k.after, k.after);
 
-    // look-ahead-chol
+    // For A21 := -A21 * inv(tril(A11))
     const dxt_matrix A11_packed = dxt_pack_solver(team, A11, DXT_LOWER, dxt_workspace(team, 2));
+
+    // look-ahead-chol
     {
       const dxt_sweep j = dxt_peel(A22.rows, KC);
       const dxt_matrix A22_11 = dxt_block(A22, j.current, j.current);
@@ -127,9 +131,11 @@ static void run(dxt_team *team, const void *arguments) {
       const dxt_matrix A21_1 = dxt_rows(A21, j.current);
       const dxt_matrix A21_2 = dxt_rows(A21, j.after);
 
-      // Z_packed_v3 := 0 * A21_1
+      // For A21_1 := A21_1 * inv(tril(A11)')
       const dxt_matrix A11Adj_packed_v2 =
           dxt_pack_solver(team, dxt_adjoint(A11), DXT_UPPER, dxt_workspace(team, 3));
+
+      // Z_packed_v3 := 0 * A21_1
       const dxt_matrix Z_packed_v3 = dxt_blank_rows(A21_1, dxt_workspace(team, 4));
       dxt_wait(team);
 
@@ -160,9 +166,11 @@ static void run(dxt_team *team, const void *arguments) {
           // A22_11_11 := chol(A22_11_11)
           dxt_chol(self, A22_11_11, DXT_LOWER | DXT_HERMITIAN);
 
-          // A22_11_21 := A22_11_21 - A22_11_20 * A22_11_10'
+          // For A22_11_21 := A22_11_21 * inv(tril(A22_11_11)')
           const dxt_matrix A22_11_11Adj_packed =
               dxt_pack_solver(self, dxt_adjoint(A22_11_11), DXT_UPPER, dxt_workspace(self, 0));
+
+          // A22_11_21 := A22_11_21 - A22_11_20 * A22_11_10'
           dxt_unpacked_kernel(self, -1, A22_11_20, dxt_adjoint(A22_11_10), 1, A22_11_21,
               DXT_GENERAL);
 
@@ -193,10 +201,12 @@ static void run(dxt_team *team, const void *arguments) {
       dxt_join(team);
     }
 
-    // look-ahead-triinv
+    // For A10 := (1 * A10' * inv(tril(A11)'))'
     const dxt_matrix A11Adj_packed =
         dxt_pack_solver(team, dxt_adjoint(A11), DXT_UPPER, dxt_workspace(team, 3));
     dxt_wait(team);
+
+    // look-ahead-triinv
     if (dxt_step_aside(team)) {
       // A11 := inv(tril(A11))  (triinv-var3)
       for (dxt_sweep j = dxt_sweep_over(A11.rows, IB); dxt_next(&j);) {
@@ -205,9 +215,11 @@ static void run(dxt_team *team, const void *arguments) {
         const dxt_matrix A11_20 = dxt_block(A11, j.after, j.before);
         const dxt_matrix A11_21 = dxt_block(A11, j.after, j.current);
 
-        // Z_packed_v3 := 0 * A11_21
+        // For A11_21 := -A11_21 * inv(tril(A11_11))
         const dxt_matrix A11_11_packed =
             dxt_pack_solver(self, A11_11, DXT_LOWER, dxt_workspace(self, 0));
+
+        // Z_packed_v3 := 0 * A11_21
         const dxt_matrix Z_packed_v3 = dxt_blank_rows(A11_21, dxt_workspace(self, 1));
 
         // A11_21 := -A11_21 * inv(tril(A11_11))
@@ -216,9 +228,11 @@ static void run(dxt_team *team, const void *arguments) {
         // A11_20 := A11_20 + Z_packed_v3 * A11_10
         dxt_unpacked_kernel(self, 1, Z_packed_v3, A11_10, 1, A11_20, DXT_GENERAL);
 
-        // Z_packed_v4 := 0 * A11_10'
+        // For A11_10 := (1 * A11_10' * inv(tril(A11_11)'))'
         const dxt_matrix A11_11Adj_packed =
             dxt_pack_solver(self, dxt_adjoint(A11_11), DXT_UPPER, dxt_workspace(self, 0));
+
+        // Z_packed_v4 := 0 * A11_10'
         const dxt_matrix Z_packed_v4 = dxt_blank_rows(dxt_adjoint(A11_10), dxt_workspace(self, 1));
 
         // A11_10 := (1 * A11_10' * inv(tril(A11_11)'))'
@@ -256,10 +270,12 @@ static void run(dxt_team *team, const void *arguments) {
     const dxt_matrix A10 = dxt_block(A, k.current, k.before);
     const dxt_matrix A11 = dxt_block(A, k.current, k.current);
 
-    // A11 := tril(A11)' * tril(A11)  (block-alone)
+    // For A10 := tril(A11)' * A10
     const dxt_matrix A11Adj_packed =
         dxt_pack_rows(team, dxt_adjoint(A11), DXT_UPPER, dxt_workspace(team, 2));
     dxt_wait(team);
+
+    // A11 := tril(A11)' * tril(A11)  (block-alone)
     if (dxt_step_aside(team)) {
       // A11 := tril(A11)' * tril(A11)  (trtrmm-var2)
       for (dxt_sweep j = dxt_sweep_over(A11.rows, IB); dxt_next(&j);) {
@@ -268,9 +284,11 @@ static void run(dxt_team *team, const void *arguments) {
         const dxt_matrix A11_20 = dxt_block(A11, j.after, j.before);
         const dxt_matrix A11_21 = dxt_block(A11, j.after, j.current);
 
-        // A11_10 := tril(A11_11)' * A11_10
+        // For A11_10 := A11_10 + A11_21' * A11_20
         const dxt_matrix A11_21Adj_packed =
             dxt_pack_rows(self, dxt_adjoint(A11_21), DXT_GENERAL, dxt_workspace(self, 0));
+
+        // A11_10 := tril(A11_11)' * A11_10
         const dxt_matrix A11_11Adj_packed =
             dxt_pack_rows(self, dxt_adjoint(A11_11), DXT_UPPER, dxt_workspace(self, 1));
         const dxt_matrix A11_10_packed =

@@ -96,9 +96,11 @@ static void run(dxt_team *team, const void *arguments) {
         // A11_11 := chol(A11_11)
         dxt_chol(self, A11_11, DXT_UPPER | DXT_HERMITIAN);
 
-        // A11_12 := A11_12 - A11_01' * A11_02
+        // For A11_12 := (1 * A11_12' * inv(triu(A11_11)))'
         const dxt_matrix A11_11_packed =
             dxt_pack_solver(self, A11_11, DXT_UPPER, dxt_workspace(self, 1));
+
+        // A11_12 := A11_12 - A11_01' * A11_02
         dxt_unpacked_kernel(self, -1, A11_01Adj_packed, A11_02, 1, A11_12, DXT_GENERAL);
 
         // Z_packed := 0 * A11_12'
@@ -120,9 +122,11 @@ static void run(dxt_team *team, const void *arguments) {
     const dxt_matrix A12 = dxt_block(A, k.current, k.after);
     const dxt_matrix A22 = dxt_block(A, k.after, k.after);
 
-    // look-ahead-chol
+    // For A12 := -inv(triu(A11)) * A12
     const dxt_matrix A11Trans_packed =
         dxt_pack_solver(team, dxt_transpose(A11), DXT_LOWER, dxt_workspace(team, 2));
+
+    // look-ahead-chol
     {
       const dxt_sweep j = dxt_peel(A22.rows, KC);
       const dxt_matrix A22_11 = dxt_block(A22, j.current, j.current);
@@ -131,9 +135,11 @@ static void run(dxt_team *team, const void *arguments) {
       const dxt_matrix A12_1 = dxt_columns(A12, j.current);
       const dxt_matrix A12_2 = dxt_columns(A12, j.after);
 
-      // Z_packed_v3 := 0 * A12_1'
+      // For A12_1 := (1 * A12_1' * inv(triu(A11)))'
       const dxt_matrix A11_packed_v2 =
           dxt_pack_solver(team, A11, DXT_UPPER, dxt_workspace(team, 3));
+
+      // Z_packed_v3 := 0 * A12_1'
       const dxt_matrix Z_packed_v3 = dxt_blank_rows(dxt_adjoint(A12_1), dxt_workspace(team, 4));
       dxt_wait(team);
 
@@ -166,9 +172,11 @@ static void run(dxt_team *team, const void *arguments) {
           // A22_11_11 := chol(A22_11_11)
           dxt_chol(self, A22_11_11, DXT_UPPER | DXT_HERMITIAN);
 
-          // A22_11_12 := A22_11_12 - A22_11_01' * A22_11_02
+          // For A22_11_12 := (1 * A22_11_12' * inv(triu(A22_11_11)))'
           const dxt_matrix A22_11_11_packed =
               dxt_pack_solver(self, A22_11_11, DXT_UPPER, dxt_workspace(self, 1));
+
+          // A22_11_12 := A22_11_12 - A22_11_01' * A22_11_02
           dxt_unpacked_kernel(self, -1, A22_11_01Adj_packed, A22_11_02, 1, A22_11_12, DXT_GENERAL);
 
           // Z_packed_v5 := 0 * A22_11_12'
@@ -200,9 +208,11 @@ static void run(dxt_team *team, const void *arguments) {
       dxt_join(team);
     }
 
-    // look-ahead-triinv
+    // For A01 := A01 * inv(triu(A11))
     const dxt_matrix A11_packed = dxt_pack_solver(team, A11, DXT_UPPER, dxt_workspace(team, 3));
     dxt_wait(team);
+
+    // look-ahead-triinv
     if (dxt_step_aside(team)) {
       // A11 := inv(triu(A11))  (triinv-var3)
       for (dxt_sweep j = dxt_sweep_over(A11.rows, IB); dxt_next(&j);) {
@@ -211,9 +221,11 @@ static void run(dxt_team *team, const void *arguments) {
         const dxt_matrix A11_11 = dxt_block(A11, j.current, j.current);
         const dxt_matrix A11_12 = dxt_block(A11, j.current, j.after);
 
-        // Z_packed_v3 := 0 * A11_12'
+        // For A11_12 := (-1 * A11_12' * inv(triu(A11_11)'))'
         const dxt_matrix A11_11Adj_packed =
             dxt_pack_solver(self, dxt_adjoint(A11_11), DXT_LOWER, dxt_workspace(self, 0));
+
+        // Z_packed_v3 := 0 * A11_12'
         const dxt_matrix Z_packed_v3 = dxt_blank_rows(dxt_adjoint(A11_12), dxt_workspace(self, 1));
 
         // A11_12 := (-1 * A11_12' * inv(triu(A11_11)'))'
@@ -222,9 +234,11 @@ static void run(dxt_team *team, const void *arguments) {
         // A11_02 := A11_02 + A11_01 * A11_12
         dxt_unpacked_kernel(self, 1, A11_01, A11_12, 1, A11_02, DXT_GENERAL);
 
-        // Z_packed_v4 := 0 * A11_01
+        // For A11_01 := A11_01 * inv(triu(A11_11))
         const dxt_matrix A11_11_packed =
             dxt_pack_solver(self, A11_11, DXT_UPPER, dxt_workspace(self, 0));
+
+        // Z_packed_v4 := 0 * A11_01
         const dxt_matrix Z_packed_v4 = dxt_blank_rows(A11_01, dxt_workspace(self, 1));
 
         // A11_01 := A11_01 * inv(triu(A11_11))
@@ -236,10 +250,12 @@ static void run(dxt_team *team, const void *arguments) {
     }
     dxt_join(team);
 
-    // A11 := triu(A11) * triu(A11)'  (block-alone)
+    // For A01 := Z_packed_v2 * triu(A11)'
     const dxt_matrix A11Adj_packed =
         dxt_pack_columns(team, dxt_adjoint(A11), DXT_LOWER, dxt_workspace(team, 4));
     dxt_wait(team);
+
+    // A11 := triu(A11) * triu(A11)'  (block-alone)
     if (dxt_step_aside(team)) {
       // A11 := triu(A11) * triu(A11)'  (trtrmm-var2)
       for (dxt_sweep j = dxt_sweep_over(A11.rows, IB); dxt_next(&j);) {
@@ -294,10 +310,12 @@ static void run(dxt_team *team, const void *arguments) {
     dxt_trsm_kernel(team, 1, A11_packed, DXT_UPPER, Z_packed_v2, A01);
     dxt_wait(team);
 
-    // A01 := Z_packed_v2 * triu(A11)'
+    // For A00 := A00 + triu(Z_packed_v2 * A01')
     const dxt_matrix A01Adj_packed =
         dxt_pack_columns(team, dxt_adjoint(A01), DXT_GENERAL, dxt_workspace(team, 3));
     dxt_wait(team);
+
+    // A01 := Z_packed_v2 * triu(A11)'
     dxt_trmm_kernel(team, 1, Z_packed_v2, DXT_GENERAL, A11Adj_packed, DXT_LOWER, A01);
 
     // A00 := A00 + triu(Z_packed_v2 * A01')

@@ -87,9 +87,11 @@ static void run(dxt_team *team, const void *arguments) {
         // A11_11 := chol(A11_11)
         dxt_chol(self, A11_11, DXT_LOWER | DXT_HERMITIAN);
 
-        // A11_21 := A11_21 - A11_20 * A11_10'
+        // For A11_21 := A11_21 * inv(tril(A11_11)')
         const dxt_matrix A11_11Adj_packed =
             dxt_pack_solver(self, dxt_adjoint(A11_11), DXT_UPPER, dxt_workspace(self, 0));
+
+        // A11_21 := A11_21 - A11_20 * A11_10'
         dxt_unpacked_kernel(self, -1, A11_20, dxt_adjoint(A11_10), 1, A11_21, DXT_GENERAL);
 
         // Z_packed := 0 * A11_21
@@ -117,9 +119,11 @@ static void run(dxt_team *team, const void *arguments) {
       const dxt_matrix A21_1 = dxt_rows(A21, j.current);
       const dxt_matrix A21_2 = dxt_rows(A21, j.after);
 
-      // Z_packed := 0 * A21_1
+      // For A21_1 := A21_1 * inv(tril(A11)')
       const dxt_matrix A11Adj_packed =
           dxt_pack_solver(team, dxt_adjoint(A11), DXT_UPPER, dxt_workspace(team, 2));
+
+      // Z_packed := 0 * A21_1
       const dxt_matrix Z_packed = dxt_blank_rows(A21_1, dxt_workspace(team, 3));
       dxt_wait(team);
 
@@ -150,9 +154,11 @@ static void run(dxt_team *team, const void *arguments) {
           // A22_11_11 := chol(A22_11_11)
           dxt_chol(self, A22_11_11, DXT_LOWER | DXT_HERMITIAN);
 
-          // A22_11_21 := A22_11_21 - A22_11_20 * A22_11_10'
+          // For A22_11_21 := A22_11_21 * inv(tril(A22_11_11)')
           const dxt_matrix A22_11_11Adj_packed =
               dxt_pack_solver(self, dxt_adjoint(A22_11_11), DXT_UPPER, dxt_workspace(self, 0));
+
+          // A22_11_21 := A22_11_21 - A22_11_20 * A22_11_10'
           dxt_unpacked_kernel(self, -1, A22_11_20, dxt_adjoint(A22_11_10), 1, A22_11_21,
               DXT_GENERAL);
 
@@ -195,9 +201,11 @@ static void run(dxt_team *team, const void *arguments) {
       const dxt_matrix B1_1 = dxt_rows(B1, k.current);
       const dxt_matrix B1_2 = dxt_rows(B1, k.after);
 
-      // Z_packed := 0 * B1_1
+      // For B1_1 := inv(tril(A11)) * B1_1
       const dxt_matrix A11Trans_packed =
           dxt_pack_solver(team, dxt_transpose(A11), DXT_UPPER, dxt_workspace(team, 2));
+
+      // Z_packed := 0 * B1_1
       const dxt_matrix Z_packed = dxt_blank_columns(B1_1, dxt_workspace(team, 3));
       dxt_wait(team);
 
@@ -225,9 +233,11 @@ static void run(dxt_team *team, const void *arguments) {
       const dxt_matrix B1_0 = dxt_rows(B1, k.before);
       const dxt_matrix B1_1 = dxt_rows(B1, k.current);
 
-      // Z_packed := 0 * B1_1
+      // For B1_1 := inv(tril(A11)') * B1_1
       const dxt_matrix A11Conj_packed =
           dxt_pack_solver(team, dxt_adjoint(dxt_transpose(A11)), DXT_LOWER, dxt_workspace(team, 2));
+
+      // Z_packed := 0 * B1_1
       const dxt_matrix Z_packed = dxt_blank_columns(B1_1, dxt_workspace(team, 3));
       dxt_wait(team);
 

@@ -54,9 +54,11 @@ static void run(dxt_team *team, const void *arguments) {
       const dxt_matrix B1_1 = dxt_rows(B1, k.current);
       const dxt_matrix B1_2 = dxt_rows(B1, k.after);
 
-      // Z_packed := 0 * B1_1
+      // For B1_1 := alpha * inv(tril(L11)) * B1_1
       const dxt_matrix L11Trans_packed =
           dxt_pack_solver(team, dxt_transpose(L11), DXT_UPPER | diag, dxt_workspace(team, 0));
+
+      // Z_packed := 0 * B1_1
       const dxt_matrix Z_packed = dxt_blank_columns(B1_1, dxt_workspace(team, 1));
       dxt_wait(team);
 
@@ -83,9 +85,11 @@ static void run(dxt_team *team, const void *arguments) {
         const dxt_matrix B1_2_1 = dxt_rows(B1_2, p.current);
         const dxt_matrix B1_2_2 = dxt_rows(B1_2, p.after);
 
-        // Z_packed_v2 := 0 * B1_2_1
+        // For B1_2_1 := inv(tril(L22_11)) * B1_2_1
         const dxt_matrix L22_11Trans_packed =
             dxt_pack_solver(team, dxt_transpose(L22_11), DXT_UPPER | diag, dxt_workspace(team, 0));
+
+        // Z_packed_v2 := 0 * B1_2_1
         const dxt_matrix Z_packed_v2 = dxt_blank_columns(B1_2_1, dxt_workspace(team, 1));
         dxt_wait(team);
 

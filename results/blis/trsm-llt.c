@@ -52,9 +52,11 @@ static void run(dxt_team *team, const void *arguments) {
       const dxt_matrix B1_0 = dxt_rows(B1, k.before);
       const dxt_matrix B1_1 = dxt_rows(B1, k.current);
 
-      // Z_packed := 0 * B1_1
+      // For B1_1 := inv(transpose(tril(L11))) * B1_1
       const dxt_matrix L11_packed =
           dxt_pack_solver(team, L11, DXT_LOWER | diag, dxt_workspace(team, 0));
+
+      // Z_packed := 0 * B1_1
       const dxt_matrix Z_packed = dxt_blank_columns(B1_1, dxt_workspace(team, 1));
       dxt_wait(team);
 

@@ -54,9 +54,11 @@ static void run(dxt_team *team, const void *arguments) {
       const dxt_matrix B1_0 = dxt_columns(B1, k.before);
       const dxt_matrix B1_1 = dxt_columns(B1, k.current);
 
-      // Z_packed := 0 * B1_1
+      // For B1_1 := B1_1 * inv(triu(U11)')
       const dxt_matrix U11Adj_packed =
           dxt_pack_solver(team, dxt_adjoint(U11), DXT_LOWER | diag, dxt_workspace(team, 0));
+
+      // Z_packed := 0 * B1_1
       const dxt_matrix Z_packed = dxt_blank_rows(B1_1, dxt_workspace(team, 1));
       dxt_wait(team);
 

@@ -43,10 +43,12 @@ static void run(dxt_team *team, const void *arguments) {
     const dxt_matrix A10 = dxt_block(A, k.current, k.before);
     const dxt_matrix A11 = dxt_block(A, k.current, k.current);
 
-    // A11 := tril(A11)' * tril(A11)  (block-alone)
+    // For A10 := tril(A11)' * A10
     const dxt_matrix A11Adj_packed =
         dxt_pack_rows(team, dxt_adjoint(A11), DXT_UPPER, dxt_workspace(team, 0));
     dxt_wait(team);
+
+    // A11 := tril(A11)' * tril(A11)  (block-alone)
     if (dxt_step_aside(team)) {
       // A11 := tril(A11)' * tril(A11)  (trtrmm-var2)
       for (dxt_sweep j = dxt_sweep_over(A11.rows, IB); dxt_next(&j);) {
@@ -55,9 +57,11 @@ static void run(dxt_team *team, const void *arguments) {
         const dxt_matrix A11_20 = dxt_block(A11, j.after, j.before);
         const dxt_matrix A11_21 = dxt_block(A11, j.after, j.current);
 
-        // A11_10 := tril(A11_11)' * A11_10
+        // For A11_10 := A11_10 + A11_21' * A11_20
         const dxt_matrix A11_21Adj_packed =
             dxt_pack_rows(self, dxt_adjoint(A11_21), DXT_GENERAL, dxt_workspace(self, 1));
+
+        // A11_10 := tril(A11_11)' * A11_10
         const dxt_matrix A11_11Adj_packed =
             dxt_pack_rows(self, dxt_adjoint(A11_11), DXT_UPPER, dxt_workspace(self, 2));
         const dxt_matrix A11_10_packed =

@@ -39,10 +39,12 @@ static void run(dxt_team *team, const void *arguments) {
     const dxt_matrix A01 = dxt_block(A, k.before, k.current);
     const dxt_matrix A11 = dxt_block(A, k.current, k.current);
 
-    // A11 := triu(A11) * triu(A11)'  (block-alone)
+    // For A01 := A01 * triu(A11)'
     const dxt_matrix A11Adj_packed =
         dxt_pack_columns(team, dxt_adjoint(A11), DXT_LOWER, dxt_workspace(team, 0));
     dxt_wait(team);
+
+    // A11 := triu(A11) * triu(A11)'  (block-alone)
     if (dxt_step_aside(team)) {
       // A11 := triu(A11) * triu(A11)'  (trtrmm-var2)
       for (dxt_sweep j = dxt_sweep_over(A11.rows, IB); dxt_next(&j);) {

@@ -90,22 +90,26 @@ static void run(dxt_team *team, const void *arguments) {
         const dxt_matrix L11_10 = dxt_block(L11, j.current, j.before);
         const dxt_matrix L11_11 = dxt_block(L11, j.current, j.current);
 
-        // Z_packed_v2 := full(A11_11)
+        // For A11_10 := tril(L11_11)' * A11_10
         const dxt_matrix L11_11Adj_packed =
             dxt_pack_rows(self, dxt_adjoint(L11_11), DXT_UPPER, dxt_workspace(self, 1));
+
+        // Z_packed_v2 := full(A11_11)
         const dxt_matrix Z_packed_v2 =
             dxt_pack_rows(self, A11_11, DXT_LOWER | DXT_HERMITIAN, dxt_workspace(self, 2));
 
-        // Z_v2 := 0 * full(L11_10)
+        // For Y_v2 := 0 * Y_v2 + Z_packed_v2 * L11_10
         const dxt_matrix L11_10_packed =
             dxt_pack_columns(self, L11_10, DXT_GENERAL, dxt_workspace(self, 3));
-        const dxt_matrix Z_v2 = dxt_blank(L11_10, dxt_workspace(self, 4));
 
-        // Z_v2 := 0 * Z_v2 + Z_packed_v2 * L11_10
-        dxt_gemm_kernel(self, 1, Z_packed_v2, L11_10_packed, 0, Z_v2, DXT_GENERAL);
+        // Y_v2 := 0 * full(L11_10)
+        const dxt_matrix Y_v2 = dxt_blank(L11_10, dxt_workspace(self, 4));
 
-        // A11_10 := A11_10 + 0.5 * Z_v2
-        dxt_axpy(self, 0.5, Z_v2, DXT_GENERAL, A11_10, DXT_GENERAL);
+        // Y_v2 := 0 * Y_v2 + Z_packed_v2 * L11_10
+        dxt_gemm_kernel(self, 1, Z_packed_v2, L11_10_packed, 0, Y_v2, DXT_GENERAL);
+
+        // A11_10 := A11_10 + 0.5 * Y_v2
+        dxt_axpy(self, 0.5, Y_v2, DXT_GENERAL, A11_10, DXT_GENERAL);
 
         // A11_00 := A11_00 + tril(A11_10' * L11_10)  (gemmt-by-rows)
         for (dxt_sweep i = dxt_sweep_over(A11_00.rows, MC); dxt_claim(self, &i);) {
@@ -125,10 +129,12 @@ static void run(dxt_team *team, const void *arguments) {
               DXT_LOWER | DXT_HERMITIAN);
         }
 
-        // A11_10 := A11_10 + 0.5 * Z_v2
+        // For A11_00 := A11_00 + tril(L11_10' * A11_10)  (gemmt-by-rows)
         const dxt_matrix A11_10_packed =
             dxt_pack_columns(self, A11_10, DXT_GENERAL, dxt_workspace(self, 2));
-        dxt_axpy(self, 0.5, Z_v2, DXT_GENERAL, A11_10, DXT_GENERAL);
+
+        // A11_10 := A11_10 + 0.5 * Y_v2
+        dxt_axpy(self, 0.5, Y_v2, DXT_GENERAL, A11_10, DXT_GENERAL);
 
         // A11_10 := tril(L11_11)' * A11_10
         const dxt_matrix A11_10_packed_v2 =
@@ -169,19 +175,23 @@ static void run(dxt_team *team, const void *arguments) {
       }
     }
 
-    // Z := 0 * full(L10)
+    // For A10 := tril(L11)' * A10
     const dxt_matrix L11Adj_packed =
         dxt_pack_rows(team, dxt_adjoint(L11), DXT_UPPER, dxt_workspace(team, 5));
+
+    // For Y := 0 * Y + Z_packed * L10
     const dxt_matrix L10_packed = dxt_pack_columns(team, L10, DXT_GENERAL, dxt_workspace(team, 6));
-    const dxt_matrix Z = dxt_blank(L10, dxt_workspace(team, 7));
+
+    // Y := 0 * full(L10)
+    const dxt_matrix Y = dxt_blank(L10, dxt_workspace(team, 7));
     dxt_wait(team);
 
-    // Z := 0 * Z + Z_packed * L10
-    dxt_gemm_kernel(team, 1, Z_packed, L10_packed, 0, Z, DXT_GENERAL);
+    // Y := 0 * Y + Z_packed * L10
+    dxt_gemm_kernel(team, 1, Z_packed, L10_packed, 0, Y, DXT_GENERAL);
     dxt_wait(team);
 
-    // A10 := A10 + 0.5 * Z
-    dxt_axpy(team, 0.5, Z, DXT_GENERAL, A10, DXT_GENERAL);
+    // A10 := A10 + 0.5 * Y
+    dxt_axpy(team, 0.5, Y, DXT_GENERAL, A10, DXT_GENERAL);
     dxt_wait(team);
 
     // A00 := A00 + tril(A10' * L10)  (gemmt-by-rows)
@@ -201,10 +211,12 @@ static void run(dxt_team *team, const void *arguments) {
       dxt_gemm_kernel(self, 1, A10_1Adj_packed, L10_packed1, 1, A00_11, DXT_LOWER | DXT_HERMITIAN);
     }
 
-    // A10 := A10 + 0.5 * Z
+    // For A00 := A00 + tril(L10' * A10)  (gemmt-by-rows)
     const dxt_matrix A10_packed = dxt_pack_columns(team, A10, DXT_GENERAL, dxt_workspace(team, 0));
     dxt_wait(team);
-    dxt_axpy(team, 0.5, Z, DXT_GENERAL, A10, DXT_GENERAL);
+
+    // A10 := A10 + 0.5 * Y
+    dxt_axpy(team, 0.5, Y, DXT_GENERAL, A10, DXT_GENERAL);
     dxt_wait(team);
 
     // A10 := tril(L11)' * A10
@@ -257,7 +269,7 @@ int dxter_two_sided_trmm_l(dxt_matrix A, dxt_matrix L) {
     {1, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // L11_11Adj_packed
     {2, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // Z_packed_v2
     {3, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_KC}},  // L11_10_packed
-    {4, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_KC}},  // Z_v2
+    {4, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_KC}},  // Y_v2
     {2, DXT_PRIVATE, {A.rows, DXT_MC}, {A.rows, DXT_IB}},  // A11_10_1Adj_packed
     {2, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_KC}},  // A11_10_packed
     {4, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_KC}},  // A11_10_packed_v2
@@ -266,7 +278,7 @@ int dxter_two_sided_trmm_l(dxt_matrix A, dxt_matrix L) {
     {2, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // L11_11_packed
     {5, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // L11Adj_packed
     {6, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // L10_packed
-    {7, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // Z
+    {7, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // Y
     {1, DXT_PRIVATE, {A.rows, DXT_MC}, {A.rows, DXT_KC}},  // A10_1Adj_packed
     {0, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // A10_packed
     {7, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // A10_packed_v2

@@ -87,20 +87,22 @@ static void run(dxt_team *team, const void *arguments) {
         const dxt_matrix U11_01 = dxt_block(U11, j.before, j.current);
         const dxt_matrix U11_11 = dxt_block(U11, j.current, j.current);
 
-        // Z_packed_v4 := full(A11_11)
+        // For Y_v2 := 0 * Y_v2 + U11_01 * Z_packed_v4
         const dxt_matrix U11_01_packed =
             dxt_pack_rows(self, U11_01, DXT_GENERAL, dxt_workspace(self, 1));
+
+        // Z_packed_v4 := full(A11_11)
         const dxt_matrix Z_packed_v4 =
             dxt_pack_columns(self, A11_11, DXT_UPPER | DXT_HERMITIAN, dxt_workspace(self, 2));
 
-        // Z_v2 := 0 * full(U11_01)
-        const dxt_matrix Z_v2 = dxt_blank(U11_01, dxt_workspace(self, 3));
+        // Y_v2 := 0 * full(U11_01)
+        const dxt_matrix Y_v2 = dxt_blank(U11_01, dxt_workspace(self, 3));
 
-        // Z_v2 := 0 * Z_v2 + U11_01 * Z_packed_v4
-        dxt_gemm_kernel(self, 1, U11_01_packed, Z_packed_v4, 0, Z_v2, DXT_GENERAL);
+        // Y_v2 := 0 * Y_v2 + U11_01 * Z_packed_v4
+        dxt_gemm_kernel(self, 1, U11_01_packed, Z_packed_v4, 0, Y_v2, DXT_GENERAL);
 
-        // A11_01 := A11_01 + 0.5 * Z_v2
-        dxt_axpy(self, 0.5, Z_v2, DXT_GENERAL, A11_01, DXT_GENERAL);
+        // A11_01 := A11_01 + 0.5 * Y_v2
+        dxt_axpy(self, 0.5, Y_v2, DXT_GENERAL, A11_01, DXT_GENERAL);
 
         // Z_packed_v5 := 0 * A11_01
         const dxt_matrix Z_packed_v5 = dxt_blank_rows(A11_01, dxt_workspace(self, 2));
@@ -145,8 +147,8 @@ static void run(dxt_team *team, const void *arguments) {
               DXT_UPPER | DXT_HERMITIAN);
         }
 
-        // A11_01 := A11_01 + 0.5 * Z_v2
-        dxt_axpy_and_pack(self, 0.5, Z_v2, A11_01, Z_packed_v5);
+        // A11_01 := A11_01 + 0.5 * Y_v2
+        dxt_axpy_and_pack(self, 0.5, Y_v2, A11_01, Z_packed_v5);
 
         // A11_01 := Z_packed_v5 * triu(U11_11)'
         const dxt_matrix U11_11Adj_packed =
@@ -168,30 +170,34 @@ static void run(dxt_team *team, const void *arguments) {
       }
     }
 
-    // Z := 0 * full(U01)
+    // For Y := 0 * Y + U01 * Z_packed
     const dxt_matrix U01_packed = dxt_pack_rows(team, U01, DXT_GENERAL, dxt_workspace(team, 6));
-    const dxt_matrix Z = dxt_blank(U01, dxt_workspace(team, 7));
+
+    // Y := 0 * full(U01)
+    const dxt_matrix Y = dxt_blank(U01, dxt_workspace(team, 7));
     dxt_wait(team);
 
-    // Z := 0 * Z + U01 * Z_packed
-    dxt_gemm_kernel(team, 1, U01_packed, Z_packed, 0, Z, DXT_GENERAL);
+    // Y := 0 * Y + U01 * Z_packed
+    dxt_gemm_kernel(team, 1, U01_packed, Z_packed, 0, Y, DXT_GENERAL);
 
     // Z_packed_v2 := 0 * A01
     const dxt_matrix Z_packed_v2 = dxt_blank_rows(A01, dxt_workspace(team, 8));
     dxt_wait(team);
 
-    // A01 := A01 + 0.5 * Z
-    dxt_axpy_and_pack(team, 0.5, Z, A01, Z_packed_v2);
+    // A01 := A01 + 0.5 * Y
+    dxt_axpy_and_pack(team, 0.5, Y, A01, Z_packed_v2);
     dxt_wait(team);
 
     // Z_packed_v3 := 0 * A01
     const dxt_matrix Z_packed_v3 = dxt_blank_rows(A01, dxt_workspace(team, 0));
 
-    // A01 := A01 + 0.5 * Z
+    // For A00 := A00 + triu(U01 * A01')
     const dxt_matrix A01Adj_packed =
         dxt_pack_columns(team, dxt_adjoint(A01), DXT_GENERAL, dxt_workspace(team, 9));
     dxt_wait(team);
-    dxt_axpy_and_pack(team, 0.5, Z, A01, Z_packed_v3);
+
+    // A01 := A01 + 0.5 * Y
+    dxt_axpy_and_pack(team, 0.5, Y, A01, Z_packed_v3);
 
     // A01 := Z_packed_v3 * triu(U11)'
     const dxt_matrix U11Adj_packed =
@@ -199,9 +205,11 @@ static void run(dxt_team *team, const void *arguments) {
     dxt_wait(team);
     dxt_trmm_kernel(team, 1, Z_packed_v3, DXT_GENERAL, U11Adj_packed, DXT_LOWER, A01);
 
-    // A00 := A00 + triu(U01 * A01')
+    // For A00 := A00 + triu(Z_packed_v2 * U01')
     const dxt_matrix U01Adj_packed =
         dxt_pack_columns(team, dxt_adjoint(U01), DXT_GENERAL, dxt_workspace(team, 7));
+
+    // A00 := A00 + triu(U01 * A01')
     dxt_gemm_kernel(team, 1, U01_packed, A01Adj_packed, 1, A00, DXT_UPPER | DXT_HERMITIAN);
     dxt_wait(team);
 
@@ -234,7 +242,7 @@ int dxter_two_sided_trmm_u(dxt_matrix A, dxt_matrix U) {
     {0, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // Z_packed
     {1, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // U11_01_packed
     {2, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // Z_packed_v4
-    {3, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // Z_v2
+    {3, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // Y_v2
     {2, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // Z_packed_v5
     {4, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_KC}},  // A11_01Adj_packed
     {5, DXT_PRIVATE, {A.rows, DXT_MC}, {A.rows, DXT_IB}},  // U11_01_1_packed
@@ -244,7 +252,7 @@ int dxter_two_sided_trmm_u(dxt_matrix A, dxt_matrix U) {
     {2, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_KC}},  // A11_12_packed
     {1, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // U11_11_packed
     {6, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // U01_packed
-    {7, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // Z
+    {7, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // Y
     {8, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // Z_packed_v2
     {0, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // Z_packed_v3
     {9, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // A01Adj_packed

@@ -81,9 +81,11 @@ static void run(dxt_team *team, const void *arguments) {
         const dxt_matrix L11_11 = dxt_block(L11, j.current, j.current);
         const dxt_matrix L11_21 = dxt_block(L11, j.after, j.current);
 
-        // Z_packed_v5 := 0 * A11_10'
+        // For A11_10 := (1 * A11_10' * inv(tril(L11_11)'))'
         const dxt_matrix L11_11Adj_packed =
             dxt_pack_solver(self, dxt_adjoint(L11_11), DXT_UPPER, dxt_workspace(self, 0));
+
+        // Z_packed_v5 := 0 * A11_10'
         const dxt_matrix Z_packed_v5 = dxt_blank_rows(dxt_adjoint(A11_10), dxt_workspace(self, 1));
 
         // A11_10 := (1 * A11_10' * inv(tril(L11_11)'))'
@@ -101,11 +103,11 @@ static void run(dxt_team *team, const void *arguments) {
         const dxt_matrix Z_packed_v6 =
             dxt_pack_columns(self, A11_11, DXT_LOWER | DXT_HERMITIAN, dxt_workspace(self, 2));
 
-        // Z_v2 := 0 * full(L11_21)
-        const dxt_matrix Z_v2 = dxt_blank(L11_21, dxt_workspace(self, 3));
+        // Y_v2 := 0 * full(L11_21)
+        const dxt_matrix Y_v2 = dxt_blank(L11_21, dxt_workspace(self, 3));
 
-        // Z_v2 := 0 * Z_v2 + L11_21 * Z_packed_v6
-        dxt_gemm_kernel(self, 1, L11_21_packed, Z_packed_v6, 0, Z_v2, DXT_GENERAL);
+        // Y_v2 := 0 * Y_v2 + L11_21 * Z_packed_v6
+        dxt_gemm_kernel(self, 1, L11_21_packed, Z_packed_v6, 0, Y_v2, DXT_GENERAL);
 
         // Z_packed_v7 := 0 * A11_21
         const dxt_matrix Z_packed_v7 = dxt_blank_rows(A11_21, dxt_workspace(self, 1));
@@ -113,8 +115,8 @@ static void run(dxt_team *team, const void *arguments) {
         // A11_21 := A11_21 * inv(tril(L11_11)')
         dxt_trsm_kernel(self, 1, L11_11Adj_packed, DXT_UPPER, Z_packed_v7, A11_21);
 
-        // A11_21 := A11_21 - 0.5 * Z_v2
-        dxt_axpy(self, -0.5, Z_v2, DXT_GENERAL, A11_21, DXT_GENERAL);
+        // A11_21 := A11_21 - 0.5 * Y_v2
+        dxt_axpy(self, -0.5, Y_v2, DXT_GENERAL, A11_21, DXT_GENERAL);
 
         // A11_22 := A11_22 - tril(A11_21 * L11_21')  (gemmt-by-rows)
         const dxt_matrix L11_21Adj_packed =
@@ -136,10 +138,12 @@ static void run(dxt_team *team, const void *arguments) {
               DXT_LOWER | DXT_HERMITIAN);
         }
 
-        // A11_21 := A11_21 - 0.5 * Z_v2
+        // For A11_22 := A11_22 - tril(L11_21 * A11_21')  (gemmt-by-rows)
         const dxt_matrix A11_21Adj_packed =
             dxt_pack_columns(self, dxt_adjoint(A11_21), DXT_GENERAL, dxt_workspace(self, 0));
-        dxt_axpy(self, -0.5, Z_v2, DXT_GENERAL, A11_21, DXT_GENERAL);
+
+        // A11_21 := A11_21 - 0.5 * Y_v2
+        dxt_axpy(self, -0.5, Y_v2, DXT_GENERAL, A11_21, DXT_GENERAL);
 
         // A11_22 := A11_22 - tril(L11_21 * A11_21')  (gemmt-by-rows)
         for (dxt_sweep i = dxt_sweep_over(A11_22.rows, MC); dxt_claim(self, &i);) {
@@ -161,9 +165,11 @@ static void run(dxt_team *team, const void *arguments) {
       }
     }
 
-    // Z_packed := 0 * A10
+    // For A10 := inv(tril(L11)) * A10
     const dxt_matrix L11Trans_packed =
         dxt_pack_solver(team, dxt_transpose(L11), DXT_UPPER, dxt_workspace(team, 4));
+
+    // Z_packed := 0 * A10
     const dxt_matrix Z_packed = dxt_blank_columns(A10, dxt_workspace(team, 5));
     dxt_wait(team);
 
@@ -180,16 +186,18 @@ static void run(dxt_team *team, const void *arguments) {
     const dxt_matrix Z_packed_v2 =
         dxt_pack_columns(team, A11, DXT_LOWER | DXT_HERMITIAN, dxt_workspace(team, 4));
 
-    // Z := 0 * full(L21)
-    const dxt_matrix Z = dxt_blank(L21, dxt_workspace(team, 5));
+    // Y := 0 * full(L21)
+    const dxt_matrix Y = dxt_blank(L21, dxt_workspace(team, 5));
     dxt_wait(team);
 
-    // Z := 0 * Z + L21 * Z_packed_v2
-    dxt_gemm_kernel(team, 1, L21_packed, Z_packed_v2, 0, Z, DXT_GENERAL);
+    // Y := 0 * Y + L21 * Z_packed_v2
+    dxt_gemm_kernel(team, 1, L21_packed, Z_packed_v2, 0, Y, DXT_GENERAL);
 
-    // Z_packed_v3 := 0 * A21
+    // For A21 := A21 * inv(tril(L11)')
     const dxt_matrix L11Adj_packed =
         dxt_pack_solver(team, dxt_adjoint(L11), DXT_UPPER, dxt_workspace(team, 7));
+
+    // Z_packed_v3 := 0 * A21
     const dxt_matrix Z_packed_v3 = dxt_blank_rows(A21, dxt_workspace(team, 8));
     dxt_wait(team);
 
@@ -201,15 +209,17 @@ static void run(dxt_team *team, const void *arguments) {
     const dxt_matrix Z_packed_v4 = dxt_blank_rows(A21, dxt_workspace(team, 4));
     dxt_wait(team);
 
-    // A21 := A21 - 0.5 * Z
-    dxt_axpy_and_pack(team, -0.5, Z, A21, Z_packed_v4);
+    // A21 := A21 - 0.5 * Y
+    dxt_axpy_and_pack(team, -0.5, Y, A21, Z_packed_v4);
     dxt_wait(team);
 
-    // A21 := A21 - 0.5 * Z
+    // For A22 := A22 - tril(L21 * A21')
     const dxt_matrix A21Adj_packed =
         dxt_pack_columns(team, dxt_adjoint(A21), DXT_GENERAL, dxt_workspace(team, 7));
     dxt_wait(team);
-    dxt_axpy(team, -0.5, Z, DXT_GENERAL, A21, DXT_GENERAL);
+
+    // A21 := A21 - 0.5 * Y
+    dxt_axpy(team, -0.5, Y, DXT_GENERAL, A21, DXT_GENERAL);
 
     // A22 := A22 - tril(Z_packed_v4 * L21')
     const dxt_matrix L21Adj_packed =
@@ -238,7 +248,7 @@ int dxter_two_sided_trsm_l(dxt_matrix A, dxt_matrix L) {
     {1, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // Z_packed_v5
     {1, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // L11_21_packed
     {2, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // Z_packed_v6
-    {3, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // Z_v2
+    {3, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // Y_v2
     {1, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // Z_packed_v7
     {0, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_KC}},  // L11_21Adj_packed
     {1, DXT_PRIVATE, {A.rows, DXT_MC}, {A.rows, DXT_IB}},  // A11_21_1_packed
@@ -248,7 +258,7 @@ int dxter_two_sided_trsm_l(dxt_matrix A, dxt_matrix L) {
     {5, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // Z_packed
     {6, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // L21_packed
     {4, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // Z_packed_v2
-    {5, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // Z
+    {5, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // Y
     {7, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // L11Adj_packed
     {8, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // Z_packed_v3
     {4, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // Z_packed_v4

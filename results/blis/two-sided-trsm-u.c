@@ -87,9 +87,11 @@ static void run(dxt_team *team, const void *arguments) {
         const dxt_matrix U11_11 = dxt_block(U11, j.current, j.current);
         const dxt_matrix U11_12 = dxt_block(U11, j.current, j.after);
 
-        // Z_packed_v4 := 0 * A11_01
+        // For A11_01 := A11_01 * inv(triu(U11_11))
         const dxt_matrix U11_11_packed =
             dxt_pack_solver(self, U11_11, DXT_UPPER, dxt_workspace(self, 0));
+
+        // Z_packed_v4 := 0 * A11_01
         const dxt_matrix Z_packed_v4 = dxt_blank_rows(A11_01, dxt_workspace(self, 1));
 
         // A11_01 := A11_01 * inv(triu(U11_11))
@@ -107,22 +109,24 @@ static void run(dxt_team *team, const void *arguments) {
         const dxt_matrix Z_packed_v5 =
             dxt_pack_rows(self, A11_11, DXT_UPPER | DXT_HERMITIAN, dxt_workspace(self, 1));
 
-        // Z_v2 := 0 * full(U11_12)
-        const dxt_matrix Z_v2 = dxt_blank(U11_12, dxt_workspace(self, 2));
+        // Y_v2 := 0 * full(U11_12)
+        const dxt_matrix Y_v2 = dxt_blank(U11_12, dxt_workspace(self, 2));
 
-        // Z_v2 := 0 * Z_v2 + Z_packed_v5 * U11_12
-        dxt_gemm_kernel(self, 1, Z_packed_v5, U11_12_packed, 0, Z_v2, DXT_GENERAL);
+        // Y_v2 := 0 * Y_v2 + Z_packed_v5 * U11_12
+        dxt_gemm_kernel(self, 1, Z_packed_v5, U11_12_packed, 0, Y_v2, DXT_GENERAL);
 
-        // Z_packed_v6 := 0 * A11_12'
+        // For A11_12 := (1 * A11_12' * inv(triu(U11_11)))'
         const dxt_matrix U11_11_packed_v2 =
             dxt_pack_solver(self, U11_11, DXT_UPPER, dxt_workspace(self, 1));
+
+        // Z_packed_v6 := 0 * A11_12'
         const dxt_matrix Z_packed_v6 = dxt_blank_rows(dxt_adjoint(A11_12), dxt_workspace(self, 3));
 
         // A11_12 := (1 * A11_12' * inv(triu(U11_11)))'
         dxt_trsm_kernel(self, 1, U11_11_packed_v2, DXT_UPPER, Z_packed_v6, dxt_adjoint(A11_12));
 
-        // A11_12 := A11_12 - 0.5 * Z_v2
-        dxt_axpy(self, -0.5, Z_v2, DXT_GENERAL, A11_12, DXT_GENERAL);
+        // A11_12 := A11_12 - 0.5 * Y_v2
+        dxt_axpy(self, -0.5, Y_v2, DXT_GENERAL, A11_12, DXT_GENERAL);
 
         // A11_22 := A11_22 - triu(U11_12' * A11_12)  (gemmt-by-rows)
         const dxt_matrix A11_12_packed =
@@ -162,13 +166,15 @@ static void run(dxt_team *team, const void *arguments) {
               DXT_UPPER | DXT_HERMITIAN);
         }
 
-        // A11_12 := A11_12 - 0.5 * Z_v2
-        dxt_axpy(self, -0.5, Z_v2, DXT_GENERAL, A11_12, DXT_GENERAL);
+        // A11_12 := A11_12 - 0.5 * Y_v2
+        dxt_axpy(self, -0.5, Y_v2, DXT_GENERAL, A11_12, DXT_GENERAL);
       }
     }
 
-    // Z_packed := 0 * A01
+    // For A01 := A01 * inv(triu(U11))
     const dxt_matrix U11_packed = dxt_pack_solver(team, U11, DXT_UPPER, dxt_workspace(team, 4));
+
+    // Z_packed := 0 * A01
     const dxt_matrix Z_packed = dxt_blank_rows(A01, dxt_workspace(team, 5));
     dxt_wait(team);
 
@@ -185,15 +191,17 @@ static void run(dxt_team *team, const void *arguments) {
     const dxt_matrix Z_packed_v2 =
         dxt_pack_rows(team, A11, DXT_UPPER | DXT_HERMITIAN, dxt_workspace(team, 4));
 
-    // Z := 0 * full(U12)
-    const dxt_matrix Z = dxt_blank(U12, dxt_workspace(team, 5));
+    // Y := 0 * full(U12)
+    const dxt_matrix Y = dxt_blank(U12, dxt_workspace(team, 5));
     dxt_wait(team);
 
-    // Z := 0 * Z + Z_packed_v2 * U12
-    dxt_gemm_kernel(team, 1, Z_packed_v2, U12_packed, 0, Z, DXT_GENERAL);
+    // Y := 0 * Y + Z_packed_v2 * U12
+    dxt_gemm_kernel(team, 1, Z_packed_v2, U12_packed, 0, Y, DXT_GENERAL);
+
+    // For A12 := (1 * A12' * inv(triu(U11)))'
+    const dxt_matrix U11_packed_v2 = dxt_pack_solver(team, U11, DXT_UPPER, dxt_workspace(team, 7));
 
     // Z_packed_v3 := 0 * A12'
-    const dxt_matrix U11_packed_v2 = dxt_pack_solver(team, U11, DXT_UPPER, dxt_workspace(team, 7));
     const dxt_matrix Z_packed_v3 = dxt_blank_rows(dxt_adjoint(A12), dxt_workspace(team, 8));
     dxt_wait(team);
 
@@ -201,8 +209,8 @@ static void run(dxt_team *team, const void *arguments) {
     dxt_trsm_kernel(team, 1, U11_packed_v2, DXT_UPPER, Z_packed_v3, dxt_adjoint(A12));
     dxt_wait(team);
 
-    // A12 := A12 - 0.5 * Z
-    dxt_axpy(team, -0.5, Z, DXT_GENERAL, A12, DXT_GENERAL);
+    // A12 := A12 - 0.5 * Y
+    dxt_axpy(team, -0.5, Y, DXT_GENERAL, A12, DXT_GENERAL);
     dxt_wait(team);
 
     // A22 := A22 - triu(U12' * A12)  (gemmt-by-rows)
@@ -243,8 +251,8 @@ static void run(dxt_team *team, const void *arguments) {
     }
     dxt_wait(team);
 
-    // A12 := A12 - 0.5 * Z
-    dxt_axpy(team, -0.5, Z, DXT_GENERAL, A12, DXT_GENERAL);
+    // A12 := A12 - 0.5 * Y
+    dxt_axpy(team, -0.5, Y, DXT_GENERAL, A12, DXT_GENERAL);
     dxt_wait(team);
   }
 }
@@ -263,7 +271,7 @@ int dxter_two_sided_trsm_u(dxt_matrix A, dxt_matrix U) {
     {1, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // Z_packed_v4
     {0, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_KC}},  // U11_12_packed
     {1, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // Z_packed_v5
-    {2, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_KC}},  // Z_v2
+    {2, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_KC}},  // Y_v2
     {1, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // U11_11_packed_v2
     {3, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // Z_packed_v6
     {1, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_KC}},  // A11_12_packed
@@ -273,7 +281,7 @@ int dxter_two_sided_trsm_u(dxt_matrix A, dxt_matrix U) {
     {5, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // Z_packed
     {6, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // U12_packed
     {4, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // Z_packed_v2
-    {5, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // Z
+    {5, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // Y
     {7, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // U11_packed_v2
     {8, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // Z_packed_v3
     {4, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // A12_packed

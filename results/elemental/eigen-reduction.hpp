@@ -164,9 +164,11 @@ void eigen_reduction(DistMatrix<T>& A, DistMatrix<T>& B) {
     // A21 := A21 - 0.5 * Z_VC_STAR
     Axpy(T(-0.5), Z_VC_STAR, A21_VC_STAR);
 
-    // A21 := A21 - 0.5 * Z_VC_STAR
+    // For A22 := A22 - tril(A21 * B21') - tril(B21 * A21')
     A21Adj_STAR_MC.AlignWith(A22);
     Adjoint(A21_VC_STAR, A21Adj_STAR_MC);
+
+    // A21 := A21 - 0.5 * Z_VC_STAR
     Axpy(T(-0.5), Z_VC_STAR, A21_VC_STAR);
     A21 = A21_VC_STAR;
 

@@ -67,13 +67,15 @@ void her2k_ln(T alpha, const DistMatrix<T>& A, const DistMatrix<T>& B, Base<T> b
     auto B1 = B(ind1, ALL);
     auto B2 = B(ind2, ALL);
 
-    // Z_STAR_STAR := alpha * A1 * B1'
+    // For Z_STAR_STAR := Z_STAR_STAR + conj(alpha) * B1 * A1'
     B1_STAR_VR.AlignWith(B2);
     B1_STAR_VR = B1;
     A1Adj_MR_STAR.AlignWith(B2);
     Adjoint(A1, A1Adj_MR_STAR);
     A1Adj_VR_STAR.AlignWith(B2);
     A1Adj_VR_STAR = A1Adj_MR_STAR;
+
+    // Z_STAR_STAR := alpha * A1 * B1'
     A1_STAR_VR.AlignWith(A2);
     A1_STAR_VR = A1;
     B1Adj_MR_STAR.AlignWith(A2);

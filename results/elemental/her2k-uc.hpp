@@ -98,11 +98,13 @@ void her2k_uc(T alpha, const DistMatrix<T>& A, const DistMatrix<T>& B, Base<T> b
     // C12 := C12 + Z_MC_MR
     Axpy(T(1), Z_MC_MR, C12);
 
-    // Z_STAR_STAR := alpha * A1' * B1
+    // For Z_STAR_STAR := Z_STAR_STAR + conj(alpha) * B1' * A1
     B1_VC_STAR.AlignWith(A1);
     B1_VC_STAR = B1_MC_STAR;
     A1_VC_STAR.AlignWith(A1);
     A1_VC_STAR = A1;
+
+    // Z_STAR_STAR := alpha * A1' * B1
     A1_VC_STAR_v2.AlignWith(B1);
     A1_VC_STAR_v2 = A1_MC_STAR;
     B1_VC_STAR_v2.AlignWith(B1);

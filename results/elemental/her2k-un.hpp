@@ -67,13 +67,15 @@ void her2k_un(T alpha, const DistMatrix<T>& A, const DistMatrix<T>& B, Base<T> b
     auto B1 = B(ind1, ALL);
     auto B0 = B(ind0, ALL);
 
-    // Z_STAR_STAR := alpha * A1 * B1'
+    // For Z_STAR_STAR := Z_STAR_STAR + conj(alpha) * B1 * A1'
     B1_STAR_VR.AlignWith(B0);
     B1_STAR_VR = B1;
     A1Adj_MR_STAR.AlignWith(B0);
     Adjoint(A1, A1Adj_MR_STAR);
     A1Adj_VR_STAR.AlignWith(B0);
     A1Adj_VR_STAR = A1Adj_MR_STAR;
+
+    // Z_STAR_STAR := alpha * A1 * B1'
     A1_STAR_VR.AlignWith(A0);
     A1_STAR_VR = A1;
     B1Adj_MR_STAR.AlignWith(A0);

@@ -97,10 +97,10 @@ void ldl_l(DistMatrix<T>& A) {
   DistMatrix<T, STAR, VR> A21_STAR_VR(g);
   DistMatrix<T, STAR, STAR> A21_STAR_STAR(g);
   DistMatrix<T, MC, STAR> A21_MC_STAR(g);
-  DistMatrix<T, MC, MR> Z_MC_MR(g);
-  DistMatrix<T, VC, STAR> Z_MC_MR_VC_STAR(g);
-  DistMatrix<T, VR, STAR> Z_MC_MR_VR_STAR(g);
-  DistMatrix<T, STAR, MR> Z_MC_MRAdj_STAR_MR(g);
+  DistMatrix<T, MC, MR> W_MC_MR(g);
+  DistMatrix<T, VC, STAR> W_MC_MR_VC_STAR(g);
+  DistMatrix<T, VR, STAR> W_MC_MR_VR_STAR(g);
+  DistMatrix<T, STAR, MR> W_MC_MRAdj_STAR_MR(g);
 
   // A := ldl(A)  (ldl-by-panels)
   for (Int k = 0; k < n; k += nb) {
@@ -132,22 +132,24 @@ void ldl_l(DistMatrix<T>& A) {
     ldl_l_divide_columns_unblocked(A11_STAR_STAR, A21_STAR_STAR);
     A11 = A11_STAR_STAR;
 
-    // Z_MC_MR := A21
+    // For A22 := A22 - tril(A21 * W_MC_MR')
     A21_MC_STAR.AlignWith(A22);
     A21_MC_STAR = A21_STAR_STAR;
     A21 = A21_MC_STAR;
-    Z_MC_MR.AlignColsWith(A21);
-    Z_MC_MR.AlignRows(0);
-    Z_MC_MR = A21_MC_MR;
 
-    // A22 := A22 - tril(A21 * Z_MC_MR')
-    Z_MC_MR_VC_STAR.AlignWith(A21);
-    Z_MC_MR_VC_STAR = Z_MC_MR;
-    Z_MC_MR_VR_STAR.AlignWith(A22);
-    Z_MC_MR_VR_STAR = Z_MC_MR_VC_STAR;
-    Z_MC_MRAdj_STAR_MR.AlignWith(A22);
-    Adjoint(Z_MC_MR_VR_STAR, Z_MC_MRAdj_STAR_MR);
-    LocalTrrk(LOWER, T(-1), A21_MC_STAR, Z_MC_MRAdj_STAR_MR, T(1), A22);
+    // W_MC_MR := A21
+    W_MC_MR.AlignColsWith(A21);
+    W_MC_MR.AlignRows(0);
+    W_MC_MR = A21_MC_MR;
+
+    // A22 := A22 - tril(A21 * W_MC_MR')
+    W_MC_MR_VC_STAR.AlignWith(A21);
+    W_MC_MR_VC_STAR = W_MC_MR;
+    W_MC_MR_VR_STAR.AlignWith(A22);
+    W_MC_MR_VR_STAR = W_MC_MR_VC_STAR;
+    W_MC_MRAdj_STAR_MR.AlignWith(A22);
+    Adjoint(W_MC_MR_VR_STAR, W_MC_MRAdj_STAR_MR);
+    LocalTrrk(LOWER, T(-1), A21_MC_STAR, W_MC_MRAdj_STAR_MR, T(1), A22);
   }
 
   MakeDiagonalReal(A);

@@ -97,10 +97,10 @@ void ldl_u(DistMatrix<T>& A) {
   DistMatrix<T, STAR, VR> A01_STAR_VR(g);
   DistMatrix<T, STAR, STAR> A01_STAR_STAR(g);
   DistMatrix<T, MC, STAR> A01_MC_STAR(g);
-  DistMatrix<T, MC, MR> Z_MC_MR(g);
-  DistMatrix<T, VC, STAR> Z_MC_MR_VC_STAR(g);
-  DistMatrix<T, VR, STAR> Z_MC_MR_VR_STAR(g);
-  DistMatrix<T, STAR, MR> Z_MC_MRAdj_STAR_MR(g);
+  DistMatrix<T, MC, MR> W_MC_MR(g);
+  DistMatrix<T, VC, STAR> W_MC_MR_VC_STAR(g);
+  DistMatrix<T, VR, STAR> W_MC_MR_VR_STAR(g);
+  DistMatrix<T, STAR, MR> W_MC_MRAdj_STAR_MR(g);
 
   // A := ldl(A)  (ldl-by-panels)
   for (Int k = n > 0 ? LastOffset(n, nb) : -1; k >= 0; k -= nb) {
@@ -132,22 +132,24 @@ void ldl_u(DistMatrix<T>& A) {
     ldl_u_divide_columns_unblocked(A11_STAR_STAR, A01_STAR_STAR);
     A11 = A11_STAR_STAR;
 
-    // Z_MC_MR := A01
+    // For A00 := A00 - triu(A01 * W_MC_MR')
     A01_MC_STAR.AlignWith(A00);
     A01_MC_STAR = A01_STAR_STAR;
     A01 = A01_MC_STAR;
-    Z_MC_MR.AlignColsWith(A01);
-    Z_MC_MR.AlignRows(0);
-    Z_MC_MR = A01_MC_MR;
 
-    // A00 := A00 - triu(A01 * Z_MC_MR')
-    Z_MC_MR_VC_STAR.AlignWith(A01);
-    Z_MC_MR_VC_STAR = Z_MC_MR;
-    Z_MC_MR_VR_STAR.AlignWith(A00);
-    Z_MC_MR_VR_STAR = Z_MC_MR_VC_STAR;
-    Z_MC_MRAdj_STAR_MR.AlignWith(A00);
-    Adjoint(Z_MC_MR_VR_STAR, Z_MC_MRAdj_STAR_MR);
-    LocalTrrk(UPPER, T(-1), A01_MC_STAR, Z_MC_MRAdj_STAR_MR, T(1), A00);
+    // W_MC_MR := A01
+    W_MC_MR.AlignColsWith(A01);
+    W_MC_MR.AlignRows(0);
+    W_MC_MR = A01_MC_MR;
+
+    // A00 := A00 - triu(A01 * W_MC_MR')
+    W_MC_MR_VC_STAR.AlignWith(A01);
+    W_MC_MR_VC_STAR = W_MC_MR;
+    W_MC_MR_VR_STAR.AlignWith(A00);
+    W_MC_MR_VR_STAR = W_MC_MR_VC_STAR;
+    W_MC_MRAdj_STAR_MR.AlignWith(A00);
+    Adjoint(W_MC_MR_VR_STAR, W_MC_MRAdj_STAR_MR);
+    LocalTrrk(UPPER, T(-1), A01_MC_STAR, W_MC_MRAdj_STAR_MR, T(1), A00);
   }
 
   MakeDiagonalReal(A);

@@ -67,6 +67,8 @@ void lu_any(DistMatrix<T>& A, DistPermutation& P) {
 
     // [A10; A20] := swap_rows(P1, [A10; A20])
     P1.PermuteRows(AB0);
+
+    // For A12 := inv(trilu(A11)) * A12
     A11_STAR_MR.AlignWith(A11);
     A11_STAR_MR = A11;
     A11_STAR_STAR = A11_STAR_MR;

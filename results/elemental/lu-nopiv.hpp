@@ -73,10 +73,12 @@ void lu_nopiv(DistMatrix<T>& A) {
     A12_STAR_VR = A12;
     LocalTrsm(LEFT, LOWER, NORMAL, UNIT, T(1), A11_STAR_STAR, A12_STAR_VR, true);
 
-    // A21 := A21 * inv(triu(A11))
+    // For A22 := A22 - A21 * A12
     A12_STAR_MR.AlignWith(A22);
     A12_STAR_MR = A12_STAR_VR;
     A12 = A12_STAR_MR;
+
+    // A21 := A21 * inv(triu(A11))
     A21_VC_STAR.AlignWith(A22);
     A21_VC_STAR = A21;
     LocalTrsm(RIGHT, UPPER, NORMAL, NON_UNIT, T(1), A11_STAR_STAR, A21_VC_STAR, true);

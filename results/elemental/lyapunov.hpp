@@ -134,7 +134,8 @@ template <typename T>
 void lyapunov_sylv_unblocked(const DistMatrix<T, STAR, STAR>& A,
                              const DistMatrix<T, STAR, STAR>& B, DistMatrix<T, STAR, STAR>& C) {
   lyapunov_sylv_unblocked(A.Height(), B.Height(), A.LockedMatrix().LockedBuffer(),
-      A.LockedMatrix().LDim(), B.LockedMatrix().LockedBuffer(), B.LockedMatrix().LDim(), C.Matrix().Buffer(), C.LockedMatrix().LDim());
+      A.LockedMatrix().LDim(), B.LockedMatrix().LockedBuffer(), B.LockedMatrix().LDim(),
+      C.Matrix().Buffer(), C.LockedMatrix().LDim());
 }
 
 template <typename T>

@@ -75,7 +75,8 @@ void qr_qr_unblocked(std::ptrdiff_t m, std::ptrdiff_t n, T *A, std::ptrdiff_t ld
     }
     if (below != Base<T>(0) || std::imag(A[k + k * ldA]) != Base<T>(0)) {
       const T beta =
-          -std::copysign(std::hypot(std::abs(A[k + k * ldA]), std::real(below)), std::real(A[k + k * ldA]));
+          -std::copysign(std::hypot(std::abs(A[k + k * ldA]), std::real(below)),
+              std::real(A[k + k * ldA]));
       Tau[k] = (beta - A[k + k * ldA]) / beta;
       for (std::ptrdiff_t i = k + 1; i < m; i++) {
         A[i + k * ldA] /= A[k + k * ldA] - beta;
@@ -133,7 +134,8 @@ void qr_block_reflector_unblocked(const DistMatrix<T, STAR, STAR>& V,
                                   const DistMatrix<T, STAR, STAR>& Tau,
                                   DistMatrix<T, STAR, STAR>& T_v2) {
   qr_block_reflector_unblocked(V.Height(), V.LockedMatrix().LockedBuffer(), V.LockedMatrix().LDim(),
-      Tau.LockedMatrix().LockedBuffer(), Tau.LockedMatrix().LDim(), T_v2.Matrix().Buffer(), T_v2.LockedMatrix().LDim());
+      Tau.LockedMatrix().LockedBuffer(), Tau.LockedMatrix().LDim(), T_v2.Matrix().Buffer(),
+      T_v2.LockedMatrix().LDim());
 }
 
 template <typename T>
@@ -151,16 +153,16 @@ void qr(DistMatrix<T>& A, DistMatrix<T>& Tau) {
   DistMatrix<T, MC, STAR> A21_MC_STAR(g);
   DistMatrix<T, STAR, MR> Z_STAR_MR(g);
   DistMatrix<T, MC, MR> Z_MC_MR(g);
-  DistMatrix<T, MC, MR> Z_MC_MR_v2(g);
-  DistMatrix<T, STAR, MR> Z_MC_MR_v2_STAR_MR(g);
-  DistMatrix<T, STAR, STAR> Z_MC_MR_v2_STAR_STAR(g);
+  DistMatrix<T, MC, MR> T_MC_MR(g);
+  DistMatrix<T, STAR, MR> T_MC_MR_STAR_MR(g);
+  DistMatrix<T, STAR, STAR> T_MC_MR_STAR_STAR(g);
   DistMatrix<T, STAR, MR> Z_STAR_MR_v2(g);
-  DistMatrix<T, MC, MR> Z_MC_MR_v3(g);
-  DistMatrix<T, MC, MR> Z_MC_MR_v4(g);
-  DistMatrix<T, STAR, VR> Z_MC_MR_v4_STAR_VR(g);
-  DistMatrix<T, STAR, VR> Z_MC_MR_v4_STAR_VR_v2(g);
-  DistMatrix<T, STAR, MR> Z_MC_MR_v4_STAR_MR(g);
-  DistMatrix<T, MC, MR> Z_MC_MR_v4_MC_MR(g);
+  DistMatrix<T, MC, MR> Z_MC_MR_v2(g);
+  DistMatrix<T, MC, MR> W_MC_MR(g);
+  DistMatrix<T, STAR, VR> W_MC_MR_STAR_VR(g);
+  DistMatrix<T, STAR, VR> W_MC_MR_STAR_VR_v2(g);
+  DistMatrix<T, STAR, MR> W_MC_MR_STAR_MR(g);
+  DistMatrix<T, MC, MR> W_MC_MR_MC_MR(g);
   DistMatrix<T, STAR, VR> A21_STAR_VR(g);
   DistMatrix<T, STAR, STAR> A21_STAR_STAR(g);
   DistMatrix<T, STAR, STAR> Tau1_STAR_STAR_v2(g);
@@ -187,11 +189,13 @@ void qr(DistMatrix<T>& A, DistMatrix<T>& Tau) {
     AB1 = A21_STAR_STAR;
     Tau1 = Tau1_STAR_STAR_v2;
 
-    // Z_STAR_MR := A21' * A21
+    // For T_MC_MR := block_reflector(A11, Tau1, T_MC_MR)
     A11_STAR_MR.AlignWith(A11);
     A11_STAR_MR = A11;
     A11_STAR_STAR = A11_STAR_MR;
     Tau1_STAR_STAR = Tau1;
+
+    // Z_STAR_MR := A21' * A21
     A21_MC_STAR.AlignWith(A21);
     A21_MC_STAR = A21;
     Z_STAR_MR.AlignWith(A21);
@@ -202,61 +206,61 @@ void qr(DistMatrix<T>& A, DistMatrix<T>& Tau) {
     Z_MC_MR.AlignRowsWith(A21);
     Contract(Z_STAR_MR, Z_MC_MR);
 
-    // Z_MC_MR_v2 := A11
-    Z_MC_MR_v2.AlignWith(A11);
-    Z_MC_MR_v2 = A11;
+    // T_MC_MR := A11
+    T_MC_MR.AlignWith(A11);
+    T_MC_MR = A11;
 
-    // Z_MC_MR_v2 := 0 * Z_MC_MR_v2
-    Scale(T(0), Z_MC_MR_v2);
+    // T_MC_MR := 0 * T_MC_MR
+    Scale(T(0), T_MC_MR);
 
-    // Z_MC_MR_v2 := Z_MC_MR_v2 + Z_MC_MR
-    Axpy(T(1), Z_MC_MR, Z_MC_MR_v2);
+    // T_MC_MR := T_MC_MR + Z_MC_MR
+    Axpy(T(1), Z_MC_MR, T_MC_MR);
 
-    // Z_MC_MR_v2 := block_reflector(A11, Tau1, Z_MC_MR_v2)
-    Z_MC_MR_v2_STAR_MR.AlignWith(A11);
-    Z_MC_MR_v2_STAR_MR = Z_MC_MR_v2;
-    Z_MC_MR_v2_STAR_STAR = Z_MC_MR_v2_STAR_MR;
-    qr_block_reflector_unblocked(A11_STAR_STAR, Tau1_STAR_STAR, Z_MC_MR_v2_STAR_STAR);
+    // T_MC_MR := block_reflector(A11, Tau1, T_MC_MR)
+    T_MC_MR_STAR_MR.AlignWith(A11);
+    T_MC_MR_STAR_MR = T_MC_MR;
+    T_MC_MR_STAR_STAR = T_MC_MR_STAR_MR;
+    qr_block_reflector_unblocked(A11_STAR_STAR, Tau1_STAR_STAR, T_MC_MR_STAR_STAR);
 
     // Z_STAR_MR_v2 := A21' * A22
     Z_STAR_MR_v2.AlignWith(A22);
     LocalGemm(ADJOINT, NORMAL, T(1), A21_MC_STAR, A22, Z_STAR_MR_v2);
 
-    // Z_MC_MR_v3 := sum(column, Z_STAR_MR_v2)
-    Z_MC_MR_v3.AlignColsWith(A12);
-    Z_MC_MR_v3.AlignRowsWith(A22);
-    Contract(Z_STAR_MR_v2, Z_MC_MR_v3);
+    // Z_MC_MR_v2 := sum(column, Z_STAR_MR_v2)
+    Z_MC_MR_v2.AlignColsWith(A12);
+    Z_MC_MR_v2.AlignRowsWith(A22);
+    Contract(Z_STAR_MR_v2, Z_MC_MR_v2);
 
-    // Z_MC_MR_v4 := A12
-    Z_MC_MR_v4.AlignWith(A12);
-    Z_MC_MR_v4 = A12;
+    // W_MC_MR := A12
+    W_MC_MR.AlignWith(A12);
+    W_MC_MR = A12;
 
-    // Z_MC_MR_v4 := trilu(A11)' * Z_MC_MR_v4
-    Z_MC_MR_v4_STAR_VR.AlignWith(A12);
-    Z_MC_MR_v4_STAR_VR = Z_MC_MR_v4;
-    LocalTrmm(LEFT, LOWER, ADJOINT, UNIT, T(1), A11_STAR_STAR, Z_MC_MR_v4_STAR_VR);
-    Z_MC_MR_v4 = Z_MC_MR_v4_STAR_VR;
+    // W_MC_MR := trilu(A11)' * W_MC_MR
+    W_MC_MR_STAR_VR.AlignWith(A12);
+    W_MC_MR_STAR_VR = W_MC_MR;
+    LocalTrmm(LEFT, LOWER, ADJOINT, UNIT, T(1), A11_STAR_STAR, W_MC_MR_STAR_VR);
+    W_MC_MR = W_MC_MR_STAR_VR;
 
-    // Z_MC_MR_v4 := Z_MC_MR_v4 + Z_MC_MR_v3
-    Axpy(T(1), Z_MC_MR_v3, Z_MC_MR_v4);
+    // W_MC_MR := W_MC_MR + Z_MC_MR_v2
+    Axpy(T(1), Z_MC_MR_v2, W_MC_MR);
 
-    // Z_MC_MR_v4 := triu(Z_MC_MR_v2)' * Z_MC_MR_v4
-    Z_MC_MR_v4_STAR_VR_v2.AlignWith(A12);
-    Z_MC_MR_v4_STAR_VR_v2 = Z_MC_MR_v4;
-    LocalTrmm(LEFT, UPPER, ADJOINT, NON_UNIT, T(1), Z_MC_MR_v2_STAR_STAR, Z_MC_MR_v4_STAR_VR_v2);
+    // W_MC_MR := triu(T_MC_MR)' * W_MC_MR
+    W_MC_MR_STAR_VR_v2.AlignWith(A12);
+    W_MC_MR_STAR_VR_v2 = W_MC_MR;
+    LocalTrmm(LEFT, UPPER, ADJOINT, NON_UNIT, T(1), T_MC_MR_STAR_STAR, W_MC_MR_STAR_VR_v2);
 
-    // A22 := A22 - A21 * Z_MC_MR_v4
-    Z_MC_MR_v4_STAR_MR.AlignWith(A22);
-    Z_MC_MR_v4_STAR_MR = Z_MC_MR_v4_STAR_VR_v2;
-    LocalGemm(NORMAL, NORMAL, T(-1), A21_MC_STAR, Z_MC_MR_v4_STAR_MR, T(1), A22);
+    // A22 := A22 - A21 * W_MC_MR
+    W_MC_MR_STAR_MR.AlignWith(A22);
+    W_MC_MR_STAR_MR = W_MC_MR_STAR_VR_v2;
+    LocalGemm(NORMAL, NORMAL, T(-1), A21_MC_STAR, W_MC_MR_STAR_MR, T(1), A22);
 
-    // Z_MC_MR_v4 := trilu(A11) * Z_MC_MR_v4
-    LocalTrmm(LEFT, LOWER, NORMAL, UNIT, T(1), A11_STAR_STAR, Z_MC_MR_v4_STAR_VR_v2);
+    // W_MC_MR := trilu(A11) * W_MC_MR
+    LocalTrmm(LEFT, LOWER, NORMAL, UNIT, T(1), A11_STAR_STAR, W_MC_MR_STAR_VR_v2);
 
-    // A12 := A12 - Z_MC_MR_v4
-    Z_MC_MR_v4_MC_MR.AlignWith(A12);
-    Z_MC_MR_v4_MC_MR = Z_MC_MR_v4_STAR_VR_v2;
-    Axpy(T(-1), Z_MC_MR_v4_MC_MR, A12);
+    // A12 := A12 - W_MC_MR
+    W_MC_MR_MC_MR.AlignWith(A12);
+    W_MC_MR_MC_MR = W_MC_MR_STAR_VR_v2;
+    Axpy(T(-1), W_MC_MR_MC_MR, A12);
   }
 }
 

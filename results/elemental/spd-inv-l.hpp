@@ -103,9 +103,11 @@ void spd_inv_l(DistMatrix<T>& A) {
     A21_VC_STAR = A21;
     LocalTrsm(RIGHT, LOWER, ADJOINT, NON_UNIT, T(1), A11_STAR_STAR, A21_VC_STAR, true);
 
-    // A21 := -A21 * inv(tril(A11))
+    // For A22 := A22 - tril(A21 * A21')
     A21Adj_STAR_MC.AlignWith(A22);
     Adjoint(A21_VC_STAR, A21Adj_STAR_MC);
+
+    // A21 := -A21 * inv(tril(A11))
     LocalTrsm(RIGHT, LOWER, NORMAL, NON_UNIT, T(-1), A11_STAR_STAR, A21_VC_STAR, true);
 
     // A10 := inv(tril(A11)) * A10
@@ -113,11 +115,15 @@ void spd_inv_l(DistMatrix<T>& A) {
     A10_STAR_VR = A10;
     LocalTrsm(LEFT, LOWER, NORMAL, NON_UNIT, T(1), A11_STAR_STAR, A10_STAR_VR, true);
 
-    // A10 := inv(tril(A11)') * A10
+    // For A20 := A20 - A21 * A10
     A10_STAR_MR.AlignWith(A20);
     A10_STAR_MR = A10_STAR_VR;
+
+    // For A00 := A00 + tril(A10' * A10)
     A10_STAR_VC.AlignWith(A00);
     A10_STAR_VC = A10_STAR_VR;
+
+    // A10 := inv(tril(A11)') * A10
     LocalTrsm(LEFT, LOWER, ADJOINT, NON_UNIT, T(1), A11_STAR_STAR, A10_STAR_VR, true);
 
     // A11 := inv(tril(A11))

@@ -103,11 +103,13 @@ void spd_inv_u(DistMatrix<T>& A) {
     A12_STAR_VR = A12;
     LocalTrsm(LEFT, UPPER, ADJOINT, NON_UNIT, T(1), A11_STAR_STAR, A12_STAR_VR, true);
 
-    // A12 := -inv(triu(A11)) * A12
+    // For A22 := A22 - triu(A12' * A12)
     A12_STAR_VC.AlignWith(A22);
     A12_STAR_VC = A12_STAR_VR;
     A12_STAR_MR.AlignWith(A22);
     A12_STAR_MR = A12_STAR_VR;
+
+    // A12 := -inv(triu(A11)) * A12
     LocalTrsm(LEFT, UPPER, NORMAL, NON_UNIT, T(-1), A11_STAR_STAR, A12_STAR_VR, true);
 
     // A01 := A01 * inv(triu(A11))
@@ -115,9 +117,11 @@ void spd_inv_u(DistMatrix<T>& A) {
     A01_VC_STAR = A01;
     LocalTrsm(RIGHT, UPPER, NORMAL, NON_UNIT, T(1), A11_STAR_STAR, A01_VC_STAR, true);
 
-    // A01 := A01 * inv(triu(A11)')
+    // For A02 := A02 - A01 * A12
     A01Adj_STAR_MC.AlignWith(A02);
     Adjoint(A01_VC_STAR, A01Adj_STAR_MC);
+
+    // A01 := A01 * inv(triu(A11)')
     LocalTrsm(RIGHT, UPPER, ADJOINT, NON_UNIT, T(1), A11_STAR_STAR, A01_VC_STAR, true);
 
     // A11 := inv(triu(A11))

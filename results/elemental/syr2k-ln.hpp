@@ -66,13 +66,15 @@ void syr2k_ln(T alpha, const DistMatrix<T>& A, const DistMatrix<T>& B, T beta, D
     auto B1 = B(ind1, ALL);
     auto B2 = B(ind2, ALL);
 
-    // Z_STAR_STAR := alpha * A1 * transpose(B1)
+    // For Z_STAR_STAR := Z_STAR_STAR + alpha * B1 * transpose(A1)
     B1_STAR_VR.AlignWith(B2);
     B1_STAR_VR = B1;
     A1Trans_MR_STAR.AlignWith(B2);
     Transpose(A1, A1Trans_MR_STAR);
     A1Trans_VR_STAR.AlignWith(B2);
     A1Trans_VR_STAR = A1Trans_MR_STAR;
+
+    // Z_STAR_STAR := alpha * A1 * transpose(B1)
     A1_STAR_VR.AlignWith(A2);
     A1_STAR_VR = A1;
     B1Trans_MR_STAR.AlignWith(A2);

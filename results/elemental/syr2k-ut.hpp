@@ -97,11 +97,13 @@ void syr2k_ut(T alpha, const DistMatrix<T>& A, const DistMatrix<T>& B, T beta, D
     // C12 := C12 + transpose(Z_MR_MC)
     TransposeAxpy(T(1), Z_MR_MC, C12);
 
-    // Z_STAR_STAR := alpha * transpose(A1) * B1
+    // For Z_STAR_STAR := Z_STAR_STAR + alpha * transpose(B1) * A1
     B1_VC_STAR.AlignWith(A1);
     B1_VC_STAR = B1_MC_STAR;
     A1_VC_STAR.AlignWith(A1);
     A1_VC_STAR = A1;
+
+    // Z_STAR_STAR := alpha * transpose(A1) * B1
     A1_VC_STAR_v2.AlignWith(B1);
     A1_VC_STAR_v2 = A1_MC_STAR;
     B1_VC_STAR_v2.AlignWith(B1);

@@ -133,10 +133,12 @@ void triinv_l(UnitOrNonUnit diag, DistMatrix<T>& A) {
       auto A21 = A(ind2, ind1);
       auto A22 = A(ind2, ind2);
 
-      // Z_MC_STAR := 0 * tril(A22) * A21
+      // For Z_MC_MR := -Z_MC_MR * inv(tril(A11))
       A11_STAR_MR_v2.AlignWith(A11);
       A11_STAR_MR_v2 = A11;
       A11_STAR_STAR_v2 = A11_STAR_MR_v2;
+
+      // Z_MC_STAR := 0 * tril(A22) * A21
       A21_VC_STAR_v2.AlignWith(A21);
       A21_VC_STAR_v2 = A21;
       A21_VR_STAR.AlignWith(A22);

@@ -132,10 +132,12 @@ void triinv_u(UnitOrNonUnit diag, DistMatrix<T>& A) {
       auto A01 = A(ind0, ind1);
       auto A11 = A(ind1, ind1);
 
-      // Z_MC_STAR := 0 * triu(A00) * A01
+      // For Z_MC_MR := -Z_MC_MR * inv(triu(A11))
       A11_STAR_MR_v2.AlignWith(A11);
       A11_STAR_MR_v2 = A11;
       A11_STAR_STAR_v2 = A11_STAR_MR_v2;
+
+      // Z_MC_STAR := 0 * triu(A00) * A01
       A01_VC_STAR_v2.AlignWith(A01);
       A01_VC_STAR_v2 = A01;
       A01_VR_STAR.AlignWith(A00);

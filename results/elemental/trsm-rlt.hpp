@@ -48,10 +48,9 @@ void trsm_rlt(UnitOrNonUnit diag, T alpha, const DistMatrix<T>& L, DistMatrix<T>
   DistMatrix<T, MC, STAR> Z_MC_STAR(g);
   DistMatrix<T, VC, STAR> B1_VC_STAR(g);
 
-  const T early =
-      std::abs(alpha) >= Base<T>(0.25) && std::abs(alpha) <= Base<T>(4) ? alpha : T(Base<T>(1));
+  const T early = std::abs(alpha) >= Base<T>(0.25) && std::abs(alpha) <= Base<T>(4) ? alpha : T(1);
 
-  const T late = early == alpha ? T(Base<T>(1)) : alpha;
+  const T late = early == alpha ? T(1) : alpha;
 
   // B := early * B * inv(transpose(L))  (trsm-var2)
   for (Int k = 0; k < n; k += nb) {
@@ -63,10 +62,12 @@ void trsm_rlt(UnitOrNonUnit diag, T alpha, const DistMatrix<T>& L, DistMatrix<T>
     auto B0 = B(ALL, ind0);
     auto B1 = B(ALL, ind1);
 
-    // Z_MC_STAR := -B0 * transpose(L10)
+    // For B1 := B1 * inv(transpose(tril(L11)))
     L11_STAR_MR.AlignWith(L11);
     L11_STAR_MR = L11;
     L11_STAR_STAR = L11_STAR_MR;
+
+    // Z_MC_STAR := -B0 * transpose(L10)
     L10Trans_MR_STAR.AlignWith(B0);
     Transpose(L10, L10Trans_MR_STAR);
     Z_MC_STAR.AlignWith(B0);

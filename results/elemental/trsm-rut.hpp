@@ -48,10 +48,9 @@ void trsm_rut(UnitOrNonUnit diag, T alpha, const DistMatrix<T>& U, DistMatrix<T>
   DistMatrix<T, MC, STAR> Z_MC_STAR(g);
   DistMatrix<T, VC, STAR> B1_VC_STAR(g);
 
-  const T early =
-      std::abs(alpha) >= Base<T>(0.25) && std::abs(alpha) <= Base<T>(4) ? alpha : T(Base<T>(1));
+  const T early = std::abs(alpha) >= Base<T>(0.25) && std::abs(alpha) <= Base<T>(4) ? alpha : T(1);
 
-  const T late = early == alpha ? T(Base<T>(1)) : alpha;
+  const T late = early == alpha ? T(1) : alpha;
 
   // B := early * B * inv(transpose(U))  (trsm-var2)
   for (Int k = n > 0 ? LastOffset(n, nb) : -1; k >= 0; k -= nb) {
@@ -63,10 +62,12 @@ void trsm_rut(UnitOrNonUnit diag, T alpha, const DistMatrix<T>& U, DistMatrix<T>
     auto B1 = B(ALL, ind1);
     auto B2 = B(ALL, ind2);
 
-    // Z_MC_STAR := -B2 * transpose(U12)
+    // For B1 := B1 * inv(transpose(triu(U11)))
     U11_STAR_MR.AlignWith(U11);
     U11_STAR_MR = U11;
     U11_STAR_STAR = U11_STAR_MR;
+
+    // Z_MC_STAR := -B2 * transpose(U12)
     U12Trans_MR_STAR.AlignWith(B2);
     Transpose(U12, U12Trans_MR_STAR);
     Z_MC_STAR.AlignWith(B2);

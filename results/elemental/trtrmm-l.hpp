@@ -76,11 +76,11 @@ void trtrmm_l(DistMatrix<T>& A) {
     A10_STAR_VC.AlignWith(A00);
     A10_STAR_VC = A10_STAR_MC;
     LocalTrmm(LEFT, LOWER, ADJOINT, NON_UNIT, T(1), A11_STAR_STAR, A10_STAR_VC);
-
-    // A11 := tril(A11)' * tril(A11)
     A10_STAR_VR.AlignWith(A10);
     A10_STAR_VR = A10_STAR_VC;
     A10 = A10_STAR_VR;
+
+    // A11 := tril(A11)' * tril(A11)
     Trtrmm(LOWER, A11_STAR_STAR, true);
     A11 = A11_STAR_STAR;
   }

@@ -64,7 +64,7 @@ void two_sided_trmm_l(DistMatrix<T>& A, const DistMatrix<T>& L) {
   DistMatrix<T, STAR, MC> L10_STAR_MC(g);
   DistMatrix<T, STAR, VC> L10_STAR_VC(g);
   DistMatrix<T, STAR, VR> L10_STAR_VR(g);
-  DistMatrix<T, STAR, VR> Z_STAR_VR(g);
+  DistMatrix<T, STAR, VR> Y_STAR_VR(g);
   DistMatrix<T, STAR, VR> A10_STAR_VR(g);
   DistMatrix<T, STAR, VC> A10_STAR_VC(g);
   DistMatrix<T, STAR, MR> A10_STAR_MR(g);
@@ -86,10 +86,12 @@ void two_sided_trmm_l(DistMatrix<T>& A, const DistMatrix<T>& L) {
     auto L10 = L(ind1, ind0);
     auto L11 = L(ind1, ind1);
 
-    // Z_STAR_VR := full(A11) * L10
+    // For A10 := tril(L11)' * A10
     L11_STAR_MR.AlignWith(L11);
     L11_STAR_MR = L11;
     L11_STAR_STAR = L11_STAR_MR;
+
+    // Y_STAR_VR := full(A11) * L10
     A11_STAR_MR.AlignWith(A11);
     A11_STAR_MR = A11;
     A11_STAR_STAR = A11_STAR_MR;
@@ -105,22 +107,24 @@ void two_sided_trmm_l(DistMatrix<T>& A, const DistMatrix<T>& L) {
     L10_STAR_VC = L10_STAR_MC;
     L10_STAR_VR.AlignWith(A00);
     L10_STAR_VR = L10_STAR_VC;
-    Z_STAR_VR.AlignWith(A00);
-    Z_STAR_VR.Resize(L10_STAR_VR.Height(), L10_STAR_VR.Width());
+    Y_STAR_VR.AlignWith(A00);
+    Y_STAR_VR.Resize(L10_STAR_VR.Height(), L10_STAR_VR.Width());
     Hemm(LEFT, LOWER, T(1), A11_STAR_STAR.LockedMatrix(), L10_STAR_VR.LockedMatrix(),
-         T(0), Z_STAR_VR.Matrix());
+         T(0), Y_STAR_VR.Matrix());
 
-    // A10 := A10 + 0.5 * Z_STAR_VR
+    // A10 := A10 + 0.5 * Y_STAR_VR
     A10_STAR_VR.AlignWith(A00);
     A10_STAR_VR = A10;
-    Axpy(T(0.5), Z_STAR_VR, A10_STAR_VR);
+    Axpy(T(0.5), Y_STAR_VR, A10_STAR_VR);
 
-    // A10 := A10 + 0.5 * Z_STAR_VR
+    // For A00 := A00 + tril(A10' * L10) + tril(L10' * A10)
     A10_STAR_VC.AlignWith(A00);
     A10_STAR_VC = A10_STAR_VR;
     A10_STAR_MR.AlignWith(A00);
     A10_STAR_MR = A10_STAR_VR;
-    Axpy(T(0.5), Z_STAR_VR, A10_STAR_VR);
+
+    // A10 := A10 + 0.5 * Y_STAR_VR
+    Axpy(T(0.5), Y_STAR_VR, A10_STAR_VR);
 
     // A10 := tril(L11)' * A10
     LocalTrmm(LEFT, LOWER, ADJOINT, NON_UNIT, T(1), L11_STAR_STAR, A10_STAR_VR);

@@ -59,8 +59,8 @@ void two_sided_trmm_u(DistMatrix<T>& A, const DistMatrix<T>& U) {
   DistMatrix<T, STAR, STAR> A11_STAR_STAR(g);
   DistMatrix<T, MC, STAR> U01_MC_STAR(g);
   DistMatrix<T, VC, STAR> U01_VC_STAR(g);
-  DistMatrix<T, VC, STAR> Z_VC_STAR(g);
-  DistMatrix<T, MC, MR> Z_VC_STAR_MC_MR(g);
+  DistMatrix<T, VC, STAR> Y_VC_STAR(g);
+  DistMatrix<T, MC, MR> Y_VC_STAR_MC_MR(g);
   DistMatrix<T, MC, STAR> A01_MC_STAR(g);
   DistMatrix<T, VC, STAR> A01_VC_STAR(g);
   DistMatrix<T, VR, STAR> A01_VR_STAR(g);
@@ -84,10 +84,12 @@ void two_sided_trmm_u(DistMatrix<T>& A, const DistMatrix<T>& U) {
     auto U01 = U(ind0, ind1);
     auto U11 = U(ind1, ind1);
 
-    // Z_VC_STAR := U01 * full(A11)
+    // For A01 := A01 * triu(U11)'
     U11_STAR_MR.AlignWith(U11);
     U11_STAR_MR = U11;
     U11_STAR_STAR = U11_STAR_MR;
+
+    // Y_VC_STAR := U01 * full(A11)
     A11_STAR_MR.AlignWith(A11);
     A11_STAR_MR = A11;
     A11_STAR_STAR = A11_STAR_MR;
@@ -95,24 +97,28 @@ void two_sided_trmm_u(DistMatrix<T>& A, const DistMatrix<T>& U) {
     U01_MC_STAR = U01;
     U01_VC_STAR.AlignWith(A01);
     U01_VC_STAR = U01_MC_STAR;
-    Z_VC_STAR.AlignWith(A01);
-    Z_VC_STAR.Resize(U01_VC_STAR.Height(), U01_VC_STAR.Width());
+    Y_VC_STAR.AlignWith(A01);
+    Y_VC_STAR.Resize(U01_VC_STAR.Height(), U01_VC_STAR.Width());
     Hemm(RIGHT, UPPER, T(1), A11_STAR_STAR.LockedMatrix(), U01_VC_STAR.LockedMatrix(),
-         T(0), Z_VC_STAR.Matrix());
+         T(0), Y_VC_STAR.Matrix());
 
-    // A01 := A01 + 0.5 * Z_VC_STAR
-    Z_VC_STAR_MC_MR.AlignWith(A01);
-    Z_VC_STAR_MC_MR = Z_VC_STAR;
-    Axpy(T(0.5), Z_VC_STAR_MC_MR, A01);
+    // A01 := A01 + 0.5 * Y_VC_STAR
+    Y_VC_STAR_MC_MR.AlignWith(A01);
+    Y_VC_STAR_MC_MR = Y_VC_STAR;
+    Axpy(T(0.5), Y_VC_STAR_MC_MR, A01);
 
-    // A01 := A01 + 0.5 * Z_VC_STAR
+    // For A01 := A01 + 0.5 * Y_VC_STAR
     A01_MC_STAR.AlignWith(A00);
     A01_MC_STAR = A01;
     A01_VC_STAR.AlignWith(A01);
     A01_VC_STAR = A01_MC_STAR;
+
+    // For A00 := A00 + triu(U01 * A01') + triu(A01 * U01')
     A01_VR_STAR.AlignWith(A00);
     A01_VR_STAR = A01_VC_STAR;
-    Axpy(T(0.5), Z_VC_STAR, A01_VC_STAR);
+
+    // A01 := A01 + 0.5 * Y_VC_STAR
+    Axpy(T(0.5), Y_VC_STAR, A01_VC_STAR);
 
     // A01 := A01 * triu(U11)'
     LocalTrmm(RIGHT, UPPER, ADJOINT, NON_UNIT, T(1), U11_STAR_STAR, A01_VC_STAR);

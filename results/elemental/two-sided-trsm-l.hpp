@@ -65,7 +65,7 @@ void two_sided_trsm_l(DistMatrix<T>& A, const DistMatrix<T>& L) {
   DistMatrix<T, STAR, MR> A11_STAR_MR(g);
   DistMatrix<T, STAR, STAR> A11_STAR_STAR(g);
   DistMatrix<T, VC, STAR> L21_VC_STAR(g);
-  DistMatrix<T, VC, STAR> Z_VC_STAR(g);
+  DistMatrix<T, VC, STAR> Y_VC_STAR(g);
   DistMatrix<T, VC, STAR> A21_VC_STAR(g);
   DistMatrix<T, STAR, MC> A21Adj_STAR_MC(g);
   DistMatrix<T, VR, STAR> L21_VR_STAR(g);
@@ -111,26 +111,28 @@ void two_sided_trsm_l(DistMatrix<T>& A, const DistMatrix<T>& L) {
     TwoSidedTrsm(LOWER, NON_UNIT, A11_STAR_STAR, L11_STAR_STAR);
     A11 = A11_STAR_STAR;
 
-    // Z_VC_STAR := L21 * full(A11)
+    // Y_VC_STAR := L21 * full(A11)
     L21_VC_STAR.AlignWith(A22);
     L21_VC_STAR = L21_MC_STAR;
-    Z_VC_STAR.AlignWith(A22);
-    Z_VC_STAR.Resize(L21_VC_STAR.Height(), L21_VC_STAR.Width());
+    Y_VC_STAR.AlignWith(A22);
+    Y_VC_STAR.Resize(L21_VC_STAR.Height(), L21_VC_STAR.Width());
     Hemm(RIGHT, LOWER, T(1), A11_STAR_STAR.LockedMatrix(), L21_VC_STAR.LockedMatrix(),
-         T(0), Z_VC_STAR.Matrix());
+         T(0), Y_VC_STAR.Matrix());
 
     // A21 := A21 * inv(tril(L11)')
     A21_VC_STAR.AlignWith(A22);
     A21_VC_STAR = A21;
     LocalTrsm(RIGHT, LOWER, ADJOINT, NON_UNIT, T(1), L11_STAR_STAR, A21_VC_STAR, true);
 
-    // A21 := A21 - 0.5 * Z_VC_STAR
-    Axpy(T(-0.5), Z_VC_STAR, A21_VC_STAR);
+    // A21 := A21 - 0.5 * Y_VC_STAR
+    Axpy(T(-0.5), Y_VC_STAR, A21_VC_STAR);
 
-    // A21 := A21 - 0.5 * Z_VC_STAR
+    // For A22 := A22 - tril(A21 * L21') - tril(L21 * A21')
     A21Adj_STAR_MC.AlignWith(A22);
     Adjoint(A21_VC_STAR, A21Adj_STAR_MC);
-    Axpy(T(-0.5), Z_VC_STAR, A21_VC_STAR);
+
+    // A21 := A21 - 0.5 * Y_VC_STAR
+    Axpy(T(-0.5), Y_VC_STAR, A21_VC_STAR);
     A21 = A21_VC_STAR;
 
     // A22 := A22 - tril(A21 * L21') - tril(L21 * A21')

@@ -69,8 +69,8 @@ void two_sided_trsm_u(DistMatrix<T>& A, const DistMatrix<T>& U) {
   DistMatrix<T, VC, STAR> U12Trans_VC_STAR(g);
   DistMatrix<T, STAR, MC> U12_STAR_MC(g);
   DistMatrix<T, STAR, VC> U12_STAR_VC(g);
-  DistMatrix<T, STAR, VC> Z_STAR_VC(g);
-  DistMatrix<T, STAR, VR> Z_STAR_VC_STAR_VR(g);
+  DistMatrix<T, STAR, VC> Y_STAR_VC(g);
+  DistMatrix<T, STAR, VR> Y_STAR_VC_STAR_VR(g);
   DistMatrix<T, STAR, VR> A12_STAR_VR(g);
   DistMatrix<T, STAR, MR> A12_STAR_MR(g);
   DistMatrix<T, STAR, VC> A12_STAR_VC(g);
@@ -113,7 +113,7 @@ void two_sided_trsm_u(DistMatrix<T>& A, const DistMatrix<T>& U) {
     TwoSidedTrsm(UPPER, NON_UNIT, A11_STAR_STAR, U11_STAR_STAR);
     A11 = A11_STAR_STAR;
 
-    // Z_STAR_VC := full(A11) * U12
+    // Y_STAR_VC := full(A11) * U12
     U12Trans_VR_STAR.AlignWith(A02);
     U12Trans_VR_STAR = U12Trans_MR_STAR;
     U12Trans_VC_STAR.AlignWith(A22);
@@ -122,27 +122,31 @@ void two_sided_trsm_u(DistMatrix<T>& A, const DistMatrix<T>& U) {
     Transpose(U12Trans_VC_STAR, U12_STAR_MC);
     U12_STAR_VC.AlignWith(A22);
     U12_STAR_VC = U12_STAR_MC;
-    Z_STAR_VC.AlignWith(A22);
-    Z_STAR_VC.Resize(U12_STAR_VC.Height(), U12_STAR_VC.Width());
+    Y_STAR_VC.AlignWith(A22);
+    Y_STAR_VC.Resize(U12_STAR_VC.Height(), U12_STAR_VC.Width());
     Hemm(LEFT, UPPER, T(1), A11_STAR_STAR.LockedMatrix(), U12_STAR_VC.LockedMatrix(),
-         T(0), Z_STAR_VC.Matrix());
+         T(0), Y_STAR_VC.Matrix());
+
+    // For A12 := A12 - 0.5 * Y_STAR_VC
+    Y_STAR_VC_STAR_VR.AlignWith(A22);
+    Y_STAR_VC_STAR_VR = Y_STAR_VC;
 
     // A12 := inv(triu(U11)') * A12
-    Z_STAR_VC_STAR_VR.AlignWith(A22);
-    Z_STAR_VC_STAR_VR = Z_STAR_VC;
     A12_STAR_VR.AlignWith(A22);
     A12_STAR_VR = A12;
     LocalTrsm(LEFT, UPPER, ADJOINT, NON_UNIT, T(1), U11_STAR_STAR, A12_STAR_VR, true);
 
-    // A12 := A12 - 0.5 * Z_STAR_VC
-    Axpy(T(-0.5), Z_STAR_VC_STAR_VR, A12_STAR_VR);
+    // A12 := A12 - 0.5 * Y_STAR_VC
+    Axpy(T(-0.5), Y_STAR_VC_STAR_VR, A12_STAR_VR);
 
-    // A12 := A12 - 0.5 * Z_STAR_VC
+    // For A22 := A22 - triu(U12' * A12) - triu(A12' * U12)
     A12_STAR_MR.AlignWith(A22);
     A12_STAR_MR = A12_STAR_VR;
     A12_STAR_VC.AlignWith(A22);
     A12_STAR_VC = A12_STAR_VR;
-    Axpy(T(-0.5), Z_STAR_VC_STAR_VR, A12_STAR_VR);
+
+    // A12 := A12 - 0.5 * Y_STAR_VC
+    Axpy(T(-0.5), Y_STAR_VC_STAR_VR, A12_STAR_VR);
     A12 = A12_STAR_VR;
 
     // A22 := A22 - triu(U12' * A12) - triu(A12' * U12)

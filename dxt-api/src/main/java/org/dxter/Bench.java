@@ -26,7 +26,7 @@ final class Bench {
 
   Bench(Session session, String... peers) {
     this.target = session.target();
-    this.session = session.with(target.forBench(session.settings()));
+    this.session = session.with(target.timing().forBench(session.settings()));
     this.peers = Stream.of(peers).map(Driver::peer).toList();
   }
 
@@ -34,7 +34,7 @@ final class Bench {
     // Better to learn now that the file cannot be written.
     Output.requireWritable(file);
     try (Toolchain toolchain = new Toolchain(System.getenv())) {
-      Profile profile = target.tune(session.knowledge(), toolchain);
+      Profile profile = target.timing().tune(session.knowledge(), toolchain);
       Output.write(file, profile.text());
       return new Tuned(
           1e-9 / profile.flopSeconds(),
@@ -71,8 +71,9 @@ final class Bench {
         .forEach(each -> RoutineUnderTest.requireReference(each.checked().seed()));
     try (Toolchain toolchain = new Toolchain(System.getenv())) {
       Function<Generated, String> driver =
-          target.bench(
-              candidates.stream().flatMap(List::stream).toList(), library, peers, toolchain);
+          target
+              .timing()
+              .bench(candidates.stream().flatMap(List::stream).toList(), library, peers, toolchain);
       return candidates.stream().map(each -> Race.of(each, driver.apply(each.get(0)))).toList();
     }
   }

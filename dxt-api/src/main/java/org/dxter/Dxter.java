@@ -11,6 +11,7 @@ import java.util.concurrent.CancellationException;
 import java.util.function.BiConsumer;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import org.dxter.internal.codegen.folder.FolderTarget;
 import org.dxter.internal.codegen.generate.Settings;
 import org.dxter.internal.codegen.generate.Target;
 import org.dxter.internal.codegen.store.Profile;
@@ -44,6 +45,7 @@ public final class Dxter {
 
   private static SortedMap<String, Target> installed() {
     SortedMap<String, Target> targets = new TreeMap<>();
+    FolderTarget.builtIn().forEach(target -> targets.put(target.name(), target));
     ServiceLoader.load(Target.class).forEach(target -> targets.put(target.name(), target));
     return targets;
   }
@@ -53,12 +55,21 @@ public final class Dxter {
     return List.copyOf(installed().keySet());
   }
 
-  /** A generator for {@code elemental} or {@code blis}. */
+  /** A generator for {@code elemental}, {@code blis}, {@code cblas} or {@code cublas}. */
   public static Dxter forTarget(String name) {
     Target target = installed().get(Ascii.toLowerCase(name));
     if (target == null) {
       throw new DxterException(Diagnostic.unknown("target", name, targets()));
     }
+    return of(target);
+  }
+
+  /** A generator for a target of your own, which is a folder of {@code .dxt} files. */
+  public static Dxter forTarget(Path folder) {
+    return of(DxterException.guard(() -> FolderTarget.at(folder)));
+  }
+
+  private static Dxter of(Target target) {
     return new Dxter(
         new Session(target, Settings.DEFAULT, Optional.empty(), Search.Progress.SILENT));
   }

@@ -33,13 +33,22 @@ public final class Implementation {
   }
 
   /**
-   * The source file: C++ for {@code elemental}, C for {@code blis}. If the winner uses added rules,
+   * The source file: C++ for {@code elemental}, and otherwise C. If the winner uses added rules,
    * they are checked first and the winner is verified.
    *
    * @throws DxterException if one of those fails
    */
   public String code() {
     return DxterException.guard(code);
+  }
+
+  /**
+   * A header for C and C++ that declares the function, and says which operands it writes.
+   *
+   * @throws DxterException for {@code elemental}, whose code is itself a header
+   */
+  public String header() {
+    return DxterException.guard(() -> generated.target().header(generated));
   }
 
   /** The predicted time at the sizes that were searched for, in units of one real flop. */
@@ -69,6 +78,12 @@ public final class Implementation {
   /** Writes the code to a file, whole or not at all. */
   public void writeCode(Path file) {
     String text = code();
+    DxterException.run(() -> Output.write(file, text));
+  }
+
+  /** Writes the {@linkplain #header header} to a file, whole or not at all. */
+  public void writeHeader(Path file) {
+    String text = header();
     DxterException.run(() -> Output.write(file, text));
   }
 
@@ -124,7 +139,8 @@ public final class Implementation {
             return Multimaps.asMap(
                 ImmutableListMultimap.copyOf(
                     Multimaps.transformValues(
-                        all.get(0).target().verifyNative(all, flags, toolchain), Verdict::of)));
+                        all.get(0).target().nativeChecks().verifyNative(all, flags, toolchain),
+                        Verdict::of)));
           }
         });
   }

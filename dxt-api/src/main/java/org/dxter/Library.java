@@ -74,7 +74,7 @@ public final class Library {
     List<String> added = new ArrayList<>();
     for (Routine routine : routines) {
       String seed = routine.first().seed().name();
-      if (update.written().contains(target.libraryFile(routine.first()))) {
+      if (update.written().contains(target.libraries().libraryFile(routine.first()))) {
         change(seed).ifPresentOrElse(changes::add, () -> added.add(seed));
       }
     }
@@ -92,7 +92,7 @@ public final class Library {
   }
 
   private Map<String, String> files() {
-    Map<String, String> files = new LinkedHashMap<>(target.library(routines));
+    Map<String, String> files = new LinkedHashMap<>(target.libraries().library(routines));
     files.put(ProjectFolder.SPACE, space.text(shipped));
     return files;
   }

@@ -97,7 +97,7 @@ public final class Lifter {
 
   /** The rules that fuse statements and map them to calls. */
   public List<RuleInfo> rules() {
-    return DxterException.guard(() -> Session.rules(library.load(settings)));
+    return DxterException.guard(() -> Session.rules(library.loader(settings).load(List.of())));
   }
 
   /** Does for those rules what {@link Dxter#check} does. */
@@ -105,7 +105,7 @@ public final class Lifter {
     Predicate<String> wanted = name -> rules.length == 0 || Glob.any(List.of(rules), name);
     return DxterException.guard(
         () ->
-            new Checker(library.load(settings), SharedMemory.FACTORY)
+            new Checker(library.loader(settings).load(List.of()), SharedMemory.FACTORY)
                 .check(wanted).stream().map(Verdict::of).toList());
   }
 

@@ -37,7 +37,7 @@ import org.dxter.internal.dla.numeric.CheckResult;
 import org.dxter.internal.dla.numeric.Simulator;
 
 /** The threaded target: C in BLIS's style, around microkernels. */
-public final class Blis implements Target {
+public final class Blis implements Target, Target.NativeChecks, Target.Libraries, Target.Timing {
   private static final double RACE_FLOPS = 1e11;
 
   @Override
@@ -63,6 +63,12 @@ public final class Blis implements Target {
   @Override
   public String print(Generated generated) {
     return Sources.single(generated, "");
+  }
+
+  @Override
+  public String header(Generated generated) {
+    return generated.header(
+        List.of("#include \"dxt_blis.h\""), new BlisPrinter(generated, "").declaration());
   }
 
   @Override

@@ -1,9 +1,8 @@
 package org.dxter.internal.blis;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import com.google.common.base.Ascii;
-import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -11,47 +10,34 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.dxter.internal.codegen.generate.Generated;
-import org.dxter.internal.codegen.print.Dialect;
+import org.dxter.internal.codegen.print.Frames;
 import org.dxter.internal.codegen.print.Listing;
+import org.dxter.internal.codegen.print.Operands;
 import org.dxter.internal.codegen.print.Printer;
 import org.dxter.internal.codegen.print.Scope;
+import org.dxter.internal.codegen.print.Spellings;
 import org.dxter.internal.codegen.print.Unblocked;
 import org.dxter.internal.codegen.print.View;
+import org.dxter.internal.codegen.print.Word;
 import org.dxter.internal.core.graph.Block;
 import org.dxter.internal.core.graph.Call;
 import org.dxter.internal.core.graph.Loop;
 import org.dxter.internal.core.graph.Node;
 import org.dxter.internal.core.graph.Size;
-import org.dxter.internal.core.graph.Type;
+import org.dxter.internal.core.rules.Program;
 import org.dxter.internal.core.syntax.Diagnostic;
-import org.dxter.internal.core.syntax.Expr;
 import org.dxter.internal.dla.matrix.Matrices;
-import org.dxter.internal.dla.matrix.Scalars;
-import org.dxter.internal.dla.matrix.Transposition;
 
 /** Prints a C function that every thread of a team runs, and the entry point that starts them. */
-final class BlisPrinter extends Printer {
-  private static final ImmutableList<String> PARTS = ImmutableList.of("before", "current", "after");
-
-  private static final Dialect C =
-      new Dialect(
-          Map.of(
-              "conj", "__builtin_conj(%s)",
-              "real", "__builtin_creal(%s)",
-              "imag", "__builtin_cimag(%s)",
-              "abs", "__builtin_cabs(%s)",
-              "sqrt", "__builtin_sqrt(%s)",
-              "hypot", "__builtin_hypot(%s, %s)",
-              "copysign", "__builtin_copysign(%s, %s)"),
-          "%s",
-          "%s",
-          Scalars.Sort.ELEMENT);
-
+final class BlisPrinter implements Frames.Functions {
   private final Generated generated;
   private final String suffix;
+  private final Program program;
+  private final Spellings spellings;
+  private final Printer printer;
+  private final Scope top;
   private final Map<Scope, Plan> plans = new HashMap<>();
   private final Map<Scope, Integer> printed = new HashMap<>();
   private final Map<Loop, String> sums = new HashMap<>();
@@ -60,22 +46,33 @@ final class BlisPrinter extends Printer {
 
   /** The suffix tells the winners of one seed apart. */
   BlisPrinter(Generated generated, String suffix) {
-    super(
-        generated.best(),
-        generated.knowledge().typing(),
-        "run team self diag operands arguments buffers worth topology winners");
     this.generated = generated;
     this.suffix = suffix;
+    this.program = generated.best();
+    this.spellings = Spellings.of(generated.knowledge().typing());
+    this.printer = new Printer(program, generated.stems(), spellings, this);
+    this.top = printer.top();
   }
 
   @Override
-  protected String function() {
+  public String function() {
     return "dxter_" + program.name().replaceAll("\\W", "_") + suffix;
   }
 
   /** The entry point's declaration. */
   String prototype() {
-    return "int " + function() + "(" + wrap(parameters(), ",", function().length() + 5) + ")";
+    return "int "
+        + function()
+        + "("
+        + Listing.wrap(parameters(), ",", function().length() + 5)
+        + ")";
+  }
+
+  /** The same for a header, where inputs are told from outputs. */
+  Listing declaration() {
+    Listing out = generated.contract();
+    out.line(prototype() + ";");
+    return out;
   }
 
   String arguments() {
@@ -84,7 +81,7 @@ final class BlisPrinter extends Printer {
 
   /** The element type, as an expression. */
   String type() {
-    return matrices().get(0) + ".type";
+    return printer.operands().matrices().get(0) + ".type";
   }
 
   /** One of the seed's sizes, as an expression. */
@@ -92,9 +89,16 @@ final class BlisPrinter extends Printer {
     return size(new Size.Symbol(name));
   }
 
+  private String size(Size size) {
+    return printer.operands().size(size);
+  }
+
   private List<String> parameters() {
     List<String> parameters =
-        new ArrayList<>(takesDiagonal(program) ? List.of("dxt_diag diag") : List.of());
+        new ArrayList<>(
+            Operands.takeDiagonal(program.operands().values())
+                ? List.of("dxt_diag diag")
+                : List.of());
     for (Node.Parameter operand : program.operands().values()) {
       parameters.add(declared(operand) + top.variable(operand));
     }
@@ -111,6 +115,7 @@ final class BlisPrinter extends Printer {
   }
 
   Listing definition() {
+    Listing body = printer.body();
     plans.put(top, TeamLowering.of(program));
     for (Plan.Reserve reserve : Iterables.filter(plan(top).instructions(), Plan.Reserve.class)) {
       Node temporary = reserve.temporary();
@@ -124,20 +129,20 @@ final class BlisPrinter extends Printer {
                   size(sizes.get(1)),
                   room(reserve.slot(), sizes, top.variable(temporary), top)));
     }
-    print(top);
+    printer.print(top);
     follow(top, plan(top).instructions().size());
     Listing out = new Listing(0);
     if (program.graph().nested(Loop.class).stream().anyMatch(Unblocked::isRoutine)) {
       out.line("#include <tgmath.h>");
     }
-    out.paragraph(procedures);
+    out.paragraph(printer.definitions());
     out.gap();
     out.line("// Every thread of the team runs this function.");
     out.open("static void run" + suffix + "(dxt_team *team, const void *arguments)");
     out.line("const struct operands *operands = arguments;");
     for (String parameter : parameters()) {
-      if (body.mentions(nameOf(parameter))) {
-        out.line("const " + parameter + " = operands->" + nameOf(parameter) + ";");
+      if (body.mentions(Printer.nameOf(parameter))) {
+        out.line("const " + parameter + " = operands->" + Printer.nameOf(parameter) + ";");
       }
     }
     statements(body, out);
@@ -148,9 +153,7 @@ final class BlisPrinter extends Printer {
 
   /** Ends a function that the team runs. */
   private void statements(Listing statements, Listing out) {
-    blocks(statements)
-        .forEach(
-            (block, name) -> out.line("const dxt_int " + name + " = " + blockSize(block) + ";"));
+    printer.blockSizes().declare(statements, out);
     if (statements.mentions("self")) {
       out.line("dxt_team *const self = dxt_self(team);");
     }
@@ -159,7 +162,7 @@ final class BlisPrinter extends Printer {
   }
 
   @Override
-  protected Listing define(Procedure procedure, Scope inner, Supplier<Listing> statements) {
+  public Listing define(Printer.Procedure procedure, Scope inner, Supplier<Listing> statements) {
     List<String> parameters = new ArrayList<>();
     for (String name : context(procedure, inner)) {
       parameters.add((name.equals("diag") ? "dxt_diag " : "dxt_team *") + name);
@@ -170,21 +173,30 @@ final class BlisPrinter extends Printer {
         "static void "
             + procedure.name()
             + "("
-            + wrap(parameters, ",", procedure.name().length() + 13)
+            + Listing.wrap(parameters, ",", procedure.name().length() + 13)
             + ")");
     statements(statements.get(), out);
     return out;
   }
 
   @Override
-  protected Listing define(String name, Loop routine) {
-    return TypedRoutines.definition(name, routine);
+  public Listing define(String name, Loop routine) {
+    return TypedRoutines.definition(name, routine, spellings);
   }
 
   @Override
-  protected List<String> context(Procedure procedure, Scope caller) {
-    boolean given =
-        procedure.parameters().values().stream().anyMatch(each -> each.type().is("given"));
+  public void call(Printer.Procedure procedure, List<Node> operands, Scope scope) {
+    printer.call(procedure.name(), context(procedure, scope), operands, scope);
+  }
+
+  @Override
+  public void call(String name, Unblocked.Signature routine, Scope scope) {
+    List<String> context = routine.takesDiagonal() ? List.of("diag") : List.of();
+    printer.call(name, context, routine.operands().values().asList(), scope);
+  }
+
+  private List<String> context(Printer.Procedure procedure, Scope caller) {
+    boolean given = Operands.takeDiagonal(procedure.parameters().values());
     return Stream.of(
             "team",
             plan(caller).owner() == Plan.Owner.PRIVATE ? "team" : team(caller),
@@ -199,8 +211,7 @@ final class BlisPrinter extends Printer {
 
   private void entryPoint(Listing out) {
     out.open(prototype());
-    List<String> clashes =
-        declareSizes((name, value) -> out.line("const dxt_int " + name + " = " + value + ";"));
+    List<String> clashes = printer.operands().declareSizes(out);
     for (Node.Parameter operand : program.operands().values()) {
       String name = top.variable(operand);
       if (operand.type().is("pivots")) {
@@ -210,26 +221,14 @@ final class BlisPrinter extends Printer {
         clashes.add("!dxt_valid(" + name + ", " + type() + ")");
       }
     }
-    diagonals().forEach(name -> clashes.add(name + ".columns != 1"));
-    out.open("if (" + wrap(clashes, " ||", 6) + ")");
+    printer.operands().diagonals().forEach(name -> clashes.add(name + ".columns != 1"));
+    out.open("if (" + Listing.wrap(clashes, " ||", 6) + ")");
     out.line("return DXT_BAD_OPERANDS;");
     out.close();
     out.line("const struct operands operands = {" + arguments() + "};");
     String run = new Launch(generated, this::size).prepare(out, type(), "run" + suffix, buffers);
     out.line("return " + run + ";");
     out.close();
-  }
-
-  /** Block sizes other than IB are whole tiles, so that loops can split packed operands. */
-  private String blockSize(Block block) {
-    String own =
-        Launch.BOUNDS.contains(block.name())
-            ? "dxt_block_size(team, DXT_" + block.name() + ")"
-            : "dxt_whole_tiles(team, " + (long) block.value() + ")";
-    return block
-        .within()
-        .map(outer -> "dxt_min(" + own + ", " + blockName(outer) + ")")
-        .orElse(own);
   }
 
   private Plan plan(Scope scope) {
@@ -252,57 +251,13 @@ final class BlisPrinter extends Printer {
   }
 
   @Override
-  protected String number(Expr.Num value) {
-    return value.toString();
-  }
-
-  @Override
-  protected String conjugate(String scalar) {
-    return "__builtin_conj(" + scalar + ")";
-  }
-
-  @Override
-  protected Dialect dialect() {
-    return C;
-  }
-
-  @Override
-  protected String scalarType() {
-    return "dxt_scalar";
-  }
-
-  @Override
-  protected String least(String one, String other) {
-    return "dxt_min(" + one + ", " + other + ")";
-  }
-
-  @Override
-  protected String extent(String variable, int axis) {
-    return variable + (axis == 0 ? ".rows" : ".columns");
-  }
-
-  @Override
-  protected String temporary(String stem, Call call, Scope scope) {
+  public String temporary(String stem, Call call, Scope scope) {
     return scope.names().local(call.type().is("strided") ? stem : stem + "_packed");
   }
 
   @Override
-  protected String matrix(Node value, Scope scope) {
-    String matrix = scope.variable(value);
-    for (String view : Transposition.of(value.type()).views()) {
-      matrix = "dxt_" + view + "(" + matrix + ")";
-    }
-    return matrix;
-  }
-
-  @Override
-  protected void open(Sweep sweep, Scope outer, Scope inner) {
+  public Spellings open(Printer.Sweep sweep, Spellings common, Scope outer, Scope inner) {
     Loop loop = sweep.loop();
-
-    if (sweep.extent().isEmpty()) {
-      body.open(loop.isTask() ? "if (dxt_step_aside(" + team(outer) + "))" : "");
-      return;
-    }
     Size.Range range = loop.header().range().orElseThrow();
     if ((range.block().name().equals("IB") || range.block().equals(Block.UNIT))
         && (loop.header().mode().isPresent()
@@ -311,87 +266,27 @@ final class BlisPrinter extends Printer {
           loop
               + " is shared or splits a packed operand, so it needs whole tiles, not "
               + range.block());
-    }
-    String i = sweep.index();
-    String over = sweep.extent().get() + ", " + blockName(range.block());
-    if (range.halved()) {
-      body.line("const dxt_sweep %s = dxt_halves(%s);".formatted(i, over));
-    } else if (range.peeled()) {
-      body.open(loop.header().mode().isPresent() ? "if (dxt_elected(" + team(outer) + "))" : "");
-      body.line("const dxt_sweep %s = dxt_peel(%s);".formatted(i, over));
-    } else if (loop.header().mode().isPresent() && !loop.isForSingleWorkers()) {
-      openGroups(loop, i, over, outer, inner);
     } else if (Teams.sums(loop)) {
-      // Within the loop, the sum's name stands for the part of the thread that runs it.
-      body.open(
-          "for (dxt_sweep %s = dxt_sweep_over(%s); dxt_claim_part(team, &%1$s);)"
-              .formatted(i, over));
-      body.line(
-          "const dxt_matrix %s = dxt_partial_sum(team, %s, %s.part);"
-              .formatted(outer.variable(loop.overwritten().get(0)), sums.get(loop), i));
-    } else {
-      String advance =
-          loop.header().mode().isPresent()
-              ? "dxt_claim(" + team(outer) + ", &"
-              : loop.header().backward() ? "dxt_previous(&" : "dxt_next(&";
-      body.open("for (dxt_sweep %s = dxt_sweep_over(%s); %s%1$s);)".formatted(i, over, advance));
+      return common
+          .with("sums", Word.lazy(() -> requireNonNull(sums.get(loop))))
+          .with("total", outer.variable(loop.overwritten().get(0)));
+    } else if (loop.header().mode().isEmpty() || loop.isForSingleWorkers() || range.peeled()) {
+      return common;
     }
-    sweep.views().forEach(view -> declare(view, i));
-  }
-
-  private void openGroups(Loop loop, String i, String over, Scope outer, Scope inner) {
-    boolean across = Teams.goesAcrossSockets(loop);
-
-    String group = inner.names().global(across ? "socket" : "cache");
+    String group = inner.names().global(Teams.goesAcrossSockets(loop) ? "socket" : "cache");
     groups.put(inner, group);
-    String deal =
-        across
-            ? "dxt_deal_across(team, &%s, DXT_%s)".formatted(i, Teams.weights(loop))
-            : "dxt_deal_nearby(%s, &%s)".formatted(team(outer), i);
-    body.line("dxt_team *" + group + ";");
-    body.open(
-        "for (dxt_sweep %s = dxt_sweep_over(%s); (%s = %s);)".formatted(i, over, group, deal));
+    return common.with("group", group).with("weights", "" + Teams.weights(loop));
   }
 
   private static boolean isPacked(View view) {
     return Matrices.isMatrix(view.type()) && !view.type().is("strided");
   }
 
-  private void declare(View view, String i) {
-    String ranges =
-        IntStream.range(0, 2)
-            .boxed()
-            .flatMap(
-                axis ->
-                    view
-                        .parts()
-                        .get(axis)
-                        .map(span -> range(span, i, extent(view.whole(), axis)))
-                        .stream())
-            .collect(joining(", "));
-    String function =
-        view.parts().get(0).isEmpty()
-            ? "columns"
-            : view.parts().get(1).isEmpty() ? "rows" : "block";
-    body.line(
-        "const dxt_matrix %s = dxt_%s(%s, %s);"
-            .formatted(view.name(), function, view.whole(), ranges));
-  }
-
-  private static String range(View.Span span, String i, String length) {
-    String first = i + "." + PARTS.get(span.first());
-    if (span.first() == span.last() && !span.beyond()) {
-      return first;
-    }
-    return span.last() == 2
-        ? "dxt_from(%s, %s)".formatted(first, length)
-        : "dxt_up_to(" + i + ".current)";
-  }
-
   /**
    * Prints a plan's own instructions up to a position. The steps between them are the printer's.
    */
   private void follow(Scope scope, int end) {
+    Listing body = printer.body();
     for (Plan.Instruction each :
         plan(scope).instructions().subList(printed.getOrDefault(scope, 0), end)) {
       if (each instanceof Plan.Wait wait) {
@@ -407,45 +302,38 @@ final class BlisPrinter extends Printer {
                 .formatted(parts, whole, room(clear.slot(), total.type().sizes(), parts, scope)));
       } else if (each instanceof Plan.AddSums add) {
         Node total = add.loop().overwritten().get(0);
+        String shape = String.join("", spellings.lines("shape", Word.of(total, scope)));
         body.line(
             "dxt_add_sums(team, %s, %s, %s);"
-                .formatted(sums.get(add.loop()), scope.variable(total), shape(total.type())));
+                .formatted(sums.get(add.loop()), scope.variable(total), shape));
       }
     }
     printed.put(scope, end);
   }
 
   @Override
-  protected void separate(Node step, Scope scope) {
+  public void separate(Node step, Scope scope) {
     follow(scope, plan(scope).position(step));
   }
 
   @Override
-  protected void finish(Sweep sweep, Scope inner) {
+  public void finish(Printer.Sweep sweep, Scope inner) {
     follow(inner, plan(inner).instructions().size());
   }
 
   @Override
-  protected Optional<String> placeholder(String name, Node subject, Scope scope) {
-    return switch (name) {
-      case "team" -> Optional.of(team(scope));
-      case "buffer" ->
-          Optional.of(subject)
-              .filter(each -> plan(scope).position(each) >= 0)
-              .flatMap(call -> ((Plan.Run) plan(scope).of(call)).slot())
-              .map(slot -> room(slot, subject.type().sizes(), scope.variable(subject), scope));
-      case "shape" -> Optional.of(shape(subject.type()));
-      default -> Optional.empty();
-    };
+  public Spellings placeholders(Spellings common, Scope scope) {
+    return common
+        .with("team", Word.lazy(() -> team(scope)))
+        .withBuiltIn("workspace", result -> Word.of(workspace((Node) result.fact(), scope)));
   }
 
-  private static String shape(Type type) {
-    String shape =
-        Stream.of("lower", "upper", "symmetric", "hermitian", "unit", "given")
-            .filter(type::is)
-            .map(word -> word.equals("given") ? "diag" : "DXT_" + Ascii.toUpperCase(word))
-            .collect(joining(" | "));
-    return shape.isEmpty() ? "DXT_GENERAL" : shape;
+  private String workspace(Node result, Scope scope) {
+    return Optional.of(result)
+        .filter(each -> plan(scope).position(each) >= 0)
+        .flatMap(call -> ((Plan.Run) plan(scope).of(call)).slot())
+        .map(slot -> room(slot, result.type().sizes(), scope.variable(result), scope))
+        .orElseThrow(() -> new Diagnostic("$buffer is for a call whose result is a fresh matrix"));
   }
 
   /** The code for a slot. The entry point is told that it must hold a value of these sizes. */

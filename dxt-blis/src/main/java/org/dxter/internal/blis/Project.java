@@ -48,7 +48,7 @@ final class Project {
       files.put(file, texts.next());
       sources.add(file);
       functions.add(entry.function());
-      prototypes.line(entry.prototype() + ";");
+      prototypes.paragraph(entry.declaration());
       exports.line(entry.function() + ";");
       subjects.addAll(subjects(routine, entry, winners));
     }

@@ -1,49 +1,33 @@
 package org.dxter.internal.blis;
 
 import com.google.common.collect.ImmutableList;
-import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
 import java.util.ArrayList;
 import java.util.List;
-import org.dxter.internal.codegen.print.Dialect;
 import org.dxter.internal.codegen.print.Listing;
-import org.dxter.internal.codegen.print.Printer;
+import org.dxter.internal.codegen.print.Spellings;
 import org.dxter.internal.codegen.print.Unblocked;
 import org.dxter.internal.core.graph.Loop;
 import org.dxter.internal.core.syntax.Diagnostic;
 import org.dxter.internal.dla.matrix.Matrices;
-import org.dxter.internal.dla.matrix.Scalars;
 
 /** Prints an unblocked routine once for each element type, and the function that picks one. */
 final class TypedRoutines {
-  private record Element(char letter, String constant, String type, Scalars.Sort sort) {}
+  private record Element(char letter, String constant) {}
 
   private static final ImmutableList<Element> ELEMENTS =
       ImmutableList.of(
-          new Element('s', "DXT_FLOAT", "float", Scalars.Sort.REAL),
-          new Element('d', "DXT_DOUBLE", "double", Scalars.Sort.REAL),
-          new Element('c', "DXT_COMPLEX_FLOAT", "float _Complex", Scalars.Sort.ELEMENT),
-          new Element('z', "DXT_COMPLEX_DOUBLE", "double _Complex", Scalars.Sort.ELEMENT));
-
-  /** The macros of tgmath.h, which follow the type of their arguments. */
-  private static final ImmutableMap<String, String> FUNCTIONS =
-      ImmutableMap.of(
-          "conj", "conj(%s)",
-          "real", "creal(%s)",
-          "imag", "cimag(%s)",
-          "abs", "fabs(%s)",
-          "sqrt", "sqrt(%s)",
-          "hypot", "hypot(%s, %s)",
-          "copysign", "copysign(%s, %s)");
+          new Element('s', "DXT_FLOAT"),
+          new Element('d', "DXT_DOUBLE"),
+          new Element('c', "DXT_COMPLEX_FLOAT"),
+          new Element('z', "DXT_COMPLEX_DOUBLE"));
 
   private TypedRoutines() {}
 
-  static Listing definition(String name, Loop routine) {
+  static Listing definition(String name, Loop routine, Spellings spellings) {
     Listing out = new Listing(0);
     for (Element element : ELEMENTS) {
-      Dialect dialect = new Dialect(FUNCTIONS, "%s", "%s", element.sort());
-      Unblocked.Language language =
-          new Unblocked.Language(element.type(), "dxt_int", "dxt_min(%s, %s)", dialect);
+      Unblocked.Language language = spellings.language(element.letter());
       out.paragraph(
           Unblocked.definition("static void " + name + "_" + element.letter(), routine, language));
     }
@@ -59,14 +43,14 @@ final class TypedRoutines {
             .iterator()
             .next();
     out.gap();
-    out.open("static void " + name + "(" + Printer.wrap(parameters, ",", name.length() + 13) + ")");
+    out.open("static void " + name + "(" + Listing.wrap(parameters, ",", name.length() + 13) + ")");
     out.open("switch (" + first + ".type)");
     for (Element element : ELEMENTS) {
+      String type = spellings.language(element.letter()).element();
       out.label(element.letter() == 'z' ? "default:" : "case " + element.constant() + ":");
       out.line(
           "%s_%s(%s);"
-              .formatted(
-                  name, element.letter(), String.join(", ", arguments(signature, element.type()))));
+              .formatted(name, element.letter(), String.join(", ", arguments(signature, type))));
       out.line("break;");
     }
     out.close();

@@ -11,6 +11,8 @@ import picocli.CommandLine.Command;
 
 @Command(
     name = "analyze",
+    footerHeading = Main.EXAMPLES,
+    footer = {"  dxter analyze solve.c -- -DN=2000"},
     description =
         "Print a C program with its effects, transformers, preconditions, regions and counts.")
 final class AnalyzeCommand extends ProgramCommand {

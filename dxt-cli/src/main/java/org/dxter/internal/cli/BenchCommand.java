@@ -15,6 +15,8 @@ import picocli.CommandLine.Parameters;
 
 @Command(
     name = "bench",
+    footerHeading = Main.EXAMPLES,
+    footer = {"  dxter bench gemm-nn --target=blis --size 2000"},
     description = "Compile seeds and race them against the installed libraries.")
 final class BenchCommand extends SearchCommand {
   @Parameters(paramLabel = "SEED", arity = "1..*", description = SEEDS)

@@ -12,6 +12,8 @@ import picocli.CommandLine.Parameters;
 
 @Command(
     name = "check",
+    footerHeading = Main.EXAMPLES,
+    footer = {"  dxter check", "  dxter check my-rule --target=blis --kb mine.dxt"},
     description =
         "Execute both sides of every rule instance and compare them. Of the rules named or added,"
             + " warn of those that never fire or cost too little.")
@@ -33,10 +35,7 @@ final class CheckCommand extends Subcommand {
       boolean matched = false;
       for (Map.Entry<String, List<Verdict>> entry : verdicts.entrySet()) {
         String name = entry.getKey();
-        matched |=
-            entry
-                .getValue()
-                .addAll(isLifting(name) ? lifter(name).check(rule) : dxter(name).check(rule));
+        matched |= entry.getValue().addAll(dxter(name).check(rule));
       }
       if (!matched) {
         throw badUsage(
@@ -54,14 +53,9 @@ final class CheckCommand extends Subcommand {
           failed.forEach(each -> lines.add("FAIL " + each.subject() + ": " + each.detail()));
           // A wrong rule may well stop the searches that the warnings come from.
           List<String> warnings =
-              failed.isEmpty() && !isLifting(name)
-                  ? dxter(name).warnings(rules.toArray(String[]::new))
-                  : List.of();
+              failed.isEmpty() ? dxter(name).warnings(rules.toArray(String[]::new)) : List.of();
           warnings.forEach(warning -> lines.add("warning: " + warning));
-          List<String> unrun =
-              isLifting(name)
-                  ? List.of()
-                  : dxter(name).addedPrimitives(rules.toArray(String[]::new));
+          List<String> unrun = dxter(name).addedPrimitives(rules.toArray(String[]::new));
           Verdict.codeNotRun(unrun).ifPresent(note -> lines.add("note: " + note));
           reports.put(name, new Report(list, warnings, unrun));
           lines.add(

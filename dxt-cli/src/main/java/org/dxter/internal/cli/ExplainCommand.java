@@ -17,6 +17,8 @@ import picocli.CommandLine.Parameters;
 
 @Command(
     name = "explain",
+    footerHeading = Main.EXAMPLES,
+    footer = {"  dxter explain chol-l --target=elemental --why chol-var2"},
     description = "Show how the winner is derived, what it costs, and what lost.")
 final class ExplainCommand extends SearchCommand {
   @Parameters(paramLabel = "SEED", description = SEED)

@@ -9,7 +9,14 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "gen", description = "Print the cheapest implementation of a seed.")
+@Command(
+    name = "gen",
+    footerHeading = Main.EXAMPLES,
+    footer = {
+      "  dxter gen chol-l --target=cblas -o chol.c --header chol.h",
+      "  dxter gen mine.dxt --target=blis --threads 8 --runtime ."
+    },
+    description = "Print the cheapest implementation of a seed.")
 final class GenCommand extends SearchCommand {
   @Parameters(paramLabel = "SEED", description = SEED)
   String seed = "";
@@ -17,8 +24,14 @@ final class GenCommand extends SearchCommand {
   @Option(
       names = {"-o", "--output"},
       paramLabel = "FILE",
-      description = "Write the code to this file.")
+      description = "Write the code to this file. Default: standard output.")
   @Nullable Path output;
+
+  @Option(
+      names = "--header",
+      paramLabel = "FILE",
+      description = "Also write a header that declares the function.")
+  @Nullable Path header;
 
   @Option(
       names = "--runtime",
@@ -37,6 +50,10 @@ final class GenCommand extends SearchCommand {
     Implementation best =
         search(dxter -> (space == null ? dxter : dxter.space(space, this::tell)).generate(seed));
     String code = best.code();
+    if (header != null) {
+      // A target without headers is refused before anything is written.
+      best.header();
+    }
     // The code is the likelier to be refused, so it goes first unless its folder is the runtime's.
     boolean within = output != null && runtime != null && output.startsWith(runtime);
     if (output != null && !within) {
@@ -47,6 +64,9 @@ final class GenCommand extends SearchCommand {
     }
     if (output != null && within) {
       best.writeCode(output);
+    }
+    if (header != null) {
+      best.writeHeader(header);
     }
     report(
         ImmutableMap.of(

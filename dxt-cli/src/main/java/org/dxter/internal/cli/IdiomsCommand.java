@@ -9,7 +9,11 @@ import org.dxter.Occurrence;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
-@Command(name = "idioms", description = "List the memory-access idioms in C files.")
+@Command(
+    name = "idioms",
+    footerHeading = Main.EXAMPLES,
+    footer = {"  dxter idioms solve.c -- -Iinclude"},
+    description = "List the memory-access idioms in C files.")
 final class IdiomsCommand extends SourceCommand {
   @Option(names = "--annotate", description = "Print one file with its idioms as comments.")
   boolean annotate;

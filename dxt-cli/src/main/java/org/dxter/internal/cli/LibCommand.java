@@ -12,6 +12,8 @@ import picocli.CommandLine.Parameters;
 
 @Command(
     name = "lib",
+    footerHeading = Main.EXAMPLES,
+    footer = {"  dxter lib --target=blis -o dxlib"},
     description = "Write a library as a CMake project, or bring an earlier one up to date.")
 final class LibCommand extends SearchCommand {
   @Parameters(paramLabel = "SEED", description = SEEDS + " Default: all but the sample programs.")

@@ -12,13 +12,15 @@ import picocli.CommandLine.Option;
 
 @Command(
     name = "lift",
+    footerHeading = Main.EXAMPLES,
+    footer = {"  dxter lift solve.c -o fast.c -- -DN=2000"},
     description = "Replace the loop nests of a C file that are linear algebra by calls.")
 final class LiftCommand extends SourceCommand {
   @Option(
       names = "--target",
       paramLabel = "TARGET",
       description = "cblas, cublas or blis. Default: cblas.")
-  String target = LIFTING;
+  String target = "cblas";
 
   @Option(names = "--mkl", description = "Also call MKL's extensions of CBLAS.")
   boolean mkl;

@@ -11,7 +11,11 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "list", description = "List the seeds, or the rules.")
+@Command(
+    name = "list",
+    footerHeading = Main.EXAMPLES,
+    footer = {"  dxter list", "  dxter list rules --target=blis"},
+    description = "List the seeds, or the rules.")
 final class ListCommand extends Subcommand {
   @Parameters(arity = "0..1", paramLabel = "seeds|rules", description = "Default: seeds.")
   String what = "seeds";
@@ -40,9 +44,7 @@ final class ListCommand extends Subcommand {
   }
 
   private void rules() {
-    Map<String, List<RuleInfo>> rules =
-        Maps.toMap(
-            targets(target), name -> isLifting(name) ? lifter(name).rules() : dxter(name).rules());
+    Map<String, List<RuleInfo>> rules = Maps.toMap(targets(target), name -> dxter(name).rules());
     List<List<String>> rows = new ArrayList<>();
     rows.add(List.of("target", "rule", "kind", "instances", "place"));
     rules.forEach(

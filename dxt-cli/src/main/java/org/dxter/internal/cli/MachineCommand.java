@@ -14,13 +14,19 @@ abstract class MachineCommand extends Subcommand {
       required = true,
       paramLabel = "TARGET",
       completionCandidates = Targets.class,
-      description = "elemental or blis.")
+      description = "blis, elemental, cblas, cublas, or a folder of your own, as in ./mine.")
   String target = "";
 
-  @Option(names = "--grid", paramLabel = "RxC", description = "The process grid (elemental).")
+  @Option(
+      names = "--grid",
+      paramLabel = "RxC",
+      description = "The process grid, for elemental. Default: 40x40.")
   @Nullable String grid;
 
-  @Option(names = "--threads", paramLabel = "N", description = "The number of threads (blis).")
+  @Option(
+      names = "--threads",
+      paramLabel = "N",
+      description = "The number of threads, for blis. Default: 4, or all cores for bench.")
   @Nullable Integer threads;
 
   Dxter dxter() {

@@ -36,6 +36,7 @@ import picocli.CommandLine.Option;
       AutoComplete.GenerateCompletion.class
     })
 public final class Main {
+  static final String EXAMPLES = "%nExamples:%n";
   static final int OK = 0;
   static final int CHECK_FAILED = 1;
   static final int BAD_INPUT = 2;

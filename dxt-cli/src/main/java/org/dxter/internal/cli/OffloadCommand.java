@@ -14,7 +14,11 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
-@Command(name = "offload", description = "Move the parallel loop nests of a C program to a GPU.")
+@Command(
+    name = "offload",
+    footerHeading = Main.EXAMPLES,
+    footer = {"  dxter offload heat.c --target=cuda -o device.cu"},
+    description = "Move the parallel loop nests of a C program to a GPU.")
 final class OffloadCommand extends ProgramCommand {
   private static final Pattern BYTES = Pattern.compile("(?i)(\\d{1,9})([KMG]?)");
 

@@ -10,7 +10,7 @@ import picocli.CommandLine;
 /** Refuses a command line on which a file to write is one that another option names. */
 final class Overwrites {
   private static final ImmutableSet<String> OUTPUTS =
-      ImmutableSet.of("--output", "--space", "--html", "--dot", "--chart");
+      ImmutableSet.of("--output", "--header", "--space", "--html", "--dot", "--chart");
 
   private record Named(String option, Path file) {}
 

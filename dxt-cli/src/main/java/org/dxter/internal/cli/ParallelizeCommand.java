@@ -13,7 +13,11 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
-@Command(name = "parallelize", description = "Add OpenMP to the loops of a C program.")
+@Command(
+    name = "parallelize",
+    footerHeading = Main.EXAMPLES,
+    footer = {"  dxter parallelize solve.c -o threaded.c"},
+    description = "Add OpenMP to the loops of a C program.")
 final class ParallelizeCommand extends ProgramCommand {
   @Option(
       names = "--min-work",
@@ -43,7 +47,7 @@ final class ParallelizeCommand extends ProgramCommand {
         (exact ? Parallelizer.create().exact() : Parallelizer.create()).flags(flags());
     Parallelizer weighing = minWork == null ? plain : plain.minWork(minWork);
     List<Parallelizer.Parallelized> files =
-        (lift ? weighing.lifting(lifter(LIFTING)) : weighing).parallelize(program());
+        (lift ? weighing.lifting(lifter("cblas")) : weighing).parallelize(program());
     if (printsCode() && files.size() > 1) {
       throw badUsage("several files need -o FOLDER or --in-place");
     }

@@ -17,13 +17,19 @@ abstract class SearchCommand extends MachineCommand {
   @Option(
       names = "--size",
       paramLabel = "[NAME=]N",
-      description = "The sizes to choose for: 2000, or m=80000,n=500.")
+      description =
+          "The sizes to choose for: 2000, or m=80000,n=500. Default: 2000 for blis, 80000 for"
+              + " elemental, and otherwise 1000.")
   List<String> sizes = new ArrayList<>();
 
   @Option(names = "--type", paramLabel = "s|d|c|z", description = "The element type. Default: d.")
   char type = 'd';
 
-  @Option(names = "--block", paramLabel = "B", description = "The algorithmic block size.")
+  @Option(
+      names = "--block",
+      paramLabel = "B",
+      description =
+          "The algorithmic block size. Default: 264 for blis, 128 for elemental, and otherwise 96.")
   @Nullable Integer block;
 
   @Option(

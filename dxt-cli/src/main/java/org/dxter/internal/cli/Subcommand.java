@@ -8,6 +8,7 @@ import com.google.common.base.Strings;
 import com.google.errorprone.annotations.FormatMethod;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -19,6 +20,7 @@ import java.util.concurrent.Callable;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.dxter.Dxter;
+import org.dxter.DxterException;
 import org.dxter.Lifter;
 import org.dxter.Verdict;
 import org.jspecify.annotations.Nullable;
@@ -27,9 +29,6 @@ import picocli.CommandLine.Option;
 
 /** What all commands share: the rules in force, and where to print. */
 abstract class Subcommand implements Callable<Integer> {
-  /** The target whose rules are those of {@code lift}, and which generates nothing. */
-  static final String LIFTING = "cblas";
-
   @CommandLine.Spec CommandLine.Model.CommandSpec spec;
 
   @Option(
@@ -48,8 +47,9 @@ abstract class Subcommand implements Callable<Integer> {
   @Option(names = "--json", description = "Report in JSON.")
   boolean json;
 
+  /** A target with a slash in its name is a folder of the user's. */
   Dxter dxter(String target) {
-    Dxter dxter = Dxter.forTarget(target);
+    Dxter dxter = target.contains("/") ? Dxter.forTarget(folder(target)) : Dxter.forTarget(target);
     for (Path path : knowledge) {
       dxter = dxter.knowledge(path);
     }
@@ -57,6 +57,14 @@ abstract class Subcommand implements Callable<Integer> {
       dxter = dxter.without(rule);
     }
     return dxter;
+  }
+
+  private static Path folder(String name) {
+    try {
+      return Path.of(name);
+    } catch (InvalidPathException e) {
+      throw new DxterException(e);
+    }
   }
 
   Lifter lifter(String target) {
@@ -70,13 +78,9 @@ abstract class Subcommand implements Callable<Integer> {
     return lifter;
   }
 
-  static boolean isLifting(String target) {
-    return target.equalsIgnoreCase(LIFTING) || target.equalsIgnoreCase("cublas");
-  }
-
   /** The target that was named, or else all. The user's rules are written for one. */
   List<String> targets(@Nullable String named) {
-    List<String> all = Stream.concat(Dxter.targets().stream(), Stream.of(LIFTING)).toList();
+    List<String> all = Dxter.targets();
     if (named == null && !(knowledge.isEmpty() && without.isEmpty())) {
       throw badUsage("--kb and --without need a --target: " + String.join(" or ", all));
     }

@@ -11,6 +11,8 @@ import picocli.CommandLine.Option;
 
 @Command(
     name = "tune",
+    footerHeading = Main.EXAMPLES,
+    footer = {"  dxter tune --target=blis -o machine.json"},
     description = "Measure this machine, fit the cost model, and write a profile.")
 final class TuneCommand extends MachineCommand {
   @Option(

@@ -12,6 +12,11 @@ import picocli.CommandLine.Parameters;
 
 @Command(
     name = "verify",
+    footerHeading = Main.EXAMPLES,
+    footer = {
+      "  dxter verify 'chol-*' --target=blis",
+      "  dxter verify spd-solve --target=cblas --type z --native"
+    },
     description = "Run the implementations of seeds against their definitions.")
 final class VerifyCommand extends SearchCommand {
   @Parameters(arity = "1..*", paramLabel = "SEED", description = SEEDS)

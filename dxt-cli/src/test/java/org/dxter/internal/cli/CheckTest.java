@@ -95,7 +95,7 @@ class CheckTest {
             "r.dxt",
             Cli.mutant(
                 "dla/chol.dxt", "refinement chol-var3", "chol-bad", "A22 - tril", "A22 + tril"));
-    for (String target : Dxter.targets()) {
+    for (String target : List.of("blis", "cublas", "elemental")) {
       Cli run = Cli.run("verify chol-l --without chol-var* --target=" + target + " --kb", rule);
       assertThat(run.status()).isEqualTo(1);
       assertThat(run.out()).contains("FAIL", "should be");

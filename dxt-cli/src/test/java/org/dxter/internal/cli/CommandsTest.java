@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import org.dxter.Dxter;
@@ -80,7 +81,7 @@ class CommandsTest {
             folder,
             "my rule.dxt",
             Cli.mutant("dla/chol.dxt", "refinement chol-var3", "chol-mine", "A11", "A11"));
-    for (String target : Dxter.targets()) {
+    for (String target : List.of("blis", "cublas", "elemental")) {
       assertThat(Cli.run("gen chol-l --without chol-var* --target=" + target + " --kb", rule).out())
           .contains(" chol-mine by");
     }
@@ -106,7 +107,7 @@ class CommandsTest {
           verify z* --target=elemental                | unknown seed 'z*'
           verify lu --target=elemental --elemental x  | --elemental needs --native
           lib --target=elemental                      | --output
-          gen chol-l --target=cuda                    | unknown target 'cuda'; choose from blis, elemental
+          gen chol-l --target=cuda                    | unknown target 'cuda'; choose from blis, cblas, cublas, elemental
           gen chol-l                                  | --target
           gen lost.dxt --target=blis                  | lost.dxt: no such file
           gen chol-l --target=blis --kb lost          | lost: no such file

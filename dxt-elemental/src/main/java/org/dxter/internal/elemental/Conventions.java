@@ -5,9 +5,7 @@ import java.util.function.Function;
 import org.dxter.internal.codegen.print.Listing;
 import org.dxter.internal.core.graph.Call;
 import org.dxter.internal.core.graph.Node;
-import org.dxter.internal.core.graph.Type;
 import org.dxter.internal.core.rules.Program;
-import org.dxter.internal.dla.matrix.Matrices;
 
 /** The lines by which printed code keeps promises of the BLAS and LAPACK that no formula states. */
 final class Conventions {
@@ -37,21 +35,6 @@ final class Conventions {
         .filter(home -> seed.operands().containsValue(home) && home.type().is("hermitian"))
         .forEach(home -> out.line("MakeDiagonalReal(" + spelling.apply(home) + ");"));
     return out;
-  }
-
-  /** A call that sets the stored triangle to zero, whatever it holds. */
-  static String clear(Type type, String name) {
-    return Matrices.storesLower(type)
-        ? "MakeTrapezoidal(UPPER, " + name + ", 1)"
-        : "MakeTrapezoidal(LOWER, " + name + ", -1)";
-  }
-
-  static String uplo(Type type) {
-    return Matrices.storesLower(type) ? "LOWER" : "UPPER";
-  }
-
-  static String diag(Type type) {
-    return type.is("given") ? "diag" : type.is("unit") ? "UNIT" : "NON_UNIT";
   }
 
   /** A line that needs something which Elemental itself lacks. */

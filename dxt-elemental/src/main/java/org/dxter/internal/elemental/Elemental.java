@@ -38,7 +38,8 @@ import org.dxter.internal.dla.numeric.CheckResult;
 import org.dxter.internal.dla.numeric.Simulator;
 
 /** The distributed target: C++ in Elemental's API, on MPI. */
-public final class Elemental implements Target {
+public final class Elemental
+    implements Target, Target.NativeChecks, Target.Libraries, Target.Timing {
   static final String BLOCK = "nb";
 
   private static final Toolchain.Tool MPICXX =
@@ -108,6 +109,11 @@ public final class Elemental implements Target {
   @Override
   public String print(Generated generated) {
     return Headers.single(generated, "");
+  }
+
+  @Override
+  public String header(Generated generated) {
+    throw new Diagnostic("the code of target elemental is itself a header; write it with -o");
   }
 
   @Override

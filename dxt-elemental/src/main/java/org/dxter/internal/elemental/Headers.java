@@ -17,7 +17,7 @@ import org.dxter.internal.codegen.generate.Generated;
 import org.dxter.internal.codegen.generate.Routine;
 import org.dxter.internal.codegen.print.Listing;
 import org.dxter.internal.codegen.print.Names;
-import org.dxter.internal.codegen.print.Printer;
+import org.dxter.internal.codegen.print.Operands;
 import org.dxter.internal.core.graph.Size;
 import org.dxter.internal.core.graph.Type;
 import org.dxter.internal.core.rules.Program;
@@ -96,7 +96,7 @@ final class Headers {
     Map<String, String> parameters = new LinkedHashMap<>();
     Map<String, String> sizes = new HashMap<>();
     List<String> grids = new ArrayList<>();
-    if (Printer.takesDiagonal(seed)) {
+    if (Operands.takeDiagonal(seed.operands().values())) {
       parameters.put("diag", "UnitOrNonUnit");
     }
     seed.operands()

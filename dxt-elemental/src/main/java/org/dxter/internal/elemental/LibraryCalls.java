@@ -123,7 +123,8 @@ final class LibraryCalls implements Dispatch.Calls {
                       (double) key.parameter(COLUMNS.name()),
                       (double) key.parameter(COMPLEX.name()),
                       () -> 1));
-      for (Map<String, Long> shape : routine.first().target().libraryShapes(searched, seed)) {
+      for (Map<String, Long> shape :
+          routine.first().target().libraries().libraryShapes(searched, seed)) {
         for (int part : List.of(1, 2, 4, 16)) {
           all.add(machine.at(Maps.transformValues(shape, size -> Math.max(1, size / part)), TIGHT));
         }

@@ -16,7 +16,7 @@ import org.dxter.internal.codegen.generate.Machines;
 import org.dxter.internal.codegen.generate.Routine;
 import org.dxter.internal.codegen.print.Listing;
 import org.dxter.internal.codegen.print.Names;
-import org.dxter.internal.codegen.print.Printer;
+import org.dxter.internal.codegen.print.Operands;
 import org.dxter.internal.core.graph.Node;
 import org.dxter.internal.core.graph.Size;
 import org.dxter.internal.core.rules.KnowledgeBase;
@@ -137,7 +137,8 @@ final class Project {
     Program seed = generated.seed();
     Listing out = new Listing(1);
     List<String> arguments =
-        new ArrayList<>(Printer.takesDiagonal(seed) ? List.of("El::NON_UNIT") : List.of());
+        new ArrayList<>(
+            Operands.takeDiagonal(seed.operands().values()) ? List.of("El::NON_UNIT") : List.of());
     String result = "";
     for (Node.Parameter operand : seed.operands().values()) {
       String name = "X" + operand.index();

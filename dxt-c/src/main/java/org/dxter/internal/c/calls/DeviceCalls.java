@@ -75,19 +75,19 @@ public final class DeviceCalls implements Backend {
   public void print(BoundSeed seed, Site site) {
     Transfers transfers = new Transfers(seed.type(), site);
     seed.scalars().values().forEach(transfers::fetch);
-    new CallPrinter(mapping, seed.type(), site.out())
-        .print(
-            seed,
-            operand -> {
-              // Calls on the blocks of a triangle may read beyond it.
-              boolean needed = operand.read() || operand.factor().isTriangle();
-              return transfers.open(
-                  site.workspace().address(operand),
-                  operand.factor(),
-                  needed,
-                  operand.written() && operand.kept());
-            },
-            transfers::temporary);
+    mapping.print(
+        seed,
+        site.out(),
+        operand -> {
+          // Calls on the blocks of a triangle may read beyond it.
+          boolean needed = operand.read() || operand.factor().isTriangle();
+          return transfers.open(
+              site.workspace().address(operand),
+              operand.factor(),
+              needed,
+              operand.written() && operand.kept());
+        },
+        transfers::temporary);
     needs.put(site, transfers.close());
   }
 

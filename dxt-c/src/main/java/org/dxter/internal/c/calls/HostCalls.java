@@ -49,14 +49,12 @@ public record HostCalls(Mapping mapping) implements Backend {
 
   @Override
   public void print(BoundSeed seed, Site site) {
-    new CallPrinter(mapping, seed.type(), site.out())
-        .print(
-            seed,
-            operand ->
-                new CallPrinter.Value(
-                    site.workspace().address(operand), operand.view().down().bracketed()),
-            (rows, columns) ->
-                new CallPrinter.Value(
-                    site.workspace().temporary(rows.times(columns)), columns.bracketed()));
+    mapping.print(
+        seed,
+        site.out(),
+        operand ->
+            new Pointer(site.workspace().address(operand), operand.view().down().bracketed()),
+        (rows, columns) ->
+            new Pointer(site.workspace().temporary(rows.times(columns)), columns.bracketed()));
   }
 }

@@ -1,15 +1,25 @@
 package org.dxter.internal.c.calls;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiFunction;
+import java.util.function.Function;
 import org.dxter.internal.c.tree.Declined;
+import org.dxter.internal.c.tree.Poly;
 import org.dxter.internal.codegen.generate.Additions;
 import org.dxter.internal.codegen.generate.Loader;
 import org.dxter.internal.codegen.generate.Settings;
+import org.dxter.internal.codegen.print.InPlace;
+import org.dxter.internal.codegen.print.Listing;
+import org.dxter.internal.codegen.print.Spellings;
 import org.dxter.internal.core.graph.Call;
 import org.dxter.internal.core.graph.Graph;
+import org.dxter.internal.core.graph.Loop;
 import org.dxter.internal.core.graph.Node;
 import org.dxter.internal.core.graph.Size;
 import org.dxter.internal.core.rules.KnowledgeBase;
@@ -32,17 +42,15 @@ public final class Mapping {
   /** The cheapest calls, and the rules that led to them. */
   public record Calls(Program program, Solution solution) {}
 
-  final Routines library;
-  final KnowledgeBase knowledge;
+  private final KnowledgeBase knowledge;
   private final Additions additions;
   private final Search.Limits limits;
   private final Map<List<Object>, Calls> found = new HashMap<>();
 
   public Mapping(Routines library, Settings settings) {
-    this.library = library;
-    this.knowledge = library.load(settings);
-    this.additions =
-        new Loader(library, settings).additions(knowledge, List.of(), SharedMemory.FACTORY);
+    Loader loader = library.loader(settings);
+    this.knowledge = loader.load(List.of());
+    this.additions = loader.additions(knowledge, List.of(), SharedMemory.FACTORY);
     this.limits = settings.limits();
   }
 
@@ -120,14 +128,58 @@ public final class Mapping {
     return results.isEmpty() ? program : program.with(new Graph(results).replace(scratch));
   }
 
-  /** The operand whose storage holds a value. */
-  static Node.Parameter home(Node value) {
-    if (value.home() instanceof Call call && !call.operation().name().equals(SCRATCH)) {
-      throw new Declined(
-          call.operation().name() + " needs storage of its own, which lift does not provide");
+  /** Prints the calls of a seed. Functions place each operand, and each temporary by its size. */
+  void print(
+      BoundSeed seed,
+      Listing out,
+      Function<BoundSeed.Operand, Pointer> operands,
+      BiFunction<Poly, Poly, Pointer> temporaries) {
+    Calls calls = calls(seed);
+    Program program = calls.program().with(calls.solution().graph());
+    requireInPlace(program.graph());
+    InPlace code =
+        new InPlace(
+            program, Spellings.of(knowledge.typing()).forType(seed.type().letter().charAt(0)));
+    Map<String, BoundSeed.Operand> matrices =
+        Maps.uniqueIndex(seed.operands(), BoundSeed.Operand::name);
+    program
+        .variables()
+        .forEach(
+            (name, each) -> {
+              List<Poly> shape =
+                  Lists.transform(
+                      each.type().sizes(), size -> seed.sizes().getOrDefault("" + size, Poly.ONE));
+              if (shape.isEmpty()) {
+                code.scalar(each, requireNonNull(seed.scalars().get(name)).bracketed());
+                return;
+              }
+              BoundSeed.Operand operand = matrices.get(name);
+              Pointer at =
+                  operand == null
+                      ? temporaries.apply(shape.get(0), shape.get(1))
+                      : operands.apply(operand);
+              boolean writable = operand == null || operand.written();
+              code.matrix(
+                  each, at.text(), at.ld(), Lists.transform(shape, Poly::toString), writable);
+            });
+    code.print(out);
+  }
+
+  /** Lifted code has no functions and no storage of its own. */
+  private static void requireInPlace(Graph graph) {
+    for (Loop loop : graph.nested(Loop.class)) {
+      if (loop.header().range().filter(range -> !range.peeled() && !range.halved()).isEmpty()) {
+        throw new Declined(
+            "rule "
+                + loop.header().rule()
+                + " makes a block that is no sweep, which lift cannot print");
+      }
     }
-    return value.home() instanceof Call call
-        ? home(call.inputs().get(0))
-        : (Node.Parameter) value.home();
+    for (Call call : graph.nested(Call.class)) {
+      if (call.isFresh() && !call.operation().name().equals(SCRATCH)) {
+        throw new Declined(
+            call.operation().name() + " needs storage of its own, which lift does not provide");
+      }
+    }
   }
 }

@@ -44,7 +44,7 @@ final class Transfers {
   }
 
   /** Of a triangle, only its own entries come back. */
-  CallPrinter.Value open(String address, MatrixFactor factor, boolean read, boolean written) {
+  Pointer open(String address, MatrixFactor factor, boolean read, boolean written) {
     View view = factor.view();
     String use = read && written ? "DXT_IN | DXT_OUT" : read ? "DXT_IN" : written ? "DXT_OUT" : "0";
     String part = !factor.isTriangle() ? "DXT_WHOLE" : factor.lower() ? "DXT_LOWER" : "DXT_UPPER";
@@ -57,7 +57,7 @@ final class Transfers {
         mirrored, address, List.of(view.rows(), view.columns(), view.down()), type, use, part);
   }
 
-  private CallPrinter.Value open(
+  private Pointer open(
       boolean mirrored, String address, List<Poly> shape, CType element, String use, String part) {
     String name = "dxt_o" + needs.size();
     String data = mirrored ? "&" + DeviceCalls.DATA : "0";
@@ -67,11 +67,10 @@ final class Transfers {
         .line(
             "const struct dxt_operand %s = dxt_open(%s, %s, %s, %s, %s);"
                 .formatted(name, data, address, sizes, use, part));
-    return new CallPrinter.Value(
-        "(" + element + " *)" + name + ".device", shape.get(2).bracketed());
+    return new Pointer("(" + element + " *)" + name + ".device", shape.get(2).bracketed());
   }
 
-  CallPrinter.Value temporary(Poly rows, Poly columns) {
+  Pointer temporary(Poly rows, Poly columns) {
     return open(false, "0", List.of(rows, columns, columns), type, "0", "DXT_WHOLE");
   }
 

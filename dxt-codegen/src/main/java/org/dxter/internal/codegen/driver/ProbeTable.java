@@ -12,7 +12,7 @@ import org.dxter.internal.codegen.generate.Generated;
 import org.dxter.internal.codegen.generate.Machines;
 import org.dxter.internal.codegen.generate.Probes;
 import org.dxter.internal.codegen.print.Listing;
-import org.dxter.internal.codegen.print.Printer;
+import org.dxter.internal.codegen.print.Operands;
 import org.dxter.internal.core.graph.Node;
 import org.dxter.internal.core.graph.Type;
 import org.dxter.internal.core.rules.Program;
@@ -54,7 +54,8 @@ public final class ProbeTable {
     Map<String, Double> counts = new TreeMap<>(probe.counts());
     counts.put(workers.stream().anyMatch(n -> n > 1) ? Tuning.TEAM_START : Tuning.START, 1.0);
     List<String> arguments =
-        new ArrayList<>(Printer.takesDiagonal(seed) ? List.of("x.diag()") : List.of());
+        new ArrayList<>(
+            Operands.takeDiagonal(seed.operands().values()) ? List.of("x.diag()") : List.of());
     List<String> operands = new ArrayList<>();
     for (Node.Parameter operand : seed.operands().values()) {
       Type type = operand.type();

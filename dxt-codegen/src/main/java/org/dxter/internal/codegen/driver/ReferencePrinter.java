@@ -2,40 +2,48 @@ package org.dxter.internal.codegen.driver;
 
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Supplier;
 import org.dxter.internal.codegen.generate.Generated;
-import org.dxter.internal.codegen.print.Dialect;
 import org.dxter.internal.codegen.print.Listing;
-import org.dxter.internal.codegen.print.Printer;
-import org.dxter.internal.codegen.print.Scope;
+import org.dxter.internal.codegen.print.Spellings;
+import org.dxter.internal.codegen.print.Word;
 import org.dxter.internal.core.graph.Call;
-import org.dxter.internal.core.graph.Loop;
 import org.dxter.internal.core.graph.Node;
+import org.dxter.internal.core.graph.Schedule;
 import org.dxter.internal.core.graph.Type;
 import org.dxter.internal.core.rules.Program;
-import org.dxter.internal.core.syntax.Expr;
+import org.dxter.internal.core.syntax.Declaration;
+import org.dxter.internal.core.syntax.Reader;
+import org.dxter.internal.core.syntax.Source;
 import org.dxter.internal.dla.matrix.Matrices;
 import org.dxter.internal.dla.matrix.Transposition;
 
 /** Prints a function that computes a seed by one library call for each statement. */
-final class ReferencePrinter extends Printer {
-  ReferencePrinter(Generated generated) {
-    super(generated.seed(), generated.knowledge().typing(), "T x library");
-  }
+final class ReferencePrinter {
+  private static final List<Declaration> SPELLINGS =
+      Reader.read(
+          List.of(
+              new Source(
+                  "the reference",
+                  """
+                  spelling number(x) code "T($x)"
+                  spelling conj(x) code "harness::conjugate($x)"
+                  """)));
 
-  Listing definition(String name) {
+  private ReferencePrinter() {}
+
+  static Listing definition(String name, Generated generated) {
+    Spellings spellings = Spellings.of(generated.knowledge().typing(), SPELLINGS);
     Listing out = new Listing(0);
     out.line("template <class T, class Library>");
     out.open("void " + name + "(Library& library, [[maybe_unused]] const harness::Problem<T>& x)");
-    for (Node.Parameter operand : program.operands().values()) {
-      if (Matrices.isScalar(operand.type())) {
-        out.line(
-            "[[maybe_unused]] const T %s = x.scalar(%s);"
-                .formatted(top.variable(operand), operand.index()));
-      }
+    for (Node step : Schedule.of(generated.seed().graph())) {
+      spellings
+          .code(
+              (Call) step,
+              value -> new Word(() -> operand(value, spellings), value, "", false),
+              fact -> new Word(fact::toString, fact, "", false))
+          .forEach(out::line);
     }
-    print(top);
-    out.paragraph(body);
     out.close();
     return out;
   }
@@ -70,78 +78,17 @@ final class ReferencePrinter extends Printer {
     return type.is("given") ? 'G' : type.is("unit") ? 'U' : 'N';
   }
 
-  @Override
-  protected String matrix(Node value, Scope scope) {
+  private static String operand(Node value, Spellings spellings) {
     Type type = value.type();
-    Transposition order = Transposition.of(type);
-    Node.Parameter operand = (Node.Parameter) value.home();
+    if (Matrices.isScalar(type)) {
+      return spellings.scalar(value, each -> "x.scalar(" + index(each) + ")");
+    }
+    char order = Transposition.of(type).choose('N', 'T', 'C', '?');
     return "x.use(%s, '%s', '%s', '%s', harness::Kind::%s)"
-        .formatted(
-            operand.index(), order.choose('N', 'T', 'C', '?'), uplo(type), diag(type), type.kind());
+        .formatted(index(value), order, uplo(type), diag(type), type.kind());
   }
 
-  @Override
-  protected String number(Expr.Num value) {
-    return "T(" + value + ")";
-  }
-
-  @Override
-  protected String conjugate(String scalar) {
-    return "harness::conjugate(" + scalar + ")";
-  }
-
-  @Override
-  protected String extent(String variable, int axis) {
-    throw new IllegalStateException("a seed has no loop");
-  }
-
-  @Override
-  protected void open(Sweep sweep, Scope outer, Scope inner) {
-    throw new IllegalStateException("a seed has no loop");
-  }
-
-  @Override
-  protected String temporary(String stem, Call call, Scope scope) {
-    return stem;
-  }
-
-  @Override
-  protected Optional<String> placeholder(String name, Node subject, Scope scope) {
-    return Optional.empty();
-  }
-
-  @Override
-  protected String function() {
-    return "reference";
-  }
-
-  @Override
-  protected Dialect dialect() {
-    throw new IllegalStateException("a seed has no arithmetic");
-  }
-
-  @Override
-  protected String scalarType() {
-    return "T";
-  }
-
-  @Override
-  protected String least(String one, String other) {
-    throw new IllegalStateException("a seed has no loop");
-  }
-
-  @Override
-  protected Listing define(Procedure procedure, Scope inner, Supplier<Listing> statements) {
-    throw new IllegalStateException("a seed has no loop");
-  }
-
-  @Override
-  protected List<String> context(Procedure procedure, Scope caller) {
-    throw new IllegalStateException("a seed has no loop");
-  }
-
-  @Override
-  protected Listing define(String name, Loop routine) {
-    throw new IllegalStateException("a seed has no loop");
+  private static int index(Node value) {
+    return ((Node.Parameter) value.home()).index();
   }
 }

@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 import org.dxter.internal.codegen.files.Bundle;
 import org.dxter.internal.codegen.generate.Generated;
 import org.dxter.internal.codegen.print.Listing;
-import org.dxter.internal.codegen.print.Printer;
+import org.dxter.internal.codegen.print.Operands;
 import org.dxter.internal.core.graph.Call;
 import org.dxter.internal.core.graph.Node;
 import org.dxter.internal.core.graph.Schedule;
@@ -81,7 +81,7 @@ public record RoutineUnderTest(String name, String function, Generated generated
       String name = "reference_" + references.size();
       if (references.putIfAbsent(subject.generated.seed().name(), name) == null) {
         if (hasReference(subject.generated.seed())) {
-          out.paragraph(new ReferencePrinter(subject.generated).definition(name));
+          out.paragraph(ReferencePrinter.definition(name, subject.generated));
         }
         out.paragraph(description(subject.generated.seed(), name));
       }
@@ -163,7 +163,8 @@ public record RoutineUnderTest(String name, String function, Generated generated
 
   private static String arguments(Program seed) {
     List<String> arguments =
-        new ArrayList<>(Printer.takesDiagonal(seed) ? List.of("x.diag()") : List.of());
+        new ArrayList<>(
+            Operands.takeDiagonal(seed.operands().values()) ? List.of("x.diag()") : List.of());
     for (Node.Parameter operand : seed.operands().values()) {
       String accessor =
           Matrices.isMatrix(operand.type()) || operand.type().is("diagonal")

@@ -34,6 +34,7 @@ final class BoundedWinners {
   private static Optional<Generator> machine(
       Target target, Settings settings, List<String> seeds, SearchCache space) {
     return target
+        .libraries()
         .boundedMachine(settings)
         .map(machine -> new Generator(target, machine, seeds, Optional.of(space)));
   }

@@ -28,7 +28,7 @@ import org.dxter.internal.core.syntax.SourceLocation;
 import org.dxter.internal.dla.numeric.Simulator;
 
 /** Puts a target's knowledge together with the user's files and options. */
-public record Loader(Rulebook target, Settings settings) {
+public record Loader(Target target, Settings settings) {
   public KnowledgeBase load(List<Source> seedFiles) {
     Set<Source> own = new LinkedHashSet<>(settings.knowledge());
     own.addAll(seedFiles);
@@ -36,6 +36,12 @@ public record Loader(Rulebook target, Settings settings) {
         location -> own.stream().anyMatch(file -> file.name().equals(location.file()));
     List<Source> sources = new ArrayList<>(builtIn());
     sources.addAll(own);
+    Reader.bases(List.copyOf(own))
+        .forEach(
+            (base, location) -> {
+              throw new Diagnostic(
+                  location, "only a target extends " + base + "; name this folder with --target");
+            });
 
     List<Declaration> declarations = new ArrayList<>(Reader.read(sources));
     for (Declaration each : declarations) {
@@ -58,7 +64,7 @@ public record Loader(Rulebook target, Settings settings) {
         throw new Diagnostic(
             message.formatted(
                 rule,
-                target.folder(),
+                target.name(),
                 rule.name(),
                 Lists.transform(knowledge.phases(), Phase::name)));
       }
@@ -67,8 +73,8 @@ public record Loader(Rulebook target, Settings settings) {
   }
 
   private List<Source> builtIn() {
-    return Stream.of("knowledge-bases/dla", "knowledge-bases/" + target.folder(), "seeds")
-        .flatMap(folder -> Bundle.folder(folder).stream())
+    return Stream.of(Bundle.folder("knowledge-bases/dla"), target.rules(), Bundle.folder("seeds"))
+        .flatMap(List::stream)
         .toList();
   }
 
@@ -78,7 +84,7 @@ public record Loader(Rulebook target, Settings settings) {
     List<Source> builtIn = new ArrayList<>(builtIn());
     // The target adds a file of its own to the settings of some searches.
     settings.knowledge().stream()
-        .filter(file -> file.name().startsWith(target.folder() + "/"))
+        .filter(file -> file.name().startsWith(target.name() + "/"))
         .filter(file -> file.name().endsWith(".dxt"))
         .forEach(builtIn::add);
     List<Source> original =
@@ -188,7 +194,7 @@ public record Loader(Rulebook target, Settings settings) {
       if (declarations.stream()
           .noneMatch(d -> d instanceof Declaration.Definition && d.name().equals(name))) {
         String option = Set.of("r", "c").contains(name) ? "grid" : name;
-        throw new Diagnostic("target " + target.folder() + " does not take --" + option);
+        throw new Diagnostic("target " + target.name() + " does not take --" + option);
       }
     }
     declarations.replaceAll(

@@ -32,7 +32,7 @@ public record Routine(
       Search.Progress progress) {
     List<Generator> machines =
         Parallel.map(
-            target.libraryMachines(settings),
+            target.libraries().libraryMachines(settings),
             machine -> new Generator(target, machine, seeds, Optional.of(space)),
             Search.Progress.SILENT);
     BoundedWinners bounded = new BoundedWinners(target, settings, seeds, space);
@@ -46,7 +46,7 @@ public record Routine(
     for (Generator machine : machines) {
       Program seed = machine.seeds().get(position);
       double gain = 1 + machine.parameter("least_gain") / 100.0;
-      for (Map<String, Long> shape : target.libraryShapes(machine, seed)) {
+      for (Map<String, Long> shape : target.libraries().libraryShapes(machine, seed)) {
         Generated next = machine.generate(seed, shape, Search.Progress.SILENT);
         double cost = next.result().best().cost();
         if (winners.stream().allMatch(kept -> machine.cost(kept, shape) > gain * cost)) {
@@ -67,7 +67,8 @@ public record Routine(
   public SearchCache.Shipped shipped() {
     SortedMap<String, Double> costs = new TreeMap<>();
     for (Generator machine : machines) {
-      for (Map<String, Long> shape : first().target().libraryShapes(machine, first().seed())) {
+      for (Map<String, Long> shape :
+          first().target().libraries().libraryShapes(machine, first().seed())) {
         winners.forEach(
             each -> costs.merge(machine.shape(shape), machine.cost(each, shape), Math::min));
       }

@@ -50,6 +50,21 @@ public record Dialect(
     }
   }
 
+  /** The one that a target's spellings give. */
+  public static Dialect of(Spellings spellings, Scalars.Sort variables) {
+    ImmutableMap.Builder<String, String> functions = ImmutableMap.builder();
+    List.of("conj", "abs", "sqrt").forEach(name -> functions.put(name, spellings.text(name, "%s")));
+    List.of("real", "imag")
+        .forEach(name -> functions.put(name, spellings.text(name + "_part", "%s")));
+    List.of("hypot", "copysign")
+        .forEach(name -> functions.put(name, spellings.text(name, "%s", "%s")));
+    return new Dialect(
+        functions.buildOrThrow(),
+        spellings.text("real_number", "%s"),
+        spellings.text("number", "%s"),
+        variables);
+  }
+
   /** An expression of the element type. The function spells each of its variables. */
   public String element(Expr expr, UnaryOperator<String> variables) {
     Code code = code(expr, variables);

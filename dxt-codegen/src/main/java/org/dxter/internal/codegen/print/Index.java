@@ -34,6 +34,10 @@ record Index(ImmutableMap<String, Integer> terms, int constant) {
         constant + factor * other.constant);
   }
 
+  boolean isOne() {
+    return equals(of(1));
+  }
+
   /** As a factor of a product. */
   String bracketed() {
     return terms.size() + (constant == 0 ? 0 : 1) > 1 ? "(" + this + ")" : toString();

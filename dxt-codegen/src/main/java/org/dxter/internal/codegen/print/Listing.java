@@ -18,18 +18,43 @@ public final class Listing {
   }
 
   /** A long assignment goes on after its equals sign, and a long call after a comma. */
-  public void line(String text) {
-    String indent = "  ".repeat(depth);
+  public void line(String indented) {
+    String text = indented.stripLeading();
+    String indent = "  ".repeat(depth) + " ".repeat(indented.length() - text.length());
     int split = text.indexOf(" = ") + 2;
-    int comma = text.contains("\"") ? -1 : text.lastIndexOf(", ", WIDTH - indent.length() - 1);
-    if (indent.length() + text.length() > WIDTH && split > 2 && text.endsWith(";")) {
+    boolean assigns = split > 2 && !text.substring(0, split).contains("(");
+    if (indent.length() + text.length() > WIDTH && assigns && text.endsWith(";")) {
       lines.add(indent + text.substring(0, split));
-      lines.add(indent + "   " + text.substring(split));
-    } else if (indent.length() + text.length() > WIDTH && comma > 0 && text.endsWith(");")) {
-      lines.add(indent + text.substring(0, comma + 1));
-      lines.add(indent + "   " + text.substring(comma + 1));
+      arguments(indent + "   " + text.substring(split), indent + "       ");
     } else {
-      lines.add(indent + text);
+      arguments(text.isEmpty() ? "" : indent + text, indent + "   ");
+    }
+  }
+
+  private void arguments(String line, String indent) {
+    boolean fixed = line.contains("\"") || line.contains("\n");
+    int comma = fixed ? -1 : line.lastIndexOf(", ", WIDTH - 1);
+    if (line.length() > WIDTH && comma > indent.length() && line.endsWith(");")) {
+      lines.add(line.substring(0, comma + 1));
+      arguments(indent + line.substring(comma + 1), indent);
+    } else {
+      lines.add(line);
+    }
+  }
+
+  /** Adds a spelling's lines. In place of its {@code $body}, an action adds more at that depth. */
+  void around(List<String> spelled, Runnable body) {
+    for (String line : spelled) {
+      int deeper = line.indexOf(Spellings.BODY) / 2;
+      if (line.contains(Spellings.BODY)) {
+        depth += deeper;
+        body.run();
+        depth -= deeper;
+      } else if (line.isEmpty()) {
+        gap();
+      } else {
+        line(line);
+      }
     }
   }
 
@@ -76,6 +101,21 @@ public final class Listing {
     Pattern word = Pattern.compile("\\b" + name + "\\b");
     return lines.stream()
         .anyMatch(line -> !line.strip().startsWith("//") && word.matcher(line).find());
+  }
+
+  /** Items on one line, or on several with the later ones indented. */
+  public static String wrap(List<String> items, String separator, int indent) {
+    StringBuilder text = new StringBuilder();
+    int column = indent;
+    for (String item : items) {
+      boolean full = column + item.length() + ") {".length() > WIDTH;
+      if (!text.isEmpty()) {
+        text.append(separator).append(full ? "\n" + " ".repeat(indent) : " ");
+      }
+      text.append(item);
+      column = (full ? indent : column) + item.length() + separator.length() + 1;
+    }
+    return text.toString();
   }
 
   /** Adds a listing as it is. */

@@ -29,17 +29,24 @@ public final class Names {
           "([A-Z]{4,}\\d*|[A-Z]{3}\\d*_[A-Z\\d]+|EIO|M_(PI|E|LN|LOG|SQRT|[12]_)\\w*|[A-Z]_OK)"
               + "(_[A-Z\\d]+)*");
 
+  private final String prefix;
   private final Set<String> visible;
   private final Set<String> everywhere;
   private final Set<String> anywhere;
 
   /** Keeps clear of the language's keywords and of these words, given apart by spaces. */
   public Names(String reserved) {
-    this(Set.of(), new HashSet<>(KEYWORDS), new HashSet<>());
+    this("", reserved);
+  }
+
+  /** The same within a program of the user's, from whose names a prefix sets ours apart. */
+  Names(String prefix, String reserved) {
+    this(prefix, Set.of(), new HashSet<>(KEYWORDS), new HashSet<>());
     everywhere.addAll(WORDS.splitToList(reserved));
   }
 
-  private Names(Set<String> visible, Set<String> everywhere, Set<String> anywhere) {
+  private Names(String prefix, Set<String> visible, Set<String> everywhere, Set<String> anywhere) {
+    this.prefix = prefix;
     this.visible = new HashSet<>(visible);
     this.everywhere = everywhere;
     this.anywhere = anywhere;
@@ -47,12 +54,12 @@ public final class Names {
 
   /** The names of a block within this one. Sibling blocks may reuse each other's. */
   Names inner() {
-    return new Names(visible, everywhere, anywhere);
+    return new Names(prefix, visible, everywhere, anywhere);
   }
 
   /** The names of another function in the same file. */
   Names apart() {
-    return new Names(Set.of(), everywhere, anywhere);
+    return new Names(prefix, Set.of(), everywhere, anywhere);
   }
 
   /** A name for this block. */
@@ -73,15 +80,17 @@ public final class Names {
   /** A loop's counter: the first of these names that is free. */
   String index(List<String> wishes) {
     return local(
-        wishes.stream().filter(wish -> free(wish, visible).equals(wish)).findFirst().orElse("i"));
+        wishes.stream()
+            .filter(wish -> free(wish, visible).equals(prefix + wish))
+            .findFirst()
+            .orElse("i"));
   }
 
   private String free(String wish, Set<String> taken) {
     String plain = wish.replaceAll("\\W", "_");
-    String stem =
-        RUNTIME_PREFIX.matcher(plain).matches() || MACRO.matcher(plain).matches()
-            ? "x" + plain
-            : plain;
+    boolean risky = RUNTIME_PREFIX.matcher(plain).matches() || MACRO.matcher(plain).matches();
+    String start = prefix.isEmpty() && risky ? "x" : plain.startsWith(prefix) ? "" : prefix;
+    String stem = start + plain;
     String name = stem;
     for (int copy = 2; taken.contains(name) || everywhere.contains(name); copy++) {
       name = stem + "_v" + copy;

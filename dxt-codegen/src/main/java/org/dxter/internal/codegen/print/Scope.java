@@ -26,6 +26,7 @@ public final class Scope {
   private final @Nullable Loop loop;
   private final Map<List<String>, String> joined = new HashMap<>();
   private final Map<Node, String> variables = new HashMap<>();
+  private final Map<String, Array> arrays = new HashMap<>();
   private final Map<Node, Expr> formulas = new HashMap<>();
 
   Scope(Graph graph, Names names) {
@@ -74,6 +75,17 @@ public final class Scope {
   void define(Node home, String variable, Expr formula) {
     variables.put(home, variable);
     formulas.put(home, formula);
+  }
+
+  /** Says that a variable stands for a plain array. */
+  void place(String variable, Array array) {
+    arrays.put(variable, array);
+  }
+
+  /** The array that a variable stands for, unless the target's matrices are objects. */
+  Optional<Array> array(String variable) {
+    return Optional.ofNullable(arrays.get(variable))
+        .or(() -> outer().flatMap(scope -> scope.array(variable)));
   }
 
   /** The variable that stores a value. */

@@ -163,7 +163,7 @@ public final class Unblocked {
     Listing function = new Listing(0);
     List<String> declared =
         parameters.entrySet().stream().map(each -> each.getValue() + each.getKey()).toList();
-    function.open(head + "(" + Printer.wrap(declared, ",", head.length() + 1) + ")");
+    function.open(head + "(" + Listing.wrap(declared, ",", head.length() + 1) + ")");
     parameters.keySet().stream()
         .filter(name -> !out.mentions(name))
         .forEach(name -> function.line("(void)" + name + ";"));
@@ -354,7 +354,7 @@ public final class Unblocked {
             .names()
             .index(
                 ImmutableList.<String>builder()
-                    .addAll(Printer.index(loop))
+                    .addAll(Sweeps.counters(loop))
                     .add("i", "j", "l", "s", "t")
                     .build());
     Index start = window.starts().get(axis);

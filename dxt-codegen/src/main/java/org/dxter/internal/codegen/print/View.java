@@ -24,6 +24,11 @@ public record View(String name, String whole, Type type, List<Optional<Span>> pa
       }
       return last - first == 2 ? "x" : "" + "TBLR".charAt(2 * axis + first);
     }
+
+    /** The same by numbers, which do not depend on the axis. */
+    String digits() {
+      return first == last ? "" + first : first + "" + last;
+    }
   }
 
   /** The same as one with the block that follows it. */

@@ -24,6 +24,8 @@ declaration
       '=>' right=side                                                            # rewrite
   | 'idiom' name template* ':' pattern+                                          # idiom
   | 'phase' name '{' (use | plan | fuse | cull)* '}'                             # phase
+  | 'spelling' name ('(' ids ')')? code+                                         # spelling
+  | 'extends' id                                                                 # base
   ;
 
 operands : '(' (operand (',' operand)*)? ')' ;
@@ -77,7 +79,8 @@ items : item (',' item)* ;
 ids   : id (',' id)* ;
 
 // These keywords are names too, wherever a name can stand.
-id : ID | 'ensures' | 'draws' | 'safeguard' | 'if' | 'else' | 'halve' ;
+id : ID | 'ensures' | 'draws' | 'safeguard' | 'if' | 'else' | 'halve'
+   | 'spelling' | 'extends' ;
 
 // Names may hold hyphens, and keywords between them: there-and-back. A star is a wildcard, and
 // $x is the value of a template variable.

@@ -114,6 +114,7 @@ public final class Evaluator {
     return switch (e.function()) {
       case Expr.NEGATE, "ceil", "log2" -> builtIn(e, scope);
       case "not" -> negation(truth(x, scope));
+      case "is_number" -> value(x, scope) instanceof Node.Literal;
       case "source" ->
           source(
               as(
@@ -162,6 +163,8 @@ public final class Evaluator {
         && x instanceof Size size
         && y instanceof Formula.Constant number) {
       return size.constant().stream().anyMatch(value -> value == number.value());
+    } else if (e.function().equals("==") && x instanceof Node && y instanceof Formula number) {
+      return x instanceof Node.Literal literal && literal.value() == number.at();
     } else if (x instanceof Size size && y instanceof Size other) {
       return Sizes.atMost(size, other);
     } else if (x instanceof Size size && y instanceof Block block) {

@@ -16,6 +16,7 @@ public sealed interface Declaration
         Declaration.Seed,
         Declaration.Rewrite,
         Declaration.Idiom,
+        Declaration.Spelling,
         Declaration.Phase {
 
   String name();
@@ -129,6 +130,11 @@ public sealed interface Declaration
     /** {@code target := value}. */
     public record Pattern(Expr target, Expr value, SourceLocation location) {}
   }
+
+  /** How a target writes a placeholder, a loop or a part of a function. */
+  record Spelling(
+      String name, List<String> parameters, List<Operation.Code> code, SourceLocation location)
+      implements Declaration {}
 
   /** A stage of the search. Declaring its name again adds to it. */
   record Phase(

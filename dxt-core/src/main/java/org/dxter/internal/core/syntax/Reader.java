@@ -1,6 +1,7 @@
 package org.dxter.internal.core.syntax;
 
 import com.google.common.base.Ascii;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -30,13 +31,23 @@ public final class Reader {
     }
     List<Declaration> declarations = new ArrayList<>();
     for (DxtParser.DeclarationContext tree : trees) {
-      if (!(tree instanceof DxtParser.SetContext)) {
+      if (!(tree instanceof DxtParser.SetContext || tree instanceof DxtParser.BaseContext)) {
         for (Map<String, Expr> bindings : reader.instances(tree)) {
           declarations.add(reader.declaration(tree, new AstBuilder(bindings)));
         }
       }
     }
     return declarations;
+  }
+
+  /** The targets that some files extend, each with the place that says so. */
+  public static Map<String, SourceLocation> bases(List<Source> sources) {
+    Map<String, SourceLocation> bases = new LinkedHashMap<>();
+    for (Source source : Iterables.filter(sources, each -> each.text().contains("extends"))) {
+      Iterables.filter(Parsing.parse(source).declaration(), DxtParser.BaseContext.class)
+          .forEach(base -> bases.put(base.id().getText(), Parsing.location(base.start)));
+    }
+    return bases;
   }
 
   /** One statement, as its {@code toString} spells it. */
@@ -140,6 +151,12 @@ public final class Reader {
           read.optional(c.condition),
           read.optional(c.heuristic),
           read.side(c.right),
+          location);
+    } else if (tree instanceof DxtParser.SpellingContext c) {
+      return new Declaration.Spelling(
+          c.name().getText(),
+          AstBuilder.ids(c.ids()),
+          c.code().stream().map(read::code).toList(),
           location);
     } else if (tree instanceof DxtParser.IdiomContext c) {
       return new Declaration.Idiom(

@@ -1,0 +1,169 @@
+package org.dxter.internal.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.dxter.Dxter;
+import org.dxter.Implementation;
+import org.dxter.Verdict;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** The targets that are text alone: cblas, cublas, and a folder of the user's. */
+class FolderTargetsTest {
+  private static final Path STAND_IN = Cli.CHECKOUT.resolve("dxt-c/src/test/resources/lift/device");
+
+  private static final String SEEDS =
+      """
+      chol-u triinv-l trtrmm-u spd-inv-l two-sided-trmm-l two-sided-trsm-u lu-nopiv gemm-ct hemm-ru \
+      symm-ll syrk-ut herk-lc syr2k-ln her2k-uc trmm-luc trsm-rlt spd-solve normal-equations \
+      kalman-update weighted-gram vectors sums\
+      """;
+
+  private static final String PROGRAMS =
+      """
+      operation vectors(alpha: scalar, A: matrix[m, n], X: matrix[m, 1], T: triangular[n, n] upper,
+          Y: matrix[n, 1]) {
+        Y := alpha * A' * X + 2 * Y
+        Y := inv(T) * Y
+      }
+      operation sums(alpha: scalar, A: matrix[n, n], H: hermitian[n, n] upper, D: diagonal[n],
+          L: triangular[n, n] lower, C: matrix[n, n]) {
+        C := alpha * C + A' + 3 * H + D - L
+        C := C * D
+      }
+      """;
+
+  /** An operation that no target knows, with an algorithm by halves and one by blocks. */
+  private static final String OWN =
+      """
+      interface add(alpha: scalar, X: matrix[m, n], Y: matrix[m, n])
+        means Y := Y + alpha * X
+
+      refinement add-by-columns:
+          Y := add(alpha, X, Y)
+       => sweep Y left, X left { Y1 := Y1 + alpha * X1 }
+
+      operation own(alpha: scalar, X: matrix[m, n], Y: matrix[m, n]) { Y := add(alpha, X, Y) }
+
+      phase mapping { use recursive-chol from whole by NB }
+      """;
+
+  @TempDir Path folder;
+
+  /** The stand-in's device memory lies in the host's, so the checks' data can serve as it is. */
+  private Dxter standIn() {
+    Cli.write(
+        folder,
+        "stand-in.dxt",
+        """
+        extends cublas
+        spelling native_flags code "-Werror -I%s -llapacke -lopenblas -lm"
+        spelling native_context code "&gpu_handles"
+        """
+            .formatted(STAND_IN));
+    return Dxter.forTarget(folder);
+  }
+
+  private static Dxter cblas() {
+    return Dxter.forTarget("cblas")
+        .knowledge("strict.dxt", "spelling native_flags code \"-Werror -llapacke -lopenblas -lm\"");
+  }
+
+  private static void requireRight(List<Implementation> all) {
+    assertThat(all).allSatisfy(each -> assertThat(each.verify()).matches(Verdict::passed));
+    Map<String, List<Verdict>> found = Tools.orSkip(() -> Implementation.verifyTogether(all, ""));
+    assertThat(found)
+        .hasSize(all.size())
+        .allSatisfy((seed, verdicts) -> assertThat(verdicts).as(seed).allMatch(Verdict::passed));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"cblas, s", "cblas, z", "cublas, d", "cublas, z"})
+  void codeIsRightInTheJvmAndNatively(String target, char type) {
+    boolean host = target.equals("cblas");
+    Dxter dxter = (host ? cblas() : standIn()).type(type).block(12).knowledge("own.dxt", PROGRAMS);
+    requireRight(
+        dxter.generateAll((SEEDS + (host ? " lu-any sylvester ldl-l qr" : "")).split(" ")));
+  }
+
+  @Test
+  void proceduresAndUnblockedRoutinesAreFunctions() {
+    Dxter dxter = cblas().type('c').block(12).knowledge("own.dxt", OWN).without("chol-var*");
+    Implementation own = dxter.without("to-axp*").generate("own");
+    Implementation chol =
+        dxter
+            .without("to-potrf")
+            .knowledge("small.dxt", "refinement to-small: chol(A) when n <= NB => Potrf(A)")
+            .generate("chol-l");
+    assertThat(own.code()).contains("static void dxter_own_add_unblocked(");
+    assertThat(chol.code()).contains("static int dxter_chol_l_recursive_chol(");
+    requireRight(List.of(own, chol));
+  }
+
+  @Test
+  void wrongSpellingFailsNatively() {
+    Implementation wrong =
+        cblas().knowledge("wrong.dxt", "spelling uplo(A) code \"CblasUpper\"").generate("herk-ln");
+    assertThat(Tools.orSkip(wrong::verifyNative)).isNotEmpty().noneMatch(Verdict::passed);
+  }
+
+  @Test
+  void headersTellInputsFromOutputs() {
+    assertThat(Dxter.forTarget("cblas").generate("trsm-lln").header())
+        .containsPattern("L +input ")
+        .containsPattern("B +written ")
+        .containsIgnoringWhitespaces(
+            "int dxter_trsm_lln(bool unit, int m, int n, double alpha, const double *L, int ldL,"
+                + " double *B, int ldB);");
+    assertThat(Dxter.forTarget("blis").threads(1).generate("gemm-nn").header())
+        .containsPattern("A +input ")
+        .containsPattern("C +written ")
+        .contains("int dxter_gemm_nn(dxt_scalar alpha, dxt_matrix A,");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "spelling layout code \"$layout\"           | bad.dxt:1: the spelling of layout never ends",
+        "spelling layout code \"$nothing\"          | bad.dxt:1: unknown placeholder $nothing",
+        "spelling layout code \"$least(1)\"         | bad.dxt:1: $least takes 2 arguments",
+        "spelling layout code \"$least(1, 2\"       | bad.dxt:1: a placeholder's bracket is not",
+        "spelling function code \"{}\"              | bad.dxt:1: function needs $body once",
+        "extends cublas                             | bad.dxt:1: only a target extends cublas"
+      })
+  void badTextIsRefusedAtItsPlace(String text, String message) {
+    assertThatThrownBy(() -> cblas().knowledge("bad.dxt", text).generate("gemm-nn").code())
+        .hasMessageContaining(message);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "bench gemm-nn --target=cblas           | has no drivers that time code",
+        "lib --target=cublas -o unused          | builds no library",
+        "verify gemm-nn --target=cublas --native| has no native checks",
+        "gen lu --target=cublas                 | lu",
+        "gen lu --target=cblas --threads 2      | does not take --threads",
+        "gen lu --target=./absent               | a target is a folder that holds .dxt files"
+      })
+  void whatATargetLacksIsSaid(String command, String message) {
+    Cli run = Cli.run(command);
+    assertThat(run.status()).isEqualTo(2);
+    assertThat(run.err()).contains(message);
+  }
+
+  @Test
+  void newKeywordsAreStillNames() {
+    String text = "operation extends(spelling: scalar, A: matrix[m, n]) { A := spelling * A }";
+    assertThat(cblas().knowledge("own.dxt", text).generate("extends").code())
+        .contains("double spelling");
+  }
+}

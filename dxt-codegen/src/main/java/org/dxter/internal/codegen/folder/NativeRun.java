@@ -1,0 +1,122 @@
+package org.dxter.internal.codegen.folder;
+
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.collect.ListMultimap;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.dxter.internal.codegen.driver.Driver;
+import org.dxter.internal.codegen.driver.RoutineUnderTest;
+import org.dxter.internal.codegen.files.Bundle;
+import org.dxter.internal.codegen.files.Toolchain;
+import org.dxter.internal.codegen.generate.Generated;
+import org.dxter.internal.codegen.print.Listing;
+import org.dxter.internal.codegen.print.Operands;
+import org.dxter.internal.codegen.print.Spellings;
+import org.dxter.internal.core.graph.Node;
+import org.dxter.internal.core.graph.Size;
+import org.dxter.internal.core.rules.Program;
+import org.dxter.internal.core.search.Parallel;
+import org.dxter.internal.core.search.Search;
+import org.dxter.internal.core.syntax.Diagnostic;
+import org.dxter.internal.dla.matrix.Matrices;
+import org.dxter.internal.dla.numeric.CheckResult;
+
+/** Compiles functions on arrays in the host's memory, and runs them against LAPACK. */
+final class NativeRun {
+  private static final String DRIVER = "arrays.cpp";
+
+  private NativeRun() {}
+
+  static ListMultimap<String, CheckResult> verify(List<Generated> all, Toolchain toolchain) {
+    Generated first = all.get(0);
+    if (all.stream().anyMatch(each -> each.settings().type() != first.settings().type())) {
+      throw new Diagnostic("verify code of one element type together");
+    }
+    String flags = FolderTarget.spellings(first).text("native_flags");
+    Listing declarations = new Listing(0);
+    List<RoutineUnderTest> subjects = new ArrayList<>();
+    List<String> sources = new ArrayList<>(List.of(DRIVER));
+    for (Generated each : all) {
+      String caller = "dxt_call_" + subjects.size();
+      subjects.add(new RoutineUnderTest(each.seed().name(), caller, each));
+      declarations.line(head(caller, each.seed()) + ";");
+      sources.add(caller + ".c");
+      toolchain.write(
+          Map.of(caller + ".c", each.target().print(each) + "\n" + caller(caller, each)));
+    }
+    Map<String, String> runtime = first.target().runtime();
+    runtime.keySet().stream().filter(name -> name.endsWith(".c")).forEach(sources::add);
+    Driver.prepare(subjects, toolchain);
+    toolchain.write(runtime);
+    toolchain.write(Bundle.files("harness", DRIVER, "argument.h"));
+    toolchain.write(Map.of("generated.h", declarations.toString()));
+    List<String> objects =
+        Parallel.map(
+            sources,
+            name -> {
+              if (name.equals(DRIVER)) {
+                toolchain.compile(
+                    Toolchain.Tool.CXX, "-c -std=c++17 -O1 " + Driver.type(first) + " " + name);
+              } else {
+                toolchain.compile(Toolchain.Tool.CC, "-c -O1 " + name + " " + flags);
+              }
+              return name.replaceFirst("\\.c(pp)?$", ".o");
+            },
+            Search.Progress.SILENT);
+    toolchain.compile(Toolchain.Tool.CXX, String.join(" ", objects) + " -o driver -ldl " + flags);
+    List<String> arguments =
+        List.of("" + first.parameter(first.target().mainBlock()), all.size() == 1 ? "72" : "10");
+    return Driver.verdicts(subjects, "native", toolchain.run("driver", arguments, Map.of()));
+  }
+
+  private static String head(String name, Program seed) {
+    List<String> parameters = new ArrayList<>();
+    if (Operands.takeDiagonal(seed.operands().values())) {
+      parameters.add("int unit");
+    }
+    seed.operands().values().forEach(each -> parameters.add("struct dxt_argument " + name(each)));
+    return parameters.stream().collect(joining(", ", "int " + name + "(", ")"));
+  }
+
+  private static String name(Node.Parameter operand) {
+    return "dxt_" + operand.index();
+  }
+
+  /** A function that takes operands as the driver holds them, and calls the printed one. */
+  private static Listing caller(String name, Generated generated) {
+    Program seed = generated.seed();
+    Spellings spellings = FolderTarget.spellings(generated);
+    List<String> arguments = new ArrayList<>(List.of(spellings.optional("native_context")));
+    arguments.add(Operands.takeDiagonal(seed.operands().values()) ? "unit" : "");
+    seed.sizes().stream()
+        .map(Size.Symbol::new)
+        .filter(size -> size.constant().isEmpty())
+        .forEach(size -> arguments.add(extent(size, seed)));
+    for (Node.Parameter operand : seed.operands().values()) {
+      String type = spellings.text(operand.type().is("real") ? "real" : "scalar_type");
+      arguments.add(
+          (Matrices.isScalar(operand.type()) ? "*(" + type + " *)" : "") + name(operand) + ".data");
+      arguments.add(Matrices.isMatrix(operand.type()) ? name(operand) + ".ld" : "");
+    }
+    arguments.removeIf(String::isEmpty);
+    Listing out = new Listing(0);
+    out.line("#include \"argument.h\"");
+    out.open(head(name, seed));
+    out.line(
+        "return %s(%s);"
+            .formatted(FolderTarget.functions(generated).function(), String.join(", ", arguments)));
+    out.close();
+    return out;
+  }
+
+  private static String extent(Size size, Program seed) {
+    Node.Parameter operand =
+        seed.operands().values().stream()
+            .filter(each -> each.type().sizes().contains(size))
+            .findFirst()
+            .orElseThrow();
+    return name(operand) + (operand.type().sizes().get(0).equals(size) ? ".rows" : ".columns");
+  }
+}

@@ -1,0 +1,165 @@
+package org.dxter.internal.codegen.print;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import org.dxter.internal.core.graph.Loop;
+import org.dxter.internal.core.graph.Node;
+import org.dxter.internal.core.graph.Size;
+import org.dxter.internal.core.syntax.Diagnostic;
+
+/** Prints a loop that splits its inputs, and the blocks that it gives its body. */
+final class Sweeps {
+  private final Printer printer;
+  private final Loop loop;
+  private final Size.Range range;
+  private final Scope outer;
+  private final Scope inner;
+  private final Index extent;
+  private final String counter;
+  private final String width;
+
+  Sweeps(Printer printer, Loop loop, Scope outer, Scope inner) {
+    this.printer = printer;
+    this.loop = loop;
+    this.range = loop.header().range().orElseThrow();
+    this.outer = outer;
+    this.inner = inner;
+    this.extent = extent(printer, loop, outer);
+    this.counter = inner.names().index(counters(loop));
+    this.width = inner.names().local("b");
+  }
+
+  /** By custom i runs over the rows of a result, j over its columns, and k or p over the rest. */
+  static List<String> counters(Loop loop) {
+    List<Integer> axes = loop.header().axes().get(0);
+    boolean written = loop.overwritten().contains(loop.inputs().get(0));
+    if (!written || axes.isEmpty()) {
+      return List.of("k", "p", "q");
+    }
+    String along = axes.get(0) == 0 ? "i" : "j";
+    return axes.size() > 1 ? List.of("k", "j", "i", "p") : List.of(along, "p", "q");
+  }
+
+  private static Index extent(Printer printer, Loop loop, Scope outer) {
+    Size size = loop.header().range().orElseThrow().extent();
+    Values values = printer.values(outer);
+    Node control = loop.inputs().get(0);
+    List<Integer> axes = loop.header().axes().get(0);
+    List<Index> sides = axes.stream().map(axis -> values.length(control, axis)).toList();
+    int shorter = axes.stream().map(control.type().sizes()::get).toList().indexOf(size);
+    return printer
+        .operands()
+        .declared(size)
+        .map(Index::of)
+        .orElseGet(
+            () -> shorter < 0 ? values.least(sides.get(0), sides.get(1)) : sides.get(shorter));
+  }
+
+  /** Where the parts start, and where the last one ends. */
+  private List<Index> edges() {
+    Index start = range.peeled() || range.halved() ? Index.ZERO : Index.of(counter);
+    return List.of(Index.ZERO, start, start.plus(Index.of(width)), extent);
+  }
+
+  void print(List<View> views, Frames frames) {
+    Spellings common = printer.values(outer).spellings();
+    Map<View.Span, String> ranges =
+        new TreeMap<>(Comparator.comparing(View.Span::digits).thenComparing(View.Span::beyond));
+    if (common.has("range_variable")) {
+      views.stream()
+          .flatMap(view -> view.parts().stream().flatMap(Optional::stream))
+          .forEach(
+              span ->
+                  ranges.computeIfAbsent(span, key -> inner.names().local("ind" + span.digits())));
+    }
+    Printer.Sweep sweep = new Printer.Sweep(loop, counter, "" + extent, views, ranges);
+    Spellings spellings =
+        frames
+            .open(sweep, common, outer, inner)
+            .with("counter", counter)
+            .with("width", width)
+            .with("extent", Word.size(extent))
+            .with("step", printer.blockSizes().name(range.block()))
+            .with("backward", loop.header().backward())
+            .with("in_mode", loop.header().mode().isPresent())
+            .with("among_groups", loop.header().mode().isPresent() && !loop.isForSingleWorkers());
+    Listing body = printer.body();
+    body.around(
+        Diagnostic.at(loop.header().rule(), () -> spellings.around(name(spellings))),
+        () -> {
+          ranges.forEach(
+              (span, name) ->
+                  of(span, spellings).lines("range_variable", Word.of(name)).forEach(body::line));
+          views.forEach(view -> declare(view, spellings, ranges).forEach(body::line));
+          printer.print(inner);
+          frames.finish(sweep, inner);
+        });
+  }
+
+  /** A mode that has no spelling of its own runs as any sweep does. */
+  private String name(Spellings spellings) {
+    if (range.peeled() || range.halved()) {
+      return range.peeled() ? "peel" : "halve";
+    }
+    return loop.header()
+        .mode()
+        .map(mode -> "loop-" + mode.name())
+        .filter(spellings::has)
+        .orElse("sweep");
+  }
+
+  private Spellings of(View.Span span, Spellings spellings) {
+    return spellings
+        .with("has_before", span.first() == 0)
+        .with("has_current", span.first() <= 1 && span.last() >= 1)
+        .with("has_after", span.last() == 2)
+        .with("beyond", span.beyond())
+        .with("start", Word.size(edges().get(span.first())))
+        .with("end", Word.size(edges().get(span.last() + 1)));
+  }
+
+  private List<String> declare(View view, Spellings common, Map<View.Span, String> ranges) {
+    Values values = printer.values(outer);
+    Spellings spellings = common;
+    List<Index> starts = new ArrayList<>();
+    List<Index> lengths = new ArrayList<>();
+    for (int axis = 0; axis < 2; axis++) {
+      Optional<View.Span> part = view.parts().get(axis);
+      Index whole = values.length(view.whole(), axis);
+      Index start = part.map(span -> edges().get(span.first())).orElse(Index.ZERO);
+      Index end =
+          part.filter(span -> !span.beyond())
+              .map(span -> edges().get(span.last() + 1))
+              .orElse(whole);
+      starts.add(start);
+      lengths.add(end.minus(start));
+      Word indices =
+          Word.lazy(
+              () ->
+                  part.map(
+                          span ->
+                              ranges.containsKey(span)
+                                  ? ranges.get(span)
+                                  : of(span, common).with("length", Word.size(whole)).text("range"))
+                      .orElseGet(() -> common.text("whole_range")));
+      spellings =
+          spellings
+              .with(axis == 0 ? "row_range" : "column_range", indices)
+              .with(axis == 0 ? "cuts_rows" : "cuts_columns", part.isPresent());
+    }
+    Optional<Array> array = outer.array(view.whole());
+    if (array.isPresent()) {
+      inner.place(view.name(), array.get().block(view.name(), starts, lengths));
+      spellings =
+          spellings
+              .with("address", array.get().address(starts))
+              .with("written", array.get().writable());
+    }
+    return spellings.lines(
+        "view", new Word(view::name, view.type(), view.name(), false), Word.of(view.whole()));
+  }
+}
