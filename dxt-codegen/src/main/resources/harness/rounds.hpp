@@ -12,6 +12,7 @@ struct Contender {
   std::function<void()> reset, run;
   std::function<bool()> right;
   bool runner_up = false;
+  int block = 0;  // the main block size, if the setting has its own
 };
 
 // The seconds of one call of `run`, which follows a call of `reset`.
@@ -68,6 +69,7 @@ inline void race(const std::vector<Contender>& contenders, int rounds,
   for (const Contender& contender : contenders) {
     contender.reset();
     contender.run();
+    say("block\t" + contender.setting + "\t" + std::to_string(contender.block));
     lines.push_back("times\t" + contender.name + "\t" + contender.setting +
                     (contender.right() ? "\tright" : "\twrong"));
   }

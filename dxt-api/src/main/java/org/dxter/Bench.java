@@ -2,6 +2,7 @@ package org.dxter;
 
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
+import com.google.common.collect.Streams;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -10,6 +11,7 @@ import java.util.stream.Stream;
 import org.dxter.internal.api.explain.Explainer;
 import org.dxter.internal.codegen.driver.Driver;
 import org.dxter.internal.codegen.driver.RoutineUnderTest;
+import org.dxter.internal.codegen.driver.Timings;
 import org.dxter.internal.codegen.files.Output;
 import org.dxter.internal.codegen.files.Toolchain;
 import org.dxter.internal.codegen.generate.Generated;
@@ -63,10 +65,14 @@ final class Bench {
             .toList();
     List<List<Generated>> candidates =
         searches.stream().map(search -> search.ranked(count)).toList();
-    return new Contest(target.name(), searches, candidates, race(candidates, Optional.empty()));
+    return new Contest(target.name(), searches, candidates, time(candidates, Optional.empty()));
   }
 
   private List<Race> race(List<List<Generated>> candidates, Optional<String> library) {
+    return Streams.zip(candidates.stream(), time(candidates, library).stream(), Race::of).toList();
+  }
+
+  private List<Timings> time(List<List<Generated>> candidates, Optional<String> library) {
     Iterables.concat(candidates)
         .forEach(each -> RoutineUnderTest.requireReference(each.checked().seed()));
     try (Toolchain toolchain = new Toolchain(System.getenv())) {
@@ -74,7 +80,9 @@ final class Bench {
           target
               .timing()
               .bench(candidates.stream().flatMap(List::stream).toList(), library, peers, toolchain);
-      return candidates.stream().map(each -> Race.of(each, driver.apply(each.get(0)))).toList();
+      return candidates.stream()
+          .map(each -> Timings.read(driver.apply(each.get(0)), session.settings().profile()))
+          .toList();
     }
   }
 }

@@ -1,12 +1,14 @@
 package org.dxter;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.Streams;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.regex.Pattern;
 import org.dxter.internal.api.explain.Explainer;
+import org.dxter.internal.codegen.driver.Timings;
 import org.dxter.internal.codegen.files.Output;
 import org.dxter.internal.codegen.generate.Choices;
 import org.dxter.internal.codegen.generate.Generated;
@@ -15,18 +17,21 @@ import org.dxter.internal.core.syntax.Diagnostic;
 
 /** The best candidates for some seeds, timed against each other and the peers. */
 public final class Contest {
-  private static final Pattern BLOCK = Pattern.compile("block=(\\d+)");
-
   private final String target;
   private final List<List<String>> decisions;
   private final List<List<Generated>> candidates;
+  private final List<Timings> timings;
   private final List<Race> races;
 
   Contest(
-      String target, List<Explainer> searches, List<List<Generated>> candidates, List<Race> races) {
+      String target,
+      List<Explainer> searches,
+      List<List<Generated>> candidates,
+      List<Timings> timings) {
     this.target = target;
     this.candidates = candidates;
-    this.races = races;
+    this.timings = timings;
+    this.races = Streams.zip(candidates.stream(), timings.stream(), Race::of).toList();
     this.decisions =
         Streams.zip(
                 searches.stream(),
@@ -69,12 +74,7 @@ public final class Contest {
                             new Diagnostic(
                                 "no candidate for " + race.seed() + " gave the right result"));
             int block =
-                BLOCK
-                    .matcher(entry.setting())
-                    .results()
-                    .map(found -> Integer.parseInt(found.group(1)))
-                    .findFirst()
-                    .orElse(0);
+                requireNonNull(timings.get(fastest.size()).best().get(entry.name())).block();
             kept =
                 kept.with(
                     Choices.of(

@@ -89,7 +89,8 @@ public final class Implementation {
 
   /** Writes the runtime that the code compiles against into a folder, which is created. */
   public void writeRuntime(Path folder) {
-    DxterException.run(() -> Output.writeAll(folder, generated.target().runtime()));
+    DxterException.run(
+        () -> Output.writeAll(folder, generated.target().runtime(generated.knowledge())));
   }
 
   /**

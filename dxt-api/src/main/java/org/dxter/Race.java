@@ -26,10 +26,9 @@ public record Race(
     List<String> absent,
     @Nullable Double pace) {
 
-  /** The race of some candidates for one seed, from what their driver printed. */
-  static Race of(List<Generated> candidates, String output) {
+  /** The race of some candidates for one seed, from what their driver measured. */
+  static Race of(List<Generated> candidates, Timings timings) {
     Generated first = candidates.get(0);
-    Timings timings = Timings.read(output, first.settings().profile());
     List<Entry> entries = new ArrayList<>();
     timings
         .best()

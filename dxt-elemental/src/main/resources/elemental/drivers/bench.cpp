@@ -47,7 +47,7 @@ void race(const harness::Request& request, int ranks) {
       for (std::size_t i = 0; i < candidates.size(); i++) {
         contenders.push_back(
             {harness::candidate(i), setting, reset, [&, i] { candidates[i].generated(*ours); },
-             [&] { return on_all_ranks(ours->difference(expected).empty()); }, i > 0});
+             [&] { return on_all_ranks(ours->difference(expected).empty()); }, i > 0, block});
       }
       for (const harness::Library& peer : peers) {
         contenders.push_back(

@@ -72,11 +72,6 @@ public final class Blis implements Target, Target.NativeChecks, Target.Libraries
   }
 
   @Override
-  public String workers(KnowledgeBase knowledge) {
-    return Machines.workers(this, knowledge).toString();
-  }
-
-  @Override
   public Settings alone(Settings settings) {
     return settings.parameter("threads", 1);
   }
@@ -106,7 +101,8 @@ public final class Blis implements Target, Target.NativeChecks, Target.Libraries
     return runtime(new Loader(this, Settings.DEFAULT).load(List.of()));
   }
 
-  private static Map<String, String> runtime(KnowledgeBase knowledge) {
+  @Override
+  public Map<String, String> runtime(KnowledgeBase knowledge) {
     Map<String, String> files = new LinkedHashMap<>(sources());
     files.put(MachineHeader.NAME, MachineHeader.of(knowledge));
     return files;

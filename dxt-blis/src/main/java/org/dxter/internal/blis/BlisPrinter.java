@@ -93,6 +93,11 @@ final class BlisPrinter implements Frames.Functions {
     return printer.operands().size(size);
   }
 
+  /** The threads that a call is worth on real data, as an expression. */
+  String worth() {
+    return new Launch(generated, this::size).worth();
+  }
+
   private List<String> parameters() {
     List<String> parameters =
         new ArrayList<>(

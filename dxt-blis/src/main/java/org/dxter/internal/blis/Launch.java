@@ -59,7 +59,7 @@ record Launch(Generated generated, Function<Size, String> sizes) {
   }
 
   /** The threads that the seed's flops are worth. A cost that C cannot spell counts nothing. */
-  private String worth() {
+  String worth() {
     List<String> terms = new ArrayList<>();
     for (Call call : generated.seed().graph().nodes(Call.class)) {
       Typing.Signature signature = new Typing.Signature(call.operation(), call.operandTypes());

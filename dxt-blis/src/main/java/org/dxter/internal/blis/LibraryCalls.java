@@ -199,7 +199,7 @@ final class LibraryCalls implements Dispatch.Calls {
       Quantity size = Quantity.of(Variable.size(name), EDGES);
       calls.put(Variable.size(name), size.around(requireNonNull(kept.sizes().get(name))));
     }
-    double limit = (double) kept.choice().orElseThrow().on().count();
+    double limit = (double) kept.choice().orElseThrow().workers().count();
     calls.put(THREADS, threads.around(Math.min(limit, Math.floor(kept.flops() / perThread))));
     calls.put(COMPLEX, kept.settings().isComplex() ? Range.greaterThan(0.0) : Range.atMost(0.0));
     return calls;

@@ -2,20 +2,13 @@ package org.dxter.internal.blis;
 
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
-import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.IntStream;
 import org.dxter.internal.codegen.dispatch.Dispatch;
 import org.dxter.internal.codegen.dispatch.Quantity;
 import org.dxter.internal.codegen.generate.Generated;
 import org.dxter.internal.codegen.generate.Routine;
 import org.dxter.internal.codegen.print.Listing;
-import org.dxter.internal.core.graph.Call;
-import org.dxter.internal.core.graph.Size;
-import org.dxter.internal.core.rules.Typing;
-import org.dxter.internal.core.syntax.Expr;
 
 /** Puts printed functions into C files. */
 final class Sources {
@@ -61,7 +54,7 @@ final class Sources {
     out.gap();
     out.open(chooser.prototype());
     if (dispatch.variables().contains(LibraryCalls.THREADS)) {
-      out.line("const double dxt_worth = " + worth(routine.first(), chooser) + ";");
+      out.line("const double dxt_worth = " + chooser.worth() + ";");
     }
     dispatch.call("const int dxt_winner", CHOOSE, each -> value(each, chooser), out);
     out.line("int dxt_status;");
@@ -90,39 +83,5 @@ final class Sources {
     return variable.equals(LibraryCalls.COMPLEX)
         ? chooser.type() + " >= DXT_COMPLEX_FLOAT"
         : "dxt_has_unpacked_kernels(" + chooser.type() + ")";
-  }
-
-  /** The threads that the seed's flops are worth. A cost that C cannot spell counts nothing. */
-  private static String worth(Generated generated, BlisPrinter chooser) {
-    List<String> terms = new ArrayList<>();
-    for (Call call : generated.seed().graph().nodes(Call.class)) {
-      Map<String, Expr> values = new HashMap<>();
-      for (Size size :
-          call.isView()
-              ? List.<Size>of()
-              : Typing.sizes(new Typing.Signature(call.operation(), call.operandTypes()))) {
-        String name = call.operation().sizes().get(values.size());
-        values.put(name, new Expr.Name("(double)" + extent(size, chooser)));
-      }
-      call.operation()
-          .cost()
-          .filter(cost -> cost.functions().allMatch(function -> function.matches("[-+*/]")))
-          .filter(
-              cost ->
-                  cost.parts()
-                      .allMatch(
-                          part -> !(part instanceof Expr.Name) || values.containsKey("" + part)))
-          .ifPresent(cost -> terms.add("" + cost.substitute(values)));
-    }
-    String flops = terms.isEmpty() ? "0.0" : String.join(" + ", terms);
-    return "(" + flops + ") / " + generated.parameter("per_thread");
-  }
-
-  private static String extent(Size size, BlisPrinter chooser) {
-    List<String> operands = Lists.transform(size.operands(), each -> extent(each, chooser));
-    if (size instanceof Size.Min) {
-      return "dxt_min(" + String.join(", ", operands) + ")";
-    }
-    return size.isAtom() ? chooser.size("" + size) : "(" + String.join(" + ", operands) + ")";
   }
 }

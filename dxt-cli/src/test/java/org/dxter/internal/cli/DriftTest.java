@@ -70,6 +70,12 @@ class DriftTest {
   }
 
   @Test
+  void lapHasTheBlockSizeOfItsSetting() {
+    String output = "block\tb\t96\ntimes\tdxter\ta\tright\t2\ntimes\tdxter\tb\tright\t1\n";
+    assertThat(race(output).best().values()).extracting(Timings.Lap::block).containsExactly(96);
+  }
+
+  @Test
   void withoutYardstickTheTimesAreAsMeasured() {
     Timings race = race(unpaced);
     assertThat(race.pace()).isEmpty();

@@ -158,11 +158,11 @@ class ExplainTest {
           chol-l --target=elemental --why chol-var2                 | applies, and lost
           chol-l --target=elemental --why chol-var3                 | is in the winner
           chol-l --target=elemental --why lu-var5                   | rewrites lu, which the winner never has
-          chol-l --target=elemental --why trsm-var1                 | this is at layer distributed, and the rule is used at abstract
+          chol-l --target=elemental --why trsm-var1                 | this is at layer distributed, and the rule is used at scalars, abstract
           chol-l --target=blis --why trsm-var1                      | already within its block size
           gemm-tn --target=blis --why unpacked                      | the condition 'A is plain' does not hold
           spd-inv-l --target=elemental --why fuse                   | without fuse: +
-          eigen-reduction --target=elemental --without *-var2,*-var3,two-*-var1 --why fuse | before the first
+          eigen-reduction --target=elemental --without *-var2,*-var3,two-*-var1,recursive-* --why fuse | before the first
           """)
   void saysWhy(String line, String reason) {
     Cli run = Cli.run("explain " + line);

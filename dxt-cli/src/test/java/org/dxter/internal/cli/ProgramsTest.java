@@ -89,7 +89,7 @@ class ProgramsTest {
           a: scalar                | B := inv(a) * B              | is of a scalar
           a: scalar                | B := inv(a * B' * B)         | as 'scalar real'
           U: hermitian[n, n] upper | L := chol(U)                 | L stores the other triangle
-          X: matrix[n, 2]          | X := B * X                   | a name or 1
+          X: matrix[n, 0]          | X := B * X                   | a positive whole number
           """)
   void likelyMistakesAreNamed(String operand, String statement, String advice) {
     String text = "operation f(B: matrix[n, n], L: triangular[n, n], %s) { %s }";

@@ -117,11 +117,6 @@ public final class Elemental
   }
 
   @Override
-  public String workers(KnowledgeBase knowledge) {
-    return Machines.workers(this, knowledge).toString();
-  }
-
-  @Override
   public Settings alone(Settings settings) {
     return settings.parameter("r", 1).parameter("c", 1);
   }

@@ -3,7 +3,6 @@ package org.dxter.internal.elemental;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -12,6 +11,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.dxter.internal.codegen.dispatch.Dispatch;
+import org.dxter.internal.codegen.dispatch.Quantity;
 import org.dxter.internal.codegen.generate.Generated;
 import org.dxter.internal.codegen.print.Frames;
 import org.dxter.internal.codegen.print.Listing;
@@ -104,52 +105,29 @@ final class ElementalPrinter implements Frames.Functions {
     return all;
   }
 
-  /** The function that calls whichever of some winners costs least. */
-  Listing choice(List<ElementalPrinter> printers) {
+  /** The function that calls the winner which suits a call. */
+  Listing choice(List<ElementalPrinter> winners, Dispatch dispatch) {
     Listing out = opening();
-    List<String> winners = Lists.transform(printers, ElementalPrinter::function);
     String arguments = signature().stream().map(Printer::nameOf).collect(joining(", ", "(", ");"));
-    for (ElementalPrinter kept : printers) {
-      if (kept.generated.choice().isPresent()) {
-        out.open("if (" + Listing.wrap(occasion(kept.generated), " &&", 6) + ")");
-        out.line("return shapes::" + kept.function + arguments);
-        out.close();
-      }
-    }
     if (winners.size() > 1) {
-      String sizes =
-          printer.operands().extents().values().stream()
-              .map(each -> ", " + each.iterator().next())
-              .collect(joining());
       String grid = printer.operands().matrices().get(0) + ".Grid()";
-      out.line("const Model model = shapes::ModelFor<T>(" + grid + ");");
-      out.line("const int cheapest = shapes::Cheapest(" + grid + ", {");
-      winners.forEach(name -> out.line("    shapes::" + name + "_cost(model" + sizes + "),"));
-      out.line("});");
+      if (!dispatch.variables().stream().allMatch(Quantity.Variable::isSize)) {
+        out.line("const Model model = shapes::ModelFor<T>(" + grid + ");");
+      }
+      dispatch.call(
+          "int winner",
+          "shapes::" + function + "_winner",
+          each -> each.isSize() ? size(new Size.Symbol(each.name())) : "model." + each.name(),
+          out);
+      out.line("shapes::Agree(winner, " + grid + ");");
     }
     for (int i = 1; i < winners.size(); i++) {
-      out.line("if (cheapest == " + (i + 1) + ") return shapes::" + winners.get(i) + arguments);
+      out.line(
+          "if (winner == " + (i + 1) + ") return shapes::" + winners.get(i).function + arguments);
     }
-    out.line("shapes::" + winners.get(0) + arguments);
+    out.line("shapes::" + winners.get(0).function + arguments);
     out.close();
     return out;
-  }
-
-  /** A choice from a profile serves its own grid, at sizes near those that were measured. */
-  private List<String> occasion(Generated kept) {
-    List<Integer> grid = Headers.sides(kept.workers());
-    String g = printer.operands().matrices().get(0) + ".Grid()";
-    List<String> tests =
-        new ArrayList<>(
-            List.of(g + ".Height() == " + grid.get(0), g + ".Width() == " + grid.get(1)));
-    tests.add((kept.settings().isComplex() ? "!" : "") + "std::is_same<T, Base<T>>::value");
-    kept.sizes()
-        .forEach(
-            (name, n) ->
-                tests.add(
-                    "std::abs(std::log2(%s / %s.0)) <= 0.5"
-                        .formatted(size(new Size.Symbol(name)), n)));
-    return tests;
   }
 
   private Listing opening() {

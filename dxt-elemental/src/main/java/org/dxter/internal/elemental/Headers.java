@@ -1,34 +1,15 @@
 package org.dxter.internal.elemental;
 
-import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
-
 import com.google.common.base.Ascii;
-import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.dxter.internal.codegen.dispatch.Dispatch;
-import org.dxter.internal.codegen.dispatch.Quantity;
 import org.dxter.internal.codegen.generate.Generated;
 import org.dxter.internal.codegen.generate.Routine;
 import org.dxter.internal.codegen.print.Listing;
-import org.dxter.internal.codegen.print.Names;
-import org.dxter.internal.codegen.print.Operands;
-import org.dxter.internal.core.graph.Size;
-import org.dxter.internal.core.graph.Type;
-import org.dxter.internal.core.rules.Program;
-import org.dxter.internal.core.syntax.Diagnostic;
-import org.dxter.internal.dla.matrix.Matrices;
 
 /** Puts printed functions into header files. */
 final class Headers {
-  private static final String RESERVED =
-      "T diag El Base DistMatrix DistPermutation UnitOrNonUnit Model model shapes winner";
-
   private Headers() {}
 
   /** The header that {@code gen} prints. */
@@ -38,20 +19,6 @@ final class Headers {
     out.line("//");
     out.append(generated.derivation(block(generated)));
     return enclose(out, printer.function(), "<El.hpp>", printer.definition());
-  }
-
-  /** The height and width in such words. */
-  static List<Integer> sides(String grid) {
-    List<Integer> sides =
-        Pattern.compile("\\d{1,9}")
-            .matcher(grid)
-            .results()
-            .map(side -> Integer.parseInt(side.group()))
-            .toList();
-    if (sides.size() != 2) {
-      throw new Diagnostic("the profile has a choice for '" + grid + "', which is no grid");
-    }
-    return sides;
   }
 
   private static String block(Generated generated) {
@@ -80,69 +47,15 @@ final class Headers {
       code.append(winner.derivation(block(winner)));
       code.append(winners.get(i).definition());
     }
-    String function = new ElementalPrinter(routine.first(), "").function();
+    ElementalPrinter chooser = new ElementalPrinter(routine.first(), "");
+    String function = chooser.function();
     if (winners.size() > 1) {
       code.paragraph(dispatch.definition("inline", function + "_winner"));
     }
     code.gap();
     code.line("}  // namespace shapes");
-    code.paragraph(entryPoint(routine.first().seed(), function, winners, dispatch));
+    code.paragraph(chooser.choice(winners, dispatch));
     return enclose(routine.first().title(), function, "\"../dxter_model.hpp\"", code);
-  }
-
-  private static Listing entryPoint(
-      Program seed, String function, List<ElementalPrinter> winners, Dispatch dispatch) {
-    Names names = new Names(RESERVED);
-    Map<String, String> parameters = new LinkedHashMap<>();
-    Map<String, String> sizes = new HashMap<>();
-    List<String> grids = new ArrayList<>();
-    if (Operands.takeDiagonal(seed.operands().values())) {
-      parameters.put("diag", "UnitOrNonUnit");
-    }
-    seed.operands()
-        .forEach(
-            (wish, operand) -> {
-              String name = names.local(wish);
-              parameters.put(name, declaration(operand.type(), seed.writes(operand)));
-              List<Size> own = operand.type().is("pivots") ? List.of() : operand.type().sizes();
-              for (int axis = 0; axis < own.size(); axis++) {
-                sizes.putIfAbsent(
-                    "" + own.get(axis), name + (axis == 0 ? ".Height()" : ".Width()"));
-                grids.add(name + ".Grid()");
-              }
-            });
-    Listing out = new Listing(0);
-    out.line("template <typename T>");
-    out.open(
-        parameters.entrySet().stream()
-            .map(each -> each.getValue() + " " + each.getKey())
-            .collect(joining(", ", "void " + function + "(", ")")));
-    if (winners.size() > 1) {
-      if (!dispatch.variables().stream().allMatch(Quantity.Variable::isSize)) {
-        out.line("const Model model = shapes::ModelFor<T>(" + grids.get(0) + ");");
-      }
-      dispatch.call(
-          "int winner",
-          "shapes::" + function + "_winner",
-          each -> each.isSize() ? requireNonNull(sizes.get(each.name())) : "model." + each.name(),
-          out);
-      out.line("shapes::Agree(winner, " + grids.get(0) + ");");
-    }
-    String arguments = "(" + String.join(", ", parameters.keySet()) + ");";
-    for (int i = 1; i < winners.size(); i++) {
-      out.line(
-          "if (winner == " + (i + 1) + ") return shapes::" + winners.get(i).function() + arguments);
-    }
-    out.line("shapes::" + winners.get(0).function() + arguments);
-    out.close();
-    return out;
-  }
-
-  private static String declaration(Type type, boolean written) {
-    if (Matrices.isScalar(type)) {
-      return type.is("real") ? "Base<T>" : "T";
-    }
-    return (written ? "" : "const ") + (type.is("pivots") ? "DistPermutation&" : "DistMatrix<T>&");
   }
 
   private static String enclose(Listing out, String function, String include, Listing code) {

@@ -153,7 +153,7 @@ final class LibraryCalls implements Dispatch.Calls {
   /** Its own grid, at sizes within a factor of the root of 2. */
   @Override
   public Map<Variable, Range<Double>> servedBy(Generated kept) {
-    List<Long> grid = kept.choice().orElseThrow().on().extents();
+    List<Long> grid = kept.choice().orElseThrow().workers().extents();
     Map<Variable, Range<Double>> calls = new HashMap<>();
     calls.put(ROWS, Range.singleton((double) grid.get(0)));
     calls.put(COLUMNS, Range.singleton((double) grid.get(1)));

@@ -9,7 +9,6 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.BiFunction;
 import org.dxter.internal.codegen.generate.Generated;
-import org.dxter.internal.codegen.generate.Machines;
 import org.dxter.internal.codegen.generate.Probes;
 import org.dxter.internal.codegen.print.Listing;
 import org.dxter.internal.codegen.print.Operands;
@@ -50,7 +49,7 @@ public final class ProbeTable {
   private static void row(Probes.Probe probe, String function, Listing out) {
     Generated code = probe.code();
     Program seed = code.seed();
-    List<Long> workers = Machines.workers(code.target(), code.knowledge()).extents();
+    List<Long> workers = code.workers().extents();
     Map<String, Double> counts = new TreeMap<>(probe.counts());
     counts.put(workers.stream().anyMatch(n -> n > 1) ? Tuning.TEAM_START : Tuning.START, 1.0);
     List<String> arguments =

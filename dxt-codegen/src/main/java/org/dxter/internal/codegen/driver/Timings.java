@@ -4,6 +4,7 @@ import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Streams;
 import com.google.common.math.Quantiles;
 import com.google.common.primitives.Doubles;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,18 +22,30 @@ import org.dxter.internal.codegen.store.Profile;
 public record Timings(
     ImmutableMap<String, Lap> best, List<String> absent, boolean paced, Optional<Double> pace) {
 
-  /** The seconds of each round at one setting, and whether the result was right. */
-  public record Lap(String setting, List<Double> times, boolean right) {
+  /**
+   * The seconds of each round at one setting, and whether the result was right.
+   *
+   * @param block the main block size, or 0 if it is the runtime's
+   */
+  public record Lap(String setting, int block, List<Double> times, boolean right) {
     public double seconds() {
       return Quantiles.median().compute(times);
     }
   }
 
   public static Timings read(String output, Optional<Profile> profile) {
+    Map<String, Integer> blocks = new HashMap<>();
+    Driver.lines(output, "block")
+        .forEach(f -> blocks.merge(f.get(1), Integer.valueOf(f.get(2)), Math::max));
     Map<String, Lap> best = new LinkedHashMap<>();
     for (List<String> fields : Driver.lines(output, "times")) {
       double[] times = fields.stream().skip(4).mapToDouble(Double::parseDouble).toArray();
-      Lap lap = new Lap(fields.get(2), Doubles.asList(times), fields.get(3).equals("right"));
+      Lap lap =
+          new Lap(
+              fields.get(2),
+              blocks.getOrDefault(fields.get(2), 0),
+              Doubles.asList(times),
+              fields.get(3).equals("right"));
       // A wrong result at any setting is what the user must see.
       best.merge(
           fields.get(1),

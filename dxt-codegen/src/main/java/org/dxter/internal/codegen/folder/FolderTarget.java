@@ -22,7 +22,6 @@ import org.dxter.internal.codegen.print.Spellings;
 import org.dxter.internal.codegen.print.Unblocked;
 import org.dxter.internal.core.graph.Graph;
 import org.dxter.internal.core.rules.Domain;
-import org.dxter.internal.core.rules.KnowledgeBase;
 import org.dxter.internal.core.syntax.Diagnostic;
 import org.dxter.internal.core.syntax.Reader;
 import org.dxter.internal.core.syntax.Source;
@@ -112,11 +111,6 @@ public final class FolderTarget implements Target, Target.NativeChecks {
   @Override
   public String mainBlock() {
     return "NB";
-  }
-
-  @Override
-  public String workers(KnowledgeBase knowledge) {
-    return "one processor";
   }
 
   @Override

@@ -31,7 +31,7 @@ public final class Choices {
         statements(candidate.seed()),
         candidate.settings().isComplex(),
         candidate.sizes(),
-        Machines.workers(candidate.target(), candidate.knowledge()),
+        candidate.workers(),
         block,
         best.derivation(),
         SavedGraph.of(best.graph(), candidate.knowledge().vocabulary()));
@@ -59,8 +59,9 @@ public final class Choices {
         throw new Diagnostic("it has other sizes");
       }
       Generated kept = generator.kept(seed, choice, graph);
-      if (choice.on().extents().size() != Machines.counts(kept.target(), kept.knowledge()).size()) {
-        throw new Diagnostic("it is for " + choice.on());
+      if (choice.workers().extents().size()
+          != Machines.counts(kept.target(), kept.knowledge()).size()) {
+        throw new Diagnostic("it is for " + choice.workers());
       }
       if (!Search.isGuarded(kept.knowledge(), kept.seed(), choice.derivation())) {
         throw new Diagnostic("it lacks the safeguards against extreme data");

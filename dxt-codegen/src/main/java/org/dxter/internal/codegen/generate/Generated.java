@@ -12,6 +12,7 @@ import java.util.Optional;
 import org.dxter.internal.codegen.print.Listing;
 import org.dxter.internal.codegen.print.Stems;
 import org.dxter.internal.codegen.store.Profile;
+import org.dxter.internal.codegen.store.Workers;
 import org.dxter.internal.core.graph.Call;
 import org.dxter.internal.core.graph.Node;
 import org.dxter.internal.core.rules.KnowledgeBase;
@@ -80,7 +81,7 @@ public record Generated(
         .map(profile -> precision * profile.flopSeconds() * result.best().cost());
   }
 
-  public String workers() {
+  public Workers workers() {
     return choice.map(Profile.Choice::workers).orElseGet(() -> target.workers(knowledge));
   }
 
@@ -89,7 +90,7 @@ public record Generated(
     return shape(settings, sizes, workers());
   }
 
-  static String shape(Settings settings, Map<String, Long> sizes, String workers) {
+  static String shape(Settings settings, Map<String, Long> sizes, Workers workers) {
     return (settings.isComplex() ? "complex" : "real")
         + " data with "
         + Joiner.on(", ").withKeyValueSeparator(" = ").join(sizes)

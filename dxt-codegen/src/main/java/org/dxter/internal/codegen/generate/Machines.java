@@ -6,7 +6,6 @@ import com.google.common.collect.Maps;
 import java.util.List;
 import java.util.Map;
 import java.util.function.ToLongFunction;
-import org.dxter.internal.codegen.store.Workers;
 import org.dxter.internal.core.rules.KnowledgeBase;
 import org.dxter.internal.core.syntax.Declaration;
 import org.dxter.internal.core.syntax.Expr;
@@ -19,10 +18,6 @@ public final class Machines {
   /** The parameters that count the workers, such as {@code threads}, with their values. */
   public static Map<String, Long> counts(Target target, KnowledgeBase knowledge) {
     return Maps.toMap(target.alone(Settings.DEFAULT).parameters().keySet(), knowledge::parameter);
-  }
-
-  public static Workers workers(Target target, KnowledgeBase knowledge) {
-    return new Workers(List.copyOf(counts(target, knowledge).values()));
   }
 
   /** A value for each of a seed's sizes. Those that are written as numbers keep theirs. */

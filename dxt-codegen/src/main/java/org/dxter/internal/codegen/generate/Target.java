@@ -8,6 +8,7 @@ import java.util.function.Function;
 import org.dxter.internal.codegen.files.Bundle;
 import org.dxter.internal.codegen.files.Toolchain;
 import org.dxter.internal.codegen.store.Profile;
+import org.dxter.internal.codegen.store.Workers;
 import org.dxter.internal.core.rules.Domain;
 import org.dxter.internal.core.rules.KnowledgeBase;
 import org.dxter.internal.core.rules.Program;
@@ -33,8 +34,10 @@ public interface Target {
   /** The block size that {@code --block} sets. */
   String mainBlock();
 
-  /** The threads or the grid that a knowledge base is set for, in words. */
-  String workers(KnowledgeBase knowledge);
+  /** The threads or the grid that a knowledge base is set for. */
+  default Workers workers(KnowledgeBase knowledge) {
+    return new Workers(List.copyOf(Machines.counts(this, knowledge).values()));
+  }
 
   /** The settings for a single worker. */
   Settings alone(Settings settings);
@@ -49,6 +52,11 @@ public interface Target {
 
   /** The files that printed code needs beside it, by relative path. */
   Map<String, String> runtime();
+
+  /** The same for the machine of a knowledge base, in place of the built-in one. */
+  default Map<String, String> runtime(KnowledgeBase knowledge) {
+    return runtime();
+  }
 
   default NativeChecks nativeChecks() {
     return service(NativeChecks.class, "has no native checks");

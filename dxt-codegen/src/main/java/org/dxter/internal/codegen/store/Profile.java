@@ -1,6 +1,5 @@
 package org.dxter.internal.codegen.store;
 
-import com.fasterxml.jackson.annotation.JsonProperty;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -36,7 +35,7 @@ public record Profile(
    * The candidate that ran fastest, to use in place of the search's winner.
    *
    * @param statements a digest of the seed as it then was
-   * @param on the threads or the grid
+   * @param workers the threads or the grid
    * @param block the main block size, or 0 if it is the runtime's
    */
   public record Choice(
@@ -44,17 +43,12 @@ public record Profile(
       String statements,
       boolean complex,
       Map<String, Long> sizes,
-      @JsonProperty("workers") Workers on,
+      Workers workers,
       int block,
       List<Solution.Line> derivation,
       SavedGraph graph) {
-    /** The threads or the grid, in words. */
-    public String workers() {
-      return on.toString();
-    }
-
     private List<Object> occasion() {
-      return List.of(seed, complex, sizes, on);
+      return List.of(seed, complex, sizes, workers);
     }
   }
 

@@ -10,7 +10,7 @@ import java.util.regex.Pattern;
 /**
  * A team of threads or a grid of processes.
  *
- * @param extents the number of threads, or the grid's rows and columns
+ * @param extents the number of threads, the grid's rows and columns, or nothing on a serial target
  */
 public record Workers(@JsonValue List<Long> extents) {
   /** The first profiles hold words, such as "a 2 x 3 grid". */
@@ -38,6 +38,9 @@ public record Workers(@JsonValue List<Long> extents) {
 
   @Override
   public String toString() {
+    if (extents.isEmpty()) {
+      return "one processor";
+    }
     if (extents.size() == 2) {
       return "a " + extents.get(0) + " x " + extents.get(1) + " grid";
     }
