@@ -46,7 +46,8 @@ public final class Algorithms {
 
   private final Typing typing;
   private final List<Rule> refinements;
-  private final Map<List<Statement>, List<Statement>> resolved = new IdentityHashMap<>();
+  private final IdentityHashMap<List<Statement>, List<Statement>> resolved =
+      new IdentityHashMap<>();
   private final Map<Instance, Graph> built = new ConcurrentHashMap<>();
   private final Map<Call, List<Unblocked>> unblocked = new ConcurrentHashMap<>();
 

@@ -156,7 +156,7 @@ public final class Evaluator {
   /** Printed code takes any size, so a size is within a block size only if loops make it so. */
   private static Object comparison(Expr.Apply e, Object x, Object y) {
     if (e.function().equals("==") && !(x instanceof Formula) && !(y instanceof Formula)) {
-      return x instanceof Size one && y instanceof Size other
+      return (x instanceof Size one && y instanceof Size other)
           ? Sizes.conform(one, other)
           : x.equals(y);
     } else if (e.function().equals("==")
