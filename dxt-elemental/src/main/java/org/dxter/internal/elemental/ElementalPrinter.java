@@ -40,7 +40,6 @@ final class ElementalPrinter implements Frames.Functions {
   private @Nullable Call current;
   private Listing temporaries = new Listing(1);
   private final Map<Graph, Alignments> alignments = new HashMap<>();
-  private final Generated generated;
   private final Conventions conventions;
   private final String function;
   private final Program program;
@@ -57,7 +56,6 @@ final class ElementalPrinter implements Frames.Functions {
             .with("measured_block", Word.lazy(() -> "" + generated.choice().orElseThrow().block()));
     this.printer = new Printer(program, generated.stems(), spellings, this);
     this.top = printer.top();
-    this.generated = generated;
     this.conventions = new Conventions(generated.seed());
     this.function = top.names().global(program.name() + suffix);
   }
