@@ -18,13 +18,15 @@ static double complex A[N * N], start[N * N], expected[N * N], C[N * N];
 static bool enormous;
 static int refusals;
 
+static bool grows(dxt_extent extent) { return extent.bound == DXT_WHOLE && extent.size > 1; }
+
 // Matrices whose thinnest panels outgrow the reserve would take minutes, so small ones stand in.
 int __real_dxt_run(dxt_type, double, dxt_topology, dxt_task *, const void *, const dxt_buffer *,
                    int);
 int __wrap_dxt_run(dxt_type type, double worth, dxt_topology topology, dxt_task *task,
                    const void *arguments, const dxt_buffer *buffers, int count) {
   for (int i = 0; enormous && i < count; i++) {
-    if (buffers[i].rows.bound == DXT_WHOLE || buffers[i].columns.bound == DXT_WHOLE) {
+    if (grows(buffers[i].rows) || grows(buffers[i].columns)) {
       refusals++;
       return DXT_NO_MEMORY;
     }

@@ -29,6 +29,9 @@ record Cli(int status, String out, String err) {
           System.getProperty("java.class.path"),
           Main.class.getName());
 
+  /** No library call computes these, so only the JVM's results can check them. */
+  static final List<String> WITHOUT_PEER = List.of("sylvester", "lyapunov", "ldl-l", "ldl-u", "qr");
+
   static final List<String> PROGRAMS =
       List.of(
           "spd-solve",
@@ -63,10 +66,10 @@ record Cli(int status, String out, String err) {
     return new Cli(process.waitFor(), out, err);
   }
 
-  /** The seeds of a library for which none are named. */
-  static List<SeedInfo> librarySeeds(String target) {
+  /** The seeds of a library for which none are named, and which its ctest compares with LAPACK. */
+  static List<SeedInfo> comparedSeeds(String target) {
     return Dxter.forTarget(target).seeds().stream()
-        .filter(seed -> !PROGRAMS.contains(seed.name()))
+        .filter(seed -> !PROGRAMS.contains(seed.name()) && !WITHOUT_PEER.contains(seed.name()))
         .toList();
   }
 

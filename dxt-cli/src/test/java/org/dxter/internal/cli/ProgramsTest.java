@@ -180,6 +180,13 @@ class ProgramsTest {
     assertRunNatively(all);
   }
 
+  /** A library's ctest leaves these out. */
+  @ParameterizedTest
+  @ValueSource(strings = {"blis", "elemental"})
+  void seedsWithoutPeerRunNatively(String target) {
+    assertRunNatively(Dxter.forTarget(target).generateAll(Cli.WITHOUT_PEER.toArray(String[]::new)));
+  }
+
   private static void assertRunNatively(List<Implementation> all) {
     assertThat(Tools.orSkip(() -> Implementation.verifyTogether(all, "")))
         .hasSameSizeAs(all)

@@ -98,7 +98,7 @@ class ThreadedLibraryTest {
   @Test
   void everyWinnerOfEverySeedIsRight() {
     String output = shell("ctest --test-dir build -V");
-    for (SeedInfo seed : Cli.librarySeeds("blis")) {
+    for (SeedInfo seed : Cli.comparedSeeds("blis")) {
       assertThat(output).contains("\t" + seed.name() + " shape 1\t2 to 7 threads\tpass\t");
     }
   }
