@@ -91,7 +91,13 @@ class ProfileTest {
   void deepProductsPayMostForTheirLargerOperand() {
     // The first price is at its default. Left-looking Cholesky's A is its large operand.
     assertThat(List.of("per_half", "per_deep_b", "per_deep_a"))
-        .map(price -> priced(Map.of(price, 1.0)).without("chol-var3").generate("chol-l").cost())
+        .map(
+            price ->
+                priced(Map.of(price, 1.0))
+                    .without("chol-var3")
+                    .without("recursive-chol")
+                    .generate("chol-l")
+                    .cost())
         .isSorted()
         .doesNotHaveDuplicates();
     assertThat(costWith(Map.of("per_deep_a", 3.0), "lu")).isEqualTo(costWith(Map.of(), "lu"));
