@@ -8,6 +8,7 @@ import com.google.common.collect.Maps;
 import com.google.common.collect.Range;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -176,13 +177,38 @@ final class LibraryCalls implements Dispatch.Calls {
       for (Sample.Machine machine : machines) {
         double team = machine.parameter(THREADS);
         if (team == 1 || worth(flops, machine) > threads.around(team).lowerEndpoint()) {
+          Sample.Machine priced = pricedOn(machine, sizes, first.flops(sizes));
           all.add(
-              samples.computeIfAbsent(
-                  List.of(machine, sizes), key -> machine.at(sizes, TOLERANCE)));
+              new Sample(
+                  sample(machine, sizes).values(), sample(priced, sizes).costs(), TOLERANCE));
         }
       }
     }
     return all;
+  }
+
+  private Sample sample(Sample.Machine machine, Map<String, Long> sizes) {
+    return samples.computeIfAbsent(List.of(machine, sizes), key -> machine.at(sizes, TOLERANCE));
+  }
+
+  /**
+   * The costs favour thin steps too much for one thread on real data of middling size. Such a call
+   * is measurably faster by the winner for four threads.
+   */
+  private Sample.Machine pricedOn(Sample.Machine machine, Map<String, Long> sizes, double flops) {
+    boolean misjudged =
+        machine.parameter(THREADS) == 1
+            && machine.parameter(COMPLEX) == 0
+            && sizes.values().stream().allMatch(size -> size <= MIDDLING)
+            && worth(flops, machine) > 1;
+    if (!misjudged) {
+      return machine;
+    }
+    return machines.stream()
+        .filter(other -> other.parameter(COMPLEX) == 0 && other.parameter(THREADS) <= 4)
+        .filter(other -> other.parameter(UNPACKED) == machine.parameter(UNPACKED))
+        .max(Comparator.comparingDouble(other -> other.parameter(THREADS)))
+        .orElseThrow();
   }
 
   /** The threads that so many flops on real data are worth on a machine's type. */

@@ -94,11 +94,11 @@ class DispatchTest {
     return run(type, n, threads, Map.of());
   }
 
-  /** A call of order 240 is worth two threads on real data, and one of order 72 a single one. */
+  /** A real call of order 240 takes at most two threads, and is priced on four if it has one. */
   @ParameterizedTest
   @CsvSource({
     "d, 72, 4, 1",
-    "d, 240, 1, 1",
+    "d, 240, 1, 4",
     "s, 240, 4, 2",
     "z, 240, 1, 1",
     "z, 240, 2, 2",
