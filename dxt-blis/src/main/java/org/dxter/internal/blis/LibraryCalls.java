@@ -173,11 +173,12 @@ final class LibraryCalls implements Dispatch.Calls {
               Machines.sizes(
                   first.seed().sizes(),
                   name -> axes.contains(name) ? cell.get(axes.indexOf(name)) : MIDDLING));
-      double flops = first.flops(Maps.transformValues(sizes, size -> 2 * size));
+      double flops = first.flops(sizes);
+      double flopsAtTwice = first.flops(Maps.transformValues(sizes, size -> 2 * size));
       for (Sample.Machine machine : machines) {
         double team = machine.parameter(THREADS);
-        if (team == 1 || worth(flops, machine) > threads.around(team).lowerEndpoint()) {
-          Sample.Machine priced = pricedOn(machine, sizes, first.flops(sizes));
+        if (team == 1 || worth(flopsAtTwice, machine) > threads.around(team).lowerEndpoint()) {
+          Sample.Machine priced = pricedOn(machine, sizes, flops);
           all.add(
               new Sample(
                   sample(machine, sizes).values(), sample(priced, sizes).costs(), TOLERANCE));
