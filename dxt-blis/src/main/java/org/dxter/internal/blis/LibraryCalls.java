@@ -16,6 +16,7 @@ import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.dxter.internal.codegen.dispatch.Decision;
 import org.dxter.internal.codegen.dispatch.Dispatch;
 import org.dxter.internal.codegen.dispatch.Quantity;
 import org.dxter.internal.codegen.dispatch.Quantity.Variable;
@@ -58,8 +59,6 @@ final class LibraryCalls implements Dispatch.Calls {
   /** Further sizes of a seed are taken to be middling, which keeps the samples few. */
   private static final int MOST_SIZES = 3;
 
-  private static final double TOLERANCE = 0.001;
-
   private final double perThread;
   private final Quantity threads;
   private final List<Sample.Machine> machines = new ArrayList<>();
@@ -72,7 +71,7 @@ final class LibraryCalls implements Dispatch.Calls {
         Stream.concat(Stream.of(1.0, 2.0, 4.0, 16.0, 64.0).filter(n -> n < all), Stream.of(all))
             .toList();
     threads =
-        Quantity.of(
+        new Quantity(
             THREADS,
             IntStream.range(1, teams.size())
                 .mapToObj(i -> Math.floor(Math.sqrt(teams.get(i - 1) * teams.get(i))))
@@ -152,18 +151,22 @@ final class LibraryCalls implements Dispatch.Calls {
         .toList();
   }
 
+  /** A tiny call has no time to evaluate costs, so they are compared in advance, for each class. */
   @Override
-  public List<Quantity> quantities(Generated routine) {
+  public Decision decision(Routine routine) {
+    return Decision.tree(routine, quantities(routine.first()), samples(routine));
+  }
+
+  private List<Quantity> quantities(Generated routine) {
     return Stream.concat(
-            axes(routine).stream().map(name -> Quantity.of(Variable.size(name), EDGES)),
+            axes(routine).stream().map(name -> new Quantity(Variable.size(name), EDGES)),
             Stream.of(
-                threads, Quantity.of(COMPLEX, List.of(0.0)), Quantity.of(UNPACKED, List.of(0.0))))
+                threads, new Quantity(COMPLEX, List.of(0.0)), new Quantity(UNPACKED, List.of(0.0))))
         .toList();
   }
 
   /** Each combination of classes, on each team that a call of twice those sizes could take. */
-  @Override
-  public List<Sample> samples(Routine routine) {
+  private List<Sample> samples(Routine routine) {
     Generated first = routine.first();
     List<String> axes = axes(first);
     List<Sample> all = new ArrayList<>();
@@ -179,9 +182,7 @@ final class LibraryCalls implements Dispatch.Calls {
         double team = machine.parameter(THREADS);
         if (team == 1 || worth(flopsAtTwice, machine) > threads.around(team).lowerEndpoint()) {
           Sample.Machine priced = pricedOn(machine, sizes, flops);
-          all.add(
-              new Sample(
-                  sample(machine, sizes).values(), sample(priced, sizes).costs(), TOLERANCE));
+          all.add(new Sample(sample(machine, sizes).values(), sample(priced, sizes).costs()));
         }
       }
     }
@@ -189,7 +190,7 @@ final class LibraryCalls implements Dispatch.Calls {
   }
 
   private Sample sample(Sample.Machine machine, Map<String, Long> sizes) {
-    return samples.computeIfAbsent(List.of(machine, sizes), key -> machine.at(sizes, TOLERANCE));
+    return samples.computeIfAbsent(List.of(machine, sizes), key -> machine.at(sizes));
   }
 
   /**
@@ -223,7 +224,7 @@ final class LibraryCalls implements Dispatch.Calls {
   public Map<Variable, Range<Double>> servedBy(Generated kept) {
     Map<Variable, Range<Double>> calls = new HashMap<>();
     for (String name : axes(kept)) {
-      Quantity size = Quantity.of(Variable.size(name), EDGES);
+      Quantity size = new Quantity(Variable.size(name), EDGES);
       calls.put(Variable.size(name), size.around(requireNonNull(kept.sizes().get(name))));
     }
     double limit = (double) kept.choice().orElseThrow().workers().count();

@@ -185,7 +185,7 @@ class ProfileTest {
         .regenerate(folder.resolve("el"), "chol-l");
     assertThat(folder.resolve("el/include/dxter/chol_l.hpp"))
         .content()
-        .contains("nb = Int(96)", "n >= 56569 && n <= 113137", "r >= 40 && r <= 40");
+        .contains("nb = Int(96)", "n >= 56569 && n <= 113137", "model.r == 40");
   }
 
   @Test

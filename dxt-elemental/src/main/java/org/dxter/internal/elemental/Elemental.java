@@ -42,8 +42,7 @@ public final class Elemental
     implements Target, Target.NativeChecks, Target.Libraries, Target.Timing {
   static final String BLOCK = "nb";
 
-  private static final Toolchain.Tool MPICXX =
-      new Toolchain.Tool("MPICXX", "mpicxx", "libopenmpi-dev");
+  static final Toolchain.Tool MPICXX = new Toolchain.Tool("MPICXX", "mpicxx", "libopenmpi-dev");
   private static final Toolchain.Tool MPIRUN =
       new Toolchain.Tool("MPIRUN", "mpirun", "openmpi-bin");
 
@@ -294,7 +293,7 @@ public final class Elemental
         MPICXX, driver + " -std=c++17 -o driver " + installation.orElse("") + " -lopenblas -ldl");
   }
 
-  private static Toolchain.Run launch(
+  static Toolchain.Run launch(
       Toolchain toolchain, long ranks, List<String> arguments, Map<String, String> variables) {
     List<String> command = new ArrayList<>(List.of("-n", "" + ranks, "./driver"));
     command.addAll(arguments);

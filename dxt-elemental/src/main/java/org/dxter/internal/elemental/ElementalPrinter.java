@@ -12,7 +12,6 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.dxter.internal.codegen.dispatch.Dispatch;
-import org.dxter.internal.codegen.dispatch.Quantity;
 import org.dxter.internal.codegen.generate.Generated;
 import org.dxter.internal.codegen.print.Frames;
 import org.dxter.internal.codegen.print.Listing;
@@ -109,13 +108,11 @@ final class ElementalPrinter implements Frames.Functions {
     String arguments = signature().stream().map(Printer::nameOf).collect(joining(", ", "(", ");"));
     if (winners.size() > 1) {
       String grid = printer.operands().matrices().get(0) + ".Grid()";
-      if (!dispatch.variables().stream().allMatch(Quantity.Variable::isSize)) {
-        out.line("const Model model = shapes::ModelFor<T>(" + grid + ");");
-      }
+      out.line("const Model model = shapes::ModelFor<T>(" + grid + ");");
       dispatch.call(
           "int winner",
           "shapes::" + function + "_winner",
-          each -> each.isSize() ? size(new Size.Symbol(each.name())) : "model." + each.name(),
+          each -> size(new Size.Symbol(each.name())),
           out);
       out.line("shapes::Agree(winner, " + grid + ");");
     }

@@ -3,7 +3,9 @@ package org.dxter.internal.elemental;
 import com.google.common.base.Ascii;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.dxter.internal.codegen.dispatch.CostPrinter;
 import org.dxter.internal.codegen.dispatch.Dispatch;
+import org.dxter.internal.codegen.dispatch.ModelPrinter;
 import org.dxter.internal.codegen.generate.Generated;
 import org.dxter.internal.codegen.generate.Routine;
 import org.dxter.internal.codegen.print.Listing;
@@ -36,8 +38,14 @@ final class Headers {
         .toList();
   }
 
-  /** A library's header: each winner, and the function that picks one. */
-  static String routine(Routine routine, Dispatch dispatch) {
+  /** The function that gives a winner's cost. */
+  static String cost(ElementalPrinter winner) {
+    return winner.function() + "_cost";
+  }
+
+  /** A library's header: each winner with its cost, and the function that picks one. */
+  static String routine(Routine routine, ModelPrinter model) {
+    Dispatch dispatch = Dispatch.of(routine, new LibraryCalls());
     Listing code = new Listing(0);
     code.line("namespace shapes {");
     List<ElementalPrinter> winners = winners(routine);
@@ -46,6 +54,7 @@ final class Headers {
       code.line("");
       code.append(winner.derivation(block(winner)));
       code.append(winners.get(i).definition());
+      code.paragraph(CostPrinter.definition(winner, model, cost(winners.get(i))));
     }
     ElementalPrinter chooser = new ElementalPrinter(routine.first(), "");
     String function = chooser.function();

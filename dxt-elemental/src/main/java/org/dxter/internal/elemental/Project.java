@@ -3,28 +3,20 @@ package org.dxter.internal.elemental;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
-import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
-import org.dxter.internal.codegen.dispatch.Dispatch;
+import org.dxter.internal.codegen.dispatch.CostPrinter;
+import org.dxter.internal.codegen.dispatch.ModelPrinter;
 import org.dxter.internal.codegen.driver.RoutineUnderTest;
 import org.dxter.internal.codegen.files.Bundle;
 import org.dxter.internal.codegen.generate.Generated;
-import org.dxter.internal.codegen.generate.Machines;
 import org.dxter.internal.codegen.generate.Routine;
 import org.dxter.internal.codegen.print.Listing;
-import org.dxter.internal.codegen.print.Names;
 import org.dxter.internal.codegen.print.Operands;
 import org.dxter.internal.core.graph.Node;
 import org.dxter.internal.core.graph.Size;
-import org.dxter.internal.core.rules.KnowledgeBase;
 import org.dxter.internal.core.rules.Program;
-import org.dxter.internal.core.search.Parallel;
-import org.dxter.internal.core.search.Search;
-import org.dxter.internal.core.syntax.Declaration;
-import org.dxter.internal.core.syntax.Expr;
 import org.dxter.internal.dla.matrix.Matrices;
 
 /** The files of a library's CMake project. */
@@ -37,21 +29,17 @@ final class Project {
   /** The example's n. */
   private static final int ORDER = 300;
 
-  private final WordCounts words;
+  private final ModelPrinter model;
 
-  private Project(KnowledgeBase knowledge) {
-    words = new WordCounts(knowledge);
+  private Project(ModelPrinter model) {
+    this.model = model;
   }
 
   static Map<String, String> of(List<Routine> routines, Map<String, String> runtime) {
-    KnowledgeBase knowledge = routines.get(0).first().knowledge();
-    Project project = new Project(knowledge);
-    LibraryCalls calls = new LibraryCalls(knowledge);
-    Iterator<Dispatch> dispatches =
-        Parallel.map(routines, routine -> Dispatch.of(routine, calls), Search.Progress.SILENT)
-            .iterator();
+    Project project = new Project(LibraryCalls.model(routines.get(0).first().knowledge()));
     project.fill("CMakeLists.txt", "");
-    routines.forEach(routine -> project.add(routine, dispatches.next()));
+    routines.forEach(project::add);
+    project.put("include/", ModelPrinter.header());
     project.put("runtime/", runtime);
     project.put("test/", RoutineUnderTest.files(project.subjects));
     project.put(
@@ -59,7 +47,7 @@ final class Project {
     project.fill("README.md", "");
     project.fill("cmake/dxterConfig.cmake", "");
     project.fill("include/dxter.hpp", project.includes.toString());
-    project.fill("include/dxter_model.hpp", parameters(knowledge));
+    project.fill("include/dxter_model.hpp", project.model.members());
     project.fill("test/generated.hpp", project.predictions.toString());
     project.fill("example.cpp", example(routines));
     return project.files;
@@ -79,51 +67,30 @@ final class Project {
     files.put(name, Bundle.fill(text, lines));
   }
 
-  private void add(Routine routine, Dispatch dispatch) {
+  private void add(Routine routine) {
     Program seed = routine.first().seed();
     String function = new ElementalPrinter(routine.first(), "").function();
-    files.put(file(routine.first()), Headers.routine(routine, dispatch));
+    files.put(file(routine.first()), Headers.routine(routine, model));
     includes.line("#include \"dxter/" + function + ".hpp\"");
     if (!RoutineUnderTest.hasReference(seed)) {
       return;
     }
     subjects.add(new RoutineUnderTest(seed.name(), "dxter::" + function, routine.first()));
 
+    String sizes = ", size".repeat(CostPrinter.sizes(routine.first()).size());
     List<ElementalPrinter> winners = Headers.winners(routine);
     for (int i = 0; i < winners.size(); i++) {
       String name = seed.name() + " shape " + (i + 1);
       String winner = "dxter::shapes::" + winners.get(i).function();
       subjects.add(new RoutineUnderTest(name, winner, routine.first()));
-      words.print(name, routine.winners().get(i), predictions);
+      predictions.line(
+          "costs[\"%s\"] = dxter::shapes::%s(model%s);"
+              .formatted(name, Headers.cost(winners.get(i)), sizes));
     }
   }
 
   private static int extent(Size size) {
     return (int) size.at(atom -> atom.constant().orElse(ORDER));
-  }
-
-  /** The fields of the model. */
-  private static String parameters(KnowledgeBase knowledge) {
-    Names names = new Names("Model");
-    Listing out = new Listing(1);
-    Stream.concat(
-            knowledge.vocabulary().declarations().stream()
-                .filter(
-                    each ->
-                        each instanceof Declaration.Definition definition
-                            && definition.parameters().isEmpty()
-                            && definition.body() instanceof Expr.Num)
-                .map(Declaration::name),
-            Stream.of(Elemental.BLOCK))
-        .distinct()
-        .forEach(
-            name ->
-                out.line(
-                    "double %s = %s;"
-                        .formatted(
-                            name.equals("complex") ? name : names.global(name),
-                            new Expr.Num(Machines.value(knowledge, name)))));
-    return out.toString();
   }
 
   /** Operands for one routine, and the call. */

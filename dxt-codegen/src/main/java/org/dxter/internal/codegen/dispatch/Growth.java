@@ -15,18 +15,20 @@ import org.dxter.internal.core.graph.Graph;
 
 /** Grows a decision tree from the root, always by the test that saves the most. */
 record Growth(List<Quantity> quantities) {
+  /** The regret that is not worth a further test. */
+  private static final double TOLERANCE = Math.log1p(0.001);
+
   /**
    * A sample's class for each quantity, and its regret for each winner: the logarithm of that one's
    * cost over the least.
    */
-  record Row(ImmutableIntArray classes, ImmutableDoubleArray regrets, double tolerance) {
+  record Row(ImmutableIntArray classes, ImmutableDoubleArray regrets) {
     static Row of(Sample sample, List<Quantity> quantities, List<Graph> winners) {
       double[] costs = winners.stream().mapToDouble(sample.costs()::total).toArray();
       double least = Math.log1p(Doubles.min(costs));
       return new Row(
           ImmutableIntArray.copyOf(quantities.stream().mapToInt(q -> q.classOf(sample.values()))),
-          ImmutableDoubleArray.copyOf(Arrays.stream(costs).map(cost -> Math.log1p(cost) - least)),
-          Math.log1p(sample.tolerance()));
+          ImmutableDoubleArray.copyOf(Arrays.stream(costs).map(cost -> Math.log1p(cost) - least)));
     }
   }
 
@@ -38,7 +40,7 @@ record Growth(List<Quantity> quantities) {
     rows.forEach(row -> add(row, totals));
     int best = Doubles.indexOf(totals, Doubles.min(totals));
     Optional<Split> split =
-        rows.stream().allMatch(row -> row.regrets().get(best) <= row.tolerance())
+        rows.stream().allMatch(row -> row.regrets().get(best) <= TOLERANCE)
             ? Optional.empty()
             : IntStream.range(0, quantities.size())
                 .boxed()

@@ -5,15 +5,13 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.Range;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 
 /**
- * What a routine may ask of a call: a variable, or its ratio to another. A variable is a size of
- * the seed or a parameter of the machine.
+ * What a routine may ask of a call: a size of the seed, or a parameter of the machine.
  *
  * @param edges the values that it may be compared with, in rising order. Each ends a class
  */
-public record Quantity(Variable variable, Optional<Variable> unit, List<Double> edges) {
+public record Quantity(Variable variable, List<Double> edges) {
   /** A user's size may have a parameter's name. */
   public record Variable(String name, boolean isSize) {
     public static Variable size(String name) {
@@ -30,20 +28,11 @@ public record Quantity(Variable variable, Optional<Variable> unit, List<Double> 
     }
   }
 
-  public static Quantity of(Variable variable, List<Double> edges) {
-    return new Quantity(variable, Optional.empty(), edges);
-  }
-
-  public static Quantity ratio(Variable variable, Variable unit, List<Double> edges) {
-    return new Quantity(variable, Optional.of(unit), edges);
-  }
-
   /** The position of a call's class. */
   int classOf(Map<Variable, Double> call) {
-    double scale = unit.map(call::get).orElse(1.0);
     double value = requireNonNull(call.get(variable));
     int position = 0;
-    while (position < edges.size() && value > edges.get(position) * scale) {
+    while (position < edges.size() && value > edges.get(position)) {
       position++;
     }
     return position;

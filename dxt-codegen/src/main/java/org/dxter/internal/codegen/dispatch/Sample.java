@@ -10,12 +10,8 @@ import org.dxter.internal.core.rules.KnowledgeBase;
 import org.dxter.internal.core.rules.Typing;
 import org.dxter.internal.core.search.Costs;
 
-/**
- * A call that stands for those like it: the values of its variables, and the costs there.
- *
- * @param tolerance the fraction by which its winner may cost more than the cheapest
- */
-public record Sample(Map<Variable, Double> values, Costs costs, double tolerance) {
+/** A call that stands for those like it: the values of its variables, and the costs there. */
+public record Sample(Map<Variable, Double> values, Costs costs) {
   /** A machine that calls may run on. It remembers its formulas, so samples should share it. */
   public record Machine(Map<String, Double> parameters, Typing typing) {
     public static Machine of(KnowledgeBase knowledge, Map<String, Double> parameters) {
@@ -26,14 +22,12 @@ public record Sample(Map<Variable, Double> values, Costs costs, double tolerance
       return requireNonNull(parameters.get(variable.name()));
     }
 
-    public Sample at(Map<String, Long> sizes, double tolerance) {
+    public Sample at(Map<String, Long> sizes) {
       Map<Variable, Double> values = new HashMap<>();
       sizes.forEach((name, size) -> values.put(Variable.size(name), (double) size));
       parameters.forEach((name, value) -> values.put(Variable.parameter(name), value));
       return new Sample(
-          values,
-          Costs.outermost(typing, Maps.transformValues(sizes, Long::doubleValue)),
-          tolerance);
+          values, Costs.outermost(typing, Maps.transformValues(sizes, Long::doubleValue)));
     }
   }
 }

@@ -57,7 +57,7 @@ public final class Costs {
   /**
    * The first arm of a branch is the one that is expected. The other only has to be the best too.
    */
-  private static final double UNEXPECTED = 1e-4;
+  public static final double UNEXPECTED = 1e-4;
 
   private record Nest(Optional<Declaration.Mode> mode, Optional<Size.Range> range, Entry entry) {}
 

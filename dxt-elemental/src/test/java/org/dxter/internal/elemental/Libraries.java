@@ -1,0 +1,51 @@
+package org.dxter.internal.elemental;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.abort;
+
+import java.util.List;
+import java.util.Map;
+import org.dxter.internal.codegen.files.Toolchain;
+import org.dxter.internal.codegen.generate.Generated;
+import org.dxter.internal.codegen.generate.Machines;
+import org.dxter.internal.codegen.generate.Routine;
+import org.dxter.internal.codegen.generate.Settings;
+import org.dxter.internal.codegen.store.SavedGraph;
+import org.dxter.internal.codegen.store.SearchCache;
+import org.dxter.internal.core.graph.Graph;
+import org.dxter.internal.core.rules.Typing;
+import org.dxter.internal.core.search.Costs;
+import org.dxter.internal.core.search.Search;
+
+/** Builds libraries for tests, and prices their winners in the JVM. */
+final class Libraries {
+  private Libraries() {}
+
+  static List<Routine> routines(Settings settings, List<String> seeds) {
+    return Routine.all(
+        new Elemental(), settings, seeds, SearchCache.empty(""), Search.Progress.SILENT);
+  }
+
+  /** Compiles a program against the library in a toolchain's folder, or skips the test. */
+  static void compile(Toolchain toolchain, String program) {
+    try {
+      toolchain.requireLibrary(Elemental.MPICXX, "mpi.h", "openblas", "libopenblas-openmp-dev");
+    } catch (Toolchain.Missing missing) {
+      assertThat("true".equals(System.getenv("CI")))
+          .as("CI must not skip: " + missing.getMessage())
+          .isFalse();
+      abort(missing.getMessage());
+    }
+    toolchain.compile(
+        Elemental.MPICXX,
+        program + " -std=c++17 -Werror -Iinclude -Iruntime -o driver -lopenblas -ldl");
+  }
+
+  /** A winner's cost with other values for some parameters and block sizes. */
+  static double cost(Generated winner, Map<String, Double> machine, Map<String, Double> sizes) {
+    Typing typing = Machines.with(winner.knowledge(), machine).typing();
+    Graph graph =
+        SavedGraph.of(winner.best().graph(), winner.knowledge().vocabulary()).restore(typing);
+    return Costs.outermost(typing, sizes).total(graph);
+  }
+}
