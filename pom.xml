@@ -27,6 +27,7 @@
     <!-- A saved space names the digest of the jars, so the same sources must give the same bytes. -->
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
     <root>${maven.multiModuleProjectDirectory}</root>
+    <tests.concurrent>true</tests.concurrent>
     <antlr.version>4.13.2</antlr.version>
     <jackson.version>2.23.0</jackson.version>
     <jgrapht.version>1.5.3</jgrapht.version>
@@ -88,7 +89,15 @@
             <argLine>-XX:+UseParallelGC -XX:InlineSmallCode=600 -XX:FreqInlineSize=70</argLine>
             <systemPropertyVariables>
               <dxter.checkout>${root}</dxter.checkout>
+              <!-- Classes run side by side, and so do the tests of one that asks for it. -->
+              <junit.jupiter.execution.parallel.enabled>${tests.concurrent}</junit.jupiter.execution.parallel.enabled>
+              <junit.jupiter.execution.parallel.mode.classes.default>concurrent</junit.jupiter.execution.parallel.mode.classes.default>
+              <junit.jupiter.testclass.order.default>org.junit.jupiter.api.ClassOrderer$OrderAnnotation</junit.jupiter.testclass.order.default>
             </systemPropertyVariables>
+            <environmentVariables>
+              <CFLAGS>-Werror</CFLAGS>
+              <CXXFLAGS>-Werror</CXXFLAGS>
+            </environmentVariables>
           </configuration>
         </plugin>
         <plugin>

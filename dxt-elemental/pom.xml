@@ -10,11 +10,23 @@
   <artifactId>dxt-elemental</artifactId>
   <description>The distributed target: Elemental-style C++ on MPI.</description>
 
+  <properties>
+    <!-- Its tests start several ranks each, and those of dxt-blis run at the same time. -->
+    <tests.concurrent>false</tests.concurrent>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.dxter</groupId>
       <artifactId>dxt-api</artifactId>
       <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.dxter</groupId>
+      <artifactId>dxt-api</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
     </dependency>
   </dependencies>
 

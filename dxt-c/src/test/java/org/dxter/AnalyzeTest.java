@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
 import java.util.List;
+import org.dxter.testing.Fixtures;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -64,13 +65,13 @@ class AnalyzeTest {
     String text = ANALYZED.annotated().text();
     assertThat(text).contains("// may be read: x[*] y[*]", "// R[PHI1] W EXACT {");
     assertThat(text.replaceAll("//.*|\\s", ""))
-        .isEqualTo(Scratch.read(SOURCE).replaceAll("//.*|\\s", ""));
+        .isEqualTo(Fixtures.read(SOURCE).replaceAll("//.*|\\s", ""));
   }
 
   @Test
   void whatIsNotKnownIsSaid(@TempDir Path folder) {
     Path vague =
-        Scratch.write(
+        Fixtures.write(
             folder,
             "vague.c",
             "void g(void);\nvoid f(int *a, int *b) { if (a[0]) b[a[1]] = 0; g(); }\n");

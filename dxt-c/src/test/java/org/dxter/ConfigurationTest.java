@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.dxter.internal.codegen.files.Toolchain;
+import org.dxter.testing.Fixtures;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -93,8 +94,8 @@ class ConfigurationTest {
   @ParameterizedTest
   @CsvSource({"lift, lifted to", "parallelize, f: parallel", "offload, offloaded"})
   void whatTheChangeRestsOnCannotDiffer(String command, String verdict) {
-    Scratch.write(folder, "config.h", HEADER);
-    Path input = Scratch.write(folder, "in.c", PROGRAM);
+    Fixtures.write(folder, "config.h", HEADER);
+    Path input = Fixtures.write(folder, "in.c", PROGRAM);
     Path output = folder.resolve("out.c");
     assertThat(rewrite(command, input).text()).contains(verdict);
     assertThat(compiles(output, "-O2", "-DUNUSED", "-DN=100000", "-UVERSION", "-DVERSION=\"2\""))
@@ -107,7 +108,7 @@ class ConfigurationTest {
     }
     // Lifted code keeps the name of a size.
     assertThat(compiles(output, "-DN=7")).isEqualTo(command.equals("lift"));
-    Scratch.write(folder, "config.h", HEADER.replace("(1 + 1)", "(1 - 1)"));
+    Fixtures.write(folder, "config.h", HEADER.replace("(1 + 1)", "(1 - 1)"));
     assertThat(compiles(output)).isFalse();
   }
 
@@ -123,10 +124,10 @@ class ConfigurationTest {
         void %s(double *p) { p[0] = p[-STEP] + 1; }
         #undef STEP
         """;
-    Path callee = Scratch.write(folder, "callee.c", function.formatted("set"));
-    Path other = Scratch.write(folder, "other.c", function.formatted("idle"));
+    Path callee = Fixtures.write(folder, "callee.c", function.formatted("set"));
+    Path other = Fixtures.write(folder, "other.c", function.formatted("idle"));
     Path caller =
-        Scratch.write(
+        Fixtures.write(
             folder,
             "caller.c",
             "void set(double *);\n"
@@ -139,14 +140,14 @@ class ConfigurationTest {
     assertThat(compiles(checked)).isTrue();
     assertThat(compiles(checked, "-DBACK")).isFalse();
     assertThat(compiles(checked, "-DBACK", "-fno-openmp")).isTrue();
-    assertThat(all.get(2).source().text()).isEqualTo(Scratch.read(other));
+    assertThat(all.get(2).source().text()).isEqualTo(Fixtures.read(other));
   }
 
   @Test
   void unusualMacrosPassTheirOwnChecks() {
-    Path forced = Scratch.write(folder, "forced.h", "#define EARLY 3\n");
+    Path forced = Fixtures.write(folder, "forced.h", "#define EARLY 3\n");
     Path input =
-        Scratch.write(
+        Fixtures.write(
             folder,
             "in.c",
             """
@@ -174,7 +175,7 @@ class ConfigurationTest {
         new Loops(folder)
             .parallelize(Parallelizer.create(), input, "-include", "" + forced, "-DACCENT=(\"e\")");
     assertThat(run.text()).contains("f: parallel");
-    assertThat(Scratch.read(folder.resolve("out.c")))
+    assertThat(Fixtures.read(folder.resolve("out.c")))
         .contains("DXT_SAME((EARLY), (3))", "DXT_SAME((GLUE(1, 2))");
   }
 }

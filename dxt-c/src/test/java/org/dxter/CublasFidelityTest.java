@@ -3,6 +3,7 @@ package org.dxter;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
+import org.dxter.testing.Fixtures;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -27,7 +28,7 @@ class CublasFidelityTest {
             "in both: lifted to dxt_kernel_",
             "in clear_on_device: lifted to cudaMemset",
             "in roots: lifted to dxt_kernel_");
-    Scratch.write(
+    Fixtures.write(
         built,
         "apart.c",
         """

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.nio.file.Path;
 import java.util.List;
+import org.dxter.testing.Fixtures;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -18,7 +19,7 @@ class IdiomsTest {
   @Test
   void eachLineIsWhatItsCommentSays() {
     List<Occurrence> found = Idioms.standard().find(List.of(SAMPLES));
-    List<String> lines = Scratch.read(SAMPLES).lines().toList();
+    List<String> lines = Fixtures.read(SAMPLES).lines().toList();
     for (int number = 1; number <= lines.size(); number++) {
       int line = number;
       String[] parts = lines.get(number - 1).split("// => ");
@@ -33,19 +34,19 @@ class IdiomsTest {
   void annotationOnlyAddsCommentsAndOnlyOnce() {
     Path once = folder.resolve("once.c");
     Idioms.standard().annotate(SAMPLES).write(once);
-    String text = Scratch.read(once);
+    String text = Fixtures.read(once);
     assertThat(text)
         .contains(
             "a[i] = b[at[i]]; /* dxter: stream, gather */", "/* dxter: stream, gather */ if (b[at");
     assertThat(text.replaceAll("/\\* dxter: [^*]*\\*/ (?=if)| /\\* dxter: [^*]*\\*/(?! if)", ""))
-        .isEqualTo(Scratch.read(SAMPLES));
+        .isEqualTo(Fixtures.read(SAMPLES));
     assertThat(Idioms.standard().annotate(once).text()).isEqualTo(text);
   }
 
   @Test
   void idiomsOfYourOwnAreText() {
     Path source =
-        Scratch.write(
+        Fixtures.write(
             folder,
             "in.c",
             """
@@ -59,7 +60,7 @@ class IdiomsTest {
             }
             """);
     Path patterns =
-        Scratch.write(
+        Fixtures.write(
             folder,
             "mine.dxt",
             "\ufeffidiom axpy: Y[i] := Y[i] + a * X[i]\r\n"
@@ -82,7 +83,7 @@ class IdiomsTest {
         "parameter x = 1              | is no idiom"
       })
   void badPatternsAreRefused(String text, String message) {
-    Path patterns = Scratch.write(folder, "mine.dxt", "\n" + text);
+    Path patterns = Fixtures.write(folder, "mine.dxt", "\n" + text);
     assertThatThrownBy(() -> Idioms.standard().knowledge(patterns).find(List.of(SAMPLES)))
         .isInstanceOf(DxterException.class)
         .hasMessageContainingAll("mine.dxt:2: ", message);
@@ -91,7 +92,7 @@ class IdiomsTest {
   @Test
   void coverageRanksByShareOfExecution() {
     Path source =
-        Scratch.write(
+        Fixtures.write(
             folder,
             "hot.c",
             """

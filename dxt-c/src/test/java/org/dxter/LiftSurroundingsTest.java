@@ -3,6 +3,7 @@ package org.dxter;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
+import org.dxter.testing.Fixtures;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -24,7 +25,7 @@ class LiftSurroundingsTest {
   /** Returns the report, having compared what the two programs print. */
   private String requireSame(String text, String others) {
     Lifts lifts = new Lifts(folder);
-    Report run = lifts.lift(Scratch.write(folder, "in.c", text), Lifts.CBLAS);
+    Report run = lifts.lift(Fixtures.write(folder, "in.c", text), Lifts.CBLAS);
     String line =
         "$CC -frounding-math %s " + others + " " + Lifts.BLAS + " -lm; timeout 60 ./a.out";
     String expected = lifts.shell(line.formatted("in.c"));
@@ -52,7 +53,7 @@ class LiftSurroundingsTest {
 
   @Test
   void aRoutineThatAnotherFileMakesOfTheLoopsEnds() {
-    Scratch.write(
+    Fixtures.write(
         folder,
         "blas.c",
         """
@@ -147,7 +148,7 @@ class LiftSurroundingsTest {
 
   @Test
   void errnoIsTheProgramsOwn() {
-    Scratch.write(
+    Fixtures.write(
         folder,
         "blas.c",
         """

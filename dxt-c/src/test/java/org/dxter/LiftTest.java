@@ -11,6 +11,7 @@ import java.util.Random;
 import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.dxter.testing.Fixtures;
 import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -54,8 +55,8 @@ class LiftTest {
         lifts.withCases(
             Maps.filterKeys(Lifts.cases(FORMS), Set.of("axpy", "gemv", "syrk")::contains).values());
     lifts.lift(source, lifts.small(Lifts.CBLAS), "-DSIDE=1");
-    String lifted = Scratch.read(folder.resolve("lifted.c"));
-    Scratch.write(
+    String lifted = Fixtures.read(folder.resolve("lifted.c"));
+    Fixtures.write(
         folder,
         "lifted.c",
         lifted
@@ -95,8 +96,8 @@ class LiftTest {
     requireAgreement(source, run, lifts.compare(source, "", kernels));
     // For even n, each kernel now claims to have failed, after it has written its results.
     String failing =
-        Scratch.read(folder.resolve("lifted.c")).replace("!lifted_", "n % 2 & !lifted_");
-    Scratch.write(folder, "lifted.c", failing);
+        Fixtures.read(folder.resolve("lifted.c")).replace("!lifted_", "n % 2 & !lifted_");
+    Fixtures.write(folder, "lifted.c", failing);
     lifts.build(source, "extremes", "", kernels);
     requireAgreement(source, run, lifts.verdicts("./extremes 1 120 snsnpa"));
   }
@@ -154,7 +155,7 @@ class LiftTest {
   void dataClausesMoveEachArrayOnce() {
     Lifts lifts = new Lifts(folder);
     lifts.lift(Lifts.SOURCES.resolve("jacobi.c"), Lifts.CUBLAS);
-    Scratch.write(
+    Fixtures.write(
         folder,
         "count.c",
         "#include <stdio.h>\n"

@@ -9,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
+import org.dxter.testing.Fixtures;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -33,7 +34,7 @@ class LifterTest {
   @TempDir Path folder;
 
   private Path product(byte[] bytes) throws IOException {
-    Scratch.write(folder, "size.h", "#ifndef N\n#define N 500\n#endif\n");
+    Fixtures.write(folder, "size.h", "#ifndef N\n#define N 500\n#endif\n");
     return Files.write(folder.resolve("it's a \"product\".c"), bytes);
   }
 
@@ -42,7 +43,7 @@ class LifterTest {
   }
 
   private Lifted lift(Lifter lifter, String text) {
-    return lifter.lift(Scratch.write(folder, "in.c", text));
+    return lifter.lift(Fixtures.write(folder, "in.c", text));
   }
 
   private static String report(Lifter lifter, Path input) {
@@ -92,7 +93,7 @@ class LifterTest {
     for (Path same : List.of(input, Files.createSymbolicLink(folder.resolve("link.c"), input))) {
       requireRefusal(() -> lifted.write(same), "is the input");
     }
-    assertThat(Scratch.read(input)).isEqualTo(PRODUCT);
+    assertThat(Fixtures.read(input)).isEqualTo(PRODUCT);
     lifted.overwriteOriginal();
     requireRefusal(() -> Lifts.CBLAS.lift(input), "has been lifted already");
   }
@@ -100,14 +101,14 @@ class LifterTest {
   @Test
   void flagsReachThePreprocessor() throws IOException {
     Path input =
-        Scratch.write(
+        Fixtures.write(
             folder,
             "in.c",
             "#include <n.h>\nvoid f(float *x) { for (int i = 0; i < N; i++) x[i] *= 3; }\n");
     Path headers = Files.createDirectory(folder.resolve("my headers"));
-    Scratch.write(headers, "n.h", "#define N (2 * K)\n");
+    Fixtures.write(headers, "n.h", "#define N (2 * K)\n");
     requireRefusal(
-        () -> Lifts.CBLAS.flags(List.of("-ansi")).lift(Scratch.write(folder, "old.c", "int x;\n")),
+        () -> Lifts.CBLAS.flags(List.of("-ansi")).lift(Fixtures.write(folder, "old.c", "int x;\n")),
         "needs C99");
     assertThat(report(Lifts.CBLAS.flags(List.of("-I", "" + headers, "-DK=4")), input))
         .contains("too few iterations to gain: 8");
@@ -129,7 +130,7 @@ class LifterTest {
           return printf("%g", s) < 0;
         }
         """;
-    assertThat(lifts.lift(Scratch.write(folder, "in.c", text), Lifts.CBLAS, "-DSTEP=2").text())
+    assertThat(lifts.lift(Fixtures.write(folder, "in.c", text), Lifts.CBLAS, "-DSTEP=2").text())
         .contains("cblas_ddot");
     assertThat(lifts.shell("$CC -DSTEP=3 lifted.c " + Lifts.BLAS + "; ./a.out"))
         .isEqualTo(lifts.shell("$CC -DSTEP=3 in.c; ./a.out"));
@@ -140,9 +141,9 @@ class LifterTest {
     Lifts lifts = new Lifts(folder);
     String text =
         "#include <cblas.h>\n#include <lapacke.h>\n"
-            + Scratch.read(Lifts.SOURCES.resolve("forms.c"));
-    lifts.lift(Scratch.write(folder, "in.c", text), Lifts.CBLAS, "-DSIDE=1");
-    assertThat(Scratch.read(folder.resolve("lifted.c")))
+            + Fixtures.read(Lifts.SOURCES.resolve("forms.c"));
+    lifts.lift(Fixtures.write(folder, "in.c", text), Lifts.CBLAS, "-DSIDE=1");
+    assertThat(Fixtures.read(folder.resolve("lifted.c")))
         .doesNotContain("void cblas_", "enum { Cblas");
     lifts.shell(
         "$CC -fsyntax-only -Wno-unused-parameter -DSIDE=1 '-I" + Lifts.SOURCES + "' lifted.c");
@@ -161,9 +162,9 @@ class LifterTest {
     Lifts lifts = new Lifts(folder);
     Path source = lifts.withCases(List.of(Lifts.cases(Lifts.SOURCES.resolve("forms.c")).get(name)));
     lifts.lift(source, Lifts.CBLAS, "-DSIDE=1");
-    assertThat(Scratch.read(folder.resolve("lifted.c"))).doesNotContain(unfused);
+    assertThat(Fixtures.read(folder.resolve("lifted.c"))).doesNotContain(unfused);
     lifts.lift(source, Lifts.CBLAS.without(rule), "-DSIDE=1");
-    assertThat(Scratch.read(folder.resolve("lifted.c"))).contains(unfused);
+    assertThat(Fixtures.read(folder.resolve("lifted.c"))).contains(unfused);
   }
 
   @Test
@@ -176,13 +177,13 @@ class LifterTest {
         """;
     assertThat(
             Lifts.CBLAS
-                .knowledge(Scratch.write(folder, "mine.dxt", rules))
+                .knowledge(Fixtures.write(folder, "mine.dxt", rules))
                 .lift(product())
                 .source()
                 .text())
         .contains("/* mine */");
     Path wrong =
-        Scratch.write(folder, "wrong.dxt", rules.replace("X, 0, Y) when", "X, 1, Y) when"));
+        Fixtures.write(folder, "wrong.dxt", rules.replace("X, 0, Y) when", "X, 1, Y) when"));
     requireRefusal(
         () -> Lifts.CBLAS.knowledge(wrong).lift(product()), "rule to-mine @whole is wrong");
     assertThat(Lifts.CBLAS.knowledge(wrong).check("to-mine")).anyMatch(each -> !each.passed());

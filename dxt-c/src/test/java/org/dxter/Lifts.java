@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import org.dxter.testing.Fixtures;
 
 /** Lifts C files, and builds and runs them beside their originals. */
 record Lifts(Path folder) {
@@ -32,7 +33,7 @@ record Lifts(Path folder) {
   }
 
   Lifter small(Lifter lifter) {
-    return lifter.knowledge(Scratch.write(folder, "small.dxt", SMALL));
+    return lifter.knowledge(Fixtures.write(folder, "small.dxt", SMALL));
   }
 
   String shell(String line) {
@@ -47,10 +48,10 @@ record Lifts(Path folder) {
 
   /** Makes the program of a driver, from the cases of a file and from {@code lifted.c}. */
   void build(Path source, String driver, String flags, String libraries) {
-    Scratch.write(
+    Fixtures.write(
         folder,
         "watched.c",
-        Scratch.read(folder.resolve("lifted.c"))
+        Fixtures.read(folder.resolve("lifted.c"))
             .replaceAll("// \\w+(:.*)? := .*|(?=DXT_LAUNCH\\(dxt_kernel)", "fast();"));
     String compile = "$CC -fopenmp -Wno-unused-parameter '-I%s' %s ".formatted(SOURCES, flags);
     shell(
@@ -70,7 +71,7 @@ record Lifts(Path folder) {
   /** The cases of a file, by name. */
   static Map<String, String> cases(Path source) {
     return Pattern.compile("(?ms)^CASE\\((\\w+)\\).*?^}\n")
-        .matcher(Scratch.read(source))
+        .matcher(Fixtures.read(source))
         .results()
         .collect(
             Collectors.toMap(
@@ -78,8 +79,8 @@ record Lifts(Path folder) {
   }
 
   Path withCases(Collection<String> cases) {
-    String forms = Scratch.read(SOURCES.resolve("forms.c"));
-    return Scratch.write(
+    String forms = Fixtures.read(SOURCES.resolve("forms.c"));
+    return Fixtures.write(
         folder, "cases.c", forms.substring(0, forms.indexOf("CASE(")) + String.join("\n", cases));
   }
 }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
 import java.util.List;
+import org.dxter.testing.Fixtures;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -14,7 +15,7 @@ class LinkageTest {
   @Test
   void weakDefinitionsAndOtherNamesAreNotTrusted() {
     Path source =
-        Scratch.write(
+        Fixtures.write(
             folder,
             "names.c",
             """
@@ -53,7 +54,7 @@ class LinkageTest {
   @Test
   void aStrongDefinitionAmongTheFilesIsTheOneThatCounts() {
     Path weak =
-        Scratch.write(
+        Fixtures.write(
             folder,
             "weak.c",
             """
@@ -61,7 +62,7 @@ class LinkageTest {
             void f(double *x) { for (int i = 0; i < 99999; i++) x[i] = hook(i); }
             """);
     Path strong =
-        Scratch.write(folder, "strong.c", "static int n;\ndouble hook(int i) { return n++; }");
+        Fixtures.write(folder, "strong.c", "static int n;\ndouble hook(int i) { return n++; }");
     assertThat(Report.of(Parallelizer.create().parallelize(List.of(weak, strong)).get(0)).text())
         .contains("left: line 2 writes n");
   }

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.stream.IntStream;
+import org.dxter.testing.Fixtures;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -24,7 +25,7 @@ class NestingTest {
 
   /** On a stack so small that any recursion on it would overflow. */
   private String run(String command, String text) throws InterruptedException, ExecutionException {
-    Path source = Scratch.write(folder, "deep.c", text);
+    Path source = Fixtures.write(folder, "deep.c", text);
     List<Path> files = List.of(source);
     FutureTask<String> task =
         new FutureTask<>(

@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Random;
+import org.dxter.testing.Fixtures;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -56,7 +57,7 @@ class OffloadFidelityTest {
         .as(environment)
         .isNotEmpty()
         .isEqualTo(lifts.shell("./original " + name));
-    return Scratch.read(built.resolve("trace"));
+    return Fixtures.read(built.resolve("trace"));
   }
 
   @ParameterizedTest
@@ -118,7 +119,7 @@ class OffloadFidelityTest {
 
   @Test
   void kernelsThatFuseAreNotUsed() {
-    assumeTrue(Scratch.read(Path.of("/proc/cpuinfo")).contains(" fma "), "this CPU has no FMA");
+    assumeTrue(Fixtures.read(Path.of("/proc/cpuinfo")).contains(" fma "), "this CPU has no FMA");
     Scratch.shell(
         built,
         KERNELS
@@ -134,7 +135,7 @@ class OffloadFidelityTest {
   }
 
   private long launches() {
-    return Scratch.read(folder.resolve("trace"))
+    return Fixtures.read(folder.resolve("trace"))
         .lines()
         .filter(line -> line.startsWith(LAUNCH))
         .count();
@@ -143,7 +144,7 @@ class OffloadFidelityTest {
   @Test
   void randomKernelsGiveTheSameBitsOnHardData() {
     Path source =
-        Scratch.write(
+        Fixtures.write(
             folder,
             "random.c",
             new RandomKernels(new Random(Long.getLong("dxter.seed", 1))).source(6));
@@ -180,7 +181,7 @@ class OffloadFidelityTest {
       })
   void whatADeviceWouldGetWrongIsLeft(String statement, String after, String why) {
     Path source =
-        Scratch.write(
+        Fixtures.write(
             folder,
             "left.c",
             """

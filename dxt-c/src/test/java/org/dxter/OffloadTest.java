@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
 import java.util.List;
+import org.dxter.testing.Fixtures;
 import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -26,7 +27,7 @@ class OffloadTest {
 
   /** What the runtime did between two lines that the program printed. */
   private List<String> trace(String from, String to, String what) {
-    String all = Scratch.read(folder.resolve("trace"));
+    String all = Fixtures.read(folder.resolve("trace"));
     String part =
         all.substring(
             all.lastIndexOf("after " + from, all.lastIndexOf("after " + to)),
@@ -65,13 +66,13 @@ class OffloadTest {
         .startsWith("offloaded");
     String expected = loops.output(source, "");
     assertThat(onOpenCl("")).isEqualTo(expected);
-    assertThat(Scratch.read(folder.resolve("trace"))).contains("threads 600");
+    assertThat(Fixtures.read(folder.resolve("trace"))).contains("threads 600");
   }
 
   @Test
   void aCopyIsNotWorthItsTransfers() {
     Path source =
-        Scratch.write(
+        Fixtures.write(
             folder,
             "copy.c",
             "void f(int n, double *a, double *b) {\nfor (int i = 0; i < n; i++) a[i] = b[i];\n}\n");

@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import org.dxter.testing.Fixtures;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -30,18 +31,18 @@ class ParallelizeTest {
   void randomNestsKeepTheirResultsAndHaveNoConflicts() {
     Loops loops = new Loops(folder);
     RandomLoops nests = new RandomLoops(Long.getLong("seed", 7), Integer.getInteger("nests", 100));
-    Path source = Scratch.write(folder, "nests.c", nests.source());
+    Path source = Fixtures.write(folder, "nests.c", nests.source());
     Map<Integer, String> verdicts = loops.parallelize(Loops.ALL_THREADS, source).byLine();
     Map<Integer, String> independent =
         Maps.filterValues(verdicts, each -> each.startsWith("parallel"));
     assertThat(independent.size()).isGreaterThan(40);
     assertThat(String.join(" ", independent.values()))
         .contains("lastprivate(", "reduction(", "DXT_APART(", "wavefront");
-    String macros = Scratch.read(folder.resolve("out.c")).split("#include \"watch")[0];
+    String macros = Fixtures.read(folder.resolve("out.c")).split("#include \"watch")[0];
     String flags = "-Wno-unused -Wno-unused-parameter -Wno-type-limits";
     String watched =
         loops.output(
-            Scratch.write(folder, "watched.c", macros + nests.watched(independent)), flags);
+            Fixtures.write(folder, "watched.c", macros + nests.watched(independent)), flags);
     assertThat(watched).doesNotContain("conflict").isEqualTo(loops.output("out.c", flags));
 
     Map<Integer, String> careless = Maps.transformValues(verdicts, each -> "");
@@ -49,7 +50,7 @@ class ParallelizeTest {
         Maps.transformValues(independent, each -> each.replace("wavefront", ""));
     for (Map<Integer, String> wrong : List.of(careless, unskewed)) {
       assertThat(
-              loops.output(Scratch.write(folder, "wrong.c", macros + nests.watched(wrong)), flags))
+              loops.output(Fixtures.write(folder, "wrong.c", macros + nests.watched(wrong)), flags))
           .contains("conflict");
     }
   }
@@ -57,7 +58,7 @@ class ParallelizeTest {
   @Test
   void workDecidesBetweenAlwaysNeverAndAClause() {
     Path source =
-        Scratch.write(
+        Fixtures.write(
             folder,
             "work.c",
             """
@@ -83,9 +84,9 @@ class ParallelizeTest {
   @Test
   void callsAreSeenAcrossFilesAndNoInputIsOverwritten() {
     Path callee =
-        Scratch.write(folder, "callee.c", "extern int n;\nvoid set(double *p) { *p = n; }\n");
+        Fixtures.write(folder, "callee.c", "extern int n;\nvoid set(double *p) { *p = n; }\n");
     Path caller =
-        Scratch.write(
+        Fixtures.write(
             folder,
             "caller.c",
             "int n; double a[100000]; void set(double *);\n"
@@ -95,18 +96,18 @@ class ParallelizeTest {
     List<Parallelizer.Parallelized> both =
         Parallelizer.create().parallelize(List.of(caller, callee));
     assertThat(Report.of(both.get(0)).text()).contains("in f: parallel");
-    assertThat(both.get(1).source().text()).isEqualTo(Scratch.read(callee));
+    assertThat(both.get(1).source().text()).isEqualTo(Fixtures.read(callee));
     assertThatThrownBy(
             () ->
                 CSource.writeAll(
                     Map.of(callee, both.get(0).source(), caller, both.get(1).source()), List.of()))
         .isInstanceOf(DxterException.class);
-    assertThat(Scratch.read(callee) + Scratch.read(caller)).doesNotContain("pragma");
+    assertThat(Fixtures.read(callee) + Fixtures.read(caller)).doesNotContain("pragma");
   }
 
   private String parallelized(String text) {
     return Parallelizer.create()
-        .parallelize(List.of(Scratch.write(folder, "in.c", text)))
+        .parallelize(List.of(Fixtures.write(folder, "in.c", text)))
         .get(0)
         .source()
         .text();
@@ -129,7 +130,7 @@ class ParallelizeTest {
   @Test
   void oneCallLiftsAndParallelizesTheRest() {
     Path source =
-        Scratch.write(
+        Fixtures.write(
             folder,
             "both.c",
             """
@@ -169,7 +170,7 @@ class ParallelizeTest {
             .mapToObj(i -> "int p%d, int q%d".formatted(i, i))
             .collect(joining(", "));
     Path source =
-        Scratch.write(
+        Fixtures.write(
             folder,
             "hard.c",
             """

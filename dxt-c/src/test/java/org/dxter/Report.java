@@ -10,6 +10,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.assertj.core.api.SoftAssertions;
+import org.dxter.testing.Fixtures;
 
 /** What became of the loops of a file, in one form for all transformations. */
 record Report(Path source, List<Entry> entries) {
@@ -75,7 +76,7 @@ record Report(Path source, List<Entry> entries) {
 
   /** A comment with {@code =>} or {@code left:} lists some words of the verdict on its line. */
   void requireAsCommented() {
-    List<String> lines = Scratch.read(source).lines().toList();
+    List<String> lines = Fixtures.read(source).lines().toList();
     Map<Integer, String> verdicts = byLine();
     SoftAssertions softly = new SoftAssertions();
     for (int number = 1; number <= lines.size(); number++) {

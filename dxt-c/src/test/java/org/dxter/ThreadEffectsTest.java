@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.stream.IntStream;
 import org.assertj.core.data.Offset;
+import org.dxter.testing.Fixtures;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -96,7 +97,7 @@ class ThreadEffectsTest {
   @Test
   void randomLoopsOnHardDataDifferOnlyByTheRoundingOfSumsAndNotAtAllIfExact() {
     Loops loops = new Loops(folder);
-    Path source = Scratch.write(folder, "hard.c", randomLoops(64));
+    Path source = Fixtures.write(folder, "hard.c", randomLoops(64));
     List<String> original = loops.output(source, "").lines().toList();
     Map<Integer, String> exact = loops.parallelize(Loops.ALL_THREADS.exact(), source).byLine();
     assertThat(exact.get(2)).contains("would not be exact");
@@ -131,7 +132,7 @@ class ThreadEffectsTest {
   @Test
   void whatIsAddedToC89IsC89AndNeedsNoLibrary() {
     Path source =
-        Scratch.write(
+        Fixtures.write(
             folder,
             "old.c",
             """
@@ -162,7 +163,7 @@ class ThreadEffectsTest {
         .annotated()
         .write(folder.resolve("noted.c"));
     Path fill =
-        Scratch.write(
+        Fixtures.write(
             folder, "fill.c", "void f(int *x) { int i; for (i = 0; i < 99; i++) x[i] = i; }");
     assertThatThrownBy(() -> new Loops(folder).offload(Loops.ALL_OPENCL, fill, "-std=c89"))
         .isInstanceOf(DxterException.class)

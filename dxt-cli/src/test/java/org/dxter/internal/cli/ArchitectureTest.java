@@ -7,7 +7,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.dxter.testing.Fixtures;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -55,5 +60,23 @@ class ArchitectureTest {
                 .map(method -> method.toGenericString()))
         .isNotEmpty()
         .noneMatch(signature -> signature.contains("internal") || signature.contains("com.google"));
+  }
+
+  @Test
+  void noJavaAndNoRuntimeNamesTheOperationsThatAreTextAlone() throws IOException {
+    Pattern names =
+        Pattern.compile("(?i)(?<!-)\\b(sylv|sylvester|lyap|lyapunov|ldl|qr|geqrf|householder)\\b");
+    try (Stream<Path> files = Files.walk(Fixtures.CHECKOUT)) {
+      assertThat(
+              files.filter(
+                  file ->
+                      Fixtures.CHECKOUT
+                          .relativize(file)
+                          .toString()
+                          .matches(
+                              "dxt-(core|dla|codegen|blis|elemental)/src/main/.*\\.(java|c|h|cpp|hpp)")))
+          .isNotEmpty()
+          .allSatisfy(file -> assertThat(file).content().doesNotContainPattern(names));
+    }
   }
 }

@@ -15,6 +15,7 @@ import org.dxter.Dxter;
 import org.dxter.Implementation;
 import org.dxter.Seed;
 import org.dxter.Verdict;
+import org.dxter.testing.Fixtures;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -77,10 +78,10 @@ class CommandsTest {
   @Test
   void addedAlgorithmJoinsBothTargets() throws IOException {
     Path rule =
-        Cli.write(
+        Fixtures.write(
             folder,
             "my rule.dxt",
-            Cli.mutant("dla/chol.dxt", "refinement chol-var3", "chol-mine", "A11", "A11"));
+            Fixtures.mutant("dla/chol.dxt", "refinement chol-var3", "chol-mine", "A11", "A11"));
     for (String target : List.of("blis", "cublas", "elemental")) {
       assertThat(Cli.run("gen chol-l --without chol-var* --target=" + target + " --kb", rule).out())
           .contains(" chol-mine by");
@@ -89,7 +90,7 @@ class CommandsTest {
 
   @Test
   void parameterInAnAddedFileOverridesTheMachine() {
-    Path slow = Cli.write(folder, "slow.dxt", "parameter latency = 1e9");
+    Path slow = Fixtures.write(folder, "slow.dxt", "parameter latency = 1e9");
     Dxter dxter = Dxter.forTarget("elemental");
     assertThat(dxter.knowledge(slow).generate("chol-l").cost())
         .isGreaterThan(10 * dxter.generate("chol-l").cost());
@@ -162,7 +163,7 @@ class CommandsTest {
           D := A            | :1: f changes none of its operands
           """)
   void badSeed(String statement, String message) {
-    Path seed = Cli.write(folder, "f.dxt", GEMM.formatted(statement));
+    Path seed = Fixtures.write(folder, "f.dxt", GEMM.formatted(statement));
     assertRefused(Cli.run("gen --target=elemental", seed), seed + message);
   }
 
@@ -185,7 +186,8 @@ class CommandsTest {
           """)
   void badRule(String rule, String message) {
     assertRefused(
-        Cli.run("gen chol-l --target=elemental --kb", Cli.write(folder, "r.dxt", rule)), message);
+        Cli.run("gen chol-l --target=elemental --kb", Fixtures.write(folder, "r.dxt", rule)),
+        message);
   }
 
   @Test
@@ -196,14 +198,14 @@ class CommandsTest {
         operation f(A: matrix[m, n], C: matrix[m, n]) { C := Add(A, C) }
         """;
     assertRefused(
-        Cli.run("gen --target=elemental", Cli.write(folder, "f.dxt", text)),
+        Cli.run("gen --target=elemental", Fixtures.write(folder, "f.dxt", text)),
         "Add (",
         "f.dxt:1) needs two operands aligned");
   }
 
   @Test
   void outputIsWrittenWholeOrNotAtAll() throws IOException {
-    Path output = Cli.write(folder, "out.c", "precious");
+    Path output = Fixtures.write(folder, "out.c", "precious");
     assertRefused(
         Cli.run("gen chol-l --target=blis --without block-alone -o", output), "no rule can finish");
     assertThat(output).hasContent("precious");
@@ -235,7 +237,7 @@ class CommandsTest {
         {"format": 1, "target": "blis", "flopSeconds": 1e-11,
          "parameters": {}, "probes": [], "choices": []}
         """;
-    Path file = Cli.write(folder, "machine.json", profile);
+    Path file = Fixtures.write(folder, "machine.json", profile);
     Path link = Files.createSymbolicLink(folder.resolve("link"), file);
     Cli run = Cli.run(command + " chol-l --target=blis " + output, link, other, file);
     assertThat(file).hasContent(profile);
@@ -244,7 +246,7 @@ class CommandsTest {
 
   @Test
   void failuresOfTheSystemComeInPlainWords() throws IOException {
-    Path file = Cli.write(folder, "file", "{\"format\": 1, \"flopSeconds\": \"fast\"}");
+    Path file = Fixtures.write(folder, "file", "{\"format\": 1, \"flopSeconds\": \"fast\"}");
     assertRefused(Cli.run("gen chol-l --target=blis -o", file.resolve("f.c")), "not a directory");
     assertRefused(
         Cli.run("gen chol-l --target=blis --runtime", file.resolve("a")), "cannot be created");
@@ -309,5 +311,22 @@ class CommandsTest {
   @Test
   void debugShowsTheStack() {
     assertThat(Cli.run("gen nothing --target=blis --debug").err()).contains("\tat org.dxter");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "bench gemm-nn --target=cblas           | has no drivers that time code",
+        "lib --target=cublas -o unused          | builds no library",
+        "verify gemm-nn --target=cublas --native| has no native checks",
+        "gen lu --target=cublas                 | lu",
+        "gen lu --target=cblas --threads 2      | does not take --threads",
+        "gen lu --target=./absent               | a target is a folder that holds .dxt files"
+      })
+  void whatATargetLacksIsSaid(String command, String message) {
+    Cli run = Cli.run(command);
+    assertThat(run.status()).isEqualTo(2);
+    assertThat(run.err()).contains(message);
   }
 }

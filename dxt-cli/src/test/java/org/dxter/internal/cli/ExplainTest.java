@@ -2,6 +2,7 @@ package org.dxter.internal.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
+import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -15,6 +16,7 @@ import org.dxter.Implementation;
 import org.dxter.RunnerUp;
 import org.dxter.StepCost;
 import org.dxter.internal.codegen.files.Toolchain;
+import org.dxter.testing.Tools;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;

@@ -20,6 +20,7 @@ import java.util.jar.JarOutputStream;
 import java.util.jar.Manifest;
 import org.dxter.internal.codegen.files.Output;
 import org.dxter.internal.core.syntax.Source;
+import org.dxter.testing.Fixtures;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -35,14 +36,14 @@ class InterruptionTest {
   /** The archive's launcher, with a jar that stands for the classes under test. */
   @BeforeEach
   void install() throws IOException {
-    Path dist = Cli.CHECKOUT.resolve("dxt-cli/src/dist");
+    Path dist = Fixtures.CHECKOUT.resolve("dxt-cli/src/dist");
     Files.copy(dist.resolve("dxter"), Files.createDirectory(home.resolve("bin")).resolve("dxter"));
     Files.copy(
         dist.resolve("java.sh"), Files.createDirectory(home.resolve("lib")).resolve("java.sh"));
     for (String name :
         List.of(
             "knowledge-bases/dla", "knowledge-bases/blis", "knowledge-bases/elemental", "seeds")) {
-      for (Source file : Source.readAll(Cli.CHECKOUT.resolve(name), name)) {
+      for (Source file : Source.readAll(Fixtures.CHECKOUT.resolve(name), name)) {
         Output.writeAll(home, Map.of(file.name(), file.text()));
       }
     }
@@ -89,7 +90,7 @@ class InterruptionTest {
 
   /** The checkout's launcher, with all that it would build in place. */
   private void installCheckout() throws IOException {
-    Files.copy(Cli.CHECKOUT.resolve("dxter"), home.resolve("dxter"));
+    Files.copy(Fixtures.CHECKOUT.resolve("dxter"), home.resolve("dxter"));
     Path dist = Files.createDirectories(home.resolve("dxt-cli/src/dist"));
     Files.copy(home.resolve("lib/java.sh"), dist.resolve("java.sh"));
     Path target = Files.createDirectories(home.resolve("dxt-cli/target"));
@@ -106,7 +107,7 @@ class InterruptionTest {
       throws Exception {
     installCheckout();
     Path temporary = Files.createDirectory(home.resolve("tmp"));
-    Cli.write(home, "slow-cc", "sleep 280 & touch '" + home + "/started'; wait\n");
+    Fixtures.write(home, "slow-cc", "sleep 280 & touch '" + home + "/started'; wait\n");
     // A build that runs in the background hands down an ignored SIGINT.
     Process launcher =
         start(

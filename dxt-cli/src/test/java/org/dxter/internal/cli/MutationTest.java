@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+import org.dxter.testing.Fixtures;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.parallel.Isolated;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -57,9 +58,9 @@ class MutationTest {
     List<Path> files = new ArrayList<>();
     for (String folder : (folders.replaceAll("\\w+", "knowledge-bases/$0") + " seeds").split(" ")) {
       Files.createDirectories(home.resolve(folder));
-      for (File file : Cli.CHECKOUT.resolve(folder).toFile().listFiles()) {
+      for (File file : Fixtures.CHECKOUT.resolve(folder).toFile().listFiles()) {
         files.add(
-            Cli.write(
+            Fixtures.write(
                 home.resolve(folder),
                 file.getName(),
                 Files.readString(file.toPath()).replaceAll("#.*", "")));

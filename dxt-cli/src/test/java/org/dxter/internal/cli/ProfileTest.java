@@ -22,6 +22,8 @@ import org.dxter.internal.codegen.generate.Target;
 import org.dxter.internal.codegen.store.Profile;
 import org.dxter.internal.core.search.Search;
 import org.dxter.internal.elemental.Elemental;
+import org.dxter.testing.Fixtures;
+import org.dxter.testing.Tools;
 import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -109,7 +111,7 @@ class ProfileTest {
 
   private Dxter priced(Map<String, Double> prices) {
     Path profile =
-        Cli.write(folder, "p.json", new Profile("elemental", 1e-10, prices, List.of()).text());
+        Fixtures.write(folder, "p.json", new Profile("elemental", 1e-10, prices, List.of()).text());
     return Dxter.forTarget("elemental").grid(1, 2).size(1000).machine(profile);
   }
 
@@ -162,7 +164,8 @@ class ProfileTest {
   private Path keeping(Target target) {
     Profile profile = new Profile(target.name(), 1e-10, Map.of(), List.of());
     Generated second = bestTwo(target).get(1);
-    return Cli.write(folder, target.name() + ".json", profile.with(Choices.of(second, 96)).text());
+    return Fixtures.write(
+        folder, target.name() + ".json", profile.with(Choices.of(second, 96)).text());
   }
 
   @Test
@@ -194,7 +197,8 @@ class ProfileTest {
         new Generator(new Blis(), Settings.DEFAULT.without("careful-*"), List.of("triinv-l"));
     Generated old = careless.best(careless.seed("triinv-l"), Search.Progress.SILENT);
     Profile profile = new Profile("blis", 1e-10, Map.of(), List.of()).with(Choices.of(old, 0));
-    Dxter dxter = Dxter.forTarget("blis").machine(Cli.write(folder, "old.json", profile.text()));
+    Dxter dxter =
+        Dxter.forTarget("blis").machine(Fixtures.write(folder, "old.json", profile.text()));
     assertThatThrownBy(() -> dxter.generate("triinv-l"))
         .hasMessageContaining("lacks the safeguards");
     assertThat(dxter.generate("chol-l").seconds()).isPresent();
@@ -205,14 +209,14 @@ class ProfileTest {
     Path typed = keeping(new Elemental());
     String words = Files.readString(typed).replace("[ 40, 40 ]", "\"a 40 x 40 grid\"");
     assertThat(words).contains("a 40 x 40 grid");
-    assertThat(Profile.read(Cli.write(folder, "words.json", words), "elemental"))
+    assertThat(Profile.read(Fixtures.write(folder, "words.json", words), "elemental"))
         .isEqualTo(Profile.read(typed, "elemental"));
   }
 
   @Test
   void profileYieldsToFilesAndOptions() {
     Path profile =
-        Cli.write(
+        Fixtures.write(
             folder,
             "p.json",
             new Profile("elemental", 1e-10, Map.of("latency", 1e9, "r", 2.0), List.of()).text());
@@ -233,7 +237,7 @@ class ProfileTest {
   void profileAsAnEditorSavesItIsTheSame() throws IOException {
     Path clean = keeping(new Elemental());
     Path saved =
-        Cli.write(
+        Fixtures.write(
             folder,
             "saved.json",
             "\uFEFF" + Files.readString(clean).replace("\n", "\r\n\r\n").replace("  ", "\t"));
@@ -258,7 +262,8 @@ class ProfileTest {
   void badProfileIsRefused(String from, String to, String cause) throws IOException {
     String text = Files.readString(keeping(new Elemental()));
     Path profile =
-        Cli.write(folder, "bad.json", text.replace(from.replace('/', '|'), to.replace('/', '|')));
+        Fixtures.write(
+            folder, "bad.json", text.replace(from.replace('/', '|'), to.replace('/', '|')));
     Cli run = Cli.run("gen chol-l --target=elemental --machine", profile);
     assertThat(run.status()).as(run.err()).isEqualTo(2);
     assertThat(run.err()).contains(cause);

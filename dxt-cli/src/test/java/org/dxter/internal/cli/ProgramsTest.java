@@ -1,148 +1,25 @@
 package org.dxter.internal.cli;
 
-import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.function.Function;
-import java.util.stream.IntStream;
 import org.dxter.Dxter;
 import org.dxter.Implementation;
 import org.dxter.Seed;
 import org.dxter.Verdict;
-import org.dxter.internal.codegen.generate.Loader;
-import org.dxter.internal.codegen.generate.Settings;
-import org.dxter.internal.core.graph.Call;
-import org.dxter.internal.core.graph.Schedule;
-import org.dxter.internal.core.rules.KnowledgeBase;
-import org.dxter.internal.core.rules.Program;
-import org.dxter.internal.core.syntax.Source;
-import org.dxter.internal.dla.numeric.SharedMemory;
-import org.dxter.internal.dla.numeric.Verification;
-import org.dxter.internal.dla.numeric.Verifier;
-import org.dxter.internal.dla.seed.Lowering;
-import org.dxter.internal.elemental.Elemental;
-import org.junit.jupiter.api.Test;
+import org.dxter.testing.Checks;
+import org.dxter.testing.Fixtures;
+import org.dxter.testing.Programs;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Seeds of several statements, with temporaries. */
+/** Seeds of several statements, and of new operations, from their text to native code. */
 class ProgramsTest {
-  private static final String CHAIN =
-      "operation f(A: matrix[m, k], B: matrix[k, p], E: matrix[p, n], C: matrix[m, n]) { C := A * B"
-          + " * E }";
-
   /** Its names are macros in C, and with a complex alpha its result is not Hermitian. */
   private static final String CARELESS =
       "operation careless(alpha: scalar, M_PI: matrix[m, n], INT_MAX: hermitian[n, n]) {"
           + " INT_MAX := alpha * M_PI' * M_PI }";
-
-  /** The operations that a seed's statements are mapped to, but for scalings. */
-  private static List<String> operations(String name, String text, Map<String, Long> sizes) {
-    KnowledgeBase knowledge = knowledge(text);
-    Program program = Lowering.of(knowledge, knowledge.seed(name), sizes).program();
-    return Schedule.of(program.graph()).stream()
-        .map(step -> ((Call) step).operation().name())
-        .filter(each -> !each.equals("scale"))
-        .toList();
-  }
-
-  private static KnowledgeBase knowledge(String text) {
-    return new Loader(new Elemental(), Settings.DEFAULT.knowledge(new Source("seed", text)))
-        .load(List.of());
-  }
-
-  @ParameterizedTest
-  @CsvSource(
-      delimiter = '|',
-      quoteCharacter = '`',
-      textBlock =
-          """
-          H := inv(H)                      | chol triinv trtrmm
-          B := inv(L') * inv(L) * B        | trsm_left trsm_left
-          B := inv(H) * B                  | axpyt chol trsm_left trsm_left
-          H := inv(L) * H * inv(L)'        | two_sided_trsm
-          H := H + B * D * B'              | gemdmt
-          H := H - B * G * B'              | symm_right gemmt
-          T := B' * B; G := T + G          | gemmt axpyt
-          H := H - H * B * inv(B' * H * B + G) * B' * H | symm_left axpyt gemmt chol trsm_right gemmt
-          """)
-  void structureIsExploitedAndNothingIsCopiedInVain(String statements, String expected) {
-    String text =
-        "operation f(B: matrix[n, m], H: hermitian[n, n], G: hermitian[m, m], L: triangular[n, n], D: diagonal[m]) { %s }"
-            .formatted(statements);
-    assertThat(operations("f", text, Map.of("n", 900L, "m", 700L)))
-        .containsExactlyInAnyOrder(expected.split(" "));
-  }
-
-  @ParameterizedTest
-  @CsvSource(
-      delimiter = '|',
-      quoteCharacter = '`',
-      textBlock =
-          """
-          D: diagonal[n]           | B := inv(D) * B              | is of a diagonal matrix
-          a: scalar                | B := inv(a) * B              | is of a scalar
-          a: scalar                | B := inv(a * B' * B)         | as 'scalar real'
-          U: hermitian[n, n] upper | L := chol(U)                 | L stores the other triangle
-          X: matrix[n, 0]          | X := B * X                   | a positive whole number
-          """)
-  void likelyMistakesAreNamed(String operand, String statement, String advice) {
-    String text = "operation f(B: matrix[n, n], L: triangular[n, n], %s) { %s }";
-    assertThatThrownBy(
-            () -> Dxter.forTarget("blis").generate(Seed.parse(text.formatted(operand, statement))))
-        .hasMessageContaining(advice);
-  }
-
-  @Test
-  void orderOfAChainFollowsTheSizes() {
-    Dxter dxter = Dxter.forTarget("blis").size(1000);
-    assertThat(dxter.size("m", 10).generate(Seed.parse(CHAIN)).code())
-        .contains("dxt_temporary(A.type, A.rows, B.columns");
-    assertThat(dxter.size("n", 10).generate(Seed.parse(CHAIN)).code())
-        .contains("dxt_temporary(A.type, A.columns, E.columns");
-  }
-
-  @Test
-  void randomProgramsMeanWhatTheyAreMappedTo() {
-    KnowledgeBase knowledge =
-        knowledge(
-            IntStream.range(0, 64)
-                .mapToObj(i -> Programs.of(i, 1 + i % 8).text())
-                .collect(joining()));
-    Verifier verifier = new Verifier(knowledge.vocabulary(), SharedMemory.FACTORY);
-    IntStream.range(0, 64)
-        .parallel()
-        .forEach(
-            i -> {
-              Lowering.Lowered lowered =
-                  Lowering.of(
-                      knowledge,
-                      knowledge.seed("random-" + i),
-                      Map.of("m", i % 2 == 0 ? 100L : 900L, "n", 300L));
-              assertThat(verifier.verify(lowered.specification(), lowered.program()))
-                  .as("program " + i)
-                  .matches(Verification::passed);
-            });
-  }
-
-  @Test
-  void definitionOwesNothingToTheMapping() {
-    String text = "operation %s(A: matrix[n, n], H: hermitian[n, n]) { T := %s\n A := T * A }\n";
-    KnowledgeBase knowledge =
-        knowledge(text.formatted("f", "inv(H) * A") + text.formatted("g", "A * inv(H)"));
-    Function<String, Lowering.Lowered> lower =
-        name -> Lowering.of(knowledge, knowledge.seed(name), Map.of("n", 9L));
-    assertThat(
-            new Verifier(knowledge.vocabulary(), SharedMemory.FACTORY)
-                .verify(lower.apply("f").specification(), lower.apply("g").program())
-                .detail())
-        .contains("should be");
-  }
 
   @ParameterizedTest
   @ValueSource(strings = {"blis", "elemental"})
@@ -165,7 +42,7 @@ class ProgramsTest {
   @ValueSource(strings = {"blis", "elemental"})
   void seedWithCarelessNamesRunsNatively(String target) {
     Dxter dxter = Dxter.forTarget(target);
-    assertRunNatively(
+    Checks.assertRightNatively(
         List.of(dxter.generate(Seed.parse(CARELESS)), dxter.generate("weighted-gram")));
   }
 
@@ -174,45 +51,31 @@ class ProgramsTest {
   void samplesAndRandomProgramsRunNatively(String target) {
     Dxter dxter = Dxter.forTarget(target);
     List<Implementation> all =
-        new ArrayList<>(dxter.generateAll(Cli.PROGRAMS.toArray(String[]::new)));
+        new ArrayList<>(dxter.generateAll(Fixtures.PROGRAMS.toArray(String[]::new)));
     all.add(dxter.generate(Programs.STRUCTURES));
     all.add(dxter.generate(Programs.of(7, 8)));
-    assertRunNatively(all);
+    Checks.assertRightNatively(all);
   }
 
   /** A library's ctest leaves these out. */
   @ParameterizedTest
   @ValueSource(strings = {"blis", "elemental"})
   void seedsWithoutPeerRunNatively(String target) {
-    assertRunNatively(Dxter.forTarget(target).generateAll(Cli.WITHOUT_PEER.toArray(String[]::new)));
+    Checks.assertRightNatively(
+        Dxter.forTarget(target).generateAll(Fixtures.WITHOUT_PEER.toArray(String[]::new)));
   }
 
-  private static void assertRunNatively(List<Implementation> all) {
-    assertThat(Tools.orSkip(() -> Implementation.verifyTogether(all, "")))
-        .hasSameSizeAs(all)
-        .allSatisfy(
-            (seed, verdicts) ->
-                assertThat(verdicts).as(seed).isNotEmpty().allMatch(Verdict::passed));
-  }
-
-  @Test
-  void sharedOperandIsPackedOrGatheredOnce() {
-    assertThat(
-            Dxter.forTarget("blis")
-                .generate("shared-products")
-                .code()
-                .lines()
-                .filter(line -> line.contains("dxt_pack_rows")))
-        .as("in the first block, and in the later ones")
-        .hasSize(2);
-    assertThat(Dxter.forTarget("elemental").generate("shared-products").code())
-        .containsOnlyOnce(" = A1;");
-  }
-
-  @Test
-  void diagonalIsAppliedInPacking() {
-    assertThat(Dxter.forTarget("blis").generate("weighted-gram").code())
-        .contains("dxt_pack_scaled_columns")
-        .doesNotContain("dxt_temporary");
+  @ParameterizedTest
+  @ValueSource(strings = {"blis", "elemental"})
+  void seedOfEquationsIsRightInTheJvmAndNatively(String target) {
+    String text =
+        "operation commute(A: triangular[m, m] upper, B: triangular[n, n] upper, C: matrix[m, n]) {"
+            + " C := comm(A, B, C) }";
+    Implementation commute =
+        Dxter.forTarget(target)
+            .knowledge(Fixtures.sample("commutator.dxt"))
+            .generate(Seed.parse(text));
+    assertThat(commute.verify()).matches(Verdict::passed);
+    Checks.assertRightNatively(List.of(commute));
   }
 }

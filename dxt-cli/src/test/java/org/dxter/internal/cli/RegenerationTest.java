@@ -15,6 +15,7 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.dxter.Dxter;
 import org.dxter.Regeneration;
+import org.dxter.testing.Fixtures;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -36,7 +37,8 @@ class RegenerationTest {
   private static Dxter after(String target) throws IOException {
     return before(target)
         .knowledge(
-            "mine", Cli.mutant("dla/chol.dxt", "refinement chol-var3", "chol-mine", "A11", "A11"));
+            "mine",
+            Fixtures.mutant("dla/chol.dxt", "refinement chol-var3", "chol-mine", "A11", "A11"));
   }
 
   private static Map<String, String> files(Path project) throws IOException {
@@ -108,7 +110,8 @@ class RegenerationTest {
       throws IOException {
     assertThat(Cli.run("lib chol-l --target=elemental -o", folder).status()).isZero();
     Map<String, String> whole = files(folder);
-    Cli.write(folder, "dxter-space.json", whole.get("dxter-space.json").replaceFirst(from, to));
+    Fixtures.write(
+        folder, "dxter-space.json", whole.get("dxter-space.json").replaceFirst(from, to));
     Cli run = Cli.run("lib chol-l --target=elemental -o", folder);
     assertThat(run.err()).contains("" + folder.resolve("dxter-space.json"), cause, " 0 recalled");
     assertThat(files(folder)).isEqualTo(whole);
@@ -118,7 +121,7 @@ class RegenerationTest {
   void reportCoversWhatTheLibraryHolds() {
     Dxter dxter = Dxter.forTarget("elemental");
     dxter.regenerate(folder, "gemm-nn", "chol-l");
-    Path fewer = Cli.write(folder, "fewer.dxt", "parameter least_gain = 90");
+    Path fewer = Fixtures.write(folder, "fewer.dxt", "parameter least_gain = 90");
     Cli run = Cli.run("lib gemm-nn chol-u --target=elemental --kb", fewer, "-o", folder);
     assertThat(run.out())
         .containsPattern("gemm-nn: .* \\(\\+[1-9]\\d")
@@ -132,7 +135,8 @@ class RegenerationTest {
         before("elemental")
             .knowledge(
                 "mine",
-                Cli.mutant("dla/chol.dxt", "refinement chol-var3", "chol-mine", "A22 -", "A22 +"));
+                Fixtures.mutant(
+                    "dla/chol.dxt", "refinement chol-var3", "chol-mine", "A22 -", "A22 +"));
     assertThatThrownBy(() -> wrong.regenerate(folder, "chol-l"))
         .hasMessageContainingAll("rule chol-mine", "is wrong: mine:");
     assertThat(folder).isEmptyDirectory();
@@ -141,7 +145,7 @@ class RegenerationTest {
   @ParameterizedTest
   @CsvSource({"--space, notes.json", "--space, seed.dxt", "-o, seed.dxt"})
   void genSparesAFileOfAnotherKind(String option, String name) {
-    Path file = Cli.write(folder, name, "{\"format\": 1}");
+    Path file = Fixtures.write(folder, name, "{\"format\": 1}");
     assertThat(Cli.run("gen syrk-ln --target=elemental " + option, file).status()).isEqualTo(2);
     assertThat(file).hasContent("{\"format\": 1}");
   }
@@ -150,9 +154,9 @@ class RegenerationTest {
   void touchesNoFileThatItDidNotWrite() throws IOException {
     Dxter dxter = Dxter.forTarget("elemental");
     dxter.regenerate(folder, "chol-l", "chol-u", "lu");
-    Path notes = Cli.write(folder, "notes.txt", "mine");
-    Path edited = Cli.write(folder, "include/dxter/chol_u.hpp", "edited");
-    Path inTheWay = Cli.write(folder, "include/dxter/gemm_nn.hpp", "mine too");
+    Path notes = Fixtures.write(folder, "notes.txt", "mine");
+    Path edited = Fixtures.write(folder, "include/dxter/chol_u.hpp", "edited");
+    Path inTheWay = Fixtures.write(folder, "include/dxter/gemm_nn.hpp", "mine too");
     Map<String, String> kept = files(folder);
     assertThatThrownBy(() -> dxter.regenerate(folder, "chol-*"))
         .hasMessageContaining(edited + ": has been edited");
@@ -193,5 +197,13 @@ class RegenerationTest {
     assertThat(left).containsKeys(earlier.keySet().toArray(String[]::new));
     left.forEach(
         (name, text) -> assertThat(text).as(name).isIn(earlier.get(name), later.get(name)));
+  }
+
+  @Test
+  void nothingIsWrittenIfOneSeedFails() {
+    Cli run = Cli.run("lib chol-l lu --target=elemental --without panel-in-place -o", folder);
+    assertThat(run.status()).isEqualTo(2);
+    assertThat(run.err()).contains("no rule can finish lu");
+    assertThat(folder).isEmptyDirectory();
   }
 }

@@ -7,6 +7,7 @@ import java.util.List;
 import org.dxter.Dxter;
 import org.dxter.Implementation;
 import org.dxter.Verdict;
+import org.dxter.testing.Fixtures;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -14,7 +15,7 @@ class ResultsTest {
   @ParameterizedTest
   @CsvSource({"elemental, hpp, *", "blis, c, *"})
   void filesAreWhatTheSearchFindsTodayAndVerify(String target, String extension, String seeds) {
-    Path folder = Cli.CHECKOUT.resolve("results/" + target);
+    Path folder = Fixtures.CHECKOUT.resolve("results/" + target);
     List<Implementation> winners = Dxter.forTarget(target).generateAll(seeds.split(" "));
     for (Implementation winner : winners) {
       assertThat(folder.resolve(winner.name() + "." + extension))

@@ -8,6 +8,7 @@ import org.dxter.Dxter;
 import org.dxter.Implementation;
 import org.dxter.internal.codegen.files.Bundle;
 import org.dxter.internal.codegen.files.Toolchain;
+import org.dxter.testing.Tools;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -44,21 +45,15 @@ class SafeguardsTest {
   @CsvSource(
       delimiter = '|',
       value = {
-        "blis | blis.h | for f in *.c; do ${CC:-cc} -O1 -c $f; done; cc *.o -lblis -lm -pthread;"
+        "blis | for f in *.c; do ${CC:-cc} -O1 -c $f; done; cc *.o -lblis -lm -pthread;"
             + " DXT_NUM_THREADS=2 ./a.out",
-        "elemental | mpi.h | mpicxx -std=c++17 -I. safeguards.cpp -lopenblas; mpirun -n 2 ./a.out"
+        "elemental | mpicxx -std=c++17 -I. safeguards.cpp -lopenblas; mpirun -n 2 ./a.out"
       })
-  void resultsAreExactOnlyWithTheSafeguards(String target, String header, String command) {
-    try (Toolchain toolchain = new Toolchain(System.getenv())) {
-      Tools.orSkip(
-          () -> {
-            toolchain.requireLibrary(
-                target.equals("blis") ? Toolchain.Tool.CC : Tools.MPICXX,
-                header,
-                target.equals("blis") ? "blis" : "openblas",
-                "the packages of .ci/run");
-            return header;
-          });
+  void resultsAreExactOnlyWithTheSafeguards(String target, String command) {
+    if (target.equals("blis")) {
+      Tools.requireBlis();
+    } else {
+      Tools.requireMpi();
     }
     // The variant that the search likes best on most machines is one of those that overflow.
     Dxter dxter =

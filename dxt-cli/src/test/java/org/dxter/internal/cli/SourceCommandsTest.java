@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
 import java.util.List;
+import org.dxter.testing.Fixtures;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -30,7 +31,7 @@ class SourceCommandsTest {
 
   @BeforeEach
   void writeProduct() {
-    product = Cli.write(folder, "it's a \"product\".c", PRODUCT);
+    product = Fixtures.write(folder, "it's a \"product\".c", PRODUCT);
   }
 
   @Test
@@ -71,7 +72,7 @@ class SourceCommandsTest {
   @Test
   void exactnessAndExtensionsArePassedOn() {
     Path other =
-        Cli.write(
+        Fixtures.write(
             folder,
             "other.c",
             """
@@ -111,7 +112,7 @@ class SourceCommandsTest {
         .contains("offloaded as");
     assertThat(folder.resolve("out-kernels.cu")).content().contains("dxt_kernel_0");
     Path square =
-        Cli.write(
+        Fixtures.write(
             folder,
             "square.c",
             """
@@ -129,7 +130,7 @@ class SourceCommandsTest {
   void seedsAreOrdinary() {
     String seed = Cli.run("lift --emit-seed", product).out();
     assertThat(seed).contains("# n is N", "X: matrix[n, 1]", "Y := 0 * Y\n  Y := Y + A * X");
-    Path file = Cli.write(folder, "seed.dxt", seed);
+    Path file = Fixtures.write(folder, "seed.dxt", seed);
     for (String target : List.of("blis", "elemental")) {
       assertThat(Cli.run("verify --target=" + target, file).status()).isZero();
     }
@@ -138,7 +139,7 @@ class SourceCommandsTest {
   @Test
   void aWrongRuleOfYourOwnIsRefusedAndFailsItsCheck() {
     Path wrong =
-        Cli.write(
+        Fixtures.write(
             folder,
             "wrong.dxt",
             """
@@ -152,7 +153,7 @@ class SourceCommandsTest {
 
   @Test
   void severalFilesGoIntoAFolderAndNoInputIsOverwritten() {
-    Path idle = Cli.write(folder, "idle.c", "int n;\n");
+    Path idle = Fixtures.write(folder, "idle.c", "int n;\n");
     assertThat(Cli.run("parallelize -o", folder.resolve("new"), product, idle).out())
         .contains("in product: parallel");
     assertThat(folder.resolve("new/idle.c")).hasSameBinaryContentAs(idle);
@@ -160,7 +161,8 @@ class SourceCommandsTest {
         List.of(
             Cli.run("parallelize -o", folder, product, idle),
             Cli.run("parallelize", product, idle),
-            Cli.run("parallelize --in-place", product, Cli.write(folder, "bad.c", "int f( {")))) {
+            Cli.run(
+                "parallelize --in-place", product, Fixtures.write(folder, "bad.c", "int f( {")))) {
       assertThat(refused.status()).as(refused.err()).isEqualTo(Main.BAD_INPUT);
     }
     assertThat(product).hasContent(PRODUCT);
@@ -184,7 +186,7 @@ class SourceCommandsTest {
         "offload --target=opencl --device-memory lots | int x; | takes a number"
       })
   void badInputIsRefused(String command, String text, String message) {
-    Cli run = Cli.run(command, Cli.write(folder, "in.c", text + "\n"));
+    Cli run = Cli.run(command, Fixtures.write(folder, "in.c", text + "\n"));
     assertThat(run.status()).isEqualTo(Main.BAD_INPUT);
     assertThat(run.err()).contains(message);
     assertThat(run.out()).isEmpty();

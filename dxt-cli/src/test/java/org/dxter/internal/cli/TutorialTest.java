@@ -14,6 +14,8 @@ import java.util.Map;
 import java.util.regex.Pattern;
 import org.dxter.internal.codegen.files.Bundle;
 import org.dxter.internal.codegen.files.Toolchain;
+import org.dxter.testing.Fixtures;
+import org.dxter.testing.Tools;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -46,11 +48,11 @@ class TutorialTest {
   static void follow() throws IOException {
     for (var block :
         BLOCK
-            .matcher(Files.readString(Cli.CHECKOUT.resolve("docs/tutorial.md")))
+            .matcher(Files.readString(Fixtures.CHECKOUT.resolve("docs/tutorial.md")))
             .results()
             .toList()) {
       if (block.group(1).equals("dxt")) {
-        Cli.write(folder, block.group(2), block.group(3));
+        Fixtures.write(folder, block.group(2), block.group(3));
         continue;
       }
       for (String step : Splitter.onPattern("(?m)^\\$ ").omitEmptyStrings().split(block.group(3))) {
@@ -84,16 +86,10 @@ class TutorialTest {
     assertThat(Files.readAllLines(folder.resolve("root.dxt")))
         .hasSizeLessThan(40)
         .noneMatch(line -> line.contains("code"));
-    try (Toolchain toolchain = new Toolchain(System.getenv())) {
-      Tools.orSkip(
-          () -> {
-            toolchain.requireLibrary(Toolchain.Tool.CC, "blis.h", "blis", "libblis-openmp-dev");
-            toolchain.requireLibrary(Tools.MPICXX, "mpi.h", "openblas", "libopenblas-openmp-dev");
-            return true;
-          });
-    }
+    Tools.requireBlis();
+    Tools.requireMpi();
     Bundle.files("programs", "root_threads.c", "root_grid.cpp")
-        .forEach((name, text) -> Cli.write(folder, name, text));
+        .forEach((name, text) -> Fixtures.write(folder, name, text));
     Toolchain.Run run =
         shell(
             """

@@ -4,8 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
 import java.util.List;
+import org.dxter.Dxter;
 import org.dxter.SeedInfo;
 import org.dxter.internal.codegen.files.Toolchain;
+import org.dxter.testing.Fixtures;
+import org.dxter.testing.Tools;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.parallel.Isolated;
@@ -19,11 +22,14 @@ class WholeLibraryTest {
   void everyWinnerOfEverySeedIsRightAndSendsWhatTheModelSays() {
     Cli lib = Cli.run("lib --target=elemental -o", folder);
     assertThat(lib.status()).as(lib.err()).isZero();
-    Toolchain.Run run = Tools.orSkip(() -> LibraryTest.buildAndTest(folder));
+    assertThat(lib.err())
+        .contains(
+            Dxter.forTarget("elemental").seeds().size() - Fixtures.PROGRAMS.size() + " routines");
+    Toolchain.Run run = Tools.buildAndTest(folder);
     assertThat(run.output().lines().filter(line -> line.contains("\tfail\t"))).isEmpty();
     assertThat(run.status()).as(run.errors()).isZero();
     assertThat(run.output()).contains("chol-l: the result starts with 2\n");
-    for (SeedInfo seed : Cli.comparedSeeds("elemental")) {
+    for (SeedInfo seed : Fixtures.comparedSeeds("elemental")) {
       for (String grid : List.of("1x2", "2x2", "2x3")) {
         assertThat(run.output()).contains("\t" + seed.name() + "\tgrid " + grid + "\tpass\t");
       }

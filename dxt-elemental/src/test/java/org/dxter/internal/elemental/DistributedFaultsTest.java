@@ -1,7 +1,8 @@
-package org.dxter.internal.cli;
+package org.dxter.internal.elemental;
 
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -9,8 +10,10 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
+import org.dxter.Dxter;
 import org.dxter.internal.codegen.files.Bundle;
 import org.dxter.internal.codegen.files.Toolchain;
+import org.dxter.testing.Tools;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -34,24 +37,17 @@ class DistributedFaultsTest {
   private static final Toolchain TOOLCHAIN = new Toolchain(System.getenv());
 
   @BeforeAll
-  static void build(@TempDir Path folder) throws IOException {
-    Path library = folder.resolve("library");
-    Path sums = Cli.write(folder, "sums.dxt", SUMS);
-    Cli lib = Cli.run("lib " + SEEDS + " --target=elemental --kb", sums, "-o", library);
-    assertThat(lib.status()).as(lib.err()).isZero();
+  static void build(@TempDir Path library) throws IOException {
+    Tools.requireMpi();
+    Dxter.forTarget("elemental").knowledge("sums.dxt", SUMS).regenerate(library, SEEDS.split(" "));
     TOOLCHAIN.write(Map.of("winners.hpp", winners(library)));
     TOOLCHAIN.write(
         Bundle.files("programs", "extremes.cpp", "mishaps.cpp", "netlib.hpp", "checks.hpp"));
     for (String program : List.of("extremes", "mishaps")) {
-      Tools.orSkip(
-          () -> {
-            TOOLCHAIN.requireLibrary(Tools.MPICXX, "mpi.h", "openblas", "libopenblas-openmp-dev");
-            TOOLCHAIN.compile(
-                Tools.MPICXX,
-                "%s.cpp -std=c++17 -I%s/include -I%2$s/runtime -o %1$s -lopenblas -ldl"
-                    .formatted(program, library));
-            return program;
-          });
+      TOOLCHAIN.compile(
+          Tools.MPICXX,
+          "%s.cpp -std=c++17 -I%s/include -I%2$s/runtime -o %1$s -lopenblas -ldl"
+              .formatted(program, library));
     }
   }
 

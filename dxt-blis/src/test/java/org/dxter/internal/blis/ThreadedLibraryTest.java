@@ -1,12 +1,11 @@
-package org.dxter.internal.cli;
+package org.dxter.internal.blis;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertLinesMatch;
+import static org.junit.jupiter.params.provider.Arguments.arguments;
 
-import com.google.common.collect.Lists;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -16,6 +15,8 @@ import org.dxter.SeedInfo;
 import org.dxter.internal.codegen.files.Bundle;
 import org.dxter.internal.codegen.files.Output;
 import org.dxter.internal.codegen.files.Toolchain;
+import org.dxter.testing.Fixtures;
+import org.dxter.testing.Tools;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
@@ -33,8 +34,7 @@ class ThreadedLibraryTest {
 
   @BeforeAll
   static void generateAndBuild() {
-    Cli lib = Cli.run("lib --target=blis -o", project);
-    assertThat(lib.status()).as(lib.err()).isZero();
+    Dxter.forTarget("blis").regenerate(project);
     Output.writeAll(
         project,
         Bundle.files(
@@ -43,34 +43,25 @@ class ThreadedLibraryTest {
             "starved.c",
             "through_numpy.py",
             "under_threadpoolctl.py"));
-    Tools.orSkip(
-        () ->
-            build(
-                "build",
-                "-DDXTBLAS_BUILD_TESTS=ON",
-                "-DCMAKE_C_FLAGS=" + STRICT,
-                "-DCMAKE_CXX_FLAGS=" + STRICT));
-  }
-
-  private static String build(String folder, String... options) {
+    Tools.requireBlis();
     try (Toolchain toolchain = new Toolchain(System.getenv())) {
-      toolchain.requireLibrary(Toolchain.Tool.CC, "blis.h", "blis", "libblis-openmp-dev");
-      toolchain.run(Tools.CMAKE, List.of("--version"), Map.of());
+      String build = "" + project.resolve("build");
+      Tools.cmake(
+          toolchain,
+          "-S",
+          "" + project,
+          "-B",
+          build,
+          "-DDXTBLAS_BUILD_TESTS=ON",
+          "-DCMAKE_C_FLAGS=" + STRICT,
+          "-DCMAKE_CXX_FLAGS=" + STRICT);
+      Tools.cmake(toolchain, "--build", build, "-j", "2");
     }
-    return shell(
-        "f=$1; shift; cmake -S . -B $f \"$@\" && cmake --build $f -j 2",
-        Lists.asList(folder, options).toArray(String[]::new));
   }
 
   /** What a script prints when run in the project's folder. It must succeed. */
   private static String shell(String script, String... arguments) {
-    List<String> command = new ArrayList<>(List.of("-ec", "cd \"$0\"; " + script, "" + project));
-    command.addAll(List.of(arguments));
-    try (Toolchain toolchain = new Toolchain(System.getenv())) {
-      Toolchain.Run run = toolchain.run(Tools.SHELL, command, Map.of("DXT_NUM_THREADS", "3"));
-      assertThat(run.status()).as(run.output() + run.errors()).isZero();
-      return run.output();
-    }
+    return Tools.shell(project, Map.of("DXT_NUM_THREADS", "3"), script, arguments).output();
   }
 
   /** The folder in which Debian keeps Netlib's own libraries and testers. */
@@ -98,7 +89,7 @@ class ThreadedLibraryTest {
   @Test
   void everyWinnerOfEverySeedIsRight() {
     String output = shell("ctest --test-dir build -V");
-    for (SeedInfo seed : Cli.comparedSeeds("blis")) {
+    for (SeedInfo seed : Fixtures.comparedSeeds("blis")) {
       assertThat(output).contains("\t" + seed.name() + " shape 1\t2 to 7 threads\tpass\t");
     }
   }
@@ -261,7 +252,7 @@ class ThreadedLibraryTest {
 
   @Test
   void installedLibraryKeepsTheConventions() {
-    Cli.write(
+    Fixtures.write(
         project,
         "CMakeLists.caller",
         """
@@ -307,7 +298,7 @@ class ThreadedLibraryTest {
   /** BLIS's OpenMP then pins the first thread, whose CPUs the others would inherit. */
   @Test
   void threadsSpreadUnderOmpProcBind() {
-    Cli.write(
+    Fixtures.write(
         project,
         "spread.c",
         """

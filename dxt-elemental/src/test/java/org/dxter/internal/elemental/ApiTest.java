@@ -1,4 +1,4 @@
-package org.dxter.internal.cli;
+package org.dxter.internal.elemental;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -17,7 +17,7 @@ import org.dxter.Seed;
 import org.junit.jupiter.api.Test;
 
 class ApiTest {
-  private static final Dxter ELEMENTAL = Dxter.forTarget("elemental");
+  private static final Dxter DXTER = Dxter.forTarget("elemental");
 
   @Test
   void builtSeedIsTheParsedOne() {
@@ -26,14 +26,14 @@ class ApiTest {
             .operand("A", "matrix[m, n]")
             .operand("G", "hermitian[n, n]")
             .statement("G := A' * A");
-    assertThat(ELEMENTAL.generate(built).code())
+    assertThat(DXTER.generate(built).code())
         .isEqualTo(
-            ELEMENTAL
+            DXTER
                 .generate(
                     Seed.parse(
                         "operation gram(A: matrix[m, n], G: hermitian[n, n]) { G := A' * A }"))
                 .code());
-    assertThatThrownBy(() -> ELEMENTAL.generate(built.statement("G := Q")))
+    assertThatThrownBy(() -> DXTER.generate(built.statement("G := Q")))
         .isInstanceOf(DxterException.class)
         .hasMessageStartingWith("gram:3: unbound name Q");
     assertThatThrownBy(() -> Seed.parse("")).hasMessageContaining("one operation");
@@ -43,20 +43,20 @@ class ApiTest {
   void listenerCanCancel() {
     AtomicInteger heard = new AtomicInteger();
     Dxter dxter =
-        ELEMENTAL
+        DXTER
             .onProgress((done, total) -> heard.incrementAndGet())
             .cancelWhen(() -> heard.get() >= 3);
     assertThatThrownBy(dxter::generateAll).isInstanceOf(CancellationException.class);
-    assertThat(heard.get()).isLessThan(ELEMENTAL.seeds().size() / 2);
+    assertThat(heard.get()).isLessThan(DXTER.seeds().size() / 2);
   }
 
   @Test
   void threadsShareAGeneratorAndAnExplanation() throws InterruptedException {
-    Explanation shared = ELEMENTAL.explain("spd-inv-l");
+    Explanation shared = DXTER.explain("spd-inv-l");
     Supplier<List<Object>> answers =
         () ->
             List.of(
-                ELEMENTAL.generate("kalman-update").code(),
+                DXTER.generate("kalman-update").code(),
                 shared.runnersUp(),
                 shared.why("chol-var1"),
                 shared.costs(),

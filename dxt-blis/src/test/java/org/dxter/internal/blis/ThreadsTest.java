@@ -1,4 +1,4 @@
-package org.dxter.internal.cli;
+package org.dxter.internal.blis;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -7,10 +7,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import org.dxter.internal.blis.Blis;
 import org.dxter.internal.codegen.files.Bundle;
 import org.dxter.internal.codegen.files.Output;
 import org.dxter.internal.codegen.files.Toolchain;
+import org.dxter.testing.Fixtures;
+import org.dxter.testing.Tools;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -28,7 +29,7 @@ class ThreadsTest {
     Output.writeAll(build, new Blis().runtime());
     Output.writeAll(build, Bundle.files("programs", "threads.c"));
     // The real OpenBLAS has one kind of threads, and counts the real CPUs.
-    Cli.write(
+    Fixtures.write(
         build,
         "blas.c",
         """
@@ -51,16 +52,11 @@ class ThreadsTest {
   }
 
   private static String shell(Path place, String script) {
-    try (Toolchain toolchain = new Toolchain(System.getenv())) {
-      String clean = "cd \"$0\"; unset ${!OMP_*} {DXT,OPENBLAS,BLIS,MKL}_NUM_THREADS; ";
-      Toolchain.Run run =
-          toolchain.run(
-              Tools.SHELL,
-              List.of("-ec", clean + script, "" + place),
-              Map.of("PATH", build + ":" + System.getenv("PATH"), "LD_LIBRARY_PATH", "" + build));
-      assertThat(run.status()).as(run.output() + run.errors()).isZero();
-      return run.output();
-    }
+    Map<String, String> paths =
+        Map.of("PATH", build + ":" + System.getenv("PATH"), "LD_LIBRARY_PATH", "" + build);
+    return Tools.shell(
+            place, paths, "unset ${!OMP_*} {DXT,OPENBLAS,BLIS,MKL}_NUM_THREADS; " + script)
+        .output();
   }
 
   @ParameterizedTest

@@ -1,4 +1,4 @@
-package org.dxter.internal.cli;
+package org.dxter;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
@@ -10,6 +10,7 @@ import org.dxter.internal.codegen.driver.Timings;
 import org.dxter.internal.codegen.files.Bundle;
 import org.dxter.internal.codegen.files.Toolchain;
 import org.dxter.internal.codegen.store.Profile;
+import org.dxter.testing.Tools;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 

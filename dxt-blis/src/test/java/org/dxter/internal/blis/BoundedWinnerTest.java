@@ -1,4 +1,4 @@
-package org.dxter.internal.cli;
+package org.dxter.internal.blis;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -6,12 +6,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
-import java.util.Map;
 import org.dxter.Dxter;
 import org.dxter.Verdict;
-import org.dxter.internal.codegen.files.Output;
-import org.dxter.internal.core.syntax.Source;
+import org.dxter.testing.Fixtures;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -34,7 +31,7 @@ class BoundedWinnerTest {
 
   @Test
   void itsOwnRulesHold() {
-    Path rules = Cli.CHECKOUT.resolve("dxt-blis/src/main/resources/blis/bounded.dxt");
+    Path rules = Fixtures.CHECKOUT.resolve("dxt-blis/src/main/resources/blis/bounded.dxt");
     assertThat(Dxter.forTarget("blis").knowledge(rules).check("bounded-*", "reduce-by-*"))
         .isNotEmpty()
         .allMatch(Verdict::passed);
@@ -74,20 +71,5 @@ class BoundedWinnerTest {
         .content()
         .contains(MARK)
         .doesNotContain("beta");
-  }
-
-  @Test
-  void editThatTakesItFromABuiltInSeedIsRefused() throws Exception {
-    for (String name : List.of("knowledge-bases/dla", "knowledge-bases/blis", "seeds")) {
-      for (Source file : Source.readAll(Cli.CHECKOUT.resolve(name), name)) {
-        Output.writeAll(folder, Map.of(file.name(), file.text().replace("pack-both", "pack-two")));
-      }
-    }
-    Cli run =
-        Cli.spawn(
-            Map.of("JAVA_TOOL_OPTIONS", "-Ddxter.home=" + folder),
-            "lib gemm-nn --target=blis -o " + folder.resolve("out"));
-    assertThat(run.status()).isEqualTo(2);
-    assertThat(run.err()).contains("gemm-nn in bounded workspace: ");
   }
 }

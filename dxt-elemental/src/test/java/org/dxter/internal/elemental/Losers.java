@@ -1,4 +1,4 @@
-package org.dxter.internal.cli;
+package org.dxter.internal.elemental;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -1,13 +1,10 @@
-package org.dxter.internal.cli;
+package org.dxter;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.util.List;
-import org.dxter.Dxter;
-import org.dxter.DxterException;
-import org.dxter.Implementation;
-import org.dxter.Verdict;
+import org.dxter.testing.Fixtures;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -15,70 +12,11 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Operations that are defined by equations or by a plain algorithm, and their test data. */
 class MeaningsTest {
-  /** Solves A * X - X * B = C, which needs the eigenvalues of A and B to stay apart. */
   private static final String COMMUTATOR =
-      """
-      interface comm(A: triangular[m, m] upper non_unit,
-          B: triangular[n, n] upper non_unit, C: matrix[m, n])
-        ensures A * C - C * B == old(C)
-        draws apart { B := -1 * B }
-        cost m * n * (m + n)
-
-      refinement comm-upward:
-          C := comm(A, B, C)
-       => sweep A diagonal_up, C up {
-            C1 := comm(A11, B, C1)
-            C0 := C0 - A01 * C1
-          }
-
-      refinement comm-lazily:
-          C := comm(A, B, C)
-       => sweep A diagonal_up, C up {
-            C1 := C1 - A12 * C2
-            C1 := comm(A11, B, C1)
-          }
-
-      refinement comm-rightward:
-          C := comm(A, B, C)
-       => sweep B diagonal, C right {
-            C1 := comm(A, B11, C1)
-            C2 := C2 + C1 * B12
-          }
-
-      refinement comm-scalar:
-          C := comm(A, B, C)   when m == 1 and n == 1
-       => C := C / (A - B)
-
-      phase algorithms { use comm-* from whole to team by KC }
-      """;
-
-  /** Adds the diagonal of a rectangle to a vector, and changes its sign. */
+      Fixtures.read(Fixtures.sample("commutator.dxt"))
+          + "phase mapping { use comm-* from whole by NB }";
   private static final String FLIP =
-      """
-      interface flip(A: matrix[m, n], D: matrix[min(m, n), 1], E: matrix[3, m + n])
-        means {
-          sweep A diagonal, D down by 1 {
-            D1 := D1 + A11
-            A11 := -1 * A11
-          }
-          E := 2 * E
-        }
-        ensures strict(A) == strict(old(A))
-
-      refinement flip-by-ones:
-          A, D, E := flip(A, D, E)
-       => sweep A diagonal, D down by 1 {
-            A11 := -1 * A11
-            D1 := D1 - A11
-          }
-          E := 2 * E
-
-      phase algorithms { use flip-* from whole to team }
-
-      operation flips(A: matrix[m, n], D: matrix[min(m, n), 1], E: matrix[3, m + n]) {
-        A, D, E := flip(A, D, E)
-      }
-      """;
+      Fixtures.read(Fixtures.sample("flip.dxt")) + "phase mapping { use flip-* from whole }";
 
   private static Dxter with(String text, String... changes) {
     String changed = text;
@@ -86,7 +24,7 @@ class MeaningsTest {
       assertThat(changed).contains(changes[i]);
       changed = changed.replace(changes[i], changes[i + 1]);
     }
-    return Dxter.forTarget("blis").knowledge("own.dxt", changed);
+    return Dxter.forTarget("cblas").knowledge("own.dxt", changed);
   }
 
   private static List<String> failures(Dxter dxter, String rules) {
@@ -120,11 +58,11 @@ class MeaningsTest {
 
   @Test
   void operationThatNoRuleFinishesSaysSo() {
-    String circle = "alone { C := comm(A, B, C) }";
+    String circle = "unblocked { C := comm(A, B, C) }";
     assertThat(failures(with(COMMUTATOR, "C := C / (A - B)", circle), "comm"))
         .singleElement()
         .asString()
-        .contains("own.dxt:1", "none of its refinements finishes it with m = 1, n = 1");
+        .contains("own.dxt:2", "none of its refinements finishes it with m = 1, n = 1");
   }
 
   @Test
@@ -134,7 +72,7 @@ class MeaningsTest {
         interface root(A: matrix[1, 1]) ensures A * A == old(A)' * old(A)
         refinement root-plus: A := root(A) => A := abs(A)
         refinement root-minus: A := root(A) => A := -abs(A)
-        phase algorithms { use root-* from whole }
+        phase mapping { use root-* from whole }
         """;
     assertThat(with(roots).check("root*")).hasSize(3).allMatch(Verdict::passed);
     assertThat(failures(with(roots, "ensures", "means { A := abs(A) } ensures"), "root*"))
@@ -146,32 +84,8 @@ class MeaningsTest {
   @Test
   void algorithmIsHeldToItsEquations() {
     Dxter wrong = with(FLIP, "strict(A) == strict(old(A))", "diag(A) == diag(old(A))");
-    assertThat(failures(wrong, "flip*")).anyMatch(each -> each.startsWith("flip: own.dxt:1"));
+    assertThat(failures(wrong, "flip*")).anyMatch(each -> each.startsWith("flip: own.dxt:2"));
     assertThatThrownBy(() -> wrong.generate("flips").code()).hasMessageContaining("does not hold");
-  }
-
-  @Test
-  void seedWithCompoundSizesIsRightInTheJvmAndNatively() {
-    Implementation flips = with(FLIP).generate("flips");
-    assertThat(flips.verify()).matches(Verdict::passed);
-    assertThat(Tools.orSkip(flips::verifyNative)).isNotEmpty().allMatch(Verdict::passed);
-  }
-
-  @ParameterizedTest
-  @ValueSource(strings = {"blis", "elemental"})
-  void seedOfEquationsIsRightInTheJvmAndNatively(String target) {
-    String text =
-        COMMUTATOR.substring(0, COMMUTATOR.indexOf("phase"))
-            + "operation commute(A: triangular[m, m] upper, B: triangular[n, n] upper, C: matrix[m,"
-            + " n]) { C := comm(A, B, C) }";
-    Implementation commute = Dxter.forTarget(target).knowledge("own.dxt", text).generate("commute");
-    assertThat(commute.verify()).matches(Verdict::passed);
-    assertThat(Tools.orSkip(commute::verifyNative)).isNotEmpty().allMatch(Verdict::passed);
-  }
-
-  @Test
-  void ruleForTallMatricesIsPricedToo() {
-    assertThat(Dxter.forTarget("elemental").warnings("panel-in-place")).isEmpty();
   }
 
   @Test
@@ -182,7 +96,7 @@ class MeaningsTest {
           draws usual { }
           draws negative { A := -1 * A }
         refinement magnitude-kept: A := magnitude(A) => A := if(A > 0, A, -abs(A))
-        phase algorithms { use magnitude-* from whole }
+        phase mapping { use magnitude-* from whole }
         """;
     assertThat(failures(with(signs), "magnitude*")).isEmpty();
     assertThat(failures(with(signs, "-abs(A)", "abs(A)"), "magnitude*"))

@@ -1,14 +1,13 @@
-package org.dxter.internal.cli;
+package org.dxter;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
-import org.dxter.Dxter;
-import org.dxter.Implementation;
-import org.dxter.Verdict;
+import org.dxter.testing.Checks;
+import org.dxter.testing.Fixtures;
+import org.dxter.testing.Tools;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -16,7 +15,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** The targets that are text alone: cblas, cublas, and a folder of the user's. */
 class FolderTargetsTest {
-  private static final Path STAND_IN = Cli.CHECKOUT.resolve("dxt-c/src/test/resources/lift/device");
+  private static final Path STAND_IN =
+      Fixtures.CHECKOUT.resolve("dxt-c/src/test/resources/lift/device");
 
   private static final String SEEDS =
       """
@@ -58,7 +58,7 @@ class FolderTargetsTest {
 
   /** The stand-in's device memory lies in the host's, so the checks' data can serve as it is. */
   private Dxter standIn() {
-    Cli.write(
+    Fixtures.write(
         folder,
         "stand-in.dxt",
         """
@@ -77,10 +77,7 @@ class FolderTargetsTest {
 
   private static void requireRight(List<Implementation> all) {
     assertThat(all).allSatisfy(each -> assertThat(each.verify()).matches(Verdict::passed));
-    Map<String, List<Verdict>> found = Tools.orSkip(() -> Implementation.verifyTogether(all, ""));
-    assertThat(found)
-        .hasSize(all.size())
-        .allSatisfy((seed, verdicts) -> assertThat(verdicts).as(seed).allMatch(Verdict::passed));
+    Checks.assertRightNatively(all);
   }
 
   @ParameterizedTest
@@ -121,10 +118,6 @@ class FolderTargetsTest {
         .containsIgnoringWhitespaces(
             "int dxter_trsm_lln(bool unit, int m, int n, double alpha, const double *L, int ldL,"
                 + " double *B, int ldB);");
-    assertThat(Dxter.forTarget("blis").threads(1).generate("gemm-nn").header())
-        .containsPattern("A +input ")
-        .containsPattern("C +written ")
-        .contains("int dxter_gemm_nn(dxt_scalar alpha, dxt_matrix A,");
   }
 
   @ParameterizedTest
@@ -141,23 +134,6 @@ class FolderTargetsTest {
   void badTextIsRefusedAtItsPlace(String text, String message) {
     assertThatThrownBy(() -> cblas().knowledge("bad.dxt", text).generate("gemm-nn").code())
         .hasMessageContaining(message);
-  }
-
-  @ParameterizedTest
-  @CsvSource(
-      delimiter = '|',
-      value = {
-        "bench gemm-nn --target=cblas           | has no drivers that time code",
-        "lib --target=cublas -o unused          | builds no library",
-        "verify gemm-nn --target=cublas --native| has no native checks",
-        "gen lu --target=cublas                 | lu",
-        "gen lu --target=cblas --threads 2      | does not take --threads",
-        "gen lu --target=./absent               | a target is a folder that holds .dxt files"
-      })
-  void whatATargetLacksIsSaid(String command, String message) {
-    Cli run = Cli.run(command);
-    assertThat(run.status()).isEqualTo(2);
-    assertThat(run.err()).contains(message);
   }
 
   @Test

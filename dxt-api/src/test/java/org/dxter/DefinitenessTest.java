@@ -1,22 +1,16 @@
-package org.dxter.internal.cli;
+package org.dxter;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.base.Splitter;
-import com.google.common.collect.Iterables;
 import java.util.List;
-import java.util.Map;
-import org.dxter.Dxter;
-import org.dxter.Implementation;
-import org.dxter.Seed;
-import org.dxter.Verdict;
+import org.dxter.internal.codegen.folder.FolderTarget;
 import org.dxter.internal.codegen.generate.Generated;
 import org.dxter.internal.codegen.generate.Generator;
 import org.dxter.internal.codegen.generate.Settings;
 import org.dxter.internal.core.search.Search;
 import org.dxter.internal.core.syntax.Source;
 import org.dxter.internal.dla.numeric.Verification;
-import org.dxter.internal.elemental.Elemental;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -30,7 +24,7 @@ class DefinitenessTest {
   }
 
   private static Implementation generate(String statements) {
-    return Dxter.forTarget("elemental").generate(seed("f", statements));
+    return Dxter.forTarget("cblas").generate(seed("f", statements));
   }
 
   @ParameterizedTest
@@ -86,7 +80,7 @@ class DefinitenessTest {
   void wrongWinnerIsNotBlamedOnTheAssumption() {
     Generator generator =
         new Generator(
-            new Elemental(),
+            FolderTarget.named("cblas"),
             Settings.DEFAULT.knowledge(
                 new Source(
                     "f",
@@ -96,24 +90,5 @@ class DefinitenessTest {
     List<Generated> both = generator.generateAll(Search.Progress.SILENT);
     assertThat(both.get(0).with(both.get(1).result().best()).verify().outcome())
         .isEqualTo(Verification.Outcome.WRONG);
-  }
-
-  @Test
-  void nativeRunsGetSuchDataToo() {
-    Dxter dxter = Dxter.forTarget("blis");
-    List<Implementation> all =
-        List.of(
-            dxter.generate(seed("difference", "Y := inv(A - H) * Y")),
-            dxter.generate(seed("negative", "Y := inv(-B * inv(A) * B') * Y")),
-            dxter.generate(
-                Seed.parse(
-                    "operation swaps(A: matrix[n, n], P: pivots[n], B: matrix[n, k]) {"
-                        + " A, P := lu(A, P); B := swap_rows(P, B); B := inv(trilu(A)) * B }")));
-    Map<String, List<Verdict>> verdicts =
-        Tools.orSkip(() -> Implementation.verifyTogether(all, ""));
-    assertThat(verdicts.values().stream().flatMap(List::stream))
-        .hasSize(6)
-        .allMatch(Verdict::passed);
-    assertThat(Iterables.getLast(verdicts.get("difference")).detail()).matches("\\d{3} cases.*");
   }
 }

@@ -1,4 +1,4 @@
-package org.dxter.internal.cli;
+package org.dxter.testing;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -6,9 +6,9 @@ import java.util.Random;
 import org.dxter.Seed;
 
 /** Writes random seeds that are well typed, and that invert only what is well conditioned. */
-final class Programs {
+public final class Programs {
   /** Has every sum and product with a structured matrix. */
-  static final Seed STRUCTURES =
+  public static final Seed STRUCTURES =
       Seed.parse(
           """
           operation structures(A: matrix[n, n], H: hermitian[n, n] upper, S: symmetric[n, n],
@@ -42,7 +42,7 @@ final class Programs {
     random = new Random(seed * 0x9E3779B97F4A7C15L);
   }
 
-  static Seed of(long number, int statements) {
+  public static Seed of(long number, int statements) {
     Programs programs = new Programs(number);
     Seed seed = Seed.named("random-" + number);
     for (String operand : OPERANDS.split("; ")) {

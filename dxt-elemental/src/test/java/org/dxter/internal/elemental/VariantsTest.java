@@ -1,0 +1,79 @@
+package org.dxter.internal.elemental;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.dxter.Dxter;
+import org.dxter.Implementation;
+import org.dxter.RuleInfo;
+import org.dxter.Step;
+import org.dxter.Verdict;
+import org.dxter.testing.Checks;
+import org.dxter.testing.Fixtures;
+import org.dxter.testing.Programs;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Every algorithm and scheme gives right code, also those that lose at the default sizes. */
+class VariantsTest {
+  private static final Dxter DXTER = Dxter.forTarget("elemental");
+
+  /** Each row names a rule that must fire, and the rivals that are switched off to make it. */
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          gemm-nn  | gemm-by-rows        | gemm-by-columns gemm-by-depth
+          gemm-nn  | gemm-by-columns     | gemm-by-rows gemm-by-depth
+          gemm-nn  | gemm-by-depth       | gemm-by-rows gemm-by-columns
+          gemm-nn  | gemm-stationary-a   | gemm-stationary-b gemm-stationary-c sum-in-place
+          trmm-rln | trmm-var1           | trmm-var2 trmm-by-rows
+          trmm-rln | trmm-var2           | trmm-var1 trmm-by-rows
+          trmm-rln | trmm-by-rows        | trmm-var*
+          chol-l   | chol-var1           | chol-var2 chol-var3
+          chol-l   | gemmt-inner-product | chol-var1 chol-var3 gemmt-stationary-c
+          chol-l   | gemm-stationary-b   | chol-var1 chol-var3 gemm-stationary-a gemm-stationary-c
+          chol-l   | chol-var3           | transposing-*
+          chol-l   | transposing-gather  | chol-var1
+          """)
+  void verifies(String seed, String fires, String rivals) {
+    Checks.assertVariantIsRight(DXTER, seed, fires, rivals);
+  }
+
+  @Test
+  void ownSeedVerifies() {
+    assertThat(DXTER.generate("" + Fixtures.sample("mixed.dxt")).verify()).matches(Verdict::passed);
+  }
+
+  @Test
+  void everyDistributedRuleTakesPartAndGivesRightCode() {
+    List<Implementation> all = new ArrayList<>(Losers.all());
+    assertThat(all.parallelStream().map(Implementation::verify)).allMatch(Verdict::passed);
+    all.addAll(DXTER.generateAll());
+    all.add(DXTER.generate("" + Fixtures.sample("mixed.dxt")));
+    all.add(DXTER.generate(Programs.STRUCTURES));
+    all.add(DXTER.generate("" + Fixtures.sample("unblocked.dxt")));
+    // ControlTest and SafeguardsTest run the first two, and the third changes nothing.
+    Stream<String> elsewhere =
+        Stream.of("recursive-chol", "careful-inverse-and-product", "inverse-of-factor");
+    assertThat(
+            Stream.concat(
+                elsewhere,
+                all.stream().flatMap(each -> each.derivation().stream()).map(Step::rule)))
+        .containsAll(DXTER.rules().stream().map(RuleInfo::name).toList());
+  }
+
+  @Test
+  void ruleForTallMatricesIsPricedToo() {
+    assertThat(DXTER.warnings("panel-in-place")).isEmpty();
+  }
+
+  @Test
+  void sharedOperandIsGatheredOnce() {
+    assertThat(DXTER.generate("shared-products").code()).containsOnlyOnce(" = A1;");
+  }
+}
