@@ -2,10 +2,8 @@ package org.dxter;
 
 import java.nio.file.Path;
 import java.util.List;
-import org.dxter.internal.api.explain.Accounts;
 import org.dxter.internal.api.explain.Dot;
 import org.dxter.internal.api.explain.Explainer;
-import org.dxter.internal.api.explain.Page;
 import org.dxter.internal.api.explain.Reasons;
 import org.dxter.internal.codegen.files.Output;
 
@@ -56,17 +54,7 @@ public final class Explanation {
 
   /** The winner's steps, in the order of its code. */
   public List<StepCost> costs() {
-    return DxterException.guard(() -> Accounts.of(explainer.winner())).stream()
-        .map(
-            line ->
-                new StepCost(
-                    line.depth(),
-                    line.operation(),
-                    line.formula(),
-                    line.computation(),
-                    line.communication(),
-                    line.copying()))
-        .toList();
+    return DxterException.guard(() -> Accounts.of(explainer.winner()));
   }
 
   /**

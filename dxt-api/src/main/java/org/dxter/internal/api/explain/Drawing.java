@@ -1,5 +1,6 @@
 package org.dxter.internal.api.explain;
 
+import static com.google.common.html.HtmlEscapers.htmlEscaper;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Ascii;
@@ -61,7 +62,7 @@ public final class Drawing {
   }
 
   /** ELK keeps its options in tables that threads cannot share. */
-  static synchronized String svg(Frame frame) {
+  public static synchronized String svg(Frame frame) {
     List<Node> shown = Frame.shown(frame.graph());
     ElkNode root = ElkGraphUtil.createGraph();
     root.setProperty(CoreOptions.DIRECTION, Direction.DOWN);
@@ -119,13 +120,13 @@ public final class Drawing {
                     sort,
                     frame.made().contains(node) ? " made" : "",
                     point(box.getX(), box.getY()),
-                    Page.escape(frame.captions().formula(node)),
+                    htmlEscaper().escape(frame.captions().formula(node)),
                     Math.round(box.getWidth()),
                     Math.round(box.getHeight())));
     int y = 1;
     for (String line : label(node, frame.captions())) {
       y += LINE;
-      out.append("<text x=\"6\" y=\"%s\">%s</text>".formatted(y, Page.escape(line)));
+      out.append("<text x=\"6\" y=\"%s\">%s</text>".formatted(y, htmlEscaper().escape(line)));
     }
     return out + "</g>";
   }

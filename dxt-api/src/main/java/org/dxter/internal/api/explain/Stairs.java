@@ -17,7 +17,7 @@ import org.apache.commons.math3.random.Well19937c;
  * Plots the costs of many implementations in order. A few decisions set most of a cost, so they lie
  * in stairs, which k-means finds.
  */
-final class Stairs {
+public final class Stairs {
   private static final int CLUSTERS = 5;
   private static final int LEFT = 60;
   private static final int WIDTH = 700;
@@ -47,7 +47,7 @@ final class Stairs {
   }
 
   /** The costs come in order, the winner's first. The scale is logarithmic. */
-  static String svg(List<Double> costs) {
+  public static String svg(List<Double> costs) {
     double[] logs =
         costs.stream().mapToDouble(cost -> Math.log((cost + 1) / (costs.get(0) + 1))).toArray();
     double[] centres = centres(logs);

@@ -208,7 +208,8 @@ public final class Generator {
             ? search.get()
             : space
                 .get()
-                .recall(seed.name(), shape, key(lowered.program()), knowledge.typing(), search));
+                .recall(seed.name(), shape, key(lowered.program()), knowledge.typing(), search),
+        Optional.empty());
   }
 
   /** The type, some sizes and the workers, in words. */
@@ -235,20 +236,24 @@ public final class Generator {
   }
 
   public Generated found(Program seed, Map<String, Long> sizes, Search.Result result) {
-    return found(Lowering.of(knowledge, seed.seed(), sizes), sizes, result);
+    return found(Lowering.of(knowledge, seed.seed(), sizes), sizes, result, Optional.empty());
   }
 
-  private Generated found(Lowering.Lowered lowered, Map<String, Long> sizes, Search.Result result) {
+  private Generated found(
+      Lowering.Lowered lowered,
+      Map<String, Long> sizes,
+      Search.Result result,
+      Optional<Profile.Choice> choice) {
     return new Generated(
         target,
-        settings,
+        choice.map(kept -> settings.type(kept.complex() ? 'z' : 'd')).orElse(settings),
         knowledge,
         additions.get(),
         lowered.program(),
         lowered.specification(),
         sizes,
         result,
-        Optional.empty());
+        choice);
   }
 
   Generated kept(Program seed, Profile.Choice choice, Graph graph) {
@@ -261,16 +266,7 @@ public final class Generator {
     Search.Result result =
         new Search.Result(
             new Solution(graph, costs(sizes).total(graph), choice.derivation()), 0, Set.of());
-    return new Generated(
-        target,
-        settings.type(choice.complex() ? 'z' : 'd'),
-        knowledge,
-        additions.get(),
-        lowered.program(),
-        lowered.specification(),
-        sizes,
-        result,
-        Optional.of(choice));
+    return found(lowered, sizes, result, Optional.of(choice));
   }
 
   /** All the choices that the profile keeps for a seed. */

@@ -1,4 +1,4 @@
-package org.dxter.internal.api.explain;
+package org.dxter;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
@@ -12,20 +12,24 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.dxter.internal.api.explain.Drawing;
+import org.dxter.internal.api.explain.Explainer;
+import org.dxter.internal.api.explain.Frame;
+import org.dxter.internal.api.explain.Stairs;
 import org.dxter.internal.codegen.files.Bundle;
 import org.dxter.internal.codegen.generate.Generated;
 
 /** Writes an explanation as one page that needs nothing else. */
-public final class Page {
+final class Page {
   private static final int RUNNERS_UP = 15;
 
   private Page() {}
 
-  static String escape(String text) {
+  private static String escape(String text) {
     return HtmlEscapers.htmlEscaper().escape(text);
   }
 
-  public static String of(Explainer explainer) {
+  static String of(Explainer explainer) {
     Generated winner = explainer.winner();
     List<Frame> frames = explainer.frames();
     Map<String, String> files = Bundle.files("explain", "page.html", "page.css", "page.js");
@@ -82,7 +86,7 @@ public final class Page {
         .formatted(escape(frame.title()), site, escape(place), Drawing.svg(frame));
   }
 
-  private static String row(Accounts.Line step, double total) {
+  private static String row(StepCost step, double total) {
     String cells =
         Stream.of(step.total(), step.computation(), step.communication(), step.copying())
             .map(

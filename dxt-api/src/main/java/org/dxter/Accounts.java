@@ -1,4 +1,4 @@
-package org.dxter.internal.api.explain;
+package org.dxter;
 
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
@@ -22,28 +22,15 @@ import org.dxter.internal.core.syntax.Expr;
  * Splits the cost of each step. The knowledge base lists the prices of communication and of
  * copying; a cost is a sum of prices, so what a small rise in some adds to it shows their part.
  */
-public final class Accounts {
-  /** A step within so many loops, and the three parts of its cost. */
-  public record Line(
-      int depth,
-      String operation,
-      String formula,
-      double computation,
-      double communication,
-      double copying) {
-    double total() {
-      return computation + communication + copying;
-    }
-  }
-
+final class Accounts {
   private static final double RISE = 1e-4;
 
-  private final List<Line> lines = new ArrayList<>();
+  private final List<StepCost> lines = new ArrayList<>();
 
   private Accounts() {}
 
   /** Each step in the order of the code. A loop comes before its steps, and includes them. */
-  public static List<Line> of(Generated generated) {
+  static List<StepCost> of(Generated generated) {
     Typing typing = generated.knowledge().typing();
     Map<String, Double> sizes = Maps.transformValues(generated.sizes(), Long::doubleValue);
     List<Costs> costs =
@@ -53,7 +40,7 @@ public final class Accounts {
     Accounts accounts = new Accounts();
     Graph graph = generated.best().graph();
     accounts.add(graph, Captions.of(generated.seed(), graph), costs, 0);
-    return accounts.lines;
+    return List.copyOf(accounts.lines);
   }
 
   private static Typing dearer(Typing typing, String account) {
@@ -82,7 +69,7 @@ public final class Accounts {
       double copying = Math.max(0, (totals.get(2) - total) / RISE);
       double rest = total - communication - copying;
       lines.add(
-          new Line(
+          new StepCost(
               depth,
               captions.title(step),
               captions.formula(step),
