@@ -42,7 +42,8 @@ public final class Elemental
     implements Target, Target.NativeChecks, Target.Libraries, Target.Timing {
   static final String BLOCK = "nb";
 
-  static final Toolchain.Tool MPICXX = new Toolchain.Tool("MPICXX", "mpicxx", "libopenmpi-dev");
+  private static final Toolchain.Tool MPICXX =
+      new Toolchain.Tool("MPICXX", "mpicxx", "libopenmpi-dev");
   private static final Toolchain.Tool MPIRUN =
       new Toolchain.Tool("MPIRUN", "mpirun", "openmpi-bin");
 

@@ -1,8 +1,5 @@
 package org.dxter.internal.elemental;
 
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.abort;
-
 import java.util.List;
 import java.util.Map;
 import org.dxter.internal.codegen.files.Toolchain;
@@ -16,6 +13,7 @@ import org.dxter.internal.core.graph.Graph;
 import org.dxter.internal.core.rules.Typing;
 import org.dxter.internal.core.search.Costs;
 import org.dxter.internal.core.search.Search;
+import org.dxter.testing.Tools;
 
 /** Builds libraries for tests, and prices their winners in the JVM. */
 final class Libraries {
@@ -28,16 +26,9 @@ final class Libraries {
 
   /** Compiles a program against the library in a toolchain's folder, or skips the test. */
   static void compile(Toolchain toolchain, String program) {
-    try {
-      toolchain.requireLibrary(Elemental.MPICXX, "mpi.h", "openblas", "libopenblas-openmp-dev");
-    } catch (Toolchain.Missing missing) {
-      assertThat("true".equals(System.getenv("CI")))
-          .as("CI must not skip: " + missing.getMessage())
-          .isFalse();
-      abort(missing.getMessage());
-    }
+    Tools.requireMpi();
     toolchain.compile(
-        Elemental.MPICXX,
+        Tools.MPICXX,
         program + " -std=c++17 -Werror -Iinclude -Iruntime -o driver -lopenblas -ldl");
   }
 
