@@ -73,11 +73,9 @@ static void run(dxt_team *team, const void *arguments) {
         // A11_21 := A11_21 - A11_20 * A11_10'
         dxt_unpacked_kernel(self, -1, A11_20, dxt_adjoint(A11_10), 1, A11_21, DXT_GENERAL);
 
-        // Z_packed := 0 * A11_21
-        const dxt_matrix Z_packed = dxt_blank_rows(A11_21, dxt_workspace(self, 1));
-
         // A11_21 := A11_21 * inv(tril(A11_11)')
-        dxt_trsm_kernel(self, 1, A11_11Adj_packed, DXT_UPPER, Z_packed, A11_21);
+        const dxt_matrix A11_21_packed =
+            dxt_trsm_kernel(self, 1, A11_11Adj_packed, DXT_UPPER, A11_21, dxt_workspace(self, 1));
       }
     }
     dxt_join(team);
@@ -98,23 +96,20 @@ static void run(dxt_team *team, const void *arguments) {
       const dxt_matrix A21_1 = dxt_rows(A21, j.current);
       const dxt_matrix A21_2 = dxt_rows(A21, j.after);
 
-      // For A21_1 := A21_1 * inv(tril(A11)')
+      // A21_1 := A21_1 * inv(tril(A11)')
       const dxt_matrix A11Adj_packed =
           dxt_pack_solver(team, dxt_adjoint(A11), DXT_UPPER, dxt_workspace(team, 2));
-
-      // Z_packed := 0 * A21_1
-      const dxt_matrix Z_packed = dxt_blank_rows(A21_1, dxt_workspace(team, 3));
+      dxt_wait(team);
+      const dxt_matrix A21_1_packed =
+          dxt_trsm_kernel(team, 1, A11Adj_packed, DXT_UPPER, A21_1, dxt_workspace(team, 3));
       dxt_wait(team);
 
-      // A21_1 := A21_1 * inv(tril(A11)')
-      dxt_trsm_kernel(team, 1, A11Adj_packed, DXT_UPPER, Z_packed, A21_1);
-      dxt_wait(team);
-
-      // A22_11 := A22_11 - tril(Z_packed * A21_1')
+      // A22_11 := A22_11 - tril(A21_1 * A21_1')
       const dxt_matrix A21_1Adj_packed =
           dxt_pack_columns(team, dxt_adjoint(A21_1), DXT_GENERAL, dxt_workspace(team, 4));
       dxt_wait(team);
-      dxt_gemm_kernel(team, -1, Z_packed, A21_1Adj_packed, 1, A22_11, DXT_LOWER | DXT_HERMITIAN);
+      dxt_gemm_kernel(team, -1, A21_1_packed, A21_1Adj_packed, 1, A22_11,
+          DXT_LOWER | DXT_HERMITIAN);
       dxt_wait(team);
 
       // look-ahead-chol
@@ -141,30 +136,27 @@ static void run(dxt_team *team, const void *arguments) {
           dxt_unpacked_kernel(self, -1, A22_11_20, dxt_adjoint(A22_11_10), 1, A22_11_21,
               DXT_GENERAL);
 
-          // Z_packed_v3 := 0 * A22_11_21
-          const dxt_matrix Z_packed_v3 = dxt_blank_rows(A22_11_21, dxt_workspace(self, 1));
-
           // A22_11_21 := A22_11_21 * inv(tril(A22_11_11)')
-          dxt_trsm_kernel(self, 1, A22_11_11Adj_packed, DXT_UPPER, Z_packed_v3, A22_11_21);
+          const dxt_matrix A22_11_21_packed =
+              dxt_trsm_kernel(self, 1, A22_11_11Adj_packed, DXT_UPPER, A22_11_21,
+                  dxt_workspace(self, 1));
         }
       }
 
-      // Z_packed_v2 := 0 * A21_2
-      const dxt_matrix Z_packed_v2 = dxt_blank_rows(A21_2, dxt_workspace(team, 3));
-      dxt_wait(team);
-
       // A21_2 := A21_2 * inv(tril(A11)')
-      dxt_trsm_kernel(team, 1, A11Adj_packed, DXT_UPPER, Z_packed_v2, A21_2);
+      const dxt_matrix A21_2_packed =
+          dxt_trsm_kernel(team, 1, A11Adj_packed, DXT_UPPER, A21_2, dxt_workspace(team, 3));
       dxt_wait(team);
 
-      // A22_21 := A22_21 - Z_packed_v2 * A21_1'
-      dxt_gemm_kernel(team, -1, Z_packed_v2, A21_1Adj_packed, 1, A22_21, DXT_GENERAL);
+      // A22_21 := A22_21 - A21_2 * A21_1'
+      dxt_gemm_kernel(team, -1, A21_2_packed, A21_1Adj_packed, 1, A22_21, DXT_GENERAL);
 
-      // A22_22 := A22_22 - tril(Z_packed_v2 * A21_2')
+      // A22_22 := A22_22 - tril(A21_2 * A21_2')
       const dxt_matrix A21_2Adj_packed =
           dxt_pack_columns(team, dxt_adjoint(A21_2), DXT_GENERAL, dxt_workspace(team, 2));
       dxt_wait(team);
-      dxt_gemm_kernel(team, -1, Z_packed_v2, A21_2Adj_packed, 1, A22_22, DXT_LOWER | DXT_HERMITIAN);
+      dxt_gemm_kernel(team, -1, A21_2_packed, A21_2Adj_packed, 1, A22_22,
+          DXT_LOWER | DXT_HERMITIAN);
       dxt_join(team);
     }
   }
@@ -180,13 +172,13 @@ int dxter_chol_l(dxt_matrix A) {
   const dxt_topology topology = {1, 1};
   const dxt_buffer buffers[] = {
     {0, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // A11_11Adj_packed
-    {1, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // Z_packed
+    {1, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // A11_21_packed
     {2, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A11Adj_packed
-    {3, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // Z_packed
+    {3, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A21_1_packed
     {4, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A21_1Adj_packed
     {0, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // A22_11_11Adj_packed
-    {1, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // Z_packed_v3
-    {3, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // Z_packed_v2
+    {1, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // A22_11_21_packed
+    {3, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // A21_2_packed
     {2, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // A21_2Adj_packed
   };
   return dxt_run(A.type, worth, topology, run, &operands, buffers, 9);

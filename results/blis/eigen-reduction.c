@@ -39,7 +39,7 @@
 //         pack-trsm-adjoint
 //         unpacked-right id
 //         both-sides-unblocked two_sided_trsm TwoSidedTrsm
-//         split-product mirrored
+//         split-product product_right symm_right
 //         pack-symm-right
 //         pack-trsm-right
 //         axpy-directly
@@ -53,7 +53,7 @@
 //         gemmt-by-rows by MC in parallel
 //           macrokernel id
 //           macrokernel tril
-//     split-product mirrored
+//     split-product product_right symm_right
 //     pack-symm-right
 //     pack-trsm-right
 //     pack-while-adding
@@ -110,11 +110,9 @@ static void run(dxt_team *team, const void *arguments) {
         // B11_21 := B11_21 - B11_20 * B11_10'
         dxt_unpacked_kernel(self, -1, B11_20, dxt_adjoint(B11_10), 1, B11_21, DXT_GENERAL);
 
-        // Z_packed := 0 * B11_21
-        const dxt_matrix Z_packed = dxt_blank_rows(B11_21, dxt_workspace(self, 1));
-
         // B11_21 := B11_21 * inv(tril(B11_11)')
-        dxt_trsm_kernel(self, 1, B11_11Adj_packed, DXT_UPPER, Z_packed, B11_21);
+        const dxt_matrix B11_21_packed =
+            dxt_trsm_kernel(self, 1, B11_11Adj_packed, DXT_UPPER, B11_21, dxt_workspace(self, 1));
       }
     }
     dxt_join(team);
@@ -135,23 +133,20 @@ static void run(dxt_team *team, const void *arguments) {
       const dxt_matrix B21_1 = dxt_rows(B21, j.current);
       const dxt_matrix B21_2 = dxt_rows(B21, j.after);
 
-      // For B21_1 := B21_1 * inv(tril(B11)')
+      // B21_1 := B21_1 * inv(tril(B11)')
       const dxt_matrix B11Adj_packed =
           dxt_pack_solver(team, dxt_adjoint(B11), DXT_UPPER, dxt_workspace(team, 2));
-
-      // Z_packed := 0 * B21_1
-      const dxt_matrix Z_packed = dxt_blank_rows(B21_1, dxt_workspace(team, 3));
+      dxt_wait(team);
+      const dxt_matrix B21_1_packed =
+          dxt_trsm_kernel(team, 1, B11Adj_packed, DXT_UPPER, B21_1, dxt_workspace(team, 3));
       dxt_wait(team);
 
-      // B21_1 := B21_1 * inv(tril(B11)')
-      dxt_trsm_kernel(team, 1, B11Adj_packed, DXT_UPPER, Z_packed, B21_1);
-      dxt_wait(team);
-
-      // B22_11 := B22_11 - tril(Z_packed * B21_1')
+      // B22_11 := B22_11 - tril(B21_1 * B21_1')
       const dxt_matrix B21_1Adj_packed =
           dxt_pack_columns(team, dxt_adjoint(B21_1), DXT_GENERAL, dxt_workspace(team, 4));
       dxt_wait(team);
-      dxt_gemm_kernel(team, -1, Z_packed, B21_1Adj_packed, 1, B22_11, DXT_LOWER | DXT_HERMITIAN);
+      dxt_gemm_kernel(team, -1, B21_1_packed, B21_1Adj_packed, 1, B22_11,
+          DXT_LOWER | DXT_HERMITIAN);
       dxt_wait(team);
 
       // look-ahead-chol
@@ -178,30 +173,27 @@ static void run(dxt_team *team, const void *arguments) {
           dxt_unpacked_kernel(self, -1, B22_11_20, dxt_adjoint(B22_11_10), 1, B22_11_21,
               DXT_GENERAL);
 
-          // Z_packed_v3 := 0 * B22_11_21
-          const dxt_matrix Z_packed_v3 = dxt_blank_rows(B22_11_21, dxt_workspace(self, 1));
-
           // B22_11_21 := B22_11_21 * inv(tril(B22_11_11)')
-          dxt_trsm_kernel(self, 1, B22_11_11Adj_packed, DXT_UPPER, Z_packed_v3, B22_11_21);
+          const dxt_matrix B22_11_21_packed =
+              dxt_trsm_kernel(self, 1, B22_11_11Adj_packed, DXT_UPPER, B22_11_21,
+                  dxt_workspace(self, 1));
         }
       }
 
-      // Z_packed_v2 := 0 * B21_2
-      const dxt_matrix Z_packed_v2 = dxt_blank_rows(B21_2, dxt_workspace(team, 3));
-      dxt_wait(team);
-
       // B21_2 := B21_2 * inv(tril(B11)')
-      dxt_trsm_kernel(team, 1, B11Adj_packed, DXT_UPPER, Z_packed_v2, B21_2);
+      const dxt_matrix B21_2_packed =
+          dxt_trsm_kernel(team, 1, B11Adj_packed, DXT_UPPER, B21_2, dxt_workspace(team, 3));
       dxt_wait(team);
 
-      // B22_21 := B22_21 - Z_packed_v2 * B21_1'
-      dxt_gemm_kernel(team, -1, Z_packed_v2, B21_1Adj_packed, 1, B22_21, DXT_GENERAL);
+      // B22_21 := B22_21 - B21_2 * B21_1'
+      dxt_gemm_kernel(team, -1, B21_2_packed, B21_1Adj_packed, 1, B22_21, DXT_GENERAL);
 
-      // B22_22 := B22_22 - tril(Z_packed_v2 * B21_2')
+      // B22_22 := B22_22 - tril(B21_2 * B21_2')
       const dxt_matrix B21_2Adj_packed =
           dxt_pack_columns(team, dxt_adjoint(B21_2), DXT_GENERAL, dxt_workspace(team, 2));
       dxt_wait(team);
-      dxt_gemm_kernel(team, -1, Z_packed_v2, B21_2Adj_packed, 1, B22_22, DXT_LOWER | DXT_HERMITIAN);
+      dxt_gemm_kernel(team, -1, B21_2_packed, B21_2Adj_packed, 1, B22_22,
+          DXT_LOWER | DXT_HERMITIAN);
       dxt_join(team);
     }
   }
@@ -228,15 +220,12 @@ static void run(dxt_team *team, const void *arguments) {
         const dxt_matrix B11_11 = dxt_block(B11, j.current, j.current);
         const dxt_matrix B11_21 = dxt_block(B11, j.after, j.current);
 
-        // For A11_10 := (1 * A11_10' * inv(tril(B11_11)'))'
+        // A11_10 := (A11_10' * inv(tril(B11_11)'))'
         const dxt_matrix B11_11Adj_packed =
             dxt_pack_solver(self, dxt_adjoint(B11_11), DXT_UPPER, dxt_workspace(self, 0));
-
-        // Z_packed_v5 := 0 * A11_10'
-        const dxt_matrix Z_packed_v5 = dxt_blank_rows(dxt_adjoint(A11_10), dxt_workspace(self, 1));
-
-        // A11_10 := (1 * A11_10' * inv(tril(B11_11)'))'
-        dxt_trsm_kernel(self, 1, B11_11Adj_packed, DXT_UPPER, Z_packed_v5, dxt_adjoint(A11_10));
+        const dxt_matrix A11_10Adj_packed =
+            dxt_trsm_kernel(self, 1, B11_11Adj_packed, DXT_UPPER, dxt_adjoint(A11_10),
+                dxt_workspace(self, 1));
 
         // A11_20 := A11_20 - B11_21 * A11_10
         const dxt_matrix B11_21_packed =
@@ -246,21 +235,18 @@ static void run(dxt_team *team, const void *arguments) {
         // A11_11 := inv(tril(B11_11)) * full(A11_11) * inv(tril(B11_11)')
         dxt_two_sided_trsm(self, B11_11, DXT_LOWER, A11_11);
 
-        // Z_packed_v6 := full(A11_11)
-        const dxt_matrix Z_packed_v6 =
+        // A11_11_full_packed := full(A11_11)
+        const dxt_matrix A11_11_full_packed =
             dxt_pack_columns(self, A11_11, DXT_LOWER | DXT_HERMITIAN, dxt_workspace(self, 5));
 
-        // Y_v2 := 0 * full(B11_21)
-        const dxt_matrix Y_v2 = dxt_blank(B11_21, dxt_workspace(self, 6));
-
-        // Y_v2 := 0 * Y_v2 + B11_21 * Z_packed_v6
-        dxt_gemm_kernel(self, 1, B11_21_packed, Z_packed_v6, 0, Y_v2, DXT_GENERAL);
-
-        // Z_packed_v7 := 0 * A11_21
-        const dxt_matrix Z_packed_v7 = dxt_blank_rows(A11_21, dxt_workspace(self, 1));
+        // Y_v2 := B11_21 * A11_11_full_packed
+        const dxt_matrix Y_v2 =
+            dxt_temporary(A11_11.type, B11_21.rows, A11_11.rows, dxt_workspace(self, 6));
+        dxt_gemm_kernel(self, 1, B11_21_packed, A11_11_full_packed, 0, Y_v2, DXT_GENERAL);
 
         // A11_21 := A11_21 * inv(tril(B11_11)')
-        dxt_trsm_kernel(self, 1, B11_11Adj_packed, DXT_UPPER, Z_packed_v7, A11_21);
+        const dxt_matrix A11_21_packed =
+            dxt_trsm_kernel(self, 1, B11_11Adj_packed, DXT_UPPER, A11_21, dxt_workspace(self, 1));
 
         // A11_21 := A11_21 - 0.5 * Y_v2
         dxt_axpy(self, -0.5, Y_v2, DXT_GENERAL, A11_21, DXT_GENERAL);
@@ -312,52 +298,39 @@ static void run(dxt_team *team, const void *arguments) {
       }
     }
 
-    // For A10 := inv(tril(B11)) * A10
+    // A10 := inv(tril(B11)) * A10
     const dxt_matrix B11Trans_packed =
         dxt_pack_solver(team, dxt_transpose(B11), DXT_UPPER, dxt_workspace(team, 2));
-
-    // Z_packed := 0 * A10
-    const dxt_matrix Z_packed = dxt_blank_columns(A10, dxt_workspace(team, 3));
     dxt_wait(team);
+    const dxt_matrix A10_packed =
+        dxt_transposed_trsm_kernel(team, 1, B11Trans_packed, DXT_UPPER, A10,
+            dxt_workspace(team, 3));
 
-    // A10 := inv(tril(B11)) * A10
-    dxt_transposed_trsm_kernel(team, 1, B11Trans_packed, DXT_UPPER, Z_packed, A10);
-
-    // A20 := A20 - B21 * Z_packed
+    // A20 := A20 - B21 * A10
     const dxt_matrix B21_packed = dxt_pack_rows(team, B21, DXT_GENERAL, dxt_workspace(team, 4));
     dxt_wait(team);
-    dxt_gemm_kernel(team, -1, B21_packed, Z_packed, 1, A20, DXT_GENERAL);
+    dxt_gemm_kernel(team, -1, B21_packed, A10_packed, 1, A20, DXT_GENERAL);
     dxt_join(team);
 
-    // Z_packed_v2 := full(A11)
-    const dxt_matrix Z_packed_v2 =
+    // A11_full_packed := full(A11)
+    const dxt_matrix A11_full_packed =
         dxt_pack_columns(team, A11, DXT_LOWER | DXT_HERMITIAN, dxt_workspace(team, 2));
 
-    // Y := 0 * full(B21)
-    const dxt_matrix Y = dxt_blank(B21, dxt_workspace(team, 3));
+    // Y := B21 * A11_full_packed
+    const dxt_matrix Y = dxt_temporary(A11.type, B21.rows, A11.rows, dxt_workspace(team, 3));
     dxt_wait(team);
-
-    // Y := 0 * Y + B21 * Z_packed_v2
-    dxt_gemm_kernel(team, 1, B21_packed, Z_packed_v2, 0, Y, DXT_GENERAL);
-
-    // For A21 := A21 * inv(tril(B11)')
-    const dxt_matrix B11Adj_packed =
-        dxt_pack_solver(team, dxt_adjoint(B11), DXT_UPPER, dxt_workspace(team, 7));
-
-    // Z_packed_v3 := 0 * A21
-    const dxt_matrix Z_packed_v3 = dxt_blank_rows(A21, dxt_workspace(team, 8));
-    dxt_wait(team);
+    dxt_gemm_kernel(team, 1, B21_packed, A11_full_packed, 0, Y, DXT_GENERAL);
 
     // A21 := A21 * inv(tril(B11)')
-    dxt_trsm_kernel(team, 1, B11Adj_packed, DXT_UPPER, Z_packed_v3, A21);
+    const dxt_matrix B11Adj_packed =
+        dxt_pack_solver(team, dxt_adjoint(B11), DXT_UPPER, dxt_workspace(team, 7));
     dxt_wait(team);
-
-    // Z_packed_v4 := 0 * A21
-    const dxt_matrix Z_packed_v4 = dxt_blank_rows(A21, dxt_workspace(team, 2));
+    const dxt_matrix A21_packed =
+        dxt_trsm_kernel(team, 1, B11Adj_packed, DXT_UPPER, A21, dxt_workspace(team, 2));
     dxt_wait(team);
 
     // A21 := A21 - 0.5 * Y
-    dxt_axpy_and_pack(team, -0.5, Y, A21, Z_packed_v4);
+    const dxt_matrix A21_packed_v2 = dxt_axpy_and_pack(team, -0.5, Y, A21, dxt_workspace(team, 2));
     dxt_wait(team);
 
     // For A22 := A22 - tril(B21 * A21')
@@ -368,11 +341,11 @@ static void run(dxt_team *team, const void *arguments) {
     // A21 := A21 - 0.5 * Y
     dxt_axpy(team, -0.5, Y, DXT_GENERAL, A21, DXT_GENERAL);
 
-    // A22 := A22 - tril(Z_packed_v4 * B21')
+    // A22 := A22 - tril(A21 * B21')
     const dxt_matrix B21Adj_packed =
         dxt_pack_columns(team, dxt_adjoint(B21), DXT_GENERAL, dxt_workspace(team, 8));
     dxt_wait(team);
-    dxt_gemm_kernel(team, -1, Z_packed_v4, B21Adj_packed, 1, A22, DXT_LOWER | DXT_HERMITIAN);
+    dxt_gemm_kernel(team, -1, A21_packed_v2, B21Adj_packed, 1, A22, DXT_LOWER | DXT_HERMITIAN);
     dxt_wait(team);
 
     // A22 := A22 - tril(B21 * A21')
@@ -393,32 +366,32 @@ int dxter_eigen_reduction(dxt_matrix A, dxt_matrix B) {
   const dxt_topology topology = {1, 1};
   const dxt_buffer buffers[] = {
     {0, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // B11_11Adj_packed
-    {1, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // Z_packed
+    {1, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // B11_21_packed
     {2, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // B11Adj_packed
-    {3, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // Z_packed
+    {3, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // B21_1_packed
     {4, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // B21_1Adj_packed
     {0, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // B22_11_11Adj_packed
-    {1, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // Z_packed_v3
-    {3, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // Z_packed_v2
+    {1, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // B22_11_21_packed
+    {3, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // B21_2_packed
     {2, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // B21_2Adj_packed
     {0, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // B11_11Adj_packed
-    {1, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // Z_packed_v5
+    {1, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // A11_10Adj_packed
     {1, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // B11_21_packed
-    {5, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // Z_packed_v6
+    {5, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // A11_11_full_packed
     {6, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // Y_v2
-    {1, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // Z_packed_v7
+    {1, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // A11_21_packed
     {0, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_KC}},  // B11_21Adj_packed
     {1, DXT_PRIVATE, {A.rows, DXT_MC}, {A.rows, DXT_IB}},  // A11_21_1_packed
     {0, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_KC}},  // A11_21Adj_packed
     {1, DXT_PRIVATE, {A.rows, DXT_MC}, {A.rows, DXT_IB}},  // B11_21_1_packed
     {2, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // B11Trans_packed
-    {3, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // Z_packed
+    {3, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // A10_packed
     {4, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // B21_packed
-    {2, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // Z_packed_v2
+    {2, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A11_full_packed
     {3, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // Y
     {7, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // B11Adj_packed
-    {8, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // Z_packed_v3
-    {2, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // Z_packed_v4
+    {2, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // A21_packed
+    {2, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // A21_packed_v2
     {7, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // A21Adj_packed
     {8, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // B21Adj_packed
   };

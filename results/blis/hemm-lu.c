@@ -74,13 +74,13 @@ static void run(dxt_team *team, const void *arguments) {
         dxt_gemm_kernel(self, alpha, A12_1Adj_packed, B1_1_packed, 1, C1_2_1, DXT_GENERAL);
       }
 
-      // Z_packed := full(A11)
-      const dxt_matrix Z_packed =
+      // A11_full_packed := full(A11)
+      const dxt_matrix A11_full_packed =
           dxt_pack_rows(team, A11, DXT_UPPER | DXT_HERMITIAN, dxt_workspace(team, 2));
       dxt_wait(team);
 
-      // C1_1 := C1_1 + alpha * Z_packed * B1_1
-      dxt_gemm_kernel(team, alpha, Z_packed, B1_1_packed, 1, C1_1, DXT_GENERAL);
+      // C1_1 := C1_1 + alpha * A11_full_packed * B1_1
+      dxt_gemm_kernel(team, alpha, A11_full_packed, B1_1_packed, 1, C1_1, DXT_GENERAL);
 
       // C1_0 := C1_0 + alpha * A01 * B1_1  (gemm-by-rows)
       for (dxt_sweep i = dxt_sweep_over(C1_0.rows, MC); dxt_claim(team, &i);) {
@@ -110,7 +110,7 @@ int dxter_hemm_lu(dxt_scalar alpha, dxt_matrix A, dxt_matrix B, dxt_scalar beta,
   const dxt_buffer buffers[] = {
     {0, DXT_SHARED, {A.rows, DXT_KC}, {B.columns, DXT_NC}},  // B1_1_packed
     {1, DXT_PRIVATE, {A.rows, DXT_MC}, {A.rows, DXT_KC}},  // A12_1Adj_packed
-    {2, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // Z_packed
+    {2, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A11_full_packed
     {1, DXT_PRIVATE, {A.rows, DXT_MC}, {A.rows, DXT_KC}},  // A01_1_packed
   };
   return dxt_run(A.type, worth, topology, run, &operands, buffers, 4);

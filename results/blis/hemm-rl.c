@@ -61,13 +61,13 @@ static void run(dxt_team *team, const void *arguments) {
       dxt_wait(team);
       dxt_gemm_kernel(team, alpha, B1_1_packed, A21Adj_packed, 1, C1_2, DXT_GENERAL);
 
-      // Z_packed := full(A11)
-      const dxt_matrix Z_packed =
+      // A11_full_packed := full(A11)
+      const dxt_matrix A11_full_packed =
           dxt_pack_columns(team, A11, DXT_LOWER | DXT_HERMITIAN, dxt_workspace(team, 2));
       dxt_wait(team);
 
-      // C1_1 := C1_1 + alpha * B1_1 * Z_packed
-      dxt_gemm_kernel(team, alpha, B1_1_packed, Z_packed, 1, C1_1, DXT_GENERAL);
+      // C1_1 := C1_1 + alpha * B1_1 * A11_full_packed
+      dxt_gemm_kernel(team, alpha, B1_1_packed, A11_full_packed, 1, C1_1, DXT_GENERAL);
 
       // C1_0 := C1_0 + alpha * B1_1 * A10
       const dxt_matrix A10_packed =
@@ -92,7 +92,7 @@ int dxter_hemm_rl(dxt_scalar alpha, dxt_matrix A, dxt_matrix B, dxt_scalar beta,
   const dxt_buffer buffers[] = {
     {0, DXT_SHARED, {B.rows, DXT_NC}, {A.rows, DXT_KC}},  // B1_1_packed
     {1, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // A21Adj_packed
-    {2, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // Z_packed
+    {2, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A11_full_packed
     {1, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // A10_packed
   };
   return dxt_run(A.type, worth, topology, run, &operands, buffers, 4);

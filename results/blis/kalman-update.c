@@ -81,7 +81,7 @@ static void run(dxt_team *team, const void *arguments) {
   const dxt_matrix W = dxt_temporary(P.type, H.rows, H.rows, dxt_workspace(team, 0));
   const dxt_matrix X = dxt_temporary(P.type, H.rows, P.rows, dxt_workspace(team, 1));
 
-  // X := 0 * X + H * full(P)  (symm-by-panels)
+  // X := H * full(P)  (symm-by-panels)
   for (dxt_sweep i = dxt_sweep_over(X.rows, NC); dxt_next(&i);) {
     const dxt_matrix X1 = dxt_rows(X, i.current);
     const dxt_matrix H1 = dxt_rows(H, i.current);
@@ -107,13 +107,13 @@ static void run(dxt_team *team, const void *arguments) {
       dxt_wait(team);
       dxt_gemm_kernel(team, 1, H1_1_packed, P21Adj_packed, 1, X1_2, DXT_GENERAL);
 
-      // Z_packed := full(P11)
-      const dxt_matrix Z_packed =
+      // P11_full_packed := full(P11)
+      const dxt_matrix P11_full_packed =
           dxt_pack_columns(team, P11, DXT_LOWER | DXT_HERMITIAN, dxt_workspace(team, 4));
       dxt_wait(team);
 
-      // X1_1 := X1_1 + H1_1 * Z_packed
-      dxt_gemm_kernel(team, 1, H1_1_packed, Z_packed, 1, X1_1, DXT_GENERAL);
+      // X1_1 := X1_1 + H1_1 * P11_full_packed
+      dxt_gemm_kernel(team, 1, H1_1_packed, P11_full_packed, 1, X1_1, DXT_GENERAL);
 
       // X1_0 := X1_0 + H1_1 * P10
       const dxt_matrix P10_packed =
@@ -186,11 +186,9 @@ static void run(dxt_team *team, const void *arguments) {
         // W11_21 := W11_21 - W11_20 * W11_10'
         dxt_unpacked_kernel(self, -1, W11_20, dxt_adjoint(W11_10), 1, W11_21, DXT_GENERAL);
 
-        // Z_packed := 0 * W11_21
-        const dxt_matrix Z_packed = dxt_blank_rows(W11_21, dxt_workspace(self, 6));
-
         // W11_21 := W11_21 * inv(tril(W11_11)')
-        dxt_trsm_kernel(self, 1, W11_11Adj_packed, DXT_UPPER, Z_packed, W11_21);
+        const dxt_matrix W11_21_packed =
+            dxt_trsm_kernel(self, 1, W11_11Adj_packed, DXT_UPPER, W11_21, dxt_workspace(self, 6));
       }
     }
     dxt_join(team);
@@ -211,23 +209,20 @@ static void run(dxt_team *team, const void *arguments) {
       const dxt_matrix W21_1 = dxt_rows(W21, j.current);
       const dxt_matrix W21_2 = dxt_rows(W21, j.after);
 
-      // For W21_1 := W21_1 * inv(tril(W11)')
+      // W21_1 := W21_1 * inv(tril(W11)')
       const dxt_matrix W11Adj_packed =
           dxt_pack_solver(team, dxt_adjoint(W11), DXT_UPPER, dxt_workspace(team, 2));
-
-      // Z_packed := 0 * W21_1
-      const dxt_matrix Z_packed = dxt_blank_rows(W21_1, dxt_workspace(team, 3));
+      dxt_wait(team);
+      const dxt_matrix W21_1_packed =
+          dxt_trsm_kernel(team, 1, W11Adj_packed, DXT_UPPER, W21_1, dxt_workspace(team, 3));
       dxt_wait(team);
 
-      // W21_1 := W21_1 * inv(tril(W11)')
-      dxt_trsm_kernel(team, 1, W11Adj_packed, DXT_UPPER, Z_packed, W21_1);
-      dxt_wait(team);
-
-      // W22_11 := W22_11 - tril(Z_packed * W21_1')
+      // W22_11 := W22_11 - tril(W21_1 * W21_1')
       const dxt_matrix W21_1Adj_packed =
           dxt_pack_columns(team, dxt_adjoint(W21_1), DXT_GENERAL, dxt_workspace(team, 4));
       dxt_wait(team);
-      dxt_gemm_kernel(team, -1, Z_packed, W21_1Adj_packed, 1, W22_11, DXT_LOWER | DXT_HERMITIAN);
+      dxt_gemm_kernel(team, -1, W21_1_packed, W21_1Adj_packed, 1, W22_11,
+          DXT_LOWER | DXT_HERMITIAN);
       dxt_wait(team);
 
       // look-ahead-chol
@@ -254,30 +249,27 @@ static void run(dxt_team *team, const void *arguments) {
           dxt_unpacked_kernel(self, -1, W22_11_20, dxt_adjoint(W22_11_10), 1, W22_11_21,
               DXT_GENERAL);
 
-          // Z_packed_v3 := 0 * W22_11_21
-          const dxt_matrix Z_packed_v3 = dxt_blank_rows(W22_11_21, dxt_workspace(self, 6));
-
           // W22_11_21 := W22_11_21 * inv(tril(W22_11_11)')
-          dxt_trsm_kernel(self, 1, W22_11_11Adj_packed, DXT_UPPER, Z_packed_v3, W22_11_21);
+          const dxt_matrix W22_11_21_packed =
+              dxt_trsm_kernel(self, 1, W22_11_11Adj_packed, DXT_UPPER, W22_11_21,
+                  dxt_workspace(self, 6));
         }
       }
 
-      // Z_packed_v2 := 0 * W21_2
-      const dxt_matrix Z_packed_v2 = dxt_blank_rows(W21_2, dxt_workspace(team, 3));
-      dxt_wait(team);
-
       // W21_2 := W21_2 * inv(tril(W11)')
-      dxt_trsm_kernel(team, 1, W11Adj_packed, DXT_UPPER, Z_packed_v2, W21_2);
+      const dxt_matrix W21_2_packed =
+          dxt_trsm_kernel(team, 1, W11Adj_packed, DXT_UPPER, W21_2, dxt_workspace(team, 3));
       dxt_wait(team);
 
-      // W22_21 := W22_21 - Z_packed_v2 * W21_1'
-      dxt_gemm_kernel(team, -1, Z_packed_v2, W21_1Adj_packed, 1, W22_21, DXT_GENERAL);
+      // W22_21 := W22_21 - W21_2 * W21_1'
+      dxt_gemm_kernel(team, -1, W21_2_packed, W21_1Adj_packed, 1, W22_21, DXT_GENERAL);
 
-      // W22_22 := W22_22 - tril(Z_packed_v2 * W21_2')
+      // W22_22 := W22_22 - tril(W21_2 * W21_2')
       const dxt_matrix W21_2Adj_packed =
           dxt_pack_columns(team, dxt_adjoint(W21_2), DXT_GENERAL, dxt_workspace(team, 2));
       dxt_wait(team);
-      dxt_gemm_kernel(team, -1, Z_packed_v2, W21_2Adj_packed, 1, W22_22, DXT_LOWER | DXT_HERMITIAN);
+      dxt_gemm_kernel(team, -1, W21_2_packed, W21_2Adj_packed, 1, W22_22,
+          DXT_LOWER | DXT_HERMITIAN);
       dxt_join(team);
     }
   }
@@ -293,27 +285,24 @@ static void run(dxt_team *team, const void *arguments) {
       const dxt_matrix X1_1 = dxt_rows(X1, k.current);
       const dxt_matrix X1_2 = dxt_rows(X1, k.after);
 
-      // For X1_1 := inv(tril(W11)) * X1_1
+      // X1_1 := inv(tril(W11)) * X1_1
       const dxt_matrix W11Trans_packed =
           dxt_pack_solver(team, dxt_transpose(W11), DXT_UPPER, dxt_workspace(team, 2));
-
-      // Z_packed := 0 * X1_1
-      const dxt_matrix Z_packed = dxt_blank_columns(X1_1, dxt_workspace(team, 3));
+      dxt_wait(team);
+      const dxt_matrix X1_1_packed =
+          dxt_transposed_trsm_kernel(team, 1, W11Trans_packed, DXT_UPPER, X1_1,
+              dxt_workspace(team, 3));
       dxt_wait(team);
 
-      // X1_1 := inv(tril(W11)) * X1_1
-      dxt_transposed_trsm_kernel(team, 1, W11Trans_packed, DXT_UPPER, Z_packed, X1_1);
-      dxt_wait(team);
-
-      // X1_2 := X1_2 - W21 * Z_packed  (gemm-by-rows)
+      // X1_2 := X1_2 - W21 * X1_1  (gemm-by-rows)
       for (dxt_sweep i = dxt_sweep_over(X1_2.rows, MC); dxt_claim(team, &i);) {
         const dxt_matrix X1_2_1 = dxt_rows(X1_2, i.current);
         const dxt_matrix W21_1 = dxt_rows(W21, i.current);
 
-        // X1_2_1 := X1_2_1 - W21_1 * Z_packed
+        // X1_2_1 := X1_2_1 - W21_1 * X1_1
         const dxt_matrix W21_1_packed =
             dxt_pack_rows(self, W21_1, DXT_GENERAL, dxt_workspace(self, 5));
-        dxt_gemm_kernel(self, -1, W21_1_packed, Z_packed, 1, X1_2_1, DXT_GENERAL);
+        dxt_gemm_kernel(self, -1, W21_1_packed, X1_1_packed, 1, X1_2_1, DXT_GENERAL);
       }
       dxt_wait(team);
     }
@@ -361,21 +350,21 @@ int dxter_kalman_update(dxt_matrix P, dxt_matrix H, dxt_matrix R) {
     {1, DXT_SHARED, {H.rows, DXT_WHOLE}, {P.rows, DXT_WHOLE}},  // X
     {2, DXT_SHARED, {H.rows, DXT_NC}, {P.rows, DXT_KC}},  // H1_1_packed
     {3, DXT_SHARED, {P.rows, DXT_KC}, {P.rows, DXT_WHOLE}},  // P21Adj_packed
-    {4, DXT_SHARED, {P.rows, DXT_KC}, {P.rows, DXT_KC}},  // Z_packed
+    {4, DXT_SHARED, {P.rows, DXT_KC}, {P.rows, DXT_KC}},  // P11_full_packed
     {3, DXT_SHARED, {P.rows, DXT_KC}, {P.rows, DXT_WHOLE}},  // P10_packed
     {2, DXT_SHARED, {P.rows, DXT_KC}, {H.rows, DXT_WHOLE}},  // H1Adj_packed
     {5, DXT_PRIVATE, {H.rows, DXT_MC}, {P.rows, DXT_KC}},  // X1_1_packed
     {5, DXT_PRIVATE, {H.rows, DXT_IB}, {H.rows, DXT_IB}},  // W11_11Adj_packed
-    {6, DXT_PRIVATE, {H.rows, DXT_KC}, {H.rows, DXT_IB}},  // Z_packed
+    {6, DXT_PRIVATE, {H.rows, DXT_KC}, {H.rows, DXT_IB}},  // W11_21_packed
     {2, DXT_SHARED, {H.rows, DXT_KC}, {H.rows, DXT_KC}},  // W11Adj_packed
-    {3, DXT_SHARED, {H.rows, DXT_KC}, {H.rows, DXT_KC}},  // Z_packed
+    {3, DXT_SHARED, {H.rows, DXT_KC}, {H.rows, DXT_KC}},  // W21_1_packed
     {4, DXT_SHARED, {H.rows, DXT_KC}, {H.rows, DXT_KC}},  // W21_1Adj_packed
     {5, DXT_PRIVATE, {H.rows, DXT_IB}, {H.rows, DXT_IB}},  // W22_11_11Adj_packed
-    {6, DXT_PRIVATE, {H.rows, DXT_KC}, {H.rows, DXT_IB}},  // Z_packed_v3
-    {3, DXT_SHARED, {H.rows, DXT_WHOLE}, {H.rows, DXT_KC}},  // Z_packed_v2
+    {6, DXT_PRIVATE, {H.rows, DXT_KC}, {H.rows, DXT_IB}},  // W22_11_21_packed
+    {3, DXT_SHARED, {H.rows, DXT_WHOLE}, {H.rows, DXT_KC}},  // W21_2_packed
     {2, DXT_SHARED, {H.rows, DXT_KC}, {H.rows, DXT_WHOLE}},  // W21_2Adj_packed
     {2, DXT_SHARED, {H.rows, DXT_KC}, {H.rows, DXT_KC}},  // W11Trans_packed
-    {3, DXT_SHARED, {H.rows, DXT_KC}, {P.rows, DXT_NC}},  // Z_packed
+    {3, DXT_SHARED, {H.rows, DXT_KC}, {P.rows, DXT_NC}},  // X1_1_packed
     {5, DXT_PRIVATE, {H.rows, DXT_MC}, {H.rows, DXT_KC}},  // W21_1_packed
     {0, DXT_SHARED, {H.rows, DXT_KC}, {P.rows, DXT_WHOLE}},  // X1_packed
     {5, DXT_PRIVATE, {P.rows, DXT_MC}, {H.rows, DXT_KC}},  // X1_1Adj_packed

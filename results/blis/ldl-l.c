@@ -213,16 +213,13 @@ static void run(dxt_team *team, const void *arguments) {
         // A11_11 := ldl(A11_11)
         dxter_ldl_l_ldl_unblocked(A11_11);
 
-        // For A11_21 := A11_21 * inv(trilu(A11_11)')
-        const dxt_matrix A11_11Adj_packed =
-            dxt_pack_solver(self, dxt_adjoint(A11_11), DXT_UPPER | DXT_UNIT, dxt_workspace(self,
-                0));
-
-        // Z_packed_v2 := 0 * A11_21
-        const dxt_matrix Z_packed_v2 = dxt_blank_rows(A11_21, dxt_workspace(self, 1));
-
         // A11_21 := A11_21 * inv(trilu(A11_11)')
-        dxt_trsm_kernel(self, 1, A11_11Adj_packed, DXT_UPPER | DXT_UNIT, Z_packed_v2, A11_21);
+        const dxt_matrix A11_11Adj_packed =
+            dxt_pack_solver(self, dxt_adjoint(A11_11), DXT_UPPER | DXT_UNIT,
+                dxt_workspace(self, 0));
+        const dxt_matrix A11_21_packed =
+            dxt_trsm_kernel(self, 1, A11_11Adj_packed, DXT_UPPER | DXT_UNIT, A11_21,
+                dxt_workspace(self, 1));
 
         // W_v2 := A11_21
         const dxt_matrix W_v2 = dxt_duplicate(self, A11_21, dxt_workspace(self, 0));
@@ -258,16 +255,12 @@ static void run(dxt_team *team, const void *arguments) {
     }
     dxt_join(team);
 
-    // For A21 := A21 * inv(trilu(A11)')
+    // A21 := A21 * inv(trilu(A11)')
     const dxt_matrix A11Adj_packed =
         dxt_pack_solver(team, dxt_adjoint(A11), DXT_UPPER | DXT_UNIT, dxt_workspace(team, 2));
-
-    // Z_packed := 0 * A21
-    const dxt_matrix Z_packed = dxt_blank_rows(A21, dxt_workspace(team, 3));
     dxt_wait(team);
-
-    // A21 := A21 * inv(trilu(A11)')
-    dxt_trsm_kernel(team, 1, A11Adj_packed, DXT_UPPER | DXT_UNIT, Z_packed, A21);
+    const dxt_matrix A21_packed =
+        dxt_trsm_kernel(team, 1, A11Adj_packed, DXT_UPPER | DXT_UNIT, A21, dxt_workspace(team, 3));
     dxt_wait(team);
 
     // W := A21
@@ -320,12 +313,12 @@ int dxter_ldl_l(dxt_matrix A) {
   const dxt_topology topology = {1, 1};
   const dxt_buffer buffers[] = {
     {0, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // A11_11Adj_packed
-    {1, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // Z_packed_v2
+    {1, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // A11_21_packed
     {0, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // W_v2
     {1, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_KC}},  // W_v2Adj_packed
     {0, DXT_PRIVATE, {A.rows, DXT_MC}, {A.rows, DXT_IB}},  // A11_21_1_packed
     {2, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A11Adj_packed
-    {3, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // Z_packed
+    {3, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // A21_packed
     {2, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // W
     {3, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // WAdj_packed
     {0, DXT_PRIVATE, {A.rows, DXT_MC}, {A.rows, DXT_KC}},  // A21_1_packed

@@ -213,19 +213,16 @@ static void run(dxt_team *team, const void *arguments) {
         // A11_11 := ldl(A11_11)
         dxter_ldl_u_ldl_unblocked(A11_11);
 
-        // For A11_01 := A11_01 * inv(triuu(A11_11)')
-        const dxt_matrix A11_11Adj_packed =
-            dxt_pack_solver(self, dxt_adjoint(A11_11), DXT_LOWER | DXT_UNIT, dxt_workspace(self,
-                0));
-
-        // Z_packed_v2 := 0 * A11_01
-        const dxt_matrix Z_packed_v2 = dxt_blank_rows(A11_01, dxt_workspace(self, 1));
-
         // A11_01 := A11_01 * inv(triuu(A11_11)')
-        dxt_trsm_kernel(self, 1, A11_11Adj_packed, DXT_LOWER | DXT_UNIT, Z_packed_v2, A11_01);
+        const dxt_matrix A11_11Adj_packed =
+            dxt_pack_solver(self, dxt_adjoint(A11_11), DXT_LOWER | DXT_UNIT,
+                dxt_workspace(self, 0));
+        const dxt_matrix A11_01_packed =
+            dxt_trsm_kernel(self, 1, A11_11Adj_packed, DXT_LOWER | DXT_UNIT, A11_01,
+                dxt_workspace(self, 1));
 
-        // Z_v2 := A11_01
-        const dxt_matrix Z_v2 = dxt_duplicate(self, A11_01, dxt_workspace(self, 0));
+        // A11_01_v2 := A11_01
+        const dxt_matrix A11_01_v2 = dxt_duplicate(self, A11_01, dxt_workspace(self, 0));
 
         // A11_01 := divide_columns(A11_11, A11_01)  (divide-by-rows)
         for (dxt_sweep i = dxt_sweep_over(A11_01.rows, IB); dxt_next(&i);) {
@@ -235,43 +232,40 @@ static void run(dxt_team *team, const void *arguments) {
           dxter_ldl_u_divide_columns_unblocked(A11_11, A11_01_1);
         }
 
-        // A11_00 := A11_00 - triu(A11_01 * Z_v2')  (gemmt-by-rows)
-        const dxt_matrix Z_v2Adj_packed =
-            dxt_pack_columns(self, dxt_adjoint(Z_v2), DXT_GENERAL, dxt_workspace(self, 1));
+        // A11_00 := A11_00 - triu(A11_01 * A11_01_v2')  (gemmt-by-rows)
+        const dxt_matrix A11_01_v2Adj_packed =
+            dxt_pack_columns(self, dxt_adjoint(A11_01_v2), DXT_GENERAL, dxt_workspace(self, 1));
         for (dxt_sweep i = dxt_sweep_over(A11_00.rows, MC); dxt_claim(self, &i);) {
           const dxt_matrix A11_00_11 = dxt_block(A11_00, i.current, i.current);
           const dxt_matrix A11_00_12 = dxt_block(A11_00, i.current, i.after);
           const dxt_matrix A11_01_1 = dxt_rows(A11_01, i.current);
-          const dxt_matrix Z_v2Adj_packed1 = dxt_columns(Z_v2Adj_packed, i.current);
-          const dxt_matrix Z_v2Adj_packed2 = dxt_columns(Z_v2Adj_packed, i.after);
+          const dxt_matrix A11_01_v2Adj_packed1 = dxt_columns(A11_01_v2Adj_packed, i.current);
+          const dxt_matrix A11_01_v2Adj_packed2 = dxt_columns(A11_01_v2Adj_packed, i.after);
 
-          // A11_00_12 := A11_00_12 - A11_01_1 * Z_v2Adj_packed2
+          // A11_00_12 := A11_00_12 - A11_01_1 * A11_01_v2Adj_packed2
           const dxt_matrix A11_01_1_packed =
               dxt_pack_rows(self, A11_01_1, DXT_GENERAL, dxt_workspace(self, 0));
-          dxt_gemm_kernel(self, -1, A11_01_1_packed, Z_v2Adj_packed2, 1, A11_00_12, DXT_GENERAL);
+          dxt_gemm_kernel(self, -1, A11_01_1_packed, A11_01_v2Adj_packed2, 1, A11_00_12,
+              DXT_GENERAL);
 
-          // A11_00_11 := A11_00_11 - triu(A11_01_1 * Z_v2Adj_packed1)
-          dxt_gemm_kernel(self, -1, A11_01_1_packed, Z_v2Adj_packed1, 1, A11_00_11,
+          // A11_00_11 := A11_00_11 - triu(A11_01_1 * A11_01_v2Adj_packed1)
+          dxt_gemm_kernel(self, -1, A11_01_1_packed, A11_01_v2Adj_packed1, 1, A11_00_11,
               DXT_UPPER | DXT_HERMITIAN);
         }
       }
     }
     dxt_join(team);
 
-    // For A01 := A01 * inv(triuu(A11)')
+    // A01 := A01 * inv(triuu(A11)')
     const dxt_matrix A11Adj_packed =
         dxt_pack_solver(team, dxt_adjoint(A11), DXT_LOWER | DXT_UNIT, dxt_workspace(team, 2));
-
-    // Z_packed := 0 * A01
-    const dxt_matrix Z_packed = dxt_blank_rows(A01, dxt_workspace(team, 3));
+    dxt_wait(team);
+    const dxt_matrix A01_packed =
+        dxt_trsm_kernel(team, 1, A11Adj_packed, DXT_LOWER | DXT_UNIT, A01, dxt_workspace(team, 3));
     dxt_wait(team);
 
-    // A01 := A01 * inv(triuu(A11)')
-    dxt_trsm_kernel(team, 1, A11Adj_packed, DXT_LOWER | DXT_UNIT, Z_packed, A01);
-    dxt_wait(team);
-
-    // Z := A01
-    const dxt_matrix Z = dxt_duplicate(team, A01, dxt_workspace(team, 2));
+    // A01_v2 := A01
+    const dxt_matrix A01_v2 = dxt_duplicate(team, A01, dxt_workspace(team, 2));
     dxt_wait(team);
 
     // A01 := divide_columns(A11, A01)  (divide-by-rows)
@@ -287,24 +281,25 @@ static void run(dxt_team *team, const void *arguments) {
       }
     }
 
-    // A00 := A00 - triu(A01 * Z')  (gemmt-by-rows)
-    const dxt_matrix ZAdj_packed =
-        dxt_pack_columns(team, dxt_adjoint(Z), DXT_GENERAL, dxt_workspace(team, 3));
+    // A00 := A00 - triu(A01 * A01_v2')  (gemmt-by-rows)
+    const dxt_matrix A01_v2Adj_packed =
+        dxt_pack_columns(team, dxt_adjoint(A01_v2), DXT_GENERAL, dxt_workspace(team, 3));
     dxt_wait(team);
     for (dxt_sweep j = dxt_sweep_over(A00.rows, MC); dxt_claim(team, &j);) {
       const dxt_matrix A00_11 = dxt_block(A00, j.current, j.current);
       const dxt_matrix A00_12 = dxt_block(A00, j.current, j.after);
       const dxt_matrix A01_1 = dxt_rows(A01, j.current);
-      const dxt_matrix ZAdj_packed1 = dxt_columns(ZAdj_packed, j.current);
-      const dxt_matrix ZAdj_packed2 = dxt_columns(ZAdj_packed, j.after);
+      const dxt_matrix A01_v2Adj_packed1 = dxt_columns(A01_v2Adj_packed, j.current);
+      const dxt_matrix A01_v2Adj_packed2 = dxt_columns(A01_v2Adj_packed, j.after);
 
-      // A00_12 := A00_12 - A01_1 * ZAdj_packed2
+      // A00_12 := A00_12 - A01_1 * A01_v2Adj_packed2
       const dxt_matrix A01_1_packed =
           dxt_pack_rows(self, A01_1, DXT_GENERAL, dxt_workspace(self, 0));
-      dxt_gemm_kernel(self, -1, A01_1_packed, ZAdj_packed2, 1, A00_12, DXT_GENERAL);
+      dxt_gemm_kernel(self, -1, A01_1_packed, A01_v2Adj_packed2, 1, A00_12, DXT_GENERAL);
 
-      // A00_11 := A00_11 - triu(A01_1 * ZAdj_packed1)
-      dxt_gemm_kernel(self, -1, A01_1_packed, ZAdj_packed1, 1, A00_11, DXT_UPPER | DXT_HERMITIAN);
+      // A00_11 := A00_11 - triu(A01_1 * A01_v2Adj_packed1)
+      dxt_gemm_kernel(self, -1, A01_1_packed, A01_v2Adj_packed1, 1, A00_11,
+          DXT_UPPER | DXT_HERMITIAN);
     }
     dxt_wait(team);
   }
@@ -320,14 +315,14 @@ int dxter_ldl_u(dxt_matrix A) {
   const dxt_topology topology = {1, 1};
   const dxt_buffer buffers[] = {
     {0, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // A11_11Adj_packed
-    {1, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // Z_packed_v2
-    {0, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // Z_v2
-    {1, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_KC}},  // Z_v2Adj_packed
+    {1, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // A11_01_packed
+    {0, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // A11_01_v2
+    {1, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_KC}},  // A11_01_v2Adj_packed
     {0, DXT_PRIVATE, {A.rows, DXT_MC}, {A.rows, DXT_IB}},  // A11_01_1_packed
     {2, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A11Adj_packed
-    {3, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // Z_packed
-    {2, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // Z
-    {3, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // ZAdj_packed
+    {3, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // A01_packed
+    {2, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // A01_v2
+    {3, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // A01_v2Adj_packed
     {0, DXT_PRIVATE, {A.rows, DXT_MC}, {A.rows, DXT_KC}},  // A01_1_packed
   };
   return dxt_run(A.type, worth, topology, run, &operands, buffers, 10);

@@ -93,10 +93,10 @@ static void run(dxt_team *team, const void *arguments) {
         // [AB1_10; AB1_20] := swap_rows(P1_1, [AB1_10; AB1_20])
         dxt_swap_rows(self, P1_1, AB1_B0);
 
-        // For AB1_12 := (1 * AB1_12' * inv(trilu(AB1_11)'))'
+        // For AB1_12 := (AB1_12' * inv(trilu(AB1_11)'))'
         const dxt_matrix AB1_11Adj_packed =
-            dxt_pack_solver(self, dxt_adjoint(AB1_11), DXT_UPPER | DXT_UNIT, dxt_workspace(self,
-                0));
+            dxt_pack_solver(self, dxt_adjoint(AB1_11), DXT_UPPER | DXT_UNIT,
+                dxt_workspace(self, 0));
 
         // [AB1_12; AB1_22] := swap_rows(P1_1, [AB1_12; AB1_22])
         dxt_swap_rows(self, P1_1, AB1_B2);
@@ -104,12 +104,10 @@ static void run(dxt_team *team, const void *arguments) {
         // AB1_12 := AB1_12 - AB1_10 * AB1_02
         dxt_unpacked_kernel(self, -1, AB1_10, AB1_02, 1, AB1_12, DXT_GENERAL);
 
-        // Z_packed := 0 * AB1_12'
-        const dxt_matrix Z_packed = dxt_blank_rows(dxt_adjoint(AB1_12), dxt_workspace(self, 1));
-
-        // AB1_12 := (1 * AB1_12' * inv(trilu(AB1_11)'))'
-        dxt_trsm_kernel(self, 1, AB1_11Adj_packed, DXT_UPPER | DXT_UNIT, Z_packed,
-            dxt_adjoint(AB1_12));
+        // AB1_12 := (AB1_12' * inv(trilu(AB1_11)'))'
+        const dxt_matrix AB1_12Adj_packed =
+            dxt_trsm_kernel(self, 1, AB1_11Adj_packed, DXT_UPPER | DXT_UNIT, dxt_adjoint(AB1_12),
+                dxt_workspace(self, 1));
       }
     }
     dxt_join(team);
@@ -125,20 +123,19 @@ static void run(dxt_team *team, const void *arguments) {
     const dxt_matrix P2 = dxt_rows(P, k.after);
     const dxt_matrix AB2 = dxt_block(A, dxt_from(k.current, A.rows), dxt_from(k.after, A.columns));
 
-    // For A12 := (1 * A12' * inv(trilu(A11)'))'
+    // For A12 := (A12' * inv(trilu(A11)'))'
     const dxt_matrix A11Adj_packed =
         dxt_pack_solver(team, dxt_adjoint(A11), DXT_UPPER | DXT_UNIT, dxt_workspace(team, 2));
 
     // [A12; A22] := swap_rows(P1, [A12; A22])
     dxt_swap_rows(team, P1, AB2);
     dxt_wait(team);
-
-    // Z_packed := 0 * A12'
-    const dxt_matrix Z_packed = dxt_blank_rows(dxt_adjoint(A12), dxt_workspace(team, 3));
     dxt_wait(team);
 
-    // A12 := (1 * A12' * inv(trilu(A11)'))'
-    dxt_trsm_kernel(team, 1, A11Adj_packed, DXT_UPPER | DXT_UNIT, Z_packed, dxt_adjoint(A12));
+    // A12 := (A12' * inv(trilu(A11)'))'
+    const dxt_matrix A12Adj_packed =
+        dxt_trsm_kernel(team, 1, A11Adj_packed, DXT_UPPER | DXT_UNIT, dxt_adjoint(A12),
+            dxt_workspace(team, 3));
     dxt_wait(team);
 
     // look-ahead-lu
@@ -207,7 +204,7 @@ static void run(dxt_team *team, const void *arguments) {
           // [A22_B1_10; A22_B1_20] := swap_rows(P2_1_1, [A22_B1_10; A22_B1_20])
           dxt_swap_rows(self, P2_1_1, A22_B1_B0);
 
-          // For A22_B1_12 := (1 * A22_B1_12' * inv(trilu(A22_B1_11)'))'
+          // For A22_B1_12 := (A22_B1_12' * inv(trilu(A22_B1_11)'))'
           const dxt_matrix A22_B1_11Adj_packed =
               dxt_pack_solver(self, dxt_adjoint(A22_B1_11), DXT_UPPER | DXT_UNIT,
                   dxt_workspace(self, 0));
@@ -218,13 +215,10 @@ static void run(dxt_team *team, const void *arguments) {
           // A22_B1_12 := A22_B1_12 - A22_B1_10 * A22_B1_02
           dxt_unpacked_kernel(self, -1, A22_B1_10, A22_B1_02, 1, A22_B1_12, DXT_GENERAL);
 
-          // Z_packed_v2 := 0 * A22_B1_12'
-          const dxt_matrix Z_packed_v2 =
-              dxt_blank_rows(dxt_adjoint(A22_B1_12), dxt_workspace(self, 1));
-
-          // A22_B1_12 := (1 * A22_B1_12' * inv(trilu(A22_B1_11)'))'
-          dxt_trsm_kernel(self, 1, A22_B1_11Adj_packed, DXT_UPPER | DXT_UNIT, Z_packed_v2,
-              dxt_adjoint(A22_B1_12));
+          // A22_B1_12 := (A22_B1_12' * inv(trilu(A22_B1_11)'))'
+          const dxt_matrix A22_B1_12Adj_packed =
+              dxt_trsm_kernel(self, 1, A22_B1_11Adj_packed, DXT_UPPER | DXT_UNIT,
+                  dxt_adjoint(A22_B1_12), dxt_workspace(self, 1));
         }
       }
 
@@ -263,16 +257,16 @@ int dxter_lu_any(dxt_matrix A, dxt_matrix P) {
     {0, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // AB1_01_packed
     {1, DXT_PRIVATE, {A.rows, DXT_MC}, {A.rows, DXT_KC}},  // AB1_B0_1_packed
     {0, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // AB1_11Adj_packed
-    {1, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // Z_packed
+    {1, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // AB1_12Adj_packed
     {2, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A11Adj_packed
-    {3, DXT_SHARED, {A.columns, DXT_WHOLE}, {A.rows, DXT_KC}},  // Z_packed
+    {3, DXT_SHARED, {A.columns, DXT_WHOLE}, {A.rows, DXT_KC}},  // A12Adj_packed
     {2, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A21_1_packed
     {3, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A12_1_packed
     {4, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // A21_2_packed
     {0, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // A22_B1_01_packed
     {1, DXT_PRIVATE, {A.rows, DXT_MC}, {A.rows, DXT_KC}},  // A22_B1_B0_1_packed
     {0, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // A22_B1_11Adj_packed
-    {1, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // Z_packed_v2
+    {1, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // A22_B1_12Adj_packed
     {3, DXT_SHARED, {A.rows, DXT_KC}, {A.columns, DXT_WHOLE}},  // A12_2_packed
   };
   return dxt_run(A.type, worth, topology, run, &operands, buffers, 14);

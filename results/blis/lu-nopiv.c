@@ -59,66 +59,51 @@ static void run(dxt_team *team, const void *arguments) {
         // A11_11 := lu(A11_11)
         dxt_lu_nopiv(self, A11_11);
 
-        // For A11_12 := inv(trilu(A11_11)) * A11_12
-        const dxt_matrix A11_11Trans_packed =
-            dxt_pack_solver(self, dxt_transpose(A11_11), DXT_UPPER | DXT_UNIT, dxt_workspace(self,
-                0));
-
-        // Z_packed_v3 := 0 * A11_12
-        const dxt_matrix Z_packed_v3 = dxt_blank_columns(A11_12, dxt_workspace(self, 1));
-
         // A11_12 := inv(trilu(A11_11)) * A11_12
-        dxt_transposed_trsm_kernel(self, 1, A11_11Trans_packed, DXT_UPPER | DXT_UNIT, Z_packed_v3,
-            A11_12);
-
-        // For A11_21 := A11_21 * inv(triu(A11_11))
-        const dxt_matrix A11_11_packed =
-            dxt_pack_solver(self, A11_11, DXT_UPPER, dxt_workspace(self, 0));
-
-        // Z_packed_v4 := 0 * A11_21
-        const dxt_matrix Z_packed_v4 = dxt_blank_rows(A11_21, dxt_workspace(self, 2));
+        const dxt_matrix A11_11Trans_packed =
+            dxt_pack_solver(self, dxt_transpose(A11_11), DXT_UPPER | DXT_UNIT,
+                dxt_workspace(self, 0));
+        const dxt_matrix A11_12_packed =
+            dxt_transposed_trsm_kernel(self, 1, A11_11Trans_packed, DXT_UPPER | DXT_UNIT, A11_12,
+                dxt_workspace(self, 1));
 
         // A11_21 := A11_21 * inv(triu(A11_11))
-        dxt_trsm_kernel(self, 1, A11_11_packed, DXT_UPPER, Z_packed_v4, A11_21);
+        const dxt_matrix A11_11_packed =
+            dxt_pack_solver(self, A11_11, DXT_UPPER, dxt_workspace(self, 0));
+        const dxt_matrix A11_21_packed =
+            dxt_trsm_kernel(self, 1, A11_11_packed, DXT_UPPER, A11_21, dxt_workspace(self, 2));
 
-        // A11_22 := A11_22 - A11_21 * Z_packed_v3  (gemm-by-rows)
+        // A11_22 := A11_22 - A11_21 * A11_12  (gemm-by-rows)
         for (dxt_sweep i = dxt_sweep_over(A11_22.rows, MC); dxt_claim(self, &i);) {
           const dxt_matrix A11_22_1 = dxt_rows(A11_22, i.current);
           const dxt_matrix A11_21_1 = dxt_rows(A11_21, i.current);
 
-          // A11_22_1 := A11_22_1 - A11_21_1 * Z_packed_v3
+          // A11_22_1 := A11_22_1 - A11_21_1 * A11_12
           const dxt_matrix A11_21_1_packed =
               dxt_pack_rows(self, A11_21_1, DXT_GENERAL, dxt_workspace(self, 0));
-          dxt_gemm_kernel(self, -1, A11_21_1_packed, Z_packed_v3, 1, A11_22_1, DXT_GENERAL);
+          dxt_gemm_kernel(self, -1, A11_21_1_packed, A11_12_packed, 1, A11_22_1, DXT_GENERAL);
         }
       }
     }
     dxt_join(team);
 
-    // For A12 := inv(trilu(A11)) * A12
+    // A12 := inv(trilu(A11)) * A12
     const dxt_matrix A11Trans_packed =
         dxt_pack_solver(team, dxt_transpose(A11), DXT_UPPER | DXT_UNIT, dxt_workspace(team, 3));
-
-    // Z_packed := 0 * A12
-    const dxt_matrix Z_packed = dxt_blank_columns(A12, dxt_workspace(team, 4));
     dxt_wait(team);
-
-    // A12 := inv(trilu(A11)) * A12
-    dxt_transposed_trsm_kernel(team, 1, A11Trans_packed, DXT_UPPER | DXT_UNIT, Z_packed, A12);
-
-    // For A21 := A21 * inv(triu(A11))
-    const dxt_matrix A11_packed = dxt_pack_solver(team, A11, DXT_UPPER, dxt_workspace(team, 5));
-
-    // Z_packed_v2 := 0 * A21
-    const dxt_matrix Z_packed_v2 = dxt_blank_rows(A21, dxt_workspace(team, 6));
-    dxt_wait(team);
+    const dxt_matrix A12_packed =
+        dxt_transposed_trsm_kernel(team, 1, A11Trans_packed, DXT_UPPER | DXT_UNIT, A12,
+            dxt_workspace(team, 4));
 
     // A21 := A21 * inv(triu(A11))
-    dxt_trsm_kernel(team, 1, A11_packed, DXT_UPPER, Z_packed_v2, A21);
+    const dxt_matrix A11_packed = dxt_pack_solver(team, A11, DXT_UPPER, dxt_workspace(team, 5));
+    dxt_wait(team);
+    const dxt_matrix A21_packed =
+        dxt_trsm_kernel(team, 1, A11_packed, DXT_UPPER, A21, dxt_workspace(team, 3));
     dxt_wait(team);
 
-    // A22 := A22 - Z_packed_v2 * Z_packed
-    dxt_gemm_kernel(team, -1, Z_packed_v2, Z_packed, 1, A22, DXT_GENERAL);
+    // A22 := A22 - A21 * A12
+    dxt_gemm_kernel(team, -1, A21_packed, A12_packed, 1, A22, DXT_GENERAL);
     dxt_wait(team);
   }
 }
@@ -133,14 +118,14 @@ int dxter_lu_nopiv(dxt_matrix A) {
   const dxt_topology topology = {1, 1};
   const dxt_buffer buffers[] = {
     {0, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // A11_11Trans_packed
-    {1, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_KC}},  // Z_packed_v3
+    {1, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_KC}},  // A11_12_packed
     {0, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // A11_11_packed
-    {2, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // Z_packed_v4
+    {2, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // A11_21_packed
     {0, DXT_PRIVATE, {A.rows, DXT_MC}, {A.rows, DXT_IB}},  // A11_21_1_packed
     {3, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A11Trans_packed
-    {4, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // Z_packed
+    {4, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // A12_packed
     {5, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A11_packed
-    {6, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // Z_packed_v2
+    {3, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // A21_packed
   };
   return dxt_run(A.type, worth, topology, run, &operands, buffers, 9);
 }

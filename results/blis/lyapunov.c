@@ -337,16 +337,16 @@ static void run(dxt_team *team, const void *arguments) {
         // C11_11 := lyap(triu(A11_11), C11_11)
         dxter_lyapunov_lyap_unblocked(A11_11, C11_11);
 
-        // For C11_01 := C11_01 - A11_01 * Z_packed_v2
+        // For C11_01 := C11_01 - A11_01 * C11_11_full_packed
         const dxt_matrix A11_01_packed =
             dxt_pack_rows(self, A11_01, DXT_GENERAL, dxt_workspace(self, 0));
 
-        // Z_packed_v2 := full(C11_11)
-        const dxt_matrix Z_packed_v2 =
+        // C11_11_full_packed := full(C11_11)
+        const dxt_matrix C11_11_full_packed =
             dxt_pack_columns(self, C11_11, DXT_UPPER | DXT_HERMITIAN, dxt_workspace(self, 1));
 
-        // C11_01 := C11_01 - A11_01 * Z_packed_v2
-        dxt_gemm_kernel(self, -1, A11_01_packed, Z_packed_v2, 1, C11_01, DXT_GENERAL);
+        // C11_01 := C11_01 - A11_01 * C11_11_full_packed
+        dxt_gemm_kernel(self, -1, A11_01_packed, C11_11_full_packed, 1, C11_01, DXT_GENERAL);
 
         // C11_01 := sylv(triu(A11_00), triu(A11_11)', C11_01)  (sylv-by-rows)
         for (dxt_sweep q = dxt_sweep_over(A11_00.rows, IB); dxt_previous(&q);) {
@@ -404,17 +404,17 @@ static void run(dxt_team *team, const void *arguments) {
       }
     }
 
-    // For C01 := C01 - A01 * Z_packed
+    // For C01 := C01 - A01 * C11_full_packed
     const dxt_matrix A01_packed = dxt_pack_rows(team, A01, DXT_GENERAL, dxt_workspace(team, 2));
     dxt_join(team);
 
-    // Z_packed := full(C11)
-    const dxt_matrix Z_packed =
+    // C11_full_packed := full(C11)
+    const dxt_matrix C11_full_packed =
         dxt_pack_columns(team, C11, DXT_UPPER | DXT_HERMITIAN, dxt_workspace(team, 3));
     dxt_wait(team);
 
-    // C01 := C01 - A01 * Z_packed
-    dxt_gemm_kernel(team, -1, A01_packed, Z_packed, 1, C01, DXT_GENERAL);
+    // C01 := C01 - A01 * C11_full_packed
+    dxt_gemm_kernel(team, -1, A01_packed, C11_full_packed, 1, C01, DXT_GENERAL);
     dxt_wait(team);
 
     // C01 := sylv(triu(A00), triu(A11)', C01)  (sylv-by-rows)
@@ -514,13 +514,13 @@ int dxter_lyapunov(dxt_matrix A, dxt_matrix C) {
   const dxt_topology topology = {1, 1};
   const dxt_buffer buffers[] = {
     {0, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // A11_01_packed
-    {1, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // Z_packed_v2
+    {1, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // C11_11_full_packed
     {0, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_KC}},  // C11_01Adj_packed
     {1, DXT_PRIVATE, {A.rows, DXT_MC}, {A.rows, DXT_IB}},  // A11_01_1_packed
     {0, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_KC}},  // A11_01Adj_packed
     {1, DXT_PRIVATE, {A.rows, DXT_MC}, {A.rows, DXT_IB}},  // C11_01_1_packed
     {2, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // A01_packed
-    {3, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // Z_packed
+    {3, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // C11_full_packed
     {0, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_KC}},  // A11_01Adj_packed
     {1, DXT_PRIVATE, {A.rows, DXT_MC}, {A.rows, DXT_IB}},  // C01_1_1_1_packed
     {3, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // A00_01_packed

@@ -140,11 +140,9 @@ static void run(dxt_team *team, const void *arguments) {
         // W11_21 := W11_21 - W11_20 * W11_10'
         dxt_unpacked_kernel(self, -1, W11_20, dxt_adjoint(W11_10), 1, W11_21, DXT_GENERAL);
 
-        // Z_packed := 0 * W11_21
-        const dxt_matrix Z_packed = dxt_blank_rows(W11_21, dxt_workspace(self, 3));
-
         // W11_21 := W11_21 * inv(tril(W11_11)')
-        dxt_trsm_kernel(self, 1, W11_11Adj_packed, DXT_UPPER, Z_packed, W11_21);
+        const dxt_matrix W11_21_packed =
+            dxt_trsm_kernel(self, 1, W11_11Adj_packed, DXT_UPPER, W11_21, dxt_workspace(self, 3));
       }
     }
     dxt_join(team);
@@ -165,23 +163,20 @@ static void run(dxt_team *team, const void *arguments) {
       const dxt_matrix W21_1 = dxt_rows(W21, j.current);
       const dxt_matrix W21_2 = dxt_rows(W21, j.after);
 
-      // For W21_1 := W21_1 * inv(tril(W11)')
+      // W21_1 := W21_1 * inv(tril(W11)')
       const dxt_matrix W11Adj_packed =
           dxt_pack_solver(team, dxt_adjoint(W11), DXT_UPPER, dxt_workspace(team, 1));
-
-      // Z_packed := 0 * W21_1
-      const dxt_matrix Z_packed = dxt_blank_rows(W21_1, dxt_workspace(team, 4));
+      dxt_wait(team);
+      const dxt_matrix W21_1_packed =
+          dxt_trsm_kernel(team, 1, W11Adj_packed, DXT_UPPER, W21_1, dxt_workspace(team, 4));
       dxt_wait(team);
 
-      // W21_1 := W21_1 * inv(tril(W11)')
-      dxt_trsm_kernel(team, 1, W11Adj_packed, DXT_UPPER, Z_packed, W21_1);
-      dxt_wait(team);
-
-      // W22_11 := W22_11 - tril(Z_packed * W21_1')
+      // W22_11 := W22_11 - tril(W21_1 * W21_1')
       const dxt_matrix W21_1Adj_packed =
           dxt_pack_columns(team, dxt_adjoint(W21_1), DXT_GENERAL, dxt_workspace(team, 5));
       dxt_wait(team);
-      dxt_gemm_kernel(team, -1, Z_packed, W21_1Adj_packed, 1, W22_11, DXT_LOWER | DXT_HERMITIAN);
+      dxt_gemm_kernel(team, -1, W21_1_packed, W21_1Adj_packed, 1, W22_11,
+          DXT_LOWER | DXT_HERMITIAN);
       dxt_wait(team);
 
       // look-ahead-chol
@@ -208,40 +203,37 @@ static void run(dxt_team *team, const void *arguments) {
           dxt_unpacked_kernel(self, -1, W22_11_20, dxt_adjoint(W22_11_10), 1, W22_11_21,
               DXT_GENERAL);
 
-          // Z_packed_v3 := 0 * W22_11_21
-          const dxt_matrix Z_packed_v3 = dxt_blank_rows(W22_11_21, dxt_workspace(self, 3));
-
           // W22_11_21 := W22_11_21 * inv(tril(W22_11_11)')
-          dxt_trsm_kernel(self, 1, W22_11_11Adj_packed, DXT_UPPER, Z_packed_v3, W22_11_21);
+          const dxt_matrix W22_11_21_packed =
+              dxt_trsm_kernel(self, 1, W22_11_11Adj_packed, DXT_UPPER, W22_11_21,
+                  dxt_workspace(self, 3));
         }
       }
 
-      // Z_packed_v2 := 0 * W21_2
-      const dxt_matrix Z_packed_v2 = dxt_blank_rows(W21_2, dxt_workspace(team, 4));
-      dxt_wait(team);
-
       // W21_2 := W21_2 * inv(tril(W11)')
-      dxt_trsm_kernel(team, 1, W11Adj_packed, DXT_UPPER, Z_packed_v2, W21_2);
+      const dxt_matrix W21_2_packed =
+          dxt_trsm_kernel(team, 1, W11Adj_packed, DXT_UPPER, W21_2, dxt_workspace(team, 4));
       dxt_wait(team);
 
-      // W22_21 := W22_21 - Z_packed_v2 * W21_1'
-      dxt_gemm_kernel(team, -1, Z_packed_v2, W21_1Adj_packed, 1, W22_21, DXT_GENERAL);
+      // W22_21 := W22_21 - W21_2 * W21_1'
+      dxt_gemm_kernel(team, -1, W21_2_packed, W21_1Adj_packed, 1, W22_21, DXT_GENERAL);
 
-      // W22_22 := W22_22 - tril(Z_packed_v2 * W21_2')
+      // W22_22 := W22_22 - tril(W21_2 * W21_2')
       const dxt_matrix W21_2Adj_packed =
           dxt_pack_columns(team, dxt_adjoint(W21_2), DXT_GENERAL, dxt_workspace(team, 1));
       dxt_wait(team);
-      dxt_gemm_kernel(team, -1, Z_packed_v2, W21_2Adj_packed, 1, W22_22, DXT_LOWER | DXT_HERMITIAN);
+      dxt_gemm_kernel(team, -1, W21_2_packed, W21_2Adj_packed, 1, W22_22,
+          DXT_LOWER | DXT_HERMITIAN);
       dxt_join(team);
     }
   }
 
-  // X := 0 * X + A' * B  (gemm-by-columns)
+  // X := A' * B  (gemm-by-columns)
   for (dxt_sweep j = dxt_sweep_over(X.columns, NC); dxt_next(&j);) {
     const dxt_matrix X1 = dxt_columns(X, j.current);
     const dxt_matrix B1 = dxt_columns(B, j.current);
 
-    // X1 := 0 * X1 + A' * B1  (scale-with-first-block)
+    // X1 := A' * B1  (scale-with-first-block)
     {
       const dxt_sweep k = dxt_peel(A.rows, KC);
       const dxt_matrix A1 = dxt_rows(A, k.current);
@@ -249,7 +241,7 @@ static void run(dxt_team *team, const void *arguments) {
       const dxt_matrix B1_1 = dxt_rows(B1, k.current);
       const dxt_matrix B1_2 = dxt_rows(B1, k.after);
 
-      // X1 := 0 * X1 + A1' * B1_1  (gemm-by-rows)
+      // X1 := A1' * B1_1  (gemm-by-rows)
       const dxt_matrix B1_1_packed =
           dxt_pack_columns(team, B1_1, DXT_GENERAL, dxt_workspace(team, 1));
       dxt_wait(team);
@@ -257,7 +249,7 @@ static void run(dxt_team *team, const void *arguments) {
         const dxt_matrix X1_1 = dxt_rows(X1, i.current);
         const dxt_matrix A1_1 = dxt_columns(A1, i.current);
 
-        // X1_1 := 0 * X1_1 + A1_1' * B1_1
+        // X1_1 := A1_1' * B1_1
         const dxt_matrix A1_1Adj_packed =
             dxt_pack_rows(self, dxt_adjoint(A1_1), DXT_GENERAL, dxt_workspace(self, 2));
         dxt_gemm_kernel(self, 1, A1_1Adj_packed, B1_1_packed, 0, X1_1, DXT_GENERAL);
@@ -298,27 +290,24 @@ static void run(dxt_team *team, const void *arguments) {
       const dxt_matrix X1_1 = dxt_rows(X1, k.current);
       const dxt_matrix X1_2 = dxt_rows(X1, k.after);
 
-      // For X1_1 := inv(tril(W11)) * X1_1
+      // X1_1 := inv(tril(W11)) * X1_1
       const dxt_matrix W11Trans_packed =
           dxt_pack_solver(team, dxt_transpose(W11), DXT_UPPER, dxt_workspace(team, 1));
-
-      // Z_packed := 0 * X1_1
-      const dxt_matrix Z_packed = dxt_blank_columns(X1_1, dxt_workspace(team, 4));
+      dxt_wait(team);
+      const dxt_matrix X1_1_packed =
+          dxt_transposed_trsm_kernel(team, 1, W11Trans_packed, DXT_UPPER, X1_1,
+              dxt_workspace(team, 4));
       dxt_wait(team);
 
-      // X1_1 := inv(tril(W11)) * X1_1
-      dxt_transposed_trsm_kernel(team, 1, W11Trans_packed, DXT_UPPER, Z_packed, X1_1);
-      dxt_wait(team);
-
-      // X1_2 := X1_2 - W21 * Z_packed  (gemm-by-rows)
+      // X1_2 := X1_2 - W21 * X1_1  (gemm-by-rows)
       for (dxt_sweep i = dxt_sweep_over(X1_2.rows, MC); dxt_claim(team, &i);) {
         const dxt_matrix X1_2_1 = dxt_rows(X1_2, i.current);
         const dxt_matrix W21_1 = dxt_rows(W21, i.current);
 
-        // X1_2_1 := X1_2_1 - W21_1 * Z_packed
+        // X1_2_1 := X1_2_1 - W21_1 * X1_1
         const dxt_matrix W21_1_packed =
             dxt_pack_rows(self, W21_1, DXT_GENERAL, dxt_workspace(self, 2));
-        dxt_gemm_kernel(self, -1, W21_1_packed, Z_packed, 1, X1_2_1, DXT_GENERAL);
+        dxt_gemm_kernel(self, -1, W21_1_packed, X1_1_packed, 1, X1_2_1, DXT_GENERAL);
       }
       dxt_wait(team);
     }
@@ -330,27 +319,24 @@ static void run(dxt_team *team, const void *arguments) {
       const dxt_matrix X1_0 = dxt_rows(X1, k.before);
       const dxt_matrix X1_1 = dxt_rows(X1, k.current);
 
-      // For X1_1 := inv(tril(W11)') * X1_1
+      // X1_1 := inv(tril(W11)') * X1_1
       const dxt_matrix W11Conj_packed =
           dxt_pack_solver(team, dxt_adjoint(dxt_transpose(W11)), DXT_LOWER, dxt_workspace(team, 1));
-
-      // Z_packed := 0 * X1_1
-      const dxt_matrix Z_packed = dxt_blank_columns(X1_1, dxt_workspace(team, 4));
+      dxt_wait(team);
+      const dxt_matrix X1_1_packed =
+          dxt_transposed_trsm_kernel(team, 1, W11Conj_packed, DXT_LOWER, X1_1,
+              dxt_workspace(team, 4));
       dxt_wait(team);
 
-      // X1_1 := inv(tril(W11)') * X1_1
-      dxt_transposed_trsm_kernel(team, 1, W11Conj_packed, DXT_LOWER, Z_packed, X1_1);
-      dxt_wait(team);
-
-      // X1_0 := X1_0 - W10' * Z_packed  (gemm-by-rows)
+      // X1_0 := X1_0 - W10' * X1_1  (gemm-by-rows)
       for (dxt_sweep i = dxt_sweep_over(X1_0.rows, MC); dxt_claim(team, &i);) {
         const dxt_matrix X1_0_1 = dxt_rows(X1_0, i.current);
         const dxt_matrix W10_1 = dxt_columns(W10, i.current);
 
-        // X1_0_1 := X1_0_1 - W10_1' * Z_packed
+        // X1_0_1 := X1_0_1 - W10_1' * X1_1
         const dxt_matrix W10_1Adj_packed =
             dxt_pack_rows(self, dxt_adjoint(W10_1), DXT_GENERAL, dxt_workspace(self, 2));
-        dxt_gemm_kernel(self, -1, W10_1Adj_packed, Z_packed, 1, X1_0_1, DXT_GENERAL);
+        dxt_gemm_kernel(self, -1, W10_1Adj_packed, X1_1_packed, 1, X1_0_1, DXT_GENERAL);
       }
       dxt_wait(team);
     }
@@ -374,23 +360,23 @@ int dxter_normal_equations(dxt_matrix A, dxt_matrix B, dxt_matrix X) {
     {1, DXT_SHARED, {A.rows, DXT_KC}, {A.columns, DXT_WHOLE}},  // A1_packed
     {2, DXT_PRIVATE, {A.columns, DXT_MC}, {A.rows, DXT_KC}},  // A1_1Adj_packed
     {2, DXT_PRIVATE, {A.columns, DXT_IB}, {A.columns, DXT_IB}},  // W11_11Adj_packed
-    {3, DXT_PRIVATE, {A.columns, DXT_KC}, {A.columns, DXT_IB}},  // Z_packed
+    {3, DXT_PRIVATE, {A.columns, DXT_KC}, {A.columns, DXT_IB}},  // W11_21_packed
     {1, DXT_SHARED, {A.columns, DXT_KC}, {A.columns, DXT_KC}},  // W11Adj_packed
-    {4, DXT_SHARED, {A.columns, DXT_KC}, {A.columns, DXT_KC}},  // Z_packed
+    {4, DXT_SHARED, {A.columns, DXT_KC}, {A.columns, DXT_KC}},  // W21_1_packed
     {5, DXT_SHARED, {A.columns, DXT_KC}, {A.columns, DXT_KC}},  // W21_1Adj_packed
     {2, DXT_PRIVATE, {A.columns, DXT_IB}, {A.columns, DXT_IB}},  // W22_11_11Adj_packed
-    {3, DXT_PRIVATE, {A.columns, DXT_KC}, {A.columns, DXT_IB}},  // Z_packed_v3
-    {4, DXT_SHARED, {A.columns, DXT_WHOLE}, {A.columns, DXT_KC}},  // Z_packed_v2
+    {3, DXT_PRIVATE, {A.columns, DXT_KC}, {A.columns, DXT_IB}},  // W22_11_21_packed
+    {4, DXT_SHARED, {A.columns, DXT_WHOLE}, {A.columns, DXT_KC}},  // W21_2_packed
     {1, DXT_SHARED, {A.columns, DXT_KC}, {A.columns, DXT_WHOLE}},  // W21_2Adj_packed
     {1, DXT_SHARED, {A.rows, DXT_KC}, {B.columns, DXT_NC}},  // B1_1_packed
     {2, DXT_PRIVATE, {A.columns, DXT_MC}, {A.rows, DXT_KC}},  // A1_1Adj_packed
     {1, DXT_SHARED, {A.rows, DXT_KC}, {B.columns, DXT_NC}},  // B1_2_1_packed
     {2, DXT_PRIVATE, {A.columns, DXT_MC}, {A.rows, DXT_KC}},  // A2_1_1Adj_packed
     {1, DXT_SHARED, {A.columns, DXT_KC}, {A.columns, DXT_KC}},  // W11Trans_packed
-    {4, DXT_SHARED, {A.columns, DXT_KC}, {B.columns, DXT_NC}},  // Z_packed
+    {4, DXT_SHARED, {A.columns, DXT_KC}, {B.columns, DXT_NC}},  // X1_1_packed
     {2, DXT_PRIVATE, {A.columns, DXT_MC}, {A.columns, DXT_KC}},  // W21_1_packed
     {1, DXT_SHARED, {A.columns, DXT_KC}, {A.columns, DXT_KC}},  // W11Conj_packed
-    {4, DXT_SHARED, {A.columns, DXT_KC}, {B.columns, DXT_NC}},  // Z_packed
+    {4, DXT_SHARED, {A.columns, DXT_KC}, {B.columns, DXT_NC}},  // X1_1_packed
     {2, DXT_PRIVATE, {A.columns, DXT_MC}, {A.columns, DXT_KC}},  // W10_1Adj_packed
   };
   return dxt_run(A.type, worth, topology, run, &operands, buffers, 22);

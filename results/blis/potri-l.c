@@ -84,7 +84,7 @@ static void run(dxt_team *team, const void *arguments) {
       // For A21 := -A21 * inv(tril(A11))
       const dxt_matrix A11_packed = dxt_pack_solver(team, A11, DXT_LOWER, dxt_workspace(team, 1));
 
-      // For A10 := (1 * A10' * inv(tril(A11)'))'
+      // For A10 := (A10' * inv(tril(A11)'))'
       const dxt_matrix A11Adj_packed =
           dxt_pack_solver(team, dxt_adjoint(A11), DXT_UPPER, dxt_workspace(team, 2));
       dxt_wait(team);
@@ -98,54 +98,41 @@ static void run(dxt_team *team, const void *arguments) {
           const dxt_matrix A11_20 = dxt_block(A11, j.after, j.before);
           const dxt_matrix A11_21 = dxt_block(A11, j.after, j.current);
 
-          // For A11_21 := -A11_21 * inv(tril(A11_11))
+          // A11_21 := -A11_21 * inv(tril(A11_11))
           const dxt_matrix A11_11_packed =
               dxt_pack_solver(self, A11_11, DXT_LOWER, dxt_workspace(self, 3));
+          const dxt_matrix A11_21_packed =
+              dxt_trsm_kernel(self, -1, A11_11_packed, DXT_LOWER, A11_21, dxt_workspace(self, 4));
 
-          // Z_packed_v3 := 0 * A11_21
-          const dxt_matrix Z_packed_v3 = dxt_blank_rows(A11_21, dxt_workspace(self, 4));
+          // A11_20 := A11_20 + A11_21 * A11_10
+          dxt_unpacked_kernel(self, 1, A11_21_packed, A11_10, 1, A11_20, DXT_GENERAL);
 
-          // A11_21 := -A11_21 * inv(tril(A11_11))
-          dxt_trsm_kernel(self, -1, A11_11_packed, DXT_LOWER, Z_packed_v3, A11_21);
-
-          // A11_20 := A11_20 + Z_packed_v3 * A11_10
-          dxt_unpacked_kernel(self, 1, Z_packed_v3, A11_10, 1, A11_20, DXT_GENERAL);
-
-          // For A11_10 := (1 * A11_10' * inv(tril(A11_11)'))'
+          // A11_10 := (A11_10' * inv(tril(A11_11)'))'
           const dxt_matrix A11_11Adj_packed =
               dxt_pack_solver(self, dxt_adjoint(A11_11), DXT_UPPER, dxt_workspace(self, 3));
-
-          // Z_packed_v4 := 0 * A11_10'
-          const dxt_matrix Z_packed_v4 =
-              dxt_blank_rows(dxt_adjoint(A11_10), dxt_workspace(self, 4));
-
-          // A11_10 := (1 * A11_10' * inv(tril(A11_11)'))'
-          dxt_trsm_kernel(self, 1, A11_11Adj_packed, DXT_UPPER, Z_packed_v4, dxt_adjoint(A11_10));
+          const dxt_matrix A11_10Adj_packed =
+              dxt_trsm_kernel(self, 1, A11_11Adj_packed, DXT_UPPER, dxt_adjoint(A11_10),
+                  dxt_workspace(self, 4));
 
           // A11_11 := inv(tril(A11_11))
           dxt_triinv(self, A11_11, DXT_LOWER | DXT_HERMITIAN);
         }
       }
 
-      // Z_packed := 0 * A21
-      const dxt_matrix Z_packed = dxt_blank_rows(A21, dxt_workspace(team, 5));
-      dxt_wait(team);
-
       // A21 := -A21 * inv(tril(A11))
-      dxt_trsm_kernel(team, -1, A11_packed, DXT_LOWER, Z_packed, A21);
+      const dxt_matrix A21_packed =
+          dxt_trsm_kernel(team, -1, A11_packed, DXT_LOWER, A21, dxt_workspace(team, 5));
 
-      // A20 := A20 + Z_packed * A10
+      // A20 := A20 + A21 * A10
       const dxt_matrix A10_packed =
           dxt_pack_columns(team, A10, DXT_GENERAL, dxt_workspace(team, 6));
       dxt_wait(team);
-      dxt_gemm_kernel(team, 1, Z_packed, A10_packed, 1, A20, DXT_GENERAL);
+      dxt_gemm_kernel(team, 1, A21_packed, A10_packed, 1, A20, DXT_GENERAL);
 
-      // Z_packed_v2 := 0 * A10'
-      const dxt_matrix Z_packed_v2 = dxt_blank_rows(dxt_adjoint(A10), dxt_workspace(team, 1));
-      dxt_wait(team);
-
-      // A10 := (1 * A10' * inv(tril(A11)'))'
-      dxt_trsm_kernel(team, 1, A11Adj_packed, DXT_UPPER, Z_packed_v2, dxt_adjoint(A10));
+      // A10 := (A10' * inv(tril(A11)'))'
+      const dxt_matrix A10Adj_packed =
+          dxt_trsm_kernel(team, 1, A11Adj_packed, DXT_UPPER, dxt_adjoint(A10),
+              dxt_workspace(team, 1));
       dxt_join(team);
     }
 
@@ -264,12 +251,9 @@ static void run(dxt_team *team, const void *arguments) {
         dxt_wait(team);
       }
 
-      // Z_packed := 0 * A21
-      const dxt_matrix Z_packed = dxt_blank_rows(A21, dxt_workspace(team, 2));
-      dxt_wait(team);
-
       // A21 := -A21 * inv(tril(A11))
-      dxt_trsm_kernel(team, -1, A11_packed, DXT_LOWER, Z_packed, A21);
+      const dxt_matrix A21_packed =
+          dxt_trsm_kernel(team, -1, A11_packed, DXT_LOWER, A21, dxt_workspace(team, 2));
       dxt_join(team);
     }
 
@@ -359,12 +343,12 @@ int dxter_potri_l(dxt_matrix A) {
     {1, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A11_packed
     {2, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A11Adj_packed
     {3, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // A11_11_packed
-    {4, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // Z_packed_v3
+    {4, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // A11_21_packed
     {3, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // A11_11Adj_packed
-    {4, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // Z_packed_v4
-    {5, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // Z_packed
+    {4, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // A11_10Adj_packed
+    {5, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // A21_packed
     {6, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // A10_packed
-    {1, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // Z_packed_v2
+    {1, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // A10Adj_packed
     {1, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A11Adj_packed
     {3, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_KC}},  // A11_21Adj_packed
     {4, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // A11_11Adj_packed
@@ -375,7 +359,7 @@ int dxter_potri_l(dxt_matrix A) {
     {2, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // A21_1_packed
     {3, DXT_PRIVATE, {A.rows, DXT_MC}, {A.rows, DXT_KC}},  // A22_21_1_packed
     {5, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A22_11_packed
-    {2, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_IB}},  // Z_packed
+    {2, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_IB}},  // A21_packed
     {1, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A11Adj_packed
     {3, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_KC}},  // A11_21Adj_packed
     {4, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // A11_11Adj_packed

@@ -97,29 +97,21 @@ static void run(dxt_team *team, const void *arguments) {
           const dxt_matrix A11_11 = dxt_block(A11, j.current, j.current);
           const dxt_matrix A11_12 = dxt_block(A11, j.current, j.after);
 
-          // For A11_12 := (-1 * A11_12' * inv(triu(A11_11)'))'
+          // A11_12 := (-1 * A11_12' * inv(triu(A11_11)'))'
           const dxt_matrix A11_11Adj_packed =
               dxt_pack_solver(self, dxt_adjoint(A11_11), DXT_LOWER, dxt_workspace(self, 3));
-
-          // Z_packed_v3 := 0 * A11_12'
-          const dxt_matrix Z_packed_v3 =
-              dxt_blank_rows(dxt_adjoint(A11_12), dxt_workspace(self, 4));
-
-          // A11_12 := (-1 * A11_12' * inv(triu(A11_11)'))'
-          dxt_trsm_kernel(self, -1, A11_11Adj_packed, DXT_LOWER, Z_packed_v3, dxt_adjoint(A11_12));
+          const dxt_matrix A11_12Adj_packed =
+              dxt_trsm_kernel(self, -1, A11_11Adj_packed, DXT_LOWER, dxt_adjoint(A11_12),
+                  dxt_workspace(self, 4));
 
           // A11_02 := A11_02 + A11_01 * A11_12
           dxt_unpacked_kernel(self, 1, A11_01, A11_12, 1, A11_02, DXT_GENERAL);
 
-          // For A11_01 := A11_01 * inv(triu(A11_11))
+          // A11_01 := A11_01 * inv(triu(A11_11))
           const dxt_matrix A11_11_packed =
               dxt_pack_solver(self, A11_11, DXT_UPPER, dxt_workspace(self, 3));
-
-          // Z_packed_v4 := 0 * A11_01
-          const dxt_matrix Z_packed_v4 = dxt_blank_rows(A11_01, dxt_workspace(self, 4));
-
-          // A11_01 := A11_01 * inv(triu(A11_11))
-          dxt_trsm_kernel(self, 1, A11_11_packed, DXT_UPPER, Z_packed_v4, A11_01);
+          const dxt_matrix A11_01_packed =
+              dxt_trsm_kernel(self, 1, A11_11_packed, DXT_UPPER, A11_01, dxt_workspace(self, 4));
 
           // A11_11 := inv(triu(A11_11))
           dxt_triinv(self, A11_11, DXT_UPPER | DXT_HERMITIAN);
@@ -127,7 +119,7 @@ static void run(dxt_team *team, const void *arguments) {
       }
       dxt_join(team);
 
-      // For A01 := Z_packed_v2 * triu(A11)'
+      // For A01 := A01 * triu(A11)'
       const dxt_matrix A11Adj_packed =
           dxt_pack_columns(team, dxt_adjoint(A11), DXT_LOWER, dxt_workspace(team, 5));
       dxt_wait(team);
@@ -160,43 +152,39 @@ static void run(dxt_team *team, const void *arguments) {
         }
       }
 
-      // Z_packed := 0 * A12
-      const dxt_matrix Z_packed = dxt_blank_columns(A12, dxt_workspace(team, 6));
-      dxt_wait(team);
-
       // A12 := -inv(triu(A11)) * A12
-      dxt_transposed_trsm_kernel(team, -1, A11Trans_packed, DXT_LOWER, Z_packed, A12);
+      const dxt_matrix A12_packed =
+          dxt_transposed_trsm_kernel(team, -1, A11Trans_packed, DXT_LOWER, A12,
+              dxt_workspace(team, 6));
       dxt_wait(team);
 
-      // A02 := A02 + A01 * Z_packed  (gemm-by-rows)
+      // A02 := A02 + A01 * A12  (gemm-by-rows)
       for (dxt_sweep i = dxt_sweep_over(A02.rows, MC); dxt_claim(team, &i);) {
         const dxt_matrix A02_1 = dxt_rows(A02, i.current);
         const dxt_matrix A01_1 = dxt_rows(A01, i.current);
 
-        // A02_1 := A02_1 + A01_1 * Z_packed
+        // A02_1 := A02_1 + A01_1 * A12
         const dxt_matrix A01_1_packed =
             dxt_pack_rows(self, A01_1, DXT_GENERAL, dxt_workspace(self, 3));
-        dxt_gemm_kernel(self, 1, A01_1_packed, Z_packed, 1, A02_1, DXT_GENERAL);
+        dxt_gemm_kernel(self, 1, A01_1_packed, A12_packed, 1, A02_1, DXT_GENERAL);
       }
-
-      // Z_packed_v2 := 0 * A01
-      const dxt_matrix Z_packed_v2 = dxt_blank_rows(A01, dxt_workspace(team, 1));
       dxt_wait(team);
 
       // A01 := A01 * inv(triu(A11))
-      dxt_trsm_kernel(team, 1, A11_packed, DXT_UPPER, Z_packed_v2, A01);
+      const dxt_matrix A01_packed =
+          dxt_trsm_kernel(team, 1, A11_packed, DXT_UPPER, A01, dxt_workspace(team, 1));
       dxt_wait(team);
 
-      // For A00 := A00 + triu(Z_packed_v2 * A01')
+      // For A00 := A00 + triu(A01 * A01')
       const dxt_matrix A01Adj_packed =
           dxt_pack_columns(team, dxt_adjoint(A01), DXT_GENERAL, dxt_workspace(team, 2));
       dxt_wait(team);
 
-      // A01 := Z_packed_v2 * triu(A11)'
-      dxt_trmm_kernel(team, 1, Z_packed_v2, DXT_GENERAL, A11Adj_packed, DXT_LOWER, A01);
+      // A01 := A01 * triu(A11)'
+      dxt_trmm_kernel(team, 1, A01_packed, DXT_GENERAL, A11Adj_packed, DXT_LOWER, A01);
 
-      // A00 := A00 + triu(Z_packed_v2 * A01')
-      dxt_gemm_kernel(team, 1, Z_packed_v2, A01Adj_packed, 1, A00, DXT_UPPER | DXT_HERMITIAN);
+      // A00 := A00 + triu(A01 * A01')
+      dxt_gemm_kernel(team, 1, A01_packed, A01Adj_packed, 1, A00, DXT_UPPER | DXT_HERMITIAN);
       dxt_join(team);
     }
   } else {
@@ -245,12 +233,9 @@ static void run(dxt_team *team, const void *arguments) {
         dxt_wait(team);
       }
 
-      // Z_packed := 0 * A01
-      const dxt_matrix Z_packed = dxt_blank_rows(A01, dxt_workspace(team, 2));
-      dxt_wait(team);
-
       // A01 := -A01 * inv(triu(A11))
-      dxt_trsm_kernel(team, -1, A11_packed, DXT_UPPER, Z_packed, A01);
+      const dxt_matrix A01_packed =
+          dxt_trsm_kernel(team, -1, A11_packed, DXT_UPPER, A01, dxt_workspace(team, 2));
       dxt_join(team);
     }
 
@@ -321,21 +306,21 @@ int dxter_potri_u(dxt_matrix A) {
     {1, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A11Trans_packed
     {2, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A11_packed
     {3, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // A11_11Adj_packed
-    {4, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // Z_packed_v3
+    {4, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // A11_12Adj_packed
     {3, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // A11_11_packed
-    {4, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // Z_packed_v4
+    {4, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // A11_01_packed
     {5, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A11Adj_packed
     {3, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // A11_01_packed
     {4, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // A11_11Adj_packed
-    {6, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // Z_packed
+    {6, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // A12_packed
     {3, DXT_PRIVATE, {A.rows, DXT_MC}, {A.rows, DXT_KC}},  // A01_1_packed
-    {1, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // Z_packed_v2
+    {1, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // A01_packed
     {2, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // A01Adj_packed
     {1, DXT_SHARED, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // A11_packed
     {2, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // A01_1_packed
     {3, DXT_PRIVATE, {A.rows, DXT_MC}, {A.rows, DXT_KC}},  // A00_01_1_packed
     {5, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A00_11_packed
-    {2, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_IB}},  // Z_packed
+    {2, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_IB}},  // A01_packed
     {1, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A11Adj_packed
     {3, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // A11_01_packed
     {4, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // A11_11Adj_packed

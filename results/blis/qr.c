@@ -4,7 +4,7 @@
 //
 // Chosen for real data with m = 2000, n = 2000, one = 1 on 4 threads.
 // It is correct for any size and element type.
-// Predicted cost: 8.2720e+09 flop times.
+// Predicted cost: 8.2679e+09 flop times.
 //
 // Derivation:
 //   qr-by-panels by NB
@@ -15,7 +15,6 @@
 //           qr-by-definition by 1
 //             unblocked-sum-by-rows
 //               entry-sum
-//         copy-directly
 //         gemm-by-depth by KC
 //           unpacked-right id
 //         scale-directly
@@ -45,7 +44,6 @@
 //         axpy-directly
 //         gemm-by-rows by MC in parallel
 //           macrokernel id
-//     copy-directly
 //     scale-with-first-block by KC
 //       unpacked-right id
 //       unpacked-right id
@@ -390,10 +388,9 @@ static void run(dxt_team *team, const void *arguments) {
         // [AB1_11; AB1_21], Tau1_1 := qr([AB1_11; AB1_21], Tau1_1)
         dxter_qr_qr_unblocked(AB1_B1, Tau1_1);
 
-        // T_v2 := AB1_11
-        const dxt_matrix T_v2 = dxt_duplicate(self, AB1_11, dxt_workspace(self, 0));
-
         // T_v2 := 0 * T_v2
+        const dxt_matrix T_v2 =
+            dxt_temporary(AB1_21.type, AB1_21.columns, AB1_21.columns, dxt_workspace(self, 0));
         dxt_scale(self, 0, T_v2, DXT_GENERAL);
 
         // gemm-by-depth
@@ -467,17 +464,14 @@ static void run(dxt_team *team, const void *arguments) {
     }
     dxt_join(team);
 
-    // T := A11
-    const dxt_matrix T = dxt_duplicate(team, A11, dxt_workspace(team, 4));
-    dxt_wait(team);
-
-    // T := 0 * T + A21' * A21  (scale-with-first-block)
+    // T := A21' * A21  (scale-with-first-block)
+    const dxt_matrix T = dxt_temporary(A21.type, A21.columns, A21.columns, dxt_workspace(team, 4));
     {
       const dxt_sweep p = dxt_peel(A21.rows, KC);
       const dxt_matrix A21_1 = dxt_rows(A21, p.current);
       const dxt_matrix A21_2 = dxt_rows(A21, p.after);
 
-      // T := 0 * T + A21_1' * A21_1
+      // T := A21_1' * A21_1
       const dxt_matrix A21_1Adj_packed =
           dxt_pack_rows(team, dxt_adjoint(A21_1), DXT_GENERAL, dxt_workspace(team, 5));
       dxt_wait(team);

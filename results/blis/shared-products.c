@@ -58,25 +58,25 @@ static void run(dxt_team *team, const void *arguments) {
     const dxt_matrix E1 = dxt_rows(E, k.current);
     const dxt_matrix E2 = dxt_rows(E, k.after);
 
-    // C := 0 * C + A1 * B1  (panel-by-columns)
+    // C := A1 * B1  (panel-by-columns)
     const dxt_matrix A1_packed = dxt_pack_rows(team, A1, DXT_GENERAL, dxt_workspace(team, 0));
     dxt_wait(team);
     for (dxt_sweep j = dxt_sweep_over(C.columns, MC); dxt_claim(team, &j);) {
       const dxt_matrix C1 = dxt_columns(C, j.current);
       const dxt_matrix B1_1 = dxt_columns(B1, j.current);
 
-      // C1 := 0 * C1 + A1 * B1_1
+      // C1 := A1 * B1_1
       const dxt_matrix B1_1_packed =
           dxt_pack_columns(self, B1_1, DXT_GENERAL, dxt_workspace(self, 1));
       dxt_gemm_kernel(self, 1, A1_packed, B1_1_packed, 0, C1, DXT_GENERAL);
     }
 
-    // F := 0 * F + A1 * E1  (panel-by-columns)
+    // F := A1 * E1  (panel-by-columns)
     for (dxt_sweep j = dxt_sweep_over(F.columns, MC); dxt_claim(team, &j);) {
       const dxt_matrix F1 = dxt_columns(F, j.current);
       const dxt_matrix E1_1 = dxt_columns(E1, j.current);
 
-      // F1 := 0 * F1 + A1 * E1_1
+      // F1 := A1 * E1_1
       const dxt_matrix E1_1_packed =
           dxt_pack_columns(self, E1_1, DXT_GENERAL, dxt_workspace(self, 1));
       dxt_gemm_kernel(self, 1, A1_packed, E1_1_packed, 0, F1, DXT_GENERAL);

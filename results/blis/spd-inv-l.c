@@ -101,11 +101,9 @@ static void run(dxt_team *team, const void *arguments) {
         // A11_21 := A11_21 - A11_20 * A11_10'
         dxt_unpacked_kernel(self, -1, A11_20, dxt_adjoint(A11_10), 1, A11_21, DXT_GENERAL);
 
-        // Z_packed := 0 * A11_21
-        const dxt_matrix Z_packed = dxt_blank_rows(A11_21, dxt_workspace(self, 1));
-
         // A11_21 := A11_21 * inv(tril(A11_11)')
-        dxt_trsm_kernel(self, 1, A11_11Adj_packed, DXT_UPPER, Z_packed, A11_21);
+        const dxt_matrix A11_21_packed =
+            dxt_trsm_kernel(self, 1, A11_11Adj_packed, DXT_UPPER, A11_21, dxt_workspace(self, 1));
       }
     }
     dxt_join(team);
@@ -131,23 +129,20 @@ static void run(dxt_team *team, const void *arguments) {
       const dxt_matrix A21_1 = dxt_rows(A21, j.current);
       const dxt_matrix A21_2 = dxt_rows(A21, j.after);
 
-      // For A21_1 := A21_1 * inv(tril(A11)')
+      // A21_1 := A21_1 * inv(tril(A11)')
       const dxt_matrix A11Adj_packed_v2 =
           dxt_pack_solver(team, dxt_adjoint(A11), DXT_UPPER, dxt_workspace(team, 3));
-
-      // Z_packed_v3 := 0 * A21_1
-      const dxt_matrix Z_packed_v3 = dxt_blank_rows(A21_1, dxt_workspace(team, 4));
+      dxt_wait(team);
+      const dxt_matrix A21_1_packed =
+          dxt_trsm_kernel(team, 1, A11Adj_packed_v2, DXT_UPPER, A21_1, dxt_workspace(team, 4));
       dxt_wait(team);
 
-      // A21_1 := A21_1 * inv(tril(A11)')
-      dxt_trsm_kernel(team, 1, A11Adj_packed_v2, DXT_UPPER, Z_packed_v3, A21_1);
-      dxt_wait(team);
-
-      // A22_11 := A22_11 - tril(Z_packed_v3 * A21_1')
+      // A22_11 := A22_11 - tril(A21_1 * A21_1')
       const dxt_matrix A21_1Adj_packed =
           dxt_pack_columns(team, dxt_adjoint(A21_1), DXT_GENERAL, dxt_workspace(team, 5));
       dxt_wait(team);
-      dxt_gemm_kernel(team, -1, Z_packed_v3, A21_1Adj_packed, 1, A22_11, DXT_LOWER | DXT_HERMITIAN);
+      dxt_gemm_kernel(team, -1, A21_1_packed, A21_1Adj_packed, 1, A22_11,
+          DXT_LOWER | DXT_HERMITIAN);
       dxt_wait(team);
 
       // look-ahead-chol
@@ -174,34 +169,31 @@ static void run(dxt_team *team, const void *arguments) {
           dxt_unpacked_kernel(self, -1, A22_11_20, dxt_adjoint(A22_11_10), 1, A22_11_21,
               DXT_GENERAL);
 
-          // Z_packed_v5 := 0 * A22_11_21
-          const dxt_matrix Z_packed_v5 = dxt_blank_rows(A22_11_21, dxt_workspace(self, 1));
-
           // A22_11_21 := A22_11_21 * inv(tril(A22_11_11)')
-          dxt_trsm_kernel(self, 1, A22_11_11Adj_packed, DXT_UPPER, Z_packed_v5, A22_11_21);
+          const dxt_matrix A22_11_21_packed =
+              dxt_trsm_kernel(self, 1, A22_11_11Adj_packed, DXT_UPPER, A22_11_21,
+                  dxt_workspace(self, 1));
         }
       }
 
-      // Z_packed_v4 := 0 * A21_2
-      const dxt_matrix Z_packed_v4 = dxt_blank_rows(A21_2, dxt_workspace(team, 4));
-      dxt_wait(team);
-
       // A21_2 := A21_2 * inv(tril(A11)')
-      dxt_trsm_kernel(team, 1, A11Adj_packed_v2, DXT_UPPER, Z_packed_v4, A21_2);
+      const dxt_matrix A21_2_packed =
+          dxt_trsm_kernel(team, 1, A11Adj_packed_v2, DXT_UPPER, A21_2, dxt_workspace(team, 4));
       dxt_wait(team);
 
-      // A22_21 := A22_21 - Z_packed_v4 * A21_1'
-      dxt_gemm_kernel(team, -1, Z_packed_v4, A21_1Adj_packed, 1, A22_21, DXT_GENERAL);
+      // A22_21 := A22_21 - A21_2 * A21_1'
+      dxt_gemm_kernel(team, -1, A21_2_packed, A21_1Adj_packed, 1, A22_21, DXT_GENERAL);
 
-      // A22_22 := A22_22 - tril(Z_packed_v4 * A21_2')
+      // A22_22 := A22_22 - tril(A21_2 * A21_2')
       const dxt_matrix A21_2Adj_packed =
           dxt_pack_columns(team, dxt_adjoint(A21_2), DXT_GENERAL, dxt_workspace(team, 3));
       dxt_wait(team);
-      dxt_gemm_kernel(team, -1, Z_packed_v4, A21_2Adj_packed, 1, A22_22, DXT_LOWER | DXT_HERMITIAN);
+      dxt_gemm_kernel(team, -1, A21_2_packed, A21_2Adj_packed, 1, A22_22,
+          DXT_LOWER | DXT_HERMITIAN);
       dxt_join(team);
     }
 
-    // For A10 := (1 * A10' * inv(tril(A11)'))'
+    // For A10 := (A10' * inv(tril(A11)'))'
     const dxt_matrix A11Adj_packed =
         dxt_pack_solver(team, dxt_adjoint(A11), DXT_UPPER, dxt_workspace(team, 3));
     dxt_wait(team);
@@ -215,52 +207,40 @@ static void run(dxt_team *team, const void *arguments) {
         const dxt_matrix A11_20 = dxt_block(A11, j.after, j.before);
         const dxt_matrix A11_21 = dxt_block(A11, j.after, j.current);
 
-        // For A11_21 := -A11_21 * inv(tril(A11_11))
+        // A11_21 := -A11_21 * inv(tril(A11_11))
         const dxt_matrix A11_11_packed =
             dxt_pack_solver(self, A11_11, DXT_LOWER, dxt_workspace(self, 0));
+        const dxt_matrix A11_21_packed =
+            dxt_trsm_kernel(self, -1, A11_11_packed, DXT_LOWER, A11_21, dxt_workspace(self, 1));
 
-        // Z_packed_v3 := 0 * A11_21
-        const dxt_matrix Z_packed_v3 = dxt_blank_rows(A11_21, dxt_workspace(self, 1));
+        // A11_20 := A11_20 + A11_21 * A11_10
+        dxt_unpacked_kernel(self, 1, A11_21_packed, A11_10, 1, A11_20, DXT_GENERAL);
 
-        // A11_21 := -A11_21 * inv(tril(A11_11))
-        dxt_trsm_kernel(self, -1, A11_11_packed, DXT_LOWER, Z_packed_v3, A11_21);
-
-        // A11_20 := A11_20 + Z_packed_v3 * A11_10
-        dxt_unpacked_kernel(self, 1, Z_packed_v3, A11_10, 1, A11_20, DXT_GENERAL);
-
-        // For A11_10 := (1 * A11_10' * inv(tril(A11_11)'))'
+        // A11_10 := (A11_10' * inv(tril(A11_11)'))'
         const dxt_matrix A11_11Adj_packed =
             dxt_pack_solver(self, dxt_adjoint(A11_11), DXT_UPPER, dxt_workspace(self, 0));
-
-        // Z_packed_v4 := 0 * A11_10'
-        const dxt_matrix Z_packed_v4 = dxt_blank_rows(dxt_adjoint(A11_10), dxt_workspace(self, 1));
-
-        // A11_10 := (1 * A11_10' * inv(tril(A11_11)'))'
-        dxt_trsm_kernel(self, 1, A11_11Adj_packed, DXT_UPPER, Z_packed_v4, dxt_adjoint(A11_10));
+        const dxt_matrix A11_10Adj_packed =
+            dxt_trsm_kernel(self, 1, A11_11Adj_packed, DXT_UPPER, dxt_adjoint(A11_10),
+                dxt_workspace(self, 1));
 
         // A11_11 := inv(tril(A11_11))
         dxt_triinv(self, A11_11, DXT_LOWER | DXT_HERMITIAN);
       }
     }
 
-    // Z_packed := 0 * A21
-    const dxt_matrix Z_packed = dxt_blank_rows(A21, dxt_workspace(team, 4));
-    dxt_wait(team);
-
     // A21 := -A21 * inv(tril(A11))
-    dxt_trsm_kernel(team, -1, A11_packed, DXT_LOWER, Z_packed, A21);
+    const dxt_matrix A21_packed =
+        dxt_trsm_kernel(team, -1, A11_packed, DXT_LOWER, A21, dxt_workspace(team, 4));
 
-    // A20 := A20 + Z_packed * A10
+    // A20 := A20 + A21 * A10
     const dxt_matrix A10_packed = dxt_pack_columns(team, A10, DXT_GENERAL, dxt_workspace(team, 5));
     dxt_wait(team);
-    dxt_gemm_kernel(team, 1, Z_packed, A10_packed, 1, A20, DXT_GENERAL);
+    dxt_gemm_kernel(team, 1, A21_packed, A10_packed, 1, A20, DXT_GENERAL);
 
-    // Z_packed_v2 := 0 * A10'
-    const dxt_matrix Z_packed_v2 = dxt_blank_rows(dxt_adjoint(A10), dxt_workspace(team, 2));
-    dxt_wait(team);
-
-    // A10 := (1 * A10' * inv(tril(A11)'))'
-    dxt_trsm_kernel(team, 1, A11Adj_packed, DXT_UPPER, Z_packed_v2, dxt_adjoint(A10));
+    // A10 := (A10' * inv(tril(A11)'))'
+    const dxt_matrix A10Adj_packed =
+        dxt_trsm_kernel(team, 1, A11Adj_packed, DXT_UPPER, dxt_adjoint(A10),
+            dxt_workspace(team, 2));
     dxt_join(team);
   }
 
@@ -344,23 +324,23 @@ int dxter_spd_inv_l(dxt_matrix A) {
   const dxt_topology topology = {1, 1};
   const dxt_buffer buffers[] = {
     {0, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // A11_11Adj_packed
-    {1, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // Z_packed
+    {1, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // A11_21_packed
     {2, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A11_packed
     {3, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A11Adj_packed_v2
-    {4, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // Z_packed_v3
+    {4, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A21_1_packed
     {5, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A21_1Adj_packed
     {0, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // A22_11_11Adj_packed
-    {1, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // Z_packed_v5
-    {4, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // Z_packed_v4
+    {1, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // A22_11_21_packed
+    {4, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // A21_2_packed
     {3, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // A21_2Adj_packed
     {3, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A11Adj_packed
     {0, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // A11_11_packed
-    {1, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // Z_packed_v3
+    {1, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // A11_21_packed
     {0, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // A11_11Adj_packed
-    {1, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // Z_packed_v4
-    {4, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // Z_packed
+    {1, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // A11_10Adj_packed
+    {4, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // A21_packed
     {5, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // A10_packed
-    {2, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // Z_packed_v2
+    {2, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // A10Adj_packed
     {2, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A11Adj_packed
     {0, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_KC}},  // A11_21Adj_packed
     {1, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // A11_11Adj_packed

@@ -96,18 +96,17 @@ static void run(dxt_team *team, const void *arguments) {
         // A11_11 := chol(A11_11)
         dxt_chol(self, A11_11, DXT_UPPER | DXT_HERMITIAN);
 
-        // For A11_12 := (1 * A11_12' * inv(triu(A11_11)))'
+        // For A11_12 := (A11_12' * inv(triu(A11_11)))'
         const dxt_matrix A11_11_packed =
             dxt_pack_solver(self, A11_11, DXT_UPPER, dxt_workspace(self, 1));
 
         // A11_12 := A11_12 - A11_01' * A11_02
         dxt_unpacked_kernel(self, -1, A11_01Adj_packed, A11_02, 1, A11_12, DXT_GENERAL);
 
-        // Z_packed := 0 * A11_12'
-        const dxt_matrix Z_packed = dxt_blank_rows(dxt_adjoint(A11_12), dxt_workspace(self, 0));
-
-        // A11_12 := (1 * A11_12' * inv(triu(A11_11)))'
-        dxt_trsm_kernel(self, 1, A11_11_packed, DXT_UPPER, Z_packed, dxt_adjoint(A11_12));
+        // A11_12 := (A11_12' * inv(triu(A11_11)))'
+        const dxt_matrix A11_12Adj_packed =
+            dxt_trsm_kernel(self, 1, A11_11_packed, DXT_UPPER, dxt_adjoint(A11_12),
+                dxt_workspace(self, 0));
       }
     }
     dxt_join(team);
@@ -135,23 +134,21 @@ static void run(dxt_team *team, const void *arguments) {
       const dxt_matrix A12_1 = dxt_columns(A12, j.current);
       const dxt_matrix A12_2 = dxt_columns(A12, j.after);
 
-      // For A12_1 := (1 * A12_1' * inv(triu(A11)))'
+      // A12_1 := (A12_1' * inv(triu(A11)))'
       const dxt_matrix A11_packed_v2 =
           dxt_pack_solver(team, A11, DXT_UPPER, dxt_workspace(team, 3));
-
-      // Z_packed_v3 := 0 * A12_1'
-      const dxt_matrix Z_packed_v3 = dxt_blank_rows(dxt_adjoint(A12_1), dxt_workspace(team, 4));
+      dxt_wait(team);
+      const dxt_matrix A12_1Adj_packed =
+          dxt_trsm_kernel(team, 1, A11_packed_v2, DXT_UPPER, dxt_adjoint(A12_1),
+              dxt_workspace(team, 4));
       dxt_wait(team);
 
-      // A12_1 := (1 * A12_1' * inv(triu(A11)))'
-      dxt_trsm_kernel(team, 1, A11_packed_v2, DXT_UPPER, Z_packed_v3, dxt_adjoint(A12_1));
-      dxt_wait(team);
-
-      // A22_11 := A22_11 - triu(Z_packed_v3 * A12_1)
+      // A22_11 := A22_11 - triu(A12_1' * A12_1)
       const dxt_matrix A12_1_packed =
           dxt_pack_columns(team, A12_1, DXT_GENERAL, dxt_workspace(team, 5));
       dxt_wait(team);
-      dxt_gemm_kernel(team, -1, Z_packed_v3, A12_1_packed, 1, A22_11, DXT_UPPER | DXT_HERMITIAN);
+      dxt_gemm_kernel(team, -1, A12_1Adj_packed, A12_1_packed, 1, A22_11,
+          DXT_UPPER | DXT_HERMITIAN);
       dxt_wait(team);
 
       // look-ahead-chol
@@ -172,39 +169,35 @@ static void run(dxt_team *team, const void *arguments) {
           // A22_11_11 := chol(A22_11_11)
           dxt_chol(self, A22_11_11, DXT_UPPER | DXT_HERMITIAN);
 
-          // For A22_11_12 := (1 * A22_11_12' * inv(triu(A22_11_11)))'
+          // For A22_11_12 := (A22_11_12' * inv(triu(A22_11_11)))'
           const dxt_matrix A22_11_11_packed =
               dxt_pack_solver(self, A22_11_11, DXT_UPPER, dxt_workspace(self, 1));
 
           // A22_11_12 := A22_11_12 - A22_11_01' * A22_11_02
           dxt_unpacked_kernel(self, -1, A22_11_01Adj_packed, A22_11_02, 1, A22_11_12, DXT_GENERAL);
 
-          // Z_packed_v5 := 0 * A22_11_12'
-          const dxt_matrix Z_packed_v5 =
-              dxt_blank_rows(dxt_adjoint(A22_11_12), dxt_workspace(self, 0));
-
-          // A22_11_12 := (1 * A22_11_12' * inv(triu(A22_11_11)))'
-          dxt_trsm_kernel(self, 1, A22_11_11_packed, DXT_UPPER, Z_packed_v5,
-              dxt_adjoint(A22_11_12));
+          // A22_11_12 := (A22_11_12' * inv(triu(A22_11_11)))'
+          const dxt_matrix A22_11_12Adj_packed =
+              dxt_trsm_kernel(self, 1, A22_11_11_packed, DXT_UPPER, dxt_adjoint(A22_11_12),
+                  dxt_workspace(self, 0));
         }
       }
 
-      // Z_packed_v4 := 0 * A12_2'
-      const dxt_matrix Z_packed_v4 = dxt_blank_rows(dxt_adjoint(A12_2), dxt_workspace(team, 5));
+      // A12_2 := (A12_2' * inv(triu(A11)))'
+      const dxt_matrix A12_2Adj_packed =
+          dxt_trsm_kernel(team, 1, A11_packed_v2, DXT_UPPER, dxt_adjoint(A12_2),
+              dxt_workspace(team, 5));
       dxt_wait(team);
 
-      // A12_2 := (1 * A12_2' * inv(triu(A11)))'
-      dxt_trsm_kernel(team, 1, A11_packed_v2, DXT_UPPER, Z_packed_v4, dxt_adjoint(A12_2));
-      dxt_wait(team);
-
-      // A22_12 := A22_12 - Z_packed_v3 * A12_2
+      // A22_12 := A22_12 - A12_1' * A12_2
       const dxt_matrix A12_2_packed =
           dxt_pack_columns(team, A12_2, DXT_GENERAL, dxt_workspace(team, 3));
       dxt_wait(team);
-      dxt_gemm_kernel(team, -1, Z_packed_v3, A12_2_packed, 1, A22_12, DXT_GENERAL);
+      dxt_gemm_kernel(team, -1, A12_1Adj_packed, A12_2_packed, 1, A22_12, DXT_GENERAL);
 
-      // A22_22 := A22_22 - triu(Z_packed_v4 * A12_2)
-      dxt_gemm_kernel(team, -1, Z_packed_v4, A12_2_packed, 1, A22_22, DXT_UPPER | DXT_HERMITIAN);
+      // A22_22 := A22_22 - triu(A12_2' * A12_2)
+      dxt_gemm_kernel(team, -1, A12_2Adj_packed, A12_2_packed, 1, A22_22,
+          DXT_UPPER | DXT_HERMITIAN);
       dxt_join(team);
     }
 
@@ -221,28 +214,21 @@ static void run(dxt_team *team, const void *arguments) {
         const dxt_matrix A11_11 = dxt_block(A11, j.current, j.current);
         const dxt_matrix A11_12 = dxt_block(A11, j.current, j.after);
 
-        // For A11_12 := (-1 * A11_12' * inv(triu(A11_11)'))'
+        // A11_12 := (-1 * A11_12' * inv(triu(A11_11)'))'
         const dxt_matrix A11_11Adj_packed =
             dxt_pack_solver(self, dxt_adjoint(A11_11), DXT_LOWER, dxt_workspace(self, 0));
-
-        // Z_packed_v3 := 0 * A11_12'
-        const dxt_matrix Z_packed_v3 = dxt_blank_rows(dxt_adjoint(A11_12), dxt_workspace(self, 1));
-
-        // A11_12 := (-1 * A11_12' * inv(triu(A11_11)'))'
-        dxt_trsm_kernel(self, -1, A11_11Adj_packed, DXT_LOWER, Z_packed_v3, dxt_adjoint(A11_12));
+        const dxt_matrix A11_12Adj_packed =
+            dxt_trsm_kernel(self, -1, A11_11Adj_packed, DXT_LOWER, dxt_adjoint(A11_12),
+                dxt_workspace(self, 1));
 
         // A11_02 := A11_02 + A11_01 * A11_12
         dxt_unpacked_kernel(self, 1, A11_01, A11_12, 1, A11_02, DXT_GENERAL);
 
-        // For A11_01 := A11_01 * inv(triu(A11_11))
+        // A11_01 := A11_01 * inv(triu(A11_11))
         const dxt_matrix A11_11_packed =
             dxt_pack_solver(self, A11_11, DXT_UPPER, dxt_workspace(self, 0));
-
-        // Z_packed_v4 := 0 * A11_01
-        const dxt_matrix Z_packed_v4 = dxt_blank_rows(A11_01, dxt_workspace(self, 1));
-
-        // A11_01 := A11_01 * inv(triu(A11_11))
-        dxt_trsm_kernel(self, 1, A11_11_packed, DXT_UPPER, Z_packed_v4, A11_01);
+        const dxt_matrix A11_01_packed =
+            dxt_trsm_kernel(self, 1, A11_11_packed, DXT_UPPER, A11_01, dxt_workspace(self, 1));
 
         // A11_11 := inv(triu(A11_11))
         dxt_triinv(self, A11_11, DXT_UPPER | DXT_HERMITIAN);
@@ -250,7 +236,7 @@ static void run(dxt_team *team, const void *arguments) {
     }
     dxt_join(team);
 
-    // For A01 := Z_packed_v2 * triu(A11)'
+    // For A01 := A01 * triu(A11)'
     const dxt_matrix A11Adj_packed =
         dxt_pack_columns(team, dxt_adjoint(A11), DXT_LOWER, dxt_workspace(team, 4));
     dxt_wait(team);
@@ -283,43 +269,39 @@ static void run(dxt_team *team, const void *arguments) {
       }
     }
 
-    // Z_packed := 0 * A12
-    const dxt_matrix Z_packed = dxt_blank_columns(A12, dxt_workspace(team, 5));
-    dxt_wait(team);
-
     // A12 := -inv(triu(A11)) * A12
-    dxt_transposed_trsm_kernel(team, -1, A11Trans_packed, DXT_LOWER, Z_packed, A12);
+    const dxt_matrix A12_packed =
+        dxt_transposed_trsm_kernel(team, -1, A11Trans_packed, DXT_LOWER, A12,
+            dxt_workspace(team, 5));
     dxt_wait(team);
 
-    // A02 := A02 + A01 * Z_packed  (gemm-by-rows)
+    // A02 := A02 + A01 * A12  (gemm-by-rows)
     for (dxt_sweep i = dxt_sweep_over(A02.rows, MC); dxt_claim(team, &i);) {
       const dxt_matrix A02_1 = dxt_rows(A02, i.current);
       const dxt_matrix A01_1 = dxt_rows(A01, i.current);
 
-      // A02_1 := A02_1 + A01_1 * Z_packed
+      // A02_1 := A02_1 + A01_1 * A12
       const dxt_matrix A01_1_packed =
           dxt_pack_rows(self, A01_1, DXT_GENERAL, dxt_workspace(self, 0));
-      dxt_gemm_kernel(self, 1, A01_1_packed, Z_packed, 1, A02_1, DXT_GENERAL);
+      dxt_gemm_kernel(self, 1, A01_1_packed, A12_packed, 1, A02_1, DXT_GENERAL);
     }
-
-    // Z_packed_v2 := 0 * A01
-    const dxt_matrix Z_packed_v2 = dxt_blank_rows(A01, dxt_workspace(team, 2));
     dxt_wait(team);
 
     // A01 := A01 * inv(triu(A11))
-    dxt_trsm_kernel(team, 1, A11_packed, DXT_UPPER, Z_packed_v2, A01);
+    const dxt_matrix A01_packed =
+        dxt_trsm_kernel(team, 1, A11_packed, DXT_UPPER, A01, dxt_workspace(team, 2));
     dxt_wait(team);
 
-    // For A00 := A00 + triu(Z_packed_v2 * A01')
+    // For A00 := A00 + triu(A01 * A01')
     const dxt_matrix A01Adj_packed =
         dxt_pack_columns(team, dxt_adjoint(A01), DXT_GENERAL, dxt_workspace(team, 3));
     dxt_wait(team);
 
-    // A01 := Z_packed_v2 * triu(A11)'
-    dxt_trmm_kernel(team, 1, Z_packed_v2, DXT_GENERAL, A11Adj_packed, DXT_LOWER, A01);
+    // A01 := A01 * triu(A11)'
+    dxt_trmm_kernel(team, 1, A01_packed, DXT_GENERAL, A11Adj_packed, DXT_LOWER, A01);
 
-    // A00 := A00 + triu(Z_packed_v2 * A01')
-    dxt_gemm_kernel(team, 1, Z_packed_v2, A01Adj_packed, 1, A00, DXT_UPPER | DXT_HERMITIAN);
+    // A00 := A00 + triu(A01 * A01')
+    dxt_gemm_kernel(team, 1, A01_packed, A01Adj_packed, 1, A00, DXT_UPPER | DXT_HERMITIAN);
     dxt_join(team);
   }
 }
@@ -336,27 +318,27 @@ int dxter_spd_inv_u(dxt_matrix A) {
   const dxt_buffer buffers[] = {
     {0, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_KC}},  // A11_01Adj_packed
     {1, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // A11_11_packed
-    {0, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // Z_packed
+    {0, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // A11_12Adj_packed
     {2, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A11Trans_packed
     {3, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A11_packed_v2
-    {4, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // Z_packed_v3
+    {4, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A12_1Adj_packed
     {5, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A12_1_packed
     {0, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_KC}},  // A22_11_01Adj_packed
     {1, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // A22_11_11_packed
-    {0, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // Z_packed_v5
-    {5, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // Z_packed_v4
+    {0, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // A22_11_12Adj_packed
+    {5, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // A12_2Adj_packed
     {3, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // A12_2_packed
     {3, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A11_packed
     {0, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // A11_11Adj_packed
-    {1, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // Z_packed_v3
+    {1, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // A11_12Adj_packed
     {0, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // A11_11_packed
-    {1, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // Z_packed_v4
+    {1, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // A11_01_packed
     {4, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A11Adj_packed
     {0, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // A11_01_packed
     {1, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // A11_11Adj_packed
-    {5, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // Z_packed
+    {5, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // A12_packed
     {0, DXT_PRIVATE, {A.rows, DXT_MC}, {A.rows, DXT_KC}},  // A01_1_packed
-    {2, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // Z_packed_v2
+    {2, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // A01_packed
     {3, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // A01Adj_packed
   };
   return dxt_run(A.type, worth, topology, run, &operands, buffers, 24);

@@ -94,11 +94,9 @@ static void run(dxt_team *team, const void *arguments) {
         // A11_21 := A11_21 - A11_20 * A11_10'
         dxt_unpacked_kernel(self, -1, A11_20, dxt_adjoint(A11_10), 1, A11_21, DXT_GENERAL);
 
-        // Z_packed := 0 * A11_21
-        const dxt_matrix Z_packed = dxt_blank_rows(A11_21, dxt_workspace(self, 1));
-
         // A11_21 := A11_21 * inv(tril(A11_11)')
-        dxt_trsm_kernel(self, 1, A11_11Adj_packed, DXT_UPPER, Z_packed, A11_21);
+        const dxt_matrix A11_21_packed =
+            dxt_trsm_kernel(self, 1, A11_11Adj_packed, DXT_UPPER, A11_21, dxt_workspace(self, 1));
       }
     }
     dxt_join(team);
@@ -119,23 +117,20 @@ static void run(dxt_team *team, const void *arguments) {
       const dxt_matrix A21_1 = dxt_rows(A21, j.current);
       const dxt_matrix A21_2 = dxt_rows(A21, j.after);
 
-      // For A21_1 := A21_1 * inv(tril(A11)')
+      // A21_1 := A21_1 * inv(tril(A11)')
       const dxt_matrix A11Adj_packed =
           dxt_pack_solver(team, dxt_adjoint(A11), DXT_UPPER, dxt_workspace(team, 2));
-
-      // Z_packed := 0 * A21_1
-      const dxt_matrix Z_packed = dxt_blank_rows(A21_1, dxt_workspace(team, 3));
+      dxt_wait(team);
+      const dxt_matrix A21_1_packed =
+          dxt_trsm_kernel(team, 1, A11Adj_packed, DXT_UPPER, A21_1, dxt_workspace(team, 3));
       dxt_wait(team);
 
-      // A21_1 := A21_1 * inv(tril(A11)')
-      dxt_trsm_kernel(team, 1, A11Adj_packed, DXT_UPPER, Z_packed, A21_1);
-      dxt_wait(team);
-
-      // A22_11 := A22_11 - tril(Z_packed * A21_1')
+      // A22_11 := A22_11 - tril(A21_1 * A21_1')
       const dxt_matrix A21_1Adj_packed =
           dxt_pack_columns(team, dxt_adjoint(A21_1), DXT_GENERAL, dxt_workspace(team, 4));
       dxt_wait(team);
-      dxt_gemm_kernel(team, -1, Z_packed, A21_1Adj_packed, 1, A22_11, DXT_LOWER | DXT_HERMITIAN);
+      dxt_gemm_kernel(team, -1, A21_1_packed, A21_1Adj_packed, 1, A22_11,
+          DXT_LOWER | DXT_HERMITIAN);
       dxt_wait(team);
 
       // look-ahead-chol
@@ -162,30 +157,27 @@ static void run(dxt_team *team, const void *arguments) {
           dxt_unpacked_kernel(self, -1, A22_11_20, dxt_adjoint(A22_11_10), 1, A22_11_21,
               DXT_GENERAL);
 
-          // Z_packed_v3 := 0 * A22_11_21
-          const dxt_matrix Z_packed_v3 = dxt_blank_rows(A22_11_21, dxt_workspace(self, 1));
-
           // A22_11_21 := A22_11_21 * inv(tril(A22_11_11)')
-          dxt_trsm_kernel(self, 1, A22_11_11Adj_packed, DXT_UPPER, Z_packed_v3, A22_11_21);
+          const dxt_matrix A22_11_21_packed =
+              dxt_trsm_kernel(self, 1, A22_11_11Adj_packed, DXT_UPPER, A22_11_21,
+                  dxt_workspace(self, 1));
         }
       }
 
-      // Z_packed_v2 := 0 * A21_2
-      const dxt_matrix Z_packed_v2 = dxt_blank_rows(A21_2, dxt_workspace(team, 3));
-      dxt_wait(team);
-
       // A21_2 := A21_2 * inv(tril(A11)')
-      dxt_trsm_kernel(team, 1, A11Adj_packed, DXT_UPPER, Z_packed_v2, A21_2);
+      const dxt_matrix A21_2_packed =
+          dxt_trsm_kernel(team, 1, A11Adj_packed, DXT_UPPER, A21_2, dxt_workspace(team, 3));
       dxt_wait(team);
 
-      // A22_21 := A22_21 - Z_packed_v2 * A21_1'
-      dxt_gemm_kernel(team, -1, Z_packed_v2, A21_1Adj_packed, 1, A22_21, DXT_GENERAL);
+      // A22_21 := A22_21 - A21_2 * A21_1'
+      dxt_gemm_kernel(team, -1, A21_2_packed, A21_1Adj_packed, 1, A22_21, DXT_GENERAL);
 
-      // A22_22 := A22_22 - tril(Z_packed_v2 * A21_2')
+      // A22_22 := A22_22 - tril(A21_2 * A21_2')
       const dxt_matrix A21_2Adj_packed =
           dxt_pack_columns(team, dxt_adjoint(A21_2), DXT_GENERAL, dxt_workspace(team, 2));
       dxt_wait(team);
-      dxt_gemm_kernel(team, -1, Z_packed_v2, A21_2Adj_packed, 1, A22_22, DXT_LOWER | DXT_HERMITIAN);
+      dxt_gemm_kernel(team, -1, A21_2_packed, A21_2Adj_packed, 1, A22_22,
+          DXT_LOWER | DXT_HERMITIAN);
       dxt_join(team);
     }
   }
@@ -201,27 +193,24 @@ static void run(dxt_team *team, const void *arguments) {
       const dxt_matrix B1_1 = dxt_rows(B1, k.current);
       const dxt_matrix B1_2 = dxt_rows(B1, k.after);
 
-      // For B1_1 := inv(tril(A11)) * B1_1
+      // B1_1 := inv(tril(A11)) * B1_1
       const dxt_matrix A11Trans_packed =
           dxt_pack_solver(team, dxt_transpose(A11), DXT_UPPER, dxt_workspace(team, 2));
-
-      // Z_packed := 0 * B1_1
-      const dxt_matrix Z_packed = dxt_blank_columns(B1_1, dxt_workspace(team, 3));
+      dxt_wait(team);
+      const dxt_matrix B1_1_packed =
+          dxt_transposed_trsm_kernel(team, 1, A11Trans_packed, DXT_UPPER, B1_1,
+              dxt_workspace(team, 3));
       dxt_wait(team);
 
-      // B1_1 := inv(tril(A11)) * B1_1
-      dxt_transposed_trsm_kernel(team, 1, A11Trans_packed, DXT_UPPER, Z_packed, B1_1);
-      dxt_wait(team);
-
-      // B1_2 := B1_2 - A21 * Z_packed  (gemm-by-rows)
+      // B1_2 := B1_2 - A21 * B1_1  (gemm-by-rows)
       for (dxt_sweep i = dxt_sweep_over(B1_2.rows, MC); dxt_claim(team, &i);) {
         const dxt_matrix B1_2_1 = dxt_rows(B1_2, i.current);
         const dxt_matrix A21_1 = dxt_rows(A21, i.current);
 
-        // B1_2_1 := B1_2_1 - A21_1 * Z_packed
+        // B1_2_1 := B1_2_1 - A21_1 * B1_1
         const dxt_matrix A21_1_packed =
             dxt_pack_rows(self, A21_1, DXT_GENERAL, dxt_workspace(self, 0));
-        dxt_gemm_kernel(self, -1, A21_1_packed, Z_packed, 1, B1_2_1, DXT_GENERAL);
+        dxt_gemm_kernel(self, -1, A21_1_packed, B1_1_packed, 1, B1_2_1, DXT_GENERAL);
       }
       dxt_wait(team);
     }
@@ -233,27 +222,24 @@ static void run(dxt_team *team, const void *arguments) {
       const dxt_matrix B1_0 = dxt_rows(B1, k.before);
       const dxt_matrix B1_1 = dxt_rows(B1, k.current);
 
-      // For B1_1 := inv(tril(A11)') * B1_1
+      // B1_1 := inv(tril(A11)') * B1_1
       const dxt_matrix A11Conj_packed =
           dxt_pack_solver(team, dxt_adjoint(dxt_transpose(A11)), DXT_LOWER, dxt_workspace(team, 2));
-
-      // Z_packed := 0 * B1_1
-      const dxt_matrix Z_packed = dxt_blank_columns(B1_1, dxt_workspace(team, 3));
+      dxt_wait(team);
+      const dxt_matrix B1_1_packed =
+          dxt_transposed_trsm_kernel(team, 1, A11Conj_packed, DXT_LOWER, B1_1,
+              dxt_workspace(team, 3));
       dxt_wait(team);
 
-      // B1_1 := inv(tril(A11)') * B1_1
-      dxt_transposed_trsm_kernel(team, 1, A11Conj_packed, DXT_LOWER, Z_packed, B1_1);
-      dxt_wait(team);
-
-      // B1_0 := B1_0 - A10' * Z_packed  (gemm-by-rows)
+      // B1_0 := B1_0 - A10' * B1_1  (gemm-by-rows)
       for (dxt_sweep i = dxt_sweep_over(B1_0.rows, MC); dxt_claim(team, &i);) {
         const dxt_matrix B1_0_1 = dxt_rows(B1_0, i.current);
         const dxt_matrix A10_1 = dxt_columns(A10, i.current);
 
-        // B1_0_1 := B1_0_1 - A10_1' * Z_packed
+        // B1_0_1 := B1_0_1 - A10_1' * B1_1
         const dxt_matrix A10_1Adj_packed =
             dxt_pack_rows(self, dxt_adjoint(A10_1), DXT_GENERAL, dxt_workspace(self, 0));
-        dxt_gemm_kernel(self, -1, A10_1Adj_packed, Z_packed, 1, B1_0_1, DXT_GENERAL);
+        dxt_gemm_kernel(self, -1, A10_1Adj_packed, B1_1_packed, 1, B1_0_1, DXT_GENERAL);
       }
       dxt_wait(team);
     }
@@ -271,19 +257,19 @@ int dxter_spd_solve(dxt_matrix A, dxt_matrix B) {
   const dxt_topology topology = {1, 1};
   const dxt_buffer buffers[] = {
     {0, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // A11_11Adj_packed
-    {1, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // Z_packed
+    {1, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // A11_21_packed
     {2, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A11Adj_packed
-    {3, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // Z_packed
+    {3, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A21_1_packed
     {4, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A21_1Adj_packed
     {0, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // A22_11_11Adj_packed
-    {1, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // Z_packed_v3
-    {3, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // Z_packed_v2
+    {1, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // A22_11_21_packed
+    {3, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // A21_2_packed
     {2, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // A21_2Adj_packed
     {2, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A11Trans_packed
-    {3, DXT_SHARED, {A.rows, DXT_KC}, {B.columns, DXT_NC}},  // Z_packed
+    {3, DXT_SHARED, {A.rows, DXT_KC}, {B.columns, DXT_NC}},  // B1_1_packed
     {0, DXT_PRIVATE, {A.rows, DXT_MC}, {A.rows, DXT_KC}},  // A21_1_packed
     {2, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A11Conj_packed
-    {3, DXT_SHARED, {A.rows, DXT_KC}, {B.columns, DXT_NC}},  // Z_packed
+    {3, DXT_SHARED, {A.rows, DXT_KC}, {B.columns, DXT_NC}},  // B1_1_packed
     {0, DXT_PRIVATE, {A.rows, DXT_MC}, {A.rows, DXT_KC}},  // A10_1Adj_packed
   };
   return dxt_run(A.type, worth, topology, run, &operands, buffers, 15);

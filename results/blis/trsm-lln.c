@@ -54,27 +54,24 @@ static void run(dxt_team *team, const void *arguments) {
       const dxt_matrix B1_1 = dxt_rows(B1, k.current);
       const dxt_matrix B1_2 = dxt_rows(B1, k.after);
 
-      // For B1_1 := alpha * inv(tril(L11)) * B1_1
+      // B1_1 := alpha * inv(tril(L11)) * B1_1
       const dxt_matrix L11Trans_packed =
           dxt_pack_solver(team, dxt_transpose(L11), DXT_UPPER | diag, dxt_workspace(team, 0));
-
-      // Z_packed := 0 * B1_1
-      const dxt_matrix Z_packed = dxt_blank_columns(B1_1, dxt_workspace(team, 1));
+      dxt_wait(team);
+      const dxt_matrix B1_1_packed =
+          dxt_transposed_trsm_kernel(team, alpha, L11Trans_packed, DXT_UPPER | diag, B1_1,
+              dxt_workspace(team, 1));
       dxt_wait(team);
 
-      // B1_1 := alpha * inv(tril(L11)) * B1_1
-      dxt_transposed_trsm_kernel(team, alpha, L11Trans_packed, DXT_UPPER | diag, Z_packed, B1_1);
-      dxt_wait(team);
-
-      // B1_2 := alpha * B1_2 - L21 * Z_packed  (gemm-by-rows)
+      // B1_2 := alpha * B1_2 - L21 * B1_1  (gemm-by-rows)
       for (dxt_sweep i = dxt_sweep_over(B1_2.rows, MC); dxt_claim(team, &i);) {
         const dxt_matrix B1_2_1 = dxt_rows(B1_2, i.current);
         const dxt_matrix L21_1 = dxt_rows(L21, i.current);
 
-        // B1_2_1 := alpha * B1_2_1 - L21_1 * Z_packed
+        // B1_2_1 := alpha * B1_2_1 - L21_1 * B1_1
         const dxt_matrix L21_1_packed =
             dxt_pack_rows(self, L21_1, DXT_GENERAL, dxt_workspace(self, 2));
-        dxt_gemm_kernel(self, -1, L21_1_packed, Z_packed, alpha, B1_2_1, DXT_GENERAL);
+        dxt_gemm_kernel(self, -1, L21_1_packed, B1_1_packed, alpha, B1_2_1, DXT_GENERAL);
       }
       dxt_wait(team);
 
@@ -85,28 +82,24 @@ static void run(dxt_team *team, const void *arguments) {
         const dxt_matrix B1_2_1 = dxt_rows(B1_2, p.current);
         const dxt_matrix B1_2_2 = dxt_rows(B1_2, p.after);
 
-        // For B1_2_1 := inv(tril(L22_11)) * B1_2_1
+        // B1_2_1 := inv(tril(L22_11)) * B1_2_1
         const dxt_matrix L22_11Trans_packed =
             dxt_pack_solver(team, dxt_transpose(L22_11), DXT_UPPER | diag, dxt_workspace(team, 0));
-
-        // Z_packed_v2 := 0 * B1_2_1
-        const dxt_matrix Z_packed_v2 = dxt_blank_columns(B1_2_1, dxt_workspace(team, 1));
+        dxt_wait(team);
+        const dxt_matrix B1_2_1_packed =
+            dxt_transposed_trsm_kernel(team, 1, L22_11Trans_packed, DXT_UPPER | diag, B1_2_1,
+                dxt_workspace(team, 1));
         dxt_wait(team);
 
-        // B1_2_1 := inv(tril(L22_11)) * B1_2_1
-        dxt_transposed_trsm_kernel(team, 1, L22_11Trans_packed, DXT_UPPER | diag, Z_packed_v2,
-            B1_2_1);
-        dxt_wait(team);
-
-        // B1_2_2 := B1_2_2 - L22_21 * Z_packed_v2  (gemm-by-rows)
+        // B1_2_2 := B1_2_2 - L22_21 * B1_2_1  (gemm-by-rows)
         for (dxt_sweep i = dxt_sweep_over(B1_2_2.rows, MC); dxt_claim(team, &i);) {
           const dxt_matrix B1_2_2_1 = dxt_rows(B1_2_2, i.current);
           const dxt_matrix L22_21_1 = dxt_rows(L22_21, i.current);
 
-          // B1_2_2_1 := B1_2_2_1 - L22_21_1 * Z_packed_v2
+          // B1_2_2_1 := B1_2_2_1 - L22_21_1 * B1_2_1
           const dxt_matrix L22_21_1_packed =
               dxt_pack_rows(self, L22_21_1, DXT_GENERAL, dxt_workspace(self, 2));
-          dxt_gemm_kernel(self, -1, L22_21_1_packed, Z_packed_v2, 1, B1_2_2_1, DXT_GENERAL);
+          dxt_gemm_kernel(self, -1, L22_21_1_packed, B1_2_1_packed, 1, B1_2_2_1, DXT_GENERAL);
         }
         dxt_wait(team);
       }
@@ -124,10 +117,10 @@ int dxter_trsm_lln(dxt_diag diag, dxt_scalar alpha, dxt_matrix L, dxt_matrix B) 
   const dxt_topology topology = {1, 1};
   const dxt_buffer buffers[] = {
     {0, DXT_SHARED, {L.rows, DXT_KC}, {L.rows, DXT_KC}},  // L11Trans_packed
-    {1, DXT_SHARED, {L.rows, DXT_KC}, {B.columns, DXT_NC}},  // Z_packed
+    {1, DXT_SHARED, {L.rows, DXT_KC}, {B.columns, DXT_NC}},  // B1_1_packed
     {2, DXT_PRIVATE, {L.rows, DXT_MC}, {L.rows, DXT_KC}},  // L21_1_packed
     {0, DXT_SHARED, {L.rows, DXT_KC}, {L.rows, DXT_KC}},  // L22_11Trans_packed
-    {1, DXT_SHARED, {L.rows, DXT_KC}, {B.columns, DXT_NC}},  // Z_packed_v2
+    {1, DXT_SHARED, {L.rows, DXT_KC}, {B.columns, DXT_NC}},  // B1_2_1_packed
     {2, DXT_PRIVATE, {L.rows, DXT_MC}, {L.rows, DXT_KC}},  // L22_21_1_packed
   };
   return dxt_run(L.type, worth, topology, run, &operands, buffers, 6);

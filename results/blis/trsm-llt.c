@@ -52,27 +52,24 @@ static void run(dxt_team *team, const void *arguments) {
       const dxt_matrix B1_0 = dxt_rows(B1, k.before);
       const dxt_matrix B1_1 = dxt_rows(B1, k.current);
 
-      // For B1_1 := inv(transpose(tril(L11))) * B1_1
+      // B1_1 := inv(transpose(tril(L11))) * B1_1
       const dxt_matrix L11_packed =
           dxt_pack_solver(team, L11, DXT_LOWER | diag, dxt_workspace(team, 0));
-
-      // Z_packed := 0 * B1_1
-      const dxt_matrix Z_packed = dxt_blank_columns(B1_1, dxt_workspace(team, 1));
+      dxt_wait(team);
+      const dxt_matrix B1_1_packed =
+          dxt_transposed_trsm_kernel(team, 1, L11_packed, DXT_LOWER | diag, B1_1,
+              dxt_workspace(team, 1));
       dxt_wait(team);
 
-      // B1_1 := inv(transpose(tril(L11))) * B1_1
-      dxt_transposed_trsm_kernel(team, 1, L11_packed, DXT_LOWER | diag, Z_packed, B1_1);
-      dxt_wait(team);
-
-      // B1_0 := B1_0 - transpose(L10) * Z_packed  (gemm-by-rows)
+      // B1_0 := B1_0 - transpose(L10) * B1_1  (gemm-by-rows)
       for (dxt_sweep i = dxt_sweep_over(B1_0.rows, MC); dxt_claim(team, &i);) {
         const dxt_matrix B1_0_1 = dxt_rows(B1_0, i.current);
         const dxt_matrix L10_1 = dxt_columns(L10, i.current);
 
-        // B1_0_1 := B1_0_1 - transpose(L10_1) * Z_packed
+        // B1_0_1 := B1_0_1 - transpose(L10_1) * B1_1
         const dxt_matrix L10_1Trans_packed =
             dxt_pack_rows(self, dxt_transpose(L10_1), DXT_GENERAL, dxt_workspace(self, 2));
-        dxt_gemm_kernel(self, -1, L10_1Trans_packed, Z_packed, 1, B1_0_1, DXT_GENERAL);
+        dxt_gemm_kernel(self, -1, L10_1Trans_packed, B1_1_packed, 1, B1_0_1, DXT_GENERAL);
       }
       dxt_wait(team);
     }
@@ -89,7 +86,7 @@ int dxter_trsm_llt(dxt_diag diag, dxt_scalar alpha, dxt_matrix L, dxt_matrix B) 
   const dxt_topology topology = {1, 1};
   const dxt_buffer buffers[] = {
     {0, DXT_SHARED, {L.rows, DXT_KC}, {L.rows, DXT_KC}},  // L11_packed
-    {1, DXT_SHARED, {L.rows, DXT_KC}, {B.columns, DXT_NC}},  // Z_packed
+    {1, DXT_SHARED, {L.rows, DXT_KC}, {B.columns, DXT_NC}},  // B1_1_packed
     {2, DXT_PRIVATE, {L.rows, DXT_MC}, {L.rows, DXT_KC}},  // L10_1Trans_packed
   };
   return dxt_run(L.type, worth, topology, run, &operands, buffers, 3);

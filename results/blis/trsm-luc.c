@@ -54,28 +54,25 @@ static void run(dxt_team *team, const void *arguments) {
       const dxt_matrix B1_1 = dxt_rows(B1, k.current);
       const dxt_matrix B1_2 = dxt_rows(B1, k.after);
 
-      // For B1_1 := alpha * inv(triu(U11)') * B1_1
+      // B1_1 := alpha * inv(triu(U11)') * B1_1
       const dxt_matrix U11Conj_packed =
           dxt_pack_solver(team, dxt_adjoint(dxt_transpose(U11)), DXT_UPPER | diag,
               dxt_workspace(team, 0));
-
-      // Z_packed := 0 * B1_1
-      const dxt_matrix Z_packed = dxt_blank_columns(B1_1, dxt_workspace(team, 1));
+      dxt_wait(team);
+      const dxt_matrix B1_1_packed =
+          dxt_transposed_trsm_kernel(team, alpha, U11Conj_packed, DXT_UPPER | diag, B1_1,
+              dxt_workspace(team, 1));
       dxt_wait(team);
 
-      // B1_1 := alpha * inv(triu(U11)') * B1_1
-      dxt_transposed_trsm_kernel(team, alpha, U11Conj_packed, DXT_UPPER | diag, Z_packed, B1_1);
-      dxt_wait(team);
-
-      // B1_2 := alpha * B1_2 - U12' * Z_packed  (gemm-by-rows)
+      // B1_2 := alpha * B1_2 - U12' * B1_1  (gemm-by-rows)
       for (dxt_sweep i = dxt_sweep_over(B1_2.rows, MC); dxt_claim(team, &i);) {
         const dxt_matrix B1_2_1 = dxt_rows(B1_2, i.current);
         const dxt_matrix U12_1 = dxt_columns(U12, i.current);
 
-        // B1_2_1 := alpha * B1_2_1 - U12_1' * Z_packed
+        // B1_2_1 := alpha * B1_2_1 - U12_1' * B1_1
         const dxt_matrix U12_1Adj_packed =
             dxt_pack_rows(self, dxt_adjoint(U12_1), DXT_GENERAL, dxt_workspace(self, 2));
-        dxt_gemm_kernel(self, -1, U12_1Adj_packed, Z_packed, alpha, B1_2_1, DXT_GENERAL);
+        dxt_gemm_kernel(self, -1, U12_1Adj_packed, B1_1_packed, alpha, B1_2_1, DXT_GENERAL);
       }
       dxt_wait(team);
 
@@ -86,29 +83,25 @@ static void run(dxt_team *team, const void *arguments) {
         const dxt_matrix B1_2_1 = dxt_rows(B1_2, p.current);
         const dxt_matrix B1_2_2 = dxt_rows(B1_2, p.after);
 
-        // For B1_2_1 := inv(triu(U22_11)') * B1_2_1
+        // B1_2_1 := inv(triu(U22_11)') * B1_2_1
         const dxt_matrix U22_11Conj_packed =
             dxt_pack_solver(team, dxt_adjoint(dxt_transpose(U22_11)), DXT_UPPER | diag,
                 dxt_workspace(team, 0));
-
-        // Z_packed_v2 := 0 * B1_2_1
-        const dxt_matrix Z_packed_v2 = dxt_blank_columns(B1_2_1, dxt_workspace(team, 1));
+        dxt_wait(team);
+        const dxt_matrix B1_2_1_packed =
+            dxt_transposed_trsm_kernel(team, 1, U22_11Conj_packed, DXT_UPPER | diag, B1_2_1,
+                dxt_workspace(team, 1));
         dxt_wait(team);
 
-        // B1_2_1 := inv(triu(U22_11)') * B1_2_1
-        dxt_transposed_trsm_kernel(team, 1, U22_11Conj_packed, DXT_UPPER | diag, Z_packed_v2,
-            B1_2_1);
-        dxt_wait(team);
-
-        // B1_2_2 := B1_2_2 - U22_12' * Z_packed_v2  (gemm-by-rows)
+        // B1_2_2 := B1_2_2 - U22_12' * B1_2_1  (gemm-by-rows)
         for (dxt_sweep i = dxt_sweep_over(B1_2_2.rows, MC); dxt_claim(team, &i);) {
           const dxt_matrix B1_2_2_1 = dxt_rows(B1_2_2, i.current);
           const dxt_matrix U22_12_1 = dxt_columns(U22_12, i.current);
 
-          // B1_2_2_1 := B1_2_2_1 - U22_12_1' * Z_packed_v2
+          // B1_2_2_1 := B1_2_2_1 - U22_12_1' * B1_2_1
           const dxt_matrix U22_12_1Adj_packed =
               dxt_pack_rows(self, dxt_adjoint(U22_12_1), DXT_GENERAL, dxt_workspace(self, 2));
-          dxt_gemm_kernel(self, -1, U22_12_1Adj_packed, Z_packed_v2, 1, B1_2_2_1, DXT_GENERAL);
+          dxt_gemm_kernel(self, -1, U22_12_1Adj_packed, B1_2_1_packed, 1, B1_2_2_1, DXT_GENERAL);
         }
         dxt_wait(team);
       }
@@ -126,10 +119,10 @@ int dxter_trsm_luc(dxt_diag diag, dxt_scalar alpha, dxt_matrix U, dxt_matrix B) 
   const dxt_topology topology = {1, 1};
   const dxt_buffer buffers[] = {
     {0, DXT_SHARED, {U.rows, DXT_KC}, {U.rows, DXT_KC}},  // U11Conj_packed
-    {1, DXT_SHARED, {U.rows, DXT_KC}, {B.columns, DXT_NC}},  // Z_packed
+    {1, DXT_SHARED, {U.rows, DXT_KC}, {B.columns, DXT_NC}},  // B1_1_packed
     {2, DXT_PRIVATE, {U.rows, DXT_MC}, {U.rows, DXT_KC}},  // U12_1Adj_packed
     {0, DXT_SHARED, {U.rows, DXT_KC}, {U.rows, DXT_KC}},  // U22_11Conj_packed
-    {1, DXT_SHARED, {U.rows, DXT_KC}, {B.columns, DXT_NC}},  // Z_packed_v2
+    {1, DXT_SHARED, {U.rows, DXT_KC}, {B.columns, DXT_NC}},  // B1_2_1_packed
     {2, DXT_PRIVATE, {U.rows, DXT_MC}, {U.rows, DXT_KC}},  // U22_12_1Adj_packed
   };
   return dxt_run(U.type, worth, topology, run, &operands, buffers, 6);

@@ -48,22 +48,18 @@ static void run(dxt_team *team, const void *arguments) {
       const dxt_matrix B1_0 = dxt_columns(B1, k.before);
       const dxt_matrix B1_1 = dxt_columns(B1, k.current);
 
-      // For B1_1 := B1_1 * inv(tril(L11))
+      // B1_1 := B1_1 * inv(tril(L11))
       const dxt_matrix L11_packed =
           dxt_pack_solver(team, L11, DXT_LOWER | diag, dxt_workspace(team, 0));
-
-      // Z_packed := 0 * B1_1
-      const dxt_matrix Z_packed = dxt_blank_rows(B1_1, dxt_workspace(team, 1));
       dxt_wait(team);
+      const dxt_matrix B1_1_packed =
+          dxt_trsm_kernel(team, 1, L11_packed, DXT_LOWER | diag, B1_1, dxt_workspace(team, 1));
 
-      // B1_1 := B1_1 * inv(tril(L11))
-      dxt_trsm_kernel(team, 1, L11_packed, DXT_LOWER | diag, Z_packed, B1_1);
-
-      // B1_0 := B1_0 - Z_packed * L10
+      // B1_0 := B1_0 - B1_1 * L10
       const dxt_matrix L10_packed =
           dxt_pack_columns(team, L10, DXT_GENERAL, dxt_workspace(team, 2));
       dxt_wait(team);
-      dxt_gemm_kernel(team, -1, Z_packed, L10_packed, 1, B1_0, DXT_GENERAL);
+      dxt_gemm_kernel(team, -1, B1_1_packed, L10_packed, 1, B1_0, DXT_GENERAL);
       dxt_wait(team);
     }
   }
@@ -79,7 +75,7 @@ int dxter_trsm_rln(dxt_diag diag, dxt_scalar alpha, dxt_matrix L, dxt_matrix B) 
   const dxt_topology topology = {1, 1};
   const dxt_buffer buffers[] = {
     {0, DXT_SHARED, {L.rows, DXT_KC}, {L.rows, DXT_KC}},  // L11_packed
-    {1, DXT_SHARED, {B.rows, DXT_NC}, {L.rows, DXT_KC}},  // Z_packed
+    {1, DXT_SHARED, {B.rows, DXT_NC}, {L.rows, DXT_KC}},  // B1_1_packed
     {2, DXT_SHARED, {L.rows, DXT_KC}, {L.rows, DXT_WHOLE}},  // L10_packed
   };
   return dxt_run(L.type, worth, topology, run, &operands, buffers, 3);

@@ -54,22 +54,19 @@ static void run(dxt_team *team, const void *arguments) {
       const dxt_matrix B1_1 = dxt_columns(B1, k.current);
       const dxt_matrix B1_2 = dxt_columns(B1, k.after);
 
-      // For B1_1 := early * B1_1 * inv(transpose(tril(L11)))
+      // B1_1 := early * B1_1 * inv(transpose(tril(L11)))
       const dxt_matrix L11Trans_packed =
           dxt_pack_solver(team, dxt_transpose(L11), DXT_UPPER | diag, dxt_workspace(team, 0));
-
-      // Z_packed := 0 * B1_1
-      const dxt_matrix Z_packed = dxt_blank_rows(B1_1, dxt_workspace(team, 1));
       dxt_wait(team);
+      const dxt_matrix B1_1_packed =
+          dxt_trsm_kernel(team, early, L11Trans_packed, DXT_UPPER | diag, B1_1,
+              dxt_workspace(team, 1));
 
-      // B1_1 := early * B1_1 * inv(transpose(tril(L11)))
-      dxt_trsm_kernel(team, early, L11Trans_packed, DXT_UPPER | diag, Z_packed, B1_1);
-
-      // B1_2 := early * B1_2 - Z_packed * transpose(L21)
+      // B1_2 := early * B1_2 - B1_1 * transpose(L21)
       const dxt_matrix L21Trans_packed =
           dxt_pack_columns(team, dxt_transpose(L21), DXT_GENERAL, dxt_workspace(team, 2));
       dxt_wait(team);
-      dxt_gemm_kernel(team, -1, Z_packed, L21Trans_packed, early, B1_2, DXT_GENERAL);
+      dxt_gemm_kernel(team, -1, B1_1_packed, L21Trans_packed, early, B1_2, DXT_GENERAL);
       dxt_wait(team);
 
       // scale-with-first-solve
@@ -79,22 +76,19 @@ static void run(dxt_team *team, const void *arguments) {
         const dxt_matrix B1_2_1 = dxt_columns(B1_2, p.current);
         const dxt_matrix B1_2_2 = dxt_columns(B1_2, p.after);
 
-        // For B1_2_1 := B1_2_1 * inv(transpose(tril(L22_11)))
+        // B1_2_1 := B1_2_1 * inv(transpose(tril(L22_11)))
         const dxt_matrix L22_11Trans_packed =
             dxt_pack_solver(team, dxt_transpose(L22_11), DXT_UPPER | diag, dxt_workspace(team, 0));
-
-        // Z_packed_v2 := 0 * B1_2_1
-        const dxt_matrix Z_packed_v2 = dxt_blank_rows(B1_2_1, dxt_workspace(team, 1));
         dxt_wait(team);
+        const dxt_matrix B1_2_1_packed =
+            dxt_trsm_kernel(team, 1, L22_11Trans_packed, DXT_UPPER | diag, B1_2_1,
+                dxt_workspace(team, 1));
 
-        // B1_2_1 := B1_2_1 * inv(transpose(tril(L22_11)))
-        dxt_trsm_kernel(team, 1, L22_11Trans_packed, DXT_UPPER | diag, Z_packed_v2, B1_2_1);
-
-        // B1_2_2 := B1_2_2 - Z_packed_v2 * transpose(L22_21)
+        // B1_2_2 := B1_2_2 - B1_2_1 * transpose(L22_21)
         const dxt_matrix L22_21Trans_packed =
             dxt_pack_columns(team, dxt_transpose(L22_21), DXT_GENERAL, dxt_workspace(team, 2));
         dxt_wait(team);
-        dxt_gemm_kernel(team, -1, Z_packed_v2, L22_21Trans_packed, 1, B1_2_2, DXT_GENERAL);
+        dxt_gemm_kernel(team, -1, B1_2_1_packed, L22_21Trans_packed, 1, B1_2_2, DXT_GENERAL);
         dxt_wait(team);
       }
     }
@@ -114,10 +108,10 @@ int dxter_trsm_rlt(dxt_diag diag, dxt_scalar alpha, dxt_matrix L, dxt_matrix B) 
   const dxt_topology topology = {1, 1};
   const dxt_buffer buffers[] = {
     {0, DXT_SHARED, {L.rows, DXT_KC}, {L.rows, DXT_KC}},  // L11Trans_packed
-    {1, DXT_SHARED, {B.rows, DXT_NC}, {L.rows, DXT_KC}},  // Z_packed
+    {1, DXT_SHARED, {B.rows, DXT_NC}, {L.rows, DXT_KC}},  // B1_1_packed
     {2, DXT_SHARED, {L.rows, DXT_KC}, {L.rows, DXT_WHOLE}},  // L21Trans_packed
     {0, DXT_SHARED, {L.rows, DXT_KC}, {L.rows, DXT_KC}},  // L22_11Trans_packed
-    {1, DXT_SHARED, {B.rows, DXT_NC}, {L.rows, DXT_KC}},  // Z_packed_v2
+    {1, DXT_SHARED, {B.rows, DXT_NC}, {L.rows, DXT_KC}},  // B1_2_1_packed
     {2, DXT_SHARED, {L.rows, DXT_KC}, {L.rows, DXT_WHOLE}},  // L22_21Trans_packed
   };
   return dxt_run(L.type, worth, topology, run, &operands, buffers, 6);

@@ -48,22 +48,18 @@ static void run(dxt_team *team, const void *arguments) {
       const dxt_matrix B1_1 = dxt_columns(B1, k.current);
       const dxt_matrix B1_2 = dxt_columns(B1, k.after);
 
-      // For B1_1 := alpha * B1_1 * inv(triu(U11))
+      // B1_1 := alpha * B1_1 * inv(triu(U11))
       const dxt_matrix U11_packed =
           dxt_pack_solver(team, U11, DXT_UPPER | diag, dxt_workspace(team, 0));
-
-      // Z_packed := 0 * B1_1
-      const dxt_matrix Z_packed = dxt_blank_rows(B1_1, dxt_workspace(team, 1));
       dxt_wait(team);
+      const dxt_matrix B1_1_packed =
+          dxt_trsm_kernel(team, alpha, U11_packed, DXT_UPPER | diag, B1_1, dxt_workspace(team, 1));
 
-      // B1_1 := alpha * B1_1 * inv(triu(U11))
-      dxt_trsm_kernel(team, alpha, U11_packed, DXT_UPPER | diag, Z_packed, B1_1);
-
-      // B1_2 := alpha * B1_2 - Z_packed * U12
+      // B1_2 := alpha * B1_2 - B1_1 * U12
       const dxt_matrix U12_packed =
           dxt_pack_columns(team, U12, DXT_GENERAL, dxt_workspace(team, 2));
       dxt_wait(team);
-      dxt_gemm_kernel(team, -1, Z_packed, U12_packed, alpha, B1_2, DXT_GENERAL);
+      dxt_gemm_kernel(team, -1, B1_1_packed, U12_packed, alpha, B1_2, DXT_GENERAL);
       dxt_wait(team);
 
       // scale-with-first-solve
@@ -73,22 +69,19 @@ static void run(dxt_team *team, const void *arguments) {
         const dxt_matrix B1_2_1 = dxt_columns(B1_2, p.current);
         const dxt_matrix B1_2_2 = dxt_columns(B1_2, p.after);
 
-        // For B1_2_1 := B1_2_1 * inv(triu(U22_11))
+        // B1_2_1 := B1_2_1 * inv(triu(U22_11))
         const dxt_matrix U22_11_packed =
             dxt_pack_solver(team, U22_11, DXT_UPPER | diag, dxt_workspace(team, 0));
-
-        // Z_packed_v2 := 0 * B1_2_1
-        const dxt_matrix Z_packed_v2 = dxt_blank_rows(B1_2_1, dxt_workspace(team, 1));
         dxt_wait(team);
+        const dxt_matrix B1_2_1_packed =
+            dxt_trsm_kernel(team, 1, U22_11_packed, DXT_UPPER | diag, B1_2_1,
+                dxt_workspace(team, 1));
 
-        // B1_2_1 := B1_2_1 * inv(triu(U22_11))
-        dxt_trsm_kernel(team, 1, U22_11_packed, DXT_UPPER | diag, Z_packed_v2, B1_2_1);
-
-        // B1_2_2 := B1_2_2 - Z_packed_v2 * U22_12
+        // B1_2_2 := B1_2_2 - B1_2_1 * U22_12
         const dxt_matrix U22_12_packed =
             dxt_pack_columns(team, U22_12, DXT_GENERAL, dxt_workspace(team, 2));
         dxt_wait(team);
-        dxt_gemm_kernel(team, -1, Z_packed_v2, U22_12_packed, 1, B1_2_2, DXT_GENERAL);
+        dxt_gemm_kernel(team, -1, B1_2_1_packed, U22_12_packed, 1, B1_2_2, DXT_GENERAL);
         dxt_wait(team);
       }
     }
@@ -105,10 +98,10 @@ int dxter_trsm_run(dxt_diag diag, dxt_scalar alpha, dxt_matrix U, dxt_matrix B) 
   const dxt_topology topology = {1, 1};
   const dxt_buffer buffers[] = {
     {0, DXT_SHARED, {U.rows, DXT_KC}, {U.rows, DXT_KC}},  // U11_packed
-    {1, DXT_SHARED, {B.rows, DXT_NC}, {U.rows, DXT_KC}},  // Z_packed
+    {1, DXT_SHARED, {B.rows, DXT_NC}, {U.rows, DXT_KC}},  // B1_1_packed
     {2, DXT_SHARED, {U.rows, DXT_KC}, {U.rows, DXT_WHOLE}},  // U12_packed
     {0, DXT_SHARED, {U.rows, DXT_KC}, {U.rows, DXT_KC}},  // U22_11_packed
-    {1, DXT_SHARED, {B.rows, DXT_NC}, {U.rows, DXT_KC}},  // Z_packed_v2
+    {1, DXT_SHARED, {B.rows, DXT_NC}, {U.rows, DXT_KC}},  // B1_2_1_packed
     {2, DXT_SHARED, {U.rows, DXT_KC}, {U.rows, DXT_WHOLE}},  // U22_12_packed
   };
   return dxt_run(U.type, worth, topology, run, &operands, buffers, 6);

@@ -54,22 +54,18 @@ static void run(dxt_team *team, const void *arguments) {
       const dxt_matrix B1_0 = dxt_columns(B1, k.before);
       const dxt_matrix B1_1 = dxt_columns(B1, k.current);
 
-      // For B1_1 := B1_1 * inv(transpose(triu(U11)))
+      // B1_1 := B1_1 * inv(transpose(triu(U11)))
       const dxt_matrix U11Trans_packed =
           dxt_pack_solver(team, dxt_transpose(U11), DXT_LOWER | diag, dxt_workspace(team, 0));
-
-      // Z_packed := 0 * B1_1
-      const dxt_matrix Z_packed = dxt_blank_rows(B1_1, dxt_workspace(team, 1));
       dxt_wait(team);
+      const dxt_matrix B1_1_packed =
+          dxt_trsm_kernel(team, 1, U11Trans_packed, DXT_LOWER | diag, B1_1, dxt_workspace(team, 1));
 
-      // B1_1 := B1_1 * inv(transpose(triu(U11)))
-      dxt_trsm_kernel(team, 1, U11Trans_packed, DXT_LOWER | diag, Z_packed, B1_1);
-
-      // B1_0 := B1_0 - Z_packed * transpose(U01)
+      // B1_0 := B1_0 - B1_1 * transpose(U01)
       const dxt_matrix U01Trans_packed =
           dxt_pack_columns(team, dxt_transpose(U01), DXT_GENERAL, dxt_workspace(team, 2));
       dxt_wait(team);
-      dxt_gemm_kernel(team, -1, Z_packed, U01Trans_packed, 1, B1_0, DXT_GENERAL);
+      dxt_gemm_kernel(team, -1, B1_1_packed, U01Trans_packed, 1, B1_0, DXT_GENERAL);
       dxt_wait(team);
     }
   }
@@ -88,7 +84,7 @@ int dxter_trsm_rut(dxt_diag diag, dxt_scalar alpha, dxt_matrix U, dxt_matrix B) 
   const dxt_topology topology = {1, 1};
   const dxt_buffer buffers[] = {
     {0, DXT_SHARED, {U.rows, DXT_KC}, {U.rows, DXT_KC}},  // U11Trans_packed
-    {1, DXT_SHARED, {B.rows, DXT_NC}, {U.rows, DXT_KC}},  // Z_packed
+    {1, DXT_SHARED, {B.rows, DXT_NC}, {U.rows, DXT_KC}},  // B1_1_packed
     {2, DXT_SHARED, {U.rows, DXT_KC}, {U.rows, DXT_WHOLE}},  // U01Trans_packed
   };
   return dxt_run(U.type, worth, topology, run, &operands, buffers, 3);

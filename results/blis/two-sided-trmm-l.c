@@ -8,7 +8,7 @@
 //
 // Derivation:
 //   two-sided-trmm-var4 by NB
-//     split-product
+//     split-product product_left symm_left
 //     pack-symm-left
 //     axpy-directly
 //     axpy-directly
@@ -18,7 +18,7 @@
 //     pack-right tril
 //     both-sides-alone two_sided_trmm
 //       two-sided-trmm-var4 by IB
-//         split-product
+//         split-product product_left symm_left
 //         pack-symm-left
 //         axpy-directly
 //         axpy-directly
@@ -73,9 +73,12 @@ static void run(dxt_team *team, const void *arguments) {
     const dxt_matrix L10 = dxt_block(L, k.current, k.before);
     const dxt_matrix L11 = dxt_block(L, k.current, k.current);
 
-    // Z_packed := full(A11)
-    const dxt_matrix Z_packed =
+    // A11_full_packed := full(A11)
+    const dxt_matrix A11_full_packed =
         dxt_pack_rows(team, A11, DXT_LOWER | DXT_HERMITIAN, dxt_workspace(team, 0));
+
+    // For Y := A11_full_packed * L10
+    const dxt_matrix Y = dxt_temporary(A11.type, A11.rows, L10.columns, dxt_workspace(team, 1));
     dxt_wait(team);
 
     // A11 := tril(L11)' * full(A11) * tril(L11)  (both-sides-alone)
@@ -92,21 +95,18 @@ static void run(dxt_team *team, const void *arguments) {
 
         // For A11_10 := tril(L11_11)' * A11_10
         const dxt_matrix L11_11Adj_packed =
-            dxt_pack_rows(self, dxt_adjoint(L11_11), DXT_UPPER, dxt_workspace(self, 1));
+            dxt_pack_rows(self, dxt_adjoint(L11_11), DXT_UPPER, dxt_workspace(self, 2));
 
-        // Z_packed_v2 := full(A11_11)
-        const dxt_matrix Z_packed_v2 =
-            dxt_pack_rows(self, A11_11, DXT_LOWER | DXT_HERMITIAN, dxt_workspace(self, 2));
+        // A11_11_full_packed := full(A11_11)
+        const dxt_matrix A11_11_full_packed =
+            dxt_pack_rows(self, A11_11, DXT_LOWER | DXT_HERMITIAN, dxt_workspace(self, 3));
 
-        // For Y_v2 := 0 * Y_v2 + Z_packed_v2 * L11_10
+        // Y_v2 := A11_11_full_packed * L11_10
         const dxt_matrix L11_10_packed =
-            dxt_pack_columns(self, L11_10, DXT_GENERAL, dxt_workspace(self, 3));
-
-        // Y_v2 := 0 * full(L11_10)
-        const dxt_matrix Y_v2 = dxt_blank(L11_10, dxt_workspace(self, 4));
-
-        // Y_v2 := 0 * Y_v2 + Z_packed_v2 * L11_10
-        dxt_gemm_kernel(self, 1, Z_packed_v2, L11_10_packed, 0, Y_v2, DXT_GENERAL);
+            dxt_pack_columns(self, L11_10, DXT_GENERAL, dxt_workspace(self, 4));
+        const dxt_matrix Y_v2 =
+            dxt_temporary(A11_11.type, A11_11.rows, L11_10.columns, dxt_workspace(self, 5));
+        dxt_gemm_kernel(self, 1, A11_11_full_packed, L11_10_packed, 0, Y_v2, DXT_GENERAL);
 
         // A11_10 := A11_10 + 0.5 * Y_v2
         dxt_axpy(self, 0.5, Y_v2, DXT_GENERAL, A11_10, DXT_GENERAL);
@@ -121,7 +121,7 @@ static void run(dxt_team *team, const void *arguments) {
 
           // A11_00_10 := A11_00_10 + A11_10_1' * L11_10_packed0
           const dxt_matrix A11_10_1Adj_packed =
-              dxt_pack_rows(self, dxt_adjoint(A11_10_1), DXT_GENERAL, dxt_workspace(self, 2));
+              dxt_pack_rows(self, dxt_adjoint(A11_10_1), DXT_GENERAL, dxt_workspace(self, 3));
           dxt_gemm_kernel(self, 1, A11_10_1Adj_packed, L11_10_packed0, 1, A11_00_10, DXT_GENERAL);
 
           // A11_00_11 := A11_00_11 + tril(A11_10_1' * L11_10_packed1)
@@ -131,14 +131,14 @@ static void run(dxt_team *team, const void *arguments) {
 
         // For A11_00 := A11_00 + tril(L11_10' * A11_10)  (gemmt-by-rows)
         const dxt_matrix A11_10_packed =
-            dxt_pack_columns(self, A11_10, DXT_GENERAL, dxt_workspace(self, 2));
+            dxt_pack_columns(self, A11_10, DXT_GENERAL, dxt_workspace(self, 3));
 
         // A11_10 := A11_10 + 0.5 * Y_v2
         dxt_axpy(self, 0.5, Y_v2, DXT_GENERAL, A11_10, DXT_GENERAL);
 
         // A11_10 := tril(L11_11)' * A11_10
         const dxt_matrix A11_10_packed_v2 =
-            dxt_pack_columns(self, A11_10, DXT_GENERAL, dxt_workspace(self, 4));
+            dxt_pack_columns(self, A11_10, DXT_GENERAL, dxt_workspace(self, 5));
         dxt_trmm_kernel(self, 1, L11_11Adj_packed, DXT_UPPER, A11_10_packed_v2, DXT_GENERAL,
             A11_10);
 
@@ -152,7 +152,7 @@ static void run(dxt_team *team, const void *arguments) {
 
           // A11_00_10 := A11_00_10 + L11_10_1' * A11_10_packed0
           const dxt_matrix L11_10_1Adj_packed =
-              dxt_pack_rows(self, dxt_adjoint(L11_10_1), DXT_GENERAL, dxt_workspace(self, 1));
+              dxt_pack_rows(self, dxt_adjoint(L11_10_1), DXT_GENERAL, dxt_workspace(self, 2));
           dxt_gemm_kernel(self, 1, L11_10_1Adj_packed, A11_10_packed0, 1, A11_00_10, DXT_GENERAL);
 
           // A11_00_11 := A11_00_11 + tril(L11_10_1' * A11_10_packed1)
@@ -165,29 +165,24 @@ static void run(dxt_team *team, const void *arguments) {
 
         // A11_20 := A11_20 + A11_21 * L11_10
         const dxt_matrix A11_21_packed =
-            dxt_pack_rows(self, A11_21, DXT_GENERAL, dxt_workspace(self, 1));
+            dxt_pack_rows(self, A11_21, DXT_GENERAL, dxt_workspace(self, 2));
         dxt_gemm_kernel(self, 1, A11_21_packed, L11_10_packed, 1, A11_20, DXT_GENERAL);
 
         // A11_21 := A11_21 * tril(L11_11)
         const dxt_matrix L11_11_packed =
-            dxt_pack_columns(self, L11_11, DXT_LOWER, dxt_workspace(self, 2));
+            dxt_pack_columns(self, L11_11, DXT_LOWER, dxt_workspace(self, 3));
         dxt_trmm_kernel(self, 1, A11_21_packed, DXT_GENERAL, L11_11_packed, DXT_LOWER, A11_21);
       }
     }
 
     // For A10 := tril(L11)' * A10
     const dxt_matrix L11Adj_packed =
-        dxt_pack_rows(team, dxt_adjoint(L11), DXT_UPPER, dxt_workspace(team, 5));
+        dxt_pack_rows(team, dxt_adjoint(L11), DXT_UPPER, dxt_workspace(team, 6));
 
-    // For Y := 0 * Y + Z_packed * L10
-    const dxt_matrix L10_packed = dxt_pack_columns(team, L10, DXT_GENERAL, dxt_workspace(team, 6));
-
-    // Y := 0 * full(L10)
-    const dxt_matrix Y = dxt_blank(L10, dxt_workspace(team, 7));
+    // Y := A11_full_packed * L10
+    const dxt_matrix L10_packed = dxt_pack_columns(team, L10, DXT_GENERAL, dxt_workspace(team, 7));
     dxt_wait(team);
-
-    // Y := 0 * Y + Z_packed * L10
-    dxt_gemm_kernel(team, 1, Z_packed, L10_packed, 0, Y, DXT_GENERAL);
+    dxt_gemm_kernel(team, 1, A11_full_packed, L10_packed, 0, Y, DXT_GENERAL);
     dxt_wait(team);
 
     // A10 := A10 + 0.5 * Y
@@ -204,7 +199,7 @@ static void run(dxt_team *team, const void *arguments) {
 
       // A00_10 := A00_10 + A10_1' * L10_packed0
       const dxt_matrix A10_1Adj_packed =
-          dxt_pack_rows(self, dxt_adjoint(A10_1), DXT_GENERAL, dxt_workspace(self, 1));
+          dxt_pack_rows(self, dxt_adjoint(A10_1), DXT_GENERAL, dxt_workspace(self, 2));
       dxt_gemm_kernel(self, 1, A10_1Adj_packed, L10_packed0, 1, A00_10, DXT_GENERAL);
 
       // A00_11 := A00_11 + tril(A10_1' * L10_packed1)
@@ -221,7 +216,7 @@ static void run(dxt_team *team, const void *arguments) {
 
     // A10 := tril(L11)' * A10
     const dxt_matrix A10_packed_v2 =
-        dxt_pack_columns(team, A10, DXT_GENERAL, dxt_workspace(team, 7));
+        dxt_pack_columns(team, A10, DXT_GENERAL, dxt_workspace(team, 1));
     dxt_wait(team);
     dxt_trmm_kernel(team, 1, L11Adj_packed, DXT_UPPER, A10_packed_v2, DXT_GENERAL, A10);
 
@@ -235,7 +230,7 @@ static void run(dxt_team *team, const void *arguments) {
 
       // A00_10 := A00_10 + L10_1' * A10_packed0
       const dxt_matrix L10_1Adj_packed =
-          dxt_pack_rows(self, dxt_adjoint(L10_1), DXT_GENERAL, dxt_workspace(self, 1));
+          dxt_pack_rows(self, dxt_adjoint(L10_1), DXT_GENERAL, dxt_workspace(self, 2));
       dxt_gemm_kernel(self, 1, L10_1Adj_packed, A10_packed0, 1, A00_10, DXT_GENERAL);
 
       // A00_11 := A00_11 + tril(L10_1' * A10_packed1)
@@ -265,24 +260,24 @@ int dxter_two_sided_trmm_l(dxt_matrix A, dxt_matrix L) {
   const double worth = ((double)A.rows * (double)A.rows * (double)A.rows) / 2200000;
   const dxt_topology topology = {1, 1};
   const dxt_buffer buffers[] = {
-    {0, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // Z_packed
-    {1, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // L11_11Adj_packed
-    {2, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // Z_packed_v2
-    {3, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_KC}},  // L11_10_packed
-    {4, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_KC}},  // Y_v2
-    {2, DXT_PRIVATE, {A.rows, DXT_MC}, {A.rows, DXT_IB}},  // A11_10_1Adj_packed
-    {2, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_KC}},  // A11_10_packed
-    {4, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_KC}},  // A11_10_packed_v2
-    {1, DXT_PRIVATE, {A.rows, DXT_MC}, {A.rows, DXT_IB}},  // L11_10_1Adj_packed
-    {1, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // A11_21_packed
-    {2, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // L11_11_packed
-    {5, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // L11Adj_packed
-    {6, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // L10_packed
-    {7, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // Y
-    {1, DXT_PRIVATE, {A.rows, DXT_MC}, {A.rows, DXT_KC}},  // A10_1Adj_packed
+    {0, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A11_full_packed
+    {1, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // Y
+    {2, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // L11_11Adj_packed
+    {3, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // A11_11_full_packed
+    {4, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_KC}},  // L11_10_packed
+    {5, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_KC}},  // Y_v2
+    {3, DXT_PRIVATE, {A.rows, DXT_MC}, {A.rows, DXT_IB}},  // A11_10_1Adj_packed
+    {3, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_KC}},  // A11_10_packed
+    {5, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_KC}},  // A11_10_packed_v2
+    {2, DXT_PRIVATE, {A.rows, DXT_MC}, {A.rows, DXT_IB}},  // L11_10_1Adj_packed
+    {2, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // A11_21_packed
+    {3, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // L11_11_packed
+    {6, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // L11Adj_packed
+    {7, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // L10_packed
+    {2, DXT_PRIVATE, {A.rows, DXT_MC}, {A.rows, DXT_KC}},  // A10_1Adj_packed
     {0, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // A10_packed
-    {7, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // A10_packed_v2
-    {1, DXT_PRIVATE, {A.rows, DXT_MC}, {A.rows, DXT_KC}},  // L10_1Adj_packed
+    {1, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // A10_packed_v2
+    {2, DXT_PRIVATE, {A.rows, DXT_MC}, {A.rows, DXT_KC}},  // L10_1Adj_packed
     {8, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // A21_packed
     {0, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // L11_packed
   };

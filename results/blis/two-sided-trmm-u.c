@@ -8,7 +8,7 @@
 //
 // Derivation:
 //   two-sided-trmm-var4 mirrored by NB
-//     split-product mirrored
+//     split-product product_right symm_right
 //     pack-symm-right
 //     pack-while-adding
 //     pack-while-adding
@@ -20,7 +20,7 @@
 //     reuse-packed-sum
 //     both-sides-alone two_sided_trmm
 //       two-sided-trmm-var4 mirrored by IB
-//         split-product mirrored
+//         split-product product_right symm_right
 //         pack-symm-right
 //         axpy-directly
 //         pack-while-adding
@@ -70,9 +70,12 @@ static void run(dxt_team *team, const void *arguments) {
     const dxt_matrix U01 = dxt_block(U, k.before, k.current);
     const dxt_matrix U11 = dxt_block(U, k.current, k.current);
 
-    // Z_packed := full(A11)
-    const dxt_matrix Z_packed =
+    // A11_full_packed := full(A11)
+    const dxt_matrix A11_full_packed =
         dxt_pack_columns(team, A11, DXT_UPPER | DXT_HERMITIAN, dxt_workspace(team, 0));
+
+    // For Y := U01 * A11_full_packed
+    const dxt_matrix Y = dxt_temporary(A11.type, U01.rows, A11.rows, dxt_workspace(team, 1));
     dxt_wait(team);
 
     // A11 := triu(U11) * full(A11) * triu(U11)'  (both-sides-alone)
@@ -87,29 +90,25 @@ static void run(dxt_team *team, const void *arguments) {
         const dxt_matrix U11_01 = dxt_block(U11, j.before, j.current);
         const dxt_matrix U11_11 = dxt_block(U11, j.current, j.current);
 
-        // For Y_v2 := 0 * Y_v2 + U11_01 * Z_packed_v4
+        // For Y_v2 := U11_01 * A11_11_full_packed
         const dxt_matrix U11_01_packed =
-            dxt_pack_rows(self, U11_01, DXT_GENERAL, dxt_workspace(self, 1));
+            dxt_pack_rows(self, U11_01, DXT_GENERAL, dxt_workspace(self, 2));
 
-        // Z_packed_v4 := full(A11_11)
-        const dxt_matrix Z_packed_v4 =
-            dxt_pack_columns(self, A11_11, DXT_UPPER | DXT_HERMITIAN, dxt_workspace(self, 2));
+        // A11_11_full_packed := full(A11_11)
+        const dxt_matrix A11_11_full_packed =
+            dxt_pack_columns(self, A11_11, DXT_UPPER | DXT_HERMITIAN, dxt_workspace(self, 3));
 
-        // Y_v2 := 0 * full(U11_01)
-        const dxt_matrix Y_v2 = dxt_blank(U11_01, dxt_workspace(self, 3));
-
-        // Y_v2 := 0 * Y_v2 + U11_01 * Z_packed_v4
-        dxt_gemm_kernel(self, 1, U11_01_packed, Z_packed_v4, 0, Y_v2, DXT_GENERAL);
+        // Y_v2 := U11_01 * A11_11_full_packed
+        const dxt_matrix Y_v2 =
+            dxt_temporary(A11_11.type, U11_01.rows, A11_11.rows, dxt_workspace(self, 4));
+        dxt_gemm_kernel(self, 1, U11_01_packed, A11_11_full_packed, 0, Y_v2, DXT_GENERAL);
 
         // A11_01 := A11_01 + 0.5 * Y_v2
         dxt_axpy(self, 0.5, Y_v2, DXT_GENERAL, A11_01, DXT_GENERAL);
 
-        // Z_packed_v5 := 0 * A11_01
-        const dxt_matrix Z_packed_v5 = dxt_blank_rows(A11_01, dxt_workspace(self, 2));
-
         // A11_00 := A11_00 + triu(U11_01 * A11_01')  (gemmt-by-rows)
         const dxt_matrix A11_01Adj_packed =
-            dxt_pack_columns(self, dxt_adjoint(A11_01), DXT_GENERAL, dxt_workspace(self, 4));
+            dxt_pack_columns(self, dxt_adjoint(A11_01), DXT_GENERAL, dxt_workspace(self, 3));
         for (dxt_sweep i = dxt_sweep_over(A11_00.rows, MC); dxt_claim(self, &i);) {
           const dxt_matrix A11_00_11 = dxt_block(A11_00, i.current, i.current);
           const dxt_matrix A11_00_12 = dxt_block(A11_00, i.current, i.after);
@@ -129,7 +128,7 @@ static void run(dxt_team *team, const void *arguments) {
 
         // A11_00 := A11_00 + triu(A11_01 * U11_01')  (gemmt-by-rows)
         const dxt_matrix U11_01Adj_packed =
-            dxt_pack_columns(self, dxt_adjoint(U11_01), DXT_GENERAL, dxt_workspace(self, 4));
+            dxt_pack_columns(self, dxt_adjoint(U11_01), DXT_GENERAL, dxt_workspace(self, 3));
         for (dxt_sweep i = dxt_sweep_over(A11_00.rows, MC); dxt_claim(self, &i);) {
           const dxt_matrix A11_00_11 = dxt_block(A11_00, i.current, i.current);
           const dxt_matrix A11_00_12 = dxt_block(A11_00, i.current, i.after);
@@ -148,81 +147,71 @@ static void run(dxt_team *team, const void *arguments) {
         }
 
         // A11_01 := A11_01 + 0.5 * Y_v2
-        dxt_axpy_and_pack(self, 0.5, Y_v2, A11_01, Z_packed_v5);
+        const dxt_matrix A11_01_packed =
+            dxt_axpy_and_pack(self, 0.5, Y_v2, A11_01, dxt_workspace(self, 3));
 
-        // A11_01 := Z_packed_v5 * triu(U11_11)'
+        // A11_01 := A11_01 * triu(U11_11)'
         const dxt_matrix U11_11Adj_packed =
-            dxt_pack_columns(self, dxt_adjoint(U11_11), DXT_LOWER, dxt_workspace(self, 3));
-        dxt_trmm_kernel(self, 1, Z_packed_v5, DXT_GENERAL, U11_11Adj_packed, DXT_LOWER, A11_01);
+            dxt_pack_columns(self, dxt_adjoint(U11_11), DXT_LOWER, dxt_workspace(self, 4));
+        dxt_trmm_kernel(self, 1, A11_01_packed, DXT_GENERAL, U11_11Adj_packed, DXT_LOWER, A11_01);
 
         // A11_11 := triu(U11_11) * full(A11_11) * triu(U11_11)'
         dxt_two_sided_trmm(self, U11_11, DXT_UPPER, A11_11);
 
         // A11_02 := A11_02 + U11_01 * A11_12
         const dxt_matrix A11_12_packed =
-            dxt_pack_columns(self, A11_12, DXT_GENERAL, dxt_workspace(self, 2));
+            dxt_pack_columns(self, A11_12, DXT_GENERAL, dxt_workspace(self, 3));
         dxt_gemm_kernel(self, 1, U11_01_packed, A11_12_packed, 1, A11_02, DXT_GENERAL);
 
         // A11_12 := triu(U11_11) * A11_12
         const dxt_matrix U11_11_packed =
-            dxt_pack_rows(self, U11_11, DXT_UPPER, dxt_workspace(self, 1));
+            dxt_pack_rows(self, U11_11, DXT_UPPER, dxt_workspace(self, 2));
         dxt_trmm_kernel(self, 1, U11_11_packed, DXT_UPPER, A11_12_packed, DXT_GENERAL, A11_12);
       }
     }
 
-    // For Y := 0 * Y + U01 * Z_packed
+    // Y := U01 * A11_full_packed
     const dxt_matrix U01_packed = dxt_pack_rows(team, U01, DXT_GENERAL, dxt_workspace(team, 6));
-
-    // Y := 0 * full(U01)
-    const dxt_matrix Y = dxt_blank(U01, dxt_workspace(team, 7));
     dxt_wait(team);
-
-    // Y := 0 * Y + U01 * Z_packed
-    dxt_gemm_kernel(team, 1, U01_packed, Z_packed, 0, Y, DXT_GENERAL);
-
-    // Z_packed_v2 := 0 * A01
-    const dxt_matrix Z_packed_v2 = dxt_blank_rows(A01, dxt_workspace(team, 8));
+    dxt_gemm_kernel(team, 1, U01_packed, A11_full_packed, 0, Y, DXT_GENERAL);
     dxt_wait(team);
 
     // A01 := A01 + 0.5 * Y
-    dxt_axpy_and_pack(team, 0.5, Y, A01, Z_packed_v2);
+    const dxt_matrix A01_packed = dxt_axpy_and_pack(team, 0.5, Y, A01, dxt_workspace(team, 0));
     dxt_wait(team);
-
-    // Z_packed_v3 := 0 * A01
-    const dxt_matrix Z_packed_v3 = dxt_blank_rows(A01, dxt_workspace(team, 0));
 
     // For A00 := A00 + triu(U01 * A01')
     const dxt_matrix A01Adj_packed =
-        dxt_pack_columns(team, dxt_adjoint(A01), DXT_GENERAL, dxt_workspace(team, 9));
+        dxt_pack_columns(team, dxt_adjoint(A01), DXT_GENERAL, dxt_workspace(team, 7));
     dxt_wait(team);
 
     // A01 := A01 + 0.5 * Y
-    dxt_axpy_and_pack(team, 0.5, Y, A01, Z_packed_v3);
+    const dxt_matrix A01_packed_v2 = dxt_axpy_and_pack(team, 0.5, Y, A01, dxt_workspace(team, 8));
 
-    // A01 := Z_packed_v3 * triu(U11)'
+    // A01 := A01 * triu(U11)'
     const dxt_matrix U11Adj_packed =
-        dxt_pack_columns(team, dxt_adjoint(U11), DXT_LOWER, dxt_workspace(team, 10));
+        dxt_pack_columns(team, dxt_adjoint(U11), DXT_LOWER, dxt_workspace(team, 9));
     dxt_wait(team);
-    dxt_trmm_kernel(team, 1, Z_packed_v3, DXT_GENERAL, U11Adj_packed, DXT_LOWER, A01);
+    dxt_trmm_kernel(team, 1, A01_packed_v2, DXT_GENERAL, U11Adj_packed, DXT_LOWER, A01);
 
-    // For A00 := A00 + triu(Z_packed_v2 * U01')
+    // For A00 := A00 + triu(A01 * U01')
     const dxt_matrix U01Adj_packed =
-        dxt_pack_columns(team, dxt_adjoint(U01), DXT_GENERAL, dxt_workspace(team, 7));
+        dxt_pack_columns(team, dxt_adjoint(U01), DXT_GENERAL, dxt_workspace(team, 1));
 
     // A00 := A00 + triu(U01 * A01')
     dxt_gemm_kernel(team, 1, U01_packed, A01Adj_packed, 1, A00, DXT_UPPER | DXT_HERMITIAN);
     dxt_wait(team);
 
-    // A00 := A00 + triu(Z_packed_v2 * U01')
-    dxt_gemm_kernel(team, 1, Z_packed_v2, U01Adj_packed, 1, A00, DXT_UPPER | DXT_HERMITIAN);
+    // A00 := A00 + triu(A01 * U01')
+    dxt_gemm_kernel(team, 1, A01_packed, U01Adj_packed, 1, A00, DXT_UPPER | DXT_HERMITIAN);
 
     // A02 := A02 + U01 * A12
-    const dxt_matrix A12_packed = dxt_pack_columns(team, A12, DXT_GENERAL, dxt_workspace(team, 0));
+    const dxt_matrix A12_packed = dxt_pack_columns(team, A12, DXT_GENERAL, dxt_workspace(team, 7));
     dxt_wait(team);
     dxt_gemm_kernel(team, 1, U01_packed, A12_packed, 1, A02, DXT_GENERAL);
 
     // A12 := triu(U11) * A12
-    const dxt_matrix U11_packed = dxt_pack_rows(team, U11, DXT_UPPER, dxt_workspace(team, 7));
+    const dxt_matrix U11_packed = dxt_pack_rows(team, U11, DXT_UPPER, dxt_workspace(team, 0));
     dxt_wait(team);
     dxt_trmm_kernel(team, 1, U11_packed, DXT_UPPER, A12_packed, DXT_GENERAL, A12);
     dxt_join(team);
@@ -239,27 +228,27 @@ int dxter_two_sided_trmm_u(dxt_matrix A, dxt_matrix U) {
   const double worth = ((double)A.rows * (double)A.rows * (double)A.rows) / 2200000;
   const dxt_topology topology = {1, 1};
   const dxt_buffer buffers[] = {
-    {0, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // Z_packed
-    {1, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // U11_01_packed
-    {2, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // Z_packed_v4
-    {3, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // Y_v2
-    {2, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // Z_packed_v5
-    {4, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_KC}},  // A11_01Adj_packed
+    {0, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A11_full_packed
+    {1, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // Y
+    {2, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // U11_01_packed
+    {3, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // A11_11_full_packed
+    {4, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // Y_v2
+    {3, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_KC}},  // A11_01Adj_packed
     {5, DXT_PRIVATE, {A.rows, DXT_MC}, {A.rows, DXT_IB}},  // U11_01_1_packed
-    {4, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_KC}},  // U11_01Adj_packed
+    {3, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_KC}},  // U11_01Adj_packed
     {5, DXT_PRIVATE, {A.rows, DXT_MC}, {A.rows, DXT_IB}},  // A11_01_1_packed
-    {3, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // U11_11Adj_packed
-    {2, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_KC}},  // A11_12_packed
-    {1, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // U11_11_packed
+    {3, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // A11_01_packed
+    {4, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // U11_11Adj_packed
+    {3, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_KC}},  // A11_12_packed
+    {2, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // U11_11_packed
     {6, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // U01_packed
-    {7, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // Y
-    {8, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // Z_packed_v2
-    {0, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // Z_packed_v3
-    {9, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // A01Adj_packed
-    {10, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // U11Adj_packed
-    {7, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // U01Adj_packed
-    {0, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // A12_packed
-    {7, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // U11_packed
+    {0, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // A01_packed
+    {7, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // A01Adj_packed
+    {8, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // A01_packed_v2
+    {9, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // U11Adj_packed
+    {1, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // U01Adj_packed
+    {7, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // A12_packed
+    {0, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // U11_packed
   };
   return dxt_run(A.type, worth, topology, run, &operands, buffers, 21);
 }

@@ -16,7 +16,7 @@
 //         pack-trsm-adjoint
 //         unpacked-right id
 //         both-sides-unblocked two_sided_trsm TwoSidedTrsm
-//         split-product mirrored
+//         split-product product_right symm_right
 //         pack-symm-right
 //         pack-trsm-right
 //         axpy-directly
@@ -30,7 +30,7 @@
 //         gemmt-by-rows by MC in parallel
 //           macrokernel id
 //           macrokernel tril
-//     split-product mirrored
+//     split-product product_right symm_right
 //     pack-symm-right
 //     pack-trsm-right
 //     pack-while-adding
@@ -81,15 +81,12 @@ static void run(dxt_team *team, const void *arguments) {
         const dxt_matrix L11_11 = dxt_block(L11, j.current, j.current);
         const dxt_matrix L11_21 = dxt_block(L11, j.after, j.current);
 
-        // For A11_10 := (1 * A11_10' * inv(tril(L11_11)'))'
+        // A11_10 := (A11_10' * inv(tril(L11_11)'))'
         const dxt_matrix L11_11Adj_packed =
             dxt_pack_solver(self, dxt_adjoint(L11_11), DXT_UPPER, dxt_workspace(self, 0));
-
-        // Z_packed_v5 := 0 * A11_10'
-        const dxt_matrix Z_packed_v5 = dxt_blank_rows(dxt_adjoint(A11_10), dxt_workspace(self, 1));
-
-        // A11_10 := (1 * A11_10' * inv(tril(L11_11)'))'
-        dxt_trsm_kernel(self, 1, L11_11Adj_packed, DXT_UPPER, Z_packed_v5, dxt_adjoint(A11_10));
+        const dxt_matrix A11_10Adj_packed =
+            dxt_trsm_kernel(self, 1, L11_11Adj_packed, DXT_UPPER, dxt_adjoint(A11_10),
+                dxt_workspace(self, 1));
 
         // A11_20 := A11_20 - L11_21 * A11_10
         const dxt_matrix L11_21_packed =
@@ -99,21 +96,18 @@ static void run(dxt_team *team, const void *arguments) {
         // A11_11 := inv(tril(L11_11)) * full(A11_11) * inv(tril(L11_11)')
         dxt_two_sided_trsm(self, L11_11, DXT_LOWER, A11_11);
 
-        // Z_packed_v6 := full(A11_11)
-        const dxt_matrix Z_packed_v6 =
+        // A11_11_full_packed := full(A11_11)
+        const dxt_matrix A11_11_full_packed =
             dxt_pack_columns(self, A11_11, DXT_LOWER | DXT_HERMITIAN, dxt_workspace(self, 2));
 
-        // Y_v2 := 0 * full(L11_21)
-        const dxt_matrix Y_v2 = dxt_blank(L11_21, dxt_workspace(self, 3));
-
-        // Y_v2 := 0 * Y_v2 + L11_21 * Z_packed_v6
-        dxt_gemm_kernel(self, 1, L11_21_packed, Z_packed_v6, 0, Y_v2, DXT_GENERAL);
-
-        // Z_packed_v7 := 0 * A11_21
-        const dxt_matrix Z_packed_v7 = dxt_blank_rows(A11_21, dxt_workspace(self, 1));
+        // Y_v2 := L11_21 * A11_11_full_packed
+        const dxt_matrix Y_v2 =
+            dxt_temporary(A11_11.type, L11_21.rows, A11_11.rows, dxt_workspace(self, 3));
+        dxt_gemm_kernel(self, 1, L11_21_packed, A11_11_full_packed, 0, Y_v2, DXT_GENERAL);
 
         // A11_21 := A11_21 * inv(tril(L11_11)')
-        dxt_trsm_kernel(self, 1, L11_11Adj_packed, DXT_UPPER, Z_packed_v7, A11_21);
+        const dxt_matrix A11_21_packed =
+            dxt_trsm_kernel(self, 1, L11_11Adj_packed, DXT_UPPER, A11_21, dxt_workspace(self, 1));
 
         // A11_21 := A11_21 - 0.5 * Y_v2
         dxt_axpy(self, -0.5, Y_v2, DXT_GENERAL, A11_21, DXT_GENERAL);
@@ -165,52 +159,39 @@ static void run(dxt_team *team, const void *arguments) {
       }
     }
 
-    // For A10 := inv(tril(L11)) * A10
+    // A10 := inv(tril(L11)) * A10
     const dxt_matrix L11Trans_packed =
         dxt_pack_solver(team, dxt_transpose(L11), DXT_UPPER, dxt_workspace(team, 4));
-
-    // Z_packed := 0 * A10
-    const dxt_matrix Z_packed = dxt_blank_columns(A10, dxt_workspace(team, 5));
     dxt_wait(team);
+    const dxt_matrix A10_packed =
+        dxt_transposed_trsm_kernel(team, 1, L11Trans_packed, DXT_UPPER, A10,
+            dxt_workspace(team, 5));
 
-    // A10 := inv(tril(L11)) * A10
-    dxt_transposed_trsm_kernel(team, 1, L11Trans_packed, DXT_UPPER, Z_packed, A10);
-
-    // A20 := A20 - L21 * Z_packed
+    // A20 := A20 - L21 * A10
     const dxt_matrix L21_packed = dxt_pack_rows(team, L21, DXT_GENERAL, dxt_workspace(team, 6));
     dxt_wait(team);
-    dxt_gemm_kernel(team, -1, L21_packed, Z_packed, 1, A20, DXT_GENERAL);
+    dxt_gemm_kernel(team, -1, L21_packed, A10_packed, 1, A20, DXT_GENERAL);
     dxt_join(team);
 
-    // Z_packed_v2 := full(A11)
-    const dxt_matrix Z_packed_v2 =
+    // A11_full_packed := full(A11)
+    const dxt_matrix A11_full_packed =
         dxt_pack_columns(team, A11, DXT_LOWER | DXT_HERMITIAN, dxt_workspace(team, 4));
 
-    // Y := 0 * full(L21)
-    const dxt_matrix Y = dxt_blank(L21, dxt_workspace(team, 5));
+    // Y := L21 * A11_full_packed
+    const dxt_matrix Y = dxt_temporary(A11.type, L21.rows, A11.rows, dxt_workspace(team, 5));
     dxt_wait(team);
-
-    // Y := 0 * Y + L21 * Z_packed_v2
-    dxt_gemm_kernel(team, 1, L21_packed, Z_packed_v2, 0, Y, DXT_GENERAL);
-
-    // For A21 := A21 * inv(tril(L11)')
-    const dxt_matrix L11Adj_packed =
-        dxt_pack_solver(team, dxt_adjoint(L11), DXT_UPPER, dxt_workspace(team, 7));
-
-    // Z_packed_v3 := 0 * A21
-    const dxt_matrix Z_packed_v3 = dxt_blank_rows(A21, dxt_workspace(team, 8));
-    dxt_wait(team);
+    dxt_gemm_kernel(team, 1, L21_packed, A11_full_packed, 0, Y, DXT_GENERAL);
 
     // A21 := A21 * inv(tril(L11)')
-    dxt_trsm_kernel(team, 1, L11Adj_packed, DXT_UPPER, Z_packed_v3, A21);
+    const dxt_matrix L11Adj_packed =
+        dxt_pack_solver(team, dxt_adjoint(L11), DXT_UPPER, dxt_workspace(team, 7));
     dxt_wait(team);
-
-    // Z_packed_v4 := 0 * A21
-    const dxt_matrix Z_packed_v4 = dxt_blank_rows(A21, dxt_workspace(team, 4));
+    const dxt_matrix A21_packed =
+        dxt_trsm_kernel(team, 1, L11Adj_packed, DXT_UPPER, A21, dxt_workspace(team, 4));
     dxt_wait(team);
 
     // A21 := A21 - 0.5 * Y
-    dxt_axpy_and_pack(team, -0.5, Y, A21, Z_packed_v4);
+    const dxt_matrix A21_packed_v2 = dxt_axpy_and_pack(team, -0.5, Y, A21, dxt_workspace(team, 4));
     dxt_wait(team);
 
     // For A22 := A22 - tril(L21 * A21')
@@ -221,11 +202,11 @@ static void run(dxt_team *team, const void *arguments) {
     // A21 := A21 - 0.5 * Y
     dxt_axpy(team, -0.5, Y, DXT_GENERAL, A21, DXT_GENERAL);
 
-    // A22 := A22 - tril(Z_packed_v4 * L21')
+    // A22 := A22 - tril(A21 * L21')
     const dxt_matrix L21Adj_packed =
         dxt_pack_columns(team, dxt_adjoint(L21), DXT_GENERAL, dxt_workspace(team, 8));
     dxt_wait(team);
-    dxt_gemm_kernel(team, -1, Z_packed_v4, L21Adj_packed, 1, A22, DXT_LOWER | DXT_HERMITIAN);
+    dxt_gemm_kernel(team, -1, A21_packed_v2, L21Adj_packed, 1, A22, DXT_LOWER | DXT_HERMITIAN);
     dxt_wait(team);
 
     // A22 := A22 - tril(L21 * A21')
@@ -245,23 +226,23 @@ int dxter_two_sided_trsm_l(dxt_matrix A, dxt_matrix L) {
   const dxt_topology topology = {1, 1};
   const dxt_buffer buffers[] = {
     {0, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // L11_11Adj_packed
-    {1, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // Z_packed_v5
+    {1, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // A11_10Adj_packed
     {1, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // L11_21_packed
-    {2, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // Z_packed_v6
+    {2, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // A11_11_full_packed
     {3, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // Y_v2
-    {1, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // Z_packed_v7
+    {1, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // A11_21_packed
     {0, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_KC}},  // L11_21Adj_packed
     {1, DXT_PRIVATE, {A.rows, DXT_MC}, {A.rows, DXT_IB}},  // A11_21_1_packed
     {0, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_KC}},  // A11_21Adj_packed
     {1, DXT_PRIVATE, {A.rows, DXT_MC}, {A.rows, DXT_IB}},  // L11_21_1_packed
     {4, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // L11Trans_packed
-    {5, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // Z_packed
+    {5, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // A10_packed
     {6, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // L21_packed
-    {4, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // Z_packed_v2
+    {4, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A11_full_packed
     {5, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // Y
     {7, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // L11Adj_packed
-    {8, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // Z_packed_v3
-    {4, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // Z_packed_v4
+    {4, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // A21_packed
+    {4, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // A21_packed_v2
     {7, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // A21Adj_packed
     {8, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // L21Adj_packed
   };

@@ -17,7 +17,7 @@
 //         pack-both id
 //         reuse-solved-panel
 //         both-sides-unblocked two_sided_trsm TwoSidedTrsm
-//         split-product
+//         split-product product_left symm_left
 //         pack-symm-left
 //         pack-trsm-adjoint
 //         axpy-directly
@@ -31,7 +31,7 @@
 //         gemmt-by-rows reversed by MC in parallel
 //           macrokernel id
 //           macrokernel triu
-//     split-product
+//     split-product product_left symm_left
 //     pack-symm-left
 //     pack-trsm-adjoint
 //     axpy-directly
@@ -87,43 +87,35 @@ static void run(dxt_team *team, const void *arguments) {
         const dxt_matrix U11_11 = dxt_block(U11, j.current, j.current);
         const dxt_matrix U11_12 = dxt_block(U11, j.current, j.after);
 
-        // For A11_01 := A11_01 * inv(triu(U11_11))
+        // A11_01 := A11_01 * inv(triu(U11_11))
         const dxt_matrix U11_11_packed =
             dxt_pack_solver(self, U11_11, DXT_UPPER, dxt_workspace(self, 0));
+        const dxt_matrix A11_01_packed =
+            dxt_trsm_kernel(self, 1, U11_11_packed, DXT_UPPER, A11_01, dxt_workspace(self, 1));
 
-        // Z_packed_v4 := 0 * A11_01
-        const dxt_matrix Z_packed_v4 = dxt_blank_rows(A11_01, dxt_workspace(self, 1));
-
-        // A11_01 := A11_01 * inv(triu(U11_11))
-        dxt_trsm_kernel(self, 1, U11_11_packed, DXT_UPPER, Z_packed_v4, A11_01);
-
-        // A11_02 := A11_02 - Z_packed_v4 * U11_12
+        // A11_02 := A11_02 - A11_01 * U11_12
         const dxt_matrix U11_12_packed =
             dxt_pack_columns(self, U11_12, DXT_GENERAL, dxt_workspace(self, 0));
-        dxt_gemm_kernel(self, -1, Z_packed_v4, U11_12_packed, 1, A11_02, DXT_GENERAL);
+        dxt_gemm_kernel(self, -1, A11_01_packed, U11_12_packed, 1, A11_02, DXT_GENERAL);
 
         // A11_11 := inv(triu(U11_11)') * full(A11_11) * inv(triu(U11_11))
         dxt_two_sided_trsm(self, U11_11, DXT_UPPER, A11_11);
 
-        // Z_packed_v5 := full(A11_11)
-        const dxt_matrix Z_packed_v5 =
+        // A11_11_full_packed := full(A11_11)
+        const dxt_matrix A11_11_full_packed =
             dxt_pack_rows(self, A11_11, DXT_UPPER | DXT_HERMITIAN, dxt_workspace(self, 1));
 
-        // Y_v2 := 0 * full(U11_12)
-        const dxt_matrix Y_v2 = dxt_blank(U11_12, dxt_workspace(self, 2));
+        // Y_v2 := A11_11_full_packed * U11_12
+        const dxt_matrix Y_v2 =
+            dxt_temporary(A11_11.type, A11_11.rows, U11_12.columns, dxt_workspace(self, 2));
+        dxt_gemm_kernel(self, 1, A11_11_full_packed, U11_12_packed, 0, Y_v2, DXT_GENERAL);
 
-        // Y_v2 := 0 * Y_v2 + Z_packed_v5 * U11_12
-        dxt_gemm_kernel(self, 1, Z_packed_v5, U11_12_packed, 0, Y_v2, DXT_GENERAL);
-
-        // For A11_12 := (1 * A11_12' * inv(triu(U11_11)))'
+        // A11_12 := (A11_12' * inv(triu(U11_11)))'
         const dxt_matrix U11_11_packed_v2 =
             dxt_pack_solver(self, U11_11, DXT_UPPER, dxt_workspace(self, 1));
-
-        // Z_packed_v6 := 0 * A11_12'
-        const dxt_matrix Z_packed_v6 = dxt_blank_rows(dxt_adjoint(A11_12), dxt_workspace(self, 3));
-
-        // A11_12 := (1 * A11_12' * inv(triu(U11_11)))'
-        dxt_trsm_kernel(self, 1, U11_11_packed_v2, DXT_UPPER, Z_packed_v6, dxt_adjoint(A11_12));
+        const dxt_matrix A11_12Adj_packed =
+            dxt_trsm_kernel(self, 1, U11_11_packed_v2, DXT_UPPER, dxt_adjoint(A11_12),
+                dxt_workspace(self, 3));
 
         // A11_12 := A11_12 - 0.5 * Y_v2
         dxt_axpy(self, -0.5, Y_v2, DXT_GENERAL, A11_12, DXT_GENERAL);
@@ -171,42 +163,33 @@ static void run(dxt_team *team, const void *arguments) {
       }
     }
 
-    // For A01 := A01 * inv(triu(U11))
-    const dxt_matrix U11_packed = dxt_pack_solver(team, U11, DXT_UPPER, dxt_workspace(team, 4));
-
-    // Z_packed := 0 * A01
-    const dxt_matrix Z_packed = dxt_blank_rows(A01, dxt_workspace(team, 5));
-    dxt_wait(team);
-
     // A01 := A01 * inv(triu(U11))
-    dxt_trsm_kernel(team, 1, U11_packed, DXT_UPPER, Z_packed, A01);
+    const dxt_matrix U11_packed = dxt_pack_solver(team, U11, DXT_UPPER, dxt_workspace(team, 4));
+    dxt_wait(team);
+    const dxt_matrix A01_packed =
+        dxt_trsm_kernel(team, 1, U11_packed, DXT_UPPER, A01, dxt_workspace(team, 5));
 
-    // A02 := A02 - Z_packed * U12
+    // A02 := A02 - A01 * U12
     const dxt_matrix U12_packed = dxt_pack_columns(team, U12, DXT_GENERAL, dxt_workspace(team, 6));
     dxt_wait(team);
-    dxt_gemm_kernel(team, -1, Z_packed, U12_packed, 1, A02, DXT_GENERAL);
+    dxt_gemm_kernel(team, -1, A01_packed, U12_packed, 1, A02, DXT_GENERAL);
     dxt_join(team);
 
-    // Z_packed_v2 := full(A11)
-    const dxt_matrix Z_packed_v2 =
+    // A11_full_packed := full(A11)
+    const dxt_matrix A11_full_packed =
         dxt_pack_rows(team, A11, DXT_UPPER | DXT_HERMITIAN, dxt_workspace(team, 4));
 
-    // Y := 0 * full(U12)
-    const dxt_matrix Y = dxt_blank(U12, dxt_workspace(team, 5));
+    // Y := A11_full_packed * U12
+    const dxt_matrix Y = dxt_temporary(A11.type, A11.rows, U12.columns, dxt_workspace(team, 5));
     dxt_wait(team);
+    dxt_gemm_kernel(team, 1, A11_full_packed, U12_packed, 0, Y, DXT_GENERAL);
 
-    // Y := 0 * Y + Z_packed_v2 * U12
-    dxt_gemm_kernel(team, 1, Z_packed_v2, U12_packed, 0, Y, DXT_GENERAL);
-
-    // For A12 := (1 * A12' * inv(triu(U11)))'
+    // A12 := (A12' * inv(triu(U11)))'
     const dxt_matrix U11_packed_v2 = dxt_pack_solver(team, U11, DXT_UPPER, dxt_workspace(team, 7));
-
-    // Z_packed_v3 := 0 * A12'
-    const dxt_matrix Z_packed_v3 = dxt_blank_rows(dxt_adjoint(A12), dxt_workspace(team, 8));
     dxt_wait(team);
-
-    // A12 := (1 * A12' * inv(triu(U11)))'
-    dxt_trsm_kernel(team, 1, U11_packed_v2, DXT_UPPER, Z_packed_v3, dxt_adjoint(A12));
+    const dxt_matrix A12Adj_packed =
+        dxt_trsm_kernel(team, 1, U11_packed_v2, DXT_UPPER, dxt_adjoint(A12),
+            dxt_workspace(team, 4));
     dxt_wait(team);
 
     // A12 := A12 - 0.5 * Y
@@ -268,22 +251,22 @@ int dxter_two_sided_trsm_u(dxt_matrix A, dxt_matrix U) {
   const dxt_topology topology = {1, 1};
   const dxt_buffer buffers[] = {
     {0, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // U11_11_packed
-    {1, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // Z_packed_v4
+    {1, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // A11_01_packed
     {0, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_KC}},  // U11_12_packed
-    {1, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // Z_packed_v5
+    {1, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // A11_11_full_packed
     {2, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_KC}},  // Y_v2
     {1, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // U11_11_packed_v2
-    {3, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // Z_packed_v6
+    {3, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // A11_12Adj_packed
     {1, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_KC}},  // A11_12_packed
     {3, DXT_PRIVATE, {A.rows, DXT_MC}, {A.rows, DXT_IB}},  // U11_12_1Adj_packed
     {1, DXT_PRIVATE, {A.rows, DXT_MC}, {A.rows, DXT_IB}},  // A11_12_1Adj_packed
     {4, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // U11_packed
-    {5, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // Z_packed
+    {5, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // A01_packed
     {6, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // U12_packed
-    {4, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // Z_packed_v2
+    {4, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A11_full_packed
     {5, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // Y
     {7, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // U11_packed_v2
-    {8, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // Z_packed_v3
+    {4, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // A12Adj_packed
     {4, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // A12_packed
     {0, DXT_PRIVATE, {A.rows, DXT_MC}, {A.rows, DXT_KC}},  // U12_1Adj_packed
     {0, DXT_PRIVATE, {A.rows, DXT_MC}, {A.rows, DXT_KC}},  // A12_1Adj_packed

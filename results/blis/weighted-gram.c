@@ -42,25 +42,25 @@ static void run(dxt_team *team, const void *arguments) {
     const dxt_matrix A1 = dxt_columns(A, k.current);
     const dxt_matrix D1 = dxt_rows(D, k.current);
 
-    // Z_packed := D1 * A1'
-    const dxt_matrix Z_packed =
+    // D1_A1_packed := D1 * A1'
+    const dxt_matrix D1_A1_packed =
         dxt_pack_scaled_columns(team, D1, dxt_adjoint(A1), dxt_workspace(team, 0));
     dxt_wait(team);
 
-    // C := C + tril(A1 * Z_packed)  (gemmt-by-rows)
+    // C := C + tril(A1 * D1_A1_packed)  (gemmt-by-rows)
     for (dxt_sweep j = dxt_sweep_over(C.rows, MC); dxt_claim(team, &j);) {
       const dxt_matrix C10 = dxt_block(C, j.current, j.before);
       const dxt_matrix C11 = dxt_block(C, j.current, j.current);
       const dxt_matrix A1_1 = dxt_rows(A1, j.current);
-      const dxt_matrix Z_packed0 = dxt_columns(Z_packed, j.before);
-      const dxt_matrix Z_packed1 = dxt_columns(Z_packed, j.current);
+      const dxt_matrix D1_A1_packed0 = dxt_columns(D1_A1_packed, j.before);
+      const dxt_matrix D1_A1_packed1 = dxt_columns(D1_A1_packed, j.current);
 
-      // C10 := C10 + A1_1 * Z_packed0
+      // C10 := C10 + A1_1 * D1_A1_packed0
       const dxt_matrix A1_1_packed = dxt_pack_rows(self, A1_1, DXT_GENERAL, dxt_workspace(self, 1));
-      dxt_gemm_kernel(self, 1, A1_1_packed, Z_packed0, 1, C10, DXT_GENERAL);
+      dxt_gemm_kernel(self, 1, A1_1_packed, D1_A1_packed0, 1, C10, DXT_GENERAL);
 
-      // C11 := C11 + tril(A1_1 * Z_packed1)
-      dxt_gemm_kernel(self, 1, A1_1_packed, Z_packed1, 1, C11, DXT_LOWER | DXT_HERMITIAN);
+      // C11 := C11 + tril(A1_1 * D1_A1_packed1)
+      dxt_gemm_kernel(self, 1, A1_1_packed, D1_A1_packed1, 1, C11, DXT_LOWER | DXT_HERMITIAN);
     }
     dxt_wait(team);
   }
@@ -77,7 +77,7 @@ int dxter_weighted_gram(dxt_matrix A, dxt_matrix D, dxt_matrix C) {
   const double worth = ((double)A.rows * (double)A.rows * (double)A.columns) / 2200000;
   const dxt_topology topology = {1, 1};
   const dxt_buffer buffers[] = {
-    {0, DXT_SHARED, {A.columns, DXT_KC}, {A.rows, DXT_WHOLE}},  // Z_packed
+    {0, DXT_SHARED, {A.columns, DXT_KC}, {A.rows, DXT_WHOLE}},  // D1_A1_packed
     {1, DXT_PRIVATE, {A.rows, DXT_MC}, {A.columns, DXT_KC}},  // A1_1_packed
   };
   return dxt_run(A.type, worth, topology, run, &operands, buffers, 2);

@@ -83,7 +83,7 @@ void eigen_reduction(DistMatrix<T>& A, DistMatrix<T>& B) {
   DistMatrix<T, STAR, MC> B21Adj_STAR_MC_v2(g);
   DistMatrix<T, STAR, MR> A11_STAR_MR(g);
   DistMatrix<T, STAR, STAR> A11_STAR_STAR(g);
-  DistMatrix<T, VC, STAR> Z_VC_STAR(g);
+  DistMatrix<T, VC, STAR> A11_B21_VC_STAR(g);
   DistMatrix<T, VC, STAR> A21_VC_STAR(g);
   DistMatrix<T, STAR, MC> A21Adj_STAR_MC(g);
   DistMatrix<T, STAR, MR> B21Adj_STAR_MR_v2(g);
@@ -150,26 +150,26 @@ void eigen_reduction(DistMatrix<T>& A, DistMatrix<T>& B) {
     TwoSidedTrsm(LOWER, NON_UNIT, A11_STAR_STAR, B11_STAR_STAR);
     A11 = A11_STAR_STAR;
 
-    // Z_VC_STAR := B21 * full(A11)
-    Z_VC_STAR.AlignWith(A22);
-    Z_VC_STAR.Resize(B21_VC_STAR.Height(), B21_VC_STAR.Width());
+    // A11_B21_VC_STAR := B21 * full(A11)
+    A11_B21_VC_STAR.AlignWith(A22);
+    A11_B21_VC_STAR.Resize(B21_VC_STAR.Height(), B21_VC_STAR.Width());
     Hemm(RIGHT, LOWER, T(1), A11_STAR_STAR.LockedMatrix(), B21_VC_STAR.LockedMatrix(),
-         T(0), Z_VC_STAR.Matrix());
+         T(0), A11_B21_VC_STAR.Matrix());
 
     // A21 := A21 * inv(tril(B11)')
     A21_VC_STAR.AlignWith(A22);
     A21_VC_STAR = A21;
     LocalTrsm(RIGHT, LOWER, ADJOINT, NON_UNIT, T(1), B11_STAR_STAR, A21_VC_STAR, true);
 
-    // A21 := A21 - 0.5 * Z_VC_STAR
-    Axpy(T(-0.5), Z_VC_STAR, A21_VC_STAR);
+    // A21 := A21 - 0.5 * A11_B21_VC_STAR
+    Axpy(T(-0.5), A11_B21_VC_STAR, A21_VC_STAR);
 
     // For A22 := A22 - tril(A21 * B21') - tril(B21 * A21')
     A21Adj_STAR_MC.AlignWith(A22);
     Adjoint(A21_VC_STAR, A21Adj_STAR_MC);
 
-    // A21 := A21 - 0.5 * Z_VC_STAR
-    Axpy(T(-0.5), Z_VC_STAR, A21_VC_STAR);
+    // A21 := A21 - 0.5 * A11_B21_VC_STAR
+    Axpy(T(-0.5), A11_B21_VC_STAR, A21_VC_STAR);
     A21 = A21_VC_STAR;
 
     // A22 := A22 - tril(A21 * B21') - tril(B21 * A21')

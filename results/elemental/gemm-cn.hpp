@@ -33,8 +33,8 @@ void gemm_cn(T alpha, const DistMatrix<T>& A, const DistMatrix<T>& B, T beta, Di
   const Int nb = Blocksize();
 
   DistMatrix<T, MC, STAR> A1_MC_STAR(g);
-  DistMatrix<T, STAR, MR> Z_STAR_MR(g);
-  DistMatrix<T, MC, MR> Z_MC_MR(g);
+  DistMatrix<T, STAR, MR> A1_B_STAR_MR(g);
+  DistMatrix<T, MC, MR> A1_B_STAR_MR_sum_MC_MR(g);
 
   // C := beta * C + alpha * A' * B  (gemm-by-rows)
   for (Int i = 0; i < m; i += nb) {
@@ -43,22 +43,22 @@ void gemm_cn(T alpha, const DistMatrix<T>& A, const DistMatrix<T>& B, T beta, Di
     auto C1 = C(ind1, ALL);
     auto A1 = A(ALL, ind1);
 
-    // Z_STAR_MR := alpha * A1' * B
+    // A1_B_STAR_MR := alpha * A1' * B
     A1_MC_STAR.AlignWith(B);
     A1_MC_STAR = A1;
-    Z_STAR_MR.AlignWith(B);
-    LocalGemm(ADJOINT, NORMAL, alpha, A1_MC_STAR, B, Z_STAR_MR);
+    A1_B_STAR_MR.AlignWith(B);
+    LocalGemm(ADJOINT, NORMAL, alpha, A1_MC_STAR, B, A1_B_STAR_MR);
 
-    // Z_MC_MR := sum(column, Z_STAR_MR)
-    Z_MC_MR.AlignColsWith(C1);
-    Z_MC_MR.AlignRowsWith(B);
-    Contract(Z_STAR_MR, Z_MC_MR);
+    // A1_B_STAR_MR_sum_MC_MR := sum(column, A1_B_STAR_MR)
+    A1_B_STAR_MR_sum_MC_MR.AlignColsWith(C1);
+    A1_B_STAR_MR_sum_MC_MR.AlignRowsWith(B);
+    Contract(A1_B_STAR_MR, A1_B_STAR_MR_sum_MC_MR);
 
     // C1 := beta * C1
     Scale(beta, C1);
 
-    // C1 := C1 + Z_MC_MR
-    Axpy(T(1), Z_MC_MR, C1);
+    // C1 := C1 + A1_B_STAR_MR_sum_MC_MR
+    Axpy(T(1), A1_B_STAR_MR_sum_MC_MR, C1);
   }
 }
 

@@ -34,7 +34,7 @@ void gemm_nc(T alpha, const DistMatrix<T>& A, const DistMatrix<T>& B, T beta, Di
   const Int nb = Blocksize();
 
   DistMatrix<T, MR, STAR> B1Adj_MR_STAR(g);
-  DistMatrix<T, MC, STAR> Z_MC_STAR(g);
+  DistMatrix<T, MC, STAR> A_B1_MC_STAR(g);
 
   // C := beta * C + alpha * A * B'  (gemm-by-columns)
   for (Int j = 0; j < n; j += nb) {
@@ -43,17 +43,17 @@ void gemm_nc(T alpha, const DistMatrix<T>& A, const DistMatrix<T>& B, T beta, Di
     auto C1 = C(ALL, ind1);
     auto B1 = B(ind1, ALL);
 
-    // Z_MC_STAR := alpha * A * B1'
+    // A_B1_MC_STAR := alpha * A * B1'
     B1Adj_MR_STAR.AlignWith(A);
     Adjoint(B1, B1Adj_MR_STAR);
-    Z_MC_STAR.AlignWith(A);
-    LocalGemm(NORMAL, NORMAL, alpha, A, B1Adj_MR_STAR, Z_MC_STAR);
+    A_B1_MC_STAR.AlignWith(A);
+    LocalGemm(NORMAL, NORMAL, alpha, A, B1Adj_MR_STAR, A_B1_MC_STAR);
 
     // C1 := beta * C1
     Scale(beta, C1);
 
-    // C1 := C1 + sum(row, Z_MC_STAR)
-    AxpyContract(T(1), Z_MC_STAR, C1);
+    // C1 := C1 + sum(row, A_B1_MC_STAR)
+    AxpyContract(T(1), A_B1_MC_STAR, C1);
   }
 }
 

@@ -33,8 +33,8 @@ void gemm_tn(T alpha, const DistMatrix<T>& A, const DistMatrix<T>& B, T beta, Di
   const Int nb = Blocksize();
 
   DistMatrix<T, MC, STAR> A1_MC_STAR(g);
-  DistMatrix<T, MR, STAR> Z_MR_STAR(g);
-  DistMatrix<T, MR, MC> Z_MR_MC(g);
+  DistMatrix<T, MR, STAR> B_A1_MR_STAR(g);
+  DistMatrix<T, MR, MC> B_A1_MR_STAR_sum_MR_MC(g);
 
   // C := beta * C + alpha * transpose(A) * B  (gemm-by-rows)
   for (Int i = 0; i < m; i += nb) {
@@ -43,22 +43,22 @@ void gemm_tn(T alpha, const DistMatrix<T>& A, const DistMatrix<T>& B, T beta, Di
     auto C1 = C(ind1, ALL);
     auto A1 = A(ALL, ind1);
 
-    // Z_MR_STAR := alpha * transpose(B) * A1
+    // B_A1_MR_STAR := alpha * transpose(B) * A1
     A1_MC_STAR.AlignWith(B);
     A1_MC_STAR = A1;
-    Z_MR_STAR.AlignWith(B);
-    LocalGemm(TRANSPOSE, NORMAL, alpha, B, A1_MC_STAR, Z_MR_STAR);
+    B_A1_MR_STAR.AlignWith(B);
+    LocalGemm(TRANSPOSE, NORMAL, alpha, B, A1_MC_STAR, B_A1_MR_STAR);
 
-    // Z_MR_MC := sum(column, Z_MR_STAR)
-    Z_MR_MC.AlignColsWith(B);
-    Z_MR_MC.AlignRowsWith(C1);
-    Contract(Z_MR_STAR, Z_MR_MC);
+    // B_A1_MR_STAR_sum_MR_MC := sum(column, B_A1_MR_STAR)
+    B_A1_MR_STAR_sum_MR_MC.AlignColsWith(B);
+    B_A1_MR_STAR_sum_MR_MC.AlignRowsWith(C1);
+    Contract(B_A1_MR_STAR, B_A1_MR_STAR_sum_MR_MC);
 
     // C1 := beta * C1
     Scale(beta, C1);
 
-    // C1 := C1 + transpose(Z_MR_MC)
-    TransposeAxpy(T(1), Z_MR_MC, C1);
+    // C1 := C1 + transpose(B_A1_MR_STAR_sum_MR_MC)
+    TransposeAxpy(T(1), B_A1_MR_STAR_sum_MR_MC, C1);
   }
 }
 

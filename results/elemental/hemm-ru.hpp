@@ -52,8 +52,8 @@ void hemm_ru(T alpha, const DistMatrix<T>& A, const DistMatrix<T>& B, T beta, Di
   DistMatrix<T, STAR, MR> A11_STAR_MR(g);
   DistMatrix<T, STAR, STAR> A11_STAR_STAR(g);
   DistMatrix<T, VC, STAR> B1_VC_STAR(g);
-  DistMatrix<T, VC, STAR> Z_VC_STAR(g);
-  DistMatrix<T, MC, MR> Z_VC_STAR_MC_MR(g);
+  DistMatrix<T, VC, STAR> A11_B1_VC_STAR(g);
+  DistMatrix<T, MC, MR> A11_B1_VC_STAR_MC_MR(g);
   DistMatrix<T, MR, STAR> A12Trans_MR_STAR(g);
 
   // C := beta * C
@@ -84,21 +84,21 @@ void hemm_ru(T alpha, const DistMatrix<T>& A, const DistMatrix<T>& B, T beta, Di
     Adjoint(A01_VR_STAR, A01Adj_STAR_MR);
     LocalGemm(NORMAL, NORMAL, alpha, B1_MC_STAR, A01Adj_STAR_MR, T(1), C0);
 
-    // Z_VC_STAR := alpha * B1 * full(A11)
+    // A11_B1_VC_STAR := alpha * B1 * full(A11)
     A11_STAR_MR.AlignWith(A11);
     A11_STAR_MR = A11;
     A11_STAR_STAR = A11_STAR_MR;
     B1_VC_STAR.AlignWith(C1);
     B1_VC_STAR = B1_MC_STAR;
-    Z_VC_STAR.AlignWith(C1);
-    Z_VC_STAR.Resize(B1_VC_STAR.Height(), B1_VC_STAR.Width());
+    A11_B1_VC_STAR.AlignWith(C1);
+    A11_B1_VC_STAR.Resize(B1_VC_STAR.Height(), B1_VC_STAR.Width());
     Hemm(RIGHT, UPPER, alpha, A11_STAR_STAR.LockedMatrix(), B1_VC_STAR.LockedMatrix(),
-         T(0), Z_VC_STAR.Matrix());
+         T(0), A11_B1_VC_STAR.Matrix());
 
-    // C1 := C1 + Z_VC_STAR
-    Z_VC_STAR_MC_MR.AlignWith(C1);
-    Z_VC_STAR_MC_MR = Z_VC_STAR;
-    Axpy(T(1), Z_VC_STAR_MC_MR, C1);
+    // C1 := C1 + A11_B1_VC_STAR
+    A11_B1_VC_STAR_MC_MR.AlignWith(C1);
+    A11_B1_VC_STAR_MC_MR = A11_B1_VC_STAR;
+    Axpy(T(1), A11_B1_VC_STAR_MC_MR, C1);
 
     // C2 := C2 + alpha * B1 * A12
     A12Trans_MR_STAR.AlignWith(C2);

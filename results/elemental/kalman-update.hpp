@@ -100,14 +100,14 @@ void kalman_update(DistMatrix<T>& P, const DistMatrix<T>& H, const DistMatrix<T>
   DistMatrix<T, STAR, MR> P11_STAR_MR(g);
   DistMatrix<T, STAR, STAR> P11_STAR_STAR(g);
   DistMatrix<T, VC, STAR> H1_VC_STAR(g);
-  DistMatrix<T, VC, STAR> Z_VC_STAR(g);
-  DistMatrix<T, MC, MR> Z_VC_STAR_MC_MR(g);
+  DistMatrix<T, VC, STAR> P11_H1_VC_STAR(g);
+  DistMatrix<T, MC, MR> P11_H1_VC_STAR_MC_MR(g);
   DistMatrix<T, MR, STAR> P10Trans_MR_STAR(g);
   DistMatrix<T, STAR, VR> X1_STAR_VR(g);
   DistMatrix<T, MR, STAR> H1Adj_MR_STAR(g);
   DistMatrix<T, VR, STAR> H1Adj_VR_STAR(g);
   DistMatrix<T, STAR, STAR> Z_STAR_STAR(g);
-  DistMatrix<T, MC, MR> Z_MC_MR(g);
+  DistMatrix<T, MC, MR> Z_STAR_STAR_sum_MC_MR(g);
   DistMatrix<T, MC, STAR> Z_MC_STAR(g);
   DistMatrix<T, STAR, MR> W11_STAR_MR(g);
   DistMatrix<T, STAR, STAR> W11_STAR_STAR(g);
@@ -154,21 +154,21 @@ void kalman_update(DistMatrix<T>& P, const DistMatrix<T>& H, const DistMatrix<T>
     Adjoint(P21_VR_STAR, P21Adj_STAR_MR);
     LocalGemm(NORMAL, NORMAL, T(1), H1_MC_STAR, P21Adj_STAR_MR, T(1), X2);
 
-    // Z_VC_STAR := H1 * full(P11)
+    // P11_H1_VC_STAR := H1 * full(P11)
     P11_STAR_MR.AlignWith(P11);
     P11_STAR_MR = P11;
     P11_STAR_STAR = P11_STAR_MR;
     H1_VC_STAR.AlignWith(X1);
     H1_VC_STAR = H1_MC_STAR;
-    Z_VC_STAR.AlignWith(X1);
-    Z_VC_STAR.Resize(H1_VC_STAR.Height(), H1_VC_STAR.Width());
+    P11_H1_VC_STAR.AlignWith(X1);
+    P11_H1_VC_STAR.Resize(H1_VC_STAR.Height(), H1_VC_STAR.Width());
     Hemm(RIGHT, LOWER, T(1), P11_STAR_STAR.LockedMatrix(), H1_VC_STAR.LockedMatrix(),
-         T(0), Z_VC_STAR.Matrix());
+         T(0), P11_H1_VC_STAR.Matrix());
 
-    // X1 := X1 + Z_VC_STAR
-    Z_VC_STAR_MC_MR.AlignWith(X1);
-    Z_VC_STAR_MC_MR = Z_VC_STAR;
-    Axpy(T(1), Z_VC_STAR_MC_MR, X1);
+    // X1 := X1 + P11_H1_VC_STAR
+    P11_H1_VC_STAR_MC_MR.AlignWith(X1);
+    P11_H1_VC_STAR_MC_MR = P11_H1_VC_STAR;
+    Axpy(T(1), P11_H1_VC_STAR_MC_MR, X1);
 
     // X0 := X0 + H1 * P10
     P10Trans_MR_STAR.AlignWith(X0);
@@ -176,7 +176,7 @@ void kalman_update(DistMatrix<T>& P, const DistMatrix<T>& H, const DistMatrix<T>
     LocalGemm(NORMAL, TRANSPOSE, T(1), H1_MC_STAR, P10Trans_MR_STAR, T(1), X0);
   }
 
-  // W := 0 * W + tril(X * H')  (gemmt-by-columns)
+  // W := tril(X * H')  (gemmt-by-columns)
   for (Int k = 0; k < m; k += nb) {
     const Int b = Min(nb, m - k);
     const Range<Int> ind1(k, k + b);
@@ -196,16 +196,16 @@ void kalman_update(DistMatrix<T>& P, const DistMatrix<T>& H, const DistMatrix<T>
     H1Adj_VR_STAR = H1Adj_MR_STAR;
     LocalGemm(NORMAL, NORMAL, T(1), X1_STAR_VR, H1Adj_VR_STAR, Z_STAR_STAR);
 
-    // Z_MC_MR := sum(grid, Z_STAR_STAR)
-    Z_MC_MR.AlignWith(W11);
-    Contract(Z_STAR_STAR, Z_MC_MR);
+    // Z_STAR_STAR_sum_MC_MR := sum(grid, Z_STAR_STAR)
+    Z_STAR_STAR_sum_MC_MR.AlignWith(W11);
+    Contract(Z_STAR_STAR, Z_STAR_STAR_sum_MC_MR);
 
     // W11 := 0 * W11
     MakeTrapezoidal(UPPER, W11, 1);
     ScaleTrapezoid(T(0), LOWER, W11);
 
-    // W11 := W11 + tril(Z_MC_MR)
-    AxpyTrapezoid(LOWER, T(1), Z_MC_MR, W11);
+    // W11 := W11 + tril(Z_STAR_STAR_sum_MC_MR)
+    AxpyTrapezoid(LOWER, T(1), Z_STAR_STAR_sum_MC_MR, W11);
 
     // Z_MC_STAR := X2 * H1'
     Z_MC_STAR.AlignWith(X2);

@@ -154,8 +154,8 @@ void lyapunov(const DistMatrix<T>& A, DistMatrix<T>& C) {
   DistMatrix<T, STAR, STAR> C11_STAR_STAR(g);
   DistMatrix<T, MC, STAR> A01_MC_STAR(g);
   DistMatrix<T, VC, STAR> A01_VC_STAR(g);
-  DistMatrix<T, VC, STAR> Z_VC_STAR(g);
-  DistMatrix<T, MC, MR> Z_VC_STAR_MC_MR(g);
+  DistMatrix<T, VC, STAR> C11_A01_VC_STAR(g);
+  DistMatrix<T, MC, MR> C11_A01_VC_STAR_MC_MR(g);
   DistMatrix<T, MC, STAR> C01_MC_STAR(g);
   DistMatrix<T, VC, STAR> C01_VC_STAR(g);
   DistMatrix<T, VR, STAR> C01_VR_STAR(g);
@@ -193,20 +193,20 @@ void lyapunov(const DistMatrix<T>& A, DistMatrix<T>& C) {
     lyapunov_lyap_unblocked(A11_STAR_STAR, C11_STAR_STAR);
     C11 = C11_STAR_STAR;
 
-    // Z_VC_STAR := -A01 * full(C11)
+    // C11_A01_VC_STAR := -A01 * full(C11)
     A01_MC_STAR.AlignWith(C00);
     A01_MC_STAR = A01;
     A01_VC_STAR.AlignWith(C01);
     A01_VC_STAR = A01_MC_STAR;
-    Z_VC_STAR.AlignWith(C01);
-    Z_VC_STAR.Resize(A01_VC_STAR.Height(), A01_VC_STAR.Width());
+    C11_A01_VC_STAR.AlignWith(C01);
+    C11_A01_VC_STAR.Resize(A01_VC_STAR.Height(), A01_VC_STAR.Width());
     Hemm(RIGHT, UPPER, T(-1), C11_STAR_STAR.LockedMatrix(), A01_VC_STAR.LockedMatrix(),
-         T(0), Z_VC_STAR.Matrix());
+         T(0), C11_A01_VC_STAR.Matrix());
 
-    // C01 := C01 + Z_VC_STAR
-    Z_VC_STAR_MC_MR.AlignWith(C01);
-    Z_VC_STAR_MC_MR = Z_VC_STAR;
-    Axpy(T(1), Z_VC_STAR_MC_MR, C01);
+    // C01 := C01 + C11_A01_VC_STAR
+    C11_A01_VC_STAR_MC_MR.AlignWith(C01);
+    C11_A01_VC_STAR_MC_MR = C11_A01_VC_STAR;
+    Axpy(T(1), C11_A01_VC_STAR_MC_MR, C01);
 
     // C01 := sylv(triu(A00), triu(A11)', C01)  (sylv-by-rows)
     for (Int p = A00.Height() > 0 ? LastOffset(A00.Height(), nb) : -1; p >= 0; p -= nb) {

@@ -18,7 +18,6 @@
 //     gather [MC,MR] -> [*,*]
 //     filter [*,*] -> [MC,MR]
 //     filter [*,*] -> [MC,MR]
-//     copy-locally
 //     gemm-stationary-b MC MR
 //     scale-locally
 //     others-everywhere block_reflector
@@ -151,13 +150,13 @@ void qr(DistMatrix<T>& A, DistMatrix<T>& Tau) {
   DistMatrix<T, STAR, STAR> A11_STAR_STAR(g);
   DistMatrix<T, STAR, STAR> Tau1_STAR_STAR(g);
   DistMatrix<T, MC, STAR> A21_MC_STAR(g);
-  DistMatrix<T, STAR, MR> Z_STAR_MR(g);
-  DistMatrix<T, MC, MR> Z_MC_MR(g);
+  DistMatrix<T, STAR, MR> A21_A21_STAR_MR(g);
+  DistMatrix<T, MC, MR> A21_A21_STAR_MR_sum_MC_MR(g);
   DistMatrix<T, MC, MR> T_MC_MR(g);
   DistMatrix<T, STAR, MR> T_MC_MR_STAR_MR(g);
   DistMatrix<T, STAR, STAR> T_MC_MR_STAR_STAR(g);
-  DistMatrix<T, STAR, MR> Z_STAR_MR_v2(g);
-  DistMatrix<T, MC, MR> Z_MC_MR_v2(g);
+  DistMatrix<T, STAR, MR> A21_A22_STAR_MR(g);
+  DistMatrix<T, MC, MR> A21_A22_STAR_MR_sum_MC_MR(g);
   DistMatrix<T, MC, MR> W_MC_MR(g);
   DistMatrix<T, STAR, VR> W_MC_MR_STAR_VR(g);
   DistMatrix<T, STAR, VR> W_MC_MR_STAR_VR_v2(g);
@@ -195,41 +194,40 @@ void qr(DistMatrix<T>& A, DistMatrix<T>& Tau) {
     A11_STAR_STAR = A11_STAR_MR;
     Tau1_STAR_STAR = Tau1;
 
-    // Z_STAR_MR := A21' * A21
+    // A21_A21_STAR_MR := A21' * A21
     A21_MC_STAR.AlignWith(A21);
     A21_MC_STAR = A21;
-    Z_STAR_MR.AlignWith(A21);
-    LocalGemm(ADJOINT, NORMAL, T(1), A21_MC_STAR, A21, Z_STAR_MR);
+    A21_A21_STAR_MR.AlignWith(A21);
+    LocalGemm(ADJOINT, NORMAL, T(1), A21_MC_STAR, A21, A21_A21_STAR_MR);
 
-    // Z_MC_MR := sum(column, Z_STAR_MR)
-    Z_MC_MR.AlignColsWith(A11);
-    Z_MC_MR.AlignRowsWith(A21);
-    Contract(Z_STAR_MR, Z_MC_MR);
-
-    // T_MC_MR := A11
-    T_MC_MR.AlignWith(A11);
-    T_MC_MR = A11;
+    // A21_A21_STAR_MR_sum_MC_MR := sum(column, A21_A21_STAR_MR)
+    A21_A21_STAR_MR_sum_MC_MR.AlignCols(0);
+    A21_A21_STAR_MR_sum_MC_MR.AlignRowsWith(A21);
+    Contract(A21_A21_STAR_MR, A21_A21_STAR_MR_sum_MC_MR);
 
     // T_MC_MR := 0 * T_MC_MR
+    T_MC_MR.AlignCols(0);
+    T_MC_MR.AlignRowsWith(A21);
+    Zeros(T_MC_MR, A21.Width(), A21.Width());
     Scale(T(0), T_MC_MR);
 
-    // T_MC_MR := T_MC_MR + Z_MC_MR
-    Axpy(T(1), Z_MC_MR, T_MC_MR);
+    // T_MC_MR := T_MC_MR + A21_A21_STAR_MR_sum_MC_MR
+    Axpy(T(1), A21_A21_STAR_MR_sum_MC_MR, T_MC_MR);
 
     // T_MC_MR := block_reflector(A11, Tau1, T_MC_MR)
-    T_MC_MR_STAR_MR.AlignWith(A11);
+    T_MC_MR_STAR_MR.AlignWith(A21);
     T_MC_MR_STAR_MR = T_MC_MR;
     T_MC_MR_STAR_STAR = T_MC_MR_STAR_MR;
     qr_block_reflector_unblocked(A11_STAR_STAR, Tau1_STAR_STAR, T_MC_MR_STAR_STAR);
 
-    // Z_STAR_MR_v2 := A21' * A22
-    Z_STAR_MR_v2.AlignWith(A22);
-    LocalGemm(ADJOINT, NORMAL, T(1), A21_MC_STAR, A22, Z_STAR_MR_v2);
+    // A21_A22_STAR_MR := A21' * A22
+    A21_A22_STAR_MR.AlignWith(A22);
+    LocalGemm(ADJOINT, NORMAL, T(1), A21_MC_STAR, A22, A21_A22_STAR_MR);
 
-    // Z_MC_MR_v2 := sum(column, Z_STAR_MR_v2)
-    Z_MC_MR_v2.AlignColsWith(A12);
-    Z_MC_MR_v2.AlignRowsWith(A22);
-    Contract(Z_STAR_MR_v2, Z_MC_MR_v2);
+    // A21_A22_STAR_MR_sum_MC_MR := sum(column, A21_A22_STAR_MR)
+    A21_A22_STAR_MR_sum_MC_MR.AlignColsWith(A12);
+    A21_A22_STAR_MR_sum_MC_MR.AlignRowsWith(A22);
+    Contract(A21_A22_STAR_MR, A21_A22_STAR_MR_sum_MC_MR);
 
     // W_MC_MR := A12
     W_MC_MR.AlignWith(A12);
@@ -241,8 +239,8 @@ void qr(DistMatrix<T>& A, DistMatrix<T>& Tau) {
     LocalTrmm(LEFT, LOWER, ADJOINT, UNIT, T(1), A11_STAR_STAR, W_MC_MR_STAR_VR);
     W_MC_MR = W_MC_MR_STAR_VR;
 
-    // W_MC_MR := W_MC_MR + Z_MC_MR_v2
-    Axpy(T(1), Z_MC_MR_v2, W_MC_MR);
+    // W_MC_MR := W_MC_MR + A21_A22_STAR_MR_sum_MC_MR
+    Axpy(T(1), A21_A22_STAR_MR_sum_MC_MR, W_MC_MR);
 
     // W_MC_MR := triu(T_MC_MR)' * W_MC_MR
     W_MC_MR_STAR_VR_v2.AlignWith(A12);

@@ -52,8 +52,8 @@ void symm_lu(T alpha, const DistMatrix<T>& A, const DistMatrix<T>& B, T beta, Di
   DistMatrix<T, STAR, MR> A11_STAR_MR(g);
   DistMatrix<T, STAR, STAR> A11_STAR_STAR(g);
   DistMatrix<T, STAR, VR> B1_STAR_VR(g);
-  DistMatrix<T, STAR, VR> Z_STAR_VR(g);
-  DistMatrix<T, MC, MR> Z_STAR_VR_MC_MR(g);
+  DistMatrix<T, STAR, VR> A11_B1_STAR_VR(g);
+  DistMatrix<T, MC, MR> A11_B1_STAR_VR_MC_MR(g);
   DistMatrix<T, MC, STAR> A01_MC_STAR(g);
 
   // C := beta * C
@@ -84,21 +84,21 @@ void symm_lu(T alpha, const DistMatrix<T>& A, const DistMatrix<T>& B, T beta, Di
     B1_STAR_MR = B1;
     LocalGemm(TRANSPOSE, NORMAL, alpha, A12_STAR_MC, B1_STAR_MR, T(1), C2);
 
-    // Z_STAR_VR := alpha * full(A11) * B1
+    // A11_B1_STAR_VR := alpha * full(A11) * B1
     A11_STAR_MR.AlignWith(A11);
     A11_STAR_MR = A11;
     A11_STAR_STAR = A11_STAR_MR;
     B1_STAR_VR.AlignWith(C1);
     B1_STAR_VR = B1_STAR_MR;
-    Z_STAR_VR.AlignWith(C1);
-    Z_STAR_VR.Resize(B1_STAR_VR.Height(), B1_STAR_VR.Width());
+    A11_B1_STAR_VR.AlignWith(C1);
+    A11_B1_STAR_VR.Resize(B1_STAR_VR.Height(), B1_STAR_VR.Width());
     Symm(LEFT, UPPER, alpha, A11_STAR_STAR.LockedMatrix(), B1_STAR_VR.LockedMatrix(),
-         T(0), Z_STAR_VR.Matrix());
+         T(0), A11_B1_STAR_VR.Matrix());
 
-    // C1 := C1 + Z_STAR_VR
-    Z_STAR_VR_MC_MR.AlignWith(C1);
-    Z_STAR_VR_MC_MR = Z_STAR_VR;
-    Axpy(T(1), Z_STAR_VR_MC_MR, C1);
+    // C1 := C1 + A11_B1_STAR_VR
+    A11_B1_STAR_VR_MC_MR.AlignWith(C1);
+    A11_B1_STAR_VR_MC_MR = A11_B1_STAR_VR;
+    Axpy(T(1), A11_B1_STAR_VR_MC_MR, C1);
 
     // C0 := C0 + alpha * A01 * B1
     A01_MC_STAR.AlignWith(C0);

@@ -36,8 +36,8 @@ void trmm_llt(UnitOrNonUnit diag, T alpha, const DistMatrix<T>& L, DistMatrix<T>
   const Int nb = Blocksize();
 
   DistMatrix<T, MC, STAR> L21_MC_STAR(g);
-  DistMatrix<T, MR, STAR> Z_MR_STAR(g);
-  DistMatrix<T, MR, MC> Z_MR_MC(g);
+  DistMatrix<T, MR, STAR> B2_L21_MR_STAR(g);
+  DistMatrix<T, MR, MC> B2_L21_MR_STAR_sum_MR_MC(g);
   DistMatrix<T, STAR, MR> L11_STAR_MR(g);
   DistMatrix<T, STAR, STAR> L11_STAR_STAR(g);
   DistMatrix<T, STAR, VR> B1_STAR_VR(g);
@@ -52,16 +52,16 @@ void trmm_llt(UnitOrNonUnit diag, T alpha, const DistMatrix<T>& L, DistMatrix<T>
     auto B1 = B(ind1, ALL);
     auto B2 = B(ind2, ALL);
 
-    // Z_MR_STAR := alpha * transpose(B2) * L21
+    // B2_L21_MR_STAR := alpha * transpose(B2) * L21
     L21_MC_STAR.AlignWith(B2);
     L21_MC_STAR = L21;
-    Z_MR_STAR.AlignWith(B2);
-    LocalGemm(TRANSPOSE, NORMAL, alpha, B2, L21_MC_STAR, Z_MR_STAR);
+    B2_L21_MR_STAR.AlignWith(B2);
+    LocalGemm(TRANSPOSE, NORMAL, alpha, B2, L21_MC_STAR, B2_L21_MR_STAR);
 
-    // Z_MR_MC := sum(column, Z_MR_STAR)
-    Z_MR_MC.AlignColsWith(B2);
-    Z_MR_MC.AlignRowsWith(B1);
-    Contract(Z_MR_STAR, Z_MR_MC);
+    // B2_L21_MR_STAR_sum_MR_MC := sum(column, B2_L21_MR_STAR)
+    B2_L21_MR_STAR_sum_MR_MC.AlignColsWith(B2);
+    B2_L21_MR_STAR_sum_MR_MC.AlignRowsWith(B1);
+    Contract(B2_L21_MR_STAR, B2_L21_MR_STAR_sum_MR_MC);
 
     // B1 := alpha * transpose(tril(L11)) * B1
     L11_STAR_MR.AlignWith(L11);
@@ -72,8 +72,8 @@ void trmm_llt(UnitOrNonUnit diag, T alpha, const DistMatrix<T>& L, DistMatrix<T>
     LocalTrmm(LEFT, LOWER, TRANSPOSE, diag, alpha, L11_STAR_STAR, B1_STAR_VR);
     B1 = B1_STAR_VR;
 
-    // B1 := B1 + transpose(Z_MR_MC)
-    TransposeAxpy(T(1), Z_MR_MC, B1);
+    // B1 := B1 + transpose(B2_L21_MR_STAR_sum_MR_MC)
+    TransposeAxpy(T(1), B2_L21_MR_STAR_sum_MR_MC, B1);
   }
 }
 

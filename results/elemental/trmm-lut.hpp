@@ -36,8 +36,8 @@ void trmm_lut(UnitOrNonUnit diag, T alpha, const DistMatrix<T>& U, DistMatrix<T>
   const Int nb = Blocksize();
 
   DistMatrix<T, MC, STAR> U01_MC_STAR(g);
-  DistMatrix<T, MR, STAR> Z_MR_STAR(g);
-  DistMatrix<T, MR, MC> Z_MR_MC(g);
+  DistMatrix<T, MR, STAR> B0_U01_MR_STAR(g);
+  DistMatrix<T, MR, MC> B0_U01_MR_STAR_sum_MR_MC(g);
   DistMatrix<T, STAR, MR> U11_STAR_MR(g);
   DistMatrix<T, STAR, STAR> U11_STAR_STAR(g);
   DistMatrix<T, STAR, VR> B1_STAR_VR(g);
@@ -52,16 +52,16 @@ void trmm_lut(UnitOrNonUnit diag, T alpha, const DistMatrix<T>& U, DistMatrix<T>
     auto B0 = B(ind0, ALL);
     auto B1 = B(ind1, ALL);
 
-    // Z_MR_STAR := alpha * transpose(B0) * U01
+    // B0_U01_MR_STAR := alpha * transpose(B0) * U01
     U01_MC_STAR.AlignWith(B0);
     U01_MC_STAR = U01;
-    Z_MR_STAR.AlignWith(B0);
-    LocalGemm(TRANSPOSE, NORMAL, alpha, B0, U01_MC_STAR, Z_MR_STAR);
+    B0_U01_MR_STAR.AlignWith(B0);
+    LocalGemm(TRANSPOSE, NORMAL, alpha, B0, U01_MC_STAR, B0_U01_MR_STAR);
 
-    // Z_MR_MC := sum(column, Z_MR_STAR)
-    Z_MR_MC.AlignColsWith(B0);
-    Z_MR_MC.AlignRowsWith(B1);
-    Contract(Z_MR_STAR, Z_MR_MC);
+    // B0_U01_MR_STAR_sum_MR_MC := sum(column, B0_U01_MR_STAR)
+    B0_U01_MR_STAR_sum_MR_MC.AlignColsWith(B0);
+    B0_U01_MR_STAR_sum_MR_MC.AlignRowsWith(B1);
+    Contract(B0_U01_MR_STAR, B0_U01_MR_STAR_sum_MR_MC);
 
     // B1 := alpha * transpose(triu(U11)) * B1
     U11_STAR_MR.AlignWith(U11);
@@ -72,8 +72,8 @@ void trmm_lut(UnitOrNonUnit diag, T alpha, const DistMatrix<T>& U, DistMatrix<T>
     LocalTrmm(LEFT, UPPER, TRANSPOSE, diag, alpha, U11_STAR_STAR, B1_STAR_VR);
     B1 = B1_STAR_VR;
 
-    // B1 := B1 + transpose(Z_MR_MC)
-    TransposeAxpy(T(1), Z_MR_MC, B1);
+    // B1 := B1 + transpose(B0_U01_MR_STAR_sum_MR_MC)
+    TransposeAxpy(T(1), B0_U01_MR_STAR_sum_MR_MC, B1);
   }
 }
 

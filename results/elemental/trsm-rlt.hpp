@@ -45,7 +45,7 @@ void trsm_rlt(UnitOrNonUnit diag, T alpha, const DistMatrix<T>& L, DistMatrix<T>
   DistMatrix<T, STAR, MR> L11_STAR_MR(g);
   DistMatrix<T, STAR, STAR> L11_STAR_STAR(g);
   DistMatrix<T, MR, STAR> L10Trans_MR_STAR(g);
-  DistMatrix<T, MC, STAR> Z_MC_STAR(g);
+  DistMatrix<T, MC, STAR> B0_L10_MC_STAR(g);
   DistMatrix<T, VC, STAR> B1_VC_STAR(g);
 
   const T early = std::abs(alpha) >= Base<T>(0.25) && std::abs(alpha) <= Base<T>(4) ? alpha : T(1);
@@ -67,17 +67,17 @@ void trsm_rlt(UnitOrNonUnit diag, T alpha, const DistMatrix<T>& L, DistMatrix<T>
     L11_STAR_MR = L11;
     L11_STAR_STAR = L11_STAR_MR;
 
-    // Z_MC_STAR := -B0 * transpose(L10)
+    // B0_L10_MC_STAR := -B0 * transpose(L10)
     L10Trans_MR_STAR.AlignWith(B0);
     Transpose(L10, L10Trans_MR_STAR);
-    Z_MC_STAR.AlignWith(B0);
-    LocalGemm(NORMAL, NORMAL, T(-1), B0, L10Trans_MR_STAR, Z_MC_STAR);
+    B0_L10_MC_STAR.AlignWith(B0);
+    LocalGemm(NORMAL, NORMAL, T(-1), B0, L10Trans_MR_STAR, B0_L10_MC_STAR);
 
     // B1 := early * B1
     Scale(early, B1);
 
-    // B1 := B1 + sum(row, Z_MC_STAR)
-    AxpyContract(T(1), Z_MC_STAR, B1);
+    // B1 := B1 + sum(row, B0_L10_MC_STAR)
+    AxpyContract(T(1), B0_L10_MC_STAR, B1);
 
     // B1 := B1 * inv(transpose(tril(L11)))
     B1_VC_STAR.AlignWith(B1);

@@ -45,7 +45,7 @@ void trsm_rut(UnitOrNonUnit diag, T alpha, const DistMatrix<T>& U, DistMatrix<T>
   DistMatrix<T, STAR, MR> U11_STAR_MR(g);
   DistMatrix<T, STAR, STAR> U11_STAR_STAR(g);
   DistMatrix<T, MR, STAR> U12Trans_MR_STAR(g);
-  DistMatrix<T, MC, STAR> Z_MC_STAR(g);
+  DistMatrix<T, MC, STAR> B2_U12_MC_STAR(g);
   DistMatrix<T, VC, STAR> B1_VC_STAR(g);
 
   const T early = std::abs(alpha) >= Base<T>(0.25) && std::abs(alpha) <= Base<T>(4) ? alpha : T(1);
@@ -67,17 +67,17 @@ void trsm_rut(UnitOrNonUnit diag, T alpha, const DistMatrix<T>& U, DistMatrix<T>
     U11_STAR_MR = U11;
     U11_STAR_STAR = U11_STAR_MR;
 
-    // Z_MC_STAR := -B2 * transpose(U12)
+    // B2_U12_MC_STAR := -B2 * transpose(U12)
     U12Trans_MR_STAR.AlignWith(B2);
     Transpose(U12, U12Trans_MR_STAR);
-    Z_MC_STAR.AlignWith(B2);
-    LocalGemm(NORMAL, NORMAL, T(-1), B2, U12Trans_MR_STAR, Z_MC_STAR);
+    B2_U12_MC_STAR.AlignWith(B2);
+    LocalGemm(NORMAL, NORMAL, T(-1), B2, U12Trans_MR_STAR, B2_U12_MC_STAR);
 
     // B1 := early * B1
     Scale(early, B1);
 
-    // B1 := B1 + sum(row, Z_MC_STAR)
-    AxpyContract(T(1), Z_MC_STAR, B1);
+    // B1 := B1 + sum(row, B2_U12_MC_STAR)
+    AxpyContract(T(1), B2_U12_MC_STAR, B1);
 
     // B1 := B1 * inv(transpose(triu(U11)))
     B1_VC_STAR.AlignWith(B1);

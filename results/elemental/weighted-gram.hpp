@@ -36,7 +36,7 @@ void weighted_gram(const DistMatrix<T>& A, const DistMatrix<T>& D, DistMatrix<T>
   const Int nb = Blocksize();
 
   DistMatrix<T, MC, STAR> A1_MC_STAR(g);
-  DistMatrix<T, MC, STAR> Z_MC_STAR(g);
+  DistMatrix<T, MC, STAR> A1_D1_MC_STAR(g);
   DistMatrix<T, VC, STAR> A1_VC_STAR(g);
   DistMatrix<T, VR, STAR> A1_VR_STAR(g);
   DistMatrix<T, STAR, MR> A1Adj_STAR_MR(g);
@@ -52,21 +52,21 @@ void weighted_gram(const DistMatrix<T>& A, const DistMatrix<T>& D, DistMatrix<T>
     auto A1 = A(ALL, ind1);
     auto D1 = D(ind1, ALL);
 
-    // Z_MC_STAR := A1 * D1
+    // A1_D1_MC_STAR := A1 * D1
     A1_MC_STAR.AlignWith(C);
     A1_MC_STAR = A1;
-    Z_MC_STAR.AlignWith(C);
-    Z_MC_STAR = A1_MC_STAR;
-    DiagonalScale(RIGHT, NORMAL, D1, Z_MC_STAR);
+    A1_D1_MC_STAR.AlignWith(C);
+    A1_D1_MC_STAR = A1_MC_STAR;
+    DiagonalScale(RIGHT, NORMAL, D1, A1_D1_MC_STAR);
 
-    // C := C + tril(Z_MC_STAR * A1')
+    // C := C + tril(A1_D1_MC_STAR * A1')
     A1_VC_STAR.AlignWith(A1);
     A1_VC_STAR = A1;
     A1_VR_STAR.AlignWith(C);
     A1_VR_STAR = A1_VC_STAR;
     A1Adj_STAR_MR.AlignWith(C);
     Adjoint(A1_VR_STAR, A1Adj_STAR_MR);
-    LocalTrrk(LOWER, T(1), Z_MC_STAR, A1Adj_STAR_MR, T(1), C);
+    LocalTrrk(LOWER, T(1), A1_D1_MC_STAR, A1Adj_STAR_MR, T(1), C);
   }
 
   MakeDiagonalReal(C);

@@ -240,9 +240,6 @@ dxt_matrix dxt_pack_rows(dxt_team *team, dxt_matrix A, dxt_shape shape, void *bu
 dxt_matrix dxt_pack_columns(dxt_team *team, dxt_matrix B, dxt_shape shape, void *buffer);
 dxt_matrix dxt_pack_solver(dxt_team *team, dxt_matrix T, dxt_shape shape, void *buffer);
 dxt_matrix dxt_temporary(dxt_type type, dxt_int rows, dxt_int columns, void *buffer);
-dxt_matrix dxt_blank(dxt_matrix like, void *buffer);
-dxt_matrix dxt_blank_rows(dxt_matrix like, void *buffer);
-dxt_matrix dxt_blank_columns(dxt_matrix like, void *buffer);
 
 dxt_matrix dxt_duplicate(dxt_team *team, dxt_matrix X, void *buffer);
 void dxt_scale(dxt_team *team, dxt_scalar beta, dxt_matrix C, dxt_shape shape);
@@ -253,7 +250,9 @@ void dxt_add_diagonal(dxt_team *team, dxt_scalar alpha, dxt_matrix D, dxt_matrix
                       dxt_shape shape);
 void dxt_scale_rows(dxt_team *team, dxt_matrix D, dxt_matrix B);
 dxt_matrix dxt_pack_scaled_columns(dxt_team *team, dxt_matrix D, dxt_matrix B, void *buffer);
-void dxt_axpy_and_pack(dxt_team *team, dxt_scalar alpha, dxt_matrix X, dxt_matrix Y, dxt_matrix P);
+// This and the solves return a packed copy of what they leave in Y or X.
+dxt_matrix dxt_axpy_and_pack(dxt_team *team, dxt_scalar alpha, dxt_matrix X, dxt_matrix Y,
+                             void *buffer);
 
 void dxt_gemm_kernel(dxt_team *team, dxt_scalar alpha, dxt_matrix A, dxt_matrix B, dxt_scalar beta,
                      dxt_matrix C, dxt_shape c_shape);
@@ -261,10 +260,10 @@ void dxt_unpacked_kernel(dxt_team *team, dxt_scalar alpha, dxt_matrix A, dxt_mat
                          dxt_scalar beta, dxt_matrix C, dxt_shape c_shape);
 void dxt_trmm_kernel(dxt_team *team, dxt_scalar alpha, dxt_matrix A, dxt_shape a_shape,
                      dxt_matrix B, dxt_shape b_shape, dxt_matrix C);
-void dxt_trsm_kernel(dxt_team *team, dxt_scalar alpha, dxt_matrix T, dxt_shape shape, dxt_matrix P,
-                     dxt_matrix X);
-void dxt_transposed_trsm_kernel(dxt_team *team, dxt_scalar alpha, dxt_matrix T, dxt_shape shape,
-                                dxt_matrix P, dxt_matrix X);
+dxt_matrix dxt_trsm_kernel(dxt_team *team, dxt_scalar alpha, dxt_matrix T, dxt_shape shape,
+                           dxt_matrix X, void *buffer);
+dxt_matrix dxt_transposed_trsm_kernel(dxt_team *team, dxt_scalar alpha, dxt_matrix T,
+                                      dxt_shape shape, dxt_matrix X, void *buffer);
 
 // Whether no diagonal entry is near an end of the range, zeros apart. This one waits.
 bool dxt_moderate_diagonal(dxt_team *team, dxt_matrix A, void *buffer);

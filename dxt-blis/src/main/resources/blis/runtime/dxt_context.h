@@ -69,7 +69,9 @@ void dxt_multiply_apart(dxt_kernels *k, const dxt_tile *tile);
 
 // One panel from the rows of A, filled up with zeros to its width and to this length.
 void dxt_pack_panel(dxt_matrix A, dxt_panel_form form, dxt_int length, char *panel);
-// Likewise all the rows of A, into the panels of P.
+// Where the rows of A go, in panels of this form.
+dxt_matrix dxt_panels(dxt_matrix A, dxt_panel_form form, void *buffer);
+// Packs all the rows of A into those panels.
 void dxt_pack_panels(dxt_matrix A, dxt_panel_form form, dxt_int length, dxt_matrix P);
 
 #endif

@@ -66,7 +66,7 @@ void dxt_axpy(dxt_team *team, dxt_scalar alpha, dxt_matrix X, dxt_shape x_shape,
 }
 
 dxt_matrix dxt_duplicate(dxt_team *team, dxt_matrix X, void *buffer) {
-  const dxt_matrix Y = dxt_blank(X, buffer);
+  const dxt_matrix Y = dxt_temporary(X.type, X.rows, X.columns, buffer);
   if (Y.rows == 0) return Y;
   DXT_FOR_SHARES(j, team, Y.columns, Y.columns, 1) {
     dxt_entries_for[Y.type]->scale(0, Y, DXT_GENERAL, j.current);
@@ -94,8 +94,7 @@ void dxt_scale_rows(dxt_team *team, dxt_matrix D, dxt_matrix B) {
 }
 
 dxt_matrix dxt_partial_sums(dxt_team *team, dxt_matrix C, void *buffer) {
-  C.columns *= dxt_parts(team);
-  const dxt_matrix sums = dxt_blank(C, buffer);
+  const dxt_matrix sums = dxt_temporary(C.type, C.rows, C.columns * dxt_parts(team), buffer);
   dxt_scale(team, 0, sums, DXT_GENERAL);
   return sums;
 }

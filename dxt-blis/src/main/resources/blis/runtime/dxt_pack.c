@@ -88,8 +88,7 @@ static void pack_structured(dxt_matrix A, dxt_shape shape, bool invert, dxt_rang
   }
 }
 
-// Where the rows of A go, in panels of this form.
-static dxt_matrix panels(dxt_matrix A, dxt_panel_form form, void *buffer) {
+dxt_matrix dxt_panels(dxt_matrix A, dxt_panel_form form, void *buffer) {
   const dxt_geometry *const g = &dxt_kernels_for[A.type].geometry;
   const dxt_int step = dxt_round_up(A.columns, g->tile) * g->padding;
   return (dxt_matrix){A.type, false, buffer, A.rows, A.columns, step, form.ld, A.top, A.left};
@@ -100,7 +99,7 @@ static dxt_matrix pack(dxt_team *team, dxt_matrix A, dxt_shape shape, bool inver
                        dxt_panel_form form, void *buffer) {
   const dxt_kernels *k = &dxt_kernels_for[A.type];
   const dxt_int length = dxt_round_up(A.columns, k->b.width);
-  const dxt_matrix P = panels(A, form, buffer);
+  const dxt_matrix P = dxt_panels(A, form, buffer);
   if (A.columns == 0) return P;
   DXT_FOR_SHARES(share, team, A.rows, dxt_block_size(team, DXT_MC), k->geometry.tile) {
     if (shape == DXT_GENERAL) {
@@ -133,7 +132,7 @@ dxt_matrix dxt_pack_solver(dxt_team *team, dxt_matrix T, dxt_shape shape, void *
 // Each panel is scaled while it is still in the cache.
 dxt_matrix dxt_pack_scaled_columns(dxt_team *team, dxt_matrix D, dxt_matrix B, void *buffer) {
   const dxt_kernels *k = &dxt_kernels_for[B.type];
-  const dxt_matrix A = dxt_transpose(B), P = panels(A, k->b, buffer);
+  const dxt_matrix A = dxt_transpose(B), P = dxt_panels(A, k->b, buffer);
   DXT_FOR_SHARES(i, team, A.columns > 0 ? A.rows : 0, dxt_block_size(team, DXT_MC),
                  k->geometry.tile) {
     dxt_pack_panels(dxt_rows(A, i.current), k->b, dxt_round_up(A.columns, k->b.width),
@@ -150,25 +149,16 @@ dxt_matrix dxt_temporary(dxt_type type, dxt_int rows, dxt_int columns, void *buf
   return dxt_view(type, buffer, rows, columns, dxt_round_up(rows, dxt_kernels_for[type].a.width));
 }
 
-dxt_matrix dxt_blank(dxt_matrix like, void *buffer) {
-  return dxt_temporary(like.type, like.rows, like.columns, buffer);
-}
-
-dxt_matrix dxt_blank_rows(dxt_matrix like, void *buffer) {
-  return panels(like, dxt_kernels_for[like.type].a, buffer);
-}
-
-dxt_matrix dxt_blank_columns(dxt_matrix like, void *buffer) {
-  return dxt_transpose(panels(dxt_transpose(like), dxt_kernels_for[like.type].b, buffer));
-}
-
 // Each block is packed while its sum is still in the cache.
-void dxt_axpy_and_pack(dxt_team *team, dxt_scalar alpha, dxt_matrix X, dxt_matrix Y, dxt_matrix P) {
+dxt_matrix dxt_axpy_and_pack(dxt_team *team, dxt_scalar alpha, dxt_matrix X, dxt_matrix Y,
+                             void *buffer) {
   const dxt_kernels *k = &dxt_kernels_for[Y.type];
-  if (Y.columns == 0) return;
+  const dxt_matrix P = dxt_panels(Y, k->a, buffer);
+  if (Y.columns == 0) return P;
   DXT_FOR_SHARES(i, team, Y.rows, dxt_block_size(team, DXT_MC), k->geometry.tile) {
     const dxt_matrix sum = dxt_rows(Y, i.current);
     k->entries->axpy(alpha, dxt_rows(X, i.current), sum, DXT_GENERAL, (dxt_range){0, Y.columns});
     dxt_pack_panels(sum, k->a, dxt_round_up(Y.columns, k->b.width), dxt_rows(P, i.current));
   }
+  return P;
 }

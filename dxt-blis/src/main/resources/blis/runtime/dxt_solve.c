@@ -62,27 +62,31 @@ static void solve_rows(dxt_kernels *k, dxt_number alpha, const dxt_matrix *T, bo
   }
 }
 
-void dxt_trsm_kernel(dxt_team *team, dxt_scalar alpha, dxt_matrix T, dxt_shape shape, dxt_matrix P,
-                     dxt_matrix X) {
+dxt_matrix dxt_trsm_kernel(dxt_team *team, dxt_scalar alpha, dxt_matrix T, dxt_shape shape,
+                           dxt_matrix X, void *buffer) {
   dxt_kernels *const k = &dxt_kernels_for[X.type];
+  const dxt_matrix P = dxt_panels(X, k->a, buffer);
   const dxt_int mr = k->a.width, most = dxt_round_up(dxt_block_size(team, DXT_MC) / 2, mr);
   DXT_FOR_SHARES(i, team, X.columns > 0 ? X.rows : 0, most, mr) {
     solve_rows(k, k->entries->number(alpha), &T, shape & DXT_UPPER, dxt_rows(P, i.current),
                dxt_rows(X, i.current));
   }
+  return P;
 }
 
 // Whole tiles take the same room in either kind of panel. So a few columns are solved as rows where
 // they belong in P, and packed again from the cache.
-void dxt_transposed_trsm_kernel(dxt_team *team, dxt_scalar alpha, dxt_matrix T, dxt_shape shape,
-                                dxt_matrix P, dxt_matrix X) {
+dxt_matrix dxt_transposed_trsm_kernel(dxt_team *team, dxt_scalar alpha, dxt_matrix T,
+                                      dxt_shape shape, dxt_matrix X, void *buffer) {
   dxt_kernels *const k = &dxt_kernels_for[X.type];
+  const dxt_matrix P = dxt_transpose(dxt_panels(dxt_transpose(X), k->b, buffer));
   const dxt_int tile = k->geometry.tile, length = dxt_round_up(X.rows, k->b.width);
   DXT_FOR_SHARES(j, team, X.rows > 0 ? X.columns : 0, k->own != NULL ? tile : 3 * tile, tile) {
     const dxt_matrix rows = dxt_transpose(dxt_columns(X, j.current));
     const dxt_matrix panels = dxt_transpose(dxt_columns(P, j.current));
     solve_rows(k, k->entries->number(alpha), &T, shape & DXT_UPPER,
-               dxt_blank_rows(rows, panels.data), rows);
+               dxt_panels(rows, k->a, panels.data), rows);
     dxt_pack_panels(rows, k->b, length, panels);
   }
+  return P;
 }

@@ -22,7 +22,6 @@ import org.dxter.internal.codegen.print.Unblocked;
 import org.dxter.internal.codegen.print.View;
 import org.dxter.internal.codegen.print.Word;
 import org.dxter.internal.core.graph.Block;
-import org.dxter.internal.core.graph.Call;
 import org.dxter.internal.core.graph.Loop;
 import org.dxter.internal.core.graph.Node;
 import org.dxter.internal.core.graph.Size;
@@ -256,8 +255,8 @@ final class BlisPrinter implements Frames.Functions {
   }
 
   @Override
-  public String temporary(String stem, Call call, Scope scope) {
-    return scope.names().local(call.type().is("strided") ? stem : stem + "_packed");
+  public String temporary(String stem, Node result, Scope scope) {
+    return scope.names().local(result.type().is("strided") ? stem : stem + "_packed");
   }
 
   @Override
@@ -334,9 +333,9 @@ final class BlisPrinter implements Frames.Functions {
   }
 
   private String workspace(Node result, Scope scope) {
-    return Optional.of(result)
-        .filter(each -> plan(scope).position(each) >= 0)
-        .flatMap(call -> ((Plan.Run) plan(scope).of(call)).slot())
+    return Optional.of(result.step())
+        .filter(call -> plan(scope).position(call) >= 0)
+        .map(call -> ((Plan.Run) plan(scope).of(call)).slots().get(result))
         .map(slot -> room(slot, result.type().sizes(), scope.variable(result), scope))
         .orElseThrow(() -> new Diagnostic("$buffer is for a call whose result is a fresh matrix"));
   }

@@ -2,7 +2,7 @@ package org.dxter.internal.blis;
 
 import com.google.common.collect.Iterables;
 import java.util.List;
-import java.util.Optional;
+import java.util.Map;
 import org.dxter.internal.core.graph.Call;
 import org.dxter.internal.core.graph.Graph;
 import org.dxter.internal.core.graph.Loop;
@@ -35,8 +35,8 @@ record Plan(Graph graph, Owner owner, List<Instruction> instructions) {
   /** Gives a temporary of the seed its room. */
   record Reserve(Node temporary, Slot slot) implements Instruction {}
 
-  /** A call, with the room for its result if its code asks for some. */
-  record Run(Call call, Optional<Slot> slot) implements Instruction {}
+  /** A call, with the room for those of its results whose code asks for some. */
+  record Run(Call call, Map<Node, Slot> slots) implements Instruction {}
 
   record Enter(Loop loop, Plan body) implements Instruction {}
 

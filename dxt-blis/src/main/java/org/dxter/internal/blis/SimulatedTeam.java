@@ -9,7 +9,6 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Random;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
@@ -245,46 +244,46 @@ final class SimulatedTeam implements Simulator<SimulatedTeam.Held> {
   }
 
   @Override
-  public Held apply(Call call, List<Held> inputs, Frame<Held> frame) {
-    Dense data =
+  public List<Held> apply(Call call, List<Held> inputs, Frame<Held> frame) {
+    List<Dense> data =
         memory.apply(
             call,
             inputs.stream().map(Held::data).toList(),
             new Frame<>(frame.graph(), each -> frame.parameters().apply(each).data()));
     if (call.isView()) {
       Region region = inputs.get(0).region();
-      return new Held(
-          data,
-          Transposition.ofView(call.operation().name()).transposes()
-              ? region.transposed()
-              : region);
+      boolean turns = Transposition.ofView(call.operation().name()).transposes();
+      return List.of(new Held(data.get(0), turns ? region.transposed() : region));
     }
     Plan plan = cursors.getFirst().plan;
-    Optional<Plan.Slot> slot = ((Plan.Run) plan.of(call)).slot();
-    Held result =
-        call.isFresh()
-            ? slot.map(room -> occupy(room, data)).orElseGet(() -> own(data))
-            : Simulator.overwritten(call, inputs).get(0);
-    Runnable work =
-        () -> {
-          for (int at = 0; at < inputs.size(); at++) {
-            if (!Matrices.isScalar(call.inputs().get(at).type())) {
-              touch(
-                  inputs.get(at),
-                  call.overwritten().contains(call.inputs().get(at)),
-                  call.operation().name());
-            }
-          }
-          if (call.isFresh() && !Matrices.isScalar(call.type())) {
-            touch(result, true, call.operation().name());
-          }
-        };
-    if (plan.owner() == Plan.Owner.PRIVATE || Matrices.isScalar(call.type())) {
-      work.run();
+    Map<Node, Plan.Slot> slots = ((Plan.Run) plan.of(call)).slots();
+    List<Held> results =
+        Simulator.results(
+            call,
+            inputs,
+            fresh -> {
+              Dense value = data.get(call.results().indexOf(fresh));
+              return slots.containsKey(fresh) ? occupy(slots.get(fresh), value) : own(value);
+            });
+    if (call.isTemporary()) {
+      return results;
+    } else if (plan.owner() == Plan.Owner.PRIVATE || Matrices.isScalar(call.type())) {
+      work(call, inputs, results);
     } else {
-      races.handOut(false, work);
+      races.handOut(false, () -> work(call, inputs, results));
     }
-    return result;
+    return results;
+  }
+
+  private void work(Call call, List<Held> inputs, List<Held> results) {
+    String name = call.operation().name();
+    for (int at = 0; at < inputs.size(); at++) {
+      if (!Matrices.isScalar(call.inputs().get(at).type())) {
+        touch(inputs.get(at), call.overwritten().contains(call.inputs().get(at)), name);
+      }
+    }
+    Matrices.temporaries(call)
+        .forEach(each -> touch(results.get(call.results().indexOf(each)), true, name));
   }
 
   /** A value in a slot, which its last tenant leaves. */

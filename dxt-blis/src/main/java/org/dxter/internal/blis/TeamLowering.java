@@ -3,6 +3,7 @@ package org.dxter.internal.blis;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -10,7 +11,6 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.dxter.internal.core.graph.Call;
@@ -97,24 +97,31 @@ final class TeamLowering {
     }
   }
 
-  /** A body that all threads run ends in a wait, and a scalar is there when each has it. */
+  /**
+   * A body that all threads run ends in a wait, a scalar is there when each has it, and storage
+   * takes no work.
+   */
   private static boolean isOver(Node step) {
     return step instanceof Loop loop
         ? loop.header().mode().isEmpty()
-        : ((Call) step).isRecursive() || Matrices.isScalar(step.type());
+        : ((Call) step).isRecursive()
+            || ((Call) step).isTemporary()
+            || Matrices.isScalar(step.type());
   }
 
   private void run(Call call) {
     boolean needsRoom =
-        call.operation().code().stream()
-            .flatMap(code -> code.lines().stream())
-            .anyMatch(line -> line.contains("$buffer"));
+        call.isTemporary()
+            || call.operation().code().stream()
+                .flatMap(code -> code.lines().stream())
+                .anyMatch(line -> line.contains("$buffer") || line.contains("$workspace("));
     if (needsRoom && Matrices.isScalar(call.type()) && repeats && owner != Plan.Owner.PRIVATE) {
       throw new Diagnostic(
           "a team can share a scalar only outside its loops; put the branch on it in 'alone { }'");
     }
     instructions.add(
-        new Plan.Run(call, needsRoom ? Optional.of(room(call, owner)) : Optional.empty()));
+        new Plan.Run(
+            call, needsRoom ? Maps.toMap(call.fresh(), result -> room(result, owner)) : Map.of()));
   }
 
   private void enter(Loop loop) {
@@ -167,7 +174,7 @@ final class TeamLowering {
                 Sets.union(touches(step), step instanceof Loop ? Set.of(step) : Set.of())));
     for (Node tenant : List.copyOf(tenants.keySet())) {
       if (!needed.contains(tenant)
-          && !(tenant instanceof Call && Matrices.isScalar(tenant.type()))) {
+          && !(tenant.step() instanceof Call && Matrices.isScalar(tenant.type()))) {
         workspace.free(requireNonNull(tenants.remove(tenant)));
       }
     }

@@ -80,8 +80,8 @@ final class Teams extends Matrices {
       }
       if (step.inputs().stream().map(Node::home).anyMatch(lost::contains)) {
         return Optional.of("a temporary is needed after a recursive call");
-      } else if (step instanceof Call call && call.isFresh() && !isScalar(call.type())) {
-        made.add(step);
+      } else if (step instanceof Call call) {
+        made.addAll(temporaries(call));
       }
     }
     return Unblocked.objection(graph);

@@ -5,7 +5,6 @@ import java.util.List;
 import java.util.Map;
 import org.dxter.internal.codegen.print.Printer;
 import org.dxter.internal.codegen.print.Scope;
-import org.dxter.internal.core.graph.Call;
 import org.dxter.internal.core.graph.Node;
 
 /** The lines that align a temporary. Views move in every iteration, so they run each time. */
@@ -15,9 +14,9 @@ final class AlignmentCalls {
 
   private AlignmentCalls() {}
 
-  static List<String> of(Call call, Alignments plan, Scope scope) {
-    String name = scope.variable(call);
-    List<Dist> dists = Dist.stored(call.type());
+  static List<String> of(Node temporary, Alignments plan, Scope scope) {
+    String name = scope.variable(temporary);
+    List<Dist> dists = Dist.stored(temporary.type());
     Map<String, String> calls = new LinkedHashMap<>();
     for (int axis = 0; axis < 2; axis++) {
       Dist dist = dists.get(axis);
@@ -25,7 +24,7 @@ final class AlignmentCalls {
         String stride = name + "." + AXES.get(axis) + "Stride()";
         calls.put(
             AXES.get(axis) + "s",
-            plan.anchor(call, dist.family())
+            plan.anchor(temporary, dist.family())
                 .map(anchor -> follow(anchor, dist, stride, scope))
                 .orElse("(0)"));
       }

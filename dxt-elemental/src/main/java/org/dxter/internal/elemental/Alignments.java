@@ -41,9 +41,7 @@ final class Alignments {
       // The last is the one that is written, and the others should follow it.
       List<Node> group =
           Lists.reverse(operation.aligned()).stream()
-              .map(
-                  name ->
-                      name.equals("result") ? call : call.inputs().get(operation.position(name)))
+              .map(name -> call.named(name).orElseThrow())
               .toList();
       group.forEach(a -> group.forEach(b -> ties(a, b, call).forEach(this::require)));
     }
@@ -146,7 +144,7 @@ final class Alignments {
    * The operand whose alignment a temporary takes in one family. Temporaries that no operand fixes
    * only have to agree with each other, so they all take alignment 0.
    */
-  Optional<Node.Parameter> anchor(Call temporary, Dist family) {
+  Optional<Node.Parameter> anchor(Node temporary, Dist family) {
     return root(temporary, family).home() instanceof Node.Parameter operand
         ? Optional.of(operand)
         : Optional.empty();

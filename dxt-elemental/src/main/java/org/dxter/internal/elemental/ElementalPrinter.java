@@ -247,9 +247,17 @@ final class ElementalPrinter implements Frames.Functions {
   }
 
   @Override
-  public String temporary(String stem, Call call, Scope scope) {
-    List<Dist> dists = Dist.stored(call.type());
-    String name = top.names().global(stem + "_" + dists.get(0) + "_" + dists.get(1));
+  public String temporary(String stem, Node result, Scope scope) {
+    List<Dist> dists = Dist.stored(result.type());
+    // A name that is made from another temporary's drops the distribution in that.
+    String name =
+        top.names()
+            .global(
+                stem.replaceAll("(_(MC|MR|VC|VR|STAR)){2}(_v\\d+)?", "")
+                    + "_"
+                    + dists.get(0)
+                    + "_"
+                    + dists.get(1));
     temporaries.line("DistMatrix<T, %s, %s> %s(g);".formatted(dists.get(0), dists.get(1), name));
     return name;
   }
@@ -328,9 +336,9 @@ final class ElementalPrinter implements Frames.Functions {
   @Override
   public void prepare(Node step, Scope scope) {
     current = step instanceof Call call ? call : null;
-    if (step instanceof Call call && call.isFresh() && !Matrices.isScalar(call.type())) {
+    for (Node fresh : step instanceof Call call ? Matrices.temporaries(call) : List.<Node>of()) {
       Alignments plan = alignments.computeIfAbsent(scope.graph(), Alignments::new);
-      AlignmentCalls.of(call, plan, scope).forEach(printer.body()::line);
+      AlignmentCalls.of(fresh, plan, scope).forEach(printer.body()::line);
     }
   }
 }

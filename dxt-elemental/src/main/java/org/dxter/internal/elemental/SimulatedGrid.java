@@ -14,6 +14,7 @@ import java.util.function.ToIntFunction;
 import org.apache.commons.math3.complex.Complex;
 import org.dxter.internal.core.graph.Call;
 import org.dxter.internal.core.graph.Graph;
+import org.dxter.internal.core.graph.Node;
 import org.dxter.internal.core.graph.Size;
 import org.dxter.internal.core.graph.Type;
 import org.dxter.internal.core.syntax.Diagnostic;
@@ -99,18 +100,25 @@ final class SimulatedGrid implements Simulator<DistributedMatrix> {
   }
 
   @Override
-  public DistributedMatrix apply(
+  public List<DistributedMatrix> apply(
       Call call, List<DistributedMatrix> inputs, Frame<DistributedMatrix> frame) {
     if (call.isView()) {
-      return Matrices.isScalar(call.type())
-          ? DistributedMatrix.everywhere(
-              Meaning.view(call, Lists.transform(inputs, DistributedMatrix::whole)))
-          : inputs.get(0).view(call.operation().name());
+      return List.of(
+          Matrices.isScalar(call.type())
+              ? DistributedMatrix.everywhere(
+                  Meaning.view(call, Lists.transform(inputs, DistributedMatrix::whole)))
+              : inputs.get(0).view(call.operation().name()));
     }
     List<DistributedMatrix> targets =
-        call.isFresh()
-            ? List.of(blank(call, inputs, family -> alignment(call, family, frame)))
-            : Simulator.overwritten(call, inputs);
+        Simulator.results(
+            call, inputs, fresh -> blank(fresh, inputs, family -> alignment(fresh, family, frame)));
+    if (!call.isTemporary()) {
+      run(call, inputs, targets);
+    }
+    return targets;
+  }
+
+  private void run(Call call, List<DistributedMatrix> inputs, List<DistributedMatrix> targets) {
     DistributedMatrix target = targets.get(0);
     // A step that yields a scalar or several results, or takes a diagonal or pivots, is a parallel
     // routine, which communicates as it needs.
@@ -123,17 +131,16 @@ final class SimulatedGrid implements Simulator<DistributedMatrix> {
       new Meaning(call, inputs.stream().map(DistributedMatrix::whole).toList(), execution)
           .into(wholes);
       Streams.forEachPair(targets.stream(), wholes.stream(), DistributedMatrix::fill);
-      return target;
-    }
-    if (call.operation().role() == Operation.Role.CONVERSION) {
+    } else if (call.operation().role() == Operation.Role.CONVERSION) {
       // A conversion's claim holds for aligned ends. Others cost an exchange, but are as right.
       DistributedMatrix aligned = blank(call, inputs, inputs.get(0)::alignment);
-      return target.fill(runLocally(call, inputs, aligned).whole());
+      target.fill(runLocally(call, inputs, aligned).whole());
+    } else {
+      runLocally(call, inputs, target);
     }
-    return runLocally(call, inputs, target);
   }
 
-  private int alignment(Call temporary, Dist family, Frame<DistributedMatrix> frame) {
+  private int alignment(Node temporary, Dist family, Frame<DistributedMatrix> frame) {
     return alignments
         .computeIfAbsent(frame.graph(), Alignments::new)
         .anchor(temporary, family)
@@ -143,20 +150,20 @@ final class SimulatedGrid implements Simulator<DistributedMatrix> {
 
   /** Storage for a call's result, whose sizes are among those of its operands. */
   private static DistributedMatrix blank(
-      Call call, List<DistributedMatrix> inputs, ToIntFunction<Dist> alignment) {
-    if (Matrices.isScalar(call.type())) {
+      Node result, List<DistributedMatrix> inputs, ToIntFunction<Dist> alignment) {
+    if (Matrices.isScalar(result.type())) {
       return DistributedMatrix.everywhere(Dense.scalar(Complex.NaN));
     }
     Map<Size, Integer> known = new HashMap<>();
     for (int i = 0; i < inputs.size(); i++) {
-      List<Size> sizes = call.inputs().get(i).type().sizes();
+      List<Size> sizes = result.step().inputs().get(i).type().sizes();
       for (int axis = 0; axis < sizes.size(); axis++) {
         known.put(sizes.get(axis), inputs.get(i).sizes().get(axis));
       }
     }
     return DistributedMatrix.blank(
-        Dist.of(call.type()),
-        call.type().sizes().stream()
+        Dist.of(result.type()),
+        result.type().sizes().stream()
             .map(
                 size ->
                     known.containsKey(size)

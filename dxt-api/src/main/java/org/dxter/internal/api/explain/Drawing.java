@@ -45,7 +45,7 @@ public final class Drawing {
   static List<Node> sources(Node node, List<Node> shown) {
     return node.inputs().stream()
         .map(Node::version)
-        .map(input -> input instanceof Node.Combine combine ? combine.step() : input)
+        .map(Node::step)
         .filter(shown::contains)
         .distinct()
         .toList();

@@ -86,7 +86,7 @@ public record Frame(
             node ->
                 node instanceof Loop
                     || (node.equals(node.version())
-                        && !(node instanceof Node.Combine)
+                        && node.equals(node.step())
                         && !Matrices.isScalar(node.type())))
         .toList();
   }

@@ -106,7 +106,7 @@ public final class ArrayFunctions implements Frames.Functions {
             step ->
                 step instanceof Loop loop
                     ? !(loop.header().entry() instanceof Entry.Procedure) && allocates(loop.body())
-                    : ((Call) step).isFresh() && !Matrices.isScalar(step.type()));
+                    : !Matrices.temporaries((Call) step).isEmpty());
   }
 
   private Frame enter(
@@ -208,9 +208,9 @@ public final class ArrayFunctions implements Frames.Functions {
   }
 
   @Override
-  public String temporary(String stem, Call call, Scope scope) {
+  public String temporary(String stem, Node result, Scope scope) {
     String name = printer.top().names().global(stem);
-    allocate(name, call, size -> printer.values(scope).size(size, call.inputs()), scope);
+    allocate(name, result, size -> printer.values(scope).size(size, result.step().inputs()), scope);
     return name;
   }
 

@@ -3,6 +3,7 @@ package org.dxter.internal.codegen.print;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Maps;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import org.dxter.internal.core.graph.Call;
@@ -27,12 +28,13 @@ public final class Captions {
     scope = scopes.apply(graph);
 
     for (Call call : graph.nodes(Call.class)) {
-      if (call.isFresh() && isMove(call)) {
-        Expr formula = scope.formula(call.operation().result().orElseThrow().base(), call);
-        scope.define(call, scope.variable(call.inputs().get(0)), formula);
-      } else if (call.isFresh()) {
-        String name = scope.names().local(Printer.stem(call));
-        scope.define(call, name, new Expr.Name(name));
+      for (Node result : call.fresh()) {
+        Optional<Expr> original = scope.original(result);
+        String name =
+            original.isPresent()
+                ? scope.variable(call.isFresh() ? call.inputs().get(0) : call)
+                : scope.names().local(Stems.plain(result, scope));
+        scope.define(result, name, original.orElse(new Expr.Name(name)));
       }
     }
   }

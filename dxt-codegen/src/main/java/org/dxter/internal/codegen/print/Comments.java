@@ -33,14 +33,15 @@ final class Comments {
       Node first = steps.get(at);
       String purpose = user.filter(steps.subList(at, end)::contains).isPresent() ? "" : "For ";
       user.flatMap(step -> formula(step, scope))
+          .or(() -> Optional.of("").filter(none -> prepares(first)))
           .ifPresent(text -> comments.put(first, text.isEmpty() ? "" : purpose + text));
     }
     return comments;
   }
 
-  /** The step itself or, for a conversion, the first that computes with what it makes. */
+  /** The step itself or, if it only prepares, the first that computes with what it makes. */
   private static Optional<Node> served(Node step, List<Node> steps) {
-    if (!isConversion(step)) {
+    if (!prepares(step)) {
       return Optional.of(step);
     } else if (!step.overwritten().isEmpty()) {
       return Optional.empty();
@@ -50,6 +51,10 @@ final class Comments {
         .filter(later -> later.inputs().stream().anyMatch(input -> input.home().equals(step)))
         .flatMap(later -> served(later, steps).stream())
         .min(Comparator.comparing(steps::indexOf));
+  }
+
+  private static boolean prepares(Node step) {
+    return isConversion(step) || (step instanceof Call call && call.isTemporary());
   }
 
   static boolean isConversion(Node step) {

@@ -2,7 +2,6 @@ package org.dxter.internal.codegen.print;
 
 import java.util.List;
 import java.util.function.Supplier;
-import org.dxter.internal.core.graph.Call;
 import org.dxter.internal.core.graph.Loop;
 import org.dxter.internal.core.graph.Node;
 
@@ -12,7 +11,7 @@ import org.dxter.internal.core.graph.Node;
  */
 public interface Frames {
   /** Names the temporary that holds a call's result, starting from a stem. */
-  String temporary(String stem, Call call, Scope scope);
+  String temporary(String stem, Node result, Scope scope);
 
   /** Adds the placeholders that only this runtime can fill. */
   default Spellings placeholders(Spellings spellings, Scope scope) {

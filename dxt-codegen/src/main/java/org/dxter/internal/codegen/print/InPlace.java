@@ -2,7 +2,6 @@ package org.dxter.internal.codegen.print;
 
 import com.google.common.primitives.Ints;
 import java.util.List;
-import org.dxter.internal.core.graph.Call;
 import org.dxter.internal.core.graph.Node;
 import org.dxter.internal.core.rules.Program;
 import org.dxter.internal.core.syntax.Expr;
@@ -18,8 +17,8 @@ public final class InPlace {
     printer = new Printer(program, new Stems(List.of()), spellings, InPlace::storage);
   }
 
-  private static String storage(String unusedStem, Call call, Scope scope) {
-    return scope.variable(call.inputs().get(0));
+  private static String storage(String unusedStem, Node result, Scope scope) {
+    return scope.variable(result.step().inputs().get(0));
   }
 
   /** Gives a scalar operand its value. */

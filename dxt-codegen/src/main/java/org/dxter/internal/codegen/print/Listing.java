@@ -33,13 +33,28 @@ public final class Listing {
 
   private void arguments(String line, String indent) {
     boolean fixed = line.contains("\"") || line.contains("\n");
-    int comma = fixed ? -1 : line.lastIndexOf(", ", WIDTH - 1);
+    int comma = fixed ? -1 : outermostComma(line);
     if (line.length() > WIDTH && comma > indent.length() && line.endsWith(");")) {
       lines.add(line.substring(0, comma + 1));
       arguments(indent + line.substring(comma + 1), indent);
     } else {
       lines.add(line);
     }
+  }
+
+  /** The last comma within the width, of those that stand within the fewest brackets. */
+  private static int outermostComma(String line) {
+    int best = -1;
+    for (int at = 0, depth = 0, least = Integer.MAX_VALUE;
+        at < Math.min(WIDTH, line.length());
+        at++) {
+      depth += line.charAt(at) == '(' ? 1 : line.charAt(at) == ')' ? -1 : 0;
+      if (line.startsWith(", ", at) && depth <= least) {
+        best = at;
+        least = depth;
+      }
+    }
+    return best;
   }
 
   /** Adds a spelling's lines. In place of its {@code $body}, an action adds more at that depth. */

@@ -1,6 +1,5 @@
 package org.dxter.internal.codegen.print;
 
-import com.google.common.base.Ascii;
 import com.google.common.collect.ImmutableMap;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -126,8 +125,8 @@ public final class Printer {
   public void print(Scope scope) {
     List<Node> steps = Schedule.of(scope.graph());
     for (Node step : steps) {
-      if (step instanceof Call call && call.isFresh()) {
-        name(call, scope);
+      if (step instanceof Call call) {
+        call.fresh().forEach(result -> name(result, scope));
       }
     }
     Map<Node, String> comments = Comments.of(steps, scope);
@@ -166,27 +165,19 @@ public final class Printer {
     return (Frames.Functions) frames;
   }
 
-  private void name(Call call, Scope scope) {
-    if (Comments.isConversion(call)) {
-      Expr formula = scope.formula(call.operation().result().orElseThrow().base(), call);
-      String source = "" + formula.parts().reduce((outer, inner) -> inner).orElseThrow();
-      String flip = Transposition.ofViews(formula).choose("", "Trans", "Adj", "Conj");
-      scope.define(call, frames.temporary(source + flip, call, scope), formula);
+  private void name(Node result, Scope scope) {
+    Optional<Expr> formula = scope.original(result);
+    if (formula.isPresent()) {
+      String source = "" + formula.get().parts().reduce((outer, inner) -> inner).orElseThrow();
+      String flip = Transposition.ofViews(formula.get()).choose("", "Trans", "Adj", "Conj");
+      scope.define(result, frames.temporary(source + flip, result, scope), formula.get());
     } else {
       String variable =
-          Matrices.isScalar(call.type())
-              ? scope.names().local(stem(call))
-              : frames.temporary(stems.of(call, scope).orElse(stem(call)), call, scope);
-      scope.define(call, variable, new Expr.Name(variable));
+          Matrices.isScalar(result.type())
+              ? scope.names().local(Stems.scalar(result))
+              : frames.temporary(stems.of(result, scope), result, scope);
+      scope.define(result, variable, new Expr.Name(variable));
     }
-  }
-
-  /** What a fresh result is called, unless that is taken. */
-  static String stem(Call call) {
-    if (call.isArithmetic()) {
-      return call.operation().meaning().orElseThrow().target().orElse("holds");
-    }
-    return Matrices.isScalar(call.type()) ? Ascii.toLowerCase(call.operation().name()) : "Z";
   }
 
   /** Whether a loop runs just if the step before it does not. */

@@ -7,6 +7,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import org.dxter.internal.core.graph.Call;
 import org.dxter.internal.core.graph.Graph;
 import org.dxter.internal.core.graph.Loop;
@@ -117,30 +119,78 @@ public final class Scope {
     return tidy(expr.substitute(operands));
   }
 
-  /** What a call does, as an assignment. */
-  String update(Call call) {
-    Expr value = formula(call.operation().meaning().orElseThrow().value(), call);
-    if (call.isArithmetic()) {
-      return formula(call) + " := " + Scalars.simplified(value);
+  /** What a fresh result is another form of: a conversion's operand, or its call's first result. */
+  Optional<Expr> original(Node result) {
+    Call call = (Call) result.step();
+    if (call.isRequest() || Comments.isConversion(call)) {
+      return Optional.of(formula(call.operation().result().orElseThrow().base(), call));
     }
-    List<Node> targets = call.results();
-    // The second of both is a copy that the call leaves behind.
-    if (value instanceof Expr.Apply both && both.function().equals("both")) {
-      value = both.argument(0);
-      targets = targets.subList(0, 1);
+    int index = call.results().indexOf(result);
+    if (call.isFresh() || index >= values(call).size()) {
+      return Optional.empty();
     }
-    return targets.stream().map(each -> "" + formula(each)).collect(joining(", "))
-        + " := "
-        + Sum.of(value, Sum::isScalarName);
+    Expr first = values(call).get(0);
+    Expr own = values(call).get(index);
+    if (!unturned(first).equals(unturned(own))) {
+      return Optional.empty();
+    }
+    Expr formula = formula(call);
+    for (String flip : turn(first).then(turn(own)).views()) {
+      formula = tidy(new Expr.Apply(flip, formula));
+    }
+    return Optional.of(formula);
   }
 
-  /** Drops views that cancel or repeat, and says what is fetched rather than from where. */
+  private static Transposition turn(Expr value) {
+    return value instanceof Expr.Apply e ? Transposition.ofView(e.function()) : Transposition.PLAIN;
+  }
+
+  private static Expr unturned(Expr value) {
+    return turn(value) == Transposition.PLAIN ? value : ((Expr.Apply) value).argument(0);
+  }
+
+  /** A call's meaning: one formula for each result, or one for them all. */
+  private static List<Expr> values(Call call) {
+    Expr value = call.operation().meaning().orElseThrow().value();
+    return value instanceof Expr.Apply both && both.function().equals("both")
+        ? both.arguments()
+        : List.of(value);
+  }
+
+  /**
+   * What a call does, as an assignment. It leaves out the copies that the call makes on its way.
+   */
+  String update(Call call) {
+    if (call.isTemporary()) {
+      return "storage for " + formula(call);
+    } else if (call.isArithmetic()) {
+      return formula(call) + " := " + Scalars.simplified(formula(values(call).get(0), call));
+    }
+    List<Node> targets = call.results();
+    Predicate<Node> shown = each -> !(each instanceof Node.Fresh) || original(each).isEmpty();
+    return targets.stream().filter(shown).map(each -> "" + formula(each)).collect(joining(", "))
+        + " := "
+        + IntStream.range(0, Math.min(targets.size(), values(call).size()))
+            .filter(at -> shown.test(targets.get(at)))
+            .mapToObj(
+                at ->
+                    ""
+                        + Sum.of(formula(values(call).get(at), call), Sum::isScalarName)
+                            .withoutZeros())
+            .collect(joining(", "));
+  }
+
+  /**
+   * Drops factors of one and views that cancel or repeat, and says what is fetched rather than from
+   * where.
+   */
   private static Expr tidy(Expr expr) {
     if (!(expr instanceof Expr.Apply raw)) {
       return expr;
     }
     Expr.Apply outer = raw.map(Scope::tidy);
-    if (outer.function().equals("fetch")) {
+    if (outer.function().equals("fetch")
+        || (outer.function().equals("*") && outer.argument(0).equals(new Expr.Num(1)))) {
       return outer.argument(1);
     } else if (outer.function().matches("tri[lu]")
         && outer.argument(0) instanceof Expr.Apply inner

@@ -19,6 +19,7 @@ import java.util.stream.Stream;
 import org.dxter.internal.core.graph.Call;
 import org.dxter.internal.core.graph.Node;
 import org.dxter.internal.core.rules.Typing;
+import org.dxter.internal.core.syntax.Contract;
 import org.dxter.internal.core.syntax.Declaration;
 import org.dxter.internal.core.syntax.Diagnostic;
 import org.dxter.internal.core.syntax.Expr;
@@ -165,13 +166,14 @@ public record Spellings(
         .scope(call)
         .forEach(
             (name, fact) -> {
-              int position = operation.position(name);
-              names.put(
-                  name,
-                  position < 0 ? others.apply(fact) : values.apply(call.inputs().get(position)));
+              names.put(name, call.named(name).map(values).orElseGet(() -> others.apply(fact)));
             });
-    Template template =
-        new Template(with("result", values.apply(call)), names, operation.location(), 0);
+    operation
+        .fresh()
+        .forEach(
+            each -> names.put(each.name(), values.apply(call.named(each.name()).orElseThrow())));
+    Word result = values.apply(Iterables.getFirst(call.fresh(), call));
+    Template template = new Template(with(Contract.RESULT, result), names, operation.location(), 0);
     List<String> lines =
         template
             .choose(operation.code())

@@ -1,6 +1,10 @@
 package org.dxter.internal.codegen.print;
 
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.base.Ascii;
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
 import com.google.common.collect.Streams;
 import java.util.Comparator;
 import java.util.List;
@@ -8,10 +12,12 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.dxter.internal.core.graph.Call;
 import org.dxter.internal.core.graph.Node;
+import org.dxter.internal.core.rules.Temporaries;
 import org.dxter.internal.core.rules.Vocabulary;
 import org.dxter.internal.core.syntax.Declaration;
 import org.dxter.internal.core.syntax.Expr;
 import org.dxter.internal.core.syntax.Statement;
+import org.dxter.internal.dla.matrix.Matrices;
 
 /**
  * Finds what a temporary is called in the rule that made it. Equal values are one node, whatever
@@ -27,20 +33,60 @@ public record Stems(List<Declaration.Rewrite> rules) {
             .toList());
   }
 
+  /** What a scalar is called. */
+  static String scalar(Node result) {
+    Call call = (Call) result.step();
+    return declared(result)
+        .orElse(call.isArithmetic() ? "holds" : Ascii.toLowerCase(call.operation().name()));
+  }
+
+  /** What a fresh result is called where no rule says: after the matrices that it is made of. */
+  static String plain(Node result, Scope scope) {
+    Call call = (Call) result.step();
+    Stream<String> function =
+        call.operation().meaning().stream()
+            .flatMap(meaning -> meaning.value().functions().limit(1));
+    Stream<String> sources =
+        call.operands().stream()
+            .filter(each -> !Matrices.isScalar(each.type()))
+            .map(each -> Lists.reverse(scope.formula(each).names()).get(0));
+    return Matrices.isScalar(result.type())
+        ? scalar(result)
+        : declared(result)
+            .orElseGet(
+                () ->
+                    Stream.concat(sources, function.filter(name -> name.matches("\\w+")))
+                        .collect(joining("_")));
+  }
+
+  private static Optional<String> declared(Node result) {
+    Call call = (Call) result.step();
+    return call.isTemporary()
+        ? Optional.of(Temporaries.name(call))
+        : call.operation().meaning().orElseThrow().targets().stream()
+            .skip(call.results().indexOf(result))
+            .findFirst();
+  }
+
   /** The rule of the loop around a call is asked first. */
-  Optional<String> of(Call call, Scope scope) {
+  String of(Node result, Scope scope) {
+    Call call = (Call) result.step();
+    int position = call.results().indexOf(result);
     String around = scope.outer().isEmpty() ? "" : scope.loop().header().rule();
     String operation = call.operation().name();
     boolean standsIn =
-        rules.stream()
-            .anyMatch(rule -> isForFreshValue(rule) && rule.calls().anyMatch(operation::equals));
+        call.isTemporary()
+            || rules.stream()
+                .anyMatch(
+                    rule -> isForFreshValue(rule) && rule.calls().anyMatch(operation::equals));
     return rules.stream()
         .sorted(Comparator.comparing(rule -> !rule.name().equals(around)))
         .flatMap(Stems::assignments)
         .filter(each -> each.value() instanceof Expr.Apply e && e.function().equals(operation))
-        .flatMap(each -> each.target().stream())
+        .flatMap(each -> each.targets().stream().skip(position))
         .findFirst()
-        .or(() -> inAlgorithm(call, around).filter(name -> standsIn));
+        .or(() -> inAlgorithm(call, around).filter(name -> standsIn))
+        .orElseGet(() -> plain(result, scope));
   }
 
   private static boolean isForFreshValue(Declaration.Rewrite rule) {

@@ -228,7 +228,7 @@ public final class Unblocked {
     } else if (isOnlyTested(call, later)) {
       frame.scalars().put(call, value);
     } else {
-      String name = frame.names().local(Printer.stem(call));
+      String name = frame.names().local(Stems.scalar(call));
       boolean changes = later.stream().anyMatch(step -> step.overwritten().contains(call));
       out.line(
           "%s%s %s = %s;"

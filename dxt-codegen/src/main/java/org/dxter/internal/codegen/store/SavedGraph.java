@@ -17,6 +17,7 @@ import org.dxter.internal.core.graph.Loop;
 import org.dxter.internal.core.graph.Node;
 import org.dxter.internal.core.graph.Type;
 import org.dxter.internal.core.rules.Arithmetic;
+import org.dxter.internal.core.rules.Temporaries;
 import org.dxter.internal.core.rules.Typing;
 import org.dxter.internal.core.rules.Vocabulary;
 import org.dxter.internal.core.syntax.Declaration;
@@ -72,6 +73,15 @@ public record SavedGraph(List<SavedNode> nodes, List<Integer> results) {
           Joiner.on(' ').join(type.traits().values()));
     } else if (node instanceof Call call && call.isArithmetic()) {
       return List.of("arithmetic", call.operation().meaning().orElseThrow(), call.isFresh());
+    } else if (node instanceof Call call && call.isTemporary()) {
+      Operation user = served(call, vocabulary);
+      return List.of(
+          "temporary",
+          user,
+          namesakes("" + user, vocabulary).indexOf(user),
+          Temporaries.name(call));
+    } else if (node instanceof Node.Fresh fresh) {
+      return List.of("fresh", fresh.index());
     } else if (node instanceof Call call) {
       Operation operation = call.isRecursive() ? served(call, vocabulary) : call.operation();
       return List.of(
@@ -96,7 +106,7 @@ public record SavedGraph(List<SavedNode> nodes, List<Integer> results) {
         : List.of("number", ((Node.Literal) node).value());
   }
 
-  /** The interface that a recursive call stands for. */
+  /** The interface that a recursive call stands for, or that a temporary is made for. */
   private static Operation served(Call call, Vocabulary vocabulary) {
     return vocabulary.operations(Operation.Role.INTERFACE).stream()
         .filter(
@@ -131,6 +141,12 @@ public record SavedGraph(List<SavedNode> nodes, List<Integer> results) {
 
   private static Node restore(SavedNode node, List<Node> inputs, Typing typing) {
     List<String> words = FIELDS.splitToList(node.is());
+    return Migration.node(words, inputs, typing)
+        .orElseGet(() -> restore(node, words, Migration.inputs(inputs), typing));
+  }
+
+  private static Node restore(
+      SavedNode node, List<String> words, List<Node> inputs, Typing typing) {
     Vocabulary vocabulary = typing.vocabulary();
     return switch (words.get(0)) {
       case "operand" ->
@@ -139,9 +155,14 @@ public record SavedGraph(List<SavedNode> nodes, List<Integer> results) {
       case "number" -> new Node.Literal(Double.parseDouble(words.get(1)));
       case "result" -> new Node.Combine(inputs.get(0), Integer.parseInt(words.get(1)));
       case "arithmetic" -> arithmetic(words, inputs, typing);
+      case "fresh" -> ((Call) inputs.get(0)).results().get(Integer.parseInt(words.get(1)));
+      case "temporary" ->
+          typing.call(
+              typing.temporaries().of(operation(words, vocabulary), words.get(3)),
+              Call.NO_LAYER,
+              inputs);
       case "call", "again" -> {
-        Operation operation =
-            namesakes(words.get(1), vocabulary).get(Integer.parseInt(words.get(2)));
+        Operation operation = operation(words, vocabulary);
         Call call =
             typing
                 .call(operation, words.get(3), inputs.subList(0, operation.operands().size()))
@@ -155,6 +176,10 @@ public record SavedGraph(List<SavedNode> nodes, List<Integer> results) {
       }
       default -> throw new IllegalArgumentException(node.is());
     };
+  }
+
+  private static Operation operation(List<String> words, Vocabulary vocabulary) {
+    return namesakes(words.get(1), vocabulary).get(Integer.parseInt(words.get(2)));
   }
 
   private static Call arithmetic(List<String> words, List<Node> inputs, Typing typing) {

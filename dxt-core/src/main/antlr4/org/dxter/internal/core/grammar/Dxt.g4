@@ -13,7 +13,7 @@ declaration
   | 'layers' ids                                                                 # layers
   | 'loop' id ('among' among=expr)? 'share' share=expr 'cost' cost=expr                                # loopMode
   | role=('interface' | 'primitive' | 'view' | 'conversion')
-      name operands ('->' type)? template*
+      name operands ('->' (type | operand (',' operand)*))? template*
       ('requires' condition=expr)? ('aligned' ids)?
       ('means' (meaning=assignment | '{' statement+ '}'))? ensures* draws*
       ('cost' cost=expr)? code*                                                  # operation

@@ -5,18 +5,22 @@ import static java.util.stream.Collectors.joining;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Interner;
 import com.google.common.collect.Interners;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import org.dxter.internal.core.syntax.Contract;
+import org.dxter.internal.core.syntax.Operand;
 import org.dxter.internal.core.syntax.Operation;
 
 /**
  * An operation applied to inputs. One input more than the operation has operands is a destination:
  * existing storage that takes what would have been a fresh result.
  *
- * <p>The call is its own first result. A {@link Node.Combine} yields each further one.
+ * <p>The call is its own first result. Each further one is a {@link Node.Combine} or a {@link
+ * Node.Fresh}.
  */
 public final class Call implements Node {
   /** The layer of everything but interfaces. */
@@ -28,18 +32,27 @@ public final class Call implements Node {
   private final String layer;
   private final List<Node> inputs;
   private final Type type;
+  private final List<Type> further;
   private final int hash;
 
-  private Call(Operation operation, String layer, List<Node> inputs, Type type) {
+  private Call(
+      Operation operation, String layer, List<Node> inputs, Type type, List<Type> further) {
     this.operation = operation;
     this.layer = layer;
     this.inputs = List.copyOf(inputs);
     this.type = type;
+    this.further = further;
     this.hash = Objects.hash(operation, layer, inputs);
   }
 
   public static Call of(Operation operation, String layer, List<Node> inputs, Type type) {
-    return INTERNER.intern(new Call(operation, layer, inputs, type));
+    return of(operation, layer, inputs, type, List.of());
+  }
+
+  /** The further types are those of the fresh results after the first result. */
+  public static Call of(
+      Operation operation, String layer, List<Node> inputs, Type type, List<Type> further) {
+    return INTERNER.intern(new Call(operation, layer, inputs, type, further));
   }
 
   public Operation operation() {
@@ -85,6 +98,10 @@ public final class Call implements Node {
     return operation.role() == Operation.Role.ARITHMETIC;
   }
 
+  public boolean isTemporary() {
+    return operation.role() == Operation.Role.TEMPORARY;
+  }
+
   public boolean isRecursive() {
     return operation.role() == Operation.Role.RECURSION;
   }
@@ -93,7 +110,7 @@ public final class Call implements Node {
     return operation.role() == Operation.Role.INTERFACE;
   }
 
-  /** Whether the result needs storage of its own. */
+  /** Whether the first result needs storage of its own. */
   public boolean isFresh() {
     return !isView() && overwritten().isEmpty();
   }
@@ -110,7 +127,28 @@ public final class Call implements Node {
   public List<Node> results() {
     List<Node> results = new ArrayList<>(List.of(this));
     operation.overwrites().stream().skip(1).forEach(at -> results.add(new Combine(this, at)));
+    further.forEach(each -> results.add(new Fresh(this, results.size(), each)));
     return results;
+  }
+
+  /** Those of its results that need storage of their own. They come last. */
+  public List<Node> fresh() {
+    List<Node> results = results();
+    return results.subList(isFresh() ? 0 : results.size() - further.size(), results.size());
+  }
+
+  /** The operand or the result that a name in the operation's declaration stands for. */
+  public Optional<Node> named(String name) {
+    List<Node> results = results();
+    List<String> fresh = Lists.transform(operation.fresh(), Operand::name);
+    if (operation.position(name) >= 0) {
+      return Optional.of(inputs.get(operation.position(name)));
+    } else if (fresh.contains(name)) {
+      return Optional.of(results.get(results.size() - fresh.size() + fresh.indexOf(name)));
+    }
+    return name.equals(Contract.RESULT)
+        ? Optional.of(Iterables.getFirst(fresh(), this))
+        : Optional.empty();
   }
 
   public boolean isRequest() {
@@ -119,7 +157,7 @@ public final class Call implements Node {
 
   @Override
   public Call on(List<Node> newInputs) {
-    return newInputs.equals(inputs) ? this : of(operation, layer, newInputs, type);
+    return newInputs.equals(inputs) ? this : of(operation, layer, newInputs, type, further);
   }
 
   @Override

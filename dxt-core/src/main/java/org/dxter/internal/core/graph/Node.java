@@ -6,7 +6,8 @@ import java.util.List;
  * A node of a dataflow graph, which is also the value that it yields. Nodes are immutable and
  * hash-consed, so equal computations are one node.
  */
-public sealed interface Node permits Node.Parameter, Node.Literal, Node.Combine, Call, Loop {
+public sealed interface Node
+    permits Node.Parameter, Node.Literal, Node.Combine, Node.Fresh, Call, Loop {
   Type type();
 
   default List<Node> inputs() {
@@ -29,6 +30,11 @@ public sealed interface Node permits Node.Parameter, Node.Literal, Node.Combine,
         || (this instanceof Call call
             && call.isView()
             && inputs().stream().allMatch(Node::isConstant));
+  }
+
+  /** The step of which this is a further result, or else this node. */
+  default Node step() {
+    return this;
   }
 
   /** The value beneath any views. */
@@ -66,6 +72,23 @@ public sealed interface Node permits Node.Parameter, Node.Literal, Node.Combine,
     @Override
     public Type type() {
       return Type.SCALAR;
+    }
+  }
+
+  /**
+   * A result of a call, other than its first, that has storage of its own.
+   *
+   * @param index its position among the call's results
+   */
+  record Fresh(Node step, int index, Type type) implements Node {
+    @Override
+    public List<Node> inputs() {
+      return List.of(step);
+    }
+
+    @Override
+    public Node on(List<Node> inputs) {
+      return new Fresh(inputs.get(0), index, type);
     }
   }
 

@@ -114,9 +114,6 @@ public final class Schedule {
   }
 
   private static String name(Node node) {
-    if (node instanceof Node.Combine combine) {
-      return name(combine.step());
-    }
-    return node instanceof Call call ? call.operation().name() : node.toString();
+    return node.step() instanceof Call call ? call.operation().name() : node.step().toString();
   }
 }

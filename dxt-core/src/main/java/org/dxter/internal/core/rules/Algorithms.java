@@ -88,17 +88,21 @@ public final class Algorithms {
         operation.contract().algorithm(),
         call,
         builder -> {
-          if (!call.isFresh()) {
-            return operation.meaning().orElseThrow().targets();
-          } else if (!builder.knows(Contract.RESULT)
-              || !builder.get(Contract.RESULT).type().equals(call.type())) {
-            throw new Diagnostic(
-                operation.location(),
-                "the algorithm of %s must leave a %s in '%s'"
-                    .formatted(
-                        operation.name(), operation.result().orElseThrow(), Contract.RESULT));
+          List<String> targets = operation.meaning().orElseThrow().targets();
+          List<String> names = targets.isEmpty() ? List.of(Contract.RESULT) : targets;
+          for (Node fresh : call.fresh()) {
+            String name = names.get(call.results().indexOf(fresh));
+            if (!builder.knows(name) || !builder.get(name).type().equals(fresh.type())) {
+              throw new Diagnostic(
+                  operation.location(),
+                  "the algorithm of %s must leave a %s in '%s'"
+                      .formatted(
+                          operation.name(),
+                          operation.freshTypes().get(call.fresh().indexOf(fresh)),
+                          name));
+            }
           }
-          return List.of(Contract.RESULT);
+          return names;
         });
   }
 

@@ -78,6 +78,7 @@ public final class Arithmetic {
         List.of(),
         form.operands(),
         exists ? Optional.empty() : Optional.of(scalar),
+        List.of(),
         Optional.empty(),
         List.of(),
         Optional.of(meaning),

@@ -1,6 +1,7 @@
 package org.dxter.internal.core.rules;
 
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import java.util.List;
 import java.util.Map;
@@ -16,6 +17,7 @@ import org.dxter.internal.core.graph.Size;
 import org.dxter.internal.core.syntax.Declaration;
 import org.dxter.internal.core.syntax.Diagnostic;
 import org.dxter.internal.core.syntax.Expr;
+import org.dxter.internal.core.syntax.Operation;
 import org.dxter.internal.core.syntax.Statement;
 
 /** Turns resolved statements into nodes, type-checking each. One builder serves one loop level. */
@@ -86,8 +88,28 @@ final class Builder {
         : get(expr.toString());
   }
 
+  /** The storage for a new name that a call overwrites. */
+  private Node temporary(Expr.Apply call, String name, String layer) {
+    List<Node> others =
+        typing.operands(call).stream()
+            .filter(operand -> !operand.equals(new Expr.Name(name)))
+            .map(operand -> build(operand, layer))
+            .toList();
+    List<Operation> storage =
+        Lists.transform(typing.candidates(call), user -> typing.temporaries().of(user, name));
+    return typing.call(storage, layer, others);
+  }
+
   private Node assign(Statement.Assign assign) {
-    Node value = build(assign.value(), assign.layer().orElse(site.layer()));
+    String layer = assign.layer().orElse(site.layer());
+    for (String target : assign.targets()) {
+      if (!knows(target)
+          && assign.value() instanceof Expr.Apply call
+          && typing.operands(call).contains(new Expr.Name(target))) {
+        variables.set(target, temporary(call, target, layer));
+      }
+    }
+    Node value = build(assign.value(), layer);
     List<Node> results =
         value instanceof Call call && assign.value() instanceof Expr.Apply
             ? call.results()
@@ -117,7 +139,12 @@ final class Builder {
     if (!value.type().equals(old.type())) {
       throw new Diagnostic(target + " is " + old.type() + " and cannot take " + value.type());
     }
-    if (value instanceof Call call && call.isFresh()) {
+    if (value.step() instanceof Call call
+        && call.results().size() > 1
+        && call.fresh().contains(value)) {
+      throw new Diagnostic(
+          "a fresh result among several needs a new name, and " + target + " exists");
+    } else if (value instanceof Call call && call.isFresh()) {
       return call.into(old);
     }
     throw new Diagnostic("this value lives in another variable, so it cannot be left in " + target);

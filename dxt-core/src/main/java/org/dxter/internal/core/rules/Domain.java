@@ -64,6 +64,11 @@ public interface Domain {
     /** A new target may take a fresh result, where an existing one is updated. */
     Expr read(Statement.Assign statement, boolean newTarget);
 
+    /** Whether a call of an interface sets what it overwrites, whatever that held. */
+    default boolean ignoresTarget(Expr.Apply call) {
+      return false;
+    }
+
     /** Whether a statement of arithmetic could only be meant for single numbers. */
     default boolean isForNumbers(Statement.Assign statement) {
       return false;

@@ -70,7 +70,7 @@ public final class KnowledgeBase {
     for (Declaration.Rewrite rewrite : generic) {
       others.stream()
           .map(name -> vocabulary().operations(name).get(0))
-          .filter(operation -> !operation.overwrites().isEmpty())
+          .filter(operation -> operation.freshTypes().isEmpty())
           .forEach(operation -> written.add(rule(Others.instance(rewrite, operation), resolver)));
     }
     algorithms = new Algorithms(typing, resolver, written);
@@ -118,7 +118,7 @@ public final class KnowledgeBase {
   }
 
   private static boolean hasAlgorithm(Operation operation) {
-    return !operation.contract().algorithm().isEmpty() && !operation.overwrites().isEmpty();
+    return !operation.contract().algorithm().isEmpty() && operation.freshTypes().isEmpty();
   }
 
   private boolean isOther(Rule rule, Declaration.Use use) {

@@ -101,7 +101,7 @@ final class Resolver {
         resolved.add(
             isArithmetic(assign, changes)
                 ? arithmetic(assign, bound, changes)
-                : assign(assign, bound));
+                : assignOrMake(assign, bound));
       }
     }
     return resolved;
@@ -147,9 +147,25 @@ final class Resolver {
     return new Statement.Joining(joining.joins(), assign(joining.assign(), inner));
   }
 
-  /** Binds the statement's targets. */
-  private Statement.Assign assign(Statement.Assign written, Set<String> bound) {
+  /** In a rule, a new name gets storage if the operation does not read what it overwrites. */
+  private Statement.Assign assignOrMake(Statement.Assign written, Set<String> bound) {
     Statement.Assign assign = resolve(written, bound);
+    if (assign.value() instanceof Expr.Apply call && notation.ignoresTarget(call)) {
+      Expr target = call.argument(typing.candidates(call).get(0).overwrites().get(0));
+      if (assign.targets().equals(List.of("" + target))
+          && call.parts().filter(target::equals).count() == 1) {
+        bound.add("" + target);
+      }
+    }
+    return bind(assign, bound);
+  }
+
+  private Statement.Assign assign(Statement.Assign written, Set<String> bound) {
+    return bind(resolve(written, bound), bound);
+  }
+
+  /** Binds the statement's targets. */
+  private Statement.Assign bind(Statement.Assign assign, Set<String> bound) {
     Set<String> read = variables(assign.value());
     Optional<String> unborn =
         assign.targets().stream()

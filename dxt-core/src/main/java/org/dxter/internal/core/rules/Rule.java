@@ -298,6 +298,7 @@ public final class Rule {
     // Only a step that the rule itself made can be pointed at the destination.
     return result.results().get(0) instanceof Call call
             && call.isFresh()
+            && call.results().size() == 1
             && !match.variables().containsValue(call)
         ? Optional.of(new Graph(List.of(call.into(root.destination().get()))))
         : Optional.empty();

@@ -10,6 +10,7 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.dxter.internal.core.graph.Call;
 import org.dxter.internal.core.graph.Node;
 import org.dxter.internal.core.graph.Size;
@@ -74,12 +75,13 @@ public final class Typing {
   private final Domain domain;
 
   // A search asks the same few questions again and again, on several threads.
-  private final Map<Signature, Optional<Type>> results = new ConcurrentHashMap<>();
+  private final Map<Signature, Optional<List<Type>>> results = new ConcurrentHashMap<>();
   private final Map<Map.Entry<Signature, Double>, Formula> costs = new ConcurrentHashMap<>();
   private final Map<Expr.Apply, List<Operation>> candidates = new ConcurrentHashMap<>();
   private final Map<String, Object> definitions = new ConcurrentHashMap<>();
   private final Map<Operation, Operation> recursions = new ConcurrentHashMap<>();
   private final Arithmetic arithmetic = new Arithmetic();
+  private final Temporaries temporaries = new Temporaries();
 
   Typing(Vocabulary vocabulary, Domain domain) {
     this.vocabulary = vocabulary;
@@ -96,6 +98,10 @@ public final class Typing {
 
   public Arithmetic arithmetic() {
     return arithmetic;
+  }
+
+  public Temporaries temporaries() {
+    return temporaries;
   }
 
   /** Whether an expression is arithmetic. An operation that is declared hides a function. */
@@ -208,17 +214,23 @@ public final class Typing {
     Signature signature =
         new Signature(operation, List.copyOf(Lists.transform(operands, Node::type)));
     // Only a failure is worked out twice, for its message.
-    Type type = result(signature).orElseGet(() -> check(signature));
+    List<Type> types =
+        results.computeIfAbsent(signature, this::tryResult).orElseGet(() -> check(signature));
     boolean layered = operation.role() == Operation.Role.INTERFACE && !operation.isRequest();
-    return Call.of(operation, layered ? layer : Call.NO_LAYER, operands, type);
+    return Call.of(
+        operation,
+        layered ? layer : Call.NO_LAYER,
+        operands,
+        types.get(0),
+        types.subList(1, types.size()));
   }
 
-  /** The type of the result, if the operation takes these operands. */
+  /** The type of the first result, if the operation takes these operands. */
   public Optional<Type> result(Signature signature) {
-    return results.computeIfAbsent(signature, this::tryResult);
+    return results.computeIfAbsent(signature, this::tryResult).map(types -> types.get(0));
   }
 
-  private Optional<Type> tryResult(Signature signature) {
+  private Optional<List<Type>> tryResult(Signature signature) {
     // Most operations that are tried fail on an operand's traits, so spare them the message.
     try {
       return admits(signature) ? Optional.of(check(signature)) : Optional.empty();
@@ -240,7 +252,7 @@ public final class Typing {
     return true;
   }
 
-  private Type check(Signature signature) {
+  private List<Type> check(Signature signature) {
     Operation operation = signature.operation();
     List<Type> types = signature.operands();
     return within(operation, () -> result(operation, types, bind(operation, types)));
@@ -326,14 +338,17 @@ public final class Typing {
             : scope.computeIfAbsent(pattern.toString(), name -> value));
   }
 
-  private Type result(Operation operation, List<Type> types, Map<String, Object> scope) {
+  /** The type of the first result, and those of the fresh ones after it. */
+  private List<Type> result(Operation operation, List<Type> types, Map<String, Object> scope) {
     if (operation.role() == Operation.Role.VIEW) {
-      return domain.view(operation.name(), types.get(0));
+      return List.of(domain.view(operation.name(), types.get(0)));
     }
-    return operation
-        .result()
-        .map(spec -> type(spec, scope))
-        .orElseGet(() -> types.get(operation.overwrites().get(0)));
+    Stream<Type> first =
+        operation.result().isPresent()
+            ? Stream.of(type(operation.result().get(), scope))
+            : operation.overwrites().stream().limit(1).map(types::get);
+    return Stream.concat(first, operation.fresh().stream().map(each -> type(each.type(), scope)))
+        .toList();
   }
 
   /** The type that is written, with a default for each trait that is not. */

@@ -3,6 +3,7 @@ package org.dxter.internal.core.rules;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableListMultimap;
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
 import com.google.common.collect.Multimaps;
 import com.google.common.graph.Traverser;
 import java.util.ArrayList;
@@ -13,7 +14,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.dxter.internal.core.graph.Block;
 import org.dxter.internal.core.graph.Call;
 import org.dxter.internal.core.syntax.Contract;
@@ -22,6 +22,7 @@ import org.dxter.internal.core.syntax.Diagnostic;
 import org.dxter.internal.core.syntax.Expr;
 import org.dxter.internal.core.syntax.Operand;
 import org.dxter.internal.core.syntax.Operation;
+import org.dxter.internal.core.syntax.Statement;
 
 /** The kinds, traits, operations and constants that rules speak of. */
 public final class Vocabulary {
@@ -80,14 +81,7 @@ public final class Vocabulary {
       }
     }
     Operation.Role role = operation.role();
-    Stream.concat(
-            operation.meaning().stream().flatMap(meaning -> meaning.targets().stream()),
-            operation.aligned().stream().filter(name -> !name.equals("result")))
-        .filter(name -> operation.position(name) < 0)
-        .forEach(
-            name -> {
-              throw new Diagnostic(operation.name() + " has no operand " + name);
-            });
+    validateNames(operation);
     if (operation.operands().isEmpty()
         || (role == Operation.Role.CONVERSION && operation.operands().size() > 1)) {
       throw new Diagnostic(operation.name() + " has the wrong number of operands");
@@ -99,7 +93,7 @@ public final class Vocabulary {
     if (operation.meaning().isEmpty()) {
       throw new Diagnostic(operation.name() + " has no meaning; add a 'means' clause");
     }
-    if (operation.overwrites().isEmpty() && operation.result().isEmpty()) {
+    if (operation.overwrites().isEmpty() && operation.freshTypes().isEmpty()) {
       throw new Diagnostic(
           operation.name() + " overwrites nothing; give its result a type after ->");
     }
@@ -108,6 +102,34 @@ public final class Vocabulary {
       throw new Diagnostic(operation.name() + " is a primitive, so it needs 'cost' and 'code'");
     }
     return operation;
+  }
+
+  private static void validateNames(Operation operation) {
+    List<String> fresh = Lists.transform(operation.fresh(), Operand::name);
+    List<String> targets = operation.meaning().map(Statement.Assign::targets).orElse(fresh);
+    int overwritten = targets.size() - fresh.size();
+    if (!fresh.isEmpty()
+        && operation.role() != Operation.Role.INTERFACE
+        && operation.role() != Operation.Role.PRIMITIVE) {
+      throw new Diagnostic("only an interface or a primitive can name its results");
+    } else if (overwritten < 0
+        || !targets.subList(overwritten, targets.size()).equals(fresh)
+        || Set.copyOf(fresh).size() < fresh.size()
+        || fresh.stream().anyMatch(name -> operation.position(name) >= 0)) {
+      throw new Diagnostic(
+          "the meaning of %s must assign the operands that it overwrites and then its results %s, which need names of their own"
+              .formatted(operation.name(), String.join(", ", fresh)));
+    }
+    for (String name :
+        Iterables.concat(
+            targets.subList(0, overwritten),
+            Iterables.filter(
+                operation.aligned(),
+                each -> !each.equals(Contract.RESULT) && !fresh.contains(each)))) {
+      if (operation.position(name) < 0) {
+        throw new Diagnostic(operation.name() + " has no operand " + name);
+      }
+    }
   }
 
   private static void validateContract(Operation operation) {
@@ -124,7 +146,9 @@ public final class Vocabulary {
         throw new Diagnostic("'ensures' takes one equation, with ==, and not " + equation);
       }
     }
-    if (contract.defines() && operation.overwrites().isEmpty() == operation.result().isEmpty()) {
+    if (contract.defines()
+        && operation.fresh().isEmpty()
+        && operation.overwrites().isEmpty() == operation.result().isEmpty()) {
       throw new Diagnostic(
           operation.name()
               + " must either overwrite operands, which its algorithm assigns or its equations put"

@@ -3,6 +3,7 @@ package org.dxter.internal.core.run;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Lists;
+import com.google.common.collect.Streams;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -52,7 +53,9 @@ public record Interpreter<D>(Semantics<D> machine, ToIntFunction<Block> blockSiz
       run(procedure.get(), entry.operands().stream().map(inputs::get).toList(), procedure);
       done.put(step, inputs.get(call.operation().overwrites().get(0)));
     } else {
-      done.put(step, machine.apply((Call) step, inputs, frame));
+      Call call = (Call) step;
+      Streams.forEachPair(
+          call.results().stream(), machine.apply(call, inputs, frame).stream(), done::put);
     }
   }
 
@@ -68,7 +71,7 @@ public record Interpreter<D>(Semantics<D> machine, ToIntFunction<Block> blockSiz
     } else if (node instanceof Node.Combine combine) {
       return value(combine.before(), done, frame);
     } else if (node instanceof Call view && view.isView()) {
-      return machine.apply(view, values(view.inputs(), done, frame), frame);
+      return machine.apply(view, values(view.inputs(), done, frame), frame).get(0);
     }
     return requireNonNull(done.get(node));
   }

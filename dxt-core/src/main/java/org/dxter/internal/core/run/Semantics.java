@@ -18,8 +18,8 @@ public interface Semantics<D> {
 
   D number(double value);
 
-  /** Runs a step or takes a view. The inputs include a destination, if the call has one. */
-  D apply(Call call, List<D> inputs, Frame<D> frame);
+  /** The results of a step, or a view. The inputs include a destination, if the call has one. */
+  List<D> apply(Call call, List<D> inputs, Frame<D> frame);
 
   int extent(D value, int axis);
 

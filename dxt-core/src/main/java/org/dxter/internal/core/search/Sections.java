@@ -107,7 +107,7 @@ record Sections(Search search, Program seed, List<Section> sections, boolean exh
   /** Each step that has a choice, with those before it that have none. */
   private static List<List<Node>> units(Search search, Graph graph) {
     List<Node> steps = Schedule.of(graph);
-    if (steps.stream().anyMatch(step -> !(step.home() instanceof Node.Parameter))) {
+    if (steps.stream().anyMatch(step -> !((Call) step).fresh().isEmpty())) {
       return List.of(steps);
     }
     List<List<Node>> units = new ArrayList<>();
@@ -150,7 +150,7 @@ record Sections(Search search, Program seed, List<Section> sections, boolean exh
     return new Graph(List.copyOf(results.values()))
         .rebuild(
             (node, inputs) -> {
-              Node step = node instanceof Node.Combine combine ? combine.step() : node;
+              Node step = node.step();
               boolean earlier = !step.overwritten().isEmpty() && !steps.contains(step);
               return earlier ? node.home() : node.on(inputs);
             });

@@ -74,7 +74,7 @@ final class AstBuilder {
     return c.operand().stream().map(this::operand).toList();
   }
 
-  private Operand operand(DxtParser.OperandContext c) {
+  Operand operand(DxtParser.OperandContext c) {
     return new Operand(name(c.id().getText()).toString(), type(c.type()));
   }
 

@@ -38,7 +38,7 @@ public record Operand(String name, Spec type) {
   }
 
   /** The names of some operands' sizes, in order of first use. */
-  static List<String> sizes(List<Operand> operands) {
+  public static List<String> sizes(List<Operand> operands) {
     return operands.stream()
         .flatMap(each -> each.type().sizes().stream())
         .flatMap(size -> size.names().stream())

@@ -11,9 +11,11 @@ import java.util.stream.Stream;
  * What a node computes. Each instance of a template is an operation of its own, told from its
  * namesakes by its attributes.
  *
+ * @param result the type of the first result, if it is fresh and has no name or if it changes
+ * @param fresh the fresh results that have names, which the meaning's last targets repeat
  * @param aligned operands that the target must lay out alike; {@code result} names the result
- * @param meaning the formula that checks execute; its targets are the operands that are
- *     overwritten. Where the contract defines the operation, this only calls it by its name
+ * @param meaning the formula that checks execute; the operands among its targets are overwritten.
+ *     Where the contract defines the operation, this only calls it by its name
  */
 public record Operation(
     Role role,
@@ -21,6 +23,7 @@ public record Operation(
     List<Expr> attributes,
     List<Operand> operands,
     Optional<Operand.Spec> result,
+    List<Operand> fresh,
     Optional<Expr> condition,
     List<String> aligned,
     Optional<Statement.Assign> meaning,
@@ -40,6 +43,8 @@ public record Operation(
     CONVERSION,
     /** A primitive that a statement of arithmetic declares. Its meaning is its code. */
     ARITHMETIC,
+    /** Storage for a name that a rule's formula sets. Its entries have no values yet. */
+    TEMPORARY,
     /** An interface's call that the procedure around it serves. */
     RECURSION,
     /** Another way to look at its first operand. It is free, and shares the operand's storage. */
@@ -52,8 +57,18 @@ public record Operation(
   /** The positions of the operands that are overwritten; none if the result is a fresh value. */
   public List<Integer> overwrites() {
     // Arithmetic names its target even if that is fresh.
-    boolean fresh = meaning.isEmpty() || (role == Role.ARITHMETIC && result.isPresent());
-    return Lists.transform(fresh ? List.of() : meaning.get().targets(), this::position);
+    if (meaning.isEmpty() || (role == Role.ARITHMETIC && result.isPresent())) {
+      return List.of();
+    }
+    List<String> targets = meaning.get().targets();
+    return Lists.transform(targets.subList(0, targets.size() - fresh.size()), this::position);
+  }
+
+  /** The types of the fresh results, as they are written. */
+  public List<Operand.Spec> freshTypes() {
+    return fresh.isEmpty() && overwrites().isEmpty()
+        ? result.stream().toList()
+        : Lists.transform(fresh, Operand::type);
   }
 
   /** Whether the meaning calls any of these functions. */
@@ -101,6 +116,7 @@ public record Operation(
         attributes,
         operands,
         result,
+        fresh,
         condition,
         List.of(),
         meaning,

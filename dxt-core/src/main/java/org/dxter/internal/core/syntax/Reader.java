@@ -9,6 +9,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.dxter.internal.core.grammar.DxtParser;
 
 /** Reads files into declarations, one for each instance of a template. */
@@ -167,6 +168,7 @@ public final class Reader {
 
   private static Operation operation(
       DxtParser.OperationContext c, AstBuilder read, SourceLocation location) {
+    List<Operand> fresh = c.operand().stream().map(read::operand).toList();
     Contract contract =
         new Contract(
             read.statements(c.statement()),
@@ -184,11 +186,12 @@ public final class Reader {
         read.attributes(),
         read.operands(c.operands()),
         Optional.ofNullable(c.type()).map(read::type),
+        fresh,
         read.optional(c.condition),
         AstBuilder.ids(c.ids()),
         contract.defines()
             ? Optional.of(
-                ownCall(c.name().getText(), read.operands(c.operands()), contract, location))
+                ownCall(c.name().getText(), read.operands(c.operands()), fresh, contract, location))
             : Optional.ofNullable(c.meaning).map(read::assignment),
         contract,
         read.optional(c.cost),
@@ -197,10 +200,17 @@ public final class Reader {
   }
 
   private static Statement.Assign ownCall(
-      String name, List<Operand> operands, Contract contract, SourceLocation location) {
+      String name,
+      List<Operand> operands,
+      List<Operand> fresh,
+      Contract contract,
+      SourceLocation location) {
     List<String> names = operands.stream().map(Operand::name).toList();
     return new Statement.Assign(
-        names.stream().filter(contract.targets()::contains).toList(),
+        Stream.concat(
+                names.stream().filter(contract.targets()::contains),
+                fresh.stream().map(Operand::name))
+            .toList(),
         new Expr.Apply(name, names.stream().<Expr>map(Expr.Name::new).toList()),
         Optional.empty(),
         location);

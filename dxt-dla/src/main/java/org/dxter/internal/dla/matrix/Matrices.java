@@ -45,6 +45,11 @@ public class Matrices implements Domain {
     return type.sizes().size() == 2;
   }
 
+  /** The fresh results of a call that are no scalars. */
+  public static List<Node> temporaries(Call call) {
+    return call.fresh().stream().filter(each -> !isScalar(each.type())).toList();
+  }
+
   /** Whether the storage beneath any transposing view holds a lower triangle. */
   public static boolean storesLower(Type type) {
     return type.is("lower") != Transposition.of(type).transposes();

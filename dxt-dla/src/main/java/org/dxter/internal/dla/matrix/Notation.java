@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Collections2;
 import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Lists;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -48,6 +49,20 @@ final class Notation implements Domain.Formulas {
     Optional<Expr> fresh =
         newTarget && !readsTarget(statement) ? match(statement.bare()) : Optional.empty();
     return fresh.or(() -> match(statement)).orElseThrow(() -> unknown(statement));
+  }
+
+  @Override
+  public boolean ignoresTarget(Expr.Apply call) {
+    return forms.stream()
+        .filter(form -> form.operation().isCalledBy(call))
+        .anyMatch(form -> form.terms().stream().anyMatch(term -> clears(term, form, call)));
+  }
+
+  /** Whether a term is the target, times an operand for which a call passes zero. */
+  private static boolean clears(Sum.Term term, Form form, Expr.Apply call) {
+    int factor = form.operation().position("" + term.coefficient());
+    return Lists.transform(term.factors(), Expr::toString).equals(form.meaning().targets())
+        && (factor < 0 ? term.coefficient() : call.argument(factor)).equals(new Expr.Num(0));
   }
 
   /** Between scalars and matrices only numbers can pass, and only arithmetic adds scalars. */

@@ -81,6 +81,13 @@ public record Sum(List<Term> terms) {
     return new Sum(ImmutableList.copyOf(Iterables.concat(terms, other.terms)));
   }
 
+  /** Without the terms that a factor of zero clears, unless there are no others. */
+  public Sum withoutZeros() {
+    List<Term> rest =
+        terms.stream().filter(term -> !term.coefficient.equals(new Expr.Num(0))).toList();
+    return rest.isEmpty() ? this : new Sum(rest);
+  }
+
   private Sum negated() {
     return new Sum(terms.stream().map(new Term(MINUS_ONE, List.of())::times).toList());
   }

@@ -103,7 +103,7 @@ final class Branches {
       Set<Outcome> seen)
       implements Simulator<D> {
     @Override
-    public D apply(Call call, List<D> inputs, Frame<D> frame) {
+    public List<D> apply(Call call, List<D> inputs, Frame<D> frame) {
       Set<Condition> own = conditions.get(call);
       if (call.isArithmetic() && !own.isEmpty()) {
         Meaning meaning =
@@ -114,11 +114,11 @@ final class Branches {
             .filter(condition -> taken.contains(condition.text()))
             .forEach(condition -> seen.add(new Outcome(condition, holds.test(condition.text()))));
       }
-      D result = machine.apply(call, inputs, frame);
+      List<D> results = machine.apply(call, inputs, frame);
       if (!call.isArithmetic()) {
-        own.forEach(condition -> seen.add(new Outcome(condition, machine.holds(result))));
+        own.forEach(condition -> seen.add(new Outcome(condition, machine.holds(results.get(0)))));
       }
-      return result;
+      return results;
     }
 
     @Override

@@ -32,8 +32,10 @@ final class Equations {
       named.put(old(name), old);
       named.put(name, result < 0 ? old : new Value(old.structure(), results.get(result)));
     }
-    if (operation.overwrites().isEmpty()) {
-      named.put(Contract.RESULT, Value.general(results.get(0)));
+    for (int at = operation.overwrites().size(); at < results.size(); at++) {
+      List<String> targets = operation.meaning().orElseThrow().targets();
+      named.put(
+          targets.isEmpty() ? Contract.RESULT : targets.get(at), Value.general(results.get(at)));
     }
     evaluation = new Evaluation(operation.name(), named, execution, Evaluation.NO_OTHERS);
   }

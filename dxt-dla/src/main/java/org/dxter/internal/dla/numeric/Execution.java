@@ -156,7 +156,7 @@ public final class Execution {
     Call call = typed.get(0);
     List<Dense> targets =
         Simulator.overwritten(call, Lists.transform(operands.values(), Value::data));
-    if (!call.isFresh() && targets.stream().allMatch(Dense::isEmpty)) {
+    if (call.fresh().isEmpty() && targets.stream().allMatch(Dense::isEmpty)) {
       return targets;
     }
     List<Stuck> reasons = new ArrayList<>();
@@ -205,7 +205,12 @@ public final class Execution {
   /** Which of its equations the results of a call do not satisfy. */
   Optional<String> violation(Call call, List<Value> before, List<Dense> results) {
     List<Dense> whole =
-        call.isFresh() ? List.of(value(call.type(), results.get(0)).expanded()) : results;
+        Streams.zip(
+                call.results().stream(),
+                results.stream(),
+                (result, data) ->
+                    call.fresh().contains(result) ? value(result.type(), data).expanded() : data)
+            .toList();
     return new Equations(call.operation(), before, whole, this).violation();
   }
 

@@ -36,15 +36,19 @@ public record Meaning(
     };
   }
 
-  /** Leaves the results in their storage. An update touches only the entries that are stored. */
+  /** Leaves the results in their storage. */
   public void into(List<Dense> targets) {
-    List<Dense> values = values();
-    if (values.size() < targets.size()) {
+    store(values(), targets);
+  }
+
+  /** An update touches only the entries that are stored. */
+  void store(List<Dense> values, List<Dense> targets) {
+    if (values.size() < call.results().size()) {
       throw new Diagnostic("the meaning of " + call.operation().name() + " gives too few results");
     }
-    boolean updates = !call.operation().overwrites().isEmpty();
     for (int k = 0; k < targets.size(); k++) {
       Dense target = targets.get(k);
+      boolean updates = k < call.operation().overwrites().size();
       (updates ? execution.value(call.results().get(k).type(), target) : Value.general(target))
           .assign(values.get(k));
     }
@@ -56,6 +60,8 @@ public record Meaning(
     List<Value> values = execution.values(call, operands);
     if (operation.contract().defines()) {
       return execution.results(operation, values);
+    } else if (call.isTemporary()) {
+      return List.of(Operands.of(operation, values).unset());
     }
     Statement.Assign meaning = operation.meaning().orElseThrow();
     Evaluation evaluation = evaluation(values);

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeSet;
 import java.util.function.IntFunction;
+import org.apache.commons.math3.complex.Complex;
 import org.dxter.internal.core.graph.Size;
 import org.dxter.internal.core.graph.Sizes;
 import org.dxter.internal.core.graph.Type;
@@ -115,14 +116,23 @@ record Operands(Operation operation, List<Value> values, Map<String, Dense.Axis>
     return values.stream().map(value -> value.data().alone()).toList();
   }
 
+  /** Storage for the fresh result. It holds NaN, which shows a read. */
+  Dense unset() {
+    return placed(0, (i, j) -> Complex.NaN, at -> Dense.Axis.whole(1));
+  }
+
   /** A result, with the indices that its operand, or its written sizes, have in this process. */
   Dense placed(int index, Dense result) {
-    if (!operation.overwrites().isEmpty()) {
-      return values.get(operation.overwrites().get(index)).data().map(result::get);
+    return placed(index, result::get, result::axis);
+  }
+
+  private Dense placed(int index, Dense.Entries entries, IntFunction<Dense.Axis> own) {
+    if (index < operation.overwrites().size()) {
+      return values.get(operation.overwrites().get(index)).data().map(entries);
     }
-    List<Expr> sizes = operation.result().orElseThrow().sizes();
+    List<Expr> sizes = operation.freshTypes().get(index - operation.overwrites().size()).sizes();
     IntFunction<Dense.Axis> axis =
-        at -> axes.getOrDefault(at < sizes.size() ? "" + sizes.get(at) : "", result.axis(at));
-    return Dense.of(axis.apply(0), axis.apply(1), result::get);
+        at -> axes.getOrDefault(at < sizes.size() ? "" + sizes.get(at) : "", own.apply(at));
+    return Dense.of(axis.apply(0), axis.apply(1), entries);
   }
 }

@@ -27,17 +27,14 @@ public record SharedMemory(Execution execution) implements Simulator<Dense> {
   }
 
   @Override
-  public Dense apply(Call call, List<Dense> inputs, Frame<Dense> frame) {
+  public List<Dense> apply(Call call, List<Dense> inputs, Frame<Dense> frame) {
     if (call.isView()) {
-      return Meaning.view(call, inputs);
+      return List.of(Meaning.view(call, inputs));
     }
     Meaning meaning = new Meaning(call, inputs, execution);
-    if (call.isFresh()) {
-      return meaning.values().get(0);
-    }
-    List<Dense> targets = Simulator.overwritten(call, inputs);
-    meaning.into(targets);
-    return targets.get(0);
+    List<Dense> values = meaning.values();
+    meaning.store(values, Simulator.overwritten(call, inputs));
+    return Simulator.results(call, inputs, fresh -> values.get(call.results().indexOf(fresh)));
   }
 
   @Override

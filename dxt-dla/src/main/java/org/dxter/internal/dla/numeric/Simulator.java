@@ -2,7 +2,10 @@ package org.dxter.internal.dla.numeric;
 
 import java.util.List;
 import java.util.Random;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import org.dxter.internal.core.graph.Call;
+import org.dxter.internal.core.graph.Node;
 import org.dxter.internal.core.graph.Type;
 import org.dxter.internal.core.rules.Program;
 import org.dxter.internal.core.run.Semantics;
@@ -18,6 +21,12 @@ public interface Simulator<D> extends Semantics<D> {
   /** The data that a call overwrites. */
   static <D> List<D> overwritten(Call call, List<D> inputs) {
     return call.overwritten().stream().map(v -> inputs.get(call.inputs().indexOf(v))).toList();
+  }
+
+  /** The data of a call's results: what it overwrites, and then what a function makes. */
+  static <D> List<D> results(Call call, List<D> inputs, Function<Node, D> fresh) {
+    return Stream.concat(overwritten(call, inputs).stream(), call.fresh().stream().map(fresh))
+        .toList();
   }
 
   /** Makes a simulator for one run. */

@@ -130,8 +130,8 @@ public final class Trial {
   /** Which of a call's equations a side fails, by what it has left behind. */
   private Optional<String> violation(Call call, List<Dense> found) {
     Execution execution = execution();
-    List<Dense> results =
-        call.isFresh() ? List.of(found.get(operands.size())) : views(call.overwritten(), found);
+    List<Dense> results = new ArrayList<>(views(call.overwritten(), found));
+    call.fresh().forEach(fresh -> results.add(found.get(operands.size() + results.size())));
     return execution
         .violation(call, execution.values(call, views(call.operands(), data())), results)
         .map(why -> why + ", " + this);

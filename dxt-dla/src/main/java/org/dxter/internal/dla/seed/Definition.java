@@ -102,6 +102,7 @@ final class Definition {
             List.of(),
             names.stream().map(name -> new Operand(name, any)).toList(),
             Optional.empty(),
+            List.of(),
             Optional.empty(),
             List.of(),
             Optional.of(statement.with(whole(statement.value()))),
