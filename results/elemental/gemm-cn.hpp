@@ -34,7 +34,7 @@ void gemm_cn(T alpha, const DistMatrix<T>& A, const DistMatrix<T>& B, T beta, Di
 
   DistMatrix<T, MC, STAR> A1_MC_STAR(g);
   DistMatrix<T, STAR, MR> A1_B_STAR_MR(g);
-  DistMatrix<T, MC, MR> A1_B_STAR_MR_sum_MC_MR(g);
+  DistMatrix<T, MC, MR> A1_B_sum_MC_MR(g);
 
   // C := beta * C + alpha * A' * B  (gemm-by-rows)
   for (Int i = 0; i < m; i += nb) {
@@ -49,16 +49,16 @@ void gemm_cn(T alpha, const DistMatrix<T>& A, const DistMatrix<T>& B, T beta, Di
     A1_B_STAR_MR.AlignWith(B);
     LocalGemm(ADJOINT, NORMAL, alpha, A1_MC_STAR, B, A1_B_STAR_MR);
 
-    // A1_B_STAR_MR_sum_MC_MR := sum(column, A1_B_STAR_MR)
-    A1_B_STAR_MR_sum_MC_MR.AlignColsWith(C1);
-    A1_B_STAR_MR_sum_MC_MR.AlignRowsWith(B);
-    Contract(A1_B_STAR_MR, A1_B_STAR_MR_sum_MC_MR);
+    // A1_B_sum_MC_MR := sum(column, A1_B_STAR_MR)
+    A1_B_sum_MC_MR.AlignColsWith(C1);
+    A1_B_sum_MC_MR.AlignRowsWith(B);
+    Contract(A1_B_STAR_MR, A1_B_sum_MC_MR);
 
     // C1 := beta * C1
     Scale(beta, C1);
 
-    // C1 := C1 + A1_B_STAR_MR_sum_MC_MR
-    Axpy(T(1), A1_B_STAR_MR_sum_MC_MR, C1);
+    // C1 := C1 + A1_B_sum_MC_MR
+    Axpy(T(1), A1_B_sum_MC_MR, C1);
   }
 }
 

@@ -34,7 +34,7 @@ void gemm_tn(T alpha, const DistMatrix<T>& A, const DistMatrix<T>& B, T beta, Di
 
   DistMatrix<T, MC, STAR> A1_MC_STAR(g);
   DistMatrix<T, MR, STAR> B_A1_MR_STAR(g);
-  DistMatrix<T, MR, MC> B_A1_MR_STAR_sum_MR_MC(g);
+  DistMatrix<T, MR, MC> B_A1_sum_MR_MC(g);
 
   // C := beta * C + alpha * transpose(A) * B  (gemm-by-rows)
   for (Int i = 0; i < m; i += nb) {
@@ -49,16 +49,16 @@ void gemm_tn(T alpha, const DistMatrix<T>& A, const DistMatrix<T>& B, T beta, Di
     B_A1_MR_STAR.AlignWith(B);
     LocalGemm(TRANSPOSE, NORMAL, alpha, B, A1_MC_STAR, B_A1_MR_STAR);
 
-    // B_A1_MR_STAR_sum_MR_MC := sum(column, B_A1_MR_STAR)
-    B_A1_MR_STAR_sum_MR_MC.AlignColsWith(B);
-    B_A1_MR_STAR_sum_MR_MC.AlignRowsWith(C1);
-    Contract(B_A1_MR_STAR, B_A1_MR_STAR_sum_MR_MC);
+    // B_A1_sum_MR_MC := sum(column, B_A1_MR_STAR)
+    B_A1_sum_MR_MC.AlignColsWith(B);
+    B_A1_sum_MR_MC.AlignRowsWith(C1);
+    Contract(B_A1_MR_STAR, B_A1_sum_MR_MC);
 
     // C1 := beta * C1
     Scale(beta, C1);
 
-    // C1 := C1 + transpose(B_A1_MR_STAR_sum_MR_MC)
-    TransposeAxpy(T(1), B_A1_MR_STAR_sum_MR_MC, C1);
+    // C1 := C1 + transpose(B_A1_sum_MR_MC)
+    TransposeAxpy(T(1), B_A1_sum_MR_MC, C1);
   }
 }
 

@@ -53,7 +53,7 @@ void hemm_ll(T alpha, const DistMatrix<T>& A, const DistMatrix<T>& B, T beta, Di
   DistMatrix<T, STAR, STAR> A11_STAR_STAR(g);
   DistMatrix<T, STAR, VR> B1_STAR_VR(g);
   DistMatrix<T, STAR, VR> A11_B1_STAR_VR(g);
-  DistMatrix<T, MC, MR> A11_B1_STAR_VR_MC_MR(g);
+  DistMatrix<T, MC, MR> A11_B1_MC_MR(g);
   DistMatrix<T, MC, STAR> A21_MC_STAR(g);
 
   // C := beta * C
@@ -96,9 +96,9 @@ void hemm_ll(T alpha, const DistMatrix<T>& A, const DistMatrix<T>& B, T beta, Di
          T(0), A11_B1_STAR_VR.Matrix());
 
     // C1 := C1 + A11_B1_STAR_VR
-    A11_B1_STAR_VR_MC_MR.AlignWith(C1);
-    A11_B1_STAR_VR_MC_MR = A11_B1_STAR_VR;
-    Axpy(T(1), A11_B1_STAR_VR_MC_MR, C1);
+    A11_B1_MC_MR.AlignWith(C1);
+    A11_B1_MC_MR = A11_B1_STAR_VR;
+    Axpy(T(1), A11_B1_MC_MR, C1);
 
     // C2 := C2 + alpha * A21 * B1
     A21_MC_STAR.AlignWith(C2);

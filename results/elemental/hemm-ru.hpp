@@ -53,7 +53,7 @@ void hemm_ru(T alpha, const DistMatrix<T>& A, const DistMatrix<T>& B, T beta, Di
   DistMatrix<T, STAR, STAR> A11_STAR_STAR(g);
   DistMatrix<T, VC, STAR> B1_VC_STAR(g);
   DistMatrix<T, VC, STAR> A11_B1_VC_STAR(g);
-  DistMatrix<T, MC, MR> A11_B1_VC_STAR_MC_MR(g);
+  DistMatrix<T, MC, MR> A11_B1_MC_MR(g);
   DistMatrix<T, MR, STAR> A12Trans_MR_STAR(g);
 
   // C := beta * C
@@ -96,9 +96,9 @@ void hemm_ru(T alpha, const DistMatrix<T>& A, const DistMatrix<T>& B, T beta, Di
          T(0), A11_B1_VC_STAR.Matrix());
 
     // C1 := C1 + A11_B1_VC_STAR
-    A11_B1_VC_STAR_MC_MR.AlignWith(C1);
-    A11_B1_VC_STAR_MC_MR = A11_B1_VC_STAR;
-    Axpy(T(1), A11_B1_VC_STAR_MC_MR, C1);
+    A11_B1_MC_MR.AlignWith(C1);
+    A11_B1_MC_MR = A11_B1_VC_STAR;
+    Axpy(T(1), A11_B1_MC_MR, C1);
 
     // C2 := C2 + alpha * B1 * A12
     A12Trans_MR_STAR.AlignWith(C2);

@@ -44,16 +44,16 @@ void her2k_lc(T alpha, const DistMatrix<T>& A, const DistMatrix<T>& B, Base<T> b
 
   DistMatrix<T, MC, STAR> B1_MC_STAR(g);
   DistMatrix<T, STAR, MR> Z_STAR_MR(g);
-  DistMatrix<T, MC, MR> Z_STAR_MR_sum_MC_MR(g);
+  DistMatrix<T, MC, MR> Z_sum_MC_MR(g);
   DistMatrix<T, MC, STAR> A1_MC_STAR(g);
   DistMatrix<T, STAR, MR> Z_STAR_MR_v2(g);
-  DistMatrix<T, MC, MR> Z_STAR_MR_v2_sum_MC_MR(g);
+  DistMatrix<T, MC, MR> Z_sum_MC_MR_v2(g);
   DistMatrix<T, VC, STAR> B1_VC_STAR(g);
   DistMatrix<T, VC, STAR> A1_VC_STAR(g);
   DistMatrix<T, VC, STAR> A1_VC_STAR_v2(g);
   DistMatrix<T, VC, STAR> B1_VC_STAR_v2(g);
   DistMatrix<T, STAR, STAR> Z_STAR_STAR(g);
-  DistMatrix<T, MC, MR> Z_STAR_STAR_sum_MC_MR(g);
+  DistMatrix<T, MC, MR> Z_sum_MC_MR_v3(g);
 
   // C := beta * C + alpha * tril(A' * B) + conj(alpha) * tril(B' * A)  (gemmt2-by-rows)
   for (Int j = 0; j < n; j += nb) {
@@ -73,10 +73,10 @@ void her2k_lc(T alpha, const DistMatrix<T>& A, const DistMatrix<T>& B, Base<T> b
     Z_STAR_MR.AlignWith(A0);
     LocalGemm(ADJOINT, NORMAL, Conj(alpha), B1_MC_STAR, A0, Z_STAR_MR);
 
-    // Z_STAR_MR_sum_MC_MR := sum(column, Z_STAR_MR)
-    Z_STAR_MR_sum_MC_MR.AlignColsWith(C10);
-    Z_STAR_MR_sum_MC_MR.AlignRowsWith(A0);
-    Contract(Z_STAR_MR, Z_STAR_MR_sum_MC_MR);
+    // Z_sum_MC_MR := sum(column, Z_STAR_MR)
+    Z_sum_MC_MR.AlignColsWith(C10);
+    Z_sum_MC_MR.AlignRowsWith(A0);
+    Contract(Z_STAR_MR, Z_sum_MC_MR);
 
     // Z_STAR_MR_v2 := alpha * A1' * B0
     A1_MC_STAR.AlignWith(B0);
@@ -84,19 +84,19 @@ void her2k_lc(T alpha, const DistMatrix<T>& A, const DistMatrix<T>& B, Base<T> b
     Z_STAR_MR_v2.AlignWith(B0);
     LocalGemm(ADJOINT, NORMAL, alpha, A1_MC_STAR, B0, Z_STAR_MR_v2);
 
-    // Z_STAR_MR_v2_sum_MC_MR := sum(column, Z_STAR_MR_v2)
-    Z_STAR_MR_v2_sum_MC_MR.AlignColsWith(C10);
-    Z_STAR_MR_v2_sum_MC_MR.AlignRowsWith(B0);
-    Contract(Z_STAR_MR_v2, Z_STAR_MR_v2_sum_MC_MR);
+    // Z_sum_MC_MR_v2 := sum(column, Z_STAR_MR_v2)
+    Z_sum_MC_MR_v2.AlignColsWith(C10);
+    Z_sum_MC_MR_v2.AlignRowsWith(B0);
+    Contract(Z_STAR_MR_v2, Z_sum_MC_MR_v2);
 
     // C10 := beta * C10
     Scale(T(beta), C10);
 
-    // C10 := C10 + Z_STAR_MR_v2_sum_MC_MR
-    Axpy(T(1), Z_STAR_MR_v2_sum_MC_MR, C10);
+    // C10 := C10 + Z_sum_MC_MR_v2
+    Axpy(T(1), Z_sum_MC_MR_v2, C10);
 
-    // C10 := C10 + Z_STAR_MR_sum_MC_MR
-    Axpy(T(1), Z_STAR_MR_sum_MC_MR, C10);
+    // C10 := C10 + Z_sum_MC_MR
+    Axpy(T(1), Z_sum_MC_MR, C10);
 
     // For Z_STAR_STAR := Z_STAR_STAR + conj(alpha) * B1' * A1
     B1_VC_STAR.AlignWith(A1);
@@ -114,16 +114,16 @@ void her2k_lc(T alpha, const DistMatrix<T>& A, const DistMatrix<T>& B, Base<T> b
     // Z_STAR_STAR := Z_STAR_STAR + conj(alpha) * B1' * A1
     LocalGemm(ADJOINT, NORMAL, Conj(alpha), B1_VC_STAR, A1_VC_STAR, T(1), Z_STAR_STAR);
 
-    // Z_STAR_STAR_sum_MC_MR := sum(grid, Z_STAR_STAR)
-    Z_STAR_STAR_sum_MC_MR.AlignWith(C11);
-    Contract(Z_STAR_STAR, Z_STAR_STAR_sum_MC_MR);
+    // Z_sum_MC_MR_v3 := sum(grid, Z_STAR_STAR)
+    Z_sum_MC_MR_v3.AlignWith(C11);
+    Contract(Z_STAR_STAR, Z_sum_MC_MR_v3);
 
     // C11 := beta * C11
     if (T(beta) == T(0)) MakeTrapezoidal(UPPER, C11, 1);
     ScaleTrapezoid(T(beta), LOWER, C11);
 
-    // C11 := C11 + tril(Z_STAR_STAR_sum_MC_MR)
-    AxpyTrapezoid(LOWER, T(1), Z_STAR_STAR_sum_MC_MR, C11);
+    // C11 := C11 + tril(Z_sum_MC_MR_v3)
+    AxpyTrapezoid(LOWER, T(1), Z_sum_MC_MR_v3, C11);
   }
 
   MakeDiagonalReal(C);

@@ -51,7 +51,7 @@ void her2k_ln(T alpha, const DistMatrix<T>& A, const DistMatrix<T>& B, Base<T> b
   DistMatrix<T, MR, STAR> B1Adj_MR_STAR(g);
   DistMatrix<T, VR, STAR> B1Adj_VR_STAR(g);
   DistMatrix<T, STAR, STAR> Z_STAR_STAR(g);
-  DistMatrix<T, MC, MR> Z_STAR_STAR_sum_MC_MR(g);
+  DistMatrix<T, MC, MR> Z_sum_MC_MR(g);
   DistMatrix<T, MC, STAR> Z_MC_STAR(g);
   DistMatrix<T, MC, STAR> Z_MC_STAR_v2(g);
 
@@ -87,16 +87,16 @@ void her2k_ln(T alpha, const DistMatrix<T>& A, const DistMatrix<T>& B, Base<T> b
     // Z_STAR_STAR := Z_STAR_STAR + conj(alpha) * B1 * A1'
     LocalGemm(NORMAL, NORMAL, Conj(alpha), B1_STAR_VR, A1Adj_VR_STAR, T(1), Z_STAR_STAR);
 
-    // Z_STAR_STAR_sum_MC_MR := sum(grid, Z_STAR_STAR)
-    Z_STAR_STAR_sum_MC_MR.AlignWith(C11);
-    Contract(Z_STAR_STAR, Z_STAR_STAR_sum_MC_MR);
+    // Z_sum_MC_MR := sum(grid, Z_STAR_STAR)
+    Z_sum_MC_MR.AlignWith(C11);
+    Contract(Z_STAR_STAR, Z_sum_MC_MR);
 
     // C11 := beta * C11
     if (T(beta) == T(0)) MakeTrapezoidal(UPPER, C11, 1);
     ScaleTrapezoid(T(beta), LOWER, C11);
 
-    // C11 := C11 + tril(Z_STAR_STAR_sum_MC_MR)
-    AxpyTrapezoid(LOWER, T(1), Z_STAR_STAR_sum_MC_MR, C11);
+    // C11 := C11 + tril(Z_sum_MC_MR)
+    AxpyTrapezoid(LOWER, T(1), Z_sum_MC_MR, C11);
 
     // Z_MC_STAR := conj(alpha) * B2 * A1'
     Z_MC_STAR.AlignWith(B2);

@@ -44,16 +44,16 @@ void her2k_uc(T alpha, const DistMatrix<T>& A, const DistMatrix<T>& B, Base<T> b
 
   DistMatrix<T, MC, STAR> B1_MC_STAR(g);
   DistMatrix<T, STAR, MR> Z_STAR_MR(g);
-  DistMatrix<T, MC, MR> Z_STAR_MR_sum_MC_MR(g);
+  DistMatrix<T, MC, MR> Z_sum_MC_MR(g);
   DistMatrix<T, MC, STAR> A1_MC_STAR(g);
   DistMatrix<T, STAR, MR> Z_STAR_MR_v2(g);
-  DistMatrix<T, MC, MR> Z_STAR_MR_v2_sum_MC_MR(g);
+  DistMatrix<T, MC, MR> Z_sum_MC_MR_v2(g);
   DistMatrix<T, VC, STAR> B1_VC_STAR(g);
   DistMatrix<T, VC, STAR> A1_VC_STAR(g);
   DistMatrix<T, VC, STAR> A1_VC_STAR_v2(g);
   DistMatrix<T, VC, STAR> B1_VC_STAR_v2(g);
   DistMatrix<T, STAR, STAR> Z_STAR_STAR(g);
-  DistMatrix<T, MC, MR> Z_STAR_STAR_sum_MC_MR(g);
+  DistMatrix<T, MC, MR> Z_sum_MC_MR_v3(g);
 
   // C := beta * C + alpha * triu(A' * B) + conj(alpha) * triu(B' * A)  (gemmt2-by-rows)
   for (Int j = n > 0 ? LastOffset(n, nb) : -1; j >= 0; j -= nb) {
@@ -73,10 +73,10 @@ void her2k_uc(T alpha, const DistMatrix<T>& A, const DistMatrix<T>& B, Base<T> b
     Z_STAR_MR.AlignWith(A2);
     LocalGemm(ADJOINT, NORMAL, Conj(alpha), B1_MC_STAR, A2, Z_STAR_MR);
 
-    // Z_STAR_MR_sum_MC_MR := sum(column, Z_STAR_MR)
-    Z_STAR_MR_sum_MC_MR.AlignColsWith(C12);
-    Z_STAR_MR_sum_MC_MR.AlignRowsWith(A2);
-    Contract(Z_STAR_MR, Z_STAR_MR_sum_MC_MR);
+    // Z_sum_MC_MR := sum(column, Z_STAR_MR)
+    Z_sum_MC_MR.AlignColsWith(C12);
+    Z_sum_MC_MR.AlignRowsWith(A2);
+    Contract(Z_STAR_MR, Z_sum_MC_MR);
 
     // Z_STAR_MR_v2 := alpha * A1' * B2
     A1_MC_STAR.AlignWith(B2);
@@ -84,19 +84,19 @@ void her2k_uc(T alpha, const DistMatrix<T>& A, const DistMatrix<T>& B, Base<T> b
     Z_STAR_MR_v2.AlignWith(B2);
     LocalGemm(ADJOINT, NORMAL, alpha, A1_MC_STAR, B2, Z_STAR_MR_v2);
 
-    // Z_STAR_MR_v2_sum_MC_MR := sum(column, Z_STAR_MR_v2)
-    Z_STAR_MR_v2_sum_MC_MR.AlignColsWith(C12);
-    Z_STAR_MR_v2_sum_MC_MR.AlignRowsWith(B2);
-    Contract(Z_STAR_MR_v2, Z_STAR_MR_v2_sum_MC_MR);
+    // Z_sum_MC_MR_v2 := sum(column, Z_STAR_MR_v2)
+    Z_sum_MC_MR_v2.AlignColsWith(C12);
+    Z_sum_MC_MR_v2.AlignRowsWith(B2);
+    Contract(Z_STAR_MR_v2, Z_sum_MC_MR_v2);
 
     // C12 := beta * C12
     Scale(T(beta), C12);
 
-    // C12 := C12 + Z_STAR_MR_v2_sum_MC_MR
-    Axpy(T(1), Z_STAR_MR_v2_sum_MC_MR, C12);
+    // C12 := C12 + Z_sum_MC_MR_v2
+    Axpy(T(1), Z_sum_MC_MR_v2, C12);
 
-    // C12 := C12 + Z_STAR_MR_sum_MC_MR
-    Axpy(T(1), Z_STAR_MR_sum_MC_MR, C12);
+    // C12 := C12 + Z_sum_MC_MR
+    Axpy(T(1), Z_sum_MC_MR, C12);
 
     // For Z_STAR_STAR := Z_STAR_STAR + conj(alpha) * B1' * A1
     B1_VC_STAR.AlignWith(A1);
@@ -114,16 +114,16 @@ void her2k_uc(T alpha, const DistMatrix<T>& A, const DistMatrix<T>& B, Base<T> b
     // Z_STAR_STAR := Z_STAR_STAR + conj(alpha) * B1' * A1
     LocalGemm(ADJOINT, NORMAL, Conj(alpha), B1_VC_STAR, A1_VC_STAR, T(1), Z_STAR_STAR);
 
-    // Z_STAR_STAR_sum_MC_MR := sum(grid, Z_STAR_STAR)
-    Z_STAR_STAR_sum_MC_MR.AlignWith(C11);
-    Contract(Z_STAR_STAR, Z_STAR_STAR_sum_MC_MR);
+    // Z_sum_MC_MR_v3 := sum(grid, Z_STAR_STAR)
+    Z_sum_MC_MR_v3.AlignWith(C11);
+    Contract(Z_STAR_STAR, Z_sum_MC_MR_v3);
 
     // C11 := beta * C11
     if (T(beta) == T(0)) MakeTrapezoidal(LOWER, C11, -1);
     ScaleTrapezoid(T(beta), UPPER, C11);
 
-    // C11 := C11 + triu(Z_STAR_STAR_sum_MC_MR)
-    AxpyTrapezoid(UPPER, T(1), Z_STAR_STAR_sum_MC_MR, C11);
+    // C11 := C11 + triu(Z_sum_MC_MR_v3)
+    AxpyTrapezoid(UPPER, T(1), Z_sum_MC_MR_v3, C11);
   }
 
   MakeDiagonalReal(C);

@@ -36,11 +36,11 @@ void herk_lc(Base<T> alpha, const DistMatrix<T>& A, Base<T> beta, DistMatrix<T>&
 
   DistMatrix<T, MC, STAR> A1_MC_STAR(g);
   DistMatrix<T, STAR, MR> Z_STAR_MR(g);
-  DistMatrix<T, MC, MR> Z_STAR_MR_sum_MC_MR(g);
+  DistMatrix<T, MC, MR> Z_sum_MC_MR(g);
   DistMatrix<T, VC, STAR> A1_VC_STAR(g);
   DistMatrix<T, VC, STAR> A1_VC_STAR_v2(g);
   DistMatrix<T, STAR, STAR> Z_STAR_STAR(g);
-  DistMatrix<T, MC, MR> Z_STAR_STAR_sum_MC_MR(g);
+  DistMatrix<T, MC, MR> Z_sum_MC_MR_v2(g);
 
   // C := beta * C + alpha * tril(A' * A)  (gemmt-by-rows)
   for (Int k = 0; k < n; k += nb) {
@@ -58,16 +58,16 @@ void herk_lc(Base<T> alpha, const DistMatrix<T>& A, Base<T> beta, DistMatrix<T>&
     Z_STAR_MR.AlignWith(A0);
     LocalGemm(ADJOINT, NORMAL, T(alpha), A1_MC_STAR, A0, Z_STAR_MR);
 
-    // Z_STAR_MR_sum_MC_MR := sum(column, Z_STAR_MR)
-    Z_STAR_MR_sum_MC_MR.AlignColsWith(C10);
-    Z_STAR_MR_sum_MC_MR.AlignRowsWith(A0);
-    Contract(Z_STAR_MR, Z_STAR_MR_sum_MC_MR);
+    // Z_sum_MC_MR := sum(column, Z_STAR_MR)
+    Z_sum_MC_MR.AlignColsWith(C10);
+    Z_sum_MC_MR.AlignRowsWith(A0);
+    Contract(Z_STAR_MR, Z_sum_MC_MR);
 
     // C10 := beta * C10
     Scale(T(beta), C10);
 
-    // C10 := C10 + Z_STAR_MR_sum_MC_MR
-    Axpy(T(1), Z_STAR_MR_sum_MC_MR, C10);
+    // C10 := C10 + Z_sum_MC_MR
+    Axpy(T(1), Z_sum_MC_MR, C10);
 
     // Z_STAR_STAR := alpha * A1' * A1
     A1_VC_STAR.AlignWith(A1);
@@ -76,16 +76,16 @@ void herk_lc(Base<T> alpha, const DistMatrix<T>& A, Base<T> beta, DistMatrix<T>&
     A1_VC_STAR_v2 = A1;
     LocalGemm(ADJOINT, NORMAL, T(alpha), A1_VC_STAR, A1_VC_STAR_v2, Z_STAR_STAR);
 
-    // Z_STAR_STAR_sum_MC_MR := sum(grid, Z_STAR_STAR)
-    Z_STAR_STAR_sum_MC_MR.AlignWith(C11);
-    Contract(Z_STAR_STAR, Z_STAR_STAR_sum_MC_MR);
+    // Z_sum_MC_MR_v2 := sum(grid, Z_STAR_STAR)
+    Z_sum_MC_MR_v2.AlignWith(C11);
+    Contract(Z_STAR_STAR, Z_sum_MC_MR_v2);
 
     // C11 := beta * C11
     if (T(beta) == T(0)) MakeTrapezoidal(UPPER, C11, 1);
     ScaleTrapezoid(T(beta), LOWER, C11);
 
-    // C11 := C11 + tril(Z_STAR_STAR_sum_MC_MR)
-    AxpyTrapezoid(LOWER, T(1), Z_STAR_STAR_sum_MC_MR, C11);
+    // C11 := C11 + tril(Z_sum_MC_MR_v2)
+    AxpyTrapezoid(LOWER, T(1), Z_sum_MC_MR_v2, C11);
   }
 
   MakeDiagonalReal(C);

@@ -39,7 +39,7 @@ void herk_ln(Base<T> alpha, const DistMatrix<T>& A, Base<T> beta, DistMatrix<T>&
   DistMatrix<T, MR, STAR> A1Adj_MR_STAR(g);
   DistMatrix<T, VR, STAR> A1Adj_VR_STAR(g);
   DistMatrix<T, STAR, STAR> Z_STAR_STAR(g);
-  DistMatrix<T, MC, MR> Z_STAR_STAR_sum_MC_MR(g);
+  DistMatrix<T, MC, MR> Z_sum_MC_MR(g);
   DistMatrix<T, MC, STAR> Z_MC_STAR(g);
 
   // C := beta * C + alpha * tril(A * A')  (gemmt-by-columns)
@@ -61,16 +61,16 @@ void herk_ln(Base<T> alpha, const DistMatrix<T>& A, Base<T> beta, DistMatrix<T>&
     A1Adj_VR_STAR = A1Adj_MR_STAR;
     LocalGemm(NORMAL, NORMAL, T(alpha), A1_STAR_VR, A1Adj_VR_STAR, Z_STAR_STAR);
 
-    // Z_STAR_STAR_sum_MC_MR := sum(grid, Z_STAR_STAR)
-    Z_STAR_STAR_sum_MC_MR.AlignWith(C11);
-    Contract(Z_STAR_STAR, Z_STAR_STAR_sum_MC_MR);
+    // Z_sum_MC_MR := sum(grid, Z_STAR_STAR)
+    Z_sum_MC_MR.AlignWith(C11);
+    Contract(Z_STAR_STAR, Z_sum_MC_MR);
 
     // C11 := beta * C11
     if (T(beta) == T(0)) MakeTrapezoidal(UPPER, C11, 1);
     ScaleTrapezoid(T(beta), LOWER, C11);
 
-    // C11 := C11 + tril(Z_STAR_STAR_sum_MC_MR)
-    AxpyTrapezoid(LOWER, T(1), Z_STAR_STAR_sum_MC_MR, C11);
+    // C11 := C11 + tril(Z_sum_MC_MR)
+    AxpyTrapezoid(LOWER, T(1), Z_sum_MC_MR, C11);
 
     // Z_MC_STAR := alpha * A2 * A1'
     Z_MC_STAR.AlignWith(A2);

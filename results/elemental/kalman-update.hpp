@@ -101,13 +101,13 @@ void kalman_update(DistMatrix<T>& P, const DistMatrix<T>& H, const DistMatrix<T>
   DistMatrix<T, STAR, STAR> P11_STAR_STAR(g);
   DistMatrix<T, VC, STAR> H1_VC_STAR(g);
   DistMatrix<T, VC, STAR> P11_H1_VC_STAR(g);
-  DistMatrix<T, MC, MR> P11_H1_VC_STAR_MC_MR(g);
+  DistMatrix<T, MC, MR> P11_H1_MC_MR(g);
   DistMatrix<T, MR, STAR> P10Trans_MR_STAR(g);
   DistMatrix<T, STAR, VR> X1_STAR_VR(g);
   DistMatrix<T, MR, STAR> H1Adj_MR_STAR(g);
   DistMatrix<T, VR, STAR> H1Adj_VR_STAR(g);
   DistMatrix<T, STAR, STAR> Z_STAR_STAR(g);
-  DistMatrix<T, MC, MR> Z_STAR_STAR_sum_MC_MR(g);
+  DistMatrix<T, MC, MR> Z_sum_MC_MR(g);
   DistMatrix<T, MC, STAR> Z_MC_STAR(g);
   DistMatrix<T, STAR, MR> W11_STAR_MR(g);
   DistMatrix<T, STAR, STAR> W11_STAR_STAR(g);
@@ -166,9 +166,9 @@ void kalman_update(DistMatrix<T>& P, const DistMatrix<T>& H, const DistMatrix<T>
          T(0), P11_H1_VC_STAR.Matrix());
 
     // X1 := X1 + P11_H1_VC_STAR
-    P11_H1_VC_STAR_MC_MR.AlignWith(X1);
-    P11_H1_VC_STAR_MC_MR = P11_H1_VC_STAR;
-    Axpy(T(1), P11_H1_VC_STAR_MC_MR, X1);
+    P11_H1_MC_MR.AlignWith(X1);
+    P11_H1_MC_MR = P11_H1_VC_STAR;
+    Axpy(T(1), P11_H1_MC_MR, X1);
 
     // X0 := X0 + H1 * P10
     P10Trans_MR_STAR.AlignWith(X0);
@@ -196,16 +196,16 @@ void kalman_update(DistMatrix<T>& P, const DistMatrix<T>& H, const DistMatrix<T>
     H1Adj_VR_STAR = H1Adj_MR_STAR;
     LocalGemm(NORMAL, NORMAL, T(1), X1_STAR_VR, H1Adj_VR_STAR, Z_STAR_STAR);
 
-    // Z_STAR_STAR_sum_MC_MR := sum(grid, Z_STAR_STAR)
-    Z_STAR_STAR_sum_MC_MR.AlignWith(W11);
-    Contract(Z_STAR_STAR, Z_STAR_STAR_sum_MC_MR);
+    // Z_sum_MC_MR := sum(grid, Z_STAR_STAR)
+    Z_sum_MC_MR.AlignWith(W11);
+    Contract(Z_STAR_STAR, Z_sum_MC_MR);
 
     // W11 := 0 * W11
     MakeTrapezoidal(UPPER, W11, 1);
     ScaleTrapezoid(T(0), LOWER, W11);
 
-    // W11 := W11 + tril(Z_STAR_STAR_sum_MC_MR)
-    AxpyTrapezoid(LOWER, T(1), Z_STAR_STAR_sum_MC_MR, W11);
+    // W11 := W11 + tril(Z_sum_MC_MR)
+    AxpyTrapezoid(LOWER, T(1), Z_sum_MC_MR, W11);
 
     // Z_MC_STAR := X2 * H1'
     Z_MC_STAR.AlignWith(X2);

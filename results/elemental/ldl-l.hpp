@@ -98,9 +98,9 @@ void ldl_l(DistMatrix<T>& A) {
   DistMatrix<T, STAR, STAR> A21_STAR_STAR(g);
   DistMatrix<T, MC, STAR> A21_MC_STAR(g);
   DistMatrix<T, MC, MR> W_MC_MR(g);
-  DistMatrix<T, VC, STAR> W_MC_MR_VC_STAR(g);
-  DistMatrix<T, VR, STAR> W_MC_MR_VR_STAR(g);
-  DistMatrix<T, STAR, MR> W_MC_MRAdj_STAR_MR(g);
+  DistMatrix<T, VC, STAR> W_VC_STAR(g);
+  DistMatrix<T, VR, STAR> W_VR_STAR(g);
+  DistMatrix<T, STAR, MR> WAdj_STAR_MR(g);
 
   // A := ldl(A)  (ldl-by-panels)
   for (Int k = 0; k < n; k += nb) {
@@ -143,13 +143,13 @@ void ldl_l(DistMatrix<T>& A) {
     W_MC_MR = A21_MC_MR;
 
     // A22 := A22 - tril(A21 * W_MC_MR')
-    W_MC_MR_VC_STAR.AlignWith(A21);
-    W_MC_MR_VC_STAR = W_MC_MR;
-    W_MC_MR_VR_STAR.AlignWith(A22);
-    W_MC_MR_VR_STAR = W_MC_MR_VC_STAR;
-    W_MC_MRAdj_STAR_MR.AlignWith(A22);
-    Adjoint(W_MC_MR_VR_STAR, W_MC_MRAdj_STAR_MR);
-    LocalTrrk(LOWER, T(-1), A21_MC_STAR, W_MC_MRAdj_STAR_MR, T(1), A22);
+    W_VC_STAR.AlignWith(A21);
+    W_VC_STAR = W_MC_MR;
+    W_VR_STAR.AlignWith(A22);
+    W_VR_STAR = W_VC_STAR;
+    WAdj_STAR_MR.AlignWith(A22);
+    Adjoint(W_VR_STAR, WAdj_STAR_MR);
+    LocalTrrk(LOWER, T(-1), A21_MC_STAR, WAdj_STAR_MR, T(1), A22);
   }
 
   MakeDiagonalReal(A);

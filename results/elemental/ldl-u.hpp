@@ -98,9 +98,9 @@ void ldl_u(DistMatrix<T>& A) {
   DistMatrix<T, STAR, STAR> A01_STAR_STAR(g);
   DistMatrix<T, MC, STAR> A01_MC_STAR(g);
   DistMatrix<T, MC, MR> W_MC_MR(g);
-  DistMatrix<T, VC, STAR> W_MC_MR_VC_STAR(g);
-  DistMatrix<T, VR, STAR> W_MC_MR_VR_STAR(g);
-  DistMatrix<T, STAR, MR> W_MC_MRAdj_STAR_MR(g);
+  DistMatrix<T, VC, STAR> W_VC_STAR(g);
+  DistMatrix<T, VR, STAR> W_VR_STAR(g);
+  DistMatrix<T, STAR, MR> WAdj_STAR_MR(g);
 
   // A := ldl(A)  (ldl-by-panels)
   for (Int k = n > 0 ? LastOffset(n, nb) : -1; k >= 0; k -= nb) {
@@ -143,13 +143,13 @@ void ldl_u(DistMatrix<T>& A) {
     W_MC_MR = A01_MC_MR;
 
     // A00 := A00 - triu(A01 * W_MC_MR')
-    W_MC_MR_VC_STAR.AlignWith(A01);
-    W_MC_MR_VC_STAR = W_MC_MR;
-    W_MC_MR_VR_STAR.AlignWith(A00);
-    W_MC_MR_VR_STAR = W_MC_MR_VC_STAR;
-    W_MC_MRAdj_STAR_MR.AlignWith(A00);
-    Adjoint(W_MC_MR_VR_STAR, W_MC_MRAdj_STAR_MR);
-    LocalTrrk(UPPER, T(-1), A01_MC_STAR, W_MC_MRAdj_STAR_MR, T(1), A00);
+    W_VC_STAR.AlignWith(A01);
+    W_VC_STAR = W_MC_MR;
+    W_VR_STAR.AlignWith(A00);
+    W_VR_STAR = W_VC_STAR;
+    WAdj_STAR_MR.AlignWith(A00);
+    Adjoint(W_VR_STAR, WAdj_STAR_MR);
+    LocalTrrk(UPPER, T(-1), A01_MC_STAR, WAdj_STAR_MR, T(1), A00);
   }
 
   MakeDiagonalReal(A);

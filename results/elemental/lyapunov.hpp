@@ -155,7 +155,7 @@ void lyapunov(const DistMatrix<T>& A, DistMatrix<T>& C) {
   DistMatrix<T, MC, STAR> A01_MC_STAR(g);
   DistMatrix<T, VC, STAR> A01_VC_STAR(g);
   DistMatrix<T, VC, STAR> C11_A01_VC_STAR(g);
-  DistMatrix<T, MC, MR> C11_A01_VC_STAR_MC_MR(g);
+  DistMatrix<T, MC, MR> C11_A01_MC_MR(g);
   DistMatrix<T, MC, STAR> C01_MC_STAR(g);
   DistMatrix<T, VC, STAR> C01_VC_STAR(g);
   DistMatrix<T, VR, STAR> C01_VR_STAR(g);
@@ -204,9 +204,9 @@ void lyapunov(const DistMatrix<T>& A, DistMatrix<T>& C) {
          T(0), C11_A01_VC_STAR.Matrix());
 
     // C01 := C01 + C11_A01_VC_STAR
-    C11_A01_VC_STAR_MC_MR.AlignWith(C01);
-    C11_A01_VC_STAR_MC_MR = C11_A01_VC_STAR;
-    Axpy(T(1), C11_A01_VC_STAR_MC_MR, C01);
+    C11_A01_MC_MR.AlignWith(C01);
+    C11_A01_MC_MR = C11_A01_VC_STAR;
+    Axpy(T(1), C11_A01_MC_MR, C01);
 
     // C01 := sylv(triu(A00), triu(A11)', C01)  (sylv-by-rows)
     for (Int p = A00.Height() > 0 ? LastOffset(A00.Height(), nb) : -1; p >= 0; p -= nb) {

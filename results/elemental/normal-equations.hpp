@@ -84,11 +84,11 @@ void normal_equations(const DistMatrix<T>& A, const DistMatrix<T>& B, DistMatrix
   DistMatrix<T> W(g);
   DistMatrix<T, MC, STAR> A1_MC_STAR(g);
   DistMatrix<T, STAR, MR> Z_STAR_MR(g);
-  DistMatrix<T, MC, MR> Z_STAR_MR_sum_MC_MR(g);
+  DistMatrix<T, MC, MR> Z_sum_MC_MR(g);
   DistMatrix<T, VC, STAR> A1_VC_STAR(g);
   DistMatrix<T, VC, STAR> A1_VC_STAR_v2(g);
   DistMatrix<T, STAR, STAR> Z_STAR_STAR(g);
-  DistMatrix<T, MC, MR> Z_STAR_STAR_sum_MC_MR(g);
+  DistMatrix<T, MC, MR> Z_sum_MC_MR_v2(g);
   DistMatrix<T, STAR, MR> W11_STAR_MR(g);
   DistMatrix<T, STAR, STAR> W11_STAR_STAR(g);
   DistMatrix<T, VC, STAR> W21_VC_STAR(g);
@@ -98,7 +98,7 @@ void normal_equations(const DistMatrix<T>& A, const DistMatrix<T>& B, DistMatrix
   DistMatrix<T, STAR, MR> W21Adj_STAR_MR(g);
   DistMatrix<T, MC, STAR> A1_MC_STAR_v2(g);
   DistMatrix<T, STAR, MR> Z_STAR_MR_v2(g);
-  DistMatrix<T, MC, MR> Z_STAR_MR_v2_sum_MC_MR(g);
+  DistMatrix<T, MC, MR> Z_sum_MC_MR_v3(g);
   DistMatrix<T, STAR, MR> W11_STAR_MR_v2(g);
   DistMatrix<T, STAR, STAR> W11_STAR_STAR_v2(g);
   DistMatrix<T, STAR, VR> X1_STAR_VR(g);
@@ -130,16 +130,16 @@ void normal_equations(const DistMatrix<T>& A, const DistMatrix<T>& B, DistMatrix
     Z_STAR_MR.AlignWith(A0);
     LocalGemm(ADJOINT, NORMAL, T(1), A1_MC_STAR, A0, Z_STAR_MR);
 
-    // Z_STAR_MR_sum_MC_MR := sum(column, Z_STAR_MR)
-    Z_STAR_MR_sum_MC_MR.AlignColsWith(W10);
-    Z_STAR_MR_sum_MC_MR.AlignRowsWith(A0);
-    Contract(Z_STAR_MR, Z_STAR_MR_sum_MC_MR);
+    // Z_sum_MC_MR := sum(column, Z_STAR_MR)
+    Z_sum_MC_MR.AlignColsWith(W10);
+    Z_sum_MC_MR.AlignRowsWith(A0);
+    Contract(Z_STAR_MR, Z_sum_MC_MR);
 
     // W10 := 0 * W10
     Scale(T(0), W10);
 
-    // W10 := W10 + Z_STAR_MR_sum_MC_MR
-    Axpy(T(1), Z_STAR_MR_sum_MC_MR, W10);
+    // W10 := W10 + Z_sum_MC_MR
+    Axpy(T(1), Z_sum_MC_MR, W10);
 
     // Z_STAR_STAR := A1' * A1
     A1_VC_STAR.AlignWith(A1);
@@ -148,16 +148,16 @@ void normal_equations(const DistMatrix<T>& A, const DistMatrix<T>& B, DistMatrix
     A1_VC_STAR_v2 = A1;
     LocalGemm(ADJOINT, NORMAL, T(1), A1_VC_STAR, A1_VC_STAR_v2, Z_STAR_STAR);
 
-    // Z_STAR_STAR_sum_MC_MR := sum(grid, Z_STAR_STAR)
-    Z_STAR_STAR_sum_MC_MR.AlignWith(W11);
-    Contract(Z_STAR_STAR, Z_STAR_STAR_sum_MC_MR);
+    // Z_sum_MC_MR_v2 := sum(grid, Z_STAR_STAR)
+    Z_sum_MC_MR_v2.AlignWith(W11);
+    Contract(Z_STAR_STAR, Z_sum_MC_MR_v2);
 
     // W11 := 0 * W11
     MakeTrapezoidal(UPPER, W11, 1);
     ScaleTrapezoid(T(0), LOWER, W11);
 
-    // W11 := W11 + tril(Z_STAR_STAR_sum_MC_MR)
-    AxpyTrapezoid(LOWER, T(1), Z_STAR_STAR_sum_MC_MR, W11);
+    // W11 := W11 + tril(Z_sum_MC_MR_v2)
+    AxpyTrapezoid(LOWER, T(1), Z_sum_MC_MR_v2, W11);
   }
 
   // W := chol(W)  (chol-var3)
@@ -207,16 +207,16 @@ void normal_equations(const DistMatrix<T>& A, const DistMatrix<T>& B, DistMatrix
     Z_STAR_MR_v2.AlignWith(B);
     LocalGemm(ADJOINT, NORMAL, T(1), A1_MC_STAR_v2, B, Z_STAR_MR_v2);
 
-    // Z_STAR_MR_v2_sum_MC_MR := sum(column, Z_STAR_MR_v2)
-    Z_STAR_MR_v2_sum_MC_MR.AlignColsWith(X1);
-    Z_STAR_MR_v2_sum_MC_MR.AlignRowsWith(B);
-    Contract(Z_STAR_MR_v2, Z_STAR_MR_v2_sum_MC_MR);
+    // Z_sum_MC_MR_v3 := sum(column, Z_STAR_MR_v2)
+    Z_sum_MC_MR_v3.AlignColsWith(X1);
+    Z_sum_MC_MR_v3.AlignRowsWith(B);
+    Contract(Z_STAR_MR_v2, Z_sum_MC_MR_v3);
 
     // X1 := 0 * X1
     Scale(T(0), X1);
 
-    // X1 := X1 + Z_STAR_MR_v2_sum_MC_MR
-    Axpy(T(1), Z_STAR_MR_v2_sum_MC_MR, X1);
+    // X1 := X1 + Z_sum_MC_MR_v3
+    Axpy(T(1), Z_sum_MC_MR_v3, X1);
   }
 
   // trsm-var1

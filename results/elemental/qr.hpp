@@ -151,17 +151,17 @@ void qr(DistMatrix<T>& A, DistMatrix<T>& Tau) {
   DistMatrix<T, STAR, STAR> Tau1_STAR_STAR(g);
   DistMatrix<T, MC, STAR> A21_MC_STAR(g);
   DistMatrix<T, STAR, MR> A21_A21_STAR_MR(g);
-  DistMatrix<T, MC, MR> A21_A21_STAR_MR_sum_MC_MR(g);
+  DistMatrix<T, MC, MR> A21_A21_sum_MC_MR(g);
   DistMatrix<T, MC, MR> T_MC_MR(g);
-  DistMatrix<T, STAR, MR> T_MC_MR_STAR_MR(g);
-  DistMatrix<T, STAR, STAR> T_MC_MR_STAR_STAR(g);
+  DistMatrix<T, STAR, MR> T_STAR_MR(g);
+  DistMatrix<T, STAR, STAR> T_STAR_STAR(g);
   DistMatrix<T, STAR, MR> A21_A22_STAR_MR(g);
-  DistMatrix<T, MC, MR> A21_A22_STAR_MR_sum_MC_MR(g);
+  DistMatrix<T, MC, MR> A21_A22_sum_MC_MR(g);
   DistMatrix<T, MC, MR> W_MC_MR(g);
-  DistMatrix<T, STAR, VR> W_MC_MR_STAR_VR(g);
-  DistMatrix<T, STAR, VR> W_MC_MR_STAR_VR_v2(g);
-  DistMatrix<T, STAR, MR> W_MC_MR_STAR_MR(g);
-  DistMatrix<T, MC, MR> W_MC_MR_MC_MR(g);
+  DistMatrix<T, STAR, VR> W_STAR_VR(g);
+  DistMatrix<T, STAR, VR> W_STAR_VR_v2(g);
+  DistMatrix<T, STAR, MR> W_STAR_MR(g);
+  DistMatrix<T, MC, MR> W_MC_MR_v2(g);
   DistMatrix<T, STAR, VR> A21_STAR_VR(g);
   DistMatrix<T, STAR, STAR> A21_STAR_STAR(g);
   DistMatrix<T, STAR, STAR> Tau1_STAR_STAR_v2(g);
@@ -200,10 +200,10 @@ void qr(DistMatrix<T>& A, DistMatrix<T>& Tau) {
     A21_A21_STAR_MR.AlignWith(A21);
     LocalGemm(ADJOINT, NORMAL, T(1), A21_MC_STAR, A21, A21_A21_STAR_MR);
 
-    // A21_A21_STAR_MR_sum_MC_MR := sum(column, A21_A21_STAR_MR)
-    A21_A21_STAR_MR_sum_MC_MR.AlignCols(0);
-    A21_A21_STAR_MR_sum_MC_MR.AlignRowsWith(A21);
-    Contract(A21_A21_STAR_MR, A21_A21_STAR_MR_sum_MC_MR);
+    // A21_A21_sum_MC_MR := sum(column, A21_A21_STAR_MR)
+    A21_A21_sum_MC_MR.AlignCols(0);
+    A21_A21_sum_MC_MR.AlignRowsWith(A21);
+    Contract(A21_A21_STAR_MR, A21_A21_sum_MC_MR);
 
     // T_MC_MR := 0 * T_MC_MR
     T_MC_MR.AlignCols(0);
@@ -211,54 +211,54 @@ void qr(DistMatrix<T>& A, DistMatrix<T>& Tau) {
     Zeros(T_MC_MR, A21.Width(), A21.Width());
     Scale(T(0), T_MC_MR);
 
-    // T_MC_MR := T_MC_MR + A21_A21_STAR_MR_sum_MC_MR
-    Axpy(T(1), A21_A21_STAR_MR_sum_MC_MR, T_MC_MR);
+    // T_MC_MR := T_MC_MR + A21_A21_sum_MC_MR
+    Axpy(T(1), A21_A21_sum_MC_MR, T_MC_MR);
 
     // T_MC_MR := block_reflector(A11, Tau1, T_MC_MR)
-    T_MC_MR_STAR_MR.AlignWith(A21);
-    T_MC_MR_STAR_MR = T_MC_MR;
-    T_MC_MR_STAR_STAR = T_MC_MR_STAR_MR;
-    qr_block_reflector_unblocked(A11_STAR_STAR, Tau1_STAR_STAR, T_MC_MR_STAR_STAR);
+    T_STAR_MR.AlignWith(A21);
+    T_STAR_MR = T_MC_MR;
+    T_STAR_STAR = T_STAR_MR;
+    qr_block_reflector_unblocked(A11_STAR_STAR, Tau1_STAR_STAR, T_STAR_STAR);
 
     // A21_A22_STAR_MR := A21' * A22
     A21_A22_STAR_MR.AlignWith(A22);
     LocalGemm(ADJOINT, NORMAL, T(1), A21_MC_STAR, A22, A21_A22_STAR_MR);
 
-    // A21_A22_STAR_MR_sum_MC_MR := sum(column, A21_A22_STAR_MR)
-    A21_A22_STAR_MR_sum_MC_MR.AlignColsWith(A12);
-    A21_A22_STAR_MR_sum_MC_MR.AlignRowsWith(A22);
-    Contract(A21_A22_STAR_MR, A21_A22_STAR_MR_sum_MC_MR);
+    // A21_A22_sum_MC_MR := sum(column, A21_A22_STAR_MR)
+    A21_A22_sum_MC_MR.AlignColsWith(A12);
+    A21_A22_sum_MC_MR.AlignRowsWith(A22);
+    Contract(A21_A22_STAR_MR, A21_A22_sum_MC_MR);
 
     // W_MC_MR := A12
     W_MC_MR.AlignWith(A12);
     W_MC_MR = A12;
 
     // W_MC_MR := trilu(A11)' * W_MC_MR
-    W_MC_MR_STAR_VR.AlignWith(A12);
-    W_MC_MR_STAR_VR = W_MC_MR;
-    LocalTrmm(LEFT, LOWER, ADJOINT, UNIT, T(1), A11_STAR_STAR, W_MC_MR_STAR_VR);
-    W_MC_MR = W_MC_MR_STAR_VR;
+    W_STAR_VR.AlignWith(A12);
+    W_STAR_VR = W_MC_MR;
+    LocalTrmm(LEFT, LOWER, ADJOINT, UNIT, T(1), A11_STAR_STAR, W_STAR_VR);
+    W_MC_MR = W_STAR_VR;
 
-    // W_MC_MR := W_MC_MR + A21_A22_STAR_MR_sum_MC_MR
-    Axpy(T(1), A21_A22_STAR_MR_sum_MC_MR, W_MC_MR);
+    // W_MC_MR := W_MC_MR + A21_A22_sum_MC_MR
+    Axpy(T(1), A21_A22_sum_MC_MR, W_MC_MR);
 
     // W_MC_MR := triu(T_MC_MR)' * W_MC_MR
-    W_MC_MR_STAR_VR_v2.AlignWith(A12);
-    W_MC_MR_STAR_VR_v2 = W_MC_MR;
-    LocalTrmm(LEFT, UPPER, ADJOINT, NON_UNIT, T(1), T_MC_MR_STAR_STAR, W_MC_MR_STAR_VR_v2);
+    W_STAR_VR_v2.AlignWith(A12);
+    W_STAR_VR_v2 = W_MC_MR;
+    LocalTrmm(LEFT, UPPER, ADJOINT, NON_UNIT, T(1), T_STAR_STAR, W_STAR_VR_v2);
 
     // A22 := A22 - A21 * W_MC_MR
-    W_MC_MR_STAR_MR.AlignWith(A22);
-    W_MC_MR_STAR_MR = W_MC_MR_STAR_VR_v2;
-    LocalGemm(NORMAL, NORMAL, T(-1), A21_MC_STAR, W_MC_MR_STAR_MR, T(1), A22);
+    W_STAR_MR.AlignWith(A22);
+    W_STAR_MR = W_STAR_VR_v2;
+    LocalGemm(NORMAL, NORMAL, T(-1), A21_MC_STAR, W_STAR_MR, T(1), A22);
 
     // W_MC_MR := trilu(A11) * W_MC_MR
-    LocalTrmm(LEFT, LOWER, NORMAL, UNIT, T(1), A11_STAR_STAR, W_MC_MR_STAR_VR_v2);
+    LocalTrmm(LEFT, LOWER, NORMAL, UNIT, T(1), A11_STAR_STAR, W_STAR_VR_v2);
 
     // A12 := A12 - W_MC_MR
-    W_MC_MR_MC_MR.AlignWith(A12);
-    W_MC_MR_MC_MR = W_MC_MR_STAR_VR_v2;
-    Axpy(T(-1), W_MC_MR_MC_MR, A12);
+    W_MC_MR_v2.AlignWith(A12);
+    W_MC_MR_v2 = W_STAR_VR_v2;
+    Axpy(T(-1), W_MC_MR_v2, A12);
   }
 }
 

@@ -53,7 +53,7 @@ void symm_lu(T alpha, const DistMatrix<T>& A, const DistMatrix<T>& B, T beta, Di
   DistMatrix<T, STAR, STAR> A11_STAR_STAR(g);
   DistMatrix<T, STAR, VR> B1_STAR_VR(g);
   DistMatrix<T, STAR, VR> A11_B1_STAR_VR(g);
-  DistMatrix<T, MC, MR> A11_B1_STAR_VR_MC_MR(g);
+  DistMatrix<T, MC, MR> A11_B1_MC_MR(g);
   DistMatrix<T, MC, STAR> A01_MC_STAR(g);
 
   // C := beta * C
@@ -96,9 +96,9 @@ void symm_lu(T alpha, const DistMatrix<T>& A, const DistMatrix<T>& B, T beta, Di
          T(0), A11_B1_STAR_VR.Matrix());
 
     // C1 := C1 + A11_B1_STAR_VR
-    A11_B1_STAR_VR_MC_MR.AlignWith(C1);
-    A11_B1_STAR_VR_MC_MR = A11_B1_STAR_VR;
-    Axpy(T(1), A11_B1_STAR_VR_MC_MR, C1);
+    A11_B1_MC_MR.AlignWith(C1);
+    A11_B1_MC_MR = A11_B1_STAR_VR;
+    Axpy(T(1), A11_B1_MC_MR, C1);
 
     // C0 := C0 + alpha * A01 * B1
     A01_MC_STAR.AlignWith(C0);

@@ -43,16 +43,16 @@ void syr2k_lt(T alpha, const DistMatrix<T>& A, const DistMatrix<T>& B, T beta, D
 
   DistMatrix<T, MC, STAR> B1_MC_STAR(g);
   DistMatrix<T, MR, STAR> Z_MR_STAR(g);
-  DistMatrix<T, MR, MC> Z_MR_STAR_sum_MR_MC(g);
+  DistMatrix<T, MR, MC> Z_sum_MR_MC(g);
   DistMatrix<T, MC, STAR> A1_MC_STAR(g);
   DistMatrix<T, MR, STAR> Z_MR_STAR_v2(g);
-  DistMatrix<T, MR, MC> Z_MR_STAR_v2_sum_MR_MC(g);
+  DistMatrix<T, MR, MC> Z_sum_MR_MC_v2(g);
   DistMatrix<T, VC, STAR> B1_VC_STAR(g);
   DistMatrix<T, VC, STAR> A1_VC_STAR(g);
   DistMatrix<T, VC, STAR> A1_VC_STAR_v2(g);
   DistMatrix<T, VC, STAR> B1_VC_STAR_v2(g);
   DistMatrix<T, STAR, STAR> Z_STAR_STAR(g);
-  DistMatrix<T, MC, MR> Z_STAR_STAR_sum_MC_MR(g);
+  DistMatrix<T, MC, MR> Z_sum_MC_MR(g);
 
   // C := beta * C + alpha * tril(transpose(A) * B) + alpha * tril(transpose(B) * A)  (gemmt2-by-rows)
   for (Int j = 0; j < n; j += nb) {
@@ -72,10 +72,10 @@ void syr2k_lt(T alpha, const DistMatrix<T>& A, const DistMatrix<T>& B, T beta, D
     Z_MR_STAR.AlignWith(A0);
     LocalGemm(TRANSPOSE, NORMAL, alpha, A0, B1_MC_STAR, Z_MR_STAR);
 
-    // Z_MR_STAR_sum_MR_MC := sum(column, Z_MR_STAR)
-    Z_MR_STAR_sum_MR_MC.AlignColsWith(A0);
-    Z_MR_STAR_sum_MR_MC.AlignRowsWith(C10);
-    Contract(Z_MR_STAR, Z_MR_STAR_sum_MR_MC);
+    // Z_sum_MR_MC := sum(column, Z_MR_STAR)
+    Z_sum_MR_MC.AlignColsWith(A0);
+    Z_sum_MR_MC.AlignRowsWith(C10);
+    Contract(Z_MR_STAR, Z_sum_MR_MC);
 
     // Z_MR_STAR_v2 := alpha * transpose(B0) * A1
     A1_MC_STAR.AlignWith(B0);
@@ -83,19 +83,19 @@ void syr2k_lt(T alpha, const DistMatrix<T>& A, const DistMatrix<T>& B, T beta, D
     Z_MR_STAR_v2.AlignWith(B0);
     LocalGemm(TRANSPOSE, NORMAL, alpha, B0, A1_MC_STAR, Z_MR_STAR_v2);
 
-    // Z_MR_STAR_v2_sum_MR_MC := sum(column, Z_MR_STAR_v2)
-    Z_MR_STAR_v2_sum_MR_MC.AlignColsWith(B0);
-    Z_MR_STAR_v2_sum_MR_MC.AlignRowsWith(C10);
-    Contract(Z_MR_STAR_v2, Z_MR_STAR_v2_sum_MR_MC);
+    // Z_sum_MR_MC_v2 := sum(column, Z_MR_STAR_v2)
+    Z_sum_MR_MC_v2.AlignColsWith(B0);
+    Z_sum_MR_MC_v2.AlignRowsWith(C10);
+    Contract(Z_MR_STAR_v2, Z_sum_MR_MC_v2);
 
     // C10 := beta * C10
     Scale(beta, C10);
 
-    // C10 := C10 + transpose(Z_MR_STAR_v2_sum_MR_MC)
-    TransposeAxpy(T(1), Z_MR_STAR_v2_sum_MR_MC, C10);
+    // C10 := C10 + transpose(Z_sum_MR_MC_v2)
+    TransposeAxpy(T(1), Z_sum_MR_MC_v2, C10);
 
-    // C10 := C10 + transpose(Z_MR_STAR_sum_MR_MC)
-    TransposeAxpy(T(1), Z_MR_STAR_sum_MR_MC, C10);
+    // C10 := C10 + transpose(Z_sum_MR_MC)
+    TransposeAxpy(T(1), Z_sum_MR_MC, C10);
 
     // For Z_STAR_STAR := Z_STAR_STAR + alpha * transpose(B1) * A1
     B1_VC_STAR.AlignWith(A1);
@@ -113,16 +113,16 @@ void syr2k_lt(T alpha, const DistMatrix<T>& A, const DistMatrix<T>& B, T beta, D
     // Z_STAR_STAR := Z_STAR_STAR + alpha * transpose(B1) * A1
     LocalGemm(TRANSPOSE, NORMAL, alpha, B1_VC_STAR, A1_VC_STAR, T(1), Z_STAR_STAR);
 
-    // Z_STAR_STAR_sum_MC_MR := sum(grid, Z_STAR_STAR)
-    Z_STAR_STAR_sum_MC_MR.AlignWith(C11);
-    Contract(Z_STAR_STAR, Z_STAR_STAR_sum_MC_MR);
+    // Z_sum_MC_MR := sum(grid, Z_STAR_STAR)
+    Z_sum_MC_MR.AlignWith(C11);
+    Contract(Z_STAR_STAR, Z_sum_MC_MR);
 
     // C11 := beta * C11
     if (beta == T(0)) MakeTrapezoidal(UPPER, C11, 1);
     ScaleTrapezoid(beta, LOWER, C11);
 
-    // C11 := C11 + tril(Z_STAR_STAR_sum_MC_MR)
-    AxpyTrapezoid(LOWER, T(1), Z_STAR_STAR_sum_MC_MR, C11);
+    // C11 := C11 + tril(Z_sum_MC_MR)
+    AxpyTrapezoid(LOWER, T(1), Z_sum_MC_MR, C11);
   }
 }
 

@@ -50,7 +50,7 @@ void syr2k_un(T alpha, const DistMatrix<T>& A, const DistMatrix<T>& B, T beta, D
   DistMatrix<T, MR, STAR> B1Trans_MR_STAR(g);
   DistMatrix<T, VR, STAR> B1Trans_VR_STAR(g);
   DistMatrix<T, STAR, STAR> Z_STAR_STAR(g);
-  DistMatrix<T, MC, MR> Z_STAR_STAR_sum_MC_MR(g);
+  DistMatrix<T, MC, MR> Z_sum_MC_MR(g);
   DistMatrix<T, MC, STAR> Z_MC_STAR(g);
   DistMatrix<T, MC, STAR> Z_MC_STAR_v2(g);
 
@@ -86,16 +86,16 @@ void syr2k_un(T alpha, const DistMatrix<T>& A, const DistMatrix<T>& B, T beta, D
     // Z_STAR_STAR := Z_STAR_STAR + alpha * B1 * transpose(A1)
     LocalGemm(NORMAL, NORMAL, alpha, B1_STAR_VR, A1Trans_VR_STAR, T(1), Z_STAR_STAR);
 
-    // Z_STAR_STAR_sum_MC_MR := sum(grid, Z_STAR_STAR)
-    Z_STAR_STAR_sum_MC_MR.AlignWith(C11);
-    Contract(Z_STAR_STAR, Z_STAR_STAR_sum_MC_MR);
+    // Z_sum_MC_MR := sum(grid, Z_STAR_STAR)
+    Z_sum_MC_MR.AlignWith(C11);
+    Contract(Z_STAR_STAR, Z_sum_MC_MR);
 
     // C11 := beta * C11
     if (beta == T(0)) MakeTrapezoidal(LOWER, C11, -1);
     ScaleTrapezoid(beta, UPPER, C11);
 
-    // C11 := C11 + triu(Z_STAR_STAR_sum_MC_MR)
-    AxpyTrapezoid(UPPER, T(1), Z_STAR_STAR_sum_MC_MR, C11);
+    // C11 := C11 + triu(Z_sum_MC_MR)
+    AxpyTrapezoid(UPPER, T(1), Z_sum_MC_MR, C11);
 
     // Z_MC_STAR := alpha * B0 * transpose(A1)
     Z_MC_STAR.AlignWith(B0);

@@ -43,16 +43,16 @@ void syr2k_ut(T alpha, const DistMatrix<T>& A, const DistMatrix<T>& B, T beta, D
 
   DistMatrix<T, MC, STAR> B1_MC_STAR(g);
   DistMatrix<T, MR, STAR> Z_MR_STAR(g);
-  DistMatrix<T, MR, MC> Z_MR_STAR_sum_MR_MC(g);
+  DistMatrix<T, MR, MC> Z_sum_MR_MC(g);
   DistMatrix<T, MC, STAR> A1_MC_STAR(g);
   DistMatrix<T, MR, STAR> Z_MR_STAR_v2(g);
-  DistMatrix<T, MR, MC> Z_MR_STAR_v2_sum_MR_MC(g);
+  DistMatrix<T, MR, MC> Z_sum_MR_MC_v2(g);
   DistMatrix<T, VC, STAR> B1_VC_STAR(g);
   DistMatrix<T, VC, STAR> A1_VC_STAR(g);
   DistMatrix<T, VC, STAR> A1_VC_STAR_v2(g);
   DistMatrix<T, VC, STAR> B1_VC_STAR_v2(g);
   DistMatrix<T, STAR, STAR> Z_STAR_STAR(g);
-  DistMatrix<T, MC, MR> Z_STAR_STAR_sum_MC_MR(g);
+  DistMatrix<T, MC, MR> Z_sum_MC_MR(g);
 
   // C := beta * C + alpha * triu(transpose(A) * B) + alpha * triu(transpose(B) * A)  (gemmt2-by-rows)
   for (Int j = n > 0 ? LastOffset(n, nb) : -1; j >= 0; j -= nb) {
@@ -72,10 +72,10 @@ void syr2k_ut(T alpha, const DistMatrix<T>& A, const DistMatrix<T>& B, T beta, D
     Z_MR_STAR.AlignWith(A2);
     LocalGemm(TRANSPOSE, NORMAL, alpha, A2, B1_MC_STAR, Z_MR_STAR);
 
-    // Z_MR_STAR_sum_MR_MC := sum(column, Z_MR_STAR)
-    Z_MR_STAR_sum_MR_MC.AlignColsWith(A2);
-    Z_MR_STAR_sum_MR_MC.AlignRowsWith(C12);
-    Contract(Z_MR_STAR, Z_MR_STAR_sum_MR_MC);
+    // Z_sum_MR_MC := sum(column, Z_MR_STAR)
+    Z_sum_MR_MC.AlignColsWith(A2);
+    Z_sum_MR_MC.AlignRowsWith(C12);
+    Contract(Z_MR_STAR, Z_sum_MR_MC);
 
     // Z_MR_STAR_v2 := alpha * transpose(B2) * A1
     A1_MC_STAR.AlignWith(B2);
@@ -83,19 +83,19 @@ void syr2k_ut(T alpha, const DistMatrix<T>& A, const DistMatrix<T>& B, T beta, D
     Z_MR_STAR_v2.AlignWith(B2);
     LocalGemm(TRANSPOSE, NORMAL, alpha, B2, A1_MC_STAR, Z_MR_STAR_v2);
 
-    // Z_MR_STAR_v2_sum_MR_MC := sum(column, Z_MR_STAR_v2)
-    Z_MR_STAR_v2_sum_MR_MC.AlignColsWith(B2);
-    Z_MR_STAR_v2_sum_MR_MC.AlignRowsWith(C12);
-    Contract(Z_MR_STAR_v2, Z_MR_STAR_v2_sum_MR_MC);
+    // Z_sum_MR_MC_v2 := sum(column, Z_MR_STAR_v2)
+    Z_sum_MR_MC_v2.AlignColsWith(B2);
+    Z_sum_MR_MC_v2.AlignRowsWith(C12);
+    Contract(Z_MR_STAR_v2, Z_sum_MR_MC_v2);
 
     // C12 := beta * C12
     Scale(beta, C12);
 
-    // C12 := C12 + transpose(Z_MR_STAR_v2_sum_MR_MC)
-    TransposeAxpy(T(1), Z_MR_STAR_v2_sum_MR_MC, C12);
+    // C12 := C12 + transpose(Z_sum_MR_MC_v2)
+    TransposeAxpy(T(1), Z_sum_MR_MC_v2, C12);
 
-    // C12 := C12 + transpose(Z_MR_STAR_sum_MR_MC)
-    TransposeAxpy(T(1), Z_MR_STAR_sum_MR_MC, C12);
+    // C12 := C12 + transpose(Z_sum_MR_MC)
+    TransposeAxpy(T(1), Z_sum_MR_MC, C12);
 
     // For Z_STAR_STAR := Z_STAR_STAR + alpha * transpose(B1) * A1
     B1_VC_STAR.AlignWith(A1);
@@ -113,16 +113,16 @@ void syr2k_ut(T alpha, const DistMatrix<T>& A, const DistMatrix<T>& B, T beta, D
     // Z_STAR_STAR := Z_STAR_STAR + alpha * transpose(B1) * A1
     LocalGemm(TRANSPOSE, NORMAL, alpha, B1_VC_STAR, A1_VC_STAR, T(1), Z_STAR_STAR);
 
-    // Z_STAR_STAR_sum_MC_MR := sum(grid, Z_STAR_STAR)
-    Z_STAR_STAR_sum_MC_MR.AlignWith(C11);
-    Contract(Z_STAR_STAR, Z_STAR_STAR_sum_MC_MR);
+    // Z_sum_MC_MR := sum(grid, Z_STAR_STAR)
+    Z_sum_MC_MR.AlignWith(C11);
+    Contract(Z_STAR_STAR, Z_sum_MC_MR);
 
     // C11 := beta * C11
     if (beta == T(0)) MakeTrapezoidal(LOWER, C11, -1);
     ScaleTrapezoid(beta, UPPER, C11);
 
-    // C11 := C11 + triu(Z_STAR_STAR_sum_MC_MR)
-    AxpyTrapezoid(UPPER, T(1), Z_STAR_STAR_sum_MC_MR, C11);
+    // C11 := C11 + triu(Z_sum_MC_MR)
+    AxpyTrapezoid(UPPER, T(1), Z_sum_MC_MR, C11);
   }
 }
 

@@ -36,11 +36,11 @@ void syrk_ut(T alpha, const DistMatrix<T>& A, T beta, DistMatrix<T>& C) {
 
   DistMatrix<T, MC, STAR> A1_MC_STAR(g);
   DistMatrix<T, MR, STAR> Z_MR_STAR(g);
-  DistMatrix<T, MR, MC> Z_MR_STAR_sum_MR_MC(g);
+  DistMatrix<T, MR, MC> Z_sum_MR_MC(g);
   DistMatrix<T, VC, STAR> A1_VC_STAR(g);
   DistMatrix<T, VC, STAR> A1_VC_STAR_v2(g);
   DistMatrix<T, STAR, STAR> Z_STAR_STAR(g);
-  DistMatrix<T, MC, MR> Z_STAR_STAR_sum_MC_MR(g);
+  DistMatrix<T, MC, MR> Z_sum_MC_MR(g);
 
   // C := beta * C + alpha * triu(transpose(A) * A)  (gemmt-by-rows)
   for (Int k = n > 0 ? LastOffset(n, nb) : -1; k >= 0; k -= nb) {
@@ -58,16 +58,16 @@ void syrk_ut(T alpha, const DistMatrix<T>& A, T beta, DistMatrix<T>& C) {
     Z_MR_STAR.AlignWith(A2);
     LocalGemm(TRANSPOSE, NORMAL, alpha, A2, A1_MC_STAR, Z_MR_STAR);
 
-    // Z_MR_STAR_sum_MR_MC := sum(column, Z_MR_STAR)
-    Z_MR_STAR_sum_MR_MC.AlignColsWith(A2);
-    Z_MR_STAR_sum_MR_MC.AlignRowsWith(C12);
-    Contract(Z_MR_STAR, Z_MR_STAR_sum_MR_MC);
+    // Z_sum_MR_MC := sum(column, Z_MR_STAR)
+    Z_sum_MR_MC.AlignColsWith(A2);
+    Z_sum_MR_MC.AlignRowsWith(C12);
+    Contract(Z_MR_STAR, Z_sum_MR_MC);
 
     // C12 := beta * C12
     Scale(beta, C12);
 
-    // C12 := C12 + transpose(Z_MR_STAR_sum_MR_MC)
-    TransposeAxpy(T(1), Z_MR_STAR_sum_MR_MC, C12);
+    // C12 := C12 + transpose(Z_sum_MR_MC)
+    TransposeAxpy(T(1), Z_sum_MR_MC, C12);
 
     // Z_STAR_STAR := alpha * transpose(A1) * A1
     A1_VC_STAR.AlignWith(A1);
@@ -76,16 +76,16 @@ void syrk_ut(T alpha, const DistMatrix<T>& A, T beta, DistMatrix<T>& C) {
     A1_VC_STAR_v2 = A1;
     LocalGemm(TRANSPOSE, NORMAL, alpha, A1_VC_STAR, A1_VC_STAR_v2, Z_STAR_STAR);
 
-    // Z_STAR_STAR_sum_MC_MR := sum(grid, Z_STAR_STAR)
-    Z_STAR_STAR_sum_MC_MR.AlignWith(C11);
-    Contract(Z_STAR_STAR, Z_STAR_STAR_sum_MC_MR);
+    // Z_sum_MC_MR := sum(grid, Z_STAR_STAR)
+    Z_sum_MC_MR.AlignWith(C11);
+    Contract(Z_STAR_STAR, Z_sum_MC_MR);
 
     // C11 := beta * C11
     if (beta == T(0)) MakeTrapezoidal(LOWER, C11, -1);
     ScaleTrapezoid(beta, UPPER, C11);
 
-    // C11 := C11 + triu(Z_STAR_STAR_sum_MC_MR)
-    AxpyTrapezoid(UPPER, T(1), Z_STAR_STAR_sum_MC_MR, C11);
+    // C11 := C11 + triu(Z_sum_MC_MR)
+    AxpyTrapezoid(UPPER, T(1), Z_sum_MC_MR, C11);
   }
 }
 

@@ -71,8 +71,8 @@ void triinv_l(UnitOrNonUnit diag, DistMatrix<T>& A) {
   DistMatrix<T, VR, STAR> A21_VR_STAR(g);
   DistMatrix<T, MR, STAR> A21_MR_STAR(g);
   DistMatrix<T, MC, STAR> Z_MC_STAR(g);
-  DistMatrix<T, MC, MR> Z_MC_STAR_sum_MC_MR(g);
-  DistMatrix<T, VC, STAR> Z_MC_STAR_sum_MC_MR_VC_STAR(g);
+  DistMatrix<T, MC, MR> Z_sum_MC_MR(g);
+  DistMatrix<T, VC, STAR> Z_sum_VC_STAR(g);
   DistMatrix<T, MC, MR> A22_11_MC_MR(g);
 
   bool moderate = true;
@@ -133,7 +133,7 @@ void triinv_l(UnitOrNonUnit diag, DistMatrix<T>& A) {
       auto A21 = A(ind2, ind1);
       auto A22 = A(ind2, ind2);
 
-      // For Z_MC_STAR_sum_MC_MR := -Z_MC_STAR_sum_MC_MR * inv(tril(A11))
+      // For Z_sum_MC_MR := -Z_sum_MC_MR * inv(tril(A11))
       A11_STAR_MR_v2.AlignWith(A11);
       A11_STAR_MR_v2 = A11;
       A11_STAR_STAR_v2 = A11_STAR_MR_v2;
@@ -172,17 +172,16 @@ void triinv_l(UnitOrNonUnit diag, DistMatrix<T>& A) {
         LocalGemm(NORMAL, NORMAL, T(1), A22_21, A21_MR_STAR1, T(1), Z_MC_STAR2);
       }
 
-      // Z_MC_STAR_sum_MC_MR := sum(row, Z_MC_STAR)
-      Z_MC_STAR_sum_MC_MR.AlignColsWith(A22);
-      Z_MC_STAR_sum_MC_MR.AlignRows(0);
-      Contract(Z_MC_STAR, Z_MC_STAR_sum_MC_MR);
+      // Z_sum_MC_MR := sum(row, Z_MC_STAR)
+      Z_sum_MC_MR.AlignColsWith(A22);
+      Z_sum_MC_MR.AlignRows(0);
+      Contract(Z_MC_STAR, Z_sum_MC_MR);
 
-      // Z_MC_STAR_sum_MC_MR := -Z_MC_STAR_sum_MC_MR * inv(tril(A11))
-      Z_MC_STAR_sum_MC_MR_VC_STAR.AlignWith(A21);
-      Z_MC_STAR_sum_MC_MR_VC_STAR = Z_MC_STAR_sum_MC_MR;
-      LocalTrsm(RIGHT, LOWER, NORMAL, diag, T(-1), A11_STAR_STAR_v2, Z_MC_STAR_sum_MC_MR_VC_STAR,
-          true);
-      A21 = Z_MC_STAR_sum_MC_MR_VC_STAR;
+      // Z_sum_MC_MR := -Z_sum_MC_MR * inv(tril(A11))
+      Z_sum_VC_STAR.AlignWith(A21);
+      Z_sum_VC_STAR = Z_sum_MC_MR;
+      LocalTrsm(RIGHT, LOWER, NORMAL, diag, T(-1), A11_STAR_STAR_v2, Z_sum_VC_STAR, true);
+      A21 = Z_sum_VC_STAR;
 
       // tril(A11) := inv(tril(A11))
       LocalTriangularInverse(LOWER, diag, A11_STAR_STAR_v2);

@@ -70,8 +70,8 @@ void triinv_u(UnitOrNonUnit diag, DistMatrix<T>& A) {
   DistMatrix<T, VR, STAR> A01_VR_STAR(g);
   DistMatrix<T, MR, STAR> A01_MR_STAR(g);
   DistMatrix<T, MC, STAR> Z_MC_STAR(g);
-  DistMatrix<T, MC, MR> Z_MC_STAR_sum_MC_MR(g);
-  DistMatrix<T, VC, STAR> Z_MC_STAR_sum_MC_MR_VC_STAR(g);
+  DistMatrix<T, MC, MR> Z_sum_MC_MR(g);
+  DistMatrix<T, VC, STAR> Z_sum_VC_STAR(g);
   DistMatrix<T, MC, MR> A00_11_MC_MR(g);
 
   bool moderate = true;
@@ -132,7 +132,7 @@ void triinv_u(UnitOrNonUnit diag, DistMatrix<T>& A) {
       auto A01 = A(ind0, ind1);
       auto A11 = A(ind1, ind1);
 
-      // For Z_MC_STAR_sum_MC_MR := -Z_MC_STAR_sum_MC_MR * inv(triu(A11))
+      // For Z_sum_MC_MR := -Z_sum_MC_MR * inv(triu(A11))
       A11_STAR_MR_v2.AlignWith(A11);
       A11_STAR_MR_v2 = A11;
       A11_STAR_STAR_v2 = A11_STAR_MR_v2;
@@ -171,17 +171,16 @@ void triinv_u(UnitOrNonUnit diag, DistMatrix<T>& A) {
         LocalGemm(NORMAL, NORMAL, T(1), A00_01, A01_MR_STAR1, T(1), Z_MC_STAR0);
       }
 
-      // Z_MC_STAR_sum_MC_MR := sum(row, Z_MC_STAR)
-      Z_MC_STAR_sum_MC_MR.AlignColsWith(A00);
-      Z_MC_STAR_sum_MC_MR.AlignRows(0);
-      Contract(Z_MC_STAR, Z_MC_STAR_sum_MC_MR);
+      // Z_sum_MC_MR := sum(row, Z_MC_STAR)
+      Z_sum_MC_MR.AlignColsWith(A00);
+      Z_sum_MC_MR.AlignRows(0);
+      Contract(Z_MC_STAR, Z_sum_MC_MR);
 
-      // Z_MC_STAR_sum_MC_MR := -Z_MC_STAR_sum_MC_MR * inv(triu(A11))
-      Z_MC_STAR_sum_MC_MR_VC_STAR.AlignWith(A01);
-      Z_MC_STAR_sum_MC_MR_VC_STAR = Z_MC_STAR_sum_MC_MR;
-      LocalTrsm(RIGHT, UPPER, NORMAL, diag, T(-1), A11_STAR_STAR_v2, Z_MC_STAR_sum_MC_MR_VC_STAR,
-          true);
-      A01 = Z_MC_STAR_sum_MC_MR_VC_STAR;
+      // Z_sum_MC_MR := -Z_sum_MC_MR * inv(triu(A11))
+      Z_sum_VC_STAR.AlignWith(A01);
+      Z_sum_VC_STAR = Z_sum_MC_MR;
+      LocalTrsm(RIGHT, UPPER, NORMAL, diag, T(-1), A11_STAR_STAR_v2, Z_sum_VC_STAR, true);
+      A01 = Z_sum_VC_STAR;
 
       // triu(A11) := inv(triu(A11))
       LocalTriangularInverse(UPPER, diag, A11_STAR_STAR_v2);

@@ -37,7 +37,7 @@ void trmm_llt(UnitOrNonUnit diag, T alpha, const DistMatrix<T>& L, DistMatrix<T>
 
   DistMatrix<T, MC, STAR> L21_MC_STAR(g);
   DistMatrix<T, MR, STAR> B2_L21_MR_STAR(g);
-  DistMatrix<T, MR, MC> B2_L21_MR_STAR_sum_MR_MC(g);
+  DistMatrix<T, MR, MC> B2_L21_sum_MR_MC(g);
   DistMatrix<T, STAR, MR> L11_STAR_MR(g);
   DistMatrix<T, STAR, STAR> L11_STAR_STAR(g);
   DistMatrix<T, STAR, VR> B1_STAR_VR(g);
@@ -58,10 +58,10 @@ void trmm_llt(UnitOrNonUnit diag, T alpha, const DistMatrix<T>& L, DistMatrix<T>
     B2_L21_MR_STAR.AlignWith(B2);
     LocalGemm(TRANSPOSE, NORMAL, alpha, B2, L21_MC_STAR, B2_L21_MR_STAR);
 
-    // B2_L21_MR_STAR_sum_MR_MC := sum(column, B2_L21_MR_STAR)
-    B2_L21_MR_STAR_sum_MR_MC.AlignColsWith(B2);
-    B2_L21_MR_STAR_sum_MR_MC.AlignRowsWith(B1);
-    Contract(B2_L21_MR_STAR, B2_L21_MR_STAR_sum_MR_MC);
+    // B2_L21_sum_MR_MC := sum(column, B2_L21_MR_STAR)
+    B2_L21_sum_MR_MC.AlignColsWith(B2);
+    B2_L21_sum_MR_MC.AlignRowsWith(B1);
+    Contract(B2_L21_MR_STAR, B2_L21_sum_MR_MC);
 
     // B1 := alpha * transpose(tril(L11)) * B1
     L11_STAR_MR.AlignWith(L11);
@@ -72,8 +72,8 @@ void trmm_llt(UnitOrNonUnit diag, T alpha, const DistMatrix<T>& L, DistMatrix<T>
     LocalTrmm(LEFT, LOWER, TRANSPOSE, diag, alpha, L11_STAR_STAR, B1_STAR_VR);
     B1 = B1_STAR_VR;
 
-    // B1 := B1 + transpose(B2_L21_MR_STAR_sum_MR_MC)
-    TransposeAxpy(T(1), B2_L21_MR_STAR_sum_MR_MC, B1);
+    // B1 := B1 + transpose(B2_L21_sum_MR_MC)
+    TransposeAxpy(T(1), B2_L21_sum_MR_MC, B1);
   }
 }
 

@@ -37,7 +37,7 @@ void trmm_lut(UnitOrNonUnit diag, T alpha, const DistMatrix<T>& U, DistMatrix<T>
 
   DistMatrix<T, MC, STAR> U01_MC_STAR(g);
   DistMatrix<T, MR, STAR> B0_U01_MR_STAR(g);
-  DistMatrix<T, MR, MC> B0_U01_MR_STAR_sum_MR_MC(g);
+  DistMatrix<T, MR, MC> B0_U01_sum_MR_MC(g);
   DistMatrix<T, STAR, MR> U11_STAR_MR(g);
   DistMatrix<T, STAR, STAR> U11_STAR_STAR(g);
   DistMatrix<T, STAR, VR> B1_STAR_VR(g);
@@ -58,10 +58,10 @@ void trmm_lut(UnitOrNonUnit diag, T alpha, const DistMatrix<T>& U, DistMatrix<T>
     B0_U01_MR_STAR.AlignWith(B0);
     LocalGemm(TRANSPOSE, NORMAL, alpha, B0, U01_MC_STAR, B0_U01_MR_STAR);
 
-    // B0_U01_MR_STAR_sum_MR_MC := sum(column, B0_U01_MR_STAR)
-    B0_U01_MR_STAR_sum_MR_MC.AlignColsWith(B0);
-    B0_U01_MR_STAR_sum_MR_MC.AlignRowsWith(B1);
-    Contract(B0_U01_MR_STAR, B0_U01_MR_STAR_sum_MR_MC);
+    // B0_U01_sum_MR_MC := sum(column, B0_U01_MR_STAR)
+    B0_U01_sum_MR_MC.AlignColsWith(B0);
+    B0_U01_sum_MR_MC.AlignRowsWith(B1);
+    Contract(B0_U01_MR_STAR, B0_U01_sum_MR_MC);
 
     // B1 := alpha * transpose(triu(U11)) * B1
     U11_STAR_MR.AlignWith(U11);
@@ -72,8 +72,8 @@ void trmm_lut(UnitOrNonUnit diag, T alpha, const DistMatrix<T>& U, DistMatrix<T>
     LocalTrmm(LEFT, UPPER, TRANSPOSE, diag, alpha, U11_STAR_STAR, B1_STAR_VR);
     B1 = B1_STAR_VR;
 
-    // B1 := B1 + transpose(B0_U01_MR_STAR_sum_MR_MC)
-    TransposeAxpy(T(1), B0_U01_MR_STAR_sum_MR_MC, B1);
+    // B1 := B1 + transpose(B0_U01_sum_MR_MC)
+    TransposeAxpy(T(1), B0_U01_sum_MR_MC, B1);
   }
 }
 

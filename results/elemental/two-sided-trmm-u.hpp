@@ -60,7 +60,7 @@ void two_sided_trmm_u(DistMatrix<T>& A, const DistMatrix<T>& U) {
   DistMatrix<T, MC, STAR> U01_MC_STAR(g);
   DistMatrix<T, VC, STAR> U01_VC_STAR(g);
   DistMatrix<T, VC, STAR> Y_VC_STAR(g);
-  DistMatrix<T, MC, MR> Y_VC_STAR_MC_MR(g);
+  DistMatrix<T, MC, MR> Y_MC_MR(g);
   DistMatrix<T, MC, STAR> A01_MC_STAR(g);
   DistMatrix<T, VC, STAR> A01_VC_STAR(g);
   DistMatrix<T, VR, STAR> A01_VR_STAR(g);
@@ -103,9 +103,9 @@ void two_sided_trmm_u(DistMatrix<T>& A, const DistMatrix<T>& U) {
          T(0), Y_VC_STAR.Matrix());
 
     // A01 := A01 + 0.5 * Y_VC_STAR
-    Y_VC_STAR_MC_MR.AlignWith(A01);
-    Y_VC_STAR_MC_MR = Y_VC_STAR;
-    Axpy(T(0.5), Y_VC_STAR_MC_MR, A01);
+    Y_MC_MR.AlignWith(A01);
+    Y_MC_MR = Y_VC_STAR;
+    Axpy(T(0.5), Y_MC_MR, A01);
 
     // For A01 := A01 + 0.5 * Y_VC_STAR
     A01_MC_STAR.AlignWith(A00);

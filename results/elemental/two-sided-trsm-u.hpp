@@ -70,7 +70,7 @@ void two_sided_trsm_u(DistMatrix<T>& A, const DistMatrix<T>& U) {
   DistMatrix<T, STAR, MC> U12_STAR_MC(g);
   DistMatrix<T, STAR, VC> U12_STAR_VC(g);
   DistMatrix<T, STAR, VC> Y_STAR_VC(g);
-  DistMatrix<T, STAR, VR> Y_STAR_VC_STAR_VR(g);
+  DistMatrix<T, STAR, VR> Y_STAR_VR(g);
   DistMatrix<T, STAR, VR> A12_STAR_VR(g);
   DistMatrix<T, STAR, MR> A12_STAR_MR(g);
   DistMatrix<T, STAR, VC> A12_STAR_VC(g);
@@ -128,8 +128,8 @@ void two_sided_trsm_u(DistMatrix<T>& A, const DistMatrix<T>& U) {
          T(0), Y_STAR_VC.Matrix());
 
     // For A12 := A12 - 0.5 * Y_STAR_VC
-    Y_STAR_VC_STAR_VR.AlignWith(A22);
-    Y_STAR_VC_STAR_VR = Y_STAR_VC;
+    Y_STAR_VR.AlignWith(A22);
+    Y_STAR_VR = Y_STAR_VC;
 
     // A12 := inv(triu(U11)') * A12
     A12_STAR_VR.AlignWith(A22);
@@ -137,7 +137,7 @@ void two_sided_trsm_u(DistMatrix<T>& A, const DistMatrix<T>& U) {
     LocalTrsm(LEFT, UPPER, ADJOINT, NON_UNIT, T(1), U11_STAR_STAR, A12_STAR_VR, true);
 
     // A12 := A12 - 0.5 * Y_STAR_VC
-    Axpy(T(-0.5), Y_STAR_VC_STAR_VR, A12_STAR_VR);
+    Axpy(T(-0.5), Y_STAR_VR, A12_STAR_VR);
 
     // For A22 := A22 - triu(U12' * A12) - triu(A12' * U12)
     A12_STAR_MR.AlignWith(A22);
@@ -146,7 +146,7 @@ void two_sided_trsm_u(DistMatrix<T>& A, const DistMatrix<T>& U) {
     A12_STAR_VC = A12_STAR_VR;
 
     // A12 := A12 - 0.5 * Y_STAR_VC
-    Axpy(T(-0.5), Y_STAR_VC_STAR_VR, A12_STAR_VR);
+    Axpy(T(-0.5), Y_STAR_VR, A12_STAR_VR);
     A12 = A12_STAR_VR;
 
     // A22 := A22 - triu(U12' * A12) - triu(A12' * U12)

@@ -144,11 +144,15 @@ static inline bool dxt_next(dxt_sweep *sweep) {
   return dxt_move(sweep, sweep->current.end, sweep->block);
 }
 
-// A sweep that stands at its first block, which may be empty.
-static inline dxt_sweep dxt_peel(dxt_int extent, dxt_int block) {
+// A sweep that stands at one block, which may be empty.
+static inline dxt_sweep dxt_cut(dxt_int extent, dxt_int begin, dxt_int block) {
   dxt_sweep sweep = dxt_sweep_over(extent, block);
-  dxt_next(&sweep);
+  dxt_move(&sweep, begin, block);
   return sweep;
+}
+
+static inline dxt_sweep dxt_peel(dxt_int extent, dxt_int block) {
+  return dxt_cut(extent, 0, block);
 }
 
 // Two halves as the current block and the rest. The first is whole blocks, and no smaller.

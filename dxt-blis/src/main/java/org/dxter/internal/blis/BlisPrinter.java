@@ -21,7 +21,7 @@ import org.dxter.internal.codegen.print.Spellings;
 import org.dxter.internal.codegen.print.Unblocked;
 import org.dxter.internal.codegen.print.View;
 import org.dxter.internal.codegen.print.Word;
-import org.dxter.internal.core.graph.Block;
+import org.dxter.internal.core.graph.Entry;
 import org.dxter.internal.core.graph.Loop;
 import org.dxter.internal.core.graph.Node;
 import org.dxter.internal.core.graph.Size;
@@ -263,13 +263,15 @@ final class BlisPrinter implements Frames.Functions {
   public Spellings open(Printer.Sweep sweep, Spellings common, Scope outer, Scope inner) {
     Loop loop = sweep.loop();
     Size.Range range = loop.header().range().orElseThrow();
-    if ((range.block().name().equals("IB") || range.block().equals(Block.UNIT))
+    if ((range.block().name().equals("IB")
+            || range.block().isFixed()
+            || !loop.header().entry().equals(Entry.PLAIN))
         && (loop.header().mode().isPresent()
             || sweep.views().stream().anyMatch(BlisPrinter::isPacked))) {
       throw new Diagnostic(
           loop
               + " is shared or splits a packed operand, so it needs whole tiles, not "
-              + range.block());
+              + (loop.header().entry().equals(Entry.PLAIN) ? range.block() : "any step"));
     } else if (Teams.sums(loop)) {
       return common
           .with("sums", Word.lazy(() -> requireNonNull(sums.get(loop))))

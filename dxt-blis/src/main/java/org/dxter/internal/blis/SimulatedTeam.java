@@ -124,6 +124,11 @@ final class SimulatedTeam implements Simulator<SimulatedTeam.Held> {
   }
 
   @Override
+  public double real(Held number) {
+    return memory.real(number.data());
+  }
+
+  @Override
   public boolean holds(Held number) {
     return memory.holds(number.data());
   }

@@ -2,6 +2,7 @@ package org.dxter.internal.blis;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.Maps;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -98,12 +99,13 @@ class PlanTest {
             TeamLowering.of(winner.best()),
             each ->
                 each instanceof Plan.Run run
-                        && run.slot().filter(slot -> slot.index() == 1).isPresent()
+                        && run.slots().values().stream().anyMatch(slot -> slot.index() == 1)
                     ? Optional.of(
                         List.of(
                             new Plan.Run(
                                 run.call(),
-                                Optional.of(new Plan.Slot(0, run.slot().get().owner())))))
+                                Maps.transformValues(
+                                    run.slots(), slot -> new Plan.Slot(0, slot.owner())))))
                     : Optional.empty());
     assertThat(mutants).isNotEmpty().noneMatch(each -> verify(winner, each).passed());
   }

@@ -45,6 +45,12 @@ class ControlTest {
         .knowledge("own.dxt", "phase algorithms { use add-by-hooks " + placement + " }");
   }
 
+  private static Dxter steps(String target) {
+    return Dxter.forTarget(target)
+        .knowledge(Fixtures.sample("steps.dxt"))
+        .knowledge(Fixtures.sample("steps-" + target + ".dxt"));
+  }
+
   private static Dxter recursive(String target) {
     Dxter dxter =
         Dxter.forTarget(target).knowledge("own.dxt", SMALL_BLOCKS.get(target)).without("chol-var*");
@@ -58,7 +64,7 @@ class ControlTest {
     assertThat(chol.code()).contains("chol_u_recursive_chol(").contains("} else {");
     Implementation hooks = hooks(target).generate("hooks");
     assertThat(hooks.code()).contains("YB1").doesNotContain("Y11 =");
-    for (Implementation each : List.of(chol, hooks)) {
+    for (Implementation each : List.of(chol, hooks, steps(target).generate("steps"))) {
       assertThat(each.verify()).matches(Verdict::passed);
       assertThat(Tools.orSkip(each::verifyNative)).isNotEmpty().allMatch(Verdict::passed);
     }
@@ -67,7 +73,15 @@ class ControlTest {
   @ParameterizedTest
   @ValueSource(strings = {"blis", "elemental"})
   void savedSearchesHoldAllOfIt(String target, @TempDir Path folder) {
-    Map.of("chol-l", recursive(target), "hooks", hooks(target), "triinv-l", Dxter.forTarget(target))
+    Map.of(
+            "chol-l",
+            recursive(target),
+            "hooks",
+            hooks(target),
+            "steps",
+            steps(target),
+            "triinv-l",
+            Dxter.forTarget(target))
         .forEach(
             (seed, dxter) -> {
               List<String> complaints = new ArrayList<>();

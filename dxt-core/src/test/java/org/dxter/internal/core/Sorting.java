@@ -73,7 +73,8 @@ final class Sorting implements Domain, Semantics<List<Integer>> {
   }
 
   @Override
-  public List<Integer> apply(Call call, List<List<Integer>> inputs, Frame<List<Integer>> frame) {
+  public List<List<Integer>> apply(
+      Call call, List<List<Integer>> inputs, Frame<List<Integer>> frame) {
     List<Integer> list = inputs.get(call.operation().overwrites().get(0));
     switch (((Expr.Apply) call.operation().meaning().orElseThrow().value()).function()) {
       case "sort" -> Collections.sort(list);
@@ -84,7 +85,7 @@ final class Sorting implements Domain, Semantics<List<Integer>> {
               .forEach(i -> list.set(i, list.get(i) + inputs.get(0).get(i)));
       default -> throw new AssertionError(call);
     }
-    return list;
+    return List.of(list);
   }
 
   @Override
@@ -100,6 +101,11 @@ final class Sorting implements Domain, Semantics<List<Integer>> {
   @Override
   public List<Integer> join(List<Integer> first, List<Integer> second, int axis) {
     throw new UnsupportedOperationException("no rule of sorting joins blocks");
+  }
+
+  @Override
+  public double real(List<Integer> number) {
+    return number.get(0);
   }
 
   @Override

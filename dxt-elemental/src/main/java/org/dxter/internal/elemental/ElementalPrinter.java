@@ -23,6 +23,7 @@ import org.dxter.internal.codegen.print.Unblocked;
 import org.dxter.internal.codegen.print.View;
 import org.dxter.internal.codegen.print.Word;
 import org.dxter.internal.core.graph.Call;
+import org.dxter.internal.core.graph.Entry;
 import org.dxter.internal.core.graph.Graph;
 import org.dxter.internal.core.graph.Loop;
 import org.dxter.internal.core.graph.Node;
@@ -265,13 +266,13 @@ final class ElementalPrinter implements Frames.Functions {
   @Override
   public Spellings open(Printer.Sweep sweep, Spellings common, Scope outer, Scope inner) {
     Loop.Header header = sweep.loop().header();
-    if (header.range().orElseThrow().peeled()) {
-      throw new Diagnostic(header.rule() + ": target elemental cannot print a peel");
-    }
+
     Listing body = printer.body();
     String n = sweep.extent();
     for (View view : pivots(sweep)) {
       if (header.backward()
+          || header.range().orElseThrow().peeled()
+          || !header.entry().equals(Entry.PLAIN)
           || !view.parts().get(0).equals(Optional.of(new View.Span(1, 1, false)))
           || outer != top
           || readsUnset(inner.graph())) {

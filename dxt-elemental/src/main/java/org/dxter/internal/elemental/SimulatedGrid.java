@@ -95,6 +95,11 @@ final class SimulatedGrid implements Simulator<DistributedMatrix> {
   }
 
   @Override
+  public double real(DistributedMatrix number) {
+    return number.whole().get(0, 0).getReal();
+  }
+
+  @Override
   public boolean holds(DistributedMatrix number) {
     return Scalars.holds(number.whole().get(0, 0));
   }

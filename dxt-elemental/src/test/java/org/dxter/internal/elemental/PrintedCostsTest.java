@@ -17,6 +17,7 @@ import org.dxter.internal.codegen.generate.Routine;
 import org.dxter.internal.codegen.generate.Settings;
 import org.dxter.internal.codegen.print.Listing;
 import org.dxter.internal.core.syntax.Source;
+import org.dxter.testing.Fixtures;
 import org.junit.jupiter.api.Test;
 
 /** A library's compiled costs are those of the search, on machines that it was not made for. */
@@ -65,6 +66,15 @@ class PrintedCostsTest {
             .without("gemm-by-*");
     assertThat(compare(own, "chol-l", "own"))
         .contains("dxt_cost::halve(", "dxt_cost::base(", "std::fmin(40.0, model.nb)");
+  }
+
+  @Test
+  void cutsAndBranchesOnSizes() {
+    Settings own = Settings.DEFAULT;
+    for (String name : List.of("steps.dxt", "steps-elemental.dxt")) {
+      own = own.knowledge(new Source(name, Fixtures.read(Fixtures.sample(name))));
+    }
+    assertThat(compare(own, "steps")).contains("dxt_cost::iteration(", " > 7.0) * ");
   }
 
   private double upTo(double most) {

@@ -121,7 +121,7 @@ public final class CostPrinter {
     for (Node step : Schedule.of(graph)) {
       if (step instanceof Loop loop) {
         add(loop.header().mode().map(mode -> enter(nest, mode, loop)).orElse(nest), loop);
-      } else if (step instanceof Call call && !call.isRecursive()) {
+      } else if (step instanceof Call call && !call.isRecursive() && !call.isTemporary()) {
         Typing.Signature signature = new Typing.Signature(call.operation(), call.operandTypes());
         out.line("// " + call.operation());
         add(
@@ -164,7 +164,13 @@ public final class CostPrinter {
   private void add(Nest nest, Loop loop) {
     Optional<Size.Range> range = loop.header().range();
     Entry entry = loop.header().entry();
-    if (range.isPresent()) {
+    if (range.isPresent() && range.get().cut()) {
+      total(open(nest, "iteration", range.get(), cut(nest, range.get(), entry)), loop.body());
+      out.close(");");
+    } else if (entry instanceof Entry.Base base && !base.first()) {
+      String large = nest.of(base.range().extent()) + " > " + model.code(base.range().block());
+      add(nest.times("(" + large + ")"), loop.body());
+    } else if (range.isPresent()) {
       String sum = Ascii.toLowerCase(range.get().control().name());
       total(open(nest, sum, range.get()), loop.body());
       out.close(");");
@@ -179,13 +185,28 @@ public final class CostPrinter {
     }
   }
 
-  /** Starts a call of one of the sums in the model's header, up to the body of its lambda. */
+  /** What lies before a cut's block, and within it. */
+  private static String cut(Nest nest, Size.Range range, Entry entry) {
+    String extent = nest.of(range.extent());
+    if (!(entry instanceof Entry.Pace pace)) {
+      return "0.0, " + extent;
+    }
+    String scale = extent + " / " + nest.of(pace.leader().extent()) + " * ";
+    return Stream.of(pace.opposed() ? 2 : 0, 1)
+        .map(index -> scale + nest.of(new Size.Part(pace.leader(), index)))
+        .collect(joining(", "));
+  }
+
   private Nest open(Nest outer, String sum, Size.Range range) {
+    return open(outer, sum, range, model.code(range.block()));
+  }
+
+  /** Starts a call of one of the sums in the model's header, up to the body of its lambda. */
+  private Nest open(Nest outer, String sum, Size.Range range, String block) {
     String part = names.local("part");
     out.open(
         "cost += %sdxt_cost::%s(%s, %s, [&]([[maybe_unused]] const double* %s)"
-            .formatted(
-                outer.weight(), sum, outer.of(range.extent()), model.code(range.block()), part));
+            .formatted(outer.weight(), sum, outer.of(range.extent()), block, part));
     List<Integer> indices = List.of(0, 1, 2);
     return outer.within(
         Lists.transform(indices, i -> new Size.Part(range, i)),

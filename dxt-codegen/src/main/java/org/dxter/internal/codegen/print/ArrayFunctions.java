@@ -240,7 +240,7 @@ public final class ArrayFunctions implements Frames.Functions {
       return size(size, frame);
     }
     Index whole = largest(size.limits().get(0), frame);
-    return size instanceof Size.Part part && part.index() == 1 && !part.range().halved()
+    return size instanceof Size.Part part && part.index() == 1 && part.range().isBounded()
         ? printer.values(frame.scope).least(printer.blockSizes().name(part.range().block()), whole)
         : whole;
   }

@@ -18,7 +18,7 @@ public final class BlockSizes {
 
   /** A target that declares no constants has the numbers themselves in its loops. */
   String name(Block block) {
-    if (block.equals(Block.UNIT) || spellings.text("constant", "", "").isEmpty()) {
+    if (block.isFixed() || spellings.text("constant", "", "").isEmpty()) {
       return "" + (long) block.value();
     }
     block.within().ifPresent(this::name);

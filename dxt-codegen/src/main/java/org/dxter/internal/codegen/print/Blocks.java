@@ -67,7 +67,9 @@ final class Blocks {
     Set<List<Node>> runs = new LinkedHashSet<>();
     for (Node step : Schedule.of(graph)) {
       if (step instanceof Loop loop && !(loop.header().entry() instanceof Entry.Procedure)) {
-        loop.header().range().ifPresent(range -> runs.add(List.of(loop.inputs().get(0).home())));
+        if (loop.header().range().isPresent() || loop.header().entry() instanceof Entry.Base) {
+          runs.add(List.of(loop.inputs().get(0).home()));
+        }
         for (List<Node> run : runs(loop.body())) {
           if (run.get(0) instanceof Node.Parameter) {
             // Blocks that this loop cuts are all views of one input.

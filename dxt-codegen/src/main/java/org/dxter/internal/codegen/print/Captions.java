@@ -81,7 +81,11 @@ public final class Captions {
       return sort(header.entry())
           + " of "
           + header.rule()
-          + header.range().map(range -> " by " + range.block()).orElse("")
+          + header
+              .range()
+              .filter(range -> !range.cut())
+              .map(range -> " by " + range.block())
+              .orElse("")
           + header.mode().map(mode -> " in " + mode.name()).orElse("");
     } else if (node instanceof Call call) {
       return call.isRequest()
@@ -100,7 +104,9 @@ public final class Captions {
     }
     return entry instanceof Entry.Procedure
         ? "procedure"
-        : entry instanceof Entry.Base ? "base case" : "loop";
+        : entry instanceof Entry.Base base
+            ? (base.first() ? "small case" : "large case")
+            : entry instanceof Entry.Width || entry instanceof Entry.Pace ? "cut" : "loop";
   }
 
   /** What a step computes. */

@@ -66,7 +66,8 @@ final class Comments {
       boolean plain = isConversion(step) || Matrices.isScalar(step.type());
       return Optional.of(plain ? "" : scope.update((Call) step));
     } else if (!startsParagraph(loop.header())) {
-      return Optional.empty();
+      return Optional.of("")
+          .filter(none -> loop.header().entry() instanceof Entry.Base base && base.first());
     }
     String rule = loop.header().rule();
     String source = Unblocked.isRoutine(loop) ? "" : "  (" + rule + ")";
@@ -76,6 +77,8 @@ final class Comments {
   /** The comments within a branch or over joined blocks say all that there is to say. */
   private static boolean startsParagraph(Loop.Header header) {
     return header.entry() instanceof Entry.Procedure
+        || header.entry() instanceof Entry.Advancing
+        || header.entry() instanceof Entry.Width
         || (header.entry().equals(Entry.PLAIN)
             && header.range().filter(Size.Range::halved).isEmpty());
   }

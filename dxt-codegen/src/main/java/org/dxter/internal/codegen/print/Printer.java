@@ -16,12 +16,12 @@ import org.dxter.internal.core.graph.Entry;
 import org.dxter.internal.core.graph.Loop;
 import org.dxter.internal.core.graph.Node;
 import org.dxter.internal.core.graph.Schedule;
+import org.dxter.internal.core.graph.Size;
 import org.dxter.internal.core.rules.Program;
 import org.dxter.internal.core.syntax.Diagnostic;
 import org.dxter.internal.core.syntax.Expr;
 import org.dxter.internal.core.syntax.Operand;
 import org.dxter.internal.dla.matrix.Matrices;
-import org.dxter.internal.dla.matrix.Scalars;
 import org.dxter.internal.dla.matrix.Transposition;
 
 /**
@@ -182,11 +182,16 @@ public final class Printer {
 
   /** Whether a loop runs just if the step before it does not. */
   static boolean completes(Loop loop, Node before) {
-    return before instanceof Loop first
-        && (first.header().entry() instanceof Entry.Base
-            || (first.header().entry().equals(new Entry.Arm(true))
-                && loop.header().entry().equals(new Entry.Arm(false))
-                && first.inputs().get(0).equals(loop.inputs().get(0))));
+    if (!(before instanceof Loop first)) {
+      return false;
+    } else if (first.header().entry() instanceof Entry.Base base) {
+      return base.first()
+          && (loop.header().range().filter(Size.Range::halved).isPresent()
+              || loop.header().entry().equals(new Entry.Base(base.range(), base.axis(), false)));
+    }
+    return first.header().entry().equals(new Entry.Arm(true))
+        && loop.header().entry().equals(new Entry.Arm(false))
+        && first.inputs().get(0).equals(loop.inputs().get(0));
   }
 
   /** All workers compute a scalar, each for itself. */
@@ -196,9 +201,7 @@ public final class Printer {
           "only an unblocked routine can compute with entries, as " + scope.update(call) + " does");
     }
     Values values = values(scope);
-    Word complex = spellings.words().get("complex");
-    boolean real = complex != null && complex.fact().equals(false);
-    Dialect dialect = Dialect.of(spellings, real ? Scalars.Sort.REAL : Scalars.Sort.ELEMENT);
+    Dialect dialect = values.dialect();
     UnaryOperator<String> variables =
         name -> values.scalar(call.inputs().get(call.operation().position(name)));
     Expr formula = Matrices.formula(call);
@@ -234,10 +237,10 @@ public final class Printer {
           print(inner);
           frames.finish(Sweep.once(loop), inner);
         };
-    if (!entry.equals(Entry.PLAIN)) {
-      statements.run();
-    } else if (loop.header().range().isPresent()) {
+    if (loop.header().range().isPresent()) {
       new Sweeps(this, loop, outer, inner).print(views, frames);
+    } else if (!entry.equals(Entry.PLAIN)) {
+      statements.run();
     } else {
       body.around(values.spellings().with("in_mode", loop.isTask()).around("run_once"), statements);
     }
@@ -255,7 +258,9 @@ public final class Printer {
       body.open("if (%s%s)".formatted(arm.first() ? "" : "!", values.scalar(loop.inputs().get(0))));
     } else if (entry instanceof Entry.Base base) {
       Index size = values.length(loop.inputs().get(0), base.axis());
-      body.open("if (%s <= %s)".formatted(size, blockSizes.name(base.range().block())));
+      body.open(
+          "if (%s %s %s)"
+              .formatted(size, base.first() ? "<=" : ">", blockSizes.name(base.range().block())));
     } else {
       return false;
     }

@@ -30,6 +30,7 @@ public final class Scope {
   private final Map<Node, String> variables = new HashMap<>();
   private final Map<String, Array> arrays = new HashMap<>();
   private final Map<Node, Expr> formulas = new HashMap<>();
+  private Cuts.@Nullable Edges block;
 
   Scope(Graph graph, Names names) {
     this(graph, names, null, null);
@@ -47,6 +48,15 @@ public final class Scope {
   /** The loop whose body this is. */
   public Loop loop() {
     return requireNonNull(loop);
+  }
+
+  /** Says where the current block of that loop lies. */
+  void stand(Cuts.Edges current) {
+    block = current;
+  }
+
+  Cuts.Edges block() {
+    return requireNonNull(block);
   }
 
   void join(List<String> pieces, String variable) {

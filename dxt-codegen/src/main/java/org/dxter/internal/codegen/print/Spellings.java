@@ -172,7 +172,7 @@ public record Spellings(
         .fresh()
         .forEach(
             each -> names.put(each.name(), values.apply(call.named(each.name()).orElseThrow())));
-    Word result = values.apply(Iterables.getFirst(call.fresh(), call));
+    Word result = values.apply(call.result());
     Template template = new Template(with(Contract.RESULT, result), names, operation.location(), 0);
     List<String> lines =
         template

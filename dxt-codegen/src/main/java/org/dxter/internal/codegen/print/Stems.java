@@ -114,11 +114,20 @@ public record Stems(List<Declaration.Rewrite> rules) {
                         : Stream.of())
             .filter(part -> !part.isEmpty())
             .toList();
-    List<String> names =
+    List<Statement.Assign> made =
         rules.stream()
             .filter(rule -> rule.name().equals(algorithm))
             .flatMap(Stems::assignments)
             .filter(each -> isFresh(each) && blocks(each.value()).containsAll(parts))
+            .toList();
+    return only(made.stream())
+        .or(() -> only(made.stream().filter(each -> parts.containsAll(blocks(each.value())))));
+  }
+
+  /** The one new name that some statements give. */
+  private static Optional<String> only(Stream<Statement.Assign> statements) {
+    List<String> names =
+        statements
             .flatMap(each -> each.target().filter(name -> name.matches("[A-Z]\\D*")).stream())
             .distinct()
             .toList();

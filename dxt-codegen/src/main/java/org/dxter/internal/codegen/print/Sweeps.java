@@ -6,10 +6,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Consumer;
+import org.dxter.internal.core.graph.Entry;
 import org.dxter.internal.core.graph.Loop;
 import org.dxter.internal.core.graph.Node;
 import org.dxter.internal.core.graph.Size;
 import org.dxter.internal.core.syntax.Diagnostic;
+import org.dxter.internal.core.syntax.Expr;
 
 /** Prints a loop that splits its inputs, and the blocks that it gives its body. */
 final class Sweeps {
@@ -20,7 +23,9 @@ final class Sweeps {
   private final Scope inner;
   private final Index extent;
   private final String counter;
-  private final String width;
+
+  // Where the parts start, and where the last one ends, once the loop is open.
+  private List<Index> edges = List.of();
 
   Sweeps(Printer printer, Loop loop, Scope outer, Scope inner) {
     this.printer = printer;
@@ -30,7 +35,6 @@ final class Sweeps {
     this.inner = inner;
     this.extent = extent(printer, loop, outer);
     this.counter = inner.names().index(counters(loop));
-    this.width = inner.names().local("b");
   }
 
   /** By custom i runs over the rows of a result, j over its columns, and k or p over the rest. */
@@ -59,12 +63,6 @@ final class Sweeps {
             () -> shorter < 0 ? values.least(sides.get(0), sides.get(1)) : sides.get(shorter));
   }
 
-  /** Where the parts start, and where the last one ends. */
-  private List<Index> edges() {
-    Index start = range.peeled() || range.halved() ? Index.ZERO : Index.of(counter);
-    return List.of(Index.ZERO, start, start.plus(Index.of(width)), extent);
-  }
-
   void print(List<View> views, Frames frames) {
     Spellings common = printer.values(outer).spellings();
     Map<View.Span, String> ranges =
@@ -81,16 +79,16 @@ final class Sweeps {
         frames
             .open(sweep, common, outer, inner)
             .with("counter", counter)
-            .with("width", width)
             .with("extent", Word.size(extent))
             .with("step", printer.blockSizes().name(range.block()))
             .with("backward", loop.header().backward())
             .with("in_mode", loop.header().mode().isPresent())
             .with("among_groups", loop.header().mode().isPresent() && !loop.isForSingleWorkers());
     Listing body = printer.body();
-    body.around(
-        Diagnostic.at(loop.header().rule(), () -> spellings.around(name(spellings))),
-        () -> {
+    around(
+        spellings,
+        block -> {
+          edges = List.of(Index.ZERO, block.start(), block.end(), extent);
           ranges.forEach(
               (span, name) ->
                   of(span, spellings).lines("range_variable", Word.of(name)).forEach(body::line));
@@ -98,6 +96,60 @@ final class Sweeps {
           printer.print(inner);
           frames.finish(sweep, inner);
         });
+  }
+
+  /** Prints the loop itself. */
+  private void around(Spellings spellings, Consumer<Cuts.Edges> body) {
+    Entry entry = loop.header().entry();
+    if (entry.equals(Entry.PLAIN)) {
+      String width = inner.names().local("b");
+      Index start = range.peeled() || range.halved() ? Index.ZERO : Index.of(counter);
+      Cuts.Edges block = new Cuts.Edges(start, start.plus(Index.of(width)), extent);
+      inner.stand(
+          spellings.has("current_start")
+              ? new Cuts.Edges(
+                  Index.of(spellings.text("current_start")),
+                  Index.of(spellings.text("current_end")),
+                  extent)
+              : block);
+      List<String> lines =
+          Diagnostic.at(
+              loop.header().rule(), () -> spellings.with("width", width).around(name(spellings)));
+      printer.body().around(lines, () -> body.accept(block));
+      return;
+    }
+    Values values = printer.values(outer);
+    Cuts cuts =
+        new Cuts(
+            loop.header(),
+            extent,
+            spellings.text("index_type"),
+            spellings.text("least", "%s", "%s"),
+            values.dialect(),
+            printer.body());
+    Consumer<Cuts.Edges> placed =
+        block -> {
+          if (spellings.has("cut")) {
+            spellings
+                .lines("cut", Word.size(block.start()), Word.size(block.end().minus(block.start())))
+                .forEach(printer.body()::line);
+          }
+          body.accept(block);
+        };
+    if (entry instanceof Entry.Advancing advancing) {
+      String scalar = outer.variable(loop.inputs().get(advancing.input()));
+      cuts.advancing(printer.blockSizes().name(range.block()), scalar, inner.names(), placed);
+    } else if (entry instanceof Entry.Width width) {
+      Node scalar = loop.inputs().get(width.input());
+      cuts.width(
+          scalar instanceof Node.Literal literal
+              ? new Expr.Num(literal.value())
+              : new Expr.Name(values.scalar(scalar)),
+          inner.names(),
+          placed);
+    } else {
+      cuts.pace(outer.block().turned(((Entry.Pace) entry).opposed()), inner.names(), placed);
+    }
   }
 
   /** A mode that has no spelling of its own runs as any sweep does. */
@@ -118,8 +170,8 @@ final class Sweeps {
         .with("has_current", span.first() <= 1 && span.last() >= 1)
         .with("has_after", span.last() == 2)
         .with("beyond", span.beyond())
-        .with("start", Word.size(edges().get(span.first())))
-        .with("end", Word.size(edges().get(span.last() + 1)));
+        .with("start", Word.size(edges.get(span.first())))
+        .with("end", Word.size(edges.get(span.last() + 1)));
   }
 
   private List<String> declare(View view, Spellings common, Map<View.Span, String> ranges) {
@@ -130,11 +182,9 @@ final class Sweeps {
     for (int axis = 0; axis < 2; axis++) {
       Optional<View.Span> part = view.parts().get(axis);
       Index whole = values.length(view.whole(), axis);
-      Index start = part.map(span -> edges().get(span.first())).orElse(Index.ZERO);
+      Index start = part.map(span -> edges.get(span.first())).orElse(Index.ZERO);
       Index end =
-          part.filter(span -> !span.beyond())
-              .map(span -> edges().get(span.last() + 1))
-              .orElse(whole);
+          part.filter(span -> !span.beyond()).map(span -> edges.get(span.last() + 1)).orElse(whole);
       starts.add(start);
       lengths.add(end.minus(start));
       Word indices =

@@ -2,7 +2,6 @@ package org.dxter.internal.codegen.print;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Streams;
@@ -13,8 +12,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiFunction;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
-import org.dxter.internal.core.graph.Block;
 import org.dxter.internal.core.graph.Call;
 import org.dxter.internal.core.graph.Entry;
 import org.dxter.internal.core.graph.Graph;
@@ -29,8 +28,8 @@ import org.dxter.internal.dla.matrix.Scalars;
 import org.dxter.internal.dla.matrix.Transposition;
 
 /**
- * Prints a routine whose loops all have step 1 and whose steps are all arithmetic. Its blocks leave
- * no trace in the code, which indexes plain column-major arrays.
+ * Prints a routine whose loops go entry by entry and whose steps are all arithmetic. Its blocks
+ * leave no trace in the code, which indexes plain column-major arrays.
  */
 public final class Unblocked {
   /** The loop mode of a block that is such a routine. */
@@ -100,15 +99,17 @@ public final class Unblocked {
                     loop.body().nested(Call.class).stream(),
                     loop.body().nested(Loop.class).stream()))
         .filter(step -> !isPlain(step))
-        .map(step -> "an unblocked routine holds only arithmetic and sweeps by 1, and not " + step)
+        .map(
+            step ->
+                "an unblocked routine holds only arithmetic and loops by 1, or by a number with"
+                    + " 'advancing', and not "
+                    + step)
         .findFirst();
   }
 
   private static boolean isPlain(Node step) {
     if (step instanceof Loop loop) {
-      return loop.header().mode().isEmpty()
-          && !(loop.header().entry() instanceof Entry.Procedure)
-          && loop.header().range().stream().allMatch(range -> range.block().equals(Block.UNIT));
+      return UnblockedLoop.isPlain(loop);
     }
     return ((Call) step).isView() || ((Call) step).isArithmetic();
   }
@@ -302,94 +303,34 @@ public final class Unblocked {
         entry instanceof Entry.Arm
             || loop.header().range().filter(range -> !range.peeled()).isPresent();
     Frame inner = new Frame(braced ? outer.names().inner() : outer.names());
-    List<Index> current = loop.header().range().isPresent() ? open(loop, outer, inner) : List.of();
-    if (otherwise && out.isClosed()) {
+    UnblockedLoop blocks =
+        new UnblockedLoop(
+            loop, language, value -> window(value, outer), value -> read(value, outer));
+    Consumer<List<Index>> body =
+        current -> {
+          for (Node.Parameter parameter : loop.body().nodes(Node.Parameter.class)) {
+            Node whole = loop.inputs().get(parameter.index());
+            if (Matrices.isScalar(whole.type())) {
+              inner.scalars().put(parameter, read(whole, outer));
+            } else {
+              inner.windows().put(parameter, blocks.block(parameter, current));
+            }
+          }
+          print(loop.body(), inner);
+        };
+    if (loop.header().range().isPresent()) {
+      blocks.print(inner.names(), out, body);
+      return;
+    } else if (otherwise && out.isClosed()) {
       out.reopen("else");
     } else if (entry instanceof Entry.Arm arm) {
       Expr test = read(loop.inputs().get(0), outer);
-      out.open(
-          "if ("
-              + language
-                  .dialect()
-                  .truth(arm.first() ? test : new Expr.Apply("not", test), name -> name)
-              + ")");
+      Expr holds = arm.first() ? test : new Expr.Apply("not", test);
+      out.open("if (" + language.dialect().truth(holds, name -> name) + ")");
     }
-    for (Node.Parameter parameter : loop.body().nodes(Node.Parameter.class)) {
-      Node whole = loop.inputs().get(parameter.index());
-      if (Matrices.isScalar(whole.type())) {
-        inner.scalars().put(parameter, read(whole, outer));
-      } else {
-        inner.windows().put(parameter, block(loop, parameter, current, outer));
-      }
-    }
-    print(loop.body(), inner);
+    body.accept(List.of());
     if (braced) {
       out.close();
     }
-  }
-
-  /**
-   * Returns where the current part starts and ends. The counter is an index into the control's
-   * array.
-   */
-  private List<Index> open(Loop loop, Frame outer, Frame inner) {
-    Node control = loop.inputs().get(0);
-    Window window = window(control, outer);
-    List<Integer> axes = loop.header().axes().get(0);
-    int shorter =
-        axes.stream()
-            .map(control.type().sizes()::get)
-            .toList()
-            .indexOf(loop.header().range().orElseThrow().extent());
-    int axis = Printer.storageAxis(control, axes.get(Math.max(0, shorter)));
-    Index extent =
-        shorter < 0
-            ? least(window.lengths().get(0), window.lengths().get(1))
-            : window.lengths().get(axis);
-    if (loop.header().range().orElseThrow().peeled()) {
-      return List.of(Index.ZERO, least(Index.of(1), extent));
-    }
-    String i =
-        inner
-            .names()
-            .index(
-                ImmutableList.<String>builder()
-                    .addAll(Sweeps.counters(loop))
-                    .add("i", "j", "l", "s", "t")
-                    .build());
-    Index start = window.starts().get(axis);
-    Index end = start.plus(extent);
-    out.open(
-        loop.header().backward()
-            ? "for (%s %s = %s; %2$s >= %s; %2$s--)"
-                .formatted(language.integer(), i, end.minus(Index.of(1)), start)
-            : "for (%s %s = %s; %2$s < %s; %2$s++)".formatted(language.integer(), i, start, end));
-    Index done = Index.of(i).minus(start);
-    return List.of(done, done.plus(Index.of(1)));
-  }
-
-  private Index least(Index one, Index other) {
-    return Index.of(language.least().formatted(one, other));
-  }
-
-  private static Window block(
-      Loop loop, Node.Parameter parameter, List<Index> current, Frame outer) {
-    Node whole = loop.inputs().get(parameter.index());
-    Window window =
-        loop.sources(parameter).stream()
-            .map(at -> window(loop.inputs().get(at), outer))
-            .reduce(
-                (first, next) ->
-                    first.join(
-                        next, Printer.storageAxis(whole, loop.run(parameter).orElseThrow().axis())))
-            .orElseThrow();
-    List<Integer> axes = loop.header().axes().get(parameter.index());
-    for (int i = 0; i < axes.size(); i++) {
-      int axis = Printer.storageAxis(whole, axes.get(i));
-      List<Index> edges =
-          List.of(Index.ZERO, current.get(0), current.get(1), window.lengths().get(axis));
-      window = window.slice(axis, edges.get(parameter.digit(i)), edges.get(parameter.digit(i) + 1));
-    }
-    return window;
   }
 }

@@ -10,6 +10,7 @@ import org.dxter.internal.core.graph.Node;
 import org.dxter.internal.core.graph.Size;
 import org.dxter.internal.core.syntax.Diagnostic;
 import org.dxter.internal.dla.matrix.Matrices;
+import org.dxter.internal.dla.matrix.Scalars;
 
 /** The values and sizes of one scope, as code. */
 record Values(Spellings spellings, Scope scope) {
@@ -44,6 +45,13 @@ record Values(Spellings spellings, Scope scope) {
             scope.outer().isEmpty() && each instanceof Node.Parameter && each.type().is("real")
                 ? spellings.text("number", scope.variable(each))
                 : scope.variable(each));
+  }
+
+  /** How arithmetic is written here. */
+  Dialect dialect() {
+    Word complex = spellings.words().get("complex");
+    boolean real = complex != null && complex.fact().equals(false);
+    return Dialect.of(spellings, real ? Scalars.Sort.REAL : Scalars.Sort.ELEMENT);
   }
 
   Word word(Node value) {

@@ -25,7 +25,13 @@ final class SavedEntry {
     if (entry instanceof Entry.Arm arm) {
       words.addAll(List.of("arm", arm.first()));
     } else if (entry instanceof Entry.Base base) {
-      words.addAll(List.of("base", SavedSize.word(base.range()), base.axis()));
+      words.addAll(List.of("base", SavedSize.word(base.range()), base.axis(), base.first()));
+    } else if (entry instanceof Entry.Advancing advancing) {
+      words.addAll(List.of("advancing", advancing.input()));
+    } else if (entry instanceof Entry.Width width) {
+      words.addAll(List.of("width", width.input()));
+    } else if (entry instanceof Entry.Pace pace) {
+      words.addAll(List.of("pace", SavedSize.word(pace.leader()), pace.opposed()));
     } else if (entry instanceof Entry.Joins joins) {
       words.add("joins");
       joins.runs().forEach(run -> words.add(run.axis() + " " + SPACED.join(run.inputs())));
@@ -48,7 +54,15 @@ final class SavedEntry {
       case "" -> Entry.PLAIN;
       case "arm" -> new Entry.Arm(Boolean.parseBoolean(words.get(1)));
       case "base" ->
-          new Entry.Base(SavedSize.range(words.get(1), vocabulary), Integer.parseInt(words.get(2)));
+          new Entry.Base(
+              SavedSize.range(words.get(1), vocabulary),
+              Integer.parseInt(words.get(2)),
+              Boolean.parseBoolean(words.get(3)));
+      case "advancing" -> new Entry.Advancing(Integer.parseInt(words.get(1)));
+      case "width" -> new Entry.Width(Integer.parseInt(words.get(1)));
+      case "pace" ->
+          new Entry.Pace(
+              SavedSize.range(words.get(1), vocabulary), Boolean.parseBoolean(words.get(2)));
       case "joins" ->
           new Entry.Joins(
               words.stream()

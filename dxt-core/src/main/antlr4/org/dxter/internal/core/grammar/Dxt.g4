@@ -49,10 +49,11 @@ assignment : (ids ':=')? expr ('@' layer=id)? ;
 statement
   : (target (',' target)* | operand) ':=' expr ('@' layer=id)? ';'?              # assign
   | 'if' expr then=body ('else' otherwise=body)?                                 # branch
-  | (style=id | style=id? control=('sweep' | 'peel' | 'halve') split (',' split)* step?)
-      body                                                                       # sweep
+  | (style=id | style=id? control=('sweep' | 'peel' | 'halve') splits ('and' splits)? step?
+      ('advancing' count=id)?) body                                              # sweep
   ;
 body   : '{' statement* '}' ;
+splits : split (',' split)* ;
 split  : id id ;
 target : id | '[' id ((';' id)+ | (',' id)+) ']' ;
 
@@ -80,7 +81,7 @@ ids   : id (',' id)* ;
 
 // These keywords are names too, wherever a name can stand.
 id : ID | 'ensures' | 'draws' | 'safeguard' | 'if' | 'else' | 'halve'
-   | 'spelling' | 'extends' ;
+   | 'spelling' | 'extends' | 'advancing' ;
 
 // Names may hold hyphens, and keywords between them: there-and-back. A star is a wildcard, and
 // $x is the value of a template variable.

@@ -8,12 +8,22 @@ import java.util.Optional;
  * @param within a block size that this one never exceeds
  */
 public record Block(String name, double value, Optional<Block> within) {
-  /** The step of an unblocked loop. This one is the same in printed code. */
-  public static final Block UNIT = new Block("1", 1, Optional.empty());
+  /** The step of an unblocked loop. */
+  public static final Block UNIT = fixed(1);
+
+  /** A step that is written as a number, and so is the same in printed code. */
+  public static Block fixed(int value) {
+    return new Block("" + value, value, Optional.empty());
+  }
+
+  public boolean isFixed() {
+    return Character.isDigit(name.charAt(0));
+  }
 
   public boolean atMost(Block other) {
     return name.equals(other.name)
         || name.equals(UNIT.name)
+        || (isFixed() && other.isFixed() && value <= other.value)
         || within.filter(outer -> outer.atMost(other)).isPresent();
   }
 

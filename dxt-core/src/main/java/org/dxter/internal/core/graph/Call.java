@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.joining;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Interner;
 import com.google.common.collect.Interners;
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import java.util.ArrayList;
 import java.util.List;
@@ -137,6 +136,11 @@ public final class Call implements Node {
     return results.subList(isFresh() ? 0 : results.size() - further.size(), results.size());
   }
 
+  /** What a declaration calls {@code result}: the first that is fresh, or else the first. */
+  public Node result() {
+    return fresh().isEmpty() ? this : fresh().get(0);
+  }
+
   /** The operand or the result that a name in the operation's declaration stands for. */
   public Optional<Node> named(String name) {
     List<Node> results = results();
@@ -146,9 +150,7 @@ public final class Call implements Node {
     } else if (fresh.contains(name)) {
       return Optional.of(results.get(results.size() - fresh.size() + fresh.indexOf(name)));
     }
-    return name.equals(Contract.RESULT)
-        ? Optional.of(Iterables.getFirst(fresh(), this))
-        : Optional.empty();
+    return Optional.of(result()).filter(any -> name.equals(Contract.RESULT));
   }
 
   public boolean isRequest() {

@@ -35,8 +35,25 @@ public sealed interface Entry {
       implements Entry {}
 
   /**
-   * The end of a recursion. It runs if the extent, that of its first input's axis, is within the
-   * block size, and its body knows that size as the range's part 1.
+   * An arm of a branch on a size, such as the end of a recursion. The first arm runs if the extent,
+   * that of its first input's axis, is within the block size, and its body knows that size as the
+   * range's part 1. The other runs if it is not.
    */
-  record Base(Size.Range range, int axis) implements Entry {}
+  record Base(Size.Range range, int axis, boolean first) implements Entry {}
+
+  /**
+   * A sweep whose body decides the step. An input, a scalar, is set to the size of each block. The
+   * next block starts as far on as the body leaves in it: at least 1, and at most that size.
+   */
+  record Advancing(int input) implements Entry {}
+
+  /** A cut whose block is as large as an input says, a scalar. */
+  record Width(int input) implements Entry {}
+
+  /**
+   * A cut that keeps pace with the sweep around it, so that both have done the same share.
+   *
+   * @param opposed whether one of them goes forward and the other backward
+   */
+  record Pace(Size.Range leader, boolean opposed) implements Entry {}
 }

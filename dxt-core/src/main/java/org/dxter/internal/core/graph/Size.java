@@ -82,6 +82,16 @@ public sealed interface Size {
       return control == Statement.Control.HALVE;
     }
 
+    /** Whether its loop runs once, on a block that the loop's entry decides. */
+    public boolean cut() {
+      return control == Statement.Control.CUT;
+    }
+
+    /** Whether part 1 is at most the block size. */
+    public boolean isBounded() {
+      return !halved() && !cut();
+    }
+
     /** The size of part 1 in the first iteration. */
     public static double first(Statement.Control control, double extent, double block) {
       double blocks = control == Statement.Control.HALVE ? Math.ceil(extent / block / 2) : 1;
@@ -148,7 +158,7 @@ public sealed interface Size {
   /** The block sizes that this size cannot exceed, innermost loop first. */
   default List<Block> bounds() {
     List<Block> bounds = new ArrayList<>();
-    if (this instanceof Part part && part.index() == 1 && !part.range().halved()) {
+    if (this instanceof Part part && part.index() == 1 && part.range().isBounded()) {
       bounds.add(part.range().block());
     }
     limits().forEach(limit -> bounds.addAll(limit.bounds()));

@@ -10,7 +10,6 @@ import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.dxter.internal.core.syntax.Expr;
-import org.dxter.internal.core.syntax.Statement;
 
 /** Arithmetic on sizes. It knows of them only that none is negative. */
 public final class Sizes {
@@ -48,9 +47,9 @@ public final class Sizes {
         : new Size.Sum(ImmutableMultiset.copyOf(terms.stream().sorted(ORDER).toList()));
   }
 
-  /** Only a sweep ever has something behind it. */
+  /** A peel and a halving have nothing behind them. */
   private static List<Size> pieces(Size.Range range) {
-    return IntStream.range(range.control() == Statement.Control.SWEEP ? 0 : 1, 3)
+    return IntStream.range(range.peeled() || range.halved() ? 1 : 0, 3)
         .<Size>mapToObj(index -> new Size.Part(range, index))
         .toList();
   }

@@ -67,6 +67,28 @@ final class Builder {
     }
   }
 
+  /**
+   * Runs a right side. Equal steps are one node, so one that has a scalar variable gets a block of
+   * its own, which keeps that apart from the variable of the rule's next use.
+   */
+  void runApart(List<Statement> statements) {
+    if (statements.stream().noneMatch(this::declares)) {
+      run(statements);
+      return;
+    }
+    Variables body = variables.inner();
+    inside(body).run(statements);
+    body.close(site.rule(), Entry.PLAIN);
+  }
+
+  private boolean declares(Statement statement) {
+    return statement instanceof Statement.Sweep sweep
+        ? sweep.count().isPresent()
+        : statement instanceof Statement.Arithmetic arithmetic
+            && arithmetic.variable()
+            && !knows(arithmetic.assign().targets().get(0));
+  }
+
   private Node simple(Statement statement) {
     if (statement instanceof Statement.Joining joining) {
       return join(joining);
@@ -185,16 +207,22 @@ final class Builder {
 
   /** A condition that the types or the rule's constants decide leaves only its arm. */
   private void branch(Statement.Branch branch) {
-    Node holds = Diagnostic.at(branch.location(), () -> test(branch.test()));
-    if (holds instanceof Node.Literal literal) {
+    Optional<SizeTest> onSize = SizeTest.of(branch.condition(), typing);
+    Optional<Node> holds =
+        onSize.isPresent()
+            ? Optional.empty()
+            : Optional.of(Diagnostic.at(branch.location(), () -> test(branch.test())));
+    if (holds.isPresent() && holds.get() instanceof Node.Literal literal) {
       run(literal.value() != 0 ? branch.then() : branch.otherwise());
       return;
     }
     for (boolean first : List.of(true, false)) {
       List<Statement> arm = first ? branch.then() : branch.otherwise();
-      if (!arm.isEmpty()) {
+      if (!arm.isEmpty() && onSize.isPresent()) {
+        onSize.get().arm(variables, site.rule(), first, body -> inside(body).run(arm));
+      } else if (!arm.isEmpty()) {
         Variables body = variables.inner();
-        body.guard(holds);
+        body.guard(holds.orElseThrow());
         inside(body).run(arm);
         Diagnostic.at(branch.location(), () -> body.close(site.rule(), new Entry.Arm(first)));
       }
@@ -233,26 +261,49 @@ final class Builder {
   }
 
   Loop sweep(Statement.Sweep sweep) {
+    return sweep(sweep, Optional.empty());
+  }
+
+  /** The pace is that of the sweep around a cut that has no scalar. */
+  private Loop sweep(Statement.Sweep sweep, Optional<Entry> pace) {
+    sweep.declaration().ifPresent(count -> compute(new Statement.Arithmetic(count, true)));
     Variables body = variables.inner();
     Partitioning partitioning = new Partitioning(typing.domain(), variables, body);
+    boolean cut = sweep.control() == Statement.Control.CUT;
+    boolean backward = partitioning.isBackward(sweep);
     Optional<Size.Range> range =
         sweep.splits().isEmpty()
             ? Optional.empty()
             : Optional.of(
                 Diagnostic.at(
-                    sweep.location(), () -> partitioning.split(sweep, () -> step(sweep))));
-    inside(body).run(sweep.body());
+                    sweep.location(),
+                    () -> partitioning.split(sweep, () -> cut ? Block.UNIT : step(sweep))));
+    Entry entry =
+        pace.or(() -> sweep.step().filter(scalar -> cut).map(body::tunnel).map(Entry.Width::new))
+            .or(() -> sweep.count().map(body::tunnel).map(Entry.Advancing::new))
+            .orElse(Entry.PLAIN);
+    if (sweep.body().size() == 1
+        && sweep.body().get(0) instanceof Statement.Sweep second
+        && second.control() == Statement.Control.CUT
+        && second.step().isEmpty()) {
+      Entry along =
+          new Entry.Pace(range.orElseThrow(), backward != partitioning.isBackward(second));
+      inside(body).sweep(second, Optional.of(along));
+    } else {
+      inside(body).run(sweep.body());
+    }
+    Optional<Declaration.Mode> mode = sweep.mode().map(typing.vocabulary()::mode).or(site::mode);
     return Diagnostic.at(
         sweep.location(),
         () ->
             body.close(
                 new Loop.Header(
                     site.rule(),
-                    sweep.mode().map(typing.vocabulary()::mode).or(site::mode),
+                    mode.filter(each -> !cut),
                     range,
-                    partitioning.isBackward(sweep),
+                    backward,
                     body.axes(),
-                    Entry.PLAIN,
+                    entry,
                     Optional.empty())));
   }
 }

@@ -27,6 +27,11 @@ public interface Domain {
     return Map.of();
   }
 
+  /** What a condition calls the size along each axis. */
+  default List<String> axes() {
+    return List.of();
+  }
+
   /** The type of a block, given its sizes and a digit for each split axis. */
   default Type block(Type whole, List<Integer> axes, String part, List<Size> sizes) {
     return whole.resized(sizes);

@@ -1,6 +1,5 @@
 package org.dxter.internal.core.rules;
 
-import org.dxter.internal.core.graph.Block;
 import org.dxter.internal.core.graph.Call;
 import org.dxter.internal.core.graph.Entry;
 import org.dxter.internal.core.graph.Loop;
@@ -22,12 +21,16 @@ final class Legality {
   static boolean progresses(Loop loop, Call root) {
     if (loop.header().entry() instanceof Entry.Procedure procedure) {
       return !procedure.halves().extent().fits(procedure.halves().block());
+    } else if (loop.header().range().isEmpty()
+        && loop.header().mode().isEmpty()
+        && loop.header().entry().equals(Entry.PLAIN)) {
+      return loop.body().nodes(Loop.class).stream().allMatch(inner -> progresses(inner, root));
     }
     return loop.header().range().stream()
         .allMatch(
             range ->
-                !range.extent().fits(range.block())
-                    || (range.block().equals(Block.UNIT) && !callsAgain(loop, root)));
+                (!range.cut() && !range.extent().fits(range.block()))
+                    || (range.block().isFixed() && !callsAgain(loop, root)));
   }
 
   /** An unblocked algorithm that does not call itself ends, even on a single entry. */

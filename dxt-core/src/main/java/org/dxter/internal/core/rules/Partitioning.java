@@ -4,6 +4,7 @@ import com.google.common.base.Ascii;
 import com.google.common.collect.Lists;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -61,7 +62,9 @@ record Partitioning(Domain domain, Variables outer, Variables body) {
       Domain.Partition partition = partition(domain, split);
       if (partition.backward() != partition(domain, sweep.splits().get(0)).backward()) {
         throw new Diagnostic("a sweep cannot go both forward and backward");
-      } else if (partition.backward() && sweep.control() != Statement.Control.SWEEP) {
+      } else if (partition.backward()
+          && EnumSet.of(Statement.Control.PEEL, Statement.Control.HALVE)
+              .contains(sweep.control())) {
         throw new Diagnostic(Ascii.toLowerCase(sweep.control().name()) + " only goes forward");
       }
       for (Size side : sides(split)) {

@@ -117,17 +117,15 @@ final class Procedure {
     if (!extent.isAtom()) {
       throw new Diagnostic("halve needs one size to halve, and not " + extent);
     }
-    Size.Range range = new Size.Range(extent, block, variables.level() + 1, Statement.Control.PEEL);
-    Size small = new Size.Part(range, 1);
-    Variables body =
-        variables.inner(size -> Sizes.replace(size, atom -> atom.equals(extent) ? small : atom));
-    Node control = body.get(halve.splits().get(0).variable());
-    new Builder(typing, site, body, call -> call)
-        .run(
-            List.of(
-                new Statement.Assign(
-                    left.targets(), left.value(), Optional.empty(), left.location())));
-    return body.close(site.rule(), new Entry.Base(range, control.type().sizes().indexOf(small)));
+    String control = halve.splits().get(0).variable();
+    Statement whole =
+        new Statement.Assign(left.targets(), left.value(), Optional.empty(), left.location());
+    return new SizeTest(control, variables.get(control).type().sizes().indexOf(extent), block)
+        .arm(
+            variables,
+            site.rule(),
+            true,
+            body -> new Builder(typing, site, body, call -> call).run(List.of(whole)));
   }
 
   /** A call is recursive if its operands differ from the root's in their sizes alone. */

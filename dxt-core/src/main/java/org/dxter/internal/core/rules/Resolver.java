@@ -86,7 +86,8 @@ final class Resolver {
     List<Statement> resolved = new ArrayList<>();
     for (Statement statement : statements) {
       if (statement instanceof Statement.Sweep sweep) {
-        resolved.add(sweep.with(sweep.splits(), body(sweep.body(), inside(sweep, bound), changes)));
+        Statement.Sweep loop = cut(sweep, bound);
+        resolved.add(loop.with(loop.splits(), body(loop.body(), inside(loop, bound), changes)));
       } else if (statement instanceof Statement.Branch branch) {
         resolved.add(
             new Statement.Branch(
@@ -129,6 +130,12 @@ final class Resolver {
   }
 
   private Expr condition(Statement.Assign test, Set<String> bound) {
+    Optional<SizeTest> onSize =
+        Diagnostic.at(test.location(), () -> SizeTest.of(test.value(), typing));
+    if (onSize.isPresent()) {
+      require(onSize.get().variable(), bound, test.location());
+      return test.value();
+    }
     if (!typing.isArithmetic(test.value()) && !Builder.isOnTypes(test.value())) {
       return assign(test, bound).value();
     }
@@ -184,11 +191,43 @@ final class Resolver {
     return assign;
   }
 
+  /** A peel by a scalar is a cut. A block size hides a scalar of its name. */
+  private Statement.Sweep cut(Statement.Sweep sweep, Set<String> bound) {
+    String step = sweep.step().orElse("");
+    if (!bound.contains(step)
+        || !notation.isScalarName(step)
+        || vocabulary.blocks().containsKey(step)) {
+      Diagnostic.at(sweep.location(), () -> sweep.step().map(vocabulary::block));
+      return sweep;
+    } else if (sweep.control() != Statement.Control.PEEL || sweep.mode().isPresent()) {
+      throw new Diagnostic(
+          sweep.location(),
+          "only a peel without a mode goes by a scalar; a sweep's body decides its step with"
+              + " 'advancing'");
+    }
+    return new Statement.Sweep(
+        sweep.mode(),
+        Statement.Control.CUT,
+        sweep.splits(),
+        sweep.step(),
+        sweep.count(),
+        sweep.body(),
+        sweep.location());
+  }
+
   /** The names that a sweep's body may use. */
   private Set<String> inside(Statement.Sweep sweep, Set<String> bound) {
     Set<String> inner = new LinkedHashSet<>(bound);
     Diagnostic.at(sweep.location(), () -> sweep.mode().map(vocabulary::mode));
-    Diagnostic.at(sweep.location(), () -> sweep.step().map(vocabulary::block));
+    for (String count : sweep.count().stream().toList()) {
+      boolean assigned =
+          sweep.assignments().skip(1).anyMatch(each -> each.targets().contains(count));
+      if (!notation.isScalarName(count) || !inner.add(count) || !assigned) {
+        throw new Diagnostic(
+            sweep.location(),
+            "'advancing' takes a new name for a scalar that the body assigns, and not " + count);
+      }
+    }
     for (Statement.Split split : sweep.splits()) {
       require(split.variable(), bound, sweep.location());
       Domain.Partition partition =

@@ -145,20 +145,25 @@ public final class Rule {
   }
 
   public Optional<Match> match(Call root) {
-    Map<String, Node> variables = new LinkedHashMap<>();
-    if (!match(pattern(), root, variables)) {
-      return Optional.empty();
-    }
-    Match match = new Match(this, root, variables);
+    return leftSide()
+        .match(root)
+        .map(variables -> new Match(this, root, variables))
+        .filter(this::holds);
+  }
+
+  private LeftSide leftSide() {
+    return new LeftSide(pattern(), placement.from());
+  }
+
+  private boolean holds(Match match) {
+    Call root = match.root();
     List<Type> types = new ArrayList<>(root.operandTypes());
-    variables.values().forEach(node -> types.add(node.type()));
-    boolean holds =
-        verdicts.computeIfAbsent(
-            new Typing.Signature(root.operation(), types),
-            key ->
-                holds(placement.condition(), typing.scope(root))
-                    && holds(text.condition(), scope(match, Node::type)));
-    return holds ? Optional.of(match) : Optional.empty();
+    match.variables().values().forEach(node -> types.add(node.type()));
+    return verdicts.computeIfAbsent(
+        new Typing.Signature(root.operation(), types),
+        key ->
+            holds(placement.condition(), typing.scope(root))
+                && holds(text.condition(), scope(match, Node::type)));
   }
 
   /** Whether the rule's heuristic, which sees where each variable comes from, favours a match. */
@@ -186,11 +191,11 @@ public final class Rule {
 
   /** Why this rule does not apply to a call at its layer, if it does not. */
   public Optional<Objection> objection(Call root) {
-    Map<String, Node> variables = new LinkedHashMap<>();
-    if (!match(pattern(), root, variables)) {
+    Optional<Map<String, Node>> variables = leftSide().match(root);
+    if (variables.isEmpty()) {
       return Optional.of(new Objection(0, "the operands do not have the form " + pattern()));
     }
-    Match match = new Match(this, root, variables);
+    Match match = new Match(this, root, variables.get());
     return unmet(placement.condition(), typing.scope(root))
         .or(() -> unmet(text.condition(), scope(match, Node::type)))
         .map(test -> new Objection(1, "the condition '" + test + "' does not hold"))
@@ -229,13 +234,7 @@ public final class Rule {
 
   /** Whether more than the types of a call's operands decides if this rule fits it. */
   public boolean looksPastOperands(Call call) {
-    if (!placement.from().orElse(call.layer()).equals(call.layer())) {
-      return false;
-    }
-    List<Expr> operands = pattern().arguments().stream().limit(call.operands().size()).toList();
-    List<Expr> names = operands.stream().filter(Expr.Name.class::isInstance).toList();
-    return Set.copyOf(names).size() < names.size()
-        || operands.stream().anyMatch(Expr.Apply.class::isInstance);
+    return leftSide().looksPastOperands(call);
   }
 
   private Map<String, Object> scope(Match match, Function<Node, Object> value) {
@@ -247,26 +246,6 @@ public final class Rule {
   private boolean holds(Optional<Expr> condition, Map<String, Object> scope) {
     return condition.isEmpty()
         || Diagnostic.at(this, () -> typing.evaluator().holds(condition.get(), scope));
-  }
-
-  private boolean match(Expr pattern, Node node, Map<String, Node> variables) {
-    if (pattern instanceof Expr.Name name) {
-      return variables.computeIfAbsent(name.text(), unbound -> node).equals(node);
-    } else if (pattern instanceof Expr.Num number) {
-      return node.equals(new Node.Literal(number.value()));
-    }
-    Expr.Apply apply = (Expr.Apply) pattern;
-    if (!(node instanceof Call call)
-        || !(call.layer().isEmpty() || placement.from().orElse(call.layer()).equals(call.layer()))
-        || !call.operation().isCalledBy(apply)) {
-      return false;
-    }
-    for (int i = 0; i < call.operands().size(); i++) {
-      if (!match(apply.argument(i), call.inputs().get(i), variables)) {
-        return false;
-      }
-    }
-    return true;
   }
 
   /**
@@ -320,7 +299,11 @@ public final class Rule {
       results =
           value instanceof Call call && root.results().size() > 1 ? call.results() : List.of(value);
     } else {
-      builder.run(right);
+      if (root.fresh().isEmpty() && root.destination().isEmpty()) {
+        builder.runApart(right);
+      } else {
+        builder.run(right);
+      }
       for (String name : builder.assigned()) {
         if (!left.targets().contains(name) && match.variables().containsKey(name)) {
           throw new Diagnostic(
@@ -342,7 +325,7 @@ public final class Rule {
     return right.size() == 1
             && results.get(0) instanceof Node.Combine combine
             && combine.step() instanceof Loop loop
-            && loop.header().entry().equals(Entry.PLAIN)
+            && (loop.header().range().isPresent() || loop.header().entry().equals(Entry.PLAIN))
             && match.variables().values().stream()
                 .allMatch(each -> each.isConstant() || loop.inputs().contains(each))
         ? graph.replace(Map.of(loop, loop.implementing(root)))

@@ -1,7 +1,6 @@
 package org.dxter.internal.core.rules;
 
 import com.google.common.base.Joiner;
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import java.util.ArrayList;
 import java.util.List;
@@ -43,7 +42,12 @@ public final class Temporaries {
           "the other operands of %s do not tell the type of %s; make it first, as a copy of a block"
               .formatted(user.name(), name));
     }
-    String like = Iterables.find(others, each -> !each.type().sizes().isEmpty()).name();
+    String like =
+        others.stream()
+            .filter(each -> !each.type().sizes().isEmpty())
+            .findFirst()
+            .orElseThrow()
+            .name();
     String code =
         "$temporary(%s, %s, %s)"
             .formatted(Contract.RESULT, like, Joiner.on(", ").join(type.sizes()));

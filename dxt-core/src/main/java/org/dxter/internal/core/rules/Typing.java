@@ -291,7 +291,7 @@ public final class Typing {
         if (written instanceof Expr.Name name && Operand.Spec.constant(name.text()).isEmpty()) {
           scope.putIfAbsent(name.text(), size);
         }
-        Size known = size(written, scope);
+        Size known = WrittenTypes.size(written, scope);
         if (!Sizes.conform(known, size)) {
           List<Size> wanted = new ArrayList<>(type.sizes());
           wanted.set(axis, known);
@@ -353,48 +353,11 @@ public final class Typing {
 
   /** The type that is written, with a default for each trait that is not. */
   public Type type(Operand.Spec spec, Map<String, Object> scope) {
-    boolean likeOperand = spec.base() instanceof Expr.Apply || scope.containsKey(spec.kind());
-    Type type = likeOperand ? evaluator().type(spec.base(), scope) : fresh(spec, scope);
-    for (Expr written : spec.traits()) {
-      Expr value = evaluator().constant(written, scope);
-      String kind = type.kind();
-      Declaration.Trait trait =
-          vocabulary.traits(kind).stream()
-              .filter(each -> each.values().contains(value))
-              .findFirst()
-              .orElseThrow(() -> new Diagnostic("a " + kind + " cannot be " + value));
-      type = type.with(trait.name(), value);
-    }
-    return type;
+    return new WrittenTypes(vocabulary, evaluator()).type(spec, scope);
   }
 
-  /** A size as a type writes it. Its names must have stood alone before. */
-  private static Size size(Expr written, Map<String, Object> scope) {
-    return Sizes.of(
-        written,
-        name -> {
-          if (scope.get(name) instanceof Size size) {
-            return size;
-          } else if (Operand.Spec.constant(name).isPresent()) {
-            return new Size.Symbol(name);
-          }
-          throw new Diagnostic("no operand has the size " + name);
-        });
-  }
-
-  private Type fresh(Operand.Spec spec, Map<String, Object> scope) {
-    Declaration.Kind kind = vocabulary.requireSizes(spec);
-    List<Size> sizes = spec.sizes().stream().map(size -> size(size, scope)).toList();
-    Type type = Type.SCALAR.ofKind(kind.name()).resized(sizes);
-    for (int axis = 0; axis < sizes.size(); axis++) {
-      if (!sizes.get(axis).equals(sizes.get(kind.sizes().indexOf(kind.sizes().get(axis))))) {
-        throw new Diagnostic(
-            "shapes do not conform: " + spec + " is no " + kind.name() + kind.sizes());
-      }
-    }
-    for (Declaration.Trait trait : vocabulary.traits(kind.name())) {
-      type = type.with(trait.name(), trait.values().get(0));
-    }
-    return type;
+  /** The same of an operand, which may be a view with sizes that its kind alone could not have. */
+  public Type operand(Operand.Spec spec, Map<String, Object> scope) {
+    return new WrittenTypes(vocabulary, evaluator()).operand(spec, scope);
   }
 }

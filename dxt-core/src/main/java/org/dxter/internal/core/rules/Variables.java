@@ -116,6 +116,11 @@ final class Variables {
     return open(name, requireNonNull(outer).get(name), split);
   }
 
+  /** The tunnel by which a whole variable enters. Even a number gets one here. */
+  int tunnel(String name) {
+    return get(name) instanceof Node.Parameter whole ? whole.index() : open(name, List.of());
+  }
+
   /** Opens a tunnel for the condition of a branch, which no variable holds. */
   void guard(Node condition) {
     open("", condition, List.of());

@@ -6,6 +6,7 @@ import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Multimaps;
 import com.google.common.graph.Traverser;
+import com.google.common.primitives.Ints;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
@@ -195,7 +196,8 @@ public final class Vocabulary {
   }
 
   public Block block(String name) {
-    return name.equals(Block.UNIT.name()) ? Block.UNIT : find("block size", name, blocks);
+    Integer number = Ints.tryParse(name);
+    return number != null && number > 0 ? Block.fixed(number) : find("block size", name, blocks);
   }
 
   public Declaration.Mode mode(String name) {

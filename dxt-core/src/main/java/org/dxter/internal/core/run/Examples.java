@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
@@ -157,10 +158,14 @@ public final class Examples {
                 .filter(k -> spec.kind().equals(Operand.Spec.ANY) || spec.kind().equals(k.name()))
                 .toList());
     Map<String, Size> sizes = new HashMap<>();
-    kind.sizes()
-        .forEach(name -> sizes.computeIfAbsent(name, n -> size(variable + "_" + n, vectors)));
-    Type type =
-        Type.SCALAR.ofKind(kind.name()).resized(kind.sizes().stream().map(sizes::get).toList());
+    // An operand may name a kind with sizes that only its views have.
+    List<String> names =
+        spec.kind().equals(kind.name())
+                && Set.copyOf(spec.sizes()).size() > Set.copyOf(kind.sizes()).size()
+            ? Lists.transform(spec.sizes(), Expr::toString)
+            : kind.sizes();
+    names.forEach(name -> sizes.computeIfAbsent(name, n -> size(variable + "_" + n, vectors)));
+    Type type = Type.SCALAR.ofKind(kind.name()).resized(names.stream().map(sizes::get).toList());
     for (Declaration.Trait trait : typing.vocabulary().traits(kind.name())) {
       List<Expr> asked = trait.values().stream().filter(spec.traits()::contains).toList();
       // Rules mostly ask for defaults, so half of all draws are.

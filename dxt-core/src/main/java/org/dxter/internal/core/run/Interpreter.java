@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
 import java.util.function.Function;
+import java.util.function.IntUnaryOperator;
 import java.util.function.ToIntFunction;
 import org.dxter.internal.core.graph.Block;
 import org.dxter.internal.core.graph.Call;
@@ -27,30 +28,37 @@ import org.dxter.internal.core.graph.Size;
  * has a mode are shuffled.
  */
 public record Interpreter<D>(Semantics<D> machine, ToIntFunction<Block> blockSize, Random random) {
-  /** The data of the graph's results. */
-  public List<D> run(Graph graph, Function<Node.Parameter, D> parameters) {
-    return run(graph, parameters, Optional.empty());
+  /** The current block of a loop. */
+  private record Span(int start, int end, int extent) {
+    Span turned(boolean backward) {
+      return backward ? new Span(extent - end, extent - start, extent) : this;
+    }
   }
 
-  /** The procedure is the one that a recursive call enters. */
-  private List<D> run(
-      Graph graph, Function<Node.Parameter, D> parameters, Optional<Loop> procedure) {
+  /** The procedure that a recursive call enters, and the block of the innermost loop. */
+  private record Nest(Optional<Loop> procedure, Span block) {}
+
+  /** The data of the graph's results. */
+  public List<D> run(Graph graph, Function<Node.Parameter, D> parameters) {
+    return run(graph, parameters, new Nest(Optional.empty(), new Span(0, 0, 0)));
+  }
+
+  private List<D> run(Graph graph, Function<Node.Parameter, D> parameters, Nest nest) {
     Semantics.Frame<D> frame = new Semantics.Frame<>(graph, parameters);
     Map<Node, D> done = new HashMap<>();
-    machine.graph(
-        frame, () -> Schedule.of(graph).forEach(step -> run(step, done, frame, procedure)));
+    machine.graph(frame, () -> Schedule.of(graph).forEach(step -> run(step, done, frame, nest)));
     return values(graph.results(), done, frame);
   }
 
-  private void run(
-      Node step, Map<Node, D> done, Semantics.Frame<D> frame, Optional<Loop> procedure) {
+  private void run(Node step, Map<Node, D> done, Semantics.Frame<D> frame, Nest nest) {
     List<D> inputs = values(step.inputs(), done, frame);
     machine.step(step, inputs);
     if (step instanceof Loop loop) {
-      run(loop, inputs, procedure);
+      run(loop, inputs, nest);
     } else if (step instanceof Call call && call.isRecursive()) {
-      Entry.Procedure entry = (Entry.Procedure) procedure.orElseThrow().header().entry();
-      run(procedure.get(), entry.operands().stream().map(inputs::get).toList(), procedure);
+      Loop procedure = nest.procedure().orElseThrow();
+      Entry.Procedure entry = (Entry.Procedure) procedure.header().entry();
+      run(procedure, entry.operands().stream().map(inputs::get).toList(), nest);
       done.put(step, inputs.get(call.operation().overwrites().get(0)));
     } else {
       Call call = (Call) step;
@@ -76,47 +84,87 @@ public record Interpreter<D>(Semantics<D> machine, ToIntFunction<Block> blockSiz
     return requireNonNull(done.get(node));
   }
 
-  private void run(Loop loop, List<D> inputs, Optional<Loop> procedure) {
+  private void run(Loop loop, List<D> inputs, Nest nest) {
     Loop.Header header = loop.header();
     if (header.range().isEmpty()) {
       if (isEntered(header.entry(), inputs)) {
-        Optional<Loop> inner =
-            header.entry() instanceof Entry.Procedure ? Optional.of(loop) : procedure;
+        Nest inner =
+            header.entry() instanceof Entry.Procedure
+                ? new Nest(Optional.of(loop), nest.block())
+                : nest;
         machine.body(loop, inputs, given -> run(loop.body(), p -> whole(loop, p, given), inner));
       }
       return;
     }
-    Size.Range range = header.range().get();
     int extent =
         header.axes().get(0).stream()
             .mapToInt(axis -> machine.extent(inputs.get(0), axis))
             .min()
             .orElseThrow();
-    int step = (int) Size.Range.first(range.control(), extent, size(range.block()));
-    int last =
-        range.peeled() ? 1 : range.halved() ? Math.min(1, extent - size(range.block())) : extent;
-    List<Integer> starts = new ArrayList<>();
-    for (int start = 0; start < last; start += Math.max(1, step)) {
-      starts.add(start);
-    }
-    if (header.mode().isPresent()) {
-      Collections.shuffle(starts, random);
-    }
-    for (int start : header.backward() ? Lists.reverse(starts) : starts) {
-      int end = Math.min(start + step, extent);
-      machine.body(
+    if (header.entry() instanceof Entry.Advancing advancing) {
+      advance(loop, inputs, advancing.input(), extent, nest);
+    } else if (header.entry() instanceof Entry.Width width) {
+      Span block = new Span(0, count(inputs.get(width.input()), 0, extent), extent);
+      iterate(loop, inputs, block.turned(header.backward()), nest);
+    } else if (header.entry() instanceof Entry.Pace pace) {
+      Span leader = nest.block().turned(pace.opposed());
+      IntUnaryOperator edge = at -> (int) ((long) extent * at / leader.extent());
+      iterate(
           loop,
           inputs,
-          given ->
-              run(
-                  loop.body(),
-                  p -> block(given.get(p.index()), header.axes().get(p.index()), p, start, end),
-                  procedure));
+          new Span(edge.applyAsInt(leader.start()), edge.applyAsInt(leader.end()), extent),
+          nest);
+    } else {
+      blocks(header, extent).forEach(block -> iterate(loop, inputs, block, nest));
     }
   }
 
+  private List<Span> blocks(Loop.Header header, int extent) {
+    Size.Range range = header.range().orElseThrow();
+    int step = (int) Size.Range.first(range.control(), extent, size(range.block()));
+    int last =
+        range.peeled() ? 1 : range.halved() ? Math.min(1, extent - size(range.block())) : extent;
+    List<Span> blocks = new ArrayList<>();
+    for (int start = 0; start < last; start += Math.max(1, step)) {
+      blocks.add(new Span(start, Math.min(start + step, extent), extent));
+    }
+    if (header.mode().isPresent()) {
+      Collections.shuffle(blocks, random);
+    }
+    return header.backward() ? Lists.reverse(blocks) : blocks;
+  }
+
+  private void advance(Loop loop, List<D> inputs, int scalar, int extent, Nest nest) {
+    List<D> given = new ArrayList<>(inputs);
+    for (int done = 0; done < extent; ) {
+      int width = Math.min(size(loop.header().range().orElseThrow().block()), extent - done);
+      given.set(scalar, machine.number(width));
+      iterate(
+          loop, given, new Span(done, done + width, extent).turned(loop.header().backward()), nest);
+      done += count(given.get(scalar), 1, width);
+    }
+  }
+
+  /** A number as a count within bounds. NaN is the least. */
+  private int count(D number, int least, int most) {
+    return Math.max(least, Math.min(most, (int) machine.real(number)));
+  }
+
+  private void iterate(Loop loop, List<D> inputs, Span block, Nest nest) {
+    List<List<Integer>> axes = loop.header().axes();
+    machine.body(
+        loop,
+        inputs,
+        given ->
+            run(
+                loop.body(),
+                p ->
+                    block(given.get(p.index()), axes.get(p.index()), p, block.start(), block.end()),
+                new Nest(nest.procedure(), block)));
+  }
+
   private int size(Block block) {
-    return block.equals(Block.UNIT) ? 1 : blockSize.applyAsInt(block);
+    return block.isFixed() ? (int) block.value() : blockSize.applyAsInt(block);
   }
 
   private boolean isEntered(Entry entry, List<D> inputs) {
@@ -124,7 +172,8 @@ public record Interpreter<D>(Semantics<D> machine, ToIntFunction<Block> blockSiz
       return machine.holds(inputs.get(0)) == arm.first();
     }
     return !(entry instanceof Entry.Base base)
-        || machine.extent(inputs.get(0), base.axis()) <= size(base.range().block());
+        || (machine.extent(inputs.get(0), base.axis()) <= size(base.range().block()))
+            == base.first();
   }
 
   private D whole(Loop loop, Node.Parameter parameter, List<D> inputs) {

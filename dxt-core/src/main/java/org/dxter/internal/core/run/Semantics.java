@@ -29,6 +29,9 @@ public interface Semantics<D> {
   /** Two blocks as one, of which the second follows the first along an axis. */
   D join(D first, D second, int axis);
 
+  /** The real part of a number. */
+  double real(D number);
+
   /** Whether a number is not zero. */
   boolean holds(D number);
 

@@ -182,7 +182,11 @@ public final class Costs {
       Sample shared = outer.times(share);
       nested.addAll(
           nest.range()
-              .map(range -> iterations(shared, range))
+              .map(
+                  range ->
+                      range.cut()
+                          ? List.of(cut(shared, range, nest.entry()))
+                          : iterations(shared, range))
               .orElseGet(() -> runs(shared, nest.entry())));
     }
     return new Costs(typing, nested, groups * nest.mode().map(this::among).orElse(1.0));
@@ -198,8 +202,10 @@ public final class Costs {
     if (entry instanceof Entry.Procedure procedure) {
       return calls(outer, procedure);
     } else if (entry instanceof Entry.Base base) {
-      double extent = outer.of(base.range().extent());
-      return extent <= base.range().block().value() ? iterations(outer, base.range()) : List.of();
+      boolean within = outer.of(base.range().extent()) <= base.range().block().value();
+      return within != base.first()
+          ? List.of()
+          : within ? iterations(outer, base.range()) : List.of(outer);
     }
     return List.of(
         entry instanceof Entry.Arm arm && !arm.first() ? outer.times(UNEXPECTED) : outer);
@@ -242,6 +248,18 @@ public final class Costs {
     Map<Size, Double> sizes = new HashMap<>(a.sizes());
     sizes.replaceAll((size, value) -> value + share * (b.of(size) - value));
     return new Sample(a.weight() + b.weight(), sizes, a.remaining());
+  }
+
+  /** A block that a scalar decides counts at its largest, as do those of a sweep that advances. */
+  private static Sample cut(Sample outer, Size.Range range, Entry entry) {
+    double extent = outer.of(range.extent());
+    if (!(entry instanceof Entry.Pace pace)) {
+      return iteration(outer, range, 1, 0, extent);
+    }
+    double scale = extent / outer.of(pace.leader().extent());
+    double before = outer.of(new Size.Part(pace.leader(), pace.opposed() ? 2 : 0));
+    return iteration(
+        outer, range, 1, scale * before, scale * outer.of(new Size.Part(pace.leader(), 1)));
   }
 
   private static List<Sample> iterations(Sample outer, Size.Range range) {

@@ -42,7 +42,11 @@ public record DerivationNode(
         bodies.entrySet().stream()
             .flatMap(
                 body -> {
-                  int left = body.getKey().header().entry().equals(Entry.PLAIN) ? depth - 1 : depth;
+                  Entry entry = body.getKey().header().entry();
+                  int left =
+                      entry.equals(Entry.PLAIN) || entry instanceof Entry.Advancing
+                          ? depth - 1
+                          : depth;
                   return left < 0 ? Stream.of() : body.getValue().within(left);
                 }));
   }

@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.antlr.v4.runtime.tree.TerminalNode;
 import org.dxter.internal.core.grammar.DxtParser;
 import org.jspecify.annotations.Nullable;
@@ -112,7 +113,7 @@ final class AstBuilder {
         "a size is a name, a positive whole number, or a sum or min of two sizes, and not " + size);
   }
 
-  /** The name of a block size, or 1. */
+  /** A name, or a number. */
   Optional<String> step(DxtParser.@Nullable StepContext c) {
     return c == null || c.id() != null
         ? word(c == null ? null : c.id())
@@ -160,20 +161,53 @@ final class AstBuilder {
           c.otherwise == null ? List.of() : statements(c.otherwise.statement()),
           location);
     }
-    var c = (DxtParser.SweepContext) tree;
-    List<Statement.Split> splits =
-        c.split().stream()
-            .map(
-                s ->
-                    new Statement.Split(
-                        name(s.id(0).getText()).toString(), name(s.id(1).getText()).toString()))
-            .toList();
+    return sweep((DxtParser.SweepContext) tree, location);
+  }
+
+  /** A sweep through two sizes is one through the first, whose body cuts the second in step. */
+  private Statement sweep(DxtParser.SweepContext c, SourceLocation location) {
     Statement.Control control =
         c.control == null
             ? Statement.Control.SWEEP
             : Statement.Control.valueOf(Ascii.toUpperCase(c.control.getText()));
+    List<Statement.Split> splits = c.splits().isEmpty() ? List.of() : splits(c.splits(0));
+    List<Statement> body = statements(c.body().statement());
+    boolean second = c.splits().size() > 1;
+    if (second
+        ? control != Statement.Control.SWEEP || c.count != null
+        : control != Statement.Control.SWEEP && c.count != null) {
+      throw new Diagnostic(
+          location, "only a sweep takes a second size or 'advancing', and none takes both");
+    } else if (second) {
+      List<Statement.Split> others =
+          splits(c.splits(1)).stream().flatMap(split -> within(splits, split)).toList();
+      body =
+          List.of(
+              new Statement.Sweep(
+                  Optional.empty(),
+                  Statement.Control.CUT,
+                  others,
+                  Optional.empty(),
+                  Optional.empty(),
+                  body,
+                  location));
+    }
     return new Statement.Sweep(
-        word(c.style), control, splits, step(c.step()), statements(c.body().statement()), location);
+        word(c.style), control, splits, step(c.step()), word(c.count), body, location);
+  }
+
+  private List<Statement.Split> splits(DxtParser.SplitsContext c) {
+    return c.split().stream()
+        .map(s -> new Statement.Split("" + name(s.id(0).getText()), "" + name(s.id(1).getText())))
+        .toList();
+  }
+
+  /** Of a variable that both sizes split, the second splits each block that the first makes. */
+  private static Stream<Statement.Split> within(
+      List<Statement.Split> first, Statement.Split split) {
+    boolean both = first.stream().anyMatch(each -> each.variable().equals(split.variable()));
+    return (both ? Stream.of("0", "1", "2") : Stream.of(""))
+        .map(part -> new Statement.Split(split.variable() + part, split.direction()));
   }
 
   /** Blocks in brackets become one variable, which the statement knows by its spelling. */

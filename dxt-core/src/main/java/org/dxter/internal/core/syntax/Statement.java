@@ -104,29 +104,39 @@ public sealed interface Statement {
     /** It runs just its first iteration. */
     PEEL,
     /** It runs once, on two halves, and may call itself. */
-    HALVE
+    HALVE,
+    /** It runs once, on a block that a scalar or the sweep around it decides. */
+    CUT
   }
 
   /**
    * A loop. The first split is its control; with no split the body runs once.
    *
-   * @param step its block size, unless it takes that of its rule's instance
+   * @param step its block size, unless it takes that of its rule's instance; for a cut, the scalar
+   * @param count the scalar in which the body says how far to advance
    */
   record Sweep(
       Optional<String> mode,
       Control control,
       List<Split> splits,
       Optional<String> step,
+      Optional<String> count,
       List<Statement> body,
       SourceLocation location)
       implements Statement {
     public Sweep with(List<Split> newSplits, List<Statement> newBody) {
-      return new Sweep(mode, control, newSplits, step, newBody, location);
+      return new Sweep(mode, control, newSplits, step, count, newBody, location);
+    }
+
+    /** The statement that makes the count a variable, before the loop. */
+    public Optional<Assign> declaration() {
+      return count.map(
+          name -> new Assign(List.of(name), new Expr.Num(0), Optional.empty(), location));
     }
 
     @Override
     public Stream<Assign> assignments() {
-      return body.stream().flatMap(Statement::assignments);
+      return Stream.concat(declaration().stream(), body.stream().flatMap(Statement::assignments));
     }
   }
 

@@ -75,6 +75,8 @@ public final class Fusion {
     Loop.Header b = second.header();
     return a.range().filter(range -> !range.halved()).isPresent()
         && a.range().equals(b.range())
+        && a.entry().equals(Entry.PLAIN)
+        && b.entry().equals(Entry.PLAIN)
         && a.backward() == b.backward()
         && a.mode().isEmpty()
         && b.mode().isEmpty();

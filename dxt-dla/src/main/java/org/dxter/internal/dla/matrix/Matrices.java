@@ -61,6 +61,11 @@ public class Matrices implements Domain {
   }
 
   @Override
+  public List<String> axes() {
+    return List.of("rows", "columns");
+  }
+
+  @Override
   public Type block(Type whole, List<Integer> axes, String part, List<Size> sizes) {
     Type block = whole.resized(sizes);
     if (whole.is("matrix") || !isMatrix(whole)) {

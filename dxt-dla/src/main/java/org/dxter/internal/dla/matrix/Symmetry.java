@@ -69,12 +69,22 @@ enum Symmetry implements UnaryOperator<Declaration.Rewrite> {
       return image(joining, blocks);
     } else if (statement instanceof Statement.Branch branch) {
       return new Statement.Branch(
-          image(branch.condition(), blocks),
+          turned(image(branch.condition(), blocks)),
           image(branch.then(), blocks),
           image(branch.otherwise(), blocks),
           branch.location());
     }
     return image((Statement.Assign) statement, blocks);
+  }
+
+  /** Transposing exchanges the axes that a condition asks about. */
+  private Expr turned(Expr condition) {
+    if (this == REVERSED || !(condition instanceof Expr.Apply e)) {
+      return condition;
+    }
+    String function =
+        Map.of("rows", "columns", "columns", "rows").getOrDefault(e.function(), e.function());
+    return new Expr.Apply(function, e.map(this::turned).arguments());
   }
 
   private Statement.Assign image(Statement.Assign assign, Map<String, String> blocks) {

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.commons.math3.complex.Complex;
 import org.dxter.internal.core.syntax.Diagnostic;
+import org.dxter.internal.dla.matrix.Scalars;
 
 /** Arithmetic by its plain definitions: what all generated code is measured against. */
 final class Algebra {
@@ -44,8 +45,9 @@ final class Algebra {
     return a.map((i, j) -> a.get(i, j).add(b.get(i, j)));
   }
 
+  /** As in the BLAS, a factor of zero clears an entry, whatever it holds. */
   static Dense scaled(Complex factor, Dense a) {
-    return a.map((i, j) -> factor.multiply(a.get(i, j)));
+    return a.map((i, j) -> Scalars.holds(factor) ? factor.multiply(a.get(i, j)) : Complex.ZERO);
   }
 
   static Dense product(Dense a, Dense b) {

@@ -11,6 +11,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.dxter.internal.core.graph.Call;
@@ -63,10 +64,23 @@ final class Branches {
     for (Condition condition : conditions.values()) {
       possible.addAll(List.of(new Outcome(condition, true), new Outcome(condition, false)));
     }
-    return conditions.isEmpty()
+    List<Outcome> arms =
+        graph.nested(Loop.class).stream().flatMap(loop -> onSize(loop).stream()).toList();
+    possible.addAll(arms);
+    return conditions.isEmpty() && arms.isEmpty()
         ? machine
         : (random, execution) ->
             new Watcher<>(machine.create(random, execution), execution, conditions, seen);
+  }
+
+  /** What has come of a branch on a size, if this arm of it runs. */
+  private static Optional<Outcome> onSize(Loop arm) {
+    if (!(arm.header().entry() instanceof Entry.Base base)) {
+      return Optional.empty();
+    }
+    Expr test =
+        new Expr.Apply("<=", new Expr.Name("a size"), new Expr.Name(base.range().block().name()));
+    return Optional.of(new Outcome(new Condition(test, 0), base.first()));
   }
 
   private static Expr formula(Call call) {
@@ -122,6 +136,12 @@ final class Branches {
     }
 
     @Override
+    public void body(Loop loop, List<D> inputs, Consumer<List<D>> run) {
+      onSize(loop).ifPresent(seen::add);
+      machine.body(loop, inputs, run);
+    }
+
+    @Override
     public D load(Type type, Dense matrix) {
       return machine.load(type, matrix);
     }
@@ -149,6 +169,11 @@ final class Branches {
     @Override
     public D join(D first, D second, int axis) {
       return machine.join(first, second, axis);
+    }
+
+    @Override
+    public double real(D number) {
+      return machine.real(number);
     }
 
     @Override

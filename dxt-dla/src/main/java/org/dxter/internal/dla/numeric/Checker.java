@@ -251,14 +251,17 @@ public record Checker(KnowledgeBase knowledge, Simulator.Factory machine) {
   }
 
   private Optional<String> difference(Sides sides, Case example, Simulator.Factory watched) {
+    Graph right = sides.right();
+    // In half the cases, a block size that only branches ask about is 1, so that both arms run.
+    List<Block> steps = ranges(right).stream().map(Size.Range::block).toList();
+    boolean low = example.number() / 2 % 2 == 1;
     Trial trial =
         new Trial(
             samples(sides),
             example.number(),
             example.variant(),
             example::size,
-            block -> example.block());
-    Graph right = sides.right();
+            block -> low && !steps.contains(block) ? 1 : example.block());
     String blocks = right.nodes(Loop.class).isEmpty() ? "" : " in blocks of " + example.block();
     try {
       return trial

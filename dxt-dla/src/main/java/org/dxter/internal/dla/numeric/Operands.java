@@ -83,7 +83,8 @@ record Operands(Operation operation, List<Value> values, Map<String, Dense.Axis>
                     typing.vocabulary().traits(kind).stream()
                         .anyMatch(trait -> trait.values().contains(word)))
             .forEach(traits::add);
-        types.add(typing.type(new Operand.Spec(new Expr.Name(kind), spec.sizes(), traits), sizes));
+        types.add(
+            typing.operand(new Operand.Spec(new Expr.Name(kind), spec.sizes(), traits), sizes));
       }
       return new Typing.Signature(operation, types);
     }

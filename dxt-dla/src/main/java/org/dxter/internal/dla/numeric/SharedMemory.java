@@ -53,6 +53,11 @@ public record SharedMemory(Execution execution) implements Simulator<Dense> {
   }
 
   @Override
+  public double real(Dense number) {
+    return number.get(0, 0).getReal();
+  }
+
+  @Override
   public boolean holds(Dense number) {
     return Scalars.holds(number.get(0, 0));
   }
