@@ -82,7 +82,11 @@ record Launch(Generated generated, Function<Size, String> sizes) {
       return new Expr.Name(
           (size instanceof Size.Sum ? "(double)(%s)" : "(double)%s").formatted(sizes.apply(size)));
     }
-    return cost instanceof Expr.Apply apply ? apply.map(each -> spelled(each, named)) : cost;
+    if (!(cost instanceof Expr.Apply apply)) {
+      return cost;
+    }
+    String function = apply.function().replaceFirst("^(min|max)$", "__builtin_f$1");
+    return new Expr.Apply(function, apply.map(each -> spelled(each, named)).arguments());
   }
 
   private static boolean isSize(Expr part, Set<String> names) {
@@ -95,7 +99,7 @@ record Launch(Generated generated, Function<Size, String> sizes) {
   private static boolean isArithmetic(Expr part, Set<String> names) {
     return part instanceof Expr.Num
         || isSize(part, names)
-        || (part instanceof Expr.Apply apply && apply.function().matches("[-+*/]"));
+        || (part instanceof Expr.Apply apply && apply.function().matches("[-+*/]|min|max"));
   }
 
   /** A size at its largest: that of the seed which it is a part of, cut to a block size. */
