@@ -74,8 +74,7 @@ static void run(dxt_team *team, const void *arguments) {
         dxt_unpacked_kernel(self, -1, A11_20, dxt_adjoint(A11_10), 1, A11_21, DXT_GENERAL);
 
         // A11_21 := A11_21 * inv(tril(A11_11)')
-        const dxt_matrix A11_21_packed =
-            dxt_trsm_kernel(self, 1, A11_11Adj_packed, DXT_UPPER, A11_21, dxt_workspace(self, 1));
+        dxt_trsm_kernel(self, 1, A11_11Adj_packed, DXT_UPPER, A11_21, dxt_workspace(self, 1));
       }
     }
     dxt_join(team);
@@ -137,9 +136,8 @@ static void run(dxt_team *team, const void *arguments) {
               DXT_GENERAL);
 
           // A22_11_21 := A22_11_21 * inv(tril(A22_11_11)')
-          const dxt_matrix A22_11_21_packed =
-              dxt_trsm_kernel(self, 1, A22_11_11Adj_packed, DXT_UPPER, A22_11_21,
-                  dxt_workspace(self, 1));
+          dxt_trsm_kernel(self, 1, A22_11_11Adj_packed, DXT_UPPER, A22_11_21,
+              dxt_workspace(self, 1));
         }
       }
 

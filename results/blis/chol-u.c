@@ -76,9 +76,8 @@ static void run(dxt_team *team, const void *arguments) {
         dxt_unpacked_kernel(self, -1, A11_01Adj_packed, A11_02, 1, A11_12, DXT_GENERAL);
 
         // A11_12 := (A11_12' * inv(triu(A11_11)))'
-        const dxt_matrix A11_12Adj_packed =
-            dxt_trsm_kernel(self, 1, A11_11_packed, DXT_UPPER, dxt_adjoint(A11_12),
-                dxt_workspace(self, 0));
+        dxt_trsm_kernel(self, 1, A11_11_packed, DXT_UPPER, dxt_adjoint(A11_12),
+            dxt_workspace(self, 0));
       }
     }
     dxt_join(team);
@@ -141,9 +140,8 @@ static void run(dxt_team *team, const void *arguments) {
           dxt_unpacked_kernel(self, -1, A22_11_01Adj_packed, A22_11_02, 1, A22_11_12, DXT_GENERAL);
 
           // A22_11_12 := (A22_11_12' * inv(triu(A22_11_11)))'
-          const dxt_matrix A22_11_12Adj_packed =
-              dxt_trsm_kernel(self, 1, A22_11_11_packed, DXT_UPPER, dxt_adjoint(A22_11_12),
-                  dxt_workspace(self, 0));
+          dxt_trsm_kernel(self, 1, A22_11_11_packed, DXT_UPPER, dxt_adjoint(A22_11_12),
+              dxt_workspace(self, 0));
         }
       }
 

@@ -111,8 +111,7 @@ static void run(dxt_team *team, const void *arguments) {
         dxt_unpacked_kernel(self, -1, B11_20, dxt_adjoint(B11_10), 1, B11_21, DXT_GENERAL);
 
         // B11_21 := B11_21 * inv(tril(B11_11)')
-        const dxt_matrix B11_21_packed =
-            dxt_trsm_kernel(self, 1, B11_11Adj_packed, DXT_UPPER, B11_21, dxt_workspace(self, 1));
+        dxt_trsm_kernel(self, 1, B11_11Adj_packed, DXT_UPPER, B11_21, dxt_workspace(self, 1));
       }
     }
     dxt_join(team);
@@ -174,9 +173,8 @@ static void run(dxt_team *team, const void *arguments) {
               DXT_GENERAL);
 
           // B22_11_21 := B22_11_21 * inv(tril(B22_11_11)')
-          const dxt_matrix B22_11_21_packed =
-              dxt_trsm_kernel(self, 1, B22_11_11Adj_packed, DXT_UPPER, B22_11_21,
-                  dxt_workspace(self, 1));
+          dxt_trsm_kernel(self, 1, B22_11_11Adj_packed, DXT_UPPER, B22_11_21,
+              dxt_workspace(self, 1));
         }
       }
 
@@ -223,9 +221,8 @@ static void run(dxt_team *team, const void *arguments) {
         // A11_10 := (A11_10' * inv(tril(B11_11)'))'
         const dxt_matrix B11_11Adj_packed =
             dxt_pack_solver(self, dxt_adjoint(B11_11), DXT_UPPER, dxt_workspace(self, 0));
-        const dxt_matrix A11_10Adj_packed =
-            dxt_trsm_kernel(self, 1, B11_11Adj_packed, DXT_UPPER, dxt_adjoint(A11_10),
-                dxt_workspace(self, 1));
+        dxt_trsm_kernel(self, 1, B11_11Adj_packed, DXT_UPPER, dxt_adjoint(A11_10),
+            dxt_workspace(self, 1));
 
         // A11_20 := A11_20 - B11_21 * A11_10
         const dxt_matrix B11_21_packed =
@@ -245,8 +242,7 @@ static void run(dxt_team *team, const void *arguments) {
         dxt_gemm_kernel(self, 1, B11_21_packed, A11_11_full_packed, 0, Y_v2, DXT_GENERAL);
 
         // A11_21 := A11_21 * inv(tril(B11_11)')
-        const dxt_matrix A11_21_packed =
-            dxt_trsm_kernel(self, 1, B11_11Adj_packed, DXT_UPPER, A11_21, dxt_workspace(self, 1));
+        dxt_trsm_kernel(self, 1, B11_11Adj_packed, DXT_UPPER, A11_21, dxt_workspace(self, 1));
 
         // A11_21 := A11_21 - 0.5 * Y_v2
         dxt_axpy(self, -0.5, Y_v2, DXT_GENERAL, A11_21, DXT_GENERAL);
@@ -325,8 +321,7 @@ static void run(dxt_team *team, const void *arguments) {
     const dxt_matrix B11Adj_packed =
         dxt_pack_solver(team, dxt_adjoint(B11), DXT_UPPER, dxt_workspace(team, 7));
     dxt_wait(team);
-    const dxt_matrix A21_packed =
-        dxt_trsm_kernel(team, 1, B11Adj_packed, DXT_UPPER, A21, dxt_workspace(team, 2));
+    dxt_trsm_kernel(team, 1, B11Adj_packed, DXT_UPPER, A21, dxt_workspace(team, 2));
     dxt_wait(team);
 
     // A21 := A21 - 0.5 * Y

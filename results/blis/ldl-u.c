@@ -217,9 +217,8 @@ static void run(dxt_team *team, const void *arguments) {
         const dxt_matrix A11_11Adj_packed =
             dxt_pack_solver(self, dxt_adjoint(A11_11), DXT_LOWER | DXT_UNIT,
                 dxt_workspace(self, 0));
-        const dxt_matrix A11_01_packed =
-            dxt_trsm_kernel(self, 1, A11_11Adj_packed, DXT_LOWER | DXT_UNIT, A11_01,
-                dxt_workspace(self, 1));
+        dxt_trsm_kernel(self, 1, A11_11Adj_packed, DXT_LOWER | DXT_UNIT, A11_01,
+            dxt_workspace(self, 1));
 
         // A11_01_v2 := A11_01
         const dxt_matrix A11_01_v2 = dxt_duplicate(self, A11_01, dxt_workspace(self, 0));
@@ -260,8 +259,7 @@ static void run(dxt_team *team, const void *arguments) {
     const dxt_matrix A11Adj_packed =
         dxt_pack_solver(team, dxt_adjoint(A11), DXT_LOWER | DXT_UNIT, dxt_workspace(team, 2));
     dxt_wait(team);
-    const dxt_matrix A01_packed =
-        dxt_trsm_kernel(team, 1, A11Adj_packed, DXT_LOWER | DXT_UNIT, A01, dxt_workspace(team, 3));
+    dxt_trsm_kernel(team, 1, A11Adj_packed, DXT_LOWER | DXT_UNIT, A01, dxt_workspace(team, 3));
     dxt_wait(team);
 
     // A01_v2 := A01

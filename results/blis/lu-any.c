@@ -105,9 +105,8 @@ static void run(dxt_team *team, const void *arguments) {
         dxt_unpacked_kernel(self, -1, AB1_10, AB1_02, 1, AB1_12, DXT_GENERAL);
 
         // AB1_12 := (AB1_12' * inv(trilu(AB1_11)'))'
-        const dxt_matrix AB1_12Adj_packed =
-            dxt_trsm_kernel(self, 1, AB1_11Adj_packed, DXT_UPPER | DXT_UNIT, dxt_adjoint(AB1_12),
-                dxt_workspace(self, 1));
+        dxt_trsm_kernel(self, 1, AB1_11Adj_packed, DXT_UPPER | DXT_UNIT, dxt_adjoint(AB1_12),
+            dxt_workspace(self, 1));
       }
     }
     dxt_join(team);
@@ -133,9 +132,8 @@ static void run(dxt_team *team, const void *arguments) {
     dxt_wait(team);
 
     // A12 := (A12' * inv(trilu(A11)'))'
-    const dxt_matrix A12Adj_packed =
-        dxt_trsm_kernel(team, 1, A11Adj_packed, DXT_UPPER | DXT_UNIT, dxt_adjoint(A12),
-            dxt_workspace(team, 3));
+    dxt_trsm_kernel(team, 1, A11Adj_packed, DXT_UPPER | DXT_UNIT, dxt_adjoint(A12),
+        dxt_workspace(team, 3));
     dxt_wait(team);
 
     // look-ahead-lu
@@ -216,9 +214,8 @@ static void run(dxt_team *team, const void *arguments) {
           dxt_unpacked_kernel(self, -1, A22_B1_10, A22_B1_02, 1, A22_B1_12, DXT_GENERAL);
 
           // A22_B1_12 := (A22_B1_12' * inv(trilu(A22_B1_11)'))'
-          const dxt_matrix A22_B1_12Adj_packed =
-              dxt_trsm_kernel(self, 1, A22_B1_11Adj_packed, DXT_UPPER | DXT_UNIT,
-                  dxt_adjoint(A22_B1_12), dxt_workspace(self, 1));
+          dxt_trsm_kernel(self, 1, A22_B1_11Adj_packed, DXT_UPPER | DXT_UNIT,
+              dxt_adjoint(A22_B1_12), dxt_workspace(self, 1));
         }
       }
 

@@ -70,8 +70,7 @@ static void run(dxt_team *team, const void *arguments) {
         // A11_21 := A11_21 * inv(triu(A11_11))
         const dxt_matrix A11_11_packed =
             dxt_pack_solver(self, A11_11, DXT_UPPER, dxt_workspace(self, 0));
-        const dxt_matrix A11_21_packed =
-            dxt_trsm_kernel(self, 1, A11_11_packed, DXT_UPPER, A11_21, dxt_workspace(self, 2));
+        dxt_trsm_kernel(self, 1, A11_11_packed, DXT_UPPER, A11_21, dxt_workspace(self, 2));
 
         // A11_22 := A11_22 - A11_21 * A11_12  (gemm-by-rows)
         for (dxt_sweep i = dxt_sweep_over(A11_22.rows, MC); dxt_claim(self, &i);) {

@@ -141,8 +141,7 @@ static void run(dxt_team *team, const void *arguments) {
         dxt_unpacked_kernel(self, -1, W11_20, dxt_adjoint(W11_10), 1, W11_21, DXT_GENERAL);
 
         // W11_21 := W11_21 * inv(tril(W11_11)')
-        const dxt_matrix W11_21_packed =
-            dxt_trsm_kernel(self, 1, W11_11Adj_packed, DXT_UPPER, W11_21, dxt_workspace(self, 3));
+        dxt_trsm_kernel(self, 1, W11_11Adj_packed, DXT_UPPER, W11_21, dxt_workspace(self, 3));
       }
     }
     dxt_join(team);
@@ -204,9 +203,8 @@ static void run(dxt_team *team, const void *arguments) {
               DXT_GENERAL);
 
           // W22_11_21 := W22_11_21 * inv(tril(W22_11_11)')
-          const dxt_matrix W22_11_21_packed =
-              dxt_trsm_kernel(self, 1, W22_11_11Adj_packed, DXT_UPPER, W22_11_21,
-                  dxt_workspace(self, 3));
+          dxt_trsm_kernel(self, 1, W22_11_11Adj_packed, DXT_UPPER, W22_11_21,
+              dxt_workspace(self, 3));
         }
       }
 

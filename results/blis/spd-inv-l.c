@@ -102,8 +102,7 @@ static void run(dxt_team *team, const void *arguments) {
         dxt_unpacked_kernel(self, -1, A11_20, dxt_adjoint(A11_10), 1, A11_21, DXT_GENERAL);
 
         // A11_21 := A11_21 * inv(tril(A11_11)')
-        const dxt_matrix A11_21_packed =
-            dxt_trsm_kernel(self, 1, A11_11Adj_packed, DXT_UPPER, A11_21, dxt_workspace(self, 1));
+        dxt_trsm_kernel(self, 1, A11_11Adj_packed, DXT_UPPER, A11_21, dxt_workspace(self, 1));
       }
     }
     dxt_join(team);
@@ -170,9 +169,8 @@ static void run(dxt_team *team, const void *arguments) {
               DXT_GENERAL);
 
           // A22_11_21 := A22_11_21 * inv(tril(A22_11_11)')
-          const dxt_matrix A22_11_21_packed =
-              dxt_trsm_kernel(self, 1, A22_11_11Adj_packed, DXT_UPPER, A22_11_21,
-                  dxt_workspace(self, 1));
+          dxt_trsm_kernel(self, 1, A22_11_11Adj_packed, DXT_UPPER, A22_11_21,
+              dxt_workspace(self, 1));
         }
       }
 
@@ -219,9 +217,8 @@ static void run(dxt_team *team, const void *arguments) {
         // A11_10 := (A11_10' * inv(tril(A11_11)'))'
         const dxt_matrix A11_11Adj_packed =
             dxt_pack_solver(self, dxt_adjoint(A11_11), DXT_UPPER, dxt_workspace(self, 0));
-        const dxt_matrix A11_10Adj_packed =
-            dxt_trsm_kernel(self, 1, A11_11Adj_packed, DXT_UPPER, dxt_adjoint(A11_10),
-                dxt_workspace(self, 1));
+        dxt_trsm_kernel(self, 1, A11_11Adj_packed, DXT_UPPER, dxt_adjoint(A11_10),
+            dxt_workspace(self, 1));
 
         // A11_11 := inv(tril(A11_11))
         dxt_triinv(self, A11_11, DXT_LOWER | DXT_HERMITIAN);
@@ -238,9 +235,7 @@ static void run(dxt_team *team, const void *arguments) {
     dxt_gemm_kernel(team, 1, A21_packed, A10_packed, 1, A20, DXT_GENERAL);
 
     // A10 := (A10' * inv(tril(A11)'))'
-    const dxt_matrix A10Adj_packed =
-        dxt_trsm_kernel(team, 1, A11Adj_packed, DXT_UPPER, dxt_adjoint(A10),
-            dxt_workspace(team, 2));
+    dxt_trsm_kernel(team, 1, A11Adj_packed, DXT_UPPER, dxt_adjoint(A10), dxt_workspace(team, 2));
     dxt_join(team);
   }
 

@@ -104,9 +104,8 @@ static void run(dxt_team *team, const void *arguments) {
         dxt_unpacked_kernel(self, -1, A11_01Adj_packed, A11_02, 1, A11_12, DXT_GENERAL);
 
         // A11_12 := (A11_12' * inv(triu(A11_11)))'
-        const dxt_matrix A11_12Adj_packed =
-            dxt_trsm_kernel(self, 1, A11_11_packed, DXT_UPPER, dxt_adjoint(A11_12),
-                dxt_workspace(self, 0));
+        dxt_trsm_kernel(self, 1, A11_11_packed, DXT_UPPER, dxt_adjoint(A11_12),
+            dxt_workspace(self, 0));
       }
     }
     dxt_join(team);
@@ -177,9 +176,8 @@ static void run(dxt_team *team, const void *arguments) {
           dxt_unpacked_kernel(self, -1, A22_11_01Adj_packed, A22_11_02, 1, A22_11_12, DXT_GENERAL);
 
           // A22_11_12 := (A22_11_12' * inv(triu(A22_11_11)))'
-          const dxt_matrix A22_11_12Adj_packed =
-              dxt_trsm_kernel(self, 1, A22_11_11_packed, DXT_UPPER, dxt_adjoint(A22_11_12),
-                  dxt_workspace(self, 0));
+          dxt_trsm_kernel(self, 1, A22_11_11_packed, DXT_UPPER, dxt_adjoint(A22_11_12),
+              dxt_workspace(self, 0));
         }
       }
 
@@ -217,9 +215,8 @@ static void run(dxt_team *team, const void *arguments) {
         // A11_12 := (-1 * A11_12' * inv(triu(A11_11)'))'
         const dxt_matrix A11_11Adj_packed =
             dxt_pack_solver(self, dxt_adjoint(A11_11), DXT_LOWER, dxt_workspace(self, 0));
-        const dxt_matrix A11_12Adj_packed =
-            dxt_trsm_kernel(self, -1, A11_11Adj_packed, DXT_LOWER, dxt_adjoint(A11_12),
-                dxt_workspace(self, 1));
+        dxt_trsm_kernel(self, -1, A11_11Adj_packed, DXT_LOWER, dxt_adjoint(A11_12),
+            dxt_workspace(self, 1));
 
         // A11_02 := A11_02 + A11_01 * A11_12
         dxt_unpacked_kernel(self, 1, A11_01, A11_12, 1, A11_02, DXT_GENERAL);
@@ -227,8 +224,7 @@ static void run(dxt_team *team, const void *arguments) {
         // A11_01 := A11_01 * inv(triu(A11_11))
         const dxt_matrix A11_11_packed =
             dxt_pack_solver(self, A11_11, DXT_UPPER, dxt_workspace(self, 0));
-        const dxt_matrix A11_01_packed =
-            dxt_trsm_kernel(self, 1, A11_11_packed, DXT_UPPER, A11_01, dxt_workspace(self, 1));
+        dxt_trsm_kernel(self, 1, A11_11_packed, DXT_UPPER, A11_01, dxt_workspace(self, 1));
 
         // A11_11 := inv(triu(A11_11))
         dxt_triinv(self, A11_11, DXT_UPPER | DXT_HERMITIAN);

@@ -79,9 +79,8 @@ static void run(dxt_team *team, const void *arguments) {
           // A11_12 := (-1 * A11_12' * inv(triu(A11_11)'))'
           const dxt_matrix A11_11Adj_packed =
               dxt_pack_solver(self, dxt_adjoint(A11_11), DXT_LOWER | diag, dxt_workspace(self, 3));
-          const dxt_matrix A11_12Adj_packed =
-              dxt_trsm_kernel(self, -1, A11_11Adj_packed, DXT_LOWER | diag, dxt_adjoint(A11_12),
-                  dxt_workspace(self, 4));
+          dxt_trsm_kernel(self, -1, A11_11Adj_packed, DXT_LOWER | diag, dxt_adjoint(A11_12),
+              dxt_workspace(self, 4));
 
           // A11_02 := A11_02 + A11_01 * A11_12
           dxt_unpacked_kernel(self, 1, A11_01, A11_12, 1, A11_02, DXT_GENERAL);
@@ -89,9 +88,7 @@ static void run(dxt_team *team, const void *arguments) {
           // A11_01 := A11_01 * inv(triu(A11_11))
           const dxt_matrix A11_11_packed =
               dxt_pack_solver(self, A11_11, DXT_UPPER | diag, dxt_workspace(self, 3));
-          const dxt_matrix A11_01_packed =
-              dxt_trsm_kernel(self, 1, A11_11_packed, DXT_UPPER | diag, A11_01,
-                  dxt_workspace(self, 4));
+          dxt_trsm_kernel(self, 1, A11_11_packed, DXT_UPPER | diag, A11_01, dxt_workspace(self, 4));
 
           // triu(A11_11) := inv(triu(A11_11))
           dxt_triinv(self, A11_11, DXT_UPPER | diag);
@@ -117,8 +114,7 @@ static void run(dxt_team *team, const void *arguments) {
       dxt_wait(team);
 
       // A01 := A01 * inv(triu(A11))
-      const dxt_matrix A01_packed =
-          dxt_trsm_kernel(team, 1, A11_packed, DXT_UPPER | diag, A01, dxt_workspace(team, 1));
+      dxt_trsm_kernel(team, 1, A11_packed, DXT_UPPER | diag, A01, dxt_workspace(team, 1));
       dxt_join(team);
     }
   } else {
@@ -169,8 +165,7 @@ static void run(dxt_team *team, const void *arguments) {
       }
 
       // A01 := -A01 * inv(triu(A11))
-      const dxt_matrix A01_packed =
-          dxt_trsm_kernel(team, -1, A11_packed, DXT_UPPER | diag, A01, dxt_workspace(team, 2));
+      dxt_trsm_kernel(team, -1, A11_packed, DXT_UPPER | diag, A01, dxt_workspace(team, 2));
       dxt_join(team);
     }
   }

@@ -84,9 +84,8 @@ static void run(dxt_team *team, const void *arguments) {
         // A11_10 := (A11_10' * inv(tril(L11_11)'))'
         const dxt_matrix L11_11Adj_packed =
             dxt_pack_solver(self, dxt_adjoint(L11_11), DXT_UPPER, dxt_workspace(self, 0));
-        const dxt_matrix A11_10Adj_packed =
-            dxt_trsm_kernel(self, 1, L11_11Adj_packed, DXT_UPPER, dxt_adjoint(A11_10),
-                dxt_workspace(self, 1));
+        dxt_trsm_kernel(self, 1, L11_11Adj_packed, DXT_UPPER, dxt_adjoint(A11_10),
+            dxt_workspace(self, 1));
 
         // A11_20 := A11_20 - L11_21 * A11_10
         const dxt_matrix L11_21_packed =
@@ -106,8 +105,7 @@ static void run(dxt_team *team, const void *arguments) {
         dxt_gemm_kernel(self, 1, L11_21_packed, A11_11_full_packed, 0, Y_v2, DXT_GENERAL);
 
         // A11_21 := A11_21 * inv(tril(L11_11)')
-        const dxt_matrix A11_21_packed =
-            dxt_trsm_kernel(self, 1, L11_11Adj_packed, DXT_UPPER, A11_21, dxt_workspace(self, 1));
+        dxt_trsm_kernel(self, 1, L11_11Adj_packed, DXT_UPPER, A11_21, dxt_workspace(self, 1));
 
         // A11_21 := A11_21 - 0.5 * Y_v2
         dxt_axpy(self, -0.5, Y_v2, DXT_GENERAL, A11_21, DXT_GENERAL);
@@ -186,8 +184,7 @@ static void run(dxt_team *team, const void *arguments) {
     const dxt_matrix L11Adj_packed =
         dxt_pack_solver(team, dxt_adjoint(L11), DXT_UPPER, dxt_workspace(team, 7));
     dxt_wait(team);
-    const dxt_matrix A21_packed =
-        dxt_trsm_kernel(team, 1, L11Adj_packed, DXT_UPPER, A21, dxt_workspace(team, 4));
+    dxt_trsm_kernel(team, 1, L11Adj_packed, DXT_UPPER, A21, dxt_workspace(team, 4));
     dxt_wait(team);
 
     // A21 := A21 - 0.5 * Y

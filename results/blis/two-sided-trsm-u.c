@@ -113,9 +113,8 @@ static void run(dxt_team *team, const void *arguments) {
         // A11_12 := (A11_12' * inv(triu(U11_11)))'
         const dxt_matrix U11_11_packed_v2 =
             dxt_pack_solver(self, U11_11, DXT_UPPER, dxt_workspace(self, 1));
-        const dxt_matrix A11_12Adj_packed =
-            dxt_trsm_kernel(self, 1, U11_11_packed_v2, DXT_UPPER, dxt_adjoint(A11_12),
-                dxt_workspace(self, 3));
+        dxt_trsm_kernel(self, 1, U11_11_packed_v2, DXT_UPPER, dxt_adjoint(A11_12),
+            dxt_workspace(self, 3));
 
         // A11_12 := A11_12 - 0.5 * Y_v2
         dxt_axpy(self, -0.5, Y_v2, DXT_GENERAL, A11_12, DXT_GENERAL);
@@ -187,9 +186,7 @@ static void run(dxt_team *team, const void *arguments) {
     // A12 := (A12' * inv(triu(U11)))'
     const dxt_matrix U11_packed_v2 = dxt_pack_solver(team, U11, DXT_UPPER, dxt_workspace(team, 7));
     dxt_wait(team);
-    const dxt_matrix A12Adj_packed =
-        dxt_trsm_kernel(team, 1, U11_packed_v2, DXT_UPPER, dxt_adjoint(A12),
-            dxt_workspace(team, 4));
+    dxt_trsm_kernel(team, 1, U11_packed_v2, DXT_UPPER, dxt_adjoint(A12), dxt_workspace(team, 4));
     dxt_wait(team);
 
     // A12 := A12 - 0.5 * Y

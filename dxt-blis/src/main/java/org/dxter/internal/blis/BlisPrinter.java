@@ -331,6 +331,13 @@ final class BlisPrinter implements Frames.Functions {
   public Spellings placeholders(Spellings common, Scope scope) {
     return common
         .with("team", Word.lazy(() -> team(scope)))
+        .withBuiltIn(
+            "keep",
+            result ->
+                Word.of(
+                    scope.graph().nodes().contains(result.fact())
+                        ? "const dxt_matrix " + result.variable() + " = "
+                        : ""))
         .withBuiltIn("workspace", result -> Word.of(workspace((Node) result.fact(), scope)));
   }
 
