@@ -49,7 +49,6 @@ struct operands {
 
 static void dxter_ldl_u_ldl_unblocked_s(dxt_int n, float *A, dxt_int ldA) {
   for (dxt_int k = n - 1; k >= 0; k--) {
-    A[k + k * ldA] = A[k + k * ldA];
     for (dxt_int j = k - 1; j >= 0; j--) {
       const float l = A[j + k * ldA] / A[k + k * ldA];
       A[j + j * ldA] -= l * A[j + k * ldA];
@@ -63,7 +62,6 @@ static void dxter_ldl_u_ldl_unblocked_s(dxt_int n, float *A, dxt_int ldA) {
 
 static void dxter_ldl_u_ldl_unblocked_d(dxt_int n, double *A, dxt_int ldA) {
   for (dxt_int k = n - 1; k >= 0; k--) {
-    A[k + k * ldA] = A[k + k * ldA];
     for (dxt_int j = k - 1; j >= 0; j--) {
       const double l = A[j + k * ldA] / A[k + k * ldA];
       A[j + j * ldA] -= l * A[j + k * ldA];

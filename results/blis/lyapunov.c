@@ -97,7 +97,7 @@ struct operands {
 static void dxter_lyapunov_lyap_unblocked_s(dxt_int n, const float *A, dxt_int ldA, float *C,
                                             dxt_int ldC) {
   for (dxt_int k = n - 1; k >= 0; k--) {
-    C[k + k * ldC] = C[k + k * ldC] / (2 * A[k + k * ldA]);
+    C[k + k * ldC] /= 2 * A[k + k * ldA];
     for (dxt_int i = 0; i < k; i++) {
       C[i + k * ldC] -= C[k + k * ldC] * A[i + k * ldA];
     }
@@ -121,7 +121,7 @@ static void dxter_lyapunov_lyap_unblocked_s(dxt_int n, const float *A, dxt_int l
 static void dxter_lyapunov_lyap_unblocked_d(dxt_int n, const double *A, dxt_int ldA, double *C,
                                             dxt_int ldC) {
   for (dxt_int k = n - 1; k >= 0; k--) {
-    C[k + k * ldC] = C[k + k * ldC] / (2 * A[k + k * ldA]);
+    C[k + k * ldC] /= 2 * A[k + k * ldA];
     for (dxt_int i = 0; i < k; i++) {
       C[i + k * ldC] -= C[k + k * ldC] * A[i + k * ldA];
     }

@@ -92,7 +92,7 @@ static void dxter_qr_qr_unblocked_s(dxt_int m, dxt_int n, float *A, dxt_int ldA,
     for (dxt_int p = k + 1; p < m; p++) {
       below = hypot(below, fabs(A[p + k * ldA]));
     }
-    if (below != 0 || 0 != 0) {
+    if (below != 0) {
       const float beta = -copysign(hypot(fabs(A[k + k * ldA]), below), A[k + k * ldA]);
       Tau[k] = (beta - A[k + k * ldA]) / beta;
       for (dxt_int i = k + 1; i < m; i++) {
@@ -124,7 +124,7 @@ static void dxter_qr_qr_unblocked_d(dxt_int m, dxt_int n, double *A, dxt_int ldA
     for (dxt_int p = k + 1; p < m; p++) {
       below = hypot(below, fabs(A[p + k * ldA]));
     }
-    if (below != 0 || 0 != 0) {
+    if (below != 0) {
       const double beta = -copysign(hypot(fabs(A[k + k * ldA]), below), A[k + k * ldA]);
       Tau[k] = (beta - A[k + k * ldA]) / beta;
       for (dxt_int i = k + 1; i < m; i++) {

@@ -104,6 +104,27 @@ class FolderTargetsTest {
   }
 
   @Test
+  void realCodeLeavesOutWhatOnlyComplexDataNeeds() {
+    String text =
+        """
+        interface fold(A: matrix[m, 1])
+          means {
+            sweep A down by 1 {
+              if imag(A1) != 0 and A1 > 0 { A1 := A1 / 7 } else { A1 := number(conj(A1)) }
+              if A1 > 1 or imag(A1) != 0 { A1 := A1 / 3 }
+            }
+          }
+        operation folds(A: matrix[m, 1]) { A := fold(A) }
+        """;
+    Implementation real = cblas().knowledge("own.dxt", text).generate("folds");
+    assertThat(real.code()).containsIgnoringWhitespaces("i++) { if (A[i] > 1) { A[i] /= 3; } } }");
+    Implementation complex = cblas().type('z').knowledge("own.dxt", text).generate("folds");
+    assertThat(complex.code()).contains("/= 7", "!= 0");
+    requireRight(List.of(real));
+    requireRight(List.of(complex));
+  }
+
+  @Test
   void wrongSpellingFailsNatively() {
     Implementation wrong =
         cblas().knowledge("wrong.dxt", "spelling uplo(A) code \"CblasUpper\"").generate("herk-ln");

@@ -67,13 +67,20 @@ public record Dialect(
 
   /** An expression of the element type. The function spells each of its variables. */
   public String element(Expr expr, UnaryOperator<String> variables) {
-    Code code = code(expr, variables);
+    Code code = code(simplified(expr), variables);
     return (code.sort() == Scalars.Sort.TRUTH ? widen(code) : code).text();
   }
 
   /** An expression as a condition. */
   public String truth(Expr expr, UnaryOperator<String> variables) {
-    return asTruth(code(expr, variables)).text();
+    return asTruth(code(simplified(expr), variables)).text();
+  }
+
+  /** An expression without the work that its numbers and the type of its variables decide. */
+  Expr simplified(Expr expr) {
+    return variables == Scalars.Sort.REAL
+        ? Scalars.simplifiedForReals(expr)
+        : Scalars.simplified(expr);
   }
 
   private Code code(Expr expr, UnaryOperator<String> variables) {

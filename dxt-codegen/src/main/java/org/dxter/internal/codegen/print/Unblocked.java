@@ -222,8 +222,7 @@ public final class Unblocked {
         call.operation().operands().stream(),
         call.inputs().stream(),
         (operand, value) -> operands.put(operand.name(), read(value, frame)));
-    Expr value =
-        Scalars.simplified(call.operation().meaning().orElseThrow().value().substitute(operands));
+    Expr value = language.dialect().simplified(Matrices.formula(call).substitute(operands));
     if (!call.isFresh()) {
       assign(call.overwritten().get(0), value, frame);
     } else if (isOnlyTested(call, later)) {
@@ -298,10 +297,12 @@ public final class Unblocked {
   }
 
   private void print(Loop loop, Frame outer, boolean otherwise) {
-    Entry entry = loop.header().entry();
-    boolean braced =
-        entry instanceof Entry.Arm
-            || loop.header().range().filter(range -> !range.peeled()).isPresent();
+    Optional<Expr> test = condition(loop, outer);
+    if (test.filter(Scalars::isZero).isPresent()) {
+      return;
+    }
+    boolean branches = test.isPresent() && !(test.get() instanceof Expr.Num);
+    boolean braced = branches || loop.header().range().filter(range -> !range.peeled()).isPresent();
     Frame inner = new Frame(braced ? outer.names().inner() : outer.names());
     UnblockedLoop blocks =
         new UnblockedLoop(
@@ -321,16 +322,23 @@ public final class Unblocked {
     if (loop.header().range().isPresent()) {
       blocks.print(inner.names(), out, body);
       return;
-    } else if (otherwise && out.isClosed()) {
+    } else if (branches && otherwise && out.isClosed()) {
       out.reopen("else");
-    } else if (entry instanceof Entry.Arm arm) {
-      Expr test = read(loop.inputs().get(0), outer);
-      Expr holds = arm.first() ? test : new Expr.Apply("not", test);
-      out.open("if (" + language.dialect().truth(holds, name -> name) + ")");
+    } else if (branches) {
+      out.open("if (" + language.dialect().truth(test.get(), name -> name) + ")");
     }
     body.accept(List.of());
     if (braced) {
       out.close();
     }
+  }
+
+  /** When the arm of a branch runs. The element type may decide that. */
+  private static Optional<Expr> condition(Loop loop, Frame frame) {
+    if (!(loop.header().entry() instanceof Entry.Arm arm)) {
+      return Optional.empty();
+    }
+    Expr test = read(loop.inputs().get(0), frame);
+    return Optional.of(Scalars.simplified(arm.first() ? test : new Expr.Apply("not", test)));
   }
 }

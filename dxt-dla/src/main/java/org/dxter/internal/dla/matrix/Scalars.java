@@ -145,12 +145,49 @@ public final class Scalars {
     return switch (e.function()) {
       case NUMBER -> x;
       case Expr.ADJOINT -> new Expr.Apply("conj", x);
-      case "if" -> x instanceof Expr.Num ? e.argument(x.equals(ZERO) ? 2 : 1) : e;
+      case "if" -> x instanceof Expr.Num ? e.argument(isZero(x) ? 2 : 1) : e;
       case "*" -> x.equals(ONE) ? y : y.equals(ONE) ? x : product(x, y);
       case "+" -> negated(y).<Expr>map(less -> new Expr.Apply("-", x, less)).orElse(e);
       case "-" -> negated(y).<Expr>map(more -> new Expr.Apply("+", x, more)).orElse(e);
+      case "and" -> junction(e, ZERO);
+      case "or" -> junction(e, ONE);
       default -> e;
     };
+  }
+
+  public static boolean isZero(Expr expr) {
+    return expr instanceof Expr.Num number && number.value() == 0;
+  }
+
+  /** As {@link #simplified}, for names that are known to be real. */
+  public static Expr simplifiedForReals(Expr expr) {
+    if (!(expr instanceof Expr.Apply raw)) {
+      return expr;
+    }
+    Expr.Apply e = raw.map(Scalars::simplifiedForReals);
+    return switch (e.function()) {
+      case "conj", Expr.ADJOINT, "real" -> e.argument(0);
+      case "imag" -> ZERO;
+      default -> simplified(e);
+    };
+  }
+
+  /** A number on one side of "and" or "or" either decides it, or leaves it to the other side. */
+  private static Expr junction(Expr.Apply e, Expr decisive) {
+    for (int side = 0; side < 2; side++) {
+      if (e.argument(side) instanceof Expr.Num) {
+        return (isZero(e.argument(side)) ? ZERO : ONE).equals(decisive)
+            ? decisive
+            : truth(e.argument(1 - side));
+      }
+    }
+    return e;
+  }
+
+  private static Expr truth(Expr expr) {
+    return expr instanceof Expr.Apply e && has(e) && sort(e) == Sort.TRUTH
+        ? e
+        : new Expr.Apply("!=", expr, ZERO);
   }
 
   /** A product's sign goes in front, where a sum can take it. */
