@@ -2,24 +2,37 @@
 #pragma once
 
 #include <fstream>
+#include <map>
 
 #include "library.hpp"
 
 namespace harness {
 
-// Reads the doubles that Recording.java wrote. A case says whether it is complex and whether a
-// given diagonal is all ones, and has its sizes. Each operand then has its slack in double
-// precision, and all its entries by columns before and after, each with two parts.
+// The numbers that Recording.java wrote for a seed, with whose name a routine's starts. Null if
+// the current folder has none.
+inline const std::vector<double>* recorded(const std::string& routine) {
+  static std::map<std::string, std::vector<double>> files;
+  const std::string name = routine.substr(0, routine.find(' ')) + ".cases";
+  if (files.count(name) == 0) {
+    std::ifstream in(name);
+    if (!in) return nullptr;
+    std::vector<double>& numbers = files[name];
+    for (std::string word; in >> word;) numbers.push_back(std::strtod(word.c_str(), nullptr));
+  }
+  return &files[name];
+}
+
+// A case says whether it is complex and whether a given diagonal is all ones, and has its sizes.
+// Each operand then has its slack in double precision, and all its entries by columns: before and,
+// if it is written, after. In a complex case an entry has two parts.
 template <class T>
 class Recording {
  public:
-  explicit Recording(const std::string& routine) : in_(routine + ".cases", std::ios::binary) {}
-
-  bool exists() const { return in_.is_open(); }
+  explicit Recording(const std::vector<double>& numbers) : numbers_(numbers) {}
 
   template <class Action>
   void for_each(const Seed& seed, Action action) {
-    for (unsigned count = 0; in_.peek() != EOF; count++) {
+    for (unsigned count = 0; next_ < numbers_.size(); count++) {
       const bool complex = number() != 0;
       Case shape{{}, 2 * count + (number() != 0)};
       shape.recorded = true;
@@ -31,8 +44,10 @@ class Recording {
         if (seed.operands[index].temporary) break;
         results.slack[index] = Real<T>(number() / std::numeric_limits<double>::epsilon() *
                                        std::numeric_limits<Real<T>>::epsilon());
-        read(start, index);
-        read(results, index);
+        const std::size_t before = next_;
+        read(start, index, complex);
+        if (!seed.operands[index].written) next_ = before;
+        read(results, index, complex);
         Host<T>& host = results.operands[index];
         if (seed.operands[index].kind == Kind::pivots) {
           set_origins(host, swaps_by(host));
@@ -47,18 +62,14 @@ class Recording {
   }
 
  private:
-  double number() {
-    double value = 0;
-    in_.read(reinterpret_cast<char*>(&value), sizeof value);
-    return value;
-  }
+  double number() { return numbers_.at(next_++); }
 
-  void read(Problem<T>& problem, int index) {
+  void read(Problem<T>& problem, int index, bool complex) {
     Host<T>& host = problem.operands[index];
     for (int j = 0; j < host.columns; j++) {
       const auto [from, to] = problem.stored_rows(problem.seed.operands[index], host.rows, j);
       for (int i = 0; i < host.rows; i++) {
-        const Real<T> parts[2] = {Real<T>(number()), Real<T>(number())};
+        const Real<T> parts[2] = {Real<T>(number()), Real<T>(complex ? number() : 0)};
         T value = parts[0];
         if constexpr (is_complex<T>) value.imag(parts[1]);
         if (from <= i && i < to) host.at(host.top + i, host.left + j) = value;
@@ -66,15 +77,20 @@ class Recording {
     }
   }
 
-  std::ifstream in_;
+  const std::vector<double>& numbers_;
+  std::size_t next_ = 0;
 };
 
 // Calls action(start, expected) on the recorded cases if there are any, and else on the given ones.
 template <class T, class Routine, class Action>
 void for_each_case(const Routine& routine, const Library& library, const std::vector<Case>& cases,
                    Action action) {
-  Recording<T> recording(routine.name);
-  if (recording.exists()) return recording.for_each(routine.seed, action);
+  if (const std::vector<double>* numbers = recorded(routine.name)) {
+    return Recording<T>(*numbers).for_each(routine.seed, action);
+  }
+  if (routine.reference == nullptr) {
+    stop(refused, std::string(routine.name) + " needs the .cases file of its seed in this folder");
+  }
   for (const Case& c : cases) {
     const Problem<T> start(routine.seed, c);
     action(start, Expectation<T>(routine, library, start));

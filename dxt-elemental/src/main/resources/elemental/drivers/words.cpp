@@ -20,10 +20,10 @@ int main(int argc, char** argv) {
 
     // The winners for one seed stand together, and share a problem.
     std::optional<harness::Problem<double>> problem;
-    void (*seed)(harness::Lapack<double>&, const harness::Problem<double>&) = nullptr;
+    const harness::Seed* seed = nullptr;
     for (const auto& routine : routines<double, harness::Lapack<double>, Operands<double>>()) {
       if (with.count(routine.name) == 0) continue;
-      if (routine.reference != std::exchange(seed, routine.reference))
+      if (&routine.seed != std::exchange(seed, &routine.seed))
         problem.emplace(routine.seed, harness::plain(routine.seed, size));
       Operands<double> operands(*problem, grid);
       const auto before = El::Statistics().wordsSent;

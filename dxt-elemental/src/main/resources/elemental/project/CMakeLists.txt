@@ -56,7 +56,8 @@ function(dxter_test name rows columns)
   math(EXPR ranks "${rows} * ${columns}")
   add_test(NAME ${name}_${rows}x${columns}
            COMMAND ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} ${ranks} ${MPIEXEC_PREFLAGS}
-                   $<TARGET_FILE:dxter_${name}> ${rows})
+                   $<TARGET_FILE:dxter_${name}> ${rows}
+           WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}/test)
   set_tests_properties(${name}_${rows}x${columns} PROPERTIES
                        ENVIRONMENT "${launch}" FAIL_REGULAR_EXPRESSION "\tfail\t")
 endfunction()

@@ -14,10 +14,6 @@ import org.dxter.SeedInfo;
 public final class Fixtures {
   public static final Path CHECKOUT = Path.of(System.getProperty("dxter.checkout"));
 
-  /** No library call computes these, so only the JVM's results can check them. */
-  public static final List<String> WITHOUT_PEER =
-      List.of("sylvester", "lyapunov", "ldl-l", "ldl-u", "qr");
-
   public static final List<String> PROGRAMS =
       List.of(
           "spd-solve",
@@ -29,10 +25,10 @@ public final class Fixtures {
 
   private Fixtures() {}
 
-  /** The seeds of a library for which none are named, and which its ctest compares with LAPACK. */
-  public static List<SeedInfo> comparedSeeds(String target) {
+  /** The seeds of a library for which none are named. */
+  public static List<SeedInfo> librarySeeds(String target) {
     return Dxter.forTarget(target).seeds().stream()
-        .filter(seed -> !PROGRAMS.contains(seed.name()) && !WITHOUT_PEER.contains(seed.name()))
+        .filter(seed -> !PROGRAMS.contains(seed.name()))
         .toList();
   }
 

@@ -63,7 +63,8 @@ final class Project {
     runtime.keySet().stream()
         .filter(name -> name.endsWith(".c"))
         .forEach(name -> sources.add("runtime/" + name));
-    RoutineUnderTest.files(subjects).forEach((name, text) -> files.put("test/" + name, text));
+    RoutineUnderTest.projectFiles(subjects)
+        .forEach((name, text) -> files.put("test/" + name, text));
     Bundle.files("blis/drivers", "verify.cpp", "operands.hpp")
         .forEach((name, text) -> files.put("test/" + name, text));
     Map.of(
@@ -91,9 +92,6 @@ final class Project {
   private static List<RoutineUnderTest> subjects(
       Routine routine, BlisPrinter entry, Listing prototypes) {
     Generated first = routine.first();
-    if (!RoutineUnderTest.hasReference(first.seed())) {
-      return List.of();
-    }
     String name = first.seed().name();
     List<RoutineUnderTest> subjects =
         new ArrayList<>(List.of(new RoutineUnderTest(name, entry.function(), first)));

@@ -89,7 +89,7 @@ class ThreadedLibraryTest {
   @Test
   void everyWinnerOfEverySeedIsRight() {
     String output = shell("ctest --test-dir build -V");
-    for (SeedInfo seed : Fixtures.comparedSeeds("blis")) {
+    for (SeedInfo seed : Fixtures.librarySeeds("blis")) {
       assertThat(output).contains("\t" + seed.name() + " shape 1\t2 to 7 threads\tpass\t");
     }
   }
@@ -359,7 +359,7 @@ class ThreadedLibraryTest {
             cc $flags conventions.o blas.o lapack.o $objects -lblis -lm -o conventions
             c++ $flags ../build/CMakeFiles/verify.dir/test/*.o $objects -lblis -o verify
             ./conventions sanitized
-            OMP_NUM_THREADS=1 ./verify glance strict
+            cd ../test; OMP_NUM_THREADS=1 ../$1/verify glance strict
             """,
             sanitizer, kernels);
     assertThat(output).startsWith("passed\n").contains("\tlu shape 1\t2 to 7 threads\tpass");

@@ -57,12 +57,12 @@ class ProgramsTest {
     Checks.assertRightNatively(all);
   }
 
-  /** A library's ctest leaves these out. */
+  /** These get larger and more cases here than in a library's ctest. */
   @ParameterizedTest
   @ValueSource(strings = {"blis", "elemental"})
   void seedsWithoutPeerRunNatively(String target) {
     Checks.assertRightNatively(
-        Dxter.forTarget(target).generateAll(Fixtures.WITHOUT_PEER.toArray(String[]::new)));
+        Dxter.forTarget(target).generateAll("sylvester", "lyapunov", "ldl-*", "qr"));
   }
 
   @ParameterizedTest

@@ -29,7 +29,7 @@ class WholeLibraryTest {
     assertThat(run.output().lines().filter(line -> line.contains("\tfail\t"))).isEmpty();
     assertThat(run.status()).as(run.errors()).isZero();
     assertThat(run.output()).contains("chol-l: the result starts with 2\n");
-    for (SeedInfo seed : Fixtures.comparedSeeds("elemental")) {
+    for (SeedInfo seed : Fixtures.librarySeeds("elemental")) {
       for (String grid : List.of("1x2", "2x2", "2x3")) {
         assertThat(run.output()).contains("\t" + seed.name() + "\tgrid " + grid + "\tpass\t");
       }

@@ -41,7 +41,7 @@ final class Project {
     routines.forEach(project::add);
     project.put("include/", ModelPrinter.header());
     project.put("runtime/", runtime);
-    project.put("test/", RoutineUnderTest.files(project.subjects));
+    project.put("test/", RoutineUnderTest.projectFiles(project.subjects));
     project.put(
         "test/", Bundle.files("elemental/drivers", "verify.cpp", "words.cpp", "operands.hpp"));
     project.fill("README.md", "");
@@ -72,9 +72,6 @@ final class Project {
     String function = new ElementalPrinter(routine.first(), "").function();
     files.put(file(routine.first()), Headers.routine(routine, model));
     includes.line("#include \"dxter/" + function + ".hpp\"");
-    if (!RoutineUnderTest.hasReference(seed)) {
-      return;
-    }
     subjects.add(new RoutineUnderTest(seed.name(), "dxter::" + function, routine.first()));
 
     String sizes = ", size".repeat(CostPrinter.sizes(routine.first()).size());

@@ -9,14 +9,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.dxter.internal.codegen.files.Bundle;
-import org.dxter.internal.codegen.files.Output;
 import org.dxter.internal.codegen.files.Toolchain;
 import org.dxter.internal.codegen.generate.Generated;
 import org.dxter.internal.codegen.generate.Settings;
 import org.dxter.internal.core.syntax.Diagnostic;
 import org.dxter.internal.dla.numeric.CheckResult;
 import org.dxter.internal.dla.numeric.Recording;
-import org.dxter.internal.dla.numeric.Specification;
 
 /**
  * The Java half of the native drivers: the files that they share, and the lines of tab-separated
@@ -36,16 +34,9 @@ public final class Driver {
     toolchain.write(Bundle.files("harness", "race.hpp", "rounds.hpp", "probes.hpp"));
   }
 
-  /**
-   * Leaves the JVM's results for a verify driver, if no library computes the seed or the driver's
-   * own data would break what it assumes.
-   */
+  /** Leaves the JVM's results for a verify driver, if it needs them. */
   public static void record(Generated generated, Toolchain toolchain) {
-    Specification specification = generated.specification();
-    if (!RoutineUnderTest.hasReference(generated.seed())
-        || specification.brokenByRandomData().isPresent()) {
-      Output.write(toolchain.path(generated.seed().name() + ".cases"), Recording.of(specification));
-    }
+    toolchain.write(RoutineUnderTest.recording(generated, Recording.Effort.THOROUGH));
   }
 
   static List<List<String>> lines(String output, String tag) {

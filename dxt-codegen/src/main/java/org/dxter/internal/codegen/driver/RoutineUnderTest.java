@@ -21,10 +21,14 @@ import org.dxter.internal.core.graph.Size;
 import org.dxter.internal.core.graph.Sizes;
 import org.dxter.internal.core.graph.Type;
 import org.dxter.internal.core.rules.Program;
+import org.dxter.internal.core.search.Parallel;
+import org.dxter.internal.core.search.Search;
 import org.dxter.internal.core.syntax.Diagnostic;
 import org.dxter.internal.core.syntax.Expr;
 import org.dxter.internal.core.syntax.Operand;
 import org.dxter.internal.dla.matrix.Matrices;
+import org.dxter.internal.dla.numeric.Recording;
+import org.dxter.internal.dla.numeric.Specification;
 
 /**
  * A printed function for a native driver to run.
@@ -47,6 +51,30 @@ public record RoutineUnderTest(String name, String function, Generated generated
     return files;
   }
 
+  /** The same for a library's project, which keeps the results that its tests compare with. */
+  public static Map<String, String> projectFiles(List<RoutineUnderTest> subjects) {
+    Map<String, String> files = files(subjects);
+    Map<String, Generated> seeds = new LinkedHashMap<>();
+    subjects.forEach(each -> seeds.putIfAbsent(each.generated.seed().name(), each.generated));
+    Parallel.map(
+            List.copyOf(seeds.values()),
+            each -> recording(each, Recording.Effort.BRIEF),
+            Search.Progress.SILENT)
+        .forEach(files::putAll);
+    return files;
+  }
+
+  /**
+   * A file of the JVM's results, if no library computes the seed or a driver's own data would break
+   * what it assumes.
+   */
+  static Map<String, String> recording(Generated generated, Recording.Effort effort) {
+    Specification specification = generated.specification();
+    return hasReference(generated.seed()) && specification.brokenByRandomData().isEmpty()
+        ? Map.of()
+        : Map.of(generated.seed().name() + ".cases", Recording.of(specification, effort));
+  }
+
   /** What tells the function of one of several candidates from those of the others for its seed. */
   public static String suffix(List<Generated> all, int position) {
     String seed = all.get(position).seed().name();
@@ -56,7 +84,7 @@ public record RoutineUnderTest(String name, String function, Generated generated
   }
 
   /** Whether library calls can compute a seed, for a driver to compare with. */
-  public static boolean hasReference(Program seed) {
+  private static boolean hasReference(Program seed) {
     return ReferencePrinter.uncallable(seed).isEmpty();
   }
 

@@ -1,15 +1,13 @@
 package org.dxter.internal.dla.numeric;
 
-import com.google.common.collect.ImmutableList;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.util.List;
 import java.util.Optional;
 import java.util.Random;
+import java.util.Set;
 import java.util.function.ToIntFunction;
 import java.util.function.UnaryOperator;
-import java.util.stream.DoubleStream;
 import org.apache.commons.math3.complex.Complex;
+import org.dxter.internal.core.graph.Node;
 import org.dxter.internal.core.graph.Size;
 import org.dxter.internal.core.rules.Program;
 
@@ -18,41 +16,47 @@ import org.dxter.internal.core.rules.Program;
  * library to compare with. {@code recorded.hpp} reads them, and describes their order.
  */
 public final class Recording {
-  /** Around the block sizes and tiles of the drivers. */
-  private static final ImmutableList<Integer> EDGES =
-      ImmutableList.of(0, 1, 4, 5, 6, 23, 25, 47, 48, 49);
+  /**
+   * How much is recorded.
+   *
+   * @param large the trials whose sizes are about {@code order}. The others draw theirs from the
+   *     edges
+   */
+  public record Effort(int trials, Set<Integer> large, int order, List<Integer> edges) {
+    /** Around the drivers' block sizes and tiles, and more than two blocks in the large trials. */
+    public static final Effort THOROUGH =
+        new Effort(
+            4 * Trial.KINDS, Set.of(0, 1, 4, 5), 113, List.of(0, 1, 4, 5, 6, 23, 25, 47, 48, 49));
 
-  /** More than two of those blocks, and still quick in the JVM. */
-  private static final int LARGE = 101;
+    /** Small enough to keep in a project, and still more than one block. */
+    public static final Effort BRIEF =
+        new Effort(Trial.KINDS, Set.of(0, 5), 53, List.of(0, 1, 4, 5, 6));
+  }
 
-  private final DoubleStream.Builder numbers = DoubleStream.builder();
+  private final StringBuilder text = new StringBuilder();
 
   private Recording() {}
 
-  public static byte[] of(Specification specification) {
+  public static String of(Specification specification, Effort effort) {
     Recording recording = new Recording();
     Program seed = specification.definition();
     UnaryOperator<Trial> scaling = specification.scaling();
     Random random = new Random(0);
-    for (int number = 0; number < 4 * Trial.KINDS; number++) {
-      // Real and complex data, each with and without a unit diagonal.
-      boolean large = number < Trial.KINDS && number % 4 < 2;
+    for (int number = 0; number < effort.trials(); number++) {
+      boolean large = effort.large().contains(number);
       // Some seeds need tall matrices and others wide ones, so the sizes fall or rise.
       int slope = number < 4 ? -3 : 3;
       ToIntFunction<Size> extent =
           size ->
               large
-                  ? LARGE + 12 + slope * (seed.sizes().indexOf("" + size) % 5)
-                  : EDGES.get(random.nextInt(EDGES.size()));
+                  ? effort.order() + slope * (seed.sizes().indexOf("" + size) % 5)
+                  : effort.edges().get(random.nextInt(effort.edges().size()));
       Trial trial =
-          scaling.apply(new Trial(specification.samples(seed), number, 0, extent, block -> LARGE));
+          scaling.apply(
+              new Trial(specification.samples(seed), number, 0, extent, block -> effort.order()));
       recording.add(specification, trial.with((operand, x) -> portable(x)));
     }
-    double[] all = recording.numbers.build().toArray();
-    ByteBuffer bytes =
-        ByteBuffer.allocate(Double.BYTES * all.length).order(ByteOrder.nativeOrder());
-    bytes.asDoubleBuffer().put(all);
-    return bytes.array();
+    return recording.text.toString();
   }
 
   /** Data that single precision holds exactly. */
@@ -69,20 +73,33 @@ public final class Recording {
       return;
     }
     List<Dense> after = trial.run(specification.side());
-    numbers.add(trial.isComplex() ? 1 : 0).add(trial.givenUnit() ? 1 : 0);
-    seed.sizes().forEach(name -> numbers.add(trial.size(new Size.Symbol(name))));
-    for (int k = 0; k < seed.operands().size(); k++) {
-      numbers.add(slacks.get().get(k));
-      add(trial.data().get(k));
-      add(after.get(k));
+    text.append(trial.isComplex() ? 1 : 0).append(' ').append(trial.givenUnit() ? 1 : 0);
+    seed.sizes().forEach(name -> text.append(' ').append(trial.size(new Size.Symbol(name))));
+    text.append('\n');
+    List<Node.Parameter> operands = List.copyOf(seed.operands().values());
+    for (int k = 0; k < operands.size(); k++) {
+      add(slacks.get().get(k));
+      add(trial.data().get(k), trial.isComplex());
+      if (seed.writes(operands.get(k))) {
+        add(after.get(k), trial.isComplex());
+      }
     }
   }
 
-  private void add(Dense x) {
+  private void add(Dense x, boolean complex) {
     for (int j = 0; j < x.columns().length(); j++) {
       for (int i = 0; i < x.rows().length(); i++) {
-        numbers.add(x.get(i, j).getReal()).add(x.get(i, j).getImaginary());
+        add(x.get(i, j).getReal());
+        if (complex) {
+          add(x.get(i, j).getImaginary());
+        }
       }
+      text.append('\n');
     }
+  }
+
+  /** Hexadecimal is exact, and the same in every JVM. */
+  private void add(double number) {
+    text.append(Double.toHexString(number)).append(' ');
   }
 }
