@@ -2,7 +2,6 @@ package org.dxter.internal.blis;
 
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.abort;
 
 import java.util.List;
 import java.util.Map;
@@ -17,6 +16,7 @@ import org.dxter.internal.codegen.generate.Settings;
 import org.dxter.internal.codegen.store.Profile;
 import org.dxter.internal.codegen.store.SearchCache;
 import org.dxter.internal.core.search.Search;
+import org.dxter.testing.Tools;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -53,14 +53,7 @@ class DispatchTest {
     Map<String, String> files = BLIS.library(List.of(routine));
     TOOLCHAIN.write(files);
     TOOLCHAIN.write(Bundle.files("programs", "which_winner.c"));
-    try {
-      TOOLCHAIN.requireLibrary(Toolchain.Tool.CC, "blis.h", "blis", "libblis-openmp-dev");
-    } catch (Toolchain.Missing missing) {
-      assertThat("true".equals(System.getenv("CI")))
-          .as("CI must not skip: " + missing.getMessage())
-          .isFalse();
-      abort(missing.getMessage());
-    }
+    Tools.requireBlis();
     String flags = "-Werror -Iinclude -Iruntime ";
     TOOLCHAIN.compile(
         Toolchain.Tool.CC, "-c -finstrument-functions " + flags + "src/dxter_chol_l.c");
