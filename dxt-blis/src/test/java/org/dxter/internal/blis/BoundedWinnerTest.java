@@ -30,6 +30,15 @@ class BoundedWinnerTest {
   }
 
   @Test
+  void operationThatTheTargetDoesNotKnowNeedsNoWorkspace() {
+    Dxter.forTarget("blis").regenerate(folder, "ldl-l");
+    String code = Fixtures.read(folder.resolve("src/dxter_ldl_l.c"));
+    assertThat(code.substring(code.indexOf(MARK)))
+        .contains("_unblocked(A)")
+        .doesNotContain("dxt_buffer");
+  }
+
+  @Test
   void itsOwnRulesHold() {
     Path rules = Fixtures.CHECKOUT.resolve("dxt-blis/src/main/resources/blis/bounded.dxt");
     assertThat(Dxter.forTarget("blis").knowledge(rules).check("bounded-*", "reduce-by-*"))
