@@ -37,6 +37,8 @@
         <directory>${project.basedir}/..</directory>
         <includes>
           <include>knowledge-bases/targets.txt</include>
+          <include>knowledge-bases/isa/*.dxt</include>
+          <include>knowledge-bases/c/*.dxt</include>
           <include>knowledge-bases/cblas/*.dxt</include>
           <include>knowledge-bases/cublas/*.dxt</include>
         </includes>

@@ -12,8 +12,10 @@ import java.util.function.BiConsumer;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.dxter.internal.codegen.folder.FolderTarget;
+import org.dxter.internal.codegen.generate.InstructionSets;
 import org.dxter.internal.codegen.generate.Settings;
 import org.dxter.internal.codegen.generate.Target;
+import org.dxter.internal.codegen.kernel.InstructionSet;
 import org.dxter.internal.codegen.store.Profile;
 import org.dxter.internal.core.search.Search;
 import org.dxter.internal.core.syntax.Diagnostic;
@@ -55,7 +57,9 @@ public final class Dxter {
     return List.copyOf(installed().keySet());
   }
 
-  /** A generator for {@code elemental}, {@code blis}, {@code cblas} or {@code cublas}. */
+  /**
+   * A generator for {@code elemental}, {@code blis}, {@code c}, {@code cblas} or {@code cublas}.
+   */
   public static Dxter forTarget(String name) {
     Target target = installed().get(Ascii.toLowerCase(name));
     if (target == null) {
@@ -125,6 +129,25 @@ public final class Dxter {
           Diagnostic.unknown("type", "" + letter, List.of("s", "d", "c", "z")));
     }
     return with(settings().type(Ascii.toLowerCase(letter)));
+  }
+
+  /**
+   * Sets the instruction set of the target {@code c}: {@code portable}, which is the default,
+   * {@code avx2}, {@code avx512} or {@code neon}. One of your own is {@link #knowledge(Path)}.
+   */
+  public Dxter isa(String name) {
+    if (!DxterException.guard(() -> InstructionSet.isIn(session.knowledge().vocabulary()))) {
+      throw new DxterException(
+          new Diagnostic("target " + session.target().name() + " does not take --isa"));
+    }
+    return with(
+        DxterException.guard(
+            () -> settings().knowledge(InstructionSets.named(Ascii.toLowerCase(name)))));
+  }
+
+  /** Asks for a second function, which runs a seed on many problems. */
+  public Dxter batch() {
+    return with(settings().parameter("batch", 1));
   }
 
   /** Sets the algorithmic block size. */

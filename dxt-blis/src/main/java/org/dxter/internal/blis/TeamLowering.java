@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.dxter.internal.codegen.print.Unblocked;
 import org.dxter.internal.core.graph.Call;
 import org.dxter.internal.core.graph.Entry;
 import org.dxter.internal.core.graph.Graph;
@@ -126,7 +127,10 @@ final class TeamLowering {
 
   private void enter(Loop loop) {
     boolean sums = Teams.sums(loop);
-    if (sums && owner != Plan.Owner.SHARED) {
+    if (Unblocked.isRoutine(loop) && owner != Plan.Owner.PRIVATE) {
+      throw new Diagnostic(
+          "every thread would run the same unblocked routine; put its call in 'alone { }'");
+    } else if (sums && owner != Plan.Owner.SHARED) {
       throw new Diagnostic(loop + " sums in parts, which only the whole team can");
     } else if (sums) {
       instructions.add(new Plan.ClearSums(loop, room(loop, Plan.Owner.SUMS)));

@@ -29,8 +29,19 @@ abstract class MachineCommand extends Subcommand {
       description = "The number of threads, for blis. Default: 4, or all cores for bench.")
   @Nullable Integer threads;
 
+  @Option(
+      names = "--isa",
+      paramLabel = "NAME",
+      description =
+          "The instruction set, for c: portable, avx2, avx512 or neon. Default: portable.")
+  @Nullable String isa;
+
+  @Option(names = "--batch", description = "For c: add a function that runs many problems.")
+  boolean batch;
+
   Dxter dxter() {
-    Dxter dxter = dxter(target);
+    Dxter plain = isa == null ? dxter(target) : dxter(target).isa(isa);
+    Dxter dxter = batch ? plain.batch() : plain;
     if (grid != null) {
       List<String> sides = Splitter.onPattern("[xX\u00d7]").splitToList(grid);
       if (sides.size() != 2) {

@@ -14,8 +14,12 @@ import java.util.stream.Stream;
 import org.dxter.internal.codegen.files.Bundle;
 import org.dxter.internal.codegen.files.Toolchain;
 import org.dxter.internal.codegen.generate.Generated;
+import org.dxter.internal.codegen.generate.InstructionSets;
 import org.dxter.internal.codegen.generate.Settings;
 import org.dxter.internal.codegen.generate.Target;
+import org.dxter.internal.codegen.kernel.InstructionSet;
+import org.dxter.internal.codegen.kernel.KernelFunctions;
+import org.dxter.internal.codegen.print.ArrayCode;
 import org.dxter.internal.codegen.print.ArrayFunctions;
 import org.dxter.internal.codegen.print.Listing;
 import org.dxter.internal.codegen.print.Spellings;
@@ -92,10 +96,15 @@ public final class FolderTarget implements Target, Target.NativeChecks {
   public List<Source> rules() {
     List<Source> own = files.get();
     List<Source> all = new ArrayList<>();
-    Reader.bases(own)
-        .forEach((base, at) -> all.addAll(Diagnostic.at(at, () -> named(base)).rules()));
+    Reader.bases(own).forEach((base, at) -> all.addAll(Diagnostic.at(at, () -> base(base))));
     all.addAll(own);
     return all.stream().distinct().toList();
+  }
+
+  private static List<Source> base(String name) {
+    return InstructionSets.names().contains(name)
+        ? InstructionSets.files(name)
+        : named(name).rules();
   }
 
   @Override
@@ -127,7 +136,11 @@ public final class FolderTarget implements Target, Target.NativeChecks {
     return Spellings.of(generated.knowledge().typing()).forType(generated.settings().type());
   }
 
-  static ArrayFunctions functions(Generated generated) {
+  static ArrayCode functions(Generated generated) {
+    if (InstructionSet.isIn(generated.knowledge().vocabulary())) {
+      return new KernelFunctions(
+          generated.best(), generated.knowledge(), generated.settings().type());
+    }
     return new ArrayFunctions(
         generated.best(), generated.stems(), spellings(generated), generated.settings().type());
   }
@@ -148,7 +161,7 @@ public final class FolderTarget implements Target, Target.NativeChecks {
     Spellings spellings = spellings(generated);
     Listing declaration = generated.contract();
     spellings.lines("conventions").forEach(declaration::line);
-    declaration.line(functions(generated).prototype() + ";");
+    functions(generated).prototypes().forEach(declaration::verbatim);
     return generated.header(spellings.lines("header_includes"), declaration);
   }
 

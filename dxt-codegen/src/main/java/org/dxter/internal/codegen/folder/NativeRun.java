@@ -11,6 +11,7 @@ import org.dxter.internal.codegen.driver.RoutineUnderTest;
 import org.dxter.internal.codegen.files.Bundle;
 import org.dxter.internal.codegen.files.Toolchain;
 import org.dxter.internal.codegen.generate.Generated;
+import org.dxter.internal.codegen.print.ArrayCode;
 import org.dxter.internal.codegen.print.Listing;
 import org.dxter.internal.codegen.print.Operands;
 import org.dxter.internal.codegen.print.Spellings;
@@ -26,6 +27,9 @@ import org.dxter.internal.dla.numeric.CheckResult;
 /** Compiles functions on arrays in the host's memory, and runs them against LAPACK. */
 final class NativeRun {
   private static final String DRIVER = "arrays.cpp";
+
+  /** More problems than the widest registers have lanes, and no multiple of any. */
+  private static final int BATCH = 19;
 
   private NativeRun() {}
 
@@ -50,7 +54,7 @@ final class NativeRun {
     runtime.keySet().stream().filter(name -> name.endsWith(".c")).forEach(sources::add);
     Driver.prepare(subjects, toolchain);
     toolchain.write(runtime);
-    toolchain.write(Bundle.files("harness", DRIVER, "argument.h"));
+    toolchain.write(Bundle.files("harness", DRIVER, "argument.h", "dense.h"));
     toolchain.write(Map.of("generated.h", declarations.toString()));
     List<String> objects =
         Parallel.map(
@@ -84,29 +88,67 @@ final class NativeRun {
     return "dxt_" + operand.index();
   }
 
-  /** A function that takes operands as the driver holds them, and calls the printed one. */
+  /**
+   * A function that takes operands as the driver holds them, and calls the printed one. In a batch,
+   * the driver's problem takes each place in turn.
+   */
   private static Listing caller(String name, Generated generated) {
     Program seed = generated.seed();
     Spellings spellings = FolderTarget.spellings(generated);
+    ArrayCode code = FolderTarget.functions(generated);
+    List<String> sizes =
+        seed.sizes().stream()
+            .map(Size.Symbol::new)
+            .filter(size -> size.constant().isEmpty())
+            .map(size -> extent(size, seed))
+            .toList();
     List<String> arguments = new ArrayList<>(List.of(spellings.optional("native_context")));
+    arguments.add(code.hasBatch() ? "count" : "");
     arguments.add(Operands.takeDiagonal(seed.operands().values()) ? "unit" : "");
-    seed.sizes().stream()
-        .map(Size.Symbol::new)
-        .filter(size -> size.constant().isEmpty())
-        .forEach(size -> arguments.add(extent(size, seed)));
+    arguments.addAll(sizes);
+    Listing out = new Listing(0);
+    out.line("typedef " + spellings.text("real") + " dxt_real;");
+    out.line("#include \"dense.h\"");
+    out.open(head(name, seed));
+    out.line("static long calls;");
+    out.line(
+        "const long count = %s, own = calls++ * 7 %% count;"
+            .formatted(code.hasBatch() ? BATCH : 1));
+    out.line("int info[%s];".formatted(BATCH));
+    List<String> ending = new ArrayList<>();
     for (Node.Parameter operand : seed.operands().values()) {
-      String type = spellings.text(operand.type().is("real") ? "real" : "scalar_type");
-      arguments.add(
-          (Matrices.isScalar(operand.type()) ? "*(" + type + " *)" : "") + name(operand) + ".data");
-      arguments.add(Matrices.isMatrix(operand.type()) ? name(operand) + ".ld" : "");
+      String own = name(operand);
+      boolean pivots = operand.type().is("pivots");
+      String type =
+          pivots ? "int" : spellings.text(operand.type().is("real") ? "real" : "scalar_type");
+      if (Matrices.isScalar(operand.type())) {
+        arguments.add("*(%s *)%s.data".formatted(type, own));
+      } else if (code.hasBatch()
+          || (Matrices.isMatrix(operand.type()) && !code.hasStride(operand))) {
+        out.line(
+            "void *const %s_all = dxt_stack(%1$s, sizeof(%s), count, own, %s);"
+                .formatted(own, type, pivots ? 0 : 1));
+        ending.add("dxt_unstack(%s, sizeof(%s), own, %1$s_all);".formatted(own, type));
+        arguments.addAll(
+            List.of(
+                own + "_all", code.hasStride(operand) ? own + ".rows + !" + own + ".rows" : ""));
+      } else {
+        arguments.addAll(List.of(own + ".data", code.hasStride(operand) ? own + ".ld" : ""));
+      }
+    }
+    if (code.takesWorkspace()) {
+      out.line(
+          "%s *const work = malloc(sizeof *work * %s_workspace(%s));"
+              .formatted(spellings.text("scalar_type"), code.function(), String.join(", ", sizes)));
+      arguments.add("work");
+      ending.add("free(work);");
     }
     arguments.removeIf(String::isEmpty);
-    Listing out = new Listing(0);
-    out.line("#include \"argument.h\"");
-    out.open(head(name, seed));
     out.line(
-        "return %s(%s);"
-            .formatted(FolderTarget.functions(generated).function(), String.join(", ", arguments)));
+        (code.hasBatch() ? "%s_batch(%s, info);" : "info[0] = %s(%s);")
+            .formatted(code.function(), String.join(", ", arguments)));
+    ending.forEach(out::line);
+    out.line("return info[own];");
     out.close();
     return out;
   }

@@ -75,7 +75,7 @@ public record Generated(
   /** The predicted time, on a machine that has been measured. */
   public Optional<Double> seconds() {
     // The profile's unit is a flop in double precision, which takes as long as two in single.
-    double precision = settings.type() == 's' || settings.type() == 'c' ? 0.5 : 1;
+    double precision = settings.isSingle() ? 0.5 : 1;
     return settings
         .profile()
         .map(profile -> precision * profile.flopSeconds() * result.best().cost());

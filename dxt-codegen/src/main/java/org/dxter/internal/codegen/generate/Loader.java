@@ -29,13 +29,15 @@ import org.dxter.internal.dla.numeric.Simulator;
 
 /** Puts a target's knowledge together with the user's files and options. */
 public record Loader(Target target, Settings settings) {
+  private static final String SINGLE = "single_precision";
+
   public KnowledgeBase load(List<Source> seedFiles) {
     Set<Source> own = new LinkedHashSet<>(settings.knowledge());
     own.addAll(seedFiles);
     Predicate<SourceLocation> isOwn =
         location -> own.stream().anyMatch(file -> file.name().equals(location.file()));
     List<Source> sources = new ArrayList<>(builtIn());
-    sources.addAll(own);
+    own.stream().filter(file -> !sources.contains(file)).forEach(sources::add);
     Reader.bases(List.copyOf(own))
         .forEach(
             (base, location) -> {
@@ -82,9 +84,13 @@ public record Loader(Target target, Settings settings) {
   public Additions additions(
       KnowledgeBase knowledge, List<Source> seedFiles, Simulator.Factory machine) {
     List<Source> builtIn = new ArrayList<>(builtIn());
-    // The target adds a file of its own to the settings of some searches.
+    // The target adds a file of its own to the settings of some searches, as does an instruction
+    // set.
     settings.knowledge().stream()
-        .filter(file -> file.name().startsWith(target.name() + "/"))
+        .filter(
+            file ->
+                file.name().startsWith(target.name() + "/")
+                    || file.name().startsWith(InstructionSets.FOLDER))
         .filter(file -> file.name().endsWith(".dxt"))
         .forEach(builtIn::add);
     List<Source> original =
@@ -188,8 +194,10 @@ public record Loader(Target target, Settings settings) {
 
   /** Sets parameters and the main block size from the options. */
   private void override(List<Declaration> declarations) {
+    Settings typed = settings.parameter("complex", settings.isComplex() ? 1 : 0);
+    boolean precise = declarations.stream().anyMatch(each -> each.name().equals(SINGLE));
     Map<String, Long> parameters =
-        settings.parameter("complex", settings.isComplex() ? 1 : 0).parameters();
+        (precise ? typed.parameter(SINGLE, settings.isSingle() ? 1 : 0) : typed).parameters();
     for (String name : parameters.keySet()) {
       if (declarations.stream()
           .noneMatch(d -> d instanceof Declaration.Definition && d.name().equals(name))) {
@@ -207,7 +215,10 @@ public record Loader(Target target, Settings settings) {
               && size.name().equals(target.mainBlock())
               && settings.block().isPresent()) {
             return new Declaration.BlockSize(
-                size.name(), settings.block().getAsInt(), size.within(), size.location());
+                size.name(),
+                new Expr.Num(settings.block().getAsInt()),
+                size.within(),
+                size.location());
           }
           return each;
         });

@@ -48,7 +48,8 @@ public final class Machines {
   private static Declaration set(Declaration old, Map<String, ? extends Number> values) {
     double value = requireNonNull(values.get(old.name())).doubleValue();
     if (old instanceof Declaration.BlockSize block) {
-      return new Declaration.BlockSize(old.name(), value, block.within(), old.location());
+      return new Declaration.BlockSize(
+          old.name(), new Expr.Num(value), block.within(), old.location());
     }
     return old instanceof Declaration.Definition
         ? new Declaration.Definition(old.name(), List.of(), new Expr.Num(value), old.location())

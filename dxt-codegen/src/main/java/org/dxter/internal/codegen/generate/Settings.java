@@ -46,6 +46,10 @@ public record Settings(
     return type == 'c' || type == 'z';
   }
 
+  public boolean isSingle() {
+    return type == 's' || type == 'c';
+  }
+
   public Settings size(String name, long value) {
     return new Settings(
         put(sizes, name, value), parameters, type, block, knowledge, without, limits, profile);

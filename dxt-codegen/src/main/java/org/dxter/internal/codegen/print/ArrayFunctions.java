@@ -31,7 +31,7 @@ import org.dxter.internal.dla.matrix.Matrices;
  * Prints functions that take sizes and column-major arrays, as a target's spellings frame them.
  * Each yields a status, and allocates its own temporaries at their largest before it starts.
  */
-public final class ArrayFunctions implements Frames.Functions {
+public final class ArrayFunctions implements Frames.Functions, ArrayCode {
   /** A function that is being printed. */
   private static final class Frame {
     final Scope scope;
@@ -70,7 +70,7 @@ public final class ArrayFunctions implements Frames.Functions {
     return spellings.text("function_name", program.name().replaceAll("\\W", "_"));
   }
 
-  /** The seed's function, after all that it needs. */
+  @Override
   public Listing definition() {
     Frame frame = enterSeed();
     program
@@ -88,9 +88,10 @@ public final class ArrayFunctions implements Frames.Functions {
     return out;
   }
 
-  /** The declaration of the seed's function. A file has either this or the definition. */
-  public String prototype() {
-    return prototype(enterSeed(), function(), true);
+  /** A file has either this or the definition. */
+  @Override
+  public List<String> prototypes() {
+    return List.of(prototype(enterSeed(), function(), true) + ";");
   }
 
   private Frame enterSeed() {

@@ -7,22 +7,22 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 
 /** A sum of whole multiples of counters and sizes, and a constant, as indices are. */
-record Index(ImmutableMap<String, Integer> terms, int constant) {
-  static final Index ZERO = of(0);
+public record Index(ImmutableMap<String, Integer> terms, int constant) {
+  public static final Index ZERO = of(0);
 
-  static Index of(int constant) {
+  public static Index of(int constant) {
     return new Index(ImmutableMap.of(), constant);
   }
 
-  static Index of(String variable) {
+  public static Index of(String variable) {
     return new Index(ImmutableMap.of(variable, 1), 0);
   }
 
-  Index plus(Index other) {
+  public Index plus(Index other) {
     return plus(1, other);
   }
 
-  Index minus(Index other) {
+  public Index minus(Index other) {
     return plus(-1, other);
   }
 
@@ -34,12 +34,24 @@ record Index(ImmutableMap<String, Integer> terms, int constant) {
         constant + factor * other.constant);
   }
 
-  boolean isOne() {
+  public Index plus(int number) {
+    return plus(of(number));
+  }
+
+  public Index times(int factor) {
+    return ZERO.plus(factor, this);
+  }
+
+  public boolean isConstant() {
+    return terms.isEmpty();
+  }
+
+  public boolean isOne() {
     return equals(of(1));
   }
 
   /** As a factor of a product. */
-  String bracketed() {
+  public String bracketed() {
     return terms.size() + (constant == 0 ? 0 : 1) > 1 ? "(" + this + ")" : toString();
   }
 

@@ -133,6 +133,11 @@ public final class Listing {
     return text.toString();
   }
 
+  /** Adds some lines as they are. */
+  public void verbatim(String text) {
+    lines.add(text);
+  }
+
   /** Adds a listing as it is. */
   public void append(Listing other) {
     lines.addAll(other.lines);

@@ -1,8 +1,10 @@
 package org.dxter.internal.codegen.print;
 
 import com.google.common.base.Splitter;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
 
@@ -33,6 +35,7 @@ public final class Names {
   private final Set<String> visible;
   private final Set<String> everywhere;
   private final Set<String> anywhere;
+  private final Map<String, Integer> series = new HashMap<>();
 
   /** Keeps clear of the language's keywords and of these words, given apart by spaces. */
   public Names(String reserved) {
@@ -53,12 +56,12 @@ public final class Names {
   }
 
   /** The names of a block within this one. Sibling blocks may reuse each other's. */
-  Names inner() {
+  public Names inner() {
     return new Names(prefix, visible, everywhere, anywhere);
   }
 
   /** The names of another function in the same file. */
-  Names apart() {
+  public Names apart() {
     return new Names(prefix, Set.of(), everywhere, anywhere);
   }
 
@@ -75,6 +78,11 @@ public final class Names {
     String name = free(wish, anywhere);
     everywhere.add(name);
     return name;
+  }
+
+  /** The next of a series of names for this block, which does not have to try the earlier ones. */
+  public String numbered(String stem) {
+    return local(stem + series.merge(stem, 1, Integer::sum));
   }
 
   /** A loop's counter: the first of these names that is free. */

@@ -140,7 +140,7 @@ public record Spellings(
   }
 
   /** The functions that templates call, which no variable may hide, and the reserved words. */
-  String reserved() {
+  public String reserved() {
     Stream<Operation.Code> calls =
         Stream.of(Operation.Role.values())
             .flatMap(role -> typing.vocabulary().operations(role).stream())
@@ -151,6 +151,16 @@ public record Spellings(
         .flatMap(line -> FUNCTION.matcher(line).results())
         .map(call -> call.group(1))
         .collect(joining(" ", "", " " + optional("reserved").replace('\n', ' ')));
+  }
+
+  /** The code of an operation, given what the names in its signature stand for. */
+  public List<String> code(Operation operation, Map<String, Word> names) {
+    Template template = new Template(this, names, operation.location(), 0);
+    return split(
+        template.fill(
+            template
+                .choose(operation.code())
+                .orElseThrow(() -> new Diagnostic(operation.location(), "no 'code' clause fits"))));
   }
 
   /**

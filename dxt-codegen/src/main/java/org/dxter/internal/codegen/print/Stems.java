@@ -59,7 +59,8 @@ public record Stems(List<Declaration.Rewrite> rules) {
                         .collect(joining("_")));
   }
 
-  private static Optional<String> declared(Node result) {
+  /** The name that its rule or its operation gives a fresh result. */
+  public static Optional<String> declared(Node result) {
     Call call = (Call) result.step();
     return call.isTemporary()
         ? Optional.of(Temporaries.name(call))

@@ -15,7 +15,7 @@ import org.dxter.internal.core.syntax.Diagnostic;
 import org.dxter.internal.core.syntax.Expr;
 
 /** Prints a loop that splits its inputs, and the blocks that it gives its body. */
-final class Sweeps {
+public final class Sweeps {
   private final Printer printer;
   private final Loop loop;
   private final Size.Range range;
@@ -38,7 +38,7 @@ final class Sweeps {
   }
 
   /** By custom i runs over the rows of a result, j over its columns, and k or p over the rest. */
-  static List<String> counters(Loop loop) {
+  public static List<String> counters(Loop loop) {
     List<Integer> axes = loop.header().axes().get(0);
     boolean written = loop.overwritten().contains(loop.inputs().get(0));
     if (!written || axes.isEmpty()) {

@@ -33,7 +33,7 @@ public record Word(Supplier<String> code, Object fact, String variable, boolean 
     return new Word(code, UNKNOWN, "", false);
   }
 
-  static Word size(Object size) {
+  public static Word size(Object size) {
     Word plain = of(size.toString());
     return new Word(plain.code, plain.fact, plain.variable, true);
   }

@@ -9,7 +9,7 @@ declaration
   | 'set' id '=' items                                                           # set
   | 'parameter' id '=' NUMBER                                                    # parameter
   | 'define' id ('(' ids ')')? '=' expr                                          # define
-  | 'block' label=id '=' NUMBER ('within' outer=id)?                                # block
+  | 'block' label=id '=' expr ('within' outer=id)?                                  # block
   | 'layers' ids                                                                 # layers
   | 'loop' id ('among' among=expr)? 'share' share=expr 'cost' cost=expr                                # loopMode
   | role=('interface' | 'primitive' | 'view' | 'conversion')

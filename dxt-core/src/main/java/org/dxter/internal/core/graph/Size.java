@@ -138,7 +138,8 @@ public sealed interface Size {
         this instanceof Part part
             && part.index() == 1
             && part.range().control() == Statement.Control.SWEEP
-            && part.range().block().equals(Block.UNIT);
+            && (part.range().block().equals(Block.UNIT)
+                || (part.range().extent() instanceof Part whole && whole.isOne()));
     return step ? OptionalInt.of(1) : OptionalInt.empty();
   }
 

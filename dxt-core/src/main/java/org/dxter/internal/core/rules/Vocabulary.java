@@ -9,6 +9,7 @@ import com.google.common.graph.Traverser;
 import com.google.common.primitives.Ints;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -50,8 +51,7 @@ public final class Vocabulary {
         trait.values().stream().flatMap(Expr::parts).forEach(words::add);
       } else if (each instanceof Declaration.Definition definition) {
         definitions.put(definition.name(), definition);
-      } else if (each instanceof Declaration.BlockSize block) {
-        add(block);
+
       } else if (each instanceof Declaration.Mode mode) {
         modes.put(mode.name(), mode);
       } else if (each instanceof Declaration.Layers more) {
@@ -60,6 +60,8 @@ public final class Vocabulary {
       }
     }
     operations = Multimaps.index(Iterables.filter(declarations, Operation.class), Operation::name);
+    // A block size may be a formula, in the last value of each definition.
+    Iterables.filter(declarations, Declaration.BlockSize.class).forEach(this::add);
     operations.values().forEach(each -> Diagnostic.at(each.location(), () -> validate(each)));
   }
 
@@ -68,11 +70,14 @@ public final class Vocabulary {
   }
 
   private void add(Declaration.BlockSize size) {
-    if (size.value() < 1) {
+    Evaluator evaluator = new Evaluator(this, new Domain() {}, new HashMap<>());
+    double value =
+        Diagnostic.at(size.location(), () -> evaluator.formula(size.value(), Map.of()).at());
+    if (!(value >= 1)) {
       throw new Diagnostic(size.location(), "a block size must be at least 1");
     }
     Optional<Block> within = Diagnostic.at(size.location(), () -> size.within().map(this::block));
-    blocks.put(size.name(), new Block(size.name(), size.value(), within));
+    blocks.put(size.name(), new Block(size.name(), value, within));
   }
 
   private Operation validate(Operation operation) {

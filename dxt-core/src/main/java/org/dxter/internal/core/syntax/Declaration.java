@@ -35,7 +35,7 @@ public sealed interface Declaration
       implements Declaration {}
 
   /** A block size, and the one that it never exceeds. */
-  record BlockSize(String name, double value, Optional<String> within, SourceLocation location)
+  record BlockSize(String name, Expr value, Optional<String> within, SourceLocation location)
       implements Declaration {}
 
   /** A target's layers. Seeds start at the first. */

@@ -121,7 +121,7 @@ public final class Reader {
           c.id().getText(), AstBuilder.ids(c.ids()), read.expr(c.expr()), location);
     } else if (tree instanceof DxtParser.BlockContext c) {
       return new Declaration.BlockSize(
-          c.label.getText(), AstBuilder.number(c.NUMBER()).value(), read.word(c.outer), location);
+          c.label.getText(), read.expr(c.expr()), read.word(c.outer), location);
     } else if (tree instanceof DxtParser.LayersContext c) {
       return new Declaration.Layers(AstBuilder.ids(c.ids()), location);
     } else if (tree instanceof DxtParser.LoopModeContext c) {

@@ -1,0 +1,170 @@
+package org.dxter.internal.codegen.kernel;
+
+import com.google.common.math.IntMath;
+import java.math.RoundingMode;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.Set;
+import org.dxter.internal.codegen.print.Index;
+import org.dxter.internal.codegen.print.Names;
+import org.dxter.internal.codegen.print.Printer;
+import org.dxter.internal.codegen.print.Sweeps;
+import org.dxter.internal.core.graph.Loop;
+import org.dxter.internal.core.graph.Node;
+import org.dxter.internal.core.graph.Size;
+import org.dxter.internal.core.syntax.Diagnostic;
+
+/** One function as it is being traced: its names, its whole numbers, and its temporaries. */
+final class Kernel {
+  private final KernelFile file;
+  private final Names names;
+  private final Region body = new Region();
+  private final Optional<Workspace> workspace;
+  private final Optional<Index> problem;
+  private final Set<Index> limits = new HashSet<>();
+  private boolean reports;
+
+  /**
+   * Starts a function.
+   *
+   * @param workspace where temporaries lie that the stack cannot take
+   * @param problem the first of those that the lanes have, in a batch
+   */
+  Kernel(KernelFile file, Names names, Optional<Workspace> workspace, Optional<Index> problem) {
+    this.file = file;
+    this.names = names;
+    this.workspace = workspace;
+    this.problem = problem;
+  }
+
+  KernelFile file() {
+    return file;
+  }
+
+  Names names() {
+    return names;
+  }
+
+  Optional<Index> problem() {
+    return problem;
+  }
+
+  boolean isBatch() {
+    return problem.isPresent();
+  }
+
+  /** Whether it has a primitive that can set its status. */
+  boolean reports() {
+    return reports;
+  }
+
+  Trace start() {
+    Machine machine = file.machine();
+    return new Trace(
+        this,
+        new Registers(new Reals(machine, body)),
+        isBatch() ? Lanes.of(0, machine.lanes()) : Lanes.NONE);
+  }
+
+  Emitter finish(Trace trace) {
+    trace.registers().storeAll();
+    return new Emitter(file.machine(), names, body);
+  }
+
+  /** Whether the caller takes a diagonal to be all ones. */
+  Value unit() {
+    return new Value(Op.word(Op.Kind.SCALAR, () -> "unit"), file.machine().number(0));
+  }
+
+  String status(int lane) {
+    reports = true;
+    return problem.map(first -> "info[" + first.plus(lane) + "]").orElse("info");
+  }
+
+  Index counter(Loop loop) {
+    return Index.of(names.numbered(Sweeps.counters(loop).get(0)));
+  }
+
+  Index constant(String wish, String value, Region region) {
+    String name = names.numbered(wish);
+    region.declare(name, "const long %s = %s;".formatted(name, value));
+    return Index.of(name);
+  }
+
+  Index least(Index one, Index other, Region region) {
+    Index excess = one.minus(other);
+    return excess.isConstant()
+        ? (excess.constant() < 0 ? one : other)
+        : constant("b", "%s < %s ? %1$s : %2$s".formatted(one, other), region);
+  }
+
+  /** A number of rows that is from 1 to the lanes of a register. */
+  Index limit(Index rows, Region region) {
+    Index limit = constant("rest", "" + rows, region);
+    limits.add(limit);
+    return limit;
+  }
+
+  /** The limit by which a length exceeds a constant, if it does so. */
+  Optional<Index> limitOf(Index length) {
+    return Optional.of(length.plus(-length.constant())).filter(limits::contains);
+  }
+
+  /** The most that a length can be, if that is plain from it. */
+  OptionalInt most(Index length) {
+    return length.isConstant() || limitOf(length).isPresent()
+        ? OptionalInt.of(length.constant() + (length.isConstant() ? 0 : file.machine().lanes()))
+        : OptionalInt.empty();
+  }
+
+  /** A temporary's array is printed only if some of it has to leave the registers. */
+  Area allocate(Node temporary, String wish, List<Index> lengths, Region region) {
+    Machine machine = file.machine();
+    List<OptionalInt> most = new ArrayList<>();
+    for (int axis = 0; axis < 2; axis++) {
+      List<Size> sizes = temporary.type().sizes();
+      int own = Printer.storageAxis(temporary, axis);
+      OptionalInt plain = most(lengths.get(axis));
+      most.add(
+          plain.isPresent()
+              ? plain
+              : sizes.get(own).bounds().stream().mapToInt(block -> (int) block.value()).min());
+    }
+    String name = names.local(wish);
+    int rows =
+        isBatch()
+            ? most.get(0).orElseThrow()
+            : IntMath.divide(most.get(0).orElse(0), machine.lanes(), RoundingMode.UP)
+                * machine.lanes();
+    long entries = Math.max(1, (long) rows * most.get(1).orElse(0));
+    long numbers = entries * machine.parts() * (isBatch() ? machine.lanes() : 1);
+    if (temporary.type().is("pivots")) {
+      throw new Diagnostic("a kernel has no storage for temporary pivots, such as " + wish);
+    } else if (!isBatch()
+        && (most.contains(OptionalInt.empty())
+            || numbers * (machine.isSingle() ? 4 : 8) > machine.stackBytes())) {
+      Workspace room =
+          workspace.orElseThrow(
+              () ->
+                  new Diagnostic(
+                      wish
+                          + " is too large for the stack, and only a seed's own function has"
+                          + " workspace"));
+      return Area.of(room.take(temporary, name, region), lengths);
+    }
+    String declaration =
+        "%s %s[%s]%s;"
+            .formatted(machine.real(), name, numbers, machine.spellings().text("isa_alignment"));
+    return Area.of(
+        new Storage(
+            name,
+            Index.of(rows),
+            Optional.of(region.code(Op.Kind.NOTHING, List.of(), none -> declaration)),
+            isBatch() || !lengths.get(0).isConstant() ? 0 : lengths.get(0).constant(),
+            problem.map(any -> new Storage.Stack((int) entries, Index.ZERO))),
+        lengths);
+  }
+}

@@ -1,0 +1,178 @@
+package org.dxter.internal.codegen.kernel;
+
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.collect.ImmutableMap;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.dxter.internal.codegen.print.ArrayCode;
+import org.dxter.internal.codegen.print.Index;
+import org.dxter.internal.codegen.print.Listing;
+import org.dxter.internal.codegen.print.Names;
+import org.dxter.internal.core.graph.Node;
+import org.dxter.internal.core.rules.KnowledgeBase;
+import org.dxter.internal.core.rules.Program;
+
+/**
+ * Prints a seed as C that needs nothing else: one function and, if the knowledge base asks for a
+ * batch, another that runs it on many problems.
+ */
+public final class KernelFunctions implements ArrayCode {
+  /** A problem in each lane is too much code if that takes more than about so many cycles. */
+  private static final double MOST_IN_LANES = 8000;
+
+  private final String function;
+  private final boolean batch;
+  private final KernelFile file;
+  private final Machine machine;
+  private final Names names;
+  private final Signature signature;
+  private final Workspace workspace;
+  private final Kernel single;
+  private final Emitter body;
+
+  public KernelFunctions(Program program, KnowledgeBase knowledge, char type) {
+    function = "dxter_" + program.name().replaceAll("\\W", "_");
+    batch = knowledge.parameter("batch") != 0;
+    machine = Machine.of(knowledge, type);
+    file = new KernelFile(machine, function);
+    names = file.names();
+    signature = new Signature(program, machine, names);
+    workspace = new Workspace(machine, size -> "" + signature.size(size));
+    single = new Kernel(file, names.inner(), Optional.of(workspace), Optional.empty());
+    body = signature.trace(single);
+  }
+
+  @Override
+  public String function() {
+    return function;
+  }
+
+  @Override
+  public boolean hasStride(Node.Parameter operand) {
+    return Signature.hasStride(operand);
+  }
+
+  @Override
+  public boolean hasBatch() {
+    return batch;
+  }
+
+  @Override
+  public boolean takesWorkspace() {
+    return workspace.entries().isPresent();
+  }
+
+  private Map<String, String> parameters() {
+    Map<String, String> parameters = signature.parameters();
+    workspace.entries().ifPresent(any -> parameters.put("work", machine.entry() + " *work"));
+    return parameters;
+  }
+
+  private Map<String, String> batchParameters() {
+    return ImmutableMap.<String, String>builder()
+        .put("count", "long count")
+        .putAll(parameters())
+        .put("info", "int *info")
+        .buildOrThrow();
+  }
+
+  @Override
+  public List<String> prototypes() {
+    List<String> lines =
+        new ArrayList<>(List.of(KernelFile.prototype("int " + function, parameters()) + ";"));
+    if (takesWorkspace()) {
+      lines.addAll(List.of("", "// The entries that `work` must have."));
+      lines.add(KernelFile.prototype("long " + function + "_workspace", signature.sizes()) + ";");
+    }
+    if (batch) {
+      lines.add("");
+      lines.add(
+          "// The same for `count` problems, whose matrices follow each other in each array. They"
+              + " share the");
+      lines.add(
+          "// scalars. Each one's result goes to `info`, and the number of those that are not 0 is"
+              + " returned.");
+      lines.add(KernelFile.prototype("long " + function + "_batch", batchParameters()) + ";");
+    }
+    return lines;
+  }
+
+  @Override
+  public Listing definition() {
+    List<String> lines = new ArrayList<>();
+    if (!signature.faults().isEmpty()) {
+      lines.add("  if (" + Listing.wrap(signature.faults(), " ||", 6) + ") return -1;");
+    }
+    lines.addAll(single.reports() ? List.of("  int info = 0;") : List.of());
+    lines.addAll(body.lines());
+    lines.add(single.reports() ? "  return info;" : "  return 0;");
+    List<String> functions = new ArrayList<>(file.definitions());
+    functions.add(file.define("int " + function, parameters(), lines));
+    workspace
+        .entries()
+        .ifPresent(
+            entries ->
+                functions.add(
+                    file.define(
+                        "long " + function + "_workspace",
+                        signature.sizes(),
+                        List.of("  return " + entries + ";"))));
+    if (batch) {
+      functions.add(batch());
+    }
+    Listing out = new Listing(0);
+    out.verbatim(machine.spellings().text("preamble") + "\n\n" + String.join("\n\n", functions));
+    return out;
+  }
+
+  private String batch() {
+    Names own = names.inner();
+    Index problem = Index.of(own.local("p"));
+    List<String> lines = new ArrayList<>(List.of("  long " + problem + " = 0;"));
+    for (Emitter lanes : inLanes(own, problem).stream().toList()) {
+      lines.add(
+          "  for (; %s <= count; %s += %s) {"
+              .formatted(problem.plus(machine.lanes()), problem, machine.lanes()));
+      IntStream.range(0, machine.lanes())
+          .forEach(lane -> lines.add("    info[" + problem.plus(lane) + "] = 0;"));
+      lanes.lines().forEach(line -> lines.add("  " + line));
+      lines.add("  }");
+    }
+    Map<String, String> addresses = signature.at(problem);
+    String arguments =
+        parameters().keySet().stream()
+            .map(name -> addresses.getOrDefault(name, name))
+            .collect(joining(", "));
+    String failed = own.local("failed");
+    lines.add(
+        "  for (; %s < count; %1$s++) info[%1$s] = %s(%s);"
+            .formatted(problem, function, arguments));
+    lines.add("  long " + failed + " = 0;");
+    lines.add(
+        "  for (%s = 0; %1$s < count; %1$s++) %s += info[%1$s] != 0;".formatted(problem, failed));
+    lines.add("  return " + failed + ";");
+    return file.define("long " + function + "_batch", batchParameters(), lines);
+  }
+
+  /** The code for one problem in each lane, if there is such and it takes fewer cycles. */
+  private Optional<Emitter> inLanes(Names own, Index problem) {
+    double apart = machine.lanes() * body.cost();
+    if (machine.lanes() == 1
+        || !signature.sizes().isEmpty()
+        || takesWorkspace()
+        || apart > MOST_IN_LANES) {
+      return Optional.empty();
+    }
+    try {
+      return Optional.of(
+              signature.trace(new Kernel(file, own, Optional.empty(), Optional.of(problem))))
+          .filter(lanes -> lanes.cost() < apart);
+    } catch (Trace.Divergence byData) {
+      return Optional.empty();
+    }
+  }
+}

@@ -1,0 +1,79 @@
+package org.dxter.internal.codegen.kernel;
+
+import java.util.List;
+import java.util.function.ToIntFunction;
+import org.dxter.internal.codegen.print.Spellings;
+import org.dxter.internal.codegen.print.Word;
+import org.dxter.internal.core.rules.KnowledgeBase;
+import org.dxter.internal.core.syntax.Diagnostic;
+
+/**
+ * What the kernels of one file are printed for.
+ *
+ * @param type that of the entries: s, d, c or z
+ * @param lanes the real numbers in a register, or 1 if there are no vectors
+ * @param exact the block sizes whose sweeps have a body for each size of their last block
+ */
+record Machine(
+    char type,
+    Spellings spellings,
+    InstructionSet instructions,
+    int lanes,
+    int registers,
+    int unrolled,
+    int stackBytes,
+    List<String> exact) {
+  static Machine of(KnowledgeBase knowledge, char type) {
+    Spellings spellings =
+        Spellings.of(knowledge.typing())
+            .forType(type)
+            .withBuiltIn("quote", word -> Word.of('"' + word.text() + '"'));
+    ToIntFunction<String> number = name -> (int) knowledge.parameter(name);
+    int lanes = number.applyAsInt("lanes");
+    if (Integer.bitCount(lanes) != 1 || lanes > 64) {
+      throw new Diagnostic(
+          "a register must have 1, 2, 4 and so on up to 64 lanes, and not " + lanes);
+    }
+    return new Machine(
+        type,
+        spellings,
+        new InstructionSet(spellings),
+        lanes,
+        number.applyAsInt("registers"),
+        number.applyAsInt("unrolled"),
+        number.applyAsInt("stack_bytes"),
+        knowledge
+            .vocabulary()
+            .definition("exact_blocks")
+            .map(list -> list.body().names())
+            .orElse(List.of()));
+  }
+
+  boolean isSingle() {
+    return type == 's' || type == 'c';
+  }
+
+  /** The real numbers in an entry. */
+  int parts() {
+    return type == 'c' || type == 'z' ? 2 : 1;
+  }
+
+  String real() {
+    return spellings.text("real");
+  }
+
+  String entry() {
+    return spellings.text("scalar_type");
+  }
+
+  String typeOf(Op.Kind kind) {
+    return kind == Op.Kind.REGISTER ? spellings.text("vector") : real();
+  }
+
+  Op number(double value) {
+    String digits =
+        (isSingle() ? (float) value + "f" : "" + value).replace("Infinityf", "INFINITY");
+    String code = value < 0 ? "(" + digits + ")" : digits;
+    return Op.number(value, code);
+  }
+}
