@@ -58,15 +58,20 @@ std::string run(const Routine& routine, harness::Problem<T> actual,
 int main(int, char** argv) {
   const int b = std::min(std::atoi(argv[1]), 500), most = std::atoi(argv[2]);
   const std::vector<int> edges{2 * b + 29, 0, 1, b - 1, b, b + 1};
-  const harness::Library lapack = harness::system_lapack();
   unsigned salt = 0;
   for (const Routine& routine : routines<T, harness::Lapack<T>, Operands>()) {
     harness::Tally tally;
-    harness::for_each_case<T>(routine, lapack,
-                              harness::cases(routine.seed, edges, most, salt++, true),
-                              [&](const auto& start, const auto& expected) {
-                                if (expected.sound) tally.add(start, run(routine, start, expected));
-                              });
+    const auto attempt = [&](const auto& start, const auto& expected) {
+      if (expected.sound) tally.add(start, run(routine, start, expected));
+    };
+    // Under an emulator all cases are recorded, and there is no LAPACK to load.
+    if (const std::vector<double>* numbers = harness::recorded(routine.name)) {
+      harness::Recording<T>(*numbers).for_each(routine.seed, attempt);
+    } else {
+      harness::for_each_case<T>(routine, harness::system_lapack(),
+                                harness::cases(routine.seed, edges, most, salt, true), attempt);
+    }
+    salt++;
     const std::string cases = std::to_string(tally.count) + " cases in " + harness::letter<T>;
     harness::report(routine.name, "native", tally.failure.empty() && tally.count > 0,
                     tally.failure.empty() ? cases : tally.failure);

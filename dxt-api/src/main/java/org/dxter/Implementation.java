@@ -127,6 +127,11 @@ public final class Implementation {
    */
   public static Map<String, List<Verdict>> verifyTogether(
       List<Implementation> implementations, String installation) {
+    return verifyTogether(implementations, installation, System.getenv());
+  }
+
+  static Map<String, List<Verdict>> verifyTogether(
+      List<Implementation> implementations, String installation, Map<String, String> environment) {
     List<Generated> all = implementations.stream().map(each -> each.generated).toList();
     if (all.stream().map(each -> each.target().name()).distinct().count() != 1
         || implementations.stream().map(Implementation::name).distinct().count() != all.size()) {
@@ -135,7 +140,7 @@ public final class Implementation {
     Optional<String> flags = Optional.of(installation).filter(text -> !text.isBlank());
     return DxterException.guard(
         () -> {
-          try (Toolchain toolchain = new Toolchain(System.getenv())) {
+          try (Toolchain toolchain = new Toolchain(environment)) {
             all.forEach(each -> Driver.record(each, toolchain));
             return Multimaps.asMap(
                 ImmutableListMultimap.copyOf(

@@ -8,6 +8,7 @@ import com.google.common.collect.LinkedHashMultiset;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Multiset;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -24,6 +25,8 @@ import org.dxter.internal.codegen.generate.Generator;
 import org.dxter.internal.codegen.generate.Loader;
 import org.dxter.internal.codegen.generate.Settings;
 import org.dxter.internal.codegen.generate.Target;
+import org.dxter.internal.codegen.kernel.InstructionChecks;
+import org.dxter.internal.codegen.kernel.InstructionSet;
 import org.dxter.internal.codegen.store.SearchCache;
 import org.dxter.internal.core.rules.KnowledgeBase;
 import org.dxter.internal.core.rules.Rule;
@@ -31,6 +34,7 @@ import org.dxter.internal.core.search.Search;
 import org.dxter.internal.core.syntax.Glob;
 import org.dxter.internal.core.syntax.Operation;
 import org.dxter.internal.core.syntax.Source;
+import org.dxter.internal.dla.numeric.CheckResult;
 import org.dxter.internal.dla.numeric.Checker;
 
 /** What a {@link Dxter} does with its options, short of running native code. */
@@ -73,8 +77,14 @@ record Session(
   }
 
   List<Verdict> check(List<String> names) {
-    return new Checker(knowledge(), target.simulator())
-        .check(name -> Glob.any(names, name)).stream().map(Verdict::of).toList();
+    KnowledgeBase knowledge = knowledge();
+    Predicate<String> wanted = name -> Glob.any(names, name);
+    List<CheckResult> results =
+        new ArrayList<>(new Checker(knowledge, target.simulator()).check(wanted));
+    if (InstructionSet.isIn(knowledge.vocabulary())) {
+      results.addAll(new InstructionChecks(knowledge, settings.type()).meanings(wanted));
+    }
+    return results.stream().map(Verdict::of).toList();
   }
 
   private Set<String> rules(Predicate<Rule> wanted) {

@@ -12,7 +12,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** The checker, on the targets that are text alone. */
 class CheckTest {
   @ParameterizedTest
-  @ValueSource(strings = {"cblas", "cublas"})
+  @ValueSource(strings = {"c", "cblas", "cublas"})
   void everyInstanceOfEveryRuleHolds(String target) {
     Checks.assertEveryRuleHolds(Dxter.forTarget(target));
   }

@@ -4,8 +4,10 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.dxter.Dxter;
 import org.dxter.Verdict;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -13,7 +15,11 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "check",
     footerHeading = Main.EXAMPLES,
-    footer = {"  dxter check", "  dxter check my-rule --target=blis --kb mine.dxt"},
+    footer = {
+      "  dxter check",
+      "  dxter check --target=c --isa=neon",
+      "  dxter check my-rule --target=blis --kb mine.dxt"
+    },
     description =
         "Execute both sides of every rule instance and compare them. Of the rules named or added,"
             + " warn of those that never fire or cost too little.")
@@ -24,8 +30,15 @@ final class CheckCommand extends Subcommand {
   @Option(names = "--target", paramLabel = "TARGET", description = "Default: every target.")
   @Nullable String target;
 
+  @CommandLine.Mixin IsaOption isa = new IsaOption();
+
   /** The report on one target. */
   record Report(List<Verdict> verdicts, List<String> warnings, List<String> codeNotRun) {}
+
+  @Override
+  Dxter dxter(String name) {
+    return isa.applyTo(super.dxter(name));
+  }
 
   @Override
   public Integer call() {

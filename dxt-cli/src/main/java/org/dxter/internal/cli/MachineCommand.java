@@ -5,6 +5,7 @@ import java.util.Iterator;
 import java.util.List;
 import org.dxter.Dxter;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
 import picocli.CommandLine.Option;
 
 /** A command for one target and its workers. */
@@ -14,7 +15,7 @@ abstract class MachineCommand extends Subcommand {
       required = true,
       paramLabel = "TARGET",
       completionCandidates = Targets.class,
-      description = "blis, elemental, cblas, cublas, or a folder of your own, as in ./mine.")
+      description = "blis, elemental, c, cblas, cublas, or a folder of your own, as in ./mine.")
   String target = "";
 
   @Option(
@@ -29,18 +30,13 @@ abstract class MachineCommand extends Subcommand {
       description = "The number of threads, for blis. Default: 4, or all cores for bench.")
   @Nullable Integer threads;
 
-  @Option(
-      names = "--isa",
-      paramLabel = "NAME",
-      description =
-          "The instruction set, for c: portable, avx2, avx512 or neon. Default: portable.")
-  @Nullable String isa;
+  @CommandLine.Mixin IsaOption isa = new IsaOption();
 
   @Option(names = "--batch", description = "For c: add a function that runs many problems.")
   boolean batch;
 
   Dxter dxter() {
-    Dxter plain = isa == null ? dxter(target) : dxter(target).isa(isa);
+    Dxter plain = isa.applyTo(dxter(target));
     Dxter dxter = batch ? plain.batch() : plain;
     if (grid != null) {
       List<String> sides = Splitter.onPattern("[xX\u00d7]").splitToList(grid);

@@ -108,7 +108,7 @@ class CommandsTest {
           verify z* --target=elemental                | unknown seed 'z*'
           verify lu --target=elemental --elemental x  | --elemental needs --native
           lib --target=elemental                      | --output
-          gen chol-l --target=cuda                    | unknown target 'cuda'; choose from blis, cblas, cublas, elemental
+          gen chol-l --target=cuda                    | unknown target 'cuda'; choose from blis, c, cblas, cublas, elemental
           gen chol-l                                  | --target
           gen lost.dxt --target=blis                  | lost.dxt: no such file
           gen chol-l --target=blis --kb lost          | lost: no such file

@@ -36,7 +36,9 @@ public final class Driver {
 
   /** Leaves the JVM's results for a verify driver, if it needs them. */
   public static void record(Generated generated, Toolchain toolchain) {
-    toolchain.write(RoutineUnderTest.recording(generated, Recording.Effort.THOROUGH));
+    if (toolchain.emulates() || RoutineUnderTest.needsRecording(generated)) {
+      toolchain.write(RoutineUnderTest.recording(generated, Recording.Effort.THOROUGH));
+    }
   }
 
   static List<List<String>> lines(String output, String tag) {

@@ -28,7 +28,6 @@ import org.dxter.internal.core.syntax.Expr;
 import org.dxter.internal.core.syntax.Operand;
 import org.dxter.internal.dla.matrix.Matrices;
 import org.dxter.internal.dla.numeric.Recording;
-import org.dxter.internal.dla.numeric.Specification;
 
 /**
  * A printed function for a native driver to run.
@@ -57,22 +56,23 @@ public record RoutineUnderTest(String name, String function, Generated generated
     Map<String, Generated> seeds = new LinkedHashMap<>();
     subjects.forEach(each -> seeds.putIfAbsent(each.generated.seed().name(), each.generated));
     Parallel.map(
-            List.copyOf(seeds.values()),
+            seeds.values().stream().filter(RoutineUnderTest::needsRecording).toList(),
             each -> recording(each, Recording.Effort.BRIEF),
             Search.Progress.SILENT)
         .forEach(files::putAll);
     return files;
   }
 
-  /**
-   * A file of the JVM's results, if no library computes the seed or a driver's own data would break
-   * what it assumes.
-   */
+  /** Whether no library computes the seed, or a driver's own data would break what it assumes. */
+  static boolean needsRecording(Generated generated) {
+    return !hasReference(generated.seed())
+        || generated.specification().brokenByRandomData().isPresent();
+  }
+
+  /** A file of the JVM's results. */
   static Map<String, String> recording(Generated generated, Recording.Effort effort) {
-    Specification specification = generated.specification();
-    return hasReference(generated.seed()) && specification.brokenByRandomData().isEmpty()
-        ? Map.of()
-        : Map.of(generated.seed().name() + ".cases", Recording.of(specification, effort));
+    return Map.of(
+        generated.seed().name() + ".cases", Recording.of(generated.specification(), effort));
   }
 
   /** What tells the function of one of several candidates from those of the others for its seed. */

@@ -4,7 +4,6 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
-import com.google.common.collect.Lists;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import java.io.IOException;
@@ -26,6 +25,12 @@ import org.dxter.internal.core.syntax.Diagnostic;
 public final class Toolchain implements AutoCloseable {
   private static final Duration PATIENCE = Duration.ofMinutes(30);
   private static final Duration GRACE = Duration.ofSeconds(5);
+
+  /**
+   * The variable that names a command to run built programs with, if they are for another
+   * processor.
+   */
+  public static final String EMULATOR = "DXTER_EMULATOR";
 
   /** A compiler or library that is not installed. */
   public static final class Missing extends Diagnostic {
@@ -137,13 +142,20 @@ public final class Toolchain implements AutoCloseable {
     }
   }
 
+  /**
+   * Whether what is built here is for another processor, which has no libraries to compare with.
+   */
+  public boolean emulates() {
+    return !words(EMULATOR).isEmpty();
+  }
+
   /** Runs a program that was built here. */
   public Run run(String program, List<String> arguments, Map<String, String> variables) {
+    List<String> command = new ArrayList<>(words(EMULATOR));
+    command.add(folder.resolve(program).toString());
+    command.addAll(arguments);
     try {
-      return run(
-          Lists.asList(folder.resolve(program).toString(), arguments.toArray(String[]::new)),
-          variables,
-          folder);
+      return run(command, variables, folder);
     } catch (IOException e) {
       throw Diagnostic.of("cannot run the program that was built", e);
     }

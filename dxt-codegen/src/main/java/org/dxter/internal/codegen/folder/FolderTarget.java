@@ -25,6 +25,7 @@ import org.dxter.internal.codegen.print.Listing;
 import org.dxter.internal.codegen.print.Spellings;
 import org.dxter.internal.codegen.print.Unblocked;
 import org.dxter.internal.core.graph.Graph;
+import org.dxter.internal.core.graph.Size;
 import org.dxter.internal.core.rules.Domain;
 import org.dxter.internal.core.syntax.Diagnostic;
 import org.dxter.internal.core.syntax.Reader;
@@ -151,7 +152,10 @@ public final class FolderTarget implements Target, Target.NativeChecks {
     out.line("//");
     spellings(generated).lines("conventions").forEach(out::line);
     out.line("//");
-    out.append(generated.derivation("", "any size"));
+    boolean fixed =
+        generated.seed().sizes().stream()
+            .allMatch(size -> new Size.Symbol(size).constant().isPresent());
+    out.append(generated.derivation("", fixed ? "any data" : "any size"));
     out.paragraph(functions(generated).definition());
     return out.toString();
   }

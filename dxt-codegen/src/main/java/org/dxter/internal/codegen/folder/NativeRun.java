@@ -2,15 +2,20 @@ package org.dxter.internal.codegen.folder;
 
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.collect.LinkedListMultimap;
 import com.google.common.collect.ListMultimap;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.dxter.internal.codegen.driver.Driver;
 import org.dxter.internal.codegen.driver.RoutineUnderTest;
 import org.dxter.internal.codegen.files.Bundle;
 import org.dxter.internal.codegen.files.Toolchain;
 import org.dxter.internal.codegen.generate.Generated;
+import org.dxter.internal.codegen.kernel.InstructionChecks;
+import org.dxter.internal.codegen.kernel.InstructionSet;
 import org.dxter.internal.codegen.print.ArrayCode;
 import org.dxter.internal.codegen.print.Listing;
 import org.dxter.internal.codegen.print.Operands;
@@ -21,6 +26,7 @@ import org.dxter.internal.core.rules.Program;
 import org.dxter.internal.core.search.Parallel;
 import org.dxter.internal.core.search.Search;
 import org.dxter.internal.core.syntax.Diagnostic;
+import org.dxter.internal.core.syntax.Source;
 import org.dxter.internal.dla.matrix.Matrices;
 import org.dxter.internal.dla.numeric.CheckResult;
 
@@ -39,6 +45,24 @@ final class NativeRun {
       throw new Diagnostic("verify code of one element type together");
     }
     String flags = FolderTarget.spellings(first).text("native_flags");
+    ListMultimap<String, CheckResult> verdicts = LinkedListMultimap.create();
+    // Seeds that were generated together have one instruction set, so the first stands for them.
+    Set<List<Source>> checked = new HashSet<>();
+    for (Generated each : all) {
+      if (InstructionSet.isIn(each.knowledge().vocabulary())
+          && checked.add(each.settings().knowledge())) {
+        verdicts.putAll(
+            each.seed().name(),
+            new InstructionChecks(each.knowledge(), each.settings().type()).code(toolchain, flags));
+      }
+    }
+    verdicts.putAll(run(all, toolchain, flags));
+    return verdicts;
+  }
+
+  private static ListMultimap<String, CheckResult> run(
+      List<Generated> all, Toolchain toolchain, String flags) {
+    Generated first = all.get(0);
     Listing declarations = new Listing(0);
     List<RoutineUnderTest> subjects = new ArrayList<>();
     List<String> sources = new ArrayList<>(List.of(DRIVER));

@@ -11,6 +11,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.dxter.internal.codegen.kernel.InstructionSet;
 import org.dxter.internal.core.graph.Call;
 import org.dxter.internal.core.graph.Graph;
 import org.dxter.internal.core.rules.KnowledgeBase;
@@ -97,9 +98,15 @@ public final class Additions {
         .toList();
   }
 
-  /** The added primitives that some code calls. Only a native run can test their templates. */
+  /**
+   * The added primitives that some code calls, and any added instructions. Only a native run can
+   * test their templates.
+   */
   public List<String> primitives(Graph code) {
-    return primitives(code.nested(Call.class).stream().map(Call::operation));
+    return primitives(
+        Stream.concat(
+            code.nested(Call.class).stream().map(Call::operation),
+            InstructionSet.of(knowledge.vocabulary()).stream()));
   }
 
   /** The same for some rules and conversions. */

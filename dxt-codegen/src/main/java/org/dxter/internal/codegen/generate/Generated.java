@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.base.Joiner;
 import com.google.common.base.Strings;
 import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -91,9 +92,10 @@ public record Generated(
   }
 
   static String shape(Settings settings, Map<String, Long> sizes, Workers workers) {
+    Map<String, Long> open = Maps.filterKeys(sizes, name -> Operand.Spec.constant(name).isEmpty());
     return (settings.isComplex() ? "complex" : "real")
-        + " data with "
-        + Joiner.on(", ").withKeyValueSeparator(" = ").join(sizes)
+        + (open.isEmpty() ? " data" : " data with ")
+        + Joiner.on(", ").withKeyValueSeparator(" = ").join(open)
         + " on "
         + workers;
   }

@@ -54,8 +54,9 @@ public final class InstructionSet {
   }
 
   /** An instruction is a primitive that takes no matrix. */
-  static List<Operation> of(Vocabulary vocabulary) {
+  public static List<Operation> of(Vocabulary vocabulary) {
     return vocabulary.operations(Operation.Role.PRIMITIVE).stream()
+        .filter(any -> isIn(vocabulary))
         .filter(
             each -> each.operands().stream().allMatch(operand -> operand.type().sizes().isEmpty()))
         .toList();
