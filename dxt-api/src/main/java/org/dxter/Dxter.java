@@ -12,7 +12,6 @@ import java.util.function.BiConsumer;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.dxter.internal.codegen.folder.FolderTarget;
-import org.dxter.internal.codegen.generate.InstructionSets;
 import org.dxter.internal.codegen.generate.Settings;
 import org.dxter.internal.codegen.generate.Target;
 import org.dxter.internal.codegen.kernel.InstructionSet;
@@ -140,9 +139,7 @@ public final class Dxter {
       throw new DxterException(
           new Diagnostic("target " + session.target().name() + " does not take --isa"));
     }
-    return with(
-        DxterException.guard(
-            () -> settings().knowledge(InstructionSets.named(Ascii.toLowerCase(name)))));
+    return with(DxterException.guard(() -> settings().instructionSet(Ascii.toLowerCase(name))));
   }
 
   /** Asks for a second function, which runs a seed on many problems. */

@@ -187,6 +187,15 @@ class KernelsTest {
   }
 
   @Test
+  void ownInstructionHoldsWhicheverOptionComesFirst() {
+    String text =
+        "primitive own(a: register, b: register) -> register means a * b cost 1 code \"$a * $b\"";
+    assertThat(c("neon").knowledge("own.dxt", text).isa("avx2").generate("triple-4").code())
+        .contains("_mm256_fmadd_pd")
+        .doesNotContain("_mm256_mul_pd", "arm_neon");
+  }
+
+  @Test
   void badOptionsAreRefused() {
     assertThatThrownBy(() -> c("sve")).hasMessageContaining("unknown instruction set 'sve'");
     assertThatThrownBy(() -> Dxter.forTarget("cblas").isa("avx2"))

@@ -12,7 +12,7 @@ import org.dxter.internal.core.syntax.Source;
 
 /** The instruction sets that come with dxter. */
 public final class InstructionSets {
-  static final String FOLDER = "knowledge-bases/isa";
+  private static final String FOLDER = "knowledge-bases/isa";
 
   /** The file that every one of them rests on. */
   private static final String COMMON = "common";
@@ -29,7 +29,11 @@ public final class InstructionSets {
     return all().keySet().stream().filter(name -> !name.equals(COMMON)).toList();
   }
 
-  public static Source named(String name) {
+  static boolean has(Source file) {
+    return file.name().startsWith(FOLDER + "/");
+  }
+
+  static Source named(String name) {
     if (!names().contains(name)) {
       throw Diagnostic.unknown("instruction set", name, names());
     }

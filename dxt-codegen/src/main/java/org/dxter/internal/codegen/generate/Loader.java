@@ -87,10 +87,7 @@ public record Loader(Target target, Settings settings) {
     // The target adds a file of its own to the settings of some searches, as does an instruction
     // set.
     settings.knowledge().stream()
-        .filter(
-            file ->
-                file.name().startsWith(target.name() + "/")
-                    || file.name().startsWith(InstructionSets.FOLDER))
+        .filter(file -> file.name().startsWith(target.name() + "/") || InstructionSets.has(file))
         .filter(file -> file.name().endsWith(".dxt"))
         .forEach(builtIn::add);
     List<Source> original =

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.stream.Stream;
 import org.dxter.internal.codegen.store.Profile;
 import org.dxter.internal.core.search.Search;
 import org.dxter.internal.core.syntax.Diagnostic;
@@ -96,6 +97,16 @@ public record Settings(
   public Settings knowledge(Source source) {
     return new Settings(
         sizes, parameters, type, block, add(knowledge, source), without, limits, profile);
+  }
+
+  /** An instruction set replaces any other, and comes first so that the user's own files hold. */
+  public Settings instructionSet(String name) {
+    ImmutableList<Source> files =
+        Stream.concat(
+                Stream.of(InstructionSets.named(name)),
+                knowledge.stream().filter(file -> !InstructionSets.has(file)))
+            .collect(ImmutableList.toImmutableList());
+    return new Settings(sizes, parameters, type, block, files, without, limits, profile);
   }
 
   public Settings without(String rule) {
