@@ -3,7 +3,6 @@ package org.dxter;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.xml.XmlEscapers;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -59,10 +58,7 @@ final class Chart {
   }
 
   private void row(int y, Race race) {
-    Optional<Race.Entry> peer =
-        race.entries().stream()
-            .filter(entry -> !entry.ours())
-            .min(Comparator.comparingDouble(Race.Entry::ratio));
+    Optional<Race.Entry> peer = race.fastestPeer();
     String ratio = peer.map(each -> String.format(Locale.ROOT, ", %.2f×", each.ratio())).orElse("");
     text(LEFT - 8, y + 18, "end", race.seed());
     bar(y, race.entries().get(0), "#1f6fb2", ratio);
@@ -75,7 +71,9 @@ final class Chart {
         "<rect x=\"%s\" y=\"%s\" width=\"%s\" height=\"13\" fill=\"%s\"/>\n"
             .formatted(LEFT, y, width, colour));
     String name = entry.name().substring(entry.name().lastIndexOf('/') + 1);
-    String label = String.format(Locale.ROOT, "%.0f %s", entry.gflops(), name);
+    String label =
+        String.format(
+            Locale.ROOT, entry.gflops() < 10 ? "%.1f %s" : "%.0f %s", entry.gflops(), name);
     text(LEFT + width + 5, y + 11, "start", label + remark + (entry.right() ? "" : ", WRONG"));
   }
 

@@ -330,6 +330,7 @@ public final class Dxter {
 
   /**
    * Generates a seed for this machine, compiles it, and races it against the installed libraries.
+   * For the target {@code c}, that is Eigen.
    *
    * @param peers more shared libraries to race: BLAS and LAPACK, or ScaLAPACK if distributed
    * @throws MissingToolException if a compiler or library is not installed

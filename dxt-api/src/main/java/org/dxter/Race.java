@@ -2,8 +2,10 @@ package org.dxter;
 
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.dxter.internal.codegen.driver.Timings;
 import org.dxter.internal.codegen.files.Output;
 import org.dxter.internal.codegen.generate.Generated;
@@ -52,6 +54,11 @@ public record Race(
         entries,
         timings.absent(),
         timings.pace().orElse(null));
+  }
+
+  /** The peer against which dxter did worst, if any took part. */
+  public Optional<Entry> fastestPeer() {
+    return entries.stream().filter(entry -> !entry.ours()).min(Comparator.comparing(Entry::ratio));
   }
 
   /** Draws some races as an SVG bar chart: dxter beside the fastest peer of each. */

@@ -3,6 +3,7 @@ package org.dxter.internal.cli;
 import com.google.common.collect.Streams;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.Optional;
 import org.dxter.Contest;
@@ -16,7 +17,10 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "bench",
     footerHeading = Main.EXAMPLES,
-    footer = {"  dxter bench gemm-nn --target=blis --size 2000"},
+    footer = {
+      "  dxter bench gemm-nn --target=blis --size 2000",
+      "  dxter bench 'kalman-*' --target=c --isa=avx2 --batch"
+    },
     description = "Compile seeds and race them against the installed libraries.")
 final class BenchCommand extends SearchCommand {
   @Parameters(paramLabel = "SEED", arity = "1..*", description = SEEDS)
@@ -73,6 +77,7 @@ final class BenchCommand extends SearchCommand {
       lines.addAll(
           lines(races.get(i), contest.isPresent() ? contest.get().decisions().get(i) : List.of()));
     }
+    lines.addAll(summary(races));
     report(races, lines);
     if (chart != null) {
       Race.writeChart(races, chart);
@@ -94,6 +99,21 @@ final class BenchCommand extends SearchCommand {
     return races.stream().flatMap(race -> race.entries().stream()).allMatch(Race.Entry::right)
         ? Main.OK
         : Main.CHECK_FAILED;
+  }
+
+  private static List<String> summary(List<Race> races) {
+    DoubleSummaryStatistics logarithms =
+        races.stream()
+            .flatMap(race -> race.fastestPeer().stream())
+            .mapToDouble(peer -> Math.log(peer.ratio()))
+            .summaryStatistics();
+    return logarithms.getCount() < 2
+        ? List.of()
+        : List.of(
+            format(
+                "Against the fastest peer of each, dxter is %.2fx in the geometric mean, and %.2fx"
+                    + " at worst.",
+                Math.exp(logarithms.getAverage()), Math.exp(logarithms.getMin())));
   }
 
   private static List<String> lines(Race race, List<String> decisions) {

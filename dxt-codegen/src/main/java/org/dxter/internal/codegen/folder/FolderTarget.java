@@ -174,6 +174,14 @@ public final class FolderTarget implements Target, Target.NativeChecks {
     return runtime;
   }
 
+  /** Only code that needs no library has a peer in Eigen. */
+  @Override
+  public Timing timing() {
+    return rules().containsAll(InstructionSets.files("portable"))
+        ? new EigenRace()
+        : Target.super.timing();
+  }
+
   @Override
   public ListMultimap<String, CheckResult> verifyNative(
       List<Generated> generated, Optional<String> installation, Toolchain toolchain) {
