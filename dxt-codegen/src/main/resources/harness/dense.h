@@ -24,6 +24,7 @@ static inline void *dxt_stack(struct dxt_argument a, size_t entry, long count, l
 static inline void dxt_unstack(struct dxt_argument a, size_t entry, long own, void *copies) {
   const size_t column = a.rows * entry;
   for (int j = 0; column > 0 && j < a.columns; j++)
-    memcpy((char *)a.data + (size_t)j * a.ld * entry, (char *)copies + (own * a.columns + j) * column, column);
+    memcpy((char *)a.data + (size_t)j * a.ld * entry,
+           (char *)copies + (own * a.columns + j) * column, column);
   free(copies);
 }

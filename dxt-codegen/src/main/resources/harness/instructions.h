@@ -25,8 +25,8 @@ static inline void dxt_set(void *to, size_t bytes, const dxt_real *from) {
 
 // An array whose numbers from `first` to `end` lie at the start of the page, or at its end.
 static inline dxt_real *dxt_place(int at_end, int first, int end, const dxt_real *numbers) {
-  dxt_real *const p = at_end ? (dxt_real *)(dxt_page + dxt_page_bytes) - end
-                             : (dxt_real *)dxt_page - first;
+  dxt_real *const p =
+      at_end ? (dxt_real *)(dxt_page + dxt_page_bytes) - end : (dxt_real *)dxt_page - first;
   dxt_set(p + first, (end - first) * sizeof *p, numbers + first);
   return p;
 }
@@ -45,9 +45,7 @@ static inline void dxt_expect(const void *result, int count, const dxt_real *wan
   }
 }
 
-static void dxt_trapped(int number) {
-  siglongjmp(dxt_escape, number);
-}
+static void dxt_trapped(int number) { siglongjmp(dxt_escape, number); }
 
 static void dxt_try(int position, void (*run)(void)) {
   const int trap = sigsetjmp(dxt_escape, 1);

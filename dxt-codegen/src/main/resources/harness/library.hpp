@@ -39,9 +39,10 @@ class Library {
 
   template <class... Arguments>
   void call(const std::string& routine, Arguments... arguments) const {
-    const auto function = find<void(Arguments...)>(routine.c_str());
-    if (function == nullptr) throw Absent(name_ + " has no " + routine);
-    function(arguments...);
+    // Looking a routine up takes longer than a tiny call does.
+    if (routine != last_name_) last_ = dlsym(handle_, (last_name_ = routine).c_str());
+    if (last_ == nullptr) throw Absent(name_ + " has no " + routine);
+    reinterpret_cast<void (*)(Arguments...)>(last_)(arguments...);
   }
 
  private:
@@ -52,6 +53,8 @@ class Library {
 
   std::string name_;
   void* handle_ = nullptr;
+  mutable std::string last_name_;
+  mutable void* last_ = nullptr;
 };
 
 inline Library system_lapack() {

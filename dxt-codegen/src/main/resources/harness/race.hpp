@@ -46,14 +46,21 @@ struct Request {
     return found;
   }
 
-  // Refuses sizes at which this many copies of the operands would not fit in memory.
+  // The bytes of a problem's matrices.
   template <class T>
-  void require_room(const Seed& seed, double copies) const {
+  double bytes_of(const Seed& seed) const {
     double bytes = 0;
     for (const Spec& spec : seed.operands) {
       if (spec.columns >= 0)
-        bytes += copies * sizeof(T) * shape.sizes[spec.rows] * shape.sizes[spec.columns];
+        bytes += double(sizeof(T)) * shape.sizes[spec.rows] * shape.sizes[spec.columns];
     }
+    return bytes;
+  }
+
+  // Refuses sizes at which this many copies of the operands would not fit in memory.
+  template <class T>
+  void require_room(const Seed& seed, double copies) const {
+    const double bytes = copies * bytes_of<T>(seed);
     if (bytes > 0.8 * sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE)) {
       stop(refused, "this race needs " + std::to_string(long(bytes / 1e9)) +
                         " GB, more than the machine can spare; use a smaller --size");

@@ -13,6 +13,7 @@ struct Contender {
   std::function<bool()> right;
   bool runner_up = false;
   int block = 0;  // the main block size, if the setting has its own
+  int calls = 1;  // in one run
 };
 
 // The seconds of one call of `run`, which follows a call of `reset`.
@@ -83,7 +84,7 @@ inline void race(const std::vector<Contender>& contenders, int rounds,
       const std::size_t i = running[(round + turn) % running.size()];
       const double before = units.back(), seconds = time(contenders[i].reset, contenders[i].run);
       units.push_back(unit());
-      times[i].push_back(2 * seconds / (before + units.back()));
+      times[i].push_back(2 * seconds / contenders[i].calls / (before + units.back()));
     }
     const auto lost = [&](std::size_t i) { return has_lost(contenders, times, i); };
     running.erase(std::remove_if(running.begin(), running.end(), lost), running.end());

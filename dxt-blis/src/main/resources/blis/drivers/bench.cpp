@@ -14,6 +14,9 @@ double after_a_pause(const std::function<void()>& reset, const std::function<voi
   return harness::by_turns([](double seconds) { return seconds; })(reset, run);
 }
 
+// The clock is too coarse for one tiny call, so a batch of about so many bytes is timed at once.
+constexpr double batch_bytes = 16384;
+
 template <class T>
 void race(const harness::Request& request) {
   const std::vector<Routine<T>> candidates = request.candidates(all_routines<T>());
@@ -21,21 +24,27 @@ void race(const harness::Request& request) {
   request.require_room<T>(routine.seed, 3);
   const harness::Problem<T> start(routine.seed, request.shape);
   const harness::Problem<T> expected = harness::expected_results(routine, start);
-  harness::Problem<T> work = start;
+  const double copies = std::clamp(batch_bytes / request.bytes_of<T>(routine.seed), 1.0, 64.0);
+  std::vector<harness::Problem<T>> batch(std::size_t(copies), start);
 
   const std::string threads = std::getenv("DXT_NUM_THREADS"), setting = "threads=" + threads;
-  const auto reset = [&] { work.operands = start.operands; };
-  const auto right = [&] { return expected.difference(work).empty(); };
+  const auto reset = [&] {
+    for (auto& work : batch) work.operands = start.operands;
+  };
+  const auto right = [&] { return expected.difference(batch.back()).empty(); };
   std::vector<harness::Contender> contenders;
   for (const Routine<T>& each : candidates) {
-    contenders.push_back({harness::candidate(contenders.size()), setting, reset,
-                          [&] { run_generated(each, work); }, right, !contenders.empty()});
+    const auto run = [&] {
+      for (auto& work : batch) run_generated(each, work);
+    };
+    contenders.push_back(
+        {harness::candidate(contenders.size()), setting, reset, run, right, !contenders.empty()});
   }
 
   // This program holds BLIS, so a peer must be made to call its own BLAS and not that one.
   const harness::Peers usual{{"OpenBLAS", {"libopenblas.so.0"}}, {"BLIS", {"libblis.so.4"}}};
   const auto trial = [&](const harness::Library& library) {
-    harness::solve(routine, library, work);
+    for (auto& work : batch) harness::solve(routine, library, work);
   };
   if (const char* built = std::getenv("DXT_LIBRARY")) {
     try {
@@ -52,6 +61,7 @@ void race(const harness::Request& request) {
     const std::string kernels = peer.kernels().empty() ? "" : " kernels=" + peer.kernels();
     contenders.push_back({peer.name(), setting + kernels, reset, [&] { trial(peer); }, right});
   }
+  for (harness::Contender& each : contenders) each.calls = int(batch.size());
   probing::Blocks blocks;
   std::optional<harness::Probe> yardstick;
   if (request.paced) yardstick = probes(blocks).front();

@@ -35,8 +35,11 @@ if(NOT DXTBLAS_HAS_OMP_H)
 endif()
 
 # The routines only cut out blocks and call the runtime, so more would just take longer to compile.
-list(FILTER sources INCLUDE REGEX "^src/")
+list(FILTER sources INCLUDE REGEX "^src/dxter_")
 set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
+# The kernels for small calls are unrolled already.
+set_source_files_properties(src/dxt_small_s.c src/dxt_small_d.c
+  PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
 
 add_library(dxtblas SHARED)
 add_library(dxtblas::dxtblas ALIAS dxtblas)

@@ -5,6 +5,7 @@
 #include <string.h>
 
 dxt_kernels dxt_kernels_for[4];
+dxt_int dxt_small_order;
 
 #ifdef BLIS_VERSION_MAJOR
 #define MICROKERNEL(dt, id, context) bli_cntx_get_ukr_dt(dt, id, context)
@@ -121,8 +122,13 @@ static void find_kernels(void) {
 }
 
 // BLIS aborts if it finds no memory to start with, so it starts before the program can use that up.
-__attribute__((constructor)) static void start_blis(void) {
-  if (own_kernels(DXT_DOUBLE) == NULL) bli_init();
+__attribute__((constructor)) static void start(void) {
+  const dxt_microkernels *const own = own_kernels(DXT_DOUBLE);
+  if (own == NULL) {
+    bli_init();
+  } else {
+    dxt_small_order = own == dxt_avx2(DXT_DOUBLE) ? (int)DXT_AVX2_SMALL : (int)DXT_AVX512_SMALL;
+  }
 }
 
 dxt_geometry dxt_geometry_of(dxt_type type) {

@@ -88,7 +88,7 @@ final class BlisPrinter implements Frames.Functions {
     return size(new Size.Symbol(name));
   }
 
-  private String size(Size size) {
+  String size(Size size) {
     return printer.operands().size(size);
   }
 

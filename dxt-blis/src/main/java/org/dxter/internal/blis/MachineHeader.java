@@ -61,6 +61,11 @@ final class MachineHeader {
                       value("mc", vector, 8),
                       value("mc", vector, 16)));
         });
+    out.gap();
+    out.line("// The largest size of a small call.");
+    SETS.forEach(
+        (set, vector) ->
+            out.line("enum { DXT_%s_SMALL = %s };".formatted(set, value("small_order", vector))));
     return out;
   }
 

@@ -36,10 +36,14 @@ final class Project {
     Listing exports = new Listing(2);
     Set<String> functions = new HashSet<>();
     LibraryCalls calls = new LibraryCalls(routines.get(0).first().knowledge());
+    SmallKernels small = new SmallKernels(routines);
+    // They take the longest to compile, so they come first.
+    files.putAll(small.files());
+    sources.addAll(files.keySet());
     Iterator<String> texts =
         Parallel.map(
                 routines,
-                routine -> Sources.routine(routine, Dispatch.of(routine, calls)),
+                routine -> Sources.routine(routine, Dispatch.of(routine, calls), small),
                 Search.Progress.SILENT)
             .iterator();
     for (Routine routine : routines) {

@@ -38,7 +38,7 @@ final class Sources {
   }
 
   /** A library's file: each winner, and the function that picks one. */
-  static String routine(Routine routine, Dispatch dispatch) {
+  static String routine(Routine routine, Dispatch dispatch, SmallKernels small) {
     BlisPrinter chooser = new BlisPrinter(routine.first(), "");
     List<BlisPrinter> winners = winners(routine);
     Listing out = routine.first().title();
@@ -51,8 +51,10 @@ final class Sources {
       out.paragraph(winners.get(i).definition());
     }
     out.paragraph(dispatch.definition("static", CHOOSE));
+    out.paragraph(small.prototypes(routine.first().seed()));
     out.gap();
     out.open(chooser.prototype());
+    small.shortcut(routine.first().seed(), chooser, out);
     if (dispatch.variables().contains(LibraryCalls.THREADS)) {
       out.line("const double dxt_worth = " + chooser.worth() + ";");
     }

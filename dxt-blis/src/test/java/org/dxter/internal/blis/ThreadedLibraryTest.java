@@ -1,6 +1,7 @@
 package org.dxter.internal.blis;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assumptions.assumeThat;
 import static org.junit.jupiter.api.Assertions.assertLinesMatch;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
@@ -245,7 +246,7 @@ class ThreadedLibraryTest {
         """
         cmake -S . -B clang -DCMAKE_C_COMPILER=clang-14 >/dev/null
         includes=$(sed -n 's/^C_INCLUDES = //p' clang/CMakeFiles/dxtblas_objects.dir/flags.make)
-        clang-14 -std=gnu11 $1 -fsyntax-only $includes runtime/*.c abi/*.c $(ls -S src/*.c | head -n 8) 2>&1
+        clang-14 -std=gnu11 $1 -fsyntax-only $includes runtime/*.c abi/*.c $(ls -S src/*.c | head -n 10) 2>&1
         """;
     assertThat(shell(command, STRICT)).isEmpty();
   }
@@ -285,6 +286,24 @@ class ThreadedLibraryTest {
   @ValueSource(strings = {"gemm_nn", "syrk_ln", "gemmt_utn"})
   void longProductsAreSummedOnThreads(String routine) {
     assertThat(project.resolve("src/dxter_" + routine + ".c")).content().contains("dxt_claim_part");
+  }
+
+  @Test
+  void smallCallsStartNoJobAndFindEqualRows() {
+    Output.writeAll(project, Bundle.files("programs", "small.c"));
+    String output =
+        shell(
+            """
+            grep -qw avx2 /proc/cpuinfo || exit 0
+            cc $1 -O1 small.c build/CMakeFiles/dxtblas_objects.dir/*/*.o \
+              -Wl,--wrap=dxt_run -Iruntime -lblis -lm -ldl -pthread -o small
+            ./small; DXT_KERNELS=blis ./small | head -n 1
+            """,
+            STRICT);
+    assumeThat(output).isNotEmpty();
+    assertThat(output.lines())
+        .containsExactly(
+            "0 jobs", "info 3, and 0 exceptions", "most equal rows are found", "6 jobs");
   }
 
   @Test

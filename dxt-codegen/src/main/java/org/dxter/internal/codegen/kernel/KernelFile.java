@@ -17,10 +17,11 @@ import org.dxter.internal.codegen.print.Listing;
 import org.dxter.internal.codegen.print.Names;
 import org.dxter.internal.core.graph.Loop;
 import org.dxter.internal.core.graph.Node;
+import org.dxter.internal.core.rules.KnowledgeBase;
 import org.dxter.internal.dla.matrix.Matrices;
 
 /** The functions that the kernels of one file share. Two that come to the same code are one. */
-final class KernelFile {
+public final class KernelFile {
   private static final String UNNAMED = "\0";
 
   private final Machine machine;
@@ -29,8 +30,9 @@ final class KernelFile {
   private final Map<String, String> functions = new LinkedHashMap<>();
   private final Map<List<Object>, String> traced = new HashMap<>();
 
-  KernelFile(Machine machine, String prefix) {
-    this.machine = machine;
+  /** The names of the shared functions start with the prefix. */
+  public KernelFile(KnowledgeBase knowledge, char type, String prefix) {
+    this.machine = Machine.of(knowledge, type);
     this.prefix = prefix;
     this.names = new Names(machine.spellings().reserved());
   }
@@ -44,11 +46,18 @@ final class KernelFile {
     return names.apart();
   }
 
-  /** Each after those that it calls. */
-  List<String> definitions() {
-    return functions.entrySet().stream()
-        .map(each -> each.getKey().replace(UNNAMED, each.getValue()))
-        .toList();
+  /** The whole file, in which each function comes after those that it calls. */
+  public Listing with(List<KernelFunctions> seeds) {
+    List<String> own = seeds.stream().flatMap(each -> each.definitions().stream()).toList();
+    Listing out = new Listing(0);
+    out.verbatim(
+        Streams.concat(
+                Stream.of(machine.spellings().text("preamble")),
+                functions.entrySet().stream()
+                    .map(each -> each.getKey().replace(UNNAMED, each.getValue())),
+                own.stream())
+            .collect(joining("\n\n")));
+    return out;
   }
 
   /** A function, given its parameters by name. */

@@ -35,10 +35,19 @@ public final class KernelFunctions implements ArrayCode {
   private final Emitter body;
 
   public KernelFunctions(Program program, KnowledgeBase knowledge, char type) {
-    function = "dxter_" + program.name().replaceAll("\\W", "_");
-    batch = knowledge.parameter("batch") != 0;
-    machine = Machine.of(knowledge, type);
-    file = new KernelFile(machine, function);
+    this(
+        program,
+        "dxter_" + program.name().replaceAll("\\W", "_"),
+        new KernelFile(knowledge, type, "dxter_" + program.name().replaceAll("\\W", "_")),
+        knowledge.parameter("batch") != 0);
+  }
+
+  /** Traces a seed into a file that others may share. */
+  public KernelFunctions(Program program, String function, KernelFile file, boolean batch) {
+    this.function = function;
+    this.batch = batch;
+    this.file = file;
+    machine = file.machine();
     names = file.names();
     signature = new Signature(program, machine, names);
     workspace = new Workspace(machine, size -> "" + signature.size(size));
@@ -103,6 +112,11 @@ public final class KernelFunctions implements ArrayCode {
 
   @Override
   public Listing definition() {
+    return file.with(List.of(this));
+  }
+
+  /** The seed's own functions, without those that it shares. */
+  List<String> definitions() {
     List<String> lines = new ArrayList<>();
     if (!signature.faults().isEmpty()) {
       lines.add("  if (" + Listing.wrap(signature.faults(), " ||", 6) + ") return -1;");
@@ -110,7 +124,7 @@ public final class KernelFunctions implements ArrayCode {
     lines.addAll(single.reports() ? List.of("  int info = 0;") : List.of());
     lines.addAll(body.lines());
     lines.add(single.reports() ? "  return info;" : "  return 0;");
-    List<String> functions = new ArrayList<>(file.definitions());
+    List<String> functions = new ArrayList<>();
     functions.add(file.define("int " + function, parameters(), lines));
     workspace
         .entries()
@@ -124,9 +138,7 @@ public final class KernelFunctions implements ArrayCode {
     if (batch) {
       functions.add(batch());
     }
-    Listing out = new Listing(0);
-    out.verbatim(machine.spellings().text("preamble") + "\n\n" + String.join("\n\n", functions));
-    return out;
+    return functions;
   }
 
   private String batch() {

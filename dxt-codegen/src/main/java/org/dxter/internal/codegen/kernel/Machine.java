@@ -71,8 +71,11 @@ record Machine(
   }
 
   Op number(double value) {
+    double own = isSingle() ? (float) value : value;
     String digits =
-        (isSingle() ? (float) value + "f" : "" + value).replace("Infinityf", "INFINITY");
+        Double.isInfinite(own)
+            ? ("" + own).replace("Infinity", "INFINITY")
+            : isSingle() ? (float) value + "f" : "" + value;
     String code = value < 0 ? "(" + digits + ")" : digits;
     return Op.number(value, code);
   }
