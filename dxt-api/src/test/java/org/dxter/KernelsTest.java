@@ -197,6 +197,13 @@ class KernelsTest {
 
   @Test
   void badOptionsAreRefused() {
+    assertThatThrownBy(
+            () ->
+                c("avx2")
+                    .knowledge("own.dxt", "operation huge(A: matrix[100000, 3]) { A := 2 * A }")
+                    .generate("huge")
+                    .code())
+        .hasMessageContainingAll("own.dxt:1", "at most 2048");
     assertThatThrownBy(() -> c("sve")).hasMessageContaining("unknown instruction set 'sve'");
     assertThatThrownBy(() -> Dxter.forTarget("cblas").isa("avx2"))
         .hasMessageContaining("does not take --isa");

@@ -57,7 +57,8 @@ class DispatchTest {
     String flags = "-Werror -Iinclude -Iruntime ";
     TOOLCHAIN.compile(
         Toolchain.Tool.CC, "-c -finstrument-functions " + flags + "src/dxter_chol_l.c");
-    List<String> runtime = files.keySet().stream().filter(n -> n.matches("(runtime/|src/dxt_).*c")).toList();
+    List<String> runtime =
+        files.keySet().stream().filter(n -> n.matches("(runtime/|src/dxt_).*c")).toList();
     runtime.forEach(
         name -> TOOLCHAIN.compile(Toolchain.Tool.CC, "-c -O1 " + name + " -o " + name + ".o"));
     TOOLCHAIN.compile(

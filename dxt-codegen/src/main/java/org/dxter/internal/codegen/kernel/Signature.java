@@ -18,10 +18,14 @@ import org.dxter.internal.core.graph.Node;
 import org.dxter.internal.core.graph.Size;
 import org.dxter.internal.core.graph.Type;
 import org.dxter.internal.core.rules.Program;
+import org.dxter.internal.core.syntax.Diagnostic;
 import org.dxter.internal.dla.matrix.Matrices;
 
 /** The parameters of a seed's function, and how a kernel comes to know its operands. */
 final class Signature {
+  /** Offsets are worked out as whole numbers of 32 bits, also across a batch's lanes. */
+  private static final int LARGEST_CONSTANT = 2048;
+
   private final Program program;
   private final Machine machine;
   private final Map<Size, Index> sizes = new LinkedHashMap<>();
@@ -32,6 +36,15 @@ final class Signature {
     this.program = program;
     this.machine = machine;
     for (Size size : Lists.transform(program.sizes(), Size.Symbol::new)) {
+      if (size.constant().orElse(0) > LARGEST_CONSTANT) {
+        throw new Diagnostic(
+            program.seed().location(),
+            "a size that is a number can be at most "
+                + LARGEST_CONSTANT
+                + " here; give "
+                + size
+                + " a name");
+      }
       sizes.put(
           size,
           size.constant().isPresent()

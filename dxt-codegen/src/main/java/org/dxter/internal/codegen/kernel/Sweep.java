@@ -23,8 +23,8 @@ import org.dxter.internal.dla.matrix.Matrices;
  * and if its blocks are tiles, the last one gets a body for each size that it can have.
  */
 final class Sweep {
-  /** A sweep whose blocks change their shape is unrolled, unless it has more than so many. */
-  private static final int MOST_SHAPES = 32;
+  /** A sweep whose blocks change their shape is unrolled, unless it is longer than this. */
+  private static final int LONGEST_UNROLLED = 32;
 
   private final Trace trace;
   private final Loop loop;
@@ -87,7 +87,7 @@ final class Sweep {
         || extent.constant() < 2 * width
         || kernel.isBatch()
         || !Iterations.areAlike(loop)) {
-      return trips <= MOST_SHAPES || kernel.isBatch();
+      return trips <= 2 || extent.constant() <= LONGEST_UNROLLED || kernel.isBatch();
     }
     ToDoubleFunction<Index> most = length -> kernel.most(length).orElse(Integer.MAX_VALUE);
     double longest =
