@@ -135,8 +135,8 @@ record Example(int lanes, Map<String, Datum> operands, Range range, boolean late
       case "shuffle(register, register, count)" ->
           register(
               at ->
-                  Iterables.get(
-                      Iterables.concat(of.apply(0), of.apply(1)), of.apply(2).get(at).intValue()));
+                  of.apply(of.apply(2).get(at).intValue() / lanes)
+                      .get(of.apply(2).get(at).intValue() % lanes));
       case "broadcast(scalar)" -> register(at -> of.apply(0).get(0));
       case "lane(register, count)" -> scalar(of.apply(0).get(x.get(1).count()));
       case "any(register)" -> scalar(of.apply(0).stream().anyMatch(each -> each != 0) ? 1 : 0);
@@ -147,7 +147,7 @@ record Example(int lanes, Map<String, Datum> operands, Range range, boolean late
   /** Kernels put a scalar into all lanes first, but for one that chooses between registers. */
   private Datum arithmetic(Expr.Apply call, List<Datum> x, String signature) {
     List<Op.Kind> kinds = Lists.transform(x, Datum::kind);
-    Op.Kind kind = Iterables.getLast(kinds);
+    Op.Kind kind = kinds.get(kinds.size() - 1);
     boolean alike =
         kinds.stream().skip(call.function().equals("if") ? 1 : 0).allMatch(kind::equals);
     boolean numbers = kind == Op.Kind.SCALAR || kind == Op.Kind.REGISTER;

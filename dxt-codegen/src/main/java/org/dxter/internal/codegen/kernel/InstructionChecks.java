@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.joining;
 import com.google.common.base.Ascii;
 import com.google.common.base.Joiner;
 import com.google.common.base.Splitter;
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import java.util.ArrayList;
@@ -106,8 +105,9 @@ public final class InstructionChecks {
     out.line("#include \"instructions.h\"");
     List<String> names = new ArrayList<>();
     for (Operation each : instructions) {
-      names.add("dxt_test_" + names.size());
-      out.paragraph(test(Iterables.getLast(names), each));
+      String name = "dxt_test_" + names.size();
+      names.add(name);
+      out.paragraph(test(name, each));
     }
     out.open("int main(void)");
     out.line("void (*const all[])(void) = {" + String.join(", ", names) + "};");
