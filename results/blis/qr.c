@@ -2,7 +2,7 @@
 //
 //   A, Tau := qr(A, Tau)
 //
-// Chosen for real data with m = 2000, n = 2000, one = 1 on 4 threads.
+// Chosen for real data with m = 2000, n = 2000 on 4 threads.
 // It is correct for any size and element type.
 // Predicted cost: 8.2679e+09 flop times.
 //

@@ -2,7 +2,7 @@
 //
 //   A, Tau := qr(A, Tau)
 //
-// Chosen for real data with m = 80000, n = 80000, one = 1 on a 40 x 40 grid, with nb = 128.
+// Chosen for real data with m = 80000, n = 80000 on a 40 x 40 grid, with nb = 128.
 // It is correct for any size and element type.
 // Predicted cost: 2.5675e+13 flop times.
 //
