@@ -72,5 +72,6 @@ static int dxt_try_all(void (*const *all)(void), int count) {
   signal(SIGBUS, dxt_trapped);
   signal(SIGILL, dxt_trapped);
   for (int i = 0; i < count; i++) dxt_try(i, all[i]);
+  puts("done");
   return 0;
 }

@@ -85,6 +85,16 @@ class KernelsTest {
   }
 
   @Test
+  void emulatorThatRunsNothingPassesNothing() {
+    Map<String, String> idle = new HashMap<>(System.getenv());
+    idle.put("DXTER_EMULATOR", "true");
+    List<Implementation> one = c("portable").generateAll("triple-3");
+    assertThat(Tools.orSkip(() -> Implementation.verifyTogether(one, "", idle)).get("triple-3"))
+        .hasSize(2)
+        .noneMatch(Verdict::passed);
+  }
+
+  @Test
   void furtherInstructionSetIsTextAlone() throws IOException {
     assumeProcessorHas("sse2");
     Dxter sse2 = c("portable").knowledge("sse2.dxt", manual("primitive sse2_add")).batch();

@@ -81,6 +81,7 @@ public final class InstructionChecks {
     List<CheckResult> wrong =
         run.output()
             .lines()
+            .filter(line -> line.contains("\t"))
             .map(Splitter.on('\t').limit(2)::splitToList)
             .map(
                 fields -> {
@@ -89,13 +90,12 @@ public final class InstructionChecks {
                       instruction.name(), false, instruction.location() + ": " + fields.get(1));
                 })
             .toList();
+    boolean finished = run.status() == 0 && run.output().endsWith("done\n");
     String detail =
-        run.status() == 0
+        finished
             ? instructions.size() + " do what they mean"
             : "exit status " + run.status() + ": " + run.complaint();
-    return wrong.isEmpty()
-        ? List.of(new CheckResult("instructions", run.status() == 0, detail))
-        : wrong;
+    return wrong.isEmpty() ? List.of(new CheckResult("instructions", finished, detail)) : wrong;
   }
 
   private String program() {
