@@ -39,11 +39,7 @@ final class BatchCaller {
     Program seed = generated.seed();
     String entry = spellings.text("scalar_type");
     List<String> sizes =
-        seed.sizes().stream()
-            .map(Size.Symbol::new)
-            .filter(size -> size.constant().isEmpty())
-            .map(size -> "" + value(size, generated))
-            .toList();
+        FolderTarget.openSizes(seed).stream().map(size -> "" + value(size, generated)).toList();
     List<String> arguments = new ArrayList<>();
     if (Operands.takeDiagonal(seed.operands().values())) {
       arguments.add("unit");

@@ -19,7 +19,6 @@ import org.dxter.internal.codegen.generate.Target;
 import org.dxter.internal.codegen.print.ArrayCode;
 import org.dxter.internal.codegen.print.Listing;
 import org.dxter.internal.codegen.print.Spellings;
-import org.dxter.internal.codegen.print.Word;
 import org.dxter.internal.codegen.store.Profile;
 import org.dxter.internal.core.rules.KnowledgeBase;
 import org.dxter.internal.core.search.Parallel;
@@ -117,9 +116,7 @@ final class EigenRace implements Target.Timing {
   private static void build(
       List<RoutineUnderTest> subjects, List<Unit> contenders, Toolchain toolchain) {
     Generated first = subjects.get(0).generated();
-    Spellings spellings =
-        FolderTarget.spellings(first)
-            .withBuiltIn("quote", word -> Word.of('"' + word.text() + '"'));
+    Spellings spellings = FolderTarget.spellings(first);
     Listing declarations = new Listing(0);
     declarations.line("#define DXT_RUNS_HERE (" + spellings.text("isa_test") + ")");
     declarations.line(

@@ -27,6 +27,7 @@ import org.dxter.internal.codegen.print.Unblocked;
 import org.dxter.internal.core.graph.Graph;
 import org.dxter.internal.core.graph.Size;
 import org.dxter.internal.core.rules.Domain;
+import org.dxter.internal.core.rules.Program;
 import org.dxter.internal.core.syntax.Diagnostic;
 import org.dxter.internal.core.syntax.Reader;
 import org.dxter.internal.core.syntax.Source;
@@ -137,6 +138,14 @@ public final class FolderTarget implements Target, Target.NativeChecks {
     return Spellings.of(generated.knowledge().typing()).forType(generated.settings().type());
   }
 
+  /** The sizes that a function takes as arguments, which are those that are no numbers. */
+  static List<Size> openSizes(Program seed) {
+    return seed.sizes().stream()
+        .<Size>map(Size.Symbol::new)
+        .filter(size -> size.constant().isEmpty())
+        .toList();
+  }
+
   static ArrayCode functions(Generated generated) {
     if (InstructionSet.isIn(generated.knowledge().vocabulary())) {
       return new KernelFunctions(
@@ -152,10 +161,8 @@ public final class FolderTarget implements Target, Target.NativeChecks {
     out.line("//");
     spellings(generated).lines("conventions").forEach(out::line);
     out.line("//");
-    boolean fixed =
-        generated.seed().sizes().stream()
-            .allMatch(size -> new Size.Symbol(size).constant().isPresent());
-    out.append(generated.derivation("", fixed ? "any data" : "any size"));
+    out.append(
+        generated.derivation("", openSizes(generated.seed()).isEmpty() ? "any data" : "any size"));
     out.paragraph(functions(generated).definition());
     return out.toString();
   }

@@ -121,11 +121,7 @@ final class NativeRun {
     Spellings spellings = FolderTarget.spellings(generated);
     ArrayCode code = FolderTarget.functions(generated);
     List<String> sizes =
-        seed.sizes().stream()
-            .map(Size.Symbol::new)
-            .filter(size -> size.constant().isEmpty())
-            .map(size -> extent(size, seed))
-            .toList();
+        FolderTarget.openSizes(seed).stream().map(size -> extent(size, seed)).toList();
     List<String> arguments = new ArrayList<>(List.of(spellings.optional("native_context")));
     arguments.add(code.hasBatch() ? "count" : "");
     arguments.add(Operands.takeDiagonal(seed.operands().values()) ? "unit" : "");

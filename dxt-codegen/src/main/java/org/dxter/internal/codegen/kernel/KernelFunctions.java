@@ -42,8 +42,8 @@ public final class KernelFunctions implements ArrayCode {
   public KernelFunctions(Program program, KnowledgeBase knowledge, char type) {
     this(
         program,
-        "dxter_" + program.name().replaceAll("\\W", "_"),
-        new KernelFile(knowledge, type, "dxter_" + program.name().replaceAll("\\W", "_")),
+        name(program),
+        new KernelFile(knowledge, type, name(program)),
         knowledge.parameter("batch") != 0);
   }
 
@@ -58,6 +58,10 @@ public final class KernelFunctions implements ArrayCode {
     workspace = new Workspace(machine, size -> "" + signature.size(size));
     single = new Kernel(file, names.inner(), Optional.of(workspace), Optional.empty());
     body = signature.trace(single);
+  }
+
+  private static String name(Program program) {
+    return "dxter_" + program.name().replaceAll("\\W", "_");
   }
 
   @Override

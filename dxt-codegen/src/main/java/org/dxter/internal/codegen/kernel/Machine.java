@@ -3,7 +3,6 @@ package org.dxter.internal.codegen.kernel;
 import java.util.List;
 import java.util.function.ToIntFunction;
 import org.dxter.internal.codegen.print.Spellings;
-import org.dxter.internal.codegen.print.Word;
 import org.dxter.internal.core.rules.KnowledgeBase;
 import org.dxter.internal.core.syntax.Diagnostic;
 
@@ -24,10 +23,7 @@ record Machine(
     int stackBytes,
     List<String> exact) {
   static Machine of(KnowledgeBase knowledge, char type) {
-    Spellings spellings =
-        Spellings.of(knowledge.typing())
-            .forType(type)
-            .withBuiltIn("quote", word -> Word.of('"' + word.text() + '"'));
+    Spellings spellings = Spellings.of(knowledge.typing()).forType(type);
     ToIntFunction<String> number = name -> (int) knowledge.parameter(name);
     int lanes = number.applyAsInt("lanes");
     if (Integer.bitCount(lanes) != 1 || lanes > 64) {

@@ -63,7 +63,8 @@ public record Spellings(
   /** For code that serves only one of the types s, d, c and z. */
   public Spellings forType(char type) {
     return with("single_precision", type == 's' || type == 'c')
-        .with("complex", sort(type) == Scalars.Sort.ELEMENT);
+        .with("complex", sort(type) == Scalars.Sort.ELEMENT)
+        .withBuiltIn("quote", word -> Word.of('"' + word.text() + '"'));
   }
 
   /** How an unblocked routine is written for one of those types. */
