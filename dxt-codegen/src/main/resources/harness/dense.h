@@ -7,6 +7,11 @@
 
 #include "argument.h"
 
+// The entries from an operand's first to its last.
+static inline size_t dxt_span(struct dxt_argument a) {
+  return a.rows > 0 && a.columns > 0 ? (size_t)a.ld * (a.columns - 1) + a.rows : 0;
+}
+
 // So many dense copies of an operand, of which all but one are scaled, so that a mix-up shows.
 static inline void *dxt_stack(struct dxt_argument a, size_t entry, long count, long own,
                               int scaled) {

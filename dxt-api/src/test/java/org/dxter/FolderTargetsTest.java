@@ -56,7 +56,7 @@ class FolderTargetsTest {
 
   @TempDir Path folder;
 
-  /** The stand-in's device memory lies in the host's, so the checks' data can serve as it is. */
+  
   private Dxter standIn() {
     Fixtures.write(
         folder,
@@ -64,7 +64,6 @@ class FolderTargetsTest {
         """
         extends cublas
         spelling native_flags code "-Werror -I%s -llapacke -lopenblas -lm"
-        spelling native_context code "&gpu_handles"
         """
             .formatted(STAND_IN));
     return Dxter.forTarget(folder);

@@ -319,7 +319,6 @@ class CommandsTest {
       value = {
         "bench gemm-nn --target=cblas           | has no drivers that time code",
         "lib --target=cublas -o unused          | builds no library",
-        "verify gemm-nn --target=cublas --native| has no native checks",
         "gen lu --target=cublas                 | lu",
         "gen lu --target=cblas --threads 2      | does not take --threads",
         "gen lu --target=./absent               | a target is a folder that holds .dxt files"

@@ -30,7 +30,7 @@ import org.dxter.internal.core.syntax.Source;
 import org.dxter.internal.dla.matrix.Matrices;
 import org.dxter.internal.dla.numeric.CheckResult;
 
-/** Compiles functions on arrays in the host's memory, and runs them against LAPACK. */
+/** Compiles functions on arrays, and runs them against LAPACK. */
 final class NativeRun {
   private static final String DRIVER = "arrays.cpp";
 
@@ -129,6 +129,8 @@ final class NativeRun {
     Listing out = new Listing(0);
     out.line("typedef " + spellings.text("real") + " dxt_real;");
     out.line("#include \"dense.h\"");
+    String memory = spellings.optional("native_memory");
+    memory.lines().forEach(out::line);
     out.open(head(name, seed));
     out.line("static long calls;");
     out.line(
@@ -153,7 +155,13 @@ final class NativeRun {
             List.of(
                 own + "_all", code.hasStride(operand) ? own + ".rows + !" + own + ".rows" : ""));
       } else {
-        arguments.addAll(List.of(own + ".data", code.hasStride(operand) ? own + ".ld" : ""));
+        String data = memory.isEmpty() ? own + ".data" : own + "_sent";
+        if (!memory.isEmpty()) {
+          String bytes = "dxt_span(%s) * sizeof(%s)".formatted(own, type);
+          out.line("void *const %s = dxt_send(%s.data, %s);".formatted(data, own, bytes));
+          ending.add("dxt_fetch(%s.data, %s, %s);".formatted(own, data, bytes));
+        }
+        arguments.addAll(List.of(data, code.hasStride(operand) ? own + ".ld" : ""));
       }
     }
     if (code.takesWorkspace()) {
