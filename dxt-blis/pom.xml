@@ -34,6 +34,7 @@
         <directory>${project.basedir}/..</directory>
         <includes>
           <include>knowledge-bases/blis/*.dxt</include>
+          <include>knowledge-bases/microkernels/*.dxt</include>
         </includes>
       </resource>
     </resources>

@@ -1,6 +1,6 @@
 // The runtime of code that dxter prints for target blis.
 //
-// Compile its dxt_*.c with the printed files, and link with -lblis -lm -pthread.
+// Compile its dxt_*.c with the printed files, and link with -lm -pthread.
 #ifndef DXT_BLIS_H
 #define DXT_BLIS_H
 
@@ -200,9 +200,6 @@ typedef void dxt_task(dxt_team *team, const void *arguments);
 // memory it takes fewer threads and smaller blocks, so only a DXT_WHOLE extent can make it fail.
 int dxt_run(dxt_type type, double worth, dxt_topology topology, dxt_task *task,
             const void *arguments, const dxt_buffer *buffers, int buffer_count);
-
-// Whether this processor has kernels for operands of this type that are not packed.
-bool dxt_has_unpacked_kernels(dxt_type type);
 
 // For tests: lets even the smallest call have all the threads.
 void dxt_force_threads(bool force);

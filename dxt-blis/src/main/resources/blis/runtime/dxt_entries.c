@@ -1,5 +1,5 @@
 // The primitives that need no microkernel.
-#include "dxt_context.h"
+#include "dxt_entries.h"
 
 #include <complex.h>
 #include <float.h>
@@ -16,11 +16,13 @@
 
 #define T float
 #define R float
+#define LETTER s
 #define NAME(x) s_##x
 #include "dxt_typed.h"
 
 #define T double
 #define R double
+#define LETTER d
 #define NAME(x) d_##x
 #include "dxt_typed.h"
 
@@ -28,20 +30,14 @@
 
 #define T float _Complex
 #define R float
+#define LETTER c
 #define NAME(x) c_##x
-#define SWAPPED(v) \
-  { v[1], v[0], v[3], v[2], v[5], v[4], v[7], v[6] }
-#define SIGNS \
-  { -1, 1, -1, 1, -1, 1, -1, 1 }
 #include "dxt_typed.h"
 
 #define T double _Complex
 #define R double
+#define LETTER z
 #define NAME(x) z_##x
-#define SWAPPED(v) \
-  { v[1], v[0], v[3], v[2] }
-#define SIGNS \
-  { -1, 1, -1, 1 }
 #include "dxt_typed.h"
 
 const dxt_entries *const dxt_entries_for[4] = {&s_entries, &d_entries, &c_entries, &z_entries};
@@ -110,53 +106,6 @@ void dxt_add_sums(dxt_team *team, dxt_matrix sums, dxt_matrix C, dxt_shape shape
     for (int part = 0; part < dxt_parts(team); part++)
       dxt_entries_for[C.type]->axpy(1, dxt_partial_sum(team, sums, part), C, shape, j.current);
   }
-}
-
-// The upper form of each operation on a diagonal block is the lower one on its transpose.
-static dxt_matrix lower(dxt_matrix A, dxt_shape shape) {
-  return shape & DXT_UPPER ? dxt_transpose(A) : A;
-}
-
-static void check(dxt_team *team, dxt_matrix A, dxt_int pivot, bool stop) {
-  if (pivot != 0) dxt_report(team, A.left + pivot, stop);
-}
-
-void dxt_chol(dxt_team *team, dxt_matrix A, dxt_shape shape) {
-  if (dxt_elected(team)) check(team, A, dxt_entries_for[A.type]->chol(lower(A, shape)), true);
-}
-
-void dxt_triinv(dxt_team *team, dxt_matrix A, dxt_shape shape) {
-  if (dxt_elected(team))
-    check(team, A, dxt_entries_for[A.type]->triinv(lower(A, shape), shape & DXT_UNIT), true);
-}
-
-void dxt_trtrmm(dxt_team *team, dxt_matrix A, dxt_shape shape) {
-  if (dxt_elected(team)) dxt_entries_for[A.type]->trtrmm(lower(A, shape));
-}
-
-void dxt_two_sided_trmm(dxt_team *team, dxt_matrix L, dxt_shape shape, dxt_matrix A) {
-  if (dxt_elected(team))
-    dxt_entries_for[A.type]->two_sided(false, lower(L, shape), shape & DXT_UNIT, lower(A, shape));
-}
-
-void dxt_two_sided_trsm(dxt_team *team, dxt_matrix L, dxt_shape shape, dxt_matrix A) {
-  if (dxt_elected(team))
-    dxt_entries_for[A.type]->two_sided(true, lower(L, shape), shape & DXT_UNIT, lower(A, shape));
-}
-
-static dxt_int lu(const dxt_matrix *A, int *pivots, dxt_int first) {
-  const dxt_kernels *const k = &dxt_kernels_for[A->type];
-  return k->entries->lu(k->own != NULL ? k->own->eliminate : k->entries->eliminate, A, pivots,
-                        first);
-}
-
-void dxt_lu_nopiv(dxt_team *team, dxt_matrix A) {
-  if (dxt_elected(team)) check(team, A, lu(&A, NULL, 0), true);
-}
-
-// As in LAPACK, the factorization goes on past a zero pivot.
-void dxt_lu(dxt_team *team, dxt_matrix A, dxt_matrix P) {
-  if (dxt_elected(team)) check(team, A, lu(&A, (int *)P.data, P.top + 1), false);
 }
 
 void dxt_swap_rows(dxt_team *team, dxt_matrix P, dxt_matrix A) {

@@ -48,13 +48,12 @@ typedef enum {
   DXT_GUARD_UNDERFLOW
 } dxt_guard;
 
-// C := beta * C + alpha * A * B on at most one tile, or on a column of whole ones. A and C lie by
-// columns. Steps are in bytes.
+// C := beta * C + alpha * A * B on a column of tiles. C lies by columns, and so does A, within
+// each panel if it is packed. Steps are in entries.
 typedef struct {
   dxt_int m, n, depth;
   const dxt_number *alpha, *beta;
-  char *a, *b, *c;
-  const char *ahead;  // the panel of B that comes next
+  void *a, *b, *c;
   dxt_int a_row_step, a_step, b_row_step, b_column_step, c_step;
   dxt_int diagonal;  // the row in which it meets the first column of C
   bool conjugate_a, conjugate_b;
@@ -63,12 +62,9 @@ typedef struct {
   dxt_guard guard;
 } dxt_tile;
 
-// Adds to column j, from row j down, the earlier columns times their factors. Returns the first of
-// those rows whose entry is then largest, which a NaN never is.
-typedef dxt_int (*dxt_eliminator)(const dxt_matrix *A, dxt_int j, const void *factors);
-
 typedef struct {
   dxt_int size;  // of an entry, in bytes
+  dxt_number zero, one, minus_one;
   dxt_number (*number)(dxt_scalar value);
   void (*scale)(dxt_scalar beta, dxt_matrix C, dxt_shape shape, dxt_range columns);
   void (*axpy)(dxt_scalar alpha, dxt_matrix X, dxt_matrix Y, dxt_shape shape, dxt_range columns);
@@ -76,22 +72,13 @@ typedef struct {
                     dxt_range columns);
   void (*scale_rows)(dxt_matrix D, dxt_matrix B);
   void (*conjugate)(void *entries, dxt_int count);
-  void (*pack)(dxt_matrix A, dxt_int width, dxt_int length, void *panel, dxt_int ld);
-  void (*pack_corner)(const dxt_matrix *A, dxt_shape shape, dxt_int width, void *panel, dxt_int ld);
-  void (*pack_diagonal)(const dxt_matrix *A, dxt_shape shape, bool invert, dxt_int width,
-                        void *panel, dxt_int ld);
+    // The entries that a shape stores, from one view into another.
+  void (*copy)(const dxt_matrix *from, dxt_shape shape, const dxt_matrix *to);
+  void (*pack_corner)(const dxt_matrix *A, dxt_shape shape, bool invert, dxt_int width, void *to);
   bool (*all_finite)(const void *entries, dxt_int m, dxt_int n, dxt_int ld);
-  void (*merge)(const dxt_tile *tile, const void *sums, dxt_int ld);
+  void (*merge)(const dxt_tile *tile, const void *sums, dxt_int mr);
   bool (*divides)(const dxt_matrix *T, dxt_int width, bool forward);
-  void (*solve)(void *tile, dxt_int ld, const void *corner, dxt_int corner_ld, bool forward,
-                const dxt_matrix *X);
-  // Those that return a number return 0, or the position from 1 of the first bad pivot.
-  dxt_int (*chol)(dxt_matrix A);
-  dxt_int (*triinv)(dxt_matrix A, dxt_shape shape);
-  void (*trtrmm)(dxt_matrix A);
-  void (*two_sided)(bool solve, dxt_matrix L, dxt_shape shape, dxt_matrix A);
-  dxt_eliminator eliminate;
-  dxt_int (*lu)(dxt_eliminator eliminate, const dxt_matrix *A, int *pivots, dxt_int first);
+    void (*solve)(const dxt_matrix *tile, const void *corner, dxt_int width, bool forward);
   void (*swap_rows)(dxt_matrix P, const dxt_matrix *A, dxt_range columns);
 } dxt_entries;
 

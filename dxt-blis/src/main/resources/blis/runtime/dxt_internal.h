@@ -8,7 +8,7 @@
 
 #include "dxt_machine.h"
 
-// Room for the largest block that is factored without kernels, in whole vectors of any type.
+// Room for the largest block that a kernel factors, in whole vectors of any type.
 enum { DXT_LEAF = (DXT_BLOCK_IB + 7) / 8 * 8 };
 
 enum { DXT_MOST_THREADS = 1024 };
@@ -16,7 +16,6 @@ enum { DXT_MOST_THREADS = 1024 };
 // How this processor's kernels want one type laid out.
 typedef struct {
   dxt_int tile;               // a multiple of the widths of row and column panels
-  dxt_int padding;            // how much larger than its entries a packed block may be
   dxt_int blocks[DXT_WHOLE];  // by dxt_bound
 } dxt_geometry;
 

@@ -60,7 +60,7 @@ static size_t lay_out(const dxt_job *job, dxt_type type, const dxt_buffer *buffe
   memset(slots, 0, sizeof *slots * (size_t)count);
   for (const dxt_buffer *b = buffers; b != buffers + count; b++) {
     const size_t entries = room_for(g, b->rows) * room_for(g, b->columns) *
-                           (size_t)(b->owner == DXT_SUMS ? job->parts : g->padding);
+                           (size_t)(b->owner == DXT_SUMS ? job->parts : 1);
     const size_t need = (entries * (size_t)dxt_sizeof(type) + SPARE) / LINE * LINE;
     if (need > slots[b->slot].step) slots[b->slot].step = need;
     bytes[b->slot] = slots[b->slot].step * (size_t)copies[b->owner];

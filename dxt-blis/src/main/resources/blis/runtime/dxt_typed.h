@@ -1,6 +1,6 @@
-// dxt_entries.c includes this once for each type, with T the element type, R its real type, NAME(x)
-// a name for it, and COMPLEX defined if it is. Then SWAPPED(v) exchanges the real and imaginary
-// parts in a vector, and SIGNS negates the real ones.
+// dxt_entries.c includes this once for each type, with T the element type, R its real type, LETTER
+// its member of dxt_number, NAME(x)
+// a name for it, and COMPLEX defined if it is.
 
 #include "dxt_typed_numbers.h"
 
@@ -88,45 +88,41 @@ VECTORIZED static void NAME(conjugate)(void *entries, dxt_int count) {
   for (dxt_int i = 0; i < count; i++) x[i] = CONJ(x[i]);
 }
 
-// Where no kernel of BLIS's serves.
-static void NAME(pack)(dxt_matrix A, dxt_int width, dxt_int length, void *panel, dxt_int ld) {
-  const dxt_int full = A.rows < width ? 0 : A.columns;
-  if (full < length) memset((T *)panel + full * ld, 0, sizeof(T) * (size_t)((length - full) * ld));
-  for (dxt_int i = 0; i < A.rows; i++) {
-#pragma GCC unroll 4
-    for (dxt_int k = 0; k < A.columns; k++)
-      memcpy((T *)panel + i + k * ld, NAME(at)(&A, i, k), sizeof(T));
-  }
-  if (dxt_is_conjugated(A)) NAME(conjugate)(panel, A.columns * ld);
-}
-
-// The part of a panel that lies on the diagonal, filled up with zeros, but for the diagonal itself.
-static void NAME(pack_corner)(const dxt_matrix *A, dxt_shape shape, dxt_int width, void *panel,
-                              dxt_int ld) {
-  T *const p = panel;
-  memset(p, 0, sizeof *p * (size_t)(width * ld));
-  for (dxt_int k = 0; k < A->rows; k++) {
-    for (dxt_int i = shape & DXT_LOWER ? k + 1 : 0; i < (shape & DXT_LOWER ? A->rows : k); i++) {
-      const T value = p[i + k * ld] = NAME(stored)(A, i, k);
-      if (shape & DXT_SYMMETRIC) p[k + i * ld] = value;
-      if (shape & DXT_HERMITIAN) p[k + i * ld] = CONJ(value);
-    }
+static void NAME(copy)(const dxt_matrix *from, dxt_shape shape, const dxt_matrix *to) {
+  const dxt_int in = from->row_step, out = to->row_step;
+  const bool conjugating = from->conjugated != to->conjugated;
+  for (dxt_int j = 0; j < from->columns; j++) {
+    const T *const x = NAME(at)(from, 0, j);
+    T *const y = NAME(at)(to, 0, j);
+    const dxt_range rows = dxt_stored(shape, j, from->rows);
+    for (dxt_int i = rows.begin; i < rows.end; i++)
+      y[i * out] = conjugating ? CONJ(x[i * in]) : x[i * in];
   }
 }
 
-// That diagonal, filled up with ones. A solver's is inverted, unless an entry has no reciprocal.
-// Then the corner is marked, by a one beside its first entry on the side that is zero.
-static void NAME(pack_diagonal)(const dxt_matrix *A, dxt_shape shape, bool invert, dxt_int width,
-                                void *panel, dxt_int ld) {
-  T *const p = panel;
+// The part of a panel that lies on the diagonal, filled up with zeros. A solver's diagonal is
+// inverted, unless an entry has no reciprocal. Then the corner is marked, by a one beside its first
+// entry on the side that is zero.
+static void NAME(pack_corner)(const dxt_matrix *A, dxt_shape shape, bool invert, dxt_int width,
+                              void *to) {
+  T *const p = to;
+  const dxt_int n = A->rows, step = A->row_step;
+  memset(p, 0, sizeof *p * (size_t)(width * width));
   bool inverted = invert && !(shape & DXT_UNIT);
-  for (dxt_int k = 0; inverted && k < A->rows; k++) {
+  for (dxt_int k = 0; inverted && k < n; k++) {
     inverted = NAME(has_reciprocal)(*NAME(at)(A, k, k));
-    if (!inverted) p[shape & DXT_LOWER ? ld : 1] = 1;
+    if (!inverted) p[shape & DXT_LOWER ? width : 1] = 1;
   }
-  for (dxt_int k = 0; k < width; k++) {
-    const T diagonal = k < A->rows ? NAME(diagonal)(A, shape, k) : 1;
-    p[k + k * ld] = inverted ? 1 / diagonal : diagonal;
+  for (dxt_int k = 0; k < n; k++) {
+    const T *const column = NAME(at)(A, 0, k), diagonal = NAME(diagonal)(A, shape, k);
+    const dxt_range beside = {shape & DXT_LOWER ? k + 1 : 0, shape & DXT_LOWER ? n : k};
+    T *const own = p + k * width;
+    own[k] = inverted ? 1 / diagonal : diagonal;
+    for (dxt_int i = beside.begin; i < beside.end; i++)
+      own[i] = A->conjugated ? CONJ(column[i * step]) : column[i * step];
+    if (!(shape & (DXT_SYMMETRIC | DXT_HERMITIAN))) continue;
+    for (dxt_int i = beside.begin; i < beside.end; i++)
+      p[k + i * width] = shape & DXT_HERMITIAN ? CONJ(own[i]) : own[i];
   }
 }
 
@@ -142,51 +138,72 @@ static bool NAME(divides)(const dxt_matrix *solver, dxt_int width, bool forward)
   return false;
 }
 
-// Solves a tile with a packed corner, where no vector kernel can, and copies it to X.
-VECTORIZED static void NAME(solve)(void *tile, dxt_int ld, const void *corner, dxt_int corner_ld,
-                                   bool forward, const dxt_matrix *X) {
-  const dxt_int m = X->rows, n = X->columns;
-  const bool dividing = NAME(is_marked)(corner, corner_ld, forward);
+// Solves a tile with a packed corner, where that is narrow or marked.
+static void NAME(solve)(const dxt_matrix *tile, const void *corner, dxt_int width, bool forward) {
+  const dxt_int m = tile->rows, n = tile->columns;
+  const bool dividing = NAME(is_marked)(corner, width, forward);
   for (dxt_int step = 0; step < n; step++) {
-    const dxt_int j = forward ? step : n - 1 - step, from = forward ? 0 : j + 1,
-                  to = forward ? j : n;
-    const T *const factors = (const T *)corner + j, *const solved = tile;
-    const T diagonal = factors[j * corner_ld];
-    T *const x = (T *)tile + j * ld;
-    dxt_int i = 0;
-    for (; !dividing && i + LANES <= m; i += LANES) {
-      VECTOR sum = *(VECTOR *)(x + i), scaled = {0};
-      for (dxt_int k = from; k < to; k++)
-        NAME(add_product)(&sum, (const VECTOR *)(solved + i + k * ld), -factors[k * corner_ld]);
-      NAME(add_scaled)(&scaled, &sum, diagonal);
-      *(VECTOR *)(x + i) = scaled;
+    const dxt_int j = forward ? step : n - 1 - step;
+    const T *const factors = (const T *)corner + j, diagonal = factors[j * width];
+    T *const x = NAME(at)(tile, 0, j);
+    for (dxt_int k = forward ? 0 : j + 1; k < (forward ? j : n); k++) {
+      const T *const solved = NAME(at)(tile, 0, k), factor = factors[k * width];
+      for (dxt_int i = 0; i < m; i++) x[i] -= TIMES(solved[i], factor);
     }
-    for (; i < m; i++) {
-      for (dxt_int k = from; k < to; k++) x[i] -= TIMES(solved[i + k * ld], factors[k * corner_ld]);
+    for (dxt_int i = 0; i < m; i++)
       x[i] = dividing ? (T)NAME(quotient)(x[i], diagonal) : NAME(scaled)(diagonal, x[i]);
-    }
-    T *const out = NAME(at)(X, 0, j);
-    const dxt_int out_step = X->row_step;
-    for (i = 0; i < m; i++) out[i * out_step] = X->conjugated ? CONJ(x[i]) : x[i];
   }
 }
 
-#include "dxt_typed_diagonal.h"
-#include "dxt_typed_lu.h"
+static inline void NAME(exchange)(T *x, T *y, dxt_int step, dxt_int count) {
+  for (dxt_int j = 0; j < count; j++) {
+    const T kept = x[j * step];
+    x[j * step] = y[j * step];
+    y[j * step] = kept;
+  }
+}
+
+// A few columns at a time, fetching ahead the entries that the next few will need, unless
+// the matrix is short enough to be in the cache.
+static void NAME(swap_rows)(dxt_matrix P, const dxt_matrix *A, dxt_range columns) {
+  enum { WIDE = 4, FAR = 400 };
+  const int *const pivots = (const int *)P.data;
+  const dxt_int step = A->column_step, first = P.top + 1;
+  const bool far = step > FAR;
+  for (dxt_int j = columns.begin; j < columns.end; j += WIDE) {
+    T *const x = NAME(at)(A, 0, j);
+    const dxt_int wide = dxt_min(WIDE, columns.end - j);
+    for (dxt_int i = 0; i < P.rows; i++) {
+      T *const y = x + (pivots[i] - first);
+      for (dxt_int k = 0; far && k < WIDE; k++) __builtin_prefetch(y + (k + WIDE) * step, 1);
+      wide == WIDE ? NAME(exchange)(x + i, y, step, WIDE) : NAME(exchange)(x + i, y, step, wide);
+    }
+  }
+}
+
 #include "dxt_typed_merge.h"
 
-static const dxt_entries NAME(entries) = {
-    sizeof(T),        NAME(number),    NAME(scale),     NAME(axpy),        NAME(axpy_full),
-    NAME(scale_rows), NAME(conjugate), NAME(pack),      NAME(pack_corner), NAME(pack_diagonal),
-    NAME(all_finite), NAME(merge),     NAME(divides),   NAME(solve),       NAME(chol),
-    NAME(triinv),     NAME(trtrmm),    NAME(two_sided), NAME(eliminate),   NAME(lu),
-    NAME(swap_rows)};
+static const dxt_entries NAME(entries) = {.size = sizeof(T),
+                                          .one = {.LETTER = 1},
+                                          .minus_one = {.LETTER = -1},
+                                          .number = NAME(number),
+                                          .scale = NAME(scale),
+                                          .axpy = NAME(axpy),
+                                          .axpy_full = NAME(axpy_full),
+                                          .scale_rows = NAME(scale_rows),
+                                          .conjugate = NAME(conjugate),
+                                          .copy = NAME(copy),
+                                          .pack_corner = NAME(pack_corner),
+                                          .all_finite = NAME(all_finite),
+                                          .merge = NAME(merge),
+                                          .divides = NAME(divides),
+                                          .solve = NAME(solve),
+                                          .swap_rows = NAME(swap_rows)};
 
+#undef LETTER
 #undef T
 #undef R
 #undef NAME
 #undef CONJ
 #undef EXTENDED
 #undef TIMES
-#undef SWAPPED
-#undef SIGNS

@@ -57,37 +57,21 @@ typedef R NAME(vector) __attribute__((vector_size(32), aligned(sizeof(R)), may_a
 #define VECTOR NAME(vector)
 #define LANES (int)(sizeof(VECTOR) / sizeof(T))
 
-// *sum += *x * factor
-static inline void NAME(add_product)(VECTOR *sum, const VECTOR *x, T factor) {
-  *sum += *x * (R)factor;
-#ifdef COMPLEX
-  const VECTOR v = *x, swapped = SWAPPED(v), signs = SIGNS;
-  *sum += swapped * (signs * __imag__ factor);
-#endif
-}
-
-// Likewise, in the manner of `scaled`.
-static inline void NAME(add_scaled)(VECTOR *sum, const VECTOR *x, T factor) {
-  if (__imag__ factor == 0) {
-    *sum += *x * (R)factor;
-  } else {
-    NAME(add_product)(sum, x, factor);
-  }
-}
-
 // Whether m x n entries hold no Inf or NaN, and nothing so large that their sum would be one.
 VECTORIZED static bool NAME(all_finite)(const void *entries, dxt_int m, dxt_int n, dxt_int ld) {
   const T *const x = entries;
-  VECTOR totals = {0};
+    VECTOR even = {0}, odd = {0};
   R total = 0;
-  dxt_int i = 0;
-  for (; i + 2 * LANES <= m; i += 2 * LANES) {
-    for (dxt_int j = 0; j < n; j++)
-      totals += *(const VECTOR *)(x + i + j * ld) + *(const VECTOR *)(x + i + j * ld + LANES);
+  for (dxt_int j = 0; j < n; j++) {
+    const T *const column = x + j * ld;
+    dxt_int i = 0;
+    for (; i + 2 * LANES <= m; i += 2 * LANES) {
+      even += *(const VECTOR *)(column + i);
+      odd += *(const VECTOR *)(column + i + LANES);
+    }
+    for (; i < m; i++) total += __real__ column[i] + __imag__ column[i];
   }
-  for (; i < m; i++) {
-    for (dxt_int j = 0; j < n; j++) total += __real__ x[i + j * ld] + __imag__ x[i + j * ld];
-  }
-  for (size_t lane = 0; lane < sizeof totals / sizeof total; lane++) total += totals[lane];
+  even += odd;
+  for (size_t lane = 0; lane < sizeof even / sizeof total; lane++) total += even[lane];
   return isfinite(total);
 }

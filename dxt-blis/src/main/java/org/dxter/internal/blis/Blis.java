@@ -85,7 +85,7 @@ public final class Blis implements Target, Target.NativeChecks, Target.Libraries
   public Profile tune(KnowledgeBase knowledge, Toolchain toolchain) {
     long threads = knowledge.parameter("threads");
     Driver.prepareProbes(toolchain);
-    Map<String, String> files = runtime(knowledge);
+    Map<String, String> files = runtime(knowledge, List.of(Microkernels.running(toolchain)));
     // The probes do not tell sockets or shared caches apart.
     KnowledgeBase flat = Machines.with(knowledge, Map.of("sockets", 1, "cache_sharers", 1));
     files.putAll(files(Probes.all(this, flat)));
@@ -103,8 +103,14 @@ public final class Blis implements Target, Target.NativeChecks, Target.Libraries
 
   @Override
   public Map<String, String> runtime(KnowledgeBase knowledge) {
-    Map<String, String> files = new LinkedHashMap<>(sources());
-    files.put(MachineHeader.NAME, MachineHeader.of(knowledge));
+    return runtime(knowledge, Microkernels.SETS);
+  }
+
+  private static Map<String, String> runtime(KnowledgeBase knowledge, List<String> sets) {
+    // The kernels take the longest to compile, so they come first.
+    Map<String, String> files = new LinkedHashMap<>(Microkernels.files(sets));
+    files.putAll(sources());
+    files.put(MachineHeader.NAME, MachineHeader.of(knowledge, sets));
     return files;
   }
 
@@ -112,11 +118,7 @@ public final class Blis implements Target, Target.NativeChecks, Target.Libraries
     return Bundle.files(
         "blis/runtime",
         "dxt_blis.h",
-        "dxt_avx2.c",
-        "dxt_avx512.c",
-        "dxt_context.c",
-        "dxt_context.h",
-        "dxt_entries.c",
+        "dxt_context.c", "dxt_diagonal.c", "dxt_entries.c",
         "dxt_entries.h",
         "dxt_extremes.c",
         "dxt_internal.h",
@@ -130,18 +132,8 @@ public final class Blis implements Target, Target.NativeChecks, Target.Libraries
         "dxt_room.c",
         "dxt_run.c",
         "dxt_solve.c",
-        "dxt_team.c",
-        "dxt_tiles.h",
-        "dxt_tiles_multiply.h",
-        "dxt_tiles_pack.h",
-        "dxt_tiles_pivot.h",
-        "dxt_tiles_solve.h",
-        "dxt_typed.h",
-        "dxt_typed_diagonal.h",
-        "dxt_typed_lu.h",
-        "dxt_typed_merge.h",
-        "dxt_typed_numbers.h",
-        "dxt_vectors.h");
+        "dxt_sums.h", "dxt_sums_avx2.h", "dxt_sums_avx512.h", "dxt_table.h", "dxt_team.c", "dxt_typed.h", "dxt_typed_merge.h",
+        "dxt_typed_numbers.h");
   }
 
   @Override
@@ -233,7 +225,7 @@ public final class Blis implements Target, Target.NativeChecks, Target.Libraries
       Toolchain toolchain,
       String driver,
       String flags) {
-    Map<String, String> files = runtime(generated.get(0).knowledge());
+    Map<String, String> files = runtime(generated.get(0).knowledge(), List.of(Microkernels.running(toolchain)));
     files.putAll(more);
     List<RoutineUnderTest> subjects = new ArrayList<>();
     Listing prototypes = new Listing(0);
@@ -255,7 +247,6 @@ public final class Blis implements Target, Target.NativeChecks, Target.Libraries
       Map<String, String> files, String driver, String flags, Toolchain toolchain) {
     // The driver's flags start with the level of optimization, which the C files share.
     String optimization = Splitter.on(' ').splitToList(flags).get(0);
-    toolchain.requireLibrary(Toolchain.Tool.CC, "blis.h", "blis", "libblis-openmp-dev");
     toolchain.write(files);
     toolchain.write(Bundle.files("blis/drivers", driver, "operands.hpp", "blocks.hpp"));
     List<String> sources =
@@ -275,6 +266,6 @@ public final class Blis implements Target, Target.NativeChecks, Target.Libraries
             },
             Search.Progress.SILENT);
     toolchain.compile(
-        Toolchain.Tool.CXX, String.join(" ", objects) + " -o driver -lblis -lm -pthread -ldl");
+        Toolchain.Tool.CXX, String.join(" ", objects) + " -o driver -lm -pthread -ldl");
   }
 }

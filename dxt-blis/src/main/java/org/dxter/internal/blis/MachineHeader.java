@@ -1,5 +1,9 @@
 package org.dxter.internal.blis;
 
+import java.util.List;
+import java.util.function.IntFunction;
+import com.google.common.collect.ImmutableList;
+import static java.util.stream.Collectors.joining;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableMap;
@@ -16,9 +20,8 @@ import org.dxter.internal.core.syntax.Expr;
 final class MachineHeader {
   static final String NAME = "dxt_machine.h";
 
-  /** The bytes in a vector of each instruction set. */
-  private static final ImmutableMap<String, Integer> SETS =
-      ImmutableMap.of("AVX2", 32, "AVX512", 64);
+    /** The bytes in a vector of the instruction sets, of which portable C has none. */
+  private static final ImmutableList<Integer> VECTORS = ImmutableList.of(64, 32, 16, 0);
 
   /** The runtime keeps a few such blocks on a thread's stack. */
   private static final int LARGEST_LEAF = 64;
@@ -29,13 +32,13 @@ final class MachineHeader {
     this.typing = knowledge.typing().repriced(Map.of("complex", 1.0));
   }
 
-  static String of(KnowledgeBase knowledge) {
+  static String of(KnowledgeBase knowledge, List<String> sets) {
     return Bundle.fill(
         requireNonNull(Bundle.files("blis/runtime", NAME).get(NAME)),
-        new MachineHeader(knowledge).constants().toString());
+        new MachineHeader(knowledge).constants(sets).toString());
   }
 
-  private Listing constants() {
+  private Listing constants(List<String> sets) {
     if (value("IB") > LARGEST_LEAF) {
       throw new Diagnostic("the block size IB must be at most " + LARGEST_LEAF);
     }
@@ -47,26 +50,31 @@ final class MachineHeader {
     out.line("// The real flops in a complex one.");
     out.line("enum { DXT_COMPLEX_FLOPS = %s };".formatted(value("flops", 1)));
     out.gap();
-    out.line("// A tile is HIGH vectors by WIDE real numbers. MC is for entries of so many bytes.");
-    SETS.forEach(
-        (set, vector) -> {
-          out.line(
-              "enum { DXT_%s_HIGH = %s, DXT_%1$s_WIDE = %s };"
-                  .formatted(set, value("mr", vector, vector), value("nr", vector, 1)));
-          out.line(
-              "#define DXT_%s_MC(bytes) ((bytes) == 4 ? %s : (bytes) == 8 ? %s : %s)"
-                  .formatted(
-                      set,
-                      value("mc", vector, 4),
-                      value("mc", vector, 8),
-                      value("mc", vector, 16)));
-        });
+    out.line("// The rows of a block of A, for vectors and entries of so many bytes.");
+    out.line("#define DXT_MC(vector, bytes) \\");
+    out.verbatim(
+        byVector(
+            vector ->
+                "((bytes) == 4 ? %s : (bytes) == 8 ? %s : %s)"
+                    .formatted(
+                        value("mc", vector, 4), value("mc", vector, 8), value("mc", vector, 16))));
     out.gap();
     out.line("// The largest size of a small call.");
-    SETS.forEach(
-        (set, vector) ->
-            out.line("enum { DXT_%s_SMALL = %s };".formatted(set, value("small_order", vector))));
+    out.line("#define DXT_SMALL_ORDER(vector) \\");
+    out.verbatim(byVector(vector -> "" + value("small_order", vector)));
+    out.gap();
+    out.line("// The instruction sets that have kernels here.");
+    out.line(
+        sets.stream()
+            .map(set -> " each(" + set + ")")
+            .collect(joining("", "#define DXT_INSTRUCTION_SETS(each)", "")));
     return out;
+  }
+
+  private static String byVector(IntFunction<String> value) {
+    return VECTORS.stream()
+        .map(bytes -> (bytes == 0 ? "" : "(vector) == " + bytes + " ? ") + value.apply(bytes))
+        .collect(joining(" \\\n   : ", "  (", ")"));
   }
 
   private int value(String name, int... arguments) {

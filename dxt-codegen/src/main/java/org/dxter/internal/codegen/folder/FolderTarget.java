@@ -66,6 +66,11 @@ public final class FolderTarget implements Target, Target.NativeChecks {
     if (!names().contains(name)) {
       throw Diagnostic.unknown("target to extend", name, names());
     }
+    return bundled(name);
+  }
+
+  /** Any folder of rules that comes with dxter. */
+  public static FolderTarget bundled(String name) {
     return new FolderTarget(name, () -> Bundle.folder("knowledge-bases/" + name), Map.of());
   }
 

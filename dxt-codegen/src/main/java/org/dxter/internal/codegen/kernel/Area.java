@@ -32,6 +32,17 @@ record Area(
     return from.isConstant() ? part : part.anchored();
   }
 
+  /** The same, where the slice is one block of a sweep by this step. */
+  Area block(int axis, Index from, Index to, int step, int parts) {
+    Area block = slice(axis, from, to);
+    if (axis != 0 || storage.panels().filter(each -> each.rows() == step).isEmpty()) {
+      return block;
+    }
+    List<Index> corner = with(block.starts, 0, Index.ZERO);
+    return new Area(
+        storage.panelAt(block.starts.get(0), parts), corner, block.lengths, corner, along);
+  }
+
   Area entry(int row, int column) {
     return slice(0, Index.of(row), Index.of(row + 1))
         .slice(1, Index.of(column), Index.of(column + 1));

@@ -1,5 +1,7 @@
 package org.dxter.internal.codegen.kernel;
 
+import java.util.Comparator;
+import java.util.Collection;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableList;
@@ -69,17 +71,40 @@ final class Emitter {
     return lines(body, new HashSet<>());
   }
 
+  /**
+   * A loop that only adds to a tile first loads its registers, and then finishes with each scalar
+   * before it takes the next. That needs the fewest registers, and compilers keep the order.
+   */
+  private List<Op> inOrder(Region region) {
+    if (!region.onlyAccumulates) {
+      return region.ops;
+    }
+    Map<Op, Integer> turns = new HashMap<>();
+    for (Op op : region.ops) {
+      Collection<Op> operands =
+          choices.containsKey(op) ? choices.get(op).operands().values() : op.operands;
+      int latest = operands.stream().mapToInt(each -> turns.getOrDefault(each, 0)).max().orElse(0);
+      turns.put(
+          op,
+          op.kind == Op.Kind.NOTHING
+              ? Integer.MAX_VALUE
+              : op.kind == Op.Kind.SCALAR && operands.isEmpty() ? turns.size() : latest);
+    }
+    return region.ops.stream().sorted(Comparator.comparing(turns::get)).toList();
+  }
+
   /** Adds to the words that occur. */
   private List<String> lines(Region region, Set<String> words) {
+    List<Op> ops = inOrder(region);
     Map<Op, List<String>> printed = new HashMap<>();
     Map<Op, Set<String>> within = new HashMap<>();
-    for (Op op : Iterables.filter(region.ops, live::contains)) {
+    for (Op op : Iterables.filter(ops, live::contains)) {
       Set<String> own = new HashSet<>();
       printed.put(op, lines(op, own));
       within.put(op, own);
     }
     Deque<String> all = new ArrayDeque<>();
-    for (Op op : Lists.reverse(region.ops)) {
+    for (Op op : Lists.reverse(ops)) {
       if (op.kind == Op.Kind.COUNT && words.contains(op.function)) {
         printed.put(op, lines(op, words));
       }

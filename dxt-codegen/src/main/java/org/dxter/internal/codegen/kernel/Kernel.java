@@ -20,6 +20,7 @@ import org.dxter.internal.core.syntax.Diagnostic;
 /** One function as it is being traced: its names, its whole numbers, and its temporaries. */
 final class Kernel {
   private final KernelFile file;
+  private final Machine machine;
   private final Names names;
   private final Region body = new Region();
   private final Optional<Workspace> workspace;
@@ -35,6 +36,7 @@ final class Kernel {
    */
   Kernel(KernelFile file, Names names, Optional<Workspace> workspace, Optional<Index> problem) {
     this.file = file;
+    this.machine = problem.isPresent() ? file.machine().forBatch() : file.machine();
     this.names = names;
     this.workspace = workspace;
     this.problem = problem;
@@ -62,21 +64,20 @@ final class Kernel {
   }
 
   Trace start() {
-    Machine machine = file.machine();
     return new Trace(
         this,
         new Registers(new Reals(machine, body)),
-        isBatch() ? Lanes.of(0, machine.lanes()) : Lanes.NONE);
+        isBatch() ? Lanes.of(0, machine.width()) : Lanes.NONE);
   }
 
   Emitter finish(Trace trace) {
     trace.registers().storeAll();
-    return new Emitter(file.machine(), names, body);
+    return new Emitter(machine, names, body);
   }
 
   /** Whether the caller takes a diagonal to be all ones. */
   Value unit() {
-    return new Value(Op.word(Op.Kind.SCALAR, () -> "unit"), file.machine().number(0));
+    return new Value(Op.word(Op.Kind.SCALAR, () -> "unit"), machine.number(0));
   }
 
   String status(int lane) {
@@ -116,13 +117,12 @@ final class Kernel {
   /** The most that a length can be, if that is plain from it. */
   OptionalInt most(Index length) {
     return length.isConstant() || limitOf(length).isPresent()
-        ? OptionalInt.of(length.constant() + (length.isConstant() ? 0 : file.machine().lanes()))
+        ? OptionalInt.of(length.constant() + (length.isConstant() ? 0 : machine.width()))
         : OptionalInt.empty();
   }
 
   /** A temporary's array is printed only if some of it has to leave the registers. */
   Area allocate(Node temporary, String wish, List<Index> lengths, Region region) {
-    Machine machine = file.machine();
     List<OptionalInt> most = new ArrayList<>();
     for (int axis = 0; axis < 2; axis++) {
       List<Size> sizes = temporary.type().sizes();
@@ -137,10 +137,10 @@ final class Kernel {
     int rows =
         isBatch()
             ? most.get(0).orElseThrow()
-            : IntMath.divide(most.get(0).orElse(0), machine.lanes(), RoundingMode.UP)
-                * machine.lanes();
+            : IntMath.divide(most.get(0).orElse(0), machine.width(), RoundingMode.UP)
+                * machine.width();
     long entries = Math.max(1, (long) rows * most.get(1).orElse(0));
-    long numbers = entries * machine.parts() * (isBatch() ? machine.lanes() : 1);
+    long numbers = entries * machine.parts() * (isBatch() ? machine.width() : 1);
     if (temporary.type().is("pivots")) {
       throw new Diagnostic("a kernel has no storage for temporary pivots, such as " + wish);
     } else if (!isBatch()
@@ -164,7 +164,7 @@ final class Kernel {
             Index.of(rows),
             Optional.of(region.code(Op.Kind.NOTHING, List.of(), none -> declaration)),
             isBatch() || !lengths.get(0).isConstant() ? 0 : lengths.get(0).constant(),
-            problem.map(any -> new Storage.Stack((int) entries, Index.ZERO))),
+            problem.map(any -> new Storage.Stack((int) entries, Index.ZERO)), Optional.empty()),
         lengths);
   }
 }

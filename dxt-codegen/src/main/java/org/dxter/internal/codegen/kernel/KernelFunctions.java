@@ -71,7 +71,7 @@ public final class KernelFunctions implements ArrayCode {
 
   @Override
   public boolean hasStride(Node.Parameter operand) {
-    return Signature.hasStride(operand);
+    return signature.hasStride(operand);
   }
 
   @Override
@@ -127,14 +127,14 @@ public final class KernelFunctions implements ArrayCode {
   /** The seed's own functions, without those that it shares. */
   List<String> definitions() {
     List<String> lines = new ArrayList<>();
-    if (!signature.faults().isEmpty()) {
+    if (!machine.internal() && !signature.faults().isEmpty()) {
       lines.add("  if (" + Listing.wrap(signature.faults(), " ||", 6) + ") return -1;");
     }
     lines.addAll(single.reports() ? List.of("  int info = 0;") : List.of());
     lines.addAll(body.lines());
     lines.add(single.reports() ? "  return info;" : "  return 0;");
     List<String> functions = new ArrayList<>();
-    functions.add(file.define("int " + function, parameters(), lines));
+    functions.add(file.define((machine.internal() ? "static int " : "int ") + function, parameters(), lines));
     workspace
         .entries()
         .ifPresent(

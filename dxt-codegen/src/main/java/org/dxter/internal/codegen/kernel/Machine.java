@@ -1,5 +1,8 @@
 package org.dxter.internal.codegen.kernel;
 
+import java.util.Map;
+import org.dxter.internal.core.rules.Typing;
+import java.util.OptionalInt;
 import java.util.List;
 import java.util.function.ToIntFunction;
 import org.dxter.internal.codegen.print.Spellings;
@@ -11,17 +14,20 @@ import org.dxter.internal.core.syntax.Diagnostic;
  *
  * @param type that of the entries: s, d, c or z
  * @param lanes the real numbers in a register, or 1 if there are no vectors
+ * @param paired whether a register holds both parts of complex numbers, and not one
  * @param exact the block sizes whose sweeps have a body for each size of their last block
+ * @param internal whether the functions serve a runtime, which has checked their operands
  */
 record Machine(
     char type,
     Spellings spellings,
     InstructionSet instructions,
     int lanes,
+    boolean paired,
     int registers,
     int unrolled,
     int stackBytes,
-    List<String> exact) {
+    List<String> exact, boolean internal) {
   static Machine of(KnowledgeBase knowledge, char type) {
     Spellings spellings = Spellings.of(knowledge.typing()).forType(type);
     ToIntFunction<String> number = name -> (int) knowledge.parameter(name);
@@ -35,6 +41,7 @@ record Machine(
         spellings,
         new InstructionSet(spellings),
         lanes,
+        number.applyAsInt("paired") != 0,
         number.applyAsInt("registers"),
         number.applyAsInt("unrolled"),
         number.applyAsInt("stack_bytes"),
@@ -42,7 +49,27 @@ record Machine(
             .vocabulary()
             .definition("exact_blocks")
             .map(list -> list.body().names())
-            .orElse(List.of()));
+            .orElse(List.of()),
+        number.applyAsInt("internal") != 0);
+  }
+
+  /** The rows in each panel of an operand of this name, if it is packed. */
+  OptionalInt panel(String operand) {
+    Typing typing = spellings.typing();
+    return typing.vocabulary().definition("panel_of_" + operand).stream()
+        .mapToInt(rows -> (int) typing.evaluator().formula(rows.body(), Map.of()).at())
+        .findAny();
+  }
+
+  /** In a batch all values differ from lane to lane, and their parts are best kept apart. */
+  Machine forBatch() {
+    return new Machine(
+        type, spellings, instructions, lanes, false, registers, unrolled, stackBytes, exact, internal);
+  }
+
+  /** The entries that one value holds. */
+  int width() {
+    return paired ? lanes / 2 : lanes;
   }
 
   boolean isSingle() {

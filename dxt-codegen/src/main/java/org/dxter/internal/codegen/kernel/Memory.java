@@ -10,7 +10,7 @@ import java.util.function.Supplier;
 import org.dxter.internal.codegen.print.Index;
 import org.jspecify.annotations.Nullable;
 
-/** Loads and stores. A complex register is two real ones, which the parts are dealt out to. */
+/** Loads and stores. Unless they are paired, the parts of complex numbers are dealt out to two registers. */
 record Memory(Reals reals) {
   /** A column of some storage, with its rows counted from an anchor. */
   record Column(Storage storage, List<Index> anchor, int index) {}
@@ -31,11 +31,16 @@ record Memory(Reals reals) {
   }
 
   private int width() {
-    return reals.machine().lanes();
+    return reals.machine().width();
   }
 
   private int parts() {
     return reals.machine().parts();
+  }
+
+  /** Those that one value fills in memory. */
+  private int registers() {
+    return reals.machine().paired() ? 1 : parts();
   }
 
   private String entry(Column column, int row, int part) {
@@ -80,8 +85,9 @@ record Memory(Reals reals) {
   /** The address, the first lane and the end, of the first or second real register from a row. */
   private List<Op> range(Column column, int row, int half, Supplier<Lanes> lanes) {
     Storage storage = column.storage();
-    int before = half * width();
-    IntUnaryOperator own = lane -> Math.max(0, Math.min(width(), lane * parts() - before));
+    int real = reals.machine().lanes();
+    int before = half * real;
+    IntUnaryOperator own = lane -> Math.max(0, Math.min(real, lane * parts() - before));
     // What lies below the last row of a temporary is nobody's.
     IntUnaryOperator end =
         to ->
@@ -119,8 +125,8 @@ record Memory(Reals reals) {
               .read(reals.region().instruction("load", Op.Kind.REGISTER, range.toArray(Op[]::new)));
         };
     Op first = half.apply(0);
-    if (parts() == 1) {
-      load.value = new Value(first, reals.number(0));
+    if (registers() == 1) {
+      load.value = new Value(first, reals.number(0), reals.machine().paired());
     } else {
       Op second = half.apply(1);
       load.value =
@@ -132,11 +138,11 @@ record Memory(Reals reals) {
   }
 
   void store(Column column, int row, Lanes lanes, Value value) {
-    Op re = reals.broadcast(value.re());
-    for (int half = 0; half < parts(); half++) {
+    Op re = reals.broadcast(reals.machine().paired() ? new Pairs(reals).join(value) : value.re());
+    for (int half = 0; half < registers(); half++) {
       int skipped = half * width() / 2;
       Op numbers =
-          parts() == 1
+          registers() == 1
               ? re
               : reals.shuffle(
                   re, reals.broadcast(value.im()), at -> skipped + at / 2 + at % 2 * width());

@@ -1,11 +1,21 @@
 package org.dxter.internal.codegen.kernel;
 
+import java.util.function.BinaryOperator;
+import java.util.function.Predicate;
 import java.util.List;
 import java.util.function.Function;
 import org.dxter.internal.core.syntax.Expr;
 
-/** The arithmetic of rules, in terms of real numbers. */
-record Numbers(Reals reals) {
+/**
+ * The arithmetic of rules, in terms of real numbers.
+ *
+ * @param isScalar tells the parts of a formula that are scalars, and not entries
+ */
+record Numbers(Reals reals, Predicate<Expr> isScalar) {
+  Numbers(Reals reals) {
+    this(reals, any -> false);
+  }
+
   Value of(double number) {
     return real(reals.number(number));
   }
@@ -14,14 +24,42 @@ record Numbers(Reals reals) {
     return new Value(re, reals.number(0));
   }
 
-  Value conj(Value x) {
-    return new Value(x.re(), reals.negate(x.im()));
+    private Pairs pairs() {
+    return new Pairs(reals);
   }
 
-  Value multiply(Value x, Value y) {
+  Value realPart(Value x) {
+    return real(pairs().split(x).re());
+  }
+
+  Value conj(Value x) {
+    return x.paired() ? pairs().conj(x) : new Value(x.re(), reals.negate(x.im()));
+  }
+
+  /** For an operation that takes each part by itself. */
+  private Value byParts(Value x, Value y, BinaryOperator<Op> operation) {
+    boolean paired = x.paired() || y.paired();
+    Value a = paired ? pairs().of(x) : x;
+    Value b = paired ? pairs().of(y) : y;
+    return new Value(operation.apply(a.re(), b.re()), operation.apply(a.im(), b.im()), paired);
+  }
+
+  private Value multiply(Value x, Value y) {
+    if (x.paired() || y.paired()) {
+      Op whole = pairs().join(x.paired() ? x : y);
+      Value factor = pairs().split(x.paired() ? y : x);
+      return new Value(
+          reals.multiply(whole, factor.re()), reals.multiply(whole, factor.im()), true);
+    }
     return new Value(
         reals.subtract(reals.multiply(x.re(), y.re()), reals.multiply(x.im(), y.im())),
         reals.add(reals.multiply(x.re(), y.im()), reals.multiply(x.im(), y.re())));
+  }
+
+  /** A real factor scales each part by itself, so that an Inf meets no zero. */
+  private Value scale(Value factor, Value x) {
+    Value parts = pairs().split(factor);
+    return choose(real(parts.im()), multiply(parts, x), multiply(real(parts.re()), x));
   }
 
   /** The function gives each variable, and is not asked for those that constants leave out. */
@@ -34,27 +72,34 @@ record Numbers(Reals reals) {
     List<Value> arguments = e.arguments().stream().map(each -> of(each, variables)).toList();
     Value x = arguments.get(0);
     Value y = arguments.get(arguments.size() - 1);
-    return switch (e.function()) {
-      case "+" -> new Value(reals.add(x.re(), y.re()), reals.add(x.im(), y.im()));
-      case "-" -> new Value(reals.subtract(x.re(), y.re()), reals.subtract(x.im(), y.im()));
-      case "*", "times" -> multiply(x, y);
-      case "/" -> divide(x, y);
+        return switch (e.function()) {
+      case "+" -> byParts(x, y, reals::add);
+      case "-" -> byParts(x, y, reals::subtract);
+      case "*", "times" -> isScalar.test(e.argument(0)) ? scale(x, y) : multiply(x, y);
+      case "/" -> divide(x, pairs().split(y));
       case Expr.NEGATE -> x.map(reals::negate);
       case "conj", Expr.ADJOINT -> conj(x);
       case "number" -> x;
+      case "if" -> choose(x, arguments.get(1), y);
+      default -> ofParts(e.function(), pairs().split(x), pairs().split(y));
+    };
+  }
+
+  /** A function whose value is real. */
+  private Value ofParts(String function, Value x, Value y) {
+    return switch (function) {
       case "real" -> real(x.re());
       case "imag" -> real(x.im());
       case "abs" -> real(x.isReal() ? reals.abs(x.re()) : reals.apply("hypot", x.re(), x.im()));
       case "sqrt" -> real(reals.apply("sqrt", x.re()));
-      case "hypot", "copysign" -> real(reals.apply(e.function(), x.re(), y.re()));
-      case "if" -> choose(x, arguments.get(1), y);
+      case "hypot", "copysign" -> real(reals.apply(function, x.re(), y.re()));
       case "not" -> choose(x, of(0), of(1));
       case "and" -> choose(x, choose(y, of(1), of(0)), of(0));
       case "or" -> choose(x, of(1), choose(y, of(1), of(0)));
       case "==" -> equal(x, y);
       case "!=" -> choose(equal(x, y), of(0), of(1));
-      case "<", "<=" -> truth(e.function(), x.re(), y.re());
-      default -> truth(e.function().replace('>', '<'), y.re(), x.re());
+      case "<", "<=" -> truth(function, x.re(), y.re());
+      default -> truth(function.replace('>', '<'), y.re(), x.re());
     };
   }
 
@@ -67,13 +112,14 @@ record Numbers(Reals reals) {
   }
 
   /** A real number that is zero just where this one is. */
-  Op holds(Value x) {
+  Op holds(Value any) {
+    Value x = pairs().split(any);
     return reals.choose(x.im(), reals.number(1), x.re());
   }
 
   Value choose(Value condition, Value x, Value y) {
     Op holds = holds(condition);
-    return new Value(reals.choose(holds, x.re(), y.re()), reals.choose(holds, x.im(), y.im()));
+    return byParts(x, y, (a, b) -> reals.choose(holds, a, b));
   }
 
   /**
@@ -81,7 +127,7 @@ record Numbers(Reals reals) {
    * range for a divisor near either end of it, so such a one is first scaled by a power of two.
    */
   private Value divide(Value x, Value y) {
-    if (y.isReal() && (Reals.constant(y.re()).isPresent() || Reals.constant(x.re()).isPresent())) {
+    if (y.isReal() && (Reals.constant(y.re()).isPresent() || (Reals.constant(x.re()).isPresent() && !x.paired()))) {
       return Reals.is(y.re(), 1) ? x : x.map(part -> reals.apply("/", part, y.re()));
     }
     // A root is never that near.
@@ -113,6 +159,10 @@ record Numbers(Reals reals) {
     Op square =
         reals.add(reals.multiply(near.re(), near.re()), reals.multiply(near.im(), near.im()));
     Op factor = reals.apply("/", inverse, square);
-    return conj(near).map(part -> reals.multiply(part, factor));
+    // That of an infinite number is zero.
+    return conj(near)
+        .map(
+            part ->
+                reals.choose("==", inverse, reals.number(0), inverse, reals.multiply(part, factor)));
   }
 }

@@ -110,7 +110,7 @@ final class Primitive {
   /** Of a scalar, code gets the real part. */
   private Word word(Node value) {
     if (Matrices.isScalar(value.type())) {
-      scalars.add(trace.read(value).re());
+      scalars.add(new Numbers(trace.reals()).realPart(trace.read(value)).re());
       String mark = mark(scalars.size() - 1);
       return new Word(() -> mark, value, "", false);
     }

@@ -23,8 +23,18 @@ import org.dxter.internal.dla.matrix.Scalars;
 /**
  * Arithmetic on real numbers and on registers of them, without the work that constants decide. A
  * scalar beside a register goes to all its lanes.
+ *
+ * @param unit the neighbouring lanes that shuffles take as one
  */
-record Reals(Machine machine, Region region) {
+record Reals(Machine machine, Region region, int unit) {
+  Reals(Machine machine, Region region) {
+    this(machine, region, 1);
+  }
+
+  private int units() {
+    return machine.lanes() / unit;
+  }
+
   /** One lane of a register, or a scalar. */
   record Source(Op value, int lane) {
     /** A scalar that was taken from a register is best found there. */
@@ -192,7 +202,7 @@ record Reals(Machine machine, Region region) {
   Op shuffle(Op a, Op b, IntUnaryOperator index) {
     int lanes = machine.lanes();
     List<Integer> indices =
-        IntStream.range(0, lanes).map(index).map(at -> a == b ? at % lanes : at).boxed().toList();
+        IntStream.range(0, lanes).map(at -> index.applyAsInt(at / unit) * unit + at % unit).map(at -> a == b ? at % lanes : at).boxed().toList();
     if (indices.equals(ContiguousSet.closedOpen(0, lanes).asList())
         || (a == b && a.is("broadcast"))) {
       return a;
@@ -213,7 +223,7 @@ record Reals(Machine machine, Region region) {
             .map(each -> each.value().isVector() ? each.lane() : -1)
             .collect(toSet());
     if (values.size() > 2 && rows.size() == 1 && !rows.contains(-1)) {
-      return row(sources, rows.iterator().next(), machine.lanes() / 2).orElseThrow();
+      return row(sources, rows.iterator().next(), units() / 2).orElseThrow();
     }
     Op all = null;
     IntUnaryOperator placed = at -> at;
@@ -234,7 +244,7 @@ record Reals(Machine machine, Region region) {
                   all,
                   broadcast(value),
                   at ->
-                      own.test(at) ? machine.lanes() + lane.applyAsInt(at) : before.applyAsInt(at));
+                      own.test(at) ? units() + lane.applyAsInt(at) : before.applyAsInt(at));
     }
     return shuffle(requireNonNull(all), all, placed);
   }
@@ -257,6 +267,6 @@ record Reals(Machine machine, Region region) {
                 shuffle(
                     x,
                     second.orElse(x),
-                    at -> (at & run) == 0 ? at + shift : machine.lanes() + at - run + shift));
+                    at -> (at & run) == 0 ? at + shift : units() + at - run + shift));
   }
 }

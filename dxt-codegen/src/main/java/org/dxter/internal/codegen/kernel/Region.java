@@ -27,6 +27,9 @@ final class Region {
   /** Its loop or branch, once it is whole. */
   @Nullable Op head;
 
+  /** Whether it is the body of a loop whose statements all follow its last load. */
+  boolean onlyAccumulates;
+
   private final boolean guarded;
   private final Map<List<Object>, Op> known = new HashMap<>();
 

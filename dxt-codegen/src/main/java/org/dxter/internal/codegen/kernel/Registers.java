@@ -110,7 +110,7 @@ final class Registers {
     Map<Integer, Slot> sources = new TreeMap<>();
     for (int lane = lanes.from(); lane < lanes.to(); lane++) {
       Cell cell = cell(area, lane - lanes.from());
-      int natural = down ? lane : Math.floorMod(cell.row(), reals.machine().lanes());
+      int natural = down ? lane : Math.floorMod(cell.row(), reals.machine().width());
       Slot slot = rows(cell.column()).get(cell.row());
       boolean placed = slot != null && slot.value().isVector() && (!down || slot.lane() == lane);
       sources.put(
@@ -126,7 +126,7 @@ final class Registers {
   private Value scalar(Cell cell) {
     Slot slot = rows(cell.column()).get(cell.row());
     if (slot != null && (slot.state() != State.STORED || !slot.value().isVector())) {
-      return slot.value().map(part -> reals.lane(part, slot.lane()));
+      return entry(slot);
     }
     Value value = memory.scalar(cell.column(), cell.row());
     rows(cell.column()).putIfAbsent(cell.row(), new Slot(value, 0, Optional.empty(), State.STORED));
@@ -143,7 +143,17 @@ final class Registers {
     return slot;
   }
 
+  private Value entry(Slot slot) {
+    return slot.value().paired()
+        ? new Pairs(reals).entry(slot.value(), slot.lane())
+        : slot.value().map(part -> reals.lane(part, slot.lane()));
+  }
+
   private Value gather(Map<Integer, Slot> sources) {
+    if (reals.machine().paired()) {
+      return new Pairs(reals)
+          .gather(Maps.transformValues(sources, Slot::value), Maps.transformValues(sources, Slot::lane));
+    }
     Function<Function<Value, Op>, Op> part =
         which ->
             reals.gather(
@@ -152,7 +162,8 @@ final class Registers {
     return new Value(part.apply(Value::re), part.apply(Value::im));
   }
 
-  void write(Area area, Lanes lanes, Value value) {
+  void write(Area area, Lanes lanes, Value any) {
+    Value value = reals.machine().paired() && any.isVector() ? new Pairs(reals).of(any) : any;
     changed.add(area.patch());
     for (int lane = lanes.from();
         lane < (varies(area, lanes) ? lanes.to() : lanes.from() + 1);
@@ -242,7 +253,7 @@ final class Registers {
 
   /** Neighbouring rows that lie in one register go together. */
   private void store(Predicate<Cell> wanted, Set<State> states) {
-    int width = reals.machine().lanes();
+    int width = reals.machine().width();
     slots.forEach(
         (column, rows) -> {
           SortedMap<Integer, Slot> run = new TreeMap<>();
@@ -278,9 +289,9 @@ final class Registers {
     if (limit.isEmpty() && (run.size() == 1 || apart)) {
       run.forEach(
           (row, slot) ->
-              memory.store(column, row, slot.value().map(part -> reals.lane(part, slot.lane()))));
+              memory.store(column, row, entry(slot)));
     } else {
-      int base = run.firstKey() - run.firstKey() % reals.machine().lanes();
+      int base = run.firstKey() - run.firstKey() % reals.machine().width();
       Map<Integer, Slot> sources = new TreeMap<>();
       run.forEach((row, slot) -> sources.put(row - base, slot));
       memory.store(

@@ -1,5 +1,6 @@
 package org.dxter.internal.codegen.kernel;
 
+import java.util.OptionalInt;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Lists;
@@ -32,6 +33,8 @@ final class Signature {
   private final Map<Node.Parameter, String> variables = new LinkedHashMap<>();
   private final Map<Node.Parameter, Index> strides = new HashMap<>();
 
+  private final Map<Node.Parameter, Storage.Panels> panels = new HashMap<>();
+
   Signature(Program program, Machine machine, Names names) {
     this.program = program;
     this.machine = machine;
@@ -56,13 +59,29 @@ final class Signature {
         (operand, name) ->
             strides.put(
                 operand,
-                hasStride(operand) ? Index.of(names.local("ld" + name)) : lengths(operand).get(0)));
+                hasStride(operand)
+                    ? Index.of(names.local("ld" + name))
+                    : lengths(operand).get(0)));
+    Maps.filterKeys(variables, this::hasStride)
+        .forEach(
+            (operand, name) ->
+                panel(operand)
+                    .ifPresent(
+                        rows ->
+                            panels.put(
+                                operand,
+                                new Storage.Panels(rows, Index.of(names.local("step" + name))))));
+  }
+
+  private OptionalInt panel(Node.Parameter operand) {
+    return machine.panel(requireNonNull(variables.get(operand)));
   }
 
   /** A matrix whose height is a number is dense, so that all its addresses are constants too. */
-  static boolean hasStride(Node.Parameter operand) {
+  boolean hasStride(Node.Parameter operand) {
     return Matrices.isMatrix(operand.type())
-        && operand.type().sizes().get(0).atoms().anyMatch(size -> size.constant().isEmpty());
+        && (operand.type().sizes().get(0).atoms().anyMatch(size -> size.constant().isEmpty())
+            || (machine.internal() && panel(operand).isEmpty()));
   }
 
   /** One of the seed's sizes, or a sum or minimum of them. */
@@ -112,6 +131,8 @@ final class Signature {
           if (hasStride(operand)) {
             parameters.put("" + strides.get(operand), "long " + strides.get(operand));
           }
+          Optional.ofNullable(panels.get(operand))
+              .ifPresent(own -> parameters.put("" + own.step(), "long " + own.step()));
         });
     return parameters;
   }
@@ -125,7 +146,7 @@ final class Signature {
     return Stream.concat(
             sizes().keySet().stream().map(size -> size + " < 0"),
             variables.keySet().stream()
-                .filter(Signature::hasStride)
+                .filter(this::hasStride)
                 .map(
                     each ->
                         "%s < 1 || %1$s < %s".formatted(strides.get(each), lengths(each).get(0))))
@@ -211,7 +232,7 @@ final class Signature {
             operand,
             Area.of(
                 new Storage(
-                    array, requireNonNull(strides.get(operand)), Optional.empty(), 0, stack),
+                    array, requireNonNull(strides.get(operand)), Optional.empty(), 0, stack, Optional.ofNullable(panels.get(operand))),
                 lengths(operand)));
   }
 }

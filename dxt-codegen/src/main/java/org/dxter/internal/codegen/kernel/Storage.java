@@ -1,5 +1,7 @@
 package org.dxter.internal.codegen.kernel;
 
+import java.util.OptionalInt;
+import org.dxter.internal.core.syntax.Diagnostic;
 import static java.util.Objects.requireNonNull;
 
 import java.util.Optional;
@@ -12,18 +14,31 @@ import org.dxter.internal.codegen.print.Index;
  * @param stores for a temporary, its declaration and the stores to it, which only a load needs
  * @param padded the rows of a temporary whose columns go on to whole registers, or else 0
  * @param stacked in a batch, how its problems lie in it
+ * @param panels how it is packed, if it is
  */
 record Storage(
-    String name, Index stride, Optional<Op> stores, int padded, Optional<Stack> stacked) {
+    String name, Index stride, Optional<Op> stores, int padded, Optional<Stack> stacked, Optional<Panels> panels) {
+  /** Panels of so many rows, of which the one that starts at row i lies i steps from the first. */
+  record Panels(int rows, Index step) {}
+
   /** Problems of so many entries follow each other, and the lanes take those from the first on. */
   record Stack(int entries, Index first) {}
 
   static Storage operand(String name, Index stride) {
-    return new Storage(name, stride, Optional.empty(), 0, Optional.empty());
+    return new Storage(name, stride, Optional.empty(), 0, Optional.empty(), Optional.empty());
+  }
+
+  /** The panel that starts at a row, as a matrix of its own. */
+  Storage panelAt(Index row, int parts) {
+    return operand(
+        "(%s + %s * %s)".formatted(name, row.times(parts).bracketed(), panels.orElseThrow().step()), stride);
   }
 
   /** How many real numbers come before an entry. In a batch, a column is a whole problem. */
   String offset(Index row, Index column, int parts) {
+    if (panels.isPresent()) {
+      throw new Diagnostic(name + " is packed, so a sweep must first cut it into its panels");
+    }
     Index step = stacked.map(stack -> Index.of(stack.entries())).orElse(stride);
     if (step.isConstant() || column.isConstant()) {
       Index far = step.isConstant() ? column.times(step.constant()) : step.times(column.constant());

@@ -1,5 +1,7 @@
 package org.dxter.internal.codegen.kernel;
 
+import java.util.ArrayList;
+import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Lists;
 import com.google.common.math.IntMath;
 import java.math.RoundingMode;
@@ -26,6 +28,9 @@ final class Sweep {
   /** A sweep whose blocks change their shape is unrolled, unless it is longer than this. */
   private static final int LONGEST_UNROLLED = 32;
 
+  /** The most sizes of a last block that get a body each. */
+  private static final int MOST_EXACT = 4;
+
   private final Trace trace;
   private final Loop loop;
   private final Kernel kernel;
@@ -51,7 +56,7 @@ final class Sweep {
   }
 
   void run() {
-    int lanes = trace.machine().lanes();
+    int lanes = trace.machine().width();
     if (extent.equals(Index.ZERO)) {
       return;
     } else if (step == 1
@@ -139,8 +144,8 @@ final class Sweep {
                     start.plus(width),
                     isLast ? start.plus(width).plus(length.minus(extent)) : length);
             block =
-                block.slice(
-                    axis, edges.get(parameter.digit(at)), edges.get(parameter.digit(at) + 1));
+                block.block(
+                    axis, edges.get(parameter.digit(at)), edges.get(parameter.digit(at) + 1), step, trace.machine().parts());
             block = lanes.equals(trace.lanes()) ? block : block.along(axis);
           }
           return anchored && !axes.isEmpty() ? block.anchored() : block;
@@ -220,21 +225,29 @@ final class Sweep {
   }
 
   private void inTiles() {
-    Index whole = whole(step);
-    List<Runnable> pieces =
-        List.of(
-            () ->
-                loop(
-                    Index.ZERO,
-                    whole,
-                    step,
-                    (inner, at) -> iterate(inner, at, Index.of(step), trace.lanes(), true)),
-            () -> last(whole));
+        List<Runnable> pieces = new ArrayList<>();
+    // A body for each of many sizes would be too much code, so a few rows go as one narrower block.
+    int most = isExact() && !extent.isConstant() && step % MOST_EXACT == 0 ? MOST_EXACT : step;
+    Index start = Index.ZERO;
+    for (int width : ImmutableSet.of(step, most)) {
+      Index from = start;
+      Index to = whole(width);
+      pieces.add(
+          () ->
+              loop(
+                  from,
+                  to,
+                  width,
+                  (inner, at) -> iterate(inner, at, Index.of(width), trace.lanes(), true)));
+      start = to;
+    }
+    Index rest = start;
+    pieces.add(() -> last(rest, most));
     (loop.header().backward() ? Lists.reverse(pieces) : pieces).forEach(Runnable::run);
   }
 
   /** The rows of a tile are known to within one register, whose lanes a variable then limits. */
-  private void last(Index start) {
+  private void last(Index start, int most) {
     Index rest = extent.minus(start);
     if (rest.isConstant()) {
       IntStream.of(rest.constant())
@@ -242,8 +255,8 @@ final class Sweep {
           .forEach(width -> unrolled(start.constant(), width));
       return;
     }
-    int grain = isExact() || step % trace.machine().lanes() != 0 ? 1 : trace.machine().lanes();
-    for (int below = 0; below < step - (grain == 1 ? 1 : 0); below += grain) {
+    int grain = isExact() ? 1 : trace.machine().width();
+    for (int below = 0; below < most - (grain == 1 ? 1 : 0); below += grain) {
       int full = below;
       String test =
           grain == 1
@@ -265,7 +278,7 @@ final class Sweep {
   }
 
   private void inLanes() {
-    int width = trace.machine().lanes();
+    int width = trace.machine().width();
     boolean down = Iterations.goDown(loop);
     Optional<Index> limit = kernel.limitOf(extent).filter(any -> down);
     if (limit.isPresent() || (extent.isConstant() && isUnrolled(width))) {

@@ -45,10 +45,14 @@ record Tile(Trace trace, Loop loop) {
                   (piece, sum) ->
                       inner.write(piece.first(), piece.lanes(), sum.read(inner.reals())));
               body.accept(inner);
+              Region region = inner.reals().region();
+              region.onlyAccumulates =
+                  region.ops.stream()
+                      .noneMatch(op -> op.kind == Op.Kind.NOTHING || op.kind == Op.Kind.COUNT);
               sums.forEach(
                   (piece, sum) ->
                       sum.write(inner.read(piece.first(), piece.lanes()), inner.reals()));
-              tiles.forEach(inner::drop);
+                            tiles.forEach(inner::drop);
             });
     sums.forEach(
         (piece, sum) -> outer.write(piece.first(), piece.lanes(), sum.read(trace.reals())));
@@ -59,7 +63,7 @@ record Tile(Trace trace, Loop loop) {
     Index rows = area.lengths().get(0);
     Index columns = area.lengths().get(1);
     Optional<Index> limit = trace.kernel().limitOf(rows);
-    int width = trace.machine().lanes();
+    int width = trace.machine().width();
     int registers = trace.machine().registers();
     if (trace.lanes().areMany()
         || !columns.isConstant()

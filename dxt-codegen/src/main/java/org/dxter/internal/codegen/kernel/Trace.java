@@ -1,5 +1,6 @@
 package org.dxter.internal.codegen.kernel;
 
+import java.util.function.Predicate;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Iterables;
@@ -137,11 +138,11 @@ record Trace(
   }
 
   private void compute(Call call) {
+    Function<String, Node> inputs = name -> call.inputs().get(call.operation().position(name));
+    Predicate<Expr> isScalar =
+        part -> part instanceof Expr.Name && Matrices.isScalar(inputs.apply("" + part).type());
     Value value =
-        numbers()
-            .of(
-                Matrices.formula(call),
-                name -> read(call.inputs().get(call.operation().position(name))));
+        new Numbers(reals(), isScalar).of(Matrices.formula(call), inputs.andThen(this::read));
     if (call.isFresh()) {
       scalars.put(call, new Scalar(value));
     } else {
@@ -171,7 +172,7 @@ record Trace(
     Value entry = seen(registers.read(area(node), lanes), type);
     return type.is("given")
         ? numbers().choose(kernel.unit(), numbers().of(1), entry)
-        : type.is("diagonal") ? numbers().real(entry.re()) : entry;
+        : type.is("diagonal") ? numbers().realPart(entry) : entry;
   }
 
   private Value seen(Value stored, Type type) {
@@ -183,7 +184,7 @@ record Trace(
     if (Matrices.isScalar(type)) {
       requireNonNull(scalars.get(node.home())).value = value;
     } else if (!type.is("unit")) {
-      Value entry = type.is("hermitian") ? numbers().real(value.re()) : seen(value, type);
+      Value entry = type.is("hermitian") ? numbers().realPart(value) : seen(value, type);
       registers.write(
           area(node),
           lanes,

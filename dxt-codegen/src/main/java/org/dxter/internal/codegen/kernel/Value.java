@@ -3,14 +3,22 @@ package org.dxter.internal.codegen.kernel;
 import java.util.List;
 import java.util.function.UnaryOperator;
 
-/** An entry or a scalar, or one in each lane. The imaginary part of a real one is the number 0. */
-record Value(Op re, Op im) {
+/**
+ * An entry or a scalar, or one in each lane. The imaginary part of a real one is the number 0.
+ *
+ * @param paired whether each part is itself complex, as {@link Pairs} describes
+ */
+record Value(Op re, Op im, boolean paired) {
+  Value(Op re, Op im) {
+    this(re, im, false);
+  }
+
   List<Op> parts() {
     return List.of(re, im);
   }
 
   boolean isVector() {
-    return re.isVector() || im.isVector();
+    return paired || re.isVector() || im.isVector();
   }
 
   boolean isReal() {
@@ -18,6 +26,6 @@ record Value(Op re, Op im) {
   }
 
   Value map(UnaryOperator<Op> change) {
-    return new Value(change.apply(re), isReal() ? im : change.apply(im));
+    return new Value(change.apply(re), isReal() ? im : change.apply(im), paired);
   }
 }

@@ -5,9 +5,11 @@ import java.util.List;
 import org.dxter.internal.codegen.print.Names;
 
 /** A C variable for each part of a value that a loop or a branch changes. */
-record Variable(List<Op> declarations, List<String> names) {
+record Variable(List<Op> declarations, List<String> names, boolean paired) {
   /** Declares it with its first value. */
-  static Variable of(Value first, boolean vector, Reals reals, Names names) {
+  static Variable of(Value any, boolean vector, Reals reals, Names names) {
+    boolean paired = vector && reals.machine().paired();
+    Value first = paired ? new Pairs(reals).of(any) : any;
     List<Op> declarations = new ArrayList<>();
     List<String> parts = new ArrayList<>();
     for (Op part : first.parts().subList(0, reals.machine().parts())) {
@@ -23,7 +25,7 @@ record Variable(List<Op> declarations, List<String> names) {
                   x -> type + " " + name + " = " + x.get(0) + ";"));
       parts.add(name);
     }
-    return new Variable(declarations, parts);
+    return new Variable(declarations, parts, paired);
   }
 
   private Op.Kind kind() {
@@ -38,10 +40,11 @@ record Variable(List<Op> declarations, List<String> names) {
       part.needs.add(declarations.get(parts.size()));
       parts.add(part);
     }
-    return new Value(parts.get(0), parts.size() > 1 ? parts.get(1) : reals.number(0));
+    return new Value(parts.get(0), parts.size() > 1 ? parts.get(1) : reals.number(0), paired);
   }
 
-  void write(Value value, Reals reals) {
+  void write(Value any, Reals reals) {
+    Value value = paired ? new Pairs(reals).of(any) : any;
     for (int at = 0; at < names.size(); at++) {
       String name = names.get(at);
       Op part = value.parts().get(at);

@@ -1,5 +1,7 @@
 package org.dxter.internal.codegen.print;
 
+import org.dxter.internal.core.rules.Typing;
+import org.dxter.internal.core.syntax.Expr;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Maps;
@@ -135,9 +137,20 @@ record Template(Spellings spellings, Map<String, Word> names, SourceLocation loc
   private Word word(String name) {
     if (bound(name).isEmpty()
         && spellings.declared().get(name).stream().noneMatch(each -> each.parameters().isEmpty())) {
-      throw new Diagnostic(location, "unknown placeholder $" + name);
+      return parameter(name);
     }
     return bound(name).orElseGet(() -> Word.of(spell(spellings, name, List.of(), depth + 1)));
+  }
+
+  private Word parameter(String name) {
+    Typing typing = spellings.typing();
+    Declaration.Definition definition =
+        typing
+            .vocabulary()
+            .definition(name)
+            .filter(each -> each.parameters().isEmpty())
+            .orElseThrow(() -> new Diagnostic(location, "unknown placeholder $" + name));
+    return Word.of("" + new Expr.Num(typing.evaluator().formula(definition.body(), Map.of()).at()));
   }
 
   /** The positions of an opening bracket, of the commas directly within it, and of its end. */

@@ -1,0 +1,137 @@
+package org.dxter.internal.blis;
+
+import org.dxter.internal.codegen.driver.Driver;
+import java.util.function.Supplier;
+import java.util.concurrent.ConcurrentHashMap;
+import com.google.common.collect.ImmutableList;
+import org.dxter.internal.codegen.files.Toolchain;
+import com.google.common.base.Suppliers;
+import com.google.common.collect.ImmutableMap;
+import com.google.common.base.Splitter;
+import org.dxter.internal.core.syntax.Source;
+import org.dxter.internal.codegen.kernel.KernelFunctions;
+import java.util.Map;
+import org.dxter.internal.codegen.print.Listing;
+import org.dxter.internal.codegen.generate.Generator;
+import org.dxter.internal.codegen.kernel.KernelFile;
+import org.dxter.internal.codegen.generate.Settings;
+import java.util.LinkedHashMap;
+import org.dxter.internal.core.search.Search;
+import org.dxter.internal.codegen.print.Spellings;
+import java.util.Iterator;
+import org.dxter.internal.core.rules.KnowledgeBase;
+import org.dxter.internal.codegen.generate.Loader;
+import java.util.ArrayList;
+import org.dxter.internal.codegen.files.Output;
+import org.dxter.internal.core.rules.Program;
+import org.dxter.internal.core.search.Parallel;
+import org.dxter.internal.codegen.folder.FolderTarget;
+import java.util.List;
+import org.dxter.internal.codegen.generate.Target;
+import java.nio.file.Path;
+/** Prints the runtime's kernels: one file for each instruction set and element type. */
+final class Microkernels {
+    /** The runtime takes the first of these that the processor has. */
+  static final ImmutableList<String> SETS = ImmutableList.of("avx512", "avx2", "neon", "portable");
+
+  private static final Target TARGET = FolderTarget.bundled("microkernels");
+
+  // The seeds that dxt_table.h calls.
+  private static final String ON_TILES = "pack-*n pack-*t multiply-panels multiply-n multiply-t solve-*n solve-*t update-general update-symmetric-*";
+  private static final String CONJUGATING = " pack-*c pack-*r multiply-c multiply-r solve-*c update-hermitian-*";
+  private static final String ON_THE_DIAGONAL = "chol-* triinv-* trtrmm-l sides-* lu-any lu-nopiv";
+
+  private record Unit(String set, char type) {
+    String name() {
+      return "dxt_" + set + "_" + type;
+    }
+
+    Settings settings() {
+      return Settings.DEFAULT.instructionSet(set).type(type);
+    }
+
+    KnowledgeBase knowledge() {
+      return new Loader(TARGET, settings()).load(List.of());
+    }
+  }
+
+  /** They come from the built-in rules alone, and each takes a second or two. */
+  private static final Map<Unit, Supplier<String>> TEXTS = new ConcurrentHashMap<>();
+
+  private Microkernels() {}
+
+    public static void main(String[] a) {
+    List<String> sets = List.of(a[1].split(","));
+    Output.writeAll(Path.of(a[0]), Parallel.map(sets.stream().flatMap(s -> a[2].chars().mapToObj(t -> new Unit(s, (char) t))).toList(), u -> Map.entry(u.name() + ".c", text(u)), Search.Progress.SILENT).stream().collect(java.util.stream.Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue)));
+    Output.writeAll(Path.of(a[0]), Map.of(MachineHeader.NAME, MachineHeader.of(new Loader(new Blis(), Settings.DEFAULT).load(List.of()), sets)));
+  }
+
+  static Map<String, String> files(List<String> sets) {
+    List<Unit> units =
+        sets.stream()
+            .flatMap(set -> "zcds".chars().mapToObj(type -> new Unit(set, (char) type)))
+            .toList();
+    Iterator<String> texts = Parallel.map(units, Microkernels::recalled, Search.Progress.SILENT).iterator();
+    Map<String, String> files = new LinkedHashMap<>();
+    units.forEach(unit -> files.put(unit.name() + ".c", texts.next()));
+    return files;
+  }
+
+  /** The set that the runtime would choose where a toolchain's programs run. */
+  static String running(Toolchain toolchain) {
+    int wished = Math.max(0, SETS.indexOf("" + System.getenv("DXT_KERNELS")));
+    Listing out = new Listing(0);
+    out.line("#include <stdio.h>");
+    out.open("int main(void)");
+    for (String set : SETS.subList(wished, SETS.size())) {
+      Spellings spellings =
+          Spellings.of(new Unit(set, 'd').knowledge().typing()).forType('d');
+      out.verbatim("#if " + spellings.text("isa_guard"));
+      out.line("if (%s) return puts(\"%s\") < 0;".formatted(spellings.text("isa_test"), set));
+      out.verbatim("#endif");
+    }
+    out.close();
+    toolchain.write(Map.of("which_set.c", out.toString()));
+    toolchain.compile(Toolchain.Tool.CC, "which_set.c -o which_set");
+    return Driver.finished(toolchain.run("which_set", List.of(), Map.of())).strip();
+  }
+
+  private static String recalled(Unit unit) {
+    return TEXTS.computeIfAbsent(unit, key -> Suppliers.memoize(() -> text(key))).get();
+  }
+
+  private static String text(Unit unit) {
+        Settings settings = unit.settings();
+    KnowledgeBase knowledge = unit.knowledge();
+    long rows = knowledge.parameter("panel_of_Ap");
+    long columns = knowledge.parameter("panel_of_Bp");
+    // A file under the target's name counts as built in.
+    Source tile = new Source(TARGET.name() + "/tile.dxt", "set tiles = (%s, %s)".formatted(rows, columns));
+    KernelFile file = new KernelFile(knowledge, unit.type(), "dxt");
+    List<KernelFunctions> kernels = new ArrayList<>();
+    Map<String, Settings> groups =
+        ImmutableMap.of(
+            ON_TILES + (settings.isComplex() ? CONJUGATING : ""),
+            settings.knowledge(tile),
+            ON_THE_DIAGONAL,
+            settings.parameter("on_diagonal", 1));
+    groups.forEach(
+        (seeds, own) -> {
+          Generator generator = new Generator(TARGET, own, Splitter.on(' ').splitToList(seeds));
+          for (Program seed : generator.seeds()) {
+            long t0 = System.nanoTime(); Program winner = generator.best(seed, Search.Progress.SILENT).checked().best();
+            long t1 = System.nanoTime(); kernels.add(new KernelFunctions(winner, seed.name().replace('-', '_') + "_kernel", file, false)); if (System.getenv("TM") != null) System.out.printf("%s %d+%d, ", seed.name(), (t1 - t0) / 1000000, (System.nanoTime() - t1) / 1000000); //TM
+          }
+        });
+    Spellings spellings =
+        Spellings.of(knowledge.typing())
+            .forType(unit.type())
+            .with("table", unit.name())
+;
+    Listing out = new Listing(0);
+    out.paragraph(file.with(kernels));
+    out.gap();
+    out.verbatim(spellings.text("table_foot"));
+    return out.toString();
+  }
+}
