@@ -192,7 +192,10 @@ static dxt_int even_block(dxt_int extent, dxt_int most, dxt_int grain) {
 // A grain is a block of A, which stays in the second-level cache, against one panel of B.
 static void share_tiles(dxt_team *team, const product *p) {
   const dxt_int m = p->C.rows, n = p->C.columns, nr = p->k->nr, panels = (n + nr - 1) / nr;
-  const dxt_int block = even_block(m, dxt_block_size(team, DXT_MC), p->k->mr);
+  // A shallow block is that much taller, since the processor fetches ahead along long columns.
+  const dxt_int taller = dxt_max(1, dxt_block_size(team, DXT_KC) / dxt_max(p->A.columns, 1));
+  const dxt_int mc = dxt_block_size(team, DXT_MC), fair = dxt_max(mc, m * panels / dxt_parts(team) + 1);
+  const dxt_int block = even_block(m, dxt_min(mc * taller, dxt_round_up(fair, p->k->mr)), p->k->mr);
   DXT_FOR_SHARES(share, team, (m + block - 1) / block * panels, panels, 1) {
     for (dxt_int at = share.current.begin; at < share.current.end;) {
       const dxt_int first = at % panels, count = dxt_min(panels - first, share.current.end - at);

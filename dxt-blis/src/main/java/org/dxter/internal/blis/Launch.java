@@ -1,5 +1,6 @@
 package org.dxter.internal.blis;
 
+import org.dxter.internal.core.rules.Program;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.ImmutableList;
@@ -58,7 +59,10 @@ record Launch(Generated generated, Function<Size, String> sizes) {
         .formatted(type, task, buffers.isEmpty() ? "0" : "buffers", buffers.size());
   }
 
-  /** The threads that the seed's flops are worth. A cost that C cannot spell counts nothing. */
+  /**
+   * The threads that the seed's flops are worth, or else its entries, if fetching those takes
+   * longer. A cost that C cannot spell counts nothing.
+   */
   String worth() {
     List<String> terms = new ArrayList<>();
     for (Call call : generated.seed().graph().nodes(Call.class)) {
@@ -73,14 +77,29 @@ record Launch(Generated generated, Function<Size, String> sizes) {
           .ifPresent(cost -> terms.add("" + spelled(cost, named)));
     }
     String flops = terms.isEmpty() ? "0.0" : String.join(" + ", terms);
-    return "(" + flops + ") / " + generated.parameter("per_thread");
+    String entries =
+        shapes(generated.seed())
+            .map(shape -> shape.stream().map(this::factor).collect(joining(" * ")))
+            .collect(joining(" + "));
+    return "__builtin_fmax(%s, %s * (%s)) / %s"
+        .formatted(
+            flops, generated.parameter("per_entry"), entries.isEmpty() ? "0" : entries, generated.parameter("per_thread"));
+  }
+
+  /** The sizes of each operand that has two. */
+  static Stream<List<Size>> shapes(Program seed) {
+    return seed.operands().values().stream()
+        .map(operand -> operand.type().sizes())
+        .filter(both -> both.size() == 2);
+  }
+
+  private String factor(Size size) {
+    return (size instanceof Size.Sum ? "(double)(%s)" : "(double)%s").formatted(sizes.apply(size));
   }
 
   private Expr spelled(Expr cost, Map<String, Size> named) {
     if (isSize(cost, named.keySet())) {
-      Size size = Sizes.of(cost, named::get);
-      return new Expr.Name(
-          (size instanceof Size.Sum ? "(double)(%s)" : "(double)%s").formatted(sizes.apply(size)));
+            return new Expr.Name(factor(Sizes.of(cost, named::get)));
     }
     if (!(cost instanceof Expr.Apply apply)) {
       return cost;

@@ -1,5 +1,7 @@
 package org.dxter.internal.blis;
 
+import java.util.function.ToDoubleFunction;
+import org.dxter.internal.core.graph.Size;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableList;
@@ -37,8 +39,8 @@ import org.dxter.internal.core.syntax.Source;
 final class LibraryCalls implements Dispatch.Calls {
   static final Variable COMPLEX = Variable.parameter("complex");
   static final Variable THREADS = Variable.parameter("threads");
-  static final Variable UNPACKED = Variable.parameter("unpacked_kernels");
 
+  private static final long THIN = 4;
   private static final long SMALL = 24;
   private static final long MIDDLING = 240;
   private static final long LARGE = 3000;
@@ -47,11 +49,11 @@ final class LibraryCalls implements Dispatch.Calls {
    * The largest size of each class but the last. From 96 up, operands that are not packed can crowd
    * each other out of the first-level cache.
    */
-  private static final ImmutableList<Double> EDGES = ImmutableList.of(48.0, 88.0, 440.0, 1500.0);
+  private static final ImmutableList<Double> EDGES = ImmutableList.of(8.0, 48.0, 88.0, 440.0, 1500.0);
 
   /** A size that stands for each class. */
   private static final ImmutableList<Long> TYPICAL =
-      ImmutableList.of(SMALL, 72L, MIDDLING, 800L, LARGE);
+      ImmutableList.of(THIN, SMALL, 72L, MIDDLING, 800L, LARGE);
 
   /** The last class has no end. Beside small sizes, those far into it are what counts. */
   private static final long VERY_LONG = 100_000;
@@ -76,24 +78,18 @@ final class LibraryCalls implements Dispatch.Calls {
             IntStream.range(1, teams.size())
                 .mapToObj(i -> Math.floor(Math.sqrt(teams.get(i - 1) * teams.get(i))))
                 .toList());
-    List<Double> both = List.of(0.0, 1.0);
-    for (List<Double> each : Lists.cartesianProduct(both, both, teams)) {
+        for (List<Double> each : Lists.cartesianProduct(List.of(0.0, 1.0), teams)) {
       machines.add(
           Sample.Machine.of(
-              knowledge,
-              Map.of(
-                  UNPACKED.name(), each.get(0),
-                  COMPLEX.name(), each.get(1),
-                  THREADS.name(), each.get(2))));
+              knowledge, Map.of(COMPLEX.name(), each.get(0), THREADS.name(), each.get(1))));
     }
   }
 
-  /** A team and one thread: on real data, on complex, and without kernels for unpacked operands. */
+  /** A team and one thread: on real data and on complex. */
   static List<Settings> machines(Settings settings) {
     return Stream.of(
             settings.type('d'),
-            settings.type('z'),
-            settings.type('z').parameter(UNPACKED.name(), 0))
+            settings.type('z'))
         .flatMap(team -> Stream.of(team, team.parameter(THREADS.name(), 1)))
         .toList();
   }
@@ -107,26 +103,26 @@ final class LibraryCalls implements Dispatch.Calls {
 
   /**
    * Cubes that suit the machine, and for a team the extreme shapes. Every winner serves every
-   * machine, so the two for complex data share the sizes out.
+   * machine, so complex data needs few of its own.
    */
   static List<Map<String, Long>> shapes(Generator machine, Program seed) {
     boolean team = machine.parameter(THREADS.name()) > 1;
     boolean real = machine.parameter(COMPLEX.name()) == 0;
-    boolean packed = machine.parameter(UNPACKED.name()) == 0;
     List<Long> cubes;
     if (real) {
       cubes = team ? List.of(LARGE, 800L, MIDDLING) : List.of(LARGE, MIDDLING, 72L, SMALL);
-    } else if (packed) {
-      cubes = team ? List.of(800L) : List.of(LARGE, 48L);
     } else {
       cubes = team ? List.of(LARGE, MIDDLING) : List.of(MIDDLING, SMALL);
     }
     List<Map<String, Long>> shapes = new ArrayList<>();
     cubes.forEach(size -> shapes.add(Machines.sizes(seed.sizes(), name -> size)));
-    if (team && (real || packed) && seed.sizes().size() > 1) {
+    if (team && seed.sizes().size() > 1) {
       for (String odd : seed.sizes()) {
         shapes.add(Machines.sizes(seed.sizes(), name -> name.equals(odd) ? SMALL : LARGE));
         shapes.add(Machines.sizes(seed.sizes(), name -> name.equals(odd) ? LARGE : SMALL));
+        if (real) {
+          shapes.add(Machines.sizes(seed.sizes(), name -> name.equals(odd) ? THIN : LARGE));
+        }
       }
     }
     return shapes.stream().map(LibraryCalls::stretched).distinct().toList();
@@ -135,7 +131,7 @@ final class LibraryCalls implements Dispatch.Calls {
   private static Map<String, Long> stretched(Map<String, Long> sizes) {
     boolean lone =
         sizes.size() > 1
-            && sizes.values().stream().filter(size -> size > TYPICAL.get(1)).count() == 1;
+            && sizes.values().stream().filter(size -> size > TYPICAL.get(2)).count() == 1;
     return Machines.sizes(
         List.copyOf(sizes.keySet()),
         name ->
@@ -160,8 +156,7 @@ final class LibraryCalls implements Dispatch.Calls {
   private List<Quantity> quantities(Generated routine) {
     return Stream.concat(
             axes(routine).stream().map(name -> new Quantity(Variable.size(name), EDGES)),
-            Stream.of(
-                threads, new Quantity(COMPLEX, List.of(0.0)), new Quantity(UNPACKED, List.of(0.0))))
+Stream.of(threads, new Quantity(COMPLEX, List.of(0.0))))
         .toList();
   }
 
@@ -176,8 +171,8 @@ final class LibraryCalls implements Dispatch.Calls {
               Machines.sizes(
                   first.seed().sizes(),
                   name -> axes.contains(name) ? cell.get(axes.indexOf(name)) : MIDDLING));
-      double flops = first.flops(sizes);
-      double flopsAtTwice = first.flops(Maps.transformValues(sizes, size -> 2 * size));
+      double flops = work(first, sizes);
+      double flopsAtTwice = work(first, Maps.transformValues(sizes, size -> 2 * size));
       for (Sample.Machine machine : machines) {
         double team = machine.parameter(THREADS);
         if (team == 1 || worth(flopsAtTwice, machine) > threads.around(team).lowerEndpoint()) {
@@ -187,6 +182,16 @@ final class LibraryCalls implements Dispatch.Calls {
       }
     }
     return all;
+  }
+
+  /** The flops that decide how many threads a call takes, as {@link Launch#worth} counts them. */
+  private static double work(Generated routine, Map<String, Long> sizes) {
+    ToDoubleFunction<Size> value = size -> size.atoms().mapToDouble(atom -> requireNonNull(sizes.get("" + atom))).max().orElse(0);
+    double entries =
+        Launch.shapes(routine.seed())
+            .mapToDouble(both -> value.applyAsDouble(both.get(0)) * value.applyAsDouble(both.get(1)))
+            .sum();
+    return Math.max(routine.flops(sizes), routine.parameter("per_entry") * entries);
   }
 
   private Sample sample(Sample.Machine machine, Map<String, Long> sizes) {
@@ -208,7 +213,6 @@ final class LibraryCalls implements Dispatch.Calls {
     }
     return machines.stream()
         .filter(other -> other.parameter(COMPLEX) == 0 && other.parameter(THREADS) <= 4)
-        .filter(other -> other.parameter(UNPACKED) == machine.parameter(UNPACKED))
         .max(Comparator.comparingDouble(other -> other.parameter(THREADS)))
         .orElseThrow();
   }

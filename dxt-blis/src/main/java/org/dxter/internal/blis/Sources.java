@@ -82,8 +82,6 @@ final class Sources {
     } else if (variable.equals(LibraryCalls.THREADS)) {
       return "dxt_team_size(" + chooser.type() + ", dxt_worth)";
     }
-    return variable.equals(LibraryCalls.COMPLEX)
-        ? chooser.type() + " >= DXT_COMPLEX_FLOAT"
-        : "dxt_has_unpacked_kernels(" + chooser.type() + ")";
+        return chooser.type() + " >= DXT_COMPLEX_FLOAT";
   }
 }
