@@ -60,18 +60,19 @@ typedef R NAME(vector) __attribute__((vector_size(32), aligned(sizeof(R)), may_a
 // Whether m x n entries hold no Inf or NaN, and nothing so large that their sum would be one.
 VECTORIZED static bool NAME(all_finite)(const void *entries, dxt_int m, dxt_int n, dxt_int ld) {
   const T *const x = entries;
-    VECTOR even = {0}, odd = {0};
+      VECTOR totals[3] = {0};
   R total = 0;
   for (dxt_int j = 0; j < n; j++) {
     const T *const column = x + j * ld;
     dxt_int i = 0;
-    for (; i + 2 * LANES <= m; i += 2 * LANES) {
-      even += *(const VECTOR *)(column + i);
-      odd += *(const VECTOR *)(column + i + LANES);
+    for (; i + 3 * LANES <= m; i += 3 * LANES) {
+#pragma GCC unroll 3
+      for (int v = 0; v < 3; v++) totals[v] += *(const VECTOR *)(column + i + v * LANES);
     }
     for (; i < m; i++) total += __real__ column[i] + __imag__ column[i];
   }
-  even += odd;
-  for (size_t lane = 0; lane < sizeof even / sizeof total; lane++) total += even[lane];
-  return isfinite(total);
+  const VECTOR all = totals[0] + totals[1] + totals[2];
+  R lanes[2] = {total, 0};
+  for (size_t lane = 0; lane < sizeof all / sizeof total; lane++) lanes[lane % 2] += all[lane];
+  return isfinite(lanes[0] + lanes[1]);
 }

@@ -11,6 +11,9 @@
 #include "dxt_entries.h"
 #include "dxtblas.h"
 
+// The routines, on pointers to their matrices.
+// GENERATED
+
 // A program may define its own. Otherwise it comes with any other BLAS that is loaded.
 void xerbla_(const char *name, const int *position, size_t length) __attribute__((weak));
 

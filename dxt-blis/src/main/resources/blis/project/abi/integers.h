@@ -13,16 +13,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-// A routine among a module's own dependencies, or else among the program's. BLIS comes with this
-// library, and so says nothing about the caller.
+// A routine among a module's own dependencies, or else among the program's.
 static inline void *linked_routine(void *module, const char *name) {
-  void *routine = module != NULL ? dlsym(module, name) : NULL;
-  if (routine == NULL) routine = dlsym(RTLD_DEFAULT, name);
-  Dl_info its, blis;
-  const bool ours = routine != NULL && dladdr(routine, &its) &&
-                    dladdr(dlsym(RTLD_DEFAULT, "bli_init"), &blis) &&
-                    its.dli_fbase == blis.dli_fbase;
-  return ours ? NULL : routine;
+    void *const routine = module != NULL ? dlsym(module, name) : NULL;
+  return routine != NULL ? routine : dlsym(RTLD_DEFAULT, name);
 }
 
 // Whether LAPACK writes both halves of a number of its version.

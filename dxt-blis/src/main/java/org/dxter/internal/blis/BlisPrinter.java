@@ -1,5 +1,6 @@
 package org.dxter.internal.blis;
 
+import com.google.common.collect.Lists;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
@@ -31,6 +32,8 @@ import org.dxter.internal.dla.matrix.Matrices;
 
 /** Prints a C function that every thread of a team runs, and the entry point that starts them. */
 final class BlisPrinter implements Frames.Functions {
+  private static final String MATRIX = "dxt_matrix ";
+
   private final Generated generated;
   private final String suffix;
   private final Program program;
@@ -60,11 +63,21 @@ final class BlisPrinter implements Frames.Functions {
 
   /** The entry point's declaration. */
   String prototype() {
-    return "int "
-        + function()
-        + "("
-        + Listing.wrap(parameters(), ",", function().length() + 5)
-        + ")";
+    return byValue(function());
+  }
+
+  /** A function of another name with the same parameters. */
+  String byValue(String name) {
+    return head(name, parameters());
+  }
+
+  /** The same with pointers to the matrices, which a tiny call has no time to copy. */
+  String byAddress(String name) {
+    return head(name, Lists.transform(parameters(), each -> each.replace(MATRIX, "const " + MATRIX + "*")));
+  }
+
+  private static String head(String name, List<String> parameters) {
+    return "int " + name + "(" + Listing.wrap(parameters, ",", name.length() + 5) + ")";
   }
 
   /** The same for a header, where inputs are told from outputs. */
@@ -75,7 +88,14 @@ final class BlisPrinter implements Frames.Functions {
   }
 
   String arguments() {
-    return parameters().stream().map(Printer::nameOf).collect(joining(", "));
+    return arguments("");
+  }
+
+  /** With an operator before each matrix. */
+  String arguments(String operator) {
+    return parameters().stream()
+        .map(each -> (each.startsWith(MATRIX) ? operator : "") + Printer.nameOf(each))
+        .collect(joining(", "));
   }
 
   /** The element type, as an expression. */

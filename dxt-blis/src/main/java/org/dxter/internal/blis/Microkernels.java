@@ -34,7 +34,7 @@ final class Microkernels {
     /** The runtime takes the first of these that the processor has. */
   static final ImmutableList<String> SETS = ImmutableList.of("avx512", "avx2", "neon", "portable");
 
-  private static final Target TARGET = FolderTarget.bundled("microkernels");
+  static final Target TARGET = FolderTarget.bundled("microkernels");
 
   // The seeds that dxt_table.h calls.
   private static final String ON_TILES = "pack-*n pack-*t multiply-panels multiply-n multiply-t solve-*n solve-*t update-general update-symmetric-*";
@@ -96,6 +96,11 @@ final class Microkernels {
     return Driver.finished(toolchain.run("which_set", List.of(), Map.of())).strip();
   }
 
+  static KernelFunctions trace(Generator generator, Program seed, KernelFile file) {
+    Program winner = generator.best(seed, Search.Progress.SILENT).checked().best();
+    return new KernelFunctions(winner, seed.name().replace('-', '_') + "_kernel", file, false);
+  }
+
   private static String recalled(Unit unit) {
     return TEXTS.computeIfAbsent(unit, key -> Suppliers.memoize(() -> text(key))).get();
   }
@@ -118,10 +123,7 @@ final class Microkernels {
     groups.forEach(
         (seeds, own) -> {
           Generator generator = new Generator(TARGET, own, Splitter.on(' ').splitToList(seeds));
-          for (Program seed : generator.seeds()) {
-            long t0 = System.nanoTime(); Program winner = generator.best(seed, Search.Progress.SILENT).checked().best();
-            long t1 = System.nanoTime(); kernels.add(new KernelFunctions(winner, seed.name().replace('-', '_') + "_kernel", file, false)); if (System.getenv("TM") != null) System.out.printf("%s %d+%d, ", seed.name(), (t1 - t0) / 1000000, (System.nanoTime() - t1) / 1000000); //TM
-          }
+                    generator.seeds().forEach(seed -> kernels.add(trace(generator, seed, file)));
         });
     Spellings spellings =
         Spellings.of(knowledge.typing())

@@ -23,7 +23,7 @@ import org.dxter.internal.core.search.Search;
 
 /** The files of a library's CMake project. */
 final class Project {
-  private static final Pattern ROUTINE = Pattern.compile("\\bdxter_\\w+");
+  private static final Pattern ROUTINE = Pattern.compile("\\bdxt_call_\\w+");
 
   private Project() {}
 
@@ -32,6 +32,7 @@ final class Project {
     List<String> sources = new ArrayList<>();
     List<RoutineUnderTest> subjects = new ArrayList<>();
     Listing prototypes = new Listing(0);
+    Listing inner = new Listing(0);
     Listing winners = new Listing(0);
     Listing exports = new Listing(2);
     Set<String> functions = new HashSet<>();
@@ -51,7 +52,8 @@ final class Project {
       String file = file(routine.first());
       files.put(file, texts.next());
       sources.add(file);
-      functions.add(entry.function());
+      functions.add(Sources.inner(entry));
+      inner.line(entry.byAddress(Sources.inner(entry)) + ";");
       prototypes.paragraph(entry.declaration());
       exports.line(entry.function() + ";");
       subjects.addAll(subjects(routine, entry, winners));
@@ -74,13 +76,13 @@ final class Project {
     Map.of(
             "CMakeLists.txt", sources.stream().map(name -> "  " + name + "\n").collect(joining()),
             "include/dxtblas.h", prototypes.toString(),
+            "abi/abi.h", inner.toString(),
             "exports.map", exports.toString(),
             "test/generated.h", winners.toString())
         .forEach((name, lines) -> files.put(name, Bundle.fill(bundled(name), lines)));
     Stream.of(
             "README.md",
             "include/dxtblas_gemmt.h",
-            "abi/abi.h",
             "abi/blas_names.h",
             "abi/integers.h",
             "cmake/dxtblas.pc.in")

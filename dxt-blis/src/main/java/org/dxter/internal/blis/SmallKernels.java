@@ -1,136 +1,186 @@
 package org.dxter.internal.blis;
 
-import com.google.common.collect.ImmutableList;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
-import java.util.stream.Stream;
-import org.dxter.internal.codegen.folder.FolderTarget;
-import org.dxter.internal.codegen.generate.Generated;
-import org.dxter.internal.codegen.generate.Generator;
-import org.dxter.internal.codegen.generate.Routine;
-import org.dxter.internal.codegen.generate.Settings;
-import org.dxter.internal.codegen.kernel.KernelFile;
-import org.dxter.internal.codegen.kernel.KernelFunctions;
-import org.dxter.internal.codegen.print.Listing;
-import org.dxter.internal.codegen.print.Operands;
-import org.dxter.internal.core.graph.Size;
 import org.dxter.internal.core.rules.Program;
-import org.dxter.internal.core.search.Parallel;
+import com.google.common.collect.ImmutableList;
+import java.util.LinkedHashMap;
+import org.dxter.internal.codegen.generate.Generated;
 import org.dxter.internal.core.search.Search;
+import java.util.ArrayList;
+import org.dxter.internal.core.search.Parallel;
+import com.google.common.base.Splitter;
+import java.util.HashSet;
+import org.dxter.internal.codegen.kernel.KernelFile;
+import org.dxter.internal.codegen.generate.Routine;
+import org.dxter.internal.codegen.print.Listing;
 import org.dxter.internal.core.syntax.Glob;
+import com.google.common.collect.Lists;
+import org.dxter.internal.codegen.kernel.KernelFunctions;
+import org.dxter.internal.codegen.print.Operands;
+import org.dxter.internal.codegen.generate.Generator;
 import org.dxter.internal.dla.matrix.Matrices;
-
+import org.dxter.internal.codegen.folder.FolderTarget;
+import org.dxter.internal.core.graph.Size;
+import java.util.Set;
+import org.dxter.internal.codegen.generate.Settings;
+import java.util.Map;
+import com.google.common.collect.Iterables;
+import java.util.List;
 /**
- * The kernels that a library's routines run on small real operands, with no team, lock or
- * workspace. They are the winners of the target c, by the built-in rules alone.
+ * The kernels that a library's routines run on small operands, with no team, lock or workspace.
+ * They are the winners of the target c, by the built-in rules alone.
  */
 final class SmallKernels {
-  /** Each costs a second of a library's build, so only the commonest calls have them. */
-  private static final ImmutableList<String> SEEDS =
-      ImmutableList.of(
-          "gemm-nn",
-          "gemm-nt",
-          "gemm-tn",
-          "gemm-tt",
-          "syrk-*",
-          "trsm-*n",
-          "trsm-*t",
-          "chol-*",
-          "triinv-*",
-          "lu",
-          "lu-any");
+  // Each costs a second of a library's build, so only the commonest calls have them.
+  private static final String REAL = "gemm-nn gemm-nt gemm-tn gemm-tt syrk-* trsm-*n trsm-*t ";
+  private static final String COMPLEX =
+      "gemm-nn gemm-nt gemm-nc gemm-tn gemm-cn syrk-* herk-* trsm-*n trsm-*c ";
+  private static final String FACTORIZATIONS = "chol-* triinv-* lu lu-any";
 
   private static final String ONLY_ON_X86 = "#if defined(__x86_64__)";
 
-  /** The kernels of one element type, by their seeds' names. They share one file. */
-  private record OfType(char letter, KernelFile file, Map<String, KernelFunctions> kernels) {}
+  /** The file of one element type, and the seeds that have an entry in it. */
+  private record OfType(Element element, String text, Set<String> seeds) {}
 
   private final List<OfType> types;
 
   SmallKernels(List<Routine> routines) {
-    List<Generated> wanted =
-        routines.stream()
-            .map(Routine::first)
-            .filter(each -> Glob.any(SEEDS, each.seed().name()))
-            .toList();
+    List<Generated> all = Lists.transform(routines, Routine::first);
     types =
-        wanted.isEmpty()
-            ? List.of()
-            : Parallel.map(
-                List.of('d', 's'), type -> generate(wanted, type), Search.Progress.SILENT);
+        Parallel.map(
+            Lists.reverse(List.of(Element.values())).stream()
+                .filter(type -> all.stream().anyMatch(each -> Glob.any(seeds(type), each.seed().name())))
+                .toList(),
+            type -> generate(all, type),
+            Search.Progress.SILENT);
   }
 
-  private static OfType generate(List<Generated> wanted, char type) {
+  private static List<String> seeds(Element type) {
+    return Splitter.on(' ').splitToList((type.isComplex() ? COMPLEX : REAL) + FACTORIZATIONS);
+  }
+
+  private static OfType generate(List<Generated> routines, Element type) {
     Search.Limits limits =
-        Search.Limits.DEFAULT.until(wanted.get(0).settings().limits().cancelled());
+        Search.Limits.DEFAULT.until(routines.get(0).settings().limits().cancelled());
+    Settings settings = Settings.DEFAULT.instructionSet("avx2").type(type.letter()).limits(limits);
     Generator generator =
-        new Generator(
-            FolderTarget.named("c"),
-            Settings.DEFAULT.instructionSet("avx2").type(type).limits(limits),
-            SEEDS);
-    KernelFile file = new KernelFile(generator.knowledge(), type, "dxt");
-    Map<String, KernelFunctions> kernels = new LinkedHashMap<>();
+        new Generator(FolderTarget.named("c"), settings.parameter("internal", 1), seeds(type));
+    KernelFile file = new KernelFile(generator.knowledge(), type.letter(), "dxt");
+    List<KernelFunctions> kernels = new ArrayList<>();
+    Listing entries = new Listing(0);
+    Set<String> served = new HashSet<>();
     for (Program seed : generator.seeds()) {
       // A seed of the user's may have a built-in name.
-      if (wanted.stream().anyMatch(each -> each.seed().seed().equals(seed.seed()))) {
-        Program winner = generator.best(seed, Search.Progress.SILENT).checked().best();
-        String function = "dxt_small_" + seed.name().replace('-', '_') + "_" + type;
-        kernels.put(seed.name(), new KernelFunctions(winner, function, file, false));
+      for (Generated routine : Iterables.filter(routines, each -> each.seed().seed().equals(seed.seed()))) {
+        KernelFunctions kernel = Microkernels.trace(generator, seed, file);
+        List<KernelFunctions> tiny = tiny(seed, settings);
+        kernels.add(kernel);
+        kernels.addAll(tiny);
+        entries.paragraph(entry(new BlisPrinter(routine, ""), seed, type, kernel, tiny));
+        served.add(seed.name());
       }
     }
-    return new OfType(type, file, kernels);
+    Listing out = new Listing(0);
+    out.line("// The kernels for small calls in type " + type.letter() + ", generated by dxter for AVX2.");
+    out.line("#include \"dxt_blis.h\"");
+    out.gap();
+    out.line(ONLY_ON_X86);
+    out.paragraph(file.with(kernels));
+    out.paragraph(entries);
+    out.line("#endif");
+    return new OfType(type, out.toString(), served);
+  }
+
+  /** Those of the seeds tiny-NAME-1, tiny-NAME-2 and so on, in which a vector would only wait. */
+  private static List<KernelFunctions> tiny(Program seed, Settings settings) {
+    if (!seed.name().equals("lu") || settings.isComplex()) {
+      return List.of();
+    }
+    Generator generator =
+        new Generator(Microkernels.TARGET, settings.parameter("vector_bytes", 0), List.of("tiny-lu-*"));
+    KernelFile file = new KernelFile(generator.knowledge(), settings.type(), "dxt");
+    return generator.seeds().stream().map(each -> Microkernels.trace(generator, each, file)).toList();
+  }
+
+  private static String name(Program seed, Element type) {
+    return "dxt_small_" + seed.name().replace('-', '_') + "_" + type.letter();
+  }
+
+  /** The function that hands a routine's operands to its kernels. */
+  private static Listing entry(
+      BlisPrinter routine, Program seed, Element type, KernelFunctions kernel, List<KernelFunctions> tiny) {
+    List<String> sizes = Lists.transform(seed.sizes(), size -> through(routine.size(size)));
+    List<String> operands = new ArrayList<>();
+    seed.operands()
+        .forEach(
+            (name, operand) ->
+                operands.add(
+                    Matrices.isScalar(operand.type())
+                        ? "(%s)%s".formatted(operand.type().is("real") ? type.real() : type.entry(), name)
+                        : operand.type().is("pivots")
+                            ? "(int *)" + name + "->data"
+                            : "(%s *)%s->data, %2$s->column_step".formatted(type.entry(), name)));
+    Listing out = new Listing(0);
+    out.open(routine.byAddress(name(seed, type)));
+    if (!tiny.isEmpty()) {
+      out.open("switch (" + sizes.get(0) + ")");
+      for (int at = 0; at < tiny.size(); at++) {
+        out.line("case " + (at + 1) + ": " + call(tiny.get(at), operands));
+      }
+      out.close();
+    }
+    List<String> unit =
+        Operands.takeDiagonal(seed.operands().values()) ? List.of("diag == DXT_UNIT") : List.of();
+    out.line(call(kernel, ImmutableList.copyOf(Iterables.concat(unit, sizes, operands))));
+    out.close();
+    return out;
+  }
+
+  private static String call(KernelFunctions kernel, List<String> arguments) {
+    return "return %s(%s);"
+        .formatted(kernel.function(), Listing.wrap(arguments, ",", kernel.function().length() + 10));
+  }
+
+  /** An expression on matrices, as it reads where they are pointers. */
+  private static String through(String expression) {
+    return expression.replace(".", "->");
   }
 
   /** By their names in a project. */
   Map<String, String> files() {
     Map<String, String> files = new LinkedHashMap<>();
-    for (OfType each : types) {
-      Listing out = new Listing(0);
-      out.line(
-          "// The kernels for small calls in type "
-              + each.letter()
-              + ", generated by dxter for AVX2.");
-      out.line(ONLY_ON_X86);
-      out.paragraph(each.file().with(List.copyOf(each.kernels().values())));
-      out.line("#endif");
-      files.put("src/dxt_small_" + each.letter() + ".c", out.toString());
-    }
+    types.forEach(each -> files.put("src/dxt_small_" + each.element().letter() + ".c", each.text()));
     return files;
   }
 
-  private List<KernelFunctions> of(Program seed) {
-    return types.stream()
-        .flatMap(each -> Stream.ofNullable(each.kernels().get(seed.name())))
-        .toList();
+  private List<Element> of(Program seed) {
+    return types.stream().filter(each -> each.seeds().contains(seed.name())).map(OfType::element).toList();
   }
 
-  Listing prototypes(Program seed) {
+  Listing prototypes(Program seed, BlisPrinter routine) {
     Listing out = new Listing(0);
-    of(seed).forEach(kernel -> kernel.prototypes().forEach(out::verbatim));
+    of(seed).forEach(type -> out.line(routine.byAddress(name(seed, type)) + ";"));
     return out;
   }
 
-  /** Starts a routine's function with the way to its kernels, if it has any. */
+  /** Starts a routine's function on pointers with the way to its kernels, if it has any. */
   void shortcut(Program seed, BlisPrinter routine, Listing out) {
-    List<KernelFunctions> kernels = of(seed);
-    if (kernels.isEmpty()) {
+    if (of(seed).isEmpty()) {
       return;
     }
     out.verbatim(ONLY_ON_X86);
-    out.open("if (" + Listing.wrap(conditions(seed, routine), " &&", 6) + ")");
-    out.open("if (" + routine.type() + " == DXT_DOUBLE)");
-    call(kernels.get(0), "double", seed, routine, out);
-    out.close();
-    call(kernels.get(1), "float", seed, routine, out);
+    out.open("if (" + through(Listing.wrap(conditions(seed, routine), " &&", 6)) + ")");
+    for (Element type : of(seed)) {
+      out.line(
+          "if (%s == %s) return %s(%s);"
+              .formatted(through(routine.type()), type.constant(), name(seed, type), routine.arguments()));
+    }
     out.close();
     out.verbatim("#endif");
   }
 
   /** Operands that do not fit together go on to a winner, which refuses them. */
   private static List<String> conditions(Program seed, BlisPrinter routine) {
-    List<String> all = new ArrayList<>(List.of("(unsigned)" + routine.type() + " <= DXT_DOUBLE"));
+    List<String> all = new ArrayList<>();
     seed.operands()
         .forEach(
             (name, operand) -> {
@@ -141,7 +191,7 @@ final class SmallKernels {
                         .formatted(
                             name, operand.type().is("pivots") ? "DXT_PIVOTS" : routine.type()));
               } else if (name.equals("alpha")) {
-                all.add("dxt_needs_no_guard(alpha)");
+                all.add("dxt_needs_no_guard(" + routine.type() + ", alpha)");
               }
               for (int axis = 0; axis < sizes.size(); axis++) {
                 String own = name + (axis == 0 ? ".rows" : ".columns");
@@ -151,30 +201,5 @@ final class SmallKernels {
               }
             });
     return all;
-  }
-
-  private static void call(
-      KernelFunctions kernel, String real, Program seed, BlisPrinter routine, Listing out) {
-    List<String> arguments =
-        new ArrayList<>(
-            Operands.takeDiagonal(seed.operands().values())
-                ? List.of("diag == DXT_UNIT")
-                : List.of());
-    seed.sizes().forEach(size -> arguments.add(routine.size(size)));
-    seed.operands()
-        .forEach(
-            (name, operand) ->
-                arguments.addAll(
-                    Matrices.isScalar(operand.type())
-                        ? List.of("(" + real + ")" + name)
-                        : operand.type().is("pivots")
-                            ? List.of("(int *)" + name + ".data")
-                            : List.of("(" + real + " *)" + name + ".data", name + ".column_step")));
-    out.line(
-        "return "
-            + kernel.function()
-            + "("
-            + Listing.wrap(arguments, ",", kernel.function().length() + 14)
-            + ");");
   }
 }

@@ -14,7 +14,14 @@ import org.dxter.internal.codegen.print.Listing;
 final class Sources {
   private static final String CHOOSE = "dxt_choose";
 
+  private static final String RUN = "dxt_run_winner";
+
   private Sources() {}
+
+  /** The routine as the standard names call it, on pointers to its matrices. */
+  static String inner(BlisPrinter routine) {
+    return routine.function().replaceFirst("dxter_", "dxt_call_");
+  }
 
   /** The file that {@code gen} prints. */
   static String single(Generated generated, String suffix) {
@@ -51,10 +58,8 @@ final class Sources {
       out.paragraph(winners.get(i).definition());
     }
     out.paragraph(dispatch.definition("static", CHOOSE));
-    out.paragraph(small.prototypes(routine.first().seed()));
     out.gap();
-    out.open(chooser.prototype());
-    small.shortcut(routine.first().seed(), chooser, out);
+    out.open("static " + chooser.byValue(RUN));
     if (dispatch.variables().contains(LibraryCalls.THREADS)) {
       out.line("const double dxt_worth = " + chooser.worth() + ";");
     }
@@ -72,6 +77,16 @@ final class Sources {
       out.line("if (dxt_status == DXT_NO_MEMORY) return " + Iterables.getLast(calls) + ";");
     }
     out.line("return dxt_status;");
+    out.close();
+    out.paragraph(small.prototypes(routine.first().seed(), chooser));
+    out.gap();
+    out.open(chooser.byAddress(inner(chooser)));
+    small.shortcut(routine.first().seed(), chooser, out);
+    out.line("return %s(%s);".formatted(RUN, chooser.arguments("*")));
+    out.close();
+    out.gap();
+    out.open(chooser.prototype());
+    out.line("return %s(%s);".formatted(inner(chooser), chooser.arguments("&")));
     out.close();
     return out.toString();
   }

@@ -13,20 +13,11 @@ import org.dxter.internal.dla.matrix.Matrices;
 
 /** Prints an unblocked routine once for each element type, and the function that picks one. */
 final class TypedRoutines {
-  private record Element(char letter, String constant) {}
-
-  private static final ImmutableList<Element> ELEMENTS =
-      ImmutableList.of(
-          new Element('s', "DXT_FLOAT"),
-          new Element('d', "DXT_DOUBLE"),
-          new Element('c', "DXT_COMPLEX_FLOAT"),
-          new Element('z', "DXT_COMPLEX_DOUBLE"));
-
-  private TypedRoutines() {}
+    private TypedRoutines() {}
 
   static Listing definition(String name, Loop routine, Spellings spellings) {
     Listing out = new Listing(0);
-    for (Element element : ELEMENTS) {
+    for (Element element : Element.values()) {
       Unblocked.Language language = spellings.language(element.letter());
       out.paragraph(
           Unblocked.definition("static void " + name + "_" + element.letter(), routine, language));
@@ -45,12 +36,11 @@ final class TypedRoutines {
     out.gap();
     out.open("static void " + name + "(" + Listing.wrap(parameters, ",", name.length() + 13) + ")");
     out.open("switch (" + first + ".type)");
-    for (Element element : ELEMENTS) {
-      String type = spellings.language(element.letter()).element();
-      out.label(element.letter() == 'z' ? "default:" : "case " + element.constant() + ":");
+    for (Element element : Element.values()) {
+            out.label(element.letter() == 'z' ? "default:" : "case " + element.constant() + ":");
       out.line(
           "%s_%s(%s);"
-              .formatted(name, element.letter(), String.join(", ", arguments(signature, type))));
+              .formatted(name, element.letter(), String.join(", ", arguments(signature, element.entry()))));
       out.line("break;");
     }
     out.close();

@@ -131,9 +131,9 @@ record Numbers(Reals reals, Predicate<Expr> isScalar) {
       return Reals.is(y.re(), 1) ? x : x.map(part -> reals.apply("/", part, y.re()));
     }
     // A root is never that near.
-    Op scale = y.isReal() && y.re().is("sqrt") ? reals.number(1) : scale(size(y));
-    Value scaled = y.map(part -> reals.multiply(part, scale));
-    return multiply(x, reciprocal(scaled)).map(part -> reals.multiply(part, scale));
+    Op power = y.isReal() && y.re().is("sqrt") ? reals.number(1) : power(size(y));
+    Value scaled = y.map(part -> reals.multiply(part, power));
+    return scale(reciprocal(scaled), x).map(part -> reals.multiply(part, power));
   }
 
   /** Within a factor of two of the modulus, or infinite if that is nearly. */
@@ -141,7 +141,7 @@ record Numbers(Reals reals, Predicate<Expr> isScalar) {
     return reals.add(reals.abs(x.re()), reals.abs(x.im()));
   }
 
-  private Op scale(Op size) {
+  private Op power(Op size) {
     boolean single = reals.machine().isSingle();
     double far = single ? 0x1p120 : 0x1p1000;
     double factor = single ? 0x1p32 : 0x1p64;

@@ -176,6 +176,10 @@ final class Sweep {
 
   /** A loop over the whole blocks from one position to another, in the sweep's direction. */
   private void loop(Index from, Index to, int width, BiConsumer<Registers, Index> body) {
+    loop("", from, to, width, body);
+  }
+
+  private void loop(String hint, Index from, Index to, int width, BiConsumer<Registers, Index> body) {
     Index counter = kernel.counter(loop);
     String head =
         loop.header().backward()
@@ -183,11 +187,11 @@ final class Sweep {
                 .formatted(counter, to.plus(-width), from, width == 1 ? "--" : " -= " + width)
             : "for (long %s = %s; %1$s < %s; %1$s%s)"
                 .formatted(counter, from, to, width == 1 ? "++" : " += " + width);
-    nest(trace.region().loop(trips(width)), head, inner -> body.accept(inner, counter));
+    nest(trace.region().loop(trips(width)), hint + head, inner -> body.accept(inner, counter));
   }
 
-  private void byOnes(UnaryOperator<Consumer<Registers>> around) {
-    loop(
+  private void byOnes(String hint, UnaryOperator<Consumer<Registers>> around) {
+    loop(hint,
         Index.ZERO,
         extent,
         1,

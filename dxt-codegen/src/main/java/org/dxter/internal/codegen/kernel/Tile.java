@@ -1,5 +1,6 @@
 package org.dxter.internal.codegen.kernel;
 
+import java.util.function.BiConsumer;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -16,8 +17,8 @@ record Tile(Trace trace, Loop loop) {
   /** Some entries of one column that share a register. */
   private record Piece(Area first, Lanes lanes) {}
 
-  /** Traces a loop, which is to wrap its body by the operator that it is given. */
-  void keep(Consumer<UnaryOperator<Consumer<Registers>>> loopAround) {
+  /** Traces a loop, which is given what to write before its head, and an operator to wrap its body by. */
+  void keep(BiConsumer<String, UnaryOperator<Consumer<Registers>>> loopAround) {
     Registers outer = trace.registers();
     Map<Piece, Variable> sums = new LinkedHashMap<>();
     List<Area> tiles = new ArrayList<>();
@@ -38,7 +39,12 @@ record Tile(Trace trace, Loop loop) {
       }
     }
     tiles.forEach(outer::drop);
+    Machine machine = trace.machine();
+    boolean full =
+        4 * sums.size() * machine.parts() >= 3 * machine.registers()
+            && sums.keySet().stream().allMatch(piece -> piece.lanes().limit().isEmpty());
     loopAround.accept(
+        full ? machine.spellings().text("before_full_tile") : "",
         body ->
             inner -> {
               sums.forEach(
