@@ -5,7 +5,7 @@
 
 #include "dxt_blis.h"
 
-void dgemm_(), dsyrk_(), dtrsm_(), dpotrf_(), dgetrf_(), dtrtri_();
+void dgemm_(), dsyrk_(), dtrsm_(), dpotrf_(), dgetrf_(), dtrtri_(), zgemm_(), zpotrf_();
 
 static int jobs;
 
@@ -35,6 +35,11 @@ int main(void) {
   dtrsm_("R", "L", "T", "N", &n, &n, &one, c, &n, a, &n);
   dtrtri_("U", "N", &n, c, &n, &info);
   dgetrf_(&n, &n, a, &n, pivots, &info);
+  const int half = n / 2;
+  const double unit[] = {1, 0};
+  dgemm_("C", "N", &n, &n, &n, &one, a, &n, a, &n, &one, c, &n);
+  zgemm_("N", "C", &half, &half, &half, unit, a, &half, a, &half, unit, c, &half);
+  zpotrf_("U", &half, c, &half, &info);
   printf("%d jobs\n", jobs);
 
   // A program that traps on exceptions may still ask whether a matrix is definite.

@@ -31,7 +31,7 @@ enum { TEAM = 3, MEGABYTE = 1 << 20 };
 
 dxt_geometry dxt_geometry_of(dxt_type type) {
   (void)type;
-  return (dxt_geometry){8, 1, {96, 256, 4096, DXT_LEAF}};
+  return (dxt_geometry){8, {96, 256, 4096, DXT_LEAF}};
 }
 
 // The files of /proc/self come from the working folder, so that no real quota counts.

@@ -64,14 +64,7 @@ int main(int, char** argv) {
     const auto attempt = [&](const auto& start, const auto& expected) {
       if (expected.sound) tally.add(start, run(routine, start, expected));
     };
-    // Under an emulator all cases are recorded, and there is no LAPACK to load.
-    if (const std::vector<double>* numbers = harness::recorded(routine.name)) {
-      harness::Recording<T>(*numbers).for_each(routine.seed, attempt);
-    } else {
-      harness::for_each_case<T>(routine, harness::system_lapack(),
-                                harness::cases(routine.seed, edges, most, salt, true), attempt);
-    }
-    salt++;
+        harness::for_each_case<T>(routine, harness::cases(routine.seed, edges, most, salt++, true), attempt);
     const std::string cases = std::to_string(tally.count) + " cases in " + harness::letter<T>;
     harness::report(routine.name, "native", tally.failure.empty() && tally.count > 0,
                     tally.failure.empty() ? cases : tally.failure);

@@ -30,8 +30,6 @@ class Library {
   // The kernels that it picked, or "". One that does not know the processor runs old, slow ones.
   std::string kernels() const {
     if (const auto core = find<char*()>("openblas_get_corename")) return core();
-    // One of ours links BLIS, but may never start it.
-    if (find<void(int)>("dxt_set_threads")) return "";
     const auto id = find<int()>("bli_arch_query_id");
     const auto text = find<const char*(int)>("bli_arch_string");
     return id && text ? text(id()) : "";

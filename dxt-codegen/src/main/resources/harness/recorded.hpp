@@ -83,14 +83,15 @@ class Recording {
 
 // Calls action(start, expected) on the recorded cases if there are any, and else on the given ones.
 template <class T, class Routine, class Action>
-void for_each_case(const Routine& routine, const Library& library, const std::vector<Case>& cases,
-                   Action action) {
+void for_each_case(const Routine& routine, const std::vector<Case>& cases, Action action) {
   if (const std::vector<double>* numbers = recorded(routine.name)) {
     return Recording<T>(*numbers).for_each(routine.seed, action);
   }
   if (routine.reference == nullptr) {
     stop(refused, std::string(routine.name) + " needs the .cases file of its seed in this folder");
   }
+  // Under an emulator all cases are recorded, and there is no LAPACK to load.
+  static const Library library = system_lapack();
   for (const Case& c : cases) {
     const Problem<T> start(routine.seed, c);
     action(start, Expectation<T>(routine, library, start));

@@ -41,7 +41,6 @@ void race(const harness::Request& request) {
         {harness::candidate(contenders.size()), setting, reset, run, right, !contenders.empty()});
   }
 
-  // This program holds BLIS, so a peer must be made to call its own BLAS and not that one.
   const harness::Peers usual{{"OpenBLAS", {"libopenblas.so.0"}}, {"BLIS", {"libblis.so.4"}}};
   const auto trial = [&](const harness::Library& library) {
     for (auto& work : batch) harness::solve(routine, library, work);

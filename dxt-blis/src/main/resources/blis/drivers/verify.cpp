@@ -42,7 +42,7 @@ std::string run(const Routine<T>& routine, harness::Problem<T> actual,
 
 // The routines for one seed stand together, and share the work of the reference.
 template <class T>
-void verify(const harness::Library& lapack, const Effort& effort, const std::vector<int>& edges,
+void verify(const Effort& effort, const std::vector<int>& edges,
             std::size_t most_cases) {
   const std::vector<Routine<T>>& all = all_routines<T>();
   static int turn = 0;
@@ -58,7 +58,7 @@ void verify(const harness::Library& lapack, const Effort& effort, const std::vec
         }
       }
     };
-    harness::for_each_case<T>(all[first], lapack,
+    harness::for_each_case<T>(all[first],
                               harness::cases(all[first].seed, edges, most_cases, first, true),
                               compare);
   }
@@ -71,19 +71,18 @@ int main(int argc, char** argv) {
   const Effort effort = wish == "glance"  ? Effort{false, 0, 2}
                         : wish == "brief" ? Effort{false, 2, 8}
                                           : Effort{true, 36, 216};
-  const harness::Library lapack = harness::system_lapack();
   tallies.resize(all_routines<double>().size());
   dxt_force_threads(true);
   harness::for_each_type([&](auto zero) {
     using T = decltype(zero);
     dxt_set_block_sizes(0, 0, 0);
     const int b = block_size<T>(DXT_KC);
-    verify<T>(lapack, effort, {effort.every_count ? 555 : b + 29, 0, 1, b - 1, b, b + 1},
+    verify<T>(effort, {effort.every_count ? 555 : b + 29, 0, 1, b - 1, b, b + 1},
               effort.usual_cases);
     // With blocks of one or two tiles, every loop runs several times, that over NC too.
     dxt_set_block_sizes(1, 48, 72);
     const int small = block_size<T>(DXT_KC);
-    verify<T>(lapack, effort, {2 * small + 29, 0, 1, 23, 25, small - 1, small, small + 1},
+    verify<T>(effort, {2 * small + 29, 0, 1, 23, 25, small - 1, small, small + 1},
               effort.small_cases);
   });
   for (std::size_t i = 0; i < tallies.size(); i++) {

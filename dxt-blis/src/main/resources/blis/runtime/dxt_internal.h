@@ -68,6 +68,17 @@ void dxt_unpin(pthread_t thread);
 // How many CPUs the process has the time of, rounded up, or INT_MAX.
 int dxt_cpu_quota(void);
 
+// The functions of the program's OpenMP, and the count of its OpenBLAS. Any may be null.
+typedef int dxt_getter(void);
+typedef struct {
+  dxt_getter *max_threads, *thread_limit, *in_parallel, *places;
+  int (*place_size)(int place);
+  void (*place_cpus)(int place, int *ids);
+} dxt_openmp;
+
+dxt_openmp dxt_host_openmp(void);
+dxt_getter *dxt_openblas_count(void);
+
 // The most threads that a call from this thread may take now.
 int dxt_thread_limit(void);
 

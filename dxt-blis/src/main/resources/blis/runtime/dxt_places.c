@@ -11,11 +11,6 @@
 
 #include "dxt_internal.h"
 
-// BLIS may bring OpenMP with it, which under OMP_PROC_BIND pins the first thread as it loads.
-int omp_get_num_places(void) __attribute__((weak));
-int omp_get_place_num_procs(int place) __attribute__((weak));
-void omp_get_place_proc_ids(int place, int *ids) __attribute__((weak));
-
 // The set is null if the system does not tell, or if there is no memory for it.
 typedef struct {
   cpu_set_t *set;
@@ -34,13 +29,15 @@ static cpus affinity(void) {
   return (cpus){NULL, 0};
 }
 
+// Under OMP_PROC_BIND, OpenMP pins the first thread as it loads.
 static cpus usable_cpus(void) {
+  const dxt_openmp openmp = dxt_host_openmp();
   const cpus usable = affinity();
-  const int count = usable.set != NULL && omp_get_num_places != NULL ? omp_get_num_places() : 0;
+  const int count = usable.set != NULL && openmp.places != NULL ? openmp.places() : 0;
   for (int place = 0; place < count; place++) {
-    int ids[omp_get_place_num_procs(place) + 1];
-    omp_get_place_proc_ids(place, ids);
-    for (int i = 0; i < omp_get_place_num_procs(place); i++)
+    int ids[openmp.place_size(place) + 1];
+    openmp.place_cpus(place, ids);
+    for (int i = 0; i < openmp.place_size(place); i++)
       CPU_SET_S(ids[i], usable.bytes, usable.set);
   }
   return usable;

@@ -92,7 +92,7 @@ class LiftTest {
         .filteredOn(line -> line.contains("lifted_cases_"))
         .hasSize(names.size() - 1);
     lifts.shell("$CC -c dxter-kernels/*.c; ar rc kernels.a *.o");
-    String kernels = "kernels.a -lblis -pthread";
+    String kernels = "kernels.a -pthread";
     requireAgreement(source, run, lifts.compare(source, "", kernels));
     // For even n, each kernel now claims to have failed, after it has written its results.
     String failing =

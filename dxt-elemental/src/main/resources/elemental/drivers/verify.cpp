@@ -45,7 +45,7 @@ std::string run(const Routine<T>& routine, const El::Grid& grid, const harness::
 }
 
 template <class T>
-void verify(const Routine<T>& routine, const harness::Library& lapack, const El::Grid& grid, int b,
+void verify(const Routine<T>& routine, const El::Grid& grid, int b,
             int large, std::size_t most_cases, harness::Tally& tally) {
   El::SetBlocksize(b);
   const auto compare = [&](const harness::Problem<T>& start,
@@ -56,7 +56,7 @@ void verify(const Routine<T>& routine, const harness::Library& lapack, const El:
     tally.add(start, right || !difference.empty() ? difference : "another rank is wrong");
   };
   const std::vector<int> edges{large, 0, 1, b - 1, b, b + 1};
-  harness::for_each_case<T>(routine, lapack,
+  harness::for_each_case<T>(routine,
                             harness::cases(routine.seed, edges, most_cases, tally.count, positions),
                             compare);
 }
@@ -65,7 +65,6 @@ void verify(const Routine<T>& routine, const harness::Library& lapack, const El:
 
 int main(int argc, char** argv) {
   return run_ranks(argc, argv, [&](int) {
-    const harness::Library lapack = harness::system_lapack();
     const El::Grid grid(El::mpi::COMM_WORLD, argc > 1 ? std::atoi(argv[1]) : 1);
     const auto named = routines<double, harness::Lapack<double>, Operands<double>>();
     std::vector<harness::Tally> tallies(named.size());
@@ -76,8 +75,8 @@ int main(int argc, char** argv) {
       for (std::size_t i = 0; i < all.size(); i++) {
         // A block size coprime to the grid's sides starts the blocks on every process in turn. The
         // more routines there are, the fewer cases each gets.
-        verify(all[i], lapack, grid, 5, 38, std::max<std::size_t>(6, 216 / crowd), tallies[i]);
-        verify(all[i], lapack, grid, 128, 301, 24 / crowd, tallies[i]);
+        verify(all[i], grid, 5, 38, std::max<std::size_t>(6, 216 / crowd), tallies[i]);
+        verify(all[i], grid, 128, 301, 24 / crowd, tallies[i]);
       }
     });
     for (std::size_t i = 0; i < named.size(); i++) {

@@ -64,8 +64,8 @@ public final class Tools {
     }
   }
 
-  public static void requireBlis() {
-    require(Toolchain.Tool.CC, "blis.h", "blis", "libblis-openmp-dev");
+  public static void requireCompiler() {
+    require(Toolchain.Tool.CC, "pthread.h", "m", "gcc");
   }
 
   public static void requireMpi() {

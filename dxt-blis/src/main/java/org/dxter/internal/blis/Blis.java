@@ -106,7 +106,8 @@ public final class Blis implements Target, Target.NativeChecks, Target.Libraries
     return runtime(knowledge, Microkernels.SETS);
   }
 
-  private static Map<String, String> runtime(KnowledgeBase knowledge, List<String> sets) {
+  /** With the kernels of only some instruction sets. */
+  static Map<String, String> runtime(KnowledgeBase knowledge, List<String> sets) {
     // The kernels take the longest to compile, so they come first.
     Map<String, String> files = new LinkedHashMap<>(Microkernels.files(sets));
     files.putAll(sources());
@@ -121,7 +122,7 @@ public final class Blis implements Target, Target.NativeChecks, Target.Libraries
         "dxt_context.c", "dxt_diagonal.c", "dxt_entries.c",
         "dxt_entries.h",
         "dxt_extremes.c",
-        "dxt_internal.h",
+        "dxt_host.c", "dxt_internal.h",
         "dxt_kernels.c",
         "dxt_limits.c",
         "dxt_microkernels.h",
@@ -132,7 +133,7 @@ public final class Blis implements Target, Target.NativeChecks, Target.Libraries
         "dxt_room.c",
         "dxt_run.c",
         "dxt_solve.c",
-        "dxt_sums.h", "dxt_sums_avx2.h", "dxt_sums_avx512.h", "dxt_table.h", "dxt_team.c", "dxt_typed.h", "dxt_typed_merge.h",
+        "dxt_sums_avx512.h", "dxt_table.h", "dxt_team.c", "dxt_typed.h", "dxt_typed_merge.h",
         "dxt_typed_numbers.h");
   }
 
@@ -260,7 +261,7 @@ public final class Blis implements Target, Target.NativeChecks, Target.Libraries
               if (name.equals(driver)) {
                 toolchain.compile(Toolchain.Tool.CXX, "-c -std=c++17 " + flags + " " + name);
               } else {
-                toolchain.compile(Toolchain.Tool.CC, "-c " + optimization + " " + name);
+                toolchain.compile(Toolchain.Tool.CC, "-c " + Microkernels.optimization(name, optimization) + " " + name);
               }
               return name.replaceFirst("\\.c(pp)?$", ".o");
             },

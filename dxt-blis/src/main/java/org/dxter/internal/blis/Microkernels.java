@@ -60,10 +60,9 @@ final class Microkernels {
 
   private Microkernels() {}
 
-    public static void main(String[] a) {
-    List<String> sets = List.of(a[1].split(","));
-    Output.writeAll(Path.of(a[0]), Parallel.map(sets.stream().flatMap(s -> a[2].chars().mapToObj(t -> new Unit(s, (char) t))).toList(), u -> Map.entry(u.name() + ".c", text(u)), Search.Progress.SILENT).stream().collect(java.util.stream.Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue)));
-    Output.writeAll(Path.of(a[0]), Map.of(MachineHeader.NAME, MachineHeader.of(new Loader(new Blis(), Settings.DEFAULT).load(List.of()), sets)));
+      /** The flag to compile a file with. GCC's -O3 makes some kernels slower. */
+  static String optimization(String file, String wish) {
+    return file.matches("dxt_\\w+_[sdcz][.]c") ? wish.replace('3', '2') : wish;
   }
 
   static Map<String, String> files(List<String> sets) {
@@ -79,7 +78,7 @@ final class Microkernels {
 
   /** The set that the runtime would choose where a toolchain's programs run. */
   static String running(Toolchain toolchain) {
-    int wished = Math.max(0, SETS.indexOf("" + System.getenv("DXT_KERNELS")));
+    int wished = Math.max(0, SETS.indexOf(toolchain.variable("DXT_KERNELS")));
     Listing out = new Listing(0);
     out.line("#include <stdio.h>");
     out.open("int main(void)");

@@ -36,6 +36,7 @@ class DispatchTest {
    */
   @BeforeAll
   static void build() {
+    Tools.requireCompiler();
     Settings poor = Settings.DEFAULT.size("n", 800).without("look-ahead-*");
     poor = poor.without("chol-var2").without("chol-var3");
     Profile profile =
@@ -50,22 +51,22 @@ class DispatchTest {
                 SearchCache.empty(""),
                 Search.Progress.SILENT)
             .get(0);
-    Map<String, String> files = BLIS.library(List.of(routine));
+    Map<String, String> files =
+        Project.of(List.of(routine), Blis.runtime(routine.first().knowledge(), List.of(Microkernels.running(TOOLCHAIN))));
     TOOLCHAIN.write(files);
     TOOLCHAIN.write(Bundle.files("programs", "which_winner.c"));
-    Tools.requireBlis();
     String flags = "-Werror -Iinclude -Iruntime ";
     TOOLCHAIN.compile(
         Toolchain.Tool.CC, "-c -finstrument-functions " + flags + "src/dxter_chol_l.c");
     List<String> runtime =
         files.keySet().stream().filter(n -> n.matches("(runtime/|src/dxt_).*c")).toList();
     runtime.forEach(
-        name -> TOOLCHAIN.compile(Toolchain.Tool.CC, "-c -O1 " + name + " -o " + name + ".o"));
+        name -> TOOLCHAIN.compile(Toolchain.Tool.CC, "-c -O1 -Iruntime " + name + " -o " + name + ".o"));
     TOOLCHAIN.compile(
         Toolchain.Tool.CC,
         flags
             + runtime.stream().map(name -> name + ".o ").collect(joining())
-            + "which_winner.c dxter_chol_l.o -rdynamic -o which -lblis -lm -pthread -ldl");
+            + "which_winner.c dxter_chol_l.o -rdynamic -o which -lm -pthread -ldl");
   }
 
   @AfterAll
@@ -77,15 +78,11 @@ class DispatchTest {
     return new Generator(BLIS, settings, SEEDS).generateAll(Search.Progress.SILENT).get(0);
   }
 
-  private static Generated run(char type, long n, int threads, Map<String, String> variables) {
+  private static Generated run(char type, long n, int threads) {
     Toolchain.Run run =
-        TOOLCHAIN.run("which", List.of("" + "sdcz".indexOf(type), "" + n, "" + threads), variables);
+        TOOLCHAIN.run("which", List.of("" + "sdcz".indexOf(type), "" + n, "" + threads), Map.of());
     assertThat(run.status()).as(run.errors()).isZero();
     return routine.winners().get(Integer.parseInt(run.output().strip()) - 1);
-  }
-
-  private static Generated run(char type, long n, int threads) {
-    return run(type, n, threads, Map.of());
   }
 
   /** A real call of order 240 takes at most two threads, and is priced on four if it has one. */
@@ -102,18 +99,7 @@ class DispatchTest {
     "z, 800, 2, 2"
   })
   void callRunsWhatCostsLeastForItsTypeAndTeam(char type, long n, int limit, int team) {
-    Generated ran = run(type, n, limit);
-    // Whether there are kernels for unpacked operands is up to the processor.
-    assertThat(List.of(0, 1))
-        .anySatisfy(
-            unpacked ->
-                assertCheapest(
-                    ran,
-                    n,
-                    Settings.DEFAULT
-                        .type(type)
-                        .parameter("threads", team)
-                        .parameter("unpacked_kernels", unpacked)));
+        assertCheapest(run(type, n, limit), n, Settings.DEFAULT.type(type).parameter("threads", team));
   }
 
   private static void assertCheapest(Generated ran, long n, Settings settings) {
@@ -128,15 +114,7 @@ class DispatchTest {
     assertThat(run('d', 800, 1)).isNotSameAs(run('d', 800, 4));
   }
 
-  @Test
-  void blisHasNoKernelsForUnpackedComplexOperands() {
-    assertCheapest(
-        run('z', 72, 1, Map.of("DXT_KERNELS", "blis")),
-        72,
-        Settings.DEFAULT.type('z').parameter("threads", 1).parameter("unpacked_kernels", 0));
-  }
-
-  @ParameterizedTest
+    @ParameterizedTest
   @CsvSource({
     "d, 800, 2, true", "s, 500, 2, true", "z, 800, 1, true", "c, 500, 1, true",
     "d, 800, 1, false", "d, 800, 4, false", "z, 800, 2, false", "d, 400, 2, false"

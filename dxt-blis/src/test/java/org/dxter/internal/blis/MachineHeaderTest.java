@@ -19,29 +19,33 @@ class MachineHeaderTest {
     return new Loader(new Blis(), settings).load(List.of());
   }
 
+  private static String header(char type, String text) {
+    return MachineHeader.of(knowledge(type, text), Microkernels.SETS);
+  }
+
   @Test
   void runtimeGetsTheSizesThatItsKernelsWereTunedFor() {
-    assertThat(new Blis().runtime().get(MachineHeader.NAME))
+    assertThat(header('d', ""))
         .contains(
             "DXT_BLOCK_KC = 264, DXT_BLOCK_NC = 4080, DXT_BLOCK_IB = 24",
             "DXT_COMPLEX_FLOPS = 4",
-            "DXT_AVX2_MC(bytes) ((bytes) == 4 ? 144 : (bytes) == 8 ? 72 : 36)",
-            "DXT_AVX512_MC(bytes) ((bytes) == 4 ? 240 : (bytes) == 8 ? 240 : 240)");
+            "(vector) == 32 ? ((bytes) == 4 ? 144 : (bytes) == 8 ? 72 : 36)",
+            "(vector) == 64 ? ((bytes) == 4 ? 240 : (bytes) == 8 ? 240 : 240)");
   }
 
   @Test
   void headerFollowsTheText() {
     String text = "block KC = 192 within NC  define mc(vector, bytes) = 1920 / bytes";
-    assertThat(MachineHeader.of(knowledge('d', text)))
+    assertThat(header('d', text))
         .contains(
             "DXT_BLOCK_KC = 192",
-            "DXT_AVX512_MC(bytes) ((bytes) == 4 ? 480 : (bytes) == 8 ? 240 : 120)");
+            "(vector) == 64 ? ((bytes) == 4 ? 480 : (bytes) == 8 ? 240 : 120)");
   }
 
   @Test
   void headerIsTheSameForEveryTypeAndProcessor() {
-    assertThat(MachineHeader.of(knowledge('z', "parameter vector_bytes = 64")))
-        .isEqualTo(new Blis().runtime().get(MachineHeader.NAME));
+    assertThat(header('z', "parameter vector_bytes = 64"))
+        .isEqualTo(header('d', ""));
   }
 
   @ParameterizedTest
@@ -54,7 +58,7 @@ class MachineHeaderTest {
 
   @Test
   void leafThatWouldNotFitTheStackIsRefused() {
-    assertThatThrownBy(() -> MachineHeader.of(knowledge('d', "block IB = 128 within KC")))
+    assertThatThrownBy(() -> header('d', "block IB = 128 within KC"))
         .hasMessageContaining("IB must be at most 64");
   }
 }

@@ -130,7 +130,7 @@ class NativeTest {
 
   @Test
   void threadsSurviveSimultaneousCallersAndForks() {
-    Tools.requireBlis();
+    Tools.requireCompiler();
     Implementation chol = Dxter.forTarget("blis").generate("chol-l");
     try (Toolchain toolchain = new Toolchain(System.getenv())) {
       chol.writeCode(toolchain.path("chol.c"));
@@ -144,7 +144,7 @@ class NativeTest {
       toolchain.write(Bundle.files("programs", "callers.c"));
       String objects = String.join(" ", sources).replace(".c", ".o");
       toolchain.compile(
-          Toolchain.Tool.CC, "-O1 callers.c " + objects + " -o test -lblis -lm -pthread");
+          Toolchain.Tool.CC, "-O1 callers.c " + objects + " -o test -lm -pthread");
       assertThat(toolchain.run("test", List.of(), Map.of()))
           .isEqualTo(new Toolchain.Run(0, "passed\n", ""));
     }

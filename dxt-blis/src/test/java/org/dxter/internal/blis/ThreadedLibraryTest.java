@@ -1,5 +1,6 @@
 package org.dxter.internal.blis;
 
+import java.io.IOException;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assumptions.assumeThat;
 import static org.junit.jupiter.api.Assertions.assertLinesMatch;
@@ -44,7 +45,7 @@ class ThreadedLibraryTest {
             "starved.c",
             "through_numpy.py",
             "under_threadpoolctl.py"));
-    Tools.requireBlis();
+    Tools.requireCompiler();
     try (Toolchain toolchain = new Toolchain(System.getenv())) {
       String build = "" + project.resolve("build");
       Tools.cmake(
@@ -96,11 +97,11 @@ class ThreadedLibraryTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"s, 6", "d, 6", "c, 9", "z, 9"})
-  void netlibsBlasTestersPass(String type, int routines) {
+  @CsvSource({"s, 6, best", "d, 6, best", "c, 9, best", "z, 9, best", "s, 6, portable", "d, 6, portable", "c, 9, portable", "z, 9, portable"})
+  void netlibsBlasTestersPass(String type, int routines, String kernels) {
     String fortran =
         preloaded(
-            "$1/blas/xblat3X <$1/blas/Xblat3.in; cat Xblat3.out".replace("X", type),
+            "DXT_KERNELS=" + kernels + " $1/blas/xblat3X <$1/blas/Xblat3.in; cat Xblat3.out".replace("X", type),
             type + "gemm_",
             type + "trsm_");
     String c =
@@ -129,7 +130,7 @@ class ThreadedLibraryTest {
 
   /** A wish for kernels that the processor lacks gives the best that it has. */
   @ParameterizedTest
-  @CsvSource({"avx512, 1, 16800", "avx2, 16801, 25200", "blis, 25201, 42000"})
+  @CsvSource({"avx512, 1, 16800", "avx2, 16801, 25200", "portable, 25201, 42000"})
   void agreesWithTheReferenceOnHardData(String kernels, String firstSeed, String lastSeed) {
     Output.writeAll(
         project.resolve("reference"),
@@ -230,8 +231,8 @@ class ThreadedLibraryTest {
         shell(
             """
             cc -O1 -Iruntime starved.c build/CMakeFiles/dxtblas_objects.dir/*/*.o \
-              -Wl,--wrap=dxt_run -lblis -lm -ldl -pthread -o starved
-            ./starved; DXT_KERNELS=blis ./starved
+              -Wl,--wrap=dxt_run -lm -ldl -pthread -o starved
+            ./starved; DXT_KERNELS=portable ./starved
             """);
     assertThat(output).isEqualTo("passed\npassed\n");
   }
@@ -288,6 +289,12 @@ class ThreadedLibraryTest {
     assertThat(project.resolve("src/dxter_" + routine + ".c")).content().contains("dxt_claim_part");
   }
 
+  @ParameterizedTest
+  @CsvSource({"gemm_nn, gemm-by-depth by DB in summing", "trsm_lln, trsm-var1.* by DB", "lu_any, look-ahead-lu by DB"})
+  void thinCallsHaveWinnersOfTheirOwn(String routine, String step) {
+    assertThat(project.resolve("src/dxter_" + routine + ".c")).content().containsPattern(step);
+  }
+
   @Test
   void smallCallsStartNoJobAndFindEqualRows() {
     Output.writeAll(project, Bundle.files("programs", "small.c"));
@@ -296,25 +303,31 @@ class ThreadedLibraryTest {
             """
             grep -qw avx2 /proc/cpuinfo || exit 0
             cc $1 -O1 small.c build/CMakeFiles/dxtblas_objects.dir/*/*.o \
-              -Wl,--wrap=dxt_run -Iruntime -lblis -lm -ldl -pthread -o small
-            ./small; DXT_KERNELS=blis ./small | head -n 1
+              -Wl,--wrap=dxt_run -Iruntime -lm -ldl -pthread -o small
+            ./small; DXT_KERNELS=portable ./small | head -n 1
             """,
             STRICT);
     assumeThat(output).isNotEmpty();
     assertThat(output.lines())
         .containsExactly(
-            "0 jobs", "info 3, and 0 exceptions", "most equal rows are found", "6 jobs");
+            "0 jobs", "info 3, and 0 exceptions", "most equal rows are found", "9 jobs");
+  }
+
+  @Test
+  void staysUnderTwentyMegabytes() throws IOException {
+    assertThat(Files.size(project.resolve("build/libdxtblas.so"))).isLessThan(20_000_000);
   }
 
   @Test
   void callsNoOtherLibrarysLevel3Routines() {
     List<String> needed = shell("nm -D --undefined-only build/libdxtblas.so").lines().toList();
     assertThat(needed)
-        .anyMatch(line -> line.endsWith("bli_gks_query_cntx"))
+        .anyMatch(line -> line.contains("pthread_create"))
+        .noneMatch(line -> line.contains("bli_"))
         .noneMatch(line -> line.matches(".*(mm|rk|r2k|trsm|trf|tri|uum|gst)(t?_|_ex)?"));
   }
 
-  /** BLIS's OpenMP then pins the first thread, whose CPUs the others would inherit. */
+  /** OpenMP then pins the first thread, whose CPUs the others would inherit. */
   @Test
   void threadsSpreadUnderOmpProcBind() {
     Fixtures.write(
@@ -339,7 +352,7 @@ class ThreadedLibraryTest {
     String all = shell("grep Cpus_allowed_list /proc/self/status");
     String threads =
         shell(
-            "cc spread.c -Lbuild -ldxtblas -o spread; OMP_PROC_BIND=true LD_LIBRARY_PATH=build"
+            "cc spread.c -Wl,--no-as-needed -lgomp -Lbuild -ldxtblas -o spread; OMP_PROC_BIND=true LD_LIBRARY_PATH=build"
                 + " ./spread");
     assertThat(threads.lines()).hasSize(3).endsWith(all.strip());
   }
@@ -358,29 +371,27 @@ class ThreadedLibraryTest {
 
   /**
    * The routines touch no entry themselves, so only the callers and the runtime are rebuilt, and of
-   * its microkernels only those that will run.
+   * its microkernels only those for d and c that will run. Kernels share nothing, so races need none.
    */
   @ParameterizedTest
-  @CsvSource({"'address,undefined', ours", "thread, blis"})
-  void runsCleanUnderSanitizers(String sanitizer, String kernels) {
+  @CsvSource({"'address,undefined', '[dc]'", "thread, none"})
+  void runsCleanUnderSanitizers(String sanitizer, String types) {
     String output =
         shell(
             """
-            export DXT_KERNELS=$2
             mkdir $1; cd $1; flags="-O1 -fsanitize=$1 -fno-sanitize-recover=all"
             built=../build/CMakeFiles/dxtblas_objects.dir
-            idle="avx2 avx512"
-            [ $2 = blis ] || idle=$(grep -qw avx512f /proc/cpuinfo && echo avx2 || echo avx512)
-            for each in $idle; do cp $built/runtime/dxt_$each.c.o .; done
-            ls ../runtime/*.c ../abi/*.c ../conventions.c | grep -v "$(printf 'dxt_%s\\n' $idle)" |
+                        set=$(grep -owE 'avx512f|avx2' /proc/cpuinfo | sort | tail -n 1 | tr -d f)
+            for each in $built/runtime/dxt_*_[sdcz].c.o; do cp $each $(basename $each .c.o).o; done
+            ls ../runtime/*.c ../abi/*.c ../conventions.c | awk "!/_[sdcz][.]c/ || /${set:-portable}_$2/" |
               xargs -P 2 -n 1 cc $flags -c -I../runtime -I../include
             objects="$(ls dxt_*.o) $(ls $built/src/*.o)"
-            cc $flags conventions.o blas.o lapack.o $objects -lblis -lm -o conventions
-            c++ $flags ../build/CMakeFiles/verify.dir/test/*.o $objects -lblis -o verify
+            cc $flags conventions.o blas.o lapack.o $objects -lm -o conventions
+            c++ $flags ../build/CMakeFiles/verify.dir/test/*.o $objects -o verify
             ./conventions sanitized
             cd ../test; OMP_NUM_THREADS=1 ../$1/verify glance strict
             """,
-            sanitizer, kernels);
+            sanitizer, types);
     assertThat(output).startsWith("passed\n").contains("\tlu shape 1\t2 to 7 threads\tpass");
   }
 }

@@ -1,5 +1,7 @@
 package org.dxter.internal.blis;
 
+import org.dxter.internal.codegen.generate.Loader;
+import org.dxter.internal.codegen.generate.Settings;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -26,8 +28,32 @@ class ThreadsTest {
 
   @BeforeAll
   static void compile() {
-    Output.writeAll(build, new Blis().runtime());
+    Output.writeAll(build, Blis.runtime(new Loader(new Blis(), Settings.DEFAULT).load(List.of()), List.of()));
     Output.writeAll(build, Bundle.files("programs", "threads.c"));
+    Fixtures.write(
+        build,
+        "module.c",
+        """
+        int within(int (*limit)(void)) {
+          int count = 0;
+        #pragma omp parallel num_threads(2) reduction(max : count)
+          count = limit();
+          return count;
+        }
+        """);
+    Fixtures.write(
+        build,
+        "late.c",
+        """
+        #include <dlfcn.h>
+        #include <stdio.h>
+        int dxt_thread_limit(void);
+        int main(void) {
+          const int before = dxt_thread_limit();
+          int (*within)(int (*)(void)) = dlsym(dlopen("module.so", RTLD_NOW), "within");
+          printf("%d %d", before, within(dxt_thread_limit));
+        }
+        """);
     // The real OpenBLAS has one kind of threads, and counts the real CPUs.
     Fixtures.write(
         build,
@@ -46,7 +72,9 @@ class ThreadsTest {
         """
         cc -shared -fPIC -DTHREADED=1 blas.c -o libopenblas.so
         cc -shared -fPIC -DTHREADED=0 blas.c -o libserialblas.so
-        cc -O1 -frounding-math -fopenmp threads.c dxt_{limits,places,pool,quota,room,run,team}.c \
+        cc -shared -fPIC -fopenmp module.c -o module.so
+        cc late.c dxt_{host,limits,places,quota}.c -ldl -pthread -o late
+        cc -O1 -frounding-math -fopenmp threads.c dxt_{host,limits,places,pool,quota,room,run,team}.c \
           -Wl,--wrap=fopen,--wrap=sched_getaffinity -lm -ldl -o threads
         """);
   }
@@ -92,6 +120,11 @@ class ThreadsTest {
           """)
   void theLeastLimitHolds(String command, String counts) {
     assertThat(shell(folder, command)).isEqualTo(counts + " passed\n");
+  }
+
+  @Test
+  void openMpCountsThoughItIsLoadedLater() {
+    assertThat(shell(folder, "OMP_NUM_THREADS=9 OMP_THREAD_LIMIT=2 late")).isEqualTo("2 1");
   }
 
   /** The mount point has a blank in its name, which the table of mounts escapes. */

@@ -61,7 +61,7 @@ final class LiftCommand extends SourceCommand {
     }
     if (lifted.hasKernels() && kernels.isPresent()) {
       lifted.writeKernels(kernels.get());
-      tell("compile " + kernels.get().resolve("*.c") + " too, and link with -lblis -lm -pthread");
+      tell("compile " + kernels.get().resolve("*.c") + " too, and link with -lm -pthread");
     }
     if (inPlace) {
       write(lifted.source());

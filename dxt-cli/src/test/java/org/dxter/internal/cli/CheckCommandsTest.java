@@ -46,44 +46,12 @@ class CheckCommandsTest {
 
   @Test
   void missingLibraryIsNamed() throws Exception {
-    Fixtures.write(folder, "blis.h", "#error not installed\n");
-    Cli run = Cli.spawn(Map.of("CFLAGS", "-I" + folder), "verify chol-l --target=blis --native");
+        Fixtures.write(folder, "mpi.h", "#error not installed\n");
+    Cli run = Cli.spawn(Map.of("CXXFLAGS", "-I" + folder), "verify chol-l --target=elemental --native");
     assertThat(run.status()).isEqualTo(2);
     if (run.err().contains("cannot run")) {
-      Tools.missing("no C compiler");
+      Tools.missing("no MPI compiler");
     }
-    assertThat(run.err()).contains("cannot build with libblis", "libblis-openmp-dev");
-  }
-
-  /** BLIS's kernels for Sandy Bridge (4) prefer columns. */
-  @Test
-  @EnabledIfSystemProperty(named = "os.arch", matches = "amd64")
-  void microkernelsThatPreferColumnsAreRight() throws Exception {
-    otherMicrokernelsAreRightToo("blis", "4");
-  }
-
-  /** BLIS's kernels for Haswell (3) prefer rows. */
-  @ParameterizedTest
-  @CsvSource({"avx2, 3", "blis, 3"})
-  @EnabledIfSystemProperty(named = "os.arch", matches = "amd64")
-  void otherMicrokernelsAreRightToo(String kernels, String number) throws Exception {
-    Path processor = Path.of("/proc/cpuinfo");
-    assumeFalse(
-        kernels.equals("avx2") && !Files.readString(processor).contains("avx512f"),
-        "the other tests run these kernels here");
-    Cli run =
-        Cli.spawn(
-            Map.of("DXT_KERNELS", kernels, "BLIS_ARCH_TYPE", number),
-            "verify gemm-nt hemm-ru trsm-*ln potri-u chol-l lu --target=blis --native");
-    if (run.status() == 2) {
-      Tools.missing(
-          run.err()
-              .strip()
-              .lines()
-              .filter(line -> line.startsWith("dxter:"))
-              .findFirst()
-              .orElseThrow());
-    }
-    assertThat(run.status()).as(run.out()).isZero();
+    assertThat(run.err()).contains("cannot build with", "libopenblas-openmp-dev");
   }
 }

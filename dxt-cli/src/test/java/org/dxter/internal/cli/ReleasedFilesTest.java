@@ -62,7 +62,7 @@ class ReleasedFilesTest {
 
   @Test
   void threadedCallerRunsAndAPrimitivesCodeCompiles() {
-    Tools.requireBlis();
+    Tools.requireCompiler();
     succeed("gen chol-l --target=blis --runtime", folder, "-o", folder.resolve("chol.c"));
     succeed("gen --target=blis", FILES.resolve("flip.dxt"), "-o", folder.resolve("flip.c"));
     assertThat(shell("${CC:-cc} -Werror -I. \"$1/main.c\" *.c -lblis -lm -pthread -o main; ./main"))

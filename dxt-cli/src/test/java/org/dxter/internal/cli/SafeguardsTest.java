@@ -45,13 +45,13 @@ class SafeguardsTest {
   @CsvSource(
       delimiter = '|',
       value = {
-        "blis | for f in *.c; do ${CC:-cc} -O1 -c $f; done; cc *.o -lblis -lm -pthread;"
+        "blis | for f in *.c; do ${CC:-cc} -O1 -c $f; done; cc *.o -lm -pthread;"
             + " DXT_NUM_THREADS=2 ./a.out",
         "elemental | mpicxx -std=c++17 -I. safeguards.cpp -lopenblas; mpirun -n 2 ./a.out"
       })
   void resultsAreExactOnlyWithTheSafeguards(String target, String command) {
     if (target.equals("blis")) {
-      Tools.requireBlis();
+      Tools.requireCompiler();
     } else {
       Tools.requireMpi();
     }

@@ -86,7 +86,7 @@ class TutorialTest {
     assertThat(Files.readAllLines(folder.resolve("root.dxt")))
         .hasSizeLessThan(40)
         .noneMatch(line -> line.contains("code"));
-    Tools.requireBlis();
+    Tools.requireCompiler();
     Tools.requireMpi();
     Bundle.files("programs", "root_threads.c", "root_grid.cpp")
         .forEach((name, text) -> Fixtures.write(folder, name, text));
@@ -94,7 +94,7 @@ class TutorialTest {
         shell(
             """
             for f in root_threads.c root.c ridge.c dxt_*.c; do ${CC:-cc} -Wall -Wextra -Werror -c $f; done
-            cc *.o -lblis -lm -pthread; ./a.out
+            cc *.o -lm -pthread; ./a.out
             mpicxx -std=c++17 -Wall -Wextra -Werror -DOMPI_SKIP_MPICXX -I. root_grid.cpp -lopenblas; mpirun -n 2 ./a.out
             """);
     assertThat(run.status()).as(run.output()).isZero();

@@ -87,9 +87,14 @@ public final class Toolchain implements AutoCloseable {
     Output.writeAll(folder, files);
   }
 
+  /** The value of an environment variable, which is empty if it is not set. */
+  public String variable(String name) {
+    return environment.getOrDefault(name, "");
+  }
+
   /** The words of an environment variable such as CFLAGS. */
   private List<String> words(String variable) {
-    return Splitter.on(' ').omitEmptyStrings().splitToList(environment.getOrDefault(variable, ""));
+    return Splitter.on(' ').omitEmptyStrings().splitToList(variable(variable));
   }
 
   private Run compiler(Tool tool, String arguments) {

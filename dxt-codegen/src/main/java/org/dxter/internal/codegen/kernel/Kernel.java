@@ -19,6 +19,9 @@ import org.dxter.internal.core.syntax.Diagnostic;
 
 /** One function as it is being traced: its names, its whole numbers, and its temporaries. */
 final class Kernel {
+  /** The most registers that the operands of a tiny batch would fill. */
+  private static final int TINY = 100;
+
   private final KernelFile file;
   private final Machine machine;
   private final Names names;
@@ -27,6 +30,10 @@ final class Kernel {
   private final Optional<Index> problem;
   private final Set<Index> limits = new HashSet<>();
   private boolean reports;
+  private boolean tiny;
+
+  /** The bytes of its temporaries so far. */
+  private long stacked;
 
   /**
    * Starts a function.
@@ -36,7 +43,7 @@ final class Kernel {
    */
   Kernel(KernelFile file, Names names, Optional<Workspace> workspace, Optional<Index> problem) {
     this.file = file;
-    this.machine = problem.isPresent() ? file.machine().forBatch() : file.machine();
+    this.machine = problem.isPresent() ? file.machine().with(Machine.Layout.PROBLEMS) : file.machine();
     this.names = names;
     this.workspace = workspace;
     this.problem = problem;
@@ -58,6 +65,16 @@ final class Kernel {
     return problem.isPresent();
   }
 
+    /** Whether it is a batch of so few entries that it is best unrolled, and left to the compiler. */
+  boolean isTiny() {
+    return tiny;
+  }
+
+  /** Called once the operands of a batch have their copies. */
+  void weigh() {
+    tiny = stacked <= (long) TINY * machine.lanes() * (machine.isSingle() ? 4 : 8);
+  }
+
   /** Whether it has a primitive that can set its status. */
   boolean reports() {
     return reports;
@@ -67,7 +84,7 @@ final class Kernel {
     return new Trace(
         this,
         new Registers(new Reals(machine, body)),
-        isBatch() ? Lanes.of(0, machine.width()) : Lanes.NONE);
+        Lanes.NONE);
   }
 
   Emitter finish(Trace trace) {
@@ -134,14 +151,13 @@ final class Kernel {
               : sizes.get(own).bounds().stream().mapToInt(block -> (int) block.value()).min());
     }
     String name = names.local(wish);
-    int rows =
-        isBatch()
-            ? most.get(0).orElseThrow()
-            : IntMath.divide(most.get(0).orElse(0), machine.width(), RoundingMode.UP)
-                * machine.width();
+        int rows = IntMath.divide(most.get(0).orElse(0), machine.width(), RoundingMode.UP) * machine.width();
     long entries = Math.max(1, (long) rows * most.get(1).orElse(0));
-    long numbers = entries * machine.parts() * (isBatch() ? machine.width() : 1);
-    if (temporary.type().is("pivots")) {
+    long numbers = entries * machine.parts() * (isBatch() ? machine.lanes() : 1);
+    stacked += numbers * (machine.isSingle() ? 4 : 8);
+    if (isBatch() && (temporary.type().is("pivots") || stacked > machine.stackBytes())) {
+      throw new Trace.Divergence(wish);
+    } else if (temporary.type().is("pivots")) {
       throw new Diagnostic("a kernel has no storage for temporary pivots, such as " + wish);
     } else if (!isBatch()
         && (most.contains(OptionalInt.empty())
@@ -163,8 +179,8 @@ final class Kernel {
             name,
             Index.of(rows),
             Optional.of(region.code(Op.Kind.NOTHING, List.of(), none -> declaration)),
-            isBatch() || !lengths.get(0).isConstant() ? 0 : lengths.get(0).constant(),
-            problem.map(any -> new Storage.Stack((int) entries, Index.ZERO)), Optional.empty()),
+            !lengths.get(0).isConstant() ? 0 : lengths.get(0).constant(),
+            Optional.empty(), Optional.empty()),
         lengths);
   }
 }

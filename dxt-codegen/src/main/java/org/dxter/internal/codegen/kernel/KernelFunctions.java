@@ -21,15 +21,7 @@ import org.dxter.internal.core.rules.Program;
  * batch, another that runs it on many problems.
  */
 public final class KernelFunctions implements ArrayCode {
-  /** A problem in each lane is too much code if that takes more than about so many cycles. */
-  private static final double MOST_IN_LANES = 8000;
-
-  /**
-   * It is unrolled, and spills more the longer it is. Of so many cycles, it takes about twice that.
-   */
-  private static final double TWICE_AS_SLOW = 600;
-
-  private final String function;
+    private final String function;
   private final boolean batch;
   private final KernelFile file;
   private final Machine machine;
@@ -184,14 +176,13 @@ public final class KernelFunctions implements ArrayCode {
     double apart = machine.lanes() * body.cost();
     if (machine.lanes() == 1
         || !signature.sizes().isEmpty()
-        || takesWorkspace()
-        || apart > MOST_IN_LANES) {
+        || takesWorkspace()) {
       return Optional.empty();
     }
     try {
       return Optional.of(
               signature.trace(new Kernel(file, own, Optional.empty(), Optional.of(problem))))
-          .filter(lanes -> lanes.cost() * (1 + lanes.cost() / TWICE_AS_SLOW) < apart);
+          .filter(lanes -> lanes.cost() < apart);
     } catch (Trace.Divergence byData) {
       return Optional.empty();
     }

@@ -14,7 +14,7 @@ import org.dxter.internal.core.syntax.Diagnostic;
  *
  * @param type that of the entries: s, d, c or z
  * @param lanes the real numbers in a register, or 1 if there are no vectors
- * @param paired whether a register holds both parts of complex numbers, and not one
+ * @param layout what the lanes of a register hold
  * @param exact the block sizes whose sweeps have a body for each size of their last block
  * @param internal whether the functions serve a runtime, which has checked their operands
  */
@@ -23,11 +23,20 @@ record Machine(
     Spellings spellings,
     InstructionSet instructions,
     int lanes,
-    boolean paired,
+    Layout layout,
     int registers,
     int unrolled,
     int stackBytes,
     List<String> exact, boolean internal) {
+  enum Layout {
+    /** Neighbouring entries. Each part of complex ones has a register of its own. */
+    ENTRIES,
+    /** Both parts of neighbouring complex entries. */
+    PAIRS,
+    /** One entry of several problems, whose matrices are interleaved in memory too. */
+    PROBLEMS
+  }
+
   static Machine of(KnowledgeBase knowledge, char type) {
     Spellings spellings = Spellings.of(knowledge.typing()).forType(type);
     ToIntFunction<String> number = name -> (int) knowledge.parameter(name);
@@ -41,7 +50,7 @@ record Machine(
         spellings,
         new InstructionSet(spellings),
         lanes,
-        number.applyAsInt("paired") != 0,
+        number.applyAsInt("paired") != 0 ? Layout.PAIRS : Layout.ENTRIES,
         number.applyAsInt("registers"),
         number.applyAsInt("unrolled"),
         number.applyAsInt("stack_bytes"),
@@ -61,15 +70,22 @@ record Machine(
         .findAny();
   }
 
-  /** In a batch all values differ from lane to lane, and their parts are best kept apart. */
-  Machine forBatch() {
+    Machine with(Layout other) {
     return new Machine(
-        type, spellings, instructions, lanes, false, registers, unrolled, stackBytes, exact, internal);
+        type, spellings, instructions, lanes, other, registers, unrolled, stackBytes, exact, internal);
   }
 
-  /** The entries that one value holds. */
+  boolean paired() {
+    return layout == Layout.PAIRS;
+  }
+
+  boolean isBatch() {
+    return layout == Layout.PROBLEMS;
+  }
+
+  /** The entries of one matrix that a value holds. */
   int width() {
-    return paired ? lanes / 2 : lanes;
+    return isBatch() ? 1 : paired() ? lanes / 2 : lanes;
   }
 
   boolean isSingle() {

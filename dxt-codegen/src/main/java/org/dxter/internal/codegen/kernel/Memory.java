@@ -1,5 +1,7 @@
 package org.dxter.internal.codegen.kernel;
 
+import java.util.stream.Stream;
+import com.google.common.collect.Streams;
 import static java.util.Objects.requireNonNull;
 
 import java.util.List;
@@ -57,28 +59,42 @@ record Memory(Reals reals) {
         + "]";
   }
 
+  /** In a batch, the operands of a load or store of one part of an entry, in all its problems. */
+  private Op[] across(Column column, int row, int part, Op... value) {
+    int lanes = reals.machine().lanes();
+    String address =
+        column
+            .storage()
+            .address(
+                column.anchor().get(0).plus(row),
+                column.anchor().get(1).plus(column.index()),
+                parts() * lanes);
+    Op start = Op.word(Op.Kind.ADDRESS, () -> part == 0 ? address : address + " + " + lanes);
+    return Streams.concat(Stream.of(start), Stream.of(value), Stream.of(Op.count(0), Op.count(Index.of(lanes))))
+        .toArray(Op[]::new);
+  }
+
   Value scalar(Column column, int row) {
     IntFunction<Op> part =
         at ->
             column
                 .storage()
                 .read(
-                    reals.region().code(Op.Kind.SCALAR, List.of(), none -> entry(column, row, at)));
+                    reals.machine().isBatch() ? reals.region().instruction("load", Op.Kind.REGISTER, across(column, row, at)) : reals.region().code(Op.Kind.SCALAR, List.of(), none -> entry(column, row, at)));
     return new Value(part.apply(0), parts() == 1 ? reals.number(0) : part.apply(1));
   }
 
   void store(Column column, int row, Value value) {
     for (int part = 0; part < parts(); part++) {
-      String entry = entry(column, row, part);
+            String entry = entry(column, row, part);
+      Op own = value.parts().get(part);
+      Region region = reals.region();
       column
           .storage()
           .written(
-              reals
-                  .region()
-                  .code(
-                      Op.Kind.NOTHING,
-                      List.of(value.parts().get(part)),
-                      x -> entry + " = " + x.get(0) + ";"));
+              reals.machine().isBatch()
+                  ? region.instruction("store", Op.Kind.NOTHING, across(column, row, part, reals.broadcast(own)))
+                  : region.code(Op.Kind.NOTHING, List.of(own), x -> entry + " = " + x.get(0) + ";"));
     }
   }
 

@@ -34,17 +34,19 @@ final class Primitive {
       throw new Diagnostic(
           call.operation().location(),
           "in a kernel, only arithmetic yields a scalar, and not " + call.operation().name());
-    } else if (!trace.lanes().areMany()) {
+    } else if (trace.lanes().areMany()) {
+      throw new Trace.Divergence(call.operation().name());
+    } else if (!trace.kernel().isBatch()) {
       add(trace.region(), code(0), scalars);
       return;
     }
     // In a batch, a report is made for each lane, once any has something to report.
     Region report = trace.region().arm();
     Reals inside = new Reals(trace.machine(), report);
-    for (int lane = 0; lane < trace.lanes().to(); lane++) {
+    for (int lane = 0; lane < trace.machine().lanes(); lane++) {
       int at = lane;
       String code = code(lane);
-      if (!addressed.isEmpty() || scalars.size() != 1 || !trace.kernel().isBatch()) {
+      if (!addressed.isEmpty() || scalars.size() != 1) {
         throw new Trace.Divergence(call.operation().name());
       }
       add(report, code, scalars.stream().map(each -> inside.lane(each, at)).toList());

@@ -84,7 +84,7 @@ final class Registers {
     Optional<Storage.Stack> stack = area.storage().stacked();
     if (stack.isPresent()) {
       return new Cell(
-          new Memory.Column(area.storage(), List.of(Index.ZERO, stack.get().first()), lane),
+          new Memory.Column(area.storage(), List.of(area.anchor().get(0), stack.get().first()), lane),
           row + column * area.storage().stride().constant());
     }
     int along = area.along().orElse(-1);
@@ -125,7 +125,7 @@ final class Registers {
   /** Memory gives a number to all lanes as quickly as a register does, and leaves that free. */
   private Value scalar(Cell cell) {
     Slot slot = rows(cell.column()).get(cell.row());
-    if (slot != null && (slot.state() != State.STORED || !slot.value().isVector())) {
+    if (slot != null && (reals.machine().isBatch() || slot.state() != State.STORED || !slot.value().isVector())) {
       return entry(slot);
     }
     Value value = memory.scalar(cell.column(), cell.row());
@@ -144,6 +144,9 @@ final class Registers {
   }
 
   private Value entry(Slot slot) {
+    if (reals.machine().isBatch()) {
+      return slot.value();
+    }
     return slot.value().paired()
         ? new Pairs(reals).entry(slot.value(), slot.lane())
         : slot.value().map(part -> reals.lane(part, slot.lane()));

@@ -176,6 +176,7 @@ final class Signature {
   Emitter trace(Kernel kernel) {
     Trace trace = kernel.start();
     variables.forEach((operand, name) -> enter(trace, operand, name));
+    Optional<Interleaving> copies = kernel.problem().map(any -> new Interleaving(trace, variables));
     program
         .temporaries()
         .forEach(
@@ -185,7 +186,9 @@ final class Signature {
                     .put(
                         temporary,
                         kernel.allocate(temporary, name, lengths(temporary), trace.region())));
+    copies.ifPresent(Interleaving::copyIn);
     trace.run(program.graph());
+    copies.ifPresent(each -> each.copyOut(program::writes));
     program
         .temporaries()
         .values()

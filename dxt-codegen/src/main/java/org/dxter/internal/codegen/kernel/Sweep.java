@@ -31,6 +31,9 @@ final class Sweep {
   /** The most sizes of a last block that get a body each. */
   private static final int MOST_EXACT = 4;
 
+  /** In a batch each entry takes a register, so a tile has only as many rows as it has vectors otherwise. */
+  private static final int BATCH_ROWS = 3;
+
   private final Trace trace;
   private final Loop loop;
   private final Kernel kernel;
@@ -45,7 +48,8 @@ final class Sweep {
     this.loop = loop;
     this.kernel = trace.kernel();
     Size.Range range = loop.header().range().orElseThrow();
-    this.step = (int) range.block().value();
+    int block = (int) range.block().value();
+    this.step = kernel.isBatch() && Iterations.isIn("in_tiles", loop) ? Math.min(block, BATCH_ROWS) : block;
     Node control = loop.inputs().get(0);
     List<Integer> axes = loop.header().axes().get(0);
     int shorter = axes.stream().map(control.type().sizes()::get).toList().indexOf(range.extent());
@@ -90,9 +94,8 @@ final class Sweep {
     int trips = IntMath.divide(extent.constant(), width, RoundingMode.UP);
     if (trips <= 1
         || extent.constant() < 2 * width
-        || kernel.isBatch()
         || !Iterations.areAlike(loop)) {
-      return trips <= 2 || extent.constant() <= LONGEST_UNROLLED || kernel.isBatch();
+      return trips <= 2 || extent.constant() <= LONGEST_UNROLLED;
     }
     ToDoubleFunction<Index> most = length -> kernel.most(length).orElse(Integer.MAX_VALUE);
     double longest =
@@ -113,12 +116,12 @@ final class Sweep {
             ? written * (deep ? longest : 1)
             : written * extent.constant();
     int parts = trace.machine().parts();
-    return work * parts * parts / trace.machine().lanes() <= trace.machine().unrolled();
+    return work * parts * parts / (kernel.isBatch() && !kernel.isTiny() ? 1 : trace.machine().lanes()) <= trace.machine().unrolled();
   }
 
   private void unrolled(int start, int width) {
     iterate(trace.registers(), Index.of(start), Index.of(width), trace.lanes(), false);
-    if (step > 1 && !kernel.isBatch()) {
+    if (step > 1 && !kernel.isTiny()) {
       trace.registers().relieve();
     }
   }

@@ -13,7 +13,7 @@ record Variable(List<Op> declarations, List<String> names, boolean paired) {
     List<Op> declarations = new ArrayList<>();
     List<String> parts = new ArrayList<>();
     for (Op part : first.parts().subList(0, reals.machine().parts())) {
-      Op value = vector ? reals.broadcast(part) : part;
+      Op value = vector || reals.machine().isBatch() ? reals.broadcast(part) : part;
       String name = names.numbered("x");
       String type = reals.machine().typeOf(value.kind);
       declarations.add(

@@ -1,0 +1,70 @@
+package org.dxter.internal.blis;
+
+import com.google.common.collect.ListMultimap;
+import org.dxter.internal.codegen.generate.Settings;
+import org.dxter.internal.dla.numeric.CheckResult;
+import org.dxter.internal.core.search.Search;
+import org.dxter.internal.codegen.driver.Driver;
+import org.dxter.internal.codegen.generate.Generated;
+import java.util.Optional;
+import org.dxter.internal.codegen.generate.Generator;
+import org.dxter.Dxter;
+import java.util.List;
+import org.dxter.testing.Tools;
+import org.junit.jupiter.api.Test;
+import java.util.HashMap;
+import java.util.Map;
+import org.dxter.testing.Fixtures;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.dxter.Implementation;
+import org.dxter.Verdict;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.dxter.internal.codegen.files.Toolchain;
+import static org.assertj.core.api.Assertions.assertThat;
+/** The runtime's generated kernels. The tests of the library run those for this processor. */
+class MicrokernelsTest {
+  /** Between them they call every kernel. */
+  private static final String SEEDS =
+      "gemm-nt gemm-cc herk-ln syrk-ut hemm-ru trmm-lln trsm-*ln trsm-ruc chol-* potri-* lu"
+          + " lu-nopiv two-sided-trmm-l two-sided-trsm-u";
+
+  @Test
+  void neonIsRightUnderAnEmulator() {
+    Map<String, String> environment = new HashMap<>(System.getenv());
+    environment.put("CC", "aarch64-linux-gnu-gcc");
+    environment.put("CXX", "aarch64-linux-gnu-g++");
+    environment.put("DXTER_EMULATOR", "qemu-aarch64 -L /usr/aarch64-linux-gnu");
+        Blis blis = new Blis();
+    List<Generated> all =
+        new Generator(blis, Settings.DEFAULT.parameter("size", 100), List.of(SEEDS.split(" ")))
+            .generateAll(Search.Progress.SILENT);
+    try (Toolchain toolchain = new Toolchain(environment)) {
+      all.forEach(each -> Driver.record(each, toolchain));
+      ListMultimap<String, CheckResult> verdicts =
+          Tools.orSkip(() -> blis.verifyNative(all, Optional.empty(), toolchain));
+      assertThat(verdicts.keySet()).hasSameSizeAs(all);
+      assertThat(verdicts.values()).allMatch(CheckResult::passed);
+    }
+  }
+
+    @Test
+  void driverTakesTheKernelsThatAreWishedFor() {
+    Tools.requireCompiler();
+    Map<String, String> environment = new HashMap<>(System.getenv());
+    environment.put("DXT_KERNELS", "portable");
+    try (Toolchain toolchain = new Toolchain(environment)) {
+      assertThat(Microkernels.running(toolchain)).isEqualTo("portable");
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"avx2, d", "avx512, z"})
+  void rulesPassTheirChecks(String isa, char type) {
+    Dxter dxter =
+        Dxter.forTarget(Fixtures.CHECKOUT.resolve("knowledge-bases/microkernels")).isa(isa).type(type);
+    String rules = "pack-* multiply-* update-* sums-* solve-in-* take-* substitute-* tiny-* *Sums SwapBy*";
+    for (String pattern : rules.split(" ")) {
+      assertThat(dxter.check(pattern)).as(pattern).isNotEmpty().allMatch(Verdict::passed);
+    }
+  }
+}
