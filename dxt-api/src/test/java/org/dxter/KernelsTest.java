@@ -59,6 +59,17 @@ class KernelsTest {
   }
 
   @ParameterizedTest
+  @CsvSource({"avx2, d", "avx2, c", "avx512, s"})
+  void transposedMatrixTimesAVectorIsSummedInLanes(String isa, char type) throws IOException {
+    assumeProcessorHas(isa);
+    String seed =
+        "operation dots(alpha: scalar, A: matrix[m, n], X: matrix[m, 1], Y: matrix[n, 1]) { Y := Y + alpha * A' * X }";
+    Implementation dots = c(isa).type(type).size(200).knowledge("own.dxt", seed).generate("dots");
+    assertThat(dots.code()).contains("dots-by-sums");
+    Checks.assertRightNatively(List.of(dots));
+  }
+
+  @ParameterizedTest
   @CsvSource({"portable, z", "avx2, s", "avx2, d", "avx512, d"})
   void fixedSizesAreRightAloneAndInBatches(String isa, char type) throws IOException {
     assumeProcessorHas(isa);

@@ -56,6 +56,7 @@ typedef struct {
   void *a, *b, *c;
   dxt_int a_row_step, a_step, b_row_step, b_column_step, c_step;
   dxt_int diagonal;  // the row in which it meets the first column of C
+  bool a_by_rows;  // unless this is set, for an A that is not packed and a B that lies by columns
   bool conjugate_a, conjugate_b;
   dxt_shape a_shape, b_shape;  // a triangular factor starts or ends with its corner
   dxt_shape c_shape;

@@ -13,7 +13,7 @@ typedef struct {
   dxt_number alpha, beta;
   dxt_matrix A, B, C;
   dxt_shape a_shape, b_shape, c_shape;
-  bool packed_b;
+  bool packed_b, a_by_rows;
   dxt_int whole_rows;  // those that must not share a call with the last few
   dxt_int apart_rows;  // the most whose sums fit the stack
   dxt_guard guard;
@@ -57,7 +57,7 @@ static inline dxt_tile tile_of(const product *p) {
                     .b_row_step = p->B.row_step,
                     .b_column_step = p->packed_b ? 1 : p->B.column_step,
                     .c_step = p->C.column_step,
-                    .conjugate_a = dxt_is_conjugated(p->A),
+                    .a_by_rows = p->a_by_rows, .conjugate_a = dxt_is_conjugated(p->A),
                     .conjugate_b = p->B.conjugated,
                     .a_shape = p->a_shape,
                     .b_shape = p->b_shape,
@@ -114,7 +114,7 @@ static void multiply_apart(const product *p, dxt_tile *t) {
   if (t->conjugate_a) p->entries->conjugate(sums, t->m * t->n);
   if (t->guard == DXT_GUARD_UNDERFLOW ||
       (t->guard != DXT_UNGUARDED && !p->entries->all_finite(sums, t->m * t->n, 1, 0))) {
-    p->entries->merge(t, sums, p->k->mr);
+    p->entries->merge(t, sums, t->a_by_rows ? 1 : p->k->mr);
   } else if (t->c_shape == DXT_GENERAL) {
     p->k->update(t, DXT_GENERAL, t->m, t->n, sums, c);
   } else {
@@ -217,14 +217,21 @@ void dxt_trmm_kernel(dxt_team *team, dxt_scalar alpha, dxt_matrix A, dxt_shape a
   share_tiles(team, &p);
 }
 
+static void multiply_unpacked(dxt_team *team, product *p) {
+  p->packed_b = false;
+  p->whole_rows = p->C.rows;
+  share_tiles(team, p);
+}
+
 void dxt_unpacked_kernel(dxt_team *team, dxt_scalar alpha, dxt_matrix A, dxt_matrix B,
                          dxt_scalar beta, dxt_matrix C, dxt_shape c_shape) {
-  if (A.columns == 0) {
-    dxt_scale(team, beta, C, c_shape);
-    return;
-  }
   product p = product_of(alpha, A, DXT_GENERAL, B, DXT_GENERAL, beta, C, c_shape);
-  p.packed_b = false;
-  p.whole_rows = C.rows;
-  share_tiles(team, &p);
+  A.columns == 0 ? dxt_scale(team, beta, C, c_shape) : multiply_unpacked(team, &p);
+}
+
+void dxt_dot_kernel(dxt_team *team, dxt_scalar alpha, dxt_matrix A, dxt_matrix B, dxt_scalar beta,
+                    dxt_matrix C) {
+  product p = product_of(alpha, A, DXT_GENERAL, B, DXT_GENERAL, beta, C, DXT_GENERAL);
+  p.a_by_rows = true;
+  A.columns == 0 ? dxt_scale(team, beta, C, DXT_GENERAL) : multiply_unpacked(team, &p);
 }

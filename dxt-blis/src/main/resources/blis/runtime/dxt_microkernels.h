@@ -21,7 +21,7 @@ typedef struct {
   dxt_int mr, nr;  // the size of a tile, and so the widths of the panels of A and of B
   // These two heed no shape or guard, and do not conjugate A. The first takes a column of whole tiles from panels.
   void (*multiply_panels)(const dxt_tile *tile);
-  // A lies by columns, and B by columns or by rows.
+  // Any others.
   void (*multiply)(const dxt_tile *tile);
   // The same with sums in place of A * B, on a part of the tile: a rectangle, or one triangle of a
   // square. The columns of the sums are as long as the tile's.

@@ -119,15 +119,18 @@ int dxt_run(dxt_type type, double worth, dxt_topology topology, dxt_task *task,
                  .parts = wanted,
                  .slots = slots};
   resize(&job, pooled ? wanted : 1);
-  do {
+    // A batch has no buffers, and must leave the reserve to its problems.
+  while (buffer_count > 0) {
     job.workspace = dxt_take_room(lay_out(&job, type, buffers, buffer_count, slots), pooled);
-  } while (job.workspace == NULL && shrink(&job));
-  if (job.workspace != NULL) {
+    if (job.workspace != NULL || !shrink(&job)) break;
+  }
+  const bool ready = buffer_count == 0 || job.workspace != NULL;
+  if (ready) {
     // Threads come second, or their stacks might take the workspace's room.
     if (job.size > 1) resize(&job, dxt_hire(job.size));
     run(&job);
-    dxt_return_room(job.workspace, pooled);
+    if (buffer_count > 0) dxt_return_room(job.workspace, pooled);
   }
   if (pooled) dxt_release_pool();
-  return job.workspace != NULL ? job.bad_pivot : DXT_NO_MEMORY;
+  return ready ? job.bad_pivot : DXT_NO_MEMORY;
 }

@@ -9,6 +9,7 @@
 #define pack_rows_r_kernel pack_rows_n_kernel
 #define pack_columns_c_kernel pack_columns_t_kernel
 #define pack_columns_r_kernel pack_columns_n_kernel
+#define dots_r_kernel dots_n_kernel
 #define multiply_c_kernel multiply_t_kernel
 #define multiply_r_kernel multiply_n_kernel
 #define update_hermitian_l_kernel update_symmetric_l_kernel
@@ -23,6 +24,10 @@ DXT_TARGET static void multiply_panels(const dxt_tile *t) {
 }
 
 DXT_TARGET static void multiply(const dxt_tile *t) {
+  if (t->a_by_rows) {
+    (t->conjugate_b ? dots_r_kernel : dots_n_kernel)(t->depth, t->m, t->n, NUMBER(t->alpha), t->a, t->a_row_step, t->b, t->b_column_step, NUMBER(t->beta), t->c, t->c_step);
+    return;
+  }
   const bool by_columns = t->b_row_step == 1;
   (by_columns ? (t->conjugate_b ? multiply_r_kernel : multiply_n_kernel)
               : (t->conjugate_b ? multiply_c_kernel : multiply_t_kernel))(

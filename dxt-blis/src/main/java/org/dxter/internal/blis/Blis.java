@@ -67,8 +67,12 @@ public final class Blis implements Target, Target.NativeChecks, Target.Libraries
 
   @Override
   public String header(Generated generated) {
-    return generated.header(
-        List.of("#include \"dxt_blis.h\""), new BlisPrinter(generated, "").declaration());
+    BlisPrinter printer = new BlisPrinter(generated, "");
+    Listing declarations = printer.declaration();
+    if (generated.parameter("batch") != 0) {
+      declarations.paragraph(new Batch(printer, generated.seed()).declaration());
+    }
+    return generated.header(List.of("#include \"dxt_blis.h\""), declarations);
   }
 
   @Override
@@ -85,15 +89,19 @@ public final class Blis implements Target, Target.NativeChecks, Target.Libraries
   public Profile tune(KnowledgeBase knowledge, Toolchain toolchain) {
     long threads = knowledge.parameter("threads");
     Driver.prepareProbes(toolchain);
-    Map<String, String> files = runtime(knowledge, List.of(Microkernels.running(toolchain)));
+    String set = Microkernels.running(toolchain);
+    Map<String, Long> measured = new HashMap<>(Map.of("threads", threads));
+    TileRace.winner(set, toolchain).ifPresent(tile -> measured.putAll(tile.parameters()));
+    KnowledgeBase tuned = Machines.with(Machines.with(knowledge, Map.of("tile_vector", 0)), measured);
+    Map<String, String> files = runtime(tuned, List.of(set));
     // The probes do not tell sockets or shared caches apart.
-    KnowledgeBase flat = Machines.with(knowledge, Map.of("sockets", 1, "cache_sharers", 1));
+    KnowledgeBase flat = Machines.with(tuned, Map.of("sockets", 1, "cache_sharers", 1));
     files.putAll(files(Probes.all(this, flat)));
     compile(files, "tune.cpp", "-O3", toolchain);
     return Tuning.fit(
         name(),
         Driver.finished(toolchain.run("driver", List.of(), threads(threads))),
-        Map.of("threads", threads));
+        measured);
   }
 
   @Override
@@ -109,7 +117,7 @@ public final class Blis implements Target, Target.NativeChecks, Target.Libraries
   /** With the kernels of only some instruction sets. */
   static Map<String, String> runtime(KnowledgeBase knowledge, List<String> sets) {
     // The kernels take the longest to compile, so they come first.
-    Map<String, String> files = new LinkedHashMap<>(Microkernels.files(sets));
+    Map<String, String> files = new LinkedHashMap<>(Microkernels.files(knowledge, sets));
     files.putAll(sources());
     files.put(MachineHeader.NAME, MachineHeader.of(knowledge, sets));
     return files;
@@ -119,7 +127,7 @@ public final class Blis implements Target, Target.NativeChecks, Target.Libraries
     return Bundle.files(
         "blis/runtime",
         "dxt_blis.h",
-        "dxt_context.c", "dxt_diagonal.c", "dxt_entries.c",
+        "dxt_batch.c", "dxt_context.c", "dxt_diagonal.c", "dxt_entries.c",
         "dxt_entries.h",
         "dxt_extremes.c",
         "dxt_host.c", "dxt_internal.h",
@@ -139,6 +147,7 @@ public final class Blis implements Target, Target.NativeChecks, Target.Libraries
 
   @Override
   public List<Settings> libraryMachines(Settings settings) {
+    refuseBatches(settings, "lib");
     return LibraryCalls.machines(settings);
   }
 
@@ -170,6 +179,7 @@ public final class Blis implements Target, Target.NativeChecks, Target.Libraries
 
   @Override
   public Settings forBench(Settings settings) {
+    refuseBatches(settings, "bench");
     return settings
         .fallback(Settings.SIZE, 2000)
         .fallback("threads", Runtime.getRuntime().availableProcessors());
@@ -194,6 +204,12 @@ public final class Blis implements Target, Target.NativeChecks, Target.Libraries
       library.ifPresent(file -> variables.put("DXT_LIBRARY", file));
       return Driver.finished(toolchain.run("driver", arguments, variables));
     };
+  }
+
+  private static void refuseBatches(Settings settings, String command) {
+    if (settings.parameters().containsKey("batch")) {
+      throw new Diagnostic(command + " does not take --batch for target blis");
+    }
   }
 
   /** The same thread count for us and for every peer. */

@@ -1,5 +1,7 @@
 package org.dxter.internal.blis;
 
+import org.dxter.internal.core.graph.Type;
+import org.dxter.internal.codegen.print.ArrayCode;
 import com.google.common.collect.Lists;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
@@ -98,6 +100,31 @@ final class BlisPrinter implements Frames.Functions {
         .collect(joining(", "));
   }
 
+  /**
+   * The operands as a kernel of the target c takes them.
+   *
+   * @param member what selects a member of a matrix, which may be a pointer
+   */
+  List<String> kernelArguments(ArrayCode kernel, Element type, String member, List<String> sizes) {
+    List<String> all =
+        new ArrayList<>(Operands.takeDiagonal(program.operands().values()) ? List.of("diag == DXT_UNIT") : List.of());
+    all.addAll(sizes);
+    for (Node.Parameter operand : program.operands().values()) {
+      Type own = operand.type();
+      String entry = own.is("pivots") ? "int" : own.is("real") ? type.real() : type.entry();
+      String name = variable(operand);
+      all.add(Matrices.isScalar(own) ? "(%s)%s".formatted(entry, name) : "(%s *)%s%sdata".formatted(entry, name, member));
+      if (kernel.hasStride(operand)) {
+        all.add(name + member + "column_step");
+      }
+    }
+    return all;
+  }
+
+  String variable(Node.Parameter operand) {
+    return top.variable(operand);
+  }
+
   /** The element type, as an expression. */
   String type() {
     return printer.operands().matrices().get(0) + ".type";
@@ -117,7 +144,7 @@ final class BlisPrinter implements Frames.Functions {
     return new Launch(generated, this::size).worth();
   }
 
-  private List<String> parameters() {
+  List<String> parameters() {
     List<String> parameters =
         new ArrayList<>(
             Operands.takeDiagonal(program.operands().values())

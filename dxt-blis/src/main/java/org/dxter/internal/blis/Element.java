@@ -13,6 +13,10 @@ enum Element {
     this.letter = letter;
   }
 
+  static Element of(char letter) {
+    return values()["sdcz".indexOf(letter)];
+  }
+
   char letter() {
     return letter;
   }

@@ -1,5 +1,8 @@
 package org.dxter.internal.blis;
 
+import com.google.common.collect.Lists;
+import java.util.Optional;
+import org.dxter.internal.core.syntax.Diagnostic;
 import org.dxter.internal.codegen.driver.Driver;
 import java.util.function.Supplier;
 import java.util.concurrent.ConcurrentHashMap;
@@ -37,17 +40,22 @@ final class Microkernels {
   static final Target TARGET = FolderTarget.bundled("microkernels");
 
   // The seeds that dxt_table.h calls.
-  private static final String ON_TILES = "pack-*n pack-*t multiply-panels multiply-n multiply-t solve-*n solve-*t update-general update-symmetric-*";
-  private static final String CONJUGATING = " pack-*c pack-*r multiply-c multiply-r solve-*c update-hermitian-*";
+  private static final String ON_TILES = "pack-*n pack-*t multiply-panels multiply-n multiply-t dots-n solve-*n solve-*t update-general update-symmetric-*";
+  private static final String CONJUGATING = " pack-*c pack-*r multiply-c multiply-r dots-r solve-*c update-hermitian-*";
   private static final String ON_THE_DIAGONAL = "chol-* triinv-* trtrmm-l sides-* lu-any lu-nopiv";
 
-  private record Unit(String set, char type) {
+  /** One file. The tile is absent if it is the usual one. */
+  record Unit(String set, char type, Optional<Tile> tile) {
     String name() {
       return "dxt_" + set + "_" + type;
     }
 
     Settings settings() {
-      return Settings.DEFAULT.instructionSet(set).type(type);
+      Settings settings = Settings.DEFAULT.instructionSet(set).type(type);
+      for (Map.Entry<String, Long> each : tile.map(Tile::shape).orElse(Map.of()).entrySet()) {
+        settings = settings.parameter(each.getKey(), each.getValue());
+      }
+      return settings;
     }
 
     KnowledgeBase knowledge() {
@@ -65,15 +73,33 @@ final class Microkernels {
     return file.matches("dxt_\\w+_[sdcz][.]c") ? wish.replace('3', '2') : wish;
   }
 
-  static Map<String, String> files(List<String> sets) {
+  /** For the machine that the rules of the target describe. */
+  static Map<String, String> files(KnowledgeBase machine, List<String> sets) {
     List<Unit> units =
         sets.stream()
-            .flatMap(set -> "zcds".chars().mapToObj(type -> new Unit(set, (char) type)))
+            .flatMap(set -> {
+              Optional<Tile> tile = tile(machine, set);
+              return "zcds".chars().mapToObj(type -> new Unit(set, (char) type, tile));
+            })
             .toList();
     Iterator<String> texts = Parallel.map(units, Microkernels::recalled, Search.Progress.SILENT).iterator();
     Map<String, String> files = new LinkedHashMap<>();
     units.forEach(unit -> files.put(unit.name() + ".c", texts.next()));
     return files;
+  }
+
+  private static Optional<Tile> tile(KnowledgeBase machine, String set) {
+    Tile wished = Tile.of(machine, "tile_vector");
+    if (wished.vector() == 0) {
+      return Optional.empty();
+    }
+    List<Tile> possible = Tile.candidates(new Unit(set, 'd', Optional.empty()).knowledge());
+    if (possible.get(0).vector() == wished.vector() && !possible.contains(wished)) {
+      throw new Diagnostic(
+          "%s has no tile with %s; choose from %s"
+              .formatted(set, wished.shape(), Lists.transform(possible, Tile::shape)));
+    }
+    return Optional.of(wished).filter(possible::contains);
   }
 
   /** The set that the runtime would choose where a toolchain's programs run. */
@@ -84,7 +110,7 @@ final class Microkernels {
     out.open("int main(void)");
     for (String set : SETS.subList(wished, SETS.size())) {
       Spellings spellings =
-          Spellings.of(new Unit(set, 'd').knowledge().typing()).forType('d');
+          Spellings.of(new Unit(set, 'd', Optional.empty()).knowledge().typing()).forType('d');
       out.verbatim("#if " + spellings.text("isa_guard"));
       out.line("if (%s) return puts(\"%s\") < 0;".formatted(spellings.text("isa_test"), set));
       out.verbatim("#endif");
@@ -105,34 +131,34 @@ final class Microkernels {
   }
 
   private static String text(Unit unit) {
-        Settings settings = unit.settings();
+    String onTiles = ON_TILES + (unit.settings().isComplex() ? CONJUGATING : "");
+    return text(unit, List.of(onTiles, ON_THE_DIAGONAL), unit.name(), "table_foot");
+  }
+
+  /** A file with only one function of this name, which multiplies packed matrices. */
+  static String product(Unit unit, String name) {
+    return text(unit, List.of("multiply-panels"), name, "product_foot");
+  }
+
+  private static String text(Unit unit, List<String> groups, String name, String foot) {
     KnowledgeBase knowledge = unit.knowledge();
-    long rows = knowledge.parameter("panel_of_Ap");
-    long columns = knowledge.parameter("panel_of_Bp");
     // A file under the target's name counts as built in.
-    Source tile = new Source(TARGET.name() + "/tile.dxt", "set tiles = (%s, %s)".formatted(rows, columns));
+    Source sides =
+        new Source(
+            TARGET.name() + "/sides.dxt",
+            "set tiles = (%s, %s)"
+                .formatted(knowledge.parameter("panel_of_Ap"), knowledge.parameter("panel_of_Bp")));
     KernelFile file = new KernelFile(knowledge, unit.type(), "dxt");
     List<KernelFunctions> kernels = new ArrayList<>();
-    Map<String, Settings> groups =
-        ImmutableMap.of(
-            ON_TILES + (settings.isComplex() ? CONJUGATING : ""),
-            settings.knowledge(tile),
-            ON_THE_DIAGONAL,
-            settings.parameter("on_diagonal", 1));
-    groups.forEach(
-        (seeds, own) -> {
-          Generator generator = new Generator(TARGET, own, Splitter.on(' ').splitToList(seeds));
-                    generator.seeds().forEach(seed -> kernels.add(trace(generator, seed, file)));
-        });
-    Spellings spellings =
-        Spellings.of(knowledge.typing())
-            .forType(unit.type())
-            .with("table", unit.name())
-;
-    Listing out = new Listing(0);
-    out.paragraph(file.with(kernels));
+    for (String seeds : groups) {
+      Settings settings =
+          unit.settings().knowledge(sides).parameter("on_diagonal", seeds.equals(ON_THE_DIAGONAL) ? 1 : 0);
+      Generator generator = new Generator(TARGET, settings, Splitter.on(' ').splitToList(seeds));
+      generator.seeds().forEach(seed -> kernels.add(trace(generator, seed, file)));
+    }
+    Listing out = file.with(kernels);
     out.gap();
-    out.verbatim(spellings.text("table_foot"));
+    out.verbatim(Spellings.of(knowledge.typing()).forType(unit.type()).with("table", name).text(foot));
     return out.toString();
   }
 }

@@ -36,7 +36,7 @@ final class SmallKernels {
       "gemm-nn gemm-nt gemm-nc gemm-tn gemm-cn syrk-* herk-* trsm-*n trsm-*c ";
   private static final String FACTORIZATIONS = "chol-* triinv-* lu lu-any";
 
-  private static final String ONLY_ON_X86 = "#if defined(__x86_64__)";
+  static final String ONLY_ON_X86 = "#if defined(__x86_64__)";
 
   /** The file of one element type, and the seeds that have an entry in it. */
   private record OfType(Element element, String text, Set<String> seeds) {}
@@ -109,28 +109,16 @@ final class SmallKernels {
   private static Listing entry(
       BlisPrinter routine, Program seed, Element type, KernelFunctions kernel, List<KernelFunctions> tiny) {
     List<String> sizes = Lists.transform(seed.sizes(), size -> through(routine.size(size)));
-    List<String> operands = new ArrayList<>();
-    seed.operands()
-        .forEach(
-            (name, operand) ->
-                operands.add(
-                    Matrices.isScalar(operand.type())
-                        ? "(%s)%s".formatted(operand.type().is("real") ? type.real() : type.entry(), name)
-                        : operand.type().is("pivots")
-                            ? "(int *)" + name + "->data"
-                            : "(%s *)%s->data, %2$s->column_step".formatted(type.entry(), name)));
-    Listing out = new Listing(0);
+        Listing out = new Listing(0);
     out.open(routine.byAddress(name(seed, type)));
     if (!tiny.isEmpty()) {
       out.open("switch (" + sizes.get(0) + ")");
       for (int at = 0; at < tiny.size(); at++) {
-        out.line("case " + (at + 1) + ": " + call(tiny.get(at), operands));
+        out.line("case " + (at + 1) + ": " + call(tiny.get(at), routine.kernelArguments(tiny.get(at), type, "->", List.of())));
       }
       out.close();
     }
-    List<String> unit =
-        Operands.takeDiagonal(seed.operands().values()) ? List.of("diag == DXT_UNIT") : List.of();
-    out.line(call(kernel, ImmutableList.copyOf(Iterables.concat(unit, sizes, operands))));
+        out.line(call(kernel, routine.kernelArguments(kernel, type, "->", sizes)));
     out.close();
     return out;
   }

@@ -1,5 +1,6 @@
 package org.dxter.internal.blis;
 
+import java.util.Optional;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import java.util.List;
@@ -31,8 +32,21 @@ final class Sources {
     out.append(generated.derivation(""));
     out.gap();
     out.line("#include \"dxt_blis.h\"");
+    Optional<FixedKernels> fixed = FixedKernels.of(generated, printer.function());
     out.paragraph(printer.operands());
-    out.paragraph(printer.definition());
+    out.paragraph(new BlisPrinter(generated, fixed.isPresent() ? suffix + "_threaded" : suffix).definition());
+    fixed.ifPresent(
+        kernels -> {
+          out.paragraph(kernels.definitions());
+          out.gap();
+          out.open(printer.prototype());
+          kernels.shortcut(printer, generated.seed(), out);
+          out.line("return %s_threaded(%s);".formatted(printer.function(), printer.arguments()));
+          out.close();
+        });
+    if (generated.parameter("batch") != 0) {
+      out.paragraph(new Batch(printer, generated.seed()).definition(fixed));
+    }
     return out.toString();
   }
 

@@ -1,5 +1,6 @@
 package org.dxter.internal.blis;
 
+import org.dxter.internal.dla.matrix.Summing;
 import static java.util.stream.Collectors.joining;
 
 import java.util.HashSet;
@@ -28,7 +29,7 @@ final class Teams extends Matrices {
   }
 
   static boolean sums(Loop loop) {
-    return isIn("summing", loop);
+    return Summing.isIn(loop);
   }
 
   /** Any other mode with groups deals to the second-level caches. */
@@ -49,20 +50,7 @@ final class Teams extends Matrices {
     return parts.contains("2") ? Weights.FALLING : Weights.RISING;
   }
 
-  /** A summing loop may write a whole matrix in every iteration, if it only adds to it. */
-  @Override
-  public boolean independent(Loop loop) {
-    if (!sums(loop)) {
-      return super.independent(loop);
-    }
-    Graph body = loop.body();
-    return loop.header().range().isPresent()
-        && body.results().size() == 1
-        && loop.written().get(0).part().isEmpty()
-        && onlyAdds(body, body.results().get(0));
-  }
-
-  /**
+    /**
    * Each call of a procedure has the same workspace, so no temporary may outlast a recursive one.
    */
   @Override
@@ -92,36 +80,5 @@ final class Teams extends Matrices {
         ? !(loop.header().entry() instanceof Entry.Procedure)
             && Schedule.of(loop.body()).stream().anyMatch(Teams::isRecursive)
         : ((Call) step).isRecursive();
-  }
-
-  private static boolean onlyAdds(Graph body, Node value) {
-    if (!(value instanceof Call call)) {
-      return value instanceof Node.Parameter;
-    }
-    return call.isInterface()
-        && call.overwritten().size() == 1
-        && adds(call)
-        && !body.hasOtherReader(call.overwritten().get(0), call)
-        && onlyAdds(body, call.overwritten().get(0));
-  }
-
-  /** Whether a call means its target, times one, plus terms that do not read it. */
-  private static boolean adds(Call call) {
-    Statement.Assign meaning = call.operation().meaning().orElseThrow();
-    Expr target = new Expr.Name(meaning.targets().get(0));
-    List<Sum.Term> reading =
-        Sum.of(meaning.value(), Sum::isScalarName).terms().stream()
-            .filter(term -> term.factors().stream().flatMap(Expr::parts).anyMatch(target::equals))
-            .toList();
-    if (reading.size() != 1
-        || !reading.get(0).factors().equals(List.of(target))
-        || call.inputs().stream().filter(each -> each.home().equals(call.home())).count() > 1) {
-      return false;
-    }
-    Expr factor = reading.get(0).coefficient();
-    int operand = call.operation().position(factor.toString());
-    return operand < 0
-        ? factor.equals(new Expr.Num(1))
-        : call.inputs().get(operand).equals(new Node.Literal(1));
   }
 }

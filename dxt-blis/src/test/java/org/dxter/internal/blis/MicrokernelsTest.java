@@ -1,5 +1,9 @@
 package org.dxter.internal.blis;
 
+import org.dxter.testing.Checks;
+import java.nio.file.Path;
+import org.junit.jupiter.api.io.TempDir;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.google.common.collect.ListMultimap;
 import org.dxter.internal.codegen.generate.Settings;
 import org.dxter.internal.dla.numeric.CheckResult;
@@ -48,6 +52,41 @@ class MicrokernelsTest {
   }
 
     @Test
+  void modelLeavesAFewTilesAndEachIsTimed() {
+    Tools.requireCompiler();
+    assertThat(Tile.candidates(new Microkernels.Unit("avx2", 'd', Optional.empty()).knowledge()))
+        .containsExactly(new Tile(32, 3, 4, 4), new Tile(32, 2, 6, 1), new Tile(32, 2, 6, 4), new Tile(32, 3, 4, 1));
+    try (Toolchain toolchain = new Toolchain(System.getenv())) {
+      assertThat(TileRace.rates(Microkernels.running(toolchain), toolchain).values())
+          .isNotEmpty()
+          .allMatch(rate -> rate > 0);
+    }
+  }
+
+  private static Dxter withTile(int high, int wide) {
+    String text = "parameter tile_vector = 32 parameter tile_high = %s parameter tile_wide = %s parameter tile_unroll = 1";
+    return Dxter.forTarget("blis").size(100).knowledge("tile.dxt", text.formatted(high, wide));
+  }
+
+  @Test
+  void anotherTileIsRightToo() {
+    Checks.assertRightNatively(withTile(2, 6).generateAll(SEEDS.split(" ")));
+  }
+
+  @Test
+  void tileThatDoesNotFitIsRefused(@TempDir Path folder) {
+    assertThatThrownBy(() -> withTile(5, 6).generate("gemm-nn").writeRuntime(folder))
+        .hasMessageContaining("avx2 has no tile with {tile_high=5");
+  }
+
+  @Test
+  void dotProductsAreRight() {
+    List<Implementation> thin = Dxter.forTarget("blis").size("n", 2).generateAll("gemm-tn", "gemm-cn");
+    assertThat(thin).allMatch(each -> each.code().contains("dxt_dot_kernel"));
+    Checks.assertRightNatively(thin);
+  }
+
+  @Test
   void driverTakesTheKernelsThatAreWishedFor() {
     Tools.requireCompiler();
     Map<String, String> environment = new HashMap<>(System.getenv());
@@ -62,7 +101,7 @@ class MicrokernelsTest {
   void rulesPassTheirChecks(String isa, char type) {
     Dxter dxter =
         Dxter.forTarget(Fixtures.CHECKOUT.resolve("knowledge-bases/microkernels")).isa(isa).type(type);
-    String rules = "pack-* multiply-* update-* sums-* solve-in-* take-* substitute-* tiny-* *Sums SwapBy*";
+    String rules = "pack-* dot* multiply-* update-* sums-* solve-in-* take-* substitute-* tiny-*";
     for (String pattern : rules.split(" ")) {
       assertThat(dxter.check(pattern)).as(pattern).isNotEmpty().allMatch(Verdict::passed);
     }

@@ -43,7 +43,12 @@ final class Iterations {
         && loop.header().axes().stream().allMatch(axes -> axes.size() <= 1)
         && (isIn("in_lanes", loop)
             || (inner.isEmpty() && goesDown(loop, loop.writtenInputs().get(0))))
-        && inner.stream().allMatch(each -> each.header().entry().equals(Entry.PLAIN))
+        && onlyCompute(loop);
+  }
+
+  /** Whether the body has nothing but plain loops and arithmetic. */
+  static boolean onlyCompute(Loop loop) {
+    return loop.body().nested(Loop.class).stream().allMatch(each -> each.header().entry().equals(Entry.PLAIN))
         && loop.body().nested(Call.class).stream()
             .allMatch(call -> call.isView() || call.isArithmetic());
   }

@@ -44,6 +44,10 @@ record Numbers(Reals reals, Predicate<Expr> isScalar) {
     return new Value(operation.apply(a.re(), b.re()), operation.apply(a.im(), b.im()), paired);
   }
 
+  Value add(Value x, Value y) {
+    return byParts(x, y, reals::add);
+  }
+
   private Value multiply(Value x, Value y) {
     if (x.paired() || y.paired()) {
       Op whole = pairs().join(x.paired() ? x : y);
@@ -73,7 +77,7 @@ record Numbers(Reals reals, Predicate<Expr> isScalar) {
     Value x = arguments.get(0);
     Value y = arguments.get(arguments.size() - 1);
         return switch (e.function()) {
-      case "+" -> byParts(x, y, reals::add);
+      case "+" -> add(x, y);
       case "-" -> byParts(x, y, reals::subtract);
       case "*", "times" -> isScalar.test(e.argument(0)) ? scale(x, y) : multiply(x, y);
       case "/" -> divide(x, pairs().split(y));

@@ -1,5 +1,6 @@
 package org.dxter.internal.codegen.kernel;
 
+import com.google.common.collect.Iterables;
 import java.util.OptionalInt;
 import static java.util.Objects.requireNonNull;
 
@@ -74,7 +75,7 @@ final class Signature {
   }
 
   private OptionalInt panel(Node.Parameter operand) {
-    return machine.panel(requireNonNull(variables.get(operand)));
+    return machine.panel(Iterables.get(variables.values(), operand.index()));
   }
 
   /** A matrix whose height is a number is dense, so that all its addresses are constants too. */

@@ -69,6 +69,12 @@ final class Sweep {
         && !extent.isOne()
         && Iterations.fitLanes(loop)) {
       inLanes();
+    } else if (step == 1
+        && lanes > 1
+        && !trace.lanes().areMany()
+        && !(extent.isConstant() && extent.constant() < 2 * lanes)
+        && new LaneSums(trace, loop).fit()) {
+      summingInLanes();
     } else if (extent.isConstant() && isUnrolled(step)) {
       List<Integer> starts =
           IntStream.iterate(0, at -> at < extent.constant(), at -> at + step).boxed().toList();
@@ -76,7 +82,7 @@ final class Sweep {
         unrolled(at, Math.min(step, extent.constant() - at));
       }
     } else if (step == 1) {
-      new Tile(trace, loop).keep(this::byOnes);
+      byOnes(Index.ZERO);
     } else if (extent.isConstant() || isExact() || Iterations.isIn("in_tiles", loop)) {
       inTiles();
     } else {
@@ -193,15 +199,21 @@ final class Sweep {
     nest(trace.region().loop(trips(width)), hint + head, inner -> body.accept(inner, counter));
   }
 
-  private void byOnes(String hint, UnaryOperator<Consumer<Registers>> around) {
-    loop(hint,
-        Index.ZERO,
-        extent,
-        1,
-        (registers, at) ->
-            around
-                .apply(inner -> iterate(inner, at, Index.of(1), trace.lanes(), true))
-                .accept(registers));
+    private void byOnes(Index from) {
+    new Tile(trace, loop)
+        .keep((hint, around) -> loop(hint, from, extent, 1, (registers, at) ->
+            around.apply(inner -> iterate(inner, at, Index.of(1), trace.lanes(), true)).accept(registers)));
+  }
+
+  private void summingInLanes() {
+    int width = trace.machine().width();
+    Index whole = whole(width);
+    new LaneSums(trace, loop)
+        .keep(around -> loop(Index.ZERO, whole, width, (registers, at) ->
+            around.apply(inner -> iterate(inner, at, Index.of(1), Lanes.of(0, width), true)).accept(registers)));
+    if (!whole.equals(extent)) {
+      byOnes(whole);
+    }
   }
 
   private void inBlocks() {

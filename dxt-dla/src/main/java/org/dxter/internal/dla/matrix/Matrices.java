@@ -98,7 +98,7 @@ public class Matrices implements Domain {
 
   @Override
   public boolean independent(Loop loop) {
-    return Dependences.independent(loop);
+    return Summing.isIn(loop) ? Summing.fits(loop) : Dependences.independent(loop);
   }
 
   @Override
