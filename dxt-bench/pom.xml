@@ -8,7 +8,7 @@
     <version>0.1.0-SNAPSHOT</version>
   </parent>
   <artifactId>dxt-bench</artifactId>
-  <description>JMH benchmarks of the search.</description>
+  <description>JMH benchmarks of the search, and the races behind the figures in the docs.</description>
 
   <dependencies>
     <dependency>
@@ -27,6 +27,11 @@
       <artifactId>dxt-blis</artifactId>
       <version>${project.version}</version>
       <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
+      <version>${jackson.version}</version>
     </dependency>
     <dependency>
       <groupId>org.openjdk.jmh</groupId>

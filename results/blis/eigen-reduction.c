@@ -357,7 +357,7 @@ int dxter_eigen_reduction(dxt_matrix A, dxt_matrix B) {
   }
   const struct operands operands = {A, B};
   const double worth =
-      ((double)A.rows * (double)A.rows * (double)A.rows / 3 + (double)A.rows * (double)A.rows * (double)A.rows) / 2200000;
+      __builtin_fmax((double)A.rows * (double)A.rows * (double)A.rows / 3 + (double)A.rows * (double)A.rows * (double)A.rows, 16 * ((double)A.rows * (double)A.rows + (double)A.rows * (double)A.rows)) / 2200000;
   const dxt_topology topology = {1, 1};
   const dxt_buffer buffers[] = {
     {0, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // B11_11Adj_packed

@@ -100,7 +100,8 @@ int dxter_gemm_cc(dxt_scalar alpha, dxt_matrix A, dxt_matrix B, dxt_scalar beta,
     return DXT_BAD_OPERANDS;
   }
   const struct operands operands = {alpha, A, B, beta, C};
-  const double worth = (2 * (double)A.columns * (double)B.rows * (double)A.rows) / 2200000;
+  const double worth =
+      __builtin_fmax(2 * (double)A.columns * (double)B.rows * (double)A.rows, 16 * ((double)A.rows * (double)A.columns + (double)B.rows * (double)A.rows + (double)A.columns * (double)B.rows)) / 2200000;
   const dxt_topology topology = {1, 1};
   const dxt_buffer buffers[] = {
     {0, DXT_SHARED, {A.rows, DXT_KC}, {B.rows, DXT_NC}},  // B1_1Adj_packed

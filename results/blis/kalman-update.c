@@ -21,6 +21,7 @@
 //     gemmt-by-rows by MC in parallel
 //       macrokernel id
 //       macrokernel tril
+//   scale-directly
 //   axpyt-directly
 //   look-ahead-chol by KC
 //     block-alone chol
@@ -56,7 +57,6 @@
 //       macrokernel id
 //       macrokernel tril
 //   scale-by-one
-//   scale-directly
 
 #include "dxt_blis.h"
 
@@ -341,7 +341,7 @@ int dxter_kalman_update(dxt_matrix P, dxt_matrix H, dxt_matrix R) {
   }
   const struct operands operands = {P, H, R};
   const double worth =
-      (2 * (double)H.rows * (double)P.rows * (double)P.rows + (double)H.rows * (double)H.rows * (double)P.rows + (double)H.rows * (double)H.rows + (double)H.rows * (double)H.rows * (double)H.rows / 3 + (double)H.rows * (double)H.rows * (double)P.rows + (double)P.rows * (double)P.rows * (double)H.rows) / 2200000;
+      __builtin_fmax(2 * (double)H.rows * (double)P.rows * (double)P.rows + (double)H.rows * (double)H.rows * (double)P.rows + (double)H.rows * (double)H.rows + (double)H.rows * (double)H.rows * (double)H.rows / 3 + (double)H.rows * (double)H.rows * (double)P.rows + (double)P.rows * (double)P.rows * (double)H.rows, 16 * ((double)P.rows * (double)P.rows + (double)H.rows * (double)P.rows + (double)H.rows * (double)H.rows)) / 2200000;
   const dxt_topology topology = {1, 1};
   const dxt_buffer buffers[] = {
     {0, DXT_SHARED, {H.rows, DXT_WHOLE}, {H.rows, DXT_WHOLE}},  // W

@@ -248,7 +248,7 @@ int dxter_lu_any(dxt_matrix A, dxt_matrix P) {
   }
   const struct operands operands = {A, P};
   const double worth =
-      ((double)dxt_min(A.rows, A.columns) * (double)dxt_min(A.rows, A.columns) * ((double)A.rows + (double)A.columns - 4 * (double)dxt_min(A.rows, A.columns) / 3)) / 2200000;
+      __builtin_fmax((double)dxt_min(A.rows, A.columns) * (double)dxt_min(A.rows, A.columns) * ((double)A.rows + (double)A.columns - 4 * (double)dxt_min(A.rows, A.columns) / 3), 16 * ((double)A.rows * (double)A.columns)) / 2200000;
   const dxt_topology topology = {1, 1};
   const dxt_buffer buffers[] = {
     {0, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // AB1_01_packed

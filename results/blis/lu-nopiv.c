@@ -113,7 +113,8 @@ int dxter_lu_nopiv(dxt_matrix A) {
     return DXT_BAD_OPERANDS;
   }
   const struct operands operands = {A};
-  const double worth = (2 * (double)A.rows * (double)A.rows * (double)A.rows / 3) / 2200000;
+  const double worth =
+      __builtin_fmax(2 * (double)A.rows * (double)A.rows * (double)A.rows / 3, 16 * ((double)A.rows * (double)A.rows)) / 2200000;
   const dxt_topology topology = {1, 1};
   const dxt_buffer buffers[] = {
     {0, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // A11_11Trans_packed

@@ -248,7 +248,7 @@ int dxter_lu(dxt_matrix A, dxt_matrix P) {
   }
   const struct operands operands = {A, P};
   const double worth =
-      ((double)A.rows * (double)A.rows * ((double)A.rows + (double)A.rows - 4 * (double)A.rows / 3)) / 2200000;
+      __builtin_fmax((double)A.rows * (double)A.rows * ((double)A.rows + (double)A.rows - 4 * (double)A.rows / 3), 16 * ((double)A.rows * (double)A.rows)) / 2200000;
   const dxt_topology topology = {1, 1};
   const dxt_buffer buffers[] = {
     {0, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // AB1_01_packed

@@ -4,7 +4,7 @@
 //
 // Chosen for real data with n = 2000 on 4 threads.
 // It is correct for any size and element type.
-// Predicted cost: 6.7637e+09 flop times.
+// Predicted cost: 6.7640e+09 flop times.
 //
 // Derivation:
 //   lyap-by-panels by NB
@@ -510,7 +510,8 @@ int dxter_lyapunov(dxt_matrix A, dxt_matrix C) {
     return DXT_BAD_OPERANDS;
   }
   const struct operands operands = {A, C};
-  const double worth = ((double)A.rows * (double)A.rows * (double)A.rows) / 2200000;
+  const double worth =
+      __builtin_fmax((double)A.rows * (double)A.rows * (double)A.rows, 16 * ((double)A.rows * (double)A.rows + (double)A.rows * (double)A.rows)) / 2200000;
   const dxt_topology topology = {1, 1};
   const dxt_buffer buffers[] = {
     {0, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // A11_01_packed

@@ -44,8 +44,6 @@
 //       gemm-by-rows by MC in parallel
 //         macrokernel id
 //   trsm-by-columns by NC
-//   trsm-by-columns by NC
-//   fuse trsm-by-columns + trsm-by-columns
 //     trsm-var1 mirrored by KC
 //       pack-trsm-left
 //       pack-right id
@@ -53,6 +51,7 @@
 //       gemm-by-rows by MC in parallel
 //         macrokernel id
 //     scale-by-one
+//   trsm-by-columns by NC
 //     trsm-var1 mirrored reversed by KC
 //       pack-trsm-left
 //       pack-right id
@@ -277,7 +276,7 @@ static void run(dxt_team *team, const void *arguments) {
     }
   }
 
-  // trsm-by-columns + trsm-by-columns
+  // X := inv(tril(W)) * X  (trsm-by-columns)
   for (dxt_sweep j = dxt_sweep_over(X.columns, NC); dxt_next(&j);) {
     const dxt_matrix X1 = dxt_columns(X, j.current);
 
@@ -309,6 +308,11 @@ static void run(dxt_team *team, const void *arguments) {
       }
       dxt_wait(team);
     }
+  }
+
+  // X := inv(tril(W)') * X  (trsm-by-columns)
+  for (dxt_sweep j = dxt_sweep_over(X.columns, NC); dxt_next(&j);) {
+    const dxt_matrix X1 = dxt_columns(X, j.current);
 
     // trsm-var1
     for (dxt_sweep k = dxt_sweep_over(W.columns, KC); dxt_previous(&k);) {
@@ -351,7 +355,7 @@ int dxter_normal_equations(dxt_matrix A, dxt_matrix B, dxt_matrix X) {
   }
   const struct operands operands = {A, B, X};
   const double worth =
-      ((double)A.columns * (double)A.columns * (double)A.rows + (double)A.columns * (double)A.columns * (double)A.columns / 3 + 2 * (double)A.columns * (double)B.columns * (double)A.rows + (double)A.columns * (double)A.columns * (double)B.columns + (double)A.columns * (double)A.columns * (double)B.columns) / 2200000;
+      __builtin_fmax((double)A.columns * (double)A.columns * (double)A.rows + (double)A.columns * (double)A.columns * (double)A.columns / 3 + 2 * (double)A.columns * (double)B.columns * (double)A.rows + (double)A.columns * (double)A.columns * (double)B.columns + (double)A.columns * (double)A.columns * (double)B.columns, 16 * ((double)A.rows * (double)A.columns + (double)A.rows * (double)B.columns + (double)A.columns * (double)B.columns)) / 2200000;
   const dxt_topology topology = {1, 1};
   const dxt_buffer buffers[] = {
     {0, DXT_SHARED, {A.columns, DXT_WHOLE}, {A.columns, DXT_WHOLE}},  // W

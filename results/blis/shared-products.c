@@ -129,7 +129,7 @@ int dxter_shared_products(dxt_matrix A, dxt_matrix B, dxt_matrix E, dxt_matrix C
   }
   const struct operands operands = {A, B, E, C, F};
   const double worth =
-      (2 * (double)A.rows * (double)B.columns * (double)A.columns + 2 * (double)A.rows * (double)E.columns * (double)A.columns) / 2200000;
+      __builtin_fmax(2 * (double)A.rows * (double)B.columns * (double)A.columns + 2 * (double)A.rows * (double)E.columns * (double)A.columns, 16 * ((double)A.rows * (double)A.columns + (double)A.columns * (double)B.columns + (double)A.columns * (double)E.columns + (double)A.rows * (double)B.columns + (double)A.rows * (double)E.columns)) / 2200000;
   const dxt_topology topology = {1, 1};
   const dxt_buffer buffers[] = {
     {0, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.columns, DXT_KC}},  // A1_packed

@@ -235,7 +235,7 @@ int dxter_sylvester(dxt_matrix A, dxt_matrix B, dxt_matrix C) {
   }
   const struct operands operands = {A, B, C};
   const double worth =
-      ((double)A.rows * (double)B.rows * ((double)A.rows + (double)B.rows)) / 2200000;
+      __builtin_fmax((double)A.rows * (double)B.rows * ((double)A.rows + (double)B.rows), 16 * ((double)A.rows * (double)A.rows + (double)B.rows * (double)B.rows + (double)A.rows * (double)B.rows)) / 2200000;
   const dxt_topology topology = {1, 1};
   const dxt_buffer buffers[] = {
     {0, DXT_PRIVATE, {B.rows, DXT_IB}, {B.rows, DXT_KC}},  // B11_12_packed

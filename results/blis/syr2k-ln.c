@@ -100,7 +100,8 @@ int dxter_syr2k_ln(dxt_scalar alpha, dxt_matrix A, dxt_matrix B, dxt_scalar beta
     return DXT_BAD_OPERANDS;
   }
   const struct operands operands = {alpha, A, B, beta, C};
-  const double worth = (2 * (double)A.rows * (double)A.rows * (double)A.columns) / 2200000;
+  const double worth =
+      __builtin_fmax(2 * (double)A.rows * (double)A.rows * (double)A.columns, 16 * ((double)A.rows * (double)A.columns + (double)A.rows * (double)A.columns + (double)A.rows * (double)A.rows)) / 2200000;
   const dxt_topology topology = {1, 1};
   const dxt_buffer buffers[] = {
     {0, DXT_SHARED, {A.columns, DXT_KC}, {A.rows, DXT_WHOLE}},  // B1Trans_packed

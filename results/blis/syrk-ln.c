@@ -71,7 +71,8 @@ int dxter_syrk_ln(dxt_scalar alpha, dxt_matrix A, dxt_scalar beta, dxt_matrix C)
     return DXT_BAD_OPERANDS;
   }
   const struct operands operands = {alpha, A, beta, C};
-  const double worth = ((double)A.rows * (double)A.rows * (double)A.columns) / 2200000;
+  const double worth =
+      __builtin_fmax((double)A.rows * (double)A.rows * (double)A.columns, 16 * ((double)A.rows * (double)A.columns + (double)A.rows * (double)A.rows)) / 2200000;
   const dxt_topology topology = {1, 1};
   const dxt_buffer buffers[] = {
     {0, DXT_SHARED, {A.columns, DXT_KC}, {A.rows, DXT_WHOLE}},  // A1Trans_packed

@@ -76,7 +76,8 @@ int dxter_trmm_llc(dxt_diag diag, dxt_scalar alpha, dxt_matrix L, dxt_matrix B) 
     return DXT_BAD_OPERANDS;
   }
   const struct operands operands = {diag, alpha, L, B};
-  const double worth = ((double)L.rows * (double)L.rows * (double)B.columns) / 2200000;
+  const double worth =
+      __builtin_fmax((double)L.rows * (double)L.rows * (double)B.columns, 16 * ((double)L.rows * (double)L.rows + (double)L.rows * (double)B.columns)) / 2200000;
   const dxt_topology topology = {1, 1};
   const dxt_buffer buffers[] = {
     {0, DXT_SHARED, {L.rows, DXT_KC}, {B.columns, DXT_NC}},  // B1_1_packed

@@ -76,7 +76,8 @@ int dxter_trmm_luc(dxt_diag diag, dxt_scalar alpha, dxt_matrix U, dxt_matrix B) 
     return DXT_BAD_OPERANDS;
   }
   const struct operands operands = {diag, alpha, U, B};
-  const double worth = ((double)U.rows * (double)U.rows * (double)B.columns) / 2200000;
+  const double worth =
+      __builtin_fmax((double)U.rows * (double)U.rows * (double)B.columns, 16 * ((double)U.rows * (double)U.rows + (double)U.rows * (double)B.columns)) / 2200000;
   const dxt_topology topology = {1, 1};
   const dxt_buffer buffers[] = {
     {0, DXT_SHARED, {U.rows, DXT_KC}, {B.columns, DXT_NC}},  // B1_1_packed

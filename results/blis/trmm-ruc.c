@@ -65,7 +65,8 @@ int dxter_trmm_ruc(dxt_diag diag, dxt_scalar alpha, dxt_matrix U, dxt_matrix B) 
     return DXT_BAD_OPERANDS;
   }
   const struct operands operands = {diag, alpha, U, B};
-  const double worth = ((double)B.rows * (double)U.rows * (double)U.rows) / 2200000;
+  const double worth =
+      __builtin_fmax((double)B.rows * (double)U.rows * (double)U.rows, 16 * ((double)U.rows * (double)U.rows + (double)B.rows * (double)U.rows)) / 2200000;
   const dxt_topology topology = {1, 1};
   const dxt_buffer buffers[] = {
     {0, DXT_SHARED, {B.rows, DXT_NC}, {U.rows, DXT_KC}},  // B1_1_packed

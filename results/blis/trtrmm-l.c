@@ -112,7 +112,8 @@ int dxter_trtrmm_l(dxt_matrix A) {
     return DXT_BAD_OPERANDS;
   }
   const struct operands operands = {A};
-  const double worth = ((double)A.rows * (double)A.rows * (double)A.rows / 3) / 2200000;
+  const double worth =
+      __builtin_fmax((double)A.rows * (double)A.rows * (double)A.rows / 3, 16 * ((double)A.rows * (double)A.rows)) / 2200000;
   const dxt_topology topology = {1, 1};
   const dxt_buffer buffers[] = {
     {0, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A11Adj_packed

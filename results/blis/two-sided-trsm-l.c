@@ -219,7 +219,8 @@ int dxter_two_sided_trsm_l(dxt_matrix A, dxt_matrix L) {
     return DXT_BAD_OPERANDS;
   }
   const struct operands operands = {A, L};
-  const double worth = ((double)A.rows * (double)A.rows * (double)A.rows) / 2200000;
+  const double worth =
+      __builtin_fmax((double)A.rows * (double)A.rows * (double)A.rows, 16 * ((double)A.rows * (double)A.rows + (double)A.rows * (double)A.rows)) / 2200000;
   const dxt_topology topology = {1, 1};
   const dxt_buffer buffers[] = {
     {0, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // L11_11Adj_packed

@@ -24,7 +24,8 @@ static void solve_all(int ld) {
   static int info[COUNT];
   for (int p = 0; p < COUNT; p++) {
     for (int i = 0; i < N; i++) {
-      for (int j = 0; j < N; j++) a[(p * N + j) * ld + i] = i != j ? 1 : p % 100 == 7 && i == 2 ? -1 : 9;
+      for (int j = 0; j < N; j++)
+        a[(p * N + j) * ld + i] = i != j ? 1 : p % 100 == 7 && i == 2 ? -1 : 9;
       b[p * ld + i] = (p + 1) * (N + 8);
     }
   }
@@ -34,7 +35,8 @@ static void solve_all(int ld) {
   int wrong = 0;
   for (int p = 0; p < COUNT; p++) {
     wrong += info[p] != (p % 100 == 7 ? 3 : 0);
-    for (int i = 0; i < N && info[p] == 0; i++) wrong += !(fabs(b[p * ld + i] - 2 * (p + 1)) < 1e-10);
+    for (int i = 0; i < N && info[p] == 0; i++)
+      wrong += !(fabs(b[p * ld + i] - 2 * (p + 1)) < 1e-10);
   }
   printf("%d failed, %d wrong, %s\n", (int)failed, wrong, jobs == 1 ? "one job" : "many jobs");
 }

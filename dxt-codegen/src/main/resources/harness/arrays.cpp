@@ -64,7 +64,8 @@ int main(int, char** argv) {
     const auto attempt = [&](const auto& start, const auto& expected) {
       if (expected.sound) tally.add(start, run(routine, start, expected));
     };
-        harness::for_each_case<T>(routine, harness::cases(routine.seed, edges, most, salt++, true), attempt);
+    harness::for_each_case<T>(routine, harness::cases(routine.seed, edges, most, salt++, true),
+                              attempt);
     const std::string cases = std::to_string(tally.count) + " cases in " + harness::letter<T>;
     harness::report(routine.name, "native", tally.failure.empty() && tally.count > 0,
                     tally.failure.empty() ? cases : tally.failure);

@@ -56,7 +56,6 @@ class FolderTargetsTest {
 
   @TempDir Path folder;
 
-  
   private Dxter standIn() {
     Fixtures.write(
         folder,

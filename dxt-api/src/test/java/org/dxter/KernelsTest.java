@@ -63,7 +63,8 @@ class KernelsTest {
   void transposedMatrixTimesAVectorIsSummedInLanes(String isa, char type) throws IOException {
     assumeProcessorHas(isa);
     String seed =
-        "operation dots(alpha: scalar, A: matrix[m, n], X: matrix[m, 1], Y: matrix[n, 1]) { Y := Y + alpha * A' * X }";
+        "operation dots(alpha: scalar, A: matrix[m, n], X: matrix[m, 1], Y: matrix[n, 1]) { Y := Y"
+            + " + alpha * A' * X }";
     Implementation dots = c(isa).type(type).size(200).knowledge("own.dxt", seed).generate("dots");
     assertThat(dots.code()).contains("dots-by-sums");
     Checks.assertRightNatively(List.of(dots));

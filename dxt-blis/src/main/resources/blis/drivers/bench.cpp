@@ -10,7 +10,8 @@ namespace {
 
 // OpenMP's threads spin for a while after a call, and would slow whoever runs next.
 double after_a_pause(const std::function<void()>& reset, const std::function<void()>& run) {
-  std::this_thread::sleep_for(std::chrono::milliseconds(20));
+  if (std::atoi(std::getenv("DXT_NUM_THREADS")) > 1)
+    std::this_thread::sleep_for(std::chrono::milliseconds(20));
   return harness::by_turns([](double seconds) { return seconds; })(reset, run);
 }
 

@@ -42,8 +42,7 @@ std::string run(const Routine<T>& routine, harness::Problem<T> actual,
 
 // The routines for one seed stand together, and share the work of the reference.
 template <class T>
-void verify(const Effort& effort, const std::vector<int>& edges,
-            std::size_t most_cases) {
+void verify(const Effort& effort, const std::vector<int>& edges, std::size_t most_cases) {
   const std::vector<Routine<T>>& all = all_routines<T>();
   static int turn = 0;
   for (std::size_t first = 0, end = 0; first < all.size(); first = end) {
@@ -58,9 +57,8 @@ void verify(const Effort& effort, const std::vector<int>& edges,
         }
       }
     };
-    harness::for_each_case<T>(all[first],
-                              harness::cases(all[first].seed, edges, most_cases, first, true),
-                              compare);
+    harness::for_each_case<T>(
+        all[first], harness::cases(all[first].seed, edges, most_cases, first, true), compare);
   }
 }
 

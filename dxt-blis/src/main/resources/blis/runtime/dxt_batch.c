@@ -25,7 +25,8 @@ dxt_int dxt_run_batch(dxt_type type, double worth, dxt_int count, dxt_problems *
   const int together = dxt_team_size(type, worth * (double)count);
   const batch all = {count, count >= 4 * LANES * together ? LANES : 1, problems, arguments, info};
   const bool apart = together > 1 && (dxt_team_size(type, worth) == 1 || count >= 4 * together);
-  if (!apart || dxt_run(type, worth * (double)count, (dxt_topology){1, 1}, share_problems, &all, NULL, 0) != 0)
+  if (!apart || dxt_run(type, worth * (double)count, (dxt_topology){1, 1}, share_problems, &all,
+                        NULL, 0) != 0)
     problems(arguments, (dxt_range){0, count}, info);
   dxt_int failed = 0;
   for (dxt_int i = 0; i < count; i++) failed += info[i] != 0;

@@ -84,9 +84,11 @@ static inline dxt_int dxt_sizeof(dxt_type type) {
 bool dxt_valid(dxt_matrix A, dxt_type type);
 
 // Whether a kernel for these sizes can take a matrix, and one for a dense array if that is asked.
-static inline bool dxt_fits(dxt_matrix A, dxt_type type, dxt_int rows, dxt_int columns, bool dense) {
-  return A.type == type && A.rows == rows && A.columns == columns && A.row_step == 1 && A.data != NULL &&
-         !A.conjugated && A.top == 0 && A.left == 0 && (dense ? A.column_step == rows : A.column_step >= rows);
+static inline bool dxt_fits(dxt_matrix A, dxt_type type, dxt_int rows, dxt_int columns,
+                            bool dense) {
+  return A.type == type && A.rows == rows && A.columns == columns && A.row_step == 1 &&
+         A.data != NULL && !A.conjugated && A.top == 0 && A.left == 0 &&
+         (dense ? A.column_step == rows : A.column_step >= rows);
 }
 
 // The matrix of a later problem in a batch.
@@ -218,7 +220,8 @@ typedef void dxt_problems(const void *arguments, dxt_range problems, int *info);
 
 // Shares problems among threads, unless they are too few and each is worth several. Returns the
 // number whose result is not 0.
-dxt_int dxt_run_batch(dxt_type type, double worth, dxt_int count, dxt_problems *problems, const void *arguments, int *info);
+dxt_int dxt_run_batch(dxt_type type, double worth, dxt_int count, dxt_problems *problems,
+                      const void *arguments, int *info);
 
 // For tests: lets even the smallest call have all the threads.
 void dxt_force_threads(bool force);
@@ -279,7 +282,8 @@ void dxt_gemm_kernel(dxt_team *team, dxt_scalar alpha, dxt_matrix A, dxt_matrix 
 void dxt_unpacked_kernel(dxt_team *team, dxt_scalar alpha, dxt_matrix A, dxt_matrix B,
                          dxt_scalar beta, dxt_matrix C, dxt_shape c_shape);
 // For an A that lies by rows, and a B that lies by columns.
-void dxt_dot_kernel(dxt_team *team, dxt_scalar alpha, dxt_matrix A, dxt_matrix B, dxt_scalar beta, dxt_matrix C);
+void dxt_dot_kernel(dxt_team *team, dxt_scalar alpha, dxt_matrix A, dxt_matrix B, dxt_scalar beta,
+                    dxt_matrix C);
 void dxt_trmm_kernel(dxt_team *team, dxt_scalar alpha, dxt_matrix A, dxt_shape a_shape,
                      dxt_matrix B, dxt_shape b_shape, dxt_matrix C);
 dxt_matrix dxt_trsm_kernel(dxt_team *team, dxt_scalar alpha, dxt_matrix T, dxt_shape shape,

@@ -56,7 +56,7 @@ typedef struct {
   void *a, *b, *c;
   dxt_int a_row_step, a_step, b_row_step, b_column_step, c_step;
   dxt_int diagonal;  // the row in which it meets the first column of C
-  bool a_by_rows;  // unless this is set, for an A that is not packed and a B that lies by columns
+  bool a_by_rows;    // unless this is set, for an A that is not packed and a B that lies by columns
   bool conjugate_a, conjugate_b;
   dxt_shape a_shape, b_shape;  // a triangular factor starts or ends with its corner
   dxt_shape c_shape;
@@ -73,13 +73,13 @@ typedef struct {
                     dxt_range columns);
   void (*scale_rows)(dxt_matrix D, dxt_matrix B);
   void (*conjugate)(void *entries, dxt_int count);
-    // The entries that a shape stores, from one view into another.
+  // The entries that a shape stores, from one view into another.
   void (*copy)(const dxt_matrix *from, dxt_shape shape, const dxt_matrix *to);
   void (*pack_corner)(const dxt_matrix *A, dxt_shape shape, bool invert, dxt_int width, void *to);
   bool (*all_finite)(const void *entries, dxt_int m, dxt_int n, dxt_int ld);
   void (*merge)(const dxt_tile *tile, const void *sums, dxt_int mr);
   bool (*divides)(const dxt_matrix *T, dxt_int width, bool forward);
-    void (*solve)(const dxt_matrix *tile, const void *corner, dxt_int width, bool forward);
+  void (*solve)(const dxt_matrix *tile, const void *corner, dxt_int width, bool forward);
   void (*swap_rows)(dxt_matrix P, const dxt_matrix *A, dxt_range columns);
 } dxt_entries;
 

@@ -1,4 +1,5 @@
-// What the program has of OpenMP and OpenBLAS. It may load either later, and privately, as NumPy does.
+// What the program has of OpenMP and OpenBLAS. It may load either later, and privately, as NumPy
+// does.
 #ifndef _GNU_SOURCE
 #define _GNU_SOURCE
 #endif
@@ -77,7 +78,8 @@ typedef struct {
 // open, so that its functions do not go away.
 static void search(wanted *it) {
   unsigned long long loads;
-  if (it->found || dlopen == NULL || !read_libraries(count_loads, &loads) || loads == it->searched) return;
+  if (it->found || dlopen == NULL || !read_libraries(count_loads, &loads) || loads == it->searched)
+    return;
   candidate next = {.word = it->word};
   for (int seen = 1; !it->found && read_libraries(name_next, &next); next.skipped = seen++) {
     void *const library = dlopen(next.name, RTLD_LAZY | RTLD_NOLOAD);
@@ -114,9 +116,9 @@ dxt_getter *dxt_openblas_count(void) {
   return late_count;
 }
 
-static const char *const openmp_names[] = {
-    "omp_get_max_threads", "omp_get_thread_limit",    "omp_in_parallel",
-    "omp_get_num_places",  "omp_get_place_num_procs", "omp_get_place_proc_ids"};
+static const char *const openmp_names[] = {"omp_get_max_threads",     "omp_get_thread_limit",
+                                           "omp_in_parallel",         "omp_get_num_places",
+                                           "omp_get_place_num_procs", "omp_get_place_proc_ids"};
 static void *_Atomic late_openmp[sizeof openmp_names / sizeof *openmp_names];
 
 // The first comes last, so that whoever finds it finds them all.
@@ -135,7 +137,7 @@ dxt_openmp dxt_host_openmp(void) {
   }
   search(&openmp);
   if (late_openmp[0] == NULL) return (dxt_openmp){0};
-  return (dxt_openmp){(dxt_getter *)late_openmp[0],  (dxt_getter *)late_openmp[1],
-                      (dxt_getter *)late_openmp[2],  (dxt_getter *)late_openmp[3],
+  return (dxt_openmp){(dxt_getter *)late_openmp[0], (dxt_getter *)late_openmp[1],
+                      (dxt_getter *)late_openmp[2], (dxt_getter *)late_openmp[3],
                       (int (*)(int))late_openmp[4], (void (*)(int, int *))late_openmp[5]};
 }

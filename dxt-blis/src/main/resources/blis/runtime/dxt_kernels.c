@@ -43,7 +43,9 @@ static product product_of(dxt_scalar alpha, dxt_matrix A, dxt_shape a_shape, dxt
                    .a_shape = a_shape,
                    .b_shape = b_shape,
                    .c_shape = c_shape,
-                   .packed_b = true, .whole_rows = C.rows / k->mr * k->mr, .apart_rows = SUMS_BYTES / (k->mr * k->nr * entries->size) * k->mr,
+                   .packed_b = true,
+                   .whole_rows = C.rows / k->mr * k->mr,
+                   .apart_rows = SUMS_BYTES / (k->mr * k->nr * entries->size) * k->mr,
                    .guard = guard_for(C.type, alpha, (a_shape | b_shape) != DXT_GENERAL),
                    .adds = beta != 0};
 }
@@ -57,7 +59,8 @@ static inline dxt_tile tile_of(const product *p) {
                     .b_row_step = p->B.row_step,
                     .b_column_step = p->packed_b ? 1 : p->B.column_step,
                     .c_step = p->C.column_step,
-                    .a_by_rows = p->a_by_rows, .conjugate_a = dxt_is_conjugated(p->A),
+                    .a_by_rows = p->a_by_rows,
+                    .conjugate_a = dxt_is_conjugated(p->A),
                     .conjugate_b = p->B.conjugated,
                     .a_shape = p->a_shape,
                     .b_shape = p->b_shape,
@@ -142,7 +145,9 @@ static inline void update_rows(const product *p, dxt_tile *t, dxt_range rows, dx
   t->c_shape = DXT_GENERAL;
   for (dxt_int i = rows.begin, end; i < rows.end; i = end) {
     end = dxt_min(i + most, i < p->whole_rows ? dxt_min(p->whole_rows, rows.end) : rows.end);
-    const dxt_range depth = {p->a_shape & DXT_UPPER ? i : p->b_shape & DXT_LOWER ? j : 0,
+    const dxt_range depth = {p->a_shape & DXT_UPPER   ? i
+                             : p->b_shape & DXT_LOWER ? j
+                                                      : 0,
                              p->a_shape & DXT_LOWER   ? end
                              : p->b_shape & DXT_UPPER ? j + t->n
                                                       : p->A.columns};
@@ -173,11 +178,13 @@ static void update_tiles(const product *p, dxt_range rows, dxt_range columns) {
     t.n = dxt_min(p->k->nr, p->C.columns - j);
     while (p->c_shape != DXT_GENERAL && near.begin + mr <= j) near.begin += mr;
     while (p->c_shape != DXT_GENERAL && near.end < j + t.n) near.end += mr;
-        const dxt_range before = {rows.begin, dxt_min(rows.end, near.begin)};
+    const dxt_range before = {rows.begin, dxt_min(rows.end, near.begin)};
     const dxt_range after = {dxt_max(rows.begin, near.end), rows.end};
-    update_diagonal(p, &t, (dxt_range){dxt_max(rows.begin, near.begin), dxt_min(rows.end, near.end)}, j);
+    update_diagonal(p, &t,
+                    (dxt_range){dxt_max(rows.begin, near.begin), dxt_min(rows.end, near.end)}, j);
     update_rows(p, &t, p->c_shape & DXT_UPPER ? before : after, j, apart);
-    if (trying && !p->entries->all_finite(dxt_at(p->C, rows.begin, j), rows.end - rows.begin, t.n, t.c_step))
+    if (trying &&
+        !p->entries->all_finite(dxt_at(p->C, rows.begin, j), rows.end - rows.begin, t.n, t.c_step))
       update_rows(p, &t, rows, j, true);
   }
 }
@@ -194,7 +201,8 @@ static void share_tiles(dxt_team *team, const product *p) {
   const dxt_int m = p->C.rows, n = p->C.columns, nr = p->k->nr, panels = (n + nr - 1) / nr;
   // A shallow block is that much taller, since the processor fetches ahead along long columns.
   const dxt_int taller = dxt_max(1, dxt_block_size(team, DXT_KC) / dxt_max(p->A.columns, 1));
-  const dxt_int mc = dxt_block_size(team, DXT_MC), fair = dxt_max(mc, m * panels / dxt_parts(team) + 1);
+  const dxt_int mc = dxt_block_size(team, DXT_MC),
+                fair = dxt_max(mc, m * panels / dxt_parts(team) + 1);
   const dxt_int block = even_block(m, dxt_min(mc * taller, dxt_round_up(fair, p->k->mr)), p->k->mr);
   DXT_FOR_SHARES(share, team, (m + block - 1) / block * panels, panels, 1) {
     for (dxt_int at = share.current.begin; at < share.current.end;) {

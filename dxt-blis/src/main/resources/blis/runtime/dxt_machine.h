@@ -13,16 +13,17 @@ int dxt_team_size(dxt_type type, double worth);
 extern dxt_int dxt_small_order;
 
 static inline bool dxt_is_small(const dxt_matrix *A, dxt_type type) {
-  return A->type == type && !A->conjugated && 0 < A->rows && A->rows <= dxt_small_order && 0 < A->columns &&
-         A->columns <= dxt_small_order && A->row_step == 1 && A->column_step >= A->rows &&
-         A->data != NULL && A->top == 0 && A->left == 0;
+  return A->type == type && !A->conjugated && 0 < A->rows && A->rows <= dxt_small_order &&
+         0 < A->columns && A->columns <= dxt_small_order && A->row_step == 1 &&
+         A->column_step >= A->rows && A->data != NULL && A->top == 0 && A->left == 0;
 }
 
 // Whether alpha cannot bring back a sum of products that has overflowed or underflowed.
 static inline bool dxt_needs_no_guard(dxt_type type, dxt_scalar alpha) {
   const double re = __builtin_fabs(__real__ alpha);
   const double im = type >= DXT_COMPLEX_FLOAT ? __builtin_fabs(__imag__ alpha) : 0;
-  return (__builtin_isgreaterequal(re, 1) || __builtin_isgreaterequal(im, 1)) && __builtin_islessequal(re, 0x1p20) && __builtin_islessequal(im, 0x1p20);
+  return (__builtin_isgreaterequal(re, 1) || __builtin_isgreaterequal(im, 1)) &&
+         __builtin_islessequal(re, 0x1p20) && __builtin_islessequal(im, 0x1p20);
 }
 
 #endif

@@ -19,13 +19,15 @@ typedef enum {
 typedef struct {
   dxt_int vector_bytes;
   dxt_int mr, nr;  // the size of a tile, and so the widths of the panels of A and of B
-  // These two heed no shape or guard, and do not conjugate A. The first takes a column of whole tiles from panels.
+  // These two heed no shape or guard, and do not conjugate A. The first takes a column of whole
+  // tiles from panels.
   void (*multiply_panels)(const dxt_tile *tile);
   // Any others.
   void (*multiply)(const dxt_tile *tile);
   // The same with sums in place of A * B, on a part of the tile: a rectangle, or one triangle of a
   // square. The columns of the sums are as long as the tile's.
-  void (*update)(const dxt_tile *tile, dxt_shape shape, dxt_int m, dxt_int n, const void *sums, void *c);
+  void (*update)(const dxt_tile *tile, dxt_shape shape, dxt_int m, dxt_int n, const void *sums,
+                 void *c);
   // X := (beta * X - A * B) * inv(corner) on one whole tile, which goes to the packed C too. The
   // corner's diagonal is inverted.
   void (*solve)(const dxt_tile *tile, const void *corner, bool forward, const dxt_matrix *X);
@@ -39,7 +41,8 @@ typedef struct {
 } dxt_microkernels;
 
 // Asks for the lines of a tile, unless `ld` is 0.
-static inline __attribute__((always_inline)) void dxt_fetch(const void *tile, long m, long n, long ld, long size) {
+static inline __attribute__((always_inline)) void dxt_fetch(const void *tile, long m, long n,
+                                                            long ld, long size) {
   if (ld == 0) return;
   const char *column = tile;
 #pragma GCC unroll 8
@@ -51,7 +54,7 @@ static inline __attribute__((always_inline)) void dxt_fetch(const void *tile, lo
 }
 
 // Each is null if the processor lacks those instructions.
-#define DXT_DECLARE(set)                      \
+#define DXT_DECLARE(set)                       \
   const dxt_microkernels *dxt_##set##_s(void); \
   const dxt_microkernels *dxt_##set##_d(void); \
   const dxt_microkernels *dxt_##set##_c(void); \

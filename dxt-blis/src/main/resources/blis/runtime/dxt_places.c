@@ -37,8 +37,7 @@ static cpus usable_cpus(void) {
   for (int place = 0; place < count; place++) {
     int ids[openmp.place_size(place) + 1];
     openmp.place_cpus(place, ids);
-    for (int i = 0; i < openmp.place_size(place); i++)
-      CPU_SET_S(ids[i], usable.bytes, usable.set);
+    for (int i = 0; i < openmp.place_size(place); i++) CPU_SET_S(ids[i], usable.bytes, usable.set);
   }
   return usable;
 }

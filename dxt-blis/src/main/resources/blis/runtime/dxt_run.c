@@ -119,7 +119,7 @@ int dxt_run(dxt_type type, double worth, dxt_topology topology, dxt_task *task,
                  .parts = wanted,
                  .slots = slots};
   resize(&job, pooled ? wanted : 1);
-    // A batch has no buffers, and must leave the reserve to its problems.
+  // A batch has no buffers, and must leave the reserve to its problems.
   while (buffer_count > 0) {
     job.workspace = dxt_take_room(lay_out(&job, type, buffers, buffer_count, slots), pooled);
     if (job.workspace != NULL || !shrink(&job)) break;

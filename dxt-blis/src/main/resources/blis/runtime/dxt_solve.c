@@ -19,7 +19,8 @@ static void solve_strip(const dxt_number *alpha, const dxt_matrix *T, bool forwa
   dxt_tile t = {.m = X.rows,
                 .alpha = &entries->minus_one,
                 .beta = alpha,
-                .a_row_step = P.row_step, .a_step = mr,
+                .a_row_step = P.row_step,
+                .a_step = mr,
                 .b_row_step = nr,
                 .b_column_step = 1,
                 .c_step = mr};

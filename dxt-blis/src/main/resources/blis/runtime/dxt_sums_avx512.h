@@ -1,6 +1,7 @@
 // The primitive Sums in AVX-512: the product of two panels, on a tile of 3 vectors by WIDE real
-// numbers. It is the one loop of a product that is not generated. Compilers bunch the prefetches of an unrolled loop,
-// which stalls it, and Skylake issues too few instructions a cycle for one that is not unrolled.
+// numbers. It is the one loop of a product that is not generated. Compilers bunch the prefetches of
+// an unrolled loop, which stalls it, and Skylake issues too few instructions a cycle for one that
+// is not unrolled.
 
 enum { WIDE = 8 };
 
@@ -79,8 +80,8 @@ DXT_INLINE void dxt_sums(long row, long depth, const DXT_ENTRY *a, const DXT_ENT
 #pragma GCC unroll 4
     for (int v = 0; v < high; v++) {
       // The real and imaginary parts of B were summed apart.
-      ((DXT_VECTOR *)w)[j * high + v] = DXT_COMPLEX ? PLUS_I(sum[2 * j][v], sum[2 * j + 1][v])
-                                                      : sum[j][v];
+      ((DXT_VECTOR *)w)[j * high + v] =
+          DXT_COMPLEX ? PLUS_I(sum[2 * j][v], sum[2 * j + 1][v]) : sum[j][v];
     }
   }
 }

@@ -19,13 +19,15 @@
 #endif
 
 DXT_TARGET static void multiply_panels(const dxt_tile *t) {
-  multiply_panels_kernel(t->m, t->depth, NUMBER(t->alpha), t->a, DXT_MR, t->a_row_step, t->b, NUMBER(t->beta),
-                  t->c, t->c_step);
+  multiply_panels_kernel(t->m, t->depth, NUMBER(t->alpha), t->a, DXT_MR, t->a_row_step, t->b,
+                         NUMBER(t->beta), t->c, t->c_step);
 }
 
 DXT_TARGET static void multiply(const dxt_tile *t) {
   if (t->a_by_rows) {
-    (t->conjugate_b ? dots_r_kernel : dots_n_kernel)(t->depth, t->m, t->n, NUMBER(t->alpha), t->a, t->a_row_step, t->b, t->b_column_step, NUMBER(t->beta), t->c, t->c_step);
+    (t->conjugate_b ? dots_r_kernel : dots_n_kernel)(t->depth, t->m, t->n, NUMBER(t->alpha), t->a,
+                                                     t->a_row_step, t->b, t->b_column_step,
+                                                     NUMBER(t->beta), t->c, t->c_step);
     return;
   }
   const bool by_columns = t->b_row_step == 1;
@@ -35,7 +37,8 @@ DXT_TARGET static void multiply(const dxt_tile *t) {
       by_columns ? t->b_column_step : t->b_row_step, NUMBER(t->beta), t->c, t->c_step);
 }
 
-DXT_TARGET static void update(const dxt_tile *t, dxt_shape shape, dxt_int m, dxt_int n, const void *sums, void *c) {
+DXT_TARGET static void update(const dxt_tile *t, dxt_shape shape, dxt_int m, dxt_int n,
+                              const void *sums, void *c) {
   if (shape == DXT_GENERAL) {
     update_general_kernel(m, n, NUMBER(t->alpha), sums, t->m, NUMBER(t->beta), c, t->c_step);
     return;
@@ -50,25 +53,29 @@ DXT_TARGET static void update(const dxt_tile *t, dxt_shape shape, dxt_int m, dxt
 DXT_TARGET static void solve(const dxt_tile *t, const void *corner, bool forward,
                              const dxt_matrix *X) {
   const bool by_columns = X->row_step == 1 && !dxt_is_conjugated(*X);
-  (by_columns       ? (forward ? solve_ln_kernel : solve_un_kernel)
+  (by_columns      ? (forward ? solve_ln_kernel : solve_un_kernel)
    : X->conjugated ? (forward ? solve_lc_kernel : solve_uc_kernel)
-                    : (forward ? solve_lt_kernel : solve_ut_kernel))(
+                   : (forward ? solve_lt_kernel : solve_ut_kernel))(
       t->depth, NUMBER(t->beta), t->a, t->b, corner, (DXT_ENTRY *)X->data,
       by_columns ? X->column_step : X->row_step, t->c);
 }
 
 DXT_TARGET static void pack(const dxt_matrix *A, const dxt_matrix *P) {
-      DXT_ENTRY *const from = (DXT_ENTRY *)A->data, *const to = (DXT_ENTRY *)P->data;
+  DXT_ENTRY *const from = (DXT_ENTRY *)A->data, *const to = (DXT_ENTRY *)P->data;
   const dxt_int m = A->rows, n = A->columns;
   const bool plain = !A->conjugated;
   if (A->row_step == 1 && P->column_step == DXT_MR) {
-    (plain ? pack_rows_n_kernel : pack_rows_r_kernel)(m, n, from, A->column_step, to, DXT_MR, P->row_step);
+    (plain ? pack_rows_n_kernel : pack_rows_r_kernel)(m, n, from, A->column_step, to, DXT_MR,
+                                                      P->row_step);
   } else if (A->row_step == 1) {
-    (plain ? pack_columns_n_kernel : pack_columns_r_kernel)(m, n, from, A->column_step, to, DXT_NR, P->row_step);
+    (plain ? pack_columns_n_kernel : pack_columns_r_kernel)(m, n, from, A->column_step, to, DXT_NR,
+                                                            P->row_step);
   } else if (P->column_step == DXT_MR) {
-    (plain ? pack_rows_t_kernel : pack_rows_c_kernel)(n, m, from, A->row_step, to, DXT_MR, P->row_step);
+    (plain ? pack_rows_t_kernel : pack_rows_c_kernel)(n, m, from, A->row_step, to, DXT_MR,
+                                                      P->row_step);
   } else {
-    (plain ? pack_columns_t_kernel : pack_columns_c_kernel)(n, m, from, A->row_step, to, DXT_NR, P->row_step);
+    (plain ? pack_columns_t_kernel : pack_columns_c_kernel)(n, m, from, A->row_step, to, DXT_NR,
+                                                            P->row_step);
   }
 }
 

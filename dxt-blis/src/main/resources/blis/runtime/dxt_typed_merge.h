@@ -1,7 +1,8 @@
 // Updates of a tile with sums that a kernel has formed apart; part of dxt_typed.h.
 
 // One entry of A * B, without the zeros of a triangle and with room for any sum.
-__attribute__((noinline)) static EXTENDED NAME(extended_sum)(const dxt_tile *t, dxt_int mr, dxt_int i, dxt_int j) {
+__attribute__((noinline)) static EXTENDED NAME(extended_sum)(const dxt_tile *t, dxt_int mr,
+                                                             dxt_int i, dxt_int j) {
   const T *const row = (const T *)t->a + i / mr * mr * t->a_row_step + i % mr;
   const dxt_int from = t->a_shape & DXT_UPPER ? i : t->b_shape & DXT_LOWER ? j : 0;
   const dxt_int past = t->a_shape & DXT_LOWER   ? t->m - 1 - i

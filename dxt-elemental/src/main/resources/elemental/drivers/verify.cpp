@@ -45,8 +45,8 @@ std::string run(const Routine<T>& routine, const El::Grid& grid, const harness::
 }
 
 template <class T>
-void verify(const Routine<T>& routine, const El::Grid& grid, int b,
-            int large, std::size_t most_cases, harness::Tally& tally) {
+void verify(const Routine<T>& routine, const El::Grid& grid, int b, int large,
+            std::size_t most_cases, harness::Tally& tally) {
   El::SetBlocksize(b);
   const auto compare = [&](const harness::Problem<T>& start,
                            const harness::Expectation<T>& expected) {
@@ -56,9 +56,8 @@ void verify(const Routine<T>& routine, const El::Grid& grid, int b,
     tally.add(start, right || !difference.empty() ? difference : "another rank is wrong");
   };
   const std::vector<int> edges{large, 0, 1, b - 1, b, b + 1};
-  harness::for_each_case<T>(routine,
-                            harness::cases(routine.seed, edges, most_cases, tally.count, positions),
-                            compare);
+  harness::for_each_case<T>(
+      routine, harness::cases(routine.seed, edges, most_cases, tally.count, positions), compare);
 }
 
 }  // namespace

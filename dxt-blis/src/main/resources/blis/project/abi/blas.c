@@ -4,7 +4,8 @@
 // first that is bad, or 0. Without a product to add, none reads A or B.
 #include "abi.h"
 
-typedef int product(dxt_scalar, const dxt_matrix *, const dxt_matrix *, dxt_scalar, const dxt_matrix *);
+typedef int product(dxt_scalar, const dxt_matrix *, const dxt_matrix *, dxt_scalar,
+                    const dxt_matrix *);
 typedef int square(dxt_scalar, const dxt_matrix *, dxt_scalar, const dxt_matrix *);
 typedef int in_place(dxt_diag, dxt_scalar, const dxt_matrix *, const dxt_matrix *);
 
@@ -51,12 +52,13 @@ static int gemm(dxt_type type, char transa, char transb, int m, int n, int k, dx
 static int gemmt(dxt_type type, char uplo, char transa, char transb, int n, int k, dxt_scalar alpha,
                  const void *a, int lda, const void *b, int ldb, dxt_scalar beta, void *c,
                  int ldc) {
-  static product *const routines[2][3][3] = {{{dxt_call_gemmt_lnn, dxt_call_gemmt_lnt, dxt_call_gemmt_lnc},
-                                              {dxt_call_gemmt_ltn, dxt_call_gemmt_ltt, dxt_call_gemmt_ltc},
-                                              {dxt_call_gemmt_lcn, dxt_call_gemmt_lct, dxt_call_gemmt_lcc}},
-                                             {{dxt_call_gemmt_unn, dxt_call_gemmt_unt, dxt_call_gemmt_unc},
-                                              {dxt_call_gemmt_utn, dxt_call_gemmt_utt, dxt_call_gemmt_utc},
-                                              {dxt_call_gemmt_ucn, dxt_call_gemmt_uct, dxt_call_gemmt_ucc}}};
+  static product *const routines[2][3][3] = {
+      {{dxt_call_gemmt_lnn, dxt_call_gemmt_lnt, dxt_call_gemmt_lnc},
+       {dxt_call_gemmt_ltn, dxt_call_gemmt_ltt, dxt_call_gemmt_ltc},
+       {dxt_call_gemmt_lcn, dxt_call_gemmt_lct, dxt_call_gemmt_lcc}},
+      {{dxt_call_gemmt_unn, dxt_call_gemmt_unt, dxt_call_gemmt_unc},
+       {dxt_call_gemmt_utn, dxt_call_gemmt_utt, dxt_call_gemmt_utc},
+       {dxt_call_gemmt_ucn, dxt_call_gemmt_uct, dxt_call_gemmt_ucc}}};
   const int u = option(uplo, "LU"), ta = orientation(type, transa), tb = orientation(type, transb);
   const dxt_matrix A = factor(type, transa, a, n, k, lda), B = factor(type, transb, b, k, n, ldb),
                    C = dxt_view(type, c, n, n, ldc);

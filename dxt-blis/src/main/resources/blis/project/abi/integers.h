@@ -15,7 +15,7 @@
 
 // A routine among a module's own dependencies, or else among the program's.
 static inline void *linked_routine(void *module, const char *name) {
-    void *const routine = module != NULL ? dlsym(module, name) : NULL;
+  void *const routine = module != NULL ? dlsym(module, name) : NULL;
   return routine != NULL ? routine : dlsym(RTLD_DEFAULT, name);
 }
 

@@ -12,7 +12,9 @@ static int first_zero(const dxt_matrix *A) {
   return 0;
 }
 
-static int potrf(bool upper, const dxt_matrix *A) { return ran((upper ? dxt_call_chol_u : dxt_call_chol_l)(A)); }
+static int potrf(bool upper, const dxt_matrix *A) {
+  return ran((upper ? dxt_call_chol_u : dxt_call_chol_l)(A));
+}
 
 static int spdinv(bool upper, const dxt_matrix *A) {
   return ran((upper ? dxt_call_spd_inv_u : dxt_call_spd_inv_l)(A));

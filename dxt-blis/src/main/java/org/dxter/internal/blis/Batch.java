@@ -1,12 +1,14 @@
 package org.dxter.internal.blis;
 
+import static java.util.stream.Collectors.joining;
+
 import com.google.common.collect.ImmutableList;
-import org.dxter.internal.codegen.print.Listing;
-import java.util.Optional;
 import java.util.List;
+import java.util.Optional;
+import org.dxter.internal.codegen.print.Listing;
 import org.dxter.internal.codegen.print.Printer;
 import org.dxter.internal.core.rules.Program;
-import static java.util.stream.Collectors.joining;
+
 /** Prints the function that runs a seed on many problems, which the threads share. */
 record Batch(BlisPrinter routine, Program seed) {
   private String function() {
@@ -15,7 +17,11 @@ record Batch(BlisPrinter routine, Program seed) {
 
   private String head(String start, String... more) {
     List<String> parameters =
-        ImmutableList.<String>builder().add("dxt_int dxt_count").addAll(routine.parameters()).add(more).build();
+        ImmutableList.<String>builder()
+            .add("dxt_int dxt_count")
+            .addAll(routine.parameters().declarations())
+            .add(more)
+            .build();
     return start + "(" + Listing.wrap(parameters, ",", start.length() + 1) + ")";
   }
 
@@ -25,8 +31,12 @@ record Batch(BlisPrinter routine, Program seed) {
 
   Listing declaration() {
     Listing out = new Listing(0);
-    out.line("// The same for many problems, of which these are the first. The matrices of the others follow");
-    out.line("// them in each array, and they share the scalars. Each one's result goes to `dxt_info`, and the");
+    out.line(
+        "// The same for many problems, of which these are the first. The matrices of the others"
+            + " follow");
+    out.line(
+        "// them in each array, and they share the scalars. Each one's result goes to `dxt_info`,"
+            + " and the");
     out.line("// number of those that are not 0 is returned.");
     out.line(prototype() + ";");
     return out;
@@ -34,8 +44,12 @@ record Batch(BlisPrinter routine, Program seed) {
 
   /** The arguments for a later problem, from a function's own or from those in a structure. */
   private String shifted(String prefix, String by) {
-    return routine.parameters().stream()
-        .map(each -> each.startsWith("dxt_matrix") ? "dxt_later(%s%s, %s)".formatted(prefix, Printer.nameOf(each), by) : prefix + Printer.nameOf(each))
+    return routine.parameters().declarations().stream()
+        .map(
+            each ->
+                each.startsWith("dxt_matrix")
+                    ? "dxt_later(%s%s, %s)".formatted(prefix, Printer.nameOf(each), by)
+                    : prefix + Printer.nameOf(each))
         .collect(joining(", "));
   }
 
@@ -50,13 +64,17 @@ record Batch(BlisPrinter routine, Program seed) {
     out.gap();
     out.open("static void " + some + "_of(const void *arguments, dxt_range problems, int *info)");
     out.line("const struct operands *operands = arguments;");
-    out.line("%s(problems.end - problems.begin, %s, info);".formatted(some, shifted("operands->", "problems.begin")));
+    out.line(
+        "%s(problems.end - problems.begin, %s, info);"
+            .formatted(some, shifted("operands->", "problems.begin")));
     out.close();
     out.gap();
     out.open(prototype());
-    out.line("const struct operands operands = {" + routine.arguments() + "};");
+    out.line("const struct operands operands = {" + routine.parameters().arguments() + "};");
     out.line("const double worth = " + routine.worth() + ";");
-    out.line("return dxt_run_batch(%s, worth, dxt_count, %s_of, &operands, dxt_info);".formatted(routine.type(), some));
+    out.line(
+        "return dxt_run_batch(%s, worth, dxt_count, %s_of, &operands, dxt_info);"
+            .formatted(routine.type(), some));
     out.close();
     return out;
   }

@@ -92,16 +92,15 @@ public final class Blis implements Target, Target.NativeChecks, Target.Libraries
     String set = Microkernels.running(toolchain);
     Map<String, Long> measured = new HashMap<>(Map.of("threads", threads));
     TileRace.winner(set, toolchain).ifPresent(tile -> measured.putAll(tile.parameters()));
-    KnowledgeBase tuned = Machines.with(Machines.with(knowledge, Map.of("tile_vector", 0)), measured);
+    KnowledgeBase tuned =
+        Machines.with(Machines.with(knowledge, Map.of("tile_vector", 0)), measured);
     Map<String, String> files = runtime(tuned, List.of(set));
     // The probes do not tell sockets or shared caches apart.
     KnowledgeBase flat = Machines.with(tuned, Map.of("sockets", 1, "cache_sharers", 1));
     files.putAll(files(Probes.all(this, flat)));
     compile(files, "tune.cpp", "-O3", toolchain);
     return Tuning.fit(
-        name(),
-        Driver.finished(toolchain.run("driver", List.of(), threads(threads))),
-        measured);
+        name(), Driver.finished(toolchain.run("driver", List.of(), threads(threads))), measured);
   }
 
   @Override
@@ -127,10 +126,14 @@ public final class Blis implements Target, Target.NativeChecks, Target.Libraries
     return Bundle.files(
         "blis/runtime",
         "dxt_blis.h",
-        "dxt_batch.c", "dxt_context.c", "dxt_diagonal.c", "dxt_entries.c",
+        "dxt_batch.c",
+        "dxt_context.c",
+        "dxt_diagonal.c",
+        "dxt_entries.c",
         "dxt_entries.h",
         "dxt_extremes.c",
-        "dxt_host.c", "dxt_internal.h",
+        "dxt_host.c",
+        "dxt_internal.h",
         "dxt_kernels.c",
         "dxt_limits.c",
         "dxt_microkernels.h",
@@ -141,7 +144,11 @@ public final class Blis implements Target, Target.NativeChecks, Target.Libraries
         "dxt_room.c",
         "dxt_run.c",
         "dxt_solve.c",
-        "dxt_sums_avx512.h", "dxt_table.h", "dxt_team.c", "dxt_typed.h", "dxt_typed_merge.h",
+        "dxt_sums_avx512.h",
+        "dxt_table.h",
+        "dxt_team.c",
+        "dxt_typed.h",
+        "dxt_typed_merge.h",
         "dxt_typed_numbers.h");
   }
 
@@ -242,7 +249,8 @@ public final class Blis implements Target, Target.NativeChecks, Target.Libraries
       Toolchain toolchain,
       String driver,
       String flags) {
-    Map<String, String> files = runtime(generated.get(0).knowledge(), List.of(Microkernels.running(toolchain)));
+    Map<String, String> files =
+        runtime(generated.get(0).knowledge(), List.of(Microkernels.running(toolchain)));
     files.putAll(more);
     List<RoutineUnderTest> subjects = new ArrayList<>();
     Listing prototypes = new Listing(0);
@@ -277,7 +285,9 @@ public final class Blis implements Target, Target.NativeChecks, Target.Libraries
               if (name.equals(driver)) {
                 toolchain.compile(Toolchain.Tool.CXX, "-c -std=c++17 " + flags + " " + name);
               } else {
-                toolchain.compile(Toolchain.Tool.CC, "-c " + Microkernels.optimization(name, optimization) + " " + name);
+                toolchain.compile(
+                    Toolchain.Tool.CC,
+                    "-c " + Microkernels.optimization(name, optimization) + " " + name);
               }
               return name.replaceFirst("\\.c(pp)?$", ".o");
             },

@@ -1,10 +1,6 @@
 package org.dxter.internal.blis;
 
-import org.dxter.internal.core.graph.Type;
-import org.dxter.internal.codegen.print.ArrayCode;
-import com.google.common.collect.Lists;
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Iterables;
 import java.util.ArrayList;
@@ -34,8 +30,6 @@ import org.dxter.internal.dla.matrix.Matrices;
 
 /** Prints a C function that every thread of a team runs, and the entry point that starts them. */
 final class BlisPrinter implements Frames.Functions {
-  private static final String MATRIX = "dxt_matrix ";
-
   private final Generated generated;
   private final String suffix;
   private final Program program;
@@ -65,21 +59,7 @@ final class BlisPrinter implements Frames.Functions {
 
   /** The entry point's declaration. */
   String prototype() {
-    return byValue(function());
-  }
-
-  /** A function of another name with the same parameters. */
-  String byValue(String name) {
-    return head(name, parameters());
-  }
-
-  /** The same with pointers to the matrices, which a tiny call has no time to copy. */
-  String byAddress(String name) {
-    return head(name, Lists.transform(parameters(), each -> each.replace(MATRIX, "const " + MATRIX + "*")));
-  }
-
-  private static String head(String name, List<String> parameters) {
-    return "int " + name + "(" + Listing.wrap(parameters, ",", name.length() + 5) + ")";
+    return parameters().byValue(function());
   }
 
   /** The same for a header, where inputs are told from outputs. */
@@ -87,38 +67,6 @@ final class BlisPrinter implements Frames.Functions {
     Listing out = generated.contract();
     out.line(prototype() + ";");
     return out;
-  }
-
-  String arguments() {
-    return arguments("");
-  }
-
-  /** With an operator before each matrix. */
-  String arguments(String operator) {
-    return parameters().stream()
-        .map(each -> (each.startsWith(MATRIX) ? operator : "") + Printer.nameOf(each))
-        .collect(joining(", "));
-  }
-
-  /**
-   * The operands as a kernel of the target c takes them.
-   *
-   * @param member what selects a member of a matrix, which may be a pointer
-   */
-  List<String> kernelArguments(ArrayCode kernel, Element type, String member, List<String> sizes) {
-    List<String> all =
-        new ArrayList<>(Operands.takeDiagonal(program.operands().values()) ? List.of("diag == DXT_UNIT") : List.of());
-    all.addAll(sizes);
-    for (Node.Parameter operand : program.operands().values()) {
-      Type own = operand.type();
-      String entry = own.is("pivots") ? "int" : own.is("real") ? type.real() : type.entry();
-      String name = variable(operand);
-      all.add(Matrices.isScalar(own) ? "(%s)%s".formatted(entry, name) : "(%s *)%s%sdata".formatted(entry, name, member));
-      if (kernel.hasStride(operand)) {
-        all.add(name + member + "column_step");
-      }
-    }
-    return all;
   }
 
   String variable(Node.Parameter operand) {
@@ -144,23 +92,15 @@ final class BlisPrinter implements Frames.Functions {
     return new Launch(generated, this::size).worth();
   }
 
-  List<String> parameters() {
-    List<String> parameters =
-        new ArrayList<>(
-            Operands.takeDiagonal(program.operands().values())
-                ? List.of("dxt_diag diag")
-                : List.of());
-    for (Node.Parameter operand : program.operands().values()) {
-      parameters.add(declared(operand) + top.variable(operand));
-    }
-    return parameters;
+  Parameters parameters() {
+    return new Parameters(program, top);
   }
 
   /** What the entry point hands to the threads. */
   Listing operands() {
     Listing out = new Listing(0);
     out.open("struct operands");
-    parameters().forEach(parameter -> out.line(parameter + ";"));
+    parameters().declarations().forEach(parameter -> out.line(parameter + ";"));
     out.close(";");
     return out;
   }
@@ -191,7 +131,7 @@ final class BlisPrinter implements Frames.Functions {
     out.line("// Every thread of the team runs this function.");
     out.open("static void run" + suffix + "(dxt_team *team, const void *arguments)");
     out.line("const struct operands *operands = arguments;");
-    for (String parameter : parameters()) {
+    for (String parameter : parameters().declarations()) {
       if (body.mentions(Printer.nameOf(parameter))) {
         out.line("const " + parameter + " = operands->" + Printer.nameOf(parameter) + ";");
       }
@@ -276,7 +216,7 @@ final class BlisPrinter implements Frames.Functions {
     out.open("if (" + Listing.wrap(clashes, " ||", 6) + ")");
     out.line("return DXT_BAD_OPERANDS;");
     out.close();
-    out.line("const struct operands operands = {" + arguments() + "};");
+    out.line("const struct operands operands = {" + parameters().arguments() + "};");
     String run = new Launch(generated, this::size).prepare(out, type(), "run" + suffix, buffers);
     out.line("return " + run + ";");
     out.close();

@@ -1,6 +1,5 @@
 package org.dxter.internal.blis;
 
-import org.dxter.internal.core.rules.Program;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.ImmutableList;
@@ -18,6 +17,7 @@ import org.dxter.internal.core.graph.Block;
 import org.dxter.internal.core.graph.Call;
 import org.dxter.internal.core.graph.Size;
 import org.dxter.internal.core.graph.Sizes;
+import org.dxter.internal.core.rules.Program;
 import org.dxter.internal.core.rules.Typing;
 import org.dxter.internal.core.syntax.Expr;
 
@@ -83,7 +83,10 @@ record Launch(Generated generated, Function<Size, String> sizes) {
             .collect(joining(" + "));
     return "__builtin_fmax(%s, %s * (%s)) / %s"
         .formatted(
-            flops, generated.parameter("per_entry"), entries.isEmpty() ? "0" : entries, generated.parameter("per_thread"));
+            flops,
+            generated.parameter("per_entry"),
+            entries.isEmpty() ? "0" : entries,
+            generated.parameter("per_thread"));
   }
 
   /** The sizes of each operand that has two. */
@@ -99,7 +102,7 @@ record Launch(Generated generated, Function<Size, String> sizes) {
 
   private Expr spelled(Expr cost, Map<String, Size> named) {
     if (isSize(cost, named.keySet())) {
-            return new Expr.Name(factor(Sizes.of(cost, named::get)));
+      return new Expr.Name(factor(Sizes.of(cost, named::get)));
     }
     if (!(cost instanceof Expr.Apply apply)) {
       return cost;

@@ -1,7 +1,5 @@
 package org.dxter.internal.blis;
 
-import java.util.function.ToDoubleFunction;
-import org.dxter.internal.core.graph.Size;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableList;
@@ -16,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.dxter.internal.codegen.dispatch.Decision;
@@ -29,6 +28,7 @@ import org.dxter.internal.codegen.generate.Generator;
 import org.dxter.internal.codegen.generate.Machines;
 import org.dxter.internal.codegen.generate.Routine;
 import org.dxter.internal.codegen.generate.Settings;
+import org.dxter.internal.core.graph.Size;
 import org.dxter.internal.core.rules.KnowledgeBase;
 import org.dxter.internal.core.rules.Program;
 import org.dxter.internal.core.syntax.Expr;
@@ -49,7 +49,8 @@ final class LibraryCalls implements Dispatch.Calls {
    * The largest size of each class but the last. From 96 up, operands that are not packed can crowd
    * each other out of the first-level cache.
    */
-  private static final ImmutableList<Double> EDGES = ImmutableList.of(8.0, 48.0, 88.0, 440.0, 1500.0);
+  private static final ImmutableList<Double> EDGES =
+      ImmutableList.of(8.0, 48.0, 88.0, 440.0, 1500.0);
 
   /** A size that stands for each class. */
   private static final ImmutableList<Long> TYPICAL =
@@ -78,7 +79,7 @@ final class LibraryCalls implements Dispatch.Calls {
             IntStream.range(1, teams.size())
                 .mapToObj(i -> Math.floor(Math.sqrt(teams.get(i - 1) * teams.get(i))))
                 .toList());
-        for (List<Double> each : Lists.cartesianProduct(List.of(0.0, 1.0), teams)) {
+    for (List<Double> each : Lists.cartesianProduct(List.of(0.0, 1.0), teams)) {
       machines.add(
           Sample.Machine.of(
               knowledge, Map.of(COMPLEX.name(), each.get(0), THREADS.name(), each.get(1))));
@@ -87,9 +88,7 @@ final class LibraryCalls implements Dispatch.Calls {
 
   /** A team and one thread: on real data and on complex. */
   static List<Settings> machines(Settings settings) {
-    return Stream.of(
-            settings.type('d'),
-            settings.type('z'))
+    return Stream.of(settings.type('d'), settings.type('z'))
         .flatMap(team -> Stream.of(team, team.parameter(THREADS.name(), 1)))
         .toList();
   }
@@ -156,7 +155,7 @@ final class LibraryCalls implements Dispatch.Calls {
   private List<Quantity> quantities(Generated routine) {
     return Stream.concat(
             axes(routine).stream().map(name -> new Quantity(Variable.size(name), EDGES)),
-Stream.of(threads, new Quantity(COMPLEX, List.of(0.0))))
+            Stream.of(threads, new Quantity(COMPLEX, List.of(0.0))))
         .toList();
   }
 
@@ -186,10 +185,13 @@ Stream.of(threads, new Quantity(COMPLEX, List.of(0.0))))
 
   /** The flops that decide how many threads a call takes, as {@link Launch#worth} counts them. */
   private static double work(Generated routine, Map<String, Long> sizes) {
-    ToDoubleFunction<Size> value = size -> size.atoms().mapToDouble(atom -> requireNonNull(sizes.get("" + atom))).max().orElse(0);
+    ToDoubleFunction<Size> value =
+        size ->
+            size.atoms().mapToDouble(atom -> requireNonNull(sizes.get("" + atom))).max().orElse(0);
     double entries =
         Launch.shapes(routine.seed())
-            .mapToDouble(both -> value.applyAsDouble(both.get(0)) * value.applyAsDouble(both.get(1)))
+            .mapToDouble(
+                both -> value.applyAsDouble(both.get(0)) * value.applyAsDouble(both.get(1)))
             .sum();
     return Math.max(routine.flops(sizes), routine.parameter("per_entry") * entries);
   }

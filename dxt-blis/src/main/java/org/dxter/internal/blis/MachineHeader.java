@@ -1,14 +1,13 @@
 package org.dxter.internal.blis;
 
-import java.util.List;
-import java.util.function.IntFunction;
-import com.google.common.collect.ImmutableList;
-import static java.util.stream.Collectors.joining;
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
-import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.ImmutableList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
+import java.util.function.IntFunction;
 import org.dxter.internal.codegen.files.Bundle;
 import org.dxter.internal.codegen.print.Listing;
 import org.dxter.internal.core.rules.KnowledgeBase;
@@ -20,7 +19,7 @@ import org.dxter.internal.core.syntax.Expr;
 final class MachineHeader {
   static final String NAME = "dxt_machine.h";
 
-    /** The bytes in a vector of the instruction sets, of which portable C has none. */
+  /** The bytes in a vector of the instruction sets, of which portable C has none. */
   private static final ImmutableList<Integer> VECTORS = ImmutableList.of(64, 32, 16, 0);
 
   /** The runtime keeps a few such blocks on a thread's stack. */

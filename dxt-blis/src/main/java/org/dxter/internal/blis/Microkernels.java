@@ -1,47 +1,48 @@
 package org.dxter.internal.blis;
 
-import com.google.common.collect.Lists;
-import java.util.Optional;
-import org.dxter.internal.core.syntax.Diagnostic;
-import org.dxter.internal.codegen.driver.Driver;
-import java.util.function.Supplier;
-import java.util.concurrent.ConcurrentHashMap;
-import com.google.common.collect.ImmutableList;
-import org.dxter.internal.codegen.files.Toolchain;
-import com.google.common.base.Suppliers;
-import com.google.common.collect.ImmutableMap;
 import com.google.common.base.Splitter;
-import org.dxter.internal.core.syntax.Source;
-import org.dxter.internal.codegen.kernel.KernelFunctions;
-import java.util.Map;
-import org.dxter.internal.codegen.print.Listing;
-import org.dxter.internal.codegen.generate.Generator;
-import org.dxter.internal.codegen.kernel.KernelFile;
-import org.dxter.internal.codegen.generate.Settings;
-import java.util.LinkedHashMap;
-import org.dxter.internal.core.search.Search;
-import org.dxter.internal.codegen.print.Spellings;
-import java.util.Iterator;
-import org.dxter.internal.core.rules.KnowledgeBase;
-import org.dxter.internal.codegen.generate.Loader;
+import com.google.common.base.Suppliers;
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Lists;
 import java.util.ArrayList;
-import org.dxter.internal.codegen.files.Output;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
+import org.dxter.internal.codegen.driver.Driver;
+import org.dxter.internal.codegen.files.Toolchain;
+import org.dxter.internal.codegen.folder.FolderTarget;
+import org.dxter.internal.codegen.generate.Generator;
+import org.dxter.internal.codegen.generate.Loader;
+import org.dxter.internal.codegen.generate.Settings;
+import org.dxter.internal.codegen.generate.Target;
+import org.dxter.internal.codegen.kernel.KernelFile;
+import org.dxter.internal.codegen.kernel.KernelFunctions;
+import org.dxter.internal.codegen.print.Listing;
+import org.dxter.internal.codegen.print.Spellings;
+import org.dxter.internal.core.rules.KnowledgeBase;
 import org.dxter.internal.core.rules.Program;
 import org.dxter.internal.core.search.Parallel;
-import org.dxter.internal.codegen.folder.FolderTarget;
-import java.util.List;
-import org.dxter.internal.codegen.generate.Target;
-import java.nio.file.Path;
+import org.dxter.internal.core.search.Search;
+import org.dxter.internal.core.syntax.Diagnostic;
+import org.dxter.internal.core.syntax.Source;
+
 /** Prints the runtime's kernels: one file for each instruction set and element type. */
 final class Microkernels {
-    /** The runtime takes the first of these that the processor has. */
+  /** The runtime takes the first of these that the processor has. */
   static final ImmutableList<String> SETS = ImmutableList.of("avx512", "avx2", "neon", "portable");
 
   static final Target TARGET = FolderTarget.bundled("microkernels");
 
   // The seeds that dxt_table.h calls.
-  private static final String ON_TILES = "pack-*n pack-*t multiply-panels multiply-n multiply-t dots-n solve-*n solve-*t update-general update-symmetric-*";
-  private static final String CONJUGATING = " pack-*c pack-*r multiply-c multiply-r dots-r solve-*c update-hermitian-*";
+  private static final String ON_TILES =
+      "pack-*n pack-*t multiply-panels multiply-n multiply-t dots-n solve-*n solve-*t"
+          + " update-general update-symmetric-*";
+  private static final String CONJUGATING =
+      " pack-*c pack-*r multiply-c multiply-r dots-r solve-*c update-hermitian-*";
   private static final String ON_THE_DIAGONAL = "chol-* triinv-* trtrmm-l sides-* lu-any lu-nopiv";
 
   /** One file. The tile is absent if it is the usual one. */
@@ -68,7 +69,7 @@ final class Microkernels {
 
   private Microkernels() {}
 
-      /** The flag to compile a file with. GCC's -O3 makes some kernels slower. */
+  /** The flag to compile a file with. GCC's -O3 makes some kernels slower. */
   static String optimization(String file, String wish) {
     return file.matches("dxt_\\w+_[sdcz][.]c") ? wish.replace('3', '2') : wish;
   }
@@ -77,12 +78,14 @@ final class Microkernels {
   static Map<String, String> files(KnowledgeBase machine, List<String> sets) {
     List<Unit> units =
         sets.stream()
-            .flatMap(set -> {
-              Optional<Tile> tile = tile(machine, set);
-              return "zcds".chars().mapToObj(type -> new Unit(set, (char) type, tile));
-            })
+            .flatMap(
+                set -> {
+                  Optional<Tile> tile = tile(machine, set);
+                  return "zcds".chars().mapToObj(type -> new Unit(set, (char) type, tile));
+                })
             .toList();
-    Iterator<String> texts = Parallel.map(units, Microkernels::recalled, Search.Progress.SILENT).iterator();
+    Iterator<String> texts =
+        Parallel.map(units, Microkernels::recalled, Search.Progress.SILENT).iterator();
     Map<String, String> files = new LinkedHashMap<>();
     units.forEach(unit -> files.put(unit.name() + ".c", texts.next()));
     return files;
@@ -152,13 +155,16 @@ final class Microkernels {
     List<KernelFunctions> kernels = new ArrayList<>();
     for (String seeds : groups) {
       Settings settings =
-          unit.settings().knowledge(sides).parameter("on_diagonal", seeds.equals(ON_THE_DIAGONAL) ? 1 : 0);
+          unit.settings()
+              .knowledge(sides)
+              .parameter("on_diagonal", seeds.equals(ON_THE_DIAGONAL) ? 1 : 0);
       Generator generator = new Generator(TARGET, settings, Splitter.on(' ').splitToList(seeds));
       generator.seeds().forEach(seed -> kernels.add(trace(generator, seed, file)));
     }
     Listing out = file.with(kernels);
     out.gap();
-    out.verbatim(Spellings.of(knowledge.typing()).forType(unit.type()).with("table", name).text(foot));
+    out.verbatim(
+        Spellings.of(knowledge.typing()).forType(unit.type()).with("table", name).text(foot));
     return out.toString();
   }
 }

@@ -53,7 +53,7 @@ final class Project {
       files.put(file, texts.next());
       sources.add(file);
       functions.add(Sources.inner(entry));
-      inner.line(entry.byAddress(Sources.inner(entry)) + ";");
+      inner.line(entry.parameters().byAddress(Sources.inner(entry)) + ";");
       prototypes.paragraph(entry.declaration());
       exports.line(entry.function() + ";");
       subjects.addAll(subjects(routine, entry, winners));

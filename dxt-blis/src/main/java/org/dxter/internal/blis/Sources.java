@@ -1,9 +1,9 @@
 package org.dxter.internal.blis;
 
-import java.util.Optional;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import org.dxter.internal.codegen.dispatch.Dispatch;
 import org.dxter.internal.codegen.dispatch.Quantity;
@@ -34,14 +34,17 @@ final class Sources {
     out.line("#include \"dxt_blis.h\"");
     Optional<FixedKernels> fixed = FixedKernels.of(generated, printer.function());
     out.paragraph(printer.operands());
-    out.paragraph(new BlisPrinter(generated, fixed.isPresent() ? suffix + "_threaded" : suffix).definition());
+    out.paragraph(
+        new BlisPrinter(generated, fixed.isPresent() ? suffix + "_threaded" : suffix).definition());
     fixed.ifPresent(
         kernels -> {
           out.paragraph(kernels.definitions());
           out.gap();
           out.open(printer.prototype());
           kernels.shortcut(printer, generated.seed(), out);
-          out.line("return %s_threaded(%s);".formatted(printer.function(), printer.arguments()));
+          out.line(
+              "return %s_threaded(%s);"
+                  .formatted(printer.function(), printer.parameters().arguments()));
           out.close();
         });
     if (generated.parameter("batch") != 0) {
@@ -73,7 +76,7 @@ final class Sources {
     }
     out.paragraph(dispatch.definition("static", CHOOSE));
     out.gap();
-    out.open("static " + chooser.byValue(RUN));
+    out.open("static " + chooser.parameters().byValue(RUN));
     if (dispatch.variables().contains(LibraryCalls.THREADS)) {
       out.line("const double dxt_worth = " + chooser.worth() + ";");
     }
@@ -81,7 +84,8 @@ final class Sources {
     out.line("int dxt_status;");
     out.open("switch (dxt_winner)");
     List<String> calls =
-        Lists.transform(winners, winner -> winner.function() + "(" + chooser.arguments() + ")");
+        Lists.transform(
+            winners, winner -> winner.function() + "(" + chooser.parameters().arguments() + ")");
     for (int i = routine.winners().size() - 1; i >= 0; i--) {
       String label = i == 0 ? "default" : "case " + (i + 1);
       out.line("%s: dxt_status = %s; break;".formatted(label, calls.get(i)));
@@ -94,13 +98,13 @@ final class Sources {
     out.close();
     out.paragraph(small.prototypes(routine.first().seed(), chooser));
     out.gap();
-    out.open(chooser.byAddress(inner(chooser)));
+    out.open(chooser.parameters().byAddress(inner(chooser)));
     small.shortcut(routine.first().seed(), chooser, out);
-    out.line("return %s(%s);".formatted(RUN, chooser.arguments("*")));
+    out.line("return %s(%s);".formatted(RUN, chooser.parameters().arguments("*")));
     out.close();
     out.gap();
     out.open(chooser.prototype());
-    out.line("return %s(%s);".formatted(inner(chooser), chooser.arguments("&")));
+    out.line("return %s(%s);".formatted(inner(chooser), chooser.parameters().arguments("&")));
     out.close();
     return out.toString();
   }
@@ -111,6 +115,6 @@ final class Sources {
     } else if (variable.equals(LibraryCalls.THREADS)) {
       return "dxt_team_size(" + chooser.type() + ", dxt_worth)";
     }
-        return chooser.type() + " >= DXT_COMPLEX_FLOAT";
+    return chooser.type() + " >= DXT_COMPLEX_FLOAT";
   }
 }

@@ -1,10 +1,8 @@
 package org.dxter.internal.blis;
 
-import org.dxter.internal.dla.matrix.Summing;
 import static java.util.stream.Collectors.joining;
 
 import java.util.HashSet;
-import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import org.dxter.internal.codegen.print.Unblocked;
@@ -14,10 +12,8 @@ import org.dxter.internal.core.graph.Graph;
 import org.dxter.internal.core.graph.Loop;
 import org.dxter.internal.core.graph.Node;
 import org.dxter.internal.core.graph.Schedule;
-import org.dxter.internal.core.syntax.Expr;
-import org.dxter.internal.core.syntax.Statement;
 import org.dxter.internal.dla.matrix.Matrices;
-import org.dxter.internal.dla.matrix.Sum;
+import org.dxter.internal.dla.matrix.Summing;
 
 /** What threads may do beyond what any machine may. */
 final class Teams extends Matrices {
@@ -50,7 +46,7 @@ final class Teams extends Matrices {
     return parts.contains("2") ? Weights.FALLING : Weights.RISING;
   }
 
-    /**
+  /**
    * Each call of a procedure has the same workspace, so no temporary may outlast a recursive one.
    */
   @Override

@@ -1,12 +1,13 @@
 package org.dxter.internal.blis;
 
 import com.google.common.collect.ImmutableMap;
-import org.dxter.internal.core.syntax.Expr;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import org.dxter.internal.core.rules.KnowledgeBase;
 import java.util.Set;
+import org.dxter.internal.core.rules.KnowledgeBase;
+import org.dxter.internal.core.syntax.Expr;
+
 /**
  * The shape of the innermost loop of a product.
  *
@@ -50,6 +51,9 @@ record Tile(long vector, long high, long wide, long unroll) {
 
   /** As a profile keeps them. */
   Map<String, Long> parameters() {
-    return ImmutableMap.<String, Long>builder().put("tile_vector", vector).putAll(shape()).buildOrThrow();
+    return ImmutableMap.<String, Long>builder()
+        .put("tile_vector", vector)
+        .putAll(shape())
+        .buildOrThrow();
   }
 }

@@ -1,20 +1,22 @@
 package org.dxter.internal.blis;
 
-import org.dxter.internal.codegen.driver.Driver;
-import java.util.Iterator;
-import org.dxter.internal.core.search.Parallel;
-import org.dxter.internal.codegen.files.Bundle;
-import java.util.Map;
-import org.dxter.internal.codegen.files.Toolchain;
-import com.google.common.collect.ContiguousSet;
-import org.dxter.internal.core.search.Search;
-import org.dxter.internal.codegen.generate.Settings;
-import com.google.common.collect.Maps;
-import java.util.Optional;
-import java.util.List;
-import org.dxter.internal.codegen.generate.Loader;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
+
+import com.google.common.collect.ContiguousSet;
+import com.google.common.collect.Maps;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.dxter.internal.codegen.driver.Driver;
+import org.dxter.internal.codegen.files.Bundle;
+import org.dxter.internal.codegen.files.Toolchain;
+import org.dxter.internal.codegen.generate.Loader;
+import org.dxter.internal.codegen.generate.Settings;
+import org.dxter.internal.core.search.Parallel;
+import org.dxter.internal.core.search.Search;
+
 /** Times the tiles that the model leaves for an instruction set, in double precision. */
 final class TileRace {
   /** Another tile must be this much faster than the usual one, or noise would choose. */
@@ -34,15 +36,21 @@ final class TileRace {
 
   /** In flops a second, with the usual tile first. */
   static Map<Tile, Double> rates(String set, Toolchain toolchain) {
-    List<Tile> tiles = Tile.candidates(new Microkernels.Unit(set, 'd', Optional.empty()).knowledge());
-    toolchain.write(Blis.runtime(new Loader(new Blis(), Settings.DEFAULT).load(List.of()), List.of()));
+    List<Tile> tiles =
+        Tile.candidates(new Microkernels.Unit(set, 'd', Optional.empty()).knowledge());
+    toolchain.write(
+        Blis.runtime(new Loader(new Blis(), Settings.DEFAULT).load(List.of()), List.of()));
     List<Integer> positions = ContiguousSet.closedOpen(0, tiles.size()).asList();
     List<String> objects =
         Parallel.map(
             positions,
             at -> {
               String name = "tile_" + at;
-              toolchain.write(Map.of(name + ".c", Microkernels.product(new Microkernels.Unit(set, 'd', Optional.of(tiles.get(at))), name)));
+              toolchain.write(
+                  Map.of(
+                      name + ".c",
+                      Microkernels.product(
+                          new Microkernels.Unit(set, 'd', Optional.of(tiles.get(at))), name)));
               toolchain.compile(Toolchain.Tool.CC, "-c -O2 " + name + ".c");
               return name + ".o";
             },
@@ -51,7 +59,8 @@ final class TileRace {
     String driver = requireNonNull(Bundle.files("blis/drivers", "tiles.c").get("tiles.c"));
     toolchain.write(Map.of("tiles.c", Bundle.fill(driver, "#define TILES(each)" + list + "\n")));
     toolchain.compile(Toolchain.Tool.CC, "-O2 tiles.c " + String.join(" ", objects) + " -o tiles");
-    Iterator<String> lines = Driver.finished(toolchain.run("tiles", List.of(), Map.of())).lines().iterator();
+    Iterator<String> lines =
+        Driver.finished(toolchain.run("tiles", List.of(), Map.of())).lines().iterator();
     return Maps.toMap(tiles, tile -> Double.parseDouble(lines.next()));
   }
 }

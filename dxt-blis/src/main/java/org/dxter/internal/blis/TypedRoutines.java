@@ -1,6 +1,5 @@
 package org.dxter.internal.blis;
 
-import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Maps;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,7 +12,7 @@ import org.dxter.internal.dla.matrix.Matrices;
 
 /** Prints an unblocked routine once for each element type, and the function that picks one. */
 final class TypedRoutines {
-    private TypedRoutines() {}
+  private TypedRoutines() {}
 
   static Listing definition(String name, Loop routine, Spellings spellings) {
     Listing out = new Listing(0);
@@ -37,10 +36,13 @@ final class TypedRoutines {
     out.open("static void " + name + "(" + Listing.wrap(parameters, ",", name.length() + 13) + ")");
     out.open("switch (" + first + ".type)");
     for (Element element : Element.values()) {
-            out.label(element.letter() == 'z' ? "default:" : "case " + element.constant() + ":");
+      out.label(element.letter() == 'z' ? "default:" : "case " + element.constant() + ":");
       out.line(
           "%s_%s(%s);"
-              .formatted(name, element.letter(), String.join(", ", arguments(signature, element.entry()))));
+              .formatted(
+                  name,
+                  element.letter(),
+                  String.join(", ", arguments(signature, element.entry()))));
       out.line("break;");
     }
     out.close();

@@ -1,19 +1,21 @@
 package org.dxter.internal.blis;
 
-import org.dxter.Implementation;
-import org.junit.jupiter.api.Test;
-import org.dxter.internal.codegen.files.Bundle;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
 import java.util.Map;
+import org.dxter.Dxter;
+import org.dxter.Implementation;
+import org.dxter.internal.codegen.files.Bundle;
+import org.dxter.internal.codegen.files.Toolchain;
+import org.dxter.internal.codegen.generate.Loader;
+import org.dxter.internal.codegen.generate.Settings;
+import org.dxter.testing.Checks;
+import org.dxter.testing.Tools;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.dxter.internal.codegen.files.Toolchain;
-import org.dxter.testing.Checks;
-import org.dxter.internal.codegen.generate.Settings;
-import org.dxter.internal.codegen.generate.Loader;
-import java.util.List;
-import org.dxter.Dxter;
-import org.dxter.testing.Tools;
-import static org.assertj.core.api.Assertions.assertThat;
+
 /** Seeds whose sizes are numbers, and batches, on threads. */
 class BatchTest {
   private static final String SOLVE =
@@ -25,7 +27,10 @@ class BatchTest {
       """;
 
   private static Implementation solve(String order) {
-    return Dxter.forTarget("blis").batch().knowledge("own.dxt", SOLVE.formatted(order)).generate("solve");
+    return Dxter.forTarget("blis")
+        .batch()
+        .knowledge("own.dxt", SOLVE.formatted(order))
+        .generate("solve");
   }
 
   @ParameterizedTest

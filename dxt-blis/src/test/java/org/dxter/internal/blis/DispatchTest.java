@@ -52,7 +52,9 @@ class DispatchTest {
                 Search.Progress.SILENT)
             .get(0);
     Map<String, String> files =
-        Project.of(List.of(routine), Blis.runtime(routine.first().knowledge(), List.of(Microkernels.running(TOOLCHAIN))));
+        Project.of(
+            List.of(routine),
+            Blis.runtime(routine.first().knowledge(), List.of(Microkernels.running(TOOLCHAIN))));
     TOOLCHAIN.write(files);
     TOOLCHAIN.write(Bundle.files("programs", "which_winner.c"));
     String flags = "-Werror -Iinclude -Iruntime ";
@@ -61,7 +63,9 @@ class DispatchTest {
     List<String> runtime =
         files.keySet().stream().filter(n -> n.matches("(runtime/|src/dxt_).*c")).toList();
     runtime.forEach(
-        name -> TOOLCHAIN.compile(Toolchain.Tool.CC, "-c -O1 -Iruntime " + name + " -o " + name + ".o"));
+        name ->
+            TOOLCHAIN.compile(
+                Toolchain.Tool.CC, "-c -O1 -Iruntime " + name + " -o " + name + ".o"));
     TOOLCHAIN.compile(
         Toolchain.Tool.CC,
         flags
@@ -99,7 +103,7 @@ class DispatchTest {
     "z, 800, 2, 2"
   })
   void callRunsWhatCostsLeastForItsTypeAndTeam(char type, long n, int limit, int team) {
-        assertCheapest(run(type, n, limit), n, Settings.DEFAULT.type(type).parameter("threads", team));
+    assertCheapest(run(type, n, limit), n, Settings.DEFAULT.type(type).parameter("threads", team));
   }
 
   private static void assertCheapest(Generated ran, long n, Settings settings) {
@@ -114,7 +118,7 @@ class DispatchTest {
     assertThat(run('d', 800, 1)).isNotSameAs(run('d', 800, 4));
   }
 
-    @ParameterizedTest
+  @ParameterizedTest
   @CsvSource({
     "d, 800, 2, true", "s, 500, 2, true", "z, 800, 1, true", "c, 500, 1, true",
     "d, 800, 1, false", "d, 800, 4, false", "z, 800, 2, false", "d, 400, 2, false"

@@ -44,8 +44,7 @@ class MachineHeaderTest {
 
   @Test
   void headerIsTheSameForEveryTypeAndProcessor() {
-    assertThat(header('z', "parameter vector_bytes = 64"))
-        .isEqualTo(header('d', ""));
+    assertThat(header('z', "parameter vector_bytes = 64")).isEqualTo(header('d', ""));
   }
 
   @ParameterizedTest

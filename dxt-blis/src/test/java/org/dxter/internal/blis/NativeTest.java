@@ -143,8 +143,7 @@ class NativeTest {
       sources.forEach(name -> toolchain.compile(Toolchain.Tool.CC, "-c -O1 " + name));
       toolchain.write(Bundle.files("programs", "callers.c"));
       String objects = String.join(" ", sources).replace(".c", ".o");
-      toolchain.compile(
-          Toolchain.Tool.CC, "-O1 callers.c " + objects + " -o test -lm -pthread");
+      toolchain.compile(Toolchain.Tool.CC, "-O1 callers.c " + objects + " -o test -lm -pthread");
       assertThat(toolchain.run("test", List.of(), Map.of()))
           .isEqualTo(new Toolchain.Run(0, "passed\n", ""));
     }

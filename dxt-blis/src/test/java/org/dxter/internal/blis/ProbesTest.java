@@ -35,7 +35,13 @@ class ProbesTest {
             "per_fetch",
             "per_pack",
             "per_panel",
-            "per_run", "per_scalar", "per_spill", "per_stream", "per_swap", "per_update", "per_wait");
+            "per_run",
+            "per_scalar",
+            "per_spill",
+            "per_stream",
+            "per_swap",
+            "per_update",
+            "per_wait");
   }
 
   @Test

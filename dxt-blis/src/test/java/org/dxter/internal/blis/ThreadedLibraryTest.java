@@ -1,11 +1,11 @@
 package org.dxter.internal.blis;
 
-import java.io.IOException;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assumptions.assumeThat;
 import static org.junit.jupiter.api.Assertions.assertLinesMatch;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -42,6 +42,7 @@ class ThreadedLibraryTest {
         Bundle.files(
             "programs",
             "conventions.c",
+            "sanitized.sh",
             "starved.c",
             "through_numpy.py",
             "under_threadpoolctl.py"));
@@ -97,11 +98,22 @@ class ThreadedLibraryTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"s, 6, best", "d, 6, best", "c, 9, best", "z, 9, best", "s, 6, portable", "d, 6, portable", "c, 9, portable", "z, 9, portable"})
+  @CsvSource({
+    "s, 6, best",
+    "d, 6, best",
+    "c, 9, best",
+    "z, 9, best",
+    "s, 6, portable",
+    "d, 6, portable",
+    "c, 9, portable",
+    "z, 9, portable"
+  })
   void netlibsBlasTestersPass(String type, int routines, String kernels) {
     String fortran =
         preloaded(
-            "DXT_KERNELS=" + kernels + " $1/blas/xblat3X <$1/blas/Xblat3.in; cat Xblat3.out".replace("X", type),
+            "DXT_KERNELS="
+                + kernels
+                + " $1/blas/xblat3X <$1/blas/Xblat3.in; cat Xblat3.out".replace("X", type),
             type + "gemm_",
             type + "trsm_");
     String c =
@@ -290,7 +302,11 @@ class ThreadedLibraryTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"gemm_nn, gemm-by-depth by DB in summing", "trsm_lln, trsm-var1.* by DB", "lu_any, look-ahead-lu by DB"})
+  @CsvSource({
+    "gemm_nn, gemm-by-depth by DB in summing",
+    "trsm_lln, trsm-var1.* by DB",
+    "lu_any, look-ahead-lu by DB"
+  })
   void thinCallsHaveWinnersOfTheirOwn(String routine, String step) {
     assertThat(project.resolve("src/dxter_" + routine + ".c")).content().containsPattern(step);
   }
@@ -352,8 +368,8 @@ class ThreadedLibraryTest {
     String all = shell("grep Cpus_allowed_list /proc/self/status");
     String threads =
         shell(
-            "cc spread.c -Wl,--no-as-needed -lgomp -Lbuild -ldxtblas -o spread; OMP_PROC_BIND=true LD_LIBRARY_PATH=build"
-                + " ./spread");
+            "cc spread.c -Wl,--no-as-needed -lgomp -Lbuild -ldxtblas -o spread; OMP_PROC_BIND=true"
+                + " LD_LIBRARY_PATH=build ./spread");
     assertThat(threads.lines()).hasSize(3).endsWith(all.strip());
   }
 
@@ -369,29 +385,10 @@ class ThreadedLibraryTest {
         .containsExactly("threads=2");
   }
 
-  /**
-   * The routines touch no entry themselves, so only the callers and the runtime are rebuilt, and of
-   * its microkernels only those for d and c that will run. Kernels share nothing, so races need none.
-   */
   @ParameterizedTest
   @CsvSource({"'address,undefined', '[dc]'", "thread, none"})
   void runsCleanUnderSanitizers(String sanitizer, String types) {
-    String output =
-        shell(
-            """
-            mkdir $1; cd $1; flags="-O1 -fsanitize=$1 -fno-sanitize-recover=all"
-            built=../build/CMakeFiles/dxtblas_objects.dir
-                        set=$(grep -owE 'avx512f|avx2' /proc/cpuinfo | sort | tail -n 1 | tr -d f)
-            for each in $built/runtime/dxt_*_[sdcz].c.o; do cp $each $(basename $each .c.o).o; done
-            ls ../runtime/*.c ../abi/*.c ../conventions.c | awk "!/_[sdcz][.]c/ || /${set:-portable}_$2/" |
-              xargs -P 2 -n 1 cc $flags -c -I../runtime -I../include
-            objects="$(ls dxt_*.o) $(ls $built/src/*.o)"
-            cc $flags conventions.o blas.o lapack.o $objects -lm -o conventions
-            c++ $flags ../build/CMakeFiles/verify.dir/test/*.o $objects -o verify
-            ./conventions sanitized
-            cd ../test; OMP_NUM_THREADS=1 ../$1/verify glance strict
-            """,
-            sanitizer, types);
+    String output = shell(". ./sanitized.sh", sanitizer, types);
     assertThat(output).startsWith("passed\n").contains("\tlu shape 1\t2 to 7 threads\tpass");
   }
 }

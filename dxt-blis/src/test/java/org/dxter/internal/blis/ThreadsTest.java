@@ -1,7 +1,5 @@
 package org.dxter.internal.blis;
 
-import org.dxter.internal.codegen.generate.Loader;
-import org.dxter.internal.codegen.generate.Settings;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -12,6 +10,8 @@ import java.util.Map;
 import org.dxter.internal.codegen.files.Bundle;
 import org.dxter.internal.codegen.files.Output;
 import org.dxter.internal.codegen.files.Toolchain;
+import org.dxter.internal.codegen.generate.Loader;
+import org.dxter.internal.codegen.generate.Settings;
 import org.dxter.testing.Fixtures;
 import org.dxter.testing.Tools;
 import org.junit.jupiter.api.BeforeAll;
@@ -28,7 +28,8 @@ class ThreadsTest {
 
   @BeforeAll
   static void compile() {
-    Output.writeAll(build, Blis.runtime(new Loader(new Blis(), Settings.DEFAULT).load(List.of()), List.of()));
+    Output.writeAll(
+        build, Blis.runtime(new Loader(new Blis(), Settings.DEFAULT).load(List.of()), List.of()));
     Output.writeAll(build, Bundle.files("programs", "threads.c"));
     Fixtures.write(
         build,

@@ -32,7 +32,9 @@ abstract class MachineCommand extends Subcommand {
 
   @CommandLine.Mixin IsaOption isa = new IsaOption();
 
-  @Option(names = "--batch", description = "For c and blis: add a function that runs many problems.")
+  @Option(
+      names = "--batch",
+      description = "For c and blis: add a function that runs many problems.")
   boolean batch;
 
   Dxter dxter() {

@@ -1,15 +1,12 @@
 package org.dxter.internal.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import org.dxter.testing.Fixtures;
 import org.dxter.testing.Tools;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -46,8 +43,9 @@ class CheckCommandsTest {
 
   @Test
   void missingLibraryIsNamed() throws Exception {
-        Fixtures.write(folder, "mpi.h", "#error not installed\n");
-    Cli run = Cli.spawn(Map.of("CXXFLAGS", "-I" + folder), "verify chol-l --target=elemental --native");
+    Fixtures.write(folder, "mpi.h", "#error not installed\n");
+    Cli run =
+        Cli.spawn(Map.of("CXXFLAGS", "-I" + folder), "verify chol-l --target=elemental --native");
     assertThat(run.status()).isEqualTo(2);
     if (run.err().contains("cannot run")) {
       Tools.missing("no MPI compiler");

@@ -41,7 +41,8 @@ record Control(Trace trace, Loop loop) {
 
   /** A primitive may report a position, which only the seed's own function knows. */
   private boolean isWorthAFunction() {
-    return !trace.lanes().areMany() && !trace.kernel().isBatch()
+    return !trace.lanes().areMany()
+        && !trace.kernel().isBatch()
         && !areas().stream().allMatch(Area::isConstant)
         && loop.overwritten().stream().noneMatch(each -> Matrices.isScalar(each.type()))
         && loop.body().nested(Call.class).stream()

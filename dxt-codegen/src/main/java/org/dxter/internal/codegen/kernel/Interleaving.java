@@ -1,17 +1,17 @@
 package org.dxter.internal.codegen.kernel;
 
-import java.util.function.UnaryOperator;
 import static java.util.Objects.requireNonNull;
-import org.dxter.internal.codegen.print.Index;
-import java.util.List;
-import java.util.function.Predicate;
+
 import com.google.common.collect.Maps;
-import java.util.function.BiConsumer;
-import org.dxter.internal.core.graph.Type;
-import java.util.Map;
-import org.dxter.internal.dla.matrix.Matrices;
-import org.dxter.internal.core.graph.Node;
 import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import org.dxter.internal.codegen.print.Index;
+import org.dxter.internal.core.graph.Node;
+import org.dxter.internal.dla.matrix.Matrices;
+
 /**
  * Gives the trace of a batch a copy of each matrix in which the problems are interleaved, so that a
  * register holds one entry of them all. The seed then runs as it would on single numbers.
@@ -25,7 +25,8 @@ final class Interleaving {
   /** The trace knows the caller's arrays so far. The map gives their names. */
   Interleaving(Trace trace, Map<Node.Parameter, String> operands) {
     this.trace = trace;
-    stacked = new Registers(new Reals(trace.machine().with(Machine.Layout.ENTRIES), trace.region()));
+    stacked =
+        new Registers(new Reals(trace.machine().with(Machine.Layout.ENTRIES), trace.region()));
     problems = Lanes.of(0, trace.machine().lanes());
     Maps.filterKeys(operands, operand -> !Matrices.isScalar(operand.type()))
         .forEach(
@@ -36,12 +37,14 @@ final class Interleaving {
                   .areas()
                   .put(
                       operand,
-                      trace.kernel().allocate(operand, name + "_lanes", original.lengths(), trace.region()));
+                      trace
+                          .kernel()
+                          .allocate(operand, name + "_lanes", original.lengths(), trace.region()));
             });
     trace.kernel().weigh();
   }
 
-    void copyIn() {
+  void copyIn() {
     originals.keySet().forEach(operand -> copy(operand, true));
   }
 
@@ -60,7 +63,8 @@ final class Interleaving {
     int done = looping ? entries / lanes() * lanes() : 0;
     if (done > 0) {
       trace.registers().forget(own);
-      Region inside = trace.region().loop(entries / lanes());
+      int rounds = entries / lanes();
+      Region inside = trace.region().loop(rounds);
       Index at = Index.of(trace.kernel().names().numbered("e"));
       Sides sides = new Sides(stacked.inside(inside), trace.registers().inside(inside));
       for (int next = 0; next < lanes(); next++) {
@@ -76,7 +80,11 @@ final class Interleaving {
       int row = at % rows;
       int column = at / rows;
       if (!operand.type().is(row < column ? "lower" : "upper") || row == column) {
-        move(new Sides(stacked, trace.registers()), original.entry(row, column), own.entry(row, column), in);
+        move(
+            new Sides(stacked, trace.registers()),
+            original.entry(row, column),
+            own.entry(row, column),
+            in);
       }
     }
     stacked.storeAll();

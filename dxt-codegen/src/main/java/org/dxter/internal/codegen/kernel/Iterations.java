@@ -48,7 +48,8 @@ final class Iterations {
 
   /** Whether the body has nothing but plain loops and arithmetic. */
   static boolean onlyCompute(Loop loop) {
-    return loop.body().nested(Loop.class).stream().allMatch(each -> each.header().entry().equals(Entry.PLAIN))
+    return loop.body().nested(Loop.class).stream()
+            .allMatch(each -> each.header().entry().equals(Entry.PLAIN))
         && loop.body().nested(Call.class).stream()
             .allMatch(call -> call.isView() || call.isArithmetic());
   }

@@ -43,7 +43,8 @@ final class Kernel {
    */
   Kernel(KernelFile file, Names names, Optional<Workspace> workspace, Optional<Index> problem) {
     this.file = file;
-    this.machine = problem.isPresent() ? file.machine().with(Machine.Layout.PROBLEMS) : file.machine();
+    this.machine =
+        problem.isPresent() ? file.machine().with(Machine.Layout.PROBLEMS) : file.machine();
     this.names = names;
     this.workspace = workspace;
     this.problem = problem;
@@ -65,7 +66,7 @@ final class Kernel {
     return problem.isPresent();
   }
 
-    /** Whether it is a batch of so few entries that it is best unrolled, and left to the compiler. */
+  /** Whether it is a batch of so few entries that it is best unrolled, and left to the compiler. */
   boolean isTiny() {
     return tiny;
   }
@@ -81,10 +82,7 @@ final class Kernel {
   }
 
   Trace start() {
-    return new Trace(
-        this,
-        new Registers(new Reals(machine, body)),
-        Lanes.NONE);
+    return new Trace(this, new Registers(new Reals(machine, body)), Lanes.NONE);
   }
 
   Emitter finish(Trace trace) {
@@ -151,7 +149,8 @@ final class Kernel {
               : sizes.get(own).bounds().stream().mapToInt(block -> (int) block.value()).min());
     }
     String name = names.local(wish);
-        int rows = IntMath.divide(most.get(0).orElse(0), machine.width(), RoundingMode.UP) * machine.width();
+    int rows =
+        IntMath.divide(most.get(0).orElse(0), machine.width(), RoundingMode.UP) * machine.width();
     long entries = Math.max(1, (long) rows * most.get(1).orElse(0));
     long numbers = entries * machine.parts() * (isBatch() ? machine.lanes() : 1);
     stacked += numbers * (machine.isSingle() ? 4 : 8);
@@ -180,7 +179,8 @@ final class Kernel {
             Index.of(rows),
             Optional.of(region.code(Op.Kind.NOTHING, List.of(), none -> declaration)),
             !lengths.get(0).isConstant() ? 0 : lengths.get(0).constant(),
-            Optional.empty(), Optional.empty()),
+            Optional.empty(),
+            Optional.empty()),
         lengths);
   }
 }

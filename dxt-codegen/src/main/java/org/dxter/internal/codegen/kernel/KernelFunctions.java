@@ -21,7 +21,7 @@ import org.dxter.internal.core.rules.Program;
  * batch, another that runs it on many problems.
  */
 public final class KernelFunctions implements ArrayCode {
-    private final String function;
+  private final String function;
   private final boolean batch;
   private final KernelFile file;
   private final Machine machine;
@@ -126,7 +126,8 @@ public final class KernelFunctions implements ArrayCode {
     lines.addAll(body.lines());
     lines.add(single.reports() ? "  return info;" : "  return 0;");
     List<String> functions = new ArrayList<>();
-    functions.add(file.define((machine.internal() ? "static int " : "int ") + function, parameters(), lines));
+    functions.add(
+        file.define((machine.internal() ? "static int " : "int ") + function, parameters(), lines));
     workspace
         .entries()
         .ifPresent(
@@ -174,9 +175,7 @@ public final class KernelFunctions implements ArrayCode {
   /** The code for one problem in each lane, if there is such and it takes fewer cycles. */
   private Optional<Emitter> inLanes(Names own, Index problem) {
     double apart = machine.lanes() * body.cost();
-    if (machine.lanes() == 1
-        || !signature.sizes().isEmpty()
-        || takesWorkspace()) {
+    if (machine.lanes() == 1 || !signature.sizes().isEmpty() || takesWorkspace()) {
       return Optional.empty();
     }
     try {

@@ -1,17 +1,18 @@
 package org.dxter.internal.codegen.kernel;
 
-import org.dxter.internal.core.graph.Loop;
-import java.util.Iterator;
-import org.dxter.internal.dla.matrix.Summing;
-import java.util.Map;
-import org.dxter.internal.codegen.print.Index;
-import java.util.Optional;
-import org.dxter.internal.core.graph.Node;
 import com.google.common.collect.Maps;
-import java.util.stream.IntStream;
+import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import org.dxter.internal.codegen.print.Index;
+import org.dxter.internal.core.graph.Loop;
+import org.dxter.internal.core.graph.Node;
+import org.dxter.internal.dla.matrix.Summing;
+
 /** Keeps a register of partial sums for each entry that a loop adds to, one sum in each lane. */
 record LaneSums(Trace trace, Loop loop) {
   private Node total() {
@@ -36,7 +37,9 @@ record LaneSums(Trace trace, Loop loop) {
         .toList();
   }
 
-  /** Traces a loop over whole registers, which is to wrap its body by the operator that it is given. */
+  /**
+   * Traces a loop over whole registers, which is to wrap its body by the operator that it is given.
+   */
   void keep(Consumer<UnaryOperator<Consumer<Registers>>> loopAround) {
     Area total = trace.area(total());
     Lanes all = Lanes.of(0, trace.machine().width());
@@ -44,7 +47,13 @@ record LaneSums(Trace trace, Loop loop) {
     Storage.Stack stack = new Storage.Stack(entries(total).size(), Index.ZERO);
     Area partial =
         Area.of(
-            new Storage("", total.lengths().get(0), Optional.empty(), 0, Optional.of(stack), Optional.empty()),
+            new Storage(
+                "",
+                total.lengths().get(0),
+                Optional.empty(),
+                0,
+                Optional.of(stack),
+                Optional.empty()),
             total.lengths());
     Numbers numbers = new Numbers(trace.reals());
     Map<Area, Variable> sums =
@@ -64,7 +73,9 @@ record LaneSums(Trace trace, Loop loop) {
     Iterator<Variable> next = sums.values().iterator();
     for (Area entry : entries(total)) {
       Value before = trace.registers().read(entry, Lanes.NONE);
-      trace.registers().write(entry, Lanes.NONE, numbers.add(before, across(next.next().read(trace.reals()))));
+      trace
+          .registers()
+          .write(entry, Lanes.NONE, numbers.add(before, across(next.next().read(trace.reals()))));
     }
   }
 

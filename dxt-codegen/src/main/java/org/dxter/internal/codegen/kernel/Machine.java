@@ -1,12 +1,12 @@
 package org.dxter.internal.codegen.kernel;
 
-import java.util.Map;
-import org.dxter.internal.core.rules.Typing;
-import java.util.OptionalInt;
 import java.util.List;
+import java.util.Map;
+import java.util.OptionalInt;
 import java.util.function.ToIntFunction;
 import org.dxter.internal.codegen.print.Spellings;
 import org.dxter.internal.core.rules.KnowledgeBase;
+import org.dxter.internal.core.rules.Typing;
 import org.dxter.internal.core.syntax.Diagnostic;
 
 /**
@@ -27,7 +27,8 @@ record Machine(
     int registers,
     int unrolled,
     int stackBytes,
-    List<String> exact, boolean internal) {
+    List<String> exact,
+    boolean internal) {
   enum Layout {
     /** Neighbouring entries. Each part of complex ones has a register of its own. */
     ENTRIES,
@@ -70,9 +71,18 @@ record Machine(
         .findAny();
   }
 
-    Machine with(Layout other) {
+  Machine with(Layout other) {
     return new Machine(
-        type, spellings, instructions, lanes, other, registers, unrolled, stackBytes, exact, internal);
+        type,
+        spellings,
+        instructions,
+        lanes,
+        other,
+        registers,
+        unrolled,
+        stackBytes,
+        exact,
+        internal);
   }
 
   boolean paired() {

@@ -1,18 +1,21 @@
 package org.dxter.internal.codegen.kernel;
 
-import java.util.stream.Stream;
-import com.google.common.collect.Streams;
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Streams;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.IntFunction;
 import java.util.function.IntUnaryOperator;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.dxter.internal.codegen.print.Index;
 import org.jspecify.annotations.Nullable;
 
-/** Loads and stores. Unless they are paired, the parts of complex numbers are dealt out to two registers. */
+/**
+ * Loads and stores. Unless they are paired, the parts of complex numbers are dealt out to two
+ * registers.
+ */
 record Memory(Reals reals) {
   /** A column of some storage, with its rows counted from an anchor. */
   record Column(Storage storage, List<Index> anchor, int index) {}
@@ -70,7 +73,8 @@ record Memory(Reals reals) {
                 column.anchor().get(1).plus(column.index()),
                 parts() * lanes);
     Op start = Op.word(Op.Kind.ADDRESS, () -> part == 0 ? address : address + " + " + lanes);
-    return Streams.concat(Stream.of(start), Stream.of(value), Stream.of(Op.count(0), Op.count(Index.of(lanes))))
+    return Streams.concat(
+            Stream.of(start), Stream.of(value), Stream.of(Op.count(0), Op.count(Index.of(lanes))))
         .toArray(Op[]::new);
   }
 
@@ -80,21 +84,29 @@ record Memory(Reals reals) {
             column
                 .storage()
                 .read(
-                    reals.machine().isBatch() ? reals.region().instruction("load", Op.Kind.REGISTER, across(column, row, at)) : reals.region().code(Op.Kind.SCALAR, List.of(), none -> entry(column, row, at)));
+                    reals.machine().isBatch()
+                        ? reals
+                            .region()
+                            .instruction("load", Op.Kind.REGISTER, across(column, row, at))
+                        : reals
+                            .region()
+                            .code(Op.Kind.SCALAR, List.of(), none -> entry(column, row, at)));
     return new Value(part.apply(0), parts() == 1 ? reals.number(0) : part.apply(1));
   }
 
   void store(Column column, int row, Value value) {
     for (int part = 0; part < parts(); part++) {
-            String entry = entry(column, row, part);
+      String entry = entry(column, row, part);
       Op own = value.parts().get(part);
       Region region = reals.region();
       column
           .storage()
           .written(
               reals.machine().isBatch()
-                  ? region.instruction("store", Op.Kind.NOTHING, across(column, row, part, reals.broadcast(own)))
-                  : region.code(Op.Kind.NOTHING, List.of(own), x -> entry + " = " + x.get(0) + ";"));
+                  ? region.instruction(
+                      "store", Op.Kind.NOTHING, across(column, row, part, reals.broadcast(own)))
+                  : region.code(
+                      Op.Kind.NOTHING, List.of(own), x -> entry + " = " + x.get(0) + ";"));
     }
   }
 

@@ -1,9 +1,9 @@
 package org.dxter.internal.codegen.kernel;
 
-import java.util.function.BinaryOperator;
-import java.util.function.Predicate;
 import java.util.List;
+import java.util.function.BinaryOperator;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.dxter.internal.core.syntax.Expr;
 
 /**
@@ -24,7 +24,7 @@ record Numbers(Reals reals, Predicate<Expr> isScalar) {
     return new Value(re, reals.number(0));
   }
 
-    private Pairs pairs() {
+  private Pairs pairs() {
     return new Pairs(reals);
   }
 
@@ -76,7 +76,7 @@ record Numbers(Reals reals, Predicate<Expr> isScalar) {
     List<Value> arguments = e.arguments().stream().map(each -> of(each, variables)).toList();
     Value x = arguments.get(0);
     Value y = arguments.get(arguments.size() - 1);
-        return switch (e.function()) {
+    return switch (e.function()) {
       case "+" -> add(x, y);
       case "-" -> byParts(x, y, reals::subtract);
       case "*", "times" -> isScalar.test(e.argument(0)) ? scale(x, y) : multiply(x, y);
@@ -131,7 +131,9 @@ record Numbers(Reals reals, Predicate<Expr> isScalar) {
    * range for a divisor near either end of it, so such a one is first scaled by a power of two.
    */
   private Value divide(Value x, Value y) {
-    if (y.isReal() && (Reals.constant(y.re()).isPresent() || (Reals.constant(x.re()).isPresent() && !x.paired()))) {
+    if (y.isReal()
+        && (Reals.constant(y.re()).isPresent()
+            || (Reals.constant(x.re()).isPresent() && !x.paired()))) {
       return Reals.is(y.re(), 1) ? x : x.map(part -> reals.apply("/", part, y.re()));
     }
     // A root is never that near.
@@ -167,6 +169,7 @@ record Numbers(Reals reals, Predicate<Expr> isScalar) {
     return conj(near)
         .map(
             part ->
-                reals.choose("==", inverse, reals.number(0), inverse, reals.multiply(part, factor)));
+                reals.choose(
+                    "==", inverse, reals.number(0), inverse, reals.multiply(part, factor)));
   }
 }

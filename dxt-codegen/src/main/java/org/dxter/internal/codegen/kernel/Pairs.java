@@ -1,9 +1,11 @@
 package org.dxter.internal.codegen.kernel;
 
-import com.google.common.collect.Maps;
-import java.util.Set;
-import java.util.Map;
 import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Maps;
+import java.util.Map;
+import java.util.Set;
+
 /**
  * Complex numbers that lie in a register as they do in memory, each in a pair of lanes. A paired
  * value stands for {@code re + i * im}, where both are such registers. So a product with a scalar
@@ -30,7 +32,9 @@ record Pairs(Reals reals) {
 
   /** Any value as a paired one. */
   Value of(Value x) {
-    return x.paired() ? x : whole(Reals.is(x.re(), 0) && x.isReal() ? x.re() : blend(x.re(), x.im()));
+    return x.paired()
+        ? x
+        : whole(Reals.is(x.re(), 0) && x.isReal() ? x.re() : blend(x.re(), x.im()));
   }
 
   /** The one register that holds it. */
@@ -65,7 +69,8 @@ record Pairs(Reals reals) {
   /** A value whose entries come from those of others, each of which has an index there. */
   Value gather(Map<Integer, Value> sources, Map<Integer, Integer> indices) {
     Map<Integer, Integer> own =
-        Maps.transformEntries(indices, (at, index) -> requireNonNull(sources.get(at)).paired() ? index : at);
+        Maps.transformEntries(
+            indices, (at, index) -> requireNonNull(sources.get(at)).paired() ? index : at);
     if (Set.copyOf(sources.values()).size() == 1
         && own.entrySet().stream().allMatch(each -> each.getKey().equals(each.getValue()))) {
       return sources.values().iterator().next();
@@ -75,6 +80,9 @@ record Pairs(Reals reals) {
             .gather(
                 Maps.transformEntries(
                     sources,
-                    (at, x) -> new Reals.Source(reals.broadcast(join(x)), requireNonNull(own.get(at))))));
+                    (at, x) ->
+                        new Reals.Source(
+                            reals.broadcast(join(requireNonNull(x))),
+                            requireNonNull(own.get(at))))));
   }
 }

@@ -202,7 +202,11 @@ record Reals(Machine machine, Region region, int unit) {
   Op shuffle(Op a, Op b, IntUnaryOperator index) {
     int lanes = machine.lanes();
     List<Integer> indices =
-        IntStream.range(0, lanes).map(at -> index.applyAsInt(at / unit) * unit + at % unit).map(at -> a == b ? at % lanes : at).boxed().toList();
+        IntStream.range(0, lanes)
+            .map(at -> index.applyAsInt(at / unit) * unit + at % unit)
+            .map(at -> a == b ? at % lanes : at)
+            .boxed()
+            .toList();
     if (indices.equals(ContiguousSet.closedOpen(0, lanes).asList())
         || (a == b && a.is("broadcast"))) {
       return a;
@@ -243,8 +247,7 @@ record Reals(Machine machine, Region region, int unit) {
               : shuffle(
                   all,
                   broadcast(value),
-                  at ->
-                      own.test(at) ? units() + lane.applyAsInt(at) : before.applyAsInt(at));
+                  at -> own.test(at) ? units() + lane.applyAsInt(at) : before.applyAsInt(at));
     }
     return shuffle(requireNonNull(all), all, placed);
   }

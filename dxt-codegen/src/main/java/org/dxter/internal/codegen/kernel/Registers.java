@@ -84,7 +84,8 @@ final class Registers {
     Optional<Storage.Stack> stack = area.storage().stacked();
     if (stack.isPresent()) {
       return new Cell(
-          new Memory.Column(area.storage(), List.of(area.anchor().get(0), stack.get().first()), lane),
+          new Memory.Column(
+              area.storage(), List.of(area.anchor().get(0), stack.get().first()), lane),
           row + column * area.storage().stride().constant());
     }
     int along = area.along().orElse(-1);
@@ -125,7 +126,10 @@ final class Registers {
   /** Memory gives a number to all lanes as quickly as a register does, and leaves that free. */
   private Value scalar(Cell cell) {
     Slot slot = rows(cell.column()).get(cell.row());
-    if (slot != null && (reals.machine().isBatch() || slot.state() != State.STORED || !slot.value().isVector())) {
+    if (slot != null
+        && (reals.machine().isBatch()
+            || slot.state() != State.STORED
+            || !slot.value().isVector())) {
       return entry(slot);
     }
     Value value = memory.scalar(cell.column(), cell.row());
@@ -155,7 +159,9 @@ final class Registers {
   private Value gather(Map<Integer, Slot> sources) {
     if (reals.machine().paired()) {
       return new Pairs(reals)
-          .gather(Maps.transformValues(sources, Slot::value), Maps.transformValues(sources, Slot::lane));
+          .gather(
+              Maps.transformValues(sources, Slot::value),
+              Maps.transformValues(sources, Slot::lane));
     }
     Function<Function<Value, Op>, Op> part =
         which ->
@@ -290,9 +296,7 @@ final class Registers {
                     .count()
                 > 1;
     if (limit.isEmpty() && (run.size() == 1 || apart)) {
-      run.forEach(
-          (row, slot) ->
-              memory.store(column, row, entry(slot)));
+      run.forEach((row, slot) -> memory.store(column, row, entry(slot)));
     } else {
       int base = run.firstKey() - run.firstKey() % reals.machine().width();
       Map<Integer, Slot> sources = new TreeMap<>();

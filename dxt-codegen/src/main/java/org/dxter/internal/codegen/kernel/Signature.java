@@ -1,7 +1,5 @@
 package org.dxter.internal.codegen.kernel;
 
-import com.google.common.collect.Iterables;
-import java.util.OptionalInt;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Lists;
@@ -11,6 +9,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.dxter.internal.codegen.print.Index;
@@ -60,9 +59,7 @@ final class Signature {
         (operand, name) ->
             strides.put(
                 operand,
-                hasStride(operand)
-                    ? Index.of(names.local("ld" + name))
-                    : lengths(operand).get(0)));
+                hasStride(operand) ? Index.of(names.local("ld" + name)) : lengths(operand).get(0)));
     Maps.filterKeys(variables, this::hasStride)
         .forEach(
             (operand, name) ->
@@ -75,7 +72,7 @@ final class Signature {
   }
 
   private OptionalInt panel(Node.Parameter operand) {
-    return machine.panel(Iterables.get(variables.values(), operand.index()));
+    return machine.panel(List.copyOf(variables.values()).get(operand.index()));
   }
 
   /** A matrix whose height is a number is dense, so that all its addresses are constants too. */
@@ -236,7 +233,12 @@ final class Signature {
             operand,
             Area.of(
                 new Storage(
-                    array, requireNonNull(strides.get(operand)), Optional.empty(), 0, stack, Optional.ofNullable(panels.get(operand))),
+                    array,
+                    requireNonNull(strides.get(operand)),
+                    Optional.empty(),
+                    0,
+                    stack,
+                    Optional.ofNullable(panels.get(operand))),
                 lengths(operand)));
   }
 }

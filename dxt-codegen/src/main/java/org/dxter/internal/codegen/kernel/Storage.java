@@ -1,11 +1,10 @@
 package org.dxter.internal.codegen.kernel;
 
-import java.util.OptionalInt;
-import org.dxter.internal.core.syntax.Diagnostic;
 import static java.util.Objects.requireNonNull;
 
 import java.util.Optional;
 import org.dxter.internal.codegen.print.Index;
+import org.dxter.internal.core.syntax.Diagnostic;
 
 /**
  * An array of real numbers that holds a matrix by columns, or one of pivots.
@@ -17,7 +16,12 @@ import org.dxter.internal.codegen.print.Index;
  * @param panels how it is packed, if it is
  */
 record Storage(
-    String name, Index stride, Optional<Op> stores, int padded, Optional<Stack> stacked, Optional<Panels> panels) {
+    String name,
+    Index stride,
+    Optional<Op> stores,
+    int padded,
+    Optional<Stack> stacked,
+    Optional<Panels> panels) {
   /** Panels of so many rows, of which the one that starts at row i lies i steps from the first. */
   record Panels(int rows, Index step) {}
 
@@ -31,7 +35,8 @@ record Storage(
   /** The panel that starts at a row, as a matrix of its own. */
   Storage panelAt(Index row, int parts) {
     return operand(
-        "(%s + %s * %s)".formatted(name, row.times(parts).bracketed(), panels.orElseThrow().step()), stride);
+        "(%s + %s * %s)".formatted(name, row.times(parts).bracketed(), panels.orElseThrow().step()),
+        stride);
   }
 
   /** How many real numbers come before an entry. In a batch, a column is a whole problem. */

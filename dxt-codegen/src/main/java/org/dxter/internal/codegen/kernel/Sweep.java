@@ -1,17 +1,16 @@
 package org.dxter.internal.codegen.kernel;
 
-import java.util.ArrayList;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Lists;
 import com.google.common.math.IntMath;
 import java.math.RoundingMode;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.ToDoubleFunction;
-import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.dxter.internal.codegen.print.Index;
 import org.dxter.internal.codegen.print.Printer;
@@ -31,7 +30,10 @@ final class Sweep {
   /** The most sizes of a last block that get a body each. */
   private static final int MOST_EXACT = 4;
 
-  /** In a batch each entry takes a register, so a tile has only as many rows as it has vectors otherwise. */
+  /**
+   * In a batch each entry takes a register, so a tile has only as many rows as it has vectors
+   * otherwise.
+   */
   private static final int BATCH_ROWS = 3;
 
   private final Trace trace;
@@ -49,7 +51,8 @@ final class Sweep {
     this.kernel = trace.kernel();
     Size.Range range = loop.header().range().orElseThrow();
     int block = (int) range.block().value();
-    this.step = kernel.isBatch() && Iterations.isIn("in_tiles", loop) ? Math.min(block, BATCH_ROWS) : block;
+    this.step =
+        kernel.isBatch() && Iterations.isIn("in_tiles", loop) ? Math.min(block, BATCH_ROWS) : block;
     Node control = loop.inputs().get(0);
     List<Integer> axes = loop.header().axes().get(0);
     int shorter = axes.stream().map(control.type().sizes()::get).toList().indexOf(range.extent());
@@ -98,9 +101,7 @@ final class Sweep {
   private boolean isUnrolled(int width) {
     List<Area> areas = Iterations.matrices(loop).map(trace::area).toList();
     int trips = IntMath.divide(extent.constant(), width, RoundingMode.UP);
-    if (trips <= 1
-        || extent.constant() < 2 * width
-        || !Iterations.areAlike(loop)) {
+    if (trips <= 1 || extent.constant() < 2 * width || !Iterations.areAlike(loop)) {
       return trips <= 2 || extent.constant() <= LONGEST_UNROLLED;
     }
     ToDoubleFunction<Index> most = length -> kernel.most(length).orElse(Integer.MAX_VALUE);
@@ -122,7 +123,11 @@ final class Sweep {
             ? written * (deep ? longest : 1)
             : written * extent.constant();
     int parts = trace.machine().parts();
-    return work * parts * parts / (kernel.isBatch() && !kernel.isTiny() ? 1 : trace.machine().lanes()) <= trace.machine().unrolled();
+    return work
+            * parts
+            * parts
+            / (kernel.isBatch() && !kernel.isTiny() ? 1 : trace.machine().lanes())
+        <= trace.machine().unrolled();
   }
 
   private void unrolled(int start, int width) {
@@ -154,7 +159,11 @@ final class Sweep {
                     isLast ? start.plus(width).plus(length.minus(extent)) : length);
             block =
                 block.block(
-                    axis, edges.get(parameter.digit(at)), edges.get(parameter.digit(at) + 1), step, trace.machine().parts());
+                    axis,
+                    edges.get(parameter.digit(at)),
+                    edges.get(parameter.digit(at) + 1),
+                    step,
+                    trace.machine().parts());
             block = lanes.equals(trace.lanes()) ? block : block.along(axis);
           }
           return anchored && !axes.isEmpty() ? block.anchored() : block;
@@ -188,7 +197,8 @@ final class Sweep {
     loop("", from, to, width, body);
   }
 
-  private void loop(String hint, Index from, Index to, int width, BiConsumer<Registers, Index> body) {
+  private void loop(
+      String hint, Index from, Index to, int width, BiConsumer<Registers, Index> body) {
     Index counter = kernel.counter(loop);
     String head =
         loop.header().backward()
@@ -199,18 +209,36 @@ final class Sweep {
     nest(trace.region().loop(trips(width)), hint + head, inner -> body.accept(inner, counter));
   }
 
-    private void byOnes(Index from) {
+  private void byOnes(Index from) {
     new Tile(trace, loop)
-        .keep((hint, around) -> loop(hint, from, extent, 1, (registers, at) ->
-            around.apply(inner -> iterate(inner, at, Index.of(1), trace.lanes(), true)).accept(registers)));
+        .keep(
+            (hint, around) ->
+                loop(
+                    hint,
+                    from,
+                    extent,
+                    1,
+                    (registers, at) ->
+                        around
+                            .apply(inner -> iterate(inner, at, Index.of(1), trace.lanes(), true))
+                            .accept(registers)));
   }
 
   private void summingInLanes() {
     int width = trace.machine().width();
     Index whole = whole(width);
     new LaneSums(trace, loop)
-        .keep(around -> loop(Index.ZERO, whole, width, (registers, at) ->
-            around.apply(inner -> iterate(inner, at, Index.of(1), Lanes.of(0, width), true)).accept(registers)));
+        .keep(
+            around ->
+                loop(
+                    Index.ZERO,
+                    whole,
+                    width,
+                    (registers, at) ->
+                        around
+                            .apply(
+                                inner -> iterate(inner, at, Index.of(1), Lanes.of(0, width), true))
+                            .accept(registers)));
     if (!whole.equals(extent)) {
       byOnes(whole);
     }
@@ -244,7 +272,7 @@ final class Sweep {
   }
 
   private void inTiles() {
-        List<Runnable> pieces = new ArrayList<>();
+    List<Runnable> pieces = new ArrayList<>();
     // A body for each of many sizes would be too much code, so a few rows go as one narrower block.
     int most = isExact() && !extent.isConstant() && step % MOST_EXACT == 0 ? MOST_EXACT : step;
     Index start = Index.ZERO;

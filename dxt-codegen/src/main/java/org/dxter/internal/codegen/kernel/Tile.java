@@ -1,11 +1,11 @@
 package org.dxter.internal.codegen.kernel;
 
-import java.util.function.BiConsumer;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import org.dxter.internal.codegen.print.Index;
@@ -17,7 +17,10 @@ record Tile(Trace trace, Loop loop) {
   /** Some entries of one column that share a register. */
   private record Piece(Area first, Lanes lanes) {}
 
-  /** Traces a loop, which is given what to write before its head, and an operator to wrap its body by. */
+  /**
+   * Traces a loop, which is given what to write before its head, and an operator to wrap its body
+   * by.
+   */
   void keep(BiConsumer<String, UnaryOperator<Consumer<Registers>>> loopAround) {
     Registers outer = trace.registers();
     Map<Piece, Variable> sums = new LinkedHashMap<>();
@@ -58,7 +61,7 @@ record Tile(Trace trace, Loop loop) {
               sums.forEach(
                   (piece, sum) ->
                       sum.write(inner.read(piece.first(), piece.lanes()), inner.reals()));
-                            tiles.forEach(inner::drop);
+              tiles.forEach(inner::drop);
             });
     sums.forEach(
         (piece, sum) -> outer.write(piece.first(), piece.lanes(), sum.read(trace.reals())));

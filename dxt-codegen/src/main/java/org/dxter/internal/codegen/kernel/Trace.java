@@ -1,6 +1,5 @@
 package org.dxter.internal.codegen.kernel;
 
-import java.util.function.Predicate;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Iterables;
@@ -12,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.dxter.internal.codegen.print.Index;
 import org.dxter.internal.codegen.print.Printer;

@@ -1,7 +1,5 @@
 package org.dxter.internal.codegen.print;
 
-import org.dxter.internal.core.rules.Typing;
-import org.dxter.internal.core.syntax.Expr;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Maps;
@@ -14,8 +12,10 @@ import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.dxter.internal.core.graph.Node;
+import org.dxter.internal.core.rules.Typing;
 import org.dxter.internal.core.syntax.Declaration;
 import org.dxter.internal.core.syntax.Diagnostic;
+import org.dxter.internal.core.syntax.Expr;
 import org.dxter.internal.core.syntax.Operation;
 import org.dxter.internal.core.syntax.SourceLocation;
 

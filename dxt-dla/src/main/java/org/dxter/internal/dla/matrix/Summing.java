@@ -1,12 +1,13 @@
 package org.dxter.internal.dla.matrix;
 
-import org.dxter.internal.core.graph.Loop;
-import org.dxter.internal.core.syntax.Expr;
-import org.dxter.internal.core.graph.Node;
 import java.util.List;
-import org.dxter.internal.core.graph.Graph;
 import org.dxter.internal.core.graph.Call;
+import org.dxter.internal.core.graph.Graph;
+import org.dxter.internal.core.graph.Loop;
+import org.dxter.internal.core.graph.Node;
+import org.dxter.internal.core.syntax.Expr;
 import org.dxter.internal.core.syntax.Statement;
+
 /** The loop mode in which every iteration may write one whole matrix, if it only adds to it. */
 public final class Summing {
   private Summing() {}
