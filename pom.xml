@@ -97,6 +97,7 @@
             <environmentVariables>
               <CFLAGS>-Werror</CFLAGS>
               <CXXFLAGS>-Werror</CXXFLAGS>
+              <DXTER_TUNE_ROUNDS>11</DXTER_TUNE_ROUNDS>
             </environmentVariables>
           </configuration>
         </plugin>

@@ -30,12 +30,22 @@ inline void report(const Probe& probe, double seconds) {
   say("probe\t" + probe.name + field(seconds) + "\t" + counts);
 }
 
+inline int tuning_rounds() {
+  const char* const wish = std::getenv("DXTER_TUNE_ROUNDS");
+  // Some two minutes. A shared machine's mean rate over half a minute still moves by 10%.
+  if (wish == nullptr) return 141;
+  char* rest;
+  const long rounds = std::strtol(wish, &rest, 10);
+  if (*rest != 0 || rounds < 3 || rounds > 10000)
+    stop(refused, "DXTER_TUNE_ROUNDS must be a number from 3 to 10000");
+  return int(rounds);
+}
+
 // The probes take turns, so that the machine's noise falls on all alike. `agree` gives every
 // process the largest of their numbers.
 inline void measure(const std::vector<Probe>& probes, const std::function<double(double)>& agree) {
   const double turn = 0.02;
-  // Some two minutes. A shared machine's mean rate over half a minute still moves by 10%.
-  const int rounds = 141;
+  const int rounds = tuning_rounds();
   const auto since = [&](std::chrono::steady_clock::time_point start) {
     return agree(std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
   };

@@ -54,9 +54,10 @@ void dxt_lu_nopiv(dxt_team *team, dxt_matrix A) {
   if (dxt_elected(team)) check(team, A, dxt_kernels_for[A.type]->lu(&A, NULL), true);
 }
 
-// As in LAPACK, the factorization goes on past a zero pivot.
+// As in LAPACK, the factorization goes on past a zero pivot. An empty P may have no address, which
+// would ask the kernel not to pivot.
 void dxt_lu(dxt_team *team, dxt_matrix A, dxt_matrix P) {
-  if (!dxt_elected(team)) return;
+  if (!dxt_elected(team) || P.rows == 0) return;
   int *const pivots = (int *)P.data;
   check(team, A, dxt_kernels_for[A.type]->lu(&A, pivots), false);
   for (dxt_int i = 0; i < P.rows; i++) pivots[i] += (int)P.top;

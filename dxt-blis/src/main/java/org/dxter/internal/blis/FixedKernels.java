@@ -122,8 +122,8 @@ record FixedKernels(
                       .formatted(
                           routine.variable(operand),
                           operand.type().is("pivots") ? "DXT_PIVOTS" : type.constant(),
-                          sizes.get(0),
-                          sizes.size() > 1 ? sizes.get(1) : 1,
+                          number(sizes.get(0)),
+                          sizes.size() > 1 ? number(sizes.get(1)) : 1,
                           dense));
             });
     out.verbatim(SmallKernels.ONLY_ON_X86);
@@ -131,5 +131,9 @@ record FixedKernels(
     statement.lines().forEach(out::line);
     out.close();
     out.verbatim("#endif");
+  }
+
+  private static long number(Size size) {
+    return Operand.Spec.constant(size.toString()).orElseThrow();
   }
 }

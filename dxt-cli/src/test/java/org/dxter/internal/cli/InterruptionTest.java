@@ -42,7 +42,13 @@ class InterruptionTest {
         dist.resolve("java.sh"), Files.createDirectory(home.resolve("lib")).resolve("java.sh"));
     for (String name :
         List.of(
-            "knowledge-bases/dla", "knowledge-bases/blis", "knowledge-bases/elemental", "seeds")) {
+            "knowledge-bases/dla",
+            "knowledge-bases/blis",
+            "knowledge-bases/elemental",
+            "knowledge-bases/c",
+            "knowledge-bases/isa",
+            "knowledge-bases/microkernels",
+            "seeds")) {
       for (Source file : Source.readAll(Fixtures.CHECKOUT.resolve(name), name)) {
         Output.writeAll(home, Map.of(file.name(), file.text()));
       }
