@@ -22,7 +22,7 @@ record Batch(BlisPrinter routine, Program seed) {
             .addAll(routine.parameters().declarations())
             .add(more)
             .build();
-    return start + "(" + Listing.wrap(parameters, ",", start.length() + 1) + ")";
+    return Parameters.head(start, parameters);
   }
 
   private String prototype() {

@@ -33,18 +33,19 @@ record Parameters(Program program, Scope top) {
 
   /** The head of a function that takes them. */
   String byValue(String name) {
-    return head(name, declarations());
+    return head("int " + name, declarations());
   }
 
   /** The same with pointers to the matrices, which a tiny call has no time to copy. */
   String byAddress(String name) {
     return head(
-        name,
+        "int " + name,
         Lists.transform(declarations(), each -> each.replace(MATRIX, "const " + MATRIX + "*")));
   }
 
-  private static String head(String name, List<String> parameters) {
-    return "int " + name + "(" + Listing.wrap(parameters, ",", name.length() + 5) + ")";
+  /** A function's head, from all that stands before its bracket. */
+  static String head(String start, List<String> parameters) {
+    return start + "(" + Listing.wrap(parameters, ",", start.length() + 1) + ")";
   }
 
   String arguments() {
