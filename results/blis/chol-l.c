@@ -6,7 +6,7 @@
 //
 // Chosen for real data with n = 2000 on 4 threads.
 // It is correct for any size and element type.
-// Predicted cost: 7.6294e+08 flop times.
+// Predicted cost: 7.6312e+08 flop times.
 //
 // Derivation:
 //   look-ahead-chol by KC

@@ -7,7 +7,7 @@
 //
 // Chosen for real data with n = 2000 on 4 threads.
 // It is correct for any size and element type.
-// Predicted cost: 3.1758e+09 flop times.
+// Predicted cost: 3.1760e+09 flop times.
 //
 // Derivation:
 //   look-ahead-chol by KC

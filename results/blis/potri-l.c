@@ -5,7 +5,7 @@
 //
 // Chosen for real data with n = 2000 on 4 threads.
 // It is correct for any size and element type.
-// Predicted cost: 1.5666e+09 flop times.
+// Predicted cost: 1.5719e+09 flop times.
 //
 // Derivation:
 //   careful-inverse-and-product

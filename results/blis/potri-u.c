@@ -5,7 +5,7 @@
 //
 // Chosen for real data with n = 2000 on 4 threads.
 // It is correct for any size and element type.
-// Predicted cost: 1.5753e+09 flop times.
+// Predicted cost: 1.5813e+09 flop times.
 //
 // Derivation:
 //   careful-inverse-and-product mirrored

@@ -4,35 +4,17 @@
 //
 // Chosen for real data with m = 2000, n = 2000 on 4 threads.
 // It is correct for any size and element type.
-// Predicted cost: 8.2679e+09 flop times.
+// Predicted cost: 3.6430e+09 flop times.
 //
 // Derivation:
-//   qr-by-panels by NB
-//     others-alone qr
+//   look-ahead-qr by SB
+//     qr-panel-alone
 //       qr-by-panels by IB
-//         others-unblocked qr
-//         unblocked-routine qr
-//           qr-by-definition by 1
-//             unblocked-sum-by-rows
-//               entry-sum
+//         qr-directly
 //         gemm-by-depth by KC
 //           unpacked-right id
 //         scale-directly
-//         others-unblocked block_reflector
-//         unblocked-routine block_reflector
-//           block_reflector-by-definition by 1
-//             unblocked-sum-by-rows
-//               entry-sum
-//             gemm-by-depth by 1
-//               gemm-by-rows by 1
-//                 entry-product
-//                 scale-by-one
-//             scale-by-one
-//             trmm-var1 mirrored by 1
-//               gemm-by-rows by 1
-//                 entry-product
-//                 scale-by-one
-//               entry-triangular-product trmm_left
+//         block-reflector-directly
 //         copy-directly
 //         pack-trmm-left
 //         gemm-by-depth by KC
@@ -44,36 +26,43 @@
 //         axpy-directly
 //         gemm-by-rows by MC in parallel
 //           macrokernel id
+//     qr-by-panels by IB
+//       qr-directly
+//       gemm-by-depth by KC
+//         unpacked-right id
+//       scale-directly
+//       block-reflector-directly
+//       copy-directly
+//       pack-trmm-left
+//       gemm-by-depth by KC
+//         unpacked-right id
+//       scale-by-one
+//       pack-trmm-left
+//       pack-right id
+//       pack-trmm-left
+//       axpy-directly
+//       gemm-by-rows by MC in parallel
+//         macrokernel id
+//     pack-both id
+//     pack-right id
+//     pack-both id
+//     pack-right id
+//     gemm-by-rows by MC in parallel
+//       macrokernel id
+//     gemm-by-rows by MC in parallel
+//       macrokernel id
 //     scale-with-first-block by KC
 //       unpacked-right id
 //       unpacked-right id
-//     others-alone block_reflector
-//       others-unblocked block_reflector
-//       unblocked-routine block_reflector
-//         block_reflector-by-definition by 1
-//           unblocked-sum-by-rows
-//             entry-sum
-//           gemm-by-depth by 1
-//             gemm-by-rows by 1
-//               entry-product
-//               scale-by-one
-//           scale-by-one
-//           trmm-var1 mirrored by 1
-//             gemm-by-rows by 1
-//               entry-product
-//               scale-by-one
-//             entry-triangular-product trmm_left
+//     block-reflector-directly
 //     copy-directly
 //     pack-trmm-left
 //     gemm-by-depth by KC
-//       pack-both id
+//       unpacked-right id
 //     scale-by-one
 //     pack-trmm-left
-//     pack-right id
 //     pack-trmm-left
 //     axpy-directly
-//     gemm-by-rows by MC in parallel
-//       macrokernel id
 
 #include "dxt_blis.h"
 
@@ -82,277 +71,6 @@ struct operands {
   dxt_matrix Tau;
 };
 
-#include <tgmath.h>
-
-static void dxter_qr_qr_unblocked_s(dxt_int m, dxt_int n, float *A, dxt_int ldA, float *Tau,
-                                    dxt_int ldTau) {
-  (void)ldTau;
-  for (dxt_int k = 0; k < n; k++) {
-    float below = 0;
-    for (dxt_int p = k + 1; p < m; p++) {
-      below = hypot(below, fabs(A[p + k * ldA]));
-    }
-    if (below != 0) {
-      const float beta = -copysign(hypot(fabs(A[k + k * ldA]), below), A[k + k * ldA]);
-      Tau[k] = (beta - A[k + k * ldA]) / beta;
-      for (dxt_int i = k + 1; i < m; i++) {
-        A[i + k * ldA] /= A[k + k * ldA] - beta;
-      }
-      A[k + k * ldA] = beta;
-      for (dxt_int j = k + 1; j < n; j++) {
-        float w = A[k + j * ldA];
-        for (dxt_int p = k + 1; p < m; p++) {
-          w += A[p + k * ldA] * A[p + j * ldA];
-        }
-        w = Tau[k] * w;
-        A[k + j * ldA] -= w;
-        for (dxt_int i = k + 1; i < m; i++) {
-          A[i + j * ldA] -= w * A[i + k * ldA];
-        }
-      }
-    } else {
-      Tau[k] = 0;
-    }
-  }
-}
-
-static void dxter_qr_qr_unblocked_d(dxt_int m, dxt_int n, double *A, dxt_int ldA, double *Tau,
-                                    dxt_int ldTau) {
-  (void)ldTau;
-  for (dxt_int k = 0; k < n; k++) {
-    double below = 0;
-    for (dxt_int p = k + 1; p < m; p++) {
-      below = hypot(below, fabs(A[p + k * ldA]));
-    }
-    if (below != 0) {
-      const double beta = -copysign(hypot(fabs(A[k + k * ldA]), below), A[k + k * ldA]);
-      Tau[k] = (beta - A[k + k * ldA]) / beta;
-      for (dxt_int i = k + 1; i < m; i++) {
-        A[i + k * ldA] /= A[k + k * ldA] - beta;
-      }
-      A[k + k * ldA] = beta;
-      for (dxt_int j = k + 1; j < n; j++) {
-        double w = A[k + j * ldA];
-        for (dxt_int p = k + 1; p < m; p++) {
-          w += A[p + k * ldA] * A[p + j * ldA];
-        }
-        w = Tau[k] * w;
-        A[k + j * ldA] -= w;
-        for (dxt_int i = k + 1; i < m; i++) {
-          A[i + j * ldA] -= w * A[i + k * ldA];
-        }
-      }
-    } else {
-      Tau[k] = 0;
-    }
-  }
-}
-
-static void dxter_qr_qr_unblocked_c(dxt_int m, dxt_int n, float _Complex *A, dxt_int ldA,
-                                    float _Complex *Tau, dxt_int ldTau) {
-  (void)ldTau;
-  for (dxt_int k = 0; k < n; k++) {
-    float _Complex below = 0;
-    for (dxt_int p = k + 1; p < m; p++) {
-      below = hypot(creal(below), fabs(A[p + k * ldA]));
-    }
-    if (below != 0 || cimag(A[k + k * ldA]) != 0) {
-      const float _Complex beta =
-          -copysign(hypot(fabs(A[k + k * ldA]), creal(below)), creal(A[k + k * ldA]));
-      Tau[k] = (beta - A[k + k * ldA]) / beta;
-      for (dxt_int i = k + 1; i < m; i++) {
-        A[i + k * ldA] /= A[k + k * ldA] - beta;
-      }
-      A[k + k * ldA] = beta;
-      for (dxt_int j = k + 1; j < n; j++) {
-        float _Complex w = A[k + j * ldA];
-        for (dxt_int p = k + 1; p < m; p++) {
-          w += conj(A[p + k * ldA]) * A[p + j * ldA];
-        }
-        w = conj(Tau[k]) * w;
-        A[k + j * ldA] -= w;
-        for (dxt_int i = k + 1; i < m; i++) {
-          A[i + j * ldA] -= w * A[i + k * ldA];
-        }
-      }
-    } else {
-      Tau[k] = 0;
-    }
-  }
-}
-
-static void dxter_qr_qr_unblocked_z(dxt_int m, dxt_int n, double _Complex *A, dxt_int ldA,
-                                    double _Complex *Tau, dxt_int ldTau) {
-  (void)ldTau;
-  for (dxt_int k = 0; k < n; k++) {
-    double _Complex below = 0;
-    for (dxt_int p = k + 1; p < m; p++) {
-      below = hypot(creal(below), fabs(A[p + k * ldA]));
-    }
-    if (below != 0 || cimag(A[k + k * ldA]) != 0) {
-      const double _Complex beta =
-          -copysign(hypot(fabs(A[k + k * ldA]), creal(below)), creal(A[k + k * ldA]));
-      Tau[k] = (beta - A[k + k * ldA]) / beta;
-      for (dxt_int i = k + 1; i < m; i++) {
-        A[i + k * ldA] /= A[k + k * ldA] - beta;
-      }
-      A[k + k * ldA] = beta;
-      for (dxt_int j = k + 1; j < n; j++) {
-        double _Complex w = A[k + j * ldA];
-        for (dxt_int p = k + 1; p < m; p++) {
-          w += conj(A[p + k * ldA]) * A[p + j * ldA];
-        }
-        w = conj(Tau[k]) * w;
-        A[k + j * ldA] -= w;
-        for (dxt_int i = k + 1; i < m; i++) {
-          A[i + j * ldA] -= w * A[i + k * ldA];
-        }
-      }
-    } else {
-      Tau[k] = 0;
-    }
-  }
-}
-
-static void dxter_qr_qr_unblocked(dxt_matrix A, dxt_matrix Tau) {
-  switch (A.type) {
-  case DXT_FLOAT:
-    dxter_qr_qr_unblocked_s(A.rows, A.columns, (float *)A.data, A.column_step, (float *)Tau.data,
-        Tau.column_step);
-    break;
-  case DXT_DOUBLE:
-    dxter_qr_qr_unblocked_d(A.rows, A.columns, (double *)A.data, A.column_step, (double *)Tau.data,
-        Tau.column_step);
-    break;
-  case DXT_COMPLEX_FLOAT:
-    dxter_qr_qr_unblocked_c(A.rows, A.columns, (float _Complex *)A.data, A.column_step,
-        (float _Complex *)Tau.data, Tau.column_step);
-    break;
-  default:
-    dxter_qr_qr_unblocked_z(A.rows, A.columns, (double _Complex *)A.data, A.column_step,
-        (double _Complex *)Tau.data, Tau.column_step);
-    break;
-  }
-}
-
-static void dxter_qr_block_reflector_unblocked_s(dxt_int n, const float *V, dxt_int ldV,
-                                                 const float *Tau, dxt_int ldTau, float *T_v2,
-                                                 dxt_int ldT_v2) {
-  (void)ldTau;
-  for (dxt_int k = 0; k < n; k++) {
-    for (dxt_int i = 0; i < k; i++) {
-      T_v2[i + k * ldT_v2] += V[k + i * ldV];
-    }
-    for (dxt_int p = k + 1; p < n; p++) {
-      for (dxt_int i = 0; i < k; i++) {
-        T_v2[i + k * ldT_v2] += V[p + i * ldV] * V[p + k * ldV];
-      }
-    }
-    const float tau = Tau[k];
-    for (dxt_int p = 0; p < k; p++) {
-      for (dxt_int i = 0; i < p; i++) {
-        T_v2[i + k * ldT_v2] -= tau * T_v2[i + p * ldT_v2] * T_v2[p + k * ldT_v2];
-      }
-      T_v2[p + k * ldT_v2] *= -(tau * T_v2[p + p * ldT_v2]);
-    }
-    T_v2[k + k * ldT_v2] = tau;
-  }
-}
-
-static void dxter_qr_block_reflector_unblocked_d(dxt_int n, const double *V, dxt_int ldV,
-                                                 const double *Tau, dxt_int ldTau, double *T_v2,
-                                                 dxt_int ldT_v2) {
-  (void)ldTau;
-  for (dxt_int k = 0; k < n; k++) {
-    for (dxt_int i = 0; i < k; i++) {
-      T_v2[i + k * ldT_v2] += V[k + i * ldV];
-    }
-    for (dxt_int p = k + 1; p < n; p++) {
-      for (dxt_int i = 0; i < k; i++) {
-        T_v2[i + k * ldT_v2] += V[p + i * ldV] * V[p + k * ldV];
-      }
-    }
-    const double tau = Tau[k];
-    for (dxt_int p = 0; p < k; p++) {
-      for (dxt_int i = 0; i < p; i++) {
-        T_v2[i + k * ldT_v2] -= tau * T_v2[i + p * ldT_v2] * T_v2[p + k * ldT_v2];
-      }
-      T_v2[p + k * ldT_v2] *= -(tau * T_v2[p + p * ldT_v2]);
-    }
-    T_v2[k + k * ldT_v2] = tau;
-  }
-}
-
-static void dxter_qr_block_reflector_unblocked_c(dxt_int n, const float _Complex *V, dxt_int ldV,
-                                                 const float _Complex *Tau, dxt_int ldTau,
-                                                 float _Complex *T_v2, dxt_int ldT_v2) {
-  (void)ldTau;
-  for (dxt_int k = 0; k < n; k++) {
-    for (dxt_int i = 0; i < k; i++) {
-      T_v2[i + k * ldT_v2] += conj(V[k + i * ldV]);
-    }
-    for (dxt_int p = k + 1; p < n; p++) {
-      for (dxt_int i = 0; i < k; i++) {
-        T_v2[i + k * ldT_v2] += conj(V[p + i * ldV]) * V[p + k * ldV];
-      }
-    }
-    const float _Complex tau = Tau[k];
-    for (dxt_int p = 0; p < k; p++) {
-      for (dxt_int i = 0; i < p; i++) {
-        T_v2[i + k * ldT_v2] -= tau * T_v2[i + p * ldT_v2] * T_v2[p + k * ldT_v2];
-      }
-      T_v2[p + k * ldT_v2] *= -(tau * T_v2[p + p * ldT_v2]);
-    }
-    T_v2[k + k * ldT_v2] = tau;
-  }
-}
-
-static void dxter_qr_block_reflector_unblocked_z(dxt_int n, const double _Complex *V, dxt_int ldV,
-                                                 const double _Complex *Tau, dxt_int ldTau,
-                                                 double _Complex *T_v2, dxt_int ldT_v2) {
-  (void)ldTau;
-  for (dxt_int k = 0; k < n; k++) {
-    for (dxt_int i = 0; i < k; i++) {
-      T_v2[i + k * ldT_v2] += conj(V[k + i * ldV]);
-    }
-    for (dxt_int p = k + 1; p < n; p++) {
-      for (dxt_int i = 0; i < k; i++) {
-        T_v2[i + k * ldT_v2] += conj(V[p + i * ldV]) * V[p + k * ldV];
-      }
-    }
-    const double _Complex tau = Tau[k];
-    for (dxt_int p = 0; p < k; p++) {
-      for (dxt_int i = 0; i < p; i++) {
-        T_v2[i + k * ldT_v2] -= tau * T_v2[i + p * ldT_v2] * T_v2[p + k * ldT_v2];
-      }
-      T_v2[p + k * ldT_v2] *= -(tau * T_v2[p + p * ldT_v2]);
-    }
-    T_v2[k + k * ldT_v2] = tau;
-  }
-}
-
-static void dxter_qr_block_reflector_unblocked(dxt_matrix V, dxt_matrix Tau, dxt_matrix T_v2) {
-  switch (V.type) {
-  case DXT_FLOAT:
-    dxter_qr_block_reflector_unblocked_s(V.rows, (float *)V.data, V.column_step, (float *)Tau.data,
-        Tau.column_step, (float *)T_v2.data, T_v2.column_step);
-    break;
-  case DXT_DOUBLE:
-    dxter_qr_block_reflector_unblocked_d(V.rows, (double *)V.data, V.column_step,
-        (double *)Tau.data, Tau.column_step, (double *)T_v2.data, T_v2.column_step);
-    break;
-  case DXT_COMPLEX_FLOAT:
-    dxter_qr_block_reflector_unblocked_c(V.rows, (float _Complex *)V.data, V.column_step,
-        (float _Complex *)Tau.data, Tau.column_step, (float _Complex *)T_v2.data, T_v2.column_step);
-    break;
-  default:
-    dxter_qr_block_reflector_unblocked_z(V.rows, (double _Complex *)V.data, V.column_step,
-        (double _Complex *)Tau.data, Tau.column_step, (double _Complex *)T_v2.data,
-        T_v2.column_step);
-    break;
-  }
-}
-
 // Every thread of the team runs this function.
 static void run(dxt_team *team, const void *arguments) {
   const struct operands *operands = arguments;
@@ -360,21 +78,18 @@ static void run(dxt_team *team, const void *arguments) {
   const dxt_matrix Tau = operands->Tau;
   const dxt_int NC = dxt_block_size(team, DXT_NC);
   const dxt_int KC = dxt_min(dxt_block_size(team, DXT_KC), NC);
-  const dxt_int NB = dxt_min(dxt_whole_tiles(team, 144), KC);
+  const dxt_int SB = dxt_min(dxt_whole_tiles(team, 72), KC);
   const dxt_int IB = dxt_min(dxt_block_size(team, DXT_IB), KC);
   const dxt_int MC = dxt_min(dxt_block_size(team, DXT_MC), NC);
   dxt_team *const self = dxt_self(team);
 
-  // A, Tau := qr(A, Tau)  (qr-by-panels)
-  for (dxt_sweep k = dxt_sweep_over(dxt_min(A.rows, A.columns), NB); dxt_next(&k);) {
-    const dxt_matrix A11 = dxt_block(A, k.current, k.current);
-    const dxt_matrix A12 = dxt_block(A, k.current, dxt_from(k.after, A.columns));
-    const dxt_matrix A21 = dxt_block(A, dxt_from(k.after, A.rows), k.current);
-    const dxt_matrix A22 = dxt_block(A, dxt_from(k.after, A.rows), dxt_from(k.after, A.columns));
+  // look-ahead-qr
+  {
+    const dxt_sweep k = dxt_peel(dxt_min(A.rows, A.columns), SB);
     const dxt_matrix Tau1 = dxt_rows(Tau, k.current);
     const dxt_matrix AB1 = dxt_block(A, dxt_from(k.current, A.rows), k.current);
 
-    // [A11; A21], Tau1 := qr([A11; A21], Tau1)  (others-alone)
+    // [A11; A21], Tau1 := qr([A11; A21], Tau1)  (qr-panel-alone)
     if (dxt_step_aside(team)) {
       // [A11; A21], Tau1 := qr([A11; A21], Tau1)  (qr-by-panels)
       for (dxt_sweep j = dxt_sweep_over(AB1.columns, IB); dxt_next(&j);) {
@@ -386,83 +101,90 @@ static void run(dxt_team *team, const void *arguments) {
         const dxt_matrix AB1_B1 = dxt_block(AB1, dxt_from(j.current, AB1.rows), j.current);
 
         // [AB1_11; AB1_21], Tau1_1 := qr([AB1_11; AB1_21], Tau1_1)
-        dxter_qr_qr_unblocked(AB1_B1, Tau1_1);
+        dxt_leaf(self, "qr", (const dxt_matrix[]){AB1_B1, Tau1_1});
 
-        // T_v2 := 0 * T_v2
-        const dxt_matrix T_v2 =
+        // T := 0 * T
+        const dxt_matrix T =
             dxt_temporary(AB1_21.type, AB1_21.columns, AB1_21.columns, dxt_workspace(self, 0));
-        dxt_scale(self, 0, T_v2, DXT_GENERAL);
+        dxt_scale(self, 0, T, DXT_GENERAL);
 
         // gemm-by-depth
         for (dxt_sweep p = dxt_sweep_over(AB1_21.rows, KC); dxt_next(&p);) {
           const dxt_matrix AB1_21_1 = dxt_rows(AB1_21, p.current);
 
-          // T_v2 := T_v2 + AB1_21_1' * AB1_21_1
+          // T := T + AB1_21_1' * AB1_21_1
           const dxt_matrix AB1_21_1Adj_packed =
               dxt_pack_rows(self, dxt_adjoint(AB1_21_1), DXT_GENERAL, dxt_workspace(self, 1));
-          dxt_unpacked_kernel(self, 1, AB1_21_1Adj_packed, AB1_21_1, 1, T_v2, DXT_GENERAL);
+          dxt_unpacked_kernel(self, 1, AB1_21_1Adj_packed, AB1_21_1, 1, T, DXT_GENERAL);
         }
 
-        // T_v2 := block_reflector(AB1_11, Tau1_1, T_v2)
-        dxter_qr_block_reflector_unblocked(AB1_11, Tau1_1, T_v2);
+        // T := block_reflector(AB1_11, Tau1_1, T)
+        dxt_leaf(self, "block-reflector", (const dxt_matrix[]){AB1_11, Tau1_1, T});
 
-        // For W_v2 := triu(T_v2)' * W_v2
-        const dxt_matrix T_v2Adj_packed =
-            dxt_pack_rows(self, dxt_adjoint(T_v2), DXT_LOWER, dxt_workspace(self, 1));
+        // For W := triu(T)' * W
+        const dxt_matrix TAdj_packed =
+            dxt_pack_rows(self, dxt_adjoint(T), DXT_LOWER, dxt_workspace(self, 1));
 
-        // For W_v2 := trilu(AB1_11)' * W_v2
+        // For W := trilu(AB1_11)' * W
         const dxt_matrix AB1_11Adj_packed =
             dxt_pack_rows(self, dxt_adjoint(AB1_11), DXT_UPPER | DXT_UNIT, dxt_workspace(self, 0));
 
-        // W_v2 := AB1_12
-        const dxt_matrix W_v2 = dxt_duplicate(self, AB1_12, dxt_workspace(self, 2));
+        // W := AB1_12
+        const dxt_matrix W = dxt_duplicate(self, AB1_12, dxt_workspace(self, 2));
 
-        // W_v2 := trilu(AB1_11)' * W_v2
-        const dxt_matrix W_v2_packed =
-            dxt_pack_columns(self, W_v2, DXT_GENERAL, dxt_workspace(self, 3));
-        dxt_trmm_kernel(self, 1, AB1_11Adj_packed, DXT_UPPER | DXT_UNIT, W_v2_packed, DXT_GENERAL,
-            W_v2);
+        // W := trilu(AB1_11)' * W
+        const dxt_matrix W_packed = dxt_pack_columns(self, W, DXT_GENERAL, dxt_workspace(self, 3));
+        dxt_trmm_kernel(self, 1, AB1_11Adj_packed, DXT_UPPER | DXT_UNIT, W_packed, DXT_GENERAL, W);
 
         // gemm-by-depth
         for (dxt_sweep p = dxt_sweep_over(AB1_21.rows, KC); dxt_next(&p);) {
           const dxt_matrix AB1_21_1 = dxt_rows(AB1_21, p.current);
           const dxt_matrix AB1_22_1 = dxt_rows(AB1_22, p.current);
 
-          // W_v2 := W_v2 + AB1_21_1' * AB1_22_1
+          // W := W + AB1_21_1' * AB1_22_1
           const dxt_matrix AB1_21_1Adj_packed =
               dxt_pack_rows(self, dxt_adjoint(AB1_21_1), DXT_GENERAL, dxt_workspace(self, 0));
-          dxt_unpacked_kernel(self, 1, AB1_21_1Adj_packed, AB1_22_1, 1, W_v2, DXT_GENERAL);
+          dxt_unpacked_kernel(self, 1, AB1_21_1Adj_packed, AB1_22_1, 1, W, DXT_GENERAL);
         }
 
-        // W_v2 := triu(T_v2)' * W_v2
-        const dxt_matrix W_v2_packed_v2 =
-            dxt_pack_columns(self, W_v2, DXT_GENERAL, dxt_workspace(self, 0));
-        dxt_trmm_kernel(self, 1, T_v2Adj_packed, DXT_LOWER, W_v2_packed_v2, DXT_GENERAL, W_v2);
+        // W := triu(T)' * W
+        const dxt_matrix W_packed_v2 =
+            dxt_pack_columns(self, W, DXT_GENERAL, dxt_workspace(self, 0));
+        dxt_trmm_kernel(self, 1, TAdj_packed, DXT_LOWER, W_packed_v2, DXT_GENERAL, W);
 
-        // AB1_22 := AB1_22 - AB1_21 * W_v2  (gemm-by-rows)
-        const dxt_matrix W_v2_packed_v3 =
-            dxt_pack_columns(self, W_v2, DXT_GENERAL, dxt_workspace(self, 0));
+        // AB1_22 := AB1_22 - AB1_21 * W  (gemm-by-rows)
+        const dxt_matrix W_packed_v3 =
+            dxt_pack_columns(self, W, DXT_GENERAL, dxt_workspace(self, 0));
         for (dxt_sweep i = dxt_sweep_over(AB1_22.rows, MC); dxt_claim(self, &i);) {
           const dxt_matrix AB1_22_1 = dxt_rows(AB1_22, i.current);
           const dxt_matrix AB1_21_1 = dxt_rows(AB1_21, i.current);
 
-          // AB1_22_1 := AB1_22_1 - AB1_21_1 * W_v2
+          // AB1_22_1 := AB1_22_1 - AB1_21_1 * W
           const dxt_matrix AB1_21_1_packed =
               dxt_pack_rows(self, AB1_21_1, DXT_GENERAL, dxt_workspace(self, 1));
-          dxt_gemm_kernel(self, -1, AB1_21_1_packed, W_v2_packed_v3, 1, AB1_22_1, DXT_GENERAL);
+          dxt_gemm_kernel(self, -1, AB1_21_1_packed, W_packed_v3, 1, AB1_22_1, DXT_GENERAL);
         }
 
-        // W_v2 := trilu(AB1_11) * W_v2
+        // W := trilu(AB1_11) * W
         const dxt_matrix AB1_11_packed =
             dxt_pack_rows(self, AB1_11, DXT_LOWER | DXT_UNIT, dxt_workspace(self, 1));
-        dxt_trmm_kernel(self, 1, AB1_11_packed, DXT_LOWER | DXT_UNIT, W_v2_packed_v3, DXT_GENERAL,
-            W_v2);
+        dxt_trmm_kernel(self, 1, AB1_11_packed, DXT_LOWER | DXT_UNIT, W_packed_v3, DXT_GENERAL, W);
 
-        // AB1_12 := AB1_12 - W_v2
-        dxt_axpy(self, -1, W_v2, DXT_GENERAL, AB1_12, DXT_GENERAL);
+        // AB1_12 := AB1_12 - W
+        dxt_axpy(self, -1, W, DXT_GENERAL, AB1_12, DXT_GENERAL);
       }
     }
     dxt_join(team);
+  }
+
+  // look-ahead-qr
+  for (dxt_sweep k = dxt_sweep_over(dxt_min(A.rows, A.columns), SB); dxt_next(&k);) {
+    const dxt_matrix A11 = dxt_block(A, k.current, k.current);
+    const dxt_matrix A12 = dxt_block(A, k.current, dxt_from(k.after, A.columns));
+    const dxt_matrix A21 = dxt_block(A, dxt_from(k.after, A.rows), k.current);
+    const dxt_matrix A22 = dxt_block(A, dxt_from(k.after, A.rows), dxt_from(k.after, A.columns));
+    const dxt_matrix Tau1 = dxt_rows(Tau, k.current);
+    const dxt_matrix Tau2 = dxt_rows(Tau, k.after);
 
     // T := A21' * A21  (scale-with-first-block)
     const dxt_matrix T = dxt_temporary(A21.type, A21.columns, A21.columns, dxt_workspace(team, 4));
@@ -491,12 +213,9 @@ static void run(dxt_team *team, const void *arguments) {
       }
     }
 
-    // T := block_reflector(A11, Tau1, T)  (others-alone)
-    if (dxt_step_aside(team)) {
-      // T := block_reflector(A11, Tau1, T)
-      dxter_qr_block_reflector_unblocked(A11, Tau1, T);
-    }
-    dxt_join(team);
+    // T := block_reflector(A11, Tau1, T)
+    dxt_leaf(team, "block-reflector", (const dxt_matrix[]){A11, Tau1, T});
+    dxt_wait(team);
 
     // For W := triu(T)' * W
     const dxt_matrix TAdj_packed =
@@ -524,10 +243,8 @@ static void run(dxt_team *team, const void *arguments) {
       // W := W + A21_1' * A22_1
       const dxt_matrix A21_1Adj_packed =
           dxt_pack_rows(team, dxt_adjoint(A21_1), DXT_GENERAL, dxt_workspace(team, 4));
-      const dxt_matrix A22_1_packed =
-          dxt_pack_columns(team, A22_1, DXT_GENERAL, dxt_workspace(team, 6));
       dxt_wait(team);
-      dxt_gemm_kernel(team, 1, A21_1Adj_packed, A22_1_packed, 1, W, DXT_GENERAL);
+      dxt_unpacked_kernel(team, 1, A21_1Adj_packed, A22_1, 1, W, DXT_GENERAL);
       dxt_wait(team);
     }
 
@@ -537,22 +254,155 @@ static void run(dxt_team *team, const void *arguments) {
     dxt_trmm_kernel(team, 1, TAdj_packed, DXT_LOWER, W_packed_v2, DXT_GENERAL, W);
     dxt_wait(team);
 
-    // A22 := A22 - A21 * W  (gemm-by-rows)
-    const dxt_matrix W_packed_v3 = dxt_pack_columns(team, W, DXT_GENERAL, dxt_workspace(team, 4));
-    dxt_wait(team);
-    for (dxt_sweep i = dxt_sweep_over(A22.rows, MC); dxt_claim(team, &i);) {
-      const dxt_matrix A22_1 = dxt_rows(A22, i.current);
-      const dxt_matrix A21_1 = dxt_rows(A21, i.current);
+    // look-ahead-qr
+    {
+      const dxt_sweep j = dxt_peel(dxt_min(A22.rows, A22.columns), SB);
+      const dxt_matrix A22_11 = dxt_block(A22, j.current, j.current);
+      const dxt_matrix A22_12 = dxt_block(A22, j.current, dxt_from(j.after, A22.columns));
+      const dxt_matrix A22_21 = dxt_block(A22, dxt_from(j.after, A22.rows), j.current);
+      const dxt_matrix A22_22 =
+          dxt_block(A22, dxt_from(j.after, A22.rows), dxt_from(j.after, A22.columns));
+      const dxt_matrix A21_1 = dxt_rows(A21, j.current);
+      const dxt_matrix A21_2 = dxt_rows(A21, dxt_from(j.after, A21.rows));
+      const dxt_matrix W1 = dxt_columns(W, j.current);
+      const dxt_matrix W2 = dxt_columns(W, dxt_from(j.after, W.columns));
+      const dxt_matrix Tau2_1 = dxt_rows(Tau2, j.current);
+      const dxt_matrix A22_B1 = dxt_block(A22, dxt_from(j.current, A22.rows), j.current);
 
-      // A22_1 := A22_1 - A21_1 * W
+      // A22_11 := A22_11 - A21_1 * W1
       const dxt_matrix A21_1_packed =
-          dxt_pack_rows(self, A21_1, DXT_GENERAL, dxt_workspace(self, 0));
-      dxt_gemm_kernel(self, -1, A21_1_packed, W_packed_v3, 1, A22_1, DXT_GENERAL);
+          dxt_pack_rows(team, A21_1, DXT_GENERAL, dxt_workspace(team, 4));
+      const dxt_matrix W1_packed = dxt_pack_columns(team, W1, DXT_GENERAL, dxt_workspace(team, 5));
+      dxt_wait(team);
+      dxt_gemm_kernel(team, -1, A21_1_packed, W1_packed, 1, A22_11, DXT_GENERAL);
+
+      // A22_21 := A22_21 - A21_2 * W1  (gemm-by-rows)
+      for (dxt_sweep i = dxt_sweep_over(A22_21.rows, MC); dxt_claim(team, &i);) {
+        const dxt_matrix A22_21_1 = dxt_rows(A22_21, i.current);
+        const dxt_matrix A21_2_1 = dxt_rows(A21_2, i.current);
+
+        // A22_21_1 := A22_21_1 - A21_2_1 * W1
+        const dxt_matrix A21_2_1_packed =
+            dxt_pack_rows(self, A21_2_1, DXT_GENERAL, dxt_workspace(self, 0));
+        dxt_gemm_kernel(self, -1, A21_2_1_packed, W1_packed, 1, A22_21_1, DXT_GENERAL);
+      }
+      dxt_wait(team);
+
+      // look-ahead-qr
+      if (dxt_step_aside(team)) {
+        // [A22_11; A22_21], Tau2_1 := qr([A22_11; A22_21], Tau2_1)  (qr-by-panels)
+        for (dxt_sweep i = dxt_sweep_over(A22_B1.columns, IB); dxt_next(&i);) {
+          const dxt_matrix A22_B1_11 = dxt_block(A22_B1, i.current, i.current);
+          const dxt_matrix A22_B1_12 = dxt_block(A22_B1, i.current, i.after);
+          const dxt_matrix A22_B1_21 = dxt_block(A22_B1, dxt_from(i.after, A22_B1.rows), i.current);
+          const dxt_matrix A22_B1_22 = dxt_block(A22_B1, dxt_from(i.after, A22_B1.rows), i.after);
+          const dxt_matrix Tau2_1_1 = dxt_rows(Tau2_1, i.current);
+          const dxt_matrix A22_B1_B1 =
+              dxt_block(A22_B1, dxt_from(i.current, A22_B1.rows), i.current);
+
+          // [A22_B1_11; A22_B1_21], Tau2_1_1 := qr([A22_B1_11; A22_B1_21], Tau2_1_1)
+          dxt_leaf(self, "qr", (const dxt_matrix[]){A22_B1_B1, Tau2_1_1});
+
+          // T_v2 := 0 * T_v2
+          const dxt_matrix T_v2 =
+              dxt_temporary(A22_B1_21.type, A22_B1_21.columns, A22_B1_21.columns,
+                  dxt_workspace(self, 0));
+          dxt_scale(self, 0, T_v2, DXT_GENERAL);
+
+          // gemm-by-depth
+          for (dxt_sweep p = dxt_sweep_over(A22_B1_21.rows, KC); dxt_next(&p);) {
+            const dxt_matrix A22_B1_21_1 = dxt_rows(A22_B1_21, p.current);
+
+            // T_v2 := T_v2 + A22_B1_21_1' * A22_B1_21_1
+            const dxt_matrix A22_B1_21_1Adj_packed =
+                dxt_pack_rows(self, dxt_adjoint(A22_B1_21_1), DXT_GENERAL, dxt_workspace(self, 1));
+            dxt_unpacked_kernel(self, 1, A22_B1_21_1Adj_packed, A22_B1_21_1, 1, T_v2, DXT_GENERAL);
+          }
+
+          // T_v2 := block_reflector(A22_B1_11, Tau2_1_1, T_v2)
+          dxt_leaf(self, "block-reflector", (const dxt_matrix[]){A22_B1_11, Tau2_1_1, T_v2});
+
+          // For W_v2 := triu(T_v2)' * W_v2
+          const dxt_matrix T_v2Adj_packed =
+              dxt_pack_rows(self, dxt_adjoint(T_v2), DXT_LOWER, dxt_workspace(self, 1));
+
+          // For W_v2 := trilu(A22_B1_11)' * W_v2
+          const dxt_matrix A22_B1_11Adj_packed =
+              dxt_pack_rows(self, dxt_adjoint(A22_B1_11), DXT_UPPER | DXT_UNIT,
+                  dxt_workspace(self, 0));
+
+          // W_v2 := A22_B1_12
+          const dxt_matrix W_v2 = dxt_duplicate(self, A22_B1_12, dxt_workspace(self, 2));
+
+          // W_v2 := trilu(A22_B1_11)' * W_v2
+          const dxt_matrix W_v2_packed =
+              dxt_pack_columns(self, W_v2, DXT_GENERAL, dxt_workspace(self, 3));
+          dxt_trmm_kernel(self, 1, A22_B1_11Adj_packed, DXT_UPPER | DXT_UNIT, W_v2_packed,
+              DXT_GENERAL, W_v2);
+
+          // gemm-by-depth
+          for (dxt_sweep p = dxt_sweep_over(A22_B1_21.rows, KC); dxt_next(&p);) {
+            const dxt_matrix A22_B1_21_1 = dxt_rows(A22_B1_21, p.current);
+            const dxt_matrix A22_B1_22_1 = dxt_rows(A22_B1_22, p.current);
+
+            // W_v2 := W_v2 + A22_B1_21_1' * A22_B1_22_1
+            const dxt_matrix A22_B1_21_1Adj_packed =
+                dxt_pack_rows(self, dxt_adjoint(A22_B1_21_1), DXT_GENERAL, dxt_workspace(self, 0));
+            dxt_unpacked_kernel(self, 1, A22_B1_21_1Adj_packed, A22_B1_22_1, 1, W_v2, DXT_GENERAL);
+          }
+
+          // W_v2 := triu(T_v2)' * W_v2
+          const dxt_matrix W_v2_packed_v2 =
+              dxt_pack_columns(self, W_v2, DXT_GENERAL, dxt_workspace(self, 0));
+          dxt_trmm_kernel(self, 1, T_v2Adj_packed, DXT_LOWER, W_v2_packed_v2, DXT_GENERAL, W_v2);
+
+          // A22_B1_22 := A22_B1_22 - A22_B1_21 * W_v2  (gemm-by-rows)
+          const dxt_matrix W_v2_packed_v3 =
+              dxt_pack_columns(self, W_v2, DXT_GENERAL, dxt_workspace(self, 0));
+          for (dxt_sweep p = dxt_sweep_over(A22_B1_22.rows, MC); dxt_claim(self, &p);) {
+            const dxt_matrix A22_B1_22_1 = dxt_rows(A22_B1_22, p.current);
+            const dxt_matrix A22_B1_21_1 = dxt_rows(A22_B1_21, p.current);
+
+            // A22_B1_22_1 := A22_B1_22_1 - A22_B1_21_1 * W_v2
+            const dxt_matrix A22_B1_21_1_packed =
+                dxt_pack_rows(self, A22_B1_21_1, DXT_GENERAL, dxt_workspace(self, 1));
+            dxt_gemm_kernel(self, -1, A22_B1_21_1_packed, W_v2_packed_v3, 1, A22_B1_22_1,
+                DXT_GENERAL);
+          }
+
+          // W_v2 := trilu(A22_B1_11) * W_v2
+          const dxt_matrix A22_B1_11_packed =
+              dxt_pack_rows(self, A22_B1_11, DXT_LOWER | DXT_UNIT, dxt_workspace(self, 1));
+          dxt_trmm_kernel(self, 1, A22_B1_11_packed, DXT_LOWER | DXT_UNIT, W_v2_packed_v3,
+              DXT_GENERAL, W_v2);
+
+          // A22_B1_12 := A22_B1_12 - W_v2
+          dxt_axpy(self, -1, W_v2, DXT_GENERAL, A22_B1_12, DXT_GENERAL);
+        }
+      }
+
+      // A22_12 := A22_12 - A21_1 * W2
+      const dxt_matrix W2_packed = dxt_pack_columns(team, W2, DXT_GENERAL, dxt_workspace(team, 5));
+      dxt_wait(team);
+      dxt_gemm_kernel(team, -1, A21_1_packed, W2_packed, 1, A22_12, DXT_GENERAL);
+
+      // A22_22 := A22_22 - A21_2 * W2  (gemm-by-rows)
+      for (dxt_sweep i = dxt_sweep_over(A22_22.rows, MC); dxt_claim(team, &i);) {
+        const dxt_matrix A22_22_1 = dxt_rows(A22_22, i.current);
+        const dxt_matrix A21_2_1 = dxt_rows(A21_2, i.current);
+
+        // A22_22_1 := A22_22_1 - A21_2_1 * W2
+        const dxt_matrix A21_2_1_packed =
+            dxt_pack_rows(self, A21_2_1, DXT_GENERAL, dxt_workspace(self, 0));
+        dxt_gemm_kernel(self, -1, A21_2_1_packed, W2_packed, 1, A22_22_1, DXT_GENERAL);
+      }
+      dxt_join(team);
     }
 
     // W := trilu(A11) * W
     const dxt_matrix A11_packed =
-        dxt_pack_rows(team, A11, DXT_LOWER | DXT_UNIT, dxt_workspace(team, 5));
+        dxt_pack_rows(team, A11, DXT_LOWER | DXT_UNIT, dxt_workspace(team, 4));
+    const dxt_matrix W_packed_v3 = dxt_pack_columns(team, W, DXT_GENERAL, dxt_workspace(team, 5));
     dxt_wait(team);
     dxt_trmm_kernel(team, 1, A11_packed, DXT_LOWER | DXT_UNIT, W_packed_v3, DXT_GENERAL, W);
     dxt_wait(team);
@@ -573,15 +423,15 @@ int dxter_qr(dxt_matrix A, dxt_matrix Tau) {
       __builtin_fmax(4 * (double)A.rows * (double)A.columns * (double)dxt_min(A.rows, A.columns) - 2 * ((double)A.rows + (double)A.columns) * (double)dxt_min(A.rows, A.columns) * (double)dxt_min(A.rows, A.columns) + 4 * (double)dxt_min(A.rows, A.columns) * (double)dxt_min(A.rows, A.columns) * (double)dxt_min(A.rows, A.columns) / 3, 16 * ((double)A.rows * (double)A.columns + (double)dxt_min(A.rows, A.columns) * (double)Tau.columns)) / 2200000;
   const dxt_topology topology = {1, 1};
   const dxt_buffer buffers[] = {
-    {0, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // T_v2
+    {0, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // T
     {1, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_KC}},  // AB1_21_1Adj_packed
-    {1, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // T_v2Adj_packed
+    {1, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // TAdj_packed
     {0, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // AB1_11Adj_packed
-    {2, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_KC}},  // W_v2
-    {3, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_KC}},  // W_v2_packed
+    {2, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_KC}},  // W
+    {3, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_KC}},  // W_packed
     {0, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_KC}},  // AB1_21_1Adj_packed
-    {0, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_KC}},  // W_v2_packed_v2
-    {0, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_KC}},  // W_v2_packed_v3
+    {0, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_KC}},  // W_packed_v2
+    {0, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_KC}},  // W_packed_v3
     {1, DXT_PRIVATE, {A.rows, DXT_MC}, {A.rows, DXT_IB}},  // AB1_21_1_packed
     {1, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // AB1_11_packed
     {4, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // T
@@ -592,11 +442,25 @@ int dxter_qr(dxt_matrix A, dxt_matrix Tau) {
     {7, DXT_SHARED, {A.rows, DXT_KC}, {A.columns, DXT_WHOLE}},  // W
     {4, DXT_SHARED, {A.rows, DXT_KC}, {A.columns, DXT_WHOLE}},  // W_packed
     {4, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A21_1Adj_packed
-    {6, DXT_SHARED, {A.rows, DXT_KC}, {A.columns, DXT_WHOLE}},  // A22_1_packed
     {4, DXT_SHARED, {A.rows, DXT_KC}, {A.columns, DXT_WHOLE}},  // W_packed_v2
-    {4, DXT_SHARED, {A.rows, DXT_KC}, {A.columns, DXT_WHOLE}},  // W_packed_v3
-    {0, DXT_PRIVATE, {A.rows, DXT_MC}, {A.rows, DXT_KC}},  // A21_1_packed
-    {5, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A11_packed
+    {4, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A21_1_packed
+    {5, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // W1_packed
+    {0, DXT_PRIVATE, {A.rows, DXT_MC}, {A.rows, DXT_KC}},  // A21_2_1_packed
+    {0, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // T_v2
+    {1, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_KC}},  // A22_B1_21_1Adj_packed
+    {1, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // T_v2Adj_packed
+    {0, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // A22_B1_11Adj_packed
+    {2, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_KC}},  // W_v2
+    {3, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_KC}},  // W_v2_packed
+    {0, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_KC}},  // A22_B1_21_1Adj_packed
+    {0, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_KC}},  // W_v2_packed_v2
+    {0, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_KC}},  // W_v2_packed_v3
+    {1, DXT_PRIVATE, {A.rows, DXT_MC}, {A.rows, DXT_IB}},  // A22_B1_21_1_packed
+    {1, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // A22_B1_11_packed
+    {5, DXT_SHARED, {A.rows, DXT_KC}, {A.columns, DXT_WHOLE}},  // W2_packed
+    {0, DXT_PRIVATE, {A.rows, DXT_MC}, {A.rows, DXT_KC}},  // A21_2_1_packed
+    {4, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A11_packed
+    {5, DXT_SHARED, {A.rows, DXT_KC}, {A.columns, DXT_WHOLE}},  // W_packed_v3
   };
-  return dxt_run(A.type, worth, topology, run, &operands, buffers, 24);
+  return dxt_run(A.type, worth, topology, run, &operands, buffers, 38);
 }

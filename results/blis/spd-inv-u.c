@@ -8,7 +8,7 @@
 //
 // Chosen for real data with n = 2000 on 4 threads.
 // It is correct for any size and element type.
-// Predicted cost: 2.3368e+09 flop times.
+// Predicted cost: 2.3430e+09 flop times.
 //
 // Derivation:
 //   look-ahead-chol mirrored by KC

@@ -7,7 +7,7 @@
 //
 // Chosen for real data with n = 2000, m = 2000 on 4 threads.
 // It is correct for any size and element type.
-// Predicted cost: 5.1089e+09 flop times.
+// Predicted cost: 5.1090e+09 flop times.
 //
 // Derivation:
 //   look-ahead-chol by KC

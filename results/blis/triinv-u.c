@@ -4,7 +4,7 @@
 //
 // Chosen for real data with n = 2000 on 4 threads.
 // It is correct for any size and element type.
-// Predicted cost: 7.7918e+08 flop times.
+// Predicted cost: 7.7933e+08 flop times.
 //
 // Derivation:
 //   careful-inverse mirrored

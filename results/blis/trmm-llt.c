@@ -4,7 +4,7 @@
 //
 // Chosen for real data with m = 2000, n = 2000 on 4 threads.
 // It is correct for any size and element type.
-// Predicted cost: 2.1615e+09 flop times.
+// Predicted cost: 2.1695e+09 flop times.
 //
 // Derivation:
 //   trmm-by-columns by NC

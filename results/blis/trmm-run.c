@@ -4,7 +4,7 @@
 //
 // Chosen for real data with n = 2000, m = 2000 on 4 threads.
 // It is correct for any size and element type.
-// Predicted cost: 2.1558e+09 flop times.
+// Predicted cost: 2.1638e+09 flop times.
 //
 // Derivation:
 //   trmm-by-rows by NC

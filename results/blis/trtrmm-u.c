@@ -4,7 +4,7 @@
 //
 // Chosen for real data with n = 2000 on 4 threads.
 // It is correct for any size and element type.
-// Predicted cost: 7.9885e+08 flop times.
+// Predicted cost: 8.0401e+08 flop times.
 //
 // Derivation:
 //   trtrmm-var1 mirrored by NB

@@ -4,7 +4,7 @@
 //
 // Chosen for real data with n = 2000 on 4 threads.
 // It is correct for any size and element type.
-// Predicted cost: 2.4004e+09 flop times.
+// Predicted cost: 2.4097e+09 flop times.
 //
 // Derivation:
 //   two-sided-trmm-var4 by NB

@@ -8,7 +8,7 @@ for each in $built/runtime/dxt_*_[sdcz].c.o; do cp $each $(basename $each .c.o).
 ls ../runtime/*.c ../abi/*.c ../conventions.c | awk "!/_[sdcz][.]c/ || /${set:-portable}_$2/" |
   xargs -P 2 -n 1 cc $flags -c -I../runtime -I../include
 objects="$(ls dxt_*.o) $(ls $built/src/*.o)"
-cc $flags conventions.o blas.o lapack.o $objects -lm -o conventions
+cc $flags conventions.o blas.o exports.o callers.o tally.o $objects -lm -o conventions
 c++ $flags ../build/CMakeFiles/verify.dir/test/*.o $objects -o verify
 ./conventions sanitized
 cd ../test; OMP_NUM_THREADS=1 ../$1/verify glance strict

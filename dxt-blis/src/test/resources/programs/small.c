@@ -5,7 +5,7 @@
 
 #include "dxt_blis.h"
 
-void dgemm_(), dsyrk_(), dtrsm_(), dpotrf_(), dgetrf_(), dtrtri_(), zgemm_(), zpotrf_();
+void dgemm_(), dsyrk_(), dtrsm_(), dpotrf_(), dgetrf_(), dgesv_(), dtrtri_(), zgemm_(), zpotrf_();
 
 static int jobs;
 
@@ -34,7 +34,7 @@ int main(void) {
   dpotrf_("L", &n, c, &n, &info);
   dtrsm_("R", "L", "T", "N", &n, &n, &one, c, &n, a, &n);
   dtrtri_("U", "N", &n, c, &n, &info);
-  dgetrf_(&n, &n, a, &n, pivots, &info);
+  dgesv_(&n, &n, a, &n, pivots, c, &n, &info);
   const int half = n / 2;
   const double unit[] = {1, 0};
   dgemm_("C", "N", &n, &n, &n, &one, a, &n, a, &n, &one, c, &n);

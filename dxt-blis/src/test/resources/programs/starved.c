@@ -10,11 +10,11 @@
 #include "dxt_blis.h"
 
 void zgemm_(), zgemmt_(), zhemm_(), zherk_(), zher2k_(), ztrmm_(), ztrsm_();
-void zpotrf_(), ztrtri_(), zlauum_(), zpotri_(), dxt_zspdinv_(), zhegst_(), zgetrf_();
+void zpotrf_(), ztrtri_(), zlauum_(), zpotri_(), dxt_zspdinv_(), zhegst_(), zgetrf_(), zgesv_();
 
 enum { N = 250 };
 
-static double complex A[N * N], start[N * N], expected[N * N], C[N * N];
+static double complex A[N * N], start[N * N], expected[N * N], factors[N * N], C[N * N];
 static bool enormous;
 static int refusals;
 
@@ -34,7 +34,7 @@ int __wrap_dxt_run(dxt_type type, double worth, dxt_topology topology, dxt_task 
   return __real_dxt_run(type, worth, topology, task, arguments, buffers, count);
 }
 
-enum { ROUTINES = 18 };
+enum { ROUTINES = 19 };
 
 static int call(int routine, const char *uplo) {
   const int n = N, few = 90, types[] = {1, 2};
@@ -57,6 +57,7 @@ static int call(int routine, const char *uplo) {
     case 13: dxt_zspdinv_(uplo, &n, C, &n, &info); break;
     case 14: case 15: zhegst_(types + routine % 2, uplo, &n, C, &n, A, &n, &info); break;
     case 16: zgetrf_(&n, &n, memcpy(C, A, sizeof C), &n, pivots, &info); break;
+    case 17: zgesv_(&n, &few, memcpy(factors, A, sizeof A), &n, pivots, C, &n, &info); break;
     default: zgetrf_(*uplo == 'L' ? &n : &few, *uplo == 'L' ? &few : &n, C, &n, pivots, &info);
   }
   // clang-format on

@@ -20,7 +20,7 @@ class ControlTest {
         "[X11; X21] | [X11; X22] | X22 does not lie directly below X11",
         "[X11; X21] | [X21; X11] | only neighbouring blocks can be joined",
         "abs(alpha) > 2 | abs(Y11) > 2 | arithmetic takes scalars and 1 x 1 blocks, but Y11 is",
-        "Y diagonal, X diagonal | Y diagonal_up, X diagonal_up | shapes do not conform"
+        "Y diagonal, X diagonal | Y diagonal_up, X diagonal | both forward and backward"
       })
   void plantedFaultIsCaught(String right, String wrong, String cause) {
     String hooks = Fixtures.read(Fixtures.sample("hooks.dxt"));

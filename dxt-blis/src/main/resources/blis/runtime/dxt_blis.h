@@ -294,7 +294,7 @@ dxt_matrix dxt_transposed_trsm_kernel(dxt_team *team, dxt_scalar alpha, dxt_matr
 // Whether no diagonal entry is near an end of the range, zeros apart. This one waits.
 bool dxt_moderate_diagonal(dxt_team *team, dxt_matrix A, void *buffer);
 
-// Diagonal blocks, of at most IB columns.
+// Diagonal blocks, of at most IB columns. The first two take any, and so does a lower dxt_trtrmm.
 void dxt_chol(dxt_team *team, dxt_matrix A, dxt_shape shape);
 void dxt_triinv(dxt_team *team, dxt_matrix A, dxt_shape shape);
 void dxt_trtrmm(dxt_team *team, dxt_matrix A, dxt_shape shape);
@@ -302,9 +302,14 @@ void dxt_two_sided_trmm(dxt_team *team, dxt_matrix L, dxt_shape shape, dxt_matri
 void dxt_two_sided_trsm(dxt_team *team, dxt_matrix L, dxt_shape shape, dxt_matrix A);
 void dxt_lu_nopiv(dxt_team *team, dxt_matrix A);
 
+// Has one thread run the kernel of the seed leaf-NAME in dxter's knowledge-bases/microkernels.
+void dxt_leaf(dxt_team *team, const char *name, const dxt_matrix *operands);
+
 // A has at least as many rows as there are pivots, which is its number of columns in dxt_lu.
 void dxt_lu(dxt_team *team, dxt_matrix A, dxt_matrix P);
 void dxt_swap_rows(dxt_team *team, dxt_matrix P, dxt_matrix A);
+// The same swaps, last first. This A may lie by rows.
+void dxt_unswap_rows(dxt_team *team, dxt_matrix P, dxt_matrix A);
 
 #ifdef __cplusplus
 }

@@ -1,4 +1,8 @@
-// Diagonal blocks and the panels of LU, each of which one thread hands to a kernel.
+// Diagonal blocks and panels and other leaves, each of which one thread hands to a kernel.
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
 #include "dxt_microkernels.h"
 
 typedef struct {
@@ -52,6 +56,17 @@ void dxt_two_sided_trsm(dxt_team *team, dxt_matrix L, dxt_shape shape, dxt_matri
 
 void dxt_lu_nopiv(dxt_team *team, dxt_matrix A) {
   if (dxt_elected(team)) check(team, A, dxt_kernels_for[A.type]->lu(&A, NULL), true);
+}
+
+void dxt_leaf(dxt_team *team, const char *name, const dxt_matrix *operands) {
+  if (!dxt_elected(team)) return;
+  const dxt_leaf_kernel *leaf = dxt_kernels_for[operands->type]->leaves;
+  while (leaf->name != NULL && strcmp(leaf->name, name) != 0) leaf++;
+  if (leaf->name == NULL) {
+    fprintf(stderr, "dxter's runtime has no kernel leaf-%s\n", name);
+    abort();
+  }
+  leaf->run(operands);
 }
 
 // As in LAPACK, the factorization goes on past a zero pivot. An empty P may have no address, which

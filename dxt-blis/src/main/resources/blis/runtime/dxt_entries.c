@@ -108,9 +108,13 @@ void dxt_add_sums(dxt_team *team, dxt_matrix sums, dxt_matrix C, dxt_shape shape
   }
 }
 
-void dxt_swap_rows(dxt_team *team, dxt_matrix P, dxt_matrix A) {
+static void swap_rows(dxt_team *team, dxt_matrix P, bool backward, dxt_matrix A) {
   if (P.rows == 0) return;
   DXT_FOR_SHARES(j, team, A.columns, A.columns, 1) {
-    dxt_entries_for[A.type]->swap_rows(P, &A, j.current);
+    dxt_entries_for[A.type]->swap_rows(P, backward, &A, j.current);
   }
 }
+
+void dxt_swap_rows(dxt_team *team, dxt_matrix P, dxt_matrix A) { swap_rows(team, P, false, A); }
+
+void dxt_unswap_rows(dxt_team *team, dxt_matrix P, dxt_matrix A) { swap_rows(team, P, true, A); }

@@ -80,7 +80,7 @@ typedef struct {
   void (*merge)(const dxt_tile *tile, const void *sums, dxt_int mr);
   bool (*divides)(const dxt_matrix *T, dxt_int width, bool forward);
   void (*solve)(const dxt_matrix *tile, const void *corner, dxt_int width, bool forward);
-  void (*swap_rows)(dxt_matrix P, const dxt_matrix *A, dxt_range columns);
+  void (*swap_rows)(dxt_matrix P, bool backward, const dxt_matrix *A, dxt_range columns);
 } dxt_entries;
 
 extern const dxt_entries *const dxt_entries_for[4];

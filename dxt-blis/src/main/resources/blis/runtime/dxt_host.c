@@ -67,9 +67,9 @@ static int name_next(struct dl_phdr_info *library, size_t size, void *result) {
 }
 
 // A library whose name holds a word, and from which `take` gets what it needs.
-typedef struct {
+typedef struct wanted {
   const char *word;
-  bool (*take)(void *library);
+  bool (*take)(struct wanted *it, void *library);
   atomic_bool found;
   atomic_ullong searched;
 } wanted;
@@ -83,7 +83,7 @@ static void search(wanted *it) {
   candidate next = {.word = it->word};
   for (int seen = 1; !it->found && read_libraries(name_next, &next); next.skipped = seen++) {
     void *const library = dlopen(next.name, RTLD_LAZY | RTLD_NOLOAD);
-    if (library != NULL && it->take(library)) {
+    if (library != NULL && it->take(it, library)) {
       it->found = true;
     } else if (library != NULL) {
       dlclose(library);
@@ -99,21 +99,42 @@ static dxt_getter *if_threaded(dxt_getter *count, dxt_getter *threaded) {
   return threaded != NULL && threaded() != 0 ? count : NULL;
 }
 
-static dxt_getter *_Atomic late_count;
+// A process may hold several builds of OpenBLAS, whose symbols differ. NumPy's wheel brings one,
+// and SciPy's another.
+typedef struct {
+  wanted library;
+  const char *count_name, *threaded_name;
+  dxt_getter *_Atomic count;
+} openblas;
 
-static bool take_openblas(void *library) {
-  dxt_getter *const count = if_threaded((dxt_getter *)dlsym(library, "openblas_get_num_threads"),
-                                        (dxt_getter *)dlsym(library, "openblas_get_parallel"));
-  if (count != NULL) late_count = count;
+static bool take_openblas(wanted *it, void *library) {
+  openblas *const build = (openblas *)it;
+  dxt_getter *const count = if_threaded((dxt_getter *)dlsym(library, build->count_name),
+                                        (dxt_getter *)dlsym(library, build->threaded_name));
+  if (count != NULL) build->count = count;
   return count != NULL;
 }
 
-dxt_getter *dxt_openblas_count(void) {
-  static wanted openblas = {.word = "blas", .take = take_openblas};
-  if (openblas_get_num_threads != NULL)
-    return if_threaded(openblas_get_num_threads, openblas_get_parallel);
-  search(&openblas);
-  return late_count;
+#define BUILD(prefix, suffix)                               \
+  {                                                         \
+    .library = {.word = "blas", .take = take_openblas},     \
+    .count_name = prefix "openblas_get_num_threads" suffix, \
+    .threaded_name = prefix "openblas_get_parallel" suffix  \
+  }
+
+int dxt_openblas_threads(void) {
+  static openblas builds[] = {BUILD("", ""), BUILD("", "64_"), BUILD("scipy_", ""),
+                              BUILD("scipy_", "64_")};
+  int least = 0;
+  for (openblas *build = builds; build != builds + sizeof builds / sizeof *builds; build++) {
+    const bool linked = build == builds && openblas_get_num_threads != NULL;
+    if (!linked) search(&build->library);
+    dxt_getter *const count =
+        linked ? if_threaded(openblas_get_num_threads, openblas_get_parallel) : build->count;
+    const int threads = count != NULL ? count() : 0;
+    if (threads > 0 && (least == 0 || threads < least)) least = threads;
+  }
+  return least;
 }
 
 static const char *const openmp_names[] = {"omp_get_max_threads",     "omp_get_thread_limit",
@@ -122,7 +143,8 @@ static const char *const openmp_names[] = {"omp_get_max_threads",     "omp_get_t
 static void *_Atomic late_openmp[sizeof openmp_names / sizeof *openmp_names];
 
 // The first comes last, so that whoever finds it finds them all.
-static bool take_openmp(void *library) {
+static bool take_openmp(wanted *it, void *library) {
+  (void)it;
   if (dlsym(library, openmp_names[0]) == NULL) return false;
   for (int i = sizeof openmp_names / sizeof *openmp_names - 1; i >= 0; i--)
     late_openmp[i] = dlsym(library, openmp_names[i]);

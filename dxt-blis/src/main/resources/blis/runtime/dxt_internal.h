@@ -77,7 +77,8 @@ typedef struct {
 } dxt_openmp;
 
 dxt_openmp dxt_host_openmp(void);
-dxt_getter *dxt_openblas_count(void);
+// The least count of any threaded OpenBLAS in the process, or 0.
+int dxt_openblas_threads(void);
 
 // The most threads that a call from this thread may take now.
 int dxt_thread_limit(void);

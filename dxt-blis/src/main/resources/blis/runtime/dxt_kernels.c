@@ -172,6 +172,12 @@ static void update_tiles(const product *p, dxt_range rows, dxt_range columns) {
   const bool trying = p->guard == DXT_GUARD_OVERFLOW && !p->adds && p->c_shape == DXT_GENERAL;
   dxt_tile t = tile_of(p);
   const bool apart = t.conjugate_a || (p->guard != DXT_UNGUARDED && !trying);
+  // The kernels for unpacked operands loop over the columns themselves.
+  if (!p->packed_b && p->c_shape == DXT_GENERAL && !apart && !trying) {
+    t.n = columns.end - columns.begin;
+    update_run(p, &t, rows, columns.begin, (dxt_range){0, p->A.columns}, 0, false);
+    return;
+  }
   // A division would cost as much as a small tile.
   dxt_range near = {0, 0};
   for (dxt_int j = columns.begin; j < columns.end; j += p->k->nr) {

@@ -29,7 +29,7 @@ static long default_count(void) {
   count = within(count, variable("OPENBLAS_NUM_THREADS"));
   count = within(count, variable("BLIS_NUM_THREADS"));
   count = within(count, variable("MKL_NUM_THREADS"));
-  dxt_getter *const getters[] = {openmp.max_threads, openmp.thread_limit, dxt_openblas_count()};
+  dxt_getter *const getters[] = {openmp.max_threads, openmp.thread_limit, dxt_openblas_threads};
   for (size_t i = 0; i < sizeof getters / sizeof *getters; i++) {
     if (getters[i] != NULL) count = within(count, getters[i]());
   }

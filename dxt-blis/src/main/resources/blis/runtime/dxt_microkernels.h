@@ -16,6 +16,12 @@ typedef enum {
   DXT_TWO_SIDED_TRSM
 } dxt_operation;
 
+// The kernel of a seed leaf-NAME, which takes that seed's operands.
+typedef struct {
+  const char *name;
+  void (*run)(const dxt_matrix *operands);
+} dxt_leaf_kernel;
+
 typedef struct {
   dxt_int vector_bytes;
   dxt_int mr, nr;  // the size of a tile, and so the widths of the panels of A and of B
@@ -33,11 +39,12 @@ typedef struct {
   void (*solve)(const dxt_tile *tile, const void *corner, bool forward, const dxt_matrix *X);
   // The rows of A into panels of mr or of nr.
   void (*pack)(const dxt_matrix *A, const dxt_matrix *panels);
-  // These two return 0, or the position from 1 of the first bad pivot. A and T are triangles of at
-  // most DXT_LEAF rows, and lower unless the operation says otherwise.
+  // These two return 0, or the position from 1 of the first bad pivot. A and T are triangles, and
+  // lower unless the operation says otherwise. The two-sided ones have at most DXT_LEAF rows.
   dxt_int (*diagonal)(dxt_operation operation, const dxt_matrix *A, const dxt_matrix *T, bool unit);
   // Pivots count from 1. Without them A is square.
   dxt_int (*lu)(const dxt_matrix *A, int *pivots);
+  const dxt_leaf_kernel *leaves;  // up to one without a name
 } dxt_microkernels;
 
 // Asks for the lines of a tile, unless `ld` is 0.

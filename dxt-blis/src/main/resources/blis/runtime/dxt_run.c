@@ -31,8 +31,24 @@ int dxt_team_size(dxt_type type, double worth) {
   return worth < limit ? (int)worth : limit;
 }
 
-static dxt_geometry chosen_geometry(dxt_type type) {
+// A short last block costs a whole pass over the result, so one or two others grow by up to a
+// quarter to take it in. More would lose in the cache what they gain. The depth is the longest
+// extent that KC cuts.
+static dxt_int stretched_depth(const dxt_geometry *g, const dxt_buffer *buffers, int count) {
+  const dxt_int kc = g->blocks[DXT_KC];
+  dxt_int depth = kc;
+  for (const dxt_buffer *b = buffers; b != buffers + count; b++) {
+    if (b->rows.bound == DXT_KC) depth = dxt_max(depth, b->rows.size);
+    if (b->columns.bound == DXT_KC) depth = dxt_max(depth, b->columns.size);
+  }
+  if (depth == kc || depth >= 3 * kc) return kc;
+  const dxt_int blocks = depth / kc, even = dxt_round_up((depth + blocks - 1) / blocks, g->tile);
+  return even <= kc + kc / 4 ? even : kc;
+}
+
+static dxt_geometry chosen_geometry(dxt_type type, const dxt_buffer *buffers, int count) {
   dxt_geometry g = dxt_geometry_of(type);
+  g.blocks[DXT_KC] = stretched_depth(&g, buffers, count);
   for (int i = 0; i < DXT_IB; i++) {
     const dxt_int chosen = chosen_blocks[i];
     if (chosen > 0) g.blocks[i] = dxt_nearest_tiles(chosen, g.tile);
@@ -115,7 +131,7 @@ int dxt_run(dxt_type type, double worth, dxt_topology topology, dxt_task *task,
   dxt_job job = {.topology = topology,
                  .task = task,
                  .arguments = arguments,
-                 .geometry = chosen_geometry(type),
+                 .geometry = chosen_geometry(type, buffers, buffer_count),
                  .parts = wanted,
                  .slots = slots};
   resize(&job, pooled ? wanted : 1);

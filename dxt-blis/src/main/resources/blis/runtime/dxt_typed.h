@@ -164,19 +164,21 @@ static inline void NAME(exchange)(T *x, T *y, dxt_int step, dxt_int count) {
 }
 
 // A few columns at a time, fetching ahead the entries that the next few will need, unless
-// the matrix is short enough to be in the cache.
-static void NAME(swap_rows)(dxt_matrix P, const dxt_matrix *A, dxt_range columns) {
+// the matrix is short enough to be in the cache. If it lies by rows, those go whole.
+static void NAME(swap_rows)(dxt_matrix P, bool backward, const dxt_matrix *A, dxt_range columns) {
   enum { WIDE = 4, FAR = 400 };
   const int *const pivots = (const int *)P.data;
-  const dxt_int step = A->column_step, first = P.top + 1;
+  const dxt_int step = A->column_step, down = A->row_step, first = P.top + 1;
+  const dxt_int most = down == 1 ? WIDE : columns.end - columns.begin;
   const bool far = step > FAR;
-  for (dxt_int j = columns.begin; j < columns.end; j += WIDE) {
-    T *const x = NAME(at)(A, 0, j);
-    const dxt_int wide = dxt_min(WIDE, columns.end - j);
-    for (dxt_int i = 0; i < P.rows; i++) {
-      T *const y = x + (pivots[i] - first);
+  for (dxt_int j = columns.begin; j < columns.end; j += most) {
+    T *const top = NAME(at)(A, 0, j);
+    const dxt_int wide = dxt_min(most, columns.end - j);
+    for (dxt_int at = 0; at < P.rows; at++) {
+      const dxt_int i = backward ? P.rows - 1 - at : at;
+      T *const x = top + i * down, *const y = top + (pivots[i] - first) * down;
       for (dxt_int k = 0; far && k < WIDE; k++) __builtin_prefetch(y + (k + WIDE) * step, 1);
-      wide == WIDE ? NAME(exchange)(x + i, y, step, WIDE) : NAME(exchange)(x + i, y, step, wide);
+      wide == WIDE ? NAME(exchange)(x, y, step, WIDE) : NAME(exchange)(x, y, step, wide);
     }
   }
 }

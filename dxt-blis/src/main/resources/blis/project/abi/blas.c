@@ -9,6 +9,16 @@ typedef int product(dxt_scalar, const dxt_matrix *, const dxt_matrix *, dxt_scal
 typedef int square(dxt_scalar, const dxt_matrix *, dxt_scalar, const dxt_matrix *);
 typedef int in_place(dxt_diag, dxt_scalar, const dxt_matrix *, const dxt_matrix *);
 
+static inline int first_of(const bool *conditions, int count) {
+  for (int i = 1; i < count; i++) {
+    if (conditions[i]) return i;
+  }
+  return 0;
+}
+
+// The first position at which a condition holds, or 0.
+#define FIRST(...) first_of((const bool[14]){__VA_ARGS__}, 14)
+
 static const dxt_shape triangles[] = {DXT_LOWER, DXT_UPPER};
 
 static int scale(dxt_scalar beta, dxt_matrix C, dxt_shape shape) {
@@ -25,17 +35,17 @@ static int orientation(dxt_type type, char trans) {
 }
 
 // The storage of a factor that is m x n once it is oriented.
-static dxt_matrix factor(dxt_type type, char trans, const void *a, int m, int n, int ld) {
+static dxt_matrix factor(dxt_type type, char trans, const void *a, dxt_int m, dxt_int n,
+                         dxt_int ld) {
   dxt_matrix A =
       orientation(type, trans) == 0 ? dxt_view(type, a, m, n, ld) : dxt_view(type, a, n, m, ld);
   A.conjugated = option(trans, "R") == 0;
   return A;
 }
 
-static bool cramped(dxt_matrix A) { return too_short((int)A.column_step, (int)A.rows); }
-
-static int gemm(dxt_type type, char transa, char transb, int m, int n, int k, dxt_scalar alpha,
-                const void *a, int lda, const void *b, int ldb, dxt_scalar beta, void *c, int ldc) {
+static int gemm(dxt_type type, char transa, char transb, dxt_int m, dxt_int n, dxt_int k,
+                dxt_scalar alpha, const void *a, dxt_int lda, const void *b, dxt_int ldb,
+                dxt_scalar beta, void *c, dxt_int ldc) {
   static product *const routines[3][3] = {{dxt_call_gemm_nn, dxt_call_gemm_nt, dxt_call_gemm_nc},
                                           {dxt_call_gemm_tn, dxt_call_gemm_tt, dxt_call_gemm_tc},
                                           {dxt_call_gemm_cn, dxt_call_gemm_ct, dxt_call_gemm_cc}};
@@ -49,9 +59,9 @@ static int gemm(dxt_type type, char transa, char transb, int m, int n, int k, dx
                               : ran(routines[ta][tb](alpha, &A, &B, beta, &C));
 }
 
-static int gemmt(dxt_type type, char uplo, char transa, char transb, int n, int k, dxt_scalar alpha,
-                 const void *a, int lda, const void *b, int ldb, dxt_scalar beta, void *c,
-                 int ldc) {
+static int gemmt(dxt_type type, char uplo, char transa, char transb, dxt_int n, dxt_int k,
+                 dxt_scalar alpha, const void *a, dxt_int lda, const void *b, dxt_int ldb,
+                 dxt_scalar beta, void *c, dxt_int ldc) {
   static product *const routines[2][3][3] = {
       {{dxt_call_gemmt_lnn, dxt_call_gemmt_lnt, dxt_call_gemmt_lnc},
        {dxt_call_gemmt_ltn, dxt_call_gemmt_ltt, dxt_call_gemmt_ltc},
@@ -69,12 +79,14 @@ static int gemmt(dxt_type type, char uplo, char transa, char transb, int n, int 
                               : ran(routines[u][ta][tb](alpha, &A, &B, beta, &C));
 }
 
-static int symm(dxt_type type, bool hermitian, char side, char uplo, int m, int n, dxt_scalar alpha,
-                const void *a, int lda, const void *b, int ldb, dxt_scalar beta, void *c, int ldc) {
+static int symm(dxt_type type, bool hermitian, char side, char uplo, dxt_int m, dxt_int n,
+                dxt_scalar alpha, const void *a, dxt_int lda, const void *b, dxt_int ldb,
+                dxt_scalar beta, void *c, dxt_int ldc) {
   static product *const routines[2][2][2] = {
       {{dxt_call_symm_ll, dxt_call_symm_lu}, {dxt_call_symm_rl, dxt_call_symm_ru}},
       {{dxt_call_hemm_ll, dxt_call_hemm_lu}, {dxt_call_hemm_rl, dxt_call_hemm_ru}}};
-  const int s = option(side, "LR"), u = option(uplo, "LU"), order = s == 0 ? m : n;
+  const int s = option(side, "LR"), u = option(uplo, "LU");
+  const dxt_int order = s == 0 ? m : n;
   const dxt_matrix A = dxt_view(type, a, order, order, lda), B = dxt_view(type, b, m, n, ldb),
                    C = dxt_view(type, c, m, n, ldc);
   const int bad = FIRST([1] = s < 0, u < 0, m < 0,
@@ -90,8 +102,9 @@ static int flips(dxt_type type, bool hermitian, char trans) {
   return t > 1 ? 1 : t;
 }
 
-static int syrk(dxt_type type, bool hermitian, char uplo, char trans, int n, int k,
-                dxt_scalar alpha, const void *a, int lda, dxt_scalar beta, void *c, int ldc) {
+static int syrk(dxt_type type, bool hermitian, char uplo, char trans, dxt_int n, dxt_int k,
+                dxt_scalar alpha, const void *a, dxt_int lda, dxt_scalar beta, void *c,
+                dxt_int ldc) {
   static square *const routines[2][2][2] = {
       {{dxt_call_syrk_ln, dxt_call_syrk_lt}, {dxt_call_syrk_un, dxt_call_syrk_ut}},
       {{dxt_call_herk_ln, dxt_call_herk_lc}, {dxt_call_herk_un, dxt_call_herk_uc}}};
@@ -103,9 +116,9 @@ static int syrk(dxt_type type, bool hermitian, char uplo, char trans, int n, int
   return ran(routines[hermitian][u][t](alpha, &A, beta, &C));
 }
 
-static int syr2k(dxt_type type, bool hermitian, char uplo, char trans, int n, int k,
-                 dxt_scalar alpha, const void *a, int lda, const void *b, int ldb, dxt_scalar beta,
-                 void *c, int ldc) {
+static int syr2k(dxt_type type, bool hermitian, char uplo, char trans, dxt_int n, dxt_int k,
+                 dxt_scalar alpha, const void *a, dxt_int lda, const void *b, dxt_int ldb,
+                 dxt_scalar beta, void *c, dxt_int ldc) {
   static product *const routines[2][2][2] = {
       {{dxt_call_syr2k_ln, dxt_call_syr2k_lt}, {dxt_call_syr2k_un, dxt_call_syr2k_ut}},
       {{dxt_call_her2k_ln, dxt_call_her2k_lc}, {dxt_call_her2k_un, dxt_call_her2k_uc}}};
@@ -119,8 +132,8 @@ static int syr2k(dxt_type type, bool hermitian, char uplo, char trans, int n, in
   return ran(routines[hermitian][u][t](alpha, &A, &B, beta, &C));
 }
 
-static int trmm(dxt_type type, bool solve, char side, char uplo, char trans, char diag, int m,
-                int n, dxt_scalar alpha, const void *a, int lda, void *b, int ldb) {
+static int trmm(dxt_type type, bool solve, char side, char uplo, char trans, char diag, dxt_int m,
+                dxt_int n, dxt_scalar alpha, const void *a, dxt_int lda, void *b, dxt_int ldb) {
   static in_place *const routines[2][2][2][3] = {
       {{{dxt_call_trmm_lln, dxt_call_trmm_llt, dxt_call_trmm_llc},
         {dxt_call_trmm_lun, dxt_call_trmm_lut, dxt_call_trmm_luc}},
@@ -131,7 +144,8 @@ static int trmm(dxt_type type, bool solve, char side, char uplo, char trans, cha
        {{dxt_call_trsm_rln, dxt_call_trsm_rlt, dxt_call_trsm_rlc},
         {dxt_call_trsm_run, dxt_call_trsm_rut, dxt_call_trsm_ruc}}}};
   const int s = option(side, "LR"), u = option(uplo, "LU"), t = orientation(type, trans),
-            d = option(diag, "NU"), order = s == 0 ? m : n;
+            d = option(diag, "NU");
+  const dxt_int order = s == 0 ? m : n;
   const dxt_matrix A = factor(type, trans, a, order, order, lda), B = dxt_view(type, b, m, n, ldb);
   const int bad =
       FIRST([1] = s < 0, u < 0, t < 0, d < 0, m < 0, n < 0, [9] = cramped(A), [11] = cramped(B));

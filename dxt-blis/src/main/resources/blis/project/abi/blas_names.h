@@ -4,7 +4,8 @@
 
 enum { ROW_MAJOR = 101, COLUMN_MAJOR, NO_TRANS = 111, UPPER = 121, NON_UNIT = 131, LEFT = 141 };
 
-void cblas_xerbla(int position, const char *name, const char *format, ...) __attribute__((weak));
+void cblas_xerbla(dxt_int position, const char *name, const char *format, ...)
+    __attribute__((weak));
 // By these, Netlib's xerbla_ knows that a call came through CBLAS, and in which order.
 extern int CBLAS_CallFromC __attribute__((weak)), RowMajorStrg __attribute__((weak));
 
@@ -33,15 +34,15 @@ static void tell_netlib(bool from_c, bool by_rows) {
 // As in Netlib, a bad option goes to cblas_xerbla, and a bad size to xerbla_ as the Fortran routine
 // would report it. The position is the Fortran one, in which row-major order may have exchanged the
 // last two options.
-static void cblas_refuse(const char *name, bool by_rows, int position, int options,
+static void cblas_refuse(dxt_call call, const char *name, bool by_rows, int position, int options,
                          bool exchanged) {
   if (position <= options) {
     if (by_rows && exchanged && position >= options - 1) position = 2 * options - 1 - position;
     tell_netlib(false, false);
-    if (cblas_xerbla != NULL) {
+    if (call.way == DXT_PLAIN && cblas_xerbla != NULL) {
       cblas_xerbla(position + 1, name, "");
     } else {
-      refuse(name, position + 1);
+      refuse(call, name, position + 1);
     }
     return;
   }
@@ -49,113 +50,119 @@ static void cblas_refuse(const char *name, bool by_rows, int position, int optio
   for (int i = 0, c; (c = name[strlen("cblas_") + i]) != 0; i++)
     fortran[i] = (char)(c >= 'a' ? c - 'a' + 'A' : c);
   tell_netlib(true, by_rows);
-  refuse(fortran, position);
+  refuse(call, fortran, position);
   tell_netlib(false, false);
 }
 
-#define CBLAS(options, exchanged, call)                                                \
-  CHECK_CALLER();                                                                      \
-  const bool by_rows = layout == ROW_MAJOR, known = by_rows || layout == COLUMN_MAJOR; \
-  const int bad = known ? call : 0;                                                    \
-  if (bad || !known) cblas_refuse(__func__, by_rows, bad, options, exchanged)
+// OpenBLAS ends the names for 64 bits in 64_, and Netlib in _64.
+#define CBLAS(name, type, PARAMETERS, options, exchanged, result)                               \
+  ALL_WAYS(cblas_##name, cblas_##name##64_, cblas_##name, type, PARAMETERS,                     \
+           const bool by_rows = layout == ROW_MAJOR, known = by_rows || layout == COLUMN_MAJOR; \
+           const int bad = known ? result : 0; if (bad || !known)                               \
+               cblas_refuse(call, "cblas_" #name, by_rows, bad, options, exchanged))            \
+  void cblas_##name##_64 PARAMETERS __attribute__((alias("cblas_" #name "64_")));
+
+// An integer that is passed by value fills a whole word, of which a narrow one has the lower half.
+#define WORD(x) (call.wide ? (x) : (int)(x))
+#define AT(x) integer(call, x)
 
 // ---- The names. In CBLAS a scalar is an S, whose value V gives. ----
 
 #define BY_VALUE(T, x) (x)
 #define BY_ADDRESS(T, x) (*(const T *)(x))
 
-#define GEMM(p, P, type, T, S, V)                                                                 \
-  void p##gemm_(const char *transa, const char *transb, const int *m, const int *n, const int *k, \
-                const T *alpha, const T *a, const int *lda, const T *b, const int *ldb,           \
-                const T *beta, T *c, const int *ldc) {                                            \
-    CHECK_CALLER();                                                                               \
-    refuse(#P "GEMM",                                                                             \
-           gemm(type, *transa, *transb, *m, *n, *k, *alpha, a, *lda, b, *ldb, *beta, c, *ldc));   \
-  }                                                                                               \
-  void cblas_##p##gemm(int layout, int transa, int transb, int m, int n, int k, S alpha,          \
-                       const T *a, int lda, const T *b, int ldb, S beta, T *c, int ldc) {         \
-    CBLAS(2, true,                                                                                \
-          gemm(type, TRANS(EITHER(transa, transb)), TRANS(EITHER(transb, transa)), EITHER(m, n),  \
-               EITHER(n, m), k, V(T, alpha), EITHER(a, b), EITHER(lda, ldb), EITHER(b, a),        \
-               EITHER(ldb, lda), V(T, beta), c, ldc));                                            \
-  }
+#define GEMM(p, P, type, T, S, V)                                                                  \
+  FORTRAN(p##gemm, type,                                                                           \
+          (const char *transa, const char *transb, const void *m, const void *n, const void *k,    \
+           const T *alpha, const T *a, const void *lda, const T *b, const void *ldb,               \
+           const T *beta, T *c, const void *ldc),                                                  \
+          refuse(call, #P "GEMM",                                                                  \
+                 gemm(type, *transa, *transb, AT(m), AT(n), AT(k), *alpha, a, AT(lda), b, AT(ldb), \
+                      *beta, c, AT(ldc))))                                                         \
+  CBLAS(                                                                                           \
+      p##gemm, type,                                                                               \
+      (int layout, int transa, int transb, dxt_int m, dxt_int n, dxt_int k, S alpha, const T *a,   \
+       dxt_int lda, const T *b, dxt_int ldb, S beta, T *c, dxt_int ldc),                           \
+      2, true,                                                                                     \
+      gemm(type, TRANS(EITHER(transa, transb)), TRANS(EITHER(transb, transa)), WORD(EITHER(m, n)), \
+           WORD(EITHER(n, m)), WORD(k), V(T, alpha), EITHER(a, b), WORD(EITHER(lda, ldb)),         \
+           EITHER(b, a), WORD(EITHER(ldb, lda)), V(T, beta), c, WORD(ldc)))
 
-#define GEMMT(name, NAME, type, T, S, V)                                                          \
-  void name##_(const char *uplo, const char *transa, const char *transb, const int *n,            \
-               const int *k, const T *alpha, const T *a, const int *lda, const T *b,              \
-               const int *ldb, const T *beta, T *c, const int *ldc) {                             \
-    CHECK_CALLER();                                                                               \
-    refuse(NAME, gemmt(type, *uplo, *transa, *transb, *n, *k, *alpha, a, *lda, b, *ldb, *beta, c, \
-                       *ldc));                                                                    \
-  }                                                                                               \
-  void cblas_##name(int layout, int uplo, int transa, int transb, int n, int k, S alpha,          \
-                    const T *a, int lda, const T *b, int ldb, S beta, T *c, int ldc) {            \
-    CBLAS(3, true,                                                                                \
-          gemmt(type, UPLO, TRANS(EITHER(transa, transb)), TRANS(EITHER(transb, transa)), n, k,   \
-                V(T, alpha), EITHER(a, b), EITHER(lda, ldb), EITHER(b, a), EITHER(ldb, lda),      \
-                V(T, beta), c, ldc));                                                             \
-  }
+#define GEMMT(name, NAME, type, T, S, V)                                                           \
+  FORTRAN(name, type,                                                                              \
+          (const char *uplo, const char *transa, const char *transb, const void *n, const void *k, \
+           const T *alpha, const T *a, const void *lda, const T *b, const void *ldb,               \
+           const T *beta, T *c, const void *ldc),                                                  \
+          refuse(call, NAME,                                                                       \
+                 gemmt(type, *uplo, *transa, *transb, AT(n), AT(k), *alpha, a, AT(lda), b,         \
+                       AT(ldb), *beta, c, AT(ldc))))                                               \
+  CBLAS(name, type,                                                                                \
+        (int layout, int uplo, int transa, int transb, dxt_int n, dxt_int k, S alpha, const T *a,  \
+         dxt_int lda, const T *b, dxt_int ldb, S beta, T *c, dxt_int ldc),                         \
+        3, true,                                                                                   \
+        gemmt(type, UPLO, TRANS(EITHER(transa, transb)), TRANS(EITHER(transb, transa)), WORD(n),   \
+              WORD(k), V(T, alpha), EITHER(a, b), WORD(EITHER(lda, ldb)), EITHER(b, a),            \
+              WORD(EITHER(ldb, lda)), V(T, beta), c, WORD(ldc)))
 
 #define SYMM(name, NAME, hermitian, type, T, S, V)                                                 \
-  void name##_(const char *side, const char *uplo, const int *m, const int *n, const T *alpha,     \
-               const T *a, const int *lda, const T *b, const int *ldb, const T *beta, T *c,        \
-               const int *ldc) {                                                                   \
-    CHECK_CALLER();                                                                                \
-    refuse(NAME,                                                                                   \
-           symm(type, hermitian, *side, *uplo, *m, *n, *alpha, a, *lda, b, *ldb, *beta, c, *ldc)); \
-  }                                                                                                \
-  void cblas_##name(int layout, int side, int uplo, int m, int n, S alpha, const T *a, int lda,    \
-                    const T *b, int ldb, S beta, T *c, int ldc) {                                  \
-    CBLAS(2, false,                                                                                \
-          symm(type, hermitian, SIDE, UPLO, EITHER(m, n), EITHER(n, m), V(T, alpha), a, lda, b,    \
-               ldb, V(T, beta), c, ldc));                                                          \
-  }
+  FORTRAN(name, type,                                                                              \
+          (const char *side, const char *uplo, const void *m, const void *n, const T *alpha,       \
+           const T *a, const void *lda, const T *b, const void *ldb, const T *beta, T *c,          \
+           const void *ldc),                                                                       \
+          refuse(call, NAME,                                                                       \
+                 symm(type, hermitian, *side, *uplo, AT(m), AT(n), *alpha, a, AT(lda), b, AT(ldb), \
+                      *beta, c, AT(ldc))))                                                         \
+  CBLAS(name, type,                                                                                \
+        (int layout, int side, int uplo, dxt_int m, dxt_int n, S alpha, const T *a, dxt_int lda,   \
+         const T *b, dxt_int ldb, S beta, T *c, dxt_int ldc),                                      \
+        2, false,                                                                                  \
+        symm(type, hermitian, SIDE, UPLO, WORD(EITHER(m, n)), WORD(EITHER(n, m)), V(T, alpha), a,  \
+             WORD(lda), b, WORD(ldb), V(T, beta), c, WORD(ldc)))
 
 // In the Hermitian forms some scalars are real. R is their type, and Q and W are their S and V.
-#define SYRK(name, NAME, hermitian, type, T, R, Q, W)                                            \
-  void name##_(const char *uplo, const char *trans, const int *n, const int *k, const R *alpha,  \
-               const T *a, const int *lda, const R *beta, T *c, const int *ldc) {                \
-    CHECK_CALLER();                                                                              \
-    refuse(NAME, syrk(type, hermitian, *uplo, *trans, *n, *k, *alpha, a, *lda, *beta, c, *ldc)); \
-  }                                                                                              \
-  void cblas_##name(int layout, int uplo, int trans, int n, int k, Q alpha, const T *a, int lda, \
-                    Q beta, T *c, int ldc) {                                                     \
-    CBLAS(2, false,                                                                              \
-          syrk(type, hermitian, UPLO, FLIP(type, hermitian), n, k, W(R, alpha), a, lda,          \
-               W(R, beta), c, ldc));                                                             \
-  }
+#define SYRK(name, NAME, hermitian, type, T, R, Q, W)                                             \
+  FORTRAN(name, type,                                                                             \
+          (const char *uplo, const char *trans, const void *n, const void *k, const R *alpha,     \
+           const T *a, const void *lda, const R *beta, T *c, const void *ldc),                    \
+          refuse(call, NAME,                                                                      \
+                 syrk(type, hermitian, *uplo, *trans, AT(n), AT(k), *alpha, a, AT(lda), *beta, c, \
+                      AT(ldc))))                                                                  \
+  CBLAS(name, type,                                                                               \
+        (int layout, int uplo, int trans, dxt_int n, dxt_int k, Q alpha, const T *a, dxt_int lda, \
+         Q beta, T *c, dxt_int ldc),                                                              \
+        2, false,                                                                                 \
+        syrk(type, hermitian, UPLO, FLIP(type, hermitian), WORD(n), WORD(k), W(R, alpha), a,      \
+             WORD(lda), W(R, beta), c, WORD(ldc)))
 
 #define SYR2K(name, NAME, hermitian, type, T, S, V, R, Q, W)                                       \
-  void name##_(const char *uplo, const char *trans, const int *n, const int *k, const T *alpha,    \
-               const T *a, const int *lda, const T *b, const int *ldb, const R *beta, T *c,        \
-               const int *ldc) {                                                                   \
-    CHECK_CALLER();                                                                                \
-    refuse(NAME, syr2k(type, hermitian, *uplo, *trans, *n, *k, *alpha, a, *lda, b, *ldb, *beta, c, \
-                       *ldc));                                                                     \
-  }                                                                                                \
-  void cblas_##name(int layout, int uplo, int trans, int n, int k, S alpha, const T *a, int lda,   \
-                    const T *b, int ldb, Q beta, T *c, int ldc) {                                  \
-    const dxt_scalar given = V(T, alpha);                                                          \
-    CBLAS(2, false,                                                                                \
-          syr2k(type, hermitian, UPLO, FLIP(type, hermitian), n, k,                                \
-                hermitian &&by_rows ? __builtin_conj(given) : given, a, lda, b, ldb, W(R, beta),   \
-                c, ldc));                                                                          \
-  }
+  FORTRAN(name, type,                                                                              \
+          (const char *uplo, const char *trans, const void *n, const void *k, const T *alpha,      \
+           const T *a, const void *lda, const T *b, const void *ldb, const R *beta, T *c,          \
+           const void *ldc),                                                                       \
+          refuse(call, NAME,                                                                       \
+                 syr2k(type, hermitian, *uplo, *trans, AT(n), AT(k), *alpha, a, AT(lda), b,        \
+                       AT(ldb), *beta, c, AT(ldc))))                                               \
+  CBLAS(name, type,                                                                                \
+        (int layout, int uplo, int trans, dxt_int n, dxt_int k, S alpha, const T *a, dxt_int lda,  \
+         const T *b, dxt_int ldb, Q beta, T *c, dxt_int ldc),                                      \
+        2, false,                                                                                  \
+        syr2k(type, hermitian, UPLO, FLIP(type, hermitian), WORD(n), WORD(k),                      \
+              (hermitian) && by_rows ? __builtin_conj(V(T, alpha)) : V(T, alpha), a, WORD(lda), b, \
+              WORD(ldb), W(R, beta), c, WORD(ldc)))
 
-#define TRMM(name, NAME, solve, type, T, S, V)                                                    \
-  void name##_(const char *side, const char *uplo, const char *trans, const char *diag,           \
-               const int *m, const int *n, const T *alpha, const T *a, const int *lda, T *b,      \
-               const int *ldb) {                                                                  \
-    CHECK_CALLER();                                                                               \
-    refuse(NAME,                                                                                  \
-           trmm(type, solve, *side, *uplo, *trans, *diag, *m, *n, *alpha, a, *lda, b, *ldb));     \
-  }                                                                                               \
-  void cblas_##name(int layout, int side, int uplo, int trans, int diag, int m, int n, S alpha,   \
-                    const T *a, int lda, T *b, int ldb) {                                         \
-    CBLAS(4, false,                                                                               \
-          trmm(type, solve, SIDE, UPLO, TRANS(trans), letter(diag, NON_UNIT, "NU"), EITHER(m, n), \
-               EITHER(n, m), V(T, alpha), a, lda, b, ldb));                                       \
-  }
+#define TRMM(name, NAME, solve, type, T, S, V)                                                     \
+  FORTRAN(name, type,                                                                              \
+          (const char *side, const char *uplo, const char *trans, const char *diag, const void *m, \
+           const void *n, const T *alpha, const T *a, const void *lda, T *b, const void *ldb),     \
+          refuse(call, NAME,                                                                       \
+                 trmm(type, solve, *side, *uplo, *trans, *diag, AT(m), AT(n), *alpha, a, AT(lda),  \
+                      b, AT(ldb))))                                                                \
+  CBLAS(name, type,                                                                                \
+        (int layout, int side, int uplo, int trans, int diag, dxt_int m, dxt_int n, S alpha,       \
+         const T *a, dxt_int lda, T *b, dxt_int ldb),                                              \
+        4, false,                                                                                  \
+        trmm(type, solve, SIDE, UPLO, TRANS(trans), letter(diag, NON_UNIT, "NU"),                  \
+             WORD(EITHER(m, n)), WORD(EITHER(n, m)), V(T, alpha), a, WORD(lda), b, WORD(ldb)))
 
 #define ANY_TYPE(p, P, type, T, S, V)                        \
   GEMM(p, P, type, T, S, V)                                  \

@@ -48,7 +48,7 @@ record Plan(Path library, List<String> peers) {
 
   Stream<Cell> race(String table) {
     return switch (table) {
-      case "blas3" -> large(BLAS3);
+      case "blas3" -> Stream.concat(large(BLAS3), large(BLAS3, 4000, 2));
       case "lapack" -> large(LAPACK);
       case "small" -> Stream.of(2, 3, 5, 8, 13, 20, 35, 63, 100, 128).flatMap(this::small);
       case "forms" -> Stream.of(4, 17, 90).flatMap(this::forms);
@@ -61,10 +61,12 @@ record Plan(Path library, List<String> peers) {
 
   private Stream<Cell> large(String seeds) {
     return Stream.of(List.of(300, 1), List.of(300, 2), List.of(1001, 1), List.of(2000, 2))
-        .flatMap(
-            pair ->
-                race(THREADED.size(pair.get(0)).threads(pair.get(1)), seeds)
-                    .map(race -> new Cell(seed(race), pair.get(0) + ", " + pair.get(1), race)));
+        .flatMap(pair -> large(seeds, pair.get(0), pair.get(1)));
+  }
+
+  private Stream<Cell> large(String seeds, int order, int threads) {
+    return race(THREADED.size(order).threads(threads), seeds)
+        .map(race -> new Cell(seed(race), order + ", " + threads, race));
   }
 
   private Stream<Cell> small(int order) {

@@ -54,7 +54,11 @@ final class BlisPrinter implements Frames.Functions {
 
   @Override
   public String function() {
-    return "dxter_" + program.name().replaceAll("\\W", "_") + suffix;
+    return function(program) + suffix;
+  }
+
+  static String function(Program seed) {
+    return "dxter_" + seed.name().replaceAll("\\W", "_");
   }
 
   /** The entry point's declaration. */

@@ -5,6 +5,7 @@ import com.google.common.base.Suppliers;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Lists;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -12,6 +13,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.dxter.internal.codegen.driver.Driver;
 import org.dxter.internal.codegen.files.Toolchain;
 import org.dxter.internal.codegen.folder.FolderTarget;
@@ -23,6 +25,8 @@ import org.dxter.internal.codegen.kernel.KernelFile;
 import org.dxter.internal.codegen.kernel.KernelFunctions;
 import org.dxter.internal.codegen.print.Listing;
 import org.dxter.internal.codegen.print.Spellings;
+import org.dxter.internal.core.graph.Node;
+import org.dxter.internal.core.graph.Size;
 import org.dxter.internal.core.rules.KnowledgeBase;
 import org.dxter.internal.core.rules.Program;
 import org.dxter.internal.core.search.Parallel;
@@ -44,6 +48,9 @@ final class Microkernels {
   private static final String CONJUGATING =
       " pack-*c pack-*r multiply-c multiply-r dots-r solve-*c update-hermitian-*";
   private static final String ON_THE_DIAGONAL = "chol-* triinv-* trtrmm-l sides-* lu-any lu-nopiv";
+
+  /** The seeds that primitives call by name, through dxt_leaf. */
+  private static final String LEAF = "leaf-";
 
   /** One file. The tile is absent if it is the usual one. */
   record Unit(String set, char type, Optional<Tile> tile) {
@@ -129,12 +136,54 @@ final class Microkernels {
     return new KernelFunctions(winner, seed.name().replace('-', '_') + "_kernel", file, false);
   }
 
+  /** A leaf's kernel on the array {@code x} of its operands, which are all matrices. */
+  private static String call(Program seed, KernelFunctions kernel) {
+    Map<Size, String> sizes = new HashMap<>();
+    List<String> arrays = new ArrayList<>();
+    for (Node.Parameter operand : seed.operands().values()) {
+      String view = "x[" + operand.index() + "].";
+      sizes.putIfAbsent(operand.type().sizes().get(0), view + "rows");
+      sizes.putIfAbsent(operand.type().sizes().get(1), view + "columns");
+      arrays.add("(DXT_ENTRY *)" + view + "data, " + view + "column_step");
+    }
+    List<String> arguments =
+        Stream.concat(
+                seed.sizes().stream()
+                    .map(Size.Symbol::new)
+                    .filter(size -> size.constant().isEmpty())
+                    .map(sizes::get),
+                arrays.stream())
+            .toList();
+    return kernel.function() + "(" + Listing.wrap(arguments, ",", 6) + ");";
+  }
+
+  private static Listing table(Map<String, String> leaves) {
+    Listing out = new Listing(0);
+    List<String> rows = new ArrayList<>();
+    leaves.forEach(
+        (name, call) -> {
+          String function = "run_" + name.replace('-', '_');
+          out.open("DXT_TARGET static void " + function + "(const dxt_matrix *x)");
+          out.line(call);
+          out.close();
+          out.gap();
+          rows.add("{\"%s\", %s}".formatted(name, function));
+        });
+    if (!rows.isEmpty()) {
+      out.line(
+          "static const dxt_leaf_kernel leaves[] = {"
+              + Listing.wrap(rows, ",", 4)
+              + ", {NULL, NULL}};");
+    }
+    return out;
+  }
+
   private static String recalled(Unit unit) {
     return TEXTS.computeIfAbsent(unit, key -> Suppliers.memoize(() -> text(key))).get();
   }
 
   private static String text(Unit unit) {
-    String onTiles = ON_TILES + (unit.settings().isComplex() ? CONJUGATING : "");
+    String onTiles = ON_TILES + " " + LEAF + "*" + (unit.settings().isComplex() ? CONJUGATING : "");
     return text(unit, List.of(onTiles, ON_THE_DIAGONAL), unit.name(), "table_foot");
   }
 
@@ -153,15 +202,23 @@ final class Microkernels {
                 .formatted(knowledge.parameter("panel_of_Ap"), knowledge.parameter("panel_of_Bp")));
     KernelFile file = new KernelFile(knowledge, unit.type(), "dxt");
     List<KernelFunctions> kernels = new ArrayList<>();
+    Map<String, String> leaves = new LinkedHashMap<>();
     for (String seeds : groups) {
       Settings settings =
           unit.settings()
               .knowledge(sides)
               .parameter("on_diagonal", seeds.equals(ON_THE_DIAGONAL) ? 1 : 0);
       Generator generator = new Generator(TARGET, settings, Splitter.on(' ').splitToList(seeds));
-      generator.seeds().forEach(seed -> kernels.add(trace(generator, seed, file)));
+      for (Program seed : generator.seeds()) {
+        KernelFunctions kernel = trace(generator, seed, file);
+        kernels.add(kernel);
+        if (seed.name().startsWith(LEAF)) {
+          leaves.put(seed.name().substring(LEAF.length()), call(seed, kernel));
+        }
+      }
     }
     Listing out = file.with(kernels);
+    out.paragraph(table(leaves));
     out.gap();
     out.verbatim(
         Spellings.of(knowledge.typing()).forType(unit.type()).with("table", name).text(foot));

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.dxter.internal.codegen.dispatch.Dispatch;
 import org.dxter.internal.codegen.driver.RoutineUnderTest;
@@ -52,19 +53,27 @@ final class Project {
       String file = file(routine.first());
       files.put(file, texts.next());
       sources.add(file);
-      functions.add(Sources.inner(entry));
-      inner.line(entry.parameters().byAddress(Sources.inner(entry)) + ";");
+      functions.add(Sources.inner(routine.first().seed()));
+      inner.line(entry.parameters().byAddress(Sources.inner(routine.first().seed())) + ";");
       prototypes.paragraph(entry.declaration());
       exports.line(entry.function() + ";");
       subjects.addAll(subjects(routine, entry, winners));
     }
-    // The standard names come with a library that has all the routines behind them.
-    for (String name : List.of("abi/blas.c", "abi/lapack.c")) {
-      if (ROUTINE.matcher(bundled(name)).results().allMatch(m -> functions.contains(m.group()))) {
-        files.put(name, bundled(name));
-        sources.add(name);
-      }
+    Map<String, String> standard =
+        new LinkedHashMap<>(Bundle.files("blis/project", "abi/callers.c", "abi/tally.c"));
+    // The BLAS's names come with a library that has all the routines behind them.
+    String blas = bundled("abi/blas.c");
+    if (ROUTINE.matcher(blas).results().allMatch(m -> functions.contains(m.group()))) {
+      standard.put("abi/blas.c", blas);
     }
+    EntryPoints declared =
+        new EntryPoints(
+            routines.get(0).first().knowledge(),
+            routines.stream().map(each -> each.first().seed().name()).collect(Collectors.toSet()));
+    standard.put("abi/exports.c", declared.source());
+    declared.symbols().forEach(name -> exports.line(name + "_; " + name + "_64_;"));
+    files.putAll(standard);
+    sources.addAll(standard.keySet());
     runtime.forEach((name, text) -> files.put("runtime/" + name, text));
     runtime.keySet().stream()
         .filter(name -> name.endsWith(".c"))
@@ -84,7 +93,7 @@ final class Project {
             "README.md",
             "include/dxtblas_gemmt.h",
             "abi/blas_names.h",
-            "abi/integers.h",
+            "abi/exports.h",
             "cmake/dxtblas.pc.in")
         .forEach(name -> files.put(name, bundled(name)));
     return files;

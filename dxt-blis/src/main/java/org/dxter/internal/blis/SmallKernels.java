@@ -9,6 +9,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.dxter.internal.codegen.files.Bundle;
 import org.dxter.internal.codegen.folder.FolderTarget;
 import org.dxter.internal.codegen.generate.Generated;
 import org.dxter.internal.codegen.generate.Generator;
@@ -22,6 +23,7 @@ import org.dxter.internal.core.rules.Program;
 import org.dxter.internal.core.search.Parallel;
 import org.dxter.internal.core.search.Search;
 import org.dxter.internal.core.syntax.Glob;
+import org.dxter.internal.core.syntax.Source;
 
 /**
  * The kernels that a library's routines run on small operands, with no team, lock or workspace.
@@ -32,7 +34,7 @@ final class SmallKernels {
   private static final String REAL = "gemm-nn gemm-nt gemm-tn gemm-tt syrk-* trsm-*n trsm-*t ";
   private static final String COMPLEX =
       "gemm-nn gemm-nt gemm-nc gemm-tn gemm-cn syrk-* herk-* trsm-*n trsm-*c ";
-  private static final String FACTORIZATIONS = "chol-* triinv-* lu lu-any";
+  private static final String FACTORIZATIONS = "chol-* triinv-* lu lu-any swap-rows";
 
   static final String ONLY_ON_X86 = "#if defined(__x86_64__)";
 
@@ -63,7 +65,10 @@ final class SmallKernels {
         Search.Limits.DEFAULT.until(routines.get(0).settings().limits().cancelled());
     Settings settings = Settings.DEFAULT.instructionSet("avx2").type(type.letter()).limits(limits);
     Generator generator =
-        new Generator(FolderTarget.named("c"), settings.parameter("internal", 1), seeds(type));
+        new Generator(
+            FolderTarget.named("c"),
+            settings.parameter("internal", 1).knowledge(ownSeeds()),
+            seeds(type));
     KernelFile file = new KernelFile(generator.knowledge(), type.letter(), "dxt");
     List<KernelFunctions> kernels = new ArrayList<>();
     Listing entries = new Listing(0);
@@ -92,6 +97,14 @@ final class SmallKernels {
     out.paragraph(entries);
     out.line("#endif");
     return new OfType(type, out.toString(), served);
+  }
+
+  /** The file of the seeds that only this target has. */
+  private static Source ownSeeds() {
+    return Bundle.folder("knowledge-bases/blis").stream()
+        .filter(file -> file.name().endsWith("/seeds.dxt"))
+        .findFirst()
+        .orElseThrow();
   }
 
   /** Those of the seeds tiny-NAME-1, tiny-NAME-2 and so on, in which a vector would only wait. */

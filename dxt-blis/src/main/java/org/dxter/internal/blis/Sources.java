@@ -10,6 +10,7 @@ import org.dxter.internal.codegen.dispatch.Quantity;
 import org.dxter.internal.codegen.generate.Generated;
 import org.dxter.internal.codegen.generate.Routine;
 import org.dxter.internal.codegen.print.Listing;
+import org.dxter.internal.core.rules.Program;
 
 /** Puts printed functions into C files. */
 final class Sources {
@@ -20,8 +21,8 @@ final class Sources {
   private Sources() {}
 
   /** The routine as the standard names call it, on pointers to its matrices. */
-  static String inner(BlisPrinter routine) {
-    return routine.function().replaceFirst("dxter_", "dxt_call_");
+  static String inner(Program seed) {
+    return BlisPrinter.function(seed).replaceFirst("dxter_", "dxt_call_");
   }
 
   /** The file that {@code gen} prints. */
@@ -98,13 +99,15 @@ final class Sources {
     out.close();
     out.paragraph(small.prototypes(routine.first().seed(), chooser));
     out.gap();
-    out.open(chooser.parameters().byAddress(inner(chooser)));
+    out.open(chooser.parameters().byAddress(inner(routine.first().seed())));
     small.shortcut(routine.first().seed(), chooser, out);
     out.line("return %s(%s);".formatted(RUN, chooser.parameters().arguments("*")));
     out.close();
     out.gap();
     out.open(chooser.prototype());
-    out.line("return %s(%s);".formatted(inner(chooser), chooser.parameters().arguments("&")));
+    out.line(
+        "return %s(%s);"
+            .formatted(inner(routine.first().seed()), chooser.parameters().arguments("&")));
     out.close();
     return out.toString();
   }

@@ -41,7 +41,10 @@ class BoundedWinnerTest {
   @Test
   void itsOwnRulesHold() {
     Path rules = Fixtures.CHECKOUT.resolve("dxt-blis/src/main/resources/blis/bounded.dxt");
-    assertThat(Dxter.forTarget("blis").knowledge(rules).check("bounded-*", "reduce-by-*"))
+    assertThat(
+            Dxter.forTarget("blis")
+                .knowledge(rules)
+                .check("bounded-*", "reduce-by-*", "over-lower-*", "reflect-by-*"))
         .isNotEmpty()
         .allMatch(Verdict::passed);
   }

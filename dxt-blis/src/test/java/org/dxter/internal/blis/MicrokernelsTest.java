@@ -112,7 +112,9 @@ class MicrokernelsTest {
         Dxter.forTarget(Fixtures.CHECKOUT.resolve("knowledge-bases/microkernels"))
             .isa(isa)
             .type(type);
-    String rules = "pack-* dot* multiply-* update-* sums-* solve-in-* take-* substitute-* tiny-*";
+    String rules =
+        "pack-* dot* multiply-* update-* sums-* solve-in-* take-* substitute-* tiny-*"
+            + " panel-by-reflectors reflect-few-* *-one-by-one block-reflector-by-*";
     for (String pattern : rules.split(" ")) {
       assertThat(dxter.check(pattern)).as(pattern).isNotEmpty().allMatch(Verdict::passed);
     }

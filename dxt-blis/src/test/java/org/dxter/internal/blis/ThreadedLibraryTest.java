@@ -2,93 +2,28 @@ package org.dxter.internal.blis;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assumptions.assumeThat;
-import static org.junit.jupiter.api.Assertions.assertLinesMatch;
-import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Stream;
 import org.dxter.Dxter;
 import org.dxter.Race;
 import org.dxter.SeedInfo;
 import org.dxter.internal.codegen.files.Bundle;
 import org.dxter.internal.codegen.files.Output;
-import org.dxter.internal.codegen.files.Toolchain;
 import org.dxter.testing.Fixtures;
 import org.dxter.testing.Tools;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Builds the project that {@code lib --target=blis} writes, as a user would, and uses it. */
+/** Uses the threaded library as programs do. */
 @Order(1) // It takes the longest, and would otherwise end alone.
-class ThreadedLibraryTest {
-  private static final String STRICT = "-Wall -Wextra -Werror";
-
-  @TempDir static Path project;
-
-  @BeforeAll
-  static void generateAndBuild() {
-    Dxter.forTarget("blis").regenerate(project);
-    Output.writeAll(
-        project,
-        Bundle.files(
-            "programs",
-            "conventions.c",
-            "sanitized.sh",
-            "starved.c",
-            "through_numpy.py",
-            "under_threadpoolctl.py"));
-    Tools.requireCompiler();
-    try (Toolchain toolchain = new Toolchain(System.getenv())) {
-      String build = "" + project.resolve("build");
-      Tools.cmake(
-          toolchain,
-          "-S",
-          "" + project,
-          "-B",
-          build,
-          "-DDXTBLAS_BUILD_TESTS=ON",
-          "-DCMAKE_C_FLAGS=" + STRICT,
-          "-DCMAKE_CXX_FLAGS=" + STRICT);
-      Tools.cmake(toolchain, "--build", build, "-j", "2");
-    }
-  }
-
-  /** What a script prints when run in the project's folder. It must succeed. */
-  private static String shell(String script, String... arguments) {
-    return Tools.shell(project, Map.of("DXT_NUM_THREADS", "3"), script, arguments).output();
-  }
-
-  /** The folder in which Debian keeps Netlib's own libraries and testers. */
-  private static String netlib() {
-    String folder = "/usr/lib/" + shell("cc -print-multiarch").strip();
-    boolean there =
-        Files.exists(Path.of(folder, "blas/xblat3d"))
-            && Files.exists(Path.of(folder, "lapack/xlintstd"));
-    return there ? folder : Tools.missing("install libblas-test and liblapack-test");
-  }
-
-  /** What a command prints with the library preloaded, after checking that it served some names. */
-  private static String preloaded(String command, String... names) {
-    String output =
-        shell(
-            "rm -f bound.*; LD_LIBRARY_PATH=$1/blas:$1/lapack LD_PRELOAD=$PWD/build/libdxtblas.so"
-                + " LD_DEBUG=bindings LD_DEBUG_OUTPUT=bound "
-                + command,
-            netlib());
-    String served = shell("grep -h ' to [^ ]*libdxtblas' bound.*");
-    assertThat(names).allMatch(name -> served.contains("`" + name + "'"));
-    return output;
-  }
-
+class ThreadedLibraryTest extends BuiltLibrary {
   @Test
   void everyWinnerOfEverySeedIsRight() {
     String output = shell("ctest --test-dir build -V");
@@ -127,16 +62,31 @@ class ThreadedLibraryTest {
   @CsvSource({"s, sy", "d, sy", "c, he", "z, he"})
   void netlibsLapackTestersPass(String type, String kind) {
     shell(
-        "awk 'NR <= 16 || /^.(GE|PO|TR) /' $1/lapack/%stest.in >paths.in".formatted(type),
+        "awk 'NR <= 16 || /^.(GE|PO|TR|QR|LS) /' $1/lapack/%stest.in >paths.in".formatted(type),
         netlib());
     String[] names =
-        Stream.of("getrf_", "potrf_", "potri_", "trtri_").map(type::concat).toArray(String[]::new);
+        Stream.of(
+                "getrf_",
+                "getrs_",
+                "gesv_",
+                "getri_",
+                "potrf_",
+                "potrs_",
+                "posv_",
+                "potri_",
+                "trtri_",
+                "trtrs_",
+                "geqrf_",
+                kind.equals("sy") ? "ormqr_" : "unmqr_",
+                kind.equals("sy") ? "orgqr_" : "ungqr_")
+            .map(type::concat)
+            .toArray(String[]::new);
     String linear = preloaded("$1/lapack/xlintst" + type + " <paths.in", names);
     String eigen =
         preloaded("$1/lapack/xeigtstX <$1/lapack/Xsg.in".replace("X", type), type + kind + "gst_");
     assertThat(linear + eigen).doesNotContain("failed", "***");
-    assertThat(linear.lines().filter(line -> line.contains("passed the threshold"))).hasSize(5);
-    assertThat(linear.lines().filter(line -> line.contains("error exits"))).hasSize(5);
+    assertThat(linear.lines().filter(line -> line.contains("passed the threshold"))).hasSize(7);
+    assertThat(linear.lines().filter(line -> line.contains("error exits"))).hasSize(7);
     assertThat(eigen).contains("SG passed the threshold");
   }
 
@@ -169,42 +119,54 @@ class ThreadedLibraryTest {
     assertThat(output).startsWith("0 wrong, ");
   }
 
-  @ParameterizedTest
-  @CsvSource({"BLAS, blas64/libblas64.so.3, dtrsm_", "LAPACK, lapack64/liblapack64.so.3, dgetrf_"})
-  void callerWithWideIntegersIsStopped(String kind, String library, String routine) {
-    if (!Files.exists(Path.of(netlib(), library))) {
+  @Test
+  void callersWithWideIntegersAreServedByEveryName() {
+    if (!Files.exists(Path.of(netlib(), "lapack64/liblapack64.so.3"))) {
       Tools.missing("install libblas64-3 and liblapack64-3");
     }
     Output.writeAll(project, Bundle.files("programs", "wide_integers.c"));
     String output =
         shell(
             """
-            cc -D$2 wide_integers.c $1/$3 -o wide
-            cc -D$2 -shared -fPIC wide_integers.c $1/$3 -o wide.so
+            wide="$1/lapack64/liblapack64.so.3 $1/blas64/libblas64.so.3"
+            cc wide_integers.c $wide -o wide
+            cc -shared -fPIC wide_integers.c $wide -o wide.so
             cc -DHOST wide_integers.c $1/blas/libblas.so.3 -ldl -o host
-            for program in ./wide "./host ./wide.so"; do
-              LD_PRELOAD=$PWD/build/libdxtblas.so $program 2>&1 || echo status $?
+            export DXT_VERBOSE=1
+            LD_PRELOAD=$PWD/build/libdxtblas.so ./wide 2>served
+            LD_PRELOAD=$PWD/build/libdxtblas.so ./host ./wide.so 2>>served
+            for prefix in "" scipy_; do
+              cc -rdynamic "-DNAME(x)=${prefix:+$prefix##}x##_64_" "-DC_NAME(x)=${prefix:+$prefix##}x##64_" \\
+                wide_integers.c -Lbuild -ldxtblas -o renamed
+              LD_LIBRARY_PATH=build ./renamed 2>>served
             done
+            grep -cE '^  dgesv +2 calls +[0-9.]+ s$' served
             """,
-            netlib(),
-            kind,
-            library);
-    String stop = "dxtblas: %s calls " + routine + " .* 64-bit integers.*";
-    assertLinesMatch(
-        List.of(
-            stop.formatted("./wide"),
-            "untouched",
-            "status 1",
-            stop.formatted("./wide.so"),
-            "3, untouched",
-            "status 1"),
-        output.lines().toList());
+            netlib());
+    String solved = "0: 3 3 3, 1 2 3, 1 2 3, 5 5 4, DGESV 2, DTRSM 5, -2";
+    assertThat(output.lines()).containsExactly(solved, "3, " + solved, solved, solved, "4");
   }
 
-  private static void requirePython(String module, String file) {
-    if (!Files.exists(Path.of("/usr/lib/python3/dist-packages", file))) {
-      Tools.missing("install python3-" + module);
-    }
+  @Test
+  void usersOwnExportKeepsItsConventions() {
+    Output.writeAll(project, Bundle.files("programs", "own_export.c"));
+    String output =
+        shell(
+            "cc $1 own_export.c -Lbuild -ldxtblas -o own; LD_LIBRARY_PATH=build ./own 2>&1",
+            STRICT);
+    assertThat(output.lines())
+        .containsExactly(
+            "dxtblas: argument 2 of MY_ZUPDATE has an illegal value",
+            "dxtblas: argument 7 of MY_ZUPDATE has an illegal value",
+            "dxtblas: argument 9 of MY_ZUPDATE has an illegal value",
+            "-2 -7 -9, 0 16777218, 0 3+1i 1+0i 5+0i 3+4i");
+  }
+
+  @Test
+  void tellsWhatItServedOnlyIfAsked() {
+    String run = "LD_PRELOAD=$PWD/build/libdxtblas.so /bin/true 2>&1";
+    assertThat(shell(run)).isEmpty();
+    assertThat(shell("DXT_VERBOSE=1 " + run)).isEqualTo("dxtblas served true no calls.\n");
   }
 
   @Test
@@ -216,8 +178,40 @@ class ThreadedLibraryTest {
                 "cblas_dgemm",
                 "cblas_ssyrk",
                 "zpotrf_",
-                "dgetrf_"))
+                "dgesv_"))
         .isEqualTo("passed\n");
+  }
+
+  @Test
+  void qrAndTheSolvesAreBackwardStableOnHardMatrices() {
+    requirePython("scipy", "scipy");
+    assertThat(
+            preloaded(
+                "/usr/bin/python3 hard_factorizations.py",
+                "sgeqrf_",
+                "zungqr_",
+                "dormqr_",
+                "cgetri_"))
+        .isEqualTo("passed\n");
+  }
+
+  /** A stand-in has the names by which the wheels of NumPy and SciPy tell their thread counts. */
+  @ParameterizedTest
+  @CsvSource({"scipy_, 64_", "scipy_, ''", "'', 64_"})
+  void renamedOpenBlasLimitsTheThreads(String prefix, String suffix) {
+    Output.writeAll(project, Bundle.files("programs", "renamed_openblas.c"));
+    String workers =
+        shell(
+            """
+            cc -shared -fPIC -DCOUNT=$1openblas_get_num_threads$2 -DTHREADED=$1openblas_get_parallel$2 \\
+              renamed_openblas.c -o libsome_openblas.so
+            cc renamed_openblas.c -Lbuild -ldxtblas -ldl -o limited
+            DXT_NUM_THREADS= OMP_NUM_THREADS=3 LD_LIBRARY_PATH=build ./limited
+            """,
+            prefix,
+            suffix);
+    assertThat(workers)
+        .isEqualTo("1 " + Math.min(2, Runtime.getRuntime().availableProcessors()) + "\n");
   }
 
   /** NumPy loads OpenBLAS after this library, and keeps its symbols from it. */
@@ -326,7 +320,7 @@ class ThreadedLibraryTest {
     assumeThat(output).isNotEmpty();
     assertThat(output.lines())
         .containsExactly(
-            "0 jobs", "info 3, and 0 exceptions", "most equal rows are found", "9 jobs");
+            "0 jobs", "info 3, and 0 exceptions", "most equal rows are found", "12 jobs");
   }
 
   @Test

@@ -125,7 +125,7 @@ class CommandsTest {
           gen chol-l --target=blis --type q           | choose from s, d, c, z
           gen chol-l --target=blis --without nothing  | no rule is named 'nothing'
           gen chol-l --target=blis --budget 10        | raise --budget
-          gen chol-l --target=blis --without block-un* | seeds/chol.dxt:6: no rule can finish chol-l: nothing refines chol(
+          gen chol-l --target=blis --without *block-un* | seeds/chol.dxt:6: no rule can finish chol-l: nothing refines chol(
           gen trmm-rln --target=blis --without PackRows | no rule can finish trmm-rln
           explain chol-l --target=blis --why nothing  | no rule is named 'nothing'
           bench chol-l --target=blis --keep           | --keep needs --top and --machine

@@ -77,6 +77,7 @@ class AlgorithmsTest {
             "reassociate-left",
             "reassociate-right",
             "solve-before-inverting",
+            "reflect-by-rows",
             "trmm-by-rows",
             "trsm-by-rows",
             "recursive-chol");

@@ -54,15 +54,29 @@ class VariantsTest {
     List<Implementation> all = new ArrayList<>(Losers.all());
     assertThat(all.parallelStream().map(Implementation::verify)).allMatch(Verdict::passed);
     all.addAll(DXTER.generateAll());
+    Implementation reflections =
+        DXTER.generate(
+            "" + Fixtures.CHECKOUT.resolve("dxt-elemental/src/test/resources/reflections.dxt"));
+    assertThat(reflections.verify().passed()).isTrue();
+    all.add(reflections);
     all.add(DXTER.generate("" + Fixtures.sample("mixed.dxt")));
     all.add(DXTER.generate(Programs.STRUCTURES));
     all.add(DXTER.generate("" + Fixtures.sample("unblocked.dxt")));
     // ControlTest and SafeguardsTest run the first two, and the third changes nothing.
     Stream<String> elsewhere =
         Stream.of("recursive-chol", "careful-inverse-and-product", "inverse-of-factor");
+    // These shared rules are for the threaded library, and finish nothing here or never win.
+    Stream<String> threaded =
+        Stream.of(
+            "over-lower-lazily",
+            "reflect-by-rows",
+            "q_times-by-definition",
+            "adjoint_q_times-by-definition",
+            "form_q-by-definition",
+            "unswap_rows-by-definition");
     assertThat(
             Stream.concat(
-                elsewhere,
+                Stream.concat(elsewhere, threaded),
                 all.stream().flatMap(each -> each.derivation().stream()).map(Step::rule)))
         .containsAll(DXTER.rules().stream().map(RuleInfo::name).toList());
   }

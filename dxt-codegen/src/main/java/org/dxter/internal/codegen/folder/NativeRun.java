@@ -35,7 +35,7 @@ final class NativeRun {
   private static final String DRIVER = "arrays.cpp";
 
   /** More problems than the widest registers have lanes, and no multiple of any. */
-  private static final int BATCH = 19;
+  private static final int BATCH = 35;
 
   private NativeRun() {}
 

@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.dxter.internal.codegen.print.Names;
 
 /** Prints the ops of a function that its effects need, each as one instruction or line. */
@@ -66,9 +67,28 @@ final class Emitter {
             .sum();
   }
 
+  /** The instructions in the code, each counted once however often it runs. */
+  int size() {
+    return choices.size();
+  }
+
+  boolean has(String function) {
+    return live.stream().anyMatch(op -> op.is(function));
+  }
+
   /** The lines of the function's body, indented by one step. */
   List<String> lines() {
-    return lines(body, new HashSet<>());
+    return inTurns(List.of(this));
+  }
+
+  /** The same of bodies that are alike and independent, which take turns statement by statement. */
+  static List<String> inTurns(List<Emitter> bodies) {
+    List<List<List<String>>> each =
+        bodies.stream().map(one -> one.statements(one.body, new HashSet<>())).toList();
+    return IntStream.range(0, each.get(0).size())
+        .boxed()
+        .flatMap(at -> each.stream().flatMap(statements -> statements.get(at).stream()))
+        .toList();
   }
 
   /**
@@ -93,8 +113,8 @@ final class Emitter {
     return region.ops.stream().sorted(Comparator.comparing(turns::get)).toList();
   }
 
-  /** Adds to the words that occur. */
-  private List<String> lines(Region region, Set<String> words) {
+  /** The lines of each statement. Adds to the words that occur. */
+  private List<List<String>> statements(Region region, Set<String> words) {
     List<Op> ops = inOrder(region);
     Map<Op, List<String>> printed = new HashMap<>();
     Map<Op, Set<String>> within = new HashMap<>();
@@ -103,14 +123,16 @@ final class Emitter {
       printed.put(op, lines(op, own));
       within.put(op, own);
     }
-    Deque<String> all = new ArrayDeque<>();
+    Deque<List<String>> all = new ArrayDeque<>();
     for (Op op : Lists.reverse(ops)) {
       if (op.kind == Op.Kind.COUNT && words.contains(op.function)) {
         printed.put(op, lines(op, words));
       }
       words.addAll(within.getOrDefault(op, Set.of()));
-      Lists.reverse(printed.getOrDefault(op, List.of()))
-          .forEach(line -> all.push(line.isEmpty() ? line : "  " + line));
+      if (printed.containsKey(op)) {
+        all.push(
+            printed.get(op).stream().map(line -> line.isEmpty() ? line : "  " + line).toList());
+      }
     }
     return List.copyOf(all);
   }
@@ -120,7 +142,7 @@ final class Emitter {
     WORD.matcher(code).results().forEach(word -> words.add(word.group()));
     if (op.body != null) {
       Set<String> inner = new HashSet<>();
-      List<String> statements = lines(op.body, inner);
+      Iterable<String> statements = Iterables.concat(statements(op.body, inner));
       words.addAll(inner);
       return ImmutableList.<String>builder().add(code + " {").addAll(statements).add("}").build();
     } else if (op.kind == Op.Kind.NOTHING || op.kind == Op.Kind.COUNT) {

@@ -22,6 +22,9 @@ final class Kernel {
   /** The most registers that the operands of a tiny batch would fill. */
   private static final int TINY = 100;
 
+  /** The variable of a batch that says whether any problem has set its status. */
+  static final String REPORTED = "dxt_reported";
+
   private final KernelFile file;
   private final Machine machine;
   private final Names names;

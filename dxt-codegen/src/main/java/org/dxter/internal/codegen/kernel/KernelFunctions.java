@@ -21,6 +21,9 @@ import org.dxter.internal.core.rules.Program;
  * batch, another that runs it on many problems.
  */
 public final class KernelFunctions implements ArrayCode {
+  /** Two groups with more instructions than this outgrow the cache of decoded ones. */
+  private static final int SHORT = 600;
+
   private final String function;
   private final boolean batch;
   private final KernelFile file;
@@ -146,14 +149,16 @@ public final class KernelFunctions implements ArrayCode {
   private String batch() {
     Names own = names.inner();
     Index problem = Index.of(own.local("p"));
-    List<String> lines = new ArrayList<>(List.of("  long " + problem + " = 0;"));
-    for (Emitter lanes : inLanes(own, problem).stream().toList()) {
-      lines.add(
-          "  for (; %s <= count; %s += %s) {"
-              .formatted(problem.plus(machine.lanes()), problem, machine.lanes()));
-      IntStream.range(0, machine.lanes())
+    List<String> lines =
+        new ArrayList<>(
+            List.of("  long " + problem + " = 0;", "  int " + Kernel.REPORTED + " = 0;"));
+    List<Emitter> groups = inLanes(own, problem);
+    if (!groups.isEmpty()) {
+      int step = groups.size() * machine.lanes();
+      lines.add("  for (; %s <= count; %s += %s) {".formatted(problem.plus(step), problem, step));
+      IntStream.range(0, step)
           .forEach(lane -> lines.add("    info[" + problem.plus(lane) + "] = 0;"));
-      lanes.lines().forEach(line -> lines.add("  " + line));
+      Emitter.inTurns(groups).forEach(line -> lines.add("  " + line));
       lines.add("  }");
     }
     Map<String, String> addresses = signature.at(problem);
@@ -163,8 +168,9 @@ public final class KernelFunctions implements ArrayCode {
             .collect(joining(", "));
     String failed = own.local("failed");
     lines.add(
-        "  for (; %s < count; %1$s++) info[%1$s] = %s(%s);"
-            .formatted(problem, function, arguments));
+        "  for (; %s < count; %1$s++) %s |= info[%1$s] = %s(%s);"
+            .formatted(problem, Kernel.REPORTED, function, arguments));
+    lines.add("  if (!" + Kernel.REPORTED + ") return 0;");
     lines.add("  long " + failed + " = 0;");
     lines.add(
         "  for (%s = 0; %1$s < count; %1$s++) %s += info[%1$s] != 0;".formatted(problem, failed));
@@ -172,18 +178,28 @@ public final class KernelFunctions implements ArrayCode {
     return file.define("long " + function + "_batch", batchParameters(), lines);
   }
 
-  /** The code for one problem in each lane, if there is such and it takes fewer cycles. */
-  private Optional<Emitter> inLanes(Names own, Index problem) {
-    double apart = machine.lanes() * body.cost();
+  private Emitter group(Names own, Index first) {
+    return signature.trace(new Kernel(file, own, Optional.empty(), Optional.of(first)));
+  }
+
+  /**
+   * The code for one problem in each lane, if there is such and it takes fewer cycles. A chain of
+   * roots and quotients leaves the processor waiting, so a second group of problems fills the gaps.
+   */
+  private List<Emitter> inLanes(Names own, Index problem) {
     if (machine.lanes() == 1 || !signature.sizes().isEmpty() || takesWorkspace()) {
-      return Optional.empty();
+      return List.of();
     }
     try {
-      return Optional.of(
-              signature.trace(new Kernel(file, own, Optional.empty(), Optional.of(problem))))
-          .filter(lanes -> lanes.cost() < apart);
+      Emitter first = group(own, problem);
+      if (first.cost() >= machine.lanes() * body.cost()) {
+        return List.of();
+      }
+      return (first.has("sqrt") || first.has("/")) && first.size() <= SHORT
+          ? List.of(first, group(own, problem.plus(machine.lanes())))
+          : List.of(first);
     } catch (Trace.Divergence byData) {
-      return Optional.empty();
+      return List.of();
     }
   }
 }

@@ -51,6 +51,7 @@ final class Primitive {
       }
       add(report, code, scalars.stream().map(each -> inside.lane(each, at)).toList());
     }
+    report.effects.add(report.code(Op.Kind.NOTHING, List.of(), none -> Kernel.REPORTED + " = 1;"));
     trace
         .region()
         .nest(

@@ -254,8 +254,10 @@ final class Registers {
         .count();
   }
 
+  /** A root stays, since a later quotient by it can then share an earlier one's reciprocal. */
   private void dropStored() {
-    slots.values().forEach(rows -> rows.values().removeIf(slot -> slot.state() == State.STORED));
+    Predicate<Slot> spare = slot -> slot.state() == State.STORED && !slot.value().re().is("sqrt");
+    slots.values().forEach(rows -> rows.values().removeIf(spare));
     slots.values().removeIf(Map::isEmpty);
     loads.clear();
   }

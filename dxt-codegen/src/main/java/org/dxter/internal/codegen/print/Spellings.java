@@ -57,14 +57,14 @@ public record Spellings(
             Multimaps.index(latestFirst, Declaration.Spelling::name),
             ImmutableMap.of(),
             ImmutableMap.of())
-        .with("unblocked", false);
+        .with("unblocked", false)
+        .withBuiltIn("quote", word -> Word.of('"' + word.text() + '"'));
   }
 
   /** For code that serves only one of the types s, d, c and z. */
   public Spellings forType(char type) {
     return with("single_precision", type == 's' || type == 'c')
-        .with("complex", sort(type) == Scalars.Sort.ELEMENT)
-        .withBuiltIn("quote", word -> Word.of('"' + word.text() + '"'));
+        .with("complex", sort(type) == Scalars.Sort.ELEMENT);
   }
 
   /** How an unblocked routine is written for one of those types. */

@@ -22,6 +22,8 @@ declaration
       name template* ('also' ids)? ':'
       left=side ('when' condition=expr)? ('heuristic' heuristic=expr)?
       '=>' right=side                                                            # rewrite
+  | 'export' STRING ('or' STRING)* '(' argument (',' argument)* ')' template*
+      '{' invocation+ '}'                                                        # export
   | 'idiom' name template* ':' pattern+                                          # idiom
   | 'phase' name '{' (use | plan | fuse | cull)* '}'                             # phase
   | 'spelling' name ('(' ids ')')? code+                                         # spelling
@@ -32,6 +34,8 @@ operands : '(' (operand (',' operand)*)? ')' ;
 operand  : id ':' type ;
 type     : id ('[' size+=expr (',' size+=expr)* ']')? atom* | base=expr 'with' atom+ ;
 pattern  : expr ':=' expr ';'? ;
+argument : operand | expr ;
+invocation : name '(' items ')' ('when' expr)? ';'? ;
 template : 'for' (ids | '(' ids ')') 'in' items ;
 ensures  : 'ensures' expr ;
 draws    : 'draws' name '{' statement* '}' ;
@@ -81,7 +85,7 @@ ids   : id (',' id)* ;
 
 // These keywords are names too, wherever a name can stand.
 id : ID | 'ensures' | 'draws' | 'safeguard' | 'if' | 'else' | 'halve'
-   | 'spelling' | 'extends' | 'advancing' ;
+   | 'spelling' | 'extends' | 'advancing' | 'export' ;
 
 // Names may hold hyphens, and keywords between them: there-and-back. A star is a wildcard, and
 // $x is the value of a template variable.

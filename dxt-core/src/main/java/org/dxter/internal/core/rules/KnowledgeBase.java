@@ -20,6 +20,7 @@ import org.dxter.internal.core.graph.Block;
 import org.dxter.internal.core.graph.Graph;
 import org.dxter.internal.core.syntax.Declaration;
 import org.dxter.internal.core.syntax.Diagnostic;
+import org.dxter.internal.core.syntax.Export;
 import org.dxter.internal.core.syntax.Expr;
 import org.dxter.internal.core.syntax.Glob;
 import org.dxter.internal.core.syntax.Operation;
@@ -36,6 +37,7 @@ public final class KnowledgeBase {
 
   private final Typing typing;
   private final List<Declaration.Seed> seeds;
+  private final List<Export> exports;
   private final Algorithms algorithms;
   private final List<Rule> written = new ArrayList<>();
   private final List<Phase> phases = new ArrayList<>();
@@ -46,6 +48,7 @@ public final class KnowledgeBase {
   public KnowledgeBase(List<Declaration> declarations, Domain domain) {
     typing = new Typing(new Vocabulary(declarations), domain);
     seeds = all(declarations, Declaration.Seed.class);
+    exports = all(declarations, Export.class);
     Resolver resolver = new Resolver(typing);
     Map<String, SourceLocation> locations = new HashMap<>();
     List<Declaration.Rewrite> generic = new ArrayList<>();
@@ -310,6 +313,10 @@ public final class KnowledgeBase {
 
   public List<Declaration.Seed> seeds() {
     return seeds;
+  }
+
+  public List<Export> exports() {
+    return exports;
   }
 
   /** The seed with this name or alias, in any letter case. Of two, the later. */

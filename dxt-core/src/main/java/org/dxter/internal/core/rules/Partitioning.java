@@ -68,7 +68,7 @@ record Partitioning(Domain domain, Variables outer, Variables body) {
         throw new Diagnostic(Ascii.toLowerCase(sweep.control().name()) + " only goes forward");
       }
       for (Size side : sides(split)) {
-        if (!side.equals(extent) && (partition.backward() || !controlled.contains(side))) {
+        if (!side.equals(extent) && !controlled.contains(side)) {
           throw new Diagnostic(
               "shapes do not conform: the sweep runs over %s, but over %s in %s"
                   .formatted(extent, side, split.variable()));

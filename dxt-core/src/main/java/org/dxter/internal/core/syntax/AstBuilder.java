@@ -125,13 +125,14 @@ final class AstBuilder {
         expr(c.expr(0)), expr(c.expr(1)), Parsing.location(c.start));
   }
 
+  /** What stands between the quotes, with the values of the template variables. */
+  String text(TerminalNode string) {
+    String quoted = string.getText();
+    return interpolate(quoted.substring(1, quoted.length() - 1));
+  }
+
   Operation.Code code(DxtParser.CodeContext c) {
-    List<String> lines = new ArrayList<>();
-    for (TerminalNode string : c.STRING()) {
-      String quoted = string.getText();
-      lines.add(interpolate(quoted.substring(1, quoted.length() - 1)));
-    }
-    return new Operation.Code(optional(c.expr()), lines);
+    return new Operation.Code(optional(c.expr()), c.STRING().stream().map(this::text).toList());
   }
 
   List<Statement> side(DxtParser.SideContext c) {

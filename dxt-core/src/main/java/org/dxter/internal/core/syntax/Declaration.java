@@ -16,6 +16,7 @@ public sealed interface Declaration
         Declaration.Seed,
         Declaration.Rewrite,
         Declaration.Idiom,
+        Export,
         Declaration.Spelling,
         Declaration.Phase {
 

@@ -159,11 +159,40 @@ public final class Reader {
           AstBuilder.ids(c.ids()),
           c.code().stream().map(read::code).toList(),
           location);
+    } else if (tree instanceof DxtParser.ExportContext c) {
+      return export(c, read, location);
     } else if (tree instanceof DxtParser.IdiomContext c) {
       return new Declaration.Idiom(
           read.name(c.name()), c.pattern().stream().map(read::pattern).toList(), location);
     }
     return phase((DxtParser.PhaseContext) tree, read, location);
+  }
+
+  private static Export export(
+      DxtParser.ExportContext c, AstBuilder read, SourceLocation location) {
+    List<Expr> arguments = new ArrayList<>();
+    List<Operand> operands = new ArrayList<>();
+    for (DxtParser.ArgumentContext argument : c.argument()) {
+      if (argument.operand() == null) {
+        arguments.add(read.expr(argument.expr()));
+      } else {
+        Operand operand = read.operand(argument.operand());
+        operands.add(operand);
+        arguments.add(new Expr.Name(operand.name()));
+      }
+    }
+    List<Export.Step> steps =
+        c.invocation().stream()
+            .map(
+                step ->
+                    new Export.Step(
+                        read.name(step.name()),
+                        read.items(step.items()),
+                        read.optional(step.expr()),
+                        Parsing.location(step.start)))
+            .toList();
+    return new Export(
+        c.STRING().stream().map(read::text).toList(), arguments, operands, steps, location);
   }
 
   private static Operation operation(

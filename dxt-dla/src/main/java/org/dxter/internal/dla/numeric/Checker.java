@@ -107,8 +107,14 @@ public record Checker(KnowledgeBase knowledge, Simulator.Factory machine) {
 
   /** Some examples for each way in which the rule's condition can hold. */
   private List<List<Sides>> sides(Rule rule) {
+    List<List<Sides>> usual = sides(rule, 1);
+    // A sweep over the lesser of two sizes needs both to be uncut, which few draws are.
+    return usual.stream().allMatch(List::isEmpty) ? sides(rule, 4) : usual;
+  }
+
+  private List<List<Sides>> sides(Rule rule, int effort) {
     List<Rule> disjuncts = rule.disjuncts();
-    int count = Math.max(LEAST_EXAMPLES, EXAMPLES / disjuncts.size());
+    int count = effort * Math.max(LEAST_EXAMPLES, EXAMPLES / disjuncts.size());
     List<List<Rule.Match>> matches =
         disjuncts.stream().map(each -> examples().of(each, count)).toList();
     List<List<Sides>> sides =

@@ -120,13 +120,19 @@ record Samples(Algorithms algorithms, Map<String, Node.Parameter> operands, Grap
         });
   }
 
-  /** The number of rows that some pivots may name: the least of the matrices that they go with. */
+  /**
+   * The number of rows that some pivots may name: the least of the matrices that they go with.
+   * Pivots that are as many as a matrix has columns may be for those.
+   */
   private int reach(Node.Parameter pivots, Trial trial) {
     return graph.nodes(Call.class).stream()
         .filter(call -> call.operands().stream().anyMatch(each -> each.home().equals(pivots)))
         .flatMap(call -> call.operandTypes().stream())
         .filter(Matrices::isMatrix)
-        .mapToInt(type -> trial.size(type.sizes().get(0)))
+        .map(Type::sizes)
+        .mapToInt(
+            sides ->
+                trial.size(sides.get(sides.get(1).equals(pivots.type().sizes().get(0)) ? 1 : 0)))
         .min()
         .orElse(0);
   }
