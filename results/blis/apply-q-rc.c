@@ -116,7 +116,7 @@ static void run(dxt_team *team, const void *arguments) {
     }
 
     // T := block_reflector(V11, Tau1, T)
-    dxt_leaf(team, "block-reflector", (const dxt_matrix[]){V11, Tau1, T});
+    dxt_leaf(team, "block-reflector", (const dxt_matrix[]){V11, Tau1, T}, NULL);
     dxt_wait(team);
 
     // W := W * triu(T)'

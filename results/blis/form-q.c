@@ -166,7 +166,7 @@ static void run(dxt_team *team, const void *arguments) {
     }
 
     // T := block_reflector(A11, Tau1, T)
-    dxt_leaf(team, "block-reflector", (const dxt_matrix[]){A11, Tau1, T});
+    dxt_leaf(team, "block-reflector", (const dxt_matrix[]){A11, Tau1, T}, NULL);
 
     // For W := trilu(A11) * W
     const dxt_matrix A11_packed =

@@ -4,7 +4,7 @@
 //
 // Chosen for real data with n = 2000 on 4 threads.
 // It is correct for any size and element type.
-// Predicted cost: 6.7640e+09 flop times.
+// Predicted cost: 6.7645e+09 flop times.
 //
 // Derivation:
 //   lyap-by-panels by NB
@@ -15,7 +15,7 @@
 //           lyap-by-panels by 1
 //             lyap-entry by 1
 //             symm-by-panels mirrored by 1
-//               entry-symmetric-product symm_right
+//               entry-symmetric-product symm_right hermitian real
 //               scale-by-one
 //             sylv-by-rows by 1
 //               sylv-entry by 1
@@ -147,7 +147,7 @@ static void dxter_lyapunov_lyap_unblocked_c(dxt_int n, const float _Complex *A, 
   for (dxt_int k = n - 1; k >= 0; k--) {
     C[k + k * ldC] = creal(C[k + k * ldC]) / (2 * creal(A[k + k * ldA]));
     for (dxt_int i = 0; i < k; i++) {
-      C[i + k * ldC] -= C[k + k * ldC] * A[i + k * ldA];
+      C[i + k * ldC] -= creal(C[k + k * ldC]) * A[i + k * ldA];
     }
     for (dxt_int p = k - 1; p >= 0; p--) {
       C[p + k * ldC] /= A[p + p * ldA] + conj(A[k + k * ldA]);
@@ -171,7 +171,7 @@ static void dxter_lyapunov_lyap_unblocked_z(dxt_int n, const double _Complex *A,
   for (dxt_int k = n - 1; k >= 0; k--) {
     C[k + k * ldC] = creal(C[k + k * ldC]) / (2 * creal(A[k + k * ldA]));
     for (dxt_int i = 0; i < k; i++) {
-      C[i + k * ldC] -= C[k + k * ldC] * A[i + k * ldA];
+      C[i + k * ldC] -= creal(C[k + k * ldC]) * A[i + k * ldA];
     }
     for (dxt_int p = k - 1; p >= 0; p--) {
       C[p + k * ldC] /= A[p + p * ldA] + conj(A[k + k * ldA]);

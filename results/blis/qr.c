@@ -101,7 +101,7 @@ static void run(dxt_team *team, const void *arguments) {
         const dxt_matrix AB1_B1 = dxt_block(AB1, dxt_from(j.current, AB1.rows), j.current);
 
         // [AB1_11; AB1_21], Tau1_1 := qr([AB1_11; AB1_21], Tau1_1)
-        dxt_leaf(self, "qr", (const dxt_matrix[]){AB1_B1, Tau1_1});
+        dxt_leaf(self, "qr", (const dxt_matrix[]){AB1_B1, Tau1_1}, NULL);
 
         // T := 0 * T
         const dxt_matrix T =
@@ -119,7 +119,7 @@ static void run(dxt_team *team, const void *arguments) {
         }
 
         // T := block_reflector(AB1_11, Tau1_1, T)
-        dxt_leaf(self, "block-reflector", (const dxt_matrix[]){AB1_11, Tau1_1, T});
+        dxt_leaf(self, "block-reflector", (const dxt_matrix[]){AB1_11, Tau1_1, T}, NULL);
 
         // For W := triu(T)' * W
         const dxt_matrix TAdj_packed =
@@ -214,7 +214,7 @@ static void run(dxt_team *team, const void *arguments) {
     }
 
     // T := block_reflector(A11, Tau1, T)
-    dxt_leaf(team, "block-reflector", (const dxt_matrix[]){A11, Tau1, T});
+    dxt_leaf(team, "block-reflector", (const dxt_matrix[]){A11, Tau1, T}, NULL);
     dxt_wait(team);
 
     // For W := triu(T)' * W
@@ -301,7 +301,7 @@ static void run(dxt_team *team, const void *arguments) {
               dxt_block(A22_B1, dxt_from(i.current, A22_B1.rows), i.current);
 
           // [A22_B1_11; A22_B1_21], Tau2_1_1 := qr([A22_B1_11; A22_B1_21], Tau2_1_1)
-          dxt_leaf(self, "qr", (const dxt_matrix[]){A22_B1_B1, Tau2_1_1});
+          dxt_leaf(self, "qr", (const dxt_matrix[]){A22_B1_B1, Tau2_1_1}, NULL);
 
           // T_v2 := 0 * T_v2
           const dxt_matrix T_v2 =
@@ -320,7 +320,7 @@ static void run(dxt_team *team, const void *arguments) {
           }
 
           // T_v2 := block_reflector(A22_B1_11, Tau2_1_1, T_v2)
-          dxt_leaf(self, "block-reflector", (const dxt_matrix[]){A22_B1_11, Tau2_1_1, T_v2});
+          dxt_leaf(self, "block-reflector", (const dxt_matrix[]){A22_B1_11, Tau2_1_1, T_v2}, NULL);
 
           // For W_v2 := triu(T_v2)' * W_v2
           const dxt_matrix T_v2Adj_packed =

@@ -13,7 +13,7 @@
 //       lyap-by-panels by 1
 //         lyap-entry by 1
 //         symm-by-panels mirrored by 1
-//           entry-symmetric-product symm_right
+//           entry-symmetric-product symm_right hermitian real
 //           scale-by-one
 //         sylv-by-rows by 1
 //           sylv-entry by 1
@@ -87,7 +87,7 @@ void lyapunov_lyap_unblocked(std::ptrdiff_t n, const T *A, std::ptrdiff_t ldA, T
   for (std::ptrdiff_t k = n - 1; k >= 0; k--) {
     C[k + k * ldC] = std::real(C[k + k * ldC]) / (Base<T>(2) * std::real(A[k + k * ldA]));
     for (std::ptrdiff_t i = 0; i < k; i++) {
-      C[i + k * ldC] -= C[k + k * ldC] * A[i + k * ldA];
+      C[i + k * ldC] -= std::real(C[k + k * ldC]) * A[i + k * ldA];
     }
     for (std::ptrdiff_t p = k - 1; p >= 0; p--) {
       C[p + k * ldC] /= A[p + p * ldA] + Conj(A[k + k * ldA]);

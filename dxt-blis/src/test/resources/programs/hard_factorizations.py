@@ -2,27 +2,9 @@
 import numpy as np
 from scipy.linalg import get_lapack_funcs
 
-random = np.random.default_rng(29)
+from hard_matrices import KINDS, draw, hard
+
 ALLOWED = 2
-
-
-def draw(m, n, kind):
-    imaginary = 1j * random.standard_normal((m, n)) if np.iscomplexobj(kind(0)) else 0
-    return random.standard_normal((m, n)) + imaginary
-
-
-def hard(m, n, kind):
-    """Pairs of a matrix and the power of two that it is to be scaled by."""
-    a, limits = draw(m, n, kind), np.finfo(kind)
-    yield a, 0
-    yield a * np.logspace(0, -12, n), 0
-    yield np.logspace(0, -12, m)[:, None] * a, 0
-    yield a[:, :3] @ draw(3, n, kind), 0
-    yield np.triu(a), 0
-    yield a, limits.maxexp - 14
-    yield a, limits.minexp + 30
-    # What is left of the later columns is subnormal.
-    yield a[:, :3] @ draw(3, n, kind), limits.minexp + 14
 
 
 def require(what, difference, size, kind):
@@ -53,13 +35,17 @@ def check_solves(a, kind):
     a, b = a.astype(kind), draw(len(a), 5, kind).astype(kind)
     lu, pivots, x, info = gesv(a, b)
     assert info == 0
-    for h, x in ((a, x), (a.T, getrs(lu, pivots, b, 1)[0]), (a.conj().T, getrs(lu, pivots, b, 2)[0])):
+    for h, x in (
+        (a, x),
+        (a.T, getrs(lu, pivots, b, 1)[0]),
+        (a.conj().T, getrs(lu, pivots, b, 2)[0]),
+    ):
         require("A * X", h @ x - b, np.linalg.norm(h, 1) * np.linalg.norm(x, 1), kind)
     x = getri(lu, pivots)[0]
     require("X * A", x @ a - np.eye(len(a)), np.linalg.norm(a, 1) * np.linalg.norm(x, 1), kind)
 
 
-for kind in (np.float32, np.float64, np.complex64, np.complex128):
+for kind in KINDS:
     for m, n in ((7, 5), (73, 97), (150, 145), (460, 30)):
         for a, power in hard(m, n, kind):
             check_qr(a, power, kind)

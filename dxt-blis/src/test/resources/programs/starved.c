@@ -11,10 +11,13 @@
 
 void zgemm_(), zgemmt_(), zhemm_(), zherk_(), zher2k_(), ztrmm_(), ztrsm_();
 void zpotrf_(), ztrtri_(), zlauum_(), zpotri_(), dxt_zspdinv_(), zhegst_(), zgetrf_(), zgesv_();
+void zhetrd_(), zgebrd_(), zhetrf_(), zhetrs_(), zgelqf_(), zunmlq_(), zunmql_(), ztrsyl_();
 
 enum { N = 250 };
 
 static double complex A[N * N], start[N * N], expected[N * N], factors[N * N], C[N * N];
+// Reflectors and taus that are so small keep a product in range.
+static double complex small[N * N];
 static bool enormous;
 static int refusals;
 
@@ -34,13 +37,15 @@ int __wrap_dxt_run(dxt_type type, double worth, dxt_topology topology, dxt_task 
   return __real_dxt_run(type, worth, topology, task, arguments, buffers, count);
 }
 
-enum { ROUTINES = 19 };
+enum { ROUTINES = 28 };
 
 static int call(int routine, const char *uplo) {
   const int n = N, few = 90, types[] = {1, 2};
   const double complex alpha = 0.5 - I, beta = 2;
   const char *const side = routine % 2 ? "R" : "L";
   int info = 0, pivots[N];
+  static double reals[2][N];
+  static double complex taus[2][N], work[N];
   memcpy(C, start, sizeof C);
   // clang-format off
   switch (routine) {
@@ -58,6 +63,16 @@ static int call(int routine, const char *uplo) {
     case 14: case 15: zhegst_(types + routine % 2, uplo, &n, C, &n, A, &n, &info); break;
     case 16: zgetrf_(&n, &n, memcpy(C, A, sizeof C), &n, pivots, &info); break;
     case 17: zgesv_(&n, &few, memcpy(factors, A, sizeof A), &n, pivots, C, &n, &info); break;
+    case 18: zhetrd_(uplo, &few, C, &n, reals[0], reals[1], taus[0], work, &n, &info); break;
+    case 19: zgebrd_(&few, &few, C, &n, reals[0], reals[1], taus[0], taus[1], work, &n, &info); break;
+    case 20:
+      zhetrf_(uplo, &few, memcpy(factors, A, sizeof A), &n, pivots, work, &n, &info);
+      zhetrs_(uplo, &few, &few, factors, &n, pivots, C, &n, &info);
+      break;
+    case 21: zgelqf_(&few, &n, C, &n, taus[0], work, &n, &info); break;
+    case 22: case 23: zunmlq_(side, "C", &few, &few, &few, small, &n, small, C, &n, work, &n, &info); break;
+    case 24: case 25: zunmql_(side, "N", &n, &n, &few, small, &n, small, C, &n, work, &n, &info); break;
+    case 26: ztrsyl_("N", "C", types, &few, &few, A, &n, A, &n, C, &n, reals[0], &info); break;
     default: zgetrf_(*uplo == 'L' ? &n : &few, *uplo == 'L' ? &few : &n, C, &n, pivots, &info);
   }
   // clang-format on
@@ -88,6 +103,7 @@ int main(void) {
   for (int i = 0; i < N * N; i++) {
     const bool diagonal = i % N == i / N;
     A[i] = diagonal ? 30 + drand48() : CMPLX(drand48() - 0.5, drand48() - 0.5);
+    small[i] = A[i] / 30;
     start[i] = diagonal ? 40 : CMPLX(drand48() - 0.5, drand48() - 0.5);
   }
   // The library's very first call has no memory either.

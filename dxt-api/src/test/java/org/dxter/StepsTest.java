@@ -46,6 +46,7 @@ class StepsTest {
         "own-trapezoid-by-panels | C2 := C2 + X | C2 := C2 - X | should be",
         "own-trapezoid-by-panels | C2 := C2 + V21 * B1 | C2 := C2 - V21 * B1 | should be",
         "own-trapezoid-by-panels | C2 := C2 + V21 * B1 | C1 := C1 + V12 * B2 | is not stored",
+        "own-triple | X up by 3 at 1 | X up by 3 at 2 | should be",
         "own-twice | Y := Y + X | X := X + Y | should be",
         "twice | Y := 2 * Y | Y := 3 * Y | does not hold",
         "own-triple | X, Y := twice(A)\\n    C | C, Y := twice(A) X := copy(A) C | needs a new name"
@@ -63,6 +64,10 @@ class StepsTest {
         "peel T11 diagonal, T21 | sweep T11 diagonal, T21 | only a peel without a mode goes by a"
             + " scalar",
         "sweep A diagonal_up, C up | peel A diagonal, C down | only a sweep takes a second size",
+        "sweep C down by 1 at r | peel C down by 1 at r | only a sweep through one size",
+        "by 1 at r | by 1 at C | takes a scalar or a number",
+        "by 1 at r | by 1 at q | unbound name q",
+        "means C := C + 3 * A | also reversed means C := C + 3 * A | is for an interface",
         "rows(V21) <= few | rows(V21) == few | whether a size is within a block size",
         "X := V21 * B1 | X := X + V21 * B1 | unbound name X",
         "-> X: matrix[m, n], Y | -> A: matrix[m, n], Y | need names of their own",

@@ -101,6 +101,14 @@ static inline char *dxt_at(dxt_matrix A, dxt_int row, dxt_int column) {
   return A.data + (row * A.row_step + column * A.column_step) * dxt_sizeof(A.type);
 }
 
+static inline dxt_scalar dxt_diagonal_entry(dxt_matrix A, dxt_int i) {
+  const void *const entry = dxt_at(A, i, i);
+  return A.type == DXT_FLOAT           ? *(const float *)entry
+         : A.type == DXT_DOUBLE        ? *(const double *)entry
+         : A.type == DXT_COMPLEX_FLOAT ? *(const float _Complex *)entry
+                                       : *(const double _Complex *)entry;
+}
+
 static inline dxt_matrix dxt_block(dxt_matrix A, dxt_range rows, dxt_range columns) {
   dxt_matrix block = A;
   block.rows = rows.end - rows.begin;
@@ -250,12 +258,22 @@ typedef enum { DXT_EVEN, DXT_FALLING, DXT_RISING } dxt_weights;
 dxt_team *dxt_deal_across(dxt_team *team, dxt_sweep *sweep, dxt_weights weights);
 dxt_team *dxt_deal_nearby(dxt_team *team, dxt_sweep *sweep);
 
-// A sum over a sweep, in one part for each thread. The parts and the order in which they are added
-// are fixed, so the result repeats bit for bit.
-dxt_matrix dxt_partial_sums(dxt_team *team, dxt_matrix C, void *buffer);
-bool dxt_claim_part(dxt_team *team, dxt_sweep *sweep);
-dxt_matrix dxt_partial_sum(const dxt_team *team, dxt_matrix sums, dxt_int part);
-void dxt_add_sums(dxt_team *team, dxt_matrix sums, dxt_matrix C, dxt_shape shape);
+// A sum over a sweep, in one part for each thread, or in fewer if it is short. The parts and the
+// order in which they are added are fixed, so the result repeats bit for bit. A single part is C
+// itself.
+typedef struct {
+  dxt_matrix first;
+  dxt_int count;
+} dxt_sums;
+
+static inline dxt_matrix dxt_partial_sum(dxt_sums sums, dxt_int part) {
+  return dxt_later(sums.first, part);
+}
+
+dxt_sums dxt_partial_sums(const dxt_team *team, dxt_matrix C, dxt_int extent, void *buffer);
+// A part starts as zeros.
+bool dxt_claim_part(dxt_team *team, dxt_sweep *sweep, dxt_weights weights, dxt_sums sums);
+void dxt_add_sums(dxt_team *team, dxt_sums sums, dxt_matrix C, dxt_shape shape);
 
 // ---- For printed code: primitives. The team shares each, and none waits for the others. ----
 
@@ -303,7 +321,8 @@ void dxt_two_sided_trsm(dxt_team *team, dxt_matrix L, dxt_shape shape, dxt_matri
 void dxt_lu_nopiv(dxt_team *team, dxt_matrix A);
 
 // Has one thread run the kernel of the seed leaf-NAME in dxter's knowledge-bases/microkernels.
-void dxt_leaf(dxt_team *team, const char *name, const dxt_matrix *operands);
+void dxt_leaf(dxt_team *team, const char *name, const dxt_matrix *matrices,
+              const dxt_scalar *scalars);
 
 // A has at least as many rows as there are pivots, which is its number of columns in dxt_lu.
 void dxt_lu(dxt_team *team, dxt_matrix A, dxt_matrix P);

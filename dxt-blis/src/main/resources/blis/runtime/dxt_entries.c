@@ -89,22 +89,17 @@ void dxt_scale_rows(dxt_team *team, dxt_matrix D, dxt_matrix B) {
   }
 }
 
-dxt_matrix dxt_partial_sums(dxt_team *team, dxt_matrix C, void *buffer) {
-  const dxt_matrix sums = dxt_temporary(C.type, C.rows, C.columns * dxt_parts(team), buffer);
-  dxt_scale(team, 0, sums, DXT_GENERAL);
-  return sums;
+dxt_sums dxt_partial_sums(const dxt_team *team, dxt_matrix C, dxt_int extent, void *buffer) {
+  const dxt_int count = dxt_min(dxt_parts(team), (extent - 1) / dxt_block_size(team, DXT_KC) + 1);
+  return count > 1 ? (dxt_sums){dxt_temporary(C.type, C.rows, C.columns, buffer), count}
+                   : (dxt_sums){C, 1};
 }
 
-dxt_matrix dxt_partial_sum(const dxt_team *team, dxt_matrix sums, dxt_int part) {
-  const dxt_int n = sums.columns / dxt_parts(team);
-  return dxt_columns(sums, (dxt_range){part * n, part * n + n});
-}
-
-void dxt_add_sums(dxt_team *team, dxt_matrix sums, dxt_matrix C, dxt_shape shape) {
-  if (C.rows == 0) return;
+void dxt_add_sums(dxt_team *team, dxt_sums sums, dxt_matrix C, dxt_shape shape) {
+  if (C.rows == 0 || sums.count == 1) return;
   DXT_FOR_SHARES(j, team, C.columns, C.columns, 1) {
-    for (int part = 0; part < dxt_parts(team); part++)
-      dxt_entries_for[C.type]->axpy(1, dxt_partial_sum(team, sums, part), C, shape, j.current);
+    for (int part = 0; part < sums.count; part++)
+      dxt_entries_for[C.type]->axpy(1, dxt_partial_sum(sums, part), C, shape, j.current);
   }
 }
 

@@ -24,14 +24,6 @@ static inline double dxt_magnitude(dxt_scalar x) {
   return re < im ? im : re;
 }
 
-static inline dxt_scalar dxt_diagonal_entry(dxt_matrix A, dxt_int i) {
-  const void *const entry = dxt_at(A, i, i);
-  return A.type == DXT_FLOAT           ? *(const float *)entry
-         : A.type == DXT_DOUBLE        ? *(const double *)entry
-         : A.type == DXT_COMPLEX_FLOAT ? *(const float _Complex *)entry
-                                       : *(const double _Complex *)entry;
-}
-
 // Whether a number is far from both ends of its type's range.
 static inline bool dxt_is_moderate(dxt_type type, dxt_scalar x) {
   const double most = dxt_is_single(type) ? 0x1p32 : 0x1p128, size = dxt_magnitude(x);

@@ -85,6 +85,8 @@ int dxt_thread_limit(void);
 
 // Runs a job as its thread of this number, until all of its work is done.
 void dxt_take_part(dxt_job *job, int id);
+// The same for a job of one thread, which needs no ledgers.
+void dxt_run_alone(dxt_job *job);
 int dxt_parts(const dxt_team *team);
 
 // Like dxt_claim, in multiples of any grain.

@@ -19,7 +19,7 @@ typedef enum {
 // The kernel of a seed leaf-NAME, which takes that seed's operands.
 typedef struct {
   const char *name;
-  void (*run)(const dxt_matrix *operands);
+  void (*run)(const dxt_matrix *matrices, const dxt_scalar *scalars);
 } dxt_leaf_kernel;
 
 typedef struct {
@@ -44,7 +44,8 @@ typedef struct {
   dxt_int (*diagonal)(dxt_operation operation, const dxt_matrix *A, const dxt_matrix *T, bool unit);
   // Pivots count from 1. Without them A is square.
   dxt_int (*lu)(const dxt_matrix *A, int *pivots);
-  const dxt_leaf_kernel *leaves;  // up to one without a name
+  const dxt_leaf_kernel *leaves;  // in the order of their names
+  size_t leaf_count;
 } dxt_microkernels;
 
 // Asks for the lines of a tile, unless `ld` is 0.

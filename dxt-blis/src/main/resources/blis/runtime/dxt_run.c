@@ -94,7 +94,8 @@ static void resize(dxt_job *job, int size) {
   dxt_topology *const t = &job->topology;
   job->size = size;
   t->sockets = (int)dxt_min(t->sockets, size);
-  t->caches_per_socket = (int)dxt_min(t->caches_per_socket, size / t->sockets);
+  if (t->caches_per_socket > 1)
+    t->caches_per_socket = (int)dxt_min(t->caches_per_socket, size / t->sockets);
 }
 
 // Halves the threads and the block sizes. Returns false if they are at their least already.
@@ -111,14 +112,14 @@ static bool shrink(dxt_job *job) {
 }
 
 static void run(dxt_job *job) {
+  if (job->size == 1) {
+    dxt_run_alone(job);
+    return;
+  }
   dxt_ledger ledgers[2 * dxt_team_count(job)];
   memset(ledgers, 0, sizeof ledgers);
   job->ledgers = ledgers;
-  if (job->size > 1) {
-    dxt_run_together(job);
-  } else {
-    dxt_take_part(job, 0);
-  }
+  dxt_run_together(job);
 }
 
 int dxt_run(dxt_type type, double worth, dxt_topology topology, dxt_task *task,
@@ -126,7 +127,7 @@ int dxt_run(dxt_type type, double worth, dxt_topology topology, dxt_task *task,
   if ((unsigned)type > DXT_COMPLEX_DOUBLE) return DXT_BAD_OPERANDS;
   const int wanted = dxt_team_size(type, worth);
   // A caller that finds the pool busy works alone, in room of its own.
-  const bool pooled = dxt_own_pool();
+  const bool pooled = (wanted > 1 || buffer_count > 0) && dxt_own_pool();
   dxt_slot slots[buffer_count + 1];
   dxt_job job = {.topology = topology,
                  .task = task,

@@ -64,8 +64,8 @@ DXT_INLINE void sum_in_assembly(long k, const char *a, const char *b, const char
 
 // The tile starts at a row, counted from 1, of a column of tiles. `c` is fetched meanwhile, unless
 // `ldc` is 0. The sums go to the columns of `w`, as far as those go.
-DXT_INLINE void dxt_sums(long row, long depth, const DXT_ENTRY *a, const DXT_ENTRY *b,
-                         const DXT_ENTRY *c, long ldc, DXT_ENTRY *w, long ldw) {
+DXT_INLINE void dxt_tile_sums(long row, long depth, const DXT_ENTRY *a, const DXT_ENTRY *b,
+                              const DXT_ENTRY *c, long ldc, DXT_ENTRY *w, long ldw) {
   // So many tiles between them fetch the next panel of B, as they go.
   enum { SHARERS = 4 };
   const size_t panel = (size_t)depth * DXT_NR * sizeof *b;

@@ -96,6 +96,7 @@ DXT_TARGET static dxt_int lu(const dxt_matrix *A, int *pivots) {
                         : lu_nopiv_kernel(A->rows, ARRAY(A));
 }
 
-static const dxt_microkernels dxt_table = {DXT_VECTOR_BYTES, DXT_MR, DXT_NR, multiply_panels,
-                                           multiply,         update, solve,  pack,
-                                           diagonal,         lu,     leaves};
+static const dxt_microkernels dxt_table = {
+    DXT_VECTOR_BYTES, DXT_MR, DXT_NR, multiply_panels,
+    multiply,         update, solve,  pack,
+    diagonal,         lu,     leaves, sizeof leaves / sizeof *leaves - 1};

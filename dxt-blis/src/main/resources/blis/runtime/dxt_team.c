@@ -5,13 +5,17 @@
 
 #include "dxt_internal.h"
 
-enum { SPINS_BEFORE_YIELD = 1000 };
+enum { SPINS_BEFORE_YIELD = 1000, HEAD_START = 12 };
+
+// The start of a column takes about as long as so many of its entries.
+enum { SHORTEST_COLUMN = 64 };
 
 // One thread's place in a ledger.
 typedef struct {
   dxt_ledger *ledger;
   int64_t passed;  // the grains of the loops that this thread has left
   dxt_int held;    // those that it is working on
+  bool yields;     // whether another thread took the last work that was for one
 } account;
 
 // A team as one thread sees it. A thread has one of these for every group, its own or not.
@@ -24,6 +28,7 @@ struct dxt_team {
   dxt_team *self, *sockets, *caches;
   int cache_count;
   dxt_place home;
+  bool sums_backward;
 };
 
 // A view of one of several equal groups, made from that of the whole team.
@@ -52,11 +57,24 @@ void dxt_take_part(dxt_job *job, int id) {
                         .sockets = teams + 1,
                         .caches = teams + 1 + sockets,
                         .cache_count = caches,
+                        .sums_backward = true,
                         .home = {here.socket % sockets, here.socket * each + here.cache % each}};
   for (int i = 0; i < sockets; i++) teams->sockets[i] = group(teams, 1 + i, i, sockets);
   for (int i = 0; i < caches; i++) teams->caches[i] = group(teams, 1 + sockets + i, i, caches);
   job->task(teams, job->arguments);
   dxt_join(teams);
+}
+
+void dxt_run_alone(dxt_job *job) {
+  dxt_team self = {.job = job,
+                   .size = 1,
+                   .members = 1,
+                   .self = &self,
+                   .sockets = &self,
+                   .caches = &self,
+                   .cache_count = 1,
+                   .sums_backward = true};
+  job->task(&self, job->arguments);
 }
 
 dxt_team *dxt_self(dxt_team *team) { return team->self; }
@@ -97,8 +115,16 @@ static void settle(dxt_team *team) {
 // Shares shrink toward the end, so that the threads finish together. Half of the threads take from
 // each end of the range, so that loop after loop they meet the data that is in their own caches.
 static dxt_int take(dxt_team *team, account *mine, dxt_int grains, dxt_int most) {
+  const bool single = grains == 1 &&
+                      atomic_load(&mine->ledger->claimed) / DXT_FRONT <= mine->passed &&
+                      mine == &team->shared;
   settle(team);
   const int64_t end = mine->passed + grains;
+  // Work for one thread mostly needs what the last such work left in its caches.
+  for (unsigned spins = 0; single && mine->yields && spins < HEAD_START &&
+                           atomic_load(&mine->ledger->claimed) / DXT_FRONT < end;)
+    dxt_pause(&spins);
+  mine->yields |= single;
   for (int64_t seen = atomic_load(&mine->ledger->claimed); seen / DXT_FRONT < end;) {
     const bool dropped = stopped(team);
     const dxt_int left = end - seen / DXT_FRONT, front = left == grains ? 0 : seen % DXT_FRONT;
@@ -108,6 +134,7 @@ static dxt_int take(dxt_team *team, account *mine, dxt_int grains, dxt_int most)
     const int64_t claimed = (end - left + count) * DXT_FRONT + front + (ahead ? count : 0);
     if (atomic_compare_exchange_weak(&mine->ledger->claimed, &seen, claimed)) {
       mine->held = count;
+      mine->yields &= grains != 1;
       if (!dropped) return ahead ? front : front + left - count;
       break;
     }
@@ -127,25 +154,37 @@ bool dxt_claim(dxt_team *team, dxt_sweep *sweep) {
   return dxt_share(team, sweep, team->job->geometry.tile);
 }
 
-bool dxt_claim_part(dxt_team *team, dxt_sweep *sweep) {
-  const dxt_int parts = team->job->parts, extent = sweep->after.end;
-  dxt_int begin = sweep->current.end;
-  while (begin >= sweep->part_end) {
+// How far into an extent so many of some equal shares of its work reach.
+static dxt_int reach(dxt_int extent, dxt_weights weights, dxt_int some, dxt_int shares) {
+  const double work = (double)some / (double)shares;
+  if (weights == DXT_EVEN || some == 0 || some == shares) return extent * some / shares;
+  if (weights == DXT_FALLING) return extent - reach(extent, DXT_RISING, shares - some, shares);
+  const double tip = SHORTEST_COLUMN, base = tip + (double)extent;
+  return (dxt_int)(sqrt(tip * tip + work * (base * base - tip * tip)) - tip);
+}
+
+// Every other loop goes through its parts backward, and so starts with what the caches still hold.
+bool dxt_claim_part(dxt_team *team, dxt_sweep *sweep, dxt_weights weights, dxt_sums sums) {
+  const dxt_int parts = sums.count;
+  if (sweep->part < 0) team->sums_backward = !team->sums_backward;
+  const bool backward = team->sums_backward;
+  dxt_int at = backward ? sweep->current.begin : sweep->current.end;
+  while (at == sweep->part_end) {
     sweep->part = team->size == 1 ? sweep->part + 1 : take(team, &team->shared, parts, 1);
     if (sweep->part < 0 || sweep->part == parts) return false;
-    begin = extent * sweep->part / parts;
-    sweep->part_end = extent * (sweep->part + 1) / parts;
+    if (parts > 1) dxt_scale(team->self, 0, dxt_partial_sum(sums, sweep->part), DXT_GENERAL);
+    at = reach(sweep->after.end, weights, sweep->part + backward, parts);
+    sweep->part_end = reach(sweep->after.end, weights, sweep->part + !backward, parts);
   }
-  return dxt_move(sweep, begin, dxt_min(sweep->block, sweep->part_end - begin));
+  const dxt_int size =
+      dxt_min(sweep->block, backward ? at - sweep->part_end : sweep->part_end - at);
+  return dxt_move(sweep, backward ? at - size : at, size);
 }
 
 // Where the range of a socket begins.
 static dxt_int edge(const dxt_team *team, dxt_int extent, dxt_weights weights, dxt_int socket) {
-  const double work = (double)socket / team->job->topology.sockets;
-  const double part = weights == DXT_EVEN     ? work
-                      : weights == DXT_RISING ? sqrt(work)
-                                              : 1 - sqrt(1 - work);
-  return dxt_min(extent, dxt_round_up((dxt_int)(part * (double)extent), team->job->geometry.tile));
+  const dxt_int start = reach(extent, weights, socket, team->job->topology.sockets);
+  return dxt_min(extent, dxt_round_up(start, team->job->geometry.tile));
 }
 
 dxt_team *dxt_deal_across(dxt_team *team, dxt_sweep *sweep, dxt_weights weights) {

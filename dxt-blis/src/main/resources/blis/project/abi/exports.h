@@ -5,7 +5,7 @@
 #include <float.h>
 #include <limits.h>
 
-#include "abi.h"
+#include "columns.h"
 
 static inline dxt_int max(dxt_int a, dxt_int b) { return dxt_max(a, b); }
 
@@ -38,7 +38,7 @@ static inline void finish(dxt_call call, const char *name, int result, void *inf
 }
 
 // The answer to a workspace query, which must not be rounded down.
-static inline void tell_workspace(dxt_call call, void *work, dxt_int size) {
+static inline int tell_workspace(dxt_call call, void *work, dxt_int size) {
   memset(work, 0, (size_t)dxt_sizeof(call.type));
   if (dxt_is_single(call.type)) {
     const float near = (float)size;
@@ -46,7 +46,22 @@ static inline void tell_workspace(dxt_call call, void *work, dxt_int size) {
   } else {
     *(double *)work = (double)size;
   }
+  return 0;
 }
+
+// The distance from 1 to the next number of a routine's type, and the least normal one.
+static inline double epsilon(dxt_call call) {
+  return dxt_is_single(call.type) ? FLT_EPSILON : DBL_EPSILON;
+}
+
+static inline double tiny(dxt_call call) { return dxt_is_single(call.type) ? FLT_MIN : DBL_MIN; }
+
+// A matrix of one entry, which starts as zero.
+#define LOCAL(call) dxt_view((call).type, &(dxt_number){0}, 1, 1, 1)
+
+static inline double value(dxt_matrix A) { return __real__ dxt_diagonal_entry(A, 0); }
+
+static inline dxt_matrix conjugate(dxt_matrix A) { return dxt_adjoint(dxt_transpose(A)); }
 
 // ---- Pivots, which the routines take in 32 bits ----
 
@@ -81,6 +96,16 @@ static inline int nonsingular(dxt_diag diag, const dxt_matrix *A) {
   }
   return 0;
 }
+
+// The diagonal of A, as far as the column D reaches.
+static inline int copy_diagonal(const dxt_matrix *A, const dxt_matrix *D) {
+  for (dxt_int i = 0; i < dxt_min(D->rows, dxt_min(A->rows, A->columns)); i++)
+    memcpy(dxt_at(*D, i, 0), dxt_at(*A, i, i), (size_t)dxt_sizeof(A->type));
+  return 0;
+}
+
+// Makes an entry the routine's `info`, and so ends it unless that is 0.
+static inline int report(const dxt_matrix *A) { return (int)value(*A); }
 
 // Clears the imaginary parts of a diagonal.
 static inline int real_diagonal(const dxt_matrix *A) {

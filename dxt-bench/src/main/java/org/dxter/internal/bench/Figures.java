@@ -14,7 +14,7 @@ import java.util.stream.Stream;
 import org.dxter.Race;
 import org.dxter.internal.bench.Table.Cell;
 
-/** Keeps the races of the docs as JSON, and writes their tables and their chart from it. */
+/** Keeps the races of the docs as JSON, and writes their tables and their charts from it. */
 public final class Figures {
   private static final String USAGE =
       "usage: Figures DOCS [TABLE,... LIBRARY PEER...]\nWith tables named, it races those first.";
@@ -42,6 +42,7 @@ public final class Figures {
     }
     Files.writeString(figures.docs.resolve("performance.md"), figures.page());
     figures.chart(figures.docs.resolve("race.svg"));
+    Files.writeString(figures.docs.resolve("jobs.svg"), figures.jobsChart());
   }
 
   /** One race to a line, with each peer named by its file alone. */
@@ -93,6 +94,10 @@ public final class Figures {
             .map(Cell::race)
             .toList(),
         svg);
+  }
+
+  String jobsChart() {
+    return JobsChart.of(table("jobs"));
   }
 
   private Table table(String name) {

@@ -9,9 +9,14 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.dxter.Race;
+import org.jspecify.annotations.Nullable;
 
-/** The races behind one table of the docs. */
-record Table(List<Cell> cells) {
+/**
+ * The races behind one table of the docs.
+ *
+ * @param cap the most that a ratio counts in a mean, in a table whose columns show the same races
+ */
+record Table(List<Cell> cells, @Nullable Double cap) {
   record Cell(String row, String column, Race race) {
     double ratio() {
       return race.fastestPeer().orElseThrow().ratio();
@@ -29,22 +34,25 @@ record Table(List<Cell> cells) {
               row,
               columns.stream()
                   .map(
-                      column -> mean(cell -> cell.row.equals(row) && cell.column.equals(column)))));
+                      column ->
+                          mean(cell -> cell.row.equals(row) && cell.column.equals(column), null))));
     }
     if (columns.size() > 1) {
       lines.add(
           line(
               "Geometric mean",
               columns.stream()
-                  .map(column -> "**" + mean(cell -> cell.column.equals(column)) + "**")));
+                  .map(column -> "**" + mean(cell -> cell.column.equals(column), cap) + "**")));
     }
     lines.add("");
     lines.add(
-        "The geometric mean of these %s races is %s×, and the least ratio is %s×."
-            .formatted(
-                cells.size(),
-                mean(cell -> true),
-                rounded(cells.stream().mapToDouble(Cell::ratio).min().orElseThrow())));
+        cap != null
+            ? "In a mean, no ratio counts as more than %s.".formatted(rounded(cap))
+            : "The geometric mean of these %s races is %s×, and the least ratio is %s×."
+                .formatted(
+                    cells.size(),
+                    mean(cell -> true, null),
+                    rounded(cells.stream().mapToDouble(Cell::ratio).min().orElseThrow())));
     return String.join("\n", lines);
   }
 
@@ -52,17 +60,17 @@ record Table(List<Cell> cells) {
     return cells.stream().map(label).distinct().toList();
   }
 
-  private String mean(Predicate<Cell> wanted) {
+  private String mean(Predicate<Cell> wanted, @Nullable Double most) {
     return cells.stream()
         .filter(wanted)
-        .mapToDouble(cell -> Math.log(cell.ratio()))
+        .mapToDouble(cell -> Math.log(most == null ? cell.ratio() : Math.min(most, cell.ratio())))
         .average()
         .stream()
         .mapToObj(logarithm -> rounded(Math.exp(logarithm)))
         .collect(joining());
   }
 
-  private static String rounded(double ratio) {
+  static String rounded(double ratio) {
     return String.format(Locale.ROOT, "%.2f", ratio);
   }
 

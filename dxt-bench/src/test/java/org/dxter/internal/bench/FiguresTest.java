@@ -25,6 +25,7 @@ class FiguresTest {
     assertThat(DOCS.resolve("performance.md")).hasContent(figures.page());
     figures.chart(folder.resolve("race.svg"));
     assertThat(DOCS.resolve("race.svg")).hasSameTextualContentAs(folder.resolve("race.svg"));
+    assertThat(DOCS.resolve("jobs.svg")).hasContent(figures.jobsChart());
   }
 
   @Test

@@ -1,6 +1,7 @@
 package org.dxter.internal.blis;
 
 import com.google.common.base.Splitter;
+import com.google.common.collect.ImmutableSortedSet;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Maps;
 import java.util.ArrayList;
@@ -110,13 +111,18 @@ public final class Blis implements Target, Target.NativeChecks, Target.Libraries
 
   @Override
   public Map<String, String> runtime(KnowledgeBase knowledge) {
-    return runtime(knowledge, Microkernels.SETS);
+    return runtime(knowledge, Microkernels.SETS, Microkernels.ALL_LEAVES);
   }
 
-  /** With the kernels of only some instruction sets. */
+  /** With the kernels of only some instruction sets, and no leaves. */
   static Map<String, String> runtime(KnowledgeBase knowledge, List<String> sets) {
+    return runtime(knowledge, sets, ImmutableSortedSet.of());
+  }
+
+  static Map<String, String> runtime(
+      KnowledgeBase knowledge, List<String> sets, ImmutableSortedSet<String> leaves) {
     // The kernels take the longest to compile, so they come first.
-    Map<String, String> files = new LinkedHashMap<>(Microkernels.files(knowledge, sets));
+    Map<String, String> files = new LinkedHashMap<>(Microkernels.files(knowledge, sets, leaves));
     files.putAll(sources());
     files.put(MachineHeader.NAME, MachineHeader.of(knowledge, sets));
     return files;
@@ -170,7 +176,7 @@ public final class Blis implements Target, Target.NativeChecks, Target.Libraries
 
   @Override
   public Map<String, String> library(List<Routine> routines) {
-    return Project.of(routines, runtime(routines.get(0).first().knowledge()));
+    return Project.of(routines);
   }
 
   @Override
@@ -249,9 +255,7 @@ public final class Blis implements Target, Target.NativeChecks, Target.Libraries
       Toolchain toolchain,
       String driver,
       String flags) {
-    Map<String, String> files =
-        runtime(generated.get(0).knowledge(), List.of(Microkernels.running(toolchain)));
-    files.putAll(more);
+    Map<String, String> code = new LinkedHashMap<>(more);
     List<RoutineUnderTest> subjects = new ArrayList<>();
     Listing prototypes = new Listing(0);
     for (Generated each : generated) {
@@ -259,8 +263,14 @@ public final class Blis implements Target, Target.NativeChecks, Target.Libraries
       BlisPrinter printer = new BlisPrinter(each, suffix);
       subjects.add(new RoutineUnderTest(each.seed().name(), printer.function(), each));
       prototypes.line(printer.prototype() + ";");
-      files.put(printer.function() + ".c", Sources.single(each, suffix));
+      code.put(printer.function() + ".c", Sources.single(each, suffix));
     }
+    Map<String, String> files =
+        runtime(
+            generated.get(0).knowledge(),
+            List.of(Microkernels.running(toolchain)),
+            Microkernels.leavesOf(code.values()));
+    files.putAll(code);
     Driver.prepare(subjects, toolchain);
     toolchain.write(Map.of("generated.h", prototypes.toString()));
     compile(files, driver, flags, toolchain);

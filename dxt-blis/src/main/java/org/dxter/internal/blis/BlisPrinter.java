@@ -30,6 +30,9 @@ import org.dxter.internal.dla.matrix.Matrices;
 
 /** Prints a C function that every thread of a team runs, and the entry point that starts them. */
 final class BlisPrinter implements Frames.Functions {
+  /** The code for the parts of a sum. */
+  private record Sums(String variable, String room) {}
+
   private final Generated generated;
   private final String suffix;
   private final Program program;
@@ -38,7 +41,7 @@ final class BlisPrinter implements Frames.Functions {
   private final Scope top;
   private final Map<Scope, Plan> plans = new HashMap<>();
   private final Map<Scope, Integer> printed = new HashMap<>();
-  private final Map<Loop, String> sums = new HashMap<>();
+  private final Map<Loop, Sums> sums = new HashMap<>();
   private final Map<Scope, String> groups = new HashMap<>();
   private final List<Launch.Buffer> buffers = new ArrayList<>();
 
@@ -265,8 +268,10 @@ final class BlisPrinter implements Frames.Functions {
               + (loop.header().entry().equals(Entry.PLAIN) ? range.block() : "any step"));
     } else if (Teams.sums(loop)) {
       return common
-          .with("sums", Word.lazy(() -> requireNonNull(sums.get(loop))))
-          .with("total", outer.variable(loop.overwritten().get(0)));
+          .with("sums", requireNonNull(sums.get(loop)).variable())
+          .with("sums_room", requireNonNull(sums.get(loop)).room())
+          .with("total", outer.variable(Teams.total(loop)))
+          .with("weights", "" + Teams.weights(loop));
     } else if (loop.header().mode().isEmpty() || loop.isForSingleWorkers() || range.peeled()) {
       return common;
     }
@@ -288,21 +293,19 @@ final class BlisPrinter implements Frames.Functions {
         plan(scope).instructions().subList(printed.getOrDefault(scope, 0), end)) {
       if (each instanceof Plan.Wait wait) {
         body.line((wait.all() ? "dxt_join(" : "dxt_wait(") + team(scope) + ");");
-      } else if (each instanceof Plan.ClearSums clear) {
-        Node total = clear.loop().overwritten().get(0);
-        String whole = scope.variable(total);
-        String parts = scope.names().global(whole + "_sums");
-        sums.put(clear.loop(), parts);
-        body.gap();
-        body.line(
-            "const dxt_matrix %s = dxt_partial_sums(team, %s, %s);"
-                .formatted(parts, whole, room(clear.slot(), total.type().sizes(), parts, scope)));
+      } else if (each instanceof Plan.ReserveSums reserve) {
+        Node total = Teams.total(reserve.loop());
+        String parts = scope.names().global(scope.variable(total) + "_sums");
+        sums.put(
+            reserve.loop(),
+            new Sums(parts, room(reserve.slot(), total.type().sizes(), parts, scope)));
       } else if (each instanceof Plan.AddSums add) {
-        Node total = add.loop().overwritten().get(0);
+        Node total = Teams.total(add.loop());
         String shape = String.join("", spellings.lines("shape", Word.of(total, scope)));
         body.line(
             "dxt_add_sums(team, %s, %s, %s);"
-                .formatted(sums.get(add.loop()), scope.variable(total), shape));
+                .formatted(
+                    requireNonNull(sums.get(add.loop())).variable(), scope.variable(total), shape));
       }
     }
     printed.put(scope, end);

@@ -1,13 +1,10 @@
 package org.dxter.internal.blis;
 
-import static java.util.stream.Collectors.joining;
-
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalInt;
 import java.util.Set;
 import java.util.stream.IntStream;
 import org.dxter.internal.codegen.print.Listing;
@@ -21,8 +18,7 @@ import org.dxter.internal.core.syntax.Operand;
  * addresses. Each local is its argument's name and an underscore, so that none is a keyword.
  */
 final class Convention {
-  private static final Set<String> OPERATORS =
-      Set.of("+", "-", "*", "==", "!=", "<", "<=", ">", ">=");
+  private static final Set<String> COLUMNS = Set.of("vector", "integers", "reals");
 
   /** What an argument is for. */
   enum Role {
@@ -31,6 +27,7 @@ final class Convention {
     SIZE,
     OPERAND,
     LD,
+    INC,
     WORK,
     LWORK,
     INFO
@@ -55,6 +52,7 @@ final class Convention {
 
   private final Map<String, Operand> operands = new LinkedHashMap<>();
   private final List<Argument> arguments = new ArrayList<>();
+  private final List<String> locals;
 
   Convention(Export export) {
     export.operands().forEach(each -> operands.put(each.name(), each));
@@ -68,6 +66,14 @@ final class Convention {
     if (all(Role.WORK).size() != all(Role.LWORK).size()) {
       throw new Diagnostic("work and lwork(...) come together");
     }
+    locals =
+        export.steps().stream()
+            .filter(ExportSteps::isSeed)
+            .flatMap(step -> step.arguments().stream())
+            .map(Expr::toString)
+            .filter(name -> name.matches("[A-Z]\\w*") && !operands.containsKey(name))
+            .distinct()
+            .toList();
   }
 
   private Argument argument(int position, Expr written) {
@@ -89,6 +95,10 @@ final class Convention {
         return new Argument(position, Role.LWORK, "lwork", written);
       } else if (apply.function().equals("ld") && single && kind(first).equals("matrix")) {
         return new Argument(position, Role.LD, first, written);
+      } else if (apply.function().equals("inc")
+          && apply.arguments().size() <= 2
+          && isColumn(first)) {
+        return new Argument(position, Role.INC, first, written);
       } else if (Set.of("<=", ">=").contains(apply.function())
           && apply.argument(0) instanceof Expr.Name) {
         return new Argument(position, Role.SIZE, first, written);
@@ -96,8 +106,8 @@ final class Convention {
     }
     throw new Diagnostic(
         written
-            + " is no argument; write a size, an operand with its type, ld(MATRIX), option(LETTER),"
-            + " diag, work, lwork(LEAST) or info");
+            + " is no argument; write a size, an operand with its type, ld(MATRIX), inc(VECTOR),"
+            + " option(LETTER), diag, work, lwork(LEAST) or info");
   }
 
   List<Argument> all(Role role) {
@@ -121,38 +131,55 @@ final class Convention {
     return operand(name).map(each -> each.type().kind()).orElse("");
   }
 
-  /** A size or a condition, as C. */
-  String spell(Expr expr) {
-    if (expr instanceof Expr.Apply apply && apply.arguments().size() == 2) {
-      if (OPERATORS.contains(apply.function())) {
-        return apply.arguments().stream()
-            .map(this::bracketed)
-            .collect(joining(" " + apply.function() + " "));
-      } else if (Set.of("min", "max").contains(apply.function())) {
-        return apply.arguments().stream()
-            .map(this::spell)
-            .collect(joining(", ", apply.function() + "(", ")"));
-      }
+  /** The sizes of what a step can take by this name. */
+  List<Expr> sizes(String name) {
+    Expr one = new Expr.Num(1);
+    if (locals.contains(name)) {
+      return List.of(one, one);
+    } else if (name.equals("work")) {
+      return List.of(new Expr.Name("lwork"), one);
     }
-    OptionalInt constant = Operand.Spec.constant("" + expr);
-    if (constant.isPresent()) {
-      return "" + constant.getAsInt();
-    }
-    return find(Role.SIZE, "" + expr)
-        .map(size -> size.name() + "_")
-        .orElseThrow(() -> new Diagnostic(expr + " is no size among the arguments"));
+    List<Expr> sizes = operand(name).orElseThrow().type().sizes();
+    return isColumn(name) ? List.of(sizes.get(0), one) : sizes;
   }
 
-  private String bracketed(Expr expr) {
-    return expr instanceof Expr.Apply apply && OPERATORS.contains(apply.function())
-        ? "(" + spell(expr) + ")"
-        : spell(expr);
+  /** Whether steps see it as a matrix. */
+  boolean isMatrix(String name) {
+    return kind(name).equals("matrix")
+        || isColumn(name)
+        || locals.contains(name)
+        || find(Role.WORK, name).isPresent();
   }
 
-  /** Reads all but the pivots, and returns at the first bad argument or after a query. */
+  /** Whether it is an array that may need a copy to be a column of the routine's type. */
+  boolean isColumn(String name) {
+    return COLUMNS.contains(kind(name));
+  }
+
+  /** The matrices of one entry that steps take, and that are no arguments. */
+  List<String> locals() {
+    return locals;
+  }
+
+  static String increment(String column) {
+    return column + "_inc";
+  }
+
+  private String spell(Expr size) {
+    return new ExportFormulas(this).size(size);
+  }
+
+  /**
+   * Reads all but the pivots and columns, and returns at the first bad argument or after a query.
+   */
   void read(Listing out) {
     for (Argument size : all(Role.SIZE)) {
       out.line("const dxt_int %s_ = integer(call, %s);".formatted(size.name(), size.address()));
+    }
+    for (Argument step : all(Role.INC)) {
+      out.line(
+          "const dxt_int %s = integer(call, %s);"
+              .formatted(increment(step.name()), step.address()));
     }
     all(Role.DIAG)
         .forEach(
@@ -169,12 +196,18 @@ final class Convention {
       fault(each)
           .ifPresent(test -> out.line("if (%s) return -%s;".formatted(test, each.position())));
     }
-    for (Argument work : all(Role.WORK)) {
-      List<Expr> lengths = all(Role.LWORK).get(0).details();
-      String best = spell(lengths.get(lengths.size() - 1));
-      out.line("tell_workspace(call, %s, max(least, %s));".formatted(work.address(), best));
-      out.line("if (lwork == -1) return 0;");
-    }
+    answer().ifPresent(line -> out.line("if (lwork == -1) return " + line + ";"));
+  }
+
+  /** What leaves the best length in the workspace, if there is any. */
+  Optional<String> answer() {
+    return all(Role.LWORK).stream()
+        .map(length -> spell(length.details().get(length.details().size() - 1)))
+        .map(
+            best ->
+                "tell_workspace(call, %s, max(least, %s))"
+                    .formatted(all(Role.WORK).get(0).address(), best))
+        .findFirst();
   }
 
   private void declare(Argument argument, Listing out) {
@@ -195,10 +228,11 @@ final class Convention {
       out.line(
           "const dxt_matrix %s_ = dxt_view(call.type, %s, %s, %s);"
               .formatted(argument.name(), argument.address(), String.join(", ", sizes), ld));
-    } else if (!type.kind().equals("pivots") || sizes.size() != 1) {
+    } else if (!(type.kind().equals("pivots") || isColumn(argument.name())) || sizes.size() != 1) {
       throw new Diagnostic(
           argument.name()
-              + " must be a scalar, a matrix[m, n] or pivots[n]; a seed says what it holds");
+              + " must be a scalar, a matrix[m, n], a vector[n], or pivots, integers or reals[n]; a"
+              + " seed says what it holds");
     }
   }
 
@@ -206,6 +240,9 @@ final class Convention {
     return switch (argument.role()) {
       case DIAG -> Optional.of("diag < 0");
       case LD -> Optional.of("cramped(" + argument.name() + "_)");
+      case INC ->
+          Optional.of(increment(argument.name()) + " == 0")
+              .filter(any -> argument.details().size() == 1);
       case LWORK -> Optional.of("lwork < least && lwork != -1");
       case SIZE ->
           Optional.of(

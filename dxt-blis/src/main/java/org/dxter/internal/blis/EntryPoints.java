@@ -161,7 +161,7 @@ final class EntryPoints {
     for (int at = 0; at < options.size(); at++) {
       Argument option = options.get(at);
       int index = at;
-      boolean numbered = option.details().get(0) instanceof Expr.Num;
+      boolean numbered = isNumber(option.details().get(0));
       out.line(
           "const dxt_int o%s = %s%s);"
               .formatted(
@@ -201,10 +201,14 @@ final class EntryPoints {
     return option.details().stream().map(EntryPoints::value).toList();
   }
 
+  private static boolean isNumber(Expr value) {
+    return value.names().isEmpty();
+  }
+
   private static String value(Expr value) {
-    if (!value.toString().matches("[A-Za-z]|[0-9]+")) {
+    if (!value.toString().matches("[A-Za-z]|-?[0-9]+")) {
       throw new Diagnostic("an option is one letter or a whole number, and not " + value);
     }
-    return value instanceof Expr.Num ? "" + value : "'" + Ascii.toUpperCase("" + value) + "'";
+    return isNumber(value) ? "" + value : "'" + Ascii.toUpperCase("" + value) + "'";
   }
 }

@@ -1,5 +1,6 @@
 package org.dxter.internal.blis;
 
+import com.google.common.base.Ascii;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Streams;
@@ -8,6 +9,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.function.Function;
 import org.dxter.internal.codegen.print.Listing;
 import org.dxter.internal.codegen.print.Operands;
@@ -25,7 +27,15 @@ import org.dxter.internal.core.syntax.Operand;
 record ExportSteps(Export export, Convention convention, Function<String, Program> seeds) {
   /** The steps that abi/exports.h defines, with their arguments. They only keep conventions. */
   private static final Map<String, List<String>> BUILT_IN =
-      Map.of("nonsingular", List.of("diag", "matrix"), "real_diagonal", List.of("matrix"));
+      Map.of(
+          "nonsingular",
+          List.of("diag", "matrix"),
+          "real_diagonal",
+          List.of("matrix"),
+          "copy_diagonal",
+          List.of("matrix", "matrix"),
+          "report",
+          List.of("matrix"));
 
   private static final Map<String, String> DIAGONALS =
       Map.of("unit", "DXT_UNIT", "non_unit", "DXT_NON_UNIT", "diag", "(dxt_diag)diag");
@@ -36,8 +46,7 @@ record ExportSteps(Export export, Convention convention, Function<String, Progra
 
   void print(Listing out) {
     for (Convention.Argument pivots : convention.pivots()) {
-      String count =
-          convention.spell(convention.operand(pivots.name()).orElseThrow().type().sizes().get(0));
+      String count = formulas().size(convention.sizes(pivots.name()).get(0));
       out.line(
           "const dxt_matrix %s_ = %s%s, %s);"
               .formatted(
@@ -46,30 +55,81 @@ record ExportSteps(Export export, Convention convention, Function<String, Progra
                   pivots.address(),
                   count));
     }
+    List<Convention.Argument> columns =
+        convention.all(Convention.Role.OPERAND).stream()
+            .filter(each -> convention.isColumn(each.name()))
+            .toList();
+    columns.forEach(column -> take(column, out));
+    convention
+        .locals()
+        .forEach(name -> out.line("const dxt_matrix %s_ = LOCAL(call);".formatted(name)));
+    for (Convention.Argument work : convention.all(Convention.Role.WORK)) {
+      if (export.steps().stream()
+          .flatMap(step -> step.arguments().stream())
+          .anyMatch(given -> given.names().contains("work"))) {
+        out.line(
+            "const dxt_matrix work_ = dxt_view(call.type, %s, lwork, 1, lwork);"
+                .formatted(work.address()));
+      }
+    }
     out.line("int status = 0;");
     for (Export.Step step : export.steps()) {
       String call = Diagnostic.at(step.seed(), () -> call(step));
       out.line(
           "if (status == 0%s) status = %s;"
               .formatted(
-                  step.condition().map(test -> " && " + convention.spell(test)).orElse(""), call));
+                  step.condition().map(test -> " && (" + formulas().spell(test) + ")").orElse(""),
+                  call));
     }
     for (Convention.Argument pivots : convention.pivots()) {
       out.line(
           "return_%s_pivots(call, %s_);"
               .formatted(writes(pivots.name()) ? "new" : "given", pivots.name()));
     }
+    for (Convention.Argument column : columns) {
+      out.line(
+          "return_column(call, &%s_given, %1$s_, %s);"
+              .formatted(column.name(), writes(column.name())));
+    }
+    convention.answer().ifPresent(line -> out.line(line + ";"));
     out.line("return status;");
   }
 
-  private boolean writes(String pivots) {
+  private ExportFormulas formulas() {
+    return new ExportFormulas(convention);
+  }
+
+  private void take(Convention.Argument column, Listing out) {
+    String name = column.name();
+    Optional<Convention.Argument> step = convention.find(Convention.Role.INC, name);
+    out.line(
+        "COLUMN(%s_, call, %s, %s, %s, %s, %s);"
+            .formatted(
+                name,
+                Ascii.toUpperCase(convention.kind(name)),
+                column.address(),
+                step.stream()
+                    .flatMap(each -> each.details().stream().skip(1))
+                    .map(formulas()::size)
+                    .findFirst()
+                    .orElse("0"),
+                formulas().size(convention.sizes(name).get(0)),
+                step.isPresent() ? Convention.increment(name) : "1"));
+  }
+
+  private boolean writes(String name) {
+    if (export.steps().stream()
+        .anyMatch(
+            step -> !isSeed(step) && named(Lists.reverse(step.arguments()).get(0)).equals(name))) {
+      return true;
+    }
     for (Export.Step step : Iterables.filter(export.steps(), ExportSteps::isSeed)) {
       Program seed = seeds.apply(step.seed());
       // A diagonal may come before the operands, so they are matched from the end.
       if (Streams.zip(
               Lists.reverse(step.arguments()).stream(),
               seed.operands().values().asList().reverse().stream(),
-              (given, operand) -> given.toString().equals(pivots) && seed.writes(operand))
+              (given, operand) -> named(given).equals(name) && seed.writes(operand))
           .anyMatch(written -> written)) {
         return true;
       }
@@ -113,18 +173,36 @@ record ExportSteps(Export export, Convention convention, Function<String, Progra
     if (kind.equals("diag")) {
       return Optional.ofNullable(DIAGONALS.get(name))
           .filter(any -> !name.equals("diag") || !convention.all(Convention.Role.DIAG).isEmpty());
-    } else if (kind.equals("scalar")
-        && name.matches("-?[0-9][0-9.E-]*")
-        && given.names().isEmpty()) {
-      return Optional.of(name);
+    } else if (kind.equals("scalar")) {
+      return Optional.of(given)
+          .filter(any -> convention.operand(name).isEmpty() || convention.kind(name).equals(kind))
+          .map(formulas()::spell);
+    } else if (kind.equals("matrix") && isConjugate(given)) {
+      return Optional.of("(const dxt_matrix[]){conjugate(%s_)}".formatted(named(given)));
     } else if (kind.equals("matrix") && isPart(given)) {
       List<Expr> details = ((Expr.Apply) given).arguments();
       String bounds =
-          String.join(", ", Lists.transform(details.subList(1, details.size()), convention::spell));
+          String.join(", ", Lists.transform(details.subList(1, details.size()), formulas()::size));
       return Optional.of("(const dxt_matrix[]){part(%s_, %s)}".formatted(details.get(0), bounds));
     }
-    return Optional.of((kind.equals("scalar") ? "" : "&") + name + "_")
-        .filter(any -> convention.kind(name).equals(kind));
+    return Optional.of("&" + name + "_")
+        .filter(
+            any ->
+                kind.equals("matrix")
+                    ? convention.isMatrix(name)
+                    : convention.kind(name).equals(kind));
+  }
+
+  /** The operand of which a step takes all, a part or the conjugate. */
+  private String named(Expr given) {
+    return "" + (isPart(given) || isConjugate(given) ? ((Expr.Apply) given).argument(0) : given);
+  }
+
+  private boolean isConjugate(Expr given) {
+    return given instanceof Expr.Apply apply
+        && apply.function().equals("conj")
+        && apply.arguments().size() == 1
+        && convention.isMatrix("" + apply.argument(0));
   }
 
   /** As in {@code part(A, top, left, rows, columns)}. */
@@ -132,13 +210,13 @@ record ExportSteps(Export export, Convention convention, Function<String, Progra
     return given instanceof Expr.Apply apply
         && apply.function().equals("part")
         && apply.arguments().size() == 5
-        && convention.kind("" + apply.argument(0)).equals("matrix");
+        && convention.isMatrix("" + apply.argument(0));
   }
 
   private List<Expr> sizes(Expr given) {
     return isPart(given)
         ? ((Expr.Apply) given).arguments().subList(3, 5)
-        : convention.operand("" + given).orElseThrow().type().sizes();
+        : convention.sizes(named(given));
   }
 
   /**
@@ -163,7 +241,11 @@ record ExportSteps(Export export, Convention convention, Function<String, Progra
             && Operand.Spec.constant(name.text()).isEmpty()) {
           bound.putIfAbsent(name.text(), actual);
         }
-        Expr needed = plain(sizes.get(axis).substitute(bound));
+        OptionalInt constant = Operand.Spec.constant("" + sizes.get(axis));
+        Expr needed =
+            constant.isPresent()
+                ? new Expr.Num(constant.getAsInt())
+                : plain(sizes.get(axis).substitute(bound));
         if (!needed.equals(actual)) {
           throw new Diagnostic(
               "%s has the size %s where it takes %s".formatted(given.get(at), actual, needed));

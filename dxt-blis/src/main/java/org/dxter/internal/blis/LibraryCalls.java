@@ -7,6 +7,7 @@ import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Range;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -115,8 +116,9 @@ final class LibraryCalls implements Dispatch.Calls {
     }
     List<Map<String, Long>> shapes = new ArrayList<>();
     cubes.forEach(size -> shapes.add(Machines.sizes(seed.sizes(), name -> size)));
-    if (team && seed.sizes().size() > 1) {
-      for (String odd : seed.sizes()) {
+    List<String> open = open(seed.sizes());
+    if (team && open.size() > 1) {
+      for (String odd : open) {
         shapes.add(Machines.sizes(seed.sizes(), name -> name.equals(odd) ? SMALL : LARGE));
         shapes.add(Machines.sizes(seed.sizes(), name -> name.equals(odd) ? LARGE : SMALL));
         if (real) {
@@ -129,8 +131,11 @@ final class LibraryCalls implements Dispatch.Calls {
 
   private static Map<String, Long> stretched(Map<String, Long> sizes) {
     boolean lone =
-        sizes.size() > 1
-            && sizes.values().stream().filter(size -> size > TYPICAL.get(2)).count() == 1;
+        open(sizes.keySet()).size() > 1
+            && open(sizes.keySet()).stream()
+                    .filter(name -> requireNonNull(sizes.get(name)) > TYPICAL.get(2))
+                    .count()
+                == 1;
     return Machines.sizes(
         List.copyOf(sizes.keySet()),
         name ->
@@ -140,10 +145,12 @@ final class LibraryCalls implements Dispatch.Calls {
   }
 
   private static List<String> axes(Generated routine) {
-    return routine.seed().sizes().stream()
-        .filter(name -> Operand.Spec.constant(name).isEmpty())
-        .limit(MOST_SIZES)
-        .toList();
+    return open(routine.seed().sizes()).stream().limit(MOST_SIZES).toList();
+  }
+
+  /** The sizes that are no numbers. */
+  private static List<String> open(Collection<String> sizes) {
+    return sizes.stream().filter(name -> Operand.Spec.constant(name).isEmpty()).toList();
   }
 
   /** A tiny call has no time to evaluate costs, so they are compared in advance, for each class. */

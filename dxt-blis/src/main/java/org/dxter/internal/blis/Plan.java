@@ -40,10 +40,8 @@ record Plan(Graph graph, Owner owner, List<Instruction> instructions) {
 
   record Enter(Loop loop, Plan body) implements Instruction {}
 
-  /**
-   * Sets the parts of a summing loop's sum to zero. The loop adds to these in place of its matrix.
-   */
-  record ClearSums(Loop loop, Slot slot) implements Instruction {}
+  /** Gives the parts of a summing loop's sum their room. It adds to these in place of its total. */
+  record ReserveSums(Loop loop, Slot slot) implements Instruction {}
 
   /** Adds the parts to that matrix. */
   record AddSums(Loop loop) implements Instruction {}

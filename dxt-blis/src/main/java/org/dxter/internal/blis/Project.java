@@ -28,7 +28,7 @@ final class Project {
 
   private Project() {}
 
-  static Map<String, String> of(List<Routine> routines, Map<String, String> runtime) {
+  static Map<String, String> of(List<Routine> routines) {
     Map<String, String> files = new LinkedHashMap<>();
     List<String> sources = new ArrayList<>();
     List<RoutineUnderTest> subjects = new ArrayList<>();
@@ -74,6 +74,11 @@ final class Project {
     declared.symbols().forEach(name -> exports.line(name + "_; " + name + "_64_;"));
     files.putAll(standard);
     sources.addAll(standard.keySet());
+    Map<String, String> runtime =
+        Blis.runtime(
+            routines.get(0).first().knowledge(),
+            Microkernels.SETS,
+            Microkernels.leavesOf(files.values()));
     runtime.forEach((name, text) -> files.put("runtime/" + name, text));
     runtime.keySet().stream()
         .filter(name -> name.endsWith(".c"))
@@ -93,6 +98,7 @@ final class Project {
             "README.md",
             "include/dxtblas_gemmt.h",
             "abi/blas_names.h",
+            "abi/columns.h",
             "abi/exports.h",
             "cmake/dxtblas.pc.in")
         .forEach(name -> files.put(name, bundled(name)));

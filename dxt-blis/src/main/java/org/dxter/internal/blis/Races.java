@@ -33,12 +33,20 @@ final class Races {
 
   private final Deque<Team> teams = new ArrayDeque<>(List.of(new Team()));
   private final Deque<Work> running = new ArrayDeque<>();
+  private final Work late = new Work();
 
   /** Runs a piece of work, which stays unfinished until its team waits for it. */
   void handOut(boolean task, Runnable action) {
     Work work = new Work();
     (task ? teams.getFirst().tasks() : teams.getFirst().shared()).add(work);
     running.push(work);
+    action.run();
+    running.pop();
+  }
+
+  /** Runs what each thread does for itself. No wait ends that, since a thread may come late. */
+  void handToEach(Runnable action) {
+    running.push(late);
     action.run();
     running.pop();
   }
@@ -73,7 +81,7 @@ final class Races {
       return;
     }
     for (Team team : teams) {
-      for (Work other : team.all()) {
+      for (Work other : Iterables.concat(team.all(), List.of(late))) {
         for (Access access : running.contains(other) ? List.<Access>of() : other.accesses) {
           if ((writes || access.writes()) && region.overlaps(access.region())) {
             throw new Diagnostic(

@@ -21,6 +21,7 @@ import org.dxter.internal.core.graph.Type;
 import org.dxter.internal.core.rules.Program;
 import org.dxter.internal.core.syntax.Diagnostic;
 import org.dxter.internal.dla.matrix.Matrices;
+import org.dxter.internal.dla.matrix.Summing;
 import org.dxter.internal.dla.matrix.Transposition;
 import org.dxter.internal.dla.numeric.Dense;
 import org.dxter.internal.dla.numeric.Execution;
@@ -155,7 +156,7 @@ final class SimulatedTeam implements Simulator<SimulatedTeam.Held> {
   public void step(Node step, List<Held> inputs) {
     Cursor cursor = cursors.getFirst();
     if (step instanceof Loop loop && Teams.sums(loop)) {
-      cursor.totals.put(loop, inputs.get(loop.writtenInputs().get(0)));
+      cursor.totals.put(loop, inputs.get(Summing.total(loop)));
     }
     advance(cursor.plan.position(step) + 1);
   }
@@ -165,24 +166,23 @@ final class SimulatedTeam implements Simulator<SimulatedTeam.Held> {
       Plan.Instruction instruction = cursor.plan.instructions().get(cursor.next);
       if (instruction instanceof Plan.Wait wait) {
         races.await(wait.all());
-      } else if (instruction instanceof Plan.ClearSums clear) {
-        clearSums(clear, cursor);
+      } else if (instruction instanceof Plan.ReserveSums reserve) {
+        reserveSums(reserve, cursor);
       } else if (instruction instanceof Plan.AddSums add) {
         addSums(add.loop(), cursor);
       }
     }
   }
 
-  private void clearSums(Plan.ClearSums clear, Cursor cursor) {
-    Dense total = requireNonNull(cursor.totals.get(clear.loop())).data();
+  private void reserveSums(Plan.ReserveSums reserve, Cursor cursor) {
+    Dense total = requireNonNull(cursor.totals.get(reserve.loop())).data();
     int columns = total.columns().length();
     Held all =
         occupy(
-            clear.slot(),
+            reserve.slot(),
             Dense.of(total.rows(), Dense.Axis.whole(PARTS * columns), (i, j) -> Complex.ZERO));
-    races.handOut(false, () -> touch(all, true, "the clearing of partial sums"));
     cursor.sums.put(
-        clear.loop(),
+        reserve.loop(),
         IntStream.range(0, PARTS)
             .mapToObj(part -> slice(all, 1, part * columns, (part + 1) * columns))
             .toList());
@@ -241,10 +241,10 @@ final class SimulatedTeam implements Simulator<SimulatedTeam.Held> {
   private List<Held> withPart(Loop loop, List<Held> inputs, Cursor outer) {
     Held part = requireNonNull(outer.sums.get(loop)).get(random.nextInt(PARTS));
     races.touch(part.region(), false, "a partial sum");
-    // The matrix stands for all parts, so that adding them to it conflicts with this.
+    // The total stands for all parts, so that adding them to it conflicts with this.
     races.touch(requireNonNull(outer.totals.get(loop)).region(), false, "a partial sum");
     List<Held> changed = new ArrayList<>(inputs);
-    changed.set(loop.writtenInputs().get(0), own(part.data()));
+    changed.set(Summing.total(loop), own(part.data()));
     return changed;
   }
 
@@ -272,6 +272,10 @@ final class SimulatedTeam implements Simulator<SimulatedTeam.Held> {
             });
     if (call.isTemporary()) {
       return results;
+    } else if (plan.owner() != Plan.Owner.PRIVATE
+        && Matrices.isScalar(call.type())
+        && slots.isEmpty()) {
+      races.handToEach(() -> work(call, inputs, results));
     } else if (plan.owner() == Plan.Owner.PRIVATE || Matrices.isScalar(call.type())) {
       work(call, inputs, results);
     } else {

@@ -9,6 +9,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.dxter.internal.codegen.files.Bundle;
 import org.dxter.internal.codegen.folder.FolderTarget;
 import org.dxter.internal.codegen.generate.Generated;
@@ -23,6 +24,7 @@ import org.dxter.internal.core.rules.Program;
 import org.dxter.internal.core.search.Parallel;
 import org.dxter.internal.core.search.Search;
 import org.dxter.internal.core.syntax.Glob;
+import org.dxter.internal.core.syntax.Operand;
 import org.dxter.internal.core.syntax.Source;
 
 /**
@@ -36,10 +38,31 @@ final class SmallKernels {
       "gemm-nn gemm-nt gemm-nc gemm-tn gemm-cn syrk-* herk-* trsm-*n trsm-*c ";
   private static final String FACTORIZATIONS = "chol-* triinv-* lu lu-any swap-rows";
 
+  /** The rules of the microkernels serve these, which the target c has no tiles for. */
+  private static final String VECTORS = "gemv-n gemv-t gemv-c ger-t ger-c";
+
+  /** Their file has no table. One under the target's name counts as built in. */
+  private static final Source PLAIN_PREAMBLE =
+      new Source(
+          Microkernels.TARGET.name() + "/plain.dxt",
+          "spelling preamble code \"$complex_header\" \"#include <math.h>\" \"$isa_preamble\"");
+
   static final String ONLY_ON_X86 = "#if defined(__x86_64__)";
 
   /** The file of one element type, and the seeds that have an entry in it. */
-  private record OfType(Element element, String text, Set<String> seeds) {}
+  private record OfType(Group group, String text, Set<String> seeds) {}
+
+  /** The seeds that share a file. */
+  private record Group(Element element, boolean vectors) {
+    List<String> seeds() {
+      String matrices = (element.isComplex() ? COMPLEX : REAL) + FACTORIZATIONS;
+      return Splitter.on(' ').splitToList(vectors ? VECTORS : matrices);
+    }
+
+    String file() {
+      return "src/dxt_small_" + (vectors ? "vectors_" : "") + element.letter() + ".c";
+    }
+  }
 
   private final List<OfType> types;
 
@@ -47,28 +70,30 @@ final class SmallKernels {
     List<Generated> all = Lists.transform(routines, Routine::first);
     types =
         Parallel.map(
-            Lists.reverse(List.of(Element.values())).stream()
+            Stream.of(false, true)
+                .flatMap(
+                    vectors ->
+                        Lists.reverse(List.of(Element.values())).stream()
+                            .map(type -> new Group(type, vectors)))
                 .filter(
-                    type ->
-                        all.stream().anyMatch(each -> Glob.any(seeds(type), each.seed().name())))
+                    group ->
+                        all.stream().anyMatch(each -> Glob.any(group.seeds(), each.seed().name())))
                 .toList(),
-            type -> generate(all, type),
+            group -> generate(all, group),
             Search.Progress.SILENT);
   }
 
-  private static List<String> seeds(Element type) {
-    return Splitter.on(' ').splitToList((type.isComplex() ? COMPLEX : REAL) + FACTORIZATIONS);
-  }
-
-  private static OfType generate(List<Generated> routines, Element type) {
+  private static OfType generate(List<Generated> routines, Group group) {
+    Element type = group.element();
     Search.Limits limits =
         Search.Limits.DEFAULT.until(routines.get(0).settings().limits().cancelled());
     Settings settings = Settings.DEFAULT.instructionSet("avx2").type(type.letter()).limits(limits);
+    Settings own = settings.parameter("internal", 1).knowledge(ownSeeds());
     Generator generator =
         new Generator(
-            FolderTarget.named("c"),
-            settings.parameter("internal", 1).knowledge(ownSeeds()),
-            seeds(type));
+            group.vectors() ? Microkernels.TARGET : FolderTarget.named("c"),
+            group.vectors() ? own.knowledge(PLAIN_PREAMBLE) : own,
+            group.seeds());
     KernelFile file = new KernelFile(generator.knowledge(), type.letter(), "dxt");
     List<KernelFunctions> kernels = new ArrayList<>();
     Listing entries = new Listing(0);
@@ -96,7 +121,7 @@ final class SmallKernels {
     out.paragraph(file.with(kernels));
     out.paragraph(entries);
     out.line("#endif");
-    return new OfType(type, out.toString(), served);
+    return new OfType(group, out.toString(), served);
   }
 
   /** The file of the seeds that only this target has. */
@@ -132,7 +157,11 @@ final class SmallKernels {
       Element type,
       KernelFunctions kernel,
       List<KernelFunctions> tiny) {
-    List<String> sizes = Lists.transform(seed.sizes(), size -> through(routine.size(size)));
+    List<String> sizes =
+        seed.sizes().stream()
+            .filter(size -> Operand.Spec.constant(size).isEmpty())
+            .map(size -> through(routine.size(size)))
+            .toList();
     Listing out = new Listing(0);
     out.open(routine.parameters().byAddress(name(seed, type)));
     if (!tiny.isEmpty()) {
@@ -167,15 +196,14 @@ final class SmallKernels {
   /** By their names in a project. */
   Map<String, String> files() {
     Map<String, String> files = new LinkedHashMap<>();
-    types.forEach(
-        each -> files.put("src/dxt_small_" + each.element().letter() + ".c", each.text()));
+    types.forEach(each -> files.put(each.group().file(), each.text()));
     return files;
   }
 
   private List<Element> of(Program seed) {
     return types.stream()
         .filter(each -> each.seeds().contains(seed.name()))
-        .map(OfType::element)
+        .map(each -> each.group().element())
         .toList();
   }
 
@@ -217,7 +245,7 @@ final class SmallKernels {
                     "dxt_is_small(%s, %s)"
                         .formatted(
                             name, operand.type().is("pivots") ? "DXT_PIVOTS" : routine.type()));
-              } else if (name.equals("alpha")) {
+              } else if (name.equals("alpha") && !VECTORS.contains(seed.name())) {
                 all.add("dxt_needs_no_guard(" + routine.type() + ", alpha)");
               }
               for (int axis = 0; axis < sizes.size(); axis++) {

@@ -133,8 +133,7 @@ final class TeamLowering {
     } else if (sums && owner != Plan.Owner.SHARED) {
       throw new Diagnostic(loop + " sums in parts, which only the whole team can");
     } else if (sums) {
-      instructions.add(new Plan.ClearSums(loop, room(loop, Plan.Owner.SUMS)));
-      instructions.add(new Plan.Wait(false));
+      instructions.add(new Plan.ReserveSums(loop, room(loop, Plan.Owner.SUMS)));
     }
     boolean again =
         loop.header().range().isPresent() || loop.header().entry() instanceof Entry.Procedure;

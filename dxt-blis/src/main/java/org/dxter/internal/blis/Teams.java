@@ -28,6 +28,11 @@ final class Teams extends Matrices {
     return Summing.isIn(loop);
   }
 
+  /** What a loop that sums adds to. */
+  static Node total(Loop loop) {
+    return loop.inputs().get(Summing.total(loop));
+  }
+
   /** Any other mode with groups deals to the second-level caches. */
   static boolean goesAcrossSockets(Loop loop) {
     return isIn("across", loop);

@@ -41,6 +41,8 @@ abstract class BuiltLibrary {
             "programs",
             "conventions.c",
             "hard_factorizations.py",
+            "hard_matrices.py",
+            "hard_reductions.py",
             "sanitized.sh",
             "starved.c",
             "through_numpy.py",

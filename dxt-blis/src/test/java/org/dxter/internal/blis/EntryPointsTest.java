@@ -51,6 +51,11 @@ class EntryPointsTest {
           "?x"(n, n, A: matrix[n, n]) { chol-l(A) } | n stands twice
           "?x"(n, A: matrix[n, n], ld(B)) { chol-l(A) } | ld(B) is no argument
           "?x"(n, A: hermitian[n, n]) { chol-l(A) } | A must be a scalar, a matrix
+          "?x"(n, A: matrix[n, n], inc(A)) { chol-l(A) } | inc(A) is no argument
+          "?x"(n, A: matrix[n / 2, n / 2]) { chol-l(A) } | is no size among the arguments
+          "?x"(n, A: matrix[n, n]) { scale(beta, A) } | beta is no size or scalar
+          "?x"(n, A: matrix[n, n]) { scale(sqrt(n), A) } | an export cannot compute sqrt(n)
+          "?x"(n, A: matrix[n, n]) { largest-part(Most, A) } | A has the size n where it takes 1
           "?x"(n, A: matrix[n, n], work) { chol-l(A) } | work and lwork(...) come together
           "?x"(n, A: matrix[n, n]) { triinv-l(A) } | triinv-l: it takes diag, matrix
           "?x"(n, A: matrix[n, n]) { triinv-l(diag, A) } | diag stands where it takes a diag
@@ -60,7 +65,8 @@ class EntryPointsTest {
           "?potrf"(option(x), n, A: matrix[n, n]) { chol-l(A) } | its arguments differ
           """)
   void wrongOneIsRefusedWithItsPlace(String export, String cause) {
-    assertThatThrownBy(() -> of("\nexport " + export, "chol-l", "chol-u", "triinv-l"))
+    assertThatThrownBy(
+            () -> of("\nexport " + export, "chol-l", "chol-u", "triinv-l", "scale", "largest-part"))
         .hasMessageStartingWith("mine.dxt:2: ")
         .hasMessageContaining(cause);
   }

@@ -114,7 +114,8 @@ class MicrokernelsTest {
             .type(type);
     String rules =
         "pack-* dot* multiply-* update-* sums-* solve-in-* take-* substitute-* tiny-*"
-            + " panel-by-reflectors reflect-few-* *-one-by-one block-reflector-by-*";
+            + " panel-by-reflectors reflect-few-* *-one-by-one block-reflector-by-* reflector-by-*"
+            + " *-in-lanes *-on-a-corner gemv-by-dots less-pair-* both-ways-* row-by-dots";
     for (String pattern : rules.split(" ")) {
       assertThat(dxter.check(pattern)).as(pattern).isNotEmpty().allMatch(Verdict::passed);
     }

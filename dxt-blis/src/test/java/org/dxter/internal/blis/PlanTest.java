@@ -20,6 +20,7 @@ import org.dxter.internal.dla.numeric.Verifier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Spoils the plans of some winners in every way of two kinds, and asks the JVM's verify. */
@@ -89,6 +90,26 @@ class PlanTest {
             IntStream.range(0, mutants.size())
                 .filter(at -> verify(winner, mutants.get(at)).passed()))
         .containsExactlyElementsOf(spare);
+  }
+
+  /** A thread that comes late would take another way through the loop than the others did. */
+  @ParameterizedTest
+  @CsvSource({"A11, true", "B11, false"})
+  void eachThreadMayReadOnlyWhatNoLaterStepWrites(String entry, boolean passes) {
+    String rules =
+        """
+        interface twice(A: matrix[n, n], B: matrix[n, n]) means { B := 2 * B }
+        refinement twice-by-rows: B := twice(A, B) @whole
+         => sweep A diagonal, B diagonal by 1 {
+              any := is_nonzero(%s)
+              one := any or not any
+              B21 := one * B21
+            }
+            B := 2 * B
+        operation doubled(A: matrix[n, n], B: matrix[n, n]) { B := twice(A, B) }
+        """;
+    Generated winner = winner("doubled", Map.of(), rules.formatted(entry));
+    assertThat(verify(winner, TeamLowering.of(winner.best())).passed()).isEqualTo(passes);
   }
 
   @Test

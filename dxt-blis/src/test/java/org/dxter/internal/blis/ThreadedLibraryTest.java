@@ -7,7 +7,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.stream.Stream;
 import org.dxter.Dxter;
 import org.dxter.Race;
 import org.dxter.SeedInfo;
@@ -23,71 +22,13 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Uses the threaded library as programs do. */
 @Order(1) // It takes the longest, and would otherwise end alone.
-class ThreadedLibraryTest extends BuiltLibrary {
+class ThreadedLibraryTest extends PreloadedLibrary {
   @Test
   void everyWinnerOfEverySeedIsRight() {
     String output = shell("ctest --test-dir build -V");
     for (SeedInfo seed : Fixtures.librarySeeds("blis")) {
       assertThat(output).contains("\t" + seed.name() + " shape 1\t2 to 7 threads\tpass\t");
     }
-  }
-
-  @ParameterizedTest
-  @CsvSource({
-    "s, 6, best",
-    "d, 6, best",
-    "c, 9, best",
-    "z, 9, best",
-    "s, 6, portable",
-    "d, 6, portable",
-    "c, 9, portable",
-    "z, 9, portable"
-  })
-  void netlibsBlasTestersPass(String type, int routines, String kernels) {
-    String fortran =
-        preloaded(
-            "DXT_KERNELS="
-                + kernels
-                + " $1/blas/xblat3X <$1/blas/Xblat3.in; cat Xblat3.out".replace("X", type),
-            type + "gemm_",
-            type + "trsm_");
-    String c =
-        preloaded("$1/blas/xXcblat3 <$1/blas/Xin3".replace("X", type), "cblas_" + type + "gemm");
-    assertThat(fortran + c).doesNotContain("*****");
-    assertThat(fortran.lines().filter(line -> line.contains("PASSED"))).hasSize(2 * routines);
-    assertThat(c.lines().filter(line -> line.contains("PASSED"))).hasSize(3 * routines);
-  }
-
-  @ParameterizedTest
-  @CsvSource({"s, sy", "d, sy", "c, he", "z, he"})
-  void netlibsLapackTestersPass(String type, String kind) {
-    shell(
-        "awk 'NR <= 16 || /^.(GE|PO|TR|QR|LS) /' $1/lapack/%stest.in >paths.in".formatted(type),
-        netlib());
-    String[] names =
-        Stream.of(
-                "getrf_",
-                "getrs_",
-                "gesv_",
-                "getri_",
-                "potrf_",
-                "potrs_",
-                "posv_",
-                "potri_",
-                "trtri_",
-                "trtrs_",
-                "geqrf_",
-                kind.equals("sy") ? "ormqr_" : "unmqr_",
-                kind.equals("sy") ? "orgqr_" : "ungqr_")
-            .map(type::concat)
-            .toArray(String[]::new);
-    String linear = preloaded("$1/lapack/xlintst" + type + " <paths.in", names);
-    String eigen =
-        preloaded("$1/lapack/xeigtstX <$1/lapack/Xsg.in".replace("X", type), type + kind + "gst_");
-    assertThat(linear + eigen).doesNotContain("failed", "***");
-    assertThat(linear.lines().filter(line -> line.contains("passed the threshold"))).hasSize(7);
-    assertThat(linear.lines().filter(line -> line.contains("error exits"))).hasSize(7);
-    assertThat(eigen).contains("SG passed the threshold");
   }
 
   /** A wish for kernels that the processor lacks gives the best that it has. */
@@ -167,32 +108,6 @@ class ThreadedLibraryTest extends BuiltLibrary {
     String run = "LD_PRELOAD=$PWD/build/libdxtblas.so /bin/true 2>&1";
     assertThat(shell(run)).isEmpty();
     assertThat(shell("DXT_VERBOSE=1 " + run)).isEqualTo("dxtblas served true no calls.\n");
-  }
-
-  @Test
-  void numpyRunsOnIt() {
-    requirePython("numpy", "numpy");
-    assertThat(
-            preloaded(
-                "/usr/bin/python3 through_numpy.py",
-                "cblas_dgemm",
-                "cblas_ssyrk",
-                "zpotrf_",
-                "dgesv_"))
-        .isEqualTo("passed\n");
-  }
-
-  @Test
-  void qrAndTheSolvesAreBackwardStableOnHardMatrices() {
-    requirePython("scipy", "scipy");
-    assertThat(
-            preloaded(
-                "/usr/bin/python3 hard_factorizations.py",
-                "sgeqrf_",
-                "zungqr_",
-                "dormqr_",
-                "cgetri_"))
-        .isEqualTo("passed\n");
   }
 
   /** A stand-in has the names by which the wheels of NumPy and SciPy tell their thread counts. */

@@ -96,6 +96,23 @@ class AlgorithmsTest {
   }
 
   @Test
+  void loopSumsOnlyIfEachStepAddsToItsTotal() {
+    String rule =
+        """
+        interface step(A: matrix[m, n], Y: matrix[n, 1], Z: matrix[m, 1]) means { Y := 2 * Y  %s }
+        loop summing share 1 cost 0
+        refinement mine: Y, Z := step(A, Y, Z) => summing sweep A right, Y down { Y1, Z := step(A1, Y1, Z) }
+        """;
+    assertThat(check("", rule.formatted("Z := Z + A * Y"), "mine"))
+        .singleElement()
+        .matches(CheckResult::passed);
+    for (String wrong : List.of("Z := 2 * Z + A * Y", "Y := Y + A' * Z  Z := Z + A * Y")) {
+      assertThat(check("", rule.formatted(wrong), "mine").get(0).detail())
+          .contains("applies to no operands");
+    }
+  }
+
+  @Test
   void patternMayHoldAViewThatSomeOperandsLack() {
     String rule = "refinement mine: B := B * tril(A) => sweep B down { B1 := B1 * tril(A) }\n";
     assertThat(check("", rule, "mine").get(0).passed()).isTrue();
@@ -159,6 +176,10 @@ class AlgorithmsTest {
           two-sided.dxt | refinement two-sided-trsm-var4 | A21 - 0.5 * Y | A21 + 0.5 * Y
           inverse.dxt | optimization reassociate-left | alpha * gamma | alpha
           inverse.dxt | optimization solve-before-inverting | inv(op(tril(A))) | op(tril(A))
+          tridiagonal.dxt | refinement tridiagonal-by-panels | H22 - tril(U2 * W2') | H22 + tril(U2 * W2')
+          bidiagonal.dxt | refinement bidiagonal-by-panels | A22 - X2 * V2' | A22 + X2 * V2'
+          bunch-kaufman.dxt | refinement bunch-kaufman-by-panels | flip(W2) | flip(L2)
+          schur.dxt | refinement schur-by-rows | s - (pairs and joined) | s - 0 * joined
           symm.dxt | refinement symm-var1 | flip(H10) | transpose(H10)
           """)
   void mistakeInABuiltInRuleIsCaught(String file, String start, String from, String to)

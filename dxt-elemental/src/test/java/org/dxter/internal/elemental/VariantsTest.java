@@ -21,6 +21,10 @@ import org.junit.jupiter.params.provider.CsvSource;
 class VariantsTest {
   private static final Dxter DXTER = Dxter.forTarget("elemental");
 
+  /** The shared files that only the threaded library's seeds use. */
+  private static final String THREADED_FILES =
+      "bidiagonal|bunch-kaufman|level2|lq|schur|tridiagonal|vectors";
+
   /** Each row names a rule that must fire, and the rivals that are switched off to make it. */
   @ParameterizedTest
   @CsvSource(
@@ -70,6 +74,8 @@ class VariantsTest {
         Stream.of(
             "over-lower-lazily",
             "reflect-by-rows",
+            "reflector-by-definition",
+            "householder-by-definition",
             "q_times-by-definition",
             "adjoint_q_times-by-definition",
             "form_q-by-definition",
@@ -78,7 +84,11 @@ class VariantsTest {
             Stream.concat(
                 Stream.concat(elsewhere, threaded),
                 all.stream().flatMap(each -> each.derivation().stream()).map(Step::rule)))
-        .containsAll(DXTER.rules().stream().map(RuleInfo::name).toList());
+        .containsAll(
+            DXTER.rules().stream()
+                .filter(rule -> !rule.place().matches(".*/(" + THREADED_FILES + ")[.]dxt:.*"))
+                .map(RuleInfo::name)
+                .toList());
   }
 
   @Test

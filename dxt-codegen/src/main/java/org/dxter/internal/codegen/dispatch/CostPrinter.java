@@ -164,7 +164,7 @@ public final class CostPrinter {
   private void add(Nest nest, Loop loop) {
     Optional<Size.Range> range = loop.header().range();
     Entry entry = loop.header().entry();
-    if (range.isPresent() && range.get().cut()) {
+    if (range.isPresent() && (range.get().cut() || entry instanceof Entry.At)) {
       total(open(nest, "iteration", range.get(), cut(nest, range.get(), entry)), loop.body());
       out.close(");");
     } else if (entry instanceof Entry.Base base && !base.first()) {
@@ -181,13 +181,17 @@ public final class CostPrinter {
       recursion(nest, procedure, loop.body());
     } else {
       boolean unexpected = entry instanceof Entry.Arm arm && !arm.first();
-      add(unexpected ? nest.times("" + Costs.UNEXPECTED) : nest, loop.body());
+      double share = unexpected ? Costs.UNEXPECTED : 1 / loop.period();
+      add(share == 1 ? nest : nest.times("" + share), loop.body());
     }
   }
 
   /** What lies before a cut's block, and within it. */
-  private static String cut(Nest nest, Size.Range range, Entry entry) {
+  private String cut(Nest nest, Size.Range range, Entry entry) {
     String extent = nest.of(range.extent());
+    if (entry instanceof Entry.At) {
+      return "(%s - 1) / 2, %s".formatted(extent, model.code(range.block()));
+    }
     if (!(entry instanceof Entry.Pace pace)) {
       return "0.0, " + extent;
     }

@@ -13,6 +13,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.dxter.internal.codegen.files.Bundle;
 import org.dxter.internal.codegen.store.Profile;
+import org.dxter.internal.core.rules.Images;
 import org.dxter.internal.core.rules.KnowledgeBase;
 import org.dxter.internal.core.rules.Phase;
 import org.dxter.internal.core.rules.Rule;
@@ -98,14 +99,15 @@ public record Loader(Target target, Settings settings) {
       return new Additions(knowledge, machine, each -> false);
     }
     Set<String> known =
-        Reader.read(original).stream()
-            .<Object>flatMap(
-                each ->
-                    each instanceof Declaration.Phase phase
-                        ? phase.uses().stream()
-                        : Stream.of(each))
-            .map(RuleFingerprints::spell)
-            .collect(Collectors.toSet());
+        new Images(target.domain())
+            .withInterfaces(Reader.read(original)).stream()
+                .<Object>flatMap(
+                    each ->
+                        each instanceof Declaration.Phase phase
+                            ? phase.uses().stream()
+                            : Stream.of(each))
+                .map(RuleFingerprints::spell)
+                .collect(Collectors.toSet());
     return new Additions(knowledge, machine, each -> !known.contains(RuleFingerprints.spell(each)));
   }
 

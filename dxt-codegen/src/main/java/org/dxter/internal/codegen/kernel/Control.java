@@ -19,6 +19,8 @@ record Control(Trace trace, Loop loop) {
     if (header.range().filter(range -> range.control() == Statement.Control.SWEEP).isPresent()
         && header.entry().equals(Entry.PLAIN)) {
       new Sweep(trace, loop).run();
+    } else if (Placing.serves(header.entry())) {
+      new Placing(trace, loop).run();
     } else if (header.entry() instanceof Entry.Arm arm) {
       branch(arm.first());
     } else if (header.entry() instanceof Entry.Joins) {
@@ -26,8 +28,7 @@ record Control(Trace trace, Loop loop) {
     } else if (header.range().isPresent() || !header.entry().equals(Entry.PLAIN)) {
       throw new Diagnostic(
           header.rule()
-              + ": a kernel has no peel, recursion, branch on a size, or step that a scalar or"
-              + " another size decides");
+              + ": a kernel has no peel, recursion, branch on a size, or sweep through two sizes");
     } else if (header.mode().isPresent() && isWorthAFunction()) {
       trace.kernel().file().call(trace, loop);
     } else {

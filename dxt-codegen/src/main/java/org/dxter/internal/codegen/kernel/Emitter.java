@@ -144,7 +144,11 @@ final class Emitter {
       Set<String> inner = new HashSet<>();
       Iterable<String> statements = Iterables.concat(statements(op.body, inner));
       words.addAll(inner);
-      return ImmutableList.<String>builder().add(code + " {").addAll(statements).add("}").build();
+      return ImmutableList.<String>builder()
+          .addAll((code + (code.endsWith("\n") ? "{" : " {")).lines().toList())
+          .addAll(statements)
+          .add("}")
+          .build();
     } else if (op.kind == Op.Kind.NOTHING || op.kind == Op.Kind.COUNT) {
       return (op.text == null ? code + ";" : code).lines().toList();
     }

@@ -16,7 +16,7 @@ import org.dxter.internal.dla.matrix.Summing;
 /** Keeps a register of partial sums for each entry that a loop adds to, one sum in each lane. */
 record LaneSums(Trace trace, Loop loop) {
   private Node total() {
-    return loop.overwritten().get(0);
+    return loop.inputs().get(Summing.total(loop));
   }
 
   /** Whether the loop's iterations can take the lanes, and the registers can hold the sums. */
@@ -25,6 +25,7 @@ record LaneSums(Trace trace, Loop loop) {
         && Iterations.goDown(loop)
         && Iterations.areAlike(loop)
         && Iterations.onlyCompute(loop)
+        && loop.header().axes().get(Summing.total(loop)).isEmpty()
         && total().type().is("matrix")
         && trace.area(total()).isConstant()
         && entries(trace.area(total())).size() <= trace.machine().registers();

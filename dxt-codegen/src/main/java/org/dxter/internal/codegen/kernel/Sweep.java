@@ -1,23 +1,27 @@
 package org.dxter.internal.codegen.kernel;
 
 import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.common.math.IntMath;
 import java.math.RoundingMode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.dxter.internal.codegen.print.Index;
 import org.dxter.internal.codegen.print.Printer;
 import org.dxter.internal.core.graph.Loop;
 import org.dxter.internal.core.graph.Node;
 import org.dxter.internal.core.graph.Size;
 import org.dxter.internal.dla.matrix.Matrices;
+import org.dxter.internal.dla.matrix.Summing;
 
 /**
  * Traces a sweep. One of constant length is unrolled while that is short. Any other stays a loop,
@@ -35,6 +39,9 @@ final class Sweep {
    * otherwise.
    */
   private static final int BATCH_ROWS = 3;
+
+  /** So few entries are not worth the masks that vectors would need. */
+  private static final int SHORT = 4;
 
   private final Trace trace;
   private final Loop loop;
@@ -62,8 +69,26 @@ final class Sweep {
             : kernel.least(trace.length(control, 0), trace.length(control, 1), trace.region());
   }
 
+  Index extent() {
+    return extent;
+  }
+
+  int step() {
+    return step;
+  }
+
+  /** Whether it runs over a few entries, of which it is not known how many. */
+  private boolean isShort() {
+    Size whole = loop.header().range().orElseThrow().extent();
+    return !extent.isConstant()
+        && (whole.bounds().stream().anyMatch(block -> block.isFixed() && block.value() <= SHORT)
+            || Stream.iterate(
+                    whole, Objects::nonNull, size -> Iterables.getFirst(size.limits(), null))
+                .anyMatch(size -> size.constant().orElse(SHORT + 1) <= SHORT));
+  }
+
   void run() {
-    int lanes = trace.machine().width();
+    int lanes = isShort() ? 1 : trace.machine().width();
     if (extent.equals(Index.ZERO)) {
       return;
     } else if (step == 1
@@ -138,8 +163,7 @@ final class Sweep {
   }
 
   /** With more lanes than the trace around it has, the block is the first of one for each lane. */
-  private void iterate(
-      Registers registers, Index start, Index width, Lanes lanes, boolean anchored) {
+  void iterate(Registers registers, Index start, Index width, Lanes lanes, boolean anchored) {
     trace.enter(
         loop,
         registers,
@@ -170,8 +194,12 @@ final class Sweep {
         });
   }
 
-  /** Adds a loop or a branch, before which memory must have what its blocks are cut from. */
   private void nest(Region inside, String head, Consumer<Registers> body) {
+    nest(inside, List.of(), none -> head, body);
+  }
+
+  /** Adds a loop or a branch, before which memory must have what its blocks are cut from. */
+  void nest(Region inside, List<Op> operands, Op.Text head, Consumer<Registers> body) {
     for (int at = 0; at < loop.inputs().size(); at++) {
       Node input = loop.inputs().get(at);
       if (Matrices.isScalar(input.type())) {
@@ -183,9 +211,11 @@ final class Sweep {
         trace.registers().store(trace.area(input));
       } else if (input.type().is("triangular")) {
         new Tile(trace, loop).readAhead(input);
+      } else if (Summing.isIn(loop)) {
+        new Tile(trace, loop).readFactors(input);
       }
     }
-    trace.nest(loop, inside, List.of(), none -> head, body);
+    trace.nest(loop, inside, operands, head, body);
   }
 
   private double trips(int width) {

@@ -90,6 +90,20 @@ record Tile(Trace trace, Loop loop) {
     return pieces;
   }
 
+  /**
+   * Reads a few factors before the loop, since a compiler must fear that its stores change them.
+   */
+  void readFactors(Node matrix) {
+    Area area = trace.area(matrix);
+    if (area.isConstant() && !trace.lanes().areMany()) {
+      int rows = area.lengths().get(0).constant();
+      int count = rows * area.lengths().get(1).constant();
+      for (int at = 0; at < count && count <= trace.machine().registers(); at++) {
+        trace.registers().read(area.entry(at % rows, at / rows), Lanes.NONE);
+      }
+    }
+  }
+
   /** Reads a small diagonal before the loop, so that its reciprocals are computed there. */
   void readAhead(Node triangle) {
     Area area = trace.area(triangle);

@@ -78,6 +78,7 @@ final class Comments {
   private static boolean startsParagraph(Loop.Header header) {
     return header.entry() instanceof Entry.Procedure
         || header.entry() instanceof Entry.Advancing
+        || header.entry() instanceof Entry.At
         || header.entry() instanceof Entry.Width
         || (header.entry().equals(Entry.PLAIN)
             && header.range().filter(Size.Range::halved).isEmpty());

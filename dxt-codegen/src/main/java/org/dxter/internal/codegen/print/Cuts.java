@@ -7,7 +7,7 @@ import org.dxter.internal.core.syntax.Expr;
 
 /**
  * Prints the plain C that places the block of a loop whose entry decides that: a sweep that
- * advances, or a cut.
+ * advances or has one iteration, or a cut.
  *
  * @param integer the type of sizes
  * @param least the format of the lesser of two sizes
@@ -32,6 +32,25 @@ record Cuts(
     body.accept(new Edges(done, done.plus(width), extent).turned(header.backward()));
     out.gap();
     out.line("%s += %s;".formatted(done, count(new Expr.Name(scalar), 1, width)));
+    out.close();
+  }
+
+  /** Prints the iteration that starts at a scalar, whose names are code. */
+  void at(String step, Expr scalar, Names names, Consumer<Edges> body) {
+    Index start;
+    if (scalar instanceof Expr.Num number) {
+      start = Index.of((int) number.value());
+      out.open("if (%s)".formatted(number.value() < 0 ? "0" : start + " < " + extent));
+    } else {
+      String real = dialect.element(new Expr.Apply("real", scalar), name -> name);
+      out.open("if (%s >= 0 && %1$s < %s)".formatted(real, extent));
+      start = constant("at", "(%s)(%s)".formatted(integer, real), names);
+    }
+    Index width =
+        step.equals("1")
+            ? Index.of(1)
+            : constant("b", least.formatted(step, extent.minus(start)), names);
+    body.accept(new Edges(start, start.plus(width), extent).turned(header.backward()));
     out.close();
   }
 

@@ -139,17 +139,20 @@ public final class Sweeps {
     if (entry instanceof Entry.Advancing advancing) {
       String scalar = outer.variable(loop.inputs().get(advancing.input()));
       cuts.advancing(printer.blockSizes().name(range.block()), scalar, inner.names(), placed);
+    } else if (entry instanceof Entry.At at) {
+      cuts.at(printer.blockSizes().name(range.block()), scalar(at.input()), inner.names(), placed);
     } else if (entry instanceof Entry.Width width) {
-      Node scalar = loop.inputs().get(width.input());
-      cuts.width(
-          scalar instanceof Node.Literal literal
-              ? new Expr.Num(literal.value())
-              : new Expr.Name(values.scalar(scalar)),
-          inner.names(),
-          placed);
+      cuts.width(scalar(width.input()), inner.names(), placed);
     } else {
       cuts.pace(outer.block().turned(((Entry.Pace) entry).opposed()), inner.names(), placed);
     }
+  }
+
+  private Expr scalar(int input) {
+    Node scalar = loop.inputs().get(input);
+    return scalar instanceof Node.Literal literal
+        ? new Expr.Num(literal.value())
+        : new Expr.Name(printer.values(outer).scalar(scalar));
   }
 
   /** A mode that has no spelling of its own runs as any sweep does. */

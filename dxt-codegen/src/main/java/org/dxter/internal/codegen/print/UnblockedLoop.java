@@ -32,7 +32,9 @@ record UnblockedLoop(
         && loop.header().range().stream()
             .allMatch(
                 range ->
-                    (range.peeled() || entry instanceof Entry.Advancing)
+                    (range.peeled()
+                            || entry instanceof Entry.Advancing
+                            || entry instanceof Entry.At)
                         ? range.block().isFixed()
                         : range.block().equals(Block.UNIT));
   }
@@ -59,6 +61,8 @@ record UnblockedLoop(
           "" + scalars.apply(loop.inputs().get(advancing.input())),
           names,
           placed);
+    } else if (loop.header().entry() instanceof Entry.At at) {
+      cuts.at("" + range.block(), scalars.apply(loop.inputs().get(at.input())), names, placed);
     } else if (loop.header().entry() instanceof Entry.Width width) {
       cuts.width(scalars.apply(loop.inputs().get(width.input())), names, placed);
     } else if (range.peeled()) {

@@ -28,6 +28,8 @@ final class SavedEntry {
       words.addAll(List.of("base", SavedSize.word(base.range()), base.axis(), base.first()));
     } else if (entry instanceof Entry.Advancing advancing) {
       words.addAll(List.of("advancing", advancing.input()));
+    } else if (entry instanceof Entry.At at) {
+      words.addAll(List.of("at", at.input()));
     } else if (entry instanceof Entry.Width width) {
       words.addAll(List.of("width", width.input()));
     } else if (entry instanceof Entry.Pace pace) {
@@ -59,6 +61,7 @@ final class SavedEntry {
               Integer.parseInt(words.get(2)),
               Boolean.parseBoolean(words.get(3)));
       case "advancing" -> new Entry.Advancing(Integer.parseInt(words.get(1)));
+      case "at" -> new Entry.At(Integer.parseInt(words.get(1)));
       case "width" -> new Entry.Width(Integer.parseInt(words.get(1)));
       case "pace" ->
           new Entry.Pace(

@@ -13,8 +13,8 @@ declaration
   | 'layers' ids                                                                 # layers
   | 'loop' id ('among' among=expr)? 'share' share=expr 'cost' cost=expr                                # loopMode
   | role=('interface' | 'primitive' | 'view' | 'conversion')
-      name operands ('->' (type | operand (',' operand)*))? template*
-      ('requires' condition=expr)? ('aligned' ids)?
+      name operands ('->' (type | operand (',' operand)*))? template* ('also' symmetries=ids)?
+      ('requires' condition=expr)? ('aligned' aligned=ids)?
       ('means' (meaning=assignment | '{' statement+ '}'))? ensures* draws*
       ('cost' cost=expr)? code*                                                  # operation
   | 'operation' name ('or' name)* operands template* '{' statement* '}'          # seed
@@ -54,8 +54,9 @@ statement
   : (target (',' target)* | operand) ':=' expr ('@' layer=id)? ';'?              # assign
   | 'if' expr then=body ('else' otherwise=body)?                                 # branch
   | (style=id | style=id? control=('sweep' | 'peel' | 'halve') splits ('and' splits)? step?
-      ('advancing' count=id)?) body                                              # sweep
+      ('advancing' count=id | position)?) body                                   # sweep
   ;
+position : 'at' (id | NUMBER) ;
 body   : '{' statement* '}' ;
 splits : split (',' split)* ;
 split  : id id ;
@@ -85,7 +86,7 @@ ids   : id (',' id)* ;
 
 // These keywords are names too, wherever a name can stand.
 id : ID | 'ensures' | 'draws' | 'safeguard' | 'if' | 'else' | 'halve'
-   | 'spelling' | 'extends' | 'advancing' | 'export' ;
+   | 'spelling' | 'extends' | 'advancing' | 'export' | 'at' ;
 
 // Names may hold hyphens, and keywords between them: there-and-back. A star is a wildcard, and
 // $x is the value of a template variable.

@@ -13,6 +13,7 @@ import java.util.Optional;
 import org.dxter.internal.core.syntax.Contract;
 import org.dxter.internal.core.syntax.Operand;
 import org.dxter.internal.core.syntax.Operation;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An operation applied to inputs. One input more than the operation has operands is a destination:
@@ -33,6 +34,10 @@ public final class Call implements Node {
   private final Type type;
   private final List<Type> further;
   private final int hash;
+
+  // Found on first use. Threads that race to find them find the same.
+  private @Nullable List<Node> overwritten;
+  private @Nullable List<Node> results;
 
   private Call(
       Operation operation, String layer, List<Node> inputs, Type type, List<Type> further) {
@@ -116,24 +121,36 @@ public final class Call implements Node {
 
   @Override
   public List<Node> overwritten() {
-    List<Integer> positions = operation.overwrites();
-    return positions.isEmpty()
-        ? inputs.subList(operation.operands().size(), inputs.size())
-        : Lists.transform(positions, inputs::get);
+    List<Node> known = overwritten;
+    if (known == null) {
+      List<Integer> positions = operation.overwrites();
+      known =
+          List.copyOf(
+              positions.isEmpty()
+                  ? inputs.subList(operation.operands().size(), inputs.size())
+                  : Lists.transform(positions, inputs::get));
+      overwritten = known;
+    }
+    return known;
   }
 
   /** The values that this call yields. */
   public List<Node> results() {
-    List<Node> results = new ArrayList<>(List.of(this));
-    operation.overwrites().stream().skip(1).forEach(at -> results.add(new Combine(this, at)));
-    further.forEach(each -> results.add(new Fresh(this, results.size(), each)));
-    return results;
+    List<Node> known = results;
+    if (known == null) {
+      List<Node> all = new ArrayList<>(List.of(this));
+      operation.overwrites().stream().skip(1).forEach(at -> all.add(new Combine(this, at)));
+      further.forEach(each -> all.add(new Fresh(this, all.size(), each)));
+      known = List.copyOf(all);
+      results = known;
+    }
+    return known;
   }
 
   /** Those of its results that need storage of their own. They come last. */
   public List<Node> fresh() {
-    List<Node> results = results();
-    return results.subList(isFresh() ? 0 : results.size() - further.size(), results.size());
+    List<Node> all = results();
+    return all.subList(isFresh() ? 0 : all.size() - further.size(), all.size());
   }
 
   /** What a declaration calls {@code result}: the first that is fresh, or else the first. */
@@ -143,12 +160,12 @@ public final class Call implements Node {
 
   /** The operand or the result that a name in the operation's declaration stands for. */
   public Optional<Node> named(String name) {
-    List<Node> results = results();
+    List<Node> all = results();
     List<String> fresh = Lists.transform(operation.fresh(), Operand::name);
     if (operation.position(name) >= 0) {
       return Optional.of(inputs.get(operation.position(name)));
     } else if (fresh.contains(name)) {
-      return Optional.of(results.get(results.size() - fresh.size() + fresh.indexOf(name)));
+      return Optional.of(all.get(all.size() - fresh.size() + fresh.indexOf(name)));
     }
     return Optional.of(result()).filter(any -> name.equals(Contract.RESULT));
   }

@@ -47,6 +47,12 @@ public sealed interface Entry {
    */
   record Advancing(int input) implements Entry {}
 
+  /**
+   * A sweep with one iteration, whose block starts as far on as an input says, a scalar. It has
+   * none if that lies outside the extent.
+   */
+  record At(int input) implements Entry {}
+
   /** A cut whose block is as large as an input says, a scalar. */
   record Width(int input) implements Entry {}
 

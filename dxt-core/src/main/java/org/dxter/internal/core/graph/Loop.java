@@ -8,6 +8,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import org.dxter.internal.core.syntax.Declaration;
+import org.dxter.internal.core.syntax.Expr;
 
 /**
  * A node that holds a graph. Input i enters through tunnel i, which splits it or passes it through;
@@ -78,6 +79,21 @@ public final class Loop implements Node {
   /** Whether this is a block that one worker runs once. */
   public boolean isTask() {
     return isForSingleWorkers() && header.range().isEmpty();
+  }
+
+  /**
+   * For the first arm of a branch on {@code counter == N}, with N above 1, that number. Such an arm
+   * is taken to run once in so many times. For any other loop it is 1.
+   */
+  public double period() {
+    return header.entry().equals(new Entry.Arm(true))
+            && inputs.get(0) instanceof Call test
+            && test.isArithmetic()
+            && test.operation().meaning().orElseThrow().value() instanceof Expr.Apply equality
+            && equality.function().equals("==")
+            && equality.argument(1) instanceof Expr.Num number
+        ? Math.max(1, number.value())
+        : 1;
   }
 
   public Loop with(Graph newBody) {

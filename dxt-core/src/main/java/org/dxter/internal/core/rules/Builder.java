@@ -222,7 +222,7 @@ final class Builder {
         onSize.get().arm(variables, site.rule(), first, body -> inside(body).run(arm));
       } else if (!arm.isEmpty()) {
         Variables body = variables.inner();
-        body.guard(holds.orElseThrow());
+        body.admit(holds.orElseThrow());
         inside(body).run(arm);
         Diagnostic.at(branch.location(), () -> body.close(site.rule(), new Entry.Arm(first)));
       }
@@ -264,6 +264,12 @@ final class Builder {
     return sweep(sweep, Optional.empty());
   }
 
+  private static int tunnel(Expr scalar, Variables body) {
+    return scalar instanceof Expr.Num number
+        ? body.admit(new Node.Literal(number.value()))
+        : body.tunnel("" + scalar);
+  }
+
   /** The pace is that of the sweep around a cut that has no scalar. */
   private Loop sweep(Statement.Sweep sweep, Optional<Entry> pace) {
     sweep.declaration().ifPresent(count -> compute(new Statement.Arithmetic(count, true)));
@@ -281,6 +287,7 @@ final class Builder {
     Entry entry =
         pace.or(() -> sweep.step().filter(scalar -> cut).map(body::tunnel).map(Entry.Width::new))
             .or(() -> sweep.count().map(body::tunnel).map(Entry.Advancing::new))
+            .or(() -> sweep.start().map(start -> new Entry.At(tunnel(start, body))))
             .orElse(Entry.PLAIN);
     if (sweep.body().size() == 1
         && sweep.body().get(0) instanceof Statement.Sweep second

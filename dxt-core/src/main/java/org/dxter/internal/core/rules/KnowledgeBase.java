@@ -13,7 +13,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.dxter.internal.core.graph.Block;
@@ -46,7 +45,8 @@ public final class KnowledgeBase {
       CacheBuilder.newBuilder().maximumSize(REMEMBERED).build();
 
   public KnowledgeBase(List<Declaration> declarations, Domain domain) {
-    typing = new Typing(new Vocabulary(declarations), domain);
+    Images images = new Images(domain);
+    typing = new Typing(new Vocabulary(images.withInterfaces(declarations)), domain);
     seeds = all(declarations, Declaration.Seed.class);
     exports = all(declarations, Export.class);
     Resolver resolver = new Resolver(typing);
@@ -61,20 +61,26 @@ public final class KnowledgeBase {
       if (isGeneric(rewrite)) {
         generic.add(rewrite);
       } else {
-        forms(rewrite).forEach(form -> written.add(rule(form, resolver)));
+        images.of(rewrite).forEach(form -> written.add(rule(form, resolver)));
       }
     }
-    others = others(all(declarations, Declaration.Phase.class));
+    List<String> named =
+        all(declarations, Declaration.Phase.class).stream()
+            .flatMap(phase -> phase.uses().stream())
+            .flatMap(use -> use.names().stream())
+            .toList();
+    others = others(named);
     for (Operation operation : vocabulary().operations(Operation.Role.INTERFACE)) {
-      if (others.contains(operation.name()) && hasAlgorithm(operation)) {
+      if ((others.contains(operation.name())
+              || named.contains(Others.definitionOf(operation.name())))
+          && hasAlgorithm(operation)) {
         written.add(rule(Others.definition(operation), resolver));
       }
     }
     for (Declaration.Rewrite rewrite : generic) {
       others.stream()
-          .map(name -> vocabulary().operations(name).get(0))
-          .filter(operation -> operation.freshTypes().isEmpty())
-          .forEach(operation -> written.add(rule(Others.instance(rewrite, operation), resolver)));
+          .flatMap(name -> Others.instances(rewrite, vocabulary().operations(name)))
+          .forEach(instance -> written.add(rule(instance, resolver)));
     }
     algorithms = new Algorithms(typing, resolver, written);
     Multimaps.index(all(declarations, Declaration.Phase.class), Declaration.Phase::name)
@@ -87,12 +93,7 @@ public final class KnowledgeBase {
   }
 
   /** The operations that have algorithms for a phase to place, of which no phase names any. */
-  private Set<String> others(List<Declaration.Phase> declared) {
-    List<String> named =
-        declared.stream()
-            .flatMap(phase -> phase.uses().stream())
-            .flatMap(use -> use.names().stream())
-            .toList();
+  private Set<String> others(List<String> named) {
     Set<String> unknown = new LinkedHashSet<>();
     List<Rule> free =
         written.stream()
@@ -110,6 +111,7 @@ public final class KnowledgeBase {
     free.stream()
         .filter(rule -> Glob.any(named, rule.name()))
         .forEach(rule -> unknown.remove(rule.pattern().function()));
+    unknown.removeIf(operation -> named.contains(Others.definitionOf(operation)));
     return unknown;
   }
 
@@ -143,21 +145,6 @@ public final class KnowledgeBase {
 
   private static <T> List<T> all(List<Declaration> declarations, Class<T> sort) {
     return declarations.stream().filter(sort::isInstance).map(sort::cast).toList();
-  }
-
-  /** A rule as written, and under every combination of its symmetries. */
-  private List<Declaration.Rewrite> forms(Declaration.Rewrite rewrite) {
-    Map<String, UnaryOperator<Declaration.Rewrite>> known = typing.domain().symmetries();
-    List<Declaration.Rewrite> forms = new ArrayList<>(List.of(rewrite));
-    for (String name : new LinkedHashSet<>(rewrite.symmetries())) {
-      UnaryOperator<Declaration.Rewrite> symmetry = known.get(name);
-      if (symmetry == null) {
-        throw new Diagnostic(
-            rewrite.location(), Diagnostic.unknown("symmetry", name, known.keySet()).getMessage());
-      }
-      forms.addAll(forms.stream().map(symmetry).toList());
-    }
-    return forms;
   }
 
   private Rule rule(Declaration.Rewrite rewrite, Resolver resolver) {

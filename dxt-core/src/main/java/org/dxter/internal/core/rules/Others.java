@@ -34,8 +34,16 @@ final class Others {
   /** What each name of the rule stands for, by the operands of the operation. */
   private final Map<String, Map<Operand, String>> packs = new HashMap<>();
 
-  private Others(Operation operation) {
+  /** What names the operation among its instances, where the operands do not. */
+  private final List<Expr> attributes;
+
+  private Others(Operation operation, List<Expr> attributes) {
     this.operation = operation;
+    this.attributes = attributes;
+  }
+
+  static String definitionOf(String operation) {
+    return operation + DEFINITION;
   }
 
   static boolean isFor(Declaration.Rewrite rule) {
@@ -58,14 +66,25 @@ final class Others {
     arguments.addAll(operation.attributes());
     return new Declaration.Rewrite(
         Declaration.RuleKind.REFINEMENT,
-        operation.name() + DEFINITION,
+        definitionOf(operation.name()),
         operation.attributes(),
         List.of(),
         List.of(call.with(new Expr.Apply(operation.name(), arguments))),
-        Optional.empty(),
+        traits(operation),
         Optional.empty(),
         operation.contract().algorithm(),
         operation.location());
+  }
+
+  /** What tells an instance from its image under a symmetry, whose attributes may be the same. */
+  private static Optional<Expr> traits(Operation operation) {
+    return operation.operands().stream()
+        .flatMap(
+            operand ->
+                operand.type().traits().stream()
+                    .filter(Expr.Name.class::isInstance)
+                    .<Expr>map(trait -> new Expr.Apply("is", new Expr.Name(operand.name()), trait)))
+        .reduce((first, second) -> new Expr.Apply("and", first, second));
   }
 
   /**
@@ -73,8 +92,7 @@ final class Others {
    * 1.
    */
   static boolean isUnblocked(Rule rule, Typing typing) {
-    return rule.name().equals(rule.pattern().function() + DEFINITION)
-        || computesWithEntries(rule.statements(), typing);
+    return rule.isDefinition() || computesWithEntries(rule.statements(), typing);
   }
 
   private static boolean computesWithEntries(List<Statement> statements, Typing typing) {
@@ -98,8 +116,19 @@ final class Others {
         .anyMatch(name -> Character.isUpperCase(name.charAt(0)));
   }
 
-  static Declaration.Rewrite instance(Declaration.Rewrite rule, Operation operation) {
-    Others others = new Others(operation);
+  /** One serves all the instances of an operation, if their operands tell them apart. */
+  static Stream<Declaration.Rewrite> instances(Declaration.Rewrite rule, List<Operation> all) {
+    if (!all.get(0).freshTypes().isEmpty()) {
+      return Stream.of();
+    }
+    return all.stream().map(Operation::operands).distinct().count() == all.size()
+        ? Stream.of(instance(rule, all.get(0), List.of()))
+        : all.stream().map(each -> instance(rule, each, each.attributes()));
+  }
+
+  private static Declaration.Rewrite instance(
+      Declaration.Rewrite rule, Operation operation, List<Expr> attributes) {
+    Others others = new Others(operation, attributes);
     Expr.Apply call = (Expr.Apply) ((Statement.Assign) rule.left().get(0)).value();
     for (int at = 0; at < operation.operands().size(); at++) {
       Operand operand = operation.operands().get(at);
@@ -113,6 +142,7 @@ final class Others {
         rule.name(),
         ImmutableList.<Expr>builder()
             .add(new Expr.Name(operation.name()))
+            .addAll(attributes)
             .addAll(rule.attributes())
             .build(),
         rule.symmetries(),
@@ -153,7 +183,9 @@ final class Others {
         operation.operands().stream().map(each -> requireNonNull(names.get(each))).toList();
     return new Statement.Assign(
         operation.overwrites().stream().map(operands::get).toList(),
-        new Expr.Apply(operation.name(), operands.stream().<Expr>map(Expr.Name::new).toList()),
+        new Expr.Apply(
+            operation.name(),
+            Stream.concat(operands.stream().map(Expr.Name::new), attributes.stream()).toList()),
         assign.layer(),
         assign.location());
   }

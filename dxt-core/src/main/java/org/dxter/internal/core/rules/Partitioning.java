@@ -68,7 +68,7 @@ record Partitioning(Domain domain, Variables outer, Variables body) {
         throw new Diagnostic(Ascii.toLowerCase(sweep.control().name()) + " only goes forward");
       }
       for (Size side : sides(split)) {
-        if (!side.equals(extent) && !controlled.contains(side)) {
+        if (!same(side, extent) && !controlled.contains(side)) {
           throw new Diagnostic(
               "shapes do not conform: the sweep runs over %s, but over %s in %s"
                   .formatted(extent, side, split.variable()));
@@ -78,6 +78,10 @@ record Partitioning(Domain domain, Variables outer, Variables body) {
     Size.Range range = new Size.Range(extent, block.get(), body.level(), sweep.control());
     sweep.splits().forEach(split -> open(split.variable(), partition(domain, split), range));
     return range;
+  }
+
+  private static boolean same(Size one, Size other) {
+    return one.equals(other) || (one.isOne() && other.isOne());
   }
 
   private void open(String variable, Domain.Partition partition, Size.Range range) {
@@ -92,7 +96,7 @@ record Partitioning(Domain domain, Variables outer, Variables body) {
               int index = Node.Parameter.digit(part, i);
               Size size = new Size.Part(range, index);
               Size side = whole.sizes().get(axes.get(i));
-              boolean longer = index == 2 && !side.equals(range.extent());
+              boolean longer = index == 2 && !same(side, range.extent());
               sizes.set(
                   axes.get(i), longer ? Sizes.sum(size, Sizes.excess(side, range.extent())) : size);
             }

@@ -211,6 +211,7 @@ final class Resolver {
         sweep.splits(),
         sweep.step(),
         sweep.count(),
+        sweep.start(),
         sweep.body(),
         sweep.location());
   }
@@ -219,6 +220,12 @@ final class Resolver {
   private Set<String> inside(Statement.Sweep sweep, Set<String> bound) {
     Set<String> inner = new LinkedHashSet<>(bound);
     Diagnostic.at(sweep.location(), () -> sweep.mode().map(vocabulary::mode));
+    for (String start : sweep.start().stream().flatMap(at -> at.names().stream()).toList()) {
+      require(start, bound, sweep.location());
+      if (!notation.isScalarName(start)) {
+        throw new Diagnostic(sweep.location(), "'at' takes a scalar or a number, and not " + start);
+      }
+    }
     for (String count : sweep.count().stream().toList()) {
       boolean assigned =
           sweep.assignments().skip(1).anyMatch(each -> each.targets().contains(count));

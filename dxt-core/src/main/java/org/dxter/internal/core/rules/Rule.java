@@ -363,6 +363,11 @@ public final class Rule {
     return Legality.isIndependent(loop, typing.domain());
   }
 
+  /** Whether it is the plain algorithm of its operation. */
+  public boolean isDefinition() {
+    return name().equals(Others.definitionOf(pattern().function()));
+  }
+
   public String title() {
     return title(name(), detail());
   }

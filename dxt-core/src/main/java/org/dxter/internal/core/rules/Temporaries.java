@@ -1,7 +1,6 @@
 package org.dxter.internal.core.rules;
 
 import com.google.common.base.Joiner;
-import com.google.common.collect.Lists;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -37,7 +36,12 @@ public final class Temporaries {
     List<Operand> others = new ArrayList<>(user.operands());
     Operand.Spec type = others.remove((int) user.overwrites().get(0)).type();
     if (type.kind().equals(Operand.Spec.ANY)
-        || !Operand.sizes(others).containsAll(Lists.transform(type.sizes(), Expr::toString))) {
+        || !type.sizes().stream()
+            .map(Expr::toString)
+            .allMatch(
+                size ->
+                    Operand.sizes(others).contains(size)
+                        || Operand.Spec.constant(size).isPresent())) {
       throw new Diagnostic(
           "the other operands of %s do not tell the type of %s; make it first, as a copy of a block"
               .formatted(user.name(), name));

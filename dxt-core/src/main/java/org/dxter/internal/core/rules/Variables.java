@@ -121,9 +121,9 @@ final class Variables {
     return get(name) instanceof Node.Parameter whole ? whole.index() : open(name, List.of());
   }
 
-  /** Opens a tunnel for the condition of a branch, which no variable holds. */
-  void guard(Node condition) {
-    open("", condition, List.of());
+  /** Opens a tunnel for what no variable holds, such as the condition of a branch. */
+  int admit(Node value) {
+    return open("", value, List.of());
   }
 
   private int open(String name, Node input, List<Integer> split) {

@@ -3,10 +3,10 @@ package org.dxter.internal.core.run;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Lists;
-import com.google.common.collect.Streams;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -62,13 +62,15 @@ public record Interpreter<D>(Semantics<D> machine, ToIntFunction<Block> blockSiz
       done.put(step, inputs.get(call.operation().overwrites().get(0)));
     } else {
       Call call = (Call) step;
-      Streams.forEachPair(
-          call.results().stream(), machine.apply(call, inputs, frame).stream(), done::put);
+      Iterator<D> results = machine.apply(call, inputs, frame).iterator();
+      call.results().forEach(result -> done.put(result, results.next()));
     }
   }
 
   private List<D> values(List<Node> nodes, Map<Node, D> done, Semantics.Frame<D> frame) {
-    return nodes.stream().map(node -> value(node, done, frame)).toList();
+    List<D> values = new ArrayList<>(nodes.size());
+    nodes.forEach(node -> values.add(value(node, done, frame)));
+    return values;
   }
 
   private D value(Node node, Map<Node, D> done, Semantics.Frame<D> frame) {
@@ -103,6 +105,12 @@ public record Interpreter<D>(Semantics<D> machine, ToIntFunction<Block> blockSiz
             .orElseThrow();
     if (header.entry() instanceof Entry.Advancing advancing) {
       advance(loop, inputs, advancing.input(), extent, nest);
+    } else if (header.entry() instanceof Entry.At at) {
+      double start = machine.real(inputs.get(at.input()));
+      if (start >= 0 && start < extent) {
+        int end = Math.min(extent, (int) start + size(header.range().orElseThrow().block()));
+        iterate(loop, inputs, new Span((int) start, end, extent).turned(header.backward()), nest);
+      }
     } else if (header.entry() instanceof Entry.Width width) {
       Span block = new Span(0, count(inputs.get(width.input()), 0, extent), extent);
       iterate(loop, inputs, block.turned(header.backward()), nest);

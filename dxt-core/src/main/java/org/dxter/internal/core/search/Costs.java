@@ -59,7 +59,8 @@ public final class Costs {
    */
   public static final double UNEXPECTED = 1e-4;
 
-  private record Nest(Optional<Declaration.Mode> mode, Optional<Size.Range> range, Entry entry) {}
+  private record Nest(
+      Optional<Declaration.Mode> mode, Optional<Size.Range> range, Entry entry, double period) {}
 
   private final Typing typing;
   private final List<Sample> samples;
@@ -167,7 +168,8 @@ public final class Costs {
     return new Nest(
         loop.header().mode(),
         loop.header().range(),
-        entry instanceof Entry.Joins ? Entry.PLAIN : entry);
+        entry instanceof Entry.Joins ? Entry.PLAIN : entry,
+        loop.period());
   }
 
   /** The costs in a loop's body. Loops over the same range share them. */
@@ -179,12 +181,12 @@ public final class Costs {
     List<Sample> nested = new ArrayList<>();
     for (Sample outer : samples) {
       double share = ofMode(nest, Declaration.Mode::share, outer).orElse(1.0);
-      Sample shared = outer.times(share);
+      Sample shared = outer.times(share / nest.period());
       nested.addAll(
           nest.range()
               .map(
                   range ->
-                      range.cut()
+                      range.cut() || nest.entry() instanceof Entry.At
                           ? List.of(cut(shared, range, nest.entry()))
                           : iterations(shared, range))
               .orElseGet(() -> runs(shared, nest.entry())));
@@ -250,9 +252,16 @@ public final class Costs {
     return new Sample(a.weight() + b.weight(), sizes, a.remaining());
   }
 
-  /** A block that a scalar decides counts at its largest, as do those of a sweep that advances. */
+  /**
+   * A block that a scalar decides counts at its largest, as do those of a sweep that advances. One
+   * that a scalar places lies in the middle.
+   */
   private static Sample cut(Sample outer, Size.Range range, Entry entry) {
     double extent = outer.of(range.extent());
+    if (entry instanceof Entry.At) {
+      double block = Math.min(extent, range.block().value());
+      return iteration(outer, range, 1, (extent - block) / 2, block);
+    }
     if (!(entry instanceof Entry.Pace pace)) {
       return iteration(outer, range, 1, 0, extent);
     }

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.antlr.v4.runtime.tree.TerminalNode;
@@ -79,6 +80,11 @@ final class AstBuilder {
     return new Operand(name(c.id().getText()).toString(), type(c.type()));
   }
 
+  /** An export's operand, whose sizes may be any formulas. */
+  Operand argument(DxtParser.OperandContext c) {
+    return new Operand(name(c.id().getText()).toString(), type(c.type(), this::expr));
+  }
+
   /** The variables that statements declare, as in {@code S: hermitian[n, n] := ...}. */
   List<Operand> temporaries(List<DxtParser.StatementContext> statements) {
     return statements.stream()
@@ -88,11 +94,13 @@ final class AstBuilder {
   }
 
   Operand.Spec type(DxtParser.TypeContext c) {
+    return type(c, size -> size(expr(size), Parsing.location(size.start)));
+  }
+
+  private Operand.Spec type(DxtParser.TypeContext c, Function<DxtParser.ExprContext, Expr> size) {
     Expr base = c.id() != null ? name(c.id().getText()) : expr(c.base);
     return new Operand.Spec(
-        base,
-        c.size.stream().map(size -> size(expr(size), Parsing.location(size.start))).toList(),
-        c.atom().stream().map(this::atom).toList());
+        base, c.size.stream().map(size).toList(), c.atom().stream().map(this::atom).toList());
   }
 
   /** A constant is a size like any other, whose name gives its value. */
@@ -174,7 +182,9 @@ final class AstBuilder {
     List<Statement.Split> splits = c.splits().isEmpty() ? List.of() : splits(c.splits(0));
     List<Statement> body = statements(c.body().statement());
     boolean second = c.splits().size() > 1;
-    if (second
+    if (c.position() != null && (second || control != Statement.Control.SWEEP || c.style != null)) {
+      throw new Diagnostic(location, "only a sweep through one size, without a mode, takes 'at'");
+    } else if (second
         ? control != Statement.Control.SWEEP || c.count != null
         : control != Statement.Control.SWEEP && c.count != null) {
       throw new Diagnostic(
@@ -190,11 +200,24 @@ final class AstBuilder {
                   others,
                   Optional.empty(),
                   Optional.empty(),
+                  Optional.empty(),
                   body,
                   location));
     }
     return new Statement.Sweep(
-        word(c.style), control, splits, step(c.step()), word(c.count), body, location);
+        word(c.style),
+        control,
+        splits,
+        step(c.step()),
+        word(c.count),
+        start(c.position()),
+        body,
+        location);
+  }
+
+  private Optional<Expr> start(DxtParser.@Nullable PositionContext c) {
+    return Optional.ofNullable(c)
+        .map(at -> at.id() != null ? name(at.id().getText()) : number(at.NUMBER()));
   }
 
   private List<Statement.Split> splits(DxtParser.SplitsContext c) {

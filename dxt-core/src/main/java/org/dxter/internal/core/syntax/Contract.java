@@ -13,9 +13,11 @@ import java.util.stream.Stream;
  *
  * @param algorithm fixes its results; if there is none, any that satisfy the equations are right
  * @param equations each is {@code left == right}
+ * @param symmetries under which the algorithm defines further instances of the interface
  */
-public record Contract(List<Statement> algorithm, List<Expr> equations, List<Draw> draws) {
-  public static final Contract NONE = new Contract(List.of(), List.of(), List.of());
+public record Contract(
+    List<Statement> algorithm, List<Expr> equations, List<Draw> draws, List<String> symmetries) {
+  public static final Contract NONE = new Contract(List.of(), List.of(), List.of(), List.of());
 
   /** In an equation, what wraps the operands as they were before the call. */
   public static final String OLD = "old";

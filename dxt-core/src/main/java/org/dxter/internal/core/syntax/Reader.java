@@ -176,7 +176,7 @@ public final class Reader {
       if (argument.operand() == null) {
         arguments.add(read.expr(argument.expr()));
       } else {
-        Operand operand = read.operand(argument.operand());
+        Operand operand = read.argument(argument.operand());
         operands.add(operand);
         arguments.add(new Expr.Name(operand.name()));
       }
@@ -204,8 +204,12 @@ public final class Reader {
             c.ensures().stream().map(each -> read.expr(each.expr())).toList(),
             c.draws().stream()
                 .map(d -> new Contract.Draw(read.name(d.name()), read.statements(d.statement())))
-                .toList());
-    if (c.meaning != null && contract.defines()) {
+                .toList(),
+            AstBuilder.ids(c.symmetries));
+    if (c.symmetries != null && (contract.algorithm().isEmpty() || !c.ensures().isEmpty())) {
+      throw new Diagnostic(
+          location, "'also' is for an interface that 'means { ... }' alone defines");
+    } else if (c.meaning != null && contract.defines()) {
       throw new Diagnostic(
           location, "'ensures' stands alone or with 'means { ... }', and not with a formula");
     }
@@ -217,7 +221,7 @@ public final class Reader {
         Optional.ofNullable(c.type()).map(read::type),
         fresh,
         read.optional(c.condition),
-        AstBuilder.ids(c.ids()),
+        AstBuilder.ids(c.aligned),
         contract.defines()
             ? Optional.of(
                 ownCall(c.name().getText(), read.operands(c.operands()), fresh, contract, location))

@@ -114,6 +114,7 @@ public sealed interface Statement {
    *
    * @param step its block size, unless it takes that of its rule's instance; for a cut, the scalar
    * @param count the scalar in which the body says how far to advance
+   * @param start the scalar or the number at which its only iteration starts
    */
   record Sweep(
       Optional<String> mode,
@@ -121,11 +122,12 @@ public sealed interface Statement {
       List<Split> splits,
       Optional<String> step,
       Optional<String> count,
+      Optional<Expr> start,
       List<Statement> body,
       SourceLocation location)
       implements Statement {
     public Sweep with(List<Split> newSplits, List<Statement> newBody) {
-      return new Sweep(mode, control, newSplits, step, count, newBody, location);
+      return new Sweep(mode, control, newSplits, step, count, start, newBody, location);
     }
 
     /** The statement that makes the count a variable, before the loop. */

@@ -20,6 +20,15 @@ record Dependences(Collection<Node.Parameter> touched, Collection<Node.Parameter
     return loop.header().range().isEmpty() || body.mayFollow(body, false);
   }
 
+  /** The same of one of its inputs. */
+  static boolean independent(Loop loop, int input) {
+    Dependences body =
+        new Dependences(
+            loop.body().nodes(Node.Parameter.class),
+            loop.written().stream().filter(block -> block.index() == input).toList());
+    return body.mayFollow(body, false);
+  }
+
   /**
    * Whether each iteration of this body may run after the earlier iterations of another, though it
    * was to run before all of them.

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Lists;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -125,9 +126,13 @@ public final class Scalars {
 
   public static Complex value(Expr expr, Function<String, Complex> names) {
     if (expr instanceof Expr.Apply e) {
-      return apply(e.function(), e.arguments().stream().map(each -> value(each, names)).toList());
+      List<Complex> arguments = new ArrayList<>(e.arguments().size());
+      e.arguments().forEach(each -> arguments.add(value(each, names)));
+      return apply(e.function(), arguments);
     }
-    return expr instanceof Expr.Num number ? new Complex(number.value()) : names.apply("" + expr);
+    return expr instanceof Expr.Num number
+        ? new Complex(number.value())
+        : names.apply(expr.toString());
   }
 
   /** The same value without the work that its numbers decide. No result changes, even by a NaN. */

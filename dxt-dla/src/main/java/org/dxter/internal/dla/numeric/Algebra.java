@@ -56,11 +56,15 @@ final class Algebra {
   }
 
   private static Complex dot(Dense a, int row, Dense b, int column, int length) {
-    Complex sum = Complex.ZERO;
+    double real = 0;
+    double imaginary = 0;
     for (int k = 0; k < length; k++) {
-      sum = sum.add(a.get(row, k).multiply(b.get(k, column)));
+      Complex x = a.get(row, k);
+      Complex y = b.get(k, column);
+      real += x.getReal() * y.getReal() - x.getImaginary() * y.getImaginary();
+      imaginary += x.getReal() * y.getImaginary() + x.getImaginary() * y.getReal();
     }
-    return sum;
+    return new Complex(real, imaginary);
   }
 
   private static int order(Dense a) {

@@ -17,6 +17,7 @@ import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
+import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import org.dxter.internal.core.graph.Block;
 import org.dxter.internal.core.graph.Call;
@@ -42,6 +43,9 @@ public record Checker(KnowledgeBase knowledge, Simulator.Factory machine) {
   /** However many ways a condition has to hold, each gets the large cases and some small ones. */
   private static final int LEAST_EXAMPLES = Trial.KINDS + 4;
 
+  /** Sizes beyond this would take too long. */
+  private static final int LONGEST_STEP = 64;
+
   private record Sides(Map<String, Node> variables, Graph left, Graph right, Set<Size> bounded) {}
 
   /** Checks every instance of the rules, conversions and equations whose names pass the filter. */
@@ -49,7 +53,8 @@ public record Checker(KnowledgeBase knowledge, Simulator.Factory machine) {
     List<Supplier<CheckResult>> checks = new ArrayList<>();
     for (Rule rule : knowledge.rules()) {
       // Such an instance may apply to nothing. The rule's others are checked, and so is any winner.
-      if (wanted.test(rule.name()) && !knowledge.isOfferedAMode(rule)) {
+      // A definition would only be compared with itself.
+      if (wanted.test(rule.name()) && !knowledge.isOfferedAMode(rule) && !rule.isDefinition()) {
         String instance = rule.title();
         String layer = rule.layer().map(name -> " @" + name).orElse("");
         checks.add(() -> verdict(instance + layer, rule.location(), () -> sides(rule)));
@@ -244,9 +249,24 @@ public record Checker(KnowledgeBase knowledge, Simulator.Factory machine) {
     Graph right = sides.right();
     int variants =
         samples(sides).variants(right.nested(Call.class).stream().anyMatch(Call::isArithmetic));
-    return Case.of(number, sizes(sides.variables()), sides.bounded(), ranges(right).size()).stream()
+    return Case.of(number, sizes(sides.variables()), sides.bounded(), blocksNeeded(right)).stream()
         .flatMap(usual -> IntStream.range(0, variants).mapToObj(usual::variant))
         .toList();
+  }
+
+  /** One for each loop, and enough to pass the longest step or period that is a number. */
+  private static int blocksNeeded(Graph graph) {
+    double longest =
+        DoubleStream.concat(
+                graph.nested(Loop.class).stream().mapToDouble(Loop::period),
+                ranges(graph).stream()
+                    .map(Size.Range::block)
+                    .filter(Block::isFixed)
+                    .mapToDouble(Block::value))
+            .filter(length -> length <= LONGEST_STEP)
+            .max()
+            .orElse(0);
+    return ranges(graph).size() + (int) longest / 2;
   }
 
   private Samples samples(Sides sides) {

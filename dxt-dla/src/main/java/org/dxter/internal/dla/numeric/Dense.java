@@ -1,6 +1,5 @@
 package org.dxter.internal.dla.numeric;
 
-import java.util.Arrays;
 import java.util.Objects;
 import org.apache.commons.math3.complex.Complex;
 import org.dxter.internal.dla.matrix.Transposition;
@@ -49,12 +48,17 @@ public final class Dense {
   /** A new matrix, from a function of local indices. */
   public static Dense of(Axis rows, Axis columns, Entries entries) {
     Complex[] storage = new Complex[rows.length() * columns.length()];
-    Arrays.setAll(storage, at -> entries.at(at % rows.length(), at / rows.length()));
+    for (int j = 0; j < columns.length(); j++) {
+      for (int i = 0; i < rows.length(); i++) {
+        storage[i + j * rows.length()] = entries.at(i, j);
+      }
+    }
     return new Dense(storage, new Layout(0, 1, rows.length(), false), rows, columns);
   }
 
   public static Dense scalar(Complex value) {
-    return of(Axis.whole(1), Axis.whole(1), (i, j) -> value);
+    return new Dense(
+        new Complex[] {value}, new Layout(0, 1, 1, false), Axis.whole(1), Axis.whole(1));
   }
 
   public Dense map(Entries entries) {

@@ -112,11 +112,7 @@ record Evaluation(
   }
 
   Complex number(Expr expr) {
-    Dense value = of(expr).expanded();
-    if (value.rows().length() != 1 || value.columns().length() != 1) {
-      throw new Diagnostic(expr + " is not a single number");
-    }
-    return value.get(0, 0);
+    return of(expr).number(expr);
   }
 
   private static Value full(Value a) {

@@ -78,8 +78,11 @@ public final class Execution {
 
   /** The operands of a call. */
   List<Value> values(Call call, List<Dense> data) {
-    return Streams.zip(call.operands().stream().map(Node::type), data.stream(), this::value)
-        .toList();
+    List<Value> values = new ArrayList<>();
+    for (Node operand : call.operands()) {
+      values.add(value(operand.type(), data.get(values.size())));
+    }
+    return values;
   }
 
   private List<Operation> candidates(Expr.Apply call) {
@@ -119,7 +122,7 @@ public final class Execution {
   List<Dense> results(Operation operation, List<Value> values) {
     Operands operands = Operands.of(operation, values);
     Operands.Shape shape = operands.shape();
-    Set<Operands.Shape> outer = Set.copyOf(barred);
+    Set<Operands.Shape> outer = new HashSet<>(barred);
     if (!barred.add(shape)) {
       throw unfinished(shape);
     }
@@ -128,7 +131,7 @@ public final class Execution {
         operation.contract().algorithm().isEmpty()
             ? byRefinements(typed, operands)
             : run(algorithms.plain(typed.get(0)), operands.copies());
-    barred = new HashSet<>(outer);
+    barred = outer;
     List<Dense> placed = new ArrayList<>();
     for (Node result : typed.get(0).results()) {
       Dense stored = value(result.type(), results.get(placed.size())).stored();

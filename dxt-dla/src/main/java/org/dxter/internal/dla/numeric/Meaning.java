@@ -1,7 +1,7 @@
 package org.dxter.internal.dla.numeric;
 
-import com.google.common.collect.Streams;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -48,7 +48,7 @@ public record Meaning(
     }
     for (int k = 0; k < targets.size(); k++) {
       Dense target = targets.get(k);
-      boolean updates = k < call.operation().overwrites().size();
+      boolean updates = call.inputs().size() == call.operation().operands().size();
       (updates ? execution.value(call.results().get(k).type(), target) : Value.general(target))
           .assign(values.get(k));
     }
@@ -57,6 +57,9 @@ public record Meaning(
   /** The results, in storage of their own. */
   public List<Dense> values() {
     Operation operation = call.operation();
+    if (call.isArithmetic()) {
+      return List.of(Dense.scalar(number(operation.meaning().orElseThrow().value())));
+    }
     List<Value> values = execution.values(call, operands);
     if (operation.contract().defines()) {
       return execution.results(operation, values);
@@ -65,9 +68,6 @@ public record Meaning(
     }
     Statement.Assign meaning = operation.meaning().orElseThrow();
     Evaluation evaluation = evaluation(values);
-    if (call.isArithmetic()) {
-      return List.of(Dense.scalar(number(meaning.value(), evaluation)));
-    }
     return Diagnostic.at(meaning.location(), () -> evaluation.all(meaning.value())).stream()
         .map(Dense::copy)
         .toList();
@@ -75,19 +75,18 @@ public record Meaning(
 
   /** The value of some arithmetic on the operands. */
   Complex number(Expr arithmetic) {
-    return number(arithmetic, evaluation(execution.values(call, operands)));
-  }
-
-  private static Complex number(Expr arithmetic, Evaluation evaluation) {
-    return Scalars.value(arithmetic, name -> evaluation.number(new Expr.Name(name)));
+    return Scalars.value(
+        arithmetic,
+        name -> {
+          int at = call.operation().position(name);
+          return execution.value(call.inputs().get(at).type(), operands.get(at)).number(name);
+        });
   }
 
   private Evaluation evaluation(List<Value> values) {
     Map<String, Value> named = new HashMap<>();
-    Streams.forEachPair(
-        call.operation().operands().stream(),
-        values.stream(),
-        (operand, value) -> named.put(operand.name(), value));
+    Iterator<Value> next = values.iterator();
+    call.operation().operands().forEach(operand -> named.put(operand.name(), next.next()));
     return new Evaluation(call.operation().name(), named, execution, builtIns);
   }
 }

@@ -133,7 +133,11 @@ record Operands(Operation operation, List<Value> values, Map<String, Dense.Axis>
     }
     List<Expr> sizes = operation.freshTypes().get(index - operation.overwrites().size()).sizes();
     IntFunction<Dense.Axis> axis =
-        at -> axes.getOrDefault(at < sizes.size() ? "" + sizes.get(at) : "", own.apply(at));
+        at -> {
+          String size = at < sizes.size() ? "" + sizes.get(at) : "";
+          int constant = Operand.Spec.constant(size).orElse(1);
+          return axes.getOrDefault(size, constant > 1 ? Dense.Axis.whole(constant) : own.apply(at));
+        };
     return Dense.of(axis.apply(0), axis.apply(1), entries);
   }
 }

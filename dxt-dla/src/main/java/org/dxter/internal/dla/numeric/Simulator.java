@@ -1,9 +1,10 @@
 package org.dxter.internal.dla.numeric;
 
+import com.google.common.collect.Lists;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import org.dxter.internal.core.graph.Call;
 import org.dxter.internal.core.graph.Node;
 import org.dxter.internal.core.graph.Type;
@@ -20,13 +21,14 @@ public interface Simulator<D> extends Semantics<D> {
 
   /** The data that a call overwrites. */
   static <D> List<D> overwritten(Call call, List<D> inputs) {
-    return call.overwritten().stream().map(v -> inputs.get(call.inputs().indexOf(v))).toList();
+    return Lists.transform(call.overwritten(), value -> inputs.get(call.inputs().indexOf(value)));
   }
 
   /** The data of a call's results: what it overwrites, and then what a function makes. */
   static <D> List<D> results(Call call, List<D> inputs, Function<Node, D> fresh) {
-    return Stream.concat(overwritten(call, inputs).stream(), call.fresh().stream().map(fresh))
-        .toList();
+    List<D> results = new ArrayList<>(overwritten(call, inputs));
+    call.fresh().forEach(each -> results.add(fresh.apply(each)));
+    return results;
   }
 
   /** Makes a simulator for one run. */

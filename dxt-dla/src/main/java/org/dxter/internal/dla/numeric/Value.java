@@ -2,6 +2,7 @@ package org.dxter.internal.dla.numeric;
 
 import org.apache.commons.math3.complex.Complex;
 import org.dxter.internal.core.graph.Type;
+import org.dxter.internal.core.syntax.Diagnostic;
 
 /** A matrix or a number as it is stored, and what its other entries stand for. */
 record Value(Structure structure, Dense data) {
@@ -11,6 +12,14 @@ record Value(Structure structure, Dense data) {
 
   static Value number(Complex value) {
     return new Value(Structure.of(Type.SCALAR, false), Dense.scalar(value));
+  }
+
+  /** Its only entry. The name is for a message. */
+  Complex number(Object name) {
+    if (data.rows().length() != 1 || data.columns().length() != 1) {
+      throw new Diagnostic(name + " is not a single number");
+    }
+    return (isTriangle() ? expanded() : data).get(0, 0);
   }
 
   boolean isScalar() {
