@@ -89,8 +89,7 @@ public final class Implementation {
 
   /** Writes the runtime that the code compiles against into a folder, which is created. */
   public void writeRuntime(Path folder) {
-    DxterException.run(
-        () -> Output.writeAll(folder, generated.target().runtime(generated.knowledge())));
+    DxterException.run(() -> Output.writeAll(folder, generated.target().runtime(generated)));
   }
 
   /**

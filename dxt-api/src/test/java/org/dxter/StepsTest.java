@@ -27,7 +27,7 @@ class StepsTest {
   @Test
   void rulesHoldAndTheirCodeIsRight() {
     assertThat(with(RULES).check("own-*", "twice", "quasi_solve*"))
-        .hasSizeGreaterThan(8)
+        .hasSizeGreaterThan(7)
         .allMatch(Verdict::passed);
     Implementation steps = with(RULES).generate("steps");
     assertThat(steps.code()).contains("// W := tril(A11) * W").contains(" <= few) {");

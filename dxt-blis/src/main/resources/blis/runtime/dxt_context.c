@@ -6,6 +6,7 @@
 #include "dxt_microkernels.h"
 
 const dxt_microkernels *dxt_kernels_for[4];
+size_t dxt_chosen_set;
 dxt_int dxt_small_order;
 
 dxt_geometry dxt_geometries[4];
@@ -43,9 +44,9 @@ static dxt_geometry geometry(const dxt_microkernels *k, dxt_type type) {
 }
 
 static void find_kernels(void) {
-  const size_t set = choose_set();
+  dxt_chosen_set = choose_set();
   for (dxt_type type = DXT_FLOAT; type <= DXT_COMPLEX_DOUBLE; type++) {
-    dxt_kernels_for[type] = sets[set].kernels[type]();
+    dxt_kernels_for[type] = sets[dxt_chosen_set].kernels[type]();
     dxt_geometries[type] = geometry(dxt_kernels_for[type], type);
   }
 }

@@ -1,8 +1,4 @@
-// Diagonal blocks and panels and other leaves, each of which one thread hands to a kernel.
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-
+// Diagonal blocks and panels, each of which one thread hands to a kernel.
 #include "dxt_microkernels.h"
 
 typedef struct {
@@ -56,23 +52,6 @@ void dxt_two_sided_trsm(dxt_team *team, dxt_matrix L, dxt_shape shape, dxt_matri
 
 void dxt_lu_nopiv(dxt_team *team, dxt_matrix A) {
   if (dxt_elected(team)) check(team, A, dxt_kernels_for[A.type]->lu(&A, NULL), true);
-}
-
-static int by_name(const void *name, const void *leaf) {
-  return strcmp(name, ((const dxt_leaf_kernel *)leaf)->name);
-}
-
-void dxt_leaf(dxt_team *team, const char *name, const dxt_matrix *matrices,
-              const dxt_scalar *scalars) {
-  if (!dxt_elected(team)) return;
-  const dxt_microkernels *const k = dxt_kernels_for[matrices->type];
-  const dxt_leaf_kernel *const leaf =
-      bsearch(name, k->leaves, k->leaf_count, sizeof *leaf, by_name);
-  if (leaf == NULL) {
-    fprintf(stderr, "dxter's runtime has no kernel leaf-%s\n", name);
-    abort();
-  }
-  leaf->run(matrices, scalars);
 }
 
 // As in LAPACK, the factorization goes on past a zero pivot. An empty P may have no address, which

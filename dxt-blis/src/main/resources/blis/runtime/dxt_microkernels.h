@@ -23,6 +23,11 @@ typedef struct {
 } dxt_leaf_kernel;
 
 typedef struct {
+  const dxt_leaf_kernel *kernels;  // in the order of their names
+  size_t count;
+} dxt_leaves;
+
+typedef struct {
   dxt_int vector_bytes;
   dxt_int mr, nr;  // the size of a tile, and so the widths of the panels of A and of B
   // These two heed no shape or guard, and do not conjugate A. The first takes a column of whole
@@ -44,8 +49,6 @@ typedef struct {
   dxt_int (*diagonal)(dxt_operation operation, const dxt_matrix *A, const dxt_matrix *T, bool unit);
   // Pivots count from 1. Without them A is square.
   dxt_int (*lu)(const dxt_matrix *A, int *pivots);
-  const dxt_leaf_kernel *leaves;  // in the order of their names
-  size_t leaf_count;
 } dxt_microkernels;
 
 // Asks for the lines of a tile, unless `ld` is 0.
@@ -72,6 +75,7 @@ DXT_INSTRUCTION_SETS(DXT_DECLARE)
 // Those for this processor, by type. They are there once dxt_geometry_of has been called.
 extern const dxt_microkernels *dxt_kernels_for[4];
 extern dxt_geometry dxt_geometries[4];
+extern size_t dxt_chosen_set;  // their place in DXT_INSTRUCTION_SETS
 
 // Where the rows of A go, in panels of this width. Their step across panels is valid at multiples
 // of the width, so dxt_block splits them at whole tiles like any other matrix.

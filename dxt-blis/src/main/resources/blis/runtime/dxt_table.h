@@ -97,6 +97,4 @@ DXT_TARGET static dxt_int lu(const dxt_matrix *A, int *pivots) {
 }
 
 static const dxt_microkernels dxt_table = {
-    DXT_VECTOR_BYTES, DXT_MR, DXT_NR, multiply_panels,
-    multiply,         update, solve,  pack,
-    diagonal,         lu,     leaves, sizeof leaves / sizeof *leaves - 1};
+    DXT_VECTOR_BYTES, DXT_MR, DXT_NR, multiply_panels, multiply, update, solve, pack, diagonal, lu};

@@ -1,10 +1,10 @@
 package org.dxter.internal.blis;
 
 import com.google.common.base.Splitter;
-import com.google.common.collect.ImmutableSortedSet;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Maps;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -106,23 +106,29 @@ public final class Blis implements Target, Target.NativeChecks, Target.Libraries
 
   @Override
   public Map<String, String> runtime() {
-    return runtime(new Loader(this, Settings.DEFAULT).load(List.of()));
+    return runtime(new Loader(this, Settings.DEFAULT).load(List.of()), Microkernels.SETS);
   }
 
+  /** Other printed files may share the folder, so it gets all leaves if it needs any. */
   @Override
-  public Map<String, String> runtime(KnowledgeBase knowledge) {
-    return runtime(knowledge, Microkernels.SETS, Microkernels.ALL_LEAVES);
+  public Map<String, String> runtime(Generated generated) {
+    Map<String, String> files = runtime(generated.knowledge(), Microkernels.SETS);
+    files.putAll(Leaves.of(List.of(print(generated))).completed().files(Microkernels.SETS));
+    return files;
   }
 
-  /** With the kernels of only some instruction sets, and no leaves. */
-  static Map<String, String> runtime(KnowledgeBase knowledge, List<String> sets) {
-    return runtime(knowledge, sets, ImmutableSortedSet.of());
-  }
-
+  /** With the kernels of only some instruction sets, and the leaves that some code calls. */
   static Map<String, String> runtime(
-      KnowledgeBase knowledge, List<String> sets, ImmutableSortedSet<String> leaves) {
+      KnowledgeBase knowledge, List<String> sets, Collection<String> code) {
+    Map<String, String> files = Leaves.of(code).files(sets);
+    files.putAll(runtime(knowledge, sets));
+    return files;
+  }
+
+  /** The same without leaves. */
+  static Map<String, String> runtime(KnowledgeBase knowledge, List<String> sets) {
     // The kernels take the longest to compile, so they come first.
-    Map<String, String> files = new LinkedHashMap<>(Microkernels.files(knowledge, sets, leaves));
+    Map<String, String> files = new LinkedHashMap<>(Microkernels.files(knowledge, sets));
     files.putAll(sources());
     files.put(MachineHeader.NAME, MachineHeader.of(knowledge, sets));
     return files;
@@ -176,7 +182,7 @@ public final class Blis implements Target, Target.NativeChecks, Target.Libraries
 
   @Override
   public Map<String, String> library(List<Routine> routines) {
-    return Project.of(routines);
+    return Project.of(routines, Microkernels.SETS);
   }
 
   @Override
@@ -267,9 +273,7 @@ public final class Blis implements Target, Target.NativeChecks, Target.Libraries
     }
     Map<String, String> files =
         runtime(
-            generated.get(0).knowledge(),
-            List.of(Microkernels.running(toolchain)),
-            Microkernels.leavesOf(code.values()));
+            generated.get(0).knowledge(), List.of(Microkernels.running(toolchain)), code.values());
     files.putAll(code);
     Driver.prepare(subjects, toolchain);
     toolchain.write(Map.of("generated.h", prototypes.toString()));

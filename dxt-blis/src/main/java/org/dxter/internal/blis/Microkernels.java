@@ -3,23 +3,15 @@ package org.dxter.internal.blis;
 import com.google.common.base.Splitter;
 import com.google.common.base.Suppliers;
 import com.google.common.collect.ImmutableList;
-import com.google.common.collect.ImmutableSortedSet;
 import com.google.common.collect.Lists;
-import com.google.common.collect.Maps;
 import java.util.ArrayList;
-import java.util.Collection;
-import java.util.HashMap;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
-import java.util.regex.Pattern;
 import org.dxter.internal.codegen.driver.Driver;
 import org.dxter.internal.codegen.files.Toolchain;
 import org.dxter.internal.codegen.folder.FolderTarget;
@@ -30,18 +22,13 @@ import org.dxter.internal.codegen.generate.Target;
 import org.dxter.internal.codegen.kernel.KernelFile;
 import org.dxter.internal.codegen.kernel.KernelFunctions;
 import org.dxter.internal.codegen.print.Listing;
-import org.dxter.internal.codegen.print.Operands;
 import org.dxter.internal.codegen.print.Spellings;
-import org.dxter.internal.core.graph.Node;
-import org.dxter.internal.core.graph.Size;
 import org.dxter.internal.core.rules.KnowledgeBase;
 import org.dxter.internal.core.rules.Program;
 import org.dxter.internal.core.search.Parallel;
 import org.dxter.internal.core.search.Search;
-import org.dxter.internal.core.syntax.Declaration;
 import org.dxter.internal.core.syntax.Diagnostic;
 import org.dxter.internal.core.syntax.Source;
-import org.dxter.internal.dla.matrix.Matrices;
 
 /** Prints the runtime's kernels: one file for each instruction set and element type. */
 final class Microkernels {
@@ -58,20 +45,8 @@ final class Microkernels {
       " pack-*c pack-*r multiply-c multiply-r dots-r solve-*c update-hermitian-*";
   private static final String ON_THE_DIAGONAL = "chol-* triinv-* trtrmm-l sides-* lu-any lu-nopiv";
 
-  /** The seeds that primitives call by name, through dxt_leaf. */
-  private static final String LEAF = "leaf-";
-
-  private static final Pattern CALL_OF_LEAF = Pattern.compile("dxt_leaf\\(\\w+, \"([\\w-]+)\"");
-
-  /** The patterns for all their names. */
-  static final ImmutableSortedSet<String> ALL_LEAVES = ImmutableSortedSet.of("*");
-
   /** One file. The tile is absent if it is the usual one. */
-  record Unit(String set, char type, Optional<Tile> tile, ImmutableSortedSet<String> leaves) {
-    Unit(String set, char type, Optional<Tile> tile) {
-      this(set, type, tile, ImmutableSortedSet.of());
-    }
-
+  record Unit(String set, char type, Optional<Tile> tile) {
     String name() {
       return "dxt_" + set + "_" + type;
     }
@@ -99,24 +74,14 @@ final class Microkernels {
     return file.matches("dxt_\\w+_[sdcz][.]c") ? wish.replace('3', '2') : wish;
   }
 
-  /** The names of the leaves that some printed code calls. */
-  static ImmutableSortedSet<String> leavesOf(Collection<String> code) {
-    return ImmutableSortedSet.copyOf(
-        code.stream()
-            .flatMap(text -> CALL_OF_LEAF.matcher(text).results())
-            .map(call -> call.group(1))
-            .toList());
-  }
-
   /** For the machine that the rules of the target describe. */
-  static Map<String, String> files(
-      KnowledgeBase machine, List<String> sets, ImmutableSortedSet<String> leaves) {
+  static Map<String, String> files(KnowledgeBase machine, List<String> sets) {
     List<Unit> units =
         sets.stream()
             .flatMap(
                 set -> {
                   Optional<Tile> tile = tile(machine, set);
-                  return "zcds".chars().mapToObj(type -> new Unit(set, (char) type, tile, leaves));
+                  return "zcds".chars().mapToObj(type -> new Unit(set, (char) type, tile));
                 })
             .toList();
     Iterator<String> texts =
@@ -164,55 +129,6 @@ final class Microkernels {
     return new KernelFunctions(winner, seed.name().replace('-', '_') + "_kernel", file, false);
   }
 
-  /**
-   * A leaf's kernel on the arrays {@code x} of its matrices and {@code y} of its scalars. A further
-   * scalar says whether a diagonal is all ones.
-   */
-  private static String call(Program seed, KernelFunctions kernel) {
-    Map<Size, String> sizes = new HashMap<>();
-    List<String> arrays = new ArrayList<>();
-    int scalars = 0;
-    for (Node.Parameter operand : seed.operands().values()) {
-      if (Matrices.isScalar(operand.type())) {
-        arrays.add("(DXT_ENTRY)y[" + scalars++ + "]");
-        continue;
-      }
-      String view = "x[" + (operand.index() - scalars) + "].";
-      sizes.putIfAbsent(operand.type().sizes().get(0), view + "rows");
-      sizes.putIfAbsent(operand.type().sizes().get(1), view + "columns");
-      arrays.add("(DXT_ENTRY *)" + view + "data, " + view + "column_step");
-    }
-    List<String> arguments = new ArrayList<>();
-    if (Operands.takeDiagonal(seed.operands().values())) {
-      arguments.add("y[" + scalars + "] != 0");
-    }
-    seed.sizes().stream()
-        .map(Size.Symbol::new)
-        .filter(size -> size.constant().isEmpty())
-        .forEach(size -> arguments.add(sizes.get(size)));
-    arguments.addAll(arrays);
-    return kernel.function() + "(" + Listing.wrap(arguments, ",", 6) + ");";
-  }
-
-  private static Listing table(Map<String, String> leaves) {
-    Listing out = new Listing(0);
-    List<String> rows = new ArrayList<>();
-    leaves.forEach(
-        (name, call) -> {
-          String function = "run_" + name.replace('-', '_');
-          out.open(
-              "DXT_TARGET static void " + function + "(const dxt_matrix *x, const dxt_scalar *y)");
-          out.line("(void)y;");
-          out.line(call);
-          out.close();
-          out.gap();
-          rows.add("{\"%s\", %s}".formatted(name, function));
-        });
-    rows.add("{NULL, NULL}");
-    out.line("static const dxt_leaf_kernel leaves[] = {" + Listing.wrap(rows, ",", 4) + "};");
-    return out;
-  }
-
   private static String recalled(Unit unit) {
     return TEXTS.computeIfAbsent(unit, key -> Suppliers.memoize(() -> text(key))).get();
   }
@@ -223,19 +139,6 @@ final class Microkernels {
         List.of(ON_TILES + (unit.settings().isComplex() ? CONJUGATING : ""), ON_THE_DIAGONAL),
         unit.name(),
         "table_foot");
-  }
-
-  /** For each leaf of a file, the seed of its kernel. Real data has nothing to conjugate. */
-  private static Map<String, String> leaves(Unit unit, KnowledgeBase knowledge) {
-    Map<String, String> seeds = new TreeMap<>();
-    for (String pattern : unit.leaves()) {
-      for (Declaration.Seed seed : knowledge.seeds(LEAF + pattern)) {
-        String real = seed.name().replaceFirst("-h$", "-t").replace("-hermitian-", "-symmetric-");
-        seeds.put(
-            seed.name().substring(LEAF.length()), unit.settings().isComplex() ? seed.name() : real);
-      }
-    }
-    return seeds;
   }
 
   /** A file with only one function of this name, which multiplies packed matrices. */
@@ -253,28 +156,15 @@ final class Microkernels {
                 .formatted(knowledge.parameter("panel_of_Ap"), knowledge.parameter("panel_of_Bp")));
     KernelFile file = new KernelFile(knowledge, unit.type(), "dxt");
     List<KernelFunctions> kernels = new ArrayList<>();
-    Map<String, String> leaves = leaves(unit, knowledge);
-    Map<String, String> calls = new HashMap<>();
     for (String seeds : groups) {
       Settings settings =
           unit.settings()
               .knowledge(sides)
               .parameter("on_diagonal", seeds.equals(ON_THE_DIAGONAL) ? 1 : 0);
-      Set<String> names = new LinkedHashSet<>(Splitter.on(' ').splitToList(seeds));
-      names.addAll(seeds.equals(ON_THE_DIAGONAL) ? List.of() : leaves.values());
-      Generator generator = new Generator(TARGET, settings, List.copyOf(names));
-      for (Program seed : generator.seeds()) {
-        KernelFunctions kernel = trace(generator, seed, file);
-        kernels.add(kernel);
-        if (seed.name().startsWith(LEAF)) {
-          calls.put(seed.name(), call(seed, kernel));
-        }
-      }
+      Generator generator = new Generator(TARGET, settings, Splitter.on(' ').splitToList(seeds));
+      generator.seeds().forEach(seed -> kernels.add(trace(generator, seed, file)));
     }
     Listing out = file.with(kernels);
-    if (groups.contains(ON_THE_DIAGONAL)) {
-      out.paragraph(table(Maps.transformValues(leaves, calls::get)));
-    }
     out.gap();
     out.verbatim(
         Spellings.of(knowledge.typing()).forType(unit.type()).with("table", name).text(foot));

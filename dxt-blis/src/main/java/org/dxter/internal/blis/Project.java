@@ -28,7 +28,8 @@ final class Project {
 
   private Project() {}
 
-  static Map<String, String> of(List<Routine> routines) {
+  /** With the kernels of some instruction sets. */
+  static Map<String, String> of(List<Routine> routines, List<String> sets) {
     Map<String, String> files = new LinkedHashMap<>();
     List<String> sources = new ArrayList<>();
     List<RoutineUnderTest> subjects = new ArrayList<>();
@@ -75,10 +76,7 @@ final class Project {
     files.putAll(standard);
     sources.addAll(standard.keySet());
     Map<String, String> runtime =
-        Blis.runtime(
-            routines.get(0).first().knowledge(),
-            Microkernels.SETS,
-            Microkernels.leavesOf(files.values()));
+        Blis.runtime(routines.get(0).first().knowledge(), sets, files.values());
     runtime.forEach((name, text) -> files.put("runtime/" + name, text));
     runtime.keySet().stream()
         .filter(name -> name.endsWith(".c"))

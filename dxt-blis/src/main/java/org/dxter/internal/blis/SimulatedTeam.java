@@ -181,6 +181,8 @@ final class SimulatedTeam implements Simulator<SimulatedTeam.Held> {
         occupy(
             reserve.slot(),
             Dense.of(total.rows(), Dense.Axis.whole(PARTS * columns), (i, j) -> Complex.ZERO));
+    // Each part is cleared as it is taken.
+    touch(all, true, "the clearing of partial sums");
     cursor.sums.put(
         reserve.loop(),
         IntStream.range(0, PARTS)

@@ -52,9 +52,7 @@ class DispatchTest {
                 Search.Progress.SILENT)
             .get(0);
     Map<String, String> files =
-        Project.of(
-            List.of(routine),
-            Blis.runtime(routine.first().knowledge(), List.of(Microkernels.running(TOOLCHAIN))));
+        Project.of(List.of(routine), List.of(Microkernels.running(TOOLCHAIN)));
     TOOLCHAIN.write(files);
     TOOLCHAIN.write(Bundle.files("programs", "which_winner.c"));
     String flags = "-Werror -Iinclude -Iruntime ";

@@ -44,8 +44,7 @@ class PlanTest {
             Map.of(),
             "parameter threads = 16 parameter sockets = 2 parameter cache_sharers = 2",
             List.of()),
-        // The wait after the parts are cleared also does the work of the first and of the last.
-        Arguments.of("gemm-nn", Map.of("m", 24L, "n", 24L, "k", 100_000L), "", List.of(0, 3)));
+        Arguments.of("gemm-nn", Map.of("m", 24L, "n", 24L, "k", 100_000L), "", List.of()));
   }
 
   private static Verification verify(Generated winner, Plan plan) {
@@ -85,7 +84,7 @@ class PlanTest {
     List<Plan> mutants =
         mutants(
             plan, each -> each instanceof Plan.Wait ? Optional.of(List.of()) : Optional.empty());
-    assertThat(mutants).hasSizeGreaterThan(3);
+    assertThat(mutants).hasSizeGreaterThan(2);
     assertThat(
             IntStream.range(0, mutants.size())
                 .filter(at -> verify(winner, mutants.get(at)).passed()))

@@ -62,6 +62,10 @@ class AlgorithmsTest {
                 .map(v -> v.subject().split(" ")[0]))
         .containsOnly(
             "divide-by-rows",
+            "indefinite-solve-by-columns",
+            "gemv-by-rows",
+            "ger-by-columns",
+            "interchange-by-columns",
             "sylv-entry",
             "lyap-entry",
             "gemm-by-rows",

@@ -53,8 +53,8 @@ public interface Target {
   /** The files that printed code needs beside it, by relative path. */
   Map<String, String> runtime();
 
-  /** The same for the machine of a knowledge base, in place of the built-in one. */
-  default Map<String, String> runtime(KnowledgeBase knowledge) {
+  /** The same for some code and its machine, in place of the built-in one. */
+  default Map<String, String> runtime(Generated generated) {
     return runtime();
   }
 

@@ -176,6 +176,11 @@ public final class Rule {
     return List.of(text, left, right, placement);
   }
 
+  /** Equal for the instances that differ only in their layers. */
+  public Object apartFromLayers() {
+    return List.of(text, placement.block(), placement.mode(), placement.condition());
+  }
+
   boolean hasMode() {
     return placement.mode().isPresent();
   }

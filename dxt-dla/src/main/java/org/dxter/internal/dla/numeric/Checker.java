@@ -2,6 +2,7 @@ package org.dxter.internal.dla.numeric;
 
 import static java.util.stream.Collectors.toSet;
 
+import com.google.common.base.Suppliers;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Iterables;
@@ -13,6 +14,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
@@ -51,13 +54,20 @@ public record Checker(KnowledgeBase knowledge, Simulator.Factory machine) {
   /** Checks every instance of the rules, conversions and equations whose names pass the filter. */
   public List<CheckResult> check(Predicate<String> wanted) {
     List<Supplier<CheckResult>> checks = new ArrayList<>();
+    Map<Object, Supplier<Optional<String>>> runs = new ConcurrentHashMap<>();
     for (Rule rule : knowledge.rules()) {
       // Such an instance may apply to nothing. The rule's others are checked, and so is any winner.
       // A definition would only be compared with itself.
       if (wanted.test(rule.name()) && !knowledge.isOfferedAMode(rule) && !rule.isDefinition()) {
         String instance = rule.title();
         String layer = rule.layer().map(name -> " @" + name).orElse("");
-        checks.add(() -> verdict(instance + layer, rule.location(), () -> sides(rule)));
+        // Layers mean nothing to the data, so instances that differ only in those share a run.
+        Function<List<List<Sides>>, Optional<String>> once =
+            all ->
+                runs.computeIfAbsent(
+                        rule.apartFromLayers(), key -> Suppliers.memoize(() -> run(all)))
+                    .get();
+        checks.add(() -> verdict(instance + layer, rule.location(), () -> sides(rule), once));
       }
     }
     for (Operation conversion : knowledge.vocabulary().operations(Operation.Role.CONVERSION)) {
@@ -67,12 +77,16 @@ public record Checker(KnowledgeBase knowledge, Simulator.Factory machine) {
                 verdict(
                     conversion.toString(),
                     conversion.location(),
-                    () -> List.of(sides(conversion))));
+                    () -> List.of(sides(conversion)),
+                    this::run));
       }
     }
     for (Operation defined : knowledge.vocabulary().operations(Operation.Role.INTERFACE)) {
       if (!defined.contract().equations().isEmpty() && wanted.test(defined.name())) {
-        checks.add(() -> verdict("" + defined, defined.location(), () -> List.of(itself(defined))));
+        checks.add(
+            () ->
+                verdict(
+                    "" + defined, defined.location(), () -> List.of(itself(defined)), this::run));
       }
     }
     return checks.parallelStream().map(Supplier::get).toList();
@@ -94,8 +108,11 @@ public record Checker(KnowledgeBase knowledge, Simulator.Factory machine) {
   }
 
   private CheckResult verdict(
-      String instance, SourceLocation location, Supplier<List<List<Sides>>> examples) {
-    Optional<String> failure = failure(examples);
+      String instance,
+      SourceLocation location,
+      Supplier<List<List<Sides>>> examples,
+      Function<List<List<Sides>>, Optional<String>> run) {
+    Optional<String> failure = failure(examples, run);
     // A refusal from the rule starts with its place and name, which the verdict has already.
     failure =
         failure.map(
@@ -220,28 +237,30 @@ public record Checker(KnowledgeBase knowledge, Simulator.Factory machine) {
     return sides;
   }
 
-  private Optional<String> failure(Supplier<List<List<Sides>>> examples) {
+  private static Optional<String> failure(
+      Supplier<List<List<Sides>>> examples, Function<List<List<Sides>>, Optional<String>> run) {
     try {
       List<List<Sides>> all = examples.get();
-      if (all.stream().allMatch(List::isEmpty)) {
-        return Optional.of(UNTRIED);
-      }
-      Branches branches = new Branches();
-      for (List<Sides> some : all) {
-        for (int number = 0; number < some.size(); number++) {
-          Sides sides = some.get(number);
-          Simulator.Factory watched = branches.watching(sides.right(), machine);
-          for (Case example : cases(sides, number)) {
-            if (difference(sides, example, watched).isPresent()) {
-              return difference(sides, shrink(sides, example), machine);
-            }
-          }
-        }
-      }
-      return branches.missed();
+      return all.stream().allMatch(List::isEmpty) ? Optional.of(UNTRIED) : run.apply(all);
     } catch (Diagnostic diagnostic) {
       return Optional.of(diagnostic.getMessage());
     }
+  }
+
+  private Optional<String> run(List<List<Sides>> all) {
+    Branches branches = new Branches();
+    for (List<Sides> some : all) {
+      for (int number = 0; number < some.size(); number++) {
+        Sides sides = some.get(number);
+        Simulator.Factory watched = branches.watching(sides.right(), machine);
+        for (Case example : cases(sides, number)) {
+          if (difference(sides, example, watched).isPresent()) {
+            return difference(sides, shrink(sides, example), machine);
+          }
+        }
+      }
+    }
+    return branches.missed();
   }
 
   /** Arithmetic may treat some scalars apart, so it gets all sorts of them. */

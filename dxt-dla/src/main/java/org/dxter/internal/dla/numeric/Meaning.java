@@ -48,7 +48,7 @@ public record Meaning(
     }
     for (int k = 0; k < targets.size(); k++) {
       Dense target = targets.get(k);
-      boolean updates = call.inputs().size() == call.operation().operands().size();
+      boolean updates = k < call.operation().overwrites().size();
       (updates ? execution.value(call.results().get(k).type(), target) : Value.general(target))
           .assign(values.get(k));
     }
