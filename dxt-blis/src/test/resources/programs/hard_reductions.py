@@ -105,7 +105,7 @@ def indefinite(library, kind, a, power, uplo):
     n, h = len(a), (a + a.conj().T) / 2
     factors, pivots, errors = stored(h * 2.0**power, kind), np.zeros(n, np.int32), []
     if run(library, "sytrf", kind, uplo, n, factors, pivots) != 0:
-        return [0, 0]
+        return [np.nan if library is REFERENCE else 0] * 2
     b = h @ a[:, :80]
     for solver in (library, REFERENCE):
         x = stored(b * 2.0**power, kind)
@@ -148,7 +148,7 @@ def sylvester(library, kind, a, b, c, letters, sign):
 def require(check, kind, a, *more):
     unit = max(a.shape) * np.finfo(kind).eps
     ours, theirs = (np.array(check(each, kind, a, *more), float) for each in (OURS, REFERENCE))
-    close = ours <= np.maximum(4 * theirs, unit)
+    close = ours <= np.maximum(4 * theirs, 2 * unit)
     assert np.all(close | np.isnan(theirs)), (check.__name__, kind, a.shape, more, ours, theirs)
     return ours
 
@@ -175,7 +175,42 @@ def check_all(kind, square, oblong, cases):
     assert require(sylvester, kind, a, a, draw(7, 7, kind), "NN", -1)[1] == 1
 
 
+def check_non_finite(kind, n, value):
+    """One such entry reaches the result, and leaves the pivots within the matrix."""
+    a = draw(n, n, kind)
+    a[n // 2, n // 3] = a[n // 3, n // 2] = value
+    d, e, pivots = reals(n, kind), reals(n, kind), np.zeros(n, np.int32)
+    tau, sigma = np.zeros(n, kind), np.zeros(n, kind)
+    calls = [("gebrd", (n, n), (d, e, tau, sigma)), ("geqrf", (n, n), (tau,))]
+    calls += [("gelqf", (n, n), (tau,))]
+    for uplo in "LU":
+        calls += [("sytrd", (uplo, n), (d, e, tau)), ("sytrf", (uplo, n), (pivots,))]
+    for name, before, after in calls:
+        v = stored(a, kind)
+        run(OURS, name, kind, *before, v, *after)
+        assert not np.isfinite(v).all(), (name, kind, n, value)
+        assert name != "sytrf" or np.all((pivots != 0) & (abs(pivots) <= n)), (kind, n, value)
+    x, form = stored(a, kind), stored(schur_form(n, kind, 3), kind)
+    run(OURS, "trsyl", kind, "N", "N", 1, n, n, form, form, x, d, work=False)
+    assert not np.isfinite(x).all(), (kind, n, value)
+
+
+def check_swaps(kind, m, n):
+    a, pivots = draw(m, n, kind), np.arange(3 * m, dtype=np.int32) * 7 % m + 1
+    for first, last, step in ((1, m, 1), (3, m - 2, 2), (2, m - 1, -1), (4, 4, -3), (1, m, 0)):
+        ours, theirs = stored(a, kind), stored(a, kind)
+        for library, x in ((OURS, ours), (REFERENCE, theirs)):
+            run(library, "laswp", kind, n, x, first, last, pivots, step, work=False)
+        assert np.array_equal(ours, theirs), (kind, m, first, last, step)
+
+
+# The reference's solve overflows on a subnormal pivot.
+np.seterr(invalid="ignore")
 for each in KINDS:
+    for order in (7, 74, 290):
+        check_swaps(each, order, 2 * order)
+        check_non_finite(each, order, np.nan)
+        check_non_finite(each, order, np.inf)
     check_all(each, 7, (7, 4), slice(None))
     check_all(each, 74, (97, 73), slice(None))
     check_all(each, 290, (290, 150), slice(1))

@@ -130,7 +130,16 @@ public final class KnowledgeBase {
     return use.names().contains(Others.NAME)
         && others.contains(rule.pattern().function())
         && (use.block().equals(Optional.of(Block.UNIT.name()))
-            || !Others.isUnblocked(rule, typing));
+            ? !hidesDefinition(rule)
+            : !Others.isUnblocked(rule, typing));
+  }
+
+  /** An unblocked routine can have no workspace, however much that would save. */
+  private boolean hidesDefinition(Rule rule) {
+    return !rule.isDefinition()
+        && rule.hasWorkspace()
+        && vocabulary().operations(rule.pattern().function()).stream()
+            .anyMatch(KnowledgeBase::hasAlgorithm);
   }
 
   /** A match's right side. Sizes are symbolic, so searches at other sizes ask for the same ones. */

@@ -185,6 +185,16 @@ public final class Rule {
     return placement.mode().isPresent();
   }
 
+  /** Whether the right side, outside its loops, gives a value to a name of its own. */
+  boolean hasWorkspace() {
+    return right.stream()
+        .anyMatch(
+            each ->
+                each instanceof Statement.Assign assign
+                    && !assign.target().isEmpty()
+                    && !left.targets().containsAll(assign.targets()));
+  }
+
   List<Statement> statements() {
     return right;
   }
