@@ -7,7 +7,6 @@ import java.util.Optional;
 import java.util.Set;
 import org.dxter.internal.codegen.print.Unblocked;
 import org.dxter.internal.core.graph.Call;
-import org.dxter.internal.core.graph.Entry;
 import org.dxter.internal.core.graph.Graph;
 import org.dxter.internal.core.graph.Loop;
 import org.dxter.internal.core.graph.Node;
@@ -59,7 +58,7 @@ final class Teams extends Matrices {
     Set<Node> made = new HashSet<>();
     Set<Node> lost = new HashSet<>();
     for (Node step : Schedule.of(graph)) {
-      if (isRecursive(step)) {
+      if (Schedule.recurs(step)) {
         lost.addAll(made);
       }
       if (step instanceof Loop loop
@@ -74,12 +73,5 @@ final class Teams extends Matrices {
       }
     }
     return Unblocked.objection(graph);
-  }
-
-  private static boolean isRecursive(Node step) {
-    return step instanceof Loop loop
-        ? !(loop.header().entry() instanceof Entry.Procedure)
-            && Schedule.of(loop.body()).stream().anyMatch(Teams::isRecursive)
-        : ((Call) step).isRecursive();
   }
 }

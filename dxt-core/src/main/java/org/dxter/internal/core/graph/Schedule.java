@@ -48,6 +48,7 @@ public final class Schedule {
           }
         });
     graph.nodes(Loop.class).stream().filter(Loop::isTask).forEach(schedule::visit);
+    graph.nodes().stream().filter(Schedule::recurs).forEach(step -> schedule.recur(graph, step));
     graph.results().forEach(schedule::visit);
     return schedule.finished.stream().filter(Schedule::runs).toList();
   }
@@ -65,6 +66,22 @@ public final class Schedule {
     } catch (Diagnostic conflict) {
       return Optional.of(conflict.getMessage());
     }
+  }
+
+  /** Whether a step calls the procedure that it stands in. */
+  public static boolean recurs(Node step) {
+    return step instanceof Loop loop
+        ? !(loop.header().entry() instanceof Entry.Procedure)
+            && loop.body().nodes().stream().anyMatch(Schedule::recurs)
+        : step instanceof Call call && call.isRecursive();
+  }
+
+  /** The results that do not need a recursive step come before it, so no temporary outlasts it. */
+  private void recur(Graph graph, Node step) {
+    graph.results().stream()
+        .filter(result -> !new Graph(List.of(result)).nodes().contains(step))
+        .forEach(this::visit);
+    visit(step);
   }
 
   private static boolean runs(Node node) {

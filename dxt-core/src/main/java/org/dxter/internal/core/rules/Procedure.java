@@ -19,6 +19,7 @@ import org.dxter.internal.core.syntax.Diagnostic;
 import org.dxter.internal.core.syntax.Expr;
 import org.dxter.internal.core.syntax.Operand;
 import org.dxter.internal.core.syntax.Statement;
+import java.util.ArrayList;
 
 /**
  * Builds a right side that halves its operands. Its calls of the operation on the left are
@@ -63,9 +64,8 @@ final class Procedure {
             .boxed()
             .toList();
     Variables variables = new Variables(parameters(sizes, passed));
-    Builder builder = new Builder(typing, site, variables, this::recursive);
-    Diagnostic.at(halve.location(), () -> base(halve, builder.step(halve), variables));
-    Loop halves = builder.sweep(halve);
+    List<SizeTest> ends = Diagnostic.at(halve.location(), () -> ends(halve, variables));
+    Loop halves = halves(halve, ends, variables);
     List<List<Size>> calls =
         halves.body().nested(Call.class).stream()
             .filter(Call::isRecursive)
@@ -112,20 +112,39 @@ final class Procedure {
     return parameters;
   }
 
-  private Loop base(Statement.Sweep halve, Block block, Variables variables) {
+  /** The lesser of two sides is within the block size if either is. */
+  private List<SizeTest> ends(Statement.Sweep halve, Variables variables) {
+    Block block = new Builder(typing, site, variables, call -> call).step(halve);
     Size extent = new Partitioning(typing.domain(), variables, variables).extent(halve);
-    if (!extent.isAtom()) {
-      throw new Diagnostic("halve needs one size to halve, and not " + extent);
-    }
     String control = halve.splits().get(0).variable();
+    List<Size> own = variables.get(control).type().sizes();
+    List<Size> sides = extent instanceof Size.Min ? extent.operands() : List.of(extent);
+    if (!sides.stream().allMatch(side -> side.isAtom() && own.contains(side))) {
+      throw new Diagnostic("halve needs a side of " + control + " to halve, and not " + extent);
+    }
+    return sides.stream().map(side -> new SizeTest(control, own.indexOf(side), block)).toList();
+  }
+
+  /** Builds an arm for each end of the recursion, and returns the loop that runs if none does. */
+  private Loop halves(Statement.Sweep halve, List<SizeTest> ends, Variables variables) {
     Statement whole =
         new Statement.Assign(left.targets(), left.value(), Optional.empty(), left.location());
-    return new SizeTest(control, variables.get(control).type().sizes().indexOf(extent), block)
-        .arm(
-            variables,
-            site.rule(),
-            true,
-            body -> new Builder(typing, site, body, call -> call).run(List.of(whole)));
+    SizeTest end = ends.get(0);
+    end.arm(
+        variables,
+        site.rule(),
+        true,
+        body -> new Builder(typing, site, body, call -> call).run(List.of(whole)));
+    if (ends.size() == 1) {
+      return new Builder(typing, site, variables, this::recursive).sweep(halve);
+    }
+    List<Loop> inner = new ArrayList<>();
+    end.arm(
+        variables,
+        site.rule(),
+        false,
+        body -> inner.add(halves(halve, ends.subList(1, ends.size()), body)));
+    return inner.get(0);
   }
 
   /** A call is recursive if its operands differ from the root's in their sizes alone. */

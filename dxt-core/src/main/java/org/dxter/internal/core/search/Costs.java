@@ -25,6 +25,7 @@ import org.dxter.internal.core.syntax.Declaration;
 import org.dxter.internal.core.syntax.Diagnostic;
 import org.dxter.internal.core.syntax.Expr;
 import org.dxter.internal.core.syntax.SourceLocation;
+import static java.util.stream.Collectors.joining;
 
 /**
  * Prices nodes at one depth of a loop nest, summed over all iterations of the loops around them.
@@ -229,7 +230,10 @@ public final class Costs {
           Sample call = call(outer, halves, procedure, arguments);
           if (call.of(extent) >= caller.of(extent)) {
             throw new Diagnostic(
-                "a recursive call must take one half of " + ((Size.Argument) extent).name());
+                extent
+                    .atoms()
+                    .map(side -> ((Size.Argument) side).name())
+                    .collect(joining(" or ", "a recursive call must take one half of ", "")));
           }
           open.merge(call.of(extent), call, Costs::mean);
         }
