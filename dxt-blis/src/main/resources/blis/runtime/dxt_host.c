@@ -94,6 +94,24 @@ static void search(wanted *it) {
   dlerror();
 }
 
+typedef struct {
+  wanted library;
+  const char *name;
+  void *address;
+} routine;
+
+static bool take_routine(wanted *it, void *library) {
+  routine *const sought = (routine *)it;
+  sought->address = dlsym(library, sought->name);
+  return sought->address != NULL;
+}
+
+void *dxt_loaded_routine(const char *name) {
+  routine sought = {.library = {.word = "", .take = take_routine}, .name = name};
+  search(&sought.library);
+  return sought.address;
+}
+
 // A build of OpenBLAS without threads always counts 1, which is no wish of the program's.
 static dxt_getter *if_threaded(dxt_getter *count, dxt_getter *threaded) {
   return threaded != NULL && threaded() != 0 ? count : NULL;

@@ -64,6 +64,8 @@ dxt_place dxt_here(void);
 // How many CPUs the process may use, and how to let a thread run on any of them.
 int dxt_cpu_count(void);
 void dxt_unpin(pthread_t thread);
+// Moves this thread to another CPU if it is on that one, and has as many as there are threads.
+void dxt_leave_cpu(int cpu, int threads);
 
 // How many CPUs the process has the time of, rounded up, or INT_MAX.
 int dxt_cpu_quota(void);
@@ -79,6 +81,8 @@ typedef struct {
 dxt_openmp dxt_host_openmp(void);
 // The least count of any threaded OpenBLAS in the process, or 0.
 int dxt_openblas_threads(void);
+// A routine of any library in the process, which then stays open, or null.
+void *dxt_loaded_routine(const char *name);
 
 // The most threads that a call from this thread may take now.
 int dxt_thread_limit(void);

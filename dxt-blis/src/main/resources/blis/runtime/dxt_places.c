@@ -55,6 +55,18 @@ void dxt_unpin(pthread_t thread) {
   CPU_FREE(usable.set);
 }
 
+void dxt_leave_cpu(int cpu, int threads) {
+  if (cpu < 0 || sched_getcpu() != cpu) return;
+  const cpus own = affinity();
+  if (own.set != NULL && CPU_COUNT_S(own.bytes, own.set) >= threads) {
+    CPU_CLR_S((size_t)cpu, own.bytes, own.set);
+    sched_setaffinity(0, own.bytes, own.set);
+    CPU_SET_S((size_t)cpu, own.bytes, own.set);
+    sched_setaffinity(0, own.bytes, own.set);
+  }
+  CPU_FREE(own.set);
+}
+
 // By CPU.
 static dxt_place *places;
 static int place_count;

@@ -3,6 +3,7 @@
 #define _GNU_SOURCE
 #endif
 #include <fenv.h>
+#include <sched.h>
 #include <signal.h>
 #include <sys/resource.h>
 #include <time.h>
@@ -13,10 +14,11 @@
 enum { AWAKE_NANOSECONDS = 10 * 1000 * 1000 };
 
 static struct {
-  atomic_bool owned;  // whoever sets this may use the next four, and the kept workspace
+  atomic_bool owned;  // whoever sets this may use the next five, and the kept workspace
   pthread_t workers[DXT_MOST_THREADS];
   int worker_count;
   dxt_job *job;
+  int cpu;             // the caller's
   fenv_t environment;  // the caller's rounding, flushing to zero, traps and exception flags
   _Alignas(64) atomic_int seats;  // in the job, still free
   atomic_int left;                // the workers that took one and are through
@@ -61,6 +63,9 @@ static void *work(void *unused) {
   for (; !pool.closing; rest()) {
     int seat = pool.seats;
     if (seat > 0 && atomic_compare_exchange_strong(&pool.seats, &seat, seat - 1)) {
+      // Where another library's idle threads spin, Linux sees no free CPU and leaves two of ours on
+      // one. Those threads yield, so a CPU of theirs is as good as a free one.
+      dxt_leave_cpu(pool.cpu, pool.job->size);
       fesetenv(&pool.environment);
       dxt_take_part(pool.job, seat);
       pool.raised |= fetestexcept(FE_ALL_EXCEPT);
@@ -118,6 +123,7 @@ static void adopt(int exceptions) {
 // The caller does all that nobody else comes to do.
 void dxt_run_together(dxt_job *job) {
   pool.job = job;
+  pool.cpu = sched_getcpu();
   fegetenv(&pool.environment);
   pool.left = 0;
   pool.raised = 0;

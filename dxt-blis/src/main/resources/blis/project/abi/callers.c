@@ -83,3 +83,39 @@ void dxt_refuse(dxt_call call, const char *name, int position) {
     fprintf(stderr, "dxtblas: argument %d of %s has an illegal value\n", position, name);
   }
 }
+
+// Where the loader would have gone next. A call that came by a jump shows another library as its
+// caller, and then any that has the symbol must do.
+static void *next_routine(const void *caller, const char *prefix, const char *name,
+                          const char *suffix) {
+  char symbol[96];
+  snprintf(symbol, sizeof symbol, "%s%s%s", prefix, name, suffix);
+  void *const module = open_module(caller), *routine = dlsym(RTLD_NEXT, symbol);
+  if (routine == NULL && module != NULL) routine = dlsym(module, symbol);
+  close_module(module);
+  return routine != NULL ? routine : dxt_loaded_routine(symbol);
+}
+
+// A search takes longer than a small call. So its result is kept, and its library stays open.
+void *dxt_host_routine(dxt_call call, const char *name) {
+  static _Thread_local struct found {
+    dxt_call call;
+    const char *name;
+    void *routine;
+  } known[61];
+  struct found *const place = known + ((uintptr_t)call.caller ^ (uintptr_t)name) % 61;
+  if (place->name == name && place->call.caller == call.caller && place->call.way == call.way &&
+      place->call.wide == call.wide)
+    return place->routine;
+  const bool renamed = call.way == DXT_RENAMED;
+  const char *const suffix = renamed && call.wide ? "_64_" : "_";
+  void *routine = next_routine(call.caller, renamed ? "scipy_" : "", name, suffix);
+  if (routine == NULL && renamed && call.wide) routine = next_routine(call.caller, "", name, suffix);
+  if (routine == NULL) {
+    fprintf(stderr, "dxtblas: no library of this program has %s\n", name);
+    abort();
+  }
+  open_module(routine);
+  *place = (struct found){call, name, routine};
+  return routine;
+}

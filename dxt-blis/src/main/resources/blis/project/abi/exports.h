@@ -5,7 +5,7 @@
 #include <float.h>
 #include <limits.h>
 
-#include "columns.h"
+#include "drivers.h"
 
 static inline dxt_int max(dxt_int a, dxt_int b) { return dxt_max(a, b); }
 
@@ -106,6 +106,13 @@ static inline int copy_diagonal(const dxt_matrix *A, const dxt_matrix *D) {
 
 // Makes an entry the routine's `info`, and so ends it unless that is 0.
 static inline int report(const dxt_matrix *A) { return (int)value(*A); }
+
+// Sets the first entry, if there is one.
+static inline int assign(dxt_scalar x, const dxt_matrix *A) {
+  const dxt_number number = dxt_entries_for[A->type]->number(x);
+  if (A->rows > 0 && A->columns > 0) memcpy(A->data, &number, (size_t)dxt_sizeof(A->type));
+  return 0;
+}
 
 // Clears the imaginary parts of a diagonal.
 static inline int real_diagonal(const dxt_matrix *A) {

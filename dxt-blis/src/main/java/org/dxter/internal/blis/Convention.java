@@ -19,6 +19,7 @@ import org.dxter.internal.core.syntax.Operand;
  */
 final class Convention {
   private static final Set<String> COLUMNS = Set.of("vector", "integers", "reals");
+  private static final Set<Role> REPEATED = Set.of(Role.OPTION, Role.UNUSED);
 
   /** What an argument is for. */
   enum Role {
@@ -30,6 +31,7 @@ final class Convention {
     INC,
     WORK,
     LWORK,
+    UNUSED,
     INFO
   }
 
@@ -58,7 +60,7 @@ final class Convention {
     export.operands().forEach(each -> operands.put(each.name(), each));
     for (Expr written : export.arguments()) {
       Argument next = argument(arguments.size() + 1, written);
-      if (next.role() != Role.OPTION && find(next.role(), next.name()).isPresent()) {
+      if (!REPEATED.contains(next.role()) && find(next.role(), next.name()).isPresent()) {
         throw new Diagnostic(written + " stands twice among the arguments");
       }
       arguments.add(next);
@@ -83,6 +85,7 @@ final class Convention {
             case "diag" -> Role.DIAG;
             case "work" -> Role.WORK;
             case "info" -> Role.INFO;
+            case "unused" -> Role.UNUSED;
             default -> operands.containsKey(word.text()) ? Role.OPERAND : Role.SIZE;
           };
       return new Argument(position, role, word.text(), written);
@@ -107,7 +110,7 @@ final class Convention {
     throw new Diagnostic(
         written
             + " is no argument; write a size, an operand with its type, ld(MATRIX), inc(VECTOR),"
-            + " option(LETTER), diag, work, lwork(LEAST) or info");
+            + " option(LETTER), diag, work, lwork(LEAST), unused or info");
   }
 
   List<Argument> all(Role role) {

@@ -61,11 +61,6 @@ final class EntryPoints {
         .map(step -> Diagnostic.at(step.location(), () -> knowledge.seed(step.seed()).name()));
   }
 
-  /** Without the endings that tell the width of their integers. */
-  Set<String> symbols() {
-    return symbols.keySet();
-  }
-
   String source() {
     return out.toString();
   }
@@ -92,17 +87,36 @@ final class EntryPoints {
             .map(each -> "a" + each.position())
             .findFirst()
             .orElse("NULL");
+    String parameters = "void *" + String.join(", void *", addresses);
+    String arguments = String.join(", ", addresses);
+    String result = "%s(call, (void *[]){%s})".formatted(function, arguments);
+    int letters = letters(conventions.get(0));
     out.gap();
     names.forEach(
         (name, type) -> {
-          out.line(
-              "FORTRAN(%s, %s, (void *%s),"
-                  .formatted(name, type.constant(), String.join(", void *", addresses)));
-          out.line(
-              "        finish(call, \"%s\", %s(call, (void *[]){%s}), %s))"
-                  .formatted(
-                      Ascii.toUpperCase(name), function, String.join(", ", addresses), info));
+          if (cases.stream().anyMatch(ExportSteps::passesOn)) {
+            out.line("DRIVER(%s, %s, (%s),".formatted(name, type.constant(), parameters));
+            out.line("       %s, %s,".formatted(result, info));
+            out.line(
+                "       (%s%s), (%s%s))"
+                    .formatted(
+                        parameters, ", size_t".repeat(letters), arguments, ", 1".repeat(letters)));
+          } else {
+            out.line("FORTRAN(%s, %s, (%s),".formatted(name, type.constant(), parameters));
+            out.line(
+                "        finish(call, \"%s\", %s, %s))"
+                    .formatted(Ascii.toUpperCase(name), result, info));
+          }
         });
+  }
+
+  /** Fortran passes the length of each. */
+  private static int letters(Convention convention) {
+    return convention.all(Role.DIAG).size()
+        + (int)
+            convention.all(Role.OPTION).stream()
+                .filter(each -> !isNumber(each.details().get(0)))
+                .count();
   }
 
   private Map<String, Element> names(Export export) {

@@ -25,7 +25,9 @@ import org.dxter.internal.core.syntax.Operand;
  * @param seeds gives each by its name or alias
  */
 record ExportSteps(Export export, Convention convention, Function<String, Program> seeds) {
-  /** The steps that abi/exports.h defines, with their arguments. They only keep conventions. */
+  private static final String SERVE_ONLY = "serve_only";
+
+  /** The steps that the headers in abi/ define, with their arguments. */
   private static final Map<String, List<String>> BUILT_IN =
       Map.of(
           "nonsingular",
@@ -35,13 +37,24 @@ record ExportSteps(Export export, Convention convention, Function<String, Progra
           "copy_diagonal",
           List.of("matrix", "matrix"),
           "report",
-          List.of("matrix"));
+          List.of("matrix"),
+          "assign",
+          List.of("scalar", "matrix"),
+          SERVE_ONLY,
+          List.of("scalar"),
+          "eigenvalues",
+          List.of("matrix", "matrix"));
 
   private static final Map<String, String> DIAGONALS =
       Map.of("unit", "DXT_UNIT", "non_unit", "DXT_NON_UNIT", "diag", "(dxt_diag)diag");
 
   static boolean isSeed(Export.Step step) {
     return !BUILT_IN.containsKey(step.seed());
+  }
+
+  /** Whether the calls that it does not serve go on to the program's own LAPACK. */
+  static boolean passesOn(Export export) {
+    return export.steps().stream().anyMatch(step -> step.seed().equals(SERVE_ONLY));
   }
 
   void print(Listing out) {

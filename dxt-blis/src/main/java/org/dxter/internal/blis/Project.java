@@ -61,7 +61,7 @@ final class Project {
       subjects.addAll(subjects(routine, entry, winners));
     }
     Map<String, String> standard =
-        new LinkedHashMap<>(Bundle.files("blis/project", "abi/callers.c", "abi/tally.c"));
+        new LinkedHashMap<>(Bundle.files("blis/project", "abi/callers.c", "abi/openblas.c", "abi/tally.c"));
     // The BLAS's names come with a library that has all the routines behind them.
     String blas = bundled("abi/blas.c");
     if (ROUTINE.matcher(blas).results().allMatch(m -> functions.contains(m.group()))) {
@@ -72,7 +72,6 @@ final class Project {
             routines.get(0).first().knowledge(),
             routines.stream().map(each -> each.first().seed().name()).collect(Collectors.toSet()));
     standard.put("abi/exports.c", declared.source());
-    declared.symbols().forEach(name -> exports.line(name + "_; " + name + "_64_;"));
     files.putAll(standard);
     sources.addAll(standard.keySet());
     Map<String, String> runtime =
@@ -97,6 +96,7 @@ final class Project {
             "include/dxtblas_gemmt.h",
             "abi/blas_names.h",
             "abi/columns.h",
+            "abi/drivers.h",
             "abi/exports.h",
             "cmake/dxtblas.pc.in")
         .forEach(name -> files.put(name, bundled(name)));

@@ -40,6 +40,8 @@ abstract class BuiltLibrary {
         Bundle.files(
             "programs",
             "conventions.c",
+            "driver.c",
+            "eigenvalues.py",
             "hard_factorizations.py",
             "hard_matrices.py",
             "hard_reductions.py",

@@ -21,8 +21,10 @@ class EntryPointsTest {
 
   @Test
   void routineNeedsTheSeedsOfAllItsCases() {
-    assertThat(of("", "chol-l").symbols()).isEmpty();
-    assertThat(of("", "chol-l", "chol-u").symbols())
+    assertThat(of("", "chol-l").source()).doesNotContain("FORTRAN");
+    assertThat(of("", "chol-l", "chol-u").source().lines())
+        .filteredOn(line -> line.startsWith("FORTRAN"))
+        .map(line -> line.split("[(,]", -1)[1])
         .containsExactly("spotrf", "dpotrf", "cpotrf", "zpotrf");
   }
 

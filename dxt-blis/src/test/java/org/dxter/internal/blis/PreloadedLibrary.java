@@ -116,6 +116,49 @@ abstract class PreloadedLibrary extends BuiltLibrary {
   }
 
   @Test
+  void driversAreServedForEigenvaluesAloneAtLargeOrders() {
+    requirePython("scipy", "scipy");
+    String output =
+        preloaded("DXT_VERBOSE=1 /usr/bin/python3 eigenvalues.py 2>&1", "dsyevd_", "zheevr_");
+    assertThat(output).contains("passed\n").containsPattern("dsytrd +4 calls");
+    assertThat(output.lines()).filteredOn(line -> line.matches(" +...ev[dr] +1 call .*")).hasSize(8);
+  }
+
+  @Test
+  void driversFindTheCallersLapackByEveryName() {
+    String output =
+        shell(
+            """
+            narrow="$1/lapack/liblapack.so.3 $1/blas/libblas.so.3 -lm"
+            wide="$1/lapack64/liblapack64.so.3 $1/blas64/libblas64.so.3 -lm"
+            run() { DXT_VERBOSE=1 LD_PRELOAD=$PWD/build/libdxtblas.so "$@" 2>>drivers; }
+            cc '-DNAME(x)=x##_' -DINTEGER=int driver.c $narrow -o driver; run ./driver
+            cc '-DNAME(x)=x##_' -DINTEGER=long -shared -fPIC driver.c $wide -o driver.so
+            cc -DHOST driver.c -ldl -o driver; run ./driver ./driver.so
+            renamed() {
+              cc "-DNAME(x)=$1" -DSTAND_IN -shared -fPIC driver.c $3 -o stand-in.so
+              cc "-DNAME(x)=$1" -DINTEGER=$2 driver.c ./stand-in.so -lm -o driver; run ./driver
+            }
+            renamed 'scipy_##x##_' int "$narrow"
+            renamed 'scipy_##x##_64_' long "$wide"
+            renamed 'x##_64_' long "$wide"
+            grep -cE '^  dsyevd +1 call ' drivers
+            cc '-DNAME(x)=x##_' -DINTEGER=int driver.c -Lbuild -ldxtblas -lm 2>&1 | grep -c 'undefined.*dsyevd_'
+            """,
+            netlib());
+    String passedOn = "host, 0 1";
+    assertThat(output.lines())
+        .containsExactly("1 1", "1 1", passedOn, passedOn, passedOn, "5", "1");
+  }
+
+  @Test
+  void openBlasIsToldToSpinBrieflyUnlessTheUserSaysOtherwise() {
+    String show = "LD_PRELOAD=$PWD/build/libdxtblas.so printenv OPENBLAS_THREAD_TIMEOUT";
+    assertThat(shell("unset OPENBLAS_THREAD_TIMEOUT; " + show)).isEqualTo("20\n");
+    assertThat(shell("OPENBLAS_THREAD_TIMEOUT=28 " + show)).isEqualTo("28\n");
+  }
+
+  @Test
   void reductionsAndTheirKinAreAsAccurateAsTheReference() {
     requirePython("numpy", "numpy");
     assertThat(
