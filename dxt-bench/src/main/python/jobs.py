@@ -23,8 +23,6 @@ import scipy.linalg
 from races import OURS, Turn, print_table, race
 from routines import Array, schur
 
-N = 1300
-
 
 @cache
 def matrix(*shape: int, seed: int = 0) -> Array:
@@ -32,14 +30,14 @@ def matrix(*shape: int, seed: int = 0) -> Array:
 
 
 @cache
-def symmetric(shift: float) -> Array:
-    result: Array = matrix(N, N) + matrix(N, N).T + shift * np.eye(N)
+def symmetric(n: int, shift: float) -> Array:
+    result: Array = matrix(n, n) + matrix(n, n).T + shift * np.eye(n)
     return result
 
 
-def jobs() -> dict[str, Callable[[], Any]]:
-    a, b, x = matrix(N, N), matrix(N, N, seed=1), matrix(N)
-    h, definite, tall = symmetric(0), symmetric(N), matrix(40 * N, 60)
+def jobs(n: int) -> dict[str, Callable[[], Any]]:
+    a, b, x = matrix(n, n), matrix(n, n, seed=1), matrix(n)
+    h, definite, tall = symmetric(n, 0), symmetric(n, n), matrix(52_000, 60)
     forms, stack = (schur(600), schur(600), matrix(600, 600)), matrix(20_000, 6, 6)
     return {
         "a @ b": lambda: a @ b,
@@ -54,16 +52,16 @@ def jobs() -> dict[str, Callable[[], Any]]:
         "eigvalsh": lambda: np.linalg.eigvalsh(h),
         "eigh of a pencil": lambda: scipy.linalg.eigh(h, definite)[0],
         "svd": lambda: np.linalg.svd(a)[0][0] * x,
-        "lstsq, 52000×60": lambda: np.linalg.lstsq(tall, matrix(40 * N, seed=1), rcond=None)[0],
+        "lstsq, 52000×60": lambda: np.linalg.lstsq(tall, matrix(52_000, seed=1), rcond=None)[0],
         "trsyl, 600": lambda: scipy.linalg.lapack.dtrsyl(*forms)[0],
         "20,000 solves, 6×6": lambda: np.linalg.solve(stack, matrix(20_000, 6, 1)),
         "20,000 products, 6×6": lambda: stack @ matrix(20_000, 6, 6, seed=1),
     }
 
 
-def serve() -> None:
+def serve(n: int) -> None:
     """Answers each job's name with the median time of the calls that start within 50 ms."""
-    known = jobs()
+    known = jobs(n)
     for line in sys.stdin:
         times: list[float] = []
         while sum(times) < 0.05:
@@ -83,9 +81,9 @@ def turn(worker: subprocess.Popen[str], job: str) -> Turn:
     return Turn(seconds, [size])
 
 
-def start(*preloaded: str) -> subprocess.Popen[str]:
+def start(n: int, *preloaded: str) -> subprocess.Popen[str]:
     return subprocess.Popen(
-        [sys.executable, "-c", "import jobs; jobs.serve()"],
+        [sys.executable, "-c", f"import jobs; jobs.serve({n})"],
         cwd=Path(__file__).parent,
         env=os.environ | {"LD_PRELOAD": ":".join(map(os.path.abspath, preloaded))},
         stdin=subprocess.PIPE,
@@ -98,11 +96,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("library")
     parser.add_argument("peers", nargs="*")
-    parser.add_argument("--jobs", nargs="+", choices=jobs(), default=list(jobs()))
+    parser.add_argument("--jobs", nargs="+", choices=jobs(1), default=list(jobs(1)))
+    parser.add_argument("--order", type=int, default=1300)
     parser.add_argument("--rounds", type=int, default=5)
     options = parser.parse_args()
-    workers = {OURS: start(options.library, *options.peers[:1])}
-    workers |= {Path(each).name: start(each) for each in options.peers} or {"OpenBLAS": start()}
+    n, peers = options.order, options.peers
+    workers = {OURS: start(n, options.library, *peers[:1])}
+    workers |= {Path(each).name: start(n, each) for each in peers} or {"OpenBLAS": start(n)}
     cells = []
     try:
         for job in options.jobs:

@@ -86,7 +86,7 @@ CALLS: dict[str, Callable[[int], Call]] = {
 }
 
 # The peers take most of a minute for one larger call.
-LARGEST = {"trsyl": 1000}
+LARGEST = {"trsyl": 2000}
 
 
 def address(argument: str | int | Array) -> Any:

@@ -110,7 +110,7 @@ final class LibraryCalls implements Dispatch.Calls {
     boolean real = machine.parameter(COMPLEX.name()) == 0;
     List<Long> cubes;
     if (real) {
-      cubes = team ? List.of(LARGE, 800L, MIDDLING) : List.of(LARGE, MIDDLING, 72L, SMALL);
+      cubes = team ? List.of(LARGE, 800L, MIDDLING) : List.of(LARGE, MIDDLING, 72L, SMALL, THIN);
     } else {
       cubes = team ? List.of(LARGE, MIDDLING) : List.of(MIDDLING, SMALL);
     }
