@@ -4,27 +4,22 @@
 //
 // Chosen for real data with k = 2000, m = 2000, n = 2000 on 4 threads.
 // It is correct for any size and element type.
-// Predicted cost: 5.2362e+09 flop times.
+// Predicted cost: 5.1453e+09 flop times.
 //
 // Derivation:
-//   reflect-from-left q_times diagonal_up up id by NB
+//   strips-of-product q_times diagonal_up up up id reflect_below PackRows adjoint id by SB
+//     copy-directly
+//     scale-directly
+//     axpy-full-directly
 //     scale-with-first-block by KC
-//       pack-both id
-//       pack-both id
+//       unpacked id
+//       unpacked id
 //     block-reflector-on-a-copy
 //     copy-directly
 //     block-reflector-directly
-//     copy-directly
-//     pack-trmm-left
-//     gemm-by-depth by KC
-//       pack-both id
-//     scale-by-one
-//     pack-trmm-left
-//     pack-right id
-//     pack-trmm-left
-//     axpy-directly
-//     gemm-by-rows by MC in parallel
-//       macrokernel id
+//     take-strips reflect_below right by MC in parallel
+//       strip-of-columns
+//       macrokernel-on-columns
 
 #include "dxt_blis.h"
 
@@ -42,20 +37,20 @@ static void run(dxt_team *team, const void *arguments) {
   const dxt_matrix C = operands->C;
   const dxt_int NC = dxt_block_size(team, DXT_NC);
   const dxt_int KC = dxt_min(dxt_block_size(team, DXT_KC), NC);
-  const dxt_int NB = dxt_min(dxt_whole_tiles(team, 144), KC);
+  const dxt_int SB = dxt_min(dxt_whole_tiles(team, 72), KC);
   const dxt_int MC = dxt_min(dxt_block_size(team, DXT_MC), NC);
   dxt_team *const self = dxt_self(team);
 
-  // C := q_times(V', Tau, C)  (reflect-from-left)
-  for (dxt_sweep k = dxt_sweep_over(dxt_min(V.columns, V.rows), NB); dxt_previous(&k);) {
+  // C := q_times(V', Tau, C)  (strips-of-product)
+  for (dxt_sweep k = dxt_sweep_over(dxt_min(V.columns, V.rows), SB); dxt_previous(&k);) {
     const dxt_matrix V11 = dxt_block(V, k.current, k.current);
     const dxt_matrix V12 = dxt_block(V, k.current, dxt_from(k.after, V.columns));
     const dxt_matrix Tau1 = dxt_rows(Tau, k.current);
     const dxt_matrix C1 = dxt_rows(C, k.current);
     const dxt_matrix C2 = dxt_rows(C, dxt_from(k.after, C.rows));
 
-    // V11_v2 := V11'
-    const dxt_matrix V11_v2 = dxt_duplicate(team, dxt_adjoint(V11), dxt_workspace(team, 0));
+    // U := V11'
+    const dxt_matrix U = dxt_duplicate(team, dxt_adjoint(V11), dxt_workspace(team, 0));
 
     // T := V12 * V12'  (scale-with-first-block)
     const dxt_matrix T = dxt_temporary(V12.type, V12.rows, V12.rows, dxt_workspace(team, 1));
@@ -65,12 +60,7 @@ static void run(dxt_team *team, const void *arguments) {
       const dxt_matrix V12_2 = dxt_columns(V12, p.after);
 
       // T := V12_1 * V12_1'
-      const dxt_matrix V12_1_packed =
-          dxt_pack_rows(team, V12_1, DXT_GENERAL, dxt_workspace(team, 2));
-      const dxt_matrix V12_1Adj_packed =
-          dxt_pack_columns(team, dxt_adjoint(V12_1), DXT_GENERAL, dxt_workspace(team, 3));
-      dxt_wait(team);
-      dxt_gemm_kernel(team, 1, V12_1_packed, V12_1Adj_packed, 0, T, DXT_GENERAL);
+      dxt_unpacked_kernel(team, 1, V12_1, dxt_adjoint(V12_1), 0, T, DXT_GENERAL);
       dxt_wait(team);
 
       // scale-with-first-block
@@ -78,81 +68,64 @@ static void run(dxt_team *team, const void *arguments) {
         const dxt_matrix V12_2_1 = dxt_columns(V12_2, q.current);
 
         // T := T + V12_2_1 * V12_2_1'
-        const dxt_matrix V12_2_1_packed =
-            dxt_pack_rows(team, V12_2_1, DXT_GENERAL, dxt_workspace(team, 2));
-        const dxt_matrix V12_2_1Adj_packed =
-            dxt_pack_columns(team, dxt_adjoint(V12_2_1), DXT_GENERAL, dxt_workspace(team, 3));
-        dxt_wait(team);
-        dxt_gemm_kernel(team, 1, V12_2_1_packed, V12_2_1Adj_packed, 1, T, DXT_GENERAL);
+        dxt_unpacked_kernel(team, 1, V12_2_1, dxt_adjoint(V12_2_1), 1, T, DXT_GENERAL);
         dxt_wait(team);
       }
     }
     dxt_wait(team);
 
-    // T := block_reflector(V11_v2, Tau1, T)
-    dxt_leaf(team, "block-reflector", (const dxt_matrix[]){V11_v2, Tau1, T}, NULL);
+    // T := block_reflector(U, Tau1, T)
+    dxt_leaf(team, "block-reflector", (const dxt_matrix[]){U, Tau1, T}, NULL);
     dxt_wait(team);
 
-    // For W := triu(T) * W
-    const dxt_matrix T_packed = dxt_pack_rows(team, T, DXT_UPPER, dxt_workspace(team, 0));
-
-    // For W := trilu(V11')' * W
-    const dxt_matrix V11_packed =
-        dxt_pack_rows(team, V11, DXT_UPPER | DXT_UNIT, dxt_workspace(team, 2));
-
-    // W := C1
-    const dxt_matrix W = dxt_duplicate(team, C1, dxt_workspace(team, 3));
+    // U := 0 * U
+    dxt_scale(team, 0, U, DXT_GENERAL);
     dxt_wait(team);
 
-    // W := trilu(V11')' * W
-    const dxt_matrix W_packed = dxt_pack_columns(team, W, DXT_GENERAL, dxt_workspace(team, 1));
-    dxt_wait(team);
-    dxt_trmm_kernel(team, 1, V11_packed, DXT_UPPER | DXT_UNIT, W_packed, DXT_GENERAL, W);
+    // U := U + full(trilu(V11'))
+    dxt_axpy(team, 1, dxt_adjoint(V11), DXT_LOWER | DXT_UNIT, U, DXT_GENERAL);
     dxt_wait(team);
 
-    // gemm-by-depth
-    for (dxt_sweep p = dxt_sweep_over(V12.columns, KC); dxt_next(&p);) {
-      const dxt_matrix V12_1 = dxt_columns(V12, p.current);
-      const dxt_matrix C2_1 = dxt_rows(C2, p.current);
+    // C1, C2 := C1 - U * triu(T) * (U' * C1 + V12 * C2), C2 - V12' * triu(T) * (U' * C1 + V12 * C2)  (take-strips)
+    const dxt_matrix UAdj_packed =
+        dxt_pack_rows(team, dxt_adjoint(U), DXT_GENERAL, dxt_workspace(team, 2));
+    const dxt_matrix V12_packed = dxt_pack_rows(team, V12, DXT_GENERAL, dxt_workspace(team, 3));
+    const dxt_matrix T_packed = dxt_pack_rows(team, T, DXT_UPPER, dxt_workspace(team, 4));
+    const dxt_matrix U_packed = dxt_pack_rows(team, U, DXT_GENERAL, dxt_workspace(team, 5));
+    const dxt_matrix V12Adj_packed =
+        dxt_pack_rows(team, dxt_adjoint(V12), DXT_GENERAL, dxt_workspace(team, 6));
+    dxt_wait(team);
+    for (dxt_sweep j = dxt_sweep_over(C1.columns, MC); dxt_claim(team, &j);) {
+      const dxt_matrix C1_1 = dxt_columns(C1, j.current);
+      const dxt_matrix C2_1 = dxt_columns(C2, j.current);
 
-      // W := W + V12_1 * C2_1
-      const dxt_matrix V12_1_packed =
-          dxt_pack_rows(team, V12_1, DXT_GENERAL, dxt_workspace(team, 1));
-      const dxt_matrix C2_1_packed =
-          dxt_pack_columns(team, C2_1, DXT_GENERAL, dxt_workspace(team, 2));
-      dxt_wait(team);
-      dxt_gemm_kernel(team, 1, V12_1_packed, C2_1_packed, 1, W, DXT_GENERAL);
-      dxt_wait(team);
+      // W := U' * C1_1
+      const dxt_matrix C1_1_packed =
+          dxt_pack_columns(self, C1_1, DXT_GENERAL, dxt_workspace(self, 7));
+      const dxt_matrix W =
+          dxt_temporary(UAdj_packed.type, UAdj_packed.rows, C1_1.columns, dxt_workspace(self, 8));
+      dxt_gemm_kernel(self, 1, UAdj_packed, C1_1_packed, 0, W, DXT_GENERAL);
+
+      // strip-of-columns
+      for (dxt_sweep p = dxt_sweep_over(V12_packed.columns, KC); dxt_next(&p);) {
+        const dxt_matrix V12_packed1 = dxt_columns(V12_packed, p.current);
+        const dxt_matrix C2_1_1 = dxt_rows(C2_1, p.current);
+
+        // W := W + V12_packed1 * C2_1_1
+        dxt_unpacked_kernel(self, 1, V12_packed1, C2_1_1, 1, W, DXT_GENERAL);
+      }
+
+      // W := triu(T) * W
+      const dxt_matrix W_packed = dxt_pack_columns(self, W, DXT_GENERAL, dxt_workspace(self, 7));
+      dxt_trmm_kernel(self, 1, T_packed, DXT_UPPER, W_packed, DXT_GENERAL, W);
+
+      // C1_1 := C1_1 - U * W
+      const dxt_matrix W_packed_v2 = dxt_pack_columns(self, W, DXT_GENERAL, dxt_workspace(self, 7));
+      dxt_gemm_kernel(self, -1, U_packed, W_packed_v2, 1, C1_1, DXT_GENERAL);
+
+      // C2_1 := C2_1 - V12' * W
+      dxt_gemm_kernel(self, -1, V12Adj_packed, W_packed_v2, 1, C2_1, DXT_GENERAL);
     }
-
-    // W := triu(T) * W
-    const dxt_matrix W_packed_v2 = dxt_pack_columns(team, W, DXT_GENERAL, dxt_workspace(team, 1));
-    dxt_wait(team);
-    dxt_trmm_kernel(team, 1, T_packed, DXT_UPPER, W_packed_v2, DXT_GENERAL, W);
-    dxt_wait(team);
-
-    // C2 := C2 - V12' * W  (gemm-by-rows)
-    const dxt_matrix W_packed_v3 = dxt_pack_columns(team, W, DXT_GENERAL, dxt_workspace(team, 0));
-    dxt_wait(team);
-    for (dxt_sweep i = dxt_sweep_over(C2.rows, MC); dxt_claim(team, &i);) {
-      const dxt_matrix C2_1 = dxt_rows(C2, i.current);
-      const dxt_matrix V12_1 = dxt_columns(V12, i.current);
-
-      // C2_1 := C2_1 - V12_1' * W
-      const dxt_matrix V12_1Adj_packed =
-          dxt_pack_rows(self, dxt_adjoint(V12_1), DXT_GENERAL, dxt_workspace(self, 4));
-      dxt_gemm_kernel(self, -1, V12_1Adj_packed, W_packed_v3, 1, C2_1, DXT_GENERAL);
-    }
-
-    // W := trilu(V11') * W
-    const dxt_matrix V11Adj_packed =
-        dxt_pack_rows(team, dxt_adjoint(V11), DXT_LOWER | DXT_UNIT, dxt_workspace(team, 1));
-    dxt_wait(team);
-    dxt_trmm_kernel(team, 1, V11Adj_packed, DXT_LOWER | DXT_UNIT, W_packed_v3, DXT_GENERAL, W);
-    dxt_wait(team);
-
-    // C1 := C1 - W
-    dxt_axpy(team, -1, W, DXT_GENERAL, C1, DXT_GENERAL);
     dxt_wait(team);
   }
 }
@@ -168,22 +141,17 @@ int dxter_apply_lq_lc(dxt_matrix V, dxt_matrix Tau, dxt_matrix C) {
       __builtin_fmax(2 * (double)C.columns * (double)dxt_min(V.rows, V.columns) * (2 * (double)V.columns - (double)dxt_min(V.rows, V.columns)), 16 * ((double)V.rows * (double)V.columns + (double)dxt_min(V.rows, V.columns) * (double)Tau.columns + (double)V.columns * (double)C.columns)) / 2200000;
   const dxt_topology topology = {1, 1};
   const dxt_buffer buffers[] = {
-    {0, DXT_SHARED, {V.rows, DXT_KC}, {V.rows, DXT_KC}},  // V11_v2
+    {0, DXT_SHARED, {V.rows, DXT_KC}, {V.rows, DXT_KC}},  // U
     {1, DXT_SHARED, {V.rows, DXT_KC}, {V.rows, DXT_KC}},  // T
-    {2, DXT_SHARED, {V.rows, DXT_KC}, {V.columns, DXT_KC}},  // V12_1_packed
-    {3, DXT_SHARED, {V.columns, DXT_KC}, {V.rows, DXT_KC}},  // V12_1Adj_packed
-    {2, DXT_SHARED, {V.rows, DXT_KC}, {V.columns, DXT_KC}},  // V12_2_1_packed
-    {3, DXT_SHARED, {V.columns, DXT_KC}, {V.rows, DXT_KC}},  // V12_2_1Adj_packed
-    {0, DXT_SHARED, {V.rows, DXT_KC}, {V.rows, DXT_KC}},  // T_packed
-    {2, DXT_SHARED, {V.rows, DXT_KC}, {V.rows, DXT_KC}},  // V11_packed
-    {3, DXT_SHARED, {V.rows, DXT_KC}, {C.columns, DXT_WHOLE}},  // W
-    {1, DXT_SHARED, {V.rows, DXT_KC}, {C.columns, DXT_WHOLE}},  // W_packed
-    {1, DXT_SHARED, {V.rows, DXT_KC}, {V.columns, DXT_KC}},  // V12_1_packed
-    {2, DXT_SHARED, {V.columns, DXT_KC}, {C.columns, DXT_WHOLE}},  // C2_1_packed
-    {1, DXT_SHARED, {V.rows, DXT_KC}, {C.columns, DXT_WHOLE}},  // W_packed_v2
-    {0, DXT_SHARED, {V.rows, DXT_KC}, {C.columns, DXT_WHOLE}},  // W_packed_v3
-    {4, DXT_PRIVATE, {V.columns, DXT_MC}, {V.rows, DXT_KC}},  // V12_1Adj_packed
-    {1, DXT_SHARED, {V.rows, DXT_KC}, {V.rows, DXT_KC}},  // V11Adj_packed
+    {2, DXT_SHARED, {V.rows, DXT_KC}, {V.rows, DXT_KC}},  // UAdj_packed
+    {3, DXT_SHARED, {V.rows, DXT_KC}, {V.columns, DXT_WHOLE}},  // V12_packed
+    {4, DXT_SHARED, {V.rows, DXT_KC}, {V.rows, DXT_KC}},  // T_packed
+    {5, DXT_SHARED, {V.rows, DXT_KC}, {V.rows, DXT_KC}},  // U_packed
+    {6, DXT_SHARED, {V.columns, DXT_WHOLE}, {V.rows, DXT_KC}},  // V12Adj_packed
+    {7, DXT_PRIVATE, {V.rows, DXT_KC}, {C.columns, DXT_MC}},  // C1_1_packed
+    {8, DXT_PRIVATE, {V.rows, DXT_KC}, {C.columns, DXT_MC}},  // W
+    {7, DXT_PRIVATE, {V.rows, DXT_KC}, {C.columns, DXT_MC}},  // W_packed
+    {7, DXT_PRIVATE, {V.rows, DXT_KC}, {C.columns, DXT_MC}},  // W_packed_v2
   };
-  return dxt_run(V.type, worth, topology, run, &operands, buffers, 16);
+  return dxt_run(V.type, worth, topology, run, &operands, buffers, 11);
 }

@@ -4,25 +4,20 @@
 //
 // Chosen for real data with m = 2000, k = 2000, n = 2000 on 4 threads.
 // It is correct for any size and element type.
-// Predicted cost: 5.2302e+09 flop times.
+// Predicted cost: 5.1438e+09 flop times.
 //
 // Derivation:
-//   reflect-from-left q_times diagonal_up up id by NB
+//   strips-of-product q_times diagonal_up up up id reflect_below PackRows adjoint id by SB
+//     copy-directly
+//     scale-directly
+//     axpy-full-directly
 //     scale-with-first-block by KC
 //       unpacked-right id
 //       unpacked-right id
 //     block-reflector-directly
-//     copy-directly
-//     pack-trmm-left
-//     gemm-by-depth by KC
-//       pack-both id
-//     scale-by-one
-//     pack-trmm-left
-//     pack-right id
-//     pack-trmm-left
-//     axpy-directly
-//     gemm-by-rows by MC in parallel
-//       macrokernel id
+//     take-strips reflect_below right by MC in parallel
+//       strip-of-columns
+//       macrokernel-on-columns
 
 #include "dxt_blis.h"
 
@@ -40,20 +35,38 @@ static void run(dxt_team *team, const void *arguments) {
   const dxt_matrix C = operands->C;
   const dxt_int NC = dxt_block_size(team, DXT_NC);
   const dxt_int KC = dxt_min(dxt_block_size(team, DXT_KC), NC);
-  const dxt_int NB = dxt_min(dxt_whole_tiles(team, 144), KC);
+  const dxt_int SB = dxt_min(dxt_whole_tiles(team, 72), KC);
   const dxt_int MC = dxt_min(dxt_block_size(team, DXT_MC), NC);
   dxt_team *const self = dxt_self(team);
 
-  // C := q_times(V, Tau, C)  (reflect-from-left)
-  for (dxt_sweep k = dxt_sweep_over(dxt_min(V.rows, V.columns), NB); dxt_previous(&k);) {
+  // C := q_times(V, Tau, C)  (strips-of-product)
+  for (dxt_sweep k = dxt_sweep_over(dxt_min(V.rows, V.columns), SB); dxt_previous(&k);) {
     const dxt_matrix V11 = dxt_block(V, k.current, k.current);
     const dxt_matrix V21 = dxt_block(V, dxt_from(k.after, V.rows), k.current);
     const dxt_matrix Tau1 = dxt_rows(Tau, k.current);
     const dxt_matrix C1 = dxt_rows(C, k.current);
     const dxt_matrix C2 = dxt_rows(C, dxt_from(k.after, C.rows));
 
+    // U := V11
+    const dxt_matrix U = dxt_duplicate(team, V11, dxt_workspace(team, 0));
+    dxt_wait(team);
+
+    // U := 0 * U
+    dxt_scale(team, 0, U, DXT_GENERAL);
+    dxt_wait(team);
+
+    // U := U + full(trilu(V11))
+    dxt_axpy(team, 1, V11, DXT_LOWER | DXT_UNIT, U, DXT_GENERAL);
+    dxt_wait(team);
+
+    // For C1, C2 := C1 - U * triu(T) * (U' * C1 + V21' * C2), C2 - V21 * triu(T) * (U' * C1 + V21' * C2)  (take-strips)
+    const dxt_matrix UAdj_packed =
+        dxt_pack_rows(team, dxt_adjoint(U), DXT_GENERAL, dxt_workspace(team, 1));
+    const dxt_matrix V21Adj_packed =
+        dxt_pack_rows(team, dxt_adjoint(V21), DXT_GENERAL, dxt_workspace(team, 2));
+
     // T := V21' * V21  (scale-with-first-block)
-    const dxt_matrix T = dxt_temporary(V21.type, V21.columns, V21.columns, dxt_workspace(team, 0));
+    const dxt_matrix T = dxt_temporary(V21.type, V21.columns, V21.columns, dxt_workspace(team, 3));
     {
       const dxt_sweep p = dxt_peel(V21.rows, KC);
       const dxt_matrix V21_1 = dxt_rows(V21, p.current);
@@ -61,7 +74,7 @@ static void run(dxt_team *team, const void *arguments) {
 
       // T := V21_1' * V21_1
       const dxt_matrix V21_1Adj_packed =
-          dxt_pack_rows(team, dxt_adjoint(V21_1), DXT_GENERAL, dxt_workspace(team, 1));
+          dxt_pack_rows(team, dxt_adjoint(V21_1), DXT_GENERAL, dxt_workspace(team, 4));
       dxt_wait(team);
       dxt_unpacked_kernel(team, 1, V21_1Adj_packed, V21_1, 0, T, DXT_GENERAL);
       dxt_wait(team);
@@ -72,7 +85,7 @@ static void run(dxt_team *team, const void *arguments) {
 
         // T := T + V21_2_1' * V21_2_1
         const dxt_matrix V21_2_1Adj_packed =
-            dxt_pack_rows(team, dxt_adjoint(V21_2_1), DXT_GENERAL, dxt_workspace(team, 1));
+            dxt_pack_rows(team, dxt_adjoint(V21_2_1), DXT_GENERAL, dxt_workspace(team, 4));
         dxt_wait(team);
         dxt_unpacked_kernel(team, 1, V21_2_1Adj_packed, V21_2_1, 1, T, DXT_GENERAL);
         dxt_wait(team);
@@ -83,66 +96,42 @@ static void run(dxt_team *team, const void *arguments) {
     dxt_leaf(team, "block-reflector", (const dxt_matrix[]){V11, Tau1, T}, NULL);
     dxt_wait(team);
 
-    // For W := triu(T) * W
-    const dxt_matrix T_packed = dxt_pack_rows(team, T, DXT_UPPER, dxt_workspace(team, 1));
-
-    // For W := trilu(V11)' * W
-    const dxt_matrix V11Adj_packed =
-        dxt_pack_rows(team, dxt_adjoint(V11), DXT_UPPER | DXT_UNIT, dxt_workspace(team, 2));
-
-    // W := C1
-    const dxt_matrix W = dxt_duplicate(team, C1, dxt_workspace(team, 3));
+    // C1, C2 := C1 - U * triu(T) * (U' * C1 + V21' * C2), C2 - V21 * triu(T) * (U' * C1 + V21' * C2)  (take-strips)
+    const dxt_matrix T_packed = dxt_pack_rows(team, T, DXT_UPPER, dxt_workspace(team, 4));
+    const dxt_matrix U_packed = dxt_pack_rows(team, U, DXT_GENERAL, dxt_workspace(team, 5));
+    const dxt_matrix V21_packed = dxt_pack_rows(team, V21, DXT_GENERAL, dxt_workspace(team, 6));
     dxt_wait(team);
+    for (dxt_sweep j = dxt_sweep_over(C1.columns, MC); dxt_claim(team, &j);) {
+      const dxt_matrix C1_1 = dxt_columns(C1, j.current);
+      const dxt_matrix C2_1 = dxt_columns(C2, j.current);
 
-    // W := trilu(V11)' * W
-    const dxt_matrix W_packed = dxt_pack_columns(team, W, DXT_GENERAL, dxt_workspace(team, 0));
-    dxt_wait(team);
-    dxt_trmm_kernel(team, 1, V11Adj_packed, DXT_UPPER | DXT_UNIT, W_packed, DXT_GENERAL, W);
-    dxt_wait(team);
+      // W := U' * C1_1
+      const dxt_matrix C1_1_packed =
+          dxt_pack_columns(self, C1_1, DXT_GENERAL, dxt_workspace(self, 7));
+      const dxt_matrix W =
+          dxt_temporary(UAdj_packed.type, UAdj_packed.rows, C1_1.columns, dxt_workspace(self, 8));
+      dxt_gemm_kernel(self, 1, UAdj_packed, C1_1_packed, 0, W, DXT_GENERAL);
 
-    // gemm-by-depth
-    for (dxt_sweep p = dxt_sweep_over(V21.rows, KC); dxt_next(&p);) {
-      const dxt_matrix V21_1 = dxt_rows(V21, p.current);
-      const dxt_matrix C2_1 = dxt_rows(C2, p.current);
+      // strip-of-columns
+      for (dxt_sweep p = dxt_sweep_over(V21Adj_packed.columns, KC); dxt_next(&p);) {
+        const dxt_matrix V21Adj_packed1 = dxt_columns(V21Adj_packed, p.current);
+        const dxt_matrix C2_1_1 = dxt_rows(C2_1, p.current);
 
-      // W := W + V21_1' * C2_1
-      const dxt_matrix V21_1Adj_packed =
-          dxt_pack_rows(team, dxt_adjoint(V21_1), DXT_GENERAL, dxt_workspace(team, 0));
-      const dxt_matrix C2_1_packed =
-          dxt_pack_columns(team, C2_1, DXT_GENERAL, dxt_workspace(team, 2));
-      dxt_wait(team);
-      dxt_gemm_kernel(team, 1, V21_1Adj_packed, C2_1_packed, 1, W, DXT_GENERAL);
-      dxt_wait(team);
+        // W := W + V21Adj_packed1 * C2_1_1
+        dxt_unpacked_kernel(self, 1, V21Adj_packed1, C2_1_1, 1, W, DXT_GENERAL);
+      }
+
+      // W := triu(T) * W
+      const dxt_matrix W_packed = dxt_pack_columns(self, W, DXT_GENERAL, dxt_workspace(self, 7));
+      dxt_trmm_kernel(self, 1, T_packed, DXT_UPPER, W_packed, DXT_GENERAL, W);
+
+      // C1_1 := C1_1 - U * W
+      const dxt_matrix W_packed_v2 = dxt_pack_columns(self, W, DXT_GENERAL, dxt_workspace(self, 7));
+      dxt_gemm_kernel(self, -1, U_packed, W_packed_v2, 1, C1_1, DXT_GENERAL);
+
+      // C2_1 := C2_1 - V21 * W
+      dxt_gemm_kernel(self, -1, V21_packed, W_packed_v2, 1, C2_1, DXT_GENERAL);
     }
-
-    // W := triu(T) * W
-    const dxt_matrix W_packed_v2 = dxt_pack_columns(team, W, DXT_GENERAL, dxt_workspace(team, 0));
-    dxt_wait(team);
-    dxt_trmm_kernel(team, 1, T_packed, DXT_UPPER, W_packed_v2, DXT_GENERAL, W);
-    dxt_wait(team);
-
-    // C2 := C2 - V21 * W  (gemm-by-rows)
-    const dxt_matrix W_packed_v3 = dxt_pack_columns(team, W, DXT_GENERAL, dxt_workspace(team, 0));
-    dxt_wait(team);
-    for (dxt_sweep i = dxt_sweep_over(C2.rows, MC); dxt_claim(team, &i);) {
-      const dxt_matrix C2_1 = dxt_rows(C2, i.current);
-      const dxt_matrix V21_1 = dxt_rows(V21, i.current);
-
-      // C2_1 := C2_1 - V21_1 * W
-      const dxt_matrix V21_1_packed =
-          dxt_pack_rows(self, V21_1, DXT_GENERAL, dxt_workspace(self, 4));
-      dxt_gemm_kernel(self, -1, V21_1_packed, W_packed_v3, 1, C2_1, DXT_GENERAL);
-    }
-
-    // W := trilu(V11) * W
-    const dxt_matrix V11_packed =
-        dxt_pack_rows(team, V11, DXT_LOWER | DXT_UNIT, dxt_workspace(team, 1));
-    dxt_wait(team);
-    dxt_trmm_kernel(team, 1, V11_packed, DXT_LOWER | DXT_UNIT, W_packed_v3, DXT_GENERAL, W);
-    dxt_wait(team);
-
-    // C1 := C1 - W
-    dxt_axpy(team, -1, W, DXT_GENERAL, C1, DXT_GENERAL);
     dxt_wait(team);
   }
 }
@@ -158,19 +147,19 @@ int dxter_apply_q_ln(dxt_matrix V, dxt_matrix Tau, dxt_matrix C) {
       __builtin_fmax(2 * (double)C.columns * (double)dxt_min(V.columns, V.rows) * (2 * (double)V.rows - (double)dxt_min(V.columns, V.rows)), 16 * ((double)V.rows * (double)V.columns + (double)dxt_min(V.columns, V.rows) * (double)Tau.columns + (double)V.rows * (double)C.columns)) / 2200000;
   const dxt_topology topology = {1, 1};
   const dxt_buffer buffers[] = {
-    {0, DXT_SHARED, {V.columns, DXT_KC}, {V.columns, DXT_KC}},  // T
-    {1, DXT_SHARED, {V.columns, DXT_KC}, {V.rows, DXT_KC}},  // V21_1Adj_packed
-    {1, DXT_SHARED, {V.columns, DXT_KC}, {V.rows, DXT_KC}},  // V21_2_1Adj_packed
-    {1, DXT_SHARED, {V.columns, DXT_KC}, {V.columns, DXT_KC}},  // T_packed
-    {2, DXT_SHARED, {V.columns, DXT_KC}, {V.columns, DXT_KC}},  // V11Adj_packed
-    {3, DXT_SHARED, {V.columns, DXT_KC}, {C.columns, DXT_WHOLE}},  // W
-    {0, DXT_SHARED, {V.columns, DXT_KC}, {C.columns, DXT_WHOLE}},  // W_packed
-    {0, DXT_SHARED, {V.columns, DXT_KC}, {V.rows, DXT_KC}},  // V21_1Adj_packed
-    {2, DXT_SHARED, {V.rows, DXT_KC}, {C.columns, DXT_WHOLE}},  // C2_1_packed
-    {0, DXT_SHARED, {V.columns, DXT_KC}, {C.columns, DXT_WHOLE}},  // W_packed_v2
-    {0, DXT_SHARED, {V.columns, DXT_KC}, {C.columns, DXT_WHOLE}},  // W_packed_v3
-    {4, DXT_PRIVATE, {V.rows, DXT_MC}, {V.columns, DXT_KC}},  // V21_1_packed
-    {1, DXT_SHARED, {V.columns, DXT_KC}, {V.columns, DXT_KC}},  // V11_packed
+    {0, DXT_SHARED, {V.columns, DXT_KC}, {V.columns, DXT_KC}},  // U
+    {1, DXT_SHARED, {V.columns, DXT_KC}, {V.columns, DXT_KC}},  // UAdj_packed
+    {2, DXT_SHARED, {V.columns, DXT_KC}, {V.rows, DXT_WHOLE}},  // V21Adj_packed
+    {3, DXT_SHARED, {V.columns, DXT_KC}, {V.columns, DXT_KC}},  // T
+    {4, DXT_SHARED, {V.columns, DXT_KC}, {V.rows, DXT_KC}},  // V21_1Adj_packed
+    {4, DXT_SHARED, {V.columns, DXT_KC}, {V.rows, DXT_KC}},  // V21_2_1Adj_packed
+    {4, DXT_SHARED, {V.columns, DXT_KC}, {V.columns, DXT_KC}},  // T_packed
+    {5, DXT_SHARED, {V.columns, DXT_KC}, {V.columns, DXT_KC}},  // U_packed
+    {6, DXT_SHARED, {V.rows, DXT_WHOLE}, {V.columns, DXT_KC}},  // V21_packed
+    {7, DXT_PRIVATE, {V.columns, DXT_KC}, {C.columns, DXT_MC}},  // C1_1_packed
+    {8, DXT_PRIVATE, {V.columns, DXT_KC}, {C.columns, DXT_MC}},  // W
+    {7, DXT_PRIVATE, {V.columns, DXT_KC}, {C.columns, DXT_MC}},  // W_packed
+    {7, DXT_PRIVATE, {V.columns, DXT_KC}, {C.columns, DXT_MC}},  // W_packed_v2
   };
   return dxt_run(V.type, worth, topology, run, &operands, buffers, 13);
 }

@@ -4,17 +4,11 @@
 //
 // Chosen for real data with k = 2000, m = 2000, n = 2000 on 4 threads.
 // It is correct for any size and element type.
-// Predicted cost: 1.6003e+08 flop times.
+// Predicted cost: 1.0004e+08 flop times.
 //
 // Derivation:
-//   others-at-once interchange
 //   interchange-by-columns by MC in parallel
-//     interchange-by-columns by IB
-//       others-unblocked interchange
-//       unblocked-routine interchange
-//         interchange-by-columns by 1
-//           interchange-by-definition by 1
-//             exchange_rows-by-definition lower by 1
+//     interchange-directly
 
 #include "dxt_blis.h"
 
@@ -25,142 +19,6 @@ struct operands {
   dxt_matrix A;
 };
 
-#include <tgmath.h>
-
-static void dxter_interchange_interchange_unblocked_s(dxt_int k, dxt_int m, dxt_int n,
-                                                      float first, float step, const float *K,
-                                                      dxt_int ldK, float *A, dxt_int ldA) {
-  (void)ldK;
-  for (dxt_int j = 0; j < n; j++) {
-    for (dxt_int p = j; p < j + 1; p++) {
-      float row = first;
-      for (dxt_int q = 0; q < k; q++) {
-        const float above = (K[q] < row ? K[q] : row) - 1;
-        const float between = fabs(K[q] - row) - 1;
-        if (above >= 0 && above < m) {
-          const dxt_int at = (dxt_int)(above);
-          if (between >= 0 && between < m - at - 1) {
-            const dxt_int at_v2 = (dxt_int)(between);
-            for (dxt_int i = p; i < p + 1; i++) {
-              const float kept = A[at + i * ldA];
-              A[at + i * ldA] = A[at + at_v2 + 1 + i * ldA];
-              A[at + at_v2 + 1 + i * ldA] = kept;
-            }
-          }
-        }
-        row += step;
-      }
-    }
-  }
-}
-
-static void dxter_interchange_interchange_unblocked_d(dxt_int k, dxt_int m, dxt_int n,
-                                                      double first, double step, const double *K,
-                                                      dxt_int ldK, double *A, dxt_int ldA) {
-  (void)ldK;
-  for (dxt_int j = 0; j < n; j++) {
-    for (dxt_int p = j; p < j + 1; p++) {
-      double row = first;
-      for (dxt_int q = 0; q < k; q++) {
-        const double above = (K[q] < row ? K[q] : row) - 1;
-        const double between = fabs(K[q] - row) - 1;
-        if (above >= 0 && above < m) {
-          const dxt_int at = (dxt_int)(above);
-          if (between >= 0 && between < m - at - 1) {
-            const dxt_int at_v2 = (dxt_int)(between);
-            for (dxt_int i = p; i < p + 1; i++) {
-              const double kept = A[at + i * ldA];
-              A[at + i * ldA] = A[at + at_v2 + 1 + i * ldA];
-              A[at + at_v2 + 1 + i * ldA] = kept;
-            }
-          }
-        }
-        row += step;
-      }
-    }
-  }
-}
-
-static void dxter_interchange_interchange_unblocked_c(dxt_int k, dxt_int m, dxt_int n,
-                                                      float _Complex first, float _Complex step,
-                                                      const float _Complex *K, dxt_int ldK,
-                                                      float _Complex *A, dxt_int ldA) {
-  (void)ldK;
-  for (dxt_int j = 0; j < n; j++) {
-    for (dxt_int p = j; p < j + 1; p++) {
-      float _Complex row = first;
-      for (dxt_int q = 0; q < k; q++) {
-        const float _Complex above = (creal(K[q]) < creal(row) ? K[q] : row) - 1;
-        const float _Complex between = fabs(K[q] - row) - 1;
-        if (creal(above) >= 0 && creal(above) < m) {
-          const dxt_int at = (dxt_int)(creal(above));
-          if (creal(between) >= 0 && creal(between) < m - at - 1) {
-            const dxt_int at_v2 = (dxt_int)(creal(between));
-            for (dxt_int i = p; i < p + 1; i++) {
-              const float _Complex kept = A[at + i * ldA];
-              A[at + i * ldA] = A[at + at_v2 + 1 + i * ldA];
-              A[at + at_v2 + 1 + i * ldA] = kept;
-            }
-          }
-        }
-        row += step;
-      }
-    }
-  }
-}
-
-static void dxter_interchange_interchange_unblocked_z(dxt_int k, dxt_int m, dxt_int n,
-                                                      double _Complex first, double _Complex step,
-                                                      const double _Complex *K, dxt_int ldK,
-                                                      double _Complex *A, dxt_int ldA) {
-  (void)ldK;
-  for (dxt_int j = 0; j < n; j++) {
-    for (dxt_int p = j; p < j + 1; p++) {
-      double _Complex row = first;
-      for (dxt_int q = 0; q < k; q++) {
-        const double _Complex above = (creal(K[q]) < creal(row) ? K[q] : row) - 1;
-        const double _Complex between = fabs(K[q] - row) - 1;
-        if (creal(above) >= 0 && creal(above) < m) {
-          const dxt_int at = (dxt_int)(creal(above));
-          if (creal(between) >= 0 && creal(between) < m - at - 1) {
-            const dxt_int at_v2 = (dxt_int)(creal(between));
-            for (dxt_int i = p; i < p + 1; i++) {
-              const double _Complex kept = A[at + i * ldA];
-              A[at + i * ldA] = A[at + at_v2 + 1 + i * ldA];
-              A[at + at_v2 + 1 + i * ldA] = kept;
-            }
-          }
-        }
-        row += step;
-      }
-    }
-  }
-}
-
-static void dxter_interchange_interchange_unblocked(dxt_scalar first, dxt_scalar step,
-                                                    dxt_matrix K, dxt_matrix A) {
-  switch (K.type) {
-  case DXT_FLOAT:
-    dxter_interchange_interchange_unblocked_s(K.rows, A.rows, A.columns, (float)first, (float)step,
-        (float *)K.data, K.column_step, (float *)A.data, A.column_step);
-    break;
-  case DXT_DOUBLE:
-    dxter_interchange_interchange_unblocked_d(K.rows, A.rows, A.columns, (double)first,
-        (double)step, (double *)K.data, K.column_step, (double *)A.data, A.column_step);
-    break;
-  case DXT_COMPLEX_FLOAT:
-    dxter_interchange_interchange_unblocked_c(K.rows, A.rows, A.columns, (float _Complex)first,
-        (float _Complex)step, (float _Complex *)K.data, K.column_step, (float _Complex *)A.data,
-        A.column_step);
-    break;
-  default:
-    dxter_interchange_interchange_unblocked_z(K.rows, A.rows, A.columns, (double _Complex)first,
-        (double _Complex)step, (double _Complex *)K.data, K.column_step, (double _Complex *)A.data,
-        A.column_step);
-    break;
-  }
-}
-
 // Every thread of the team runs this function.
 static void run(dxt_team *team, const void *arguments) {
   const struct operands *operands = arguments;
@@ -170,20 +28,14 @@ static void run(dxt_team *team, const void *arguments) {
   const dxt_matrix A = operands->A;
   const dxt_int NC = dxt_block_size(team, DXT_NC);
   const dxt_int MC = dxt_min(dxt_block_size(team, DXT_MC), NC);
-  const dxt_int KC = dxt_min(dxt_block_size(team, DXT_KC), NC);
-  const dxt_int IB = dxt_min(dxt_block_size(team, DXT_IB), KC);
+  dxt_team *const self = dxt_self(team);
 
   // A := interchange(first, step, K, A)  (interchange-by-columns)
   for (dxt_sweep j = dxt_sweep_over(A.columns, MC); dxt_claim(team, &j);) {
     const dxt_matrix A1 = dxt_columns(A, j.current);
 
-    // A1 := interchange(first, step, K, A1)  (interchange-by-columns)
-    for (dxt_sweep p = dxt_sweep_over(A1.columns, IB); dxt_next(&p);) {
-      const dxt_matrix A1_1 = dxt_columns(A1, p.current);
-
-      // A1_1 := interchange(first, step, K, A1_1)
-      dxter_interchange_interchange_unblocked(first, step, K, A1_1);
-    }
+    // A1 := interchange(first, step, K, A1)
+    dxt_leaf(self, "interchange", (const dxt_matrix[]){K, A1}, (const dxt_scalar[]){first, step});
   }
 }
 

@@ -4,7 +4,7 @@
 //
 // Chosen for real data with m = 2000, n = 2000 on 4 threads.
 // It is correct for any size and element type.
-// Predicted cost: 4.4904e+09 flop times.
+// Predicted cost: 4.6015e+09 flop times.
 //
 // Derivation:
 //   lq-by-panels by NB

@@ -4,12 +4,12 @@
 //
 // Chosen for real data with m = 2000, n = 2000 on 4 threads.
 // It is correct for any size and element type.
-// Predicted cost: 3.6430e+09 flop times.
+// Predicted cost: 3.5863e+09 flop times.
 //
 // Derivation:
-//   look-ahead-qr by SB
+//   strips-of-qr by SB
 //     qr-panel-alone
-//       qr-by-panels by IB
+//       qr-by-panels by DB
 //         qr-directly
 //         gemm-by-depth by KC
 //           unpacked-right id
@@ -26,7 +26,9 @@
 //         axpy-directly
 //         gemm-by-rows by MC in parallel
 //           macrokernel id
-//     qr-by-panels by IB
+//     strip-of-columns
+//     macrokernel-on-columns
+//     qr-by-panels by DB
 //       qr-directly
 //       gemm-by-depth by KC
 //         unpacked-right id
@@ -43,26 +45,16 @@
 //       axpy-directly
 //       gemm-by-rows by MC in parallel
 //         macrokernel id
-//     pack-both id
-//     pack-right id
-//     pack-both id
-//     pack-right id
-//     gemm-by-rows by MC in parallel
-//       macrokernel id
-//     gemm-by-rows by MC in parallel
-//       macrokernel id
+//     take-strips reflect_below right by MC in parallel
+//       strip-of-columns
+//       macrokernel-on-columns
+//     copy-directly
+//     scale-directly
+//     axpy-full-directly
 //     scale-with-first-block by KC
 //       unpacked-right id
 //       unpacked-right id
 //     block-reflector-directly
-//     copy-directly
-//     pack-trmm-left
-//     gemm-by-depth by KC
-//       unpacked-right id
-//     scale-by-one
-//     pack-trmm-left
-//     pack-trmm-left
-//     axpy-directly
 
 #include "dxt_blis.h"
 
@@ -80,10 +72,11 @@ static void run(dxt_team *team, const void *arguments) {
   const dxt_int KC = dxt_min(dxt_block_size(team, DXT_KC), NC);
   const dxt_int SB = dxt_min(dxt_whole_tiles(team, 72), KC);
   const dxt_int IB = dxt_min(dxt_block_size(team, DXT_IB), KC);
+  const dxt_int DB = dxt_min(dxt_min(8, dxt_block_size(team, DXT_IB)), IB);
   const dxt_int MC = dxt_min(dxt_block_size(team, DXT_MC), NC);
   dxt_team *const self = dxt_self(team);
 
-  // look-ahead-qr
+  // strips-of-qr
   {
     const dxt_sweep k = dxt_peel(dxt_min(A.rows, A.columns), SB);
     const dxt_matrix Tau1 = dxt_rows(Tau, k.current);
@@ -92,7 +85,7 @@ static void run(dxt_team *team, const void *arguments) {
     // [A11; A21], Tau1 := qr([A11; A21], Tau1)  (qr-panel-alone)
     if (dxt_step_aside(team)) {
       // [A11; A21], Tau1 := qr([A11; A21], Tau1)  (qr-by-panels)
-      for (dxt_sweep j = dxt_sweep_over(AB1.columns, IB); dxt_next(&j);) {
+      for (dxt_sweep j = dxt_sweep_over(AB1.columns, DB); dxt_next(&j);) {
         const dxt_matrix AB1_11 = dxt_block(AB1, j.current, j.current);
         const dxt_matrix AB1_12 = dxt_block(AB1, j.current, j.after);
         const dxt_matrix AB1_21 = dxt_block(AB1, dxt_from(j.after, AB1.rows), j.current);
@@ -177,7 +170,7 @@ static void run(dxt_team *team, const void *arguments) {
     dxt_join(team);
   }
 
-  // look-ahead-qr
+  // strips-of-qr
   for (dxt_sweep k = dxt_sweep_over(dxt_min(A.rows, A.columns), SB); dxt_next(&k);) {
     const dxt_matrix A11 = dxt_block(A, k.current, k.current);
     const dxt_matrix A12 = dxt_block(A, k.current, dxt_from(k.after, A.columns));
@@ -186,8 +179,26 @@ static void run(dxt_team *team, const void *arguments) {
     const dxt_matrix Tau1 = dxt_rows(Tau, k.current);
     const dxt_matrix Tau2 = dxt_rows(Tau, k.after);
 
+    // U := A11
+    const dxt_matrix U = dxt_duplicate(team, A11, dxt_workspace(team, 4));
+    dxt_wait(team);
+
+    // U := 0 * U
+    dxt_scale(team, 0, U, DXT_GENERAL);
+    dxt_wait(team);
+
+    // U := U + full(trilu(A11))
+    dxt_axpy(team, 1, A11, DXT_LOWER | DXT_UNIT, U, DXT_GENERAL);
+    dxt_wait(team);
+
+    // For strips-of-qr
+    const dxt_matrix UAdj_packed =
+        dxt_pack_rows(team, dxt_adjoint(U), DXT_GENERAL, dxt_workspace(team, 5));
+    const dxt_matrix A21Adj_packed =
+        dxt_pack_rows(team, dxt_adjoint(A21), DXT_GENERAL, dxt_workspace(team, 6));
+
     // T := A21' * A21  (scale-with-first-block)
-    const dxt_matrix T = dxt_temporary(A21.type, A21.columns, A21.columns, dxt_workspace(team, 4));
+    const dxt_matrix T = dxt_temporary(A21.type, A21.columns, A21.columns, dxt_workspace(team, 7));
     {
       const dxt_sweep p = dxt_peel(A21.rows, KC);
       const dxt_matrix A21_1 = dxt_rows(A21, p.current);
@@ -195,7 +206,7 @@ static void run(dxt_team *team, const void *arguments) {
 
       // T := A21_1' * A21_1
       const dxt_matrix A21_1Adj_packed =
-          dxt_pack_rows(team, dxt_adjoint(A21_1), DXT_GENERAL, dxt_workspace(team, 5));
+          dxt_pack_rows(team, dxt_adjoint(A21_1), DXT_GENERAL, dxt_workspace(team, 8));
       dxt_wait(team);
       dxt_unpacked_kernel(team, 1, A21_1Adj_packed, A21_1, 0, T, DXT_GENERAL);
       dxt_wait(team);
@@ -206,7 +217,7 @@ static void run(dxt_team *team, const void *arguments) {
 
         // T := T + A21_2_1' * A21_2_1
         const dxt_matrix A21_2_1Adj_packed =
-            dxt_pack_rows(team, dxt_adjoint(A21_2_1), DXT_GENERAL, dxt_workspace(team, 5));
+            dxt_pack_rows(team, dxt_adjoint(A21_2_1), DXT_GENERAL, dxt_workspace(team, 8));
         dxt_wait(team);
         dxt_unpacked_kernel(team, 1, A21_2_1Adj_packed, A21_2_1, 1, T, DXT_GENERAL);
         dxt_wait(team);
@@ -217,81 +228,54 @@ static void run(dxt_team *team, const void *arguments) {
     dxt_leaf(team, "block-reflector", (const dxt_matrix[]){A11, Tau1, T}, NULL);
     dxt_wait(team);
 
-    // For W := triu(T)' * W
+    // strips-of-qr
     const dxt_matrix TAdj_packed =
-        dxt_pack_rows(team, dxt_adjoint(T), DXT_LOWER, dxt_workspace(team, 5));
-
-    // For W := trilu(A11)' * W
-    const dxt_matrix A11Adj_packed =
-        dxt_pack_rows(team, dxt_adjoint(A11), DXT_UPPER | DXT_UNIT, dxt_workspace(team, 6));
-
-    // W := A12
-    const dxt_matrix W = dxt_duplicate(team, A12, dxt_workspace(team, 7));
+        dxt_pack_rows(team, dxt_adjoint(T), DXT_LOWER, dxt_workspace(team, 8));
+    const dxt_matrix U_packed = dxt_pack_rows(team, U, DXT_GENERAL, dxt_workspace(team, 9));
+    const dxt_matrix A21_packed = dxt_pack_rows(team, A21, DXT_GENERAL, dxt_workspace(team, 10));
     dxt_wait(team);
-
-    // W := trilu(A11)' * W
-    const dxt_matrix W_packed = dxt_pack_columns(team, W, DXT_GENERAL, dxt_workspace(team, 4));
-    dxt_wait(team);
-    dxt_trmm_kernel(team, 1, A11Adj_packed, DXT_UPPER | DXT_UNIT, W_packed, DXT_GENERAL, W);
-    dxt_wait(team);
-
-    // gemm-by-depth
-    for (dxt_sweep p = dxt_sweep_over(A21.rows, KC); dxt_next(&p);) {
-      const dxt_matrix A21_1 = dxt_rows(A21, p.current);
-      const dxt_matrix A22_1 = dxt_rows(A22, p.current);
-
-      // W := W + A21_1' * A22_1
-      const dxt_matrix A21_1Adj_packed =
-          dxt_pack_rows(team, dxt_adjoint(A21_1), DXT_GENERAL, dxt_workspace(team, 4));
-      dxt_wait(team);
-      dxt_unpacked_kernel(team, 1, A21_1Adj_packed, A22_1, 1, W, DXT_GENERAL);
-      dxt_wait(team);
-    }
-
-    // W := triu(T)' * W
-    const dxt_matrix W_packed_v2 = dxt_pack_columns(team, W, DXT_GENERAL, dxt_workspace(team, 4));
-    dxt_wait(team);
-    dxt_trmm_kernel(team, 1, TAdj_packed, DXT_LOWER, W_packed_v2, DXT_GENERAL, W);
-    dxt_wait(team);
-
-    // look-ahead-qr
     {
       const dxt_sweep j = dxt_peel(dxt_min(A22.rows, A22.columns), SB);
-      const dxt_matrix A22_11 = dxt_block(A22, j.current, j.current);
-      const dxt_matrix A22_12 = dxt_block(A22, j.current, dxt_from(j.after, A22.columns));
-      const dxt_matrix A22_21 = dxt_block(A22, dxt_from(j.after, A22.rows), j.current);
-      const dxt_matrix A22_22 =
-          dxt_block(A22, dxt_from(j.after, A22.rows), dxt_from(j.after, A22.columns));
-      const dxt_matrix A21_1 = dxt_rows(A21, j.current);
-      const dxt_matrix A21_2 = dxt_rows(A21, dxt_from(j.after, A21.rows));
-      const dxt_matrix W1 = dxt_columns(W, j.current);
-      const dxt_matrix W2 = dxt_columns(W, dxt_from(j.after, W.columns));
+      const dxt_matrix A12_1 = dxt_columns(A12, j.current);
+      const dxt_matrix A12_2 = dxt_columns(A12, dxt_from(j.after, A12.columns));
       const dxt_matrix Tau2_1 = dxt_rows(Tau2, j.current);
       const dxt_matrix A22_B1 = dxt_block(A22, dxt_from(j.current, A22.rows), j.current);
+      const dxt_matrix A22_B2 =
+          dxt_block(A22, dxt_from(j.current, A22.rows), dxt_from(j.after, A22.columns));
 
-      // A22_11 := A22_11 - A21_1 * W1
-      const dxt_matrix A21_1_packed =
-          dxt_pack_rows(team, A21_1, DXT_GENERAL, dxt_workspace(team, 4));
-      const dxt_matrix W1_packed = dxt_pack_columns(team, W1, DXT_GENERAL, dxt_workspace(team, 5));
-      dxt_wait(team);
-      dxt_gemm_kernel(team, -1, A21_1_packed, W1_packed, 1, A22_11, DXT_GENERAL);
-
-      // A22_21 := A22_21 - A21_2 * W1  (gemm-by-rows)
-      for (dxt_sweep i = dxt_sweep_over(A22_21.rows, MC); dxt_claim(team, &i);) {
-        const dxt_matrix A22_21_1 = dxt_rows(A22_21, i.current);
-        const dxt_matrix A21_2_1 = dxt_rows(A21_2, i.current);
-
-        // A22_21_1 := A22_21_1 - A21_2_1 * W1
-        const dxt_matrix A21_2_1_packed =
-            dxt_pack_rows(self, A21_2_1, DXT_GENERAL, dxt_workspace(self, 0));
-        dxt_gemm_kernel(self, -1, A21_2_1_packed, W1_packed, 1, A22_21_1, DXT_GENERAL);
-      }
-      dxt_wait(team);
-
-      // look-ahead-qr
+      // strips-of-qr
       if (dxt_step_aside(team)) {
+        // W := U' * A12_1
+        const dxt_matrix A12_1_packed =
+            dxt_pack_columns(self, A12_1, DXT_GENERAL, dxt_workspace(self, 0));
+        const dxt_matrix W =
+            dxt_temporary(UAdj_packed.type, UAdj_packed.rows, A12_1.columns,
+                dxt_workspace(self, 1));
+        dxt_gemm_kernel(self, 1, UAdj_packed, A12_1_packed, 0, W, DXT_GENERAL);
+
+        // strip-of-columns
+        for (dxt_sweep p = dxt_sweep_over(A21Adj_packed.columns, KC); dxt_next(&p);) {
+          const dxt_matrix A21Adj_packed1 = dxt_columns(A21Adj_packed, p.current);
+          const dxt_matrix A22_B1_1 = dxt_rows(A22_B1, p.current);
+
+          // W := W + A21Adj_packed1 * A22_B1_1
+          dxt_unpacked_kernel(self, 1, A21Adj_packed1, A22_B1_1, 1, W, DXT_GENERAL);
+        }
+
+        // W := triu(T)' * W
+        const dxt_matrix W_packed = dxt_pack_columns(self, W, DXT_GENERAL, dxt_workspace(self, 0));
+        dxt_trmm_kernel(self, 1, TAdj_packed, DXT_LOWER, W_packed, DXT_GENERAL, W);
+
+        // A12_1 := A12_1 - U * W
+        const dxt_matrix W_packed_v2 =
+            dxt_pack_columns(self, W, DXT_GENERAL, dxt_workspace(self, 0));
+        dxt_gemm_kernel(self, -1, U_packed, W_packed_v2, 1, A12_1, DXT_GENERAL);
+
+        // [A22_11; A22_21] := [A22_11; A22_21] - A21 * W
+        dxt_gemm_kernel(self, -1, A21_packed, W_packed_v2, 1, A22_B1, DXT_GENERAL);
+
         // [A22_11; A22_21], Tau2_1 := qr([A22_11; A22_21], Tau2_1)  (qr-by-panels)
-        for (dxt_sweep i = dxt_sweep_over(A22_B1.columns, IB); dxt_next(&i);) {
+        for (dxt_sweep i = dxt_sweep_over(A22_B1.columns, DB); dxt_next(&i);) {
           const dxt_matrix A22_B1_11 = dxt_block(A22_B1, i.current, i.current);
           const dxt_matrix A22_B1_12 = dxt_block(A22_B1, i.current, i.after);
           const dxt_matrix A22_B1_21 = dxt_block(A22_B1, dxt_from(i.after, A22_B1.rows), i.current);
@@ -381,35 +365,43 @@ static void run(dxt_team *team, const void *arguments) {
         }
       }
 
-      // A22_12 := A22_12 - A21_1 * W2
-      const dxt_matrix W2_packed = dxt_pack_columns(team, W2, DXT_GENERAL, dxt_workspace(team, 5));
-      dxt_wait(team);
-      dxt_gemm_kernel(team, -1, A21_1_packed, W2_packed, 1, A22_12, DXT_GENERAL);
+      // A12_2, [A22_12; A22_22] := A12_2 - U * triu(T)' * (U' * A12_2 + A21' * [A22_12; A22_22]), [A22_12; A22_22] - A21 * triu(T)' * (U' * A12_2 + A21' * [A22_12; A22_22])  (take-strips)
+      for (dxt_sweep p = dxt_sweep_over(A12_2.columns, MC); dxt_claim(team, &p);) {
+        const dxt_matrix A12_2_1 = dxt_columns(A12_2, p.current);
+        const dxt_matrix A22_B2_1 = dxt_columns(A22_B2, p.current);
 
-      // A22_22 := A22_22 - A21_2 * W2  (gemm-by-rows)
-      for (dxt_sweep i = dxt_sweep_over(A22_22.rows, MC); dxt_claim(team, &i);) {
-        const dxt_matrix A22_22_1 = dxt_rows(A22_22, i.current);
-        const dxt_matrix A21_2_1 = dxt_rows(A21_2, i.current);
+        // W := U' * A12_2_1
+        const dxt_matrix A12_2_1_packed =
+            dxt_pack_columns(self, A12_2_1, DXT_GENERAL, dxt_workspace(self, 0));
+        const dxt_matrix W =
+            dxt_temporary(UAdj_packed.type, UAdj_packed.rows, A12_2_1.columns,
+                dxt_workspace(self, 1));
+        dxt_gemm_kernel(self, 1, UAdj_packed, A12_2_1_packed, 0, W, DXT_GENERAL);
 
-        // A22_22_1 := A22_22_1 - A21_2_1 * W2
-        const dxt_matrix A21_2_1_packed =
-            dxt_pack_rows(self, A21_2_1, DXT_GENERAL, dxt_workspace(self, 0));
-        dxt_gemm_kernel(self, -1, A21_2_1_packed, W2_packed, 1, A22_22_1, DXT_GENERAL);
+        // strip-of-columns
+        for (dxt_sweep q = dxt_sweep_over(A21Adj_packed.columns, KC); dxt_next(&q);) {
+          const dxt_matrix A21Adj_packed1 = dxt_columns(A21Adj_packed, q.current);
+          const dxt_matrix A22_B2_1_1 = dxt_rows(A22_B2_1, q.current);
+
+          // W := W + A21Adj_packed1 * A22_B2_1_1
+          dxt_unpacked_kernel(self, 1, A21Adj_packed1, A22_B2_1_1, 1, W, DXT_GENERAL);
+        }
+
+        // W := triu(T)' * W
+        const dxt_matrix W_packed = dxt_pack_columns(self, W, DXT_GENERAL, dxt_workspace(self, 0));
+        dxt_trmm_kernel(self, 1, TAdj_packed, DXT_LOWER, W_packed, DXT_GENERAL, W);
+
+        // A12_2_1 := A12_2_1 - U * W
+        const dxt_matrix W_packed_v2 =
+            dxt_pack_columns(self, W, DXT_GENERAL, dxt_workspace(self, 0));
+        dxt_gemm_kernel(self, -1, U_packed, W_packed_v2, 1, A12_2_1, DXT_GENERAL);
+
+        // A22_B2_1 := A22_B2_1 - A21 * W
+        dxt_gemm_kernel(self, -1, A21_packed, W_packed_v2, 1, A22_B2_1, DXT_GENERAL);
       }
+      dxt_wait(team);
       dxt_join(team);
     }
-
-    // W := trilu(A11) * W
-    const dxt_matrix A11_packed =
-        dxt_pack_rows(team, A11, DXT_LOWER | DXT_UNIT, dxt_workspace(team, 4));
-    const dxt_matrix W_packed_v3 = dxt_pack_columns(team, W, DXT_GENERAL, dxt_workspace(team, 5));
-    dxt_wait(team);
-    dxt_trmm_kernel(team, 1, A11_packed, DXT_LOWER | DXT_UNIT, W_packed_v3, DXT_GENERAL, W);
-    dxt_wait(team);
-
-    // A12 := A12 - W
-    dxt_axpy(team, -1, W, DXT_GENERAL, A12, DXT_GENERAL);
-    dxt_wait(team);
   }
 }
 
@@ -434,18 +426,19 @@ int dxter_qr(dxt_matrix A, dxt_matrix Tau) {
     {0, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_KC}},  // W_packed_v3
     {1, DXT_PRIVATE, {A.rows, DXT_MC}, {A.rows, DXT_IB}},  // AB1_21_1_packed
     {1, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // AB1_11_packed
-    {4, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // T
-    {5, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A21_1Adj_packed
-    {5, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A21_2_1Adj_packed
-    {5, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // TAdj_packed
-    {6, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A11Adj_packed
-    {7, DXT_SHARED, {A.rows, DXT_KC}, {A.columns, DXT_WHOLE}},  // W
-    {4, DXT_SHARED, {A.rows, DXT_KC}, {A.columns, DXT_WHOLE}},  // W_packed
-    {4, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A21_1Adj_packed
-    {4, DXT_SHARED, {A.rows, DXT_KC}, {A.columns, DXT_WHOLE}},  // W_packed_v2
-    {4, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A21_1_packed
-    {5, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // W1_packed
-    {0, DXT_PRIVATE, {A.rows, DXT_MC}, {A.rows, DXT_KC}},  // A21_2_1_packed
+    {4, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // U
+    {5, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // UAdj_packed
+    {6, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // A21Adj_packed
+    {7, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // T
+    {8, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A21_1Adj_packed
+    {8, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A21_2_1Adj_packed
+    {8, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // TAdj_packed
+    {9, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // U_packed
+    {10, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // A21_packed
+    {0, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A12_1_packed
+    {1, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // W
+    {0, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // W_packed
+    {0, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // W_packed_v2
     {0, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // T_v2
     {1, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_KC}},  // A22_B1_21_1Adj_packed
     {1, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // T_v2Adj_packed
@@ -457,10 +450,10 @@ int dxter_qr(dxt_matrix A, dxt_matrix Tau) {
     {0, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_KC}},  // W_v2_packed_v3
     {1, DXT_PRIVATE, {A.rows, DXT_MC}, {A.rows, DXT_IB}},  // A22_B1_21_1_packed
     {1, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // A22_B1_11_packed
-    {5, DXT_SHARED, {A.rows, DXT_KC}, {A.columns, DXT_WHOLE}},  // W2_packed
-    {0, DXT_PRIVATE, {A.rows, DXT_MC}, {A.rows, DXT_KC}},  // A21_2_1_packed
-    {4, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A11_packed
-    {5, DXT_SHARED, {A.rows, DXT_KC}, {A.columns, DXT_WHOLE}},  // W_packed_v3
+    {0, DXT_PRIVATE, {A.rows, DXT_KC}, {A.columns, DXT_MC}},  // A12_2_1_packed
+    {1, DXT_PRIVATE, {A.rows, DXT_KC}, {A.columns, DXT_MC}},  // W
+    {0, DXT_PRIVATE, {A.rows, DXT_KC}, {A.columns, DXT_MC}},  // W_packed
+    {0, DXT_PRIVATE, {A.rows, DXT_KC}, {A.columns, DXT_MC}},  // W_packed_v2
   };
-  return dxt_run(A.type, worth, topology, run, &operands, buffers, 38);
+  return dxt_run(A.type, worth, topology, run, &operands, buffers, 39);
 }

@@ -102,6 +102,27 @@ class FolderTargetsTest {
   }
 
   @Test
+  void recursionOnARectangleEndsAtEitherSide() {
+    String text =
+        """
+        interface twice(A: matrix[m, n]) means { A := 2 * A }
+        refinement twice-by-halves:
+            A := twice(A)
+         => halve A diagonal {
+              [A11; A21] := twice([A11; A21])
+              A12 := 2 * A12
+              A22 := twice(A22)
+            }
+        refinement twice-thin: A := twice(A) when m <= NB or n <= NB => A := 2 * A
+        phase mapping { use twice-by-halves, twice-thin from whole by NB }
+        operation own(A: matrix[m, n]) { A := twice(A) }
+        """;
+    Implementation own = cblas().block(12).knowledge("own.dxt", text).generate("own");
+    assertThat(own.code()).contains("static void dxter_own_twice_by_halves(");
+    requireRight(List.of(own));
+  }
+
+  @Test
   void realCodeLeavesOutWhatOnlyComplexDataNeeds() {
     String text =
         """

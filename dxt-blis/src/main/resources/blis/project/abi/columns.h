@@ -34,10 +34,13 @@ static inline array given_array(dxt_call call, int kind, void *address, dxt_int 
 // Moves the entries one way or the other. A loop for each size has no call in it.
 static inline void move_entries(char *to, dxt_int to_step, const char *from, dxt_int from_step,
                                 dxt_int count, dxt_int size) {
+#pragma GCC unroll 4
   for (dxt_int i = 0; size == 4 && i < count; i++)
     memcpy(to + i * to_step, from + i * from_step, 4);
+#pragma GCC unroll 4
   for (dxt_int i = 0; size == 8 && i < count; i++)
     memcpy(to + i * to_step, from + i * from_step, 8);
+#pragma GCC unroll 4
   for (dxt_int i = 0; size == 16 && i < count; i++)
     memcpy(to + i * to_step, from + i * from_step, 16);
 }

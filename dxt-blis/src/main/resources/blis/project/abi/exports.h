@@ -104,6 +104,17 @@ static inline int copy_diagonal(const dxt_matrix *A, const dxt_matrix *D) {
   return 0;
 }
 
+// The same from one row to another.
+static inline int copy_entries(const dxt_matrix *X, const dxt_matrix *Y) {
+  const dxt_int size = dxt_sizeof(X->type), count = dxt_min(X->columns, Y->columns);
+  if (X->column_step == 1 && Y->column_step == 1 && count > 8) {
+    memmove(Y->data, X->data, (size_t)(count * size));
+  } else {
+    move_entries(Y->data, Y->column_step * size, X->data, X->column_step * size, count, size);
+  }
+  return 0;
+}
+
 // Makes an entry the routine's `info`, and so ends it unless that is 0.
 static inline int report(const dxt_matrix *A) { return (int)value(*A); }
 

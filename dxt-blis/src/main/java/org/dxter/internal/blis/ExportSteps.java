@@ -36,6 +36,8 @@ record ExportSteps(Export export, Convention convention, Function<String, Progra
           List.of("matrix"),
           "copy_diagonal",
           List.of("matrix", "matrix"),
+          "copy_entries",
+          List.of("matrix", "matrix"),
           "report",
           List.of("matrix"),
           "assign",

@@ -60,18 +60,7 @@ final class Project {
       exports.line(entry.function() + ";");
       subjects.addAll(subjects(routine, entry, winners));
     }
-    Map<String, String> standard =
-        new LinkedHashMap<>(Bundle.files("blis/project", "abi/callers.c", "abi/openblas.c", "abi/tally.c"));
-    // The BLAS's names come with a library that has all the routines behind them.
-    String blas = bundled("abi/blas.c");
-    if (ROUTINE.matcher(blas).results().allMatch(m -> functions.contains(m.group()))) {
-      standard.put("abi/blas.c", blas);
-    }
-    EntryPoints declared =
-        new EntryPoints(
-            routines.get(0).first().knowledge(),
-            routines.stream().map(each -> each.first().seed().name()).collect(Collectors.toSet()));
-    standard.put("abi/exports.c", declared.source());
+    Map<String, String> standard = standardNames(routines, functions);
     files.putAll(standard);
     sources.addAll(standard.keySet());
     Map<String, String> runtime =
@@ -101,6 +90,24 @@ final class Project {
             "cmake/dxtblas.pc.in")
         .forEach(name -> files.put(name, bundled(name)));
     return files;
+  }
+
+  /** The sources of the entry points, for a library that defines some functions. */
+  private static Map<String, String> standardNames(List<Routine> routines, Set<String> functions) {
+    Map<String, String> standard =
+        new LinkedHashMap<>(
+            Bundle.files("blis/project", "abi/callers.c", "abi/openblas.c", "abi/tally.c"));
+    // The BLAS's names come with a library that has all the routines behind them.
+    String blas = bundled("abi/blas.c");
+    if (ROUTINE.matcher(blas).results().allMatch(m -> functions.contains(m.group()))) {
+      standard.put("abi/blas.c", blas);
+    }
+    EntryPoints declared =
+        new EntryPoints(
+            routines.get(0).first().knowledge(),
+            routines.stream().map(each -> each.first().seed().name()).collect(Collectors.toSet()));
+    standard.put("abi/exports.c", declared.source());
+    return standard;
   }
 
   static String file(Generated generated) {

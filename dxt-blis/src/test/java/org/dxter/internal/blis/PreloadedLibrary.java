@@ -40,6 +40,14 @@ abstract class PreloadedLibrary extends BuiltLibrary {
   }
 
   @ParameterizedTest
+  @CsvSource({"s, SCOPY", "d, DCOPY", "c, CCOPY", "z, ZCOPY"})
+  void netlibsTesterOfCopiesPasses(String type, String routine) {
+    assertThat(preloaded("$1/blas/xblat1" + type, names(type, "copy")))
+        .containsPattern(routine + "\\s+-+ PASS")
+        .doesNotContain("FAIL");
+  }
+
+  @ParameterizedTest
   @CsvSource({
     "s, 16, symv ger",
     "d, 16, symv ger",
@@ -121,7 +129,9 @@ abstract class PreloadedLibrary extends BuiltLibrary {
     String output =
         preloaded("DXT_VERBOSE=1 /usr/bin/python3 eigenvalues.py 2>&1", "dsyevd_", "zheevr_");
     assertThat(output).contains("passed\n").containsPattern("dsytrd +4 calls");
-    assertThat(output.lines()).filteredOn(line -> line.matches(" +...ev[dr] +1 call .*")).hasSize(8);
+    assertThat(output.lines())
+        .filteredOn(line -> line.matches(" +...ev[dr] +1 call .*"))
+        .hasSize(8);
   }
 
   @Test

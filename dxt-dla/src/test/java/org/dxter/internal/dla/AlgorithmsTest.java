@@ -184,6 +184,8 @@ class AlgorithmsTest {
           bidiagonal.dxt | refinement bidiagonal-by-panels | A22 - X2 * V2' | A22 + X2 * V2'
           bunch-kaufman.dxt | refinement bunch-kaufman-by-panels | flip(W2) | flip(L2)
           schur.dxt | refinement schur-by-rows | s - (pairs and joined) | s - 0 * joined
+          qr.dxt | refinement recursive-qr | triu(T)' * W | triu(T) * W
+          two-stage.dxt | refinement spectrum-in-two-stages | X - 0.5 * V | X + 0.5 * V
           symm.dxt | refinement symm-var1 | flip(H10) | transpose(H10)
           """)
   void mistakeInABuiltInRuleIsCaught(String file, String start, String from, String to)

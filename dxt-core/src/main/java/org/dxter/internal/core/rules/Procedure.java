@@ -1,6 +1,7 @@
 package org.dxter.internal.core.rules;
 
 import com.google.common.collect.Streams;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -19,7 +20,6 @@ import org.dxter.internal.core.syntax.Diagnostic;
 import org.dxter.internal.core.syntax.Expr;
 import org.dxter.internal.core.syntax.Operand;
 import org.dxter.internal.core.syntax.Statement;
-import java.util.ArrayList;
 
 /**
  * Builds a right side that halves its operands. Its calls of the operation on the left are

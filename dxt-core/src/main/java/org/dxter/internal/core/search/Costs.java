@@ -1,6 +1,7 @@
 package org.dxter.internal.core.search;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Lists;
 import com.google.common.collect.Streams;
@@ -25,7 +26,6 @@ import org.dxter.internal.core.syntax.Declaration;
 import org.dxter.internal.core.syntax.Diagnostic;
 import org.dxter.internal.core.syntax.Expr;
 import org.dxter.internal.core.syntax.SourceLocation;
-import static java.util.stream.Collectors.joining;
 
 /**
  * Prices nodes at one depth of a loop nest, summed over all iterations of the loops around them.
