@@ -55,7 +55,8 @@ void dxt_count(dxt_tally *tally, int64_t start);
 // Hands the position of a bad argument to the caller's xerbla.
 __attribute__((cold)) void dxt_refuse(dxt_call call, const char *name, int position);
 
-// The routine of this name, such as dsterf, in the caller's LAPACK. The program ends if it has none.
+// The routine of this name, such as dsterf, in the caller's LAPACK. The program ends if it has
+// none.
 void *dxt_host_routine(dxt_call call, const char *name);
 
 #pragma GCC visibility pop

@@ -110,7 +110,8 @@ void *dxt_host_routine(dxt_call call, const char *name) {
   const bool renamed = call.way == DXT_RENAMED;
   const char *const suffix = renamed && call.wide ? "_64_" : "_";
   void *routine = next_routine(call.caller, renamed ? "scipy_" : "", name, suffix);
-  if (routine == NULL && renamed && call.wide) routine = next_routine(call.caller, "", name, suffix);
+  if (routine == NULL && renamed && call.wide)
+    routine = next_routine(call.caller, "", name, suffix);
   if (routine == NULL) {
     fprintf(stderr, "dxtblas: no library of this program has %s\n", name);
     abort();

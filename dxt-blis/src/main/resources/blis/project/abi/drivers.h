@@ -1,11 +1,13 @@
-// The entry points that serve some calls of a LAPACK driver, and pass all others on to the program's.
+// The entry points that serve some calls of a LAPACK driver, and pass all others on to the
+// program's.
 #ifndef DXT_DRIVERS_H
 #define DXT_DRIVERS_H
 
 #include "columns.h"
 
-// A symbol of a version that is not the default is there for the loader, but not for a linker or for
-// dlsym. So a program is still linked to the LAPACK that it needs, and a search finds only that.
+// A symbol of a version that is not the default is there for the loader, but not for a linker or
+// for dlsym. So a program is still linked to the LAPACK that it needs, and a search finds only
+// that.
 #define UNLISTED(function, symbol) __asm__(".symver " #function ", " #symbol "@DXTBLAS");
 
 // The result is `info`, or negative for a call to pass on. The lengths of its options follow the
