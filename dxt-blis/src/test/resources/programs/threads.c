@@ -34,6 +34,12 @@ dxt_geometry dxt_geometry_of(dxt_type type) {
   return (dxt_geometry){8, {96, 256, 4096, DXT_LEAF}};
 }
 
+// Only a summing loop calls it, and no task here has one.
+void dxt_scale(dxt_team *team, dxt_scalar beta, dxt_matrix C, dxt_shape shape) {
+  (void)team, (void)beta, (void)C, (void)shape;
+  abort();
+}
+
 // The files of /proc/self come from the working folder, so that no real quota counts.
 FILE *__real_fopen(const char *name, const char *mode);
 FILE *__wrap_fopen(const char *name, const char *mode) {

@@ -118,7 +118,7 @@ class FolderTargetsTest {
         operation own(A: matrix[m, n]) { A := twice(A) }
         """;
     Implementation own = cblas().block(12).knowledge("own.dxt", text).generate("own");
-    assertThat(own.code()).contains("static void dxter_own_twice_by_halves(");
+    assertThat(own.code()).contains("static int dxter_own_twice_by_halves(");
     requireRight(List.of(own));
   }
 

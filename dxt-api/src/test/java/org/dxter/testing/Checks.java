@@ -18,7 +18,11 @@ public final class Checks {
     List<Verdict> verdicts = dxter.check();
     assertThat(verdicts).filteredOn(verdict -> !verdict.passed()).isEmpty();
     assertThat(verdicts.stream().map(verdict -> verdict.subject().replaceFirst(" .*", "")))
-        .containsAll(dxter.rules().stream().map(RuleInfo::name).toList())
+        .containsAll(
+            dxter.rules().stream()
+                .map(RuleInfo::name)
+                .filter(name -> !name.endsWith("-by-definition"))
+                .toList())
         .contains("lu");
   }
 

@@ -44,7 +44,8 @@ class PlanTest {
             Map.of(),
             "parameter threads = 16 parameter sockets = 2 parameter cache_sharers = 2",
             List.of()),
-        Arguments.of("gemm-nn", Map.of("m", 24L, "n", 24L, "k", 100_000L), "", List.of()));
+        // The wait after the next block is scaled also does the work of the last.
+        Arguments.of("gemm-nn", Map.of("m", 24L, "n", 24L, "k", 100_000L), "", List.of(2)));
   }
 
   private static Verification verify(Generated winner, Plan plan) {

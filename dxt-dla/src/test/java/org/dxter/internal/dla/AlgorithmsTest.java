@@ -84,6 +84,9 @@ class AlgorithmsTest {
             "reflect-by-rows",
             "trmm-by-rows",
             "trsm-by-rows",
+            "copy-row-in-pieces",
+            "ql-by-rows",
+            "recursive-qr",
             "recursive-chol");
   }
 
