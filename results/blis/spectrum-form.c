@@ -26,7 +26,7 @@
 //         axpy-directly
 //         gemm-by-rows by MC in parallel
 //           macrokernel id
-//     reflect-directly lc adjoint_q_times m n 1.5 plain columns
+//     reflect-left-directly lc adjoint_q_times plain columns
 //     copy-directly
 //     scale-directly
 //     axpy-full-directly

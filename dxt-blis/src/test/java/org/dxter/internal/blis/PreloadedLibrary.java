@@ -91,9 +91,14 @@ abstract class PreloadedLibrary extends BuiltLibrary {
     };
     for (String[] path : paths) {
       String command = "$1/lapack/xeigtst%s <$1/lapack/%s.in".formatted(type, path[0]);
-      assertThat(preloaded(command, names(type, path[1])))
-          .contains("passed the threshold", "passed the tests of the error exits")
+      String output = preloaded(command, names(type, path[1]));
+      assertThat(output)
+          .contains("passed the threshold")
           .doesNotContain("failed", "***", "Error in");
+      // Netlib has no test of error exits on the path SG.
+      if (!path[0].endsWith("sg")) {
+        assertThat(output).contains("passed the tests of the error exits");
+      }
     }
   }
 

@@ -23,7 +23,7 @@ class VariantsTest {
 
   /** The shared files that only the threaded library's seeds use. */
   private static final String THREADED_FILES =
-      "bidiagonal|bunch-kaufman|level2|lq|schur|tridiagonal|vectors";
+      "bidiagonal|bunch-kaufman|level2|lq|schur|tridiagonal|two-stage|vectors";
 
   /** Each row names a rule that must fire, and the rivals that are switched off to make it. */
   @ParameterizedTest
@@ -74,6 +74,7 @@ class VariantsTest {
         Stream.of(
             "over-lower-lazily",
             "reflect-by-rows",
+            "recursive-qr",
             "reflector-by-definition",
             "householder-by-definition",
             "q_times-by-definition",
