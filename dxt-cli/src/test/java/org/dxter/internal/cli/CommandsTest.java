@@ -47,7 +47,8 @@ class CommandsTest {
   @Test
   void listsSeedsAndRules() {
     assertThat(Cli.run("list").out())
-        .contains("trmm-rln          B := alpha * B * L", "also potrf-l");
+        .containsPattern("trmm-rln +B := alpha \\* B \\* L")
+        .contains("also potrf-l");
     assertThat(Cli.run("list rules --target=blis").out())
         .contains("chol-var3", "knowledge-bases/dla/chol.dxt:")
         .doesNotContain("gather");
