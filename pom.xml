@@ -86,7 +86,7 @@
           <version>3.5.6</version>
           <configuration>
             <!-- Tests run much code briefly, which inlining does not repay. -->
-            <argLine>-XX:+UseParallelGC -XX:InlineSmallCode=600 -XX:FreqInlineSize=70</argLine>
+            <argLine>-XX:+IgnoreUnrecognizedVMOptions -XX:+UseTransparentHugePages -XX:+UseParallelGC -XX:InlineSmallCode=600 -XX:FreqInlineSize=70</argLine>
             <systemPropertyVariables>
               <dxter.checkout>${root}</dxter.checkout>
               <!-- Classes run side by side, and so do the tests of one that asks for it. -->

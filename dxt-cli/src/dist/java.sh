@@ -17,5 +17,8 @@ case ${1:-} in
   *) options=-XX:TieredStopAtLevel=1 ;;
 esac
 
+# On Linux, large pages for the heap save a fifth of a short run.
+options="$options -XX:+IgnoreUnrecognizedVMOptions -XX:+UseTransparentHugePages"
+
 # Java cannot tell whether standard error is a terminal, which a progress bar needs.
 options="$options -XX:+UseSerialGC -Ddxter.terminal=$([ -t 2 ] && echo true || echo false)"

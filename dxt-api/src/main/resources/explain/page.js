@@ -42,6 +42,9 @@ function show(number) {
 
 const named = () => (parseInt(location.hash.slice(1), 10) || 1) - 1;
 steps.forEach((step, i) => step.addEventListener("click", () => show(i)));
+for (const button of document.querySelectorAll("[data-section]")) {
+  button.addEventListener("click", () => document.getElementById(button.dataset.section).scrollIntoView());
+}
 document.getElementById("back").addEventListener("click", () => show(current - 1));
 document.getElementById("next").addEventListener("click", () => show(current + 1));
 window.addEventListener("hashchange", () => show(named()));

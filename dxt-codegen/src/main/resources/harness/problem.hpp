@@ -24,6 +24,7 @@ struct Seed {
   std::vector<Spec> operands;
   // Sets the constants among some sizes, and appends those that are made of others.
   std::vector<int> (*all_sizes)(const int* given) = nullptr;
+  bool real = false;  // refuses complex data
 
   std::vector<int> complete(const std::vector<int>& sizes) const {
     return all_sizes ? all_sizes(sizes.data()) : sizes;
@@ -326,10 +327,12 @@ struct Problem {
 struct Tally {
   int count = 0;
   std::string failure;
+  bool complex = false;
 
   template <class T>
   void add(const Problem<T>& problem, const std::string& difference) {
     count++;
+    complex |= is_complex<T>;
     if (difference.empty() || !failure.empty()) return;
     failure = difference + " in type " + letter<T> + " with sizes";
     for (int size : problem.shape.sizes) failure += " " + std::to_string(size);
@@ -337,7 +340,9 @@ struct Tally {
 
   void report(const std::string& routine, const std::string& machine) const {
     harness::report(routine, machine, failure.empty(),
-                    failure.empty() ? std::to_string(count) + " cases in s, d, c and z" : failure);
+                    failure.empty() ? std::to_string(count) + (complex ? " cases in s, d, c and z"
+                                                                       : " cases in s and d")
+                                    : failure);
   }
 };
 

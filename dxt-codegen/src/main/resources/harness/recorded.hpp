@@ -84,6 +84,7 @@ class Recording {
 // Calls action(start, expected) on the recorded cases if there are any, and else on the given ones.
 template <class T, class Routine, class Action>
 void for_each_case(const Routine& routine, const std::vector<Case>& cases, Action action) {
+  if (is_complex<T> && routine.seed.real) return;
   if (const std::vector<double>* numbers = recorded(routine.name)) {
     return Recording<T>(*numbers).for_each(routine.seed, action);
   }

@@ -203,6 +203,14 @@ public final class Dxter {
   }
 
   /**
+   * Lets an unstable identity, such as {@code woodbury}, rewrite formulas where that saves flops.
+   * The result may be less accurate.
+   */
+  public Dxter allow(String identity) {
+    return with(settings().allow(identity));
+  }
+
+  /**
    * Keeps only this many refinements of each operation, which is faster and may miss the best code.
    * {@link Integer#MAX_VALUE} asks for the plain search, which rules nothing out by its bound.
    */

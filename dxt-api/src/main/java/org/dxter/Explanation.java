@@ -2,6 +2,7 @@ package org.dxter;
 
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import org.dxter.internal.api.explain.Dot;
 import org.dxter.internal.api.explain.Explainer;
 import org.dxter.internal.api.explain.Reasons;
@@ -54,7 +55,7 @@ public final class Explanation {
 
   /** The winner's steps, in the order of its code. */
   public List<StepCost> costs() {
-    return DxterException.guard(() -> Accounts.of(explainer.winner()));
+    return winner().costs();
   }
 
   /**
@@ -75,6 +76,11 @@ public final class Explanation {
    */
   public List<String> why(String rule) {
     return DxterException.guard(new Reasons(explainer, rule)::lines);
+  }
+
+  /** The best implementation that uses a rule, if that applies and has lost. */
+  public Optional<Implementation> bestWith(String rule) {
+    return DxterException.guard(new Reasons(explainer, rule)::loser).map(Implementation::new);
   }
 
   /** Writes a self-contained page that steps through the derivation and plots the space's costs. */

@@ -61,6 +61,30 @@ public final class Implementation {
     return generated.seconds();
   }
 
+  /** The operations that the seed's formulas are mapped to, in order. */
+  public List<MappedOperation> mapping() {
+    return generated.mapping().lines().stream()
+        .map(
+            line ->
+                new MappedOperation(line.depth(), line.operation(), line.formula(), line.flops()))
+        .toList();
+  }
+
+  /** The flops of those operations on real data, at the sizes that were searched for. */
+  public double flops() {
+    return generated.mapping().flops();
+  }
+
+  /** What an identity that is not {@linkplain Dxter#allow allowed} would save, if that is much. */
+  public Optional<String> advice() {
+    return DxterException.guard(generated::advice);
+  }
+
+  /** The steps of the code in their order, with what each costs. */
+  public List<StepCost> costs() {
+    return DxterException.guard(() -> Accounts.of(generated));
+  }
+
   /** The rules that turn the seed into this code. */
   public List<Step> derivation() {
     return generated.result().best().derivation().stream()

@@ -44,7 +44,11 @@ public final class Library {
         earlier
             .map(folder -> SearchCache.load(folder.resolve(ProjectFolder.SPACE), build))
             .orElseGet(() -> SearchCache.empty(build));
-    List<String> names = seeds.length == 0 ? List.of(Generator.LIBRARY) : List.of(seeds);
+    List<String> names =
+        new ArrayList<>(seeds.length == 0 ? List.of(Generator.LIBRARY) : List.of(seeds));
+    if (target.libraries().takesRows()) {
+      names.add(Generator.BY_ROWS);
+    }
     routines = Routine.all(target, session.settings(), names, space, session.progress());
     routines.forEach(each -> shipped.put(each.first().seed().name(), each.shipped()));
     Parallel.map(

@@ -18,6 +18,7 @@ import org.dxter.internal.api.explain.Frame;
 import org.dxter.internal.api.explain.Stairs;
 import org.dxter.internal.codegen.files.Bundle;
 import org.dxter.internal.codegen.generate.Generated;
+import org.dxter.internal.dla.seed.Mapping;
 
 /** Writes an explanation as one page that needs nothing else. */
 final class Page {
@@ -37,6 +38,8 @@ final class Page {
     parts.put("seed", escape(winner.seed().name()));
     parts.put("statements", escape(Joiner.on(";  ").join(winner.seed().seed().body())));
     parts.put("shape", escape(winner.target().name() + ", " + winner.shape()));
+    parts.put("mapping", winner.mapping().lines().stream().map(Page::row).collect(joining("\n")));
+    parts.put("flops", String.format(Locale.ROOT, "%.3g", winner.mapping().flops()));
     parts.put("steps", frames.stream().map(Page::entry).collect(joining("\n")));
     parts.put("frames", frames.stream().map(Page::section).collect(joining("\n")));
     parts.put(
@@ -84,6 +87,15 @@ final class Page {
         frame.site().map(formula -> " rewrites <code>" + escape(formula) + "</code>").orElse("");
     return "<section hidden><p><b>%s</b>%s<br><small>%s</small></p><div>%s</div></section>"
         .formatted(escape(frame.title()), site, escape(place), Drawing.svg(frame));
+  }
+
+  private static String row(Mapping.Line line) {
+    return "<tr><td>%s</td><th style=\"--depth:%s\">%s</th><th><code>%s</code></th></tr>"
+        .formatted(
+            line.flops() == 0 ? "" : String.format(Locale.ROOT, "%.3g", line.flops()),
+            line.depth(),
+            escape(line.operation()),
+            escape(line.formula()));
   }
 
   private static String row(StepCost step, double total) {

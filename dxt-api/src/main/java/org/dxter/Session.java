@@ -31,11 +31,13 @@ import org.dxter.internal.codegen.store.SearchCache;
 import org.dxter.internal.core.rules.KnowledgeBase;
 import org.dxter.internal.core.rules.Rule;
 import org.dxter.internal.core.search.Search;
+import org.dxter.internal.core.syntax.Declaration;
 import org.dxter.internal.core.syntax.Glob;
 import org.dxter.internal.core.syntax.Operation;
 import org.dxter.internal.core.syntax.Source;
 import org.dxter.internal.dla.numeric.CheckResult;
 import org.dxter.internal.dla.numeric.Checker;
+import org.dxter.internal.dla.seed.Identities;
 
 /** What a {@link Dxter} does with its options, short of running native code. */
 record Session(
@@ -68,6 +70,10 @@ record Session(
           new RuleInfo(
               rule.name(), Ascii.toLowerCase(rule.kind().name()), 1, "" + rule.location()));
     }
+    for (Declaration.Identity each :
+        Iterables.filter(knowledge.vocabulary().declarations(), Declaration.Identity.class)) {
+      instances.add(new RuleInfo(each.name(), "identity", 1, "" + each.location()));
+    }
     for (Operation each : knowledge.vocabulary().operations(Operation.Role.CONVERSION)) {
       instances.add(new RuleInfo(each.name(), "conversion", 1, "" + each.location()));
     }
@@ -81,6 +87,7 @@ record Session(
     Predicate<String> wanted = name -> Glob.any(names, name);
     List<CheckResult> results =
         new ArrayList<>(new Checker(knowledge, target.simulator()).check(wanted));
+    results.addAll(Identities.check(knowledge, wanted));
     if (InstructionSet.isIn(knowledge.vocabulary())) {
       results.addAll(new InstructionChecks(knowledge, settings.type()).meanings(wanted));
     }

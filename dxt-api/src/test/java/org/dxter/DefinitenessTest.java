@@ -27,6 +27,7 @@ class DefinitenessTest {
     return Dxter.forTarget("cblas").generate(seed("f", statements));
   }
 
+  /** A matrix with an exclamation mark is taken to be negative. */
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',
@@ -35,16 +36,17 @@ class DefinitenessTest {
           """
           Y := inv(-A) * Y                                        | A
           A := inv(-A)                                            | A
-          Y := inv(-2 * a * A - H) * Y                            | 2 * a * A + H
-          Y := inv(-B * inv(A) * B') * Y                          | A; B * inv(A) * B'
-          S := -B * inv(A) * B'; Y := inv(S) * Y                  | A; -S
-          S := -A; Y := inv(B * inv(S) * B') * Y                  | -S; B * inv(-S) * B'
+          Y := inv(-2 * a * A - H) * Y                            | !-2 * a * A - H
+          Y := inv(-B * inv(A) * B') * Y                          | A; !-B * inv(A) * B'
+          S := -B * inv(A) * B'; Y := inv(S) * Y                  | A; !S
+          S := -A; Y := inv(B * inv(S) * B') * Y                  | !S; !B * inv(S) * B'
           S := -A; Y := inv(-S) * Y                               | -S
-          S: hermitian[n, n] := -B * B'; Y := inv(S) * Y          | -S
-          A := -A; Y := inv(A) * Y                                | -A
+          S: hermitian[n, n] := -B * B'; Y := inv(S) * Y          | !S
+          A := -A; Y := inv(A) * Y                                | !A
           H := -B * B'; H := A - H; Y := inv(H) * Y               | H
-          b := -a; Y := inv(b * A) * Y                            | -b * A
+          b := -a; Y := inv(b * A) * Y                            | !b * A
           Y := inv(-L) * Y                                        | ``
+          Y := inv(A - H) * Y                                     | ``
           A := chol(A)                                            | A
           """)
   void visibleSignIsTakenOutAndTheHeaderSaysWhatIsAssumed(String statements, String assumed) {
@@ -56,20 +58,25 @@ class DefinitenessTest {
             Splitter.on("; ")
                 .omitEmptyStrings()
                 .splitToStream(assumed)
-                .map("// It assumes that %s is positive definite."::formatted)
+                .map(
+                    each ->
+                        each.startsWith("!")
+                            ? each.substring(1) + " is negative"
+                            : each + " is positive")
+                .map("// It assumes that %s definite."::formatted)
                 .toList());
   }
 
   @Test
   void verifyFindsDataThatKeepsTheAssumption() {
-    Verdict verdict = generate("Y := inv(A - H) * Y").verify();
+    Verdict verdict = generate("L := chol(A - H)").verify();
     assertThat(verdict.passed()).isTrue();
     assertThat(verdict.detail()).contains("scaled so that A - H is positive definite");
   }
 
   @Test
   void brokenAssumptionIsNotBlamedOnTheWinner() {
-    Verdict verdict = generate("Y := inv(A - 2 * A) * Y").verify();
+    Verdict verdict = generate("L := chol(A - 2 * A)").verify();
     assertThat(verdict.passed()).isFalse();
     assertThat(verdict.detail())
         .contains("assumes that A - 2 * A is positive definite", "not tested")

@@ -55,7 +55,7 @@ class StatementsTest {
           H := inv(L) * H * inv(L)'        | two_sided_trsm
           H := H + B * D * B'              | gemdmt
           H := H - B * G * B'              | symm_right gemmt
-          T := B' * B; G := T + G          | gemmt axpyt
+          T := B' * B; G := T + G          | gemmt
           H := H - H * B * inv(B' * H * B + G) * B' * H | symm_left axpyt gemmt chol trsm_right gemmt
           """)
   void structureIsExploitedAndNothingIsCopiedInVain(String statements, String expected) {
@@ -72,9 +72,7 @@ class StatementsTest {
       quoteCharacter = '`',
       textBlock =
           """
-          D: diagonal[n]           | B := inv(D) * B              | is of a diagonal matrix
-          a: scalar                | B := inv(a) * B              | is of a scalar
-          a: scalar                | B := inv(a * B' * B)         | as 'scalar real'
+          a: scalar                | L := chol(a * B' * B)        | as 'scalar real'
           U: hermitian[n, n] upper | L := chol(U)                 | L stores the other triangle
           X: matrix[n, 0]          | X := B * X                   | a positive whole number
           """)

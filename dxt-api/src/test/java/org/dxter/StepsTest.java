@@ -71,7 +71,7 @@ class StepsTest {
         "rows(V21) <= few | rows(V21) == few | whether a size is within a block size",
         "X := V21 * B1 | X := X + V21 * B1 | unbound name X",
         "-> X: matrix[m, n], Y | -> A: matrix[m, n], Y | need names of their own",
-        "L: triangular[m, m] lower, U | L: triangular[m, k] lower, U | is no triangular"
+        "L: triangular[m, m] lower, U | L: triangular[m, k] lower, U | shapes do not conform"
       })
   void mistakeIsRefusedWithItsPlace(String right, String wrong, String cause) {
     assertThatThrownBy(() -> with(right, wrong).generate("steps"))

@@ -59,6 +59,10 @@ void dxt_set_block_sizes(dxt_int mc, dxt_int kc, dxt_int nc);
 // ones. Returns false, and frees nothing, while a call on another thread is using them.
 bool dxt_free_workspace(void);
 
+// After a call of this thread has returned a position, names the factorization in its workspace
+// that failed, once. It is null if the bad pivot was in an operand.
+const char *dxt_failure(void);
+
 // ---- For printed code: views and loops ----
 
 typedef struct {
@@ -223,6 +227,9 @@ typedef void dxt_task(dxt_team *team, const void *arguments);
 int dxt_run(dxt_type type, double worth, dxt_topology topology, dxt_task *task,
             const void *arguments, const dxt_buffer *buffers, int buffer_count);
 
+// Passes the result of dxt_run on. The texts say for each slot what a bad pivot in it means.
+int dxt_blame(int status, const char *const *texts, int count);
+
 // Runs some problems of a batch on the calling thread. `info` is for the first of them.
 typedef void dxt_problems(const void *arguments, dxt_range problems, int *info);
 
@@ -250,6 +257,10 @@ void dxt_wait(dxt_team *team);
 // Like dxt_elected, for work that goes on beside the team's until dxt_join.
 bool dxt_step_aside(dxt_team *team);
 void dxt_join(dxt_team *team);
+
+// Waits for all the work and for every thread of the whole team, which only a seed's own scalars
+// and loops need. Returns false to all of them once a bad pivot has stopped the work.
+bool dxt_meet(dxt_team *team);
 
 // Loops whose iterations go to groups, each of which is a team. A thread does its own group's
 // first, and then helps the others. Sockets get ranges of equal work, and caches take blocks in
@@ -283,6 +294,8 @@ dxt_matrix dxt_pack_solver(dxt_team *team, dxt_matrix T, dxt_shape shape, void *
 dxt_matrix dxt_temporary(dxt_type type, dxt_int rows, dxt_int columns, void *buffer);
 
 dxt_matrix dxt_duplicate(dxt_team *team, dxt_matrix X, void *buffer);
+// Y takes what fits of a corner of X: that of the last rows if `low`, and columns if `late`.
+void dxt_copy_corner(dxt_team *team, dxt_matrix X, dxt_matrix Y, bool low, bool late);
 void dxt_scale(dxt_team *team, dxt_scalar beta, dxt_matrix C, dxt_shape shape);
 void dxt_axpy(dxt_team *team, dxt_scalar alpha, dxt_matrix X, dxt_shape x_shape, dxt_matrix Y,
               dxt_shape y_shape);

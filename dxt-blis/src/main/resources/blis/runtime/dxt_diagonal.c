@@ -15,7 +15,7 @@ static dxt_matrix lower(dxt_matrix A, dxt_shape shape, square *room) {
 }
 
 static void check(dxt_team *team, dxt_matrix A, dxt_int pivot, bool stop) {
-  if (pivot != 0) dxt_report(team, A.left + pivot, stop);
+  if (pivot != 0) dxt_report(team, A, pivot, stop);
 }
 
 static void run(dxt_team *team, dxt_operation operation, const dxt_matrix *T, dxt_shape shape,

@@ -61,14 +61,29 @@ void dxt_axpy(dxt_team *team, dxt_scalar alpha, dxt_matrix X, dxt_shape x_shape,
   }
 }
 
-dxt_matrix dxt_duplicate(dxt_team *team, dxt_matrix X, void *buffer) {
-  const dxt_matrix Y = dxt_temporary(X.type, X.rows, X.columns, buffer);
-  if (Y.rows == 0) return Y;
+static void copy(dxt_team *team, dxt_matrix X, dxt_matrix Y) {
+  if (Y.rows == 0) return;
   DXT_FOR_SHARES(j, team, Y.columns, Y.columns, 1) {
     dxt_entries_for[Y.type]->scale(0, Y, DXT_GENERAL, j.current);
     dxt_entries_for[Y.type]->axpy(1, X, Y, DXT_GENERAL, j.current);
   }
+}
+
+dxt_matrix dxt_duplicate(dxt_team *team, dxt_matrix X, void *buffer) {
+  const dxt_matrix Y = dxt_temporary(X.type, X.rows, X.columns, buffer);
+  copy(team, X, Y);
   return Y;
+}
+
+static dxt_range end_of(dxt_int whole, dxt_int other, bool far) {
+  const dxt_int part = dxt_min(whole, other);
+  return far ? (dxt_range){whole - part, whole} : (dxt_range){0, part};
+}
+
+void dxt_copy_corner(dxt_team *team, dxt_matrix X, dxt_matrix Y, bool low, bool late) {
+  const dxt_matrix from =
+      dxt_block(X, end_of(X.rows, Y.rows, low), end_of(X.columns, Y.columns, late));
+  copy(team, from, dxt_block(Y, end_of(Y.rows, X.rows, low), end_of(Y.columns, X.columns, late)));
 }
 
 void dxt_add_diagonal(dxt_team *team, dxt_scalar alpha, dxt_matrix D, dxt_matrix Y,

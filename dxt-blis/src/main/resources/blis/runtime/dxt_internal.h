@@ -46,7 +46,10 @@ typedef struct {
   char *workspace;
   const dxt_slot *slots;
   atomic_int bad_pivot;
+  const char *bad_matrix;  // some entry of the one that has that pivot
   atomic_bool stopped;
+  atomic_uint arrived, meetings;
+  bool going;  // what the last meeting found
 } dxt_job;
 
 // The whole team, the sockets and the caches.
@@ -96,8 +99,9 @@ int dxt_parts(const dxt_team *team);
 // Like dxt_claim, in multiples of any grain.
 bool dxt_share(dxt_team *team, dxt_sweep *sweep, dxt_int grain);
 
-// Makes dxt_run return this position, unless it has one. If `stop`, no more work is handed out.
-void dxt_report(dxt_team *team, dxt_int position, bool stop);
+// Makes dxt_run return the position of a block's pivot, unless it has one. If `stop`, no more work
+// is handed out.
+void dxt_report(dxt_team *team, dxt_matrix block, dxt_int pivot, bool stop);
 
 // One step of waiting for another thread. The count starts at 0.
 void dxt_pause(unsigned *spins);

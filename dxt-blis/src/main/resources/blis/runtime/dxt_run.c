@@ -122,6 +122,30 @@ static void run(dxt_job *job) {
   dxt_run_together(job);
 }
 
+// Of this thread's last bad pivot: the slot that it lay in, or -1, and what that means.
+static _Thread_local int failed_slot;
+static _Thread_local const char *failure;
+
+static void note_failure(const dxt_job *job, int count) {
+  failed_slot = -1;
+  failure = NULL;
+  for (int i = 0; i < count; i++) {
+    const uintptr_t start = (uintptr_t)(job->workspace + job->slots[i].offset);
+    if ((uintptr_t)job->bad_matrix - start < job->slots[i].step) failed_slot = i;
+  }
+}
+
+int dxt_blame(int status, const char *const *texts, int count) {
+  if (status > 0 && failed_slot >= 0 && failed_slot < count) failure = texts[failed_slot];
+  return status;
+}
+
+const char *dxt_failure(void) {
+  const char *const last = failure;
+  failure = NULL;
+  return last;
+}
+
 int dxt_run(dxt_type type, double worth, dxt_topology topology, dxt_task *task,
             const void *arguments, const dxt_buffer *buffers, int buffer_count) {
   if ((unsigned)type > DXT_COMPLEX_DOUBLE) return DXT_BAD_OPERANDS;
@@ -146,6 +170,7 @@ int dxt_run(dxt_type type, double worth, dxt_topology topology, dxt_task *task,
     // Threads come second, or their stacks might take the workspace's room.
     if (job.size > 1) resize(&job, dxt_hire(job.size));
     run(&job);
+    if (job.bad_pivot != 0) note_failure(&job, buffer_count);
     if (buffer_count > 0) dxt_return_room(job.workspace, pooled);
   }
   if (pooled) dxt_release_pool();

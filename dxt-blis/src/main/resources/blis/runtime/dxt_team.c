@@ -1,5 +1,5 @@
-// How the threads of a team share work. They wait for work to be done, never for each other, so a
-// thread that is late or busy holds nobody up.
+// How the threads of a team share work. But for dxt_meet, they wait for work to be done and never
+// for each other, so a thread that is late or busy holds nobody up.
 #include <math.h>
 #include <sched.h>
 
@@ -94,9 +94,10 @@ dxt_int dxt_whole_tiles(const dxt_team *team, dxt_int size) {
   return dxt_nearest_tiles(size, team->job->geometry.tile);
 }
 
-void dxt_report(dxt_team *team, dxt_int position, bool stop) {
+void dxt_report(dxt_team *team, dxt_matrix block, dxt_int pivot, bool stop) {
   int none = 0;
-  atomic_compare_exchange_strong(&team->job->bad_pivot, &none, (int)position);
+  if (atomic_compare_exchange_strong(&team->job->bad_pivot, &none, (int)(block.left + pivot)))
+    team->job->bad_matrix = block.data;
   if (stop) atomic_store(&team->job->stopped, true);
 }
 
@@ -246,4 +247,18 @@ void dxt_wait(dxt_team *team) { await(team, &team->shared); }
 void dxt_join(dxt_team *team) {
   await(team, &team->shared);
   await(team, &team->aside);
+}
+
+bool dxt_meet(dxt_team *team) {
+  if (team->size == 1) return !stopped(team);
+  dxt_job *const job = team->job;
+  dxt_join(team);
+  const unsigned meeting = atomic_load(&job->meetings);
+  if (atomic_fetch_add(&job->arrived, 1) + 1 == (unsigned)job->size) {
+    job->going = !stopped(team);
+    atomic_store(&job->arrived, 0);
+    atomic_store(&job->meetings, meeting + 1);
+  }
+  for (unsigned spins = 0; atomic_load(&job->meetings) == meeting;) dxt_pause(&spins);
+  return job->going;
 }

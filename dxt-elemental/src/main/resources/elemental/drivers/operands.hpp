@@ -47,6 +47,7 @@ class Operands {
   std::string difference(const harness::Problem<T>& expected) const {
     std::string found;
     for (int index = 0; index < int(wholes_.size()); index++) {
+      if (expected.seed.operands[index].temporary) break;
       if (expected.seed.operands[index].kind == harness::Kind::pivots) {
         for (int i = 0; i < expected.operands[index].rows; i++) {
           const T origin = T(permutations_[index].Preimage(i));

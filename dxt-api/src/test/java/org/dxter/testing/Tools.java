@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.dxter.testing.Tools.orSkip;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -70,6 +71,12 @@ public final class Tools {
 
   public static void requireMpi() {
     require(MPICXX, "mpi.h", "openblas", "libopenblas-openmp-dev");
+  }
+
+  public static void requirePython(String module, String file) {
+    if (!Files.exists(Path.of("/usr/lib/python3/dist-packages", file))) {
+      missing("install python3-" + module);
+    }
   }
 
   /** Runs a script in a folder, which must succeed. */

@@ -180,6 +180,12 @@ public final class Blis implements Target, Target.NativeChecks, Target.Libraries
     return LibraryCalls.shapes(machine, seed);
   }
 
+  /** NumPy's arrays do by default. */
+  @Override
+  public boolean takesRows() {
+    return true;
+  }
+
   @Override
   public Map<String, String> library(List<Routine> routines) {
     return Project.of(routines, Microkernels.SETS);

@@ -3,11 +3,14 @@ package org.dxter.internal.blis;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Maps;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.dxter.internal.codegen.generate.Generated;
@@ -43,6 +46,7 @@ final class BlisPrinter implements Frames.Functions {
   private final Map<Scope, Integer> printed = new HashMap<>();
   private final Map<Loop, Sums> sums = new HashMap<>();
   private final Map<Scope, String> groups = new HashMap<>();
+  private final Map<Node, Integer> slots = new HashMap<>();
   private final List<Launch.Buffer> buffers = new ArrayList<>();
 
   /** The suffix tells the winners of one seed apart. */
@@ -118,6 +122,14 @@ final class BlisPrinter implements Frames.Functions {
     for (Plan.Reserve reserve : Iterables.filter(plan(top).instructions(), Plan.Reserve.class)) {
       Node temporary = reserve.temporary();
       List<Size> sizes = temporary.type().sizes();
+      slots.put(temporary, reserve.slot().index());
+      if (temporary.type().is("pivots")) {
+        String name = top.variable(temporary);
+        body.line(
+            "const dxt_matrix %s = dxt_pivots(%s, %s);"
+                .formatted(name, room(reserve.slot(), sizes, name, top), size(sizes.get(0))));
+        continue;
+      }
       body.line(
           "const dxt_matrix %s = dxt_temporary(%s, %s, %s, %s);"
               .formatted(
@@ -220,13 +232,32 @@ final class BlisPrinter implements Frames.Functions {
       }
     }
     printer.operands().diagonals().forEach(name -> clashes.add(name + ".columns != 1"));
+    if (program.seed().real()) {
+      clashes.add(type() + " >= DXT_COMPLEX_FLOAT");
+    }
     out.open("if (" + Listing.wrap(clashes, " ||", 6) + ")");
     out.line("return DXT_BAD_OPERANDS;");
     out.close();
     out.line("const struct operands operands = {" + parameters().arguments() + "};");
     String run = new Launch(generated, this::size).prepare(out, type(), "run" + suffix, buffers);
-    out.line("return " + run + ";");
+    out.line("return " + blamed(run, out) + ";");
     out.close();
+  }
+
+  /** Lets a call say which of the factorizations in its workspace has failed. */
+  private String blamed(String run, Listing out) {
+    SortedMap<Integer, String> failures = new TreeMap<>();
+    Maps.filterKeys(generated.mapping().failures(), program.temporaries()::containsKey)
+        .forEach((name, what) -> failures.put(slots.get(program.temporaries().get(name)), what));
+    if (failures.isEmpty()) {
+      return run;
+    }
+    String table = top.names().global("failures");
+    out.open("static const char *const " + table + "[] =");
+    failures.forEach(
+        (slot, what) -> out.line("[%s] = \"%s\",".formatted(slot, what.replace("\\", "\\\\"))));
+    out.close(";");
+    return "dxt_blame(%s, %s, %s)".formatted(run, table, failures.lastKey() + 1);
   }
 
   private Plan plan(Scope scope) {

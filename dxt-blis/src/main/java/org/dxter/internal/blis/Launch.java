@@ -3,7 +3,8 @@ package org.dxter.internal.blis;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.ImmutableList;
-import java.util.ArrayList;
+import com.google.common.collect.LinkedHashMultiset;
+import com.google.common.collect.Multiset;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -64,8 +65,8 @@ record Launch(Generated generated, Function<Size, String> sizes) {
    * longer. A cost that C cannot spell counts nothing.
    */
   String worth() {
-    List<String> terms = new ArrayList<>();
-    for (Call call : generated.seed().graph().nodes(Call.class)) {
+    Multiset<String> terms = LinkedHashMultiset.create();
+    for (Call call : generated.seed().graph().nested(Call.class)) {
       Typing.Signature signature = new Typing.Signature(call.operation(), call.operandTypes());
       Map<String, Size> named = new HashMap<>();
       for (Size size : call.isView() ? List.<Size>of() : Typing.sizes(signature)) {
@@ -73,10 +74,20 @@ record Launch(Generated generated, Function<Size, String> sizes) {
       }
       call.operation()
           .cost()
+          .filter(cost -> !cost.names().isEmpty())
           .filter(cost -> cost.parts().allMatch(part -> isArithmetic(part, named.keySet())))
           .ifPresent(cost -> terms.add("" + spelled(cost, named)));
     }
-    String flops = terms.isEmpty() ? "0.0" : String.join(" + ", terms);
+    String flops =
+        terms.isEmpty()
+            ? "0.0"
+            : terms.entrySet().stream()
+                .map(
+                    term ->
+                        term.getCount() == 1
+                            ? term.getElement()
+                            : "%s * (%s)".formatted(term.getCount(), term.getElement()))
+                .collect(joining(" + "));
     String entries =
         shapes(generated.seed())
             .map(shape -> shape.stream().map(this::factor).collect(joining(" * ")))

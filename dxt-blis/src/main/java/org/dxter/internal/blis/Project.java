@@ -80,8 +80,10 @@ final class Project {
             "exports.map", exports.toString(),
             "test/generated.h", winners.toString())
         .forEach((name, lines) -> files.put(name, Bundle.fill(bundled(name), lines)));
+    files.put("routines.json", PythonTable.of(routines));
     Stream.of(
             "README.md",
+            "__init__.py",
             "include/dxtblas_gemmt.h",
             "abi/blas_names.h",
             "abi/columns.h",

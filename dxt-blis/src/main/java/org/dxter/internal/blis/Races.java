@@ -6,6 +6,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.Optional;
 import org.dxter.internal.core.syntax.Diagnostic;
 
 /**
@@ -13,9 +14,26 @@ import org.dxter.internal.core.syntax.Diagnostic;
  * interleave in any way, so it is a race if one writes an entry that the other touches.
  */
 final class Races {
+  /** So many of the latest accesses are tried for a merger with the next. */
+  private static final int RECENT = 8;
+
   /** What one thread or group does while the rest of its team goes on. */
   static final class Work {
     private final List<Access> accesses = new ArrayList<>();
+
+    /** Single entries grow into blocks, so that an unblocked routine leaves few to compare. */
+    private void note(Access access) {
+      for (int at = accesses.size() - 1; at >= Math.max(0, accesses.size() - RECENT); at--) {
+        Access earlier = accesses.get(at);
+        Optional<Region> both = earlier.region().union(access.region());
+        if (earlier.writes() == access.writes() && both.isPresent()) {
+          accesses.remove(at);
+          note(new Access(both.get(), access.writes(), access.step()));
+          return;
+        }
+      }
+      accesses.add(access);
+    }
   }
 
   private record Access(Region region, boolean writes, String step) {}
@@ -93,6 +111,6 @@ final class Races {
         }
       }
     }
-    running.forEach(work -> work.accesses.add(new Access(region, writes, step)));
+    running.forEach(work -> work.note(new Access(region, writes, step)));
   }
 }

@@ -4,6 +4,8 @@ import com.google.common.collect.Range;
 import com.google.common.collect.Streams;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.dxter.internal.dla.numeric.Dense;
 
 /**
@@ -48,6 +50,16 @@ record Region(Object storage, Object tenant, List<Range<Integer>> spans, boolean
                 other.spans.stream(),
                 (a, b) -> a.isConnected(b) && !a.intersection(b).isEmpty())
             .allMatch(meet -> meet);
+  }
+
+  /** The entries of both, if they make a rectangle in the same matrix. */
+  Optional<Region> union(Region other) {
+    return Stream.of(0, 1)
+        .filter(any -> storage.equals(other.storage) && tenant.equals(other.tenant))
+        .filter(axis -> spans.get(1 - axis).equals(other.spans.get(1 - axis)))
+        .filter(axis -> spans.get(axis).isConnected(other.spans.get(axis)))
+        .findFirst()
+        .map(axis -> with(turned ? 1 - axis : axis, spans.get(axis).span(other.spans.get(axis))));
   }
 
   boolean isEmpty() {

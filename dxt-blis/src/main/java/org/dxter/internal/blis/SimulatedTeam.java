@@ -13,6 +13,7 @@ import java.util.Random;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.apache.commons.math3.complex.Complex;
+import org.dxter.internal.api.explain.Frame;
 import org.dxter.internal.core.graph.Call;
 import org.dxter.internal.core.graph.Entry;
 import org.dxter.internal.core.graph.Loop;
@@ -276,7 +277,8 @@ final class SimulatedTeam implements Simulator<SimulatedTeam.Held> {
       return results;
     } else if (plan.owner() != Plan.Owner.PRIVATE
         && Matrices.isScalar(call.type())
-        && slots.isEmpty()) {
+        && slots.isEmpty()
+        && !TeamLowering.asksFor(call, "$meet")) {
       races.handToEach(() -> work(call, inputs, results));
     } else if (plan.owner() == Plan.Owner.PRIVATE || Matrices.isScalar(call.type())) {
       work(call, inputs, results);

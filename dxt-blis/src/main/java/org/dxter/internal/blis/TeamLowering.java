@@ -110,12 +110,16 @@ final class TeamLowering {
             || Matrices.isScalar(step.type());
   }
 
+  /** Whether a call's code has a placeholder. */
+  static boolean asksFor(Call call, String placeholder) {
+    return call.operation().code().stream()
+        .flatMap(code -> code.lines().stream())
+        .anyMatch(line -> line.contains(placeholder));
+  }
+
   private void run(Call call) {
     boolean needsRoom =
-        call.isTemporary()
-            || call.operation().code().stream()
-                .flatMap(code -> code.lines().stream())
-                .anyMatch(line -> line.contains("$buffer") || line.contains("$workspace("));
+        call.isTemporary() || asksFor(call, "$buffer") || asksFor(call, "$workspace(");
     if (needsRoom && Matrices.isScalar(call.type()) && repeats && owner != Plan.Owner.PRIVATE) {
       throw new Diagnostic(
           "a team can share a scalar only outside its loops; put the branch on it in 'alone { }'");

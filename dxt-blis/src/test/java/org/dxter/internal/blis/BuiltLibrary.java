@@ -91,10 +91,4 @@ abstract class BuiltLibrary {
     assertThat(names).allMatch(name -> served.contains("`" + name + "'"));
     return output;
   }
-
-  static void requirePython(String module, String file) {
-    if (!Files.exists(Path.of("/usr/lib/python3/dist-packages", file))) {
-      Tools.missing("install python3-" + module);
-    }
-  }
 }

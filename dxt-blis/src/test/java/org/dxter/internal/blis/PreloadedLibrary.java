@@ -3,6 +3,7 @@ package org.dxter.internal.blis;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.stream.Stream;
+import org.dxter.testing.Tools;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -104,7 +105,7 @@ abstract class PreloadedLibrary extends BuiltLibrary {
 
   @Test
   void numpyRunsOnIt() {
-    requirePython("numpy", "numpy");
+    Tools.requirePython("numpy", "numpy");
     assertThat(
             preloaded(
                 "/usr/bin/python3 through_numpy.py",
@@ -117,7 +118,7 @@ abstract class PreloadedLibrary extends BuiltLibrary {
 
   @Test
   void qrAndTheSolvesAreBackwardStableOnHardMatrices() {
-    requirePython("scipy", "scipy");
+    Tools.requirePython("scipy", "scipy");
     assertThat(
             preloaded(
                 "/usr/bin/python3 hard_factorizations.py",
@@ -130,7 +131,7 @@ abstract class PreloadedLibrary extends BuiltLibrary {
 
   @Test
   void driversAreServedForEigenvaluesAloneAtLargeOrders() {
-    requirePython("scipy", "scipy");
+    Tools.requirePython("scipy", "scipy");
     String output =
         preloaded("DXT_VERBOSE=1 /usr/bin/python3 eigenvalues.py 2>&1", "dsyevd_", "zheevr_");
     assertThat(output).contains("passed\n").containsPattern("dsytrd +4 calls");
@@ -175,7 +176,7 @@ abstract class PreloadedLibrary extends BuiltLibrary {
 
   @Test
   void reductionsAndTheirKinAreAsAccurateAsTheReference() {
-    requirePython("numpy", "numpy");
+    Tools.requirePython("numpy", "numpy");
     assertThat(
             preloaded(
                 "/usr/bin/python3 hard_reductions.py $1/lapack/liblapack.so.3",

@@ -132,8 +132,8 @@ class ThreadedLibraryTest extends PreloadedLibrary {
   /** NumPy loads OpenBLAS after this library, and keeps its symbols from it. */
   @Test
   void threadpoolctlLimitsTheThreads() {
-    requirePython("numpy", "numpy");
-    requirePython("threadpoolctl", "threadpoolctl.py");
+    Tools.requirePython("numpy", "numpy");
+    Tools.requirePython("threadpoolctl", "threadpoolctl.py");
     String workers =
         shell(
             """

@@ -5,9 +5,11 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.dxter.Explanation;
 import org.dxter.Implementation;
+import org.dxter.MappedOperation;
 import org.dxter.RunnerUp;
 import org.dxter.StepCost;
 import org.jspecify.annotations.Nullable;
@@ -54,6 +56,7 @@ final class ExplainCommand extends SearchCommand {
       String seed,
       double cost,
       @Nullable Double seconds,
+      List<MappedOperation> mapping,
       List<Explanation.Rewrite> derivation,
       List<StepCost> costs,
       List<RunnerUp> runnersUp) {}
@@ -72,7 +75,16 @@ final class ExplainCommand extends SearchCommand {
       explanation.writeDot(dot);
     }
     if (!rules.isEmpty()) {
-      report(reasons, reasons.values().stream().flatMap(List::stream).toList());
+      List<String> lines = new ArrayList<>();
+      reasons.forEach(
+          (rule, why) -> {
+            lines.addAll(why);
+            explanation
+                .bestWith(rule)
+                .filter(any -> !json)
+                .ifPresent(loser -> lines.addAll(comparison(explanation.winner(), loser, rule)));
+          });
+      report(reasons, lines);
     } else if (json || (html == null && dot == null)) {
       Implementation winner = explanation.winner();
       List<RunnerUp> runnersUp =
@@ -82,6 +94,7 @@ final class ExplainCommand extends SearchCommand {
               winner.name(),
               winner.cost(),
               winner.seconds().orElse(null),
+              winner.mapping(),
               explanation.derivation(),
               explanation.costs(),
               runnersUp);
@@ -90,14 +103,60 @@ final class ExplainCommand extends SearchCommand {
     return Main.OK;
   }
 
+  private static List<String> mapping(Report report) {
+    double flops =
+        report.mapping().stream()
+            .filter(each -> each.depth() == 0)
+            .mapToDouble(MappedOperation::flops)
+            .sum();
+    List<List<String>> rows =
+        report.mapping().stream()
+            .map(
+                each ->
+                    List.of(
+                        each.flops() == 0 ? "" : format("%10.3g", each.flops()),
+                        "  ".repeat(each.depth()) + each.operation(),
+                        each.formula()))
+            .toList();
+    return Stream.concat(
+            Stream.of(format("Mapping of %s, with %.3g flops", report.seed(), flops)),
+            table(rows).stream())
+        .toList();
+  }
+
+  private static List<String> comparison(Implementation winner, Implementation loser, String rule) {
+    Function<Implementation, List<String>> costs =
+        each ->
+            each.costs().stream()
+                .map(
+                    step ->
+                        format(
+                            "%7.2f  %s%s: %s",
+                            100 * step.total() / winner.cost(),
+                            "  ".repeat(step.depth()),
+                            step.operation(),
+                            step.formula()))
+                .toList();
+    String other = "The best with " + rule;
+    return Stream.of(
+            List.of("", "Cost by step, in per cent of the winner's. A loop includes its steps."),
+            Columns.of("The winner", costs.apply(winner), other, costs.apply(loser)),
+            List.of("", "Code"),
+            Columns.of(
+                "The winner", winner.code().lines().toList(), other, loser.code().lines().toList()))
+        .flatMap(List::stream)
+        .toList();
+  }
+
   private static List<String> lines(Report report) {
     String time = report.seconds() == null ? "" : format(", or %.4g s", report.seconds());
-    List<String> lines =
-        new ArrayList<>(
-            List.of(
-                format("%s costs %.4e flop times%s.", report.seed(), report.cost(), time),
-                "",
-                "Derivation"));
+    List<String> lines = new ArrayList<>(mapping(report));
+    lines.addAll(
+        List.of(
+            "",
+            format("%s costs %.4e flop times%s.", report.seed(), report.cost(), time),
+            "",
+            "Derivation"));
     for (Explanation.Rewrite rewrite : report.derivation()) {
       String indent = "  ".repeat(rewrite.depth() + 1);
       lines.add(

@@ -85,6 +85,7 @@ final class GenCommand extends SearchCommand {
             + (graphs == 0
                 ? ": recalled without a search"
                 : ": the search finished after " + graphs + " graphs"));
+    best.advice().ifPresent(advice -> tell(best.name() + ": " + advice));
     return Main.OK;
   }
 }

@@ -48,6 +48,13 @@ abstract class SearchCommand extends MachineCommand {
   @Option(names = "--machine", paramLabel = "FILE", description = "A profile from 'dxter tune'.")
   @Nullable Path machine;
 
+  @Option(
+      names = "--allow",
+      paramLabel = "IDENTITY",
+      split = ",",
+      description = "Let an identity that can lose accuracy, such as woodbury, save flops.")
+  List<String> allowed = new ArrayList<>();
+
   static final String SEED = "A name from 'dxter list', or a .dxt file.";
   static final String SEEDS =
       "Names from 'dxter list', in which * stands for any text, or .dxt files.";
@@ -67,6 +74,9 @@ abstract class SearchCommand extends MachineCommand {
       int equals = size.indexOf('=');
       int value = number("--size", size.substring(equals + 1));
       dxter = equals < 0 ? dxter.size(value) : dxter.size(size.substring(0, equals).strip(), value);
+    }
+    for (String identity : allowed) {
+      dxter = dxter.allow(identity);
     }
     if (locallyBest != null) {
       boolean all = locallyBest.equals("all");

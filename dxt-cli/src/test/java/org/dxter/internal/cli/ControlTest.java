@@ -9,8 +9,8 @@ import java.util.Map;
 import org.dxter.Dxter;
 import org.dxter.Implementation;
 import org.dxter.Verdict;
+import org.dxter.testing.Checks;
 import org.dxter.testing.Fixtures;
-import org.dxter.testing.Tools;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -64,10 +64,9 @@ class ControlTest {
     assertThat(chol.code()).contains("chol_u_recursive_chol(").contains("} else {");
     Implementation hooks = hooks(target).generate("hooks");
     assertThat(hooks.code()).contains("YB1").doesNotContain("Y11 =");
-    for (Implementation each : List.of(chol, hooks, steps(target).generate("steps"))) {
-      assertThat(each.verify()).matches(Verdict::passed);
-      assertThat(Tools.orSkip(each::verifyNative)).isNotEmpty().allMatch(Verdict::passed);
-    }
+    List<Implementation> all = List.of(chol, hooks, steps(target).generate("steps"));
+    all.forEach(each -> assertThat(each.verify()).matches(Verdict::passed));
+    Checks.assertRightNatively(all);
   }
 
   @ParameterizedTest

@@ -61,13 +61,6 @@ class ProgramsTest {
   @ParameterizedTest
   @ValueSource(strings = {"blis", "elemental"})
   void seedsWithoutPeerRunNatively(String target) {
-    Checks.assertRightNatively(
-        Dxter.forTarget(target).generateAll("sylvester", "lyapunov", "ldl-*", "qr"));
-  }
-
-  @ParameterizedTest
-  @ValueSource(strings = {"blis", "elemental"})
-  void seedOfEquationsIsRightInTheJvmAndNatively(String target) {
     String text =
         "operation commute(A: triangular[m, m] upper, B: triangular[n, n] upper, C: matrix[m, n]) {"
             + " C := comm(A, B, C) }";
@@ -76,6 +69,10 @@ class ProgramsTest {
             .knowledge(Fixtures.sample("commutator.dxt"))
             .generate(Seed.parse(text));
     assertThat(commute.verify()).matches(Verdict::passed);
-    Checks.assertRightNatively(List.of(commute));
+    List<Implementation> all =
+        new ArrayList<>(
+            Dxter.forTarget(target).generateAll("sylvester", "lyapunov", "ldl-*", "qr"));
+    all.add(commute);
+    Checks.assertRightNatively(all);
   }
 }

@@ -87,7 +87,17 @@ class AlgorithmsTest {
             "copy-row-in-pieces",
             "ql-by-rows",
             "recursive-qr",
-            "recursive-chol");
+            "recursive-chol",
+            "filling-in-blocks",
+            "inverting-in-blocks",
+            "entrywise-in-blocks",
+            "weighted-rows-in-blocks",
+            "weighted-columns-in-blocks",
+            "diagonal-added-in-blocks",
+            "diagonal-shifted-in-blocks",
+            "diagonal-taken-in-blocks",
+            "clearing-above-in-blocks",
+            "clearing-below-in-blocks");
   }
 
   @Test

@@ -18,7 +18,7 @@ final class Conventions {
   /** Where a pivot can fail, tells our runtime what its position is to count from. */
   Listing origins(List<String> matrices) {
     boolean pivots =
-        seed.graph().nodes(Call.class).stream()
+        seed.graph().nested(Call.class).stream()
             .anyMatch(call -> call.operation().applies("inv", "chol", "lu"));
     return pivots
         ? onRuntime(

@@ -73,6 +73,12 @@ final class ElementalPrinter implements Frames.Functions {
     Stream.concat(matrices.stream().skip(1), printer.operands().diagonals().stream())
         .forEach(matrix -> clashes.add(matrix + ".Grid() != g"));
     printer.operands().diagonals().forEach(name -> clashes.add(name + ".Width() != 1"));
+    if (program.seed().real()) {
+      sizes.line(
+          "if (sizeof(T) != sizeof(Base<T>)) LogicError(\""
+              + program.name()
+              + ": the data must be real\");");
+    }
     if (!clashes.isEmpty()) {
       sizes.open("if (" + Listing.wrap(clashes, " ||", 6) + ")");
       sizes.line("LogicError(\"" + program.name() + ": the operands do not conform\");");
@@ -80,6 +86,10 @@ final class ElementalPrinter implements Frames.Functions {
     }
     for (Node.Parameter temporary : program.temporaries().values()) {
       List<Size> extents = temporary.type().sizes();
+      if (temporary.type().is("pivots")) {
+        temporaries.line("DistPermutation %s(g);".formatted(top.variable(temporary)));
+        continue;
+      }
       temporaries.line("DistMatrix<T> %s(g);".formatted(top.variable(temporary)));
       body.line(
           "Zeros(%s, %s, %s);"
@@ -274,7 +284,7 @@ final class ElementalPrinter implements Frames.Functions {
           || header.range().orElseThrow().peeled()
           || !header.entry().equals(Entry.PLAIN)
           || !view.parts().get(0).equals(Optional.of(new View.Span(1, 1, false)))
-          || outer != top
+          || !isOutermost(outer)
           || readsUnset(inner.graph())) {
         throw new Diagnostic(
             header.rule()
@@ -291,6 +301,11 @@ final class ElementalPrinter implements Frames.Functions {
     }
     sweeps.put(inner, sweep);
     return common;
+  }
+
+  /** Whether no loop but the seed's own encloses a scope. */
+  private static boolean isOutermost(Scope scope) {
+    return scope.outer().stream().allMatch(outer -> scope.loop().repeats() && isOutermost(outer));
   }
 
   /** A permutation has no views. The swaps of each block are made apart, and then appended. */

@@ -125,12 +125,14 @@ final class SimulatedGrid implements Simulator<DistributedMatrix> {
 
   private void run(Call call, List<DistributedMatrix> inputs, List<DistributedMatrix> targets) {
     DistributedMatrix target = targets.get(0);
-    // A step that yields a scalar or several results, or takes a diagonal or pivots, is a parallel
+    // A step that yields a scalar or several results, moves a corner, or takes a diagonal or
+    // pivots, is a parallel
     // routine, which communicates as it needs.
     if (call.isInterface()
         || call.isArithmetic()
         || Matrices.isScalar(call.type())
         || targets.size() > 1
+        || call.operation().applies("with_corner")
         || call.operandTypes().stream().anyMatch(type -> type.sizes().size() == 1)) {
       List<Dense> wholes = targets.stream().map(DistributedMatrix::whole).toList();
       new Meaning(call, inputs.stream().map(DistributedMatrix::whole).toList(), execution)

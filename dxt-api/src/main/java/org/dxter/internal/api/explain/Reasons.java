@@ -7,6 +7,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.dxter.internal.codegen.generate.Generated;
 import org.dxter.internal.core.graph.Call;
 import org.dxter.internal.core.rules.KnowledgeBase;
 import org.dxter.internal.core.rules.Objection;
@@ -15,6 +16,7 @@ import org.dxter.internal.core.rules.Rule;
 import org.dxter.internal.core.search.DerivationNode;
 import org.dxter.internal.core.search.SearchSession;
 import org.dxter.internal.core.search.Solution;
+import org.dxter.internal.core.syntax.Declaration;
 import org.dxter.internal.core.syntax.Diagnostic;
 import org.dxter.internal.core.syntax.Operation;
 import org.dxter.internal.dla.matrix.Fusion;
@@ -32,7 +34,10 @@ public record Reasons(Explainer explainer, String name) {
     boolean converts =
         knowledge.vocabulary().operations(name).stream()
             .anyMatch(each -> each.role() == Operation.Role.CONVERSION);
-    if (instances.isEmpty() && !converts && !name.equals(Phase.FUSE)) {
+    if (knowledge.vocabulary().declarations().stream()
+        .anyMatch(each -> each instanceof Declaration.Identity && each.name().equals(name))) {
+      return identity();
+    } else if (instances.isEmpty() && !converts && !name.equals(Phase.FUSE)) {
       throw new Diagnostic(
           "no rule is named '" + name + "', or it is switched off; 'dxter list rules' shows them");
     }
@@ -40,12 +45,7 @@ public record Reasons(Explainer explainer, String name) {
         explainer.winner().result().best().derivation().stream()
             .filter(line -> line.rule().equals(name))
             .count();
-    List<SearchSession.Alternative> alternatives =
-        new ArrayList<>(explainer.session().alternatives(ANY_DEPTH, name::equals));
-    alternatives.sort(
-        Comparator.comparing(
-            alternative ->
-                alternative.solution().map(Solution::cost).orElse(Double.POSITIVE_INFINITY)));
+    List<SearchSession.Alternative> alternatives = alternatives();
     List<String> lines = new ArrayList<>(List.of(verdict(uses, converts, alternatives, instances)));
     alternatives.forEach(
         alternative ->
@@ -57,6 +57,43 @@ public record Reasons(Explainer explainer, String name) {
       roots().forEach(node -> lines.addAll(objections(node, instances)));
     }
     return lines.stream().distinct().limit(MOST_LINES).toList();
+  }
+
+  private List<String> identity() {
+    Generated winner = explainer.winner();
+    if (winner.mapping().identities().contains(name)) {
+      return List.of(name + " has rewritten the seed's formulas.");
+    }
+    return List.of(
+        name
+            + " is not in the mapping: "
+            + winner
+                .advice()
+                .filter(advice -> advice.contains(name))
+                .orElse("it fits nowhere that it saves flops")
+            + ".");
+  }
+
+  /** The cheapest comes first. */
+  private List<SearchSession.Alternative> alternatives() {
+    return explainer.session().alternatives(ANY_DEPTH, name::equals).stream()
+        .sorted(
+            Comparator.comparing(
+                each -> each.solution().map(Solution::cost).orElse(Double.POSITIVE_INFINITY)))
+        .toList();
+  }
+
+  /** The best implementation with the rule, unless the winner has it. */
+  public Optional<Generated> loser() {
+    Generated winner = explainer.winner();
+    boolean used =
+        winner.result().best().derivation().stream().anyMatch(line -> line.rule().equals(name));
+    return used
+        ? Optional.empty()
+        : alternatives().stream()
+            .flatMap(each -> each.solution().stream())
+            .findFirst()
+            .map(winner::with);
   }
 
   private Stream<DerivationNode> roots() {
@@ -99,7 +136,8 @@ public record Reasons(Explainer explainer, String name) {
     return alternative
         .solution()
         .map(each -> explainer.against(each.cost()))
-        .orElse("nothing can finish it");
+        .orElse(
+            "nothing can finish it" + alternative.obstacle().map(", since "::concat).orElse(""));
   }
 
   private static Stream<Call> calls(DerivationNode node) {

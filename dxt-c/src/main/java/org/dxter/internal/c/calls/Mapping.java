@@ -99,7 +99,7 @@ public final class Mapping {
 
   private Calls search(Source source, Map<String, Long> sizes, List<String> kept) {
     Declaration.Seed seed = (Declaration.Seed) Reader.read(List.of(source)).get(0);
-    Program program = wanting(kept, Lowering.of(knowledge, seed, sizes).program());
+    Program program = wanting(kept, Lowering.literally(knowledge, seed, sizes).program());
     Costs costs =
         Costs.outermost(knowledge.typing(), Maps.transformValues(sizes, Long::doubleValue));
     return new Calls(

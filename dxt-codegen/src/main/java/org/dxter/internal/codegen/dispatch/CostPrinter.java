@@ -181,7 +181,7 @@ public final class CostPrinter {
       recursion(nest, procedure, loop.body());
     } else {
       boolean unexpected = entry instanceof Entry.Arm arm && !arm.first();
-      double share = unexpected ? Costs.UNEXPECTED : 1 / loop.period();
+      double share = unexpected ? Costs.UNEXPECTED : loop.runs();
       add(share == 1 ? nest : nest.times("" + share), loop.body());
     }
   }

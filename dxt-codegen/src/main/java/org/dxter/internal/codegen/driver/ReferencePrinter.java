@@ -50,7 +50,7 @@ final class ReferencePrinter {
 
   /** A call of a seed that no library has. */
   static Optional<Call> uncallable(Program seed) {
-    return seed.graph().nodes(Call.class).stream()
+    return seed.graph().nested(Call.class).stream()
         .filter(c -> !c.isView() && !callable(c))
         .findFirst();
   }

@@ -65,14 +65,16 @@ public record RoutineUnderTest(String name, String function, Generated generated
 
   /** Whether no library computes the seed, or a driver's own data would break what it assumes. */
   static boolean needsRecording(Generated generated) {
-    return !hasReference(generated.seed())
+    return generated.seed().seed().real()
+        || !hasReference(generated.seed())
         || generated.specification().brokenByRandomData().isPresent();
   }
 
   /** A file of the JVM's results. */
   static Map<String, String> recording(Generated generated, Recording.Effort effort) {
     return Map.of(
-        generated.seed().name() + ".cases", Recording.of(generated.specification(), effort));
+        generated.seed().name() + ".cases",
+        Recording.of(generated.specification(), generated.seed().sizes(), effort));
   }
 
   /** What tells the function of one of several candidates from those of the others for its seed. */
@@ -146,7 +148,11 @@ public record RoutineUnderTest(String name, String function, Generated generated
     String extents =
         sizes(seed).stream().map(size -> code(Sizes.written(size), seed)).collect(joining(", "));
     out.line(
-        "}, []([[maybe_unused]] const int* given) { return std::vector<int>{" + extents + "}; }};");
+        "}, []([[maybe_unused]] const int* given) { return std::vector<int>{"
+            + extents
+            + "}; }"
+            + (seed.seed().real() ? ", true" : "")
+            + "};");
     return out;
   }
 

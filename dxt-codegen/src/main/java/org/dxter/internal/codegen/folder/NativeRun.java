@@ -26,6 +26,7 @@ import org.dxter.internal.core.rules.Program;
 import org.dxter.internal.core.search.Parallel;
 import org.dxter.internal.core.search.Search;
 import org.dxter.internal.core.syntax.Diagnostic;
+import org.dxter.internal.core.syntax.Expr;
 import org.dxter.internal.core.syntax.Source;
 import org.dxter.internal.dla.matrix.Matrices;
 import org.dxter.internal.dla.numeric.CheckResult;
@@ -182,11 +183,9 @@ final class NativeRun {
   }
 
   private static String extent(Size size, Program seed) {
-    Node.Parameter operand =
-        seed.operands().values().stream()
-            .filter(each -> each.type().sizes().contains(size))
-            .findFirst()
-            .orElseThrow();
-    return name(operand) + (operand.type().sizes().get(0).equals(size) ? ".rows" : ".columns");
+    return ""
+        + seed.extent(
+            size,
+            (operand, axis) -> new Expr.Name(name(operand) + (axis == 0 ? ".rows" : ".columns")));
   }
 }

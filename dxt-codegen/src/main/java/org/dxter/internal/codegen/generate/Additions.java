@@ -28,6 +28,7 @@ import org.dxter.internal.dla.numeric.Simulator;
 import org.dxter.internal.dla.numeric.Specification;
 import org.dxter.internal.dla.numeric.Verification;
 import org.dxter.internal.dla.numeric.Verifier;
+import org.dxter.internal.dla.seed.Identities;
 
 /**
  * What a knowledge base holds beyond the rules that dxter was built and tested with: the user's
@@ -77,6 +78,9 @@ public final class Additions {
         rules.add(each.name());
       }
     }
+    Streams.stream(Iterables.filter(all, Declaration.Identity.class))
+        .filter(added)
+        .forEach(each -> rules.add(each.name()));
     knowledge.rules().stream()
         .filter(rule -> rule.calls().anyMatch(calls::contains))
         .forEach(rule -> rules.add(rule.name()));
@@ -132,10 +136,19 @@ public final class Additions {
         .toList();
   }
 
+  /** Why an added one of some identities is wrong, if one is. */
+  Optional<String> fault(List<String> identities) {
+    return Identities.check(knowledge, name -> identities.contains(name) && rules.contains(name))
+        .stream()
+        .filter(each -> !each.passed())
+        .map(each -> "identity " + each.subject() + " is wrong: " + each.detail())
+        .findFirst();
+  }
+
   /** Checks the added rules that a winner uses, and then runs it against its specification. */
   public Verification verify(Specification specification, Program seed, Solution winner) {
     Stream<String> defined =
-        seed.graph().nodes(Call.class).stream()
+        seed.graph().nested(Call.class).stream()
             .map(Call::operation)
             .filter(each -> operations.contains(each) && !each.contract().algorithm().isEmpty())
             .map(Operation::name);

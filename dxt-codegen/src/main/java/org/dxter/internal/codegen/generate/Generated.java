@@ -4,27 +4,35 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Joiner;
 import com.google.common.base.Strings;
+import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
+import com.google.common.collect.Streams;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.dxter.internal.codegen.print.Listing;
 import org.dxter.internal.codegen.print.Stems;
 import org.dxter.internal.codegen.store.Profile;
 import org.dxter.internal.codegen.store.Workers;
-import org.dxter.internal.core.graph.Call;
+import org.dxter.internal.core.graph.Graph;
 import org.dxter.internal.core.graph.Node;
 import org.dxter.internal.core.rules.KnowledgeBase;
 import org.dxter.internal.core.rules.Program;
-import org.dxter.internal.core.rules.Typing;
+import org.dxter.internal.core.search.Costs;
 import org.dxter.internal.core.search.Search;
 import org.dxter.internal.core.search.Solution;
-import org.dxter.internal.core.syntax.Expr;
+import org.dxter.internal.core.syntax.Declaration;
+import org.dxter.internal.core.syntax.Diagnostic;
 import org.dxter.internal.core.syntax.Operand;
+import org.dxter.internal.core.syntax.Statement;
 import org.dxter.internal.dla.numeric.Specification;
 import org.dxter.internal.dla.numeric.Verification;
+import org.dxter.internal.dla.seed.Lowering;
+import org.dxter.internal.dla.seed.Mapping;
 
 /**
  * A finished search, with all that went into it.
@@ -40,12 +48,24 @@ public record Generated(
     Additions additions,
     Program seed,
     Specification specification,
+    Mapping mapping,
     Map<String, Long> sizes,
     Search.Result result,
     Optional<Profile.Choice> choice) {
+  /** The share of the flops below which an unstable identity is mentioned. */
+  private static final double WORTH_A_WORD = 0.8;
 
+  /** A kept choice may have temporaries of its own, and so leave the mapping's unused. */
   public Program best() {
-    return seed.with(result.best().graph());
+    Graph graph = result.best().graph();
+    return new Program(
+        seed.seed(),
+        seed.operands(),
+        ImmutableMap.copyOf(
+            Maps.filterValues(
+                seed.temporaries(), each -> choice.isEmpty() || graph.nodes().contains(each))),
+        graph,
+        seed.bounds());
   }
 
   /** Another implementation from the same search. */
@@ -57,6 +77,7 @@ public record Generated(
         additions,
         seed,
         specification,
+        mapping,
         sizes,
         new Search.Result(other, result.graphs(), result.fired()),
         choice);
@@ -64,11 +85,20 @@ public record Generated(
 
   /** Checks the added rules that this code uses, and runs it against the seed's definition. */
   public Verification verify() {
-    return additions.verify(specification, seed, result.best());
+    return additions
+        .fault(mapping.identities())
+        .map(Verification::wrong)
+        .orElseGet(() -> additions.verify(specification, seed, result.best()));
   }
 
   /** Refuses code that rests on the user's rules, unless it and they pass their checks. */
   public Generated checked() {
+    additions
+        .fault(mapping.identities())
+        .ifPresent(
+            why -> {
+              throw new Diagnostic("no code for " + seed.name() + ", since " + why);
+            });
     additions.requireRight(specification, seed, result.best());
     return this;
   }
@@ -112,19 +142,30 @@ public record Generated(
 
   /** The same at other sizes, on real data. */
   public double flops(Map<String, Long> shape) {
-    Typing typing = knowledge.typing();
-    double flops = 0;
-    for (Call call : seed.graph().nodes(Call.class)) {
-      Typing.Signature signature = new Typing.Signature(call.operation(), call.operandTypes());
-      flops +=
-          typing
-              .cost(signature)
-              .at(
-                  Typing.sizes(signature).stream()
-                      .mapToDouble(size -> requireNonNull(shape.get(size.toString())))
-                      .toArray());
-    }
-    return flops;
+    return Costs.outermost(knowledge.typing(), Maps.transformValues(shape, Long::doubleValue))
+        .total(seed.graph());
+  }
+
+  /** What an unstable identity would save, if that is worth a word. */
+  public Optional<String> advice() {
+    Mapping daring = mapping.tempted() ? Lowering.daring(knowledge, seed.seed(), sizes) : mapping;
+    List<String> unstable =
+        knowledge.vocabulary().declarations().stream()
+            .filter(each -> each instanceof Declaration.Identity identity && identity.unstable())
+            .map(Declaration::name)
+            .filter(daring.identities()::contains)
+            .toList();
+    return Optional.of(unstable)
+        .filter(names -> !names.isEmpty() && daring.flops() < WORTH_A_WORD * mapping.flops())
+        .map(
+            names ->
+                String.format(
+                    Locale.ROOT,
+                    "with --allow %s it would take %.2g flops in place of %.2g, and might be less"
+                        + " accurate",
+                    String.join(",", names),
+                    daring.flops(),
+                    mapping.flops()));
   }
 
   /** The comment that heads a printed file. */
@@ -132,30 +173,55 @@ public record Generated(
     Listing header = new Listing(0);
     header.line("// " + seed.name() + ", generated by dxter for target " + target.name() + ".");
     header.line("//");
-    seed.seed().body().forEach(statement -> header.line("//   " + statement));
-    List<Expr> definite =
-        specification.assumptions().stream()
-            .map(Specification.Assumption::matrix)
-            .distinct()
-            .toList();
-    if (!definite.isEmpty()) {
+    statements().forEach(line -> header.line("//   " + line));
+    List<String> notes = new ArrayList<>();
+    specification.assumptions().forEach(each -> notes.add("It assumes that " + each.claim()));
+    seed.bounds().forEach(each -> notes.add("It needs " + each.less() + " <= " + each.more()));
+    if (seed.seed().real()) {
+      notes.add("It takes real data only");
+    }
+    if (!mapping.identities().isEmpty()) {
+      notes.add("Its formulas are rewritten by " + String.join(", ", mapping.identities()));
+    }
+    if (!notes.isEmpty()) {
       header.line("//");
     }
-    definite.forEach(
-        matrix -> header.line("// It assumes that " + matrix + " is positive definite."));
+    notes.stream().distinct().forEach(note -> header.line("// " + note + "."));
     return header;
+  }
+
+  /** The seed's statements, as lines. */
+  public List<String> statements() {
+    return seed.seed().body().stream().flatMap(Generated::lines).toList();
+  }
+
+  private static Stream<String> lines(Statement statement) {
+    return statement instanceof Statement.Repeat loop
+        ? Streams.concat(
+            Stream.of(loop.head() + " {"),
+            loop.body().stream().flatMap(Generated::lines).map("  "::concat),
+            Stream.of("}"))
+        : Stream.of("" + statement);
   }
 
   /** The comment above the function's declaration, which tells inputs from outputs. */
   public Listing contract() {
     Listing comment = new Listing(0);
-    seed.seed().body().forEach(statement -> comment.line("// " + statement));
+    statements().forEach(line -> comment.line("// " + line));
     int width = seed.operands().keySet().stream().mapToInt(String::length).max().orElse(0);
     for (Operand each : seed.seed().operands()) {
       Node.Parameter operand = requireNonNull(seed.operands().get(each.name()));
       String use = !seed.writes(operand) ? "input  " : "written";
+      String passed =
+          each.type().sizes().isEmpty() && seed.writes(operand) ? ", as a 1 x 1 matrix" : "";
       comment.line(
-          "//   " + Strings.padEnd(each.name(), width, ' ') + "  " + use + "  " + each.type());
+          "//   "
+              + Strings.padEnd(each.name(), width, ' ')
+              + "  "
+              + use
+              + "  "
+              + each.type()
+              + passed);
     }
     return comment;
   }
@@ -183,7 +249,7 @@ public record Generated(
 
   /** The comment that says how the code was found, with some more words on the machine. */
   public Listing derivation(String more) {
-    return derivation(more, "any size and element type");
+    return derivation(more, seed.seed().real() ? "any size" : "any size and element type");
   }
 
   /** The same for code that serves only some operands. */

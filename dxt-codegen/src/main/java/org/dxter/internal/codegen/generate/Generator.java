@@ -5,11 +5,13 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.base.Ascii;
 import com.google.common.base.Joiner;
 import com.google.common.base.Suppliers;
+import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -18,6 +20,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.dxter.internal.codegen.files.Bundle;
 import org.dxter.internal.codegen.store.Profile;
 import org.dxter.internal.codegen.store.SavedGraph;
 import org.dxter.internal.codegen.store.SearchCache;
@@ -37,13 +40,16 @@ import org.dxter.internal.core.syntax.Expr;
 import org.dxter.internal.core.syntax.Operand;
 import org.dxter.internal.core.syntax.Source;
 import org.dxter.internal.core.syntax.SourceLocation;
-import org.dxter.internal.dla.matrix.Sum;
+import org.dxter.internal.dla.seed.ByRows;
 import org.dxter.internal.dla.seed.Lowering;
 
 /** Finds the seeds that the user names, and searches for their best implementations. */
 public final class Generator {
   /** Stands for the seeds of a library for which the user names none. */
   public static final String LIBRARY = "(library)";
+
+  /** Stands for the {@link ByRows} forms of the user's own seeds among the others. */
+  public static final String BY_ROWS = "(by rows)";
 
   private static final String PROGRAMS = "seeds/programs.dxt";
 
@@ -54,6 +60,7 @@ public final class Generator {
   private final Optional<SearchCache> space;
   private final Supplier<RuleFingerprints> slices;
   private final Supplier<Additions> additions;
+  private final Map<List<Object>, Lowering.Lowered> mappings = new ConcurrentHashMap<>();
   private final Map<Map<String, Long>, Costs> costs = new ConcurrentHashMap<>();
 
   /** Each name is a seed's, a pattern with stars, or a {@code .dxt} file with one operation. */
@@ -74,7 +81,13 @@ public final class Generator {
     this.additions =
         Suppliers.memoize(() -> loader.additions(knowledge, files, target.simulator()));
     this.slices = Suppliers.memoize(() -> new RuleFingerprints(knowledge));
-    this.seeds = names.stream().flatMap(this::named).distinct().map(this::program).toList();
+    List<Program> named =
+        names.stream().flatMap(this::named).distinct().map(this::program).toList();
+    this.seeds =
+        Stream.concat(
+                named.stream(),
+                named.stream().filter(any -> names.contains(BY_ROWS)).flatMap(this::byRows))
+            .toList();
     Set<String> sizes = new LinkedHashSet<>();
     Map<String, Program> functions = new HashMap<>();
     for (Program seed : seeds) {
@@ -100,6 +113,8 @@ public final class Generator {
   private Stream<Declaration.Seed> named(String name) {
     if (name.equals(LIBRARY)) {
       return knowledge.seeds("*").stream().filter(seed -> !seed.location().file().equals(PROGRAMS));
+    } else if (name.equals(BY_ROWS)) {
+      return Stream.of();
     } else if (!isFile(name)) {
       return knowledge.seeds(name).stream();
     }
@@ -124,17 +139,28 @@ public final class Generator {
             seed.location(), temporary.name() + " is declared as no matrix; leave its type out");
       }
     }
-    return Lowering.of(knowledge, seed, sizes(seed)).program();
+    return lowered(seed, sizes(seed.sizes())).program();
+  }
+
+  /** A seed's mapping can take a search of its own, so each is made once. */
+  private Lowering.Lowered lowered(Declaration.Seed seed, Map<String, Long> sizes) {
+    return mappings.computeIfAbsent(
+        List.of(seed, Map.copyOf(Maps.filterKeys(sizes, seed.sizes()::contains))),
+        key -> Lowering.of(knowledge, seed, sizes));
+  }
+
+  /** The same seed for matrices that lie by rows, if it is the user's and has one. */
+  private Stream<Program> byRows(Program seed) {
+    return ByRows.of(seed.seed(), knowledge.vocabulary())
+        .filter(any -> isOwn(seed))
+        .map(this::program)
+        .stream();
   }
 
   /** Callers pass matrices as they are stored, so a seed can only describe their structure. */
   private void requirePlain(Operand operand, SourceLocation location) {
     if (operand.type().sizes().isEmpty() && !operand.type().kind().equals("scalar")) {
       throw new Diagnostic(location, operand.name() + " needs sizes, as in matrix[m, n]");
-    } else if (Sum.isScalarName(operand.name()) != operand.type().sizes().isEmpty()) {
-      throw new Diagnostic(
-          location,
-          "rename " + operand.name() + ": scalars start in lower case, matrices in upper case");
     }
     for (Declaration.Trait trait : knowledge.vocabulary().traits(operand.type().kind())) {
       List<Expr> unusual = trait.values().subList(1, trait.values().size());
@@ -165,13 +191,22 @@ public final class Generator {
 
   /** The sizes that the user asks for. */
   public Map<String, Long> sizes(Program seed) {
-    return sizes(seed.seed());
+    return sizes(seed.sizes());
   }
 
-  private Map<String, Long> sizes(Declaration.Seed seed) {
+  private static boolean isOwn(Program seed) {
+    return Bundle.asBuilt(new Source(seed.seed().location().file(), "")).isEmpty();
+  }
+
+  /** Whether a seed is the user's, who has given some of its sizes by name. */
+  boolean isSized(Program seed) {
+    return isOwn(seed) && !Collections.disjoint(seed.sizes(), settings.sizes().keySet());
+  }
+
+  private Map<String, Long> sizes(List<String> names) {
     long fallback = knowledge.parameter(Settings.SIZE);
     return Maps.toMap(
-        seed.sizes(),
+        names,
         name ->
             Operand.Spec.constant(name).stream()
                 .asLongStream()
@@ -197,7 +232,7 @@ public final class Generator {
 
   /** The search's winner at some sizes, which also decide the order of a chain of products. */
   public Generated generate(Program seed, Map<String, Long> sizes, Search.Progress progress) {
-    Lowering.Lowered lowered = Lowering.of(knowledge, seed.seed(), sizes);
+    Lowering.Lowered lowered = lowered(seed.seed(), sizes);
     Supplier<Search.Result> search =
         () -> Search.run(knowledge, lowered.program(), costs(sizes), settings.limits(), progress);
     String shape = shape(sizes);
@@ -236,7 +271,7 @@ public final class Generator {
   }
 
   public Generated found(Program seed, Map<String, Long> sizes, Search.Result result) {
-    return found(Lowering.of(knowledge, seed.seed(), sizes), sizes, result, Optional.empty());
+    return found(lowered(seed.seed(), sizes), sizes, result, Optional.empty());
   }
 
   private Generated found(
@@ -251,22 +286,46 @@ public final class Generator {
         additions.get(),
         lowered.program(),
         lowered.specification(),
+        lowered.mapping(),
         sizes,
         result,
         choice);
   }
 
-  Generated kept(Program seed, Profile.Choice choice, Graph graph) {
+  Generated kept(Program seed, Profile.Choice choice, Graph saved) {
     Map<String, Long> sizes =
         Maps.toMap(seed.sizes(), name -> requireNonNull(choice.sizes().get(name)));
-    Lowering.Lowered lowered = Lowering.of(knowledge, seed.seed(), sizes);
-    if (!lowered.program().variables().values().containsAll(graph.nodes(Node.Parameter.class))) {
-      throw new Diagnostic("it has other operands");
+    Lowering.Lowered lowered = lowered(seed.seed(), sizes);
+    Program mapped = lowered.program();
+    // It may have been found for another mapping of the same formulas.
+    Map<String, Node.Parameter> temporaries = new LinkedHashMap<>(mapped.temporaries());
+    Map<Node, Node> moved = new HashMap<>();
+    for (Node.Parameter each : saved.nodes(Node.Parameter.class)) {
+      if (each.index() < mapped.operands().size() && !mapped.operands().containsValue(each)) {
+        throw new Diagnostic("it has other operands");
+      } else if (!mapped.variables().containsValue(each)) {
+        Node.Parameter own =
+            new Node.Parameter(mapped.operands().size() + temporaries.size(), "", each.type());
+        temporaries.put("Kept" + own.index(), own);
+        moved.put(each, own);
+      }
     }
+    Graph graph = saved.replace(moved);
+    Program program =
+        new Program(
+            mapped.seed(),
+            mapped.operands(),
+            ImmutableMap.copyOf(temporaries),
+            mapped.graph(),
+            mapped.bounds());
     Search.Result result =
         new Search.Result(
             new Solution(graph, costs(sizes).total(graph), choice.derivation()), 0, Set.of());
-    return found(lowered, sizes, result, Optional.of(choice));
+    return found(
+        new Lowering.Lowered(program, lowered.specification(), lowered.mapping()),
+        sizes,
+        result,
+        Optional.of(choice));
   }
 
   /** All the choices that the profile keeps for a seed. */
@@ -278,6 +337,11 @@ public final class Generator {
 
   /** The profile's choice for the user's sizes, or else the search's. */
   public Generated best(Program seed, Search.Progress progress) {
+    if (seed.seed().real() && settings.isComplex()) {
+      throw new Diagnostic(
+          seed.seed().location(),
+          seed.name() + " is marked real, so it has no type " + settings.type());
+    }
     Map<String, Long> sizes = sizes(seed);
     return Choices.of(settings, seed).stream()
         .filter(

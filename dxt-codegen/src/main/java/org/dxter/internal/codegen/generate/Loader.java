@@ -55,6 +55,7 @@ public record Loader(Target target, Settings settings) {
       }
     }
     settings.without().forEach(name -> requireRule(name, declarations));
+    settings.allowed().forEach(name -> allow(name, declarations));
     switchOff(declarations);
     settings.profile().ifPresent(profile -> measured(profile, declarations, isOwn));
     override(declarations);
@@ -94,8 +95,8 @@ public record Loader(Target target, Settings settings) {
     List<Source> original =
         builtIn.stream().flatMap(each -> Bundle.asBuilt(each).stream()).toList();
     if (original.equals(builtIn)
-        && builtIn.containsAll(settings.knowledge())
-        && seedFiles.isEmpty()) {
+        && Stream.concat(settings.knowledge().stream(), seedFiles.stream())
+            .allMatch(file -> builtIn.contains(file) || Reader.holdsOnlySeeds(file))) {
       return new Additions(knowledge, machine, each -> false);
     }
     Set<String> known =
@@ -148,6 +149,7 @@ public record Loader(Target target, Settings settings) {
 
   private static boolean isRule(Declaration declaration) {
     return declaration instanceof Declaration.Rewrite
+        || declaration instanceof Declaration.Identity
         || (declaration instanceof Operation o && o.role() == Operation.Role.CONVERSION);
   }
 
@@ -164,6 +166,25 @@ public record Loader(Target target, Settings settings) {
     if (declarations.stream().flatMap(Loader::switches).noneMatch(new Glob(name)::matches)) {
       throw new Diagnostic("no rule is named '" + name + "'; 'dxter list rules' shows them");
     }
+  }
+
+  /** The name of an identity stands for its other forms too, whose names go on after a hyphen. */
+  private static void allow(String name, List<Declaration> declarations) {
+    Predicate<Declaration> named =
+        each ->
+            each instanceof Declaration.Identity
+                && Glob.any(List.of(name, name + "-*"), each.name());
+    if (declarations.stream().noneMatch(named)) {
+      throw Diagnostic.unknown(
+          "identity",
+          name,
+          declarations.stream()
+              .filter(each -> each instanceof Declaration.Identity identity && identity.unstable())
+              .map(Declaration::name)
+              .toList());
+    }
+    declarations.replaceAll(
+        each -> named.test(each) ? ((Declaration.Identity) each).allowed() : each);
   }
 
   /** A conversion that is switched off takes the rules that call it along. */

@@ -179,6 +179,7 @@ public final class Probes {
             new Additions(rules, target.simulator(), declaration -> false),
             lowered.program(),
             lowered.specification(),
+            lowered.mapping(),
             sizes,
             Search.run(
                 rules, lowered.program(), costs, Search.Limits.DEFAULT, Search.Progress.SILENT),

@@ -46,7 +46,7 @@ public record Routine(
     for (Generator machine : machines) {
       Program seed = machine.seeds().get(position);
       double gain = 1 + machine.parameter("least_gain") / 100.0;
-      for (Map<String, Long> shape : target.libraries().libraryShapes(machine, seed)) {
+      for (Map<String, Long> shape : shapes(target, machine, seed)) {
         Generated next = machine.generate(seed, shape, Search.Progress.SILENT);
         double cost = next.result().best().cost();
         if (winners.stream().allMatch(kept -> machine.cost(kept, shape) > gain * cost)) {
@@ -58,6 +58,16 @@ public record Routine(
     return new Routine(List.copyOf(winners), bounded.of(winners.get(0).seed()), machines);
   }
 
+  /** Sizes that the user names take the place of the usual ones. */
+  private static List<Map<String, Long>> shapes(Target target, Generator machine, Program seed) {
+    if (seed.seed().real() && machine.parameter("complex") != 0) {
+      return List.of();
+    }
+    return machine.isSized(seed)
+        ? List.of(machine.sizes(seed))
+        : target.libraries().libraryShapes(machine, seed);
+  }
+
   /** All the code that the routine can run. */
   public List<Generated> code() {
     return Stream.concat(winners.stream(), bounded.stream()).toList();
@@ -67,8 +77,7 @@ public record Routine(
   public SearchCache.Shipped shipped() {
     SortedMap<String, Double> costs = new TreeMap<>();
     for (Generator machine : machines) {
-      for (Map<String, Long> shape :
-          first().target().libraries().libraryShapes(machine, first().seed())) {
+      for (Map<String, Long> shape : shapes(first().target(), machine, first().seed())) {
         winners.forEach(
             each -> costs.merge(machine.shape(shape), machine.cost(each, shape), Math::min));
       }

@@ -26,6 +26,7 @@ public record Settings(
     OptionalInt block,
     ImmutableList<Source> knowledge,
     ImmutableList<String> without,
+    ImmutableList<String> allowed,
     Search.Limits limits,
     Optional<Profile> profile) {
 
@@ -38,6 +39,7 @@ public record Settings(
           ImmutableMap.of(),
           'd',
           OptionalInt.empty(),
+          ImmutableList.of(),
           ImmutableList.of(),
           ImmutableList.of(),
           Search.Limits.DEFAULT,
@@ -53,12 +55,28 @@ public record Settings(
 
   public Settings size(String name, long value) {
     return new Settings(
-        put(sizes, name, value), parameters, type, block, knowledge, without, limits, profile);
+        put(sizes, name, value),
+        parameters,
+        type,
+        block,
+        knowledge,
+        without,
+        allowed,
+        limits,
+        profile);
   }
 
   public Settings parameter(String name, long value) {
     return new Settings(
-        sizes, put(parameters, name, value), type, block, knowledge, without, limits, profile);
+        sizes,
+        put(parameters, name, value),
+        type,
+        block,
+        knowledge,
+        without,
+        allowed,
+        limits,
+        profile);
   }
 
   /** Sets a parameter that neither the user nor a profile has. */
@@ -68,12 +86,21 @@ public record Settings(
   }
 
   public Settings type(char letter) {
-    return new Settings(sizes, parameters, letter, block, knowledge, without, limits, profile);
+    return new Settings(
+        sizes, parameters, letter, block, knowledge, without, allowed, limits, profile);
   }
 
   public Settings block(int size) {
     return new Settings(
-        sizes, parameters, type, OptionalInt.of(size), knowledge, without, limits, profile);
+        sizes,
+        parameters,
+        type,
+        OptionalInt.of(size),
+        knowledge,
+        without,
+        allowed,
+        limits,
+        profile);
   }
 
   /** Adds a file, or those of a folder. */
@@ -91,12 +118,12 @@ public record Settings(
 
   public Settings profile(Profile machine) {
     return new Settings(
-        sizes, parameters, type, block, knowledge, without, limits, Optional.of(machine));
+        sizes, parameters, type, block, knowledge, without, allowed, limits, Optional.of(machine));
   }
 
   public Settings knowledge(Source source) {
     return new Settings(
-        sizes, parameters, type, block, add(knowledge, source), without, limits, profile);
+        sizes, parameters, type, block, add(knowledge, source), without, allowed, limits, profile);
   }
 
   /** An instruction set replaces any other, and comes first so that the user's own files hold. */
@@ -106,16 +133,31 @@ public record Settings(
                 Stream.of(InstructionSets.named(name)),
                 knowledge.stream().filter(file -> !InstructionSets.has(file)))
             .collect(ImmutableList.toImmutableList());
-    return new Settings(sizes, parameters, type, block, files, without, limits, profile);
+    return new Settings(sizes, parameters, type, block, files, without, allowed, limits, profile);
   }
 
   public Settings without(String rule) {
     return new Settings(
-        sizes, parameters, type, block, knowledge, add(without, rule), limits, profile);
+        sizes, parameters, type, block, knowledge, add(without, rule), allowed, limits, profile);
+  }
+
+  /** Lets the unstable identities with some name rewrite formulas. */
+  public Settings allow(String identity) {
+    return new Settings(
+        sizes,
+        parameters,
+        type,
+        block,
+        knowledge,
+        without,
+        add(allowed, identity),
+        limits,
+        profile);
   }
 
   public Settings limits(Search.Limits others) {
-    return new Settings(sizes, parameters, type, block, knowledge, without, others, profile);
+    return new Settings(
+        sizes, parameters, type, block, knowledge, without, allowed, others, profile);
   }
 
   private static ImmutableMap<String, Long> put(Map<String, Long> map, String key, long value) {

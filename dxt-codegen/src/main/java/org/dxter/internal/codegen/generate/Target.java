@@ -103,6 +103,11 @@ public interface Target {
     /** The sizes at which a library searches for a seed's winners on one of those machines. */
     List<Map<String, Long>> libraryShapes(Generator machine, Program seed);
 
+    /** Whether a library also gets each of the user's seeds for matrices that lie by rows. */
+    default boolean takesRows() {
+      return false;
+    }
+
     /** The files of a library's project, by relative path. */
     Map<String, String> library(List<Routine> routines);
 

@@ -28,7 +28,8 @@ record Control(Trace trace, Loop loop) {
     } else if (header.range().isPresent() || !header.entry().equals(Entry.PLAIN)) {
       throw new Diagnostic(
           header.rule()
-              + ": a kernel has no peel, recursion, branch on a size, or sweep through two sizes");
+              + ": a kernel has no for, while, peel, recursion, branch on a size, or sweep through"
+              + " two sizes");
     } else if (header.mode().isPresent() && isWorthAFunction()) {
       trace.kernel().file().call(trace, loop);
     } else {

@@ -95,7 +95,7 @@ record Numbers(Reals reals, Predicate<Expr> isScalar) {
       case "real" -> real(x.re());
       case "imag" -> real(x.im());
       case "abs" -> real(x.isReal() ? reals.abs(x.re()) : reals.apply("hypot", x.re(), x.im()));
-      case "sqrt" -> real(reals.apply("sqrt", x.re()));
+      case "sqrt", "log", "exp" -> real(reals.apply(function, x.re()));
       case "hypot", "copysign" -> real(reals.apply(function, x.re(), y.re()));
       case "not" -> choose(x, of(0), of(1));
       case "and" -> choose(x, choose(y, of(1), of(0)), of(0));

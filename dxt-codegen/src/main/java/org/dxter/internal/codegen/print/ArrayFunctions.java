@@ -98,7 +98,12 @@ public final class ArrayFunctions implements Frames.Functions, ArrayCode {
     Frame frame =
         new Frame(printer.top(), !program.temporaries().isEmpty() || allocates(program.graph()));
     List<Size> sizes = Lists.transform(program.sizes(), Size.Symbol::new);
-    return enter(frame, sizes, program.operands().values(), program::writes);
+    enter(frame, sizes, program.operands().values(), program::writes);
+    program
+        .bounds()
+        .forEach(
+            each -> frame.faults.add(size(each.less(), frame) + " > " + size(each.more(), frame)));
+    return frame;
   }
 
   private static boolean allocates(Graph graph) {
@@ -216,10 +221,15 @@ public final class ArrayFunctions implements Frames.Functions, ArrayCode {
   }
 
   private void allocate(String name, Node value, Function<Size, Index> sizes, Scope scope) {
-    if (value.type().is("pivots")) {
-      throw new Diagnostic("this target has no storage for temporary pivots, such as " + name);
-    }
     Frame frame = frames.getFirst();
+    if (value.type().is("pivots")) {
+      List<Index> lengths = lengths(value, size -> largest(size, frame));
+      scope.place(name, new Array(name, "1", lengths, Index.ZERO, false, true));
+      frame.temporaries.add(name);
+      frame.allocations.addAll(
+          spellings.lines("allocate_pivots", Word.of(name), Word.size(lengths.get(0))));
+      return;
+    }
     String stride = printer.top().names().global("ld" + name);
     scope.place(name, new Array(name, stride, lengths(value, sizes), Index.ZERO, false, true));
     List<Index> most = lengths(value, size -> largest(size, frame));

@@ -50,6 +50,14 @@ public final class Captions {
               .forEach(
                   (name, value) ->
                       scope.define(value, scope.names().local(name), new Expr.Name(name)));
+          // A section of a seed gets the scalars that earlier steps have computed.
+          each.nodes(Node.Parameter.class).stream()
+              .filter(value -> !program.variables().containsValue(value))
+              .forEach(
+                  value -> {
+                    String name = scope.names().numbered("s");
+                    scope.define(value, name, new Expr.Name(name));
+                  });
           return scope;
         });
   }
@@ -99,6 +107,8 @@ public final class Captions {
   private static String sort(Entry entry) {
     if (entry instanceof Entry.Arm arm) {
       return arm.first() ? "first arm" : "second arm";
+    } else if (entry instanceof Entry.Repeat) {
+      return "repetition";
     } else if (entry instanceof Entry.Joins) {
       return "joined blocks";
     }

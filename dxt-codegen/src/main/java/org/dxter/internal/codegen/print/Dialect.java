@@ -17,7 +17,8 @@ import org.dxter.internal.dla.matrix.Scalars;
 /**
  * How a language spells arithmetic on single numbers.
  *
- * @param functions its names for conj, real, imag, abs, sqrt, hypot and copysign, each as a format
+ * @param functions its names for conj, real, imag, abs, sqrt, log, exp, hypot and copysign, each as
+ *     a format
  * @param real the format of a real constant
  * @param widened the format that gives a real number the element type
  * @param variables what a variable is: real, if the element type is known to be
@@ -54,6 +55,12 @@ public record Dialect(
   public static Dialect of(Spellings spellings, Scalars.Sort variables) {
     ImmutableMap.Builder<String, String> functions = ImmutableMap.builder();
     List.of("conj", "abs", "sqrt").forEach(name -> functions.put(name, spellings.text(name, "%s")));
+    // A target need not spell these, if C's names will do.
+    List.of("log", "exp")
+        .forEach(
+            name ->
+                functions.put(
+                    name, spellings.has(name) ? spellings.text(name, "%s") : name + "(%s)"));
     List.of("real", "imag")
         .forEach(name -> functions.put(name, spellings.text(name + "_part", "%s")));
     List.of("hypot", "copysign")

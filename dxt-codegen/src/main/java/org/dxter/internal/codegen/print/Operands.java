@@ -15,6 +15,7 @@ import org.dxter.internal.core.graph.Node;
 import org.dxter.internal.core.graph.Size;
 import org.dxter.internal.core.graph.Type;
 import org.dxter.internal.core.rules.Program;
+import org.dxter.internal.core.syntax.Expr;
 import org.dxter.internal.dla.matrix.Matrices;
 
 /** The operands of a seed's function, where they are objects that know their own sizes. */
@@ -88,6 +89,13 @@ public final class Operands {
         }
       }
     }
+    for (String name : program.sizes()) {
+      Size size = new Size.Symbol(name);
+      if (size.constant().isEmpty() && !extents().containsKey(size)) {
+        clashes.add(size(size) + " < 0");
+      }
+    }
+    program.bounds().forEach(each -> clashes.add(size(each.less()) + " > " + size(each.more())));
     return clashes;
   }
 
@@ -100,11 +108,18 @@ public final class Operands {
   public String size(Size size) {
     if (size instanceof Size.Min min) {
       return spellings.text("least", size(min.one()), size(min.other()));
+    } else if (size.isOne()) {
+      return "1";
     } else if (size instanceof Size.Sum) {
       return size.operands().stream().map(this::size).collect(joining(" + "));
     }
     Collection<String> extents = extents().get(size);
-    return extents == null ? "" + size.constant().orElseThrow() : extents.iterator().next();
+    if (extents != null) {
+      return extents.iterator().next();
+    }
+    Expr rest =
+        program.extent(size, (operand, axis) -> new Expr.Name(extent(top.variable(operand), axis)));
+    return rest instanceof Expr.Apply ? "(" + rest + ")" : "" + rest;
   }
 
   /** The variables of those that are diagonal, and so must be one column. */

@@ -256,6 +256,15 @@ public final class Printer {
       body.reopen("else");
     } else if (entry instanceof Entry.Arm arm) {
       body.open("if (%s%s)".formatted(arm.first() ? "" : "!", values.scalar(loop.inputs().get(0))));
+    } else if (loop.repeats()) {
+      String test = values.scalar(loop.inputs().get(0));
+      Spellings own = values.spellings();
+      body.open(
+          "while (%s)"
+              .formatted(
+                  own.has("repeating")
+                      ? own.text("repeating", test)
+                      : test + " != " + own.text("number", "0")));
     } else if (entry instanceof Entry.Base base) {
       Index size = values.length(loop.inputs().get(0), base.axis());
       body.open(

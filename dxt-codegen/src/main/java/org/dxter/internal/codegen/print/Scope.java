@@ -15,6 +15,7 @@ import org.dxter.internal.core.graph.Loop;
 import org.dxter.internal.core.graph.Node;
 import org.dxter.internal.core.syntax.Expr;
 import org.dxter.internal.core.syntax.Operand;
+import org.dxter.internal.dla.matrix.Matrices;
 import org.dxter.internal.dla.matrix.Scalars;
 import org.dxter.internal.dla.matrix.Sum;
 import org.dxter.internal.dla.matrix.Transposition;
@@ -177,6 +178,11 @@ public final class Scope {
       return formula(call) + " := " + Scalars.simplified(formula(values(call).get(0), call));
     }
     List<Node> targets = call.results();
+    List<String> scalars =
+        call.inputs().stream()
+            .filter(each -> Matrices.isScalar(each.type()))
+            .flatMap(each -> formula(each).names().stream())
+            .toList();
     Predicate<Node> shown = each -> !(each instanceof Node.Fresh) || original(each).isEmpty();
     return targets.stream().filter(shown).map(each -> "" + formula(each)).collect(joining(", "))
         + " := "
@@ -185,7 +191,7 @@ public final class Scope {
             .mapToObj(
                 at ->
                     ""
-                        + Sum.of(formula(values(call).get(at), call), Sum::isScalarName)
+                        + Sum.of(formula(values(call).get(at), call), scalars::contains)
                             .withoutZeros())
             .collect(joining(", "));
   }

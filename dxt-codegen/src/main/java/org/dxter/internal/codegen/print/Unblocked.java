@@ -73,7 +73,7 @@ public final class Unblocked {
   }
 
   private static final String RESERVED =
-      "T Base Int std conj creal cimag fabs sqrt hypot copysign unit diag";
+      "T Base Int std conj creal cimag fabs sqrt log exp hypot copysign unit diag";
 
   private final Loop routine;
   private final Language language;

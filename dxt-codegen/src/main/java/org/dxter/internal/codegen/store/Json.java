@@ -23,7 +23,7 @@ import org.dxter.internal.core.syntax.SourceLocation;
 /**
  * Reads and writes the files that dxter keeps. Each is an object with the version of its format.
  */
-final class Json {
+public final class Json {
   private static final long MAX_BYTES = 256 << 20;
   private static final ObjectMapper MAPPER =
       JsonMapper.builder()
@@ -76,7 +76,7 @@ final class Json {
     }
   }
 
-  static String write(Object value, boolean indented) {
+  public static String write(Object value, boolean indented) {
     try {
       return (indented ? MAPPER.writerWithDefaultPrettyPrinter() : MAPPER.writer())
               .writeValueAsString(value)

@@ -24,6 +24,8 @@ final class SavedEntry {
     List<Object> words = new ArrayList<>();
     if (entry instanceof Entry.Arm arm) {
       words.addAll(List.of("arm", arm.first()));
+    } else if (entry instanceof Entry.Repeat repeat) {
+      words.addAll(List.of("repeat", repeat.times()));
     } else if (entry instanceof Entry.Base base) {
       words.addAll(List.of("base", SavedSize.word(base.range()), base.axis(), base.first()));
     } else if (entry instanceof Entry.Advancing advancing) {
@@ -55,6 +57,7 @@ final class SavedEntry {
     return switch (words.isEmpty() ? "" : words.get(0)) {
       case "" -> Entry.PLAIN;
       case "arm" -> new Entry.Arm(Boolean.parseBoolean(words.get(1)));
+      case "repeat" -> new Entry.Repeat(Double.parseDouble(words.get(1)));
       case "base" ->
           new Entry.Base(
               SavedSize.range(words.get(1), vocabulary),

@@ -4,7 +4,7 @@ grammar Dxt;
 file : ('dxt' version=NUMBER)? declaration* EOF ;
 
 declaration
-  : 'kind' id ('[' ids ']')?                                                     # kind
+  : 'kind' id ('[' ids ']')? ('=' meant=id '[' items ']')?                       # kind
   | 'trait' id 'of' ids ':' items                                                # trait
   | 'set' id '=' items                                                           # set
   | 'parameter' id '=' NUMBER                                                    # parameter
@@ -17,7 +17,9 @@ declaration
       ('requires' condition=expr)? ('aligned' aligned=ids)?
       ('means' (meaning=assignment | '{' statement+ '}'))? ensures* draws*
       ('cost' cost=expr)? code*                                                  # operation
-  | 'operation' name ('or' name)* operands template* '{' statement* '}'          # seed
+  | 'operation' name ('or' name)* operands template* field=id? '{' statement* '}' # seed
+  | 'identity' name operands mark=id? ':' left=expr ('when' condition=expr)?
+      '=>' right=expr                                                            # identity
   | kind=('refinement' | 'optimization' | 'simplifier' | 'safeguard')
       name template* ('also' ids)? ':'
       left=side ('when' condition=expr)? ('heuristic' heuristic=expr)?
@@ -53,6 +55,8 @@ assignment : (ids ':=')? expr ('@' layer=id)? ;
 statement
   : (target (',' target)* | operand) ':=' expr ('@' layer=id)? ';'?              # assign
   | 'if' expr then=body ('else' otherwise=body)?                                 # branch
+  | ('for' counter=id 'in' first=expr '..' last=expr ('while' test=expr)?
+      | 'while' test=expr) body                                                  # repeat
   | (style=id | style=id? control=('sweep' | 'peel' | 'halve') splits ('and' splits)? step?
       ('advancing' count=id | position)?) body                                   # sweep
   ;
@@ -71,7 +75,7 @@ expr
   | expr '\''                                                                    # adjoint
   | expr '[' items ']'                                                           # convert
   | '-' expr                                                                     # negate
-  | expr op=('*' | '/') expr                                                     # binary
+  | expr op=('*' | '/' | '\\' | '.*' | './') expr                                # binary
   | expr op=('+' | '-') expr                                                     # binary
   | expr op=('<=' | '<' | '>=' | '>' | '==' | '!=' | 'is') expr                  # binary
   | 'not' expr                                                                   # not
@@ -86,7 +90,7 @@ ids   : id (',' id)* ;
 
 // These keywords are names too, wherever a name can stand.
 id : ID | 'ensures' | 'draws' | 'safeguard' | 'if' | 'else' | 'halve'
-   | 'spelling' | 'extends' | 'advancing' | 'export' | 'at' ;
+   | 'spelling' | 'extends' | 'advancing' | 'export' | 'at' | 'identity' | 'while' ;
 
 // Names may hold hyphens, and keywords between them: there-and-back. A star is a wildcard, and
 // $x is the value of a template variable.
@@ -95,11 +99,13 @@ word
   : '$'? id ('$' id)*
   | NUMBER | '*' | 'and' | 'or' | 'not' | 'by' | 'in' | 'to' | 'from' | 'of' | 'for' | 'with'
   | 'block' | 'loop' | 'sweep' | 'view' | 'set' | 'is' | 'cost' | 'share' | 'use' | 'aligned'
-  | 'also' | 'fuse' | 'heuristic' | 'peel' | 'among' | 'idiom'
+  | 'also' | 'fuse' | 'heuristic' | 'peel' | 'among' | 'idiom' | 'refinement' | 'optimization'
+  | 'conversion' | 'operation' | 'parameter' | 'phase' | 'plan' | 'code' | 'kind' | 'layers'
   ;
 
 ID      : [A-Za-z_] [A-Za-z0-9_]* ;
-NUMBER  : ([0-9] [0-9_]* ('.' [0-9]*)? | '.' [0-9]+) ([eE] [+-]? [0-9]+)? ;
+// The dots of 1..10 are no part of either number.
+NUMBER  : ([0-9] [0-9_]* ('.' {_input.LA(1) != '.'}? [0-9]*)? | '.' [0-9]+) ([eE] [+-]? [0-9]+)? ;
 STRING  : '"' ~["\r\n]* '"' ;
 COMMENT : '#' ~[\r\n]* -> skip ;
 // Other languages' comments. No rule takes them, so that they get a hint whatever they hold.

@@ -16,6 +16,13 @@ public sealed interface Entry {
   record Arm(boolean first) implements Entry {}
 
   /**
+   * The body runs for as long as the first input, a scalar that it assigns, is not zero.
+   *
+   * @param times how often costs take it to run
+   */
+  record Repeat(double times) implements Entry {}
+
+  /**
    * Some inputs are neighbouring blocks. Each such run enters as one, by the tunnel of its first.
    */
   record Joins(List<Run> runs) implements Entry {

@@ -81,6 +81,16 @@ public final class Loop implements Node {
     return isForSingleWorkers() && header.range().isEmpty();
   }
 
+  /** How often a block that splits nothing is expected to run, each time that it is reached. */
+  public double runs() {
+    return header.entry() instanceof Entry.Repeat repeat ? repeat.times() : 1 / period();
+  }
+
+  /** Whether this is a loop of a seed, which ends on a test. */
+  public boolean repeats() {
+    return header.entry() instanceof Entry.Repeat;
+  }
+
   /**
    * For the first arm of a branch on {@code counter == N}, with N above 1, that number. Such an arm
    * is taken to run once in so many times. For any other loop it is 1.

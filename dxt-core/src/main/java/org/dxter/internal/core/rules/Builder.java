@@ -61,6 +61,11 @@ final class Builder {
         sweep(sweep);
       } else if (statement instanceof Statement.Branch branch) {
         branch(branch);
+      } else if (statement instanceof Statement.Repeat repeat) {
+        Variables body = variables.inner();
+        body.tunnel("" + repeat.test().orElseThrow());
+        inside(body).run(repeat.body());
+        body.close(Program.REPEAT, new Entry.Repeat(repeat.times()));
       } else {
         Diagnostic.at(statement.location(), () -> simple(statement));
       }

@@ -8,6 +8,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.stream.Stream;
 import org.dxter.internal.core.graph.Graph;
 import org.dxter.internal.core.graph.Node;
 import org.dxter.internal.core.graph.Schedule;
@@ -24,17 +26,21 @@ import org.dxter.internal.core.syntax.Statement;
  *
  * @param operands the parameters by name, in the order of the signature
  * @param temporaries further parameters, whose values before and after are of no account
+ * @param bounds what the sizes of a call must satisfy, beyond conforming
  */
 public record Program(
     Declaration.Seed seed,
     ImmutableMap<String, Node.Parameter> operands,
     ImmutableMap<String, Node.Parameter> temporaries,
-    Graph graph) {
+    Graph graph,
+    List<Bound> bounds) {
+  /** What a seed's own loop has in place of the name of a rule. */
+  public static final String REPEAT = "the seed";
+
+  /** One size that may not exceed another. */
+  public record Bound(Size less, Size more) {}
 
   static Program of(Declaration.Seed seed, Typing typing) {
-    for (Statement statement : seed.body()) {
-      requireAssignment(statement);
-    }
     ImmutableMap<String, Node.Parameter> variables = variables(seed, typing);
     Builder.Site site =
         new Builder.Site(
@@ -53,7 +59,8 @@ public record Program(
         seed,
         ImmutableMap.copyOf(Maps.filterValues(variables, each -> each.index() < count)),
         ImmutableMap.copyOf(Maps.filterValues(variables, each -> each.index() >= count)),
-        graph);
+        graph,
+        List.of());
   }
 
   /** A seed says what is computed, and leaves all control to the rules. */
@@ -63,7 +70,7 @@ public record Program(
     }
     String what =
         statement instanceof Statement.Sweep
-            ? "a loop"
+            ? "a sweep"
             : statement instanceof Statement.Branch ? "a branch" : "joined blocks";
     throw new Diagnostic(
         statement.location(), "a seed cannot hold " + what + "; put it in a refinement");
@@ -74,20 +81,20 @@ public record Program(
       Declaration.Seed seed, Typing typing) {
     Map<String, Object> sizes = new HashMap<>();
     seed.sizes().forEach(name -> sizes.put(name, new Size.Symbol(name)));
-    for (String name : seed.sizes()) {
-      if (Operand.Spec.constant(name).isEmpty()
-          && seed.operands().stream()
-              .noneMatch(each -> each.type().sizes().contains(new Expr.Name(name)))) {
-        throw new Diagnostic(
-            seed.location(),
-            "no operand has the size " + name + " alone, so a call would not tell it");
-      }
-    }
     Map<String, Node.Parameter> variables = new LinkedHashMap<>();
     for (Operand operand : Iterables.concat(seed.operands(), seed.temporaries())) {
       Type type = Diagnostic.at(seed.location(), () -> typing.type(operand.type(), sizes));
       if (variables.put(operand.name(), new Node.Parameter(variables.size(), "", type)) != null) {
         throw new Diagnostic(seed.location(), "two operands are named " + operand.name());
+      }
+    }
+    List<Node.Parameter> passed =
+        variables.values().stream().limit(seed.operands().size()).toList();
+    for (String name : seed.sizes()) {
+      if (Extents.of(new Size.Symbol(name), passed, (operand, axis) -> new Expr.Num(0)).isEmpty()) {
+        throw new Diagnostic(
+            seed.location(),
+            "no operand has the size " + name + " alone, so a call would not tell it");
       }
     }
     return ImmutableMap.copyOf(variables);
@@ -106,7 +113,7 @@ public record Program(
   }
 
   public Program with(Graph implementation) {
-    return new Program(seed, operands, temporaries, implementation);
+    return new Program(seed, operands, temporaries, implementation, bounds);
   }
 
   public boolean writes(Node.Parameter operand) {
@@ -115,6 +122,17 @@ public record Program(
 
   /** The names of the sizes, in order of first use. */
   public List<String> sizes() {
-    return seed.sizes();
+    // A scalar result or a dot product has that size, though no type is written with it.
+    boolean one =
+        Stream.concat(operands.values().stream(), temporaries.values().stream())
+            .anyMatch(each -> each.type().sizes().contains(Size.Symbol.ONE));
+    return Stream.concat(seed.sizes().stream(), Stream.of(Operand.Spec.ONE).filter(name -> one))
+        .distinct()
+        .toList();
+  }
+
+  /** One of the seed's sizes, from the extents of its operands. */
+  public Expr extent(Size size, BiFunction<Node.Parameter, Integer, Expr> extents) {
+    return Extents.of(size, operands.values(), extents).orElseThrow();
   }
 }

@@ -61,12 +61,23 @@ final class Resolver {
     return root;
   }
 
-  /** The statements of a seed. */
+  /** The statements of a seed. The test of a loop among them is a scalar that its body assigns. */
   List<Statement> seed(List<Statement> statements, Set<String> operands) {
     Set<String> bound = new LinkedHashSet<>(operands);
-    return statements.stream()
-        .<Statement>map(each -> assign((Statement.Assign) each, bound))
-        .toList();
+    List<Statement> resolved = new ArrayList<>();
+    for (Statement statement : statements) {
+      if (statement instanceof Statement.Repeat loop) {
+        resolved.add(
+            new Statement.Repeat(
+                loop.counter(), loop.test(), seed(loop.body(), bound), loop.location()));
+      } else if (statement instanceof Statement.Arithmetic arithmetic) {
+        bound.addAll(arithmetic.assign().targets());
+        resolved.add(arithmetic);
+      } else {
+        resolved.add(assign(Program.requireAssignment(statement), bound));
+      }
+    }
+    return resolved;
   }
 
   /** The statements of a right side, which may use these variables and those that they assign. */

@@ -347,8 +347,12 @@ public final class Rule {
         : graph;
   }
 
+  /** Arithmetic gives its scalars no traits. */
   private static List<Type> types(List<Node> values) {
-    return Lists.transform(values, Node::type);
+    return values.stream()
+        .map(Node::type)
+        .map(type -> type.kind().equals(Type.SCALAR.kind()) ? Type.SCALAR : type)
+        .toList();
   }
 
   private Builder builder(String layer, Map<String, Node> variables) {

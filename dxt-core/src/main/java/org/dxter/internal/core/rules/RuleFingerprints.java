@@ -60,7 +60,7 @@ public final class RuleFingerprints {
   /** The names of the operations that a search can meet. */
   public SortedSet<String> operations(Graph graph) {
     Deque<String> open = new ArrayDeque<>();
-    graph.nodes(Call.class).forEach(call -> open.add(call.operation().name()));
+    graph.nested(Call.class).forEach(call -> open.add(call.operation().name()));
     if (knowledge.phases().stream().anyMatch(phase -> !phase.planners().isEmpty())) {
       knowledge
           .vocabulary()

@@ -22,12 +22,24 @@ import org.dxter.internal.core.graph.Loop;
 import org.dxter.internal.core.graph.Node;
 import org.dxter.internal.core.graph.Schedule;
 import org.dxter.internal.core.graph.Size;
+import org.dxter.internal.core.syntax.Diagnostic;
 
 /**
  * Runs a graph in the order that its code is printed in, except that the iterations of a loop that
  * has a mode are shuffled.
  */
 public record Interpreter<D>(Semantics<D> machine, ToIntFunction<Block> blockSize, Random random) {
+  private static final int MOST_REPETITIONS = 500;
+
+  /** A seed's loop that runs longer than a check can wait. */
+  public static final class Endless extends Diagnostic {
+    private static final long serialVersionUID = 1L;
+
+    Endless() {
+      super("a loop runs more than " + MOST_REPETITIONS + " times");
+    }
+  }
+
   /** The current block of a loop. */
   private record Span(int start, int end, int extent) {
     Span turned(boolean backward) {
@@ -88,7 +100,10 @@ public record Interpreter<D>(Semantics<D> machine, ToIntFunction<Block> blockSiz
 
   private void run(Loop loop, List<D> inputs, Nest nest) {
     Loop.Header header = loop.header();
-    if (header.range().isEmpty()) {
+    if (loop.repeats()) {
+      repeat(loop, inputs, nest);
+      return;
+    } else if (header.range().isEmpty()) {
       if (isEntered(header.entry(), inputs)) {
         Nest inner =
             header.entry() instanceof Entry.Procedure
@@ -124,6 +139,15 @@ public record Interpreter<D>(Semantics<D> machine, ToIntFunction<Block> blockSiz
           nest);
     } else {
       blocks(header, extent).forEach(block -> iterate(loop, inputs, block, nest));
+    }
+  }
+
+  private void repeat(Loop loop, List<D> inputs, Nest nest) {
+    for (int done = 0; machine.holds(inputs.get(0)); done++) {
+      if (done == MOST_REPETITIONS) {
+        throw new Endless();
+      }
+      machine.body(loop, inputs, given -> run(loop.body(), p -> given.get(p.index()), nest));
     }
   }
 

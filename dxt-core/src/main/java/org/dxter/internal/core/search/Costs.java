@@ -61,7 +61,7 @@ public final class Costs {
   public static final double UNEXPECTED = 1e-4;
 
   private record Nest(
-      Optional<Declaration.Mode> mode, Optional<Size.Range> range, Entry entry, double period) {}
+      Optional<Declaration.Mode> mode, Optional<Size.Range> range, Entry entry, double runs) {}
 
   private final Typing typing;
   private final List<Sample> samples;
@@ -98,7 +98,7 @@ public final class Costs {
     return call.isView() ? 0 : of(new Typing.Signature(call.operation(), call.operandTypes()));
   }
 
-  private double of(Typing.Signature call) {
+  public double of(Typing.Signature call) {
     return known.computeIfAbsent(call, this::sum);
   }
 
@@ -170,7 +170,7 @@ public final class Costs {
         loop.header().mode(),
         loop.header().range(),
         entry instanceof Entry.Joins ? Entry.PLAIN : entry,
-        loop.period());
+        loop.runs());
   }
 
   /** The costs in a loop's body. Loops over the same range share them. */
@@ -182,7 +182,7 @@ public final class Costs {
     List<Sample> nested = new ArrayList<>();
     for (Sample outer : samples) {
       double share = ofMode(nest, Declaration.Mode::share, outer).orElse(1.0);
-      Sample shared = outer.times(share / nest.period());
+      Sample shared = outer.times(share * nest.runs());
       nested.addAll(
           nest.range()
               .map(

@@ -99,7 +99,7 @@ public final class Search {
   public static Result run(
       KnowledgeBase knowledge, Program seed, Costs costs, Limits limits, Progress progress) {
     Search search = new Search(knowledge, limits, progress);
-    return search.result(Sections.of(search, seed, costs));
+    return search.result(Outline.of(search, seed, costs));
   }
 
   /**
@@ -114,8 +114,8 @@ public final class Search {
         || derivation.stream().map(Solution.Line::rule).anyMatch(names::contains);
   }
 
-  Result result(Sections sections) {
-    Solution best = sections.join(section -> solve(section, List.of()).best().orElseThrow());
+  Result result(Outline outline) {
+    Solution best = outline.join(section -> solve(section, List.of()).best().orElseThrow());
     return new Result(best, graphs.get(), budget.fired());
   }
 

@@ -34,15 +34,20 @@ public final class SearchSession {
    *
    * @param site the call whose refinement was decided; none for an optimization or fusion
    * @param solution absent if nothing comes of the decision
+   * @param obstacle why, if so
    */
   public record Alternative(
-      DerivationNode node, Optional<Call> site, String decision, Optional<Solution> solution) {}
+      DerivationNode node,
+      Optional<Call> site,
+      String decision,
+      Optional<Solution> solution,
+      Optional<String> obstacle) {}
 
   private record Question(
       DerivationNode node, Optional<Call> site, String decision, Constraint constraint) {}
 
   private final Search search;
-  private final Sections sections;
+  private final Outline outline;
   private final Search.Result result;
   private final List<DerivationNode> roots;
 
@@ -58,9 +63,9 @@ public final class SearchSession {
       Search.Limits limits,
       Search.Progress progress) {
     search = new Search(knowledge, limits, progress);
-    sections = Sections.of(search, seed, costs);
-    result = search.result(sections);
-    roots = sections.problems().stream().map(this::node).toList();
+    outline = Outline.of(search, seed, costs);
+    result = search.result(outline);
+    roots = outline.problems().stream().map(this::node).toList();
   }
 
   private DerivationNode node(Problem problem) {
@@ -150,7 +155,8 @@ public final class SearchSession {
         question.node(),
         question.site(),
         question.decision(),
-        join(top -> replace(top, question.node(), other)));
+        join(top -> replace(top, question.node(), other)),
+        other.obstacle());
   }
 
   private Optional<Solution> join(Function<DerivationNode, Outcome> outcomes) {
@@ -162,7 +168,7 @@ public final class SearchSession {
       }
       solved.put(top.problem(), solution.get());
     }
-    return Optional.of(sections.join(solved::get));
+    return Optional.of(outline.join(solved::get));
   }
 
   /** The outcome of a derivation node, given another for one within it. */

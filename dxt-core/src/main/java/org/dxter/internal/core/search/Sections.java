@@ -23,8 +23,8 @@ import org.dxter.internal.core.rules.Program;
 import org.dxter.internal.core.syntax.Diagnostic;
 
 /**
- * A seed cut into runs of steps that are searched apart. Searched together, the algorithms of all
- * steps would multiply, though only a few neighbours gain from each other.
+ * Calls on matrices, cut into runs of steps that are searched apart. Searched together, the
+ * algorithms of all steps would multiply, though only a few neighbours gain from each other.
  *
  * @param exhausted whether some are apart for lack of budget
  */

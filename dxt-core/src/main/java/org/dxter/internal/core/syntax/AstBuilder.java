@@ -1,15 +1,18 @@
 package org.dxter.internal.core.syntax;
 
 import com.google.common.base.Ascii;
+import com.google.common.collect.Maps;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.tree.TerminalNode;
 import org.dxter.internal.core.grammar.DxtParser;
 import org.jspecify.annotations.Nullable;
@@ -27,9 +30,16 @@ final class AstBuilder {
   private static final String IDENTITY = "id";
 
   private final Map<String, Expr> bindings;
+  private final Map<String, DxtParser.KindContext> aliases;
   private int depth;
 
   AstBuilder(Map<String, Expr> bindings) {
+    this(bindings, Map.of());
+  }
+
+  /** The aliases are the kinds that stand for others, by their names. */
+  AstBuilder(Map<String, Expr> bindings, Map<String, DxtParser.KindContext> aliases) {
+    this.aliases = aliases;
     this.bindings = bindings;
   }
 
@@ -99,8 +109,25 @@ final class AstBuilder {
 
   private Operand.Spec type(DxtParser.TypeContext c, Function<DxtParser.ExprContext, Expr> size) {
     Expr base = c.id() != null ? name(c.id().getText()) : expr(c.base);
+    List<Expr> sizes = c.size.stream().map(size).toList();
+    List<Expr> traits = c.atom().stream().map(this::atom).toList();
+    DxtParser.KindContext alias = aliases.get("" + base);
+    if (alias == null) {
+      return new Operand.Spec(base, sizes, traits);
+    }
+    List<String> names = ids(alias.ids());
+    if (names.size() != sizes.size()) {
+      throw new Diagnostic(
+          Parsing.location(c.start), "a " + base + " is written as " + base + names);
+    }
+    Map<String, Expr> given = Maps.toMap(names, name -> sizes.get(names.indexOf(name)));
     return new Operand.Spec(
-        base, c.size.stream().map(size).toList(), c.atom().stream().map(this::atom).toList());
+        new Expr.Name(alias.meant.getText()),
+        new AstBuilder(Map.of())
+            .items(alias.items()).stream()
+                .map(each -> size(each, Parsing.location(alias.start)).substitute(given))
+                .toList(),
+        traits);
   }
 
   /** A constant is a size like any other, whose name gives its value. */
@@ -169,8 +196,22 @@ final class AstBuilder {
           statements(c.then.statement()),
           c.otherwise == null ? List.of() : statements(c.otherwise.statement()),
           location);
+    } else if (tree instanceof DxtParser.RepeatContext c) {
+      return repeat(c, location);
     }
     return sweep((DxtParser.SweepContext) tree, location);
+  }
+
+  private Statement repeat(DxtParser.RepeatContext c, SourceLocation location) {
+    if (Stream.iterate(c.getParent(), Objects::nonNull, ParserRuleContext::getParent)
+        .noneMatch(DxtParser.SeedContext.class::isInstance)) {
+      throw new Diagnostic(location, "only a seed repeats statements; a rule's loop is a sweep");
+    }
+    return new Statement.Repeat(
+        word(c.counter).map(name -> new Statement.Counter(name, expr(c.first), expr(c.last))),
+        optional(c.test),
+        statements(c.body().statement()),
+        location);
   }
 
   /** A sweep through two sizes is one through the first, whose body cuts the second in step. */

@@ -15,6 +15,7 @@ public sealed interface Declaration
         Declaration.Mode,
         Declaration.Seed,
         Declaration.Rewrite,
+        Declaration.Identity,
         Declaration.Idiom,
         Export,
         Declaration.Spelling,
@@ -61,6 +62,7 @@ public sealed interface Declaration
    * An operation to implement.
    *
    * @param temporaries storage that its code provides for itself
+   * @param real whether it is for real data only
    */
   record Seed(
       String name,
@@ -68,6 +70,7 @@ public sealed interface Declaration
       List<Operand> operands,
       List<Operand> temporaries,
       List<Statement> body,
+      boolean real,
       SourceLocation location)
       implements Declaration {
     /** The names of the sizes, in order of first use. */
@@ -77,7 +80,31 @@ public sealed interface Declaration
 
     /** The same signature with other statements. */
     public Seed with(List<Operand> storage, List<Statement> statements) {
-      return new Seed(name, aliases, operands, storage, statements, location);
+      return with(operands, storage, statements);
+    }
+
+    public Seed with(List<Operand> signature, List<Operand> storage, List<Statement> statements) {
+      return new Seed(name, aliases, signature, storage, statements, real, location);
+    }
+  }
+
+  /**
+   * Two formulas that are equal, of which a seed's mapping may put the right for the left.
+   *
+   * @param unstable whether that can lose accuracy, so that the user must ask for it
+   */
+  record Identity(
+      String name,
+      List<Operand> operands,
+      boolean unstable,
+      Expr left,
+      Optional<Expr> condition,
+      Expr right,
+      SourceLocation location)
+      implements Declaration {
+    /** The same, once the user has asked for it. */
+    public Identity allowed() {
+      return new Identity(name, operands, false, left, condition, right, location);
     }
   }
 

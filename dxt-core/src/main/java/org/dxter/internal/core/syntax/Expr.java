@@ -129,7 +129,7 @@ public sealed interface Expr {
       case "and" -> 1;
       case "<=", "<", ">=", ">", "==", "!=", "is" -> 2;
       case "+", "-" -> 3;
-      case "*", "/" -> 4;
+      case "*", "/", "\\", ".*", "./" -> 4;
       case NEGATE -> 5;
       default -> 6;
     };

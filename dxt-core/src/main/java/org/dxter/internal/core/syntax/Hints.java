@@ -29,7 +29,6 @@ final class Hints {
           .put("[\u201c\u201d]", "write straight quotes, as in \"code\"")
           .put("[\u2212\u2013\u2014]", "write a plain -")
           .put("[\u00d7\u00b7\u22c5\u2217]", "write * for a product")
-          .put("\\\\", "write inv(A) * B for a solve")
           .put("[\u2190\u2254]", "write := for an assignment")
           .buildOrThrow();
 

@@ -17,6 +17,7 @@ public final class Reader {
   private static final int MAX_INSTANCES = 10_000;
 
   private final Map<String, List<Expr>> sets = new HashMap<>();
+  private final Map<String, DxtParser.KindContext> aliases = new HashMap<>();
 
   private Reader() {}
 
@@ -28,17 +29,35 @@ public final class Reader {
     for (DxtParser.DeclarationContext tree : trees) {
       if (tree instanceof DxtParser.SetContext set) {
         reader.sets.put(set.id().getText(), reader.members(set.items(), Map.of()));
+      } else if (tree instanceof DxtParser.KindContext kind) {
+        // The later declaration holds, be it an alias or a kind of its own.
+        reader.aliases.compute(kind.id(0).getText(), (name, old) -> isAlias(kind) ? kind : null);
       }
     }
     List<Declaration> declarations = new ArrayList<>();
     for (DxtParser.DeclarationContext tree : trees) {
-      if (!(tree instanceof DxtParser.SetContext || tree instanceof DxtParser.BaseContext)) {
+      if (!(tree instanceof DxtParser.SetContext
+          || tree instanceof DxtParser.BaseContext
+          || isAlias(tree))) {
         for (Map<String, Expr> bindings : reader.instances(tree)) {
-          declarations.add(reader.declaration(tree, new AstBuilder(bindings)));
+          declarations.add(reader.declaration(tree, new AstBuilder(bindings, reader.aliases)));
         }
       }
     }
     return declarations;
+  }
+
+  private static boolean isAlias(DxtParser.DeclarationContext tree) {
+    return tree instanceof DxtParser.KindContext kind && kind.meant != null;
+  }
+
+  /** Whether a declaration has the one word that may stand at some place in it. */
+  private static boolean isMarked(Optional<String> found, String word, SourceLocation location) {
+    if (found.isPresent() && !found.get().equals(word)) {
+      throw new Diagnostic(
+          location, "only '" + word + "' can follow the operands here, and not " + found.get());
+    }
+    return found.isPresent();
   }
 
   /** The targets that some files extend, each with the place that says so. */
@@ -49,6 +68,12 @@ public final class Reader {
           .forEach(base -> bases.put(base.id().getText(), Parsing.location(base.start)));
     }
     return bases;
+  }
+
+  /** Whether a file adds nothing to the rules. */
+  public static boolean holdsOnlySeeds(Source source) {
+    return Parsing.parse(source).declaration().stream()
+        .allMatch(DxtParser.SeedContext.class::isInstance);
   }
 
   /** One statement, as its {@code toString} spells it. */
@@ -109,7 +134,7 @@ public final class Reader {
   private Declaration declaration(DxtParser.DeclarationContext tree, AstBuilder read) {
     SourceLocation location = Parsing.location(tree.start);
     if (tree instanceof DxtParser.KindContext c) {
-      return new Declaration.Kind(c.id().getText(), AstBuilder.ids(c.ids()), location);
+      return new Declaration.Kind(c.id(0).getText(), AstBuilder.ids(c.ids()), location);
     } else if (tree instanceof DxtParser.TraitContext c) {
       return new Declaration.Trait(
           c.id().getText(), AstBuilder.ids(c.ids()), members(c.items(), Map.of()), location);
@@ -134,13 +159,15 @@ public final class Reader {
     } else if (tree instanceof DxtParser.OperationContext c) {
       return operation(c, read, location);
     } else if (tree instanceof DxtParser.SeedContext c) {
-      List<String> names = c.name().stream().map(read::name).toList();
-      return new Declaration.Seed(
-          names.get(0),
-          names.subList(1, names.size()),
+      return seed(c, read, location);
+    } else if (tree instanceof DxtParser.IdentityContext c) {
+      return new Declaration.Identity(
+          read.name(c.name()),
           read.operands(c.operands()),
-          read.temporaries(c.statement()),
-          read.statements(c.statement()),
+          isMarked(read.word(c.mark), "unstable", location),
+          read.expr(c.left),
+          read.optional(c.condition),
+          read.expr(c.right),
           location);
     } else if (tree instanceof DxtParser.RewriteContext c) {
       return new Declaration.Rewrite(
@@ -166,6 +193,19 @@ public final class Reader {
           read.name(c.name()), c.pattern().stream().map(read::pattern).toList(), location);
     }
     return phase((DxtParser.PhaseContext) tree, read, location);
+  }
+
+  private static Declaration seed(
+      DxtParser.SeedContext c, AstBuilder read, SourceLocation location) {
+    List<String> names = c.name().stream().map(read::name).toList();
+    return new Declaration.Seed(
+        names.get(0),
+        names.subList(1, names.size()),
+        read.operands(c.operands()),
+        read.temporaries(c.statement()),
+        read.statements(c.statement()),
+        isMarked(read.word(c.field), "real", location),
+        location);
   }
 
   private static Export export(

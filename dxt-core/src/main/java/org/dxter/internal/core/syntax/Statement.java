@@ -1,5 +1,7 @@
 package org.dxter.internal.core.syntax;
 
+import static java.util.stream.Collectors.joining;
+
 import com.google.common.collect.Streams;
 import java.util.List;
 import java.util.Optional;
@@ -94,6 +96,44 @@ public sealed interface Statement {
     public Stream<Assign> assignments() {
       return Streams.concat(Stream.of(test()), then.stream(), otherwise.stream())
           .flatMap(Statement::assignments);
+    }
+  }
+
+  /** A name that takes the values from one number to another, in steps of 1. */
+  record Counter(String name, Expr first, Expr last) {}
+
+  /** A seed's loop. It ends when its counter has run out or its test fails. */
+  record Repeat(
+      Optional<Counter> counter, Optional<Expr> test, List<Statement> body, SourceLocation location)
+      implements Statement {
+    /** What a loop is expected to run, unless it says. */
+    private static final int USUAL = 10;
+
+    /** How often costs take it to run. */
+    public double times() {
+      return counter.isPresent()
+              && counter.get().first() instanceof Expr.Num first
+              && counter.get().last() instanceof Expr.Num last
+          ? Math.max(1, last.value() - first.value() + 1)
+          : USUAL;
+    }
+
+    @Override
+    public Stream<Assign> assignments() {
+      return body.stream().flatMap(Statement::assignments);
+    }
+
+    /** All that stands before its body. */
+    public String head() {
+      return Stream.concat(
+              counter.map(c -> "for " + c.name() + " in " + c.first() + ".." + c.last()).stream(),
+              test.map(holds -> "while " + holds).stream())
+          .collect(joining(" "));
+    }
+
+    @Override
+    public String toString() {
+      return body.stream().map(Object::toString).collect(joining("; ", head() + " { ", " }"));
     }
   }
 

@@ -48,6 +48,8 @@ public final class Scalars {
           .put("imag", real(Complex::getImaginary))
           .put("abs", real(Complex::abs))
           .put("sqrt", real(x -> Math.sqrt(x.getReal())))
+          .put("log", real(x -> Math.log(x.getReal())))
+          .put("exp", real(x -> Math.exp(x.getReal())))
           .put("hypot", ofReals(Math::hypot))
           .put("copysign", ofReals(Math::copySign))
           .put("<", truth((x, y) -> x.getReal() < y.getReal()))

@@ -73,12 +73,14 @@ final class Algebra {
     return a.rows().length();
   }
 
-  /** Gauss-Jordan in place. The operands of checks have large diagonals, so need no pivoting. */
+  /** Gauss-Jordan in place. */
   static Dense inverse(Dense a) {
     Dense result = a;
+    List<Integer> swaps = new ArrayList<>();
     for (int pivot = 0; pivot < order(a); pivot++) {
-      Dense x = result;
       int k = pivot;
+      swaps.add(pivotRow(result, k));
+      Dense x = exchanged(result, k, swaps.get(k));
       if (x.get(k, k).abs() == 0) {
         throw new Singular("a singular matrix is inverted");
       }
@@ -91,7 +93,69 @@ final class Algebra {
                 return i == k ? row : kept.subtract(x.get(i, k).multiply(row));
               });
     }
+    for (int k = swaps.size() - 1; k >= 0; k--) {
+      result = exchanged(result.view("transpose"), k, swaps.get(k)).view("transpose");
+    }
     return result;
+  }
+
+  /** A diagonal entry stays the pivot unless it is small, so that a triangle keeps its zeros. */
+  private static int pivotRow(Dense a, int k) {
+    int row = k + largest(a.slice(0, k, a.rows().length()).slice(1, k, k + 1));
+    return a.get(k, k).abs() < a.get(row, k).abs() / 4 ? row : k;
+  }
+
+  private static Dense exchanged(Dense a, int one, int other) {
+    return one == other ? a : a.map((i, j) -> a.get(i == one ? other : i == other ? one : i, j));
+  }
+
+  /** The logarithm of the determinant's size, by elimination. */
+  static double logDeterminant(Dense a) {
+    Dense rest = a;
+    double sum = 0;
+    for (int pivot = 0; pivot < order(a); pivot++) {
+      int k = pivot;
+      Dense x = exchanged(rest, k, pivotRow(rest, k));
+      sum += Math.log(x.get(k, k).abs());
+      rest =
+          x.map(
+              (i, j) ->
+                  i > k
+                      ? x.get(i, j).subtract(x.get(i, k).divide(x.get(k, k)).multiply(x.get(k, j)))
+                      : Complex.ZERO);
+    }
+    return sum;
+  }
+
+  /** The sum of all entries. */
+  static Dense total(Dense a) {
+    Complex sum = Complex.ZERO;
+    for (int j = 0; j < a.columns().length(); j++) {
+      for (int i = 0; i < a.rows().length(); i++) {
+        sum = sum.add(a.get(i, j));
+      }
+    }
+    return Dense.scalar(sum);
+  }
+
+  /** The diagonal matrix of a column. */
+  static Dense spread(Dense column) {
+    return Dense.of(
+        column.rows(), column.rows(), (i, j) -> i == j ? column.get(i, 0) : Complex.ZERO);
+  }
+
+  /** The second matrix with what fits of a corner of the first. Each flag is 1 for the far end. */
+  static Dense withCorner(Dense from, Dense to, int low, int late) {
+    int down = low * (from.rows().length() - to.rows().length());
+    int right = late * (from.columns().length() - to.columns().length());
+    return to.map(
+        (i, j) ->
+            i + down >= 0
+                    && i + down < from.rows().length()
+                    && j + right >= 0
+                    && j + right < from.columns().length()
+                ? from.get(i + down, j + right)
+                : to.get(i, j));
   }
 
   static Dense shifted(Dense a, Complex shift) {

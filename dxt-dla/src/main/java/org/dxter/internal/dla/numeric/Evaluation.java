@@ -65,7 +65,7 @@ record Evaluation(
   }
 
   /** The same, but an operand keeps all its structure. */
-  private Value whole(Expr expr) {
+  Value whole(Expr expr) {
     if (!(expr instanceof Expr.Name name)) {
       return of(expr);
     }
@@ -96,6 +96,16 @@ record Evaluation(
       case "largest/1" -> Value.number(new Complex(Algebra.largest(argument.apply(0).expanded())));
       case "swap_rows/2" ->
           Value.general(Algebra.swapRows(argument.apply(0).data(), argument.apply(1).expanded()));
+      case "diagonal_matrix/1" -> Value.general(Algebra.spread(argument.apply(0).data()));
+      case "with_corner/4" ->
+          Value.general(
+              Algebra.withCorner(
+                  argument.apply(0).data(),
+                  argument.apply(1).data(),
+                  (int) number(e.argument(2)).getReal(),
+                  (int) number(e.argument(3)).getReal()));
+      case WrittenFormula.FUNCTION + "/1", WrittenFormula.FUNCTION + "/2" ->
+          Value.general(WrittenFormula.of(e, this));
       case "either/1" -> either(whole(e.argument(0)));
       default -> other(e);
     };

@@ -1,5 +1,6 @@
 package org.dxter.internal.dla.numeric;
 
+import com.google.common.collect.Lists;
 import java.util.List;
 import java.util.Optional;
 import java.util.Random;
@@ -35,10 +36,15 @@ public final class Recording {
 
   private final StringBuilder text = new StringBuilder();
 
-  private Recording() {}
+  private final List<String> sizes;
 
-  public static String of(Specification specification, Effort effort) {
-    Recording recording = new Recording();
+  private Recording(List<String> sizes) {
+    this.sizes = sizes;
+  }
+
+  /** Each case starts with these sizes, which are those of the code under test. */
+  public static String of(Specification specification, List<String> sizes, Effort effort) {
+    Recording recording = new Recording(sizes);
     Program seed = specification.definition();
     UnaryOperator<Trial> scaling = specification.scaling();
     Random random = new Random(0);
@@ -68,13 +74,18 @@ public final class Recording {
   /** Leaves out a trial whose results say nothing. */
   private void add(Specification specification, Trial trial) {
     Program seed = specification.definition();
-    Optional<List<Double>> slacks = trial.slacks(specification.side(), seed.operands().size());
+    Optional<List<Double>> slacks =
+        specification.admits(trial)
+            ? trial.slacks(specification.side(), seed.operands().size())
+            : Optional.empty();
     if (slacks.isEmpty() || specification.broken(trial).isPresent()) {
       return;
     }
     List<Dense> after = trial.run(specification.side());
     text.append(trial.isComplex() ? 1 : 0).append(' ').append(trial.givenUnit() ? 1 : 0);
-    seed.sizes().forEach(name -> text.append(' ').append(trial.size(new Size.Symbol(name))));
+    for (Size size : Lists.transform(sizes, Size.Symbol::new)) {
+      text.append(' ').append(size.constant().orElseGet(() -> trial.size(size)));
+    }
     text.append('\n');
     List<Node.Parameter> operands = List.copyOf(seed.operands().values());
     for (int k = 0; k < operands.size(); k++) {

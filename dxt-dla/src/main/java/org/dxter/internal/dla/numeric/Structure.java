@@ -83,7 +83,7 @@ public record Structure(Shape shape, boolean lower, boolean unit) {
     if (shape == Shape.SCALAR || shape == Shape.GENERAL) {
       return a;
     } else if (shape == Shape.DIAGONAL) {
-      return Dense.of(a.rows(), a.rows(), (i, j) -> i == j ? a.get(i, 0) : Complex.ZERO);
+      return Algebra.spread(a);
     } else if (isMirrored()) {
       Algebra.requireAlike(a.rows(), a.columns());
       Dense image = a.view(shape == Shape.HERMITIAN ? Expr.ADJOINT : "transpose");

@@ -181,7 +181,7 @@ public final class Trial {
   Optional<List<Double>> slacks(Side side, int count) {
     try {
       return sensitivities(side, count);
-    } catch (Algebra.Singular singular) {
+    } catch (Algebra.Singular | Interpreter.Endless unfinished) {
       return Optional.empty();
     }
   }

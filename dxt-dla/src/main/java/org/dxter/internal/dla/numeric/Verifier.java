@@ -14,6 +14,7 @@ import org.dxter.internal.core.graph.Loop;
 import org.dxter.internal.core.graph.Size;
 import org.dxter.internal.core.rules.Program;
 import org.dxter.internal.core.rules.Vocabulary;
+import org.dxter.internal.core.run.Interpreter;
 import org.dxter.internal.core.syntax.Diagnostic;
 
 /** Runs an implementation on its target's simulator against the seed's plain definition. */
@@ -65,7 +66,7 @@ public record Verifier(Vocabulary vocabulary, Simulator.Factory machine) {
       passed += one.passed() ? 1 : 0;
       passedLarge += one.passed() && large ? 1 : 0;
     }
-    String scaled = ", with operands scaled so that %s is positive definite, as the seed assumes";
+    String scaled = ", with operands scaled so that %s, as the seed assumes";
     return new Verification(
         Verification.Outcome.RIGHT,
         passed + " cases" + specification.brokenByRandomData().map(scaled::formatted).orElse(""));
@@ -88,12 +89,11 @@ public record Verifier(Vocabulary vocabulary, Simulator.Factory machine) {
   private static String untested(Specification specification) {
     return specification
             .brokenByRandomData()
-            .map(
-                matrix ->
-                    "the seed assumes that "
-                        + matrix
-                        + " is positive definite, which it is on no sample data")
-            .orElse("a matrix that is inverted is singular, or nearly, on all sample data")
+            .map(claim -> "the seed assumes that " + claim + ", which it is on no sample data")
+            .orElse(
+                specification.definition().graph().nodes(Loop.class).isEmpty()
+                    ? "a matrix that is inverted is singular, or nearly, on all sample data"
+                    : "on all sample data, a loop diverges or runs too long")
         + "; so the winner was not tested";
   }
 
@@ -102,7 +102,7 @@ public record Verifier(Vocabulary vocabulary, Simulator.Factory machine) {
     Trial.Side expected = specification.side();
     int count = specification.definition().operands().size();
     try {
-      if (specification.broken(trial).isPresent()) {
+      if (!specification.admits(trial) || specification.broken(trial).isPresent()) {
         return untested;
       }
       Optional<String> difference =
@@ -118,10 +118,10 @@ public record Verifier(Vocabulary vocabulary, Simulator.Factory machine) {
       return difference
           .map(Verification::wrong)
           .orElse(new Verification(Verification.Outcome.RIGHT, "" + trial));
-    } catch (Algebra.Singular singular) {
+    } catch (Algebra.Singular | Interpreter.Endless unfinished) {
       return trial.slacks(expected, count).isEmpty()
           ? untested
-          : Verification.wrong(singular.getMessage() + ", " + trial);
+          : Verification.wrong(unfinished.getMessage() + ", " + trial);
     } catch (Diagnostic diagnostic) {
       return Verification.wrong(diagnostic.getMessage() + ", " + trial);
     }

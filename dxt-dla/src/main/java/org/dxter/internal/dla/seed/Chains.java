@@ -1,164 +1,252 @@
 package org.dxter.internal.dla.seed;
 
-import static java.util.Objects.requireNonNull;
-
+import com.google.common.collect.Collections2;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Function;
-import java.util.stream.Stream;
 import org.dxter.internal.core.graph.Size;
-import org.dxter.internal.core.rules.Formula;
-import org.dxter.internal.core.rules.Typing;
-import org.dxter.internal.core.syntax.Operation;
+import org.dxter.internal.core.graph.Type;
+import org.dxter.internal.core.syntax.Expr;
+import org.dxter.internal.core.syntax.Operand;
 import org.dxter.internal.dla.matrix.Transposition;
 
 /**
- * Finds the order of a chain of products that takes the fewest flops, by the costs of the
- * interfaces. A part that has been computed costs nothing, and neither does its adjoint.
+ * Finds the interfaces that compute a chain of products in the fewest flops. A part that has been
+ * computed costs nothing, and neither does its adjoint.
  */
 final class Chains {
-  /** The last operation of a chain, and the parts that are its operands. */
-  record Plan(double flops, String function, List<List<Factor>> parts) {
-    /** Whether the operation computes one triangle only. */
-    boolean isTriangle() {
-      return function.matches("gemd?mt|trtrmm|two_sided.*");
+  /**
+   * A call of an interface, with all that makes its operands.
+   *
+   * @param result its target, or a variable without a name that is like the one it would get
+   */
+  record Use(Form form, Form.Match match, Stored result, double cost) {}
+
+  /**
+   * How a chain gets its value: by no call if that is there.
+   *
+   * @param turned whether the call computes its adjoint
+   */
+  record Plan(double cost, Stored result, Optional<Use> use, boolean turned) {}
+
+  /**
+   * All that a choice depends on: also what is known of the terms, and how often factors change.
+   */
+  private record Task(
+      List<Product> terms,
+      Optional<Stored> target,
+      Map<List<Stored>, Stored> known,
+      List<Double> weights) {}
+
+  /** What all the trials of one seed share. */
+  static final class Memo {
+    private final Map<Task, Optional<Use>> uses = new HashMap<>();
+    private long effort;
+
+    /** How many calls they have priced. */
+    long effort() {
+      return effort;
     }
   }
 
-  private record Question(List<Factor> chain, boolean triangle) {}
+  private final Mapper mapper;
+  private final Steps steps;
+  private final Map<List<Stored>, Plan> plans = new HashMap<>();
 
-  private final Typing typing;
-  private final Map<String, Long> sizes;
-  private final Function<List<Factor>, Optional<Factor>> known;
-  private final Map<Question, Plan> plans = new HashMap<>();
-
-  Chains(Typing typing, Map<String, Long> sizes, Function<List<Factor>, Optional<Factor>> known) {
-    this.typing = typing;
-    this.sizes = sizes;
-    this.known = known;
+  Chains(Mapper mapper) {
+    this.mapper = mapper;
+    this.steps = mapper.steps();
   }
 
-  /** Of equal plans, the one that works from left to right. The chain has two factors or more. */
-  Plan plan(List<Factor> chain, boolean triangle) {
-    Question question = new Question(chain, triangle);
-    Plan best = plans.get(question);
-    if (best == null) {
-      List<Plan> all = new ArrayList<>(sandwiches(chain));
-      for (int cut = chain.size() - 1; cut > 0; cut--) {
-        all.addAll(cuts(chain.subList(0, cut), chain.subList(cut, chain.size()), triangle));
+  Plan plan(List<Stored> chain) {
+    Plan plan = plans.get(chain);
+    if (plan == null) {
+      plan =
+          mapper
+              .known()
+              .value(chain)
+              .map(value -> new Plan(0, value, Optional.empty(), false))
+              .orElseGet(() -> cheapest(chain));
+      plans.put(chain, plan);
+    }
+    return plan;
+  }
+
+  private Plan cheapest(List<Stored> chain) {
+    Plan straight =
+        use(chain)
+            .map(use -> new Plan(use.cost(), use.result(), Optional.of(use), false))
+            .orElse(new Plan(Double.POSITIVE_INFINITY, chain.get(0), Optional.empty(), false));
+    // An adjoint is read against the grain, so it loses a tie.
+    return use(Stored.adjoint(chain))
+        .map(
+            use ->
+                new Plan(
+                    use.cost() + steps.weight(chain) * steps.entries(use.result()) / 2,
+                    use.result().flipped(Transposition.ADJOINT),
+                    Optional.of(use),
+                    true))
+        .filter(turned -> turned.cost() < straight.cost())
+        .orElse(straight);
+  }
+
+  private Optional<Use> use(List<Stored> chain) {
+    return use(List.of(new Product(Coefficients.ONE, chain)), Optional.empty());
+  }
+
+  /**
+   * The cheapest call that adds some terms to a target, or that gives their sum if there is none.
+   */
+  Optional<Use> use(List<Product> terms, Optional<Stored> target) {
+    List<Double> weights = new ArrayList<>();
+    if (steps.isInLoop()) {
+      weights.add(steps.weight());
+      terms.forEach(term -> term.chain().forEach(each -> weights.add(steps.weight(List.of(each)))));
+    }
+    Task task = new Task(List.copyOf(terms), target, mapper.known().within(terms), weights);
+    Optional<Use> use = mapper.memo().uses.get(task);
+    if (use == null) {
+      use = choose(terms, target);
+      mapper.memo().uses.put(task, use);
+    }
+    return use;
+  }
+
+  private Optional<Use> choose(List<Product> terms, Optional<Stored> target) {
+    List<Stored> first = terms.get(0).chain();
+    boolean triangle =
+        target.isPresent()
+            ? target.get().isSelfImage()
+            : terms.size() == 1
+                ? !first.get(0).rows().isOne()
+                    && Coefficients.sign(terms.get(0).coefficient()) != Sign.NONE
+                    && first.equals(Stored.adjoint(first))
+                : new MatrixSum(Lists.transform(terms, Product::term)).isHermitian();
+    double weight = target.isPresent() || terms.size() > 1 ? steps.weight() : steps.weight(first);
+    List<Use> best = new ArrayList<>();
+    for (Form form : mapper.algebra().forms()) {
+      if (form.summands().size() == terms.size()
+          && (target.isEmpty() || form.kept().isPresent())
+          && (triangle || form.inverts() || targetOf(form).type().kind().equals("matrix"))) {
+        for (List<Product> order :
+            terms.size() == 1 ? List.of(terms) : Collections2.permutations(terms)) {
+          form.match(
+              order,
+              match ->
+                  priced(form, match, target, terms.get(0).sizes(), weight)
+                      .filter(
+                          use -> best.isEmpty() || use.cost() < best.get(0).cost() * (1 - 1e-12))
+                      .ifPresent(use -> best.add(0, use)));
+        }
       }
-      best = Collections.min(all, Comparator.comparing(Plan::flops));
-      plans.put(question, best);
     }
-    return best;
+    return best.stream().findFirst();
   }
 
-  double flops(List<Factor> chain) {
-    if (known.apply(chain).isPresent()) {
-      return 0;
-    } else if (chain.size() > 1) {
-      return plan(chain, Factor.isHermitian(chain)).flops();
+  private static Operand targetOf(Form form) {
+    return form.operation().operands().get(form.operation().position(form.target()));
+  }
+
+  private Optional<Use> priced(
+      Form form, Form.Match match, Optional<Stored> target, List<Size> sizes, double weight) {
+    mapper.memo().effort++;
+    List<Type> types = new ArrayList<>();
+    List<List<Stored>> paid = new ArrayList<>();
+    Stored result = target.orElseGet(() -> storage(targetOf(form), sizes));
+    double cost = 0;
+    for (Operand operand : form.operation().operands()) {
+      List<Stored> part = match.parts().get(operand.name());
+      boolean written = operand.name().equals(form.target());
+      if (part == null) {
+        types.add(written ? result.stored() : Type.SCALAR);
+        continue;
+      }
+      Plan plan =
+          operand.type().kind().equals("pivots")
+              ? new Plan(0, part.get(0), Optional.empty(), false)
+              : plan(part);
+      if (Double.isInfinite(plan.cost())) {
+        return Optional.empty();
+      }
+      if (plan.cost() > 0 && !Iterables.any(paid, other -> makes(other, part))) {
+        paid.removeIf(other -> makes(part, other));
+        paid.add(part);
+      }
+      Stored value = plan.result();
+      Optional<Stored> holder = holder(form, operand, value);
+      if (holder.isPresent()) {
+        // A value that is only made to be overwritten is made where it is going.
+        boolean inPlace =
+            plan.use().isPresent()
+                && value.order() == Transposition.PLAIN
+                && value.stored().equals(holder.get().stored());
+        cost +=
+            inPlace
+                ? 0
+                : weight * steps.entries(value) * (value.order() == Transposition.PLAIN ? 2 : 3);
+        result = written ? result(form, holder.get(), value) : result;
+      }
+      types.add(holder.orElse(value).type());
     }
-    return chain.get(0).inverse() ? cost("triinv", chain.get(0).rows()) : 0;
+    double own = steps.price(form.operation(), types);
+    return Double.isInfinite(own)
+        ? Optional.empty()
+        : Optional.of(
+            new Use(
+                form,
+                new Form.Match(Map.copyOf(match.parts()), match.scalars()),
+                result,
+                cost + paid.stream().mapToDouble(part -> plan(part).cost()).sum() + weight * own));
   }
 
-  /** The sizes come in the order of the interface's signature. */
-  private double cost(String function, Size... extents) {
-    Operation operation = typing.vocabulary().operations(function).get(0);
-    return typing
-        .evaluator()
-        .formula(operation.cost().orElseThrow(), Formula.variables(operation.sizes()))
-        .at(Stream.of(extents).mapToDouble(size -> requireNonNull(sizes.get("" + size))).toArray());
-  }
-
-  private static boolean isOne(List<Factor> part, String kind) {
-    return part.size() == 1 && part.get(0).is(kind);
-  }
-
-  private double both(List<Factor> left, List<Factor> right) {
-    return left.equals(Factor.flipped(right, Transposition.ADJOINT))
-        ? Math.min(flops(left), flops(right))
-        : flops(left) + flops(right);
-  }
-
-  private List<Plan> cuts(List<Factor> left, List<Factor> right, boolean triangle) {
-    Size m = left.get(0).rows();
-    Size k = right.get(0).rows();
-    Size n = Lists.reverse(right).get(0).columns();
-    List<List<Factor>> parts = List.of(left, right);
-    double product = triangle ? cost("gemmt", n, k) : cost("gemm", m, k, n);
-    List<Plan> found = new ArrayList<>();
-    if (right.size() > 1 && right.get(0).is("diagonal")) {
-      List<Factor> rest = right.subList(1, right.size());
-      found.add(
-          new Plan(
-              both(left, rest) + product,
-              triangle ? "gemdmt" : "gemdm",
-              List.of(left, right.subList(0, 1), rest)));
+  /** Whether the plan of a chain computes another, or its adjoint, on the way. */
+  private boolean makes(List<Stored> chain, List<Stored> part) {
+    if (chain.size() <= part.size()) {
+      return chain.size() == part.size()
+          && (chain.equals(part) || chain.equals(Stored.adjoint(part)));
     }
-    inPlace(left, "left")
-        .ifPresent(name -> found.add(new Plan(copied(right) + cost(name, m, n), name, parts)));
-    inPlace(right, "right")
-        .ifPresent(name -> found.add(new Plan(copied(left) + cost(name, n, m), name, parts)));
-    // The libraries' Hermitian products take no transposed operand, which therefore is copied.
-    boolean copies =
-        left.size() + right.size() == 2
-            && (left.get(0).isSelfImage() ? right : left).get(0).order() != Transposition.PLAIN
-            && (left.get(0).isSelfImage() || right.get(0).isSelfImage());
-    found.add(
-        new Plan(
-            both(left, right) + product + (copies ? cost("axpy", m, n) : 0),
-            triangle ? "gemmt" : "gemm",
-            parts));
-    return found;
+    return plan(chain).use().stream()
+        .flatMap(use -> use.match().parts().values().stream())
+        .anyMatch(inner -> inner.size() < chain.size() && makes(inner, part));
   }
 
-  /** A part that is overwritten must be copied first, unless it is made for that. */
-  private double copied(List<Factor> part) {
-    Factor first = part.get(0);
-    boolean copies =
-        part.size() == 1 || known.apply(part).filter(value -> !value.isBare()).isPresent();
-    return flops(part)
-        + (copies ? cost("axpy", first.rows(), Lists.reverse(part).get(0).columns()) : 0);
+  /** A variable without a name for an operand that is written. */
+  private Stored storage(Operand operand, List<Size> sizes) {
+    boolean upper = operand.type().traits().contains(new Expr.Name("upper"));
+    return steps.like(
+        operand.type().kind().equals("matrix") ? "matrix" : "hermitian", sizes, upper);
   }
 
-  /** The operation by which a part multiplies the rest in its place. */
-  private static Optional<String> inPlace(List<Factor> part, String side) {
-    if (isOne(part, "triangular")) {
-      return Optional.of((part.get(0).inverse() ? "trsm_" : "trmm_") + side);
+  /** What a value must first be copied to, unless an operand can be that value as it lies. */
+  Optional<Stored> holder(Form form, Operand operand, Stored value) {
+    List<Size> sizes = List.of(value.rows(), value.columns());
+    boolean plain = value.order() == Transposition.PLAIN;
+    if (operand.name().equals(form.target())) {
+      if (!form.cutsTarget()) {
+        // A general matrix stays one, so that the signature refuses it as a Hermitian target.
+        return Optional.of(
+            value.is("hermitian") ? storage(operand, sizes) : steps.like("matrix", sizes, false));
+      }
+      // Only the factor of a Hermitian matrix is known to have a real diagonal.
+      boolean real = plain && value.stored().is("hermitian") && !value.hasUnitDiagonal();
+      return Optional.of(steps.like(real ? "hermitian" : "triangular", sizes, !value.isLower()));
     }
-    return isOne(part, "diagonal") ? Optional.of("dmm_" + side) : Optional.empty();
+    // The libraries' Hermitian products take no transposed operand.
+    boolean turns =
+        !plain && (form.fillsIn() || operand.type().traits().contains(new Expr.Name("plain")));
+    if (!operand.type().kind().equals("matrix")) {
+      return Optional.of(value).filter(any -> turns).map(any -> steps.like("matrix", sizes, false));
+    }
+    boolean general = value.is("matrix") || (value.isSpread() && form.spreads(operand));
+    return general && !turns ? Optional.empty() : Optional.of(steps.like("matrix", sizes, false));
   }
 
-  /** The LAPACK-level operations with a triangle and its adjoint around a Hermitian middle. */
-  private List<Plan> sandwiches(List<Factor> chain) {
-    Factor first = chain.get(0);
-    if (!first.is("triangular") || first.hasUnitDiagonal() || !Factor.isHermitian(chain)) {
-      return List.of();
-    }
-    Factor stored = first.order() == Transposition.PLAIN ? first : Lists.reverse(chain).get(0);
-    List<Factor> middle = chain.subList(1, chain.size() - 1);
-    Size n = first.rows();
-    if (stored.order() != Transposition.PLAIN) {
-      return List.of();
-    } else if (middle.isEmpty()) {
-      // This one takes a real diagonal, which only a Hermitian matrix's factor is known to have.
-      return first.is("upper") && stored.stored().is("hermitian")
-          ? List.of(
-              new Plan(
-                  flops(List.of(stored)) + cost("trtrmm", n), "trtrmm", List.of(List.of(stored))))
-          : List.of();
-    }
-    String function = first.inverse() ? "two_sided_trsm" : "two_sided_trmm";
-    return first.is("lower") == first.inverse()
-        ? List.of(
-            new Plan(flops(middle) + cost(function, n), function, List.of(List.of(stored), middle)))
-        : List.of();
+  /** What a call leaves in the copy of a value. */
+  static Stored result(Form form, Stored storage, Stored value) {
+    return form.inverts() ? storage.cut(value.isLower() ? "tril" : "triu") : storage;
   }
 }

@@ -1,22 +1,25 @@
 package org.dxter.internal.dla.seed;
 
-import com.google.common.collect.ImmutableList;
-import com.google.common.collect.Iterables;
-import com.google.common.collect.Lists;
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.Maps;
+import com.google.common.collect.Sets;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableSet;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.dxter.internal.core.graph.Node;
 import org.dxter.internal.core.graph.Type;
-import org.dxter.internal.core.rules.Program;
-import org.dxter.internal.core.rules.Typing;
-import org.dxter.internal.core.syntax.Declaration;
-import org.dxter.internal.core.syntax.Expr;
 import org.dxter.internal.core.syntax.Operand;
 import org.dxter.internal.core.syntax.Statement;
 
@@ -25,113 +28,141 @@ import org.dxter.internal.core.syntax.Statement;
  * copies that nothing needs, and lets temporaries that are never needed together share storage.
  */
 final class Coalescing {
-  private final Steps steps;
+  private static final String LETTERS = "WXYZVUQ";
+
+  /** Up to so many of the user's names keep storage of their own, so that code shows them. */
+  private static final int MOST_LABELS = 12;
+
+  /** The positions of a loop's first step, and of its end. */
+  private record Span(int first, int end) {}
+
+  private final Temporaries temporaries;
   private final Map<String, Type> types;
-  private final List<Statement.Assign> statements;
+  private final List<Step> steps = new ArrayList<>();
+  private final List<Span> loops = new ArrayList<>();
+  private final Map<String, NavigableSet<Integer>> uses = new HashMap<>();
+  private final Map<String, String> merged = new HashMap<>();
+  private final Map<String, String> labels;
+  private final Map<String, String> failures;
+  private final List<Operand> storage = new ArrayList<>();
 
-  private Coalescing(Steps steps, Map<String, Type> types) {
-    this.steps = steps;
-    this.types = types;
-    this.statements = new ArrayList<>(steps.statements());
+  /** The temporaries get none of the taken names, but for their own labels. */
+  Coalescing(Steps all, Map<String, Node.Parameter> variables, Set<String> taken) {
+    temporaries = all.temporaries();
+    types = new HashMap<>(temporaries.matrices());
+    types.putAll(Maps.transformValues(variables, Node::type));
+    labels =
+        new HashMap<>(temporaries.labels().size() <= MOST_LABELS ? temporaries.labels() : Map.of());
+    failures = new LinkedHashMap<>(temporaries.failures());
+    all.all().forEach(this::add);
+    IntStream.range(0, steps.size()).forEach(this::elide);
+    allocate(taken, variables.keySet());
   }
 
-  /** The seed with these steps for its statements. */
-  static Declaration.Seed of(Declaration.Seed seed, Steps steps, Typing typing) {
-    List<Operand> all =
-        ImmutableList.copyOf(Iterables.concat(seed.temporaries(), steps.temporaries().values()));
-    Coalescing coalescing =
-        new Coalescing(
-            steps,
-            Maps.transformValues(Program.variables(seed.with(all, List.of()), typing), Node::type));
-    for (int at = 0; at < coalescing.statements.size(); at++) {
-      coalescing.elide(at);
+  /** The temporaries that are left. */
+  List<Operand> storage() {
+    return storage;
+  }
+
+  Map<String, String> failures() {
+    return failures;
+  }
+
+  /** The storage that a variable has ended up in. */
+  String home(String variable) {
+    String next = merged.get(variable);
+    return next == null ? variable : home(next);
+  }
+
+  private void add(Step step) {
+    int first = steps.size();
+    step.body().forEach(this::add);
+    if (step.statement() instanceof Statement.Assign assign) {
+      assign.value().names().forEach(name -> uses(name).add(steps.size()));
+    } else if (!step.body().isEmpty()) {
+      loops.add(new Span(first, steps.size()));
     }
-    List<Operand> storage = new ArrayList<>(seed.temporaries());
-    storage.addAll(coalescing.allocate());
-    return seed.with(
-        storage, coalescing.statements.stream().flatMap(Coalescing::spelledOut).toList());
+    steps.add(step);
   }
 
-  private static Optional<Expr.Apply> copied(Statement.Assign statement) {
-    return statement.value() instanceof Expr.Apply copy && copy.function().equals(Steps.COPY)
-        ? Optional.of((Expr.Apply) copy.argument(0))
-        : Optional.empty();
+  private NavigableSet<Integer> uses(String variable) {
+    return uses.computeIfAbsent(variable, name -> new TreeSet<>());
   }
 
-  private List<Integer> uses(String variable) {
-    Expr name = new Expr.Name(variable);
-    return IntStream.range(0, statements.size())
-        .filter(at -> statements.get(at).value().parts().anyMatch(name::equals))
-        .boxed()
-        .toList();
+  /** What enters a loop is needed until that ends. */
+  private int death(String variable) {
+    NavigableSet<Integer> life = uses(variable);
+    return loops.stream()
+        .filter(loop -> life.first() < loop.first() && life.last() >= loop.first())
+        .mapToInt(Span::end)
+        .reduce(life.last(), Math::max);
+  }
+
+  private Optional<String> source(int at) {
+    return steps.get(at).copied().map(update -> home("" + update.argument(1)));
   }
 
   /** A value that is only made to be copied can be made where it is going. */
   private void elide(int at) {
-    String source = copied(statements.get(at)).map(update -> "" + update.argument(1)).orElse("");
-    String target = statements.get(at).targets().get(0);
-    if (!steps.temporaries().containsKey(source)
-        || !Objects.equals(types.get(source), types.get(target))) {
+    String source = source(at).orElse("");
+    if (!temporaries.matrices().containsKey(source)) {
       return;
     }
-    List<Integer> life = uses(source);
-    int birth = life.get(0);
-    boolean fromTarget =
-        copied(statements.get(birth))
-            .filter(update -> target.equals("" + update.argument(1)))
-            .isPresent();
-    if (Lists.reverse(life).get(0) == at
-        && uses(target).stream()
-            .noneMatch(use -> use < at && use >= (fromTarget ? birth + 1 : birth))) {
-      rename(source, target);
+    String target = home("" + steps.get(at).copied().orElseThrow().argument(2));
+    int birth = uses(source).first();
+    int from = source(birth).equals(Optional.of(target)) ? birth + 1 : birth;
+    if (!source.equals(target)
+        && Objects.equals(types.get(source), types.get(target))
+        && death(source) == at
+        && uses(target).subSet(Math.min(from, at), at).isEmpty()) {
+      merge(source, target);
     }
   }
 
-  private void rename(String old, String name) {
-    statements.replaceAll(
-        each ->
-            new Statement.Assign(
-                each.targets().stream().map(target -> target.equals(old) ? name : target).toList(),
-                each.value().substitute(Map.of(old, new Expr.Name(name))),
-                each.layer(),
-                each.location()));
+  private void merge(String old, String name) {
+    merged.put(old, name);
+    uses(name).addAll(uses(old));
+    uses(old).clear();
+    Optional.ofNullable(labels.remove(old)).ifPresent(label -> labels.putIfAbsent(name, label));
+    Optional.ofNullable(failures.remove(old))
+        .ifPresent(what -> failures.merge(name, what, (later, first) -> first + ", or " + later));
   }
 
-  /** Names the temporaries that are left. */
-  private List<Operand> allocate() {
-    List<Operand> storage = new ArrayList<>();
-    for (Operand temporary : steps.temporaries().values()) {
-      List<Integer> life = uses(temporary.name());
-      if (!life.isEmpty()) {
-        Optional<Operand> free =
-            storage.stream()
-                .filter(
-                    old ->
-                        old.type().equals(temporary.type())
-                            && Lists.reverse(uses(old.name())).get(0) < life.get(0))
-                .findFirst();
-        if (free.isEmpty()) {
-          storage.add(new Operand(steps.name(storage.size()), temporary.type()));
-        }
-        rename(temporary.name(), free.orElse(Lists.reverse(storage).get(0)).name());
+  private void allocate(Set<String> taken, Set<String> variables) {
+    Set<String> names = new HashSet<>(Sets.union(variables, temporaries.scalars()));
+    Iterator<String> letters =
+        Stream.iterate(0, i -> i + 1)
+            .map(
+                i ->
+                    LETTERS.charAt(i % LETTERS.length())
+                        + (i < LETTERS.length() ? "" : "_" + i / LETTERS.length()))
+            .filter(name -> !taken.contains(name))
+            .iterator();
+    List<String> anonymous = new ArrayList<>();
+    List<String> living =
+        temporaries.matrices().keySet().stream().filter(each -> !uses(each).isEmpty()).toList();
+    for (String temporary : living) {
+      Type type = requireNonNull(types.get(temporary));
+      Optional<String> label = Optional.ofNullable(labels.get(temporary)).filter(names::add);
+      Optional<String> free =
+          anonymous.stream().filter(old -> label.isEmpty() && canShare(old, temporary)).findFirst();
+      String name = label.or(() -> free).orElseGet(letters::next);
+      if (free.isEmpty()) {
+        storage.add(
+            new Operand(name, Temporaries.spec(type.kind(), type.sizes(), type.is("upper"))));
+        types.put(name, type);
+        anonymous.addAll(label.isEmpty() ? List.of(name) : List.of());
       }
+      merge(temporary, name);
     }
-    return storage;
   }
 
-  private static Stream<Statement> spelledOut(Statement.Assign statement) {
-    Optional<Expr.Apply> update = copied(statement);
-    if (update.isEmpty()) {
-      return Stream.of(statement);
-    }
-    Expr alpha = update.get().argument(0);
-    Expr target = update.get().argument(2);
-    if (!update.get().argument(1).equals(target)) {
-      return Stream.of(
-          statement.with(new Expr.Apply("scale", Term.ZERO, target)), statement.with(update.get()));
-    }
-    return alpha.equals(Term.ONE)
-        ? Stream.of()
-        : Stream.of(statement.with(new Expr.Apply("scale", alpha, target)));
+  /** The storage in which a pivot was bad is to tell which factorization failed. */
+  private boolean canShare(String old, String temporary) {
+    return Objects.equals(types.get(old), types.get(temporary))
+        && death(old) < uses(temporary).first()
+        && !(failures.containsKey(old)
+            && failures.containsKey(temporary)
+            && failures.size() <= MOST_LABELS);
   }
 }

@@ -1,264 +1,290 @@
 package org.dxter.internal.dla.seed;
 
-import com.google.common.collect.HashMultiset;
-import com.google.common.collect.ImmutableList;
-import com.google.common.collect.Iterables;
-import com.google.common.collect.Lists;
-import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
-import java.util.function.Consumer;
-import java.util.function.Function;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+import java.util.function.IntFunction;
 import java.util.function.UnaryOperator;
 import org.dxter.internal.core.graph.Size;
-import org.dxter.internal.core.graph.Type;
 import org.dxter.internal.core.syntax.Diagnostic;
 import org.dxter.internal.core.syntax.Expr;
-import org.dxter.internal.dla.matrix.Matrices;
-import org.dxter.internal.dla.matrix.Sum;
+import org.dxter.internal.dla.matrix.Scalars;
 import org.dxter.internal.dla.matrix.Transposition;
 
 /** Reads a formula as a sum of products. What cannot stay a factor is computed on the way. */
 final class Formulas {
-  private static final int MAX_FACTORS = 40;
   private static final int MAX_TERMS = 200;
-  private static final Term MINUS_ONE = new Term(new Expr.Num(-1), List.of());
 
-  private final Steps steps;
-  private final Products products;
-  private final Signs signs;
-  private final Consumer<Expr> definite;
-  private final Map<String, List<Term>> variables = new LinkedHashMap<>();
-  private final Set<String> reals = new HashSet<>();
+  /** The work of ordering a chain grows with the cube of its length, so a longer one is cut. */
+  private static final int LONGEST_CHAIN = 40;
 
-  /** The listener hears of each matrix that is taken to be positive definite. */
-  Formulas(Steps steps, Products products, Signs signs, Consumer<Expr> definite) {
-    this.signs = signs;
+  private final Mapper mapper;
+  private final Functions functions;
+  private final Bindings bindings;
+  private final BiConsumer<Expr, Boolean> definite;
+
+  /** The listener hears of each matrix that is taken to be definite, and whether negative. */
+  Formulas(Functions functions, Bindings bindings, BiConsumer<Expr, Boolean> definite) {
+    this.mapper = functions.mapper();
+    this.functions = functions;
+    this.bindings = bindings;
     this.definite = definite;
-    this.steps = steps;
-    this.products = products;
   }
 
-  /** Lets a name stand for its own storage. */
-  void declare(String name, Type type) {
-    variables.put(
-        name,
-        List.of(
-            Matrices.isScalar(type)
-                ? new Term(new Expr.Name(name), List.of())
-                : new Term(new Factor(name, type))));
-    if (type.is("real")) {
-      reals.add(name);
-    }
-  }
-
-  /** Lets a name stand for the value that a sum has now. */
-  void bind(String name, List<Term> sum) {
-    if (Sum.isScalarName(name) != sum.get(0).chain().isEmpty()) {
-      throw new Diagnostic(
-          "rename " + name + ": scalars start in lower case, matrices in upper case");
-    }
-    variables.put(name, Sum.isScalarName(name) ? sum : List.of(new Term(kept(sum))));
-  }
-
-  /** A value that later writes to the seed's variables leave alone. */
-  private Factor kept(List<Term> sum) {
-    Factor value = value(sum);
-    if (steps.temporaries().containsKey(value.variable()) || value.is("diagonal")) {
-      return value;
-    }
-    return steps.copy(value, steps.freshLike(value.type().kind(), value));
-  }
-
-  /** A sum as one factor, with the structure that its form shows. */
-  private Factor value(List<Term> sum) {
-    if (sum.size() == 1
-        && sum.get(0).coefficient().equals(Term.ONE)
-        && !sum.get(0).chain().isEmpty()) {
-      return products.value(sum.get(0).chain());
-    } else if (sum.get(0).chain().isEmpty()) {
-      throw new Diagnostic("a scalar stands where a matrix is needed");
-    }
-    Factor total = steps.fresh(isHermitian(sum) ? "hermitian" : "matrix", sum.get(0).sizes());
-    products.assign(total, sum);
-    return total;
-  }
-
-  private boolean isHermitian(List<Term> sum) {
-    return HashMultiset.create(sum)
-        .equals(HashMultiset.create(flipped(sum, Transposition.ADJOINT)));
-  }
-
-  List<Term> read(Expr expr) {
+  Reading read(Expr expr) {
     if (expr instanceof Expr.Num) {
-      return List.of(new Term(expr, List.of()));
-    } else if (expr instanceof Expr.Apply apply) {
-      List<Term> sum = apply(apply, apply.arguments().stream().map(this::read).toList());
-      if (sum.size() > MAX_TERMS
-          || sum.stream().anyMatch(term -> term.chain().size() > MAX_FACTORS)) {
-        throw new Diagnostic(
-            "more than the limit of %d terms or %d factors; name a part"
-                .formatted(MAX_TERMS, MAX_FACTORS));
-      }
-      return sum;
+      return Reading.of(expr);
     }
-    List<Term> value = variables.get("" + expr);
-    if (value == null) {
-      throw new Diagnostic(
-          "unbound name "
-              + expr
-              + "; the names here are "
-              + String.join(", ", variables.keySet())
-              + (("" + expr).matches("(" + String.join("|", variables.keySet()) + "){2,4}")
-                  ? "; write * for a product"
-                  : ""));
-    } else if (value.get(0).factor().filter(each -> each.is("pivots")).isPresent()) {
-      throw new Diagnostic(expr + " holds pivots, which no formula takes");
+    if (!(expr instanceof Expr.Apply e)) {
+      return Shorthands.sizesIn(expr).isEmpty()
+          ? bindings.get("" + expr)
+          : Reading.of(functions.size(Shorthands.size("" + expr)));
+    }
+    Reading value = apply(e);
+    if (value.sum().terms().size() > MAX_TERMS) {
+      throw new Diagnostic("more than the limit of " + MAX_TERMS + " terms; name a part");
     }
     return value;
   }
 
-  private List<Term> apply(Expr.Apply e, List<List<Term>> arguments) {
-    return switch (e.function() + "/" + arguments.size()) {
-      case "+/2" -> plus(arguments.get(0), arguments.get(1));
-      case "-/2" -> plus(arguments.get(0), negated(arguments.get(1)));
-      case "negate/1" -> negated(arguments.get(0));
-      case "*/2" -> times(arguments.get(0), arguments.get(1));
+  /** A scalar, or the entry of a 1 by 1 matrix. */
+  Expr number(Reading value) {
+    if (!value.isNumber()) {
+      MatrixSum.requireAlike(List.of(), value.sum().sizes());
+      throw new Diagnostic("I stands where a scalar is needed");
+    }
+    Term term = value.sum().term();
+    if (term.chain().isEmpty()) {
+      return term.coefficient();
+    }
+    MatrixSum matrix = MatrixSum.of(new Term(Coefficients.ONE, term.chain()));
+    return Coefficients.times(term.coefficient(), functions.number(matrix, matrix.sign()));
+  }
+
+  private Reading apply(Expr.Apply e) {
+    IntFunction<Reading> argument = at -> read(e.argument(at));
+    IntFunction<MatrixSum> matrix = at -> sized(argument.apply(at), e);
+    IntFunction<MatrixSum> square = at -> square(matrix.apply(at), e);
+    return switch (e.function() + "/" + e.arguments().size()) {
+      case "+/2" -> plus(argument.apply(0), argument.apply(1));
+      case "-/2" -> plus(argument.apply(0), map(argument.apply(1), MatrixSum::negated));
+      case "negate/1" -> map(argument.apply(0), MatrixSum::negated);
+      case "*/2" -> times(factor(e.argument(0)), factor(e.argument(1)));
+      case "//2" -> over(argument.apply(0), argument.apply(1));
+      case "\\/2" -> solve(argument.apply(0), e);
+      case ".*/2" ->
+          Reading.of(functions.entrywise("multiply_entries", matrix.apply(0), matrix.apply(1)));
+      case ".//2" ->
+          Reading.of(functions.entrywise("divide_entries", matrix.apply(0), matrix.apply(1)));
       case "adjoint/1", "transpose/1" ->
-          flipped(arguments.get(0), Transposition.ofView(e.function()));
-      case "conj/1" ->
-          flipped(flipped(arguments.get(0), Transposition.ADJOINT), Transposition.TRANSPOSED);
-      case "full/1" -> arguments.get(0);
-      case "tril/1", "triu/1", "trilu/1" ->
-          List.of(new Term(triangle(e.function(), square(arguments.get(0), e))));
-      case "chol/1" -> List.of(new Term(cholesky(square(arguments.get(0), e), e)));
-      case "inv/1" -> List.of(inverse(square(arguments.get(0), e), e));
-      default ->
-          throw new Diagnostic(
-              variables.containsKey(e.function())
-                  ? e.function() + " is no function; write * for a product"
-                  : "a formula cannot hold "
-                      + e
-                      + "; it takes +, -, *, ', transpose, conj, full, tril, triu, trilu, chol and"
-                      + " inv");
+          flipped(argument.apply(0), Transposition.ofView(e.function()));
+      case "conj/1" -> flipped(argument.apply(0), Transposition.CONJUGATED);
+      case "full/1" -> argument.apply(0);
+      case "tril/1", "triu/1", "trilu/1", "triuu/1" ->
+          Reading.of(functions.triangle(e.function(), matrix.apply(0)));
+      case "chol/1" -> Reading.of(cholesky(square.apply(0), e));
+      case "inv/1" -> inverse(argument.apply(0), e);
+      case "q_of/1" -> Reading.of(mapper.factorizations().q(matrix.apply(0)));
+      case "r_of/1" -> Reading.of(mapper.factorizations().r(matrix.apply(0)));
+      case "diag/1" -> Reading.of(diagonal(matrix.apply(0), e));
+      case "trace/1" -> Reading.of(functions.trace(square.apply(0)));
+      case "norm/1" -> Reading.of(norm(argument.apply(0), e));
+      case "sum/1" -> Reading.of(functions.sum(matrix.apply(0)));
+      case "logdet/1" -> Reading.of(functions.logdet(factored(square.apply(0), e)));
+      case Shorthands.BLOCK + "/5", Shorthands.WITH_BLOCK + "/6" -> Reading.of(block(e));
+      default -> Reading.of(arithmetic(e));
     };
   }
 
-  static void requireAlike(List<Size> first, List<Size> second) {
-    if (!first.equals(second)) {
-      Function<List<Size>, String> shape =
-          sizes -> sizes.isEmpty() ? "a scalar" : "a matrix" + sizes;
+  private Expr arithmetic(Expr.Apply e) {
+    if (!Scalars.has(e)) {
       throw new Diagnostic(
-          "shapes do not conform: " + shape.apply(first) + " meets " + shape.apply(second));
+          bindings.knows(e.function())
+              ? e.function() + " is no function; write * for a product"
+              : e.function().equals("qr")
+                  ? "qr gives two matrices; write Q, R := qr(A)"
+                  : "a formula cannot hold "
+                      + Shorthands.shown(e)
+                      + "; it takes + - * / \\ .* ./ ', transpose, conj, full, tril, triu, trilu,"
+                      + " triuu, diag, chol, inv, trace, norm, sum, logdet and the functions of"
+                      + " numbers");
     }
+    return Coefficients.apply(
+        e.function(), e.arguments().stream().map(each -> number(read(each))).toList());
   }
 
-  private static List<Term> plus(List<Term> a, List<Term> b) {
-    requireAlike(a.get(0).sizes(), b.get(0).sizes());
-    return ImmutableList.copyOf(Iterables.concat(a, b));
+  private static Reading map(Reading value, UnaryOperator<MatrixSum> change) {
+    return new Reading(change.apply(value.sum()), value.isScalar());
   }
 
-  private static List<Term> negated(List<Term> sum) {
-    return sum.stream().map(MINUS_ONE::times).toList();
+  private static Reading flipped(Reading value, Transposition flip) {
+    return map(value, sum -> sum.flipped(flip));
   }
 
-  /** A sum of matrices is added up before it multiplies another. */
-  private List<Term> times(List<Term> a, List<Term> b) {
-    boolean scales = a.get(0).chain().isEmpty() || b.get(0).chain().isEmpty();
-    UnaryOperator<List<Term>> ready =
-        sum -> scales || sum.size() == 1 ? sum : List.of(new Term(value(sum)));
-    return Lists.cartesianProduct(List.of(ready.apply(a), ready.apply(b))).stream()
-        .map(pair -> pair.get(0).times(pair.get(1)))
-        .toList();
-  }
-
-  private List<Term> flipped(List<Term> sum, Transposition flip) {
-    return sum.stream()
-        .map(
-            term ->
-                new Term(
-                    flip.conjugates() ? conjugate(term.coefficient()) : term.coefficient(),
-                    Factor.flipped(term.chain(), flip)))
-        .toList();
-  }
-
-  private Expr conjugate(Expr scalar) {
-    if (scalar instanceof Expr.Apply e) {
-      return e.function().equals("conj") ? e.argument(0) : e.map(this::conjugate);
+  private static MatrixSum sized(Reading value, Expr.Apply whole) {
+    if (value.sum().sizes().isEmpty()) {
+      throw new Diagnostic(
+          Shorthands.shown(whole)
+              + (value.isScalar()
+                  ? " needs a matrix, and not a scalar"
+                  : " needs a matrix that tells its size"));
     }
-    return scalar instanceof Expr.Num || reals.contains("" + scalar)
-        ? scalar
-        : new Expr.Apply("conj", scalar);
+    return value.sum();
   }
 
-  private static List<Term> square(List<Term> sum, Expr.Apply whole) {
-    List<Size> sizes = sum.get(0).sizes();
-    if (sizes.isEmpty()) {
-      throw new Diagnostic(whole + " is of a scalar; pass that result as an operand instead");
-    } else if (!sizes.get(0).equals(sizes.get(1))) {
-      throw new Diagnostic("shapes do not conform: " + whole + " needs a square matrix");
+  private static MatrixSum square(MatrixSum sum, Expr.Apply whole) {
+    if (!sum.isSquare()) {
+      throw new Diagnostic(
+          "shapes do not conform: " + Shorthands.shown(whole) + " needs a square matrix");
     }
     return sum;
   }
 
-  private Factor triangle(String view, List<Term> sum) {
-    Factor value = value(sum);
-    boolean stored = value.is("matrix") || value.is(view.equals("triu") ? "upper" : "lower");
-    return (value.isBare() && stored ? value : steps.copy(value)).cut(view);
+  private Reading plus(Reading a, Reading b) {
+    if (!a.isScalar() && !b.isScalar()) {
+      return Reading.of(a.sum().plus(b.sum()));
+    } else if (!a.isNumber() || !b.isNumber()) {
+      List<Size> sizes = (a.isScalar() ? b : a).sum().sizes();
+      throw new Diagnostic(
+          "shapes do not conform: a scalar meets a matrix"
+              + (sizes.isEmpty() ? "" : sizes)
+              + (a.sum().isSquare() && b.sum().isSquare()
+                  ? "; write a * I to shift a diagonal"
+                  : ""));
+    }
+    return Reading.of(Coefficients.apply("+", List.of(number(a), number(b))));
+  }
+
+  /** In a product, a name whose value was one may be taken as its factors. */
+  private Reading factor(Expr expr) {
+    if (expr instanceof Expr.Apply e
+        && e.function().equals(Expr.ADJOINT)
+        && e.arguments().size() == 1) {
+      return flipped(factor(e.argument(0)), Transposition.ADJOINT);
+    }
+    return bindings
+        .factors("" + expr)
+        .filter(any -> expr instanceof Expr.Name)
+        .map(Reading::of)
+        .orElseGet(() -> read(expr));
+  }
+
+  /** A 1 by 1 matrix scales what it does not conform with. */
+  private Reading times(Reading a, Reading b) {
+    List<Size> left = a.sum().sizes();
+    List<Size> right = b.sum().sizes();
+    if (a.isNumber()
+        && !a.isScalar()
+        && !b.isScalar()
+        && (right.isEmpty() || !right.get(0).isOne())) {
+      return times(Reading.of(number(a)), b);
+    } else if (b.isNumber()
+        && !b.isScalar()
+        && !a.isScalar()
+        && (left.isEmpty() || !left.get(1).isOne())) {
+      return times(a, Reading.of(number(b)));
+    }
+    return new Reading(brief(a.sum()).times(brief(b.sum())), a.isScalar() && b.isScalar());
+  }
+
+  private MatrixSum brief(MatrixSum sum) {
+    return sum.term().chain().size() < LONGEST_CHAIN
+        ? sum
+        : MatrixSum.of(functions.rewriting().value(sum));
+  }
+
+  private Reading over(Reading a, Reading b) {
+    if (!b.isNumber()) {
+      throw new Diagnostic("only a scalar can divide; write B * inv(A), A \\ B, or ./ for entries");
+    }
+    return a.isNumber()
+        ? Reading.of(Coefficients.apply("/", List.of(number(a), number(b))))
+        : times(Reading.of(Coefficients.reciprocal(number(b))), a);
+  }
+
+  private Reading solve(Reading matrix, Expr.Apply whole) {
+    if (matrix.sum().isSquare()) {
+      return times(inverse(matrix, whole), factor(whole.argument(1)));
+    }
+    MatrixSum right = sized(read(whole.argument(1)), whole);
+    matrix.sum().flipped(Transposition.ADJOINT).times(right);
+    return Reading.of(mapper.factorizations().leastSquares(matrix.sum(), right));
+  }
+
+  private Reading inverse(Reading value, Expr.Apply whole) {
+    if (value.isScalar() || (value.isNumber() && mapper.algebra().hasEntries())) {
+      return Reading.of(Coefficients.reciprocal(number(value)));
+    }
+    MatrixSum inverse = square(value.sum(), whole).inverse();
+    if (inverse.factor().equals(Optional.of(new Factor.Inverse(value.sum())))) {
+      factored(value.sum(), whole);
+    }
+    return Reading.of(inverse);
+  }
+
+  /** Tells what the factorization of a function's first argument assumes. */
+  private MatrixSum factored(MatrixSum sum, Expr.Apply whole) {
+    Factorizations.Method method = mapper.factorizations().method(sum);
+    if (method == Factorizations.Method.CHOLESKY
+        || method == Factorizations.Method.NEGATED_CHOLESKY) {
+      definite.accept(whole.argument(0), method == Factorizations.Method.NEGATED_CHOLESKY);
+    }
+    return sum;
   }
 
   /** That of a Hermitian variable is in its stored triangle, and any other is lower. */
-  private Factor cholesky(List<Term> sum, Expr.Apply whole) {
-    Factor factor = products.cholesky(hermitian(sum, whole));
-    definite.accept(whole.argument(0));
-    boolean stored =
-        sum.get(0)
-            .factor()
-            .filter(each -> each.variable().equals("" + whole.argument(0)))
-            .isPresent();
-    return factor.is("lower") || stored ? factor : factor.flipped(Transposition.ADJOINT);
-  }
-
-  private Factor hermitian(List<Term> sum, Expr.Apply whole) {
-    if (sum.stream().flatMap(term -> term.chain().stream()).allMatch(each -> each.is("diagonal"))) {
+  private Stored cholesky(MatrixSum sum, Expr.Apply whole) {
+    if (!sum.isHermitian()) {
       throw new Diagnostic(
-          whole + " is of a diagonal matrix; pass that result as an operand instead");
-    } else if (!isHermitian(sum)) {
-      boolean butForScalars =
-          isHermitian(sum.stream().map(term -> new Term(Term.ONE, term.chain())).toList());
-      throw new Diagnostic(
-          whole
+          Shorthands.shown(whole)
               + " needs a matrix that is seen to be Hermitian"
-              + (whole.function().equals("inv") ? " or triangular" : "")
               + (whole.functions().anyMatch("transpose"::equals)
-                  ? ", so write A' for transpose(A): on real data they agree"
+                  ? ", so write A' for transpose(A), or mark the seed as real"
                   : "")
-              + "; if this one is, declare "
-              + (butForScalars ? "its scalars as 'scalar real', or " : "")
-              + "it: S: hermitian[n, n] := ...");
+              + "; if this one is, declare its scalars as 'scalar real', or it: S: hermitian[n, n]"
+              + " := ...");
     }
-    return value(sum);
+    Stored factor = mapper.factorizations().cholesky(sum);
+    definite.accept(whole.argument(0), false);
+    boolean stored =
+        sum.stored().filter(each -> each.variable().equals("" + whole.argument(0))).isPresent();
+    return factor.isLower() || stored ? factor : factor.flipped(Transposition.ADJOINT);
   }
 
-  /** A Hermitian matrix is taken to be definite, with the sign that its formula shows. */
-  private Term inverse(List<Term> sum, Expr.Apply whole) {
-    Term first = sum.get(0);
-    if (sum.size() == 1
-        && Set.of(Term.ONE, MINUS_ONE.coefficient()).contains(first.coefficient())
-        && first.chain().stream().allMatch(each -> each.is("triangular"))) {
-      return new Term(
-          first.coefficient(),
-          Lists.reverse(first.chain()).stream().map(Factor::inverted).toList());
+  private MatrixSum diagonal(MatrixSum sum, Expr.Apply whole) {
+    return sum.sizes().stream().anyMatch(Size::isOne)
+        ? functions.spread(sum)
+        : functions.diagonal(square(sum, whole));
+  }
+
+  private Expr norm(Reading value, Expr.Apply whole) {
+    return value.isScalar()
+        ? Coefficients.apply("abs", List.of(number(value)))
+        : functions.norm(sized(value, whole));
+  }
+
+  private MatrixSum block(Expr.Apply e) {
+    Stored whole = functions.rewriting().value(sized(read(e.argument(0)), e));
+    List<Boolean> far = e.arguments().subList(1, 3).stream().map(Coefficients.ONE::equals).toList();
+    List<Size> sizes =
+        e.arguments().subList(3, 5).stream()
+            .flatMap(size -> Shorthands.sizesIn(size).stream())
+            .map(Shorthands::size)
+            .toList();
+    if (sizes.size() < 2) {
+      throw new Diagnostic("a block is named by its digits, as M21 is of M: matrix[n + m, n + m]");
+    } else if (e.function().equals(Shorthands.BLOCK)) {
+      MatrixSum block = functions.block(whole, far, sizes);
+      block
+          .stored()
+          .filter(Stored::isBare)
+          .ifPresent(
+              each ->
+                  mapper.steps().temporaries().label(each.variable(), "" + Shorthands.shown(e)));
+      return block;
     }
-    Expr matrix = whole.argument(0);
-    boolean negative = signs.isNegative(matrix);
-    Factor factor = products.cholesky(hermitian(negative ? negated(sum) : sum, whole)).inverted();
-    definite.accept(negative ? signs.opposite(matrix) : matrix);
-    Factor adjoint = factor.flipped(Transposition.ADJOINT);
-    return new Term(
-        negative ? MINUS_ONE.coefficient() : Term.ONE,
-        factor.is("lower") ? List.of(adjoint, factor) : List.of(factor, adjoint));
+    MatrixSum value = sized(read(e.argument(5)), e);
+    MatrixSum.requireAlike(sizes, value.sizes());
+    return functions.withBlock(whole, far, value);
   }
 }
