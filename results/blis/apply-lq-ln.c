@@ -139,7 +139,7 @@ int dxter_apply_lq_ln(dxt_matrix V, dxt_matrix Tau, dxt_matrix C) {
   }
   const struct operands operands = {V, Tau, C};
   const double worth =
-      __builtin_fmax(2 * (double)C.columns * (double)dxt_min(V.rows, V.columns) * (2 * (double)V.columns - (double)dxt_min(V.rows, V.columns)), 16 * ((double)V.rows * (double)V.columns + (double)dxt_min(V.rows, V.columns) * (double)Tau.columns + (double)V.columns * (double)C.columns)) / 2200000;
+      __builtin_fmax(2 * (double)C.columns * (double)dxt_min(V.rows, V.columns) * (2 * (double)V.columns - (double)dxt_min(V.rows, V.columns)), 16 * ((double)V.rows * (double)V.columns + (double)dxt_min(V.rows, V.columns) * 1.0 + (double)V.columns * (double)C.columns)) / 2200000;
   const dxt_topology topology = {1, 1};
   const dxt_buffer buffers[] = {
     {0, DXT_SHARED, {V.rows, DXT_KC}, {V.rows, DXT_KC}},  // U

@@ -163,7 +163,7 @@ int dxter_apply_lq_rn(dxt_matrix V, dxt_matrix Tau, dxt_matrix C) {
   }
   const struct operands operands = {V, Tau, C};
   const double worth =
-      __builtin_fmax(2 * (double)C.rows * (double)dxt_min(V.rows, V.columns) * (2 * (double)V.columns - (double)dxt_min(V.rows, V.columns)), 16 * ((double)V.rows * (double)V.columns + (double)dxt_min(V.rows, V.columns) * (double)Tau.columns + (double)C.rows * (double)V.columns)) / 2200000;
+      __builtin_fmax(2 * (double)C.rows * (double)dxt_min(V.rows, V.columns) * (2 * (double)V.columns - (double)dxt_min(V.rows, V.columns)), 16 * ((double)V.rows * (double)V.columns + (double)dxt_min(V.rows, V.columns) * 1.0 + (double)C.rows * (double)V.columns)) / 2200000;
   const dxt_topology topology = {1, 1};
   const dxt_buffer buffers[] = {
     {0, DXT_SHARED, {C.rows, DXT_WHOLE}, {V.rows, DXT_KC}},  // W

@@ -144,7 +144,7 @@ int dxter_apply_q_ln(dxt_matrix V, dxt_matrix Tau, dxt_matrix C) {
   }
   const struct operands operands = {V, Tau, C};
   const double worth =
-      __builtin_fmax(2 * (double)C.columns * (double)dxt_min(V.columns, V.rows) * (2 * (double)V.rows - (double)dxt_min(V.columns, V.rows)), 16 * ((double)V.rows * (double)V.columns + (double)dxt_min(V.columns, V.rows) * (double)Tau.columns + (double)V.rows * (double)C.columns)) / 2200000;
+      __builtin_fmax(2 * (double)C.columns * (double)dxt_min(V.columns, V.rows) * (2 * (double)V.rows - (double)dxt_min(V.columns, V.rows)), 16 * ((double)V.rows * (double)V.columns + (double)dxt_min(V.columns, V.rows) * 1.0 + (double)V.rows * (double)C.columns)) / 2200000;
   const dxt_topology topology = {1, 1};
   const dxt_buffer buffers[] = {
     {0, DXT_SHARED, {V.columns, DXT_KC}, {V.columns, DXT_KC}},  // U

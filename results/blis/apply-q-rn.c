@@ -153,7 +153,7 @@ int dxter_apply_q_rn(dxt_matrix V, dxt_matrix Tau, dxt_matrix C) {
   }
   const struct operands operands = {V, Tau, C};
   const double worth =
-      __builtin_fmax(2 * (double)C.rows * (double)dxt_min(V.columns, V.rows) * (2 * (double)V.rows - (double)dxt_min(V.columns, V.rows)), 16 * ((double)V.rows * (double)V.columns + (double)dxt_min(V.columns, V.rows) * (double)Tau.columns + (double)C.rows * (double)V.rows)) / 2200000;
+      __builtin_fmax(2 * (double)C.rows * (double)dxt_min(V.columns, V.rows) * (2 * (double)V.rows - (double)dxt_min(V.columns, V.rows)), 16 * ((double)V.rows * (double)V.columns + (double)dxt_min(V.columns, V.rows) * 1.0 + (double)C.rows * (double)V.rows)) / 2200000;
   const dxt_topology topology = {1, 1};
   const dxt_buffer buffers[] = {
     {0, DXT_SHARED, {C.rows, DXT_WHOLE}, {V.columns, DXT_KC}},  // W

@@ -225,7 +225,7 @@ int dxter_apply_ql_ln(dxt_matrix Top, dxt_matrix V, dxt_matrix Tau, dxt_matrix E
   }
   const struct operands operands = {Top, V, Tau, E, C};
   const double worth =
-      __builtin_fmax(2 * (double)E.columns * (double)Top.columns * (2 * (double)Top.rows + (double)Top.columns), 16 * ((double)Top.rows * (double)Top.columns + (double)Top.columns * (double)Top.columns + (double)Top.columns * (double)Tau.columns + (double)Top.rows * (double)E.columns + (double)Top.columns * (double)E.columns)) / 2200000;
+      __builtin_fmax(2 * (double)E.columns * (double)Top.columns * (2 * (double)Top.rows + (double)Top.columns), 16 * ((double)Top.rows * (double)Top.columns + (double)Top.columns * (double)Top.columns + (double)Top.columns * 1.0 + (double)Top.rows * (double)E.columns + (double)Top.columns * (double)E.columns)) / 2200000;
   const dxt_topology topology = {1, 1};
   const dxt_buffer buffers[] = {
     {0, DXT_SHARED, {Top.columns, DXT_KC}, {Top.columns, DXT_KC}},  // V11_v2
@@ -238,7 +238,7 @@ int dxter_apply_ql_ln(dxt_matrix Top, dxt_matrix V, dxt_matrix Tau, dxt_matrix E
     {5, DXT_SHARED, {Top.columns, DXT_KC}, {E.columns, DXT_WHOLE}},  // W_packed
     {3, DXT_SHARED, {Top.columns, DXT_KC}, {Top.columns, DXT_KC}},  // V01_1Adj_packed
     {3, DXT_SHARED, {Top.columns, DXT_KC}, {Top.rows, DXT_KC}},  // Top1_1Adj_packed
-    {1, DXT_SHARED, {Top.columns, DXT_KC}, {Tau.columns, DXT_WHOLE}},  // W_v2
+    {1, DXT_SHARED, {Top.columns, DXT_KC}, {1, DXT_WHOLE}},  // W_v2
     {0, DXT_SHARED, {Top.columns, DXT_KC}, {Top.columns, DXT_KC}},  // TAdj_packed
     {1, DXT_SHARED, {Top.columns, DXT_KC}, {E.columns, DXT_WHOLE}},  // W_packed_v2
     {0, DXT_SHARED, {Top.columns, DXT_KC}, {E.columns, DXT_WHOLE}},  // W_packed_v3

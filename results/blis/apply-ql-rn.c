@@ -250,7 +250,7 @@ int dxter_apply_ql_rn(dxt_matrix Top, dxt_matrix V, dxt_matrix Tau, dxt_matrix E
   }
   const struct operands operands = {Top, V, Tau, E, C};
   const double worth =
-      __builtin_fmax(2 * (double)E.rows * (double)Top.columns * (2 * (double)Top.rows + (double)Top.columns), 16 * ((double)Top.rows * (double)Top.columns + (double)Top.columns * (double)Top.columns + (double)Top.columns * (double)Tau.columns + (double)E.rows * (double)Top.rows + (double)E.rows * (double)Top.columns)) / 2200000;
+      __builtin_fmax(2 * (double)E.rows * (double)Top.columns * (2 * (double)Top.rows + (double)Top.columns), 16 * ((double)Top.rows * (double)Top.columns + (double)Top.columns * (double)Top.columns + (double)Top.columns * 1.0 + (double)E.rows * (double)Top.rows + (double)E.rows * (double)Top.columns)) / 2200000;
   const dxt_topology topology = {1, 1};
   const dxt_buffer buffers[] = {
     {0, DXT_SHARED, {Top.columns, DXT_KC}, {Top.columns, DXT_KC}},  // T
@@ -267,7 +267,7 @@ int dxter_apply_ql_rn(dxt_matrix Top, dxt_matrix V, dxt_matrix Tau, dxt_matrix E
     {2, DXT_SHARED, {E.rows, DXT_WHOLE}, {Top.columns, DXT_KC}},  // W_packed_v2
     {3, DXT_SHARED, {Top.columns, DXT_KC}, {Top.columns, DXT_KC}},  // V11_v2
     {5, DXT_SHARED, {Top.columns, DXT_KC}, {Top.columns, DXT_KC}},  // V11_v2Adj_packed
-    {5, DXT_SHARED, {Top.columns, DXT_KC}, {Tau.columns, DXT_WHOLE}},  // W_v2
+    {5, DXT_SHARED, {Top.columns, DXT_KC}, {1, DXT_WHOLE}},  // W_v2
     {3, DXT_SHARED, {Top.columns, DXT_KC}, {Top.columns, DXT_KC}},  // TAdj_packed
     {0, DXT_SHARED, {Top.columns, DXT_KC}, {Top.rows, DXT_KC}},  // Top1_1Adj_packed
     {4, DXT_PRIVATE, {E.rows, DXT_MC}, {Top.columns, DXT_KC}},  // W1_packed

@@ -224,16 +224,16 @@ int dxter_bidiagonal(dxt_matrix A, dxt_matrix Left, dxt_matrix Right) {
   }
   const struct operands operands = {A, Left, Right};
   const double worth =
-      __builtin_fmax(8 * (double)A.rows * (double)A.columns * (double)dxt_min(A.rows, A.columns) - 4 * ((double)A.rows + (double)A.columns) * (double)dxt_min(A.rows, A.columns) * (double)dxt_min(A.rows, A.columns) + 8 * (double)dxt_min(A.rows, A.columns) * (double)dxt_min(A.rows, A.columns) * (double)dxt_min(A.rows, A.columns) / 3, 16 * ((double)A.rows * (double)A.columns + (double)dxt_min(A.rows, A.columns) * (double)Left.columns + (double)dxt_min(A.rows, A.columns) * (double)Left.columns)) / 2200000;
+      __builtin_fmax(8 * (double)A.rows * (double)A.columns * (double)dxt_min(A.rows, A.columns) - 4 * ((double)A.rows + (double)A.columns) * (double)dxt_min(A.rows, A.columns) * (double)dxt_min(A.rows, A.columns) + 8 * (double)dxt_min(A.rows, A.columns) * (double)dxt_min(A.rows, A.columns) * (double)dxt_min(A.rows, A.columns) / 3, 16 * ((double)A.rows * (double)A.columns + (double)dxt_min(A.rows, A.columns) * 1.0 + (double)dxt_min(A.rows, A.columns) * 1.0)) / 2200000;
   const dxt_topology topology = {1, 1};
   const dxt_buffer buffers[] = {
     {0, DXT_SHARED, {A.rows, DXT_WHOLE}, {24, DXT_WHOLE}},  // U
     {1, DXT_SHARED, {A.rows, DXT_WHOLE}, {24, DXT_WHOLE}},  // X
-    {2, DXT_SHARED, {A.rows, DXT_WHOLE}, {Left.columns, DXT_WHOLE}},  // Z
+    {2, DXT_SHARED, {A.rows, DXT_WHOLE}, {1, DXT_WHOLE}},  // Z
     {3, DXT_SHARED, {A.columns, DXT_WHOLE}, {24, DXT_WHOLE}},  // Y
     {4, DXT_SHARED, {A.columns, DXT_WHOLE}, {24, DXT_WHOLE}},  // V
-    {5, DXT_SHARED, {A.columns, DXT_WHOLE}, {Left.columns, DXT_WHOLE}},  // R
-    {6, DXT_SUMS, {A.rows, DXT_WHOLE}, {Left.columns, DXT_WHOLE}},  // Z2_sums
+    {5, DXT_SHARED, {A.columns, DXT_WHOLE}, {1, DXT_WHOLE}},  // R
+    {6, DXT_SUMS, {A.rows, DXT_WHOLE}, {1, DXT_WHOLE}},  // Z2_sums
     {7, DXT_SHARED, {A.rows, DXT_WHOLE}, {24, DXT_KC}},  // U2_1_packed
     {8, DXT_SHARED, {24, DXT_KC}, {A.columns, DXT_WHOLE}},  // Y2_1Adj_packed
     {7, DXT_SHARED, {A.rows, DXT_WHOLE}, {24, DXT_KC}},  // X2_1_packed

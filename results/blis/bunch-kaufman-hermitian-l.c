@@ -171,7 +171,7 @@ int dxter_bunch_kaufman_hermitian_l(dxt_matrix A, dxt_matrix K, dxt_matrix Info)
   }
   const struct operands operands = {A, K, Info};
   const double worth =
-      __builtin_fmax((double)A.rows * (double)A.rows * (double)A.rows / 3, 16 * ((double)A.rows * (double)A.rows + (double)A.rows * (double)K.columns + (double)K.columns * (double)K.columns)) / 2200000;
+      __builtin_fmax((double)A.rows * (double)A.rows * (double)A.rows / 3, 16 * ((double)A.rows * (double)A.rows + (double)A.rows * 1.0 + 1.0 * 1.0)) / 2200000;
   const dxt_topology topology = {1, 1};
   const dxt_buffer buffers[] = {
     {0, DXT_SHARED, {A.rows, DXT_WHOLE}, {48, DXT_WHOLE}},  // L

@@ -43,7 +43,7 @@ int dxter_copy_row(dxt_matrix X, dxt_matrix Y) {
   }
   const struct operands operands = {X, Y};
   const double worth =
-      __builtin_fmax(220 * (double)X.columns, 16 * ((double)X.rows * (double)X.columns + (double)X.rows * (double)X.columns)) / 2200000;
+      __builtin_fmax(220 * (double)X.columns, 16 * (1.0 * (double)X.columns + 1.0 * (double)X.columns)) / 2200000;
   const dxt_topology topology = {1, 1};
   return dxt_run(X.type, worth, topology, run, &operands, 0, 0);
 }

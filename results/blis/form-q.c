@@ -281,7 +281,7 @@ int dxter_form_q(dxt_matrix A, dxt_matrix Tau) {
   }
   const struct operands operands = {A, Tau};
   const double worth =
-      __builtin_fmax(4 * (double)A.rows * (double)A.columns * (double)dxt_min(A.rows, A.columns) - 2 * ((double)A.rows + (double)A.columns) * (double)dxt_min(A.rows, A.columns) * (double)dxt_min(A.rows, A.columns) + 4 * (double)dxt_min(A.rows, A.columns) * (double)dxt_min(A.rows, A.columns) * (double)dxt_min(A.rows, A.columns) / 3, 16 * ((double)A.rows * (double)A.columns + (double)dxt_min(A.rows, A.columns) * (double)Tau.columns)) / 2200000;
+      __builtin_fmax(4 * (double)A.rows * (double)A.columns * (double)dxt_min(A.rows, A.columns) - 2 * ((double)A.rows + (double)A.columns) * (double)dxt_min(A.rows, A.columns) * (double)dxt_min(A.rows, A.columns) + 4 * (double)dxt_min(A.rows, A.columns) * (double)dxt_min(A.rows, A.columns) * (double)dxt_min(A.rows, A.columns) / 3, 16 * ((double)A.rows * (double)A.columns + (double)dxt_min(A.rows, A.columns) * 1.0)) / 2200000;
   const dxt_topology topology = {1, 1};
   const dxt_buffer buffers[] = {
     {0, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // X

@@ -62,10 +62,10 @@ int dxter_gemv_n(dxt_scalar alpha, dxt_matrix A, dxt_matrix X, dxt_scalar beta, 
   }
   const struct operands operands = {alpha, A, X, beta, Y};
   const double worth =
-      __builtin_fmax((double)A.rows * (double)X.columns + 2 * (double)A.rows * (double)A.columns, 16 * ((double)A.rows * (double)A.columns + (double)A.columns * (double)X.columns + (double)A.rows * (double)X.columns)) / 2200000;
+      __builtin_fmax((double)A.rows * 1.0 + 2 * (double)A.rows * (double)A.columns, 16 * ((double)A.rows * (double)A.columns + (double)A.columns * 1.0 + (double)A.rows * 1.0)) / 2200000;
   const dxt_topology topology = {1, 1};
   const dxt_buffer buffers[] = {
-    {0, DXT_SUMS, {A.rows, DXT_WHOLE}, {X.columns, DXT_WHOLE}},  // Y_sums
+    {0, DXT_SUMS, {A.rows, DXT_WHOLE}, {1, DXT_WHOLE}},  // Y_sums
   };
   return dxt_run(A.type, worth, topology, run, &operands, buffers, 1);
 }

@@ -57,7 +57,7 @@ int dxter_gemv_t(dxt_scalar alpha, dxt_matrix A, dxt_matrix X, dxt_scalar beta, 
   }
   const struct operands operands = {alpha, A, X, beta, Y};
   const double worth =
-      __builtin_fmax((double)A.columns * (double)X.columns + 2 * (double)A.columns * (double)A.rows, 16 * ((double)A.rows * (double)A.columns + (double)A.rows * (double)X.columns + (double)A.columns * (double)X.columns)) / 2200000;
+      __builtin_fmax((double)A.columns * 1.0 + 2 * (double)A.columns * (double)A.rows, 16 * ((double)A.rows * (double)A.columns + (double)A.rows * 1.0 + (double)A.columns * 1.0)) / 2200000;
   const dxt_topology topology = {1, 1};
   return dxt_run(A.type, worth, topology, run, &operands, 0, 0);
 }

@@ -49,7 +49,7 @@ int dxter_ger_t(dxt_scalar alpha, dxt_matrix X, dxt_matrix Y, dxt_matrix A) {
   }
   const struct operands operands = {alpha, X, Y, A};
   const double worth =
-      __builtin_fmax(2 * (double)X.rows * (double)Y.rows, 16 * ((double)X.rows * (double)X.columns + (double)Y.rows * (double)X.columns + (double)X.rows * (double)Y.rows)) / 2200000;
+      __builtin_fmax(2 * (double)X.rows * (double)Y.rows, 16 * ((double)X.rows * 1.0 + (double)Y.rows * 1.0 + (double)X.rows * (double)Y.rows)) / 2200000;
   const dxt_topology topology = {1, 1};
   return dxt_run(X.type, worth, topology, run, &operands, 0, 0);
 }

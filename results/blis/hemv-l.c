@@ -69,10 +69,10 @@ int dxter_hemv_l(dxt_scalar alpha, dxt_matrix H, dxt_matrix X, dxt_scalar beta, 
   }
   const struct operands operands = {alpha, H, X, beta, Y};
   const double worth =
-      __builtin_fmax((double)H.rows * (double)X.columns + 2 * (double)H.rows * (double)H.rows, 16 * ((double)H.rows * (double)H.rows + (double)H.rows * (double)X.columns + (double)H.rows * (double)X.columns)) / 2200000;
+      __builtin_fmax((double)H.rows * 1.0 + 2 * (double)H.rows * (double)H.rows, 16 * ((double)H.rows * (double)H.rows + (double)H.rows * 1.0 + (double)H.rows * 1.0)) / 2200000;
   const dxt_topology topology = {1, 1};
   const dxt_buffer buffers[] = {
-    {0, DXT_SUMS, {H.rows, DXT_WHOLE}, {X.columns, DXT_WHOLE}},  // Y_sums
+    {0, DXT_SUMS, {H.rows, DXT_WHOLE}, {1, DXT_WHOLE}},  // Y_sums
   };
   return dxt_run(H.type, worth, topology, run, &operands, buffers, 1);
 }

@@ -45,7 +45,7 @@ int dxter_indefinite_solve_hermitian_l(dxt_matrix A, dxt_matrix K, dxt_matrix B)
   }
   const struct operands operands = {A, K, B};
   const double worth =
-      __builtin_fmax(2 * (double)A.rows * (double)A.rows * (double)B.columns, 16 * ((double)A.rows * (double)A.rows + (double)A.rows * (double)K.columns + (double)A.rows * (double)B.columns)) / 2200000;
+      __builtin_fmax(2 * (double)A.rows * (double)A.rows * (double)B.columns, 16 * ((double)A.rows * (double)A.rows + (double)A.rows * 1.0 + (double)A.rows * (double)B.columns)) / 2200000;
   const dxt_topology topology = {1, 1};
   return dxt_run(A.type, worth, topology, run, &operands, 0, 0);
 }

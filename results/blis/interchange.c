@@ -45,7 +45,7 @@ int dxter_interchange(dxt_scalar first, dxt_scalar step, dxt_matrix K, dxt_matri
   }
   const struct operands operands = {first, step, K, A};
   const double worth =
-      __builtin_fmax(4 * (double)K.rows * (double)A.columns, 16 * ((double)K.rows * (double)K.columns + (double)A.rows * (double)A.columns)) / 2200000;
+      __builtin_fmax(4 * (double)K.rows * (double)A.columns, 16 * ((double)K.rows * 1.0 + (double)A.rows * (double)A.columns)) / 2200000;
   const dxt_topology topology = {1, 1};
   return dxt_run(K.type, worth, topology, run, &operands, 0, 0);
 }

@@ -78,16 +78,16 @@ static void run(dxt_team *team, const void *arguments) {
   const dxt_int IB = dxt_min(dxt_block_size(team, DXT_IB), KC);
   dxt_team *const self = dxt_self(team);
 
-  const dxt_matrix W = dxt_temporary(P.type, H.rows, H.rows, dxt_workspace(team, 0));
-  const dxt_matrix X = dxt_temporary(P.type, H.rows, P.rows, dxt_workspace(team, 1));
+  const dxt_matrix S = dxt_temporary(P.type, H.rows, H.rows, dxt_workspace(team, 0));
+  const dxt_matrix W = dxt_temporary(P.type, H.rows, P.rows, dxt_workspace(team, 1));
 
-  // X := H * full(P)  (symm-by-panels)
-  for (dxt_sweep i = dxt_sweep_over(X.rows, NC); dxt_next(&i);) {
-    const dxt_matrix X1 = dxt_rows(X, i.current);
+  // W := H * full(P)  (symm-by-panels)
+  for (dxt_sweep i = dxt_sweep_over(W.rows, NC); dxt_next(&i);) {
+    const dxt_matrix W1 = dxt_rows(W, i.current);
     const dxt_matrix H1 = dxt_rows(H, i.current);
 
-    // X1 := 0 * X1
-    dxt_scale(team, 0, X1, DXT_GENERAL);
+    // W1 := 0 * W1
+    dxt_scale(team, 0, W1, DXT_GENERAL);
     dxt_wait(team);
 
     // symm-var1
@@ -96,237 +96,237 @@ static void run(dxt_team *team, const void *arguments) {
       const dxt_matrix P11 = dxt_block(P, k.current, k.current);
       const dxt_matrix P21 = dxt_block(P, k.after, k.current);
       const dxt_matrix H1_1 = dxt_columns(H1, k.current);
-      const dxt_matrix X1_0 = dxt_columns(X1, k.before);
-      const dxt_matrix X1_1 = dxt_columns(X1, k.current);
-      const dxt_matrix X1_2 = dxt_columns(X1, k.after);
+      const dxt_matrix W1_0 = dxt_columns(W1, k.before);
+      const dxt_matrix W1_1 = dxt_columns(W1, k.current);
+      const dxt_matrix W1_2 = dxt_columns(W1, k.after);
 
-      // X1_2 := X1_2 + H1_1 * P21'
+      // W1_2 := W1_2 + H1_1 * P21'
       const dxt_matrix H1_1_packed = dxt_pack_rows(team, H1_1, DXT_GENERAL, dxt_workspace(team, 2));
       const dxt_matrix P21Adj_packed =
           dxt_pack_columns(team, dxt_adjoint(P21), DXT_GENERAL, dxt_workspace(team, 3));
       dxt_wait(team);
-      dxt_gemm_kernel(team, 1, H1_1_packed, P21Adj_packed, 1, X1_2, DXT_GENERAL);
+      dxt_gemm_kernel(team, 1, H1_1_packed, P21Adj_packed, 1, W1_2, DXT_GENERAL);
 
       // P11_full_packed := full(P11)
       const dxt_matrix P11_full_packed =
           dxt_pack_columns(team, P11, DXT_LOWER | DXT_HERMITIAN, dxt_workspace(team, 4));
       dxt_wait(team);
 
-      // X1_1 := X1_1 + H1_1 * P11_full_packed
-      dxt_gemm_kernel(team, 1, H1_1_packed, P11_full_packed, 1, X1_1, DXT_GENERAL);
+      // W1_1 := W1_1 + H1_1 * P11_full_packed
+      dxt_gemm_kernel(team, 1, H1_1_packed, P11_full_packed, 1, W1_1, DXT_GENERAL);
 
-      // X1_0 := X1_0 + H1_1 * P10
+      // W1_0 := W1_0 + H1_1 * P10
       const dxt_matrix P10_packed =
           dxt_pack_columns(team, P10, DXT_GENERAL, dxt_workspace(team, 3));
       dxt_wait(team);
-      dxt_gemm_kernel(team, 1, H1_1_packed, P10_packed, 1, X1_0, DXT_GENERAL);
+      dxt_gemm_kernel(team, 1, H1_1_packed, P10_packed, 1, W1_0, DXT_GENERAL);
       dxt_wait(team);
     }
   }
 
-  // W := 0 * W
-  dxt_scale(team, 0, W, DXT_LOWER | DXT_HERMITIAN);
+  // S := 0 * S
+  dxt_scale(team, 0, S, DXT_LOWER | DXT_HERMITIAN);
   dxt_wait(team);
 
   // gemmt-by-depth
-  for (dxt_sweep k = dxt_sweep_over(X.columns, KC); dxt_next(&k);) {
-    const dxt_matrix X1 = dxt_columns(X, k.current);
+  for (dxt_sweep k = dxt_sweep_over(W.columns, KC); dxt_next(&k);) {
+    const dxt_matrix W1 = dxt_columns(W, k.current);
     const dxt_matrix H1 = dxt_columns(H, k.current);
 
-    // W := W + tril(X1 * H1')  (gemmt-by-rows)
+    // S := S + tril(W1 * H1')  (gemmt-by-rows)
     const dxt_matrix H1Adj_packed =
         dxt_pack_columns(team, dxt_adjoint(H1), DXT_GENERAL, dxt_workspace(team, 2));
     dxt_wait(team);
-    for (dxt_sweep j = dxt_sweep_over(W.rows, MC); dxt_claim(team, &j);) {
-      const dxt_matrix W10 = dxt_block(W, j.current, j.before);
-      const dxt_matrix W11 = dxt_block(W, j.current, j.current);
-      const dxt_matrix X1_1 = dxt_rows(X1, j.current);
+    for (dxt_sweep j = dxt_sweep_over(S.rows, MC); dxt_claim(team, &j);) {
+      const dxt_matrix S10 = dxt_block(S, j.current, j.before);
+      const dxt_matrix S11 = dxt_block(S, j.current, j.current);
+      const dxt_matrix W1_1 = dxt_rows(W1, j.current);
       const dxt_matrix H1Adj_packed0 = dxt_columns(H1Adj_packed, j.before);
       const dxt_matrix H1Adj_packed1 = dxt_columns(H1Adj_packed, j.current);
 
-      // W10 := W10 + X1_1 * H1Adj_packed0
-      const dxt_matrix X1_1_packed = dxt_pack_rows(self, X1_1, DXT_GENERAL, dxt_workspace(self, 5));
-      dxt_gemm_kernel(self, 1, X1_1_packed, H1Adj_packed0, 1, W10, DXT_GENERAL);
+      // S10 := S10 + W1_1 * H1Adj_packed0
+      const dxt_matrix W1_1_packed = dxt_pack_rows(self, W1_1, DXT_GENERAL, dxt_workspace(self, 5));
+      dxt_gemm_kernel(self, 1, W1_1_packed, H1Adj_packed0, 1, S10, DXT_GENERAL);
 
-      // W11 := W11 + tril(X1_1 * H1Adj_packed1)
-      dxt_gemm_kernel(self, 1, X1_1_packed, H1Adj_packed1, 1, W11, DXT_LOWER | DXT_HERMITIAN);
+      // S11 := S11 + tril(W1_1 * H1Adj_packed1)
+      dxt_gemm_kernel(self, 1, W1_1_packed, H1Adj_packed1, 1, S11, DXT_LOWER | DXT_HERMITIAN);
     }
     dxt_wait(team);
   }
 
-  // W := W + tril(R)
-  dxt_axpy(team, 1, R, DXT_GENERAL, W, DXT_LOWER | DXT_HERMITIAN);
+  // S := S + tril(R)
+  dxt_axpy(team, 1, R, DXT_GENERAL, S, DXT_LOWER | DXT_HERMITIAN);
   dxt_wait(team);
 
   // look-ahead-chol
   {
-    const dxt_sweep k = dxt_peel(W.rows, KC);
-    const dxt_matrix W11 = dxt_block(W, k.current, k.current);
+    const dxt_sweep k = dxt_peel(S.rows, KC);
+    const dxt_matrix S11 = dxt_block(S, k.current, k.current);
 
-    // W11 := chol(W11)  (block-alone)
+    // S11 := chol(S11)  (block-alone)
     if (dxt_step_aside(team)) {
-      // W11 := chol(W11)  (chol-var2)
-      for (dxt_sweep j = dxt_sweep_over(W11.rows, IB); dxt_next(&j);) {
-        const dxt_matrix W11_10 = dxt_block(W11, j.current, j.before);
-        const dxt_matrix W11_11 = dxt_block(W11, j.current, j.current);
-        const dxt_matrix W11_20 = dxt_block(W11, j.after, j.before);
-        const dxt_matrix W11_21 = dxt_block(W11, j.after, j.current);
+      // S11 := chol(S11)  (chol-var2)
+      for (dxt_sweep j = dxt_sweep_over(S11.rows, IB); dxt_next(&j);) {
+        const dxt_matrix S11_10 = dxt_block(S11, j.current, j.before);
+        const dxt_matrix S11_11 = dxt_block(S11, j.current, j.current);
+        const dxt_matrix S11_20 = dxt_block(S11, j.after, j.before);
+        const dxt_matrix S11_21 = dxt_block(S11, j.after, j.current);
 
-        // W11_11 := W11_11 - tril(W11_10 * W11_10')
-        dxt_unpacked_kernel(self, -1, W11_10, dxt_adjoint(W11_10), 1, W11_11,
+        // S11_11 := S11_11 - tril(S11_10 * S11_10')
+        dxt_unpacked_kernel(self, -1, S11_10, dxt_adjoint(S11_10), 1, S11_11,
             DXT_LOWER | DXT_HERMITIAN);
 
-        // W11_11 := chol(W11_11)
-        dxt_chol(self, W11_11, DXT_LOWER | DXT_HERMITIAN);
+        // S11_11 := chol(S11_11)
+        dxt_chol(self, S11_11, DXT_LOWER | DXT_HERMITIAN);
 
-        // For W11_21 := W11_21 * inv(tril(W11_11)')
-        const dxt_matrix W11_11Adj_packed =
-            dxt_pack_solver(self, dxt_adjoint(W11_11), DXT_UPPER, dxt_workspace(self, 5));
+        // For S11_21 := S11_21 * inv(tril(S11_11)')
+        const dxt_matrix S11_11Adj_packed =
+            dxt_pack_solver(self, dxt_adjoint(S11_11), DXT_UPPER, dxt_workspace(self, 5));
 
-        // W11_21 := W11_21 - W11_20 * W11_10'
-        dxt_unpacked_kernel(self, -1, W11_20, dxt_adjoint(W11_10), 1, W11_21, DXT_GENERAL);
+        // S11_21 := S11_21 - S11_20 * S11_10'
+        dxt_unpacked_kernel(self, -1, S11_20, dxt_adjoint(S11_10), 1, S11_21, DXT_GENERAL);
 
-        // W11_21 := W11_21 * inv(tril(W11_11)')
-        dxt_trsm_kernel(self, 1, W11_11Adj_packed, DXT_UPPER, W11_21, dxt_workspace(self, 6));
+        // S11_21 := S11_21 * inv(tril(S11_11)')
+        dxt_trsm_kernel(self, 1, S11_11Adj_packed, DXT_UPPER, S11_21, dxt_workspace(self, 6));
       }
     }
     dxt_join(team);
   }
 
   // look-ahead-chol
-  for (dxt_sweep k = dxt_sweep_over(W.rows, KC); dxt_next(&k);) {
-    const dxt_matrix W11 = dxt_block(W, k.current, k.current);
-    const dxt_matrix W21 = dxt_block(W, k.after, k.current);
-    const dxt_matrix W22 = dxt_block(W, k.after, k.after);
+  for (dxt_sweep k = dxt_sweep_over(S.rows, KC); dxt_next(&k);) {
+    const dxt_matrix S11 = dxt_block(S, k.current, k.current);
+    const dxt_matrix S21 = dxt_block(S, k.after, k.current);
+    const dxt_matrix S22 = dxt_block(S, k.after, k.after);
 
     // look-ahead-chol
     {
-      const dxt_sweep j = dxt_peel(W22.rows, KC);
-      const dxt_matrix W22_11 = dxt_block(W22, j.current, j.current);
-      const dxt_matrix W22_21 = dxt_block(W22, j.after, j.current);
-      const dxt_matrix W22_22 = dxt_block(W22, j.after, j.after);
-      const dxt_matrix W21_1 = dxt_rows(W21, j.current);
-      const dxt_matrix W21_2 = dxt_rows(W21, j.after);
+      const dxt_sweep j = dxt_peel(S22.rows, KC);
+      const dxt_matrix S22_11 = dxt_block(S22, j.current, j.current);
+      const dxt_matrix S22_21 = dxt_block(S22, j.after, j.current);
+      const dxt_matrix S22_22 = dxt_block(S22, j.after, j.after);
+      const dxt_matrix S21_1 = dxt_rows(S21, j.current);
+      const dxt_matrix S21_2 = dxt_rows(S21, j.after);
 
-      // W21_1 := W21_1 * inv(tril(W11)')
-      const dxt_matrix W11Adj_packed =
-          dxt_pack_solver(team, dxt_adjoint(W11), DXT_UPPER, dxt_workspace(team, 2));
+      // S21_1 := S21_1 * inv(tril(S11)')
+      const dxt_matrix S11Adj_packed =
+          dxt_pack_solver(team, dxt_adjoint(S11), DXT_UPPER, dxt_workspace(team, 2));
       dxt_wait(team);
-      const dxt_matrix W21_1_packed =
-          dxt_trsm_kernel(team, 1, W11Adj_packed, DXT_UPPER, W21_1, dxt_workspace(team, 3));
+      const dxt_matrix S21_1_packed =
+          dxt_trsm_kernel(team, 1, S11Adj_packed, DXT_UPPER, S21_1, dxt_workspace(team, 3));
       dxt_wait(team);
 
-      // W22_11 := W22_11 - tril(W21_1 * W21_1')
-      const dxt_matrix W21_1Adj_packed =
-          dxt_pack_columns(team, dxt_adjoint(W21_1), DXT_GENERAL, dxt_workspace(team, 4));
+      // S22_11 := S22_11 - tril(S21_1 * S21_1')
+      const dxt_matrix S21_1Adj_packed =
+          dxt_pack_columns(team, dxt_adjoint(S21_1), DXT_GENERAL, dxt_workspace(team, 4));
       dxt_wait(team);
-      dxt_gemm_kernel(team, -1, W21_1_packed, W21_1Adj_packed, 1, W22_11,
+      dxt_gemm_kernel(team, -1, S21_1_packed, S21_1Adj_packed, 1, S22_11,
           DXT_LOWER | DXT_HERMITIAN);
       dxt_wait(team);
 
       // look-ahead-chol
       if (dxt_step_aside(team)) {
-        // W22_11 := chol(W22_11)  (chol-var2)
-        for (dxt_sweep i = dxt_sweep_over(W22_11.rows, IB); dxt_next(&i);) {
-          const dxt_matrix W22_11_10 = dxt_block(W22_11, i.current, i.before);
-          const dxt_matrix W22_11_11 = dxt_block(W22_11, i.current, i.current);
-          const dxt_matrix W22_11_20 = dxt_block(W22_11, i.after, i.before);
-          const dxt_matrix W22_11_21 = dxt_block(W22_11, i.after, i.current);
+        // S22_11 := chol(S22_11)  (chol-var2)
+        for (dxt_sweep i = dxt_sweep_over(S22_11.rows, IB); dxt_next(&i);) {
+          const dxt_matrix S22_11_10 = dxt_block(S22_11, i.current, i.before);
+          const dxt_matrix S22_11_11 = dxt_block(S22_11, i.current, i.current);
+          const dxt_matrix S22_11_20 = dxt_block(S22_11, i.after, i.before);
+          const dxt_matrix S22_11_21 = dxt_block(S22_11, i.after, i.current);
 
-          // W22_11_11 := W22_11_11 - tril(W22_11_10 * W22_11_10')
-          dxt_unpacked_kernel(self, -1, W22_11_10, dxt_adjoint(W22_11_10), 1, W22_11_11,
+          // S22_11_11 := S22_11_11 - tril(S22_11_10 * S22_11_10')
+          dxt_unpacked_kernel(self, -1, S22_11_10, dxt_adjoint(S22_11_10), 1, S22_11_11,
               DXT_LOWER | DXT_HERMITIAN);
 
-          // W22_11_11 := chol(W22_11_11)
-          dxt_chol(self, W22_11_11, DXT_LOWER | DXT_HERMITIAN);
+          // S22_11_11 := chol(S22_11_11)
+          dxt_chol(self, S22_11_11, DXT_LOWER | DXT_HERMITIAN);
 
-          // For W22_11_21 := W22_11_21 * inv(tril(W22_11_11)')
-          const dxt_matrix W22_11_11Adj_packed =
-              dxt_pack_solver(self, dxt_adjoint(W22_11_11), DXT_UPPER, dxt_workspace(self, 5));
+          // For S22_11_21 := S22_11_21 * inv(tril(S22_11_11)')
+          const dxt_matrix S22_11_11Adj_packed =
+              dxt_pack_solver(self, dxt_adjoint(S22_11_11), DXT_UPPER, dxt_workspace(self, 5));
 
-          // W22_11_21 := W22_11_21 - W22_11_20 * W22_11_10'
-          dxt_unpacked_kernel(self, -1, W22_11_20, dxt_adjoint(W22_11_10), 1, W22_11_21,
+          // S22_11_21 := S22_11_21 - S22_11_20 * S22_11_10'
+          dxt_unpacked_kernel(self, -1, S22_11_20, dxt_adjoint(S22_11_10), 1, S22_11_21,
               DXT_GENERAL);
 
-          // W22_11_21 := W22_11_21 * inv(tril(W22_11_11)')
-          dxt_trsm_kernel(self, 1, W22_11_11Adj_packed, DXT_UPPER, W22_11_21,
+          // S22_11_21 := S22_11_21 * inv(tril(S22_11_11)')
+          dxt_trsm_kernel(self, 1, S22_11_11Adj_packed, DXT_UPPER, S22_11_21,
               dxt_workspace(self, 6));
         }
       }
 
-      // W21_2 := W21_2 * inv(tril(W11)')
-      const dxt_matrix W21_2_packed =
-          dxt_trsm_kernel(team, 1, W11Adj_packed, DXT_UPPER, W21_2, dxt_workspace(team, 3));
+      // S21_2 := S21_2 * inv(tril(S11)')
+      const dxt_matrix S21_2_packed =
+          dxt_trsm_kernel(team, 1, S11Adj_packed, DXT_UPPER, S21_2, dxt_workspace(team, 3));
       dxt_wait(team);
 
-      // W22_21 := W22_21 - W21_2 * W21_1'
-      dxt_gemm_kernel(team, -1, W21_2_packed, W21_1Adj_packed, 1, W22_21, DXT_GENERAL);
+      // S22_21 := S22_21 - S21_2 * S21_1'
+      dxt_gemm_kernel(team, -1, S21_2_packed, S21_1Adj_packed, 1, S22_21, DXT_GENERAL);
 
-      // W22_22 := W22_22 - tril(W21_2 * W21_2')
-      const dxt_matrix W21_2Adj_packed =
-          dxt_pack_columns(team, dxt_adjoint(W21_2), DXT_GENERAL, dxt_workspace(team, 2));
+      // S22_22 := S22_22 - tril(S21_2 * S21_2')
+      const dxt_matrix S21_2Adj_packed =
+          dxt_pack_columns(team, dxt_adjoint(S21_2), DXT_GENERAL, dxt_workspace(team, 2));
       dxt_wait(team);
-      dxt_gemm_kernel(team, -1, W21_2_packed, W21_2Adj_packed, 1, W22_22,
+      dxt_gemm_kernel(team, -1, S21_2_packed, S21_2Adj_packed, 1, S22_22,
           DXT_LOWER | DXT_HERMITIAN);
       dxt_join(team);
     }
   }
 
-  // X := inv(tril(W)) * X  (trsm-by-columns)
-  for (dxt_sweep j = dxt_sweep_over(X.columns, NC); dxt_next(&j);) {
-    const dxt_matrix X1 = dxt_columns(X, j.current);
+  // W := inv(tril(S)) * W  (trsm-by-columns)
+  for (dxt_sweep j = dxt_sweep_over(W.columns, NC); dxt_next(&j);) {
+    const dxt_matrix W1 = dxt_columns(W, j.current);
 
     // trsm-var1
-    for (dxt_sweep k = dxt_sweep_over(W.rows, KC); dxt_next(&k);) {
-      const dxt_matrix W11 = dxt_block(W, k.current, k.current);
-      const dxt_matrix W21 = dxt_block(W, k.after, k.current);
-      const dxt_matrix X1_1 = dxt_rows(X1, k.current);
-      const dxt_matrix X1_2 = dxt_rows(X1, k.after);
+    for (dxt_sweep k = dxt_sweep_over(S.rows, KC); dxt_next(&k);) {
+      const dxt_matrix S11 = dxt_block(S, k.current, k.current);
+      const dxt_matrix S21 = dxt_block(S, k.after, k.current);
+      const dxt_matrix W1_1 = dxt_rows(W1, k.current);
+      const dxt_matrix W1_2 = dxt_rows(W1, k.after);
 
-      // X1_1 := inv(tril(W11)) * X1_1
-      const dxt_matrix W11Trans_packed =
-          dxt_pack_solver(team, dxt_transpose(W11), DXT_UPPER, dxt_workspace(team, 2));
+      // W1_1 := inv(tril(S11)) * W1_1
+      const dxt_matrix S11Trans_packed =
+          dxt_pack_solver(team, dxt_transpose(S11), DXT_UPPER, dxt_workspace(team, 2));
       dxt_wait(team);
-      const dxt_matrix X1_1_packed =
-          dxt_transposed_trsm_kernel(team, 1, W11Trans_packed, DXT_UPPER, X1_1,
+      const dxt_matrix W1_1_packed =
+          dxt_transposed_trsm_kernel(team, 1, S11Trans_packed, DXT_UPPER, W1_1,
               dxt_workspace(team, 3));
       dxt_wait(team);
 
-      // X1_2 := X1_2 - W21 * X1_1  (gemm-by-rows)
-      for (dxt_sweep i = dxt_sweep_over(X1_2.rows, MC); dxt_claim(team, &i);) {
-        const dxt_matrix X1_2_1 = dxt_rows(X1_2, i.current);
-        const dxt_matrix W21_1 = dxt_rows(W21, i.current);
+      // W1_2 := W1_2 - S21 * W1_1  (gemm-by-rows)
+      for (dxt_sweep i = dxt_sweep_over(W1_2.rows, MC); dxt_claim(team, &i);) {
+        const dxt_matrix W1_2_1 = dxt_rows(W1_2, i.current);
+        const dxt_matrix S21_1 = dxt_rows(S21, i.current);
 
-        // X1_2_1 := X1_2_1 - W21_1 * X1_1
-        const dxt_matrix W21_1_packed =
-            dxt_pack_rows(self, W21_1, DXT_GENERAL, dxt_workspace(self, 5));
-        dxt_gemm_kernel(self, -1, W21_1_packed, X1_1_packed, 1, X1_2_1, DXT_GENERAL);
+        // W1_2_1 := W1_2_1 - S21_1 * W1_1
+        const dxt_matrix S21_1_packed =
+            dxt_pack_rows(self, S21_1, DXT_GENERAL, dxt_workspace(self, 5));
+        dxt_gemm_kernel(self, -1, S21_1_packed, W1_1_packed, 1, W1_2_1, DXT_GENERAL);
       }
       dxt_wait(team);
     }
   }
 
   // gemmt-by-depth
-  for (dxt_sweep k = dxt_sweep_over(X.rows, KC); dxt_next(&k);) {
-    const dxt_matrix X1 = dxt_rows(X, k.current);
+  for (dxt_sweep k = dxt_sweep_over(W.rows, KC); dxt_next(&k);) {
+    const dxt_matrix W1 = dxt_rows(W, k.current);
 
-    // P := P - tril(X1' * X1)  (gemmt-by-rows)
-    const dxt_matrix X1_packed = dxt_pack_columns(team, X1, DXT_GENERAL, dxt_workspace(team, 0));
+    // P := P - tril(W1' * W1)  (gemmt-by-rows)
+    const dxt_matrix W1_packed = dxt_pack_columns(team, W1, DXT_GENERAL, dxt_workspace(team, 0));
     dxt_wait(team);
     for (dxt_sweep j = dxt_sweep_over(P.rows, MC); dxt_claim(team, &j);) {
       const dxt_matrix P10 = dxt_block(P, j.current, j.before);
       const dxt_matrix P11 = dxt_block(P, j.current, j.current);
-      const dxt_matrix X1_1 = dxt_columns(X1, j.current);
-      const dxt_matrix X1_packed0 = dxt_columns(X1_packed, j.before);
-      const dxt_matrix X1_packed1 = dxt_columns(X1_packed, j.current);
+      const dxt_matrix W1_1 = dxt_columns(W1, j.current);
+      const dxt_matrix W1_packed0 = dxt_columns(W1_packed, j.before);
+      const dxt_matrix W1_packed1 = dxt_columns(W1_packed, j.current);
 
-      // P10 := P10 - X1_1' * X1_packed0
-      const dxt_matrix X1_1Adj_packed =
-          dxt_pack_rows(self, dxt_adjoint(X1_1), DXT_GENERAL, dxt_workspace(self, 5));
-      dxt_gemm_kernel(self, -1, X1_1Adj_packed, X1_packed0, 1, P10, DXT_GENERAL);
+      // P10 := P10 - W1_1' * W1_packed0
+      const dxt_matrix W1_1Adj_packed =
+          dxt_pack_rows(self, dxt_adjoint(W1_1), DXT_GENERAL, dxt_workspace(self, 5));
+      dxt_gemm_kernel(self, -1, W1_1Adj_packed, W1_packed0, 1, P10, DXT_GENERAL);
 
-      // P11 := P11 - tril(X1_1' * X1_packed1)
-      dxt_gemm_kernel(self, -1, X1_1Adj_packed, X1_packed1, 1, P11, DXT_LOWER | DXT_HERMITIAN);
+      // P11 := P11 - tril(W1_1' * W1_packed1)
+      dxt_gemm_kernel(self, -1, W1_1Adj_packed, W1_packed1, 1, P11, DXT_LOWER | DXT_HERMITIAN);
     }
     dxt_wait(team);
   }
@@ -341,31 +341,34 @@ int dxter_kalman_update(dxt_matrix P, dxt_matrix H, dxt_matrix R) {
   }
   const struct operands operands = {P, H, R};
   const double worth =
-      __builtin_fmax(2 * (double)H.rows * (double)P.rows * (double)P.rows + (double)H.rows * (double)H.rows * (double)P.rows + (double)H.rows * (double)H.rows + (double)H.rows * (double)H.rows * (double)H.rows / 3 + (double)H.rows * (double)H.rows * (double)P.rows + (double)P.rows * (double)P.rows * (double)H.rows, 16 * ((double)P.rows * (double)P.rows + (double)H.rows * (double)P.rows + (double)H.rows * (double)H.rows)) / 2200000;
+      __builtin_fmax(2 * (double)H.rows * (double)P.rows * (double)P.rows + 2 * ((double)H.rows * (double)H.rows * (double)P.rows) + (double)H.rows * (double)H.rows + (double)H.rows * (double)H.rows * (double)H.rows / 3 + (double)P.rows * (double)P.rows * (double)H.rows, 16 * ((double)P.rows * (double)P.rows + (double)H.rows * (double)P.rows + (double)H.rows * (double)H.rows)) / 2200000;
   const dxt_topology topology = {1, 1};
   const dxt_buffer buffers[] = {
-    {0, DXT_SHARED, {H.rows, DXT_WHOLE}, {H.rows, DXT_WHOLE}},  // W
-    {1, DXT_SHARED, {H.rows, DXT_WHOLE}, {P.rows, DXT_WHOLE}},  // X
+    {0, DXT_SHARED, {H.rows, DXT_WHOLE}, {H.rows, DXT_WHOLE}},  // S
+    {1, DXT_SHARED, {H.rows, DXT_WHOLE}, {P.rows, DXT_WHOLE}},  // W
     {2, DXT_SHARED, {H.rows, DXT_NC}, {P.rows, DXT_KC}},  // H1_1_packed
     {3, DXT_SHARED, {P.rows, DXT_KC}, {P.rows, DXT_WHOLE}},  // P21Adj_packed
     {4, DXT_SHARED, {P.rows, DXT_KC}, {P.rows, DXT_KC}},  // P11_full_packed
     {3, DXT_SHARED, {P.rows, DXT_KC}, {P.rows, DXT_WHOLE}},  // P10_packed
     {2, DXT_SHARED, {P.rows, DXT_KC}, {H.rows, DXT_WHOLE}},  // H1Adj_packed
-    {5, DXT_PRIVATE, {H.rows, DXT_MC}, {P.rows, DXT_KC}},  // X1_1_packed
-    {5, DXT_PRIVATE, {H.rows, DXT_IB}, {H.rows, DXT_IB}},  // W11_11Adj_packed
-    {6, DXT_PRIVATE, {H.rows, DXT_KC}, {H.rows, DXT_IB}},  // W11_21_packed
-    {2, DXT_SHARED, {H.rows, DXT_KC}, {H.rows, DXT_KC}},  // W11Adj_packed
-    {3, DXT_SHARED, {H.rows, DXT_KC}, {H.rows, DXT_KC}},  // W21_1_packed
-    {4, DXT_SHARED, {H.rows, DXT_KC}, {H.rows, DXT_KC}},  // W21_1Adj_packed
-    {5, DXT_PRIVATE, {H.rows, DXT_IB}, {H.rows, DXT_IB}},  // W22_11_11Adj_packed
-    {6, DXT_PRIVATE, {H.rows, DXT_KC}, {H.rows, DXT_IB}},  // W22_11_21_packed
-    {3, DXT_SHARED, {H.rows, DXT_WHOLE}, {H.rows, DXT_KC}},  // W21_2_packed
-    {2, DXT_SHARED, {H.rows, DXT_KC}, {H.rows, DXT_WHOLE}},  // W21_2Adj_packed
-    {2, DXT_SHARED, {H.rows, DXT_KC}, {H.rows, DXT_KC}},  // W11Trans_packed
-    {3, DXT_SHARED, {H.rows, DXT_KC}, {P.rows, DXT_NC}},  // X1_1_packed
-    {5, DXT_PRIVATE, {H.rows, DXT_MC}, {H.rows, DXT_KC}},  // W21_1_packed
-    {0, DXT_SHARED, {H.rows, DXT_KC}, {P.rows, DXT_WHOLE}},  // X1_packed
-    {5, DXT_PRIVATE, {P.rows, DXT_MC}, {H.rows, DXT_KC}},  // X1_1Adj_packed
+    {5, DXT_PRIVATE, {H.rows, DXT_MC}, {P.rows, DXT_KC}},  // W1_1_packed
+    {5, DXT_PRIVATE, {H.rows, DXT_IB}, {H.rows, DXT_IB}},  // S11_11Adj_packed
+    {6, DXT_PRIVATE, {H.rows, DXT_KC}, {H.rows, DXT_IB}},  // S11_21_packed
+    {2, DXT_SHARED, {H.rows, DXT_KC}, {H.rows, DXT_KC}},  // S11Adj_packed
+    {3, DXT_SHARED, {H.rows, DXT_KC}, {H.rows, DXT_KC}},  // S21_1_packed
+    {4, DXT_SHARED, {H.rows, DXT_KC}, {H.rows, DXT_KC}},  // S21_1Adj_packed
+    {5, DXT_PRIVATE, {H.rows, DXT_IB}, {H.rows, DXT_IB}},  // S22_11_11Adj_packed
+    {6, DXT_PRIVATE, {H.rows, DXT_KC}, {H.rows, DXT_IB}},  // S22_11_21_packed
+    {3, DXT_SHARED, {H.rows, DXT_WHOLE}, {H.rows, DXT_KC}},  // S21_2_packed
+    {2, DXT_SHARED, {H.rows, DXT_KC}, {H.rows, DXT_WHOLE}},  // S21_2Adj_packed
+    {2, DXT_SHARED, {H.rows, DXT_KC}, {H.rows, DXT_KC}},  // S11Trans_packed
+    {3, DXT_SHARED, {H.rows, DXT_KC}, {P.rows, DXT_NC}},  // W1_1_packed
+    {5, DXT_PRIVATE, {H.rows, DXT_MC}, {H.rows, DXT_KC}},  // S21_1_packed
+    {0, DXT_SHARED, {H.rows, DXT_KC}, {P.rows, DXT_WHOLE}},  // W1_packed
+    {5, DXT_PRIVATE, {P.rows, DXT_MC}, {H.rows, DXT_KC}},  // W1_1Adj_packed
   };
-  return dxt_run(P.type, worth, topology, run, &operands, buffers, 22);
+  static const char *const failures[] = {
+    [0] = "the Cholesky factorization of S",
+  };
+  return dxt_blame(dxt_run(P.type, worth, topology, run, &operands, buffers, 22), failures, 1);
 }

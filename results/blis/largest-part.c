@@ -32,7 +32,7 @@ int dxter_largest_part(dxt_matrix A, dxt_matrix Most) {
   }
   const struct operands operands = {A, Most};
   const double worth =
-      __builtin_fmax((double)A.rows * (double)A.columns, 16 * ((double)A.rows * (double)A.columns + (double)Most.rows * (double)Most.rows)) / 2200000;
+      __builtin_fmax((double)A.rows * (double)A.columns, 16 * ((double)A.rows * (double)A.columns + 1.0 * 1.0)) / 2200000;
   const dxt_topology topology = {1, 1};
   return dxt_run(A.type, worth, topology, run, &operands, 0, 0);
 }

@@ -355,7 +355,7 @@ int dxter_normal_equations(dxt_matrix A, dxt_matrix B, dxt_matrix X) {
   }
   const struct operands operands = {A, B, X};
   const double worth =
-      __builtin_fmax((double)A.columns * (double)A.columns * (double)A.rows + (double)A.columns * (double)A.columns * (double)A.columns / 3 + 2 * (double)A.columns * (double)B.columns * (double)A.rows + (double)A.columns * (double)A.columns * (double)B.columns + (double)A.columns * (double)A.columns * (double)B.columns, 16 * ((double)A.rows * (double)A.columns + (double)A.rows * (double)B.columns + (double)A.columns * (double)B.columns)) / 2200000;
+      __builtin_fmax((double)A.columns * (double)A.columns * (double)A.rows + (double)A.columns * (double)A.columns * (double)A.columns / 3 + 2 * (double)A.columns * (double)B.columns * (double)A.rows + 2 * ((double)A.columns * (double)A.columns * (double)B.columns), 16 * ((double)A.rows * (double)A.columns + (double)A.rows * (double)B.columns + (double)A.columns * (double)B.columns)) / 2200000;
   const dxt_topology topology = {1, 1};
   const dxt_buffer buffers[] = {
     {0, DXT_SHARED, {A.columns, DXT_WHOLE}, {A.columns, DXT_WHOLE}},  // W
@@ -381,5 +381,8 @@ int dxter_normal_equations(dxt_matrix A, dxt_matrix B, dxt_matrix X) {
     {4, DXT_SHARED, {A.columns, DXT_KC}, {B.columns, DXT_NC}},  // X1_1_packed
     {2, DXT_PRIVATE, {A.columns, DXT_MC}, {A.columns, DXT_KC}},  // W10_1Adj_packed
   };
-  return dxt_run(A.type, worth, topology, run, &operands, buffers, 22);
+  static const char *const failures[] = {
+    [0] = "the Cholesky factorization of A' * A",
+  };
+  return dxt_blame(dxt_run(A.type, worth, topology, run, &operands, buffers, 22), failures, 1);
 }

@@ -332,7 +332,7 @@ int dxter_potri_l(dxt_matrix A) {
   }
   const struct operands operands = {A};
   const double worth =
-      __builtin_fmax((double)A.rows * (double)A.rows * (double)A.rows / 3 + (double)A.rows * (double)A.rows * (double)A.rows / 3, 16 * ((double)A.rows * (double)A.rows)) / 2200000;
+      __builtin_fmax(2 * ((double)A.rows * (double)A.rows * (double)A.rows / 3), 16 * ((double)A.rows * (double)A.rows)) / 2200000;
   const dxt_topology topology = {1, 1};
   const dxt_buffer buffers[] = {
     {0, DXT_SHARED, {1, DXT_WHOLE}, {1, DXT_WHOLE}},  // moderate

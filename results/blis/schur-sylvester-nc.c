@@ -346,11 +346,11 @@ int dxter_schur_sylvester_nc(dxt_scalar sign, dxt_scalar pairs, dxt_scalar least
   }
   const struct operands operands = {sign, pairs, least, most, A, B, C, Scale, Info};
   const double worth =
-      __builtin_fmax((double)A.rows * (double)B.rows * ((double)A.rows + (double)B.rows), 16 * ((double)A.rows * (double)A.rows + (double)B.rows * (double)B.rows + (double)A.rows * (double)B.rows + (double)Scale.rows * (double)Scale.rows + (double)Scale.rows * (double)Scale.rows)) / 2200000;
+      __builtin_fmax((double)A.rows * (double)B.rows * ((double)A.rows + (double)B.rows), 16 * ((double)A.rows * (double)A.rows + (double)B.rows * (double)B.rows + (double)A.rows * (double)B.rows + 1.0 * 1.0 + 1.0 * 1.0)) / 2200000;
   const dxt_topology topology = {1, 1};
   const dxt_buffer buffers[] = {
-    {0, DXT_SHARED, {Scale.rows, DXT_WHOLE}, {Scale.rows, DXT_WHOLE}},  // F
-    {1, DXT_SHARED, {Scale.rows, DXT_WHOLE}, {Scale.rows, DXT_WHOLE}},  // F_v2
+    {0, DXT_SHARED, {1, DXT_WHOLE}, {1, DXT_WHOLE}},  // F
+    {1, DXT_SHARED, {1, DXT_WHOLE}, {1, DXT_WHOLE}},  // F_v2
     {2, DXT_SHARED, {A.rows, DXT_KC}, {B.rows, DXT_KC}},  // C1_1_1_1_packed
     {3, DXT_PRIVATE, {A.rows, DXT_MC}, {A.rows, DXT_KC}},  // A11_01_1_packed
     {3, DXT_PRIVATE, {A.rows, DXT_MC}, {A.rows, DXT_KC}},  // A01_1_1_packed

@@ -309,7 +309,7 @@ int dxter_spd_inv_u(dxt_matrix A) {
   }
   const struct operands operands = {A};
   const double worth =
-      __builtin_fmax((double)A.rows * (double)A.rows * (double)A.rows / 3 + (double)A.rows * (double)A.rows * (double)A.rows / 3 + (double)A.rows * (double)A.rows * (double)A.rows / 3, 16 * ((double)A.rows * (double)A.rows)) / 2200000;
+      __builtin_fmax(3 * ((double)A.rows * (double)A.rows * (double)A.rows / 3), 16 * ((double)A.rows * (double)A.rows)) / 2200000;
   const dxt_topology topology = {1, 1};
   const dxt_buffer buffers[] = {
     {0, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_KC}},  // A11_01Adj_packed

@@ -251,7 +251,7 @@ int dxter_spd_solve(dxt_matrix A, dxt_matrix B) {
   }
   const struct operands operands = {A, B};
   const double worth =
-      __builtin_fmax((double)A.rows * (double)A.rows * (double)A.rows / 3 + (double)A.rows * (double)A.rows * (double)B.columns + (double)A.rows * (double)A.rows * (double)B.columns, 16 * ((double)A.rows * (double)A.rows + (double)A.rows * (double)B.columns)) / 2200000;
+      __builtin_fmax((double)A.rows * (double)A.rows * (double)A.rows / 3 + 2 * ((double)A.rows * (double)A.rows * (double)B.columns), 16 * ((double)A.rows * (double)A.rows + (double)A.rows * (double)B.columns)) / 2200000;
   const dxt_topology topology = {1, 1};
   const dxt_buffer buffers[] = {
     {0, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // A11_11Adj_packed

@@ -565,7 +565,7 @@ int dxter_spectrum_form(dxt_matrix H, dxt_matrix D, dxt_matrix E) {
   }
   const struct operands operands = {H, D, E};
   const double worth =
-      __builtin_fmax(4 * (double)H.rows * (double)H.rows * (double)H.rows / 3, 16 * ((double)H.rows * (double)H.rows + (double)H.rows * (double)D.columns + (double)H.rows * (double)D.columns)) / 2200000;
+      __builtin_fmax(4 * (double)H.rows * (double)H.rows * (double)H.rows / 3, 16 * ((double)H.rows * (double)H.rows + (double)H.rows * 1.0 + (double)H.rows * 1.0)) / 2200000;
   const dxt_topology topology = {1, 1};
   const dxt_buffer buffers[] = {
     {0, DXT_SHARED, {H.rows, DXT_WHOLE}, {H.rows, DXT_KC}},  // V
@@ -602,7 +602,7 @@ int dxter_spectrum_form(dxt_matrix H, dxt_matrix D, dxt_matrix E) {
     {6, DXT_SHARED, {H.rows, DXT_WHOLE}, {H.rows, DXT_KC}},  // X_packed_v2
     {7, DXT_SHARED, {H.rows, DXT_KC}, {H.rows, DXT_WHOLE}},  // VAdj_packed
     {9, DXT_SHARED, {H.rows, DXT_KC}, {H.rows, DXT_WHOLE}},  // XAdj_packed
-    {0, DXT_SHARED, {D.columns, DXT_WHOLE}, {D.columns, DXT_WHOLE}},  // R
+    {0, DXT_SHARED, {1, DXT_WHOLE}, {1, DXT_WHOLE}},  // R
   };
   return dxt_run(H.type, worth, topology, run, &operands, buffers, 35);
 }

@@ -118,7 +118,7 @@ int dxter_total_size(dxt_matrix H, dxt_matrix Size) {
   }
   const struct operands operands = {H, Size};
   const double worth =
-      __builtin_fmax((double)H.rows * (double)H.rows, 16 * ((double)H.rows * (double)H.rows + (double)Size.rows * (double)Size.rows)) / 2200000;
+      __builtin_fmax((double)H.rows * (double)H.rows, 16 * ((double)H.rows * (double)H.rows + 1.0 * 1.0)) / 2200000;
   const dxt_topology topology = {1, 1};
   return dxt_run(H.type, worth, topology, run, &operands, 0, 0);
 }

@@ -143,16 +143,16 @@ int dxter_tridiagonal_u(dxt_matrix X, dxt_matrix H, dxt_matrix Tau) {
   }
   const struct operands operands = {X, H, Tau};
   const double worth =
-      __builtin_fmax(4 * (double)X.rows * (double)X.rows * (double)X.rows / 3, 16 * ((double)X.rows * (double)X.columns + (double)X.rows * (double)X.rows + (double)X.rows * (double)X.columns)) / 2200000;
+      __builtin_fmax(4 * (double)X.rows * (double)X.rows * (double)X.rows / 3, 16 * ((double)X.rows * 1.0 + (double)X.rows * (double)X.rows + (double)X.rows * 1.0)) / 2200000;
   const dxt_topology topology = {1, 1};
   const dxt_buffer buffers[] = {
-    {0, DXT_SHARED, {X.rows, DXT_WHOLE}, {X.columns, DXT_WHOLE}},  // V
-    {1, DXT_SHARED, {X.columns, DXT_WHOLE}, {X.columns, DXT_WHOLE}},  // T
-    {2, DXT_SHARED, {X.rows, DXT_WHOLE}, {X.columns, DXT_WHOLE}},  // Y
-    {3, DXT_SUMS, {X.rows, DXT_WHOLE}, {X.columns, DXT_WHOLE}},  // Y_sums
-    {4, DXT_SHARED, {X.rows, DXT_WHOLE}, {X.columns, DXT_WHOLE}},  // U
-    {5, DXT_SHARED, {X.rows, DXT_WHOLE}, {X.columns, DXT_WHOLE}},  // W
-    {3, DXT_SUMS, {X.rows, DXT_WHOLE}, {X.columns, DXT_WHOLE}},  // Y0_sums
+    {0, DXT_SHARED, {X.rows, DXT_WHOLE}, {1, DXT_WHOLE}},  // V
+    {1, DXT_SHARED, {1, DXT_WHOLE}, {1, DXT_WHOLE}},  // T
+    {2, DXT_SHARED, {X.rows, DXT_WHOLE}, {1, DXT_WHOLE}},  // Y
+    {3, DXT_SUMS, {X.rows, DXT_WHOLE}, {1, DXT_WHOLE}},  // Y_sums
+    {4, DXT_SHARED, {X.rows, DXT_WHOLE}, {1, DXT_WHOLE}},  // U
+    {5, DXT_SHARED, {X.rows, DXT_WHOLE}, {1, DXT_WHOLE}},  // W
+    {3, DXT_SUMS, {X.rows, DXT_WHOLE}, {1, DXT_WHOLE}},  // Y0_sums
   };
   return dxt_run(X.type, worth, topology, run, &operands, buffers, 7);
 }

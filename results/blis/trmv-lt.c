@@ -61,7 +61,7 @@ int dxter_trmv_lt(dxt_diag diag, dxt_matrix T, dxt_matrix X) {
   }
   const struct operands operands = {diag, T, X};
   const double worth =
-      __builtin_fmax((double)T.rows * (double)T.rows, 16 * ((double)T.rows * (double)T.rows + (double)T.rows * (double)X.columns)) / 2200000;
+      __builtin_fmax((double)T.rows * (double)T.rows, 16 * ((double)T.rows * (double)T.rows + (double)T.rows * 1.0)) / 2200000;
   const dxt_topology topology = {1, 1};
   return dxt_run(T.type, worth, topology, run, &operands, 0, 0);
 }

@@ -91,8 +91,8 @@ void kalman_update(DistMatrix<T>& P, const DistMatrix<T>& H, const DistMatrix<T>
   const Origins origins{&P, &H, &R};  // errors count positions from here
 #endif
 
+  DistMatrix<T> S(g);
   DistMatrix<T> W(g);
-  DistMatrix<T> X(g);
   DistMatrix<T, MC, STAR> H1_MC_STAR(g);
   DistMatrix<T, VC, STAR> P21_VC_STAR(g);
   DistMatrix<T, VR, STAR> P21_VR_STAR(g);
@@ -103,31 +103,31 @@ void kalman_update(DistMatrix<T>& P, const DistMatrix<T>& H, const DistMatrix<T>
   DistMatrix<T, VC, STAR> P11_H1_VC_STAR(g);
   DistMatrix<T, MC, MR> P11_H1_MC_MR(g);
   DistMatrix<T, MR, STAR> P10Trans_MR_STAR(g);
-  DistMatrix<T, STAR, VR> X1_STAR_VR(g);
+  DistMatrix<T, STAR, VR> W1_STAR_VR(g);
   DistMatrix<T, MR, STAR> H1Adj_MR_STAR(g);
   DistMatrix<T, VR, STAR> H1Adj_VR_STAR(g);
   DistMatrix<T, STAR, STAR> Z_STAR_STAR(g);
   DistMatrix<T, MC, MR> Z_sum_MC_MR(g);
   DistMatrix<T, MC, STAR> Z_MC_STAR(g);
-  DistMatrix<T, STAR, MR> W11_STAR_MR(g);
-  DistMatrix<T, STAR, STAR> W11_STAR_STAR(g);
-  DistMatrix<T, VC, STAR> W21_VC_STAR(g);
-  DistMatrix<T, STAR, MC> W21Adj_STAR_MC(g);
-  DistMatrix<T, STAR, VC> W21Adj_STAR_VC(g);
-  DistMatrix<T, STAR, VR> W21Adj_STAR_VR(g);
-  DistMatrix<T, STAR, MR> W21Adj_STAR_MR(g);
-  DistMatrix<T, STAR, VR> X1_STAR_VR_v2(g);
-  DistMatrix<T, STAR, MR> X1_STAR_MR(g);
-  DistMatrix<T, STAR, MC> W21Adj_STAR_MC_v2(g);
-  DistMatrix<T, STAR, VC> X1_STAR_VC(g);
-  DistMatrix<T, STAR, MC> X1_STAR_MC(g);
-  DistMatrix<T, STAR, MR> X1_STAR_MR_v2(g);
+  DistMatrix<T, STAR, MR> S11_STAR_MR(g);
+  DistMatrix<T, STAR, STAR> S11_STAR_STAR(g);
+  DistMatrix<T, VC, STAR> S21_VC_STAR(g);
+  DistMatrix<T, STAR, MC> S21Adj_STAR_MC(g);
+  DistMatrix<T, STAR, VC> S21Adj_STAR_VC(g);
+  DistMatrix<T, STAR, VR> S21Adj_STAR_VR(g);
+  DistMatrix<T, STAR, MR> S21Adj_STAR_MR(g);
+  DistMatrix<T, STAR, VR> W1_STAR_VR_v2(g);
+  DistMatrix<T, STAR, MR> W1_STAR_MR(g);
+  DistMatrix<T, STAR, MC> S21Adj_STAR_MC_v2(g);
+  DistMatrix<T, STAR, VC> W1_STAR_VC(g);
+  DistMatrix<T, STAR, MC> W1_STAR_MC(g);
+  DistMatrix<T, STAR, MR> W1_STAR_MR_v2(g);
 
-  Zeros(W, H.Height(), H.Height());
-  Zeros(X, H.Height(), P.Height());
+  Zeros(S, H.Height(), H.Height());
+  Zeros(W, H.Height(), P.Height());
 
-  // X := 0 * X
-  Scale(T(0), X);
+  // W := 0 * W
+  Scale(T(0), W);
 
   // symm-var1
   for (Int k = n > 0 ? LastOffset(n, nb) : -1; k >= 0; k -= nb) {
@@ -139,144 +139,144 @@ void kalman_update(DistMatrix<T>& P, const DistMatrix<T>& H, const DistMatrix<T>
     auto P11 = P(ind1, ind1);
     auto P21 = P(ind2, ind1);
     auto H1 = H(ALL, ind1);
-    auto X0 = X(ALL, ind0);
-    auto X1 = X(ALL, ind1);
-    auto X2 = X(ALL, ind2);
+    auto W0 = W(ALL, ind0);
+    auto W1 = W(ALL, ind1);
+    auto W2 = W(ALL, ind2);
 
-    // X2 := X2 + H1 * P21'
-    H1_MC_STAR.AlignWith(X2);
+    // W2 := W2 + H1 * P21'
+    H1_MC_STAR.AlignWith(W2);
     H1_MC_STAR = H1;
     P21_VC_STAR.AlignWith(P21);
     P21_VC_STAR = P21;
-    P21_VR_STAR.AlignWith(X2);
+    P21_VR_STAR.AlignWith(W2);
     P21_VR_STAR = P21_VC_STAR;
-    P21Adj_STAR_MR.AlignWith(X2);
+    P21Adj_STAR_MR.AlignWith(W2);
     Adjoint(P21_VR_STAR, P21Adj_STAR_MR);
-    LocalGemm(NORMAL, NORMAL, T(1), H1_MC_STAR, P21Adj_STAR_MR, T(1), X2);
+    LocalGemm(NORMAL, NORMAL, T(1), H1_MC_STAR, P21Adj_STAR_MR, T(1), W2);
 
     // P11_H1_VC_STAR := H1 * full(P11)
     P11_STAR_MR.AlignWith(P11);
     P11_STAR_MR = P11;
     P11_STAR_STAR = P11_STAR_MR;
-    H1_VC_STAR.AlignWith(X1);
+    H1_VC_STAR.AlignWith(W1);
     H1_VC_STAR = H1_MC_STAR;
-    P11_H1_VC_STAR.AlignWith(X1);
+    P11_H1_VC_STAR.AlignWith(W1);
     P11_H1_VC_STAR.Resize(H1_VC_STAR.Height(), H1_VC_STAR.Width());
     Hemm(RIGHT, LOWER, T(1), P11_STAR_STAR.LockedMatrix(), H1_VC_STAR.LockedMatrix(),
          T(0), P11_H1_VC_STAR.Matrix());
 
-    // X1 := X1 + P11_H1_VC_STAR
-    P11_H1_MC_MR.AlignWith(X1);
+    // W1 := W1 + P11_H1_VC_STAR
+    P11_H1_MC_MR.AlignWith(W1);
     P11_H1_MC_MR = P11_H1_VC_STAR;
-    Axpy(T(1), P11_H1_MC_MR, X1);
+    Axpy(T(1), P11_H1_MC_MR, W1);
 
-    // X0 := X0 + H1 * P10
-    P10Trans_MR_STAR.AlignWith(X0);
+    // W0 := W0 + H1 * P10
+    P10Trans_MR_STAR.AlignWith(W0);
     Transpose(P10, P10Trans_MR_STAR);
-    LocalGemm(NORMAL, TRANSPOSE, T(1), H1_MC_STAR, P10Trans_MR_STAR, T(1), X0);
+    LocalGemm(NORMAL, TRANSPOSE, T(1), H1_MC_STAR, P10Trans_MR_STAR, T(1), W0);
   }
 
-  // W := tril(X * H')  (gemmt-by-columns)
+  // S := tril(W * H')  (gemmt-by-columns)
   for (Int k = 0; k < m; k += nb) {
     const Int b = Min(nb, m - k);
     const Range<Int> ind1(k, k + b);
     const Range<Int> ind2(k + b, m);
-    auto W11 = W(ind1, ind1);
-    auto W21 = W(ind2, ind1);
-    auto X1 = X(ind1, ALL);
-    auto X2 = X(ind2, ALL);
+    auto S11 = S(ind1, ind1);
+    auto S21 = S(ind2, ind1);
+    auto W1 = W(ind1, ALL);
+    auto W2 = W(ind2, ALL);
     auto H1 = H(ind1, ALL);
 
-    // Z_STAR_STAR := X1 * H1'
-    X1_STAR_VR.AlignWith(X2);
-    X1_STAR_VR = X1;
-    H1Adj_MR_STAR.AlignWith(X2);
+    // Z_STAR_STAR := W1 * H1'
+    W1_STAR_VR.AlignWith(W2);
+    W1_STAR_VR = W1;
+    H1Adj_MR_STAR.AlignWith(W2);
     Adjoint(H1, H1Adj_MR_STAR);
-    H1Adj_VR_STAR.AlignWith(X2);
+    H1Adj_VR_STAR.AlignWith(W2);
     H1Adj_VR_STAR = H1Adj_MR_STAR;
-    LocalGemm(NORMAL, NORMAL, T(1), X1_STAR_VR, H1Adj_VR_STAR, Z_STAR_STAR);
+    LocalGemm(NORMAL, NORMAL, T(1), W1_STAR_VR, H1Adj_VR_STAR, Z_STAR_STAR);
 
     // Z_sum_MC_MR := sum(grid, Z_STAR_STAR)
-    Z_sum_MC_MR.AlignWith(W11);
+    Z_sum_MC_MR.AlignWith(S11);
     Contract(Z_STAR_STAR, Z_sum_MC_MR);
 
-    // W11 := 0 * W11
-    MakeTrapezoidal(UPPER, W11, 1);
-    ScaleTrapezoid(T(0), LOWER, W11);
+    // S11 := 0 * S11
+    MakeTrapezoidal(UPPER, S11, 1);
+    ScaleTrapezoid(T(0), LOWER, S11);
 
-    // W11 := W11 + tril(Z_sum_MC_MR)
-    AxpyTrapezoid(LOWER, T(1), Z_sum_MC_MR, W11);
+    // S11 := S11 + tril(Z_sum_MC_MR)
+    AxpyTrapezoid(LOWER, T(1), Z_sum_MC_MR, S11);
 
-    // Z_MC_STAR := X2 * H1'
-    Z_MC_STAR.AlignWith(X2);
-    LocalGemm(NORMAL, NORMAL, T(1), X2, H1Adj_MR_STAR, Z_MC_STAR);
+    // Z_MC_STAR := W2 * H1'
+    Z_MC_STAR.AlignWith(W2);
+    LocalGemm(NORMAL, NORMAL, T(1), W2, H1Adj_MR_STAR, Z_MC_STAR);
 
-    // W21 := 0 * W21
-    Scale(T(0), W21);
+    // S21 := 0 * S21
+    Scale(T(0), S21);
 
-    // W21 := W21 + sum(row, Z_MC_STAR)
-    AxpyContract(T(1), Z_MC_STAR, W21);
+    // S21 := S21 + sum(row, Z_MC_STAR)
+    AxpyContract(T(1), Z_MC_STAR, S21);
   }
 
-  // W := W + tril(R)
-  AxpyTrapezoid(LOWER, T(1), R, W);
+  // S := S + tril(R)
+  AxpyTrapezoid(LOWER, T(1), R, S);
 
   // chol-var3 + trsm-var1 + gemmt-by-depth
   for (Int k = 0; k < m; k += nb) {
     const Int b = Min(nb, m - k);
     const Range<Int> ind1(k, k + b);
     const Range<Int> ind2(k + b, m);
-    auto W11 = W(ind1, ind1);
-    auto W21 = W(ind2, ind1);
-    auto W22 = W(ind2, ind2);
-    auto X1 = X(ind1, ALL);
-    auto X2 = X(ind2, ALL);
+    auto S11 = S(ind1, ind1);
+    auto S21 = S(ind2, ind1);
+    auto S22 = S(ind2, ind2);
+    auto W1 = W(ind1, ALL);
+    auto W2 = W(ind2, ALL);
 
-    // W11 := chol(W11)
-    W11_STAR_MR.AlignWith(W11);
-    W11_STAR_MR = W11;
-    W11_STAR_STAR = W11_STAR_MR;
-    Cholesky(LOWER, W11_STAR_STAR);
-    W11 = W11_STAR_STAR;
+    // S11 := chol(S11)
+    S11_STAR_MR.AlignWith(S11);
+    S11_STAR_MR = S11;
+    S11_STAR_STAR = S11_STAR_MR;
+    Cholesky(LOWER, S11_STAR_STAR);
+    S11 = S11_STAR_STAR;
 
-    // W21 := W21 * inv(tril(W11)')
-    W21_VC_STAR.AlignWith(W22);
-    W21_VC_STAR = W21;
-    LocalTrsm(RIGHT, LOWER, ADJOINT, NON_UNIT, T(1), W11_STAR_STAR, W21_VC_STAR, true);
+    // S21 := S21 * inv(tril(S11)')
+    S21_VC_STAR.AlignWith(S22);
+    S21_VC_STAR = S21;
+    LocalTrsm(RIGHT, LOWER, ADJOINT, NON_UNIT, T(1), S11_STAR_STAR, S21_VC_STAR, true);
 
-    // W22 := W22 - tril(W21 * W21')
-    W21Adj_STAR_MC.AlignWith(W22);
-    Adjoint(W21_VC_STAR, W21Adj_STAR_MC);
-    Adjoint(W21Adj_STAR_MC, W21);
-    W21Adj_STAR_VC.AlignWith(W22);
-    W21Adj_STAR_VC = W21Adj_STAR_MC;
-    W21Adj_STAR_VR.AlignWith(W22);
-    W21Adj_STAR_VR = W21Adj_STAR_VC;
-    W21Adj_STAR_MR.AlignWith(W22);
-    W21Adj_STAR_MR = W21Adj_STAR_VR;
-    LocalTrrk(LOWER, ADJOINT, T(-1), W21Adj_STAR_MC, W21Adj_STAR_MR, T(1), W22);
+    // S22 := S22 - tril(S21 * S21')
+    S21Adj_STAR_MC.AlignWith(S22);
+    Adjoint(S21_VC_STAR, S21Adj_STAR_MC);
+    Adjoint(S21Adj_STAR_MC, S21);
+    S21Adj_STAR_VC.AlignWith(S22);
+    S21Adj_STAR_VC = S21Adj_STAR_MC;
+    S21Adj_STAR_VR.AlignWith(S22);
+    S21Adj_STAR_VR = S21Adj_STAR_VC;
+    S21Adj_STAR_MR.AlignWith(S22);
+    S21Adj_STAR_MR = S21Adj_STAR_VR;
+    LocalTrrk(LOWER, ADJOINT, T(-1), S21Adj_STAR_MC, S21Adj_STAR_MR, T(1), S22);
 
-    // X1 := inv(tril(W11)) * X1
-    X1_STAR_VR_v2.AlignWith(X2);
-    X1_STAR_VR_v2 = X1;
-    LocalTrsm(LEFT, LOWER, NORMAL, NON_UNIT, T(1), W11_STAR_STAR, X1_STAR_VR_v2, true);
+    // W1 := inv(tril(S11)) * W1
+    W1_STAR_VR_v2.AlignWith(W2);
+    W1_STAR_VR_v2 = W1;
+    LocalTrsm(LEFT, LOWER, NORMAL, NON_UNIT, T(1), S11_STAR_STAR, W1_STAR_VR_v2, true);
 
-    // X2 := X2 - W21 * X1
-    X1_STAR_MR.AlignWith(X2);
-    X1_STAR_MR = X1_STAR_VR_v2;
-    X1 = X1_STAR_MR;
-    W21Adj_STAR_MC_v2.AlignWith(X2);
-    W21Adj_STAR_MC_v2 = W21Adj_STAR_MC;
-    LocalGemm(ADJOINT, NORMAL, T(-1), W21Adj_STAR_MC_v2, X1_STAR_MR, T(1), X2);
+    // W2 := W2 - S21 * W1
+    W1_STAR_MR.AlignWith(W2);
+    W1_STAR_MR = W1_STAR_VR_v2;
+    W1 = W1_STAR_MR;
+    S21Adj_STAR_MC_v2.AlignWith(W2);
+    S21Adj_STAR_MC_v2 = S21Adj_STAR_MC;
+    LocalGemm(ADJOINT, NORMAL, T(-1), S21Adj_STAR_MC_v2, W1_STAR_MR, T(1), W2);
 
-    // P := P - tril(X1' * X1)
-    X1_STAR_VC.AlignWith(P);
-    X1_STAR_VC = X1_STAR_VR_v2;
-    X1_STAR_MC.AlignWith(P);
-    X1_STAR_MC = X1_STAR_VC;
-    X1_STAR_MR_v2.AlignWith(P);
-    X1_STAR_MR_v2 = X1_STAR_MR;
-    LocalTrrk(LOWER, ADJOINT, T(-1), X1_STAR_MC, X1_STAR_MR_v2, T(1), P);
+    // P := P - tril(W1' * W1)
+    W1_STAR_VC.AlignWith(P);
+    W1_STAR_VC = W1_STAR_VR_v2;
+    W1_STAR_MC.AlignWith(P);
+    W1_STAR_MC = W1_STAR_VC;
+    W1_STAR_MR_v2.AlignWith(P);
+    W1_STAR_MR_v2 = W1_STAR_MR;
+    LocalTrrk(LOWER, ADJOINT, T(-1), W1_STAR_MC, W1_STAR_MR_v2, T(1), P);
   }
 
   MakeDiagonalReal(P);

@@ -208,7 +208,7 @@ def by_calls(function: Any, problem: Problem, *inputs: Any) -> Any:
     arguments: list[Any] = problem.sizes_in_order()
     given, results = iter(inputs), []
     for operand in problem.operands():
-        a = np.zeros(operand.shape, order="F") if operand.written else next(given)
+        a: Any = np.zeros(operand.shape, order="F") if operand.written else next(given)
         results += [a] * operand.written
         if not operand.shape:
             arguments.append(ctypes.c_double(a))
@@ -241,6 +241,10 @@ def main() -> None:
     if not (folder / "applied/build/libdxtblas.so").exists():
         folder.mkdir(parents=True, exist_ok=True)
         build(folder, peers)
+    if os.environ.get("LD_PRELOAD") != peers[0]:
+        # NumPy runs on the first peer. Idle threads must sleep before the next contender's turn.
+        more = {"LD_PRELOAD": peers[0], "KMP_BLOCKTIME": "10", "OPENBLAS_THREAD_TIMEOUT": "24"}
+        os.execve(sys.executable, [sys.executable, *sys.argv], {**os.environ, **more})
     sys.path.insert(0, str(folder))
     applied = importlib.import_module("applied")
     libraries = {
@@ -274,7 +278,7 @@ def main() -> None:
                         "race": result | {"entries": entries[:1] + others},
                     }
                 )
-    print_table(cells)
+    print_table(cells, cap=10)
 
 
 if __name__ == "__main__":

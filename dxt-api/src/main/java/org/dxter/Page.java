@@ -3,7 +3,6 @@ package org.dxter;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import com.google.common.base.Joiner;
 import com.google.common.collect.Lists;
 import com.google.common.html.HtmlEscapers;
 import java.util.HashMap;
@@ -36,7 +35,7 @@ final class Page {
     Map<String, String> files = Bundle.files("explain", "page.html", "page.css", "page.js");
     Map<String, String> parts = new HashMap<>(files);
     parts.put("seed", escape(winner.seed().name()));
-    parts.put("statements", escape(Joiner.on(";  ").join(winner.seed().seed().body())));
+    parts.put("statements", escape(String.join("\n", winner.statements())));
     parts.put("shape", escape(winner.target().name() + ", " + winner.shape()));
     parts.put("mapping", winner.mapping().lines().stream().map(Page::row).collect(joining("\n")));
     parts.put("flops", String.format(Locale.ROOT, "%.3g", winner.mapping().flops()));

@@ -81,7 +81,7 @@ def _complete(a: Any, other: str, lower: bool) -> None:
         if other == "zeros":
             stored[panel, rest], image = 0, 0
         else:
-            flip = np.conj if other == "hermitian" and np.iscomplexobj(a) else np.asarray
+            flip: Any = np.conj if other == "hermitian" and np.iscomplexobj(a) else np.asarray
             stored[panel, rest], image = flip(beside.T), flip(square.T)
         stored[panel, panel] = np.tril(stored[panel, panel]) + image
 
@@ -109,7 +109,7 @@ class _Call:
 
     def array(self, operand: _Operand) -> Any:
         name, sizes = operand["name"], operand["sizes"]
-        if np.ma.is_masked(self.given[name]):
+        if np.any(getattr(self.given[name], "mask", False)):
             raise self.refuse(f"{name} has masked entries")
         a = np.asarray(self.given[name])
         if a.dtype.kind not in "biufc" or a.real.itemsize > 8:
@@ -159,7 +159,8 @@ class _Call:
         if not self.routine["by_rows"] or self.dtype.kind == "c":
             return False
         matrices = [self.arrays[each["name"]] for each in self.inputs if each["turns"]]
-        return sum(a.size * (_lies_by_columns(a.T) - _lies_by_columns(a)) for a in matrices) > 0
+        gain: int = sum(a.size * (_lies_by_columns(a.T) - _lies_by_columns(a)) for a in matrices)
+        return gain > 0
 
     def storage(self, operand: _Operand, turned: bool, overwrite: bool) -> Any:
         """What the routine gets for a matrix: the caller's own array wherever that will do."""

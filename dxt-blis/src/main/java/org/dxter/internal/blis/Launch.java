@@ -108,6 +108,9 @@ record Launch(Generated generated, Function<Size, String> sizes) {
   }
 
   private String factor(Size size) {
+    if (size.isOne()) {
+      return "1.0";
+    }
     return (size instanceof Size.Sum ? "(double)(%s)" : "(double)%s").formatted(sizes.apply(size));
   }
 

@@ -172,9 +172,24 @@ class ExplainTest {
   }
 
   @Test
-  void reportHasItsThreeParts() {
-    assertThat(Cli.run("explain trmm-rln --target=elemental").out())
+  void ruleThatLostStandsBesideTheWinner() {
+    assertThat(Cli.run("explain chol-l --target=elemental --why chol-var2").out())
         .containsSubsequence(
+            "applies, and lost",
+            "The winner",
+            "The best with chol-var2",
+            "100.00",
+            "Code",
+            "chol-var3",
+            "chol-var2");
+  }
+
+  @Test
+  void reportHasItsFourParts() {
+    assertThat(Cli.run("explain trmm-rln --target=elemental").out())
+        .startsWith("Mapping of trmm-rln, with")
+        .containsSubsequence(
+            "trmm_right",
             "gemm-stationary-c:  B0 := B0 + alpha * B1 * L10",
             "compute",
             "gather:  B1 as [MC,*]",

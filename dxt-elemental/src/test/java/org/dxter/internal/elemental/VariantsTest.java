@@ -88,6 +88,9 @@ class VariantsTest {
         .containsAll(
             DXTER.rules().stream()
                 .filter(rule -> !rule.place().matches(".*/(" + THREADED_FILES + ")[.]dxt:.*"))
+                // FormulasTest runs these.
+                .filter(
+                    rule -> !rule.place().matches(".*/(entrywise|formulas|identities)[.]dxt:.*"))
                 .map(RuleInfo::name)
                 .toList());
   }

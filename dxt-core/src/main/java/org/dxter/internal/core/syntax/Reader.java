@@ -40,7 +40,11 @@ public final class Reader {
           || tree instanceof DxtParser.BaseContext
           || isAlias(tree))) {
         for (Map<String, Expr> bindings : reader.instances(tree)) {
-          declarations.add(reader.declaration(tree, new AstBuilder(bindings, reader.aliases)));
+          // In an export, a vector is an array with an increment.
+          AstBuilder read =
+              new AstBuilder(
+                  bindings, tree instanceof DxtParser.ExportContext ? Map.of() : reader.aliases);
+          declarations.add(reader.declaration(tree, read));
         }
       }
     }

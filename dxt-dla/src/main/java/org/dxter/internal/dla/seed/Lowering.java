@@ -224,11 +224,14 @@ public final class Lowering {
   }
 
   /** Whether a loop that follows a statement assigns a name. */
+  @SuppressWarnings(
+      "ReferenceEquality") // an equal statement may stand both before a loop and in it
   private static boolean isCarried(String name, Statement.Assign statement, List<Statement> later) {
     return later.stream()
         .filter(
             each ->
-                each instanceof Statement.Repeat && each.assignments().noneMatch(statement::equals))
+                each instanceof Statement.Repeat
+                    && each.assignments().noneMatch(inner -> inner == statement))
         .flatMap(Statement::assignments)
         .anyMatch(each -> each.targets().contains(name));
   }
