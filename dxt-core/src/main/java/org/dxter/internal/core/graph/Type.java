@@ -118,4 +118,9 @@ public final class Type {
         + (sizes.isEmpty() ? "" : sizes.toString())
         + traits.values().stream().map(value -> " " + value).collect(joining());
   }
+
+  /** This, but a scalar without its traits. */
+  public Type orBareScalar() {
+    return kind().equals(SCALAR.kind()) ? SCALAR : this;
+  }
 }

@@ -349,10 +349,7 @@ public final class Rule {
 
   /** Arithmetic gives its scalars no traits. */
   private static List<Type> types(List<Node> values) {
-    return values.stream()
-        .map(Node::type)
-        .map(type -> type.kind().equals(Type.SCALAR.kind()) ? Type.SCALAR : type)
-        .toList();
+    return Lists.transform(values, value -> value.type().orBareScalar());
   }
 
   private Builder builder(String layer, Map<String, Node> variables) {
