@@ -49,7 +49,13 @@ public final class Library {
     if (target.libraries().takesRows()) {
       names.add(Generator.BY_ROWS);
     }
-    routines = Routine.all(target, session.settings(), names, space, session.progress());
+    routines =
+        Routine.all(
+            target,
+            target.libraries().inLibrary(session.settings()),
+            names,
+            space,
+            session.progress());
     routines.forEach(each -> shipped.put(each.first().seed().name(), each.shipped()));
     Parallel.map(
         routines.stream().flatMap(each -> each.code().stream()).toList(),

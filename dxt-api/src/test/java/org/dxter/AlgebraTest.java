@@ -89,6 +89,15 @@ class AlgebraTest {
   }
 
   @Test
+  void wordsOfRulesAreNamesInASeed() {
+    Seed seed =
+        Seed.parse(
+            "operation row-operation(block: matrix[n, n], means: vector[n], cost: scalar) { set :="
+                + " block * means; cost := set' * set }");
+    assertThat(Dxter.forTarget("cblas").generate(seed).verify()).matches(Verdict::passed);
+  }
+
+  @Test
   void invariantWorkLeavesItsLoop() {
     Implementation code = generate(CBLAS, "for i in 1..50 { x := x + inv(A + B) * (y - A * x) }");
     assertThat(code.mapping())

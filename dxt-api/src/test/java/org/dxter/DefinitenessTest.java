@@ -47,6 +47,8 @@ class DefinitenessTest {
           b := -a; Y := inv(b * A) * Y                            | !b * A
           Y := inv(-L) * Y                                        | ``
           Y := inv(A - H) * Y                                     | ``
+          for i in 1..2 { Y := inv(A) * Y; A := -A }              | ``
+          A := -A; for i in 1..2 { Y := inv(A) * Y; A := 2 * A }  | ``
           A := chol(A)                                            | A
           """)
   void visibleSignIsTakenOutAndTheHeaderSaysWhatIsAssumed(String statements, String assumed) {

@@ -187,6 +187,11 @@ public final class Blis implements Target, Target.NativeChecks, Target.Libraries
   }
 
   @Override
+  public Settings inLibrary(Settings settings) {
+    return settings.parameter("vector_leaves", 1);
+  }
+
+  @Override
   public Map<String, String> library(List<Routine> routines) {
     return Project.of(routines, Microkernels.SETS);
   }

@@ -108,6 +108,11 @@ public interface Target {
       return false;
     }
 
+    /** The settings of a library's searches. A library brings all the runtime that it needs. */
+    default Settings inLibrary(Settings settings) {
+      return settings;
+    }
+
     /** The files of a library's project, by relative path. */
     Map<String, String> library(List<Routine> routines);
 

@@ -99,8 +99,7 @@ word
   : '$'? id ('$' id)*
   | NUMBER | '*' | 'and' | 'or' | 'not' | 'by' | 'in' | 'to' | 'from' | 'of' | 'for' | 'with'
   | 'block' | 'loop' | 'sweep' | 'view' | 'set' | 'is' | 'cost' | 'share' | 'use' | 'aligned'
-  | 'also' | 'fuse' | 'heuristic' | 'peel' | 'among' | 'idiom' | 'refinement' | 'optimization'
-  | 'conversion' | 'operation' | 'parameter' | 'phase' | 'plan' | 'code' | 'kind' | 'layers'
+  | 'also' | 'fuse' | 'heuristic' | 'peel' | 'among' | 'idiom' | 'refinement' | 'operation'
   ;
 
 ID      : [A-Za-z_] [A-Za-z0-9_]* ;

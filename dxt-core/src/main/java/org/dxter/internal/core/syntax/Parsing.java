@@ -2,10 +2,13 @@ package org.dxter.internal.core.syntax;
 
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.base.Splitter;
+import com.google.common.collect.ImmutableSet;
 import java.util.List;
 import java.util.Optional;
 import org.antlr.v4.runtime.BaseErrorListener;
 import org.antlr.v4.runtime.CharStreams;
+import org.antlr.v4.runtime.CommonToken;
 import org.antlr.v4.runtime.CommonTokenStream;
 import org.antlr.v4.runtime.Lexer;
 import org.antlr.v4.runtime.Parser;
@@ -23,6 +26,14 @@ import org.dxter.internal.core.grammar.DxtParser;
 final class Parsing {
   private static final int MAX_NESTING = 100;
   private static final String FORMAT = "1";
+
+  private static final ImmutableSet<String> RULE_WORDS =
+      ImmutableSet.copyOf(
+          Splitter.on(' ')
+              .split(
+                  "aligned also among block code conversion cost cull define from fuse heuristic"
+                      + " idiom kind layers loop means of optimization parameter phase plan"
+                      + " requires set share to trait use view within"));
 
   private Parsing() {}
 
@@ -46,6 +57,25 @@ final class Parsing {
     return new SourceLocation(token.getInputStream().getSourceName(), token.getLine());
   }
 
+  /** Within a seed, the words that only rules need are names like any other. */
+  private static void freeNames(List<Token> tokens) {
+    boolean inSeed = false;
+    int depth = 0;
+    String before = "";
+    for (Token token : tokens) {
+      String text = token.getText();
+      depth += text.equals("{") ? 1 : text.equals("}") ? -1 : 0;
+      if (inSeed && RULE_WORDS.contains(text)) {
+        ((CommonToken) token).setType(DxtLexer.ID);
+      }
+      inSeed =
+          inSeed
+              ? depth > 0 || !text.equals("}")
+              : depth == 0 && text.equals("operation") && !before.equals("-");
+      before = text;
+    }
+  }
+
   private static Diagnostic tooDeep(Token token) {
     return new Diagnostic(location(token), "nested deeper than the limit of " + MAX_NESTING);
   }
@@ -58,6 +88,7 @@ final class Parsing {
       addErrorListener(errors);
       // Prediction looks ahead through brackets before any rule is entered.
       tokens.fill();
+      freeNames(tokens.getTokens());
       int depth = 0;
       for (Token token : tokens.getTokens()) {
         if (token.getType() == DxtLexer.FOREIGN) {

@@ -7,6 +7,7 @@ import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -155,10 +156,15 @@ public final class Lowering {
 
   /** Lets a declared name stand for its storage, whose value has shown some sign. */
   private void declare(String name, Sign seen) {
+    bindings.store(name, variable(name, seen == Sign.NEGATIVE ? seen : Sign.POSITIVE));
+  }
+
+  /** One that is declared indefinite stays so. */
+  private Stored variable(String name, Sign sign) {
     Stored storage = new Stored(name, requireNonNull(variables.get(name)).type());
-    Sign sign = shorthands.sign(name).orElse(seen == Sign.NEGATIVE ? seen : Sign.POSITIVE);
-    bindings.store(
-        name, storage.is("hermitian") || storage.isDiagonal() ? storage.signed(sign) : storage);
+    return storage.is("hermitian") || storage.isDiagonal()
+        ? storage.signed(shorthands.sign(name).filter(Sign.MIXED::equals).orElse(sign))
+        : storage;
   }
 
   /** The later statements are those that may run after these. */
@@ -198,11 +204,10 @@ public final class Lowering {
     for (String name : changed) {
       storage.add(Diagnostic.at(loop.location(), () -> bindings.carry(name, carried(name))));
     }
-    Runnable unknown =
-        () ->
-            changed.stream()
-                .filter(variables::containsKey)
-                .forEach(name -> declare(name, Sign.MIXED));
+    Map<String, Stored> declared =
+        Maps.toMap(
+            Iterables.filter(changed, variables::containsKey), name -> throughout(loop, name));
+    Runnable unknown = () -> declared.forEach(bindings::store);
     storage.forEach(variable -> write(variable, onward));
     storage.forEach(mapper::forget);
     unknown.run();
@@ -216,6 +221,17 @@ public final class Lowering {
         .leave(new Statement.Repeat(loop.counter(), Optional.of(test), List.of(), loop.location()))
         .forEach(mapper::forget);
     unknown.run();
+  }
+
+  /** A variable that a loop changes has no sign if it is negative at any time. */
+  private Stored throughout(Statement.Repeat loop, String name) {
+    boolean negative =
+        bindings.isNegative(name)
+            || loop.assignments()
+                .anyMatch(
+                    each ->
+                        each.targets().contains(name) && Calls.isNegated(each.value(), bindings));
+    return variable(name, negative ? Sign.MIXED : Sign.POSITIVE);
   }
 
   /** What is known of a scalar that a loop changes. */
