@@ -39,14 +39,19 @@ final class BoundedWinners {
         .map(machine -> new Generator(target, machine, seeds, Optional.of(space)));
   }
 
-  /** There is none for a seed of the user's that only rules with larger workspace can finish. */
+  /**
+   * There is none for a seed of the user's that needs temporaries, or rules with larger workspace.
+   */
   Optional<Generated> of(Program seed) {
     if (isBuiltIn(seed)) {
       return Diagnostic.at(
           seed.name() + " in bounded workspace", () -> builtIn.map(each -> search(each, seed)));
     }
     try {
-      return users.get().map(each -> search(each, seed));
+      return users
+          .get()
+          .map(each -> search(each, seed))
+          .filter(found -> found.seed().temporaries().isEmpty());
     } catch (Diagnostic unfinished) {
       return Optional.empty();
     }
