@@ -29,7 +29,10 @@ import org.dxter.internal.core.syntax.Diagnostic;
 final class EigenRace implements Target.Timing {
   private static final String DRIVER = "batches.cpp";
   private static final String OUR_FLAGS = "-O2";
-  private static final String EIGEN_FLAGS = "-std=c++20 -O3 -march=native -DNDEBUG";
+
+  // GCC 12 warns of the vectors that its own AVX-512 intrinsics leave undefined on purpose.
+  private static final String EIGEN_FLAGS =
+      "-std=c++20 -O3 -march=native -DNDEBUG -Wno-uninitialized -Wno-maybe-uninitialized";
   private static final double RACE_FLOPS = 1e10;
 
   /** A file to compile, which is named without its extension. */
