@@ -46,16 +46,27 @@ bool holds(const ElementalMatrix<T>& A, int height, int width, Entry entry) {
   return right;
 }
 
+// Gives the axes of one family the same tiles, as an operand's temporaries get them.
+void tile(ElementalMatrix<T>& A, detail::Tiling mc, detail::Tiling mr) {
+  DistMatrix<T> model(A.Grid());
+  model.Attach({MC, 0, 0, true, mc}, {MR, 0, 0, true, mr}, A.Grid(), nullptr, 1);
+  A.AlignWith(model);
+}
+
 int main(int argc, char** argv) {
   Environment environment(argc, argv);
   const Grid g(mpi::COMM_WORLD, 2);
-  for (int trial = 0; trial < 8; trial++) {
+  const detail::Tiling tilings[] = {{1, 1}, {3, 2}, {2, 5}, {4, 4}, {70, 1}, {1, 3}, {500, 500}};
+  for (int round = 0; round < 24; round++) {
+    const int trial = round % 8, tiled = round / 8;
     // The last one has columns so long that they are sent unpacked.
     const int m = trial < 7 ? 3 * trial : 401, n = trial < 7 ? 14 - 2 * trial : 11;
     forEachDistribution(g, [&](ElementalMatrix<T>& A) {
+      if (tiled) tile(A, tilings[(round + 3) % 7], tilings[round % 5]);
       align(A, trial, trial / 2);
       fill(A, m, n);
       forEachDistribution(g, [&](ElementalMatrix<T>& B) {
+        if (tiled == 2 && trial % 3 != 0) tile(B, tilings[round % 4], tilings[(round + 1) % 7]);
         if (trial % 3 != 0) align(B, trial + 1, 2 * trial);
         Copy(A, B);
         CHECK(holds(B, m, n, [](int i, int j) { return T(i, j); }));
@@ -65,6 +76,16 @@ int main(int argc, char** argv) {
         CHECK(holds(B, n, m, [](int i, int j) { return T(j + i, j - i); }));
       });
     });
+  }
+
+  // Nearly all lies in the first tile, or all, and so with one process.
+  for (int first : {5, 9}) {
+    DistMatrix<T, STAR, STAR> terms(g);
+    DistMatrix<T> sum(g);
+    tile(sum, {2, first}, {3, first});
+    fill(terms, 7, 6);
+    Contract(terms, sum);
+    CHECK(holds(sum, 7, 6, [](int i, int j) { return T(6 * i, 6 * j); }));
   }
 
   DistMatrix<T, STAR, MR> terms(g);

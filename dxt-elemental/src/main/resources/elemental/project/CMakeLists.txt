@@ -4,6 +4,7 @@ project(dxter VERSION 1.0 LANGUAGES CXX)
 
 string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" top_level)
 option(DXTER_USE_ELEMENTAL "Build against an installed Elemental, not the runtime" OFF)
+option(DXTER_BUILD_SCALAPACK "Build libdxtscalapack.so, if ScaLAPACK is installed" ${top_level})
 option(DXTER_BUILD_TESTS "Build the example and the test drivers" ${top_level})
 
 include(CMakePackageConfigHelpers)
@@ -35,6 +36,11 @@ install(EXPORT dxterTargets NAMESPACE dxter:: DESTINATION ${package})
 write_basic_package_version_file(dxterConfigVersion.cmake COMPATIBILITY SameMajorVersion)
 install(FILES cmake/dxterConfig.cmake ${PROJECT_BINARY_DIR}/dxterConfigVersion.cmake
         DESTINATION ${package})
+
+# Only the runtime takes ScaLAPACK's layout.
+if(DXTER_BUILD_SCALAPACK AND NOT DXTER_USE_ELEMENTAL)
+  add_subdirectory(scalapack)
+endif()
 
 if(NOT DXTER_BUILD_TESTS)
   return()

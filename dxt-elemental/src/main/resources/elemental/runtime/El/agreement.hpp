@@ -86,7 +86,7 @@ void AgreeOnFactors(DistMatrix<T, STAR, STAR>& A, Int verdict) {
 // Every process throws if any sees a zero on the diagonal.
 template <typename T>
 void RequireInvertible(UnitOrNonUnit diag, const DistMatrix<T, STAR, STAR>& A) {
-  if (diag == UNIT) return;
+  if (diag == UNIT || pressOn) return;
   Int verdict = noBadPivot;
   for (Int i = A.Height(); i-- > 0;) {
     if (A.GetLocal(i, i) == T(0)) verdict = i;

@@ -51,12 +51,16 @@ inline const char* Flag(UnitOrNonUnit diag) { return &"NU"[diag]; }
 
 __attribute__((weak)) char* OpenBlasConfig() __asm__("openblas_get_config");
 
-// OpenBLAS takes 128 MiB at its first call and keeps them. Older versions retry for ever if they
-// cannot, so that call must not come when matrices have filled the memory.
+inline std::atomic<bool> claimed;
+
+// OpenBLAS takes 128 MiB at its first call and keeps them.
+inline std::size_t Unclaimed() { return !OpenBlasConfig || claimed ? 0 : 129 << 20; }
+
+// Older versions retry for ever if they cannot, so that call must not come when matrices have
+// filled the memory.
 inline void ClaimBuffer() {
-  static std::atomic<bool> claimed;
-  if (!OpenBlasConfig || claimed) return;
-  constexpr std::size_t bytes = 129 << 20;
+  const std::size_t bytes = Unclaimed();
+  if (bytes == 0) return;
   void* volatile room = std::malloc(bytes);
   if (!room) OutOfMemory(bytes);
   std::free(room);

@@ -99,6 +99,9 @@ namespace detail {
 
 inline Int blocksize = 128;
 
+// Whether solves and pivoted LU go on past a zero on the diagonal, as the BLAS and LAPACK do.
+inline bool pressOn = false;
+
 #ifdef NDEBUG
 inline constexpr bool debug = false;
 #else

@@ -10,10 +10,9 @@ namespace detail {
 // Calls action(i, j) on local indices. The offset counts diagonals upwards from the main one.
 template <typename T, typename Action>
 void ForEachInTrapezoid(UpperOrLower uplo, const ElementalMatrix<T>& A, Int offset, Action action) {
-  const Progression rows = A.Rows().Mine(A.Grid()), cols = A.Cols().Mine(A.Grid());
+  const Share rows = A.Rows().Mine(A.Grid()), cols = A.Cols().Mine(A.Grid());
   for (Int j = 0; j < A.LocalWidth(); j++) {
-    const IR inside =
-        InTriangle(uplo, rows, A.LocalHeight(), cols.shift + j * cols.stride - offset);
+    const IR inside = InTriangle(uplo, rows, A.LocalHeight(), cols.Global(j) - offset);
     for (Int i = inside.beg; i < inside.end; i++) action(i, j);
   }
 }
@@ -21,11 +20,11 @@ void ForEachInTrapezoid(UpperOrLower uplo, const ElementalMatrix<T>& A, Int offs
 // Calls action(i, entry) with global indices, on the entries held here.
 template <typename T, typename Action>
 void ForEachOnDiagonal(ElementalMatrix<T>& A, Action action) {
-  const Progression rows = A.Rows().Mine(A.Grid());
+  const Share rows = A.Rows().Mine(A.Grid());
   Matrix<T>& a = A.Matrix();
   for (Int j = 0; j < A.LocalWidth(); j++) {
     const Int i = A.GlobalCol(j);
-    if (i < A.Height() && rows.Has(i)) action(i, *a.Buffer(i / rows.stride, j));
+    if (i < A.Height() && rows.Has(i)) action(i, *a.Buffer(rows.Below(i), j));
   }
 }
 
@@ -79,11 +78,11 @@ void DiagonalScale(LeftOrRight side, Orientation orientation, const ElementalMat
   detail::Require(d.Width() == 1 && d.Height() == (side == LEFT ? A.Height() : A.Width()),
                   "the diagonal does not conform");
   const DistMatrix<T, STAR, STAR> all(d);
-  const Int top = A.ColShift(), stride = A.ColStride();
+  const detail::Share rows = A.Rows().Mine(A.Grid());
   for (Int j = 0; j < A.LocalWidth(); j++) {
     T* const a = A.Matrix().Buffer(0, j);
     for (Int i = 0, column = A.GlobalCol(j); i < A.LocalHeight(); i++) {
-      const T factor = all.GetLocal(side == LEFT ? top + i * stride : column, 0);
+      const T factor = all.GetLocal(side == LEFT ? rows.Global(i) : column, 0);
       a[i] *= orientation == ADJOINT ? Conj(factor) : factor;
     }
   }

@@ -131,15 +131,17 @@ struct TriangleUpdate {
   std::initializer_list<Product<T>> products;
   T beta;
   Block<T> C;
-  Progression myRows{0, 1}, myCols{0, 1};
+  Share myRows{}, myCols{};
 
   // Covers the global indices [begin, end). Halving leaves nearly all the work in large products; a
   // small triangle is formed whole and then masked.
   void Run(Int begin, Int end) const {
     // Cuts at multiples of this leave few ragged edges in the local products.
-    const Int unit = 16 * std::max({myRows.stride, myCols.stride, 2});
+    const Int unit =
+        16 * std::max({myRows.stride / myRows.tiles.size, myCols.stride / myCols.tiles.size, 2});
     const IR rows(myRows.Below(begin), myRows.Below(end)),
         cols(myCols.Below(begin), myCols.Below(end));
+    if (rows.beg == rows.end || cols.beg == cols.end) return;
     if (end - begin <= 2 * unit) return Mask(rows, cols);
     const Int middle = begin + ((end - begin) / unit + 1) / 2 * unit, i = myRows.Below(middle),
               j = myCols.Below(middle);
@@ -159,7 +161,7 @@ struct TriangleUpdate {
     Buffer<T> memory;
     const Block<T> sum(memory, rows.end - rows.beg, cols.end - cols.beg);
     const auto inside = [&](Int j) {
-      const IR all = InTriangle(uplo, myRows, rows.end, myCols.shift + j * myCols.stride);
+      const IR all = InTriangle(uplo, myRows, rows.end, myCols.Global(j));
       return IR(std::max(all.beg, rows.beg), all.end);
     };
     // These columns are too short for the hardware to fetch them ahead.

@@ -13,7 +13,8 @@ inline void RequireAlike(const Axis& a, const Axis& b) {
   Require(a.length == b.length, "the operands of a local operation do not conform");
   if (debug) {
     Require(a.dist == b.dist, "the operands of a local operation are in the wrong distributions");
-    Require(a.align == b.align, "the operands of a local operation are not aligned");
+    Require(a.align == b.align && a.tiles == b.tiles,
+            "the operands of a local operation are not aligned");
   }
 }
 

@@ -58,7 +58,7 @@ Int Eliminate(Block<T> A, Int begin, Int end, const Group& group, Pivot& pivot) 
 template <typename T>
 class PivotSearch {
  public:
-  PivotSearch(const Grid& grid, Block<T> panel, Progression lowerRows, Int* pivots)
+  PivotSearch(const Grid& grid, Block<T> panel, Share lowerRows, Int* pivots)
       : grid_(grid),
         A_(panel),
         lowerRows_(lowerRows),
@@ -77,7 +77,7 @@ class PivotSearch {
     Candidate best{0, std::numeric_limits<Int>::max()};
     if (local >= 0) {
       best = {BitsOf(std::abs(SumOfParts(A_(local, j)))),
-              local < n ? local : n + lowerRows_.shift + (local - n) * lowerRows_.stride};
+              local < n ? local : n + lowerRows_.Global(local - n)};
       for (Int k = 0; k < n; k++) row[k] = A_(local, k);
     }
     const Int proposed = best.row;
@@ -139,7 +139,7 @@ class PivotSearch {
 
   const Grid& grid_;
   Block<T> A_;
-  Progression lowerRows_;
+  Share lowerRows_;
   Int* pivots_;
   Buffer<T> memory_;
   T* message_;
@@ -175,7 +175,7 @@ void LU(DistMatrix<T>& A, DistPermutation& P) {
   DistMatrix<T, STAR, STAR> top(g);
   DistMatrix<T, MC, STAR> rest(g);
   top.Attach(n, n, g, 0, 0, panel.data, panel.ldim);
-  rest.Attach(m - n, n, g, A2.ColAlign(), 0, panel.data + n, panel.ldim);
+  rest.Attach(A2.Rows(), top.Cols(), g, panel.data + n, panel.ldim);
   top = A1;
   rest = A2;
   detail::Vector<Int> pivots(n);
@@ -185,7 +185,8 @@ void LU(DistMatrix<T>& A, DistPermutation& P) {
   const detail::Block<Int> failure(&verdict, 1, 1, 1);
   Agree(row, failure, detail::Block(pivots.data(), n, 1, n), panel);
   Agree(column, failure, panel(IR(0, n), ALL));
-  if (verdict != detail::noBadPivot) throw SingularMatrixException(A.Rows().origin + verdict);
+  if (verdict != detail::noBadPivot && !detail::pressOn)
+    throw SingularMatrixException(A.Rows().origin + verdict);
   for (Int j = 0; j < n; j++) P.Swap(j, pivots[j]);
   A1 = top;
   A2 = rest;

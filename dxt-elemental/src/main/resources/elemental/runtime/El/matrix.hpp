@@ -56,14 +56,14 @@ class ElementalMatrix {
   Dist RowDist() const { return cols_.dist; }
   Int ColAlign() const { return rows_.align; }
   Int RowAlign() const { return cols_.align; }
-  Int ColShift() const { return rows_.Mine(*grid_).shift; }
-  Int RowShift() const { return cols_.Mine(*grid_).shift; }
+  Int ColShift() const { return GlobalRow(0); }
+  Int RowShift() const { return GlobalCol(0); }
   Int ColStride() const { return rows_.Stride(*grid_); }
   Int RowStride() const { return cols_.Stride(*grid_); }
   Int LocalHeight() const { return local_.Height(); }
   Int LocalWidth() const { return local_.Width(); }
-  Int GlobalRow(Int i) const { return ColShift() + i * ColStride(); }
-  Int GlobalCol(Int j) const { return RowShift() + j * RowStride(); }
+  Int GlobalRow(Int i) const { return rows_.Mine(*grid_).Global(i); }
+  Int GlobalCol(Int j) const { return cols_.Mine(*grid_).Global(j); }
 
   // Every process must call these, with the same global indices.
   T Get(Int i, Int j) const {
@@ -72,7 +72,7 @@ class ElementalMatrix {
     int owner = 0;
     while (!Owns(group.members[owner], i, j)) owner++;
     const bool mine = group.members[owner] == grid_->Rank();
-    T value = mine ? GetLocal(i / ColStride(), j / RowStride()) : T(0);
+    T value = mine ? GetLocal(LocalRow(i), LocalCol(j)) : T(0);
     mpi::Broadcast(value, owner, group.comm);
     detail::CountSent<T>(!mine);
     return value;
@@ -80,7 +80,7 @@ class ElementalMatrix {
   void Set(Int i, Int j, T value) {
     RequireEntry(i, j);
     El::Matrix<T>& local = Matrix();
-    if (Owns(grid_->Rank(), i, j)) *local.Buffer(i / ColStride(), j / RowStride()) = value;
+    if (Owns(grid_->Rank(), i, j)) *local.Buffer(LocalRow(i), LocalCol(j)) = value;
   }
 
   T GetLocal(Int i, Int j) const { return *local_.LockedBuffer(i, j); }
@@ -105,14 +105,18 @@ class ElementalMatrix {
   // Makes this a view of the caller's memory, which holds this process's entries by columns.
   void Attach(Int height, Int width, const El::Grid& grid, int colAlign, int rowAlign, T* buffer,
               Int ldim) {
-    const detail::Axis rows{rows_.dist, height, colAlign, true},
-        cols{cols_.dist, width, rowAlign, true};
+    Attach({rows_.dist, height, colAlign, true}, {cols_.dist, width, rowAlign, true}, grid, buffer,
+           ldim);
+  }
+  // The same with axes in any tiling, for the runtime's own use.
+  void Attach(const detail::Axis& rows, const detail::Axis& cols, const El::Grid& grid, T* buffer,
+              Int ldim) {
     for (const detail::Axis& axis : {rows, cols}) {
       detail::Require(axis.length >= 0, "a size cannot be negative");
       detail::Require(0 <= axis.align && axis.align < axis.Stride(grid),
                       "an alignment is out of range");
     }
-    const Int m = rows.Mine(grid).Below(height), n = cols.Mine(grid).Below(width);
+    const Int m = rows.Mine(grid).Below(rows.length), n = cols.Mine(grid).Below(cols.length);
     detail::Require(ldim >= m, "the leading dimension is less than the local height");
     detail::Require(buffer || m == 0 || n == 0, "the buffer is null");
     grid_ = &grid;
@@ -129,8 +133,8 @@ class ElementalMatrix {
   }
 
   // A change of alignment empties the matrix.
-  void AlignCols(Int align, bool constrain = true) { Align(rows_, align, constrain); }
-  void AlignRows(Int align, bool constrain = true) { Align(cols_, align, constrain); }
+  void AlignCols(Int align, bool constrain = true) { Align(rows_, align, rows_.tiles, constrain); }
+  void AlignRows(Int align, bool constrain = true) { Align(cols_, align, cols_.tiles, constrain); }
   void AlignColsWith(const ElementalMatrix& other) { AlignWith(rows_, other); }
   void AlignRowsWith(const ElementalMatrix& other) { AlignWith(cols_, other); }
   void AlignWith(const ElementalMatrix& other) {
@@ -143,6 +147,13 @@ class ElementalMatrix {
   // For the runtime's own use.
   const detail::Axis& Rows() const { return rows_; }
   const detail::Axis& Cols() const { return cols_; }
+  // Where an axis is free, lays it as the source's of its family, which saves communication.
+  void Follow(const detail::Axis& rows, const detail::Axis& cols) {
+    for (auto [axis, model] : {std::pair(&rows_, &rows), std::pair(&cols_, &cols)}) {
+      if (!axis->constrained && detail::Family(axis->dist) == detail::Family(model->dist))
+        Align(*axis, model->align % axis->Stride(*grid_), model->tiles, false);
+    }
+  }
   // Whether its zeros stand for no entry at all: MakeTrapezoidal has put them in, and since then
   // only FillDiagonal has written it.
   bool Trapezoidal() const { return trapezoidal_; }
@@ -159,8 +170,7 @@ class ElementalMatrix {
         locked_(locked || parent.locked_) {
     const Int height = rows_.Mine(*grid_).Below(Height()),
               width = cols_.Mine(*grid_).Below(Width());
-    const Int i = parent.rows_.Mine(*grid_).Below(rows.beg),
-              j = parent.cols_.Mine(*grid_).Below(cols.beg);
+    const Int i = parent.LocalRow(rows.beg), j = parent.LocalCol(cols.beg);
     const T* corner =
         height > 0 && width > 0 ? parent.local_.LockedBuffer(i, j) : parent.local_.LockedBuffer();
     local_.Attach(height, width, const_cast<T*>(corner), parent.local_.LDim());
@@ -172,6 +182,8 @@ class ElementalMatrix {
   void RequireEntry(Int i, Int j) const {
     detail::Require(0 <= i && i < Height() && 0 <= j && j < Width(), "an index is out of range");
   }
+  Int LocalRow(Int i) const { return rows_.Mine(*grid_).Below(i); }
+  Int LocalCol(Int j) const { return cols_.Mine(*grid_).Below(j); }
   bool Owns(int rank, Int i, Int j) const {
     return rows_.Of(*grid_, rank).Has(i) && cols_.Of(*grid_, rank).Has(j);
   }
@@ -182,25 +194,28 @@ class ElementalMatrix {
       detail::Require(0 <= range.beg && range.beg <= end && end <= axis.length,
                       "a view is out of range");
     }
-    return {axis.dist, end - range.beg, (axis.align + range.beg) % axis.Stride(*grid_), true,
-            axis.origin + range.beg};
+    return axis.Part(*grid_, range.beg, end);
   }
 
-  void Align(detail::Axis& axis, Int align, bool constrain) {
+  void Align(detail::Axis& axis, Int align, detail::Tiling tiles, bool constrain) {
     detail::Require(0 <= align && align < axis.Stride(*grid_), "an alignment is out of range");
-    if (align != axis.align) {
+    if (axis.dist != STAR && (align != axis.align || !(tiles == axis.tiles))) {
       detail::Require(!viewing_, "a view cannot be realigned");
       axis.align = align;
+      axis.tiles = tiles;
       Resize(0, 0);
     }
     axis.constrained |= constrain;
   }
 
-  // VC takes the alignment of MC, and VR that of MR, but not the other way round.
+  // VC takes the alignment of MC, and VR that of MR, but the other way round only the tiling.
   void AlignWith(detail::Axis& axis, const ElementalMatrix& other) {
     for (const detail::Axis& model : {other.rows_, other.cols_}) {
-      if (model.dist == axis.dist || model.dist == detail::Family(axis.dist))
-        Align(axis, model.align, true);
+      if (model.dist == axis.dist || model.dist == detail::Family(axis.dist)) {
+        Align(axis, model.align, model.tiles, true);
+      } else if (detail::Family(model.dist) == axis.dist) {
+        Align(axis, axis.align, model.tiles, false);
+      }
     }
   }
 

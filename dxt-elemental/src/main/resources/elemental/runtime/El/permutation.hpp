@@ -21,17 +21,16 @@ void MoveRows(const Vector<Int>& source, ElementalMatrix<T>& A, Int offset) {
   const Int width = a.Width();
   if (a.Height() == 0 || width == 0) return;
   const Grid& g = A.Grid();
-  const Progression mine = A.Rows().Mine(g);
-  const Int stride = mine.stride;
+  const Share mine = A.Rows().Mine(g);
 
-  // Indexed by the first row that a process owns.
-  Vector<Peer> peers(stride);
+  // Indexed by the first tile that a process owns.
+  Vector<Peer> peers(mine.stride);
   std::size_t rows = 0;
   for (Int i = 0; i < Int(source.size()); i++) {
     if (source[i] == i) continue;
     const Int from = offset + source[i], to = offset + i;
-    if (mine.Has(from)) peers[to % stride].leaving.push_back(from / stride);
-    if (mine.Has(to)) peers[from % stride].arriving.push_back(to / stride);
+    if (mine.Has(from)) peers[mine.Owner(to)].leaving.push_back(mine.Below(from));
+    if (mine.Has(to)) peers[mine.Owner(from)].arriving.push_back(mine.Below(to));
     rows += mine.Has(from) != mine.Has(to);
   }
   const Peer self = std::exchange(peers[mine.shift], {});

@@ -13,10 +13,7 @@ namespace detail {
 template <typename T>
 void Shape(const Source<T>& A, ElementalMatrix<T>& B) {
   Require(A.grid == B.Grid(), "the matrices are on different grids");
-  if (!B.Rows().constrained && Family(B.ColDist()) == Family(A.rows.dist))
-    B.AlignCols(A.rows.align % B.ColStride(), false);
-  if (!B.Cols().constrained && Family(B.RowDist()) == Family(A.cols.dist))
-    B.AlignRows(A.cols.align % B.RowStride(), false);
+  B.Follow(A.rows, A.cols);
   B.Resize(A.rows.length, A.cols.length);
   if (B.Viewing()) return;
   B.Rows().origin = A.rows.origin;

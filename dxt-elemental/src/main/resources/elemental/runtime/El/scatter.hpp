@@ -2,8 +2,7 @@
 #ifndef DXTER_EL_SCATTER_HPP
 #define DXTER_EL_SCATTER_HPP
 
-#include "matrix.hpp"
-#include "strided.hpp"
+#include "piece.hpp"
 
 namespace El {
 namespace detail {
@@ -33,21 +32,23 @@ void ForEachPanel(const DistMatrix<T>& A, int root, Action action) {
   const Grid& g = A.Grid();
   for (int owner = 0; owner < g.Size(); owner++) {
     if (g.Rank() != root && g.Rank() != owner) continue;
-    const Progression rows = A.Rows().Of(g, owner), cols = A.Cols().Of(g, owner);
-    const Int m = rows.Below(A.Height()), n = cols.Below(A.Width());
-    for (Int top = 0, height; top < m; top += height) {
-      height = std::min(most, m - top);
-      for (Int left = 0, width; left < n; left += width) {
-        width = std::min(most / height, n - left);
-        action(Panel{owner,
-                     top,
-                     left,
-                     height,
-                     width,
-                     {rows.shift + top * rows.stride, rows.stride},
-                     {cols.shift + left * cols.stride, cols.stride}});
+    const Overlap rows(A.Rows().Of(g, owner), {}, A.Height()),
+        cols(A.Cols().Of(g, owner), {}, A.Width());
+    ForEachPair(rows, cols, [&](const Run& down, const Run& across) {
+      for (Int top = 0, height; top < down.count; top += height) {
+        height = std::min(most, down.count - top);
+        for (Int left = 0, width; left < across.count; left += width) {
+          width = std::min(most / height, across.count - left);
+          action(Panel{owner,
+                       down.from.shift + top,
+                       across.from.shift + left,
+                       height,
+                       width,
+                       {down.to.shift + top * down.to.stride, down.to.stride},
+                       {across.to.shift + left * across.to.stride, across.to.stride}});
+        }
       }
-    }
+    });
   }
 }
 

@@ -4,10 +4,14 @@
 
 #include <cstddef>
 
-#include "layout.hpp"
 #include "scalars.hpp"
 
 namespace El::detail {
+
+// The positions shift, shift + stride, and so on.
+struct Progression {
+  Int shift, stride;
+};
 
 template <typename T>
 struct Strided {

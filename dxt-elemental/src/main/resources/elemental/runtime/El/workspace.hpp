@@ -54,6 +54,9 @@ class Pool {
     return *pool;
   }
 
+  // Freed blocks are not kept once they and those in use are more bytes than this.
+  std::int64_t budget = PTRDIFF_MAX;
+
   // Loses the block's contents.
   void Grow(Block& block, std::size_t bytes) {
     const std::lock_guard<std::mutex> lock(mutex_);
@@ -67,6 +70,7 @@ class Pool {
     counters.workspaceBytes += bytes - std::exchange(block.used, bytes);
     counters.peakWorkspaceBytes = std::max(counters.peakWorkspaceBytes, counters.workspaceBytes);
     Expose(block.data, bytes, block.capacity);
+    Trim();
   }
 
   void Release(Block block) {
@@ -115,8 +119,14 @@ class Pool {
     Expose(block.data, 0, block.capacity);
     idle_.push_back(block);
     counters.pooledBytes += block.capacity;
-    while (counters.pooledBytes > std::int64_t(mostBytes) || idle_.size() > mostBlocks)
-      FreeOldest();
+    Trim();
+  }
+
+  void Trim() {
+    const Counters& counters = Statistics();
+    const std::int64_t spare =
+        std::clamp<std::int64_t>(budget - counters.workspaceBytes, 0, mostBytes);
+    while (counters.pooledBytes > spare || idle_.size() > mostBlocks) FreeOldest();
   }
 
   void FreeOldest() {

@@ -3,37 +3,26 @@ package org.dxter.internal.blis;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Ascii;
-import com.google.common.collect.Lists;
-import com.google.common.collect.Multimaps;
+import com.google.common.collect.Maps;
 import com.google.common.collect.Streams;
 import java.util.ArrayList;
-import java.util.Collection;
-import java.util.Collections;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.dxter.internal.blis.Convention.Argument;
 import org.dxter.internal.blis.Convention.Role;
+import org.dxter.internal.codegen.export.Exports;
 import org.dxter.internal.codegen.print.Listing;
 import org.dxter.internal.core.rules.KnowledgeBase;
 import org.dxter.internal.core.syntax.Diagnostic;
 import org.dxter.internal.core.syntax.Export;
 import org.dxter.internal.core.syntax.Expr;
-import org.dxter.internal.core.syntax.SourceLocation;
 
 /** Prints the functions with Fortran's conventions that a knowledge base's exports declare. */
 final class EntryPoints {
-  private static final Pattern NAME =
-      Pattern.compile("([a-z][a-z0-9_]*)?(?:[?]|\\[([sdcz]+)\\])([a-z0-9_]+)");
-
   private final KnowledgeBase knowledge;
   private final Listing out = new Listing(0);
-  private final Map<String, SourceLocation> symbols = new LinkedHashMap<>();
+  private final Exports exports = new Exports();
 
   /**
    * Takes each routine whose steps the library has, for all its options.
@@ -47,40 +36,33 @@ final class EntryPoints {
             + " Each");
     out.line("// static function returns `info`.");
     out.line("#include \"exports.h\"");
-    for (Collection<Export> cases :
-        Multimaps.index(knowledge.exports(), Export::names).asMap().values()) {
-      if (seeds.containsAll(cases.stream().flatMap(this::seeds).toList())) {
-        routine(List.copyOf(cases));
-      }
-    }
-  }
-
-  private Stream<String> seeds(Export export) {
-    return export.steps().stream()
-        .filter(ExportSteps::isSeed)
-        .map(step -> Diagnostic.at(step.location(), () -> knowledge.seed(step.seed()).name()));
+    Exports.routines(
+            knowledge, each -> !Exports.isDistributed(each), ExportSteps.BUILT_IN.keySet(), seeds)
+        .forEach(this::routine);
   }
 
   String source() {
     return out.toString();
   }
 
-  private static String place(Export export) {
-    return export.location() + ": export " + export.name();
-  }
-
   private void routine(List<Export> cases) {
     Export first = cases.get(0);
-    Map<String, Element> names = Diagnostic.at(place(first), () -> names(first));
+    Map<String, Element> names =
+        Diagnostic.at(
+            Exports.place(first), () -> Maps.transformValues(exports.names(first), Element::of));
     String function = "export_" + names.keySet().iterator().next();
     List<Convention> conventions = new ArrayList<>();
     for (Export each : cases) {
       conventions.add(
           Diagnostic.at(
-              place(each),
-              () -> oneCase(each, conventions, function + "_" + (conventions.size() + 1))));
+              Exports.place(each),
+              () ->
+                  oneCase(
+                      each,
+                      cases.subList(0, conventions.size()),
+                      function + "_" + (conventions.size() + 1))));
     }
-    Diagnostic.at(place(first), () -> chooser(function, conventions));
+    Diagnostic.at(Exports.place(first), () -> chooser(function, conventions.get(0), cases));
     List<String> addresses = conventions.get(0).addresses();
     String info =
         conventions.get(0).all(Role.INFO).stream()
@@ -115,38 +97,16 @@ final class EntryPoints {
     return convention.all(Role.DIAG).size()
         + (int)
             convention.all(Role.OPTION).stream()
-                .filter(each -> !isNumber(each.details().get(0)))
+                .filter(each -> !Exports.isNumber(each.details().get(0)))
                 .count();
   }
 
-  private Map<String, Element> names(Export export) {
-    Map<String, Element> names = new LinkedHashMap<>();
-    for (String pattern : export.names()) {
-      Matcher parts = NAME.matcher(pattern);
-      if (!parts.matches()) {
-        throw new Diagnostic(
-            "a name is in lower case, with one ? or [sdcz] for the letter of its type, as in"
-                + " ?potrf");
-      }
-      for (char letter : Objects.requireNonNullElse(parts.group(2), "sdcz").toCharArray()) {
-        String name = Objects.requireNonNullElse(parts.group(1), "") + letter + parts.group(3);
-        SourceLocation earlier = symbols.put(name, export.location());
-        if (earlier != null) {
-          throw new Diagnostic(name + " is also exported at " + earlier);
-        }
-        names.put(name, Element.of(letter));
-      }
-    }
-    return names;
-  }
-
-  private Convention oneCase(Export export, List<Convention> earlier, String function) {
+  private Convention oneCase(Export export, List<Export> earlier, String function) {
     Convention convention = new Convention(export);
-    if (!earlier.isEmpty() && !earlier.get(0).roles().equals(convention.roles())) {
+    if (!earlier.isEmpty() && !new Convention(earlier.get(0)).roles().equals(convention.roles())) {
       throw new Diagnostic("its arguments differ from those of the first with this name");
-    } else if (earlier.stream().anyMatch(each -> overlap(each, convention))) {
-      throw new Diagnostic("an earlier one with this name takes the same options");
     }
+    Exports.requireDistinct(export, earlier);
     out.gap();
     out.line(
         "// "
@@ -159,39 +119,31 @@ final class EntryPoints {
     return convention;
   }
 
-  private static boolean overlap(Convention one, Convention other) {
-    return Streams.zip(
-            one.all(Role.OPTION).stream(),
-            other.all(Role.OPTION).stream(),
-            (a, b) -> Collections.disjoint(values(a), values(b)))
-        .noneMatch(disjoint -> disjoint);
-  }
-
   /** The function that reads the options, and goes on to their case. */
-  private Listing chooser(String function, List<Convention> cases) {
+  private Listing chooser(String function, Convention convention, List<Export> cases) {
     out.gap();
     out.open("static int " + function + "(dxt_call call, void *const *a)");
-    List<Argument> options = cases.get(0).all(Role.OPTION);
+    List<Argument> options = convention.all(Role.OPTION);
     for (int at = 0; at < options.size(); at++) {
       Argument option = options.get(at);
       int index = at;
-      boolean numbered = isNumber(option.details().get(0));
+      boolean numbered = Exports.isNumber(option.details().get(0));
       out.line(
           "const dxt_int o%s = %s%s);"
               .formatted(
                   option.position(), numbered ? "integer(call, " : "letter(", option.address()));
       List<String> known =
           cases.stream()
-              .flatMap(each -> values(each.all(Role.OPTION).get(index)).stream())
+              .flatMap(each -> Exports.options(each).get(index).stream())
               .distinct()
               .toList();
       out.line("if (!%s) return -%s;".formatted(isAmong(option, known), option.position()));
     }
     for (int at = 0; at < cases.size(); at++) {
       String test =
-          String.join(
-              " && ",
-              Lists.transform(cases.get(at).all(Role.OPTION), each -> isAmong(each, values(each))));
+          Streams.zip(
+                  options.stream(), Exports.options(cases.get(at)).stream(), EntryPoints::isAmong)
+              .collect(joining(" && "));
       out.line(
           "%sreturn %s_%s(call, a);"
               .formatted(test.isEmpty() ? "" : "if (" + test + ") ", function, at + 1));
@@ -209,20 +161,5 @@ final class EntryPoints {
             .map(each -> "o" + option.position() + " == " + each)
             .collect(joining(" || "));
     return "(" + test + ")";
-  }
-
-  private static List<String> values(Argument option) {
-    return option.details().stream().map(EntryPoints::value).toList();
-  }
-
-  private static boolean isNumber(Expr value) {
-    return value.names().isEmpty();
-  }
-
-  private static String value(Expr value) {
-    if (!value.toString().matches("[A-Za-z]|-?[0-9]+")) {
-      throw new Diagnostic("an option is one letter or a whole number, and not " + value);
-    }
-    return isNumber(value) ? "" + value : "'" + Ascii.toUpperCase("" + value) + "'";
   }
 }

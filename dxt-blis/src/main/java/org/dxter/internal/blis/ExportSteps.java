@@ -1,23 +1,17 @@
 package org.dxter.internal.blis;
 
 import com.google.common.base.Ascii;
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
-import com.google.common.collect.Streams;
-import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalInt;
 import java.util.function.Function;
+import org.dxter.internal.codegen.export.SeedSteps;
 import org.dxter.internal.codegen.print.Listing;
-import org.dxter.internal.codegen.print.Operands;
 import org.dxter.internal.core.rules.Program;
 import org.dxter.internal.core.syntax.Diagnostic;
 import org.dxter.internal.core.syntax.Export;
 import org.dxter.internal.core.syntax.Expr;
-import org.dxter.internal.core.syntax.Operand;
 
 /**
  * Prints the steps of an export, each of which runs unless an earlier one has met a bad pivot.
@@ -28,7 +22,7 @@ record ExportSteps(Export export, Convention convention, Function<String, Progra
   private static final String SERVE_ONLY = "serve_only";
 
   /** The steps that the headers in abi/ define, with their arguments. */
-  private static final Map<String, List<String>> BUILT_IN =
+  static final Map<String, List<String>> BUILT_IN =
       Map.of(
           "nonsingular",
           List.of("diag", "matrix"),
@@ -138,49 +132,22 @@ record ExportSteps(Export export, Convention convention, Function<String, Progra
             step -> !isSeed(step) && named(Lists.reverse(step.arguments()).get(0)).equals(name))) {
       return true;
     }
-    for (Export.Step step : Iterables.filter(export.steps(), ExportSteps::isSeed)) {
-      Program seed = seeds.apply(step.seed());
-      // A diagonal may come before the operands, so they are matched from the end.
-      if (Streams.zip(
-              Lists.reverse(step.arguments()).stream(),
-              seed.operands().values().asList().reverse().stream(),
-              (given, operand) -> named(given).equals(name) && seed.writes(operand))
-          .anyMatch(written -> written)) {
-        return true;
-      }
-    }
-    return false;
+    return export.steps().stream()
+        .filter(ExportSteps::isSeed)
+        .flatMap(step -> SeedSteps.written(step, seeds.apply(step.seed())))
+        .anyMatch(given -> named(given).equals(name));
   }
 
   private String call(Export.Step step) {
     if (!isSeed(step)) {
-      return step.seed() + arguments(step, BUILT_IN.getOrDefault(step.seed(), List.of()));
+      return step.seed()
+          + SeedSteps.arguments(
+              step, BUILT_IN.getOrDefault(step.seed(), List.of()), this::argument);
     }
     Program seed = seeds.apply(step.seed());
-    List<String> kinds =
-        new ArrayList<>(
-            Operands.takeDiagonal(seed.operands().values()) ? List.of("diag") : List.of());
-    for (Operand operand : seed.seed().operands()) {
-      String kind = operand.type().kind();
-      kinds.add(kind.equals("scalar") || kind.equals("pivots") ? kind : "matrix");
-    }
-    String arguments = arguments(step, kinds);
-    requireSizes(step, seed.seed().operands());
+    String arguments = SeedSteps.arguments(step, SeedSteps.kinds(seed), this::argument);
+    SeedSteps.requireSizes(step, seed, this::sizes);
     return "ran(" + Sources.inner(seed) + arguments + ")";
-  }
-
-  private String arguments(Export.Step step, List<String> kinds) {
-    if (kinds.size() != step.arguments().size()) {
-      throw new Diagnostic("it takes " + String.join(", ", kinds));
-    }
-    List<String> all = new ArrayList<>();
-    for (Expr given : step.arguments()) {
-      String kind = kinds.get(all.size());
-      all.add(
-          argument(given, kind)
-              .orElseThrow(() -> new Diagnostic(given + " stands where it takes a " + kind)));
-    }
-    return "(" + String.join(", ", all) + ")";
   }
 
   private Optional<String> argument(Expr given, String kind) {
@@ -220,61 +187,13 @@ record ExportSteps(Export export, Convention convention, Function<String, Progra
         && convention.isMatrix("" + apply.argument(0));
   }
 
-  /** As in {@code part(A, top, left, rows, columns)}. */
   private boolean isPart(Expr given) {
-    return given instanceof Expr.Apply apply
-        && apply.function().equals("part")
-        && apply.arguments().size() == 5
-        && convention.isMatrix("" + apply.argument(0));
+    return SeedSteps.isPart(given) && convention.isMatrix("" + ((Expr.Apply) given).argument(0));
   }
 
   private List<Expr> sizes(Expr given) {
     return isPart(given)
         ? ((Expr.Apply) given).arguments().subList(3, 5)
         : convention.sizes(named(given));
-  }
-
-  /**
-   * A routine would refuse operands that do not fit together, and that must not wait for a call.
-   */
-  private void requireSizes(Export.Step step, List<Operand> wanted) {
-    Map<String, Expr> equal =
-        step.condition()
-            .filter(test -> test instanceof Expr.Apply apply && apply.function().equals("=="))
-            .map(
-                test ->
-                    Map.of("" + ((Expr.Apply) test).argument(0), ((Expr.Apply) test).argument(1)))
-            .orElse(Map.of());
-    List<Expr> given =
-        step.arguments().subList(step.arguments().size() - wanted.size(), step.arguments().size());
-    Map<String, Expr> bound = new HashMap<>();
-    for (int at = 0; at < wanted.size(); at++) {
-      List<Expr> sizes = wanted.get(at).type().sizes();
-      for (int axis = 0; axis < sizes.size(); axis++) {
-        Expr actual = plain(sizes(given.get(at)).get(axis).substitute(equal));
-        if (sizes.get(axis) instanceof Expr.Name name
-            && Operand.Spec.constant(name.text()).isEmpty()) {
-          bound.putIfAbsent(name.text(), actual);
-        }
-        OptionalInt constant = Operand.Spec.constant("" + sizes.get(axis));
-        Expr needed =
-            constant.isPresent()
-                ? new Expr.Num(constant.getAsInt())
-                : plain(sizes.get(axis).substitute(bound));
-        if (!needed.equals(actual)) {
-          throw new Diagnostic(
-              "%s has the size %s where it takes %s".formatted(given.get(at), actual, needed));
-        }
-      }
-    }
-  }
-
-  /** The lesser of a size and itself is that size. */
-  private static Expr plain(Expr size) {
-    return size instanceof Expr.Apply apply
-            && apply.function().equals("min")
-            && apply.argument(0).equals(apply.argument(1))
-        ? apply.argument(0)
-        : size;
   }
 }

@@ -65,7 +65,7 @@ final class Alignments {
     }
   }
 
-  private static boolean moves(Call call) {
+  static boolean moves(Call call) {
     return call.isRequest()
         || call.operation().role() == Operation.Role.CONVERSION
         || call.operation().applies("fetch");

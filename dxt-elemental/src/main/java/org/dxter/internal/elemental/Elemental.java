@@ -139,9 +139,9 @@ public final class Elemental
   @Override
   public Map<String, String> runtime() {
     String parts =
-        "core scalars failure messages grid layout workspace matrix strided exchange redistribute"
-            + " entrywise diagonal sums blas kernels triangular agreement local redundant"
-            + " permutation lu scatter";
+        "core scalars failure messages grid layout workspace matrix strided piece exchange"
+            + " redistribute entrywise diagonal sums blas kernels triangular agreement local"
+            + " redundant permutation lu scatter";
     Stream<String> headers = Splitter.on(' ').splitToStream(parts).map(p -> "El/" + p + ".hpp");
     return Bundle.files(
         "elemental/runtime", Stream.concat(Stream.of("El.hpp"), headers).toArray(String[]::new));

@@ -38,6 +38,11 @@ final class Headers {
         .toList();
   }
 
+  /** The function that callers know. */
+  static String function(Generated generated) {
+    return new ElementalPrinter(generated, "").function();
+  }
+
   /** The function that gives a winner's cost. */
   static String cost(ElementalPrinter winner) {
     return winner.function() + "_cost";

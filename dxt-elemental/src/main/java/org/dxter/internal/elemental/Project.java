@@ -44,6 +44,7 @@ final class Project {
     project.put("test/", RoutineUnderTest.projectFiles(project.subjects));
     project.put(
         "test/", Bundle.files("elemental/drivers", "verify.cpp", "words.cpp", "operands.hpp"));
+    project.put("", StandIn.files(routines, project.model));
     project.fill("README.md", "");
     project.fill("cmake/dxterConfig.cmake", "");
     project.fill("include/dxter.hpp", project.includes.toString());
@@ -54,22 +55,25 @@ final class Project {
   }
 
   static String file(Generated generated) {
-    return "include/dxter/" + new ElementalPrinter(generated, "").function() + ".hpp";
+    return "include/dxter/" + Headers.function(generated) + ".hpp";
   }
 
   private void put(String folder, Map<String, String> more) {
     more.forEach((name, text) -> files.put(folder + name, text));
   }
 
-  /** Adds a file that comes with dxter, with generated lines in the place that it marks. */
   private void fill(String name, String lines) {
-    String text = requireNonNull(Bundle.files("elemental/project", name).get(name));
-    files.put(name, Bundle.fill(text, lines));
+    files.put(name, filled(name, lines));
+  }
+
+  /** A file that comes with dxter, with generated lines in the place that it marks. */
+  static String filled(String name, String lines) {
+    return Bundle.fill(requireNonNull(Bundle.files("elemental/project", name).get(name)), lines);
   }
 
   private void add(Routine routine) {
     Program seed = routine.first().seed();
-    String function = new ElementalPrinter(routine.first(), "").function();
+    String function = Headers.function(routine.first());
     files.put(file(routine.first()), Headers.routine(routine, model));
     includes.line("#include \"dxter/" + function + ".hpp\"");
     subjects.add(new RoutineUnderTest(seed.name(), "dxter::" + function, routine.first()));
@@ -126,7 +130,7 @@ final class Project {
         result = seed.writes(operand) ? name : result;
       }
     }
-    String function = new ElementalPrinter(generated, "").function();
+    String function = Headers.function(generated);
     out.line("dxter::" + function + "(" + String.join(", ", arguments) + ");");
     out.line("report(\"" + seed.name() + "\", " + result + ".matrix);");
     return out.toString();

@@ -75,12 +75,12 @@ public final class ModelPrinter {
   }
 
   /** The statement that fixes the main block size. */
-  String fix(int size) {
+  public String fix(int size) {
     return "%s.%s = %s;".formatted(NAME, mainBlock, size);
   }
 
   /** A block size as printed code takes it. */
-  String code(Block block) {
+  public String code(Block block) {
     return code(block, NAME + ".");
   }
 
@@ -93,7 +93,7 @@ public final class ModelPrinter {
   }
 
   /** A formula as an expression, given that of each variable. */
-  String code(Formula formula, List<String> variables) {
+  public String code(Formula formula, List<String> variables) {
     return code(formula, variables, NAME + ".");
   }
 

@@ -1,0 +1,52 @@
+// What a call would take, by the cost model.
+#ifndef DXTER_SCALAPACK_NEED_HPP
+#define DXTER_SCALAPACK_NEED_HPP
+
+#include "dxter_model.hpp"
+
+namespace dxter::scalapack {
+
+// A bound on the entries that one process holds for a routine, beside the operands.
+class Workspace {
+ public:
+  explicit Workspace(const Model& model) : model_(model) {}
+
+  // A temporary stays until its routine ends.
+  Workspace& Holds(double m, El::Dist u, double n, El::Dist v) {
+    held_ += Local(m, u) * Local(n, v);
+    return Moves(m, u, n, v);
+  }
+
+  // One matrix moves at a time, and is packed at both ends.
+  Workspace& Moves(double m, El::Dist u, double n, El::Dist v) {
+    messages_ = std::fmax(messages_, 2 * Local(m, u) * Local(n, v));
+    return *this;
+  }
+
+  // Local kernels copy a diagonal block, or a small square of a triangle's update.
+  double Entries() const { return held_ + messages_ + std::pow(std::fmax(model_.nb + 8, 64), 2); }
+
+ private:
+  double Local(double count, El::Dist dist) const {
+    const double stride =
+        (El::detail::UsesRow(dist) ? model_.r : 1) * (El::detail::UsesCol(dist) ? model_.c : 1);
+    return std::fmin(count, count / stride + model_.cyclic_block);
+  }
+
+  const Model& model_;
+  double held_ = 0, messages_ = 0;
+};
+
+// The cost and the workspace of some steps, which run one after the other.
+struct Need {
+  double cost = 0, entries = 0;
+
+  void Add(double stepCost, const Workspace& workspace) {
+    cost += stepCost;
+    entries = std::fmax(entries, workspace.Entries());
+  }
+};
+
+}  // namespace dxter::scalapack
+
+#endif
