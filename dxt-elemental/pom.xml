@@ -39,6 +39,7 @@
         <directory>${project.basedir}/..</directory>
         <includes>
           <include>knowledge-bases/elemental/*.dxt</include>
+          <include>knowledge-bases/local/*.dxt</include>
         </includes>
       </resource>
     </resources>

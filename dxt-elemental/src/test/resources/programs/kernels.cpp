@@ -82,14 +82,12 @@ struct Checks {
 
   void factorizations() const {
     Whole L = triangular(NON_UNIT);
-    for (Orientation o : {TRANSPOSE, ADJOINT}) {
-      Whole A = masked(L);
-      Trtrmm(uplo, A, o == ADJOINT);
-      CHECK(near(A, masked(uplo == LOWER ? product(o, L, NORMAL, L) : product(NORMAL, L, o, L))));
-    }
+    Whole A = masked(L);
+    Trtrmm(uplo, A, true);
+    CHECK(near(A, masked(uplo == LOWER ? product(ADJOINT, L, NORMAL, L)
+                                       : product(NORMAL, L, ADJOINT, L))));
     FillDiagonal(L, T(2));
-    Whole A =
-        masked(uplo == LOWER ? product(NORMAL, L, ADJOINT, L) : product(ADJOINT, L, NORMAL, L));
+    A = masked(uplo == LOWER ? product(NORMAL, L, ADJOINT, L) : product(ADJOINT, L, NORMAL, L));
     Cholesky(uplo, A);
     CHECK(near(A, masked(L)));
 

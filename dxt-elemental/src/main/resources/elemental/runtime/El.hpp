@@ -17,6 +17,7 @@
 #include "El/redundant.hpp"
 #include "El/scatter.hpp"
 #include "El/sums.hpp"
+#include "El/transit.hpp"
 #include "El/workspace.hpp"
 
 #endif

@@ -20,6 +20,7 @@ class Checksum {
  public:
   template <typename T>
   void Add(Block<T> A) {
+    if (Skipped<T>(0)) return;
     std::uint64_t sum = sum_, position = position_;
     for (Int j = 0; j < A.width && A.height > 0; j++) {
       const auto* const column = reinterpret_cast<const Base<T>*>(&A(0, j));
@@ -88,7 +89,7 @@ template <typename T>
 void RequireInvertible(UnitOrNonUnit diag, const DistMatrix<T, STAR, STAR>& A) {
   if (diag == UNIT || pressOn) return;
   Int verdict = noBadPivot;
-  for (Int i = A.Height(); i-- > 0;) {
+  for (Int i = Skipped<T>(0) ? 0 : A.Height(); i-- > 0;) {
     if (A.GetLocal(i, i) == T(0)) verdict = i;
   }
   AllReduce(&verdict, 1, MPI_MIN, A.Grid().VCComm().comm);

@@ -3,6 +3,8 @@
 #ifndef DXTER_EL_BLAS_HPP
 #define DXTER_EL_BLAS_HPP
 
+#include <dlfcn.h>
+
 #include <atomic>
 
 #include "failure.hpp"
@@ -50,6 +52,19 @@ inline const char* Flag(UpperOrLower uplo) { return &"LU"[uplo]; }
 inline const char* Flag(UnitOrNonUnit diag) { return &"NU"[diag]; }
 
 __attribute__((weak)) char* OpenBlasConfig() __asm__("openblas_get_config");
+
+__attribute__((weak)) void SetThreads(int) __asm__("dxt_set_threads");
+
+// Whether the BLAS is dxter's threaded library, which is fast on panels and right on extreme data.
+// A library that came after another BLAS would have the name, and get none of the calls.
+inline bool Threaded() {
+  static const bool threaded = [] {
+    Dl_info named, called;
+    return SetThreads && dladdr(dlsym(RTLD_DEFAULT, "dxt_set_threads"), &named) &&
+           dladdr(dlsym(RTLD_DEFAULT, "dtrsm_"), &called) && named.dli_fbase == called.dli_fbase;
+  }();
+  return threaded;
+}
 
 inline std::atomic<bool> claimed;
 

@@ -10,6 +10,7 @@ namespace detail {
 // Calls action(i, j) on local indices. The offset counts diagonals upwards from the main one.
 template <typename T, typename Action>
 void ForEachInTrapezoid(UpperOrLower uplo, const ElementalMatrix<T>& A, Int offset, Action action) {
+  if (Skipped<T>(1.0 * A.LocalHeight() * A.LocalWidth())) return;
   const Share rows = A.Rows().Mine(A.Grid()), cols = A.Cols().Mine(A.Grid());
   for (Int j = 0; j < A.LocalWidth(); j++) {
     const IR inside = InTriangle(uplo, rows, A.LocalHeight(), cols.Global(j) - offset);

@@ -20,20 +20,20 @@ inline bool UsesCollective(const Group& group, std::size_t total) {
 template <typename T>
 class Exchange {
  public:
-  // Starts it. A and B must stay as they are until it is finished.
+  // Starts it. B must stay as it is until it is finished, and so must A unless it is `buffered`.
   Exchange(const Source<T>& A, ElementalMatrix<T>& B, const Group& group, const Update<T>& own,
-           const Update<T>& others, bool gather = false)
-      : others_(others), requests_(group.comm) {
+           const Update<T>& others, bool gather = false, bool buffered = false)
+      : others_(others), buffered_(buffered), requests_(group.comm) {
     const int me = A.grid.Rank();
     const Piece<T> mine(A, me, B, me);
     const bool packOnce = gather && !Direct(mine);
-    std::size_t total = packOnce && !mine.SendInPlace() ? mine.Size() : 0;
+    std::size_t total = packOnce && !Ready(mine) ? mine.Size() : 0;
     for (int i = 0; i < group.Size(); i++) {
       if (group.members[i] == me) continue;
       const auto& [rank, in, out, message] =
           peers_.emplace_back(Peer{i, {A, group.members[i], B, me}, {A, me, B, group.members[i]}});
       if (!Direct(in) && !Landing(in)) total += in.Size();
-      if (!packOnce && !Direct(out) && !out.SendInPlace()) total += out.Size();
+      if (!packOnce && !Direct(out) && !Ready(out)) total += out.Size();
       CountSent<T>((gather ? in : out).Size());
     }
     next_ = memory_.Reserve(total);
@@ -54,6 +54,8 @@ class Exchange {
     packOnce ? mine.Unpack(shared, own) : mine.Keep(own);
   }
 
+  bool Arrived() { return requests_.Test(); }
+
   void Finish() {
     requests_.Wait();
     for (const Peer& peer : peers_) {
@@ -68,16 +70,20 @@ class Exchange {
     T* message = nullptr;  // unless `in` lands in place
   };
 
-  bool Direct(const Piece<T>& piece) const { return !others_.add && piece.InColumns(); }
+  bool Direct(const Piece<T>& piece) const {
+    return !others_.add && !buffered_ && piece.InColumns();
+  }
+  const T* Ready(const Piece<T>& out) const { return buffered_ ? nullptr : out.SendInPlace(); }
   T* Landing(const Piece<T>& in) const { return others_.add ? nullptr : in.ReceiveInPlace(); }
   T* Take(const Piece<T>& piece) { return std::exchange(next_, next_ + piece.Size()); }
   const T* Pack(const Piece<T>& out) {
-    if (out.SendInPlace()) return out.SendInPlace();
+    if (Ready(out)) return Ready(out);
     out.Pack(next_);
     return Take(out);
   }
 
   Update<T> others_;
+  bool buffered_;
   Vector<Peer> peers_;
   Buffer<T> memory_;
   T* next_;

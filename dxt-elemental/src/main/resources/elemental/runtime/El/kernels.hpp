@@ -2,8 +2,6 @@
 #ifndef DXTER_EL_KERNELS_HPP
 #define DXTER_EL_KERNELS_HPP
 
-#include <initializer_list>
-
 #include "blas.hpp"
 #include "matrix.hpp"
 #include "scalars.hpp"
@@ -34,7 +32,8 @@ struct Block {
 
 template <typename T>
 void Scale(T alpha, Block<T> A) {
-  for (Int j = 0; alpha != T(1) && j < A.width; j++) {
+  if (alpha == T(1) || Skipped<T>(1.0 * A.height * A.width)) return;
+  for (Int j = 0; j < A.width; j++) {
     for (Int i = 0; i < A.height; i++) A(i, j) = Times(alpha, A(i, j));
   }
 }
@@ -43,6 +42,7 @@ void Scale(T alpha, Block<T> A) {
 // bit, and compilers vectorize that test.
 template <typename T>
 bool IsFinite(T alpha, Block<T> A) {
+  if (Skipped<T>(0)) return true;
   using Real = Base<T>;
   const Real factor = SumOfParts(alpha);
   const Bits<Real> exponent = BitsOf(std::numeric_limits<Real>::infinity()),
@@ -55,26 +55,6 @@ bool IsFinite(T alpha, Block<T> A) {
   }
   return seen < exponent + one;
 }
-
-// The order at which recursions end. BLAS kernels are fastest on its multiples.
-inline constexpr Int leaf = 8;
-
-// Where a recursion cuts n > leaf indices.
-inline Int Half(Int n) { return (n + leaf) / (2 * leaf) * leaf; }
-
-// A triangle cut into two triangles and the block between them.
-template <typename T>
-struct Halves {
-  IR one, two;
-  Block<T> first, between, second;
-
-  Halves(UpperOrLower uplo, Block<T> A)
-      : one(0, Half(A.height)),
-        two(one.end, A.height),
-        first(A(one, one)),
-        between(uplo == LOWER ? A(two, one) : A(one, two)),
-        second(A(two, two)) {}
-};
 
 // op(A), as a factor of a product.
 template <typename T>
@@ -98,6 +78,13 @@ void Gemm(T alpha, Factor<T> A, Factor<T> B, T beta, Block<T> C) {
   if (C.Empty()) return;
   const Int k = A.Width();
   if (k == 0 || alpha == T(0)) return Scale(beta, C);
+  if (Skipped<T>(2.0 * C.height * C.width * k)) return;
+  // Strips this wide run at nearly the full rate, and let messages move in between.
+  constexpr Int strip = 256;
+  if (Underway::Advance() && C.width > 2 * strip) {
+    Gemm(alpha, A, B(ALL, IR(0, strip)), beta, C(ALL, IR(0, strip)));
+    return Gemm(alpha, A, B(ALL, IR(strip, END)), beta, C(ALL, IR(strip, END)));
+  }
   // The BLAS would take a real factor for a complex one.
   if (isComplex<T> && std::imag(beta) == 0 && beta != T(0)) Scale(std::exchange(beta, T(1)), C);
   blas::Gemm(blas::Flag(A.orientation), blas::Flag(B.orientation), &C.height, &C.width, &k, &alpha,
@@ -116,66 +103,6 @@ void GemmSkippingZeros(LeftOrRight side, T alpha, Factor<T> A, Factor<T> B, T be
     }
   }
 }
-
-template <typename T>
-struct Product {
-  T alpha;
-  Factor<T> A, B;
-};
-
-// One triangle of C := the sum of some products + beta * C, where C holds some of the rows and
-// columns of a square matrix.
-template <typename T>
-struct TriangleUpdate {
-  UpperOrLower uplo;
-  std::initializer_list<Product<T>> products;
-  T beta;
-  Block<T> C;
-  Share myRows{}, myCols{};
-
-  // Covers the global indices [begin, end). Halving leaves nearly all the work in large products; a
-  // small triangle is formed whole and then masked.
-  void Run(Int begin, Int end) const {
-    // Cuts at multiples of this leave few ragged edges in the local products.
-    const Int unit =
-        16 * std::max({myRows.stride / myRows.tiles.size, myCols.stride / myCols.tiles.size, 2});
-    const IR rows(myRows.Below(begin), myRows.Below(end)),
-        cols(myCols.Below(begin), myCols.Below(end));
-    if (rows.beg == rows.end || cols.beg == cols.end) return;
-    if (end - begin <= 2 * unit) return Mask(rows, cols);
-    const Int middle = begin + ((end - begin) / unit + 1) / 2 * unit, i = myRows.Below(middle),
-              j = myCols.Below(middle);
-    const IR offRows = uplo == LOWER ? IR(i, rows.end) : IR(rows.beg, i);
-    const IR offCols = uplo == LOWER ? IR(cols.beg, j) : IR(j, cols.end);
-    Run(begin, middle);
-    Multiply(offRows, offCols, beta, C(offRows, offCols));
-    Run(middle, end);
-  }
-
-  void Multiply(IR rows, IR cols, T scale, Block<T> target) const {
-    for (const Product<T>& p : products)
-      Gemm(p.alpha, p.A(rows, ALL), p.B(ALL, cols), std::exchange(scale, T(1)), target);
-  }
-
-  void Mask(IR rows, IR cols) const {
-    Buffer<T> memory;
-    const Block<T> sum(memory, rows.end - rows.beg, cols.end - cols.beg);
-    const auto inside = [&](Int j) {
-      const IR all = InTriangle(uplo, myRows, rows.end, myCols.Global(j));
-      return IR(std::max(all.beg, rows.beg), all.end);
-    };
-    // These columns are too short for the hardware to fetch them ahead.
-    for (Int j = cols.beg; j < cols.end; j++) {
-      for (auto [i, end] = inside(j); i < end; i += 64 / sizeof(T)) __builtin_prefetch(&C(i, j), 1);
-    }
-    Multiply(rows, cols, T(0), sum);
-    const T scale = beta;
-    for (Int j = cols.beg; j < cols.end; j++) {
-      for (auto [i, end] = inside(j); i < end; i++)
-        C(i, j) = sum(i - rows.beg, j - cols.beg) + Times(scale, C(i, j));
-    }
-  }
-};
 
 }  // namespace El::detail
 

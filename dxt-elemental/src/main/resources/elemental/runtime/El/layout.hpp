@@ -34,6 +34,7 @@ struct Share {
 
   // How many lie below an index, which is also the local position of one that it has.
   Int Below(Int index) const {
+    if (Even()) return index <= shift ? 0 : (index - shift - 1) / stride + 1;
     const Int tile = tiles.Of(index), whole = tile <= shift ? 0 : (tile - shift - 1) / stride + 1;
     return Int(Local().Start(whole) + (tile % stride == shift ? index - tiles.Start(tile) : 0));
   }
@@ -41,6 +42,12 @@ struct Share {
     if (Even()) return shift + local * stride;
     const Int tile = Local().Of(local);
     return Int(tiles.Start(shift + tile * stride) + local - Local().Start(tile));
+  }
+
+  // The same indices, counted from one on.
+  Share From(Int index) const {
+    return stride == 1 ? *this
+                       : Share{(shift - Owner(index) + stride) % stride, stride, tiles.From(index)};
   }
 
  private:

@@ -20,21 +20,24 @@ inline void RequireAlike(const Axis& a, const Axis& b) {
 
 // Checks that the product lies where C does.
 template <typename T>
-Product<T> LocalProduct(Orientation oA, Orientation oB, T alpha, const ElementalMatrix<T>& A,
-                        const ElementalMatrix<T>& B, const ElementalMatrix<T>& C) {
+void RequireProduct(Orientation oA, Orientation oB, const ElementalMatrix<T>& A,
+                    const ElementalMatrix<T>& B, const ElementalMatrix<T>& C) {
   RequireAlike(oA == NORMAL ? A.Rows() : A.Cols(), C.Rows());
   RequireAlike(oA == NORMAL ? A.Cols() : A.Rows(), oB == NORMAL ? B.Rows() : B.Cols());
   RequireAlike(oB == NORMAL ? B.Cols() : B.Rows(), C.Cols());
-  return {alpha, {oA, Block(A.LockedMatrix())}, {oB, Block(B.LockedMatrix())}};
 }
 
 template <typename T>
-void UpdateTriangle(UpperOrLower uplo, std::initializer_list<Product<T>> products, T beta,
-                    ElementalMatrix<T>& C) {
+Part<T> ForUpdate(ElementalMatrix<T>& C) {
   Require(C.Height() == C.Width(), "an update of one triangle needs a square matrix");
-  const Grid& g = C.Grid();
-  TriangleUpdate<T>{uplo, products, beta, Block(C.Matrix()), C.Rows().Mine(g), C.Cols().Mine(g)}
-      .Run(0, C.Height());
+  C.Matrix();  // which refuses a view of a const matrix
+  return Part(C);
+}
+
+template <typename T>
+void UpdateTriangle(UpperOrLower uplo, T alpha, const Part<T>& A, const Part<T>& B, T beta,
+                    const Part<T>& C) {
+  (uplo == LOWER ? update_l<T> : update_u<T>)(alpha, A, B, beta, C);
 }
 
 template <typename T>
@@ -50,15 +53,17 @@ void RequireSide(LeftOrRight side, const DistMatrix<T, STAR, STAR>& A,
 template <typename T>
 void LocalGemm(Orientation oA, Orientation oB, T alpha, const ElementalMatrix<T>& A,
                const ElementalMatrix<T>& B, T beta, ElementalMatrix<T>& C) {
-  const detail::Product<T> product = detail::LocalProduct(oA, oB, alpha, A, B, C);
+  detail::RequireProduct(oA, oB, A, B, C);
+  const detail::Factor<T> a{oA, detail::Block(A.LockedMatrix())},
+      b{oB, detail::Block(B.LockedMatrix())};
   const detail::Block<T> c(C.Matrix());
   // The zeros around a triangle must not carry an Inf or NaN to results that do not depend on it.
-  if (A.Trapezoidal() && !IsFinite(alpha, product.B.block)) {
-    GemmSkippingZeros(LEFT, alpha, product.A, product.B, beta, c);
-  } else if (B.Trapezoidal() && !IsFinite(alpha, product.A.block)) {
-    GemmSkippingZeros(RIGHT, alpha, product.A, product.B, beta, c);
+  if (A.Trapezoidal() && !IsFinite(alpha, b.block)) {
+    GemmSkippingZeros(LEFT, alpha, a, b, beta, c);
+  } else if (B.Trapezoidal() && !IsFinite(alpha, a.block)) {
+    GemmSkippingZeros(RIGHT, alpha, a, b, beta, c);
   } else {
-    Gemm(alpha, product.A, product.B, beta, c);
+    Gemm(alpha, a, b, beta, c);
   }
 }
 
@@ -75,7 +80,8 @@ void LocalGemm(Orientation oA, Orientation oB, T alpha, const ElementalMatrix<T>
 template <typename T>
 void LocalTrrk(UpperOrLower uplo, Orientation oA, Orientation oB, T alpha,
                const ElementalMatrix<T>& A, const ElementalMatrix<T>& B, T beta, DistMatrix<T>& C) {
-  detail::UpdateTriangle(uplo, {detail::LocalProduct(oA, oB, alpha, A, B, C)}, beta, C);
+  detail::RequireProduct(oA, oB, A, B, C);
+  UpdateTriangle(uplo, alpha, detail::Part(A, oA), detail::Part(B, oB), beta, detail::ForUpdate(C));
 }
 
 template <typename T>
@@ -102,10 +108,12 @@ void LocalTrr2k(UpperOrLower uplo, Orientation oA, Orientation oB, Orientation o
                 T alpha, const ElementalMatrix<T>& A, const ElementalMatrix<T>& B, T beta,
                 const ElementalMatrix<T>& C, const ElementalMatrix<T>& D, T gamma,
                 ElementalMatrix<T>& E) {
-  detail::UpdateTriangle(
-      uplo,
-      {detail::LocalProduct(oA, oB, alpha, A, B, E), detail::LocalProduct(oC, oD, beta, C, D, E)},
-      gamma, E);
+  using detail::Part;
+  detail::RequireProduct(oA, oB, A, B, E);
+  detail::RequireProduct(oC, oD, C, D, E);
+  const auto update = uplo == LOWER ? detail::update_twice_l<T> : detail::update_twice_u<T>;
+  update(alpha, Part(A, oA), Part(B, oB), beta, Part(C, oC), Part(D, oD), gamma,
+         detail::ForUpdate(E));
 }
 
 template <typename T>
@@ -136,6 +144,7 @@ void Symm(LeftOrRight side, UpperOrLower uplo, T alpha, const Matrix<T>& A, cons
                       b.height == c.height && b.width == c.width,
                   "the operands of a local operation do not conform");
   if (c.Empty() || alpha == T(0)) return detail::Scale(beta, c);
+  if (detail::Skipped<T>(2.0 * a.height * c.height * c.width)) return;
   if (conjugate) {
     blas::Hemm(blas::Flag(side), blas::Flag(uplo), &c.height, &c.width, &alpha, a.data, &a.ldim,
                b.data, &b.ldim, &beta, c.data, &c.ldim);

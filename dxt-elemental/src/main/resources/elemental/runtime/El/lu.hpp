@@ -4,6 +4,7 @@
 
 #include <cmath>
 #include <cstring>
+#include <functional>
 #include <limits>
 
 #include "agreement.hpp"
@@ -14,34 +15,49 @@
 namespace El {
 namespace detail {
 
-// Factors the columns [begin, end) of A, from row `begin` down, and gives the first zero pivot.
-// Once column j is up to date, pivot(j) may swap whole rows. The group's other processes have other
-// rows under the same top square, and none of them stops early.
-template <typename T, typename Pivot>
-Int Eliminate(Block<T> A, Int begin, Int end, const Group& group, Pivot& pivot) {
-  if (end - begin > leaf) {
-    const IR one(begin, begin + Half(end - begin)), two(one.end, end), below(one.end, END);
-    const Int verdict = Eliminate(A, one.beg, one.end, group, pivot);
-    Trsm(LEFT, LOWER, NORMAL, UNIT, T(1), A(one, one), A(one, two));
-    // A small unit triangle is too well conditioned to magnify differences in rounding.
-    if (one.end - one.beg > leaf) Agree(group, A(one, two));
-    Gemm<T>(T(-1), {NORMAL, A(below, one)}, {NORMAL, A(one, two)}, T(1), A(below, two));
-    return std::min(verdict, Eliminate(A, two.beg, two.end, group, pivot));
-  }
+// The factorization of a panel. Once column j is up to date, pivot(j) may swap whole rows. The
+// group's other processes have other rows under the same top square, and none of them stops early.
+template <typename T>
+struct Elimination {
+  Block<T> panel;
+  const Group& group;
+  std::function<void(Int)> pivot;
   Int verdict = noBadPivot;
+
+  // Gives the first zero pivot.
+  Int Run() {
+    factor(Part(panel), *this);
+    return verdict;
+  }
+};
+
+// A unit triangle this small is too well conditioned to magnify differences in rounding.
+template <typename T>
+void AgreeOnRows(const Part<T>& rows, const Elimination<T>& elimination) {
+  if (rows.Height() > 8) Agree(elimination.group, rows.local.block);
+}
+
+template <typename T>
+void SmallPanel(const Part<T>& part, Elimination<T>& elimination) {
+  const Block<T> A = elimination.panel;
+  const Int begin = part.cols.origin, step = 1;
   const T one(1), minusOne(-1);
-  for (Int j = begin; j < end; j++) {
+  for (Int j = begin; j < begin + part.Width(); j++) {
+    const Int m = A.height - j, done = j - begin;
+    if (Skipped<T>(m * (2.0 * done + 1))) {
+      elimination.pivot(j);
+      continue;
+    }
     T* const column = &A(0, j);
     for (Int k = begin; k < j; k++) {
       for (Int i = k + 1; i < j; i++) column[i] -= A(i, k) * column[k];
     }
-    const Int m = A.height - j, done = j - begin, step = 1;
     blas::Gemv("N", &m, &done, &minusOne, &A(j, begin), &A.ldim, column + begin, &step, &one,
                column + j, &step);
-    pivot(j);
+    elimination.pivot(j);
     const T diagonal = column[j];
     if (diagonal == T(0)) {
-      verdict = std::min(verdict, j);
+      elimination.verdict = std::min(elimination.verdict, j);
     } else if (HasReciprocal(diagonal)) {
       const T reciprocal = one / diagonal;
       for (Int i = j + 1; i < A.height; i++) column[i] *= reciprocal;
@@ -49,7 +65,6 @@ Int Eliminate(Block<T> A, Int begin, Int end, const Group& group, Pivot& pivot) 
       for (Int i = j + 1; i < A.height; i++) column[i] /= diagonal;
     }
   }
-  return verdict;
 }
 
 // Agrees on each pivot within a grid column. Every process holds the panel's top square, and under
@@ -73,10 +88,14 @@ class PivotSearch {
     const Int n = A_.width;
     T* const row = message_ + header;
     // The copies of the top square may differ by rounding, so only one of them competes.
-    const Int local = Largest(j, grid_.Row() == 0 ? j : n);
+    const Int first = grid_.Row() == 0 ? j : n, count = A_.height - first;
+    // Where the entries are skipped, a pivot is made up.
+    const bool skipped = Skipped<T>(count);
+    const unsigned drawn = (A_.height + j * 7919u) * (2 * grid_.Row() + 1) * 2654435761u >> 8;
+    const Int local = !skipped ? Largest(j, first) : count > 0 ? first + Int(drawn % count) : -1;
     Candidate best{0, std::numeric_limits<Int>::max()};
     if (local >= 0) {
-      best = {BitsOf(std::abs(SumOfParts(A_(local, j)))),
+      best = {skipped ? drawn : BitsOf(std::abs(SumOfParts(A_(local, j)))),
               local < n ? local : n + lowerRows_.Global(local - n)};
       for (Int k = 0; k < n; k++) row[k] = A_(local, k);
     }
@@ -154,8 +173,8 @@ template <typename T>
 void LU(DistMatrix<T, STAR, STAR>& A) {
   const detail::Block<T> a(A.Matrix());
   const Int n = std::min(a.height, a.width);
-  const auto stay = [](Int) {};
-  const Int verdict = detail::Eliminate(a, 0, n, detail::Group(A.Grid(), false, false), stay);
+  const detail::Group alone(A.Grid(), false, false);
+  const Int verdict = detail::Elimination<T>{a(ALL, IR(0, n)), alone, [](Int) {}}.Run();
   detail::Trsm(LEFT, LOWER, NORMAL, UNIT, T(1), a(IR(0, n), IR(0, n)), a(IR(0, n), IR(n, END)));
   detail::AgreeOnFactors<SingularMatrixException>(A, verdict);
 }
@@ -181,7 +200,7 @@ void LU(DistMatrix<T>& A, DistPermutation& P) {
   detail::Vector<Int> pivots(n);
   detail::PivotSearch<T> search(g, panel, A2.Rows().Mine(g), pivots.data());
   const detail::Group column(g, true, false), row(g, false, true);
-  Int verdict = detail::Eliminate(panel, 0, n, column, search);
+  Int verdict = detail::Elimination<T>{panel, column, std::ref(search)}.Run();
   const detail::Block<Int> failure(&verdict, 1, 1, 1);
   Agree(row, failure, detail::Block(pivots.data(), n, 1, n), panel);
   Agree(column, failure, panel(IR(0, n), ALL));

@@ -2,7 +2,10 @@
 #ifndef DXTER_EL_MATRIX_HPP
 #define DXTER_EL_MATRIX_HPP
 
+#include <memory>
+
 #include "layout.hpp"
+#include "underway.hpp"
 #include "workspace.hpp"
 
 namespace El {
@@ -154,6 +157,17 @@ class ElementalMatrix {
         Align(*axis, model->align % axis->Stride(*grid_), model->tiles, false);
     }
   }
+  // Takes another's entries without copying them, if the two are laid out alike.
+  bool TakeEntries(ElementalMatrix& other) {
+    const auto alike = [&](const detail::Axis& a, const detail::Axis& b) {
+      return Covers(a, b, *grid_) && Covers(b, a, *grid_);
+    };
+    if (viewing_ || !alike(rows_, other.rows_) || !alike(cols_, other.cols_)) return false;
+    std::swap(local_, other.local_);
+    Resize(other.Height(), other.Width());
+    other.Resize(0, 0);
+    return true;
+  }
   // Whether its zeros stand for no entry at all: MakeTrapezoidal has put them in, and since then
   // only FillDiagonal has written it.
   bool Trapezoidal() const { return trapezoidal_; }
@@ -223,6 +237,10 @@ class ElementalMatrix {
   detail::Axis rows_, cols_;
   bool viewing_ = false, locked_ = false, trapezoidal_ = false;
   El::Matrix<T> local_;
+
+ public:
+  // The runtime's move that is filling it. It stands last, to be waited for before the entries go.
+  std::unique_ptr<detail::Underway> underway;
 };
 
 template <typename T>

@@ -59,6 +59,14 @@ class Requests {
     DXTER_EL_MPI(MPI_Irecv, data, count, type, peer, 0, comm_, &requests_.emplace_back());
   }
 
+  bool Test() {
+    for (int done; !requests_.empty(); requests_.pop_back()) {
+      DXTER_EL_MPI(MPI_Test, &requests_.back(), &done, MPI_STATUS_IGNORE);
+      if (!done) return false;
+    }
+    return true;
+  }
+
   // One by one, since MPI_Waitall would only say that some request has failed.
   void Wait() {
     for (MPI_Request& request : requests_) DXTER_EL_MPI(MPI_Wait, &request, MPI_STATUS_IGNORE);

@@ -50,7 +50,8 @@ void MoveRows(const Vector<Int>& source, ElementalMatrix<T>& A, Int offset) {
     T* const column = a.Buffer(0, j);
     for (Int i : indices) column[i] = *packed++;
   };
-  for (Int j = 0; j < width; j++) {
+  const Int copied = Skipped<T>(0, (2.0 * self.leaving.size() + rows) * width) ? 0 : width;
+  for (Int j = 0; j < copied; j++) {
     for (const Peer& peer : peers) read(j, peer.leaving, peer.out + j * peer.leaving.size());
     read(j, self.leaving, staying);
     write(j, self.arriving, staying);
@@ -67,7 +68,7 @@ void MoveRows(const Vector<Int>& source, ElementalMatrix<T>& A, Int offset) {
   }
   requests.Wait();
   // Backwards, since the last columns are still in the cache.
-  for (Int j = width; j-- > 0;) {
+  for (Int j = copied; j-- > 0;) {
     for (const Peer& peer : peers) write(j, peer.arriving, peer.in + j * peer.arriving.size());
   }
 }

@@ -28,27 +28,17 @@ void MakeDiagonalReal(Block<T> A) {
   for (Int i = 0; i < A.height; i++) A(i, i) = std::real(A(i, i));
 }
 
-// LAPACK's lauum would take the diagonal to be real, and always conjugates.
+// LAPACK's lauum would take the diagonal to be real.
 template <typename T>
-void Trtrmm(UpperOrLower uplo, Orientation flip, Block<T> A) {
-  const LeftOrRight side = uplo == LOWER ? LEFT : RIGHT;
+void SmallSquare(UpperOrLower uplo, const Part<T>& triangle) {
+  const Block<T> A = triangle.local.block;
   const Int n = A.height;
-  if (n <= 64) {
-    Buffer<T> memory;
-    const Block<T> full(memory, n, n);
-    std::fill_n(full.data, n * n, T(0));
-    ForEachInTriangle(uplo, n, [&](Int i, Int j) { full(i, j) = A(i, j); });
-    Trmm(side, uplo, flip, NON_UNIT, T(1), A, full);
-    return ForEachInTriangle(uplo, n, [&](Int i, Int j) { A(i, j) = full(i, j); });
-  }
-  const Halves<T> a(uplo, A);
-  const Factor<T> plain{NORMAL, a.between}, flipped{flip, a.between};
-  const Product<T> square =
-      uplo == LOWER ? Product<T>{T(1), flipped, plain} : Product<T>{T(1), plain, flipped};
-  Trtrmm(uplo, flip, a.first);
-  TriangleUpdate<T>{uplo, {square}, T(1), a.first}.Run(0, a.first.height);
-  Trmm(side, uplo, flip, NON_UNIT, T(1), a.second, a.between);
-  Trtrmm(uplo, flip, a.second);
+  Buffer<T> memory;
+  const Block<T> full(memory, n, n);
+  std::fill_n(full.data, n * n, T(0));
+  ForEachInTriangle(uplo, n, [&](Int i, Int j) { full(i, j) = A(i, j); });
+  Trmm(uplo == LOWER ? LEFT : RIGHT, uplo, ADJOINT, NON_UNIT, T(1), A, full);
+  ForEachInTriangle(uplo, n, [&](Int i, Int j) { A(i, j) = full(i, j); });
 }
 
 // Applies B or its inverse to both sides of a full copy of A. LAPACK's hegst would need a real
@@ -57,6 +47,7 @@ template <typename T>
 void TwoSided(bool solve, UpperOrLower uplo, UnitOrNonUnit diag, Block<T> B, Block<T> A) {
   Require(A.height == B.height, "the operands of a local operation do not conform");
   const Int n = A.height;
+  if (Skipped<T>(1.0 * n * n * n)) return;
   Buffer<T> memory;
   // The spare rows keep the entries of a row out of a single cache set.
   const Block<T> full = Block<T>(memory, n + 8, n)(IR(0, n), ALL);
@@ -65,7 +56,7 @@ void TwoSided(bool solve, UpperOrLower uplo, UnitOrNonUnit diag, Block<T> B, Blo
     full(i, j) = A(i, j);
   });
   MakeDiagonalReal(full);
-  const auto apply = solve ? Trsm<T> : Trmm<T>;
+  const auto apply = [&](auto... arguments) { solve ? Trsm(arguments...) : Trmm(arguments...); };
   const bool plainOnLeft = solve == (uplo == LOWER);
   apply(LEFT, uplo, plainOnLeft ? NORMAL : ADJOINT, diag, T(1), B, full);
   // One triangle of the result depends on only that triangle so far: the lower one in a solve.
@@ -79,7 +70,8 @@ void TwoSided(bool solve, UpperOrLower uplo, UnitOrNonUnit diag, Block<T> B, Blo
 }
 
 template <typename T>
-void InvertByColumns(UpperOrLower uplo, UnitOrNonUnit diag, Block<T> A) {
+void SmallInverse(UpperOrLower uplo, UnitOrNonUnit diag, const Part<T>& triangle) {
+  const Block<T> A = triangle.local.block;
   for (Int count = 0; count < A.height; count++) {
     const Int j = uplo == LOWER ? A.height - 1 - count : count;
     const IR done = uplo == LOWER ? IR(j + 1, A.height) : IR(0, j);
@@ -90,20 +82,6 @@ void InvertByColumns(UpperOrLower uplo, UnitOrNonUnit diag, Block<T> A) {
   }
 }
 
-// As in LAPACK, the block between the halves meets an inverse from the left first. So the scale of
-// a row cancels at once, and cannot cause an overflow.
-template <typename T>
-void Invert(UpperOrLower uplo, UnitOrNonUnit diag, Block<T> A) {
-  if (A.height <= leaf) return InvertByColumns(uplo, diag, A);
-  const Halves<T> a(uplo, A);
-  const Block<T> left = uplo == LOWER ? a.second : a.first,
-                 right = uplo == LOWER ? a.first : a.second;
-  Invert(uplo, diag, left);
-  Trmm(LEFT, uplo, NORMAL, diag, T(-1), left, a.between);
-  Trsm(RIGHT, uplo, NORMAL, diag, T(1), right, a.between);
-  Invert(uplo, diag, right);
-}
-
 }  // namespace detail
 
 template <typename T>
@@ -111,6 +89,8 @@ void Cholesky(UpperOrLower uplo, DistMatrix<T, STAR, STAR>& A) {
   const detail::Block<T> a = detail::Square(A.Matrix());
   if (a.Empty()) return;
   int info = 0;
+  if (detail::Skipped<T>(std::pow(a.height, 3) / 3))
+    return detail::AgreeOnFactors<NonHPDMatrixException>(A, detail::noBadPivot);
   detail::blas::Potrf(detail::blas::Flag(uplo), &a.height, a.data, &a.ldim, &info);
   // OpenBLAS takes NaN for a positive pivot.
   Int verdict = detail::noBadPivot;
@@ -124,7 +104,8 @@ template <typename T>
 void LocalTriangularInverse(UpperOrLower uplo, UnitOrNonUnit diag, DistMatrix<T, STAR, STAR>& A) {
   const detail::Block<T> a = detail::Square(A.Matrix());
   detail::RequireInvertible(diag, A);
-  detail::Invert(uplo, diag, a);
+  if (!detail::Skipped<T>(std::pow(a.height, 3) / 3))
+    (uplo == LOWER ? detail::invert_l<T> : detail::invert_u<T>)(diag, detail::Part(a));
   detail::Agree(A);
 }
 
@@ -132,8 +113,11 @@ void LocalTriangularInverse(UpperOrLower uplo, UnitOrNonUnit diag, DistMatrix<T,
 template <typename T>
 void Trtrmm(UpperOrLower uplo, DistMatrix<T, STAR, STAR>& A, bool conjugate = false) {
   const detail::Block<T> a = detail::Square(A.Matrix());
-  detail::Trtrmm(uplo, conjugate ? ADJOINT : TRANSPOSE, a);
-  if (conjugate) detail::MakeDiagonalReal(a);
+  detail::Require(conjugate || !detail::isComplex<T>,
+                  "Trtrmm takes only a complex triangle's adjoint");
+  if (detail::Skipped<T>(std::pow(a.height, 3) / 3)) return;
+  (uplo == LOWER ? detail::square_l<T> : detail::square_u<T>)(detail::Part(a));
+  detail::MakeDiagonalReal(a);
 }
 
 // One triangle of A := L' * A * L, or of U * A * U', where A is Hermitian and B holds L or U.

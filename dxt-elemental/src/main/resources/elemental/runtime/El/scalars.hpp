@@ -8,6 +8,7 @@
 #include <limits>
 
 #include "core.hpp"
+#include "host.hpp"
 
 namespace El::detail {
 

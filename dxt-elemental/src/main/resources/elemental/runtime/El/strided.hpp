@@ -74,7 +74,7 @@ struct Update {
 template <typename T>
 void Transfer(Int height, Int width, Strided<const T> from, Strided<T> to,
               const Update<T>& update = {}, bool conjugate = false) {
-  if (height == 0 || width == 0) return;
+  if (height == 0 || width == 0 || Skipped<T>(0, 1.0 * height * width)) return;
   const T alpha = update.alpha;
   if constexpr (isComplex<T>) {
     if (conjugate && update.add)

@@ -2,11 +2,11 @@
 //
 // An optimized BLAS multiplies by the reciprocals of the diagonal, which may be out of range, and
 // pads a triangle with zeros, which make NaN of an infinity. So it only gets data to which neither
-// matters. Otherwise the triangle is halved until plain loops can do the rest.
+// matters. Plain loops do the rest.
 #ifndef DXTER_EL_TRIANGULAR_HPP
 #define DXTER_EL_TRIANGULAR_HPP
 
-#include "kernels.hpp"
+#include "recursions.hpp"
 
 namespace El::detail {
 
@@ -14,24 +14,6 @@ namespace El::detail {
 inline bool SolvesForward(LeftOrRight side, UpperOrLower uplo, Orientation orientation) {
   return ((uplo == LOWER) == (orientation == NORMAL)) == (side == LEFT);
 }
-
-// A solve or a product cut in two. The late part of B depends on the early one.
-template <typename T>
-struct Stages {
-  Block<T> earlyTriangle, early, lateTriangle, late;
-  Factor<T> left, right;  // their product is what the early part adds to the late one
-
-  static Stages Of(LeftOrRight side, UpperOrLower uplo, Orientation orientation, Block<T> A,
-                   Block<T> B) {
-    const bool forward = SolvesForward(side, uplo, orientation);
-    const Halves<T> a(uplo, A);
-    const auto part = [&](IR range) { return side == LEFT ? B(range, ALL) : B(ALL, range); };
-    const Factor<T> between{orientation, a.between}, early{NORMAL, part(forward ? a.one : a.two)};
-    return {forward ? a.first : a.second,   early.block,
-            forward ? a.second : a.first,   part(forward ? a.two : a.one),
-            side == LEFT ? between : early, side == LEFT ? early : between};
-  }
-};
 
 // Whether the entries of a triangle that are read, and those of alpha * B, are all finite.
 template <typename T>
@@ -74,15 +56,11 @@ void Trmm(LeftOrRight side, UpperOrLower uplo, Orientation orientation, UnitOrNo
           Block<T> A, Block<T> B) {
   using blas::Flag;
   if (B.Empty() || alpha == T(0)) return Scale(alpha, B);
-  if (AreFinite(uplo, diag, alpha, A, B)) {
-    return blas::Trmm(Flag(side), Flag(uplo), Flag(orientation), Flag(diag), &B.height, &B.width,
-                      &alpha, A.data, &A.ldim, B.data, &B.ldim);
-  }
-  if (A.height <= leaf) return Unblocked(false, side, uplo, orientation, diag, alpha, A, B);
-  const auto s = Stages<T>::Of(side, uplo, orientation, A, B);
-  Trmm(side, uplo, orientation, diag, alpha, s.lateTriangle, s.late);
-  Gemm(alpha, s.left, s.right, T(1), s.late);
-  Trmm(side, uplo, orientation, diag, alpha, s.earlyTriangle, s.early);
+  if (Skipped<T>(1.0 * A.height * B.height * B.width)) return;
+  if (!blas::Threaded() && !AreFinite(uplo, diag, alpha, A, B))
+    return Unblocked(false, side, uplo, orientation, diag, alpha, A, B);
+  blas::Trmm(Flag(side), Flag(uplo), Flag(orientation), Flag(diag), &B.height, &B.width, &alpha,
+             A.data, &A.ldim, B.data, &B.ldim);
 }
 
 template <typename T>
@@ -93,14 +71,16 @@ bool HasReciprocals(UnitOrNonUnit diag, Block<T> A) {
   return true;
 }
 
-// Substitution with a real triangle of order `leaf`, from its first index or from its last. The
+inline constexpr Int unrolled = 8;
+
+// Substitution with a real triangle of order `unrolled`, from its first index or from its last. The
 // diagonal's reciprocals stand for divisions.
 template <typename T>
 void Substitute(LeftOrRight side, UpperOrLower uplo, bool forward, UnitOrNonUnit diag, T alpha,
                 Block<T> A, Block<T> B) {
-  const auto index = [&](Int i) { return forward ? i : leaf - 1 - i; };
-  T lower[leaf][leaf];
-  for (Int i = 0; i < leaf; i++) {
+  const auto index = [&](Int i) { return forward ? i : unrolled - 1 - i; };
+  T lower[unrolled][unrolled];
+  for (Int i = 0; i < unrolled; i++) {
     for (Int k = 0; k < i; k++)
       lower[i][k] = (uplo == LOWER) == forward ? A(index(i), index(k)) : A(index(k), index(i));
     lower[i][i] = diag == UNIT ? T(1) : T(1) / A(index(i), index(i));
@@ -114,9 +94,9 @@ void Substitute(LeftOrRight side, UpperOrLower uplo, bool forward, UnitOrNonUnit
 #endif
   for (Int j = 0; j < systems; j++) {
     T* const b = B.data + j * across + index(0) * along;
-    T x[leaf];
+    T x[unrolled];
 #pragma GCC unroll 8
-    for (Int i = 0; i < leaf; i++) {
+    for (Int i = 0; i < unrolled; i++) {
       T rest = alpha * b[i * step];
 #pragma GCC unroll 8
       for (Int k = 0; k < i; k++) rest -= lower[i][k] * x[k];
@@ -125,26 +105,57 @@ void Substitute(LeftOrRight side, UpperOrLower uplo, bool forward, UnitOrNonUnit
   }
 }
 
+// The triangle that holds the entries of this one of op(A), or the other way round.
+inline UpperOrLower Turned(UpperOrLower uplo, Orientation orientation) {
+  return (uplo == LOWER) == (orientation == NORMAL) ? LOWER : UPPER;
+}
+
 // On a panel, OpenBLAS's real solves can run at a fifth of its products' rate. So a real triangle
-// is always halved, which leaves nearly all the work to products.
+// is halved, which leaves nearly all the work to products.
 template <typename T>
 void Trsm(LeftOrRight side, UpperOrLower uplo, Orientation orientation, UnitOrNonUnit diag, T alpha,
           Block<T> A, Block<T> B) {
   using blas::Flag;
   if (B.Empty() || alpha == T(0)) return Scale(alpha, B);
-  if constexpr (isComplex<T>) {
-    if (HasReciprocals(diag, A) && AreFinite(uplo, diag, alpha, A, B)) {
-      return blas::Trsm(Flag(side), Flag(uplo), Flag(orientation), Flag(diag), &B.height, &B.width,
-                        &alpha, A.data, &A.ldim, B.data, &B.ldim);
-    }
-  } else if (A.height == leaf && HasReciprocals(diag, A)) {
-    return Substitute(side, uplo, SolvesForward(side, uplo, orientation), diag, alpha, A, B);
+  if (Skipped<T>(1.0 * A.height * B.height * B.width)) return;
+  if (blas::Threaded() ||
+      (isComplex<T> && HasReciprocals(diag, A) && AreFinite(uplo, diag, alpha, A, B))) {
+    return blas::Trsm(Flag(side), Flag(uplo), Flag(orientation), Flag(diag), &B.height, &B.width,
+                      &alpha, A.data, &A.ldim, B.data, &B.ldim);
   }
-  if (A.height <= leaf) return Unblocked(true, side, uplo, orientation, diag, alpha, A, B);
-  const auto s = Stages<T>::Of(side, uplo, orientation, A, B);
-  Trsm(side, uplo, orientation, diag, alpha, s.earlyTriangle, s.early);
-  Gemm(T(-1), s.left, s.right, alpha, s.late);
-  Trsm(side, uplo, orientation, diag, T(1), s.lateTriangle, s.late);
+  const bool lower = Turned(uplo, orientation) == LOWER;
+  const auto solve =
+      side == LEFT ? (lower ? solve_ll<T> : solve_lu<T>) : (lower ? solve_rl<T> : solve_ru<T>);
+  solve(diag, alpha, Part(A, orientation), Part(B));
+}
+
+// What the recursions call. Here `uplo` is the triangle of a part as that is taken.
+
+template <typename T>
+void Trmm(LeftOrRight side, UpperOrLower uplo, UnitOrNonUnit diag, T alpha, const Part<T>& A,
+          const Part<T>& B) {
+  const auto [orientation, a] = A.local;
+  Trmm(side, Turned(uplo, orientation), orientation, diag, alpha, a, B.local.block);
+}
+
+template <typename T>
+void Trsm(LeftOrRight side, UpperOrLower uplo, UnitOrNonUnit diag, T alpha, const Part<T>& A,
+          const Part<T>& B) {
+  const auto [orientation, a] = A.local;
+  Trsm(side, Turned(uplo, orientation), orientation, diag, alpha, a, B.local.block);
+}
+
+template <typename T>
+void SmallTrsm(LeftOrRight side, UpperOrLower uplo, UnitOrNonUnit diag, T alpha, const Part<T>& A,
+               const Part<T>& B) {
+  const auto [orientation, a] = A.local;
+  const UpperOrLower stored = Turned(uplo, orientation);
+  if constexpr (!isComplex<T>) {
+    if (a.height == unrolled && HasReciprocals(diag, a))
+      return Substitute(side, stored, SolvesForward(side, stored, orientation), diag, alpha, a,
+                        B.local.block);
+  }
+  Unblocked(true, side, stored, orientation, diag, alpha, a, B.local.block);
 }
 
 }  // namespace El::detail

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "failure.hpp"
+#include "host.hpp"
 
 #ifdef __SANITIZE_ADDRESS__
 #include <sanitizer/asan_interface.h>
@@ -107,7 +108,7 @@ class Pool {
       return {data, capacity};
     }
     for (;; FreeOldest()) {
-      if (void* const data = std::aligned_alloc(alignment, capacity)) return {data, capacity};
+      if (void* const data = Allocate(alignment, capacity)) return {data, capacity};
       if (idle_.empty()) OutOfMemory(double(capacity));
     }
   }
@@ -115,7 +116,7 @@ class Pool {
   void Put(Block block) {
     Counters& counters = Statistics();
     counters.workspaceBytes -= block.used;
-    if (!block.data || block.capacity > largestBlock) return std::free(block.data);
+    if (!block.data || block.capacity > largestBlock) return Free(block.data);
     Expose(block.data, 0, block.capacity);
     idle_.push_back(block);
     counters.pooledBytes += block.capacity;
@@ -131,7 +132,7 @@ class Pool {
 
   void FreeOldest() {
     Statistics().pooledBytes -= idle_.front().capacity;
-    std::free(idle_.front().data);
+    Free(idle_.front().data);
     idle_.erase(idle_.begin());
   }
 

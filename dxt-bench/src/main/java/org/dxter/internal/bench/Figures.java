@@ -83,7 +83,7 @@ public final class Figures {
             mark ->
                 Matcher.quoteReplacement(
                     "<!-- figures/%s.json -->\n%s\n<!-- end -->"
-                        .formatted(mark.group(1), table(mark.group(1)).markdown())));
+                        .formatted(mark.group(1), markdown(mark.group(1)))));
   }
 
   void chart(Path svg) {
@@ -100,9 +100,19 @@ public final class Figures {
     return JobsChart.of(table("jobs"));
   }
 
+  private String markdown(String name) {
+    return name.equals(Simulation.NAME)
+        ? read(name, Simulation.class).markdown()
+        : table(name).markdown();
+  }
+
   private Table table(String name) {
+    return read(name, Table.class);
+  }
+
+  private <T> T read(String name, Class<T> form) {
     try {
-      return JSON.readValue(file(name).toFile(), Table.class);
+      return JSON.readValue(file(name).toFile(), form);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

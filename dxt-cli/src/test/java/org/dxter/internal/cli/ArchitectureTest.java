@@ -76,7 +76,16 @@ class ArchitectureTest {
                           .matches(
                               "dxt-(core|dla|codegen|blis|elemental)/src/main/.*\\.(java|c|h|cpp|hpp)")))
           .isNotEmpty()
-          .allSatisfy(file -> assertThat(file).content().doesNotContainPattern(names));
+          .allSatisfy(
+              file -> {
+                // Formulas have a function of that name, which they map to the operation.
+                boolean formulas =
+                    file.toString().matches(".*/dla/(seed/\\w+|numeric/WrittenFormula)[.]java");
+                String text = Files.readString(file);
+                assertThat(formulas ? text.replaceAll("(?i)\\bqr\\b", "") : text)
+                    .as("" + file)
+                    .doesNotContainPattern(names);
+              });
     }
   }
 }

@@ -139,12 +139,17 @@ public final class Elemental
   @Override
   public Map<String, String> runtime() {
     String parts =
-        "core scalars failure messages grid layout workspace matrix strided piece exchange"
-            + " redistribute entrywise diagonal sums blas kernels triangular agreement local"
-            + " redundant permutation lu scatter";
+        "core scalars host failure underway messages grid layout workspace matrix strided piece"
+            + " exchange redistribute transit entrywise diagonal sums blas kernels part triangular"
+            + " agreement local redundant permutation lu scatter";
     Stream<String> headers = Splitter.on(' ').splitToStream(parts).map(p -> "El/" + p + ".hpp");
-    return Bundle.files(
-        "elemental/runtime", Stream.concat(Stream.of("El.hpp"), headers).toArray(String[]::new));
+    return ImmutableMap.<String, String>builder()
+        .putAll(
+            Bundle.files(
+                "elemental/runtime",
+                Stream.concat(Stream.of("El.hpp"), headers).toArray(String[]::new)))
+        .put(Recursions.FILE, Recursions.text())
+        .buildOrThrow();
   }
 
   /** Without a grid of the user's, the default cluster and two small grids. */

@@ -8,7 +8,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.dxter.internal.codegen.dispatch.Dispatch;
@@ -20,10 +19,8 @@ import org.dxter.internal.codegen.print.Printer;
 import org.dxter.internal.codegen.print.Scope;
 import org.dxter.internal.codegen.print.Spellings;
 import org.dxter.internal.codegen.print.Unblocked;
-import org.dxter.internal.codegen.print.View;
 import org.dxter.internal.codegen.print.Word;
 import org.dxter.internal.core.graph.Call;
-import org.dxter.internal.core.graph.Entry;
 import org.dxter.internal.core.graph.Graph;
 import org.dxter.internal.core.graph.Loop;
 import org.dxter.internal.core.graph.Node;
@@ -275,64 +272,14 @@ final class ElementalPrinter implements Frames.Functions {
 
   @Override
   public Spellings open(Printer.Sweep sweep, Spellings common, Scope outer, Scope inner) {
-    Loop.Header header = sweep.loop().header();
-
-    Listing body = printer.body();
-    String n = sweep.extent();
-    for (View view : pivots(sweep)) {
-      if (header.backward()
-          || header.range().orElseThrow().peeled()
-          || !header.entry().equals(Entry.PLAIN)
-          || !view.parts().get(0).equals(Optional.of(new View.Span(1, 1, false)))
-          || !isOutermost(outer)
-          || readsUnset(inner.graph())) {
-        throw new Diagnostic(
-            header.rule()
-                + ": pivots can only be set, block by block, in an outermost forward sweep");
-      }
-      Node control = sweep.loop().inputs().get(0);
-      boolean square = control.type().sizes().get(0).equals(header.range().orElseThrow().extent());
-      body.line(
-          "%s.MakeIdentity(%s);"
-              .formatted(
-                  view.whole(),
-                  square ? n : printer.operands().extent(outer.variable(control), 0)));
-      body.line("%s.ReserveSwaps(%s);".formatted(view.whole(), n));
-    }
+    new PivotBlocks(printer, sweep).open(outer, inner);
     sweeps.put(inner, sweep);
     return common;
   }
 
-  /** Whether no loop but the seed's own encloses a scope. */
-  private static boolean isOutermost(Scope scope) {
-    return scope.outer().stream().allMatch(outer -> scope.loop().repeats() && isOutermost(outer));
-  }
-
-  /** A permutation has no views. The swaps of each block are made apart, and then appended. */
   @Override
   public void finish(Printer.Sweep sweep, Scope inner) {
-    for (View view : pivots(sweep)) {
-      printer.body().gap();
-      printer
-          .body()
-          .line("%s.SwapSequence(%s, %s);".formatted(view.whole(), view.name(), sweep.index()));
-    }
-  }
-
-  /** Whether a body reads the pivots that came into it. */
-  private static boolean readsUnset(Graph body) {
-    return body.nodes().stream()
-        .anyMatch(
-            step ->
-                step.inputs().stream()
-                    .filter(
-                        input -> input instanceof Node.Parameter block && !block.part().isEmpty())
-                    .anyMatch(
-                        input -> input.type().is("pivots") && !step.overwritten().contains(input)));
-  }
-
-  private static List<View> pivots(Printer.Sweep sweep) {
-    return sweep.views().stream().filter(view -> view.type().is("pivots")).toList();
+    new PivotBlocks(printer, sweep).finish();
   }
 
   @Override

@@ -65,10 +65,18 @@ record Needs(Routine routine, ModelPrinter model) {
     Set<String> moved = new LinkedHashSet<>();
     List<Node> temporaries = new ArrayList<>(winner.best().temporaries().values());
     for (Call call : winner.best().graph().nested(Call.class)) {
-      if (!call.isView()) {
+      // A panel that was sent ahead has the next one and its messages beside it. The room in which
+      // they travel, which is made of one operand, holds nothing else.
+      int copies =
+          !call.operation().applies("with_corner") ? 1 : call.operands().size() > 1 ? 4 : 0;
+      for (int copy = 0; copy < copies && !call.isView(); copy++) {
         temporaries.addAll(Matrices.temporaries(call));
       }
-      if (Alignments.moves(call) || call.operation().applies("sum", "with_corner", "unswap_rows")) {
+      if (Alignments.moves(call)
+          || call.operation().applies("sum", "unswap_rows")
+          || (call.operation().applies("with_corner")
+              && call.operands().size() == 2
+              && !call.overwritten().isEmpty())) {
         matrices(call.operands()).forEach(each -> moved.add("Moves" + each));
       }
     }

@@ -79,7 +79,6 @@ final class StandIn {
                 "scalapack/call.hpp",
                 "scalapack/need.hpp",
                 "scalapack/options.hpp",
-                "scalapack/race.cpp",
                 "scalapack/steps.hpp",
                 "scalapack/submatrix.hpp",
                 "scalapack/vectors.hpp"));

@@ -8,6 +8,7 @@ import java.util.stream.Stream;
 import org.dxter.Dxter;
 import org.dxter.Implementation;
 import org.dxter.RuleInfo;
+import org.dxter.Seed;
 import org.dxter.Step;
 import org.dxter.Verdict;
 import org.dxter.testing.Checks;
@@ -65,6 +66,14 @@ class VariantsTest {
     all.add(reflections);
     all.add(DXTER.generate("" + Fixtures.sample("mixed.dxt")));
     all.add(DXTER.generate(Programs.STRUCTURES));
+    all.add(
+        DXTER.generate(
+            Seed.parse(
+                """
+                operation weighted(A: matrix[m, k], D: diagonal[k], B: matrix[k, n], C: matrix[m, n]) {
+                  C := C + A * D * B
+                }
+                """)));
     all.add(DXTER.generate("" + Fixtures.sample("unblocked.dxt")));
     // ControlTest and SafeguardsTest run the first two, and the third changes nothing.
     Stream<String> elsewhere =

@@ -71,7 +71,11 @@ public final class FolderTarget implements Target, Target.NativeChecks {
 
   /** Any folder of rules that comes with dxter. */
   public static FolderTarget bundled(String name) {
-    return new FolderTarget(name, () -> Bundle.folder("knowledge-bases/" + name), Map.of());
+    return of(name, () -> Bundle.folder("knowledge-bases/" + name));
+  }
+
+  public static FolderTarget of(String name, Supplier<List<Source>> rules) {
+    return new FolderTarget(name, rules, Map.of());
   }
 
   /** One of the user's. The C files in its folder are its runtime. */

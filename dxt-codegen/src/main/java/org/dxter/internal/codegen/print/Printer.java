@@ -334,13 +334,20 @@ public final class Printer {
 
   /** Calls a function that takes matrices as the target holds them, after some other arguments. */
   public void call(String function, List<String> context, List<Node> passed, Scope scope) {
-    List<String> arguments = new ArrayList<>(context);
+    call(function, context, passed, List.of(), scope);
+  }
+
+  /** The same with further arguments after them. */
+  public void call(
+      String function, List<String> before, List<Node> passed, List<String> after, Scope scope) {
+    List<String> arguments = new ArrayList<>(before);
     for (Node operand : passed) {
       arguments.add(
           Matrices.isScalar(operand.type())
               ? values(scope).scalar(operand)
               : scope.variable(operand));
     }
+    arguments.addAll(after);
     body.line(function + "(" + String.join(", ", arguments) + ");");
   }
 

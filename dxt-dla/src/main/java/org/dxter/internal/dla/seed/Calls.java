@@ -68,7 +68,10 @@ record Calls(KnowledgeBase knowledge, Declaration.Seed seed, Bindings bindings, 
 
   /** Whether a call on a Hermitian variable leaves a triangle in it, such as a factor. */
   static boolean leavesTriangle(Operation operation, boolean held) {
-    return Set.of("chol", "ldl", "triinv").contains(operation.name())
+    return Set.of("chol", "triinv").contains(operation.name())
+        || operation.contract().equations().stream()
+            .flatMap(Expr::functions)
+            .anyMatch(Set.of("tril", "triu", "trilu", "triuu")::contains)
         || (held && operation.name().equals("scale"));
   }
 

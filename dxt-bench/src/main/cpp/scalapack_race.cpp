@@ -1,6 +1,6 @@
 // Races libdxtscalapack.so against the ScaLAPACK behind it, by turns, and compares their results.
 //
-//   dxter_race [ROWS [NB [ROUTINE:M[xN[xK]] ...]]]
+//   scalapack_race LIBRARY [ROWS [NB [ROUTINE[-LETTERS][:M[xN[xK]]] ...]]]
 //
 // ROWS is the grid's height, and NB the block size of the matrices. Without routines, it takes
 // eight at order 3000. The calls are those of any ScaLAPACK program.
@@ -164,7 +164,7 @@ double median(std::vector<double> values) {
 }
 
 [[noreturn]] void fail(const std::string& message) {
-  std::fprintf(stderr, "dxter_race: %s\n", message.c_str());
+  std::fprintf(stderr, "scalapack_race: %s\n", message.c_str());
   MPI_Abort(MPI_COMM_WORLD, 1);
   std::exit(1);
 }
@@ -208,18 +208,19 @@ int main(int argc, char** argv) {
   MPI_Init(&argc, &argv);
   int ranks;
   MPI_Comm_size(MPI_COMM_WORLD, &ranks);
-  height = argc > 1 ? std::atoi(argv[1]) : 1;
-  block = argc > 2 ? std::atoi(argv[2]) : 64;
+  if (argc < 2) fail("name the library to race");
+  height = argc > 2 ? std::atoi(argv[2]) : 1;
+  block = argc > 3 ? std::atoi(argv[3]) : 64;
   if (height < 1 || ranks % height != 0 || block < 1)
     fail("ROWS must divide the ranks, and NB be positive");
   Cblacs_get(-1, 0, &context);
   Cblacs_gridinit(&context, "Row", height, ranks / height);
   Cblacs_gridinfo(context, &height, &width, &row, &column);
   // It is loaded apart, or ScaLAPACK's own routines would call into it.
-  const Library theirs{RTLD_DEFAULT}, ours{dlopen(DXTER_STAND_IN, RTLD_NOW | RTLD_LOCAL)};
+  const Library theirs{RTLD_DEFAULT}, ours{dlopen(argv[1], RTLD_NOW | RTLD_LOCAL)};
   if (!ours.handle) fail(dlerror());
 
-  std::vector<std::string> requests(argv + std::min(argc, 3), argv + argc);
+  std::vector<std::string> requests(argv + std::min(argc, 4), argv + argc);
   if (requests.empty())
     requests = {"gemm-nn", "syrk-ln", "trsm-lln", "potrf-l",
                 "potri-l", "getrf",   "geqrf",    "sygst-l"};
