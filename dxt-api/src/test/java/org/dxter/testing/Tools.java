@@ -110,10 +110,28 @@ public final class Tools {
   public static Toolchain.Run buildAndTest(Path project) {
     requireMpi();
     try (Toolchain toolchain = new Toolchain(System.getenv())) {
-      cmake(
-          toolchain, "-S", "" + project, "-B", "build", "-DCMAKE_CXX_FLAGS=-Wall -Wextra -Werror");
-      cmake(toolchain, "--build", "build", "-j", "2");
-      return toolchain.run(CTEST, List.of("--test-dir", "build", "-V"), LAUNCH);
+      build(toolchain, project, toolchain.path("build"));
+      return ctest(toolchain, toolchain.path("build"));
     }
+  }
+
+  /** Builds it without optimization, and with warnings as errors. */
+  public static void build(Toolchain toolchain, Path project, Path folder, String... options) {
+    List<String> command =
+        new ArrayList<>(
+            List.of(
+                "-S",
+                "" + project,
+                "-B",
+                "" + folder,
+                "-DCMAKE_BUILD_TYPE=None",
+                "-DCMAKE_CXX_FLAGS=-Wall -Wextra -Werror"));
+    command.addAll(List.of(options));
+    cmake(toolchain, command.toArray(String[]::new));
+    cmake(toolchain, "--build", "" + folder, "-j", "2");
+  }
+
+  public static Toolchain.Run ctest(Toolchain toolchain, Path folder) {
+    return toolchain.run(CTEST, List.of("--test-dir", "" + folder, "-V"), LAUNCH);
   }
 }

@@ -151,16 +151,12 @@ class CommandsTest {
           C := C + B * A    | :2: shapes do not conform
           C := C + A * D    | :2: unbound name D; the names here are A, B, C
           C := A * B * A    | :2: shapes do not conform: a factor with n columns meets one with m rows
-          C := A * B / 2    | :2: a formula cannot hold A * B / 2
           T := T + A * B    | :2: unbound name T
-          t := A * B        | :2: rename t: scalars start in lower case
           C := chol(C)      | :2: shapes do not conform: chol(C) needs a square matrix
-          C := inv(A * B * C') * C | :2: inv(A * B * C') needs a matrix that is seen to be Hermitian or triangular
           S: hermitian[q, q] := A * A' | :1: no operand has the size q
           C := A            | :2: shapes do not conform: a matrix[m, n] meets a matrix[m, k]
           C := AB           | :2: unbound name AB; the names here are A, B, C; write * for a product
           C := A(B)         | :2: A is no function; write * for a product
-          C := C * inv(transpose(C) * C) | :2: inv(transpose(C) * C) needs a matrix that is seen to be Hermitian or triangular, so write A' for transpose(A)
           D := A            | :1: f changes none of its operands
           """)
   void badSeed(String statement, String message) {

@@ -30,7 +30,7 @@ final class Recursions implements Frames.Functions {
   static final String FILE = "El/recursions.hpp";
 
   /** Its loops and blocks are spelt as those of the distributed code are. */
-  static final FolderTarget TARGET =
+  private static final FolderTarget TARGET =
       FolderTarget.of(
           "local",
           () -> {
@@ -40,7 +40,7 @@ final class Recursions implements Frames.Functions {
             return rules;
           });
 
-  static final List<String> SEEDS =
+  private static final List<String> SEEDS =
       List.of("solve-*", "update-*", "invert-*", "square-*", "factor");
 
   private static final Supplier<String> TEXT = Suppliers.memoize(Recursions::generate);

@@ -21,6 +21,14 @@ class CheckTest {
     Checks.assertEveryRuleHolds(DXTER);
   }
 
+  @Test
+  void rulesOfTheRuntimesRecursionsHold() {
+    Dxter local = Dxter.forTarget(Fixtures.CHECKOUT.resolve("knowledge-bases/local")).type('z');
+    assertThat(local.check("*-by-halves*", "*-piece"))
+        .hasSizeGreaterThan(20)
+        .allMatch(Verdict::passed);
+  }
+
   @ParameterizedTest(name = "{0}")
   @CsvSource(
       delimiter = '|',
@@ -31,6 +39,7 @@ class CheckTest {
           wrong-distribution | elemental/parallelizations.dxt | refinement gemm-stationary-c | A[MC,*] | A[MR,*] | LocalGemm needs
           missing-sum        | elemental/parallelizations.dxt | refinement gemm-stationary-a | Contract(LocalProduct(alpha, A, B[V,*])) | LocalProduct(alpha, A, B[V,*]) | NaN
           sum-of-copies      | elemental/parallelizations.dxt | refinement gemmt-inner-product | inner_deals | (MC, grid, [MC,MR]) | should be
+          chol-stale-panel   | elemental/look-ahead.dxt | refinement chol-look-ahead-lower | Q := Send(A2221[VC,*], A2222, Q) | Q := Send(X2, A2222, Q) | should be
           wrong-group        | elemental/redistributions.dxt | conversion permute | fetch(grid | fetch(row | NaN
           """)
   void plantedMistakeIsCaughtByName(

@@ -81,6 +81,16 @@ final class Losers {
     return loser;
   }
 
+  /** What wins where messages travel by themselves. */
+  static List<Implementation> lookingAhead() {
+    List<Implementation> winners =
+        Dxter.forTarget("elemental")
+            .knowledge("overlap.dxt", "parameter overlap = 1")
+            .generateAll("gemm-ct", "herk-un", "syrk-lt", "chol-*", "lu", "lu-any");
+    assertThat(winners).allMatch(each -> each.code().contains("  StartCopy("));
+    return winners;
+  }
+
   static List<Implementation> all() {
     return ALL.get();
   }

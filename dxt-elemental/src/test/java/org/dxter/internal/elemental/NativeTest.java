@@ -40,6 +40,13 @@ class NativeTest {
   }
 
   @Test
+  void lookingAheadIsRightOnRanks() {
+    assertThat(Checks.assertRightNatively(Losers.lookingAhead()).values())
+        .hasSize(7)
+        .allMatch(each -> each.size() == 4);
+  }
+
+  @Test
   void panelsMadeOutsideALoopAreAlignedWithItsOperands() {
     Dxter dxter =
         Dxter.forTarget("elemental")

@@ -57,6 +57,7 @@ class VariantsTest {
   @Test
   void everyDistributedRuleTakesPartAndGivesRightCode() {
     List<Implementation> all = new ArrayList<>(Losers.all());
+    all.addAll(Losers.lookingAhead());
     assertThat(all.parallelStream().map(Implementation::verify)).allMatch(Verdict::passed);
     all.addAll(DXTER.generateAll());
     Implementation reflections =
@@ -84,7 +85,6 @@ class VariantsTest {
             "over-lower-lazily",
             "reflect-by-rows",
             "recursive-qr",
-            "reflector-by-definition",
             "householder-by-definition",
             "q_times-by-definition",
             "adjoint_q_times-by-definition",
