@@ -49,11 +49,12 @@ const Context& Call::Within(int handle, int position) {
 }
 
 bool Call::Slight() const {
-  return least_ <= 0 || (Options::Get().policy == Options::MODEL && largest_ < Model().least_order);
+  return least_ <= 0 ||
+         (Options::Get().policy == Options::MODEL && largest_ < Defaults().least_order);
 }
 
 Model Call::Prices() const {
-  Model model;
+  Model model = Defaults();
   model.r = context_.height;
   model.c = context_.width;
   model.nb = Options::Get().block;
@@ -158,7 +159,8 @@ bool Call::Contest(double rival, const Needs& needs, const Steps& steps) {
   for (const Operand* operand : operands_)
     room += model.spare_copies * operand->height * operand->width / (model.r * model.c);
   const Plan plan = Cheapest(needs, forced ? HUGE_VAL : room);
-  if (!forced && !(plan.cost < rival)) return false;
+  gain_ = rival / plan.cost;
+  if (!forced && !(gain_ > 1)) return false;
   if (RefusedByOriginal()) return true;
   // The runtime rounds its blocks up to powers of two, and touches no more than it has asked for.
   const double bytes = 2 * (plan.copies + plan.workspace) * bytes_ + El::detail::blas::Unclaimed();
@@ -192,15 +194,15 @@ bool Call::Execute(const Plan& plan, const Steps& steps) {
     return false;
   }
   for (Operand* operand : operands_) operand->Store();
-  El::detail::Pool::Instance().budget = 0;
-  El::ReleaseWorkspace();
   Report(info);
   if (Options::Get().log) {
     double peak = double(El::Statistics().peakWorkspaceBytes);
     DXTER_EL_MPI(MPI_Allreduce, MPI_IN_PLACE, &peak, 1, MPI_DOUBLE, MPI_MAX, grid.VCComm().comm);
     if (grid.Rank() == 0) {
-      std::fprintf(stderr, "dxter: %s served %s, with %.0f of at most %.0f bytes\n",
-                   routine_.symbol, plan.copies > 0 ? "on copies" : "in place", peak, bound);
+      std::fprintf(
+          stderr,
+          "dxter: %s served %s, with %.0f of at most %.0f bytes, for a predicted gain of %.2f\n",
+          routine_.symbol, plan.copies > 0 ? "on copies" : "in place", peak, bound, gain_);
     }
   }
   return true;

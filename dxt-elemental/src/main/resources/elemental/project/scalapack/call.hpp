@@ -133,10 +133,14 @@ class Call {
   std::bitset<mostArguments + 1> sizes_;
   Int least_ = std::numeric_limits<Int>::max(), largest_ = 0;
   unsigned digest_ = 0;
+  double gain_ = 0;  // ScaLAPACK's cost over ours, once both are known
   int fault_ = noFault, localFault_ = noFault;
   Context context_;
   El::detail::Vector<Operand*> operands_;
 };
+
+// The model before a call has set its grid and its blocks.
+const Model& Defaults();
 
 // What it costs to copy a process's entries into another layout.
 double Converting(const Model& model, double entries);

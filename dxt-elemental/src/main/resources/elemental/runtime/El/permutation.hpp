@@ -52,6 +52,10 @@ void MoveRows(const Vector<Int>& source, ElementalMatrix<T>& A, Int offset) {
   };
   const Int copied = Skipped<T>(0, (2.0 * self.leaving.size() + rows) * width) ? 0 : width;
   for (Int j = 0; j < copied; j++) {
+    // No hardware foresees these rows.
+    if (j + 2 < width) {
+      for (Int i : self.leaving) __builtin_prefetch(a.Buffer(i, j + 2), 1);
+    }
     for (const Peer& peer : peers) read(j, peer.leaving, peer.out + j * peer.leaving.size());
     read(j, self.leaving, staying);
     write(j, self.arriving, staying);

@@ -152,17 +152,26 @@ public final class Elemental
         .buildOrThrow();
   }
 
-  /** Without a grid of the user's, the default cluster and two small grids. */
+  /**
+   * Without a grid of the user's, the default cluster and two small grids. Small grids in
+   * ScaLAPACK's layout follow, and the last of them has the prices of the library that stands in
+   * for it.
+   */
   @Override
   public List<Settings> libraryMachines(Settings settings) {
     if (settings.parameters().containsKey("r")) {
-      return List.of(settings);
+      return List.of(settings, StandIn.machine(settings));
     }
     Settings small = settings.fallback(Settings.SIZE, SMALL_MACHINE_SIZE);
-    return List.of(
-        settings,
-        small.parameter("r", 1).parameter("c", 2),
-        small.parameter("r", 2).parameter("c", 2));
+    Settings row = small.parameter("r", 1).parameter("c", 2);
+    Settings square = small.parameter("r", 2).parameter("c", 2);
+    return List.of(settings, row, square, StandIn.machine(row), StandIn.machine(square));
+  }
+
+  @Override
+  public String layout(KnowledgeBase knowledge) {
+    long block = knowledge.parameter(StandIn.BLOCK);
+    return block == 1 ? "" : ", in cyclic blocks of " + block;
   }
 
   /** The sizes as given, and then each in turn made small, which makes another operand largest. */

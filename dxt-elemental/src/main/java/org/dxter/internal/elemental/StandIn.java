@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
 import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Streams;
@@ -17,17 +18,23 @@ import org.dxter.internal.codegen.dispatch.ModelPrinter;
 import org.dxter.internal.codegen.export.Exports;
 import org.dxter.internal.codegen.files.Bundle;
 import org.dxter.internal.codegen.generate.Routine;
+import org.dxter.internal.codegen.generate.Settings;
 import org.dxter.internal.codegen.print.Listing;
 import org.dxter.internal.core.rules.Formula;
 import org.dxter.internal.core.rules.KnowledgeBase;
 import org.dxter.internal.core.syntax.Diagnostic;
 import org.dxter.internal.core.syntax.Export;
 import org.dxter.internal.core.syntax.Expr;
+import org.dxter.internal.core.syntax.Source;
 import org.dxter.internal.elemental.Signature.Argument;
 import org.dxter.internal.elemental.Signature.Role;
 
 /** The sources of {@code libdxtscalapack.so}, which stands in for ScaLAPACK. */
 final class StandIn {
+  static final String BLOCK = "cyclic_block";
+
+  private static final int USUAL_BLOCK = 64;
+  private static final String TYPICAL = "typical.dxt";
   private static final ImmutableMap<Character, String> TYPES =
       ImmutableMap.of(
           's', "float", 'd', "double", 'c', "El::Complex<float>", 'z', "El::Complex<double>");
@@ -45,6 +52,17 @@ final class StandIn {
     this.knowledge = routines.get(0).first().knowledge();
     this.model = model;
     this.routines = Maps.uniqueIndex(routines, each -> each.first().seed().name());
+  }
+
+  /** The same machine with block-cyclic operands, and typical prices unless it has a profile. */
+  static Settings machine(Settings settings) {
+    Settings tiled = settings.parameter(BLOCK, USUAL_BLOCK);
+    return settings.profile().isPresent()
+        ? tiled
+        : tiled.defaults(
+            new Source(
+                "elemental/" + TYPICAL,
+                requireNonNull(Bundle.files("elemental", TYPICAL).get(TYPICAL))));
   }
 
   /** The files, by their paths in the project. This adds to the model's members. */
@@ -82,18 +100,8 @@ final class StandIn {
                 "scalapack/steps.hpp",
                 "scalapack/submatrix.hpp",
                 "scalapack/vectors.hpp"));
-    Formula converting =
-        knowledge
-            .typing()
-            .evaluator()
-            .formula(
-                new Expr.Apply("converting", new Expr.Name("w")), Formula.variables(List.of("w")));
     files.put("scalapack/entries.hpp", Project.filled("scalapack/entries.hpp", "" + entries));
-    files.put(
-        "scalapack/prices.cpp",
-        Project.filled(
-            "scalapack/prices.cpp",
-            "  return " + model.code(converting, List.of("entries")) + ";\n"));
+    files.put("scalapack/prices.cpp", Project.filled("scalapack/prices.cpp", "" + prices()));
     files.put(
         "include/dxter_scalapack.h", Project.filled("include/dxter_scalapack.h", "" + prototypes));
     symbols.forEach(
@@ -101,6 +109,24 @@ final class StandIn {
             files.put(
                 "scalapack/" + type + ".cpp", Project.filled("scalapack/symbols.cpp", "" + code)));
     return files;
+  }
+
+  private Listing prices() {
+    Listing out = new Listing(0);
+    out.open("static Model Read()");
+    out.line("Model model;");
+    Routine any = routines.values().iterator().next();
+    model.assignments(Iterables.getLast(any.machines()).knowledge()).forEach(out::line);
+    out.line("return model;");
+    out.close();
+    out.gap();
+    out.open(
+        "double Converting([[maybe_unused]] const Model& model, [[maybe_unused]] double entries)");
+    Expr cost = new Expr.Apply("converting", new Expr.Name("w"));
+    Formula formula = knowledge.typing().evaluator().formula(cost, Formula.variables(List.of("w")));
+    out.line("return " + model.code(formula, List.of("entries")) + ";");
+    out.close();
+    return out;
   }
 
   private List<EntryCase> routine(List<Export> cases) {

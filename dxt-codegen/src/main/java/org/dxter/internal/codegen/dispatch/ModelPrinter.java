@@ -74,6 +74,14 @@ public final class ModelPrinter {
     return members.toString();
   }
 
+  /** The statements that give the model's fields their values in another knowledge base. */
+  public List<String> assignments(KnowledgeBase other) {
+    return fields.keySet().stream()
+        .sorted()
+        .map(name -> "%s.%s = %s;".formatted(NAME, fields.get(name), Machines.value(other, name)))
+        .toList();
+  }
+
   /** The statement that fixes the main block size. */
   public String fix(int size) {
     return "%s.%s = %s;".formatted(NAME, mainBlock, size);

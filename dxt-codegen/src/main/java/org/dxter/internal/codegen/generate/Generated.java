@@ -118,7 +118,7 @@ public record Generated(
 
   /** What the code was chosen for, in words. */
   public String shape() {
-    return shape(settings, sizes, workers());
+    return shape(settings, sizes, workers()) + target.layout(knowledge);
   }
 
   static String shape(Settings settings, Map<String, Long> sizes, Workers workers) {

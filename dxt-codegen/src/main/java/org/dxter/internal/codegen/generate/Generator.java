@@ -249,7 +249,7 @@ public final class Generator {
 
   /** The type, some sizes and the workers, in words. */
   String shape(Map<String, Long> sizes) {
-    return Generated.shape(settings, sizes, target.workers(knowledge));
+    return Generated.shape(settings, sizes, target.workers(knowledge)) + target.layout(knowledge);
   }
 
   /** All that a search depends on, beside its shape. */

@@ -126,6 +126,13 @@ public record Settings(
         sizes, parameters, type, block, add(knowledge, source), without, allowed, limits, profile);
   }
 
+  /** Adds a file before the others, so that the user's own hold. */
+  public Settings defaults(Source source) {
+    ImmutableList<Source> all =
+        ImmutableList.<Source>builder().add(source).addAll(knowledge).build();
+    return new Settings(sizes, parameters, type, block, all, without, allowed, limits, profile);
+  }
+
   /** An instruction set replaces any other, and comes first so that the user's own files hold. */
   public Settings instructionSet(String name) {
     ImmutableList<Source> files =

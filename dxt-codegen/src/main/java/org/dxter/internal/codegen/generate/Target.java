@@ -34,6 +34,11 @@ public interface Target {
   /** The block size that {@code --block} sets. */
   String mainBlock();
 
+  /** The words that follow the workers, if operands lie among them in an unusual way. */
+  default String layout(KnowledgeBase knowledge) {
+    return "";
+  }
+
   /** The threads or the grid that a knowledge base is set for. */
   default Workers workers(KnowledgeBase knowledge) {
     return new Workers(List.copyOf(Machines.counts(this, knowledge).values()));
