@@ -25,6 +25,7 @@ Int InfoOf(int fault) { return fault % 100 == 0 ? -fault / 100 : -fault; }
 struct Call::Plan {
   Model model;
   double cost = HUGE_VAL, workspace = 0, copies = 0;
+  El::detail::Vector<int> winners{};
 };
 
 Int Call::Size(int position) {
@@ -57,7 +58,7 @@ Model Call::Prices() const {
   Model model = Defaults();
   model.r = context_.height;
   model.c = context_.width;
-  model.nb = Options::Get().block;
+  if (Options::Get().block > 0) model.nb = Options::Get().block;
   model.complex = complex_;
   model.cyclic_block = model.their_block = 1;
   for (const Operand* operand : operands_) {
@@ -86,37 +87,58 @@ void Call::PassOn(void** arguments) const {
   passing = outer;
 }
 
-// Tries the operands as they lie, and then with those copied whose tiles are largest.
-Call::Plan Call::Cheapest(const Needs& needs, double room) const {
-  Plan best;
-  const double coarsest = Options::Get().policy == Options::CONVERT ? 1 : Prices().cyclic_block;
-  for (double tile = coarsest, next; tile > 0; tile = next) {
-    Plan plan{Prices(), 0};
-    const Model& model = plan.model;
-    plan.model.cyclic_block = tile;
-    next = tile > 1;
-    for (const Operand* operand : operands_) {
-      if (operand->tile < tile) next = std::fmax(next, operand->tile);
-      if (operand->tile <= tile) continue;
-      const double entries =
-          std::ceil(operand->height / model.r) * std::ceil(operand->width / model.c);
-      plan.copies += entries;
-      plan.cost += (1 + operand->written) * Converting(model, entries);
-      Model theirs = model;
-      theirs.cyclic_block = operand->tile;
-      const double strip = std::ceil(operand->width / strips);
-      plan.workspace =
-          std::fmax(plan.workspace,
-                    Workspace(theirs).Moves(operand->height, El::MC, strip, El::MR).Entries());
-    }
-    if (plan.copies > room) break;
-    Need need;
-    needs(model, need);
-    plan.cost += need.cost;
-    plan.workspace = std::fmax(plan.workspace, need.entries);
-    if (plan.cost < best.cost && plan.copies + plan.workspace <= room) best = plan;
+Call::Plan Call::Price(Model model, const Needs& needs, double room) const {
+  Plan plan{model, 0};
+  for (const Operand* operand : operands_) {
+    if (operand->tile <= model.cyclic_block) continue;
+    const double entries =
+        std::ceil(operand->height / model.r) * std::ceil(operand->width / model.c);
+    plan.copies += entries;
+    plan.cost += (1 + operand->written) * Converting(model, entries);
+    Model theirs = model;
+    theirs.cyclic_block = operand->tile;
+    const double strip = std::ceil(operand->width / strips);
+    plan.workspace = std::fmax(
+        plan.workspace, Workspace(theirs).Moves(operand->height, El::MC, strip, El::MR).Entries());
   }
-  return best;
+  Need need(room - plan.copies);
+  if (plan.copies < room) needs(model, need);
+  plan.workspace = std::fmax(plan.workspace, need.entries);
+  plan.cost = plan.copies + plan.workspace < room ? plan.cost + need.cost : HUGE_VAL;
+  plan.winners = need.winners;
+  return plan;
+}
+
+// Tries the operands as they lie, and then with those copied whose tiles are largest. A large call
+// has time to try several block sizes too.
+Call::Plan Call::Cheapest(const Needs& needs, double copies, bool large) const {
+  const Options& options = Options::Get();
+  Model model = Prices();
+  double room = 0;
+  for (const Operand* operand : operands_)
+    room += operand->height * operand->width / (model.r * model.c);
+  room = std::isinf(copies) ? copies : copies * room;
+  if (options.policy == Options::CONVERT) model.cyclic_block = 1;
+  const double usual = model.nb;
+  Plan best;
+  for (;;) {
+    for (double factor : {1.0, 0.5, 0.75, 1.5, 2.0}) {
+      model.nb = std::ceil(factor * usual);
+      if (const Plan plan = Price(model, needs, room); plan.cost < best.cost) best = plan;
+      if (!large || options.block > 0) break;
+    }
+    if (model.cyclic_block == 1) return best;
+    const double tile = std::exchange(model.cyclic_block, 1);
+    for (const Operand* operand : operands_) {
+      if (operand->tile < tile) model.cyclic_block = std::fmax(model.cyclic_block, operand->tile);
+    }
+  }
+}
+
+// For a call that must be served, with more memory if it has to be.
+Call::Plan Call::AnyPlan(const Needs& needs) const {
+  const Plan modest = Cheapest(needs, Defaults().spare_copies, true);
+  return std::isfinite(modest.cost) ? modest : Cheapest(needs, HUGE_VAL, true);
 }
 
 // Each routine with an `info` has demands of its own on how its operands lie. It checks them also
@@ -155,10 +177,8 @@ bool Call::Contest(double rival, const Needs& needs, const Steps& steps) {
   const bool forced = Options::Get().policy != Options::MODEL;
   if (!forced && rival < model.least_cost) return false;
   if (routine_.lwork && *Array<Int>(routine_.lwork) == -1) return false;
-  double room = 0;
-  for (const Operand* operand : operands_)
-    room += model.spare_copies * operand->height * operand->width / (model.r * model.c);
-  const Plan plan = Cheapest(needs, forced ? HUGE_VAL : room);
+  const Plan plan =
+      forced ? AnyPlan(needs) : Cheapest(needs, model.spare_copies, rival > 5 * model.least_cost);
   gain_ = rival / plan.cost;
   if (!forced && !(gain_ > 1)) return false;
   if (RefusedByOriginal()) return true;
@@ -169,13 +189,12 @@ bool Call::Contest(double rival, const Needs& needs, const Steps& steps) {
 
 bool Call::Serve(const Needs& needs, const Steps& steps) {
   if (context_.row >= 0) fault_ = Vote(0);
-  return Valid() && Execute(Cheapest(needs, HUGE_VAL), steps);
+  return Valid() && Execute(AnyPlan(needs), steps);
 }
 
 bool Call::Execute(const Plan& plan, const Steps& steps) {
   const El::Grid& grid = context_.Grid();
   const double bound = (plan.copies + plan.workspace) * bytes_;
-  Machine() = plan.model;
   El::SetBlocksize(Int(plan.model.nb));
   El::detail::pressOn = routine_.invoke;
   El::detail::Pool::Instance().budget = std::int64_t(std::fmin(bound, 1e18));
@@ -183,7 +202,7 @@ bool Call::Execute(const Plan& plan, const Steps& steps) {
   Int info = 0;
   try {
     for (Operand* operand : operands_) operand->Load(grid, Int(plan.model.cyclic_block));
-    steps();
+    steps(plan.winners.data());
   } catch (const El::detail::Breakdown& failure) {
     info = failure.Position() + 1;
   } catch (const std::logic_error& refusal) {
@@ -199,10 +218,11 @@ bool Call::Execute(const Plan& plan, const Steps& steps) {
     double peak = double(El::Statistics().peakWorkspaceBytes);
     DXTER_EL_MPI(MPI_Allreduce, MPI_IN_PLACE, &peak, 1, MPI_DOUBLE, MPI_MAX, grid.VCComm().comm);
     if (grid.Rank() == 0) {
-      std::fprintf(
-          stderr,
-          "dxter: %s served %s, with %.0f of at most %.0f bytes, for a predicted gain of %.2f\n",
-          routine_.symbol, plan.copies > 0 ? "on copies" : "in place", peak, bound, gain_);
+      std::fprintf(stderr,
+                   "dxter: %s served %s in blocks of %.0f, with %.0f of at most %.0f bytes, for a "
+                   "predicted gain of %.2f\n",
+                   routine_.symbol, plan.copies > 0 ? "on copies" : "in place", plan.model.nb, peak,
+                   bound, gain_);
     }
   }
   return true;

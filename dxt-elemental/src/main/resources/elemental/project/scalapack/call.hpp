@@ -63,7 +63,8 @@ class Call {
   static constexpr int mostArguments = 256;
 
   using Needs = std::function<void(const Model&, Need&)>;
-  using Steps = std::function<void()>;
+  // Takes the number of each step's winner.
+  using Steps = std::function<void(const int*)>;
 
   // Runs `serve`, which says whether it has dealt with the call, and otherwise ScaLAPACK.
   template <typename T, std::size_t count>
@@ -120,7 +121,9 @@ class Call {
 
   void Run(bool (*serve)(Call&));
   void PassOn(void** arguments) const;
-  Plan Cheapest(const Needs& needs, double room) const;
+  Plan Price(Model model, const Needs& needs, double room) const;
+  Plan Cheapest(const Needs& needs, double copies, bool large) const;
+  Plan AnyPlan(const Needs& needs) const;
   bool RefusedByOriginal();
   int Vote(double bytes) const;
   bool Execute(const Plan& plan, const Steps& steps);

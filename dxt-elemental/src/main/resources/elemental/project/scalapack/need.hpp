@@ -38,13 +38,39 @@ class Workspace {
 };
 
 // The cost and the workspace of some steps, which run one after the other.
-struct Need {
-  double cost = 0, entries = 0;
+class Need {
+ public:
+  // No step may take more entries than `room`.
+  explicit Need(double room) : room_(room) {}
 
-  void Add(double stepCost, const Workspace& workspace) {
-    cost += stepCost;
-    entries = std::fmax(entries, workspace.Entries());
+  // One way to take the next step, numbered from 1.
+  void Offer(int winner, double winnerCost, const Workspace& workspace) {
+    if (workspace.Entries() <= room_ && winnerCost < best_.cost)
+      best_ = {winner, winnerCost, workspace.Entries()};
   }
+
+  // For a step that is no seed, and costs little.
+  void Reserve(const Workspace& workspace) { entries = std::fmax(entries, workspace.Entries()); }
+
+  // Settles on the cheapest that has room. Without one, the cost is infinite.
+  void Take() {
+    winners.push_back(best_.winner);
+    cost += best_.cost;
+    entries = std::fmax(entries, best_.entries);
+    best_ = {};
+  }
+
+  double cost = 0, entries = 0;
+  El::detail::Vector<int> winners;
+
+ private:
+  struct Way {
+    int winner = 1;
+    double cost = HUGE_VAL, entries = 0;
+  };
+
+  double room_;
+  Way best_;
 };
 
 }  // namespace dxter::scalapack

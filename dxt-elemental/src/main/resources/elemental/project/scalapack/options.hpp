@@ -13,7 +13,7 @@ struct Options {
   enum Policy { MODEL, SERVE, CONVERT, PASS };
 
   Policy policy = MODEL;
-  El::Int block = El::Int(Model().nb);
+  El::Int block = 0;  // unless one is asked for
   bool log = !Variable("DXTER_SCALAPACK_LOG").empty() && Variable("DXTER_SCALAPACK_LOG") != "0";
 
   static const Options& Get() {

@@ -94,7 +94,7 @@ record EntryCase(
         "const auto needs = [&]([[maybe_unused]] const Model& model, [[maybe_unused]] Need& need)");
     actions().forEach(step -> need(step).ifPresent(line -> out.line(guarded(step, line))));
     out.close(";");
-    out.open("const auto steps = [&]");
+    out.open("const auto steps = [&]([[maybe_unused]] const int* winners)");
     actions().forEach(step -> out.line(guarded(step, call(step))));
     out.close(";");
     if (hasRival(export)) {
@@ -184,11 +184,13 @@ record EntryCase(
   }
 
   private String call(Export.Step step) {
-    return (BUILT_IN.containsKey(step.seed())
-            ? step.seed()
-            : "dxter::" + Headers.function(routines.apply(step.seed()).first()) + "<T>")
-        + arguments(step)
-        + ";";
+    String arguments = arguments(step);
+    return BUILT_IN.containsKey(step.seed())
+        ? step.seed() + arguments + ";"
+        : Needs.run(routines.apply(step.seed()))
+            + "<T>(*winners++, "
+            + arguments.substring(1)
+            + ";";
   }
 
   private Optional<String> need(Export.Step step) {
@@ -200,7 +202,7 @@ record EntryCase(
           .map(any -> Lists.transform(sizes(step.arguments().get(1)), this::ofSizes))
           .map(
               size ->
-                  "need.Add(0, Workspace(model).Moves(%s, MC, %s, MR));"
+                  "need.Reserve(Workspace(model).Moves(%s, MC, %s, MR));"
                       .formatted(size.get(0), size.get(1)));
     }
     Routine routine = routines.apply(step.seed());
@@ -215,7 +217,7 @@ record EntryCase(
                             (operand, axis) -> sizes(given.get(operand.index())).get(axis)))
             .map(size -> ", " + ofSizes(size))
             .collect(joining());
-    return Optional.of(Needs.function(routine) + "(need, model" + sizes + ");");
+    return Optional.of(Needs.need(routine) + "(need, model" + sizes + ");");
   }
 
   /** Checks that the operands of each step fit its seed. */
@@ -255,8 +257,7 @@ record EntryCase(
       default ->
           Optional.of(
                   given instanceof Expr.Apply part && matrix
-                      ? "held(part(*%s_, %s))"
-                          .formatted(name, wholes(part.arguments().subList(1, 5)))
+                      ? "part(*%s_, %s)".formatted(name, wholes(part.arguments().subList(1, 5)))
                       : "*" + name + "_")
               .filter(any -> matrix);
     };

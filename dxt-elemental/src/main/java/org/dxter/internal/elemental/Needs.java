@@ -8,7 +8,6 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.dxter.internal.codegen.dispatch.CostPrinter;
-import org.dxter.internal.codegen.dispatch.Dispatch;
 import org.dxter.internal.codegen.dispatch.ModelPrinter;
 import org.dxter.internal.codegen.generate.Generated;
 import org.dxter.internal.codegen.generate.Routine;
@@ -19,42 +18,44 @@ import org.dxter.internal.core.graph.Size;
 import org.dxter.internal.core.graph.Type;
 import org.dxter.internal.dla.matrix.Matrices;
 
-/** Prints the function that gives the cost and the workspace of the winner that a routine picks. */
+/** Prints the functions by which the stand-in picks a routine's winner, and runs it. */
 record Needs(Routine routine, ModelPrinter model) {
-  static String function(Routine routine) {
+  static String need(Routine routine) {
     return Headers.function(routine.first()) + "_need";
   }
 
-  Listing definition() {
-    List<String> sizes =
-        CostPrinter.sizes(routine.first()).stream().map(each -> each + "_").toList();
+  static String run(Routine routine) {
+    return Headers.function(routine.first()) + "_run";
+  }
+
+  Listing definitions() {
+    List<String> sizes = CostPrinter.sizes(routine.first());
+    String parameters = sizes.stream().map(each -> ", double " + each + "_").collect(joining());
     Listing out = new Listing(0);
     out.open(
-        "inline void %s(Need& need, Model model%s)"
-            .formatted(
-                function(routine),
-                sizes.stream().map(each -> ", double " + each).collect(joining())));
+        "inline void %s(Need& need, const Model& given%s)".formatted(need(routine), parameters));
     List<ElementalPrinter> printers = Headers.winners(routine);
-    if (printers.size() > 1) {
-      Dispatch.of(routine, new LibraryCalls())
-          .call(
-              "const int winner",
-              "shapes::" + Headers.function(routine.first()) + "_winner",
-              size -> size.name() + "_",
-              out);
-    }
     for (int i = 0; i < printers.size(); i++) {
       Generated winner = routine.winners().get(i);
-      out.open(printers.size() > 1 ? "if (winner == " + (i + 1) + ")" : "");
+      out.open("");
+      out.line((winner.choice().isPresent() ? "Model" : "const Model&") + " model = given;");
       winner.choice().ifPresent(kept -> out.line(model.fix(kept.block())));
       out.line("Workspace workspace(model);");
       workspace(winner).forEach(term -> out.line("workspace." + term + ";"));
       out.line(
-          "need.Add(shapes::%s(model%s), workspace);"
-              .formatted(
-                  Headers.cost(printers.get(i)),
-                  sizes.stream().map(each -> ", " + each).collect(joining())));
+          "need.Offer(%s, shapes::%s(model%s), workspace);"
+              .formatted(i + 1, Headers.cost(printers.get(i)), parameters.replace("double ", "")));
       out.close();
+    }
+    out.line("need.Take();");
+    out.close();
+    out.gap();
+    out.line("template <typename T, typename... Operands>");
+    out.open("void " + run(routine) + "(int winner, Operands&&... operands)");
+    for (int i = 0; i < printers.size(); i++) {
+      out.line(
+          "if (winner == %s) shapes::%s<T>(operands...);"
+              .formatted(i + 1, printers.get(i).function()));
     }
     out.close();
     return out;

@@ -71,7 +71,7 @@ final class StandIn {
   }
 
   private Map<String, String> files() {
-    routines.values().forEach(each -> entries.paragraph(new Needs(each, model).definition()));
+    routines.values().forEach(each -> entries.paragraph(new Needs(each, model).definitions()));
     Set<String> builtIn = EntryCase.BUILT_IN.keySet();
     List<List<Export>> declared =
         Exports.routines(knowledge, Exports::isDistributed, builtIn, routines.keySet());
