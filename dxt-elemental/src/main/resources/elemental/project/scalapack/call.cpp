@@ -110,7 +110,7 @@ Call::Plan Call::Price(Model model, const Needs& needs, double room) const {
 }
 
 // Tries the operands as they lie, and then with those copied whose tiles are largest. A large call
-// has time to try several block sizes too.
+// has time to try several block sizes, and another tries a smaller one if it lacks the room.
 Call::Plan Call::Cheapest(const Needs& needs, double copies, bool large) const {
   const Options& options = Options::Get();
   Model model = Prices();
@@ -125,7 +125,7 @@ Call::Plan Call::Cheapest(const Needs& needs, double copies, bool large) const {
     for (double factor : {1.0, 0.5, 0.75, 1.5, 2.0}) {
       model.nb = std::ceil(factor * usual);
       if (const Plan plan = Price(model, needs, room); plan.cost < best.cost) best = plan;
-      if (!large || options.block > 0) break;
+      if (options.block > 0 || (!large && (std::isfinite(best.cost) || factor < 1))) break;
     }
     if (model.cyclic_block == 1) return best;
     const double tile = std::exchange(model.cyclic_block, 1);
@@ -178,7 +178,7 @@ bool Call::Contest(double rival, const Needs& needs, const Steps& steps) {
   if (!forced && rival < model.least_cost) return false;
   if (routine_.lwork && *Array<Int>(routine_.lwork) == -1) return false;
   const Plan plan =
-      forced ? AnyPlan(needs) : Cheapest(needs, model.spare_copies, rival > 5 * model.least_cost);
+      forced ? AnyPlan(needs) : Cheapest(needs, model.spare_copies, rival > 25 * model.least_cost);
   gain_ = rival / plan.cost;
   if (!forced && !(gain_ > 1)) return false;
   if (RefusedByOriginal()) return true;

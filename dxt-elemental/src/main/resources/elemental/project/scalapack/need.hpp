@@ -43,10 +43,12 @@ class Need {
   // No step may take more entries than `room`.
   explicit Need(double room) : room_(room) {}
 
-  // One way to take the next step, numbered from 1.
-  void Offer(int winner, double winnerCost, const Workspace& workspace) {
-    if (workspace.Entries() <= room_ && winnerCost < best_.cost)
-      best_ = {winner, winnerCost, workspace.Entries()};
+  // One way to take the next step, numbered from 1. Its cost takes longer to find than its room.
+  template <typename Cost>
+  void Offer(int winner, const Workspace& workspace, Cost winnerCost) {
+    if (workspace.Entries() > room_) return;
+    const Way way{winner, winnerCost(), workspace.Entries()};
+    if (way.cost < best_.cost) best_ = way;
   }
 
   // For a step that is no seed, and costs little.

@@ -43,7 +43,7 @@ record Needs(Routine routine, ModelPrinter model) {
       out.line("Workspace workspace(model);");
       workspace(winner).forEach(term -> out.line("workspace." + term + ";"));
       out.line(
-          "need.Offer(%s, shapes::%s(model%s), workspace);"
+          "need.Offer(%s, workspace, [&] { return shapes::%s(model%s); });"
               .formatted(i + 1, Headers.cost(printers.get(i)), parameters.replace("double ", "")));
       out.close();
     }
