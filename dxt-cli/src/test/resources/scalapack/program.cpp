@@ -68,7 +68,7 @@ int main(int argc, char** argv) {
   {
     const Grid g(1, 2, "Row");
     kalman(g);
-    cholesky(g, 150);
+    cholesky(g, 300);
     cholesky(g, 3000, 6 << 20);
     cholesky(g, 3000);
     if (g.column == 0) std::puts("passed");

@@ -32,8 +32,7 @@ Int Call::Size(int position) {
   const Int size = Integer(position);
   Require(size >= 0, position);
   sizes_.set(position);
-  least_ = std::min(least_, size);
-  largest_ = std::max(largest_, size);
+  empty_ |= size <= 0;
   return size;
 }
 
@@ -49,9 +48,8 @@ const Context& Call::Within(int handle, int position) {
   return context_;
 }
 
-bool Call::Slight() const {
-  return least_ <= 0 ||
-         (Options::Get().policy == Options::MODEL && largest_ < Defaults().least_order);
+bool Call::Slight(double volume) const {
+  return empty_ || (volume < Defaults().least_volume && Options::Get().policy == Options::MODEL);
 }
 
 Model Call::Prices() const {

@@ -102,8 +102,8 @@ class Call {
   const Context& Within(int handle, int position);
   void Add(Operand& operand) { operands_.push_back(&operand); }
 
-  // Whether the sizes are so small that even the model would take too long.
-  bool Slight() const;
+  // Whether the call is so small that even the model would take too long.
+  bool Slight(double volume) const;
   // The model of this call, with the operands as they lie.
   Model Prices() const;
 
@@ -134,7 +134,7 @@ class Call {
   int count_, bytes_;
   bool complex_;
   std::bitset<mostArguments + 1> sizes_;
-  Int least_ = std::numeric_limits<Int>::max(), largest_ = 0;
+  bool empty_ = false;
   unsigned digest_ = 0;
   double gain_ = 0;  // ScaLAPACK's cost over ours, once both are known
   int fault_ = noFault, localFault_ = noFault;

@@ -44,7 +44,7 @@ record EntryCase(
   static final ImmutableMap<String, List<String>> BUILT_IN =
       ImmutableMap.of(
           RIVAL,
-          List.of("cost"),
+          List.of("number", "cost"),
           NONZERO,
           List.of("scalar"),
           "nonsingular",
@@ -80,7 +80,7 @@ record EntryCase(
               .formatted(size.name(), size.position()));
     }
     if (hasRival(export)) {
-      out.line("if (call.Slight()) return false;");
+      out.line("if (call.Slight(%s)) return false;".formatted(ofSizes(rival().get(0))));
     } else if (signature.position(Role.INFO) == 0 || !steps(NONZERO).isEmpty()) {
       throw new Diagnostic("without a rival, it needs info and cannot pass a call on");
     }
@@ -100,9 +100,7 @@ record EntryCase(
     if (hasRival(export)) {
       out.line("if (!call.Valid()) return false;");
       out.line("[[maybe_unused]] const Model model = call.Prices();");
-      out.line(
-          "return call.Contest(%s, needs, steps);"
-              .formatted(steps(RIVAL).stream().map(this::arguments).collect(joining(" + "))));
+      out.line("return call.Contest(%s, needs, steps);".formatted(formula(rival().get(1))));
     } else {
       out.line("return call.Serve(needs, steps);");
     }
@@ -117,6 +115,15 @@ record EntryCase(
       throw new Diagnostic(name + " takes no condition");
     }
     return steps;
+  }
+
+  /** A call's volume, and its cost in ScaLAPACK. */
+  private List<Expr> rival() {
+    if (steps(RIVAL).size() > 1) {
+      throw new Diagnostic("it has two rivals");
+    }
+    arguments(steps(RIVAL).get(0));
+    return steps(RIVAL).get(0).arguments();
   }
 
   private List<Export.Step> actions() {
