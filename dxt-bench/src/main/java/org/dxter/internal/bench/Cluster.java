@@ -48,7 +48,14 @@ record Cluster(int side, double flops, double latency, double bandwidth) {
 
   /** The search for this cluster. */
   Dxter search(int order, int block) {
-    String prices = "parameter latency = %s\nparameter per_word = %s\nparameter per_copy = %s\n";
+    String prices =
+        """
+        parameter latency = %s
+        parameter per_word = %s
+        parameter per_copy = %s
+        parameter per_further_message = 0
+        parameter per_check = 1
+        """;
     return Dxter.forTarget("elemental")
         .grid(side, side)
         .size(order)

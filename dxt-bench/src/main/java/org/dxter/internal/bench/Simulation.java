@@ -21,7 +21,7 @@ public record Simulation(Cluster cluster, int order, int block, List<Row> rows) 
 
   private static final Cluster CLUSTER = new Cluster(16, 1e10, 1e-5, 8e8);
   private static final int ORDER = 8192;
-  private static final int BLOCK = 128;
+  private static final int BLOCK = 256;
   private static final List<String> SEEDS =
       List.of("chol-l", "lu", "spd-inv-l", "two-sided-trsm-l", "two-sided-trmm-l");
   private static final String OPTIMIZATIONS = "sharing,transposing-*,reassociate-*,sum-in-place";
