@@ -3,8 +3,6 @@
 #ifndef DXTER_EL_BLAS_HPP
 #define DXTER_EL_BLAS_HPP
 
-#include <dlfcn.h>
-
 #include <atomic>
 
 #include "failure.hpp"
@@ -55,16 +53,8 @@ __attribute__((weak)) char* OpenBlasConfig() __asm__("openblas_get_config");
 
 __attribute__((weak)) void SetThreads(int) __asm__("dxt_set_threads");
 
-// Whether the BLAS is dxter's threaded library, which is fast on panels and right on extreme data.
-// A library that came after another BLAS would have the name, and get none of the calls.
-inline bool Threaded() {
-  static const bool threaded = [] {
-    Dl_info named, called;
-    return SetThreads && dladdr(dlsym(RTLD_DEFAULT, "dxt_set_threads"), &named) &&
-           dladdr(dlsym(RTLD_DEFAULT, "dtrsm_"), &called) && named.dli_fbase == called.dli_fbase;
-  }();
-  return threaded;
-}
+// Whether dxter's threaded library is loaded, whose solves are fast on panels and use its threads.
+inline bool Threaded() { return SetThreads; }
 
 inline std::atomic<bool> claimed;
 

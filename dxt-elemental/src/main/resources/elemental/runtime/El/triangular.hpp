@@ -57,7 +57,7 @@ void Trmm(LeftOrRight side, UpperOrLower uplo, Orientation orientation, UnitOrNo
   using blas::Flag;
   if (B.Empty() || alpha == T(0)) return Scale(alpha, B);
   if (Skipped<T>(1.0 * A.height * B.height * B.width)) return;
-  if (!blas::Threaded() && !AreFinite(uplo, diag, alpha, A, B))
+  if (!AreFinite(uplo, diag, alpha, A, B))
     return Unblocked(false, side, uplo, orientation, diag, alpha, A, B);
   blas::Trmm(Flag(side), Flag(uplo), Flag(orientation), Flag(diag), &B.height, &B.width, &alpha,
              A.data, &A.ldim, B.data, &B.ldim);
@@ -118,8 +118,8 @@ void Trsm(LeftOrRight side, UpperOrLower uplo, Orientation orientation, UnitOrNo
   using blas::Flag;
   if (B.Empty() || alpha == T(0)) return Scale(alpha, B);
   if (Skipped<T>(1.0 * A.height * B.height * B.width)) return;
-  if (blas::Threaded() ||
-      (isComplex<T> && HasReciprocals(diag, A) && AreFinite(uplo, diag, alpha, A, B))) {
+  if ((isComplex<T> || blas::Threaded()) && HasReciprocals(diag, A) &&
+      AreFinite(uplo, diag, alpha, A, B)) {
     return blas::Trsm(Flag(side), Flag(uplo), Flag(orientation), Flag(diag), &B.height, &B.width,
                       &alpha, A.data, &A.ldim, B.data, &B.ldim);
   }

@@ -37,7 +37,9 @@ record Needs(Routine routine, ModelPrinter model) {
     List<ElementalPrinter> printers = Headers.winners(routine);
     for (int i = 0; i < printers.size(); i++) {
       Generated winner = routine.winners().get(i);
-      out.open("");
+      // Only our own primitives are known to take any tiles.
+      boolean ours = winner.additions().primitives(winner.best().graph()).isEmpty();
+      out.open(ours ? "" : "if (given.cyclic_block == 1)");
       out.line((winner.choice().isPresent() ? "Model" : "const Model&") + " model = given;");
       winner.choice().ifPresent(kept -> out.line(model.fix(kept.block())));
       out.line("Workspace workspace(model);");

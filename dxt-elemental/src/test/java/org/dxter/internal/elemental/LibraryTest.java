@@ -1,6 +1,7 @@
 package org.dxter.internal.elemental;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -12,6 +13,8 @@ import org.dxter.internal.codegen.files.Toolchain;
 import org.dxter.testing.Tools;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Builds the project that {@code lib} writes, as a user would, and runs it on real MPI ranks. */
 class LibraryTest {
@@ -52,6 +55,50 @@ class LibraryTest {
     Toolchain.Run run = Tools.buildAndTest(project);
     assertThat(run.output()).contains("1: passed");
     assertThat(run.status()).isZero();
+  }
+
+  @Test
+  void standInRunsAnAddedPrimitiveOnlyInElementalsLayout() {
+    String mine =
+        """
+        primitive Mine(A: hermitian[n, n] [*,*] plain) means A := chol(A) cost 0 code "Mine($A);"
+        refinement mine: A := chol(A) @distributed when home(A) => A := Mine(A[*,*])[MC,MR]
+        """;
+    DXTER.grid(2, 2).knowledge("mine.dxt", mine).regenerate(folder, "chol-l");
+    assertThat(folder.resolve("scalapack/entries.hpp"))
+        .content()
+        .contains("if (given.cyclic_block == 1) {");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          n, A: matrix[n, n], descriptor(A), info          | chol-l(A)       | ''
+          n, A: matrix[n, n], descriptor(A)                | chol-l(A)       | without a rival, it needs info
+          n, A: matrix[n, n], descriptor(A), ld(A), info   | chol-l(A)       | ld(A) is no argument
+          n, A: matrix[n, k], descriptor(A), info          | chol-l(A)       | k is no size among the arguments
+          n, k, A: matrix[n, k], descriptor(A), info       | chol-l(A)       | A has the size k where it takes n
+          n, A: matrix[n, n], descriptor(A), info          | chol-l(n)       | n stands where it takes a matrix
+          n, A: matrix[n, n], descriptor(A), B: matrix[n, n] | chol-l(A)     | B lacks its descriptor(B)
+          n, A: matrix[n, n], descriptor(A), info          | rival(n) chol-l(A) | it takes number, cost
+          """)
+  void exportIsPrintedOrRefusedWithItsPlace(String arguments, String steps, String message) {
+    Dxter dxter =
+        DXTER
+            .grid(1, 2)
+            .knowledge("mine.dxt", "export \"my_p?factor\"(%s) { %s }".formatted(arguments, steps));
+    if (message.isEmpty()) {
+      dxter.regenerate(folder, "chol-l");
+      assertThat(folder.resolve("include/dxter_scalapack.h"))
+          .content()
+          .contains(
+              "void my_pdfactor_(const int*, double*, const int*, const int*, const int*, int*);");
+    } else {
+      assertThatThrownBy(() -> dxter.regenerate(folder, "chol-l"))
+          .hasMessageContainingAll("mine.dxt:1: export my_p?factor", message);
+    }
   }
 
   @Test
