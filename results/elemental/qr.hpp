@@ -4,56 +4,49 @@
 //
 // Chosen for real data with m = 80000, n = 80000 on a 40 x 40 grid, with nb = 128.
 // It is correct for any size and element type.
-// Predicted cost: 2.5675e+13 flop times.
+// Predicted cost: 3.8945e+12 flop times.
 //
 // Derivation:
-//   qr-by-panels by nb
-//     others-everywhere qr
-//     unblocked-routine qr
-//       qr-by-definition by 1
+//   qr-by-stationary-panels
+//     qr-everywhere
+//     replicated-qr-by-halves
+//       replicated-qr-by-columns
+//         reflector-by-definition
 //         unblocked-sum-by-rows
 //           entry-sum
+//       replicated-qr-by-columns
+//         reflector-by-definition
+//         unblocked-sum-by-rows
+//           entry-sum
+//       block-reflector-by-product
+//       unblocked-routine from_inner_products
+//         from_inner_products-by-definition by 1
+//           trmm-var1 mirrored by 1
+//             gemm-by-rows by 1
+//               entry-product
+//               scale-by-one
+//             entry-triangular-product trmm_left
 //     all-to-all [MC,MR] -> [*,VR]
 //     gather [*,VR] -> [*,*]
 //     gather [MC,MR] -> [*,*]
 //     filter [*,*] -> [MC,MR]
 //     filter [*,*] -> [MC,MR]
-//     gemm-stationary-b MC MR
-//     scale-locally
-//     others-everywhere block_reflector
-//     unblocked-routine block_reflector
-//       block_reflector-by-definition by 1
-//         unblocked-sum-by-rows
-//           entry-sum
-//         gemm-by-depth by 1
-//           gemm-by-rows by 1
-//             entry-product
-//             scale-by-one
-//         scale-by-one
+//     block-reflector-by-product
+//     unblocked-routine from_inner_products
+//       from_inner_products-by-definition by 1
 //         trmm-var1 mirrored by 1
 //           gemm-by-rows by 1
 //             entry-product
 //             scale-by-one
 //           entry-triangular-product trmm_left
-//     copy-locally
-//     trmm-on-columns VR
-//     gemm-stationary-b MC MR
-//     scale-by-one
-//     trmm-on-columns VR
-//     gemm-stationary-c
-//     trmm-on-columns VR
-//     axpy-locally
 //     gather [MC,MR] -> [MC,*]
-//     gather [MC,MR] -> [*,MR]
-//     gather [*,MR] -> [*,*]
 //     gather [MC,MR] -> [*,*]
 //     gather [MC,MR] -> [*,MR]
 //     gather [*,MR] -> [*,*]
-//     all-to-all [MC,MR] -> [*,VR]
-//     all-to-all [*,VR] -> [MC,MR]
-//     all-to-all [MC,MR] -> [*,VR]
-//     gather [*,VR] -> [*,MR]
-//     all-to-all [*,VR] -> [MC,MR]
+//     gather [MC,MR] -> [*,MR]
+//     gather [*,MR] -> [*,*]
+//     filter [*,*] -> [MC,*]
+//     gather [MR,MC] -> [MR,*]
 
 #ifndef DXTER_QR_HPP
 #define DXTER_QR_HPP
@@ -64,23 +57,54 @@ namespace dxter {
 using namespace El;
 
 template <typename T>
-void qr_qr_unblocked(std::ptrdiff_t m, std::ptrdiff_t n, T *A, std::ptrdiff_t ldA, T *Tau,
-                     std::ptrdiff_t ldTau) {
+void qr_replicated_qr_unblocked(std::ptrdiff_t m, std::ptrdiff_t n, std::ptrdiff_t r, T *A,
+                                std::ptrdiff_t ldA, T *Tau, std::ptrdiff_t ldTau) {
+  (void)r;
   (void)ldTau;
-  for (std::ptrdiff_t k = 0; k < n; k++) {
-    T below = Base<T>(0);
+  for (std::ptrdiff_t k = 0; k < Min<std::ptrdiff_t>(m, n); k++) {
+    T squares = Base<T>(0);
     for (std::ptrdiff_t p = k + 1; p < m; p++) {
-      below = std::hypot(std::real(below), std::abs(A[p + k * ldA]));
+      squares += std::real(Conj(A[p + k * ldA]) * A[p + k * ldA]);
     }
-    if (below != Base<T>(0) || std::imag(A[k + k * ldA]) != Base<T>(0)) {
+    if (std::real(squares) > Base<T>(1.0E-28) && std::real(squares + std::real(Conj(A[k + k * ldA]) * A[k + k * ldA])) < Base<T>(1.0E30)) {
       const T beta =
-          -std::copysign(std::hypot(std::abs(A[k + k * ldA]), std::real(below)),
-              std::real(A[k + k * ldA]));
+          -std::copysign(std::sqrt(std::real(squares + std::real(Conj(A[k + k * ldA]) * A[k + k * ldA]))), std::real(A[k + k * ldA]));
       Tau[k] = (beta - A[k + k * ldA]) / beta;
-      for (std::ptrdiff_t i = k + 1; i < m; i++) {
-        A[i + k * ldA] /= A[k + k * ldA] - beta;
-      }
+      const T factor = Base<T>(1) / (A[k + k * ldA] - beta);
       A[k + k * ldA] = beta;
+      for (std::ptrdiff_t i = k + 1; i < m; i++) {
+        A[i + k * ldA] = factor * A[i + k * ldA];
+      }
+    } else {
+      T rest = Base<T>(0);
+      for (std::ptrdiff_t p = k; p < k + 1; p++) {
+        for (std::ptrdiff_t q = k + 1; q < m; q++) {
+          rest = std::hypot(std::real(rest), std::abs(A[q + p * ldA]));
+        }
+      }
+      const T holds = T(rest != Base<T>(0) || std::imag(A[k + k * ldA]) != Base<T>(0));
+      Tau[k] = Base<T>(0);
+      if (holds != Base<T>(0)) {
+        const T size = std::hypot(std::abs(A[k + k * ldA]), std::real(rest));
+        const T first = A[k + k * ldA] / size;
+        T squares_v2 = std::real(Conj(first) * first);
+        for (std::ptrdiff_t j = k; j < k + 1; j++) {
+          for (std::ptrdiff_t i = k + 1; i < m; i++) {
+            A[i + j * ldA] /= size;
+            squares_v2 += std::real(Conj(A[i + j * ldA]) * A[i + j * ldA]);
+          }
+        }
+        const T beta = -std::copysign(std::sqrt(std::real(squares_v2)), std::real(first));
+        for (std::ptrdiff_t j = k; j < k + 1; j++) {
+          for (std::ptrdiff_t i = k + 1; i < m; i++) {
+            A[i + j * ldA] /= first - beta;
+          }
+        }
+        Tau[k] = (beta - first) / beta;
+        A[k + k * ldA] = beta * size;
+      }
+    }
+    if (Tau[k] != Base<T>(0)) {
       for (std::ptrdiff_t j = k + 1; j < n; j++) {
         T w = A[k + j * ldA];
         for (std::ptrdiff_t p = k + 1; p < m; p++) {
@@ -92,31 +116,21 @@ void qr_qr_unblocked(std::ptrdiff_t m, std::ptrdiff_t n, T *A, std::ptrdiff_t ld
           A[i + j * ldA] -= w * A[i + k * ldA];
         }
       }
-    } else {
-      Tau[k] = Base<T>(0);
     }
   }
 }
 
 template <typename T>
-void qr_qr_unblocked(DistMatrix<T, STAR, STAR>& A, DistMatrix<T, STAR, STAR>& Tau) {
-  qr_qr_unblocked(A.Height(), A.Width(), A.Matrix().Buffer(), A.LockedMatrix().LDim(),
-      Tau.Matrix().Buffer(), Tau.LockedMatrix().LDim());
+void qr_replicated_qr_unblocked(DistMatrix<T, STAR, STAR>& A, DistMatrix<T, STAR, STAR>& Tau) {
+  qr_replicated_qr_unblocked(A.Height(), A.Width(), Tau.Height(), A.Matrix().Buffer(),
+      A.LockedMatrix().LDim(), Tau.Matrix().Buffer(), Tau.LockedMatrix().LDim());
 }
 
 template <typename T>
-void qr_block_reflector_unblocked(std::ptrdiff_t n, const T *V, std::ptrdiff_t ldV, const T *Tau,
-                                  std::ptrdiff_t ldTau, T *T_v2, std::ptrdiff_t ldT_v2) {
+void qr_from_inner_products_unblocked(std::ptrdiff_t n, const T *Tau, std::ptrdiff_t ldTau,
+                                      T *T_v2, std::ptrdiff_t ldT_v2) {
   (void)ldTau;
   for (std::ptrdiff_t k = 0; k < n; k++) {
-    for (std::ptrdiff_t i = 0; i < k; i++) {
-      T_v2[i + k * ldT_v2] += Conj(V[k + i * ldV]);
-    }
-    for (std::ptrdiff_t p = k + 1; p < n; p++) {
-      for (std::ptrdiff_t i = 0; i < k; i++) {
-        T_v2[i + k * ldT_v2] += Conj(V[p + i * ldV]) * V[p + k * ldV];
-      }
-    }
     const T tau = Tau[k];
     for (std::ptrdiff_t p = 0; p < k; p++) {
       for (std::ptrdiff_t i = 0; i < p; i++) {
@@ -129,12 +143,89 @@ void qr_block_reflector_unblocked(std::ptrdiff_t n, const T *V, std::ptrdiff_t l
 }
 
 template <typename T>
-void qr_block_reflector_unblocked(const DistMatrix<T, STAR, STAR>& V,
-                                  const DistMatrix<T, STAR, STAR>& Tau,
-                                  DistMatrix<T, STAR, STAR>& T_v2) {
-  qr_block_reflector_unblocked(V.Height(), V.LockedMatrix().LockedBuffer(), V.LockedMatrix().LDim(),
-      Tau.LockedMatrix().LockedBuffer(), Tau.LockedMatrix().LDim(), T_v2.Matrix().Buffer(),
-      T_v2.LockedMatrix().LDim());
+void qr_from_inner_products_unblocked(const DistMatrix<T, STAR, STAR>& Tau,
+                                      DistMatrix<T, STAR, STAR>& T_v2) {
+  qr_from_inner_products_unblocked(Tau.Height(), Tau.LockedMatrix().LockedBuffer(),
+      Tau.LockedMatrix().LDim(), T_v2.Matrix().Buffer(), T_v2.LockedMatrix().LDim());
+}
+
+template <typename T>
+void qr_replicated_qr_by_halves(DistMatrix<T, STAR, STAR>& A, DistMatrix<T, STAR, STAR>& Tau) {
+  const Grid& g = A.Grid();
+  const Int nb = Blocksize();
+  const Int few_reflectors = Min(Int(8), nb);
+
+  DistMatrix<T, STAR, STAR> U_STAR_STAR_v2(g);
+  DistMatrix<T, STAR, STAR> T_STAR_STAR(g);
+  DistMatrix<T, STAR, STAR> T_strict_STAR_STAR(g);
+  DistMatrix<T, STAR, STAR> T_STAR_STAR_v2(g);
+  DistMatrix<T, STAR, STAR> T_STAR_STAR_v3(g);
+
+  if (A.Height() <= few_reflectors) {
+    // A, Tau := qr(A, Tau)
+    qr_replicated_qr_unblocked(A, Tau);
+  } else {
+    if (A.Width() <= few_reflectors) {
+      // A, Tau := qr(A, Tau)
+      qr_replicated_qr_unblocked(A, Tau);
+    } else {
+      const Int b =
+          (Min(A.Height(), A.Width()) + 2 * few_reflectors - 1) / (2 * few_reflectors) * few_reflectors;
+      const Range<Int> ind1(0, b);
+      const Range<Int> ind12(0, END);
+      const Range<Int> ind2_v2(b, Min(A.Height(), A.Width()));
+      const Range<Int> ind2(b, END);
+      auto A11 = A(ind1, ind1);
+      auto A12 = A(ind1, ind2);
+      auto A21 = A(ind2, ind1);
+      auto A22 = A(ind2, ind2);
+      auto Tau1 = Tau(ind1, ALL);
+      auto Tau2 = Tau(ind2_v2, ALL);
+      auto AB1 = A(ind12, ind1);
+
+      // [A11; A21], Tau1 := qr([A11; A21], Tau1)
+      qr_replicated_qr_by_halves(AB1, Tau1);
+
+      // U_STAR_STAR_v2 := trilu(A11)
+      U_STAR_STAR_v2 = A11;
+      MakeTrapezoidal(LOWER, U_STAR_STAR_v2);
+      if (UNIT == UNIT) FillDiagonal(U_STAR_STAR_v2, T(1));
+
+      // T_STAR_STAR := U_STAR_STAR_v2' * U_STAR_STAR_v2
+      LocalGemm(ADJOINT, NORMAL, T(1), U_STAR_STAR_v2, U_STAR_STAR_v2, T_STAR_STAR);
+
+      // T_strict_STAR_STAR := strict(triu(T_STAR_STAR))
+      T_strict_STAR_STAR = T_STAR_STAR;
+      MakeTrapezoidal(UPPER, T_strict_STAR_STAR, 1);
+
+      // T_STAR_STAR_v2 := A21' * A21
+      LocalGemm(ADJOINT, NORMAL, T(1), A21, A21, T_STAR_STAR_v2);
+
+      // T_STAR_STAR_v2 := T_STAR_STAR_v2 + T_strict_STAR_STAR
+      Axpy(T(1), T_strict_STAR_STAR, T_STAR_STAR_v2);
+
+      // T_STAR_STAR_v2 := from_inner_products(Tau1, T_STAR_STAR_v2)
+      qr_from_inner_products_unblocked(Tau1, T_STAR_STAR_v2);
+
+      // T_STAR_STAR_v3 := A21' * A22
+      LocalGemm(ADJOINT, NORMAL, T(1), A21, A22, T_STAR_STAR_v3);
+
+      // T_STAR_STAR_v3 := T_STAR_STAR_v3 + U_STAR_STAR_v2' * A12
+      LocalGemm(ADJOINT, NORMAL, T(1), U_STAR_STAR_v2, A12, T(1), T_STAR_STAR_v3);
+
+      // T_STAR_STAR_v3 := triu(T_STAR_STAR_v2)' * T_STAR_STAR_v3
+      LocalTrmm(LEFT, UPPER, ADJOINT, NON_UNIT, T(1), T_STAR_STAR_v2, T_STAR_STAR_v3);
+
+      // A12 := A12 - U_STAR_STAR_v2 * T_STAR_STAR_v3
+      LocalGemm(NORMAL, NORMAL, T(-1), U_STAR_STAR_v2, T_STAR_STAR_v3, T(1), A12);
+
+      // A22 := A22 - A21 * T_STAR_STAR_v3
+      LocalGemm(NORMAL, NORMAL, T(-1), A21, T_STAR_STAR_v3, T(1), A22);
+
+      // A22, Tau2 := qr(A22, Tau2)
+      qr_replicated_qr_by_halves(A22, Tau2);
+    }
+  }
 }
 
 template <typename T>
@@ -146,27 +237,26 @@ void qr(DistMatrix<T>& A, DistMatrix<T>& Tau) {
   }
   const Int nb = Blocksize();
 
+  DistMatrix<T, STAR, STAR> Tau1_STAR_STAR(g);
   DistMatrix<T, STAR, MR> A11_STAR_MR(g);
   DistMatrix<T, STAR, STAR> A11_STAR_STAR(g);
-  DistMatrix<T, STAR, STAR> Tau1_STAR_STAR(g);
+  DistMatrix<T, STAR, STAR> U_STAR_STAR(g);
+  DistMatrix<T, STAR, STAR> Z_STAR_STAR(g);
+  DistMatrix<T, STAR, STAR> Z_strict_STAR_STAR(g);
   DistMatrix<T, MC, STAR> A21_MC_STAR(g);
-  DistMatrix<T, STAR, MR> A21_A21_STAR_MR(g);
-  DistMatrix<T, MC, MR> A21_A21_sum_MC_MR(g);
-  DistMatrix<T, MC, MR> T_MC_MR(g);
-  DistMatrix<T, STAR, MR> T_STAR_MR(g);
-  DistMatrix<T, STAR, STAR> T_STAR_STAR(g);
-  DistMatrix<T, STAR, MR> A21_A22_STAR_MR(g);
-  DistMatrix<T, MC, MR> A21_A22_sum_MC_MR(g);
-  DistMatrix<T, MC, MR> W_MC_MR(g);
-  DistMatrix<T, STAR, VR> W_STAR_VR(g);
-  DistMatrix<T, STAR, VR> W_STAR_VR_v2(g);
-  DistMatrix<T, STAR, MR> W_STAR_MR(g);
-  DistMatrix<T, MC, MR> W_MC_MR_v2(g);
+  DistMatrix<T, STAR, MR> Z_STAR_MR(g);
+  DistMatrix<T, MC, MR> Z_sum_MC_MR(g);
+  DistMatrix<T, STAR, MR> Z_sum_STAR_MR(g);
+  DistMatrix<T, STAR, STAR> Z_sum_STAR_STAR(g);
+  DistMatrix<T, MC, STAR> U_MC_STAR(g);
+  DistMatrix<T, MR, STAR> Z_MR_STAR(g);
+  DistMatrix<T, MR, MC> Z_sum_MR_MC(g);
+  DistMatrix<T, MR, STAR> Z_sum_MR_STAR(g);
   DistMatrix<T, STAR, VR> A21_STAR_VR(g);
   DistMatrix<T, STAR, STAR> A21_STAR_STAR(g);
   DistMatrix<T, STAR, STAR> Tau1_STAR_STAR_v2(g);
 
-  // A, Tau := qr(A, Tau)  (qr-by-panels)
+  // A, Tau := qr(A, Tau)  (qr-by-stationary-panels)
   for (Int k = 0; k < Min(A.Height(), A.Width()); k += nb) {
     const Int b = Min(nb, Min(A.Height(), A.Width()) - k);
     const Range<Int> ind1(k, k + b);
@@ -179,86 +269,89 @@ void qr(DistMatrix<T>& A, DistMatrix<T>& Tau) {
     auto Tau1 = Tau(ind1, ALL);
     auto AB1 = A(ind12, ind1);
 
-    // [A11; A21], Tau1 := qr([A11; A21], Tau1)
+    // [A11; A21], Tau1 := qr([A11; A21], Tau1)  (replicated-qr-by-halves)
     A21_STAR_VR.AlignWith(AB1);
     A21_STAR_VR = AB1;
     A21_STAR_STAR = A21_STAR_VR;
     Tau1_STAR_STAR_v2 = Tau1;
-    qr_qr_unblocked(A21_STAR_STAR, Tau1_STAR_STAR_v2);
+    qr_replicated_qr_by_halves(A21_STAR_STAR, Tau1_STAR_STAR_v2);
+
+    // [A11; A21] := [A11; A21]
+    #ifdef DXTER_EL_HPP
+    El::detail::Agree(A21_STAR_STAR);
+    #endif
     AB1 = A21_STAR_STAR;
+
+    // Tau1 := Tau1
+    #ifdef DXTER_EL_HPP
+    El::detail::Agree(Tau1_STAR_STAR_v2);
+    #endif
     Tau1 = Tau1_STAR_STAR_v2;
 
-    // For T_MC_MR := block_reflector(A11, Tau1, T_MC_MR)
+    // For Z_sum_MC_MR := from_inner_products(Tau1, Z_sum_MC_MR)
+    Tau1_STAR_STAR = Tau1;
+
+    // U_STAR_STAR := trilu(A11)
     A11_STAR_MR.AlignWith(A11);
     A11_STAR_MR = A11;
     A11_STAR_STAR = A11_STAR_MR;
-    Tau1_STAR_STAR = Tau1;
+    U_STAR_STAR = A11_STAR_STAR;
+    MakeTrapezoidal(LOWER, U_STAR_STAR);
+    if (UNIT == UNIT) FillDiagonal(U_STAR_STAR, T(1));
 
-    // A21_A21_STAR_MR := A21' * A21
+    // Z_STAR_STAR := U_STAR_STAR' * U_STAR_STAR
+    LocalGemm(ADJOINT, NORMAL, T(1), U_STAR_STAR, U_STAR_STAR, Z_STAR_STAR);
+
+    // Z_strict_STAR_STAR := strict(triu(Z_STAR_STAR))
+    Z_strict_STAR_STAR = Z_STAR_STAR;
+    MakeTrapezoidal(UPPER, Z_strict_STAR_STAR, 1);
+
+    // Z_STAR_MR := A21' * A21
     A21_MC_STAR.AlignWith(A21);
     A21_MC_STAR = A21;
-    A21_A21_STAR_MR.AlignWith(A21);
-    LocalGemm(ADJOINT, NORMAL, T(1), A21_MC_STAR, A21, A21_A21_STAR_MR);
+    Z_STAR_MR.AlignWith(A21);
+    LocalGemm(ADJOINT, NORMAL, T(1), A21_MC_STAR, A21, Z_STAR_MR);
 
-    // A21_A21_sum_MC_MR := sum(column, A21_A21_STAR_MR)
-    A21_A21_sum_MC_MR.AlignCols(0);
-    A21_A21_sum_MC_MR.AlignRowsWith(A21);
-    Contract(A21_A21_STAR_MR, A21_A21_sum_MC_MR);
+    // Z_sum_MC_MR := sum(column, Z_STAR_MR)
+    Z_sum_MC_MR.AlignCols(0);
+    Z_sum_MC_MR.AlignRowsWith(A21);
+    Contract(Z_STAR_MR, Z_sum_MC_MR);
 
-    // T_MC_MR := 0 * T_MC_MR
-    T_MC_MR.AlignCols(0);
-    T_MC_MR.AlignRowsWith(A21);
-    Zeros(T_MC_MR, A21.Width(), A21.Width());
-    Scale(T(0), T_MC_MR);
+    // Z_sum_MC_MR := Z_sum_MC_MR + Z_strict_STAR_STAR
+    Z_sum_STAR_MR.AlignWith(A21);
+    Z_sum_STAR_MR = Z_sum_MC_MR;
+    Z_sum_STAR_STAR = Z_sum_STAR_MR;
+    Axpy(T(1), Z_strict_STAR_STAR, Z_sum_STAR_STAR);
 
-    // T_MC_MR := T_MC_MR + A21_A21_sum_MC_MR
-    Axpy(T(1), A21_A21_sum_MC_MR, T_MC_MR);
+    // Z_sum_MC_MR := from_inner_products(Tau1, Z_sum_MC_MR)
+    qr_from_inner_products_unblocked(Tau1_STAR_STAR, Z_sum_STAR_STAR);
 
-    // T_MC_MR := block_reflector(A11, Tau1, T_MC_MR)
-    T_STAR_MR.AlignWith(A21);
-    T_STAR_MR = T_MC_MR;
-    T_STAR_STAR = T_STAR_MR;
-    qr_block_reflector_unblocked(A11_STAR_STAR, Tau1_STAR_STAR, T_STAR_STAR);
+    // For Z_MR_STAR := Z_MR_STAR + A12' * U_STAR_STAR
+    U_MC_STAR.AlignWith(A12);
+    U_MC_STAR = U_STAR_STAR;
 
-    // A21_A22_STAR_MR := A21' * A22
-    A21_A22_STAR_MR.AlignWith(A22);
-    LocalGemm(ADJOINT, NORMAL, T(1), A21_MC_STAR, A22, A21_A22_STAR_MR);
+    // Z_MR_STAR := A22' * A21
+    Z_MR_STAR.AlignWith(A22);
+    LocalGemm(ADJOINT, NORMAL, T(1), A22, A21_MC_STAR, Z_MR_STAR);
 
-    // A21_A22_sum_MC_MR := sum(column, A21_A22_STAR_MR)
-    A21_A22_sum_MC_MR.AlignColsWith(A12);
-    A21_A22_sum_MC_MR.AlignRowsWith(A22);
-    Contract(A21_A22_STAR_MR, A21_A22_sum_MC_MR);
+    // Z_MR_STAR := Z_MR_STAR + A12' * U_STAR_STAR
+    LocalGemm(ADJOINT, NORMAL, T(1), A12, U_MC_STAR, T(1), Z_MR_STAR);
 
-    // W_MC_MR := A12
-    W_MC_MR.AlignWith(A12);
-    W_MC_MR = A12;
+    // Z_sum_MR_MC := sum(column, Z_MR_STAR)
+    Z_sum_MR_MC.AlignColsWith(A22);
+    Z_sum_MR_MC.AlignRows(0);
+    Contract(Z_MR_STAR, Z_sum_MR_MC);
 
-    // W_MC_MR := trilu(A11)' * W_MC_MR
-    W_STAR_VR.AlignWith(A12);
-    W_STAR_VR = W_MC_MR;
-    LocalTrmm(LEFT, LOWER, ADJOINT, UNIT, T(1), A11_STAR_STAR, W_STAR_VR);
-    W_MC_MR = W_STAR_VR;
+    // Z_sum_MR_MC := Z_sum_MR_MC * triu(Z_sum_MC_MR)
+    Z_sum_MR_STAR.AlignWith(A22);
+    Z_sum_MR_STAR = Z_sum_MR_MC;
+    LocalTrmm(RIGHT, UPPER, NORMAL, NON_UNIT, T(1), Z_sum_STAR_STAR, Z_sum_MR_STAR);
 
-    // W_MC_MR := W_MC_MR + A21_A22_sum_MC_MR
-    Axpy(T(1), A21_A22_sum_MC_MR, W_MC_MR);
+    // A22 := A22 - A21 * Z_sum_MR_MC'
+    LocalGemm(NORMAL, ADJOINT, T(-1), A21_MC_STAR, Z_sum_MR_STAR, T(1), A22);
 
-    // W_MC_MR := triu(T_MC_MR)' * W_MC_MR
-    W_STAR_VR_v2.AlignWith(A12);
-    W_STAR_VR_v2 = W_MC_MR;
-    LocalTrmm(LEFT, UPPER, ADJOINT, NON_UNIT, T(1), T_STAR_STAR, W_STAR_VR_v2);
-
-    // A22 := A22 - A21 * W_MC_MR
-    W_STAR_MR.AlignWith(A22);
-    W_STAR_MR = W_STAR_VR_v2;
-    LocalGemm(NORMAL, NORMAL, T(-1), A21_MC_STAR, W_STAR_MR, T(1), A22);
-
-    // W_MC_MR := trilu(A11) * W_MC_MR
-    LocalTrmm(LEFT, LOWER, NORMAL, UNIT, T(1), A11_STAR_STAR, W_STAR_VR_v2);
-
-    // A12 := A12 - W_MC_MR
-    W_MC_MR_v2.AlignWith(A12);
-    W_MC_MR_v2 = W_STAR_VR_v2;
-    Axpy(T(-1), W_MC_MR_v2, A12);
+    // A12 := A12 - U_STAR_STAR * Z_sum_MR_MC'
+    LocalGemm(NORMAL, ADJOINT, T(-1), U_MC_STAR, Z_sum_MR_STAR, T(1), A12);
   }
 }
 
