@@ -1,7 +1,8 @@
 package org.dxter.internal.elemental;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.base.Suppliers;
-import com.google.common.collect.Iterables;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -63,8 +64,7 @@ final class Recursions implements Frames.Functions {
     new Generator(TARGET, Settings.DEFAULT.type('z'), SEEDS)
         .generateAll(Search.Progress.SILENT)
         .forEach(each -> out.paragraph(new Recursions(each).definition()));
-    return Bundle.fill(
-        Iterables.getOnlyElement(Bundle.files("elemental/runtime", FILE).values()), "" + out);
+    return Bundle.fill(requireNonNull(Bundle.files("elemental/runtime", FILE).get(FILE)), "" + out);
   }
 
   private Listing definition() {

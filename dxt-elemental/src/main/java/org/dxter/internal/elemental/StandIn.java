@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
 import com.google.common.collect.ImmutableMap;
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Streams;
@@ -116,7 +115,7 @@ final class StandIn {
     out.open("static Model Read()");
     out.line("Model model;");
     Routine any = routines.values().iterator().next();
-    model.assignments(Iterables.getLast(any.machines()).knowledge()).forEach(out::line);
+    model.assignments(Lists.reverse(any.machines()).get(0).knowledge()).forEach(out::line);
     out.line("return model;");
     out.close();
     out.gap();
