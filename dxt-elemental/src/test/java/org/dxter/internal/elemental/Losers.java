@@ -54,6 +54,8 @@ final class Losers {
       two-sided-trsm-l two-sided-trsm-var1 *-var2 *-var4 *-var5
       two-sided-trsm-u two-sided-trsm-var2 *-var1 *-var4 *-var5
       two-sided-trsm-u two-sided-trsm-var5 *-var1 *-var2 *-var4
+      qr qr-by-panels qr-by-stationary-panels qr-everywhere recursive-qr
+      apply-q-ln reflect-stationary reflect-from-left
       lu lu-left lu-var5 lu-crout
       lu lu-crout lu-var5 lu-left
       lu-nopiv lu-nopiv-var1 *-var5 *-left *-up *-crout
