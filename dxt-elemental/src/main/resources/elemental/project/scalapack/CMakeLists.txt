@@ -16,4 +16,4 @@ set_target_properties(dxtscalapack PROPERTIES
 if(NOT CMAKE_BUILD_TYPE)
   target_compile_options(dxtscalapack PRIVATE -O3 -DNDEBUG)
 endif()
-install(TARGETS dxtscalapack)
+install(TARGETS dxtscalapack OPTIONAL)

@@ -198,12 +198,17 @@ bool Call::Execute(const Plan& plan, const Steps& steps) {
   El::detail::Pool::Instance().budget = std::int64_t(std::fmin(bound, 1e18));
   El::Statistics().peakWorkspaceBytes = 0;
   Int info = 0;
+  bool loaded = false;
   try {
     for (Operand* operand : operands_) operand->Load(grid, Int(plan.model.cyclic_block));
+    loaded = true;
     steps(plan.winners.data());
   } catch (const El::detail::Breakdown& failure) {
     info = failure.Position() + 1;
+  } catch (const std::bad_alloc&) {
+    El::detail::EndJob("out of memory", routine_.symbol);
   } catch (const std::logic_error& refusal) {
+    if (loaded && routine_.invoke) El::detail::EndJob(routine_.symbol, refusal.what());
     // Pivots out of range, or sizes that a seed cannot take. Nothing has been written yet.
     if (!routine_.invoke && grid.Rank() == 0)
       std::fprintf(stderr, "dxter: %s: %s\n", routine_.symbol, refusal.what());
