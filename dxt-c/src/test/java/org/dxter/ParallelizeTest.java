@@ -28,6 +28,14 @@ class ParallelizeTest {
   }
 
   @Test
+  void habitsOfOrdinaryProgramsAreTakenAndTheirLookalikesLeft() {
+    Loops loops = new Loops(folder);
+    Path source = Loops.SOURCES.resolve("habits.c");
+    loops.parallelize(Loops.ALL_THREADS, source).requireAsCommented();
+    assertThat(loops.output("out.c", "-O1")).hasLineCount(10).isEqualTo(loops.output(source, ""));
+  }
+
+  @Test
   void randomNestsKeepTheirResultsAndHaveNoConflicts() {
     Loops loops = new Loops(folder);
     RandomLoops nests = new RandomLoops(Long.getLong("seed", 7), Integer.getInteger("nests", 100));

@@ -213,10 +213,9 @@ final class Evaluation {
       return address(e.owner()).field(e.field(), e.type());
     } else if (place instanceof CExpr.Index e && e.base().type().isIndexable()) {
       Poly pointer = value(e.base());
-      // An address wraps as a size_t does.
       Poly index =
           e.index().type() instanceof CType.Integral
-              ? value(e.index())
+              ? offset(e.index())
               : value(e.index(), CType.Integral.LONG);
       if (e.index().type().size().orElse(0) == Integer.BYTES) {
         requireUnwrapped(index, e.index().type(), Trace.Use.SUBSCRIPT);
@@ -225,6 +224,31 @@ final class Evaluation {
     }
     (place.isPlace() ? place.children() : List.of(place)).forEach(this::value);
     return symbols.target(symbols.unknown(), place.type());
+  }
+
+  /**
+   * An index or a number of bytes. An address wraps as a size_t does, so within sums and products
+   * of that width it does not matter which numbers are signed.
+   */
+  private Poly offset(CExpr expr) {
+    if (!(expr.type() instanceof CType.Integral type) || type.bytes() < Long.BYTES) {
+      return value(expr);
+    } else if (expr instanceof CExpr.Cast e && e.operand().type() instanceof CType.Integral) {
+      return widened(e.operand());
+    } else if (expr instanceof CExpr.Binary e
+        && e.operator().isAny(Operator.ADD, Operator.SUBTRACT, Operator.MULTIPLY)
+        && e.left().type() instanceof CType.Integral) {
+      state.spend(1);
+      return arithmetic.apply(
+          e.operator(), widened(e.left()), widened(e.right()), CType.Integral.LONG);
+    }
+    return value(expr);
+  }
+
+  private Poly widened(CExpr expr) {
+    return expr.type().size().orElse(0) < Long.BYTES
+        ? value(expr, CType.Integral.LONG)
+        : offset(expr);
   }
 
   private void access(CExpr place, Address address, Trace.Mode mode) {
@@ -274,7 +298,8 @@ final class Evaluation {
       return new Invocation(state, function, span)
           .of(callee.get(), e, e.children().stream().map(this::value).toList());
     }
-    List<Poly> arguments = e.children().stream().map(this::value).toList();
+    boolean block = BlockAccesses.isOf(e);
+    List<Poly> arguments = e.children().stream().map(block ? this::offset : this::value).toList();
     if (state.analysis.program().isReplaceable(e.function())) {
       state.obstructByCall(
           e.function(), "for which the linker may take another definition", span.line());
@@ -282,6 +307,11 @@ final class Evaluation {
       boolean cheap =
           e.isOf(MathFunction.FABS, MathFunction.FMIN, MathFunction.FMAX, MathFunction.FMA);
       state.spend(cheap ? 1 : MATHEMATICAL_FUNCTION);
+    } else if (block) {
+      if (!new BlockAccesses(state, span).run(e, arguments)) {
+        state.obstructByCall(
+            e.function(), "on what is not seen to be whole elements of a plain array", span.line());
+      }
     } else if (e.function().matches("l{0,2}abs") && arguments.size() == 1) {
       Poly operand = convert(arguments.get(0), e.children().get(0).type(), CType.Integral.LONG);
       return symbols.choice(Condition.atLeast(operand, Poly.ZERO), operand, operand.times(-1));

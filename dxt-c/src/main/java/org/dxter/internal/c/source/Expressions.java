@@ -32,12 +32,14 @@ import org.eclipse.cdt.core.dom.ast.IASTLiteralExpression;
 import org.eclipse.cdt.core.dom.ast.IASTNode;
 import org.eclipse.cdt.core.dom.ast.IASTProblemHolder;
 import org.eclipse.cdt.core.dom.ast.IASTTypeIdExpression;
+import org.eclipse.cdt.core.dom.ast.IASTTypeIdInitializerExpression;
 import org.eclipse.cdt.core.dom.ast.IASTUnaryExpression;
 import org.eclipse.cdt.core.dom.ast.IBinding;
 import org.eclipse.cdt.core.dom.ast.IEnumerator;
 import org.eclipse.cdt.core.dom.ast.IField;
 import org.eclipse.cdt.core.dom.ast.IParameter;
 import org.eclipse.cdt.core.dom.ast.IProblemBinding;
+import org.eclipse.cdt.core.dom.ast.IQualifierType;
 import org.eclipse.cdt.core.dom.ast.IType;
 import org.eclipse.cdt.core.dom.ast.IVariable;
 import org.eclipse.cdt.core.dom.ast.c.ICASTDesignatedInitializer;
@@ -54,6 +56,7 @@ final class Expressions {
   private final Linkage linkage;
   private final Types types = new Types(this::of);
   private final Map<IBinding, Variable> variables = new HashMap<>();
+  private final Map<Variable, CExpr> constants = new HashMap<>();
   private int depth;
 
   /**
@@ -102,6 +105,34 @@ final class Expressions {
     }
     variables.put(binding, variable);
     return variable;
+  }
+
+  /**
+   * Notes the value of a {@code const int} if that is a plain number, which no macro can change.
+   */
+  void declare(Variable variable, IType type, CExpr value) {
+    if (type instanceof IQualifierType qualified
+        && qualified.isConst()
+        && variable.type().equals(CType.Integral.INT)
+        && value instanceof CExpr.Constant number
+        && number.type().equals(CType.Integral.INT)
+        && number.macros().isEmpty()
+        && !Double.isNaN(number.value())) {
+      constants.put(variable, value);
+    }
+  }
+
+  /** A loop's step, with such a constant as its number. Only then are the iterations known. */
+  CExpr step(CExpr step) {
+    return step instanceof CExpr.Assign assign
+            && assign.value() instanceof CExpr.Binary sum
+            && sum.right() instanceof CExpr.Use use
+        ? new CExpr.Assign(
+            assign.target(),
+            new CExpr.Binary(
+                sum.operator(), sum.left(), constants.getOrDefault(use.variable(), use)),
+            assign.postfix())
+        : step;
   }
 
   CExpr of(IASTNode node) {
@@ -174,6 +205,10 @@ final class Expressions {
       return cast(e);
     } else if (node instanceof IASTFunctionCallExpression e) {
       return call(e);
+    } else if (node instanceof IASTTypeIdInitializerExpression e
+        && types.of(e.getExpressionType()).equals(CType.Other.STRUCTURE)) {
+      return new CExpr.Unknown(
+          "a compound literal", List.of(of(e.getInitializer())), CType.Other.STRUCTURE, true);
     }
     return node instanceof IASTTypeIdExpression
         ? size(node)
@@ -308,13 +343,22 @@ final class Expressions {
     List<CExpr> arguments = Stream.of(node.getArguments()).map(this::of).toList();
     if (!(node.getFunctionNameExpression() instanceof IASTIdExpression id)
         || isVariable(id.getName().resolveBinding())) {
-      return unknown("a call through a pointer", node);
+      // The function may do anything, but gets only the values of its arguments.
+      List<CExpr> operands =
+          Lists.asList(of(node.getFunctionNameExpression()), arguments.toArray(CExpr[]::new));
+      String what = "a call through a pointer";
+      return new CExpr.Binary(
+          Operator.COMMA,
+          new CExpr.Unknown(what, operands, CType.Other.UNKNOWN, true),
+          new CExpr.Unknown(what, List.of(), CType.Other.UNKNOWN));
     }
     String name = id.getName().toString();
     Optional<MathFunction> math = MathFunction.named(name);
     if (math.isPresent() && !defined.contains(name)) {
       return new CExpr.Call(name, arguments, math.get().type(name), true);
     }
-    return new CExpr.Call(name, arguments, types.of(node.getExpressionType()), false);
+    return Builtins.call(name, arguments)
+        .orElseGet(
+            () -> new CExpr.Call(name, arguments, types.of(node.getExpressionType()), false));
   }
 }

@@ -77,7 +77,7 @@ record Statements(Expressions expressions) {
           Stmt.Keyword.FOR,
           start,
           test,
-          optional(s.getIterationExpression()),
+          optional(s.getIterationExpression()).map(expressions::step),
           of(s.getBody()),
           isBare(s));
     } else if (node instanceof IASTWhileStatement s) {
@@ -203,6 +203,7 @@ record Statements(Expressions expressions) {
                     each ->
                         each instanceof IASTEqualsInitializer e ? e.getInitializerClause() : each)
                 .map(expressions::of);
+        value.ifPresent(each -> expressions.declare(variable, binding.getType(), each));
         all.add(new Stmt.Declare(span(node), variable, value));
       } else if (!(named.getName().resolveBinding() instanceof IFunction)) {
         all.add(unknown(node));
