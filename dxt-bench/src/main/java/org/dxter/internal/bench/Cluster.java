@@ -53,8 +53,8 @@ record Cluster(int side, double flops, double latency, double bandwidth) {
         parameter latency = %s
         parameter per_word = %s
         parameter per_copy = %s
-        parameter per_further_message = 0
-        parameter per_check = 1
+        parameter further_message = 0
+        parameter counts_checks = 1
         """;
     return Dxter.forTarget("elemental")
         .grid(side, side)
