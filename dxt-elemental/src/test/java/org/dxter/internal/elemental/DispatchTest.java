@@ -83,7 +83,7 @@ class DispatchTest {
       Map<String, Double> machine = Maps.newHashMap(parameters);
       machine.putAll(Map.of("r", rows, "c", columns));
       winner.choice().ifPresent(kept -> machine.put("nb", (double) MEASURED_BLOCK));
-      return Libraries.cost(winner, machine, sizes);
+      return Libraries.cost(gemm, winner, machine, sizes);
     }
   }
 

@@ -32,9 +32,12 @@ final class Libraries {
         program + " -std=c++17 -Werror -Iinclude -Iruntime -o driver -lopenblas -ldl");
   }
 
-  /** A winner's cost with other values for some parameters and block sizes. */
-  static double cost(Generated winner, Map<String, Double> machine, Map<String, Double> sizes) {
-    Typing typing = Machines.with(winner.knowledge(), machine).typing();
+  /**
+   * A winner's cost in its library's model, with other values for some parameters and block sizes.
+   */
+  static double cost(
+      Routine routine, Generated winner, Map<String, Double> machine, Map<String, Double> sizes) {
+    Typing typing = Machines.with(routine.first().knowledge(), machine).typing();
     Graph graph =
         SavedGraph.of(winner.best().graph(), winner.knowledge().vocabulary()).restore(typing);
     return Costs.outermost(typing, sizes).total(graph);

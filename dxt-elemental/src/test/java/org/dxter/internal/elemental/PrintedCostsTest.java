@@ -99,6 +99,7 @@ class PrintedCostsTest {
         Map<String, Double> machine = Maps.newHashMap(Maps.toMap(PRICES, price -> upTo(1000)));
         machine.putAll(
             Map.of("r", upTo(50), "c", upTo(50), "nb", 39 + upTo(300), "complex", upTo(4) % 2));
+        machine.put("cyclic_block", draw % 3 == 2 ? upTo(300) : 1);
         // The first call is empty.
         double least = Math.signum((double) draw);
         Map<String, Double> sizes =
@@ -108,7 +109,7 @@ class PrintedCostsTest {
             "std::printf(\"%%.17g\\n\", dxter::shapes::%s(model, %s));"
                 .formatted(
                     Headers.cost(printers.get(position)), Joiner.on(", ").join(sizes.values())));
-        expected.add(Libraries.cost(winner, machine, sizes));
+        expected.add(Libraries.cost(routine, winner, machine, sizes));
       }
     }
     main.close();
