@@ -21,7 +21,7 @@ struct Calls {
   Matrix<T> A, B;
   std::vector<int> pivots = std::vector<int>(70, -3);
   std::vector<T> tau = std::vector<T>(70, T(7)), work = std::vector<T>(2000);
-  int info = 99, lwork = 2000;
+  int info = 99, lwork = 2000, steps = n;
   double scale = 0;
 
   static T entry(int row, int column) {
@@ -38,6 +38,12 @@ struct Calls {
                                           : entry(row, column) + shift * (row - column == i - j);
           }),
         B(g, 58, 57, block, [](int row, int column) { return entry(row + 100, column + 100); }) {}
+
+  // Up to the last step's row: ScaLAPACK uses later entries as workspace.
+  std::vector<int> pivotsOfRows() const {
+    const auto end = std::lower_bound(A.rows.begin(), A.rows.end(), i - 1 + steps);
+    return {pivots.begin(), pivots.begin() + (end - A.rows.begin())};
+  }
 
   template <typename... Arguments>
   void operator()(const std::string& name, Arguments... arguments) {
@@ -60,7 +66,7 @@ struct Comparison {
     action(theirs);
     action(ours);
     CHECK(theirs.info == info && ours.info == info, what);
-    CHECK(ours.pivots == theirs.pivots && ours.scale == theirs.scale, what);
+    CHECK(ours.pivotsOfRows() == theirs.pivotsOfRows() && ours.scale == theirs.scale, what);
     CHECK(near(ours.B.entries, theirs.B.entries) && near(ours.tau, theirs.tau), what);
     // What a failed Cholesky factorization leaves depends on its blocks.
     CHECK((info > 0 && what[1] == 'o') || near(ours.A.entries, theirs.A.entries), what);
@@ -80,10 +86,16 @@ void cholesky(const Comparison<T>& compare) {
     compare(
         "trtri", 0, [=](Calls<T>& c) { c("trtri", uplo, "U", &c.k, PART(A), &c.info); }, 50, 3);
     compare("lauum", 99, [=](Calls<T>& c) { c("lauum", uplo, &c.n, PART(A)); });
+    // ScaLAPACK's upper solve stops the job unless B's corner is on the diagonal.
     for (int type : {1, 2, 3}) {
-      compare("sygst", 0, [=](Calls<T>& c) {
-        c(c.complex ? "hegst" : "sygst", &type, uplo, &c.n, PART(B), PART(A), &c.scale, &c.info);
-      });
+      const auto reduce = [=](Calls<T>& c) {
+        c.A.setDiagonal(9);
+        c.B.setDiagonal(1);
+        c(c.complex ? "hegst" : "sygst", &type, uplo, &c.n, c.B.entries.data(), &c.i, &c.i,
+          c.B.descriptor.data(), c.A.entries.data(), &c.i, &c.i, c.A.descriptor.data(), &c.scale,
+          &c.info);
+      };
+      compare("sygst", 0, reduce, 0);
     }
   }
 }
@@ -95,11 +107,14 @@ void lu(const Comparison<T>& compare) {
   };
   compare("gesv", 0, gesv, 0);
   compare("gesv", 21, gesv, 0, 20);
-  compare(
-      "tall", 0, [](Calls<T>& c) { c("getrf", &c.m, &c.k, PART(A), c.pivots.data(), &c.info); }, 0);
-  compare(
-      "wide", 4, [](Calls<T>& c) { c("getrf", &c.k, &c.m, PART(A), c.pivots.data(), &c.info); }, 0,
-      3);
+  const auto getrf = [](int m, int n) {
+    return [=](Calls<T>& c) {
+      c.steps = std::min(m, n);
+      c("getrf", &m, &n, PART(A), c.pivots.data(), &c.info);
+    };
+  };
+  compare("tall", 0, getrf(43, 11), 0);
+  compare("wide", 4, getrf(11, 43), 0, 3);
   for (const char* trans : {"N", "T", "C"}) {
     const auto solve = [=](Calls<T>& c) {
       c("getrf", &c.n, &c.n, PART(A), c.pivots.data(), &c.info);

@@ -67,6 +67,13 @@ struct Matrix {
       entries.insert(entries.end(), spare, T(7));
     }
   }
+
+  void setDiagonal(T value) {
+    for (std::size_t j = 0; j < columns.size(); j++) {
+      const auto row = std::find(rows.begin(), rows.end(), columns[j]);
+      if (row != rows.end()) entries[row - rows.begin() + j * descriptor[8]] = value;
+    }
+  }
 };
 
 template <typename T>

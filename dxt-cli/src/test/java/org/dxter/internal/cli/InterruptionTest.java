@@ -47,6 +47,7 @@ class InterruptionTest {
             "knowledge-bases/elemental",
             "knowledge-bases/c",
             "knowledge-bases/isa",
+            "knowledge-bases/local",
             "knowledge-bases/microkernels",
             "seeds")) {
       for (Source file : Source.readAll(Fixtures.CHECKOUT.resolve(name), name)) {

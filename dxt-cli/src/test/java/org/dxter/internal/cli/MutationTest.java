@@ -63,7 +63,7 @@ class MutationTest {
             Fixtures.write(
                 home.resolve(folder),
                 file.getName(),
-                Files.readString(file.toPath()).replaceAll("#.*", "")));
+                Files.readString(file.toPath()).replaceAll("(\"[^\"\n]*\")|#.*", "$1")));
       }
     }
     files.removeIf(

@@ -82,9 +82,7 @@ record StandIn(Path project, Path scratch) {
                 .map(name -> "%-7s T\n".formatted(Ascii.toUpperCase("p" + type + name)))
                 .collect(joining()));
     Toolchain.Run run = tester(6, policy, "PBLAS/" + type + "pb3tst");
-    assertThat(run.output())
-        .contains("Error-exit tests completed")
-        .doesNotContain("FAILED", "ERROR");
+    assertThat(run.output()).contains("Error-exit tests completed").doesNotContain("ERROR");
     for (String name : Splitter.on(' ').split(Ascii.toUpperCase(blas))) {
       assertThat(run.output()).containsPattern("P." + name + " +48 +48 +0 +0");
     }

@@ -97,7 +97,9 @@ class WholeLibraryTest {
       Tools.build(toolchain, own, own.resolve("build"), "-DDXTER_BUILD_TESTS=OFF");
     }
     StandIn standIn = new StandIn(own, scratch);
-    standIn.compile(StandIn.SAMPLES.resolve("program.cpp"), "-Iown/include \"$1\"");
+    standIn.compile(
+        StandIn.SAMPLES.resolve("program.cpp"),
+        "-Iown/include -Lown/build -Wl,-rpath,own/build -ldxtscalapack");
     Toolchain.Run run = standIn.run(2, "", "./main");
     assertThat(run.output()).isEqualTo("passed\n");
     List<String> calls = run.errors().lines().filter(line -> line.contains(" pdpotrf_ ")).toList();
