@@ -84,7 +84,9 @@ record StandIn(Path project, Path scratch) {
     Toolchain.Run run = tester(6, policy, "PBLAS/" + type + "pb3tst");
     assertThat(run.output()).contains("Error-exit tests completed").doesNotContain("ERROR");
     for (String name : Splitter.on(' ').split(Ascii.toUpperCase(blas))) {
-      assertThat(run.output()).containsPattern("P." + name + " +48 +48 +0 +0");
+      // Run, passed, failed, skipped: a complex rank-k update takes one of T and C.
+      String counts = complex && name.endsWith("K") ? " +48 +32 +0 +16" : " +48 +48 +0 +0";
+      assertThat(run.output()).containsPattern("P." + name + counts);
     }
     requireServed(run, "p" + type, blas);
 

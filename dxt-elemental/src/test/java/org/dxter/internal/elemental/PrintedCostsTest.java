@@ -49,6 +49,8 @@ class PrintedCostsTest {
   private static final ImmutableList<String> PRICES =
       ImmutableList.of("latency", "per_word", "per_flop", "per_copy", "per_operand", "per_factor");
 
+  private record Expected(double cost, double percent) {}
+
   private final Random random = new Random(1);
 
   @Test
@@ -85,7 +87,7 @@ class PrintedCostsTest {
   private String compare(Settings settings, String... seeds) {
     List<Routine> routines =
         Libraries.routines(settings.parameter("r", 2).parameter("c", 3), List.of(seeds));
-    List<Double> expected = new ArrayList<>();
+    List<Expected> expected = new ArrayList<>();
     Listing main = new Listing(0);
     main.line("#include <cstdio>");
     main.line("#include \"dxter.hpp\"");
@@ -109,7 +111,10 @@ class PrintedCostsTest {
             "std::printf(\"%%.17g\\n\", dxter::shapes::%s(model, %s));"
                 .formatted(
                     Headers.cost(printers.get(position)), Joiner.on(", ").join(sizes.values())));
-        expected.add(Libraries.cost(routine, winner, machine, sizes));
+        // QR's panel recurs on two sizes. The search prices calls of one width at their mean
+        // height.
+        double percent = winner.seed().name().equals("qr") ? 1e-3 : 1e-7;
+        expected.add(new Expected(Libraries.cost(routine, winner, machine, sizes), percent));
       }
     }
     main.close();
@@ -121,7 +126,8 @@ class PrintedCostsTest {
       assertThat(toolchain.run("driver", List.of(), Map.of()).output().lines().map(Double::valueOf))
           .zipSatisfy(
               expected,
-              (printed, own) -> assertThat(printed).isCloseTo(own, withinPercentage(1e-7)));
+              (printed, own) ->
+                  assertThat(printed).isCloseTo(own.cost(), withinPercentage(own.percent())));
     }
     return String.join("", files.values());
   }
