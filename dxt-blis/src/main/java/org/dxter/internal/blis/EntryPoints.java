@@ -3,8 +3,8 @@ package org.dxter.internal.blis;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Ascii;
+import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
-import com.google.common.collect.Streams;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -124,42 +124,27 @@ final class EntryPoints {
     out.gap();
     out.open("static int " + function + "(dxt_call call, void *const *a)");
     List<Argument> options = convention.all(Role.OPTION);
+    List<Integer> positions = Lists.transform(options, Argument::position);
     for (int at = 0; at < options.size(); at++) {
       Argument option = options.get(at);
-      int index = at;
       boolean numbered = Exports.isNumber(option.details().get(0));
       out.line(
           "const dxt_int o%s = %s%s);"
               .formatted(
                   option.position(), numbered ? "integer(call, " : "letter(", option.address()));
-      List<String> known =
-          cases.stream()
-              .flatMap(each -> Exports.options(each).get(index).stream())
-              .distinct()
-              .toList();
-      out.line("if (!%s) return -%s;".formatted(isAmong(option, known), option.position()));
+      out.line(
+          "if (!%s) return -%s;"
+              .formatted(Exports.isKnown(cases, positions, at), option.position()));
     }
     for (int at = 0; at < cases.size(); at++) {
-      String test =
-          Streams.zip(
-                  options.stream(), Exports.options(cases.get(at)).stream(), EntryPoints::isAmong)
-              .collect(joining(" && "));
       out.line(
           "%sreturn %s_%s(call, a);"
-              .formatted(test.isEmpty() ? "" : "if (" + test + ") ", function, at + 1));
+              .formatted(Exports.guard(cases.get(at), positions), function, at + 1));
     }
     if (!options.isEmpty()) {
       out.line("return -" + options.get(options.size() - 1).position() + ";");
     }
     out.close();
     return out;
-  }
-
-  private static String isAmong(Argument option, List<String> values) {
-    String test =
-        values.stream()
-            .map(each -> "o" + option.position() + " == " + each)
-            .collect(joining(" || "));
-    return "(" + test + ")";
   }
 }

@@ -7,7 +7,6 @@ import static java.util.stream.Collectors.toSet;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
-import com.google.common.collect.Streams;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -161,7 +160,8 @@ final class StandIn {
 
   private EntryCase oneCase(Export export, List<Export> earlier, String function) {
     Signature signature = new Signature(export);
-    for (Export first : earlier.stream().limit(1).toList()) {
+    if (!earlier.isEmpty()) {
+      Export first = earlier.get(0);
       if (!roles(new Signature(first)).equals(roles(signature))
           || EntryCase.hasRival(first) != EntryCase.hasRival(export)) {
         throw new Diagnostic(
@@ -187,6 +187,7 @@ final class StandIn {
   /** The function that reads the options, and goes on to their case. */
   private void chooser(String function, Signature signature, List<Export> cases) {
     List<Argument> options = signature.all(Role.OPTION);
+    List<Integer> positions = Lists.transform(options, Argument::position);
     entries.gap();
     entries.line("template <typename T>");
     entries.open("bool " + function + "(Call& call)");
@@ -196,33 +197,18 @@ final class StandIn {
               .formatted(option.position(), option.isLetter() ? "Letter" : "Integer"));
     }
     for (int at = 0; at < cases.size(); at++) {
-      String test =
-          Streams.zip(options.stream(), Exports.options(cases.get(at)).stream(), StandIn::isAmong)
-              .collect(joining(" && "));
       entries.line(
           "%sreturn %s_%s<T>(call);"
-              .formatted(test.isEmpty() ? "" : "if (" + test + ") ", function, at + 1));
+              .formatted(Exports.guard(cases.get(at), positions), function, at + 1));
     }
     for (int at = 0; at < options.size(); at++) {
-      int index = at;
-      List<String> known =
-          cases.stream()
-              .flatMap(each -> Exports.options(each).get(index).stream())
-              .distinct()
-              .toList();
-      String test = at == options.size() - 1 ? "false" : isAmong(options.get(at), known);
+      String test = at == options.size() - 1 ? "false" : Exports.isKnown(cases, positions, at);
       entries.line("call.Require(%s, %s);".formatted(test, options.get(at).position()));
     }
     if (!options.isEmpty()) {
       entries.line("return false;");
     }
     entries.close();
-  }
-
-  private static String isAmong(Argument option, List<String> values) {
-    return values.stream()
-        .map(each -> "o" + option.position() + " == " + each)
-        .collect(joining(" || ", "(", ")"));
   }
 
   private void symbol(String name, char type, String function, Signature signature, boolean rival) {

@@ -1,7 +1,10 @@
 package org.dxter.internal.codegen.export;
 
+import static java.util.stream.Collectors.joining;
+
 import com.google.common.base.Ascii;
 import com.google.common.collect.Multimaps;
+import com.google.common.collect.Streams;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -100,8 +103,33 @@ public final class Exports {
     }
   }
 
+  /**
+   * The test in C that some case knows the value of an option.
+   *
+   * @param positions of the options among the arguments; the one at 2 is in the variable o2
+   */
+  public static String isKnown(List<Export> cases, List<Integer> positions, int option) {
+    return isAmong(
+        positions.get(option),
+        cases.stream().flatMap(each -> options(each).get(option).stream()).distinct().toList());
+  }
+
+  /** What stands before a statement that is for one case alone, on the same variables. */
+  public static String guard(Export export, List<Integer> positions) {
+    return positions.isEmpty()
+        ? ""
+        : Streams.zip(positions.stream(), options(export).stream(), Exports::isAmong)
+            .collect(joining(" && ", "if (", ") "));
+  }
+
+  private static String isAmong(int position, List<String> values) {
+    return values.stream()
+        .map(each -> "o" + position + " == " + each)
+        .collect(joining(" || ", "(", ")"));
+  }
+
   /** For each option, the values that select this case, as constants of C. */
-  public static List<List<String>> options(Export export) {
+  private static List<List<String>> options(Export export) {
     return export.arguments().stream()
         .flatMap(
             each ->
