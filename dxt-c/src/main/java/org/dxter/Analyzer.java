@@ -1,14 +1,14 @@
 package org.dxter;
 
+import com.google.common.collect.LinkedHashMultimap;
+import com.google.common.collect.SetMultimap;
 import java.nio.file.Path;
 import java.util.List;
 import org.dxter.internal.c.facts.Annotator;
 import org.dxter.internal.c.flow.Analysis;
 import org.dxter.internal.c.flow.Preconditions;
 import org.dxter.internal.c.program.CProgram;
-import org.dxter.internal.c.source.CCompiler;
-import org.dxter.internal.c.source.RewrittenSource;
-import org.dxter.internal.c.source.Unit;
+import org.dxter.internal.c.project.Rewrite;
 
 /**
  * Works out what the functions and statements of a C program read, write and compute.
@@ -40,29 +40,42 @@ public final class Analyzer {
     return new Analyzer(compilerFlags);
   }
 
-  /** Takes the calls in these files to be all the calls of the functions that they call. */
+  /** Reads some files and folders, and gives nothing for the functions of their headers. */
   public List<Analyzed> analyze(List<Path> files) {
+    return Analyses.ofFiles(files, this::analyze, Analyzed::annotated);
+  }
+
+  /**
+   * Gives a result for each file, and then for each header that holds code of one. It takes the
+   * calls in these files to be all the calls of the functions that they call.
+   */
+  public List<Analyzed> analyze(CProject project) {
     return Analyses.run(
         () -> {
-          CCompiler compiler = new CCompiler(flags);
-          CProgram program = CProgram.of(files, compiler);
+          CProgram program = CProgram.of(project.compilations(flags));
           try (Analysis analysis = new Analysis(program)) {
             Preconditions preconditions = new Preconditions(analysis, program::isOnlyCalled);
-            return program.units().stream()
-                .map(
-                    unit ->
-                        analyzed(
-                            unit,
-                            new Annotator(analysis, preconditions, unit, !compiler.takesC99())))
-                .toList();
+            return analyzed(
+                program.units().stream()
+                    .map(unit -> new Annotator(analysis, preconditions, unit))
+                    .toList());
           }
         });
   }
 
-  private static Analyzed analyzed(Unit unit, Annotator annotator) {
-    return new Analyzed(
-        unit.file(),
-        annotator.facts().stream().map(each -> Facts.of(unit.file(), each)).toList(),
-        new CSource(new RewrittenSource(unit.file(), annotator.text())));
+  private static List<Analyzed> analyzed(List<Annotator> units) {
+    Rewrite rewrite = Rewrite.ofComments(units.stream().map(Annotator::edits).toList());
+    SetMultimap<Path, Facts> facts = LinkedHashMultimap.create();
+    for (Annotator unit : units) {
+      for (Annotator.Note each : unit.notes()) {
+        Path file = rewrite.at(unit.edits().unit(), each.offset()).input();
+        facts.put(file, Facts.of(file, each.facts()));
+      }
+    }
+    return rewrite.sources().stream()
+        .map(
+            each ->
+                new Analyzed(each.input(), List.copyOf(facts.get(each.input())), new CSource(each)))
+        .toList();
   }
 }

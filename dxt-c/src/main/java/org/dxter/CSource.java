@@ -3,6 +3,7 @@ package org.dxter;
 import com.google.common.collect.Maps;
 import java.nio.file.Path;
 import java.util.Collection;
+import java.util.List;
 import java.util.Map;
 import org.dxter.internal.c.source.RewrittenSource;
 
@@ -12,6 +13,20 @@ public final class CSource {
 
   CSource(RewrittenSource result) {
     this.result = result;
+  }
+
+  static List<RewrittenSource> results(Collection<CSource> sources) {
+    return sources.stream().map(each -> each.result).toList();
+  }
+
+  /** The original or, for a file of kernels, where it belongs beside the originals. */
+  public Path file() {
+    return result.place();
+  }
+
+  /** Whether it is only included, and not compiled by itself. */
+  public boolean isHeader() {
+    return result.header();
   }
 
   /** The text. A file that is not in UTF-8 has none, and can only be written. */
@@ -32,12 +47,11 @@ public final class CSource {
     DxterException.run(
         () ->
             RewrittenSource.writeAll(
-                Maps.transformValues(files, each -> each.result),
-                inPlace.stream().map(each -> each.result).toList()));
+                Maps.transformValues(files, each -> each.result), results(inPlace)));
   }
 
-  /** Writes it in place of the original. */
+  /** Writes it to {@link #file}, unless that has this text. */
   public void overwriteOriginal() {
-    DxterException.run(result::overwriteInput);
+    DxterException.run(result::writeInPlace);
   }
 }

@@ -4,6 +4,7 @@ import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
 import java.nio.file.Path;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -11,9 +12,13 @@ import java.util.Objects;
 import java.util.Set;
 import org.dxter.internal.c.idioms.Catalogue;
 import org.dxter.internal.c.idioms.Coverage;
-import org.dxter.internal.c.source.CCompiler;
+import org.dxter.internal.c.project.Project;
+import org.dxter.internal.c.project.Rewrite;
+import org.dxter.internal.c.source.Compilation;
+import org.dxter.internal.c.source.Edits;
+import org.dxter.internal.c.source.Linkage;
 import org.dxter.internal.c.source.Parser;
-import org.dxter.internal.c.source.RewrittenSource;
+import org.dxter.internal.c.source.Unit;
 import org.dxter.internal.codegen.generate.Settings;
 import org.dxter.internal.core.syntax.Diagnostic;
 import org.dxter.internal.core.syntax.Source;
@@ -54,24 +59,33 @@ public final class Idioms {
     return new Idioms(patterns, flags, gcov);
   }
 
+  /** The occurrences in some files and folders, and in their headers. */
+  public List<Occurrence> find(List<Path> files) {
+    return find(CProject.of(files));
+  }
+
   /**
    * The occurrences in the order of the files and their lines or, with coverage, the hottest first.
    */
-  public List<Occurrence> find(List<Path> files) {
-    return Analyses.run(() -> occurrences(files));
+  public List<Occurrence> find(CProject project) {
+    return Analyses.run(() -> occurrences(project.compilations(flags)));
   }
 
-  private List<Occurrence> occurrences(List<Path> files) {
+  private List<Occurrence> occurrences(List<Compilation> compilations) {
     Catalogue catalogue = Catalogue.of(patterns);
-    Parser parser = new Parser(new CCompiler(flags));
     Coverage runs = new Coverage(coverage);
+    Map<Path, Map<Integer, Long>> counts = new HashMap<>();
     Set<Occurrence> found = new LinkedHashSet<>();
-    for (Path file : files) {
-      for (Catalogue.Find each : catalogue.in(parser.read(file))) {
+    for (Compilation compilation : compilations) {
+      Unit unit = new Parser(compilation).read(new Linkage());
+      for (Catalogue.Find each : catalogue.in(unit)) {
+        Path file = Project.shown(unit, each.mark());
         Long count =
             coverage.isEmpty()
                 ? null
-                : runs.of(file).orElse(Map.of()).getOrDefault(each.line(), 0L);
+                : counts
+                    .computeIfAbsent(file, key -> runs.of(key).orElse(Map.of()))
+                    .getOrDefault(each.line(), 0L);
         found.add(
             new Occurrence(
                 "" + file,
@@ -82,7 +96,8 @@ public final class Idioms {
                 count == null ? null : runs.share(count)));
       }
     }
-    if (!coverage.isEmpty() && files.stream().allMatch(file -> runs.of(file).isEmpty())) {
+    if (!coverage.isEmpty()
+        && compilations.stream().allMatch(each -> runs.of(each.file()).isEmpty())) {
       throw new Diagnostic("the gcov data is for none of these files");
     }
     return ImmutableList.sortedCopyOf(
@@ -91,11 +106,19 @@ public final class Idioms {
 
   /** A file with a comment that names the idioms of each statement. Nothing is written. */
   public CSource annotate(Path file) {
+    return annotate(Analyses.alone(file)).get(0);
+  }
+
+  /** The same for each file of a project, and then for each header that holds code of one. */
+  public List<CSource> annotate(CProject project) {
     return Analyses.run(
-        () ->
-            new CSource(
-                new RewrittenSource(
-                    file,
-                    Catalogue.of(patterns).annotate(new Parser(new CCompiler(flags)).read(file)))));
+        () -> {
+          Catalogue catalogue = Catalogue.of(patterns);
+          List<Edits> edits =
+              project.compilations(flags).stream()
+                  .map(each -> catalogue.annotate(new Parser(each).read(new Linkage())))
+                  .toList();
+          return Rewrite.ofComments(edits).sources().stream().map(CSource::new).toList();
+        });
   }
 }

@@ -1,8 +1,14 @@
 package org.dxter;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.base.Ascii;
+import com.google.common.collect.Maps;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Predicate;
 import org.dxter.internal.c.calls.Backend;
 import org.dxter.internal.c.calls.DeviceCalls;
@@ -11,8 +17,10 @@ import org.dxter.internal.c.calls.HostCalls;
 import org.dxter.internal.c.calls.Mapping;
 import org.dxter.internal.c.calls.Routines;
 import org.dxter.internal.c.lift.Lifting;
-import org.dxter.internal.c.source.CCompiler;
-import org.dxter.internal.c.source.Parser;
+import org.dxter.internal.c.program.CProgram;
+import org.dxter.internal.c.project.Findings;
+import org.dxter.internal.c.project.Rewrite;
+import org.dxter.internal.c.source.RewrittenSource;
 import org.dxter.internal.c.source.Unit;
 import org.dxter.internal.codegen.generate.Settings;
 import org.dxter.internal.core.syntax.Diagnostic;
@@ -109,21 +117,54 @@ public final class Lifter {
                 .check(wanted).stream().map(Verdict::of).toList());
   }
 
-  /** Reads a file and lifts it. Nothing is written. */
+  /** Reads a file and lifts it, but not its headers. Nothing is written. */
   public Lifted lift(Path file) {
+    return lift(Analyses.alone(file)).get(0);
+  }
+
+  /** The same for some files and folders. */
+  public List<Lifted> lift(List<Path> files) {
+    return Analyses.ofFiles(files, this::lift, Lifted::source);
+  }
+
+  /** Gives a result for each file, and then for each header that holds code of one. */
+  public List<Lifted> lift(CProject project) {
     return Analyses.run(
         () -> {
-          CCompiler compiler = new CCompiler(flags);
-          return new Lifted(file, lift(new Parser(compiler).read(file), compiler));
+          CProgram program = CProgram.of(project.compilations(flags, Set.of("lift"), true));
+          Map<Unit, Lifting.Outcome> done = Maps.toMap(program.units(), this::lift);
+          Rewrite rewrite =
+              Rewrite.ofCode(done.values().stream().map(Lifting.Outcome::edits).toList());
+          // CUDA's headers need not be installed where a file is lifted.
+          if (library != Routines.CUBLAS) {
+            rewrite.check();
+          }
+          Findings nests =
+              new Findings(
+                  rewrite, program.units(), unit -> requireNonNull(done.get(unit)).nests());
+          return rewrite.sources().stream()
+              .map(
+                  each -> lifted(each, nests, rewrite.units(each).stream().map(done::get).toList()))
+              .toList();
         });
+  }
+
+  private static Lifted lifted(RewrittenSource file, Findings nests, List<Lifting.Outcome> units) {
+    Map<String, String> kernels = new TreeMap<>();
+    units.forEach(each -> kernels.putAll(each.companions()));
+    return new Lifted(
+        file,
+        nests.of(file).stream().map(LoopNest::of).toList(),
+        units.stream().flatMap(each -> each.seeds().stream()).toList(),
+        kernels);
   }
 
   String target() {
     return target;
   }
 
-  Lifting.Outcome lift(Unit unit, CCompiler compiler) {
-    return Lifting.of(unit, backend(), exact, compiler);
+  Lifting.Outcome lift(Unit unit) {
+    return Lifting.of(unit, backend(), exact);
   }
 
   private Backend backend() {

@@ -1,21 +1,23 @@
 package org.dxter;
 
 import com.google.common.base.Ascii;
+import com.google.common.base.Functions;
+import com.google.common.collect.Maps;
 import java.nio.file.Path;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
+import java.util.function.Function;
 import org.dxter.internal.c.flow.Analysis;
-import org.dxter.internal.c.flow.Preconditions;
 import org.dxter.internal.c.offload.Dialect;
 import org.dxter.internal.c.offload.Offloading;
 import org.dxter.internal.c.parallel.Draft;
 import org.dxter.internal.c.parallel.Profitability;
 import org.dxter.internal.c.program.CProgram;
-import org.dxter.internal.c.source.CCompiler;
-import org.dxter.internal.c.source.RewrittenSource;
+import org.dxter.internal.c.project.Findings;
+import org.dxter.internal.c.project.Rewrite;
 import org.dxter.internal.c.source.Unit;
 import org.dxter.internal.core.syntax.Diagnostic;
 
@@ -33,7 +35,7 @@ public final class Offloader {
   private final List<String> flags;
 
   /**
-   * What became of one file.
+   * What became of one file or header.
    *
    * @param kernels for {@code cuda}, a {@code .cu} file that must be linked with it
    * @param loops in the order of the text
@@ -91,37 +93,56 @@ public final class Offloader {
         flags);
   }
 
-  /** Reads the files of a program, or some of them. Nothing is written. */
+  /** Reads some files and folders of a program, and changes no header. Nothing is written. */
   public List<Offloaded> offload(List<Path> files) {
-    return Analyses.run(
-        () -> {
-          CCompiler compiler = new CCompiler(flags);
-          CProgram program = CProgram.of(files, compiler);
-          try (Analysis analysis = new Analysis(program)) {
-            Preconditions preconditions = new Preconditions(analysis, program::hasKnownCallers);
-            Map<Draft, Offloading> done = new LinkedHashMap<>();
-            for (Unit unit : program.units()) {
-              Draft draft = new Draft(unit);
-              done.put(draft, new Offloading(analysis, preconditions, options, unit, draft));
-            }
-            Draft.requireConfiguration(program, done.keySet(), Optional.empty());
-            return done.entrySet().stream()
-                .map(each -> finish(each.getKey(), each.getValue(), compiler))
-                .toList();
-          }
-        });
+    return Analyses.ofFiles(files, this::offload, Offloaded::source);
   }
 
-  private static Offloaded finish(Draft draft, Offloading done, CCompiler compiler) {
-    if (!done.declarations(false).isEmpty() && !compiler.takesC99()) {
-      throw new Diagnostic("offloaded code needs C99 or later; give a flag such as -std=gnu99");
+  /** Gives a result for each file, and then for each header that holds code of one. */
+  public List<Offloaded> offload(CProject project) {
+    boolean variants = options.dialect() != Dialect.CUDA;
+    return Analyses.run(
+        () -> offload(CProgram.of(project.compilations(flags, Set.of("offload"), variants))));
+  }
+
+  private List<Offloaded> offload(CProgram program) {
+    Map<Unit, Draft> drafts = Maps.toMap(program.units(), Draft::new);
+    Function<Unit, Draft> draft = Functions.forMap(drafts);
+    Function<Unit, Offloading> done;
+    try (Analysis analysis = new Analysis(program)) {
+      done = Functions.forMap(Offloading.run(analysis, options, drafts));
     }
-    RewrittenSource result =
-        draft.finish("offload", done.declarations(true), done.declarations(false), compiler);
-    return new Offloaded(
-        result.input(),
-        new CSource(result),
-        done.companion().map(text -> new CSource(new RewrittenSource(result.input(), text))),
-        LoopVerdict.of(result.input(), draft.reports()));
+    Draft.requireConfiguration(program, drafts.values(), Optional.empty());
+    Function<Boolean, Rewrite> rewritten =
+        whole ->
+            Rewrite.ofCode(
+                program.units().stream()
+                    .map(
+                        unit ->
+                            draft
+                                .apply(unit)
+                                .finish("offload", done.apply(unit).declarations(whole)))
+                    .toList());
+    // The device's headers need not be installed here.
+    rewritten.apply(false).check();
+    Rewrite rewrite = rewritten.apply(true);
+    Findings loops = new Findings(rewrite, program.units(), draft.andThen(Draft::reports));
+    return rewrite.sources().stream()
+        .map(
+            each ->
+                new Offloaded(
+                    each.input(),
+                    new CSource(each),
+                    rewrite.units(each).stream()
+                        .flatMap(unit -> done.apply(unit).companion().stream())
+                        .findFirst()
+                        .map(text -> new CSource(each.companion(kernelsOf(each.input()), text))),
+                    LoopVerdict.of(each.input(), loops.of(each))))
+        .toList();
+  }
+
+  /** Where the CUDA kernels of a C file go: {@code heat-kernels.cu} beside {@code heat.c}. */
+  public static Path kernelsOf(Path file) {
+    return file.resolveSibling(("" + file.getFileName()).replaceFirst("(\\.c)?$", "-kernels.cu"));
   }
 }

@@ -2,20 +2,27 @@ package org.dxter;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.ListMultimap;
 import java.nio.file.Path;
-import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.dxter.internal.c.flow.Analysis;
 import org.dxter.internal.c.lift.Lifting;
 import org.dxter.internal.c.parallel.Draft;
 import org.dxter.internal.c.parallel.Parallelization;
 import org.dxter.internal.c.parallel.Profitability;
 import org.dxter.internal.c.program.CProgram;
-import org.dxter.internal.c.source.CCompiler;
+import org.dxter.internal.c.project.Findings;
+import org.dxter.internal.c.project.Rewrite;
 import org.dxter.internal.c.source.Unit;
+import org.dxter.internal.c.tree.LoopReport;
 import org.dxter.internal.core.syntax.Diagnostic;
 
 /**
@@ -39,7 +46,7 @@ public final class Parallelizer {
   private final Optional<Lifter> lifter;
 
   /**
-   * What became of one file.
+   * What became of one file or header.
    *
    * @param loops those that are not lifted, in the order of the text
    * @param lifted the nests that calls replace
@@ -82,55 +89,55 @@ public final class Parallelizer {
     return new Parallelizer(flags, leastWork, exact, Optional.of(first));
   }
 
-  /** Reads the files of a program, or some of them. Nothing is written. */
+  /** Reads some files and folders of a program, and changes no header. Nothing is written. */
   public List<Parallelized> parallelize(List<Path> files) {
-    return Analyses.run(
-        () -> {
-          // The analysis must see the program as it will be compiled.
-          CCompiler compiler =
-              new CCompiler(ImmutableList.<String>builder().addAll(flags).add("-fopenmp").build());
-          CProgram program = CProgram.of(files, compiler);
-          Map<Path, Draft> drafts = new HashMap<>();
-          Map<Path, List<LoopNest>> lifted = new HashMap<>();
-          for (Unit unit : program.units()) {
-            Optional<Lifting.Outcome> first =
-                lifter.map(each -> (exact ? each.exact() : each).lift(unit, compiler));
-            drafts.put(
-                unit.file(),
-                first
-                    .map(each -> new Draft(unit, each.edits(), each.replaced()))
-                    .orElseGet(() -> new Draft(unit)));
-            lifted.put(
-                unit.file(),
-                first.stream()
-                    .flatMap(each -> each.nests().stream())
-                    .map(LoopNest::of)
-                    .filter(LoopNest::lifted)
-                    .toList());
-          }
-          try (Analysis analysis = new Analysis(program)) {
-            Parallelization.run(analysis, leastWork, exact, drafts);
-          }
-          Draft.requireConfiguration(program, drafts.values(), Optional.of("_OPENMP"));
-          return files.stream()
-              .map(
-                  file ->
-                      finish(
-                          file,
-                          requireNonNull(drafts.get(file)),
-                          requireNonNull(lifted.get(file)),
-                          compiler))
-              .toList();
-        });
+    return Analyses.ofFiles(files, this::parallelize, Parallelized::source);
   }
 
-  private static Parallelized finish(
-      Path file, Draft draft, List<LoopNest> lifted, CCompiler compiler) {
-    List<String> runtime = Parallelization.declarations(draft);
-    return new Parallelized(
-        file,
-        new CSource(draft.finish("parallelize", runtime, runtime, compiler)),
-        LoopVerdict.of(file, draft.reports()),
-        lifted);
+  /** Gives a result for each file, and then for each header that holds code of one. */
+  public List<Parallelized> parallelize(CProject project) {
+    // The analysis must see the program as it will be compiled.
+    List<String> threaded = ImmutableList.<String>builder().addAll(flags).add("-fopenmp").build();
+    Set<String> done =
+        lifter.isPresent() ? ImmutableSet.of("parallelize", "lift") : Set.of("parallelize");
+    return Analyses.run(() -> parallelize(CProgram.of(project.compilations(threaded, done, true))));
+  }
+
+  private List<Parallelized> parallelize(CProgram program) {
+    Map<Unit, Draft> drafts = new LinkedHashMap<>();
+    ListMultimap<Unit, LoopReport> lifted = ArrayListMultimap.create();
+    for (Unit unit : program.units()) {
+      Optional<Lifting.Outcome> first =
+          lifter.map(each -> (exact ? each.exact() : each).lift(unit));
+      drafts.put(
+          unit,
+          first
+              .map(each -> new Draft(unit, each.edits(), each.replaced()))
+              .orElseGet(() -> new Draft(unit)));
+      first.ifPresent(
+          each -> lifted.putAll(unit, Iterables.filter(each.nests(), LoopReport::changed)));
+    }
+    try (Analysis analysis = new Analysis(program)) {
+      Parallelization.run(analysis, leastWork, exact, drafts);
+    }
+    Draft.requireConfiguration(program, drafts.values(), Optional.of("_OPENMP"));
+    Rewrite rewrite =
+        Rewrite.ofCode(
+            drafts.values().stream()
+                .map(each -> each.finish("parallelize", Parallelization.declarations(each)))
+                .toList());
+    rewrite.check();
+    Findings loops =
+        new Findings(rewrite, program.units(), unit -> requireNonNull(drafts.get(unit)).reports());
+    Findings nests = new Findings(rewrite, program.units(), lifted::get);
+    return rewrite.sources().stream()
+        .map(
+            each ->
+                new Parallelized(
+                    each.input(),
+                    new CSource(each),
+                    LoopVerdict.of(each.input(), loops.of(each)),
+                    nests.of(each).stream().map(LoopNest::of).toList()))
+        .toList();
   }
 }

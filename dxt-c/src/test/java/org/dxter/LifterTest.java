@@ -95,7 +95,7 @@ class LifterTest {
     }
     assertThat(Fixtures.read(input)).isEqualTo(PRODUCT);
     lifted.overwriteOriginal();
-    requireRefusal(() -> Lifts.CBLAS.lift(input), "has been lifted already");
+    assertThat(Lifts.CBLAS.lift(input).source().text()).isEqualTo(lifted.text());
   }
 
   @Test

@@ -1,12 +1,9 @@
 package org.dxter.internal.cli;
 
-import java.nio.file.Path;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Stream;
 import org.dxter.Analyzer;
-import org.dxter.CSource;
+import org.dxter.CProject;
 import picocli.CommandLine.Command;
 
 @Command(
@@ -15,13 +12,13 @@ import picocli.CommandLine.Command;
     footer = {"  dxter analyze solve.c -- -DN=2000"},
     description =
         "Print a C program with its effects, transformers, preconditions, regions and counts.")
-final class AnalyzeCommand extends ProgramCommand {
+final class AnalyzeCommand extends SourceCommand {
   @Override
   public Integer call() {
-    List<Analyzer.Analyzed> files = Analyzer.create().flags(flags()).analyze(program());
-    Map<Path, CSource> sources = new LinkedHashMap<>();
-    files.forEach(each -> sources.put(each.file(), each.annotated()));
-    write(sources, Map.of());
+    refuseRules();
+    CProject project = project();
+    List<Analyzer.Analyzed> files = Analyzer.create().flags(flags()).analyze(project);
+    write(project, files.stream().map(Analyzer.Analyzed::annotated).toList());
     report(files.stream().flatMap(each -> each.facts().stream()).toList(), Stream.empty());
     return Main.OK;
   }

@@ -4,6 +4,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
+import org.dxter.CProject;
 import org.dxter.Idioms;
 import org.dxter.Occurrence;
 import picocli.CommandLine.Command;
@@ -15,7 +16,7 @@ import picocli.CommandLine.Option;
     footer = {"  dxter idioms solve.c -- -Iinclude"},
     description = "List the memory-access idioms in C files.")
 final class IdiomsCommand extends SourceCommand {
-  @Option(names = "--annotate", description = "Print one file with its idioms as comments.")
+  @Option(names = "--annotate", description = "Print the files with their idioms as comments.")
   boolean annotate;
 
   @Option(
@@ -35,11 +36,12 @@ final class IdiomsCommand extends SourceCommand {
     } else if (annotate && (json || !gcov.isEmpty())) {
       throw badUsage("--annotate prints C, and takes neither --json nor --gcov");
     } else if (annotate) {
-      write(idioms.annotate(file()));
-    } else if (inPlace || output != null) {
-      throw badUsage("-o and --in-place go with --annotate");
+      CProject project = project();
+      write(project, idioms.annotate(project));
+    } else if (inPlace || diff || output != null) {
+      throw badUsage("-o, --in-place and --diff go with --annotate");
     } else {
-      List<Occurrence> found = idioms.find(files());
+      List<Occurrence> found = idioms.find(project());
       List<String> head =
           List.of("file", "line", "function", "idiom", "executions", "share")
               .subList(0, gcov.isEmpty() ? 4 : 6);

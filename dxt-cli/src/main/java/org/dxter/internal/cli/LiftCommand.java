@@ -1,8 +1,15 @@
 package org.dxter.internal.cli;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Optional;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.dxter.CProject;
+import org.dxter.CSource;
 import org.dxter.Lifted;
 import org.dxter.Lifter;
 import org.dxter.LoopNest;
@@ -14,8 +21,10 @@ import picocli.CommandLine.Option;
     name = "lift",
     footerHeading = Main.EXAMPLES,
     footer = {"  dxter lift solve.c -o fast.c -- -DN=2000"},
-    description = "Replace the loop nests of a C file that are linear algebra by calls.")
+    description = "Replace the loop nests of C files that are linear algebra by calls.")
 final class LiftCommand extends SourceCommand {
+  private static final String KERNELS = "dxter-kernels";
+
   @Option(
       names = "--target",
       paramLabel = "TARGET",
@@ -37,52 +46,72 @@ final class LiftCommand extends SourceCommand {
       names = "--runtime",
       paramLabel = "DIR",
       description =
-          "For blis: where the kernels and their runtime go. Default: dxter-kernels, beside OUT.c.")
+          "For blis: where the kernels and their runtime go. Default: dxter-kernels, beside OUT or"
+              + " in the tree.")
   @Nullable Path runtime;
 
-  /** What {@code --json} prints. */
+  /** What {@code --json} prints for each file. */
   record Report(String file, List<LoopNest> nests, List<String> seeds) {}
 
   @Override
   public Integer call() {
     Lifter lifter = lifter(target).flags(flags());
     lifter = mkl ? lifter.mkl() : lifter;
-    Lifted lifted = (exact ? lifter.exact() : lifter).lift(file());
-    boolean printsCode = destination().isEmpty() && !emitSeed && !json;
-    Optional<Path> kernels =
-        Optional.ofNullable(runtime)
-            .or(() -> destination().map(file -> file.resolveSibling("dxter-kernels")));
-    if (lifted.hasKernels() && printsCode && kernels.isEmpty()) {
-      throw badUsage("the kernels need a folder; give -o or --runtime");
+    CProject project = project();
+    boolean printsSeeds = emitSeed && destination() == Destination.STANDARD_OUTPUT;
+    if (!printsSeeds) {
+      refuseSeveralPrinted();
     }
-    // In place, the original is given up only when all else has been written.
-    if (!inPlace && (printsCode || output != null)) {
-      write(lifted.source());
+    if (emitSeed && diff && output == null) {
+      throw badUsage("--diff and --emit-seed both print; name a file for the patch with -o");
     }
-    if (lifted.hasKernels() && kernels.isPresent()) {
-      lifted.writeKernels(kernels.get());
-      tell("compile " + kernels.get().resolve("*.c") + " too, and link with -lm -pthread");
-    }
-    if (inPlace) {
-      write(lifted.source());
-    }
-    List<String> lines = lifted.nests().stream().map(this::line).toList();
-    if (printsCode || (emitSeed && !json)) {
+    List<Lifted> files = (exact ? lifter.exact() : lifter).lift(project);
+    write(
+        project,
+        printsSeeds ? List.of() : files.stream().map(Lifted::source).toList(),
+        files.stream().filter(Lifted::hasKernels).toList());
+    Stream<String> lines =
+        files.stream().flatMap(file -> file.nests().stream().map(each -> line(file.file(), each)));
+    if (emitSeed && !json) {
       lines.forEach(this::tell);
-      out().print(emitSeed ? String.join("\n", lifted.seeds()) : "");
+      out().print(files.stream().flatMap(each -> each.seeds().stream()).collect(joining("\n")));
     } else {
-      report(new Report("" + file(), lifted.nests(), lifted.seeds()), lines);
+      List<Report> reports =
+          files.stream()
+              .map(each -> new Report("" + each.file(), each.nests(), each.seeds()))
+              .toList();
+      report(isOneFile() ? reports.get(0) : reports, lines);
     }
     return Main.OK;
   }
 
-  private String line(LoopNest nest) {
-    return format(
-        "%s:%d: in %s: %s%s",
-        file(),
-        nest.line(),
-        nest.function(),
-        nest.lifted() ? "lifted to " : "left: ",
-        nest.detail());
+  private void write(CProject project, List<CSource> sources, List<Lifted> needy) {
+    if (needy.isEmpty()
+        || (runtime == null && (sources.isEmpty() || destination() == Destination.NOWHERE))) {
+      write(project, sources);
+    } else if (runtime == null && destination() == Destination.STANDARD_OUTPUT) {
+      throw badUsage("the kernels need a folder; give -o or --runtime");
+    } else if (runtime == null && destination() != Destination.FILE) {
+      Path folder = project.root().resolve(KERNELS);
+      Map<Path, CSource> kernels = new TreeMap<>();
+      needy.forEach(file -> file.kernels(folder).forEach(each -> kernels.put(each.file(), each)));
+      write(project, Stream.concat(sources.stream(), kernels.values().stream()).toList());
+      advise(written(project, folder));
+    } else {
+      // In place, the originals are given up only when all else has been written.
+      if (!inPlace) {
+        write(project, sources);
+      }
+      Path folder = runtime == null ? requireNonNull(output).resolveSibling(KERNELS) : runtime;
+      needy.forEach(each -> each.writeKernels(folder));
+      advise(folder);
+      if (inPlace) {
+        write(project, sources);
+      }
+    }
+  }
+
+  private void advise(Path kernels) {
+    tell("compile " + kernels.resolve("*.c") + " too, and link with -lm -pthread");
   }
 }

@@ -1,12 +1,15 @@
 package org.dxter.internal.cli;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.ImmutableMap;
 import java.nio.file.Path;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.dxter.CProject;
 import org.dxter.CSource;
 import org.dxter.LoopVerdict;
 import org.dxter.Offloader;
@@ -19,7 +22,7 @@ import picocli.CommandLine.Option;
     footerHeading = Main.EXAMPLES,
     footer = {"  dxter offload heat.c --target=cuda -o device.cu"},
     description = "Move the parallel loop nests of a C program to a GPU.")
-final class OffloadCommand extends ProgramCommand {
+final class OffloadCommand extends SourceCommand {
   private static final Pattern BYTES = Pattern.compile("(?i)(\\d{1,9})([KMG]?)");
 
   @Option(
@@ -55,28 +58,28 @@ final class OffloadCommand extends ProgramCommand {
     offloader = minWork == null ? offloader : offloader.minWork(minWork);
     offloader = deviceMemory == null ? offloader : offloader.deviceMemory(bytes(deviceMemory));
     offloader = exact ? offloader.exact() : offloader;
-    if (printsCode() && (files().size() > 1 || target.equalsIgnoreCase("cuda"))) {
-      throw badUsage("this makes several files; give -o or --in-place");
+    refuseRules();
+    CProject project = project();
+    refuseSeveralPrinted();
+    if (destination() == Destination.STANDARD_OUTPUT && target.equalsIgnoreCase("cuda")) {
+      throw badUsage("this makes several files; give -o, --in-place or --diff");
     }
-    List<Offloader.Offloaded> files = offloader.offload(program());
-    Map<Path, CSource> sources = new LinkedHashMap<>();
-    Map<Path, CSource> kernels = new LinkedHashMap<>();
-    for (Offloader.Offloaded each : files) {
-      sources.put(each.file(), each.source());
-      each.kernels()
-          .ifPresent(
-              text ->
-                  destination(each.file())
-                      .ifPresent(
-                          file ->
-                              kernels.put(
-                                  file.resolveSibling(
-                                      ("" + file.getFileName())
-                                          .replaceFirst("(\\.c)?$", "-kernels.cu")),
-                                  text)));
+    List<Offloader.Offloaded> files = offloader.offload(project);
+    List<CSource> kernels = files.stream().flatMap(each -> each.kernels().stream()).toList();
+    if (destination() == Destination.FILE && !kernels.isEmpty()) {
+      Path file = requireNonNull(output);
+      CSource.writeAll(
+          ImmutableMap.of(Offloader.kernelsOf(file), kernels.get(0), file, files.get(0).source()),
+          List.of());
+      tell("compile " + Offloader.kernelsOf(file) + " too, with nvcc -fmad=false");
+    } else if (destination() != Destination.NOWHERE) {
+      write(
+          project,
+          Stream.concat(files.stream().map(Offloader.Offloaded::source), kernels.stream())
+              .toList());
+      kernels.forEach(
+          each -> tell("compile " + written(project, each.file()) + " too, with nvcc -fmad=false"));
     }
-    write(sources, kernels);
-    kernels.keySet().forEach(each -> tell("compile " + each + " too, with nvcc -fmad=false"));
     report(
         files.stream().map(each -> new Report("" + each.file(), each.loops())).toList(),
         files.stream()

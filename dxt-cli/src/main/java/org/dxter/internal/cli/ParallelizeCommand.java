@@ -1,11 +1,9 @@
 package org.dxter.internal.cli;
 
-import java.nio.file.Path;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-import org.dxter.CSource;
+import org.dxter.CProject;
 import org.dxter.LoopNest;
 import org.dxter.LoopVerdict;
 import org.dxter.Parallelizer;
@@ -16,9 +14,12 @@ import picocli.CommandLine.Option;
 @Command(
     name = "parallelize",
     footerHeading = Main.EXAMPLES,
-    footer = {"  dxter parallelize solve.c -o threaded.c"},
+    footer = {
+      "  dxter parallelize solve.c -o threaded.c",
+      "  dxter parallelize -p build -o threaded"
+    },
     description = "Add OpenMP to the loops of a C program.")
-final class ParallelizeCommand extends ProgramCommand {
+final class ParallelizeCommand extends SourceCommand {
   @Option(
       names = "--min-work",
       paramLabel = "N",
@@ -35,25 +36,18 @@ final class ParallelizeCommand extends ProgramCommand {
   record Report(String file, List<LoopVerdict> loops, List<LoopNest> lifted) {}
 
   @Override
-  void requireRules() {
-    if (!lift) {
-      super.requireRules();
-    }
-  }
-
-  @Override
   public Integer call() {
+    if (!lift) {
+      refuseRules();
+    }
+    CProject project = project();
+    refuseSeveralPrinted();
     Parallelizer plain =
         (exact ? Parallelizer.create().exact() : Parallelizer.create()).flags(flags());
     Parallelizer weighing = minWork == null ? plain : plain.minWork(minWork);
     List<Parallelizer.Parallelized> files =
-        (lift ? weighing.lifting(lifter("cblas")) : weighing).parallelize(program());
-    if (printsCode() && files.size() > 1) {
-      throw badUsage("several files need -o FOLDER or --in-place");
-    }
-    Map<Path, CSource> sources = new LinkedHashMap<>();
-    files.forEach(each -> sources.put(each.file(), each.source()));
-    write(sources, Map.of());
+        (lift ? weighing.lifting(lifter("cblas")) : weighing).parallelize(project);
+    write(project, files.stream().map(Parallelizer.Parallelized::source).toList());
     report(
         files.stream()
             .map(each -> new Report("" + each.file(), each.loops(), each.lifted()))
@@ -65,19 +59,7 @@ final class ParallelizeCommand extends ProgramCommand {
   private static Stream<String> lines(Parallelizer.Parallelized file) {
     return Stream.concat(
             file.loops().stream().map(each -> Map.entry(each.line(), line(each, "parallel"))),
-            file.lifted().stream()
-                .map(
-                    each ->
-                        Map.entry(
-                            each.line(),
-                            line(
-                                new LoopVerdict(
-                                    "" + file.file(),
-                                    each.line(),
-                                    each.function(),
-                                    true,
-                                    each.detail()),
-                                "lifted to"))))
+            file.lifted().stream().map(each -> Map.entry(each.line(), line(file.file(), each))))
         .sorted(Map.Entry.comparingByKey())
         .map(Map.Entry::getValue);
   }

@@ -1,12 +1,19 @@
 package org.dxter.internal.cli;
 
+import static java.util.Objects.requireNonNull;
+
+import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.dxter.CProject;
 import org.dxter.CSource;
 import org.dxter.DxterException;
+import org.dxter.LoopNest;
+import org.dxter.LoopVerdict;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -14,30 +21,46 @@ import picocli.CommandLine.Parameters;
 /** A command on C files. The compiler's flags follow {@code --}. */
 abstract class SourceCommand extends Subcommand {
   @Parameters(
-      arity = "1..*",
-      paramLabel = "FILE.c",
-      description = "After the files, -- and the compiler's flags, such as -D and -I.")
+      paramLabel = "FILE.c|FOLDER",
+      description = "After them, -- and the compiler's flags, such as -D and -I.")
   List<String> words = new ArrayList<>();
 
   @Option(
+      names = {"-p", "--compile-commands"},
+      paramLabel = "PATH",
+      description = "Take files and their flags from a compile_commands.json, or from its folder.")
+  @Nullable Path database;
+
+  @Option(
       names = {"-o", "--output"},
-      paramLabel = "OUT.c",
+      paramLabel = "OUT",
       description =
-          "Write the changed file here, or several into this folder. Default: standard output.")
+          "Write the changed file here, or the whole tree into this folder. Default: standard"
+              + " output.")
   @Nullable Path output;
 
-  @Option(names = "--in-place", description = "Write it over the original.")
+  @Option(names = "--in-place", description = "Write over the originals.")
   boolean inPlace;
+
+  @Option(names = "--diff", description = "Print the changes as a patch, or write that to OUT.")
+  boolean diff;
+
+  /** Where the new texts go. */
+  enum Destination {
+    NOWHERE,
+    STANDARD_OUTPUT,
+    FILE,
+    TREE,
+    IN_PLACE,
+    PATCH
+  }
 
   List<String> flags() {
     List<String> all = spec.commandLine().getParseResult().originalArgs();
     return all.contains("--") ? all.subList(all.indexOf("--") + 1, all.size()) : List.of();
   }
 
-  List<Path> files() {
-    if (words.size() == flags().size()) {
-      throw badUsage("name a C file before --");
-    }
+  private List<Path> paths() {
     return words.subList(0, words.size() - flags().size()).stream().map(this::path).toList();
   }
 
@@ -49,27 +72,106 @@ abstract class SourceCommand extends Subcommand {
     }
   }
 
-  Path file() {
-    if (files().size() > 1) {
-      throw badUsage("name one C file; the compiler's flags go after --");
-    } else if (inPlace && output != null) {
-      throw badUsage("give -o or --in-place, not both");
+  boolean isOneFile() {
+    return paths().size() == 1 && !Files.isDirectory(paths().get(0));
+  }
+
+  Destination destination() {
+    if (inPlace && (output != null || diff)) {
+      throw badUsage("give " + (diff ? "--diff" : "-o") + " or --in-place, not both");
+    } else if (diff && json && output == null) {
+      throw badUsage("--diff and --json both print; name a file for the patch with -o");
+    } else if (inPlace || diff) {
+      return inPlace ? Destination.IN_PLACE : Destination.PATCH;
+    } else if (output == null) {
+      return json ? Destination.NOWHERE : Destination.STANDARD_OUTPUT;
     }
-    return files().get(0);
+    boolean folder =
+        Files.isDirectory(output) || spec.findOption("-o").stringValues().get(0).endsWith("/");
+    return isOneFile() && !folder ? Destination.FILE : Destination.TREE;
   }
 
-  /** Where the changed file goes, unless to standard output. */
-  Optional<Path> destination() {
-    return inPlace ? Optional.of(file()) : Optional.ofNullable(output);
+  /** Checks the options, before any work is done. */
+  CProject project() {
+    if (paths().isEmpty() && database == null) {
+      throw badUsage("name a C file or a folder before --, or give -p");
+    }
+    CProject project = CProject.of(paths());
+    project = database == null ? project : project.compileCommands(database);
+    return switch (destination()) {
+      case TREE -> project.without(requireNonNull(output));
+      case IN_PLACE, PATCH -> project;
+      case NOWHERE, STANDARD_OUTPUT, FILE -> isOneFile() ? project.keepingHeaders() : project;
+    };
   }
 
-  void write(CSource source) {
-    if (inPlace) {
-      source.overwriteOriginal();
-    } else if (output != null) {
-      source.write(output);
+  void refuseRules() {
+    if (!knowledge.isEmpty() || !without.isEmpty()) {
+      throw badUsage("--kb and --without are for the rules of lifting, which are not used here");
+    }
+  }
+
+  /** Standard output can take only one file that is to be compiled. */
+  void refuseSeveralPrinted() {
+    if (destination() == Destination.STANDARD_OUTPUT && !isOneFile()) {
+      throw badUsage("several files need -o FOLDER, --in-place or --diff");
+    }
+  }
+
+  /** Nothing is written unless all can be. The first is the one file, if only one is written. */
+  void write(CProject project, List<CSource> sources) {
+    switch (destination()) {
+      case STANDARD_OUTPUT -> print(isOneFile() ? sources.stream().limit(1).toList() : sources);
+      case FILE -> sources.get(0).write(requireNonNull(output));
+      case TREE -> project.write(requireNonNull(output), sources);
+      case IN_PLACE -> CSource.writeAll(Map.of(), sources);
+      case PATCH -> {
+        if (output == null) {
+          out().print(project.patch(sources));
+        } else {
+          project.writePatch(output, sources);
+        }
+      }
+      default -> {}
+    }
+  }
+
+  /** Where a new file ends up that belongs at some place among the originals. */
+  Path written(CProject project, Path file) {
+    return destination() == Destination.TREE
+        ? requireNonNull(output).resolve(project.root().relativize(file.toAbsolutePath()))
+        : file;
+  }
+
+  private void print(List<CSource> sources) {
+    for (CSource each : sources) {
+      String name = ("" + each.file()).replaceAll("[\\r\\n]", " ");
+      out().print((sources.size() > 1 ? "// ==== " + name + " ====\n" : "") + each.text());
+    }
+  }
+
+  /** A line for each loop, which goes to standard error if code or a patch is printed. */
+  void report(Object data, Stream<String> lines) {
+    if (!inPlace && output == null && !json) {
+      lines.forEach(this::tell);
     } else {
-      out().print(source.text());
+      report(data, lines.toList());
     }
+  }
+
+  static String line(LoopVerdict loop, String changed) {
+    return format(
+            "%s:%d: in %s: %s",
+            loop.file(),
+            loop.line(),
+            loop.function(),
+            (loop.changed() ? changed + " " : "left: ") + loop.detail())
+        .stripTrailing();
+  }
+
+  static String line(Path file, LoopNest nest) {
+    return line(
+        new LoopVerdict("" + file, nest.line(), nest.function(), nest.lifted(), nest.detail()),
+        "lifted to");
   }
 }

@@ -2,6 +2,8 @@ package org.dxter.internal.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.dxter.testing.Fixtures;
@@ -169,6 +171,38 @@ class SourceCommandsTest {
   }
 
   @ParameterizedTest
+  @CsvSource({
+    "lift, cblas_dgemv(",
+    "parallelize, omp for",
+    "offload --target=cuda --min-work 0, dxt_begin(",
+    "analyze, // may be read",
+    "idioms --annotate, /* dxter: "
+  })
+  void everyCommandTakesAProject(String command, String added) throws IOException {
+    Path tree = Files.createDirectories(folder.resolve("tree/src")).resolveSibling("");
+    Fixtures.write(tree, "Makefile", "");
+    Fixtures.write(tree, "src/product.h", PRODUCT);
+    Fixtures.write(tree, "src/a.c", "#include HEADER\n");
+    Fixtures.write(
+        tree,
+        "compile_commands.json",
+        """
+        [{"directory": "src", "file": "a.c", "command": "cc '-DHEADER=<product.h>' -I. -c a.c"}]
+        """);
+    assertThat(Cli.run(command + " --diff", tree, "--", "-DHEADER=\"product.h\"").out())
+        .contains("+++ b/src/product.h\n", added);
+    Cli run = Cli.run(command + " -p", tree, "-o", folder.resolve("out"));
+    assertThat(folder.resolve("out/src/product.h")).as(run.err()).content().contains(added);
+    assertThat(folder.resolve("out/Makefile")).exists();
+    assertThat(Cli.run(command + " --in-place -p", tree).status()).isZero();
+    assertThat(tree.resolve("src/product.h"))
+        .hasSameBinaryContentAs(folder.resolve("out/src/product.h"));
+    Cli again = Cli.run(command + " --diff -p", tree);
+    assertThat(again.status()).as(again.err()).isZero();
+    assertThat(again.out()).isEmpty();
+  }
+
+  @ParameterizedTest
   @CsvSource(
       delimiter = '|',
       value = {
@@ -181,7 +215,7 @@ class SourceCommandsTest {
         "lift --target=blis --mkl| int x;                    | for target cblas",
         "lift --without nothing  | int x;                    | no rule is named",
         "lift -o /no/such/out.c  | int x;                    | its folder does not exist",
-        "lift other.c            | int x;                    | name one C file",
+        "lift --diff other.c     | int x;                    | other.c: no such file",
         "parallelize --min-work=-1 | int x;                  | the least work must be",
         "offload --target=opencl --device-memory lots | int x; | takes a number"
       })

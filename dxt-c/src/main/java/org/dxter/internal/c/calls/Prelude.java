@@ -41,8 +41,13 @@ public final class Prelude {
   private Prelude() {}
 
   /** The first line, by which a file is known that a command has changed. */
-  public static String mark(String command) {
+  private static String mark(String command) {
     return "// Added by dxter " + command + ".";
+  }
+
+  /** Whether a text has that line, in either style of comment. */
+  public static boolean isMarked(String text, String command) {
+    return text.contains(mark(command)) || text.contains("/*" + mark(command).substring(2));
   }
 
   static String helper(CType.Real type, String name) {

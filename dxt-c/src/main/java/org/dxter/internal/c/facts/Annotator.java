@@ -26,10 +26,13 @@ public final class Annotator {
   private final Unit unit;
   private final boolean c89;
   private final Edits edits;
-  private final List<StatementFacts> facts = new ArrayList<>();
+  private final List<Note> notes = new ArrayList<>();
 
-  public Annotator(Analysis analysis, Preconditions preconditions, Unit unit, boolean c89) {
-    this.c89 = c89;
+  /** Some facts, with their place in the unit's text. */
+  public record Note(int offset, StatementFacts facts) {}
+
+  public Annotator(Analysis analysis, Preconditions preconditions, Unit unit) {
+    this.c89 = !unit.compiler().takesC99();
     this.analysis = analysis;
     this.preconditions = preconditions;
     this.unit = unit;
@@ -42,13 +45,12 @@ public final class Annotator {
     }
   }
 
-  public List<StatementFacts> facts() {
-    return facts;
+  public List<Note> notes() {
+    return notes;
   }
 
-  /** A character for each byte. */
-  public String text() {
-    return edits.apply();
+  public Edits edits() {
+    return edits;
   }
 
   private void visit(CRoutine routine, Stmt statement) {
@@ -74,10 +76,18 @@ public final class Annotator {
         new Description(
                 analysis, analysis.execution(routine), statement, preconditions.of(statement))
             .facts(ofFunction);
-    facts.add(found);
-    String comment = lines(found).map("// "::concat).collect(joining("\n"));
-    edits.insert(
-        offset, new Placement(unit).before(offset, c89 ? Directives.forC89(comment) : comment));
+    notes.add(new Note(offset, found));
+    String lines = lines(found).map("// "::concat).collect(joining("\n"));
+    String comment = new Placement(unit).before(offset, c89 ? Directives.forC89(lines) : lines);
+    String before = unit.text().substring(Math.max(0, offset - 2 * comment.length() - 99), offset);
+    if (!gist(before).endsWith(gist(comment))) {
+      edits.insert(offset, comment);
+    }
+  }
+
+  /** What stays of a comment when others have moved the lines. */
+  private static String gist(String text) {
+    return text.replaceAll("#?line \\d+|\\s", "");
   }
 
   private static Stream<String> lines(StatementFacts facts) {

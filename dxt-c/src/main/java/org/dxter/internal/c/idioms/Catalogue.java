@@ -106,7 +106,7 @@ public record Catalogue(List<Declaration.Idiom> idioms) {
             }
           } catch (Declined limit) {
             throw new Diagnostic(
-                new SourceLocation("" + unit.file(), line.number()),
+                new SourceLocation("" + unit.fileAt(line.mark()).path(), line.number()),
                 "idiom " + idiom.name() + ": " + limit.reason());
           }
         }
@@ -115,8 +115,8 @@ public record Catalogue(List<Declaration.Idiom> idioms) {
     return List.copyOf(found);
   }
 
-  /** The text with a comment on each statement that is an idiom, unless it has that one. */
-  public String annotate(Unit unit) {
+  /** A comment on each statement that is an idiom, unless it has that one. */
+  public Edits annotate(Unit unit) {
     Edits edits = new Edits(unit);
     Multimaps.index(in(unit), Find::mark)
         .asMap()
@@ -135,6 +135,6 @@ public record Catalogue(List<Declaration.Idiom> idioms) {
                 edits.insert(mark, text);
               }
             });
-    return edits.apply();
+    return edits;
   }
 }

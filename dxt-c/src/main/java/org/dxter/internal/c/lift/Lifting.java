@@ -4,7 +4,6 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Ascii;
 import com.google.common.collect.Lists;
-import com.google.common.io.MoreFiles;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -30,11 +29,9 @@ public final class Lifting {
   /**
    * What became of a file.
    *
-   * @param text a character for each byte
    * @param replaced the regions that calls stand for
    */
   public record Outcome(
-      String text,
       List<LoopReport> nests,
       List<String> seeds,
       Map<String, String> companions,
@@ -59,11 +56,9 @@ public final class Lifting {
   }
 
   /** If it must be exact, no rounding may change. */
-  public static Outcome of(Unit unit, Backend backend, boolean exact, CCompiler compiler) {
-    if (unit.text().contains(Prelude.mark("lift"))) {
-      throw new Diagnostic(
-          unit.file() + ": has been lifted already; lift the file that it came from");
-    } else if (!compiler.takesC99()) {
+  public static Outcome of(Unit unit, Backend backend, boolean exact) {
+    CCompiler compiler = unit.compiler();
+    if (!compiler.takesC99()) {
       throw new Diagnostic("lifted code needs C99 or later; give a flag such as -std=gnu99");
     }
     Lifting lifting = new Lifting(unit, backend, exact);
@@ -83,13 +78,8 @@ public final class Lifting {
       lifting.edits.prepend(unit.preamble(), Configuration.SIZES + prelude);
       unit.configuration().require(lifting.edits, unit.procedures(), lifting.replaced);
     }
-    String text = lifting.edits.apply();
-    // CUDA's headers need not be installed where a file is lifted.
-    if (!text.equals(unit.text()) && !backend.isDevice()) {
-      compiler.checkRewritten(unit.file(), text);
-    }
     return new Outcome(
-        text, lifting.nests, lifting.seeds, backend.companions(), lifting.edits, lifting.replaced);
+        lifting.nests, lifting.seeds, backend.companions(), lifting.edits, lifting.replaced);
   }
 
   private void lift(Procedure procedure, IntSets sets) {
@@ -104,7 +94,7 @@ public final class Lifting {
   }
 
   private Optional<BoundSeed> seed(Region region, List<Piece> group) {
-    String file = MoreFiles.getNameWithoutExtension(unit.file());
+    String file = unit.compilation().label();
     String name =
         Ascii.toLowerCase("lifted_" + file + "_" + (seeds.size() + 1)).replaceAll("\\W", "_");
     Optional<BoundSeed> seed = region.seed(group, name, backend::isStored);
@@ -142,19 +132,21 @@ public final class Lifting {
     if (became.isEmpty() || region.pieces().stream().anyMatch(Piece.Loops.class::isInstance)) {
       became.add("plain loops");
     }
-    List<Integer> lines = Lists.transform(region.nests(), nest -> nest.statement().span().line());
+    List<Span> spans = Lists.transform(region.nests(), nest -> nest.statement().span());
+    List<Integer> lines = Lists.transform(spans, Span::line);
     String moving =
         backend.isDevice() && !resident
             ? "; outside an acc data region, its data moves each time"
             : "";
     String function = Unit.readable(region.procedure().name());
-    for (int line : lines) {
+    for (Span span : spans) {
+      int line = span.line();
       String others =
           lines.stream().filter(other -> other != line).map(String::valueOf).collect(joining(", "));
       String together =
           others.isEmpty() ? "" : ", together with line" + (lines.size() > 2 ? "s " : " ") + others;
       nests.add(
-          new LoopReport(line, function, true, String.join(", ", became) + together + moving));
+          new LoopReport(span, function, true, String.join(", ", became) + together + moving));
     }
   }
 }

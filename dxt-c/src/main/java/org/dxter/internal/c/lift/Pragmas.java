@@ -61,6 +61,7 @@ record Pragmas(Unit unit) {
    * @throws Declined if a directive or a macro is in the way
    */
   void requireReplaceable(Stmt nest, Procedure procedure) {
+    unit.requireChangeable(nest);
     if (!unit.endsPlainly(nest) || !startsAlone(nest, procedure)) {
       throw new Declined("it starts or ends within a macro");
     } else if (!unit.directives()

@@ -140,8 +140,7 @@ final class RegionFinder {
 
   private void leave(Stmt nest, String reason) {
     left.add(
-        new LoopReport(
-            nest.span().line(), Unit.readable(procedure.name()), false, Unit.readable(reason)));
+        new LoopReport(nest.span(), Unit.readable(procedure.name()), false, Unit.readable(reason)));
   }
 
   private Candidate candidate(Nest nest, boolean inData) {

@@ -3,9 +3,10 @@ package org.dxter.internal.c.offload;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Maps;
 import com.google.common.hash.Hashing;
-import com.google.common.io.MoreFiles;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
@@ -68,22 +69,35 @@ public final class Offloading {
   private final Map<String, CRoutine> called = new HashMap<>();
   private final List<String> kernels = new ArrayList<>();
 
-  public Offloading(
-      Analysis analysis, Preconditions preconditions, Options options, Unit unit, Draft draft) {
+  /** Adds to a draft of each unit. */
+  public static Map<Unit, Offloading> run(
+      Analysis analysis, Options options, Map<Unit, Draft> drafts) {
+    Preconditions preconditions = new Preconditions(analysis, analysis.program()::hasKnownCallers);
+    boolean readsFlags = analysis.program().units().stream().anyMatch(FloatingPointFlags::areRead);
+    return ImmutableMap.copyOf(
+        Maps.transformValues(
+            drafts, draft -> new Offloading(analysis, preconditions, options, readsFlags, draft)));
+  }
+
+  private Offloading(
+      Analysis analysis,
+      Preconditions preconditions,
+      Options options,
+      boolean readsFlags,
+      Draft draft) {
     this.analysis = analysis;
     this.preconditions = preconditions;
     this.options = options;
-    this.unit = unit;
+    this.unit = draft.edits().unit();
     this.draft = draft;
-    this.readsFlags = analysis.program().units().stream().anyMatch(FloatingPointFlags::areRead);
-    if (unit.names().contains("DXT_DEVICE")) {
-      throw new Diagnostic(
-          unit.file() + ": has been offloaded already; offload the file that it came from");
-    }
+    this.readsFlags = readsFlags;
     for (CRoutine each : analysis.program().routines(unit)) {
       analysis.sets().restore();
       find(each, each.procedure().body());
       group(each, List.of(each.procedure().body()));
+    }
+    if (!kernels.isEmpty() && !unit.compiler().takesC99()) {
+      throw new Diagnostic("offloaded code needs C99 or later; give a flag such as -std=gnu99");
     }
   }
 
@@ -313,7 +327,7 @@ public final class Offloading {
   }
 
   private String name() {
-    return MoreFiles.getNameWithoutExtension(unit.file()).replaceAll("\\W", "_")
+    return unit.compilation().label()
         + "_"
         + Hashing.murmur3_32_fixed().hashUnencodedChars(unit.text().replaceAll("[^!-~]", ""));
   }

@@ -2,7 +2,6 @@ package org.dxter.internal.c.parallel;
 
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.Multimap;
-import java.nio.file.Path;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
@@ -12,11 +11,9 @@ import java.util.Set;
 import org.dxter.internal.c.calls.Prelude;
 import org.dxter.internal.c.program.CProgram;
 import org.dxter.internal.c.program.CRoutine;
-import org.dxter.internal.c.source.CCompiler;
 import org.dxter.internal.c.source.Configuration;
 import org.dxter.internal.c.source.Directives;
 import org.dxter.internal.c.source.Edits;
-import org.dxter.internal.c.source.RewrittenSource;
 import org.dxter.internal.c.source.Unit;
 import org.dxter.internal.c.tree.LoopReport;
 import org.dxter.internal.c.tree.Span;
@@ -56,12 +53,11 @@ public final class Draft {
 
   public void change(CRoutine routine, Stmt loop, String how) {
     changed.put(routine, loop);
-    reports.put(loop, new LoopReport(loop.span().line(), routine.name(), true, Unit.readable(how)));
+    reports.put(loop, new LoopReport(loop.span(), routine.name(), true, Unit.readable(how)));
   }
 
   public void leave(CRoutine routine, Stmt loop, String why) {
-    reports.put(
-        loop, new LoopReport(loop.span().line(), routine.name(), false, Unit.readable(why)));
+    reports.put(loop, new LoopReport(loop.span(), routine.name(), false, Unit.readable(why)));
   }
 
   public void leaveAll(CRoutine routine, Stmt statement, String why) {
@@ -78,16 +74,16 @@ public final class Draft {
    */
   public static void requireConfiguration(
       CProgram program, Collection<Draft> drafts, Optional<String> when) {
-    Set<Path> files = new HashSet<>();
+    Set<Unit> files = new HashSet<>();
     for (Draft draft : drafts) {
       draft.changed.forEach(
           (routine, loop) -> {
-            files.add(routine.unit().file());
-            program.reached(routine, loop).forEach(each -> files.add(each.unit().file()));
+            files.add(routine.unit());
+            program.reached(routine, loop).forEach(each -> files.add(each.unit()));
           });
     }
     drafts.stream()
-        .filter(each -> files.contains(each.unit.file()))
+        .filter(each -> files.contains(each.unit))
         .forEach(each -> each.unit.configuration().require(each.edits, when));
   }
 
@@ -100,28 +96,17 @@ public final class Draft {
         .toList();
   }
 
-  /**
-   * The new text, with what it needs at its top, once the compiler has taken it.
-   *
-   * @param checked stands in for the declarations meanwhile, and needs no unusual header
-   */
-  public RewrittenSource finish(
-      String command, List<String> declarations, List<String> checked, CCompiler compiler) {
-    if (!edits.inserted().isEmpty()) {
-      compiler.checkRewritten(unit.file(), text(command, checked, compiler));
-    }
-    return new RewrittenSource(unit.file(), text(command, declarations, compiler));
-  }
-
-  private String text(String command, List<String> declarations, CCompiler compiler) {
+  /** The edits, with the declarations that they need at the top of the file. */
+  public Edits finish(String command, List<String> declarations) {
     Edits all = edits.copy();
     if (!changed.isEmpty()) {
       all.prepend(
           unit.preamble(),
           Configuration.SIZES
               + Directives.forC89(
-                  Prelude.of(command, edits.inserted(), declarations, compiler.definedByFlags())));
+                  Prelude.of(
+                      command, edits.inserted(), declarations, unit.compiler().definedByFlags())));
     }
-    return all.apply();
+    return all;
   }
 }

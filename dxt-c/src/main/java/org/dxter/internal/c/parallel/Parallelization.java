@@ -6,7 +6,6 @@ import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Multiset;
 import com.google.common.collect.Sets;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -14,6 +13,7 @@ import java.util.Set;
 import org.dxter.internal.c.flow.Analysis;
 import org.dxter.internal.c.flow.Preconditions;
 import org.dxter.internal.c.program.CRoutine;
+import org.dxter.internal.c.source.Unit;
 import org.dxter.internal.c.tree.Declined;
 import org.dxter.internal.c.tree.Stmt;
 
@@ -32,7 +32,7 @@ public final class Parallelization {
   private final long leastWork;
   private final boolean exact;
   private final StackUsage stacks;
-  private final Map<Path, Draft> drafts;
+  private final Map<Unit, Draft> drafts;
 
   /** For each function, the calls of it that threads make. */
   private final Multiset<CRoutine> threaded = HashMultiset.create();
@@ -43,7 +43,7 @@ public final class Parallelization {
   private final Set<Stmt> dependent = Sets.newIdentityHashSet();
 
   private Parallelization(
-      Analysis analysis, long leastWork, boolean exact, Map<Path, Draft> drafts) {
+      Analysis analysis, long leastWork, boolean exact, Map<Unit, Draft> drafts) {
     this.analysis = analysis;
     this.preconditions = new Preconditions(analysis, analysis.program()::hasKnownCallers);
     this.leastWork = leastWork;
@@ -59,7 +59,7 @@ public final class Parallelization {
 
   /** Adds to a draft of each file. If it is to be exact, no sum of real numbers is reordered. */
   public static void run(
-      Analysis analysis, long leastWork, boolean exact, Map<Path, Draft> drafts) {
+      Analysis analysis, long leastWork, boolean exact, Map<Unit, Draft> drafts) {
     Parallelization all = new Parallelization(analysis, leastWork, exact, drafts);
     for (CRoutine each : Lists.reverse(analysis.program().bottomUp())) {
       analysis.sets().restore();
@@ -68,14 +68,12 @@ public final class Parallelization {
   }
 
   private Draft draft(CRoutine routine) {
-    return requireNonNull(drafts.get(routine.unit().file()));
+    return requireNonNull(drafts.get(routine.unit()));
   }
 
   private void function(CRoutine routine) {
     Stmt body = routine.procedure().body();
-    if (routine.name().startsWith("dxt_")
-        || routine.unit().included().stream()
-            .anyMatch(each -> each.name().equals(routine.name()))) {
+    if (!analysis.program().isOwn(routine)) {
       calls.addAll(analysis.program().callees(routine, body));
       return;
     } else if (calls.contains(routine) && calls.count(routine) == threaded.count(routine)) {

@@ -11,9 +11,13 @@ import org.dxter.internal.c.tree.Variable;
 public record Placement(Unit unit) {
   private static final String PARALLEL = "pragma (omp|acc|in a macro)";
 
-  /** Whether a statement already runs on threads or on a device. */
+  /** Whether a statement already runs on threads or on a device, or has a version that does. */
   public boolean isParallel(Stmt statement) {
-    return unit.directives().governing(statement).stream().anyMatch(each -> each.is(PARALLEL));
+    return unit.directives().governing(statement).stream().anyMatch(each -> each.is(PARALLEL))
+        || (statement instanceof Stmt.If e
+            && unit.text()
+                .substring(e.span().start(), e.then().span().start())
+                .contains(ParallelRegion.POSSIBLE));
   }
 
   /**
@@ -22,6 +26,7 @@ public record Placement(Unit unit) {
    * @throws Declined if a macro or a directive is in the way
    */
   public void require(Stmt.Loop loop) {
+    unit.requireChangeable(loop);
     Span span = loop.span();
     if (!unit.text().startsWith(loop.keyword().toString(), span.start())
         || !unit.text()

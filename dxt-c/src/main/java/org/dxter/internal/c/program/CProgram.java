@@ -6,7 +6,6 @@ import com.google.common.collect.HashBasedTable;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Table;
-import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -15,7 +14,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.dxter.internal.c.graph.StrongComponents;
-import org.dxter.internal.c.source.CCompiler;
+import org.dxter.internal.c.source.Compilation;
 import org.dxter.internal.c.source.Linkage;
 import org.dxter.internal.c.source.Parser;
 import org.dxter.internal.c.source.Unit;
@@ -23,7 +22,6 @@ import org.dxter.internal.c.tree.CExpr;
 import org.dxter.internal.c.tree.Procedure;
 import org.dxter.internal.c.tree.Stmt;
 import org.dxter.internal.c.tree.Variable;
-import org.dxter.internal.core.syntax.Diagnostic;
 import org.jgrapht.Graph;
 import org.jgrapht.Graphs;
 import org.jgrapht.graph.DefaultDirectedGraph;
@@ -35,42 +33,35 @@ import org.jgrapht.traverse.BreadthFirstIterator;
 public final class CProgram {
   private final List<Unit> units;
   private final Linkage linkage;
-  private final Table<Path, String, CRoutine> byFile = HashBasedTable.create();
+  private final Table<Unit, String, CRoutine> byFile = HashBasedTable.create();
   private final Map<String, CRoutine> external = new HashMap<>();
   private final Set<String> ambiguous = new HashSet<>();
   private final Set<String> replaceable = new HashSet<>();
   private final Graph<CRoutine, DefaultEdge> calls = new DefaultDirectedGraph<>(DefaultEdge.class);
   private final Set<CRoutine> recursive = new HashSet<>();
   private final List<CRoutine> bottomUp;
-  private final CCompiler compiler;
+  private final Set<CRoutine> own = new HashSet<>();
+  private final boolean aliasesStrictly;
+  private final boolean wrapsSigned;
 
   /** Reads the files. */
-  public static CProgram of(List<Path> files, CCompiler compiler) {
-    requireDistinct(files);
+  public static CProgram of(List<Compilation> compilations) {
     Linkage linkage = new Linkage();
-    Parser parser = new Parser(compiler);
     return new CProgram(
-        files.stream().map(file -> parser.read(file, linkage)).toList(), linkage, compiler);
+        compilations.stream().map(each -> new Parser(each).read(linkage)).toList(), linkage);
   }
 
-  private static void requireDistinct(List<Path> files) {
-    Set<Path> seen = new HashSet<>();
-    for (Path each : files) {
-      if (!seen.add(each.toAbsolutePath().normalize())) {
-        throw new Diagnostic(each + ": is named twice");
-      }
-    }
-  }
-
-  private CProgram(List<Unit> units, Linkage linkage, CCompiler compiler) {
+  private CProgram(List<Unit> units, Linkage linkage) {
     this.units = units;
-    this.compiler = compiler;
+    // Code of one file is analysed within the loops of another, so the weakest promises count.
+    this.aliasesStrictly = units.stream().allMatch(each -> each.compiler().aliasesStrictly());
+    this.wrapsSigned = units.stream().anyMatch(each -> each.compiler().wrapsSigned());
     this.linkage = linkage;
     for (Unit unit : units) {
       for (Procedure procedure : Iterables.concat(unit.procedures(), unit.included())) {
         CRoutine routine = new CRoutine(unit, procedure);
         calls.addVertex(routine);
-        byFile.put(unit.file(), procedure.name(), routine);
+        byFile.put(unit, procedure.name(), routine);
         if (linkage.isReplaceable(unit.file(), procedure.name())) {
           replaceable.add(procedure.name());
         } else if (!procedure.internal() && external.put(procedure.name(), routine) != null) {
@@ -78,6 +69,7 @@ public final class CProgram {
         }
       }
     }
+    units.forEach(each -> own.addAll(routines(each)));
     for (CRoutine caller : calls.vertexSet()) {
       callees(caller, caller.procedure().body()).forEach(callee -> calls.addEdge(caller, callee));
     }
@@ -97,11 +89,11 @@ public final class CProgram {
   }
 
   boolean aliasesStrictly() {
-    return compiler.aliasesStrictly();
+    return aliasesStrictly;
   }
 
   public boolean wrapsSigned() {
-    return compiler.wrapsSigned();
+    return wrapsSigned;
   }
 
   /** About how many bytes a variable takes, or each element of it, if it is no plain number. */
@@ -114,23 +106,28 @@ public final class CProgram {
     return bottomUp;
   }
 
-  /** The functions that a file itself defines, in its order. */
+  /** Whether a function is among its unit's {@link #routines}. */
+  public boolean isOwn(CRoutine routine) {
+    return own.contains(routine);
+  }
+
+  /** The functions that a file defines, and those of its headers that it may run, in its order. */
   public List<CRoutine> routines(Unit unit) {
     return unit.procedures().stream()
-        .map(each -> requireNonNull(byFile.get(unit.file(), each.name())))
+        .map(each -> requireNonNull(byFile.get(unit, each.name())))
         .toList();
   }
 
   /** The definition that a call means, if the files hold exactly one. */
   public Optional<CRoutine> callee(CRoutine caller, String name) {
-    return Optional.ofNullable(byFile.get(caller.unit().file(), name))
+    return Optional.ofNullable(byFile.get(caller.unit(), name))
         .filter(each -> !linkage.isReplaceable(caller.unit().file(), name))
         .or(() -> Optional.ofNullable(ambiguous.contains(name) ? null : external.get(name)));
   }
 
-  /** Whether a function has a definition that is weak, or that goes by another name. */
+  /** Whether a function has several definitions, or one that is weak or goes by another name. */
   public boolean isReplaceable(String name) {
-    return replaceable.contains(name);
+    return replaceable.contains(name) || ambiguous.contains(name);
   }
 
   public boolean hasAlias(Variable variable) {

@@ -74,37 +74,41 @@ public final class Configuration {
   private final SetMultimap<String, Declaration> declaring = LinkedHashMultimap.create();
   private final List<Expansion> expansions = new ArrayList<>();
 
-  Configuration(IASTTranslationUnit tree, Preprocessing read) {
+  Configuration(IASTTranslationUnit tree, Preprocessing read, Splice splice, Directives text) {
     this.read = read;
     for (IASTDeclaration each : tree.getDeclarations()) {
       if (each.getFileLocation() != null && !Parser.isSystem(each)) {
-        add(each);
+        add(each, splice, text);
       }
     }
-    for (IASTPreprocessorMacroExpansion each : tree.getMacroExpansions()) {
+    for (IASTPreprocessorMacroExpansion each : splice.expansions()) {
       Set<String> macros =
           Stream.concat(
                   Stream.of(each.getMacroReference()), Stream.of(each.getNestedMacroReferences()))
               .map(String::valueOf)
               .collect(toImmutableSet());
-      expansions.add(new Expansion(Statements.span(each), each.getRawSignature(), macros));
+      expansions.add(new Expansion(splice.span(each), each.getRawSignature(), macros));
     }
   }
 
   /** Whether the program can tell the numbers of its lines, other than by a failed assertion. */
-  boolean readsLineNumbers() {
+  public boolean readsLineNumbers() {
     return expansions.stream()
         .map(Expansion::macros)
         .anyMatch(macros -> macros.contains("__LINE__") && !macros.contains("assert"));
   }
 
-  private void add(IASTDeclaration node) {
+  private void add(IASTDeclaration node, Splice splice, Directives text) {
     boolean function = node instanceof IASTFunctionDefinition;
+    Span span = splice.span(node);
     Declaration declaration =
         new Declaration(
             Preprocessing.extent(node),
-            Optional.of(Statements.span(node)).filter(each -> function),
-            Macro.names(read.directives(node).code(node)),
+            Optional.of(span).filter(each -> function),
+            Macro.names(
+                function && splice.holds(node)
+                    ? text.code(span.start(), span.end())
+                    : read.directives(node).code(node)),
             function || node.isPartOfTranslationUnitFile());
     declarations.add(declaration);
     if (!function) {

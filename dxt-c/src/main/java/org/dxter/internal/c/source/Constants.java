@@ -105,11 +105,11 @@ final class Constants {
     if (macro.isEmpty() || macro.equals(expansion(node.getParent()))) {
       return expr;
     }
-    Span span = Statements.span(node);
+    Span span = Splice.inFile(node);
     boolean alone =
         Stream.of(node.getParent().getChildren())
                 .filter(each -> each.getFileLocation() != null)
-                .map(Statements::span)
+                .map(Splice::inFile)
                 .filter(each -> each.start() < span.end() && span.start() < each.end())
                 .count()
             == 1;

@@ -84,6 +84,10 @@ public final class Directives {
         node instanceof IASTPreprocessorStatement && all.containsKey(start)
             ? requireNonNull(all.get(start)).end()
             : Math.min(start + place.getNodeLength(), code.length());
+    return code(start, end);
+  }
+
+  String code(int start, int end) {
     return code.substring(start, end).replaceAll("\\\\\r?\n", "");
   }
 

@@ -2,51 +2,49 @@ package org.dxter.internal.c.source;
 
 import static java.util.stream.Collectors.joining;
 
-import com.google.common.collect.Multimaps;
-import java.util.ArrayList;
-import java.util.Collection;
-import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.ListMultimap;
+import java.util.ArrayDeque;
+import java.util.Comparator;
+import java.util.Deque;
+import org.dxter.internal.c.source.SourceFile.Insertion;
 
-/** Insertions into a text. No byte of it is ever changed or dropped. */
+/** Insertions into the text of a unit. No byte of it is ever changed or dropped. */
 public final class Edits {
-  private static final Pattern LINE_END = Pattern.compile("\r\n?|\n");
-
-  private record Edit(int offset, String text) {}
-
   private final Unit unit;
-  private final String newline;
-  private final List<Edit> edits = new ArrayList<>();
+  private final Deque<Insertion> edits = new ArrayDeque<>();
 
   public Edits(Unit unit) {
     this.unit = unit;
-    this.newline = unit.newline();
+  }
+
+  public Unit unit() {
+    return unit;
   }
 
   /** Texts at one place come out in the order in which they were inserted. */
   public void insert(int offset, String lines) {
-    edits.add(new Edit(offset, lines.replace("\n", newline)));
+    edits.addLast(new Insertion(offset, lines));
   }
 
   /** The same, but before those that are there. */
   public void prepend(int offset, String lines) {
-    edits.add(0, new Edit(offset, lines.replace("\n", newline)));
+    edits.addFirst(new Insertion(offset, lines));
   }
 
   /** Lines that come before all of the text, and before the insertions so far. */
   void atTop(String lines) {
-    prepend(unit.start(), lines);
+    if (!lines.isEmpty()) {
+      prepend(unit.main().file().start(), lines);
+    }
   }
 
   /** Lines that come after all of it. */
   void atEnd(String lines) {
-    // The last line may have no end, or go on past it.
-    insert(
-        unit.text().length(),
-        lines.isEmpty() ? "" : (unit.text().endsWith("\n") ? "\n" : "\n\n") + lines);
+    SourceFile file = unit.main().file();
+    if (!lines.isEmpty()) {
+      insert(unit.text().length(), file.linesAt(file.text().length(), lines).text());
+    }
   }
 
   public Edits copy() {
@@ -55,40 +53,21 @@ public final class Edits {
     return copy;
   }
 
+  public boolean isEmpty() {
+    return edits.isEmpty();
+  }
+
   public String inserted() {
-    return edits.stream().map(Edit::text).collect(joining("\n"));
+    return edits.stream().map(Insertion::text).collect(joining("\n"));
   }
 
-  public String apply() {
-    StringBuilder text = new StringBuilder();
-    int done = 0;
-    int line = 1;
-    boolean numbered = unit.configuration().readsLineNumbers();
-    for (Map.Entry<Integer, Collection<Edit>> here :
-        new TreeMap<>(Multimaps.index(edits, Edit::offset).asMap()).entrySet()) {
-      String added = here.getValue().stream().map(Edit::text).collect(joining());
-      text.append(unit.text(), done, here.getKey()).append(added);
-      line = numbered ? lineAfter(line, done, here.getKey()) : line;
-      done = here.getKey();
-      if (numbered && added.contains("\n")) {
-        text.append(
-            (added.endsWith("\n") ? "" : unit.newline()) + "#line " + line + unit.newline());
-      }
+  /** What each reading of a file gets, in the order of its own text. */
+  public ListMultimap<Inclusion, Insertion> byInclusion() {
+    ListMultimap<Inclusion, Insertion> all = ArrayListMultimap.create();
+    for (Insertion each : edits.stream().sorted(Comparator.comparing(Insertion::offset)).toList()) {
+      Inclusion.Place place = unit.main().locate(each.offset());
+      all.put(place.inclusion(), new Insertion(place.offset(), each.text()));
     }
-    return text.append(unit.text(), done, unit.text().length()).toString();
-  }
-
-  /** The value of {@code __LINE__} at the end of a range, given that at its start. */
-  private int lineAfter(int first, int start, int end) {
-    int line = first;
-    int from = start;
-    for (Directives.Directive each : unit.directives().within(start, end)) {
-      Matcher number = Pattern.compile("(?:line )?(\\d{1,9})\\b.*").matcher(each.text());
-      if (number.matches()) {
-        line = Integer.parseInt(number.group(1)) - 1;
-        from = each.end();
-      }
-    }
-    return line + (int) LINE_END.matcher(unit.text()).region(from, end).results().count();
+    return all;
   }
 }

@@ -70,7 +70,7 @@ public final class Nesting {
           Math.max(
               0, depth + (next == '(' || next == '[' ? 1 : next == ')' || next == ']' ? -1 : 0));
       if (depth > MAX_BRACKETS) {
-        throw tooDeep(file, line, "brackets are", MAX_BRACKETS);
+        throw tooDeep(new SourceLocation("" + file, line), "brackets are", MAX_BRACKETS);
       }
     }
   }
@@ -82,15 +82,11 @@ public final class Nesting {
       Level level = rest.pop();
       IASTNode node = level.node();
       if (level.statements() > MAX_STATEMENTS) {
-        throw tooDeep(
-            file,
-            Statements.span(node).line(),
-            "statements, with each else if, are",
-            MAX_STATEMENTS);
+        throw tooDeep(place(file, node), "statements, with each else if, are", MAX_STATEMENTS);
       } else if (level.loops() > MAX_LOOPS) {
-        throw tooDeep(file, Statements.span(node).line(), "loops are", MAX_LOOPS);
+        throw tooDeep(place(file, node), "loops are", MAX_LOOPS);
       } else if (level.parts() > MAX_PARTS) {
-        throw tooDeep(file, Statements.span(node).line(), "an expression or a type is", MAX_PARTS);
+        throw tooDeep(place(file, node), "an expression or a type is", MAX_PARTS);
       }
       for (IASTNode each : node.getChildren()) {
         boolean loop = each instanceof IASTForStatement || each instanceof IASTWhileStatement;
@@ -103,8 +99,13 @@ public final class Nesting {
     }
   }
 
-  private static Diagnostic tooDeep(Path file, int line, String what, int limit) {
-    return new Diagnostic(
-        new SourceLocation("" + file, line), what + " nested deeper than the limit of " + limit);
+  private static SourceLocation place(Path file, IASTNode node) {
+    return new SourceLocation(
+        node.isPartOfTranslationUnitFile() ? "" + file : node.getContainingFilename(),
+        Splice.inFile(node).line());
+  }
+
+  private static Diagnostic tooDeep(SourceLocation place, String what, int limit) {
+    return new Diagnostic(place, what + " nested deeper than the limit of " + limit);
   }
 }

@@ -6,7 +6,6 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Sets;
-import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -18,6 +17,7 @@ import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.dxter.internal.c.tree.Procedure;
@@ -48,10 +48,8 @@ import org.eclipse.cdt.internal.core.parser.scanner.InternalFileContentProvider;
 import org.eclipse.core.runtime.CoreException;
 import org.jspecify.annotations.Nullable;
 
-/** Reads C files with Eclipse CDT, as the user's compiler would preprocess them. */
-public record Parser(CCompiler compiler) {
-  private static final int MAX_BYTES = 16 << 20;
-
+/** Reads a C file with Eclipse CDT, as the user's compiler would preprocess it. */
+public record Parser(Compilation compilation) {
   /**
    * Keywords that CDT lacks. Atomic and thread-local data must be left alone, as volatile data is.
    */
@@ -73,47 +71,35 @@ public record Parser(CCompiler compiler) {
   private static final Pattern THREADPRIVATE =
       Pattern.compile("omp\\s+threadprivate\\s*\\((.*)\\)", Pattern.DOTALL);
 
-  public Unit read(Path file) {
-    return read(file, new Linkage());
-  }
+  /** What dxter adds hides the user's macros for a while, and CDT would not bring them back. */
+  private static final Pattern HIDING =
+      Pattern.compile("(push_macro\\(\"\\w+\"\\)\r?\n)#u(?=ndef )");
 
-  /** Reads one of several files that are linked together. */
-  public Unit read(Path file, Linkage linkage) {
+  /** The linkage is that of all the files that are linked together. */
+  public Unit read(Linkage linkage) {
+    Path file = compilation.file();
     if (!Files.isRegularFile(file)) {
       throw new Diagnostic(file + ": no such file");
     }
-    String text = text(file);
-    Nesting.require(file, normalized(text));
-    compiler.check(file);
+    SourceFile source = SourceFile.read(file);
+    Nesting.require(file, SourceFile.normalized(source.text()));
+    compilation.compiler().check(file);
     try {
-      return unit(file, text, parse(file, text), linkage);
+      return unit(source, parse(file, source.text()), linkage);
     } catch (StackOverflowError tooDeep) {
       throw new Diagnostic(file + ": is nested too deeply to be read");
     }
   }
 
-  private static String text(Path file) {
-    try {
-      if (Files.size(file) > MAX_BYTES) {
-        throw new Diagnostic(file + ": larger than the limit of 16 MiB");
-      }
-      return Bytes.text(Files.readAllBytes(file));
-    } catch (IOException e) {
-      throw Diagnostic.of(file + ": cannot be read", e);
-    }
-  }
-
-  /** As the compiler sees it, with no mark and a lone CR as a line's end. No offset changes. */
-  private static String normalized(String text) {
-    return text.replaceFirst("^" + Unit.BYTE_ORDER_MARK, "   ").replaceAll("\r(?!\n)", "\n");
-  }
-
   private static FileContent content(Path file, String text) {
-    return FileContent.create(file.toAbsolutePath().toString(), normalized(text).toCharArray());
+    String read = SourceFile.normalized(text);
+    int added = read.lastIndexOf("End of what dxter added.") + 1;
+    read = HIDING.matcher(read.substring(0, added)).replaceAll("$1//") + read.substring(added);
+    return FileContent.create(file.toAbsolutePath().toString(), read.toCharArray());
   }
 
   private IASTTranslationUnit parse(Path file, String text) {
-    CCompiler.Setting setting = compiler.setting();
+    CCompiler.Setting setting = compilation.compiler().setting();
     Map<String, String> macros = new HashMap<>();
     setting.macros().forEach((name, body) -> macros.put(Unit.bytes(name), Unit.bytes(body)));
     macros.putAll(KEYWORDS);
@@ -122,10 +108,7 @@ public record Parser(CCompiler compiler) {
             macros,
             setting.angled().toArray(String[]::new),
             new String[0],
-            setting.forced().stream()
-                .map(Path::of)
-                .map(header -> "" + (Files.exists(header) ? header.toAbsolutePath() : header))
-                .toArray(String[]::new),
+            setting.forced().toArray(String[]::new),
             setting.quoted().toArray(String[]::new));
     try {
       return GCCLanguage.getDefault()
@@ -136,42 +119,49 @@ public record Parser(CCompiler compiler) {
     }
   }
 
-  private Unit unit(Path file, String text, IASTTranslationUnit tree, Linkage linkage) {
+  private Unit unit(SourceFile source, IASTTranslationUnit tree, Linkage linkage) {
+    Path file = source.path();
     Stream.of(tree.getDeclarations())
         .filter(each -> !isSystem(each))
         .forEach(each -> Nesting.require(file, each));
     Attributes attributes = new Attributes(tree);
     linkage.add(file, attributes);
     Set<String> defined = new HashSet<>();
-    // CDT would search the whole file for each function to tell whether it is static.
-    Set<String> internal = new HashSet<>();
     for (IASTDeclaration each : tree.getDeclarations()) {
       if (each instanceof IASTFunctionDefinition function) {
-        defined.add("" + name(function.getDeclarator()));
-        if (isStatic(function.getDeclSpecifier())) {
-          internal.add("" + name(function.getDeclarator()));
-        }
-      } else if (each instanceof IASTSimpleDeclaration simple
-          && isStatic(simple.getDeclSpecifier())) {
-        Stream.of(simple.getDeclarators())
-            .forEach(declarator -> internal.add("" + name(declarator)));
+        defined.add(name(function));
       }
     }
+    Set<String> internal = internal(tree);
+    Map<String, SourceFile> read = new HashMap<>(Map.of(tree.getFilePath(), source));
+    Function<String, SourceFile> files =
+        name -> read.computeIfAbsent(name, key -> SourceFile.read(Path.of(Bytes.path(key))));
+    Set<IASTFunctionDefinition> live = LiveFunctions.of(tree, internal);
+    Splice splice = new Splice(tree, source, live, files, compilation.obstacles());
     Statements statements =
         new Statements(
             new Expressions(
                 defined,
                 Sets.union(
-                    perThread(tree, text), Sets.union(attributes.aliases, attributes.aliased)),
+                    perThread(tree, splice.text),
+                    Sets.union(attributes.aliases, attributes.aliased)),
                 statics(tree),
-                linkage));
+                linkage),
+            splice);
     List<Procedure> own = new ArrayList<>();
     List<Procedure> included = new ArrayList<>();
+    List<Procedure> inline = new ArrayList<>();
     List<Stmt> initializers = new ArrayList<>();
     for (IASTDeclaration each : tree.getDeclarations()) {
       if (each instanceof IASTFunctionDefinition function && !isSystem(each)) {
-        (each.isPartOfTranslationUnitFile() ? own : included)
-            .add(procedure(function, internal, statements));
+        Procedure procedure = procedure(function, internal, statements);
+        (live.contains(function) && splice.holds(function) ? own : included).add(procedure);
+        if (function.getDeclSpecifier().isInline()
+            && !procedure.internal()
+            && !each.isPartOfTranslationUnitFile()
+            && splice.holds(function)) {
+          inline.add(procedure);
+        }
       } else if (each instanceof IASTSimpleDeclaration simple
           && Stream.of(simple.getDeclarators()).anyMatch(d -> d.getInitializer() != null)) {
         initializers.addAll(statements.declared(simple, simple));
@@ -181,26 +171,54 @@ public record Parser(CCompiler compiler) {
     included.add(
         Procedure.of(
             "(initializers)", nowhere, true, List.of(), new Stmt.Block(nowhere, initializers)));
+    Directives directives = directives(tree, splice);
+    Preprocessing preprocessing =
+        new Preprocessing(
+            tree, compilation.compiler().setting().macros(), files.andThen(SourceFile::directives));
+    return new Unit(
+        compilation,
+        splice.main,
+        splice.text,
+        headers(tree),
+        own,
+        included,
+        inline,
+        directives,
+        declared(tree, splice),
+        new Configuration(tree, preprocessing, splice, directives));
+  }
+
+  /** CDT would search the whole file for each function to tell whether it is static. */
+  private static Set<String> internal(IASTTranslationUnit tree) {
+    Set<String> names = new HashSet<>();
+    for (IASTDeclaration each : tree.getDeclarations()) {
+      if (each instanceof IASTFunctionDefinition function
+          && isStatic(function.getDeclSpecifier())) {
+        names.add(name(function));
+      } else if (each instanceof IASTSimpleDeclaration simple
+          && isStatic(simple.getDeclSpecifier())) {
+        Stream.of(simple.getDeclarators()).forEach(declarator -> names.add("" + name(declarator)));
+      }
+    }
+    return names;
+  }
+
+  private static Directives directives(IASTTranslationUnit tree, Splice splice) {
     List<Span> operators =
         Stream.of(tree.getAllPreprocessorStatements())
             .filter(
                 each -> each instanceof IASTPreprocessorPragmaStatement p && p.isPragmaOperator())
-            .filter(IASTNode::isPartOfTranslationUnitFile)
-            .map(Statements::span)
+            .filter(splice::holds)
+            .map(splice::span)
             .toList();
-    Preprocessing preprocessing =
-        new Preprocessing(
-            tree,
-            compiler.setting().macros(),
-            name -> new Directives(normalized(text(Path.of(name))), List.of()));
-    return new Unit(
-        file,
-        text,
-        own,
-        included,
-        new Directives(normalized(text), operators),
-        declared(tree),
-        new Configuration(tree, preprocessing));
+    return new Directives(SourceFile.normalized(splice.text), operators);
+  }
+
+  private static Set<Path> headers(IASTTranslationUnit tree) {
+    return Stream.of(tree.getIncludeDirectives())
+        .filter(each -> each.isActive() && each.isResolved() && !isSystem(each.getPath()))
+        .map(each -> Path.of(Bytes.path(each.getPath())))
+        .collect(toImmutableSet());
   }
 
   private static boolean isStatic(IASTDeclSpecifier specifier) {
@@ -224,8 +242,11 @@ public record Parser(CCompiler compiler) {
 
   /** The C library defines some functions inline when optimizing. */
   static boolean isSystem(IASTNode node) {
-    return !node.isPartOfTranslationUnitFile()
-        && node.getContainingFilename().matches("/usr/(include|lib)/.*");
+    return !node.isPartOfTranslationUnitFile() && isSystem(node.getContainingFilename());
+  }
+
+  private static boolean isSystem(String path) {
+    return path.startsWith("/usr/include/") || path.startsWith("/usr/lib/");
   }
 
   private static Procedure procedure(
@@ -242,7 +263,7 @@ public record Parser(CCompiler compiler) {
             .toList();
     return Procedure.of(
         "" + name,
-        Statements.span(function),
+        statements.span(function),
         internal.contains("" + name),
         parameters,
         statements.of(function.getBody()));
@@ -260,12 +281,16 @@ public record Parser(CCompiler compiler) {
         .collect(toImmutableSet());
   }
 
+  static String name(IASTFunctionDefinition function) {
+    return "" + name(function.getDeclarator());
+  }
+
   static IASTName name(IASTDeclarator declarator) {
     IASTDeclarator nested = declarator.getNestedDeclarator();
     return nested == null ? declarator.getName() : name(nested);
   }
 
-  private static Map<String, Integer> declared(IASTTranslationUnit tree) {
+  private static Map<String, Integer> declared(IASTTranslationUnit tree, Splice splice) {
     List<IASTName> names = new ArrayList<>();
     NavigableMap<Integer, Integer> ends = new TreeMap<>(Map.of(Integer.MIN_VALUE, 0));
     Stream.of(tree.getMacroDefinitions()).forEach(each -> names.add(each.getName()));
@@ -275,8 +300,8 @@ public record Parser(CCompiler compiler) {
         if (simple.getDeclSpecifier() instanceof IASTEnumerationSpecifier enumeration) {
           Stream.of(enumeration.getEnumerators()).forEach(item -> names.add(item.getName()));
         }
-      } else if (each instanceof IASTFunctionDefinition && each.isPartOfTranslationUnitFile()) {
-        ends.put(Preprocessing.extent(each).lowerEndpoint(), Statements.span(each).end());
+      } else if (each instanceof IASTFunctionDefinition && splice.holds(each)) {
+        ends.put(Preprocessing.extent(each).lowerEndpoint(), splice.span(each).end());
       }
     }
     Map<String, Integer> declared = new HashMap<>();
@@ -298,7 +323,9 @@ public record Parser(CCompiler compiler) {
     public @Nullable InternalFileContent getContentForInclusion(
         String name, IMacroDictionary macros) {
       Path file = Path.of(Bytes.path(name));
-      return Files.isRegularFile(file) ? (InternalFileContent) content(file, text(file)) : null;
+      return Files.isRegularFile(file)
+          ? (InternalFileContent) content(file, SourceFile.text(file))
+          : null;
     }
 
     @Override

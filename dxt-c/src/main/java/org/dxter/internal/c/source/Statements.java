@@ -24,7 +24,6 @@ import org.eclipse.cdt.core.dom.ast.IASTEnumerationSpecifier;
 import org.eclipse.cdt.core.dom.ast.IASTEqualsInitializer;
 import org.eclipse.cdt.core.dom.ast.IASTExpression;
 import org.eclipse.cdt.core.dom.ast.IASTExpressionStatement;
-import org.eclipse.cdt.core.dom.ast.IASTFileLocation;
 import org.eclipse.cdt.core.dom.ast.IASTForStatement;
 import org.eclipse.cdt.core.dom.ast.IASTGotoStatement;
 import org.eclipse.cdt.core.dom.ast.IASTIdExpression;
@@ -43,18 +42,9 @@ import org.eclipse.cdt.core.dom.ast.IVariable;
 import org.jspecify.annotations.Nullable;
 
 /** Turns CDT's statements into ours. */
-record Statements(Expressions expressions) {
-  static Span span(IASTNode node) {
-    IASTFileLocation place = node.getFileLocation();
-    if (place == null) {
-      return span(node.getParent());
-    }
-    // What another file holds stands where it is included.
-    while (place.getContextInclusionStatement() != null) {
-      place = place.getContextInclusionStatement().getFileLocation();
-    }
-    int start = place.getNodeOffset();
-    return new Span(start, start + place.getNodeLength(), place.getStartingLineNumber());
+record Statements(Expressions expressions, Splice splice) {
+  Span span(IASTNode node) {
+    return splice.span(node);
   }
 
   Stmt of(IASTStatement node) {

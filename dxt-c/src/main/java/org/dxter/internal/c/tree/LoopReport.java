@@ -6,4 +6,8 @@ package org.dxter.internal.c.tree;
  * @param function the one that it is in
  * @param detail how it is changed, or why it is left
  */
-public record LoopReport(int line, String function, boolean changed, String detail) {}
+public record LoopReport(Span span, String function, boolean changed, String detail) {
+  public int line() {
+    return span.line();
+  }
+}

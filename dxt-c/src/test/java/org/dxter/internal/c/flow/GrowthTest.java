@@ -17,6 +17,7 @@ import org.dxter.internal.c.parallel.Draft;
 import org.dxter.internal.c.parallel.Parallelization;
 import org.dxter.internal.c.program.CProgram;
 import org.dxter.internal.c.source.CCompiler;
+import org.dxter.internal.c.source.Compilation;
 import org.dxter.internal.c.source.Unit;
 import org.dxter.internal.c.tree.LoopReport;
 import org.junit.jupiter.api.io.TempDir;
@@ -42,24 +43,22 @@ class GrowthTest {
 
   /** That of parallelize, offload and analyze together. */
   private long work(Path file) {
-    CProgram program = CProgram.of(List.of(file), new CCompiler(List.of()));
+    CProgram program = CProgram.of(List.of(Compilation.of(file, new CCompiler(List.of()))));
     Unit unit = program.units().get(0);
     try (Analysis analysis = new Analysis(program)) {
       Draft threads = new Draft(unit);
-      Parallelization.run(analysis, 0, false, Map.of(unit.file(), threads));
+      Parallelization.run(analysis, 0, false, Map.of(unit, threads));
       Preconditions preconditions = new Preconditions(analysis, each -> false);
       Draft kernels = new Draft(unit);
-      new Offloading(
+      Offloading.run(
           analysis,
-          preconditions,
           new Offloading.Options(Dialect.OPENCL, 0, OptionalLong.empty(), false),
-          unit,
-          kernels);
+          Map.of(unit, kernels));
       assertThat(threads.reports()).isNotEmpty().allMatch(LoopReport::changed);
       assertThat(kernels.reports()).isNotEmpty().allMatch(LoopReport::changed);
-      assertThat(new Annotator(analysis, preconditions, unit, false).facts())
+      assertThat(new Annotator(analysis, preconditions, unit).notes())
           .last()
-          .matches(each -> each.precondition().matches(".*(far == n|n == far).*"));
+          .matches(each -> each.facts().precondition().matches(".*(far == n|n == far).*"));
       return analysis.sets().dimensionsMade();
     }
   }

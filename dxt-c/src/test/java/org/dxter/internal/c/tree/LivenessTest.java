@@ -9,6 +9,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.dxter.internal.c.source.CCompiler;
+import org.dxter.internal.c.source.Compilation;
+import org.dxter.internal.c.source.Linkage;
 import org.dxter.internal.c.source.Parser;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -24,7 +26,11 @@ class LivenessTest {
         Files.writeString(
             folder.resolve("nests.c"),
             "int f(int i, int n, double *x) {\n" + nest.repeat(nests) + "return i;\n}\n");
-    Procedure function = new Parser(new CCompiler(List.of())).read(file).procedures().get(0);
+    Procedure function =
+        new Parser(Compilation.of(file, new CCompiler(List.of())))
+            .read(new Linkage())
+            .procedures()
+            .get(0);
     List<Stmt> loops = function.body().children().subList(0, nests);
     ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
     long before = threads.getCurrentThreadAllocatedBytes();

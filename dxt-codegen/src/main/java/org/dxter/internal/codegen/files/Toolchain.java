@@ -129,12 +129,8 @@ public final class Toolchain implements AutoCloseable {
     return run(tool, arguments, variables, folder);
   }
 
-  /** The same in the user's own folder, from which their relative paths lead. */
-  public Run runHere(Tool tool, List<String> arguments, Map<String, String> variables) {
-    return run(tool, arguments, variables, Path.of("").toAbsolutePath());
-  }
-
-  private Run run(Tool tool, List<String> arguments, Map<String, String> variables, Path where) {
+  /** The same in a folder of the user's, from which their relative paths lead. */
+  public Run run(Tool tool, List<String> arguments, Map<String, String> variables, Path where) {
     List<String> named = words(tool.variable());
     List<String> command = new ArrayList<>(named.isEmpty() ? List.of(tool.fallback()) : named);
     command.addAll(arguments);

@@ -1,0 +1,6 @@
+#include "../include/vectors.h"
+
+void waves_step(int n, double *x) {
+#include "scale.inc"
+  smooth(x);
+}
