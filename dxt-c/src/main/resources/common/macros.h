@@ -3,9 +3,11 @@
 #define DXT_HELPER static __inline__ __attribute__((__unused__))
 
 // Whether two ranges of elements, each given by its first and its last, share none.
-#define DXT_APART(first, last, other_first, other_last)          \
-  ((__UINTPTR_TYPE__)(last) < (__UINTPTR_TYPE__)(other_first) || \
-   (__UINTPTR_TYPE__)(other_last) < (__UINTPTR_TYPE__)(first))
+#define DXT_APART(first, last, other_first, other_last)                 \
+  ((__UINTPTR_TYPE__)((last) + 1) <= (__UINTPTR_TYPE__)(other_first) || \
+   (__UINTPTR_TYPE__)((other_last) + 1) <= (__UINTPTR_TYPE__)(first))
+
+#define DXT_IN_PLACE(one, other) ((const void *)(one) == (const void *)(other))
 
 // How many threads a parallel region asks for.
 #ifdef _OPENMP

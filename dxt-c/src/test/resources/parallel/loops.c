@@ -130,7 +130,7 @@ struct matrix {
 
 double pointers(int n, int m, int ld, double *p, double *q, struct matrix *s, double **rows) {
   for (int i = 0; i < n; i++) p[i] = q[i] + 1; // => DXT_APART(&p[0], &q[0]
-  for (int i = 0; i < n; i++) p[i] = q[keys[i]]; // left: writes p, may overlap q
+  for (int i = 0; i < n; i++) p[i] = q[keys[i]]; // => after a pass over the addresses of q
   for (int i = 0; i < 4; i++) // => <= ld
     for (int j = 0; j < m; j++) p[i * ld + j] += i;
   for (int i = 0; i < 4; i++) fill(&q[i * ld], m, i); // => <= ld
@@ -138,7 +138,7 @@ double pointers(int n, int m, int ld, double *p, double *q, struct matrix *s, do
     for (int j = 0; j < m; j++) p[j] += i * j;
   for (int i = 0; i < s->rows; i++) // =>
     for (int j = 0; j < s->columns; j++) s->data[i * s->columns + j] *= 2;
-  for (int i = 0; i < 2; i++) // left: through a pointer that may differ
+  for (int i = 0; i < 2; i++) // => after a pass over the addresses of rows[*]
     for (int j = 0; j < m; j++) rows[i][j] += j + i; // =>
   int k = n;
   while (k > 0) { // => linear(k : -1), in a second version
@@ -167,7 +167,7 @@ double obstacles(int n, double (*function)(double)) {
   int i;
   for (i = 0; i < n; i++) a[i] = factorial(i % 5); // left: calls factorial, which is recursive
   for (int k = 0; k < n; k++) a[k] = function(a[k]); // left: a call through a pointer
-  for (i = 0; i < n; i++) b[i] = rand() % 8; // left: calls rand, which is not defined
+  for (i = 0; i < n; i++) b[i] = rand() % 8; // left: calls rand, keep state
   for (i = 0; i < n; i++) note(i); // left: calls note, calls printf
   for (i = 0; i < n; i++) b[i] += next(); // left: writes calls
   for (i = 0; i < n; i++) add(a[i]); // left: writes total
@@ -179,7 +179,7 @@ double obstacles(int n, double (*function)(double)) {
   for (i = 0; i < n; i++) { if (loud) printf("%d\n", i); b[i] += 1; } // => loud == 0
   for (i = 0; i < n; i++) { if (a[i] < 3) continue; b[i] = twice(a[i]); } // =>
   for (i = 0; i < n; i++) switch (keys[i]) { case 1: a[i]++; break; default: b[i]++; } // =>
-  for (int k = 0; k < n; k++) { if (a[k] > 9) goto skip; a[k]++; skip: b[k]++; } // left: goto
+  for (int k = 0; k < n; k++) { if (a[k] > 9) goto skip; a[k]++; skip: b[k]++; } // =>
   return 0;
 }
 
@@ -210,7 +210,7 @@ double traps(int n, long length, unsigned offset, void *opaque, const struct mat
   for (i = 1; i < n; i++) a[i] = a[colour - 1 > 0 ? i - 1 : i] + 1; // left: writes a
   for (i = 1; i < n; i++) items[i].base.x = ((struct base *)&items[i - 1])->x + 1; // left: overlap
   for (i = 1; i < n; i++) points[i].x = points[i - 1].r + 1; // left: union
-  for (i = 1; i < n; i++) a[i] = get(opaque, i - 1) + 1; // left: overlap
+  for (i = 1; i < n; i++) a[i] = get(opaque, i - 1) + 1; // => DXT_APART(&a[1]
   for (i = 0; i < n / 2; i++) a[i * sizeof(struct tight) + 5] = a[i * sizeof(struct tight)]; // left:
   for ((i) = 0; (i < n); (i)++) { if (i % 2) continue; b[i]++; } // => in a second version
   for (i = 0; i < n; i++) b[i] += blank = a[i]; // => lastprivate(blank), in a second version

@@ -31,9 +31,9 @@ class LinkageTest {
             double marked(int i) { return i; }
             double plain(int i) { return i; }
             static void known(double *p, double *q) { for (int i = 0; i < 99; i++) p[i] = q[i]; } // =>
-            static void one(double *p, double *q) { for (int i = 0; i < 99; i++) p[i] = q[i * i]; } // left: overlap
-            static void two(double *p, double *q) { for (int i = 0; i < 99; i++) p[i] = q[i * i]; } // left: overlap
-            static void end(double *p) { for (int i = 0; i < 99; i++) p[i] = y[i * i]; } // left: overlap
+            static void one(double *p, double *q) { for (int i = 0; i < 99; i++) p[i] = q[(int)x[i]]; } // left: overlap
+            static void two(double *p, double *q) { for (int i = 0; i < 99; i++) p[i] = q[(int)x[i]]; } // left: overlap
+            static void end(double *p) { for (int i = 0; i < 99; i++) p[i] = y[(int)x[i]]; } // left: overlap
             void uno(double *, double *) __attribute__((alias("one")));
             #pragma weak dos = two
             void f(void) {

@@ -25,7 +25,8 @@ import org.dxter.internal.c.tree.Poly;
  */
 public record Layout(List<List<Poly>> strides) {
   /**
-   * Takes as strides what multiplies the counters, unless that is a number.
+   * Takes as strides what multiplies the counters and other values that vary, unless that is a
+   * number.
    *
    * @param accesses the subscripts of each access to the array
    * @param invariant whether an atom keeps its value throughout the loops
@@ -47,7 +48,8 @@ public record Layout(List<List<Poly>> strides) {
     }
     Map<List<Atom>, Poly> found = new LinkedHashMap<>();
     for (Poly subscript : subscripts) {
-      for (Atom counter : subscript.counters()) {
+      for (Atom counter :
+          subscript.atoms().filter(each -> each.counter() || !invariant.test(each)).toList()) {
         Poly stride = subscript.over(counter.poly());
         if (!stride.isConstant() && stride.atoms().allMatch(invariant)) {
           found.merge(

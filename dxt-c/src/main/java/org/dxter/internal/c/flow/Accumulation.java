@@ -32,7 +32,7 @@ public record Accumulation(Kind kind, Operator operator) {
 
   /** Whether the order of the values can change the result, for this type of the place. */
   public boolean isOrdered(CType type) {
-    return type instanceof CType.Real && kind != Kind.CALL;
+    return type.isFloating() && kind != Kind.CALL;
   }
 
   /** As OpenMP spells it. */

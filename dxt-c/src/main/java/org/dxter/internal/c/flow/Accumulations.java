@@ -76,8 +76,8 @@ final class Accumulations {
 
   /** Whether storing a result loses nothing that the order could change, but for rounding. */
   private static boolean isClosed(CType target, CType value) {
-    return target instanceof CType.Real
-        ? value instanceof CType.Real
+    return target.isFloating()
+        ? value instanceof CType.Real || (target.isComplex() && value.isComplex())
         : target instanceof CType.Integral
             && !target.equals(CType.Integral.BOOLEAN)
             && value instanceof CType.Integral;

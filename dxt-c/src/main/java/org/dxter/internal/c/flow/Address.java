@@ -16,12 +16,27 @@ public record Address(Location location, List<Poly> subscripts) {
         new Location(new Location.Named(variable), List.of(), variable.type()), List.of());
   }
 
-  Stream<Poly> operands() {
+  public Stream<Poly> operands() {
     return Stream.concat(
         subscripts.stream(),
         location.root() instanceof Location.Behind behind
             ? Stream.of(behind.pointer().poly())
             : Stream.empty());
+  }
+
+  /**
+   * If this is in a row that an array of pointers leads to, as an element of an array of arrays.
+   */
+  public Address throughRows(Symbols symbols) {
+    if (location.root() instanceof Location.Behind behind
+        && !symbols.isDetermined(behind.pointer())
+        && symbols.meaning(behind.pointer()) instanceof Symbol.Load load) {
+      Address row = load.address().throughRows(symbols);
+      return new Address(
+          row.location.then(location.path(), location.type()),
+          Stream.concat(row.subscripts.stream(), subscripts.stream()).toList());
+    }
+    return this;
   }
 
   Address element(Poly index, CType type) {

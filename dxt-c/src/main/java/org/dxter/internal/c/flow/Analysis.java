@@ -27,7 +27,12 @@ public final class Analysis implements AutoCloseable {
     this.program = program;
     this.aliases = new Aliases(program);
     // From the leaves up, so that a long chain of calls takes no stack.
-    program.bottomUp().forEach(each -> summaries.put(each, Summary.of(this, each)));
+    program
+        .bottomUp()
+        .forEach(
+            each ->
+                summaries.put(
+                    each, Summary.of(this, each, execution(each).of(each.procedure().body()))));
   }
 
   public CProgram program() {
@@ -47,7 +52,7 @@ public final class Analysis implements AutoCloseable {
   }
 
   public Execution execution(CRoutine routine) {
-    return executions.computeIfAbsent(routine, key -> new Execution(this, key));
+    return executions.computeIfAbsent(routine, key -> new Execution(this, key, Optional.empty()));
   }
 
   public Summary summary(CRoutine routine) {
@@ -56,7 +61,10 @@ public final class Analysis implements AutoCloseable {
 
   /** One for each location. */
   public List<Footprint> footprints(Trace trace) {
-    return trace.split().values().stream().map(part -> new Footprint(sets, symbols, part)).toList();
+    return new Normalization(symbols)
+        .of(trace).split().values().stream()
+            .map(part -> new Footprint(sets, symbols, part))
+            .toList();
   }
 
   /** Whether two locations may share bytes. */

@@ -95,7 +95,8 @@ record Arithmetic(Symbols symbols) {
                           || product.terms().values().stream()
                               .allMatch(each -> each <= MAX_UNSIGNED_FACTOR));
       case DIVIDE -> divisor.map(each -> symbols.quotient(left, each));
-      case REMAINDER -> divisor.map(each -> left.minus(symbols.quotient(left, each).times(each)));
+      case REMAINDER ->
+          Optional.of(number.isPresent() ? symbols.pure("%", left, right) : remainder(left, right));
       case SHIFT_LEFT ->
           power.flatMap(each -> exact(Operator.MULTIPLY, left, Poly.of(each), unsigned));
       case SHIFT_RIGHT ->
@@ -107,6 +108,24 @@ record Arithmetic(Symbols symbols) {
                       symbols.pure(operator.toString(), left, right)));
       default -> Optional.empty();
     };
+  }
+
+  /** That by a variable is linear for up to two periods, which is what a periodic stencil needs. */
+  private Poly remainder(Poly left, Poly right) {
+    Poly any = symbols.pure("%", left, right);
+    if (left.atoms()
+            .anyMatch(
+                each ->
+                    !(symbols.meaning(each) instanceof Symbol.Load load
+                        && load.address().subscripts().stream().allMatch(Poly::isConstant)))
+        || left.terms().keySet().stream().anyMatch(product -> product.size() > 1)) {
+      return any;
+    }
+    Condition near =
+        Condition.atLeast(left, Poly.ZERO).and(Condition.atLeast(right.times(2), left));
+    Poly wrapped =
+        symbols.choice(Condition.less(left, right.times(2)), left.minus(right), Poly.ZERO);
+    return symbols.choice(near, symbols.choice(Condition.less(left, right), left, wrapped), any);
   }
 
   static Condition compare(Operator operator, Poly left, Poly right) {

@@ -39,7 +39,7 @@ public record Count(Map<List<Atom>, Double> terms, Set<Poly> trips) {
   private static final int MAX_TRIPS = 24;
   private static final Poly TYPICAL_ITERATION = Poly.of(8);
 
-  static Count of(double number) {
+  public static Count of(double number) {
     return of(number, List.of());
   }
 
@@ -88,8 +88,12 @@ public record Count(Map<List<Atom>, Double> terms, Set<Poly> trips) {
             : Sets.union(trips, other.trips).stream().limit(MAX_TRIPS).collect(toImmutableSet()));
   }
 
-  Count plus(Count other) {
+  public Count plus(Count other) {
     return merge(other, Double::sum);
+  }
+
+  public Count negated() {
+    return times(of(-1));
   }
 
   /** For one of two ways. */
@@ -142,7 +146,7 @@ public record Count(Map<List<Atom>, Double> terms, Set<Poly> trips) {
   }
 
   /** The sum over a loop, of which this is one iteration. */
-  Count sum(Atom counter, Optional<Poly> length, Symbols symbols) {
+  public Count sum(Atom counter, Optional<Poly> length, Symbols symbols) {
     Count top = length.map(each -> smooth(each, symbols)).orElse(of(1, List.of(SOME)));
     Rewriting typical = Rewriting.of(symbols, Map.of(counter, TYPICAL_ITERATION));
     Count total =

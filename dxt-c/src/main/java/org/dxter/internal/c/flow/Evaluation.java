@@ -10,7 +10,6 @@ import org.dxter.internal.c.program.CRoutine;
 import org.dxter.internal.c.sets.Condition;
 import org.dxter.internal.c.tree.CExpr;
 import org.dxter.internal.c.tree.CType;
-import org.dxter.internal.c.tree.MathFunction;
 import org.dxter.internal.c.tree.Operator;
 import org.dxter.internal.c.tree.Poly;
 import org.dxter.internal.c.tree.Prefix;
@@ -21,13 +20,12 @@ import org.dxter.internal.c.tree.Variable;
  * Runs the expressions of one statement. Only integers and pointers have values that are followed.
  */
 final class Evaluation {
-  /** In the count, where an operator or an element is 1. */
-  private static final int MATHEMATICAL_FUNCTION = 20;
 
   private final ExecutionState state;
   private final Symbols symbols;
   private final Arithmetic arithmetic;
   private final Execution function;
+  private final Library library;
   private final Span span;
 
   /** The target of {@code a[i++] += x} occurs twice, and is evaluated once. */
@@ -42,6 +40,7 @@ final class Evaluation {
     this.arithmetic = new Arithmetic(symbols);
     this.function = function;
     this.span = span;
+    this.library = new Library(state, function, span);
   }
 
   private Evaluation on(ExecutionState other) {
@@ -87,10 +86,16 @@ final class Evaluation {
     Poly value = value(expr);
     if (type instanceof CType.Integral integer) {
       return convert(value, expr.type(), integer);
+    } else if (!(type instanceof CType.Pointer) || !expr.type().isIndexable()) {
+      return unknown(type);
     }
-    return type instanceof CType.Pointer && function.shapes().agree(expr.type(), type)
-        ? value
-        : unknown(type);
+    return library
+        .allocation(expr, type)
+        .orElseGet(
+            () ->
+                function
+                    .shapes()
+                    .convert(value, expr.type(), type, Rewriting.until(symbols, state.store)));
   }
 
   Poly convert(Poly value, CType from, CType.Integral to) {
@@ -211,7 +216,9 @@ final class Evaluation {
         state.obstruct("uses " + e + ", which is in a union, a bit-field or volatile", span.line());
       }
       return address(e.owner()).field(e.field(), e.type());
-    } else if (place instanceof CExpr.Index e && e.base().type().isIndexable()) {
+    } else if (place instanceof CExpr.Index e
+        && e.base().type().isIndexable()
+        && !e.type().equals(CType.Other.VOID)) {
       Poly pointer = value(e.base());
       Poly index =
           e.index().type() instanceof CType.Integral
@@ -265,7 +272,16 @@ final class Evaluation {
     }
   }
 
+  /** Whether it is a field of a literal or of what a call returns, which nothing else can reach. */
+  private static boolean isTemporary(CExpr place) {
+    return place instanceof CExpr.Member e && (!e.owner().isPlace() || isTemporary(e.owner()));
+  }
+
   private Poly read(CExpr place) {
+    if (isTemporary(place) && !(place.type() instanceof CType.Array)) {
+      value(place.children().get(0));
+      return unknown(place.type());
+    }
     Address address = address(place);
     if (place.type() instanceof CType.Array array) {
       return symbols.of(new Symbol.AddressOf(address.element(Poly.ZERO, array.of())));
@@ -274,7 +290,7 @@ final class Evaluation {
     return isFollowed(place.type()) ? state.store.load(address, List.of()) : unknown(place.type());
   }
 
-  private static boolean isFollowed(CType type) {
+  static boolean isFollowed(CType type) {
     return type instanceof CType.Integral || type instanceof CType.Pointer;
   }
 
@@ -298,39 +314,18 @@ final class Evaluation {
       return new Invocation(state, function, span)
           .of(callee.get(), e, e.children().stream().map(this::value).toList());
     }
-    boolean block = BlockAccesses.isOf(e);
-    List<Poly> arguments = e.children().stream().map(block ? this::offset : this::value).toList();
-    if (state.analysis.program().isReplaceable(e.function())) {
-      state.obstructByCall(
-          e.function(), "for which the linker may take another definition", span.line());
-    } else if (e.mathematical()) {
-      boolean cheap =
-          e.isOf(MathFunction.FABS, MathFunction.FMIN, MathFunction.FMAX, MathFunction.FMA);
-      state.spend(cheap ? 1 : MATHEMATICAL_FUNCTION);
-    } else if (block) {
-      if (!new BlockAccesses(state, span).run(e, arguments)) {
-        state.obstructByCall(
-            e.function(), "on what is not seen to be whole elements of a plain array", span.line());
-      }
-    } else if (e.function().matches("l{0,2}abs") && arguments.size() == 1) {
-      Poly operand = convert(arguments.get(0), e.children().get(0).type(), CType.Integral.LONG);
-      return symbols.choice(Condition.atLeast(operand, Poly.ZERO), operand, operand.times(-1));
-    } else {
-      state.obstructByCall(e.function(), "which is not defined in the files given", span.line());
-    }
-    return unknown(e.type());
+    List<Poly> arguments =
+        e.children().stream().map(BlockAccesses.isOf(e) ? this::offset : this::value).toList();
+    return library.call(e, arguments).orElseGet(() -> unknown(e.type()));
   }
 
   private Poly unusual(CExpr.Unknown e) {
     if (!e.plain()) {
       state.obstruct("holds " + e.what(), span.line());
-    } else if (e.what().equals(CExpr.Unknown.CAST) && e.children().size() == 1) {
-      Poly value = value(e.children().get(0), e.type());
-      // Structures are not told apart, so the fields of another may be laid over this one's.
-      return e.type() instanceof CType.Pointer pointer
-              && pointer.to().innermost() instanceof CType.Other
-          ? symbols.unknown()
-          : value;
+    } else if (e.what().equals(CExpr.Unknown.CAST)) {
+      // The others are the variables in the lengths of its type.
+      e.children().stream().skip(1).forEach(this::value);
+      return value(e.children().get(0), e.type());
     } else {
       e.children().forEach(this::value);
     }

@@ -11,26 +11,87 @@ import org.dxter.internal.c.sets.Condition;
 import org.dxter.internal.c.tree.CExpr;
 import org.dxter.internal.c.tree.CType;
 import org.dxter.internal.c.tree.Declined;
+import org.dxter.internal.c.tree.Poly;
 import org.dxter.internal.c.tree.Span;
 import org.dxter.internal.c.tree.Stmt;
 import org.dxter.internal.c.tree.Variable;
 
-/** Works out the behaviour of each statement of one function, once, from those of its parts. */
+/**
+ * Works out the behaviour of each statement of one function, once, from those of its parts. One
+ * that is specialized runs a statement anew under what is known before it, and remembers the last
+ * run.
+ */
 public final class Execution {
   /** Holds what a function returns. */
   public static final Variable RESULT =
       Variable.made("return", CType.Integral.LONG, Variable.Kind.SCRATCH);
 
+  /** Holds it if it is a pointer. */
+  static final Variable RESULTING_POINTER =
+      Variable.made("returned", new CType.Pointer(CType.Other.VOID), Variable.Kind.SCRATCH);
+
   private final Analysis analysis;
   private final CRoutine routine;
   private final Accumulations accumulations;
+  private final Labels labels;
+  private final IdentityHashMap<Stmt, Map<Variable, Poly>> carried = new IdentityHashMap<>();
+  private final CType resultType;
+  private final Optional<Specializer> specializer;
+  private final IdentityHashMap<Stmt, Premises> premises = new IdentityHashMap<>();
   private final IdentityHashMap<Stmt, Behaviour> behaviours = new IdentityHashMap<>();
   private final IdentityHashMap<Stmt, Iteration> iterations = new IdentityHashMap<>();
 
-  Execution(Analysis analysis, CRoutine routine) {
+  Execution(Analysis analysis, CRoutine routine, Optional<Specializer> specializer) {
     this.analysis = analysis;
     this.routine = routine;
     this.accumulations = new Accumulations(routine.procedure().body());
+    this.labels = new Labels(routine.procedure().body());
+    this.specializer = specializer;
+    List<CType> returned =
+        routine
+            .procedure()
+            .body()
+            .parts()
+            .filter(each -> each instanceof Stmt.Jump e && e.keyword() == Stmt.Keyword.RETURN)
+            .flatMap(each -> each.expressions().stream())
+            .map(
+                each ->
+                    each.type().isIndexable()
+                        ? new CType.Pointer(each.type().element())
+                        : each.type())
+            .distinct()
+            .toList();
+    this.resultType =
+        returned.size() == 1 && Evaluation.isFollowed(returned.get(0))
+            ? returned.get(0)
+            : CType.Integral.LONG;
+  }
+
+  public Labels labels() {
+    return labels;
+  }
+
+  /** The type of the value in {@link #result}, which the call still has to convert. */
+  CType resultType() {
+    return resultType;
+  }
+
+  Variable result() {
+    return resultType instanceof CType.Pointer ? RESULTING_POINTER : RESULT;
+  }
+
+  Optional<Specializer> specializer() {
+    return specializer;
+  }
+
+  /** Those under which a statement was last run. */
+  public Premises premises(Stmt statement) {
+    return premises.getOrDefault(statement, Premises.NONE);
+  }
+
+  /** What the next statement is to be run under. */
+  Premises known(Store store) {
+    return specializer.isPresent() ? store.known() : Premises.NONE;
   }
 
   public CRoutine routine() {
@@ -51,40 +112,56 @@ public final class Execution {
     return Optional.ofNullable(iterations.get(loop));
   }
 
+  /** The values that one round of a loop leaves, in terms of those before that round. */
+  Map<Variable, Poly> carried(Stmt.Loop loop) {
+    of(loop);
+    return carried.getOrDefault(loop, Map.of());
+  }
+
   public Behaviour of(Stmt statement) {
     Behaviour known = behaviours.get(statement);
-    if (known == null) {
-      ExecutionState state = new ExecutionState(analysis);
-      try {
-        execute(statement, state);
-      } catch (Declined | StackOverflowError tooLarge) {
-        state = new ExecutionState(analysis);
-        scramble(state, "is too large for the budget of the analysis", statement);
-      }
-      known = state.behaviour();
-      behaviours.put(statement, known);
+    return known == null ? run(statement, Premises.NONE) : known;
+  }
+
+  Behaviour of(Stmt statement, Store before) {
+    return specializer.isPresent() ? run(statement, before.known()) : of(statement);
+  }
+
+  Behaviour run(Stmt statement, Premises given) {
+    ExecutionState state = new ExecutionState(analysis, given);
+    try {
+      specializer.ifPresent(Specializer::spend);
+      execute(statement, state);
+    } catch (Declined | StackOverflowError tooLarge) {
+      state = new ExecutionState(analysis, given);
+      iterations.remove(statement);
+      scramble(state, "is too large for the budget of the analysis", statement);
     }
-    return known;
+    Behaviour behaviour = state.behaviour();
+    behaviours.put(statement, behaviour);
+    premises.put(statement, given);
+    return behaviour;
   }
 
   /** The test of a branch, and what evaluating it does. */
-  Map.Entry<Condition, Behaviour> test(CExpr test, Span span) {
-    ExecutionState state = new ExecutionState(analysis);
+  Map.Entry<Condition, Behaviour> test(CExpr test, Span span, Premises given) {
+    ExecutionState state = new ExecutionState(analysis, given);
     return Map.entry(new Evaluation(state, this, span).condition(test), state.behaviour());
   }
 
   private void execute(Stmt statement, ExecutionState state) {
     Evaluation evaluation = new Evaluation(state, this, statement.span());
     if (statement instanceof Stmt.Block) {
-      sequence(state, statement.children());
+      block(state, statement.children());
     } else if (statement instanceof Stmt.If e) {
-      state.branch(
-          evaluation.condition(e.test()),
-          way -> way.append(of(e.then())),
-          way -> way.append(of(e.otherwise())));
+      branch(state, evaluation.condition(e.test()), e);
     } else if (statement instanceof Stmt.Loop loop) {
-      state.append(of(loop.start()));
-      iterations.put(loop, new LoopExecution(state, this, loop).finish());
+      append(state, loop.start());
+      if (specializer.filter(each -> each.unroll(state, this, loop)).isEmpty()) {
+        LoopExecution rounds = new LoopExecution(state, this, loop);
+        carried.put(loop, rounds.carried());
+        iterations.put(loop, rounds.finish());
+      }
     } else if (statement instanceof Stmt.Declare e) {
       if (e.variable().kind() != Variable.Kind.STATIC) {
         state.store.clobber(Address.of(e.variable()).location());
@@ -98,11 +175,25 @@ public final class Execution {
     } else if (statement instanceof Stmt.Other e && e.kind() == Stmt.Other.Kind.SWITCH) {
       e.expressions().forEach(evaluation::value);
       cases(state, e.children().get(0));
+    } else if (labels.isForward(statement)) {
+      block(state, statement.children());
     } else if (statement instanceof Stmt.Other e && e.kind() != Stmt.Other.Kind.ENUMERATION) {
       scramble(state, "holds " + e.kind(), e);
       sequence(state, e.children());
     } else {
       statement.expressions().forEach(evaluation::value);
+    }
+  }
+
+  private void append(ExecutionState state, Stmt statement) {
+    state.append(of(statement, state.store));
+  }
+
+  private void branch(ExecutionState state, Condition test, Stmt.If branch) {
+    if (specializer.isPresent() && (test.is(true) || test.is(false))) {
+      append(state, test.is(true) ? branch.then() : branch.otherwise());
+    } else {
+      state.branch(test, way -> append(way, branch.then()), way -> append(way, branch.otherwise()));
     }
   }
 
@@ -113,13 +204,30 @@ public final class Execution {
   }
 
   private void jump(Stmt.Jump jump, ExecutionState state, Evaluation evaluation) {
-    if (jump.keyword() == Stmt.Keyword.GOTO) {
+    if (jump.keyword() == Stmt.Keyword.GOTO && !labels.isForward(jump)) {
       scramble(state, "holds a goto", jump);
-    } else {
+      return;
+    } else if (jump.keyword() == Stmt.Keyword.RETURN) {
       jump.expressions()
-          .forEach(value -> state.store.set(RESULT, evaluation.value(value, CType.Integral.LONG)));
-      state.jump(jump.keyword());
+          .forEach(value -> state.store.set(result(), evaluation.value(value, resultType)));
     }
+    state.jump(jump.keyword());
+  }
+
+  /** Control comes together again at each label. */
+  private void block(ExecutionState state, List<Stmt> statements) {
+    int from = 0;
+    for (int i = 0; i < statements.size(); i++) {
+      if (Labels.isLabel(statements.get(i)) && labels.isForward(statements.get(i))) {
+        sequence(state, statements.subList(from, i));
+        if (Labels.haveArrived(statements.subList(0, i), statements.get(i))) {
+          state.land(Stmt.Keyword.GOTO);
+        }
+        state.mayJump(Set.of());
+        from = i;
+      }
+    }
+    sequence(state, statements.subList(from, statements.size()));
   }
 
   private void sequence(ExecutionState state, List<Stmt> statements) {
@@ -129,7 +237,7 @@ public final class Execution {
         state.proceed(way -> sequence(way, rest));
         return;
       }
-      state.append(of(statements.get(i)));
+      append(state, statements.get(i));
     }
   }
 

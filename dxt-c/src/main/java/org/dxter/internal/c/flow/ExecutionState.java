@@ -6,6 +6,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.dxter.internal.c.sets.Condition;
 import org.dxter.internal.c.tree.Stmt;
 
@@ -22,8 +23,8 @@ final class ExecutionState {
   private int operations;
   private Condition goesOn = Condition.always();
 
-  ExecutionState(Analysis analysis) {
-    this(analysis, new Store(analysis));
+  ExecutionState(Analysis analysis, Premises premises) {
+    this(analysis, new Store(analysis, premises));
   }
 
   private ExecutionState(Analysis analysis, Store store) {
@@ -121,6 +122,19 @@ final class ExecutionState {
     if (goesOn.values().count() > MAX_CONDITION) {
       mayJump(Set.of());
     }
+  }
+
+  /** Runs more if that works out, and says whether it did. */
+  boolean attempt(Predicate<ExecutionState> way) {
+    ExecutionState trial = new ExecutionState(analysis, store.copy());
+    boolean works = way.test(trial);
+    if (works) {
+      Behaviour done = trial.behaviour();
+      add(done.trace());
+      spend(done.count());
+      store = done.exit();
+    }
+    return works;
   }
 
   private Behaviour fork(Consumer<ExecutionState> way) {

@@ -38,14 +38,13 @@ public final class Footprint {
   private final Map<List<Poly>, IntSet> points = new HashMap<>();
 
   Footprint(IntSets sets, Symbols symbols, Trace trace) {
-    this(
-        sets,
-        symbols,
-        trace,
-        Layout.of(
-                trace.all(Trace.Access.class).map(each -> each.address().subscripts()).toList(),
-                symbols::isDetermined)
-            .nested());
+    this(sets, symbols, trace, strides(trace, symbols).nested());
+  }
+
+  private static Layout strides(Trace trace, Symbols symbols) {
+    return Layout.of(
+        trace.all(Trace.Access.class).map(each -> each.address().subscripts()).toList(),
+        symbols::isDetermined);
   }
 
   private Footprint(IntSets sets, Symbols symbols, Trace trace, Layout layout) {
@@ -77,6 +76,19 @@ public final class Footprint {
    */
   public Footprint inOneIteration(Atom counter) {
     return new Footprint(sets, symbols, trace.once(counter), layout);
+  }
+
+  /**
+   * With a coordinate for each stride, even if those do not divide one another. Different
+   * coordinates may then be one element.
+   */
+  public Footprint loosely() {
+    Layout loose = strides(trace, symbols);
+    return loose.equals(layout) ? this : new Footprint(sets, symbols, trace, loose);
+  }
+
+  public Trace trace() {
+    return trace;
   }
 
   public Location location() {
@@ -220,7 +232,11 @@ public final class Footprint {
             subscripts ->
                 sets.of(
                     Condition.equal(
-                        Lists.transform(coordinates, Atom::poly), layout.coordinates(subscripts))));
+                            Lists.transform(coordinates, Atom::poly),
+                            layout.coordinates(subscripts))
+                        .and(
+                            Condition.all(
+                                subscripts.stream().flatMap(Poly::atoms).map(symbols::bounds)))));
     return access
         .call()
         .map(

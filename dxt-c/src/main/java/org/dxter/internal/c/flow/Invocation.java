@@ -28,7 +28,6 @@ record Invocation(ExecutionState state, Execution caller, Span span) {
       state.obstructByCall(callee.name(), why, span.line());
       return symbols.unknown();
     }
-    Summary summary = state.analysis.summary(callee);
     Store before = state.store.copy();
     Rewriting rewriting =
         new Rewriting(
@@ -37,12 +36,17 @@ record Invocation(ExecutionState state, Execution caller, Span span) {
                 address
                         .location()
                         .variable()
-                        .filter(each -> callee.holds(each) || each.equals(Execution.RESULT))
+                        .filter(each -> callee.holds(each) || each.kind() == Variable.Kind.SCRATCH)
                         .isPresent()
                     ? symbols.unknown()
                     : before.load(address, List.of()),
             unknown -> symbols.unknown(unknown.holder(), List.of()));
     Map<Variable, Poly> values = bind(parameters, call, arguments);
+    Summary summary =
+        caller
+            .specializer()
+            .map(each -> each.summary(callee, values, before))
+            .orElseGet(() -> state.analysis.summary(callee));
     values.forEach((parameter, value) -> rewriting.with(symbols.entry(parameter), value));
     state.add(new Trace.Call(callee, values));
     // All that may be read comes first, since two parameters may be the same array.
@@ -55,18 +59,31 @@ record Invocation(ExecutionState state, Execution caller, Span span) {
     Behaviour body = summary.body();
     state.spend(rewriting.count(body.count()));
     state.store.applyCall(body.exit(), rewriting);
+    Execution function = state.analysis.execution(callee);
     Optional<Poly> result =
-        Optional.ofNullable(body.exit().values().get(Execution.RESULT))
+        Optional.ofNullable(body.exit().values().get(function.result()))
             .filter(
                 value ->
-                    call.type() instanceof CType.Integral type
-                        && type.bytes() >= 4
-                        && !type.unsigned());
+                    function.resultType() instanceof CType.Integral
+                        ? call.type() instanceof CType.Integral
+                        : call.type().equals(function.resultType())
+                            && !(call.type().element() instanceof CType.Array));
     // What a function computes only matters if its caller learns something from it.
     if (result.isPresent() || !summary.footprints().isEmpty()) {
       state.add(rewriting.trace(summary.unwrapped()));
     }
-    return result.map(rewriting::poly).orElseGet(symbols::unknown);
+    return result
+        .map(rewriting::poly)
+        .map(value -> returned(value, function.resultType(), call.type()))
+        .orElseGet(symbols::unknown);
+  }
+
+  private Poly returned(Poly value, CType from, CType to) {
+    // What a function returns in several types, it returns as a long, which then fits.
+    return to instanceof CType.Integral type
+            && !(from.equals(CType.Integral.LONG) && type.equals(CType.Integral.INT))
+        ? new Evaluation(state, caller, span).convert(value, from, type)
+        : value;
   }
 
   private Map<Variable, Poly> bind(
@@ -80,10 +97,15 @@ record Invocation(ExecutionState state, Execution caller, Span span) {
         values.put(
             parameter, new Evaluation(state, caller, span).convert(arguments.get(i), given, type));
       } else if (parameter.type() instanceof CType.Pointer) {
-        boolean agree = caller.shapes().agree(given, parameter.type(), values, now);
         values.put(
             parameter,
-            caller.shapes().heldIn(parameter, agree ? arguments.get(i) : state.symbols.unknown()));
+            caller
+                .shapes()
+                .heldIn(
+                    parameter,
+                    caller
+                        .shapes()
+                        .convert(arguments.get(i), given, parameter.type(), values, now)));
       }
     }
     return values;

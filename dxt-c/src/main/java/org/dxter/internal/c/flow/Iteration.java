@@ -1,5 +1,7 @@
 package org.dxter.internal.c.flow;
 
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Maps;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -28,6 +30,19 @@ public record Iteration(
     Map<Variable, Poly> steps,
     Count count,
     Set<Stmt.Keyword> jumps) {
+  /** With some of the values before the loop given otherwise. */
+  public Iteration given(Rewriting values) {
+    return new Iteration(
+        counter,
+        values.condition(domain),
+        trips.map(values::poly),
+        values.trace(trace),
+        head,
+        ImmutableMap.copyOf(Maps.transformValues(steps, values::poly)),
+        values.count(count),
+        jumps);
+  }
+
   /** The value of a variable as the iteration starts. */
   public Poly value(Variable variable) {
     return head.load(variable);

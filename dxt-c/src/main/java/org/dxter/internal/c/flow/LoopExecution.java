@@ -30,16 +30,19 @@ final class LoopExecution {
     this.state = state;
     this.symbols = state.symbols;
     this.loop = loop;
-    this.test = function.test(loop.test(), loop.span());
-    ExecutionState once = new ExecutionState(state.analysis);
-    if (testsFirst()) {
-      once.append(test.getValue());
-    }
-    once.append(function.of(loop.body()));
-    once.land(Stmt.Keyword.CONTINUE);
-    Evaluation evaluation = new Evaluation(once, function, loop.span());
-    (testsFirst() ? loop.step() : Optional.of(loop.test())).ifPresent(evaluation::value);
-    this.round = once.behaviour();
+    // Only those constants hold in every round that a round under them leaves alone.
+    Set<Variable> assigned = function.specializer().isPresent() ? loop.assigned() : Set.of();
+    Premises next = function.known(state.store).keeping(each -> !assigned.contains(each));
+    Premises given;
+    Behaviour once;
+    do {
+      given = next;
+      once = round(state.analysis, function, loop, given);
+      Store exit = once.exit();
+      next = given.keeping(each -> !exit.touches(Address.of(each).location()));
+    } while (!next.equals(given));
+    this.test = function.test(loop.test(), loop.span(), given);
+    this.round = once;
     this.counter = symbols.counter();
     this.before = Rewriting.after(symbols, state.store);
     round
@@ -52,8 +55,25 @@ final class LoopExecution {
                     .ifPresent(step -> steps.put(variable, before.poly(step))));
   }
 
-  private boolean testsFirst() {
+  /** The test, the body and the step. */
+  static Behaviour round(Analysis analysis, Execution function, Stmt.Loop loop, Premises given) {
+    ExecutionState once = new ExecutionState(analysis, given);
+    if (testsFirst(loop)) {
+      once.append(function.test(loop.test(), loop.span(), given).getValue());
+    }
+    once.append(function.of(loop.body(), once.store));
+    once.land(Stmt.Keyword.CONTINUE);
+    Evaluation evaluation = new Evaluation(once, function, loop.span());
+    (testsFirst(loop) ? loop.step() : Optional.of(loop.test())).ifPresent(evaluation::value);
+    return once.behaviour();
+  }
+
+  static boolean testsFirst(Stmt.Loop loop) {
     return loop.keyword() != Stmt.Keyword.DO;
+  }
+
+  Map<Variable, Poly> carried() {
+    return round.exit().values();
   }
 
   private Optional<Poly> step(Variable variable, Poly value) {
@@ -117,7 +137,7 @@ final class LoopExecution {
                         unknown.holder(),
                         Stream.concat(unknown.iterations().stream(), Stream.of(counter.poly()))
                             .toList())));
-    Condition runs = testsFirst() ? within.condition(test.getKey()) : Condition.always();
+    Condition runs = testsFirst(loop) ? within.condition(test.getKey()) : Condition.always();
     Condition domain = Condition.atLeast(counter.poly(), Poly.ZERO).and(runs);
     Optional<Poly> trips = round.jumps().isEmpty() ? trips(runs) : Optional.empty();
     Iteration iteration =

@@ -77,12 +77,13 @@ public final class Preconditions {
     if (statement instanceof Stmt.Block) {
       IntSet now = facts;
       for (Stmt each : statement.children()) {
+        now = Labels.isLabel(each) ? sets.all() : now;
         visit(function, each, now);
         Behaviour behaviour = function.of(each);
         now = after(now, behaviour.goesOn(), behaviour.exit(), forgotten(function, each, now));
       }
     } else if (statement instanceof Stmt.If e && e.test().isPure()) {
-      Map.Entry<Condition, Behaviour> test = function.test(e.test(), e.span());
+      Map.Entry<Condition, Behaviour> test = function.test(e.test(), e.span(), Premises.NONE);
       visit(function, e.then(), after(facts, test.getKey(), test.getValue().exit()));
       visit(function, e.otherwise(), after(facts, test.getKey().not(), test.getValue().exit()));
     } else if (statement instanceof Stmt.Loop e && e.test().isPure()) {

@@ -80,6 +80,10 @@ public final class Rewriting {
       return loads.apply(address(e.address()));
     } else if (symbol instanceof Symbol.AddressOf e) {
       return symbols.of(new Symbol.AddressOf(address(e.address())));
+    } else if (symbol instanceof Symbol.View e) {
+      return new Views(symbols).of(poly(e.pointer()), e.type(), polys(e.lengths()));
+    } else if (symbol instanceof Symbol.Flat e) {
+      return new Views(symbols).flat(address(e.first()));
     } else if (symbol instanceof Symbol.Unknown e && e.id() >= 0) {
       return unknowns.apply(new Symbol.Unknown(e.id(), e.holder(), polys(e.iterations())));
     } else if (symbol instanceof Symbol.Quotient e) {
@@ -88,7 +92,7 @@ public final class Rewriting {
       return symbols.choice(condition(e.test()), poly(e.then()), poly(e.otherwise()));
     }
     return symbol instanceof Symbol.Pure e
-        ? symbols.of(new Symbol.Pure(e.operator(), polys(e.arguments())))
+        ? symbols.pure(e.operator(), polys(e.arguments()))
         : atom.poly();
   }
 
@@ -96,7 +100,7 @@ public final class Rewriting {
     return condition.map(this::poly);
   }
 
-  Address address(Address address) {
+  public Address address(Address address) {
     Address moved = new Address(address.location(), polys(address.subscripts()));
     return address.location().root() instanceof Location.Behind behind
             && !moved.subscripts().isEmpty()
@@ -110,9 +114,11 @@ public final class Rewriting {
       Address start = symbols.target(atom(behind.pointer()), location.type());
       // A store that steps off a scalar is not defined, so any subscripts will do.
       Location found =
-          start
-              .followedBy(new Address(location, Collections.nCopies(subscripts, Poly.ZERO)))
-              .orElseThrow()
+          new Views(symbols)
+              .resolved(
+                  start
+                      .followedBy(new Address(location, Collections.nCopies(subscripts, Poly.ZERO)))
+                      .orElseThrow())
               .location();
       return found.root() instanceof Location.Behind other && !symbols.isDetermined(other.pointer())
           ? symbols.anywhere(other.pointer(), location.type())
@@ -121,7 +127,7 @@ public final class Rewriting {
     return location;
   }
 
-  Trace trace(Trace trace) {
+  public Trace trace(Trace trace) {
     if (trace instanceof Trace.Access e) {
       Optional<Trace.Passage> call =
           e.call()

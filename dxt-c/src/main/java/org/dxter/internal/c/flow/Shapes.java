@@ -1,10 +1,12 @@
 package org.dxter.internal.c.flow;
 
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.dxter.internal.c.program.CRoutine;
 import org.dxter.internal.c.tree.CExpr;
 import org.dxter.internal.c.tree.CType;
@@ -46,20 +48,87 @@ public record Shapes(Symbols symbols, CRoutine routine) {
     return Polys.known(expr).stream().mapToObj(Poly::of).findAny();
   }
 
-  /** Whether a pointer of one type can be taken for one of another. */
-  boolean agree(CType from, CType to) {
-    return agree(from, to, this::length, UnaryOperator.identity());
+  /**
+   * A pointer of one type as one of another, given how to read lengths from memory as it is now.
+   */
+  public Poly convert(Poly pointer, CType from, CType to, Rewriting now) {
+    return convert(pointer, from, to, type -> length(type).map(now::poly), now);
   }
 
   /** The same for a parameter, whose lengths may be other parameters. */
-  boolean agree(CType from, CType to, Map<Variable, Poly> arguments, Rewriting now) {
-    return agree(
+  Poly convert(Poly pointer, CType from, CType to, Map<Variable, Poly> arguments, Rewriting now) {
+    return convert(
+        pointer,
         from,
         to,
         type -> length(type, variable -> Optional.ofNullable(arguments.get(variable))),
-        now::poly);
+        now);
   }
 
+  private Poly convert(
+      Poly pointer, CType from, CType to, Function<CType, Optional<Poly>> lengths, Rewriting now) {
+    if (agree(from, to, lengths, now::poly)) {
+      return pointer;
+    }
+    Optional<Poly> flat =
+        from.isIndexable() ? flat(pointer, from.element(), now) : Optional.empty();
+    return flat.flatMap(
+            start ->
+                to.element().equals(CType.Other.VOID)
+                    ? flat
+                    : lengths(to.element(), lengths)
+                        .map(all -> new Views(symbols).of(start, to.element().innermost(), all)))
+        .orElseGet(symbols::unknown);
+  }
+
+  /** Those of an array and of the arrays that it holds, if all are known. */
+  private static Optional<List<Poly>> lengths(CType type, Function<CType, Optional<Poly>> length) {
+    List<Optional<Poly>> all =
+        Stream.iterate(type, CType.Array.class::isInstance, CType::element).map(length).toList();
+    return Optional.of(all.stream().flatMap(Optional::stream).toList())
+        .filter(known -> known.size() == all.size());
+  }
+
+  /** A pointer from which one subscript runs through all the rows of the array that it is in. */
+  private Optional<Poly> flat(Poly pointer, CType element, Rewriting now) {
+    Address address = symbols.target(pointer, element);
+    Location location = address.location();
+    List<Location.Step> path = location.path();
+    if (!(element instanceof CType.Array)
+        && (path.size() < 2 || !path.get(path.size() - 2).equals(Location.SUBSCRIPT))) {
+      return Optional.of(pointer);
+    }
+    Optional<Variable> array =
+        location.root() instanceof Location.Behind behind
+            ? symbols.holder(behind.pointer())
+            : location.variable();
+    return array
+        .filter(
+            each ->
+                !location.hasFields()
+                    && !path.isEmpty()
+                    && each.type().element() instanceof CType.Array)
+        .flatMap(each -> lengths(each.type().element(), type -> length(type).map(now::poly)))
+        .map(
+            lengths -> {
+              int rank = lengths.size() + 1;
+              Address first =
+                  new Address(
+                      new Location(
+                          location.root(),
+                          Collections.nCopies(rank, Location.SUBSCRIPT),
+                          element.innermost()),
+                      Collections.nCopies(rank, Poly.ZERO));
+              return symbols.of(
+                  new Symbol.AddressOf(
+                      symbols.element(
+                          new Views(symbols).flat(first),
+                          Views.linear(address.subscripts(), lengths),
+                          element.innermost())));
+            });
+  }
+
+  /** Whether a pointer of one type steps as one of the other does. */
   private boolean agree(
       CType from, CType to, Function<CType, Optional<Poly>> lengths, UnaryOperator<Poly> now) {
     if (!from.isIndexable()) {

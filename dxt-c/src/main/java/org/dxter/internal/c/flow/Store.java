@@ -30,6 +30,7 @@ public final class Store {
   }
 
   private final Analysis analysis;
+  private final Premises premises;
   private final Map<Variable, Poly> values = new LinkedHashMap<>();
   private final Set<Location> written = new LinkedHashSet<>();
 
@@ -38,12 +39,13 @@ public final class Store {
 
   private Havoc havoc = Havoc.NONE;
 
-  Store(Analysis analysis) {
+  Store(Analysis analysis, Premises premises) {
     this.analysis = analysis;
+    this.premises = premises;
   }
 
   Store copy() {
-    Store copy = new Store(analysis);
+    Store copy = new Store(analysis, premises);
     copy.values.putAll(values);
     copy.written.addAll(written);
     copy.parts.addAll(parts);
@@ -60,6 +62,18 @@ public final class Store {
     return Collections.unmodifiableSet(written);
   }
 
+  /** What can be taken for granted before the next statement. */
+  Premises known() {
+    Map<Variable, Poly> constants = new LinkedHashMap<>(premises.constants());
+    constants.keySet().removeIf(each -> touches(Address.of(each).location()));
+    constants.putAll(
+        Maps.filterEntries(
+            values,
+            each ->
+                each.getValue().isConstant() && each.getKey().type() instanceof CType.Integral));
+    return new Premises(constants, premises.descriptorsStay());
+  }
+
   boolean isUntouched() {
     return written.isEmpty() && havoc == Havoc.NONE;
   }
@@ -72,8 +86,17 @@ public final class Store {
   public boolean touches(Location location) {
     return reaches(havoc, location)
         || written.contains(location)
+        || location.variable().filter(Library::isAllocated).isPresent()
         || (location.whole().isPresent() ? parts : written)
-            .stream().anyMatch(each -> analysis.mayOverlap(each, location));
+            .stream().anyMatch(each -> changes(each, location));
+  }
+
+  private boolean changes(Location stored, Location location) {
+    boolean apart =
+        premises.descriptorsStay()
+            && Premises.isDescriptor(location)
+            && !stored.root().equals(location.root());
+    return !apart && analysis.mayOverlap(stored, location);
   }
 
   private boolean reaches(Havoc extent, Location location) {
@@ -103,7 +126,9 @@ public final class Store {
                         .unknown(
                             variable,
                             Stream.concat(iterations.stream(), address.operands()).toList())
-                    : analysis.symbols().of(new Symbol.Load(address)));
+                    : variable
+                        .map(premises.constants()::get)
+                        .orElseGet(() -> analysis.symbols().of(new Symbol.Load(address))));
   }
 
   Poly load(Variable variable) {
@@ -170,7 +195,7 @@ public final class Store {
   /** The store after one of two ways. */
   static Store either(Condition test, Store then, Store otherwise) {
     Symbols symbols = then.analysis.symbols();
-    Store merged = new Store(then.analysis);
+    Store merged = new Store(then.analysis, then.premises);
     merged.havoc = Comparators.max(then.havoc, otherwise.havoc);
     Sets.union(then.written, otherwise.written).forEach(merged::write);
     for (Variable each : Sets.union(then.values.keySet(), otherwise.values.keySet())) {

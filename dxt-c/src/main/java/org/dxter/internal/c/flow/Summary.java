@@ -21,8 +21,7 @@ public record Summary(
     Trace unwrapped) {
   private static final int MAX_UNWRAPPED = 200;
 
-  static Summary of(Analysis analysis, CRoutine routine) {
-    Behaviour body = analysis.execution(routine).of(routine.procedure().body());
+  static Summary of(Analysis analysis, CRoutine routine, Behaviour body) {
     Span span = routine.procedure().span();
     boolean threaded =
         routine.unit().directives().within(span.start(), span.end()).stream()

@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.dxter.internal.c.sets.Condition;
+import org.dxter.internal.c.tree.CType;
 import org.dxter.internal.c.tree.Poly;
 import org.dxter.internal.c.tree.Variable;
 
@@ -27,6 +28,27 @@ public sealed interface Symbol {
     @Override
     public Stream<Poly> operands() {
       return address.operands();
+    }
+  }
+
+  /**
+   * What a pointer points into, seen as other data.
+   *
+   * @param type that of an element
+   * @param lengths those of the arrays that it is taken to point to, outermost first
+   */
+  record View(Poly pointer, CType type, List<Poly> lengths) implements Symbol {
+    @Override
+    public Stream<Poly> operands() {
+      return Stream.concat(Stream.of(pointer), lengths.stream());
+    }
+  }
+
+  /** A pointer to the first element of an array of arrays, from which one subscript reaches all. */
+  record Flat(Address first) implements Symbol {
+    @Override
+    public Stream<Poly> operands() {
+      return first.operands();
     }
   }
 

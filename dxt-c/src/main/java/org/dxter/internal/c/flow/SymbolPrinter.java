@@ -15,6 +15,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.dxter.internal.c.sets.Condition;
 import org.dxter.internal.c.sets.Polyhedron;
@@ -27,27 +28,48 @@ import org.dxter.internal.c.tree.Variable;
  * Prints symbolic values, as C that can stand before the statement or else for people.
  *
  * @param names for atoms that are no part of the program
+ * @param printed is told of each atom that is printed, after its parts
  */
-public record SymbolPrinter(Symbols symbols, boolean code, Map<Atom, String> names) {
-  /** The operators of {@link Symbol.Pure} that can be evaluated anywhere without harm. */
-  private static final Set<String> HARMLESS = Set.of("&", "|", "^");
+public record SymbolPrinter(
+    Symbols symbols, boolean code, Map<Atom, String> names, Consumer<Atom> printed) {
+  /**
+   * The operators of {@link Symbol.Pure} that give the same in any type that holds the operands.
+   */
+  private static final Set<String> SPELLED = Set.of("&", "|", "^", "/", "%");
 
   public static SymbolPrinter forPeople(Symbols symbols) {
-    return new SymbolPrinter(symbols, false, Map.of());
+    return new SymbolPrinter(symbols, false, Map.of(), atom -> {});
+  }
+
+  public static SymbolPrinter forCode(Symbols symbols) {
+    return new SymbolPrinter(symbols, true, Map.of(), atom -> {});
   }
 
   public SymbolPrinter with(Atom atom, String name) {
     return new SymbolPrinter(
-        symbols, code, ImmutableMap.<Atom, String>builder().putAll(names).put(atom, name).build());
+        symbols,
+        code,
+        ImmutableMap.<Atom, String>builder().putAll(names).put(atom, name).build(),
+        printed);
   }
 
   /** Whether the symbol itself has a spelling in C. Its operands may not. */
   public static boolean isSpelled(Symbol symbol) {
+    if (symbol instanceof Symbol.View e) {
+      return e.lengths().isEmpty() && !spelling(e.type()).isEmpty();
+    }
     return symbol instanceof Symbol.Pure e
-        ? HARMLESS.contains(e.operator())
+        ? SPELLED.contains(e.operator())
         : !(symbol instanceof Symbol.Unknown
             || symbol instanceof Symbol.Counter
             || symbol instanceof Symbol.Coordinate);
+  }
+
+  private static String spelling(CType type) {
+    if (type instanceof CType.Integral integer && integer.bytes() > 0 && integer.bytes() < 4) {
+      return (integer.unsigned() ? "unsigned " : "") + (integer.bytes() == 1 ? "char" : "short");
+    }
+    return type.size().orElse(0) >= 4 && !type.isIndexable() ? type.toString() : "";
   }
 
   public String of(Poly value) {
@@ -64,11 +86,23 @@ public record SymbolPrinter(Symbols symbols, boolean code, Map<Atom, String> nam
 
   /** As an operand. */
   public String of(Atom atom) {
+    String text = text(atom);
+    printed.accept(atom);
+    return text;
+  }
+
+  private String text(Atom atom) {
     Symbol symbol = symbols.meaning(atom);
     if (names.containsKey(atom)) {
       return requireNonNull(names.get(atom));
     } else if (symbol instanceof Symbol.Load e) {
       return of(e.address());
+    } else if (symbol instanceof Symbol.View e) {
+      return code
+          ? "((const %s *)%s)".formatted(spelling(e.type()), of(e.pointer()))
+          : of(e.pointer());
+    } else if (symbol instanceof Symbol.Flat e) {
+      return code ? "(&" + of(e.first()) + ")" : name(e.first().location());
     } else if (symbol instanceof Symbol.AddressOf e) {
       return "(&" + of(e.address()) + ")";
     } else if (symbol instanceof Symbol.Quotient e) {
@@ -117,7 +151,7 @@ public record SymbolPrinter(Symbols symbols, boolean code, Map<Atom, String> nam
       text.append(
           step instanceof Location.Field field ? "." + field.name() : "[" + next.next() + "]");
     }
-    return text.toString();
+    return text.toString().replace("[0].", "->");
   }
 
   /** As a message names it, without its last subscripts. */
@@ -126,7 +160,8 @@ public record SymbolPrinter(Symbols symbols, boolean code, Map<Atom, String> nam
     while (Location.SUBSCRIPT.equals(Iterables.getLast(path, null))) {
       path = path.subList(0, path.size() - 1);
     }
-    return of(location.root(), path, Collections.nCopies(path.size(), "*"));
+    return of(location.root(), path, Collections.nCopies(path.size(), "*"))
+        .replaceAll("\\[[^]\\[]*\\?[^]\\[]*]", "[*]");
   }
 
   public String of(Condition condition) {

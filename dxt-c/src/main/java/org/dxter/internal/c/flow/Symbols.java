@@ -133,7 +133,10 @@ public final class Symbols {
   /** An address that is given from a pointer on, once that pointer is known. */
   Address follow(Poly pointer, Address rest) {
     Address start = target(pointer, rest.location().type());
-    return start.followedBy(rest).orElseGet(() -> follow(unknown(), rest));
+    return start
+        .followedBy(rest)
+        .map(new Views(this)::resolved)
+        .orElseGet(() -> follow(unknown(), rest));
   }
 
   /** Anywhere that a location's pointer may point, with no subscripts. */
@@ -144,7 +147,7 @@ public final class Symbols {
         type);
   }
 
-  Poly quotient(Poly dividend, long divisor) {
+  public Poly quotient(Poly dividend, long divisor) {
     if (dividend.isConstant()) {
       return Poly.of(dividend.constant() / divisor);
     }
@@ -167,7 +170,45 @@ public final class Symbols {
   }
 
   Poly pure(String operator, Poly... arguments) {
-    return of(new Symbol.Pure(operator, List.of(arguments)));
+    return pure(operator, List.of(arguments));
+  }
+
+  /** A divisor may turn out to be a number once a caller's values are put in. */
+  Poly pure(String operator, List<Poly> arguments) {
+    Poly last = arguments.get(arguments.size() - 1);
+    if (operator.matches("[/%]") && last.isConstant() && last.constant() > 0) {
+      Poly quotient = quotient(arguments.get(0), last.constant());
+      return operator.equals("/") ? quotient : arguments.get(0).minus(quotient.times(last));
+    }
+    return of(new Symbol.Pure(operator, arguments));
+  }
+
+  /** What is true of a value that is not followed, by its type or its last operation. */
+  Condition bounds(Atom atom) {
+    Symbol symbol = meaning(atom);
+    Poly value = atom.poly();
+    if (symbol instanceof Symbol.Load e
+        && e.address().location().type() instanceof CType.Integral type
+        && type.bytes() <= 1
+        && !isDetermined(atom)) {
+      // A plain char is unsigned on some machines.
+      return between(Poly.of(type.unsigned() ? 0 : Byte.MIN_VALUE), value, Poly.of(1 << Byte.SIZE));
+    } else if (symbol instanceof Symbol.Pure e && e.operator().matches("[%&]")) {
+      Poly right = e.arguments().get(1);
+      Condition within =
+          e.operator().equals("&")
+              ? between(Poly.ZERO, value, right.plus(1))
+              : Condition.either(
+                  Condition.atLeast(e.arguments().get(0), Poly.ZERO),
+                  between(Poly.ZERO, value, right),
+                  between(Poly.ONE.minus(right), value, Poly.ONE));
+      return Condition.any(Stream.of(Condition.less(right, Poly.ONE), within));
+    }
+    return Condition.always();
+  }
+
+  private static Condition between(Poly least, Poly value, Poly end) {
+    return Condition.atLeast(value, least).and(Condition.less(value, end));
   }
 
   private boolean isNotNegative(Poly value) {

@@ -1,5 +1,7 @@
 package org.dxter.internal.c.flow;
 
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
+
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Streams;
 import com.google.common.graph.Traverser;
@@ -40,7 +42,11 @@ public sealed interface Trace {
    */
   record Access(
       Address address, Mode mode, Optional<Accumulation> update, Span span, Optional<Passage> call)
-      implements Trace {}
+      implements Trace {
+    public Access at(Address other) {
+      return new Access(other, mode, update, span, call);
+    }
+  }
 
   /**
    * How a function's footprint bears on its caller.
@@ -95,7 +101,7 @@ public sealed interface Trace {
 
   /** One after the other. */
   record Sequence(List<Trace> children) implements Trace {
-    static final Trace NOTHING = new Sequence(List.of());
+    public static final Trace NOTHING = new Sequence(List.of());
   }
 
   /** One or the other. */
@@ -133,6 +139,13 @@ public sealed interface Trace {
 
   default <T extends Trace> Stream<T> all(Class<T> kind) {
     return parts().filter(kind::isInstance).map(kind::cast);
+  }
+
+  default Set<Location> locations(Mode mode) {
+    return all(Access.class)
+        .filter(each -> each.mode() == mode)
+        .map(each -> each.address().location())
+        .collect(toImmutableSet());
   }
 
   /** With the same conditions and loops around other children. */

@@ -217,9 +217,7 @@ final class Flattening {
       throw new Declined("it has " + named.text() + ", which means nothing outside it");
     } else if (expr instanceof CExpr.Unknown unknown) {
       throw new Declined("it has " + unknown.what() + " on line " + line);
-    } else if (expr.isPlace()
-        && expr.type() instanceof CType.Other other
-        && !other.equals(CType.Other.STRUCTURE)) {
+    } else if (expr.isPlace() && expr.type() instanceof CType.Other other && !other.isStructure()) {
       throw new Declined(expr + " is " + other.what());
     } else if (expr instanceof CExpr.Use use && changing.contains(use.variable())) {
       CExpr value = values.get(use.variable());

@@ -1,6 +1,7 @@
 package org.dxter.internal.c.offload;
 
 import com.google.common.collect.Maps;
+import com.google.common.collect.Streams;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -87,8 +88,10 @@ final class KernelLaunch {
 
   /** All that comes before the original loop, which a closing brace must follow. */
   String before(int number, Optional<String> enoughWork, boolean needsHost) {
-    List<String> tests = Stream.concat(enoughWork.stream(), kernel.tests().stream()).toList();
     String trips = code.of(candidate.trips());
+    List<String> tests =
+        Streams.concat(candidate.guards().stream(), enoughWork.stream(), kernel.tests().stream())
+            .toList();
     Listing out = new Listing(0);
     out.open("");
     out.line("dxt_job dxt_loop;");

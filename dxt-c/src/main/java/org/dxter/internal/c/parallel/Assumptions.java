@@ -59,6 +59,16 @@ final class Assumptions {
     return conflict.and(safe).isEmpty();
   }
 
+  /**
+   * Rules out sizes that no caller means, for which a size is zero or less, and says whether it
+   * did.
+   */
+  boolean excludeUnlikely(IntSet sizes) {
+    Condition positive =
+        Condition.all(sizes.atoms().map(each -> Condition.atLeast(each.poly(), Poly.ONE)));
+    return sizes.and(positive).isEmpty() && exclude(sizes, MANY);
+  }
+
   /** Rules a conflict out if that leaves room for so many iterations, and says whether it did. */
   boolean exclude(IntSet conflict, long iterations) {
     if (excludes(conflict)) {

@@ -24,6 +24,7 @@ final class Atomics {
                 .filter(all -> all.stream().allMatch(each -> isAtomic(candidate, each)))
                 .isPresent()
             && footprint.update().filter(accumulation -> !accumulation.isExtremum()).isPresent()
+            && !footprint.location().type().isComplex()
             && footprint.accesses().size() == 2 * spans.size();
     boolean once =
         candidate

@@ -5,6 +5,7 @@ import static com.google.common.collect.ImmutableSet.toImmutableSet;
 import com.google.common.collect.Sets;
 import com.google.common.collect.Streams;
 import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -16,7 +17,11 @@ import org.dxter.internal.c.flow.Count;
 import org.dxter.internal.c.flow.Execution;
 import org.dxter.internal.c.flow.Footprint;
 import org.dxter.internal.c.flow.Iteration;
+import org.dxter.internal.c.flow.Library;
 import org.dxter.internal.c.flow.Location;
+import org.dxter.internal.c.flow.Premises;
+import org.dxter.internal.c.flow.Rewriting;
+import org.dxter.internal.c.flow.Store;
 import org.dxter.internal.c.flow.Symbol;
 import org.dxter.internal.c.flow.SymbolPrinter;
 import org.dxter.internal.c.flow.Symbols;
@@ -28,7 +33,6 @@ import org.dxter.internal.c.tree.Atom;
 import org.dxter.internal.c.tree.CExpr;
 import org.dxter.internal.c.tree.CType;
 import org.dxter.internal.c.tree.Declined;
-import org.dxter.internal.c.tree.MathFunction;
 import org.dxter.internal.c.tree.Poly;
 import org.dxter.internal.c.tree.Span;
 import org.dxter.internal.c.tree.Stmt;
@@ -50,6 +54,7 @@ public final class CandidateLoop {
   private final Set<Variable> named;
   private final Optional<Variable> index;
   private final List<Footprint> footprints;
+  private final Guards guards;
 
   /**
    * Checks that a loop has the shape for its iterations to be dealt out.
@@ -57,17 +62,18 @@ public final class CandidateLoop {
    * @throws Declined if it does not
    */
   public CandidateLoop(Analysis analysis, CRoutine routine, Stmt.Loop loop, IntSet precondition) {
+    this(analysis, analysis.execution(routine), loop, precondition);
+  }
+
+  /** The execution may be one that is specialized for this loop. */
+  CandidateLoop(Analysis analysis, Execution function, Stmt.Loop loop, IntSet precondition) {
     this.analysis = analysis;
     this.symbols = analysis.symbols();
     this.sets = analysis.sets();
-    this.function = analysis.execution(routine);
+    this.function = function;
     this.loop = loop;
     this.precondition = precondition;
-    this.iteration =
-        function
-            .iteration(loop)
-            .orElseThrow(() -> new Declined("it is too large for the budget of the analysis"));
-    requireCounted();
+    this.guards = new Guards(this);
     this.declared = loop.declared();
     this.named =
         Sets.difference(
@@ -77,6 +83,17 @@ public final class CandidateLoop {
                         expr instanceof CExpr.Use use ? Stream.of(use.variable()) : Stream.empty())
                 .collect(toImmutableSet()),
             declared);
+    function
+        .premises(loop)
+        .constants()
+        .forEach((variable, value) -> guards.require(variable.name() + " == " + value));
+    this.iteration =
+        converted(
+            function
+                .iteration(loop)
+                .orElseThrow(() -> new Declined("it is too large for the budget of the analysis")));
+    requireCounted();
+    Store general = analysis.execution(function.routine()).of(loop.body()).exit();
     this.index =
         CanonicalLoop.index(loop)
             .filter(
@@ -84,26 +101,54 @@ public final class CandidateLoop {
                     iteration.steps().containsKey(each)
                         && !function.of(loop.body()).exit().touches(Address.of(each).location())
                         && !isNamedElsewhere(each)
-                        && startLoads()
-                            .noneMatch(
-                                load -> function.of(loop.body()).exit().touches(load.location())));
+                        && startLoads().noneMatch(load -> general.touches(load.location())));
     this.footprints =
         analysis.footprints(iteration.trace()).stream()
             .filter(each -> each.location().variable().filter(this::isOwn).isEmpty())
             .toList();
   }
 
+  /** Takes the sizes that are converted on their way to a stride to fit, and has that tested. */
+  private Iteration converted(Iteration plain) {
+    Map<Atom, Poly> fitting = new LinkedHashMap<>();
+    for (Trace.Access access : plain.trace().all(Trace.Access.class).toList()) {
+      access.address().subscripts().stream()
+          .flatMap(each -> each.terms().keySet().stream())
+          .filter(product -> product.size() > 1)
+          .flatMap(List::stream)
+          .forEach(
+              atom -> {
+                if (symbols.meaning(atom) instanceof Symbol.Choice e
+                    && e.otherwise()
+                        .atoms()
+                        .anyMatch(each -> symbols.meaning(each) instanceof Symbol.Pure)
+                    && e.test()
+                        .values()
+                        .flatMap(Poly::atoms)
+                        .allMatch(
+                            each ->
+                                symbols.isDetermined(each)
+                                    && symbols.holder(each).filter(this::sees).isPresent())) {
+                  e.test()
+                      .conjuncts()
+                      .forEach(each -> guards.require(SymbolPrinter.forCode(symbols).of(each)));
+                  fitting.put(atom, e.then());
+                }
+              });
+    }
+    return fitting.isEmpty() ? plain : plain.given(Rewriting.of(symbols, fitting));
+  }
+
   private void requireCounted() {
     Optional<Stmt> jump =
         loop.parts()
-            .filter(
-                each ->
-                    (each instanceof Stmt.Jump e && e.keyword() == Stmt.Keyword.GOTO)
-                        || (each instanceof Stmt.Other other
-                            && other.kind() == Stmt.Other.Kind.LABEL))
+            .filter(each -> each.label().isPresent() && !function.labels().isForward(each))
             .findFirst();
     if (jump.isPresent()) {
-      throw new Declined("it holds a goto or a label (line " + jump.get().span().line() + ")");
+      throw new Declined(
+          "it holds a goto that leads back or into a block, or the label of one (line "
+              + jump.get().span().line()
+              + ")");
     } else if (!iteration.jumps().isEmpty()) {
       throw new Declined("it may be left early, by " + Collections.min(iteration.jumps()));
     } else if (iteration.trips().isEmpty() || !loop.test().isPure()) {
@@ -146,6 +191,7 @@ public final class CandidateLoop {
     return (declared.contains(variable)
             && variable.kind() != Variable.Kind.STATIC
             && !loop.start().declared().contains(variable))
+        || Library.isAllocated(variable)
         || index.equals(Optional.of(variable));
   }
 
@@ -200,47 +246,46 @@ public final class CandidateLoop {
     return names(variable) || (function.routine().sees(variable) && !declared.contains(variable));
   }
 
-  /** Whether an atom can be computed before the loop, with no access that may be invalid. */
+  /** Whether an atom can be computed before the loop, once the {@link #guards} hold. */
   public boolean canSay(Atom atom) {
-    return symbols
-        .parts(atom)
-        .map(symbols::meaning)
-        .allMatch(
-            part ->
-                SymbolPrinter.isSpelled(part)
-                    && (!(part instanceof Symbol.Load load) || canLoad(load.address())));
-  }
-
-  private boolean canLoad(Address address) {
-    Optional<Variable> variable = address.location().variable();
-    if (variable.isPresent()
-        && (!sees(variable.get()) || address.subscripts().stream().allMatch(Poly::isConstant))) {
-      return sees(variable.get());
-    }
-    // The header loads it in any case, or another field of the same structure.
-    return Stream.of(function.of(loop.start()).trace(), iteration.trace())
-        .flatMap(
-            trace ->
-                (trace instanceof Trace.Sequence ? trace.children().stream() : Stream.of(trace))
-                    .filter(each -> !(each instanceof Trace.Unwrapped))
-                    .takeWhile(
-                        each ->
-                            each instanceof Trace.Access access
-                                && (access.span().equals(loop.span())
-                                    || loop.start().span().contains(access.span()))))
-        .map(each -> ((Trace.Access) each).address())
-        .anyMatch(
-            each ->
-                each.location().root().equals(address.location().root())
-                    && each.subscripts().equals(address.subscripts()));
+    return guards.canSay(atom);
   }
 
   public SymbolPrinter code() {
-    return new SymbolPrinter(symbols, true, Map.of(Count.SOME, "" + (int) SOME_ITERATIONS));
+    return guards.printer();
+  }
+
+  /** The tests that must come before all the code that has been printed for this loop so far. */
+  public List<String> guards() {
+    return guards.tests();
+  }
+
+  Guards guarding() {
+    return guards;
+  }
+
+  /** Whether it was analysed under premises, which only a second version can rest on. */
+  boolean isSpecialized() {
+    return !function.premises(loop).equals(Premises.NONE);
   }
 
   public String name(Footprint footprint) {
-    return SymbolPrinter.forPeople(symbols).name(footprint.location());
+    String name = SymbolPrinter.forPeople(symbols).name(footprint.location());
+    if (footprint.location().root() instanceof Location.Behind behind
+        && symbols.meaning(behind.pointer()) instanceof Symbol.Unknown unknown) {
+      return unknown
+          .holder()
+          .map(
+              each ->
+                  each.kind() == Variable.Kind.STATIC || function.routine().holds(each)
+                      ? name
+                      : "what a call reaches as " + name)
+          .orElse("unnamed memory");
+    }
+    boolean single =
+        footprint.location().root() instanceof Location.Behind
+            && footprint.layout().strides().stream().limit(1).allMatch(List::isEmpty);
+    return single ? name.replaceFirst("^([^\\[]*)\\[\\*]\\.", "$1->") : name;
   }
 
   /** Where a set of one iteration's holds in some iteration. */
@@ -296,9 +341,8 @@ public final class CandidateLoop {
             Stream.of(loop),
             analysis.program().reached(function.routine(), loop).stream()
                 .map(each -> each.procedure().body()))
-        .flatMap(Stmt::parts)
-        .flatMap(each -> each.expressions().stream())
-        .anyMatch(MathFunction::maySetErrnoIn);
+        .flatMap(Stmt::allExpressions)
+        .anyMatch(each -> each instanceof CExpr.Call call && Library.maySetErrno(call));
   }
 
   /** Whether no other thread of the program can reach a variable. */

@@ -59,13 +59,46 @@ final class CopyOut {
 
   /** The copies are folded into the original in the order of the threads. */
   void merge(Variable variable, Accumulation accumulation, List<Stmt> statements) {
-    String name = variable.name();
+    names.add(variable.name());
+    merge(
+        variable.name(),
+        variable.name(),
+        first(variable),
+        variable.type().innermost(),
+        accumulation,
+        statements);
+  }
 
-    String operands =
-        String.join(", ", name, first(variable), start(accumulation, variable.type().innermost()));
-    names.add(name);
+  /** The same for what a pointer leads to, of which the fields that are given are copied in. */
+  void merge(
+      String place, CType type, Sharing.Indirect how, List<String> fields, List<Stmt> statements) {
+    String pointer = how.pointer().name();
+    String declaration =
+        "__typeof__(*%s) dxt_at_%1$s, *const %1$s = &dxt_at_%1$s;".formatted(pointer);
+    if (!own.contains(declaration)) {
+      own.add(declaration);
+      if (!fields.isEmpty()) {
+        shared.add("const __typeof__(%s) dxt_from_%1$s = %1$s;".formatted(pointer));
+        fields.forEach(
+            each ->
+                starts.add(
+                    "__builtin_memcpy((void *)&%s->%s, &dxt_from_%1$s->%2$s, sizeof %1$s->%2$s);"
+                        .formatted(pointer, each)));
+      }
+    }
+    merge(merges.size() + "_" + pointer, place, place, type, how.accumulation(), statements);
+  }
+
+  private void merge(
+      String name,
+      String place,
+      String first,
+      CType type,
+      Accumulation accumulation,
+      List<Stmt> statements) {
+    String operands = String.join(", ", place, first, start(accumulation, type));
     // If it were const, gcc would put the copy's address in its place.
-    shared.add("void *dxt_of_%s = &%1$s;".formatted(name));
+    shared.add("void *dxt_of_%s = &%s;".formatted(name, place));
     starts.add("DXT_FILL(%s)".formatted(operands));
     if (accumulation.kind() == Accumulation.Kind.UNLESS) {
       // After a NaN, what came before no longer counts.
@@ -73,17 +106,15 @@ final class CopyOut {
       statements.forEach(
           each ->
               notes.put(
-                  each.span(), "dxt_saw_%s |= __builtin_isnan(%1$s) ? 2 : 1;".formatted(name)));
+                  each.span(),
+                  "dxt_saw_%s |= __builtin_isnan(%s) ? 2 : 1;".formatted(name, place)));
       merges.add(
-          "if (dxt_saw_%s > 1 || (dxt_saw_%1$s && !(%s %s %1$s))) %2$s = %1$s;"
+          "if (dxt_saw_%s > 1 || (dxt_saw_%1$s && !(%s %s %s))) %2$s = %4$s;"
               .formatted(
-                  name,
-                  "*(%s *)dxt_of_%s".formatted(variable.type(), name),
-                  accumulation.operator()));
+                  name, "*(%s *)dxt_of_%s".formatted(type, name), accumulation.operator(), place));
     } else {
       merges.add(
-          "DXT_MERGE(dxt_of_%s, %s, %s)"
-              .formatted(name, operands, step(accumulation, variable.type().innermost())));
+          "DXT_MERGE(dxt_of_%s, %s, %s)".formatted(name, operands, step(accumulation, type)));
     }
   }
 
@@ -93,7 +124,7 @@ final class CopyOut {
       return switch (accumulation.operator()) {
         case MULTIPLY -> "1";
         case BIT_AND -> "-1";
-        default -> type instanceof CType.Real ? "-0.0" : "0";
+        default -> type.isFloating() ? "-0.0" : "0";
       };
     } else if (type instanceof CType.Integral integer) {
       long greatest = Long.MAX_VALUE >> (Long.SIZE - Byte.SIZE * Math.max(1, integer.bytes()));

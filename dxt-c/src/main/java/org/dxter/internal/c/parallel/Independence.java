@@ -2,6 +2,7 @@ package org.dxter.internal.c.parallel;
 
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.dxter.internal.c.flow.Footprint;
 import org.dxter.internal.c.flow.Trace;
@@ -13,6 +14,7 @@ import org.dxter.internal.c.tree.Variable;
  *
  * @param sharing for each location that is written
  * @param tests C that must hold before the loop
+ * @param inspection what must succeed after the tests
  * @param testsCopies whether threads may only have copies if the tests hold
  * @param copiedBytes what each thread has to copy or clear
  * @param stackBytes what its copies take, but for those whose sizes only the compiler knows
@@ -20,6 +22,7 @@ import org.dxter.internal.c.tree.Variable;
 public record Independence(
     Map<Footprint, Sharing> sharing,
     List<String> tests,
+    Optional<Inspection> inspection,
     boolean testsCopies,
     long copiedBytes,
     long stackBytes) {
@@ -29,7 +32,7 @@ public record Independence(
    * @throws Declined if there are none
    */
   public static Independence of(CandidateLoop candidate) {
-    return new Scoping(candidate, new LoopDependences(candidate), false).decide();
+    return new Scoping(candidate, new LoopDependences(candidate), false).decide(false);
   }
 
   /** Whether threads need no tests but for overlap, and no copies but of these variables. */

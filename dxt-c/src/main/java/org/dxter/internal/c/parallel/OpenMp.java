@@ -7,11 +7,8 @@ import com.google.common.collect.Lists;
 import com.google.common.collect.SetMultimap;
 import com.google.common.collect.Streams;
 import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.HashMap;
-import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
@@ -24,8 +21,8 @@ import org.dxter.internal.c.source.Unit;
 import org.dxter.internal.c.tree.CType;
 import org.dxter.internal.c.tree.Declined;
 import org.dxter.internal.c.tree.Poly;
-import org.dxter.internal.c.tree.Span;
 import org.dxter.internal.c.tree.Stmt;
+import org.dxter.internal.c.tree.Variable;
 import org.dxter.internal.codegen.print.Listing;
 
 /**
@@ -38,7 +35,6 @@ final class OpenMp {
   private static final int WIDTH = 90;
 
   private final CandidateLoop candidate;
-  private final Unit unit;
   private final Placement placement;
   private final Stmt.Loop loop;
   private final List<String> tests = new ArrayList<>();
@@ -53,19 +49,15 @@ final class OpenMp {
   private final CopyOut copyOut = new CopyOut();
   private final ParallelRegion region = new ParallelRegion(copyOut);
 
-  /** What each iteration starts with. */
-  private final List<String> starts = new ArrayList<>();
-
-  private final Map<Span, String> inlined = new HashMap<>();
-  private final Set<Span> atomic = new HashSet<>();
+  private final LoopText text;
+  private final Optional<Inspection> inspection;
+  private final Set<Variable> cloned = new LinkedHashSet<>();
+  private Optional<Clones> clones = Optional.empty();
   private boolean cyclic;
   private Optional<Version> version = Optional.empty();
 
   /** Runs instead of the loop if the tests hold. */
   private record Version(String description, String code) {}
-
-  /** Text in place of a part of the loop, or at one point of it. */
-  private record Change(int start, int end, String text) {}
 
   private OpenMp(
       CandidateLoop candidate,
@@ -73,10 +65,12 @@ final class OpenMp {
       Optional<String> enoughWork,
       Optional<String> stackTest) {
     this.candidate = candidate;
-    this.unit = candidate.function().routine().unit();
+    Unit unit = candidate.function().routine().unit();
     this.placement = new Placement(unit);
     this.loop = candidate.loop();
     this.stackTest = stackTest;
+    this.inspection = terms.inspection();
+    this.text = new LoopText(unit, loop, copyOut.notes);
     enoughWork.ifPresent(tests::add);
     tests.addAll(terms.tests());
   }
@@ -104,12 +98,15 @@ final class OpenMp {
     OpenMp code = new OpenMp(candidate, nest.terms(), enoughWork, stackTest);
     nest.privateIndex().forEach(each -> code.add("private(", each));
     nest.terms().sharing().forEach((footprint, sharing) -> code.share(footprint, sharing, true));
+    if (!code.cloned.isEmpty()) {
+      throw new Declined("a function that it calls would not see a thread's copy");
+    }
     code.addVersion(
         "as a wavefront in a second version",
         nest.declarations()
             + code.region.opening(code.clauses.list())
             + "\n"
-            + nest.code(code.text(nest.inner().body(), nest.inner())));
+            + nest.code(code.text.copy(nest.inner().body(), nest.inner())));
     return code;
   }
 
@@ -134,15 +131,34 @@ final class OpenMp {
         .ifPresent(index -> add("lastprivate(", index.name()));
     terms.sharing().forEach((footprint, sharing) -> share(footprint, sharing, false));
     schedule(terms);
+    if (!cloned.isEmpty()) {
+      clones = Clones.of(candidate, cloned).filter(each -> text.inlined.isEmpty());
+      text.starts.addAll(
+          clones
+              .orElseThrow(
+                  () -> new Declined("the functions that it calls name too many of its arrays"))
+              .starts());
+    }
+    // A clause is evaluated whether or not the guards hold.
+    boolean guarded =
+        !candidate.guards().isEmpty()
+            && terms.sharing().values().stream().anyMatch(Sharing.Linear.class::isInstance);
     if (mayBeEmpty
+        || guarded
+        || clones.isPresent()
+        || inspection.isPresent()
+        || candidate.isSpecialized()
+        || terms.sharing().values().stream().anyMatch(Sharing.Indirect.class::isInstance)
         || candidate.index().isEmpty()
-        || !inlined.isEmpty()
+        || !text.inlined.isEmpty()
         || stackTest.isPresent()
         || copyOut.room().isPresent()
         || (!tests.isEmpty() && (terms.testsCopies() || startedOften))) {
-      addVersion(
-          "in a second version",
-          candidate.index().isPresent() ? dealing(List.of()) + "\n" + text(loop, loop) : counted());
+      String code =
+          candidate.index().isPresent()
+              ? dealing(List.of()) + "\n" + text.copy(loop, loop)
+              : counted();
+      addVersion("in a second version", clones.map(each -> each.redirected(code)).orElse(code));
     }
   }
 
@@ -157,10 +173,10 @@ final class OpenMp {
                             && e.accumulation().isExtremum()
                             && e.accumulation().isOrdered(each.getKey().location().type()));
     if (cyclic && candidate.maySetErrno()) {
-      starts.add("dxt_next_round(&dxt_own, dxt_own.dxt_iterations++ / " + CHUNK + ");");
+      text.starts.add("dxt_next_round(&dxt_own, dxt_own.dxt_iterations++ / " + CHUNK + ");");
     }
     if (copyOut.room().isPresent()) {
-      starts.add("dxt_last = &dxt_own;");
+      text.starts.add("dxt_last = &dxt_own;");
       clauses.add("lastprivate(", "dxt_last");
     }
   }
@@ -211,10 +227,23 @@ final class OpenMp {
       if (kept) {
         copyOut.keep(e.variable());
       }
-      inlined.putAll(Inlining.bodies(candidate, footprint));
+      if (candidate.names(e.variable()) && Inlining.covers(candidate, footprint)) {
+        text.inlined.putAll(Inlining.bodies(candidate, footprint));
+      } else if (!footprint.namedIn().isEmpty()) {
+        cloned.add(e.variable());
+      }
+    } else if (sharing instanceof Sharing.Indirect e) {
+      String place = candidate.code().of(footprint.accesses().get(0).address());
+      reported.add("reduction(" + e.accumulation() + " : ", place);
+      copyOut.merge(
+          place,
+          footprint.location().type(),
+          e,
+          Pointees.fields(candidate, e.pointer()),
+          candidate.statements(footprint).orElse(List.of()));
     } else if (sharing instanceof Sharing.Reduction e) {
       String clause = "reduction(" + e.accumulation() + " : ";
-      boolean real = footprint.location().type() instanceof CType.Real;
+      boolean real = footprint.location().type().isFloating();
       reported.add(clause, e.item());
       footprint
           .location()
@@ -234,7 +263,7 @@ final class OpenMp {
     } else if (sharing instanceof Sharing.Linear e) {
       add("linear(" + e.variable().name() + " : ", e.step());
     } else if (sharing instanceof Sharing.Atomic e) {
-      atomic.addAll(e.statements());
+      text.atomic.addAll(e.statements());
     }
   }
 
@@ -245,8 +274,8 @@ final class OpenMp {
     start.line("const long dxt_iterations = " + candidate.code().of(candidate.trips()) + ";");
     start.line("long dxt_i;");
     printer.contents(loop.start(), start);
-    String plain = text(loop.body(), loop);
-    List<String> body = new ArrayList<>(starts);
+    String plain = text.copy(loop.body(), loop);
+    List<String> body = new ArrayList<>(text.starts);
     // A continue must not skip the step.
     body.add(
         candidate.function().of(loop.body()).jumps().isEmpty() || loop.step().isEmpty()
@@ -257,56 +286,6 @@ final class OpenMp {
         + dealing(List.of())
         + "\nfor (dxt_i = 0; dxt_i < dxt_iterations; dxt_i++) "
         + (body.size() == 1 ? plain : "{\n  " + String.join("\n  ", body) + "\n}");
-  }
-
-  /** Those within a part of the loop, in the order of the text. */
-  private List<Change> changes(Stmt part) {
-    List<Change> changes = new ArrayList<>();
-    if (part.span().equals(loop.span()) && !starts.isEmpty()) {
-      int start = unit.directives().start(loop.body());
-      changes.add(
-          new Change(
-              start, start, "{ " + String.join(" ", starts) + "\n" + placement.indentation(start)));
-    }
-    copyOut.notes.forEach(
-        (each, note) -> changes.add(new Change(each.end(), each.end(), " " + note + " }")));
-    copyOut
-        .notes
-        .keySet()
-        .forEach(each -> changes.add(new Change(each.start(), each.start(), "{ ")));
-    atomic.forEach(
-        each ->
-            changes.add(
-                new Change(
-                    each.start(),
-                    each.start(),
-                    placement.before(each.start(), "#pragma omp atomic"))));
-    inlined.forEach(
-        (each, body) ->
-            changes.add(
-                new Change(
-                    each.start(),
-                    each.end(),
-                    body.replace("\n", "\n" + placement.indentation(each.start())))));
-    if (part.span().equals(loop.span()) && !starts.isEmpty()) {
-      changes.add(new Change(loop.span().end(), loop.span().end(), " }"));
-    }
-    changes.sort(Comparator.comparing(Change::start));
-    return changes;
-  }
-
-  /** A part of the loop, with its inner changes, as if the statement around it started a line. */
-  private String text(Stmt part, Stmt around) {
-    StringBuilder text = new StringBuilder();
-    int done = part.span().start();
-    for (Change each : changes(part)) {
-      text.append(unit.text(), done, each.start()).append(each.text());
-      done = each.end();
-    }
-    return text.append(unit.text(), done, part.span().end())
-        .toString()
-        .replace("\r\n", "\n")
-        .replaceAll("(?<!\\\\)\n" + placement.indentation(around.span().start()), "\n");
   }
 
   static String directive(String name, List<String> parts) {
@@ -331,9 +310,12 @@ final class OpenMp {
 
   void insert(Edits edits) {
     int start = loop.span().start();
-    List<String> all = new ArrayList<>(tests);
+    List<String> all = new ArrayList<>(candidate.guards());
+    all.addAll(tests);
     all.add(ParallelRegion.POSSIBLE);
     stackTest.ifPresent(all::add);
+    inspection.map(Inspection::test).ifPresent(all::add);
+    clones.ifPresent(each -> each.insert(edits));
     copyOut
         .room()
         .ifPresent(bytes -> all.add("(dxt_room = (char *)__builtin_malloc(" + bytes + "))"));
@@ -354,10 +336,15 @@ final class OpenMp {
       edits.prepend(
           loop.span().end(),
           ("\n" + region.closing()).replace("\n", "\n" + placement.indentation(start)));
-      for (Change each : Lists.reverse(changes(loop))) {
+      for (LoopText.Change each : Lists.reverse(text.changes(loop))) {
         edits.prepend(each.start(), each.text());
       }
     }
+  }
+
+  /** Whether the original loop may well run instead, however much work it has. */
+  boolean isSpeculative() {
+    return inspection.isPresent() || !candidate.function().premises(loop).constants().isEmpty();
   }
 
   /** What the report says. */
@@ -365,8 +352,12 @@ final class OpenMp {
     return Streams.concat(
             reported.list().stream(),
             Stream.of(schedule()).filter(each -> cyclic),
-            atomic.stream().map(each -> "atomic at line " + each.line()).sorted(),
-            condition(Stream.concat(tests.stream(), stackTest.stream()).toList()).stream(),
+            text.atomic.stream().map(each -> "atomic at line " + each.line()).sorted(),
+            condition(
+                Streams.concat(candidate.guards().stream(), tests.stream(), stackTest.stream())
+                    .toList())
+                .stream(),
+            inspection.map(each -> "after " + each).stream(),
             version.map(Version::description).stream())
         .collect(joining(" "));
   }

@@ -24,7 +24,14 @@ record ParallelRegion(CopyOut copyOut) {
   static List<String> runtime(String code) {
     Map<String, String> uses =
         ImmutableMap.of(
-            "threads.h", "dxt_enter", "copies.h", "dxt_keep|DXT_FILL", "stacks.h", "DXT_FITS");
+            "threads.h",
+            "dxt_enter",
+            "copies.h",
+            "dxt_keep|DXT_FILL",
+            "stacks.h",
+            "DXT_FITS",
+            "ranges.h",
+            "dxt_are_apart");
     return Bundle.files("parallel", uses.keySet().toArray(String[]::new)).entrySet().stream()
         .filter(
             each -> Pattern.compile(requireNonNull(uses.get(each.getKey()))).matcher(code).find())

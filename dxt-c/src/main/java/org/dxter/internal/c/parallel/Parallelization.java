@@ -10,7 +10,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.dxter.internal.c.flow.Analysis;
+import org.dxter.internal.c.flow.Execution;
 import org.dxter.internal.c.flow.Preconditions;
 import org.dxter.internal.c.program.CRoutine;
 import org.dxter.internal.c.source.Unit;
@@ -27,12 +29,16 @@ public final class Parallelization {
 
   private static final int BYTES_PER_OPERATION = 2;
 
+  /** A loop within so many others is started too often to bear a clause that is false. */
+  private static final int OFTEN = 2;
+
   private final Analysis analysis;
   private final Preconditions preconditions;
   private final long leastWork;
   private final boolean exact;
   private final StackUsage stacks;
   private final Map<Unit, Draft> drafts;
+  private final Speculation speculation;
 
   /** For each function, the calls of it that threads make. */
   private final Multiset<CRoutine> threaded = HashMultiset.create();
@@ -42,6 +48,12 @@ public final class Parallelization {
   /** The counted loops whose iterations were not shown to be independent. */
   private final Set<Stmt> dependent = Sets.newIdentityHashSet();
 
+  /** Those that were, whatever became of them. */
+  private final Set<Stmt> independent = Sets.newIdentityHashSet();
+
+  /** The code for a loop, and whether that has few iterations. */
+  private record Plan(OpenMp code, boolean few) {}
+
   private Parallelization(
       Analysis analysis, long leastWork, boolean exact, Map<Unit, Draft> drafts) {
     this.analysis = analysis;
@@ -50,6 +62,7 @@ public final class Parallelization {
     this.exact = exact;
     this.stacks = new StackUsage(analysis);
     this.drafts = drafts;
+    this.speculation = new Speculation(analysis);
   }
 
   /** What the top of a file needs for the loops of its draft. */
@@ -117,34 +130,71 @@ public final class Parallelization {
 
   private boolean loop(CRoutine routine, Stmt.Loop loop, int depth) {
     Draft draft = draft(routine);
-    OpenMp code;
-    boolean few;
+    Plan plan;
     try {
-      analysis.sets().renew();
-      CandidateLoop candidate = candidate(routine, loop);
-      dependent.add(loop);
-      Independence terms = new Scoping(candidate, new LoopDependences(candidate), exact).decide();
-      dependent.remove(loop);
-      Profitability profitability = new Profitability(candidate);
-      Optional<String> test = enough(profitability, terms, 1);
-      few = isFew(profitability);
-      code =
-          OpenMp.of(
-              candidate,
-              terms,
-              test,
-              stacks.test(candidate, terms),
-              depth >= 2 && test.isPresent());
+      plan = plan(routine, loop, depth);
     } catch (Declined why) {
       draft.leave(routine, loop, why.reason());
       return inside(routine, loop, depth + 1) || wavefront(routine, loop);
     }
-    if (few && inside(routine, loop, depth + 1)) {
+    if (plan.few() && inside(routine, loop, depth + 1)) {
       draft.leave(routine, loop, "it has few iterations, and a loop within has more");
       return true;
     }
-    take(routine, loop, code);
+    take(routine, loop, plan.code());
+    if (plan.code().isSpeculative() && !plan.few()) {
+      // Where its premises fail, the original runs, and can have parallel loops within.
+      inside(routine, loop, depth + OFTEN);
+    }
     return true;
+  }
+
+  /** Under no premises if it can be, and else under the first that help. */
+  private Plan plan(CRoutine routine, Stmt.Loop loop, int depth) {
+    new Placement(routine.unit()).require(loop);
+    Declined reason;
+    try {
+      analysis.sets().renew();
+      return plan(candidate(routine, loop), depth);
+    } catch (Declined why) {
+      reason = why;
+    }
+    for (Execution special :
+        independent.contains(loop) ? List.<Execution>of() : speculation.tries(routine, loop)) {
+      try {
+        analysis.sets().renew();
+        return plan(new CandidateLoop(analysis, special, loop, preconditions.of(loop)), depth);
+      } catch (Declined why) {
+        // What holds only for some values would be no true reason.
+        reason = special.premises(loop).constants().isEmpty() ? why : reason;
+      }
+    }
+    throw reason;
+  }
+
+  private Plan plan(CandidateLoop candidate, int depth) {
+    Stmt.Loop loop = candidate.loop();
+    boolean general = !candidate.isSpecialized();
+    if (general) {
+      dependent.add(loop);
+    }
+    Independence terms = new Scoping(candidate, new LoopDependences(candidate), exact).decide(true);
+    Optional<String> pays =
+        terms.inspection().filter(each -> leastWork > 0).flatMap(Inspection::pays);
+    dependent.remove(loop);
+    independent.add(loop);
+    Profitability profitability = new Profitability(candidate);
+    Optional<String> test =
+        Stream.concat(enough(profitability, terms, 1).stream(), pays.stream())
+            .reduce((a, b) -> a + " && " + b);
+    return new Plan(
+        OpenMp.of(
+            candidate,
+            terms,
+            test,
+            stacks.test(candidate, terms),
+            depth >= OFTEN && test.isPresent()),
+        isFew(profitability));
   }
 
   /** The last resort, for a nest of which both loops carry dependences. */
@@ -193,7 +243,9 @@ public final class Parallelization {
 
   private void take(CRoutine routine, Stmt.Loop loop, OpenMp code) {
     code.insert(draft(routine).edits());
-    cover(routine, loop.body(), "it is within the parallel loop of line " + loop.span().line());
+    if (!code.isSpeculative()) {
+      cover(routine, loop.body(), "it is within the parallel loop of line " + loop.span().line());
+    }
     draft(routine).change(routine, loop, code.describe());
   }
 }

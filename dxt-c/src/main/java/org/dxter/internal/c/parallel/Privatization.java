@@ -1,11 +1,13 @@
 package org.dxter.internal.c.parallel;
 
 import com.google.common.collect.Maps;
+import com.google.common.math.LongMath;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import org.dxter.internal.c.flow.Footprint;
 import org.dxter.internal.c.flow.Location;
@@ -16,6 +18,7 @@ import org.dxter.internal.c.tree.CExpr;
 import org.dxter.internal.c.tree.CType;
 import org.dxter.internal.c.tree.Declined;
 import org.dxter.internal.c.tree.Poly;
+import org.dxter.internal.c.tree.Polys;
 import org.dxter.internal.c.tree.Stmt;
 import org.dxter.internal.c.tree.Variable;
 
@@ -68,9 +71,7 @@ final class Privatization {
               ? sharing.keySet()
               : Set.<Footprint>of()) {
         boolean lasts = !(sharing.get(each) instanceof Sharing.Private e) || e.last();
-        if (lasts
-            && (each.location().type() instanceof CType.Pointer
-                || each.location().type().equals(CType.Other.STRUCTURE))) {
+        if (lasts && each.location().type().holdsPointers()) {
           throw new Declined(
               "line %d may keep in %s the address of a thread's copy of %s"
                   .formatted(Overlaps.line(each), candidate.name(each), candidate.name(copy)));
@@ -85,13 +86,21 @@ final class Privatization {
         && copyable(footprint, footprint.update().isEmpty()).isEmpty()) {
       return "; "
           + Collections.min(footprint.namedIn())
-          + " names it, and would not see a thread's copy";
+          + " names it, and would not see a thread's copy unless it were passed";
     } else if (footprint.update().isPresent()) {
-      return "; it is too large or unbounded for a reduction, and atomic updates would not pay";
+      return footprint.coordinates().isEmpty()
+          ? "; accumulate into a local variable instead"
+          : "; threads cannot have copies of so large or unbounded a sum, and atomic updates would"
+              + " not pay";
     } else if (!footprint.exposed().isEmpty()) {
       return "";
     } else if (copyable(footprint, true).isEmpty()) {
-      return "; threads cannot have copies of it";
+      return footprint
+          .location()
+          .variable()
+          .filter(each -> footprint.location().hasFields())
+          .map(each -> "; a field of " + each.name() + " carries a value or may be used afterwards")
+          .orElse("; threads could have copies of it if it were declared in the loop");
     }
     return conflicts.leftOver(footprint).isEmpty()
         ? "; it is too large to copy"
@@ -107,11 +116,24 @@ final class Privatization {
         .variable()
         .filter(
             variable ->
-                reached
-                    && (candidate.names(variable)
-                        || candidate.loop().start().declared().contains(variable))
-                    && !footprint.location().hasFields()
+                (reached
+                        && (candidate.names(variable)
+                            || candidate.loop().start().declared().contains(variable)))
+                    || (mayInline
+                        && !footprint.namedIn().isEmpty()
+                        && Clones.of(candidate, Set.of(variable)).isPresent()))
+        .filter(
+            variable ->
+                (!footprint.location().hasFields() || (mayInline && isScratch(variable)))
                     && !isInHeader(variable));
+  }
+
+  /** Whether no field of a structure carries a value into an iteration or out of the loop. */
+  private boolean isScratch(Variable structure) {
+    return !candidate.isLiveAfter(structure)
+        && candidate.footprints().stream()
+            .filter(each -> each.location().variable().equals(Optional.of(structure)))
+            .allMatch(each -> each.exposed().isEmpty());
   }
 
   /** The start of the loop would see the original, and might keep its address. */
@@ -139,9 +161,14 @@ final class Privatization {
 
   /** A local variable of unknown size is measured at run time. */
   private boolean fits(Variable variable, boolean copied) {
-    boolean small =
-        variable.kind() != Variable.Kind.STATIC || variable.type() instanceof CType.Pointer;
-    return fits(variable.type().size().orElse(small ? 0 : Long.MAX_VALUE / 2), copied);
+    long bytes = candidate.analysis.program().elementBytes(variable);
+    for (CType type = variable.type(); type instanceof CType.Array array; type = array.of()) {
+      OptionalLong length = array.length().map(Polys::known).orElse(OptionalLong.empty());
+      bytes =
+          LongMath.saturatedMultiply(
+              bytes, length.orElse(variable.kind() == Variable.Kind.STATIC ? Long.MAX_VALUE : 0));
+    }
+    return fits(variable.type().size().orElse(Math.min(bytes, Long.MAX_VALUE / 2)), copied);
   }
 
   private boolean fits(long bytes, boolean copied) {

@@ -72,11 +72,11 @@ public final class Profitability {
                             >= range(atom).lowerEndpoint());
     return least == 0 || (known && work.extreme(this::range, false) >= least)
         ? Optional.empty()
-        : Optional.of(atLeast(leading(), least));
+        : Optional.of(atLeast(leading(work), least));
   }
 
   /** In numbers that doubles hold exactly, so that the test raises no floating-point exception. */
-  private String atLeast(Count count, long least) {
+  String atLeast(Count count, long least) {
     long scale =
         count.terms().values().stream().allMatch(each -> DoubleMath.isMathematicalInteger(2 * each))
             ? 1
@@ -87,8 +87,8 @@ public final class Profitability {
   }
 
   /** Without the terms that a higher one soon outgrows. */
-  private Count leading() {
-    Map<List<Atom>, Double> terms = work.terms();
+  static Count leading(Count count) {
+    Map<List<Atom>, Double> terms = count.terms();
     return new Count(
         Maps.filterEntries(
             terms, term -> terms.entrySet().stream().noneMatch(other -> outgrows(other, term))),

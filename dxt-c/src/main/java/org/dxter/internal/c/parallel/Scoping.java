@@ -2,7 +2,6 @@ package org.dxter.internal.c.parallel;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
-import com.google.common.collect.Maps;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -10,11 +9,14 @@ import java.util.Optional;
 import java.util.Set;
 import org.dxter.internal.c.flow.Accumulation;
 import org.dxter.internal.c.flow.Footprint;
+import org.dxter.internal.c.flow.Location;
+import org.dxter.internal.c.flow.Symbol;
 import org.dxter.internal.c.flow.Trace;
 import org.dxter.internal.c.sets.IntSet;
-import org.dxter.internal.c.tree.CType;
+import org.dxter.internal.c.tree.Atom;
 import org.dxter.internal.c.tree.Declined;
 import org.dxter.internal.c.tree.Operator;
+import org.dxter.internal.c.tree.Poly;
 import org.dxter.internal.c.tree.Variable;
 
 /** Decides for each location that a loop writes how its threads can deal with it. */
@@ -38,32 +40,31 @@ final class Scoping {
     return candidate.footprints().stream().filter(each -> each.has(Trace.Mode.WRITE)).toList();
   }
 
-  Independence decide() {
+  /** Iterations that threads run in any order have more ways than a device's or a wavefront's. */
+  Independence decide(boolean onHost) {
     Optional<Trace.Obstacle> obstacle =
         candidate.iteration().trace().all(Trace.Obstacle.class).findFirst();
     if (obstacle.isPresent() && !assumptions.exclude(conflicts.obstacles(), Assumptions.MANY)) {
       throw CandidateLoop.obstructed(obstacle.get());
     }
     Map<Footprint, Sharing> sharing = new LinkedHashMap<>();
-    written().forEach(each -> sharing.put(each, decide(each)));
+    written().forEach(each -> sharing.put(each, decide(each, onHost)));
     copies.requireInside(sharing);
-    // A section has a second version, and so can have its overlaps tested.
-    List<String> overlaps =
-        new Overlaps(candidate)
-            .tests(
-                Maps.filterEntries(
-                        sharing,
-                        each ->
-                            each.getKey().location().variable().isPresent()
-                                && !(each.getValue() instanceof Sharing.Shared
-                                    || each.getValue() instanceof Sharing.Atomic))
-                    .keySet());
+    Pointees.requireWhole(candidate, sharing);
+    Overlaps overlaps = new Overlaps(candidate, conflicts, assumptions, sharing, onHost);
     return new Independence(
         sharing,
         ImmutableList.copyOf(
             Iterables.concat(
-                new Wraparound(candidate).tests(), assumptions.code(), copies.tests(), overlaps)),
-        obstacle.isPresent() || copies.needTests(),
+                new Wraparound(candidate).tests(),
+                assumptions.code(),
+                copies.tests(),
+                overlaps.tests())),
+        overlaps.needed(),
+        obstacle.isPresent()
+            || copies.needTests()
+            || overlaps.testsCopies()
+            || candidate.isSpecialized(),
         copies.copiedBytes(),
         copies.stackBytes());
   }
@@ -78,21 +79,22 @@ final class Scoping {
                             && each.location().variable().filter(own::contains).isPresent())));
   }
 
-  private Sharing decide(Footprint footprint) {
+  private Sharing decide(Footprint footprint, boolean onHost) {
     String name = candidate.name(footprint);
     int line = Overlaps.line(footprint);
     if (!candidate.analysis.isOneObject(footprint.location())) {
-      throw new Declined(
-          "line %d writes %s, through a pointer that may differ or overlap from one iteration to the next"
-              .formatted(line, name));
+      return rows(footprint, onHost);
     }
     IntSet crowded = conflicts.crowded(footprint);
     IntSet any = conflicts.any(footprint);
-    Optional<String> order = order(footprint);
+    Optional<Sharing> indirect =
+        onHost ? Pointees.reduction(candidate, footprint) : Optional.empty();
+    Optional<String> order = order(footprint, indirect.isPresent());
     Optional<Sharing> found =
         Optional.<Sharing>empty()
             .or(() -> assumptions.excludes(any) ? shared(footprint, crowded) : Optional.empty())
             .or(() -> order.isEmpty() ? copies.reduction(footprint) : Optional.empty())
+            .or(() -> order.isEmpty() ? indirect : Optional.empty())
             .or(() -> copies.linear(footprint))
             .or(() -> copies.privatized(footprint, crowded, false))
             .or(
@@ -101,21 +103,87 @@ final class Scoping {
                         ? shared(footprint, crowded)
                         : Optional.empty())
             .or(() -> copies.privatized(footprint, crowded, true))
+            .or(
+                () ->
+                    onHost && hasSegments(footprint)
+                        ? Optional.of(new Sharing.Inspected())
+                        : Optional.empty())
             .or(() -> order.isEmpty() ? Atomics.of(candidate, footprint) : Optional.empty());
     return found.orElseThrow(
         () ->
             new Declined(
                 assumptions.excludes(any)
-                    ? "line %d writes %s, of which a subscript runs into another row"
-                        .formatted(line, name)
+                    ? "line %d writes %s, of which a subscript %s"
+                        .formatted(
+                            line,
+                            name,
+                            crowded.isEmpty()
+                                ? "runs into another row"
+                                : "may run into another row, which no test before the loop can rule"
+                                    + " out")
                     : conflicts.explain(footprint)
                         + order.map("; "::concat).orElseGet(() -> copies.hindrance(footprint))));
   }
 
+  /** Rows behind pointers are judged as those of one array, and then tested to be apart. */
+  private Sharing rows(Footprint footprint, boolean onHost) {
+    Location whole =
+        footprint.accesses().get(0).address().throughRows(candidate.symbols).location();
+    if (!onHost || !candidate.analysis.isOneObject(whole)) {
+      throw new Declined(
+          "line %d writes %s, through a pointer that may differ or overlap from one iteration to the next"
+              .formatted(Overlaps.line(footprint), candidate.name(footprint)));
+    }
+    Trace asArray =
+        candidate
+            .iteration()
+            .trace()
+            .mapLeaves(
+                leaf ->
+                    leaf instanceof Trace.Access e
+                            && e.address().throughRows(candidate.symbols).location().equals(whole)
+                        ? e.at(e.address().throughRows(candidate.symbols))
+                        : Trace.Sequence.NOTHING);
+    Footprint array = candidate.analysis.footprints(asArray).get(0).loosely();
+    if (!assumptions.exclude(conflicts.any(array), Assumptions.MANY)) {
+      throw new Declined(conflicts.explain(array));
+    }
+    return new Sharing.Inspected();
+  }
+
+  /**
+   * Whether each iteration seems to have a stretch of an array to itself, though that cannot be
+   * proved: one at a multiple of a stride, or one that an inner loop runs through between bounds
+   * from data.
+   */
+  private boolean hasSegments(Footprint footprint) {
+    Footprint loose = footprint.loosely();
+    List<Atom> bounds =
+        footprint
+            .trace()
+            .all(Trace.Repeat.class)
+            .flatMap(each -> each.domain().values())
+            .flatMap(Poly::atoms)
+            .filter(
+                each ->
+                    candidate.symbols.meaning(each) instanceof Symbol.Load
+                        && candidate.symbols.mentions(each, candidate.iteration().counter()))
+            .toList();
+    return (!loose.equals(footprint) && assumptions.excludes(conflicts.any(loose)))
+        || footprint.accesses().stream()
+            .allMatch(
+                each ->
+                    each.address().subscripts().stream()
+                        .limit(1)
+                        .anyMatch(
+                            first ->
+                                bounds.stream().anyMatch(bound -> first.coefficient(bound) != 0)));
+  }
+
   /** Why the values of an accumulation must be folded in one after the other. */
-  private Optional<String> order(Footprint footprint) {
+  private Optional<String> order(Footprint footprint, boolean indirect) {
     Optional<Accumulation> accumulation =
-        footprint.update().filter(each -> footprint.location().type() instanceof CType.Real);
+        footprint.update().filter(each -> footprint.location().type().isFloating());
     if (accumulation.isEmpty()) {
       return Optional.empty();
     } else if (!accumulation.get().isExtremum()) {
@@ -124,16 +192,19 @@ final class Scoping {
           : Optional.of("in another order, the sum would not be exact").filter(each -> exact);
     }
     boolean followed =
-        footprint
-                .location()
-                .variable()
-                .filter(each -> each.kind() != Variable.Kind.REGISTER)
-                .isPresent()
+        (indirect
+                || footprint
+                    .location()
+                    .variable()
+                    .filter(each -> each.kind() != Variable.Kind.REGISTER)
+                    .isPresent())
             && (accumulation.get().kind() != Accumulation.Kind.UNLESS
-                || (footprint.location().whole().isPresent()
+                || ((indirect || footprint.location().whole().isPresent())
                     && footprint.coordinates().isEmpty()
                     && candidate.statements(footprint).isPresent()));
-    return Optional.of("threads could treat a NaN in this extremum differently")
+    return Optional.of(
+            "threads could treat a NaN in this extremum differently, unless it is kept in a local"
+                + " variable")
         .filter(each -> !followed);
   }
 

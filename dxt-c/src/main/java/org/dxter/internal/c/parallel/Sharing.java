@@ -33,6 +33,14 @@ public sealed interface Sharing {
    */
   record Reduction(Accumulation accumulation, String item) implements Sharing {}
 
+  /**
+   * Each thread accumulates into a copy of the one element or structure that a pointer leads to.
+   */
+  record Indirect(Accumulation accumulation, Variable pointer) implements Sharing {}
+
+  /** An {@link Inspection} must show that the iterations have different parts of it. */
+  record Inspected() implements Sharing {}
+
   /** The number of an iteration tells the value. */
   record Linear(Variable variable, String step) implements Sharing {}
 

@@ -1,5 +1,6 @@
 package org.dxter.internal.c.parallel;
 
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -7,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.stream.Stream;
 import org.dxter.internal.c.flow.Address;
 import org.dxter.internal.c.flow.Analysis;
 import org.dxter.internal.c.flow.Rewriting;
@@ -66,11 +68,30 @@ final class StackUsage {
                     each.getValue() instanceof Sharing.Private
                         || each.getValue() instanceof Sharing.Reduction)
             .flatMap(each -> each.getKey().location().variable().stream())
-            .filter(each -> each.type().size().isEmpty() && !(each.type() instanceof CType.Pointer))
+            .filter(each -> each.type().size().isEmpty() && each.type() instanceof CType.Array)
             .map(each -> "sizeof " + each.name() + " + ")
             .toList();
-    return Optional.of("DXT_FITS(" + String.join("", unsized) + candidate.code().of(bytes) + ")")
-        .filter(each -> !unsized.isEmpty() || !bytes.isConstant() || bytes.constant() > SMALL);
+    List<String> pointees =
+        terms.sharing().entrySet().stream()
+            .flatMap(
+                each ->
+                    each.getValue() instanceof Sharing.Indirect e
+                            && each.getKey().location().hasFields()
+                        ? Stream.of("sizeof *" + e.pointer().name() + " + ")
+                        : Stream.empty())
+            .distinct()
+            .toList();
+    return Optional.of(
+            "DXT_FITS("
+                + String.join("", Iterables.concat(unsized, pointees))
+                + candidate.code().of(bytes)
+                + ")")
+        .filter(
+            each ->
+                !unsized.isEmpty()
+                    || !pointees.isEmpty()
+                    || !bytes.isConstant()
+                    || bytes.constant() > SMALL);
   }
 
   private static Declined unknown() {

@@ -61,7 +61,7 @@ final class Wavefront {
     rows = Axis.of("row", outer, outer, Rewriting.of(outer.symbols, Map.of()));
     columns =
         Axis.of("column", inner, outer, Rewriting.after(outer.symbols, outer.iteration().head()));
-    terms = new Scoping(outer, new LoopDependences(outer, inner), exact).decide();
+    terms = new Scoping(outer, new LoopDependences(outer, inner), exact).decide(false);
     if (!terms.sharing().entrySet().stream().allMatch(e -> serves(e.getKey(), e.getValue()))) {
       throw new Declined("a thread's copy would have to last along a row");
     }

@@ -53,6 +53,25 @@ final class Wraparound {
     return List.copyOf(tests);
   }
 
+  /**
+   * Whether data goes into a sum that may wrap, which only matters to code that computes it again.
+   */
+  boolean hasUncheckedData() {
+    return trace
+        .all(Trace.Unwrapped.class)
+        .map(Trace.Unwrapped::value)
+        .anyMatch(
+            value ->
+                single(value).isEmpty()
+                    && value
+                        .atoms()
+                        .anyMatch(
+                            each ->
+                                !each.counter()
+                                    && !symbols.isDetermined(each)
+                                    && symbols.meaning(each) instanceof Symbol.Load));
+  }
+
   private static Optional<Atom> single(Poly value) {
     return value.atoms().findFirst().filter(each -> each.poly().equals(value));
   }

@@ -130,6 +130,11 @@ public final class CProgram {
     return replaceable.contains(name) || ambiguous.contains(name);
   }
 
+  /** Whether a function is the system's, so that no file of the user's would define it. */
+  public boolean isOfLibrary(String name) {
+    return linkage.isOfLibrary(name);
+  }
+
   public boolean hasAlias(Variable variable) {
     return variable.kind() == Variable.Kind.STATIC && linkage.hasAlias(variable.name());
   }

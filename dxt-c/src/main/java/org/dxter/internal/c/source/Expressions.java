@@ -43,6 +43,7 @@ import org.eclipse.cdt.core.dom.ast.IQualifierType;
 import org.eclipse.cdt.core.dom.ast.IType;
 import org.eclipse.cdt.core.dom.ast.IVariable;
 import org.eclipse.cdt.core.dom.ast.c.ICASTDesignatedInitializer;
+import org.eclipse.cdt.core.dom.ast.gnu.IGNUASTCompoundStatementExpression;
 import org.eclipse.cdt.internal.core.dom.parser.c.CVisitor;
 import org.eclipse.cdt.internal.core.model.ASTStringUtil;
 
@@ -100,7 +101,7 @@ final class Expressions {
     if (binding instanceof IParameter && Types.isRestricted(binding.getType())) {
       linkage.restricted.add(variable);
     }
-    if (!global && adjusted.innermost() instanceof CType.Other) {
+    if (adjusted.innermost() instanceof CType.Other) {
       Types.elementBytes(binding).ifPresent(bytes -> linkage.elementBytes.put(variable, bytes));
     }
     variables.put(binding, variable);
@@ -206,9 +207,15 @@ final class Expressions {
     } else if (node instanceof IASTFunctionCallExpression e) {
       return call(e);
     } else if (node instanceof IASTTypeIdInitializerExpression e
-        && types.of(e.getExpressionType()).equals(CType.Other.STRUCTURE)) {
+        && types.of(e.getExpressionType()).isStructure()) {
       return new CExpr.Unknown(
-          "a compound literal", List.of(of(e.getInitializer())), CType.Other.STRUCTURE, true);
+          "a compound literal",
+          List.of(of(e.getInitializer())),
+          types.of(e.getExpressionType()),
+          true);
+    } else if (node instanceof IGNUASTCompoundStatementExpression e) {
+      return Builtins.assertion(e.getCompoundStatement(), this::of)
+          .orElseGet(() -> unknown(CExpr.Unknown.STATEMENT, node));
     }
     return node instanceof IASTTypeIdExpression
         ? size(node)
@@ -353,6 +360,9 @@ final class Expressions {
           new CExpr.Unknown(what, List.of(), CType.Other.UNKNOWN));
     }
     String name = id.getName().toString();
+    if (Builtins.isOfSystem(id.getName().resolveBinding())) {
+      linkage.library.add(name);
+    }
     Optional<MathFunction> math = MathFunction.named(name);
     if (math.isPresent() && !defined.contains(name)) {
       return new CExpr.Call(name, arguments, math.get().type(name), true);

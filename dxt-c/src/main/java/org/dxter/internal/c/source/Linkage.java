@@ -14,6 +14,7 @@ import org.dxter.internal.c.tree.Variable;
 public final class Linkage {
   final Set<Variable> restricted = new HashSet<>();
   final Set<String> addressed = new HashSet<>();
+  final Set<String> library = new HashSet<>();
   private final Map<String, Variable> externals = new HashMap<>();
   private final SetMultimap<Path, String> weak = HashMultimap.create();
   private final Set<String> aliases = new HashSet<>();
@@ -58,6 +59,11 @@ public final class Linkage {
 
   public long elementBytes(Variable variable) {
     return elementBytes.getOrDefault(variable, (long) Long.BYTES);
+  }
+
+  /** Whether a header of the system declares a function. */
+  public boolean isOfLibrary(String function) {
+    return library.contains(function);
   }
 
   public boolean isRestricted(Variable parameter) {

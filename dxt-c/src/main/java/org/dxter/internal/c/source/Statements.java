@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.dxter.internal.c.tree.CExpr;
+import org.dxter.internal.c.tree.CType;
 import org.dxter.internal.c.tree.Span;
 import org.dxter.internal.c.tree.Stmt;
 import org.dxter.internal.c.tree.Variable;
@@ -29,6 +30,7 @@ import org.eclipse.cdt.core.dom.ast.IASTGotoStatement;
 import org.eclipse.cdt.core.dom.ast.IASTIdExpression;
 import org.eclipse.cdt.core.dom.ast.IASTIfStatement;
 import org.eclipse.cdt.core.dom.ast.IASTLabelStatement;
+import org.eclipse.cdt.core.dom.ast.IASTName;
 import org.eclipse.cdt.core.dom.ast.IASTNode;
 import org.eclipse.cdt.core.dom.ast.IASTNullStatement;
 import org.eclipse.cdt.core.dom.ast.IASTReturnStatement;
@@ -129,18 +131,22 @@ record Statements(Expressions expressions, Splice splice) {
       return new Stmt.Jump(span, Stmt.Keyword.BREAK, List.of());
     } else if (node instanceof IASTContinueStatement) {
       return new Stmt.Jump(span, Stmt.Keyword.CONTINUE, List.of());
-    } else if (node instanceof IASTGotoStatement) {
-      return new Stmt.Jump(span, Stmt.Keyword.GOTO, List.of());
+    } else if (node instanceof IASTGotoStatement s) {
+      return new Stmt.Jump(span, Stmt.Keyword.GOTO, label(s.getName()));
     } else if (node instanceof IASTSwitchStatement s) {
       CExpr test = expressions.of(s.getControllerExpression());
       return new Stmt.Other(span, Stmt.Other.Kind.SWITCH, List.of(test), List.of(of(s.getBody())));
     } else if (node instanceof IASTLabelStatement s) {
       return new Stmt.Other(
-          span, Stmt.Other.Kind.LABEL, List.of(), List.of(of(s.getNestedStatement())));
+          span, Stmt.Other.Kind.LABEL, label(s.getName()), List.of(of(s.getNestedStatement())));
     } else if (node instanceof IASTCaseStatement || node instanceof IASTDefaultStatement) {
       return new Stmt.Other(span, Stmt.Other.Kind.CASE, List.of(), List.of());
     }
     return unknown(node);
+  }
+
+  private static List<CExpr> label(IASTName name) {
+    return List.of(CExpr.Constant.verbatim(name.toString(), CType.Other.UNKNOWN));
   }
 
   private Stmt unknown(IASTNode node) {

@@ -1,5 +1,7 @@
 package org.dxter.internal.c.source;
 
+import static java.util.stream.Collectors.joining;
+
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -26,6 +28,7 @@ import org.eclipse.cdt.core.dom.ast.IType;
 import org.eclipse.cdt.core.dom.ast.ITypedef;
 import org.eclipse.cdt.core.dom.ast.IVariable;
 import org.eclipse.cdt.core.dom.ast.c.ICArrayType;
+import org.eclipse.cdt.internal.core.dom.parser.ITypeContainer;
 import org.eclipse.cdt.internal.core.dom.parser.SizeofCalculator;
 import org.eclipse.cdt.internal.core.dom.parser.c.ICInternalBinding;
 import org.jspecify.annotations.Nullable;
@@ -52,10 +55,26 @@ record Types(Function<IASTExpression, CExpr> lengths) {
               .limit(2)
               .anyMatch(each -> each.getRawSignature().contains("packed"));
       return packed ? CType.Other.UNKNOWN : new CType.Integral(4, enumeration.getMinValue() >= 0);
-    } else if (type instanceof ICompositeType) {
-      return CType.Other.STRUCTURE;
+    } else if (type instanceof ICompositeType composite) {
+      // Each file that includes a structure has a binding of its own for it.
+      return CType.Other.structure(
+          Stream.of(composite.getFields())
+              .map(IField::getName)
+              .collect(joining(" ", composite.getName() + ": ", "")),
+          holdsPointers(composite));
     }
     return type instanceof IBasicType basic ? basic(basic) : CType.Other.UNKNOWN;
+  }
+
+  /** It does not look behind them, where a structure may name itself. */
+  private static boolean holdsPointers(@Nullable IType type) {
+    if (type instanceof ICompositeType composite) {
+      return Stream.of(composite.getFields()).anyMatch(each -> holdsPointers(each.getType()));
+    }
+    return type instanceof IPointerType
+        || (type instanceof ITypeContainer wrapper
+            ? holdsPointers(wrapper.getType())
+            : !(type instanceof IBasicType || type instanceof IEnumeration));
   }
 
   /** The type of a declaration, unless it has an attribute that CDT overlooks. */
@@ -126,14 +145,16 @@ record Types(Function<IASTExpression, CExpr> lengths) {
   }
 
   private static CType basic(IBasicType type) {
-    if (type.isComplex() || type.isImaginary()) {
-      return new CType.Other("complex");
-    }
+    return type.isComplex() || type.isImaginary() ? CType.Other.complex(real(type)) : real(type);
+  }
+
+  private static CType real(IBasicType type) {
     int bytes = type.isShort() ? 2 : type.isLong() || type.isLongLong() ? 8 : 4;
     return switch (type.getKind()) {
       case eFloat -> CType.Real.FLOAT;
       case eDouble -> type.isLong() ? new CType.Other("a long double") : CType.Real.DOUBLE;
       case eChar -> new CType.Integral(1, type.isUnsigned());
+      case eVoid -> CType.Other.VOID;
       case eBoolean -> CType.Integral.BOOLEAN;
       case eInt, eUnspecified -> new CType.Integral(bytes, type.isUnsigned());
       default -> CType.Other.UNKNOWN;

@@ -312,9 +312,15 @@ public sealed interface CExpr {
    */
   record Unknown(String what, List<CExpr> children, CType type, boolean plain) implements CExpr {
     public static final String CAST = "a cast";
+    public static final String STATEMENT = "a statement within an expression";
 
     public Unknown(String what, List<CExpr> children, CType type) {
       this(what, children, type, false);
+    }
+
+    /** Whether it hides statements, among which there may be a goto. */
+    public boolean mayJump() {
+      return what.equals(STATEMENT) || what.equals(Stmt.Other.Kind.UNKNOWN.toString());
     }
 
     @Override

@@ -43,11 +43,47 @@ public sealed interface CType {
   /** An array, whose length is a constant, an expression, or not given. */
   record Array(CType of, Optional<CExpr> length) implements CType {}
 
-  /** Any other, described so as to follow "is". */
-  record Other(String what) implements CType {
+  /**
+   * Any other.
+   *
+   * @param what describes it so as to follow "is"
+   * @param identity tells apart the types of one description
+   */
+  record Other(String what, String identity, boolean holdsPointers) implements CType {
     public static final Other VOLATILE = new Other("volatile");
-    public static final Other STRUCTURE = new Other("a structure");
+    public static final Other VOID = new Other("void");
     public static final Other UNKNOWN = new Other("of a type that is not analysed");
+    private static final String STRUCTURE = "a structure";
+    private static final String COMPLEX = "complex";
+
+    public Other(String what) {
+      this(what, "", false);
+    }
+
+    public static Other structure(String identity, boolean holdsPointers) {
+      return new Other(STRUCTURE, identity, holdsPointers);
+    }
+
+    public static Other complex(CType part) {
+      return new Other(COMPLEX, part.toString(), false);
+    }
+  }
+
+  default boolean isStructure() {
+    return this instanceof Other other && other.what().equals(Other.STRUCTURE);
+  }
+
+  default boolean holdsPointers() {
+    return innermost() instanceof Pointer;
+  }
+
+  default boolean isComplex() {
+    return this instanceof Other other && other.what().equals(Other.COMPLEX);
+  }
+
+  /** Whether its sums are rounded, and so depend on their order. */
+  default boolean isFloating() {
+    return this instanceof Real || isComplex();
   }
 
   default boolean isIndexable() {

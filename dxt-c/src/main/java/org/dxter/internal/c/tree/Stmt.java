@@ -124,6 +124,14 @@ public sealed interface Stmt {
     }
   }
 
+  /** The name that a goto leads to, or that a label has. It is their one expression. */
+  default Optional<String> label() {
+    return (this instanceof Jump jump && jump.keyword() == Keyword.GOTO)
+            || (this instanceof Other other && other.kind() == Other.Kind.LABEL)
+        ? Optional.of(expressions().get(0).toString())
+        : Optional.empty();
+  }
+
   /** Without any braces that hold nothing else. */
   default Stmt sole() {
     return this instanceof Block && children().size() == 1 ? children().get(0).sole() : this;
