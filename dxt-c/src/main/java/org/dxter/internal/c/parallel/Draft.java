@@ -1,5 +1,8 @@
 package org.dxter.internal.c.parallel;
 
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.NavigableMap;
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.Multimap;
 import java.util.Collection;
@@ -23,7 +26,7 @@ import org.dxter.internal.c.tree.Stmt;
 public final class Draft {
   private final Unit unit;
   private final Edits edits;
-  private final List<Span> taken;
+  private final NavigableMap<Integer, Span> taken = new TreeMap<>();
   private final IdentityHashMap<Stmt, LoopReport> reports = new IdentityHashMap<>();
 
   private final Multimap<CRoutine, Stmt> changed = ArrayListMultimap.create();
@@ -36,7 +39,7 @@ public final class Draft {
   public Draft(Unit unit, Edits edits, List<Span> taken) {
     this.unit = unit;
     this.edits = edits;
-    this.taken = taken;
+    taken.forEach(each -> this.taken.put(each.start(), each));
   }
 
   public Edits edits() {
@@ -44,11 +47,13 @@ public final class Draft {
   }
 
   boolean isTaken(Stmt statement) {
-    return taken.stream().anyMatch(each -> each.contains(statement.span()));
+    Map.Entry<Integer, Span> last = taken.floorEntry(statement.span().start());
+    return last != null && last.getValue().contains(statement.span());
   }
 
   boolean holdsTaken(Stmt statement) {
-    return taken.stream().anyMatch(statement.span()::contains);
+    Map.Entry<Integer, Span> next = taken.ceilingEntry(statement.span().start());
+    return next != null && statement.span().contains(next.getValue());
   }
 
   public void change(CRoutine routine, Stmt loop, String how) {
@@ -75,13 +80,15 @@ public final class Draft {
   public static void requireConfiguration(
       CProgram program, Collection<Draft> drafts, Optional<String> when) {
     Set<Unit> files = new HashSet<>();
+    Set<CRoutine> called = new HashSet<>();
     for (Draft draft : drafts) {
       draft.changed.forEach(
           (routine, loop) -> {
             files.add(routine.unit());
-            program.reached(routine, loop).forEach(each -> files.add(each.unit()));
+            called.addAll(program.callees(routine, loop));
           });
     }
+    program.reached(called).forEach(each -> files.add(each.unit()));
     drafts.stream()
         .filter(each -> files.contains(each.unit))
         .forEach(each -> each.unit.configuration().require(each.edits, when));

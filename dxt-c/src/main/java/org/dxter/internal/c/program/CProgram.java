@@ -141,8 +141,12 @@ public final class CProgram {
 
   /** All the functions that a statement may lead to. */
   public Set<CRoutine> reached(CRoutine caller, Stmt statement) {
-    return ImmutableSet.copyOf(
-        new BreadthFirstIterator<>(calls, ImmutableSet.copyOf(callees(caller, statement))));
+    return reached(ImmutableSet.copyOf(callees(caller, statement)));
+  }
+
+  /** Some functions, and all that they may lead to. */
+  public Set<CRoutine> reached(Set<CRoutine> first) {
+    return ImmutableSet.copyOf(new BreadthFirstIterator<>(calls, first));
   }
 
   /** One for each call in a statement. */

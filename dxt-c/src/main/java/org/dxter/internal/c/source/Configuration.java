@@ -1,5 +1,7 @@
 package org.dxter.internal.c.source;
 
+import com.google.common.collect.RangeSet;
+import com.google.common.collect.TreeRangeSet;
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 import static java.util.Objects.requireNonNull;
 
@@ -138,19 +140,14 @@ public final class Configuration {
    * follows or tests the numbers that macros stand for, unless another macro hides an expression.
    */
   public void require(Edits edits, List<Procedure> procedures, List<Span> replaced) {
+    RangeSet<Integer> changed = covered(replaced.stream());
     List<Declaration> functions =
         declarations.stream()
-            .filter(
-                each ->
-                    each.body()
-                        .filter(all -> replaced.stream().anyMatch(all::contains))
-                        .isPresent())
+            .filter(each -> each.body().map(Configuration::range).filter(changed::intersects).isPresent())
             .toList();
-    Set<String> all =
-        needed(
-            functions.stream(),
-            span -> functions.stream().anyMatch(each -> each.body().orElseThrow().contains(span)));
-    Set<String> hidden = hidden(procedures, replaced);
+    RangeSet<Integer> bodies = covered(functions.stream().flatMap(each -> each.body().stream()));
+    Set<String> all = needed(functions.stream(), span -> bodies.encloses(range(span)));
+    Set<String> hidden = hidden(procedures, changed);
     List<Range<Integer>> extents =
         Stream.concat(
                 functions.stream(), all.stream().flatMap(each -> declaring.get(each).stream()))
@@ -164,8 +161,16 @@ public final class Configuration {
         false);
   }
 
+  private static Range<Integer> range(Span span) {
+    return Range.closedOpen(span.start(), span.end());
+  }
+
+  private static RangeSet<Integer> covered(Stream<Span> spans) {
+    return TreeRangeSet.create(spans.map(Configuration::range).toList());
+  }
+
   /** The macros whose values some statements hold without their names, and without a test. */
-  private Set<String> hidden(List<Procedure> procedures, List<Span> statements) {
+  private Set<String> hidden(List<Procedure> procedures, RangeSet<Integer> statements) {
     Set<String> kept =
         procedures.stream()
             .flatMap(each -> each.body().allExpressions())
@@ -174,7 +179,7 @@ public final class Configuration {
     Set<String> hidden = new HashSet<>();
     for (Expansion each : expansions) {
       if (!kept.contains(each.text())
-          && statements.stream().anyMatch(statement -> statement.contains(each.span()))) {
+          && statements.encloses(range(each.span()))) {
         Set<String> names = read.expanded(Sets.union(each.macros(), Macro.names(each.text())));
         hidden.addAll(
             names.contains("sizeof")
@@ -239,7 +244,7 @@ public final class Configuration {
       boolean all) {
     Set<String> top = new LinkedHashSet<>();
     Set<String> end = new LinkedHashSet<>();
-    List<Range<Integer>> extents = new ArrayList<>(code);
+    RangeSet<Integer> extents = TreeRangeSet.create(code);
     for (String name : new TreeSet<>(names)) {
       end.add(state(name, read.last));
       if (read.undefined.contains(name) || !canCompare(name)) {
@@ -253,7 +258,7 @@ public final class Configuration {
     read.conditionals.stream()
         .filter(
             each ->
-                (all && each.holdsCode()) || extents.stream().anyMatch(each.extent()::isConnected))
+                (all && each.holdsCode()) || extents.intersects(each.extent()))
         .flatMap(each -> each.tests().stream())
         .forEach(each -> check(each, top, end));
     edits.atTop(block(top, when));
