@@ -25,3 +25,10 @@ int omp_get_max_threads(void);
 #define DXT_FLOOR(a, b) (((a) - ((a) < 0 ? (b)-1 : 0)) / (b))
 
 #define DXT_CEILING(a, b) (((a) + ((a) > 0 ? (b)-1 : 0)) / (b))
+
+// The first value for fmin and fmax, which pass over a NaN.
+#if defined __FINITE_MATH_ONLY__ && __FINITE_MATH_ONLY__
+#define DXT_NO_NUMBER(limit) (limit)
+#else
+#define DXT_NO_NUMBER(limit) __builtin_nan("")
+#endif

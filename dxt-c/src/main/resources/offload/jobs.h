@@ -2,6 +2,9 @@
 // host, with memory as it was before the loop.
 enum { DXT_SLOTS = 64 };
 
+// The most threads of a kernel that accumulates, and the most bytes that they may hand back.
+enum { DXT_TEAM_SIZE = 1 << 15, DXT_TEAM_BYTES = 1 << 22 };
+
 // How a kernel uses an array. One that fills it writes all of its hull, and one that overwrites it
 // also reads none of it.
 enum { DXT_READS, DXT_WRITES, DXT_FILLS, DXT_OVERWRITES };
@@ -42,6 +45,10 @@ typedef struct {
   } value[DXT_SLOTS];
   size_t size[DXT_SLOTS];
   dxt_operand operand[DXT_SLOTS / 2];
+  // Each thread of a team leaves what it accumulates in a part. Those of all tiles wait here.
+  long team;
+  size_t part, filled, taken;
+  char *parts;
 } dxt_job;
 
 DXT_HELPER dxt_range dxt_piece(int holds, long low, long high) {
@@ -108,7 +115,7 @@ DXT_HELPER int dxt_computes_alike(void) {
 
 // What a tile needs, alone or beside what is on the device already.
 DXT_HELPER size_t dxt_bytes(const dxt_job *job, int beside) {
-  size_t bytes = 0;
+  size_t bytes = job->part * (size_t)job->team;
   for (int i = 0; beside && i < dxt_mirrored; i++) bytes += dxt_room(dxt_mirrors[i].host);
   for (const dxt_operand *each = job->operand; each < job->operand + job->operands; each++) {
     const dxt_mirror *const mirror = beside ? dxt_find(each->host) : 0;
@@ -138,10 +145,47 @@ DXT_HELPER void dxt_array(dxt_job *job, const volatile void *base, size_t elemen
     operand.host.end = operand.base + (span.elements.high + 1) * operand.element;
   }
   if (use != DXT_READS && !span.dense) operand.use = DXT_WRITES;
-  job->known &= span.known;
+  job->known &= span.known && (__UINTPTR_TYPE__)base % element == 0;
   job->operand[job->operands++] = operand;
   job->size[job->slots++] = sizeof(void *);
   job->size[job->slots++] = sizeof(long);
+}
+
+// The kernel accumulates, and each of its threads hands back so many bytes.
+DXT_HELPER void dxt_reduce(dxt_job *job, size_t part) {
+  const size_t room =
+      dxt_capacity() / 8 < DXT_TEAM_BYTES ? dxt_capacity() / 8 : (size_t)DXT_TEAM_BYTES;
+  const long most = room / part < DXT_TEAM_SIZE ? (long)(room / part) + 1 : (long)DXT_TEAM_SIZE;
+  job->part = part;
+  job->team = job->threads < most ? job->threads : most;
+}
+
+// One part after another in the order of the threads, if the device has run the loop, and then
+// null.
+DXT_HELPER const char *dxt_next_part(dxt_job *job) {
+  const int error = errno;
+  if (job->done && job->taken < job->filled) {
+    job->taken += job->part;
+    return job->parts + job->taken - job->part;
+  }
+  free(job->parts);
+  errno = error;
+  return 0;
+}
+
+// Room for the parts of a tile, on the host and on the device.
+DXT_HELPER void *dxt_make_parts(dxt_job *job) {
+  const size_t bytes = job->part * (size_t)job->team;
+  char *const larger = (char *)realloc(job->parts, job->filled + bytes);
+  job->parts = larger ? larger : job->parts;
+  return larger ? DXT_DEVICE(allocate)(bytes) : 0;
+}
+
+DXT_HELPER int dxt_collect_parts(dxt_job *job, void *buffer) {
+  const size_t bytes = job->part * (size_t)job->team;
+  dxt_trace("bytes of partial results", (long)bytes);
+  job->filled += bytes;
+  return DXT_DEVICE(get)(job->parts + job->filled - bytes, buffer, 0, bytes);
 }
 
 // The kernel calls functions that may set errno. If it tells of such a call, the host runs the
@@ -158,12 +202,23 @@ DXT_HELPER void dxt_watch(dxt_job *job) {
 DXT_HELPER int dxt_place(dxt_job *job) {
   dxt_operand *const end = job->operand + job->operands;
   for (dxt_operand *each = job->operand; each < end; each++) {
-    if (!dxt_provide(each->host, each->use != DXT_OVERWRITES)) return 0;
+    // The fields of one array of structures come over together.
+    dxt_stretch all = each->host;
+    for (const dxt_operand *other = job->operand; other < end; other++) {
+      if (other->host.first < all.end && all.first < other->host.end)
+        all = dxt_union(all, other->host);
+    }
+    const int grew = dxt_length(all) > dxt_length(each->host);
+    if (!dxt_provide(all, grew || each->use != DXT_OVERWRITES)) return 0;
   }
   for (dxt_operand *each = job->operand; each < end; each++) {
     const dxt_mirror *const mirror = dxt_find(each->host);
     job->value[each->slot].buffer = mirror ? mirror->buffer : 0;
     job->value[each->slot + 1].number = mirror ? dxt_offset(mirror, each->base) / each->element : 0;
+    // A pointer that the kernel only tests must not become null.
+    if (!mirror && each->base &&
+        !(job->value[each->slot].buffer = each->spare = DXT_DEVICE(allocate)(1)))
+      return 0;
     if (!mirror || each->use == DXT_READS) continue;
     if (!dxt_expect_writes(each->host, (size_t)each->element, each->use != DXT_WRITES)) return 0;
     if (job->watched && dxt_length(mirror->dirty) > 0 && !dxt_journal.open) {
@@ -197,17 +252,26 @@ DXT_HELPER int dxt_launch(dxt_job *job) {
   void *values[DXT_SLOTS];
   int alarm = 0, outcome = DXT_REFUSED;
   void *const flag = job->watched ? DXT_DEVICE(allocate)(sizeof alarm) : 0;
+  void *const parts = job->part ? dxt_make_parts(job) : 0;
+  if (job->part) {
+    dxt_scalar(job, &parts, sizeof parts);
+    dxt_scalar(job, &job->team, sizeof(long));
+  }
   dxt_scalar(job, &job->from, sizeof(long));
   dxt_scalar(job, &job->threads, sizeof(long));
   dxt_scalar(job, &flag, sizeof flag);
   for (int i = 0; i < job->slots; i++) values[i] = &job->value[i];
-  if (!job->watched || (flag && DXT_DEVICE(put)(flag, 0, &alarm, sizeof alarm))) {
-    outcome = DXT_DEVICE(launch)(job->kernel, job->threads, job->slots, values, job->size);
+  if ((parts || !job->part) &&
+      (!job->watched || (flag && DXT_DEVICE(put)(flag, 0, &alarm, sizeof alarm)))) {
+    outcome = DXT_DEVICE(launch)(job->kernel, parts ? job->team : job->threads, job->slots, values,
+                                 job->size);
   }
   if (flag && outcome == DXT_DONE && (!DXT_DEVICE(get)(&alarm, flag, 0, sizeof alarm) || alarm)) {
     dxt_trace("a function may set errno, in kernel", job->kernel);
     outcome = DXT_FAILED;
   }
+  if (parts && outcome == DXT_DONE && !dxt_collect_parts(job, parts)) outcome = DXT_FAILED;
+  if (parts) DXT_DEVICE(release)(parts);
   if (flag) DXT_DEVICE(release)(flag);
   if (outcome == DXT_DONE) dxt_trace("threads", job->threads);
   return outcome;
@@ -251,6 +315,9 @@ DXT_HELPER void dxt_begin(dxt_job *job, int kernel, long trips) {
   job->running = job->watched = 0;
   job->to = 0;
   job->done = trips == 0;
+  job->team = 0;
+  job->part = job->filled = job->taken = 0;
+  job->parts = 0;
   errno = error;
 }
 
@@ -263,6 +330,7 @@ DXT_HELPER int dxt_next(dxt_job *job) {
     job->tile = outcome == DXT_REFUSED && job->tile > 1 ? (job->tile + 1) / 2 : -1;
     job->running = 0;
     job->to = 0;
+    job->filled = 0;
   }
   if (job->tile < 0) {
     dxt_trace("left on the host, kernel", job->kernel);

@@ -152,6 +152,13 @@ DXT_HELPER dxt_mirror *dxt_find(dxt_stretch host) {
   return 0;
 }
 
+// Lets the host read or write a number that a mirror may have a copy of.
+DXT_HELPER void dxt_reclaim(const volatile void *place) {
+  char *const first = (char *)(__UINTPTR_TYPE__)place;
+  const dxt_stretch start = {first, first + 1};
+  if (dxt_find(start)) dxt_finish();
+}
+
 // No byte is in two mirrors, so those that are in the way are merged.
 DXT_HELPER int dxt_provide(dxt_stretch host, int needs_values) {
   dxt_mirror mirror = {host, {0, 0}, 0, 0, 8};

@@ -44,11 +44,4 @@ DXT_HELPER void dxt_write_back(dxt_kept kept, const void *copy, __SIZE_TYPE__ by
       statement;                                                               \
     }                                                                          \
   })
-
-// The first value for fmin and fmax, which pass over a NaN.
-#if defined __FINITE_MATH_ONLY__ && __FINITE_MATH_ONLY__
-#define DXT_NO_NUMBER(limit) (limit)
-#else
-#define DXT_NO_NUMBER(limit) __builtin_nan("")
-#endif
 #endif

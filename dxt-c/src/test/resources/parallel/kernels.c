@@ -32,7 +32,7 @@ void relax(int steps, int n, int m, double a[n][m], double b[n][m]) {
 
 static float dot(int n, const double *x, const double *y, int step) {
   float sum = 0;
-  for (int k = 0; k < n; k++) sum += sqrtf(x[k] * x[k]) * y[k * step]; // left: accumulated
+  for (int k = 0; k < n; k++) sum += sqrtf(x[k] * x[k]) * y[k * step]; // => reduction(+ : sum)
   return sum;
 }
 

@@ -86,7 +86,7 @@ public final class Offloader {
         flags);
   }
 
-  /** Leaves the nests whose results could differ in their last bits, as those of {@code exp} do. */
+  /** Leaves the nests whose results could differ in their last bits, as sums and {@code exp} do. */
   public Offloader exact() {
     return new Offloader(
         new Offloading.Options(options.dialect(), options.leastWork(), options.deviceBytes(), true),

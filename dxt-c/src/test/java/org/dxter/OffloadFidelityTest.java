@@ -17,7 +17,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class OffloadFidelityTest {
   static final Path SOURCES = Lifts.SOURCES.resolveSibling("offload");
   private static final Path SURROUNDINGS = SOURCES.resolve("surroundings.c");
-  private static final String KERNELS =
+  static final String KERNELS =
       "${CXX:-c++} -Wall -Wextra -Werror -I" + Lifts.SOURCES.resolve("device") + " -x c++ -c ";
   private static final String LAUNCH = "dxter: threads";
 
@@ -177,7 +177,7 @@ class OffloadFidelityTest {
       delimiter = '|',
       value = {
         "a[i] = 1 / a[i] | return fetestexcept(FE_DIVBYZERO) | reads the floating-point flags",
-        "if (*on) a[i]++ | return 0                          | which part of a"
+        "if (on[i]) a[i]++ | return 0                         | which part of a"
       })
   void whatADeviceWouldGetWrongIsLeft(String statement, String after, String why) {
     Path source =

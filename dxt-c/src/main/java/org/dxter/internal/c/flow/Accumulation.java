@@ -35,6 +35,34 @@ public record Accumulation(Kind kind, Operator operator) {
     return type.isFloating() && kind != Kind.CALL;
   }
 
+  /** C for a value that the first to be folded in replaces. */
+  public String start(CType type) {
+    if (!isExtremum()) {
+      return switch (operator) {
+        case MULTIPLY -> "1";
+        case BIT_AND -> "-1";
+        default -> type.isFloating() ? "-0.0" : "0";
+      };
+    } else if (type instanceof CType.Integral integer) {
+      long greatest = Long.MAX_VALUE >> (Long.SIZE - Byte.SIZE * Math.max(1, integer.bytes()));
+      return integer.unsigned() || integer.bytes() == 0
+          ? isMaximum() ? "0" : "-1"
+          : isMaximum() ? "-%dL - 1".formatted(greatest) : greatest + "L";
+    }
+    String infinity = (isMaximum() ? "-" : "") + "__builtin_inf()";
+    return kind == Kind.CALL ? "DXT_NO_NUMBER(" + infinity + ")" : infinity;
+  }
+
+  /** A statement that folds a partial result into a place. */
+  public String step(CType type, String place, String partial) {
+    if (kind == Kind.CALL) {
+      return "%s = __builtin_f%s%s(%1$s, %s)"
+          .formatted(place, this, type == CType.Real.FLOAT ? "f" : "", partial);
+    }
+    return (isExtremum() ? "if (%3$s %2$s %1$s) %1$s = %3$s" : "%s %s= %s")
+        .formatted(place, operator, partial);
+  }
+
   /** As OpenMP spells it. */
   @Override
   public String toString() {

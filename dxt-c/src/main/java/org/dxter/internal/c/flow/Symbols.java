@@ -101,7 +101,12 @@ public final class Symbols {
 
   /** The value of a variable before the statement. */
   public Poly entry(Variable variable) {
-    return of(new Symbol.Load(Address.of(variable)));
+    return entry(Address.of(variable));
+  }
+
+  /** The same of any place. */
+  public Poly entry(Address address) {
+    return of(new Symbol.Load(address));
   }
 
   /** The variable of which an atom is the value. */

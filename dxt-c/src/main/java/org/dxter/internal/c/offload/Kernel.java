@@ -1,20 +1,21 @@
 package org.dxter.internal.c.offload;
 
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
 import java.util.ArrayList;
-import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.dxter.internal.c.flow.Footprint;
+import org.dxter.internal.c.flow.Location;
 import org.dxter.internal.c.parallel.CandidateLoop;
 import org.dxter.internal.c.parallel.Independence;
 import org.dxter.internal.c.parallel.Sharing;
@@ -29,14 +30,13 @@ import org.dxter.internal.codegen.print.Listing;
  *
  * @param levels the loops, of which each is all of the body of the one before
  * @param tests C that must hold before it
- * @param arrays what it touches of the arrays that are moved
  * @param scalars the variables that it is given by value
  * @param text all of its definition but the head of that, up to the parameters
  */
 record Kernel(
     List<CandidateLoop> levels,
     List<String> tests,
-    Map<Variable, Footprint> arrays,
+    Operands operands,
     List<Variable> scalars,
     String text,
     KernelRequirements needs) {
@@ -55,102 +55,103 @@ record Kernel(
       CandidateLoop candidate,
       Function<Stmt.Loop, CandidateLoop> sites,
       CProgram program,
-      Dialect dialect) {
-    Independence terms = Independence.of(candidate);
-    Set<Variable> own = new HashSet<>(candidate.loop().declared());
-    own.add(index(candidate));
-    terms
-        .sharing()
-        .forEach((footprint, sharing) -> own(candidate, footprint, sharing).ifPresent(own::add));
-    Map<Variable, Footprint> arrays = new LinkedHashMap<>();
-    for (Footprint each : candidate.footprints()) {
-      if (each.location().whole().isEmpty()
-          && each.location().variable().filter(own::contains).isEmpty()) {
-        arrays.put(
-            candidate
-                .array(each)
-                .orElseThrow(
-                    () ->
-                        new Declined(
-                            candidate.name(each) + " is not an array that the loop names")),
-            each);
-      }
-    }
-    List<CandidateLoop> levels = levels(candidate, sites, own);
+      Offloading.Options options) {
+    Dialect dialect = options.dialect();
+    Operands.requireFlat(candidate);
+    Independence terms =
+        Independence.of(candidate, options.exact(), each -> Operands.isFoldable(candidate, each));
+    Operands operands = new Operands(candidate, index(candidate), terms);
+    Set<Location> reduced =
+        Maps.filterValues(terms.sharing(), Sharing.Reduction.class::isInstance).keySet().stream()
+            .map(Footprint::location)
+            .collect(toImmutableSet());
+    List<CandidateLoop> levels = levels(candidate, sites, operands.own, reduced);
     KernelRequirements needs = new KernelRequirements();
     KernelPrinter printer =
         new KernelPrinter(
-            dialect, program, candidate.function().routine(), arrays::containsKey, needs);
-    Listing body = body(levels, printer);
+            dialect, program, candidate.function().routine(), Optional.of(operands), needs);
+    Listing body = body(levels, printer, !reduced.isEmpty());
+    if (!reduced.isEmpty()) {
+      body = operands.reductions.around(body, printer, dialect);
+    }
     // What only the outermost header reads, the host reads.
-    arrays.keySet().retainAll(printer.used());
+    Set<Variable> arrays = operands.arrays.keySet();
+    arrays.retainAll(printer.used());
     List<Variable> scalars =
         printer.used().stream()
-            .filter(each -> !own.contains(each) && !arrays.containsKey(each))
+            .filter(each -> !operands.own.contains(each) && !arrays.contains(each))
             .toList();
-    List<String> parameters = new ArrayList<>(List.of("long dxt_start"));
-    IntStream.range(1, levels.size()).forEach(i -> parameters.add("long dxt_extent_" + i));
-    scalars.forEach(each -> parameters.add(printer.type(each.type()) + " " + printer.name(each)));
-    arrays
-        .keySet()
-        .forEach(
-            each ->
-                parameters.addAll(
-                    List.of(
-                        printer.pointer(each, printer.name(each) + "data"),
-                        "long " + printer.name(each) + "shift")));
-    parameters.addAll(List.of("long dxt_from", "long dxt_threads", dialect.alarm()));
-    if (parameters.size() > MAX_ARGUMENTS) {
-      throw new Declined("its kernel would have more arguments than the limit of " + MAX_ARGUMENTS);
-    }
     Listing code = new Listing(0);
-    code.open(parameters.stream().collect(joining(",\n    ", "(\n    ", ")")));
-    code.line("long dxt_thread = " + dialect.thread + ";");
-    code.line("if (dxt_thread >= dxt_threads) return;");
-    arrays
-        .keySet()
-        .forEach(
-            each ->
-                code.line(
-                    "%s = %2$sdata + %2$sshift;"
-                        .formatted(printer.declaration(each), printer.name(each))));
+    code.open(parameters(levels.size(), scalars, operands, printer, dialect));
+    String thread = reduced.isEmpty() ? "dxt_thread" : "dxt_own";
+    code.line("long %s = %s;".formatted(thread, dialect.thread));
+    code.line(
+        "if (%s >= %s) return;".formatted(thread, reduced.isEmpty() ? "dxt_threads" : "dxt_team"));
+    arrays.forEach(
+        each ->
+            code.line(
+                "%s = %2$sdata + %2$sshift;"
+                    .formatted(printer.declaration(each), printer.name(each))));
     List.copyOf(
-            Sets.intersection(printer.used(), Sets.difference(own, candidate.loop().declared())))
+            Sets.intersection(
+                printer.used(), Sets.difference(operands.own, candidate.loop().declared())))
         .forEach(each -> code.line(printer.declaration(each) + ";"));
     code.append(body);
     code.close();
-    return new Kernel(levels, terms.tests(), arrays, scalars, code.toString(), needs);
+    List<String> tests =
+        Stream.concat(
+                terms.tests().stream(),
+                operands.arrays.values().stream().flatMap(each -> each.tests(candidate)))
+            .distinct()
+            .toList();
+    return new Kernel(levels, tests, operands, scalars, code.toString(), needs);
+  }
+
+  /** In the order in which the host and the runtime give their values. */
+  private static String parameters(
+      int levels,
+      List<Variable> scalars,
+      Operands operands,
+      KernelPrinter printer,
+      Dialect dialect) {
+    List<String> all = new ArrayList<>(List.of("long dxt_start"));
+    IntStream.range(1, levels).forEach(i -> all.add("long dxt_extent_" + i));
+    for (Variable each : scalars) {
+      KernelPrinter.requirePlain(each.name(), each.type());
+      all.add(printer.type(each.type()) + " " + printer.name(each));
+    }
+    for (Variable each : operands.arrays.keySet()) {
+      all.add(printer.pointer(each, printer.name(each) + "data"));
+      all.add("long " + printer.name(each) + "shift");
+    }
+    if (!operands.reductions.isEmpty()) {
+      all.addAll(List.of(dialect.global + "char *dxt_parts", "long dxt_team"));
+    }
+    all.addAll(List.of("long dxt_from", "long dxt_threads", dialect.alarm()));
+    if (all.size() > MAX_ARGUMENTS) {
+      throw new Declined(
+          "its kernel would have more arguments than the limit of " + MAX_ARGUMENTS + "; split it");
+    }
+    return all.stream().collect(joining(",\n    ", "(\n    ", ")"));
   }
 
   private static Variable index(CandidateLoop candidate) {
     Variable index =
         candidate
             .index()
-            .orElseThrow(() -> new Declined("its header does not simply count one variable"));
+            .orElseThrow(
+                () -> new Declined("its header is not of the form for (i = a; i < b; i += c)"));
     if (candidate.isLiveAfter(index)) {
-      throw new Declined(index.name() + " may be used afterwards");
+      throw new Declined(index.name() + " may be used afterwards; declare it in the loop's header");
     }
     return index;
   }
 
-  /** The variable, if each thread has its own. */
-  private static Optional<Variable> own(
-      CandidateLoop candidate, Footprint footprint, Sharing sharing) {
-    if (sharing instanceof Sharing.Private e && !e.first() && !e.last()) {
-      return Optional.of(e.variable());
-    } else if (sharing instanceof Sharing.Shared && footprint.location().whole().isEmpty()) {
-      return Optional.empty();
-    }
-    throw new Declined(
-        candidate.name(footprint)
-            + (footprint.update().isPresent()
-                ? " is accumulated across iterations"
-                : " is carried along or may be used afterwards")
-            + ", which kernels do not do");
-  }
-
   private static List<CandidateLoop> levels(
-      CandidateLoop outermost, Function<Stmt.Loop, CandidateLoop> sites, Set<Variable> own) {
+      CandidateLoop outermost,
+      Function<Stmt.Loop, CandidateLoop> sites,
+      Set<Variable> own,
+      Set<Location> reduced) {
     List<CandidateLoop> levels = new ArrayList<>(List.of(outermost));
     while (levels.size() < MAX_LEVELS
         && levels.get(levels.size() - 1).loop().body().sole() instanceof Stmt.Loop inner) {
@@ -159,7 +160,7 @@ record Kernel(
         index(candidate);
         List<CandidateLoop> more =
             ImmutableList.<CandidateLoop>builder().addAll(levels).add(candidate).build();
-        if (!Independence.isPlain(candidate, own)
+        if (!Independence.isPlain(candidate, own, reduced)
             || KernelLaunch.extent(more, levels.size()).isEmpty()) {
           break;
         }
@@ -172,8 +173,8 @@ record Kernel(
   }
 
   /** The threads span a box, and those outside the nest stop at its own tests. */
-  private static Listing body(List<CandidateLoop> levels, KernelPrinter printer) {
-    Listing code = new Listing(1);
+  private static Listing body(List<CandidateLoop> levels, KernelPrinter printer, boolean inTurns) {
+    Listing code = new Listing(inTurns ? 2 : 1);
     for (int i = levels.size() - 1; i > 0; i--) {
       code.line("const long dxt_counter_%d = dxt_thread %% dxt_extent_%d;".formatted(i, i));
       code.line("dxt_thread /= dxt_extent_%d;".formatted(i));
@@ -197,7 +198,10 @@ record Kernel(
           "%s += %sdxt_counter_%d;"
               .formatted(printer.name(index), step == 1 ? "" : step + " * ", i));
       if (i > 0) {
-        code.line("if (!(" + printer.of(candidate.loop().test()) + ")) return;");
+        code.line(
+            "if (!("
+                + printer.of(candidate.loop().test())
+                + (inTurns ? ")) continue;" : ")) return;"));
       }
     }
     code.open("do");
@@ -205,6 +209,16 @@ record Kernel(
     code.close(" while (0);");
     levels.forEach(each -> code.close());
     return code;
+  }
+
+  /** What the report says after its name. */
+  String description() {
+    String arrays =
+        operands.arrays.values().stream()
+            .map(each -> candidate().name(each.footprint()))
+            .collect(joining(", "));
+    return (arrays.isEmpty() ? "" : ", on " + arrays)
+        + operands.reductions.descriptions().stream().map(", "::concat).collect(joining());
   }
 
   CandidateLoop candidate() {

@@ -44,22 +44,30 @@ final class KernelLaunch {
     CExpr start =
         candidate.loop().start().allExpressions().findFirst().orElseThrow().children().get(1);
     description.add(
-        "dxt_scalar(&dxt_loop, &(long){%s}, sizeof(long));"
-            .formatted(new CodePrinter().operand(start)));
+        "dxt_scalar(&dxt_loop, &(long){%s}, sizeof(long));".formatted(start.bracketed()));
     for (int i = 1; i < kernel.levels().size(); i++) {
       description.add(
           "dxt_extent(&dxt_loop, " + tile.range(extent(kernel.levels(), i).orElseThrow()) + ");");
     }
     for (Variable each : kernel.scalars()) {
+      Operands.Value value =
+          kernel.operands().values.getOrDefault(each, new Operands.Value(each.name(), false));
+      if (value.inMemory()) {
+        description.add("dxt_reclaim(&%s);".formatted(value.code()));
+      }
       description.add(
-          "dxt_scalar(&dxt_loop, &(%1$s){%2$s}, sizeof(%1$s));"
-              .formatted(new CodePrinter().type(each.type()), each.name()));
+          "dxt_scalar(&dxt_loop, &(%1$s){(%1$s)(%2$s)}, sizeof(%1$s));"
+              .formatted(new CodePrinter().type(each.type()), value.code()));
     }
     kernel
-        .arrays()
-        .forEach(
-            (variable, footprint) ->
-                description.add(new Transfer(tile, variable, footprint).description()));
+        .operands()
+        .arrays
+        .values()
+        .forEach(each -> description.add(new Transfer(tile, each).description()));
+    if (!kernel.operands().reductions.isEmpty()) {
+      description.add(
+          "dxt_reduce(&dxt_loop, %d);".formatted(kernel.operands().reductions.partBytes()));
+    }
     if (kernel.needs().math().stream().anyMatch(DeviceMath::maySetErrno)) {
       description.add("dxt_watch(&dxt_loop);");
     }
@@ -105,6 +113,9 @@ final class KernelLaunch {
     out.open("while (dxt_next(&dxt_loop))");
     description.forEach(each -> each.lines().forEach(out::line));
     out.close();
+    if (!kernel.operands().reductions.isEmpty()) {
+      kernel.operands().reductions.fold(out);
+    }
     out.open("if (!dxt_loop.done)");
     return out.toString().stripTrailing();
   }

@@ -8,7 +8,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.dxter.internal.c.calls.DeviceMath;
 import org.dxter.internal.c.parallel.CodePrinter;
@@ -34,21 +33,21 @@ final class KernelPrinter extends CodePrinter {
   private final Dialect dialect;
   private final CProgram program;
   private final CRoutine routine;
-  private final Predicate<Variable> isOnDevice;
+  private final Optional<Operands> operands;
   private final Set<Variable> used = new LinkedHashSet<>();
   private final KernelRequirements needs;
 
-  /** The arrays that do not pass the test are each thread's own. */
+  /** A function has no operands, and all its arrays are each thread's own. */
   KernelPrinter(
       Dialect dialect,
       CProgram program,
       CRoutine routine,
-      Predicate<Variable> isOnDevice,
+      Optional<Operands> operands,
       KernelRequirements needs) {
     this.dialect = dialect;
     this.program = program;
     this.routine = routine;
-    this.isOnDevice = isOnDevice;
+    this.operands = operands;
     this.needs = needs;
   }
 
@@ -60,7 +59,39 @@ final class KernelPrinter extends CodePrinter {
   @Override
   protected String name(Variable variable) {
     used.add(variable);
+    return spelling(variable);
+  }
+
+  static String spelling(Variable variable) {
     return variable.name() + "_";
+  }
+
+  private boolean isOnDevice(Variable variable) {
+    return operands.filter(each -> each.arrays.containsKey(variable)).isPresent();
+  }
+
+  static Declined whole(String structure) {
+    return new Declined(
+        "it uses " + structure + " as a whole, and a kernel takes a structure only field by field");
+  }
+
+  static Declined stray(String pointer) {
+    return new Declined(
+        "it uses the pointer %s other than to reach one array, which means nothing on a device"
+            .formatted(pointer));
+  }
+
+  /** Declines what is no number that a device computes with. */
+  static void requirePlain(String name, CType type) {
+    if (type.isStructure() || type.element().innermost().isStructure()) {
+      throw whole(name);
+    } else if (type.isIndexable()) {
+      throw stray(name);
+    } else if (type.size().isEmpty() || type.equals(CType.Integral.BOOLEAN)) {
+      throw new Declined(
+          "it uses %s, and a kernel has only the types from char to long, float and double"
+              .formatted(name));
+    }
   }
 
   @Override
@@ -71,19 +102,26 @@ final class KernelPrinter extends CodePrinter {
 
   /** With no subscripts. */
   String pointer(Variable variable, String name) {
+    requirePlain(variable.name(), variable.type().element().innermost());
     return dialect.global + type(variable.type().element().innermost()) + " *" + name;
   }
 
   @Override
   public String declaration(Variable variable) {
     CType type = variable.type();
-    if (type instanceof CType.Array && !isOnDevice.test(variable)) {
+    if (type instanceof CType.Pointer && type.element().isStructure()) {
+      throw new Declined(
+          "it keeps the address of a structure in %s, which a device cannot follow; subscript the array instead"
+              .formatted(variable.name()));
+    }
+    requirePlain(variable.name(), (type.isIndexable() ? type.element() : type).innermost());
+    if (type instanceof CType.Array && !isOnDevice(variable)) {
       long bytes = type.size().orElse(Long.MAX_VALUE);
       if (bytes > MAX_OWN_BYTES) {
         throw new Declined(
             "each thread would need its own "
                 + variable.name()
-                + ", whose size varies or is over 8 KiB");
+                + ", whose size varies or is over 8 KiB; give it a smaller, constant one");
       }
       return "%s %s[%d]"
           .formatted(
@@ -95,16 +133,44 @@ final class KernelPrinter extends CodePrinter {
   }
 
   @Override
-  public String of(CExpr expr) {
+  public void print(Stmt statement, Listing code) {
+    if (!(statement instanceof Stmt.Declare e
+        && operands.filter(each -> each.isAbbreviation(e.variable())).isPresent())) {
+      super.print(statement, code);
+    }
+  }
+
+  private CExpr flat(CExpr expr) {
+    if (expr instanceof CExpr.Member && operands.isEmpty()) {
+      throw new Declined(
+          "it calls %s, which uses %s; give it plain variables in place of that structure"
+              .formatted(routine.name(), expr));
+    }
+    return operands.map(each -> each.flat(expr)).orElse(expr);
+  }
+
+  @Override
+  public String of(CExpr given) {
+    CExpr expr = flat(given);
     needs.types().add(expr.type());
     boolean takesAddress = expr instanceof CExpr.Unary e && e.operator() == Prefix.ADDRESS;
-    CExpr place = takesAddress ? expr.children().get(0) : expr;
-    if ((takesAddress || place.type() instanceof CType.Array) && !isShared(place)) {
+    CExpr place = takesAddress ? flat(expr.children().get(0)) : expr;
+    if (takesAddress && !place.isPlace()) {
+      // The address of an array in a structure is that of its first element.
+      return of(place);
+    } else if ((takesAddress || place.type() instanceof CType.Array) && !isShared(place)) {
       throw new Declined(
-          "it takes the address of " + place + ", which each thread would have its own of");
+          "it takes the address of %s, which each thread would have its own of; pass values instead"
+              .formatted(takesAddress ? expr.children().get(0) : given));
     } else if (isStepOverRows(expr)
         || (expr instanceof CExpr.Assign e && isStepOverRows(e.value()))) {
-      throw new Declined("it adds to a pointer to rows");
+      throw new Declined("it adds to a pointer to rows, in " + expr + "; use a subscript");
+    } else if (expr instanceof CExpr.Assign e && operands.isPresent()) {
+      Optional<Variable> saw = operands.get().reductions.watcher(flat(e.target()));
+      if (saw.isPresent()) {
+        return "(%s, %s |= %s != %3$s ? 2 : 1)"
+            .formatted(super.of(expr), spelling(saw.get()), of(e.target()));
+      }
     }
     return takesAddress && place.type() instanceof CType.Array ? of(place) : super.of(expr);
   }
@@ -119,7 +185,7 @@ final class KernelPrinter extends CodePrinter {
         ? !(e.base().type() instanceof CType.Array) || isShared(e.base())
         : place instanceof CExpr.Use use
             && use.type() instanceof CType.Array
-            && isOnDevice.test(use.variable());
+            && isOnDevice(use.variable());
   }
 
   @Override
@@ -157,7 +223,9 @@ final class KernelPrinter extends CodePrinter {
             .orElseThrow(
                 () ->
                     new Declined(
-                        "the length of an array's rows may have changed since it was declared"));
+                        "the length of an array's rows, "
+                            + array.length().map(String::valueOf).orElse("")
+                            + ", may have changed since it was declared; make it const"));
     OptionalLong known = Polys.known(length);
     return " * "
         + (known.isPresent() ? "" + known.getAsLong() : "(long)" + operand(length))
@@ -194,7 +262,14 @@ final class KernelPrinter extends CodePrinter {
       return;
     }
     Procedure procedure = callee.procedure();
-    KernelPrinter printer = new KernelPrinter(dialect, program, callee, variable -> false, needs);
+    for (CExpr each : call.children()) {
+      if (each.type().isStructure() || each.type().element().isStructure()) {
+        throw new Declined(
+            "it passes the structure %s to %s; pass the fields that it needs"
+                .formatted(each, callee.name()));
+      }
+    }
+    KernelPrinter printer = new KernelPrinter(dialect, program, callee, Optional.empty(), needs);
     boolean returns =
         procedure
             .body()
@@ -222,7 +297,8 @@ final class KernelPrinter extends CodePrinter {
         .ifPresent(
             global -> {
               throw new Declined(
-                  "it calls " + callee.name() + ", which names the global " + global.name());
+                  "it calls %s, which names the global %s; pass that as an argument"
+                      .formatted(callee.name(), global.name()));
             });
     needs.functions().put(callee, code.toString());
   }

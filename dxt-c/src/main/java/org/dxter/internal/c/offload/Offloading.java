@@ -18,21 +18,21 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.dxter.internal.c.calls.DeviceMath;
 import org.dxter.internal.c.flow.Analysis;
+import org.dxter.internal.c.flow.Execution;
 import org.dxter.internal.c.flow.Preconditions;
 import org.dxter.internal.c.flow.Trace;
 import org.dxter.internal.c.parallel.CandidateLoop;
 import org.dxter.internal.c.parallel.Draft;
 import org.dxter.internal.c.parallel.Placement;
 import org.dxter.internal.c.parallel.Profitability;
+import org.dxter.internal.c.parallel.Speculation;
 import org.dxter.internal.c.program.CRoutine;
 import org.dxter.internal.c.program.FloatingPointFlags;
 import org.dxter.internal.c.source.Unit;
-import org.dxter.internal.c.tree.CExpr;
 import org.dxter.internal.c.tree.CType;
 import org.dxter.internal.c.tree.Declined;
 import org.dxter.internal.c.tree.Span;
 import org.dxter.internal.c.tree.Stmt;
-import org.dxter.internal.c.tree.Variable;
 import org.dxter.internal.core.syntax.Diagnostic;
 
 /**
@@ -59,6 +59,7 @@ public final class Offloading {
 
   private final Analysis analysis;
   private final Preconditions preconditions;
+  private final Speculation speculation;
   private final Options options;
   private final Unit unit;
   private final Draft draft;
@@ -87,6 +88,7 @@ public final class Offloading {
       Draft draft) {
     this.analysis = analysis;
     this.preconditions = preconditions;
+    this.speculation = new Speculation(analysis);
     this.options = options;
     this.unit = draft.edits().unit();
     this.draft = draft;
@@ -94,7 +96,8 @@ public final class Offloading {
     for (CRoutine each : analysis.program().routines(unit)) {
       analysis.sets().restore();
       find(each, each.procedure().body());
-      group(each, List.of(each.procedure().body()));
+      Stmt body = each.procedure().body();
+      group(each, List.of(body), new Residency(analysis, each, launchesIn(List.of(body))));
     }
     if (!kernels.isEmpty() && !unit.compiler().takesC99()) {
       throw new Diagnostic("offloaded code needs C99 or later; give a flag such as -std=gnu99");
@@ -127,22 +130,18 @@ public final class Offloading {
       analysis.sets().renew();
       new Placement(unit).require(loop);
       new Placement(unit).requireWhole(loop);
-      Function<Stmt.Loop, CandidateLoop> sites =
-          each -> new CandidateLoop(analysis, routine, each, preconditions.of(each));
-      KernelLaunch launch =
-          new KernelLaunch(
-              Kernel.of(sites.apply(loop), sites, analysis.program(), options.dialect()));
+      KernelLaunch launch = launch(routine, loop);
       requireSameResults(launch.kernel().needs());
       Profitability profitability = new Profitability(launch.kernel().candidate());
       workTests.put(loop, profitability.test(leastWork));
       if (leastWork > 0
           && launch.kernel().levels().size() == 1
           && profitability.mostIterations() <= FEW_THREADS) {
-        throw new Declined("it has too few iterations for a device");
+        throw new Declined("it has too few iterations for a device; --min-work 0 takes it anyway");
       }
       for (CRoutine each : launch.kernel().needs().functions().keySet()) {
         if (!called.computeIfAbsent(each.name(), name -> each).equals(each)) {
-          throw new Declined("it calls one of two functions named " + each.name());
+          throw new Declined("it calls one of two functions named " + each.name() + "; rename one");
         }
       }
       launches.put(loop, launch);
@@ -153,64 +152,57 @@ public final class Offloading {
     }
   }
 
+  /**
+   * If a store might change a size or a pointer in a structure, a test can show that it does not.
+   */
+  private KernelLaunch launch(CRoutine routine, Stmt.Loop loop) {
+    try {
+      return launch(analysis.execution(routine), loop);
+    } catch (Declined why) {
+      for (Execution each : speculation.tries(routine, loop)) {
+        if (each.premises(loop).constants().isEmpty()) {
+          analysis.sets().renew();
+          return launch(each, loop);
+        }
+      }
+      throw why;
+    }
+  }
+
+  private KernelLaunch launch(Execution function, Stmt.Loop loop) {
+    Function<Stmt.Loop, CandidateLoop> sites =
+        each -> new CandidateLoop(analysis, function, each, preconditions.of(each));
+    return new KernelLaunch(Kernel.of(sites.apply(loop), sites, analysis.program(), options));
+  }
+
   private void requireSameResults(KernelRequirements kernel) {
     if (readsFlags && kernel.types().stream().anyMatch(CType.Real.class::isInstance)) {
       throw new Declined("the program reads the floating-point flags, which a device does not set");
     }
     for (DeviceMath each : kernel.math()) {
       if (options.exact() && !each.isExact()) {
-        throw new Declined("it calls " + each.name() + ", which a device rounds differently");
+        throw new Declined(
+            "it calls " + each.name() + ", which a device rounds differently; leave out --exact");
       }
     }
   }
 
-  /** Whether the host touches nothing in a statement that a device could hold. */
-  private boolean leavesDataAlone(CRoutine routine, Stmt statement) {
-    // What is declared here is gone before the data could come back.
-    boolean declares =
-        statement instanceof Stmt.Declare e
-            && (e.variable().type() instanceof CType.Array
-                || analysis.aliases().isExposed(e.variable()));
-    boolean plain =
-        !declares
-            && !(statement instanceof Stmt.Jump || statement instanceof Stmt.Other)
-            && !new Placement(unit).isParallel(statement)
-            && statement.expressions().stream()
-                .flatMap(CExpr::parts)
-                .allMatch(expr -> isHarmless(routine, expr));
-    return launches.containsKey(statement)
-        || (plain
-            && statement.children().stream().allMatch(each -> leavesDataAlone(routine, each)));
-  }
-
-  private boolean isHarmless(CRoutine routine, CExpr expr) {
-    if (expr instanceof CExpr.Use use) {
-      return !analysis.aliases().isExposed(use.variable())
-          && !use.type().equals(CType.Other.VOLATILE);
-    }
-    return !expr.isPlace()
-        && !(expr instanceof CExpr.Unknown)
-        && (!(expr instanceof CExpr.Call call)
-            || (call.mathematical()
-                && analysis.program().callee(routine, call.function()).isEmpty()));
-  }
-
   /** Finds the longest runs of statements that leave the data on the device. */
-  private void group(CRoutine routine, List<Stmt> siblings) {
+  private void group(CRoutine routine, List<Stmt> siblings, Residency residency) {
     List<Stmt> run = new ArrayList<>();
     for (Stmt each : siblings) {
       // The brace of a function, or of a declaration's scope, cannot have another put around it.
       if (!(each instanceof Stmt.Block)
-          && leavesDataAlone(routine, each)
+          && residency.lastsThrough(each)
           && (launchesIn(List.of(each)).isEmpty() || canWrap(each))) {
         run.add(each);
       } else {
         place(routine, run);
         run.clear();
         if (each instanceof Stmt.Block) {
-          group(routine, each.children());
+          group(routine, each.children(), residency);
         } else {
-          each.children().forEach(child -> group(routine, List.of(child)));
+          each.children().forEach(child -> group(routine, List.of(child), residency));
         }
       }
     }
@@ -245,7 +237,7 @@ public final class Offloading {
     if (!busy.isEmpty()) {
       Span last = busy.get(busy.size() - 1).span();
       draft.edits().insert(last.start(), "{ ");
-      all.forEach(each -> launch(routine, each, all));
+      all.forEach(each -> insert(routine, each, all));
       draft
           .edits()
           .insert(
@@ -259,30 +251,29 @@ public final class Offloading {
       if (launchesIn(statements).stream()
           .allMatch(
               each -> DATA_IS_THERE.equals(workTests.get(each.kernel().candidate().loop())))) {
-        throw new Declined("it has too little work");
+        throw new Declined("it has too little work; --min-work 0 takes it anyway");
       }
       Intensity intensity =
           Intensity.of(statements, analysis.execution(routine), analysis, preconditions);
       if (intensity.operations() < LEAST_INTENSITY * intensity.words()) {
         throw new Declined(
-            "it has about %d operations for each word that would be moved, and needs %d"
+            "it has about %d operations for each word that would be moved, and needs %d; --min-work 0 takes it anyway"
                 .formatted((int) (intensity.operations() / intensity.words()), LEAST_INTENSITY));
       }
     }
   }
 
-  private void launch(CRoutine routine, KernelLaunch launch, List<KernelLaunch> neighbours) {
+  private void insert(CRoutine routine, KernelLaunch launch, List<KernelLaunch> neighbours) {
     Kernel kernel = launch.kernel();
     Stmt.Loop loop = kernel.candidate().loop();
     // The host computes the arguments, from memory that a kernel may have changed.
     boolean needsHost =
-        kernel
-            .candidate()
-            .loaded()
+        Stream.concat(kernel.candidate().loaded(), kernel.operands().onHost())
             .anyMatch(
                 location ->
                     neighbours.stream()
-                        .flatMap(each -> each.kernel().arrays().values().stream())
+                        .flatMap(each -> each.kernel().operands().arrays.values().stream())
+                        .map(DeviceArray::footprint)
                         .anyMatch(
                             each ->
                                 each.has(Trace.Mode.WRITE)
@@ -304,16 +295,7 @@ public final class Offloading {
     draft.leaveAll(routine, loop, "it is within the kernel of line " + loop.span().line());
     kernel
         .levels()
-        .forEach(
-            each ->
-                draft.change(
-                    routine,
-                    each.loop(),
-                    name
-                        + ", on "
-                        + kernel.arrays().keySet().stream()
-                            .map(Variable::name)
-                            .collect(joining(", "))));
+        .forEach(each -> draft.change(routine, each.loop(), name + kernel.description()));
   }
 
   private String source() {

@@ -19,19 +19,22 @@ import org.dxter.internal.c.tree.Atom;
 import org.dxter.internal.c.tree.CType;
 import org.dxter.internal.c.tree.Declined;
 import org.dxter.internal.c.tree.Poly;
-import org.dxter.internal.c.tree.Variable;
 
 /**
  * The part of one array that a tile needs on the device. Only memory that is sure to exist may be
  * copied: what lies between two elements that the loop touches, or within an array's bounds.
  */
-record Transfer(Tile tile, Variable variable, Footprint footprint) {
+record Transfer(Tile tile, DeviceArray array) {
+  private Footprint footprint() {
+    return array.footprint();
+  }
+
   private CandidateLoop candidate() {
     return tile.candidate();
   }
 
   private List<Atom> coordinates() {
-    return footprint.coordinates();
+    return footprint().coordinates();
   }
 
   /**
@@ -40,8 +43,9 @@ record Transfer(Tile tile, Variable variable, Footprint footprint) {
    * @throws Declined if the host cannot compute that part
    */
   String description() {
-    IntSet touched = tile.ever(footprint.touched());
-    IntSet sure = tile.surely(footprint.must(Trace.Mode.READ).or(footprint.must(Trace.Mode.WRITE)));
+    IntSet touched = tile.ever(footprint().touched());
+    IntSet sure =
+        tile.surely(footprint().must(Trace.Mode.READ).or(footprint().must(Trace.Mode.WRITE)));
     boolean bounded = coordinates().stream().allMatch(each -> tile.hull(touched, each).isPresent());
     if (bounded && isFilled(touched, sure)) {
       return call(touched, "dxt_box", "");
@@ -55,15 +59,11 @@ record Transfer(Tile tile, Variable variable, Footprint footprint) {
     return call(declared(touched), "dxt_box", "");
   }
 
-  private String element() {
-    return variable.name() + "[0]".repeat(footprint.location().path().size());
-  }
-
   private String call(IntSet region, String span, String ends) {
     List<String> axes = axes(region);
-    return "dxt_array(&dxt_loop, %s, sizeof %s, %s, %s(%d, (dxt_axis[]){%s}%s));"
+    return "dxt_array(&dxt_loop, &%s, sizeof %1$s, %s, %s(%d, (dxt_axis[]){%s}%s));"
         .formatted(
-            variable.name(), element(), use(region), span, axes.size(), lines(axes.stream()), ends);
+            array.first(candidate()), use(region), span, axes.size(), lines(axes.stream()), ends);
   }
 
   private static String lines(Stream<String> items) {
@@ -73,17 +73,16 @@ record Transfer(Tile tile, Variable variable, Footprint footprint) {
   private List<String> axes(IntSet region) {
     Iterator<Atom> coordinates = coordinates().iterator();
     List<String> axes = new ArrayList<>();
-    String row = variable.name();
-    for (List<Poly> strides : footprint.layout().strides()) {
-      row += "[0]";
+    int level = 0;
+    for (List<Poly> strides : footprint().layout().strides()) {
+      Optional<String> rows = array.stride(level++, candidate());
       for (Poly stride : strides) {
         if (!stride.atoms().allMatch(candidate()::canSay)) {
           throw unknown();
         }
-        Stream<String> rows = Stream.of("(long)(sizeof " + row + " / sizeof " + element() + ")");
         List<String> factors =
             Stream.concat(
-                    rows.limit(row.equals(element()) ? 0 : 1),
+                    rows.stream(),
                     Stream.of(stride)
                         .filter(each -> !each.equals(Poly.ONE))
                         .map(tile.code()::operand))
@@ -123,17 +122,28 @@ record Transfer(Tile tile, Variable variable, Footprint footprint) {
   /** The part of a region that is within the bounds of the array. */
   private IntSet declared(IntSet whole) {
     IntSet region = whole;
-    CType type = variable.type();
-    if (!(type instanceof CType.Array)) {
-      throw unknown();
-    }
+    Iterator<CType> levels = array.levels().iterator();
     for (Poly subscript :
-        footprint.layout().subscripts(Lists.transform(coordinates(), Atom::poly))) {
-      Optional<Poly> length = candidate().function().shapes().length(type);
+        footprint().layout().subscripts(Lists.transform(coordinates(), Atom::poly))) {
+      CType type = levels.next();
+      if (type instanceof CType.Pointer
+          && footprint().location().hasFields()
+          && subscript.equals(Poly.ZERO)) {
+        continue;
+      }
+      // A last field of one element may stand for any number.
+      Optional<Poly> length =
+          Optional.of(type)
+              .filter(CType.Array.class::isInstance)
+              .flatMap(candidate().function().shapes()::length)
+              .filter(
+                  each ->
+                      !(footprint().location().hasFields()
+                          && each.isConstant()
+                          && each.constant() <= 1));
       Poly end = length.filter(each -> subscript.isAffine()).orElseThrow(this::unknown);
       region =
           region.and(Condition.atLeast(subscript, Poly.ZERO).and(Condition.less(subscript, end)));
-      type = type.element();
     }
     return region;
   }
@@ -145,16 +155,19 @@ record Transfer(Tile tile, Variable variable, Footprint footprint) {
 
   private Declined unknown() {
     return new Declined(
-        "which part of " + candidate().name(footprint) + " it touches is not known beforehand");
+        "which part of "
+            + candidate().name(footprint())
+            + " it touches is not known beforehand, and only an array of declared size can be"
+            + " copied whole");
   }
 
   private String use(IntSet region) {
-    if (!footprint.has(Trace.Mode.WRITE)) {
+    if (!footprint().has(Trace.Mode.WRITE)) {
       return "DXT_READS";
-    } else if (!isFilled(region, tile.surely(footprint.must(Trace.Mode.WRITE)))) {
+    } else if (!isFilled(region, tile.surely(footprint().must(Trace.Mode.WRITE)))) {
       return "DXT_WRITES";
     }
-    return footprint.exposed().isEmpty() ? "DXT_OVERWRITES" : "DXT_FILLS";
+    return footprint().exposed().isEmpty() ? "DXT_OVERWRITES" : "DXT_FILLS";
   }
 
   /** Whether some elements cover the box that the runtime takes for a region. */

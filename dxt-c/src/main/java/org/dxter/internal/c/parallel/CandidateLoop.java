@@ -66,7 +66,7 @@ public final class CandidateLoop {
   }
 
   /** The execution may be one that is specialized for this loop. */
-  CandidateLoop(Analysis analysis, Execution function, Stmt.Loop loop, IntSet precondition) {
+  public CandidateLoop(Analysis analysis, Execution function, Stmt.Loop loop, IntSet precondition) {
     this.analysis = analysis;
     this.symbols = analysis.symbols();
     this.sets = analysis.sets();
@@ -199,6 +199,10 @@ public final class CandidateLoop {
     return sets;
   }
 
+  public Symbols symbols() {
+    return symbols;
+  }
+
   public Stmt.Loop loop() {
     return loop;
   }
@@ -255,6 +259,18 @@ public final class CandidateLoop {
     return guards.printer();
   }
 
+  /** Where a place lies, in terms of the memory before the loop. */
+  public Optional<Address> address(CExpr place) {
+    Trace trace =
+        analysis.execution(function.routine()).of(new Stmt.Evaluate(loop.span(), place)).trace();
+    return Streams.findLast(trace.all(Trace.Access.class).map(Trace.Access::address));
+  }
+
+  /** C for what an address holds before the loop, if that can be loaded there. */
+  public Optional<String> value(Address address) {
+    return Optional.of(Symbols.only(symbols.entry(address))).filter(this::canSay).map(code()::of);
+  }
+
   /** The tests that must come before all the code that has been printed for this loop so far. */
   public List<String> guards() {
     return guards.tests();
@@ -284,6 +300,7 @@ public final class CandidateLoop {
     }
     boolean single =
         footprint.location().root() instanceof Location.Behind
+            && analysis.isOneObject(footprint.location())
             && footprint.layout().strides().stream().limit(1).allMatch(List::isEmpty);
     return single ? name.replaceFirst("^([^\\[]*)\\[\\*]\\.", "$1->") : name;
   }
@@ -346,7 +363,7 @@ public final class CandidateLoop {
   }
 
   /** Whether no other thread of the program can reach a variable. */
-  boolean owns(Variable variable) {
+  public boolean owns(Variable variable) {
     return function.routine().procedure().owns(variable);
   }
 

@@ -106,7 +106,7 @@ public class CodePrinter {
             + ", which cannot be printed apart from its file");
   }
 
-  public final void print(Stmt statement, Listing code) {
+  public void print(Stmt statement, Listing code) {
     if (statement instanceof Stmt.Block) {
       block("", statement, code);
     } else if (statement instanceof Stmt.Evaluate e) {

@@ -96,7 +96,7 @@ final class CopyOut {
       CType type,
       Accumulation accumulation,
       List<Stmt> statements) {
-    String operands = String.join(", ", place, first, start(accumulation, type));
+    String operands = String.join(", ", place, first, accumulation.start(type));
     // If it were const, gcc would put the copy's address in its place.
     shared.add("void *dxt_of_%s = &%s;".formatted(name, place));
     starts.add("DXT_FILL(%s)".formatted(operands));
@@ -114,39 +114,9 @@ final class CopyOut {
                   name, "*(%s *)dxt_of_%s".formatted(type, name), accumulation.operator(), place));
     } else {
       merges.add(
-          "DXT_MERGE(dxt_of_%s, %s, %s)".formatted(name, operands, step(accumulation, type)));
+          "DXT_MERGE(dxt_of_%s, %s, %s)"
+              .formatted(name, operands, accumulation.step(type, "*dxt_out", "*dxt_in")));
     }
-  }
-
-  /** A value that the first to be folded in replaces. */
-  private static String start(Accumulation accumulation, CType type) {
-    if (!accumulation.isExtremum()) {
-      return switch (accumulation.operator()) {
-        case MULTIPLY -> "1";
-        case BIT_AND -> "-1";
-        default -> type.isFloating() ? "-0.0" : "0";
-      };
-    } else if (type instanceof CType.Integral integer) {
-      long greatest = Long.MAX_VALUE >> (Long.SIZE - Byte.SIZE * Math.max(1, integer.bytes()));
-      return integer.unsigned() || integer.bytes() == 0
-          ? accumulation.isMaximum() ? "0" : "-1"
-          : accumulation.isMaximum() ? "-%dL - 1".formatted(greatest) : greatest + "L";
-    }
-    String infinity = (accumulation.isMaximum() ? "-" : "") + "__builtin_inf()";
-    return accumulation.kind() == Accumulation.Kind.CALL
-        ? "DXT_NO_NUMBER(" + infinity + ")"
-        : infinity;
-  }
-
-  private static String step(Accumulation accumulation, CType type) {
-    if (accumulation.kind() == Accumulation.Kind.CALL) {
-      return "*dxt_out = __builtin_f%s%s(*dxt_out, *dxt_in)"
-          .formatted(accumulation, type == CType.Real.FLOAT ? "f" : "");
-    }
-    return (accumulation.isExtremum()
-            ? "if (*dxt_in %s *dxt_out) *dxt_out = *dxt_in"
-            : "*dxt_out %s= *dxt_in")
-        .formatted(accumulation.operator());
   }
 
   /** The bytes that {@code dxt_room} must have, if it is needed. */

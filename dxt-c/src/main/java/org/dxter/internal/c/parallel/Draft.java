@@ -1,16 +1,16 @@
 package org.dxter.internal.c.parallel;
 
-import java.util.Map;
-import java.util.TreeMap;
-import java.util.NavigableMap;
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.Multimap;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import org.dxter.internal.c.calls.Prelude;
 import org.dxter.internal.c.program.CProgram;
 import org.dxter.internal.c.program.CRoutine;

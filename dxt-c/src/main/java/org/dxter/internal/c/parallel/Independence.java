@@ -4,7 +4,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.dxter.internal.c.flow.Footprint;
+import org.dxter.internal.c.flow.Location;
 import org.dxter.internal.c.flow.Trace;
 import org.dxter.internal.c.sets.IntSet;
 import org.dxter.internal.c.tree.Variable;
@@ -27,17 +29,22 @@ public record Independence(
     long copiedBytes,
     long stackBytes) {
   /**
-   * Finds them.
+   * Finds them for a device.
    *
+   * @param exact whether no sum of real numbers may be reordered
+   * @param folded the accumulations for which a kernel has copies, though they are no variables
    * @throws Declined if there are none
    */
-  public static Independence of(CandidateLoop candidate) {
-    return new Scoping(candidate, new LoopDependences(candidate), false).decide(false);
+  public static Independence of(
+      CandidateLoop candidate, boolean exact, Predicate<Footprint> folded) {
+    return new Scoping(candidate, new LoopDependences(candidate), exact, folded).decide(false);
   }
 
-  /** Whether threads need no tests but for overlap, and no copies but of these variables. */
-  public static boolean isPlain(CandidateLoop candidate, Set<Variable> own) {
-    return new Scoping(candidate, new LoopDependences(candidate), false).isPlain(own);
+  /**
+   * Whether threads need no tests but for overlap, and no copies but of these variables and sums.
+   */
+  public static boolean isPlain(CandidateLoop candidate, Set<Variable> own, Set<Location> reduced) {
+    return new Scoping(candidate, new LoopDependences(candidate), false).isPlain(own, reduced);
   }
 
   /**

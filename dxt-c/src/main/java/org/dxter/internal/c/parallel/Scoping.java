@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.dxter.internal.c.flow.Accumulation;
 import org.dxter.internal.c.flow.Footprint;
 import org.dxter.internal.c.flow.Location;
@@ -26,9 +27,20 @@ final class Scoping {
   private final Assumptions assumptions;
   private final Privatization copies;
   private final boolean exact;
+  private final Predicate<Footprint> folded;
 
   /** If it is to be exact, no sum of real numbers is reordered. */
   Scoping(CandidateLoop candidate, LoopDependences conflicts, boolean exact) {
+    this(candidate, conflicts, exact, footprint -> false);
+  }
+
+  /** The caller may have copies of its own for some accumulations. */
+  Scoping(
+      CandidateLoop candidate,
+      LoopDependences conflicts,
+      boolean exact,
+      Predicate<Footprint> folded) {
+    this.folded = folded;
     this.exact = exact;
     this.candidate = candidate;
     this.conflicts = conflicts;
@@ -69,8 +81,9 @@ final class Scoping {
         copies.stackBytes());
   }
 
-  boolean isPlain(Set<Variable> own) {
+  boolean isPlain(Set<Variable> own, Set<Location> reduced) {
     return written().stream()
+        .filter(each -> !reduced.contains(each.location()))
         .allMatch(
             each ->
                 conflicts.crowded(each).isEmpty()
@@ -88,7 +101,12 @@ final class Scoping {
     IntSet crowded = conflicts.crowded(footprint);
     IntSet any = conflicts.any(footprint);
     Optional<Sharing> indirect =
-        onHost ? Pointees.reduction(candidate, footprint) : Optional.empty();
+        onHost
+            ? Pointees.reduction(candidate, footprint)
+            : footprint
+                .update()
+                .filter(each -> folded.test(footprint))
+                .map(each -> new Sharing.Reduction(each, name));
     Optional<String> order = order(footprint, indirect.isPresent());
     Optional<Sharing> found =
         Optional.<Sharing>empty()

@@ -23,17 +23,17 @@ import org.dxter.internal.c.tree.Stmt;
 import org.dxter.internal.c.tree.Variable;
 
 /** Second tries at a loop, under premises that are tested before it. */
-final class Speculation {
+public final class Speculation {
   private final Analysis analysis;
   private final Specializer specializer;
 
-  Speculation(Analysis analysis) {
+  public Speculation(Analysis analysis) {
     this.analysis = analysis;
     this.specializer = new Specializer(analysis);
   }
 
   /** The executions that could know more of a loop, with the weakest premises first. */
-  Iterable<Execution> tries(CRoutine routine, Stmt.Loop loop) {
+  public Iterable<Execution> tries(CRoutine routine, Stmt.Loop loop) {
     Trace trace = analysis.execution(routine).of(loop).trace();
     Set<Location> written = trace.locations(Trace.Mode.WRITE);
     boolean descriptors =

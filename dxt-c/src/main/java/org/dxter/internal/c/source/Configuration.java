@@ -1,7 +1,5 @@
 package org.dxter.internal.c.source;
 
-import com.google.common.collect.RangeSet;
-import com.google.common.collect.TreeRangeSet;
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 import static java.util.Objects.requireNonNull;
 
@@ -9,9 +7,11 @@ import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.LinkedHashMultimap;
 import com.google.common.collect.Range;
+import com.google.common.collect.RangeSet;
 import com.google.common.collect.SetMultimap;
 import com.google.common.collect.Sets;
 import com.google.common.collect.Streams;
+import com.google.common.collect.TreeRangeSet;
 import com.google.common.graph.Traverser;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -143,7 +143,9 @@ public final class Configuration {
     RangeSet<Integer> changed = covered(replaced.stream());
     List<Declaration> functions =
         declarations.stream()
-            .filter(each -> each.body().map(Configuration::range).filter(changed::intersects).isPresent())
+            .filter(
+                each ->
+                    each.body().map(Configuration::range).filter(changed::intersects).isPresent())
             .toList();
     RangeSet<Integer> bodies = covered(functions.stream().flatMap(each -> each.body().stream()));
     Set<String> all = needed(functions.stream(), span -> bodies.encloses(range(span)));
@@ -178,8 +180,7 @@ public final class Configuration {
             .collect(toImmutableSet());
     Set<String> hidden = new HashSet<>();
     for (Expansion each : expansions) {
-      if (!kept.contains(each.text())
-          && statements.encloses(range(each.span()))) {
+      if (!kept.contains(each.text()) && statements.encloses(range(each.span()))) {
         Set<String> names = read.expanded(Sets.union(each.macros(), Macro.names(each.text())));
         hidden.addAll(
             names.contains("sizeof")
@@ -256,9 +257,7 @@ public final class Configuration {
       end.add(condition("defined NDEBUG", true));
     }
     read.conditionals.stream()
-        .filter(
-            each ->
-                (all && each.holdsCode()) || extents.intersects(each.extent()))
+        .filter(each -> (all && each.holdsCode()) || extents.intersects(each.extent()))
         .flatMap(each -> each.tests().stream())
         .forEach(each -> check(each, top, end));
     edits.atTop(block(top, when));
