@@ -13,7 +13,7 @@ static int solve(int n, const double *a, const double *b, double *x, double *r, 
     for (int i = 0; i < n; i++) r[i] = b[i];         // => copy
     for (int i = 0; i < n; i++) p[i] = r[i];         // => copy
     for (int i = 0; i < n; i++) rho += r[i] * r[i];  // => dot
-    while (steps < 25 && sqrt(rho) > 1e-30) {        // left: not a counted for loop
+    while (steps < 25 && sqrt(rho) > 1e-30) {        // left: assigns within a test
       double curvature = 0, next = 0;
 #pragma omp parallel for reduction(+ : curvature)
       for (int i = 0; i < n; i++) {  // => gemv, dot

@@ -148,25 +148,25 @@ CASE(rows_of_one_matrix) {
 
 CASE(side_effect) {
   counter = 0;
-  for (int i = 0; i < n; i++) y[i] += noisy(x[i]);  // left: calls noisy
+  for (int i = 0; i < n; i++) y[i] += noisy(x[i]);  // left: no sum of products
 }
 
 CASE(early_exit) {
-  for (int i = 0; i < n; i++) {  // left: branches on data
+  for (int i = 0; i < n; i++) {  // left: branches on x
     if (x[i] > 0.04) break;
     y[i] += x[i];
   }
 }
 
 CASE(counter_that_jumps) {
-  for (int i = 0; i < n; i++) {  // left: not a counted for loop
+  for (int i = 0; i < n; i++) {  // left: is not counted
     y[i] += x[i];
     i += i % 3;
   }
 }
 
 CASE(bound_that_moves) {
-  for (int i = 0; i < n; i++) {  // left: n is carried
+  for (int i = 0; i < n; i++) {  // => axpy
     y[i] += x[i];
     n--;
   }
@@ -174,7 +174,7 @@ CASE(bound_that_moves) {
 
 CASE(integers) {
   int u[LD], v[LD] = {1, 2, 3};
-  for (int i = 0; i < LD; i++) u[i] = 7 * v[i];  // left: not a float or a double
+  for (int i = 0; i < LD; i++) u[i] = 7 * v[i];  // left: no float or double
   *out = u[2];
 }
 
@@ -200,7 +200,7 @@ CASE(gather) {
 
 CASE(rows_by_pointer) {
   T *rows[LD];
-  for (int i = 0; i < m; i++) rows[i] = a + (i * 7 % m) * ld;  // left: not a float or a double
+  for (int i = 0; i < m; i++) rows[i] = a + (i * 7 % m) * ld;  // left: no float or double
   for (int i = 0; i < m; i++)                                  // left: array of pointers
     for (int j = 0; j < n; j++) y[i] += rows[i][j] * x[j];     // => dot
 }
@@ -236,9 +236,9 @@ CASE(counter_in_unsigned_arithmetic) {
 
 CASE(operand_that_may_be_absent) {
   const struct { T *data; } *bias = 0;
-  for (int i = 0; i < m; i++) {  // left: protects the way to an operand
+  for (int i = 0; i < m; i++) {  // => gemv
     y[i] = bias ? bias->data[i] : 0;
-    for (int j = 0; j < n; j++) y[i] += A[i][j] * x[j];  // => dot
+    for (int j = 0; j < n; j++) y[i] += A[i][j] * x[j];
   }
 }
 

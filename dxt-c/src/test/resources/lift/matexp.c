@@ -28,7 +28,7 @@ static void exponential(const matrix *a, matrix *e, matrix *work, int squarings)
       AT(e, i, i) += 1;
     }
   }
-  while (squarings-- > 0) {         // left: not a counted for loop
+  while (squarings-- > 0) {         // left: depend on each other through work->data
     for (size_t i = 0; i < n; i++)  // => gemm
       for (size_t j = 0; j < n; j++) AT(work, i, j) = 0;
     for (size_t i = 0; i < n; i++)  // => gemm

@@ -12,6 +12,7 @@ import java.util.TreeMap;
 import java.util.function.Predicate;
 import org.dxter.internal.c.calls.Backend;
 import org.dxter.internal.c.calls.DeviceCalls;
+import org.dxter.internal.c.calls.FixedKernels;
 import org.dxter.internal.c.calls.GeneratedKernels;
 import org.dxter.internal.c.calls.HostCalls;
 import org.dxter.internal.c.calls.Mapping;
@@ -40,7 +41,10 @@ import org.dxter.internal.dla.numeric.SharedMemory;
  * DxterException}, and a missing C compiler {@link MissingToolException}.
  */
 public final class Lifter {
-  private static final List<String> TARGETS = List.of("blis", "cblas", "cublas");
+  private static final List<String> TARGETS = List.of("blis", "c", "cblas", "cublas");
+
+  /** A kernel of target c needs no time to get going. This takes products from 4 by 4 on. */
+  private static final int LEAST_FIXED_WORK = 4;
 
   private final String target;
   private final Routines library;
@@ -57,7 +61,7 @@ public final class Lifter {
     this.flags = List.copyOf(flags);
   }
 
-  /** A lifter for {@code cblas}, {@code cublas} or {@code blis}. */
+  /** A lifter for {@code cblas}, {@code cublas}, {@code blis} or {@code c}. */
   public static Lifter forTarget(String name) {
     String target = Ascii.toLowerCase(name);
     if (!TARGETS.contains(target)) {
@@ -81,6 +85,14 @@ public final class Lifter {
       throw new DxterException(new Diagnostic("MKL's extensions are for target cblas"));
     }
     return new Lifter(target, Routines.MKL, settings, flags, exact);
+  }
+
+  /** Sets the instruction set of the target {@code c}, as {@link Dxter#isa} does. */
+  public Lifter isa(String name) {
+    if (!target.equals("c")) {
+      throw new DxterException(new Diagnostic("target " + target + " does not take --isa"));
+    }
+    return with(DxterException.guard(() -> settings.instructionSet(Ascii.toLowerCase(name))));
   }
 
   /** Lifts only what calls compute to the same bits as the loops: copies and scalings. */
@@ -132,7 +144,8 @@ public final class Lifter {
     return Analyses.run(
         () -> {
           CProgram program = CProgram.of(project.compilations(flags, Set.of("lift"), true));
-          Map<Unit, Lifting.Outcome> done = Maps.toMap(program.units(), this::lift);
+          Map<Unit, Lifting.Outcome> done =
+              Maps.toMap(program.units(), unit -> lift(program, unit));
           Rewrite rewrite =
               Rewrite.ofCode(done.values().stream().map(Lifting.Outcome::edits).toList());
           // CUDA's headers need not be installed where a file is lifted.
@@ -163,8 +176,8 @@ public final class Lifter {
     return target;
   }
 
-  Lifting.Outcome lift(Unit unit) {
-    return Lifting.of(unit, backend(), exact);
+  Lifting.Outcome lift(CProgram program, Unit unit) {
+    return Lifting.of(program, unit, backend(), exact);
   }
 
   private Backend backend() {
@@ -172,6 +185,11 @@ public final class Lifter {
       Session generator = Dxter.forTarget(target).session().with(settings);
       return new GeneratedKernels(
           new Mapping(library, Settings.DEFAULT), generator.target(), settings);
+    }
+    if (target.equals("c")) {
+      Mapping small =
+          new Mapping(library, Settings.DEFAULT.parameter("least_work", LEAST_FIXED_WORK));
+      return new FixedKernels(small, Dxter.forTarget(target).session().target(), settings);
     }
     Mapping mapping = new Mapping(library, settings);
     return library == Routines.CUBLAS ? new DeviceCalls(mapping) : new HostCalls(mapping);

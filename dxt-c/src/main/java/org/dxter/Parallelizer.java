@@ -108,7 +108,7 @@ public final class Parallelizer {
     ListMultimap<Unit, LoopReport> lifted = ArrayListMultimap.create();
     for (Unit unit : program.units()) {
       Optional<Lifting.Outcome> first =
-          lifter.map(each -> (exact ? each.exact() : each).lift(unit));
+          lifter.map(each -> (exact ? each.exact() : each).lift(program, unit));
       drafts.put(
           unit,
           first

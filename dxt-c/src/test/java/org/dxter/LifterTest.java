@@ -223,7 +223,7 @@ class LifterTest {
         "__asm__(\"\");                                          | not analysed",
         "switch (n) { default: x[i] += y[i]; }                   | a switch",
         "{ x[i] += y[i]; goto end; }                             | a goto",
-        "*x++ += y[i];                                           | assigns within an expression",
+        "n > 1 && (x[i] += y[i]);                                | within an expression",
         "x[i] += (*f)(y[i]);                                     | through a pointer",
         "x[i] += ((float *)y)[i];                                | a cast",
         "{ _Pragma(\"omp barrier\") x[i] += y[i]; }              | pragma in a macro",

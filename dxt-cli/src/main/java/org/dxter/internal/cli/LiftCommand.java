@@ -15,6 +15,7 @@ import org.dxter.Lifter;
 import org.dxter.LoopNest;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(
@@ -28,8 +29,10 @@ final class LiftCommand extends SourceCommand {
   @Option(
       names = "--target",
       paramLabel = "TARGET",
-      description = "cblas, cublas or blis. Default: cblas.")
+      description = "cblas, cublas, blis or c. Default: cblas.")
   String target = "cblas";
+
+  @Mixin IsaOption isa = new IsaOption();
 
   @Option(names = "--mkl", description = "Also call MKL's extensions of CBLAS.")
   boolean mkl;
@@ -46,8 +49,8 @@ final class LiftCommand extends SourceCommand {
       names = "--runtime",
       paramLabel = "DIR",
       description =
-          "For blis: where the kernels and their runtime go. Default: dxter-kernels, beside OUT or"
-              + " in the tree.")
+          "For blis and c: where the kernels and their runtime go. Default: dxter-kernels, beside"
+              + " OUT or in the tree.")
   @Nullable Path runtime;
 
   /** What {@code --json} prints for each file. */
@@ -57,6 +60,7 @@ final class LiftCommand extends SourceCommand {
   public Integer call() {
     Lifter lifter = lifter(target).flags(flags());
     lifter = mkl ? lifter.mkl() : lifter;
+    lifter = isa.name == null ? lifter : lifter.isa(isa.name);
     CProject project = project();
     boolean printsSeeds = emitSeed && destination() == Destination.STANDARD_OUTPUT;
     if (!printsSeeds) {

@@ -45,7 +45,7 @@ public record Recognizer(Nest nest, boolean kernels) {
     }
     for (Piece piece : pieces) {
       if (piece instanceof Piece.Loops loops
-          && loops.steps().stream().anyMatch(Assignment::distributed)) {
+          && loops.steps().stream().anyMatch(Assignment::guarded)) {
         throw new Declined(loops.reason());
       }
     }
@@ -64,7 +64,7 @@ public record Recognizer(Nest nest, boolean kernels) {
       return updates.equation(first, updates.shape(first));
     } catch (Declined declined) {
       return attempt(
-              () -> kernels && !first.distributed() ? updates.elementWise(first) : Optional.empty())
+              () -> kernels && !first.guarded() ? updates.elementWise(first) : Optional.empty())
           .orElse(new Piece.Loops(steps, declined.reason()));
     }
   }
@@ -88,7 +88,7 @@ public record Recognizer(Nest nest, boolean kernels) {
         }
         Optional<CExpr> place = nest.dependences().between(steps.get(late), early, false);
         if (place.isPresent()) {
-          String array = Indices.spelled(nest.access(place.get()).storage().base());
+          String array = Indices.array(place.get());
           Set<Integer> lines = ImmutableSet.of(early.line(), steps.get(late).line());
           return "the iterations depend on each other through %s, on line %s"
               .formatted(array, Joiner.on(" and line ").join(lines));

@@ -31,11 +31,14 @@ record Updates(Nest nest) {
     Set<Atom> moving = new HashSet<>();
     for (CExpr place : step.places()) {
       Access access = nest.access(place);
+      String array = Indices.array(place) + " on line " + step.line();
       if (access.counters().size() > 2) {
-        throw new Declined(Indices.spelled(place) + " moves with more than two loops");
+        throw new Declined(array + " moves with more than two loops, and a matrix has two");
       } else if (!access.isRegular()) {
-        throw new Declined(
-            Indices.spelled(place) + " runs backward, or along two loops in one dimension");
+        throw new Declined(array + " runs backward, or along two loops in one dimension");
+      } else if (access.storage().isScattered()
+          || (place.type() != nest.type() && (place.varies() || place.equals(step.target())))) {
+        throw new Declined(array + " is converted, which no routine does");
       }
       moving.addAll(access.counters());
     }

@@ -2,6 +2,7 @@ package org.dxter.internal.c.algebra;
 
 import com.google.common.collect.Streams;
 import java.util.List;
+import java.util.Optional;
 import org.dxter.internal.c.dependence.Layout;
 import org.dxter.internal.c.nest.Access;
 import org.dxter.internal.c.nest.Storage;
@@ -16,7 +17,9 @@ import org.dxter.internal.c.tree.Poly;
  */
 public record View(Access first, Access last, Poly rows, Poly down, Poly columns, Poly across) {
   private static final Access NOWHERE =
-      new Access(new Storage(CExpr.Constant.ZERO, new Layout(List.of()), List.of()), List.of());
+      new Access(
+          new Storage(CExpr.Constant.ZERO, new Layout(List.of()), List.of(), Optional.empty()),
+          List.of());
 
   /** A vector that the program does not hold. */
   static View vector(Poly length) {

@@ -27,6 +27,11 @@ public interface Backend {
     return false;
   }
 
+  /** Whether its calls are made for the sizes as they are now, and are short. */
+  default boolean hasFixedSizes() {
+    return false;
+  }
+
   /** Whether a scalar result is written through its address. */
   default boolean takesAddresses() {
     return true;

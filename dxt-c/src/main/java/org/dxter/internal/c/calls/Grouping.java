@@ -39,7 +39,7 @@ public record Grouping(Function<Piece, Nest> nestOf, Backend backend) {
   private boolean scansNoMore(List<Piece> group, Piece piece) {
     ToDoubleFunction<List<Piece>> words =
         pieces ->
-            RangeChecks.before(pieces, nestOf.apply(piece).type(), backend, false)
+            RangeChecks.before(pieces, nestOf.apply(piece).precision(), backend, false)
                 .words(backend.mapping().parameter(Settings.SIZE));
     return words.applyAsDouble(ImmutableList.<Piece>builder().addAll(group).add(piece).build())
         <= words.applyAsDouble(group) + words.applyAsDouble(List.of(piece));

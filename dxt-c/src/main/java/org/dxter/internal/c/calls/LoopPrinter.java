@@ -4,10 +4,13 @@ import static java.util.stream.Collectors.joining;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.dxter.internal.c.nest.Assignment;
 import org.dxter.internal.c.nest.Axis;
 import org.dxter.internal.c.nest.Range;
+import org.dxter.internal.c.tree.Atom;
 import org.dxter.internal.c.tree.CExpr;
+import org.dxter.internal.c.tree.CType;
 import org.dxter.internal.c.tree.Poly;
 import org.dxter.internal.c.tree.Variable;
 import org.dxter.internal.codegen.print.Listing;
@@ -43,7 +46,7 @@ public final class LoopPrinter {
     open.forEach(loop -> out.close());
   }
 
-  private static String header(Axis loop) {
+  public static String header(Axis loop) {
     String counter = loop.counter().text();
     Range range = loop.range();
     return loop.descending()
@@ -63,6 +66,11 @@ public final class LoopPrinter {
 
   /** The test that a value is not negative, with no minus sign in it. */
   public static String notNegative(Poly value) {
+    Optional<Atom> test =
+        value.atoms().filter(each -> each.type().equals(CType.Integral.BOOLEAN)).findAny();
+    if (test.isPresent()) {
+      return test.get().text();
+    }
     Poly positive = value.filter(atoms -> value.terms().getOrDefault(atoms, 0L) > 0);
     return positive + " >= " + positive.minus(value);
   }

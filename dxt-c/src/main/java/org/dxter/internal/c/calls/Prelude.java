@@ -32,7 +32,7 @@ public final class Prelude {
   private static final Pattern LIBRARY = Pattern.compile("\\b(cblas_|Cblas|LAPACKE_|MKL_)\\w+");
   private static final Pattern ROUTINE =
       Pattern.compile(
-          "\\b(cblas_\\w+|LAPACKE_[a-z]+|MKL_\\w+|cublas[SD]\\w+|cudaMemset|dxt_kernel_\\d+|lifted_\\w+)");
+          "\\b(cblas_\\w+|LAPACKE_[a-z]+|MKL_\\w+|cublas[SD]\\w+|cudaMemset|dxt_kernel_\\d+|(dxter_)?lifted_\\w+)");
   private static final List<Paragraph> PARAGRAPHS = paragraphs();
 
   /** A common one serves every command, and may stand in a file twice. */
@@ -71,7 +71,7 @@ public final class Prelude {
           known.addAll(names(text));
         };
     read("common", "macros.h", "process.h", "device.h").forEach(text -> add.accept(text, true));
-    read("lift", "loops.h", "checks.h", "cblas.h", "cublas.h")
+    read("lift", "loops.h", "checks.h", "rows.h", "cblas.h", "cublas.h")
         .flatMap(text -> Stream.of(text, single(text), aliased(text), aliased(single(text))))
         .forEach(text -> add.accept(text, false));
     return all;

@@ -16,6 +16,8 @@ import java.util.function.Supplier;
 import org.dxter.internal.c.algebra.MatrixFactor;
 import org.dxter.internal.c.algebra.Piece;
 import org.dxter.internal.c.algebra.View;
+import org.dxter.internal.c.nest.Assignment;
+import org.dxter.internal.c.nest.Precision;
 import org.dxter.internal.c.nest.Product;
 import org.dxter.internal.c.tree.CExpr;
 import org.dxter.internal.c.tree.CType;
@@ -31,6 +33,7 @@ import org.dxter.internal.c.tree.Poly;
  * rules have fused the statements.
  */
 public final class RangeChecks {
+  private final Precision precision;
   private final CType.Real type;
   private final Backend backend;
 
@@ -55,8 +58,9 @@ public final class RangeChecks {
   /** Those in which it would show if a sum of unknown terms had overflowed in its new order. */
   private final Set<MatrixFactor> unbounded = new LinkedHashSet<>();
 
-  private RangeChecks(CType.Real type, Backend backend, boolean resident) {
-    this.type = type;
+  private RangeChecks(Precision precision, Backend backend, boolean resident) {
+    this.precision = precision;
+    this.type = precision.type();
     this.backend = backend;
     this.resident = resident;
   }
@@ -66,8 +70,8 @@ public final class RangeChecks {
   }
 
   private static RangeChecks of(
-      List<Piece> group, CType.Real type, Backend backend, boolean resident) {
-    RangeChecks rangeChecks = new RangeChecks(type, backend, resident);
+      List<Piece> group, Precision precision, Backend backend, boolean resident) {
+    RangeChecks rangeChecks = new RangeChecks(precision, backend, resident);
     List<Piece.Equation> equations = equations(group);
     for (int at = 0; at < equations.size(); at++) {
       if (!equations.get(at).solves()) {
@@ -79,19 +83,20 @@ public final class RangeChecks {
 
   /** What must hold before a group of pieces runs. */
   public static Check before(
-      List<Piece> group, CType.Real type, Backend backend, boolean resident) {
-    return of(group, type, backend, resident).check();
+      List<Piece> group, Precision precision, Backend backend, boolean resident) {
+    return of(group, precision, backend, resident).check();
   }
 
   /**
    * What must hold afterwards. Nothing bounds the results of a solve beforehand, and those of a sum
    * are far fewer than its terms.
    */
-  public static Check after(List<Piece> group, CType.Real type, Backend backend, boolean resident) {
-    RangeChecks rangeChecks = new RangeChecks(type, backend, resident);
+  public static Check after(
+      List<Piece> group, Precision precision, Backend backend, boolean resident) {
+    RangeChecks rangeChecks = new RangeChecks(precision, backend, resident);
     equations(group).stream().filter(Piece.Equation::solves).forEach(rangeChecks::solved);
     if (!resident) {
-      of(group, type, backend, resident).unbounded.forEach(rangeChecks::requireFinite);
+      of(group, precision, backend, resident).unbounded.forEach(rangeChecks::requireFinite);
     }
     return rangeChecks.check();
   }
@@ -114,7 +119,7 @@ public final class RangeChecks {
     boolean sums = !terms(equation).equals(Poly.ONE);
     if (movesFactors(equation)) {
       conditions.add(test("fits", product.get()));
-    } else if ((sums || operands(equation).size() > 1) && !backend.formsEveryTerm(equation)) {
+    } else if ((sums || operands(equation).size() > 1) && !showsInResult(equation)) {
       conditions.add(test("bounded", product.get()));
     } else if (sums || inherits) {
       unbounded.add(target);
@@ -127,6 +132,15 @@ public final class RangeChecks {
     }
     cleared.remove(target);
     written.add(target);
+  }
+
+  /**
+   * Whether a term that is not finite in the loops, or only in the calls, is so in their result.
+   */
+  private boolean showsInResult(Piece.Equation equation) {
+    return backend.formsEveryTerm(equation)
+        && !precision.widens()
+        && !(resident && equation.steps().stream().anyMatch(Assignment::guarded));
   }
 
   private static List<MatrixFactor> operands(Piece.Equation equation) {
@@ -280,7 +294,7 @@ public final class RangeChecks {
   }
 
   private String limit() {
-    return "DXT_" + type.name() + "_LIMIT";
+    return "DXT_" + precision.range().name() + "_LIMIT";
   }
 
   private String test(String kind, String range) {

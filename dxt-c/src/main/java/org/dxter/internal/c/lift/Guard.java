@@ -42,6 +42,30 @@ final class Guard {
           + storage.element(Lists.transform(ranges, Range::high));
     }
 
+    /** The same for rows that lie anywhere: their pointers, their number, and the columns. */
+    String rows() {
+      Range rows = ranges.get(0);
+      List<Poly> columns = storage.layout().subscripts(Lists.transform(ranges, Range::low));
+      List<Poly> last = storage.layout().subscripts(Lists.transform(ranges, Range::high));
+      return "DXT_ROWS(&%s[%s], %s, %s, %s)"
+          .formatted(
+              storage.base().bracketed(), rows.low(), rows.length(), columns.get(1), last.get(1));
+    }
+
+    String apart(Box other) {
+      if (storage.isScattered()) {
+        return other.storage.isScattered()
+            ? "dxt_rows_apart(%s, %s)".formatted(rows(), other.rows())
+            : "dxt_rows_miss(%s, %s)".formatted(rows(), other.ends());
+      }
+      return other.storage.isScattered()
+          ? other.apart(this)
+          : Stream.of(this, other)
+              .map(Box::ends)
+              .sorted()
+              .collect(joining(", ", "DXT_APART(", ")"));
+    }
+
     @SuppressWarnings("ReferenceEquality")
     boolean isInNestOf(Box other) {
       return nest == other.nest;
@@ -114,7 +138,7 @@ final class Guard {
   private void requireLayout(Storage storage, Collection<Box> all) {
     List<Poly> strides = storage.strides();
     boolean moves = false;
-    for (int axis = 1; axis < strides.size(); axis++) {
+    for (int axis = 1; axis < strides.size() && !storage.isScattered(); axis++) {
       int outer = axis - 1;
       moves |=
           all.stream()
@@ -172,7 +196,7 @@ final class Guard {
   List<String> tests(String work) {
     Set<String> tests = new LinkedHashSet<>();
     nests.stream()
-        .flatMap(nest -> nest.statement().allExpressions())
+        .flatMap(nest -> nest.meaning().allExpressions())
         .forEach(
             expr -> {
               if (expr instanceof CExpr.Constant number) {
@@ -201,12 +225,11 @@ final class Guard {
     for (int at = 0; at < boxes.size(); at++) {
       for (Box other : boxes.subList(0, at)) {
         if (mayAlias(boxes.get(at), other)) {
-          tests.add(
-              Stream.of(other, boxes.get(at))
-                  .map(Box::ends)
-                  .sorted()
-                  .collect(joining(", ", "DXT_APART(", ")")));
+          tests.add(boxes.get(at).apart(other));
         }
+      }
+      if (boxes.get(at).storage().isScattered() && written.contains(boxes.get(at).storage())) {
+        tests.add("dxt_rows_distinct(" + boxes.get(at).rows() + ")");
       }
     }
     return List.copyOf(tests);

@@ -3,17 +3,25 @@ package org.dxter.internal.c.lift;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Ascii;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import org.dxter.internal.c.algebra.Piece;
 import org.dxter.internal.c.calls.Backend;
 import org.dxter.internal.c.calls.BoundSeed;
 import org.dxter.internal.c.calls.Prelude;
+import org.dxter.internal.c.nest.Helpers;
+import org.dxter.internal.c.nest.Indices;
+import org.dxter.internal.c.nest.Readings;
+import org.dxter.internal.c.program.CProgram;
 import org.dxter.internal.c.sets.IntSets;
 import org.dxter.internal.c.source.CCompiler;
 import org.dxter.internal.c.source.Configuration;
@@ -45,6 +53,10 @@ public final class Lifting {
   private final Edits edits;
   private final List<LoopReport> nests = new ArrayList<>();
   private final List<Span> replaced = new ArrayList<>();
+
+  /** Those, and the functions that were read for them. */
+  private final Set<Span> read = new LinkedHashSet<>();
+
   private final List<String> seeds = new ArrayList<>();
 
   private Lifting(Unit unit, Backend backend, boolean exact) {
@@ -56,15 +68,18 @@ public final class Lifting {
   }
 
   /** If it must be exact, no rounding may change. */
-  public static Outcome of(Unit unit, Backend backend, boolean exact) {
+  public static Outcome of(CProgram program, Unit unit, Backend backend, boolean exact) {
     CCompiler compiler = unit.compiler();
     if (!compiler.takesC99()) {
       throw new Diagnostic("lifted code needs C99 or later; give a flag such as -std=gnu99");
     }
     Lifting lifting = new Lifting(unit, backend, exact);
+    Map<String, Procedure> functions =
+        unit.procedures().stream()
+            .collect(Collectors.toMap(Procedure::name, each -> each, (a, b) -> b));
     for (Procedure procedure : unit.procedures()) {
       try (IntSets sets = new IntSets()) {
-        lifting.lift(procedure, sets);
+        lifting.lift(new Helpers(unit, functions, program::isReplaceable, procedure), sets);
       }
     }
     lifting.nests.sort(Comparator.comparing(LoopReport::line));
@@ -76,20 +91,24 @@ public final class Lifting {
               unit.names(),
               compiler.definedByFlags());
       lifting.edits.prepend(unit.preamble(), Configuration.SIZES + prelude);
-      unit.configuration().require(lifting.edits, unit.procedures(), lifting.replaced);
+      unit.configuration().require(lifting.edits, unit.procedures(), List.copyOf(lifting.read));
     }
     return new Outcome(
         lifting.nests, lifting.seeds, backend.companions(), lifting.edits, lifting.replaced);
   }
 
-  private void lift(Procedure procedure, IntSets sets) {
-    RegionFinder finder = new RegionFinder(unit, observable, procedure, backend, exact, sets);
+  private void lift(Helpers helpers, IntSets sets) {
+    RegionFinder finder = new RegionFinder(helpers, observable, backend, exact, sets);
     nests.addAll(finder.left);
-    DataRegions data =
-        new DataRegions(unit, edits, backend.isDevice() ? finder.regions : List.of());
-    data.open(procedure.body());
-    finder.regions.forEach(region -> replace(region, data));
+    List<Region> regions = Lists.transform(finder.regions, each -> each.taken().get(0));
+    DataRegions data = new DataRegions(unit, edits, backend.isDevice() ? regions : List.of());
+    data.open(helpers.caller().body());
+    finder.regions.forEach(each -> replace(each, data));
     data.close();
+    regions.stream()
+        .flatMap(region -> region.nests().stream())
+        .flatMap(nest -> helpers.reached(nest.statement()).stream())
+        .forEach(callee -> read.add(callee.span()));
     finder.idle.forEach(region -> region.groups().forEach(group -> seed(region, group)));
   }
 
@@ -105,13 +124,19 @@ public final class Lifting {
     return seed;
   }
 
-  private void replace(Region region, DataRegions data) {
+  private void replace(Readings.Versions<Region> versions, DataRegions data) {
+    Region region = versions.taken().get(0);
     boolean resident = data.holds(region);
-    Replacement code = new Replacement(region, resident, group -> seed(region, group));
+    List<Replacement> codes =
+        versions.taken().stream()
+            .map(each -> new Replacement(each, resident, group -> seed(each, group)))
+            .toList();
     String indent = unit.indentation(region.first().span().start());
     int start = unit.directives().start(region.first());
     String head =
-        code.text(unit.directives().any("pragma acc") ? List.of("DXT_WITHOUT_OPENACC") : List.of())
+        Replacement.text(
+                codes,
+                unit.directives().any("pragma acc") ? List.of("DXT_WITHOUT_OPENACC") : List.of())
             + data.onHost(region).stream().map(line -> "    " + line + "\n").collect(joining());
     Predicate<String> late = name -> unit.declared().getOrDefault(name, 0) > start;
     String shortfall =
@@ -124,14 +149,28 @@ public final class Lifting {
             + unit.indentation(start));
     edits.insert(region.last().span().end(), "\n" + indent + "  }\n" + indent + "}");
     replaced.add(new Span(start, region.last().span().end(), region.first().span().line()));
-    report(region, code.routines(), resident);
+    read.add(Iterables.getLast(replaced));
+    report(versions, codes, resident);
   }
 
-  private void report(Region region, List<String> routines, boolean resident) {
-    List<String> became = new ArrayList<>(routines);
-    if (became.isEmpty() || region.pieces().stream().anyMatch(Piece.Loops.class::isInstance)) {
+  private void report(
+      Readings.Versions<Region> versions, List<Replacement> codes, boolean resident) {
+    Region region = versions.taken().get(0);
+    Set<String> became = new LinkedHashSet<>();
+    codes.forEach(each -> became.addAll(each.routines()));
+    if (became.isEmpty()
+        || versions.taken().stream()
+            .flatMap(each -> each.pieces().stream())
+            .anyMatch(Piece.Loops.class::isInstance)) {
       became.add("plain loops");
     }
+    String batch =
+        region.batch().stream()
+            .flatMap(each -> each.loops().stream())
+            .map(loop -> " for each " + Indices.spelled(loop.counter().text()))
+            .collect(joining());
+    String left =
+        versions.left().stream().map(each -> "; its loops run where " + each).collect(joining());
     List<Span> spans = Lists.transform(region.nests(), nest -> nest.statement().span());
     List<Integer> lines = Lists.transform(spans, Span::line);
     String moving =
@@ -146,7 +185,11 @@ public final class Lifting {
       String together =
           others.isEmpty() ? "" : ", together with line" + (lines.size() > 2 ? "s " : " ") + others;
       nests.add(
-          new LoopReport(span, function, true, String.join(", ", became) + together + moving));
+          new LoopReport(
+              span,
+              function,
+              true,
+              String.join(", ", became) + batch + together + moving + Unit.readable(left)));
     }
   }
 }

@@ -31,7 +31,7 @@ record Plan(List<Check> first, List<Group> groups, Checkpoint checkpoint) {
     List<Piece> done = new ArrayList<>();
     int undone = 0;
     for (List<Piece> pieces : region.groups()) {
-      Check before = RangeChecks.before(pieces, region.type(), backend, resident);
+      Check before = RangeChecks.before(pieces, region.precision(), backend, resident);
       boolean waits =
           done.stream()
               .flatMap(piece -> piece.steps().stream())
@@ -42,11 +42,13 @@ record Plan(List<Check> first, List<Group> groups, Checkpoint checkpoint) {
       }
       undone = waits ? done.size() : undone;
       done.addAll(pieces);
-      Check after = RangeChecks.after(pieces, region.type(), backend, resident);
+      Check after = RangeChecks.after(pieces, region.precision(), backend, resident);
       groups.add(new Group(pieces, new ArrayList<>(after.isEmpty() ? List.of() : List.of(after))));
       boolean fails = backend.mayFail() && pieces.get(0) instanceof Piece.Equation;
       undone = fails || !after.isEmpty() ? done.size() : undone;
     }
+    // A test in one problem of a batch comes after all that is done for the problem before.
+    undone = undone > 0 && region.batch().isPresent() ? done.size() : undone;
     return new Plan(first, groups, Checkpoint.of(done.subList(0, undone), region::nestOf));
   }
 

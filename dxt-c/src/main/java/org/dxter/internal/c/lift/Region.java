@@ -16,7 +16,9 @@ import org.dxter.internal.c.calls.BoundSeed;
 import org.dxter.internal.c.calls.Grouping;
 import org.dxter.internal.c.calls.SeedWriter;
 import org.dxter.internal.c.nest.Assignment;
+import org.dxter.internal.c.nest.Batch;
 import org.dxter.internal.c.nest.Nest;
+import org.dxter.internal.c.nest.Precision;
 import org.dxter.internal.c.nest.Storage;
 import org.dxter.internal.c.tree.CExpr;
 import org.dxter.internal.c.tree.CType;
@@ -41,6 +43,14 @@ record Region(Procedure procedure, Backend backend, List<Nest> nests, List<Piece
 
   CType.Real type() {
     return nests.get(0).type();
+  }
+
+  Precision precision() {
+    return nests.get(0).precision();
+  }
+
+  Optional<Batch> batch() {
+    return nests.get(0).batch();
   }
 
   Guard guard() {
@@ -68,7 +78,7 @@ record Region(Procedure procedure, Backend backend, List<Nest> nests, List<Piece
 
   /** Whether the next region may gain from being fused with this one. */
   boolean leadsTo(Region next) {
-    return type() == next.type()
+    return precision().equals(next.precision())
         && lastNest().results().isEmpty()
         && !Collections.disjoint(arrays(pieces), next.arrays(next.pieces));
   }

@@ -1,9 +1,13 @@
 package org.dxter.internal.c.lift;
 
+import static java.util.stream.Collectors.joining;
+
 import com.google.common.collect.Lists;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -15,8 +19,10 @@ import org.dxter.internal.c.calls.Backend;
 import org.dxter.internal.c.calls.BoundSeed;
 import org.dxter.internal.c.calls.LoopPrinter;
 import org.dxter.internal.c.nest.Assignment;
+import org.dxter.internal.c.nest.Helpers;
 import org.dxter.internal.c.nest.Nest;
 import org.dxter.internal.c.nest.Product;
+import org.dxter.internal.c.nest.Readings;
 import org.dxter.internal.c.sets.IntSets;
 import org.dxter.internal.c.source.Unit;
 import org.dxter.internal.c.tree.CExpr;
@@ -38,7 +44,18 @@ final class RegionFinder {
   private static final double ALLOWANCE = 1.05;
 
   /** A nest that is linear algebra, and why it is not worth replacing alone, if it is not. */
-  private record Candidate(Region region, Optional<String> objection) {}
+  private record Candidate(Readings.Versions<Region> versions, Optional<String> objection) {
+    Region region() {
+      return versions.taken().get(0);
+    }
+
+    /** Whether it has no test of its own that a neighbour could not share. */
+    boolean isPlain() {
+      return versions.taken().size() == 1
+          && versions.left().isEmpty()
+          && region().batch().isEmpty();
+    }
+  }
 
   /**
    * What the statements around a nest mean for it.
@@ -48,7 +65,7 @@ final class RegionFinder {
    */
   private record Around(boolean inData, List<Poly> needs, Predicate<String> news) {}
 
-  final List<Region> regions = new ArrayList<>();
+  final List<Readings.Versions<Region>> regions = new ArrayList<>();
 
   /** Those that are linear algebra, and yet are left as they are. */
   final List<Region> idle = new ArrayList<>();
@@ -56,6 +73,7 @@ final class RegionFinder {
   final List<LoopReport> left = new ArrayList<>();
 
   private final Unit unit;
+  private final Helpers helpers;
   private final Procedure procedure;
   private final Backend backend;
   private final ObservableState observable;
@@ -64,16 +82,12 @@ final class RegionFinder {
   private final Pragmas pragmas;
 
   RegionFinder(
-      Unit unit,
-      ObservableState observable,
-      Procedure procedure,
-      Backend backend,
-      boolean exact,
-      IntSets sets) {
+      Helpers helpers, ObservableState observable, Backend backend, boolean exact, IntSets sets) {
     this.observable = observable;
     this.exact = exact;
-    this.unit = unit;
-    this.procedure = procedure;
+    this.helpers = helpers;
+    this.unit = helpers.unit();
+    this.procedure = helpers.caller();
     this.backend = backend;
     this.sets = sets;
     this.pragmas = new Pragmas(unit);
@@ -87,22 +101,29 @@ final class RegionFinder {
       List<Poly> needs = new ArrayList<>(around.needs());
       Predicate<String> news = around.news();
       if (child instanceof Stmt.Loop || pragmas.isOneNest(child)) {
-        String caution = "";
+        Set<Poly> slacks = new LinkedHashSet<>();
         try {
-          Nest nest = Nest.of(child, procedure, sets).assuming(needs);
-          for (Poly slack : Orthogonalization.slack(nest)) {
-            needs.add(slack);
-            caution =
-                "; as it is Gram-Schmidt, calls run within it only if "
-                    + LoopPrinter.notNegative(slack);
-          }
-          Candidate next = candidate(nest, inData);
+          Candidate next =
+              either(
+                  new Readings(child, helpers, sets)
+                      .versions(
+                          nest -> {
+                            slacks.addAll(Orthogonalization.slack(nest));
+                            return candidate(nest.assuming(around.needs()), inData);
+                          }));
           if (!(parent instanceof Stmt.Block && continues(run, next))) {
             finish(run);
           }
           run.add(next);
           continue;
         } catch (Declined declined) {
+          needs.addAll(slacks);
+          String caution =
+              slacks.stream()
+                  .limit(1)
+                  .map(LoopPrinter::notNegative)
+                  .map("; as it is Gram-Schmidt, calls run within it only if "::concat)
+                  .collect(joining());
           if (news.test(declined.reason())) {
             leave(child, declined.reason() + caution);
           }
@@ -143,6 +164,22 @@ final class RegionFinder {
         new LoopReport(nest.span(), Unit.readable(procedure.name()), false, Unit.readable(reason)));
   }
 
+  /** One candidate for all the versions of a nest that are worth replacing. */
+  private static Candidate either(Readings.Versions<Candidate> versions) {
+    List<Region> worthy =
+        versions.taken().stream()
+            .filter(each -> each.objection().isEmpty())
+            .map(Candidate::region)
+            .toList();
+    Candidate first = versions.taken().get(0);
+    return worthy.isEmpty()
+        ? new Candidate(
+            new Readings.Versions<>(
+                Lists.transform(versions.taken(), Candidate::region), versions.left()),
+            first.objection())
+        : new Candidate(new Readings.Versions<>(worthy, versions.left()), Optional.empty());
+  }
+
   private Candidate candidate(Nest nest, boolean inData) {
     Stmt statement = nest.statement();
     pragmas.requireReplaceable(statement, procedure);
@@ -178,7 +215,11 @@ final class RegionFinder {
             .anyMatch(step -> nest.access(step.target()).storage().is(Variable.Kind.REGISTER))) {
       throw new Declined("it sums into a register variable, which has no address");
     }
-    return new Candidate(region, objection(region, plan, work));
+    if (region.batch().isPresent() && !plan.checkpoint().isEmpty()) {
+      throw new Declined("one problem of its batch could fail after others have been written");
+    }
+    return new Candidate(
+        new Readings.Versions<>(List.of(region), List.of()), objection(region, plan, work));
   }
 
   /** Whether a statement clears, copies or scales. A library may even fuse the addition of axpy. */
@@ -227,7 +268,7 @@ final class RegionFinder {
 
   /** Only pragmas of its own may stand between a nest and the one before. */
   private boolean continues(List<Candidate> run, Candidate next) {
-    if (run.isEmpty() || run.size() == MAX_NESTS) {
+    if (run.isEmpty() || run.size() == MAX_NESTS || !next.isPlain() || !run.get(0).isPlain()) {
       return false;
     }
     Region before = joined(run);
@@ -258,7 +299,10 @@ final class RegionFinder {
 
   private void finish(List<Candidate> run) {
     if (run.stream().anyMatch(each -> each.objection().isEmpty())) {
-      regions.add(joined(run));
+      regions.add(
+          run.size() == 1
+              ? run.get(0).versions()
+              : new Readings.Versions<>(List.of(joined(run)), List.of()));
     } else {
       for (Candidate each : run) {
         leave(each.region().first(), each.objection().orElseThrow());

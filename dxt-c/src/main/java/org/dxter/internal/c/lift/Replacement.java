@@ -13,9 +13,12 @@ import org.dxter.internal.c.algebra.Piece;
 import org.dxter.internal.c.calls.Backend;
 import org.dxter.internal.c.calls.BoundSeed;
 import org.dxter.internal.c.calls.Check;
+import org.dxter.internal.c.calls.LoopPrinter;
 import org.dxter.internal.c.calls.Prelude;
 import org.dxter.internal.c.calls.Workspace;
 import org.dxter.internal.c.nest.Assignment;
+import org.dxter.internal.c.nest.Axis;
+import org.dxter.internal.c.nest.Batch;
 import org.dxter.internal.c.tree.CExpr;
 import org.dxter.internal.c.tree.CType;
 import org.dxter.internal.c.tree.MathFunction;
@@ -26,6 +29,11 @@ import org.dxter.internal.codegen.print.Listing;
 /** Prints the code of a region, from its guard to the branch that holds its original loops. */
 final class Replacement {
   private static final String IF_PASSED = "if (" + Check.PASSED + ")";
+
+  private static final String UNLESS_PASSED = "if (!" + Check.PASSED + ")";
+
+  /** The most entries of workspace that go on the stack. */
+  private static final int MAX_ON_STACK = 1024;
 
   private final Region region;
   private final Plan plan;
@@ -53,7 +61,7 @@ final class Replacement {
       }
     }
     if (!plan.checkpoint().isEmpty()) {
-      site.out().open("if (!" + Check.PASSED + ")");
+      site.out().open(UNLESS_PASSED);
       plan.checkpoint().print(true, region.type(), site);
       site.out().close();
     }
@@ -101,20 +109,37 @@ final class Replacement {
     return Prelude.routines(site.out().toString());
   }
 
-  /** All that comes before the original loops, given some tests that come first. */
-  String text(List<String> more) {
-    List<String> tests = new ArrayList<>(more);
-    tests.addAll(region.guard().tests(new Work(backend.mapping()).isLarge(region.nests())));
-    tests.add("dxt_ready()");
-    Predicate<Check> plain = check -> check.lines().isEmpty() && !site.resident();
-    plan.first().stream().filter(plain).forEach(check -> tests.addAll(check.conditions()));
+  /** All that comes before the original loops: each version in turn, until one has run. */
+  static String text(List<Replacement> versions, List<String> first) {
     Listing out = new Listing(0);
     out.open("");
-    Check.assign("int " + Check.PASSED, tests, out);
-    for (Check check : Iterables.filter(plan.first(), plain.negate()::test)) {
-      out.open(IF_PASSED);
-      check.print(new Backend.Site(site.workspace(), out, site.resident()));
+    versions.get(0).print("int " + Check.PASSED, first, out);
+    for (Replacement each : Iterables.skip(versions, 1)) {
+      out.open(UNLESS_PASSED);
+      each.print(Check.PASSED, first, out);
       out.close();
+    }
+    out.open(UNLESS_PASSED);
+    return out.toString();
+  }
+
+  private void print(String variable, List<String> first, Listing out) {
+    List<String> tests = new ArrayList<>(first);
+    String work = new Work(backend.mapping()).isLarge(region.nests());
+    List<String> own = new ArrayList<>(region.guard().tests(work));
+    if (region.batch().isPresent()) {
+      tests.addAll(
+          new Guard(region.procedure(), List.of(region.batch().get().whole()), List.of())
+              .tests(work));
+      own.removeAll(tests);
+
+      tests.add("dxt_ready()");
+      Check.assign(variable, tests, out);
+      forEachProblem(out, () -> test(Check.PASSED, own, out));
+    } else {
+      tests.addAll(own);
+      tests.add("dxt_ready()");
+      test(variable, tests, out);
     }
     out.open(IF_PASSED);
     out.line("dxt_before_calls();");
@@ -122,21 +147,54 @@ final class Replacement {
     out.line("dxt_after_calls();");
     out.close();
     Map<Variable, Poly> results = region.lastNest().results();
-    if (results.isEmpty()) {
-      out.open("if (!" + Check.PASSED + ")");
-    } else {
+    if (!results.isEmpty()) {
       out.open(IF_PASSED);
-      results.forEach((variable, value) -> out.line(variable.name() + " = " + value + ";"));
-      out.close(" else {");
+      results.forEach(
+          (each, value) ->
+              out.line(each.name() + (each.type().isIndexable() ? " += " : " = ") + value + ";"));
+      out.close();
     }
-    return out.toString();
+  }
+
+  /** Prints some tests, and then those of the data that come before all calls. */
+  private void test(String variable, List<String> first, Listing out) {
+    List<String> tests = new ArrayList<>(first);
+    Predicate<Check> plain = check -> check.lines().isEmpty() && !site.resident();
+    plan.first().stream().filter(plain).forEach(check -> tests.addAll(check.conditions()));
+    Check.assign(variable, tests, out);
+    for (Check check : Iterables.filter(plan.first(), plain.negate()::test)) {
+      out.open(IF_PASSED);
+      check.print(new Backend.Site(site.workspace(), out, site.resident()));
+      out.close();
+    }
+  }
+
+  /** Prints code for each problem of a batch, or else once. */
+  private void forEachProblem(Listing out, Runnable print) {
+    List<Axis> loops = region.batch().map(Batch::loops).orElse(List.of());
+    loops.forEach(
+        loop ->
+            out.open(LoopPrinter.header(loop).replaceFirst("; ", "; " + Check.PASSED + " && ")));
+    print.run();
+    loops.forEach(loop -> out.close());
   }
 
   private void calls(Listing out) {
     List<String> needs = new ArrayList<>(backend.conditions(site));
     Poly workspace = site.workspace().length(site.out());
     CType.Real type = region.type();
-    if (!workspace.equals(Poly.ZERO)) {
+    // The heap would cost a small nest more than its calls gain.
+    long known =
+        backend.hasFixedSizes() || workspace.equals(Poly.ZERO)
+            ? workspace.known().orElse(Long.MAX_VALUE)
+            : Long.MAX_VALUE;
+    boolean onHeap = known > MAX_ON_STACK;
+    if (!onHeap && !workspace.equals(Poly.ZERO)) {
+      out.line("%s %s[%d];".formatted(type, Workspace.NAME, known));
+      needs.addAll(
+          0,
+          workspace.isConstant() ? List.of() : List.of("(%s <= %d)".formatted(workspace, known)));
+    } else if (onHeap) {
       out.line(
           "%s *const %s = (%s *)__builtin_malloc(sizeof(%s) * %s);"
               .formatted(type, Workspace.NAME, type, type, workspace.bracketed()));
@@ -147,10 +205,10 @@ final class Replacement {
     }
     out.open(needs.isEmpty() ? "" : IF_PASSED);
     site.workspace().declare(type, out);
-    out.append(site.out());
+    forEachProblem(out, () -> out.append(site.out()));
     out.close();
     backend.release(out);
-    if (!workspace.equals(Poly.ZERO)) {
+    if (onHeap) {
       out.line("__builtin_free(" + Workspace.NAME + ");");
     }
   }

@@ -22,4 +22,8 @@ public record Axis(Object identity, Atom counter, Range range, boolean descendin
   Poly last() {
     return descending ? range.low() : range.high();
   }
+
+  boolean isOnce() {
+    return range.equals(Range.ONCE);
+  }
 }

@@ -1,11 +1,9 @@
 package org.dxter.internal.c.nest;
 
-import static java.util.Objects.requireNonNull;
-
-import com.google.common.base.Splitter;
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Multiset;
+import com.google.common.collect.Sets;
 import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -13,23 +11,25 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.stream.Stream;
-import org.dxter.internal.c.tree.Atom;
 import org.dxter.internal.c.tree.CExpr;
 import org.dxter.internal.c.tree.CType;
 import org.dxter.internal.c.tree.Declined;
+import org.dxter.internal.c.tree.MathFunction;
 import org.dxter.internal.c.tree.Operator;
 import org.dxter.internal.c.tree.Poly;
+import org.dxter.internal.c.tree.Polys;
+import org.dxter.internal.c.tree.Prefix;
+import org.dxter.internal.c.tree.Procedure;
 import org.dxter.internal.c.tree.Stmt;
 import org.dxter.internal.c.tree.Variable;
 
 /**
- * Runs through a nest symbolically. Its loops become axes, its integer and pointer variables give
- * way to their values, and what is left is a list of assignments to real numbers.
+ * Runs through a desugared nest symbolically. Its loops become axes, its integer and pointer
+ * variables give way to their values, and what is left is a list of assignments to real numbers.
  */
 final class Flattening {
   private static final int MAX_ASSIGNMENTS = 100;
   private static final int MAX_DEPTH = 16;
-  private static final int MAX_TERM = 2_000;
 
   /**
    * The last statement that sets an integer or a pointer.
@@ -45,95 +45,239 @@ final class Flattening {
   final List<Poly> assumptions = new ArrayList<>();
 
   final IndexRanges wrapping = new IndexRanges();
+  final Values values;
+  private final Stmt nest;
+  private final Set<Variable> assigned;
+  private final Procedure procedure;
+  private final Switches switches;
 
-  private final Set<Variable> changing = new HashSet<>();
-  private final Set<String> inner = new HashSet<>();
-  private final Map<Variable, CExpr> values = new HashMap<>();
+  /** The induction variables of the loops that are being run. */
+  private final Multiset<Variable> stepping = HashMultiset.create();
 
-  Flattening(Stmt nest) {
-    changing.addAll(nest.assigned());
-    changing.addAll(nest.declared());
-    nest.declared().forEach(variable -> inner.add(variable.name()));
-    changing.removeIf(variable -> variable.type() instanceof CType.Real);
+  /** How many branches that the iterations decide are around the statement. */
+  private int branches;
+
+  Flattening(Stmt nest, Procedure procedure, Switches switches) {
+    this.nest = nest;
+    this.procedure = procedure;
+    this.switches = switches;
+    this.assigned = Sets.union(nest.assigned(), nest.declared());
+    this.values = Values.before(nest);
     add(nest, IterationDomain.ONCE);
   }
 
   private void add(Stmt statement, IterationDomain domain) {
     int line = statement.span().line();
     if (statement instanceof Stmt.Loop loop) {
-      loop(countingDown(loop).orElse(loop), domain);
+      loop(loop, domain);
     } else if (statement instanceof Stmt.If branch) {
-      CExpr test = value(branch.test(), line);
-      for (boolean truth : List.of(true, false)) {
-        for (List<Poly> when : cases(test, truth, domain)) {
-          Map<Variable, CExpr> before = Map.copyOf(values);
-          add(truth ? branch.then() : branch.otherwise(), domain.where(when));
-          values.clear();
-          values.putAll(before);
-        }
-      }
-      values.keySet().removeAll(branch.assigned());
+      branch(branch, domain);
+    } else if (Desugaring.isStop(statement)) {
+      throw new Declined("it may end the program on line " + line);
     } else if (statement instanceof Stmt.Jump jump) {
-      throw new Declined("it has a " + jump.keyword() + " on line " + line);
+      throw new Declined(
+          "it has a %s on line %d, and a call would make all iterations"
+              .formatted(jump.keyword(), line));
     } else if (statement instanceof Stmt.Other other) {
-      throw new Declined("it has " + other.kind() + " on line " + line);
-    } else if (statement instanceof Stmt.Declare declare
-        && (declare.variable().kind() == Variable.Kind.STATIC
-            || declare.variable().type() instanceof CType.Array)) {
-      throw new Declined("it declares the array or static variable " + declare.variable().name());
+      throw new Declined(
+          Desugaring.objection(other).orElse("it has " + other.kind() + " on line " + line));
+    } else if (statement instanceof Stmt.Declare declare) {
+      if (declare.variable().kind() == Variable.Kind.STATIC) {
+        throw new Declined("it declares the static variable " + declare.variable().name());
+      }
+      values.forget(Set.of(declare.variable()));
     } else {
       statement.expressions().forEach(expr -> evaluate(expr, domain, line));
       statement.children().forEach(child -> add(child, domain));
     }
   }
 
-  private List<List<Poly>> cases(CExpr test, boolean truth, IterationDomain domain) {
-    return Indices.cases(test, truth, comparison -> unsigned(comparison, domain, 0));
+  private void branch(Stmt.If branch, IterationDomain domain) {
+    int line = branch.span().line();
+    Optional<Boolean> wanted =
+        Stream.of(true, false).filter(each -> Desugaring.isStop(arm(branch, !each))).findFirst();
+    CExpr test = decided(values.of(branch.test(), line), wanted);
+    if (test instanceof CExpr.Constant) {
+      add(arm(branch, !test.is(0)), domain);
+      return;
+    }
+    boolean onData = !Assignment.loads(test).isEmpty();
+    Optional<Branches.Skip> skip = Branches.skip(branch, test).filter(each -> onData);
+    Optional<CExpr.Assign> merged =
+        Branches.merged(branch).filter(each -> mayMerge(each, onData, domain, line));
+    if (merged.isPresent() && skip.isEmpty()) {
+      evaluate(merged.get(), domain, line);
+      return;
+    }
+    branches++;
+    if (onData) {
+      int first = assignments.size();
+      skip.ifPresent(each -> add(each.arm(), domain));
+      List<Assignment> within = assignments.subList(first, assignments.size());
+      if (skip.filter(each -> each.isIdle(within, nest)).isEmpty()) {
+        throw new Declined(
+            "it branches on %s on line %d; a branch may only skip zeros or choose a value"
+                .formatted(Indices.array(Assignment.loads(test).get(0)), line));
+      }
+      within.replaceAll(each -> each.guardedIf(true));
+      Sets.intersection(branch.assigned(), exits.keySet())
+          .immutableCopy()
+          .forEach(each -> exits.put(each, new Exit(domain, new CExpr.Use(each), Poly.of(-1))));
+    } else if (wanted.isPresent()) {
+      for (List<Poly> when : cases(test, !wanted.get(), domain, line)) {
+        assumptions.add(wrapping.greatest(when.get(when.size() - 1), domain).times(-1).plus(-1));
+      }
+      add(arm(branch, wanted.get()), domain);
+    } else {
+      for (boolean truth : List.of(true, false)) {
+        for (List<Poly> when : cases(test, truth, domain, line)) {
+          Runnable restore = values.saved();
+          add(arm(branch, truth), domain.where(when));
+          restore.run();
+        }
+      }
+    }
+    branches--;
+    values.forget(branch.assigned());
   }
 
-  /** An unsigned comparison is that of integers only while neither side falls below zero. */
-  private void unsigned(CExpr.Binary comparison, IterationDomain domain, long overshoot) {
+  private static Stmt arm(Stmt.If branch, boolean truth) {
+    return truth ? branch.then() : branch.otherwise();
+  }
+
+  /**
+   * An arm that assigns nothing then stores the old value, so that place must be the nest's own.
+   */
+  private boolean mayMerge(CExpr.Assign merged, boolean onData, IterationDomain domain, int line) {
+    CExpr place = merged.target();
+    boolean whole = !merged.value().contains(place);
+    if (place instanceof CExpr.Use use && values.changes(use.variable())) {
+      return !onData && (whole || values.knows(use.variable()));
+    }
+    return onData
+        && (whole
+            || (place instanceof CExpr.Use use && procedure.owns(use.variable()))
+            || assignments.stream()
+                .anyMatch(
+                    each ->
+                        domain.isWithin(each.domain())
+                            && each.target().equals(values.of(place, line))));
+  }
+
+  /**
+   * What is left of a test when the switches have answered its parts that the loops leave alone.
+   */
+  private CExpr decided(CExpr test, Optional<Boolean> wanted) {
+    if (test instanceof CExpr.Unary not && not.operator() == Prefix.NOT) {
+      CExpr rest = decided(not.operand(), wanted.map(each -> !each));
+      return rest instanceof CExpr.Constant ? truth(rest.is(0)) : new CExpr.Unary(Prefix.NOT, rest);
+    } else if (test instanceof CExpr.Binary e && e.operator().isAny(Operator.AND, Operator.OR)) {
+      boolean decisive = e.operator() == Operator.OR;
+      Optional<Boolean> ofBoth = wanted.filter(each -> each != decisive);
+      CExpr left = decided(e.left(), ofBoth);
+      if (left instanceof CExpr.Constant) {
+        return left.is(0) != decisive ? left : decided(e.right(), wanted);
+      }
+      branches++;
+      CExpr right = decided(e.right(), ofBoth);
+      branches--;
+      if (right instanceof CExpr.Constant) {
+        return right.is(0) != decisive ? right : left;
+      }
+      return new CExpr.Binary(e.operator(), left, right);
+    } else if (test instanceof CExpr.Constant number
+        && (number.type().isIndexable() || (number.value() >= 0 && number.macros().isEmpty()))) {
+      return truth(!test.is(0));
+    }
+    OptionalLong known = test.varies() ? OptionalLong.empty() : Polys.known(test);
+    Optional<Boolean> likely = known.isPresent() ? Optional.of(known.getAsLong() != 0) : wanted;
+    return isSwitch(test) ? truth(switches.decide(test, likely, assumptions::add)) : test;
+  }
+
+  private static CExpr truth(boolean truth) {
+    return CExpr.Constant.of(truth ? 1 : 0);
+  }
+
+  /** Whether a guard can make a test in place of the loops. */
+  private boolean isSwitch(CExpr test) {
+    return !test.varies()
+        && !MathFunction.maySetErrnoIn(test)
+        && (branches == 0 || !Assignment.mayFault(test))
+        && Assignment.loads(test).stream()
+            .allMatch(
+                load ->
+                    load instanceof CExpr.Use use
+                        && procedure.owns(use.variable())
+                        && !assigned.contains(use.variable()));
+  }
+
+  /** With the arm that the switches take of each choice between values that the loops change. */
+  private CExpr chosen(CExpr expr) {
+    if (expr instanceof CExpr.Choice choice) {
+      boolean matters =
+          choice.conditional().stream()
+              .anyMatch(
+                  arm ->
+                      arm.varies()
+                          || Assignment.loads(arm).stream()
+                              .anyMatch(
+                                  load ->
+                                      load instanceof CExpr.Use use
+                                          && assigned.contains(use.variable())));
+      CExpr test = matters ? decided(choice.test(), Optional.empty()) : choice.test();
+      if (matters && test instanceof CExpr.Constant) {
+        CExpr arm = chosen(test.is(0) ? choice.otherwise() : choice.then());
+        return arm.type().equals(choice.type()) || choice.type().isIndexable()
+            ? arm
+            : new CExpr.Cast(choice.type(), arm);
+      }
+    }
+    return expr.conditional().isEmpty() ? expr.map(this::chosen) : expr;
+  }
+
+  private List<List<Poly>> cases(CExpr test, boolean truth, IterationDomain domain, int line) {
+    return Indices.cases(test, truth, comparison -> unsigned(comparison, domain, false), line);
+  }
+
+  /**
+   * An unsigned comparison is that of integers only while neither side falls below zero.
+   *
+   * @param ends whether it is also made one step after the last iteration of the innermost loop
+   */
+  private void unsigned(CExpr.Binary comparison, IterationDomain domain, boolean ends) {
     comparison.children().forEach(side -> wrapping.add(side, domain));
     if (CType.common(comparison.left().type(), comparison.right().type()).isUnsigned()) {
       for (CExpr side : comparison.children()) {
-        Poly value = Indices.affine(side);
-        long beyond = value.counters().isEmpty() ? 0 : overshoot;
-        assumptions.add(domain.hull(value).low().plus(-beyond));
+        Poly value = Indices.poly(side);
+        assumptions.add(domain.hull(value).low());
+        if (ends) {
+          Axis axis = domain.loops().get(domain.depth() - 1);
+          Poly next = axis.counter().poly().plus(axis.descending() ? -1 : 1);
+          assumptions.add(domain.hull(value.substitute(axis.counter(), next)).low());
+        }
       }
     }
   }
 
   private void evaluate(CExpr expr, IterationDomain domain, int line) {
-    if (expr instanceof CExpr.Binary e && e.operator() == Operator.COMMA) {
-      evaluate(e.left(), domain, line);
-      evaluate(e.right(), domain, line);
-    } else if (!(expr instanceof CExpr.Assign assign)) {
-      value(expr, line);
-    } else if (assign.value() instanceof CExpr.Assign inner && !inner.postfix()) {
-      evaluate(inner, domain, line);
-      evaluate(new CExpr.Assign(assign.target(), inner.target(), false), domain, line);
-    } else if (assign.target() instanceof CExpr.Use use && changing.contains(use.variable())) {
-      define(use.variable(), value(assign.value(), line), domain);
-    } else {
-      CExpr target = value(assign.target(), line);
-      if (!(target.type() instanceof CType.Real)) {
-        throw new Declined(Indices.spelled(target) + " is not a float or a double");
+    if (!(expr instanceof CExpr.Assign assign)) {
+      values.of(expr, line);
+      return;
+    }
+    CExpr value = chosen(values.of(assign.value(), line));
+    if (assign.target() instanceof CExpr.Use use && values.changes(use.variable())) {
+      values.define(use.variable(), value);
+      exits.put(use.variable(), new Exit(domain, value, Poly.ZERO));
+      if (stepping.contains(use.variable())) {
+        wrapping.add(values.of(use, line), domain);
       }
-      store(new Assignment(domain, target, value(assign.value(), line), line));
+      return;
     }
-  }
-
-  private void define(Variable variable, CExpr value, IterationDomain domain) {
-    CType type = variable.type();
-    boolean integer =
-        type instanceof CType.Integral each && each.bytes() >= 4 && Indices.isInteger(value);
-    if (!integer
-        && !(type instanceof CType.Pointer && value.type().element().equals(type.element()))) {
-      throw new Declined(variable.name() + " is no index, pointer, float or double");
+    CExpr target = chosen(values.of(assign.target(), line));
+    if (!(target.type() instanceof CType.Real && target.isPlace())) {
+      throw new Declined("it stores to " + Indices.array(target) + ", which is no float or double");
     }
-    values.put(
-        variable, integer && !type.equals(value.type()) ? new CExpr.Cast(type, value) : value);
-    exits.put(variable, new Exit(domain, value, Poly.ZERO));
+    store(new Assignment(domain, target, value, line));
   }
 
   /** A choice that the counters decide makes two statements. */
@@ -143,10 +287,9 @@ final class Flattening {
             .value()
             .parts()
             .flatMap(part -> part instanceof CExpr.Choice each ? Stream.of(each) : Stream.empty())
-            .filter(each -> each.test().varies() && Indices.isInteger(each.test()))
+            .filter(each -> each.test().varies() && Assignment.loads(each.test()).isEmpty())
             .findFirst();
     if (choice.isEmpty()) {
-      requireAddressable(assignment);
       assignments.add(assignment);
       wrapping.add(assignment);
       if (assignments.size() > MAX_ASSIGNMENTS) {
@@ -162,7 +305,8 @@ final class Flattening {
                       && assignment.target().type() == CType.Real.FLOAT)
               ? taken
               : new CExpr.Cast(choice.get().type(), taken);
-      for (List<Poly> when : cases(choice.get().test(), truth, assignment.domain())) {
+      for (List<Poly> when :
+          cases(choice.get().test(), truth, assignment.domain(), assignment.line())) {
         store(
             assignment
                 .with(assignment.value().replace(choice.get(), typed))
@@ -171,169 +315,37 @@ final class Flattening {
     }
   }
 
-  /** A guard takes the address of each place, so none may rest on a load that a test protects. */
-  private static void requireAddressable(Assignment assignment) {
-    Stream<CExpr> guarded =
-        assignment.domain().mayBeSwitchedOff()
-            ? Stream.of(assignment.target(), assignment.value())
-            : assignment.value().parts().flatMap(part -> part.conditional().stream());
-    boolean unsafe =
-        guarded
-            .flatMap(expr -> Assignment.loads(expr).stream())
-            .flatMap(place -> place.children().stream().flatMap(CExpr::parts))
-            .anyMatch(
-                part ->
-                    part instanceof CExpr.Binary e
-                        ? e.operator().isAny(Operator.DIVIDE, Operator.REMAINDER)
-                        : isLoad(part));
-    if (unsafe) {
-      throw new Declined("a test on line " + assignment.line() + " protects the way to an operand");
-    }
-  }
-
-  private static boolean isLoad(CExpr expr) {
-    return expr.isPlace()
-        && !(expr instanceof CExpr.Use
-            || expr.type() instanceof CType.Array
-            || expr.type() instanceof CType.Other);
-  }
-
-  /** An expression without effects, in which each variable that the nest sets has its value. */
-  private CExpr value(CExpr expr, int line) {
-    CExpr value = substitute(expr, line);
-    if (value.parts().limit(MAX_TERM).count() == MAX_TERM) {
-      throw new Declined("line " + line + " has more terms than the limit of " + MAX_TERM);
-    }
-    return value;
-  }
-
-  private CExpr substitute(CExpr expr, int line) {
-    if (expr instanceof CExpr.Assign) {
-      throw new Declined("it assigns within an expression on line " + line);
-    } else if (expr instanceof CExpr.Call call && !call.mathematical()) {
-      throw new Declined("it calls " + call.function() + " on line " + line);
-    } else if (expr instanceof CExpr.Named named
-        && Splitter.onPattern("(?U)\\W+").splitToStream(named.text()).anyMatch(inner::contains)) {
-      throw new Declined("it has " + named.text() + ", which means nothing outside it");
-    } else if (expr instanceof CExpr.Unknown unknown) {
-      throw new Declined("it has " + unknown.what() + " on line " + line);
-    } else if (expr.isPlace() && expr.type() instanceof CType.Other other && !other.isStructure()) {
-      throw new Declined(expr + " is " + other.what());
-    } else if (expr instanceof CExpr.Use use && changing.contains(use.variable())) {
-      CExpr value = values.get(use.variable());
-      if (value == null) {
-        throw new Declined(use + " is carried from one iteration to the next, on line " + line);
-      }
-      return value;
-    }
-    return expr.map(child -> substitute(child, line));
-  }
-
-  /** {@code for (i = n; i-- > 0;)} as a loop from n - 1 with a signed test. */
-  private static Optional<Stmt.Loop> countingDown(Stmt.Loop loop) {
-    if (loop.keyword() == Stmt.Keyword.FOR
-        && loop.step().isEmpty()
-        && loop.test() instanceof CExpr.Binary test
-        && test.operator() == Operator.GREATER
-        && test.right().is(0)
-        && test.left() instanceof CExpr.Assign step
-        && step.postfix()
-        && step.value() instanceof CExpr.Binary less
-        && less.operator() == Operator.SUBTRACT) {
-      Stmt start =
-          new Stmt.Block(loop.span(), List.of(loop.start(), new Stmt.Evaluate(loop.span(), step)));
-      CExpr signed =
-          new CExpr.Binary(
-              Operator.AT_LEAST,
-              new CExpr.Cast(CType.Integral.LONG, step.target()),
-              CExpr.Constant.ZERO);
-      return Optional.of(
-          new Stmt.Loop(
-              loop.span(), loop.keyword(), start, signed, Optional.of(step), loop.body(), false));
-    }
-    return Optional.empty();
-  }
-
   private void loop(Stmt.Loop loop, IterationDomain domain) {
-    int line = loop.span().line();
-    Declined uncounted = new Declined("the loop on line " + line + " is not a counted for loop");
     if (domain.depth() == MAX_DEPTH) {
       throw new Declined("it is nested deeper than the limit of " + MAX_DEPTH);
     }
     add(loop.start(), domain);
-    if (!(loop.step().orElse(CExpr.Constant.ZERO) instanceof CExpr.Assign step
-        && step.target() instanceof CExpr.Use use
-        && use.type() instanceof CType.Integral
-        && values.containsKey(use.variable())
-        && loop.test() instanceof CExpr.Binary test
-        && test.isComparison()
-        && !loop.body().assigned().contains(use.variable()))) {
-      throw uncounted;
+    Course course = Course.of(loop, values, domain);
+    Axis axis = course.axis();
+    Poly count = axis.range().length();
+    IterationDomain inside = domain.inside(axis).where(course.conditions());
+    for (Variable each : course.during().keySet()) {
+      wrapping.add(values.of(new CExpr.Use(each), loop.span().line()), domain);
     }
-    Poly first = Indices.affine(requireNonNull(values.get(use.variable())));
-    wrapping.add(requireNonNull(values.get(use.variable())), domain);
-    values.keySet().removeAll(loop.body().assigned());
-    Variable counter = counter(use.variable(), domain);
-    Atom atom = Atom.counter(counter.name());
-    values.put(use.variable(), new CExpr.Use(counter));
-    Poly stride = Indices.affine(value(step.value(), line)).minus(atom.poly());
-    CExpr.Binary bound = (CExpr.Binary) value(test, line);
-    Poly last = last(bound, atom, stride).orElseThrow(() -> uncounted);
-    long by = stride.constant();
-    Axis axis = new Axis(atom, by > 0 ? new Range(first, last) : new Range(last, first), by < 0);
-    if (bound.operator() == Operator.UNEQUAL) {
-      assumptions.add(domain.hull(axis.range().length()).low());
+    course.assumptions().forEach(each -> assumptions.add(domain.hull(each).low()));
+    if (loop.keyword() == Stmt.Keyword.DO) {
+      assumptions.add(domain.hull(count).low().plus(-1));
     }
-    unsigned(bound, domain.inside(axis), by < 0 ? -by : 0);
-    Poly after = last.plus(by);
-    if (Math.abs(by) > 1) {
-      Poly count = count(axis.range().length(), Math.abs(by)).orElseThrow(() -> uncounted);
-      after = first.plus(count.times(by));
-      axis = new Axis(atom, new Range(Poly.ZERO, count.plus(-1)), by < 0);
-      Poly value = (by < 0 ? after.plus(-by) : first).plus(atom.poly().times(Math.abs(by)));
-      values.put(use.variable(), new CExpr.Cast(use.type(), new CExpr.Affine(value)));
-    }
-    assumptions.add(domain.inside(axis).hull(atom.poly()).length().plus(-1));
-    add(loop.body(), domain.inside(axis));
-    values.keySet().removeAll(loop.assigned());
-    exits.put(use.variable(), new Exit(domain, new CExpr.Affine(after), axis.range().length()));
-  }
+    course.comparisons().forEach(each -> unsigned(each, inside, true));
+    assumptions.add(inside.hull(axis.counter().poly()).length().plus(-1));
 
-  private static Variable counter(Variable variable, IterationDomain domain) {
-    String name = "dxt_" + variable.name();
-    while (domain.counters().contains(Atom.counter(name))) {
-      name += "_";
-    }
-    return Variable.made(name, variable.type(), Variable.Kind.COUNTER);
-  }
-
-  /** The last value for which a test holds, of a counter that moves toward its bound. */
-  private static Optional<Poly> last(CExpr.Binary test, Atom counter, Poly stride) {
-    long direction = Long.signum(stride.constant());
-    Poly excess = Indices.affine(test.left()).minus(Indices.affine(test.right()));
-    boolean rises = excess.coefficient(counter) == direction;
-    Operator operator = test.operator();
-    boolean ends =
-        (operator.isOrdering() && operator.isGreater() != rises)
-            || (operator == Operator.UNEQUAL && stride.constant() == direction);
-    if (!stride.isConstant()
-        || direction == 0
-        || Math.abs(excess.coefficient(counter)) != 1
-        || !ends) {
-      return Optional.empty();
-    }
-    Poly meeting = counter.poly().minus(excess.times(excess.coefficient(counter)));
-    return Optional.of(
-        operator.isAny(Operator.AT_MOST, Operator.AT_LEAST) ? meeting : meeting.plus(-direction));
-  }
-
-  /** How many steps cover a length. */
-  private static Optional<Poly> count(Poly length, long step) {
-    Poly padded = length.plus(step - 1);
-    OptionalLong known = padded.known().stream().map(value -> value / step).findFirst();
-    Atom quotient =
-        new Atom("(" + padded.bracketed() + " / " + step + ")", false, CType.Integral.LONG, known);
-    return Optional.of(padded.isConstant() ? Poly.of(padded.constant() / step) : quotient.poly())
-        .filter(count -> length.counters().isEmpty());
+    values.forget(loop.body().assigned());
+    course.during().forEach(values::put);
+    stepping.addAll(course.during().keySet());
+    add(loop.body(), inside);
+    course.during().keySet().forEach(stepping::remove);
+    values.forget(loop.body().assigned());
+    course
+        .after()
+        .forEach(
+            (variable, value) -> {
+              values.put(variable, value, () -> assumptions.add(domain.hull(count).low()));
+              exits.put(variable, new Exit(domain, value, count));
+            });
   }
 }

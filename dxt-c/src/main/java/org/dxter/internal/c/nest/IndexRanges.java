@@ -6,7 +6,6 @@ import java.util.Set;
 import org.dxter.internal.c.tree.Atom;
 import org.dxter.internal.c.tree.CExpr;
 import org.dxter.internal.c.tree.CType;
-import org.dxter.internal.c.tree.Declined;
 import org.dxter.internal.c.tree.Operator;
 import org.dxter.internal.c.tree.Poly;
 import org.dxter.internal.c.tree.Prefix;
@@ -30,7 +29,7 @@ final class IndexRanges {
 
   /** Takes in an integer that is read as a polynomial. */
   void add(CExpr expr, IterationDomain domain) {
-    add(expr, CType.Integral.LONG, domain);
+    add(expr.type().isIndexable() ? Indices.offset(expr) : expr, CType.Integral.LONG, domain);
   }
 
   /** Within unsigned arithmetic, only the last result counts. */
@@ -55,15 +54,15 @@ final class IndexRanges {
     }
   }
 
-  /** A step that is no number is taken to have the sign that it is written with. */
-  private Poly greatest(Poly value, IterationDomain domain) {
+  /** A bound on a value, given that each step has the sign that it is written with. */
+  Poly greatest(Poly value, IterationDomain domain) {
     Poly bound = value;
     for (Axis loop : Lists.reverse(domain.loops())) {
       Atom counter = loop.counter();
       Poly step = bound.filter(atoms -> atoms.contains(counter)).substitute(counter, Poly.ONE);
-      boolean rises = step.terms().values().stream().anyMatch(each -> each > 0);
+      boolean rises = Indices.rises(step);
       if (!step.counters().isEmpty()) {
-        throw new Declined(Indices.spelled(value) + " is not affine in the loop counters");
+        throw Indices.notAffine(value);
       }
       assumptions.add(step.times(rises ? 1 : -1));
       bound = bound.substitute(counter, rises ? loop.range().high() : loop.range().low());

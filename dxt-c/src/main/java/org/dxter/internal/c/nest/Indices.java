@@ -5,7 +5,10 @@ import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import org.dxter.internal.c.tree.Atom;
 import org.dxter.internal.c.tree.CExpr;
 import org.dxter.internal.c.tree.CType;
@@ -31,7 +34,7 @@ public final class Indices {
     if (expr instanceof CExpr.Use use && use.variable().kind() == Variable.Kind.COUNTER) {
       return Atom.counter(use.variable().name()).poly();
     } else if (expr.varies() || !isInteger(expr)) {
-      throw new Declined(spelled(expr) + " is not affine in the loop counters");
+      throw notAffine(expr);
     }
     return new Atom(
             expr.bracketed(),
@@ -41,18 +44,99 @@ public final class Indices {
         .poly();
   }
 
-  /** The same, with a number for the coefficient of each counter. */
-  static Poly affine(CExpr expr) {
-    Poly poly = poly(expr);
-    if (!poly.isAffine()) {
-      throw new Declined(spelled(expr) + " is not affine in the loop counters");
-    }
-    return poly;
+  static Declined notAffine(Object expr) {
+    return new Declined(
+        spelled(expr) + " is not affine in the loop counters, so it has no fixed step");
   }
 
   /** An expression with the counters named as the user's variables are. */
   public static String spelled(Object expr) {
-    return expr.toString().replace("dxt_", "");
+    return expr.toString().replaceAll("\\bdxt_(\\w+?)(_\\d+_\\d+)?_*\\b", "$1");
+  }
+
+  /** The array or scalar that a place is part of, whatever its subscripts are. */
+  static CExpr root(CExpr place) {
+    return place instanceof CExpr.Index element ? root(element.base()) : place;
+  }
+
+  /** The same, for a message. */
+  public static String array(CExpr place) {
+    return spelled(root(place));
+  }
+
+  /** Whether this is zero, or the null pointer. */
+  static boolean isZero(CExpr expr) {
+    return expr.is(0)
+        || (expr instanceof CExpr.Unknown cast
+            && cast.what().equals(CExpr.Unknown.CAST)
+            && cast.type().isIndexable()
+            && cast.children().get(0).is(0));
+  }
+
+  /** Where a pointer starts from, if arithmetic has moved it. */
+  static CExpr base(CExpr pointer) {
+    return element(pointer).map(CExpr.Index::base).orElse(pointer);
+  }
+
+  /** How far it has moved it. */
+  static CExpr offset(CExpr pointer) {
+    return element(pointer).map(CExpr.Index::index).orElse(CExpr.Constant.ZERO);
+  }
+
+  private static Optional<CExpr.Index> element(CExpr pointer) {
+    return pointer.type().isIndexable()
+            && CExpr.Index.of(pointer, CExpr.Constant.ZERO) instanceof CExpr.Index element
+        ? Optional.of(element)
+        : Optional.empty();
+  }
+
+  /** Of two integers, or of two pointers into one array. */
+  static Poly difference(CExpr left, CExpr right) {
+    if (!left.type().isIndexable() || !right.type().isIndexable()) {
+      return poly(left).minus(poly(right));
+    }
+    Poly moved = poly(offset(left)).minus(poly(offset(right)));
+    CExpr apart = new CExpr.Binary(Operator.SUBTRACT, base(left), base(right));
+    if (base(left).equals(base(right))) {
+      return moved;
+    } else if (!left.type().element().equals(right.type().element())) {
+      throw notAffine(apart);
+    }
+    return moved.plus(poly(apart));
+  }
+
+  /**
+   * With values for some counters. Each subscript becomes one polynomial, in which terms cancel.
+   */
+  static CExpr substitute(CExpr expr, Map<Atom, Poly> values) {
+    UnaryOperator<CExpr> changed =
+        each -> new CExpr.Affine(poly(each).map(atom -> values.getOrDefault(atom, atom.poly())));
+    if (values.keySet().stream().noneMatch(counter -> reads(expr, counter))) {
+      return expr;
+    } else if (expr instanceof CExpr.Index element) {
+      return new CExpr.Index(substitute(element.base(), values), changed.apply(element.index()));
+    } else if (expr instanceof CExpr.Use || expr instanceof CExpr.Affine) {
+      return new CExpr.Cast(expr.type(), changed.apply(expr));
+    }
+    return expr.map(child -> substitute(child, values));
+  }
+
+  static boolean reads(CExpr expr, Atom counter) {
+    return expr.parts()
+        .anyMatch(
+            part ->
+                part instanceof CExpr.Affine affine
+                    ? affine.value().counters().contains(counter)
+                    : part instanceof CExpr.Use use
+                        && use.variable().kind() == Variable.Kind.COUNTER
+                        && use.variable().name().equals(counter.text()));
+  }
+
+  /** A test as a comparison. */
+  static CExpr.Binary comparison(CExpr test) {
+    return test instanceof CExpr.Binary e && e.isComparison()
+        ? e
+        : new CExpr.Binary(Operator.UNEQUAL, test, CExpr.Constant.ZERO);
   }
 
   /** Whether this is an integer that no real number decides. */
@@ -66,16 +150,19 @@ public final class Indices {
    *
    * @param compared hears of each comparison
    */
-  static List<List<Poly>> cases(CExpr test, boolean truth, Consumer<CExpr.Binary> compared) {
+  static List<List<Poly>> cases(
+      CExpr test, boolean truth, Consumer<CExpr.Binary> compared, int line) {
     if (test instanceof CExpr.Unary not && not.operator() == Prefix.NOT) {
-      return cases(not.operand(), !truth, compared);
+      return cases(not.operand(), !truth, compared, line);
     } else if (test instanceof CExpr.Binary e && e.operator().isAny(Operator.AND, Operator.OR)) {
       boolean decisive = e.operator() == Operator.OR;
       List<List<Poly>> all =
-          new ArrayList<>(truth == decisive ? cases(e.left(), truth, compared) : List.of());
+          new ArrayList<>(truth == decisive ? cases(e.left(), truth, compared, line) : List.of());
       for (List<List<Poly>> pair :
           Lists.cartesianProduct(
-              List.of(cases(e.left(), !decisive, compared), cases(e.right(), truth, compared)))) {
+              List.of(
+                  cases(e.left(), !decisive, compared, line),
+                  cases(e.right(), truth, compared, line)))) {
         all.add(ImmutableList.copyOf(Iterables.concat(pair)));
       }
       if (all.size() > MAX_CASES) {
@@ -83,16 +170,15 @@ public final class Indices {
       }
       return all;
     }
-    CExpr.Binary comparison =
-        test instanceof CExpr.Binary e && e.isComparison()
-            ? e
-            : new CExpr.Binary(Operator.UNEQUAL, test, CExpr.Constant.ZERO);
-    if (!isInteger(comparison.left()) || !isInteger(comparison.right())) {
-      throw new Declined("it branches on data");
-    }
-    Poly excess = affine(comparison.left()).minus(affine(comparison.right()));
+    CExpr.Binary comparison = comparison(test);
+    Poly excess =
+        isInteger(comparison.left()) && isInteger(comparison.right())
+            ? poly(comparison.left()).minus(poly(comparison.right()))
+            : Poly.ZERO;
     if (excess.counters().isEmpty()) {
-      throw new Declined("it branches on " + spelled(test) + ", which the loops do not change");
+      throw new Declined(
+          "it branches on %s on line %d; make that test before the loops"
+              .formatted(spelled(test), line));
     }
     compared.accept(comparison);
     List<Poly> above = List.of(excess.plus(-1));
@@ -105,5 +191,10 @@ public final class Indices {
       case AT_LEAST -> List.of(truth ? List.of(excess) : below);
       default -> truth == (comparison.operator() == Operator.EQUAL) ? equal : List.of(below, above);
     };
+  }
+
+  /** A step that is no number is taken to have the sign that it is written with. */
+  static boolean rises(Poly step) {
+    return step.terms().values().stream().anyMatch(each -> each > 0);
   }
 }

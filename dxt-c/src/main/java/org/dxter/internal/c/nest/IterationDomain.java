@@ -7,7 +7,10 @@ import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.dxter.internal.c.dependence.IterationOrder;
 import org.dxter.internal.c.sets.Condition;
@@ -51,7 +54,12 @@ public record IterationDomain(List<Axis> loops, List<Poly> conditions) {
    * since the test that would let it move takes as long as the product.
    */
   boolean isThin() {
-    return depth() <= 2 && conditions.isEmpty() && bounding().stream().noneMatch(Atom::counter);
+    return loops.stream().filter(loop -> !loop.isOnce()).count() <= 2 && isBox();
+  }
+
+  /** Whether no counter bounds another. */
+  boolean isBox() {
+    return conditions.isEmpty() && bounding().stream().noneMatch(Atom::counter);
   }
 
   /** How many loops this shares with another. */
@@ -110,9 +118,8 @@ public record IterationDomain(List<Axis> loops, List<Poly> conditions) {
     Poly bound = value;
     for (Axis loop : Lists.reverse(loops)) {
       Range range = loop.range();
-      bound =
-          bound.substitute(
-              loop.counter(), bound.coefficient(loop.counter()) > 0 ? range.high() : range.low());
+      boolean rises = Indices.rises(bound.over(loop.counter().poly()));
+      bound = bound.substitute(loop.counter(), rises ? range.high() : range.low());
     }
     return bound;
   }
@@ -120,5 +127,42 @@ public record IterationDomain(List<Axis> loops, List<Poly> conditions) {
   /** The lengths of a box around the iterations. */
   public List<Poly> extents() {
     return loops.stream().map(loop -> hull(loop.counter().poly()).length()).toList();
+  }
+
+  /** A name that none of its counters has. */
+  String fresh(String name) {
+    return counters().contains(Atom.counter(name)) ? fresh(name + "_") : name;
+  }
+
+  IterationDomain map(UnaryOperator<Axis> change) {
+    return new IterationDomain(loops.stream().map(change).toList(), conditions);
+  }
+
+  /** The same iterations, in loops that no other statement shares. */
+  IterationDomain apart() {
+    return map(loop -> loop.over(loop.range()));
+  }
+
+  IterationDomain without(Predicate<Axis> test) {
+    return new IterationDomain(loops.stream().filter(test.negate()).toList(), conditions);
+  }
+
+  /** With values for some counters in its bounds and conditions. */
+  IterationDomain substitute(Map<Atom, Poly> values) {
+    UnaryOperator<Poly> change = each -> each.map(atom -> values.getOrDefault(atom, atom.poly()));
+    return new IterationDomain(loops, conditions.stream().map(change).toList())
+        .map(
+            loop ->
+                new Axis(
+                    loop.identity(),
+                    loop.counter(),
+                    new Range(change.apply(loop.range().low()), change.apply(loop.range().high())),
+                    loop.descending()));
+  }
+
+  /** Whether a bound or a condition depends on a counter. */
+  boolean reads(Atom counter) {
+    return bounding().contains(counter)
+        || conditions.stream().anyMatch(each -> each.counters().contains(counter));
   }
 }

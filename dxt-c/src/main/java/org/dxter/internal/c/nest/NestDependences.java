@@ -6,6 +6,7 @@ import java.util.Optional;
 import java.util.function.BiPredicate;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.dxter.internal.c.dependence.DependenceProblem;
 import org.dxter.internal.c.dependence.IterationOrder;
 import org.dxter.internal.c.sets.Condition;
@@ -85,13 +86,35 @@ public record NestDependences(IntSets sets, Accesses accesses, Condition context
         && mayHold(first.domain().condition().and(second.domain().condition()));
   }
 
+  /** Whether one statement writes what another touches for a different value of a counter. */
+  boolean carries(Atom counter, Assignment first, Assignment second) {
+    boolean commute = commute(first, second);
+    return Stream.of(1, -1)
+        .map(sign -> IterationOrder.carried(List.of(counter.poly().times(sign))))
+        .anyMatch(
+            order ->
+                (commute ? operands(second) : second.places())
+                    .stream()
+                        .anyMatch(
+                            place ->
+                                mayDepend(
+                                    first.domain(),
+                                    first.target(),
+                                    second.domain(),
+                                    place,
+                                    order)));
+  }
+
+  private boolean commute(Assignment first, Assignment second) {
+    return first.increment().isPresent()
+        && second.increment().isPresent()
+        && (first.equals(second) || !takeTurns(first, second));
+  }
+
   /** A place by which one statement must precede another. Additions to a sum go in any order. */
   public Optional<CExpr> between(Assignment first, Assignment second, boolean inText) {
     IterationOrder order = first.domain().before(second.domain(), inText);
-    boolean commute =
-        first.increment().isPresent()
-            && second.increment().isPresent()
-            && (first.equals(second) || !takeTurns(first, second));
+    boolean commute = commute(first, second);
     BiPredicate<CExpr, CExpr> meet =
         (a, b) -> mayDepend(first.domain(), a, second.domain(), b, order);
     if ((!commute && meet.test(first.target(), second.target()))

@@ -1,12 +1,16 @@
 package org.dxter.internal.c.nest;
 
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.dxter.internal.c.sets.Condition;
+import org.dxter.internal.c.tree.Atom;
 import org.dxter.internal.c.tree.CType;
 import org.dxter.internal.c.tree.Poly;
 
 /** The integers from one to another, both included. */
 public record Range(Poly low, Poly high) {
+  static final Range ONCE = new Range(Poly.ZERO, Poly.ZERO);
+
   /** The values of a type of 32 bits. */
   public static Range of(CType.Integral type) {
     long low = type.unsigned() ? 0 : Integer.MIN_VALUE;
@@ -33,5 +37,14 @@ public record Range(Poly low, Poly high) {
     return Optional.of(
         new Range(
             low.covers(other.low) ? other.low : low, high.covers(other.high) ? high : other.high));
+  }
+
+  Stream<Atom> counters() {
+    return Stream.concat(low.counters().stream(), high.counters().stream());
+  }
+
+  /** Whether no counter moves its ends. */
+  boolean isFixed() {
+    return counters().findAny().isEmpty();
   }
 }

@@ -8,8 +8,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.dxter.internal.c.dependence.IterationOrder;
-import org.dxter.internal.c.tree.Atom;
 import org.dxter.internal.c.tree.CExpr;
 import org.dxter.internal.c.tree.CType;
 import org.dxter.internal.c.tree.Operator;
@@ -22,10 +22,14 @@ import org.dxter.internal.c.tree.Variable;
  */
 record Stages(NestDependences dependences) {
   /** A sum over more loops than its statement has, which a scalar once held. */
-  record Sum(IterationDomain domain, CExpr summand) {}
+  record Sum(IterationDomain domain, CExpr summand, boolean guarded) {
+    Sum over(IterationDomain other, CExpr term) {
+      return new Sum(other, term, guarded);
+    }
+  }
 
   /** One term, and where the sum that it came from stands among the statement's own terms. */
-  private record Step(IterationDomain domain, CExpr term, int position, boolean distributed) {}
+  private record Step(IterationDomain domain, CExpr term, int position, boolean guarded) {}
 
   /** With a name in place of each sum. Empty if the statement cannot be split. */
   Optional<List<Assignment>> split(Assignment written, Map<CExpr, Sum> sums) {
@@ -33,12 +37,10 @@ record Stages(NestDependences dependences) {
     if (sums.isEmpty()) {
       return steps(statement, statement.value(), sums)
           .flatMap(steps -> linear(statement, steps, true));
-    } else if (statement.value().parts().anyMatch(CExpr.Choice.class::isInstance)) {
-      return Optional.empty();
     }
     CExpr hole =
         new CExpr.Use(Variable.made("dxt_value", statement.target().type(), Variable.Kind.SCRATCH));
-    for (CExpr inner : statement.value().parts().toList()) {
+    for (CExpr inner : evaluated(statement.value()).toList()) {
       CExpr outer = statement.value().replace(inner, hole);
       Optional<List<Step>> steps = steps(statement, inner, sums);
       if (steps.isPresent() && sums.keySet().stream().noneMatch(outer::contains)) {
@@ -55,6 +57,13 @@ record Stages(NestDependences dependences) {
       }
     }
     return Optional.empty();
+  }
+
+  /** The parts of a term that no test protects, outermost first. */
+  private static Stream<CExpr> evaluated(CExpr term) {
+    List<CExpr> sure =
+        term.children().subList(0, term.children().size() - term.conditional().size());
+    return Stream.concat(Stream.of(term), sure.stream().flatMap(Stages::evaluated));
   }
 
   /** With the target spelled in one way only. */
@@ -86,7 +95,7 @@ record Stages(NestDependences dependences) {
       }
       List<Sum> parts =
           name.map(each -> peeled(requireNonNull(sums.get(each)), statement))
-              .orElse(List.of(new Sum(statement.domain(), summand)));
+              .orElse(List.of(new Sum(statement.domain(), summand, false)));
       for (Sum part : parts) {
         List<CExpr> halves =
             summing || name.isPresent() ? summands.halves(part.summand()) : List.of(summand);
@@ -98,7 +107,7 @@ record Stages(NestDependences dependences) {
         }
         for (CExpr half : halves) {
           CExpr whole = name.map(each -> summand.replace(each, half)).orElse(half);
-          steps.add(new Step(part.domain(), whole, at, distributed));
+          steps.add(new Step(part.domain(), whole, at, distributed || part.guarded()));
         }
       }
     }
@@ -120,25 +129,18 @@ record Stages(NestDependences dependences) {
       ends.put(range.high(), new Range(range.low(), range.high().plus(-1)));
       for (Map.Entry<Poly, Range> end : ends.entrySet()) {
         CExpr single =
-            unified(at(sum.summand(), own.get(0).counter(), end.getKey()), statement.target());
+            unified(
+                Indices.substitute(sum.summand(), Map.of(own.get(0).counter(), end.getKey())),
+                statement.target());
         if (single.contains(statement.target())
             && dependences.implies(outer.condition(), range.contains(end.getKey()))) {
           return List.of(
-              new Sum(outer, single),
-              new Sum(outer.inside(own.get(0).over(end.getValue())), sum.summand()));
+              sum.over(outer, single),
+              sum.over(outer.inside(own.get(0).over(end.getValue())), sum.summand()));
         }
       }
     }
-    return List.of(new Sum(whole.where(sum.domain().conditions()), sum.summand()));
-  }
-
-  private static CExpr at(CExpr term, Atom counter, Poly value) {
-    if (term instanceof CExpr.Use use && use.variable().name().equals(counter.text())) {
-      return new CExpr.Cast(use.type(), new CExpr.Affine(value));
-    }
-    return term instanceof CExpr.Affine affine
-        ? new CExpr.Affine(affine.value().substitute(counter, value))
-        : term.map(child -> at(child, counter, value));
+    return List.of(sum.over(whole.where(sum.domain().conditions()), sum.summand()));
   }
 
   /** Whether a term may read what the statement writes in the same iteration. */
@@ -170,13 +172,13 @@ record Stages(NestDependences dependences) {
             share.value().is(0)
                 ? step.term()
                 : new CExpr.Binary(Operator.ADD, share.value(), step.term());
-        share = share.with(value).distributedIf(step.distributed());
+        share = share.with(value).guardedIf(step.guarded());
       } else {
         stages.add(
             statement
                 .in(step.domain())
                 .with(new CExpr.Binary(Operator.ADD, target, step.term()))
-                .distributedIf(step.distributed()));
+                .guardedIf(step.guarded()));
       }
     }
     if (!Product.of(share.value(), target).equals(Product.factor(target))) {

@@ -141,7 +141,9 @@ final class Temporaries {
             sums.isEmpty()
                 ? Optional.of(List.of(replaced))
                 : new Stages(dependences).split(replaced, sums);
-        if (dear || stages.isEmpty() || isOverwritten(scalar, sources, at, home)) {
+        // A sum in a double must not go into a float term by term.
+        boolean narrows = !sums.isEmpty() && statement.target().type() != scalar.type();
+        if (dear || narrows || stages.isEmpty() || isOverwritten(scalar, sources, at, home)) {
           return Optional.empty();
         }
         result.addAll(stages.get());
@@ -185,7 +187,7 @@ final class Temporaries {
         new CExpr.Use(Variable.made("dxt_sum" + sums.size(), scalar.type(), Variable.Kind.SCRATCH));
     CExpr summand =
         terms.stream().reduce((a, b) -> new CExpr.Binary(Operator.ADD, a, b)).orElseThrow();
-    sums.put(name, new Stages.Sum(domain, summand));
+    sums.put(name, new Stages.Sum(domain, summand, statement.guarded()));
     return Optional.of(
         summands.of(value).isEmpty() ? name : new CExpr.Binary(Operator.ADD, value, name));
   }
@@ -228,38 +230,36 @@ final class Temporaries {
   /** With an element of a new vector or matrix for each iteration. */
   private Optional<List<Assignment>> expanded(CExpr scalar, List<Integer> life) {
     Assignment first = statements.get(life.get(0));
-    IterationDomain home = first.domain();
+    IterationDomain home = first.domain().without(Axis::isOnce);
     if (home.depth() == 0 || home.depth() > 2) {
       return Optional.empty();
     }
+    CExpr element = element(array("" + scalar, scalar.type(), home), home);
+    dependences.accesses().add(List.of(element));
+    List<Assignment> result = new ArrayList<>(statements);
+    for (int at : life) {
+      result.set(at, statements.get(at).map(each -> each.replace(scalar, element)));
+    }
+    return Optional.of(result);
+  }
+
+  /** A new array, with an element for each iteration of some loops. */
+  CExpr array(String after, CType type, IterationDomain domain) {
+    String name = "dxt_%s_%d_%d".formatted(after.replaceAll("\\W", ""), offset, arrays.size());
+    arrays.put(name, domain.extents().stream().reduce(Poly.ONE, Poly::times));
+    return new CExpr.Use(Variable.made(name, new CType.Pointer(type), Variable.Kind.SCRATCH));
+  }
+
+  static CExpr element(CExpr array, IterationDomain domain) {
     Poly subscript = Poly.ZERO;
-    Poly length = Poly.ONE;
-    for (Atom counter : home.counters()) {
-      Range range = home.hull(counter.poly());
+    for (Atom counter : domain.counters()) {
+      Range range = domain.hull(counter.poly());
       Poly extent =
           range.length().isConstant()
               ? range.length()
               : Atom.parameter(range.length().bracketed(), CType.Integral.LONG).poly();
       subscript = subscript.times(extent).plus(counter.poly()).minus(range.low());
-      length = length.times(range.length());
     }
-    String name = "dxt_%s_%d_%d".formatted(scalar, offset, arrays.size());
-    Variable array = Variable.made(name, new CType.Pointer(scalar.type()), Variable.Kind.SCRATCH);
-    CExpr element = new CExpr.Index(new CExpr.Use(array), new CExpr.Affine(subscript));
-    arrays.put(name, length);
-    dependences.accesses().add(List.of(element));
-    List<Assignment> result = new ArrayList<>(statements);
-    for (int at : life) {
-      Assignment old = statements.get(at);
-      result.set(
-          at,
-          new Assignment(
-              old.domain(),
-              old.target().replace(scalar, element),
-              old.value().replace(scalar, element),
-              old.line(),
-              old.distributed()));
-    }
-    return Optional.of(result);
+    return new CExpr.Index(array, new CExpr.Affine(subscript));
   }
 }

@@ -93,6 +93,11 @@ public final class Configuration {
     }
   }
 
+  /** Whether a macro has an {@code #undef}, and so may mean different things in two places. */
+  public boolean isUndefined(String name) {
+    return read.undefined.contains(name);
+  }
+
   /** Whether the program can tell the numbers of its lines, other than by a failed assertion. */
   public boolean readsLineNumbers() {
     return expansions.stream()

@@ -26,6 +26,11 @@ public record Variable(int id, String name, CType type, Kind kind) {
     return new Variable(-1, name, type, kind);
   }
 
+  /** Whether an analysis made it up. */
+  public boolean isMade() {
+    return id < 0;
+  }
+
   /** Analyses look variables up often, and a type can be large. */
   @Override
   public int hashCode() {
