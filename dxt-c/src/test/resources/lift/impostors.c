@@ -129,6 +129,7 @@ CASE(assertion_of_data) {
 }
 
 CASE(flag_that_the_nest_changes) {
+  y[0] = 0.1;
   FOR(i, m) FOR(j, n) {  // left: branches on y
     if (y[0] > 0) FOR(l, k) C[i][j] += A[i][l] * B[l][j];  // => dot
     y[0] -= 0.001;
