@@ -219,7 +219,7 @@ class LifterTest {
       delimiter = '|',
       value = {
         "x[i] += _Generic(x[0], double: 1.0, default: 2) * y[i]; | not analysed",
-        "x[i] += ({ y[i]; });                                    | unusual expression",
+        "x[i] += ({ y[i]; });                                    | within an expression",
         "__asm__(\"\");                                          | not analysed",
         "switch (n) { default: x[i] += y[i]; }                   | a switch",
         "{ x[i] += y[i]; goto end; }                             | a goto",
