@@ -47,6 +47,11 @@ record Invocation(ExecutionState state, Execution caller, Span span) {
             .specializer()
             .map(each -> each.summary(callee, values, before))
             .orElseGet(() -> state.analysis.summary(callee));
+    if (summary.footprints().size() > Summary.MAX_LOCATIONS) {
+      String why = "which reaches more variables than the limit of " + Summary.MAX_LOCATIONS;
+      state.obstructByCall(callee.name(), why, span.line());
+      return symbols.unknown();
+    }
     values.forEach((parameter, value) -> rewriting.with(symbols.entry(parameter), value));
     state.add(new Trace.Call(callee, values));
     // All that may be read comes first, since two parameters may be the same array.

@@ -21,6 +21,9 @@ public record Summary(
     Trace unwrapped) {
   private static final int MAX_UNWRAPPED = 200;
 
+  /** Without a limit, a long chain of calls would list the variables of each link for all above. */
+  static final int MAX_LOCATIONS = 300;
+
   static Summary of(Analysis analysis, CRoutine routine, Behaviour body) {
     Span span = routine.procedure().span();
     boolean threaded =

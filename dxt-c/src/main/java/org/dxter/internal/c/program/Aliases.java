@@ -4,8 +4,8 @@ import com.google.common.collect.LinkedHashMultimap;
 import com.google.common.collect.SetMultimap;
 import com.google.common.collect.Streams;
 import com.google.common.graph.GraphBuilder;
-import com.google.common.graph.Graphs;
 import com.google.common.graph.MutableGraph;
+import com.google.common.graph.Traverser;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -120,8 +120,13 @@ public final class Aliases {
   private Set<Object> collect(Variable pointer) {
     copies.addNode(pointer);
     Set<Object> all = new HashSet<>();
-    for (Variable source : Graphs.reachableNodes(copies, pointer)) {
+    for (Variable source : Traverser.forGraph(copies).breadthFirst(pointer)) {
       all.addAll(isExposed(source) ? Set.of(ANY) : given.get(source));
+      // That covers every variable whose address is taken, so the rest of a long chain adds
+      // nothing.
+      if (all.contains(ANY)) {
+        break;
+      }
     }
     return all;
   }
