@@ -121,6 +121,25 @@ void overlapping(int n, double *a) {
   for (int i = 0; i < N - 1; i++) scale(grid[i], 2 * N, 2); // left: writes unnamed memory
 }
 
+static void count(int n, double *into, double from) { for (int i = 0; i < n; i++) into[i] = from + i; }
+
+void interleaved(int n, Pair z[N][N]) {
+  Pair line[N];
+  for (int i = 0; i < N; i++) { // => lastprivate(line)
+    count(2 * n, (double *)line, i);
+    for (int j = 0; j < n; j++) z[i][j] = line[j];
+  }
+}
+
+void halfway(int n, Pair *z) {
+  Pair line[N] = {{0, 0}};
+  for (int i = 0; i < N; i++) { // left: writes line
+    z[i] = line[i / 2];
+    count(n, (double *)line, i);
+  }
+  for (int i = 0; i < N - 1; i++) count(3, (double *)&z[i], i); // left: writes z
+}
+
 void swapped(int n, Pair *z) {
   Pair t;
   for (int i = 0; i < n; i++) { // => private(t)
@@ -174,6 +193,8 @@ int main(void) {
   skipping(N / 4, pool), show("skipping: yes");
   jumping(N, pool), show("jumping: no");
   views(N, pool), show("views: yes");
+  interleaved(N, grid), show("interleaved: yes");
+  halfway(N, grid[0]), show("halfway: no");
   swapped(N, grid[0]), show("swapped: yes");
   carried(N, grid[0]), show("carried: no");
   transforms(N, grid), show("transforms: yes");

@@ -24,6 +24,9 @@ public record Location(Root root, List<Step> path, CType type) {
 
   record Field(String name) implements Step {}
 
+  /** A subscript that counts the parts of all the elements of an array. */
+  record Parts() implements Step {}
+
   /** Where a path starts. */
   public sealed interface Root {}
 
@@ -47,10 +50,17 @@ public record Location(Root root, List<Step> path, CType type) {
     return !path.stream().allMatch(SUBSCRIPT::equals);
   }
 
+  /** Whether it is the numbers of which the elements of an array consist. */
+  public boolean isInParts() {
+    return path.contains(new Parts());
+  }
+
   /** Whether one path leads on from the other. */
   boolean nests(Location other) {
     int common = Math.min(path.size(), other.path.size());
-    return path.subList(0, common).equals(other.path.subList(0, common));
+    return path.subList(0, common).equals(other.path.subList(0, common))
+        || isInParts()
+        || other.isInParts();
   }
 
   Location then(List<Step> steps, CType reached) {

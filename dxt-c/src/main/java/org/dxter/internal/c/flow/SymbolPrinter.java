@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import java.math.BigDecimal;
 import java.math.MathContext;
@@ -134,6 +133,9 @@ public record SymbolPrinter(
   }
 
   public String of(Location location, List<String> subscripts) {
+    if (location.isInParts()) {
+      return "((%s *)%s)[%s]".formatted(location.type(), name(location), subscripts.get(0));
+    }
     String text = of(location.root(), location.path(), subscripts);
     return location.root() instanceof Location.Behind && location.path().isEmpty()
         ? text + "[*]"
@@ -157,7 +159,7 @@ public record SymbolPrinter(
   /** As a message names it, without its last subscripts. */
   public String name(Location location) {
     List<Location.Step> path = location.path();
-    while (Location.SUBSCRIPT.equals(Iterables.getLast(path, null))) {
+    while (!path.isEmpty() && !(path.get(path.size() - 1) instanceof Location.Field)) {
       path = path.subList(0, path.size() - 1);
     }
     return of(location.root(), path, Collections.nCopies(path.size(), "*"))

@@ -35,6 +35,22 @@ record Views(Symbols symbols) {
     if (given.equals(type) && !type.equals(CType.Other.UNKNOWN)) {
       return pointer;
     }
+    if (given.parts().contains(type)
+        && symbol instanceof Symbol.AddressOf e
+        && e.address().location().path().equals(List.of(Location.SUBSCRIPT))) {
+      // An array of complex numbers, or of points, is also one of their parts.
+      Address first = new Address(e.address().location(), List.of(Poly.ZERO));
+      Poly start =
+          first.location().root() instanceof Location.Behind behind
+              ? behind.pointer().poly()
+              : symbols.of(new Symbol.AddressOf(first));
+      Poly offset = e.address().subscripts().get(0).times(given.parts().size());
+      return symbols.of(
+          new Symbol.AddressOf(
+              symbols.element(symbols.of(new Symbol.View(start, type, List.of())), offset, type)));
+    } else if (given.parts().contains(type) && symbol instanceof Symbol.Load) {
+      return symbols.of(new Symbol.View(pointer, type, List.of()));
+    }
     // Programs that read one type as another count on seeing its stores, whatever C says.
     return (isRaw(given) || isRaw(type))
             && !pointer.isConstant()

@@ -29,6 +29,9 @@ import org.dxter.internal.c.tree.Variable;
 final class Overlaps {
   private static final int MAX_TESTS = 64;
 
+  /** Of accesses. Loops that work in place have few, and more would spend the budget. */
+  private static final int MAX_IN_PLACE = 8;
+
   private record Ends(String first, String last) {}
 
   private final CandidateLoop candidate;
@@ -189,6 +192,8 @@ final class Overlaps {
     CType type = kept.location().type();
     Symbols symbols = candidate.symbols;
     if (!onHost
+        || (kept.has(Trace.Mode.WRITE) && renamed.has(Trace.Mode.WRITE))
+        || kept.accesses().size() + renamed.accesses().size() > MAX_IN_PLACE
         || !type.equals(renamed.location().type())
         || !(type.isFloating() || type.isStructure())
         || !Stream.of(kept, renamed)

@@ -100,7 +100,7 @@ final class Privatization {
           .variable()
           .filter(each -> footprint.location().hasFields())
           .map(each -> "; a field of " + each.name() + " carries a value or may be used afterwards")
-          .orElse("; threads could have copies of it if it were declared in the loop");
+          .orElse("; if it is only scratch, declare it in the loop");
     }
     return conflicts.leftOver(footprint).isEmpty()
         ? "; it is too large to copy"
@@ -124,7 +124,8 @@ final class Privatization {
                         && Clones.of(candidate, Set.of(variable)).isPresent()))
         .filter(
             variable ->
-                (!footprint.location().hasFields() || (mayInline && isScratch(variable)))
+                (!footprint.location().hasFields()
+                        || (mayInline && (footprint.location().isInParts() || isScratch(variable))))
                     && !isInHeader(variable));
   }
 

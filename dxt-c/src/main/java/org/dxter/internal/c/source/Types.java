@@ -61,9 +61,34 @@ record Types(Function<IASTExpression, CExpr> lengths) {
           Stream.of(composite.getFields())
               .map(IField::getName)
               .collect(joining(" ", composite.getName() + ": ", "")),
-          holdsPointers(composite));
+          holdsPointers(composite),
+          parts(composite));
     }
     return type instanceof IBasicType basic ? basic(basic) : CType.Other.UNKNOWN;
+  }
+
+  /** An attribute may put gaps between them. */
+  private static List<CType> parts(ICompositeType structure) {
+    List<CType> all =
+        Stream.of(structure.getFields())
+            .map(
+                each ->
+                    holdsPointers(each.getType())
+                        ? CType.Other.UNKNOWN
+                        : new Types(length -> CExpr.Constant.ZERO).of(each, each.getType()))
+            .toList();
+    boolean plain =
+        structure.getKey() == ICompositeType.k_struct
+            && all.stream().allMatch(each -> each instanceof CType.Real && each.equals(all.get(0)))
+            && Stream.of(structure.getFields())
+                .flatMap(each -> ancestors(each).limit(4))
+                .noneMatch(
+                    each ->
+                        each instanceof IASTCompositeTypeSpecifier
+                            && each.getParent()
+                                .getRawSignature()
+                                .matches("(?si).*(attribute|align).*"));
+    return plain ? all : List.of();
   }
 
   /** It does not look behind them, where a structure may name itself. */

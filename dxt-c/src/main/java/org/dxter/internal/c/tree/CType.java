@@ -1,6 +1,7 @@
 package org.dxter.internal.c.tree;
 
 import com.google.common.base.Ascii;
+import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.stream.Stream;
@@ -48,8 +49,10 @@ public sealed interface CType {
    *
    * @param what describes it so as to follow "is"
    * @param identity tells apart the types of one description
+   * @param parts the numbers of which it consists, if they are all of one real type
    */
-  record Other(String what, String identity, boolean holdsPointers) implements CType {
+  record Other(String what, String identity, boolean holdsPointers, List<CType> parts)
+      implements CType {
     public static final Other VOLATILE = new Other("volatile");
     public static final Other VOID = new Other("void");
     public static final Other UNKNOWN = new Other("of a type that is not analysed");
@@ -57,15 +60,16 @@ public sealed interface CType {
     private static final String COMPLEX = "complex";
 
     public Other(String what) {
-      this(what, "", false);
+      this(what, "", false, List.of());
     }
 
-    public static Other structure(String identity, boolean holdsPointers) {
-      return new Other(STRUCTURE, identity, holdsPointers);
+    public static Other structure(String identity, boolean holdsPointers, List<CType> parts) {
+      return new Other(STRUCTURE, identity, holdsPointers, parts);
     }
 
     public static Other complex(CType part) {
-      return new Other(COMPLEX, part.toString(), false);
+      return new Other(
+          COMPLEX, part.toString(), false, part instanceof Real ? List.of(part, part) : List.of());
     }
   }
 
@@ -75,6 +79,10 @@ public sealed interface CType {
 
   default boolean holdsPointers() {
     return innermost() instanceof Pointer;
+  }
+
+  default List<CType> parts() {
+    return List.of();
   }
 
   default boolean isComplex() {
