@@ -148,6 +148,10 @@ void swapped(int n, Pair *z) {
   }
 }
 
+void filled(int n, Pair *z, const double *from) {
+  for (int i = 0; i < n; i++) z[n - 1 - i] = (Pair){i, *from + 1}; // => DXT_APART(
+}
+
 void carried(int n, Pair *z) {
   Pair t = {0, 0};
   for (int i = 0; i < n; i++) t.re = z[i].im, z[i].re = t.im, t.im = t.re; // left: writes t.re, a field of t carries a value
@@ -196,6 +200,8 @@ int main(void) {
   interleaved(N, grid), show("interleaved: yes");
   halfway(N, grid[0]), show("halfway: no");
   swapped(N, grid[0]), show("swapped: yes");
+  filled(N, grid[0], &grid[1][0].re), show("filled: yes");
+  filled(N, grid[0], &grid[0][N - 1].im), show("filled from its last field: no");
   carried(N, grid[0]), show("carried: no");
   transforms(N, grid), show("transforms: yes");
   unseen(N / 2, grid), show("transforms of another size: no");
