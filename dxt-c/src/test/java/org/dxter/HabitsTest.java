@@ -26,10 +26,10 @@ class HabitsTest {
 
     // The outermost loop of a case says when it starts its threads, and each case then its name.
     String watched =
-        Stream.of(Fixtures.read(folder.resolve("out.c")).split("(?<=\n}\n)"))
+        Stream.of(Fixtures.read(folder.resolve("out.c")).split("(?<=\n}\n)|(?=\nvoid )"))
             .map(
                 function ->
-                    function.contains("\nvoid ")
+                    function.startsWith("\nvoid ")
                         ? function.replaceFirst(
                             "dxt_enter\\(&dxt_caller\\);",
                             "$0 if (DXT_THREAD == 1) fputs(\"threads \", stderr);")
