@@ -108,7 +108,7 @@ class SourceCommandsTest {
   }
 
   @Test
-  void kernelsGoBesideTheOutput() {
+  void kernelsGoBesideTheOutput() throws IOException {
     Path out = folder.resolve("out.c");
     assertThat(Cli.run("offload --target=cuda --min-work 0 -o", out, product).out())
         .contains("offloaded as");
@@ -125,6 +125,13 @@ class SourceCommandsTest {
             }
             """);
     assertThat(Cli.run("lift --target=blis -o", out, square).out()).contains("lifted_square_1");
+    Path twin = Files.copy(square, Files.createDirectory(folder.resolve("b")).resolve("square.c"));
+    assertThat(Cli.run("lift --target=blis -o", folder.resolve("tree"), square, twin).err())
+        .contains("compile " + folder.resolve("tree/dxter-kernels/*.c"));
+    assertThat(folder.resolve("tree/dxter-kernels").toFile().list())
+        .as("two files of one name have kernels of two")
+        .filteredOn(name -> name.startsWith("lifted_square"))
+        .hasSize(2);
     assertThat(folder.resolve("dxter-kernels")).isDirectoryContaining("glob:**.c");
   }
 
