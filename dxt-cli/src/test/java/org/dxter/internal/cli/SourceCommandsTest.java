@@ -218,7 +218,7 @@ class SourceCommandsTest {
         "idioms                  | int f( {                  | does not compile",
         "idioms --kb absent.dxt  | int x;                    | absent.dxt",
         "idioms --gcov absent    | int x;                    | absent",
-        "lift --target=fortran   | int x;                    | choose from blis, cblas, cublas",
+        "lift --target=fortran   | int x;                    | choose from blis, c, cblas, cublas",
         "lift --target=blis --mkl| int x;                    | for target cblas",
         "lift --without nothing  | int x;                    | no rule is named",
         "lift -o /no/such/out.c  | int x;                    | its folder does not exist",
