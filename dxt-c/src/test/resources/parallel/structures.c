@@ -131,6 +131,7 @@ void summary(Series *s) {
   for (int i = 0; i < s->count; i++) { // => reduction(+ : s->sum), reduction(max : s->top)
     s->sum += s->values[i];
     s->top = s->top > s->values[i] ? s->top : s->values[i];
+    s->values[i] += 1;
   }
 }
 

@@ -22,7 +22,8 @@ public record Location(Root root, List<Step> path, CType type) {
 
   private record Subscript() implements Step {}
 
-  record Field(String name) implements Step {}
+  /** A field of a structure. */
+  public record Field(String name) implements Step {}
 
   /** A subscript that counts the parts of all the elements of an array. */
   record Parts() implements Step {}

@@ -24,11 +24,7 @@ final class Pointees {
 
   static Optional<Sharing> reduction(CandidateLoop candidate, Footprint footprint) {
     Location location = footprint.location();
-    Optional<Variable> pointer =
-        location.root() instanceof Location.Behind behind
-            ? candidate.symbols.holder(behind.pointer())
-            : Optional.empty();
-    return pointer
+    return pointer(candidate, footprint)
         .filter(
             each ->
                 footprint.coordinates().isEmpty()
@@ -39,6 +35,12 @@ final class Pointees {
         .flatMap(
             each ->
                 footprint.update().map(accumulation -> new Sharing.Indirect(accumulation, each)));
+  }
+
+  private static Optional<Variable> pointer(CandidateLoop candidate, Footprint footprint) {
+    return footprint.location().root() instanceof Location.Behind behind
+        ? candidate.symbols.holder(behind.pointer())
+        : Optional.empty();
   }
 
   private static CExpr pointee(Variable pointer) {
@@ -86,7 +88,8 @@ final class Pointees {
                     .noneMatch(
                         each ->
                             each.has(Trace.Mode.WRITE)
-                                && candidate.name(each).equals(pointer.name() + "->" + field)))
+                                && pointer(candidate, each).equals(Optional.of(pointer))
+                                && each.location().path().contains(new Location.Field(field))))
         .toList();
   }
 
