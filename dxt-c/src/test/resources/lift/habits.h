@@ -42,3 +42,7 @@ static inline T rectified(T value) {
   if (value < 0) return 0;
   return value;
 }
+
+static inline void apply(int m, int n, const T *a, const T *x, T *y) {
+  FOR(i, m) y[i] = inner(n, a + i * n, x);
+}

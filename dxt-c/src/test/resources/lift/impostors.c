@@ -229,3 +229,43 @@ CASE(buffer_that_saves_the_operand) {
     FOR(j, n) A[i][j] = row[j];
   }
 }
+
+CASE(short_index_that_wraps) {
+  FOR(i, m) FOR(j, n) FOR(l, k) {  // => gemm
+    const unsigned char place = i * k + l;
+    C[i][j] += a[place] * B[l][j];
+  }
+}
+
+CASE(cleared_in_the_second_round) {
+  FOR(i, m) FOR(j, n) FOR(l, k) {  // left: through C
+    if (l == 1) C[i][j] = 0;
+    C[i][j] += A[i][l] * B[l][j];
+  }
+}
+
+CASE(column_that_is_overwritten) {
+  T column[LD];
+  FOR(j, n) {  // left: through column
+    FOR(l, m) column[l] = C[l][j];
+    FOR(i, m) C[i][j] = inner(m, A[i], column);
+  }
+}
+
+CASE(unrolled_with_a_slip) {
+  FOR(i, m) FOR(l, k) for (int j = 0; j + 1 < n; j += 2) {  // left: gaps
+    C[i][j] += A[i][l] * B[l][j];
+    C[i][j + 1] += A[i][l] * B[l][j];
+  }
+}
+
+CASE(rest_that_does_something_else) {
+  FOR(i, m) FOR(l, k) {  // => gemm
+    int j = 0;
+    for (; j + 2 <= n; j += 2) {
+      C[i][j] += A[i][l] * B[l][j];
+      C[i][j + 1] += A[i][l] * B[l][j + 1];
+    }
+    for (; j < n; j++) C[i][j] -= A[i][l] * B[l][j];
+  }
+}

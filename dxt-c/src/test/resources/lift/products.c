@@ -322,3 +322,97 @@ CASE(one_loop_over_the_entries) {
     c[e] = s;
   }
 }
+
+CASE(short_counters) {
+  const unsigned short rows = m, columns = n, terms = k;
+  for (unsigned short i = 0; i < rows; i++)  // => gemm
+    for (unsigned char j = 0; j < columns; j++)
+      for (short l = 0; l < terms; l++) *(c + i * n + j) += *(a + i * k + l) * *(b + l * n + j);
+}
+
+CASE(cleared_in_the_first_round) {
+  FOR(i, m) FOR(j, n) FOR(l, k) {  // => gemm
+    if (l == 0) C[i][j] = 0;
+    C[i][j] += A[i][l] * B[l][j];
+  }
+}
+
+CASE(column_in_a_buffer) {
+  T column[LD];
+  FOR(j, n) {  // => gemm
+    FOR(l, k) column[l] = B[l][j];
+    FOR(i, m) C[i][j] = inner(k, A[i], column);
+  }
+}
+
+CASE(tiles_that_end_by_break_or_fmin) {
+  for (int ii = 0; ii < m; ii += 8)  // => gemm
+    for (int ll = 0; ll < k; ll += 8)
+      for (int i = ii; i < ii + 8; i++) {
+        if (i >= m) break;
+        for (int l = ll; l < fmin(ll + 8, k); l++) FOR(j, n) C[i][j] += A[i][l] * B[l][j];
+      }
+}
+
+CASE(product_with_each_vector) {
+  FOR(t, m) apply(n, k, b, a + t * k, c + t * n);  // => gemm
+}
+
+CASE(unrolled_columns) {
+  FOR(i, m) for (int j = 0; j + 1 < n; j += 2) {  // => gemm
+    T s = 0, t = 0;
+    FOR(l, k) {
+      s += A[i][l] * B[l][j];
+      t += A[i][l] * B[l][j + 1];
+    }
+    C[i][j] = s;
+    C[i][j + 1] = t;
+  }
+}
+
+CASE(unrolled_sum) {
+  FOR(i, m) FOR(j, n) {  // => gemm
+    T s = 0;
+    int l;
+    for (l = 0; l + 1 < k; l += 2) s += A[i][l] * B[l][j] + A[i][l + 1] * B[l + 1][j];
+    for (; l < k; l++) s += A[i][l] * B[l][j];
+    C[i][j] = s;
+  }
+}
+
+CASE(unrolled_rows_and_the_rest) {
+  FOR(i, m) FOR(l, k) {  // => gemm
+    const T t = A[i][l];
+    int j = 0;
+    for (; j + 3 <= n; j += 3) {
+      C[i][j] += t * B[l][j];
+      C[i][j + 1] += t * B[l][j + 1];
+      C[i][j + 2] += t * B[l][j + 2];
+    }
+    for (; j < n; j++) C[i][j] += t * B[l][j];
+  }
+}
+
+CASE(unrolled_columns_and_the_rest) {
+  FOR(i, m) {  // => gemm
+    int j;
+    for (j = 0; j < n - 1; j += 2) {
+      T s = x[j], t = x[j + 1];
+      FOR(l, k) {
+        const T shared = A[i][l];
+        s += shared * B[l][j];
+        t += shared * B[l][j + 1];
+      }
+      C[i][j] = s;
+      C[i][j + 1] = t;
+    }
+    for (; j < n; j++) {
+      T last = x[j];
+      FOR(l, k) {
+        const T entry = A[i][l];
+        last += entry * B[l][j];
+      }
+      C[i][j] = last;
+    }
+  }
+}

@@ -23,6 +23,7 @@ import org.dxter.internal.c.project.Findings;
 import org.dxter.internal.c.project.Rewrite;
 import org.dxter.internal.c.source.RewrittenSource;
 import org.dxter.internal.c.source.Unit;
+import org.dxter.internal.c.tree.Span;
 import org.dxter.internal.codegen.generate.Settings;
 import org.dxter.internal.core.syntax.Diagnostic;
 import org.dxter.internal.core.syntax.Glob;
@@ -145,7 +146,7 @@ public final class Lifter {
         () -> {
           CProgram program = CProgram.of(project.compilations(flags, Set.of("lift"), true));
           Map<Unit, Lifting.Outcome> done =
-              Maps.toMap(program.units(), unit -> lift(program, unit));
+              Maps.toMap(program.units(), unit -> lift(program, unit, span -> false));
           Rewrite rewrite =
               Rewrite.ofCode(done.values().stream().map(Lifting.Outcome::edits).toList());
           // CUDA's headers need not be installed where a file is lifted.
@@ -176,8 +177,8 @@ public final class Lifter {
     return target;
   }
 
-  Lifting.Outcome lift(CProgram program, Unit unit) {
-    return Lifting.of(program, unit, backend(), exact);
+  Lifting.Outcome lift(CProgram program, Unit unit, Predicate<Span> spared) {
+    return Lifting.of(program, unit, backend(), exact, spared);
   }
 
   private Backend backend() {

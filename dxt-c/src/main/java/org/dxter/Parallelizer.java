@@ -7,7 +7,9 @@ import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Maps;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,8 +23,10 @@ import org.dxter.internal.c.parallel.Profitability;
 import org.dxter.internal.c.program.CProgram;
 import org.dxter.internal.c.project.Findings;
 import org.dxter.internal.c.project.Rewrite;
+import org.dxter.internal.c.source.Edits;
 import org.dxter.internal.c.source.Unit;
 import org.dxter.internal.c.tree.LoopReport;
+import org.dxter.internal.c.tree.Span;
 import org.dxter.internal.core.syntax.Diagnostic;
 
 /**
@@ -106,9 +110,10 @@ public final class Parallelizer {
   private List<Parallelized> parallelize(CProgram program) {
     Map<Unit, Draft> drafts = new LinkedHashMap<>();
     ListMultimap<Unit, LoopReport> lifted = ArrayListMultimap.create();
+    Map<Unit, Lifting.Outcome> outcomes =
+        lifter.map(each -> lift(exact ? each.exact() : each, program)).orElse(Map.of());
     for (Unit unit : program.units()) {
-      Optional<Lifting.Outcome> first =
-          lifter.map(each -> (exact ? each.exact() : each).lift(program, unit));
+      Optional<Lifting.Outcome> first = Optional.ofNullable(outcomes.get(unit));
       drafts.put(
           unit,
           first
@@ -139,5 +144,42 @@ public final class Parallelizer {
                     LoopVerdict.of(each.input(), loops.of(each)),
                     nests.of(each).stream().map(LoopNest::of).toList()))
         .toList();
+  }
+
+  /** A call on vectors must not keep threads from a loop that has other work too. */
+  private Map<Unit, Lifting.Outcome> lift(Lifter with, CProgram program) {
+    Map<Unit, Lifting.Outcome> all =
+        Maps.toMap(program.units(), unit -> with.lift(program, unit, span -> false));
+    if (all.values().stream().allMatch(each -> each.minor().isEmpty())) {
+      return all;
+    }
+    Map<Unit, Draft> trial = new LinkedHashMap<>();
+    all.forEach(
+        (unit, outcome) -> {
+          List<Span> major = new ArrayList<>(outcome.replaced());
+          major.removeAll(outcome.minor());
+          trial.put(unit, new Draft(unit, new Edits(unit), major));
+        });
+    try (Analysis analysis = new Analysis(program)) {
+      Parallelization.run(analysis, leastWork, exact, trial);
+    }
+    Map<Unit, Lifting.Outcome> result = new LinkedHashMap<>();
+    all.forEach(
+        (unit, outcome) -> {
+          List<LoopReport> loops = requireNonNull(trial.get(unit)).reports();
+          List<Span> spared =
+              outcome.minor().stream()
+                  .filter(
+                      span ->
+                          loops.stream()
+                              .anyMatch(
+                                  loop ->
+                                      loop.changed()
+                                          && loop.span().contains(span)
+                                          && !span.contains(loop.span())))
+                  .toList();
+          result.put(unit, spared.isEmpty() ? outcome : with.lift(program, unit, spared::contains));
+        });
+    return result;
   }
 }

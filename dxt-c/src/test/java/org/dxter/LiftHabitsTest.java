@@ -1,9 +1,14 @@
 package org.dxter;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
+import java.util.Random;
+import java.util.stream.IntStream;
+import org.dxter.testing.Fixtures;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -52,5 +57,91 @@ class LiftHabitsTest {
     lifts.build(source, "extremes", "", "kernels.a");
     assertThat(lifts.verdicts("./extremes 1 72 snsnpa").values())
         .allMatch(each -> each.startsWith("agrees"));
+  }
+
+  @Test
+  void mutantsKeepTheirMeaning() {
+    Lifts lifts = new Lifts(folder);
+    RandomNests nests = new RandomNests(new Random(Long.getLong("dxter.seed", 1)));
+    List<String> products = List.copyOf(Lifts.cases(PRODUCTS).values());
+    Path source =
+        Fixtures.write(
+            folder,
+            "cases.c",
+            IntStream.range(0, 60)
+                .mapToObj(at -> nests.mutant(products, at))
+                .collect(joining("\n", "#include \"habits.h\"\n", "")));
+    lifts.lift(source, lifts.small(Lifts.CBLAS), "-DSIDE=1");
+    Map<String, String> verdicts = lifts.compare(source, "-w", Lifts.BLAS);
+    Map<String, String> cases = Lifts.cases(source);
+    verdicts.forEach((name, each) -> assertThat(each).as(cases.get(name)).startsWith("agrees"));
+    assertThat(verdicts.values()).contains("agrees by calls", "agrees by loops");
+  }
+
+  @Test
+  void callsOfCublasAgreeOnAStandIn() {
+    Lifts lifts = new Lifts(folder);
+    lifts.lift(PRODUCTS, lifts.small(Lifts.CUBLAS), "-DSIDE=1", "-DT=float");
+    lifts.build(PRODUCTS, "extremes", Lifts.DEVICE + " -DT=float", Lifts.BLAS);
+    assertThat(lifts.verdicts("./extremes 1 24 snsnpa").values()).containsOnly("agrees by calls");
+  }
+
+  /** Summed as floats, the small terms would vanish beside the large ones. */
+  @Test
+  void aWiderAccumulatorStaysAsAccurate() {
+    Lifts lifts = new Lifts(folder);
+    Path source =
+        Fixtures.write(
+            folder,
+            "wide.c",
+            """
+            #include <stdio.h>
+            static float a[32][64], b[64][32], c[32][32];
+            int main(void) {
+              for (int e = 0; e < 2048; e++) {
+                a[e / 64][e % 64] = e % 64 == 0 ? 1e9f : e % 64 == 63 ? -1e9f : 1;
+                b[e / 32][e % 32] = 1;
+              }
+              for (int i = 0; i < 32; i++)
+                for (int j = 0; j < 32; j++) {
+                  double s = 0;
+                  for (int k = 0; k < 64; k++) s += a[i][k] * b[k][j];
+                  c[i][j] = s;
+                }
+              printf("%g", c[5][7]);
+            }
+            """);
+    assertThat(lifts.lift(source, Lifts.CBLAS).text())
+        .contains(":8: in main: lifted to cblas_dgemm");
+    assertThat(lifts.shell("$CC lifted.c " + Lifts.BLAS + "; ./a.out")).isEqualTo("62");
+  }
+
+  @Test
+  void aCallOnVectorsGivesWayToThreadsAroundIt() {
+    Path source =
+        Fixtures.write(
+            folder,
+            "rows.c",
+            """
+            #include <math.h>
+            void normalize(int m, int n, double *a, int rounds) {
+              for (int i = 0; i < m; i++) {
+                double s = 0;
+                for (int j = 0; j < n; j++) s += a[i * n + j];
+                for (int j = 0; j < n; j++) if (a[i * n + j] > 0) a[i * n + j] = exp(s);
+              }
+              for (int t = 0; t < rounds; t++) {
+                double s = 0;
+                for (int j = 0; j < n; j++) s += a[j];
+                for (int j = 0; j < n; j++) if (a[j] > 0) a[j] = exp(s);
+              }
+            }
+            """);
+    assertThat(
+            new Loops(folder)
+                .parallelize(Parallelizer.create().lifting(Lifts.CBLAS), source)
+                .text())
+        .contains(":3: in normalize: parallel", ":10: in normalize: lifted to cblas_ddot")
+        .doesNotContain(":5: in normalize: lifted");
   }
 }

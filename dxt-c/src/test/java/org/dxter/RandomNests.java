@@ -17,6 +17,10 @@ record RandomNests(Random random) {
   private static final List<List<String>> MUTATIONS =
       List.of(
           List.of("\\b[BC]\\[", "A["),
+          List.of("FOR\\((\\w), (\\w)\\) FOR\\((\\w), (\\w)\\)", "FOR($3, $4) FOR($1, $2)"),
+          List.of("FOR\\((\\w), ([mnk])\\)", "for (int $1 = $2 - 1; $1 > 0; $1--)"),
+          List.of("\\+= BLOCK", "+= 5"),
+          List.of("\\b[ab]\\[i ", "c[i "),
           List.of("\\bA\\[", "B["),
           List.of("\\b[yz]\\[", "x["),
           List.of("\\[(\\w)\\]\\[(\\w)\\]", "[$2][$1]"),

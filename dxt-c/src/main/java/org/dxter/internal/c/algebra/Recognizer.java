@@ -95,7 +95,7 @@ public record Recognizer(Nest nest, boolean kernels) {
         }
       }
     }
-    return "line " + steps.get(0).line() + " reads and writes overlapping parts of an array";
+    return Updates.named(steps.get(0)) + " reads what it writes in another place";
   }
 
   /** With only forms that the libraries take. */
@@ -106,7 +106,7 @@ public record Recognizer(Nest nest, boolean kernels) {
     Assignment step = piece.steps().get(0);
     if (equation.factors().stream().anyMatch(each -> each.form() == MatrixFactor.Form.DIAGONAL)) {
       return new Piece.Loops(
-          piece.steps(), "line " + step.line() + " multiplies by a diagonal alone");
+          piece.steps(), Updates.named(step) + " multiplies by a diagonal alone");
     }
     Updates updates = new Updates(nest);
     boolean strict =

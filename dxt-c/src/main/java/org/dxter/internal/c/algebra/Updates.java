@@ -44,13 +44,20 @@ record Updates(Nest nest) {
     }
     if (moving.size() < step.domain().depth() || moving.isEmpty() || moving.size() > MAX_COUNTERS) {
       throw new Declined(
-          "a loop around line " + step.line() + " only repeats it, or no loop moves it");
+          step.domain().counters().stream()
+                  .filter(counter -> !moving.contains(counter))
+                  .findFirst()
+                  .map(
+                      counter ->
+                          "the loop over " + Indices.spelled(counter.text()) + " only repeats ")
+                  .orElse(moving.isEmpty() ? "no loop moves " : "more than four loops move ")
+              + named(step));
     }
     return Shape.of(step.domain(), nest.dependences())
         .orElseThrow(
             () ->
                 new Declined(
-                    "the loops around line " + step.line() + " cover no rectangle or triangle"));
+                    "the loops around " + named(step) + " cover no rectangle or triangle"));
   }
 
   /** Whatever its dependences are. */
@@ -62,10 +69,10 @@ record Updates(Nest nest) {
             ? whole.as(MatrixFactor.Form.SYMMETRIC)
             : whole;
     Product product = Product.of(step.increment().orElse(step.value()), step.target());
-    Declined unknown =
-        new Declined("line " + step.line() + " is no sum of products of matrices and vectors");
+    Declined unknown = new Declined(named(step) + " is no sum of products of matrices and vectors");
     if (!product.below().isEmpty() && !nest.dependences().isSum(step)) {
-      throw new Declined("line " + step.line() + " divides each entry, which no routine does");
+      throw new Declined(
+          named(step) + " divides each entry, which no routine does; multiply by the reciprocal");
     } else if (nest.dependences().isSum(step)
         && product.varying().above().stream()
             .anyMatch(each -> each instanceof CExpr.Binary e && e.isAdditive())) {
@@ -103,18 +110,27 @@ record Updates(Nest nest) {
     if (shape.cut().isPresent()
         && equation.factors().stream().noneMatch(MatrixFactor::isTriangle)) {
       throw new Declined(
-          "the triangle that the loops around line "
-              + step.line()
-              + " cover is none of its matrices'");
-    } else if (!equation.factors().stream().allMatch(each -> each.view().hasUnitStep())) {
-      throw new Declined(
-          "a matrix on line " + step.line() + " has gaps in both its rows and its columns");
+          "the triangle that the loops around " + named(step) + " cover is none of its matrices'");
+    }
+    for (MatrixFactor factor : equation.factors()) {
+      if (!factor.view().hasUnitStep()) {
+        throw new Declined(
+            "%s on line %d has gaps in both its rows and its columns; one step must be 1"
+                .formatted(Indices.array(factor.view().storage().base()), step.line()));
+      }
     }
     return equation;
   }
 
   static String cancels(Assignment step) {
-    return "line " + step.line() + " adds or subtracts before it sums, and two sums could cancel";
+    return named(step)
+        + " adds or subtracts before it sums, and two sums could cancel; write one sum for each"
+        + " term";
+  }
+
+  /** A statement, for a message. */
+  static String named(Assignment step) {
+    return "the assignment to " + Indices.array(step.target()) + " on line " + step.line();
   }
 
   /** An operand that the statement itself may write, in any iteration. */

@@ -212,7 +212,9 @@ final class Guard {
               .atoms()
               .flatMap(
                   atom ->
-                      atom.type() instanceof CType.Integral type && type.bytes() == 4
+                      atom.type() instanceof CType.Integral type
+                              && type.bytes() > 0
+                              && type.bytes() <= 4
                           ? Stream.of(Range.of(type).contains(atom.poly()))
                           : Stream.empty());
       Condition known = Condition.noneNegative(kept).and(Condition.all(typed));

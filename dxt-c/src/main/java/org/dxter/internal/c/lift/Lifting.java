@@ -3,8 +3,8 @@ package org.dxter.internal.c.lift;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Ascii;
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
+import com.google.common.collect.Streams;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
@@ -30,6 +30,7 @@ import org.dxter.internal.c.source.Unit;
 import org.dxter.internal.c.tree.LoopReport;
 import org.dxter.internal.c.tree.Procedure;
 import org.dxter.internal.c.tree.Span;
+import org.dxter.internal.c.tree.Stmt;
 import org.dxter.internal.core.syntax.Diagnostic;
 
 /** Replaces the regions of one file. Each keeps its loops, for when its guard fails. */
@@ -38,13 +39,15 @@ public final class Lifting {
    * What became of a file.
    *
    * @param replaced the regions that calls stand for
+   * @param minor those without matrix-matrix work that share a loop with other loops, which stay
    */
   public record Outcome(
       List<LoopReport> nests,
       List<String> seeds,
       Map<String, String> companions,
       Edits edits,
-      List<Span> replaced) {}
+      List<Span> replaced,
+      List<Span> minor) {}
 
   private final Unit unit;
   private final Backend backend;
@@ -57,6 +60,7 @@ public final class Lifting {
   /** Those, and the functions that were read for them. */
   private final Set<Span> read = new LinkedHashSet<>();
 
+  private final List<Span> minor = new ArrayList<>();
   private final List<String> seeds = new ArrayList<>();
 
   private Lifting(Unit unit, Backend backend, boolean exact) {
@@ -67,8 +71,14 @@ public final class Lifting {
     this.edits = new Edits(unit);
   }
 
-  /** If it must be exact, no rounding may change. */
-  public static Outcome of(CProgram program, Unit unit, Backend backend, boolean exact) {
+  /**
+   * Lifts a file.
+   *
+   * @param exact whether no rounding may change
+   * @param spared the regions to leave as they are
+   */
+  public static Outcome of(
+      CProgram program, Unit unit, Backend backend, boolean exact, Predicate<Span> spared) {
     CCompiler compiler = unit.compiler();
     if (!compiler.takesC99()) {
       throw new Diagnostic("lifted code needs C99 or later; give a flag such as -std=gnu99");
@@ -79,7 +89,7 @@ public final class Lifting {
             .collect(Collectors.toMap(Procedure::name, each -> each, (a, b) -> b));
     for (Procedure procedure : unit.procedures()) {
       try (IntSets sets = new IntSets()) {
-        lifting.lift(new Helpers(unit, functions, program::isReplaceable, procedure), sets);
+        lifting.lift(new Helpers(unit, functions, program::isReplaceable, procedure), sets, spared);
       }
     }
     lifting.nests.sort(Comparator.comparing(LoopReport::line));
@@ -94,13 +104,20 @@ public final class Lifting {
       unit.configuration().require(lifting.edits, unit.procedures(), List.copyOf(lifting.read));
     }
     return new Outcome(
-        lifting.nests, lifting.seeds, backend.companions(), lifting.edits, lifting.replaced);
+        lifting.nests,
+        lifting.seeds,
+        backend.companions(),
+        lifting.edits,
+        lifting.replaced,
+        lifting.minor);
   }
 
-  private void lift(Helpers helpers, IntSets sets) {
+  private void lift(Helpers helpers, IntSets sets, Predicate<Span> spared) {
     RegionFinder finder = new RegionFinder(helpers, observable, backend, exact, sets);
     nests.addAll(finder.left);
+    finder.regions.removeIf(each -> spared.test(span(each.taken().get(0))));
     List<Region> regions = Lists.transform(finder.regions, each -> each.taken().get(0));
+    findMinor(helpers.caller().body(), regions);
     DataRegions data = new DataRegions(unit, edits, backend.isDevice() ? regions : List.of());
     data.open(helpers.caller().body());
     finder.regions.forEach(each -> replace(each, data));
@@ -110,6 +127,38 @@ public final class Lifting {
         .flatMap(nest -> helpers.reached(nest.statement()).stream())
         .forEach(callee -> read.add(callee.span()));
     finder.idle.forEach(region -> region.groups().forEach(group -> seed(region, group)));
+  }
+
+  private Span span(Region region) {
+    return new Span(
+        unit.directives().start(region.first()),
+        region.last().span().end(),
+        region.first().span().line());
+  }
+
+  private void findMinor(Stmt body, List<Region> regions) {
+    List<Stmt> loops = body.parts().filter(Stmt.Loop.class::isInstance).toList();
+    List<Span> spans = regions.stream().map(this::span).toList();
+    List<Span> staying =
+        loops.stream()
+            .map(Stmt::span)
+            .filter(
+                loop ->
+                    spans.stream().noneMatch(each -> each.contains(loop) || loop.contains(each)))
+            .toList();
+    for (Region region : regions) {
+      Span span = span(region);
+      boolean shares =
+          Streams.findLast(
+                  loops.stream()
+                      .map(Stmt::span)
+                      .filter(each -> each.contains(span) && !span.contains(each)))
+              .filter(around -> staying.stream().anyMatch(around::contains))
+              .isPresent();
+      if (shares && region.pieces().stream().allMatch(each -> each.depth() < 3)) {
+        minor.add(span);
+      }
+    }
   }
 
   private Optional<BoundSeed> seed(Region region, List<Piece> group) {
@@ -148,8 +197,8 @@ public final class Lifting {
             + "\n"
             + unit.indentation(start));
     edits.insert(region.last().span().end(), "\n" + indent + "  }\n" + indent + "}");
-    replaced.add(new Span(start, region.last().span().end(), region.first().span().line()));
-    read.add(Iterables.getLast(replaced));
+    replaced.add(span(region));
+    read.add(span(region));
     report(versions, codes, resident);
   }
 

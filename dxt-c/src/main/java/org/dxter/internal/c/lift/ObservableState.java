@@ -62,7 +62,7 @@ record ObservableState(boolean readsFlags, boolean readsErrno, Set<String> defin
   void requireForeign(List<String> routines) {
     for (String routine : routines) {
       if (defined.contains(routine)) {
-        throw new Declined("it would call " + routine + ", which this file defines");
+        throw new Declined("it would call " + routine + ", which this file defines; rename that");
       }
     }
   }

@@ -63,10 +63,10 @@ record Pragmas(Unit unit) {
   void requireReplaceable(Stmt nest, Procedure procedure) {
     unit.requireChangeable(nest);
     if (!unit.endsPlainly(nest) || !startsAlone(nest, procedure)) {
-      throw new Declined("it starts or ends within a macro");
+      throw new Declined("it starts or ends within a macro; write it out");
     } else if (!unit.directives()
         .holdsOnlyPragmas(unit.directives().start(nest), nest.span().end())) {
-      throw new Declined("it holds a preprocessor directive");
+      throw new Declined("it holds a preprocessor directive; move that around the nest");
     }
     boolean team = has(nest, TEAM) && (isOneNest(nest) || has(nest, SHARED));
     boolean parallel = has(nest, "pragma (omp parallel|acc (parallel|kernels))");

@@ -188,7 +188,7 @@ final class RegionFinder {
     if (directed && !nest.results().isEmpty()) {
       throw new Declined(
           nest.results().keySet().iterator().next().name()
-              + " is read after a parallel nest that sets it");
+              + " is read after a parallel nest that sets it; declare it within");
     }
     Work work = new Work(backend.mapping());
     work.requireLarge(nest);
@@ -209,11 +209,12 @@ final class RegionFinder {
     observable.requireUnobserved(nest, kernels);
     Plan plan = Plan.of(region);
     if (exact && (plan.scans() || !nest.written().stream().allMatch(each -> isExact(nest, each)))) {
-      throw new Declined("calls could round it differently, and the results must be exact");
+      throw new Declined(
+          "calls could round it differently, and the results must be exact; drop --exact");
     } else if (backend.takesAddresses()
         && nest.steps().stream()
             .anyMatch(step -> nest.access(step.target()).storage().is(Variable.Kind.REGISTER))) {
-      throw new Declined("it sums into a register variable, which has no address");
+      throw new Declined("it sums into a register variable, which has no address; drop register");
     }
     if (region.batch().isPresent() && !plan.checkpoint().isEmpty()) {
       throw new Declined("one problem of its batch could fail after others have been written");

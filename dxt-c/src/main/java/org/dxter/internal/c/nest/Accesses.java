@@ -1,6 +1,7 @@
 package org.dxter.internal.c.nest;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
 
 import com.google.common.collect.Lists;
 import com.google.common.collect.Multimaps;
@@ -33,7 +34,10 @@ public final class Accesses {
   /** How many leading coordinates may have lanes. Only those keep ranges of addresses apart. */
   private final Map<CExpr, Integer> laned = new HashMap<>();
 
-  /** For each array of pointers to rows, the rows that are used. */
+  /** The arrays of pointers through which the loops move. */
+  private final Set<CExpr> matrices;
+
+  /** For each of those, the rows that are used. */
   private final Map<CExpr, Range> rows = new LinkedHashMap<>();
 
   private final boolean gathered;
@@ -41,10 +45,22 @@ public final class Accesses {
   /** Unless rows that pointers lead to are gathered, they must be evenly spaced. */
   Accesses(List<Assignment> assignments, boolean gathered) {
     this.gathered = gathered;
+    this.matrices =
+        assignments.stream()
+            .flatMap(each -> each.places().stream())
+            .flatMap(
+                place ->
+                    place instanceof CExpr.Index entry
+                            && entry.base() instanceof CExpr.Index row
+                            && row.type() instanceof CType.Pointer
+                            && row.varies()
+                        ? Stream.of(row.base())
+                        : Stream.empty())
+            .collect(toSet());
     for (Assignment each : assignments) {
       bounding.addAll(each.domain().bounding());
       each.domain().conditions().stream().flatMap(Poly::atoms).forEach(bounding::add);
-      for (Subscripted use : Lists.transform(each.places(), Accesses::subscripted)) {
+      for (Subscripted use : Lists.transform(each.places(), this::subscripted)) {
         if (use.base().type().element() instanceof CType.Pointer) {
           rows.merge(
               use.base(),
@@ -65,17 +81,17 @@ public final class Accesses {
 
   /** Takes in all the places of some arrays. */
   void add(List<CExpr> places) {
-    Multimaps.index(Lists.transform(places, Accesses::subscripted), Subscripted::base)
+    Multimaps.index(Lists.transform(places, this::subscripted), Subscripted::base)
         .asMap()
         .forEach((base, uses) -> layouts.put(base, layout(uses)));
-    for (Subscripted use : Lists.transform(places, Accesses::subscripted)) {
+    for (Subscripted use : Lists.transform(places, this::subscripted)) {
       List<Poly> coordinates = coordinates(use);
       int fixed = (int) coordinates.stream().takeWhile(each -> each.counters().isEmpty()).count();
       laned.merge(use.base(), coordinates.size() == 1 ? 1 : fixed, Math::min);
     }
   }
 
-  private static Subscripted subscripted(CExpr place) {
+  private Subscripted subscripted(CExpr place) {
     List<Poly> subscripts = new ArrayList<>();
     CExpr base = place;
     while (base instanceof CExpr.Index element
@@ -83,7 +99,9 @@ public final class Accesses {
       subscripts.add(0, Indices.poly(element.index()));
       base = element.base();
     }
-    if (base instanceof CExpr.Index row && base.varies() && subscripts.size() == 1) {
+    if (base instanceof CExpr.Index row
+        && matrices.contains(row.base())
+        && subscripts.size() == 1) {
       subscripts.add(0, Indices.poly(row.index()));
       base = row.base();
     }
@@ -114,7 +132,7 @@ public final class Accesses {
           List<Condition> first = new ArrayList<>();
           List<Condition> last = new ArrayList<>();
           for (Assignment each : statements) {
-            for (Subscripted use : Lists.transform(each.places(), Accesses::subscripted)) {
+            for (Subscripted use : Lists.transform(each.places(), this::subscripted)) {
               if (use.base().equals(base)) {
                 Poly row = use.subscripts().get(0);
                 if (!row.isAffine()

@@ -124,4 +124,9 @@ public record Assignment(
                             || part.type() instanceof CType.Array
                             || part.type() instanceof CType.Other));
   }
+
+  /** Whether two differ at most in their lines. */
+  boolean isLike(Assignment other) {
+    return equals(new Assignment(other.domain, other.target, other.value, line, other.guarded));
+  }
 }

@@ -18,6 +18,10 @@ public record Axis(Object identity, Atom counter, Range range, boolean descendin
     return new Axis(counter, other, descending);
   }
 
+  Poly first() {
+    return descending ? range.high() : range.low();
+  }
+
   /** The counter in the last iteration. */
   Poly last() {
     return descending ? range.low() : range.high();

@@ -29,6 +29,9 @@ public record Batch(List<Axis> loops, Nest whole) {
    */
   static Nest of(Draft draft, Model model) {
     Nest whole = model.asWritten(draft, false);
+    if (whole.dependences().accesses().hasRows()) {
+      throw new Declined("its problems may lie anywhere, and only a guard for each can tell");
+    }
     List<Axis> loops = loops(whole);
     Map<Atom, Poly> parameters = new HashMap<>();
     loops.forEach(each -> parameters.put(each.counter(), parameter(each).poly()));

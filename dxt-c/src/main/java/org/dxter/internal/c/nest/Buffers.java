@@ -47,7 +47,9 @@ final class Buffers {
     this.reader = span.get(span.size() - 1);
   }
 
-  /** For each array that passes a test, if it can be done. */
+  /**
+   * For each array that passes a test, if it can be done. One that only holds copies is dropped.
+   */
   static Draft asScalars(Draft draft, Predicate<Variable> isPrivate) {
     Draft result = draft;
     for (CExpr array :
@@ -55,8 +57,12 @@ final class Buffers {
       if (array instanceof CExpr.Use use
           && use.type() instanceof CType.Array
           && use.type().innermost() instanceof CType.Real
-          && isPrivate.test(use.variable())) {
-        result = new Buffers(result, array).asScalar().orElse(result);
+          && (draft.inner().contains(use.variable()) || isPrivate.test(use.variable()))) {
+        Draft before = result;
+        result =
+            Staging.without(before, array)
+                .or(() -> new Buffers(before, array).asScalar())
+                .orElse(before);
       }
     }
     return result;
@@ -64,13 +70,6 @@ final class Buffers {
 
   private List<CExpr> entries(Assignment statement) {
     return statement.places().stream().filter(each -> Indices.root(each).equals(array)).toList();
-  }
-
-  private static List<Poly> subscripts(CExpr place) {
-    return place instanceof CExpr.Index element
-        ? ImmutableList.copyOf(
-            Iterables.concat(subscripts(element.base()), List.of(Indices.poly(element.index()))))
-        : List.of();
   }
 
   private Optional<Draft> asScalar() {
@@ -81,7 +80,7 @@ final class Buffers {
     if (span.size() < 2
         || entries(reader).size() != 1
         || Indices.root(reader.target()).equals(array)
-        || own.size() != subscripts(entries(reader).get(0)).size()) {
+        || own.size() != Indices.subscripts(entries(reader).get(0)).size()) {
       return Optional.empty();
     }
     Map<Axis, Axis> hoisted = new LinkedHashMap<>();
@@ -100,7 +99,7 @@ final class Buffers {
             ImmutableList.copyOf(Iterables.concat(loops.subList(0, depth), hoisted.values())),
             moved(reader).domain().conditions());
     List<Assignment> result = new ArrayList<>(draft.assignments());
-    Set<Variable> inner = new HashSet<>(draft.inner());
+    Set<Variable> inner = new HashSet<>();
     inner.add(scalar);
     for (int at = 0; at < span.size(); at++) {
       Assignment old = span.get(at);
@@ -119,8 +118,7 @@ final class Buffers {
         inner.add(use.variable());
       }
     }
-    Draft next = draft.with(result, assumptions);
-    return Optional.of(new Draft(next.assignments(), next.assumptions(), inner, next.tiles()));
+    return Optional.of(draft.with(result, assumptions).hiding(inner));
   }
 
   private Assignment moved(Assignment statement) {
@@ -139,8 +137,8 @@ final class Buffers {
     } else if (entries(statement).size() != 1) {
       return entries(statement).isEmpty();
     }
-    List<Poly> wanted = subscripts(entries(moved(reader)).get(0));
-    List<Poly> subscripts = subscripts(entries(statement).get(0));
+    List<Poly> wanted = Indices.subscripts(entries(moved(reader)).get(0));
+    List<Poly> subscripts = Indices.subscripts(entries(statement).get(0));
     Set<Axis> used = new HashSet<>();
     for (int at = 0; at < subscripts.size(); at++) {
       Poly subscript = subscripts.get(at);
@@ -157,8 +155,7 @@ final class Buffers {
         return false;
       }
       Range read = new IterationDomain(List.copyOf(hoisted.values()), List.of()).hull(value);
-      for (Poly room :
-          List.of(read.low().minus(loop.range().low()), loop.range().high().minus(read.high()))) {
+      for (Poly room : loop.range().around(read)) {
         if (!room.counters().isEmpty()) {
           return false;
         }
@@ -180,7 +177,7 @@ final class Buffers {
       return false;
     } else if (Indices.root(target).equals(array)) {
       return renamed.keySet().stream().filter(statement.domain().loops()::contains).count()
-          == subscripts(target).size();
+          == Indices.subscripts(target).size();
     }
     return target instanceof CExpr.Use
         && entries(statement).isEmpty()

@@ -14,6 +14,7 @@ import java.util.stream.Stream;
 import org.dxter.internal.c.tree.CExpr;
 import org.dxter.internal.c.tree.CType;
 import org.dxter.internal.c.tree.Contents;
+import org.dxter.internal.c.tree.MathFunction;
 import org.dxter.internal.c.tree.Operator;
 import org.dxter.internal.c.tree.Span;
 import org.dxter.internal.c.tree.Stmt;
@@ -164,5 +165,59 @@ final class Counters {
       return new Stmt.Evaluate(span, change.apply(evaluation.expr()));
     }
     return statement instanceof Stmt.Block ? new Stmt.Block(span, within) : statement;
+  }
+
+  /** A loop whose body starts with {@code if (i >= n) break;}, with that in its test. */
+  static Stmt.Loop withoutBreak(Stmt.Loop loop) {
+    List<Stmt> body = loop.body() instanceof Stmt.Block ? loop.body().children() : List.of();
+    if (!(loop.keyword() != Stmt.Keyword.DO
+        && !body.isEmpty()
+        && body.get(0) instanceof Stmt.If branch
+        && branch.then().sole() instanceof Stmt.Jump jump
+        && jump.keyword() == Stmt.Keyword.BREAK
+        && branch.otherwise() instanceof Stmt.Block other
+        && other.children().isEmpty()
+        && branch.test() instanceof CExpr.Binary ends
+        && ends.operator().isOrdering()
+        && ends.children().stream().allMatch(Indices::isInteger)
+        && loop.test().isPure()
+        && ends.isPure())) {
+      return loop;
+    }
+    Operator goes = ends.operator().isStrict() ? Operator.AT_MOST : Operator.LESS;
+    CExpr test =
+        new CExpr.Binary(
+            ends.operator().isGreater() ? goes : goes.mirrored(), ends.left(), ends.right());
+    return new Stmt.Loop(
+        loop.span(),
+        loop.keyword(),
+        loop.start(),
+        loop.test().is(1) ? test : new CExpr.Binary(Operator.AND, loop.test(), test),
+        loop.step(),
+        new Stmt.Block(loop.span(), body.subList(1, body.size())),
+        false);
+  }
+
+  /** A conversion to an integer or a comparison with one, in which no int becomes a double. */
+  static CExpr withoutFmin(CExpr expr) {
+    boolean integral =
+        expr instanceof CExpr.Cast
+            ? expr.type().equals(CType.Integral.INT)
+            : expr instanceof CExpr.Binary e
+                && e.isComparison()
+                && e.left().type().equals(CType.Integral.INT);
+    return integral ? expr.map(Counters::lesser) : expr;
+  }
+
+  /** {@code fmin} of two ints as a choice between them. Any other expression stays. */
+  static CExpr lesser(CExpr expr) {
+    List<CExpr> of = expr.children();
+    return expr instanceof CExpr.Call call
+            && call.isOf(MathFunction.FMIN)
+            && call.type() == CType.Real.DOUBLE
+            && of.stream().allMatch(each -> each.type().equals(CType.Integral.INT))
+        ? new CExpr.Choice(
+            new CExpr.Binary(Operator.LESS, of.get(0), of.get(1)), of.get(0), of.get(1))
+        : expr;
   }
 }

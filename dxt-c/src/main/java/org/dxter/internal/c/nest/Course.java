@@ -52,11 +52,11 @@ record Course(
     }
 
     private CExpr integer(Poly value) {
+      CType type = CType.common(variable.type(), CType.Integral.INT);
       List<Atom> counters = value.counters();
       return counters.size() == 1 && counters.get(0).poly().equals(value)
-          ? new CExpr.Use(
-              Variable.made(counters.get(0).text(), variable.type(), Variable.Kind.COUNTER))
-          : new CExpr.Cast(variable.type(), new CExpr.Affine(value));
+          ? new CExpr.Use(Variable.made(counters.get(0).text(), type, Variable.Kind.COUNTER))
+          : new CExpr.Cast(type, new CExpr.Affine(value));
     }
   }
 

@@ -93,12 +93,13 @@ final class Desugaring {
     if (statement instanceof Stmt.Loop loop) {
       return Counters.uncollapsed(loop, this::statement, this::fresh)
           .map(this::statement)
-          .orElseGet(() -> loop(loop, span));
+          .orElseGet(() -> loop(Counters.withoutBreak(loop), span));
     } else if (statement instanceof Stmt.If branch) {
       Effects effects = new Effects(span);
       CExpr test = pure(branch.test(), effects, true);
       if (!effects.after.isEmpty()) {
-        throw new Declined("it assigns within a test on line " + span.line());
+        throw new Declined(
+            "it assigns within a test on line " + span.line() + "; do that before it");
       }
       return around(effects, new Stmt.If(span, test, arm(branch.then()), arm(branch.otherwise())));
     } else if (statement instanceof Stmt.Evaluate evaluation) {
@@ -198,6 +199,7 @@ final class Desugaring {
       return around(effects, statement(Fills.called(plain, span, this::fresh)));
     } else if (expr instanceof CExpr.Assign assign) {
       CExpr value = pure(assign.value(), effects, true);
+      value = assign.type() instanceof CType.Integral ? Counters.lesser(value) : value;
       return around(effects, assignment(span, pure(assign.target(), effects, true), value));
     }
     return around(effects, new Stmt.Evaluate(span, pure(expr, effects, true)));
@@ -221,8 +223,11 @@ final class Desugaring {
           assign.target() instanceof CExpr.Use use && use.variable().kind() != Variable.Kind.STATIC;
       if (!sure || (assign.postfix() && !local)) {
         throw new Declined(
-            "it assigns to %s within an expression on line %d; make that a statement"
-                .formatted(Indices.array(assign.target()), effects.span.line()));
+            "%s assigns to %s within an expression on line %d; make that a statement"
+                .formatted(
+                    calls.isEmpty() ? "it" : "a function that it calls",
+                    Indices.array(assign.target()),
+                    effects.span.line()));
       }
       (assign.postfix() ? effects.after : effects.before)
           .add(assignment(effects.span, assign.target(), assign.value()));
@@ -230,6 +235,7 @@ final class Desugaring {
     } else if (value instanceof CExpr.Call call && !call.mathematical()) {
       value = inlined(call, effects, sure);
     }
+    value = Counters.withoutFmin(value);
     effects.done.put(expr, value);
     return value;
   }

@@ -268,6 +268,10 @@ final class Flattening {
     if (assign.target() instanceof CExpr.Use use && values.changes(use.variable())) {
       values.define(use.variable(), value);
       exits.put(use.variable(), new Exit(domain, value, Poly.ZERO));
+      if (use.type() instanceof CType.Integral type && type.bytes() < 4) {
+        values.put(
+            use.variable(), values.of(use, line), () -> wrapping.requireFit(value, type, domain));
+      }
       if (stepping.contains(use.variable())) {
         wrapping.add(values.of(use, line), domain);
       }

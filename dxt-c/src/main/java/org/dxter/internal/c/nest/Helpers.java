@@ -55,13 +55,16 @@ public record Helpers(
     String calls = "it calls " + call.function() + " on line " + line;
     Procedure callee =
         named(call.function())
-            .filter(each -> each.parameters().size() == call.children().size())
             .orElseThrow(
                 () ->
                     new Declined(
-                        calls + "; lift sees only into functions of this file and its headers"));
+                        calls
+                            + "; lift can only see into functions of this file and its own"
+                            + " headers"));
     Span span = callee.span();
-    if (replaceable.test(callee.name())) {
+    if (callee.parameters().size() != call.children().size()) {
+      throw new Declined(calls + " with more or fewer arguments than that has parameters");
+    } else if (replaceable.test(callee.name())) {
       throw new Declined(calls + ", which the linker may replace");
     } else if (depth(callee.body()) > MAX_DEPTH) {
       throw new Declined(calls + ", which has three loops of its own and is judged by itself");

@@ -45,10 +45,7 @@ final class IndexRanges {
     if ((converts || computes) && expr.type() instanceof CType.Integral type) {
       boolean wraps = type.unsigned() || (converts && !expr.children().get(0).type().equals(type));
       if (wraps && type.bytes() == 4 && !(outer.isUnsigned() && outer.equals(type))) {
-        Poly value = Indices.poly(expr);
-        Range range = Range.of(type);
-        assumptions.add(range.high().minus(greatest(value, domain)));
-        assumptions.add(greatest(value.times(-1), domain).plus(range.low()).times(-1));
+        requireFit(expr, type, domain);
       }
       expr.children().forEach(child -> add(child, type, domain));
     }
@@ -68,5 +65,12 @@ final class IndexRanges {
       bound = bound.substitute(counter, rises ? loop.range().high() : loop.range().low());
     }
     return bound;
+  }
+
+  void requireFit(CExpr expr, CType.Integral type, IterationDomain domain) {
+    Poly value = Indices.poly(expr);
+    Range range = Range.of(type);
+    assumptions.add(range.high().minus(greatest(value, domain)));
+    assumptions.add(greatest(value.times(-1), domain).plus(range.low()).times(-1));
   }
 }

@@ -39,7 +39,7 @@ public final class Indices {
     return new Atom(
             expr.bracketed(),
             false,
-            CType.common(expr.type(), CType.Integral.INT),
+            expr.type().equals(CType.Integral.BOOLEAN) ? CType.Integral.INT : expr.type(),
             Polys.known(expr))
         .poly();
   }
@@ -196,5 +196,22 @@ public final class Indices {
   /** A step that is no number is taken to have the sign that it is written with. */
   static boolean rises(Poly step) {
     return step.terms().values().stream().anyMatch(each -> each > 0);
+  }
+
+  /** Those of a place, outermost first. */
+  static List<Poly> subscripts(CExpr place) {
+    return place instanceof CExpr.Index element
+        ? ImmutableList.copyOf(
+            Iterables.concat(subscripts(element.base()), List.of(poly(element.index()))))
+        : List.of();
+  }
+
+  /** With each subscript as one polynomial, and changed. */
+  static CExpr withSubscripts(CExpr expr, UnaryOperator<Poly> change) {
+    return expr instanceof CExpr.Index element
+        ? new CExpr.Index(
+            withSubscripts(element.base(), change),
+            new CExpr.Affine(change.apply(poly(element.index()))))
+        : expr.map(child -> withSubscripts(child, change));
   }
 }

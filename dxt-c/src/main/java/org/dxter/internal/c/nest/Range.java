@@ -1,5 +1,6 @@
 package org.dxter.internal.c.nest;
 
+import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.dxter.internal.c.sets.Condition;
@@ -11,10 +12,11 @@ import org.dxter.internal.c.tree.Poly;
 public record Range(Poly low, Poly high) {
   static final Range ONCE = new Range(Poly.ZERO, Poly.ZERO);
 
-  /** The values of a type of 32 bits. */
+  /** The values of a type of at most 32 bits. */
   public static Range of(CType.Integral type) {
-    long low = type.unsigned() ? 0 : Integer.MIN_VALUE;
-    return new Range(Poly.of(low), Poly.of(low + (1L << Integer.SIZE) - 1));
+    long count = 1L << (Byte.SIZE * type.bytes());
+    long low = type.unsigned() ? 0 : -count / 2;
+    return new Range(Poly.of(low), Poly.of(low + count - 1));
   }
 
   public Poly length() {
@@ -46,5 +48,10 @@ public record Range(Poly low, Poly high) {
   /** Whether no counter moves its ends. */
   boolean isFixed() {
     return counters().findAny().isEmpty();
+  }
+
+  /** Values that are not negative if this holds another. */
+  List<Poly> around(Range other) {
+    return List.of(other.low.minus(low), high.minus(other.high));
   }
 }

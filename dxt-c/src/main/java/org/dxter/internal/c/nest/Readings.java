@@ -1,15 +1,16 @@
 package org.dxter.internal.c.nest;
 
-import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Sets;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.dxter.internal.c.sets.IntSets;
 import org.dxter.internal.c.tree.CExpr;
 import org.dxter.internal.c.tree.CType;
@@ -103,9 +104,16 @@ public final class Readings {
     } catch (Declined declined) {
       reason = declined;
     }
-    Draft scalar = Buffers.asScalars(plain, this::isPrivate);
-    for (Draft draft :
-        ImmutableSet.of(plain, Tiles.merged(scalar), scalar).asList().stream().skip(1).toList()) {
+    Draft scalar = Buffers.asScalars(plain.peeled(), this::isPrivate);
+    Predicate<Variable> dead = variable -> isDead(variable, flat);
+    Draft rolled = Unrolling.undone(plain.peeled(), dead);
+    Set<Draft> others = new LinkedHashSet<>();
+    for (Draft each : List.of(Buffers.asScalars(rolled, this::isPrivate), scalar)) {
+      others.add(Remainders.joined(Tiles.merged(each), dead));
+    }
+    others.add(scalar);
+    others.remove(plain);
+    for (Draft draft : others) {
       try {
         return read(draft, flat, reader);
       } catch (Declined declined) {
@@ -148,12 +156,8 @@ public final class Readings {
 
   /** Whether no statement outside the nest can see an array. */
   private boolean isPrivate(Variable array) {
-    return inner.contains(array)
-        || (array.kind() == Variable.Kind.LOCAL
-            && Contents.of(procedure.body()).uses().count(array)
-                == Contents.of(statement).uses().count(array)
-            && !Procedure.of("", statement.span(), true, List.of(), meaning)
-                .escaped()
-                .contains(array));
+    return array.kind() == Variable.Kind.LOCAL
+        && Contents.of(procedure.body()).uses().count(array)
+            == Contents.of(statement).uses().count(array);
   }
 }

@@ -30,9 +30,7 @@ final class Tiles {
 
   /** With all its tiles merged. Whether that keeps the meaning is for {@link #requireFree}. */
   static Draft merged(Draft draft) {
-    return draft.assignments().stream()
-        .flatMap(each -> each.domain().loops().stream())
-        .distinct()
+    return draft.loops().stream()
         .filter(each -> each.range().isFixed() && !each.isOnce())
         .flatMap(each -> merged(draft, each).stream())
         .findFirst()

@@ -92,17 +92,23 @@ final class Values {
     provisos.put(variable, proviso);
   }
 
-  /** Assigns a value, and converts it as C does. */
+  /** Assigns a value, and converts it as C does. One for a type narrower than int must fit that. */
   void define(Variable variable, CExpr value) {
     CType type = variable.type();
-    if (type instanceof CType.Integral each && each.bytes() >= 4 && Indices.isInteger(value)) {
-      put(variable, type.equals(value.type()) ? value : new CExpr.Cast(type, value));
+    if (type instanceof CType.Integral each && each.bytes() > 0 && Indices.isInteger(value)) {
+      CType read = CType.common(type, CType.Integral.INT);
+      put(variable, read.equals(value.type()) ? value : new CExpr.Cast(read, value));
     } else if (type instanceof CType.Pointer
         ? value.type().element().equals(type.element())
         : type.isStructure() && value.isPlace()) {
       put(variable, value);
     } else {
-      throw new Declined(variable.name() + " is no index, pointer, float or double");
+      throw new Declined(
+          variable.name()
+              + (type instanceof CType.Other other
+                  ? " is " + other.what()
+                  : " gets a value that is no index and no pointer to its type")
+              + "; calls take only float and double");
     }
   }
 
