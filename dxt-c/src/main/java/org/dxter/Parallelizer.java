@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.ListMultimap;
@@ -180,6 +181,6 @@ public final class Parallelizer {
                   .toList();
           result.put(unit, spared.isEmpty() ? outcome : with.lift(program, unit, spared::contains));
         });
-    return result;
+    return ImmutableMap.copyOf(result);
   }
 }

@@ -1,10 +1,10 @@
 package org.dxter.internal.c.calls;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
 import com.google.common.base.Joiner;
 import com.google.common.collect.LinkedHashMultimap;
+import com.google.common.collect.Maps;
 import com.google.common.collect.SetMultimap;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -12,7 +12,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.dxter.internal.c.algebra.MatrixFactor;
@@ -20,50 +19,30 @@ import org.dxter.internal.c.algebra.Piece;
 import org.dxter.internal.c.algebra.View;
 import org.dxter.internal.c.tree.Declined;
 import org.dxter.internal.c.tree.Poly;
-import org.dxter.internal.codegen.generate.Generator;
 import org.dxter.internal.codegen.generate.Settings;
 import org.dxter.internal.codegen.generate.Target;
-import org.dxter.internal.core.search.Search;
 import org.dxter.internal.core.syntax.Diagnostic;
-import org.dxter.internal.core.syntax.Source;
 
 /** Calls of functions that the target {@code c} generates for the very sizes of each seed. */
-public final class FixedKernels implements Backend {
+public final class FixedKernels extends Kernels {
   /** Past this order, code without blocking for the caches loses to a library. */
   private static final int MAX_SIZE = 64;
 
   /** Stands for a seed's name, so that equal seeds are searched once. */
   private static final String NAME = "dxt_unnamed";
 
-  private final Mapping mapping;
-  private final Target target;
-  private final Settings settings;
   private final Map<String, String> printed = new HashMap<>();
-  private final List<String> declarations = new ArrayList<>();
-  private final Map<String, String> files = new TreeMap<>();
 
   /** For each region, the tests that its sizes are still those that its kernels were made for. */
   private final SetMultimap<Site, String> sizes = LinkedHashMultimap.create();
 
   public FixedKernels(Mapping mapping, Target target, Settings settings) {
-    this.mapping = mapping;
-    this.target = target;
-    this.settings = settings;
-  }
-
-  @Override
-  public Mapping mapping() {
-    return mapping;
+    super(mapping, target, settings);
   }
 
   @Override
   public boolean hasFixedSizes() {
     return true;
-  }
-
-  @Override
-  public boolean isStored(View view) {
-    return view.isColumnMajor();
   }
 
   /** The code has no branch on its data, but it may pad a triangle with zeros. */
@@ -110,25 +89,15 @@ public final class FixedKernels implements Backend {
     if (open.contains(Poly.ONE)) {
       throw new Declined("it has a vector with gaps, which target c does not take");
     }
-    Map<String, Long> numbers = seed.estimates(MAX_SIZE);
+    Map<String, Long> numbers = new HashMap<>(seed.estimates(MAX_SIZE));
     String text = seed.declaration("").replace(seed.name() + "(", NAME + "(");
-    Settings own = settings.type(seed.type().letter().charAt(0));
-    for (Map.Entry<String, Poly> size : seed.sizes().entrySet()) {
-      long number = requireNonNull(numbers.get(size.getKey()));
-      if (open.contains(size.getValue())) {
-        own = own.size(size.getKey(), number);
-      } else {
-        text = text.replaceAll("(?<=\\[|, )" + size.getKey() + "(?=[,\\]])", "" + number);
-      }
+    for (String size : Maps.filterValues(seed.sizes(), each -> !open.contains(each)).keySet()) {
+      text = text.replaceAll("(?<=\\[|, )" + size + "(?=[,\\]])", "" + numbers.remove(size));
     }
-    Settings all = own.knowledge(new Source(seed.name(), text));
-    return printed.computeIfAbsent(text + numbers + seed.type(), key -> generate(all));
-  }
-
-  private String generate(Settings all) {
+    String fixed = text;
     try {
-      Generator generator = new Generator(target, all, List.of(NAME));
-      return target.print(generator.best(generator.seed(NAME), Search.Progress.SILENT).checked());
+      return printed.computeIfAbsent(
+          text + numbers + seed.type(), key -> generate(NAME, fixed, seed.type(), numbers));
     } catch (Diagnostic refusal) {
       throw new Declined("no kernel was found: " + refusal.getMessage().replaceAll("\\s+", " "));
     }
@@ -171,8 +140,8 @@ public final class FixedKernels implements Backend {
     }
     String head = "int dxter_%s(%s);".formatted(seed.name(), String.join(", ", types));
     // The declaration comes first, so that the compiler checks it.
-    files.put(seed.name() + ".c", head + "\n\n" + kernel(seed).replace(NAME, seed.name()));
-    declarations.add(head);
+    add(seed, head, head + "\n\n" + kernel(seed).replace(NAME, seed.name()));
+
     site.out()
         .line(
             "%s = !dxter_%s(%s);"
@@ -182,15 +151,5 @@ public final class FixedKernels implements Backend {
   @Override
   public List<String> conditions(Site printed) {
     return List.copyOf(sizes.removeAll(printed));
-  }
-
-  @Override
-  public List<String> declarations() {
-    return declarations;
-  }
-
-  @Override
-  public Map<String, String> companions() {
-    return files;
   }
 }

@@ -5,41 +5,18 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
 import java.util.function.BiFunction;
 import org.dxter.internal.c.algebra.Piece;
 import org.dxter.internal.c.algebra.View;
 import org.dxter.internal.c.tree.Poly;
-import org.dxter.internal.codegen.generate.Generated;
-import org.dxter.internal.codegen.generate.Generator;
 import org.dxter.internal.codegen.generate.Settings;
 import org.dxter.internal.codegen.generate.Target;
 import org.dxter.internal.codegen.print.Listing;
-import org.dxter.internal.core.search.Search;
-import org.dxter.internal.core.syntax.Source;
 
 /** Calls of kernels that the target {@code blis} generates, one for each seed. */
-public final class GeneratedKernels implements Backend {
-  private final Mapping mapping;
-  private final Target target;
-  private final Settings settings;
-  private final List<String> declarations = new ArrayList<>();
-  private final Map<String, String> files = new TreeMap<>();
-
+public final class GeneratedKernels extends Kernels {
   public GeneratedKernels(Mapping mapping, Target target, Settings settings) {
-    this.mapping = mapping;
-    this.target = target;
-    this.settings = settings;
-  }
-
-  @Override
-  public Mapping mapping() {
-    return mapping;
-  }
-
-  @Override
-  public boolean isStored(View view) {
-    return view.isColumnMajor();
+    super(mapping, target, settings);
   }
 
   @Override
@@ -60,31 +37,6 @@ public final class GeneratedKernels implements Backend {
         : Optional.of(
             "it has no matrix-matrix work, which is all that the blis kernels gain on; try"
                 + " --target=cblas");
-  }
-
-  @Override
-  public List<String> declarations() {
-    return declarations;
-  }
-
-  @Override
-  public Map<String, String> companions() {
-    Map<String, String> all = new TreeMap<>(files);
-    all.putAll(files.isEmpty() ? Map.of() : target.runtime());
-    return all;
-  }
-
-  private Generated generate(BoundSeed seed) {
-    Settings own =
-        settings
-            .type(seed.type().letter().charAt(0))
-            .knowledge(new Source(seed.name(), seed.declaration("")));
-    for (Map.Entry<String, Long> size :
-        seed.estimates(mapping.parameter(Settings.SIZE)).entrySet()) {
-      own = own.size(size.getKey(), size.getValue());
-    }
-    Generator generator = new Generator(target, own, List.of(seed.name()));
-    return generator.best(generator.seed(seed.name()), Search.Progress.SILENT).checked();
   }
 
   /** The file gets an entry point of plain C types, so the user's needs none of the runtime's. */
@@ -122,8 +74,11 @@ public final class GeneratedKernels implements Backend {
     entry.open(head);
     entry.line("return dxter_%s(%s);".formatted(seed.name(), String.join(",\n      ", operands)));
     entry.close();
-    files.put(seed.name() + ".c", target.print(generate(seed)) + "\n" + entry);
-    declarations.add(head + ";");
+    Map<String, Long> estimates = seed.estimates(mapping().parameter(Settings.SIZE));
+    add(
+        seed,
+        head + ";",
+        generate(seed.name(), seed.declaration(""), seed.type(), estimates) + "\n" + entry);
     site.out()
         .line("%s = !%s(%s);".formatted(Check.PASSED, seed.name(), String.join(", ", arguments)));
   }
