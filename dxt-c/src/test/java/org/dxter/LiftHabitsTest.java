@@ -69,7 +69,7 @@ class LiftHabitsTest {
             folder,
             "cases.c",
             IntStream.range(0, 60)
-                .mapToObj(at -> nests.mutant(products, at))
+                .mapToObj(at -> nests.mutant(products, RandomNests.OF_HABITS, at))
                 .collect(joining("\n", "#include \"habits.h\"\n", "")));
     lifts.lift(source, lifts.small(Lifts.CBLAS), "-DSIDE=1");
     Map<String, String> verdicts = lifts.compare(source, "-w", Lifts.BLAS);
@@ -81,9 +81,10 @@ class LiftHabitsTest {
   @Test
   void callsOfCublasAgreeOnAStandIn() {
     Lifts lifts = new Lifts(folder);
-    lifts.lift(PRODUCTS, lifts.small(Lifts.CUBLAS), "-DSIDE=1", "-DT=float");
-    lifts.build(PRODUCTS, "extremes", Lifts.DEVICE + " -DT=float", Lifts.BLAS);
-    assertThat(lifts.verdicts("./extremes 1 24 snsnpa").values()).containsOnly("agrees by calls");
+    lifts.lift(PRODUCTS, lifts.small(Lifts.CUBLAS), "-DSIDE=1");
+    lifts.build(PRODUCTS, "extremes", Lifts.DEVICE, Lifts.BLAS);
+    // Behind a rectifier, the driver cannot see how uncertain a sum is whose terms cancel.
+    assertThat(lifts.verdicts("./extremes 1 20 snsnp").values()).containsOnly("agrees by calls");
   }
 
   /** Summed as floats, the small terms would vanish beside the large ones. */

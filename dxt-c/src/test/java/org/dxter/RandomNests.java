@@ -17,10 +17,6 @@ record RandomNests(Random random) {
   private static final List<List<String>> MUTATIONS =
       List.of(
           List.of("\\b[BC]\\[", "A["),
-          List.of("FOR\\((\\w), (\\w)\\) FOR\\((\\w), (\\w)\\)", "FOR($3, $4) FOR($1, $2)"),
-          List.of("FOR\\((\\w), ([mnk])\\)", "for (int $1 = $2 - 1; $1 > 0; $1--)"),
-          List.of("\\+= BLOCK", "+= 5"),
-          List.of("\\b[ab]\\[i ", "c[i "),
           List.of("\\bA\\[", "B["),
           List.of("\\b[yz]\\[", "x["),
           List.of("\\[(\\w)\\]\\[(\\w)\\]", "[$2][$1]"),
@@ -39,6 +35,18 @@ record RandomNests(Random random) {
           List.of(
               "(?m)^( +)((?:[A-Cxyz]\\[|for ).*;\n)\\1((?:[A-Cxyz]\\[|for ).*;\n)", "$1$3$1$2"));
 
+  /** The same for the cases of products.c. */
+  static final List<List<String>> OF_HABITS =
+      List.of(
+          List.of("\\b[AB]\\[", "C["),
+          List.of("\\b[ab]\\[i ", "c[i "),
+          List.of("\\[(\\w)\\]\\[(\\w)\\] \\*", "[$2][$1] *"),
+          List.of("\\] \\+= ", "] = "),
+          List.of("\\[([jl]) \\+ 1\\]", "[$1 + 2]"),
+          List.of("FOR\\((\\w), (\\w)\\) FOR\\((\\w), (\\w)\\)", "FOR($3, $4) FOR($1, $2)"),
+          List.of("FOR\\((\\w), ([mnk])\\)", "for (int $1 = $2 - 1; $1 > 0; $1--)"),
+          List.of("\\+= BLOCK", "+= 11"));
+
   @SafeVarargs
   private <T> T any(T... choices) {
     return any(List.of(choices));
@@ -50,10 +58,14 @@ record RandomNests(Random random) {
 
   /** A case with one or two changes, under a new name. */
   String mutant(List<String> cases, int number) {
+    return mutant(cases, MUTATIONS, number);
+  }
+
+  String mutant(List<String> cases, List<List<String>> mutations, int number) {
     String text =
         any(cases).replaceAll(" *//.*", "").replaceFirst("CASE\\((\\w+)", "CASE($1_" + number);
     for (int changes = any(1, 1, 2); changes > 0; ) {
-      List<String> mutation = any(MUTATIONS);
+      List<String> mutation = any(mutations);
       Pattern pattern = Pattern.compile(mutation.get(0));
       List<MatchResult> places = pattern.matcher(text).results().toList();
       if (!places.isEmpty()) {

@@ -42,6 +42,13 @@ record Updates(Nest nest) {
       }
       moving.addAll(access.counters());
     }
+    for (Atom counter : step.domain().counters()) {
+      if (!moving.contains(counter) && step.domain().reads(counter)) {
+        throw new Declined(
+            "the loop over %s only shifts the bounds of %s, and its parts are no plain tiles"
+                .formatted(Indices.spelled(counter.text()), named(step)));
+      }
+    }
     if (moving.size() < step.domain().depth() || moving.isEmpty() || moving.size() > MAX_COUNTERS) {
       throw new Declined(
           step.domain().counters().stream()

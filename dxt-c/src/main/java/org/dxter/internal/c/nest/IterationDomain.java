@@ -161,7 +161,7 @@ public record IterationDomain(List<Axis> loops, List<Poly> conditions) {
   }
 
   /** Whether a bound or a condition depends on a counter. */
-  boolean reads(Atom counter) {
+  public boolean reads(Atom counter) {
     return bounding().contains(counter)
         || conditions.stream().anyMatch(each -> each.counters().contains(counter));
   }
