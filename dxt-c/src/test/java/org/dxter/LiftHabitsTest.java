@@ -72,7 +72,8 @@ class LiftHabitsTest {
                 .mapToObj(at -> nests.mutant(products, RandomNests.OF_HABITS, at))
                 .collect(joining("\n", "#include \"habits.h\"\n", "")));
     lifts.lift(source, lifts.small(Lifts.CBLAS), "-DSIDE=1");
-    Map<String, String> verdicts = lifts.compare(source, "-w", Lifts.BLAS);
+    Map<String, String> verdicts =
+        lifts.compare(source, "-w -ftrivial-auto-var-init=zero", Lifts.BLAS);
     Map<String, String> cases = Lifts.cases(source);
     verdicts.forEach((name, each) -> assertThat(each).as(cases.get(name)).startsWith("agrees"));
     assertThat(verdicts.values()).contains("agrees by calls", "agrees by loops");
