@@ -1,9 +1,11 @@
 package org.dxter.internal.c.calls;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 import static org.dxter.internal.c.calls.DeviceMath.ALARM;
 
 import com.google.common.base.Joiner;
+import com.google.common.collect.Maps;
 import com.google.common.collect.Streams;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -149,19 +151,22 @@ final class DeviceKernel {
         : term.map(child -> inKernel(child, positions));
   }
 
-  /** An affine function of the counters, as its first value and its steps. */
+  /** A polynomial in the counters, whose coefficients may be sizes. */
   private CExpr integer(Poly value, List<String> positions) {
-    Poly first = value;
-    StringBuilder steps = new StringBuilder();
-    for (int axis = 0; axis < positions.size(); axis++) {
-      Atom counter = piece.counters().get(axis);
-      first = first.substitute(counter, piece.ranges().get(axis).low());
-      steps
-          .append(" + ")
-          .append(positions.get(axis))
-          .append(" * ")
-          .append(value.coefficient(counter));
-    }
-    return CExpr.Constant.verbatim("(" + pass("long", first) + steps + ")", CType.Integral.LONG);
+    Map<Atom, Poly> spelled =
+        Maps.toMap(
+            value.atoms().iterator(),
+            atom -> {
+              int axis = piece.counters().indexOf(atom);
+              String text =
+                  axis < 0
+                      ? pass("long", atom.poly())
+                      : "(%s + %s)"
+                          .formatted(
+                              pass("long", piece.ranges().get(axis).low()), positions.get(axis));
+              return Atom.parameter(text, CType.Integral.LONG).poly();
+            });
+    return CExpr.Constant.verbatim(
+        "(" + value.map(atom -> requireNonNull(spelled.get(atom))) + ")", CType.Integral.LONG);
   }
 }
