@@ -203,8 +203,8 @@ public final class Dxter {
   }
 
   /**
-   * Lets an unstable identity, such as {@code woodbury}, rewrite formulas where that saves flops.
-   * The result may be less accurate.
+   * Lets an unstable identity, such as {@code woodbury}, rewrite formulas where that saves flops,
+   * or lets the search try a derived rule that is marked. The result may be less accurate.
    */
   public Dxter allow(String identity) {
     return with(settings().allow(identity));
@@ -241,6 +241,16 @@ public final class Dxter {
   /** The rules that the search can apply. */
   public List<RuleInfo> rules() {
     return DxterException.guard(session::rules);
+  }
+
+  /**
+   * Derives the blocked algorithms, the recursion and the base case of an interface from its
+   * equation. They are the same for every target.
+   *
+   * @throws DxterException with the quadrant and the property, if the equation cannot be solved
+   */
+  public Algorithms derive(String operation) {
+    return DxterException.guard(() -> session.derive(operation));
   }
 
   /**

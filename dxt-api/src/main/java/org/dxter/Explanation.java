@@ -17,8 +17,14 @@ public final class Explanation {
    * @param steps the rule that was applied, or the moves that a planner chose
    * @param site the formula that was rewritten, or nothing for a planner or a fusion
    * @param made the steps that it made
+   * @param invariant that of its loop, if the rule was derived from an equation
    */
-  public record Rewrite(int depth, List<String> steps, String site, List<String> made) {}
+  public record Rewrite(
+      int depth,
+      List<String> steps,
+      String site,
+      List<String> made,
+      List<Algorithms.Quadrant> invariant) {}
 
   private final Explainer explainer;
 
@@ -49,7 +55,8 @@ public final class Explanation {
                     frame.place().size(),
                     frame.steps().stream().map(Object::toString).toList(),
                     frame.site().orElse(""),
-                    frame.formulas()))
+                    frame.formulas(),
+                    explainer.invariant(frame).map(Algorithms::invariant).orElse(List.of())))
         .toList();
   }
 

@@ -14,6 +14,7 @@ import java.util.stream.Stream;
 import org.dxter.internal.api.explain.Drawing;
 import org.dxter.internal.api.explain.Explainer;
 import org.dxter.internal.api.explain.Frame;
+import org.dxter.internal.api.explain.Quadrants;
 import org.dxter.internal.api.explain.Stairs;
 import org.dxter.internal.codegen.files.Bundle;
 import org.dxter.internal.codegen.generate.Generated;
@@ -40,7 +41,8 @@ final class Page {
     parts.put("mapping", winner.mapping().lines().stream().map(Page::row).collect(joining("\n")));
     parts.put("flops", String.format(Locale.ROOT, "%.3g", winner.mapping().flops()));
     parts.put("steps", frames.stream().map(Page::entry).collect(joining("\n")));
-    parts.put("frames", frames.stream().map(Page::section).collect(joining("\n")));
+    parts.put(
+        "frames", frames.stream().map(frame -> section(frame, explainer)).collect(joining("\n")));
     parts.put(
         "code",
         winner
@@ -77,15 +79,20 @@ final class Page {
         .formatted(opens ? " class=\"opens\"" : "", frame.place().size(), escape(title));
   }
 
-  private static String section(Frame frame) {
+  private static String section(Frame frame, Explainer explainer) {
     String place =
         frame.place().isEmpty()
             ? "Outside all loops"
             : "In the " + String.join(", in the ", Lists.reverse(frame.place()));
     String site =
         frame.site().map(formula -> " rewrites <code>" + escape(formula) + "</code>").orElse("");
-    return "<section hidden><p><b>%s</b>%s<br><small>%s</small></p><div>%s</div></section>"
-        .formatted(escape(frame.title()), site, escape(place), Drawing.svg(frame));
+    return "<section hidden><p><b>%s</b>%s<br><small>%s</small></p>%s<div>%s</div></section>"
+        .formatted(
+            escape(frame.title()),
+            site,
+            escape(place),
+            explainer.invariant(frame).map(Quadrants::html).orElse(""),
+            Drawing.svg(frame));
   }
 
   private static String row(Mapping.Line line) {

@@ -35,6 +35,7 @@ import org.dxter.internal.core.syntax.Declaration;
 import org.dxter.internal.core.syntax.Glob;
 import org.dxter.internal.core.syntax.Operation;
 import org.dxter.internal.core.syntax.Source;
+import org.dxter.internal.dla.derive.Deriver;
 import org.dxter.internal.dla.numeric.CheckResult;
 import org.dxter.internal.dla.numeric.Checker;
 import org.dxter.internal.dla.seed.Identities;
@@ -51,6 +52,10 @@ record Session(
 
   KnowledgeBase knowledge() {
     return new Loader(target, settings).load(List.of());
+  }
+
+  Algorithms derive(String operation) {
+    return Algorithms.of(new Deriver(new Loader(target, settings).declared()).derive(operation));
   }
 
   List<SeedInfo> seeds() {

@@ -6,6 +6,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -190,6 +191,27 @@ static inline dxt_sweep dxt_halves(dxt_int extent, dxt_int block) {
 static inline bool dxt_previous(dxt_sweep *sweep) {
   const dxt_int end = sweep->current.end == 0 ? sweep->after.end : sweep->current.begin;
   return end > 0 && dxt_move(sweep, (end - 1) / sweep->block * sweep->block, sweep->block);
+}
+
+// ---- For printed code: unblocked routines ----
+
+// A second copy for AVX2, picked when the program is loaded. ThreadSanitizer cannot run the picker.
+#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__) && __GNUC__ >= 12 && \
+    !defined(__SANITIZE_THREAD__)
+#define DXT_VECTORIZED                                                \
+  __attribute__((target_clones("arch=x86-64-v3", "default"), flatten, \
+                 optimize("vect-cost-model=dynamic")))
+#else
+#define DXT_VECTORIZED __attribute__((flatten))
+#endif
+
+#define DXT_UNROLL _Pragma("GCC unroll 8")
+
+static inline void dxt_move_square(int order, const double *from, dxt_int from_step, double *to,
+                                   dxt_int to_step) {
+  DXT_UNROLL for (int j = 0; j < order; j++) {
+    DXT_UNROLL for (int i = 0; i < order; i++) to[i + j * to_step] = from[i + j * from_step];
+  }
 }
 
 // ---- For printed code: threads ----

@@ -3,6 +3,7 @@ package org.dxter.internal.blis;
 import com.google.common.collect.Maps;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.dxter.internal.codegen.print.Listing;
 import org.dxter.internal.codegen.print.Spellings;
 import org.dxter.internal.codegen.print.Unblocked;
@@ -21,6 +22,9 @@ final class TypedRoutines {
       out.paragraph(
           Unblocked.definition("static void " + name + "_" + element.letter(), routine, language));
     }
+    Optional<UnrolledRoutine> unrolled = UnrolledRoutine.of(routine);
+    unrolled.ifPresent(
+        each -> out.paragraph(each.definition(name + "_whole", spellings.language('d'))));
     Unblocked.Signature signature = Unblocked.signature(routine);
     List<String> parameters =
         new ArrayList<>(signature.takesDiagonal() ? List.of("dxt_diag diag") : List.of());
@@ -37,12 +41,17 @@ final class TypedRoutines {
     out.open("switch (" + first + ".type)");
     for (Element element : Element.values()) {
       out.label(element.letter() == 'z' ? "default:" : "case " + element.constant() + ":");
-      out.line(
-          "%s_%s(%s);"
-              .formatted(
-                  name,
-                  element.letter(),
-                  String.join(", ", arguments(signature, element.entry()))));
+      List<String> arguments = arguments(signature, element.entry());
+      if (unrolled.isPresent() && element.letter() == 'd') {
+        int sizes = signature.sizes().size();
+        out.open("if (" + unrolled.get().test(arguments.subList(0, sizes)) + ")");
+        out.line(
+            "%s_whole(%s);"
+                .formatted(name, String.join(", ", arguments.subList(sizes, arguments.size()))));
+        out.line("break;");
+        out.close();
+      }
+      out.line("%s_%s(%s);".formatted(name, element.letter(), String.join(", ", arguments)));
       out.line("break;");
     }
     out.close();

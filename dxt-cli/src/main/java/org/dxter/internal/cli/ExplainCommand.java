@@ -167,6 +167,14 @@ final class ExplainCommand extends SearchCommand {
                       ? List.of("plan")
                       : rewrite.steps())
               + (rewrite.site().isEmpty() ? "" : ":  " + rewrite.site()));
+      rewrite
+          .invariant()
+          .forEach(
+              each ->
+                  lines.add(
+                      format(
+                          "%s    invariant: %-6s %-11s  %s",
+                          indent, each.name(), each.progress(), each.holds())));
       rewrite.made().forEach(step -> lines.add(indent + "    => " + step));
     }
     lines.addAll(List.of("", "Cost by step, in per cent. A loop includes its steps."));

@@ -21,6 +21,7 @@ import picocli.CommandLine.Option;
     versionProvider = Main.Version.class,
     subcommands = {
       ListCommand.class,
+      DeriveCommand.class,
       GenCommand.class,
       CheckCommand.class,
       VerifyCommand.class,

@@ -2,6 +2,7 @@ package org.dxter.internal.api.explain;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.Splitter;
 import com.google.common.base.Suppliers;
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.LinkedHashMultiset;
@@ -13,6 +14,7 @@ import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -27,6 +29,8 @@ import org.dxter.internal.core.search.DerivationNode;
 import org.dxter.internal.core.search.Search;
 import org.dxter.internal.core.search.SearchSession;
 import org.dxter.internal.core.search.Solution;
+import org.dxter.internal.dla.derive.DerivedRule;
+import org.dxter.internal.dla.derive.Deriver;
 
 /** Answers questions about a finished search. */
 public final class Explainer {
@@ -44,8 +48,11 @@ public final class Explainer {
   private final Supplier<List<SearchSession.Alternative>> alternatives =
       Suppliers.memoize(this::findRivals);
 
+  private final Deriver deriver;
+
   public Explainer(Generator generator, Program seed, Search.Progress progress) {
     session = generator.inquire(seed, progress);
+    deriver = new Deriver(generator.knowledge().vocabulary().declarations());
     winner = generator.found(seed, generator.sizes(seed), session.result());
     session.roots().forEach(top -> caption(top, Captions.of(winner.seed(), top.start())));
   }
@@ -66,6 +73,14 @@ public final class Explainer {
 
   public Generated winner() {
     return winner;
+  }
+
+  /** The derived loop that a frame applies, if it applies one. */
+  public Optional<DerivedRule> invariant(Frame frame) {
+    return frame.steps().stream()
+        .findFirst()
+        .flatMap(step -> deriver.rule(step.rule(), Splitter.on(' ').splitToList(step.detail())))
+        .filter(rule -> !rule.invariant().isEmpty());
   }
 
   public List<Frame> frames() {

@@ -72,6 +72,12 @@ public record Advice(Target target, Settings settings, Predicate<String> wanted)
               match ->
                   match.root().operandTypes().stream()
                       .anyMatch(type -> type.sizes().contains(Size.Symbol.ONE))));
+      // On single entries, no count says what is too little.
+      examples.removeIf(
+          match ->
+              match.root().operandTypes().stream()
+                  .flatMap(type -> type.sizes().stream())
+                  .allMatch(Size::isOne));
       for (Rule.Match match : examples) {
         List<Size> sizes =
             match.variables().values().stream()

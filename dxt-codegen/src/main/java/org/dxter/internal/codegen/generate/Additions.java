@@ -10,6 +10,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.dxter.internal.codegen.kernel.InstructionSet;
 import org.dxter.internal.core.graph.Call;
@@ -40,7 +41,11 @@ public final class Additions {
   private final Set<String> definitions = new HashSet<>();
   private final Set<Operation> operations = new HashSet<>();
   private final Set<String> rules = new HashSet<>();
-  private final Map<String, Optional<String>> faults = new ConcurrentHashMap<>();
+
+  /** Those that are added themselves. The others count only where they call what is added. */
+  private final Set<String> written;
+
+  private final Map<List<Object>, Optional<String>> faults = new ConcurrentHashMap<>();
 
   /** The test tells the declarations, and the uses in phases, that are not as they were built. */
   Additions(KnowledgeBase knowledge, Simulator.Factory machine, Predicate<Object> added) {
@@ -81,6 +86,7 @@ public final class Additions {
     Streams.stream(Iterables.filter(all, Declaration.Identity.class))
         .filter(added)
         .forEach(each -> rules.add(each.name()));
+    written = Set.copyOf(rules);
     knowledge.rules().stream()
         .filter(rule -> rule.calls().anyMatch(calls::contains))
         .forEach(rule -> rules.add(rule.name()));
@@ -153,11 +159,18 @@ public final class Additions {
             .filter(each -> operations.contains(each) && !each.contract().algorithm().isEmpty())
             .map(Operation::name);
     for (String rule : Stream.concat(defined, used(winner).stream()).toList()) {
+      Set<String> details =
+          winner.derivation().stream()
+              .filter(line -> line.rule().equals(rule) && !written.contains(rule))
+              .map(Solution.Line::detail)
+              .collect(Collectors.toSet());
+      Predicate<Rule> instances = each -> details.isEmpty() || details.contains(each.detail());
       // A check runs on all cores, so it must not hold a lock of the map.
       Optional<String> fault =
           Objects.requireNonNullElseGet(
-              faults.get(rule), () -> new Checker(knowledge, machine).fault(rule));
-      faults.put(rule, fault);
+              faults.get(List.of(rule, details)),
+              () -> new Checker(knowledge, machine).fault(rule, instances));
+      faults.put(List.of(rule, details), fault);
       if (fault.isPresent()) {
         return Verification.wrong(fault.get());
       }

@@ -2,6 +2,7 @@ package org.dxter.internal.codegen.generate;
 
 import com.google.common.collect.Lists;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -26,6 +27,8 @@ import org.dxter.internal.core.syntax.Operation;
 import org.dxter.internal.core.syntax.Reader;
 import org.dxter.internal.core.syntax.Source;
 import org.dxter.internal.core.syntax.SourceLocation;
+import org.dxter.internal.dla.derive.Derivation;
+import org.dxter.internal.dla.derive.Deriver;
 import org.dxter.internal.dla.numeric.Simulator;
 
 /** Puts a target's knowledge together with the user's files and options. */
@@ -37,8 +40,7 @@ public record Loader(Target target, Settings settings) {
     own.addAll(seedFiles);
     Predicate<SourceLocation> isOwn =
         location -> own.stream().anyMatch(file -> file.name().equals(location.file()));
-    List<Source> sources = new ArrayList<>(builtIn());
-    own.stream().filter(file -> !sources.contains(file)).forEach(sources::add);
+    List<Source> sources = sources(own);
     Reader.bases(List.copyOf(own))
         .forEach(
             (base, location) -> {
@@ -46,7 +48,7 @@ public record Loader(Target target, Settings settings) {
                   location, "only a target extends " + base + "; name this folder with --target");
             });
 
-    List<Declaration> declarations = new ArrayList<>(Reader.read(sources));
+    List<Declaration> declarations = derived(Reader.read(sources));
     for (Declaration each : declarations) {
       if (each instanceof Declaration.Definition && isOwn.test(each.location())) {
         requireUse(each, sources);
@@ -74,6 +76,31 @@ public record Loader(Target target, Settings settings) {
       }
     }
     return knowledge;
+  }
+
+  private List<Source> sources(Collection<Source> own) {
+    return Stream.concat(builtIn().stream(), own.stream()).distinct().toList();
+  }
+
+  /** What the files declare, before anything is derived from it. */
+  public List<Declaration> declared() {
+    List<Declaration> declarations = Reader.read(sources(settings.knowledge()));
+    requireWellFormed(declarations);
+    return declarations;
+  }
+
+  private void requireWellFormed(List<Declaration> declarations) {
+    new KnowledgeBase(declarations, target.domain());
+  }
+
+  /** A mistake in a declaration is a better reason than the derivation that it stops. */
+  private List<Declaration> derived(List<Declaration> declarations) {
+    try {
+      return new Deriver(declarations).completed();
+    } catch (Diagnostic underivable) {
+      requireWellFormed(declarations);
+      throw underivable;
+    }
   }
 
   private List<Source> builtIn() {
@@ -168,11 +195,14 @@ public record Loader(Target target, Settings settings) {
     }
   }
 
-  /** The name of an identity stands for its other forms too, whose names go on after a hyphen. */
+  /**
+   * The name of an identity stands for its other forms too, whose names go on after a hyphen. A
+   * derived rule is marked by its heuristic.
+   */
   private static void allow(String name, List<Declaration> declarations) {
     Predicate<Declaration> named =
         each ->
-            each instanceof Declaration.Identity
+            (each instanceof Declaration.Identity || each.name().contains(Derivation.INFIX))
                 && Glob.any(List.of(name, name + "-*"), each.name());
     if (declarations.stream().noneMatch(named)) {
       throw Diagnostic.unknown(
@@ -184,7 +214,14 @@ public record Loader(Target target, Settings settings) {
               .toList());
     }
     declarations.replaceAll(
-        each -> named.test(each) ? ((Declaration.Identity) each).allowed() : each);
+        each -> {
+          if (each instanceof Declaration.Identity identity && named.test(each)) {
+            return identity.allowed();
+          }
+          return each instanceof Declaration.Rewrite rule && named.test(each)
+              ? rule.allowed()
+              : each;
+        });
   }
 
   /** A conversion that is switched off takes the rules that call it along. */

@@ -74,6 +74,7 @@ public record Spellings(
         own.text("entry_type"),
         own.text("index_type"),
         own.text("least", "%s", "%s"),
+        own.text("local_vector", "%1$s", "%2$s"),
         Dialect.of(own, sort(type)));
   }
 

@@ -3,6 +3,8 @@ package org.dxter.internal.codegen.print;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Streams;
 import java.util.Arrays;
@@ -21,6 +23,7 @@ import org.dxter.internal.core.graph.Loop;
 import org.dxter.internal.core.graph.Node;
 import org.dxter.internal.core.graph.Schedule;
 import org.dxter.internal.core.graph.Size;
+import org.dxter.internal.core.rules.Temporaries;
 import org.dxter.internal.core.syntax.Expr;
 import org.dxter.internal.core.syntax.Operand;
 import org.dxter.internal.dla.matrix.Matrices;
@@ -40,8 +43,10 @@ public final class Unblocked {
    *
    * @param integer the type of sizes and indices
    * @param least the format of the lesser of two integers
+   * @param vector the format of a local array's declaration, given its name and its length
    */
-  public record Language(String element, String integer, String least, Dialect dialect) {}
+  public record Language(
+      String element, String integer, String least, String vector, Dialect dialect) {}
 
   /**
    * What a routine takes, in this order: the sizes, whether a diagonal is all ones, the operands.
@@ -101,8 +106,8 @@ public final class Unblocked {
         .filter(step -> !isPlain(step))
         .map(
             step ->
-                "an unblocked routine holds only arithmetic and loops by 1, or by a number with"
-                    + " 'advancing', and not "
+                "an unblocked routine holds only arithmetic, vectors of its own and loops by 1, or"
+                    + " by a number with 'advancing', and not "
                     + step)
         .findFirst();
   }
@@ -111,7 +116,10 @@ public final class Unblocked {
     if (step instanceof Loop loop) {
       return UnblockedLoop.isPlain(loop);
     }
-    return ((Call) step).isView() || ((Call) step).isArithmetic();
+    Call call = (Call) step;
+    return call.isView()
+        || call.isArithmetic()
+        || (call.isTemporary() && call.type().sizes().stream().anyMatch(Size::isOne));
   }
 
   /**
@@ -210,10 +218,35 @@ public final class Unblocked {
     for (int at = 0; at < steps.size(); at++) {
       if (steps.get(at) instanceof Loop loop) {
         print(loop, frame, at > 0 && Printer.completes(loop, steps.get(at - 1)));
+      } else if (((Call) steps.get(at)).isTemporary()) {
+        reserve((Call) steps.get(at), frame);
       } else {
         compute((Call) steps.get(at), steps.subList(at + 1, steps.size()), frame);
       }
     }
+  }
+
+  /** A temporary is a row or a column, whose sizes are among those of the call's operands. */
+  private void reserve(Call temporary, Frame frame) {
+    Map<Size, Index> known = new HashMap<>();
+    for (Node operand : Iterables.filter(temporary.inputs(), x -> Matrices.isMatrix(x.type()))) {
+      for (int axis = 0; axis < 2; axis++) {
+        known.put(
+            operand.type().sizes().get(axis),
+            window(operand, frame).lengths().get(Printer.storageAxis(operand, axis)));
+      }
+    }
+    List<Index> lengths =
+        Lists.transform(temporary.type().sizes(), size -> requireNonNull(known.get(size)));
+    String name = frame.names().local(Temporaries.name(temporary));
+    Index length = lengths.get(temporary.type().sizes().get(0).isOne() ? 1 : 0);
+    // No array may be empty.
+    out.line(language.vector().formatted(name, length.isConstant() ? length : length.plus(1)));
+    frame
+        .windows()
+        .put(
+            temporary,
+            new Window(name, "1", List.of(Index.ZERO, Index.ZERO), List.copyOf(lengths)));
   }
 
   private void compute(Call call, List<Node> later, Frame frame) {

@@ -29,6 +29,8 @@ record Window(String array, String stride, List<Index> starts, List<Index> lengt
     Index column = starts.get(1);
     if (column.equals(Index.ZERO)) {
       return array + "[" + row + "]";
+    } else if (stride.equals("1")) {
+      return array + "[" + row.plus(column) + "]";
     }
     return array
         + "["

@@ -249,4 +249,10 @@ public final class Evaluator {
     depth--;
     return value;
   }
+
+  /** Whether a condition speaks of parameters alone, and fails. */
+  public boolean failsByParameters(Expr condition) {
+    return condition.names().stream().allMatch(name -> vocabulary.definition(name).isPresent())
+        && !holds(condition, Map.of());
+  }
 }

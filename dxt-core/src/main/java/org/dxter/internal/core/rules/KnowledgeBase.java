@@ -5,6 +5,7 @@ import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Multimaps;
+import com.google.common.collect.Sets;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -41,6 +42,7 @@ public final class KnowledgeBase {
   private final List<Rule> written = new ArrayList<>();
   private final List<Phase> phases = new ArrayList<>();
   private final Set<String> others;
+  private final Set<String> solvers;
   private final Cache<Rule.Match, Optional<Graph>> rights =
       CacheBuilder.newBuilder().maximumSize(REMEMBERED).build();
 
@@ -70,6 +72,14 @@ public final class KnowledgeBase {
             .flatMap(use -> use.names().stream())
             .toList();
     others = others(named);
+    List<Rule> free = written.stream().filter(KnowledgeBase::isFree).toList();
+    solvers =
+        Set.copyOf(
+            Sets.filter(
+                others,
+                name ->
+                    vocabulary().operations(name).stream()
+                        .allMatch(x -> Solvers.isOne(x, free, typing))));
     for (Operation operation : vocabulary().operations(Operation.Role.INTERFACE)) {
       if ((others.contains(operation.name())
               || named.contains(Others.definitionOf(operation.name())))
@@ -79,7 +89,9 @@ public final class KnowledgeBase {
     }
     for (Declaration.Rewrite rewrite : generic) {
       others.stream()
-          .flatMap(name -> Others.instances(rewrite, vocabulary().operations(name)))
+          .flatMap(
+              name ->
+                  Others.instances(rewrite, vocabulary().operations(name), solvers.contains(name)))
           .forEach(instance -> written.add(rule(instance, resolver)));
     }
     algorithms = new Algorithms(typing, resolver, written);
@@ -92,14 +104,14 @@ public final class KnowledgeBase {
     return Others.isFor(rewrite) && vocabulary().operations(Others.NAME).isEmpty();
   }
 
+  private static boolean isFree(Rule rule) {
+    return rule.kind() == Declaration.RuleKind.REFINEMENT && rule.layer().isEmpty();
+  }
+
   /** The operations that have algorithms for a phase to place, of which no phase names any. */
   private Set<String> others(List<String> named) {
     Set<String> unknown = new LinkedHashSet<>();
-    List<Rule> free =
-        written.stream()
-            .filter(
-                rule -> rule.kind() == Declaration.RuleKind.REFINEMENT && rule.layer().isEmpty())
-            .toList();
+    List<Rule> free = written.stream().filter(KnowledgeBase::isFree).toList();
     free.forEach(rule -> unknown.add(rule.pattern().function()));
     vocabulary().operations(Operation.Role.INTERFACE).stream()
         .filter(
@@ -126,8 +138,11 @@ public final class KnowledgeBase {
     return !operation.contract().algorithm().isEmpty() && operation.freshTypes().isEmpty();
   }
 
-  private boolean isOther(Rule rule, Declaration.Use use) {
-    return use.names().contains(Others.NAME)
+  /** In a phase that places the solvers by name, they are not among the others. */
+  private boolean isOther(Rule rule, Declaration.Use use, boolean apart) {
+    return use.names()
+            .contains(
+                apart && solvers.contains(rule.pattern().function()) ? Solvers.NAME : Others.NAME)
         && others.contains(rule.pattern().function())
         && (use.block().equals(Optional.of(Block.UNIT.name()))
             ? !hidesDefinition(rule)
@@ -202,6 +217,10 @@ public final class KnowledgeBase {
     Set<String> culls = new LinkedHashSet<>();
     List<String> planners = new ArrayList<>();
     List<Rule> rules = new ArrayList<>();
+    boolean apart =
+        parts.stream()
+            .flatMap(part -> part.uses().stream())
+            .anyMatch(use -> use.names().contains(Solvers.NAME));
     for (Declaration.Phase part : parts) {
       part.culls()
           .forEach(l -> culls.add(Diagnostic.at(part.location(), () -> vocabulary().layer(l))));
@@ -213,7 +232,8 @@ public final class KnowledgeBase {
         }
         planners.add(planner);
       }
-      part.uses().forEach(use -> rules.addAll(Diagnostic.at(use.location(), () -> instances(use))));
+      part.uses()
+          .forEach(use -> rules.addAll(Diagnostic.at(use.location(), () -> instances(use, apart))));
     }
     // A rule that names its own layer belongs to the phase that is done with that layer.
     written.stream()
@@ -226,23 +246,14 @@ public final class KnowledgeBase {
         parts.stream()
             .flatMap(part -> part.uses().stream())
             .filter(use -> use.condition().equals(FUSED))
-            .flatMap(use -> instances(use).stream().map(Rule::name))
+            .flatMap(use -> instances(use, apart).stream().map(Rule::name))
             .collect(Collectors.toSet()),
         List.copyOf(planners),
         Set.copyOf(culls));
   }
 
-  /** Whether a condition speaks of the machine alone, and fails on this one. */
-  private boolean isForOtherMachines(Expr condition) {
-    return condition
-            .parts()
-            .filter(Expr.Name.class::isInstance)
-            .allMatch(name -> vocabulary().definition("" + name).isPresent())
-        && !typing.evaluator().holds(condition, Map.of());
-  }
-
-  private List<Rule> instances(Declaration.Use use) {
-    if (use.condition().filter(this::isForOtherMachines).isPresent()) {
+  private List<Rule> instances(Declaration.Use use, boolean apart) {
+    if (use.condition().filter(typing.evaluator()::failsByParameters).isPresent()) {
       return List.of();
     }
     Rule.Placement placement =
@@ -254,7 +265,7 @@ public final class KnowledgeBase {
             use.condition().equals(FUSED) ? Optional.empty() : use.condition());
     return written.stream()
         .filter(rule -> needsPhase(rule) && rule.layer().isEmpty())
-        .filter(rule -> Glob.any(use.names(), rule.name()) || isOther(rule, use))
+        .filter(rule -> Glob.any(use.names(), rule.name()) || isOther(rule, use, apart))
         .map(rule -> rule.placed(placement))
         .toList();
   }

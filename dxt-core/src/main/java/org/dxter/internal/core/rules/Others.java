@@ -37,7 +37,10 @@ final class Others {
   /** What names the operation among its instances, where the operands do not. */
   private final List<Expr> attributes;
 
-  private Others(Operation operation, List<Expr> attributes) {
+  private final boolean solver;
+
+  private Others(Operation operation, List<Expr> attributes, boolean solver) {
+    this.solver = solver;
     this.operation = operation;
     this.attributes = attributes;
   }
@@ -117,18 +120,19 @@ final class Others {
   }
 
   /** One serves all the instances of an operation, if their operands tell them apart. */
-  static Stream<Declaration.Rewrite> instances(Declaration.Rewrite rule, List<Operation> all) {
+  static Stream<Declaration.Rewrite> instances(
+      Declaration.Rewrite rule, List<Operation> all, boolean solver) {
     if (!all.get(0).freshTypes().isEmpty()) {
       return Stream.of();
     }
     return all.stream().map(Operation::operands).distinct().count() == all.size()
-        ? Stream.of(instance(rule, all.get(0), List.of()))
-        : all.stream().map(each -> instance(rule, each, each.attributes()));
+        ? Stream.of(instance(rule, all.get(0), List.of(), solver))
+        : all.stream().map(each -> instance(rule, each, each.attributes(), solver));
   }
 
   private static Declaration.Rewrite instance(
-      Declaration.Rewrite rule, Operation operation, List<Expr> attributes) {
-    Others others = new Others(operation, attributes);
+      Declaration.Rewrite rule, Operation operation, List<Expr> attributes, boolean solver) {
+    Others others = new Others(operation, attributes, solver);
     Expr.Apply call = (Expr.Apply) ((Statement.Assign) rule.left().get(0)).value();
     for (int at = 0; at < operation.operands().size(); at++) {
       Operand operand = operation.operands().get(at);
@@ -216,6 +220,8 @@ final class Others {
     Stream<Expr> parts;
     if (condition instanceof Expr.Apply both && both.function().equals("and")) {
       parts = both.arguments().stream().flatMap(each -> condition(each).stream());
+    } else if (Solvers.isTest(condition)) {
+      parts = Solvers.spelled(condition, operation).filter(any -> solver).stream();
     } else if (packIn(condition).isPresent()) {
       String source = packIn(condition).get();
       parts =

@@ -138,7 +138,7 @@ public final class Rule {
   /** The left side on these variables. */
   public Call left(Map<String, Node> variables) {
     String layer = placement.from().orElse(typing.vocabulary().topLayer());
-    if (builder(layer, variables).build(pattern(), layer) instanceof Call call) {
+    if (new Builder(typing, site(layer), variables).build(pattern(), layer) instanceof Call call) {
       return call;
     }
     throw new Diagnostic("the left side is a constant");
@@ -169,6 +169,11 @@ public final class Rule {
   /** Whether the rule's heuristic, which sees where each variable comes from, favours a match. */
   public boolean isWorthTrying(Match match) {
     return text.heuristic().isEmpty() || holds(text.heuristic(), scope(match, node -> node));
+  }
+
+  /** Whether its heuristic is against every match. */
+  public boolean isLeftOut() {
+    return text.heuristic().filter(typing.evaluator()::failsByParameters).isPresent();
   }
 
   /** All that decides what this instance does. */
@@ -223,13 +228,10 @@ public final class Rule {
 
   /** The first part of a conjunction that fails. */
   private Optional<Expr> unmet(Optional<Expr> condition, Map<String, Object> scope) {
-    if (condition.isPresent()
-        && condition.get() instanceof Expr.Apply both
-        && both.function().equals("and")) {
-      return unmet(Optional.of(both.argument(0)), scope)
-          .or(() -> unmet(Optional.of(both.argument(1)), scope));
-    }
-    return condition.filter(test -> !holds(condition, scope));
+    return condition.stream()
+        .flatMap(Expr::conjuncts)
+        .filter(x -> !holds(Optional.of(x), scope))
+        .findFirst();
   }
 
   private Optional<Objection> diagnostic(Match match) {
@@ -304,7 +306,7 @@ public final class Rule {
         placement
             .to()
             .orElse(root.layer().isEmpty() ? typing.vocabulary().topLayer() : root.layer());
-    Builder builder = builder(layer, match.variables());
+    Builder builder = new Builder(typing, site(layer), match.variables());
     List<Node> results;
     if (isRecursive()) {
       return new Graph(
@@ -350,10 +352,6 @@ public final class Rule {
   /** Arithmetic gives its scalars no traits. */
   private static List<Type> types(List<Node> values) {
     return Lists.transform(values, value -> value.type().orBareScalar());
-  }
-
-  private Builder builder(String layer, Map<String, Node> variables) {
-    return new Builder(typing, site(layer), variables);
   }
 
   private Builder.Site site(String layer) {

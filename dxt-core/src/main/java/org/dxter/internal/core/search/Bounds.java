@@ -2,6 +2,7 @@ package org.dxter.internal.core.search;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMultiset;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Multiset;
 import java.util.ArrayList;
@@ -159,7 +160,9 @@ final class Bounds {
     budget.spend(question.costs().work());
     List<Double> works = new ArrayList<>();
     for (Phase phase : phases.subList(question.phase(), phases.size())) {
-      for (Rule rule : phase.rules().get(question.call().operation().name())) {
+      for (Rule rule :
+          Iterables.filter(
+              phase.rules().get(question.call().operation().name()), x -> !x.isLeftOut())) {
         if (rule.looksPastOperands(question.call())) {
           works.add(0.0);
         } else {

@@ -3,14 +3,18 @@ package org.dxter.internal.core.search;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
 import com.google.common.collect.Streams;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
@@ -60,8 +64,17 @@ public final class Costs {
    */
   public static final double UNEXPECTED = 1e-4;
 
+  /**
+   * All that the costs in a loop depend on.
+   *
+   * @param seen for a task, the sizes of its operands
+   */
   private record Nest(
-      Optional<Declaration.Mode> mode, Optional<Size.Range> range, Entry entry, double runs) {}
+      Optional<Declaration.Mode> mode,
+      Optional<Size.Range> range,
+      Entry entry,
+      double runs,
+      Optional<Set<Size>> seen) {}
 
   private final Typing typing;
   private final List<Sample> samples;
@@ -170,7 +183,15 @@ public final class Costs {
         loop.header().mode(),
         loop.header().range(),
         entry instanceof Entry.Joins ? Entry.PLAIN : entry,
-        loop.runs());
+        loop.runs(),
+        Optional.of(loop).filter(Loop::isTask).map(Costs::sizes));
+  }
+
+  private static Set<Size> sizes(Loop loop) {
+    return loop.inputs().stream()
+        .flatMap(input -> input.type().sizes().stream())
+        .flatMap(Size::atoms)
+        .collect(ImmutableSet.toImmutableSet());
   }
 
   /** The costs in a loop's body. Loops over the same range share them. */
@@ -192,7 +213,19 @@ public final class Costs {
                           : iterations(shared, range))
               .orElseGet(() -> runs(shared, nest.entry())));
     }
-    return new Costs(typing, nested, groups * nest.mode().map(this::among).orElse(1.0));
+    return new Costs(
+        typing,
+        nest.seen().map(seen -> merged(nested, seen)).orElse(nested),
+        groups * nest.mode().map(this::among).orElse(1.0));
+  }
+
+  /**
+   * A task sees only its blocks, so the iterations in which those have equal sizes count as one.
+   */
+  private static List<Sample> merged(List<Sample> samples, Set<Size> seen) {
+    Map<Map<Size, Double>, Double> weights = new LinkedHashMap<>();
+    samples.forEach(each -> weights.merge(Maps.toMap(seen, each::of), each.weight(), Double::sum));
+    return weights.entrySet().stream().map(x -> new Sample(x.getValue(), x.getKey(), 0)).toList();
   }
 
   /** Each worker of a mode that names no groups is one of its own. */

@@ -146,6 +146,12 @@ public sealed interface Declaration
           kind, name, attributes, symmetries, left, test, heuristic, right, location);
     }
 
+    /** The same rule, to be tried wherever it applies. */
+    public Rewrite allowed() {
+      return new Rewrite(
+          kind, name, attributes, symmetries, left, condition, Optional.empty(), right, location);
+    }
+
     /** The names of the functions and operations on both sides. */
     public Stream<String> calls() {
       return Stream.concat(left.stream(), right.stream()).flatMap(Statement::calls);

@@ -109,6 +109,13 @@ public sealed interface Expr {
     return Stream.concat(Stream.of(this), inner.stream().flatMap(Expr::parts));
   }
 
+  /** The parts that {@code and} joins, or else this expression. */
+  default Stream<Expr> conjuncts() {
+    return this instanceof Apply both && both.function().equals("and")
+        ? both.arguments().stream().flatMap(Expr::conjuncts)
+        : Stream.of(this);
+  }
+
   /** The distinct names in this expression, from left to right. */
   default List<String> names() {
     return parts().filter(Name.class::isInstance).map(Expr::toString).distinct().toList();

@@ -10,7 +10,7 @@ import org.dxter.internal.core.syntax.Diagnostic;
 import org.dxter.internal.dla.matrix.Scalars;
 
 /** Arithmetic by its plain definitions: what all generated code is measured against. */
-final class Algebra {
+public final class Algebra {
   /** A matrix that has no inverse. */
   static final class Singular extends Diagnostic {
     private static final long serialVersionUID = 1L;
@@ -39,18 +39,18 @@ final class Algebra {
     }
   }
 
-  static Dense sum(Dense a, Dense b) {
+  public static Dense sum(Dense a, Dense b) {
     requireAlike(a.rows(), b.rows());
     requireAlike(a.columns(), b.columns());
     return a.map((i, j) -> a.get(i, j).add(b.get(i, j)));
   }
 
   /** As in the BLAS, a factor of zero clears an entry, whatever it holds. */
-  static Dense scaled(Complex factor, Dense a) {
+  public static Dense scaled(Complex factor, Dense a) {
     return a.map((i, j) -> Scalars.holds(factor) ? factor.multiply(a.get(i, j)) : Complex.ZERO);
   }
 
-  static Dense product(Dense a, Dense b) {
+  public static Dense product(Dense a, Dense b) {
     requireAlike(a.columns(), b.rows());
     return Dense.of(a.rows(), b.columns(), (i, j) -> dot(a, i, b, j, a.columns().length()));
   }

@@ -53,12 +53,19 @@ public record Checker(KnowledgeBase knowledge, Simulator.Factory machine) {
 
   /** Checks every instance of the rules, conversions and equations whose names pass the filter. */
   public List<CheckResult> check(Predicate<String> wanted) {
+    return check(wanted, instance -> true);
+  }
+
+  private List<CheckResult> check(Predicate<String> wanted, Predicate<Rule> instances) {
     List<Supplier<CheckResult>> checks = new ArrayList<>();
     Map<Object, Supplier<Optional<String>>> runs = new ConcurrentHashMap<>();
     for (Rule rule : knowledge.rules()) {
       // Such an instance may apply to nothing. The rule's others are checked, and so is any winner.
       // A definition would only be compared with itself.
-      if (wanted.test(rule.name()) && !knowledge.isOfferedAMode(rule) && !rule.isDefinition()) {
+      if (wanted.test(rule.name())
+          && instances.test(rule)
+          && !knowledge.isOfferedAMode(rule)
+          && !rule.isDefinition()) {
         String instance = rule.title();
         String layer = rule.layer().map(name -> " @" + name).orElse("");
         // Layers mean nothing to the data, so instances that differ only in those share a run.
@@ -92,9 +99,9 @@ public record Checker(KnowledgeBase knowledge, Simulator.Factory machine) {
     return checks.parallelStream().map(Supplier::get).toList();
   }
 
-  /** Why an instance of a rule or conversion is wrong, if one is shown to be. */
-  public Optional<String> fault(String name) {
-    return check(name::equals).stream()
+  /** Why a conversion, or one of some instances of a rule, is wrong, if that is shown. */
+  public Optional<String> fault(String name, Predicate<Rule> instances) {
+    return check(name::equals, instances).stream()
         .filter(verdict -> !verdict.passed() && !verdict.detail().endsWith(UNTRIED))
         .map(
             verdict ->

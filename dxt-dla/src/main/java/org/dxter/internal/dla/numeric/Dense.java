@@ -74,7 +74,7 @@ public final class Dense {
     return of(Axis.whole(rows.length()), Axis.whole(columns.length()), this::get);
   }
 
-  boolean isEmpty() {
+  public boolean isEmpty() {
     return rows.length() == 0 || columns.length() == 0;
   }
 

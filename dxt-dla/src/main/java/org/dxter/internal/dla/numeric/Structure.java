@@ -5,6 +5,7 @@ import java.util.List;
 import org.apache.commons.math3.complex.Complex;
 import org.dxter.internal.core.graph.Type;
 import org.dxter.internal.core.syntax.Expr;
+import org.dxter.internal.dla.matrix.Transposition;
 
 /** Which entries of a matrix are stored, and what the others stand for. */
 public record Structure(Shape shape, boolean lower, boolean unit) {
@@ -37,7 +38,7 @@ public record Structure(Shape shape, boolean lower, boolean unit) {
   }
 
   /** The kind of the types that have this structure. */
-  String kind() {
+  public String kind() {
     return shape == Shape.GENERAL ? "matrix" : Ascii.toLowerCase(shape.name());
   }
 
@@ -51,7 +52,7 @@ public record Structure(Shape shape, boolean lower, boolean unit) {
   }
 
   /** Whether an entry is stored, by how far below the diagonal it lies. */
-  boolean stores(int depth) {
+  public boolean stores(int depth) {
     if (shape == Shape.SCALAR || shape == Shape.GENERAL || shape == Shape.DIAGONAL) {
       return true;
     }
@@ -59,7 +60,7 @@ public record Structure(Shape shape, boolean lower, boolean unit) {
   }
 
   /** The largest stored entry, or NaN if any is. */
-  double norm(Dense a) {
+  public double norm(Dense a) {
     double norm = 0;
     for (int i = 0; i < a.rows().length(); i++) {
       for (int j = 0; j < a.columns().length(); j++) {
@@ -70,16 +71,21 @@ public record Structure(Shape shape, boolean lower, boolean unit) {
   }
 
   /** Whether the triangle that is not stored is an image of the other. */
-  boolean isMirrored() {
+  public boolean isMirrored() {
     return shape == Shape.HERMITIAN || shape == Shape.SYMMETRIC;
   }
 
-  Structure transposed() {
+  /** The flip that gives that image. */
+  public Transposition mirror() {
+    return shape == Shape.HERMITIAN ? Transposition.ADJOINT : Transposition.TRANSPOSED;
+  }
+
+  public Structure transposed() {
     return traits().isEmpty() ? this : new Structure(shape, !lower, unit);
   }
 
   /** The matrix with every entry spelled out. */
-  Dense expand(Dense a) {
+  public Dense expand(Dense a) {
     if (shape == Shape.SCALAR || shape == Shape.GENERAL) {
       return a;
     } else if (shape == Shape.DIAGONAL) {

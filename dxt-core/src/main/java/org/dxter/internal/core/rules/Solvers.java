@@ -1,0 +1,74 @@
+package org.dxter.internal.core.rules;
+
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.dxter.internal.core.syntax.Expr;
+import org.dxter.internal.core.syntax.Operand;
+import org.dxter.internal.core.syntax.Operation;
+import org.dxter.internal.core.syntax.Statement;
+
+/**
+ * Tells the solvers among the other operations: only equations define them, and they have a blocked
+ * loop through each of their sizes. So a target can insist that all sizes are cut.
+ */
+final class Solvers {
+  static final String NAME = "solvers";
+
+  /** In the condition of a rule for others, {@code cut_to(NB)} holds unless a solver is larger. */
+  private static final String CUT = "cut_to";
+
+  private Solvers() {}
+
+  /** The rules are those that name no layer. */
+  static boolean isOne(Operation operation, List<Rule> rules, Typing typing) {
+    if (operation.contract().equations().isEmpty() || !operation.contract().algorithm().isEmpty()) {
+      return false;
+    }
+    Set<String> cut = new HashSet<>();
+    for (Rule rule : rules) {
+      if (rule.pattern().function().equals(operation.name()) && !Others.isUnblocked(rule, typing)) {
+        rule.statements().forEach(each -> cut.addAll(swept(each, rule, operation, typing)));
+      }
+    }
+    return cut.containsAll(sizes(operation));
+  }
+
+  private static List<String> sizes(Operation operation) {
+    return operation.sizes().stream().filter(x -> Operand.Spec.constant(x).isEmpty()).toList();
+  }
+
+  /** The sizes that a statement cuts to the block size of its phase. */
+  private static List<String> swept(
+      Statement statement, Rule rule, Operation operation, Typing typing) {
+    List<String> sizes = new ArrayList<>();
+    if (statement instanceof Statement.Sweep sweep
+        && sweep.control() == Statement.Control.SWEEP
+        && sweep.step().isEmpty()
+        && !sweep.splits().isEmpty()) {
+      Statement.Split split = sweep.splits().get(0);
+      int at = rule.pattern().arguments().indexOf(new Expr.Name(split.variable()));
+      List<Expr> sides = at < 0 ? List.of() : operation.operands().get(at).type().sizes();
+      Partitioning.partition(typing.domain(), split).axes().stream()
+          .filter(axis -> axis < sides.size())
+          .forEach(axis -> sizes.add("" + sides.get(axis)));
+    }
+    return sizes;
+  }
+
+  static boolean isTest(Expr condition) {
+    return condition instanceof Expr.Apply e
+        && e.function().equals(CUT)
+        && e.arguments().size() == 1;
+  }
+
+  /** What that test asks of a solver. */
+  static Optional<Expr> spelled(Expr test, Operation solver) {
+    return sizes(solver).stream()
+        .<Expr>map(
+            size -> new Expr.Apply("<=", new Expr.Name(size), ((Expr.Apply) test).argument(0)))
+        .reduce((first, second) -> new Expr.Apply("and", first, second));
+  }
+}
