@@ -4,63 +4,37 @@
 //
 // Chosen for real data with n = 2000 on 4 threads.
 // It is correct for any size and element type.
-// Predicted cost: 6.7645e+09 flop times.
+// Predicted cost: 4.2020e+09 flop times.
 //
 // Derivation:
 //   lyap-by-panels by NB
-//     others-alone lyap
-//       lyap-by-panels by IB
-//         others-unblocked lyap
-//         unblocked-routine lyap
-//           lyap-by-panels by 1
-//             lyap-entry by 1
-//             symm-by-panels mirrored by 1
-//               entry-symmetric-product symm_right hermitian real
-//               scale-by-one
-//             sylv-by-rows by 1
-//               sylv-entry by 1
-//               gemm-by-rows by 1
-//                 entry-product
+//     lyap-by-panels by SB
+//       others-alone lyap
+//         lyap-by-panels by DB
+//           others-unblocked lyap
+//           unblocked-routine lyap
+//             lyap-by-panels by 1
+//               lyap-entry by 1
+//               symm-by-panels mirrored by 1
+//                 entry-symmetric-product symm_right hermitian real
 //                 scale-by-one
-//             gemmt2-by-columns reversed by 1
-//               entry-triangle-products
-//               scale-by-one
-//               gemm-by-rows by 1
-//               gemm-by-rows by 1
-//               fuse gemm-by-rows + gemm-by-rows
-//                 entry-product
-//                 scale-by-one
-//                 entry-product
-//                 scale-by-one
-//         pack-symm-right
-//         sylv-by-rows by IB
-//           others-unblocked sylv
-//           unblocked-routine sylv
-//             sylv-by-rows by 1
-//               sylv-by-columns reversed by 1
+//               sylv-by-rows by 1
 //                 sylv-entry by 1
-//                 gemm-by-columns by 1
-//                   entry-product
-//                   scale-by-one
-//               gemm-by-columns by 1
 //                 gemm-by-rows by 1
 //                   entry-product
 //                   scale-by-one
-//           unpacked id
-//         split-gemmt2 mirrored
-//         pack-right triu
-//         pack-right triu
-//         gemmt-by-rows reversed by MC in parallel
-//           macrokernel id
-//           macrokernel triu
-//         gemmt-by-rows reversed by MC in parallel
-//           macrokernel id
-//           macrokernel triu
-//     pack-symm-right
-//     sylv-by-rows by NB
-//       others-alone sylv
-//         sylv-by-columns reversed by IB
-//           sylv-by-rows by IB
+//               gemmt2-by-columns reversed by 1
+//                 entry-triangle-products
+//                 scale-by-one
+//                 gemm-by-rows by 1
+//                 gemm-by-rows by 1
+//                 fuse gemm-by-rows + gemm-by-rows
+//                   entry-product
+//                   scale-by-one
+//                   entry-product
+//                   scale-by-one
+//           pack-symm-right
+//           sylv-by-rows by DB
 //             others-unblocked sylv
 //             unblocked-routine sylv
 //               sylv-by-rows by 1
@@ -74,10 +48,58 @@
 //                     entry-product
 //                     scale-by-one
 //             unpacked id
-//           pack-right id
-//           gemm-by-rows by MC in parallel
-//             macrokernel id
-//       pack-both id
+//           split-gemmt2 mirrored
+//           unpacked-right triu
+//           unpacked triu
+//       pack-symm-right
+//       sylv-by-rows by SB
+//         others-alone sylv
+//           sylv-by-columns reversed by DB
+//             sylv-by-rows by DB
+//               others-unblocked sylv
+//               unblocked-routine sylv
+//                 sylv-by-rows by 1
+//                   sylv-by-columns reversed by 1
+//                     sylv-entry by 1
+//                     gemm-by-columns by 1
+//                       entry-product
+//                       scale-by-one
+//                   gemm-by-columns by 1
+//                     gemm-by-rows by 1
+//                       entry-product
+//                       scale-by-one
+//               unpacked id
+//             unpacked id
+//         unpacked id
+//       split-gemmt2 mirrored
+//       unpacked-right triu
+//       unpacked triu
+//     pack-symm-right
+//     sylv-by-columns reversed by SB
+//       sylv-by-rows by SB
+//         others-alone sylv
+//           sylv-by-columns reversed by DB
+//             sylv-by-rows by DB
+//               others-unblocked sylv
+//               unblocked-routine sylv
+//                 sylv-by-rows by 1
+//                   sylv-by-columns reversed by 1
+//                     sylv-entry by 1
+//                     gemm-by-columns by 1
+//                       entry-product
+//                       scale-by-one
+//                   gemm-by-columns by 1
+//                     gemm-by-rows by 1
+//                       entry-product
+//                       scale-by-one
+//               unpacked id
+//             unpacked id
+//         pack-right id
+//         gemm-by-rows by MC in parallel
+//           macrokernel id
+//       pack-right id
+//       gemm-by-rows by MC in parallel
+//         macrokernel id
 //     split-gemmt2 mirrored
 //     pack-both triu
 //     pack-right triu
@@ -281,6 +303,34 @@ static void dxter_lyapunov_sylv_unblocked_z(dxt_int m, dxt_int n, const double _
   }
 }
 
+static inline void dxter_lyapunov_sylv_unblocked_whole_loops(dxt_int m, dxt_int n,
+                                                             const double *A, dxt_int ldA,
+                                                             const double *B, dxt_int ldB,
+                                                             double *C, dxt_int ldC) {
+  DXT_UNROLL for (dxt_int k = m - 1; k >= 0; k--) {
+    DXT_UNROLL for (dxt_int p = n - 1; p >= 0; p--) {
+      C[k + p * ldC] /= A[k + k * ldA] + B[p + p * ldB];
+      DXT_UNROLL for (dxt_int j = 0; j < p; j++) {
+        C[k + j * ldC] -= C[k + p * ldC] * B[j + p * ldB];
+      }
+    }
+    DXT_UNROLL for (dxt_int j = 0; j < n; j++) {
+      DXT_UNROLL for (dxt_int i = 0; i < k; i++) {
+        C[i + j * ldC] -= A[i + k * ldA] * C[k + j * ldC];
+      }
+    }
+  }
+}
+
+DXT_UNROLLED static void dxter_lyapunov_sylv_unblocked_whole(const double *A, dxt_int A_ld,
+                                                             const double *B, dxt_int B_ld,
+                                                             double *C, dxt_int C_ld) {
+  double C_own[8 * 8];
+  dxt_move_square(8, C, C_ld, C_own, 8);
+  dxter_lyapunov_sylv_unblocked_whole_loops(8, 8, A, A_ld, B, B_ld, C_own, 8);
+  dxt_move_square(8, C_own, 8, C, C_ld);
+}
+
 static void dxter_lyapunov_sylv_unblocked(dxt_matrix A, dxt_matrix B, dxt_matrix C) {
   switch (A.type) {
   case DXT_FLOAT:
@@ -288,6 +338,11 @@ static void dxter_lyapunov_sylv_unblocked(dxt_matrix A, dxt_matrix B, dxt_matrix
         (float *)B.data, B.column_step, (float *)C.data, C.column_step);
     break;
   case DXT_DOUBLE:
+    if (A.rows == 8 && B.columns == 8) {
+      dxter_lyapunov_sylv_unblocked_whole((double *)A.data, A.column_step, (double *)B.data,
+          B.column_step, (double *)C.data, C.column_step);
+      break;
+    }
     dxter_lyapunov_sylv_unblocked_d(A.rows, B.columns, (double *)A.data, A.column_step,
         (double *)B.data, B.column_step, (double *)C.data, C.column_step);
     break;
@@ -310,7 +365,9 @@ static void run(dxt_team *team, const void *arguments) {
   const dxt_int NC = dxt_block_size(team, DXT_NC);
   const dxt_int KC = dxt_min(dxt_block_size(team, DXT_KC), NC);
   const dxt_int NB = dxt_min(dxt_whole_tiles(team, 144), KC);
+  const dxt_int SB = dxt_min(dxt_whole_tiles(team, 72), KC);
   const dxt_int IB = dxt_min(dxt_block_size(team, DXT_IB), KC);
+  const dxt_int DB = dxt_min(dxt_min(8, dxt_block_size(team, DXT_IB)), IB);
   const dxt_int MC = dxt_min(dxt_block_size(team, DXT_MC), NC);
   dxt_team *const self = dxt_self(team);
 
@@ -323,90 +380,135 @@ static void run(dxt_team *team, const void *arguments) {
     const dxt_matrix C01 = dxt_block(C, k.before, k.current);
     const dxt_matrix C11 = dxt_block(C, k.current, k.current);
 
-    // C11 := lyap(triu(A11), C11)  (others-alone)
-    if (dxt_step_aside(team)) {
-      // C11 := lyap(triu(A11), C11)  (lyap-by-panels)
-      for (dxt_sweep p = dxt_sweep_over(A11.rows, IB); dxt_previous(&p);) {
-        const dxt_matrix A11_00 = dxt_block(A11, p.before, p.before);
-        const dxt_matrix A11_01 = dxt_block(A11, p.before, p.current);
-        const dxt_matrix A11_11 = dxt_block(A11, p.current, p.current);
-        const dxt_matrix C11_00 = dxt_block(C11, p.before, p.before);
-        const dxt_matrix C11_01 = dxt_block(C11, p.before, p.current);
-        const dxt_matrix C11_11 = dxt_block(C11, p.current, p.current);
+    // C11 := lyap(triu(A11), C11)  (lyap-by-panels)
+    for (dxt_sweep p = dxt_sweep_over(A11.rows, SB); dxt_previous(&p);) {
+      const dxt_matrix A11_00 = dxt_block(A11, p.before, p.before);
+      const dxt_matrix A11_01 = dxt_block(A11, p.before, p.current);
+      const dxt_matrix A11_11 = dxt_block(A11, p.current, p.current);
+      const dxt_matrix C11_00 = dxt_block(C11, p.before, p.before);
+      const dxt_matrix C11_01 = dxt_block(C11, p.before, p.current);
+      const dxt_matrix C11_11 = dxt_block(C11, p.current, p.current);
 
-        // C11_11 := lyap(triu(A11_11), C11_11)
-        dxter_lyapunov_lyap_unblocked(A11_11, C11_11);
+      // C11_11 := lyap(triu(A11_11), C11_11)  (others-alone)
+      if (dxt_step_aside(team)) {
+        // C11_11 := lyap(triu(A11_11), C11_11)  (lyap-by-panels)
+        for (dxt_sweep q = dxt_sweep_over(A11_11.rows, DB); dxt_previous(&q);) {
+          const dxt_matrix A11_11_00 = dxt_block(A11_11, q.before, q.before);
+          const dxt_matrix A11_11_01 = dxt_block(A11_11, q.before, q.current);
+          const dxt_matrix A11_11_11 = dxt_block(A11_11, q.current, q.current);
+          const dxt_matrix C11_11_00 = dxt_block(C11_11, q.before, q.before);
+          const dxt_matrix C11_11_01 = dxt_block(C11_11, q.before, q.current);
+          const dxt_matrix C11_11_11 = dxt_block(C11_11, q.current, q.current);
 
-        // For C11_01 := C11_01 - A11_01 * C11_11_full_packed
-        const dxt_matrix A11_01_packed =
-            dxt_pack_rows(self, A11_01, DXT_GENERAL, dxt_workspace(self, 0));
+          // C11_11_11 := lyap(triu(A11_11_11), C11_11_11)
+          dxter_lyapunov_lyap_unblocked(A11_11_11, C11_11_11);
 
-        // C11_11_full_packed := full(C11_11)
-        const dxt_matrix C11_11_full_packed =
-            dxt_pack_columns(self, C11_11, DXT_UPPER | DXT_HERMITIAN, dxt_workspace(self, 1));
+          // For C11_11_01 := C11_11_01 - A11_11_01 * C11_11_11_full_packed
+          const dxt_matrix A11_11_01_packed =
+              dxt_pack_rows(self, A11_11_01, DXT_GENERAL, dxt_workspace(self, 0));
 
-        // C11_01 := C11_01 - A11_01 * C11_11_full_packed
-        dxt_gemm_kernel(self, -1, A11_01_packed, C11_11_full_packed, 1, C11_01, DXT_GENERAL);
+          // C11_11_11_full_packed := full(C11_11_11)
+          const dxt_matrix C11_11_11_full_packed =
+              dxt_pack_columns(self, C11_11_11, DXT_UPPER | DXT_HERMITIAN, dxt_workspace(self, 1));
 
-        // C11_01 := sylv(triu(A11_00), triu(A11_11)', C11_01)  (sylv-by-rows)
-        for (dxt_sweep q = dxt_sweep_over(A11_00.rows, IB); dxt_previous(&q);) {
-          const dxt_matrix A11_00_01 = dxt_block(A11_00, q.before, q.current);
-          const dxt_matrix A11_00_11 = dxt_block(A11_00, q.current, q.current);
-          const dxt_matrix C11_01_0 = dxt_rows(C11_01, q.before);
-          const dxt_matrix C11_01_1 = dxt_rows(C11_01, q.current);
+          // C11_11_01 := C11_11_01 - A11_11_01 * C11_11_11_full_packed
+          dxt_gemm_kernel(self, -1, A11_11_01_packed, C11_11_11_full_packed, 1, C11_11_01,
+              DXT_GENERAL);
 
-          // C11_01_1 := sylv(triu(A11_00_11), triu(A11_11)', C11_01_1)
-          dxter_lyapunov_sylv_unblocked(A11_00_11, A11_11, C11_01_1);
+          // C11_11_01 := sylv(triu(A11_11_00), triu(A11_11_11)', C11_11_01)  (sylv-by-rows)
+          for (dxt_sweep i = dxt_sweep_over(A11_11_00.rows, DB); dxt_previous(&i);) {
+            const dxt_matrix A11_11_00_01 = dxt_block(A11_11_00, i.before, i.current);
+            const dxt_matrix A11_11_00_11 = dxt_block(A11_11_00, i.current, i.current);
+            const dxt_matrix C11_11_01_0 = dxt_rows(C11_11_01, i.before);
+            const dxt_matrix C11_11_01_1 = dxt_rows(C11_11_01, i.current);
 
-          // C11_01_0 := C11_01_0 - A11_00_01 * C11_01_1
-          dxt_unpacked_kernel(self, -1, A11_00_01, C11_01_1, 1, C11_01_0, DXT_GENERAL);
-        }
+            // C11_11_01_1 := sylv(triu(A11_11_00_11), triu(A11_11_11)', C11_11_01_1)
+            dxter_lyapunov_sylv_unblocked(A11_11_00_11, A11_11_11, C11_11_01_1);
 
-        // C11_00 := C11_00 - triu(A11_01 * C11_01')  (gemmt-by-rows)
-        const dxt_matrix C11_01Adj_packed =
-            dxt_pack_columns(self, dxt_adjoint(C11_01), DXT_GENERAL, dxt_workspace(self, 0));
-        for (dxt_sweep j = dxt_sweep_over(C11_00.rows, MC); dxt_claim(self, &j);) {
-          const dxt_matrix C11_00_11 = dxt_block(C11_00, j.current, j.current);
-          const dxt_matrix C11_00_12 = dxt_block(C11_00, j.current, j.after);
-          const dxt_matrix A11_01_1 = dxt_rows(A11_01, j.current);
-          const dxt_matrix C11_01Adj_packed1 = dxt_columns(C11_01Adj_packed, j.current);
-          const dxt_matrix C11_01Adj_packed2 = dxt_columns(C11_01Adj_packed, j.after);
+            // C11_11_01_0 := C11_11_01_0 - A11_11_00_01 * C11_11_01_1
+            dxt_unpacked_kernel(self, -1, A11_11_00_01, C11_11_01_1, 1, C11_11_01_0, DXT_GENERAL);
+          }
 
-          // C11_00_12 := C11_00_12 - A11_01_1 * C11_01Adj_packed2
-          const dxt_matrix A11_01_1_packed =
-              dxt_pack_rows(self, A11_01_1, DXT_GENERAL, dxt_workspace(self, 1));
-          dxt_gemm_kernel(self, -1, A11_01_1_packed, C11_01Adj_packed2, 1, C11_00_12, DXT_GENERAL);
-
-          // C11_00_11 := C11_00_11 - triu(A11_01_1 * C11_01Adj_packed1)
-          dxt_gemm_kernel(self, -1, A11_01_1_packed, C11_01Adj_packed1, 1, C11_00_11,
+          // C11_11_00 := C11_11_00 - triu(A11_11_01 * C11_11_01')
+          dxt_unpacked_kernel(self, -1, A11_11_01_packed, dxt_adjoint(C11_11_01), 1, C11_11_00,
               DXT_UPPER | DXT_HERMITIAN);
-        }
 
-        // C11_00 := C11_00 - triu(C11_01 * A11_01')  (gemmt-by-rows)
-        const dxt_matrix A11_01Adj_packed =
-            dxt_pack_columns(self, dxt_adjoint(A11_01), DXT_GENERAL, dxt_workspace(self, 0));
-        for (dxt_sweep j = dxt_sweep_over(C11_00.rows, MC); dxt_claim(self, &j);) {
-          const dxt_matrix C11_00_11 = dxt_block(C11_00, j.current, j.current);
-          const dxt_matrix C11_00_12 = dxt_block(C11_00, j.current, j.after);
-          const dxt_matrix C11_01_1 = dxt_rows(C11_01, j.current);
-          const dxt_matrix A11_01Adj_packed1 = dxt_columns(A11_01Adj_packed, j.current);
-          const dxt_matrix A11_01Adj_packed2 = dxt_columns(A11_01Adj_packed, j.after);
-
-          // C11_00_12 := C11_00_12 - C11_01_1 * A11_01Adj_packed2
-          const dxt_matrix C11_01_1_packed =
-              dxt_pack_rows(self, C11_01_1, DXT_GENERAL, dxt_workspace(self, 1));
-          dxt_gemm_kernel(self, -1, C11_01_1_packed, A11_01Adj_packed2, 1, C11_00_12, DXT_GENERAL);
-
-          // C11_00_11 := C11_00_11 - triu(C11_01_1 * A11_01Adj_packed1)
-          dxt_gemm_kernel(self, -1, C11_01_1_packed, A11_01Adj_packed1, 1, C11_00_11,
+          // C11_11_00 := C11_11_00 - triu(C11_11_01 * A11_11_01')
+          dxt_unpacked_kernel(self, -1, C11_11_01, dxt_adjoint(A11_11_01), 1, C11_11_00,
               DXT_UPPER | DXT_HERMITIAN);
         }
       }
+
+      // For C11_01 := C11_01 - A11_01 * C11_11_full_packed
+      const dxt_matrix A11_01_packed =
+          dxt_pack_rows(team, A11_01, DXT_GENERAL, dxt_workspace(team, 2));
+      dxt_join(team);
+
+      // C11_11_full_packed := full(C11_11)
+      const dxt_matrix C11_11_full_packed =
+          dxt_pack_columns(team, C11_11, DXT_UPPER | DXT_HERMITIAN, dxt_workspace(team, 3));
+      dxt_wait(team);
+
+      // C11_01 := C11_01 - A11_01 * C11_11_full_packed
+      dxt_gemm_kernel(team, -1, A11_01_packed, C11_11_full_packed, 1, C11_01, DXT_GENERAL);
+      dxt_wait(team);
+
+      // C11_01 := sylv(triu(A11_00), triu(A11_11)', C11_01)  (sylv-by-rows)
+      for (dxt_sweep q = dxt_sweep_over(A11_00.rows, SB); dxt_previous(&q);) {
+        const dxt_matrix A11_00_01 = dxt_block(A11_00, q.before, q.current);
+        const dxt_matrix A11_00_11 = dxt_block(A11_00, q.current, q.current);
+        const dxt_matrix C11_01_0 = dxt_rows(C11_01, q.before);
+        const dxt_matrix C11_01_1 = dxt_rows(C11_01, q.current);
+
+        // C11_01_1 := sylv(triu(A11_00_11), triu(A11_11)', C11_01_1)  (others-alone)
+        if (dxt_step_aside(team)) {
+          // C11_01_1 := sylv(triu(A11_00_11), triu(A11_11)', C11_01_1)  (sylv-by-columns)
+          for (dxt_sweep i = dxt_sweep_over(A11_11.columns, DB); dxt_previous(&i);) {
+            const dxt_matrix A11_11_01 = dxt_block(A11_11, i.before, i.current);
+            const dxt_matrix A11_11_11 = dxt_block(A11_11, i.current, i.current);
+            const dxt_matrix C11_01_1_0 = dxt_columns(C11_01_1, i.before);
+            const dxt_matrix C11_01_1_1 = dxt_columns(C11_01_1, i.current);
+
+            // C11_01_1_1 := sylv(triu(A11_00_11), triu(A11_11_11)', C11_01_1_1)  (sylv-by-rows)
+            for (dxt_sweep i_v2 = dxt_sweep_over(A11_00_11.rows, DB); dxt_previous(&i_v2);) {
+              const dxt_matrix A11_00_11_01 = dxt_block(A11_00_11, i_v2.before, i_v2.current);
+              const dxt_matrix A11_00_11_11 = dxt_block(A11_00_11, i_v2.current, i_v2.current);
+              const dxt_matrix C11_01_1_1_0 = dxt_rows(C11_01_1_1, i_v2.before);
+              const dxt_matrix C11_01_1_1_1 = dxt_rows(C11_01_1_1, i_v2.current);
+
+              // C11_01_1_1_1 := sylv(triu(A11_00_11_11), triu(A11_11_11)', C11_01_1_1_1)
+              dxter_lyapunov_sylv_unblocked(A11_00_11_11, A11_11_11, C11_01_1_1_1);
+
+              // C11_01_1_1_0 := C11_01_1_1_0 - A11_00_11_01 * C11_01_1_1_1
+              dxt_unpacked_kernel(self, -1, A11_00_11_01, C11_01_1_1_1, 1, C11_01_1_1_0,
+                  DXT_GENERAL);
+            }
+
+            // C11_01_1_0 := C11_01_1_0 - C11_01_1_1 * A11_11_01'
+            dxt_unpacked_kernel(self, -1, C11_01_1_1, dxt_adjoint(A11_11_01), 1, C11_01_1_0,
+                DXT_GENERAL);
+          }
+        }
+        dxt_join(team);
+
+        // C11_01_0 := C11_01_0 - A11_00_01 * C11_01_1
+        dxt_unpacked_kernel(team, -1, A11_00_01, C11_01_1, 1, C11_01_0, DXT_GENERAL);
+        dxt_wait(team);
+      }
+
+      // C11_00 := C11_00 - triu(A11_01 * C11_01')
+      dxt_unpacked_kernel(team, -1, A11_01_packed, dxt_adjoint(C11_01), 1, C11_00,
+          DXT_UPPER | DXT_HERMITIAN);
+      dxt_wait(team);
+
+      // C11_00 := C11_00 - triu(C11_01 * A11_01')
+      dxt_unpacked_kernel(team, -1, C11_01, dxt_adjoint(A11_01), 1, C11_00,
+          DXT_UPPER | DXT_HERMITIAN);
+      dxt_wait(team);
     }
 
     // For C01 := C01 - A01 * C11_full_packed
     const dxt_matrix A01_packed = dxt_pack_rows(team, A01, DXT_GENERAL, dxt_workspace(team, 2));
-    dxt_join(team);
 
     // C11_full_packed := full(C11)
     const dxt_matrix C11_full_packed =
@@ -417,60 +519,79 @@ static void run(dxt_team *team, const void *arguments) {
     dxt_gemm_kernel(team, -1, A01_packed, C11_full_packed, 1, C01, DXT_GENERAL);
     dxt_wait(team);
 
-    // C01 := sylv(triu(A00), triu(A11)', C01)  (sylv-by-rows)
-    for (dxt_sweep p = dxt_sweep_over(A00.rows, NB); dxt_previous(&p);) {
-      const dxt_matrix A00_01 = dxt_block(A00, p.before, p.current);
-      const dxt_matrix A00_11 = dxt_block(A00, p.current, p.current);
-      const dxt_matrix C01_0 = dxt_rows(C01, p.before);
-      const dxt_matrix C01_1 = dxt_rows(C01, p.current);
+    // C01 := sylv(triu(A00), triu(A11)', C01)  (sylv-by-columns)
+    for (dxt_sweep p = dxt_sweep_over(A11.columns, SB); dxt_previous(&p);) {
+      const dxt_matrix A11_01 = dxt_block(A11, p.before, p.current);
+      const dxt_matrix A11_11 = dxt_block(A11, p.current, p.current);
+      const dxt_matrix C01_0 = dxt_columns(C01, p.before);
+      const dxt_matrix C01_1 = dxt_columns(C01, p.current);
 
-      // C01_1 := sylv(triu(A00_11), triu(A11)', C01_1)  (others-alone)
-      if (dxt_step_aside(team)) {
-        // C01_1 := sylv(triu(A00_11), triu(A11)', C01_1)  (sylv-by-columns)
-        for (dxt_sweep q = dxt_sweep_over(A11.columns, IB); dxt_previous(&q);) {
-          const dxt_matrix A11_01 = dxt_block(A11, q.before, q.current);
-          const dxt_matrix A11_11 = dxt_block(A11, q.current, q.current);
-          const dxt_matrix C01_1_0 = dxt_columns(C01_1, q.before);
-          const dxt_matrix C01_1_1 = dxt_columns(C01_1, q.current);
+      // C01_1 := sylv(triu(A00), triu(A11_11)', C01_1)  (sylv-by-rows)
+      for (dxt_sweep q = dxt_sweep_over(A00.rows, SB); dxt_previous(&q);) {
+        const dxt_matrix A00_01 = dxt_block(A00, q.before, q.current);
+        const dxt_matrix A00_11 = dxt_block(A00, q.current, q.current);
+        const dxt_matrix C01_1_0 = dxt_rows(C01_1, q.before);
+        const dxt_matrix C01_1_1 = dxt_rows(C01_1, q.current);
 
-          // C01_1_1 := sylv(triu(A00_11), triu(A11_11)', C01_1_1)  (sylv-by-rows)
-          for (dxt_sweep i = dxt_sweep_over(A00_11.rows, IB); dxt_previous(&i);) {
-            const dxt_matrix A00_11_01 = dxt_block(A00_11, i.before, i.current);
-            const dxt_matrix A00_11_11 = dxt_block(A00_11, i.current, i.current);
-            const dxt_matrix C01_1_1_0 = dxt_rows(C01_1_1, i.before);
-            const dxt_matrix C01_1_1_1 = dxt_rows(C01_1_1, i.current);
+        // C01_1_1 := sylv(triu(A00_11), triu(A11_11)', C01_1_1)  (others-alone)
+        if (dxt_step_aside(team)) {
+          // C01_1_1 := sylv(triu(A00_11), triu(A11_11)', C01_1_1)  (sylv-by-columns)
+          for (dxt_sweep i = dxt_sweep_over(A11_11.columns, DB); dxt_previous(&i);) {
+            const dxt_matrix A11_11_01 = dxt_block(A11_11, i.before, i.current);
+            const dxt_matrix A11_11_11 = dxt_block(A11_11, i.current, i.current);
+            const dxt_matrix C01_1_1_0 = dxt_columns(C01_1_1, i.before);
+            const dxt_matrix C01_1_1_1 = dxt_columns(C01_1_1, i.current);
 
-            // C01_1_1_1 := sylv(triu(A00_11_11), triu(A11_11)', C01_1_1_1)
-            dxter_lyapunov_sylv_unblocked(A00_11_11, A11_11, C01_1_1_1);
+            // C01_1_1_1 := sylv(triu(A00_11), triu(A11_11_11)', C01_1_1_1)  (sylv-by-rows)
+            for (dxt_sweep i_v2 = dxt_sweep_over(A00_11.rows, DB); dxt_previous(&i_v2);) {
+              const dxt_matrix A00_11_01 = dxt_block(A00_11, i_v2.before, i_v2.current);
+              const dxt_matrix A00_11_11 = dxt_block(A00_11, i_v2.current, i_v2.current);
+              const dxt_matrix C01_1_1_1_0 = dxt_rows(C01_1_1_1, i_v2.before);
+              const dxt_matrix C01_1_1_1_1 = dxt_rows(C01_1_1_1, i_v2.current);
 
-            // C01_1_1_0 := C01_1_1_0 - A00_11_01 * C01_1_1_1
-            dxt_unpacked_kernel(self, -1, A00_11_01, C01_1_1_1, 1, C01_1_1_0, DXT_GENERAL);
-          }
+              // C01_1_1_1_1 := sylv(triu(A00_11_11), triu(A11_11_11)', C01_1_1_1_1)
+              dxter_lyapunov_sylv_unblocked(A00_11_11, A11_11_11, C01_1_1_1_1);
 
-          // C01_1_0 := C01_1_0 - C01_1_1 * A11_01'  (gemm-by-rows)
-          const dxt_matrix A11_01Adj_packed =
-              dxt_pack_columns(self, dxt_adjoint(A11_01), DXT_GENERAL, dxt_workspace(self, 0));
-          for (dxt_sweep i = dxt_sweep_over(C01_1_0.rows, MC); dxt_claim(self, &i);) {
-            const dxt_matrix C01_1_0_1 = dxt_rows(C01_1_0, i.current);
-            const dxt_matrix C01_1_1_1 = dxt_rows(C01_1_1, i.current);
+              // C01_1_1_1_0 := C01_1_1_1_0 - A00_11_01 * C01_1_1_1_1
+              dxt_unpacked_kernel(self, -1, A00_11_01, C01_1_1_1_1, 1, C01_1_1_1_0, DXT_GENERAL);
+            }
 
-            // C01_1_0_1 := C01_1_0_1 - C01_1_1_1 * A11_01'
-            const dxt_matrix C01_1_1_1_packed =
-                dxt_pack_rows(self, C01_1_1_1, DXT_GENERAL, dxt_workspace(self, 1));
-            dxt_gemm_kernel(self, -1, C01_1_1_1_packed, A11_01Adj_packed, 1, C01_1_0_1,
+            // C01_1_1_0 := C01_1_1_0 - C01_1_1_1 * A11_11_01'
+            dxt_unpacked_kernel(self, -1, C01_1_1_1, dxt_adjoint(A11_11_01), 1, C01_1_1_0,
                 DXT_GENERAL);
           }
         }
+        dxt_join(team);
+
+        // C01_1_0 := C01_1_0 - A00_01 * C01_1_1  (gemm-by-rows)
+        const dxt_matrix C01_1_1_packed =
+            dxt_pack_columns(team, C01_1_1, DXT_GENERAL, dxt_workspace(team, 3));
+        dxt_wait(team);
+        for (dxt_sweep i = dxt_sweep_over(C01_1_0.rows, MC); dxt_claim(team, &i);) {
+          const dxt_matrix C01_1_0_1 = dxt_rows(C01_1_0, i.current);
+          const dxt_matrix A00_01_1 = dxt_rows(A00_01, i.current);
+
+          // C01_1_0_1 := C01_1_0_1 - A00_01_1 * C01_1_1
+          const dxt_matrix A00_01_1_packed =
+              dxt_pack_rows(self, A00_01_1, DXT_GENERAL, dxt_workspace(self, 0));
+          dxt_gemm_kernel(self, -1, A00_01_1_packed, C01_1_1_packed, 1, C01_1_0_1, DXT_GENERAL);
+        }
+        dxt_wait(team);
       }
 
-      // C01_0 := C01_0 - A00_01 * C01_1
-      const dxt_matrix A00_01_packed =
-          dxt_pack_rows(team, A00_01, DXT_GENERAL, dxt_workspace(team, 3));
-      dxt_join(team);
-      const dxt_matrix C01_1_packed =
-          dxt_pack_columns(team, C01_1, DXT_GENERAL, dxt_workspace(team, 4));
+      // C01_0 := C01_0 - C01_1 * A11_01'  (gemm-by-rows)
+      const dxt_matrix A11_01Adj_packed =
+          dxt_pack_columns(team, dxt_adjoint(A11_01), DXT_GENERAL, dxt_workspace(team, 3));
       dxt_wait(team);
-      dxt_gemm_kernel(team, -1, A00_01_packed, C01_1_packed, 1, C01_0, DXT_GENERAL);
+      for (dxt_sweep i = dxt_sweep_over(C01_0.rows, MC); dxt_claim(team, &i);) {
+        const dxt_matrix C01_0_1 = dxt_rows(C01_0, i.current);
+        const dxt_matrix C01_1_1 = dxt_rows(C01_1, i.current);
+
+        // C01_0_1 := C01_0_1 - C01_1_1 * A11_01'
+        const dxt_matrix C01_1_1_packed =
+            dxt_pack_rows(self, C01_1_1, DXT_GENERAL, dxt_workspace(self, 0));
+        dxt_gemm_kernel(self, -1, C01_1_1_packed, A11_01Adj_packed, 1, C01_0_1, DXT_GENERAL);
+      }
       dxt_wait(team);
     }
 
@@ -514,21 +635,19 @@ int dxter_lyapunov(dxt_matrix A, dxt_matrix C) {
       __builtin_fmax((double)A.rows * (double)A.rows * (double)A.rows, 16 * ((double)A.rows * (double)A.rows + (double)A.rows * (double)A.rows)) / 2200000;
   const dxt_topology topology = {1, 1};
   const dxt_buffer buffers[] = {
-    {0, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // A11_01_packed
-    {1, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // C11_11_full_packed
-    {0, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_KC}},  // C11_01Adj_packed
-    {1, DXT_PRIVATE, {A.rows, DXT_MC}, {A.rows, DXT_IB}},  // A11_01_1_packed
-    {0, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_KC}},  // A11_01Adj_packed
-    {1, DXT_PRIVATE, {A.rows, DXT_MC}, {A.rows, DXT_IB}},  // C11_01_1_packed
+    {0, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // A11_11_01_packed
+    {1, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // C11_11_11_full_packed
+    {2, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A11_01_packed
+    {3, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // C11_11_full_packed
     {2, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // A01_packed
     {3, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // C11_full_packed
-    {0, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_KC}},  // A11_01Adj_packed
-    {1, DXT_PRIVATE, {A.rows, DXT_MC}, {A.rows, DXT_IB}},  // C01_1_1_1_packed
-    {3, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // A00_01_packed
-    {4, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // C01_1_packed
+    {3, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // C01_1_1_packed
+    {0, DXT_PRIVATE, {A.rows, DXT_MC}, {A.rows, DXT_KC}},  // A00_01_1_packed
+    {3, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A11_01Adj_packed
+    {0, DXT_PRIVATE, {A.rows, DXT_MC}, {A.rows, DXT_KC}},  // C01_1_1_packed
     {3, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // C01Adj_packed
     {4, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // A01Adj_packed
     {0, DXT_PRIVATE, {A.rows, DXT_MC}, {A.rows, DXT_KC}},  // C01_1_packed
   };
-  return dxt_run(A.type, worth, topology, run, &operands, buffers, 15);
+  return dxt_run(A.type, worth, topology, run, &operands, buffers, 13);
 }

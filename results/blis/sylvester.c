@@ -4,14 +4,15 @@
 //
 // Chosen for real data with m = 2000, n = 2000 on 4 threads.
 // It is correct for any size and element type.
-// Predicted cost: 1.3422e+10 flop times.
+// Predicted cost: 7.1008e+09 flop times.
 //
 // Derivation:
 //   sylv-by-columns by NB
-//     sylv-by-rows by NB
-//       others-alone sylv
-//         sylv-by-columns by IB
-//           sylv-by-rows by IB
+//     sylv-by-rows by SB
+//       sylv-abreast
+//         unpacked id
+//         sylv-by-columns by DB
+//           sylv-by-rows by DB
 //             others-unblocked sylv
 //             unblocked-routine sylv
 //               sylv-by-rows by 1
@@ -26,9 +27,45 @@
 //                     entry-product
 //                     scale-by-one
 //             unpacked id
-//           pack-right id
-//           gemm-by-rows by MC in parallel
-//             macrokernel id
+//           unpacked id
+//         unpacked id
+//         unpacked id
+//         sylv-by-rows by DB
+//           sylv-by-columns by DB
+//             others-unblocked sylv
+//             unblocked-routine sylv
+//               sylv-by-rows by 1
+//                 sylv-by-columns by 1
+//                 gemm-by-columns by 1
+//                 fuse sylv-by-columns + gemm-by-columns
+//                   sylv-entry by 1
+//                   gemm-by-columns by 1
+//                     entry-product
+//                     scale-by-one
+//                   gemm-by-rows by 1
+//                     entry-product
+//                     scale-by-one
+//             unpacked id
+//           unpacked id
+//         sylv-by-columns by DB
+//           sylv-by-rows by DB
+//             others-unblocked sylv
+//             unblocked-routine sylv
+//               sylv-by-rows by 1
+//                 sylv-by-columns by 1
+//                 gemm-by-columns by 1
+//                 fuse sylv-by-columns + gemm-by-columns
+//                   sylv-entry by 1
+//                   gemm-by-columns by 1
+//                     entry-product
+//                     scale-by-one
+//                   gemm-by-rows by 1
+//                     entry-product
+//                     scale-by-one
+//             unpacked id
+//           unpacked id
+//         unpacked id
+//         unpacked id
 //       pack-right id
 //       gemm-by-rows by MC in parallel
 //         macrokernel id
@@ -108,6 +145,32 @@ static void dxter_sylvester_sylv_unblocked_z(dxt_int m, dxt_int n, const double 
   }
 }
 
+static inline void dxter_sylvester_sylv_unblocked_whole_loops(dxt_int m, dxt_int n,
+                                                              const double *A, dxt_int ldA,
+                                                              const double *B, dxt_int ldB,
+                                                              double *C, dxt_int ldC) {
+  DXT_UNROLL for (dxt_int k = m - 1; k >= 0; k--) {
+    DXT_UNROLL for (dxt_int p = 0; p < n; p++) {
+      C[k + p * ldC] /= A[k + k * ldA] + B[p + p * ldB];
+      DXT_UNROLL for (dxt_int j = p + 1; j < n; j++) {
+        C[k + j * ldC] -= C[k + p * ldC] * B[p + j * ldB];
+      }
+      DXT_UNROLL for (dxt_int i = 0; i < k; i++) {
+        C[i + p * ldC] -= A[i + k * ldA] * C[k + p * ldC];
+      }
+    }
+  }
+}
+
+DXT_UNROLLED static void dxter_sylvester_sylv_unblocked_whole(const double *A, dxt_int A_ld,
+                                                              const double *B, dxt_int B_ld,
+                                                              double *C, dxt_int C_ld) {
+  double C_own[8 * 8];
+  dxt_move_square(8, C, C_ld, C_own, 8);
+  dxter_sylvester_sylv_unblocked_whole_loops(8, 8, A, A_ld, B, B_ld, C_own, 8);
+  dxt_move_square(8, C_own, 8, C, C_ld);
+}
+
 static void dxter_sylvester_sylv_unblocked(dxt_matrix A, dxt_matrix B, dxt_matrix C) {
   switch (A.type) {
   case DXT_FLOAT:
@@ -115,6 +178,11 @@ static void dxter_sylvester_sylv_unblocked(dxt_matrix A, dxt_matrix B, dxt_matri
         (float *)B.data, B.column_step, (float *)C.data, C.column_step);
     break;
   case DXT_DOUBLE:
+    if (A.rows == 8 && B.rows == 8) {
+      dxter_sylvester_sylv_unblocked_whole((double *)A.data, A.column_step, (double *)B.data,
+          B.column_step, (double *)C.data, C.column_step);
+      break;
+    }
     dxter_sylvester_sylv_unblocked_d(A.rows, B.rows, (double *)A.data, A.column_step,
         (double *)B.data, B.column_step, (double *)C.data, C.column_step);
     break;
@@ -138,7 +206,10 @@ static void run(dxt_team *team, const void *arguments) {
   const dxt_int NC = dxt_block_size(team, DXT_NC);
   const dxt_int KC = dxt_min(dxt_block_size(team, DXT_KC), NC);
   const dxt_int NB = dxt_min(dxt_whole_tiles(team, 144), KC);
+  const dxt_int SB = dxt_min(dxt_whole_tiles(team, 72), KC);
+  const dxt_int BW = dxt_min(dxt_whole_tiles(team, 48), KC);
   const dxt_int IB = dxt_min(dxt_block_size(team, DXT_IB), KC);
+  const dxt_int DB = dxt_min(dxt_min(8, dxt_block_size(team, DXT_IB)), IB);
   const dxt_int MC = dxt_min(dxt_block_size(team, DXT_MC), NC);
   dxt_team *const self = dxt_self(team);
 
@@ -150,54 +221,163 @@ static void run(dxt_team *team, const void *arguments) {
     const dxt_matrix C2 = dxt_columns(C, k.after);
 
     // C1 := sylv(A, triu(B11), C1)  (sylv-by-rows)
-    for (dxt_sweep p = dxt_sweep_over(A.rows, NB); dxt_previous(&p);) {
+    for (dxt_sweep p = dxt_sweep_over(A.rows, SB); dxt_previous(&p);) {
       const dxt_matrix A01 = dxt_block(A, p.before, p.current);
       const dxt_matrix A11 = dxt_block(A, p.current, p.current);
       const dxt_matrix C1_0 = dxt_rows(C1, p.before);
       const dxt_matrix C1_1 = dxt_rows(C1, p.current);
 
-      // C1_1 := sylv(triu(A11), triu(B11), C1_1)  (others-alone)
-      if (dxt_step_aside(team)) {
-        // C1_1 := sylv(triu(A11), triu(B11), C1_1)  (sylv-by-columns)
-        for (dxt_sweep q = dxt_sweep_over(B11.rows, IB); dxt_next(&q);) {
-          const dxt_matrix B11_11 = dxt_block(B11, q.current, q.current);
-          const dxt_matrix B11_12 = dxt_block(B11, q.current, q.after);
-          const dxt_matrix C1_1_1 = dxt_columns(C1_1, q.current);
-          const dxt_matrix C1_1_2 = dxt_columns(C1_1, q.after);
+      // C1_1 := sylv(triu(A11), triu(B11), C1_1)  (sylv-abreast)
+      {
+        const dxt_sweep q = dxt_peel(B11.rows, SB);
+        const dxt_matrix B11_11 = dxt_block(B11, q.current, q.current);
+        const dxt_matrix B11_12 = dxt_block(B11, q.current, q.after);
+        const dxt_matrix B11_22 = dxt_block(B11, q.after, q.after);
+        const dxt_matrix C1_1_1 = dxt_columns(C1_1, q.current);
+        const dxt_matrix C1_1_2 = dxt_columns(C1_1, q.after);
 
-          // C1_1_1 := sylv(triu(A11), triu(B11_11), C1_1_1)  (sylv-by-rows)
-          for (dxt_sweep i = dxt_sweep_over(A11.rows, IB); dxt_previous(&i);) {
-            const dxt_matrix A11_01 = dxt_block(A11, i.before, i.current);
-            const dxt_matrix A11_11 = dxt_block(A11, i.current, i.current);
-            const dxt_matrix C1_1_1_0 = dxt_rows(C1_1_1, i.before);
-            const dxt_matrix C1_1_1_1 = dxt_rows(C1_1_1, i.current);
+        // sylv-abreast
+        for (dxt_sweep i = dxt_sweep_over(A11.rows, BW); dxt_previous(&i);) {
+          const dxt_matrix A11_11 = dxt_block(A11, i.current, i.current);
+          const dxt_matrix A11_12 = dxt_block(A11, i.current, i.after);
+          const dxt_matrix A11_22 = dxt_block(A11, i.after, i.after);
+          const dxt_matrix C1_1_1_1 = dxt_rows(C1_1_1, i.current);
+          const dxt_matrix C1_1_1_2 = dxt_rows(C1_1_1, i.after);
+          const dxt_matrix C1_1_2_2 = dxt_rows(C1_1_2, i.after);
 
-            // C1_1_1_1 := sylv(triu(A11_11), triu(B11_11), C1_1_1_1)
-            dxter_sylvester_sylv_unblocked(A11_11, B11_11, C1_1_1_1);
+          // sylv-abreast
+          if (dxt_step_aside(team)) {
+            // C1_1_1_1 := C1_1_1_1 - A11_12 * C1_1_1_2
+            dxt_unpacked_kernel(self, -1, A11_12, C1_1_1_2, 1, C1_1_1_1, DXT_GENERAL);
 
-            // C1_1_1_0 := C1_1_1_0 - A11_01 * C1_1_1_1
-            dxt_unpacked_kernel(self, -1, A11_01, C1_1_1_1, 1, C1_1_1_0, DXT_GENERAL);
+            // C1_1_1_1 := sylv(triu(A11_11), triu(B11_11), C1_1_1_1)  (sylv-by-columns)
+            for (dxt_sweep i_v2 = dxt_sweep_over(B11_11.rows, DB); dxt_next(&i_v2);) {
+              const dxt_matrix B11_11_11 = dxt_block(B11_11, i_v2.current, i_v2.current);
+              const dxt_matrix B11_11_12 = dxt_block(B11_11, i_v2.current, i_v2.after);
+              const dxt_matrix C1_1_1_1_1 = dxt_columns(C1_1_1_1, i_v2.current);
+              const dxt_matrix C1_1_1_1_2 = dxt_columns(C1_1_1_1, i_v2.after);
+
+              // C1_1_1_1_1 := sylv(triu(A11_11), triu(B11_11_11), C1_1_1_1_1)  (sylv-by-rows)
+              for (dxt_sweep i_v3 = dxt_sweep_over(A11_11.rows, DB); dxt_previous(&i_v3);) {
+                const dxt_matrix A11_11_01 = dxt_block(A11_11, i_v3.before, i_v3.current);
+                const dxt_matrix A11_11_11 = dxt_block(A11_11, i_v3.current, i_v3.current);
+                const dxt_matrix C1_1_1_1_1_0 = dxt_rows(C1_1_1_1_1, i_v3.before);
+                const dxt_matrix C1_1_1_1_1_1 = dxt_rows(C1_1_1_1_1, i_v3.current);
+
+                // C1_1_1_1_1_1 := sylv(triu(A11_11_11), triu(B11_11_11), C1_1_1_1_1_1)
+                dxter_sylvester_sylv_unblocked(A11_11_11, B11_11_11, C1_1_1_1_1_1);
+
+                // C1_1_1_1_1_0 := C1_1_1_1_1_0 - A11_11_01 * C1_1_1_1_1_1
+                dxt_unpacked_kernel(self, -1, A11_11_01, C1_1_1_1_1_1, 1, C1_1_1_1_1_0,
+                    DXT_GENERAL);
+              }
+
+              // C1_1_1_1_2 := C1_1_1_1_2 - C1_1_1_1_1 * B11_11_12
+              dxt_unpacked_kernel(self, -1, C1_1_1_1_1, B11_11_12, 1, C1_1_1_1_2, DXT_GENERAL);
+            }
           }
 
-          // C1_1_2 := C1_1_2 - C1_1_1 * B11_12  (gemm-by-rows)
-          const dxt_matrix B11_12_packed =
-              dxt_pack_columns(self, B11_12, DXT_GENERAL, dxt_workspace(self, 0));
-          for (dxt_sweep i = dxt_sweep_over(C1_1_2.rows, MC); dxt_claim(self, &i);) {
-            const dxt_matrix C1_1_2_1 = dxt_rows(C1_1_2, i.current);
-            const dxt_matrix C1_1_1_1 = dxt_rows(C1_1_1, i.current);
+          // sylv-abreast
+          {
+            const dxt_sweep i_v2 = dxt_peel(A11_22.rows, BW);
+            const dxt_matrix A11_22_11 = dxt_block(A11_22, i_v2.current, i_v2.current);
+            const dxt_matrix A11_22_12 = dxt_block(A11_22, i_v2.current, i_v2.after);
+            const dxt_matrix C1_1_1_2_1 = dxt_rows(C1_1_1_2, i_v2.current);
+            const dxt_matrix C1_1_2_2_1 = dxt_rows(C1_1_2_2, i_v2.current);
+            const dxt_matrix C1_1_2_2_2 = dxt_rows(C1_1_2_2, i_v2.after);
 
-            // C1_1_2_1 := C1_1_2_1 - C1_1_1_1 * B11_12
-            const dxt_matrix C1_1_1_1_packed =
-                dxt_pack_rows(self, C1_1_1_1, DXT_GENERAL, dxt_workspace(self, 1));
-            dxt_gemm_kernel(self, -1, C1_1_1_1_packed, B11_12_packed, 1, C1_1_2_1, DXT_GENERAL);
+            // sylv-abreast
+            if (dxt_step_aside(team)) {
+              // C1_1_2_2_1 := C1_1_2_2_1 - A11_22_12 * C1_1_2_2_2
+              dxt_unpacked_kernel(self, -1, A11_22_12, C1_1_2_2_2, 1, C1_1_2_2_1, DXT_GENERAL);
+
+              // C1_1_2_2_1 := C1_1_2_2_1 - C1_1_1_2_1 * B11_12
+              dxt_unpacked_kernel(self, -1, C1_1_1_2_1, B11_12, 1, C1_1_2_2_1, DXT_GENERAL);
+
+              // C1_1_2_2_1 := sylv(triu(A11_22_11), triu(B11_22), C1_1_2_2_1)  (sylv-by-rows)
+              for (dxt_sweep i_v3 = dxt_sweep_over(A11_22_11.rows, DB); dxt_previous(&i_v3);) {
+                const dxt_matrix A11_22_11_01 = dxt_block(A11_22_11, i_v3.before, i_v3.current);
+                const dxt_matrix A11_22_11_11 = dxt_block(A11_22_11, i_v3.current, i_v3.current);
+                const dxt_matrix C1_1_2_2_1_0 = dxt_rows(C1_1_2_2_1, i_v3.before);
+                const dxt_matrix C1_1_2_2_1_1 = dxt_rows(C1_1_2_2_1, i_v3.current);
+
+                // C1_1_2_2_1_1 := sylv(triu(A11_22_11_11), triu(B11_22), C1_1_2_2_1_1)  (sylv-by-columns)
+                for (dxt_sweep i_v4 = dxt_sweep_over(B11_22.rows, DB); dxt_next(&i_v4);) {
+                  const dxt_matrix B11_22_11 = dxt_block(B11_22, i_v4.current, i_v4.current);
+                  const dxt_matrix B11_22_12 = dxt_block(B11_22, i_v4.current, i_v4.after);
+                  const dxt_matrix C1_1_2_2_1_1_1 = dxt_columns(C1_1_2_2_1_1, i_v4.current);
+                  const dxt_matrix C1_1_2_2_1_1_2 = dxt_columns(C1_1_2_2_1_1, i_v4.after);
+
+                  // C1_1_2_2_1_1_1 := sylv(triu(A11_22_11_11), triu(B11_22_11), C1_1_2_2_1_1_1)
+                  dxter_sylvester_sylv_unblocked(A11_22_11_11, B11_22_11, C1_1_2_2_1_1_1);
+
+                  // C1_1_2_2_1_1_2 := C1_1_2_2_1_1_2 - C1_1_2_2_1_1_1 * B11_22_12
+                  dxt_unpacked_kernel(self, -1, C1_1_2_2_1_1_1, B11_22_12, 1, C1_1_2_2_1_1_2,
+                      DXT_GENERAL);
+                }
+
+                // C1_1_2_2_1_0 := C1_1_2_2_1_0 - A11_22_11_01 * C1_1_2_2_1_1
+                dxt_unpacked_kernel(self, -1, A11_22_11_01, C1_1_2_2_1_1, 1, C1_1_2_2_1_0,
+                    DXT_GENERAL);
+              }
+            }
+            dxt_join(team);
           }
+          dxt_join(team);
+        }
+
+        // sylv-abreast
+        {
+          const dxt_sweep i = dxt_peel(A11.rows, BW);
+          const dxt_matrix A11_11 = dxt_block(A11, i.current, i.current);
+          const dxt_matrix A11_12 = dxt_block(A11, i.current, i.after);
+          const dxt_matrix C1_1_1_1 = dxt_rows(C1_1_1, i.current);
+          const dxt_matrix C1_1_2_1 = dxt_rows(C1_1_2, i.current);
+          const dxt_matrix C1_1_2_2 = dxt_rows(C1_1_2, i.after);
+
+          // C1_1_2_1 := C1_1_2_1 - A11_12 * C1_1_2_2
+          dxt_unpacked_kernel(team, -1, A11_12, C1_1_2_2, 1, C1_1_2_1, DXT_GENERAL);
+          dxt_wait(team);
+
+          // C1_1_2_1 := C1_1_2_1 - C1_1_1_1 * B11_12
+          dxt_unpacked_kernel(team, -1, C1_1_1_1, B11_12, 1, C1_1_2_1, DXT_GENERAL);
+          dxt_wait(team);
+
+          // sylv-abreast
+          if (dxt_step_aside(team)) {
+            // C1_1_2_1 := sylv(triu(A11_11), triu(B11_22), C1_1_2_1)  (sylv-by-columns)
+            for (dxt_sweep i_v2 = dxt_sweep_over(B11_22.rows, DB); dxt_next(&i_v2);) {
+              const dxt_matrix B11_22_11 = dxt_block(B11_22, i_v2.current, i_v2.current);
+              const dxt_matrix B11_22_12 = dxt_block(B11_22, i_v2.current, i_v2.after);
+              const dxt_matrix C1_1_2_1_1 = dxt_columns(C1_1_2_1, i_v2.current);
+              const dxt_matrix C1_1_2_1_2 = dxt_columns(C1_1_2_1, i_v2.after);
+
+              // C1_1_2_1_1 := sylv(triu(A11_11), triu(B11_22_11), C1_1_2_1_1)  (sylv-by-rows)
+              for (dxt_sweep i_v3 = dxt_sweep_over(A11_11.rows, DB); dxt_previous(&i_v3);) {
+                const dxt_matrix A11_11_01 = dxt_block(A11_11, i_v3.before, i_v3.current);
+                const dxt_matrix A11_11_11 = dxt_block(A11_11, i_v3.current, i_v3.current);
+                const dxt_matrix C1_1_2_1_1_0 = dxt_rows(C1_1_2_1_1, i_v3.before);
+                const dxt_matrix C1_1_2_1_1_1 = dxt_rows(C1_1_2_1_1, i_v3.current);
+
+                // C1_1_2_1_1_1 := sylv(triu(A11_11_11), triu(B11_22_11), C1_1_2_1_1_1)
+                dxter_sylvester_sylv_unblocked(A11_11_11, B11_22_11, C1_1_2_1_1_1);
+
+                // C1_1_2_1_1_0 := C1_1_2_1_1_0 - A11_11_01 * C1_1_2_1_1_1
+                dxt_unpacked_kernel(self, -1, A11_11_01, C1_1_2_1_1_1, 1, C1_1_2_1_1_0,
+                    DXT_GENERAL);
+              }
+
+              // C1_1_2_1_2 := C1_1_2_1_2 - C1_1_2_1_1 * B11_22_12
+              dxt_unpacked_kernel(self, -1, C1_1_2_1_1, B11_22_12, 1, C1_1_2_1_2, DXT_GENERAL);
+            }
+          }
+          dxt_join(team);
         }
       }
-      dxt_join(team);
 
       // C1_0 := C1_0 - A01 * C1_1  (gemm-by-rows)
       const dxt_matrix C1_1_packed =
-          dxt_pack_columns(team, C1_1, DXT_GENERAL, dxt_workspace(team, 2));
+          dxt_pack_columns(team, C1_1, DXT_GENERAL, dxt_workspace(team, 0));
       dxt_wait(team);
       for (dxt_sweep i = dxt_sweep_over(C1_0.rows, MC); dxt_claim(team, &i);) {
         const dxt_matrix C1_0_1 = dxt_rows(C1_0, i.current);
@@ -205,21 +385,21 @@ static void run(dxt_team *team, const void *arguments) {
 
         // C1_0_1 := C1_0_1 - A01_1 * C1_1
         const dxt_matrix A01_1_packed =
-            dxt_pack_rows(self, A01_1, DXT_GENERAL, dxt_workspace(self, 0));
+            dxt_pack_rows(self, A01_1, DXT_GENERAL, dxt_workspace(self, 1));
         dxt_gemm_kernel(self, -1, A01_1_packed, C1_1_packed, 1, C1_0_1, DXT_GENERAL);
       }
       dxt_wait(team);
     }
 
     // C2 := C2 - C1 * B12  (gemm-by-rows)
-    const dxt_matrix B12_packed = dxt_pack_columns(team, B12, DXT_GENERAL, dxt_workspace(team, 2));
+    const dxt_matrix B12_packed = dxt_pack_columns(team, B12, DXT_GENERAL, dxt_workspace(team, 0));
     dxt_wait(team);
     for (dxt_sweep i = dxt_sweep_over(C2.rows, MC); dxt_claim(team, &i);) {
       const dxt_matrix C2_1 = dxt_rows(C2, i.current);
       const dxt_matrix C1_1 = dxt_rows(C1, i.current);
 
       // C2_1 := C2_1 - C1_1 * B12
-      const dxt_matrix C1_1_packed = dxt_pack_rows(self, C1_1, DXT_GENERAL, dxt_workspace(self, 0));
+      const dxt_matrix C1_1_packed = dxt_pack_rows(self, C1_1, DXT_GENERAL, dxt_workspace(self, 1));
       dxt_gemm_kernel(self, -1, C1_1_packed, B12_packed, 1, C2_1, DXT_GENERAL);
     }
     dxt_wait(team);
@@ -238,12 +418,10 @@ int dxter_sylvester(dxt_matrix A, dxt_matrix B, dxt_matrix C) {
       __builtin_fmax((double)A.rows * (double)B.rows * ((double)A.rows + (double)B.rows), 16 * ((double)A.rows * (double)A.rows + (double)B.rows * (double)B.rows + (double)A.rows * (double)B.rows)) / 2200000;
   const dxt_topology topology = {1, 1};
   const dxt_buffer buffers[] = {
-    {0, DXT_PRIVATE, {B.rows, DXT_IB}, {B.rows, DXT_KC}},  // B11_12_packed
-    {1, DXT_PRIVATE, {A.rows, DXT_MC}, {B.rows, DXT_IB}},  // C1_1_1_1_packed
-    {2, DXT_SHARED, {A.rows, DXT_KC}, {B.rows, DXT_KC}},  // C1_1_packed
-    {0, DXT_PRIVATE, {A.rows, DXT_MC}, {A.rows, DXT_KC}},  // A01_1_packed
-    {2, DXT_SHARED, {B.rows, DXT_KC}, {B.rows, DXT_WHOLE}},  // B12_packed
-    {0, DXT_PRIVATE, {A.rows, DXT_MC}, {B.rows, DXT_KC}},  // C1_1_packed
+    {0, DXT_SHARED, {A.rows, DXT_KC}, {B.rows, DXT_KC}},  // C1_1_packed
+    {1, DXT_PRIVATE, {A.rows, DXT_MC}, {A.rows, DXT_KC}},  // A01_1_packed
+    {0, DXT_SHARED, {B.rows, DXT_KC}, {B.rows, DXT_WHOLE}},  // B12_packed
+    {1, DXT_PRIVATE, {A.rows, DXT_MC}, {B.rows, DXT_KC}},  // C1_1_packed
   };
-  return dxt_run(A.type, worth, topology, run, &operands, buffers, 6);
+  return dxt_run(A.type, worth, topology, run, &operands, buffers, 4);
 }

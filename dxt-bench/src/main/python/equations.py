@@ -31,7 +31,11 @@ DOUBLE = 1
 class Matrix(ctypes.Structure):
     """The runtime's dxt_matrix."""
 
-    _fields_ = [("type", ctypes.c_int), ("conjugated", ctypes.c_bool), ("data", ctypes.c_void_p)] + [
+    _fields_ = [
+        ("type", ctypes.c_int),
+        ("conjugated", ctypes.c_bool),
+        ("data", ctypes.c_void_p),
+    ] + [
         (name, ctypes.c_ssize_t)
         for name in ("rows", "columns", "row_step", "column_step", "top", "left")
     ]
@@ -47,11 +51,11 @@ def build(folder: Path, order: int, threads: int) -> ctypes.CDLL:
     library = folder / "libequations.so"
     if not library.exists():
         folder.mkdir(parents=True, exist_ok=True)
-        options = ["--target=blis", f"--size={order}", f"--threads={threads}", "--kb", EQUATIONS]
+        options = ["--target=blis", f"--size={order}", f"--threads={threads}", f"--kb={EQUATIONS}"]
         for seed in SEEDS:
-            output = ["-o", folder / f"{seed}.c", "--runtime", folder]
+            output = ["-o", f"{folder}/{seed}.c", f"--runtime={folder}"]
             subprocess.run([CHECKOUT / "dxter", "gen", seed, *options, *output], check=True)
-        flags = ["-O2", "-fPIC", "-shared", "-o", library]
+        flags = ["-O2", "-fPIC", "-shared", "-o", str(library)]
         subprocess.run(["cc", *flags, *folder.glob("*.c"), "-lm", "-pthread"], check=True)
     return ctypes.CDLL(str(library.resolve()))
 
@@ -95,14 +99,14 @@ def coupled(ours: ctypes.CDLL, peers: dict[str, ctypes.CDLL], n: int) -> dict[st
         seconds, left = timed(ours.dxter_coupled_sylvester, operands)
         return Turn(seconds, [0, float(np.linalg.norm(left[2]))])
 
-    matrices = [each for x in operands for each in (x, n)]
-    spare = [np.zeros(1), np.zeros(1), np.zeros(1), 1, np.zeros(2 * n + 6, np.int32)]
+    matrices: list[Any] = [each for x in operands for each in (x, n)]
+    spare: list[Any] = [np.zeros(1), np.zeros(1), np.zeros(1), 1, np.zeros(2 * n + 6, np.int32)]
     call = Call("dtgsyl", ["N", 0, n, n, *matrices, *spare], 8)
     return {OURS: own} | {name: partial(lapack_turn, peer, call) for name, peer in peers.items()}
 
 
 def against_gemm(
-    ours: ctypes.CDLL, name: str, operands: list[Array], flops: float, left: Callable[..., Array]
+    ours: ctypes.CDLL, name: str, operands: list[Array], flops: float, left: Callable[..., Any]
 ) -> dict[str, Any]:
     """The solution must satisfy its equation. The time of gemm is scaled to as many flops."""
     n = len(operands[0])
@@ -117,7 +121,7 @@ def against_gemm(
     }
 
 
-def stein(a: Array, stored: Array) -> Array:
+def stein(a: Array, stored: Array) -> Any:
     x = np.triu(stored) + np.triu(stored, 1).T
     return a @ x @ a.T - x
 

@@ -111,6 +111,14 @@ class DeriveTest {
     assertThat(loops(EQUATIONS.derive("coupled"))).hasSize(72);
   }
 
+  /** The first needs test data of its own, and the second temporaries in its unblocked routines. */
+  @ParameterizedTest
+  @CsvSource({"coupled-sylvester", "stein"})
+  void equationAloneGivesAWinnerThatVerifies(String seed) {
+    Verdict verdict = EQUATIONS.generate(seed).verify();
+    assertThat(verdict.passed()).as(verdict.detail()).isTrue();
+  }
+
   @Test
   void operationThatTurnsUpIsDerivedInTurn() {
     Algorithms found = EQUATIONS.derive("stein");

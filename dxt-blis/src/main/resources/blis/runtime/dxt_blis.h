@@ -195,14 +195,15 @@ static inline bool dxt_previous(dxt_sweep *sweep) {
 
 // ---- For printed code: unblocked routines ----
 
-// A second copy for AVX2, picked when the program is loaded. ThreadSanitizer cannot run the picker.
+// A routine of constant sizes has copies for AVX2 and AVX-512, picked when the program is loaded.
+// Its chains of divisions overlap only if the compiler schedules them.
 #if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__) && __GNUC__ >= 12 && \
-    !defined(__SANITIZE_THREAD__)
-#define DXT_VECTORIZED                                                \
-  __attribute__((target_clones("arch=x86-64-v3", "default"), flatten, \
-                 optimize("vect-cost-model=dynamic")))
+    !defined(__SANITIZE_THREAD__) && !defined(__SANITIZE_ADDRESS__)
+#define DXT_UNROLLED                                                                    \
+  __attribute__((target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default"), flatten, \
+                 optimize("schedule-insns")))
 #else
-#define DXT_VECTORIZED __attribute__((flatten))
+#define DXT_UNROLLED __attribute__((flatten))
 #endif
 
 #define DXT_UNROLL _Pragma("GCC unroll 8")

@@ -6,6 +6,14 @@
 #include <math.h>
 #include <string.h>
 
+// A second copy for AVX2, picked when the program is loaded. ThreadSanitizer cannot run the picker.
+#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__) && __GNUC__ >= 12 && \
+    !defined(__SANITIZE_THREAD__)
+#define VECTORIZED __attribute__((target_clones("arch=x86-64-v3", "default"), flatten))
+#else
+#define VECTORIZED
+#endif
+
 #define T float
 #define R float
 #define LETTER s

@@ -24,8 +24,8 @@ static inline T NAME(diagonal)(const dxt_matrix *A, dxt_shape shape, dxt_int i) 
   return shape & DXT_HERMITIAN ? (R)NAME(stored)(A, i, i) : NAME(stored)(A, i, i);
 }
 
-DXT_VECTORIZED static void NAME(scale)(dxt_scalar factor, dxt_matrix C, dxt_shape shape,
-                                       dxt_range columns) {
+VECTORIZED static void NAME(scale)(dxt_scalar factor, dxt_matrix C, dxt_shape shape,
+                                   dxt_range columns) {
   const T beta = (T)factor;
   for (dxt_int j = columns.begin; j < columns.end; j++) {
     T *const c = NAME(at)(&C, 0, j);
@@ -39,8 +39,8 @@ DXT_VECTORIZED static void NAME(scale)(dxt_scalar factor, dxt_matrix C, dxt_shap
   }
 }
 
-DXT_VECTORIZED static void NAME(axpy)(dxt_scalar factor, dxt_matrix X, dxt_matrix Y,
-                                      dxt_shape shape, dxt_range columns) {
+VECTORIZED static void NAME(axpy)(dxt_scalar factor, dxt_matrix X, dxt_matrix Y, dxt_shape shape,
+                                  dxt_range columns) {
   const T alpha = (T)factor;
   for (dxt_int j = columns.begin; j < columns.end; j++) {
     T *restrict const y = NAME(at)(&Y, 0, j);
@@ -73,7 +73,7 @@ static void NAME(axpy_full)(dxt_scalar factor, dxt_matrix X, dxt_shape shape, dx
 }
 
 // B lies by columns or by rows.
-DXT_VECTORIZED static void NAME(scale_rows)(dxt_matrix D, dxt_matrix B) {
+VECTORIZED static void NAME(scale_rows)(dxt_matrix D, dxt_matrix B) {
   const T *restrict const d = (const T *)D.data;
   const bool by_columns = B.row_step == 1;
   for (dxt_int j = 0; j < (by_columns ? B.columns : B.rows); j++) {
@@ -83,7 +83,7 @@ DXT_VECTORIZED static void NAME(scale_rows)(dxt_matrix D, dxt_matrix B) {
   }
 }
 
-DXT_VECTORIZED static void NAME(conjugate)(void *entries, dxt_int count) {
+VECTORIZED static void NAME(conjugate)(void *entries, dxt_int count) {
   T *const x = entries;
   for (dxt_int i = 0; i < count; i++) x[i] = CONJ(x[i]);
 }

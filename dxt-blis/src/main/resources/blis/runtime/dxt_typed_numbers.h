@@ -58,7 +58,7 @@ typedef R NAME(vector) __attribute__((vector_size(32), aligned(sizeof(R)), may_a
 #define LANES (int)(sizeof(VECTOR) / sizeof(T))
 
 // Whether m x n entries hold no Inf or NaN, and nothing so large that their sum would be one.
-DXT_VECTORIZED static bool NAME(all_finite)(const void *entries, dxt_int m, dxt_int n, dxt_int ld) {
+VECTORIZED static bool NAME(all_finite)(const void *entries, dxt_int m, dxt_int n, dxt_int ld) {
   const T *const x = entries;
   VECTOR totals[3] = {0};
   R total = 0;

@@ -80,7 +80,7 @@ record UnrolledRoutine(Loop routine, int order) {
               results.addAll(written ? List.of(operand) : List.of());
             });
     out.gap();
-    String head = "DXT_VECTORIZED static void " + name;
+    String head = "DXT_UNROLLED static void " + name;
     out.open(head + "(" + Listing.wrap(parameters, ",", head.length() + 1) + ")");
     for (String result : results) {
       out.line("double %s_own[%s * %2$s];".formatted(result, order));

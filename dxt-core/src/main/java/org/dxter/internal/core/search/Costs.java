@@ -223,9 +223,14 @@ public final class Costs {
    * A task sees only its blocks, so the iterations in which those have equal sizes count as one.
    */
   private static List<Sample> merged(List<Sample> samples, Set<Size> seen) {
-    Map<Map<Size, Double>, Double> weights = new LinkedHashMap<>();
-    samples.forEach(each -> weights.merge(Maps.toMap(seen, each::of), each.weight(), Double::sum));
-    return weights.entrySet().stream().map(x -> new Sample(x.getValue(), x.getKey(), 0)).toList();
+    Map<Map<Size, Double>, Sample> alike = new LinkedHashMap<>();
+    for (Sample sample : samples) {
+      alike.merge(
+          Maps.toMap(seen, sample::of),
+          sample,
+          (a, b) -> new Sample(a.weight() + b.weight(), a.sizes(), a.remaining()));
+    }
+    return List.copyOf(alike.values());
   }
 
   /** Each worker of a mode that names no groups is one of its own. */

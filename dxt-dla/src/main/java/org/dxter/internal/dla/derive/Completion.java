@@ -43,7 +43,9 @@ record Completion(Equation equation, Families families) {
   private boolean needsDiagonals() {
     return !negated().isEmpty()
         || distance(name -> 1) == 0
-|| divisors().stream().flatMap(x -> x.terms().stream()).anyMatch(x -> !x.scalars().isEmpty())
+        || divisors().stream()
+            .flatMap(x -> x.terms().stream())
+            .anyMatch(x -> !x.scalars().isEmpty())
         || equation.operation().operands().stream()
             .anyMatch(
                 x -> !equation.sides().containsKey(x.name()) && Equations.has(x.type(), "non_unit"))

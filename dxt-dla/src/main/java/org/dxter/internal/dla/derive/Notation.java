@@ -129,9 +129,12 @@ record Notation(Equation equation, boolean inRule) {
       return "copy(" + formula(value) + ")";
     }
     Polynomial added = value.where(term -> !term.factors().equals(List.of(target)));
-    if (!target.isGeneral() && added.factors().count() == 1 && added.factors().noneMatch(x -> x.structure().shape() == Shape.DIAGONAL)) {
+    if (!target.isGeneral()
+        && added.factors().count() == 1
+        && added.factors().noneMatch(x -> x.structure().shape() == Shape.DIAGONAL)) {
       Factor only = added.term().factors().get(0);
-      return "axpyt(%s, %s, %s)".formatted(formula(added.coefficient()), flipped(operand(only), only), own);
+      return "axpyt(%s, %s, %s)"
+          .formatted(formula(added.coefficient()), flipped(operand(only), only), own);
     }
     String half = target.structure().lower() ? "tril" : "triu";
     return formula(
