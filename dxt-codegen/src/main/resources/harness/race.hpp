@@ -6,6 +6,7 @@
 #include <functional>
 
 #include "library.hpp"
+#include "recorded.hpp"
 #include "rounds.hpp"
 
 namespace harness {
@@ -93,8 +94,48 @@ inline std::vector<Library> load_peers(Peers peers, const Request& request, int 
   return loaded;
 }
 
+// The same, or none if no library computes the routine.
+template <class Routine>
+std::vector<Library> peers_of(const Routine& routine, const Peers& usual, const Request& request,
+                              int flags, const std::function<void(const Library&)>& trial) {
+  if (routine.reference != nullptr) return load_peers(usual, request, flags, trial);
+  say(std::string("absent\tno library computes ") + routine.name +
+      ", so its result is checked on the JVM's cases");
+  return {};
+}
+
+// The data of a race. A triangle is negative where the recorded cases have it so, which keeps an
+// equation from being singular.
+template <class T, class Routine>
+Problem<T> race_data(const Routine& routine, const Case& shape) {
+  Problem<T> start(routine.seed, shape);
+  if (routine.reference != nullptr) return start;
+  const auto negative = [](const Host<T>& x) { return std::real(x.at(x.top, x.left)) < 0; };
+  for_each_case<T>(routine, {}, [&](const Problem<T>& sample, const Expectation<T>&) {
+    for (std::size_t i = 0; i < start.operands.size(); i++) {
+      const Spec& spec = routine.seed.operands[i];
+      if (spec.kind == Kind::triangular && spec.diag == 'N' && sample.operands[i].rows > 0 &&
+          negative(sample.operands[i]) && !negative(start.operands[i])) {
+        for (T& value : start.operands[i].data) value = -value;
+      }
+    }
+  });
+  return start;
+}
+
+// Whether agrees(start, results) holds for all of a routine's recorded cases.
+template <class T, class Routine, class Test>
+bool passes_recorded(const Routine& routine, Test agrees) {
+  bool all = true;
+  for_each_case<T>(routine, {}, [&](const Problem<T>& start, const Expectation<T>& expected) {
+    if (expected.sound) all &= agrees(start, expected.results);
+  });
+  return all;
+}
+
 template <class T, class Routine>
 Problem<T> expected_results(const Routine& routine, const Problem<T>& start) {
+  if (routine.reference == nullptr) return start;
   Expectation<T> expected(routine, system_lapack(), start);
   if (!expected.sound) {
     stop(refused, std::string(routine.name) +

@@ -73,9 +73,11 @@ final class Bench {
   }
 
   private List<Timings> time(List<List<Generated>> candidates, Optional<String> library) {
-    Iterables.concat(candidates)
-        .forEach(each -> RoutineUnderTest.requireReference(each.checked().seed()));
     try (Toolchain toolchain = new Toolchain(System.getenv())) {
+      for (Generated each : Iterables.concat(candidates)) {
+        library.ifPresent(built -> RoutineUnderTest.requireReference(each.seed()));
+        RoutineUnderTest.prepareToRace(each.checked(), toolchain);
+      }
       Function<Generated, String> driver =
           target
               .timing()

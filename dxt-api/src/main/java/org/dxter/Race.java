@@ -74,7 +74,7 @@ public record Race(
    *     to the machine's mean rate
    * @param ratio the median over the rounds of this contender's time over dxter's, or with a
    *     profile or runners-up the ratio of their seconds; above 1, dxter is faster
-   * @param right whether its result agrees with the system's LAPACK
+   * @param right whether its result agrees with the system's LAPACK, or else with the JVM
    * @param predicted the seconds that the cost model gives dxter's code, if it has a machine
    *     profile
    */

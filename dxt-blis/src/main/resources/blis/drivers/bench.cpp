@@ -23,7 +23,7 @@ void race(const harness::Request& request) {
   const std::vector<Routine<T>> candidates = request.candidates(all_routines<T>());
   const Routine<T>& routine = candidates.front();
   request.require_room<T>(routine.seed, 3);
-  const harness::Problem<T> start(routine.seed, request.shape);
+  const harness::Problem<T> start = harness::race_data<T>(routine, request.shape);
   const harness::Problem<T> expected = harness::expected_results(routine, start);
   const double copies = std::clamp(batch_bytes / request.bytes_of<T>(routine.seed), 1.0, 64.0);
   std::vector<harness::Problem<T>> batch(std::size_t(copies), start);
@@ -38,8 +38,15 @@ void race(const harness::Request& request) {
     const auto run = [&] {
       for (auto& work : batch) run_generated(each, work);
     };
+    const auto agrees = [&](harness::Problem<T> work, const harness::Problem<T>& results) {
+      run_generated(each, work);
+      return results.difference(work).empty();
+    };
+    const auto checked = [&, agrees] {
+      return each.reference ? right() : harness::passes_recorded<T>(each, agrees);
+    };
     contenders.push_back(
-        {harness::candidate(contenders.size()), setting, reset, run, right, !contenders.empty()});
+        {harness::candidate(contenders.size()), setting, reset, run, checked, !contenders.empty()});
   }
 
   const harness::Peers usual{{"OpenBLAS", {"libopenblas.so.0"}}, {"BLIS", {"libblis.so.4"}}};
@@ -56,7 +63,7 @@ void race(const harness::Request& request) {
     }
   }
   const std::vector<harness::Library> peers =
-      harness::load_peers(usual, request, RTLD_DEEPBIND, trial);
+      harness::peers_of(routine, usual, request, RTLD_DEEPBIND, trial);
   for (const harness::Library& peer : peers) {
     const std::string kernels = peer.kernels().empty() ? "" : " kernels=" + peer.kernels();
     contenders.push_back({peer.name(), setting + kernels, reset, [&] { trial(peer); }, right});

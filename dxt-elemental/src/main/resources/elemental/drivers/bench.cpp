@@ -15,7 +15,7 @@ void race(const harness::Request& request, int ranks) {
   const auto& routine = candidates.front();
   const auto reference = routines<T, BlockCyclic<T>, Operands<T>>().at(request.position).reference;
   request.require_room<T>(routine.seed, 2 * ranks + 2);
-  const harness::Problem<T> start(routine.seed, request.shape);
+  const harness::Problem<T> start = harness::race_data<T>(routine, request.shape);
   const harness::Problem<T> expected = harness::expected_results(routine, start);
 
   const harness::Problem<T> tiny(routine.seed, harness::plain(routine.seed, 8));
@@ -25,7 +25,7 @@ void race(const harness::Request& request, int ranks) {
   };
   const harness::Peers usual{
       {"ScaLAPACK", {"libscalapack.so", "libscalapack-openmpi.so", "libscalapack-openmpi.so.2.2"}}};
-  const std::vector<harness::Library> peers = harness::load_peers(usual, request, 0, trial);
+  const std::vector<harness::Library> peers = harness::peers_of(routine, usual, request, 0, trial);
 
   std::deque<El::Grid> grids;
   std::optional<Operands<T>> ours;
@@ -45,9 +45,18 @@ void race(const harness::Request& request, int ranks) {
         ours.emplace(start, *grid);
       };
       for (std::size_t i = 0; i < candidates.size(); i++) {
-        contenders.push_back(
-            {harness::candidate(i), setting, reset, [&, i] { candidates[i].generated(*ours); },
-             [&] { return on_all_ranks(ours->difference(expected).empty()); }, i > 0, block});
+        const auto agrees = [&, grid, i](const harness::Problem<T>& sample,
+                                         const harness::Problem<T>& results) {
+          Operands<T> small(sample, *grid);
+          candidates[i].generated(small);
+          return small.difference(results).empty();
+        };
+        const auto right = [&, agrees] {
+          return on_all_ranks(routine.reference ? ours->difference(expected).empty()
+                                                : harness::passes_recorded<T>(routine, agrees));
+        };
+        contenders.push_back({harness::candidate(i), setting, reset,
+                              [&, i] { candidates[i].generated(*ours); }, right, i > 0, block});
       }
       for (const harness::Library& peer : peers) {
         contenders.push_back(

@@ -27,6 +27,14 @@ class NativeTest {
   }
 
   @Test
+  void seedThatNoLibraryComputesIsTimedAlone() {
+    Race race =
+        orSkip(() -> Dxter.forTarget("elemental").size(40).grid(1, 1).block(16).bench("sylvester"));
+    assertThat(race.entries()).singleElement().matches(Race.Entry::right);
+    assertThat(race.absent()).singleElement().asString().contains("no library computes");
+  }
+
+  @Test
   void wrongCodeTemplateIsCaught() {
     Checks.assertWrongTemplateIsCaught(
         "elemental", "RightTrmm", "$diag(T)", "NON_UNIT", "parallelizations.dxt", "trmm-on-rows");

@@ -76,6 +76,20 @@ class VariantsTest {
                 }
                 """)));
     all.add(DXTER.generate("" + Fixtures.sample("unblocked.dxt")));
+    Implementation derived =
+        DXTER
+            .knowledge(
+                "own.dxt",
+                """
+                interface f(A: triangular[n, n] upper, Q: hermitian[n, n] upper, C: hermitian[n, n] upper)
+                  ensures A * C * A' - C + Q == old(C)
+                operation own(A: triangular[n, n] upper, Q: hermitian[n, n] upper, C: hermitian[n, n] upper) {
+                  C := f(A, Q, C)
+                }
+                """)
+            .generate("own");
+    assertThat(derived.verify().passed()).isTrue();
+    all.add(derived);
     // ControlTest and SafeguardsTest run the first two, and the third changes nothing.
     Stream<String> elsewhere =
         Stream.of("recursive-chol", "careful-inverse-and-product", "inverse-of-factor");
@@ -85,6 +99,8 @@ class VariantsTest {
             "over-lower-lazily",
             "reflect-by-rows",
             "recursive-qr",
+            "unblocked-diagonal-product",
+            "unblocked-sum-of-triangles",
             "householder-by-definition",
             "q_times-by-definition",
             "adjoint_q_times-by-definition",

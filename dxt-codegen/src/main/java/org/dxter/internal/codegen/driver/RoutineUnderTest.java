@@ -11,10 +11,12 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.stream.Stream;
 import org.dxter.internal.codegen.files.Bundle;
+import org.dxter.internal.codegen.files.Toolchain;
 import org.dxter.internal.codegen.generate.Generated;
 import org.dxter.internal.codegen.print.Listing;
 import org.dxter.internal.codegen.print.Operands;
 import org.dxter.internal.core.graph.Call;
+import org.dxter.internal.core.graph.Loop;
 import org.dxter.internal.core.graph.Node;
 import org.dxter.internal.core.graph.Schedule;
 import org.dxter.internal.core.graph.Size;
@@ -88,6 +90,18 @@ public record RoutineUnderTest(String name, String function, Generated generated
   /** Whether library calls can compute a seed, for a driver to compare with. */
   private static boolean hasReference(Program seed) {
     return ReferencePrinter.uncallable(seed).isEmpty();
+  }
+
+  /**
+   * Leaves the JVM's results for a seed that is timed alone, since no library computes it. A loop
+   * might never end on a driver's data.
+   */
+  public static void prepareToRace(Generated generated, Toolchain toolchain) {
+    if (!generated.seed().graph().nodes(Loop.class).isEmpty()) {
+      requireReference(generated.seed());
+    } else if (!hasReference(generated.seed())) {
+      toolchain.write(recording(generated, Recording.Effort.BRIEF));
+    }
   }
 
   /** Refuses a seed that has no peer to race. */

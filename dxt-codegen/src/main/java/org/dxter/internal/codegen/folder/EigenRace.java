@@ -63,6 +63,7 @@ final class EigenRace implements Target.Timing {
       throw new Diagnostic(
           "target " + first.target().name() + " races Eigen, and takes no --peer or --library");
     }
+    all.forEach(each -> RoutineUnderTest.requireReference(each.seed()));
     Map<String, EigenPeer> eigen = new LinkedHashMap<>();
     all.forEach(each -> eigen.computeIfAbsent(each.seed().name(), name -> new EigenPeer(each)));
     String absence = absence(toolchain);
