@@ -118,7 +118,7 @@ void views(int n, double *a) {
 
 void overlapping(int n, double *a) {
   for (int i = 0; i < n; i++) scale(a + 6 * i, 3, 3); // left: writes a
-  for (int i = 0; i < N - 1; i++) scale(grid[i], 2 * N, 2); // left: writes unnamed memory
+  for (int i = 0; i < N - 1; i++) scale(grid[i], 2 * N, 2); // left: writes what scale reaches
 }
 
 static void count(int n, double *into, double from) { for (int i = 0; i < n; i++) into[i] = from + i; }

@@ -75,7 +75,7 @@ void steps(int n, double *c, int given) {
   for (int i = 0; i < n; i += step) c[i] = c[i + 3]; // =>
   for (int i = 0; i < n; i += step) c[i + 4] = c[i] + 1; // left: writes c, may read in a later iteration
   changed -= given;
-  for (int i = 0; i < n; i += changed) c[i] = c[i + 3]; // left: how often it runs
+  for (int i = 0; i < n; i += changed) c[i] = c[i + 3]; // left: how often it runs, its step is changed
 }
 
 static void note(double value) { last = 2 * last + value; }

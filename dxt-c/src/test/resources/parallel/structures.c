@@ -54,6 +54,20 @@ void helpers(Matrix *c, const double *a, int n) {
     for (int j = 0; j < n; j++) row(c, i)[j] = a[at(j, i, n)] + 1;
 }
 
+static double get(Matrix m, int i, int j) { return m.data[i * m.cols + j]; }
+static void set(Matrix m, int i, int j, double value) { m.data[i * m.cols + j] = value; }
+static void narrowed(Matrix m, int i, int j) { m.cols /= 2, set(m, i, j, i); }
+
+void passed(Matrix c, const Matrix *a) {
+  for (int i = 0; i < c.rows; i++) // => DXT_APART(&c.data[, &a->data[
+    for (int j = 0; j < c.cols; j++) set(c, i, j, get(*a, j, i));
+}
+
+void changed(Matrix c) {
+  for (int i = 0; i < c.rows; i++) // left: writes c.data
+    for (int j = 0; j < c.cols; j += 1) narrowed(c, i, j * j);
+}
+
 void brighten(Image *image) {
   for (int y = 0; y < image->height; y++) { // => DXT_APART(, &image->width
     unsigned char *line = image->pixels + y * image->width;
@@ -62,7 +76,7 @@ void brighten(Image *image) {
 }
 
 void shrinking(Image *image) {
-  for (int y = 0; y < image->height; y++) image->pixels[y] = 1, image->height--; // left: how often it runs
+  for (int y = 0; y < image->height; y++) image->pixels[y] = 1, image->height--; // left: how often it runs, may change image->height
 }
 
 void rows(int n, double **c, double **a) {
@@ -159,6 +173,8 @@ int main(void) {
   sometimes(N, pool, NULL), show("sometimes: no");
   helpers(&c, pool, N), show("helpers: yes");
   helpers(&a, pool, N), show("helpers in place: no");
+  passed(c, &a), show("passed: yes");
+  passed(a, &a), show("passed in place: no");
   memory.image = (Image){N, N, memory.bytes + N * N};
   brighten(&memory.image), show("pixels: yes");
   // The first row halves the width.

@@ -31,12 +31,16 @@ public record Address(Location location, List<Poly> subscripts) {
     if (location.root() instanceof Location.Behind behind
         && !symbols.isDetermined(behind.pointer())
         && symbols.meaning(behind.pointer()) instanceof Symbol.Load load) {
-      Address row = load.address().throughRows(symbols);
-      return new Address(
-          row.location.then(location.path(), location.type()),
-          Stream.concat(row.subscripts.stream(), subscripts.stream()).toList());
+      return load.address().throughRows(symbols).then(this);
     }
     return this;
+  }
+
+  /** Goes on as another address does from its root. */
+  Address then(Address rest) {
+    return new Address(
+        location.then(rest.location.path(), rest.location.type()),
+        Stream.concat(subscripts.stream(), rest.subscripts.stream()).toList());
   }
 
   Address element(Poly index, CType type) {

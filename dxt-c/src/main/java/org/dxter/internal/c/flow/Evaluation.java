@@ -34,6 +34,9 @@ final class Evaluation {
   /** Those that are sure to have been made. A load that is made again tells nothing new. */
   private final Set<Trace> made = new HashSet<>();
 
+  /** Where each structure was read from, so that a function which is passed one can be followed. */
+  private final IdentityHashMap<CExpr, Address> structures = new IdentityHashMap<>();
+
   Evaluation(ExecutionState state, Execution function, Span span) {
     this.state = state;
     this.symbols = state.symbols;
@@ -287,6 +290,9 @@ final class Evaluation {
       return symbols.of(new Symbol.AddressOf(address.element(Poly.ZERO, array.of())));
     }
     access(place, address, Trace.Mode.READ);
+    if (place.type().isStructure()) {
+      structures.put(place, address);
+    }
     return isFollowed(place.type()) ? state.store.load(address, List.of()) : unknown(place.type());
   }
 
@@ -311,8 +317,9 @@ final class Evaluation {
   private Poly call(CExpr.Call e) {
     Optional<CRoutine> callee = state.analysis.program().callee(function.routine(), e.function());
     if (callee.isPresent()) {
-      return new Invocation(state, function, span)
-          .of(callee.get(), e, e.children().stream().map(this::value).toList());
+      List<Poly> values = e.children().stream().map(this::value).toList();
+
+      return new Invocation(state, function, span).of(callee.get(), e, values, structures);
     }
     List<Poly> arguments =
         e.children().stream().map(BlockAccesses.isOf(e) ? this::offset : this::value).toList();

@@ -3,6 +3,7 @@ package org.dxter.internal.c.flow;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Streams;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -19,7 +20,8 @@ import org.dxter.internal.c.tree.Variable;
 
 /** Runs a call by the summary of its function. */
 record Invocation(ExecutionState state, Execution caller, Span span) {
-  Poly of(CRoutine callee, CExpr.Call call, List<Poly> arguments) {
+  /** The structures are the arguments that are copied from known places. */
+  Poly of(CRoutine callee, CExpr.Call call, List<Poly> arguments, Map<CExpr, Address> structures) {
     Symbols symbols = state.symbols;
     List<Variable> parameters = callee.procedure().parameters();
     if (state.analysis.program().isRecursive(callee) || arguments.size() < parameters.size()) {
@@ -29,17 +31,17 @@ record Invocation(ExecutionState state, Execution caller, Span span) {
       return symbols.unknown();
     }
     Store before = state.store.copy();
+    Map<Variable, Address> originals = new HashMap<>();
+    for (int i = 0; i < parameters.size(); i++) {
+      Address original = structures.get(call.children().get(i));
+      if (original != null && original.location().type().equals(parameters.get(i).type())) {
+        originals.put(parameters.get(i), original);
+      }
+    }
     Rewriting rewriting =
         new Rewriting(
             symbols,
-            address ->
-                address
-                        .location()
-                        .variable()
-                        .filter(each -> callee.holds(each) || each.kind() == Variable.Kind.SCRATCH)
-                        .isPresent()
-                    ? symbols.unknown()
-                    : before.load(address, List.of()),
+            address -> load(callee, address, originals, before),
             unknown -> symbols.unknown(unknown.holder(), List.of()));
     Map<Variable, Poly> values = bind(parameters, call, arguments);
     Summary summary =
@@ -89,6 +91,23 @@ record Invocation(ExecutionState state, Execution caller, Span span) {
             && !(from.equals(CType.Integral.LONG) && type.equals(CType.Integral.INT))
         ? new Evaluation(state, caller, span).convert(value, from, type)
         : value;
+  }
+
+  /** What a function finds at an address as it starts. */
+  private Poly load(
+      CRoutine callee, Address address, Map<Variable, Address> originals, Store before) {
+    Optional<Variable> variable = address.location().variable();
+    Optional<Address> field = variable.map(originals::get).map(each -> each.then(address));
+    if (field.isPresent()) {
+      state.add(
+          new Trace.Access(field.get(), Trace.Mode.READ, Optional.empty(), span, Optional.empty()));
+      return before.load(field.get(), List.of());
+    }
+    return variable
+            .filter(each -> callee.holds(each) || each.kind() == Variable.Kind.SCRATCH)
+            .isPresent()
+        ? state.symbols.unknown()
+        : before.load(address, List.of());
   }
 
   private Map<Variable, Poly> bind(

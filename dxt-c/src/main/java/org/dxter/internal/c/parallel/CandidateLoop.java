@@ -4,7 +4,6 @@ import static com.google.common.collect.ImmutableSet.toImmutableSet;
 
 import com.google.common.collect.Sets;
 import com.google.common.collect.Streams;
-import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -92,7 +91,7 @@ public final class CandidateLoop {
             function
                 .iteration(loop)
                 .orElseThrow(() -> new Declined("it is too large for the budget of the analysis")));
-    requireCounted();
+    new Counting(symbols, function, loop, iteration).require();
     Store general = analysis.execution(function.routine()).of(loop.body()).exit();
     this.index =
         CanonicalLoop.index(loop)
@@ -137,32 +136,6 @@ public final class CandidateLoop {
               });
     }
     return fitting.isEmpty() ? plain : plain.given(Rewriting.of(symbols, fitting));
-  }
-
-  private void requireCounted() {
-    Optional<Stmt> jump =
-        loop.parts()
-            .filter(each -> each.label().isPresent() && !function.labels().isForward(each))
-            .findFirst();
-    if (jump.isPresent()) {
-      throw new Declined(
-          "it holds a goto that leads back or into a block, or the label of one (line "
-              + jump.get().span().line()
-              + ")");
-    } else if (!iteration.jumps().isEmpty()) {
-      throw new Declined("it may be left early, by " + Collections.min(iteration.jumps()));
-    } else if (iteration.trips().isEmpty() || !loop.test().isPure()) {
-      throw iteration
-          .trace()
-          .all(Trace.Obstacle.class)
-          .findFirst()
-          .map(CandidateLoop::obstructed)
-          .orElse(new Declined("its test does not tell beforehand how often it runs"));
-    }
-  }
-
-  static Declined obstructed(Trace.Obstacle obstacle) {
-    return new Declined("it " + obstacle.reason() + " (line " + obstacle.line() + ")");
   }
 
   /** Each thread makes these for itself, when others may have begun. */
@@ -296,13 +269,34 @@ public final class CandidateLoop {
                   each.kind() == Variable.Kind.STATIC || function.routine().holds(each)
                       ? name
                       : "what a call reaches as " + name)
-          .orElse("unnamed memory");
+          .orElseGet(() -> asWritten(footprint.accesses().get(0)));
     }
     boolean single =
         footprint.location().root() instanceof Location.Behind
             && analysis.isOneObject(footprint.location())
             && footprint.layout().strides().stream().limit(1).allMatch(List::isEmpty);
     return single ? name.replaceFirst("^([^\\[]*)\\[\\*]\\.", "$1->") : name;
+  }
+
+  /** For an access through a pointer that no variable holds. */
+  private String asWritten(Trace.Access access) {
+    List<String> names =
+        loop.parts()
+            .filter(each -> each.span().equals(access.span()))
+            .flatMap(each -> each.expressions().stream())
+            .flatMap(CExpr::parts)
+            .flatMap(
+                each ->
+                    each instanceof CExpr.Call call && !call.mathematical()
+                        ? Stream.of("what " + call.function() + " reaches")
+                        : each instanceof CExpr.Index element
+                                && element.base().isPlace()
+                                && element.type().equals(access.address().location().type())
+                            ? Stream.of(element.base().toString())
+                            : Stream.empty())
+            .distinct()
+            .toList();
+    return names.isEmpty() ? "unnamed memory" : String.join(" or ", names);
   }
 
   /** Where a set of one iteration's holds in some iteration. */

@@ -57,7 +57,10 @@ final class Guards {
         symbols,
         true,
         Map.of(Count.SOME, "" + (int) CandidateLoop.SOME_ITERATIONS),
-        atom -> guard(atom).filter(each -> canSay(atom)).ifPresent(this::require));
+        atom ->
+            guard(atom)
+                .filter(each -> each.values().flatMap(Poly::atoms).allMatch(this::canSay))
+                .ifPresent(this::require));
   }
 
   boolean canSay(Atom atom) {

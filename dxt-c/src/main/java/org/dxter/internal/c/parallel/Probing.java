@@ -204,7 +204,8 @@ record Probing(CandidateLoop candidate, Footprint footprint) {
             part ->
                 part instanceof Symbol.Load load
                     ? loaded.contains(load.address())
-                    : !(part instanceof Symbol.Pure e && e.operator().matches("[/%]")));
+                    : !(part instanceof Symbol.Pure e && e.operator().matches("[/%]"))
+                        || e.arguments().get(1).atoms().allMatch(candidate::canSay));
   }
 
   private static Set<Address> with(Set<Address> loaded, Trace part) {

@@ -57,7 +57,7 @@ final class Scoping {
     Optional<Trace.Obstacle> obstacle =
         candidate.iteration().trace().all(Trace.Obstacle.class).findFirst();
     if (obstacle.isPresent() && !assumptions.exclude(conflicts.obstacles(), Assumptions.MANY)) {
-      throw CandidateLoop.obstructed(obstacle.get());
+      throw Counting.obstructed(obstacle.get());
     }
     Map<Footprint, Sharing> sharing = new LinkedHashMap<>();
     written().forEach(each -> sharing.put(each, decide(each, onHost)));

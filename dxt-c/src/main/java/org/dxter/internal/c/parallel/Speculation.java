@@ -3,6 +3,8 @@ package org.dxter.internal.c.parallel;
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Maps;
+import com.google.common.collect.Sets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -19,6 +21,7 @@ import org.dxter.internal.c.flow.Trace;
 import org.dxter.internal.c.program.CRoutine;
 import org.dxter.internal.c.tree.CExpr;
 import org.dxter.internal.c.tree.CType;
+import org.dxter.internal.c.tree.Poly;
 import org.dxter.internal.c.tree.Stmt;
 import org.dxter.internal.c.tree.Variable;
 
@@ -51,13 +54,18 @@ public final class Speculation {
     if (descriptors && !obstructed) {
       all.add(new Premises(Map.of(), true));
     }
-    boolean geometric = specializer.hasGeometricLoop(routine, loop);
-    if (obstructed || geometric) {
-      // Other sizes than those guessed would only be a reason to run the original.
-      Predicate<Variable> needed =
-          isUsed(routine, loop, trace)
-              .and(each -> geometric || specializer.flags(routine).contains(each));
-      Premises guess = new Premises(specializer.guess(routine, loop), descriptors).keeping(needed);
+    Predicate<Variable> used = isUsed(routine, loop, trace);
+    Map<Variable, Poly> off =
+        Maps.toMap(Sets.filter(specializer.flags(routine), used::test), each -> Poly.ZERO);
+    if (!obstructed || !off.isEmpty()) {
+      // Sizes are only fixed where that helps, since any others would make the original run.
+      Premises guess =
+          new Premises(
+                  specializer.hasGeometricLoop(routine, loop)
+                      ? specializer.guess(routine, loop)
+                      : off,
+                  descriptors)
+              .keeping(used);
       all.addAll(guess.constants().isEmpty() ? List.of() : List.of(guess));
     }
     return Iterables.filter(
