@@ -63,6 +63,12 @@ void passed(Matrix c, const Matrix *a) {
     for (int j = 0; j < c.cols; j++) set(c, i, j, get(*a, j, i));
 }
 
+static void clear(Matrix *m, int i, int count) { for (int j = 0; j < count; j++) m->data[i * m->cols + j] = i; }
+
+void cleared(Matrix *m, int count) {
+  for (int i = 0; i < m->rows; i++) clear(m, i, count); // => count <= m->cols
+}
+
 void changed(Matrix c) {
   for (int i = 0; i < c.rows; i++) // left: writes c.data
     for (int j = 0; j < c.cols; j += 1) narrowed(c, i, j * j);
@@ -175,6 +181,8 @@ int main(void) {
   helpers(&a, pool, N), show("helpers in place: no");
   passed(c, &a), show("passed: yes");
   passed(a, &a), show("passed in place: no");
+  cleared(&a, N), show("cleared: yes");
+  cleared(&a, N + 1), show("cleared past its rows: no");
   memory.image = (Image){N, N, memory.bytes + N * N};
   brighten(&memory.image), show("pixels: yes");
   // The first row halves the width.

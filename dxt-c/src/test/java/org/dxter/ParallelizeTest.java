@@ -41,8 +41,10 @@ class ParallelizeTest {
     RandomLoops nests = new RandomLoops(Long.getLong("seed", 7), Integer.getInteger("nests", 100));
     Path source = Fixtures.write(folder, "nests.c", nests.source());
     Map<Integer, String> verdicts = loops.parallelize(Loops.ALL_THREADS, source).byLine();
+    // A report does not spell out a pass, so those loops are only judged by their results.
     Map<Integer, String> independent =
-        Maps.filterValues(verdicts, each -> each.startsWith("parallel"));
+        Maps.filterValues(
+            verdicts, each -> each.startsWith("parallel") && !each.contains("a pass"));
     assertThat(independent.size()).isGreaterThan(40);
     assertThat(String.join(" ", independent.values()))
         .contains("lastprivate(", "reduction(", "DXT_APART(", "wavefront");

@@ -127,7 +127,12 @@ final class RandomLoops {
       case 2 -> pick("w", "own") + "[" + pick(inner, inner, "0", "1") + "]";
       case 3, 4 -> "A[%s][%s]".formatted(subscript(pick("i", any)), subscript(own));
       case 5 ->
-          pick("x", "p") + "[64 + i * %s + %s]".formatted(pick("m", "n", "(m + 1)", "8"), inner);
+          pick("x", "p")
+              + "[64 + %s * %s + %s]"
+                  .formatted(
+                      pick("i", "i", "i", "(i + 1) % (n + 1)", "(i ? i - 1 : i)"),
+                      pick("m", "n", "(m + 1)", "8"),
+                      inner);
       case 6, 7 -> pick("p", "q") + "[" + subscript(any) + "]";
       default -> pick("x", "y") + "[" + subscript(pick("i", any)) + "]";
     };
@@ -147,7 +152,9 @@ final class RandomLoops {
                 "n - @",
                 "@ + m",
                 "@ + i",
-                "@ / 2")
+                "@ / 2",
+                "(@ + 1) % (m + 1)",
+                "(@ == 0 ? @ : @ - 1)")
             .replace("@", counter);
   }
 

@@ -1,6 +1,7 @@
 package org.dxter.internal.c.flow;
 
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Streams;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -41,6 +42,11 @@ public record Address(Location location, List<Poly> subscripts) {
     return new Address(
         location.then(rest.location.path(), rest.location.type()),
         Stream.concat(subscripts.stream(), rest.subscripts.stream()).toList());
+  }
+
+  Address shifted(List<Poly> offsets) {
+    return new Address(
+        location, Streams.zip(subscripts.stream(), offsets.stream(), Poly::plus).toList());
   }
 
   Address element(Poly index, CType type) {

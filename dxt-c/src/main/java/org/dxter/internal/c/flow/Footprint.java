@@ -3,7 +3,10 @@ package org.dxter.internal.c.flow;
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.Suppliers;
 import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
@@ -28,6 +31,8 @@ import org.dxter.internal.c.tree.Poly;
  * memory before it. Each set is made when it is first asked for.
  */
 public final class Footprint {
+  private static final int MAX_OFFSETS = 9;
+
   private final IntSets sets;
   private final Symbols symbols;
   private final Trace trace;
@@ -36,6 +41,7 @@ public final class Footprint {
   private final List<Atom> coordinates;
   private final Map<String, IdentityHashMap<Trace, IntSet>> folded = new HashMap<>();
   private final Map<List<Poly>, IntSet> points = new HashMap<>();
+  private final Supplier<Map<List<Poly>, Footprint>> byOffsets = Suppliers.memoize(this::split);
 
   Footprint(IntSets sets, Symbols symbols, Trace trace) {
     this(sets, symbols, trace, strides(trace, symbols).nested());
@@ -85,6 +91,53 @@ public final class Footprint {
   public Footprint loosely() {
     Layout loose = strides(trace, symbols);
     return loose.equals(layout) ? this : new Footprint(sets, symbols, trace, loose);
+  }
+
+  /**
+   * Its parts, each without the products that its subscripts start from, such as {@code row * n}
+   * for two parameters. A caller has to see those, since its counters may go into them.
+   */
+  Map<List<Poly>, Footprint> byOffsets() {
+    return byOffsets.get();
+  }
+
+  private Map<List<Poly>, Footprint> split() {
+    Set<List<Poly>> offsets = accesses.stream().map(this::offset).collect(toImmutableSet());
+    // Apart, a read is no longer seen to follow the write of its element.
+    boolean harmless =
+        offsets.size() == 1
+            || !has(Trace.Mode.READ)
+            || !has(Trace.Mode.WRITE)
+            || accesses.stream()
+                .flatMap(each -> each.address().subscripts().stream())
+                .allMatch(each -> each.counters().isEmpty());
+    List<Poly> none = Collections.nCopies(layout.strides().size(), Poly.ZERO);
+    if (offsets.equals(Set.of(none)) || offsets.size() > MAX_OFFSETS || !harmless) {
+      return Map.of(none, this);
+    }
+    return Maps.toMap(
+        offsets,
+        offset ->
+            new Footprint(
+                sets,
+                symbols,
+                trace.mapLeaves(
+                    leaf ->
+                        leaf instanceof Trace.Access e && offset(e).equals(offset)
+                            ? e.at(
+                                e.address()
+                                    .shifted(Lists.transform(offset, each -> each.times(-1))))
+                            : Trace.Sequence.NOTHING)));
+  }
+
+  private List<Poly> offset(Trace.Access access) {
+    return access.address().subscripts().stream()
+        .map(
+            each ->
+                each.filter(
+                    product ->
+                        product.size() > 1 && product.stream().allMatch(symbols::isDetermined)))
+        .toList();
   }
 
   public Trace trace() {

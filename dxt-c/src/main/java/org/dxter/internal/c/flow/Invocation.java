@@ -59,8 +59,10 @@ record Invocation(ExecutionState state, Execution caller, Span span) {
     // All that may be read comes first, since two parameters may be the same array.
     for (Trace.Mode mode : Trace.Mode.values()) {
       summary.footprints().stream()
-          .filter(each -> each.has(mode))
-          .forEach(each -> state.add(access(callee, each, mode, rewriting)));
+          .flatMap(each -> each.byOffsets().entrySet().stream())
+          .filter(each -> each.getValue().has(mode))
+          .forEach(
+              each -> state.add(access(callee, each.getValue(), each.getKey(), mode, rewriting)));
     }
     summary.obstacle().ifPresent(why -> state.add(why.calledAs(callee.name(), span.line())));
     Behaviour body = summary.body();
@@ -135,7 +137,12 @@ record Invocation(ExecutionState state, Execution caller, Span span) {
     return values;
   }
 
-  private Trace access(CRoutine callee, Footprint footprint, Trace.Mode mode, Rewriting rewriting) {
+  private Trace access(
+      CRoutine callee,
+      Footprint footprint,
+      List<Poly> offset,
+      Trace.Mode mode,
+      Rewriting rewriting) {
     List<Atom> coordinates =
         footprint.coordinates().stream().map(each -> state.symbols.coordinate()).toList();
     Map<Atom, Poly> values = new LinkedHashMap<>(Maps.toMap(footprint.atoms(), rewriting::atom));
@@ -146,8 +153,9 @@ record Invocation(ExecutionState state, Execution caller, Span span) {
     Address address =
         rewriting.address(
             new Address(
-                footprint.location(),
-                footprint.layout().subscripts(Lists.transform(coordinates, Atom::poly))));
+                    footprint.location(),
+                    footprint.layout().subscripts(Lists.transform(coordinates, Atom::poly)))
+                .shifted(offset));
     Set<String> namedIn = new TreeSet<>(footprint.namedIn());
     if (footprint.location().variable().isPresent()) {
       namedIn.add(callee.name());

@@ -192,8 +192,8 @@ public final class Inspection {
       throw new Declined(
           "it would need "
               + this
-              + ", which would cost too much of its work; restrict or local bounds could spare"
-              + " that");
+              + ", which would cost too much of its work; restrict spares it for an array that is"
+              + " only read");
     }
     return Optional.of(new Profitability(candidate).atLeast(surplus, 0))
         .filter(
