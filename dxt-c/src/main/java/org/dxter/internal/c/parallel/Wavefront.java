@@ -113,7 +113,8 @@ final class Wavefront {
     }
     code.line("const long dxt_bands = DXT_MIN(DXT_THREADS, dxt_rows);");
     code.line(
-        "const long dxt_tiles = DXT_MIN(%d * dxt_bands, dxt_columns);".formatted(TILES_PER_BAND));
+        "const long dxt_tiles = DXT_MAX(1, DXT_MIN(%d * dxt_bands, dxt_columns));"
+            .formatted(TILES_PER_BAND));
     return code.toString();
   }
 
