@@ -159,7 +159,7 @@ CASE(variable_length_slices) {
 }
 
 CASE(tiles) {
-  for (int ii = 0; ii < m; ii += 16)                        // => gemm
+  for (int ii = 0; ii < m; ii += 16)  // => gemm
     for (int i = ii; i < (ii + 16 < m ? ii + 16 : m); i++)
       for (int j = 0; j < n; j++)
         for (int p = 0; p < k; p++) C[i][j] += A[i][p] * B[p][j];

@@ -1,4 +1,6 @@
 // For each habit of products.c, a nest that looks like it and means something else.
+// A comment speaks of the loop that starts on its line, so the lines must stay as they are.
+// clang-format off
 #include "habits.h"
 
 static int calls, width = 3;
@@ -268,4 +270,36 @@ CASE(rest_that_does_something_else) {
     }
     for (; j < n; j++) C[i][j] -= A[i][l] * B[l][j];
   }
+}
+
+CASE(unsigned_count_that_ends_below_zero) {
+  unsigned rows = m;
+  while (rows--) {  // => gemm
+    FOR(j, n) *c++ = inner(k, a, b + j * k);
+    a += k;
+  }
+  *out = rows / 65536;
+}
+
+CASE(index_that_is_sure_to_wrap) {
+  FOR(i, 300) {  // left: i may lie outside 0 to 255
+    const unsigned char place = i;
+    y[i] += alpha * x[place];
+  }
+}
+
+CASE(rows_that_share_an_entry) {
+  FOR(i, m) FOR(j, n + 1) y[i] += a[i * n + j] * x[j];  // left: each row of a runs into the next
+}
+
+CASE(assertion_that_is_sure_to_fail) {
+  if (m >= 0) return;
+  FOR(i, k) FOR(j, n + 1) {  // left: assignment to y, an assertion fails
+    assert(j < n);
+    y[i] += A[i][j] * x[j];
+  }
+}
+
+CASE(numbers_that_are_missing) {
+  FOR(i, n) if (!isnan(x[i])) y[i] += alpha * x[i];  // left: which uses x
 }

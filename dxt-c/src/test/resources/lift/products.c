@@ -1,4 +1,6 @@
 // The ordinary ways to write a matrix product. Each becomes one gemm.
+// A comment speaks of the loop that starts on its line, so the lines must stay as they are.
+// clang-format off
 #include "habits.h"
 
 CASE(fields) {

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -84,8 +85,11 @@ class LiftHabitsTest {
     Lifts lifts = new Lifts(folder);
     lifts.lift(PRODUCTS, lifts.small(Lifts.CUBLAS), "-DSIDE=1");
     lifts.build(PRODUCTS, "extremes", Lifts.DEVICE, Lifts.BLAS);
-    // Behind a rectifier, the driver cannot see how uncertain a sum is whose terms cancel.
     assertThat(lifts.verdicts("./extremes 1 20 snsnp").values()).containsOnly("agrees by calls");
+    Map<String, String> alternating = new HashMap<>(lifts.verdicts("./extremes 1 12 a"));
+    // Its loops round 1 + huge - huge to 0, and the rectifier hides how uncertain that is.
+    alternating.remove("rectifier_by_a_branch");
+    assertThat(alternating.values()).allMatch(each -> each.startsWith("agrees"));
   }
 
   /** Summed as floats, the small terms would vanish beside the large ones. */

@@ -20,6 +20,7 @@ import org.dxter.internal.c.algebra.Piece;
 import org.dxter.internal.c.algebra.View;
 import org.dxter.internal.c.calls.LoopPrinter;
 import org.dxter.internal.c.nest.Assignment;
+import org.dxter.internal.c.nest.Indices;
 import org.dxter.internal.c.nest.Nest;
 import org.dxter.internal.c.nest.Range;
 import org.dxter.internal.c.nest.Storage;
@@ -93,6 +94,9 @@ final class Guard {
   /** The least constant that has been added to each value which must not be negative. */
   private final Map<Poly, Long> floors = new LinkedHashMap<>();
 
+  /** The arrays in which the constants show that a row runs into the next. */
+  private final List<Storage> tangled = new ArrayList<>();
+
   Guard(Procedure procedure, List<Nest> nests, List<Piece> pieces) {
     this.procedure = procedure;
     this.nests = nests;
@@ -121,6 +125,17 @@ final class Guard {
 
   private void require(Poly notNegative) {
     floors.merge(notNegative.plus(-notNegative.constant()), notNegative.constant(), Math::min);
+  }
+
+  private void requireGap(Storage storage, Poly betweenRows) {
+    require(betweenRows);
+    if (isNegative(betweenRows)) {
+      tangled.add(storage);
+    }
+  }
+
+  private static boolean isNegative(Poly value) {
+    return value.known().orElse(0) < 0;
   }
 
   private void add(Box box) {
@@ -155,7 +170,7 @@ final class Guard {
             new Range(pair.get(0).ranges().get(axis).low(), pair.get(1).ranges().get(axis).high())
                 .length();
         if (moves && written.contains(storage)) {
-          require(strides.get(outer).minus(span.times(strides.get(axis))));
+          requireGap(storage, strides.get(outer).minus(span.times(strides.get(axis))));
         }
       }
     }
@@ -167,7 +182,7 @@ final class Guard {
     require(view.rows().plus(-1));
     require(view.columns().plus(-1));
     if (!view.storage().is(Variable.Kind.SCRATCH)) {
-      require(view.down().minus(view.columns()));
+      requireGap(view.storage(), view.down().minus(view.columns()));
     }
     for (Poly size : List.of(view.rows(), view.columns(), view.down())) {
       if (!size.terms().keySet().stream()
@@ -184,11 +199,16 @@ final class Guard {
     return floors.entrySet().stream().map(each -> each.getKey().plus(each.getValue()));
   }
 
-  /** A test that the constants show to fail. */
+  /** Why the test can never pass, if the constants show that. */
   Optional<String> failure() {
+    if (!tangled.isEmpty()) {
+      return Optional.of(
+          "each row of %s runs into the next, and those of a matrix do not"
+              .formatted(Indices.array(tangled.get(0).base())));
+    }
     return bounds()
-        .filter(bound -> bound.known().orElse(0) < 0)
-        .map(LoopPrinter::notNegative)
+        .filter(Guard::isNegative)
+        .map(bound -> "the calls would need " + LoopPrinter.notNegative(bound) + ", which is false")
         .findFirst();
   }
 

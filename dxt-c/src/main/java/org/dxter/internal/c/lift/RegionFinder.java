@@ -203,8 +203,8 @@ final class RegionFinder {
         .guard()
         .failure()
         .ifPresent(
-            test -> {
-              throw new Declined("the calls would need " + test + ", which is false");
+            reason -> {
+              throw new Declined(reason);
             });
     observable.requireUnobserved(nest, kernels);
     Plan plan = Plan.of(region);

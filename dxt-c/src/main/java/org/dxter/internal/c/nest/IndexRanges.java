@@ -2,10 +2,12 @@ package org.dxter.internal.c.nest;
 
 import com.google.common.collect.Lists;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Set;
 import org.dxter.internal.c.tree.Atom;
 import org.dxter.internal.c.tree.CExpr;
 import org.dxter.internal.c.tree.CType;
+import org.dxter.internal.c.tree.Declined;
 import org.dxter.internal.c.tree.Operator;
 import org.dxter.internal.c.tree.Poly;
 import org.dxter.internal.c.tree.Prefix;
@@ -32,8 +34,8 @@ final class IndexRanges {
     add(expr.type().isIndexable() ? Indices.offset(expr) : expr, CType.Integral.LONG, domain);
   }
 
-  /** Within unsigned arithmetic, only the last result counts. */
-  private void add(CExpr expr, CType outer, IterationDomain domain) {
+  /** Takes in an operand of a type. Within unsigned arithmetic, only the last result counts. */
+  void add(CExpr expr, CType outer, IterationDomain domain) {
     boolean converts =
         expr instanceof CExpr.Cast cast
             && cast.operand().type() instanceof CType.Integral
@@ -70,7 +72,15 @@ final class IndexRanges {
   void requireFit(CExpr expr, CType.Integral type, IterationDomain domain) {
     Poly value = Indices.poly(expr);
     Range range = Range.of(type);
-    assumptions.add(range.high().minus(greatest(value, domain)));
-    assumptions.add(greatest(value.times(-1), domain).plus(range.low()).times(-1));
+    Poly above = range.high().minus(greatest(value, domain));
+    Poly below = greatest(value.times(-1), domain).plus(range.low()).times(-1);
+    for (Poly room : List.of(above, below)) {
+      if (room.isConstant() && room.constant() < 0) {
+        throw new Declined(
+            "%s may lie outside %s to %s, and then wraps around"
+                .formatted(Indices.spelled(value), range.low(), range.high()));
+      }
+      assumptions.add(room);
+    }
   }
 }

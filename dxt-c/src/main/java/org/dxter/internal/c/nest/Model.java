@@ -83,6 +83,12 @@ record Model(
         draft.assignments().stream()
             .filter(each -> dependences.mayHold(each.domain().condition()))
             .toList();
+    if (written.isEmpty() && !draft.assignments().isEmpty()) {
+      Assignment first = draft.assignments().get(0);
+      throw new Declined(
+          "the assignment to %s on line %d never runs, or an assertion fails, or a counter wraps"
+              .formatted(Indices.array(first.target()), first.line()));
+    }
     accesses.requireReached(written, dependences);
     Map<Variable, Poly> results = results(dependences);
     return new Nest(
@@ -112,7 +118,12 @@ record Model(
         throw unknown(variable);
       }
       results.put(variable, result);
-      flat.wrapping.add(exit.value(), exit.domain());
+      if (variable.type().isUnsigned()) {
+        // Assigning the result wraps it around as the loops do, as after while (n--).
+        flat.wrapping.add(exit.value(), variable.type(), exit.domain());
+      } else {
+        flat.wrapping.add(exit.value(), exit.domain());
+      }
     }
     return results;
   }

@@ -135,7 +135,9 @@ final class Values {
     } else if (expr instanceof CExpr.Named named && words(named).anyMatch(inner::contains)) {
       throw new Declined("it has " + named.text() + ", which means nothing outside it");
     } else if (expr instanceof CExpr.Unknown unknown) {
-      throw new Declined("it has " + unknown.what() + " on line " + line);
+      String uses =
+          unknown.variables().findFirst().map(each -> ", which uses " + each.name()).orElse("");
+      throw new Declined("it has " + unknown.what() + " on line " + line + uses);
     } else if (expr.isPlace() && expr.type() instanceof CType.Other other && !other.isStructure()) {
       throw new Declined(Indices.array(expr) + " is " + other.what());
     } else if (expr instanceof CExpr.Use use && changes(use.variable())) {
