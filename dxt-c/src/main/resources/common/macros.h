@@ -9,6 +9,10 @@
 
 #define DXT_IN_PLACE(one, other) ((const void *)(one) == (const void *)(other))
 
+// Unlike a difference of pointers, it is defined for those into different objects.
+#define DXT_DISTANCE(to, from) \
+  ((long)((__UINTPTR_TYPE__)(to) - (__UINTPTR_TYPE__)(from)) / (long)sizeof *(from))
+
 // How many threads a parallel region asks for.
 #ifdef _OPENMP
 int omp_get_max_threads(void);

@@ -67,6 +67,14 @@ void scratch(int n, double *a) {
   }
 }
 
+void compared(int n, double *a) {
+  for (int i = 0; i < n; i++) { // left: writes a
+    double *one = malloc(sizeof *one), *other = malloc(sizeof *other);
+    a[one == other ? i : 0] = i;
+    free(one), free(other);
+  }
+}
+
 void chained(int n, double *a) {
   for (int i = 0; i < n; i++) { // left: writes kept
     double *t = calloc(1, sizeof *t);
@@ -105,6 +113,25 @@ out:
   again:
     if (++a[i] < 9) goto again;
   }
+}
+
+void walking(double *p, double *end, const double *from) {
+  for (const double *q = from; p < end; p++, q++) *p += *q; // => linear(p : 1), DXT_DISTANCE(
+}
+
+void arriving(int n, double *a) {
+  for (double *p = a + n; p != a; p--) p[-1] *= (double)(p - a); // => linear(p : -1)
+}
+
+void trailing(int n, double *a, unsigned from) {
+  for (double *p = a; p != a + n; p++) p[1] += *p; // left: writes a, may read in a later iteration
+  for (unsigned i = from; i != 2; i++) a[i + 3] = i + 3; // left: how often it runs
+  while (n--) *a++ += 1; // left: it has an effect
+}
+
+void mapped(int n, unsigned char *p, const unsigned char *table) {
+  for (int i = 0; i < n; i++) p[i] = table[p[i]]; // => &table[255]
+  for (int i = 0; i < n; i++) total = 3 * fmod(total, 999) + p[i];
 }
 
 static void scale(void *data, int width, int rows) {
@@ -187,6 +214,8 @@ void remembering(int n, Pair x[N][N]) {
 
 int main(void) {
   void (*volatile unseen)(int, Pair[N][N]) = transforms;
+  unsigned char bytes[256 + N];
+  for (int i = 0; i < 256 + N; i++) bytes[i] = (unsigned char)(i * 5 % 31);
   show("start");
   checked(N, pool), show("checked: yes");
   drawn(N, pool), show("drawn: no");
@@ -196,6 +225,12 @@ int main(void) {
   chained(N, pool), show("chained: no");
   skipping(N / 4, pool), show("skipping: yes");
   jumping(N, pool), show("jumping: no");
+  walking(pool, pool + N, pool + N), show("walking: yes");
+  walking(pool + 1, pool + N, pool), show("walking behind itself: no");
+  arriving(N, pool), show("arriving: yes");
+  trailing(N, pool, -2u), show("trailing: no");
+  mapped(N, bytes + 256, bytes), show("mapped: yes");
+  mapped(N, bytes, bytes), show("mapped through itself: no");
   views(N, pool), show("views: yes");
   interleaved(N, grid), show("interleaved: yes");
   halfway(N, grid[0]), show("halfway: no");

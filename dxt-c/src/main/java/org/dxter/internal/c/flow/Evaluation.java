@@ -141,6 +141,9 @@ final class Evaluation {
       return condition(e.operand()).not();
     } else if (expr instanceof CExpr.Binary e && e.isComparison()) {
       state.spend(1);
+      if (stepAlike(e)) {
+        return Arithmetic.compare(e.operator(), distance(e), Poly.ZERO);
+      }
       CType common = CType.common(e.left().type(), e.right().type());
       boolean integers =
           e.left().type() instanceof CType.Integral && common instanceof CType.Integral;
@@ -161,6 +164,18 @@ final class Evaluation {
         ? Arithmetic.compare(
             Operator.UNEQUAL, operand(value, expr.type(), Trace.Use.COMPARED), Poly.ZERO)
         : symbols.unknownCondition();
+  }
+
+  /** Whether both operands point to numbers or structures of one type. */
+  private static boolean stepAlike(CExpr.Binary e) {
+    CType element = e.left().type().element();
+    return e.left().type().isIndexable()
+        && element.equals(e.right().type().element())
+        && (element.isFloating() || element.isStructure() || element instanceof CType.Integral);
+  }
+
+  private Poly distance(CExpr.Binary e) {
+    return new Views(symbols).distance(value(e.left()), value(e.right()));
   }
 
   private Poly choice(CExpr.Choice e) {
@@ -195,6 +210,9 @@ final class Evaluation {
     state.spend(1);
     if (e.type() instanceof CType.Pointer) {
       return symbols.of(new Symbol.AddressOf(address(CExpr.Index.of(e, CExpr.Constant.ZERO))));
+    }
+    if (e.operator() == Operator.SUBTRACT && stepAlike(e)) {
+      return distance(e);
     }
     Poly left = value(e.left(), e.type());
     Poly right = value(e.right(), e.type());

@@ -10,7 +10,9 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.dxter.internal.c.sets.Condition;
 import org.dxter.internal.c.tree.Atom;
+import org.dxter.internal.c.tree.CExpr;
 import org.dxter.internal.c.tree.CType;
+import org.dxter.internal.c.tree.Operator;
 import org.dxter.internal.c.tree.Poly;
 import org.dxter.internal.c.tree.Stmt;
 import org.dxter.internal.c.tree.Variable;
@@ -137,7 +139,8 @@ final class LoopExecution {
                         unknown.holder(),
                         Stream.concat(unknown.iterations().stream(), Stream.of(counter.poly()))
                             .toList())));
-    Condition runs = testsFirst(loop) ? within.condition(test.getKey()) : Condition.always();
+    Condition runs =
+        testsFirst(loop) ? approached(within.condition(test.getKey())) : Condition.always();
     Condition domain = Condition.atLeast(counter.poly(), Poly.ZERO).and(runs);
     Optional<Poly> trips = round.jumps().isEmpty() ? trips(runs) : Optional.empty();
     Iteration iteration =
@@ -162,6 +165,30 @@ final class LoopExecution {
         way -> {});
     state.mayJump(Sets.difference(round.jumps(), Set.of(Stmt.Keyword.BREAK)));
     return iteration;
+  }
+
+  /**
+   * {@code p != end} as {@code p < end}, if nothing else ends the loop and p steps by one. From
+   * beyond its end, such a loop could only overflow.
+   */
+  private Condition approached(Condition runs) {
+    boolean overflows =
+        loop.test() instanceof CExpr.Binary e
+            && e.operator() == Operator.UNEQUAL
+            && e.children().stream()
+                .allMatch(
+                    each ->
+                        each.type().isIndexable()
+                            || (!each.type().isUnsigned()
+                                && each.type().size().orElse(0) >= Integer.BYTES
+                                && !state.analysis.program().wrapsSigned()));
+    return overflows && round.jumps().isEmpty() && round.exit().havoc() == Store.Havoc.NONE
+        ? runs.values()
+            .filter(room -> room.coefficient(counter) == -1 && isFixed(atStart(room)))
+            .findFirst()
+            .map(room -> Condition.atLeast(room, Poly.ZERO))
+            .orElse(runs)
+        : runs;
   }
 
   /** Known if the test is made of linear bounds, which fail for good once they have failed. */

@@ -82,6 +82,8 @@ public final class Rewriting {
       return symbols.of(new Symbol.AddressOf(address(e.address())));
     } else if (symbol instanceof Symbol.View e) {
       return new Views(symbols).of(poly(e.pointer()), e.type(), polys(e.lengths()));
+    } else if (symbol instanceof Symbol.Distance e) {
+      return new Views(symbols).distance(poly(e.to()), poly(e.from()));
     } else if (symbol instanceof Symbol.Flat e) {
       return new Views(symbols).flat(address(e.first()));
     } else if (symbol instanceof Symbol.Unknown e && e.id() >= 0) {

@@ -121,14 +121,23 @@ public final class Store {
         .orElseGet(
             () ->
                 touches(address.location())
-                    ? analysis
-                        .symbols()
-                        .unknown(
-                            variable,
-                            Stream.concat(iterations.stream(), address.operands()).toList())
+                    ? unknown(address, iterations)
                     : variable
                         .map(premises.constants()::get)
                         .orElseGet(() -> analysis.symbols().of(new Symbol.Load(address))));
+  }
+
+  private Poly unknown(Address address, List<Poly> iterations) {
+    Location location = address.location();
+    Poly value =
+        analysis
+            .symbols()
+            .unknown(
+                location.whole(), Stream.concat(iterations.stream(), address.operands()).toList());
+    // A byte still bounds the table that it indexes.
+    return location.whole().isEmpty() && location.type().equals(new CType.Integral(1, true))
+        ? analysis.symbols().pure("&", value, Poly.of(255))
+        : value;
   }
 
   Poly load(Variable variable) {

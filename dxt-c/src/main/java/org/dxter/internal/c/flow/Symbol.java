@@ -52,6 +52,14 @@ public sealed interface Symbol {
     }
   }
 
+  /** The number of elements from one pointer to another. */
+  record Distance(Poly to, Poly from) implements Symbol {
+    @Override
+    public Stream<Poly> operands() {
+      return Stream.of(to, from);
+    }
+  }
+
   /** Numbers the iterations of a loop from zero. */
   record Counter(int id) implements Symbol {}
 

@@ -100,6 +100,8 @@ public record SymbolPrinter(
       return code
           ? "((const %s *)%s)".formatted(spelling(e.type()), of(e.pointer()))
           : of(e.pointer());
+    } else if (symbol instanceof Symbol.Distance e) {
+      return (code ? "DXT_DISTANCE(%s, %s)" : "(%s - %s)").formatted(of(e.to()), of(e.from()));
     } else if (symbol instanceof Symbol.Flat e) {
       return code ? "(&" + of(e.first()) + ")" : name(e.first().location());
     } else if (symbol instanceof Symbol.AddressOf e) {

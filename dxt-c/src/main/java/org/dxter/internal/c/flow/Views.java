@@ -2,7 +2,9 @@ package org.dxter.internal.c.flow;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.dxter.internal.c.tree.CType;
 import org.dxter.internal.c.tree.Poly;
 
@@ -39,15 +41,11 @@ record Views(Symbols symbols) {
         && symbol instanceof Symbol.AddressOf e
         && e.address().location().path().equals(List.of(Location.SUBSCRIPT))) {
       // An array of complex numbers, or of points, is also one of their parts.
-      Address first = new Address(e.address().location(), List.of(Poly.ZERO));
-      Poly start =
-          first.location().root() instanceof Location.Behind behind
-              ? behind.pointer().poly()
-              : symbols.of(new Symbol.AddressOf(first));
-      Poly offset = e.address().subscripts().get(0).times(given.parts().size());
+      Map.Entry<Poly, Poly> start = apart(pointer);
+      Poly view = symbols.of(new Symbol.View(start.getKey(), type, List.of()));
       return symbols.of(
           new Symbol.AddressOf(
-              symbols.element(symbols.of(new Symbol.View(start, type, List.of())), offset, type)));
+              symbols.element(view, start.getValue().times(given.parts().size()), type)));
     } else if (given.parts().contains(type) && symbol instanceof Symbol.Load) {
       return symbols.of(new Symbol.View(pointer, type, List.of()));
     }
@@ -62,6 +60,45 @@ record Views(Symbols symbols) {
   private static boolean isRaw(CType type) {
     return type.equals(CType.Other.VOID)
         || (type instanceof CType.Integral integer && integer.bytes() == 1);
+  }
+
+  /** The difference of two pointers, which is linear in what has been added to each. */
+  Poly distance(Poly to, Poly from) {
+    // One variable stands for all the blocks that are allocated.
+    if (Stream.of(to, from)
+        .anyMatch(
+            each ->
+                each.isConstant()
+                    || symbols
+                        .target(each, CType.Other.VOID)
+                        .location()
+                        .variable()
+                        .filter(Library::isAllocated)
+                        .isPresent())) {
+      return symbols.unknown();
+    }
+    Map.Entry<Poly, Poly> end = apart(to);
+    Map.Entry<Poly, Poly> start = apart(from);
+    return end.getValue()
+        .minus(start.getValue())
+        .plus(
+            end.getKey().equals(start.getKey())
+                ? Poly.ZERO
+                : symbols.of(new Symbol.Distance(end.getKey(), start.getKey())));
+  }
+
+  /** A pointer as another and a number of elements. */
+  private Map.Entry<Poly, Poly> apart(Poly pointer) {
+    if (symbols.meaning(Symbols.only(pointer)) instanceof Symbol.AddressOf e
+        && e.address().location().path().equals(List.of(Location.SUBSCRIPT))) {
+      Location location = e.address().location();
+      Poly start =
+          location.root() instanceof Location.Behind behind
+              ? behind.pointer().poly()
+              : symbols.of(new Symbol.AddressOf(new Address(location, List.of(Poly.ZERO))));
+      return Map.entry(start, e.address().subscripts().get(0));
+    }
+    return Map.entry(pointer, Poly.ZERO);
   }
 
   Poly flat(Address first) {

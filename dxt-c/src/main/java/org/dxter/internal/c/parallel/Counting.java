@@ -41,6 +41,9 @@ record Counting(Symbols symbols, Execution function, Stmt.Loop loop, Iteration i
   }
 
   private String uncounted() {
+    if (!loop.test().isPure()) {
+      return ", since it has an effect; move that into the body or the step";
+    }
     SymbolPrinter names = SymbolPrinter.forPeople(symbols);
     Store body = function.of(loop.body()).exit();
     return iteration

@@ -87,6 +87,16 @@ final class LoopText {
         .replaceAll("(?<!\\\\)\n" + placement.indentation(around.span().start()), "\n");
   }
 
+  /** The first part of the header, whose pointers have qualifiers that only the text knows. */
+  String start() {
+    Span span = loop.start().span();
+    if (!unit.endsPlainly(loop.start())
+        || !unit.directives().within(span.start(), span.end()).isEmpty()) {
+      throw new Declined("it needs a second version, and its header is within a macro");
+    }
+    return unit.text().substring(span.start(), span.end()).replace("\r\n", "\n");
+  }
+
   /** A function cannot have a label twice. */
   private Change renaming(Stmt statement) {
     Matcher name =

@@ -273,7 +273,11 @@ final class OpenMp {
     Listing start = new Listing(0);
     start.line("const long dxt_iterations = " + candidate.code().of(candidate.trips()) + ";");
     start.line("long dxt_i;");
-    printer.contents(loop.start(), start);
+    if (loop.start().declared().stream().anyMatch(each -> each.type().isIndexable())) {
+      start.line(text.start());
+    } else {
+      printer.contents(loop.start(), start);
+    }
     String plain = text.copy(loop.body(), loop);
     List<String> body = new ArrayList<>(text.starts);
     // A continue must not skip the step.
