@@ -53,7 +53,7 @@ def build(folder: Path, order: int, threads: int) -> ctypes.CDLL:
         folder.mkdir(parents=True, exist_ok=True)
         options = ["--target=blis", f"--size={order}", f"--threads={threads}", f"--kb={EQUATIONS}"]
         for seed in SEEDS:
-            output = ["-o", f"{folder}/{seed}.c", f"--runtime={folder}"]
+            output = ["-o", f"{folder}/{seed}.c"] + [f"--runtime={folder}"] * (seed == SEEDS[-1])
             subprocess.run([CHECKOUT / "dxter", "gen", seed, *options, *output], check=True)
         flags = ["-O2", "-fPIC", "-shared", "-o", str(library)]
         subprocess.run(["cc", *flags, *folder.glob("*.c"), "-lm", "-pthread"], check=True)

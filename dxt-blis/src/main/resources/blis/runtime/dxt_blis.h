@@ -201,7 +201,7 @@ static inline bool dxt_previous(dxt_sweep *sweep) {
     !defined(__SANITIZE_THREAD__) && !defined(__SANITIZE_ADDRESS__)
 #define DXT_UNROLLED                                                                    \
   __attribute__((target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default"), flatten, \
-                 optimize("schedule-insns")))
+                 optimize("O2", "schedule-insns")))
 #else
 #define DXT_UNROLLED __attribute__((flatten))
 #endif
