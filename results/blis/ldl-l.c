@@ -4,35 +4,28 @@
 //
 // Chosen for real data with n = 2000 on 4 threads.
 // It is correct for any size and element type.
-// Predicted cost: 8.5351e+08 flop times.
+// Predicted cost: 8.6623e+08 flop times.
 //
 // Derivation:
 //   ldl-by-panels by NB
-//     ldl-by-panels by SB
-//       others-alone ldl
-//         ldl-by-panels by DB
-//           others-unblocked ldl
-//           unblocked-routine ldl
-//             ldl-by-entries by 1
-//               unblocked-sum-by-rows
-//                 entry-sum
-//           pack-trsm-right
-//           divide-by-rows by IB
-//             others-unblocked divide_columns
-//             unblocked-routine divide_columns
-//               divide-by-rows by 1
-//                 divide_columns-by-definition by 1
-//           copy-directly
-//           unpacked tril
-//       pack-trsm-right
-//       divide-by-rows by MC in parallel
+//     others-alone ldl
+//       ldl-by-panels by IB
+//         others-unblocked ldl
+//         unblocked-routine ldl
+//           ldl-by-entries by 1
+//             unblocked-sum-by-rows
+//               entry-sum
+//         pack-trsm-right
 //         divide-by-rows by IB
 //           others-unblocked divide_columns
 //           unblocked-routine divide_columns
 //             divide-by-rows by 1
 //               divide_columns-by-definition by 1
-//       copy-directly
-//       unpacked tril
+//         copy-directly
+//         pack-right tril
+//         gemmt-by-rows by MC in parallel
+//           macrokernel id
+//           macrokernel tril
 //     pack-trsm-right
 //     divide-by-rows by MC in parallel
 //       divide-by-rows by IB
@@ -197,9 +190,7 @@ static void run(dxt_team *team, const void *arguments) {
   const dxt_int NC = dxt_block_size(team, DXT_NC);
   const dxt_int KC = dxt_min(dxt_block_size(team, DXT_KC), NC);
   const dxt_int NB = dxt_min(dxt_whole_tiles(team, 144), KC);
-  const dxt_int SB = dxt_min(dxt_whole_tiles(team, 72), KC);
   const dxt_int IB = dxt_min(dxt_block_size(team, DXT_IB), KC);
-  const dxt_int DB = dxt_min(dxt_min(8, dxt_block_size(team, DXT_IB)), IB);
   const dxt_int MC = dxt_min(dxt_block_size(team, DXT_MC), NC);
   dxt_team *const self = dxt_self(team);
 
@@ -209,79 +200,57 @@ static void run(dxt_team *team, const void *arguments) {
     const dxt_matrix A21 = dxt_block(A, k.after, k.current);
     const dxt_matrix A22 = dxt_block(A, k.after, k.after);
 
-    // A11 := ldl(A11)  (ldl-by-panels)
-    for (dxt_sweep j = dxt_sweep_over(A11.rows, SB); dxt_next(&j);) {
-      const dxt_matrix A11_11 = dxt_block(A11, j.current, j.current);
-      const dxt_matrix A11_21 = dxt_block(A11, j.after, j.current);
-      const dxt_matrix A11_22 = dxt_block(A11, j.after, j.after);
+    // A11 := ldl(A11)  (others-alone)
+    if (dxt_step_aside(team)) {
+      // A11 := ldl(A11)  (ldl-by-panels)
+      for (dxt_sweep j = dxt_sweep_over(A11.rows, IB); dxt_next(&j);) {
+        const dxt_matrix A11_11 = dxt_block(A11, j.current, j.current);
+        const dxt_matrix A11_21 = dxt_block(A11, j.after, j.current);
+        const dxt_matrix A11_22 = dxt_block(A11, j.after, j.after);
 
-      // A11_11 := ldl(A11_11)  (others-alone)
-      if (dxt_step_aside(team)) {
-        // A11_11 := ldl(A11_11)  (ldl-by-panels)
-        for (dxt_sweep i = dxt_sweep_over(A11_11.rows, DB); dxt_next(&i);) {
-          const dxt_matrix A11_11_11 = dxt_block(A11_11, i.current, i.current);
-          const dxt_matrix A11_11_21 = dxt_block(A11_11, i.after, i.current);
-          const dxt_matrix A11_11_22 = dxt_block(A11_11, i.after, i.after);
+        // A11_11 := ldl(A11_11)
+        dxter_ldl_l_ldl_unblocked(A11_11);
 
-          // A11_11_11 := ldl(A11_11_11)
-          dxter_ldl_l_ldl_unblocked(A11_11_11);
+        // A11_21 := A11_21 * inv(trilu(A11_11)')
+        const dxt_matrix A11_11Adj_packed =
+            dxt_pack_solver(self, dxt_adjoint(A11_11), DXT_UPPER | DXT_UNIT,
+                dxt_workspace(self, 0));
+        dxt_trsm_kernel(self, 1, A11_11Adj_packed, DXT_UPPER | DXT_UNIT, A11_21,
+            dxt_workspace(self, 1));
 
-          // A11_11_21 := A11_11_21 * inv(trilu(A11_11_11)')
-          const dxt_matrix A11_11_11Adj_packed =
-              dxt_pack_solver(self, dxt_adjoint(A11_11_11), DXT_UPPER | DXT_UNIT,
-                  dxt_workspace(self, 0));
-          dxt_trsm_kernel(self, 1, A11_11_11Adj_packed, DXT_UPPER | DXT_UNIT, A11_11_21,
-              dxt_workspace(self, 1));
+        // W_v2 := A11_21
+        const dxt_matrix W_v2 = dxt_duplicate(self, A11_21, dxt_workspace(self, 0));
 
-          // W_v3 := A11_11_21
-          const dxt_matrix W_v3 = dxt_duplicate(self, A11_11_21, dxt_workspace(self, 0));
+        // A11_21 := divide_columns(A11_11, A11_21)  (divide-by-rows)
+        for (dxt_sweep i = dxt_sweep_over(A11_21.rows, IB); dxt_next(&i);) {
+          const dxt_matrix A11_21_1 = dxt_rows(A11_21, i.current);
 
-          // A11_11_21 := divide_columns(A11_11_11, A11_11_21)  (divide-by-rows)
-          for (dxt_sweep p = dxt_sweep_over(A11_11_21.rows, IB); dxt_next(&p);) {
-            const dxt_matrix A11_11_21_1 = dxt_rows(A11_11_21, p.current);
+          // A11_21_1 := divide_columns(A11_11, A11_21_1)
+          dxter_ldl_l_divide_columns_unblocked(A11_11, A11_21_1);
+        }
 
-            // A11_11_21_1 := divide_columns(A11_11_11, A11_11_21_1)
-            dxter_ldl_l_divide_columns_unblocked(A11_11_11, A11_11_21_1);
-          }
+        // A11_22 := A11_22 - tril(A11_21 * W_v2')  (gemmt-by-rows)
+        const dxt_matrix W_v2Adj_packed =
+            dxt_pack_columns(self, dxt_adjoint(W_v2), DXT_GENERAL, dxt_workspace(self, 1));
+        for (dxt_sweep i = dxt_sweep_over(A11_22.rows, MC); dxt_claim(self, &i);) {
+          const dxt_matrix A11_22_10 = dxt_block(A11_22, i.current, i.before);
+          const dxt_matrix A11_22_11 = dxt_block(A11_22, i.current, i.current);
+          const dxt_matrix A11_21_1 = dxt_rows(A11_21, i.current);
+          const dxt_matrix W_v2Adj_packed0 = dxt_columns(W_v2Adj_packed, i.before);
+          const dxt_matrix W_v2Adj_packed1 = dxt_columns(W_v2Adj_packed, i.current);
 
-          // A11_11_22 := A11_11_22 - tril(A11_11_21 * W_v3')
-          dxt_unpacked_kernel(self, -1, A11_11_21, dxt_adjoint(W_v3), 1, A11_11_22,
+          // A11_22_10 := A11_22_10 - A11_21_1 * W_v2Adj_packed0
+          const dxt_matrix A11_21_1_packed =
+              dxt_pack_rows(self, A11_21_1, DXT_GENERAL, dxt_workspace(self, 0));
+          dxt_gemm_kernel(self, -1, A11_21_1_packed, W_v2Adj_packed0, 1, A11_22_10, DXT_GENERAL);
+
+          // A11_22_11 := A11_22_11 - tril(A11_21_1 * W_v2Adj_packed1)
+          dxt_gemm_kernel(self, -1, A11_21_1_packed, W_v2Adj_packed1, 1, A11_22_11,
               DXT_LOWER | DXT_HERMITIAN);
         }
       }
-      dxt_join(team);
-
-      // A11_21 := A11_21 * inv(trilu(A11_11)')
-      const dxt_matrix A11_11Adj_packed =
-          dxt_pack_solver(team, dxt_adjoint(A11_11), DXT_UPPER | DXT_UNIT, dxt_workspace(team, 2));
-      dxt_wait(team);
-      dxt_trsm_kernel(team, 1, A11_11Adj_packed, DXT_UPPER | DXT_UNIT, A11_21,
-          dxt_workspace(team, 3));
-      dxt_wait(team);
-
-      // W_v2 := A11_21
-      const dxt_matrix W_v2 = dxt_duplicate(team, A11_21, dxt_workspace(team, 2));
-      dxt_wait(team);
-
-      // A11_21 := divide_columns(A11_11, A11_21)  (divide-by-rows)
-      for (dxt_sweep i = dxt_sweep_over(A11_21.rows, MC); dxt_claim(team, &i);) {
-        const dxt_matrix A11_21_1 = dxt_rows(A11_21, i.current);
-
-        // A11_21_1 := divide_columns(A11_11, A11_21_1)  (divide-by-rows)
-        for (dxt_sweep p = dxt_sweep_over(A11_21_1.rows, IB); dxt_next(&p);) {
-          const dxt_matrix A11_21_1_1 = dxt_rows(A11_21_1, p.current);
-
-          // A11_21_1_1 := divide_columns(A11_11, A11_21_1_1)
-          dxter_ldl_l_divide_columns_unblocked(A11_11, A11_21_1_1);
-        }
-      }
-      dxt_wait(team);
-
-      // A11_22 := A11_22 - tril(A11_21 * W_v2')
-      dxt_unpacked_kernel(team, -1, A11_21, dxt_adjoint(W_v2), 1, A11_22,
-          DXT_LOWER | DXT_HERMITIAN);
-      dxt_wait(team);
     }
+    dxt_join(team);
 
     // A21 := A21 * inv(trilu(A11)')
     const dxt_matrix A11Adj_packed =
@@ -340,17 +309,16 @@ int dxter_ldl_l(dxt_matrix A) {
       __builtin_fmax((double)A.rows * (double)A.rows * (double)A.rows / 3, 16 * ((double)A.rows * (double)A.rows)) / 2200000;
   const dxt_topology topology = {1, 1};
   const dxt_buffer buffers[] = {
-    {0, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // A11_11_11Adj_packed
-    {1, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // A11_11_21_packed
-    {0, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // W_v3
-    {2, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A11_11Adj_packed
-    {3, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A11_21_packed
-    {2, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // W_v2
+    {0, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // A11_11Adj_packed
+    {1, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // A11_21_packed
+    {0, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // W_v2
+    {1, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_KC}},  // W_v2Adj_packed
+    {0, DXT_PRIVATE, {A.rows, DXT_MC}, {A.rows, DXT_IB}},  // A11_21_1_packed
     {2, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A11Adj_packed
     {3, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // A21_packed
     {2, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // W
     {3, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // WAdj_packed
     {0, DXT_PRIVATE, {A.rows, DXT_MC}, {A.rows, DXT_KC}},  // A21_1_packed
   };
-  return dxt_run(A.type, worth, topology, run, &operands, buffers, 11);
+  return dxt_run(A.type, worth, topology, run, &operands, buffers, 10);
 }

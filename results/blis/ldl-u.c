@@ -4,35 +4,28 @@
 //
 // Chosen for real data with n = 2000 on 4 threads.
 // It is correct for any size and element type.
-// Predicted cost: 8.5397e+08 flop times.
+// Predicted cost: 8.6744e+08 flop times.
 //
 // Derivation:
 //   ldl-by-panels reversed by NB
-//     ldl-by-panels reversed by SB
-//       others-alone ldl
-//         ldl-by-panels reversed by DB
-//           others-unblocked ldl
-//           unblocked-routine ldl
-//             ldl-by-entries reversed by 1
-//               unblocked-sum-by-rows
-//                 entry-sum
-//           pack-trsm-right
-//           divide-by-rows by IB
-//             others-unblocked divide_columns
-//             unblocked-routine divide_columns
-//               divide-by-rows by 1
-//                 divide_columns-by-definition by 1
-//           copy-directly
-//           unpacked triu
-//       pack-trsm-right
-//       divide-by-rows by MC in parallel
+//     others-alone ldl
+//       ldl-by-panels reversed by IB
+//         others-unblocked ldl
+//         unblocked-routine ldl
+//           ldl-by-entries reversed by 1
+//             unblocked-sum-by-rows
+//               entry-sum
+//         pack-trsm-right
 //         divide-by-rows by IB
 //           others-unblocked divide_columns
 //           unblocked-routine divide_columns
 //             divide-by-rows by 1
 //               divide_columns-by-definition by 1
-//       copy-directly
-//       unpacked triu
+//         copy-directly
+//         pack-right triu
+//         gemmt-by-rows reversed by MC in parallel
+//           macrokernel id
+//           macrokernel triu
 //     pack-trsm-right
 //     divide-by-rows by MC in parallel
 //       divide-by-rows by IB
@@ -197,9 +190,7 @@ static void run(dxt_team *team, const void *arguments) {
   const dxt_int NC = dxt_block_size(team, DXT_NC);
   const dxt_int KC = dxt_min(dxt_block_size(team, DXT_KC), NC);
   const dxt_int NB = dxt_min(dxt_whole_tiles(team, 144), KC);
-  const dxt_int SB = dxt_min(dxt_whole_tiles(team, 72), KC);
   const dxt_int IB = dxt_min(dxt_block_size(team, DXT_IB), KC);
-  const dxt_int DB = dxt_min(dxt_min(8, dxt_block_size(team, DXT_IB)), IB);
   const dxt_int MC = dxt_min(dxt_block_size(team, DXT_MC), NC);
   dxt_team *const self = dxt_self(team);
 
@@ -209,79 +200,58 @@ static void run(dxt_team *team, const void *arguments) {
     const dxt_matrix A01 = dxt_block(A, k.before, k.current);
     const dxt_matrix A11 = dxt_block(A, k.current, k.current);
 
-    // A11 := ldl(A11)  (ldl-by-panels)
-    for (dxt_sweep j = dxt_sweep_over(A11.rows, SB); dxt_previous(&j);) {
-      const dxt_matrix A11_00 = dxt_block(A11, j.before, j.before);
-      const dxt_matrix A11_01 = dxt_block(A11, j.before, j.current);
-      const dxt_matrix A11_11 = dxt_block(A11, j.current, j.current);
+    // A11 := ldl(A11)  (others-alone)
+    if (dxt_step_aside(team)) {
+      // A11 := ldl(A11)  (ldl-by-panels)
+      for (dxt_sweep j = dxt_sweep_over(A11.rows, IB); dxt_previous(&j);) {
+        const dxt_matrix A11_00 = dxt_block(A11, j.before, j.before);
+        const dxt_matrix A11_01 = dxt_block(A11, j.before, j.current);
+        const dxt_matrix A11_11 = dxt_block(A11, j.current, j.current);
 
-      // A11_11 := ldl(A11_11)  (others-alone)
-      if (dxt_step_aside(team)) {
-        // A11_11 := ldl(A11_11)  (ldl-by-panels)
-        for (dxt_sweep i = dxt_sweep_over(A11_11.rows, DB); dxt_previous(&i);) {
-          const dxt_matrix A11_11_00 = dxt_block(A11_11, i.before, i.before);
-          const dxt_matrix A11_11_01 = dxt_block(A11_11, i.before, i.current);
-          const dxt_matrix A11_11_11 = dxt_block(A11_11, i.current, i.current);
+        // A11_11 := ldl(A11_11)
+        dxter_ldl_u_ldl_unblocked(A11_11);
 
-          // A11_11_11 := ldl(A11_11_11)
-          dxter_ldl_u_ldl_unblocked(A11_11_11);
+        // A11_01 := A11_01 * inv(triuu(A11_11)')
+        const dxt_matrix A11_11Adj_packed =
+            dxt_pack_solver(self, dxt_adjoint(A11_11), DXT_LOWER | DXT_UNIT,
+                dxt_workspace(self, 0));
+        dxt_trsm_kernel(self, 1, A11_11Adj_packed, DXT_LOWER | DXT_UNIT, A11_01,
+            dxt_workspace(self, 1));
 
-          // A11_11_01 := A11_11_01 * inv(triuu(A11_11_11)')
-          const dxt_matrix A11_11_11Adj_packed =
-              dxt_pack_solver(self, dxt_adjoint(A11_11_11), DXT_LOWER | DXT_UNIT,
-                  dxt_workspace(self, 0));
-          dxt_trsm_kernel(self, 1, A11_11_11Adj_packed, DXT_LOWER | DXT_UNIT, A11_11_01,
-              dxt_workspace(self, 1));
+        // A11_01_v2 := A11_01
+        const dxt_matrix A11_01_v2 = dxt_duplicate(self, A11_01, dxt_workspace(self, 0));
 
-          // A11_11_01_v2 := A11_11_01
-          const dxt_matrix A11_11_01_v2 = dxt_duplicate(self, A11_11_01, dxt_workspace(self, 0));
+        // A11_01 := divide_columns(A11_11, A11_01)  (divide-by-rows)
+        for (dxt_sweep i = dxt_sweep_over(A11_01.rows, IB); dxt_next(&i);) {
+          const dxt_matrix A11_01_1 = dxt_rows(A11_01, i.current);
 
-          // A11_11_01 := divide_columns(A11_11_11, A11_11_01)  (divide-by-rows)
-          for (dxt_sweep p = dxt_sweep_over(A11_11_01.rows, IB); dxt_next(&p);) {
-            const dxt_matrix A11_11_01_1 = dxt_rows(A11_11_01, p.current);
+          // A11_01_1 := divide_columns(A11_11, A11_01_1)
+          dxter_ldl_u_divide_columns_unblocked(A11_11, A11_01_1);
+        }
 
-            // A11_11_01_1 := divide_columns(A11_11_11, A11_11_01_1)
-            dxter_ldl_u_divide_columns_unblocked(A11_11_11, A11_11_01_1);
-          }
+        // A11_00 := A11_00 - triu(A11_01 * A11_01_v2')  (gemmt-by-rows)
+        const dxt_matrix A11_01_v2Adj_packed =
+            dxt_pack_columns(self, dxt_adjoint(A11_01_v2), DXT_GENERAL, dxt_workspace(self, 1));
+        for (dxt_sweep i = dxt_sweep_over(A11_00.rows, MC); dxt_claim(self, &i);) {
+          const dxt_matrix A11_00_11 = dxt_block(A11_00, i.current, i.current);
+          const dxt_matrix A11_00_12 = dxt_block(A11_00, i.current, i.after);
+          const dxt_matrix A11_01_1 = dxt_rows(A11_01, i.current);
+          const dxt_matrix A11_01_v2Adj_packed1 = dxt_columns(A11_01_v2Adj_packed, i.current);
+          const dxt_matrix A11_01_v2Adj_packed2 = dxt_columns(A11_01_v2Adj_packed, i.after);
 
-          // A11_11_00 := A11_11_00 - triu(A11_11_01 * A11_11_01_v2')
-          dxt_unpacked_kernel(self, -1, A11_11_01, dxt_adjoint(A11_11_01_v2), 1, A11_11_00,
+          // A11_00_12 := A11_00_12 - A11_01_1 * A11_01_v2Adj_packed2
+          const dxt_matrix A11_01_1_packed =
+              dxt_pack_rows(self, A11_01_1, DXT_GENERAL, dxt_workspace(self, 0));
+          dxt_gemm_kernel(self, -1, A11_01_1_packed, A11_01_v2Adj_packed2, 1, A11_00_12,
+              DXT_GENERAL);
+
+          // A11_00_11 := A11_00_11 - triu(A11_01_1 * A11_01_v2Adj_packed1)
+          dxt_gemm_kernel(self, -1, A11_01_1_packed, A11_01_v2Adj_packed1, 1, A11_00_11,
               DXT_UPPER | DXT_HERMITIAN);
         }
       }
-      dxt_join(team);
-
-      // A11_01 := A11_01 * inv(triuu(A11_11)')
-      const dxt_matrix A11_11Adj_packed =
-          dxt_pack_solver(team, dxt_adjoint(A11_11), DXT_LOWER | DXT_UNIT, dxt_workspace(team, 2));
-      dxt_wait(team);
-      dxt_trsm_kernel(team, 1, A11_11Adj_packed, DXT_LOWER | DXT_UNIT, A11_01,
-          dxt_workspace(team, 3));
-      dxt_wait(team);
-
-      // A11_01_v2 := A11_01
-      const dxt_matrix A11_01_v2 = dxt_duplicate(team, A11_01, dxt_workspace(team, 2));
-      dxt_wait(team);
-
-      // A11_01 := divide_columns(A11_11, A11_01)  (divide-by-rows)
-      for (dxt_sweep i = dxt_sweep_over(A11_01.rows, MC); dxt_claim(team, &i);) {
-        const dxt_matrix A11_01_1 = dxt_rows(A11_01, i.current);
-
-        // A11_01_1 := divide_columns(A11_11, A11_01_1)  (divide-by-rows)
-        for (dxt_sweep p = dxt_sweep_over(A11_01_1.rows, IB); dxt_next(&p);) {
-          const dxt_matrix A11_01_1_1 = dxt_rows(A11_01_1, p.current);
-
-          // A11_01_1_1 := divide_columns(A11_11, A11_01_1_1)
-          dxter_ldl_u_divide_columns_unblocked(A11_11, A11_01_1_1);
-        }
-      }
-      dxt_wait(team);
-
-      // A11_00 := A11_00 - triu(A11_01 * A11_01_v2')
-      dxt_unpacked_kernel(team, -1, A11_01, dxt_adjoint(A11_01_v2), 1, A11_00,
-          DXT_UPPER | DXT_HERMITIAN);
-      dxt_wait(team);
     }
+    dxt_join(team);
 
     // A01 := A01 * inv(triuu(A11)')
     const dxt_matrix A11Adj_packed =
@@ -341,17 +311,16 @@ int dxter_ldl_u(dxt_matrix A) {
       __builtin_fmax((double)A.rows * (double)A.rows * (double)A.rows / 3, 16 * ((double)A.rows * (double)A.rows)) / 2200000;
   const dxt_topology topology = {1, 1};
   const dxt_buffer buffers[] = {
-    {0, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // A11_11_11Adj_packed
-    {1, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // A11_11_01_packed
-    {0, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // A11_11_01_v2
-    {2, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A11_11Adj_packed
-    {3, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A11_01_packed
-    {2, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A11_01_v2
+    {0, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_IB}},  // A11_11Adj_packed
+    {1, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // A11_01_packed
+    {0, DXT_PRIVATE, {A.rows, DXT_KC}, {A.rows, DXT_IB}},  // A11_01_v2
+    {1, DXT_PRIVATE, {A.rows, DXT_IB}, {A.rows, DXT_KC}},  // A11_01_v2Adj_packed
+    {0, DXT_PRIVATE, {A.rows, DXT_MC}, {A.rows, DXT_IB}},  // A11_01_1_packed
     {2, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_KC}},  // A11Adj_packed
     {3, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // A01_packed
     {2, DXT_SHARED, {A.rows, DXT_WHOLE}, {A.rows, DXT_KC}},  // A01_v2
     {3, DXT_SHARED, {A.rows, DXT_KC}, {A.rows, DXT_WHOLE}},  // A01_v2Adj_packed
     {0, DXT_PRIVATE, {A.rows, DXT_MC}, {A.rows, DXT_KC}},  // A01_1_packed
   };
-  return dxt_run(A.type, worth, topology, run, &operands, buffers, 11);
+  return dxt_run(A.type, worth, topology, run, &operands, buffers, 10);
 }

@@ -5,7 +5,6 @@ import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Multimaps;
-import com.google.common.collect.Sets;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -73,13 +72,7 @@ public final class KnowledgeBase {
             .toList();
     others = others(named);
     List<Rule> free = written.stream().filter(KnowledgeBase::isFree).toList();
-    solvers =
-        Set.copyOf(
-            Sets.filter(
-                others,
-                name ->
-                    vocabulary().operations(name).stream()
-                        .allMatch(x -> Solvers.isOne(x, free, typing))));
+    solvers = Solvers.among(others, free, typing, vocabulary()::operations);
     for (Operation operation : vocabulary().operations(Operation.Role.INTERFACE)) {
       if ((others.contains(operation.name())
               || named.contains(Others.definitionOf(operation.name())))

@@ -1,10 +1,12 @@
 package org.dxter.internal.core.rules;
 
+import com.google.common.collect.Sets;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import org.dxter.internal.core.syntax.Expr;
 import org.dxter.internal.core.syntax.Operand;
 import org.dxter.internal.core.syntax.Operation;
@@ -12,7 +14,8 @@ import org.dxter.internal.core.syntax.Statement;
 
 /**
  * Tells the solvers among the other operations: only equations define them, and they have a blocked
- * loop through each of their sizes. So a target can insist that all sizes are cut.
+ * loop through each of their sizes. So a target can insist that all sizes are cut. That pays where
+ * each entry of a panel is solved for, so one with a single size must call one that has more.
  */
 final class Solvers {
   static final String NAME = "solvers";
@@ -22,8 +25,32 @@ final class Solvers {
 
   private Solvers() {}
 
-  /** The rules are those that name no layer. */
-  static boolean isOne(Operation operation, List<Rule> rules, Typing typing) {
+  /** Those among some operations. The rules are those that name no layer. */
+  static Set<String> among(
+      Set<String> names,
+      List<Rule> rules,
+      Typing typing,
+      Function<String, List<Operation>> operations) {
+    Set<String> cut =
+        Set.copyOf(
+            Sets.filter(
+                names,
+                name -> operations.apply(name).stream().allMatch(x -> isCut(x, rules, typing))));
+    Set<String> ofPanels =
+        Sets.filter(
+            cut, name -> operations.apply(name).stream().allMatch(x -> sizes(x).size() > 1));
+    return Set.copyOf(
+        Sets.filter(
+            cut,
+            name ->
+                ofPanels.contains(name)
+                    || rules.stream()
+                        .filter(rule -> rule.pattern().function().equals(name))
+                        .flatMap(Rule::calls)
+                        .anyMatch(ofPanels::contains)));
+  }
+
+  private static boolean isCut(Operation operation, List<Rule> rules, Typing typing) {
     if (operation.contract().equations().isEmpty() || !operation.contract().algorithm().isEmpty()) {
       return false;
     }
