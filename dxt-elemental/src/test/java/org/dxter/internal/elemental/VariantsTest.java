@@ -100,7 +100,7 @@ class VariantsTest {
             "reflect-by-rows",
             "recursive-qr",
             "unblocked-diagonal-product",
-            "unblocked-sum-of-triangles",
+            "triangle-sum-by-columns",
             "householder-by-definition",
             "q_times-by-definition",
             "adjoint_q_times-by-definition",
